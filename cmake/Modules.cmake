@@ -1,0 +1,42 @@
+# The settings that all targets share, and the function that makes a folder of src/ a target.
+
+# The build tree has the layout of an installed one, since the parts find each other by relative path.
+set(ANYCL_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(ANYCL_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(ANYCL_PRIVATE_DIR ${ANYCL_LIB_DIR}/anycl)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+                    -fno-semantic-interposition)
+add_link_options(LINKER:--gc-sections,--as-needed)
+if(ANYCL_WARNINGS_AS_ERRORS)
+    add_compile_options(-Werror)
+endif()
+if(ANYCL_SANITIZE)
+    add_compile_options(-fsanitize=${ANYCL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${ANYCL_SANITIZE})
+endif()
+
+# Spares a binary the machine's libstdc++, which may be absent, or older than a driver's.
+add_library(anycl_static_runtime INTERFACE)
+if(NOT ANYCL_SANITIZE)
+    target_link_options(anycl_static_runtime INTERFACE
+        -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
+
+# anycl_module(NAME SOURCES file... [USES module...] [LIBRARIES target...]) defines anycl_NAME.
+function(anycl_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 module "" "" "SOURCES;USES;LIBRARIES")
+    list(TRANSFORM module_USES PREPEND anycl_)
+    add_library(anycl_${name} STATIC ${module_SOURCES})
+    target_include_directories(anycl_${name} PUBLIC
+        ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(anycl_${name} PUBLIC ANYCL_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(anycl_${name} PUBLIC ${module_USES} ${module_LIBRARIES})
+endfunction()

@@ -1,0 +1,67 @@
+// OpenCL's functions: the dispatch table's layout, and what is known about each slot.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include <CL/cl_egl.h>
+#include <CL/cl_gl.h>
+
+#include <anycl/opencl.hpp>
+
+#include "api/version.hpp"
+
+// OpenCL 3.1 is newer than the headers of Debian 12 and Ubuntu 24.04.
+#ifndef CL_VERSION_3_1
+extern "C" CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(
+    cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+    const size_t* global_size, size_t* local_size);
+#endif
+
+namespace anycl::api {
+
+/// The table that the first word of every OpenCL object points to.
+struct Table {
+#define ANYCL_FUNCTION(name, ...) decltype(&::name) name;
+#define ANYCL_DIRECT3D(name) void* name;
+#include "api/functions.def"
+};
+
+inline constexpr std::size_t slot_count = sizeof(Table) / sizeof(void*);
+
+/// A table seen by slot number. Convert with std::bit_cast.
+using Slots = std::array<void*, slot_count>;
+
+/// A function's position in the table.
+#define ANYCL_SLOT(name) (offsetof(::anycl::api::Table, name) / sizeof(void*))
+
+struct Function {
+    const char* name = "";
+    /// The version that introduced it, and the version node of its symbol.
+    Version since;
+    /// Empty for a core function.
+    std::string_view extension;
+    /// False for the Direct3D slots.
+    bool exported = false;
+
+    constexpr bool is_core() const { return exported && extension.empty(); }
+};
+
+/// By slot.
+inline constexpr std::array<Function, slot_count> functions{{
+#define ANYCL_FUNCTION(name, parameters, major, minor, extension) \
+    {#name, {major, minor}, extension, true},
+#define ANYCL_DIRECT3D(name) {#name},
+#include "api/functions.def"
+}};
+
+/// The exported function of that name, or null.
+const Function* find_function(std::string_view name);
+
+inline std::size_t slot_of(const Function& function) { return &function - functions.data(); }
+
+/// How many slots a driver of this version must have. The table itself has no length field.
+std::size_t guaranteed_slots(Version version);
+
+}  // namespace anycl::api

@@ -1,0 +1,32 @@
+// The command's output.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace anycl::cli {
+
+/// Keys stay in the order in which they were set.
+using Json = nlohmann::ordered_json;
+
+enum class Style { plain, bold, dim, good, warning, bad };
+
+/// `text` made printable, and coloured if standard output is a terminal and NO_COLOR is not set.
+/// All text from a user, a file or a driver passes through here or through text::printable.
+std::string styled(Style style, std::string_view text);
+
+void print(std::string_view text);
+/// In ASCII, so that it is safe on a terminal too. Bytes that are not UTF-8 become U+FFFD.
+void print_json(const Json& report);
+/// "anycl: message" on standard error.
+void print_error(std::string_view message);
+
+/// A line on standard error that the next one replaces. Shown on a terminal only; empty clears it.
+void show_progress(std::string_view message);
+
+/// Returns `status`, unless the output could not be written.
+int finish_output(int status);
+
+}  // namespace anycl::cli

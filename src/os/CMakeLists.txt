@@ -1,0 +1,14 @@
+anycl_module(os
+    SOURCES
+        environment.cpp
+        paths.cpp
+        posix/files.cpp
+        posix/library.cpp
+        posix/library_file.cpp
+        posix/library_search.cpp
+        posix/minder.cpp
+        posix/process.cpp
+        posix/self.cpp
+    USES text
+    LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace anycl::os {
+
+/// A set of environment variables as a value. Changing it never changes a process.
+class Environment {
+public:
+    using Variables = std::map<std::string, std::string, std::less<>>;
+
+    Environment() = default;
+    /// From NAME=VALUE entries. As with getenv, the first of a name wins.
+    explicit Environment(const std::vector<std::string>& entries);
+
+    bool has(std::string_view name) const { return variables_.contains(name); }
+    /// Empty if the variable is not set.
+    std::string get(std::string_view name) const;
+    const Variables& variables() const { return variables_; }
+    std::vector<std::string> entries() const;
+
+    Environment& set(const std::string& name, std::string value);
+    Environment& unset(const std::string& name);
+    /// Puts `entry` first in a list such as PATH.
+    Environment& prepend(const std::string& name, const std::string& entry);
+
+private:
+    Variables variables_;
+};
+
+}  // namespace anycl::os

@@ -1,0 +1,59 @@
+// Shared libraries in this process.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "os/files.hpp"
+
+namespace anycl::os {
+
+/// A loaded library. It is never unloaded: drivers leave threads and exit handlers behind.
+class Library {
+public:
+    enum class Scope { local, global };
+
+    /// Binds lazily, so that an unused undefined symbol does no harm.
+    static Outcome<Library> open(const std::string& path, Scope scope = Scope::local);
+
+    /// Looks in the library, then in those that it depends on.
+    void* symbol(const char* name) const;
+
+    bool operator==(const Library&) const = default;
+
+private:
+    void* handle_ = nullptr;
+};
+
+/// What a name binds to in the program's global scope, or null.
+void* global_symbol(const char* name);
+
+/// The program or one of its libraries, as mapped.
+struct Module {
+    struct Segment {
+        std::uintptr_t begin = 0;
+        std::uintptr_t end = 0;
+        bool executable = false;
+    };
+
+    /// Empty for the program itself.
+    std::string path;
+    std::vector<Segment> segments;
+
+    bool holds(const void* address) const;
+    bool holds_code(const void* address) const;
+};
+
+std::vector<Module> loaded_modules();
+
+/// The module that holds `address`, or null.
+const Module* module_of(const std::vector<Module>& modules, const void* address);
+
+/// The real path of the program or library that this code is linked into.
+std::string own_module_path();
+
+/// Whether code of the library at `path` is among this thread's callers.
+bool is_called_from(const std::string& path);
+
+}  // namespace anycl::os

@@ -1,0 +1,33 @@
+// A process that stands between the host program and a child.
+//
+// A child that has called execve() always sends SIGCHLD and is found by the parent's wait(), which
+// would disturb a host that manages children of its own. The minder never calls execve() and is
+// made without an exit signal, so it is invisible. It runs nothing but system calls.
+#pragma once
+
+#include <array>
+
+#include <sys/types.h>
+
+namespace anycl::os {
+
+struct MinderPlan {
+    char* const* arguments;
+    char* const* environment;
+    /// The writing ends for standard output, standard error and the report. All are above 3.
+    std::array<int, 3> pipes;
+};
+
+/// What the minder writes, once, before it ends.
+struct MinderReport {
+    /// An errno value if the child did not start.
+    int start_error = 0;
+    int wait_status = 0;
+};
+
+/// Returns the minder's process id, or -1 with errno set. SIGTERM makes it kill the child.
+pid_t start_minder(const MinderPlan& plan);
+
+void reap_minder(pid_t minder);
+
+}  // namespace anycl::os

@@ -1,0 +1,221 @@
+#include "os/process.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <list>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/posix/errors.hpp"
+#include "os/posix/minder.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::os {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using End = Completion::End;
+
+constexpr std::size_t output_limit = 16 << 20;
+constexpr std::size_t errors_limit = 64 << 10;
+
+/// Strings in the form that execve() takes.
+class StringArray {
+public:
+    explicit StringArray(std::vector<std::string> strings) : strings_(std::move(strings)) {
+        for (auto& string : strings_) pointers_.push_back(string.data());
+        pointers_.push_back(nullptr);
+    }
+    char* const* get() const { return pointers_.data(); }
+
+private:
+    std::vector<std::string> strings_;
+    std::vector<char*> pointers_;
+};
+
+class Pipe {
+public:
+    Pipe() {
+        std::array<int, 2> ends{};
+        if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
+        // A host without standard streams would get those numbers, which the minder needs.
+        reader = fcntl(ends[0], F_DUPFD_CLOEXEC, 4);
+        writer = fcntl(ends[1], F_DUPFD_CLOEXEC, 4);
+        close(ends[0]);
+        close(ends[1]);
+        fcntl(reader, F_SETFL, O_NONBLOCK);
+    }
+    ~Pipe() {
+        release(reader);
+        release(writer);
+    }
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+
+    bool is_open() const { return reader >= 0 && writer >= 0; }
+
+    /// What has arrived, up to a pipe's capacity. Closes the reader at the end of the stream.
+    std::string take() {
+        if (reader < 0) return {};
+        std::string bytes(64 << 10, '\0');
+        const auto count = read(reader, bytes.data(), bytes.size());
+        if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) release(reader);
+        bytes.resize(std::max<ssize_t>(count, 0));
+        return bytes;
+    }
+
+    static void release(int& descriptor) {
+        if (descriptor >= 0) close(descriptor);
+        descriptor = -1;
+    }
+
+    int reader = -1;
+    int writer = -1;
+};
+
+class Child {
+public:
+    explicit Child(const Command& command) : command_(command) {
+        const StringArray arguments(command.arguments);
+        const StringArray environment(command.environment.entries());
+        if (output_.is_open() && errors_.is_open() && report_.is_open()) {
+            minder_ = start_minder({arguments.get(),
+                                    environment.get(),
+                                    {output_.writer, errors_.writer, report_.writer}});
+        }
+        if (minder_ < 0) completion.errors = error_text();
+        for (Pipe* pipe : {&output_, &errors_, &report_}) Pipe::release(pipe->writer);
+    }
+    ~Child() {
+        if (!is_running()) return;
+        kill(minder_, SIGTERM);
+        reap_minder(minder_);
+    }
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+
+    bool is_running() const { return minder_ > 0; }
+
+    void watch(std::vector<pollfd>& watched) const {
+        for (const Pipe* pipe : {&output_, &errors_, &report_}) {
+            if (pipe->reader >= 0) watched.push_back({pipe->reader, POLLIN, 0});
+        }
+    }
+
+    /// The report marks the end, not the output's: a grandchild may keep that open.
+    void advance(Seconds elapsed) {
+        const auto report = report_.take();
+        waited_ += elapsed;
+        collect();
+        if (!report.empty() || report_.reader < 0) {
+            finish(report);
+        } else if (!overdue_ && waited_ >= command_.timeout) {
+            overdue_ = true;
+            kill(minder_, SIGTERM);
+        }
+    }
+
+    Completion completion;
+
+private:
+    void collect() {
+        const auto output = output_.take();
+        completion.output.append(output, 0, output_limit - completion.output.size());
+        if (!output.empty() && command_.on_output && command_.on_output(completion.output)) {
+            waited_ = {};
+        }
+        auto& errors = completion.errors.append(errors_.take());
+        if (errors.size() > errors_limit) errors.erase(0, errors.size() - errors_limit);
+    }
+
+    void finish(const std::string& bytes) {
+        MinderReport report{.wait_status = SIGKILL};
+        if (bytes.size() == sizeof report) std::memcpy(&report, bytes.data(), sizeof report);
+        reap_minder(minder_);
+        minder_ = -1;
+        if (report.start_error != 0) {
+            completion.errors = error_text(report.start_error);
+        } else if (WIFEXITED(report.wait_status)) {
+            completion.end = End::exited;
+            completion.code = WEXITSTATUS(report.wait_status);
+        } else {
+            completion.code = WTERMSIG(report.wait_status);
+            completion.end =
+                overdue_ && completion.code == SIGKILL ? End::timed_out : End::signalled;
+        }
+    }
+
+    const Command& command_;
+    Pipe output_;
+    Pipe errors_;
+    Pipe report_;
+    pid_t minder_ = -1;
+    Seconds waited_{};
+    bool overdue_ = false;
+};
+
+}  // namespace
+
+std::vector<Completion> run_all(const std::vector<Command>& commands) {
+    constexpr int tick_ms = 25;
+    std::list<Child> children(commands.begin(), commands.end());
+    for (auto last = Clock::now(); std::ranges::any_of(children, &Child::is_running);) {
+        std::vector<pollfd> watched;
+        for (const Child& child : children) {
+            if (child.is_running()) child.watch(watched);
+        }
+        poll(watched.data(), watched.size(), tick_ms);
+        // A long gap means that the job was suspended, which is no child's fault.
+        const auto now = Clock::now();
+        const auto elapsed = std::min(Seconds(now - last), Seconds(0.5));
+        last = now;
+        for (Child& child : children) {
+            if (child.is_running()) child.advance(elapsed);
+        }
+    }
+    std::vector<Completion> completions;
+    completions.reserve(children.size());
+    for (Child& child : children) completions.push_back(std::move(child.completion));
+    return completions;
+}
+
+Completion run(const Command& command) { return std::move(run_all({command}).front()); }
+
+std::string signal_name(int number) {
+    constexpr std::pair<int, const char*> names[] = {
+        {SIGABRT, "SIGABRT"}, {SIGALRM, "SIGALRM"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+        {SIGHUP, "SIGHUP"},   {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},   {SIGKILL, "SIGKILL"},
+        {SIGPIPE, "SIGPIPE"}, {SIGQUIT, "SIGQUIT"}, {SIGSEGV, "SIGSEGV"}, {SIGSYS, "SIGSYS"},
+        {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGUSR1, "SIGUSR1"}, {SIGUSR2, "SIGUSR2"},
+        {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}, {SIGCHLD, "SIGCHLD"}};
+    for (const auto& [known, name] : names) {
+        if (known == number) return name;
+    }
+    return text::concat("signal ", number);
+}
+
+std::string find_program(const std::string& name, const Environment& environment) {
+    if (!is_bare_name(name)) return exists(name) ? name : std::string();
+    const auto folders = environment.has("PATH") ? environment.get("PATH") : "/bin:/usr/bin";
+    for (const auto& folder : text::split(folders, list_separator)) {
+        if (auto path = join(folder, name); is_executable(path)) return path;
+    }
+    return {};
+}
+
+StartFailure replace_process(const std::vector<std::string>& arguments,
+                             const Environment& environment) {
+    const StringArray argument_array(arguments);
+    const StringArray environment_array(environment.entries());
+    execvpe(arguments.front().c_str(), argument_array.get(), environment_array.get());
+    const int error = errno;
+    return {error == ENOENT, error_text(error)};
+}
+
+}  // namespace anycl::os

@@ -1,0 +1,70 @@
+#include "os/self.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::os {
+
+Environment current_environment() {
+    std::vector<std::string> entries;
+    for (char** entry = environ; entry && *entry; ++entry) entries.emplace_back(*entry);
+    return Environment(entries);
+}
+
+bool is_privileged() { return getauxval(AT_SECURE) != 0; }
+
+std::uint32_t user_id() { return geteuid(); }
+
+std::int64_t process_id() { return getpid(); }
+
+std::string program_path() {
+    const auto* started_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+    return started_as ? absolute_path(started_as) : std::string();
+}
+
+std::string boot_id() {
+    return std::string(text::trim(read_file("/proc/sys/kernel/random/boot_id", 64).value));
+}
+
+void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+
+void write_error(std::string_view text) {
+    while (!text.empty()) {
+        const auto written = write(STDERR_FILENO, text.data(), text.size());
+        if (written < 0 && errno != EINTR) return;
+        if (written > 0) text.remove_prefix(written);
+    }
+}
+
+bool is_terminal(Stream stream) {
+    return isatty(stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO) != 0;
+}
+
+std::size_t readable_size(const void* address, std::size_t size) {
+    // Given a bad address, the kernel answers EFAULT where a read of our own would crash.
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) return size;
+    const auto page = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+    const auto start = reinterpret_cast<std::uintptr_t>(address);
+    std::size_t readable = 0;
+    // A raw system call, since sanitizers would inspect the address of a write().
+    while (readable < size && syscall(SYS_write, ends[1], start + readable, 1) == 1) {
+        readable += page - (start + readable) % page;
+    }
+    close(ends[0]);
+    close(ends[1]);
+    return std::min(readable, size);
+}
+
+}  // namespace anycl::os

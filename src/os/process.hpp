@@ -1,0 +1,58 @@
+// Child processes that the host program does not notice.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "os/environment.hpp"
+
+namespace anycl::os {
+
+using Seconds = std::chrono::duration<double>;
+
+struct Command {
+    /// The first is the program's path. PATH is not searched.
+    std::vector<std::string> arguments;
+    Environment environment;
+    Seconds timeout{60};
+    /// Sees the output so far whenever it grows. Returning true starts the timeout anew.
+    std::function<bool(const std::string& output)> on_output;
+};
+
+struct Completion {
+    enum class End { not_started, exited, signalled, timed_out };
+
+    End end = End::not_started;
+    /// The exit status or the signal's number.
+    int code = 0;
+    /// The first 16 MiB of standard output.
+    std::string output;
+    /// The last 64 KiB of standard error, or why the program did not start.
+    std::string errors;
+
+    bool succeeded() const { return end == End::exited && code == 0; }
+};
+
+/// Runs the commands side by side, without input, and ends whatever they leave running.
+/// The caller gets no SIGCHLD, its wait() sees no child, and no descriptor of its leaks to them.
+std::vector<Completion> run_all(const std::vector<Command>& commands);
+Completion run(const Command& command);
+
+/// "SIGSEGV".
+std::string signal_name(int number);
+
+/// The file that a shell would run for `name`; empty if there is none.
+std::string find_program(const std::string& name, const Environment& environment);
+
+struct StartFailure {
+    bool not_found = false;
+    std::string reason;
+};
+
+/// Becomes the program, searching PATH, so that its exit status and signals are the caller's own.
+StartFailure replace_process(const std::vector<std::string>& arguments,
+                             const Environment& environment);
+
+}  // namespace anycl::os

@@ -1,0 +1,38 @@
+// The running process.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "os/environment.hpp"
+
+namespace anycl::os {
+
+Environment current_environment();
+
+/// Whether the process has rights that its caller lacks: setuid, setgid or file capabilities.
+bool is_privileged();
+
+std::uint32_t user_id();
+std::int64_t process_id();
+
+/// The program as it was started, links unresolved: a virtual environment's python is a link.
+std::string program_path();
+
+/// Changes with every boot, and so with every kernel module that a reboot brings.
+std::string boot_id();
+
+/// Calls `handler` in each child that fork() makes from now on.
+void on_fork_in_child(void (*handler)());
+
+/// Writes to the standard error stream, unbuffered.
+void write_error(std::string_view text);
+
+enum class Stream { output, error };
+bool is_terminal(Stream stream);
+
+/// How many of the `size` bytes at `address` can be read without a fault.
+std::size_t readable_size(const void* address, std::size_t size);
+
+}  // namespace anycl::os

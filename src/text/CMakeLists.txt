@@ -1,0 +1,1 @@
+anycl_module(text SOURCES encoding.cpp quoting.cpp strings.cpp)

@@ -1,0 +1,25 @@
+include(GoogleTest)
+
+add_subdirectory(support)
+
+# anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]) builds
+# NAME_tests and labels its cases NAME. NEEDS lists what the tests run or load.
+function(anycl_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;USES;LIBRARIES;NEEDS")
+    list(TRANSFORM suite_USES PREPEND anycl_)
+    add_executable(${name}_tests ${suite_SOURCES})
+    target_link_libraries(${name}_tests PRIVATE
+        anycl_test_main anycl_test_support ${suite_USES} ${suite_LIBRARIES})
+    target_precompile_headers(${name}_tests REUSE_FROM anycl_test_support)
+    # In bin/, a test finds the probe helper as the command does.
+    set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})
+    if(suite_NEEDS)
+        add_dependencies(${name}_tests ${suite_NEEDS})
+    endif()
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        NO_PRETTY_VALUES PROPERTIES LABELS ${name})
+endfunction()
+
+add_subdirectory(text)
+add_subdirectory(os)
+add_subdirectory(api)

@@ -1,0 +1,1 @@
+anycl_tests(api SOURCES functions_test.cpp USES api)

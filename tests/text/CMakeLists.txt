@@ -1,0 +1,1 @@
+anycl_tests(text SOURCES text_test.cpp USES text)
