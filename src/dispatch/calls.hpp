@@ -1,0 +1,12 @@
+// OpenCL for anycl's own parts, which link no libOpenCL.
+#pragma once
+
+#include "api/functions.hpp"
+
+namespace anycl::dispatch {
+
+/// Every function, routed to the driver that owns its handle: `calls.clFinish(queue)`.
+/// These are the functions that the loader exports. No slot is null but Direct3D's.
+extern const api::Table calls;
+
+}  // namespace anycl::dispatch
