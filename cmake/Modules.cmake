@@ -40,3 +40,13 @@ function(anycl_module name)
     target_compile_definitions(anycl_${name} PUBLIC ANYCL_VERSION="${PROJECT_VERSION}")
     target_link_libraries(anycl_${name} PUBLIC ${module_USES} ${module_LIBRARIES})
 endfunction()
+
+# anycl_embed(TARGET FILE...) lets TARGET's sources `#include "FILE.inc"` for a string literal of FILE.
+function(anycl_embed target)
+    foreach(name IN LISTS ARGN)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+        file(READ ${name} contents)
+        file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@contents@)embedded\"\n" @ONLY)
+    endforeach()
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -12,3 +12,8 @@ anycl_module(os
     USES text
     LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+
+# Apart, because it replaces getenv() in the program that links it.
+anycl_module(os_helper SOURCES posix/helper.cpp USES os)
+target_link_options(anycl_os_helper INTERFACE
+    LINKER:--export-dynamic-symbol=getenv,--export-dynamic-symbol=secure_getenv)

@@ -1,0 +1,21 @@
+anycl_module(discovery
+    SOURCES
+        arrangement.cpp
+        candidate.cpp
+        device_selector.cpp
+        host.cpp
+        installation.cpp
+        known_drivers.cpp
+        listing.cpp
+        locator.cpp
+        log.cpp
+        manifest.cpp
+        prober.cpp
+        records.cpp
+        screening.cpp
+        search.cpp
+        settings.cpp
+        sources.cpp
+        verdict.cpp
+        verdict_cache.cpp
+    USES os)

@@ -1,0 +1,108 @@
+#include "discovery/arrangement.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "discovery/device_selector.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::discovery {
+namespace {
+
+using Platform = Arrangement::Platform;
+
+const PlatformListing& listing_of(const Platform& platform,
+                                  const std::vector<Candidate>& candidates) {
+    return candidates[platform.candidate].listing[platform.position];
+}
+
+/// ocl-icd's order, which users' saved platform numbers depend on.
+auto sort_key(const PlatformListing& platform) {
+    const auto count = [&platform](DeviceType type) {
+        return std::ranges::count(platform.devices, type, &DeviceListing::type);
+    };
+    return std::tuple(count(DeviceType::gpu), count(DeviceType::cpu), platform.devices.size());
+}
+
+std::vector<Platform> sorted_platforms(const std::vector<Candidate>& candidates, bool sort) {
+    std::vector<Platform> platforms;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        if (!candidates[i].is_kept()) continue;
+        for (std::size_t j = 0; j < candidates[i].listing.size(); ++j) platforms.push_back({i, j});
+    }
+    if (sort) {
+        std::ranges::stable_sort(platforms, std::greater(), [&](const Platform& platform) {
+            return sort_key(listing_of(platform, candidates));
+        });
+    }
+    return platforms;
+}
+
+std::string no_match_error(const std::string& selector, const std::vector<Offer>& offers) {
+    auto error = text::concat(variable::devices, '=', selector, " selects no device; ");
+    if (offers.empty()) return error + "there is none";
+    std::vector<std::string> names;
+    for (const Offer& offer : offers) {
+        names.push_back(text::concat(names.size(), " (", name_of(offer.device->type), ", ",
+                                     offer.device->name, ')'));
+    }
+    return error + "the devices are " + text::join(names, ", ");
+}
+
+/// Keeps the chosen devices, and their platforms in the order of their first choice.
+void apply_selector(Arrangement& result, const std::string& selector,
+                    const std::vector<Offer>& offers) {
+    const auto selection = select_devices(selector, offers);
+    const auto all = std::exchange(result.platforms, {});
+    for (const auto& [index, rank] : selection.choices) {
+        const auto& home = *std::ranges::find_if(all, [index = index](const Platform& platform) {
+            return !platform.devices.empty() && index <= platform.devices.back().index;
+        });
+        auto place = std::ranges::find_if(result.platforms, [&home](const Platform& platform) {
+            return platform.candidate == home.candidate && platform.position == home.position;
+        });
+        if (place == result.platforms.end()) {
+            place = result.platforms.insert(place, {home.candidate, home.position});
+        }
+        place->devices.push_back({index - home.devices.front().index, index, rank});
+    }
+    for (std::size_t index = 0; index < offers.size(); ++index) {
+        if (std::ranges::count(selection.choices, index, &Selection::Choice::index) > 0) continue;
+        result.decisions.push_back(text::concat("hid the device ", offers[index].device->name, ": ",
+                                                variable::devices, '=', selector,
+                                                " leaves it out"));
+    }
+    for (const auto& term : selection.unmatched_terms) {
+        result.decisions.push_back(
+            text::concat("no device matches '", term, "' in ", variable::devices));
+    }
+    if (selection.choices.empty()) result.selection_error = no_match_error(selector, offers);
+}
+
+}  // namespace
+
+Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& settings) {
+    Arrangement result{.platforms = sorted_platforms(candidates, settings.sort_platforms)};
+    std::vector<Offer> offers;
+    for (Platform& platform : result.platforms) {
+        const auto& listing = listing_of(platform, candidates);
+        for (const auto& device : listing.devices) {
+            platform.devices.push_back({platform.devices.size(), offers.size()});
+            offers.push_back({&listing, &device});
+        }
+    }
+    // Many programs give up at the first platform that has no device.
+    if (!offers.empty() && !settings.strict) {
+        std::erase_if(result.platforms, [&](const Platform& platform) {
+            if (!platform.devices.empty()) return false;
+            result.decisions.push_back(text::concat(
+                "hid the platform ", listing_of(platform, candidates).name, ": it has no device"));
+            return true;
+        });
+    }
+    if (!settings.devices.empty()) apply_selector(result, settings.devices, offers);
+    return result;
+}
+
+}  // namespace anycl::discovery

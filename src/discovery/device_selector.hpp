@@ -1,0 +1,34 @@
+// The language of ANYCL_DEVICES: terms separated by commas, such as "gpu:1,cpu,!intel".
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "discovery/listing.hpp"
+
+namespace anycl::discovery {
+
+struct Offer {
+    const PlatformListing* platform = nullptr;
+    const DeviceListing* device = nullptr;
+};
+
+struct Selection {
+    struct Choice {
+        /// Into the offers.
+        std::size_t index = 0;
+        /// Which term chose it.
+        std::size_t rank = 0;
+    };
+
+    /// In the order of the terms.
+    std::vector<Choice> choices;
+    std::vector<std::string> unmatched_terms;
+};
+
+/// A term is `all`, a type, an index, or text from the name of a device, its vendor or its
+/// platform. `TERM:N` takes the Nth match, and `!TERM` excludes. An empty selector takes all.
+Selection select_devices(std::string_view selector, const std::vector<Offer>& offers);
+
+}  // namespace anycl::discovery

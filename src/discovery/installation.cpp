@@ -1,0 +1,27 @@
+#include "discovery/installation.hpp"
+
+#include "os/files.hpp"
+#include "os/library.hpp"
+#include "os/paths.hpp"
+#include "os/self.hpp"
+
+namespace anycl::discovery {
+
+std::string find_own_file(std::string_view name) {
+    const auto module = os::own_module_path();
+    const auto here = os::parent(module);
+    const auto owner = os::status(module).value_or(os::FileStatus{}).owner;
+    // The private folder comes first: beside lib/libanycl.so may lie the system's loader.
+    for (const auto& folder :
+         {os::join(here, "anycl"), os::join(os::parent(here), "lib/anycl"), here}) {
+        const auto path = os::join(folder, name);
+        const auto file = os::status(path);
+        // Near a copy in a shared folder such as /tmp, anyone could have left a file.
+        const bool trusted =
+            file && (file->owner == owner || file->owner == os::user_id() || file->owner == 0);
+        if (trusted && file->kind == os::FileKind::regular) return path;
+    }
+    return {};
+}
+
+}  // namespace anycl::discovery

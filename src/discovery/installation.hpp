@@ -1,0 +1,15 @@
+// anycl's own files. They find each other by relative path, so the tree can be moved.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace anycl::discovery {
+
+inline constexpr std::string_view helper_file = "anycl-probe";
+inline constexpr std::string_view loader_file = "libOpenCL.so.1";
+
+/// A file of lib/anycl, seen from the loader, the library or the command. Empty if it is not there.
+std::string find_own_file(std::string_view name);
+
+}  // namespace anycl::discovery

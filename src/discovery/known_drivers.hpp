@@ -1,0 +1,42 @@
+// The drivers that anycl knows by name, and where their vendors put them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "discovery/host.hpp"
+
+namespace anycl::discovery {
+
+struct KnownDriver {
+    enum class Adoption {
+        /// Found for a manifest with a stale name, but never loaded unasked.
+        never,
+        if_it_adds_a_device,
+        if_there_is_no_device,
+    };
+
+    /// "the NVIDIA driver".
+    std::string_view title;
+    std::string_view library;
+    /// The name that the vendor gives its manifest.
+    std::string_view manifest;
+    Adoption adoption;
+    /// Patterns below the root, separated by spaces. LIB stands for each usual library folder.
+    std::string_view folders;
+};
+
+std::span<const KnownDriver> known_drivers();
+
+/// The driver that a path or name belongs to, whatever its version suffix. Null if there is none.
+const KnownDriver* identify(std::string_view library);
+
+/// The driver's files in its vendor's folders, the newest first.
+std::vector<std::string> find_in_vendor_folders(const KnownDriver& driver, const Host& host);
+
+/// What LIB stands for, and what the linker's $LIB may: "lib/x86_64-linux-gnu", "lib64", "lib".
+std::vector<std::string> library_folder_names();
+
+}  // namespace anycl::discovery

@@ -1,0 +1,104 @@
+#include "discovery/locator.hpp"
+
+#include <algorithm>
+
+#include "os/files.hpp"
+#include "os/library_file.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::discovery {
+namespace {
+
+using State = os::LibraryFile::State;
+
+/// Like the linker, passes over copies for another architecture. If there are no others, the first
+/// of them is the one to complain of.
+std::string first_usable(std::vector<std::string> paths) {
+    std::erase_if(paths, [](const auto& path) { return !os::exists(path); });
+    if (paths.empty()) return {};
+    const auto native = std::ranges::find_if(
+        paths, [](const auto& path) { return os::inspect_library(path).state != State::foreign; });
+    return os::absolute_path(native == paths.end() ? paths.front() : *native);
+}
+
+/// A manifest that is a link has two folders that its author may have meant.
+std::string beside(const std::string& manifest, const std::string& name) {
+    if (manifest.empty()) return {};
+    return first_usable({os::join(os::parent(manifest), name),
+                         os::join(os::parent(os::real_path(manifest)), name)});
+}
+
+}  // namespace
+
+Locator::Locator(const Host& host) : host_(host), finder_(host.library_search) {}
+
+std::vector<std::string> Locator::as_named(const std::string& name) const {
+    if (os::is_bare_name(name)) return finder_.find(name);
+    // The working directory is the caller's choice.
+    if (host_.privileged && !os::is_absolute(name)) return {};
+    std::vector<std::string> paths{name};
+    if (const auto plain = text::replace_all(name, "${LIB}", "$LIB");
+        text::contains(plain, "$LIB")) {
+        for (const auto& lib : library_folder_names()) {
+            paths.push_back(text::replace_all(plain, "$LIB", lib));
+        }
+    }
+    return paths;
+}
+
+std::vector<std::string> Locator::copies_of(const KnownDriver& driver) const {
+    auto paths = finder_.find(std::string(driver.library));
+    const auto others = find_in_vendor_folders(driver, host_);
+    paths.insert(paths.end(), others.begin(), others.end());
+    return paths;
+}
+
+Locator::Location Locator::locate(const std::string& name, const std::string& manifest,
+                                  const std::string& library_folder) const {
+    const bool bare = os::is_bare_name(name);
+    if (bare && !library_folder.empty()) {
+        if (auto path = first_usable({os::join(library_folder, name)}); !path.empty())
+            return {path};
+    }
+    if (!bare && !os::is_absolute(name)) {
+        const auto path = beside(manifest, name);
+        if (!path.empty() && !os::is_same_file(path, name)) {
+            return {path, text::concat("names ", name, " relative to its own folder")};
+        }
+    }
+    if (auto path = first_usable(as_named(name)); !path.empty()) return {path};
+
+    const auto file = os::file_name(name);
+    std::vector<std::string> guesses{beside(manifest, file)};
+    if (!library_folder.empty()) guesses.push_back(os::join(library_folder, file));
+    if (const KnownDriver* driver = identify(file)) {
+        const auto copies = copies_of(*driver);
+        guesses.insert(guesses.end(), copies.begin(), copies.end());
+    }
+    std::erase_if(guesses, [](const auto& path) { return !os::is_file(path); });
+    const auto path = first_usable(guesses);
+    if (path.empty()) return {};
+    return {path, text::concat("names ", name, ", which ",
+                               bare ? "is not on the library path" : "does not exist",
+                               ", while the library is at ", path)};
+}
+
+void check_library(Candidate& candidate) {
+    const auto file = os::inspect_library(candidate.library);
+    const auto problem = text::concat(candidate.library, ' ', file.problem);
+    switch (file.state) {
+        case State::unreadable: candidate.drop(Fate::missing_library, problem); return;
+        case State::invalid: candidate.drop(Fate::invalid_library, problem); return;
+        case State::foreign: candidate.drop(Fate::foreign_library, problem); return;
+        case State::loadable: break;
+    }
+    // Asking a loader for its platforms would start every driver, the broken ones too. Some
+    // drivers for phones and boards bear a loader's name, but they have a driver's entry point.
+    if (file.soname.starts_with("libOpenCL") &&
+        !os::mentions_symbol(candidate.library, "clIcdGetPlatformIDsKHR")) {
+        candidate.drop(Fate::is_loader, candidate.library + " is an OpenCL loader, not a driver");
+    }
+}
+
+}  // namespace anycl::discovery

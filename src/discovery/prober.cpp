@@ -1,0 +1,79 @@
+#include "discovery/prober.hpp"
+
+#include "discovery/installation.hpp"
+#include "discovery/log.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::discovery {
+namespace {
+
+/// The program's environment, in which a driver finds the libraries that it would in the program.
+os::Environment helper_environment(const Host& host, const std::string& helper) {
+    auto environment = host.environment;
+    const auto set_list = [&](const char* name, std::vector<std::string> entries) {
+        // What `anycl run` adds decides nothing, and would keep programs from sharing verdicts.
+        std::erase_if(entries, [own = os::parent(helper)](const std::string& entry) {
+            return os::is_same_file(entry, own) || os::is_same_file(os::parent(entry), own);
+        });
+        environment.unset(name);
+        if (!entries.empty()) environment.set(name, text::join(entries, os::list_separator));
+    };
+    set_list("LD_LIBRARY_PATH", host.library_search.program_folders);
+    set_list("LD_PRELOAD", text::split(environment.get("LD_PRELOAD"), ": "));
+    return environment.set(variable::probing, "1").unset(variable::log);
+}
+
+}  // namespace
+
+Prober::Prober(const Host& host)
+    : settings_(host.environment),
+      helper_(find_own_file(helper_file)),
+      environment_(helper_environment(host, helper_)),
+      cache_(settings_.cache_folder, environment_) {}
+
+os::Command Prober::command_for(std::vector<std::string> helper_arguments) const {
+    helper_arguments.insert(helper_arguments.begin(), helper_);
+    return {std::move(helper_arguments), environment_, settings_.probe_timeout};
+}
+
+os::Command Prober::command_for(const Trial& trial) const {
+    std::vector<std::string> arguments;
+    if (trial.device) arguments = {"--device", std::to_string(*trial.device)};
+    if (trial.through_exit) arguments.emplace_back("--through-exit");
+    arguments.insert(arguments.end(), trial.libraries.begin(), trial.libraries.end());
+    auto command = command_for(std::move(arguments));
+    // Drivers that are slow alone are slower together, and that is no conflict.
+    command.timeout *= static_cast<double>(trial.libraries.size());
+    return command;
+}
+
+std::vector<Verdict> Prober::probe(const std::vector<Trial>& trials) const {
+    if (helper_.empty()) {
+        return {trials.size(), {.output = text::concat(helper_file, " is not beside the library")}};
+    }
+    std::vector<Verdict> verdicts(trials.size());
+    std::vector<std::size_t> misses;
+    std::vector<os::Command> commands;
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        auto cached = cache_.find(trials[i]);
+        log(text::concat(cached ? "remembered the probe of " : "probing ",
+                         text::join(trials[i].libraries, " with ")));
+        if (cached) {
+            verdicts[i] = std::move(*cached);
+        } else {
+            misses.push_back(i);
+            commands.push_back(command_for(trials[i]));
+        }
+    }
+    const auto completions = os::run_all(commands);
+    for (std::size_t i = 0; i < misses.size(); ++i) {
+        const auto transcript = transcript_of(completions[i], commands[i].timeout);
+        verdicts[misses[i]] = verdict_of(transcript);
+        if (verdicts[misses[i]].probed) cache_.store(trials[misses[i]], transcript);
+    }
+    return verdicts;
+}
+
+}  // namespace anycl::discovery

@@ -1,0 +1,76 @@
+#include "discovery/settings.hpp"
+
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::discovery {
+namespace {
+
+std::optional<bool> parse_switch(std::string_view value) {
+    const auto word = text::lower(value);
+    if (text::has_word("1 t true yes on", word)) return true;
+    if (text::has_word("0 f false no off", word)) return false;
+    return std::nullopt;
+}
+
+/// Not strtod, which would follow the host program's locale.
+std::optional<os::Seconds> parse_seconds(std::string_view value) {
+    const auto point = std::min(value.find('.'), value.size());
+    const auto fraction = value.substr(std::min(point + 1, value.size()));
+    const auto digits = text::parse<std::uint64_t>(text::concat(value.substr(0, point), fraction));
+    if (!digits || *digits == 0) return std::nullopt;
+    auto seconds = static_cast<double>(*digits);
+    for (std::size_t i = 0; i < fraction.size(); ++i) seconds /= 10;
+    return os::Seconds(seconds);
+}
+
+std::string find_cache_folder(const os::Environment& environment) {
+    if (const auto own = environment.get(variable::cache_folder); !own.empty()) {
+        return os::absolute_path(own);
+    }
+    // The XDG specification has relative paths ignored.
+    if (const auto xdg = environment.get("XDG_CACHE_HOME"); os::is_absolute(xdg)) {
+        return os::join(xdg, "anycl");
+    }
+    const auto home = environment.get("HOME");
+    return os::is_absolute(home) ? os::join(home, ".cache/anycl") : std::string();
+}
+
+}  // namespace
+
+Settings::Settings(const os::Environment& environment)
+    : probing(environment.has(variable::probing)),
+      sort_platforms(environment.get(variable::platform_sort) != "none"),
+      devices(text::trim(environment.get(variable::devices))),
+      cache_folder(find_cache_folder(environment)) {
+    const auto read = [&](const char* name, auto& setting, auto parse, std::string_view expected) {
+        const std::string value(text::trim(environment.get(name)));
+        if (value.empty()) return;
+        if (const auto parsed = parse(value)) {
+            setting = *parsed;
+        } else {
+            problems.push_back(
+                text::concat(name, '=', value, " is ignored: it must be ", expected));
+        }
+    };
+    read(variable::log, log, parse_switch, "1 or 0");
+    read(variable::strict, strict, parse_switch, "1 or 0");
+    read(variable::probe_timeout, probe_timeout, parse_seconds, "a number of seconds above 0");
+    read(
+        variable::default_platform, default_platform,
+        [](std::string_view value) { return text::parse<std::size_t>(value); },
+        "a platform's index");
+
+    // Whoever asks another loader for its log wants ours too.
+    const auto debug = environment.get(variable::ocl_icd_debug);
+    log = log || (!debug.empty() && debug != "0") ||
+          parse_switch(environment.get(variable::khronos_trace)).value_or(false);
+}
+
+std::vector<std::string> path_list(const std::string& value) {
+    if (!value.empty() && os::exists(value)) return {value};
+    return text::split(value, os::list_separator);
+}
+
+}  // namespace anycl::discovery

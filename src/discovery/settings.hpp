@@ -1,0 +1,53 @@
+// The environment variables that steer anycl. docs/loader.md describes them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/environment.hpp"
+#include "os/process.hpp"
+
+namespace anycl::discovery {
+
+namespace variable {
+inline constexpr const char* cache_folder = "ANYCL_CACHE_DIR";
+inline constexpr const char* devices = "ANYCL_DEVICES";
+inline constexpr const char* log = "ANYCL_LOG";
+inline constexpr const char* probe_timeout = "ANYCL_PROBE_TIMEOUT";
+inline constexpr const char* probing = "ANYCL_PROBING";
+inline constexpr const char* strict = "ANYCL_STRICT";
+inline constexpr const char* ocl_icd_debug = "OCL_ICD_DEBUG";
+inline constexpr const char* default_platform = "OCL_ICD_DEFAULT_PLATFORM";
+inline constexpr const char* khronos_trace = "OCL_ICD_ENABLE_TRACE";
+inline constexpr const char* filenames = "OCL_ICD_FILENAMES";
+inline constexpr const char* platform_sort = "OCL_ICD_PLATFORM_SORT";
+inline constexpr const char* vendors = "OCL_ICD_VENDORS";
+inline constexpr const char* layers = "OPENCL_LAYERS";
+inline constexpr const char* layer_path = "OPENCL_LAYER_PATH";
+inline constexpr const char* vendor_path = "OPENCL_VENDOR_PATH";
+}  // namespace variable
+
+/// An empty variable counts as unset.
+struct Settings {
+    explicit Settings(const os::Environment& environment);
+
+    bool log = false;
+    bool strict = false;
+    /// Set in the probe helper and all that it starts, where a loader must offer nothing.
+    bool probing = false;
+    bool sort_platforms = true;
+    std::size_t default_platform = 0;
+    os::Seconds probe_timeout{20};
+    std::string devices;
+    /// Empty if there is nowhere to cache.
+    std::string cache_folder;
+
+    /// One sentence for each value that made no sense and was ignored.
+    std::vector<std::string> problems;
+};
+
+/// The entries of a variable that holds a list of paths. A value that is itself an existing path
+/// is one entry, whatever it contains.
+std::vector<std::string> path_list(const std::string& value);
+
+}  // namespace anycl::discovery

@@ -1,0 +1,151 @@
+#include "discovery/sources.hpp"
+
+#include <algorithm>
+
+#include "discovery/known_drivers.hpp"
+#include "discovery/manifest.hpp"
+#include "discovery/settings.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::discovery {
+namespace {
+
+using Kind = Source::Kind;
+
+class SourceList {
+public:
+    explicit SourceList(const Host& host) : host_(host) {}
+
+    std::vector<Source> collect() && {
+        add_named_by(variable::filenames);
+        if (!host_.environment.get(variable::vendors).empty()) {
+            add_named_by(variable::vendors);
+            return std::move(sources_);
+        }
+        for (auto& source : system_folders()) add(std::move(source));
+        if (!host_.privileged) add_environments();
+        add_matches(Origin::nix, "run/opengl-driver/etc/OpenCL/vendors");
+        add_flatpak();
+        return std::move(sources_);
+    }
+
+private:
+    void add(Source source) {
+        const auto is_same_folder = [&source](const Source& other) {
+            return other.kind == Kind::folder && os::is_same_file(other.path, source.path);
+        };
+        if (source.variable.empty() && !os::exists(source.path)) return;
+        if (std::ranges::none_of(sources_, is_same_folder)) sources_.push_back(std::move(source));
+    }
+
+    void add_matches(Origin origin, const std::string& pattern) {
+        for (const auto& folder : os::find_matches(host_.root + '/', pattern)) {
+            add({Kind::folder, origin, folder});
+        }
+    }
+
+    std::vector<Source> system_folders() const {
+        std::vector<Source> folders;
+        for (const auto& path : path_list(host_.environment.get(variable::vendor_path))) {
+            folders.push_back({Kind::folder, Origin::system, path, variable::vendor_path});
+        }
+        if (folders.empty())
+            folders.push_back({.path = text::concat(host_.root, system_vendors_folder)});
+        return folders;
+    }
+
+    /// Either loader's meaning: an entry is a folder, a manifest or a library.
+    void add_named_by(const char* name) {
+        for (const auto& entry : path_list(host_.environment.get(name))) {
+            Source source{Kind::library, Origin::variable, entry, name};
+            if (os::is_folder(entry)) {
+                source.kind = Kind::folder;
+            } else if (has_suffix_ignoring_case(entry, ".icd")) {
+                source.kind = Kind::manifest;
+                source.path = find_manifest(entry);
+            }
+            add(std::move(source));
+        }
+    }
+
+    std::string find_manifest(const std::string& name) const {
+        if (!os::is_bare_name(name)) return name;
+        for (const auto& folder : system_folders()) {
+            if (auto path = os::join(folder.path, name); os::exists(path)) return path;
+        }
+        return name;
+    }
+
+    void add_environments() {
+        const auto& environment = host_.environment;
+        // A program inside an environment uses it whether or not a shell has activated it.
+        const auto own_prefix = host_.program.empty() ? "" : os::parent(os::parent(host_.program));
+        if (!own_prefix.empty() && os::exists(os::join(own_prefix, "conda-meta"))) {
+            add_prefix(Origin::conda, own_prefix);
+        } else if (!own_prefix.empty() && os::exists(os::join(own_prefix, "pyvenv.cfg"))) {
+            add_prefix(Origin::virtual_environment, own_prefix);
+        }
+        add_prefix(Origin::conda, environment.get("CONDA_PREFIX"));
+        add_prefix(Origin::virtual_environment, environment.get("VIRTUAL_ENV"));
+
+        // Outside an environment, only Python would see what pip has installed.
+        if (!os::file_name(host_.program).starts_with("python")) return;
+        for (const auto& folder : text::split(environment.get("PYTHONPATH"), os::list_separator)) {
+            add_wheels(folder, "");
+        }
+        if (os::exists(os::join(own_prefix, "pyvenv.cfg"))) return;
+        if (const auto home = environment.get("HOME"); !home.empty()) {
+            add_prefix(Origin::wheel, os::join(home, ".local"));
+        }
+        add_prefix(Origin::wheel, own_prefix == "/usr" ? "/usr/local" : own_prefix);
+    }
+
+    void add_prefix(Origin origin, const std::string& prefix) {
+        if (prefix.empty()) return;
+        add({Kind::folder, origin, os::join(prefix, "etc/OpenCL/vendors"), "",
+             os::join(prefix, "lib")});
+        add_wheels(prefix, "lib/python*/*-packages");
+    }
+
+    /// Driver wheels put a manifest and a library where PyOpenCL's bundled loader looks.
+    void add_wheels(const std::string& folder, const std::string& packages) {
+        for (const auto& path : os::find_matches(folder, os::join(packages, "pyopencl/.libs"))) {
+            add({Kind::folder, Origin::wheel, path, "", path});
+        }
+    }
+
+    void add_flatpak() {
+        for (const auto& lib : library_folder_names()) {
+            for (const char* part : {"", "*/", "*/extra/", "*/lib/", "*/etc/"}) {
+                add_matches(Origin::flatpak,
+                            text::concat("usr/", lib, "/GL/", part, "OpenCL/vendors"));
+            }
+        }
+        add_matches(Origin::flatpak, "app/etc/OpenCL/vendors");
+    }
+
+    const Host& host_;
+    std::vector<Source> sources_;
+};
+
+}  // namespace
+
+std::vector<Source> find_sources(const Host& host) { return SourceList(host).collect(); }
+
+std::vector<Source> find_layer_sources(const Host& host) {
+    std::vector<Source> sources;
+    for (const auto& path : path_list(host.environment.get(variable::layer_path))) {
+        sources.push_back({Kind::folder, Origin::variable, path, variable::layer_path});
+    }
+    if (const auto usual = host.root + "/etc/OpenCL/layers"; sources.empty() && os::exists(usual)) {
+        sources.push_back({.path = usual});
+    }
+    for (const auto& path : path_list(host.environment.get(variable::layers))) {
+        sources.push_back({Kind::library, Origin::variable, path, variable::layers});
+    }
+    return sources;
+}
+
+}  // namespace anycl::discovery

@@ -1,0 +1,130 @@
+#include "discovery/verdict_cache.hpp"
+
+#include <algorithm>
+
+#include "discovery/settings.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/self.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::discovery {
+namespace {
+
+constexpr std::string_view format = "anycl verdicts 1";
+constexpr std::size_t most_entries_per_file = 8;
+constexpr std::size_t largest_file = 1 << 20;
+
+/// The fields of an entry.
+enum Field : std::size_t { written_at, conditions, transcript_text, field_count };
+
+std::string identity_of(const std::string& path) {
+    const auto file = os::status(path).value_or(os::FileStatus{});
+    return text::concat(path, ' ', file.id.inode, ' ', file.size, ' ', file.modified_ns, ' ',
+                        file.changed_ns, '\n');
+}
+
+std::string header_for(std::string_view body) {
+    return text::concat(format, ' ', text::checksum(body), '\n');
+}
+
+std::string encode_all(const std::vector<Record>& records) {
+    std::string text;
+    for (const Record& fields : records) text += encode(fields);
+    return text;
+}
+
+bool is_failure(const Trial& trial, const Verdict& verdict) {
+    return verdict.fault || (trial.needs_device && devices_of(verdict.listing).empty());
+}
+
+}  // namespace
+
+VerdictCache::VerdictCache(const std::string& cache_folder, os::Environment environment, Time now)
+    : folder_(cache_folder.empty() ? "" : os::join(cache_folder, "probes")),
+      environment_(std::move(environment)),
+      now_(std::chrono::duration_cast<std::chrono::seconds>(now.time_since_epoch()).count()),
+      machine_(ANYCL_VERSION + os::boot_id()) {
+    // A folder's time moves when a node appears in it.
+    for (const char* path : {"/dev", "/dev/dri", "/etc/ld.so.cache"}) machine_ += identity_of(path);
+}
+
+std::string VerdictCache::path_of(const Trial& trial) const {
+    const auto device = trial.device ? std::to_string(*trial.device) : "";
+    return os::join(folder_, text::checksum(text::concat(encode(trial.libraries), device, ' ',
+                                                         os::user_id(), ' ', machine_)));
+}
+
+std::string VerdictCache::conditions_of(const Trial& trial, const Verdict& verdict) const {
+    std::string all;
+    for (const auto& path : trial.libraries) all += identity_of(path);
+    for (const auto& path : verdict.modules) all += identity_of(path);
+    for (const auto& [name, value] : environment_.variables()) {
+        // A hang is a hang only for the patience that it was given.
+        const bool decisive = name.starts_with("LD_") ||
+                              (name == variable::probe_timeout && verdict.fault) ||
+                              std::ranges::find(verdict.variables, name) != verdict.variables.end();
+        if (decisive) all += encode({name, value});
+    }
+    return text::checksum(all);
+}
+
+std::vector<Record> VerdictCache::read_entries(const Trial& trial) const {
+    if (folder_.empty()) return {};
+    const auto path = path_of(trial);
+    // Another user must not decide which drivers this one gets.
+    if (const auto file = os::status(path); !file || file->owner != os::user_id()) return {};
+    const auto contents = os::read_file(path, largest_file).value;
+    const auto body = std::string_view(contents).substr(contents.find('\n') + 1);
+    if (!contents.starts_with(header_for(body))) return {};
+    auto entries = decode(body);
+    std::erase_if(entries, [](const Record& entry) { return entry.size() != field_count; });
+    return entries;
+}
+
+std::optional<Verdict> VerdictCache::find(const Trial& trial) const {
+    for (const Record& entry : read_entries(trial)) {
+        auto verdict = verdict_of(decode(entry[transcript_text]));
+        const std::chrono::seconds age(now_ -
+                                       text::parse<std::uint32_t>(entry[written_at]).value_or(0));
+        if (is_failure(trial, verdict) && std::chrono::abs(age) > failure_lifetime) continue;
+        if (entry[conditions] == conditions_of(trial, verdict)) return verdict;
+    }
+    return std::nullopt;
+}
+
+void VerdictCache::store(const Trial& trial, const std::vector<Record>& transcript) const {
+    if (folder_.empty() || !os::make_own_folders(folder_)) return;
+    const auto decided_by = conditions_of(trial, verdict_of(transcript));
+    // Two writers may lose each other's entry, which costs one more probe.
+    auto entries = read_entries(trial);
+    std::erase_if(entries, [&](const Record& entry) { return entry[conditions] == decided_by; });
+    entries.insert(entries.begin(), {std::to_string(now_), decided_by, encode_all(transcript)});
+    entries.resize(std::min(entries.size(), most_entries_per_file));
+    const auto body = encode_all(entries);
+    if (body.size() < largest_file &&
+        os::write_file(path_of(trial), header_for(body) + body).empty()) {
+        evict();
+    }
+}
+
+void VerdictCache::evict() const {
+    std::vector<std::pair<std::int64_t, std::string>> files;
+    const auto names = os::list_folder(folder_).value;
+    if (names.size() <= most_files) return;
+    for (const auto& name : names) {
+        const auto path = os::join(folder_, name);
+        files.emplace_back(os::status(path).value_or(os::FileStatus{}).modified_ns, path);
+    }
+    std::ranges::sort(files);
+    files.resize(files.size() - most_files / 2);
+    for (const auto& [modified, path] : files) os::remove_file(path);
+}
+
+void VerdictCache::clear() const {
+    if (folder_.empty()) return;
+    for (const auto& name : os::list_folder(folder_).value)
+        os::remove_file(os::join(folder_, name));
+}
+
+}  // namespace anycl::discovery

@@ -1,0 +1,46 @@
+// Remembers probes, so that a program's start costs no child process.
+//
+// A file is named after the trial and holds a few transcripts, each with a checksum of all that
+// decided it: the drivers and every library that they loaded, the variables that they read, the
+// linker's search, the device nodes and the boot. A file that is damaged, foreign or of another
+// format is a miss.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "discovery/trial.hpp"
+#include "os/environment.hpp"
+
+namespace anycl::discovery {
+
+class VerdictCache {
+public:
+    using Time = std::chrono::system_clock::time_point;
+
+    static constexpr std::chrono::seconds failure_lifetime{60};
+    static constexpr std::size_t most_files = 256;
+
+    /// `environment` is the helper's. With no folder, nothing is cached.
+    VerdictCache(const std::string& cache_folder, os::Environment environment,
+                 Time now = std::chrono::system_clock::now());
+
+    std::optional<Verdict> find(const Trial& trial) const;
+    void store(const Trial& trial, const std::vector<Record>& transcript) const;
+    void clear() const;
+
+private:
+    std::string path_of(const Trial& trial) const;
+    std::string conditions_of(const Trial& trial, const Verdict& verdict) const;
+    std::vector<Record> read_entries(const Trial& trial) const;
+    void evict() const;
+
+    std::string folder_;
+    os::Environment environment_;
+    std::int64_t now_;
+    std::string machine_;
+};
+
+}  // namespace anycl::discovery

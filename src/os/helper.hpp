@@ -1,0 +1,24 @@
+// For the probe helper alone: these change the whole process.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace anycl::os {
+
+/// Keeps standard output for write_to_parent(), and sends what libraries print to standard error.
+/// Turns core dumps off, as crashes are expected here.
+void become_helper();
+
+/// Does nothing in a copy of the helper that a library has forked.
+void write_to_parent(std::string_view bytes);
+
+/// From now on, calls `observer` the first time that any library asks for a variable.
+void watch_variables(void (*observer)(const char* name));
+
+/// Each signal's name, and a value that differs once its handler does.
+std::map<std::string, std::uintptr_t> signal_handlers();
+
+}  // namespace anycl::os
