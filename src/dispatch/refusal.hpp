@@ -1,6 +1,7 @@
 // Failing a call in the way that its signature asks for.
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 
 #include "api/functions.hpp"
@@ -13,7 +14,8 @@ Result fail([[maybe_unused]] cl_int code, [[maybe_unused]] Arguments... argument
     if constexpr (std::is_same_v<Result, cl_int>) {
         return code;
     } else if constexpr (!std::is_void_v<Result>) {
-        [[maybe_unused]] const auto last = (arguments, ...);
+        [[maybe_unused]] const auto last =
+            std::get<sizeof...(Arguments) - 1>(std::tie(arguments...));
         if constexpr (std::is_same_v<decltype(last), cl_int* const>) {
             if (last) *last = code;
         }

@@ -26,12 +26,20 @@ struct Route {
     std::string name;
     /// Those of the platform and of all its devices, separated by spaces.
     std::string extensions;
-    /// The driver's exported clGetExtensionFunctionAddress. Null if the driver is unknown.
+    /// The driver's exported clGetExtensionFunctionAddress, which also identifies it.
     decltype(&::clGetExtensionFunctionAddress) look_up = nullptr;
+    /// Made for a driver whose platforms are not known yet.
+    bool provisional = false;
 };
 
-/// Makes handles with this key take this route from now on.
+/// Completes `calls` from `native`, and gives the route its final address.
+const Route& build(Route route);
+
+/// Makes handles with this key take this built route from now on.
 void publish(const Route& route);
+
+/// The route that was last published for a key, or null.
+const Route* published_route(const void* key);
 
 inline const void* key_of(const void* handle) { return *static_cast<const void* const*>(handle); }
 

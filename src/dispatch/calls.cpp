@@ -1,0 +1,13 @@
+#include "dispatch/calls.hpp"
+
+#include "dispatch/forward.hpp"
+
+namespace anycl::dispatch {
+
+constinit const api::Table calls{
+#define ANYCL_FUNCTION(name, ...) entry<&api::Table::name>,
+#define ANYCL_DIRECT3D(name) nullptr,
+#include "api/functions.def"
+};
+
+}  // namespace anycl::dispatch

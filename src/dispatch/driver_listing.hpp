@@ -1,0 +1,18 @@
+// Asking a driver what it offers, trusting none of its answers' sizes.
+#pragma once
+
+#include <string>
+
+#include "api/functions.hpp"
+#include "discovery/listing.hpp"
+
+namespace anycl::dispatch {
+
+/// Empty if the query fails.
+std::string platform_text(const api::Table& driver, cl_platform_id platform,
+                          cl_platform_info query);
+std::string device_text(const api::Table& driver, cl_device_id device, cl_device_info query);
+
+discovery::DeviceListing describe_device(const api::Table& driver, cl_device_id device);
+
+}  // namespace anycl::dispatch

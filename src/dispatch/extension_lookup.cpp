@@ -1,0 +1,60 @@
+#include "dispatch/extension_lookup.hpp"
+
+#include <atomic>
+#include <bit>
+#include <cstring>
+
+#include "dispatch/calls.hpp"
+#include "dispatch/platform_calls.hpp"
+#include "dispatch/startup.hpp"
+
+namespace anycl::dispatch {
+namespace {
+
+constinit std::atomic<const api::Table*> own_functions{&calls};
+
+cl_int CL_API_CALL get_loader_info(cl_uint query, size_t capacity, void* value, size_t* size) {
+    // The queries count from 1: OpenCL version, loader version, name, vendor.
+    const std::array<std::string, 4> answers{"OpenCL " + api::newest_version.text(), ANYCL_VERSION,
+                                             "anycl", "The anycl authors"};
+    if (query < 1 || query > answers.size()) return CL_INVALID_VALUE;
+    const auto& answer = answers[query - 1];
+    if (value && capacity <= answer.size()) return CL_INVALID_VALUE;
+    if (value) std::memcpy(value, answer.c_str(), answer.size() + 1);
+    if (size) *size = answer.size() + 1;
+    return CL_SUCCESS;
+}
+
+/// Extension functions that have a slot go through the loader, whichever driver has them.
+void* find_own(std::string_view name) {
+    if (name == "clGetICDLoaderInfoOCLICD") return reinterpret_cast<void*>(&get_loader_info);
+    const api::Function* function = api::find_function(name);
+    if (!function || function->is_core()) return nullptr;
+    return std::bit_cast<api::Slots>(*own_functions.load())[api::slot_of(*function)];
+}
+
+}  // namespace
+
+void answer_lookups_from(const api::Table& table) { own_functions = &table; }
+
+void* CL_API_CALL find_extension_function(const char* name) {
+    if (!name) return nullptr;
+    if (void* own = find_own(name)) return own;
+    // Clover and rusticl share a suffix, so the first platform that matches may not be the last.
+    for (const Platform& platform : startup().platforms) {
+        if (platform.suffix.empty() || !std::string_view(name).ends_with(platform.suffix)) continue;
+        if (void* function = route_of(platform.id)->look_up(name)) return function;
+    }
+    return nullptr;
+}
+
+void* CL_API_CALL find_platform_extension_function(cl_platform_id platform, const char* name) {
+    if (!name) return nullptr;
+    if (void* own = find_own(name)) return own;
+    // With this one, a program could take a driver's dispatch data away from every loader.
+    if (std::string_view(name) == "clIcdSetPlatformDispatchDataKHR") return nullptr;
+    const Route* route = platform_route(platform);
+    return route ? route->calls.clGetExtensionFunctionAddressForPlatform(platform, name) : nullptr;
+}
+
+}  // namespace anycl::dispatch

@@ -1,0 +1,64 @@
+// For each function, the entry point that sends a call to the driver that owns its handle.
+#pragma once
+
+#include "dispatch/extension_lookup.hpp"
+#include "dispatch/platform_calls.hpp"
+#include "dispatch/refusal.hpp"
+#include "dispatch/route.hpp"
+
+namespace anycl::dispatch {
+
+/// The error for a null handle of each type.
+constexpr cl_int invalid(cl_platform_id) { return CL_INVALID_PLATFORM; }
+constexpr cl_int invalid(cl_device_id) { return CL_INVALID_DEVICE; }
+constexpr cl_int invalid(cl_context) { return CL_INVALID_CONTEXT; }
+constexpr cl_int invalid(cl_command_queue) { return CL_INVALID_COMMAND_QUEUE; }
+constexpr cl_int invalid(cl_mem) { return CL_INVALID_MEM_OBJECT; }
+constexpr cl_int invalid(cl_sampler) { return CL_INVALID_SAMPLER; }
+constexpr cl_int invalid(cl_program) { return CL_INVALID_PROGRAM; }
+constexpr cl_int invalid(cl_kernel) { return CL_INVALID_KERNEL; }
+constexpr cl_int invalid(cl_event) { return CL_INVALID_EVENT; }
+
+/// Routes by the first argument.
+template <auto Slot>
+struct Forward;
+
+template <typename Result, typename Handle, typename... Rest,
+          Result (CL_API_CALL* api::Table::*Slot)(Handle, Rest...)>
+struct Forward<Slot> {
+    /// Both ways out are tail calls, so this needs no stack frame.
+    static Result CL_API_CALL call(Handle handle, Rest... rest) {
+        const Route* route = handle ? cached_route(handle) : nullptr;
+        if (route) [[likely]]
+            return (route->calls.*Slot)(handle, rest...);
+        return call_uncached(handle, rest...);
+    }
+
+    [[gnu::noinline]] static Result CL_API_CALL call_uncached(Handle handle, Rest... rest) {
+        const Route* route = route_of(handle);
+        if (!route) return fail<Result>(invalid(handle), handle, rest...);
+        return (route->calls.*Slot)(handle, rest...);
+    }
+};
+
+template <auto Slot>
+inline constexpr auto entry = &Forward<Slot>::call;
+
+// The functions whose first argument is no handle, or may be a null platform.
+#define ANYCL_ENTRY(name, function) \
+    template <>                     \
+    inline constexpr auto entry<&api::Table::name> = &function
+ANYCL_ENTRY(clGetPlatformIDs, get_platform_ids);
+ANYCL_ENTRY(clGetPlatformInfo, get_platform_info);
+ANYCL_ENTRY(clGetDeviceIDs, get_device_ids);
+ANYCL_ENTRY(clCreateContext, create_context);
+ANYCL_ENTRY(clCreateContextFromType, create_context_from_type);
+ANYCL_ENTRY(clGetGLContextInfoKHR, get_gl_context_info);
+ANYCL_ENTRY(clUnloadCompiler, unload_compiler);
+ANYCL_ENTRY(clUnloadPlatformCompiler, unload_platform_compiler);
+ANYCL_ENTRY(clWaitForEvents, wait_for_events);
+ANYCL_ENTRY(clGetExtensionFunctionAddress, find_extension_function);
+ANYCL_ENTRY(clGetExtensionFunctionAddressForPlatform, find_platform_extension_function);
+#undef ANYCL_ENTRY
+
+}  // namespace anycl::dispatch

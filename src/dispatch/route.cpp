@@ -1,0 +1,98 @@
+#include "dispatch/route.hpp"
+
+#include <bit>
+
+#include "discovery/log.hpp"
+#include "dispatch/driver.hpp"
+#include "dispatch/driver_table.hpp"
+#include "dispatch/ever_growing_list.hpp"
+#include "dispatch/icd2.hpp"
+#include "dispatch/refusal.hpp"
+#include "os/library.hpp"
+
+namespace anycl::dispatch {
+
+constinit std::array<std::atomic<const Route*>, 256> detail::route_cache{};
+
+namespace {
+
+constinit EverGrowingList<Route> built;
+constinit EverGrowingList<const Route*> published;
+
+/// The library that holds the table, or else its functions.
+const os::Module* home_of(const void* key, const std::vector<os::Module>& modules) {
+    const os::Module* home = os::module_of(modules, key);
+    return home ? home
+                : os::module_of(modules, TableReader::copy(key)[ANYCL_SLOT(clGetDeviceInfo)]);
+}
+
+/// A route for a table that no platform has shown us. Some drivers have one for each type of
+/// object, and then it is as long as their platform's. Otherwise only OpenCL 1.0 is certain.
+const Route* route_for_stray_table(Route route, os::Library library) {
+    const auto raw = TableReader::copy(route.key);
+    const TableReader reader(library, reinterpret_cast<void*>(route.look_up));
+    route.native =
+        icd2::is_tagged(raw)
+            ? icd2::by_second_word()
+            : std::bit_cast<api::Table>(reader.vet_table(raw, route.version, route.extensions, {}));
+    const Route& result = build(std::move(route));
+    publish(result);
+    return &result;
+}
+
+const Route* route_for_unknown_key(const void* key) {
+    const auto modules = os::loaded_modules();
+    const os::Module* home = home_of(key, modules);
+    if (!home || home->path.empty()) return nullptr;
+    const auto library = os::Library::open(home->path).value;
+    const auto look_up =
+        reinterpret_cast<decltype(Route::look_up)>(library.symbol("clGetExtensionFunctionAddress"));
+    if (!home->holds(reinterpret_cast<void*>(look_up))) return nullptr;
+
+    const Route* sibling =
+        built.find([look_up](const Route& other) { return other.look_up == look_up; });
+    // A driver that calls its own exports while it starts arrives here, and must not start twice.
+    if (!sibling && !os::is_called_from(home->path)) {
+        discovery::log("met a handle from " + home->path + ", which another loader has started");
+        start_driver(home->path);
+        if (const Route* route = published_route(key)) return route;
+    }
+    Route route =
+        sibling ? *sibling : Route{.name = home->path, .look_up = look_up, .provisional = true};
+    route.key = key;
+    return route_for_stray_table(std::move(route), library);
+}
+
+}  // namespace
+
+const Route& build(Route route) {
+    auto slots = std::bit_cast<api::Slots>(route.native);
+    const auto fallbacks = std::bit_cast<api::Slots>(refusals);
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        if (!slots[slot]) slots[slot] = fallbacks[slot];
+    }
+    route.calls = std::bit_cast<api::Table>(slots);
+    return built.add(std::move(route));
+}
+
+void publish(const Route& route) {
+    published.add(&route);
+    detail::cache_line(route.key).store(&route, std::memory_order_release);
+}
+
+const Route* published_route(const void* key) {
+    const auto* found = published.find([key](const Route* route) { return route->key == key; });
+    return found ? *found : nullptr;
+}
+
+const Route* route_of(const void* handle) {
+    if (!handle) return nullptr;
+    if (const Route* route = cached_route(handle)) return route;
+    const void* key = key_of(handle);
+    if (!key) return nullptr;
+    // Two keys share a line. The loser stays on this path, which is slower by a few loads.
+    if (const Route* route = published_route(key)) return route;
+    return route_for_unknown_key(key);
+}
+
+}  // namespace anycl::dispatch

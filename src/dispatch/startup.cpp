@@ -1,0 +1,150 @@
+#include "dispatch/startup.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "discovery/arrangement.hpp"
+#include "discovery/log.hpp"
+#include "discovery/prober.hpp"
+#include "discovery/screening.hpp"
+#include "discovery/search.hpp"
+#include "dispatch/driver.hpp"
+#include "dispatch/once.hpp"
+#include "os/self.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::dispatch {
+namespace {
+
+using discovery::Candidate;
+using discovery::log;
+
+constinit std::atomic<bool> forked{false};
+
+/// Starts each library at most once.
+class Drivers {
+public:
+    const Driver& start(const std::string& path) {
+        if (started_.empty()) os::on_fork_in_child([] { forked = true; });
+        const auto found = started_.find(path);
+        return found != started_.end() ? found->second : started_[path] = start_driver(path);
+    }
+
+private:
+    std::map<std::string, Driver> started_;
+};
+
+/// Probes, and answers from this process where the helper cannot.
+std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::Trial>& trials,
+                                              const discovery::Prober& prober, Drivers& drivers) {
+    auto verdicts = prober.probe(trials);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        auto& verdict = verdicts[i];
+        const auto& libraries = trials[i].libraries;
+        if (libraries.size() > 1) continue;
+        if (!verdict.probed)
+            log(text::concat("loading ", libraries[0], " untried: ", verdict.output));
+        // What the linker missed in the helper, the program may have loaded already.
+        const bool unlinked =
+            verdict.fault && verdict.fault->kind == discovery::Fault::Kind::load_failed;
+        if (verdict.probed && !unlinked) continue;
+        const Driver& driver = drivers.start(libraries[0]);
+        verdict = {.fault = driver.fault, .listing = driver.listing};
+    }
+    return verdicts;
+}
+
+Platform make_platform(const discovery::Arrangement::Platform& place, const Candidate& candidate,
+                       const Driver& driver) {
+    std::size_t earlier_devices = 0;
+    for (std::size_t i = 0; i < place.position; ++i)
+        earlier_devices += driver.platforms[i].devices.size();
+    const auto& own = driver.platforms[place.position];
+    Platform platform{own.id, candidate.library, own.suffix};
+    for (const auto& device : place.devices) {
+        platform.devices.push_back({own.devices[device.position],
+                                    driver.listing[place.position].devices[device.position],
+                                    device.index, earlier_devices + device.position, device.rank});
+    }
+    return platform;
+}
+
+/// Gives each kept candidate the listing of this process, which a remembered probe may differ from.
+void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
+    std::map<cl_platform_id, const Candidate*> owners;
+    for (Candidate& candidate : candidates) {
+        if (!candidate.is_kept()) continue;
+        const Driver& driver = drivers.start(candidate.library);
+        candidate.listing = driver.listing;
+        if (driver.fault) discovery::drop_for(candidate, *driver.fault);
+        if (driver.platforms.empty()) continue;
+        // A thin library in front of a driver hands out that driver's platforms.
+        const Candidate* owner = owners.emplace(driver.platforms[0].id, &candidate).first->second;
+        if (owner != &candidate) {
+            candidate.drop(discovery::Fate::duplicate,
+                           owner->label() + " already gives its platform");
+        }
+    }
+}
+
+void discover(Startup& state, const discovery::Settings& settings) {
+    for (const auto& problem : settings.problems) log(problem);
+    Drivers drivers;
+    const discovery::Prober prober(state.host);
+    state.candidates = discovery::find_candidates(state.host);
+    discovery::screen(state.candidates,
+                      [&](const auto& trials) { return probe_or_load(trials, prober, drivers); });
+    start_kept(state.candidates, drivers);
+    for (const Candidate& candidate : state.candidates) log(describe(candidate));
+
+    const auto arrangement = discovery::arrange(state.candidates, settings);
+    for (const auto& decision : arrangement.decisions) log(decision);
+    for (const auto& place : arrangement.platforms) {
+        const Candidate& candidate = state.candidates[place.candidate];
+        log(text::concat("platform ", state.platforms.size(), " is ",
+                         candidate.listing[place.position].name));
+        state.platforms.push_back(
+            make_platform(place, candidate, drivers.start(candidate.library)));
+    }
+    state.selects_devices = !settings.devices.empty();
+    state.selection_error = arrangement.selection_error;
+    if (state.platforms.empty()) {
+        log(state.selection_error.empty() ? "no platform; `anycl doctor` says why"
+                                          : state.selection_error);
+    } else {
+        const auto wanted = settings.default_platform;
+        state.default_platform = state.platforms[wanted < state.platforms.size() ? wanted : 0].id;
+    }
+}
+
+const Startup* start() {
+    auto* state = new Startup{.host = discovery::Host::current()};
+    try {
+        const discovery::Settings settings(state->host.environment);
+        if (!settings.probing) discover(*state, settings);
+    } catch (const std::exception& error) {
+        // The caller is C, and a driver that throws has already been through the probe.
+        log(text::concat("start-up failed: ", error.what()));
+    }
+    return state;
+}
+
+}  // namespace
+
+const Platform* Startup::find(cl_platform_id id) const {
+    const auto found = std::ranges::find(platforms, id, &Platform::id);
+    return found == platforms.end() ? nullptr : &*found;
+}
+
+const Startup& startup() {
+    static constinit Once once;
+    static constinit const Startup* state = nullptr;
+    if (once.run([] { state = start(); })) return *state;
+    static const Startup* const nothing_yet = new Startup;
+    return *nothing_yet;
+}
+
+bool is_forked_after_startup() { return forked.load(std::memory_order_relaxed); }
+
+}  // namespace anycl::dispatch

@@ -1,0 +1,30 @@
+# The version script comes from the table of functions. Each node inherits from the one before.
+set(table ${PROJECT_SOURCE_DIR}/src/api/functions.def)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
+file(STRINGS ${table} rows REGEX "^ANYCL_FUNCTION")
+foreach(row IN LISTS rows)
+    string(REGEX MATCH [[\(([A-Za-z0-9]+), [0-9]+, ([0-9]), ([0-9]),]] _ "${row}")
+    set(node OPENCL_${CMAKE_MATCH_2}.${CMAKE_MATCH_3})
+    list(APPEND nodes ${node})
+    string(APPEND symbols_${node} "    ${CMAKE_MATCH_1};\n")
+endforeach()
+list(REMOVE_DUPLICATES nodes)
+list(SORT nodes)
+set(ending "  local: *;\n}")
+foreach(node IN LISTS nodes)
+    string(APPEND script "${node} {\n  global:\n${symbols_${node}}${ending};\n")
+    set(ending "} ${node}")
+endforeach()
+set(version_script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+file(CONFIGURE OUTPUT ${version_script} CONTENT "${script}")
+
+add_library(anycl_loader SHARED exports.cpp layers.cpp)
+target_link_libraries(anycl_loader PRIVATE anycl_dispatch anycl_static_runtime)
+# Drivers keep pointers into the loader, so dlclose() must not unmap it.
+target_link_options(anycl_loader PRIVATE
+    LINKER:--version-script=${version_script},-Bsymbolic,-z,nodelete)
+set_target_properties(anycl_loader PROPERTIES
+    OUTPUT_NAME OpenCL
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR}
+    LINK_DEPENDS ${version_script})

@@ -1,0 +1,86 @@
+#include "loader/layers.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "discovery/log.hpp"
+#include "discovery/search.hpp"
+#include "dispatch/calls.hpp"
+#include "dispatch/ever_growing_list.hpp"
+#include "dispatch/extension_lookup.hpp"
+#include "dispatch/once.hpp"
+#include "os/library.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::loader {
+
+constinit std::atomic<bool> detail::without_layers{false};
+
+namespace {
+
+constexpr cl_uint api_version_query = 0x4240;
+constexpr cl_uint supported_api_version = 100;
+
+using GetInfo = cl_int(CL_API_CALL*)(cl_uint, size_t, void*, size_t*);
+using Init = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_uint*, void* const**);
+using InitWithProperties = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_uint*, void* const**,
+                                                const cl_properties*);
+
+constinit std::atomic<const api::Table*> outermost{&dispatch::calls};
+/// Each layer keeps a pointer to the table below it. Layers are never ended, as calls may come
+/// from destructors that run after ours.
+constinit dispatch::EverGrowingList<api::Table> tables;
+
+/// Returns why the layer was left out, if it was.
+std::string stack_layer(const std::string& path) {
+    const auto library = os::Library::open(path);
+    if (!library) return library.error;
+    const auto get_info = reinterpret_cast<GetInfo>(library.value.symbol("clGetLayerInfo"));
+    const auto init = reinterpret_cast<Init>(library.value.symbol("clInitLayer"));
+    const auto init_with_properties =
+        reinterpret_cast<InitWithProperties>(library.value.symbol("clInitLayerWithProperties"));
+    if (!get_info || (!init && !init_with_properties)) return "it is not a layer";
+
+    cl_uint version = 0;
+    get_info(api_version_query, sizeof version, &version, nullptr);
+    if (version != supported_api_version) return text::concat("it needs layer interface ", version);
+
+    const api::Table* below = outermost;
+    cl_uint count = 0;
+    void* const* own = nullptr;
+    const cl_int error = init_with_properties
+                             ? init_with_properties(api::slot_count, below, &count, &own, nullptr)
+                             : init(api::slot_count, below, &count, &own);
+    if (error != CL_SUCCESS) return text::concat("it failed to start, with error ", error);
+    if (!own) return "it gave no table";
+
+    auto slots = std::bit_cast<api::Slots>(*below);
+    for (std::size_t slot = 0; slot < std::min<std::size_t>(count, slots.size()); ++slot) {
+        if (own[slot]) slots[slot] = own[slot];
+    }
+    outermost = &tables.add(std::bit_cast<api::Table>(slots));
+    return {};
+}
+
+void load_layers() {
+    for (const auto& layer : discovery::find_layers(discovery::Host::current())) {
+        const auto problem = layer.is_kept() ? stack_layer(layer.library) : layer.reason;
+        discovery::log(problem.empty()
+                           ? text::concat("added the layer ", layer.library, " from ", layer.source)
+                           : text::concat("skipped the layer ", layer.name, " from ", layer.source,
+                                          ": ", problem));
+    }
+    dispatch::answer_lookups_from(*outermost);
+    detail::without_layers = outermost == &dispatch::calls;
+}
+
+}  // namespace
+
+const api::Table& outermost_table() {
+    static constinit dispatch::Once once;
+    // A layer that calls the loader while it starts reaches those below it.
+    once.run(load_layers);
+    return *outermost;
+}
+
+}  // namespace anycl::loader

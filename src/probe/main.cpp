@@ -1,0 +1,117 @@
+// anycl-probe: tries drivers where a crash or hang costs nothing. Started by discovery::Prober.
+//
+//   anycl-probe [--device N [--source FILE --options TEXT]] [--through-exit] LIBRARY...
+#include <chrono>
+#include <cstdlib>
+#include <span>
+
+#include "discovery/installation.hpp"
+#include "dispatch/driver.hpp"
+#include "os/helper.hpp"
+#include "os/library.hpp"
+#include "os/paths.hpp"
+#include "os/self.hpp"
+#include "probe/reporter.hpp"
+#include "probe/test_kernel.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::probe {
+namespace {
+
+using discovery::Stage;
+namespace record = discovery::record;
+
+struct Job {
+    std::vector<std::string> libraries;
+    std::optional<std::size_t> device;
+    bool through_exit = false;
+};
+
+struct Target {
+    cl_platform_id platform;
+    cl_device_id device;
+};
+
+Job parse(std::span<char*> arguments) {
+    Job job;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::string_view argument = arguments[i];
+        if (argument == "--through-exit") {
+            job.through_exit = true;
+        } else if (argument == "--device" && i + 1 < arguments.size()) {
+            job.device = text::parse<std::size_t>(arguments[++i]);
+        } else {
+            job.libraries.emplace_back(argument);
+        }
+    }
+    return job;
+}
+
+/// Empty after a fault.
+std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
+    std::vector<Target> targets;
+    for (const auto& library : libraries) {
+        const auto driver = dispatch::start_driver(library, [](Stage stage) { report(stage); });
+        if (driver.fault) {
+            report(to_record(*driver.fault));
+            return {};
+        }
+        for (const auto& fields : to_records(driver.listing)) report(fields);
+        for (const auto& error : driver.listing_errors) report({record::listing_error, error});
+        for (const auto& platform : driver.platforms) {
+            for (cl_device_id device : platform.devices) targets.push_back({platform.id, device});
+        }
+    }
+    return targets;
+}
+
+void test(const std::vector<Target>& targets, std::size_t index) {
+    if (index >= targets.size()) {
+        report(discovery::to_record({discovery::Fault::Kind::call_failed, Stage::list,
+                                     "clGetDeviceIDs", CL_DEVICE_NOT_FOUND}));
+        return;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    test_device(targets[index].platform, targets[index].device);
+    const auto taken = std::chrono::steady_clock::now() - start;
+    report({record::milliseconds, std::to_string(taken / std::chrono::milliseconds(1))});
+}
+
+void run(const Job& job) {
+    // As in a real program, a loader is there for drivers that link to one or call it. Ours offers
+    // nothing here, where the system's would start all the other drivers.
+    if (const auto loader = discovery::find_own_file(discovery::loader_file); !loader.empty()) {
+        os::Library::open(loader, os::Library::Scope::global);
+    }
+    const auto own_modules = os::loaded_modules().size();
+    const auto handlers = os::signal_handlers();
+    os::watch_variables([](const char* name) { report({record::variable, name}); });
+
+    const auto targets = start_drivers(job.libraries);
+    if (job.device) test(targets, *job.device);
+
+    const auto modules = os::loaded_modules();
+    for (std::size_t i = own_modules; i < modules.size(); ++i)
+        report({record::module, modules[i].path});
+    for (const auto& [name, handler] : os::signal_handlers()) {
+        if (handlers.at(name) != handler) report({record::signal, name});
+    }
+    report({record::done});
+}
+
+}  // namespace
+}  // namespace anycl::probe
+
+int main(int argc, char** argv) {
+    using namespace anycl;
+    const auto job = probe::parse(std::span(argv, argc).subspan(1));
+    if (job.libraries.empty() || !os::is_absolute(job.libraries.front())) {
+        os::write_error("anycl-probe is started by anycl itself. Try: anycl doctor\n");
+        return 2;
+    }
+    os::become_helper();
+    probe::run(job);
+    if (!job.through_exit) std::_Exit(0);
+    probe::report(discovery::Stage::exit);
+    return 0;
+}

@@ -1,0 +1,151 @@
+#include "probe/test_kernel.hpp"
+
+#include <memory>
+#include <vector>
+
+#include "dispatch/calls.hpp"
+#include "probe/reporter.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::probe {
+namespace {
+
+using discovery::Fault;
+using discovery::Stage;
+using dispatch::calls;
+
+constexpr const char* test_source =
+#include "test_kernel.cl.inc"
+    ;
+
+constexpr std::size_t longest_log = 4 << 20;
+
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int(CL_API_CALL*)(Handle)>;
+
+class Session {
+public:
+    Session(cl_platform_id platform, cl_device_id device) : device_(device) {
+        enter(Stage::context);
+        const cl_context_properties properties[] = {
+            CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
+        context_ = create("clCreateContext", calls.clCreateContext, calls.clReleaseContext,
+                          properties, 1U, &device_, nullptr, nullptr);
+        queue_ = create("clCreateCommandQueue", calls.clCreateCommandQueue,
+                        calls.clReleaseCommandQueue, context_.get(), device_, 0U);
+    }
+
+    Owned<cl_program> build(const char* source, const char* options) {
+        enter(Stage::build);
+        auto program = create("clCreateProgramWithSource", calls.clCreateProgramWithSource,
+                              calls.clReleaseProgram, context_.get(), 1U, &source, nullptr);
+        const cl_int code =
+            calls.clBuildProgram(program.get(), 1, &device_, options, nullptr, nullptr);
+        report({discovery::record::build_log, log_of(program.get())});
+        check("clBuildProgram", code);
+        return program;
+    }
+
+    void run_and_verify(cl_program program) {
+        const auto kernel =
+            create("clCreateKernel", calls.clCreateKernel, calls.clReleaseKernel, program, "check");
+        enter(Stage::run);
+        std::vector<cl_uint> input(1024);
+        for (cl_uint i = 0; i < input.size(); ++i) input[i] = (i + 1) * 2654435761U;
+        // The output starts as a copy of the input, so a kernel that does nothing is caught.
+        auto output = input;
+        const Owned<cl_mem> buffers[] = {buffer(input), buffer(output)};
+        for (cl_uint i = 0; i < 2; ++i) {
+            cl_mem handle = buffers[i].get();
+            check("clSetKernelArg", calls.clSetKernelArg(kernel.get(), i, sizeof handle, &handle));
+        }
+        const std::size_t count = input.size();
+        check("clEnqueueNDRangeKernel",
+              calls.clEnqueueNDRangeKernel(queue_.get(), kernel.get(), 1, nullptr, &count, nullptr,
+                                           0, nullptr, nullptr));
+        check("clEnqueueReadBuffer", calls.clEnqueueReadBuffer(queue_.get(), buffers[1].get(),
+                                                               CL_TRUE, 0, count * sizeof(cl_uint),
+                                                               output.data(), 0, nullptr, nullptr));
+        check("clFinish", calls.clFinish(queue_.get()));
+        verify(input, output);
+    }
+
+private:
+    void enter(Stage stage) {
+        stage_ = stage;
+        report(stage);
+    }
+
+    void check(const char* call, cl_int code) const {
+        if (code != CL_SUCCESS) throw Fault{Fault::Kind::call_failed, stage_, call, code};
+    }
+
+    template <typename Make, typename Handle, typename... Arguments>
+    Owned<Handle> create(const char* call, Make make, cl_int(CL_API_CALL* release)(Handle),
+                         Arguments... arguments) const {
+        cl_int code = CL_SUCCESS;
+        Handle handle = make(arguments..., &code);
+        check(call, code);
+        if (!handle)
+            throw Fault{Fault::Kind::nonsense, stage_,
+                        text::concat(call, " gives null and no error")};
+        return {handle, release};
+    }
+
+    Owned<cl_mem> buffer(std::vector<cl_uint>& values) const {
+        return create("clCreateBuffer", calls.clCreateBuffer, calls.clReleaseMemObject,
+                      context_.get(), cl_mem_flags{CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR},
+                      values.size() * sizeof(cl_uint), values.data());
+    }
+
+    std::string log_of(cl_program program) const {
+        std::size_t size = 0;
+        calls.clGetProgramBuildInfo(program, device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+        std::string log(std::min(size, 16 * longest_log), '\0');
+        calls.clGetProgramBuildInfo(program, device_, CL_PROGRAM_BUILD_LOG, log.size(), log.data(),
+                                    nullptr);
+        return log.substr(0, std::min(log.find('\0'), longest_log));
+    }
+
+    void verify(const std::vector<cl_uint>& input, const std::vector<cl_uint>& output) {
+        enter(Stage::verify);
+        for (cl_uint i = 0; i < input.size(); ++i) {
+            const cl_uint expected = input[i] * 3 + i;
+            if (output[i] == expected) continue;
+            throw Fault{Fault::Kind::wrong_result, stage_,
+                        text::concat("element ", i, " is ", output[i], ", not ", expected)};
+        }
+    }
+
+    Stage stage_ = Stage::context;
+    cl_device_id device_;
+    Owned<cl_context> context_{nullptr, nullptr};
+    Owned<cl_command_queue> queue_{nullptr, nullptr};
+};
+
+/// Reports a fault before the objects are released, which is where a broken driver dies next.
+template <typename Work>
+void in_session(cl_platform_id platform, cl_device_id device, Work work) {
+    std::optional<Session> session;
+    try {
+        work(session.emplace(platform, device));
+    } catch (const Fault& fault) {
+        report(to_record(fault));
+    }
+}
+
+}  // namespace
+
+void test_device(cl_platform_id platform, cl_device_id device) {
+    in_session(platform, device, [](Session& session) {
+        session.run_and_verify(session.build(test_source, "").get());
+    });
+}
+
+void build_on_device(cl_platform_id platform, cl_device_id device, const std::string& source,
+                     const std::string& options) {
+    in_session(platform, device,
+               [&](Session& session) { session.build(source.c_str(), options.c_str()); });
+}
+
+}  // namespace anycl::probe
