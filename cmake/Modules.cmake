@@ -26,8 +26,7 @@ endif()
 # Spares a binary the machine's libstdc++, which may be absent, or older than a driver's.
 add_library(anycl_static_runtime INTERFACE)
 if(NOT ANYCL_SANITIZE)
-    target_link_options(anycl_static_runtime INTERFACE
-        -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+    target_link_options(anycl_static_runtime INTERFACE -static-libstdc++ -static-libgcc)
 endif()
 
 # anycl_module(NAME SOURCES file... [USES module...] [LIBRARIES target...]) defines anycl_NAME.

@@ -1,6 +1,7 @@
 include(GoogleTest)
 
 add_subdirectory(support)
+add_subdirectory(mock)
 
 # anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]) builds
 # NAME_tests and labels its cases NAME. NEEDS lists what the tests run or load.
@@ -23,3 +24,5 @@ endfunction()
 add_subdirectory(text)
 add_subdirectory(os)
 add_subdirectory(api)
+add_subdirectory(discovery)
+add_subdirectory(loader)

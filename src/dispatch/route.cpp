@@ -43,11 +43,12 @@ const Route* route_for_stray_table(Route route, os::Library library) {
 const Route* route_for_unknown_key(const void* key) {
     const auto modules = os::loaded_modules();
     const os::Module* home = home_of(key, modules);
-    if (!home || home->path.empty()) return nullptr;
+    const Route anonymous{.key = key, .name = "an unknown driver"};
+    if (!home || home->path.empty()) return route_for_stray_table(anonymous, {});
     const auto library = os::Library::open(home->path).value;
     const auto look_up =
         reinterpret_cast<decltype(Route::look_up)>(library.symbol("clGetExtensionFunctionAddress"));
-    if (!home->holds(reinterpret_cast<void*>(look_up))) return nullptr;
+    if (!home->holds(reinterpret_cast<void*>(look_up))) return route_for_stray_table(anonymous, {});
 
     const Route* sibling =
         built.find([look_up](const Route& other) { return other.look_up == look_up; });

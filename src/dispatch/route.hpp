@@ -26,7 +26,8 @@ struct Route {
     std::string name;
     /// Those of the platform and of all its devices, separated by spaces.
     std::string extensions;
-    /// The driver's exported clGetExtensionFunctionAddress, which also identifies it.
+    /// The driver's exported clGetExtensionFunctionAddress, which also identifies it. Null if
+    /// the table belongs to no driver that could be found.
     decltype(&::clGetExtensionFunctionAddress) look_up = nullptr;
     /// Made for a driver whose platforms are not known yet.
     bool provisional = false;

@@ -1,3 +1,7 @@
+# The peer that tests compare with.
+find_file(ANYCL_SYSTEM_LOADER libOpenCL.so.1 REQUIRED NO_DEFAULT_PATH
+    PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib)
+
 add_library(anycl_test_support STATIC sandbox.cpp)
 target_include_directories(anycl_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(anycl_test_support PUBLIC anycl_os anycl_api GTest::gmock)
@@ -5,6 +9,7 @@ target_compile_definitions(anycl_test_support PUBLIC
     ANYCL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     ANYCL_BUILD_DIR="${PROJECT_BINARY_DIR}"
     ANYCL_C_COMPILER="${CMAKE_C_COMPILER}"
+    ANYCL_SYSTEM_LOADER="${ANYCL_SYSTEM_LOADER}"
     ANYCL_SANITIZE="${ANYCL_SANITIZE}")
 target_precompile_headers(anycl_test_support PRIVATE <filesystem> <random> <gmock/gmock.h>)
 # Compiled as the test programs are, or they could not share its precompiled header.

@@ -1,0 +1,73 @@
+#include "discovery/arrangement.hpp"
+
+#include <gmock/gmock.h>
+
+namespace anycl::discovery {
+namespace {
+
+using enum DeviceType;
+
+Candidate driver(const std::string& platform, std::vector<DeviceListing> devices) {
+    return {.listing = {{.name = platform, .devices = std::move(devices)}}};
+}
+
+const std::vector<Candidate> machine{
+    driver("Empty", {}), driver("Portable Computing Language", {{.name = "EPYC 7", .type = cpu}}),
+    driver("Intel Graphics", {{.name = "UHD", .type = gpu}}),
+    driver("CUDA", {{.name = "RTX 4090", .vendor = "NVIDIA", .type = gpu},
+                    {.name = "T4", .vendor = "NVIDIA", .type = gpu}}),
+    driver("Other", {{.name = "Phi", .type = accelerator}})};
+
+/// "[a, b][c]" for two platforms.
+std::string arranged(const std::vector<std::string>& variables,
+                     const std::vector<Candidate>& candidates = machine) {
+    std::string picture;
+    for (const auto& platform :
+         arrange(candidates, Settings(os::Environment(variables))).platforms) {
+        const auto& devices = candidates[platform.candidate].listing[platform.position].devices;
+        picture += '[';
+        for (const auto& device : platform.devices) {
+            picture += (picture.ends_with('[') ? "" : ", ") + devices[device.position].name;
+        }
+        picture += ']';
+    }
+    return picture;
+}
+
+TEST(Arrangement, GpuPlatformsComeFirstAndEmptyOnesAreHidden) {
+    EXPECT_EQ(arranged({}), "[RTX 4090, T4][UHD][EPYC 7][Phi]");
+    EXPECT_EQ(arranged({"ANYCL_STRICT=1"}), "[RTX 4090, T4][UHD][EPYC 7][Phi][]");
+    EXPECT_EQ(arranged({"OCL_ICD_PLATFORM_SORT=none"}), "[EPYC 7][UHD][RTX 4090, T4][Phi]");
+    EXPECT_EQ(arranged({}, {machine[0], machine[0]}), "[][]");
+}
+
+TEST(Selection, TermsChooseAndOrder) {
+    const std::pair<std::string, std::string> cases[] = {
+        {"cpu", "[EPYC 7]"},
+        {" CPU , gpu ", "[EPYC 7][RTX 4090, T4][UHD]"},
+        {"1,0", "[T4, RTX 4090]"},
+        {"nvidia", "[RTX 4090, T4]"},
+        {"intel gr", "[UHD]"},
+        {"pocl", "[EPYC 7]"},
+        {"4090", "[RTX 4090]"},
+        {"gpu:2", "[UHD]"},
+        {"!nvidia,!4", "[UHD][EPYC 7]"},
+        {"phi,all,!gpu", "[Phi][EPYC 7]"},
+        {"absent,uhd,uhd", "[UHD]"},
+        {"7", ""},
+        {"gpu:3", ""}};
+    for (const auto& [selector, expected] : cases) {
+        EXPECT_EQ(arranged({"ANYCL_DEVICES=" + selector}), expected) << selector;
+    }
+}
+
+TEST(Selection, NoMatchLeavesNoDeviceAndListsThoseThatExist) {
+    const auto result = arrange(machine, Settings(os::Environment({"ANYCL_DEVICES=radeon"})));
+    EXPECT_TRUE(result.platforms.empty());
+    EXPECT_THAT(result.selection_error,
+                testing::HasSubstr("ANYCL_DEVICES=radeon selects no device"));
+    EXPECT_THAT(result.selection_error, testing::HasSubstr("3 (cpu, EPYC 7)"));
+}
+
+}  // namespace
+}  // namespace anycl::discovery

@@ -1,0 +1,112 @@
+#include "discovery/screening.hpp"
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include <gmock/gmock.h>
+
+namespace anycl::discovery {
+namespace {
+
+using testing::ElementsAre;
+
+DeviceListing gpu(const std::string& name, const std::string& pci = "") {
+    return {.name = name, .type = DeviceType::gpu, .pci_address = pci};
+}
+
+DeviceListing cpu() { return {.name = "cpu", .type = DeviceType::cpu}; }
+
+/// Drivers as values, with the pairs of them that fail together.
+struct World {
+    void add(const std::string& library, Origin origin, std::vector<DeviceListing> devices) {
+        candidates.push_back({.origin = origin, .library = library});
+        listings[library] = {{.name = library, .devices = std::move(devices)}};
+    }
+
+    bool fails(const std::vector<std::string>& set) const {
+        return std::ranges::any_of(clashes, [&set](const auto& pair) {
+            return std::ranges::count(set, pair.first) && std::ranges::count(set, pair.second);
+        });
+    }
+
+    std::vector<std::string> kept() {
+        screen(candidates, [this](const std::vector<Trial>& trials) {
+            std::vector<Verdict> verdicts;
+            for (const auto& trial : trials) {
+                tried.insert(trial.libraries.begin(), trial.libraries.end());
+                verdicts.push_back({.probed = true, .listing = listings[trial.libraries[0]]});
+                if (fails(trial.libraries)) verdicts.back().fault = Fault{};
+            }
+            return verdicts;
+        });
+        std::vector<std::string> libraries;
+        for (const auto& candidate : candidates) {
+            if (candidate.is_kept()) libraries.push_back(candidate.library);
+        }
+        return libraries;
+    }
+
+    std::vector<Candidate> candidates;
+    std::map<std::string, Listing> listings;
+    std::vector<std::pair<std::string, std::string>> clashes;
+    std::set<std::string> tried;
+};
+
+TEST(Adoption, TakesOnlyADriverThatBringsANewDevice) {
+    World world;
+    world.add("registered", Origin::system, {gpu("Radeon", "0000:03:00.0"), gpu("twin")});
+    world.add("same card, other name", Origin::unregistered, {gpu("gfx1030", "0000:03:00.0")});
+    world.add("same name", Origin::unregistered, {gpu("twin")});
+    world.add("empty", Origin::unregistered, {});
+    world.add("same model, other slot", Origin::unregistered, {gpu("Radeon", "0000:04:00.0")});
+    world.add("its older copy", Origin::unregistered, {gpu("Radeon", "0000:04:00.0")});
+    world.add("two of a kind", Origin::unregistered, {gpu("twin"), gpu("twin")});
+    EXPECT_THAT(world.kept(), ElementsAre("registered", "same model, other slot", "two of a kind"));
+}
+
+TEST(Adoption, TheLastResortIsNotEvenTriedWhileThereIsADevice) {
+    World world;
+    world.add("nvidia", Origin::unregistered, {gpu("H100")});
+    world.add("pocl", Origin::last_resort, {cpu()});
+    EXPECT_THAT(world.kept(), ElementsAre("nvidia"));
+    EXPECT_FALSE(world.tried.contains("pocl"));
+}
+
+TEST(Adoption, TheLastResortStandsInForEmptyAndBrokenDrivers) {
+    World world;
+    world.add("empty", Origin::system, {});
+    world.add("broken", Origin::system, {gpu("x")});
+    world.add("pocl", Origin::last_resort, {cpu()});
+    world.clashes = {{"broken", "broken"}};
+    EXPECT_THAT(world.kept(), ElementsAre("empty", "pocl"));
+}
+
+TEST(Conflicts, TheKeptSetWorksHoldsTheGpuAndCannotGrow) {
+    std::mt19937 random(4);
+    for (int round = 0; round < 300; ++round) {
+        World world;
+        const auto name = [](auto number) { return std::to_string(number % 6); };
+        const auto with_gpu = name(random());
+        for (int i = 0; i < 6; ++i)
+            world.add(name(i), Origin::system, {name(i) == with_gpu ? gpu("g") : cpu()});
+        for (auto n = random() % 5; n > 0; --n) {
+            const auto first = random() % 6;
+            world.clashes.emplace_back(name(first), name(first + 1 + random() % 5));
+        }
+        const auto kept = world.kept();
+        EXPECT_FALSE(world.fails(kept));
+        EXPECT_THAT(kept, testing::Contains(with_gpu));
+        for (const auto& candidate : world.candidates) {
+            EXPECT_EQ(candidate.rivals.empty(), candidate.is_kept());
+            for (const auto& rival : candidate.rivals) {
+                EXPECT_THAT(kept, testing::Contains(rival));
+                EXPECT_TRUE(world.fails({rival, candidate.library}));
+            }
+        }
+    }
+}
+
+}  // namespace
+}  // namespace anycl::discovery

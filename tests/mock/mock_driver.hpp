@@ -1,0 +1,70 @@
+// A driver scenario in two lines:
+//
+//     Machine machine;
+//     machine.add("old", MockDriver().version(1, 1).without("clRetainDevice"));
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/sandbox.hpp"
+
+namespace anycl::test {
+
+/// By default: OpenCL 3.0, one platform, one discrete GPU named after the driver's file, and a
+/// table that ends at an unreadable page. It runs anycl's test kernel, and notes every other call.
+class MockDriver {
+public:
+    MockDriver& name(const std::string& platform) { return set("name", platform); }
+    MockDriver& version(int major, int minor);
+    MockDriver& extensions(const std::string& list) { return set("extensions", list); }
+    /// `type` is gpu, igpu, cpu or accelerator.
+    MockDriver& device(const std::string& type, const std::string& name,
+                       const std::string& pci = "");
+    MockDriver& no_devices() { return set("no-devices"); }
+    MockDriver& no_platform() { return set("no-platform"); }
+
+    MockDriver& without(const std::string& function) { return set("without", function); }
+    /// Other functions' addresses follow the table, in place of the unreadable page.
+    MockDriver& neighbours_after_table() { return set("neighbours"); }
+    /// Devices have a table of their own.
+    MockDriver& separate_device_table() { return set("device-table"); }
+    MockDriver& icd2() { return set("icd2"); }
+
+    /// `stage` is load, list, context, build, run or exit. `how` is crash, abort, exit, hang,
+    /// throw, or error for a failing call. With `device`, only that device fails.
+    MockDriver& fails(const std::string& stage, const std::string& how,
+                      const std::string& device = "");
+    /// Failures happen only while the file exists, or the variable is set.
+    MockDriver& only_while_file(const std::string& path) { return set("while-file", path); }
+    MockDriver& only_while_variable(const std::string& name) { return set("while-variable", name); }
+    /// null-platform, wild-platform, null-table, null-device, many-platforms, many-devices,
+    /// one-tag.
+    MockDriver& nonsense(const std::string& kind) { return set("nonsense", kind); }
+    MockDriver& wrong_results() { return set("wrong-results"); }
+    MockDriver& build_log(const std::string& log) { return set("build-log", log); }
+    /// Aborts, as LLVM does, if another driver of this group has loaded.
+    MockDriver& conflicts_within(const std::string& group) { return set("group", group); }
+
+    // Without each of these, it has no device.
+    MockDriver& needs_variable(const std::string& name) { return set("needs-variable", name); }
+    MockDriver& needs_library(const std::string& name) { return set("needs-library", name); }
+
+    /// While it lists, it calls the loader from its own thread ("here") or a new one ("thread").
+    MockDriver& calls_loader(const std::string& from) { return set("calls-loader", from); }
+    MockDriver& takes_signals() { return set("takes-signals"); }
+    /// Appends the name of each program that loads it to a file.
+    MockDriver& traces_to(const std::string& path) { return set("trace", path); }
+    /// Its load waits until each of these files exists, having made the first itself.
+    MockDriver& meets(const std::string& own, const std::string& other);
+
+    /// Writes the library, with its scenario appended, and returns its path.
+    std::string write(const Sandbox& box, const std::string& name) const;
+
+private:
+    MockDriver& set(const std::string& key, const std::string& value = "1");
+
+    std::string scenario_;
+};
+
+}  // namespace anycl::test
