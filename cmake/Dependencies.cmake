@@ -27,5 +27,10 @@ if(ANYCL_BUILD_BENCHMARKS)
     set(BENCHMARK_ENABLE_INSTALL OFF)
     anycl_dependency(benchmark google/benchmark v1.9.1 libbenchmark-dev)
 endif()
+if(ANYCL_BUILD_TESTS OR ANYCL_BUILD_BENCHMARKS)
+    # The peer that they compare with.
+    find_file(ANYCL_SYSTEM_LOADER libOpenCL.so.1 REQUIRED NO_DEFAULT_PATH
+        PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib)
+endif()
 
 find_package(Threads REQUIRED)

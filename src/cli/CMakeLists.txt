@@ -1,9 +1,13 @@
 anycl_module(cli
-    SOURCES arguments.cpp terminal.cpp
-    USES api os
+    SOURCES
+        arguments.cpp
+        run.cpp
+        terminal.cpp
+    USES api discovery
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_executable(anycl_command main.cpp)
 target_link_libraries(anycl_command PRIVATE anycl_cli)
+add_dependencies(anycl_command anycl_loader_alias anycl_probe)
 set_target_properties(anycl_command PROPERTIES
     OUTPUT_NAME anycl RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})

@@ -8,6 +8,7 @@ namespace anycl::discovery {
 
 inline constexpr std::string_view helper_file = "anycl-probe";
 inline constexpr std::string_view loader_file = "libOpenCL.so.1";
+inline constexpr std::string_view loader_alias_file = "libOpenCL-alias.so";
 
 /// A file of lib/anycl, seen from the loader, the library or the command. Empty if it is not there.
 std::string find_own_file(std::string_view name);

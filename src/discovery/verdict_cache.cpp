@@ -1,6 +1,7 @@
 #include "discovery/verdict_cache.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "discovery/settings.hpp"
 #include "os/files.hpp"
@@ -34,6 +35,12 @@ std::string encode_all(const std::vector<Record>& records) {
     return text;
 }
 
+/// The dynamic linker and AMD's runtime walk the environment, so the helper cannot see them ask.
+bool is_read_without_getenv(std::string_view name) {
+    return std::ranges::any_of(std::array{"LD_", "AMD_", "GPU_", "HIP_", "ROC_", "CUDA_VISIBLE_"},
+                               [name](const char* prefix) { return name.starts_with(prefix); });
+}
+
 bool is_failure(const Trial& trial, const Verdict& verdict) {
     return verdict.fault || (trial.needs_device && devices_of(verdict.listing).empty());
 }
@@ -61,7 +68,7 @@ std::string VerdictCache::conditions_of(const Trial& trial, const Verdict& verdi
     for (const auto& path : verdict.modules) all += identity_of(path);
     for (const auto& [name, value] : environment_.variables()) {
         // A hang is a hang only for the patience that it was given.
-        const bool decisive = name.starts_with("LD_") ||
+        const bool decisive = is_read_without_getenv(name) ||
                               (name == variable::probe_timeout && verdict.fault) ||
                               std::ranges::find(verdict.variables, name) != verdict.variables.end();
         if (decisive) all += encode({name, value});

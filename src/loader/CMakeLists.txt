@@ -14,6 +14,7 @@ set(ending "  local: *;\n}")
 foreach(node IN LISTS nodes)
     string(APPEND script "${node} {\n  global:\n${symbols_${node}}${ending};\n")
     set(ending "} ${node}")
+    string(APPEND empty_nodes "${node} {};\n")
 endforeach()
 set(version_script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 file(CONFIGURE OUTPUT ${version_script} CONTENT "${script}")
@@ -28,3 +29,14 @@ set_target_properties(anycl_loader PROPERTIES
     SOVERSION 1
     LIBRARY_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR}
     LINK_DEPENDS ${version_script})
+
+# See alias.c.
+file(CONFIGURE OUTPUT alias.map CONTENT "${empty_nodes}")
+add_library(anycl_loader_alias MODULE alias.c)
+target_link_libraries(anycl_loader_alias PRIVATE anycl_loader)
+target_link_options(anycl_loader_alias PRIVATE
+    LINKER:--no-as-needed,-soname,libOpenCL.so,--version-script=${CMAKE_CURRENT_BINARY_DIR}/alias.map)
+set_target_properties(anycl_loader_alias PROPERTIES
+    OUTPUT_NAME OpenCL-alias
+    SKIP_BUILD_RPATH ON
+    LIBRARY_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})

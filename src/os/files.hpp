@@ -73,6 +73,9 @@ std::vector<std::string> find_matches(const std::string& folder, std::string_vie
 /// that is open to all as /tmp is: under sudo it would leave root's files in someone's home.
 bool make_own_folders(const std::string& path);
 
+/// Makes `path` a symbolic link to `target`, unless something is there already.
+void make_link(const std::string& path, const std::string& target);
+
 void remove_file(const std::string& path);
 
 /// An open regular file, for reading parts of it.

@@ -29,7 +29,7 @@ struct Completion {
     int code = 0;
     /// The first 16 MiB of standard output.
     std::string output;
-    /// The last 64 KiB of standard error, or why the program did not start.
+    /// The last 1 MiB of standard error, or why the program did not start.
     std::string errors;
 
     bool succeeded() const { return end == End::exited && code == 0; }

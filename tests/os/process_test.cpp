@@ -45,7 +45,7 @@ TEST(Process, ATimeoutEndsAChildThatIgnoresSignalsAndFloods) {
     command.timeout = Seconds(0.3);
     const auto result = run(command);
     EXPECT_EQ(result.end, End::timed_out);
-    EXPECT_LE(result.errors.size(), 64 << 10);
+    EXPECT_LE(result.errors.size(), 1 << 20);
 }
 
 TEST(Process, AGrandchildThatKeepsTheOutputOpenIsNotAwaited) {

@@ -1,7 +1,3 @@
-# The peer that tests compare with.
-find_file(ANYCL_SYSTEM_LOADER libOpenCL.so.1 REQUIRED NO_DEFAULT_PATH
-    PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib)
-
 add_library(anycl_test_support STATIC sandbox.cpp)
 target_include_directories(anycl_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(anycl_test_support PUBLIC anycl_os anycl_api GTest::gmock)

@@ -220,6 +220,10 @@ bool make_own_folders(const std::string& path) {
     return mkdir(path.c_str(), 0700) == 0 || errno == EEXIST;
 }
 
+void make_link(const std::string& path, const std::string& target) {
+    [[maybe_unused]] const int ignored = symlink(target.c_str(), path.c_str());
+}
+
 void remove_file(const std::string& path) { unlink(path.c_str()); }
 
 }  // namespace anycl::os

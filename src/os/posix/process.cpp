@@ -23,7 +23,9 @@ using Clock = std::chrono::steady_clock;
 using End = Completion::End;
 
 constexpr std::size_t output_limit = 16 << 20;
-constexpr std::size_t errors_limit = 64 << 10;
+constexpr std::size_t errors_limit = 1 << 20;
+/// Each child takes three of the host's descriptors.
+constexpr int most_running = 64;
 
 /// Strings in the form that execve() takes.
 class StringArray {
@@ -164,8 +166,13 @@ private:
 
 std::vector<Completion> run_all(const std::vector<Command>& commands) {
     constexpr int tick_ms = 25;
-    std::list<Child> children(commands.begin(), commands.end());
-    for (auto last = Clock::now(); std::ranges::any_of(children, &Child::is_running);) {
+    std::list<Child> children;
+    for (auto last = Clock::now();;) {
+        while (children.size() < commands.size() &&
+               std::ranges::count_if(children, &Child::is_running) < most_running) {
+            children.emplace_back(commands[children.size()]);
+        }
+        if (std::ranges::none_of(children, &Child::is_running)) break;
         std::vector<pollfd> watched;
         for (const Child& child : children) {
             if (child.is_running()) child.watch(watched);

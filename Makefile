@@ -1,0 +1,50 @@
+# A thin front on the CMake presets. Each target installs what it lacks, and says so.
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+.PHONY: run build test install bench lint sanitize fuzz clean
+
+# $(call build,PRESET)
+build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --preset $(1) -j $(JOBS)
+
+## Build, then find every driver and run a checked kernel on each device.
+run:
+	@scripts/install-packages build device
+	@$(call build,release)
+	build/release/bin/anycl doctor
+
+build:
+	@scripts/install-packages build
+	@$(call build,release)
+
+install: build
+	cmake --install build/release --prefix "$(PREFIX)"
+
+test:
+	@scripts/install-packages build test
+	@$(call build,test)
+	ctest --preset test -j $(JOBS)
+
+## The tests under ASan and UBSan, and start-up under TSan.
+sanitize:
+	@scripts/install-packages build test
+	@$(call build,asan)
+	ctest --preset asan -j $(JOBS)
+	@$(call build,tsan)
+	ctest --preset tsan -j $(JOBS)
+
+lint:
+	@scripts/install-packages build test lint
+	@cmake --preset test --log-level=WARNING >/dev/null
+	scripts/lint
+
+bench:
+	@scripts/install-packages build device bench
+	@$(call build,bench)
+	build/bench/bin/loader_bench --benchmark_repetitions=15 --benchmark_min_time=0.2 \
+		--benchmark_enable_random_interleaving --benchmark_report_aggregates_only
+	hyperfine --shell=none --warmup 10 --runs 200 'env clinfo -l' \
+		'env LD_LIBRARY_PATH=build/bench/lib/anycl clinfo -l'
+
+clean:
+	rm -rf build

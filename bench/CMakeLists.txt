@@ -1,0 +1,6 @@
+add_executable(loader_bench loader_bench.cpp)
+target_link_libraries(loader_bench PRIVATE anycl_api anycl_os benchmark::benchmark)
+target_compile_definitions(loader_bench PRIVATE
+    ANYCL_LOADER="$<TARGET_FILE:anycl_loader>" ANYCL_SYSTEM_LOADER="${ANYCL_SYSTEM_LOADER}")
+add_dependencies(loader_bench anycl_loader anycl_probe)
+set_target_properties(loader_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})

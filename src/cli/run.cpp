@@ -1,0 +1,106 @@
+#include "cli/run.hpp"
+
+#include "cli/exit_status.hpp"
+#include "cli/terminal.hpp"
+#include "discovery/arrangement.hpp"
+#include "discovery/installation.hpp"
+#include "discovery/prober.hpp"
+#include "discovery/screening.hpp"
+#include "discovery/search.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/process.hpp"
+#include "os/self.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+constexpr int cannot_execute = 126;
+constexpr int not_found = 127;
+
+/// The linker's variables have no way to quote these.
+bool suits_the_linker(const std::string& path) {
+    return path.find_first_of(" :;$") == std::string::npos;
+}
+
+/// The loader's folder, or a link to it if the linker could not be told its name.
+std::string loader_folder(const os::Environment& environment) {
+    const auto loader = discovery::find_own_file(discovery::loader_file);
+    if (loader.empty() || discovery::find_own_file(discovery::loader_alias_file).empty()) {
+        throw std::runtime_error("the loader is missing from lib/anycl; install anycl again");
+    }
+    auto folder = os::parent(loader);
+    if (suits_the_linker(folder)) return folder;
+
+    for (const auto& place : {discovery::Settings(environment).cache_folder,
+                              text::concat("/tmp/anycl-", os::user_id())}) {
+        if (place.empty() || !suits_the_linker(place) || !os::make_own_folders(place)) continue;
+        // Whoever can replace the link chooses the code that the program runs.
+        const auto facts = os::status(place);
+        if (os::link_target(place) || facts->owner != os::user_id() ||
+            (facts->permissions & 022) != 0)
+            continue;
+        auto link = os::join(place, "loader-" + text::checksum(folder));
+        os::make_link(link, folder);
+        if (os::link_target(link) == folder) return link;
+    }
+    throw std::runtime_error(
+        text::concat("the linker cannot preload from ", folder,
+                     ", and no link to it can be made; set ANYCL_CACHE_DIR to a "
+                     "writable folder whose path has no space or colon"));
+}
+
+/// Preloading beats an RPATH, and also the renamed loaders that wheels bring.
+void put_loader_first(os::Environment& environment) {
+    const auto folder = loader_folder(environment);
+    // The user's own preloads stay in front, as they may wrap OpenCL's functions.
+    auto preloads = text::split(environment.get("LD_PRELOAD"), ": ");
+    std::erase_if(preloads,
+                  [](const auto& path) { return os::file_name(path).starts_with("libOpenCL"); });
+    preloads.push_back(os::join(folder, discovery::loader_file));
+    preloads.push_back(os::join(folder, discovery::loader_alias_file));
+    environment.set("LD_PRELOAD", text::join(preloads, os::list_separator));
+    environment.prepend("LD_LIBRARY_PATH", folder);
+    // Or a program built with AddressSanitizer would refuse to start behind a preload.
+    environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+/// A selector that matches nothing is better told now than as the program's "no platform".
+void check_selection(const os::Environment& environment, const std::string& program) {
+    auto host = discovery::Host::current();
+    host.environment = environment;
+    host.program = os::absolute_path(os::find_program(program, environment));
+    const discovery::Prober prober(host);
+    auto candidates = discovery::find_candidates(host);
+    bool certain = true;
+    discovery::screen(candidates, [&](const auto& trials) {
+        auto verdicts = prober.probe(trials);
+        for (const auto& verdict : verdicts) certain = certain && verdict.probed;
+        return verdicts;
+    });
+    const auto error =
+        discovery::arrange(candidates, discovery::Settings(environment)).selection_error;
+    if (certain && !error.empty()) {
+        throw WrongCall(
+            text::replace_all(error, text::concat(discovery::variable::devices, '='), "--device "));
+    }
+}
+
+}  // namespace
+
+int execute(const RunOptions& options) {
+    if (options.program.empty())
+        throw WrongCall("run needs a program, as in: anycl run -- clinfo -l");
+    auto environment = os::current_environment();
+    if (!options.devices.empty()) {
+        environment.set(discovery::variable::devices, options.devices);
+        check_selection(environment, options.program.front());
+    }
+    put_loader_first(environment);
+    const auto failure = os::replace_process(options.program, environment);
+    print_error(text::concat("cannot run ", options.program.front(), ": ", failure.reason));
+    return failure.not_found ? not_found : cannot_execute;
+}
+
+}  // namespace anycl::cli
