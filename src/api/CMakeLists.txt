@@ -1,5 +1,5 @@
 anycl_module(api
-    SOURCES functions.cpp version.cpp
+    SOURCES constants.cpp errors.cpp functions.cpp queries.cpp version.cpp
     USES text
     LIBRARIES OpenCL::Headers)
 
