@@ -1,0 +1,74 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include <anycl/context.hpp>
+
+namespace anycl {
+
+/// The progress of one command.
+class Event : public Handle<cl_event, detail::Subject::event> {
+public:
+    using Handle::Handle;
+
+    /// Throws if the command failed.
+    void wait() const;
+    /// CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE, or a negative error code.
+    cl_int status() const { return info<CL_EVENT_COMMAND_EXECUTION_STATUS>(); }
+
+    /// Calls `callback` once, on any thread, when the command reaches `status` or fails. It gets
+    /// the status or the error code. It must not wait for OpenCL; if it throws, the program ends.
+    void on_status(cl_int status, std::function<void(cl_int)> callback) const;
+    void on_complete(std::function<void(cl_int)> callback) const {
+        on_status(CL_COMPLETE, std::move(callback));
+    }
+
+    /// A time such as CL_PROFILING_COMMAND_START. The queue needs CL_QUEUE_PROFILING_ENABLE.
+    template <cl_uint Query>
+    auto profiling_info() const {
+        return detail::info<detail::Subject::profiling, Query>({raw()});
+    }
+    /// Waits for the command, and says how long it ran on the device.
+    std::chrono::nanoseconds duration() const;
+};
+
+/// An event that the host completes.
+class UserEvent : public Event {
+public:
+    using Event::Event;
+    explicit UserEvent(const Context& context);
+
+    /// CL_COMPLETE, or a negative code to fail the commands that wait for it.
+    void set_status(cl_int status) const;
+    void complete() const { set_status(CL_COMPLETE); }
+};
+
+/// The events that a command waits for: `event`, `{first, second}`, or a vector or span of them.
+/// Like a string_view it owns nothing, so it serves as a parameter and not as a variable.
+class WaitList {
+public:
+    WaitList() = default;
+    WaitList(std::span<const Event> events) : events_(events) {}
+    WaitList(const std::vector<Event>& events) : events_(events) {}
+    WaitList(std::initializer_list<Event> events) : events_(events.begin(), events.size()) {}
+    WaitList(const Event& event) : events_(&event, 1) {}
+
+    cl_uint size() const { return static_cast<cl_uint>(events_.size()); }
+    /// Null if the list is empty, as OpenCL demands.
+    const cl_event* raw() const {
+        static_assert(sizeof(Event) == sizeof(cl_event));
+        return events_.empty() ? nullptr : &events_.front().raw();
+    }
+
+private:
+    std::span<const Event> events_;
+};
+
+/// Waits for all the events, which share a context. Throws if a command failed.
+void wait(WaitList events);
+
+}  // namespace anycl

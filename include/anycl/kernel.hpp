@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <anycl/extent.hpp>
+#include <anycl/queue.hpp>
+
+namespace anycl {
+
+/// The argument for a `local` parameter.
+struct LocalMemory {
+    /// In bytes.
+    std::size_t size = 0;
+};
+
+template <typename Element>
+LocalMemory local_memory(std::size_t count) {
+    return {count * sizeof(Element)};
+}
+
+/// What a kernel takes by value: numbers, vector types and plain structs. Host pointers and views
+/// of host memory would mean nothing on a device, and OpenCL C has no bool parameter.
+template <typename Value>
+concept KernelValue =
+    std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value> && !std::is_array_v<Value> &&
+    !std::is_same_v<Value, bool> && !std::is_same_v<Value, WaitList> &&
+    !requires(Value view) { view.size_bytes(); };
+
+/// A view of one argument. It must not outlast what it was made from.
+class Argument {
+public:
+    enum class Kind { value, memory, sampler, local, svm, raw };
+
+    template <KernelValue Value>
+    Argument(const Value& value) : Argument(Kind::value, &value, sizeof value) {}
+    Argument(const Memory& memory) : Argument(Kind::memory, &memory.raw(), sizeof(cl_mem)) {}
+    Argument(std::nullptr_t) : Argument(Kind::memory, nullptr, sizeof(cl_mem)) {}
+    Argument(const Sampler& sampler)
+        : Argument(Kind::sampler, &sampler.raw(), sizeof(cl_sampler)) {}
+    Argument(LocalMemory local) : Argument(Kind::local, nullptr, local.size) {}
+    Argument(const Svm& svm) : Argument(Kind::svm, svm.raw(), 0) {}
+
+    /// `data` and `size` as for clSetKernelArg, or for `svm` any address in shared virtual memory.
+    /// `raw` is not checked against the parameter.
+    Argument(Kind kind, const void* data, std::size_t size)
+        : kind_(kind), data_(data), size_(size) {}
+
+    Kind kind() const { return kind_; }
+    const void* data() const { return data_; }
+    std::size_t size() const { return size_; }
+
+private:
+    Kind kind_;
+    const void* data_;
+    std::size_t size_;
+};
+
+template <typename Value>
+concept KernelArgument = std::is_convertible_v<const Value&, Argument>;
+
+class Kernel : public Handle<cl_kernel, detail::Subject::kernel> {
+public:
+    Kernel() = default;
+    Kernel(cl_kernel raw, Ownership ownership);
+
+    std::string name() const { return info<CL_KERNEL_FUNCTION_NAME>(); }
+    std::size_t argument_count() const { return parameters_.size(); }
+
+    /// Sets all the arguments and enqueues the kernel, as one step: threads may share a kernel.
+    template <KernelArgument... Arguments>
+    Event operator()(const Queue& queue, const Range& range, const Arguments&... arguments) const {
+        return (*this)(queue, range, WaitList(), arguments...);
+    }
+    template <KernelArgument... Arguments>
+    Event operator()(const Queue& queue, const Range& range, WaitList after,
+                     const Arguments&... arguments) const {
+        const std::array<Argument, sizeof...(Arguments)> list{Argument(arguments)...};
+        return launch(queue, range, list, after);
+    }
+    /// The same, for arguments that are known only at run time.
+    Event launch(const Queue& queue, const Range& range, std::span<const Argument> arguments,
+                 WaitList after = {}) const;
+
+    /// The two halves of a launch, for arguments that seldom change. Another thread's launch may
+    /// come between them.
+    void set_argument(cl_uint index, const Argument& argument) const;
+    Event enqueue(const Queue& queue, const Range& range, WaitList after = {}) const;
+
+    /// The answer to a query such as CL_KERNEL_ARG_NAME.
+    template <cl_uint Query>
+    auto argument_info(cl_uint index) const {
+        return detail::info<detail::Subject::argument, Query>({raw(), nullptr, index});
+    }
+    /// The answer to a query such as CL_KERNEL_WORK_GROUP_SIZE.
+    template <cl_uint Query>
+    auto work_group_info(const Device& device) const {
+        return detail::info<detail::Subject::work_group, Query>({raw(), device.raw()});
+    }
+
+private:
+    void set_unlocked(cl_uint index, const Argument& argument) const;
+    Event enqueue_unlocked(const Queue& queue, const Range& range, WaitList after) const;
+
+    /// The kind that each parameter takes; `raw` where the driver does not tell.
+    std::vector<Argument::Kind> parameters_;
+};
+
+}  // namespace anycl

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <anycl/kernel.hpp>
+
+namespace anycl {
+
+/// Where a function takes `devices`, none means all that the program or the context has.
+/// When a build fails, the Error holds the log.
+class Program : public Handle<cl_program, detail::Subject::program> {
+public:
+    using Binary = std::vector<std::byte>;
+    /// The names that `#include` uses, each with a program that holds the source.
+    using Headers = std::vector<std::pair<std::string, Program>>;
+
+    using Handle::Handle;
+    /// From OpenCL C, as editors save it: a byte-order mark and UTF-16 are understood.
+    Program(const Context& context, std::string_view source);
+    /// One binary for each device. The program still needs build().
+    static Program from_binaries(const Context& context, const std::vector<Binary>& binaries,
+                                 const std::vector<Device>& devices = {});
+    /// From SPIR-V.
+    static Program from_il(const Context& context, ConstHostMemory il);
+
+    /// Returns this program, for chaining. Where the devices allow it, -cl-kernel-arg-info is
+    /// added, so that a launch can check and name its arguments.
+    Program build(std::string_view options = {}, const std::vector<Device>& devices = {}) const;
+    /// Like build(), but leaves linking to link().
+    Program compile(std::string_view options = {}, const Headers& headers = {},
+                    const std::vector<Device>& devices = {}) const;
+    static Program link(const std::vector<Program>& programs, std::string_view options = {},
+                        const std::vector<Device>& devices = {});
+
+    /// A new kernel, with arguments of its own.
+    Kernel kernel(std::string_view name) const;
+    std::vector<Kernel> kernels() const;
+
+    Context context() const { return {info<CL_PROGRAM_CONTEXT>(), Ownership::retain}; }
+    std::vector<Device> devices() const;
+    /// In the order of devices(). Empty for a device that it is not built for.
+    std::vector<Binary> binaries() const;
+
+    /// The answer to a query such as CL_PROGRAM_BUILD_LOG.
+    template <cl_uint Query>
+    auto build_info(const Device& device) const {
+        return detail::info<detail::Subject::build, Query>({raw(), device.raw()});
+    }
+};
+
+}  // namespace anycl

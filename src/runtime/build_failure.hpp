@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include <anycl/program.hpp>
+
+namespace anycl::runtime {
+
+/// The error of a failed build, compilation or link, with the logs of the devices that failed.
+/// `program` may be null, as after some links.
+Error build_failure(const char* call, cl_int code, const Program& program,
+                    const std::vector<Device>& devices, std::string_view options);
+
+}  // namespace anycl::runtime

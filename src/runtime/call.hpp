@@ -1,0 +1,104 @@
+// The library's one way into OpenCL: it refuses after a fork, and turns codes into exceptions.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <anycl/error.hpp>
+#include <anycl/event.hpp>
+
+#include "dispatch/calls.hpp"
+#include "dispatch/startup.hpp"
+
+namespace anycl::runtime {
+
+[[noreturn]] void throw_forked(const char* call);
+[[noreturn]] void throw_error(const char* call, cl_int code);
+
+inline void refuse_after_fork(const char* call) {
+    if (dispatch::is_forked_after_startup()) throw_forked(call);
+}
+
+template <typename Function>
+struct Call {
+    const char* name;
+    Function function;
+
+    /// Returns whatever the function does, for a caller that explains failures itself.
+    auto attempt(auto... arguments) const {
+        refuse_after_fork(name);
+        return function(arguments...);
+    }
+
+    void check(cl_int code) const {
+        if (code != CL_SUCCESS) throw_error(name, code);
+    }
+
+    /// For a function that returns a code.
+    void operator()(auto... arguments) const { check(attempt(arguments...)); }
+
+    /// For a function whose last parameter receives the code.
+    auto create(auto... arguments) const {
+        cl_int code = CL_SUCCESS;
+        const auto result = attempt(arguments..., &code);
+        check(code);
+        return result;
+    }
+
+    /// For a function that ends in a wait list and an event.
+    Event enqueue(WaitList after, auto... arguments) const {
+        cl_event event = nullptr;
+        (*this)(arguments..., after.size(), after.raw(), &event);
+        return {event, Ownership::adopt};
+    }
+
+    /// For a function that ends in a capacity, an array and a count.
+    template <typename Element>
+    std::vector<Element> list(auto... arguments) const {
+        cl_uint count = 0;
+        (*this)(arguments..., 0U, nullptr, &count);
+        std::vector<Element> elements(count);
+        if (count > 0) (*this)(arguments..., count, elements.data(), nullptr);
+        return elements;
+    }
+};
+
+/// `ANYCL_CALL(clFinish)(queue)`.
+#define ANYCL_CALL(function) \
+    (::anycl::runtime::Call<decltype(&::function)>{#function, ::anycl::dispatch::calls.function})
+
+/// The result of `query`, unless it fails. For details that only improve a message or a check.
+template <typename Query>
+auto if_known(const Query& query) -> std::optional<decltype(query())> {
+    try {
+        return query();
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+template <typename Wrapper, typename Raw>
+std::vector<Wrapper> wrap_all(const std::vector<Raw>& handles, Ownership ownership) {
+    std::vector<Wrapper> wrappers;
+    wrappers.reserve(handles.size());
+    for (const Raw handle : handles) wrappers.emplace_back(handle, ownership);
+    return wrappers;
+}
+
+/// Wrappers as the count and the array that OpenCL takes.
+template <typename Raw>
+class RawList {
+public:
+    template <typename Wrapper>
+    explicit RawList(const std::vector<Wrapper>& wrappers) {
+        for (const Wrapper& wrapper : wrappers) handles_.push_back(wrapper.raw());
+    }
+
+    cl_uint size() const { return static_cast<cl_uint>(handles_.size()); }
+    const Raw* data() const { return handles_.empty() ? nullptr : handles_.data(); }
+
+private:
+    std::vector<Raw> handles_;
+};
+
+}  // namespace anycl::runtime

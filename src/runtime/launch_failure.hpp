@@ -1,0 +1,17 @@
+// The errors of a launch. They ask the driver for names and limits, so only a failure pays for
+// that.
+#pragma once
+
+#include <anycl/kernel.hpp>
+
+namespace anycl::runtime {
+
+Error wrong_argument_count(const Kernel& kernel, std::size_t given);
+
+/// `wanted` is the kind that the parameter takes.
+Error wrong_argument(const Kernel& kernel, cl_uint index, const Argument& argument,
+                     Argument::Kind wanted, const char* call, cl_int code);
+
+Error launch_failure(const Kernel& kernel, const Queue& queue, const Range& range, cl_int code);
+
+}  // namespace anycl::runtime

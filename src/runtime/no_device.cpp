@@ -1,0 +1,29 @@
+#include "runtime/no_device.hpp"
+
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::runtime {
+namespace {
+
+std::string headline_and_evidence(const dispatch::Startup& startup) {
+    if (!startup.selection_error.empty()) return startup.selection_error;
+    if (startup.candidates.empty()) return "no OpenCL device: no driver was found";
+
+    std::string lines = "no OpenCL device: no driver offers one";
+    for (const discovery::Candidate& candidate : startup.candidates) {
+        const std::string fate =
+            candidate.is_kept() ? "it loads, but finds no device" : candidate.reason;
+        lines +=
+            text::concat("\n  ", text::printable(candidate.label()), ": ", text::printable(fate));
+    }
+    return lines;
+}
+
+}  // namespace
+
+std::string explain_no_device(const dispatch::Startup& startup) {
+    return headline_and_evidence(startup) + "\n  run `anycl doctor` for the cause and a remedy";
+}
+
+}  // namespace anycl::runtime

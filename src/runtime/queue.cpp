@@ -1,0 +1,31 @@
+#include <anycl/queue.hpp>
+
+#include "runtime/call.hpp"
+
+namespace anycl {
+
+Queue::Queue(const Context& context, const Device& device, cl_command_queue_properties properties)
+    : Handle(ANYCL_CALL(clCreateCommandQueue).create(context.raw(), device.raw(), properties),
+             Ownership::adopt) {}
+
+void Queue::flush() const { ANYCL_CALL(clFlush)(raw()); }
+
+void Queue::finish() const { ANYCL_CALL(clFinish)(raw()); }
+
+Event Queue::marker(WaitList after) const {
+    return ANYCL_CALL(clEnqueueMarkerWithWaitList).enqueue(after, raw());
+}
+
+Event Queue::barrier(WaitList after) const {
+    return ANYCL_CALL(clEnqueueBarrierWithWaitList).enqueue(after, raw());
+}
+
+Event Queue::migrate(const std::vector<Memory>& memory, cl_mem_migration_flags flags,
+                     WaitList after) const {
+    if (memory.empty()) return marker(after);
+    const runtime::RawList<cl_mem> objects(memory);
+    return ANYCL_CALL(clEnqueueMigrateMemObjects)
+        .enqueue(after, raw(), objects.size(), objects.data(), flags);
+}
+
+}  // namespace anycl
