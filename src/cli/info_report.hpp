@@ -1,0 +1,54 @@
+// What `anycl info` knows, before it is put into words or JSON.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/queries.hpp"
+
+namespace anycl::cli {
+
+struct Property {
+    const api::Query* query = nullptr;
+    std::optional<detail::Value> value;
+    /// Why there is no value.
+    std::string failure;
+};
+
+using Properties = std::vector<Property>;
+
+/// Null unless the property is there and has a value.
+const Property* find_answered(const Properties& properties, std::string_view name);
+/// The value of a text property, or nothing.
+std::string text_of(const Properties& properties, std::string_view name);
+
+struct DeviceReport {
+    /// What selects it in ANYCL_DEVICES and --device.
+    std::size_t index = 0;
+    Properties properties;
+};
+
+struct PlatformReport {
+    std::string driver;
+    Properties properties;
+    std::vector<DeviceReport> devices;
+};
+
+struct InfoReport {
+    std::vector<PlatformReport> platforms;
+    Properties loader;
+    /// Empty if there is a device.
+    std::string why_no_device;
+};
+
+/// Asks every query that a platform's or a device's version and extensions allow.
+InfoReport gather_info();
+
+/// Adds the property that only a built kernel has. A compiler may crash or hang, so each device
+/// builds in a child of its own, which runs print_kernel_property().
+void add_kernel_property(InfoReport& report);
+void print_kernel_property(std::size_t device_index);
+
+}  // namespace anycl::cli
