@@ -1,7 +1,6 @@
 #include "runtime/answer.hpp"
 
 #include <array>
-#include <cstring>
 #include <functional>
 
 namespace anycl::runtime {
@@ -53,16 +52,16 @@ PciAddress from_amd_topology(const RawAmdTopology& raw) {
 constexpr auto widen = [](auto number) { return static_cast<std::uint64_t>(number); };
 
 template <typename Raw>
-Raw load(const char* bytes) {
+Raw load(std::string_view bytes) {
     Raw raw;
-    std::memcpy(&raw, bytes, sizeof raw);
+    bytes.copy(reinterpret_cast<char*>(&raw), sizeof raw);
     return raw;
 }
 
 template <typename Raw, typename Convert = std::identity>
 std::optional<Value> one(std::string_view bytes, Convert convert = {}) {
     if (bytes.size() != sizeof(Raw)) return std::nullopt;
-    return Value(convert(load<Raw>(bytes.data())));
+    return Value(convert(load<Raw>(bytes)));
 }
 
 template <typename Raw, typename Convert = std::identity>
@@ -70,7 +69,7 @@ std::optional<Value> many(std::string_view bytes, Convert convert = {}) {
     if (bytes.size() % sizeof(Raw) != 0) return std::nullopt;
     std::vector<std::remove_cvref_t<std::invoke_result_t<Convert, Raw>>> list;
     for (std::size_t at = 0; at < bytes.size(); at += sizeof(Raw)) {
-        list.push_back(convert(load<Raw>(bytes.data() + at)));
+        list.push_back(convert(load<Raw>(bytes.substr(at))));
     }
     return Value(std::move(list));
 }

@@ -17,7 +17,8 @@ inline Device device_of(std::string_view platform_name) {
     throw std::runtime_error("these tests need the platform " + std::string(platform_name));
 }
 
-struct OnDevice {
+template <typename Test>
+struct OnDevice : Test {
     explicit OnDevice(std::string_view platform) : device(device_of(platform)) {}
 
     Kernel build(std::string_view source) const {
@@ -31,12 +32,12 @@ struct OnDevice {
 
 inline constexpr const char* pocl = "Portable Computing Language";
 
-struct OnPocl : testing::Test, OnDevice {
+struct OnPocl : OnDevice<testing::Test> {
     OnPocl() : OnDevice(pocl) {}
 };
 
 /// PoCL, and Clover as a device of OpenCL 1.1.
-struct OnEachDriver : testing::TestWithParam<const char*>, OnDevice {
+struct OnEachDriver : OnDevice<testing::TestWithParam<const char*>> {
     OnEachDriver() : OnDevice(GetParam()) {}
 };
 
