@@ -1,0 +1,127 @@
+#include "dispatch/emulation/events.hpp"
+
+#include <cstring>
+#include <mutex>
+#include <unordered_map>
+
+namespace anycl::dispatch::emulation {
+namespace {
+
+/// A label holds a reference of its own. So even if the program releases the event through another
+/// loader, its address cannot pass to a new event while the label exists.
+struct Label {
+    cl_command_type type = 0;
+    /// Owned, or null.
+    cl_event first_step = nullptr;
+    /// The program's. The driver's count also includes its own.
+    std::size_t references = 1;
+};
+
+/// No driver is called under the lock: its callbacks come back here.
+struct Labels {
+    std::mutex mutex;
+    std::unordered_map<cl_event, Label> by_event;
+};
+
+/// The event's label, if it has one, after `change` more references. The last one erases it.
+std::optional<Label> find_label(cl_event event, int change = 0) {
+    auto& labels = immortal<Labels>();
+    const std::scoped_lock lock(labels.mutex);
+    const auto found = labels.by_event.find(event);
+    if (found == labels.by_event.end()) return std::nullopt;
+    found->second.references += change;
+    const Label label = found->second;
+    if (label.references == 0) labels.by_event.erase(found);
+    return label;
+}
+
+cl_int retain_event(const Route& route, cl_event event) {
+    const cl_int code = route.native.clRetainEvent(event);
+    if (code == CL_SUCCESS) find_label(event, +1);
+    return code;
+}
+
+cl_int release_event(const Route& route, cl_event event) {
+    if (const auto label = find_label(event, -1); label && label->references == 0) {
+        if (label->first_step) route.native.clReleaseEvent(label->first_step);
+        route.native.clReleaseEvent(event);
+    }
+    return route.native.clReleaseEvent(event);
+}
+
+cl_int get_event_info(const Route& route, cl_event event, cl_event_info name, std::size_t capacity,
+                      void* value, std::size_t* size) {
+    const cl_int code = route.native.clGetEventInfo(event, name, capacity, value, size);
+    const bool is_affected = name == CL_EVENT_COMMAND_TYPE || name == CL_EVENT_REFERENCE_COUNT;
+    if (code != CL_SUCCESS || !value || !is_affected) return code;
+    if (const auto label = find_label(event)) {
+        cl_uint answer = 0;
+        std::memcpy(&answer, value, sizeof answer);
+        answer = name == CL_EVENT_COMMAND_TYPE ? label->type : answer - 1;
+        std::memcpy(value, &answer, sizeof answer);
+    }
+    return CL_SUCCESS;
+}
+
+cl_int get_profiling_info(const Route& route, cl_event event, cl_profiling_info name,
+                          std::size_t capacity, void* value, std::size_t* size) {
+    const auto query = route.native.clGetEventProfilingInfo;
+    // The last step decides whether times are available yet.
+    const cl_int code = query(event, name, capacity, value, size);
+    const bool is_beginning = name == CL_PROFILING_COMMAND_QUEUED ||
+                              name == CL_PROFILING_COMMAND_SUBMIT ||
+                              name == CL_PROFILING_COMMAND_START;
+    if (code != CL_SUCCESS || !is_beginning) return code;
+    const auto label = find_label(event);
+    return label && label->first_step ? query(label->first_step, name, capacity, value, size) : code;
+}
+
+using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
+
+/// A callback may inspect an event that the program has released, so it keeps the label alive.
+cl_int set_callback(const Route& route, cl_event event, cl_int status, Notify notify, void* data) {
+    if (!notify || !find_label(event)) {
+        return route.native.clSetEventCallback(event, status, notify, data);
+    }
+    struct Pending {
+        Notify notify;
+        void* data;
+        Owned<cl_event> reference;
+
+        static void CL_CALLBACK fire(cl_event fired, cl_int reached, void* self) {
+            const std::unique_ptr<Pending> pending(static_cast<Pending*>(self));
+            pending->notify(fired, reached, pending->data);
+        }
+    };
+    check(retain_event(route, event));
+    Owned<cl_event> reference(event);
+    auto* pending = new Pending{notify, data, std::move(reference)};
+    const cl_int code = route.native.clSetEventCallback(event, status, Pending::fire, pending);
+    if (code != CL_SUCCESS) delete pending;
+    return code;
+}
+
+}  // namespace
+
+void label(cl_event event, cl_command_type type, Owned<cl_event> first_step) {
+    const auto& calls = route_of(event)->calls;
+    check(calls.clRetainEvent(event));
+    Owned<cl_event> reference(event);
+    auto& labels = immortal<Labels>();
+    const std::scoped_lock lock(labels.mutex);
+    Label& entry = labels.by_event[event];
+    entry = {type, first_step.release()};
+    std::ignore = reference.release();
+}
+
+void intercept_events(Route& route) {
+    route.calls.clRetainEvent = entry<retain_event>;
+    route.calls.clReleaseEvent = entry<release_event>;
+    route.calls.clGetEventInfo = entry<get_event_info>;
+    if (route.native.clGetEventProfilingInfo) {
+        route.calls.clGetEventProfilingInfo = entry<get_profiling_info>;
+    }
+    if (route.native.clSetEventCallback) route.calls.clSetEventCallback = entry<set_callback>;
+}
+
+}  // namespace anycl::dispatch::emulation
