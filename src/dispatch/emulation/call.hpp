@@ -69,6 +69,9 @@ using Body = std::remove_pointer_t<decltype(detail::body_of(Pointer{}))>;
 template <auto body>
 inline constexpr auto entry = &detail::Entry<body>::call;
 
+/// Whether the route's driver made `handle`.
+bool belongs_to(const Route& route, const void* handle);
+
 /// The calls of the driver that made `handle`, which may be another than the one being called.
 const api::Table& calls_of(const void* handle, cl_int code_if_null);
 

@@ -13,7 +13,7 @@ void check_wait_list(const Route& route, cl_context context, cl_uint count, cons
                 CL_INVALID_EVENT_WAIT_LIST);
         // OpenCL 1.0 lacks the query, and leaves the comparison to the first step.
         const auto owner = find_info<cl_context>(query, event, CL_EVENT_CONTEXT);
-        require(owner ? *owner == context : route_of(event) == &route, CL_INVALID_CONTEXT);
+        require(owner ? *owner == context : belongs_to(route, event), CL_INVALID_CONTEXT);
     }
 }
 

@@ -1,4 +1,5 @@
 // clCloneKernel. Arguments cannot be read back, so each is recorded as it is set.
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <mutex>

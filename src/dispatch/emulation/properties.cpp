@@ -1,5 +1,4 @@
 // Creation with a property list, and without.
-#include <algorithm>
 #include <map>
 
 #include "dispatch/emulation/bodies.hpp"
@@ -51,7 +50,7 @@ void require_host_queue(const Route& route, cl_bitfield flags) {
 cl_command_queue create_queue_with_properties(const Route& route, cl_context context,
                                               cl_device_id device, const cl_queue_properties* list,
                                               cl_int* error) {
-    require(device != nullptr, CL_INVALID_DEVICE);
+    require(belongs_to(route, device), CL_INVALID_DEVICE);
     Properties properties(list);
     const cl_bitfield flags = properties.take(CL_QUEUE_PROPERTIES, 0);
     require_host_queue(route, flags);
