@@ -26,7 +26,8 @@ void* find_extension_function(const Route& route, cl_device_id device, std::stri
                               const char* name) {
     if (!text::has_word(route.extensions, extension)) return nullptr;
     require(belongs_to(route, device), CL_INVALID_DEVICE);
-    const auto platform = info<cl_platform_id>(route.calls.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    const auto platform =
+        info<cl_platform_id>(route.calls.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
     return route.calls.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 

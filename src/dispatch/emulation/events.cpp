@@ -73,7 +73,8 @@ cl_int get_profiling_info(const Route& route, cl_event event, cl_profiling_info 
                               name == CL_PROFILING_COMMAND_START;
     if (code != CL_SUCCESS || !is_beginning) return code;
     const auto label = find_label(event);
-    return label && label->first_step ? query(label->first_step, name, capacity, value, size) : code;
+    return label && label->first_step ? query(label->first_step, name, capacity, value, size)
+                                      : code;
 }
 
 using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);

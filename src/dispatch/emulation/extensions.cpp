@@ -21,7 +21,8 @@ Function khr_twin(const Route& route, cl_device_id device, std::string_view exte
 }
 
 std::vector<cl_device_id> devices_of(const Route& route, cl_context context) {
-    auto devices = info_list<cl_device_id>(route.calls.clGetContextInfo, context, CL_CONTEXT_DEVICES);
+    auto devices =
+        info_list<cl_device_id>(route.calls.clGetContextInfo, context, CL_CONTEXT_DEVICES);
     require(!devices.empty(), CL_INVALID_CONTEXT);
     return devices;
 }

@@ -16,7 +16,8 @@ bool has_valid_sizes(const cl_image_format& format, const cl_image_desc& shape, 
         return pitch == 0 || unit == 0 || (pitch % unit == 0 && pitch / unit >= count);
     };
     const std::size_t pixel = pixel_size(format);
-    const std::size_t row = shape.image_row_pitch ? shape.image_row_pitch : pixel * shape.image_width;
+    const std::size_t row =
+        shape.image_row_pitch ? shape.image_row_pitch : pixel * shape.image_width;
     return is_valid(shape.image_row_pitch, pixel, shape.image_width) &&
            is_valid(slice_pitch, row, shape.image_height);
 }
@@ -99,7 +100,8 @@ cl_mem create_image_3d(const Route& route, cl_context context, cl_mem_flags flag
                        const cl_image_format* format, size_t width, size_t height, size_t depth,
                        size_t row_pitch, size_t slice_pitch, void* host, cl_int* error) {
     require(depth > 1, CL_INVALID_IMAGE_SIZE);
-    const cl_image_desc shape{CL_MEM_OBJECT_IMAGE3D, width, height, depth, 1, row_pitch, slice_pitch};
+    const cl_image_desc shape{
+        CL_MEM_OBJECT_IMAGE3D, width, height, depth, 1, row_pitch, slice_pitch};
     return create_with_new_call(route, context, flags, format, shape, host, error);
 }
 

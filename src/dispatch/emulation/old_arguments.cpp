@@ -102,8 +102,9 @@ cl_int old_enqueue_kernel(const Route& route, cl_command_queue queue, cl_kernel 
                           cl_event* event) {
     const bool is_zero = offset && dimensions <= 3 &&
                          std::all_of(offset, offset + dimensions, [](size_t n) { return n == 0; });
-    return route.native.clEnqueueNDRangeKernel(queue, kernel, dimensions, is_zero ? nullptr : offset,
-                                               global_size, local_size, wait_count, waits, event);
+    return route.native.clEnqueueNDRangeKernel(queue, kernel, dimensions,
+                                               is_zero ? nullptr : offset, global_size, local_size,
+                                               wait_count, waits, event);
 }
 
 }  // namespace anycl::dispatch::emulation

@@ -63,7 +63,8 @@ cl_int migrate_svm(const Route& route, cl_command_queue queue, cl_uint count, co
     Command command(route, queue, wait_count, waits);
     const auto& calls = route.calls;
     const auto device = info<cl_device_id>(calls.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-    const auto svm = find_info<cl_bitfield>(calls.clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES);
+    const auto svm =
+        find_info<cl_bitfield>(calls.clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES);
     if (svm.value_or(0) == 0) {
         refuse(route, "clEnqueueSVMMigrateMem", "the device has no shared virtual memory");
     }

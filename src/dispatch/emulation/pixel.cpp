@@ -20,11 +20,25 @@ struct Order {
 };
 
 constexpr Order orders[] = {
-    {CL_R, "r"},          {CL_A, "a"},           {CL_RG, "rg"},         {CL_RA, "ra"},
-    {CL_RGB, "rgb"},      {CL_RGBA, "rgba"},     {CL_BGRA, "bgra"},     {CL_ARGB, "argb"},
-    {CL_ABGR, "abgr"},    {CL_INTENSITY, "r"},   {CL_LUMINANCE, "r"},   {CL_DEPTH, "r"},
-    {CL_Rx, "rx"},        {CL_RGx, "rgx"},       {CL_RGBx, "rgbx"},     {CL_sRGB, "rgb", true},
-    {CL_sRGBx, "rgbx", true}, {CL_sRGBA, "rgba", true}, {CL_sBGRA, "bgra", true},
+    {CL_R, "r"},
+    {CL_A, "a"},
+    {CL_RG, "rg"},
+    {CL_RA, "ra"},
+    {CL_RGB, "rgb"},
+    {CL_RGBA, "rgba"},
+    {CL_BGRA, "bgra"},
+    {CL_ARGB, "argb"},
+    {CL_ABGR, "abgr"},
+    {CL_INTENSITY, "r"},
+    {CL_LUMINANCE, "r"},
+    {CL_DEPTH, "r"},
+    {CL_Rx, "rx"},
+    {CL_RGx, "rgx"},
+    {CL_RGBx, "rgbx"},
+    {CL_sRGB, "rgb", true},
+    {CL_sRGBx, "rgbx", true},
+    {CL_sRGBA, "rgba", true},
+    {CL_sBGRA, "bgra", true},
 };
 
 enum class Number { unorm, snorm, unsigned_integer, signed_integer, half, single };
@@ -116,7 +130,8 @@ std::uint32_t component(const void* colour, std::size_t index) {
 
 void append(std::vector<unsigned char>& pixel, std::int64_t value, std::size_t size) {
     for (std::size_t byte = 0; byte < size; ++byte) {
-        const std::size_t place = std::endian::native == std::endian::little ? byte : size - 1 - byte;
+        const std::size_t place =
+            std::endian::native == std::endian::little ? byte : size - 1 - byte;
         pixel.push_back(static_cast<unsigned char>(value >> 8 * place));
     }
 }

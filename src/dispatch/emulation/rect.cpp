@@ -149,10 +149,12 @@ cl_int copy_buffer_rect(const Route& route, cl_command_queue queue, cl_mem sourc
     Command command(route, queue, wait_count, waits);
     const std::size_t source_size = command.size_of_buffer(source);
     const std::size_t target_size = command.size_of_buffer(target);
-    Box from = Box::checked(source_origin, region, source_row_pitch, source_slice_pitch, source_size);
+    Box from =
+        Box::checked(source_origin, region, source_row_pitch, source_slice_pitch, source_size);
     Box to = Box::checked(target_origin, region, target_row_pitch, target_slice_pitch, target_size);
-    require(source != target || (from.row_pitch == to.row_pitch && from.slice_pitch == to.slice_pitch),
-            CL_INVALID_VALUE);
+    require(
+        source != target || (from.row_pitch == to.row_pitch && from.slice_pitch == to.slice_pitch),
+        CL_INVALID_VALUE);
     join_rows(from, to);
 
     // The driver sees single rows, so it would miss a row that lands on another.

@@ -42,8 +42,8 @@ constexpr Method method_rows[] = {
      "clCreateSubDevices; no partition by names"},
     {ANYCL_AS(clRetainDeviceEXT, retain_device_ext), "clRetainDevice", "clRetainDevice"},
     {ANYCL_AS(clReleaseDeviceEXT, release_device_ext), "clReleaseDevice", "clReleaseDevice"},
-    {ANYCL_AS(clGetKernelSubGroupInfoKHR, get_sub_group_info_khr), "clGetKernelSubGroupInfo",
-     "clGetKernelSubGroupInfo"},
+    {ANYCL_AS(clGetKernelSubGroupInfoKHR, get_sub_group_info_khr),
+     "cl_khr_subgroups clGetKernelSubGroupInfo", "clGetKernelSubGroupInfo"},
 
     // OpenCL 1.1
     {ANYCL_AS(clSetEventCallback, set_event_callback),
@@ -97,9 +97,8 @@ constexpr Method method_rows[] = {
      "A new kernel, with the recorded arguments set again", &kernels},
     {ANYCL_AS(clCreateProgramWithIL, create_program_with_il), "cl_khr_il_program",
      "clCreateProgramWithILKHR"},
-    {ANYCL_AS(clEnqueueSVMMigrateMem, migrate_svm),
-     "clSVMAlloc clCreateBuffer clEnqueueCopyBuffer", "Only waits; the driver moves memory on use",
-     &events},
+    {ANYCL_AS(clEnqueueSVMMigrateMem, migrate_svm), "clSVMAlloc clCreateBuffer clEnqueueCopyBuffer",
+     "Only waits; the driver moves memory on use", &events},
     {ANYCL_AS(clGetKernelSubGroupInfo, get_sub_group_info), "clGetKernelSubGroupInfoKHR",
      "The two queries of cl_khr_subgroups; others are refused"},
     {ANYCL_AS(clCreateBufferWithProperties, create_buffer_with_properties), "clCreateBuffer",
