@@ -1,11 +1,17 @@
 // Whole tables: every function on every driver, and what emulation leaves alone.
 #include <bit>
+#include <cstdlib>
 
 #include "emulation/rig.hpp"
 #include "support/sandbox.hpp"
 
 namespace anycl::test {
 namespace {
+
+template <typename Type, typename Tuple>
+constexpr bool is_in = false;
+template <typename Type, typename... Members>
+constexpr bool is_in<Type, std::tuple<Members...>> = (std::is_same_v<Type, Members> || ...);
 
 /// One object of each type.
 struct Objects {
@@ -44,17 +50,13 @@ struct Objects {
 
     template <typename Parameter>
     Parameter argument() {
-        return std::apply(
-            [this]<typename... Handles>(Handles...) -> Parameter {
-                if constexpr ((std::is_same_v<Parameter, Handles> || ...)) {
-                    return std::get<Parameter>(handles);
-                } else if constexpr (std::is_same_v<Parameter, cl_int*>) {
-                    return &error;
-                } else {
-                    return {};
-                }
-            },
-            handles);
+        if constexpr (is_in<Parameter, decltype(handles)>) {
+            return std::get<Parameter>(handles);
+        } else if constexpr (std::is_same_v<Parameter, cl_int*>) {
+            return &error;
+        } else {
+            return {};
+        }
     }
 
     Rig& rig;
@@ -74,6 +76,8 @@ INSTANTIATE_TEST_SUITE_P(On, EveryFunction,
 TEST_P(EveryFunction, ReturnsAndIsRefusedExactlyAsListed) {
     Rig rig(GetParam());
     Objects objects(rig);
+    // Functions without a handle start every driver that they find.
+    setenv("OCL_ICD_VENDORS", ANYCL_SHIM, 1);
     const bool is_shim = rig.route().name.starts_with("Shim");
     const auto check = [&](const char* name, const std::function<std::optional<cl_int>()>& call) {
         const Kind kind = rig.support(name);
