@@ -1,0 +1,191 @@
+// What a program or library needs, and what the system's linker would give it.
+// ELF and PE files of any processor are read on any host, and nothing is ever run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/environment.hpp"
+#include "os/files.hpp"
+
+namespace anycl::binary {
+
+enum class Format { elf, pe };
+
+/// What one file offers and asks for.
+struct Interface {
+    struct Export {
+        std::string name;
+        std::string version;
+        auto operator<=>(const Export&) const = default;
+    };
+
+    Format format = Format::elf;
+    /// "x86-64", "i386", "aarch64".
+    std::string machine;
+    int bits = 64;
+    bool is_program = false;
+    std::string soname;
+    std::vector<std::string> needs;
+    /// The version nodes that it defines, such as OPENCL_1.2.
+    std::vector<std::string> versions;
+    /// Sorted.
+    std::vector<Export> exports;
+
+    bool defines(std::string_view name) const;
+};
+
+os::Outcome<Interface> read_interface(const std::string& path);
+
+/// The orders in which Windows searches for a DLL. See docs/deps.md.
+enum class LoadMode { standard, unsafe, altered, dll_directory, search_flags, packaged };
+
+/// The process into which a file is loaded. Paths here and in a Graph are this machine's, so they
+/// include `root`; those in the environment and inside files are taken to lie below it.
+struct Process {
+    /// The program that opens the file with dlopen or LoadLibrary. If there is none, a Python
+    /// extension gets the interpreter in whose folders it lies.
+    std::string host;
+    os::Environment environment;
+    /// Files that are mapped already. Each wins over every search for its name.
+    std::vector<std::string> loaded;
+    /// The folder that stands for / or C:\.
+    std::string root;
+    std::string working_folder;
+    /// ELF: RTLD_LAZY, as OpenCL loaders open drivers, and not RTLD_NOW, as Python opens modules.
+    bool opens_lazily = false;
+
+    /// PE: empty to tell it from the files.
+    std::optional<LoadMode> mode;
+    /// PE: the entries of PATH.
+    std::vector<std::string> path;
+    /// PE: from AddDllDirectory, SetDllDirectory or the package graph.
+    std::vector<std::string> dll_folders;
+};
+
+/// How a file was found.
+enum class Route {
+    missing,
+    given,
+    loaded,
+    /// Not looked at: part of Windows, or of a host that is not known.
+    assumed,
+    system_folder,
+    /// For a copy that lies nearby, where the linker does not look.
+    unsearched,
+    // ELF
+    interpreter,
+    own_path,
+    rpath,
+    library_path,
+    runpath,
+    cache,
+    // PE
+    redirection,
+    side_by_side,
+    known_dll,
+    program_folder,
+    library_folder,
+    dll_folder,
+    windows_folder,
+    working_folder,
+    path,
+};
+
+/// A file that has the name searched for.
+struct Copy {
+    std::string path;
+    Route route = Route::missing;
+    /// For RPATH and RUNPATH, the file whose entry it is.
+    std::string named_by;
+    /// Why it cannot be loaded, in words that follow the path: "is for i386, not x86-64".
+    std::string defect;
+
+    /// "LD_LIBRARY_PATH", "RPATH of python3".
+    std::string how() const;
+};
+
+/// An edge of the graph.
+struct Need {
+    enum class Kind { direct, preloaded, delayed, forwarded };
+
+    /// As the file spells it. For an API set, that is not the module's name.
+    std::string name;
+    std::size_t module = 0;
+    Kind kind = Kind::direct;
+};
+
+struct Module {
+    std::string name;
+    /// The copy that won. It has no path if it is missing or assumed.
+    Copy file;
+    /// The copies that lost, in the order of the search. Those with a defect were passed over.
+    std::vector<Copy> shadowed;
+    std::vector<Need> needs;
+    /// Whether the host has loaded it before it opens the file.
+    bool in_host = false;
+};
+
+struct Problem {
+    enum class Kind {
+        missing_library,
+        /// The library's `file.defect` says why.
+        unusable_library,
+        missing_version,
+        missing_symbol,
+        /// Versions are asked of a library that has none.
+        unversioned_library,
+    };
+    enum class Effect { stops_load, stops_call, none };
+
+    Kind kind = Kind::missing_library;
+    Effect effect = Effect::stops_load;
+    std::size_t needed_by = 0;
+    /// The module at fault. Empty only for an ELF symbol that no one library should have had.
+    std::optional<std::size_t> library;
+    /// A name, or "#7" for an ordinal.
+    std::string symbol;
+    std::string version;
+    /// The path of a shadowed copy that has all that is asked of `library`, if there is one.
+    std::string would_do;
+};
+
+struct Graph {
+    Format format = Format::elf;
+    /// Empty if the file is too damaged to tell.
+    std::string machine;
+    /// In the order of loading, so the host, if any, is the first.
+    std::vector<Module> modules;
+    /// The module that was asked about.
+    std::size_t root = 0;
+    std::vector<Problem> problems;
+    /// The symbols that a plugin without a host is trusted to get from one.
+    std::vector<std::string> left_to_host;
+    /// PE: the order of the search, and why it was chosen.
+    std::optional<LoadMode> mode;
+    std::string mode_reason;
+
+    bool loads() const;
+    bool has_host() const { return modules.front().in_host; }
+    /// The first module whose name starts so, in any letter case: find("libOpenCL.so").
+    std::optional<std::size_t> find(std::string_view prefix) const;
+    /// The modules on a shortest way from the root, or else from the host, to `module`.
+    std::vector<std::size_t> chain_to(std::size_t module) const;
+};
+
+/// Starts the program at `path`, or opens the library there. The error is a whole sentence, for a
+/// file or host that is absent or no binary; a damaged file is a Problem.
+os::Outcome<Graph> resolve(const std::string& path, const Process& process = {});
+
+/// Opens `name` as dlopen or LoadLibrary would in `process.host`, which must be given.
+/// If no file is found, the root's route is `missing`.
+os::Outcome<Graph> resolve_name(const std::string& name, const Process& process);
+
+/// The names in JSON and on the command line.
+std::string_view name_of(Route route);
+std::string_view name_of(LoadMode mode);
+std::optional<LoadMode> parse_load_mode(std::string_view name);
+
+}  // namespace anycl::binary

@@ -1,0 +1,77 @@
+// The files that one resolution looks at, each read once.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "binary/binary.hpp"
+#include "binary/input.hpp"
+
+namespace anycl::binary {
+
+/// A file system, whole or below a root folder.
+class Disk {
+public:
+    explicit Disk(const std::string& root);
+
+    bool has_root() const { return !root_.empty(); }
+    /// This machine's path for an absolute path of the system that is examined.
+    std::string below_root(std::string_view path) const;
+    /// Without links. Those below the root never lead out of it.
+    std::string real_path(const std::string& path) const;
+    const std::optional<os::FileStatus>& status(const std::string& path);
+    bool is_folder(const std::string& path);
+    bool is_same_file(const std::string& left, const std::string& right);
+
+    /// The existing path that `relative` names below `folder` in any letter case, or nothing.
+    std::string find_ignoring_case(std::string folder, std::string_view relative);
+    /// A folder's entries, by their names in lower case.
+    const std::map<std::string, std::string>& entries(const std::string& folder);
+
+    /// Adds a loser of the search, unless the module has that file already.
+    void add_shadowed(Module& module, Copy copy);
+
+private:
+    void count_lookup();
+
+    std::string root_;
+    std::size_t lookups_ = 0;
+    std::unordered_map<std::string, std::optional<os::FileStatus>> statuses_;
+    std::unordered_map<std::string, std::map<std::string, std::string>> folders_;
+};
+
+/// Files of one format. References to them stay valid.
+template <typename File, File (*parse)(Input&, Detail)>
+class Shelf {
+public:
+    explicit Shelf(const Disk& disk) : disk_(disk) {}
+
+    const os::Outcome<File>& get(const std::string& path, Detail detail) {
+        const auto [entry, is_new] = files_.try_emplace({path, detail});
+        if (is_new) entry->second = read(path, detail);
+        return entry->second;
+    }
+
+private:
+    os::Outcome<File> read(const std::string& path, Detail detail) const {
+        const os::InputFile file(disk_.real_path(path));
+        if (!file.error().empty()) return {.error = file.error()};
+        try {
+            Input input(file);
+            return {parse(input, detail)};
+        } catch (const BadFile& fault) {
+            return {.error = fault.what()};
+        }
+    }
+
+    const Disk& disk_;
+    std::map<std::pair<std::string, Detail>, os::Outcome<File>> files_;
+};
+
+/// Appends a module, within the limit on their number, and returns its index.
+std::size_t add_module(Graph& graph, Module module);
+
+}  // namespace anycl::binary

@@ -1,0 +1,27 @@
+// What a build of glibc's linker and this processor add to every search.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "binary/disk.hpp"
+#include "binary/elf_file.hpp"
+
+namespace anycl::binary {
+
+struct ElfPlatform {
+    /// The value of $LIB.
+    std::string lib;
+    /// The value of $PLATFORM.
+    std::string name;
+    std::vector<std::string> system_folders;
+    /// Tried in each folder, best first. The last is empty, for the folder itself.
+    std::vector<std::string> subfolders;
+    /// Empty for a linker that does not read the system's cache.
+    std::string cache_file;
+
+    /// For the process that starts with `first`.
+    static ElfPlatform of(const ElfFile& first, Disk& disk);
+};
+
+}  // namespace anycl::binary

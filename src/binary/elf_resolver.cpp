@@ -1,0 +1,235 @@
+#include "binary/elf_resolver.hpp"
+
+#include <algorithm>
+
+#include "binary/elf_search.hpp"
+#include "os/paths.hpp"
+
+namespace anycl::binary {
+namespace {
+
+class ElfLoader {
+public:
+    explicit ElfLoader(const Process& process) : process_(process), disk_(process.root) {}
+
+    Graph resolve(const std::string& target, bool by_name) {
+        const bool has_host = !process_.host.empty();
+        start(has_host ? process_.host : target);
+        if (has_host) {
+            for (auto& module : graph_.modules) module.in_host = true;
+            if (search_) open_in_host(target, by_name);
+        }
+        if (search_) bind_elf_symbols(image_, process_, shelf_);
+        return std::move(graph_);
+    }
+
+private:
+    void start(const std::string& path) {
+        add({path, Route::given}, os::file_name(path), 0);
+        const ElfFile* first = image_.files[0];
+        if (!first) {
+            report(0, 0, Problem::Effect::stops_load);
+            return;
+        }
+        graph_.machine = first->machine;
+        // A static program has no linker, so no variable changes it.
+        if (first->is_program && first->interpreter.empty() && process_.host.empty()) return;
+        search_.emplace(process_, disk_, requester(0));
+        for (const auto& loaded : process_.loaded) note_mapped(loaded);
+
+        const auto plan = plan_for(0);
+        const auto interpreter = load_interpreter(*first);
+        for (const auto& name : search_->preloads()) require(0, name, plan, Need::Kind::preloaded);
+        load_pending();
+        if (interpreter) attach_interpreter(*interpreter, first->interpreter);
+        if (!first->is_program) find_c_library(plan);
+    }
+
+    void open_in_host(const std::string& target, bool by_name) {
+        if (by_name) {
+            graph_.root = obtain(0, target, search_->candidates(target, plan_for(0)));
+        } else if (const auto known = module_with_file(target)) {
+            graph_.root = *known;
+        } else {
+            graph_.root = add(judged({target, Route::given}), os::file_name(target), 0);
+        }
+        if (!image_.files[graph_.root]) report(0, graph_.root, Problem::Effect::stops_load);
+        load_pending();
+    }
+
+    std::optional<std::size_t> load_interpreter(const ElfFile& program) {
+        if (program.interpreter.empty()) return std::nullopt;
+        const auto path = disk_.below_root(program.interpreter);
+        if (!disk_.status(path)) return add({}, program.interpreter, 0);
+        return add(judged({path, Route::interpreter}), os::file_name(path), 0);
+    }
+
+    /// The linker comes last in the order of lookup, unless a library asks for it sooner.
+    void attach_interpreter(std::size_t module, const std::string& name) {
+        auto& needs = graph_.modules[0].needs;
+        if (std::ranges::count(needs, module, &Need::module) == 0) needs.push_back({name, module});
+        if (!image_.files[module]) report(0, module, Problem::Effect::stops_load);
+    }
+
+    void find_c_library(const ElfSearch::Plan& plan) {
+        for (const char* name : {"libc.so.6", "libm.so.6"}) {
+            for (const auto& copy : search_->candidates(name, plan)) {
+                if (!judged(copy).defect.empty()) continue;
+                image_.c_library.push_back(&shelf_.get(copy.path, Detail::symbols).value);
+                break;
+            }
+        }
+    }
+
+    void note_mapped(const std::string& path) {
+        const auto& file = shelf_.get(path, Detail::headers);
+        if (!file || file.value.is_program) return;
+        mapped_.emplace(file.value.soname.empty() ? os::file_name(path) : file.value.soname, path);
+    }
+
+    /// Breadth first, since the first file to bring a name decides it for all.
+    void load_pending() {
+        for (; expanded_ < graph_.modules.size(); ++expanded_) {
+            const ElfFile* file = image_.files[expanded_];
+            if (!file) continue;
+            const auto plan = plan_for(expanded_);
+            for (const auto& name : file->needs) require(expanded_, name, plan, Need::Kind::direct);
+        }
+    }
+
+    void require(std::size_t parent, const std::string& name, const ElfSearch::Plan& plan,
+                 Need::Kind kind) {
+        const auto module = obtain(parent, name, search_->candidates(name, plan));
+        auto& needs = graph_.modules[parent].needs;
+        if (std::ranges::count(needs, name, &Need::name) > 0) return;
+        needs.push_back({name, module, kind});
+        if (image_.files[module]) return;
+        const bool is_optional = kind == Need::Kind::preloaded;
+        report(parent, module, is_optional ? Problem::Effect::none : Problem::Effect::stops_load);
+    }
+
+    std::size_t obtain(std::size_t parent, const std::string& name, std::vector<Copy> copies) {
+        if (const auto mapped = mapped_.find(name); mapped != mapped_.end()) {
+            copies.insert(copies.begin(), {mapped->second, Route::loaded});
+        }
+        for (auto& copy : copies) copy = judged(std::move(copy));
+        const auto known = by_name_.find(name);
+        const auto module = known != by_name_.end() ? known->second : choose(parent, name, copies);
+        for (auto& copy : copies) disk_.add_shadowed(graph_.modules[module], std::move(copy));
+        return module;
+    }
+
+    std::size_t choose(std::size_t parent, const std::string& name,
+                       const std::vector<Copy>& copies) {
+        const auto winner = std::ranges::find_if(copies, [&](auto& c) { return ends_search(c); });
+        if (winner == copies.end()) {
+            // Not entered by name, as another file's folders may yet have it.
+            if (!missing_.contains(name)) missing_[name] = add({}, name, parent);
+            return missing_[name];
+        }
+        const auto same = module_with_file(winner->path);
+        return by_name_[name] = same ? *same : add(*winner, name, parent);
+    }
+
+    /// The linker passes over a file that it may not open or that is for another processor.
+    /// Any other defect is fatal, though a good copy may follow.
+    bool ends_search(const Copy& copy) {
+        if (const auto& file = shelf_.get(copy.path, Detail::headers)) {
+            return file.value.machine == graph_.machine;
+        }
+        return disk_.status(copy.path) &&
+               (disk_.status(copy.path)->kind != os::FileKind::regular ||
+                os::InputFile(disk_.real_path(copy.path)).error().empty());
+    }
+
+    Copy judged(Copy copy) {
+        const auto& file = shelf_.get(copy.path, Detail::headers);
+        copy.defect = file ? machine_mismatch(file.value.machine, graph_.machine) : file.error;
+        if (copy.defect.empty() && file.value.is_program && copy.route != Route::interpreter) {
+            copy.defect = "is a program, not a library";
+        }
+        return copy;
+    }
+
+    std::optional<std::size_t> module_with_file(const std::string& path) {
+        for (std::size_t i = 0; i < graph_.modules.size(); ++i) {
+            if (disk_.is_same_file(graph_.modules[i].file.path, path)) return i;
+        }
+        return std::nullopt;
+    }
+
+    std::size_t add(Copy copy, const std::string& name, std::size_t parent) {
+        const ElfFile* file = nullptr;
+        if (copy.route != Route::missing && copy.defect.empty()) {
+            const auto& read = shelf_.get(copy.path, Detail::symbols);
+            copy.defect = read.error;
+            if (read) file = &read.value;
+        }
+        const auto module = add_module(graph_, {name, std::move(copy)});
+        image_.files.push_back(file);
+        parents_.push_back(parent);
+        if (file && !file->soname.empty()) by_name_.emplace(file->soname, module);
+        return module;
+    }
+
+    Requester requester(std::size_t module) const {
+        const auto& path = graph_.modules[module].file.path;
+        const ElfFile* file = image_.files[module];
+        // The kernel tells a program its real path; a library knows the one it was found by.
+        return {file, path, os::parent(file->is_program ? disk_.real_path(path) : path)};
+    }
+
+    ElfSearch::Plan plan_for(std::size_t module) {
+        std::vector<Requester> lineage{requester(module)};
+        while (module != 0) {
+            module = parents_[module];
+            lineage.push_back(requester(module));
+        }
+        return search_->plan_for(lineage);
+    }
+
+    void report(std::size_t parent, std::size_t module, Problem::Effect effect) {
+        const bool is_missing = graph_.modules[module].file.route == Route::missing;
+        if (is_missing) look_nearby(module, parent);
+        const auto& copies = graph_.modules[module].shadowed;
+        const auto sound = std::ranges::find(copies, std::string(), &Copy::defect);
+        graph_.problems.push_back(
+            {.kind = is_missing ? Problem::Kind::missing_library : Problem::Kind::unusable_library,
+             .effect = effect,
+             .needed_by = parent,
+             .library = module,
+             .would_do = sound == copies.end() ? "" : sound->path});
+    }
+
+    /// People expect a library to be found beside the file that needs it, or beside that one's
+    /// user.
+    void look_nearby(std::size_t missing, std::size_t parent) {
+        for (const auto neighbour : {parent, parents_[parent], graph_.root}) {
+            const auto path = os::join(os::parent(graph_.modules[neighbour].file.path),
+                                       os::file_name(graph_.modules[missing].name));
+            if (!disk_.status(path)) continue;
+            disk_.add_shadowed(graph_.modules[missing], judged({path, Route::unsearched}));
+        }
+    }
+
+    const Process& process_;
+    Disk disk_;
+    ElfShelf shelf_{disk_};
+    std::optional<ElfSearch> search_;
+    ElfImage image_;
+    Graph& graph_ = image_.graph;
+    /// By module: the one that loaded it, whose RPATH it inherits.
+    std::vector<std::size_t> parents_;
+    std::size_t expanded_ = 0;
+    std::map<std::string, std::size_t> by_name_;
+    std::map<std::string, std::size_t> missing_;
+    std::map<std::string, std::string> mapped_;
+};
+
+}  // namespace
+
+Graph resolve_elf(const std::string& target, bool by_name, const Process& process) {
+    return ElfLoader(process).resolve(target, by_name);
+}
+
+}  // namespace anycl::binary

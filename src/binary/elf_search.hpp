@@ -1,0 +1,57 @@
+// Where glibc's linker looks for a library, as ld.so(8) describes it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "binary/elf_platform.hpp"
+#include "os/library_search.hpp"
+
+namespace anycl::binary {
+
+/// A loaded file that asks for libraries.
+struct Requester {
+    const ElfFile* file = nullptr;
+    std::string path;
+    /// The value of $ORIGIN.
+    std::string origin;
+};
+
+class ElfSearch {
+public:
+    /// The existing folders that one file searches.
+    struct Plan {
+        std::string origin;
+        /// Those before the cache.
+        std::vector<Copy> folders;
+        bool uses_system_folders = true;
+    };
+
+    ElfSearch(const Process& process, Disk& disk, const Requester& first);
+
+    /// `lineage` is the file, the one that loaded it, and so on up to the program.
+    Plan plan_for(std::span<const Requester> lineage);
+    /// Every existing file that `name` can mean, in the order of the search.
+    std::vector<Copy> candidates(const std::string& name, const Plan& plan);
+    /// From LD_PRELOAD and /etc/ld.so.preload.
+    std::vector<std::string> preloads() const;
+
+private:
+    std::string expand(std::string path, const std::string& origin) const;
+    void add_folder(std::vector<Copy>& folders, const Copy& folder);
+    void add_list(std::vector<Copy>& folders, std::string_view list, const std::string& origin,
+                  Route route, const std::string& named_by);
+    std::vector<std::string> cached_paths(const std::string& name, const Plan& plan) const;
+
+    const Process& process_;
+    Disk& disk_;
+    ElfPlatform platform_;
+    /// A setuid or setgid program ignores its caller's variables.
+    bool is_secure_ = false;
+    std::vector<Copy> library_path_;
+    std::vector<Copy> system_folders_;
+    std::multimap<std::string, os::CachedLibrary> cache_;
+};
+
+}  // namespace anycl::binary

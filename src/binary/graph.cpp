@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <array>
+
+#include "binary/binary.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::binary {
+namespace {
+
+struct RouteWords {
+    Route route;
+    std::string_view name;
+    std::string_view words;
+};
+
+constexpr RouteWords routes[] = {
+    {Route::missing, "missing", "not found"},
+    {Route::given, "given", "given"},
+    {Route::loaded, "loaded", "already loaded"},
+    {Route::assumed, "assumed", "assumed present"},
+    {Route::system_folder, "system-folder", "system folder"},
+    {Route::unsearched, "unsearched", "not searched"},
+    {Route::interpreter, "interpreter", "interpreter"},
+    {Route::own_path, "own-path", "named by path"},
+    {Route::rpath, "rpath", "RPATH"},
+    {Route::library_path, "ld-library-path", "LD_LIBRARY_PATH"},
+    {Route::runpath, "runpath", "RUNPATH"},
+    {Route::cache, "ld-so-cache", "ld.so.cache"},
+    {Route::redirection, "redirection", ".local redirection"},
+    {Route::side_by_side, "side-by-side", "side-by-side assembly"},
+    {Route::known_dll, "known-dll", "KnownDLLs"},
+    {Route::program_folder, "program-folder", "program's folder"},
+    {Route::library_folder, "library-folder", "DLL's folder"},
+    {Route::dll_folder, "dll-folder", "added DLL folder"},
+    {Route::windows_folder, "windows-folder", "Windows folder"},
+    {Route::working_folder, "working-folder", "working folder"},
+    {Route::path, "path", "PATH"},
+};
+
+constexpr std::array<std::string_view, 6> mode_names{"standard",      "unsafe",       "altered",
+                                                     "dll-directory", "search-flags", "packaged"};
+
+const RouteWords& words_for(Route route) {
+    return *std::ranges::find(routes, route, &RouteWords::route);
+}
+
+/// Empty if `to` cannot be reached.
+std::vector<std::size_t> shortest_way(const Graph& graph, std::size_t from, std::size_t to) {
+    std::vector<std::optional<std::size_t>> previous(graph.modules.size());
+    std::vector<std::size_t> queue{from};
+    previous[from] = from;
+    for (std::size_t i = 0; i < queue.size() && !previous[to]; ++i) {
+        for (const auto& need : graph.modules[queue[i]].needs) {
+            if (previous[need.module]) continue;
+            previous[need.module] = queue[i];
+            queue.push_back(need.module);
+        }
+    }
+    if (!previous[to]) return {};
+    std::vector<std::size_t> way{to};
+    while (way.back() != from) way.push_back(*previous[way.back()]);
+    std::ranges::reverse(way);
+    return way;
+}
+
+}  // namespace
+
+std::string_view name_of(Route route) { return words_for(route).name; }
+
+std::string_view name_of(LoadMode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
+
+std::optional<LoadMode> parse_load_mode(std::string_view name) {
+    const auto found = std::ranges::find(mode_names, name);
+    if (found == mode_names.end()) return std::nullopt;
+    return static_cast<LoadMode>(found - mode_names.begin());
+}
+
+std::string Copy::how() const {
+    return text::concat(words_for(route).words,
+                        named_by.empty() ? "" : " of " + os::file_name(named_by));
+}
+
+bool Interface::defines(std::string_view name) const {
+    return std::ranges::binary_search(exports, name, std::less<>{}, &Export::name);
+}
+
+bool Graph::loads() const {
+    return std::ranges::count(problems, Problem::Effect::stops_load, &Problem::effect) == 0;
+}
+
+std::optional<std::size_t> Graph::find(std::string_view prefix) const {
+    const auto wanted = text::lower(prefix);
+    for (std::size_t i = 0; i < modules.size(); ++i) {
+        if (text::lower(os::file_name(modules[i].name)).starts_with(wanted)) return i;
+    }
+    return std::nullopt;
+}
+
+std::vector<std::size_t> Graph::chain_to(std::size_t module) const {
+    auto way = shortest_way(*this, root, module);
+    return way.empty() ? shortest_way(*this, 0, module) : way;
+}
+
+}  // namespace anycl::binary
