@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "binary/elf_resolver.hpp"
-#include "binary/pe_file.hpp"
+#include "binary/pe_resolver.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
 
@@ -84,6 +84,7 @@ os::Outcome<Graph> resolve_target(const std::string& target, bool by_name, Proce
         }
     }
     try {
+        if (format.value == Format::pe) return {resolve_pe(target, by_name, process)};
         if (process.host.empty()) process.host = python_of_elf_module(target, disk);
         return {resolve_elf(target, by_name, process)};
     } catch (const BadFile& fault) {

@@ -186,6 +186,7 @@ os::Outcome<Graph> resolve_name(const std::string& name, const Process& process)
 /// The names in JSON and on the command line.
 std::string_view name_of(Route route);
 std::string_view name_of(LoadMode mode);
+std::vector<std::string> load_mode_names();
 std::optional<LoadMode> parse_load_mode(std::string_view name);
 
 }  // namespace anycl::binary

@@ -85,6 +85,19 @@ void Disk::add_shadowed(Module& module, Copy copy) {
     module.shadowed.push_back(std::move(copy));
 }
 
+Problem absence_of(const Graph& graph, std::size_t module, std::size_t needed_by,
+                   Problem::Effect effect) {
+    const auto& file = graph.modules[module].file;
+    const auto& shadowed = graph.modules[module].shadowed;
+    const auto sound = std::ranges::find(shadowed, std::string(), &Copy::defect);
+    return {.kind = file.route == Route::missing ? Problem::Kind::missing_library
+                                                 : Problem::Kind::unusable_library,
+            .effect = effect,
+            .needed_by = needed_by,
+            .library = module,
+            .would_do = sound == shadowed.end() ? "" : sound->path};
+}
+
 std::size_t add_module(Graph& graph, Module module) {
     check_limit(graph.modules.size() + 1, 4096, "libraries in one process");
     graph.modules.push_back(std::move(module));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -70,6 +69,10 @@ private:
     const Disk& disk_;
     std::map<std::pair<std::string, Detail>, os::Outcome<File>> files_;
 };
+
+/// The problem with a module that is missing or unusable.
+Problem absence_of(const Graph& graph, std::size_t module, std::size_t needed_by,
+                   Problem::Effect effect);
 
 /// Appends a module, within the limit on their number, and returns its index.
 std::size_t add_module(Graph& graph, Module module);

@@ -189,16 +189,8 @@ private:
     }
 
     void report(std::size_t parent, std::size_t module, Problem::Effect effect) {
-        const bool is_missing = graph_.modules[module].file.route == Route::missing;
-        if (is_missing) look_nearby(module, parent);
-        const auto& copies = graph_.modules[module].shadowed;
-        const auto sound = std::ranges::find(copies, std::string(), &Copy::defect);
-        graph_.problems.push_back(
-            {.kind = is_missing ? Problem::Kind::missing_library : Problem::Kind::unusable_library,
-             .effect = effect,
-             .needed_by = parent,
-             .library = module,
-             .would_do = sound == copies.end() ? "" : sound->path});
+        if (graph_.modules[module].file.route == Route::missing) look_nearby(module, parent);
+        graph_.problems.push_back(absence_of(graph_, module, parent, effect));
     }
 
     /// People expect a library to be found beside the file that needs it, or beside that one's

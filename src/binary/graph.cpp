@@ -70,6 +70,8 @@ std::string_view name_of(Route route) { return words_for(route).name; }
 
 std::string_view name_of(LoadMode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
 
+std::vector<std::string> load_mode_names() { return {mode_names.begin(), mode_names.end()}; }
+
 std::optional<LoadMode> parse_load_mode(std::string_view name) {
     const auto found = std::ranges::find(mode_names, name);
     if (found == mode_names.end()) return std::nullopt;

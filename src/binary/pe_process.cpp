@@ -1,0 +1,154 @@
+// Tells from the files which program loads a DLL, and in which mode.
+#include <algorithm>
+#include <array>
+
+#include "binary/pe_resolver.hpp"
+#include "os/paths.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::binary {
+namespace {
+
+/// Major, minor, patch.
+using Release = std::array<int, 3>;
+
+constexpr std::string_view conda_folders[] = {"", "Library/mingw-w64/bin", "Library/usr/bin",
+                                              "Library/bin", "Scripts", "bin"};
+
+/// C:\Tools lies below the root; any other path is this machine's.
+std::string local_path(const std::string& given, Disk& disk) {
+    const auto path = text::replace_all(text::trim(given), "\"", "");
+    if (path.empty()) return {};
+    if (disk.has_root() && path.size() >= 2 && path[1] == ':') {
+        return disk.find_ignoring_case(disk.below_root("/"), path.substr(2));
+    }
+    return os::absolute_path(path);
+}
+
+std::optional<std::string> python_dll_of(const PeFile& file) {
+    for (const auto& dependency : file.dependencies) {
+        if (auto name = text::lower(dependency.name); is_python_dll(name)) return name;
+    }
+    return std::nullopt;
+}
+
+/// The stable ABI's python3.dll names no release, and stands for a current one.
+Release release_of(std::string_view dll) {
+    const auto digits = dll.substr(6, dll.find_first_not_of("0123456789", 6) - 6);
+    return {digits[0] - '0', text::parse<int>(digits.substr(1)).value_or(99), 0};
+}
+
+/// A virtual environment's python.exe only starts the one in this folder.
+std::string home_of_venv(const std::string& folder, Disk& disk) {
+    const auto file = os::read_file(disk.find_ignoring_case(folder, "pyvenv.cfg"), 65'536);
+    for (const auto& line : text::split(text::decode(file.value).text, "\r\n")) {
+        const auto equals = line.find('=');
+        if (equals != std::string::npos && text::trim(line.substr(0, equals)) == "home") {
+            return local_path(line.substr(equals + 1), disk);
+        }
+    }
+    return {};
+}
+
+std::string python_above(const std::string& module, Disk& disk) {
+    for (auto folder = os::parent(module); folder != os::parent(folder);
+         folder = os::parent(folder)) {
+        const auto home = home_of_venv(folder, disk);
+        auto python = disk.find_ignoring_case(home.empty() ? folder : home, "python.exe");
+        if (!python.empty()) return python;
+    }
+    return {};
+}
+
+/// From conda's record of the package, such as conda-meta/python-3.8.12-h7840368_2_cpython.json.
+std::optional<Release> conda_release(const std::string& prefix, Disk& disk) {
+    for (const auto& [name, spelling] : disk.entries(disk.find_ignoring_case(prefix, "conda-meta"))) {
+        const auto parts = text::split(name, "-.");
+        if (parts.size() < 4 || parts[0] != "python" || !text::parse<int>(parts[1])) continue;
+        const auto number = [&](int i) { return text::parse<int>(parts[i]).value_or(0); };
+        return Release{number(1), number(2), number(3)};
+    }
+    return std::nullopt;
+}
+
+/// conda patched its early 3.8 and 3.9 builds back to the search of 3.7.
+bool conda_uses_search_flags(const Release& release) {
+    return release >= Release{3, 9, 9} || (release >= Release{3, 8, 13} && release < Release{3, 9, 0});
+}
+
+void apply_conda(PeProcess& process, const Release& release, Disk& disk) {
+    std::vector<std::string> folders;
+    for (const auto folder : conda_folders) {
+        folders.push_back(disk.find_ignoring_case(os::parent(process.host), folder));
+    }
+    process.nearby_folders = folders;
+    // As after `conda activate`.
+    if (process.path.empty()) process.path = folders;
+    process.mode_reason =
+        text::concat("conda's Python ", release[0], '.', release[1], '.', release[2]);
+    if (conda_uses_search_flags(release)) {
+        process.mode = LoadMode::search_flags;
+        process.dll_folders.insert(process.dll_folders.end(), folders.begin(), folders.end());
+        return;
+    }
+    process.mode = LoadMode::altered;
+    constexpr std::string_view variable = "CONDA_DLL_SEARCH_MODIFICATION_ENABLE";
+    const auto value = process.environment.get(variable);
+    if (value.empty() || value == "0") return;
+    process.set_dll_folders.assign(folders.begin() + 1, folders.end());
+    process.mode_reason += text::concat(" with ", variable);
+}
+
+void apply_python(PeProcess& process, const std::string& dll, Disk& disk) {
+    const auto conda =
+        process.host.empty() ? std::nullopt : conda_release(os::parent(process.host), disk);
+    if (conda) {
+        apply_conda(process, *conda, disk);
+        return;
+    }
+    const bool is_modern = release_of(dll) >= Release{3, 8, 0};
+    process.mode = is_modern ? LoadMode::search_flags : LoadMode::altered;
+    process.mode_reason = is_modern ? "Python 3.8 or later" : "Python before 3.8";
+}
+
+void choose_mode(PeProcess& process, const std::string& path, Disk& disk, PeShelf& shelf) {
+    const PeFile& file = shelf.get(path, Detail::symbols).value;
+    const auto own_python = python_dll_of(file);
+    const bool is_extension = !file.is_program && (own_python || text::lower(path).ends_with(".pyd"));
+    if (is_extension && process.host.empty()) process.host = python_above(path, disk);
+
+    if (is_extension) {
+        const auto host_python = python_dll_of(shelf.get(process.host, Detail::symbols).value);
+        apply_python(process, host_python.value_or(own_python.value_or("python3.dll")), disk);
+    } else if (process.host.empty() && !file.is_program) {
+        process.mode = LoadMode::altered;
+        process.mode_reason = "a DLL without a host";
+    } else {
+        process.mode = LoadMode::standard;
+        process.mode_reason = "Windows' default";
+    }
+}
+
+}  // namespace
+
+bool is_python_dll(std::string_view name) {
+    return (name.starts_with("python2") || name.starts_with("python3")) && name.ends_with(".dll");
+}
+
+PeProcess complete_pe_process(const std::string& path, const Process& given, Disk& disk,
+                              PeShelf& shelf) {
+    PeProcess process{given};
+    for (auto* list : {&process.path, &process.dll_folders}) {
+        for (auto& folder : *list) folder = local_path(folder, disk);
+    }
+    process.working_folder = local_path(process.working_folder, disk);
+    choose_mode(process, path, disk, shelf);
+    if (given.mode) {
+        process.mode = given.mode;
+        process.mode_reason = "as asked";
+    }
+    return process;
+}
+
+}  // namespace anycl::binary

@@ -1,0 +1,159 @@
+#include "binary/pe_search.hpp"
+
+#include "binary/windows_dlls.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::binary {
+namespace {
+
+enum SearchFlag : std::uint16_t {
+    search_dll_folder = 0x100,
+    search_program_folder = 0x200,
+    search_added_folders = 0x400,
+    search_system_folder = 0x800,
+    search_default_folders = 0x1000,
+};
+
+void append(std::vector<Copy>& folders, const std::vector<std::string>& paths, Route route) {
+    for (const auto& path : paths) folders.push_back({path, route});
+}
+
+/// How the folders of WinSxS start.
+std::string_view assembly_architecture(const PeFile& file) {
+    if (file.machine == "aarch64") return "arm64_";
+    return file.bits == 64 ? "amd64_" : "x86_";
+}
+
+}  // namespace
+
+PeSearch::PeSearch(const PeProcess& process, Disk& disk, PeShelf& shelf, const std::string& program,
+                   const std::string& opened)
+    : process_(process),
+      disk_(disk),
+      program_(shelf.get(program, Detail::symbols).value),
+      program_path_(program),
+      opened_folder_(os::parent(opened)) {
+    if (!disk.has_root()) return;
+    // The root is the drive, or the Windows folder itself.
+    windows_ = disk.find_ignoring_case(disk.below_root("/"), "Windows");
+    if (windows_.empty()) windows_ = disk.below_root("");
+    system_16_bit_ = disk.find_ignoring_case(windows_, "System");
+    if (program_.bits == 32) system_ = disk.find_ignoring_case(windows_, "SysWOW64");
+    if (system_.empty()) system_ = disk.find_ignoring_case(windows_, "System32");
+    has_whole_windows_ = !disk.find_ignoring_case(system_, "ntdll.dll").empty();
+
+    const auto schema = disk.find_ignoring_case(windows_, "System32/apisetschema.dll");
+    try {
+        api_sets_ = ApiSets::parse(shelf.get(schema, Detail::symbols).value.api_sets);
+    } catch (const BadFile& fault) {
+        throw BadFile(text::concat("needs ", schema, ", which ", fault.what()));
+    }
+}
+
+std::optional<std::string> PeSearch::api_set_host(const std::string& name,
+                                                  const std::string& importer) const {
+    if (!ApiSets::is_set_name(name)) return std::nullopt;
+    if (!api_sets_.empty()) return api_sets_.host(name, text::lower(os::file_name(importer)));
+    return name.substr(3).starts_with("-ms-") ? std::optional<std::string>("") : std::nullopt;
+}
+
+bool PeSearch::is_in_windows(const std::string& path) const { return os::is_within(path, system_); }
+
+PeSearch::Folders PeSearch::folders_for(LoadMode mode) const {
+    using enum LoadMode;
+    const Copy program{os::parent(program_path_), Route::program_folder};
+    const Copy working{process_.working_folder, Route::working_folder};
+    const Copy system{system_, Route::system_folder};
+    Folders folders;
+    if (mode == packaged) append(folders, process_.dll_folders, Route::dll_folder);
+    if (mode == altered || mode == search_flags) {
+        folders.push_back({opened_folder_, Route::library_folder});
+    }
+    if (mode != altered) folders.push_back(program);
+    if (mode == altered) append(folders, process_.set_dll_folders, Route::dll_folder);
+    if (mode == dll_directory || mode == search_flags) {
+        append(folders, process_.dll_folders, Route::dll_folder);
+    }
+    if (mode == unsafe) folders.push_back(working);
+    folders.push_back(system);
+    if (mode == search_flags || mode == packaged) return folders;
+
+    append(folders, {system_16_bit_, windows_}, Route::windows_folder);
+    if (mode == standard || mode == altered) folders.push_back(working);
+    append(folders, process_.path, Route::path);
+    return folders;
+}
+
+PeSearch::Folders PeSearch::folders_for_flags(const Request& request) const {
+    const auto has = [&](int flag) { return (request.flags & (flag | search_default_folders)) != 0; };
+    Folders folders;
+    if (request.flags & search_dll_folder) {
+        folders.push_back({os::parent(request.importer), Route::library_folder});
+    }
+    if (has(search_program_folder)) {
+        folders.push_back({os::parent(program_path_), Route::program_folder});
+    }
+    if (has(search_added_folders)) append(folders, process_.dll_folders, Route::dll_folder);
+    if (has(search_system_folder)) folders.push_back({system_, Route::system_folder});
+    return folders;
+}
+
+PeSearch::Folders PeSearch::redirections(const Request& request) {
+    Folders folders;
+    const auto home = os::parent(program_path_);
+    const auto local = disk_.find_ignoring_case(home, os::file_name(program_path_) + ".local");
+    if (!local.empty() && !program_.has_manifest) {
+        folders.push_back({disk_.is_folder(local) ? local : home, Route::redirection});
+    }
+    const auto store = disk_.find_ignoring_case(windows_, "WinSxS");
+    const auto& shared = disk_.entries(store);
+    for (const auto& assembly : request.assemblies) {
+        // Publishers' policies lead to the newest version, which sorts last.
+        const auto start = text::concat(assembly_architecture(program_), text::lower(assembly), '_');
+        for (auto entry = shared.lower_bound(start + '\x7F'); entry != shared.lower_bound(start);) {
+            folders.push_back({os::join(store, (--entry)->second), Route::side_by_side});
+        }
+        for (const auto& owner : {os::parent(request.importer), home}) {
+            folders.push_back({disk_.find_ignoring_case(owner, assembly), Route::side_by_side});
+        }
+    }
+    return folders;
+}
+
+PeSearch::Folders PeSearch::unsearched_folders(const Request& request) const {
+    Folders folders;
+    append(folders,
+           {os::parent(request.importer), opened_folder_, os::parent(program_path_),
+            process_.working_folder},
+           Route::unsearched);
+    for (const auto* list : {&process_.dll_folders, &process_.nearby_folders, &process_.path}) {
+        append(folders, *list, Route::unsearched);
+    }
+    return folders;
+}
+
+std::vector<Copy> PeSearch::candidates(const std::string& name, const Request& request) {
+    std::vector<Copy> copies;
+    const auto look_in = [&](const Folders& folders) {
+        for (const auto& folder : folders) {
+            const auto path = disk_.find_ignoring_case(folder.path, name);
+            const bool is_system = folder.route == Route::system_folder || folder.route == Route::known_dll;
+            if (!path.empty() && !disk_.is_folder(path)) {
+                copies.push_back({path, folder.route});
+            } else if (is_system && !has_whole_windows_ && is_part_of_windows(name)) {
+                copies.push_back({"", Route::assumed});
+            }
+        }
+    };
+    // What a known DLL imports is known too.
+    const bool importer_is_known = is_in_windows(request.importer) &&
+                                   is_known_dll(text::lower(os::file_name(request.importer)));
+    if (is_known_dll(name) || importer_is_known) look_in({{system_, Route::known_dll}});
+    look_in(redirections(request));
+    look_in(request.flags != 0 ? folders_for_flags(request) : folders_for(request.mode));
+    look_in(unsearched_folders(request));
+    return copies;
+}
+
+}  // namespace anycl::binary

@@ -1,0 +1,151 @@
+#include <span>
+
+#include "cli/deps_report.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+using binary::Graph;
+using binary::Problem;
+using binary::Route;
+
+/// By module: how its gravest problem is shown.
+std::vector<Style> styles_of(const Graph& graph) {
+    std::vector<Style> styles(graph.modules.size(), Style::plain);
+    for (const auto& problem : graph.problems) {
+        auto& style = styles[problem.library.value_or(problem.needed_by)];
+        if (style == Style::bad) continue;
+        style = problem.effect == Problem::Effect::stops_load ? Style::bad : Style::warning;
+    }
+    return styles;
+}
+
+class TreeWriter {
+public:
+    explicit TreeWriter(const Graph& graph) : graph_(graph), styles_(styles_of(graph)) {}
+
+    std::string write() {
+        write_heading();
+        write_from(graph_.root);
+        if (has_repeats_) text_ += styled(Style::dim, "(*) shown in full elsewhere") + '\n';
+        return std::move(text_);
+    }
+
+private:
+    void write_heading() {
+        const auto& root = graph_.modules[graph_.root];
+        auto facts = text::concat(graph_.format == binary::Format::elf ? "ELF" : "PE",
+                                  graph_.machine.empty() ? "" : ", ", graph_.machine);
+        if (root.file.route != Route::given) facts += ", " + root.file.how();
+        text_ += styled(Style::bold, root.file.path.empty() ? root.name : root.file.path) + "  " +
+                 styled(Style::dim, '[' + facts + ']') + '\n';
+        if (graph_.has_host()) write_note("", "host: " + graph_.modules[0].file.path);
+        if (graph_.mode) {
+            write_note("", text::concat("load mode: ", name_of(*graph_.mode), " (",
+                                        graph_.mode_reason, ')'));
+        }
+        write_copies(root, "");
+    }
+
+    /// Each module is shown in full where it is nearest to the root.
+    void write_from(std::size_t root) {
+        homes_.assign(graph_.modules.size(), nullptr);
+        std::vector<std::size_t> queue{root};
+        for (std::size_t i = 0; i < queue.size(); ++i) {
+            for (const auto& need : needs_of(queue[i])) {
+                if (need.module == root || homes_[need.module]) continue;
+                homes_[need.module] = &need;
+                queue.push_back(need.module);
+            }
+        }
+        write_needs(root, "");
+    }
+
+    /// What Windows' core DLLs need of each other would fill pages.
+    std::span<const binary::Need> needs_of(std::size_t module) const {
+        if (graph_.modules[module].file.route == Route::known_dll) return {};
+        return graph_.modules[module].needs;
+    }
+
+    void write_needs(std::size_t module, const std::string& indent) {
+        const auto needs = needs_of(module);
+        for (const auto& need : needs) {
+            const bool is_last = &need == &needs.back();
+            text_ += indent + (is_last ? "└── " : "├── ") + styled(styles_[need.module], need.name);
+            if (homes_[need.module] != &need) {
+                text_ += styled(Style::dim, " (*)") + '\n';
+                has_repeats_ = true;
+                continue;
+            }
+            const auto deeper = indent + (is_last ? "    " : "│   ");
+            write_place(need);
+            write_copies(graph_.modules[need.module], deeper);
+            write_needs(need.module, deeper);
+        }
+    }
+
+    void write_place(const binary::Need& need) {
+        const auto& module = graph_.modules[need.module];
+        auto how = module.file.how();
+        if (module.in_host) how += ", loaded by the host";
+        if (!remark_on(need.kind).empty()) how += text::concat(", ", remark_on(need.kind));
+        if (!module.file.path.empty()) text_ += " => " + text::printable(module.file.path);
+        const auto style = styles_[need.module];
+        text_ += "  " + styled(style == Style::plain ? Style::dim : style, '[' + how + ']') + '\n';
+    }
+
+    void write_copies(const binary::Module& module, const std::string& indent) {
+        if (module.file.route == Route::missing) return;
+        for (const auto& copy : module.shadowed) {
+            if (!copy.defect.empty()) continue;
+            write_note(indent, text::concat("shadows ", copy.path, "  [", copy.how(), ']'));
+        }
+    }
+
+    void write_note(const std::string& indent, const std::string& note) {
+        text_ += indent + styled(Style::dim, note) + '\n';
+    }
+
+    const Graph& graph_;
+    std::vector<Style> styles_;
+    /// By module: the edge at which it is shown in full.
+    std::vector<const binary::Need*> homes_;
+    bool has_repeats_ = false;
+    std::string text_;
+};
+
+/// For use between double quotes.
+std::string dot_text(std::string_view raw) {
+    const auto shown = text::replace_all(text::printable(raw), "&", "&amp;");
+    return text::replace_all(text::replace_all(shown, "\\", "\\\\"), "\"", "\\\"");
+}
+
+}  // namespace
+
+std::string dependency_tree(const Graph& graph) { return TreeWriter(graph).write(); }
+
+std::string dependency_dot(const Graph& graph) {
+    const auto styles = styles_of(graph);
+    std::string dot = "digraph dependencies {\n  rankdir=LR;\n  node [shape=box];\n";
+    for (std::size_t i = 0; i < graph.modules.size(); ++i) {
+        const auto& module = graph.modules[i];
+        dot += text::concat("  n", i, " [label=\"", dot_text(module.name), "\\n",
+                            dot_text(module.file.how()), "\", tooltip=\"",
+                            dot_text(module.file.path), '"');
+        if (styles[i] == Style::bad) dot += ", color=red";
+        if (styles[i] == Style::warning) dot += ", color=orange";
+        dot += "];\n";
+        for (const auto& need : module.needs) {
+            const auto remark = remark_on(need.kind);
+            dot += text::concat("  n", i, " -> n", need.module);
+            if (!remark.empty()) dot += text::concat(" [style=dashed, label=", remark, ']');
+            dot += ";\n";
+        }
+    }
+    if (graph.root != 0) dot += text::concat("  n0 -> n", graph.root, " [style=dashed, label=opens];\n");
+    return dot + "}\n";
+}
+
+}  // namespace anycl::cli
