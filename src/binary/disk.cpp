@@ -81,8 +81,13 @@ std::string Disk::find_ignoring_case(std::string folder, std::string_view relati
 
 void Disk::add_shadowed(Module& module, Copy copy) {
     const auto is_known = [&](const Copy& known) { return is_same_file(known.path, copy.path); };
-    if (is_known(module.file) || std::ranges::any_of(module.shadowed, is_known)) return;
-    module.shadowed.push_back(std::move(copy));
+    if (is_known(module.file)) return;
+    const auto known = std::ranges::find_if(module.shadowed, is_known);
+    if (known == module.shadowed.end()) {
+        module.shadowed.push_back(std::move(copy));
+    } else if (known->route == Route::unsearched) {
+        *known = std::move(copy);
+    }
 }
 
 Problem absence_of(const Graph& graph, std::size_t module, std::size_t needed_by,

@@ -37,11 +37,11 @@ private:
         search_.emplace(process_, disk_, requester(0));
         for (const auto& loaded : process_.loaded) note_mapped(loaded);
 
-        const auto plan = plan_for(0);
+        const auto& plan = plan_for(0);
         const auto interpreter = load_interpreter(*first);
         for (const auto& name : search_->preloads()) require(0, name, plan, Need::Kind::preloaded);
         load_pending();
-        if (interpreter) attach_interpreter(*interpreter, first->interpreter);
+        if (interpreter) attach_interpreter(*interpreter);
         if (!first->is_program) find_c_library(plan);
     }
 
@@ -65,9 +65,11 @@ private:
     }
 
     /// The linker comes last in the order of lookup, unless a library asks for it sooner.
-    void attach_interpreter(std::size_t module, const std::string& name) {
+    void attach_interpreter(std::size_t module) {
         auto& needs = graph_.modules[0].needs;
-        if (std::ranges::count(needs, module, &Need::module) == 0) needs.push_back({name, module});
+        if (std::ranges::count(needs, module, &Need::module) == 0) {
+            needs.push_back({graph_.modules[module].name, module});
+        }
         if (!image_.files[module]) report(0, module, Problem::Effect::stops_load);
     }
 
@@ -92,7 +94,7 @@ private:
         for (; expanded_ < graph_.modules.size(); ++expanded_) {
             const ElfFile* file = image_.files[expanded_];
             if (!file) continue;
-            const auto plan = plan_for(expanded_);
+            const auto& plan = plan_for(expanded_);
             for (const auto& name : file->needs) require(expanded_, name, plan, Need::Kind::direct);
         }
     }
@@ -179,13 +181,14 @@ private:
         return {file, path, os::parent(file->is_program ? disk_.real_path(path) : path)};
     }
 
-    ElfSearch::Plan plan_for(std::size_t module) {
+    const ElfSearch::Plan& plan_for(std::size_t module) {
+        if (plans_.contains(module)) return plans_[module];
         std::vector<Requester> lineage{requester(module)};
-        while (module != 0) {
-            module = parents_[module];
-            lineage.push_back(requester(module));
+        for (auto ancestor = module; ancestor != 0;) {
+            ancestor = parents_[ancestor];
+            lineage.push_back(requester(ancestor));
         }
-        return search_->plan_for(lineage);
+        return plans_[module] = search_->plan_for(lineage);
     }
 
     void report(std::size_t parent, std::size_t module, Problem::Effect effect) {
@@ -193,14 +196,17 @@ private:
         graph_.problems.push_back(absence_of(graph_, module, parent, effect));
     }
 
-    /// People expect a library to be found beside the file that needs it, or beside that one's
-    /// user.
-    void look_nearby(std::size_t missing, std::size_t parent) {
-        for (const auto neighbour : {parent, parents_[parent], graph_.root}) {
-            const auto path = os::join(os::parent(graph_.modules[neighbour].file.path),
-                                       os::file_name(graph_.modules[missing].name));
-            if (!disk_.status(path)) continue;
-            disk_.add_shadowed(graph_.modules[missing], judged({path, Route::unsearched}));
+    /// People expect a library to be found beside its user, and a RUNPATH to be inherited.
+    void look_nearby(std::size_t missing, std::size_t user) {
+        const auto name = os::file_name(graph_.modules[missing].name);
+        for (const auto neighbour : {user, parents_[user]}) {
+            auto folders = plan_for(neighbour).folders;
+            folders.push_back({requester(neighbour).origin});
+            for (const auto& folder : folders) {
+                const auto path = os::join(folder.path, name);
+                if (!disk_.status(path)) continue;
+                disk_.add_shadowed(graph_.modules[missing], judged({path, Route::unsearched}));
+            }
         }
     }
 
@@ -213,6 +219,7 @@ private:
     /// By module: the one that loaded it, whose RPATH it inherits.
     std::vector<std::size_t> parents_;
     std::size_t expanded_ = 0;
+    std::map<std::size_t, ElfSearch::Plan> plans_;
     std::map<std::string, std::size_t> by_name_;
     std::map<std::string, std::size_t> missing_;
     std::map<std::string, std::string> mapped_;

@@ -13,8 +13,8 @@ namespace {
 /// Major, minor, patch.
 using Release = std::array<int, 3>;
 
-constexpr std::string_view conda_folders[] = {"", "Library/mingw-w64/bin", "Library/usr/bin",
-                                              "Library/bin", "Scripts", "bin"};
+constexpr std::string_view conda_folders[] = {
+    "", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin", "Scripts", "bin"};
 
 /// C:\Tools lies below the root; any other path is this machine's.
 std::string local_path(const std::string& given, Disk& disk) {
@@ -63,7 +63,8 @@ std::string python_above(const std::string& module, Disk& disk) {
 
 /// From conda's record of the package, such as conda-meta/python-3.8.12-h7840368_2_cpython.json.
 std::optional<Release> conda_release(const std::string& prefix, Disk& disk) {
-    for (const auto& [name, spelling] : disk.entries(disk.find_ignoring_case(prefix, "conda-meta"))) {
+    for (const auto& [name, spelling] :
+         disk.entries(disk.find_ignoring_case(prefix, "conda-meta"))) {
         const auto parts = text::split(name, "-.");
         if (parts.size() < 4 || parts[0] != "python" || !text::parse<int>(parts[1])) continue;
         const auto number = [&](int i) { return text::parse<int>(parts[i]).value_or(0); };
@@ -74,7 +75,8 @@ std::optional<Release> conda_release(const std::string& prefix, Disk& disk) {
 
 /// conda patched its early 3.8 and 3.9 builds back to the search of 3.7.
 bool conda_uses_search_flags(const Release& release) {
-    return release >= Release{3, 9, 9} || (release >= Release{3, 8, 13} && release < Release{3, 9, 0});
+    return release >= Release{3, 9, 9} ||
+           (release >= Release{3, 8, 13} && release < Release{3, 9, 0});
 }
 
 void apply_conda(PeProcess& process, const Release& release, Disk& disk) {
@@ -115,7 +117,8 @@ void apply_python(PeProcess& process, const std::string& dll, Disk& disk) {
 void choose_mode(PeProcess& process, const std::string& path, Disk& disk, PeShelf& shelf) {
     const PeFile& file = shelf.get(path, Detail::symbols).value;
     const auto own_python = python_dll_of(file);
-    const bool is_extension = !file.is_program && (own_python || text::lower(path).ends_with(".pyd"));
+    const bool is_extension =
+        !file.is_program && (own_python || text::lower(path).ends_with(".pyd"));
     if (is_extension && process.host.empty()) process.host = python_above(path, disk);
 
     if (is_extension) {

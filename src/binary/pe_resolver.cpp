@@ -14,10 +14,12 @@ namespace {
 
 using Effect = Problem::Effect;
 
-/// In lower case, and with the extension that LoadLibrary adds to a name without one.
-std::string key_of(std::string_view name) {
-    return text::lower(name) + (text::contains(name, ".") ? "" : ".dll");
+/// Windows adds one to a name that has none.
+std::string with_extension(const std::string& name) {
+    return text::contains(name, ".") ? name : name + ".dll";
 }
+
+std::string key_of(const std::string& name) { return text::lower(with_extension(name)); }
 
 class PeLoader {
 public:
@@ -50,7 +52,8 @@ private:
     /// The other modes last for one call only.
     LoadMode mode_of_process() const {
         const auto mode = *process_.mode;
-        return mode == LoadMode::altered || mode == LoadMode::search_flags ? LoadMode::standard : mode;
+        return mode == LoadMode::altered || mode == LoadMode::search_flags ? LoadMode::standard
+                                                                           : mode;
     }
 
     void load_first(std::size_t module) {
@@ -65,7 +68,7 @@ private:
             return disk_.is_same_file(module.file.path, target);
         });
         if (by_name) {
-            graph_.root = obtain(0, target);
+            graph_.root = obtain(0, with_extension(target));
         } else if (same != graph_.modules.end()) {
             graph_.root = same - graph_.modules.begin();
         } else {
@@ -123,7 +126,8 @@ private:
             if (!is_new) return;
             symbol = found->second.substr(dot + 1);
             user = library;
-            library = require(user, found->second.substr(0, dot), Need::Kind::forwarded);
+            library =
+                require(user, with_extension(found->second.substr(0, dot)), Need::Kind::forwarded);
         }
     }
 
@@ -134,16 +138,18 @@ private:
         if (host && !host->empty()) name = *host;
 
         const auto key = key_of(name);
-        auto copies = search_->candidates(key, {mode_, importer, files_[user]->dependent_load_flags,
-                                                assemblies_for(user)});
+        auto copies = search_->candidates(
+            key, {mode_, importer, files_[user]->dependent_load_flags, assemblies_for(user)});
         if (is_trusted) copies.insert(copies.begin(), {"", Route::assumed});
         for (const auto& path : process_.loaded) {
-            if (key_of(os::file_name(path)) == key) copies.insert(copies.begin(), {path, Route::loaded});
+            if (key_of(os::file_name(path)) == key)
+                copies.insert(copies.begin(), {path, Route::loaded});
         }
         for (auto& copy : copies) copy.defect = defect_of(copy);
 
         if (!by_name_.contains(key)) {
-            const auto winner = std::ranges::find_if(copies, [&](auto& c) { return ends_search(c); });
+            const auto winner =
+                std::ranges::find_if(copies, [&](auto& c) { return ends_search(c); });
             add(winner == copies.end() ? Copy{} : *winner, name, user);
         }
         const auto module = by_name_.at(key);

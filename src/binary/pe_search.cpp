@@ -86,7 +86,9 @@ PeSearch::Folders PeSearch::folders_for(LoadMode mode) const {
 }
 
 PeSearch::Folders PeSearch::folders_for_flags(const Request& request) const {
-    const auto has = [&](int flag) { return (request.flags & (flag | search_default_folders)) != 0; };
+    const auto has = [&](int flag) {
+        return (request.flags & (flag | search_default_folders)) != 0;
+    };
     Folders folders;
     if (request.flags & search_dll_folder) {
         folders.push_back({os::parent(request.importer), Route::library_folder});
@@ -110,7 +112,8 @@ PeSearch::Folders PeSearch::redirections(const Request& request) {
     const auto& shared = disk_.entries(store);
     for (const auto& assembly : request.assemblies) {
         // Publishers' policies lead to the newest version, which sorts last.
-        const auto start = text::concat(assembly_architecture(program_), text::lower(assembly), '_');
+        const auto start =
+            text::concat(assembly_architecture(program_), text::lower(assembly), '_');
         for (auto entry = shared.lower_bound(start + '\x7F'); entry != shared.lower_bound(start);) {
             folders.push_back({os::join(store, (--entry)->second), Route::side_by_side});
         }
@@ -138,7 +141,8 @@ std::vector<Copy> PeSearch::candidates(const std::string& name, const Request& r
     const auto look_in = [&](const Folders& folders) {
         for (const auto& folder : folders) {
             const auto path = disk_.find_ignoring_case(folder.path, name);
-            const bool is_system = folder.route == Route::system_folder || folder.route == Route::known_dll;
+            const bool is_system =
+                folder.route == Route::system_folder || folder.route == Route::known_dll;
             if (!path.empty() && !disk_.is_folder(path)) {
                 copies.push_back({path, folder.route});
             } else if (is_system && !has_whole_windows_ && is_part_of_windows(name)) {

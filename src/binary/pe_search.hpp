@@ -27,7 +27,8 @@ public:
     /// not reach come last.
     std::vector<Copy> candidates(const std::string& name, const Request& request);
 
-    /// The DLL that serves an API set: empty if it is taken on trust, nothing if `name` is a file's.
+    /// The DLL that serves an API set: empty if it is taken on trust, nothing if `name` is a
+    /// file's.
     std::optional<std::string> api_set_host(const std::string& name,
                                             const std::string& importer) const;
     bool is_in_windows(const std::string& path) const;

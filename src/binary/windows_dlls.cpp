@@ -28,7 +28,7 @@ constexpr std::string_view other_dlls =
     "wininet winmm winscard winsta winusb wkscli wlanapi wldp wsock32 wtsapi32 xaudio2_8 xaudio2_9 "
     "xinput1_4 xinput9_1_0 xmllite bthprops.cpl hhctrl.ocx winspool.drv ntoskrnl.exe hal";
 
-constexpr std::string_view runtime_families[] = {"vcruntime", "msvcp", "msvcr",  "vcomp",
+constexpr std::string_view runtime_families[] = {"vcruntime", "msvcp", "msvcr",    "vcomp",
                                                  "concrt",    "mfc",   "vccorlib", "vcamp"};
 
 std::string_view stem(std::string_view name) {

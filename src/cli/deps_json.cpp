@@ -64,7 +64,8 @@ Json dependency_json(const Graph& graph) {
               {"problems", Json::array()},
               {"left_to_host", graph.left_to_host}};
     for (const auto& module : graph.modules) json["modules"].push_back(module_json(module));
-    for (const auto& problem : graph.problems) json["problems"].push_back(problem_json(graph, problem));
+    for (const auto& problem : graph.problems)
+        json["problems"].push_back(problem_json(graph, problem));
     return json;
 }
 

@@ -34,7 +34,8 @@ std::vector<Group> groups_of(const Graph& graph) {
         if (problem.kind == missing_version && problem.effect == Problem::Effect::stops_load) {
             lack_versions.insert(pair);
         }
-        const auto effect = lack_versions.contains(pair) ? Problem::Effect::stops_load : problem.effect;
+        const auto effect =
+            lack_versions.contains(pair) ? Problem::Effect::stops_load : problem.effect;
         groups[{effect, !is_whole, pair}].push_back(&problem);
     }
     std::vector<Group> ordered;
@@ -56,7 +57,8 @@ std::string located(const binary::Copy& copy) {
 
 std::string missing_item(const Problem& problem) {
     if (problem.kind == missing_version) return "version " + problem.version;
-    auto item = problem.symbol.starts_with('#') ? "ordinal " + problem.symbol.substr(1) : problem.symbol;
+    auto item =
+        problem.symbol.starts_with('#') ? "ordinal " + problem.symbol.substr(1) : problem.symbol;
     if (!problem.version.empty()) item += '@' + problem.version;
     const auto since = opencl_version_of(problem.symbol);
     return since ? text::concat(item, "  (since OpenCL ", *since, ')') : item;
@@ -73,8 +75,9 @@ public:
 
     std::string text() const {
         const bool is_error = first_.effect == Problem::Effect::stops_load;
-        auto result = styled(is_error ? Style::bad : Style::warning, is_error ? "error" : "warning") +
-                      ": " + styled(Style::bold, headline()) + '\n' + evidence();
+        auto result =
+            styled(is_error ? Style::bad : Style::warning, is_error ? "error" : "warning") + ": " +
+            styled(Style::bold, headline()) + '\n' + evidence();
         if (first_.effect == Problem::Effect::stops_call) {
             result += line("effect:", "the file loads, and the first call that needs this fails");
         }
@@ -133,7 +136,8 @@ private:
     }
 
     std::string remedy() const {
-        if (!library_) return graph_.has_host() ? "" : "if it is a plugin, name its program with --host";
+        if (!library_)
+            return graph_.has_host() ? "" : "if it is a plugin, name its program with --host";
         const bool is_elf = graph_.format == binary::Format::elf;
         if (!first_.would_do.empty()) return is_elf ? elf_remedy() : pe_remedy();
         if (first_.kind == missing_library) return where_it_comes_from();
@@ -160,10 +164,11 @@ private:
             route == Route::side_by_side) {
             return "replace the winner with that copy";
         }
-        const bool looks_beside_root =
-            first_.effect == Problem::Effect::stops_load &&
-            (graph_.mode == binary::LoadMode::altered || graph_.mode == binary::LoadMode::search_flags);
-        return "put that copy beside " + graph_.modules[looks_beside_root ? graph_.root : 0].file.path;
+        const bool looks_beside_root = first_.effect == Problem::Effect::stops_load &&
+                                       (graph_.mode == binary::LoadMode::altered ||
+                                        graph_.mode == binary::LoadMode::search_flags);
+        return "put that copy beside " +
+               graph_.modules[looks_beside_root ? graph_.root : 0].file.path;
     }
 
     std::string where_it_comes_from() const {
@@ -176,7 +181,8 @@ private:
         if (binary::is_visual_cpp_runtime(name)) {
             return "it comes with the Visual C++ Redistributable, which the machine must have";
         }
-        return graph_.format == binary::Format::pe ? "if it is on PATH, name its folder with --path" : "";
+        return graph_.format == binary::Format::pe ? "if it is on PATH, name its folder with --path"
+                                                   : "";
     }
 
     const Graph& graph_;

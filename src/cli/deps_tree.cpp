@@ -70,20 +70,31 @@ private:
     }
 
     void write_needs(std::size_t module, const std::string& indent) {
-        const auto needs = needs_of(module);
-        for (const auto& need : needs) {
-            const bool is_last = &need == &needs.back();
-            text_ += indent + (is_last ? "└── " : "├── ") + styled(styles_[need.module], need.name);
-            if (homes_[need.module] != &need) {
-                text_ += styled(Style::dim, " (*)") + '\n';
-                has_repeats_ = true;
-                continue;
+        std::vector<const binary::Need*> in_full;
+        std::vector<std::string> repeats;
+        for (const auto& need : needs_of(module)) {
+            if (homes_[need.module] == &need) {
+                in_full.push_back(&need);
+            } else {
+                repeats.push_back(styled(style_of(need.module, Style::dim), need.name));
             }
-            const auto deeper = indent + (is_last ? "    " : "│   ");
-            write_place(need);
-            write_copies(graph_.modules[need.module], deeper);
-            write_needs(need.module, deeper);
         }
+        for (const auto* need : in_full) {
+            const bool is_last = need == in_full.back() && repeats.empty();
+            const auto deeper = indent + (is_last ? "    " : "│   ");
+            text_ +=
+                indent + (is_last ? "└── " : "├── ") + styled(styles_[need->module], need->name);
+            write_place(*need);
+            write_copies(graph_.modules[need->module], deeper);
+            write_needs(need->module, deeper);
+        }
+        if (repeats.empty()) return;
+        text_ += indent + "└── " + text::join(repeats, ", ") + styled(Style::dim, " (*)") + '\n';
+        has_repeats_ = true;
+    }
+
+    Style style_of(std::size_t module, Style if_sound) const {
+        return styles_[module] == Style::plain ? if_sound : styles_[module];
     }
 
     void write_place(const binary::Need& need) {
@@ -92,8 +103,7 @@ private:
         if (module.in_host) how += ", loaded by the host";
         if (!remark_on(need.kind).empty()) how += text::concat(", ", remark_on(need.kind));
         if (!module.file.path.empty()) text_ += " => " + text::printable(module.file.path);
-        const auto style = styles_[need.module];
-        text_ += "  " + styled(style == Style::plain ? Style::dim : style, '[' + how + ']') + '\n';
+        text_ += "  " + styled(style_of(need.module, Style::dim), '[' + how + ']') + '\n';
     }
 
     void write_copies(const binary::Module& module, const std::string& indent) {
@@ -144,7 +154,8 @@ std::string dependency_dot(const Graph& graph) {
             dot += ";\n";
         }
     }
-    if (graph.root != 0) dot += text::concat("  n0 -> n", graph.root, " [style=dashed, label=opens];\n");
+    if (graph.root != 0)
+        dot += text::concat("  n0 -> n", graph.root, " [style=dashed, label=opens];\n");
     return dot + "}\n";
 }
 

@@ -1,0 +1,171 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "binary/fixtures.hpp"
+#include "os/files.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+using test::Names;
+using test::Pe;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class Deps : public testing::Test {
+protected:
+    /// Its output and errors, with the sandbox's path left out, after a check of the exit status.
+    std::string deps(Names arguments, int status) {
+        arguments.insert(arguments.begin(), {ANYCL_BUILD_DIR "/bin/anycl", "deps"});
+        const auto result = box.run(arguments);
+        EXPECT_EQ(result.code, status) << testing::PrintToString(result);
+        return text::replace_all(result.output + result.errors, box.root() + '/', "");
+    }
+
+    /// A program that gets a 1.1 loader by its RPATH or RUNPATH, with a 1.2 loader next in line.
+    std::string program_with_old_loader(const std::string& tags = "--enable-new-dtags") {
+        const std::string source = "void clFinish(void) {} void clRetainDevice(void) {}";
+        const std::string old = "OPENCL_1.0 { global: clFinish; local: *; };";
+        test::elf_library(box, "old/libOpenCL.so.1", source, {test::version_script(box, old)});
+        const auto good =
+            test::elf_library(box, "new one/libOpenCL.so.1", source,
+                              {test::version_script(box, old + "OPENCL_1.2 { clRetainDevice; };")});
+        return box.compile("program",
+                           "void clRetainDevice(void); int main(void) { clRetainDevice(); }",
+                           {good, "-Wl," + tags + ",-rpath,$ORIGIN/old:$ORIGIN/new one"});
+    }
+
+    /// PyOpenCL in conda, with a 2.0 loader in System32 and conda's own in Library\bin.
+    std::string conda_pyopencl(const std::string& release) {
+        const auto python = text::concat("python3", release[2], ".dll");
+        const Names used{"clGetPlatformIDs", "clCreateProgramWithIL", "clEnqueueSVMMigrateMem"};
+        Pe{{"clGetPlatformIDs"}}.build(box, "c/Windows/System32/OpenCL.dll");
+        Pe{used}.build(box, "c/conda/Library/bin/OpenCL.dll");
+        Pe{{"Py_Main"}}.build(box, "c/conda/" + python);
+        Pe{.imports = {{python, {"Py_Main"}}}}.build(box, "c/conda/python.exe");
+        box.write("c/conda/conda-meta/python-" + release + "-h0_0.json", "{}");
+        return Pe{.imports = {{python, {"Py_Main"}}, {"OpenCL.dll", used}}}.build(
+            box, "c/conda/Lib/site-packages/pyopencl/_cl.pyd");
+    }
+
+    test::Sandbox box;
+};
+
+TEST_F(Deps, FoundingCase1NamesTheSixFunctionsThatAnOldLoaderLacks) {
+    const Names six{"clCreateUserEvent",        "clSetUserEventStatus",
+                    "clCreateSubBuffer",        "clEnqueueReadBufferRect",
+                    "clEnqueueWriteBufferRect", "clEnqueueCopyBufferRect"};
+    auto used = six;
+    used.emplace_back("clGetPlatformIDs");
+    Pe{.exports = {"clGetPlatformIDs"}, .bits = 32}.build(box, "c/Windows/System32/OpenCL.dll");
+    const auto module = Pe{.imports = {{"OpenCL.dll", used},
+                                       {"python26.dll", {"Py_Main"}},
+                                       {"KERNEL32.dll", {"Sleep"}}},
+                           .bits = 32}
+                            .build(box, "_cl.pyd");
+
+    const auto report = deps({module, "--sysroot", box.path("c")}, 1);
+    EXPECT_THAT(report, AllOf(HasSubstr("error: OpenCL.dll lacks 6 symbols that _cl.pyd needs"),
+                              HasSubstr("winner:     c/Windows/System32/OpenCL.dll"),
+                              Not(HasSubstr("not found")), Not(HasSubstr("clGetPlatformIDs"))));
+    for (const auto& name : six) EXPECT_THAT(report, HasSubstr(name + "  (since OpenCL 1.1)"));
+}
+
+TEST_F(Deps, FoundingCase3ShowsThatSystem32ShadowsCondaAndItsFixWorks) {
+    const Names call{conda_pyopencl("3.8.3"), "--sysroot", box.path("c")};
+    EXPECT_THAT(
+        deps(call, 1),
+        AllOf(HasSubstr("load mode: altered (conda's Python 3.8.3)"),
+              HasSubstr("winner:     c/Windows/System32/OpenCL.dll  [system folder]"),
+              HasSubstr("would do:   c/conda/Library/bin/OpenCL.dll  [PATH]"),
+              HasSubstr("put that copy beside c/conda/Lib/site-packages/pyopencl/_cl.pyd")));
+    box.copy(box.path("c/conda/Library/bin/OpenCL.dll"),
+             "c/conda/Lib/site-packages/pyopencl/OpenCL.dll");
+    EXPECT_THAT(deps(call, 0), HasSubstr("_cl.pyd would load"));
+}
+
+TEST_F(Deps, FoundingCase4FindsMissingFunctionsWhereNoDllIsMissing) {
+    const auto report =
+        nlohmann::json::parse(deps({"--json", "--sysroot", box.path("c"), "--path",
+                                    R"(C:\Windows;C:\conda\Library\bin)", conda_pyopencl("3.7.3")},
+                                   1));
+    EXPECT_EQ(report["schema"], 1);
+    EXPECT_EQ(report["host"], "c/conda/python.exe");
+    EXPECT_EQ(report["loads"], false);
+    ASSERT_EQ(report["problems"].size(), 2);
+    for (const auto& problem : report["problems"]) {
+        EXPECT_EQ(problem["kind"], "missing-symbol");
+        EXPECT_EQ(problem["opencl_version"], "2.1");
+        EXPECT_EQ(problem["would_do"], "c/conda/Library/bin/OpenCL.dll");
+        EXPECT_EQ(report["modules"][problem["module"].get<int>()]["found_by"], "system-folder");
+    }
+}
+
+TEST_F(Deps, ExplainsAMissingVersion) {
+    EXPECT_THAT(deps({program_with_old_loader()}, 1), AllOf(HasSubstr(R"(
+├── libOpenCL.so.1 => old/libOpenCL.so.1  [RUNPATH of program]
+│   shadows new one/libOpenCL.so.1  [RUNPATH of program]
+)"),
+                                                            HasSubstr(R"(
+error: libOpenCL.so.1 lacks 1 version and 1 symbol that program needs
+  missing:    version OPENCL_1.2
+              clRetainDevice@OPENCL_1.2  (since OpenCL 1.2)
+  needed by:  program
+  winner:     old/libOpenCL.so.1  [RUNPATH of program]
+  would do:   new one/libOpenCL.so.1  [RUNPATH of program]
+)")));
+}
+
+TEST_F(Deps, TheSuggestedVariableMakesTheProgramRun) {
+    for (const auto* tags : {"--enable-new-dtags", "--disable-new-dtags"}) {
+        const auto program = program_with_old_loader(tags);
+        const auto report = box.run({ANYCL_BUILD_DIR "/bin/anycl", "deps", program}).output;
+        const auto setting = text::split(report.substr(report.find("run with ") + 9), "\n").front();
+        EXPECT_FALSE(box.run({program}).succeeded());
+        EXPECT_TRUE(box.run({"sh", "-c", setting + ' ' + program}).succeeded()) << setting;
+    }
+}
+
+TEST_F(Deps, NeverRunsItsInput) {
+    const auto program = box.compile(
+        "program",
+        "int creat(char*, int); int main(void) { creat(\"" + box.path("ran") + "\", 0); }",
+        {"-static"});
+    EXPECT_THAT(deps({program}, 0), HasSubstr("program would load; it needs no libraries"));
+    EXPECT_FALSE(os::exists(box.path("ran")));
+}
+
+TEST_F(Deps, NamesFromAFileStayText) {
+    const auto odd = test::elf_library(box, "gone/lib\"\x1b[2J\\.so", "int f(void) { return 0; }");
+    const auto program = test::elf_program(box, "program", {odd});
+    EXPECT_THAT(deps({program}, 1),
+                AllOf(HasSubstr(R"(lib"\x1b[2J\.so is not found)"), Not(HasSubstr("\x1b"))));
+    EXPECT_THAT(
+        deps({program, "--dot"}, 1),
+        AllOf(HasSubstr(R"([label="lib\"\\x1b[2J\\.so\nnot found", tooltip="", color=red];)"),
+              HasSubstr("n0 -> n1;")));
+    EXPECT_EQ(nlohmann::json::parse(deps({program, "--json"}, 1))["problems"][0]["library"],
+              "lib\"\x1b[2J\\.so");
+}
+
+TEST_F(Deps, ADamagedFileWouldNotLoad) {
+    EXPECT_THAT(deps({box.write("short", "\177ELF\2\1")}, 1),
+                HasSubstr("error: short is cut short"));
+}
+
+TEST_F(Deps, AWrongCallSaysWhatIsWrong) {
+    const auto program = Pe{}.build(box, "app.exe");
+    EXPECT_THAT(deps({box.path("absent")}, 2), HasSubstr("absent does not exist"));
+    EXPECT_THAT(deps({"sh"}, 2), HasSubstr("/sh?"));
+    EXPECT_THAT(deps({box.write("notes", "text")}, 2), HasSubstr("neither an ELF nor a PE file"));
+    EXPECT_THAT(deps({program, "--sysroot", program}, 2), HasSubstr("app.exe is not a folder"));
+    EXPECT_THAT(deps({program, "--load-mode", "odd"}, 2), HasSubstr("'odd' is none of standard,"));
+    EXPECT_THAT(deps({program, "--host", "/bin/sh"}, 2), HasSubstr("one is for Windows"));
+    EXPECT_THAT(deps({program, "--loaded", box.root()}, 2), HasSubstr("is a folder"));
+    EXPECT_THAT(deps({program, "--json", "--dot"}, 2), HasSubstr("excludes"));
+}
+
+}  // namespace
+}  // namespace anycl::cli
