@@ -54,7 +54,9 @@ bool Disk::is_folder(const std::string& path) {
 }
 
 bool Disk::is_same_file(const std::string& left, const std::string& right) {
-    return status(left) && status(right) && status(left)->id == status(right)->id;
+    const auto& first = status(left);
+    const auto& second = status(right);
+    return first && second && first->id == second->id;
 }
 
 const std::map<std::string, std::string>& Disk::entries(const std::string& folder) {

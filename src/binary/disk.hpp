@@ -49,14 +49,16 @@ public:
     explicit Shelf(const Disk& disk) : disk_(disk) {}
 
     const os::Outcome<File>& get(const std::string& path, Detail detail) {
-        const auto [entry, is_new] = files_.try_emplace({path, detail});
-        if (is_new) entry->second = read(path, detail);
+        const auto [real, is_new_path] = real_paths_.try_emplace(path);
+        if (is_new_path) real->second = disk_.real_path(path);
+        const auto [entry, is_new] = files_.try_emplace({real->second, detail});
+        if (is_new) entry->second = read(real->second, detail);
         return entry->second;
     }
 
 private:
-    os::Outcome<File> read(const std::string& path, Detail detail) const {
-        const os::InputFile file(disk_.real_path(path));
+    static os::Outcome<File> read(const std::string& path, Detail detail) {
+        const os::InputFile file(path);
         if (!file.error().empty()) return {.error = file.error()};
         try {
             Input input(file);
@@ -67,6 +69,7 @@ private:
     }
 
     const Disk& disk_;
+    std::unordered_map<std::string, std::string> real_paths_;
     std::map<std::pair<std::string, Detail>, os::Outcome<File>> files_;
 };
 

@@ -65,11 +65,12 @@ private:
         return order;
     }
 
-    std::optional<std::size_t> library_named(std::size_t user, std::string_view name) const {
+    std::optional<std::size_t> library_named(std::size_t user, std::string_view name) {
+        const auto [entry, is_new] = named_.try_emplace({user, name});
         const auto& needs = graph_.modules[user].needs;
-        const auto need = std::ranges::find(needs, name, &Need::name);
-        if (need == needs.end()) return std::nullopt;
-        return need->module;
+        const auto need = is_new ? std::ranges::find(needs, name, &Need::name) : needs.end();
+        if (need != needs.end()) entry->second = need->module;
+        return entry->second;
     }
 
     void check_versions(std::size_t user) {
@@ -151,18 +152,25 @@ private:
 
     bool has_no_program() const { return !image_.files[0]->is_program && !graph_.has_host(); }
 
-    /// A plugin leaves its host's symbols undefined on purpose, and no mark tells it from a library
-    /// whose dependency has lost a function. Its name and its dependencies are the best evidence.
     bool expects_from_host(std::size_t user, const Import& import) {
         if (is_python_symbol(import)) return true;
         const auto [entry, is_new] = is_plugin_.try_emplace(user);
         if (is_new) {
-            const ElfFile& file = *image_.files[user];
-            const bool is_library = os::file_name(graph_.modules[user].name).starts_with("lib") &&
-                                    !std::ranges::all_of(file.needs, is_language_runtime);
-            entry->second = !is_library && std::ranges::none_of(file.imports, is_python_symbol);
+            entry->second = !is_ordinary_library(graph_.modules[user]) &&
+                            std::ranges::none_of(image_.files[user]->imports, is_python_symbol);
         }
         return entry->second;
+    }
+
+    /// A plugin leaves its host's symbols undefined on purpose, and no mark tells it from a library
+    /// whose dependency has lost a function. Its name and its dependencies are the best evidence.
+    bool is_ordinary_library(const Module& module) const {
+        const auto name = os::file_name(module.name);
+        return name.starts_with("lib") && std::ranges::any_of(module.needs, [&](const Need& need) {
+                   const auto route = graph_.modules[need.module].file.route;
+                   const bool is_private = route != Route::cache && route != Route::system_folder;
+                   return !is_language_runtime(need.name) && (is_private || !name.ends_with(".so"));
+               });
     }
 
     bool binds_lazily(std::size_t module) const {
@@ -201,6 +209,7 @@ private:
     const Process& process_;
     ElfShelf& shelf_;
     std::map<std::size_t, Demands> demands_;
+    std::map<std::pair<std::size_t, std::string_view>, std::optional<std::size_t>> named_;
     std::map<std::size_t, bool> is_plugin_;
     std::set<std::string> left_to_host_;
 };

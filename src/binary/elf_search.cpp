@@ -65,7 +65,9 @@ std::string ElfSearch::expand(std::string path, const std::string& origin) const
 }
 
 void ElfSearch::add_folder(std::vector<Copy>& folders, const Copy& folder) {
-    const auto is_same = [&](const Copy& known) { return known.path == folder.path; };
+    const auto is_same = [&](const Copy& known) {
+        return disk_.is_same_file(known.path, folder.path);
+    };
     if (!disk_.is_folder(folder.path) || std::ranges::any_of(folders, is_same)) return;
     for (const auto& subfolder : platform_.subfolders) {
         const auto path = subfolder.empty() ? folder.path : os::join(folder.path, subfolder);

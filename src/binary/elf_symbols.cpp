@@ -186,7 +186,7 @@ private:
             file_.exports.emplace(name, ElfFile::Export{version.version, index != version_index,
                                                         index <= first_version});
         } else if (use != Use::none) {
-            check_limit(file_.imports.size() + 1, 100'000, "imports");
+            layout_.input.count_import(name.size() + version.version.size());
             file_.imports.push_back(
                 {name, version.version, version.library, symbol.weak, use == Use::call});
         }

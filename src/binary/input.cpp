@@ -55,4 +55,10 @@ void Input::spend(std::uint64_t bytes) {
     check_limit(spent_ >> 20, mebibytes, "MiB of tables and names");
 }
 
+void Input::count_import(std::size_t name_size) {
+    check_limit(++imports_, 100'000, "imports");
+    import_bytes_ += name_size;
+    check_limit(import_bytes_ >> 20, 16, "MiB of imported names");
+}
+
 }  // namespace anycl::binary

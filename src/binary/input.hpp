@@ -50,12 +50,16 @@ public:
     /// The zero-terminated string at `offset` in `table`.
     std::string_view string_in(std::string_view table, std::uint64_t offset);
     void spend(std::uint64_t bytes);
+    /// Imports have tighter limits than the rest, since each may end up in a report.
+    void count_import(std::size_t name_size);
 
 private:
     const os::InputFile* file_ = nullptr;
     std::string_view bytes_;
     std::uint64_t size_;
     std::uint64_t spent_ = 0;
+    std::size_t imports_ = 0;
+    std::uint64_t import_bytes_ = 0;
 };
 
 }  // namespace anycl::binary

@@ -21,7 +21,8 @@ std::string machine_name(const PeLayout& layout) {
 
 class ImportReader {
 public:
-    ImportReader(PeLayout& layout, PeFile& file) : layout_(layout), file_(file) {}
+    ImportReader(Input& input, PeLayout& layout, PeFile& file)
+        : input_(input), layout_(layout), file_(file) {}
 
     void read_direct() {
         for (auto at = layout_.table(PeLayout::imports).address; at != 0; at += 20) {
@@ -55,19 +56,19 @@ private:
         for (;; list += layout_.word_size) {
             const auto entry = layout_.number(list, layout_.word_size, "import table");
             if (entry == 0) break;
-            check_limit(++imports_, 100'000, "imports");
             const bool by_ordinal = entry >> (8 * layout_.word_size - 1) != 0;
             // A name follows a two-byte hint, which is only a hint.
             dependency.symbols.push_back(by_ordinal
                                              ? text::concat('#', entry & 0xFFFF)
                                              : layout_.string_at(entry - base + 2, "import table"));
+            input_.count_import(dependency.symbols.back().size());
         }
         file_.dependencies.push_back(std::move(dependency));
     }
 
+    Input& input_;
     PeLayout& layout_;
     PeFile& file_;
-    std::size_t imports_ = 0;
 };
 
 void read_exports(PeLayout& layout, PeFile& file) {
@@ -166,7 +167,7 @@ PeFile read_pe(Input& input, Detail detail) {
     PeFile file{machine_name(layout), static_cast<int>(8 * layout.word_size), !layout.is_dll};
     if (detail == Detail::headers) return file;
 
-    ImportReader imports(layout, file);
+    ImportReader imports(input, layout, file);
     imports.read_direct();
     imports.read_delayed();
     read_exports(layout, file);

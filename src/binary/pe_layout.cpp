@@ -115,8 +115,7 @@ std::string PeLayout::string_at(std::uint64_t address, std::string_view what) {
         const auto part = piece.substr(0, piece.find('\0'));
         text += part;
         check_limit(text.size(), 65'536, "bytes in a name");
-        // A name is copied several times on its way into a graph.
-        input_.spend(4 * part.size());
+        input_.spend(part.size());
         if (part.size() < piece.size()) return text;
     }
 }

@@ -103,6 +103,11 @@ void apply_conda(PeProcess& process, const Release& release, Disk& disk) {
 }
 
 void apply_python(PeProcess& process, const std::string& dll, Disk& disk) {
+    // The interpreter loads the stable ABI's DLL by its path, before any extension.
+    const auto stable = process.host.empty()
+                            ? ""
+                            : disk.find_ignoring_case(os::parent(process.host), "python3.dll");
+    if (!stable.empty()) process.loaded.push_back(stable);
     const auto conda =
         process.host.empty() ? std::nullopt : conda_release(os::parent(process.host), disk);
     if (conda) {
@@ -144,6 +149,11 @@ PeProcess complete_pe_process(const std::string& path, const Process& given, Dis
     PeProcess process{given};
     for (auto* list : {&process.path, &process.dll_folders}) {
         for (auto& folder : *list) folder = local_path(folder, disk);
+    }
+    if (text::lower(os::file_name(process.host)) == "python.exe") {
+        const auto home = home_of_venv(os::parent(os::parent(process.host)), disk);
+        const auto python = disk.find_ignoring_case(home, "python.exe");
+        if (!python.empty()) process.host = python;
     }
     process.working_folder = local_path(process.working_folder, disk);
     choose_mode(process, path, disk, shelf);

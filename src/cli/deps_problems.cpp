@@ -147,12 +147,18 @@ private:
     }
 
     std::string elf_remedy() const {
-        if (!suggest_commands_) return {};
         // Only a preloaded file goes before an RPATH.
         const auto route = library_->file.route;
-        if (route == Route::rpath || route == Route::own_path || route == Route::loaded) {
-            return "run with LD_PRELOAD=" + text::shell_quote(first_.would_do);
+        const bool preloads =
+            route == Route::rpath || route == Route::own_path || route == Route::loaded;
+        // The linker's lists have no way to quote their separators.
+        const bool fits_list =
+            first_.would_do.find_first_of(preloads ? " :$" : ";:$") == std::string::npos;
+        if (!suggest_commands_ || !fits_list) {
+            return route == Route::missing ? "put that copy where the linker looks"
+                                           : "replace the winner with that copy";
         }
+        if (preloads) return "run with LD_PRELOAD=" + text::shell_quote(first_.would_do);
         return "run with LD_LIBRARY_PATH=" + text::shell_quote(os::parent(first_.would_do)) +
                "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}";
     }
@@ -195,8 +201,11 @@ private:
 std::string note_on_host(const std::vector<std::string>& symbols) {
     constexpr std::size_t most_shown = 5;
     if (symbols.empty()) return {};
-    std::vector shown(symbols.begin(), symbols.begin() + std::min(symbols.size(), most_shown));
-    if (symbols.size() > most_shown) shown.emplace_back("...");
+    auto shown = symbols;
+    if (shown.size() > most_shown) {
+        shown.resize(most_shown);
+        shown.emplace_back("...");
+    }
     return text::concat("\nnote: the program that opens this file must define ",
                         text::counted(symbols.size(), "symbol"), '\n',
                         line("symbols:", text::join(shown, ", ")),

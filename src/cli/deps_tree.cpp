@@ -69,28 +69,41 @@ private:
         return graph_.modules[module].needs;
     }
 
+    /// Those of which there is nothing more to say share a line.
     void write_needs(std::size_t module, const std::string& indent) {
         std::vector<const binary::Need*> in_full;
+        std::vector<std::string> assumed;
         std::vector<std::string> repeats;
         for (const auto& need : needs_of(module)) {
-            if (homes_[need.module] == &need) {
+            const bool is_home = homes_[need.module] == &need;
+            if (graph_.modules[need.module].file.route == Route::assumed) {
+                if (is_home) assumed.push_back(text::printable(need.name));
+            } else if (is_home) {
                 in_full.push_back(&need);
             } else {
                 repeats.push_back(styled(style_of(need.module, Style::dim), need.name));
             }
         }
+        const auto start_branch = [&](bool is_last) {
+            text_ += indent + (is_last ? "└── " : "├── ");
+            return indent + (is_last ? "    " : "│   ");
+        };
         for (const auto* need : in_full) {
-            const bool is_last = need == in_full.back() && repeats.empty();
-            const auto deeper = indent + (is_last ? "    " : "│   ");
-            text_ +=
-                indent + (is_last ? "└── " : "├── ") + styled(styles_[need->module], need->name);
+            const auto deeper =
+                start_branch(need == in_full.back() && assumed.empty() && repeats.empty());
             write_place(*need);
             write_copies(graph_.modules[need->module], deeper);
             write_needs(need->module, deeper);
         }
-        if (repeats.empty()) return;
-        text_ += indent + "└── " + text::join(repeats, ", ") + styled(Style::dim, " (*)") + '\n';
-        has_repeats_ = true;
+        if (!assumed.empty()) {
+            start_branch(repeats.empty());
+            text_ += text::join(assumed, ", ") + styled(Style::dim, "  [assumed present]") + '\n';
+        }
+        if (!repeats.empty()) {
+            start_branch(true);
+            text_ += text::join(repeats, ", ") + styled(Style::dim, " (*)") + '\n';
+            has_repeats_ = true;
+        }
     }
 
     Style style_of(std::size_t module, Style if_sound) const {
@@ -102,6 +115,7 @@ private:
         auto how = module.file.how();
         if (module.in_host) how += ", loaded by the host";
         if (!remark_on(need.kind).empty()) how += text::concat(", ", remark_on(need.kind));
+        text_ += styled(styles_[need.module], need.name);
         if (!module.file.path.empty()) text_ += " => " + text::printable(module.file.path);
         text_ += "  " + styled(style_of(need.module, Style::dim), '[' + how + ']') + '\n';
     }

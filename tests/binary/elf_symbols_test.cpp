@@ -135,6 +135,12 @@ TEST_F(ElfSymbols, APluginAloneRaisesNoAlarmOverItsHostsSymbols) {
     EXPECT_THAT(problems(graph_of(plugin)), ElementsAre("at call: plugin.so needs g"));
 }
 
+TEST_F(ElfSymbols, OnlyAVersionedNameMakesALibraryOfWhatLinksTheSystemsLibraries) {
+    const Names links{"-l:libresolv.so.2"};
+    EXPECT_TRUE(graph_of(test::elf_library(box, "libplugin.so", calls_g, links)).loads());
+    EXPECT_FALSE(graph_of(test::elf_library(box, "libreal.so.1", calls_g, links)).loads());
+}
+
 TEST_F(ElfSymbols, ALibraryAloneIsNotExcusedWhenItsDependencyFallsShort) {
     const auto library =
         libf(calls_g, {test::elf_library(box, "libg.so", ""), "-Wl,-rpath,$ORIGIN"});

@@ -72,8 +72,17 @@ TEST_F(PePython, CondaDiffersByRelease) {
 TEST_F(PePython, AVirtualEnvironmentLeadsToItsHome) {
     install("python310.dll");
     box.write("c/venv/pyvenv.cfg", "version = 3.10.1\r\nhome = C:\\Py\r\n");
-    const auto graph = graph_of(box.copy(module, "c/venv/Lib/site-packages/m.pyd"));
-    EXPECT_EQ(place(graph.modules[0].file), "c/py/python.exe by given");
+    module = box.copy(module, "c/venv/Lib/site-packages/m.pyd");
+    EXPECT_EQ(place(graph_of(module).modules[0].file), "c/py/python.exe by given");
+    process.host = Pe{}.build(box, "c/venv/Scripts/python.exe");
+    EXPECT_EQ(place(graph_of(module).modules[0].file), "c/py/python.exe by given");
+}
+
+TEST_F(PePython, TheStableAbisDllIsThereInEveryMode) {
+    install("python37.dll");
+    Pe{{"Py_Main=python37.Py_Main"}}.build(box, "c/py/python3.dll");
+    const Pe stable{.imports = {{"python3.dll", {"Py_Main"}}}};
+    EXPECT_THAT(problems(graph_of(stable.build(box, "c/py/DLLs/stable.pyd"))), IsEmpty());
 }
 
 TEST_F(PePython, AnExtensionAloneDoesNotMissItsInterpreter) {

@@ -99,6 +99,16 @@ TEST_F(Readers, OverlappingNamesExhaustTheAllowance) {
     EXPECT_THAT(read_all, testing::ThrowsMessage<BadFile>(HasSubstr("limit of 256 MiB")));
 }
 
+TEST_F(Readers, ImportedNamesHaveALimitOfTheirOwn) {
+    std::string assembly;
+    // The linker stores a name that ends another only once, so the file stays small.
+    for (int size = 8000; size < 10'500; ++size) {
+        assembly += ".quad " + std::string(size, 'x') + "\\n";
+    }
+    const auto library = test::elf_library(box, "libf.so", "asm(\".data\\n" + assembly + "\");");
+    EXPECT_EQ(read_interface(library).error, "is past the limit of 16 MiB of imported names");
+}
+
 TEST_F(Readers, OtherFilesAreNamedForWhatTheyAre) {
     EXPECT_EQ(error_of(""), "is empty");
     EXPECT_EQ(error_of("#!/bin/sh\r\n"), "is a script, run by /bin/sh");

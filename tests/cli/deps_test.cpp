@@ -25,16 +25,16 @@ protected:
     }
 
     /// A program that gets a 1.1 loader by its RPATH or RUNPATH, with a 1.2 loader next in line.
-    std::string program_with_old_loader(const std::string& tags = "--enable-new-dtags") {
+    std::string program_with_old_loader(const std::string& folder, const std::string& tags) {
         const std::string source = "void clFinish(void) {} void clRetainDevice(void) {}";
         const std::string old = "OPENCL_1.0 { global: clFinish; local: *; };";
         test::elf_library(box, "old/libOpenCL.so.1", source, {test::version_script(box, old)});
         const auto good =
-            test::elf_library(box, "new one/libOpenCL.so.1", source,
+            test::elf_library(box, folder + "/libOpenCL.so.1", source,
                               {test::version_script(box, old + "OPENCL_1.2 { clRetainDevice; };")});
         return box.compile("program",
                            "void clRetainDevice(void); int main(void) { clRetainDevice(); }",
-                           {good, "-Wl," + tags + ",-rpath,$ORIGIN/old:$ORIGIN/new one"});
+                           {good, "-Wl," + tags + ",-rpath,$ORIGIN/old:$ORIGIN/" + folder});
     }
 
     /// PyOpenCL in conda, with a 2.0 loader in System32 and conda's own in Library\bin.
@@ -104,11 +104,12 @@ TEST_F(Deps, FoundingCase4FindsMissingFunctionsWhereNoDllIsMissing) {
 }
 
 TEST_F(Deps, ExplainsAMissingVersion) {
-    EXPECT_THAT(deps({program_with_old_loader()}, 1), AllOf(HasSubstr(R"(
+    EXPECT_THAT(deps({program_with_old_loader("new one", "--enable-new-dtags")}, 1),
+                AllOf(HasSubstr(R"(
 ├── libOpenCL.so.1 => old/libOpenCL.so.1  [RUNPATH of program]
 │   shadows new one/libOpenCL.so.1  [RUNPATH of program]
 )"),
-                                                            HasSubstr(R"(
+                      HasSubstr(R"(
 error: libOpenCL.so.1 lacks 1 version and 1 symbol that program needs
   missing:    version OPENCL_1.2
               clRetainDevice@OPENCL_1.2  (since OpenCL 1.2)
@@ -120,12 +121,17 @@ error: libOpenCL.so.1 lacks 1 version and 1 symbol that program needs
 
 TEST_F(Deps, TheSuggestedVariableMakesTheProgramRun) {
     for (const auto* tags : {"--enable-new-dtags", "--disable-new-dtags"}) {
-        const auto program = program_with_old_loader(tags);
+        const auto program = program_with_old_loader("it's", tags);
         const auto report = box.run({ANYCL_BUILD_DIR "/bin/anycl", "deps", program}).output;
         const auto setting = text::split(report.substr(report.find("run with ") + 9), "\n").front();
         EXPECT_FALSE(box.run({program}).succeeded());
         EXPECT_TRUE(box.run({"sh", "-c", setting + ' ' + program}).succeeded()) << setting;
     }
+}
+
+TEST_F(Deps, SuggestsNoPreloadThatTheLinkerWouldSplit) {
+    EXPECT_THAT(deps({program_with_old_loader("new one", "--disable-new-dtags")}, 1),
+                HasSubstr("replace the winner with that copy"));
 }
 
 TEST_F(Deps, NeverRunsItsInput) {
