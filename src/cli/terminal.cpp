@@ -36,6 +36,7 @@ void print_json(const Json& report) {
 
 void print_error(std::string_view message) {
     std::fflush(stdout);
+    show_progress("");
     os::write_error(text::concat("anycl: ", text::printable_lines(message), '\n'));
 }
 

@@ -2,12 +2,15 @@ anycl_module(os
     SOURCES
         environment.cpp
         paths.cpp
+        posix/accounts.cpp
         posix/files.cpp
         posix/library.cpp
         posix/library_file.cpp
         posix/library_search.cpp
+        posix/linker_trace.cpp
         posix/minder.cpp
         posix/process.cpp
+        posix/scratch_folder.cpp
         posix/self.cpp
     USES text
     LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})

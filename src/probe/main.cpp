@@ -1,6 +1,7 @@
 // anycl-probe: tries drivers where a crash or hang costs nothing. Started by discovery::Prober.
 //
-//   anycl-probe [--device N [--source FILE --options TEXT]] [--through-exit] LIBRARY...
+//   anycl-probe [--device N] [--through-exit] DRIVER...
+//   anycl-probe --loader LOADER
 #include <chrono>
 #include <cstdlib>
 #include <span>
@@ -11,6 +12,7 @@
 #include "os/library.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
+#include "probe/other_loader.hpp"
 #include "probe/reporter.hpp"
 #include "probe/test_kernel.hpp"
 #include "text/strings.hpp"
@@ -25,6 +27,7 @@ struct Job {
     std::vector<std::string> libraries;
     std::optional<std::size_t> device;
     bool through_exit = false;
+    bool is_loader = false;
 };
 
 struct Target {
@@ -38,6 +41,8 @@ Job parse(std::span<char*> arguments) {
         const std::string_view argument = arguments[i];
         if (argument == "--through-exit") {
             job.through_exit = true;
+        } else if (argument == "--loader") {
+            job.is_loader = true;
         } else if (argument == "--device" && i + 1 < arguments.size()) {
             job.device = text::parse<std::size_t>(arguments[++i]);
         } else {
@@ -77,7 +82,7 @@ void test(const std::vector<Target>& targets, std::size_t index) {
     report({record::milliseconds, std::to_string(taken / std::chrono::milliseconds(1))});
 }
 
-void run(const Job& job) {
+void try_drivers(const Job& job) {
     // As in a real program, a loader is there for drivers that link to one or call it. Ours offers
     // nothing here, where the system's would start all the other drivers.
     if (const auto loader = discovery::find_own_file(discovery::loader_file); !loader.empty()) {
@@ -96,7 +101,6 @@ void run(const Job& job) {
     for (const auto& [name, handler] : os::signal_handlers()) {
         if (handlers.at(name) != handler) report({record::signal, name});
     }
-    report({record::done});
 }
 
 }  // namespace
@@ -110,7 +114,12 @@ int main(int argc, char** argv) {
         return 2;
     }
     os::become_helper();
-    probe::run(job);
+    if (job.is_loader) {
+        probe::list_through_loader(job.libraries.front());
+    } else {
+        probe::try_drivers(job);
+    }
+    probe::report({discovery::record::done});
     if (!job.through_exit) std::_Exit(0);
     probe::report(discovery::Stage::exit);
     return 0;

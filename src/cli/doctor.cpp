@@ -1,0 +1,74 @@
+#include "cli/doctor.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/doctor_output.hpp"
+#include "cli/exit_status.hpp"
+#include "discovery/names.hpp"
+#include "doctor/gather.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+int explain(const std::string& name, bool as_json) {
+    const auto id = discovery::from_name<doctor::Id>(text::lower(text::trim(name)));
+    if (!id) {
+        doctor::Strings known;
+        for (int i = 0; !name_of(static_cast<doctor::Id>(i)).empty(); ++i)
+            known.emplace_back(name_of(static_cast<doctor::Id>(i)));
+        throw WrongCall(text::concat("there is no finding '", name, "'; the ids are ",
+                                     text::join(known, ", ")));
+    }
+    if (as_json) {
+        print_json({{"schema", 1}, {"id", name_of(*id)}, {"explanation", doctor::explain(*id)}});
+    } else {
+        print(text::concat(styled(Style::bold, name_of(*id)), "\n\n", doctor::explain(*id), '\n'));
+    }
+    return all_well;
+}
+
+doctor::Gathered load(const std::string& path) {
+    const auto bytes = os::read_file(path, doctor::largest_facts);
+    if (!bytes) throw WrongCall(path + ' ' + bytes.error);
+    auto facts = doctor::deserialize(bytes.value);
+    if (!facts) throw WrongCall(path + ' ' + facts.error);
+    return {std::move(facts.value)};
+}
+
+doctor::Gathered examine(const DoctorOptions& options) {
+    try {
+        auto gathered = doctor::gather({options.program, options.process, show_progress});
+        show_progress("");
+        return gathered;
+    } catch (const doctor::BadSubject& error) {
+        throw WrongCall(error.what());
+    }
+}
+
+}  // namespace
+
+int execute(const DoctorOptions& options) {
+    if (options.explain) return explain(*options.explain, options.json);
+    if (options.save && !os::is_folder(os::parent(*options.save))) {
+        throw WrongCall(text::concat(*options.save, " cannot be written: there is no folder ",
+                                     os::parent(*options.save)));
+    }
+    const auto [facts, names] = options.from ? load(*options.from) : examine(options);
+    // These two are made to be shown to others.
+    const auto anonymous = doctor::masked(facts, names);
+    const auto report = doctor::diagnose(options.markdown ? anonymous : facts);
+    if (options.json) {
+        print_json(to_json(report));
+    } else {
+        print(options.markdown ? to_markdown(report, anonymous) : to_text(report, options.verbose));
+    }
+    if (options.save) {
+        const auto error = os::write_file(*options.save, doctor::serialize(anonymous));
+        if (!error.empty()) throw WrongCall(*options.save + ' ' + error);
+    }
+    return report.ok() ? all_well : fault_found;
+}
+
+}  // namespace anycl::cli

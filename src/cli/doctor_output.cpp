@@ -1,0 +1,142 @@
+#include "cli/doctor_output.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+using doctor::DeviceResult;
+using doctor::Finding;
+using doctor::Report;
+using doctor::Severity;
+
+/// styled(), or a stand-in that never colours.
+using Painter = std::string (*)(Style, std::string_view);
+
+/// PoCL's own name for itself is long, and its version says more: "PoCL 3.1".
+std::string platform_of(const DeviceResult& device) {
+    const auto at = device.platform_version.find("PoCL ");
+    if (at == std::string::npos) return device.platform;
+    return device.platform_version.substr(
+        at, device.platform_version.find_first_not_of("0123456789.", at + 5) - at);
+}
+
+std::string device_line(const DeviceResult& device, Painter paint) {
+    constexpr std::array types{"GPU", "accelerator", "CPU", "custom device"};
+    return fmt::format(
+        "{} {} {}   {}\n", device.works ? paint(Style::good, "✓") : paint(Style::bad, "✗"),
+        paint(Style::bold, device.listing.name),
+        paint(Style::plain, fmt::format("({}, {})", platform_of(device),
+                                        types.at(static_cast<std::size_t>(device.listing.type)))),
+        paint(Style::dim, device.outcome));
+}
+
+std::string finding_block(const Finding& finding, Painter paint) {
+    constexpr std::array marks{"✗", "!", "·"};
+    constexpr std::array styles{Style::bad, Style::warning, Style::dim};
+    const auto level = static_cast<std::size_t>(finding.severity);
+    auto block = fmt::format(
+        "{} {}\n",
+        paint(styles.at(level), fmt::format("{} {}:", marks.at(level), name_of(finding.id))),
+        paint(Style::plain, finding.summary));
+    for (const auto& line : finding.evidence)
+        block += fmt::format("    {}\n", paint(Style::plain, line));
+    if (!finding.fix.empty())
+        block += fmt::format("    {} {}\n", paint(Style::bold, "fix:"),
+                             paint(Style::plain, finding.fix));
+    return block;
+}
+
+std::string tally(const Report& report) {
+    const auto working = std::ranges::count_if(report.devices, &DeviceResult::works);
+    const auto total = report.devices.size() + report.missing_devices;
+    if (total == 0) return "No device works.";
+    return fmt::format("{} of {} {}.", working, text::counted(total, "device"),
+                       working == 1 || total == 1 ? "works" : "work");
+}
+
+std::string render(const Report& report, bool verbose, Painter paint) {
+    std::string devices;
+    for (const auto& device : report.devices) devices += device_line(device, paint);
+    doctor::Strings blocks;
+    if (!devices.empty()) blocks.push_back(devices);
+    for (const Finding& finding : report.findings) {
+        if (verbose || finding.severity != Severity::note || finding.answers_a_question)
+            blocks.push_back(finding_block(finding, paint));
+    }
+    if (!report.findings.empty() && report.findings.front().severity != Severity::note) {
+        blocks.push_back(fmt::format("{} More: anycl doctor --explain {}\n", tally(report),
+                                     name_of(report.findings.front().id)));
+    }
+    return text::join(blocks, "\n");
+}
+
+/// Inside a fence that is longer than any run of backticks in it, text is only text.
+std::string fenced(const std::string& body) {
+    std::string fence = "```";
+    while (text::contains(body, fence)) fence += fence;
+    return fmt::format("{0}text\n{1}{0}\n", fence, body);
+}
+
+std::string machine_summary(const doctor::Facts& facts) {
+    std::string lines;
+    const auto add = [&lines](std::string_view label, const std::string& value) {
+        if (!value.empty()) lines += fmt::format("{:<10} {}\n", label, text::printable(value));
+    };
+    add("anycl", facts.anycl_version);
+    add("system", facts.system.description);
+    add("kernel", facts.system.kernel);
+    add("container", facts.system.container);
+    for (const auto& card : facts.hardware.pci) {
+        add("PCI", fmt::format("{} {:04x}:{:04x} {}", card.address, card.vendor, card.device,
+                               card.driver));
+    }
+    add("modules", text::join(facts.hardware.modules, ", "));
+    for (const auto& driver : facts.drivers) add("driver", describe(driver.candidate));
+    for (const auto& [name, value] : facts.system.variables) {
+        if (name != "HOME") add("variable", text::concat(name, '=', value));
+    }
+    return lines;
+}
+
+}  // namespace
+
+std::string to_text(const Report& report, bool verbose) { return render(report, verbose, styled); }
+
+std::string to_markdown(const Report& report, const doctor::Facts& facts) {
+    const auto plain = [](Style, std::string_view text) { return text::printable(text); };
+    return fmt::format("### anycl doctor\n\n{}\n\n{}\n### Machine\n\n{}", tally(report),
+                       fenced(render(report, true, plain)), fenced(machine_summary(facts)));
+}
+
+Json to_json(const Report& report) {
+    Json json{{"schema", 1},
+              {"ok", report.ok()},
+              {"devices", Json::array()},
+              {"findings", Json::array()}};
+    for (const auto& device : report.devices) {
+        json["devices"].push_back({{"name", device.listing.name},
+                                   {"platform", device.platform},
+                                   {"type", name_of(device.listing.type)},
+                                   {"driver", device.driver},
+                                   {"works", device.works},
+                                   {"index", device.index}});
+    }
+    for (const auto& finding : report.findings) {
+        json["findings"].push_back({{"id", name_of(finding.id)},
+                                    {"severity", name_of(finding.severity)},
+                                    {"summary", finding.summary},
+                                    {"evidence", finding.evidence},
+                                    {"fix", finding.fix}});
+    }
+    return json;
+}
+
+}  // namespace anycl::cli

@@ -1,0 +1,184 @@
+#include <algorithm>
+
+#include "doctor/checks/checks.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using discovery::DeviceListing;
+using discovery::Fault;
+using discovery::Stage;
+using discovery::Verdict;
+
+enum class Cure { install_linker, reinstall, newer_pocl, another_driver };
+
+struct CompilerFault {
+    /// Parts of the log, any of which points to it, separated by `|`.
+    std::string_view signs;
+    std::string_view cause;
+    Cure cure;
+};
+
+constexpr CompilerFault compiler_faults[] = {
+    {"linking of kernel|unable to find library|cannot find -l|linker command failed|Executable "
+     "\"ld",
+     "it links kernels with the system's linker and C library, and that fails",
+     Cure::install_linker},
+    {".bc'|libclc", "its library of built-in functions has no version for this device",
+     Cure::another_driver},
+    {"opencl-c-base.h|opencl-c.h", "Clang's OpenCL header is not installed with it",
+     Cure::reinstall},
+    {"unknown target CPU|is not a recognized processor", "its LLVM is older than this processor",
+     Cure::newer_pocl}};
+
+const CompilerFault* recognise(const Verdict& verdict) {
+    for (const auto& fault : compiler_faults) {
+        for (const auto& sign : text::split(fault.signs, "|")) {
+            if (text::contains(verdict.build_log + verdict.output, sign)) return &fault;
+        }
+    }
+    return nullptr;
+}
+
+std::string avoid(const DeviceListing& device) {
+    return Remedies::set(discovery::variable::devices,
+                         '!' + device.name.substr(0, device.name.find_first_of(",:")));
+}
+
+std::string fix_for(const Case& patient, const Driver& driver, Cure cure) {
+    if (cure == Cure::install_linker) return patient.remedies.install(Package::linker);
+    if (cure == Cure::newer_pocl)
+        return with_advice("conda install -c conda-forge pocl",
+                           "or any other newer build of the driver");
+    const auto reinstall =
+        cure == Cure::reinstall ? patient.remedies.reinstall(driver.candidate) : "";
+    return reinstall.empty()
+               ? with_advice(patient.remedies.disable(driver.candidate),
+                             "then use another driver for this device, or a newer one")
+               : reinstall;
+}
+
+Finding broken_compiler(const Case& patient, const Driver& driver, const Verdict& verdict) {
+    const CompilerFault* known = recognise(verdict);
+    Finding finding{Id::compiler_broken,
+                    Severity::error,
+                    fmt::format("{} cannot build a trivial kernel{}{}", title_of(driver.candidate),
+                                known ? ": " : "", known ? known->cause : ""),
+                    {lineage_of(driver.candidate), "it " + describe_fully(*verdict.fault)},
+                    fix_for(patient, driver, known ? known->cure : Cure::reinstall)};
+    if (text::trim(verdict.build_log).empty() && verdict.fault->stage == Stage::build)
+        finding.evidence.emplace_back("the build log is empty");
+    for (auto& line : last_lines("build log", verdict.build_log))
+        finding.evidence.push_back(std::move(line));
+    for (auto& line : last_lines("last output", verdict.output))
+        finding.evidence.push_back(std::move(line));
+    return finding;
+}
+
+Finding unusable(const Case& patient, const Driver& driver, const DeviceListing& device,
+                 const Verdict& verdict) {
+    Finding finding{Id::device_unusable, Severity::error,
+                    fmt::format("{} is listed, but {}; the cause is unknown", device.name,
+                                describe_fully(*verdict.fault)),
+                    last_lines("last output", verdict.output),
+                    with_advice(avoid(device), "keeps programs off it; dmesg may say more")};
+    finding.evidence.insert(finding.evidence.begin(), lineage_of(driver.candidate));
+    if (vendor_of(device) == vendor::nvidia && patient.facts.hardware.has_suspended)
+        finding.fix = reload_after_suspend(patient);
+    return finding;
+}
+
+Finding failure_of(const Case& patient, const Driver& driver, const DeviceListing& device,
+                   const Verdict& verdict) {
+    const Fault& fault = *verdict.fault;
+    const bool died = fault.kind == Fault::Kind::crashed || fault.kind == Fault::Kind::hung;
+    if (fault.kind == Fault::Kind::wrong_result) {
+        return {Id::wrong_result,
+                Severity::error,
+                device.name + " ran the test kernel and gave wrong values",
+                {lineage_of(driver.candidate), fault.detail},
+                with_advice(avoid(device), "until the driver is updated or the hardware checked")};
+    }
+    // PoCL compiles and links at the first launch, and aborts if it cannot.
+    if (fault.stage >= Stage::build && fault.kind != Fault::Kind::hung && recognise(verdict))
+        return broken_compiler(patient, driver, verdict);
+    if (!driver.links.empty() && fault.kind != Fault::Kind::hung) {
+        auto finding = link_finding(patient, driver, driver.links);
+        finding.evidence.push_back("it then " + describe_fully(fault));
+        return finding;
+    }
+    if (died) return death_of(patient, driver, fault, verdict.output);
+    return fault.stage == Stage::build ? broken_compiler(patient, driver, verdict)
+                                       : unusable(patient, driver, device, verdict);
+}
+
+void check_exit(Case& patient, const Driver& driver, const Verdict& verdict) {
+    if (!verdict.exit_fault) return;
+    auto finding = death_of(patient, driver, *verdict.exit_fault, verdict.output);
+    finding.severity = Severity::warning;
+    finding.evidence.emplace_back("programs do their work first, but never end cleanly");
+    patient.add(std::move(finding));
+}
+
+bool is_visible(const Case& patient, const Driver& driver, const DeviceListing& device) {
+    return std::ranges::any_of(patient.report.devices, [&](const DeviceResult& shown) {
+        return shown.driver == driver.candidate.library && is_same_device(shown.listing, device);
+    });
+}
+
+}  // namespace
+
+std::string reload_after_suspend(const Case& patient) {
+    return with_advice(fmt::format("{} && {}", patient.remedies.as_root("modprobe -r nvidia_uvm"),
+                                   patient.remedies.as_root("modprobe nvidia_uvm")),
+                       "this machine has been suspended, which nvidia_uvm often does not survive");
+}
+
+void check_devices(Case& patient, const Driver& driver) {
+    check_exit(patient, driver, driver.alone);
+    const auto devices = devices_of(driver.candidate.listing);
+    for (std::size_t i = 0; i < std::min(devices.size(), driver.devices.size()); ++i) {
+        const Verdict& verdict = driver.devices[i];
+        check_exit(patient, driver, verdict);
+        if (!verdict.signals.empty()) {
+            patient.add({Id::driver_takes_signals,
+                         Severity::note,
+                         title_of(driver.candidate) + " replaces the program's signal handlers",
+                         {text::join(verdict.signals, ", ")}});
+        }
+        const bool awaits_service = devices[i].type == discovery::DeviceType::accelerator &&
+                                    patient.has(Id::service_stopped);
+        if (!verdict.fault || awaits_service || blame_folder(patient, driver)) continue;
+        auto finding = failure_of(patient, driver, devices[i], verdict);
+        if (!text::contains(finding.summary, devices[i].name))
+            finding.evidence.push_back("device: " + devices[i].name);
+        if (!is_visible(patient, driver, devices[i])) finding.severity = Severity::note;
+        patient.add(std::move(finding));
+    }
+}
+
+void check_default_device(Case& patient) {
+    const auto& devices = patient.report.devices;
+    const auto merit = [](const DeviceResult& device) {
+        return std::pair(!device.works, preference(device.listing));
+    };
+    const auto best = std::ranges::min_element(devices, {}, merit);
+    if (best == devices.end() || !best->works) return;
+    const DeviceResult& first = devices.front();
+    const bool is_needlessly_slow = first.listing.type == discovery::DeviceType::cpu &&
+                                    best->listing.type == discovery::DeviceType::gpu &&
+                                    patient.settings.devices.empty();
+    if (first.works && !is_needlessly_slow) return;
+    patient.add({Id::default_device,
+                 Severity::warning,
+                 fmt::format("the first device, {}, {}, while {} works", first.listing.name,
+                             first.works ? "is a CPU" : "is broken", best->listing.name),
+                 {"many programs take device 0 of platform 0 without looking"},
+                 with_advice(Remedies::set(discovery::variable::devices,
+                                           fmt::format("{},all", best->index)),
+                             "for programs under `anycl run`")});
+}
+
+}  // namespace anycl::doctor

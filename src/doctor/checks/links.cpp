@@ -1,0 +1,127 @@
+// Findings for a driver that the dynamic linker cannot complete.
+#include <algorithm>
+
+#include "doctor/checks/checks.hpp"
+#include "os/paths.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using Kind = LinkProblem::Kind;
+
+constexpr std::size_t most_listed = 8;
+
+std::string library_of(const LinkProblem& link) {
+    return link.chain.empty() ? "a library" : link.chain.back();
+}
+
+std::string chain_of(const discovery::Candidate& driver, const LinkProblem& link) {
+    return (driver.source.empty() ? "" : driver.source + " → ") + text::join(link.chain, " → ");
+}
+
+std::string fix_for_missing(const Case& patient, const Driver& driver, const LinkProblem& link) {
+    if (!link.would_do.empty())
+        return Remedies::prepend("LD_LIBRARY_PATH", os::parent(link.would_do));
+    const auto name = os::file_name(library_of(link));
+    if (name.starts_with("libnvidia-") || name.starts_with("libcuda.")) {
+        if (!patient.facts.system.container.empty())
+            return fmt::format(
+                "bind the host's {} into the container, as its other NVIDIA libraries are",
+                text::shell_quote(name));
+        return patient.remedies.install(Package::nvidia,
+                                        patient.facts.hardware.nvidia_module_version);
+    }
+    // A driver's own plugin comes with the driver, and so do the libraries of a conda package.
+    const bool is_own =
+        !os::is_bare_name(library_of(link)) || driver.candidate.origin == discovery::Origin::conda;
+    const auto reinstall = is_own ? patient.remedies.reinstall(driver.candidate) : "";
+    return reinstall.empty() ? patient.remedies.install_library(name) : reinstall;
+}
+
+Finding missing_dependency(const Case& patient, const Driver& driver,
+                           const std::vector<LinkProblem>& links) {
+    const auto& first = links.front();
+    const auto lack = first.would_do.empty() ? "is not installed" : "is not on the library path";
+    Finding finding{Id::driver_missing_dependency,
+                    Severity::error,
+                    first.at_run_time
+                        ? fmt::format("{} does not work, probably because {} {}",
+                                      title_of(driver.candidate), library_of(first), lack)
+                        : fmt::format("{} cannot load, because {} {}", title_of(driver.candidate),
+                                      library_of(first), lack),
+                    {},
+                    fix_for_missing(patient, driver, first)};
+    for (const auto& link : links) {
+        if (link.kind != Kind::missing_library || finding.evidence.size() == most_listed) continue;
+        finding.evidence.push_back(chain_of(driver.candidate, link) +
+                                   (link.at_run_time ? " (opened at run time)" : ""));
+    }
+    if (!first.would_do.empty()) finding.evidence.push_back("there is a copy at " + first.would_do);
+    return finding;
+}
+
+std::string fix_for_clash(const Case& patient, const Driver& driver, const LinkProblem& link) {
+    const auto name = library_of(link);
+    if (name.starts_with("libc.so") || name.starts_with("libm.so")) {
+        return "use a build of the driver and a build of the program that are made for the same "
+               "libc";
+    }
+    if (!link.would_do.empty()) return Remedies::prepend("LD_PRELOAD", link.would_do);
+    if (os::is_within(link.path, patient.facts.system.variable("CONDA_PREFIX"))) {
+        return name.starts_with("libstdc++") ? "conda update -c conda-forge libstdcxx-ng"
+                                             : "conda update -c conda-forge --all";
+    }
+    if (link.path.empty()) {
+        const auto reinstall = patient.remedies.reinstall(driver.candidate);
+        return reinstall.empty() ? "reinstall the driver and its libraries from one release"
+                                 : reinstall;
+    }
+    return fmt::format("replace {} with the release that the driver was built for",
+                       text::shell_quote(link.path));
+}
+
+Finding clash(const Case& patient, const Driver& driver, const std::vector<LinkProblem>& links) {
+    const auto& first = links.front();
+    const auto need = [](const LinkProblem& link) {
+        if (link.kind == Kind::missing_version) return "version " + link.version;
+        return link.version.empty() ? link.symbol
+                                    : fmt::format("{} (version {})", link.symbol, link.version);
+    };
+    Finding finding{Id::driver_library_clash,
+                    Severity::error,
+                    first.path.empty()
+                        ? fmt::format("{} needs {}, which none of its libraries has",
+                                      title_of(driver.candidate), need(first))
+                        : fmt::format("{} needs {}, which {} lacks", title_of(driver.candidate),
+                                      need(first), first.path),
+                    {chain_of(driver.candidate, first)},
+                    fix_for_clash(patient, driver, first)};
+    if (!first.path.empty())
+        finding.evidence.push_back(fmt::format("that copy wins: {}", first.note));
+    if (!first.would_do.empty())
+        finding.evidence.push_back(first.would_do + " has it, and is shadowed");
+    for (std::size_t i = 1; i < std::min(links.size(), most_listed); ++i)
+        finding.evidence.push_back("also missing: " + need(links[i]));
+    return finding;
+}
+
+}  // namespace
+
+Finding link_finding(const Case& patient, const Driver& driver,
+                     const std::vector<LinkProblem>& links) {
+    const auto& first = links.front();
+    if (first.kind == Kind::missing_library) return missing_dependency(patient, driver, links);
+    if (first.kind == Kind::missing_version || first.kind == Kind::missing_symbol)
+        return clash(patient, driver, links);
+    return {first.kind == Kind::foreign_library ? Id::driver_wrong_architecture
+                                                : Id::driver_missing_dependency,
+            Severity::error,
+            fmt::format("{} cannot load, because {} {}", title_of(driver.candidate), first.path,
+                        first.note),
+            {chain_of(driver.candidate, first)},
+            fix_for_missing(patient, driver, first)};
+}
+
+}  // namespace anycl::doctor

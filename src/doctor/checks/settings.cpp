@@ -1,0 +1,110 @@
+#include <algorithm>
+
+#include "doctor/checks/checks.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+/// The user asked for it, so it is a note, unless it leaves nothing to run on.
+void add_hidden(Case& patient, const std::string& variable, const std::string& what,
+                Strings evidence) {
+    const auto severity = patient.report.devices.empty() ? Severity::error : Severity::note;
+    patient.add({Id::device_hidden, severity,
+                 fmt::format("{}={} hides {}", variable,
+                             text::shell_quote(patient.facts.system.variable(variable)), what),
+                 std::move(evidence), "unset " + text::shell_quote(variable), true});
+}
+
+/// Runs `explain`, and takes the hardware that it accounts for out of the count of missing devices.
+void as_intended(Case& patient, auto explain) {
+    const auto before = patient.unexplained.size();
+    explain();
+    patient.report.missing_devices -= before - patient.unexplained.size();
+}
+
+void check_driver_variables(Case& patient) {
+    for (const Driver& driver : patient.facts.drivers) {
+        for (const auto& experiment : driver.experiments) {
+            if (experiment.kind != Experiment::Kind::unhide) continue;
+            add_hidden(patient, experiment.variable, "devices of " + title_of(driver.candidate),
+                       {"without it, the driver offers " + device_names(experiment.listing)});
+            as_intended(patient, [&] { patient.account_for(driver); });
+        }
+    }
+}
+
+void check_overlooked(Case& patient) {
+    for (const auto& [candidate, variable] : patient.facts.overlooked) {
+        const auto maker = vendor_of(candidate);
+        if (variable.empty()) {
+            patient.add({Id::driver_unregistered,
+                         Severity::note,
+                         title_of(candidate) + " is installed, and no manifest names it",
+                         {candidate.library},
+                         registration_of(patient, candidate)});
+            continue;
+        }
+        const auto before = patient.unexplained.size();
+        as_intended(patient, [&] {
+            std::erase_if(patient.unexplained,
+                          [maker](const auto& device) { return device.vendor == maker; });
+        });
+        const bool matters = patient.unexplained.size() < before || !patient.has_listed_device();
+        patient.add({Id::device_hidden,
+                     Severity::note,
+                     fmt::format("{}={} keeps other drivers from loading", variable,
+                                 text::shell_quote(patient.facts.system.variable(variable))),
+                     {lineage_of(candidate)},
+                     "unset " + text::shell_quote(variable),
+                     matters});
+    }
+}
+
+/// A scheduler or container that hands out some GPUs also locks the others, so no retry shows them.
+void check_allocation(Case& patient) {
+    for (const auto& [name, maker] : hiding_variables()) {
+        const std::string variable(name);
+        const bool has_one = std::ranges::any_of(
+            patient.report.devices, [maker = maker](const DeviceResult& device) {
+                return device.listing.type != discovery::DeviceType::cpu &&
+                       vendor_of(device.listing) == maker;
+            });
+        if (!has_one || !patient.facts.system.variables.contains(variable)) continue;
+        as_intended(patient, [&, maker = maker] {
+            std::erase_if(patient.unexplained, [&](const PciDevice& device) {
+                if (device.vendor == maker)
+                    add_hidden(patient, variable, "some GPUs, probably", {describe(device)});
+                return device.vendor == maker;
+            });
+        });
+    }
+}
+
+}  // namespace
+
+void check_settings(Case& patient) {
+    for (const auto& problem : patient.settings.problems) {
+        patient.add({Id::setting_ignored,
+                     Severity::warning,
+                     problem,
+                     {},
+                     "unset " + problem.substr(0, problem.find('='))});
+    }
+    Strings hidden = patient.arrangement.decisions;
+    std::erase_if(hidden, [](const auto& line) {
+        return !text::contains(line, discovery::variable::devices);
+    });
+    if (!hidden.empty() && patient.has_listed_device()) {
+        if (!patient.arrangement.selection_error.empty())
+            hidden = {patient.arrangement.selection_error};
+        add_hidden(patient, discovery::variable::devices,
+                   patient.report.devices.empty() ? "every device" : "some devices", hidden);
+    }
+    check_driver_variables(patient);
+    check_overlooked(patient);
+    check_allocation(patient);
+}
+
+}  // namespace anycl::doctor

@@ -1,0 +1,33 @@
+#include <algorithm>
+
+#include "doctor/checks/checks.hpp"
+
+namespace anycl::doctor {
+
+bool Report::ok() const {
+    return std::ranges::count(findings, Severity::error, &Finding::severity) == 0;
+}
+
+Report diagnose(const Facts& facts) {
+    Case patient(facts);
+    // Causes come before symptoms: each check keeps quiet about what an earlier one has explained.
+    check_settings(patient);
+    check_obstacles(patient);
+    for (const Driver& driver : facts.drivers) {
+        check_registration(patient, driver);
+        check_start(patient, driver);
+        check_devices(patient, driver);
+    }
+    check_duplicates(patient);
+    check_absences(patient);
+    check_default_device(patient);
+    check_program(patient);
+
+    auto report = std::move(patient.report);
+    std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
+        return std::pair(finding.severity, finding.id);
+    });
+    return report;
+}
+
+}  // namespace anycl::doctor

@@ -1,0 +1,173 @@
+// All that the doctor knows of a machine. Checks read nothing else, so saved facts replay anywhere.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "discovery/candidate.hpp"
+#include "discovery/verdict.hpp"
+
+namespace anycl::doctor {
+
+using Strings = std::vector<std::string>;
+using Variables = std::map<std::string, std::string>;
+
+struct System {
+    /// ID and then ID_LIKE of os-release: {"linuxmint", "ubuntu", "debian"}.
+    Strings distributions;
+    std::string description;
+    std::string kernel;
+    /// docker, podman, kubernetes, apptainer, flatpak, snap, or empty.
+    std::string container;
+    bool is_wsl = false;
+    bool is_root = false;
+    std::string user;
+    Strings groups;
+    /// Those that a new login would have.
+    Strings configured_groups;
+    /// The SELinux or AppArmor label, if it confines.
+    std::string security_label;
+    /// Only those that bear on OpenCL.
+    Variables variables;
+    bool has_system_loader = false;
+
+    std::string variable(const std::string& name) const {
+        const auto found = variables.find(name);
+        return found == variables.end() ? std::string() : found->second;
+    }
+};
+
+/// A display controller, coprocessor or accelerator.
+struct PciDevice {
+    std::string address;
+    std::uint32_t vendor = 0;
+    std::uint32_t device = 0;
+    std::uint32_t pci_class = 0;
+    /// The kernel driver that is bound to it.
+    std::string driver;
+    /// Where its render node should be. Empty if the kernel has made none.
+    std::string render_node;
+};
+
+/// A device node that exists.
+struct Node {
+    std::string path;
+    std::string owner;
+    std::string group;
+    std::uint32_t mode = 0;
+    /// Why it cannot be opened. Empty if it can.
+    std::string refusal;
+};
+
+struct Hardware {
+    std::vector<PciDevice> pci;
+    std::vector<Node> nodes;
+    /// The loaded kernel modules that concern GPUs.
+    Strings modules;
+    std::string nvidia_module_version;
+    std::string nvidia_library_version;
+    /// /proc/acpi/bbswitch: "0000:01:00.0 OFF".
+    std::string bbswitch;
+    bool has_kfd = false;
+    bool mpss_running = false;
+    bool has_suspended = false;
+    /// The GPU libraries that Windows lends to WSL.
+    Strings wsl_libraries;
+};
+
+/// Something that the dynamic linker cannot resolve.
+struct LinkProblem {
+    enum class Kind {
+        missing_library,
+        foreign_library,
+        damaged_library,
+        missing_version,
+        missing_symbol
+    };
+
+    Kind kind = Kind::missing_library;
+    /// The names from the file in question down to the library at fault.
+    Strings chain;
+    /// The copy that wins, and how it was found or what is wrong with it.
+    std::string path;
+    std::string note;
+    std::string symbol;
+    std::string version;
+    /// Another copy that has all that is needed.
+    std::string would_do;
+    /// Opened with dlopen(), so the driver may be able to do without it.
+    bool at_run_time = false;
+};
+
+/// A second try with some variables changed. Only those that helped are kept.
+struct Experiment {
+    enum class Kind { opt_in, unhide, fresh_folder };
+
+    Kind kind = Kind::opt_in;
+    std::string variable;
+    /// What it was set to. For a folder, what is wrong with the one in use.
+    std::string value;
+    discovery::Listing listing;
+};
+
+struct Driver {
+    discovery::Candidate candidate;
+    /// Loaded and listed alone.
+    discovery::Verdict alone;
+    /// One for each listed device, through to exit.
+    std::vector<discovery::Verdict> devices;
+    std::vector<LinkProblem> links;
+    std::vector<Experiment> experiments;
+};
+
+/// A driver on the machine that discovery did not consider.
+struct Overlooked {
+    discovery::Candidate candidate;
+    /// The variable that rules it out. Empty if it is merely unregistered.
+    std::string variable;
+};
+
+/// The ICD loader that a program gets.
+struct Loader {
+    std::string path;
+    /// "RPATH of app".
+    std::string how;
+    Strings shadowed;
+    bool is_anycl = false;
+    /// Found among its strings.
+    Strings folders;
+    Strings variables;
+    /// What it lists in the program's environment.
+    discovery::Verdict verdict;
+};
+
+/// The subject of --for or --pid.
+struct Program {
+    std::string path;
+    /// The file that asks for OpenCL: the program, one of its libraries, or PyOpenCL's module.
+    std::string user;
+    /// The names under which it asks. Empty if it shows no sign of OpenCL.
+    Strings loader_names;
+    std::optional<Loader> loader;
+    /// With no loader found: one under the other name, if there is one.
+    std::string other_loader;
+    std::vector<LinkProblem> links;
+    /// By driver library: what stops it from loading beside the program's own libraries.
+    std::map<std::string, std::vector<LinkProblem>> driver_links;
+};
+
+struct Facts {
+    std::string anycl_version;
+    System system;
+    Hardware hardware;
+    std::vector<Driver> drivers;
+    std::vector<Overlooked> overlooked;
+    std::optional<Program> program;
+};
+
+std::string_view name_of(LinkProblem::Kind kind);
+std::string_view name_of(Experiment::Kind kind);
+
+}  // namespace anycl::doctor

@@ -1,0 +1,94 @@
+// The saved name of each field. A name, once released, never changes; new fields may be added.
+#pragma once
+
+#include "doctor/facts.hpp"
+
+namespace anycl::doctor {
+
+#define FIELD(name) visit(#name, value.name)
+
+void fields(discovery::DeviceListing& value, auto visit) {
+    FIELD(name), FIELD(vendor), FIELD(vendor_id), FIELD(type), FIELD(shares_host_memory);
+    FIELD(pci_address), FIELD(uuid);
+}
+
+void fields(discovery::PlatformListing& value, auto visit) {
+    FIELD(name), FIELD(vendor), FIELD(version), FIELD(devices);
+}
+
+void fields(discovery::Candidate& value, auto visit) {
+    FIELD(origin), FIELD(source), FIELD(name), FIELD(library), FIELD(repairs), FIELD(fate);
+    FIELD(reason), FIELD(rivals), FIELD(listing);
+}
+
+void fields(discovery::Fault& value, auto visit) {
+    FIELD(kind), FIELD(stage), FIELD(detail), FIELD(code);
+}
+
+/// The variables and modules serve the cache alone.
+void fields(discovery::Verdict& value, auto visit) {
+    FIELD(probed), FIELD(fault), FIELD(exit_fault), FIELD(listing), FIELD(listing_errors);
+    FIELD(build_log), FIELD(output), FIELD(signals), FIELD(milliseconds);
+}
+
+void fields(System& value, auto visit) {
+    FIELD(distributions), FIELD(description), FIELD(kernel), FIELD(container), FIELD(is_wsl);
+    FIELD(is_root), FIELD(user), FIELD(groups), FIELD(configured_groups), FIELD(security_label);
+    FIELD(variables), FIELD(has_system_loader);
+}
+
+void fields(PciDevice& value, auto visit) {
+    FIELD(address), FIELD(vendor), FIELD(device), FIELD(pci_class), FIELD(driver),
+        FIELD(render_node);
+}
+
+void fields(Node& value, auto visit) {
+    FIELD(path), FIELD(owner), FIELD(group), FIELD(mode), FIELD(refusal);
+}
+
+void fields(Hardware& value, auto visit) {
+    FIELD(pci), FIELD(nodes), FIELD(modules), FIELD(nvidia_module_version),
+        FIELD(nvidia_library_version);
+    FIELD(bbswitch), FIELD(has_kfd), FIELD(mpss_running), FIELD(has_suspended),
+        FIELD(wsl_libraries);
+}
+
+void fields(LinkProblem& value, auto visit) {
+    FIELD(kind), FIELD(chain), FIELD(path), FIELD(note), FIELD(symbol), FIELD(version);
+    FIELD(would_do), FIELD(at_run_time);
+}
+
+void fields(Experiment& value, auto visit) {
+    FIELD(kind), FIELD(variable), FIELD(value), FIELD(listing);
+}
+
+void fields(Driver& value, auto visit) {
+    FIELD(candidate), FIELD(alone), FIELD(devices), FIELD(links), FIELD(experiments);
+}
+
+void fields(Overlooked& value, auto visit) { FIELD(candidate), FIELD(variable); }
+
+void fields(Loader& value, auto visit) {
+    FIELD(path), FIELD(how), FIELD(shadowed), FIELD(is_anycl), FIELD(folders), FIELD(variables),
+        FIELD(verdict);
+}
+
+void fields(Program& value, auto visit) {
+    FIELD(path), FIELD(user), FIELD(loader_names), FIELD(loader), FIELD(other_loader), FIELD(links);
+    FIELD(driver_links);
+}
+
+void fields(Facts& value, auto visit) {
+    FIELD(anycl_version), FIELD(system), FIELD(hardware), FIELD(drivers), FIELD(overlooked),
+        FIELD(program);
+}
+
+#undef FIELD
+
+template <typename Value, template <typename...> typename Template>
+inline constexpr bool is_a = false;
+
+template <template <typename...> typename Template, typename... Arguments>
+inline constexpr bool is_a<Template<Arguments...>, Template> = true;
+
+}  // namespace anycl::doctor

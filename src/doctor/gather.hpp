@@ -1,0 +1,39 @@
+// The half of the doctor that looks at the machine. Drivers run in child processes only.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "doctor/facts.hpp"
+#include "doctor/saved_facts.hpp"
+
+namespace anycl::doctor {
+
+/// Told what is about to take time.
+using Progress = std::function<void(const std::string&)>;
+
+struct Request {
+    /// A program, library, script or Python interpreter: a path, or a name on PATH.
+    std::optional<std::string> program;
+    std::optional<int> process;
+    Progress progress = [](const std::string&) {};
+};
+
+/// The program or process of a request cannot be examined.
+class BadSubject : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Gathered {
+    Facts facts;
+    PersonalNames names;
+};
+
+/// Probes afresh, and renews the cache of verdicts. Throws BadSubject, or std::runtime_error if
+/// the probe helper cannot start.
+Gathered gather(const Request& request);
+
+}  // namespace anycl::doctor

@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "discovery/installation.hpp"
+#include "discovery/locator.hpp"
+#include "discovery/screening.hpp"
+#include "discovery/search.hpp"
+#include "doctor/gather/laboratory.hpp"
+#include "doctor/gather/links.hpp"
+#include "doctor/gather/parts.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using discovery::Candidate;
+using discovery::Fate;
+
+/// Screens as a loader would, and keeps each driver's own verdict.
+std::vector<Driver> screen_afresh(const discovery::Host& host, const discovery::Prober& prober,
+                                  const Progress& progress) {
+    std::map<std::string, discovery::Verdict> alone;
+    auto candidates = discovery::find_candidates(host);
+    prober.forget();
+    discovery::screen(candidates, [&](const std::vector<discovery::Trial>& trials) {
+        if (!trials.empty())
+            progress(trials[0].libraries.size() > 1 ? "loading the drivers together"
+                                                    : "loading each driver");
+        auto verdicts = prober.probe(trials);
+        for (std::size_t i = 0; i < trials.size(); ++i) {
+            if (!verdicts[i].probed) {
+                throw std::runtime_error(
+                    "the drivers cannot be tested, as the probe helper does not start: " +
+                    verdicts[i].output);
+            }
+            if (trials[i].libraries.size() == 1) alone[trials[i].libraries[0]] = verdicts[i];
+        }
+        return verdicts;
+    });
+    std::vector<Driver> drivers;
+    for (Candidate& candidate : candidates) {
+        auto verdict =
+            candidate.fate == Fate::duplicate ? discovery::Verdict{} : alone[candidate.library];
+        drivers.push_back({std::move(candidate), std::move(verdict)});
+    }
+    return drivers;
+}
+
+/// Each device of a kept driver gets the test kernel. A driver without one is taken through to its
+/// exit. One that hangs has been waited for long enough.
+void test_thoroughly(std::vector<Driver>& drivers, const discovery::Prober& prober,
+                     const Progress& progress) {
+    std::vector<Test> tests;
+    std::vector<Driver*> owners;
+    for (Driver& driver : drivers) {
+        if (!driver.alone.probed || driver.candidate.fate == Fate::hung) continue;
+        const auto count = devices_of(driver.candidate.listing).size();
+        const discovery::Trial trial{.libraries = {driver.candidate.library}, .through_exit = true};
+        if (count == 0) tests.push_back({trial});
+        for (std::size_t i = 0; driver.candidate.is_kept() && i < count; ++i) {
+            tests.emplace_back(Test{trial}).trial.device = i;
+        }
+        owners.resize(tests.size(), &driver);
+    }
+    auto results = run_tests(prober, tests, progress);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        Driver& driver = *owners[i];
+        auto& [verdict, failed_opens] = results[i];
+        if (driver.links.empty() && (verdict.fault || !tests[i].trial.device)) {
+            driver.links =
+                run_time_problems(driver.candidate.library, failed_opens, verdict.modules);
+        }
+        if (tests[i].trial.device) {
+            verdict.listing.clear();
+            driver.devices.push_back(std::move(verdict));
+        } else {
+            driver.alone.exit_fault = verdict.exit_fault;
+        }
+    }
+}
+
+bool has_linker_trouble(const Driver& driver) {
+    const auto lacks_a_symbol = [](const discovery::Verdict& verdict) {
+        return text::contains(verdict.output, "symbol lookup error");
+    };
+    return driver.candidate.fate == Fate::load_failed || lacks_a_symbol(driver.alone) ||
+           std::ranges::any_of(driver.devices, lacks_a_symbol);
+}
+
+void resolve_links(Driver& driver, const discovery::Host& host) {
+    const binary::Process helper{.host = discovery::find_own_file(discovery::helper_file),
+                                 .environment = host.environment,
+                                 .loaded = {discovery::find_own_file(discovery::loader_file)},
+                                 .opens_lazily = true};
+    const auto graph = binary::resolve(driver.candidate.library, helper);
+    if (graph) driver.links = link_problems(graph.value);
+}
+
+}  // namespace
+
+std::vector<Driver> gather_drivers(const discovery::Host& host, const Progress& progress) {
+    const discovery::Prober prober(host);
+    auto drivers = screen_afresh(host, prober, progress);
+    test_thoroughly(drivers, prober, progress);
+    for (Driver& driver : drivers) {
+        if (has_linker_trouble(driver)) resolve_links(driver, host);
+    }
+    run_experiments(drivers, host, prober, progress);
+    return drivers;
+}
+
+std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
+                                          const std::vector<Driver>& drivers) {
+    std::vector<Overlooked> overlooked;
+    const auto add = [&](Candidate candidate, const std::string& variable) {
+        const auto is_it = [&candidate](const auto& other) {
+            return os::is_same_file(other.candidate.library, candidate.library);
+        };
+        if (candidate.is_kept() && std::ranges::none_of(drivers, is_it) &&
+            std::ranges::none_of(overlooked, is_it)) {
+            overlooked.push_back({std::move(candidate), variable});
+        }
+    };
+    // These are only looked for. A driver that the user has ruled out is never run.
+    auto freer = host;
+    for (const char* variable : {discovery::variable::vendors, discovery::variable::vendor_path,
+                                 discovery::variable::strict}) {
+        if (freer.environment.get(variable).empty()) continue;
+        freer.environment.unset(variable);
+        for (Candidate& candidate : discovery::find_candidates(freer))
+            add(std::move(candidate), variable);
+    }
+    const discovery::Locator locator(host);
+    for (const auto& known : discovery::known_drivers()) {
+        if (known.adoption != discovery::KnownDriver::Adoption::never) continue;
+        for (const auto& path : locator.copies_of(known)) {
+            Candidate candidate{discovery::Origin::unregistered, "", std::string(known.library),
+                                path};
+            discovery::check_library(candidate);
+            add(std::move(candidate), "");
+        }
+    }
+    return overlooked;
+}
+
+}  // namespace anycl::doctor

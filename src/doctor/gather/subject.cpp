@@ -1,0 +1,118 @@
+// From what the user named to the file and environment to examine.
+#include <algorithm>
+
+#include "doctor/gather/parts.hpp"
+#include "os/paths.hpp"
+#include "os/process.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+constexpr int most_interpreters = 4;
+
+/// The program that a script's first line names, or python3 for a .py file without one.
+std::string interpreter_of(const std::string& path, const os::Environment& environment) {
+    const auto start = text::decode(os::InputFile(path).read(0, 1024).value).text;
+    if (!start.starts_with("#!"))
+        return path.ends_with(".py") ? os::find_program("python3", environment) : "";
+    const auto words = text::split(start.substr(2, start.find_first_of("\r\n") - 2), " \t");
+    for (const auto& word : words) {
+        if (os::file_name(word) == "env" || word.starts_with('-') || text::contains(word, "="))
+            continue;
+        auto program = os::find_program(word, environment);
+        if (program.empty())
+            throw BadSubject(
+                text::concat(path, " is a script for ", word, ", which was not found"));
+        return program;
+    }
+    return {};
+}
+
+/// Asks the interpreter itself, since "python" is often a shell script that picks one.
+std::string real_python(const std::string& path, const os::Environment& environment) {
+    const auto result = os::run(
+        {{path, "-I", "-c", "import sys; print(sys.executable)"}, environment, os::Seconds(20)});
+    const std::string answer(text::trim(result.output));
+    return result.succeeded() && os::is_file(answer) ? answer : path;
+}
+
+std::vector<std::uint32_t> ids_in(const std::string& status, std::string_view key) {
+    std::vector<std::uint32_t> ids;
+    for (const auto& line : text::split(status, "\n")) {
+        if (!line.starts_with(key)) continue;
+        for (const auto& word : text::split(line.substr(key.size()), " \t")) {
+            if (const auto id = text::parse<std::uint32_t>(word)) ids.push_back(*id);
+        }
+    }
+    return ids;
+}
+
+Strings mapped_libraries(const std::string& folder) {
+    Strings paths;
+    for (const auto& line : text::split(os::read_file(folder + "/maps", 256 << 20).value, "\n")) {
+        const auto path = line.substr(std::min(line.find('/'), line.size()));
+        const bool is_code = text::contains(line, " r-x") && text::contains(path, ".so");
+        if (is_code && std::ranges::count(paths, path) == 0 && os::is_file(path))
+            paths.push_back(path);
+    }
+    return paths;
+}
+
+}  // namespace
+
+Subject subject_of_program(const std::string& name, const os::Environment& environment) {
+    auto path = os::find_program(name, environment);
+    if (path.empty() && os::exists(name)) path = name;
+    if (path.empty())
+        throw BadSubject(name + (os::is_bare_name(name) ? " is neither on PATH nor in this folder"
+                                                        : " does not exist"));
+    if (const os::InputFile file(path); !file.error().empty())
+        throw BadSubject(path + ' ' + file.error());
+
+    for (int depth = 0; depth < most_interpreters; ++depth) {
+        auto interpreter = interpreter_of(path, environment);
+        if (interpreter.empty()) break;
+        if (os::file_name(path).starts_with("python") && os::is_executable(path) &&
+            !path.ends_with(".py")) {
+            interpreter = real_python(os::absolute_path(path), environment);
+        }
+        path = interpreter;
+    }
+    path = os::absolute_path(path);
+    return {.path = path, .started_as = path, .environment = environment};
+}
+
+Subject subject_of_process(int id) {
+    const auto folder = text::concat("/proc/", id);
+    if (!os::exists(folder)) throw BadSubject(text::concat("there is no process ", id));
+    const auto variables = os::read_file(folder + "/environ", 16 << 20);
+    const auto program = os::link_target(folder + "/exe");
+    const auto status = read_line(folder + "/status");
+    const auto users = ids_in(status, "Uid:");
+    const auto groups = ids_in(status, "Gid:");
+    if (!variables || !program || users.size() < 2 || groups.size() < 2) {
+        throw BadSubject(text::concat(
+            "process ", id, " cannot be read: it has ended, or is another user's; try with sudo"));
+    }
+    if (!os::is_same_file(*program, folder + "/exe")) {
+        throw BadSubject(text::concat("process ", id, " runs ", *program,
+                                      ", which has been replaced or lies in a "
+                                      "container; restart it, or run the doctor in its container"));
+    }
+    Subject subject{.path = *program,
+                    .started_as = *program,
+                    .environment = os::Environment(text::split(variables.value, {"\0", 1})),
+                    .identity = os::Identity{users[1], groups[1], ids_in(status, "Groups:")},
+                    .mapped = mapped_libraries(folder)};
+    const auto command = os::read_file(folder + "/cmdline", 16 << 20).value;
+    auto first = command.substr(0, command.find('\0'));
+    first = os::is_bare_name(first)
+                ? os::find_program(first, subject.environment)
+                : os::join(os::link_target(folder + "/cwd").value_or(""), first);
+    if (os::is_same_file(first, *program)) subject.started_as = first;
+    return subject;
+}
+
+}  // namespace anycl::doctor

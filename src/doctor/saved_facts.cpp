@@ -1,0 +1,146 @@
+#include "doctor/saved_facts.hpp"
+
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "discovery/names.hpp"
+#include "doctor/fields.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr const char* format_key = "anycl_facts";
+constexpr int deepest = 32;
+constexpr std::size_t longest_list = 4096;
+
+class Malformed : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+template <typename Value>
+Json to_json(Value& value) {
+    Json json;
+    if constexpr (std::is_enum_v<Value>) {
+        json = std::string(name_of(value));
+    } else if constexpr (std::is_integral_v<Value> || std::is_same_v<Value, std::string>) {
+        json = value;
+    } else if constexpr (is_a<Value, std::optional>) {
+        if (value) json = to_json(*value);
+    } else if constexpr (is_a<Value, std::vector>) {
+        json = Json::array();
+        for (auto& item : value) json.push_back(to_json(item));
+    } else if constexpr (is_a<Value, std::map>) {
+        json = Json::object();
+        for (auto& [key, item] : value) json[key] = to_json(item);
+    } else {
+        fields(value, [&json](const char* name, auto& field) { json[name] = to_json(field); });
+    }
+    return json;
+}
+
+/// A missing key leaves the default and an unknown one is ignored, so the format can grow.
+template <typename Value>
+void from_json(const Json& json, Value& value, const std::string& place) {
+    const auto expect = [&place](bool holds, std::string_view what) {
+        if (!holds) throw Malformed(text::concat(place, " must be ", what));
+    };
+    if constexpr (std::is_enum_v<Value>) {
+        const auto known =
+            discovery::from_name<Value>(json.is_string() ? json.get<std::string>() : "");
+        expect(known.has_value(), "a name that this version of anycl knows");
+        value = *known;
+    } else if constexpr (std::is_same_v<Value, bool>) {
+        expect(json.is_boolean(), "true or false");
+        value = json.get<bool>();
+    } else if constexpr (std::is_integral_v<Value>) {
+        expect(json.is_number_integer() && std::in_range<Value>(json.get<std::int64_t>()),
+               "a 32-bit integer");
+        value = json.get<Value>();
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        expect(json.is_string(), "a string");
+        value = json.get<std::string>();
+    } else if constexpr (is_a<Value, std::optional>) {
+        if (!json.is_null()) from_json(json, value.emplace(), place);
+    } else if constexpr (is_a<Value, std::vector>) {
+        expect(json.is_array() && json.size() <= longest_list,
+               text::concat("a list of at most ", longest_list));
+        for (const auto& item : json) {
+            const auto item_place = text::concat(place, '[', value.size(), ']');
+            from_json(item, value.emplace_back(), item_place);
+        }
+    } else {
+        expect(json.is_object(), "an object");
+        if constexpr (is_a<Value, std::map>) {
+            for (const auto& item : json.items())
+                from_json(item.value(), value[item.key()], place + '.' + item.key());
+        } else {
+            fields(value, [&](const char* name, auto& field) {
+                if (json.contains(name)) from_json(json[name], field, place + '.' + name);
+            });
+        }
+    }
+}
+
+Json parse(std::string_view bytes) {
+    const auto within_depth = [](int depth, Json::parse_event_t, Json&) {
+        if (depth > deepest)
+            throw Malformed(text::concat("it nests deeper than ", deepest, " levels"));
+        return true;
+    };
+    try {
+        return Json::parse(text::decode(bytes).text, within_depth);
+    } catch (const Json::parse_error& error) {
+        throw Malformed(text::concat("it is not JSON, or is cut short, at byte ", error.byte));
+    } catch (const Json::out_of_range&) {
+        throw Malformed("it holds a number that is too large");
+    }
+}
+
+}  // namespace
+
+std::string_view name_of(LinkProblem::Kind kind) {
+    return discovery::name_in({"missing-library", "foreign-library", "damaged-library",
+                               "missing-version", "missing-symbol"},
+                              kind);
+}
+
+std::string_view name_of(Experiment::Kind kind) {
+    return discovery::name_in({"opt-in", "unhide", "fresh-folder"}, kind);
+}
+
+std::string serialize(const Facts& facts) {
+    auto copy = facts;
+    auto json = to_json(copy);
+    json[format_key] = facts_format;
+    return json.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+os::Outcome<Facts> deserialize(std::string_view bytes) {
+    try {
+        const auto json = parse(bytes);
+        if (!json.is_object() || !json.contains(format_key) ||
+            !json[format_key].is_number_unsigned()) {
+            throw Malformed(text::concat("it has no number under the key ", format_key));
+        }
+        if (const auto format = json[format_key].get<std::uint64_t>(); format != facts_format) {
+            return {.error = text::concat("has format ", format, ", and this anycl reads format ",
+                                          facts_format, "; install a newer anycl")};
+        }
+        for (const char* part : {"system", "hardware", "drivers"}) {
+            if (!json.contains(part)) throw Malformed(text::concat("it has no key ", part));
+        }
+        Facts facts;
+        from_json(json, facts, "facts");
+        return {std::move(facts)};
+    } catch (const Malformed& error) {
+        return {.error = text::concat("was not written by `anycl doctor --save`: ", error.what())};
+    }
+}
+
+}  // namespace anycl::doctor

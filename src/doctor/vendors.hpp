@@ -1,0 +1,45 @@
+// What the doctor knows of hardware makers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "doctor/facts.hpp"
+
+namespace anycl::doctor {
+
+/// PCI vendor ids, which OpenCL's are too.
+namespace vendor {
+inline constexpr std::uint32_t unknown = 0;
+inline constexpr std::uint32_t amd = 0x1002;
+inline constexpr std::uint32_t nvidia = 0x10de;
+inline constexpr std::uint32_t intel = 0x8086;
+}  // namespace vendor
+
+/// False for a server's BMC, a virtual VGA, an NPU and the like.
+bool can_run_opencl(const PciDevice& device);
+bool is_xeon_phi(const PciDevice& device);
+
+/// "NVIDIA GPU", "Xeon Phi".
+std::string kind_of(const PciDevice& device);
+
+/// Whose GPUs a driver is for, going by its names. Unknown for PoCL, Mesa and CPU drivers.
+std::uint32_t vendor_of(const discovery::Candidate& driver);
+std::uint32_t vendor_of(const discovery::DeviceListing& device);
+
+bool is_mesa(const discovery::Candidate& driver);
+
+/// "the NVIDIA driver", "PoCL", "the driver libfoo.so".
+std::string title_of(const discovery::Candidate& driver);
+
+struct HidingVariable {
+    std::string_view variable;
+    std::uint32_t vendor;
+};
+
+/// The variables with which drivers let users hide devices.
+std::span<const HidingVariable> hiding_variables();
+
+}  // namespace anycl::doctor

@@ -1,0 +1,25 @@
+// Learning which libraries a child process looked for in vain.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/environment.hpp"
+
+namespace anycl::os {
+
+/// Makes glibc's linker describe each load on standard error. Wrapping dlopen() instead would
+/// change its result, which depends on the caller's RUNPATH.
+void trace_linker(Environment& environment);
+
+struct FailedOpen {
+    /// The library that called dlopen().
+    std::string requester;
+    /// What it asked for, and then each dependency down to the one that was not found.
+    std::vector<std::string> chain;
+};
+
+/// Removes the linker's lines from `errors`, and returns the libraries that were not found.
+std::vector<FailedOpen> take_failed_opens(std::string& errors);
+
+}  // namespace anycl::os

@@ -1,0 +1,94 @@
+#include "os/accounts.hpp"
+
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/posix/errors.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::os {
+
+Identity Identity::current() {
+    Identity identity{geteuid(), getegid()};
+    auto& groups = identity.other_groups;
+    groups.resize(std::max(getgroups(0, nullptr), 0));
+    groups.resize(std::max(getgroups(static_cast<int>(groups.size()), groups.data()), 0));
+    return identity;
+}
+
+std::string user_name(std::uint32_t id) {
+    const passwd* entry = getpwuid(id);
+    return entry ? entry->pw_name : std::to_string(id);
+}
+
+std::string group_name(std::uint32_t id) {
+    const group* entry = getgrgid(id);
+    return entry ? entry->gr_name : std::to_string(id);
+}
+
+std::string home_folder(std::uint32_t user) {
+    const passwd* entry = getpwuid(user);
+    return entry ? entry->pw_dir : "";
+}
+
+std::vector<std::string> configured_groups(std::uint32_t user) {
+    const passwd* entry = getpwuid(user);
+    std::vector<gid_t> ids(1024);
+    int count = static_cast<int>(ids.size());
+    if (!entry || getgrouplist(entry->pw_name, entry->pw_gid, ids.data(), &count) < 0) return {};
+    std::vector<std::string> names(count);
+    for (int i = 0; i < count; ++i) names[i] = group_name(ids[i]);
+    return names;
+}
+
+ActingAs::ActingAs(const Identity& identity) : before_(Identity::current()) {
+    // The saved ids stay ours, and execve() overwrites them in a child.
+    if (setgroups(identity.other_groups.size(), identity.other_groups.data()) != 0 ||
+        setresgid(identity.group, identity.group, before_.group) != 0 ||
+        setresuid(identity.user, identity.user, before_.user) != 0) {
+        throw std::system_error(errno, std::generic_category(),
+                                "cannot act as " + user_name(identity.user));
+    }
+}
+
+ActingAs::~ActingAs() {
+    if (setresuid(before_.user, before_.user, before_.user) != 0 ||
+        setresgid(before_.group, before_.group, before_.group) != 0 ||
+        setgroups(before_.other_groups.size(), before_.other_groups.data()) != 0) {
+        std::abort();
+    }
+}
+
+std::string why_node_is_closed(const std::string& path) {
+    // Only a real open() meets SELinux and the device cgroup.
+    const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0) return errno == EACCES || errno == EPERM ? error_text() : "";
+    close(descriptor);
+    return {};
+}
+
+std::string why_unwritable(const std::string& folder) {
+    auto nearest = absolute_path(folder);
+    while (!exists(nearest) && parent(nearest) != nearest) nearest = parent(nearest);
+    if (!is_folder(nearest)) return nearest + " is not a folder";
+    std::string trial = join(nearest, ".anycl-XXXXXX");
+    const int descriptor = mkostemp(trial.data(), O_CLOEXEC);
+    if (descriptor < 0) return text::concat(nearest, " cannot be written: ", error_text());
+    const auto problem = write(descriptor, "x", 1) == 1 ? "" : error_text();
+    close(descriptor);
+    remove_file(trial);
+    if (!problem.empty()) return text::concat(nearest, " cannot be written: ", problem);
+    // PoCL runs the kernels that it has cached.
+    struct statvfs volume{};
+    const bool no_exec = statvfs(nearest.c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) != 0;
+    return no_exec ? nearest + " is on a volume that is mounted noexec" : "";
+}
+
+}  // namespace anycl::os
