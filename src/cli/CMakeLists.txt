@@ -1,13 +1,23 @@
 anycl_module(cli
     SOURCES
         arguments.cpp
+        deps.cpp
+        deps_json.cpp
+        deps_problems.cpp
+        deps_tree.cpp
+        doctor.cpp
+        doctor_output.cpp
+        info.cpp
+        info_kernel.cpp
+        info_report.cpp
+        info_values.cpp
         run.cpp
         terminal.cpp
-    USES api discovery
+    USES api binary discovery doctor runtime
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_executable(anycl_command main.cpp)
-target_link_libraries(anycl_command PRIVATE anycl_cli)
+target_link_libraries(anycl_command PRIVATE anycl_cli anycl_static_runtime)
 add_dependencies(anycl_command anycl_loader_alias anycl_probe)
 set_target_properties(anycl_command PROPERTIES
     OUTPUT_NAME anycl RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})

@@ -6,7 +6,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/deps.hpp"
+#include "cli/doctor.hpp"
 #include "cli/exit_status.hpp"
+#include "cli/info.hpp"
 #include "cli/run.hpp"
 #include "cli/terminal.hpp"
 
@@ -19,6 +22,73 @@ Options& bind(CLI::App* command, int& status) {
     auto options = std::make_shared<Options>();
     command->callback([options, &status] { status = execute(*options); });
     return *options;
+}
+
+/// CLI11 would turn an empty value into an empty std::optional, as if the option were absent.
+template <typename Value>
+CLI::Option* add_optional(CLI::App* command, const std::string& name, std::optional<Value>& value,
+                          const std::string& type, const std::string& description) {
+    const auto store = [&value](const Value& given) { value = given; };
+    return command->add_option_function<Value>(name, store, description)->type_name(type);
+}
+
+void add_doctor(CLI::App& app, int& status) {
+    auto* command =
+        app.add_subcommand("doctor", "Test every device, and say why any is missing or broken");
+    auto& options = bind<DoctorOptions>(command, status);
+    auto* program = add_optional(command, "--for", options.program, "PROGRAM",
+                                 "Also examine a program, library or Python interpreter");
+    auto* process = add_optional(command, "--pid", options.process, "N",
+                                 "Also examine a running process, with its environment");
+    auto* save = add_optional(command, "--save", options.save, "FILE",
+                              "Write the facts, with home and user names masked");
+    auto* from = add_optional(command, "--from", options.from, "FILE",
+                              "Diagnose saved facts instead of this machine");
+    auto* explain = add_optional(command, "--explain", options.explain, "ID",
+                                 "Describe a kind of finding at length");
+    auto* json = command->add_flag("--json", options.json, "Print one JSON object");
+    auto* markdown =
+        command->add_flag("--markdown", options.markdown, "Print a report to paste into an issue");
+    command->add_flag("-v,--verbose", options.verbose, "Show notes too");
+    program->excludes(process);
+    from->excludes(program, process);
+    json->excludes(markdown);
+    explain->excludes(program, process, save, from, markdown);
+}
+
+void add_info(CLI::App& app, int& status) {
+    auto* command = app.add_subcommand("info", "Show the platforms and devices");
+    auto& options = bind<InfoOptions>(command, status);
+    command->add_flag("-a,--all", options.all, "Every property, under its CL_* name");
+    command->add_flag("--json", options.json, "Every property, as JSON");
+    command->add_option("--build-on", options.build_on)->group("");
+}
+
+void add_deps(CLI::App& app, int& status) {
+    auto* command = app.add_subcommand(
+        "deps", "Show the libraries that an ELF or PE file gets, and what they lack");
+    auto& options = bind<DepsOptions>(command, status);
+    const auto add_list = [command](const char* name, auto& list, const char* help) {
+        return command->add_option(name, list, help)->allow_extra_args(false);
+    };
+    command->add_option("FILE", options.file, "A program or library; it is never run")->required();
+    auto* json = command->add_flag("--json", options.json, "Print JSON");
+    command->add_flag("--dot", options.dot, "Print a graph for Graphviz")->excludes(json);
+    command->add_option("--host", options.host, "The program that opens FILE")->type_name("FILE");
+    command->add_option("--sysroot", options.sysroot, "The folder that stands for / or C:\\")
+        ->type_name("DIR");
+    command->add_option("--cwd", options.working_folder, "The process's working folder")
+        ->type_name("DIR");
+    add_list("--loaded", options.loaded, "A library that the process has loaded already")
+        ->type_name("FILE");
+    command->add_flag("--lazy", options.lazy, "ELF: FILE is opened with RTLD_LAZY");
+    command
+        ->add_option("--load-mode", options.load_mode,
+                     "PE: standard, unsafe, altered, dll-directory, search-flags or packaged")
+        ->type_name("MODE");
+    add_list("--path", options.path, "PE: the folders of PATH, separated by ;")->type_name("DIRS");
+    add_list("--dll-dir", options.dll_folders, "PE: a folder that the process adds to the search")
+        ->type_name("DIR");
 }
 
 /// Takes the program and its arguments off the end of `anycl run ...`, as they are not ours to
@@ -55,6 +125,9 @@ int run_command_line(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
 
     int status = all_well;
+    add_doctor(app, status);
+    add_info(app, status);
+    add_deps(app, status);
     add_run(app, status, take_program(argc, argv));
 
     try {

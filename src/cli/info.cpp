@@ -103,6 +103,29 @@ void print_device(const DeviceReport& device, bool all) {
         "  ");
 }
 
+/// "120 native, 6 emulated, 8 refused".
+std::string function_counts(const PlatformReport& platform) {
+    using enum dispatch::emulation::Support::Kind;
+    std::vector<std::string> counts;
+    for (const auto kind : {native, emulated, refused}) {
+        const auto count =
+            std::ranges::count(platform.functions, kind,
+                               [](const FunctionReport& entry) { return entry.support.kind; });
+        counts.push_back(text::concat(count, ' ', name_of(kind)));
+    }
+    return text::join(counts, ", ");
+}
+
+void print_functions(const PlatformReport& platform) {
+    Rows rows;
+    for (const auto& [function, support] : platform.functions) {
+        if (!support.note.empty())
+            rows.add(function->name, text::concat(name_of(support.kind), ": ", support.note));
+    }
+    print("\n");
+    rows.print_under("Functions that are not simply the driver's", "  ");
+}
+
 void print_platform(const PlatformReport& platform, bool all) {
     Rows rows;
     rows.add("driver", platform.driver);
@@ -111,9 +134,11 @@ void print_platform(const PlatformReport& platform, bool all) {
     } else {
         rows.add_summary(platform.properties, platform_summary);
     }
+    rows.add("functions", function_counts(platform));
     if (platform.devices.empty()) rows.add("devices", "none", Style::warning);
     rows.print_under("Platform: " + text_of(platform.properties, "CL_PLATFORM_NAME"), "");
     for (const DeviceReport& device : platform.devices) print_device(device, all);
+    if (all) print_functions(platform);
     print("\n");
 }
 
@@ -151,6 +176,9 @@ Json to_json(const PlatformReport& platform) {
     Json& devices = object["devices"] = Json::array();
     for (const DeviceReport& device : platform.devices) {
         devices.push_back(with_properties({{"index", device.index}}, device.properties));
+    }
+    for (const auto& [function, support] : platform.functions) {
+        object["functions"][function->name] = name_of(support.kind);
     }
     return object;
 }

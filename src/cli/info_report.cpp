@@ -4,6 +4,7 @@
 
 #include <anycl/error.hpp>
 
+#include "dispatch/driver.hpp"
 #include "dispatch/startup.hpp"
 #include "runtime/no_device.hpp"
 #include "text/strings.hpp"
@@ -57,6 +58,12 @@ PlatformReport gather(const dispatch::Platform& platform) {
     for (const dispatch::Device& device : platform.devices) {
         report.devices.push_back({device.index, ask_all(Subject::device, device.id,
                                                         CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS)});
+    }
+    const dispatch::Route& route = *dispatch::known_platform_route(platform.id);
+    for (const api::Function& function : api::functions) {
+        if (function.exported)
+            report.functions.push_back(
+                {&function, dispatch::emulation::support_of(route, function)});
     }
     return report;
 }

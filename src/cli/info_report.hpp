@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/queries.hpp"
+#include "dispatch/emulation/emulation.hpp"
 
 namespace anycl::cli {
 
@@ -30,10 +31,16 @@ struct DeviceReport {
     Properties properties;
 };
 
+struct FunctionReport {
+    const api::Function* function = nullptr;
+    dispatch::emulation::Support support;
+};
+
 struct PlatformReport {
     std::string driver;
     Properties properties;
     std::vector<DeviceReport> devices;
+    std::vector<FunctionReport> functions;
 };
 
 struct InfoReport {

@@ -14,3 +14,4 @@ anycl_module(dispatch
         route.cpp
         startup.cpp
     USES api discovery)
+include(emulation/sources.cmake)

@@ -93,7 +93,7 @@ private:
         Route route{
             .key = key_of(id), .native = std::bit_cast<api::Table>(slots), .look_up = look_up_};
         describe_platform(id, route);
-        const auto quirks = quirks_of(route.name, driver_.listing.back().version);
+        const auto& quirks = route.quirks = quirks_of(route.name, driver_.listing.back().version);
         // An ICD 2 driver has vouched for every slot.
         auto vetted = tagged ? reader_.vet_table(slots, api::newest_version, "", quirks)
                              : reader_.vet_table(raw, route.version, route.extensions, quirks);

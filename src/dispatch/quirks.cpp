@@ -11,9 +11,10 @@ constexpr Quirks known[] = {
     // Both state a 1.x version, and implement most later calls.
     {"Clover", "Mesa 2", 149, ""},
     {"Oclgrind", "Oclgrind 2", 149, ""},
-    // The first calls exit(), and the second fails an assertion.
+    // The last fails an assertion, and the others call exit().
     {"Portable Computing Language", "PoCL 3.", 0,
-     "clEnqueueWaitForEvents clSetProgramSpecializationConstant"},
+     "clEnqueueWaitForEvents clCreateFromGLBuffer clCreateFromGLRenderbuffer clGetGLObjectInfo "
+     "clGetGLTextureInfo clSetProgramSpecializationConstant"},
     {"Portable Computing Language", "", 0, "clEnqueueWaitForEvents"},
 };
 

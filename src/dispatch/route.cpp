@@ -5,6 +5,7 @@
 #include "discovery/log.hpp"
 #include "dispatch/driver.hpp"
 #include "dispatch/driver_table.hpp"
+#include "dispatch/emulation/emulation.hpp"
 #include "dispatch/ever_growing_list.hpp"
 #include "dispatch/icd2.hpp"
 #include "dispatch/refusal.hpp"
@@ -31,10 +32,9 @@ const os::Module* home_of(const void* key, const std::vector<os::Module>& module
 const Route* route_for_stray_table(Route route, os::Library library) {
     const auto raw = TableReader::copy(route.key);
     const TableReader reader(library, reinterpret_cast<void*>(route.look_up));
-    route.native =
-        icd2::is_tagged(raw)
-            ? icd2::by_second_word()
-            : std::bit_cast<api::Table>(reader.vet_table(raw, route.version, route.extensions, {}));
+    route.native = icd2::is_tagged(raw) ? icd2::by_second_word()
+                                        : std::bit_cast<api::Table>(reader.vet_table(
+                                              raw, route.version, route.extensions, route.quirks));
     const Route& result = build(std::move(route));
     publish(result);
     return &result;
@@ -73,6 +73,7 @@ const Route& build(Route route) {
         if (!slots[slot]) slots[slot] = fallbacks[slot];
     }
     route.calls = std::bit_cast<api::Table>(slots);
+    emulation::install(route);
     return built.add(std::move(route));
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "api/functions.hpp"
+#include "dispatch/quirks.hpp"
 
 namespace anycl::dispatch {
 
@@ -22,6 +23,7 @@ struct Route {
     /// The driver's own functions. Null where it has none that is safe to call.
     api::Table native{};
     api::Version version;
+    Quirks quirks;
     /// The platform's name, for messages.
     std::string name;
     /// Those of the platform and of all its devices, separated by spaces.

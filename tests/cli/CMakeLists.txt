@@ -1,6 +1,8 @@
 anycl_tests(cli
     SOURCES
+        deps_test.cpp
+        info_test.cpp
         run_test.cpp
-    USES mock
+    USES binary_fixtures mock
     LIBRARIES nlohmann_json::nlohmann_json
     NEEDS anycl_command list_devices)
