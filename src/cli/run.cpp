@@ -2,11 +2,8 @@
 
 #include "cli/exit_status.hpp"
 #include "cli/terminal.hpp"
-#include "discovery/arrangement.hpp"
 #include "discovery/installation.hpp"
-#include "discovery/prober.hpp"
-#include "discovery/screening.hpp"
-#include "discovery/search.hpp"
+#include "discovery/survey.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
@@ -71,17 +68,9 @@ void check_selection(const os::Environment& environment, const std::string& prog
     auto host = discovery::Host::current();
     host.environment = environment;
     host.program = os::absolute_path(os::find_program(program, environment));
-    const discovery::Prober prober(host);
-    auto candidates = discovery::find_candidates(host);
-    bool certain = true;
-    discovery::screen(candidates, [&](const auto& trials) {
-        auto verdicts = prober.probe(trials);
-        for (const auto& verdict : verdicts) certain = certain && verdict.probed;
-        return verdicts;
-    });
-    const auto error =
-        discovery::arrange(candidates, discovery::Settings(environment)).selection_error;
-    if (certain && !error.empty()) {
+    const auto survey = discovery::survey(host);
+    const auto& error = survey.arrangement.selection_error;
+    if (survey.helper_error.empty() && !error.empty()) {
         throw WrongCall(
             text::replace_all(error, text::concat(discovery::variable::devices, '='), "--device "));
     }

@@ -16,6 +16,7 @@ anycl_module(discovery
         search.cpp
         settings.cpp
         sources.cpp
+        survey.cpp
         verdict.cpp
         verdict_cache.cpp
     USES os)
