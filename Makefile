@@ -1,5 +1,6 @@
 # A thin front on the CMake presets. Each target installs what it lacks, and says so.
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 600
 JOBS ?= $(shell nproc)
 
 .PHONY: run build test install bench lint sanitize fuzz clean
@@ -37,6 +38,15 @@ lint:
 	@scripts/install-packages build test lint
 	@cmake --preset test --log-level=WARNING >/dev/null
 	scripts/lint
+
+## Each fuzzer for FUZZ_SECONDS.
+fuzz:
+	@scripts/install-packages build test fuzz
+	@$(call build,fuzz)
+	for fuzzer in build/fuzz/bin/fuzz_*; do \
+		corpus=build/fuzz/corpus/$${fuzzer##*/}; mkdir -p $$corpus; \
+		$$fuzzer $$corpus -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/fuzz/ || exit; \
+	done
 
 bench:
 	@scripts/install-packages build device bench

@@ -35,9 +35,9 @@ const Route* route_for_stray_table(Route route, os::Library library) {
     route.native = icd2::is_tagged(raw) ? icd2::by_second_word()
                                         : std::bit_cast<api::Table>(reader.vet_table(
                                               raw, route.version, route.extensions, route.quirks));
-    const Route& result = build(std::move(route));
-    publish(result);
-    return &result;
+    const Route* result = &build(std::move(route));
+    publish(*result);
+    return result;
 }
 
 const Route* route_for_unknown_key(const void* key) {

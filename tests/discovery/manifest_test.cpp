@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 
 #include "discovery/settings.hpp"
+#include "support/sandbox.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::discovery {
 namespace {
@@ -76,6 +78,18 @@ TEST(Settings, JunkIsIgnoredAndNamed) {
     EXPECT_EQ(Settings(os::Environment({"ANYCL_PROBE_TIMEOUT=.5"})).probe_timeout.count(), 0.5);
     EXPECT_FALSE(Settings(os::Environment({"ANYCL_STRICT=0"})).strict);
     EXPECT_TRUE(Settings(os::Environment({"OCL_ICD_ENABLE_TRACE=True"})).log);
+}
+
+TEST(Settings, EachVariableIsInTheManual) {
+    const auto manual = test::read(ANYCL_SOURCE_DIR "/docs/loader.md");
+    int count = 0;
+    for (const auto& line :
+         text::split(test::read(ANYCL_SOURCE_DIR "/src/discovery/settings.hpp"), "\n")) {
+        if (!line.starts_with("inline constexpr const char*")) continue;
+        EXPECT_THAT(manual, HasSubstr('`' + text::split(line, "\"").at(1)));
+        ++count;
+    }
+    EXPECT_GT(count, 10);
 }
 
 }  // namespace

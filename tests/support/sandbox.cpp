@@ -5,6 +5,8 @@
 #include <fstream>
 #include <stdexcept>
 
+#include <gtest/gtest.h>
+
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
@@ -19,14 +21,27 @@ void anycl::os::PrintTo(const Completion& completion, std::ostream* stream) {
 
 namespace anycl::test {
 
+namespace {
+
+/// CI installs everything, so there a skip would hide a fault.
+[[noreturn]] void give_up_without(const std::string& what) {
+    const auto message = what + " is not installed";
+    if (os::current_environment().has("CI")) throw std::runtime_error(message);
+    [&message] { GTEST_SKIP() << message; }();
+    throw testing::AssertionException(
+        {testing::TestPartResult::kSkip, __FILE__, __LINE__, message.c_str()});
+}
+
+}  // namespace
+
 Sandbox::Sandbox() : root_(fs::canonical(fs::temp_directory_path()) / "anycl-test-XXXXXX") {
     if (!mkdtemp(root_.data())) throw std::runtime_error("cannot create " + root_);
     // Some tests run programs as another user.
     fs::permissions(root_, fs::perms(0755));
     const auto inherited = os::current_environment();
-    for (const char* name : {"PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS"}) {
-        if (inherited.has(name)) environment.set(name, inherited.get(name));
-    }
+    environment.set("PATH", inherited.get("PATH"));
+    // Real drivers leak, and a report would change the exit status of the program under test.
+    if (sanitized) environment.set("ASAN_OPTIONS", "detect_leaks=0");
     environment.set("HOME", folder("home"));
     // Shared, so that PoCL compiles each kernel once for all tests.
     environment.set("POCL_CACHE_DIR", ANYCL_BUILD_DIR "/test-cache/pocl");
@@ -76,7 +91,7 @@ std::string Sandbox::compile(std::string_view name, std::string_view source,
 
 os::Completion Sandbox::run(std::vector<std::string> arguments) const {
     const auto program = os::find_program(arguments.front(), environment);
-    if (program.empty()) throw std::runtime_error(arguments.front() + " is not installed");
+    if (program.empty()) give_up_without(arguments.front());
     arguments.front() = program;
     return os::run({arguments, environment, os::Seconds(200)});
 }

@@ -36,7 +36,8 @@ public:
     std::string compile(std::string_view name, std::string_view source,
                         const std::vector<std::string>& flags = {}) const;
 
-    /// Runs a program, found on PATH if need be, in `environment`.
+    /// Runs a program, found on PATH if need be, in `environment`. If it is not installed, the
+    /// test is skipped, or fails under CI.
     os::Completion run(std::vector<std::string> arguments) const;
 
     /// PATH, the sanitizers' options, and a HOME inside the sandbox.

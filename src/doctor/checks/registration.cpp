@@ -93,6 +93,41 @@ void check_architecture(Case& patient, const Candidate& candidate) {
                                         "then install the driver's build for this architecture")});
 }
 
+void check_repairs(Case& patient, const Candidate& candidate) {
+    patient.add({Id::manifest_broken,
+                 Severity::warning,
+                 fmt::format("{} {}", candidate.source, text::join(candidate.repairs, ", and ")),
+                 {"anycl reads it all the same; other loaders drop " + title_of(candidate) +
+                  " without a word"},
+                 rewrite(patient, candidate)});
+}
+
+/// Container images make up for the missing file with a variable that only some loaders read.
+bool hangs_on_a_variable(const Case& patient, const Candidate& candidate) {
+    const auto* known = discovery::identify(candidate.name);
+    const auto is_its_manifest = [known](const Driver& other) {
+        return os::is_absolute(other.candidate.source) &&
+               discovery::identify(other.candidate.name) == known;
+    };
+    return candidate.source == discovery::variable::filenames && known &&
+           known->adoption == discovery::KnownDriver::Adoption::if_it_adds_a_device &&
+           !devices_of(candidate.listing).empty() &&
+           patient.facts.system.variable(discovery::variable::vendors).empty() &&
+           std::ranges::none_of(patient.facts.drivers, is_its_manifest);
+}
+
+void check_unregistered(Case& patient, const Candidate& candidate) {
+    if (candidate.is_registered() && !hangs_on_a_variable(patient, candidate)) return;
+    patient.add({Id::driver_unregistered,
+                 Severity::warning,
+                 title_of(candidate) + " is installed, but no manifest names it",
+                 {fmt::format("{} offers {}", candidate.library, device_names(candidate.listing)),
+                  candidate.is_registered()
+                      ? "only OCL_ICD_FILENAMES names it, which many builds of ocl-icd ignore"
+                      : "anycl has adopted it; other loaders do not see it"},
+                 registration_of(patient, candidate)});
+}
+
 /// No other loader reads two sources, so only twins within one are listed twice by it.
 void check_twin(Case& patient, const Candidate& candidate) {
     const auto& first = candidate.rivals.empty() ? candidate.source : candidate.rivals.front();
@@ -104,7 +139,7 @@ void check_twin(Case& patient, const Candidate& candidate) {
                  candidate.library + " is registered twice",
                  {"by " + first, "by " + candidate.source,
                   "anycl loads it once; ocl-icd lists it once for each manifest in its folder"},
-                 patient.remedies.disable(candidate)});
+                 same_place ? patient.remedies.disable(candidate) : ""});
 }
 
 }  // namespace
@@ -143,24 +178,8 @@ void check_registration(Case& patient, const Driver& driver) {
             break;
         case Fate::duplicate: check_twin(patient, candidate); return;
         default:
-            if (!candidate.repairs.empty()) {
-                patient.add({Id::manifest_broken,
-                             Severity::warning,
-                             fmt::format("{} {}", candidate.source,
-                                         text::join(candidate.repairs, ", and ")),
-                             {"anycl reads it all the same; other loaders drop " +
-                              title_of(candidate) + " without a word"},
-                             rewrite(patient, candidate)});
-            }
-            if (candidate.is_kept() && !candidate.is_registered()) {
-                patient.add({Id::driver_unregistered,
-                             Severity::warning,
-                             title_of(candidate) + " is installed, but no manifest names it",
-                             {fmt::format("{} offers {}", candidate.library,
-                                          device_names(candidate.listing)),
-                              "anycl has adopted it; other loaders do not see it"},
-                             registration_of(patient, candidate)});
-            }
+            if (!candidate.repairs.empty()) check_repairs(patient, candidate);
+            if (candidate.is_kept()) check_unregistered(patient, candidate);
             return;
     }
     if (!has_working_twin(patient, candidate)) patient.account_for(driver);

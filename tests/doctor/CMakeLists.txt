@@ -1,0 +1,11 @@
+anycl_tests(doctor
+    SOURCES
+        clinic.cpp
+        command_test.cpp
+        drivers_test.cpp
+        hardware_test.cpp
+        program_test.cpp
+        registration_test.cpp
+        saved_facts_test.cpp
+    USES doctor mock
+    NEEDS anycl_command list_devices)

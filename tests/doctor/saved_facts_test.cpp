@@ -1,0 +1,62 @@
+#include "doctor/saved_facts.hpp"
+
+#include <gmock/gmock.h>
+
+#include "doctor/report.hpp"
+#include "support/sandbox.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using testing::HasSubstr;
+
+std::string fixture(const std::string& name) {
+    return test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/" + name);
+}
+
+// The fixtures were written in format 1 and are never regenerated: every release must read them.
+TEST(SavedFacts, AnH200WithoutAManifestIsFoundAndReported) {
+    const auto report = diagnose(deserialize(fixture("h200.json")).value);
+    ASSERT_EQ(report.devices.size(), 2);
+    EXPECT_THAT(report.devices[0].listing.name, HasSubstr("NVIDIA H"));
+    EXPECT_TRUE(report.devices[0].works);
+    EXPECT_TRUE(report.ok());
+    EXPECT_EQ(report.findings.at(0).id, Id::driver_unregistered);
+    EXPECT_EQ(report.findings.at(0).severity, Severity::warning);
+    EXPECT_EQ(report.findings.at(1).severity, Severity::note);
+}
+
+TEST(SavedFacts, NothingIsLostOnTheWayOrToAnEditor) {
+    const auto once = serialize(deserialize(fixture("h200.json")).value);
+    std::string wide = "\xFF\xFE";
+    for (const char letter : text::replace_all(once, "\n", "\r\n")) wide += {letter, '\0'};
+    for (const auto& saved : {once, "\xEF\xBB\xBF" + once, wide})
+        EXPECT_EQ(serialize(deserialize(saved).value), once);
+    EXPECT_THAT(once, HasSubstr("libnvidia-opencl.so.1"));
+}
+
+TEST(SavedFacts, EachDefectIsNamed) {
+    const auto good = fixture("healthy.json");
+    const std::pair<std::string, const char*> cases[] = {
+        {"", "not JSON"},
+        {good.substr(0, good.size() / 2), "cut short"},
+        {"{}", "anycl_facts"},
+        {R"({"anycl_facts": 1})", "no key system"},
+        {R"({"anycl_facts": 2})", "install a newer anycl"},
+        {std::string(100'000, '['), "deeper than 32"},
+        {text::replace_all(good, R"("fate": "kept")", R"("fate": 7)"),
+         "facts.drivers[0].candidate.fate must be"}};
+    for (const auto& [bytes, words] : cases)
+        EXPECT_THAT(deserialize(bytes).error, HasSubstr(words));
+}
+
+TEST(Masking, TakesWholeNamesOnly) {
+    Facts facts;
+    facts.system.description = "/srv/al/x /srv/alt al:always /home/bob/y";
+    EXPECT_EQ(masked(facts, {{"/srv/al"}, {"al", "root"}}).system.description,
+              "/home/USER/x /srv/alt USER:always /home/USER/y");
+}
+
+}  // namespace
+}  // namespace anycl::doctor

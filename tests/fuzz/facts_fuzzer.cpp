@@ -1,0 +1,24 @@
+#include <stdexcept>
+
+#include "doctor/report.hpp"
+#include "doctor/saved_facts.hpp"
+#include "fuzz/fuzzer.hpp"
+#include "support/sandbox.hpp"
+
+namespace anycl::fuzz {
+
+std::vector<std::string> seeds() {
+    return {test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/faults.json")};
+}
+
+bool accepts(std::string_view bytes) {
+    const auto facts = doctor::deserialize(bytes);
+    if (!facts) return false;
+    for (const auto& finding : doctor::diagnose(facts.value).findings) {
+        if (finding.severity != doctor::Severity::note && finding.fix.empty())
+            throw std::logic_error("no fix");
+    }
+    return true;
+}
+
+}  // namespace anycl::fuzz
