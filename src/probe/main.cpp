@@ -1,6 +1,7 @@
 // anycl-probe: tries drivers where a crash or hang costs nothing. Started by discovery::Prober.
 //
 //   anycl-probe [--device N] [--through-exit] DRIVER...
+//   anycl-probe --device N --options OPTIONS (--source-file FILE | --source PIECE...) DRIVER
 //   anycl-probe --loader LOADER
 #include <chrono>
 #include <cstdlib>
@@ -8,6 +9,7 @@
 
 #include "discovery/installation.hpp"
 #include "dispatch/driver.hpp"
+#include "os/files.hpp"
 #include "os/helper.hpp"
 #include "os/library.hpp"
 #include "os/paths.hpp"
@@ -23,9 +25,14 @@ namespace {
 using discovery::Stage;
 namespace record = discovery::record;
 
+constexpr std::size_t largest_source = 64 << 20;
+
 struct Job {
     std::vector<std::string> libraries;
     std::optional<std::size_t> device;
+    /// If not empty, it is built in place of the test kernel, and not run.
+    std::string source;
+    std::string options;
     bool through_exit = false;
     bool is_loader = false;
 };
@@ -35,16 +42,25 @@ struct Target {
     cl_device_id device;
 };
 
+/// It has no libraries if the source cannot be read.
 Job parse(std::span<char*> arguments) {
     Job job;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
+        const bool has_value = i + 1 < arguments.size();
         if (argument == "--through-exit") {
             job.through_exit = true;
         } else if (argument == "--loader") {
             job.is_loader = true;
-        } else if (argument == "--device" && i + 1 < arguments.size()) {
+        } else if (argument == "--device" && has_value) {
             job.device = text::parse<std::size_t>(arguments[++i]);
+        } else if (argument == "--options" && has_value) {
+            job.options = arguments[++i];
+        } else if (argument == "--source" && has_value) {
+            job.source += arguments[++i];
+        } else if (argument == "--source-file" && has_value) {
+            job.source = os::read_file(arguments[++i], largest_source).value;
+            if (job.source.empty()) return {};
         } else {
             job.libraries.emplace_back(argument);
         }
@@ -70,14 +86,19 @@ std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
     return targets;
 }
 
-void test(const std::vector<Target>& targets, std::size_t index) {
+void test(const std::vector<Target>& targets, std::size_t index, const Job& job) {
     if (index >= targets.size()) {
         report(discovery::to_record({discovery::Fault::Kind::call_failed, Stage::list,
                                      "clGetDeviceIDs", CL_DEVICE_NOT_FOUND}));
         return;
     }
+    const auto [platform, device] = targets[index];
+    if (!job.source.empty()) {
+        build_on_device(platform, device, job.source, job.options);
+        return;
+    }
     const auto start = std::chrono::steady_clock::now();
-    test_device(targets[index].platform, targets[index].device);
+    test_device(platform, device);
     const auto taken = std::chrono::steady_clock::now() - start;
     report({record::milliseconds, std::to_string(taken / std::chrono::milliseconds(1))});
 }
@@ -93,7 +114,7 @@ void try_drivers(const Job& job) {
     os::watch_variables([](const char* name) { report({record::variable, name}); });
 
     const auto targets = start_drivers(job.libraries);
-    if (job.device) test(targets, *job.device);
+    if (job.device) test(targets, *job.device, job);
 
     const auto modules = os::loaded_modules();
     for (std::size_t i = own_modules; i < modules.size(); ++i)

@@ -92,7 +92,8 @@ Program Program::compile(std::string_view options, const Headers& headers,
     const cl_int code = call.attempt(
         raw(), ids.size(), ids.data(), with_argument_info(options, targets).c_str(),
         includes.size(), includes.data(), names.empty() ? nullptr : names.data(), nullptr, nullptr);
-    if (code != CL_SUCCESS) throw runtime::build_failure(call.name, code, *this, targets, options);
+    if (code != CL_SUCCESS)
+        throw runtime::build_failure(call.name, code, *this, targets, options, headers);
     return *this;
 }
 

@@ -1,0 +1,41 @@
+// What `anycl check` found, and its two forms of output.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler_log/report.hpp"
+
+namespace anycl::cli {
+
+struct DeviceCheck {
+    enum class Result { accepts, rejects, crashes, hangs, unusable };
+
+    /// As --device counts.
+    std::size_t index = 0;
+    std::string name;
+    std::string platform;
+    Result result = Result::accepts;
+    /// The failed call and its code, or how the driver ended.
+    std::string reason;
+    std::string log;
+    /// The end of what the driver printed.
+    std::string output;
+};
+
+struct CheckReport {
+    std::string file;
+    std::vector<DeviceCheck> devices;
+    /// Its builds are the devices, in order.
+    compiler_log::Report logs;
+    /// One sentence for each driver that could not take part.
+    std::vector<std::string> skipped;
+
+    std::size_t accepted() const;
+    bool passed() const { return !devices.empty() && accepted() == devices.size(); }
+};
+
+void print_as_text(const CheckReport& report);
+void print_as_json(const CheckReport& report);
+
+}  // namespace anycl::cli
