@@ -10,6 +10,16 @@
 
 namespace anycl {
 
+/// How Program::build_cached() keeps programs between runs.
+struct BuildCache {
+    /// `where_it_pays` leaves out the drivers that have a cache of their own.
+    enum class Use { where_it_pays, always, never };
+
+    Use use = Use::where_it_pays;
+    /// Empty: the default.
+    std::string folder;
+};
+
 /// Where a function takes `devices`, none means all that the program or the context has.
 /// When a build fails, the Error holds the log.
 class Program : public Handle<cl_program, detail::Subject::program> {
@@ -26,6 +36,13 @@ public:
                                  const std::vector<Device>& devices = {});
     /// From SPIR-V.
     static Program from_il(const Context& context, ConstHostMemory il);
+
+    /// Like `Program(context, source).build(options, devices)`, but from the binaries of an earlier
+    /// run where that is safe. To change the options, call this again, and not build().
+    static Program build_cached(const Context& context, const std::string& source,
+                                const std::string& options = {},
+                                const std::vector<Device>& devices = {},
+                                const BuildCache& cache = {});
 
     /// Returns this program, for chaining. Where the devices allow it, -cl-kernel-arg-info is
     /// added, so that a launch can check and name its arguments.

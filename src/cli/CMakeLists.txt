@@ -1,6 +1,10 @@
 anycl_module(cli
     SOURCES
         arguments.cpp
+        check.cpp
+        check_input.cpp
+        check_options.cpp
+        check_report.cpp
         deps.cpp
         deps_json.cpp
         deps_problems.cpp
@@ -13,7 +17,7 @@ anycl_module(cli
         info_values.cpp
         run.cpp
         terminal.cpp
-    USES api binary discovery doctor runtime
+    USES api binary compiler_log discovery doctor runtime
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_executable(anycl_command main.cpp)

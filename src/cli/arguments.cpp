@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/check.hpp"
 #include "cli/deps.hpp"
 #include "cli/doctor.hpp"
 #include "cli/exit_status.hpp"
@@ -91,6 +92,20 @@ void add_deps(CLI::App& app, int& status) {
         ->type_name("DIR");
 }
 
+void add_check(CLI::App& app, int& status, std::vector<std::string> compiler_options) {
+    auto* command = app.add_subcommand("check", "Build a kernel on every device");
+    command->footer(
+        "Compiler options, such as -D NAME=VALUE, -I DIR and -cl-std=CL2.0, are passed on.");
+    auto& options = bind<CheckOptions>(command, status);
+    command->add_option("KERNEL", options.file, "A file of OpenCL C")->required();
+    command
+        ->add_option("-d,--device", options.devices,
+                     "Only these devices: a type, an index or part of a name")
+        ->type_name("SPEC");
+    command->add_flag("--json", options.json, "Print one JSON object");
+    options.compiler_options = std::move(compiler_options);
+}
+
 /// Takes the program and its arguments off the end of `anycl run ...`, as they are not ours to
 /// parse.
 std::vector<std::string> take_program(int& argc, const char* const* argv) {
@@ -124,10 +139,16 @@ int run_command_line(int argc, const char* const* argv) {
     app.set_version_flag("--version", "anycl " ANYCL_VERSION);
     app.require_subcommand(0, 1);
 
+    std::vector<const char*> arguments(argv, argv + argc);
+    auto compiler_options = take_compiler_options(arguments);
+    argc = static_cast<int>(arguments.size());
+    argv = arguments.data();
+
     int status = all_well;
     add_doctor(app, status);
     add_info(app, status);
     add_deps(app, status);
+    add_check(app, status, std::move(compiler_options));
     add_run(app, status, take_program(argc, argv));
 
     try {

@@ -86,9 +86,13 @@ void read_directive(std::string_view line, const Joined& joined, Includes& inclu
 
 }  // namespace
 
+std::string as_source(std::string_view bytes) {
+    return text::with_unix_line_ends(text::decode(bytes).text);
+}
+
 os::Outcome<std::string> read_source(const std::string& path) {
     auto file = os::read_file(path, largest_source);
-    file.value = text::with_unix_line_ends(text::decode(file.value).text);
+    file.value = as_source(file.value);
     return file;
 }
 

@@ -12,7 +12,8 @@ namespace anycl::runtime {
 inline constexpr std::size_t largest_source = std::size_t{16} << 20;
 inline constexpr std::size_t most_headers = 4096;
 
-/// A file as editors save it, in UTF-8 with LF line ends.
+/// Text as editors save it, turned into UTF-8 with LF line ends.
+std::string as_source(std::string_view bytes);
 os::Outcome<std::string> read_source(const std::string& path);
 
 struct Include {

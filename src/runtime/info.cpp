@@ -4,6 +4,7 @@
 #include "api/queries.hpp"
 #include "runtime/answer.hpp"
 #include "runtime/call.hpp"
+#include "runtime/program_origin.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::detail {
@@ -57,6 +58,7 @@ struct Question {
 }  // namespace
 
 Value ask(Subject subject, cl_uint id, Type type, const Target& target) {
+    if (auto original = runtime::original_answer(subject, id, target)) return std::move(*original);
     const Question question{subject, id, type};
 #define ANYCL_ASK(function, Raw, ...)     \
     question.put_to(ANYCL_CALL(function), \

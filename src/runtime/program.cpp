@@ -4,6 +4,7 @@
 
 #include "runtime/build_failure.hpp"
 #include "runtime/call.hpp"
+#include "runtime/program_origin.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -68,6 +69,13 @@ Program Program::from_il(const Context& context, ConstHostMemory il) {
 
 Program Program::build(std::string_view options, const std::vector<Device>& devices) const {
     const auto call = ANYCL_CALL(clBuildProgram);
+    if (const auto original = runtime::original_options(raw())) {
+        if (*original == options) return *this;
+        // The driver would link the binary again, and silently ignore a new -D.
+        throw Error(call.name, CL_INVALID_OPERATION,
+                    "a program from the cache cannot be built with other options; call "
+                    "build_cached() again");
+    }
     const auto targets = devices.empty() ? this->devices() : devices;
     const DeviceList ids(devices);
     const cl_int code =

@@ -1,5 +1,6 @@
 anycl_tests(cli
     SOURCES
+        check_test.cpp
         deps_test.cpp
         info_test.cpp
         run_test.cpp

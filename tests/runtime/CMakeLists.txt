@@ -1,5 +1,5 @@
 anycl_tests(runtime
-    SOURCES kernel_test.cpp memory_test.cpp objects_test.cpp
+    SOURCES kernel_test.cpp memory_test.cpp objects_test.cpp program_cache_test.cpp
     USES mock runtime)
 
 if(ANYCL_BUILD_EXAMPLES)

@@ -1,0 +1,139 @@
+#include <algorithm>
+
+#include <anycl/program.hpp>
+
+#include "discovery/log.hpp"
+#include "discovery/records.hpp"
+#include "discovery/settings.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/self.hpp"
+#include "runtime/build_key.hpp"
+#include "runtime/call.hpp"
+#include "runtime/program_origin.hpp"
+#include "runtime/program_store.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace anycl {
+namespace {
+
+using runtime::if_known;
+using runtime::StoredProgram;
+
+/// PoCL would also compile every kernel to machine code when it is asked for binaries.
+bool has_own_cache(const Device& device) {
+    const auto platform = device.platform().name();
+    return platform == "Portable Computing Language" || platform == "NVIDIA CUDA";
+}
+
+/// Empty if the cache is not to be used.
+std::string folder_for(const BuildCache& cache, const std::vector<Device>& devices,
+                       const os::Environment& environment) {
+    if (cache.use == BuildCache::Use::never || os::is_privileged()) return {};
+    if (cache.use == BuildCache::Use::where_it_pays && std::ranges::all_of(devices, has_own_cache))
+        return {};
+    if (!cache.folder.empty()) return os::absolute_path(cache.folder);
+    const auto root = discovery::Settings(environment).cache_folder;
+    return root.empty() ? "" : os::join(root, "programs");
+}
+
+std::string describe_parameter(const Kernel& kernel, cl_uint index) {
+    return text::concat(kernel.argument_info<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index), ' ',
+                        kernel.argument_info<CL_KERNEL_ARG_TYPE_NAME>(index), ' ',
+                        kernel.argument_info<CL_KERNEL_ARG_NAME>(index), ' ',
+                        kernel.argument_info<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index), ' ',
+                        kernel.argument_info<CL_KERNEL_ARG_TYPE_QUALIFIER>(index));
+}
+
+/// All that a driver might leave out of a binary.
+std::string describe_kernels(const Program& program) {
+    std::vector<std::string> descriptions;
+    for (const Kernel& kernel : program.kernels()) {
+        discovery::Record fields{
+            kernel.name(), if_known([&] { return kernel.info<CL_KERNEL_ATTRIBUTES>(); }).value_or("")};
+        const cl_uint count = kernel.info<CL_KERNEL_NUM_ARGS>();
+        for (cl_uint i = 0; i < count; ++i)
+            fields.push_back(if_known([&] { return describe_parameter(kernel, i); }).value_or(""));
+        descriptions.push_back(discovery::encode(fields));
+    }
+    std::ranges::sort(descriptions);
+    return text::join(descriptions, "");
+}
+
+struct Build {
+    const Context& context;
+    const std::string& source;
+    const std::string& options;
+    /// All of the context's.
+    std::vector<Device> devices;
+    os::Environment environment = os::current_environment();
+
+    std::optional<std::string> key() const {
+        return if_known([&] { return runtime::build_key(source, options, devices, environment); })
+            .value_or(std::nullopt);
+    }
+
+    Program from_source() const { return Program(context, source).build(options); }
+
+    std::optional<Program> from_binaries(const StoredProgram& stored) const {
+        return if_known(
+            [&] { return Program::from_binaries(context, stored.binaries, devices).build(options); });
+    }
+
+    runtime::ProgramOrigin origin(const StoredProgram& stored) const {
+        runtime::ProgramOrigin origin{text::decode(source).text, options};
+        for (std::size_t i = 0; i < devices.size(); ++i)
+            origin.log_of_device[devices[i].raw()] = stored.logs[i];
+        return origin;
+    }
+
+    std::optional<StoredProgram> to_store(const Program& program) const {
+        if (program.devices() != devices) return std::nullopt;
+        StoredProgram stored{describe_kernels(program), program.binaries()};
+        if (std::ranges::any_of(stored.binaries, [](const auto& binary) { return binary.empty(); }))
+            return std::nullopt;
+        for (const Device& device : devices)
+            stored.logs.push_back(program.build_info<CL_PROGRAM_BUILD_LOG>(device));
+        return stored;
+    }
+};
+
+Program build_through(const runtime::ProgramStore& store, const std::string& key,
+                      const Build& build) {
+    const auto stored = store.find(key);
+    if (auto program = stored ? build.from_binaries(*stored) : std::nullopt) {
+        if (if_known([&] { return describe_kernels(*program); }) != stored->kernels) {
+            discovery::log("the driver's binary loses facts about kernels; building " + key);
+            return build.from_source();
+        }
+        discovery::log("remembered the program " + key);
+        runtime::remember_origin(*program, build.origin(*stored));
+        return std::move(*program);
+    }
+    discovery::log("building the program " + key);
+    Program program = build.from_source();
+    // A header may have changed during the build.
+    if (store.prepare() && build.key() == key) {
+        const auto entry = if_known([&] { return build.to_store(program); }).value_or(std::nullopt);
+        if (entry) store.store(key, *entry);
+    }
+    return program;
+}
+
+}  // namespace
+
+Program Program::build_cached(const Context& context, const std::string& source,
+                              const std::string& options, const std::vector<Device>& devices,
+                              const BuildCache& cache) {
+    runtime::forget_unused_origins();
+    const Build build{context, source, options, context.devices()};
+    // A program made from the binaries of some devices would not know the others.
+    if (!devices.empty() && !std::ranges::is_permutation(devices, build.devices))
+        return Program(context, source).build(options, devices);
+    const auto folder = folder_for(cache, build.devices, build.environment);
+    const auto key = folder.empty() ? std::nullopt : build.key();
+    return key ? build_through(runtime::ProgramStore(folder), *key, build) : build.from_source();
+}
+
+}  // namespace anycl

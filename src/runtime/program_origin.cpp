@@ -1,0 +1,77 @@
+#include "runtime/program_origin.hpp"
+
+#include <memory>
+#include <mutex>
+
+#include "runtime/call.hpp"
+
+namespace anycl::runtime {
+namespace {
+
+struct Entry {
+    Program program;
+    std::shared_ptr<const ProgramOrigin> origin;
+};
+
+/// Runs `work` on the table, locked. The table outlives main(), when drivers may be gone.
+template <typename Work>
+auto with_entries(const char* call, const Work& work) {
+    struct Table {
+        std::mutex mutex;
+        std::map<const void*, Entry> entries;
+    };
+    // In a child, the thread that holds the lock may be gone.
+    refuse_after_fork(call);
+    static auto& table = *new Table;
+    const std::scoped_lock lock(table.mutex);
+    return work(table.entries);
+}
+
+std::shared_ptr<const ProgramOrigin> origin_of(const char* call, const void* program) {
+    return with_entries(call, [program](const auto& entries) {
+        const auto entry = entries.find(program);
+        return entry == entries.end() ? nullptr : entry->second.origin;
+    });
+}
+
+bool is_unused(const Program& program) {
+    return if_known([&] { return program.info<CL_PROGRAM_REFERENCE_COUNT>(); }) == 1U;
+}
+
+}  // namespace
+
+void remember_origin(const Program& program, ProgramOrigin origin) {
+    Entry entry{program, std::make_shared<const ProgramOrigin>(std::move(origin))};
+    with_entries("clBuildProgram", [&](auto& entries) { entries[program.raw()] = std::move(entry); });
+}
+
+void forget_unused_origins() {
+    // A last release may run the caller's callbacks, so it waits until the lock is free.
+    std::vector<Program> unused;
+    with_entries("clBuildProgram", [&](auto& entries) {
+        for (auto& [handle, entry] : entries) {
+            if (is_unused(entry.program)) unused.push_back(std::move(entry.program));
+        }
+        for (const Program& program : unused) entries.erase(program.raw());
+    });
+}
+
+std::optional<std::string> original_options(cl_program program) {
+    const auto origin = origin_of("clBuildProgram", program);
+    return origin ? std::optional(origin->options) : std::nullopt;
+}
+
+std::optional<std::string> original_answer(detail::Subject subject, cl_uint query,
+                                           const detail::Target& target) {
+    if (subject == detail::Subject::program && query == CL_PROGRAM_SOURCE) {
+        if (const auto origin = origin_of("clGetProgramInfo", target.handle)) return origin->source;
+    }
+    if (subject == detail::Subject::build && query == CL_PROGRAM_BUILD_LOG) {
+        const auto origin = origin_of("clGetProgramBuildInfo", target.handle);
+        if (origin && origin->log_of_device.contains(target.device))
+            return origin->log_of_device.at(target.device);
+    }
+    return std::nullopt;
+}
+
+}  // namespace anycl::runtime

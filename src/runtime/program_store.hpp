@@ -1,0 +1,45 @@
+// Built programs on disk. Whatever goes wrong here, the caller only has to build again.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <anycl/program.hpp>
+
+namespace anycl::runtime {
+
+struct StoredProgram {
+    /// What its kernels told of themselves when it was fresh.
+    std::string kernels;
+    /// Both have one entry for each device.
+    std::vector<Program::Binary> binaries;
+    std::vector<std::string> logs;
+};
+
+struct StoreLimits {
+    std::size_t files = 1024;
+    std::uint64_t bytes = 256 << 20;
+    std::size_t entry_bytes = 64 << 20;
+};
+
+class ProgramStore {
+public:
+    explicit ProgramStore(std::string folder, StoreLimits limits = {})
+        : folder_(std::move(folder)), limits_(limits) {}
+
+    std::optional<StoredProgram> find(const std::string& key) const;
+    /// Makes the folder, and tells whether store() has a chance.
+    bool prepare() const;
+    void store(const std::string& key, const StoredProgram& program) const;
+
+private:
+    std::string path_of(const std::string& key) const;
+    void evict() const;
+
+    std::string folder_;
+    StoreLimits limits_;
+};
+
+}  // namespace anycl::runtime
