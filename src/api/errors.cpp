@@ -5,13 +5,13 @@
 namespace anycl::api {
 namespace {
 
-constexpr ErrorCode table[] = {
+constexpr ErrorCode all_errors[] = {
 #define ANYCL_ERROR(name, code, explanation) {#name, code, explanation},
 #include "api/errors.def"
 };
 
 const ErrorCode* find(cl_int code) {
-    for (const ErrorCode& error : table) {
+    for (const ErrorCode& error : all_errors) {
         if (error.code == code) return &error;
     }
     return nullptr;
@@ -19,7 +19,7 @@ const ErrorCode* find(cl_int code) {
 
 }  // namespace
 
-std::span<const ErrorCode> error_codes() { return table; }
+std::span<const ErrorCode> error_codes() { return all_errors; }
 
 std::string error_name(cl_int code) {
     const ErrorCode* error = find(code);

@@ -11,13 +11,13 @@ constexpr Meaning plain;
 constexpr Meaning in(Unit unit) { return {unit, std::nullopt}; }
 constexpr Meaning of(Group group) { return {Unit::none, group}; }
 
-constexpr Query table[] = {
+constexpr Query all_queries[] = {
 #define ANYCL_QUERY(subject, name, id, type, needs, meaning) \
     {Subject::subject, #name, id, Type::type, needs, meaning},
 #define ANYCL_OTHER_NAME ANYCL_QUERY
 #include <anycl/detail/queries.def>
 };
-static_assert(std::ranges::is_sorted(table, {}, &Query::subject));
+static_assert(std::ranges::is_sorted(all_queries, {}, &Query::subject));
 
 }  // namespace
 
@@ -34,8 +34,8 @@ std::string Query::describe_needs() const {
 }
 
 std::span<const Query> queries(Subject subject) {
-    return {std::ranges::lower_bound(table, subject, {}, &Query::subject),
-            std::ranges::upper_bound(table, subject, {}, &Query::subject)};
+    return {std::ranges::lower_bound(all_queries, subject, {}, &Query::subject),
+            std::ranges::upper_bound(all_queries, subject, {}, &Query::subject)};
 }
 
 const Query* find_query(Subject subject, cl_uint id) {

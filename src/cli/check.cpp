@@ -30,9 +30,10 @@ std::vector<Target> targets_of(const discovery::Survey& survey) {
         std::size_t first = 0;
         for (std::size_t i = 0; i < place.position; ++i) first += driver.listing[i].devices.size();
         for (const auto& device : place.devices) {
-            targets.push_back({{device.index, platform.devices[device.position].name, platform.name},
-                               driver.library,
-                               first + device.position});
+            targets.push_back(
+                {{device.index, platform.devices[device.position].name, platform.name},
+                 driver.library,
+                 first + device.position});
         }
     }
     return targets;
@@ -115,7 +116,8 @@ std::string why_no_device(const discovery::Survey& survey) {
 int execute(const CheckOptions& options) {
     const CheckInput input(options.file, CompilerOptions(options.compiler_options));
     auto host = discovery::Host::current();
-    if (!options.devices.empty()) host.environment.set(discovery::variable::devices, options.devices);
+    if (!options.devices.empty())
+        host.environment.set(discovery::variable::devices, options.devices);
     const auto survey = discovery::survey(host);
     const auto& no_match = survey.arrangement.selection_error;
     if (!options.devices.empty() && !no_match.empty() && survey.helper_error.empty()) {

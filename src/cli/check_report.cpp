@@ -84,7 +84,8 @@ void print_table(const CheckReport& report) {
         for (std::size_t i = 0; i < widths.size(); ++i)
             line += row[i] + std::string(widths[i] - row[i].size(), ' ');
         const auto verdict = row[3] == name_of(Result::accepts) ? Style::good : Style::bad;
-        print(styled(&row == rows.data() ? Style::bold : verdict, text::trim(line + row[4])) + '\n');
+        print(styled(&row == rows.data() ? Style::bold : verdict, text::trim(line + row[4])) +
+              '\n');
     }
 }
 

@@ -15,7 +15,6 @@ namespace {
 using doctor::DeviceResult;
 using doctor::Finding;
 using doctor::Report;
-using doctor::Severity;
 
 /// styled(), or a stand-in that never colours.
 using Painter = std::string (*)(Style, std::string_view);
@@ -68,10 +67,10 @@ std::string render(const Report& report, bool verbose, Painter paint) {
     doctor::Strings blocks;
     if (!devices.empty()) blocks.push_back(devices);
     for (const Finding& finding : report.findings) {
-        if (verbose || finding.severity != Severity::note || finding.answers_a_question)
+        if (verbose || finding.severity != doctor::Severity::note || finding.answers_a_question)
             blocks.push_back(finding_block(finding, paint));
     }
-    if (!report.findings.empty() && report.findings.front().severity != Severity::note) {
+    if (!report.findings.empty() && report.findings.front().severity != doctor::Severity::note) {
         blocks.push_back(fmt::format("{} More: anycl doctor --explain {}\n", tally(report),
                                      name_of(report.findings.front().id)));
     }

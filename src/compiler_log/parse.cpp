@@ -30,21 +30,20 @@ bool names_own_source(std::string_view path) {
            matches_any(path, {"<kernel>", "<source>", "<program source>", "program_source",
                               "<stdin>", "BC-src-code", "input.cl"}) ||
            matches_any(path.substr(path.find_last_of("/\\") + 1),
-                       {"tempfile*.cl", "OCL*.tmp.cl", "CompileSource*",
-                        "CompileCLSource*"}) ||
+                       {"tempfile*.cl", "OCL*.tmp.cl", "CompileSource*", "CompileCLSource*"}) ||
            matches_any(path, {"/tmp/OCL*.cl", "/tmp/AMD_*.cl"}) ||
            text::contains(path, "\\Temp\\OCL");
 }
 
 bool is_formality(std::string_view line) {
-    return matches_any(line, {"*error generated.", "*errors generated.", "*warning generated.",
-                              "*warnings generated.", "Device * failed to build the program",
-                              "Error(s) while linking:", "Error executing LLVM compilation action.",
-                              "Error: Failed to compile *to LLVM IR).",
-                              "Frontend phase failed compilation.",
-                              "error: Compiler frontend failed (*)", "Compilation started",
-                              "Compilation done", "Compilation failed", "Linking started",
-                              "Linking done", "Parsing SPIR-V from * source file"}) ||
+    return matches_any(line,
+                       {"*error generated.", "*errors generated.", "*warning generated.",
+                        "*warnings generated.", "Device * failed to build the program",
+                        "Error(s) while linking:", "Error executing LLVM compilation action.",
+                        "Error: Failed to compile *to LLVM IR).",
+                        "Frontend phase failed compilation.", "error: Compiler frontend failed (*)",
+                        "Compilation started", "Compilation done", "Compilation failed",
+                        "Linking started", "Linking done", "Parsing SPIR-V from * source file"}) ||
            text::contains(line, " detected in the compilation of ");
 }
 

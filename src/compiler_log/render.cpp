@@ -45,8 +45,9 @@ std::string excerpt(const Diagnostic& diagnostic, const std::string& margin) {
     const auto start = character_start(line, caret - std::min(caret, reach));
     const auto end = character_start(line, start + 2 * reach);
     const auto before = (start > 0 ? "..." : "") + shown(line.substr(start, caret - start));
-    auto lines = text::concat('\n', margin, " |\n", diagnostic.location.line, " | ", before,
-                              shown(line.substr(caret, end - caret)), end < line.size() ? "..." : "");
+    auto lines =
+        text::concat('\n', margin, " |\n", diagnostic.location.line, " | ", before,
+                     shown(line.substr(caret, end - caret)), end < line.size() ? "..." : "");
     if (column != 0)
         lines += text::concat('\n', margin, " | ", std::string(width_of(before), ' '), '^');
     return lines;

@@ -18,7 +18,8 @@ public:
     explicit Joined(std::string_view source) {
         text.reserve(source.size());
         for (std::size_t at = 0; at < source.size(); ++at) {
-            const auto end = source[at] == '\\' ? source.find_first_not_of(blanks, at + 1) : nowhere;
+            const auto end =
+                source[at] == '\\' ? source.find_first_not_of(blanks, at + 1) : nowhere;
             if (end != nowhere && source[end] == '\n') {
                 joints_.insert(joints_.end(), end - at + 1, text.size());
                 at = end;
@@ -42,7 +43,8 @@ private:
 /// One past the literal that opens at `at`. An open one ends with its line.
 std::size_t end_of_literal(std::string_view code, std::size_t at) {
     const char quote = code[at++];
-    while (at < code.size() && code[at] != quote && code[at] != '\n') at += code[at] == '\\' ? 2 : 1;
+    while (at < code.size() && code[at] != quote && code[at] != '\n')
+        at += code[at] == '\\' ? 2 : 1;
     return at + 1;
 }
 

@@ -38,7 +38,7 @@ std::string folder_for(const BuildCache& cache, const std::vector<Device>& devic
     return root.empty() ? "" : os::join(root, "programs");
 }
 
-std::string describe_parameter(const Kernel& kernel, cl_uint index) {
+std::string signature_of_parameter(const Kernel& kernel, cl_uint index) {
     return text::concat(kernel.argument_info<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index), ' ',
                         kernel.argument_info<CL_KERNEL_ARG_TYPE_NAME>(index), ' ',
                         kernel.argument_info<CL_KERNEL_ARG_NAME>(index), ' ',
@@ -50,11 +50,13 @@ std::string describe_parameter(const Kernel& kernel, cl_uint index) {
 std::string describe_kernels(const Program& program) {
     std::vector<std::string> descriptions;
     for (const Kernel& kernel : program.kernels()) {
-        discovery::Record fields{
-            kernel.name(), if_known([&] { return kernel.info<CL_KERNEL_ATTRIBUTES>(); }).value_or("")};
+        discovery::Record fields{kernel.name(), if_known([&] {
+                                                    return kernel.info<CL_KERNEL_ATTRIBUTES>();
+                                                }).value_or("")};
         const cl_uint count = kernel.info<CL_KERNEL_NUM_ARGS>();
         for (cl_uint i = 0; i < count; ++i)
-            fields.push_back(if_known([&] { return describe_parameter(kernel, i); }).value_or(""));
+            fields.push_back(
+                if_known([&] { return signature_of_parameter(kernel, i); }).value_or(""));
         descriptions.push_back(discovery::encode(fields));
     }
     std::ranges::sort(descriptions);
@@ -77,8 +79,9 @@ struct Build {
     Program from_source() const { return Program(context, source).build(options); }
 
     std::optional<Program> from_binaries(const StoredProgram& stored) const {
-        return if_known(
-            [&] { return Program::from_binaries(context, stored.binaries, devices).build(options); });
+        return if_known([&] {
+            return Program::from_binaries(context, stored.binaries, devices).build(options);
+        });
     }
 
     runtime::ProgramOrigin origin(const StoredProgram& stored) const {

@@ -42,7 +42,8 @@ bool is_unused(const Program& program) {
 
 void remember_origin(const Program& program, ProgramOrigin origin) {
     Entry entry{program, std::make_shared<const ProgramOrigin>(std::move(origin))};
-    with_entries("clBuildProgram", [&](auto& entries) { entries[program.raw()] = std::move(entry); });
+    with_entries("clBuildProgram",
+                 [&](auto& entries) { entries[program.raw()] = std::move(entry); });
 }
 
 void forget_unused_origins() {

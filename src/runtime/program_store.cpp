@@ -71,7 +71,8 @@ void ProgramStore::evict() const {
     for (const auto& name : os::list_folder(folder_).value) {
         if (!name.ends_with(suffix)) continue;
         const auto path = os::join(folder_, name);
-        if (const auto file = os::status(path)) files.emplace_back(file->modified_ns, file->size, path);
+        if (const auto file = os::status(path))
+            files.emplace_back(file->modified_ns, file->size, path);
     }
     std::ranges::sort(files, std::greater{});
     std::size_t count = 0;

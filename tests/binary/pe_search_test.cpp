@@ -3,13 +3,13 @@
 namespace anycl::binary {
 namespace {
 
-const Pe has_f{.exports = {"f"}};
+const Pe exports_f{.exports = {"f"}};
 const Pe needs_f{.imports = {{"F.dll", {"f"}}}};
 
 class PeSearch : public Resolving {
 protected:
     void spread(const std::string& name, const Names& folders) {
-        const auto dll = has_f.build(box, "built/" + name);
+        const auto dll = exports_f.build(box, "built/" + name);
         for (const auto& folder : folders) box.copy(dll, folder + '/' + name);
     }
 

@@ -40,15 +40,17 @@ TEST_F(Check, FoundingCase1OneCompilerRejectsAnIntAssignedToAVector) {
             .build_log(":3:11: error: incompatible type assigning 'int', expected 'uint2'\n"));
     const auto run = check({kernel});
     EXPECT_EQ(run.code, 1);
-    EXPECT_THAT(run.output, AllOf(HasSubstr("search.cl:3:11\n  |\n3 |     nonce = 7;\n  |           ^"),
-                                  HasSubstr("(uint2)(x)"), ContainsRegex("GeForce 9600[^\n]*rejects"),
-                                  ContainsRegex("Portable Computing Language +accepts"),
-                                  HasSubstr("builds on 1 of 2 devices")));
+    EXPECT_THAT(run.output,
+                AllOf(HasSubstr("search.cl:3:11\n  |\n3 |     nonce = 7;\n  |           ^"),
+                      HasSubstr("(uint2)(x)"), ContainsRegex("GeForce 9600[^\n]*rejects"),
+                      ContainsRegex("Portable Computing Language +accepts"),
+                      HasSubstr("builds on 1 of 2 devices")));
 }
 
 TEST_F(Check, ACompilerThatCrashesOrHangsIsOneRow) {
     environment.set("ANYCL_PROBE_TIMEOUT", "2");
-    add("a", MockDriver().device("gpu", "good").device("gpu", "bad").fails("build", "crash", "bad"));
+    add("a",
+        MockDriver().device("gpu", "good").device("gpu", "bad").fails("build", "crash", "bad"));
     add("b", MockDriver().fails("build", "hang"));
     add("c", MockDriver().fails("context", "error"));
     add("d", MockDriver().fails("build", "error"));
@@ -58,8 +60,8 @@ TEST_F(Check, ACompilerThatCrashesOrHangsIsOneRow) {
     const auto report = json::parse(run.output);
     std::vector<std::string> results;
     for (const auto& device : report["devices"]) results.push_back(device["result"]);
-    EXPECT_THAT(results,
-                testing::UnorderedElementsAre("accepts", "crashes", "hangs", "unusable", "rejects"));
+    EXPECT_THAT(results, testing::UnorderedElementsAre("accepts", "crashes", "hangs", "unusable",
+                                                       "rejects"));
     EXPECT_EQ(report["schema"], 1);
     EXPECT_THAT(report["diagnostics"].dump(), HasSubstr("an empty log"));
     EXPECT_THAT(report["skipped"].dump(), HasSubstr("e.icd"));
@@ -103,12 +105,14 @@ protected:
 };
 
 TEST_F(CheckOnRealDrivers, FilesAndOptionsWorkAsPeopleWriteThem) {
-    write("it's \"é\"/beside.h", "\xEF\xBB\xBF#pragma once\r\n#include <far.h>\r\nint one() { return 1; }");
+    write("it's \"é\"/beside.h",
+          "\xEF\xBB\xBF#pragma once\r\n#include <far.h>\r\nint one() { return 1; }");
     write("my ïncludes/far.h", utf16("#define TWO 2\r\n"));
     write("my ïncludes/by macro.h", "\xEF\xBB\xBF#define THREE 3\r\n");
-    const auto file = write("it's \"é\"/my kernel.cl",
-                            utf16("#include \"beside.h\"\r\n#include \"beside.h\"\r\n#include NAME\r\n"
-                                  "kernel void k(global TYPE* x) { *x = one() + TWO + THREE + N; }"));
+    const auto file =
+        write("it's \"é\"/my kernel.cl",
+              utf16("#include \"beside.h\"\r\n#include \"beside.h\"\r\n#include NAME\r\n"
+                    "kernel void k(global TYPE* x) { *x = one() + TWO + THREE + N; }"));
     const auto run = check({"-I", path("my ïncludes"), "-DTYPE=unsigned int", file, "-D", "N",
                             "-DNAME=\"by macro.h\"", "-cl-std=CL1.1"});
     EXPECT_EQ(run.code, 0);

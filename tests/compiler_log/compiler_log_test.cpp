@@ -69,7 +69,8 @@ TEST(CompilerLog, AHeaderIsNamedAndQuotedFromTheLogIfItIsGone) {
 
 TEST(CompilerLog, LinesOfPtxAreNotLinesOfTheSource) {
     const auto log = parse(
-        "ptxas application ptx input, line 3; error   : Bad call\nptxas info    : Used 9 registers");
+        "ptxas application ptx input, line 3; error   : Bad call\nptxas info    : Used 9 "
+        "registers");
     ASSERT_EQ(log.messages.size(), 1U);
     EXPECT_EQ(log.messages[0].text, "ptxas: Bad call");
     EXPECT_EQ(log.messages[0].location.line, 0U);
@@ -106,11 +107,14 @@ TEST(CompilerLog, KnownFaultsGetTheirHint) {
     for (const auto& [message, advice] : std::vector<std::pair<const char*, const char*>>{
              {"use of type 'double' requires cl_khr_fp64 support", "double precision"},
              {"Double type is not supported on this platform.", "double precision"},
-             {"passing '__generic uchar *' to 'uchar *' changes address space of pointer", "generic"},
-             {"use of undeclared identifier 'work_group_barrier'; did you mean 'sub_group_barrier'?",
+             {"passing '__generic uchar *' to 'uchar *' changes address space of pointer",
+              "generic"},
+             {"use of undeclared identifier 'work_group_barrier'; did you mean "
+              "'sub_group_barrier'?",
               "-cl-std"},
              {"incompatible type assigning 'int', expected 'uint2'", "(uint2)(x)"},
-             {R"(a value of type "int" cannot be assigned to an entity of type "uint2")", "(uint2)(x)"},
+             {R"(a value of type "int" cannot be assigned to an entity of type "uint2")",
+              "(uint2)(x)"},
              {"assigning to 'float4' (vector of 4 'float' values) from incompatible type 'int4'",
               "convert_"}}) {
         EXPECT_THAT(std::string(hint_for(message)), HasSubstr(advice)) << message;

@@ -5,18 +5,17 @@
 namespace anycl::discovery {
 namespace {
 
-using enum DeviceType;
-
 Candidate driver(const std::string& platform, std::vector<DeviceListing> devices) {
     return {.listing = {{.name = platform, .devices = std::move(devices)}}};
 }
 
 const std::vector<Candidate> machine{
-    driver("Empty", {}), driver("Portable Computing Language", {{.name = "EPYC 7", .type = cpu}}),
-    driver("Intel Graphics", {{.name = "UHD", .type = gpu}}),
-    driver("CUDA", {{.name = "RTX 4090", .vendor = "NVIDIA", .type = gpu},
-                    {.name = "T4", .vendor = "NVIDIA", .type = gpu}}),
-    driver("Other", {{.name = "Phi", .type = accelerator}})};
+    driver("Empty", {}),
+    driver("Portable Computing Language", {{.name = "EPYC 7", .type = DeviceType::cpu}}),
+    driver("Intel Graphics", {{.name = "UHD", .type = DeviceType::gpu}}),
+    driver("CUDA", {{.name = "RTX 4090", .vendor = "NVIDIA", .type = DeviceType::gpu},
+                    {.name = "T4", .vendor = "NVIDIA", .type = DeviceType::gpu}}),
+    driver("Other", {{.name = "Phi", .type = DeviceType::accelerator}})};
 
 /// "[a, b][c]" for two platforms.
 std::string arranged(const std::vector<std::string>& variables,

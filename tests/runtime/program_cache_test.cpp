@@ -147,7 +147,8 @@ TEST(Includes, TheyAreFoundAsAPreprocessorWould) {
 }
 
 TEST(ProgramStore, ItStaysWithinItsLimitsAndSparesOtherFiles) {
-    for (const auto limits : {runtime::StoreLimits{.files = 2}, runtime::StoreLimits{.bytes = 2500}}) {
+    for (const auto limits :
+         {runtime::StoreLimits{.files = 2}, runtime::StoreLimits{.bytes = 2500}}) {
         const Sandbox box;
         const auto other = box.write("cache/notes.txt", "mine");
         const runtime::ProgramStore store(box.path("cache"), limits);

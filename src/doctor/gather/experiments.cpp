@@ -9,8 +9,6 @@
 namespace anycl::doctor {
 namespace {
 
-using Kind = Experiment::Kind;
-
 struct OptIn {
     const char* variable;
     const char* value;
@@ -69,12 +67,12 @@ private:
         for (const auto& hider : hiding_variables()) {
             const std::string name(hider.variable);
             if (environment_.has(name))
-                add(driver, {Kind::unhide, name, environment_.get(name)}, "");
+                add(driver, {Experiment::Kind::unhide, name, environment_.get(name)}, "");
         }
         if (!devices_of(driver.alone.listing).empty()) return;
         for (const auto& [name, value, always_try] : opt_ins) {
             if (always_try || has_read(driver.alone, name))
-                add(driver, {Kind::opt_in, name, value}, value);
+                add(driver, {Experiment::Kind::opt_in, name, value}, value);
         }
     }
 
@@ -89,7 +87,7 @@ private:
             if (!is_cache && !text::has_word("TMPDIR TMP TEMP HOME", name)) continue;
             const auto problem = problem_behind(name);
             if (!problem.empty())
-                add(driver, {Kind::fresh_folder, name, problem}, scratch_, device);
+                add(driver, {Experiment::Kind::fresh_folder, name, problem}, scratch_, device);
         }
     }
 
