@@ -16,7 +16,7 @@ namespace {
 using binary::Graph;
 using binary::Problem;
 using binary::Route;
-using Group = std::vector<const Problem*>;
+using ProblemGroup = std::vector<const Problem*>;
 using enum Problem::Kind;
 
 bool is_about_whole_file(const Problem& problem) {
@@ -24,10 +24,10 @@ bool is_about_whole_file(const Problem& problem) {
 }
 
 /// The gravest first. A function is told with its missing version, which stops the load anyway.
-std::vector<Group> groups_of(const Graph& graph) {
+std::vector<ProblemGroup> groups_of(const Graph& graph) {
     using Pair = std::pair<std::optional<std::size_t>, std::size_t>;
     std::set<Pair> lack_versions;
-    std::map<std::tuple<Problem::Effect, bool, Pair>, Group> groups;
+    std::map<std::tuple<Problem::Effect, bool, Pair>, ProblemGroup> groups;
     for (const auto& problem : graph.problems) {
         const bool is_whole = is_about_whole_file(problem);
         const Pair pair{problem.library, is_whole ? 0 : problem.needed_by};
@@ -38,7 +38,7 @@ std::vector<Group> groups_of(const Graph& graph) {
             lack_versions.contains(pair) ? Problem::Effect::stops_load : problem.effect;
         groups[{effect, !is_whole, pair}].push_back(&problem);
     }
-    std::vector<Group> ordered;
+    std::vector<ProblemGroup> ordered;
     ordered.reserve(groups.size());
     for (auto& [key, group] : groups) ordered.push_back(std::move(group));
     return ordered;
@@ -66,7 +66,7 @@ std::string missing_item(const Problem& problem) {
 
 class Explanation {
 public:
-    Explanation(const Graph& graph, const Group& group, bool suggest_commands)
+    Explanation(const Graph& graph, const ProblemGroup& group, bool suggest_commands)
         : graph_(graph),
           group_(group),
           first_(*group.front()),
@@ -192,7 +192,7 @@ private:
     }
 
     const Graph& graph_;
-    const Group& group_;
+    const ProblemGroup& group_;
     const Problem& first_;
     const binary::Module* library_;
     bool suggest_commands_;

@@ -13,16 +13,23 @@ struct Entry {
     std::shared_ptr<const ProgramOrigin> origin;
 };
 
-/// Runs `work` on the table, locked. The table outlives main(), when drivers may be gone.
+struct OriginTable {
+    std::mutex mutex;
+    std::map<const void*, Entry> entries;
+};
+
+/// It outlives main(), when drivers may be gone.
+OriginTable& origin_table() {
+    static auto& table = *new OriginTable;
+    return table;
+}
+
+/// Runs `work` on the table, locked.
 template <typename Work>
 auto with_entries(const char* call, const Work& work) {
-    struct Table {
-        std::mutex mutex;
-        std::map<const void*, Entry> entries;
-    };
     // In a child, the thread that holds the lock may be gone.
     refuse_after_fork(call);
-    static auto& table = *new Table;
+    OriginTable& table = origin_table();
     const std::scoped_lock lock(table.mutex);
     return work(table.entries);
 }

@@ -11,6 +11,7 @@ namespace anycl::test {
 
 inline Device device_of(std::string_view platform_name) {
     setenv("LP_CL", "1", 1);
+    setenv("RUSTICL_ENABLE", "llvmpipe", 1);
     for (const Device& device : devices()) {
         if (device.platform().name() == platform_name) return device;
     }

@@ -11,7 +11,6 @@ namespace anycl::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 using Use = BuildCache::Use;
@@ -50,7 +49,7 @@ struct ProgramCache : OnEachDriver, Sandbox {
     BuildCache cache{Use::always, path("cache")};
 };
 
-INSTANTIATE_TEST_SUITE_P(Drivers, ProgramCache, testing::Values(pocl, "Clover"));
+INSTANTIATE_TEST_SUITE_P(Drivers, ProgramCache, testing::Values(pocl, "rusticl"));
 
 TEST_P(ProgramCache, ACachedProgramIsLikeAFreshOne) {
     const Program fresh = cached();
@@ -61,10 +60,9 @@ TEST_P(ProgramCache, ACachedProgramIsLikeAFreshOne) {
     EXPECT_TRUE(came_from_cache(again));
     EXPECT_EQ(result_of(again), 1);
     EXPECT_EQ(again.info<CL_PROGRAM_SOURCE>(), source);
-    EXPECT_THAT(again.build_info<CL_PROGRAM_BUILD_LOG>(device), HasSubstr("careful"));
-    if (device.has_version(1, 2)) {
-        EXPECT_EQ(kernel.argument_info<CL_KERNEL_ARG_NAME>(0), "out");
-    }
+    EXPECT_EQ(again.build_info<CL_PROGRAM_BUILD_LOG>(device),
+              fresh.build_info<CL_PROGRAM_BUILD_LOG>(device));
+    EXPECT_EQ(kernel.argument_info<CL_KERNEL_ARG_NAME>(0), "out");
     EXPECT_ERROR(again.build(options(5)), "call build_cached() again");
 }
 
@@ -109,6 +107,16 @@ TEST_P(ProgramCache, ItStaysOutOfTheWayWhereItIsNotWanted) {
     cache.use = Use::where_it_pays;
     cached();
     EXPECT_THAT(entries(), SizeIs(device.platform().name() == pocl ? 0 : 1));
+}
+
+TEST(ProgramCacheOnClover, ABinaryThatLosesArgumentNamesIsNotUsed) {
+    const Sandbox box;
+    const Context context(device_of("Clover"));
+    for (int run = 0; run < 2; ++run) {
+        const auto program = Program::build_cached(context, "kernel void k(global int* out) {}", "",
+                                                   {}, {Use::always, box.path("cache")});
+        EXPECT_EQ(program.kernel("k").argument_info<CL_KERNEL_ARG_NAME>(0), "out");
+    }
 }
 
 TEST(BuildKey, WhatCannotBeFollowedHasNoKey) {
