@@ -1,13 +1,12 @@
 add_library(anycl_shim MODULE shim.cpp)
 target_link_libraries(anycl_shim PRIVATE anycl_api ${CMAKE_DL_LIBS})
 
-add_executable(new_program new_program.cpp driver_leaks.cpp)
+add_executable(new_program new_program.cpp ../support/driver_leaks.cpp)
 target_link_libraries(new_program PRIVATE anycl_api anycl_loader)
 
 anycl_tests(emulation
     SOURCES
         creation_test.cpp
-        driver_leaks.cpp
         events_test.cpp
         extensions_test.cpp
         fill_test.cpp

@@ -29,7 +29,9 @@ TEST_P(Buffers, AreWrittenCopiedFilledMappedAndRead) {
 
 TEST_P(Buffers, ShareMemoryWithTheirSubBuffers) {
     const std::size_t step = device.info<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8;
-    const Buffer whole(context, Bytes(2 * step, 1));
+    // Clover reads the initial content again for each sub-buffer, even if it has been freed.
+    const Bytes content(2 * step, 1);
+    const Buffer whole(context, content);
     queue.write(whole.sub_buffer(step, to_end), Bytes(step, 2));
     const auto bytes = queue.read<unsigned char>(whole);
     EXPECT_EQ(bytes[step - 1], 1);

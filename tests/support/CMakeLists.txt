@@ -12,5 +12,5 @@ target_precompile_headers(anycl_test_support PRIVATE <filesystem> <random> <gmoc
 set_target_properties(anycl_test_support PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(anycl_test_support PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIE})
 
-add_library(anycl_test_main OBJECT main.cpp)
+add_library(anycl_test_main OBJECT driver_leaks.cpp main.cpp)
 target_link_libraries(anycl_test_main PUBLIC anycl_test_support)
