@@ -14,6 +14,7 @@
 
 // OpenCL 3.1 is newer than the headers of Debian 12 and Ubuntu 24.04.
 #ifndef CL_VERSION_3_1
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): a macro defines it.
 extern "C" CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(
     cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
     const size_t* global_size, size_t* local_size);

@@ -38,12 +38,17 @@ Interface interface_of(const ElfFile& file) {
         if (name == found.version) continue;
         result.exports.push_back({std::string(name), std::string(found.version)});
     }
+    for (const auto& import : file.imports) result.imports.emplace_back(import.name);
     return result;
 }
 
 Interface interface_of(const PeFile& file) {
     Interface result{Format::pe, file.machine, file.bits, file.is_program, file.own_name};
-    for (const auto& dependency : file.dependencies) result.needs.push_back(dependency.name);
+    for (const auto& dependency : file.dependencies) {
+        result.needs.push_back(dependency.name);
+        result.imports.insert(result.imports.end(), dependency.symbols.begin(),
+                              dependency.symbols.end());
+    }
     for (const auto& [name, forward] : file.exports) {
         if (!name.starts_with('#')) result.exports.push_back({name});
     }

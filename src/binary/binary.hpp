@@ -33,6 +33,7 @@ struct Interface {
     std::vector<std::string> versions;
     /// Sorted.
     std::vector<Export> exports;
+    std::vector<std::string> imports;
 
     bool defines(std::string_view name) const;
 };

@@ -64,7 +64,8 @@ CompilerOptions::CompilerOptions(const std::vector<std::string>& words) {
     for (std::size_t i = 0; i < words.size(); ++i) {
         auto option = words[i];
         if (takes_next_word(option)) {
-            if (++i == words.size() || words[i].empty()) throw WrongCall(option + " needs a value");
+            ++i;
+            if (i == words.size() || words[i].empty()) throw WrongCall(option + " needs a value");
             option += (option == "-x" ? " " : "") + words[i];
         }
         if (option.starts_with("-I")) {

@@ -113,6 +113,18 @@ std::string_view hint_for(std::string_view message) {
     return conversion_hint(lower);
 }
 
+std::string_view hint_for_place(std::string_view line, std::size_t column) {
+    // No-break and zero-width spaces, curly quotes, dashes and the minus sign.
+    constexpr std::string_view lookalikes = "\u00a0|\u202f|\u200b|\ufeff|\u3000|‘|’|“|”|–|—|−";
+    if (column == 0 || column > line.size()) return {};
+    for (const auto& character : text::split(lookalikes, "|")) {
+        if (line.substr(column - 1).starts_with(character))
+            return "the character here only looks like a space, quote or minus, as happens in text "
+                   "from a web page or a word processor: type it again";
+    }
+    return {};
+}
+
 std::string_view hint_for_silence(std::string_view options) {
     if (text::contains(options, "-cl-std=")) {
         return "some drivers leave the log empty for a language version that they lack: try "

@@ -95,9 +95,10 @@ private:
         const auto [place, is_new] = known_.try_emplace(
             {message.location, message.severity, message.text}, report_.diagnostics.size());
         if (is_new) {
+            const auto hint = hint_for_place(line, message.location.column);
             report_.diagnostics.push_back(
                 {{{message.location, message.text}, message.severity, std::string(line)},
-                 hint_for(message.text)});
+                 hint.empty() ? hint_for(message.text) : hint});
         }
         Diagnostic& diagnostic = report_.diagnostics[place->second];
         if (diagnostic.quoted_line.empty()) diagnostic.quoted_line = message.quoted_line;

@@ -43,6 +43,7 @@ std::string no_match_error(const std::string& selector, const std::vector<Offer>
     auto error = text::concat(variable::devices, '=', selector, " selects no device; ");
     if (offers.empty()) return error + "there is none";
     std::vector<std::string> names;
+    names.reserve(offers.size());
     for (const Offer& offer : offers) {
         names.push_back(text::concat(names.size(), " (", name_of(offer.device->type), ", ",
                                      offer.device->name, ')'));

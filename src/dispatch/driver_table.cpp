@@ -46,8 +46,8 @@ void* TableReader::vet(void* address, const char* name) const {
     }
     // Code outside every library is a thunk that the driver has made, or junk.
     const os::Module* owner = os::module_of(modules_, address);
-    return (owner ? owner->holds_code(address) : os::readable_size(address, 1) == 1) ? address
-                                                                                     : nullptr;
+    const bool is_code = owner ? owner->holds_code(address) : os::readable_size(address, 1) == 1;
+    return is_code ? address : nullptr;
 }
 
 api::Slots TableReader::vet_table(const api::Slots& raw, api::Version version,

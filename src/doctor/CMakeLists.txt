@@ -4,6 +4,7 @@ anycl_module(doctor
         checks/case.cpp
         checks/devices.cpp
         checks/links.cpp
+        checks/loader.cpp
         checks/obstacles.cpp
         checks/program.cpp
         checks/registration.cpp
@@ -11,12 +12,14 @@ anycl_module(doctor
         checks/start.cpp
         diagnose.cpp
         explain.cpp
+        gather/clashes.cpp
         gather/drivers.cpp
         gather/experiments.cpp
         gather/gather.cpp
         gather/hardware.cpp
         gather/laboratory.cpp
         gather/links.cpp
+        gather/loader.cpp
         gather/program.cpp
         gather/subject.cpp
         gather/system.cpp

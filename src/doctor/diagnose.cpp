@@ -21,7 +21,11 @@ Report diagnose(const Facts& facts) {
     check_duplicates(patient);
     check_absences(patient);
     check_default_device(patient);
-    check_program(patient);
+    if (facts.program) {
+        check_program(patient, *facts.program);
+    } else {
+        check_usual_loader(patient);
+    }
 
     auto report = std::move(patient.report);
     std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {

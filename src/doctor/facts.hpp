@@ -71,6 +71,8 @@ struct Hardware {
     /// /proc/acpi/bbswitch: "0000:01:00.0 OFF".
     std::string bbswitch;
     bool has_kfd = false;
+    /// The PCI device ids in the topology of AMD's compute driver, with 0 for a CPU.
+    std::vector<std::uint32_t> kfd_devices;
     bool mpss_running = false;
     bool has_suspended = false;
     /// The GPU libraries that Windows lends to WSL.
@@ -136,10 +138,22 @@ struct Loader {
     std::string how;
     Strings shadowed;
     bool is_anycl = false;
+    /// The newest version of OpenCL, up to 3.0, of which it has a function: "1.2".
+    std::string version;
+    /// A shadowed copy that goes further.
+    std::string newer_copy;
     /// Found among its strings.
     Strings folders;
     Strings variables;
     /// What it lists in the program's environment.
+    discovery::Verdict verdict;
+};
+
+/// A driver that works alone, and fails once a program's libraries are in the process.
+struct Clash {
+    /// The program's copies, and those that the driver has alone.
+    Strings copies;
+    Strings own_copies;
     discovery::Verdict verdict;
 };
 
@@ -156,6 +170,16 @@ struct Program {
     std::vector<LinkProblem> links;
     /// By driver library: what stops it from loading beside the program's own libraries.
     std::map<std::string, std::vector<LinkProblem>> driver_links;
+    /// By driver library.
+    std::map<std::string, Clash> clashes;
+    /// The OpenCL functions that `user` imports.
+    Strings functions;
+    /// Its processor, if that is not the doctor's own: "i386".
+    std::string foreign_machine;
+    /// For such a program, the drivers that the manifests give it.
+    Strings foreign_drivers;
+    /// A driver that both the process and the parent that forked it have loaded.
+    std::string inherited_driver;
 };
 
 struct Facts {
@@ -165,6 +189,8 @@ struct Facts {
     std::vector<Driver> drivers;
     std::vector<Overlooked> overlooked;
     std::optional<Program> program;
+    /// With no program named, the loader that most programs would get.
+    std::optional<Loader> usual_loader;
 };
 
 std::string_view name_of(LinkProblem::Kind kind);

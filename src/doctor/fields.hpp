@@ -51,6 +51,7 @@ void fields(Hardware& value, auto visit) {
         FIELD(nvidia_library_version);
     FIELD(bbswitch), FIELD(has_kfd), FIELD(mpss_running), FIELD(has_suspended),
         FIELD(wsl_libraries);
+    FIELD(kfd_devices);
 }
 
 void fields(LinkProblem& value, auto visit) {
@@ -71,16 +72,21 @@ void fields(Overlooked& value, auto visit) { FIELD(candidate), FIELD(variable); 
 void fields(Loader& value, auto visit) {
     FIELD(path), FIELD(how), FIELD(shadowed), FIELD(is_anycl), FIELD(folders), FIELD(variables),
         FIELD(verdict);
+    FIELD(version), FIELD(newer_copy);
 }
+
+void fields(Clash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(verdict); }
 
 void fields(Program& value, auto visit) {
     FIELD(path), FIELD(user), FIELD(loader_names), FIELD(loader), FIELD(other_loader), FIELD(links);
-    FIELD(driver_links);
+    FIELD(driver_links), FIELD(clashes), FIELD(functions), FIELD(foreign_machine);
+    FIELD(foreign_drivers), FIELD(inherited_driver);
 }
 
 void fields(Facts& value, auto visit) {
     FIELD(anycl_version), FIELD(system), FIELD(hardware), FIELD(drivers), FIELD(overlooked),
         FIELD(program);
+    FIELD(usual_loader);
 }
 
 #undef FIELD

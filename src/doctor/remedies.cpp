@@ -133,6 +133,18 @@ std::string Remedies::install(Package package, const std::string& nvidia_version
                        : "ubuntu-drivers install");
 }
 
+std::string Remedies::install_32_bit(Package package) const {
+    constexpr std::array forms{"dpkg --add-architecture i386 && apt update && apt install {}:i386",
+                               "dpkg --add-architecture i386 && apt update && apt install {}:i386",
+                               "dnf install {}.i686", "pacman -S lib32-{}"};
+    const auto& row = packages[static_cast<std::size_t>(package)];
+    const auto family = family_of(system_);
+    if (family == other || row.names[family].empty())
+        return fmt::format("install the 32-bit build of {}", row.what);
+    const auto command = text::replace_all(forms.at(family), "{}", row.names[family]);
+    return as_root(text::replace_all(command, "&& ", "&& " + as_root("")));
+}
+
 std::string Remedies::install_library(const std::string& soname) const {
     const auto name = os::file_name(soname);
     switch (family_of(system_)) {
@@ -173,10 +185,15 @@ std::string Remedies::disable(const discovery::Candidate& driver) const {
     }
     auto entries = text::split(system_.variable(driver.source), os::list_separator);
     // Of two equal entries, the later is the one that was dropped.
-    const auto last = std::find(entries.rbegin(), entries.rend(), driver.name);
+    const auto last = std::ranges::find(entries.rbegin(), entries.rend(), driver.name);
     if (last != entries.rend()) entries.erase(std::next(last).base());
     return entries.empty() ? "unset " + shell_quote(driver.source)
                            : set(driver.source, text::join(entries, os::list_separator));
+}
+
+std::string Remedies::update_flatpak() {
+    return with_advice("flatpak update",
+                       "on the host, to fetch the GL extension for its GPU driver");
 }
 
 std::string Remedies::set(const std::string& variable, const std::string& value) {

@@ -19,6 +19,8 @@ public:
 
     /// `nvidia_version` picks Ubuntu's package to match the kernel module.
     std::string install(Package package, const std::string& nvidia_version = "") const;
+    /// The 32-bit x86 build of a package.
+    std::string install_32_bit(Package package) const;
     /// Installs whichever package holds a library, such as libtinfo.so.5.
     std::string install_library(const std::string& soname) const;
     /// Empty if the driver came from no package that the doctor knows.
@@ -30,6 +32,7 @@ public:
     /// A command that changes files, with sudo where the place needs it.
     std::string on_file(const std::string& path, const std::string& command) const;
 
+    static std::string update_flatpak();
     static std::string set(const std::string& variable, const std::string& value);
     /// Puts an entry first in a list variable.
     static std::string prepend(const std::string& variable, const std::string& entry);

@@ -50,7 +50,7 @@ INSTANTIATE_TEST_SUITE_P(, InfoOnRealDriver,
                                          "libRusticlOpenCL.so.1",
                                          "/usr/lib/oclgrind/liboclgrind-rt-icd.so"));
 
-TEST_P(InfoOnRealDriver, HasEveryPropertyOfClinfo) {
+TEST_P(InfoOnRealDriver, FoundingCase4TheDumpHasEveryPropertyOfClinfo) {
     Machine machine;
     machine.add_manifest("real", GetParam());
     // PoCL's memory size otherwise follows the machine's, which may change between two runs.
@@ -116,6 +116,27 @@ TEST(Info, ShowsTheIndexThatSelectsEachDeviceAndItsDriver) {
                                      Not(HasSubstr("first")), Not(HasSubstr("CL_DEVICE_NAME"))));
     EXPECT_THAT(machine.anycl({"info", "--all"}).output,
                 AllOf(HasSubstr("CL_DEVICE_NAME"), Not(HasSubstr("\x1b"))));
+}
+
+TEST(Info, ShowsWhatIsNativeEmulatedOrRefused) {
+    const Machine machine;
+    machine.add("old", MockDriver().version(1, 1));
+    const json functions = report_of(machine)["platforms"][0]["functions"];
+    EXPECT_EQ(functions["clCreateUserEvent"], "native");
+    EXPECT_EQ(functions["clEnqueueFillBuffer"], "emulated");
+    EXPECT_EQ(functions["clCreatePipe"], "refused");
+
+    const auto count = [&](const char* kind) {
+        return std::ranges::count_if(functions,
+                                     [kind](const json& entry) { return entry == kind; });
+    };
+    EXPECT_THAT(machine.anycl({"info"}).output,
+                HasSubstr(text::concat(count("native"), " native, ", count("emulated"),
+                                       " emulated, ", count("refused"), " refused")));
+    EXPECT_THAT(machine.anycl({"info", "--all"}).output,
+                AllOf(testing::ContainsRegex("clEnqueueFillBuffer +emulated: "),
+                      testing::ContainsRegex("clCreatePipe +refused: "),
+                      Not(HasSubstr("clCreateUserEvent"))));
 }
 
 TEST(Info, OutlivesACompilerThatFails) {

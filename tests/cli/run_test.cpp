@@ -107,12 +107,12 @@ TEST_F(Run, ADeviceIsSelectedOrTheChoicesAreListed) {
 }
 
 TEST_F(Run, WorksFromATreeWhosePathTheLinkerCannotBeTold) {
-    const auto command = copy(ANYCL_COMMAND, "my tools: é/bin/anycl");
+    command = copy(ANYCL_COMMAND, "my tools: é/bin/anycl");
     for (const std::string file : {"libOpenCL.so.1", "libOpenCL-alias.so", "anycl-probe"}) {
         copy(ANYCL_PRIVATE_DIR "/" + file, "my tools: é/lib/anycl/" + file);
     }
     add("bad", MockDriver().fails("load", "crash"));
-    const auto result = run({command, "run", "clinfo", "-l"});
+    const auto result = anycl({"run", "clinfo", "-l"});
     EXPECT_THAT(result.output, HasSubstr("Device #0: mock"));
     EXPECT_EQ(result.errors, "");
 }

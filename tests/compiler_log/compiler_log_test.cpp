@@ -126,6 +126,15 @@ TEST(CompilerLog, KnownFaultsGetTheirHint) {
     }
 }
 
+TEST(CompilerLog, ACharacterThatOnlyLooksRightIsPointedOut) {
+    const auto at = [](const char* place) {
+        return rendered({{"a", text::concat(place, ": error: expected identifier")}},
+                        "kernel\u00a0void k(");
+    };
+    EXPECT_THAT(at(":1:7"), HasSubstr("only looks like a space"));
+    EXPECT_THAT(at(":1:9"), Not(HasSubstr("help")));
+}
+
 TEST(CompilerLog, AnyLogRendersSafelyAndKeepsItsLastWords) {
     const std::vector<std::string> pieces = text::split(
         ":|3|99999999999|\n|\n|: |error|note|<kernel>|^|  |\"|\", line | <Spelling=|>|\x1b|\xff|"

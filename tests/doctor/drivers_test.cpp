@@ -115,8 +115,9 @@ TEST_F(Drivers, AMissingDependencyComesWithItsChain) {
 TEST_F(Drivers, ALibraryThatIsOpenedAtRunTimeIsSeen) {
     add("a");
     add("vendor", MockDriver().needs_library("libcompiler.so.3"));
-    EXPECT_THAT(complaints(), ElementsAre(finding("error driver-missing-dependency",
-                                                  {"vendor.so → libcompiler.so.3", "run time"})));
+    EXPECT_THAT(complaints(),
+                ElementsAre(finding("error driver-missing-dependency",
+                                    {"vendor.so → ", "libcompiler.so.3 (opened at run time)"})));
     compile("drivers/libcompiler.so.3", "", {"-shared"});
     expect_cured(finding("error driver-missing-dependency"));
 }
@@ -159,6 +160,8 @@ TEST_F(Drivers, AnUnusableCacheIsVerifiedByARetry) {
         finding("error cache-unusable", {"POCL_CACHE_DIR", path("file") + " is not a folder"}));
     run({"rm", "-r", environment.get("POCL_CACHE_DIR")});
 
+    // That rusticl would have a device on request is beside the point.
+    add_manifest("rusticl", "libRusticlOpenCL.so.1");
     environment.unset("POCL_CACHE_DIR").set("HOME", path("file"));
     EXPECT_THAT(complaints(), ElementsAre(finding("error cache-unusable", {path("file")})));
 }

@@ -175,6 +175,31 @@ TEST_F(OnHardware, AMissingNodeIsNamed) {
                 only("device-node-missing", "but /dev/nvidia-uvm is not", "nvidia-modprobe"));
 }
 
+TEST_F(OnHardware, NvidiasNodeIsOfNoUseWithoutItsModule) {
+    nvidia_card_with_nodes();
+    driver("libnvidia-opencl.so.1");
+    write("proc/modules", "nvidia 54 1 - Live 0x0\n");
+    EXPECT_THAT(complaints(), only("kernel-module", "is not loaded", "sudo modprobe nvidia_uvm"));
+}
+
+TEST_F(OnHardware, AnAmdGpuThatTheKernelDeclinesMayLackPcieAtomics) {
+    card("0000:03:00.0", "1002 699f 030000", "amdgpu");
+    write("dev/kfd", "");
+    driver("libamdocl64.so");
+    write("sys/class/kfd/kfd/topology/nodes/0/properties", "vendor_id 0\ndevice_id 0\n");
+    EXPECT_THAT(complaints(), only("gpu-uncovered", "PCIe atomics", "mesa-opencl-icd"));
+    write("sys/class/kfd/kfd/topology/nodes/1/properties", "vendor_id 4098\ndevice_id 27039\n");
+    EXPECT_THAT(complaints(), ElementsAre(testing::Not(HasSubstr("PCIe atomics"))));
+}
+
+TEST_F(OnHardware, ASandboxGetsItsOwnFix) {
+    nvidia_card_with_nodes();
+    folder(".singularity.d");
+    EXPECT_THAT(complaints(), only("gpu-uncovered", "NVIDIA", "--nv"));
+    write(".flatpak-info", "");
+    EXPECT_THAT(complaints(), only("gpu-uncovered", "NVIDIA", "flatpak update"));
+}
+
 TEST_F(OnHardware, AContainerNeedsKfdPassedIn) {
     write(".dockerenv", "");
     card("0000:03:00.0", "1002 687f 030000", "amdgpu", "renderD128");

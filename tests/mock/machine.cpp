@@ -22,7 +22,7 @@ std::string Machine::add_manifest(const std::string& name, const std::string& li
 }
 
 os::Completion Machine::anycl(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), ANYCL_COMMAND);
+    arguments.insert(arguments.begin(), command);
     return run(std::move(arguments));
 }
 

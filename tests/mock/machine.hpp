@@ -25,6 +25,9 @@ public:
     /// Runs `body` in a forked child that has this machine's variables, and fails the test if the
     /// child does. Drivers start once per process, so the test's own process must never start them.
     void in_child(const std::function<void()>& body) const;
+
+    /// What anycl() runs. Another user may be unable to reach the build tree, and need a copy.
+    std::string command = ANYCL_COMMAND;
 };
 
 }  // namespace anycl::test

@@ -10,6 +10,10 @@ namespace {
 std::string driver_package_for(const Case& patient, const PciDevice& device) {
     const auto& facts = patient.facts;
     if (is_xeon_phi(device)) return "install Intel's OpenCL runtime for Xeon Phi, version 14.2";
+    if (facts.system.container == "flatpak") return Remedies::update_flatpak();
+    if (facts.system.container == "snap")
+        return "a confined snap cannot see the host's drivers: use a build of the program that is "
+               "no snap";
     if (device.vendor == vendor::intel) return patient.remedies.install(Package::intel);
     if (device.vendor == vendor::amd)
         return patient.remedies.install(device.driver == "radeon" ? Package::mesa : Package::amd);
@@ -17,9 +21,7 @@ std::string driver_package_for(const Case& patient, const PciDevice& device) {
     if (facts.system.is_wsl)
         return "NVIDIA ships no OpenCL for WSL: run the program on Windows itself, or build PoCL "
                "with its CUDA backend";
-    if (facts.system.container == "flatpak")
-        return with_advice("flatpak update",
-                           "on the host, to fetch the GL extension for its NVIDIA driver");
+    if (facts.system.container == "apptainer") return "start the container with --nv";
     if (!facts.system.container.empty())
         return "start the container with --gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility";
     return patient.remedies.install(
@@ -61,6 +63,36 @@ void add_output_of(Finding& finding, const Driver& driver) {
         finding.evidence.push_back(std::move(line));
 }
 
+/// The driver loads and does not offer the device. What the kernel shows may tell why.
+void explain_refusal(Finding& finding, const Case& patient, const PciDevice& device) {
+    const auto& hardware = patient.facts.hardware;
+    const auto has_module = [&hardware](const char* name) {
+        return std::ranges::count(hardware.modules, name) > 0;
+    };
+    finding.fix = advice_for_old_intel(patient, device);
+    if (device.vendor == vendor::nvidia && has_module("nvidia") && !has_module("nvidia_uvm")) {
+        finding.id = Id::kernel_module;
+        finding.summary = "the kernel module nvidia_uvm, which OpenCL needs, is not loaded";
+        finding.fix = patient.remedies.as_root("modprobe nvidia_uvm");
+    } else if (device.vendor == vendor::nvidia && hardware.has_suspended) {
+        finding.fix = reload_after_suspend(patient);
+    } else if (device.vendor == vendor::amd) {
+        if (!hardware.kfd_devices.empty() &&
+            std::ranges::count(hardware.kfd_devices, device.device) == 0) {
+            finding.evidence.emplace_back(
+                "the kernel has left it out of the KFD topology: either the model is unsupported, "
+                "or its slot lacks the PCIe atomics that Fiji and Polaris cards need");
+        }
+        finding.fix = with_advice(patient.remedies.install(Package::mesa),
+                                  "Mesa supports the cards that ROCm does not; `dmesg | grep "
+                                  "kfd` may say why ROCm declines");
+    } else if (finding.fix.empty()) {
+        finding.fix =
+            "install a release of the driver that supports this model; dmesg may say why this one "
+            "declines";
+    }
+}
+
 void check_uncovered(Case& patient, const PciDevice& device) {
     const auto place = device.address.empty() ? "" : " at " + device.address;
     Finding finding{Id::gpu_uncovered,
@@ -68,24 +100,15 @@ void check_uncovered(Case& patient, const PciDevice& device) {
                     fmt::format("no platform offers the {}{}", kind_of(device), place),
                     {describe(device)},
                     driver_package_for(patient, device)};
-    const auto old_intel = advice_for_old_intel(patient, device);
     if (const Driver* driver = driver_for(patient, device)) {
         finding.evidence.push_back(fmt::format("{} loads, and does not offer it: {}",
                                                title_of(driver->candidate),
                                                lineage_of(driver->candidate)));
         add_output_of(finding, *driver);
-        finding.fix =
-            "install a release of the driver that supports this model; dmesg may say why this one "
-            "declines";
-        if (!old_intel.empty()) finding.fix = old_intel;
-        if (device.vendor == vendor::nvidia && patient.facts.hardware.has_suspended)
-            finding.fix = reload_after_suspend(patient);
-        if (device.vendor == vendor::amd)
-            finding.fix = with_advice(patient.remedies.install(Package::mesa),
-                                      "Mesa supports the cards that ROCm does not; `dmesg | grep "
-                                      "kfd` may say why ROCm declines");
+        explain_refusal(finding, patient, device);
     } else {
         finding.evidence.emplace_back("no OpenCL driver of its maker is installed");
+        const auto old_intel = advice_for_old_intel(patient, device);
         if (text::contains(old_intel, "Broadwell")) finding.fix = old_intel;
     }
     patient.add(std::move(finding));
@@ -150,8 +173,16 @@ void check_absences(Case& patient) {
     const auto& drivers = patient.facts.drivers;
     if (drivers.empty()) check_no_driver(patient);
     for (const auto& device : patient.unexplained) check_uncovered(patient, device);
-    const bool needs_a_reason = !patient.has_listed_device() && patient.report.ok();
-    for (const Driver& driver : drivers) check_empty(patient, driver, needs_a_reason);
+    const auto needs_a_reason = [&patient] {
+        return !patient.has_listed_device() && patient.report.ok();
+    };
+    // A software device that waits for its variable is the cause only if nothing else is.
+    for (Finding& finding : patient.report.findings) {
+        if (finding.id == Id::driver_needs_variable && needs_a_reason())
+            finding.severity = Severity::error;
+    }
+    const bool is_last_word = needs_a_reason();
+    for (const Driver& driver : drivers) check_empty(patient, driver, is_last_word);
     // A machine on which nothing runs is never reported as well.
     if (!patient.has_working_device() && patient.report.ok()) check_no_driver(patient);
 }

@@ -65,7 +65,16 @@ void check_duplicates(Case& patient);
 /// Whatever is missing and has no other explanation.
 void check_absences(Case& patient);
 void check_default_device(Case& patient);
-void check_program(Case& patient);
+/// The subject of --for or --pid.
+void check_program(Case& patient, const Program& program);
+/// In place of that, the loader that most programs get.
+void check_usual_loader(Case& patient);
+
+/// The drivers that anycl keeps, and of whose devices another loader lists none.
+std::vector<const discovery::Candidate*> missed_by(const Loader& loader, const Facts& facts);
+/// Why a loader does not come upon a registered driver. Empty if it should.
+std::string why_unseen(const System& system, const Loader& loader,
+                       const discovery::Candidate& driver);
 
 /// The hardware that some listed device is not.
 std::vector<PciDevice> not_among(std::vector<PciDevice> hardware,

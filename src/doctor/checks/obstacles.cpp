@@ -42,18 +42,20 @@ Obstacle version_mismatch(const Case& patient) {
     const auto& module = patient.facts.hardware.nvidia_module_version;
     const auto& library = patient.facts.hardware.nvidia_library_version;
     if (module.empty() || library.empty() || module == library) return std::nullopt;
-    const bool contained = !patient.facts.system.container.empty();
+    const auto& container = patient.facts.system.container;
+    auto fix = with_advice(patient.remedies.as_root("reboot"),
+                           "if they still differ, reinstall the driver");
+    if (!container.empty())
+        fix = fmt::format("give the container the host's NVIDIA libraries ({}) in place of its own",
+                          module);
+    if (container == "flatpak") fix = Remedies::update_flatpak();
     return Finding{
         Id::kernel_module,
         Severity::error,
         fmt::format("the nvidia kernel module is version {}, but NVIDIA's OpenCL library is {}",
                     module, library),
         {"the two must be equal"},
-        contained
-            ? fmt::format("give the container the host's NVIDIA libraries ({}) in place of its own",
-                          module)
-            : with_advice(patient.remedies.as_root("reboot"),
-                          "if they still differ, reinstall the driver")};
+        fix};
 }
 
 Obstacle kernel_module(const Case& patient, const PciDevice& device) {
@@ -131,10 +133,9 @@ std::string fix_for_missing_node(const Case& patient, const PciDevice& device,
     if (container == "apptainer")
         return fmt::format("start the container with {}", is_nvidia ? "--nv" : "--rocm");
     if (!container.empty()) {
-        return "start the container with " + std::string(is_nvidia ? "--gpus all"
-                                                         : device.vendor == vendor::amd
-                                                             ? "--device /dev/kfd --device /dev/dri"
-                                                             : "--device /dev/dri");
+        if (is_nvidia) return "start the container with --gpus all";
+        return fmt::format("start the container with {}--device /dev/dri",
+                           device.vendor == vendor::amd ? "--device /dev/kfd " : "");
     }
     if (is_nvidia) return patient.remedies.as_root("nvidia-modprobe -c 0 -u");
     if (node == "/dev/kfd" && !patient.facts.hardware.has_kfd)
@@ -170,16 +171,17 @@ Finding closed_node(const Case& patient, const Node& node) {
         finding.fix = with_advice(
             patient.remedies.as_root(
                 fmt::format("setfacl -m u:{}:rw {}", text::shell_quote(system.user), path)),
-            "until the next boot; a udev rule that sets GROUP=\"render\", MODE=\"0660\" lasts");
+            R"(until the next boot; a udev rule that sets GROUP="render", MODE="0660" lasts)");
     } else if (std::ranges::count(system.configured_groups, node.group) > 0) {
         finding.fix = with_advice("newgrp " + group,
                                   "or log in again: this session is older than the membership");
-    } else if (!system.container.empty()) {
-        finding.fix = "start the container with --group-add " + group;
     } else {
-        finding.fix = with_advice(patient.remedies.as_root(fmt::format(
-                                      "usermod -aG {} {}", group, text::shell_quote(system.user))),
-                                  "then log in again");
+        finding.fix =
+            with_advice(patient.remedies.as_root(fmt::format("usermod -aG {} {}", group,
+                                                             text::shell_quote(system.user))),
+                        system.container.empty()
+                            ? "then log in again, or restart the service"
+                            : "in the image; or start the container with --group-add " + group);
     }
     return finding;
 }

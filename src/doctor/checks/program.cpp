@@ -19,6 +19,13 @@ std::string under_anycl(const Program& program) {
                : "anycl run -- " + shell_quote(program.path);
 }
 
+std::string install_for(const Case& patient, const Program& program, Package package) {
+    if (program.foreign_machine.empty()) return patient.remedies.install(package);
+    if (program.foreign_machine == "i386") return patient.remedies.install_32_bit(package);
+    return fmt::format("install a loader and a driver that are built for {}",
+                       program.foreign_machine);
+}
+
 bool concerns_loader(const LinkProblem& link) {
     return (!link.chain.empty() && link.chain.back().starts_with("libOpenCL")) ||
            api::find_function(link.symbol);
@@ -26,14 +33,17 @@ bool concerns_loader(const LinkProblem& link) {
 
 void check_missing(Case& patient, const Program& program) {
     const auto names = text::join(program.loader_names, " or ");
-    Finding finding{
-        Id::loader_missing,
-        Severity::error,
-        fmt::format("{} asks for {}, and there is none", program.user, names),
-        {},
-        with_advice(patient.remedies.install(names == "libOpenCL.so" ? Package::loader_link
-                                                                     : Package::loader),
-                    "or: " + under_anycl(program))};
+    Finding finding{Id::loader_missing,
+                    Severity::error,
+                    fmt::format("{} asks for {}, and there is none", program.user, names),
+                    {},
+                    install_for(patient, program,
+                                names == "libOpenCL.so" ? Package::loader_link : Package::loader)};
+    if (program.foreign_machine.empty()) {
+        finding.fix = with_advice(finding.fix, "or: " + under_anycl(program));
+    } else {
+        finding.summary += " for " + program.foreign_machine;
+    }
     if (!program.other_loader.empty())
         finding.evidence.push_back(program.other_loader + " is a loader, under another name");
     for (const auto& link : program.links) {
@@ -75,53 +85,14 @@ bool check_outdated(Case& patient, const Program& program, const Loader& loader)
 void check_own_libraries(Case& patient, const Program& program) {
     for (const auto& link : program.links) {
         if (concerns_loader(link) || link.chain.empty()) continue;
-        const auto what = link.symbol.empty()
-                              ? link.version.empty() ? link.chain.back() : "version " + link.version
-                              : link.symbol;
+        auto what = link.version.empty() ? link.chain.back() : "version " + link.version;
+        if (!link.symbol.empty()) what = link.symbol;
         patient.add({Id::program_broken,
                      Severity::error,
                      program.user + " lacks something that has nothing to do with OpenCL",
                      {fmt::format("{}: {}", what, text::join(link.chain, " → "))},
                      "anycl deps " + shell_quote(program.user)});
     }
-}
-
-/// Why a loader does not come upon a driver that is properly registered for anycl.
-std::string why_unseen(const System& system, const Loader& loader, const Candidate& driver) {
-    const auto knows = [&loader](const std::string& variable) {
-        return std::ranges::count(loader.variables, variable) > 0;
-    };
-    const auto vendors = system.variable(discovery::variable::vendors);
-    if (!os::is_absolute(driver.source) && !knows(driver.source))
-        return "it ignores " + driver.source;
-    for (const std::string variable :
-         {discovery::variable::vendors, discovery::variable::vendor_path}) {
-        const auto value = system.variable(variable);
-        if (value.empty()) continue;
-        if (!knows(variable)) return "it ignores " + variable;
-        if (text::contains(value, os::list_separator))
-            return fmt::format("it takes {} for one folder, not a list", variable);
-        // Only ocl-icd has OPENCL_VENDOR_PATH, and only it takes a file in the other variable.
-        const bool names_a_file =
-            os::file_name(value) == os::file_name(driver.source) || value == driver.name;
-        if (names_a_file && !knows(discovery::variable::vendor_path))
-            return fmt::format("it takes {} for a folder, not a file", variable);
-        if (driver.origin == discovery::Origin::variable ||
-            driver.origin == discovery::Origin::system)
-            return {};
-    }
-    if (vendors.empty() && system.variables.contains(discovery::variable::vendors) &&
-        !knows(discovery::variable::vendor_path)) {
-        return fmt::format("it takes the empty {} for a folder", discovery::variable::vendors);
-    }
-    const auto folder = os::parent(driver.source);
-    const auto is_it = [&folder](const std::string& own) {
-        return os::join(own, "") == os::join(folder, "");
-    };
-    if (!os::is_absolute(driver.source) || std::ranges::any_of(loader.folders, is_it)) return {};
-    return loader.folders.empty()
-               ? "it does not read " + folder
-               : fmt::format("it reads {}, not {}", text::join(loader.folders, " and "), folder);
 }
 
 /// A warning that other loaders would stumble becomes an error once the program's loader does.
@@ -139,20 +110,11 @@ void escalate(Case& patient, const Candidate& driver, const std::string& evidenc
 }
 
 void check_reach(Case& patient, const Program& program, const Loader& loader) {
-    const auto seen = devices_of(loader.verdict.listing);
-    for (const Driver& driver : patient.facts.drivers) {
-        const auto& candidate = driver.candidate;
-        const auto devices = devices_of(candidate.listing);
-        const auto is_seen = [&seen](const auto& device) {
-            return std::ranges::any_of(
-                seen, [&device](const auto& other) { return is_same_device(device, other); });
-        };
-        if (!candidate.is_kept() || devices.empty() || std::ranges::any_of(devices, is_seen))
-            continue;
+    for (const Candidate* missed : missed_by(loader, patient.facts)) {
+        const Candidate& candidate = *missed;
         const auto loss =
             fmt::format("{} does not get {}", program.path, device_names(candidate.listing));
-        const auto reason =
-            candidate.is_registered() ? why_unseen(patient.facts.system, loader, candidate) : "";
+        const auto reason = why_unseen(patient.facts.system, loader, candidate);
         if (reason.empty() && (!candidate.is_registered() || !candidate.repairs.empty())) {
             escalate(patient, candidate, loss);
             continue;
@@ -163,6 +125,75 @@ void check_reach(Case& patient, const Program& program, const Loader& loader) {
                                  reason.empty() ? "the cause is unknown" : reason),
                      {loss, lineage_of(candidate)},
                      under_anycl(program)});
+    }
+}
+
+/// What the program's libraries do to a driver that works without them.
+void check_fit(Case& patient, const Program& program, const Driver& driver) {
+    const auto links = program.driver_links.find(driver.candidate.library);
+    if (links != program.driver_links.end() && !links->second.empty()) {
+        auto finding = link_finding(patient, driver, links->second);
+        finding.evidence.push_back("it loads in other programs, but not in " + program.path);
+        patient.add(std::move(finding));
+    }
+    const auto found = program.clashes.find(driver.candidate.library);
+    if (found == program.clashes.end() || !found->second.verdict.fault) return;
+    const auto& [copies, own_copies, verdict] = found->second;
+    Finding finding{
+        Id::driver_library_clash,
+        Severity::error,
+        fmt::format("{} probably fails in {}, which brings {}", title_of(driver.candidate),
+                    program.path, text::join(copies, " and ")),
+        {"alone it works, with " + text::join(own_copies, " and "),
+         "with the program's it " + describe_fully(*verdict.fault)},
+        with_advice(Remedies::prepend("LD_PRELOAD", text::join(own_copies, ":")),
+                    "or install the driver and the program from one source")};
+    for (auto& line : last_lines("last output", verdict.output))
+        finding.evidence.push_back(std::move(line));
+    patient.add(std::move(finding));
+}
+
+void check_fork(Case& patient, const Program& program) {
+    if (program.inherited_driver.empty()) return;
+    patient.add({Id::program_forked,
+                 Severity::warning,
+                 "this process was probably forked after its parent had started OpenCL",
+                 {"both have loaded " + program.inherited_driver,
+                  "a driver's threads do not survive fork(), so calls here hang or fail"},
+                 "make the first OpenCL call after the fork; in Python, use "
+                 "multiprocessing.set_start_method('spawn')"});
+}
+
+void check_processor(Case& patient, const Program& program) {
+    if (program.foreign_machine.empty() || !program.foreign_drivers.empty()) return;
+    Finding finding{Id::driver_wrong_architecture,
+                    Severity::error,
+                    fmt::format("{} is for {}, and no registered driver is", program.path,
+                                program.foreign_machine),
+                    {},
+                    with_advice(install_for(patient, program, Package::pocl),
+                                "or the same build of your GPU's driver")};
+    for (const Driver& driver : patient.facts.drivers)
+        finding.evidence.push_back(lineage_of(driver.candidate));
+    patient.add(std::move(finding));
+}
+
+/// Other loaders jump through a slot that an old driver does not have.
+void add_newer_functions(Finding& finding, const Facts& facts, const Program& program) {
+    for (const Driver& driver : facts.drivers) {
+        for (const auto& platform : driver.candidate.listing) {
+            const auto version = api::Version::parse(platform.version);
+            if (!version || platform.devices.empty()) continue;
+            auto newer = program.functions;
+            std::erase_if(newer, [&version](const std::string& name) {
+                const api::Function* function = api::find_function(name);
+                return !function || function->since <= *version;
+            });
+            if (newer.empty()) continue;
+            finding.evidence.push_back(fmt::format(
+                "{} has OpenCL {}, so a call to {} may crash there; `anycl run` prevents that",
+                platform.name, version->text(), text::join(newer, " or ")));
+        }
     }
 }
 
@@ -178,9 +209,12 @@ void describe_loader(Case& patient, const Program& program, const Loader& loader
         finding.evidence.emplace_back("that is anycl's loader, so it sees the devices above");
     } else if (loader.verdict.fault) {
         finding.evidence.push_back("that loader " + describe(*loader.verdict.fault));
-    } else {
+    } else if (loader.verdict.probed) {
         finding.evidence.push_back("that loader lists " + (names.empty() ? "no device" : names));
     }
+    for (const auto& path : program.foreign_drivers)
+        finding.evidence.push_back("it would load " + path);
+    if (!loader.is_anycl) add_newer_functions(finding, patient.facts, program);
     for (const auto& path : loader.shadowed) finding.evidence.push_back("it shadows " + path);
     // With a driver to blame, that driver's finding is the error.
     if (loader.verdict.fault && patient.report.ok()) {
@@ -192,28 +226,12 @@ void describe_loader(Case& patient, const Program& program, const Loader& loader
 
 }  // namespace
 
-void check_program(Case& patient) {
-    if (!patient.facts.program) {
-        if (patient.facts.system.has_system_loader) return;
-        patient.add({Id::loader_missing,
-                     Severity::note,
-                     "there is no libOpenCL.so.1, so OpenCL programs start only under `anycl run`",
-                     {},
-                     patient.remedies.install(Package::loader)});
-        return;
-    }
-    const Program& program = *patient.facts.program;
+void check_program(Case& patient, const Program& program) {
     check_own_libraries(patient, program);
     for (const Driver& driver : patient.facts.drivers) {
-        const auto links = program.driver_links.find(driver.candidate.library);
-        if (!driver.candidate.is_kept() || links == program.driver_links.end() ||
-            links->second.empty())
-            continue;
-        auto finding = link_finding(patient, driver, links->second);
-        finding.evidence.push_back(
-            fmt::format("it loads in other programs, but not in {}", program.path));
-        patient.add(std::move(finding));
+        if (driver.candidate.is_kept()) check_fit(patient, program, driver);
     }
+    check_fork(patient, program);
     if (program.loader_names.empty()) {
         patient.add({Id::program_loader,
                      Severity::note,
@@ -226,6 +244,7 @@ void check_program(Case& patient) {
     } else if (!check_outdated(patient, program, *program.loader)) {
         if (program.loader->verdict.probed && !program.loader->verdict.fault)
             check_reach(patient, program, *program.loader);
+        check_processor(patient, program);
         describe_loader(patient, program, *program.loader);
     }
 }

@@ -63,9 +63,8 @@ void check_manifest(Case& patient, const Candidate& candidate) {
                     {},
                     restore_or_disable(patient, candidate)};
     if (text::contains(candidate.reason, "Permission denied")) {
-        const auto& path = candidate.library.empty()
-                               ? (candidate.name.empty() ? candidate.source : candidate.name)
-                               : candidate.library;
+        auto path = candidate.library.empty() ? candidate.name : candidate.library;
+        if (path.empty()) path = candidate.source;
         finding.fix = patient.remedies.as_root(
             fmt::format("chmod a+rX {} {}", shell_quote(os::parent(path)), shell_quote(path)));
     } else if (candidate.fate == Fate::is_loader) {

@@ -49,7 +49,7 @@ void check_conflict(Case& patient, const Driver& driver) {
                                  text::shell_quote(candidate.library))});
 }
 
-/// It matters if it brings a GPU that is missing, or the only device there is.
+/// It matters if it brings a GPU that is missing.
 bool blame_variable(Case& patient, const Driver& driver) {
     const Experiment* retry = find_experiment(driver, Experiment::Kind::opt_in);
     if (!retry) return false;
@@ -77,8 +77,7 @@ bool blame_variable(Case& patient, const Driver& driver) {
     if (!current.empty())
         finding.evidence.push_back(
             fmt::format("its value now, {}, enables nothing", text::shell_quote(current)));
-    if ((brings_gpu && !is_covered) || !patient.has_listed_device())
-        finding.severity = Severity::error;
+    if (brings_gpu && !is_covered) finding.severity = Severity::error;
     patient.add(std::move(finding));
     return true;
 }

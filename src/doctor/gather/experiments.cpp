@@ -3,6 +3,7 @@
 #include "doctor/gather/laboratory.hpp"
 #include "doctor/vendors.hpp"
 #include "os/accounts.hpp"
+#include "os/paths.hpp"
 #include "os/scratch_folder.hpp"
 #include "text/strings.hpp"
 
@@ -101,10 +102,14 @@ private:
             folders = {cache, cache + "/pocl", cache + "/pocl/kcache"};
             if (name == "HOME") folders.push_back(home + "/.nv");
         } else if (value.empty()) {
-            folders = name == "TMPDIR" ? Strings{"/tmp"} : Strings{};
+            // Without it, some drivers write in the working folder.
+            folders = name == "TMPDIR" ? Strings{"/tmp", os::absolute_path(".")} : Strings{};
         }
         for (const auto& folder : folders) {
-            if (auto problem = os::why_unwritable(folder); !problem.empty()) return problem;
+            auto problem = os::why_unwritable(folder);
+            if (problem.empty()) continue;
+            return os::exists(folder) ? problem
+                                      : text::concat(folder, " cannot be made, as ", problem);
         }
         return {};
     }

@@ -63,7 +63,10 @@ Gathered gather(const Request& request) {
     facts.overlooked = gather_overlooked(host, facts.drivers);
     if (subject) {
         request.progress("examining " + subject->started_as);
-        facts.program = gather_program(*subject, host, facts.drivers);
+        facts.program = gather_program(*subject, host, facts.drivers, request.progress);
+    } else {
+        request.progress("trying the system's loader");
+        facts.usual_loader = gather_usual_loader(host, facts.drivers);
     }
     return result;
 }

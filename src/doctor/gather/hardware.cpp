@@ -93,6 +93,19 @@ std::string nvidia_library_version(const discovery::Host& host) {
     return {};
 }
 
+std::vector<std::uint32_t> read_kfd_devices(const std::string& root) {
+    std::vector<std::uint32_t> devices;
+    for (const auto& path :
+         os::find_matches(root + "/sys/class/kfd/kfd/topology/nodes", "*/properties")) {
+        for (const auto& line : text::split(read_line(path), "\n")) {
+            constexpr std::string_view key = "device_id ";
+            if (line.starts_with(key))
+                devices.push_back(text::parse<std::uint32_t>(line.substr(key.size())).value_or(0));
+        }
+    }
+    return devices;
+}
+
 bool is_running(const std::string& root, std::string_view program) {
     return std::ranges::any_of(os::find_matches(root + "/proc", "*/comm"),
                                [program](const auto& path) { return read_line(path) == program; });
@@ -113,6 +126,7 @@ Hardware gather_hardware(const discovery::Host& host) {
         .bbswitch = read_line(root + "/proc/acpi/bbswitch"),
         .has_kfd = os::exists(root + "/sys/class/kfd/kfd") ||
                    os::exists(root + "/sys/devices/virtual/kfd"),
+        .kfd_devices = read_kfd_devices(root),
         .has_suspended =
             text::parse<int>(read_line(root + "/sys/power/suspend_stats/success")) > 0};
     const bool has_coprocessor =

@@ -1,18 +1,15 @@
 // Which loader a program gets, what that loader lacks, and what it would list.
 #include <algorithm>
 
+#include "api/functions.hpp"
 #include "discovery/installation.hpp"
-#include "discovery/prober.hpp"
 #include "doctor/gather/links.hpp"
 #include "doctor/gather/parts.hpp"
-#include "os/library_file.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
 namespace {
-
-using namespace std::string_literals;
 
 constexpr std::size_t largest_scanned = 512 << 20;
 const Strings loader_names{"libOpenCL.so.1", "libOpenCL.so"};
@@ -53,22 +50,26 @@ Strings names_in(const std::string& path) {
     return names;
 }
 
-Loader describe_loader(const binary::Module& module) {
-    Loader loader{.path = module.file.path, .how = module.file.how()};
-    for (const auto& copy : module.shadowed) {
-        if (copy.defect.empty()) loader.shadowed.push_back(copy.path);
+std::string own_machine() {
+    return binary::read_interface(discovery::find_own_file(discovery::helper_file)).value.machine;
+}
+
+Strings functions_imported_by(const std::string& path) {
+    auto names = binary::read_interface(path).value.imports;
+    std::erase_if(names, [](const auto& name) { return !api::find_function(name); });
+    return names;
+}
+
+std::string inherited_driver(const Subject& subject, const std::vector<Driver>& drivers) {
+    for (const Driver& driver : drivers) {
+        const auto is_it = [&driver](const std::string& path) {
+            return os::is_same_file(path, driver.candidate.library);
+        };
+        if (std::ranges::any_of(subject.mapped, is_it) &&
+            std::ranges::any_of(subject.mapped_in_parent, is_it))
+            return driver.candidate.library;
     }
-    for (const auto& string : text::split(os::read_file(loader.path, 64 << 20).value, "\0"s)) {
-        const bool is_variable =
-            (string.starts_with("OCL_ICD_") || string.starts_with("OPENCL_VENDOR") ||
-             string == "PYOPENCL_HOME") &&
-            !text::contains(string, " ");
-        if (is_variable) loader.variables.push_back(string);
-        if (string.starts_with('/') && text::contains(string, "/vendors"))
-            loader.folders.push_back(string);
-        loader.is_anycl = loader.is_anycl || string == discovery::variable::devices;
-    }
-    return loader;
+    return {};
 }
 
 class Examination {
@@ -84,6 +85,7 @@ public:
         if (interface.value.is_program) process_.host = subject.path;
         program_.links = link_problems(graph_);
         program_.user = extension.empty() ? subject.path : extension;
+        if (graph_.machine != own_machine()) program_.foreign_machine = graph_.machine;
     }
 
     void find_loader() {
@@ -101,42 +103,64 @@ public:
         }
     }
 
-    void list_through_loader(const discovery::Host& host) {
-        if (!program_.loader || program_.loader->is_anycl) return;
-        if (os::inspect_library(program_.loader->path).state != os::LibraryFile::State::loadable)
-            return;
-        auto command =
-            discovery::Prober(host).command_for(Strings{"--loader", program_.loader->path});
+    void list_through_loader(discovery::Host host) {
+        program_.functions = functions_imported_by(program_.user);
         // PyOpenCL sets this for its own loader, which then finds the drivers of wheels.
         if (text::contains(program_.user, "/pyopencl/"))
-            command.environment.set("PYOPENCL_HOME", os::parent(program_.user));
-        program_.loader->verdict =
-            discovery::verdict_of(discovery::transcript_of(os::run(command), command.timeout));
+            host.environment.set("PYOPENCL_HOME", os::parent(program_.user));
+        if (program_.loader) try_loader(*program_.loader, host);
     }
 
     /// The program's libraries win over a driver's own by name, and may be too old for it.
-    void resolve_drivers(const std::vector<Driver>& drivers) {
+    void fit_drivers(const std::vector<Driver>& drivers, const discovery::Host& host,
+                     const Progress& progress) {
+        if (!graph_.loads()) return;
+        if (!program_.foreign_machine.empty()) return find_foreign_drivers(drivers);
         auto process = process_;
         process.opens_lazily = true;
         for (const auto& module : graph_.modules) {
             if (!module.in_host && !module.file.path.empty() && module.file.path != process.host)
                 process.loaded.push_back(module.file.path);
         }
+        auto libraries = process.loaded;
+        std::vector<Driver> loadable;
         for (const Driver& driver : drivers) {
-            if (driver.devices.empty() || !graph_.loads()) continue;
+            if (driver.devices.empty()) continue;
             const auto graph = binary::resolve(driver.candidate.library, process);
-            if (graph && !graph.value.loads())
+            if (!graph) continue;
+            if (!graph.value.loads()) {
                 program_.driver_links[driver.candidate.library] = link_problems(graph.value);
+                continue;
+            }
+            loadable.push_back(driver);
+            for (const auto& module : graph.value.modules) {
+                const bool is_programs =
+                    module.in_host || (module.file.route == binary::Route::rpath &&
+                                       os::is_same_file(module.file.named_by, process.host));
+                if (is_programs) libraries.push_back(module.file.path);
+            }
         }
+        if (!program_.loader_names.empty())
+            program_.clashes = gather_clashes(libraries, host, loadable, progress);
     }
 
     Program finish() && { return std::move(program_); }
 
 private:
+    /// A bare name in a manifest leads each program to the library for its own processor.
+    void find_foreign_drivers(const std::vector<Driver>& drivers) {
+        for (const Driver& driver : drivers) {
+            const auto& name = driver.candidate.name;
+            if (name.empty() || !driver.candidate.is_registered()) continue;
+            const auto path = open(name).value_or(binary::Module{}).file.path;
+            if (binary::read_interface(path).value.machine == program_.foreign_machine)
+                program_.foreign_drivers.push_back(path);
+        }
+    }
+
     void take(const binary::Module& module) {
         program_.loader_names.push_back(module.name);
-        if (!program_.loader && !module.file.path.empty())
-            program_.loader = describe_loader(module);
+        if (!program_.loader && !module.file.path.empty()) program_.loader = inspect_loader(module);
     }
 
     bool take_mapped() {
@@ -175,12 +199,14 @@ private:
 }  // namespace
 
 Program gather_program(const Subject& subject, const discovery::Host& host,
-                       const std::vector<Driver>& drivers) {
+                       const std::vector<Driver>& drivers, const Progress& progress) {
     Examination examination(subject);
     examination.find_loader();
     examination.list_through_loader(host);
-    examination.resolve_drivers(drivers);
-    return std::move(examination).finish();
+    examination.fit_drivers(drivers, host, progress);
+    auto program = std::move(examination).finish();
+    program.inherited_driver = inherited_driver(subject, drivers);
+    return program;
 }
 
 }  // namespace anycl::doctor

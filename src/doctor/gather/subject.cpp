@@ -60,6 +60,17 @@ Strings mapped_libraries(const std::string& folder) {
     return paths;
 }
 
+Strings mapped_in_forking_parent(const std::string& folder) {
+    constexpr unsigned forked_without_exec = 0x40;
+    // The program's name stands in parentheses, and may hold anything.
+    const auto line = read_line(folder + "/stat");
+    const auto fields = text::split(line.substr(line.rfind(')') + 1), " ");
+    if (fields.size() < 7 ||
+        (text::parse<unsigned>(fields[6]).value_or(0) & forked_without_exec) == 0)
+        return {};
+    return mapped_libraries("/proc/" + fields[1]);
+}
+
 }  // namespace
 
 Subject subject_of_program(const std::string& name, const os::Environment& environment) {
@@ -105,7 +116,8 @@ Subject subject_of_process(int id) {
                     .started_as = *program,
                     .environment = os::Environment(text::split(variables.value, {"\0", 1})),
                     .identity = os::Identity{users[1], groups[1], ids_in(status, "Groups:")},
-                    .mapped = mapped_libraries(folder)};
+                    .mapped = mapped_libraries(folder),
+                    .mapped_in_parent = mapped_in_forking_parent(folder)};
     const auto command = os::read_file(folder + "/cmdline", 16 << 20).value;
     auto first = command.substr(0, command.find('\0'));
     first = os::is_bare_name(first)

@@ -1,0 +1,154 @@
+// Where other loaders fall short of anycl's.
+#include <algorithm>
+
+#include "api/version.hpp"
+#include "doctor/checks/checks.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using discovery::Candidate;
+
+constexpr const char* any_program_under_anycl = "anycl run -- PROGRAM";
+
+bool lists(const discovery::Listing& listing, const discovery::DeviceListing& device) {
+    return std::ranges::any_of(devices_of(listing), [&device](const auto& other) {
+        return is_same_device(device, other);
+    });
+}
+
+void check_age(Case& patient, const Loader& loader) {
+    const auto version = api::Version::parse(loader.version);
+    if (!version || (*version >= api::Version{1, 2} && loader.newer_copy.empty())) return;
+    Finding finding{
+        Id::loader_outdated,
+        Severity::warning,
+        fmt::format("programs get {}, which stops at OpenCL {}", loader.path, loader.version),
+        {"that loader wins: " + loader.how,
+         "a program that imports a later function does not start; --for PROGRAM tells which"},
+        any_program_under_anycl};
+    if (!loader.newer_copy.empty()) {
+        finding.evidence.push_back(loader.newer_copy + " is newer, and is shadowed");
+        finding.fix =
+            with_advice(Remedies::prepend("LD_LIBRARY_PATH", os::parent(loader.newer_copy)),
+                        "or: " + finding.fix);
+    }
+    patient.add(std::move(finding));
+}
+
+/// No program is known to need them, so they are worth a word only if nothing is left.
+void check_missed(Case& patient, const Loader& loader) {
+    for (const Candidate* driver : missed_by(loader, patient.facts)) {
+        const auto reason = why_unseen(patient.facts.system, loader, *driver);
+        if (reason.empty()) continue;
+        patient.add({Id::loader_looks_elsewhere,
+                     Severity::note,
+                     fmt::format("the loader {} misses drivers: {}", loader.path, reason),
+                     {lineage_of(*driver)},
+                     any_program_under_anycl,
+                     devices_of(loader.verdict.listing).empty()});
+    }
+}
+
+/// Makers of phone and board GPUs ship their driver under the loader's name.
+void check_disguise(Case& patient, const Loader& loader) {
+    const auto devices = devices_of(loader.verdict.listing);
+    const auto is_offered = [&patient](const auto& device) {
+        return std::ranges::any_of(patient.facts.drivers, [&device](const Driver& driver) {
+            return lists(driver.alone.listing, device);
+        });
+    };
+    if (!loader.folders.empty() || !loader.variables.empty() ||
+        std::ranges::all_of(devices, is_offered))
+        return;
+    patient.add({Id::driver_unregistered,
+                 Severity::warning,
+                 loader.path + " is a driver under the loader's name",
+                 {"it offers " + device_names(loader.verdict.listing),
+                  "a program that brings its own loader, as wheels and anycl do, does not see it"},
+                 with_advice(Remedies::prepend("LD_PRELOAD", loader.path),
+                             "for such a program; anycl itself takes ICD drivers only")});
+}
+
+}  // namespace
+
+std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts) {
+    const auto is_seen = [&loader](const auto& device) {
+        return lists(loader.verdict.listing, device);
+    };
+    std::vector<const Candidate*> missed;
+    for (const Driver& driver : facts.drivers) {
+        const auto devices = devices_of(driver.candidate.listing);
+        if (driver.candidate.is_kept() && !devices.empty() &&
+            std::ranges::none_of(devices, is_seen))
+            missed.push_back(&driver.candidate);
+    }
+    return missed;
+}
+
+std::string why_unseen(const System& system, const Loader& loader, const Candidate& driver) {
+    if (!driver.is_registered()) return {};
+    const auto knows = [&loader](const std::string& variable) {
+        return std::ranges::count(loader.variables, variable) > 0;
+    };
+    const auto vendors = system.variable(discovery::variable::vendors);
+    if (!os::is_absolute(driver.source) && !knows(driver.source))
+        return "it ignores " + driver.source;
+    for (const std::string variable :
+         {discovery::variable::vendors, discovery::variable::vendor_path}) {
+        const auto value = system.variable(variable);
+        if (value.empty()) continue;
+        if (!knows(variable)) return "it ignores " + variable;
+        if (text::contains(value, os::list_separator))
+            return fmt::format("it takes {} for one folder, not a list", variable);
+        // Only ocl-icd has OPENCL_VENDOR_PATH, and only it takes a file in the other variable.
+        const bool names_a_file =
+            os::file_name(value) == os::file_name(driver.source) || value == driver.name;
+        if (names_a_file && !knows(discovery::variable::vendor_path))
+            return fmt::format("it takes {} for a folder, not a file", variable);
+        if (driver.origin == discovery::Origin::variable ||
+            driver.origin == discovery::Origin::system)
+            return {};
+    }
+    if (vendors.empty() && system.variables.contains(discovery::variable::vendors) &&
+        !knows(discovery::variable::vendor_path)) {
+        return fmt::format("it takes the empty {} for a folder", discovery::variable::vendors);
+    }
+    const auto folder = os::parent(driver.source);
+    const auto is_it = [&folder](const std::string& own) {
+        return os::join(own, "") == os::join(folder, "");
+    };
+    if (!os::is_absolute(driver.source) || std::ranges::any_of(loader.folders, is_it)) return {};
+    return loader.folders.empty()
+               ? "it does not read " + folder
+               : fmt::format("it reads {}, not {}", text::join(loader.folders, " and "), folder);
+}
+
+void check_usual_loader(Case& patient) {
+    if (!patient.facts.system.has_system_loader) {
+        patient.add({Id::loader_missing,
+                     Severity::note,
+                     "there is no libOpenCL.so.1, so OpenCL programs start only under `anycl run`",
+                     {},
+                     patient.remedies.install(Package::loader)});
+    }
+    if (!patient.facts.usual_loader) return;
+    const Loader& loader = *patient.facts.usual_loader;
+    check_age(patient, loader);
+    if (!loader.verdict.probed || patient.has(Id::loader_outdated)) return;
+    if (!loader.verdict.fault) {
+        check_missed(patient, loader);
+        check_disguise(patient, loader);
+    } else if (patient.report.ok()) {
+        auto evidence = last_lines("last output", loader.verdict.output);
+        evidence.emplace_back("the same drivers work under anycl's loader");
+        patient.add(
+            {Id::program_loader, Severity::warning,
+             fmt::format("programs get {}, which {}", loader.path, describe(*loader.verdict.fault)),
+             std::move(evidence), with_advice(any_program_under_anycl, "or update that loader")});
+    }
+}
+
+}  // namespace anycl::doctor
