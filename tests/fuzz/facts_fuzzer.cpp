@@ -4,11 +4,13 @@
 #include "doctor/saved_facts.hpp"
 #include "fuzz/fuzzer.hpp"
 #include "support/sandbox.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::fuzz {
 
 std::vector<std::string> seeds() {
-    return {test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/faults.json")};
+    const auto faults = test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/faults.json");
+    return {faults, text::replace_all(faults, R"("program")", R"("no_program")")};
 }
 
 bool accepts(std::string_view bytes) {

@@ -9,8 +9,8 @@ std::vector<std::string> devices_in(cl_context context) {
     std::vector<cl_device_id> ids(8);
     std::size_t size = 0;
     clGetContextInfo(context, CL_CONTEXT_DEVICES, 8 * sizeof(cl_device_id), ids.data(), &size);
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < size / sizeof(cl_device_id); ++i) names.push_back(name_of(ids[i]));
+    std::vector<std::string> names(size / sizeof(cl_device_id));
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of(ids[i]);
     return names;
 }
 

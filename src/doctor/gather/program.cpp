@@ -115,7 +115,10 @@ public:
     void fit_drivers(const std::vector<Driver>& drivers, const discovery::Host& host,
                      const Progress& progress) {
         if (!graph_.loads()) return;
-        if (!program_.foreign_machine.empty()) return find_foreign_drivers(drivers);
+        if (!program_.foreign_machine.empty()) {
+            find_foreign_drivers(drivers);
+            return;
+        }
         auto process = process_;
         process.opens_lazily = true;
         for (const auto& module : graph_.modules) {
