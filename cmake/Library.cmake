@@ -1,6 +1,7 @@
 # libanycl.so, which programs link as anycl::anycl. It is shared so that it can find the probe
 # helper beside itself, wherever the tree is moved.
-add_library(anycl SHARED $<TARGET_OBJECTS:anycl_runtime>)
+add_library(anycl SHARED
+    $<TARGET_OBJECTS:anycl_runtime> $<TARGET_OBJECTS:anycl_array> $<TARGET_OBJECTS:anycl_algorithms>)
 add_library(anycl::anycl ALIAS anycl)
 target_compile_features(anycl PUBLIC cxx_std_20)
 target_include_directories(anycl PUBLIC

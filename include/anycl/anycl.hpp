@@ -1,6 +1,7 @@
 // All of anycl's C++ library.
 #pragma once
 
+#include <anycl/array.hpp>
 #include <anycl/buffer.hpp>
 #include <anycl/context.hpp>
 #include <anycl/device.hpp>

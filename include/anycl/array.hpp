@@ -1,0 +1,8 @@
+// Arrays on a device, with NumPy's answers.
+#pragma once
+
+#include <anycl/array/array.hpp>
+#include <anycl/array/creation.hpp>
+#include <anycl/array/manipulation.hpp>
+#include <anycl/array/operations.hpp>
+#include <anycl/array/reductions.hpp>

@@ -1,0 +1,88 @@
+// The types of an array's elements.
+#pragma once
+
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+namespace anycl {
+
+/// The bits of a float16. The host only stores them.
+struct Half {
+    std::uint16_t bits = 0;
+};
+
+class DType {
+public:
+    enum Code : std::uint8_t {
+#define ANYCL_DTYPE(code, ...) code,
+#include <anycl/detail/dtypes.def>
+        /// A vector or struct: the engine moves it, and user-defined kernels compute with it.
+        record,
+    };
+    /// In the order of promotion.
+    enum class Kind : std::uint8_t { boolean, natural, integer, real, complex, record };
+
+    constexpr DType(Code code = float64) : code_(code), size_(facts[code].size) {}
+    /// Records are equal if their size and their `tag` are.
+    static constexpr DType record_of(std::size_t size, std::uint16_t tag = 0) {
+        DType type(record);
+        type.size_ = static_cast<std::uint32_t>(size);
+        type.tag_ = tag;
+        return type;
+    }
+
+    constexpr Code code() const { return code_; }
+    constexpr Kind kind() const { return facts[code_].kind; }
+    /// In bytes.
+    constexpr std::int64_t size() const { return size_; }
+    constexpr std::uint16_t tag() const { return tag_; }
+    /// NumPy's: "float32".
+    std::string name() const;
+
+    constexpr bool is_integer() const { return kind() == Kind::natural || kind() == Kind::integer; }
+    constexpr bool is_inexact() const { return kind() == Kind::real || kind() == Kind::complex; }
+    /// The type of a complex number's parts. Any other type is its own.
+    constexpr DType part() const {
+        if (kind() != Kind::complex) return *this;
+        return code_ == complex64 ? float32 : float64;
+    }
+
+    friend constexpr bool operator==(DType, DType) = default;
+
+private:
+    struct Facts {
+        Kind kind;
+        std::uint32_t size;
+    };
+    static constexpr Facts facts[] = {
+#define ANYCL_DTYPE(code, name, kind, Host, device_type) {Kind::kind, sizeof(Host)},
+#include <anycl/detail/dtypes.def>
+        {Kind::record, 0}};
+
+    Code code_;
+    std::uint16_t tag_ = 0;
+    std::uint32_t size_;
+};
+
+/// `dtype_of<float>` is float32. A plain type that is no number is a record.
+template <typename Element>
+    requires std::is_trivially_copyable_v<Element>
+inline constexpr DType dtype_of = [] {
+#define ANYCL_DTYPE(code, name, kind_of_type, Host, device_type)                         \
+    if constexpr (std::same_as<Element, Host> ||                                         \
+                  (std::integral<Element> && !std::same_as<Element, bool> &&             \
+                   DType(DType::code).is_integer() && sizeof(Element) == sizeof(Host) && \
+                   std::is_signed_v<Element> == std::is_signed_v<Host>))                 \
+        return DType(DType::code);
+#include <anycl/detail/dtypes.def>
+    return DType::record_of(sizeof(Element));
+}();
+
+/// NumPy's promote_types().
+DType promote(DType first, DType second);
+
+}  // namespace anycl

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <anycl/error.hpp>
+
+namespace anycl {
+
+/// A request that makes no sense for its arrays, whatever the device.
+class ArrayError : public Error {
+public:
+    /// Python raises the exception of this name, as NumPy does.
+    enum class Kind { type, value, index, axis, overflow };
+
+    ArrayError(Kind kind, std::string explanation)
+        : Error("Array", CL_INVALID_VALUE, std::move(explanation)), kind_(kind) {}
+
+    Kind kind() const noexcept { return kind_; }
+
+private:
+    Kind kind_;
+};
+
+}  // namespace anycl

@@ -1,0 +1,50 @@
+// What the two shapes of a reduction share. The first ANYCL_KEPT dimensions are the output's, and
+// the others are reduced. Each output's elements may be split, and then a second kernel merges the
+// partial results. No order depends on timing.
+
+#define ANYCL_ALONG_ROWS (ANYCL_INNER >= ANYCL_KEPT)
+
+typedef ANYCL_TOTAL anycl_total;
+
+typedef struct {
+    long outputs;
+    long splits;
+    // On a GPU, the work-items of a group that share an output. A power of two.
+    long lanes;
+} anycl_plan;
+
+ANYCL_INLINE anycl_total anycl_neutral(anycl_values* anycl_all) {
+    ANYCL_NAME_VALUES
+    const anycl_total anycl_result = ANYCL_NEUTRAL;
+    return anycl_result;
+}
+
+ANYCL_INLINE anycl_total anycl_combine(anycl_total a, anycl_total b) { return ANYCL_COMBINE; }
+
+ANYCL_INLINE anycl_total anycl_body(anycl_values* anycl_all, const long i, const long n) {
+    ANYCL_NAME_VALUES
+    anycl_total anycl_result;
+    {
+        ANYCL_BODY;
+    }
+    return anycl_result;
+}
+
+ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, anycl_total anycl_whole,
+                               const long n){ANYCL_NAME_VALUES{const anycl_total a = anycl_whole;
+ANYCL_FINISH;
+}
+ANYCL_KEEP_VALUES
+}
+
+ANYCL_INLINE anycl_total anycl_map(anycl_values values, anycl_cursor cursor, long index,
+                                   long count) {
+    values = anycl_load(values, cursor);
+    return anycl_body(&values, index, count);
+}
+
+ANYCL_INLINE void anycl_put(anycl_values values, anycl_cursor cursor, anycl_total whole,
+                            long count) {
+    anycl_finish(&values, whole, count);
+    anycl_store(values, cursor);
+}

@@ -1,0 +1,148 @@
+// A work-item takes whole splits, in loops that the compiler vectorises. There are no barriers.
+
+// Adds results up in a balanced tree, like a binary counter, so that rounding errors grow with the
+// logarithm of their number.
+typedef struct {
+    anycl_total level[48];
+    long count;
+} anycl_tree;
+
+ANYCL_INLINE void anycl_grow(anycl_tree* tree, anycl_total total) {
+    int level = 0;
+    for (long carry = tree->count++; carry & 1; carry >>= 1)
+        total = anycl_combine(tree->level[level++], total);
+    tree->level[level] = total;
+}
+
+ANYCL_INLINE anycl_total anycl_fell(const anycl_tree* tree, anycl_total total) {
+    for (int level = 0; tree->count >> level != 0; ++level) {
+        if (tree->count >> level & 1) total = anycl_combine(tree->level[level], total);
+    }
+    return total;
+}
+
+#if ANYCL_ALONG_ROWS
+
+#define ANYCL_LANES 32
+#define ANYCL_BLOCK (32 * ANYCL_LANES)
+
+// Up to a block of elements in one row.
+ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor row,
+                                            const anycl_walk* walk, long first, long length) {
+    anycl_total total = anycl_neutral(&values);
+    long done = 0;
+    if (length >= ANYCL_LANES) {
+        anycl_total lanes[ANYCL_LANES];
+        for (int k = 0; k < ANYCL_LANES; ++k) lanes[k] = total;
+        for (; done + ANYCL_LANES <= length; done += ANYCL_LANES) {
+            for (long k = 0; k < ANYCL_LANES; ++k) {
+                const anycl_cursor cursor = anycl_step(row, walk, ANYCL_INNER, done + k);
+                lanes[k] = anycl_combine(lanes[k],
+                                         anycl_map(values, cursor, first + done + k, walk->count));
+            }
+        }
+        for (int k = 0; k < 8; ++k) {
+            total =
+                anycl_combine(total, anycl_combine(anycl_combine(lanes[k], lanes[k + 8]),
+                                                   anycl_combine(lanes[k + 16], lanes[k + 24])));
+        }
+    }
+    for (; done < length; ++done) {
+        const anycl_cursor cursor = anycl_step(row, walk, ANYCL_INNER, done);
+        total = anycl_combine(total, anycl_map(values, cursor, first + done, walk->count));
+    }
+    return total;
+}
+
+kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    const long tasks = plan.outputs * plan.splits;
+    const long share = (walk.count + plan.splits - 1) / plan.splits;
+    const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
+    for (long task = anycl_share(tasks, get_global_id(0), 1); task < last_task; ++task) {
+        const long output = plan.splits == 1 ? task : task / plan.splits;
+        const anycl_cursor start = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
+        long index = (task - output * plan.splits) * share;
+        const long end = min(index + share, walk.count);
+        anycl_tree tree;
+        tree.count = 0;
+        anycl_total total = anycl_neutral(&values);
+        while (index < end) {
+            const anycl_cursor row = anycl_seek(start, &walk, ANYCL_KEPT, ANYCL_RANK, index);
+            const long length =
+                min(min(end - index, anycl_rest_of_row(&walk, index)), (long)ANYCL_BLOCK);
+            total = anycl_reduce_block(values, row, &walk, index, length);
+            index += length;
+            if (index < end) anycl_grow(&tree, total);
+        }
+        total = anycl_fell(&tree, total);
+        if (plan.splits == 1) {
+            anycl_put(values, start, total, walk.count);
+        } else {
+            partials[task] = total;
+        }
+    }
+}
+
+#else
+
+#define ANYCL_BLOCK 128
+
+// A tile of neighbouring outputs goes down their columns together.
+kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    const long row = walk.dimension[ANYCL_INNER].size;
+    const long tiles_in_row = (row + ANYCL_TILE - 1) / ANYCL_TILE;
+    const long tiles = plan.outputs / row * tiles_in_row;
+    const long share = (walk.count + plan.splits - 1) / plan.splits;
+    const long last_task = anycl_share(tiles * plan.splits, get_global_id(0) + 1, 1);
+    for (long task = anycl_share(tiles * plan.splits, get_global_id(0), 1); task < last_task;
+         ++task) {
+        const long split = task / tiles;
+        const long tile = task % tiles;
+        const long column = tile % tiles_in_row * ANYCL_TILE;
+        const long output = tile / tiles_in_row * row + column;
+        const long width = min(row - column, (long)ANYCL_TILE);
+        const anycl_cursor start = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
+        anycl_total totals[ANYCL_TILE];
+        anycl_total block[ANYCL_TILE];
+        for (long k = 0; k < width; ++k) totals[k] = block[k] = anycl_neutral(&values);
+
+        const long end = min((split + 1) * share, walk.count);
+        for (long index = split * share; index < end; ++index) {
+            const anycl_cursor line = anycl_seek(start, &walk, ANYCL_KEPT, ANYCL_RANK, index);
+            for (long k = 0; k < width; ++k) {
+                const anycl_cursor cursor = anycl_step(line, &walk, ANYCL_INNER, k);
+                block[k] = anycl_combine(block[k], anycl_map(values, cursor, index, walk.count));
+            }
+            if ((index + 1) % ANYCL_BLOCK != 0 && index + 1 != end) continue;
+            for (long k = 0; k < width; ++k) {
+                totals[k] = anycl_combine(totals[k], block[k]);
+                block[k] = anycl_neutral(&values);
+            }
+        }
+        for (long k = 0; k < width; ++k) {
+            if (plan.splits == 1) {
+                anycl_put(values, anycl_step(start, &walk, ANYCL_INNER, k), totals[k], walk.count);
+            } else {
+                partials[(output + k) * plan.splits + split] = totals[k];
+            }
+        }
+    }
+}
+
+#endif
+
+kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_total* partials,
+                                           ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    const long end = anycl_share(plan.outputs, get_global_id(0) + 1, 1);
+    for (long output = anycl_share(plan.outputs, get_global_id(0), 1); output < end; ++output) {
+        anycl_tree tree;
+        tree.count = 0;
+        for (long split = 0; split < plan.splits; ++split)
+            anycl_grow(&tree, partials[output * plan.splits + split]);
+        anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output),
+                  anycl_fell(&tree, anycl_neutral(&values)), walk.count);
+    }
+}

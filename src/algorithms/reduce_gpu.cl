@@ -1,0 +1,93 @@
+// A group takes a few outputs, with `lanes` work-items for each. Neighbouring work-items take
+// neighbouring memory: lanes of one output along rows, else different outputs.
+
+// Leaves each output's result with its first lane. A lane's neighbour is `spacing` items on.
+ANYCL_INLINE anycl_total anycl_merge_lanes(local anycl_total* shared, anycl_total total, uint lane,
+                                           uint lanes, uint spacing) {
+    const uint item = get_local_id(0);
+    for (uint upper = lanes / 2; upper > 0; upper /= 2) {
+        if (lane >= upper && lane < 2 * upper) shared[item] = total;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (lane < upper) total = anycl_combine(total, shared[item + upper * spacing]);
+    }
+    return total;
+}
+
+#define ANYCL_CHAINS 4
+
+// This work-item's share of one output: every `step`th pack from `first` on. Several loads are in
+// flight at once, and several chains keep the rounding error down.
+ANYCL_INLINE anycl_total anycl_gather(anycl_values values, anycl_cursor origin,
+                                      const anycl_walk* walk, anycl_index first, anycl_index step) {
+    anycl_total chains[ANYCL_CHAINS];
+    ANYCL_UNROLL
+    for (int c = 0; c < ANYCL_CHAINS; ++c) chains[c] = anycl_neutral(&values);
+    const anycl_index packs = walk->count / ANYCL_PACK;
+    anycl_index pack = first;
+#if ANYCL_PACK > 1
+#define ANYCL_TAKE(chain, index)                                                                \
+    {                                                                                           \
+        anycl_values each[ANYCL_PACK];                                                          \
+        anycl_load_pack(each, values, anycl_seek(origin, walk, ANYCL_KEPT, ANYCL_RANK, index)); \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) chain =                               \
+            anycl_combine(chain, anycl_body(&each[k], index + k, walk->count));                 \
+    }
+#else
+#define ANYCL_TAKE(chain, index) ANYCL_TAKE_ONE(chain, index)
+#endif
+#define ANYCL_TAKE_ONE(chain, index)                                                             \
+    chain = anycl_combine(                                                                       \
+        chain, anycl_map(values, anycl_seek(origin, walk, ANYCL_KEPT, ANYCL_RANK, index), index, \
+                         walk->count));
+    for (; pack + (ANYCL_CHAINS - 1) * step < packs; pack += ANYCL_CHAINS * step) {
+        ANYCL_UNROLL
+        for (int c = 0; c < ANYCL_CHAINS; ++c) ANYCL_TAKE(chains[c], (pack + c * step) * ANYCL_PACK)
+    }
+    for (; pack < packs; pack += step) ANYCL_TAKE(chains[0], pack * ANYCL_PACK)
+    for (anycl_index rest = packs * ANYCL_PACK + first; ANYCL_PACK > 1 && rest < walk->count;
+         rest += step)
+        ANYCL_TAKE_ONE(chains[1], rest)
+    return anycl_combine(anycl_combine(chains[0], chains[1]), anycl_combine(chains[2], chains[3]));
+}
+
+kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
+    local anycl_total shared[ANYCL_GROUP];
+    ANYCL_BEGIN
+    const uint lanes = plan.lanes;
+    const uint splits = plan.splits;
+    const uint width = (uint)get_local_size(0) / lanes;
+    const uint item = get_local_id(0);
+    const uint lane = ANYCL_ALONG_ROWS ? item & (lanes - 1) : item / width;
+    const uint column = ANYCL_ALONG_ROWS ? item / lanes : item & (width - 1);
+    const uint tiles = (uint)get_num_groups(0) / splits;
+    const uint split = (uint)get_group_id(0) / tiles;
+    const anycl_index output =
+        (anycl_index)((uint)get_group_id(0) - split * tiles) * width + column;
+
+    origin = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
+    anycl_total total = anycl_neutral(&values);
+    if (output < plan.outputs)
+        total = anycl_gather(values, origin, &walk, split * lanes + lane, splits * lanes);
+    total = anycl_merge_lanes(shared, total, lane, lanes, ANYCL_ALONG_ROWS ? 1 : width);
+    if (lane != 0 || output >= plan.outputs) return;
+    if (splits == 1) {
+        anycl_put(values, origin, total, walk.count);
+    } else {
+        partials[output * plan.splits + split] = total;
+    }
+}
+
+kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_total* partials,
+                                           ANYCL_PARAMETERS) {
+    local anycl_total shared[ANYCL_GROUP];
+    ANYCL_BEGIN
+    const uint lanes = plan.lanes;
+    const uint lane = get_local_id(0) & (lanes - 1);
+    const long output = get_global_id(0) >> (31 - clz(lanes));
+    anycl_total total = anycl_neutral(&values);
+    for (long split = lane; split < plan.splits && output < plan.outputs; split += lanes)
+        total = anycl_combine(total, partials[output * plan.splits + split]);
+    total = anycl_merge_lanes(shared, total, lane, lanes, 1);
+    if (lane == 0 && output < plan.outputs)
+        anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output), total, walk.count);
+}

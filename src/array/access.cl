@@ -1,0 +1,172 @@
+// How a kernel gets at the parameters of its recipe.
+//
+// The host defines lists of X(slot, type, name, size): ANYCL_ALL, and its parts ANYCL_ARRAYS,
+// ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_WALKED, ANYCL_LOADED and ANYCL_STORED.
+// It also defines the class of the layout:
+//   ANYCL_RANK    the dimensions that are left after merging, at least one
+//   ANYCL_INNER   the dimension along which neighbouring elements are handled together
+//   ANYCL_UNIT    a bit for each array that is contiguous along it
+//   ANYCL_FIXED   a bit for each array that is broadcast along it
+//   ANYCL_PACK    how many elements along it can be moved as one aligned vector
+//   ANYCL_WIDE    whether indices need more than 31 bits
+
+#define ANYCL_INLINE ANYCL_FUNCTION __attribute__((always_inline))
+
+#if ANYCL_WIDE
+typedef long anycl_index;
+#else
+typedef uint anycl_index;
+#endif
+
+typedef struct {
+    long size;
+    // A multiplier in the low half and a shift in the high, which together divide by the size.
+    ulong reciprocal;
+    long stride[ANYCL_ARRAY_COUNT];
+} anycl_dimension;
+
+typedef struct {
+    long count;
+    long offset[ANYCL_ARRAY_COUNT];
+    anycl_dimension dimension[ANYCL_RANK];
+} anycl_walk;
+
+// One element's place in each array.
+typedef struct {
+    global char* at[ANYCL_ARRAY_COUNT];
+} anycl_cursor;
+
+// What the recipe's code sees for one element. It lives in registers.
+#define ANYCL_MEMBER(slot, type, name, size) type member##slot;
+typedef struct {
+    ANYCL_ALL(ANYCL_MEMBER)
+    int unused;
+} anycl_values;
+
+// A kernel's parameters end in ANYCL_PARAMETERS, and ANYCL_BEGIN declares `origin` and `values`.
+#define ANYCL_ARRAY_PARAMETER(slot, type, name, size) global char *parameter##slot,
+#define ANYCL_VALUE_PARAMETER(slot, type, name, size) type parameter##slot,
+#define ANYCL_PARAMETERS \
+    ANYCL_ARRAYS(ANYCL_ARRAY_PARAMETER) ANYCL_VALUES(ANYCL_VALUE_PARAMETER) anycl_walk walk
+#define ANYCL_SET_ORIGIN(slot, type, name, size) \
+    origin.at[slot] = parameter##slot + walk.offset[slot];
+#define ANYCL_SET_POINTER(slot, type, name, size) values.member##slot = (type)origin.at[slot];
+#define ANYCL_SET_VALUE(slot, type, name, size) values.member##slot = parameter##slot;
+#define ANYCL_BEGIN      \
+    anycl_cursor origin; \
+    anycl_values values; \
+    ANYCL_ARRAYS(ANYCL_SET_ORIGIN) ANYCL_POINTERS(ANYCL_SET_POINTER) ANYCL_VALUES(ANYCL_SET_VALUE)
+
+// The recipe's code stands between these two, in a function that takes `anycl_values* anycl_all`.
+// There it sees its own names, and none of the kernel's.
+#define ANYCL_NAME_ONE(slot, type, name, size) type name = anycl_all->member##slot;
+#define ANYCL_KEEP_ONE(slot, type, name, size) anycl_all->member##slot = name;
+#define ANYCL_NAME_VALUES ANYCL_ALL(ANYCL_NAME_ONE)
+#define ANYCL_KEEP_VALUES ANYCL_STORED(ANYCL_KEEP_ONE)
+
+#define ANYCL_HAS(bits, slot) (slot < 32 && (bits) >> (slot & 31) & 1)
+
+ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* by) {
+#if ANYCL_WIDE
+    return index / by->size;
+#else
+    return ((uint)((ulong)index * (uint)by->reciprocal >> 32) + index) >> (by->reciprocal >> 32);
+#endif
+}
+
+// Moves `steps` along one dimension.
+ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_walk* walk, int dimension,
+                                     long steps) {
+#define ANYCL_STEP(slot, type, name, size)                                          \
+    cursor.at[slot] += steps * (dimension != ANYCL_INNER       ? ANYCL_STRIDE(slot) \
+                                : ANYCL_HAS(ANYCL_UNIT, slot)  ? size               \
+                                : ANYCL_HAS(ANYCL_FIXED, slot) ? 0                  \
+                                                               : ANYCL_STRIDE(slot));
+#define ANYCL_STRIDE(slot) walk->dimension[dimension].stride[slot]
+    ANYCL_WALKED(ANYCL_STEP)
+    return cursor;
+}
+
+// Moves to the element with this index among the dimensions from `first` up to `end`.
+ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_walk* walk, int first,
+                                     int end, anycl_index index) {
+    ANYCL_UNROLL
+    for (int dimension = ANYCL_RANK - 1; dimension > 0; --dimension) {
+        if (dimension <= first || dimension >= end) continue;
+        const anycl_index outer = anycl_divide(index, &walk->dimension[dimension]);
+        cursor = anycl_step(cursor, walk, dimension,
+                            index - outer * (anycl_index)walk->dimension[dimension].size);
+        index = outer;
+    }
+    return first < end ? anycl_step(cursor, walk, first, index) : cursor;
+}
+
+// How many elements are left in the innermost row, from the one with this index on.
+ANYCL_INLINE long anycl_rest_of_row(const anycl_walk* walk, anycl_index index) {
+    const anycl_dimension* row = &walk->dimension[ANYCL_INNER];
+    return (anycl_divide(index, row) + 1) * row->size - index;
+}
+
+ANYCL_INLINE anycl_values anycl_load(anycl_values values, anycl_cursor cursor) {
+#define ANYCL_LOAD(slot, type, name, size) values.member##slot = *(global type*)cursor.at[slot];
+#define ANYCL_LOCATE(slot, type, name, size) values.member##slot = cursor.at[slot];
+    ANYCL_LOADED(ANYCL_LOAD)
+    ANYCL_ADDRESSES(ANYCL_LOCATE)
+    return values;
+}
+
+ANYCL_INLINE void anycl_store(anycl_values values, anycl_cursor cursor) {
+#define ANYCL_STORE(slot, type, name, size) *(global type*)cursor.at[slot] = values.member##slot;
+    ANYCL_STORED(ANYCL_STORE)
+}
+
+#if ANYCL_PACK > 1
+#define ANYCL_PACK_OF(type)       \
+    union {                       \
+        uint4 widest;             \
+        uint2 wide;               \
+        uint narrow;              \
+        ushort narrowest;         \
+        type element[ANYCL_PACK]; \
+    }
+// The conditions are constant, so each array gets one instruction of its pack's width.
+#define ANYCL_BY_WIDTH(size, ACTION)                         \
+    if (size * ANYCL_PACK == 16) ACTION(uint4, pack.widest); \
+    if (size * ANYCL_PACK == 8) ACTION(uint2, pack.wide);    \
+    if (size * ANYCL_PACK == 4) ACTION(uint, pack.narrow);   \
+    if (size * ANYCL_PACK == 2) ACTION(ushort, pack.narrowest);
+
+ANYCL_INLINE void anycl_load_pack(anycl_values* each, anycl_values values, anycl_cursor cursor) {
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_PACK; ++k) each[k] = values;
+#define ANYCL_FETCH(vector, member) member = *(global vector*)at
+#define ANYCL_LOAD_PACK(slot, type, name, size)                                  \
+    {                                                                            \
+        global char* at = cursor.at[slot];                                       \
+        ANYCL_PACK_OF(type) pack;                                                \
+        if (ANYCL_HAS(ANYCL_UNIT, slot)) {                                       \
+            ANYCL_BY_WIDTH(size, ANYCL_FETCH)                                    \
+        }                                                                        \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) each[k].member##slot = \
+            ANYCL_HAS(ANYCL_UNIT, slot) ? pack.element[k] : *(global type*)at;   \
+    }
+    ANYCL_LOADED(ANYCL_LOAD_PACK)
+}
+
+ANYCL_INLINE void anycl_store_pack(const anycl_values* each, anycl_cursor cursor){
+#define ANYCL_PUT(vector, member) *(global vector*)at = member
+#define ANYCL_STORE_PACK(slot, type, name, size)                                                  \
+    {                                                                                             \
+        global char* at = cursor.at[slot];                                                        \
+        ANYCL_PACK_OF(type) pack;                                                                 \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) pack.element[k] = each[k].member##slot; \
+        ANYCL_BY_WIDTH(size, ANYCL_PUT)                                                           \
+    }
+    ANYCL_STORED(ANYCL_STORE_PACK)}
+#endif
+
+// On a CPU: this work-item's share of `count` things starts here, and ends at the next one's.
+ANYCL_INLINE long anycl_share(long count, long item, long granule) {
+    const long granules = (count + granule - 1) / granule;
+    return min(count, granules * item / (long)get_global_size(0) * granule);
+}

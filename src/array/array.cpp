@@ -1,0 +1,119 @@
+// An array's memory and events.
+#include <cmath>
+
+#include <anycl/array/array.hpp>
+
+#include "array/errors.hpp"
+#include "array/host.hpp"
+#include "array/layout.hpp"
+#include "array/site.hpp"
+#include "array/types.hpp"
+
+namespace anycl {
+namespace {
+
+using namespace engine;
+
+std::shared_ptr<Storage> storage_around(const Home& home, const Buffer& buffer) {
+    const auto& commons = home.place().commons();
+    if (buffer.context() != commons->context)
+        refuse(Fault::value, "the buffer and the queue belong to different contexts");
+    return std::make_shared<Storage>(
+        commons, Block{buffer, nullptr, static_cast<std::int64_t>(buffer.size())}, nullptr);
+}
+
+Storage& storage_of(const Array& array) {
+    if (!array.storage()) refuse(Fault::value, "the array is null");
+    return *array.storage();
+}
+
+}  // namespace
+
+Array::Array(const Home& home, const Shape& shape, DType dtype, Order order)
+    : home_(home), dtype_(dtype), size_(checked_size(shape, dtype)), shape_(shape) {
+    const Place& place = home.place();
+    strides_ = contiguous_strides(shape, dtype.size(), order);
+    if (place.has_stream()) place.stream().site().require(dtype);
+    storage_ = place.allocate(nbytes());
+}
+
+Array::Array(const Home& home, const Buffer& buffer, const Shape& shape, DType dtype,
+             std::int64_t offset, const std::optional<Strides>& strides)
+    : Array(home, storage_around(home, buffer), shape, dtype, offset,
+            strides.value_or(contiguous_strides(shape, dtype.size()))) {}
+
+Array::Array(Home home, std::shared_ptr<Storage> storage, const Shape& shape, DType dtype,
+             std::int64_t offset, const Strides& strides)
+    : home_(std::move(home)),
+      storage_(std::move(storage)),
+      dtype_(dtype),
+      offset_(offset),
+      size_(checked_size(shape, dtype)),
+      shape_(shape),
+      strides_(strides) {
+    const auto layout = [&] {
+        return text::concat("the shape ", shape.to_string(), " with the strides ",
+                            strides.to_string(), " and the offset ", offset);
+    };
+    if (strides.size() != shape.size())
+        refuse(Fault::value, layout(), " lacks a stride, or a size");
+    if (size_ == 0) return;
+    std::int64_t bits = offset;
+    double extent = std::fabs(static_cast<double>(offset));
+    for (std::size_t axis = 0; axis < ndim(); ++axis) {
+        if (shape[axis] > 1) bits |= strides[axis];
+        extent +=
+            std::fabs(static_cast<double>(strides[axis]) * static_cast<double>(shape[axis] - 1));
+    }
+    if (extent > 0x1p62 || reach_of(*this).first < 0 || reach_of(*this).end > storage_->size())
+        refuse(Fault::value, layout(), " reaches outside the memory's ", storage_->size(),
+               " bytes");
+    if ((bits & (alignment_of(dtype) - 1)) != 0) {
+        refuse(Fault::value, layout(), " puts ", dtype.name(), " at no multiple of ",
+               alignment_of(dtype), " bytes, where a device cannot load it");
+    }
+}
+
+bool Array::is_contiguous(Order order) const {
+    std::int64_t expected = dtype_.size();
+    for (std::size_t i = 0; i < ndim(); ++i) {
+        const std::size_t axis = order == Order::c ? ndim() - 1 - i : i;
+        if (shape_[axis] != 1 && strides_[axis] != expected) return size_ == 0;
+        expected *= shape_[axis];
+    }
+    return true;
+}
+
+const Buffer& Array::buffer() const { return storage_of(*this).exported_buffer(); }
+
+Array::operator Argument() const {
+    if (size_ > 0 && (offset_ != 0 || !(is_contiguous() || is_contiguous(Order::fortran)))) {
+        refuse(Fault::value,
+               "a kernel cannot take a view with gaps or an offset; pass a copy() of it, or its "
+               "buffer and its offset");
+    }
+    buffer();
+    return storage_->argument();
+}
+
+std::vector<Event> Array::events() const {
+    Storage& storage = storage_of(*this);
+    const auto lock = storage.commons().lock();
+    return flushed_events(storage.history().writes());
+}
+
+void Array::add_event(const Event& event) const {
+    Storage& storage = storage_of(*this);
+    const auto lock = storage.commons().lock();
+    storage.history().add_foreign(event);
+}
+
+void Array::finish() const {
+    const std::vector<Event> pending = events();
+    if (pending.empty()) return;
+    host.wait(pending);
+    const auto lock = storage_->commons().lock();
+    for (const Event& event : pending) storage_->history().forget_write(event);
+}
+
+}  // namespace anycl

@@ -1,0 +1,72 @@
+// Runs a recipe's body once for each element, in any order.
+
+ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i,
+                             const long n){ANYCL_NAME_VALUES{ANYCL_BODY;
+}
+ANYCL_KEEP_VALUES
+}
+
+ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long index, long count) {
+    values = anycl_load(values, cursor);
+    anycl_body(&values, index, count);
+    anycl_store(values, cursor);
+}
+
+#if !ANYCL_GPU
+
+// A long run for each work-item, in a loop that the compiler vectorises.
+kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    const long end = anycl_share(walk.count, get_global_id(0) + 1, 64);
+    for (long index = anycl_share(walk.count, get_global_id(0), 64); index < end;) {
+        const anycl_cursor row = anycl_seek(origin, &walk, 0, ANYCL_RANK, index);
+        const long length = min(end - index, anycl_rest_of_row(&walk, index));
+        for (long k = 0; k < length; ++k)
+            anycl_handle(values, anycl_step(row, &walk, ANYCL_INNER, k), index + k, walk.count);
+        index += length;
+    }
+}
+
+#elif ANYCL_PACK > 1
+
+// One vector for each work-item. Only a walk of one dimension can end in a part of one.
+kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    const anycl_index first = get_global_id(0) * ANYCL_PACK;
+    if (first >= walk.count) return;
+    const anycl_cursor cursor = anycl_seek(origin, &walk, 0, ANYCL_RANK, first);
+    if (ANYCL_RANK == 1 && first + ANYCL_PACK > walk.count) {
+        for (int k = 0; first + k < walk.count; ++k)
+            anycl_handle(values, anycl_step(cursor, &walk, 0, k), first + k, walk.count);
+        return;
+    }
+    anycl_values each[ANYCL_PACK];
+    anycl_load_pack(each, values, cursor);
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_PACK; ++k) anycl_body(&each[k], first + k, walk.count);
+    anycl_store_pack(each, cursor);
+}
+
+#else
+
+// A few elements for each work-item. All loads precede the stores, so that they overlap in time.
+kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    const anycl_index group = get_local_size(0);
+    const anycl_index first = get_group_id(0) * group * ANYCL_ITEMS + get_local_id(0);
+    anycl_cursor cursors[ANYCL_ITEMS];
+    anycl_values each[ANYCL_ITEMS];
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_ITEMS; ++k) {
+        cursors[k] = anycl_seek(origin, &walk, 0, ANYCL_RANK, first + k * group);
+        if (first + k * group < (anycl_index)walk.count) each[k] = anycl_load(values, cursors[k]);
+    }
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_ITEMS; ++k) {
+        if (first + k * group >= (anycl_index)walk.count) return;
+        anycl_body(&each[k], first + k * group, walk.count);
+        anycl_store(each[k], cursors[k]);
+    }
+}
+
+#endif

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <anycl/array/error.hpp>
+
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+
+using Fault = ArrayError::Kind;
+
+template <typename... Parts>
+[[noreturn, gnu::cold]] void refuse(Fault fault, const Parts&... parts) {
+    throw ArrayError(fault, text::concat(parts...));
+}
+
+}  // namespace anycl::engine

@@ -1,0 +1,24 @@
+// What a language binding does differently from a C++ program.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <anycl/event.hpp>
+
+namespace anycl::engine {
+
+struct Host {
+    /// Runs work that takes long, such as a build. The engine holds no lock meanwhile.
+    void (*run_slow)(const std::function<void()>& work) = [](const auto& work) { work(); };
+    void (*wait)(const std::vector<Event>& events) = [](const auto& events) {
+        anycl::wait(events);
+    };
+    /// Says that float32 stands in for a float64 that promotion asked for.
+    void (*warn_of_downcast)(const std::string& message) = [](const std::string&) {};
+};
+
+/// Change it only before the first array is made.
+inline Host host;
+
+}  // namespace anycl::engine

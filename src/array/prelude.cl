@@ -1,0 +1,23 @@
+// Precedes every kernel of the engine. All of them are OpenCL C 1.1.
+
+#if defined(cl_khr_fp64) && __OPENCL_VERSION__ < 200
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
+#define ANYCL_FUNCTION static inline
+#else
+#define ANYCL_FUNCTION
+#endif
+
+#define ANYCL_JOIN_NOW(first, second) first##second
+#define ANYCL_JOIN(first, second) ANYCL_JOIN_NOW(first, second)
+#define ANYCL_UNROLL _Pragma("unroll")
+
+// A type of so many bytes that one instruction can move.
+#define ANYCL_BYTES(count) ANYCL_JOIN(ANYCL_BYTES_, count)
+#define ANYCL_BYTES_1 uchar
+#define ANYCL_BYTES_2 ushort
+#define ANYCL_BYTES_4 uint
+#define ANYCL_BYTES_8 uint2
+#define ANYCL_BYTES_16 uint4

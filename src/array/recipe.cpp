@@ -1,0 +1,141 @@
+#include "array/recipe.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#include "array/types.hpp"
+#include "runtime/call.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+using text::concat;
+
+constexpr std::string_view access_source =
+#include "access.cl.inc"
+    ;
+constexpr std::string_view half_source =
+#include "half.cl.inc"
+    ;
+
+struct Cookbook {
+    std::mutex mutex;
+    std::unordered_map<std::uint64_t, Recipe> recipes;
+
+    static Cookbook& instance() {
+        runtime::refuse_after_fork("Array");
+        static auto& cookbook = *new Cookbook;
+        return cookbook;
+    }
+};
+
+/// The lists that access.cl describes.
+std::string lists_of(const Recipe& recipe) {
+    const auto arrays = std::ranges::count_if(recipe.parameters, [](const Parameter& parameter) {
+        return parameter.form != Form::value;
+    });
+    const auto list = [&](const char* name, const auto& includes) {
+        std::string line = concat("#define ANYCL_", name, "(X)");
+        std::int64_t next_array = 0;
+        std::int64_t next_value = arrays;
+        for (const auto& [form, flow, type, variable, size] : recipe.parameters) {
+            const std::int64_t slot = form == Form::value ? next_value++ : next_array++;
+            if (!includes(form, flow)) continue;
+            const bool is_pointer = form == Form::address || form == Form::pointer;
+            line += concat(" X(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
+                           ", ", variable, ", ", size, ')');
+        }
+        return line + '\n';
+    };
+    using enum Form;
+    return concat(
+        "#define ANYCL_ARRAY_COUNT ", std::max<std::int64_t>(arrays, 1), '\n',
+        list("ALL", [](Form, Flow) { return true; }),
+        list("ARRAYS", [](Form form, Flow) { return form != value; }),
+        list("VALUES", [](Form form, Flow) { return form == value; }),
+        list("POINTERS", [](Form form, Flow) { return form == pointer; }),
+        list("ADDRESSES", [](Form form, Flow) { return form == address; }),
+        list("WALKED", [](Form form, Flow) { return form == element || form == address; }),
+        list("LOADED", [](Form form, Flow flow) { return form == element && flow != Flow::out; }),
+        list("STORED", [](Form form, Flow flow) { return form == element && flow != Flow::in; }));
+}
+
+/// In one pass, so that a snippet is never searched for placeholders itself.
+std::string filled(std::string_view algorithm, const Recipe& recipe) {
+    std::string result;
+    while (!algorithm.empty()) {
+        const std::size_t start = std::min(algorithm.find("ANYCL_"), algorithm.size());
+        const std::size_t end = std::min(
+            algorithm.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", start), algorithm.size());
+        const std::string_view word = algorithm.substr(start, end - start);
+        const auto snippet =
+            std::ranges::find(recipe.snippets, word, &std::pair<std::string, std::string>::first);
+        result += algorithm.substr(0, start);
+        // On lines of its own, it may hold directives and end in a comment.
+        result += snippet == recipe.snippets.end() ? std::string(word)
+                                                   : concat('\n', snippet->second, '\n');
+        algorithm.remove_prefix(end);
+    }
+    return result;
+}
+
+}  // namespace
+
+Recipe& Recipe::add(Form form, Flow flow, std::string parameter, DType dtype) {
+    parameters.push_back({form, flow, form == Form::address ? "char" : device_type(dtype),
+                          std::move(parameter), dtype.size()});
+    return declare(declaration_of(dtype));
+}
+
+Recipe& Recipe::declare(std::string_view text) {
+    if (!text::contains(preamble, text)) preamble += text;
+    return *this;
+}
+
+Recipe& Recipe::set(std::string placeholder, std::string text) {
+    snippets.emplace_back(std::move(placeholder), std::move(text));
+    return *this;
+}
+
+Recipe& Recipe::seal() {
+    std::string all = concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact);
+    for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
+    id = name_of(all);
+    return *this;
+}
+
+Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defines,
+                 std::string_view algorithm, std::initializer_list<const char*> suffixes) {
+    Source source{.text = recipe.is_exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
+                  .options = recipe.is_exact ? concat(traits.exact_options, ' ', recipe.options)
+                                             : recipe.options};
+    source.text += concat("#define ANYCL_NAME ", recipe.name, "\n#define ANYCL_GPU ",
+                          traits.is_gpu_shaped, '\n');
+    for (const auto& [name, value] : defines)
+        source.text += concat("#define ANYCL_", name, ' ', value, '\n');
+    const std::string code =
+        concat(lists_of(recipe), recipe.preamble, '\n', access_source, filled(algorithm, recipe));
+    if (text::contains(code, "anycl_from_half") || text::contains(code, "anycl_half_of"))
+        source.text += half_source;
+    source.text += code;
+    for (const char* suffix : suffixes) source.kernels.push_back(recipe.name + suffix);
+    return source;
+}
+
+const Recipe* find_recipe(std::uint64_t key) {
+    Cookbook& cookbook = Cookbook::instance();
+    const std::scoped_lock lock(cookbook.mutex);
+    const auto found = cookbook.recipes.find(key);
+    return found == cookbook.recipes.end() ? nullptr : &found->second;
+}
+
+const Recipe& keep_recipe(std::uint64_t key, Recipe recipe) {
+    recipe.seal();
+    Cookbook& cookbook = Cookbook::instance();
+    const std::scoped_lock lock(cookbook.mutex);
+    return cookbook.recipes.try_emplace(key, std::move(recipe)).first->second;
+}
+
+}  // namespace anycl::engine

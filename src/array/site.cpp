@@ -1,0 +1,182 @@
+#include "array/site.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "array/errors.hpp"
+#include "array/host.hpp"
+#include "runtime/call.hpp"
+
+namespace anycl {
+namespace engine {
+namespace {
+
+constexpr std::string_view prelude =
+#include "prelude.cl.inc"
+    ;
+
+/// Past this, a program makes kernels in a loop, and the cache starts again.
+constexpr std::size_t most_programs = 4096;
+/// Streams outlive their arrays, so that the next array finds the kernels built.
+constexpr std::size_t most_idle_streams = 16;
+
+struct Registry {
+    std::recursive_mutex mutex;
+    std::vector<std::weak_ptr<Commons>> commons;
+    std::vector<std::weak_ptr<Site>> sites;
+    /// The last used comes last.
+    std::vector<std::shared_ptr<const Stream>> streams;
+
+    /// Never destroyed: at exit the drivers may be gone.
+    static Registry& instance() {
+        runtime::refuse_after_fork("Array");
+        static auto& registry = *new Registry;
+        return registry;
+    }
+
+    void drop_idle_streams() {
+        auto idle = static_cast<std::size_t>(
+            std::ranges::count(streams, 1, &std::shared_ptr<const Stream>::use_count));
+        std::erase_if(streams, [&](const std::shared_ptr<const Stream>& stream) {
+            if (stream.use_count() > 1) return false;
+            const bool is_abandoned = stream->queue().info<CL_QUEUE_REFERENCE_COUNT>() == 1;
+            return idle-- > most_idle_streams || is_abandoned;
+        });
+    }
+};
+
+template <typename Entry>
+std::shared_ptr<Entry> find_or_add(std::vector<std::weak_ptr<Entry>>& entries, const auto& matches,
+                                   const auto&... arguments) {
+    std::erase_if(entries, [](const auto& entry) { return entry.expired(); });
+    for (const auto& weak : entries) {
+        if (auto entry = weak.lock(); entry && matches(*entry)) return entry;
+    }
+    auto entry = std::make_shared<Entry>(arguments...);
+    entries.push_back(entry);
+    return entry;
+}
+
+std::int64_t least_memory(const Context& context) {
+    cl_ulong least = std::numeric_limits<std::int64_t>::max();
+    for (const Device& device : context.devices())
+        least = std::min<cl_ulong>(least, device.info<CL_DEVICE_GLOBAL_MEM_SIZE>());
+    return static_cast<std::int64_t>(least);
+}
+
+bool needs_float64(DType dtype) { return dtype.part() == DType::float64; }
+
+}  // namespace
+
+Commons::Commons(const Context& shared_context)
+    : context(shared_context), pool(shared_context, least_memory(shared_context)) {}
+
+std::shared_ptr<Commons> Commons::of(const Context& context) {
+    Registry& registry = Registry::instance();
+    const std::scoped_lock lock(registry.mutex);
+    return find_or_add(
+        registry.commons, [&](const Commons& known) { return known.context == context; }, context);
+}
+
+std::unique_lock<std::recursive_mutex> Commons::lock() {
+    runtime::refuse_after_fork("Array");
+    return std::unique_lock(mutex);
+}
+
+Site::Site(std::shared_ptr<Commons> shared_commons, Device shared_device)
+    : commons(std::move(shared_commons)), device(std::move(shared_device)), traits(device) {}
+
+void Site::require(DType dtype) const {
+    if (traits.has_float64 || !needs_float64(dtype)) return;
+    refuse(Fault::type, "the device '", traits.name, "' has no ", dtype.name(), "; use ",
+           dtype == DType::float64 ? "float32" : "complex64");
+}
+
+DType Site::affordable(DType dtype) const {
+    if (traits.has_float64 || !needs_float64(dtype)) return dtype;
+    const DType single = dtype == DType::float64 ? DType::float32 : DType::complex64;
+    host.warn_of_downcast(text::concat("the result is ", single.name(), ", as the device '",
+                                       traits.name, "' has no ", dtype.name()));
+    return single;
+}
+
+std::shared_ptr<const Built> Site::find(ProgramKey key) {
+    const auto lock = commons->lock();
+    const auto found = programs_.find(key);
+    return found == programs_.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<const Built> Site::build(ProgramKey key, const Source& source) {
+    auto built = std::make_shared<Built>(Built{.largest_group = traits.largest_group});
+    host.run_slow([&] {
+        const Program program = Program::build_cached(
+            commons->context, text::concat(prelude, source.text), source.options, {device});
+        for (const std::string& name : source.kernels) {
+            const Kernel& kernel = built->kernels.emplace_back(program.kernel(name));
+            const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);
+            built->largest_group =
+                std::min(built->largest_group, static_cast<std::int64_t>(std::bit_floor(limit)));
+        }
+    });
+    const auto lock = commons->lock();
+    if (programs_.size() >= most_programs) programs_.clear();
+    return programs_.try_emplace(key, std::move(built)).first->second;
+}
+
+Stream::Stream(Queue queue, std::shared_ptr<Site> site)
+    : queue_(std::move(queue)),
+      site_(std::move(site)),
+      is_in_order_((queue_.info<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ==
+                   0) {}
+
+std::shared_ptr<const Stream> Stream::of(const Queue& queue) {
+    Registry& registry = Registry::instance();
+    const std::scoped_lock lock(registry.mutex);
+    auto& streams = registry.streams;
+    const auto found = std::find_if(streams.rbegin(), streams.rend(),
+                                    [&](const auto& stream) { return stream->queue() == queue; });
+    if (found != streams.rend()) {
+        std::rotate(streams.rbegin(), found, std::next(found));
+        return streams.back();
+    }
+    const auto commons = Commons::of(queue.context());
+    const Device device = queue.device();
+    const auto is_this_site = [&](const Site& known) {
+        return known.commons == commons && known.device == device;
+    };
+    auto site = find_or_add(registry.sites, is_this_site, commons, device);
+    registry.drop_idle_streams();
+    return streams.emplace_back(std::make_shared<const Stream>(queue, std::move(site)));
+}
+
+Place::Place(std::shared_ptr<Commons> commons, std::shared_ptr<const Stream> stream)
+    : commons_(std::move(commons)), stream_(std::move(stream)) {}
+
+const Stream& Place::stream() const {
+    if (!stream_) refuse(Fault::value, "the array has no queue; give it one with with_queue()");
+    return *stream_;
+}
+
+std::shared_ptr<Storage> Place::allocate(std::int64_t size) const {
+    if (stream_) return std::make_shared<Storage>(*stream_, size);
+    Block block{.size = size};
+    if (size > 0) block.buffer = Buffer(commons_->context, static_cast<std::size_t>(size));
+    return std::make_shared<Storage>(commons_, std::move(block), nullptr);
+}
+
+}  // namespace engine
+
+Home::Home(const Queue& queue) {
+    auto stream = engine::Stream::of(queue);
+    place_ = std::make_shared<const engine::Place>(stream->site().commons, std::move(stream));
+}
+
+const Queue& Home::queue() const { return place().stream().queue(); }
+
+const engine::Place& Home::place() const {
+    if (!place_) engine::refuse(engine::Fault::value, "the array is null");
+    return *place_;
+}
+
+}  // namespace anycl

@@ -1,0 +1,140 @@
+// What the engine keeps for each context, device and queue.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <anycl/array/array.hpp>
+#include <anycl/program.hpp>
+
+#include "array/storage.hpp"
+#include "array/traits.hpp"
+
+namespace anycl::engine {
+
+class Staging;
+
+/// For a context.
+class Commons {
+public:
+    explicit Commons(const Context& shared_context);
+    static std::shared_ptr<Commons> of(const Context& context);
+
+    /// Held from finding a command's hazards until it is recorded, and never during a wait.
+    std::unique_lock<std::recursive_mutex> lock();
+
+    const Context context;
+    /// Recursive, as a driver may run the user's callback inside an enqueue.
+    std::recursive_mutex mutex;
+    Pool pool;
+};
+
+/// Names a program without its source. `family` tells the generators apart, by name_of() or by a
+/// recipe's id, and the meaning of `variant` is theirs.
+struct ProgramKey {
+    std::uint64_t family = 0;
+    std::uint64_t variant = 0;
+
+    friend bool operator==(ProgramKey, ProgramKey) = default;
+};
+
+/// FNV-1a. For a literal it costs nothing at run time.
+constexpr std::uint64_t name_of(std::string_view text) {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const char letter : text)
+        hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
+    return hash;
+}
+
+struct Source {
+    /// prelude.cl is put before it.
+    std::string text;
+    std::vector<std::string> kernels;
+    std::string options = {};
+};
+
+struct Built {
+    /// In the order of Source::kernels.
+    std::vector<Kernel> kernels;
+    /// The largest power of two that all of them take as a group's size.
+    std::int64_t largest_group = 1;
+};
+
+/// For a device in a context.
+class Site {
+public:
+    Site(std::shared_ptr<Commons> shared_commons, Device shared_device);
+
+    /// Calls `make_source` and builds only the first time.
+    template <typename MakeSource>
+    std::shared_ptr<const Built> program(ProgramKey key, const MakeSource& make_source) {
+        auto built = find(key);
+        return built ? built : build(key, make_source());
+    }
+
+    /// Refuses a type that the device lacks.
+    void require(DType dtype) const;
+    /// For a type that only promotion asked for: single precision, with a warning, if need be.
+    DType affordable(DType dtype) const;
+
+    const std::shared_ptr<Commons> commons;
+    const Device device;
+    const Traits traits;
+
+private:
+    struct Hash {
+        std::size_t operator()(ProgramKey key) const {
+            return key.family + key.variant * 0x9E3779B1;
+        }
+    };
+
+    std::shared_ptr<const Built> find(ProgramKey key);
+    std::shared_ptr<const Built> build(ProgramKey key, const Source& source);
+
+    std::unordered_map<ProgramKey, std::shared_ptr<const Built>, Hash> programs_;
+};
+
+/// For a queue.
+class Stream : public std::enable_shared_from_this<Stream> {
+public:
+    Stream(Queue queue, std::shared_ptr<Site> site);
+    static std::shared_ptr<const Stream> of(const Queue& queue);
+
+    const Queue& queue() const { return queue_; }
+    Site& site() const { return *site_; }
+    const Traits& traits() const { return site_->traits; }
+    bool is_in_order() const { return is_in_order_; }
+
+private:
+    Queue queue_;
+    std::shared_ptr<Site> site_;
+    bool is_in_order_;
+};
+
+/// What a Home refers to. A binding derives from it to add allocators.
+class Place {
+public:
+    /// Without a stream, arrays can be viewed and lend their data, but not be computed on.
+    Place(std::shared_ptr<Commons> commons, std::shared_ptr<const Stream> stream);
+    Place(const Place&) = delete;
+    Place& operator=(const Place&) = delete;
+    virtual ~Place() = default;
+
+    const std::shared_ptr<Commons>& commons() const { return commons_; }
+    bool has_stream() const { return stream_ != nullptr; }
+    const Stream& stream() const;
+
+    virtual std::shared_ptr<Storage> allocate(std::int64_t size) const;
+
+private:
+    std::shared_ptr<Commons> commons_;
+    std::shared_ptr<const Stream> stream_;
+};
+
+inline const Stream& stream_of(const Home& home) { return home.place().stream(); }
+
+}  // namespace anycl::engine

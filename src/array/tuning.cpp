@@ -1,0 +1,32 @@
+#include "array/tuning.hpp"
+
+#include <algorithm>
+
+#include "array/traits.hpp"
+
+namespace anycl::engine {
+namespace {
+
+struct Refinement {
+    bool (*applies)(const Traits& traits);
+    void (*refine)(Tuning& tuning);
+};
+
+/// Later rows override earlier ones, so a vendor's row precedes those of its devices.
+constexpr Refinement refinements[] = {
+    {[](const Traits& traits) { return traits.is_nvidia; },
+     [](Tuning& tuning) { tuning.reduce_groups = 16; }},
+};
+
+}  // namespace
+
+Tuning tuning_for(const Traits& traits) {
+    Tuning tuning;
+    for (const Refinement& refinement : refinements) {
+        if (refinement.applies(traits)) refinement.refine(tuning);
+    }
+    tuning.group = std::min(tuning.group, traits.largest_group);
+    return tuning;
+}
+
+}  // namespace anycl::engine

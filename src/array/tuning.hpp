@@ -1,0 +1,27 @@
+// The numbers that shape kernels. The defaults here suit any device; tuning.cpp refines them by
+// vendor, then by device.
+#pragma once
+
+#include <cstdint>
+
+namespace anycl::engine {
+
+struct Traits;
+
+struct Tuning {
+    /// Work-items in a group on a GPU. A power of two.
+    std::int64_t group = 256;
+    /// The elements for each work-item of a GPU where vectors cannot be loaded.
+    std::int64_t items = 4;
+    /// The groups for each compute unit among which a reduction is shared out.
+    std::int64_t reduce_groups = 8;
+
+    /// On a CPU, the least work for which another thread is woken, in elements.
+    std::int64_t shortest_run = 1 << 15;
+    /// On a CPU, the runs for each core. More than one evens out the cores' speeds.
+    std::int64_t runs_per_core = 8;
+};
+
+Tuning tuning_for(const Traits& traits);
+
+}  // namespace anycl::engine

@@ -1,0 +1,155 @@
+#include "array/types.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "array/errors.hpp"
+
+namespace anycl {
+namespace {
+
+using engine::Kind;
+
+struct Spelling {
+    const char* name;
+    const char* device_type;
+};
+constexpr Spelling spellings[] = {
+#define ANYCL_DTYPE(code, name, kind, Host, device_type) {name, device_type},
+#include <anycl/detail/dtypes.def>
+};
+
+/// NumPy's "safe" rule, which lets a float64 hold any integer.
+bool holds(DType wide, DType narrow) {
+    if (narrow.kind() == Kind::boolean || wide == narrow) return true;
+    if (wide.kind() < narrow.kind()) return false;
+    if (wide.kind() == narrow.kind() || narrow.kind() == Kind::real)
+        return wide.part().size() >= narrow.part().size();
+    return wide.part().size() > narrow.size() || wide.part() == DType::float64;
+}
+
+/// Signed and unsigned integers are one kind to a weak number.
+Kind family(DType dtype) { return dtype.is_integer() ? Kind::integer : dtype.kind(); }
+
+}  // namespace
+
+std::string DType::name() const {
+    return code_ == record ? text::concat("a record of ", size_, " bytes") : spellings[code_].name;
+}
+
+DType promote(DType first, DType second) {
+    if (first == second) return first;
+    if (first.kind() != Kind::record && second.kind() != Kind::record) {
+        for (int code = std::max(first.code(), second.code()); code < DType::record; ++code) {
+            const DType candidate(static_cast<DType::Code>(code));
+            if (holds(candidate, first) && holds(candidate, second)) return candidate;
+        }
+    }
+    engine::refuse(engine::Fault::type, "no type holds both ", first.name(), " and ",
+                   second.name());
+}
+
+namespace engine {
+
+DType result_type(std::span<const Typed> operands) {
+    std::optional<DType> strong;
+    std::optional<DType> weak;
+    // Inexact types come first: float16 holds an int8 and a uint8, but not their int16.
+    for (const bool inexact : {true, false}) {
+        for (const auto& [dtype, is_weak] : operands) {
+            if (dtype.is_inexact() != inexact) continue;
+            if (!is_weak) {
+                strong = strong ? promote(*strong, dtype) : dtype;
+            } else if (!weak || family(dtype) > family(*weak)) {
+                weak = dtype.is_integer() ? DType::int64 : dtype;
+            }
+        }
+    }
+    if (!strong || !weak) return strong ? *strong : *weak;
+    if (strong->kind() != Kind::record && family(*weak) <= family(*strong)) return *strong;
+    return promote(*strong, strong->kind() == Kind::real ? DType::complex64 : *weak);
+}
+
+bool can_store(DType from, DType to) {
+    if (from.kind() == Kind::record || to.kind() == Kind::record) return from == to;
+    return from.kind() <= to.kind();
+}
+
+DType widened(DType dtype) {
+    if (dtype.kind() > Kind::integer) return dtype;
+    return dtype.kind() == Kind::natural ? DType::uint64 : DType::int64;
+}
+
+DType computed(DType dtype) { return dtype == DType::float16 ? DType::float32 : dtype; }
+
+std::int64_t alignment_of(DType dtype) {
+    return std::clamp<std::int64_t>(dtype.size() & -dtype.size(), 1, 16);
+}
+
+std::string device_type(DType dtype) {
+    if (dtype.kind() == Kind::record) return text::concat("anycl_record", dtype.size());
+    return spellings[dtype.code()].device_type;
+}
+
+std::string declaration_of(DType dtype) {
+    if (dtype.kind() != Kind::record) return {};
+    const std::int64_t unit = alignment_of(dtype);
+    return text::concat("typedef struct { ANYCL_BYTES(", unit, ") units[", dtype.size() / unit,
+                        "]; } ", device_type(dtype), ";\n");
+}
+
+std::string converted(std::string_view value, DType from, DType to) {
+    using text::concat;
+    if (from == to) return std::string(value);
+    if (from.kind() == Kind::record || to.kind() == Kind::record)
+        refuse(Fault::type, "cannot convert ", from.name(), " to ", to.name());
+    const std::string type = device_type(to);
+    if (from == DType::float16)
+        return converted(concat("anycl_from_half(", value, ')'), DType::float32, to);
+    if (from.kind() == Kind::complex) {
+        if (to.kind() == Kind::complex) return concat("convert_", type, '(', value, ')');
+        if (to == DType::boolean) return concat("((", value, ").x != 0 || (", value, ").y != 0)");
+        return converted(concat('(', value, ").x"), from.part(), to);
+    }
+    if (to == DType::boolean) return concat("((", value, ") != 0)");
+    if (to.kind() == Kind::complex)
+        return concat("((", type, ")(", converted(value, from, to.part()), ", 0))");
+    if (to == DType::float16) {
+        const char* source = from == DType::float64 ? "double" : "float";
+        return concat("anycl_half_of_", source, "((", source, ")(", value, "))");
+    }
+    if (from.kind() == Kind::real && to.is_integer() && to != DType::int32 && to != DType::int64) {
+        // Through a signed type, a number that does not fit wraps on every device as in NumPy.
+        if (to == DType::uint64)
+            return concat("((", value, ") < 0 ? (ulong)(long)(", value, ") : (ulong)(", value,
+                          "))");
+        return concat("((", type, ")(", to == DType::uint32 ? "long" : "int", ")(", value, "))");
+    }
+    return concat("((", type, ")(", value, "))");
+}
+
+float to_float(Half half) {
+    const int exponent = (half.bits >> 10) & 0x1F;
+    const int fraction = half.bits & 0x3FF;
+    float size = fraction == 0 ? std::numeric_limits<float>::infinity() : std::nanf("");
+    if (exponent == 0) size = std::ldexp(static_cast<float>(fraction), -24);
+    if (exponent > 0 && exponent < 31)
+        size = std::ldexp(static_cast<float>(fraction + 1024), exponent - 25);
+    return (half.bits & 0x8000) != 0 ? -size : size;
+}
+
+Half to_half(double value) {
+    const double size = std::fabs(value);
+    int bits = std::isnan(value) ? 0x7E00 : 0x7C00;
+    if (size < 65520) {
+        // A fraction that rounds up to 2048 carries into the exponent by itself.
+        const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
+        bits = ((exponent + 14) << 10) +
+               static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
+    }
+    return {static_cast<std::uint16_t>(bits | (std::signbit(value) ? 0x8000 : 0))};
+}
+
+}  // namespace engine
+}  // namespace anycl

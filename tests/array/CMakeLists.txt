@@ -1,0 +1,3 @@
+anycl_tests(array
+    SOURCES elementwise_test.cpp reductions_test.cpp
+    USES algorithms)

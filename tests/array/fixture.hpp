@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdlib>
+#include <random>
+#include <vector>
+
+#include <anycl/array.hpp>
+
+#include "../runtime/fixture.hpp"
+
+namespace anycl::test {
+
+/// A queue on PoCL whose arrays get the kernels of a "cpu" or a "gpu". With ANYCL_TEST_PLATFORM it
+/// is on that platform instead, such as "Oclgrind" or "NVIDIA CUDA".
+inline Queue queue_shaped_as(const char* shape) {
+    setenv("ANYCL_KERNEL_SHAPE", shape, 1);
+    const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
+    Queue queue(device_of(platform ? platform : pocl));
+    [[maybe_unused]] const Home reads_the_variable(queue);
+    return queue;
+}
+
+struct InEachShape : testing::TestWithParam<const char*> {
+    Queue queue = queue_shaped_as(GetParam());
+    std::mt19937_64 random{2026};
+
+    template <typename Element>
+    std::vector<Element> random_values(std::int64_t count, std::int64_t lowest,
+                                       std::int64_t highest) {
+        std::uniform_int_distribution<std::int64_t> pick(lowest, highest);
+        std::vector<Element> values(static_cast<std::size_t>(count));
+        for (Element& value : values) value = static_cast<Element>(pick(random));
+        return values;
+    }
+};
+
+#define ANYCL_IN_EACH_SHAPE(Suite)                                   \
+    struct Suite : ::anycl::test::InEachShape {};                    \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "gpu"), \
+                             [](const auto& shape) { return shape.param; })
+
+}  // namespace anycl::test
