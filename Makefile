@@ -23,6 +23,7 @@ install: build
 
 test:
 	@scripts/install-packages build test
+	@scripts/make-venv
 	@$(call build,test)
 	ctest --preset test -j $(JOBS)
 
@@ -36,6 +37,7 @@ sanitize:
 
 lint:
 	@scripts/install-packages build test lint
+	@scripts/make-venv
 	@cmake --preset test --log-level=WARNING >/dev/null
 	scripts/lint
 
@@ -50,6 +52,7 @@ fuzz:
 
 bench:
 	@scripts/install-packages build device bench
+	@scripts/make-venv
 	@$(call build,bench)
 	build/bench/bin/loader_bench --benchmark_repetitions=15 --benchmark_min_time=0.2 \
 		--benchmark_enable_random_interleaving --benchmark_report_aggregates_only

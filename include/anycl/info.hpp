@@ -1,6 +1,7 @@
 // The types behind `object.info<CL_NAME>()`.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -80,7 +81,7 @@ struct KnownQuery;
 #define ANYCL_OTHER_NAME(...)
 #include <anycl/detail/queries.def>
 
-/// Any answer, with integers widened and handles untyped.
+/// Any answer, with integers widened, a float as its bits, and handles untyped.
 using Value =
     std::variant<bool, std::int64_t, std::uint64_t, void*, std::string, std::vector<std::byte>,
                  std::vector<std::uint64_t>, std::vector<cl_device_id>, std::vector<NameVersion>,
@@ -103,6 +104,8 @@ Result narrow(Value value) {
     } else if constexpr (std::is_integral_v<Result>) {
         using Wide = std::conditional_t<std::is_signed_v<Result>, std::int64_t, std::uint64_t>;
         return static_cast<Result>(std::get<Wide>(value));
+    } else if constexpr (std::is_same_v<Result, float>) {
+        return std::bit_cast<float>(static_cast<std::uint32_t>(std::get<std::uint64_t>(value)));
     } else if constexpr (std::is_pointer_v<Result>) {
         return static_cast<Result>(std::get<void*>(value));
     } else if constexpr (requires(Result list, std::uint64_t number) {

@@ -70,6 +70,8 @@ public:
 
     std::string name() const { return info<CL_KERNEL_FUNCTION_NAME>(); }
     std::size_t argument_count() const { return parameters_.size(); }
+    /// What the parameter takes; `raw` where the driver does not tell.
+    Argument::Kind parameter_kind(cl_uint index) const { return parameters_.at(index); }
 
     /// Sets all the arguments and enqueues the kernel, as one step: threads may share a kernel.
     template <KernelArgument... Arguments>
@@ -106,7 +108,6 @@ private:
     void set_unlocked(cl_uint index, const Argument& argument) const;
     Event enqueue_unlocked(const Queue& queue, const Range& range, WaitList after) const;
 
-    /// The kind that each parameter takes; `raw` where the driver does not tell.
     std::vector<Argument::Kind> parameters_;
 };
 

@@ -87,6 +87,7 @@ std::optional<Value> decode_answer(Type type, std::string_view bytes) {
     switch (type) {
         case Type::boolean: return integer(bytes, [](auto number) { return number != 0; });
         case Type::i32: return one<cl_int>(bytes, [](cl_int code) { return std::int64_t{code}; });
+        case Type::f32: return one<std::uint32_t>(bytes, widen);
         case Type::u32:
         case Type::u64:
         case Type::size: return integer(bytes, widen);

@@ -110,6 +110,12 @@ std::string explain_launch(const Kernel& kernel, const Queue& queue, const Range
 
 }  // namespace
 
+std::string name_argument(const Kernel& kernel, cl_uint index) {
+    const auto parameter = if_known([&] { return describe_parameter(kernel, index); });
+    return text::concat(title(kernel), ", argument ", index + 1,
+                        parameter ? text::concat(" (", *parameter, ')') : "");
+}
+
 Error wrong_argument_count(const Kernel& kernel, std::size_t given) {
     if (!kernel) return {"clSetKernelArg", CL_INVALID_KERNEL};
     return {"clSetKernelArg", CL_INVALID_KERNEL_ARGS,
@@ -119,11 +125,9 @@ Error wrong_argument_count(const Kernel& kernel, std::size_t given) {
 
 Error wrong_argument(const Kernel& kernel, cl_uint index, const Argument& argument, Kind wanted,
                      const char* call, cl_int code) {
-    const auto parameter = if_known([&] { return describe_parameter(kernel, index); });
     return {call, code,
-            text::concat(title(kernel), ", argument ", index + 1,
-                         parameter ? text::concat(" (", *parameter, ')') : "", ": got ",
-                         describe_argument(argument), "; ", remedy(argument.kind(), wanted, code))};
+            text::concat(name_argument(kernel, index), ": got ", describe_argument(argument), "; ",
+                         remedy(argument.kind(), wanted, code))};
 }
 
 Error launch_failure(const Kernel& kernel, const Queue& queue, const Range& range, cl_int code) {

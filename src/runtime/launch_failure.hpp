@@ -6,6 +6,9 @@
 
 namespace anycl::runtime {
 
+/// "kernel 'axpy', argument 2 ('x', global float*)".
+std::string name_argument(const Kernel& kernel, cl_uint index);
+
 Error wrong_argument_count(const Kernel& kernel, std::size_t given);
 
 /// `wanted` is the kind that the parameter takes.

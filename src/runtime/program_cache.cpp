@@ -1,3 +1,5 @@
+#include "runtime/program_cache.hpp"
+
 #include <algorithm>
 
 #include <anycl/program.hpp>
@@ -18,14 +20,9 @@
 namespace anycl {
 namespace {
 
+using runtime::has_own_cache;
 using runtime::if_known;
 using runtime::StoredProgram;
-
-/// PoCL would also compile every kernel to machine code when it is asked for binaries.
-bool has_own_cache(const Device& device) {
-    const auto platform = device.platform().name();
-    return platform == "Portable Computing Language" || platform == "NVIDIA CUDA";
-}
 
 /// Empty if the cache is not to be used.
 std::string folder_for(const BuildCache& cache, const std::vector<Device>& devices,
@@ -125,6 +122,12 @@ Program build_through(const runtime::ProgramStore& store, const std::string& key
 }
 
 }  // namespace
+
+/// PoCL would also compile every kernel to machine code when it is asked for binaries.
+bool runtime::has_own_cache(const Device& device) {
+    const auto platform = device.platform().name();
+    return platform == "Portable Computing Language" || platform == "NVIDIA CUDA";
+}
 
 Program Program::build_cached(const Context& context, const std::string& source,
                               const std::string& options, const std::vector<Device>& devices,

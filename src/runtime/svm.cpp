@@ -1,3 +1,5 @@
+#include "runtime/svm.hpp"
+
 #include <anycl/queue.hpp>
 #include <anycl/svm.hpp>
 
@@ -23,10 +25,16 @@ namespace {
 
 }  // namespace
 
-Svm::Svm(const Context& context, std::size_t size, cl_mem_flags flags, cl_uint alignment)
-    : size_(size) {
+void* runtime::allocate_svm(const Context& context, std::size_t size, cl_mem_flags flags,
+                            cl_uint alignment) {
     void* memory = ANYCL_CALL(clSVMAlloc).attempt(context.raw(), flags, size, alignment);
     if (!memory) throw_not_allocated(context, size);
+    return memory;
+}
+
+Svm::Svm(const Context& context, std::size_t size, cl_mem_flags flags, cl_uint alignment)
+    : size_(size) {
+    void* memory = runtime::allocate_svm(context, size, flags, alignment);
     memory_.reset(memory, [context](void* unused) {
         if (!dispatch::is_forked_after_startup()) dispatch::calls.clSVMFree(context.raw(), unused);
     });

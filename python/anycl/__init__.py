@@ -1,0 +1,154 @@
+"""OpenCL that starts on any machine, or says exactly why not.
+
+`import anycl as cl` replaces `import pyopencl as cl`. Importing loads no driver.
+"""
+
+from __future__ import annotations
+
+import importlib as _importlib
+import os as _os
+import types as _types
+import typing as _typing
+
+from anycl import _core
+from anycl._aliasing import install_as_pyopencl
+from anycl._answers import DeviceTopologyAmd, NameVersion
+from anycl._choosing import choose_devices, create_some_context
+from anycl._constants import *  # noqa: F403
+from anycl._copies import enqueue_copy, enqueue_copy_buffer_p2p_amd, enqueue_fill
+from anycl._devices import (
+    CommandQueue,
+    Context,
+    Device,
+    Platform,
+    get_cl_header_version,
+    get_platforms,
+    unload_platform_compiler,
+)
+from anycl._errors import (
+    CommandQueueUsedAfterExit,
+    CompilerWarning,
+    Error,
+    LogicError,
+    MemoryError,
+    RepeatedKernelRetrieval,
+    RuntimeError,
+)
+from anycl._events import (
+    Event,
+    NannyEvent,
+    ProfilingInfoGetter,
+    UserEvent,
+    WaitList,
+    enqueue_barrier,
+    enqueue_marker,
+    wait_for_events,
+)
+from anycl._formats import (
+    DTYPE_TO_CHANNEL_TYPE,
+    DTYPE_TO_CHANNEL_TYPE_NORM,
+    ImageFormat,
+    get_supported_image_formats,
+)
+from anycl._gl import (
+    GLBuffer,
+    GLRenderBuffer,
+    GLTexture,
+    enqueue_acquire_gl_objects,
+    enqueue_release_gl_objects,
+    get_apple_cgl_share_group,
+    get_gl_context_info_khr,
+    get_gl_sharing_context_properties,
+    have_gl,
+)
+from anycl._host import HasBufferInterface
+from anycl._images import (
+    Image,
+    ImageDescriptor,
+    Sampler,
+    create_image,
+    enqueue_fill_image,
+    image_from_array,
+)
+from anycl._kernels import Kernel, LocalMemory, enqueue_nd_range_kernel
+from anycl._maps import MemoryMap, enqueue_map_buffer, enqueue_map_image
+from anycl._memory import (
+    Buffer,
+    MemoryObject,
+    MemoryObjectHolder,
+    Pipe,
+    enqueue_fill_buffer,
+    enqueue_migrate_mem_objects,
+)
+from anycl._programs import (
+    Program,
+    compiler_output,
+    create_program_with_built_in_kernels,
+    enable_debugging,
+    link_program,
+    program_kind,
+)
+from anycl._svm import (
+    SVM,
+    SVMAllocation,
+    SVMMap,
+    SVMPointer,
+    enqueue_svm_memfill,
+    enqueue_svm_migrate_mem,
+)
+from anycl._svm_arrays import (
+    csvm_empty,
+    csvm_empty_like,
+    fsvm_empty,
+    fsvm_empty_like,
+    svm_empty,
+    svm_empty_like,
+)
+from anycl.typing import CtxFactory
+from anycl.version import VERSION, VERSION_STATUS, VERSION_TEXT
+
+if _typing.TYPE_CHECKING:
+    from anycl._doctor import Report
+
+__version__: str = _core.__version__
+
+_PYPY = False
+#: Every build gets these, so that kernels can include the package's headers.
+_DEFAULT_INCLUDE_OPTIONS = ["-I", _os.path.join(_os.path.dirname(_os.path.abspath(__file__)), "cl")]
+
+
+def doctor() -> Report:
+    """Tests every device in child processes, and says why any is missing or broken."""
+    from anycl._doctor import examine
+
+    return examine()
+
+
+def __getattr__(name: str) -> _typing.Any:
+    """Imports a submodule at its first use, as in `cl.array` or `cl.tools`."""
+    try:
+        if name.isidentifier() and not name.startswith("__"):
+            return _importlib.import_module(f"{__name__}.{name}")
+    except ModuleNotFoundError as error:
+        if error.name != f"{__name__}.{name}":
+            raise
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _publish() -> list[str]:
+    """Gives the classes their public names, for tracebacks and pickles, and lists all names."""
+    names = {
+        name: value
+        for name, value in globals().items()
+        if not (
+            name.startswith("_") or name == "annotations" or isinstance(value, _types.ModuleType)
+        )
+    }
+    for value in names.values():
+        if isinstance(value, type):
+            value.__module__ = __name__
+    return sorted(names)
+
+
+if not _typing.TYPE_CHECKING:  # Type checkers follow only a literal list.
+    __all__ = _publish()

@@ -1,0 +1,105 @@
+"""Choosing devices from answers, the environment or a prompt."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import TypeVar
+
+from anycl import _core
+from anycl._constants import status_code
+from anycl._devices import Context, Device, Platform, default_device, get_platforms
+from anycl._errors import RuntimeError
+
+Choice = TypeVar("Choice", Platform, Device)
+
+
+def _menu(choices: Sequence[Choice]) -> str:
+    lines = (f"  [{number}] {choice.name}" for number, choice in enumerate(choices))
+    return _core.printable("\n".join(lines))
+
+
+def _pick(choices: Sequence[Choice], answer: str, kind: str) -> Choice:
+    """By its number or a part of its name. An empty answer is the first."""
+    answer = answer.strip()
+    if answer.isdecimal() and int(answer) < len(choices):
+        return choices[int(answer)]
+    # A short number is a position that does not exist, but "4090" is part of a name.
+    if not (answer.isdecimal() and len(answer) < 3):
+        for choice in choices:
+            if answer.lower() in choice.name.lower():
+                return choice
+    raise RuntimeError(
+        f"no {kind} matches {answer!r}; there are:\n{_menu(choices) or '  none'}",
+        status_code.DEVICE_NOT_FOUND,
+        "choose_devices",
+    )
+
+
+def _pick_devices(platform: Platform, answer: str) -> list[Device]:
+    devices = platform.get_devices()
+    return [_pick(devices, part, "device") for part in answer.split(",")]
+
+
+def _prompt(choices: Sequence[Choice], kind: str) -> str:
+    return input(f"Choose {kind}:\n{_menu(choices)}\nChoice [0]: ") if len(choices) > 1 else ""
+
+
+def get_test_platforms_and_devices(
+    plat_dev_string: str | None = None,
+) -> list[tuple[Platform, list[Device]]]:
+    """What a text such as "0:0,1;intel:i5" selects, by default PYOPENCL_TEST; else everything."""
+    selection = plat_dev_string or os.environ.get("PYOPENCL_TEST")
+    platforms = get_platforms()
+    if not selection:
+        return [(platform, platform.get_devices()) for platform in platforms]
+    selected = []
+    for entry in selection.split(";"):
+        name, _, devices = entry.replace("=", ":").partition(":")
+        platform = _pick(platforms, name, "platform")
+        selected.append(
+            (platform, _pick_devices(platform, devices) if devices else platform.get_devices())
+        )
+    return selected
+
+
+def choose_devices(
+    interactive: bool | None = None, answers: Sequence[str | int] | None = None
+) -> list[Device]:
+    """Devices of one platform.
+
+    `answers` name a platform and then its devices, as in `["nvidia", "0,1"]`. Without them,
+    PYOPENCL_CTX ("nvidia:0,1") decides, then PYOPENCL_TEST, and else it is the best device that
+    works. Only `interactive=True` asks the user for what is left open.
+    """
+    if answers is None:
+        if selection := os.environ.get("PYOPENCL_CTX"):
+            answers = selection.split(":")
+        elif os.environ.get("PYOPENCL_TEST"):
+            for _, devices in get_test_platforms_and_devices():
+                if devices:
+                    return devices[:1]
+    if not answers and not interactive:
+        return [default_device()]
+
+    given = [str(answer) for answer in answers or ()]
+    if len(given) > 2:
+        raise RuntimeError(
+            f"{':'.join(given)!r} has more parts than a platform and its devices",
+            status_code.INVALID_VALUE,
+            "choose_devices",
+        )
+    platforms = get_platforms()
+    platform = _pick(platforms, given[0] if given else _prompt(platforms, "a platform"), "platform")
+    if len(given) == 2:
+        return _pick_devices(platform, given[1])
+    return _pick_devices(
+        platform, _prompt(platform.get_devices(), "devices, as in 0,1") if interactive else ""
+    )
+
+
+def create_some_context(
+    interactive: bool | None = None, answers: Sequence[str | int] | None = None
+) -> Context:
+    """A context with the devices of `choose_devices()`: by default the best one that works."""
+    return Context(choose_devices(interactive, answers))

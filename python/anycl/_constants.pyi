@@ -1,0 +1,722 @@
+# Written by scripts/write_stubs.py.
+
+class _Constants:
+    @classmethod
+    def to_string(cls, value: int, default_format: str | None = None) -> str: ...
+
+class addressing_mode(_Constants):
+    NONE: int
+    CLAMP_TO_EDGE: int
+    CLAMP: int
+    REPEAT: int
+    MIRRORED_REPEAT: int
+
+class channel_order(_Constants):
+    R: int
+    A: int
+    RG: int
+    RA: int
+    RGB: int
+    RGBA: int
+    BGRA: int
+    ARGB: int
+    INTENSITY: int
+    LUMINANCE: int
+    Rx: int
+    RGx: int
+    RGBx: int
+    DEPTH: int
+    DEPTH_STENCIL: int
+    sRGB: int
+    sRGBx: int
+    sRGBA: int
+    sBGRA: int
+    ABGR: int
+
+class channel_type(_Constants):
+    SNORM_INT8: int
+    SNORM_INT16: int
+    UNORM_INT8: int
+    UNORM_INT16: int
+    UNORM_SHORT_565: int
+    UNORM_SHORT_555: int
+    UNORM_INT_101010: int
+    SIGNED_INT8: int
+    SIGNED_INT16: int
+    SIGNED_INT32: int
+    UNSIGNED_INT8: int
+    UNSIGNED_INT16: int
+    UNSIGNED_INT32: int
+    HALF_FLOAT: int
+    FLOAT: int
+    UNORM_INT24: int
+    UNORM_INT_101010_2: int
+
+class command_execution_status(_Constants):
+    COMPLETE: int
+    RUNNING: int
+    SUBMITTED: int
+    QUEUED: int
+
+class command_queue_info(_Constants):
+    CONTEXT: int
+    DEVICE: int
+    REFERENCE_COUNT: int
+    PROPERTIES: int
+    SIZE: int
+    DEVICE_DEFAULT: int
+    PROPERTIES_ARRAY: int
+
+class command_queue_properties(_Constants):
+    OUT_OF_ORDER_EXEC_MODE_ENABLE: int
+    PROFILING_ENABLE: int
+    ON_DEVICE: int
+    ON_DEVICE_DEFAULT: int
+    THREAD_LOCAL_EXEC_ENABLE_INTEL: int
+    NO_SYNC_OPERATIONS_INTEL: int
+
+class command_type(_Constants):
+    NDRANGE_KERNEL: int
+    TASK: int
+    NATIVE_KERNEL: int
+    READ_BUFFER: int
+    WRITE_BUFFER: int
+    COPY_BUFFER: int
+    READ_IMAGE: int
+    WRITE_IMAGE: int
+    COPY_IMAGE: int
+    COPY_IMAGE_TO_BUFFER: int
+    COPY_BUFFER_TO_IMAGE: int
+    MAP_BUFFER: int
+    MAP_IMAGE: int
+    UNMAP_MEM_OBJECT: int
+    MARKER: int
+    ACQUIRE_GL_OBJECTS: int
+    RELEASE_GL_OBJECTS: int
+    READ_BUFFER_RECT: int
+    WRITE_BUFFER_RECT: int
+    COPY_BUFFER_RECT: int
+    USER: int
+    BARRIER: int
+    MIGRATE_MEM_OBJECTS: int
+    FILL_BUFFER: int
+    FILL_IMAGE: int
+    SVM_FREE: int
+    SVM_MEMCPY: int
+    SVM_MEMFILL: int
+    SVM_MAP: int
+    SVM_UNMAP: int
+    SVM_MIGRATE_MEM: int
+
+class context_info(_Constants):
+    REFERENCE_COUNT: int
+    DEVICES: int
+    PROPERTIES: int
+    NUM_DEVICES: int
+    INTEROP_USER_SYNC: int
+
+class context_properties(_Constants):
+    PLATFORM: int
+    INTEROP_USER_SYNC: int
+    GL_CONTEXT_KHR: int
+    EGL_DISPLAY_KHR: int
+    GLX_DISPLAY_KHR: int
+    WGL_HDC_KHR: int
+    CGL_SHAREGROUP_KHR: int
+    OFFLINE_DEVICES_AMD: int
+    ADAPTER_D3D9_KHR: int
+    ADAPTER_D3D9EX_KHR: int
+    ADAPTER_DXVA_KHR: int
+    D3D10_DEVICE_KHR: int
+    D3D11_DEVICE_KHR: int
+    D3D9_DEVICE_INTEL: int
+    D3D9EX_DEVICE_INTEL: int
+    DXVA_DEVICE_INTEL: int
+    VA_API_DISPLAY_INTEL: int
+
+class device_affinity_domain(_Constants):
+    NUMA: int
+    L4_CACHE: int
+    L3_CACHE: int
+    L2_CACHE: int
+    L1_CACHE: int
+    NEXT_PARTITIONABLE: int
+
+class device_atomic_capabilities(_Constants):
+    ORDER_RELAXED: int
+    ORDER_ACQ_REL: int
+    ORDER_SEQ_CST: int
+    SCOPE_WORK_ITEM: int
+    SCOPE_WORK_GROUP: int
+    SCOPE_DEVICE: int
+    SCOPE_ALL_DEVICES: int
+
+class device_device_enqueue_capabilities(_Constants):
+    SUPPORTED: int
+    REPLACEABLE_DEFAULT: int
+
+class device_exec_capabilities(_Constants):
+    KERNEL: int
+    NATIVE_KERNEL: int
+
+class device_fp_config(_Constants):
+    DENORM: int
+    INF_NAN: int
+    ROUND_TO_NEAREST: int
+    ROUND_TO_ZERO: int
+    ROUND_TO_INF: int
+    FMA: int
+    SOFT_FLOAT: int
+    CORRECTLY_ROUNDED_DIVIDE_SQRT: int
+
+class device_info(_Constants):
+    NAME: int
+    VENDOR: int
+    VENDOR_ID: int
+    TYPE: int
+    VERSION: int
+    NUMERIC_VERSION: int
+    DRIVER_VERSION: int
+    PROFILE: int
+    AVAILABLE: int
+    PLATFORM: int
+    LATEST_CONFORMANCE_VERSION_PASSED: int
+    EXTENSIONS: int
+    EXTENSIONS_WITH_VERSION: int
+    COMPILER_AVAILABLE: int
+    LINKER_AVAILABLE: int
+    OPENCL_C_VERSION: int
+    OPENCL_C_ALL_VERSIONS: int
+    OPENCL_C_FEATURES: int
+    IL_VERSION: int
+    ILS_WITH_VERSION: int
+    BUILT_IN_KERNELS: int
+    BUILT_IN_KERNELS_WITH_VERSION: int
+    MAX_COMPUTE_UNITS: int
+    MAX_CLOCK_FREQUENCY: int
+    MAX_WORK_ITEM_DIMENSIONS: int
+    MAX_WORK_ITEM_SIZES: int
+    MAX_WORK_GROUP_SIZE: int
+    PREFERRED_WORK_GROUP_SIZE_MULTIPLE: int
+    NON_UNIFORM_WORK_GROUP_SUPPORT: int
+    WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: int
+    MAX_NUM_SUB_GROUPS: int
+    SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: int
+    EXECUTION_CAPABILITIES: int
+    MAX_PARAMETER_SIZE: int
+    PROFILING_TIMER_RESOLUTION: int
+    PRINTF_BUFFER_SIZE: int
+    PREFERRED_INTEROP_USER_SYNC: int
+    PARTITION_MAX_SUB_DEVICES: int
+    PARTITION_PROPERTIES: int
+    PARTITION_AFFINITY_DOMAIN: int
+    PARTITION_TYPE: int
+    PARENT_DEVICE: int
+    REFERENCE_COUNT: int
+    PREFERRED_VECTOR_WIDTH_CHAR: int
+    PREFERRED_VECTOR_WIDTH_SHORT: int
+    PREFERRED_VECTOR_WIDTH_INT: int
+    PREFERRED_VECTOR_WIDTH_LONG: int
+    PREFERRED_VECTOR_WIDTH_FLOAT: int
+    PREFERRED_VECTOR_WIDTH_DOUBLE: int
+    PREFERRED_VECTOR_WIDTH_HALF: int
+    NATIVE_VECTOR_WIDTH_CHAR: int
+    NATIVE_VECTOR_WIDTH_SHORT: int
+    NATIVE_VECTOR_WIDTH_INT: int
+    NATIVE_VECTOR_WIDTH_LONG: int
+    NATIVE_VECTOR_WIDTH_FLOAT: int
+    NATIVE_VECTOR_WIDTH_DOUBLE: int
+    NATIVE_VECTOR_WIDTH_HALF: int
+    HALF_FP_CONFIG: int
+    SINGLE_FP_CONFIG: int
+    DOUBLE_FP_CONFIG: int
+    ADDRESS_BITS: int
+    ENDIAN_LITTLE: int
+    GLOBAL_MEM_SIZE: int
+    MAX_MEM_ALLOC_SIZE: int
+    ERROR_CORRECTION_SUPPORT: int
+    HOST_UNIFIED_MEMORY: int
+    MIN_DATA_TYPE_ALIGN_SIZE: int
+    MEM_BASE_ADDR_ALIGN: int
+    GLOBAL_MEM_CACHE_TYPE: int
+    GLOBAL_MEM_CACHE_SIZE: int
+    GLOBAL_MEM_CACHELINE_SIZE: int
+    LOCAL_MEM_TYPE: int
+    LOCAL_MEM_SIZE: int
+    MAX_CONSTANT_ARGS: int
+    MAX_CONSTANT_BUFFER_SIZE: int
+    SVM_CAPABILITIES: int
+    MAX_GLOBAL_VARIABLE_SIZE: int
+    GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: int
+    PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: int
+    PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: int
+    PREFERRED_LOCAL_ATOMIC_ALIGNMENT: int
+    ATOMIC_MEMORY_CAPABILITIES: int
+    ATOMIC_FENCE_CAPABILITIES: int
+    GENERIC_ADDRESS_SPACE_SUPPORT: int
+    IMAGE_SUPPORT: int
+    MAX_SAMPLERS: int
+    IMAGE2D_MAX_WIDTH: int
+    IMAGE2D_MAX_HEIGHT: int
+    IMAGE3D_MAX_WIDTH: int
+    IMAGE3D_MAX_HEIGHT: int
+    IMAGE3D_MAX_DEPTH: int
+    IMAGE_MAX_BUFFER_SIZE: int
+    IMAGE_MAX_ARRAY_SIZE: int
+    IMAGE_BASE_ADDRESS_ALIGNMENT: int
+    IMAGE_PITCH_ALIGNMENT: int
+    MAX_READ_IMAGE_ARGS: int
+    MAX_WRITE_IMAGE_ARGS: int
+    MAX_READ_WRITE_IMAGE_ARGS: int
+    PIPE_SUPPORT: int
+    MAX_PIPE_ARGS: int
+    PIPE_MAX_ACTIVE_RESERVATIONS: int
+    PIPE_MAX_PACKET_SIZE: int
+    QUEUE_PROPERTIES: int
+    QUEUE_ON_HOST_PROPERTIES: int
+    QUEUE_ON_DEVICE_PROPERTIES: int
+    QUEUE_ON_DEVICE_PREFERRED_SIZE: int
+    QUEUE_ON_DEVICE_MAX_SIZE: int
+    MAX_ON_DEVICE_QUEUES: int
+    MAX_ON_DEVICE_EVENTS: int
+    DEVICE_ENQUEUE_CAPABILITIES: int
+    UUID_KHR: int
+    DRIVER_UUID_KHR: int
+    LUID_VALID_KHR: int
+    LUID_KHR: int
+    NODE_MASK_KHR: int
+    PCI_BUS_INFO_KHR: int
+    OPENCL_C_NUMERIC_VERSION_KHR: int
+    CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: int
+    SPIR_VERSIONS: int
+    MAX_NAMED_BARRIER_COUNT_KHR: int
+    TERMINATE_CAPABILITY_KHR: int
+    TERMINATE_CAPABILITY_KHR_1x: int
+    INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: int
+    COMMAND_BUFFER_CAPABILITIES_KHR: int
+    COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: int
+    MUTABLE_DISPATCH_CAPABILITIES_KHR: int
+    EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: int
+    SEMAPHORE_TYPES_KHR: int
+    SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: int
+    SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: int
+    PARTITION_TYPES_EXT: int
+    AFFINITY_DOMAINS_EXT: int
+    MAX_ATOMIC_COUNTERS_EXT: int
+    COMPUTE_CAPABILITY_MAJOR_NV: int
+    COMPUTE_CAPABILITY_MINOR_NV: int
+    REGISTERS_PER_BLOCK_NV: int
+    WARP_SIZE_NV: int
+    GPU_OVERLAP_NV: int
+    KERNEL_EXEC_TIMEOUT_NV: int
+    INTEGRATED_MEMORY_NV: int
+    ATTRIBUTE_ASYNC_ENGINE_COUNT_NV: int
+    PCI_BUS_ID_NV: int
+    PCI_SLOT_ID_NV: int
+    PCI_DOMAIN_ID_NV: int
+    BOARD_NAME_AMD: int
+    PCIE_ID_AMD: int
+    TOPOLOGY_AMD: int
+    GFXIP_MAJOR_AMD: int
+    GFXIP_MINOR_AMD: int
+    SIMD_PER_COMPUTE_UNIT_AMD: int
+    SIMD_WIDTH_AMD: int
+    SIMD_INSTRUCTION_WIDTH_AMD: int
+    WAVEFRONT_WIDTH_AMD: int
+    PREFERRED_WORK_GROUP_SIZE_AMD: int
+    MAX_WORK_GROUP_SIZE_AMD: int
+    GLOBAL_FREE_MEMORY_AMD: int
+    GLOBAL_MEM_CHANNELS_AMD: int
+    GLOBAL_MEM_CHANNEL_BANKS_AMD: int
+    GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: int
+    LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: int
+    LOCAL_MEM_BANKS_AMD: int
+    PREFERRED_CONSTANT_BUFFER_SIZE_AMD: int
+    PROFILING_TIMER_OFFSET_AMD: int
+    THREAD_TRACE_SUPPORTED_AMD: int
+    AVAILABLE_ASYNC_QUEUES_AMD: int
+    MAX_REAL_TIME_COMPUTE_QUEUES_AMD: int
+    MAX_REAL_TIME_COMPUTE_UNITS_AMD: int
+    NUM_P2P_DEVICES_AMD: int
+    P2P_DEVICES_AMD: int
+    IP_VERSION_INTEL: int
+    ID_INTEL: int
+    NUM_SLICES_INTEL: int
+    NUM_SUB_SLICES_PER_SLICE_INTEL: int
+    NUM_EUS_PER_SUB_SLICE_INTEL: int
+    NUM_THREADS_PER_EU_INTEL: int
+    FEATURE_CAPABILITIES_INTEL: int
+    SUB_GROUP_SIZES_INTEL: int
+    HOST_MEM_CAPABILITIES_INTEL: int
+    DEVICE_MEM_CAPABILITIES_INTEL: int
+    SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: int
+    CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: int
+    SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: int
+    QUEUE_FAMILY_PROPERTIES_INTEL: int
+    PLANAR_YUV_MAX_WIDTH_INTEL: int
+    PLANAR_YUV_MAX_HEIGHT_INTEL: int
+    NUM_SIMULTANEOUS_INTEROPS_INTEL: int
+    SIMULTANEOUS_INTEROPS_INTEL: int
+    ME_VERSION_INTEL: int
+    AVC_ME_VERSION_INTEL: int
+    AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: int
+    AVC_ME_SUPPORTS_PREEMPTION_INTEL: int
+    CORE_TEMPERATURE_ALTERA: int
+    COMPUTE_UNITS_BITFIELD_ARM: int
+    JOB_SLOTS_ARM: int
+    SVM_CAPABILITIES_ARM: int
+    SCHEDULING_CONTROLS_CAPABILITIES_ARM: int
+    SUPPORTED_REGISTER_ALLOCATIONS_ARM: int
+    MAX_WARP_COUNT_ARM: int
+    CONTROLLED_TERMINATION_CAPABILITIES_ARM: int
+    PAGE_SIZE_QCOM: int
+    EXT_MEM_PADDING_IN_BYTES_QCOM: int
+
+class device_local_mem_type(_Constants):
+    NONE: int
+    LOCAL: int
+    GLOBAL: int
+
+class device_mem_cache_type(_Constants):
+    NONE: int
+    READ_ONLY_CACHE: int
+    READ_WRITE_CACHE: int
+
+class device_partition_property(_Constants):
+    EQUALLY: int
+    BY_COUNTS: int
+    BY_AFFINITY_DOMAIN: int
+    BY_NAMES_INTEL: int
+    BY_COUNTS_LIST_END: int
+
+class device_svm_capabilities(_Constants):
+    COARSE_GRAIN_BUFFER: int
+    FINE_GRAIN_BUFFER: int
+    FINE_GRAIN_SYSTEM: int
+    ATOMICS: int
+
+class device_topology_type_amd(_Constants):
+    PCIE: int
+
+class device_type(_Constants):
+    DEFAULT: int
+    CPU: int
+    GPU: int
+    ACCELERATOR: int
+    CUSTOM: int
+    ALL: int
+
+class event_info(_Constants):
+    COMMAND_QUEUE: int
+    COMMAND_TYPE: int
+    REFERENCE_COUNT: int
+    COMMAND_EXECUTION_STATUS: int
+    CONTEXT: int
+
+class filter_mode(_Constants):
+    NEAREST: int
+    LINEAR: int
+
+class gl_context_info(_Constants):
+    CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: int
+    DEVICES_FOR_GL_CONTEXT_KHR: int
+
+class gl_object_type(_Constants):
+    BUFFER: int
+    TEXTURE2D: int
+    TEXTURE3D: int
+    RENDERBUFFER: int
+
+class gl_texture_info(_Constants):
+    TEXTURE_TARGET: int
+    MIPMAP_LEVEL: int
+
+class image_info(_Constants):
+    FORMAT: int
+    ELEMENT_SIZE: int
+    ROW_PITCH: int
+    SLICE_PITCH: int
+    WIDTH: int
+    HEIGHT: int
+    DEPTH: int
+    ARRAY_SIZE: int
+    BUFFER: int
+    NUM_MIP_LEVELS: int
+    NUM_SAMPLES: int
+
+class kernel_arg_access_qualifier(_Constants):
+    READ_ONLY: int
+    WRITE_ONLY: int
+    READ_WRITE: int
+    NONE: int
+
+class kernel_arg_address_qualifier(_Constants):
+    GLOBAL: int
+    LOCAL: int
+    CONSTANT: int
+    PRIVATE: int
+
+class kernel_arg_info(_Constants):
+    ADDRESS_QUALIFIER: int
+    ACCESS_QUALIFIER: int
+    TYPE_NAME: int
+    TYPE_QUALIFIER: int
+    NAME: int
+
+class kernel_arg_type_qualifier(_Constants):
+    NONE: int
+    CONST: int
+    RESTRICT: int
+    VOLATILE: int
+    PIPE: int
+
+class kernel_info(_Constants):
+    FUNCTION_NAME: int
+    NUM_ARGS: int
+    REFERENCE_COUNT: int
+    CONTEXT: int
+    PROGRAM: int
+    ATTRIBUTES: int
+
+class kernel_sub_group_info(_Constants):
+    MAX_SUB_GROUP_SIZE_FOR_NDRANGE: int
+    SUB_GROUP_COUNT_FOR_NDRANGE: int
+    LOCAL_SIZE_FOR_SUB_GROUP_COUNT: int
+    MAX_NUM_SUB_GROUPS: int
+    COMPILE_NUM_SUB_GROUPS: int
+
+class kernel_work_group_info(_Constants):
+    WORK_GROUP_SIZE: int
+    COMPILE_WORK_GROUP_SIZE: int
+    LOCAL_MEM_SIZE: int
+    PREFERRED_WORK_GROUP_SIZE_MULTIPLE: int
+    PRIVATE_MEM_SIZE: int
+    GLOBAL_WORK_SIZE: int
+    SPILL_MEM_SIZE_INTEL: int
+
+class khronos_vendor_id(_Constants):
+    CODEPLAY: int
+
+class map_flags(_Constants):
+    READ: int
+    WRITE: int
+    WRITE_INVALIDATE_REGION: int
+
+class mem_flags(_Constants):
+    READ_WRITE: int
+    WRITE_ONLY: int
+    READ_ONLY: int
+    USE_HOST_PTR: int
+    ALLOC_HOST_PTR: int
+    COPY_HOST_PTR: int
+    HOST_WRITE_ONLY: int
+    HOST_READ_ONLY: int
+    HOST_NO_ACCESS: int
+    SVM_FINE_GRAIN_BUFFER: int
+    SVM_ATOMICS: int
+    KERNEL_READ_AND_WRITE: int
+
+class mem_info(_Constants):
+    TYPE: int
+    FLAGS: int
+    SIZE: int
+    HOST_PTR: int
+    MAP_COUNT: int
+    REFERENCE_COUNT: int
+    CONTEXT: int
+    ASSOCIATED_MEMOBJECT: int
+    OFFSET: int
+    USES_SVM_POINTER: int
+    PROPERTIES: int
+
+class mem_migration_flags(_Constants):
+    HOST: int
+    CONTENT_UNDEFINED: int
+
+class mem_object_type(_Constants):
+    BUFFER: int
+    IMAGE2D: int
+    IMAGE3D: int
+    IMAGE2D_ARRAY: int
+    IMAGE1D: int
+    IMAGE1D_ARRAY: int
+    IMAGE1D_BUFFER: int
+    PIPE: int
+
+class pipe_info(_Constants):
+    PACKET_SIZE: int
+    MAX_PACKETS: int
+    PROPERTIES: int
+
+class pipe_properties(_Constants):
+    PACKET_SIZE: int
+    MAX_PACKETS: int
+
+class platform_info(_Constants):
+    NAME: int
+    VENDOR: int
+    VERSION: int
+    NUMERIC_VERSION: int
+    PROFILE: int
+    EXTENSIONS: int
+    EXTENSIONS_WITH_VERSION: int
+    ICD_SUFFIX_KHR: int
+    HOST_TIMER_RESOLUTION: int
+    MAX_KEYS_AMD: int
+    EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: int
+    SEMAPHORE_TYPES_KHR: int
+    SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: int
+    SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: int
+
+class profiling_info(_Constants):
+    QUEUED: int
+    SUBMIT: int
+    START: int
+    END: int
+    COMPLETE: int
+
+class program_binary_type(_Constants):
+    NONE: int
+    COMPILED_OBJECT: int
+    LIBRARY: int
+    EXECUTABLE: int
+    INTERMEDIATE: int
+
+class program_build_info(_Constants):
+    STATUS: int
+    OPTIONS: int
+    LOG: int
+    BINARY_TYPE: int
+    GLOBAL_VARIABLE_TOTAL_SIZE: int
+
+class program_info(_Constants):
+    REFERENCE_COUNT: int
+    CONTEXT: int
+    NUM_DEVICES: int
+    DEVICES: int
+    SOURCE: int
+    BINARY_SIZES: int
+    NUM_KERNELS: int
+    KERNEL_NAMES: int
+    IL: int
+    SCOPE_GLOBAL_CTORS_PRESENT: int
+    SCOPE_GLOBAL_DTORS_PRESENT: int
+    BINARIES: int
+
+class queue_properties(_Constants):
+    PROPERTIES: int
+    SIZE: int
+    DEVICE_DEFAULT: int
+
+class sampler_info(_Constants):
+    REFERENCE_COUNT: int
+    CONTEXT: int
+    NORMALIZED_COORDS: int
+    ADDRESSING_MODE: int
+    FILTER_MODE: int
+    MIP_FILTER_MODE: int
+    LOD_MIN: int
+    LOD_MAX: int
+    MIP_FILTER_MODE_KHR: int
+    LOD_MIN_KHR: int
+    LOD_MAX_KHR: int
+    PROPERTIES: int
+
+class sampler_properties(_Constants):
+    NORMALIZED_COORDS: int
+    ADDRESSING_MODE: int
+    FILTER_MODE: int
+
+class status_code(_Constants):
+    SUCCESS: int
+    DEVICE_NOT_FOUND: int
+    DEVICE_NOT_AVAILABLE: int
+    COMPILER_NOT_AVAILABLE: int
+    MEM_OBJECT_ALLOCATION_FAILURE: int
+    OUT_OF_RESOURCES: int
+    OUT_OF_HOST_MEMORY: int
+    PROFILING_INFO_NOT_AVAILABLE: int
+    MEM_COPY_OVERLAP: int
+    IMAGE_FORMAT_MISMATCH: int
+    IMAGE_FORMAT_NOT_SUPPORTED: int
+    BUILD_PROGRAM_FAILURE: int
+    MAP_FAILURE: int
+    MISALIGNED_SUB_BUFFER_OFFSET: int
+    EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: int
+    COMPILE_PROGRAM_FAILURE: int
+    LINKER_NOT_AVAILABLE: int
+    LINK_PROGRAM_FAILURE: int
+    DEVICE_PARTITION_FAILED: int
+    KERNEL_ARG_INFO_NOT_AVAILABLE: int
+    INVALID_VALUE: int
+    INVALID_DEVICE_TYPE: int
+    INVALID_PLATFORM: int
+    INVALID_DEVICE: int
+    INVALID_CONTEXT: int
+    INVALID_QUEUE_PROPERTIES: int
+    INVALID_COMMAND_QUEUE: int
+    INVALID_HOST_PTR: int
+    INVALID_MEM_OBJECT: int
+    INVALID_IMAGE_FORMAT_DESCRIPTOR: int
+    INVALID_IMAGE_SIZE: int
+    INVALID_SAMPLER: int
+    INVALID_BINARY: int
+    INVALID_BUILD_OPTIONS: int
+    INVALID_PROGRAM: int
+    INVALID_PROGRAM_EXECUTABLE: int
+    INVALID_KERNEL_NAME: int
+    INVALID_KERNEL_DEFINITION: int
+    INVALID_KERNEL: int
+    INVALID_ARG_INDEX: int
+    INVALID_ARG_VALUE: int
+    INVALID_ARG_SIZE: int
+    INVALID_KERNEL_ARGS: int
+    INVALID_WORK_DIMENSION: int
+    INVALID_WORK_GROUP_SIZE: int
+    INVALID_WORK_ITEM_SIZE: int
+    INVALID_GLOBAL_OFFSET: int
+    INVALID_EVENT_WAIT_LIST: int
+    INVALID_EVENT: int
+    INVALID_OPERATION: int
+    INVALID_GL_OBJECT: int
+    INVALID_BUFFER_SIZE: int
+    INVALID_MIP_LEVEL: int
+    INVALID_GLOBAL_WORK_SIZE: int
+    INVALID_PROPERTY: int
+    INVALID_IMAGE_DESCRIPTOR: int
+    INVALID_COMPILER_OPTIONS: int
+    INVALID_LINKER_OPTIONS: int
+    INVALID_DEVICE_PARTITION_COUNT: int
+    INVALID_PIPE_SIZE: int
+    INVALID_DEVICE_QUEUE: int
+    INVALID_SPEC_ID: int
+    MAX_SIZE_RESTRICTION_EXCEEDED: int
+    INVALID_GL_SHAREGROUP_REFERENCE_KHR: int
+    PLATFORM_NOT_FOUND_KHR: int
+    DEVICE_PARTITION_FAILED_EXT: int
+    INVALID_PARTITION_COUNT_EXT: int
+    INVALID_PARTITION_NAME_EXT: int
+    EGL_RESOURCE_NOT_ACQUIRED_KHR: int
+    INVALID_EGL_OBJECT_KHR: int
+    COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM: int
+    CONTEXT_TERMINATED_KHR: int
+    INVALID_COMMAND_BUFFER_KHR: int
+    INVALID_SYNC_POINT_WAIT_LIST_KHR: int
+    INCOMPATIBLE_COMMAND_QUEUE_KHR: int
+    INVALID_MUTABLE_COMMAND_KHR: int
+    INVALID_SEMAPHORE_KHR: int
+
+class svm_mem_flags(_Constants):
+    READ_WRITE: int
+    WRITE_ONLY: int
+    READ_ONLY: int
+    SVM_FINE_GRAIN_BUFFER: int
+    SVM_ATOMICS: int
+
+class version_bits(_Constants):
+    MAJOR_BITS: int
+    PATCH_BITS: int
+    MAJOR_MASK: int
+    PATCH_MASK: int
+    MINOR_BITS: int
+    MINOR_MASK: int

@@ -1,0 +1,124 @@
+"""The doctor's report. It comes from the command, so no driver can harm this process."""
+
+from __future__ import annotations
+
+import html
+import json
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, TypeVar
+
+from anycl import _command, _core
+from anycl._constants import status_code
+from anycl._errors import Error, RuntimeError, from_driver
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One root cause. `anycl doctor --explain ID` describes its kind."""
+
+    id: str
+    #: "error", "warning" or "note".
+    severity: str
+    summary: str
+    evidence: list[str]
+    fix: str
+
+    def __str__(self) -> str:
+        details = [*self.evidence, f"fix: {self.fix}"] if self.fix else self.evidence
+        lines = "\n".join([f"{self.severity}[{self.id}]: {self.summary}", *details])
+        return _core.printable(lines.replace("\n", "\n  "))
+
+
+@dataclass(frozen=True)
+class DeviceResult:
+    """Whether a device built and ran a test kernel."""
+
+    name: str
+    platform: str
+    type: str
+    driver: str
+    works: bool
+    #: What selects it in ANYCL_DEVICES.
+    index: int
+
+    def __str__(self) -> str:
+        verdict = "works" if self.works else "FAILS"
+        return _core.printable(f"{verdict}  {self.name} ({self.type}, {self.platform})")
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """Every device with its test, and the findings, gravest first. Iterating gives the findings."""
+
+    ok: bool
+    devices: list[DeviceResult]
+    findings: list[Finding]
+
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self.findings)
+
+    def __repr__(self) -> str:
+        devices = "\n".join(map(str, self.devices)) or "No device was found."
+        return "\n\n".join([devices, *map(str, self.findings)])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f"<tr><td>{'&#10003; works' if device.works else '&#10007; fails'}</td>"
+            + "".join(
+                f"<td>{html.escape(cell)}</td>"
+                for cell in (device.name, device.type, device.platform, device.driver)
+            )
+            + "</tr>"
+            for device in self.devices
+        )
+        findings = "".join(f"<pre>{html.escape(str(finding))}</pre>" for finding in self.findings)
+        return (f"<table>{rows}</table>" if rows else "<p>No device was found.</p>") + findings
+
+
+Record = TypeVar("Record", Finding, DeviceResult)
+
+
+def _records(kind: type[Record], objects: list[dict[str, Any]]) -> list[Record]:
+    return [kind(*(each[field.name] for field in fields(kind))) for each in objects]
+
+
+def examine() -> Report:
+    try:
+        result = subprocess.run(
+            [_command.PATH, "doctor", "--json"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        if not result.stdout:
+            raise ValueError(result.stderr.decode(errors="replace") or "it gave no report")
+        report = json.loads(result.stdout)
+    except (OSError, ValueError) as error:
+        message = _core.printable(f"the doctor could not run: {error}")
+        raise RuntimeError(message, status_code.INVALID_OPERATION, "doctor") from error
+    return Report(
+        report["ok"],
+        _records(DeviceResult, report["devices"]),
+        _records(Finding, report["findings"]),
+    )
+
+
+# Programs probe for OpenCL again and again, and discovery's answer is fixed for the process.
+_examine_once = cache(examine)
+
+
+def explain_absence(what: str, routine: str, code: int) -> Error:
+    """The error for having no platform or no device. Its `findings` are the doctor's."""
+    headline = f"no OpenCL {what} was found ({routine}: CL_{status_code.to_string(code)})"
+    try:
+        findings = _examine_once().findings
+        grave = [finding for finding in findings if finding.severity != "note"]
+        details = [str(finding) for finding in grave or findings]
+    except Error as failure:
+        findings, details = [], [str(failure)]
+    error = from_driver("\n".join([headline, *details]), code, routine)
+    error.findings = findings
+    return error

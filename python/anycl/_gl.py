@@ -1,0 +1,155 @@
+"""Sharing memory with OpenGL."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from anycl import _core
+from anycl._constants import context_properties, gl_context_info, status_code
+from anycl._devices import (
+    CommandQueue,
+    Context,
+    ContextProperties,
+    Device,
+    Platform,
+    flatten_properties,
+)
+from anycl._errors import mistake
+from anycl._events import Event, WaitList
+from anycl._images import Image
+from anycl._memory import MemoryObject, MemoryObjectHolder
+
+_SHARING_KEYS = {context_properties.GL_CONTEXT_KHR, context_properties.CGL_SHAREGROUP_KHR}
+
+
+def have_gl() -> bool:
+    """Always True. Whether a device can share is a matter of its `extensions`."""
+    return True
+
+
+def _require_sharing(routine: str, context: Context) -> None:
+    """A driver without the extension may do anything in its functions."""
+    for device in context.devices:
+        if "cl_khr_gl_sharing" not in device.extensions.split():
+            raise mistake(
+                routine,
+                f"{device.name!r} cannot share with OpenGL: it lacks cl_khr_gl_sharing",
+                status_code.INVALID_OPERATION,
+            )
+    if not _SHARING_KEYS & dict(context.properties).keys():
+        raise mistake(
+            routine,
+            "the context was made without get_gl_sharing_context_properties()",
+            status_code.INVALID_CONTEXT,
+        )
+
+
+class _Shared:
+    def get_gl_object_info(self: Any) -> tuple[int, int]:
+        """Its `gl_object_type` and its name in OpenGL."""
+        return _core.gl_object_info(self)
+
+    @property
+    def gl_object(self) -> int:
+        """Its name in OpenGL."""
+        return self.get_gl_object_info()[1]
+
+
+class GLBuffer(_Shared, MemoryObject):
+    """An OpenGL buffer object."""
+
+    def __init__(self, context: Context, flags: int, bufobj: int) -> None:
+        _require_sharing("clCreateFromGLBuffer", context)
+        self._adopt(_core.create_gl_buffer(context, flags, bufobj))
+
+
+class GLRenderBuffer(_Shared, MemoryObject):
+    """An OpenGL renderbuffer."""
+
+    def __init__(self, context: Context, flags: int, bufobj: int) -> None:
+        _require_sharing("clCreateFromGLRenderbuffer", context)
+        self._adopt(_core.create_gl_renderbuffer(context, flags, bufobj))
+
+
+class GLTexture(_Shared, Image):
+    """An OpenGL texture. The target tells its dimensions, so `dims` is ignored."""
+
+    def __init__(
+        self,
+        context: Context,
+        flags: int,
+        texture_target: int,
+        miplevel: int,
+        texture: int,
+        dims: int | None = None,
+    ) -> None:
+        _require_sharing("clCreateFromGLTexture", context)
+        self._adopt(_core.create_gl_texture(context, flags, texture_target, miplevel, texture))
+
+    def get_gl_texture_info(self, param: int) -> int:
+        """The answer to one of `gl_texture_info`."""
+        return _core.gl_texture_info(self, param)
+
+
+def enqueue_acquire_gl_objects(
+    queue: CommandQueue, mem_objects: Iterable[MemoryObjectHolder], wait_for: WaitList = None
+) -> Event:
+    """Takes objects from OpenGL, for the queue's commands to use."""
+    _require_sharing("clEnqueueAcquireGLObjects", queue.context)
+    return _core.pass_gl_objects(queue, True, mem_objects, wait_for)
+
+
+def enqueue_release_gl_objects(
+    queue: CommandQueue, mem_objects: Iterable[MemoryObjectHolder], wait_for: WaitList = None
+) -> Event:
+    """Gives objects back to OpenGL."""
+    _require_sharing("clEnqueueReleaseGLObjects", queue.context)
+    return _core.pass_gl_objects(queue, False, mem_objects, wait_for)
+
+
+def get_gl_context_info_khr(
+    properties: ContextProperties, param_name: int, platform: Platform | None = None
+) -> Device | list[Device] | None:
+    """The device that drives an OpenGL context, or all that can share with it."""
+    if platform is not None:
+        properties = list({context_properties.PLATFORM: platform, **dict(properties)}.items())
+    addresses = _core.gl_context_devices(flatten_properties(properties), param_name)
+    devices = [Device.from_int_ptr(address, False) for address in addresses]
+    if param_name == gl_context_info.DEVICES_FOR_GL_CONTEXT_KHR:
+        return devices
+    return devices[0] if devices else None
+
+
+def get_gl_sharing_context_properties() -> list[tuple[int, Any]]:
+    """What a new Context needs to share with this thread's current OpenGL context."""
+    import ctypes
+
+    keys = context_properties
+    systems = (
+        [("opengl32", "wglGetCurrentContext", "wglGetCurrentDC", keys.WGL_HDC_KHR)]
+        if sys.platform == "win32"
+        else [
+            ("libGL.so.1", "glXGetCurrentContext", "glXGetCurrentDisplay", keys.GLX_DISPLAY_KHR),
+            ("libEGL.so.1", "eglGetCurrentContext", "eglGetCurrentDisplay", keys.EGL_DISPLAY_KHR),
+        ]
+    )
+    for name, get_context, get_display, display_key in systems:
+        try:
+            library = ctypes.CDLL(name)
+        except OSError:
+            continue
+        getter = ctypes.CFUNCTYPE(ctypes.c_void_p)
+        if current := getter((get_context, library))():
+            return [(keys.GL_CONTEXT_KHR, current), (display_key, getter((get_display, library))())]
+    raise mistake(
+        "clCreateContext",
+        "this thread has no current OpenGL context",
+        status_code.INVALID_OPERATION,
+    )
+
+
+def get_apple_cgl_share_group() -> NoReturn:
+    """Raises, since anycl does not support macOS."""
+    raise mistake("clCreateContext", "CGL exists only on macOS", status_code.INVALID_OPERATION)

@@ -1,0 +1,179 @@
+"""Buffers and pipes, and what they have in common with images."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self, cast
+
+from numpy.typing import DTypeLike, NDArray
+
+import anycl
+from anycl import _core, _queries
+from anycl._answers import ask
+from anycl._constants import mem_flags, mem_info, mem_object_type, status_code
+from anycl._devices import CommandQueue, Context
+from anycl._errors import mistake
+from anycl._events import Event, WaitList
+from anycl._handles import Handle
+from anycl._host import HasBufferInterface, Layout, Order, Shape
+
+_HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
+
+
+class MemoryObjectHolder(Handle, _queries.MemoryQueries, _core.Memory):
+    """Anything that a kernel takes for a pointer into device memory, or for an image."""
+
+    _native = _core.Memory
+    _subject = _core.Subject.memory
+    _is_released = False
+    _released_address = 0
+
+    def get_host_array(self, shape: Shape, dtype: DTypeLike, order: Order = "C") -> NDArray[Any]:
+        """A view of the host memory that it was given with USE_HOST_PTR."""
+        layout = Layout(shape, dtype, order)
+        if not self.flags & mem_flags.USE_HOST_PTR:
+            raise mistake("clGetMemObjectInfo", "only memory with USE_HOST_PTR has a host array")
+        if layout.size > self.size:
+            raise mistake(
+                "clGetMemObjectInfo", f"the array needs {layout.size} bytes of {self.size}"
+            )
+        return layout.array_at(self.host_ptr, self)
+
+    def _release(self) -> None:
+        if self._is_released:
+            raise mistake(
+                "clReleaseMemObject",
+                "the memory was released already",
+                status_code.INVALID_MEM_OBJECT,
+            )
+        self._is_released, self._released_address = True, self._address
+        self._drop()
+
+    def __hash__(self) -> int:
+        return hash(self._address or self._released_address)
+
+    def _describe(self) -> str:
+        return "(released)" if self._is_released else f"of {self.size} bytes"
+
+
+class MemoryObject(MemoryObjectHolder):
+    """A buffer, an image or a pipe."""
+
+    #: The host memory that it lives in, with USE_HOST_PTR.
+    hostbuf: Any = None
+
+    @classmethod
+    def from_int_ptr(cls, int_ptr_value: int, retain: bool = True) -> Self:
+        """Wraps a handle from other code, as a Buffer, an Image or a Pipe."""
+        if cls is not MemoryObject or not int_ptr_value:
+            return super().from_int_ptr(int_ptr_value, retain)
+        classes: dict[int, type[MemoryObject]] = {
+            mem_object_type.BUFFER: Buffer,
+            mem_object_type.PIPE: Pipe,
+        }
+        chosen = classes.get(ask(cls._subject, mem_info.TYPE, int_ptr_value), anycl.Image)
+        return cast("Self", chosen.from_int_ptr(int_ptr_value, retain))
+
+    def release(self) -> None:
+        """Gives up this reference now, instead of when the object is collected."""
+        self._release()
+
+    def _keep_host(self, flags: int, hostbuf: object, view: _core.HostView | None) -> None:
+        if flags & mem_flags.USE_HOST_PTR:
+            self.hostbuf = hostbuf
+            # Commands and sub-buffers may use the memory after this object has gone.
+            _core.keep_until_destroyed(self, view)
+
+
+def view_host(
+    routine: str, flags: int, hostbuf: HasBufferInterface | None
+) -> _core.HostView | None:
+    """The host memory that a new memory object starts from, if `flags` agree that there is any."""
+    if (hostbuf is not None) != bool(flags & _HOST_FLAGS):
+        raise mistake(
+            routine,
+            "hostbuf goes together with the flag COPY_HOST_PTR or USE_HOST_PTR",
+            status_code.INVALID_HOST_PTR,
+        )
+    if hostbuf is None:
+        return None
+    is_written = bool(flags & mem_flags.USE_HOST_PTR) and not flags & mem_flags.READ_ONLY
+    return _core.HostView(hostbuf, is_written)
+
+
+class Buffer(MemoryObject):
+    """`size` bytes of device memory. With a `hostbuf`, the size is by default that one's."""
+
+    def __init__(
+        self,
+        context: Context,
+        flags: int,
+        size: int = 0,
+        hostbuf: HasBufferInterface | None = None,
+    ) -> None:
+        if hostbuf is None and not flags & _HOST_FLAGS:
+            self._adopt(_core.create_buffer(context, flags, size, 0))
+            return
+        view = view_host("clCreateBuffer", flags, hostbuf)
+        assert view is not None
+        if size > view.size:
+            raise mistake(
+                "clCreateBuffer", f"the size is {size}, but hostbuf has {view.size} bytes"
+            )
+        self._adopt(_core.create_buffer(context, flags, size or view.size, view.address))
+        self._keep_host(flags, hostbuf, view)
+
+    def get_sub_region(self, origin: int, size: int, flags: int = 0) -> Buffer:
+        """A buffer over `size` of these bytes. `origin` is a multiple of the device's alignment."""
+        return Buffer.from_int_ptr(_core.create_sub_buffer(self, origin, size, flags), False)
+
+    def __getitem__(self, part: slice) -> Buffer:
+        """The sub-buffer over a slice of the bytes."""
+        if not isinstance(part, slice):
+            raise TypeError(f"a buffer takes a slice of bytes, but got {type(part).__name__}")
+        start, stop, step = part.indices(self.size)
+        if step != 1 or stop <= start:
+            raise mistake(
+                "clCreateSubBuffer", "a slice of a buffer has a step of 1, and some bytes"
+            )
+        return self.get_sub_region(start, stop - start)
+
+
+class Pipe(MemoryObject, _queries.PipeQueries):
+    """A queue of packets between kernels. It needs OpenCL 2.0."""
+
+    def __init__(
+        self,
+        context: Context,
+        flags: int,
+        packet_size: int,
+        max_packets: int,
+        properties: Sequence[int] = (),
+    ) -> None:
+        self._adopt(_core.create_pipe(context, flags, packet_size, max_packets, properties))
+
+    def get_pipe_info(self, param: int) -> Any:
+        """The answer to one of `pipe_info`."""
+        return ask(_core.Subject.pipe, param, self._address)
+
+
+def enqueue_migrate_mem_objects(
+    queue: CommandQueue,
+    mem_objects: Iterable[MemoryObjectHolder],
+    flags: int = 0,
+    wait_for: WaitList = None,
+) -> Event:
+    """Moves memory to the queue's device, or with `mem_migration_flags.HOST` to the host."""
+    return _core.migrate(queue, mem_objects, flags, wait_for)
+
+
+def enqueue_fill_buffer(
+    queue: CommandQueue,
+    mem: MemoryObjectHolder,
+    pattern: HasBufferInterface,
+    offset: int,
+    size: int,
+    wait_for: WaitList = None,
+) -> Event:
+    """Repeats `pattern`, such as `np.int32(0)`, over `size` bytes from `offset`."""
+    return _core.fill_buffer(queue, mem, _core.HostView(pattern, False), offset, size, wait_for)

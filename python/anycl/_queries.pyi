@@ -1,0 +1,319 @@
+# Written by scripts/write_stubs.py.
+from typing import Any
+
+import anycl as cl
+from anycl import _answers
+
+class PlatformQueries:
+    name: str
+    vendor: str
+    version: str
+    numeric_version: int
+    profile: str
+    extensions: str
+    extensions_with_version: list[cl.NameVersion]
+    icd_suffix_khr: str
+    host_timer_resolution: int
+    max_keys_amd: int
+    external_memory_import_handle_types_khr: list[int]
+    semaphore_types_khr: list[int]
+    semaphore_import_handle_types_khr: list[int]
+    semaphore_export_handle_types_khr: list[int]
+
+class DeviceQueries:
+    name: str
+    vendor: str
+    vendor_id: int
+    type: int
+    version: str
+    numeric_version: int
+    driver_version: str
+    profile: str
+    available: bool
+    platform: cl.Platform
+    latest_conformance_version_passed: str
+    extensions: str
+    extensions_with_version: list[cl.NameVersion]
+    compiler_available: bool
+    linker_available: bool
+    opencl_c_version: str
+    opencl_c_all_versions: list[cl.NameVersion]
+    opencl_c_features: list[cl.NameVersion]
+    il_version: str
+    ils_with_version: list[cl.NameVersion]
+    built_in_kernels: str
+    built_in_kernels_with_version: list[cl.NameVersion]
+    max_compute_units: int
+    max_clock_frequency: int
+    max_work_item_dimensions: int
+    max_work_item_sizes: list[int]
+    max_work_group_size: int
+    preferred_work_group_size_multiple: int
+    non_uniform_work_group_support: bool
+    work_group_collective_functions_support: bool
+    max_num_sub_groups: int
+    sub_group_independent_forward_progress: bool
+    execution_capabilities: int
+    max_parameter_size: int
+    profiling_timer_resolution: int
+    printf_buffer_size: int
+    preferred_interop_user_sync: bool
+    partition_max_sub_devices: int
+    partition_properties: list[Any]
+    partition_affinity_domain: int
+    partition_type: list[Any]
+    parent_device: cl.Device | None
+    reference_count: int
+    preferred_vector_width_char: int
+    preferred_vector_width_short: int
+    preferred_vector_width_int: int
+    preferred_vector_width_long: int
+    preferred_vector_width_float: int
+    preferred_vector_width_double: int
+    preferred_vector_width_half: int
+    native_vector_width_char: int
+    native_vector_width_short: int
+    native_vector_width_int: int
+    native_vector_width_long: int
+    native_vector_width_float: int
+    native_vector_width_double: int
+    native_vector_width_half: int
+    half_fp_config: int
+    single_fp_config: int
+    double_fp_config: int
+    address_bits: int
+    endian_little: bool
+    global_mem_size: int
+    max_mem_alloc_size: int
+    error_correction_support: bool
+    host_unified_memory: bool
+    min_data_type_align_size: int
+    mem_base_addr_align: int
+    global_mem_cache_type: int
+    global_mem_cache_size: int
+    global_mem_cacheline_size: int
+    local_mem_type: int
+    local_mem_size: int
+    max_constant_args: int
+    max_constant_buffer_size: int
+    svm_capabilities: int
+    max_global_variable_size: int
+    global_variable_preferred_total_size: int
+    preferred_platform_atomic_alignment: int
+    preferred_global_atomic_alignment: int
+    preferred_local_atomic_alignment: int
+    atomic_memory_capabilities: int
+    atomic_fence_capabilities: int
+    generic_address_space_support: bool
+    image_support: bool
+    max_samplers: int
+    image2d_max_width: int
+    image2d_max_height: int
+    image3d_max_width: int
+    image3d_max_height: int
+    image3d_max_depth: int
+    image_max_buffer_size: int
+    image_max_array_size: int
+    image_base_address_alignment: int
+    image_pitch_alignment: int
+    max_read_image_args: int
+    max_write_image_args: int
+    max_read_write_image_args: int
+    pipe_support: bool
+    max_pipe_args: int
+    pipe_max_active_reservations: int
+    pipe_max_packet_size: int
+    queue_properties: int
+    queue_on_host_properties: int
+    queue_on_device_properties: int
+    queue_on_device_preferred_size: int
+    queue_on_device_max_size: int
+    max_on_device_queues: int
+    max_on_device_events: int
+    device_enqueue_capabilities: int
+    uuid_khr: bytes
+    driver_uuid_khr: bytes
+    luid_valid_khr: bool
+    luid_khr: bytes
+    node_mask_khr: int
+    pci_bus_info_khr: _answers.PciAddress
+    opencl_c_numeric_version_khr: int
+    cxx_for_opencl_numeric_version_ext: int
+    spir_versions: str
+    max_named_barrier_count_khr: int
+    terminate_capability_khr: int
+    terminate_capability_khr_1x: int
+    integer_dot_product_capabilities_khr: int
+    command_buffer_capabilities_khr: int
+    command_buffer_required_queue_properties_khr: int
+    mutable_dispatch_capabilities_khr: int
+    external_memory_import_handle_types_khr: list[int]
+    semaphore_types_khr: list[int]
+    semaphore_import_handle_types_khr: list[int]
+    semaphore_export_handle_types_khr: list[int]
+    partition_types_ext: list[int]
+    affinity_domains_ext: list[int]
+    max_atomic_counters_ext: int
+    compute_capability_major_nv: int
+    compute_capability_minor_nv: int
+    registers_per_block_nv: int
+    warp_size_nv: int
+    gpu_overlap_nv: bool
+    kernel_exec_timeout_nv: bool
+    integrated_memory_nv: bool
+    attribute_async_engine_count_nv: int
+    pci_bus_id_nv: int
+    pci_slot_id_nv: int
+    pci_domain_id_nv: int
+    board_name_amd: str
+    pcie_id_amd: int
+    topology_amd: cl.DeviceTopologyAmd
+    gfxip_major_amd: int
+    gfxip_minor_amd: int
+    simd_per_compute_unit_amd: int
+    simd_width_amd: int
+    simd_instruction_width_amd: int
+    wavefront_width_amd: int
+    preferred_work_group_size_amd: int
+    max_work_group_size_amd: int
+    global_free_memory_amd: list[int]
+    global_mem_channels_amd: int
+    global_mem_channel_banks_amd: int
+    global_mem_channel_bank_width_amd: int
+    local_mem_size_per_compute_unit_amd: int
+    local_mem_banks_amd: int
+    preferred_constant_buffer_size_amd: int
+    profiling_timer_offset_amd: int
+    thread_trace_supported_amd: bool
+    available_async_queues_amd: int
+    max_real_time_compute_queues_amd: int
+    max_real_time_compute_units_amd: int
+    num_p2p_devices_amd: int
+    p2p_devices_amd: list[cl.Device]
+    ip_version_intel: int
+    id_intel: int
+    num_slices_intel: int
+    num_sub_slices_per_slice_intel: int
+    num_eus_per_sub_slice_intel: int
+    num_threads_per_eu_intel: int
+    feature_capabilities_intel: int
+    sub_group_sizes_intel: list[int]
+    host_mem_capabilities_intel: int
+    device_mem_capabilities_intel: int
+    single_device_shared_mem_capabilities_intel: int
+    cross_device_shared_mem_capabilities_intel: int
+    shared_system_mem_capabilities_intel: int
+    queue_family_properties_intel: list[_answers.QueueFamily]
+    planar_yuv_max_width_intel: int
+    planar_yuv_max_height_intel: int
+    num_simultaneous_interops_intel: int
+    simultaneous_interops_intel: list[int]
+    me_version_intel: int
+    avc_me_version_intel: int
+    avc_me_supports_texture_sampler_use_intel: bool
+    avc_me_supports_preemption_intel: bool
+    core_temperature_altera: int
+    compute_units_bitfield_arm: int
+    job_slots_arm: int
+    svm_capabilities_arm: int
+    scheduling_controls_capabilities_arm: int
+    supported_register_allocations_arm: list[int]
+    max_warp_count_arm: int
+    controlled_termination_capabilities_arm: int
+    page_size_qcom: int
+    ext_mem_padding_in_bytes_qcom: int
+
+class ContextQueries:
+    reference_count: int
+    devices: list[cl.Device]
+    properties: list[Any]
+    num_devices: int
+
+class QueueQueries:
+    context: cl.Context
+    device: cl.Device
+    reference_count: int
+    properties: int
+    size: int
+    device_default: cl.CommandQueue | None
+    properties_array: list[int]
+
+class MemoryQueries:
+    type: int
+    flags: int
+    size: int
+    host_ptr: int
+    map_count: int
+    reference_count: int
+    context: cl.Context
+    associated_memobject: cl.MemoryObject | None
+    offset: int
+    uses_svm_pointer: bool
+    properties: list[int]
+
+class ImageQueries:
+    format: cl.ImageFormat
+    element_size: int
+    row_pitch: int
+    slice_pitch: int
+    width: int
+    height: int
+    depth: int
+    array_size: int
+    buffer: cl.MemoryObject | None
+    num_mip_levels: int
+    num_samples: int
+
+class PipeQueries:
+    packet_size: int
+    max_packets: int
+    properties: list[Any]
+
+class SamplerQueries:
+    reference_count: int
+    context: cl.Context
+    normalized_coords: bool
+    addressing_mode: int
+    filter_mode: int
+    mip_filter_mode: int
+    lod_min: float
+    lod_max: float
+    mip_filter_mode_khr: int
+    lod_min_khr: float
+    lod_max_khr: float
+    properties: list[int]
+
+class ProgramQueries:
+    reference_count: int
+    context: cl.Context
+    num_devices: int
+    devices: list[cl.Device]
+    source: str
+    binary_sizes: list[int]
+    num_kernels: int
+    kernel_names: str
+    il: bytes
+    scope_global_ctors_present: bool
+    scope_global_dtors_present: bool
+
+class KernelQueries:
+    function_name: str
+    num_args: int
+    reference_count: int
+    context: cl.Context
+    program: cl.Program
+    attributes: str
+
+class EventQueries:
+    command_queue: cl.CommandQueue | None
+    command_type: int
+    reference_count: int
+    command_execution_status: int
+    context: cl.Context
+
+class ProfilingQueries:
+    queued: int
+    submit: int
+    start: int
+    end: int
+    complete: int

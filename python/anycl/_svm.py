@@ -1,0 +1,224 @@
+"""Shared virtual memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from anycl import _core
+from anycl._constants import map_flags, mem_flags
+from anycl._devices import CommandQueue, Context
+from anycl._errors import mistake
+from anycl._events import Event, WaitList
+from anycl._host import HasBufferInterface, Layout
+from anycl._memory import Buffer
+
+
+class SVMMap:
+    """Mapped shared memory. A `with` block gives its `array`, and unmaps it at the end."""
+
+    def __init__(self, svm: SVMPointer, array: Any, queue: CommandQueue, event: Event) -> None:
+        self.svm = svm
+        self.array = array
+        self.queue = queue
+        self.event = event
+        self._is_mapped = True
+
+    def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
+        """Unmaps now."""
+        if not self._is_mapped:
+            raise mistake("clEnqueueSVMUnmap", "the memory was unmapped already")
+        size = self.svm._span("clEnqueueSVMUnmap", memoryview(self.array).nbytes)
+        event = _core.unmap_svm(queue or self.queue, self.svm.svm_ptr, size, wait_for)
+        self._is_mapped = False
+        return event
+
+    def __enter__(self) -> Any:
+        return self.array
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_mapped:
+            self.release()
+
+
+class SVMPointer(_core.SvmPointer):
+    """`size` bytes of shared virtual memory at `svm_ptr`, which kernels and copies take."""
+
+    def _span(self, routine: str, size: int | None = None, offset: int = 0) -> int:
+        """`size`, by default all from `offset`, once it is known to lie within the memory."""
+        if self._is_released:
+            raise mistake(routine, "the shared virtual memory was released")
+        size = self.size - offset if size is None else size
+        if size < 0 or offset < 0 or offset + size > self.size:
+            raise mistake(
+                routine, f"the memory has {self.size} bytes, not {size} at offset {offset}"
+            )
+        return size
+
+    def _host_array(self, size: int) -> Any:
+        return Layout(size, np.uint8).array_at(self.svm_ptr, self)
+
+    @property
+    def buf(self) -> memoryview:
+        """The bytes, for the host. Coarse-grained memory must be mapped meanwhile."""
+        return memoryview(SVMPointer._host_array(self, self._span("clEnqueueSVMMap")))
+
+    def map(
+        self,
+        queue: CommandQueue,
+        flags: int,
+        is_blocking: bool = True,
+        wait_for: WaitList = None,
+        *,
+        size: int | None = None,
+    ) -> SVMMap:
+        """Lets the host touch the memory. `flags` are `map_flags`."""
+        size = self._span("clEnqueueSVMMap", size)
+        event = _core.map_svm(queue, self.svm_ptr, size, flags, wait_for)
+        if is_blocking:
+            event.wait()
+        return SVMMap(self, self._host_array(size), queue, event)
+
+    def map_ro(
+        self,
+        queue: CommandQueue,
+        is_blocking: bool = True,
+        wait_for: WaitList = None,
+        *,
+        size: int | None = None,
+    ) -> SVMMap:
+        """`map()` for reading."""
+        return self.map(queue, map_flags.READ, is_blocking, wait_for, size=size)
+
+    def map_rw(
+        self,
+        queue: CommandQueue,
+        is_blocking: bool = True,
+        wait_for: WaitList = None,
+        *,
+        size: int | None = None,
+    ) -> SVMMap:
+        """`map()` for reading and writing."""
+        return self.map(queue, map_flags.READ | map_flags.WRITE, is_blocking, wait_for, size=size)
+
+    def as_buffer(
+        self, ctx: Context, *, flags: int | None = None, size: int | None = None
+    ) -> Buffer:
+        """A Buffer that lives in this memory, and keeps it alive."""
+        flags = (mem_flags.READ_WRITE if flags is None else flags) | mem_flags.USE_HOST_PTR
+        return Buffer(ctx, flags, self._span("clCreateBuffer", size), self.buf)
+
+    def __repr__(self) -> str:
+        state = "(released)" if self._is_released else f"of {self.size} bytes"
+        return f"<anycl.{type(self).__name__} {state} at {self.svm_ptr:#x}>"
+
+
+class SVM(SVMPointer):
+    """Marks the host object `mem`, such as an array from `svm_empty()`, as shared memory."""
+
+    mem: Any = None
+
+    def __init__(self, mem: HasBufferInterface) -> None:
+        self.mem = mem
+        self._view = _core.HostView(mem, False)
+        super().__init__(self._view.address, self._view.size)
+
+    def _host_array(self, size: int) -> Any:
+        return self.mem
+
+
+class OwnedSVM(SVMPointer):
+    """Shared memory that is freed, or goes back to its pool, when this object does."""
+
+    def _own(self, allocation: _core.Allocation) -> None:
+        SVMPointer.__init__(self, allocation.svm, allocation.size)
+        self._allocation = allocation
+
+    @property
+    def _queue(self) -> CommandQueue | None:
+        address = self._allocation.queue
+        return CommandQueue.from_int_ptr(address) if address else None
+
+    def release(self) -> None:
+        """Frees it after the commands of its queue or, if it is bound to none, at once."""
+        self._span("clSVMFree")
+        self._is_released = True
+        self._allocation.free()
+
+    def enqueue_release(
+        self, queue: CommandQueue | None = None, wait_for: WaitList = None
+    ) -> Event:
+        """Frees it after `wait_for` and the commands of `queue`, by default its own."""
+        self._span("clEnqueueSVMFree")
+        queue = queue or self._queue
+        if queue is None:
+            raise mistake("clEnqueueSVMFree", "the memory is bound to no queue, so give one")
+        self.bind_to_queue(queue)
+        if wait_for:
+            _core.barrier(queue, wait_for)
+        self.release()
+        return _core.marker(queue, None)
+
+    def bind_to_queue(self, queue: CommandQueue) -> None:
+        """Makes its release wait for this in-order queue, and that one for the previous queue."""
+        self._allocation.bind(queue)
+
+    def unbind_from_queue(self) -> None:
+        """Waits for its queue. Its release then waits for nothing."""
+        self._allocation.bind(None)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, OwnedSVM):
+            return NotImplemented
+        return self.svm_ptr == other.svm_ptr
+
+    def __hash__(self) -> int:
+        return hash(self.svm_ptr)
+
+
+class SVMAllocation(OwnedSVM):
+    """`size` new bytes of shared virtual memory. `flags` are `svm_mem_flags`.
+
+    Give an in-order `queue`, or the memory is freed even while kernels still use it.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        alignment: int,
+        flags: int,
+        queue: CommandQueue | None = None,
+    ) -> None:
+        self._own(_core.Allocator.svm(context, flags, alignment, queue).allocate(size))
+
+
+def as_svm(memory: SVMPointer | HasBufferInterface) -> SVMPointer:
+    return memory if isinstance(memory, SVMPointer) else SVM(memory)
+
+
+def enqueue_svm_memfill(
+    queue: CommandQueue,
+    dest: SVMPointer | HasBufferInterface,
+    pattern: HasBufferInterface,
+    byte_count: int | None = None,
+    wait_for: WaitList = None,
+) -> Event:
+    """Repeats `pattern` over the first `byte_count` bytes, by default all."""
+    svm = as_svm(dest)
+    size = svm._span("clEnqueueSVMMemFill", byte_count)
+    return _core.fill_svm(queue, svm.svm_ptr, size, _core.HostView(pattern, False), wait_for)
+
+
+def enqueue_svm_migrate_mem(
+    queue: CommandQueue,
+    svms: Iterable[SVMPointer | HasBufferInterface],
+    flags: int,
+    wait_for: WaitList = None,
+) -> Event:
+    """Moves shared memory to the queue's device. `flags` are `mem_migration_flags`."""
+    moved = [svm for svm in map(as_svm, svms) if svm._span("clEnqueueSVMMigrateMem")]
+    addresses, sizes = [svm.svm_ptr for svm in moved], [svm.size for svm in moved]
+    return _core.migrate_svm(queue, addresses, sizes, flags, wait_for)

@@ -1,0 +1,75 @@
+"""NumPy arrays in shared virtual memory. Wrap one in `SVM` to pass it to a kernel."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numpy.typing import DTypeLike, NDArray
+
+from anycl._constants import svm_mem_flags
+from anycl._devices import CommandQueue, Context
+from anycl._host import Layout, Order, Shape
+from anycl._svm import SVMAllocation
+
+_COARSE = svm_mem_flags.READ_WRITE
+_FINE = svm_mem_flags.READ_WRITE | svm_mem_flags.SVM_FINE_GRAIN_BUFFER
+
+
+def svm_empty(
+    ctx: Context,
+    flags: int,
+    shape: Shape,
+    dtype: DTypeLike,
+    order: Order = "C",
+    alignment: int | None = None,
+    queue: CommandQueue | None = None,
+) -> NDArray[Any]:
+    """Like `np.empty()`, with an `SVMAllocation` as its base.
+
+    The default `alignment` suits every type of OpenCL C.
+    """
+    layout = Layout(shape, dtype, order)
+    allocation = SVMAllocation(ctx, layout.size, alignment or 0, flags, queue)
+    return layout.array_at(allocation.svm_ptr, allocation)
+
+
+def svm_empty_like(
+    ctx: Context, flags: int, ary: NDArray[Any], alignment: int | None = None
+) -> NDArray[Any]:
+    """`svm_empty()` with the shape, dtype and order of `ary`."""
+    order: Order = "F" if ary.flags.fnc else "C"
+    return svm_empty(ctx, flags, ary.shape, ary.dtype, order, alignment)
+
+
+def csvm_empty(
+    ctx: Context,
+    shape: Shape,
+    dtype: DTypeLike,
+    order: Order = "C",
+    alignment: int | None = None,
+    queue: CommandQueue | None = None,
+) -> NDArray[Any]:
+    """`svm_empty()` in coarse-grained memory, which the host must map."""
+    return svm_empty(ctx, _COARSE, shape, dtype, order, alignment, queue)
+
+
+def csvm_empty_like(ctx: Context, ary: NDArray[Any], alignment: int | None = None) -> NDArray[Any]:
+    """`svm_empty_like()` in coarse-grained memory."""
+    return svm_empty_like(ctx, _COARSE, ary, alignment)
+
+
+def fsvm_empty(
+    ctx: Context,
+    shape: Shape,
+    dtype: DTypeLike,
+    order: Order = "C",
+    alignment: int | None = None,
+    queue: CommandQueue | None = None,
+) -> NDArray[Any]:
+    """`svm_empty()` in fine-grained memory, which the host need not map."""
+    return svm_empty(ctx, _FINE, shape, dtype, order, alignment, queue)
+
+
+def fsvm_empty_like(ctx: Context, ary: NDArray[Any], alignment: int | None = None) -> NDArray[Any]:
+    """`svm_empty_like()` in fine-grained memory."""
+    return svm_empty_like(ctx, _FINE, ary, alignment)

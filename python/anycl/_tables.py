@@ -1,0 +1,55 @@
+"""The names in the C++ tables, as PyOpenCL spells them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from anycl import _core
+
+
+class Query(NamedTuple):
+    #: Such as "MAX_COMPUTE_UNITS".
+    name: str
+    id: int
+    #: A name from include/anycl/detail/types.def.
+    type: str
+
+
+def _read(subject: str, *prefixes: str) -> list[Query]:
+    queries = []
+    for name, number, layout in _core.queries(_core.Subject[subject]):
+        prefix = next((each for each in prefixes if name.startswith(each)), "CL_")
+        queries.append(Query(name.removeprefix(prefix), number, layout))
+    return queries
+
+
+#: By the name of a `_core.Subject`.
+QUERIES = {
+    "platform": _read("platform", "CL_PLATFORM_"),
+    "device": _read("device", "CL_DEVICE_"),
+    "context": _read("context", "CL_CONTEXT_"),
+    "queue": _read("queue", "CL_QUEUE_"),
+    "memory": _read("memory", "CL_MEM_"),
+    "image": _read("image", "CL_IMAGE_"),
+    "pipe": _read("pipe", "CL_PIPE_"),
+    "sampler": _read("sampler", "CL_SAMPLER_"),
+    "program": _read("program", "CL_PROGRAM_"),
+    "build": _read("build", "CL_PROGRAM_BUILD_", "CL_PROGRAM_"),
+    "kernel": _read("kernel", "CL_KERNEL_"),
+    "argument": _read("argument", "CL_KERNEL_ARG_"),
+    "work_group": _read("work_group", "CL_KERNEL_"),
+    "event": _read("event", "CL_EVENT_"),
+    "profiling": _read("profiling", "CL_PROFILING_COMMAND_"),
+}
+
+
+def query_ids(subject: str) -> dict[str, int]:
+    return {query.name: query.id for query in QUERIES[subject]}
+
+
+def constants(group: str, prefix: str = "") -> dict[str, int]:
+    return {name.removeprefix(prefix): value for name, value in _core.constants(group).items()}
+
+
+def status_codes() -> dict[str, int]:
+    return {name.removeprefix("CL_"): code for name, code in _core.error_codes().items()}

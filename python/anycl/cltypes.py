@@ -1,0 +1,64 @@
+"""OpenCL C's scalar and vector types for NumPy. scripts/write_stubs.py makes the stub.
+
+For a vector type such as `float4` there are `make_float4(x, y, z, w)`, `filled_float4(value)`,
+`zeros_float4()` and `ones_float4()`. A vector of 3 has the size of a vector of 4.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anycl.compyte.dtypes import get_or_register_dtype
+
+_SCALARS = {
+    name: get_or_register_dtype(name)
+    for name in "char uchar short ushort int uint long ulong half float double".split()
+}
+
+#: By the scalar dtype and the number of elements.
+vec_types: dict[tuple[np.dtype[Any], int], np.dtype[Any]] = {}
+vec_type_to_scalar_and_count: dict[np.dtype[Any], tuple[np.dtype[Any], int]] = {}
+
+
+def _vector_dtype(scalar: np.dtype[Any], count: int) -> np.dtype[Any]:
+    """Its fields are s0, s1 and so on. The first four are also x, y, z and w."""
+    names = [("xyzw"[lane], f"s{lane}") if lane < 4 else f"s{lane}" for lane in range(count)]
+    return np.dtype([(name, scalar) for name in names + ["padding0"] * (count == 3)])
+
+
+def _constructors(dtype: np.dtype[Any], count: int) -> dict[str, Callable[..., NDArray[Any]]]:
+    def make(*elements: Any, **named: Any) -> NDArray[Any]:
+        """A vector of these elements. Any that are left out are zero."""
+        if len(elements) > count:
+            raise TypeError(f"the vector has {count} elements, but got {len(elements)}")
+        vector = np.array(elements + (0,) * (len(dtype) - len(elements)), dtype)
+        for field, value in named.items():
+            vector[field] = value
+        return vector
+
+    return {
+        "make": make,
+        "filled": lambda val: make(*[val] * count),
+        "zeros": lambda: make(*[0] * count),
+        "ones": lambda: make(*[1] * count),
+    }
+
+
+def _define_all() -> dict[str, Any]:
+    names: dict[str, Any] = {name: dtype.type for name, dtype in _SCALARS.items()}
+    for scalar_name, scalar in _SCALARS.items():
+        for count in (2, 3, 4, 8, 16):
+            name = f"{scalar_name}{count}"
+            names[name] = dtype = get_or_register_dtype(name, _vector_dtype(scalar, count))
+            vec_types[scalar, count] = dtype
+            vec_type_to_scalar_and_count[dtype] = (scalar, count)
+            names |= {f"{verb}_{name}": make for verb, make in _constructors(dtype, count).items()}
+    return names
+
+
+# From here on, `int` and `float` are NumPy's.
+globals().update(_define_all())

@@ -1,0 +1,1 @@
+"""The helpers for dtypes and strides that PyOpenCL shares with PyCUDA."""

@@ -1,0 +1,42 @@
+// Python values as the arguments of a kernel.
+#pragma once
+
+#include "numbers.hpp"
+
+namespace anycl::python {
+
+/// What is known of one parameter.
+struct Parameter {
+    const Kernel& kernel;
+    cl_uint index = 0;
+    /// As the driver tells it.
+    NumberType type;
+    /// As the caller has declared it. It is a scalar, or not known.
+    NumberType declared;
+};
+
+/// Holds what an Argument points to.
+class ArgumentStorage {
+public:
+    ArgumentStorage() = default;
+    ArgumentStorage(const ArgumentStorage&) = delete;
+    ArgumentStorage& operator=(const ArgumentStorage&) = delete;
+    ~ArgumentStorage() {
+        if (has_view_) PyBuffer_Release(&view_);
+    }
+
+    /// Call it once. The result is valid while this and `value` are. A value that does not suit
+    /// the parameter is an Error that names both.
+    Argument convert(const Parameter& parameter, nb::handle value);
+
+private:
+    Argument from_number(const Parameter& parameter, nb::handle value, NumberType type);
+    Argument from_bytes(const Parameter& parameter, nb::handle value);
+
+    // Neither is initialised, which would cost every launch.
+    NumberBytes number_;
+    Py_buffer view_;
+    bool has_view_ = false;
+};
+
+}  // namespace anycl::python

@@ -1,0 +1,51 @@
+// The parts of the module, and what the classes of OpenCL's objects have in common.
+#pragma once
+
+#include "conversions.hpp"
+#include "runtime/call.hpp"
+
+namespace anycl::python {
+
+void bind_tables(nb::module_& module);
+void bind_devices(nb::module_& module);
+void bind_events(nb::module_& module);
+void bind_memory(nb::module_& module);
+void bind_transfers(nb::module_& module);
+void bind_svm(nb::module_& module);
+void bind_pools(nb::module_& module);
+void bind_programs(nb::module_& module);
+void bind_kernels(nb::module_& module);
+void bind_gl(nb::module_& module);
+
+/// anycl/_handles.py adds the rest of what these classes have in common.
+template <typename Wrapper, typename... Extras>
+nb::class_<Object<Wrapper>> bind_handle(nb::module_& module, const char* name,
+                                        const Extras&... extras) {
+    using Native = Object<Wrapper>;
+    using Raw = std::remove_cvref_t<decltype(Wrapper().raw())>;
+    return nb::class_<Native>(module, name, extras...)
+        .def("__init__",
+             [](Native* self, Address address, bool retain) {
+                 const Ownership ownership = retain ? Ownership::retain : Ownership::adopt;
+                 new (self) Native{Wrapper(at<Raw>(address), ownership)};
+             })
+        .def_prop_ro("_address", [](const Native& self) { return address_of(self.handle.raw()); });
+}
+
+/// A list of properties, with the zero that ends it.
+template <typename Property>
+std::vector<Property> terminated(const List<std::int64_t>& properties) {
+    std::vector<Property> list;
+    for (const std::int64_t value : properties) list.push_back(static_cast<Property>(value));
+    list.push_back(0);
+    return list;
+}
+
+template <typename Wrapper>
+nb::list hand_over_all(std::vector<Wrapper> wrappers) {
+    nb::list addresses;
+    for (Wrapper& wrapper : wrappers) addresses.append(hand_over(std::move(wrapper)));
+    return addresses;
+}
+
+}  // namespace anycl::python

@@ -1,0 +1,74 @@
+#include "bindings.hpp"
+#include "text/quoting.hpp"
+
+namespace anycl::python {
+namespace {
+
+void raise_error(const Error& error) {
+    const nb::object exception = from_package("anycl._errors", "from_driver")(
+        to_str(error.what()), error.code(), error.call());
+    PyErr_SetObject(exception.type().ptr(), exception.ptr());
+}
+
+void translate(const std::exception_ptr& exception, void*) {
+    try {
+        std::rethrow_exception(exception);
+    } catch (const Error& error) {
+        raise_error(error);
+    }
+}
+
+}  // namespace
+
+nb::handle from_package(const char* module, const char* name) {
+    return nb::object(nb::module_::import_(module).attr(name)).release();
+}
+
+void refuse_type(const char* expected, nb::handle given) {
+    PyErr_Format(PyExc_TypeError, "expected %s, but got %s", expected,
+                 given.is_none() ? "None" : Py_TYPE(given.ptr())->tp_name);
+    throw nb::python_error();
+}
+
+void raise_current_exception() noexcept {
+    try {
+        translate(std::current_exception(), nullptr);
+    } catch (nb::python_error& error) {
+        error.restore();
+    } catch (const std::bad_alloc&) {
+        PyErr_NoMemory();
+    } catch (const std::exception& error) {
+        PyErr_SetString(PyExc_TypeError, error.what());
+    }
+}
+
+nb::str to_str(std::string_view text) {
+    PyObject* decoded =
+        PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace");
+    if (!decoded) throw nb::python_error();
+    return nb::steal<nb::str>(decoded);
+}
+
+}  // namespace anycl::python
+
+NB_MODULE(_core, module) {
+    using namespace anycl::python;
+    module.doc() = "The compiled half of anycl. Nothing in it is public.";
+    module.attr("__version__") = ANYCL_VERSION;
+    // Objects in globals and in daemon threads rightly outlive the module.
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator(translate);
+
+    module.def("printable",
+               [](const std::string& text) { return to_str(anycl::text::printable_lines(text)); });
+    bind_tables(module);
+    bind_devices(module);
+    bind_events(module);
+    bind_memory(module);
+    bind_transfers(module);
+    bind_svm(module);
+    bind_pools(module);
+    bind_programs(module);
+    bind_kernels(module);
+    bind_gl(module);
+}

@@ -1,0 +1,91 @@
+// What the Python objects hold. The package derives its public classes from these.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <nanobind/nanobind.h>
+
+#include <anycl/program.hpp>
+
+namespace anycl::python {
+
+namespace nb = nanobind;
+
+/// A handle or a pointer, as Python sees it.
+using Address = std::uintptr_t;
+
+template <typename Pointer>
+Address address_of(Pointer pointer) {
+    return reinterpret_cast<Address>(pointer);
+}
+
+template <typename Pointer>
+Pointer at(Address address) {
+    return reinterpret_cast<Pointer>(address);
+}
+
+/// For an object that a Python constructor then adopts.
+template <typename Wrapper>
+Address hand_over(Wrapper wrapper) {
+    return address_of(wrapper.detach());
+}
+
+template <typename Wrapper>
+struct Object {
+    Wrapper handle;
+};
+
+template <>
+struct Object<Queue> {
+    Queue handle;
+    /// Whether its `with` block has ended.
+    bool has_exited = false;
+};
+
+template <>
+struct Object<Program> {
+    Program handle;
+    /// By name, the kernel that the last `program.name` got. Null until there is one.
+    nb::object last_kernels;
+};
+
+struct SvmPointer {
+    Address address = 0;
+    std::size_t size = 0;
+    bool is_released = false;
+};
+
+/// The C++ side of `object`. Null if it is of another class, or was never initialised.
+template <typename Native>
+Native* peek(nb::handle object) {
+    static const auto type = reinterpret_cast<PyTypeObject*>(nb::type<Native>().ptr());
+    if (!PyObject_TypeCheck(object.ptr(), type) || !nb::inst_ready(object)) return nullptr;
+    return nb::inst_ptr<Native>(object);
+}
+
+/// A name in one of the package's modules. It is never released, so it may be kept in a static.
+nb::handle from_package(const char* module, const char* name);
+
+/// An instance of a public class around `native`, without a call of its __init__.
+template <typename Native>
+nb::object instantiate(nb::handle type, Native native) {
+    nb::object instance = nb::inst_alloc(type);
+    new (nb::inst_ptr<Native>(instance)) Native(std::move(native));
+    nb::inst_mark_ready(instance);
+    return instance;
+}
+
+nb::object wrap(Event event);
+
+/// Raises TypeError: "expected a Context, but got str".
+[[noreturn]] void refuse_type(const char* expected, nb::handle given);
+
+/// Sets Python's error for the exception that is being handled. For slots that bypass nanobind.
+void raise_current_exception() noexcept;
+
+/// A driver's text may be in any encoding.
+nb::str to_str(std::string_view text);
+
+}  // namespace anycl::python

@@ -1,0 +1,86 @@
+#include "waiting.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <future>
+#include <thread>
+
+#include "runtime/call.hpp"
+
+namespace anycl::python {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// A wait that is shorter than this costs no thread.
+constexpr auto polling_time = 100us;
+constexpr auto signal_interval = 20ms;
+
+[[noreturn]] void sleep_for_ever() {
+    while (true) std::this_thread::sleep_for(24h);
+}
+
+bool has_ended(const Event& event) {
+    cl_int status = CL_COMPLETE;
+    ANYCL_CALL(clGetEventInfo)
+        .attempt(event.raw(), cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}, sizeof status,
+                 &status, nullptr);
+    return status <= CL_COMPLETE;
+}
+
+bool end_soon(std::span<const Event> events) {
+    const auto deadline = Clock::now() + polling_time;
+    while (!std::ranges::all_of(events, has_ended)) {
+        if (Clock::now() > deadline) return false;
+        std::this_thread::yield();
+    }
+    return true;
+}
+
+/// No signal ends a driver's wait, so a long one runs on a thread that can be left behind. Events'
+/// callbacks would need no thread, but some drivers call them late, or work only while one waits.
+void block_until(std::span<const Event> events, std::function<void()> block) {
+    std::future<void> result;
+    {
+        const WithoutGil released;
+        if (end_soon(events)) {
+            block();
+            return;
+        }
+        std::packaged_task<void()> task(std::move(block));
+        result = task.get_future();
+        std::thread(std::move(task)).detach();
+    }
+    while (without_gil([&] { return result.wait_for(signal_interval); }) !=
+           std::future_status::ready) {
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    }
+    result.get();
+}
+
+}  // namespace
+
+WithoutGil::~WithoutGil() {
+    if (was_running_ && !Py_IsInitialized()) sleep_for_ever();
+    try {
+        PyEval_RestoreThread(state_);
+    } catch (...) {
+        // Python ends a thread that was already waiting for the GIL by unwinding it.
+        sleep_for_ever();
+    }
+}
+
+void wait_for_events(const std::vector<Event>& events) {
+    block_until(events, [events] { wait(events); });
+    drop_kept();
+}
+
+void finish(const Queue& queue) {
+    const Event marker = queue.marker();
+    without_gil([&] { queue.flush(); });
+    block_until({&marker, 1}, [queue] { queue.finish(); });
+    drop_kept();
+}
+
+}  // namespace anycl::python
