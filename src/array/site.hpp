@@ -1,6 +1,7 @@
 // What the engine keeps for each context, device and queue.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -84,6 +85,8 @@ public:
     const std::shared_ptr<Commons> commons;
     const Device device;
     const Traits traits;
+    /// What group_version() has found out, or -1.
+    std::atomic<int> group_version = -1;
 
 private:
     struct Hash {
