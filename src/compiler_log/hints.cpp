@@ -84,7 +84,8 @@ bool shows_any(std::string_view message, std::string_view signs) {
 
 /// Compilers word this fault in many ways, but all name the two types.
 std::string_view conversion_hint(std::string_view message) {
-    if (!shows_any(message, "assign|initializ|conver|incompatible") || text::contains(message, "*"))
+    if (!shows_any(message, "assign|initializ|conver|incompatible") ||
+        message.find_first_of("*[") != std::string_view::npos)
         return {};
     int scalars = 0;
     int vectors = 0;

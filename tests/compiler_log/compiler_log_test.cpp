@@ -121,6 +121,7 @@ TEST(CompilerLog, KnownFaultsGetTheirHint) {
     }
     for (const char* message :
          {"use of undeclared identifier 'doubled'", "expected ';' after expression",
+          "passing 'char[2]' to parameter of incompatible type 'half4' (vector of 4 'half' values)",
           "assigning to 'int' from incompatible type 'uint2' (vector of 2 'uint' values)"}) {
         EXPECT_EQ(hint_for(message), "") << message;
     }

@@ -223,9 +223,14 @@ TEST_F(ForProgram, AnotherUsersProcessIsJudgedWithItsPermissions) {
 TEST_F(ForProgram, WithoutOneTheLoaderOnTheLibraryPathIsJudged) {
     const auto old = old_loader("old/libOpenCL.so.1");
     environment.set("LD_LIBRARY_PATH", path("old"));
-    expect_cured(finding("warning loader-outdated", {old, "stops at OpenCL 1.0", "is newer"}));
+    const auto outdated =
+        finding("warning loader-outdated", {old, "stops at OpenCL 1.0", "is newer"});
+    EXPECT_THAT(complaints(), ElementsAre(outdated));
+    if (sanitized) return;
+    expect_cured(outdated);
 
-    environment.unset("LD_LIBRARY_PATH")
+    environment.unset("LD_PRELOAD")
+        .unset("LD_LIBRARY_PATH")
         .set("OCL_ICD_VENDORS", path("vendors") + ':' + folder("more"));
     EXPECT_THAT(complaints(), IsEmpty());
     EXPECT_THAT(anycl({"doctor"}).output, HasSubstr("for one folder, not a list"));

@@ -32,8 +32,7 @@ void check_age(Case& patient, const Loader& loader) {
     if (!loader.newer_copy.empty()) {
         finding.evidence.push_back(loader.newer_copy + " is newer, and is shadowed");
         finding.fix =
-            with_advice(Remedies::prepend("LD_LIBRARY_PATH", os::parent(loader.newer_copy)),
-                        "or: " + finding.fix);
+            with_advice(Remedies::prepend("LD_PRELOAD", loader.newer_copy), "or: " + finding.fix);
     }
     patient.add(std::move(finding));
 }

@@ -37,6 +37,9 @@ Finding failed_start(const Case& patient, const Driver& driver) {
 void check_conflict(Case& patient, const Driver& driver) {
     const auto& candidate = driver.candidate;
     const auto lost = device_names(candidate.listing);
+    // A lost GPU is counted already, as hardware that no platform offers.
+    patient.report.missing_devices += std::ranges::count(
+        devices_of(candidate.listing), discovery::DeviceType::cpu, &discovery::DeviceListing::type);
     patient.add({Id::driver_conflict,
                  lost.empty() ? Severity::warning : Severity::error,
                  fmt::format("{} cannot share a process with {}", title_of(candidate),
