@@ -20,6 +20,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     -fno-semantic-interposition)
+# When it optimises, GCC 12 raises this for any nested aggregate that holds a string.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
 add_link_options(LINKER:--gc-sections,--as-needed)
 if(ANYCL_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)

@@ -53,7 +53,7 @@ constexpr auto widen = [](auto number) { return static_cast<std::uint64_t>(numbe
 
 template <typename Raw>
 Raw load(std::string_view bytes) {
-    Raw raw;
+    Raw raw{};
     bytes.copy(reinterpret_cast<char*>(&raw), sizeof raw);
     return raw;
 }
