@@ -146,8 +146,12 @@ void check_fit(Case& patient, const Program& program, const Driver& driver) {
                     program.path, text::join(copies, " and ")),
         {"alone it works, with " + text::join(own_copies, " and "),
          "with the program's it " + describe_fully(*verdict.fault)},
-        with_advice(Remedies::prepend("LD_PRELOAD", text::join(own_copies, ":")),
-                    "or install the driver and the program from one source")};
+        "install the driver and the program from one source, so that they share their libraries"};
+    // A preload displaces only a library of the same name.
+    if (std::ranges::equal(copies, own_copies, {}, os::file_name, os::file_name)) {
+        finding.fix = with_advice(Remedies::prepend("LD_PRELOAD", text::join(own_copies, ":")),
+                                  "or " + finding.fix);
+    }
     for (auto& line : last_lines("last output", verdict.output))
         finding.evidence.push_back(std::move(line));
     patient.add(std::move(finding));

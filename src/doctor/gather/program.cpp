@@ -62,6 +62,7 @@ Strings functions_imported_by(const std::string& path) {
 
 std::string inherited_driver(const Subject& subject, const std::vector<Driver>& drivers) {
     for (const Driver& driver : drivers) {
+        if (driver.devices.empty()) continue;
         const auto is_it = [&driver](const std::string& path) {
             return os::is_same_file(path, driver.candidate.library);
         };
