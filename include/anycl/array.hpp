@@ -6,3 +6,4 @@
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
+#include <anycl/array/scans.hpp>

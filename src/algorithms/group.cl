@@ -107,33 +107,39 @@ ANYCL_TOGETHER uint anycl_ballot(local uint* room, uint vote) {
     return value;
 #endif
 
+// Redefine these two to give `combine` and the scans a first parameter, with its comma.
+#define ANYCL_CONTEXT_PARAMETER
+#define ANYCL_CONTEXT
+
 // For any plain type and an associative `combine(earlier, later)`, this defines:
 //   NAME_shuffle(room, value, lane)               the value of a lane of this warp, modulo its size
 //   NAME_warp_scan(room, value)                   the lanes up to and with this one, combined
 //   NAME_group_scan(room, value, neutral, &all)   the work-items before this one, combined
-#define ANYCL_DEFINE_SCANS(name, type, combine)                                                    \
-    ANYCL_TOGETHER type name##_shuffle(local type* room, type value, uint lane){                   \
-        ANYCL_SHUFFLE(type)} ANYCL_TOGETHER type name##_warp_scan(local type* room, type value) {  \
-        ANYCL_UNROLL_STEPS for (uint distance = 1; distance < ANYCL_WARP; distance *= 2) {         \
-            const type earlier = name##_shuffle(room, value, anycl_lane() - distance);             \
-            if (anycl_lane() >= distance) value = combine(earlier, value);                         \
-        }                                                                                          \
-        return value;                                                                              \
-    }                                                                                              \
-    ANYCL_TOGETHER type name##_group_scan(local type* room, type value, type neutral, type* all) { \
-        value = name##_warp_scan(room, value);                                                     \
-        const type in_warp = name##_shuffle(room, value, anycl_lane() - 1);                        \
-        if (anycl_lane() == ANYCL_WARP - 1) room[anycl_warp()] = value;                            \
-        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        type before = neutral;                                                                     \
-        *all = room[0];                                                                            \
-        ANYCL_UNROLL for (uint warp = 1; warp < ANYCL_WARPS; ++warp) {                             \
-            if (warp == anycl_warp()) before = *all;                                               \
-            *all = combine(*all, room[warp]);                                                      \
-        }                                                                                          \
-        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        if (anycl_lane() > 0) before = combine(before, in_warp);                                   \
-        return before;                                                                             \
+#define ANYCL_DEFINE_SCANS(name, type, combine)                                                 \
+    ANYCL_TOGETHER type name##_shuffle(local type* room, type value, uint lane){ANYCL_SHUFFLE(  \
+        type)} ANYCL_TOGETHER type name##_warp_scan(ANYCL_CONTEXT_PARAMETER local type* room,   \
+                                                    type value) {                               \
+        ANYCL_UNROLL_STEPS for (uint distance = 1; distance < ANYCL_WARP; distance *= 2) {      \
+            const type earlier = name##_shuffle(room, value, anycl_lane() - distance);          \
+            if (anycl_lane() >= distance) value = combine(ANYCL_CONTEXT earlier, value);        \
+        }                                                                                       \
+        return value;                                                                           \
+    }                                                                                           \
+    ANYCL_TOGETHER type name##_group_scan(ANYCL_CONTEXT_PARAMETER local type* room, type value, \
+                                          type neutral, type* all) {                            \
+        value = name##_warp_scan(ANYCL_CONTEXT room, value);                                    \
+        const type in_warp = name##_shuffle(room, value, anycl_lane() - 1);                     \
+        if (anycl_lane() == ANYCL_WARP - 1) room[anycl_warp()] = value;                         \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                           \
+        type before = neutral;                                                                  \
+        *all = room[0];                                                                         \
+        ANYCL_UNROLL for (uint warp = 1; warp < ANYCL_WARPS; ++warp) {                          \
+            if (warp == anycl_warp()) before = *all;                                            \
+            *all = combine(ANYCL_CONTEXT * all, room[warp]);                                    \
+        }                                                                                       \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                           \
+        if (anycl_lane() > 0) before = combine(ANYCL_CONTEXT before, in_warp);                  \
+        return before;                                                                          \
     }
 
 #define ANYCL_PLUS(a, b) ((a) + (b))

@@ -39,6 +39,7 @@ Traits::Traits(const Device& device)
       is_nvidia(device.info<CL_DEVICE_VENDOR_ID>() == nvidia &&
                 device.has_extension("cl_nv_device_attribute_query")),
       has_float64(device.has_extension("cl_khr_fp64")),
+      has_int64_atomics(device.has_extension("cl_khr_int64_base_atomics")),
       is_discrete(is_gpu_shaped && !runtime::if_known([&] {
                                         return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>();
                                     }).value_or(false)),

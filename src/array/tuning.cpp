@@ -16,6 +16,8 @@ struct Refinement {
 constexpr Refinement refinements[] = {
     {[](const Traits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) { tuning.reduce_groups = 16; }},
+    {[](const Traits& traits) { return traits.is_nvidia; },
+     [](Tuning& tuning) { tuning.scan_bytes = 124; }},
 };
 
 }  // namespace

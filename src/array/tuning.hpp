@@ -15,6 +15,13 @@ struct Tuning {
     std::int64_t items = 4;
     /// The groups for each compute unit among which a reduction is shared out.
     std::int64_t reduce_groups = 8;
+    /// The work-items of a scan's group, and about the bytes of its tile for each.
+    std::int64_t scan_group = 256;
+    std::int64_t scan_bytes = 28;
+    /// The work-items for each compute unit among which a scan of columns is shared out.
+    std::int64_t scan_columns = 1024;
+    /// How often a scan asks for another group's total before it works that out itself.
+    std::int64_t scan_patience = 4096;
 
     /// On a CPU, the least work for which another thread is woken, in elements.
     std::int64_t shortest_run = 1 << 15;

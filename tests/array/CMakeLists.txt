@@ -1,3 +1,3 @@
 anycl_tests(array
-    SOURCES elementwise_test.cpp group_test.cpp reductions_test.cpp
+    SOURCES elementwise_test.cpp group_test.cpp reductions_test.cpp scans_test.cpp
     USES algorithms)

@@ -1,0 +1,117 @@
+// What the shapes of a scan share. The first ANYCL_KEPT dimensions tell the rows apart, and the
+// others are scanned. Operands are never swapped, and the neutral element is only ever the earlier.
+//
+// A long row is split, and takes three kernels: NAME_totals combines each split's elements,
+// NAME_carries scans those totals, and NAME scans each split from its predecessor's.
+
+#define ANYCL_FLAGGED (ANYCL_SEGMENTED || ANYCL_JOINS_ROWS || !ANYCL_HAS_NEUTRAL)
+
+typedef ANYCL_TOTAL anycl_term;
+
+// Some neighbouring elements, combined.
+typedef struct {
+    anycl_term value;
+#if ANYCL_FLAGGED
+    uint flags;
+#endif
+} anycl_total;
+
+// A segment starts at one of the elements, or at the last of them; or there is no element.
+enum { anycl_has_start = 1, anycl_ends_in_start = 2, anycl_is_empty = 4 };
+
+typedef struct {
+    long rows;
+    long length;
+    long splits;
+    // The elements of a split.
+    long span;
+} anycl_plan;
+
+ANYCL_INLINE anycl_total anycl_neutral(const anycl_values* anycl_all) {
+    ANYCL_NAME_VALUES
+    const anycl_term anycl_value = ANYCL_NEUTRAL;
+    anycl_total anycl_result;
+    anycl_result.value = anycl_value;
+#if ANYCL_FLAGGED
+    anycl_result.flags = ANYCL_HAS_NEUTRAL ? 0 : anycl_is_empty;
+#endif
+    return anycl_result;
+}
+
+ANYCL_INLINE anycl_term anycl_combine_terms(const anycl_values* anycl_all, anycl_term anycl_a,
+                                            anycl_term anycl_b, const bool across_seg_boundary) {
+    ANYCL_NAME_VALUES;
+    {
+        anycl_term a = anycl_a, b = anycl_b;
+        return (ANYCL_COMBINE);
+    }
+}
+
+ANYCL_INLINE anycl_total anycl_combine(const anycl_values* values, anycl_total a, anycl_total b) {
+#if ANYCL_FLAGGED
+    if (!ANYCL_HAS_NEUTRAL && (a.flags & anycl_is_empty)) return b;
+    if (!ANYCL_HAS_NEUTRAL && (b.flags & anycl_is_empty)) return a;
+    b.value = anycl_combine_terms(values, a.value, b.value, b.flags & anycl_has_start);
+    b.flags |= a.flags & anycl_has_start;
+#else
+    b.value = anycl_combine_terms(values, a.value, b.value, false);
+#endif
+    return b;
+}
+
+ANYCL_INLINE anycl_term anycl_body(anycl_values* anycl_all, const ANYCL_INDEX i,
+                                   bool* anycl_starts) {
+    ANYCL_NAME_VALUES
+    anycl_term anycl_result;
+    {
+        ANYCL_BODY;
+    }
+    return anycl_result;
+}
+
+ANYCL_INLINE anycl_total anycl_input(anycl_values values, anycl_cursor cursor,
+                                     const anycl_walk* walk, anycl_index index) {
+    values = anycl_load(values, cursor);
+    bool starts =
+        ANYCL_JOINS_ROWS && anycl_rest_of_row(walk, index) == walk->dimension[ANYCL_INNER].size;
+    anycl_total total;
+    total.value = anycl_body(&values, index, &starts);
+#if ANYCL_FLAGGED
+    total.flags = starts ? anycl_has_start | anycl_ends_in_start : 0;
+#endif
+    return total;
+}
+
+ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, const ANYCL_INDEX i, anycl_term prev_item,
+                               anycl_term item, anycl_term last_item) {
+    ANYCL_NAME_VALUES;
+    {
+        ANYCL_FINISH;
+    }
+    ANYCL_KEEP_VALUES;
+}
+
+// `values` are loaded from `cursor`.
+ANYCL_INLINE void anycl_output(anycl_values values, anycl_cursor cursor, anycl_index index,
+                               anycl_total previous, anycl_total total, anycl_total last) {
+#if ANYCL_FLAGGED
+    if (total.flags & anycl_ends_in_start) previous = anycl_neutral(&values);
+#endif
+    anycl_finish(&values, index, previous.value, total.value, last.value);
+    anycl_store(values, cursor);
+}
+
+// What comes before a split, once NAME_carries has run.
+ANYCL_INLINE anycl_total anycl_carry(const anycl_values* values, anycl_plan plan,
+                                     global const anycl_total* partials, long row, long split) {
+    if (plan.splits == 1 || split == 0) return anycl_neutral(values);
+    return partials[row * plan.splits + split - 1];
+}
+
+ANYCL_INLINE anycl_total anycl_last(const anycl_values* values, anycl_plan plan,
+                                    global const anycl_total* partials) {
+    if (!ANYCL_NEEDS_LAST) return anycl_neutral(values);
+    return partials[plan.splits - 1];
+}
+
+#define ANYCL_SCAN_PARAMETERS anycl_plan plan, global anycl_total *partials, ANYCL_PARAMETERS

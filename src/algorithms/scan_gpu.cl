@@ -1,0 +1,45 @@
+// What the shapes of a scan on a GPU share.
+
+#undef ANYCL_CONTEXT_PARAMETER
+#undef ANYCL_CONTEXT
+#define ANYCL_CONTEXT_PARAMETER const anycl_values *values,
+#define ANYCL_CONTEXT values,
+ANYCL_DEFINE_SCANS(anycl_totals, anycl_total, anycl_combine)
+
+// What precedes this work-item, from what precedes its group and what precedes it in the group.
+ANYCL_INLINE anycl_total anycl_after(const anycl_values* values, anycl_total carry,
+                                     anycl_total in_group) {
+    return anycl_item() == 0 ? carry : anycl_combine(values, carry, in_group);
+}
+
+#if !ANYCL_LOOKS_BACK
+
+// A group for each row.
+ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) {
+    local anycl_total room[ANYCL_ROOM];
+    ANYCL_BEGIN
+    global anycl_total* totals = partials + get_group_id(0) * plan.splits;
+    const uint splits = plan.splits;
+    const anycl_total neutral = anycl_neutral(&values);
+    anycl_total carry = neutral;
+    for (uint round = 0; round < splits; round += ANYCL_GROUP * ANYCL_ITEMS) {
+        const uint first = round + anycl_item() * ANYCL_ITEMS;
+        anycl_total own[ANYCL_ITEMS];
+        ANYCL_UNROLL
+        for (uint k = 0; k < ANYCL_ITEMS; ++k)
+            own[k] = first + k < splits ? totals[first + k] : neutral;
+        ANYCL_UNROLL
+        for (uint k = 1; k < ANYCL_ITEMS; ++k) own[k] = anycl_combine(&values, own[k - 1], own[k]);
+        anycl_total all;
+        const anycl_total before = anycl_after(
+            &values, carry,
+            anycl_totals_group_scan(&values, room, own[ANYCL_ITEMS - 1], neutral, &all));
+        ANYCL_UNROLL
+        for (uint k = 0; k < ANYCL_ITEMS; ++k) {
+            if (first + k < splits) totals[first + k] = anycl_combine(&values, before, own[k]);
+        }
+        carry = anycl_combine(&values, carry, all);
+    }
+}
+
+#endif

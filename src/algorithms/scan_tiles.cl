@@ -1,0 +1,113 @@
+// On a GPU: a group for each tile of neighbouring elements. Several rows count as the segments of
+// one. A warp reads and writes memory in stripes, while a work-item scans ANYCL_ITEMS neighbours,
+// so the tile passes through local memory. An odd ANYCL_ITEMS keeps its banks apart.
+
+#define ANYCL_TILE (ANYCL_GROUP * ANYCL_ITEMS)
+// Outputs whose loads are in flight together.
+#define ANYCL_BATCH 4
+
+typedef struct {
+    local anycl_total* totals;
+    anycl_index first;
+    uint count;
+} anycl_tile;
+
+ANYCL_INLINE anycl_tile anycl_tile_at(local anycl_total* totals, anycl_plan plan, uint number) {
+    const long first = number * plan.span;
+    const anycl_tile tile = {totals, first, min(plan.span, plan.length - first)};
+    return tile;
+}
+
+ANYCL_INLINE uint anycl_stripe(uint k) {
+    return (anycl_warp() * ANYCL_ITEMS + k) * ANYCL_WARP + anycl_lane();
+}
+
+// The last element fills the rest of a short tile, as loads without branches overlap in time.
+ANYCL_INLINE void anycl_fill_tile(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
+                                  anycl_tile tile) {
+    anycl_total inputs[ANYCL_ITEMS];
+    ANYCL_UNROLL
+    for (uint k = 0; k < ANYCL_ITEMS; ++k) {
+        const anycl_index index = tile.first + min(anycl_stripe(k), tile.count - 1);
+        inputs[k] =
+            anycl_input(values, anycl_seek(origin, walk, 0, ANYCL_RANK, index), walk, index);
+    }
+    ANYCL_UNROLL
+    for (uint k = 0; k < ANYCL_ITEMS; ++k) tile.totals[anycl_stripe(k)] = inputs[k];
+    // In place, no output may overtake an input.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// The first `count` of this work-item's elements, combined.
+ANYCL_INLINE anycl_total anycl_own_total(const anycl_values* values, anycl_tile tile, uint count) {
+    local const anycl_total* own = tile.totals + anycl_item() * ANYCL_ITEMS;
+    anycl_total total = own[0];
+    ANYCL_UNROLL
+    for (uint k = 1; k < ANYCL_ITEMS; ++k) {
+        if (k < count) total = anycl_combine(values, total, own[k]);
+    }
+    return total;
+}
+
+// `before` is all that precedes this work-item's elements.
+ANYCL_INLINE void anycl_empty_tile(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
+                                   anycl_tile tile, anycl_total before, anycl_total last) {
+    local anycl_total* own = tile.totals + anycl_item() * ANYCL_ITEMS;
+    anycl_total total = before;
+    ANYCL_UNROLL
+    for (uint k = 0; k < ANYCL_ITEMS; ++k) own[k] = total = anycl_combine(&values, total, own[k]);
+    anycl_warp_barrier();
+
+    ANYCL_UNROLL
+    for (uint batch = 0; batch < ANYCL_ITEMS; batch += ANYCL_BATCH) {
+        anycl_values each[ANYCL_BATCH];
+        ANYCL_UNROLL
+        for (uint k = 0; k < ANYCL_BATCH; ++k) {
+            const uint place = anycl_stripe(batch + k);
+            if (batch + k >= ANYCL_ITEMS || place >= tile.count) continue;
+            each[k] =
+                anycl_load(values, anycl_seek(origin, walk, 0, ANYCL_RANK, tile.first + place));
+        }
+        ANYCL_UNROLL
+        for (uint k = 0; k < ANYCL_BATCH; ++k) {
+            const uint place = anycl_stripe(batch + k);
+            if (batch + k >= ANYCL_ITEMS || place >= tile.count) continue;
+            const bool leads_warp = batch + k == 0 && anycl_lane() == 0;
+            anycl_output(each[k], anycl_seek(origin, walk, 0, ANYCL_RANK, tile.first + place),
+                         tile.first + place, leads_warp ? before : tile.totals[place - 1],
+                         tile.totals[place], last);
+        }
+    }
+}
+
+#if !ANYCL_LOOKS_BACK
+
+ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _totals)(ANYCL_SCAN_PARAMETERS) {
+    local anycl_total totals[ANYCL_TILE];
+    local anycl_total room[ANYCL_ROOM];
+    ANYCL_BEGIN
+    const anycl_tile tile = anycl_tile_at(totals, plan, get_group_id(0));
+    anycl_fill_tile(values, origin, &walk, tile);
+    const anycl_total own = anycl_own_total(&values, tile, tile.count - anycl_item() * ANYCL_ITEMS);
+    anycl_total all;
+    const anycl_total before =
+        anycl_totals_group_scan(&values, room, own, anycl_neutral(&values), &all);
+    if (anycl_item() == (tile.count - 1) / ANYCL_ITEMS)
+        partials[get_group_id(0)] = anycl_combine(&values, before, own);
+}
+
+ANYCL_GROUP_KERNEL void ANYCL_NAME(ANYCL_SCAN_PARAMETERS) {
+    local anycl_total totals[ANYCL_TILE];
+    local anycl_total room[ANYCL_ROOM];
+    ANYCL_BEGIN
+    const anycl_tile tile = anycl_tile_at(totals, plan, get_group_id(0));
+    const anycl_total carry = anycl_carry(&values, plan, partials, 0, get_group_id(0));
+    anycl_fill_tile(values, origin, &walk, tile);
+    anycl_total all;
+    const anycl_total in_tile = anycl_totals_group_scan(
+        &values, room, anycl_own_total(&values, tile, ANYCL_ITEMS), anycl_neutral(&values), &all);
+    anycl_empty_tile(values, origin, &walk, tile, anycl_after(&values, carry, in_tile),
+                     anycl_last(&values, plan, partials));
+}
+
+#endif
