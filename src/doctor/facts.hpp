@@ -105,7 +105,7 @@ struct LinkProblem {
 
 /// A second try with some variables changed. Only those that helped are kept.
 struct Experiment {
-    enum class Kind { opt_in, unhide, fresh_folder };
+    enum class Kind { opt_in, unhide, fresh_folder, usual_path };
 
     Kind kind = Kind::opt_in;
     std::string variable;

@@ -111,7 +111,7 @@ std::string_view name_of(LinkProblem::Kind kind) {
 }
 
 std::string_view name_of(Experiment::Kind kind) {
-    return discovery::name_in({"opt-in", "unhide", "fresh-folder"}, kind);
+    return discovery::name_in({"opt-in", "unhide", "fresh-folder", "usual-path"}, kind);
 }
 
 std::string serialize(const Facts& facts) {

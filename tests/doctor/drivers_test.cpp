@@ -178,6 +178,14 @@ TEST_F(Drivers, PoclWithoutALinkerHasABrokenCompiler) {
     EXPECT_THAT(report, testing::HasSubstr("binutils"));
 }
 
+TEST_F(Drivers, PoclNeedsThePathToTheLinker) {
+    add_manifest("pocl", "libpocl.so.2");
+    environment.unset("POCL_CACHE_DIR").set("PATH", folder("bin"));
+    const auto seen = complaints();
+    ASSERT_THAT(seen, ElementsAre(finding("error compiler-broken", {"PATH lacks /usr/bin"})));
+    EXPECT_THAT(seen[0].fix, testing::StartsWith("export PATH=/usr/bin"));
+}
+
 TEST_F(Drivers, HidingIsANoteUnlessNothingIsLeft) {
     add("a", MockDriver().device("gpu", "one").device("cpu", "two"));
     environment.set("ANYCL_DEVICES", "cpu");

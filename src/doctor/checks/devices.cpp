@@ -68,6 +68,13 @@ Finding broken_compiler(const Case& patient, const Driver& driver, const Verdict
                                 known ? ": " : "", known ? known->cause : ""),
                     {lineage_of(driver.candidate), "it " + describe_fully(*verdict.fault)},
                     fix_for(patient, driver, known ? known->cure : Cure::reinstall)};
+    const auto retry =
+        std::ranges::find(driver.experiments, Experiment::Kind::usual_path, &Experiment::kind);
+    if (retry != driver.experiments.end()) {
+        finding.evidence.push_back(
+            fmt::format("PATH lacks {}, and with that it works", retry->value));
+        finding.fix = Remedies::prepend("PATH", retry->value);
+    }
     if (text::trim(verdict.build_log).empty() && verdict.fault->stage == Stage::build)
         finding.evidence.emplace_back("the build log is empty");
     for (auto& line : last_lines("build log", verdict.build_log))

@@ -237,9 +237,12 @@ void check_program(Case& patient, const Program& program) {
     }
     check_fork(patient, program);
     if (program.loader_names.empty()) {
+        const bool is_python = os::file_name(program.path).starts_with("python");
         patient.add({Id::program_loader,
                      Severity::note,
-                     program.path + " shows no sign of using OpenCL",
+                     program.path + (is_python ? " has no PyOpenCL; anycl's package needs no "
+                                                 "loader, and gets the devices above"
+                                               : " shows no sign of using OpenCL"),
                      {"if a plugin of it does, name the plugin, or use --pid while it runs"},
                      "",
                      true});

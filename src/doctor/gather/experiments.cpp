@@ -51,8 +51,9 @@ public:
             std::ranges::find_if(driver.devices, [](const discovery::Verdict& verdict) {
                 return verdict.fault && verdict.fault->kind != discovery::Fault::Kind::hung;
             });
-        if (broken != driver.devices.end())
-            plan_folders(driver, *broken, broken - driver.devices.begin());
+        if (broken == driver.devices.end()) return;
+        plan_folders(driver, *broken, broken - driver.devices.begin());
+        plan_path(driver, broken - driver.devices.begin());
     }
 
     std::vector<Attempt> attempts;
@@ -75,6 +76,15 @@ private:
             if (always_try || has_read(driver.alone, name))
                 add(driver, {Experiment::Kind::opt_in, name, value}, value);
         }
+    }
+
+    /// PoCL runs the linker by its bare name, and a service may have no PATH.
+    void plan_path(Driver& driver, std::size_t device) {
+        auto folders = text::split(environment_.get("PATH"), os::list_separator);
+        if (std::ranges::count(folders, "/usr/bin") > 0) return;
+        folders.emplace_back("/usr/bin");
+        add(driver, {Experiment::Kind::usual_path, "PATH", "/usr/bin"},
+            text::join(folders, os::list_separator), device);
     }
 
     /// Any variable that the driver has read and that sounds like a folder is a suspect.
