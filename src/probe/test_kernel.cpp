@@ -4,6 +4,9 @@
 #include <vector>
 
 #include "dispatch/calls.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "os/self.hpp"
 #include "probe/reporter.hpp"
 #include "text/strings.hpp"
 
@@ -123,6 +126,19 @@ private:
     Owned<cl_command_queue> queue_{nullptr, nullptr};
 };
 
+/// A kernel from the driver's cache would hide a compiler that has broken since. This option
+/// changes with the boot, the installed libraries and the linker, which PoCL runs.
+std::string option_against_stale_builds() {
+    const auto environment = os::current_environment();
+    auto state = os::boot_id();
+    const auto linker = environment.has("PATH") ? os::find_program("ld", environment) : "";
+    for (const auto& path : {linker, std::string("/etc/ld.so.cache")}) {
+        const auto file = os::status(path).value_or(os::FileStatus{});
+        state += text::concat(' ', file.id.inode, ' ', file.modified_ns);
+    }
+    return "-DMACHINE_" + text::checksum(state);
+}
+
 /// Reports a fault before the objects are released, which is where a broken driver dies next.
 template <typename Work>
 void in_session(cl_platform_id platform, cl_device_id device, Work work) {
@@ -138,7 +154,8 @@ void in_session(cl_platform_id platform, cl_device_id device, Work work) {
 
 void test_device(cl_platform_id platform, cl_device_id device) {
     in_session(platform, device, [](Session& session) {
-        session.run_and_verify(session.build(test_source, "").get());
+        session.run_and_verify(
+            session.build(test_source, option_against_stale_builds().c_str()).get());
     });
 }
 

@@ -169,7 +169,8 @@ TEST_F(Drivers, AnUnusableCacheIsVerifiedByARetry) {
 TEST_F(Drivers, PoclWithoutALinkerHasABrokenCompiler) {
     if (!run({"unshare", "-rm", "true"}).succeeded()) GTEST_SKIP() << "no mount namespaces";
     add_manifest("pocl", "libpocl.so.2");
-    environment.unset("POCL_CACHE_DIR");
+    // This leaves the test kernel in PoCL's cache, which must not hide the fault.
+    EXPECT_THAT(complaints(), IsEmpty());
     const auto report =
         run({"unshare", "-rm", "sh", "-c",
              "mount --bind /bin/false /usr/bin/ld && exec " ANYCL_COMMAND " doctor"})
