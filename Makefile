@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 JOBS ?= $(shell nproc)
 
-.PHONY: run build test install bench lint sanitize fuzz clean
+.PHONY: run build test install bench compat lint sanitize fuzz clean
 
 # $(call build,PRESET)
 build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --preset $(1) -j $(JOBS)
@@ -58,6 +58,14 @@ bench:
 		--benchmark_enable_random_interleaving --benchmark_report_aggregates_only
 	hyperfine --shell=none --warmup 10 --runs 200 'env clinfo -l' \
 		'env LD_LIBRARY_PATH=build/bench/lib/anycl clinfo -l'
+	PYTHONPATH=build/bench/python build/venv/bin/python bench/python_bench.py build/bench
+
+## PyOpenCL's own tests, on PyOpenCL and on anycl. FILES picks some: FILES=test_wrapper.py
+compat:
+	@scripts/install-packages build test
+	@scripts/make-venv
+	@$(call build,test) --target anycl_package
+	scripts/compat $(FILES)
 
 clean:
 	rm -rf build

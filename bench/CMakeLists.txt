@@ -4,3 +4,6 @@ target_compile_definitions(loader_bench PRIVATE
     ANYCL_LOADER="$<TARGET_FILE:anycl_loader>" ANYCL_SYSTEM_LOADER="${ANYCL_SYSTEM_LOADER}")
 add_dependencies(loader_bench anycl_loader anycl_probe)
 set_target_properties(loader_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})
+
+add_library(launch_baseline MODULE launch_baseline.cpp)
+target_link_libraries(launch_baseline PRIVATE anycl_api)

@@ -17,6 +17,7 @@ _Rect: TypeAlias = tuple[_Extent, _Extent]
 __version__: str
 
 def printable(text: str, /) -> str: ...
+def is_initialised(instance: object, /) -> bool: ...
 
 # tables.cpp
 

@@ -52,6 +52,8 @@ class Handle:
         return ""
 
     def __repr__(self) -> str:
+        if not _core.is_initialised(self):
+            return object.__repr__(self)
         try:
             description = _core.printable(self._describe())
         except Exception:  # A repr must serve in a traceback, and after a fork.

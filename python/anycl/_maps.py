@@ -17,6 +17,8 @@ from anycl._memory import MemoryObject, MemoryObjectHolder
 class MemoryMap:
     """The `base` of a mapped array. Its end, or that of its `with` block, unmaps the memory."""
 
+    _address = 0
+
     def __init__(
         self, queue: CommandQueue, memory: MemoryObjectHolder, address: int, event: Event
     ) -> None:

@@ -182,7 +182,7 @@ class Program(Handle, _queries.ProgramQueries, _core.Program):
         return [Kernel._of_own(address) for address in _core.create_kernels(self)]
 
     def __getattr__(self, name: str) -> Kernel:
-        if name.startswith("__") and name.endswith("__"):
+        if name[:2] == name[-2:] == "__" or not _core.is_initialised(self):
             raise AttributeError(name)
         try:
             return self._look_up(name)

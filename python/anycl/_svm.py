@@ -111,6 +111,8 @@ class SVMPointer(_core.SvmPointer):
         return Buffer(ctx, flags, self._span("clCreateBuffer", size), self.buf)
 
     def __repr__(self) -> str:
+        if not _core.is_initialised(self):
+            return object.__repr__(self)
         state = "(released)" if self._is_released else f"of {self.size} bytes"
         return f"<anycl.{type(self).__name__} {state} at {self.svm_ptr:#x}>"
 

@@ -40,7 +40,7 @@ bool are_alike(NumberKind left, NumberKind right) {
            (left == NumberKind::real) == (right == NumberKind::real);
 }
 
-/// Nothing if `value` is none of OpenCL's objects.
+/// Each kind of object that a kernel takes has its case here. Nothing if `value` is none of them.
 std::optional<Argument> from_object(const Parameter& parameter, nb::handle value) {
     if (const auto* memory = peek<Object<Memory>>(value)) {
         // A pool's block of no bytes is null too, and says so.

@@ -61,6 +61,9 @@ NB_MODULE(_core, module) {
 
     module.def("printable",
                [](const std::string& text) { return to_str(anycl::text::printable_lines(text)); });
+    module.def("is_initialised", [](nb::handle object) {
+        return nb::inst_check(object) && nb::inst_ready(object);
+    });
     bind_tables(module);
     bind_devices(module);
     bind_events(module);

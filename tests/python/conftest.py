@@ -1,0 +1,90 @@
+"""Run with `PYTHONPATH=build/test/python build/venv/bin/pytest`, or `ctest -L python`."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import anycl as cl
+
+BUILD = Path(cl.__file__).absolute().parents[2]
+
+# Neither the developer's settings nor their caches may decide a result.
+for variable in list(os.environ):
+    if variable.startswith(("OCL_ICD_", "OPENCL_", "PYOPENCL_", "CONDA_PREFIX", "VIRTUAL_ENV")):
+        del os.environ[variable]
+os.environ["XDG_CACHE_HOME"] = str(BUILD / "test-cache")
+
+settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def context():
+    """On PoCL, unless ANYCL_TEST_PLATFORM has a part of another platform's name."""
+    return cl.create_some_context(answers=[os.environ.get("ANYCL_TEST_PLATFORM", "portable")])
+
+
+@pytest.fixture
+def queue(context):
+    return cl.CommandQueue(context)
+
+
+class Machine:
+    """Runs Python in a child that sees only the drivers which a test adds."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.vendors = folder / "vendors"
+        self.vendors.mkdir()
+        self.environment = os.environ | {
+            "OCL_ICD_VENDORS": str(self.vendors),
+            "ANYCL_CACHE_DIR": str(folder / "cache"),
+            "PYTHONPATH": str(BUILD / "python"),
+        }
+
+    def add_real(self, name):
+        (self.vendors / f"{name}.icd").write_text(
+            Path(f"/etc/OpenCL/vendors/{name}.icd").read_text()
+        )
+
+    def add_mock(self, name, *settings):
+        """`settings` are those of tests/mock/mock_driver.hpp, such as "fails-load=crash"."""
+        scenario = "".join(f"{setting}\x1e" for setting in settings)
+        library = self.folder / f"{name}.so"
+        mock = (BUILD / "tests/mock/libanycl_mock_library.so").read_bytes()
+        library.write_bytes(mock + f"{scenario}\x1f{len(scenario)}".encode())
+        (self.vendors / f"{name}.icd").write_text(f"{library}\n")
+
+    def python(self, *arguments, **variables):
+        return subprocess.run(
+            [sys.executable, *arguments],
+            env=self.environment | variables,
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+
+    def run(self, code, **variables):
+        """The output of `code`, which has `cl` and `np` and must succeed."""
+        prelude = "import anycl as cl, numpy as np\n"
+        result = self.python("-c", prelude + textwrap.dedent(code), **variables)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+@pytest.fixture
+def pocl_machine(machine):
+    machine.add_real("pocl")
+    return machine

@@ -1,0 +1,105 @@
+"""`python -m anycl`, and the name `pyopencl`."""
+
+import pytest
+
+# Founding case 5: a program as people write them for PyOpenCL.
+COPY_PROGRAM = """
+import numpy as np
+import pyopencl as cl
+
+device = cl.get_platforms()[0].get_devices()[0]
+assert device.get_info(cl.device_info.MAX_WORK_ITEM_SIZES)[0] >= 8
+context = cl.Context(devices=[device])
+queue = cl.CommandQueue(context)
+host = np.arange(64, dtype=np.int32)
+source = cl.Buffer(context, cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR, hostbuf=host)
+target = cl.Buffer(context, cl.mem_flags.READ_WRITE, size=host.nbytes)
+kernel = cl.Program(context, '''kernel void rows(global const int *a, global int *b, uint width) {
+    uint start = get_global_id(0) * width;
+    for (uint i = start; i < start + width; ++i) b[i] = a[i];
+}''').build().rows
+kernel.set_scalar_arg_dtypes([None, None, np.uint32])
+kernel(queue, (8,), None, source, target, 8).wait()
+result = np.zeros_like(host)
+cl.enqueue_copy(queue, result, target)
+print(result.sum())
+"""
+
+FAMILY = """
+import multiprocessing, subprocess, sys
+import pyopencl.tools
+
+def who():
+    import pyopencl.characterize.performance as module
+    return module.__name__
+
+if __name__ == "__main__":
+    print(pyopencl.__name__, pyopencl.__version__, sys.argv[1:], flush=True)
+    subprocess.run([sys.executable, "-c", "from pyopencl import tools; print(tools.__name__)"])
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(pool.apply(who))
+    sys.exit(3)
+"""
+
+
+@pytest.fixture
+def rival(machine):
+    """A machine with another package named pyopencl."""
+    package = machine.folder / "site/pyopencl"
+    package.mkdir(parents=True)
+    (package / "__init__.py").write_text("def get_platforms(): return []")
+    machine.environment["PYTHONPATH"] += f":{package.parent}"
+    return machine
+
+
+def test_founding_case_5_runs_unchanged(pocl_machine):
+    (pocl_machine.folder / "program.py").write_text(COPY_PROGRAM)
+    result = pocl_machine.python("-m", "anycl", "program.py")
+    assert (result.stdout, result.stderr) == (f"{sum(range(64))}\n", "")
+
+
+@pytest.mark.parametrize("how", [["family.py"], ["-m", "family"]])
+def test_a_program_and_its_children_get_anycl(rival, how):
+    (rival.folder / "family.py").write_text(FAMILY)
+    result = rival.python("-m", "anycl", *how, "-x", "y")
+    assert result.stdout.splitlines() == [
+        "anycl 2026.1.1 ['-x', 'y']",
+        "anycl.tools",
+        "anycl.characterize.performance",
+    ], result.stderr
+    assert result.returncode == 3
+
+
+def test_modules_exist_once_under_both_names(rival):
+    output = rival.run("""
+        import importlib.util
+        cl.install_as_pyopencl()
+        cl.install_as_pyopencl()
+        from pyopencl import *
+        from pyopencl.compyte.dtypes import TYPE_REGISTRY
+        import pyopencl._cl, anycl.compyte.dtypes as own
+        assert TYPE_REGISTRY is own.TYPE_REGISTRY and pyopencl._cl.LogicError is LogicError
+        assert importlib.util.find_spec("pyopencl.nonesuch") is None
+        print(own.__spec__.name, mem_flags.READ_WRITE)
+    """)
+    assert output == "anycl.compyte.dtypes 1"
+
+
+def test_installing_after_the_real_import_is_refused(rival):
+    result = rival.python("-c", "import pyopencl, anycl; anycl.install_as_pyopencl()")
+    assert "PyOpenCL is imported already" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"), [([], "usage:"), (["gone.py"], "no file 'gone.py'")]
+)
+def test_a_wrong_call_is_explained(machine, arguments, text):
+    result = machine.python("-m", "anycl", *arguments)
+    assert result.returncode == 2
+    assert text in result.stderr
+
+
+def test_the_package_carries_the_command(machine):
+    machine.add_mock("only", "device=gpu|Only GPU|")
+    result = machine.python("-c", "from anycl._command import main; main()", "info")
+    assert "Only GPU" in result.stdout
