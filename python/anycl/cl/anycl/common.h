@@ -1,0 +1,12 @@
+// What all the headers for users' kernels need. They are OpenCL C 1.1.
+#ifndef ANYCL_COMMON_H
+#define ANYCL_COMMON_H
+
+// A bare `inline` leaves a call undefined if it is not inlined, and 1.1 has no `static`.
+#if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
+#define ANYCL_HEADER_FUNCTION static inline
+#else
+#define ANYCL_HEADER_FUNCTION
+#endif
+
+#endif
