@@ -5,5 +5,6 @@
 #include <anycl/array/creation.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
+#include <anycl/array/random.hpp>
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scans.hpp>

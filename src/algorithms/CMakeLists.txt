@@ -1,10 +1,12 @@
 anycl_module(algorithms
     SOURCES
         group.cpp
+        random.cpp
         reduce.cpp reductions.cpp
         scan.cpp scans.cpp
     USES array)
 anycl_embed(anycl_algorithms
     group.cl group_trial.cl
     scan.cl scan_columns.cl scan_cpu.cl scan_gpu.cl scan_look_back.cl scan_tiles.cl
+    random.cl random_ciphers.cl
     reduce.cl reduce_cpu.cl reduce_gpu.cl)

@@ -1,3 +1,4 @@
 anycl_tests(array
     SOURCES elementwise_test.cpp group_test.cpp reductions_test.cpp scans_test.cpp
+        random_test.cpp
     USES algorithms)
