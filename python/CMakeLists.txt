@@ -6,14 +6,16 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_package(nanobind 3 CONFIG REQUIRED)
 
-set(bindings arguments conversions devices events gl kernels mailbox memory module numbers pools
-    programs svm tables transfers waiting)
+set(bindings
+    arguments conversions devices events gl kernels mailbox memory module numbers pools programs svm
+    tables transfers waiting
+    array_class array_conversions array_custom array_dlpack array_functions array_homes array_operators)
 list(TRANSFORM bindings REPLACE ".+" "bindings/\\0.cpp")
 nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN anycl ${bindings})
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static PRIVATE -w)
 target_precompile_headers(anycl_python PRIVATE bindings/bindings.hpp)
-target_link_libraries(anycl_python PRIVATE anycl_runtime anycl_static_runtime)
+target_link_libraries(anycl_python PRIVATE anycl_algorithms anycl_static_runtime)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
 target_link_options(anycl_python PRIVATE LINKER:--version-script=${exports})
 set_target_properties(anycl_python PROPERTIES

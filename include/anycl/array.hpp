@@ -3,8 +3,11 @@
 
 #include <anycl/array/array.hpp>
 #include <anycl/array/creation.hpp>
+#include <anycl/array/custom.hpp>
+#include <anycl/array/fuse.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/random.hpp>
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scans.hpp>
+#include <anycl/array/typed.hpp>

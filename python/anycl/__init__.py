@@ -124,6 +124,18 @@ def doctor() -> Report:
     return examine()
 
 
+def fuse(function: _typing.Callable[..., _typing.Any]) -> _typing.Callable[..., _typing.Any]:
+    """Makes one kernel of a function of arrays, so that it reads and writes memory only once.
+
+    The function may use operators, NumPy's ufuncs, `clmath`, `where`, `clip` and `astype`, and may
+    end in a reduction or return a tuple. It is traced once, and takes arrays and numbers.
+    Keyword-only arguments are constants: each value of theirs gets a trace of its own.
+    """
+    from anycl._fusion import fused_version
+
+    return fused_version(function)
+
+
 def __getattr__(name: str) -> _typing.Any:
     """Imports a submodule at its first use, as in `cl.array` or `cl.tools`."""
     try:

@@ -1,5 +1,6 @@
 #include "arguments.hpp"
 
+#include "arrays.hpp"
 #include "runtime/launch_failure.hpp"
 #include "text/strings.hpp"
 
@@ -90,6 +91,15 @@ Argument ArgumentStorage::convert(const Parameter& parameter, nb::handle value) 
             if (given != Kind::raw) refuse_kind(parameter, value);
         }
         return *argument;
+    }
+    if (const auto* object = peek<ArrayObject>(value)) {
+        if (wanted != Kind::memory && wanted != Kind::raw) refuse_kind(parameter, value);
+        try {
+            array_ = &object->array;
+            return *array_;
+        } catch (const ArrayError& error) {
+            refuse(parameter, value, error.explanation());
+        }
     }
     if (wanted != Kind::value && wanted != Kind::raw) refuse_kind(parameter, value);
     return from_bytes(parameter, value);

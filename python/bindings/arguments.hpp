@@ -1,6 +1,8 @@
 // Python values as the arguments of a kernel.
 #pragma once
 
+#include <anycl/array/array.hpp>
+
 #include "numbers.hpp"
 
 namespace anycl::python {
@@ -28,6 +30,8 @@ public:
     /// Call it once. The result is valid while this and `value` are. A value that does not suit
     /// the parameter is an Error that names both.
     Argument convert(const Parameter& parameter, nb::handle value);
+    /// Null unless the value was an Array.
+    const Array* array() const { return array_; }
 
 private:
     Argument from_number(const Parameter& parameter, nb::handle value, NumberType type);
@@ -36,6 +40,7 @@ private:
     // Neither is initialised, which would cost every launch.
     NumberBytes number_;
     Py_buffer view_;
+    const Array* array_ = nullptr;
     bool has_view_ = false;
 };
 

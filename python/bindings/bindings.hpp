@@ -16,6 +16,11 @@ void bind_pools(nb::module_& module);
 void bind_programs(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_gl(nb::module_& module);
+void bind_array_homes(nb::module_& module);
+void bind_array_class(nb::module_& module);
+void bind_array_functions(nb::module_& module);
+void bind_array_custom(nb::module_& module);
+void bind_array_dlpack(nb::module_& module);
 
 /// anycl/_handles.py adds the rest of what these classes have in common.
 template <typename Wrapper, typename... Extras>

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "arguments.hpp"
+#include "array/submit.hpp"
 #include "bindings.hpp"
 #include "runtime/launch_failure.hpp"
 #include "text/strings.hpp"
@@ -91,12 +92,20 @@ nb::object call(KernelObject& self, Values values, PyObject* keywords) {
     const auto storage = std::make_unique_for_overwrite<ArgumentStorage[]>(values.size());
     std::vector<Argument> arguments;
     arguments.reserve(values.size());
+    std::vector<engine::Use> uses;
     // All values are converted before any is set: converting may run Python code, and so let
     // another thread launch this kernel.
     for (cl_uint i = 0; i < values.size(); ++i) {
         arguments.push_back(storage[i].convert(parameter_of(self, i, true), values[i]));
+        if (storage[i].array()) uses.push_back(engine::writing(*storage[i].array()));
     }
-    Event event = self.state->kernel.launch(queue, range, arguments, options.after);
+    const auto launch = [&](WaitList after) {
+        return self.state->kernel.launch(queue, range, arguments, after);
+    };
+    Event event =
+        uses.empty()
+            ? launch(options.after)
+            : engine::submit(*engine::Stream::of(queue), uses, options.after, launch)->event;
     std::ranges::fill(self.state->is_set, 1);
     self.pending.reset();
     return wrap(std::move(event));

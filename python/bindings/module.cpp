@@ -1,3 +1,4 @@
+#include "arrays.hpp"
 #include "bindings.hpp"
 #include "text/quoting.hpp"
 
@@ -13,6 +14,8 @@ void raise_error(const Error& error) {
 void translate(const std::exception_ptr& exception, void*) {
     try {
         std::rethrow_exception(exception);
+    } catch (const ArrayError& error) {
+        raise_array_error(error);
     } catch (const Error& error) {
         raise_error(error);
     }
@@ -61,9 +64,8 @@ NB_MODULE(_core, module) {
 
     module.def("printable",
                [](const std::string& text) { return to_str(anycl::text::printable_lines(text)); });
-    module.def("is_initialised", [](nb::handle object) {
-        return nb::inst_check(object) && nb::inst_ready(object);
-    });
+    module.def("is_initialised",
+               [](nb::handle object) { return nb::inst_check(object) && nb::inst_ready(object); });
     bind_tables(module);
     bind_devices(module);
     bind_events(module);
@@ -74,4 +76,9 @@ NB_MODULE(_core, module) {
     bind_programs(module);
     bind_kernels(module);
     bind_gl(module);
+    bind_array_homes(module);
+    bind_array_class(module);
+    bind_array_functions(module);
+    bind_array_custom(module);
+    bind_array_dlpack(module);
 }

@@ -1,5 +1,6 @@
 anycl_module(algorithms
     SOURCES
+        custom.cpp fuse.cpp indexing.cpp parameters.cpp term.cpp user_code.cpp
         group.cpp
         random.cpp
         reduce.cpp reductions.cpp

@@ -14,27 +14,40 @@ typedef struct {
 } anycl_plan;
 
 ANYCL_INLINE anycl_total anycl_neutral(anycl_values* anycl_all) {
-    ANYCL_NAME_VALUES
+    ANYCL_NAME_VALUES;
     const anycl_total anycl_result = ANYCL_NEUTRAL;
     return anycl_result;
 }
 
-ANYCL_INLINE anycl_total anycl_combine(anycl_total a, anycl_total b) { return ANYCL_COMBINE; }
+ANYCL_INLINE anycl_total anycl_combine_with(anycl_values* anycl_all, anycl_total anycl_first,
+                                            anycl_total anycl_second) {
+    ANYCL_NAME_VALUES;
+    {
+        anycl_total a = anycl_first;
+        anycl_total b = anycl_second;
+        return ANYCL_COMBINE;
+    }
+}
+#define anycl_combine(first, second) anycl_combine_with(&values, first, second)
 
 ANYCL_INLINE anycl_total anycl_body(anycl_values* anycl_all, const long i, const long n) {
-    ANYCL_NAME_VALUES
     anycl_total anycl_result;
     {
-        ANYCL_BODY;
+        ANYCL_NAME_VALUES;
+        {
+            ANYCL_BODY;
+        }
     }
     return anycl_result;
 }
 
-ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, anycl_total anycl_whole,
-                               const long n){ANYCL_NAME_VALUES{const anycl_total a = anycl_whole;
-ANYCL_FINISH;
-}
-ANYCL_KEEP_VALUES
+ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, anycl_total anycl_whole) {
+    ANYCL_NAME_VALUES;
+    {
+        const anycl_total a = anycl_whole;
+        ANYCL_FINISH;
+    }
+    ANYCL_KEEP_VALUES;
 }
 
 ANYCL_INLINE anycl_total anycl_map(anycl_values values, anycl_cursor cursor, long index,
@@ -43,8 +56,7 @@ ANYCL_INLINE anycl_total anycl_map(anycl_values values, anycl_cursor cursor, lon
     return anycl_body(&values, index, count);
 }
 
-ANYCL_INLINE void anycl_put(anycl_values values, anycl_cursor cursor, anycl_total whole,
-                            long count) {
-    anycl_finish(&values, whole, count);
+ANYCL_INLINE void anycl_put(anycl_values values, anycl_cursor cursor, anycl_total whole) {
+    anycl_finish(&values, whole);
     anycl_store(values, cursor);
 }

@@ -67,8 +67,8 @@ Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t out
 }
 
 Stage first_cpu_stage(const Traits& traits, std::int64_t outputs, std::int64_t tiles,
-                      std::int64_t count, bool along_rows) {
-    const std::int64_t runs = runs_for(traits, outputs * count);
+                      std::int64_t count, bool along_rows, std::int64_t cost) {
+    const std::int64_t runs = runs_for(traits, outputs * count * cost);
     std::int64_t splits = divide_up(runs, tiles);
     if (!along_rows) splits = std::max(splits, divide_up(count, longest_cpu_column));
     splits = std::max<std::int64_t>(std::min(splits, count / shortest_split), 1);
@@ -123,7 +123,7 @@ std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
         traits.is_gpu_shaped
             ? first_gpu_stage(traits, group, outputs, count / walk.pack(), along_rows)
             : first_cpu_stage(traits, outputs, outputs / row * divide_up(row, tile), count,
-                              along_rows);
+                              along_rows, recipe.cost);
     const std::int64_t splits = first.plan.splits;
     if (splits == 1) {
         return walk.launch(stream, built->kernels[0], first.groups, first.group,

@@ -17,7 +17,7 @@ struct Reduction {
     std::string combine;
     /// Statements that set `anycl_result` from the element `i` of `n`.
     std::string map;
-    /// Statements that set the recipe's output from the whole result `a` of `n` elements.
+    /// Statements that set the recipe's output from the whole result `a`.
     std::string finish;
 
     void add_to(Recipe& recipe) const;

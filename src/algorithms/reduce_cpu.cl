@@ -7,14 +7,15 @@ typedef struct {
     long count;
 } anycl_tree;
 
-ANYCL_INLINE void anycl_grow(anycl_tree* tree, anycl_total total) {
+ANYCL_INLINE void anycl_grow(anycl_values values, anycl_tree* tree, anycl_total total) {
     int level = 0;
     for (long carry = tree->count++; carry & 1; carry >>= 1)
         total = anycl_combine(tree->level[level++], total);
     tree->level[level] = total;
 }
 
-ANYCL_INLINE anycl_total anycl_fell(const anycl_tree* tree, anycl_total total) {
+ANYCL_INLINE anycl_total anycl_fell(anycl_values values, const anycl_tree* tree,
+                                    anycl_total total) {
     for (int level = 0; tree->count >> level != 0; ++level) {
         if (tree->count >> level & 1) total = anycl_combine(tree->level[level], total);
     }
@@ -55,7 +56,7 @@ ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor ro
 }
 
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const long tasks = plan.outputs * plan.splits;
     const long share = (walk.count + plan.splits - 1) / plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
@@ -73,11 +74,11 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
                 min(min(end - index, anycl_rest_of_row(&walk, index)), (long)ANYCL_BLOCK);
             total = anycl_reduce_block(values, row, &walk, index, length);
             index += length;
-            if (index < end) anycl_grow(&tree, total);
+            if (index < end) anycl_grow(values, &tree, total);
         }
-        total = anycl_fell(&tree, total);
+        total = anycl_fell(values, &tree, total);
         if (plan.splits == 1) {
-            anycl_put(values, start, total, walk.count);
+            anycl_put(values, start, total);
         } else {
             partials[task] = total;
         }
@@ -90,7 +91,7 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
 
 // A tile of neighbouring outputs goes down their columns together.
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const long row = walk.dimension[ANYCL_INNER].size;
     const long tiles_in_row = (row + ANYCL_TILE - 1) / ANYCL_TILE;
     const long tiles = plan.outputs / row * tiles_in_row;
@@ -123,7 +124,7 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
         }
         for (long k = 0; k < width; ++k) {
             if (plan.splits == 1) {
-                anycl_put(values, anycl_step(start, &walk, ANYCL_INNER, k), totals[k], walk.count);
+                anycl_put(values, anycl_step(start, &walk, ANYCL_INNER, k), totals[k]);
             } else {
                 partials[(output + k) * plan.splits + split] = totals[k];
             }
@@ -135,14 +136,14 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_total* partials,
                                            ANYCL_PARAMETERS) {
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const long end = anycl_share(plan.outputs, get_global_id(0) + 1, 1);
     for (long output = anycl_share(plan.outputs, get_global_id(0), 1); output < end; ++output) {
         anycl_tree tree;
         tree.count = 0;
         for (long split = 0; split < plan.splits; ++split)
-            anycl_grow(&tree, partials[output * plan.splits + split]);
+            anycl_grow(values, &tree, partials[output * plan.splits + split]);
         anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output),
-                  anycl_fell(&tree, anycl_neutral(&values)), walk.count);
+                  anycl_fell(values, &tree, anycl_neutral(&values)));
     }
 }

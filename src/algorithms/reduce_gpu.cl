@@ -2,8 +2,8 @@
 // neighbouring memory: lanes of one output along rows, else different outputs.
 
 // Leaves each output's result with its first lane. A lane's neighbour is `spacing` items on.
-ANYCL_INLINE anycl_total anycl_merge_lanes(local anycl_total* shared, anycl_total total, uint lane,
-                                           uint lanes, uint spacing) {
+ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_total* shared,
+                                           anycl_total total, uint lane, uint lanes, uint spacing) {
     const uint item = get_local_id(0);
     for (uint upper = lanes / 2; upper > 0; upper /= 2) {
         if (lane >= upper && lane < 2 * upper) shared[item] = total;
@@ -52,7 +52,7 @@ ANYCL_INLINE anycl_total anycl_gather(anycl_values values, anycl_cursor origin,
 
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
     local anycl_total shared[ANYCL_GROUP];
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const uint lanes = plan.lanes;
     const uint splits = plan.splits;
     const uint width = (uint)get_local_size(0) / lanes;
@@ -68,10 +68,10 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
     anycl_total total = anycl_neutral(&values);
     if (output < plan.outputs)
         total = anycl_gather(values, origin, &walk, split * lanes + lane, splits * lanes);
-    total = anycl_merge_lanes(shared, total, lane, lanes, ANYCL_ALONG_ROWS ? 1 : width);
+    total = anycl_merge_lanes(values, shared, total, lane, lanes, ANYCL_ALONG_ROWS ? 1 : width);
     if (lane != 0 || output >= plan.outputs) return;
     if (splits == 1) {
-        anycl_put(values, origin, total, walk.count);
+        anycl_put(values, origin, total);
     } else {
         partials[output * plan.splits + split] = total;
     }
@@ -80,14 +80,14 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
 kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_total* partials,
                                            ANYCL_PARAMETERS) {
     local anycl_total shared[ANYCL_GROUP];
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const uint lanes = plan.lanes;
     const uint lane = get_local_id(0) & (lanes - 1);
     const long output = get_global_id(0) >> (31 - clz(lanes));
     anycl_total total = anycl_neutral(&values);
     for (long split = lane; split < plan.splits && output < plan.outputs; split += lanes)
         total = anycl_combine(total, partials[output * plan.splits + split]);
-    total = anycl_merge_lanes(shared, total, lane, lanes, 1);
+    total = anycl_merge_lanes(values, shared, total, lane, lanes, 1);
     if (lane == 0 && output < plan.outputs)
-        anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output), total, walk.count);
+        anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output), total);
 }

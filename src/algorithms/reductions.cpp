@@ -65,6 +65,12 @@ Array fold_array(Fold fold, const Array& array, const Over& over) {
 
 }  // namespace
 
+Fold fold_named(std::string_view name) {
+    const auto* found = std::ranges::find(fold_names, name);
+    if (found == std::end(fold_names)) refuse(Fault::value, "there is no reduction '", name, '\'');
+    return static_cast<Fold>(found - fold_names);
+}
+
 Folding::Folding(Fold fold, DType input, std::optional<DType> wanted, const Site& site)
     : fold_(fold), result_(wanted.value_or(input)) {
     if (input.kind() == Kind::record || result_.kind() == Kind::record)

@@ -10,6 +10,8 @@ namespace anycl::engine {
 
 enum class Fold { sum, prod, min, max, argmin, argmax, any, all, mean };
 
+Fold fold_named(std::string_view name);
+
 /// A fold of values of one type, with the types that NumPy gives it.
 class Folding {
 public:

@@ -8,17 +8,6 @@ namespace {
 
 using namespace engine;
 
-/// The type that stands for all of its size where nothing is converted, so that they share kernels.
-DType bits_of(DType dtype) {
-    switch (dtype.size()) {
-        case 1: return DType::uint8;
-        case 2: return DType::uint16;
-        case 4: return DType::uint32;
-        case 8: return DType::uint64;
-        default: return DType::record_of(static_cast<std::size_t>(dtype.size()));
-    }
-}
-
 void copy_into(const Array& target, const Operand& value, const Home& home) {
     DType from = value.dtype();
     DType to = target.dtype();
@@ -30,12 +19,6 @@ void copy_into(const Array& target, const Operand& value, const Home& home) {
         made.body(formula.statements()).name = is_array ? "anycl_copy" : "anycl_fill";
     });
     for_each(recipe, home, target.shape(), {value, target});
-}
-
-/// NumPy lets a value have more dimensions than its target, if they hold one element.
-Array without_leading_ones(Array value, std::size_t ndim) {
-    while (value.ndim() > ndim && value.shape()[0] == 1) value = value.slice(0);
-    return value;
 }
 
 void require_conversion(DType from, DType to) {
@@ -62,8 +45,7 @@ void Array::assign(const Operand& value) const {
         return;
     }
     require_conversion(value.dtype(), dtype_);
-    const Array source = without_leading_ones(*value.array(), ndim());
-    require_broadcast(source.shape(), shape_);
+    const Array source = fitted_to(*value.array(), shape_);
     // What `a[i] += 1` assigns at its end.
     if (source.dtype() == dtype_ && may_overlap(*this, source) && coincide(*this, source)) return;
     Array room;

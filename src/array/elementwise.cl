@@ -1,9 +1,14 @@
 // Runs a recipe's body once for each element, in any order.
 
-ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i,
-                             const long n){ANYCL_NAME_VALUES{ANYCL_BODY;
-}
-ANYCL_KEEP_VALUES
+ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i, const long n) {
+    // A block of their own lets the recipe's names hide `i` and `n`.
+    {
+        ANYCL_NAME_VALUES;
+        {
+            ANYCL_BODY;
+        }
+        ANYCL_KEEP_VALUES;
+    }
 }
 
 ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long index, long count) {
@@ -16,9 +21,9 @@ ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long in
 
 // A long run for each work-item, in a loop that the compiler vectorises.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
-    ANYCL_BEGIN
-    const long end = anycl_share(walk.count, get_global_id(0) + 1, 64);
-    for (long index = anycl_share(walk.count, get_global_id(0), 64); index < end;) {
+    ANYCL_BEGIN;
+    const long end = anycl_share(walk.count, get_global_id(0) + 1, ANYCL_GRANULE);
+    for (long index = anycl_share(walk.count, get_global_id(0), ANYCL_GRANULE); index < end;) {
         const anycl_cursor row = anycl_seek(origin, &walk, 0, ANYCL_RANK, index);
         const long length = min(end - index, anycl_rest_of_row(&walk, index));
         for (long k = 0; k < length; ++k)
@@ -31,7 +36,7 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 
 // One vector for each work-item. Only a walk of one dimension can end in a part of one.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const anycl_index first = get_global_id(0) * ANYCL_PACK;
     if (first >= walk.count) return;
     const anycl_cursor cursor = anycl_seek(origin, &walk, 0, ANYCL_RANK, first);
@@ -51,7 +56,7 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 
 // A few elements for each work-item. All loads precede the stores, so that they overlap in time.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
-    ANYCL_BEGIN
+    ANYCL_BEGIN;
     const anycl_index group = get_local_size(0);
     const anycl_index first = get_group_id(0) * group * ANYCL_ITEMS + get_local_id(0);
     anycl_cursor cursors[ANYCL_ITEMS];

@@ -19,19 +19,25 @@ std::shared_ptr<const Command> for_each(const Recipe& recipe, const Home& home, 
     const std::int64_t count = shape.product();
     if (count == 0) return nullptr;
 
+    // Few costly elements must still fill a GPU.
+    const bool is_sparse = recipe.cost > 1 && count < traits.compute_units * traits.tuning.crowd;
     Walk walk(recipe, bindings, count);
-    walk.classify(walk.add_axes(shape) - 1, traits.is_gpu_shaped);
-    const auto built = stream.site().program({recipe.id, walk.variant()}, [&] {
+    walk.classify(walk.add_axes(shape) - 1, traits.is_gpu_shaped && !is_sparse);
+    std::int64_t items = walk.pack();
+    if (items == 1 && traits.is_gpu_shaped && !is_sparse && walk.has_elements())
+        items = traits.tuning.items;
+    const auto variant = walk.variant() | static_cast<std::uint64_t>(items);
+    const auto built = stream.site().program({recipe.id, variant}, [&] {
         Defines defines = walk.defines();
-        defines.emplace_back("ITEMS", traits.tuning.items);
+        // Runs of cheap elements start at a cache line.
+        defines.insert(defines.end(), {{"ITEMS", items}, {"GRANULE", recipe.cost > 64 ? 1 : 64}});
         return source_of(recipe, traits, defines, elementwise_source);
     });
 
     const Kernel& kernel = built->kernels[0];
     if (!traits.is_gpu_shaped)
-        return walk.launch(stream, kernel, runs_for(traits, count), 1, {}, after);
+        return walk.launch(stream, kernel, runs_for(traits, count * recipe.cost), 1, {}, after);
     const std::int64_t group = std::min(traits.tuning.group, built->largest_group);
-    const std::int64_t items = walk.pack() > 1 ? walk.pack() : traits.tuning.items;
     return walk.launch(stream, kernel, divide_up(count, group * items), group, {}, after);
 }
 
@@ -79,6 +85,12 @@ void require_broadcast(const Shape& value, const Shape& target) {
     if (fits) return;
     refuse(Fault::value, "cannot broadcast the shape ", value.to_string(), " into the shape ",
            target.to_string());
+}
+
+Array fitted_to(Array value, const Shape& target) {
+    while (value.ndim() > target.size() && value.shape()[0] == 1) value = value.slice(0);
+    require_broadcast(value.shape(), target);
+    return value;
 }
 
 const Array& apart_from(const Array& out, const Array& input, Array& room_for_copy) {

@@ -27,6 +27,8 @@ Shape shape_of(std::span<const Operand> operands);
 Array result_for(std::span<const Operand> operands, DType dtype);
 /// Refuses a value that does not broadcast to the target.
 void require_broadcast(const Shape& value, const Shape& target);
+/// The same, but as NumPy does it first drops leading dimensions of one element.
+Array fitted_to(Array value, const Shape& target);
 /// `input`, or a copy if writing `out` element by element could change it before it is read.
 const Array& apart_from(const Array& out, const Array& input, Array& room_for_copy);
 

@@ -26,6 +26,9 @@ constexpr std::string_view math_libraries[] = {
 #include "complex.cl.inc"
 };
 
+/// Of a sine or the like, in additions.
+constexpr std::int64_t cost_of_function = 8;
+
 std::size_t column_of(DType dtype) {
     if (dtype.is_inexact()) return dtype.kind() == Kind::real ? 2 : 3;
     return dtype.is_integer() ? 1 : 0;
@@ -104,6 +107,15 @@ Typed typed_for(Operation operation, const Scalar& scalar, std::span<const Typed
     return {scalar.dtype(), scalar.is_weak() && !must_widen};
 }
 
+Operation power_by(const Scalar& exponent, const Loop& loop) {
+    const auto value = exponent.as<std::complex<double>>();
+    if (loop.operand.is_integer() && value.real() < 0)
+        refuse(Fault::value, "integers cannot be raised to a negative integer power");
+    if (value == 2.0) return Operation::square;
+    if (value == 0.5) return Operation::sqrt;
+    return value == -1.0 ? Operation::reciprocal : Operation::power;
+}
+
 Formula::Value Formula::input(DType dtype, bool is_array) {
     Value value{concat('v', variables_++), dtype};
     recipe_.add(is_array ? Form::element : Form::value, Flow::in, value.name, dtype);
@@ -157,6 +169,9 @@ std::string Formula::function(Operation operation, DType dtype) {
     const std::string_view expression = facts.expressions[column_of(dtype)];
     if (text::contains(expression, "F("))
         recipe_.declare(for_type(dtype, math_libraries[column_of(dtype)]));
+    const bool is_quick = !text::contains(expression, "(a") || operation == Operation::sqrt ||
+                          (operation >= Operation::maximum && operation <= Operation::trunc);
+    if (!is_quick) recipe_.cost = cost_of_function;
     std::string name = concat("anycl_", facts.name, '_', dtype.name());
     recipe_.declare(for_type(
         dtype,

@@ -38,6 +38,9 @@ Loop loop_for(Operation operation, std::span<const Typed> operands, const Site& 
 /// A number as a loop takes it. A weak integer that is compared need not fit the array's type.
 Typed typed_for(Operation operation, const Scalar& scalar, std::span<const Typed> operands);
 
+/// For a power with this exponent: as in NumPy, a faster and more exact operation if there is one.
+Operation power_by(const Scalar& exponent, const Loop& loop);
+
 /// Writes straight-line code for a recipe.
 class Formula {
 public:

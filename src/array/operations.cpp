@@ -26,7 +26,8 @@ public:
             const bool is_ready = operand.array() || loop_.has_mixed_signs;
             operands_.push_back(is_ready ? operand : operand.scalar().to(loop_.operand));
         }
-        if (operation == Operation::power && !operands[1].array()) simplify_power();
+        if (operation == Operation::power && !operands[1].array())
+            operation_ = power_by(operands_[1].scalar(), loop_);
     }
 
     DType result() const { return loop_.result; }
@@ -46,16 +47,6 @@ public:
 private:
     std::span<const Operand> operands() const {
         return {operands_.data(), facts_of(operation_).operands};
-    }
-
-    /// As NumPy does: these are faster and more exact than a power.
-    void simplify_power() {
-        const auto exponent = operands_[1].scalar().as<std::complex<double>>();
-        if (loop_.operand.is_integer() && exponent.real() < 0)
-            refuse(Fault::value, "integers cannot be raised to a negative integer power");
-        if (exponent == 2.0) operation_ = Operation::square;
-        if (exponent == 0.5) operation_ = Operation::sqrt;
-        if (exponent == -1.0) operation_ = Operation::reciprocal;
     }
 
     void describe(Recipe& recipe, DType stored) const {
@@ -82,14 +73,14 @@ bool is_beyond(const Operand& bound, DType dtype, bool is_lowest) {
 
 }  // namespace
 
-Array apply(Operation operation, std::span<const Operand> operands) {
+Array evaluate(Operation operation, std::span<const Operand> operands) {
     const Application application(operation, operands, home_of(operands));
     Array result = result_for(operands, application.result());
     application.write_to(result);
     return result;
 }
 
-void apply(Operation operation, std::span<const Operand> operands, const Array& out) {
+void evaluate(Operation operation, std::span<const Operand> operands, const Array& out) {
     require_broadcast(shape_of(operands), out.shape());
     const Home& home = out.home().place().has_stream() ? out.home() : home_of(operands);
     const auto is_at_risk = [&](const Operand& operand) {
@@ -143,10 +134,10 @@ Array clip(const Operand& values, const Operand& lowest, const Operand& highest)
     if (is_beyond(lowest, dtype, true)) {
         result.assign(values);
     } else {
-        apply(Operation::maximum, std::array{values, lowest}, result);
+        evaluate(Operation::maximum, std::array{values, lowest}, result);
     }
     if (!is_beyond(highest, dtype, false))
-        apply(Operation::minimum, std::array{Operand(result), highest}, result);
+        evaluate(Operation::minimum, std::array{Operand(result), highest}, result);
     return result;
 }
 

@@ -100,7 +100,8 @@ Recipe& Recipe::set(std::string placeholder, std::string text) {
 }
 
 Recipe& Recipe::seal() {
-    std::string all = concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact);
+    std::string all =
+        concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact, cost);
     for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
     id = name_of(all);
     return *this;

@@ -38,6 +38,7 @@ public:
     /// The low bits of the memory's address on the device. A buffer is aligned for any type.
     std::int64_t address_bits() const { return reinterpret_cast<std::intptr_t>(block_.svm) & 0xFF; }
     const std::shared_ptr<void>& owner() const { return owner_; }
+    void set_owner(std::shared_ptr<void> owner) { owner_ = std::move(owner); }
     bool is_same_memory(const Storage& other) const;
 
     // These need the context's mutex, and commands on the buffer must enter the history.

@@ -13,6 +13,8 @@ struct Tuning {
     std::int64_t group = 256;
     /// The elements for each work-item of a GPU where vectors cannot be loaded.
     std::int64_t items = 4;
+    /// The elements for each compute unit below which a costly one gets a work-item of its own.
+    std::int64_t crowd = 8192;
     /// The groups for each compute unit among which a reduction is shared out.
     std::int64_t reduce_groups = 8;
     /// The work-items of a scan's group, and about the bytes of its tile for each.

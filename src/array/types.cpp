@@ -83,6 +83,16 @@ DType widened(DType dtype) {
 
 DType computed(DType dtype) { return dtype == DType::float16 ? DType::float32 : dtype; }
 
+DType bits_of(DType dtype) {
+    switch (dtype.size()) {
+        case 1: return DType::uint8;
+        case 2: return DType::uint16;
+        case 4: return DType::uint32;
+        case 8: return DType::uint64;
+        default: return DType::record_of(static_cast<std::size_t>(dtype.size()));
+    }
+}
+
 std::int64_t alignment_of(DType dtype) {
     return std::clamp<std::int64_t>(dtype.size() & -dtype.size(), 1, 16);
 }

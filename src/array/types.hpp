@@ -29,6 +29,8 @@ bool can_store(DType from, DType to);
 DType widened(DType dtype);
 /// The type in which a kernel computes: float32 for a float16.
 DType computed(DType dtype);
+/// The type that stands for all of its size where elements only move, so that they share kernels.
+DType bits_of(DType dtype);
 
 /// The multiple of bytes at which a kernel may load it.
 std::int64_t alignment_of(DType dtype);

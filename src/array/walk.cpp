@@ -47,6 +47,7 @@ Walk::Walk(const Recipe& recipe, std::span<const Binding> bindings, std::int64_t
         }
         // Among equals the last leads, which is the output: scattered stores cost most.
         if (parameter.form == Form::element && array->size() >= largest) {
+            has_elements_ = true;
             largest = array->size();
             lead_ = arrays_.size();
         }

@@ -50,6 +50,7 @@ public:
 
     /// Call it after the last add_axes(). With `may_pack`, it looks for room for vectors.
     void classify(int inner, bool may_pack);
+    bool has_elements() const { return has_elements_; }
     std::int64_t pack() const { return pack_; }
     /// With the recipe's id, it names a program. Its low 8 bits are free for the algorithm.
     std::uint64_t variant() const;
@@ -85,6 +86,7 @@ private:
     std::uint32_t unit_ = 0;
     std::uint32_t fixed_ = 0;
     std::int64_t pack_ = 1;
+    bool has_elements_ = false;
     bool is_wide_ = false;
 };
 

@@ -16,9 +16,9 @@ enum class Operation : std::uint8_t {
 };
 
 /// At least one operand is an array.
-Array apply(Operation operation, std::span<const Operand> operands);
+Array evaluate(Operation operation, std::span<const Operand> operands);
 /// Into `out`, which may overlap the operands. Its type must be of the result's kind or a higher.
-void apply(Operation operation, std::span<const Operand> operands, const Array& out);
+void evaluate(Operation operation, std::span<const Operand> operands, const Array& out);
 
 Array where(const Operand& condition, const Operand& if_true, const Operand& if_false);
 Array clip(const Operand& values, const Operand& lowest, const Operand& highest);
@@ -35,10 +35,10 @@ concept TermOperands =
 
 template <Operation What, typename... Operands>
     requires ArrayOperands<Operands...> || TermOperands<Operands...>
-auto apply(const Operands&... operands) {
+auto evaluate(const Operands&... operands) {
     using Element = std::conditional_t<ArrayOperands<Operands...>, Operand, Term>;
     const std::array<Element, sizeof...(Operands)> list{Element(operands)...};
-    return apply(What, std::span<const Element>(list));
+    return evaluate(What, std::span<const Element>(list));
 }
 
 // A function for each operation: sqrt(x), maximum(x, 0).
@@ -47,7 +47,7 @@ auto apply(const Operands&... operands) {
         requires(sizeof...(Operands) == count &&                            \
                  (ArrayOperands<Operands...> || TermOperands<Operands...>)) \
     auto name(const Operands&... operands) {                                \
-        return apply<Operation::name>(operands...);                         \
+        return evaluate<Operation::name>(operands...);                      \
     }
 #include <anycl/detail/operations.def>
 
@@ -55,12 +55,12 @@ auto apply(const Operands&... operands) {
     template <typename Left, typename Right>                             \
         requires ArrayOperands<Left, Right> || TermOperands<Left, Right> \
     auto operator symbol(const Left& left, const Right& right) {         \
-        return apply<Operation::name>(left, right);                      \
+        return evaluate<Operation::name>(left, right);                   \
     }
 #define ANYCL_OPERATOR_IN_PLACE(symbol, name)                                           \
     ANYCL_OPERATOR(symbol, name)                                                        \
     inline const Array& operator symbol## = (const Array& left, const Operand& right) { \
-        apply(Operation::name, std::array{Operand(left), right}, left);                 \
+        evaluate(Operation::name, std::array{Operand(left), right}, left);              \
         return left;                                                                    \
     }
 ANYCL_OPERATOR_IN_PLACE(+, add)

@@ -1,0 +1,129 @@
+"""New arrays. Each function takes the queue first."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from anycl import _core
+from anycl._devices import CommandQueue
+from anycl._host import Shape
+from anycl.array._array import SAME_QUEUE, Array
+from anycl.array._dtypes import single
+from anycl.array._host import order_of, warn_of_downcast
+
+
+def _or_default(queue: CommandQueue, dtype: DTypeLike | None, default: Any = np.float64) -> Any:
+    """A default of double precision gives way on a device without it."""
+    if dtype is not None:
+        return dtype
+    default = np.dtype(default)
+    if single(default) == default or _core.has_float64(queue):
+        return default
+    warn_of_downcast(f"the array is {single(default)}, as the device has no {default}")
+    return single(default)
+
+
+def to_device(
+    queue: CommandQueue,
+    ary: ArrayLike,
+    allocator: Any = None,
+    async_: bool = False,
+    array_queue: CommandQueue | None = SAME_QUEUE,
+) -> Array:
+    """A copy of a host array. The result has `array_queue`, by default `queue`."""
+    host = np.asarray(ary)
+    dtype = host.dtype if hasattr(ary, "dtype") else _or_default(queue, None, host.dtype)
+    array = Array(queue, host.shape, dtype, order_of(host), allocator)
+    array.set(host, async_=async_)
+    return array if array_queue is SAME_QUEUE else array.with_queue(array_queue)
+
+
+def zeros(
+    queue: CommandQueue,
+    shape: Shape,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    allocator: Any = None,
+) -> Array:
+    """An array of zeros, by default float64."""
+    return _core.zeros(_core.Home(queue, allocator), shape, _or_default(queue, dtype), order)
+
+
+def full(
+    queue: CommandQueue,
+    shape: Shape,
+    fill_value: Any,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    allocator: Any = None,
+) -> Array:
+    """An array of one value, by default of that value's dtype."""
+    own = fill_value.dtype if hasattr(fill_value, "dtype") else np.asarray(fill_value).dtype
+    return Array(queue, shape, _or_default(queue, dtype, own), order, allocator).fill(fill_value)
+
+
+def ones(
+    queue: CommandQueue,
+    shape: Shape,
+    dtype: DTypeLike | None = None,
+    order: str = "C",
+    allocator: Any = None,
+) -> Array:
+    """An array of ones, by default float64."""
+    return full(queue, shape, 1.0, dtype, order, allocator)
+
+
+def eye(
+    queue: CommandQueue, N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None
+) -> Array:
+    """N by M zeros, with ones on the diagonal `k` places above the main one."""
+    result = zeros(queue, (N, N if M is None else M), dtype)
+    result.diagonal(k).fill(1)
+    return result
+
+
+def empty_like(ary: Array, queue: CommandQueue | None = SAME_QUEUE, allocator: Any = None) -> Array:
+    """A new array of its shape, dtype and order."""
+    owner = (ary.queue if queue is SAME_QUEUE else queue) or ary.context
+    return ary._own(Array(owner, ary.shape, ary.dtype, ary._order(), allocator or ary.allocator))
+
+
+def zeros_like(ary: Array) -> Array:
+    """Zeros of its shape, dtype and order."""
+    return ary._own(_core.zeros(ary, ary.shape, ary.dtype, ary._order()))
+
+
+def arange(queue: CommandQueue, *args: Any, **kwargs: Any) -> Array:
+    """`arange(queue, [start,] stop[, step], dtype=None, allocator=None)`, as in NumPy."""
+    numbers = list(args)
+    dtype = kwargs.pop("dtype", None)
+    if numbers and isinstance(numbers[-1], np.dtype | type | str):
+        dtype = numbers.pop()
+    home = _core.Home(queue, kwargs.pop("allocator", None))
+    names = ("stop",) if len(numbers) == 1 and "stop" not in kwargs else ("start", "stop", "step")
+    given = dict(zip(names, numbers, strict=False))
+    if len(numbers) > 3 or given.keys() & kwargs or kwargs.keys() - {"start", "stop", "step"}:
+        raise TypeError(
+            "arange() takes a start, a stop, a step, a dtype and an allocator, once each"
+        )
+    given = {"start": 0, "step": 1} | given | kwargs
+    if "stop" not in given:
+        raise TypeError("arange() needs a stop")
+    return _core.arange(home, given["start"], given["stop"], given["step"], dtype)
+
+
+def linspace(
+    queue: CommandQueue,
+    start: float,
+    stop: float,
+    num: int = 50,
+    endpoint: bool = True,
+    dtype: DTypeLike | None = None,
+    allocator: Any = None,
+) -> Array:
+    """`num` evenly spaced numbers, by default float64."""
+    home = _core.Home(queue, allocator)
+    return _core.linspace(home, float(start), float(stop), num, bool(endpoint), dtype)

@@ -1,0 +1,45 @@
+"""NumPy's dtypes as the engine's. What is no number to the engine is a record with a tag."""
+
+from __future__ import annotations
+
+import _thread
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+_NUMBERS = frozenset("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split())
+_MOST_RECORDS = 65535
+
+_lock = _thread.allocate_lock()
+_tags: dict[np.dtype[Any], int] = {}
+_records: list[np.dtype[Any]] = []
+
+
+def is_number(dtype: np.dtype[Any]) -> bool:
+    return f"{dtype.kind}{dtype.itemsize}" in _NUMBERS
+
+
+def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:
+    """The plain dtype of a number, in this machine's byte order, or a record's tag and size."""
+    dtype = np.dtype(given)
+    if is_number(dtype):
+        return np.dtype(dtype.name)
+    if dtype.hasobject or dtype.itemsize == 0 or dtype.shape:
+        raise TypeError(f"a device array cannot have the dtype {dtype}")
+    with _lock:
+        if dtype not in _tags:
+            if len(_records) == _MOST_RECORDS:
+                raise TypeError(f"arrays can have at most {_MOST_RECORDS} different struct types")
+            _records.append(dtype)
+            _tags[dtype] = len(_records)
+        return _tags[dtype], dtype.itemsize
+
+
+def record_with(tag: int, size: int) -> np.dtype[Any]:
+    return _records[tag - 1] if tag else np.dtype((np.void, size))
+
+
+def single(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """What stands in for it on a device without double precision."""
+    return np.dtype({"float64": "float32", "complex128": "complex64"}.get(dtype.name, dtype))

@@ -1,0 +1,174 @@
+"""PyOpenCL's functions of arrays, other than those that reduce or gather."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+import anycl
+from anycl import _core
+from anycl._devices import CommandQueue
+from anycl._errors import warn
+from anycl._events import Event, WaitList
+from anycl._host import Shape
+from anycl.array._array import Array
+from anycl.array._dtypes import single
+from anycl.array._host import as_arrays, deliver, on_queue, warn_of_downcast
+
+Allocator: TypeAlias = Callable[[int], Any]
+ScalarLike: TypeAlias = int | float | complex | np.number[Any]
+Queue: TypeAlias = CommandQueue | None
+
+
+def _has_array(*values: object) -> bool:
+    return any(isinstance(value, Array) for value in values)
+
+
+def _apply(name: str, operands: Sequence[Any], out: Array | None, queue: Queue) -> Any:
+    if not _has_array(*operands):
+        result = getattr(np, name)(*operands)
+        return result if out is None else out.fill(result, queue)
+    placed = tuple(on_queue(operand, queue) for operand in operands)
+    result = _core.apply(_core.operations[name], placed, on_queue(out, queue))
+    return result if out is None else out
+
+
+def maximum(a: Any, b: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    """The larger of each pair. A NaN wins."""
+    return _apply("maximum", (a, b), out, queue)
+
+
+def minimum(a: Any, b: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    """The smaller of each pair. A NaN wins."""
+    return _apply("minimum", (a, b), out, queue)
+
+
+def logical_and(x1: Any, x2: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    return _apply("logical_and", (x1, x2), out, queue)
+
+
+def logical_or(x1: Any, x2: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    return _apply("logical_or", (x1, x2), out, queue)
+
+
+def logical_not(x: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    return _apply("logical_not", (x,), out, queue)
+
+
+def if_positive(
+    criterion: Any, then_: Any, else_: Any, out: Array | None = None, queue: Queue = None
+) -> Any:
+    """`then_` where `criterion > 0`, and elsewhere `else_`."""
+    criterion, then_, else_ = (on_queue(each, queue) for each in (criterion, then_, else_))
+    is_mask = getattr(criterion, "dtype", None) == np.bool_
+    mask = criterion if is_mask else criterion > 0
+    if _has_array(mask, then_, else_):
+        return deliver(_core.where(mask, then_, else_), out)
+    result = np.where(mask, then_, else_)[()]
+    return result if out is None else out.fill(result, queue)
+
+
+def _placed(arrays: Sequence[Any], queue: Queue, allocator: Any = None) -> list[Array]:
+    if not len(arrays):
+        raise ValueError("there must be at least one array to join")
+    placed = as_arrays(*(on_queue(array, queue) for array in arrays))
+    if allocator is not None:
+        placed[0] = placed[0]._with_home(_core.Home(placed[0].queue, allocator))
+    return placed
+
+
+def concatenate(
+    arrays: Sequence[Array], axis: int = 0, queue: Queue = None, allocator: Any = None
+) -> Array:
+    """Joins arrays along an axis that they have."""
+    placed = _placed(arrays, queue, allocator)
+    return placed[0]._own(_core.concatenate(placed, axis))
+
+
+def hstack(arrays: Sequence[Array], queue: Queue = None) -> Array:
+    """Joins arrays along their last axis."""
+    return concatenate(arrays, -1, queue)
+
+
+def stack(arrays: Sequence[Array], axis: int = 0, queue: Queue = None) -> Array:
+    """Joins arrays of one shape along a new axis."""
+    placed = _placed(arrays, queue)
+    return placed[0]._own(_core.stack(placed, axis))
+
+
+def diff(
+    array: Array, queue: Queue = None, allocator: Any = None, *, n: int = 1, axis: int = -1
+) -> Array:
+    """The differences between neighbours."""
+    return _core.diff(_placed([array], queue, allocator)[0], n, axis)
+
+
+def reshape(a: Array, shape: Shape) -> Array:
+    return a.reshape(shape)
+
+
+def transpose(a: Array, axes: Sequence[int] | None = None) -> Array:
+    return a.transpose(axes)
+
+
+def as_strided(ary: Array, shape: Shape | None = None, strides: Shape | None = None) -> Array:
+    """A view with any shape and strides that stay inside the memory."""
+    shape = ary.shape if shape is None else shape
+    return ary._as_strided(shape, ary.strides if strides is None else strides, 0, ary.dtype)
+
+
+def pooled_bytes(queue: CommandQueue) -> int:
+    """The freed memory that the queue's context keeps for new arrays."""
+    return _core.pooled_bytes(queue)
+
+
+def free_pooled_memory(queue: CommandQueue) -> None:
+    """Gives that memory back to the device now."""
+    _core.free_pooled(queue)
+
+
+def _get_common_dtype(obj1: Any, obj2: Any, queue: Queue) -> np.dtype[Any]:
+    dtype = np.result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
+    if queue is None or single(dtype) == dtype or _core.has_float64(queue):
+        return dtype
+    warn_of_downcast(f"the result is {single(dtype)}, as the device has no {dtype}")
+    return single(dtype)
+
+
+def elwise_kernel_runner(kernel_getter: Callable[..., Any]) -> Callable[..., Event]:
+    """Makes a function that runs the kernel which `kernel_getter` gives for its arguments.
+
+    The first argument is an Array. A Kernel gets one work-item for each of its elements, and
+    their count as a last argument; an ElementwiseKernel gets the arguments as they are.
+    """
+
+    @functools.wraps(kernel_getter)
+    def run(
+        out: Array, *args: Any, queue: Queue = None, wait_for: WaitList = None, **kwargs: Any
+    ) -> Event:
+        queue = queue or out.queue
+        kernel = kernel_getter(out, *args, **kwargs)
+        if isinstance(kernel, anycl.Kernel):
+            after = [*(wait_for or ())]
+            after += [event for each in (out, *args) for event in getattr(each, "events", ())]
+            return kernel(queue, (out.size,), None, out, *args, out.size, wait_for=after)  # type: ignore[arg-type]
+        event: Event = kernel(out, *args, queue=queue, wait_for=wait_for)
+        return event
+
+    return run
+
+
+class VecLookupWarner:
+    """The old home of the vector types, which are in `cltypes`."""
+
+    def __getattr__(self, name: str) -> Any:
+        renamed = {"types": "vec_types", "type_to_scalar_and_count": "vec_type_to_scalar_and_count"}
+        found = getattr(anycl.cltypes, renamed.get(name, name))
+        warn("array.vec is deprecated; use cltypes", DeprecationWarning)
+        return found
+
+
+vec = VecLookupWarner()

@@ -1,0 +1,113 @@
+"""PyOpenCL's reductions. Each gives an array without dimensions, unless it gets an `axis`."""
+
+from __future__ import annotations
+
+import builtins
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from anycl import _core
+from anycl._devices import CommandQueue
+from anycl._events import WaitList
+from anycl.array._array import Array
+from anycl.array._host import on_queue
+from anycl.array._protocols import find
+
+Queue: TypeAlias = CommandQueue | None
+Part: TypeAlias = builtins.slice | None
+
+#: PyOpenCL's sums keep these types, where NumPy's widen them.
+_KEPT = (np.dtype(np.int32), np.dtype(np.uint32))
+
+
+def _flat(array: Array, queue: Queue, part: Part) -> Any:
+    """`part` counts in the order of the memory."""
+    array = on_queue(array, queue)
+    return array if part is None else array.ravel("A")[part]
+
+
+def sum(
+    a: Array,
+    dtype: DTypeLike | None = None,
+    queue: Queue = None,
+    slice: Part = None,
+    initial: Any = None,
+    **keywords: Any,
+) -> Any:
+    """The sum, in the array's dtype if that has at least 32 bits. It takes numpy.sum's keywords."""
+    if queue is not None or slice is not None:
+        a = _flat(a, queue, slice)
+    if dtype is None and (own := a.dtype).itemsize == 4 and own in _KEPT:
+        dtype = own
+    if initial is None and not keywords:
+        return _core.sum(a, None, False, dtype)
+    return find(np.sum)(a, dtype=dtype, initial=initial, **keywords)
+
+
+def max(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> Any:
+    """The largest element, or a NaN if there is one. It takes numpy.max's keywords."""
+    return find(np.max)(on_queue(a, queue), initial=initial, **keywords)
+
+
+def min(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> Any:
+    """The smallest element, or a NaN if there is one. It takes numpy.min's keywords."""
+    return find(np.min)(on_queue(a, queue), initial=initial, **keywords)
+
+
+def any(a: Array, queue: Queue = None, wait_for: WaitList = None, **keywords: Any) -> Any:
+    return a.any(queue, wait_for, **keywords)
+
+
+def all(a: Array, queue: Queue = None, wait_for: WaitList = None, **keywords: Any) -> Any:
+    return a.all(queue, wait_for, **keywords)
+
+
+def _product(a: Array, b: Array, dtype: Any, queue: Queue, part: Part, conjugate: bool) -> Array:
+    if a.shape != b.shape or part is not None:
+        a, b = (on_queue(each, queue).ravel()[part or builtins.slice(None)] for each in (a, b))
+        if a.size != b.size:
+            raise ValueError(f"a dot product needs equal sizes, but got {a.size} and {b.size}")
+    return _core.sum_of_products(on_queue(a, queue), b, None, dtype, conjugate)
+
+
+def dot(
+    a: Array, b: Array, dtype: DTypeLike | None = None, queue: Queue = None, slice: Part = None
+) -> Array:
+    """The sum of the products of all elements, whatever the shapes. `@` multiplies matrices."""
+    return _product(a, b, dtype, queue, slice, False)
+
+
+def vdot(
+    a: Array, b: Array, dtype: DTypeLike | None = None, queue: Queue = None, slice: Part = None
+) -> Array:
+    """Like `dot()`, with `a` conjugated."""
+    return _product(a, b, dtype, queue, slice, True)
+
+
+def _subset(subset: Array, array: Array, queue: Queue, part: Part) -> Array:
+    chosen: Array = on_queue(array, queue).ravel("A")[_flat(subset, queue, part)]
+    return chosen
+
+
+def subset_dot(
+    subset: Array,
+    a: Array,
+    b: Array,
+    dtype: DTypeLike | None = None,
+    queue: Queue = None,
+    slice: Part = None,
+) -> Array:
+    """`dot()` of the elements whose positions are in `subset`."""
+    return dot(_subset(subset, a, queue, slice), _subset(subset, b, queue, slice), dtype)
+
+
+def subset_max(subset: Array, a: Array, queue: Queue = None, slice: Part = None) -> Any:
+    """The largest of the elements whose positions are in `subset`."""
+    return max(_subset(subset, a, queue, slice))
+
+
+def subset_min(subset: Array, a: Array, queue: Queue = None, slice: Part = None) -> Any:
+    """The smallest of the elements whose positions are in `subset`."""
+    return min(_subset(subset, a, queue, slice))

@@ -1,0 +1,130 @@
+"""Reductions with code of your own."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from anycl import _core, _custom
+from anycl._devices import CommandQueue, Context
+from anycl._events import WaitList
+from anycl._programs import Options, _all_options
+from anycl.array import Array
+from anycl.compyte.dtypes import dtype_to_ctype
+from anycl.tools._arguments import VectorArg
+from anycl.tools._templates import KernelTemplateBase, Pairs
+
+
+class ReductionKernel:
+    """Combines the values of `map_expr`, such as "x[i] * y[i]", by `reduce_expr`, such as "a + b".
+
+    That must be associative and commutative. `arguments` is a C parameter list; without it and
+    `map_expr`, the kernel reduces one array of `dtype_out`.
+    """
+
+    def __init__(
+        self,
+        ctx: Context,
+        dtype_out: DTypeLike,
+        neutral: str,
+        reduce_expr: str,
+        map_expr: str | None = None,
+        arguments: _custom.Arguments | None = None,
+        name: str = "reduce_kernel",
+        options: Options = None,
+        preamble: str = "",
+    ) -> None:
+        self.dtype_out = np.dtype(dtype_out)
+        parsed = _custom.parse([VectorArg(dtype_out, "in")] if arguments is None else arguments)
+        self._kernel = _core.ReductionKernel(
+            _custom.parameters_of(parsed),
+            "in[i]" if map_expr is None else map_expr,
+            reduce_expr,
+            str(neutral),
+            self.dtype_out,
+            dtype_to_ctype(self.dtype_out),
+            name,
+            _custom.with_headers(preamble, [self.dtype_out, *(each.dtype for each in parsed)]),
+            _all_options(ctx, options),
+        )
+
+    def __call__(
+        self,
+        *args: Any,
+        return_event: bool = False,
+        queue: CommandQueue | None = None,
+        allocator: Any = None,
+        wait_for: WaitList = None,
+        out: Array | None = None,
+        range: builtins.slice | None = None,
+        slice: builtins.slice | None = None,
+    ) -> Any:
+        """The result as an array without dimensions, or `out`; with `return_event` a pair.
+
+        `range` gives the values of `i`. So does `slice`, but in terms of the first array.
+        """
+        home = None
+        if queue is not None or allocator is not None:
+            first = next((each for each in args if isinstance(each, Array)), None)
+            home = _core.Home(
+                queue or getattr(first, "queue", None),
+                allocator or getattr(first, "allocator", None),
+            )
+        result = self._kernel.run(args, home, _custom.positions(args, range, slice), wait_for, out)
+        if out is not None:
+            result = out
+        return (result, result.events[-1]) if return_event else result
+
+
+class ReductionTemplate(KernelTemplateBase):
+    """A ReductionKernel whose types and constants `build()` fills in. It needs `reduction_t`."""
+
+    def __init__(
+        self,
+        arguments: _custom.Arguments,
+        neutral: str,
+        reduce_expr: str,
+        map_expr: str | None = None,
+        is_segment_start_expr: str | None = None,
+        input_fetch_exprs: Sequence[Any] | None = None,
+        name_prefix: str = "reduce",
+        preamble: str = "",
+        template_processor: str | None = None,
+    ) -> None:
+        super().__init__(template_processor)
+        self.arguments = arguments
+        self.neutral = neutral
+        self.reduce_expr = reduce_expr
+        self.map_expr = map_expr
+        self.name_prefix = name_prefix
+        self.preamble = preamble
+
+    def build_inner(
+        self,
+        context: Context,
+        type_aliases: Pairs = (),
+        var_values: Pairs = (),
+        more_preamble: str = "",
+        more_arguments: Any = (),
+        declare_types: Sequence[Any] = (),
+        options: Sequence[str] | None = None,
+        devices: object = None,
+    ) -> ReductionKernel:
+        render = self.get_renderer(type_aliases, var_values, context, options)
+        arguments = render.render_argument_list(self.arguments, more_arguments)
+        types = render.get_type_decl_preamble(context.devices[0], declare_types, arguments)
+        return ReductionKernel(
+            context,
+            render.parse_type("reduction_t"),
+            render(self.neutral) or "",
+            render(self.reduce_expr) or "",
+            render(self.map_expr),
+            arguments,
+            render(self.name_prefix) or "reduce",
+            options,
+            f"{types}\n{render(self.preamble)}\n{render(more_preamble)}",
+        )

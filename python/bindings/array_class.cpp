@@ -1,0 +1,191 @@
+// The compiled base of anycl.array.Array: its attributes, views and transfers.
+#include "array/layout.hpp"
+#include "array_homes.hpp"
+#include "bindings.hpp"
+#include "waiting.hpp"
+
+namespace anycl::python {
+namespace {
+
+using Class = nb::class_<ArrayObject>;
+
+/// Up to this, a transfer is simply enqueued and waited for.
+constexpr std::int64_t small_transfer = 1 << 20;
+
+void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType dtype, Order order,
+                nb::handle data, std::int64_t offset, const std::optional<Strides>& strides) {
+    if (data.is_none() && !strides && offset == 0) {
+        new (self) ArrayObject{Array(home, shape, dtype, order)};
+        return;
+    }
+    const std::int64_t size = engine::checked_size(shape, dtype);
+    const Strides steps = strides.value_or(engine::contiguous_strides(shape, dtype.size(), order));
+    std::int64_t bytes = offset + dtype.size();
+    for (std::size_t axis = 0; axis < std::min(shape.size(), steps.size()); ++axis)
+        bytes += std::max<std::int64_t>((shape[axis] - 1) * steps[axis], 0);
+    auto storage =
+        data.is_none() ? home.place().allocate(size == 0 ? 0 : bytes) : place_of(home).adopt(data);
+    new (self) ArrayObject{Array(home, std::move(storage), shape, dtype, offset, steps)};
+}
+
+/// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work.
+template <typename Move>
+Address transfer(const Array& array, nb::handle host, bool blocking, const Move& move) {
+    if (blocking && array.nbytes() > small_transfer) {
+        if (const auto pending = array.events(); !pending.empty()) wait_for_events(pending);
+        return hand_over(move(true));
+    }
+    Event event = move(false);
+    array.queue().flush();
+    try {
+        if (blocking) wait_for_events({event});
+    } catch (...) {
+        keep_until_complete(event, nb::borrow(host));
+        throw;
+    }
+    return hand_over(std::move(event));
+}
+
+/// As in PyOpenCL it can be assigned, which the package's _assign() carries out.
+template <auto Getter>
+void assignable(Class& type, const char* name, const char* doc) {
+    type.def_prop_rw(
+        name, [](const ArrayObject& self) { return std::invoke(Getter, self.array); },
+        [name](nb::handle self, nb::handle value) { self.attr("_assign")(name, value); }, doc);
+}
+
+template <auto Getter>
+void attribute(Class& type, const char* name, const char* doc) {
+    type.def_prop_ro(
+        name, [](const ArrayObject& self) { return std::invoke(Getter, self.array); }, doc);
+}
+
+void bind_attributes(Class& type) {
+    assignable<&Array::shape>(type, "shape", "The size of each dimension.");
+    assignable<&Array::strides>(type, "strides", "The bytes between neighbours in each dimension.");
+    assignable<&Array::dtype>(type, "dtype", "The numpy.dtype of the elements.");
+    attribute<&Array::ndim>(type, "ndim", "The number of dimensions.");
+    attribute<&Array::size>(type, "size", "The number of elements.");
+    assignable<&Array::offset>(type, "offset", "Of the first element in `base_data`, in bytes.");
+    assignable<base_data_of>(type, "base_data", "The memory that it is a view of, or None.");
+    const auto place = [](const ArrayObject& self) -> const PythonPlace& {
+        return place_of(self.array.home());
+    };
+    const auto move_to = [](ArrayObject& self, nb::handle owner, nb::handle allocator) {
+        self.array = self.array.with_home(PythonPlace::make(owner, allocator));
+    };
+    type.def_prop_ro("context", [=](const ArrayObject& self) { return place(self).context(); })
+        .def_prop_rw(
+            "queue", [=](const ArrayObject& self) { return place(self).queue(); },
+            [=](ArrayObject& self, nb::handle queue) {
+                move_to(self, queue.is_none() ? place(self).context() : queue,
+                        place(self).allocator());
+            },
+            nb::for_setter(nb::arg().none()), "Where its operations run, or None.")
+        .def_prop_rw(
+            "allocator", [=](const ArrayObject& self) { return place(self).allocator(); },
+            [=](ArrayObject& self, nb::handle allocator) {
+                const nb::object queue = place(self).queue();
+                move_to(self, queue.is_none() ? place(self).context() : queue, allocator);
+            },
+            nb::for_setter(nb::arg().none()),
+            "What its results' memory comes from. None is the built-in pool.")
+        .def_prop_rw(
+            "nbytes",
+            [](const ArrayObject& self) {
+                return self.nbytes ? self.nbytes : nb::int_(self.array.nbytes());
+            },
+            [](ArrayObject& self, nb::object bytes) { self.nbytes = std::move(bytes); },
+            "The bytes of all elements.")
+        .def("_is_contiguous",
+             [](const ArrayObject& self, Order order) { return self.array.is_contiguous(order); })
+        .def("_is_shared",
+             [](const ArrayObject& self) { return self.array.storage()->svm() != nullptr; })
+        .def("_become", [](ArrayObject& self, const Array& other) { self.array = other; })
+        .def("_overlaps", [](const ArrayObject& self, const Array& other) {
+            return engine::may_overlap(self.array, other);
+        });
+}
+
+/// A method whose result has the class of its object.
+template <typename... Parameters>
+void derive(Class& type, const char* name,
+            std::type_identity_t<Array (*)(const Array&, Parameters...)> make) {
+    type.def(name, [make](nb::handle self, Parameters... parameters) {
+        return wrap_like(self, make(convert<Array>(self), parameters...));
+    });
+}
+
+void bind_views(Class& type) {
+    derive<const Array&>(type, "_own", [](const Array&, const Array& other) { return other; });
+    derive<const Home&>(type, "_with_home",
+                        [](const Array& a, const Home& home) { return a.with_home(home); });
+    derive<const Shape&, Order>(
+        type, "_reshape",
+        [](const Array& a, const Shape& shape, Order order) { return a.reshape(shape, order); });
+    derive<const std::optional<Axes>&>(type, "_transpose",
+                                       [](const Array& a, const std::optional<Axes>& axes) {
+                                           return axes ? a.transpose(*axes) : a.transpose();
+                                       });
+    derive<const Shape&>(type, "_broadcast_to",
+                         [](const Array& a, const Shape& shape) { return a.broadcast_to(shape); });
+    derive<DType>(type, "_view", [](const Array& a, DType dtype) { return a.view(dtype); });
+    derive<const Shape&, const Strides&, std::int64_t, DType>(
+        type, "_as_strided",
+        [](const Array& a, const Shape& shape, const Strides& strides, std::int64_t shift,
+           DType dtype) {
+            return Array(a.home(), a.storage(), shape, dtype, a.offset() + shift, strides);
+        });
+    derive<>(type, "_real", [](const Array& a) { return a.real(); });
+    derive<>(type, "_imag", [](const Array& a) { return a.imag(); });
+    derive<DType, const std::optional<Order>&>(
+        type, "_astype", [](const Array& a, DType dtype, const std::optional<Order>& order) {
+            return a.astype(dtype, order);
+        });
+}
+
+void bind_events_and_transfers(Class& type) {
+    type.def("_events",
+             [](const ArrayObject& self) {
+                 nb::list events;
+                 for (Event& event : self.array.events()) events.append(wrap(std::move(event)));
+                 return events;
+             })
+        .def("_forget_event",
+             [](const ArrayObject& self, const Event& event) {
+                 const auto lock = self.array.storage()->commons().lock();
+                 self.array.storage()->history().forget_write(event);
+             })
+        .def(
+            "add_event",
+            [](const ArrayObject& self, const Event& event) { self.array.add_event(event); },
+            nb::arg("evt"), "Makes later operations on this memory wait for the event.")
+        .def(
+            "finish", [](const Array& self) { self.finish(); },
+            "Waits for `events`, and empties it.")
+        .def("_read",
+             [](const Array& self, nb::handle host, Order order, bool blocking) {
+                 const HostView view(host, true);
+                 return transfer(self, host, blocking, [&](bool blocks) {
+                     return self.read(view.memory(), order, blocks);
+                 });
+             })
+        .def("_write", [](const Array& self, nb::handle host, Order order, bool blocking) {
+            const HostView view(host, false);
+            return transfer(self, host, blocking,
+                            [&](bool blocks) { return self.write(view.bytes(), order, blocks); });
+        });
+}
+
+}  // namespace
+
+void bind_array_class(nb::module_& module) {
+    Class type(module, "Array", nb::type_slots(array_slots()));
+    type.def("__init__", initialise, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg().none(), nb::arg(), nb::arg().none());
+    bind_attributes(type);
+    bind_views(type);
+    bind_events_and_transfers(type);
+}
+
+}  // namespace anycl::python

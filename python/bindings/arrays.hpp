@@ -1,0 +1,106 @@
+// Arrays, their types and their operands, between Python and the engine.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include <anycl/array.hpp>
+
+#include "array/small_list.hpp"
+#include "conversions.hpp"
+
+namespace anycl::python {
+
+struct ArrayObject {
+    Array array;
+    /// Null unless a subclass has assigned it.
+    nb::object nbytes = {};
+};
+
+/// As an anycl.array.Array.
+nb::object wrap(Array array);
+/// As an instance of the class of `model`, with a copy of its attributes.
+nb::object wrap_like(nb::handle model, Array array);
+/// As a numpy.dtype.
+nb::object wrap(DType dtype);
+nb::object wrap(const Dims& dims);
+
+/// Nothing unless it is a Python number or a NumPy scalar.
+std::optional<Scalar> as_number(nb::handle object);
+/// Nothing unless it is that or an Array, which must outlast the result.
+std::optional<Operand> as_operand(nb::handle object);
+
+/// The operands of one call. Host arrays and lists among them are uploaded.
+class Operands {
+public:
+    explicit Operands(std::span<PyObject* const> objects);
+    explicit Operands(const nb::tuple& objects);
+
+    operator std::span<const Operand>() const { return operands_; }
+    const Operand& operator[](std::size_t index) const { return operands_[index]; }
+    std::size_t size() const { return operands_.size(); }
+    /// The first Array among them.
+    nb::handle model() const { return model_; }
+
+private:
+    engine::SmallList<Operand, 64> operands_;
+    std::vector<nb::object> uploads_;
+    nb::handle model_;
+};
+
+/// Sets the Python exception that NumPy would raise.
+void raise_array_error(const ArrayError& error);
+
+/// The slots of the operators and of indexing, ending in a null one.
+const PyType_Slot* array_slots();
+
+#define ANYCL_ARRAY_TYPES(X) X(Array) X(Home) X(DType) X(Dims) X(Scalar) X(Operand) X(Order)
+
+#define ANYCL_DECLARE(Type) \
+    template <>             \
+    Type convert<Type>(nb::handle object);
+ANYCL_ARRAY_TYPES(ANYCL_DECLARE)
+#undef ANYCL_DECLARE
+
+template <typename Type>
+std::optional<Type> convert_optional(nb::handle object) {
+    return object.is_none() ? std::nullopt : std::optional(convert<Type>(object));
+}
+
+template <typename Type, Type (*Convert)(nb::handle)>
+struct TwoWayCaster : LateCaster<Type, Convert> {
+    static nb::handle from_cpp(Type value, nb::rv_policy, nb::detail::cleanup_list*) noexcept {
+        try {
+            if constexpr (requires { value.has_value(); }) {
+                return (value ? wrap(std::move(*value)) : nb::none()).release();
+            } else {
+                return wrap(std::move(value)).release();
+            }
+        } catch (...) {
+            raise_current_exception();
+            return {};
+        }
+    }
+};
+
+}  // namespace anycl::python
+
+namespace nanobind::detail {
+
+#define ANYCL_CASTER(Type)                                                                  \
+    template <>                                                                             \
+    struct type_caster<anycl::Type>                                                         \
+        : anycl::python::TwoWayCaster<anycl::Type, anycl::python::convert<anycl::Type>> {}; \
+    template <>                                                                             \
+    struct has_arg_defaults<anycl::Type> : std::true_type {};                               \
+    template <>                                                                             \
+    struct type_caster<std::optional<anycl::Type>>                                          \
+        : anycl::python::TwoWayCaster<std::optional<anycl::Type>,                           \
+                                      anycl::python::convert_optional<anycl::Type>> {};
+ANYCL_ARRAY_TYPES(ANYCL_CASTER)
+#undef ANYCL_CASTER
+
+}  // namespace nanobind::detail
