@@ -2,6 +2,7 @@
 #include <anycl/array/creation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
+#include <anycl/array/scans.hpp>
 
 #include "array/elementwise.hpp"
 #include "array/layout.hpp"
@@ -61,7 +62,12 @@ Array offsets_of_mask(const Array& mask, const Array& view, std::size_t first, s
         refuse(Fault::index, "the mask has the size ", mask.shape()[i], " along axis ", axis + i,
                ", where the array has ", view.shape()[first + i]);
     }
-    refuse(Fault::index, "a mask can only be assigned a number");
+    const std::vector<Array> positions = nonzero(mask);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        positions[i] *= view.strides()[first + i];
+        if (i > 0) positions[0] += positions[i];
+    }
+    return positions[0];
 }
 
 Array sum_of_offsets(const std::optional<Array>& earlier, const Array& offsets) {
@@ -152,7 +158,8 @@ Array prepared(const Operand& value, const Array& target, const Home& home) {
 
 Array gather(const Array& array, std::span<const Index> indices) {
     const Home& home = home_for(array, indices);
-
+    if (const Array* mask = whole_mask(array, indices))
+        return compress(array.with_home(home), *mask);
     const auto [shape, origins, offsets] = select(array, indices, home);
     const DType bits = bits_of(array.dtype());
     const Recipe& recipe = built_in(key_of("gather", bits), [&](Recipe& made) {
@@ -160,7 +167,7 @@ Array gather(const Array& array, std::span<const Index> indices) {
             .read("offset", DType::int64)
             .write("element", bits);
         made.body(text::concat("element = *(global ", device_type(bits), "*)(origin + offset)"));
-        made.name = "anycl_gather";
+        made.name = "anycl_take";
     });
     Array result(home, shape, array.dtype());
     for_each(recipe, home, shape, {origins, offsets, result});

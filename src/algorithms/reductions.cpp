@@ -127,7 +127,7 @@ void Folding::describe(Recipe& recipe, Formula& formula, const Formula::Value& v
     }
     reduction.map.insert(0, formula.statements());
     reduction.add_to(recipe.write("result", result_));
-    recipe.name = concat("anycl_", fold_names[static_cast<int>(fold_)]);
+    recipe.name = concat("anycl_fold_", fold_names[static_cast<int>(fold_)]);
 }
 
 Array Folding::run(const Recipe& recipe, std::span<const Operand> inputs, const Over& over,

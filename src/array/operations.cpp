@@ -55,7 +55,7 @@ private:
         for (const Operand& operand : operands())
             values.push_back(formula.input(operand.dtype(), operand.array() != nullptr));
         formula.output(formula.apply(operation_, loop_, values), stored);
-        recipe.name = text::concat("anycl_", facts_of(operation_).name);
+        recipe.name = text::concat("anycl_each_", facts_of(operation_).name);
         recipe.body(formula.statements());
     }
 
