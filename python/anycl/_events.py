@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import _thread
 import sys
-import weakref
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, Self, TypeAlias
@@ -77,7 +76,8 @@ class Event(Handle, _queries.EventQueries, _core.Event):
 
 WaitList: TypeAlias = Sequence[Event] | None
 
-_unset_user_events: weakref.WeakSet[UserEvent] = weakref.WeakSet()
+# By address, since an event that is dropped unset holds its commands back all the more.
+_unset_user_events: set[int] = set()
 
 
 class UserEvent(Event):
@@ -85,12 +85,12 @@ class UserEvent(Event):
 
     def __init__(self, context: Context) -> None:
         self._adopt(_core.create_user_event(context))
-        _unset_user_events.add(self)
+        _unset_user_events.add(self._address)
 
     def set_status(self, status: int) -> None:
         """COMPLETE, or a negative code to fail the commands that wait for it."""
         _core.set_status(self, status)
-        _unset_user_events.discard(self)
+        _unset_user_events.discard(self._address)
 
 
 class NannyEvent(Event):
