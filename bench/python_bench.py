@@ -43,7 +43,8 @@ def python_loops(cl: Any, shared_queue: anycl.CommandQueue) -> dict[str, Loop]:
     queue = cl.CommandQueue.from_int_ptr(shared_queue.int_ptr)
     program = cl.Program(queue.context, SOURCE).build()
     x, y = (cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, 64) for _ in range(2))
-    kernel, factor = program.axpy, np.float32(2)
+    kernel, declared, factor = program.axpy, program.axpy, np.float32(2)
+    declared.set_scalar_arg_dtypes([np.float32, None, None])
 
     def kept() -> None:
         for _ in range(ROUNDS):
@@ -53,13 +54,11 @@ def python_loops(cl: Any, shared_queue: anycl.CommandQueue) -> dict[str, Loop]:
         for _ in range(ROUNDS):
             program.axpy(queue, (16,), None, factor, x, y)
 
-    def plain_numbers() -> None:
+    def with_dtypes() -> None:
         for _ in range(ROUNDS):
-            kernel(queue, 16, None, 2.0, x, y)
+            declared(queue, (16,), None, 2.0, x, y)
 
-    loops = {"kernel(...)": kept, "program.axpy(...)": looked_up}
-    if cl is anycl:
-        loops["kernel(...), Python's numbers"] = plain_numbers
+    loops = {"kernel(...)": kept, "program.axpy(...)": looked_up, "declared dtypes": with_dtypes}
     return {f"{cl.__name__}: {name}": loop for name, loop in loops.items()}
 
 

@@ -197,6 +197,9 @@ class Program(Handle, _queries.ProgramQueries, _core.Program):
         return f"with {self.kernel_names.replace(';', ', ') or 'no kernel'}"
 
 
+_core.shorten_lookups(Program)
+
+
 def create_program_with_built_in_kernels(
     context: Context, devices: Sequence[Device], kernel_names: str | Sequence[str]
 ) -> Program:

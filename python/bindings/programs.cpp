@@ -58,6 +58,15 @@ PyObject* get_attribute(PyObject* self, PyObject* name) noexcept {
     }
 }
 
+/// Does what Python's slot for a class with __getattr__ does, without its two calls in between.
+/// Python puts its own slot back if a subclass or a patch touches either method.
+PyObject* get_attribute_or_ask(PyObject* self, PyObject* name) noexcept {
+    PyObject* value = get_attribute(self, name);
+    if (value || !PyErr_ExceptionMatches(PyExc_AttributeError)) return value;
+    PyErr_Clear();
+    return PyObject_CallMethod(self, "__getattr__", "O", name);
+}
+
 Address from_binaries(const Context& context, Devices devices, const nb::list& views) {
     std::vector<Program::Binary> binaries;
     for (const nb::handle view : views) {
@@ -134,6 +143,9 @@ void bind_programs(nb::module_& module) {
         .def("_binaries", binaries)
         .def("_specialise", specialise);
 
+    module.def("shorten_lookups", [](const nb::type_object& type) {
+        reinterpret_cast<PyTypeObject*>(type.ptr())->tp_getattro = get_attribute_or_ask;
+    });
     module.def("has_own_cache", runtime::has_own_cache);
     module.def("program_from_source", [](const Context& context, const nb::bytes& source) {
         return hand_over(Program(context, {source.c_str(), source.size()}));

@@ -14,6 +14,13 @@ constexpr unsigned most_leading_bits = 24;
 
 constexpr std::size_t low_bits(std::size_t count) { return (std::size_t{1} << count) - 1; }
 
+constexpr std::size_t largest_in(std::size_t bin, unsigned leading_bits) {
+    const std::size_t exponent = bin >> leading_bits;
+    const std::size_t leading = std::size_t{1} << leading_bits | (bin & low_bits(leading_bits));
+    if (exponent < leading_bits) return leading >> (leading_bits - exponent);
+    return leading << (exponent - leading_bits) | low_bits(exponent - leading_bits);
+}
+
 bool is_out_of_memory(const Error& error) {
     return error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
            error.code() == CL_OUT_OF_RESOURCES || error.code() == CL_OUT_OF_HOST_MEMORY;
@@ -37,13 +44,10 @@ std::size_t Pool::bin_of(std::size_t size) const {
 }
 
 std::size_t Pool::size_of(std::size_t bin) const {
-    const std::size_t exponent = bin >> leading_bits_;
-    if (exponent >= std::numeric_limits<std::size_t>::digits) {
+    if (bin >> leading_bits_ >= std::numeric_limits<std::size_t>::digits) {
         throw Error("Pool", CL_INVALID_VALUE, text::concat("the pool has no bin ", bin));
     }
-    const std::size_t leading = std::size_t{1} << leading_bits_ | (bin & low_bits(leading_bits_));
-    if (exponent < leading_bits_) return leading >> (leading_bits_ - exponent);
-    return leading << (exponent - leading_bits_) | low_bits(exponent - leading_bits_);
+    return largest_in(bin, leading_bits_);
 }
 
 Allocation Pool::allocate(std::size_t size) {
@@ -96,14 +100,15 @@ void Pool::take_back(Allocation& block) noexcept {
     // In a child, the thread that holds the lock may be gone.
     if (dispatch::is_forked_after_startup()) return;
     const std::size_t bin = bin_of(block.size());
+    const std::size_t whole = largest_in(bin, leading_bits_);
     const std::scoped_lock lock(mutex_);
     --usage_.active_blocks;
     usage_.active_bytes -= block.size();
     if (!is_holding_) {
-        usage_.managed_bytes -= size_of(bin);
+        usage_.managed_bytes -= whole;
         return;
     }
-    block.state_.size = size_of(bin);
+    block.state_.size = whole;
     held_[bin].push_back(std::move(block));
     ++usage_.held_blocks;
 }

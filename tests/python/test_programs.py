@@ -58,6 +58,17 @@ def test_a_missing_kernel_is_an_attribute_error(context):
     assert "with answer" in repr(program)
 
 
+def test_attributes_come_before_kernels_also_in_a_subclass(context):
+    class Lenient(cl.Program):
+        def __getattr__(self, name):
+            return super().__getattr__(name.lower())
+
+    assert Lenient(context, SOURCE).build("-DVALUE=1").ANSWER.function_name == "answer"
+    program = cl.Program(context, SOURCE).build("-DVALUE=1")
+    program.answer = [program.answer.function_name]
+    assert program.answer == ["answer"]
+
+
 def test_from_binaries(context, queue):
     binaries = cl.Program(context, SOURCE).build("-DVALUE=1").binaries
     assert answer(cl.Program(context, context.devices, binaries).build(), queue) == 1
