@@ -15,7 +15,9 @@ nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOM
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static PRIVATE -w)
 target_precompile_headers(anycl_python PRIVATE bindings/bindings.hpp)
-target_link_libraries(anycl_python PRIVATE anycl_algorithms anycl_static_runtime)
+target_link_libraries(anycl_python PRIVATE anycl_algorithms)
+# libgcc stays shared, as NumPy has it: Python ends a daemon thread by unwinding it with that copy.
+target_link_options(anycl_python PRIVATE -static-libstdc++)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
 target_link_options(anycl_python PRIVATE LINKER:--version-script=${exports})
 set_target_properties(anycl_python PROPERTIES

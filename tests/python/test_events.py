@@ -91,6 +91,8 @@ def test_exit_with_pending_work_is_quiet(pocl_machine):
         never.set_callback(cl.command_execution_status.COMPLETE, print)
         event = cl.enqueue_copy(queue, buffer, bytes(8), is_blocking=False, wait_for=[never])
         threading.Thread(target=never.wait, daemon=True).start()
+        for _ in range(4):
+            threading.Thread(target=any, args=[iter(queue.flush, 0)], daemon=True).start()
     """
     result = pocl_machine.python("-c", code)
     assert (result.returncode, result.stderr) == (0, "")
