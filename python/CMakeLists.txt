@@ -7,6 +7,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind 3 CONFIG REQUIRED)
 
 set(bindings
+    array_scans
     arguments conversions devices events gl kernels mailbox memory module numbers pools programs svm
     tables transfers waiting
     array_class array_conversions array_custom array_dlpack array_functions array_homes array_operators)

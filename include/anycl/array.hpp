@@ -9,5 +9,6 @@
 #include <anycl/array/operations.hpp>
 #include <anycl/array/random.hpp>
 #include <anycl/array/reductions.hpp>
+#include <anycl/array/scan_kernel.hpp>
 #include <anycl/array/scans.hpp>
 #include <anycl/array/typed.hpp>

@@ -4,7 +4,7 @@ anycl_module(algorithms
         group.cpp
         random.cpp
         reduce.cpp reductions.cpp
-        scan.cpp scans.cpp
+        scan.cpp scan_kernel.cpp scans.cpp
     USES array)
 anycl_embed(anycl_algorithms
     group.cl group_trial.cl

@@ -20,6 +20,9 @@ public:
            const KernelOptions& options,
            const std::function<void(Recipe&, const std::string& code)>& complete);
 
+    /// With a pointer for each array.
+    const Recipe& plain() const { return plain_; }
+
     /// One call's arguments, checked and ready for for_each() or reduce().
     class Call {
     public:

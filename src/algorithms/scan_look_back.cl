@@ -4,9 +4,9 @@
 // OpenCL does not promise that another group makes progress. So a work-item asks for a post only
 // ANYCL_PATIENCE times, and then reads that tile itself. A patience of zero waits for ever.
 
-// The tests keep some tiles from ever posting.
+// With these bits, the tests keep some of every 32 tiles from ever posting.
 #ifndef ANYCL_WITHHOLDS
-#define ANYCL_WITHHOLDS(tile) false
+#define ANYCL_WITHHOLDS 0U
 #endif
 
 // No fence reaches other groups, so each word of a post has the state beside 32 bits of the total.
@@ -35,7 +35,7 @@ typedef union {
 
 ANYCL_INLINE void anycl_publish(volatile global ulong* board, uint tile, anycl_total total,
                                 uint state) {
-    if (anycl_item() != 0 || ANYCL_WITHHOLDS(tile)) return;
+    if (anycl_item() != 0 || (ANYCL_WITHHOLDS >> tile % 32 & 1)) return;
     const anycl_pieces pieces = {total};
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_WORDS; ++k)

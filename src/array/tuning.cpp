@@ -17,7 +17,10 @@ constexpr Refinement refinements[] = {
     {[](const Traits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) { tuning.reduce_groups = 16; }},
     {[](const Traits& traits) { return traits.is_nvidia; },
-     [](Tuning& tuning) { tuning.scan_bytes = 124; }},
+     [](Tuning& tuning) {
+         tuning.scan_group = 128;
+         tuning.scan_bytes = 188;
+     }},
 };
 
 }  // namespace

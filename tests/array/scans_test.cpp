@@ -17,8 +17,8 @@ std::vector<Element> running_sums(std::vector<Element> values) {
 TEST_P(Scans, SumsAroundEveryEdge) {
     const auto host = random_values<int>(140001, -1000, 1000);
     const Array values = to_device(queue, host);
-    // Tiles hold 7 or 31 elements for each of 256 work-items.
-    for (const std::int64_t edge : {1, 32, 7 * 32, 7 * 256, 14 * 256, 31 * 256, 139999}) {
+    // Tiles hold 7 elements for each of 256 work-items, or on NVIDIA 47 for each of 128.
+    for (const std::int64_t edge : {1, 32, 7 * 32, 7 * 256, 14 * 256, 47 * 128, 139999}) {
         for (const std::int64_t size : {edge - 1, edge, edge + 1}) {
             EXPECT_EQ(cumsum(values.slice(Slice{1, size + 1}), {}, DType::int32).to_vector<int>(),
                       running_sums<int>({host.begin() + 1, host.begin() + 1 + size}))

@@ -14,6 +14,7 @@ _MODULES = (
     "_shapes",
     "_elementwise",
     "_selecting",
+    "_scans",
 )
 
 _implementations: dict[object, Callable[..., Any]] = {}

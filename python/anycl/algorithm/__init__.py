@@ -1,0 +1,15 @@
+"""Filters, sorts and lists that are made with code of your own."""
+
+from anycl.algorithm._filters import copy_if, partition, remove_if, unique
+from anycl.algorithm._lists import BuiltList, ListOfListsBuilder
+from anycl.scan import GenericScanKernel
+
+__all__ = [
+    "BuiltList",
+    "GenericScanKernel",
+    "ListOfListsBuilder",
+    "copy_if",
+    "partition",
+    "remove_if",
+    "unique",
+]

@@ -1,0 +1,130 @@
+"""Copies of the elements that pass a test in OpenCL C.
+
+A test sees the array as `ary`, and each `(name, value)` of `extra_args`, where a value is a NumPy
+scalar or an Array. An output is as long as `ary`, and only its first elements mean anything. Their
+count stays on the device, so nothing waits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from anycl._devices import CommandQueue
+from anycl._events import Event, WaitList
+from anycl.array import Array, empty_like, zeros
+from anycl.array._host import on_queue
+from anycl.scan import ScanTemplate
+from anycl.tools import ScalarArg, VectorArg, context_dependent_memoize
+
+Extras: TypeAlias = Sequence[tuple[str, Any]] | None
+
+_COUNT = "if (i == N - 1) *anycl_passed = item;"
+_KEEP = "if (item != prev_item) anycl_out0[prev_item] = ary[i];"
+_KEEP_OTHERS = "else anycl_out1[i - item] = ary[i];"
+#: By the number of outputs.
+_OUTPUTS = {1: _KEEP + _COUNT, 2: _KEEP + _KEEP_OTHERS + _COUNT}
+
+
+def _declare(name: str, value: Any) -> VectorArg | ScalarArg:
+    if isinstance(value, Array):
+        return VectorArg(value.dtype, name)
+    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
+        return ScalarArg(value.dtype, name)
+    raise TypeError(
+        f"the extra argument {name!r} must be an Array or a NumPy scalar such as np.int32(1), "
+        f"but is {type(value).__name__}"
+    )
+
+
+@context_dependent_memoize
+def _kernel(
+    context: Any, dtype: Any, index: Any, outputs: int, test: str, extras: Any, preamble: str
+) -> Any:
+    arrays = ["ary", *(f"anycl_out{number}" for number in range(outputs))]
+    arguments = [*(VectorArg(dtype, name) for name in arrays), VectorArg(index, "anycl_passed")]
+    template = ScanTemplate([*arguments, *extras], test, "a + b", "0", _OUTPUTS[outputs])
+    types = {"item_t": dtype, "scan_t": index, "index_t": index}
+    return template.build(context, types, more_preamble=preamble)
+
+
+def _filter(
+    ary: Array,
+    outputs: int,
+    test: str,
+    extra_args: Extras,
+    preamble: str,
+    queue: CommandQueue | None,
+    wait_for: WaitList,
+) -> Any:
+    array = on_queue(ary, queue)
+    extras = dict(extra_args or ())
+    index = np.dtype(np.int32 if array.size < 2**31 else np.int64)
+    declared = tuple(_declare(name, value) for name, value in extras.items())
+    kernel = _kernel(array.context, array.dtype, index, outputs, test, declared, preamble)
+    results = [empty_like(array) for _ in range(outputs)]
+    count = (Array if array.size else zeros)(array.queue, (), index, allocator=array.allocator)
+    event = kernel(array, *results, count, *extras.values(), wait_for=wait_for)
+    return *results, count, event
+
+
+def copy_if(
+    ary: Array,
+    predicate: str,
+    extra_args: Extras = None,
+    preamble: str = "",
+    queue: CommandQueue | None = None,
+    wait_for: WaitList = None,
+) -> tuple[Array, Array, Event]:
+    """The elements for which `predicate`, such as "ary[i] > 3", holds; their count; an event."""
+    test = f"(\n{predicate}\n) ? 1 : 0"
+    out, count, event = _filter(ary, 1, test, extra_args, preamble, queue, wait_for)
+    return out, count, event
+
+
+def remove_if(
+    ary: Array,
+    predicate: str,
+    extra_args: Extras = None,
+    preamble: str = "",
+    queue: CommandQueue | None = None,
+    wait_for: WaitList = None,
+) -> tuple[Array, Array, Event]:
+    """The elements for which `predicate` does not hold; their count; an event."""
+    return copy_if(ary, f"!(\n{predicate}\n)", extra_args, preamble, queue, wait_for)
+
+
+def partition(
+    ary: Array,
+    predicate: str,
+    extra_args: Extras = None,
+    preamble: str = "",
+    queue: CommandQueue | None = None,
+    wait_for: WaitList = None,
+) -> tuple[Array, Array, Array, Event]:
+    """The elements for which `predicate` holds; the others; the count of the first; an event."""
+    test = f"(\n{predicate}\n) ? 1 : 0"
+    passed, others, count, event = _filter(ary, 2, test, extra_args, preamble, queue, wait_for)
+    return passed, others, count, event
+
+
+def unique(
+    ary: Array,
+    is_equal_expr: str = "a == b",
+    extra_args: Extras = None,
+    preamble: str = "",
+    queue: CommandQueue | None = None,
+    wait_for: WaitList = None,
+) -> tuple[Array, Array, Event]:
+    """Each element `b` that is not equal to its predecessor `a`; their count; an event."""
+    extras = [_declare(name, value) for name, value in extra_args or ()]
+    parameters = "".join(f", {each.declarator()}" for each in extras)
+    names = "".join(f", {each.name}" for each in extras)
+    preamble += (
+        f"\nANYCL_FUNCTION bool anycl_equal(item_t a, item_t b{parameters})"
+        f"{{ return (\n{is_equal_expr}\n); }}"
+    )
+    test = f"(i == 0) | !anycl_equal(ary[i - (i > 0)], ary[i]{names})"
+    return copy_if(ary, test, extra_args, preamble, queue, wait_for)

@@ -1,0 +1,50 @@
+// Running sums, selection by masks, and the scans that users define.
+#include "array_custom.hpp"
+#include "bindings.hpp"
+
+namespace anycl::python {
+namespace {
+
+/// From an object with the attributes of a CustomScan.
+CustomScan scan_from(nb::handle code) {
+    const auto text = [&](const char* name) { return nb::cast<std::string>(code.attr(name)); };
+    return {.input = text("input"),
+            .combine = text("combine"),
+            .neutral = text("neutral"),
+            .output = text("output"),
+            .dtype = convert<DType>(code.attr("dtype")),
+            .type = text("type"),
+            .starts_segment = text("starts_segment"),
+            .before_input = text("before_input"),
+            .index = convert<DType>(code.attr("index")),
+            .is_sequential = nb::cast<bool>(code.attr("is_sequential"))};
+}
+
+}  // namespace
+
+void bind_array_scans(nb::module_& module) {
+    module.def("cumsum", cumsum, nb::arg(), nb::arg().none(), nb::arg().none());
+    module.def("cumprod", cumprod, nb::arg(), nb::arg().none(), nb::arg().none());
+    module.def("flatnonzero", flatnonzero);
+    module.def("nonzero", nonzero);
+
+    using Text = const std::string&;
+    nb::class_<ScanKernel>(module, "ScanKernel")
+        .def("__init__",
+             [](ScanKernel* self, nb::handle declared, nb::handle code, Text name, Text preamble,
+                Text options) {
+                 new (self) ScanKernel(parameters_from(declared), scan_from(code),
+                                       {name, preamble, options});
+             })
+        .def(
+            "run",
+            [](const ScanKernel& self, const nb::tuple& objects, const std::optional<Home>& home,
+               std::optional<std::int64_t> size, const List<Event>& after) {
+                CustomCall call{.home = home, .after = after};
+                if (size) call.range = Slice::Run{0, 1, *size};
+                return wrap(self.run(CustomArguments(objects), call));
+            },
+            nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
+}
+
+}  // namespace anycl::python

@@ -1,0 +1,212 @@
+#include <anycl/array/scan_kernel.hpp>
+
+#include "algorithms/custom.hpp"
+#include "algorithms/scan.hpp"
+#include "algorithms/user_code.hpp"
+#include "array/errors.hpp"
+#include "array/layout.hpp"
+
+namespace anycl {
+namespace engine {
+
+/// What a scan's code does with an array.
+struct ScanUse {
+    bool feeds_input = false;
+    bool is_written = false;
+    /// Whether the input, and the output, touch no other element than `i`.
+    bool input_is_local = false;
+    bool output_is_local = false;
+};
+
+/// How outputs can change inputs.
+enum class Interference { none, in_place, any };
+
+namespace {
+
+bool input_has_effects(const CustomScan& scan) {
+    const std::string code = text::concat("a = (", scan.input, "\n, ", scan.starts_segment, "\n)");
+    return !UserCode(code).is_one_assignment() || text::contains(code, "atom_") ||
+           text::contains(code, "atomic_");
+}
+
+std::vector<ScanUse> scan_uses(const KernelParameters& parameters, const CustomScan& scan,
+                               const KernelOptions& options) {
+    const UserCode input(
+        text::concat(scan.before_input, "\n;(", scan.input, "\n);(", scan.starts_segment, "\n)"));
+    const UserCode output(scan.output);
+    const UserCode preamble(options.preamble);
+    const bool has_macros = preamble.mentions("define");
+    const bool has_effects = input_has_effects(scan);
+    std::vector<ScanUse> uses;
+    for (const KernelParameter& parameter : parameters) {
+        const std::string& name = parameter.name;
+        // A macro can name an array, or assign to an element that it is given.
+        const bool is_hidden = has_macros && preamble.mentions(name);
+        const auto flow = output.use_of_element(name);
+        const bool is_only_read = flow == Flow::in && !(has_macros && output.may_be_costly());
+        const bool may_be_written = is_hidden || (output.mentions(name) && !is_only_read) ||
+                                    (has_effects && input.mentions(name));
+        uses.push_back({.feeds_input = parameter.is_array && (is_hidden || input.mentions(name)),
+                        .is_written = parameter.is_array && !parameter.is_const && may_be_written,
+                        .input_is_local = !is_hidden && input.use_of_element(name),
+                        .output_is_local = !is_hidden && flow});
+    }
+    return uses;
+}
+
+KernelParameters with_constness(KernelParameters parameters, const std::vector<ScanUse>& uses) {
+    for (std::size_t i = 0; i < uses.size(); ++i) parameters[i].is_const = !uses[i].is_written;
+    return parameters;
+}
+
+}  // namespace
+}  // namespace engine
+
+class ScanKernel::Implementation {
+public:
+    Implementation(const KernelParameters& parameters, const CustomScan& scan,
+                   const KernelOptions& options);
+    Event run(std::span<const CustomArgument> arguments, const CustomCall& call) const;
+
+private:
+    engine::Interference interference(std::span<const engine::Binding> bindings) const;
+
+    CustomScan scan_;
+    std::vector<engine::ScanUse> uses_;
+    engine::Custom custom_;
+    bool has_effects_;
+    bool needs_last_;
+    engine::Recipe direct_;
+    /// Where outputs could change inputs, one kernel stores them all and another scans those.
+    engine::Recipe staging_;
+    engine::Recipe staged_;
+};
+
+ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
+                                           const CustomScan& scan, const KernelOptions& options)
+    : scan_(scan),
+      uses_(engine::scan_uses(parameters, scan, options)),
+      custom_(with_constness(parameters, uses_), "", "", options, [](auto&, const auto&) {}),
+      has_effects_(engine::input_has_effects(scan)),
+      needs_last_(text::contains(scan.output + options.preamble, "last_item")),
+      direct_(custom_.plain()) {
+    using namespace engine;
+    using text::concat;
+    if (!scan.index.is_integer())
+        refuse(Fault::type, "a scan's index must be an integer, but is ", scan.index.name());
+    const std::string type = scan.type.empty() ? device_type(scan.dtype) : scan.type;
+    const std::string index = device_type(scan.index);
+    const bool has_own_n = std::ranges::count(parameters, "N", &KernelParameter::name) > 0;
+    direct_.value(has_own_n ? "anycl_count" : "N", scan.index);
+    Scan code{.total = type,
+              .neutral = scan.neutral,
+              .combine = scan.combine,
+              .output = scan.output,
+              .index = index};
+    if (scan.neutral.empty()) {
+        code.neutral = "anycl_zero()";
+        direct_.declare(concat("\nANYCL_FUNCTION ", type,
+                               " anycl_zero(void) { union { uchar bytes[sizeof(", type, ")]; ",
+                               type, " value; } zero = {{0}}; return zero.value; }\n"));
+    }
+    if (!scan.starts_segment.empty() &&
+        !text::contains(scan.combine + options.preamble, "across_seg_boundary"))
+        code.combine = concat("across_seg_boundary ? b : (\n", scan.combine, "\n)");
+    code.input = concat(scan.before_input, "\nanycl_result = (\n", scan.input, "\n);\n");
+    if (!scan.starts_segment.empty()) {
+        code.input += concat("{ const ", type, " a = anycl_result; *anycl_starts = (\n",
+                             scan.starts_segment, "\n); }\n");
+    }
+
+    staging_ = direct_;
+    staging_.parameters.push_back(
+        {Form::pointer, Flow::out, type, "anycl_inputs", scan.dtype.size()});
+    staged_ = staging_.add(Form::pointer, Flow::out, "anycl_flags", DType::boolean);
+    const bool has_flags = !scan.starts_segment.empty();
+    staging_.body(concat(type, " anycl_result; bool anycl_starts[1]; const ", index,
+                         " anycl_at = i;\n{ const ", index, " i = anycl_at;\n", code.input,
+                         "}\nanycl_inputs[i] = anycl_result;",
+                         has_flags ? "anycl_flags[i] = *anycl_starts" : ""));
+    staging_.seal();
+    code.add_to(direct_);
+    direct_.seal();
+    code.input = concat("anycl_result = anycl_inputs[i];",
+                        has_flags ? "*anycl_starts = anycl_flags[i]" : "");
+    code.add_to(staged_);
+    staged_.seal();
+}
+
+engine::Interference ScanKernel::Implementation::interference(
+    std::span<const engine::Binding> bindings) const {
+    using namespace engine;
+    if (has_effects_) return Interference::any;
+    Interference worst = Interference::none;
+    for (std::size_t in = 0; in < uses_.size(); ++in) {
+        for (std::size_t out = 0; out < uses_.size() && uses_[in].feeds_input; ++out) {
+            const Array* read = bindings[in].array;
+            const Array* written = bindings[out].array;
+            // Of a bare buffer nothing is known.
+            const bool are_arrays = read && written;
+            if (!uses_[out].is_written || (are_arrays && !may_overlap(*read, *written))) continue;
+            const bool are_same =
+                in == out || (are_arrays && coincide(*read, *written) &&
+                              direct_.parameters[in].type == direct_.parameters[out].type);
+            if (!are_same || !uses_[in].input_is_local || !uses_[out].output_is_local)
+                return Interference::any;
+            worst = Interference::in_place;
+        }
+    }
+    return worst;
+}
+
+Event ScanKernel::Implementation::run(std::span<const CustomArgument> arguments,
+                                      const CustomCall& call) const {
+    using namespace engine;
+    if (call.range && (call.range->start != 0 || call.range->step != 1 || call.range->count < 0))
+        refuse(Fault::value, "scan '", direct_.name,
+               "' counts from 0 in steps of 1 up to a size that is not negative");
+    Custom::Call bound(custom_, arguments, call);
+    if (!Scalar(bound.count).fits(scan_.index)) {
+        refuse(Fault::overflow, "scan '", direct_.name, "' has ", bound.count,
+               " elements, too many for its index of ", scan_.index.name(), "; choose a wider one");
+    }
+    if (bound.count == 0) return bound.home.queue().marker(call.after);
+    const Scalar count = Scalar(bound.count).to(scan_.index);
+    bound.bindings.push_back(count);
+
+    const Interference found = interference(bound.bindings);
+    const bool is_segmented = !scan_.starts_segment.empty();
+    Array inputs;
+    Array flags;
+    if (found == Interference::any) {
+        inputs = scratch(bound.home, bound.count, scan_.dtype);
+        flags = scratch(bound.home, is_segmented ? bound.count : 0, DType::boolean);
+        bound.bindings.push_back(inputs);
+        bound.bindings.push_back(flags);
+        for_each(staging_, bound.home, bound.count, bound.bindings, call.after);
+    }
+    const auto command =
+        scan(found == Interference::any ? staged_ : direct_, bound.home, bound.bindings,
+             {.shape = bound.count,
+              .axes = all_axes,
+              .total_size = scan_.dtype.size(),
+              .is_exact = scan_.dtype.kind() <= Kind::integer,
+              .is_in_place = found == Interference::in_place,
+              .is_segmented = is_segmented,
+              .has_neutral = !scan_.neutral.empty(),
+              .needs_last = needs_last_,
+              .is_sequential = scan_.is_sequential,
+              .after = call.after});
+    const Array* written_last = bound.write_back();
+    return written_last ? written_last->events().back() : command->event;
+}
+
+ScanKernel::ScanKernel(const KernelParameters& parameters, const CustomScan& scan,
+                       const KernelOptions& options)
+    : implementation_(std::make_shared<const Implementation>(parameters, scan, options)) {}
+
+Event ScanKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call) const {
+    return implementation_->run(arguments, call);
+}
+
+}  // namespace anycl
