@@ -59,6 +59,7 @@ bench:
 	hyperfine --shell=none --warmup 10 --runs 200 'env clinfo -l' \
 		'env LD_LIBRARY_PATH=build/bench/lib/anycl clinfo -l'
 	PYTHONPATH=build/bench/python build/venv/bin/python bench/python_bench.py build/bench
+	PYTHONPATH=build/bench/python build/venv/bin/python bench/arrays/run.py build/bench $(BENCH)
 
 ## PyOpenCL's own tests, on PyOpenCL and on anycl. FILES picks some: FILES=test_wrapper.py
 compat:

@@ -12,12 +12,11 @@
 #include <anycl/array/array.hpp>
 #include <anycl/program.hpp>
 
+#include "array/staging.hpp"
 #include "array/storage.hpp"
 #include "array/traits.hpp"
 
 namespace anycl::engine {
-
-class Staging;
 
 /// For a context.
 class Commons {
@@ -85,6 +84,7 @@ public:
     const std::shared_ptr<Commons> commons;
     const Device device;
     const Traits traits;
+    Staging staging;
     /// What group_version() has found out, or -1.
     std::atomic<int> group_version = -1;
 

@@ -13,11 +13,19 @@ namespace {
 
 constexpr cl_uint nvidia = 0x10DE;
 
+std::string forced_shape() {
+    return text::lower(text::trim(os::current_environment().get(discovery::variable::kernel_shape)));
+}
+
 bool wants_gpu_kernels(const Device& device) {
-    const auto shape =
-        text::lower(text::trim(os::current_environment().get(discovery::variable::kernel_shape)));
-    if (shape == "gpu" || shape == "cpu") return shape == "gpu";
+    if (const auto shape = forced_shape(); shape == "gpu" || shape == "cpu") return shape == "gpu";
     return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+bool is_across_a_bus(const Device& device) {
+    const auto is_unified = [&] { return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>(); };
+    return forced_shape() == "gpu" ||
+           (wants_gpu_kernels(device) && !runtime::if_known(is_unified).value_or(false));
 }
 
 std::int64_t largest_group_of(const Device& device) {
@@ -40,9 +48,7 @@ Traits::Traits(const Device& device)
                 device.has_extension("cl_nv_device_attribute_query")),
       has_float64(device.has_extension("cl_khr_fp64")),
       has_int64_atomics(device.has_extension("cl_khr_int64_base_atomics")),
-      is_discrete(is_gpu_shaped && !runtime::if_known([&] {
-                                        return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>();
-                                    }).value_or(false)),
+      is_discrete(is_across_a_bus(device)),
       compute_units(std::max<cl_uint>(device.info<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1)),
       largest_group(largest_group_of(device)),
       local_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_LOCAL_MEM_SIZE>())),

@@ -1,4 +1,6 @@
 // Between an array and the host.
+#include <cstring>
+
 #include "array/errors.hpp"
 #include "array/host.hpp"
 #include "array/submit.hpp"
@@ -8,57 +10,98 @@ namespace {
 
 using namespace engine;
 
+/// A contiguous array, and the host's memory of its size.
+class Exchange {
+public:
+    Exchange(const Array& array, Access access, const void* data)
+        : array_(array),
+          stream_(stream_of(array.home())),
+          use_{array.storage().get(), access},
+          // It is written only where the caller's pointer allows that.
+          data_(static_cast<std::byte*>(const_cast<void*>(data))),
+          size_(static_cast<std::size_t>(array.nbytes())) {}
+
+    Event run(bool blocking) const {
+        const bool is_staged = blocking && size_ >= Staging::least_bytes &&
+                               stream_.traits().is_discrete && !use_.storage->svm();
+        // A first use may find the device out of memory, so it must not come from another thread.
+        const std::size_t direct = is_staged ? first_page : size_;
+        Event event = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
+                          return enqueue(0, {data_, direct}, after);
+                      })->event;
+        if (!blocking) return event;
+        // Nothing may interrupt this, as the caller's memory is in use until its end.
+        host.run_slow([&] {
+            event.wait();
+            if (is_staged) move_the_rest();
+        });
+        return event;
+    }
+
+private:
+    static constexpr std::size_t first_page = 4096;
+
+    Event enqueue(std::size_t offset, HostMemory memory, WaitList after) const {
+        const Queue& queue = stream_.queue();
+        const Transfer transfer{.after = after, .blocking = false};
+        const bool is_read = use_.access == Access::read;
+        const ConstHostMemory source(memory.data(), memory.size());
+        offset += static_cast<std::size_t>(array_.offset());
+        if (size_ == 0) return queue.marker(after);
+        if (void* svm = use_.storage->svm()) {
+            void* shared = static_cast<std::byte*>(svm) + offset;
+            return is_read ? queue.copy_svm({shared, size_}, memory, transfer)
+                           : queue.copy_svm(source, {shared, size_}, transfer);
+        }
+        return is_read ? queue.read(use_.storage->buffer(), memory, offset, transfer)
+                       : queue.write(use_.storage->buffer(), source, offset, transfer);
+    }
+
+    void move_now(std::size_t offset, HostMemory memory) const {
+        std::shared_ptr<const Command> command;
+        {
+            const Submission submission(stream_, {&use_, 1});
+            command = submission.record(enqueue(offset, memory, submission.wait_list()));
+        }
+        command->event.wait();
+    }
+
+    void move_the_rest() const {
+        const auto through = [&](std::size_t offset, HostMemory pinned) {
+            if (use_.access == Access::write) std::memcpy(pinned.data(), data_ + offset, pinned.size());
+            move_now(offset, pinned);
+            if (use_.access == Access::read) std::memcpy(data_ + offset, pinned.data(), pinned.size());
+        };
+        if (!stream_.site().staging.run(stream_.queue(), first_page, size_, through))
+            move_now(first_page, {data_ + first_page, size_ - first_page});
+    }
+
+    const Array& array_;
+    const Stream& stream_;
+    Use use_;
+    std::byte* data_;
+    std::size_t size_;
+};
+
 void require_size(const Array& array, std::size_t bytes) {
     if (std::cmp_equal(bytes, array.nbytes())) return;
-    refuse(Fault::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ",
-           bytes);
-}
-
-HostMemory svm_of(const Array& array) {
-    return {static_cast<std::byte*>(array.storage()->svm()) + array.offset(),
-            static_cast<std::size_t>(array.nbytes())};
-}
-
-/// Nothing may interrupt the wait, as the caller's memory is in use until its end.
-Event settled(const Event& event, bool blocking) {
-    if (blocking) host.run_slow([&] { event.wait(); });
-    return event;
+    refuse(Fault::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ", bytes);
 }
 
 }  // namespace
 
 Event Array::read(HostMemory to, Order order, bool blocking) const {
     require_size(*this, to.size());
-    if (!is_contiguous(order)) return copy(order).read(to, order, blocking);
-    const auto command =
-        submit(stream_of(home_), std::array{reading(*this)}, {}, [&](WaitList after) {
-            const Transfer transfer{.after = after, .blocking = false};
-            if (size_ == 0) return queue().marker(after);
-            if (storage_->svm())
-                return queue().copy_svm({svm_of(*this).data(), to.size()}, to, transfer);
-            return queue().read(storage_->buffer(), to, static_cast<std::size_t>(offset_),
-                                transfer);
-        });
-    return settled(command->event, blocking);
+    return Exchange(contiguous(order), Access::read, to.data()).run(blocking);
 }
 
 Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
     require_size(*this, from.size());
-    if (!is_contiguous(order)) {
-        const Array dense(home_, shape_, dtype_, order);
-        dense.write(from, order, blocking);
-        assign(dense);
-        return events().back();
-    }
-    const auto command =
-        submit(stream_of(home_), std::array{writing(*this)}, {}, [&](WaitList after) {
-            const Transfer transfer{.after = after, .blocking = false};
-            if (size_ == 0) return queue().marker(after);
-            if (storage_->svm()) return queue().copy_svm(from, svm_of(*this), transfer);
-            return queue().write(storage_->buffer(), from, static_cast<std::size_t>(offset_),
-                                 transfer);
-        });
-    return settled(command->event, blocking);
+    if (is_contiguous(order)) return Exchange(*this, Access::write, from.data()).run(blocking);
+    const Array dense(home_, shape_, dtype_, order);
+    dense.write(from, order, blocking);
+    assign(dense);
+    return events().back();
 }
 
 Scalar Array::item() const {

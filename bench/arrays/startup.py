@@ -1,0 +1,37 @@
+"""Prints, as measure.py does, what a new process pays with warm caches."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from statistics import median
+
+CHILD = """
+import json, time, numpy as np
+times = {}
+def timed(name, call):
+    start = time.perf_counter()
+    call()
+    times[name] = time.perf_counter() - start
+timed("import", lambda: exec("import PACKAGE as cl, PACKAGE.array as cla", globals()))
+queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+a, counts = (cla.to_device(queue, np.ones(256, dtype)) for dtype in (np.float32, np.int32))
+timed("first a + b", lambda: (a + a).get())
+timed("first sum", lambda: cla.sum(a).get())
+timed("first cumsum", lambda: cla.cumsum(counts).get())
+print(json.dumps(times))
+"""
+
+
+def main(package: str) -> None:
+    command = [sys.executable, "-c", CHILD.replace("PACKAGE", package)]
+    warm = [json.loads(subprocess.check_output(command)) for _ in range(4)][1:]
+    figures = {
+        name: {"seconds": median(run[name] for run in warm), "bytes": None} for name in warm[0]
+    }
+    print(json.dumps({"device": "", "figures": figures}))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
