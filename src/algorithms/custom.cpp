@@ -86,11 +86,7 @@ Custom::Call::Call(const Custom& custom, std::span<const CustomArgument> argumen
     for (const CustomArgument& argument : arguments) {
         if (argument.array()) arrays.push_back(*argument.array());
     }
-    if (arrays.size() == 0 && !(call.range && call.home))
-        refuse(Fault::value, "kernel '", recipe->name,
-               "' got no array, so it needs a range and a queue");
-    home = call.home ? *call.home : home_of(arrays);
-    count = call.range ? call.range->count : arrays[0].array()->size();
+    if (call.home || arrays.size() > 0) home = call.home ? *call.home : home_of(arrays);
 
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const KernelParameter& parameter = custom.parameters_[i];
@@ -106,6 +102,10 @@ Custom::Call::Call(const Custom& custom, std::span<const CustomArgument> argumen
             bind_number(parameter, arguments[i].scalar());
         }
     }
+    if (arrays.size() == 0 && !(call.range && call.home))
+        refuse(Fault::value, "kernel '", recipe->name,
+               "' got no array, so it needs a range and a queue");
+    count = call.range ? call.range->count : arrays[0].array()->size();
     if (call.range && (call.range->start != 0 || call.range->step != 1)) {
         recipe = &custom.ranged_;
         for (const std::int64_t number : {call.range->start, call.range->step}) {

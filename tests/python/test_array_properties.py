@@ -1,0 +1,225 @@
+"""Hypothesis compares the engine with NumPy over operations, dtypes, shapes and strides.
+
+Each new mix of an operation, dtypes and a class of layout costs a kernel build, so each test varies
+one of these widely and the others little. ANYCL_TEST_EXAMPLES sets how many examples each draws.
+"""
+
+import os
+
+import numpy as np
+import pytest
+from comparing import assert_agree
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
+
+import anycl as cl
+import anycl.array as cla
+from anycl.array._ufuncs import is_known
+
+DTYPES = [np.dtype(code) for code in "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16".split()]
+UFUNCS = sorted(
+    {each for each in vars(np).values() if isinstance(each, np.ufunc) and is_known(each)},
+    key=lambda ufunc: ufunc.__name__,
+)
+REDUCTIONS = "sum prod min max argmin argmax any all mean var std".split()
+
+
+def examples(count):
+    count = int(os.environ.get("ANYCL_TEST_EXAMPLES", count))
+    return settings(max_examples=count, suppress_health_check=list(HealthCheck))
+
+
+def values_of(dtype, seed, count=24):
+    """Small numbers, and those at which integers wrap."""
+    random = np.random.default_rng(seed)
+    if dtype.kind in "iu":
+        limits = np.iinfo(dtype)
+        values = random.integers(max(limits.min, -9), 10, count).astype(dtype)
+        values[:3] = random.permutation(np.array([limits.min, limits.max, 0], dtype))
+        return values
+    values = random.integers(-24, 25, count) / 8
+    if dtype.kind == "c":
+        values = values + 1j * (random.integers(-24, 25, count) / 8 + 1 / 16)
+    return (values > 0 if dtype.kind == "b" else values).astype(dtype)
+
+
+@st.composite
+def views(draw, shape):
+    """An int32 array, and a function that takes a strided view of this shape out of it."""
+    order = draw(st.permutations(range(len(shape))))
+    steps = [draw(st.sampled_from([1, 1, 2, -1])) for _ in shape]
+    start = draw(st.integers(0, 1))
+    sizes = [start + shape[axis] * abs(step) for axis, step in zip(order, steps, strict=True)]
+    random = np.random.default_rng(draw(st.integers(0, 99)))
+    base = random.integers(-50, 50, sizes).astype(np.int32)
+
+    def view(array):
+        trimmed = array[(*[slice(start, None)] * len(shape), ...)]
+        stepped = trimmed[(*[slice(None, None, step) for step in steps], ...)]
+        return stepped.transpose(np.argsort(order).tolist())
+
+    return base, view
+
+
+def both(queue, function, *hosts):
+    def place(host):
+        return cla.to_device(queue, host) if isinstance(host, np.ndarray) else host
+
+    copies = [each.copy() if isinstance(each, np.ndarray) else each for each in hosts]
+    assert_agree(lambda: function(*copies), lambda: function(*map(place, hosts)))
+
+
+def is_defined(ufunc, operands):
+    """Leaves out where the manual says that the device differs."""
+    common = np.result_type(*operands)
+    if ufunc is np.power and common.kind in "iu" and np.any(np.asarray(operands[1]) < 0):
+        return False
+    if ufunc is np.reciprocal and common.kind in "biu":
+        return bool(np.all(operands[0]))
+    if ufunc is np.ldexp:
+        return np.result_type(operands[1]).kind == "i"
+    if ufunc in (np.power, np.float_power) and common.kind == "c":
+        return all(np.result_type(each).kind not in "iu" for each in operands)
+    return ufunc is not np.nextafter or min(np.result_type(each).itemsize for each in operands) > 2
+
+
+@examples(40)
+@given(st.sampled_from(UFUNCS), st.data())
+def test_ufuncs(queue, ufunc, data):
+    dtypes = [data.draw(st.sampled_from(DTYPES)) for _ in range(ufunc.nin)]
+    operands = [values_of(dtype, seed) for seed, dtype in enumerate(dtypes)]
+    if ufunc.nin == 2 and data.draw(st.booleans()):
+        operands[data.draw(st.integers(0, 1))] = data.draw(st.sampled_from([3, -2, 300, 1.5, True]))
+    if is_defined(ufunc, operands):
+        both(queue, ufunc, *operands)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_promotion_of_every_pair(queue, dtype):
+    """Arrays without elements build no kernel."""
+    for other in [*(np.empty(0, each) for each in DTYPES), 1, 1.0, 1j, True]:
+        for ufunc in (np.add, np.divide, np.less, np.arctan2, np.left_shift, np.floor_divide):
+            both(queue, ufunc, np.empty(0, dtype), other)
+
+
+@examples(15)
+@given(st.sampled_from(DTYPES), st.sampled_from(DTYPES))
+def test_casts(queue, source, target):
+    both(queue, lambda a: a.astype(target), abs(values_of(source, 0)[3:]).astype(source))
+
+
+def test_float16_converts_exactly(queue):
+    every = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    np.testing.assert_array_equal(
+        cla.to_device(queue, every).astype("f4").get(), every.astype("f4")
+    )
+    finite = np.sort(every[np.isfinite(every)]).astype(np.float64)
+    ties = np.append((finite[1:] + finite[:-1]) / 2, [65520, 1e300, np.nan])
+    for dtype in (np.float32, np.float64):
+        with np.errstate(over="ignore"):
+            near = ties.astype(dtype)
+            near = np.concatenate(
+                [near, np.nextafter(near, dtype(0)), np.nextafter(near, dtype(np.inf))]
+            )
+            expected = near.astype(np.float16)
+        np.testing.assert_array_equal(cla.to_device(queue, near).astype("f2").get(), expected)
+
+
+@examples(25)
+@given(
+    hnp.mutually_broadcastable_shapes(num_shapes=2, max_dims=3, min_side=0, max_side=8), st.data()
+)
+def test_any_strides_broadcast(queue, shapes, data):
+    (a, first), (b, second) = (data.draw(views(shape)) for shape in shapes.input_shapes)
+    both(queue, lambda a, b: first(a) - second(b), a, b)
+
+
+@examples(25)
+@given(
+    st.sampled_from(REDUCTIONS),
+    hnp.array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=40),
+    st.data(),
+)
+def test_reductions(queue, name, shape, data):
+    base, view = data.draw(views(shape))
+    axes = (
+        st.integers(-len(shape), len(shape)) if "arg" in name else hnp.valid_tuple_axes(len(shape))
+    )
+    axis = data.draw(st.none() | axes)
+    both(queue, lambda a: getattr(np, name)(view(a), axis=axis, keepdims=base.size % 2 == 0), base)
+
+
+@examples(100)
+@given(hnp.array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=5), st.data())
+def test_views_have_numpys_layout(queue, shape, data):
+    base, view = data.draw(views(shape))
+    index = data.draw(hnp.basic_indices(shape, allow_newaxis=True))
+    index = (*(index if isinstance(index, tuple) else (index,)), None)
+    host, device = view(base)[index], view(cla.to_device(queue, base))[index]
+    sizes = data.draw(st.permutations(host.shape))
+    for new_shape in (host.shape, sizes, (-1,)) if host.size else ():
+        expected = host.reshape(new_shape)
+        if np.shares_memory(expected, base):
+            got = device.reshape(new_shape)
+            assert got.offset == expected.ctypes.data - base.ctypes.data
+            for size, stride, wanted in zip(got.shape, got.strides, expected.strides, strict=True):
+                assert size == 1 or stride == wanted
+    assert (device.shape, device.flags.c_contiguous) == (host.shape, host.flags.c_contiguous)
+
+
+@examples(20)
+@given(hnp.array_shapes(min_dims=1, max_dims=3, max_side=4), st.data())
+def test_array_indices(queue, shape, data):
+    base, view = data.draw(views(shape))
+    arrays = data.draw(
+        hnp.integer_array_indices(shape, result_shape=hnp.array_shapes(max_dims=2, max_side=3))
+    )
+    index = tuple(
+        data.draw(st.sampled_from([each, each, slice(None, None, -1), 0])) for each in arrays
+    )
+
+    def read_then_write(a):
+        picked = view(a)[index].copy()
+        view(a)[index] = 77
+        return picked, a
+
+    both(queue, read_then_write, base)
+
+
+@examples(20)
+@given(st.integers(0, 20), st.data())
+def test_overlapping_assignment(queue, size, data):
+    def part():
+        start, step = data.draw(st.integers(0, 20)), data.draw(st.sampled_from([1, 2, -1]))
+        return lambda a: a[start:][::step][:size]
+
+    target, source = part(), part()
+
+    def assign_and_add(a):
+        target(a)[...] = source(a)
+        np.add(target(a), source(a), out=target(a))
+        return a
+
+    both(queue, assign_and_add, np.arange(64, dtype=np.int32))
+
+
+@pytest.mark.parametrize("shape", [(1 << 25,), (1 << 22, 4), (4, 1 << 22)])
+def test_float32_sums_are_accurate_and_repeatable(queue, shape):
+    tenths = cla.full(queue, shape, 0.1, np.float32)
+    axis = int(np.argmax(shape))
+    total = tenths.sum(axis).get()
+    np.testing.assert_allclose(total, max(shape) * float(np.float32(0.1)), rtol=5e-6)
+    np.testing.assert_array_equal(tenths.sum(axis).get(), total)
+
+
+def test_more_than_2_to_the_31_elements(queue):
+    size = 2**31 + 70
+    if queue.device.max_mem_alloc_size < size:
+        pytest.skip("the device has no buffer of that size")
+    big = cla.zeros(queue, size, np.uint8)
+    big[-3] = 2
+    big += 1
+    assert (int(big.sum()), big[-4:].tolist()) == (size + 2, [1, 3, 1, 1])
+    assert big[[size - 3, 0]].tolist() == [3, 1]
+    cla.free_pooled_memory(cl.CommandQueue(queue.context))

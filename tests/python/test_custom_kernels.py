@@ -1,0 +1,102 @@
+"""ElementwiseKernel, ReductionKernel, their templates, and fuse."""
+
+import numpy as np
+import pytest
+from comparing import assert_agree, assert_same
+
+import anycl as cl
+import anycl.array as cla
+from anycl.elementwise import ElementwiseKernel, ElementwiseTemplate
+from anycl.reduction import ReductionKernel, ReductionTemplate
+
+RAMP = np.arange(1000, dtype=np.float32)
+
+
+def test_elementwise_with_a_range_and_a_view_with_gaps(queue):
+    scale = ElementwiseKernel(queue.context, "float a, float *x", "x[i] *= a")
+    host, device = RAMP.copy(), cla.to_device(queue, RAMP)
+    scale(2, device, slice=slice(900, 10, -7))
+    scale(-1, device[1::2]).wait()
+    host[900:10:-7] *= 2
+    host[1::2] *= -1
+    assert_same(device, host)
+
+
+def test_elementwise_with_complex_numbers_and_continue(queue):
+    operation = "if (i == 1) PYOPENCL_ELWISE_CONTINUE; z[i] = cfloat_mul(z[i], w)"
+    z = cla.to_device(queue, np.complex64([1, 2, 3j]))
+    ElementwiseKernel(queue.context, "cfloat_t *z, cfloat_t w", operation)(z, 1j)
+    assert z.tolist() == [1j, 2, -3]
+
+
+def test_wrong_arguments_are_named(queue):
+    kernel = ElementwiseKernel(queue.context, "int k, float *x", "x[i] = k", "set")
+    x = cla.to_device(queue, RAMP)
+    with pytest.raises(
+        TypeError, match=r"'set', argument 'x' \(float\*\): got an array of float64"
+    ):
+        kernel(1, cla.zeros(queue, 3))
+    with pytest.raises(TypeError, match=r"argument 'k' \(int\): got a number of float64"):
+        kernel(0.5, x)
+    with pytest.raises(TypeError, match=r"argument 'x' \(float\*\): got a value"):
+        kernel(1, RAMP)
+    with pytest.raises(TypeError, match="takes 2 arguments, but got 1"):
+        kernel(x)
+
+
+def test_a_reduction_may_look_at_its_arguments_while_it_combines(queue):
+    host = np.random.default_rng(1).permutation(100_000).astype(np.float32)
+    largest = ReductionKernel(queue.context, np.int32, "0", "x[a] > x[b] ? a : b", "i", "float *x")
+    out = cla.zeros(queue, 3, np.int32)
+    _, event = largest(cla.to_device(queue, host), out=out[1], return_event=True)
+    event.wait()
+    assert out.tolist() == [0, host.argmax(), 0]
+
+
+def test_templates(queue):
+    x = cla.to_device(queue, RAMP)
+    add = ElementwiseTemplate("item_t *x", "x[i] += %(step)d", template_processor="printf")
+    add.build(queue.context, type_aliases={"item_t": np.float32}, var_values={"step": 2})(x)
+    total = ReductionTemplate("float *x", "0", "a + b", "x[i]")
+    assert total.build(queue.context, type_aliases={"reduction_t": np.int64})(x) == 501_500
+
+
+def distance(x, y, scale):
+    return np.sqrt(x**2 + y * y) * (scale + 1)
+
+
+def two_results(x, y, scale):
+    return np.where(x > 3, x, -y).astype(np.int16), (x - y).clip(0, scale)
+
+
+def column_means(x, y, scale):
+    return np.mean(abs(x - y) * scale, axis=0)
+
+
+@pytest.mark.parametrize("function", [distance, two_results, column_means])
+@pytest.mark.parametrize("dtype", [np.float32, np.uint8])
+def test_a_fused_function_gives_what_the_plain_one_does(queue, function, dtype):
+    x, y = RAMP[:12].reshape(3, 4).astype(dtype), np.float32([1, 0.5, 8, 2])
+    on_device = cla.to_device(queue, x), cla.to_device(queue, y)
+    assert_agree(lambda: function(x, y, 2.5), lambda: cl.fuse(function)(*on_device, scale=2.5))
+
+
+def test_a_fused_function_makes_no_temporary(queue):
+    x = cla.to_device(queue, RAMP)
+    cla.free_pooled_memory(queue)
+    result = cl.fuse(distance)(x, x, 1)
+    assert (cla.pooled_bytes(queue), len(result.events)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda x: x if x > 0 else -x, "cannot branch"),
+        (lambda x: x.sum() + 1, "must be the last step"),
+        (lambda x: np.sort(x), "sort cannot be fused"),
+        (lambda x: x + RAMP, "all its arrays as arguments"),
+    ],
+)
+def test_what_cannot_be_fused_says_so(queue, function, message):
+    with pytest.raises(TypeError, match=message):
+        cl.fuse(function)(cla.to_device(queue, RAMP))
