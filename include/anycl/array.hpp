@@ -5,6 +5,7 @@
 #include <anycl/array/creation.hpp>
 #include <anycl/array/custom.hpp>
 #include <anycl/array/fuse.hpp>
+#include <anycl/array/linear_algebra.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/random.hpp>

@@ -15,6 +15,9 @@ using namespace engine;
 constexpr std::string_view ciphers_source =
 #include "random_ciphers.cl.inc"
     ;
+constexpr std::string_view laws_source =
+#include "random_laws.cl.inc"
+    ;
 constexpr std::string_view random_source =
 #include "random.cl.inc"
     ;
@@ -80,7 +83,7 @@ void require_whole_bound(const Scalar& bound, DType dtype) {
 }  // namespace
 
 struct RandomGenerator::Distribution {
-    /// Its function in random.cl.
+    /// Its function in random_laws.cl.
     std::string_view name;
     /// The type in which it is drawn.
     DType dtype;
@@ -114,12 +117,13 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
     const ProgramKey key{name_of("random"), key_of(distribution.name, dtype, cipher_)};
     const auto built = stream.site().program(key, [&] {
         const std::string defines = text::concat(
-            "#define T ", device_type(dtype), "\n#define ANYCL_REAL ", dtype.is_inexact(),
-            "\n#define ANYCL_GPU ", traits.is_gpu_shaped, "\n#define ANYCL_BATCH ", batch,
-            "\n#define ANYCL_BATCH_BYTES ", batch * dtype.size(), "\n#define ANYCL_DRAW anycl_",
-            distribution.name, "\n#define ANYCL_CIPHER anycl_",
-            cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
-        return Source{text::concat(defines, ciphers_source, random_source), {"anycl_random"}};
+            "#define T ", device_type(dtype), "\n#define ANYCL_SIZE ", dtype.size(),
+            "\n#define ANYCL_REAL ", dtype.is_inexact(), "\n#define ANYCL_GPU ",
+            traits.is_gpu_shaped, "\n#define ANYCL_BATCH ", batch, "\n#define ANYCL_BATCH_BYTES ",
+            batch * dtype.size(), "\n#define ANYCL_DRAW anycl_", distribution.name,
+            "\n#define ANYCL_CIPHER anycl_", cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
+        return Source{text::concat(defines, ciphers_source, laws_source, random_source),
+                      {"anycl_random"}};
     });
 
     const auto size = static_cast<std::size_t>(dtype.size());

@@ -21,6 +21,8 @@ constexpr Refinement refinements[] = {
          tuning.scan_group = 128;
          tuning.scan_bytes = 188;
      }},
+    {[](const Traits& traits) { return traits.is_nvidia; },
+     [](Tuning& tuning) { tuning.product_item_bytes = 64; }},
 };
 
 }  // namespace

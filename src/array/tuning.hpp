@@ -25,6 +25,17 @@ struct Tuning {
     /// How often a scan asks for another group's total before it works that out itself.
     std::int64_t scan_patience = 4096;
 
+    /// The fewest elements in the result of a matrix product for which tiles are used.
+    std::int64_t least_tiled_product = 32;
+    /// Each work-item of a GPU sums a square of such a result. The bytes in its side, a power of
+    /// two.
+    std::int64_t product_item_bytes = 32;
+    /// The groups for each compute unit up to which a product's depth is split.
+    std::int64_t product_groups = 4;
+    /// The largest tile of a product on a CPU.
+    std::int64_t product_block_rows = 192;
+    std::int64_t product_block_columns = 512;
+
     /// On a CPU, the least work for which another thread is woken, in elements.
     std::int64_t shortest_run = 1 << 15;
     /// On a CPU, the runs for each core. More than one evens out the cores' speeds.

@@ -125,6 +125,16 @@ TEST_P(Random, DrawsNormalNumbersByBoxAndMuller) {
         ASSERT_NEAR(floats[i + 1], 10 + radius * std::sin(angle), 1e-5);
     }
     auto doubles = RandomGenerator(4).normal(queue, count, DType::float64).to_vector<double>();
+    for (std::size_t i = 0; i < count / 2; i += 2) {
+        const auto word = [&](std::size_t at) {
+            return std::uint64_t{bits[2 * at + 1]} << 32 | bits[2 * at];
+        };
+        const double radius = std::sqrt(-2 * std::log(static_cast<double>(word(i) | 1) * 0x1p-64));
+        const double angle =
+            2 * std::numbers::pi * static_cast<double>(word(i + 1) >> 11) * 0x1p-53;
+        ASSERT_NEAR(doubles[i], radius * std::cos(angle), 1e-14);
+        ASSERT_NEAR(doubles[i + 1], radius * std::sin(angle), 1e-14);
+    }
     std::ranges::sort(doubles);
     for (std::size_t i = 0; i < count; ++i)
         ASSERT_NEAR(std::erfc(-doubles[i] / std::numbers::sqrt2) / 2,

@@ -1,0 +1,91 @@
+// Each of anycl_uniform(), _normal(), _bits() and _integer() makes the number of type T that has
+// this index among those of a block.
+
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef struct {
+    T shift;
+    T scale;
+    T highest;
+} anycl_law;
+
+ANYCL_INLINE ulong anycl_long_word(anycl_block block, int index) {
+    return (ulong)block.word[2 * index + 1] << 32 | block.word[2 * index];
+}
+
+#if ANYCL_REAL
+
+// A multiple of the type's precision in [0, 1). The conversion is exact.
+ANYCL_INLINE T anycl_fraction(anycl_block block, int index) {
+    if (ANYCL_SIZE == 4) return (int)(block.word[index] >> 8) * 0x1p-24f;
+    return (anycl_long_word(block, index) >> 11) * (T)0x1p-53f;
+}
+
+// Only fma() rounds in the same way under every compiler.
+ANYCL_INLINE T anycl_uniform(anycl_block block, int index, anycl_law law) {
+    const T number = fma(anycl_fraction(block, index), law.scale, law.shift);
+    return number < law.highest ? number : law.highest;
+}
+
+// The series below are cut off at T's precision. Unlike the built-in functions, they vectorise.
+#if ANYCL_SIZE == 4
+#define ANYCL_TERMS 5
+#define ANYCL_CONSTANT(name) name##_F
+#define ANYCL_EXPONENT(number) ((as_int(number) >> 23) - 127)
+#define ANYCL_POWER_OF_TWO(exponent) as_float(((exponent) + 127) << 23)
+#else
+#define ANYCL_TERMS 10
+#define ANYCL_CONSTANT(name) name
+#define ANYCL_EXPONENT(number) ((int)(as_ulong(number) >> 52) - 1023)
+#define ANYCL_POWER_OF_TWO(exponent) as_double((long)((exponent) + 1023) << 52)
+#endif
+
+// Of a positive normal number, by the series of artanh.
+ANYCL_INLINE T anycl_logarithm(T number) {
+    const int exponent = ANYCL_EXPONENT(number * ANYCL_CONSTANT(M_SQRT2));
+    const T near_one = number * ANYCL_POWER_OF_TWO(-exponent);
+    const T ratio = (near_one - 1) / (near_one + 1);
+    T sum = 0;
+    ANYCL_UNROLL
+    for (int k = ANYCL_TERMS - 1; k >= 0; --k) sum = fma(sum, ratio * ratio, (T)2 / (2 * k + 1));
+    return exponent * ANYCL_CONSTANT(M_LN2) + ratio * sum;
+}
+
+// Of so many quarters of a turn, from 0 to 4, less `lag` whole ones.
+ANYCL_INLINE T anycl_cosine(T quarters, int lag) {
+    const int whole = (int)(quarters + 0.5f);
+    const T angle = (quarters - whole) * ANYCL_CONSTANT(M_PI_2);
+    T cosine = 1;
+    T sine = 1;
+    ANYCL_UNROLL
+    for (int k = 2 * ANYCL_TERMS - 2; k > 0; k -= 2) {
+        cosine = fma(cosine, angle * angle * ((T)-1 / (k * (k - 1))), (T)1);
+        sine = fma(sine, angle * angle * ((T)-1 / (k * (k + 1))), (T)1);
+    }
+    const T value = (whole - lag) & 1 ? -angle * sine : cosine;
+    return (whole - lag) & 2 ? -value : value;
+}
+
+// Box and Muller's transform, which gives a pair of numbers for a pair of words.
+ANYCL_INLINE T anycl_normal(anycl_block block, int index, anycl_law law) {
+    // It is never zero, and small values keep all their bits, as they make the tails.
+    const T chance = ANYCL_SIZE == 4 ? (block.word[index & ~1] | 1) * 0x1p-32f
+                                     : (anycl_long_word(block, 0) | 1) * (T)0x1p-64f;
+    const T radius = law.scale * sqrt(-2 * anycl_logarithm(chance));
+    return law.shift + radius * anycl_cosine(4 * anycl_fraction(block, index | 1), index & 1);
+}
+
+#else
+
+ANYCL_INLINE T anycl_bits(anycl_block block, int index, anycl_law law) { return block.word[index]; }
+
+// The whole part of the scale times a fraction of twice its width. A scale of zero has wrapped.
+ANYCL_INLINE T anycl_integer(anycl_block block, int index, anycl_law law) {
+    const T low = ANYCL_SIZE == 4 ? block.word[2 * index] : anycl_long_word(block, 0);
+    const T high = ANYCL_SIZE == 4 ? block.word[2 * index + 1] : anycl_long_word(block, 1);
+    const T middle = high * law.scale;
+    const T carry = middle + mul_hi(low, law.scale) < middle;
+    return law.shift + (law.scale == 0 ? high : mul_hi(high, law.scale) + carry);
+}
+
+#endif

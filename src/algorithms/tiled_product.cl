@@ -1,0 +1,62 @@
+// What the two shapes of a matrix product share. The walk leads to the corners of the operands of
+// each product. A task is one tile of one result. Where tiles are too few to fill the device, the
+// depth is split as well, and the host adds the partial results.
+
+// The right operand is seen transposed, so that both are lines that run along the depth.
+// Strides are in elements.
+typedef struct {
+    long lines;
+    long line_stride;
+    long depth_stride;
+    long tile;
+    long tiles;
+} anycl_side;
+
+typedef struct {
+    anycl_side left;
+    anycl_side right;
+    long depth;
+    long split_depth;
+    long splits;
+    long tasks;
+} anycl_plan;
+
+// The part of an operand that a task reads.
+typedef struct {
+    global const T* corner;
+    long line_stride;
+    long depth_stride;
+    int lines;
+} anycl_bundle;
+
+typedef struct {
+    anycl_bundle left;
+    anycl_bundle right;
+    long depth;
+    global T* result;
+} anycl_task;
+
+ANYCL_INLINE anycl_bundle anycl_bundle_at(global char* matrix, anycl_side side, long line,
+                                          long depth) {
+    const anycl_bundle bundle = {
+        (global const T*)matrix + line * side.line_stride + depth * side.depth_stride,
+        side.line_stride, side.depth_stride, (int)min(side.tile, side.lines - line)};
+    return bundle;
+}
+
+ANYCL_INLINE anycl_task anycl_task_of(uint number, anycl_plan plan, anycl_cursor origin,
+                                      const anycl_walk* walk, global T* results) {
+    const long column = number % (uint)plan.right.tiles * plan.right.tile;
+    number /= (uint)plan.right.tiles;
+    const long row = number % (uint)plan.left.tiles * plan.left.tile;
+    number /= (uint)plan.left.tiles;
+    const long depth = number % (uint)plan.splits * plan.split_depth;
+    const anycl_cursor product =
+        anycl_seek(origin, walk, 0, ANYCL_RANK, number / (uint)plan.splits);
+    const anycl_task task = {
+        anycl_bundle_at(product.at[0], plan.left, row, depth),
+        anycl_bundle_at(product.at[1], plan.right, column, depth),
+        min(plan.split_depth, plan.depth - depth),
+        results + (number * plan.left.lines + row) * plan.right.lines + column};
+    return task;
+}

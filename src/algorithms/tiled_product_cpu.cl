@@ -1,0 +1,81 @@
+// Goto's scheme. For each slab of the depth, a work-item copies the left operand into strips that
+// stay in the second cache, and the right into one panel after another that stays in the first.
+// A strip times a panel is ANYCL_ROWS rows of two vectors, which stay in registers.
+
+#define ANYCL_COLUMNS (2 * ANYCL_LANES)
+#define ANYCL_LOAD_VECTOR ANYCL_JOIN(vload, ANYCL_LANES)
+#define ANYCL_STORE_VECTOR ANYCL_JOIN(vstore, ANYCL_LANES)
+typedef ANYCL_JOIN(T, ANYCL_LANES) anycl_vector;
+
+// Copies `width` lines from `first` on, so that they lie side by side. Missing lines are zero.
+ANYCL_INLINE void anycl_pack(global T* restrict to, int width, anycl_bundle bundle, int first,
+                             int depth) {
+    global const T* restrict from = bundle.corner + first * bundle.line_stride;
+    const int lines = bundle.lines - first;
+#define ANYCL_PACK_EACH(element)                                      \
+    for (int k = 0; k < depth; ++k, from += bundle.depth_stride) {    \
+        ANYCL_UNROLL for (int i = 0; i < width; ++i)* to++ = element; \
+    }
+    if (lines < width) {
+        ANYCL_PACK_EACH(i < lines ? from[i * bundle.line_stride] : 0)
+    } else if (bundle.line_stride == 1) {
+        ANYCL_PACK_EACH(from[i])
+    } else {
+        ANYCL_PACK_EACH(from[i * bundle.line_stride])
+    }
+}
+
+ANYCL_INLINE void anycl_put_vector(global T* to, anycl_vector sum, int count, bool adds) {
+    if (count >= ANYCL_LANES) {
+        ANYCL_STORE_VECTOR(adds ? sum + ANYCL_LOAD_VECTOR(0, to) : sum, 0, to);
+        return;
+    }
+    T lanes[ANYCL_LANES];
+    ANYCL_STORE_VECTOR(sum, 0, lanes);
+    for (int j = 0; j < count; ++j) to[j] = adds ? to[j] + lanes[j] : lanes[j];
+}
+
+ANYCL_INLINE void anycl_multiply_packs(global const T* strip, global const anycl_vector* panel,
+                                       int depth, global T* result, long stride, int rows,
+                                       int columns, bool adds) {
+    anycl_vector sums[ANYCL_ROWS][2] = {{0}};
+    for (int k = 0; k < depth; ++k, strip += ANYCL_ROWS, panel += 2) {
+        ANYCL_UNROLL
+        for (int i = 0; i < ANYCL_ROWS; ++i) {
+            sums[i][0] += strip[i] * panel[0];
+            sums[i][1] += strip[i] * panel[1];
+        }
+    }
+    ANYCL_UNROLL
+    for (int i = 0; i < ANYCL_ROWS; ++i, result += stride) {
+        const int count = i < rows ? columns : 0;
+        anycl_put_vector(result, sums[i][0], count, adds);
+        anycl_put_vector(result + ANYCL_LANES, sums[i][1], count - ANYCL_LANES, adds);
+    }
+}
+
+kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* room, ANYCL_PARAMETERS) {
+    ANYCL_BEGIN
+    global T* panel = room + get_global_id(0) * ANYCL_SLAB * (ANYCL_COLUMNS + plan.left.tile);
+    global T* strips = panel + ANYCL_SLAB * ANYCL_COLUMNS;
+    const long end = anycl_share(plan.tasks, get_global_id(0) + 1, 1);
+    for (long number = anycl_share(plan.tasks, get_global_id(0), 1); number < end; ++number) {
+        anycl_task task = anycl_task_of(number, plan, origin, &walk, results);
+        for (long done = 0; done < task.depth; done += ANYCL_SLAB) {
+            const int depth = min(task.depth - done, (long)ANYCL_SLAB);
+            for (int row = 0; row < task.left.lines; row += ANYCL_ROWS)
+                anycl_pack(strips + row * depth, ANYCL_ROWS, task.left, row, depth);
+            for (int column = 0; column < task.right.lines; column += ANYCL_COLUMNS) {
+                anycl_pack(panel, ANYCL_COLUMNS, task.right, column, depth);
+                for (int row = 0; row < task.left.lines; row += ANYCL_ROWS) {
+                    anycl_multiply_packs(strips + row * depth, (global anycl_vector*)panel, depth,
+                                         task.result + row * plan.right.lines + column,
+                                         plan.right.lines, task.left.lines - row,
+                                         task.right.lines - column, done > 0);
+                }
+            }
+            task.left.corner += ANYCL_SLAB * task.left.depth_stride;
+            task.right.corner += ANYCL_SLAB * task.right.depth_stride;
+        }
+    }
+}
