@@ -22,6 +22,7 @@ void bind_array_functions(nb::module_& module);
 void bind_array_custom(nb::module_& module);
 void bind_array_scans(nb::module_& module);
 void bind_array_dlpack(nb::module_& module);
+void bind_array_maths(nb::module_& module);
 
 /// anycl/_handles.py adds the rest of what these classes have in common.
 template <typename Wrapper, typename... Extras>

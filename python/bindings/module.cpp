@@ -82,4 +82,5 @@ NB_MODULE(_core, module) {
     bind_array_custom(module);
     bind_array_scans(module);
     bind_array_dlpack(module);
+    bind_array_maths(module);
 }

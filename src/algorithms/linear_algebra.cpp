@@ -56,7 +56,7 @@ Array complex_product(const Array& left, const Array& right, const Shape& batch,
                         stack_of(batch_of(right), 2 * rows_of(right), columns_of(right)), dtype);
     doubled.slice({Ellipsis{}, Slice{0, {}, 2}, Slice{}}).assign(rows);
     const Array turned = doubled.slice({Ellipsis{}, Slice{1, {}, 2}, Slice{}});
-    apply(Operation::negative, std::array{Operand(rows.imag())}, turned.real());
+    evaluate(Operation::negative, std::array{Operand(rows.imag())}, turned.real());
     turned.imag().assign(rows.real());
     const DType part = dtype.part();
     return real_product(as_type(left, dtype).contiguous().view(part), doubled.view(part), batch,

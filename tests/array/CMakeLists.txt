@@ -3,3 +3,10 @@ anycl_tests(array
         scan_kernel_test.cpp
         linear_algebra_test.cpp random_test.cpp
     USES algorithms)
+
+# Oclgrind names the kernel in each report of a race or a stray access.
+add_test(NAME Oclgrind.RandomAndMatmul COMMAND array_tests
+    --gtest_filter=Random.FillsAnyView*/gpu:Random.Stays*/gpu:Matmul.StaysInside*/gpu:Matmul.Broadcasts*/gpu)
+set_tests_properties(Oclgrind.RandomAndMatmul PROPERTIES LABELS array
+    ENVIRONMENT "ANYCL_TEST_PLATFORM=Oclgrind;OCLGRIND_DATA_RACES=1"
+    FAIL_REGULAR_EXPRESSION "Kernel: +anycl_;OCLGRIND FATAL; 0 tests from")

@@ -46,6 +46,11 @@ TEST_P(Matmul, IsRightAroundEveryTileEdge) {
         expect_product(random_array({rows, depth}), random_array({depth, columns}));
 }
 
+TEST_P(Matmul, StaysInsideRaggedTilesAndSplits) {
+    expect_product(random_array({67, 18}), random_array({18, 131}));
+    expect_product(random_array({6, 600}), random_array({600, 9}));
+}
+
 TEST_P(Matmul, TakesAnyStrides) {
     const Array square = random_array({40, 40});
     expect_product(square.transpose(), square.transpose());

@@ -15,6 +15,7 @@ _MODULES = (
     "_elementwise",
     "_selecting",
     "_scans",
+    "_linear_algebra",
 )
 
 _implementations: dict[object, Callable[..., Any]] = {}
