@@ -1,3 +1,5 @@
-add_executable(example_copy copy.cpp)
-target_link_libraries(example_copy PRIVATE anycl::anycl)
-set_target_properties(example_copy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})
+foreach(name IN ITEMS arrays copy)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE anycl::anycl)
+    set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})
+endforeach()

@@ -1,0 +1,46 @@
+#include "array/submit.hpp"
+#include "fixture.hpp"
+
+namespace anycl::test {
+namespace {
+
+using testing::ElementsAre;
+
+ANYCL_IN_EACH_SHAPE(ArrayMemory);
+
+TEST_P(ArrayMemory, MovesLargeArraysWhole) {
+    std::vector<std::uint32_t> host((13 << 18) + 5);
+    for (std::size_t i = 0; i < host.size(); ++i)
+        host[i] = static_cast<std::uint32_t>(i * 2654435761U);
+    const Array part = Array(queue, std::ssize(host) + 3, DType::uint32)[Slice{3}];
+    part.write(host);
+    EXPECT_EQ(queue.read<std::uint32_t>(part.buffer()).back(), host.back());
+    EXPECT_TRUE(part.to_vector<std::uint32_t>() == host);
+}
+
+TEST_P(ArrayMemory, EmptiesThePoolAndTriesAgainWhenTheDeviceIsFull) {
+    const Home home(queue);
+    const engine::Stream& stream = engine::stream_of(home);
+    const engine::Pool& pool = stream.site().commons->pool;
+    std::ignore = Array(home, 100, DType::uint8);
+    const auto fails_while = [&](bool condition) {
+        if (condition) throw Error("clEnqueueNDRangeKernel", CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        return queue.marker();
+    };
+    ASSERT_EQ(pool.held_bytes(), 100);
+    engine::submit(stream, {}, {}, [&](WaitList) { return fails_while(pool.held_bytes() > 0); });
+    EXPECT_EQ(pool.held_bytes(), 0);
+    EXPECT_ERROR(engine::submit(stream, {}, {}, [&](WaitList) { return fails_while(true); }),
+                 "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+}
+
+TEST_P(ArrayMemory, IndicesWrapOrRaise) {
+    const Array values = arange(queue, 0, 5, 1, DType::int32);
+    values.set({to_device(queue, std::vector{-1, 0})}, 9);
+    EXPECT_THAT(values[values > 2].to_vector<int>(), ElementsAre(9, 3, 9));
+    EXPECT_ERROR(values[to_device(queue, std::vector<int>(3, -6))],
+                 "index -6 is out of bounds for axis 0 with size 5");
+}
+
+}  // namespace
+}  // namespace anycl::test
