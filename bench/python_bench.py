@@ -8,6 +8,7 @@ from __future__ import annotations
 import ctypes
 import importlib
 import importlib.util
+import os
 import subprocess
 import sys
 import time
@@ -35,7 +36,10 @@ def import_milliseconds(package: str) -> float:
         "import numpy, time; start = time.perf_counter();"
         f"import {package}; print(time.perf_counter() - start)"
     )
-    times = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(15)]
+    # An installed package has its bytecode.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-c", code]
+    times = [float(subprocess.check_output(command, env=environment)) for _ in range(15)]
     return median(times) * 1e3
 
 
