@@ -64,6 +64,7 @@ def _ceiling(number: Any) -> int:
 
 
 def _last_write(array: Array) -> Event:
+    assert array.queue is not None
     events = array._events()
     return events[-1] if events else anycl.enqueue_marker(array.queue)
 

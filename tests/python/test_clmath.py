@@ -2,29 +2,22 @@ import math
 
 import numpy as np
 import pytest
-from scipy import special
 from comparing import assert_same
+from scipy import special
 
 import anycl as cl
 import anycl.array as cla
 from anycl import clmath
 
-HALF_TURNS = {
-    **{
-        f"{name}pi": lambda x, name=name: getattr(math, name)(x * math.pi)
-        for name in ("sin", "cos", "tan")
-    },
-    **{
-        f"{name}pi": lambda x, name=name: getattr(math, name)(x) / math.pi
-        for name in ("asin", "acos", "atan")
-    },
-}
-UNARY = {
-    **{
-        name: getattr(math, name)
-        for name in "acos asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor lgamma log log10 log1p log2 sin sinh sqrt tan tanh trunc".split()
-    },
-    **HALF_TURNS,
+IN_MATH = """acos asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor
+    lgamma log log10 log1p log2 sin sinh sqrt tan tanh trunc"""
+UNARY = {name: getattr(math, name) for name in IN_MATH.split()} | {
+    "sinpi": lambda x: math.sin(x * math.pi),
+    "cospi": lambda x: math.cos(x * math.pi),
+    "tanpi": lambda x: math.tan(x * math.pi),
+    "asinpi": lambda x: math.asin(x) / math.pi,
+    "acospi": lambda x: math.acos(x) / math.pi,
+    "atanpi": lambda x: math.atan(x) / math.pi,
     "exp10": lambda x: 10**x,
     "logb": lambda x: math.frexp(x)[1] - 1,
     "rint": round,

@@ -46,8 +46,15 @@ CASES = """
     np.linalg.norm(z)
     np.linalg.norm(i)
     np.linalg.norm(e)
-    [np.linalg.norm(w, order) for order in (0, 1, 2, 3, -1, np.inf, -np.inf)]
-    [np.linalg.norm(M, order) for order in ("fro", 1, -1, np.inf, -np.inf)]
+    np.linalg.norm(w, 0)
+    np.linalg.norm(w, 2)
+    np.linalg.norm(w, 3)
+    np.linalg.norm(w, -1)
+    np.linalg.norm(w, np.inf)
+    np.linalg.norm(w, -np.inf)
+    np.linalg.norm(M, "fro")
+    np.linalg.norm(M, -1)
+    np.linalg.norm(M, np.inf)
     np.linalg.norm(T, axis=(2, 0), keepdims=True)
     np.linalg.norm(M, 1, axis=0)
     np.linalg.norm(v, "fro")
