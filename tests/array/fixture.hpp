@@ -15,6 +15,9 @@ namespace anycl::test {
 inline Queue queue_shaped_as(const char* shape) {
     setenv("ANYCL_KERNEL_SHAPE", shape, 1);
     const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
+    // Oclgrind's package does not register its driver.
+    if (platform && std::string_view(platform) == "Oclgrind")
+        setenv("OCL_ICD_VENDORS", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", 1);
     Queue queue(device_of(platform ? platform : pocl));
     [[maybe_unused]] const Home reads_the_variable(queue);
     return queue;
