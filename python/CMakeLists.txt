@@ -11,6 +11,7 @@ set(bindings
     arguments conversions devices events gl kernels mailbox memory module numbers pools programs svm
     tables transfers waiting
     array_maths
+    array_sorting
     array_class array_conversions array_custom array_dlpack array_functions array_homes array_operators)
 list(TRANSFORM bindings REPLACE ".+" "bindings/\\0.cpp")
 nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN anycl ${bindings})

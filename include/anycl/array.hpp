@@ -12,4 +12,5 @@
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scan_kernel.hpp>
 #include <anycl/array/scans.hpp>
+#include <anycl/array/sorting.hpp>
 #include <anycl/array/typed.hpp>

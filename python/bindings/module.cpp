@@ -79,6 +79,7 @@ NB_MODULE(_core, module) {
     bind_array_homes(module);
     bind_array_class(module);
     bind_array_functions(module);
+    bind_array_sorting(module);
     bind_array_custom(module);
     bind_array_scans(module);
     bind_array_dlpack(module);

@@ -87,6 +87,28 @@ ANYCL_TOGETHER uint anycl_ballot(local uint* room, uint vote) {
 #endif
 
 #if ANYCL_PTX || ANYCL_SUB_GROUPS
+// A bit for each lane of this warp whose `word` has the same low `bits` as this one's.
+ANYCL_TOGETHER uint anycl_lanes_alike(uint word, uint bits) {
+    uint alike = ~0U;
+    ANYCL_UNROLL
+    for (uint bit = 0; bit < bits; ++bit) {
+#if ANYCL_PTX
+        uint votes;
+        __asm__ volatile(
+            "{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+            " vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+            : "=r"(votes)
+            : "r"(word), "r"(1U << bit));
+#else
+        const uint votes = anycl_ballot(0, word >> bit & 1) ^ ((word >> bit & 1) - 1);
+#endif
+        alike &= votes;
+    }
+    return alike;
+}
+#endif
+
+#if ANYCL_PTX || ANYCL_SUB_GROUPS
 #define ANYCL_UNROLL_STEPS ANYCL_UNROLL
 #define ANYCL_SHUFFLE(type)                                                         \
     union {                                                                         \

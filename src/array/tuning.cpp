@@ -23,6 +23,12 @@ constexpr Refinement refinements[] = {
      }},
     {[](const Traits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) { tuning.product_item_bytes = 64; }},
+    {[](const Traits& traits) { return traits.is_nvidia; },
+     [](Tuning& tuning) {
+         tuning.sort_items = 28;
+         tuning.sort_heavy_items = 18;
+         tuning.sort_sweeps = true;
+     }},
 };
 
 }  // namespace

@@ -36,10 +36,31 @@ struct Tuning {
     std::int64_t product_block_rows = 192;
     std::int64_t product_block_columns = 512;
 
+    /// The longest row that one group sorts by a network.
+    std::int64_t sort_network = 4096;
+    /// Work-items in a group of a radix sort. A power of two.
+    std::int64_t sort_group = 256;
+    /// The keys for each of them, and the same where they have values or 64 bits.
+    std::int64_t sort_items = 12;
+    std::int64_t sort_heavy_items = 8;
+    /// The groups for each compute unit among which the keys are shared out.
+    std::int64_t sort_groups = 6;
+    /// Whether tiles learn their place from their predecessors, which spares a read of the keys.
+    bool sort_sweeps = false;
+    /// How many predecessors a tile asks at once, and how often before it does their sums itself.
+    std::int64_t sort_looks = 4;
+    std::int64_t sort_patience = 1024;
+
     /// On a CPU, the least work for which another thread is woken, in elements.
     std::int64_t shortest_run = 1 << 15;
     /// On a CPU, the runs for each core. More than one evens out the cores' speeds.
     std::int64_t runs_per_core = 8;
+    /// On a CPU, the longest row that one work-item sorts alone.
+    std::int64_t sort_row = 1 << 15;
+    /// On a CPU, the keys of one digit that are stored together, and the room for all digits'
+    /// lines.
+    std::int64_t sort_line = 64;
+    std::int64_t sort_lines_bytes = 1 << 17;
 };
 
 Tuning tuning_for(const Traits& traits);

@@ -12,6 +12,9 @@ namespace anycl::test {
 inline Device device_of(std::string_view platform_name) {
     setenv("LP_CL", "1", 1);
     setenv("RUSTICL_ENABLE", "llvmpipe", 1);
+    // It installs no manifest.
+    if (platform_name == "Oclgrind")
+        setenv("OCL_ICD_FILENAMES", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", 1);
     for (const Device& device : devices()) {
         if (device.platform().name() == platform_name) return device;
     }

@@ -2,12 +2,14 @@
 
 from anycl.algorithm._filters import copy_if, partition, remove_if, unique
 from anycl.algorithm._lists import BuiltList, ListOfListsBuilder
+from anycl.algorithm._radix_sort import RadixSort
 from anycl.scan import GenericScanKernel
 
 __all__ = [
     "BuiltList",
     "GenericScanKernel",
     "ListOfListsBuilder",
+    "RadixSort",
     "copy_if",
     "partition",
     "remove_if",

@@ -16,6 +16,8 @@ _MODULES = (
     "_selecting",
     "_scans",
     "_linear_algebra",
+    "_sorting",
+    "_histograms",
 )
 
 _implementations: dict[object, Callable[..., Any]] = {}

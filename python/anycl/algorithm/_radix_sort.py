@@ -1,0 +1,140 @@
+"""Sorts arrays by a key that an expression gives."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from anycl import _core, _custom
+from anycl._devices import CommandQueue, Context
+from anycl._events import Event, WaitList, enqueue_marker
+from anycl._programs import Options
+from anycl.array._array import Array
+from anycl.compyte.dtypes import dtype_to_ctype
+from anycl.elementwise import ElementwiseKernel
+from anycl.tools._arguments import VectorArg
+
+
+class RadixSort:
+    """A stable sort of the arrays in `sort_arg_names`, by the integer `key_expr` of each `i`.
+
+    `arguments` is a C parameter list. The key is converted to `key_dtype`. Negative keys come
+    first, if the expression or `key_dtype` is signed and the sign is among the bits that count.
+    `bits_at_a_time`, `index_dtype` and `scan_kernel` have no effect: the device decides those.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        arguments: _custom.Arguments,
+        key_expr: str,
+        sort_arg_names: Sequence[str],
+        bits_at_a_time: int = 2,
+        index_dtype: DTypeLike = np.int32,
+        key_dtype: DTypeLike = np.uint32,
+        scan_kernel: Any = None,
+        options: Options = None,
+    ) -> None:
+        self.arguments = _custom.parse(arguments)
+        self.sort_arg_names = list(sort_arg_names)
+        self.bits = int(bits_at_a_time)
+        self.index_dtype = np.dtype(index_dtype)
+        self.key_dtype = np.dtype(key_dtype)
+        self.options = options
+        if self.key_dtype.kind not in "iu":
+            raise TypeError(f"keys are integers, but key_dtype is {self.key_dtype}")
+        arrays = {each.name: each.dtype for each in self.arguments if isinstance(each, VectorArg)}
+        if not self.sort_arg_names or not arrays.keys() >= set(self.sort_arg_names):
+            raise ValueError(
+                f"sort_arg_names must name some of the arrays {list(arrays)}, "
+                f"but is {self.sort_arg_names}"
+            )
+        self._array_dtypes = arrays
+        element = re.fullmatch(r"\s*(\w+)\s*\[\s*i\s*\]\s*", key_expr)
+        self._key_name = element[1] if element and element[1] in arrays else None
+        self._unsigned = np.dtype(f"u{self.key_dtype.itemsize}")
+        self._compute_keys = ElementwiseKernel(
+            context,
+            [VectorArg(self._unsigned, "anycl_key"), *self.arguments],
+            f"anycl_key[i] = {self._ascending(key_expr)}",
+            "radix_sort_keys",
+            options,
+        )
+
+    def _ascending(self, key_expr: str) -> str:
+        """The key without a sign, in the same order. Only the compiler knows its type."""
+        word, size = dtype_to_ctype(self._unsigned), self._unsigned.itemsize
+        zero = f"(0 ? ({key_expr}) : 0)"
+        is_signed = (
+            "1" if self.key_dtype.kind == "i" else f"(sizeof{zero} <= {size}) & ({zero} - 1 < 0)"
+        )
+        return f"({word})((long)({key_expr}) ^ (({is_signed}) ? 1UL << {8 * size - 1} : 0))"
+
+    def _ready_keys(self, given: dict[str, Any], size: int) -> Array | None:
+        """The array whose elements are the keys as they are, if there is one."""
+        if self._key_name is None:
+            return None
+        array, dtype = given[self._key_name], self._array_dtypes[self._key_name]
+        if not isinstance(array, Array) or array.shape != (size,) or array.dtype != dtype:
+            return None
+        # The default key_dtype would cut the sign off a long.
+        fits = dtype.itemsize < self.key_dtype.itemsize or self.key_dtype in (dtype, np.uint32)
+        if dtype.kind == "u" and dtype.itemsize > self.key_dtype.itemsize:
+            fits = False
+        return array if dtype.kind in "iu" and fits else None
+
+    def _sorted_arrays(self, given: dict[str, Any]) -> dict[str, Array]:
+        arrays = {name: given[name] for name in self.sort_arg_names}
+        first = arrays[self.sort_arg_names[0]]
+        for name, array in arrays.items():
+            if not isinstance(array, Array):
+                raise TypeError(f"{name!r} is sorted, so it must be an Array, not {type(array)}")
+            if array.ndim != 1 or array.shape != first.shape:
+                raise ValueError(
+                    f"the sorted arrays must be vectors of one size, but {name!r} has the shape "
+                    f"{array.shape}"
+                )
+        return arrays
+
+    def __call__(
+        self,
+        *args: Any,
+        key_bits: int | None = None,
+        allocator: Any = None,
+        queue: CommandQueue | None = None,
+        wait_for: WaitList = None,
+    ) -> tuple[list[Array], Event]:
+        """Sorted copies, in the order of `sort_arg_names`. Only the low `key_bits` bits count."""
+        if len(args) != len(self.arguments):
+            raise TypeError(f"the sort takes {len(self.arguments)} arguments, but got {len(args)}")
+        bits = 64 if key_bits is None else operator.index(key_bits)
+        if bits < 0:
+            raise ValueError(f"key_bits cannot be {bits}")
+        given = {each.name: value for each, value in zip(self.arguments, args, strict=True)}
+        arrays = self._sorted_arrays(given)
+        model = arrays[self.sort_arg_names[0]]
+        queue = queue or next((a.queue for a in args if isinstance(a, Array) and a.queue), None)
+        if queue is None:
+            raise ValueError("no array has a queue; pass queue=")
+        allocator = allocator or model.allocator
+        if wait_for:
+            _core.barrier(queue, wait_for)
+
+        keys = self._ready_keys(given, model.size)
+        if keys is None:
+            key_name = None
+            keys = Array(queue, model.shape, self._unsigned, allocator=allocator)
+            self._compute_keys(keys, *args, queue=queue)
+        else:
+            key_name = self._key_name
+            keys = keys._with_home(_core.Home(queue, allocator))
+        others = {name: array for name, array in arrays.items() if name != key_name}
+        copies = _core.sort_together(keys, list(others.values()), bits)
+        by_name = dict(zip([key_name, *others], copies, strict=True))
+        pending = [event for copy in copies for event in copy.events]
+        return [by_name[name] for name in self.sort_arg_names], enqueue_marker(queue, pending)

@@ -1,0 +1,54 @@
+"""NumPy's functions that count by bin."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from anycl import _core
+from anycl.array._array import Array
+from anycl.array._host import as_array
+from anycl.array._protocols import implements
+
+
+def _with_weights(a: Any, weights: Any, *others: Any) -> tuple[Array, Array | None]:
+    """Both on the device. One of them, or of `others`, is there already."""
+    model = next(each for each in (a, weights, *others) if isinstance(each, Array))
+    return as_array(a, model), None if weights is None else as_array(weights, model)
+
+
+def _on_host(value: Any) -> Any:
+    return value.get()[()] if isinstance(value, Array) else value
+
+
+@implements(np.bincount)
+def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
+    return _core.bincount(*_with_weights(x, weights), operator.index(minlength))
+
+
+@implements(np.histogram_bin_edges)
+def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any = None) -> Array:
+    if isinstance(bins, str):
+        raise TypeError(f"the estimator {bins!r} has no version for device arrays; give a count")
+    array = _with_weights(a, weights, bins)[0]
+    if isinstance(bins, Array) and bins.ndim:
+        return bins
+    # NumPy needs only the extremes, and so decides every rounding and dtype itself.
+    extremes = np.empty(0, np.uint8 if array.dtype == bool else array.dtype)
+    if range is not None:
+        range = tuple(map(_on_host, range))
+    elif array.size and np.ndim(bins) == 0:
+        lowest, highest = array.min(), array.max()
+        extremes = np.array([lowest.get(), highest.get()], extremes.dtype)
+    return as_array(np.histogram_bin_edges(extremes, _on_host(bins), range), array)
+
+
+@implements(np.histogram)
+def histogram(
+    a: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
+) -> tuple[Array, Array]:
+    array, weights = _with_weights(a, weights, bins)
+    edges = histogram_bin_edges(array, bins, range)
+    return _core.histogram(array, edges, weights, bool(density)), edges

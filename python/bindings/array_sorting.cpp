@@ -1,0 +1,64 @@
+// Sorting, and what is built on it.
+#include "algorithms/sort/sort.hpp"
+#include "arrays.hpp"
+#include "bindings.hpp"
+
+namespace anycl::python {
+namespace {
+
+using MaybeArray = const std::optional<Array>&;
+
+nb::object wrap_or_none(const Array& array) { return array.storage() ? wrap(array) : nb::none(); }
+
+/// The sorted keys, then each of `others` in their order. All are vectors of one length.
+nb::list sort_together(const Array& keys, const List<Array>& others, std::int64_t key_bits) {
+    for (const Array& other : others) {
+        if (keys.ndim() != 1 || other.shape() != keys.shape())
+            throw nb::value_error(
+                "the arrays that are sorted together must be vectors of one size");
+    }
+    const Home& home = keys.home();
+    engine::Sorting sorting{keys, Array(home, keys.shape(), keys.dtype()), {}, {}, key_bits};
+    const bool is_carried = others.size() == 1 && engine::can_carry(others[0].dtype());
+    if (is_carried) {
+        sorting.values = others[0];
+        sorting.sorted_values = Array(home, keys.shape(), others[0].dtype());
+    } else if (!others.empty()) {
+        const DType position = keys.size() >> 32 == 0 ? DType::uint32 : DType::uint64;
+        sorting.sorted_values = Array(home, keys.shape(), position);
+    }
+    engine::sort_rows(sorting);
+    nb::list sorted;
+    sorted.append(sorting.sorted_keys);
+    for (const Array& other : others) {
+        sorted.append(is_carried ? sorting.sorted_values
+                                 : engine::permuted(other, sorting.sorted_values));
+    }
+    return sorted;
+}
+
+}  // namespace
+
+void bind_array_sorting(nb::module_& module) {
+    module.def("sort", sort);
+    module.def("argsort", argsort);
+    module.def("lexsort",
+               [](const List<Array>& keys, std::int64_t axis) { return lexsort(keys, axis); });
+    module.def("sort_together", sort_together);
+    module.def("searchsorted", [](const Array& sorted, const Array& values, bool is_right) {
+        return searchsorted(sorted, values, is_right ? SearchSide::right : SearchSide::left);
+    });
+    module.def("unique",
+               [](const Array& array, bool index, bool inverse, bool counts, bool equal_nan) {
+                   const Unique found = unique(array, {index, inverse, counts, equal_nan});
+                   return nb::make_tuple(found.values, wrap_or_none(found.index),
+                                         wrap_or_none(found.inverse), wrap_or_none(found.counts));
+               });
+    module.def("bincount", bincount);
+    module.def("histogram", [](const Array& array, const Array& edges, MaybeArray weights,
+                               bool density) {
+        return histogram(array, {.edges = edges, .weights = weights, .density = density}).counts;
+    });
+}
+
+}  // namespace anycl::python

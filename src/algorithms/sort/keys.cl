@@ -1,0 +1,95 @@
+// What every sorting kernel knows of its keys. They move as bits, so no device needs their type.
+//
+//   ANYCL_KEY_SIZE     in bytes
+//   ANYCL_SIGNED       whether they are signed integers
+//   ANYCL_INFINITY     the bits of infinity if they are floats, else 0
+//   ANYCL_VALUE_SIZE   of the values that move with them, or 0
+//   ANYCL_BITS         of a digit
+//   ANYCL_ITEMS        the keys that a work-item handles together
+//   ANYCL_WIDE         whether positions in a row need more than 31 bits
+
+#define ANYCL_STEP ANYCL_FUNCTION __attribute__((always_inline))
+#define ANYCL_BINS (1 << ANYCL_BITS)
+#define ANYCL_PASSES ((8 * ANYCL_KEY_SIZE + ANYCL_BITS - 1) / ANYCL_BITS)
+
+#define ANYCL_WORD_0 uchar
+#define ANYCL_WORD_1 uchar
+#define ANYCL_WORD_2 ushort
+#define ANYCL_WORD_4 uint
+#define ANYCL_WORD_8 ulong
+typedef ANYCL_JOIN(ANYCL_WORD_, ANYCL_KEY_SIZE) anycl_key;
+typedef ANYCL_JOIN(ANYCL_WORD_, ANYCL_VALUE_SIZE) anycl_value;
+#if ANYCL_WIDE
+typedef ulong anycl_position;
+#else
+typedef uint anycl_position;
+#endif
+
+#define ANYCL_SIGN ((anycl_key)1 << (8 * ANYCL_KEY_SIZE - 1))
+// No key sorts after it, by any digit.
+#define ANYCL_LAST_KEY ((anycl_key)(ANYCL_SIGNED ? ANYCL_SIGN - 1 : ~0UL))
+
+// A CPU may hold back each load until it knows the addresses of all earlier stores. So its kernels
+// load a batch of keys, then find all their places, and then store them.
+#define ANYCL_BATCH 8
+#define ANYCL_IN_BATCH ANYCL_UNROLL for (int j = 0; j < ANYCL_BATCH; ++j)
+
+typedef struct {
+    long rows;
+    long length;
+    // Each row is cut into so many chunks of `chunk` keys. Only the last may be shorter.
+    long chunks;
+    long chunk;
+    long first_key;
+    // Negative if the values are the keys' positions in their rows.
+    long first_value;
+    // The bits of a rank that count.
+    ulong mask;
+    // Where this pass's digit starts.
+    long shift;
+} anycl_pass;
+
+#define ANYCL_SORTED                                                                             \
+    anycl_pass pass, global const anycl_key *restrict keys, global anycl_key *restrict keys_out, \
+        global const anycl_value *restrict values, global anycl_value *restrict values_out
+
+// A number that ascends with the key. Both zeros have one rank, and all NaNs the highest.
+ANYCL_STEP anycl_key anycl_rank(anycl_key key) {
+#if ANYCL_INFINITY
+    const anycl_key size = key & (ANYCL_SIGN - 1);
+    return size > ANYCL_INFINITY ? ANYCL_LAST_KEY : key > ANYCL_SIGN ? -key : size | ANYCL_SIGN;
+#else
+    return ANYCL_SIGNED ? key ^ ANYCL_SIGN : key;
+#endif
+}
+
+ANYCL_STEP uint anycl_digit(const anycl_pass* pass, anycl_key key) {
+    const uint shift = pass->shift;
+    return (uint)(anycl_rank(key) >> shift) & ((uint)(pass->mask >> shift) & (ANYCL_BINS - 1));
+}
+
+// The same for any pass, counted from 0.
+ANYCL_STEP uint anycl_digit_for(const anycl_pass* pass, uint round, anycl_key key) {
+    return (anycl_key)(anycl_rank(key) & pass->mask) >> round * ANYCL_BITS & (ANYCL_BINS - 1);
+}
+
+// `row` is where the row starts.
+ANYCL_STEP anycl_value anycl_value_at(const anycl_pass* pass, global const anycl_value* values,
+                                      long row, anycl_position position) {
+    if (!ANYCL_VALUE_SIZE) return 0;
+    return pass->first_value < 0 ? position : values[pass->first_value + row + position];
+}
+
+typedef struct {
+    // Where its row starts.
+    long row;
+    anycl_position first;
+    anycl_position end;
+} anycl_chunk;
+
+ANYCL_STEP anycl_chunk anycl_chunk_of(const anycl_pass* pass, uint number) {
+    const uint row = number / (uint)pass->chunks;
+    const long first = (number - row * (uint)pass->chunks) * pass->chunk;
+    const anycl_chunk chunk = {row * pass->length, first, min(first + pass->chunk, pass->length)};
+    return chunk;
+}

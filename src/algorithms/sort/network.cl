@@ -1,0 +1,50 @@
+// Sorts short rows in local memory, with a bitonic network. Ties go by position, so it is stable.
+
+// A group takes `count` slots, and each row 2^`depth` of them.
+kernel void anycl_sort_network(ANYCL_SORTED, uint depth, uint count, local anycl_key* ranks,
+                               local ushort* origins) {
+    const uint width = 1U << depth;
+    const long first_row = get_group_id(0) * (long)(count >> depth);
+    for (uint slot = get_local_id(0); slot < count; slot += get_local_size(0)) {
+        const long row = first_row + (slot >> depth);
+        const uint position = slot & (width - 1);
+        anycl_key key = ANYCL_LAST_KEY;
+        if (row < pass.rows && position < pass.length)
+            key = keys[pass.first_key + row * pass.length + position];
+        ranks[slot] = anycl_rank(key) & pass.mask;
+        origins[slot] = position;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // Two ascending runs of `run` keys are merged by comparing mirror images, then by halving the
+    // distance. One loop does both, as a CPU's compiler is slow with barriers in nested ones.
+    for (uint run = 1, distance = 1; run < width;) {
+        for (uint pair = get_local_id(0); pair < count / 2; pair += get_local_size(0)) {
+            const uint low = 2 * pair - (pair & (distance - 1));
+            const uint high = low ^ (distance == run ? 2 * run - 1 : distance);
+            const anycl_key low_rank = ranks[low];
+            const anycl_key high_rank = ranks[high];
+            const ushort low_origin = origins[low];
+            const ushort high_origin = origins[high];
+            if (low_rank > high_rank || (low_rank == high_rank && low_origin > high_origin)) {
+                ranks[low] = high_rank;
+                ranks[high] = low_rank;
+                origins[low] = high_origin;
+                origins[high] = low_origin;
+            }
+        }
+        if (distance == 1) run *= 2;
+        distance = distance == 1 ? run : distance / 2;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+
+    for (uint slot = get_local_id(0); slot < count; slot += get_local_size(0)) {
+        const long row = first_row + (slot >> depth);
+        const uint position = slot & (width - 1);
+        if (row >= pass.rows || position >= pass.length) continue;
+        const long start = row * pass.length;
+        keys_out[start + position] = keys[pass.first_key + start + origins[slot]];
+        if (ANYCL_VALUE_SIZE)
+            values_out[start + position] = anycl_value_at(&pass, values, start, origins[slot]);
+    }
+}

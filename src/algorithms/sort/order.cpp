@@ -1,0 +1,122 @@
+// What needs only to compare elements: searching a sorted array, and finding its runs.
+#include "algorithms/sort/order.hpp"
+
+#include <anycl/array/creation.hpp>
+#include <anycl/array/scans.hpp>
+#include <anycl/array/sorting.hpp>
+
+#include "algorithms/sort/sort.hpp"
+#include "array/elementwise.hpp"
+#include "array/errors.hpp"
+
+namespace anycl {
+namespace engine {
+namespace {
+
+constexpr std::string_view order_source =
+#include "order.cl.inc"
+    ;
+
+/// For each element of a sorted vector, whether it differs from the one before.
+Array run_starts(const Array& sorted, bool equal_nan) {
+    const DType dtype = sorted.dtype();
+    const Recipe& recipe = built_in(key_of("run starts", dtype), [&](Recipe& made) {
+        made.add(Form::pointer, Flow::in, "sorted", dtype).value("equal_nan", DType::int32);
+        made.write("is_start", DType::boolean).name = "anycl_run_starts";
+        declare_order(made, dtype).body(R"(
+            const anycl_ordered last = sorted[max(i, 1L) - 1];
+            is_start = i == 0 || (anycl_nan_class(last) ? !equal_nan : anycl_before(last, sorted[i]));
+        )");
+    });
+    Array starts = scratch(sorted.home(), sorted.size(), DType::boolean);
+    const std::int32_t flag = equal_nan;
+    for_each(recipe, sorted.home(), sorted.shape(), {sorted, flag, starts});
+    return starts;
+}
+
+/// For each element, the number of the run that it was sorted into.
+Array run_of_each(const Array& starts, const Array& order) {
+    const Recipe& recipe = built_in(key_of("run of each"), [](Recipe& made) {
+        made.read("runs", DType::int64).read("origin", DType::int64);
+        made.add(Form::pointer, Flow::out, "out", DType::int64).name = "anycl_run_of_each";
+        made.body("out[origin] = runs - 1;");
+    });
+    Array runs(order.home(), order.shape(), DType::int64);
+    for_each(recipe, order.home(), order.shape(), {cumsum(starts), order, runs});
+    return runs;
+}
+
+Array run_lengths(const Array& firsts, std::int64_t end) {
+    const Recipe& recipe = built_in(key_of("run lengths"), [](Recipe& made) {
+        made.add(Form::pointer, Flow::in, "firsts", DType::int64).value("end", DType::int64);
+        made.write("out", DType::int64).name = "anycl_run_lengths";
+        made.body("out = (i + 1 < n ? firsts[i + 1] : end) - firsts[i];");
+    });
+    Array lengths(firsts.home(), firsts.shape(), DType::int64);
+    for_each(recipe, firsts.home(), firsts.shape(), {firsts, end, lengths});
+    return lengths;
+}
+
+}  // namespace
+
+void require_order(DType dtype) {
+    if (dtype.kind() == Kind::record)
+        refuse(Fault::type, "vectors and structs have no order; use one of their fields");
+}
+
+Recipe& declare_order(Recipe& recipe, DType dtype) {
+    return recipe.declare(
+        text::concat("typedef ", device_type(dtype), " anycl_ordered;\n#define ANYCL_IS_COMPLEX ",
+                     dtype.kind() == Kind::complex, "\n#define ANYCL_NUMBER(x) (",
+                     converted("x", dtype, computed(dtype)), ")\n", order_source));
+}
+
+Array packed_as(const Array& array, DType dtype) {
+    return array.dtype() == dtype ? array.contiguous() : array.astype(dtype, Order::c);
+}
+
+}  // namespace engine
+
+Array searchsorted(const Array& sorted, const Array& values, SearchSide side) {
+    using namespace engine;
+    require_order(sorted.dtype());
+    require_order(values.dtype());
+    if (sorted.ndim() != 1) {
+        refuse(Fault::value, "only a vector can be searched, but the shape is ",
+               sorted.shape().to_string());
+    }
+    const Home& home = home_of(std::array<Operand, 2>{sorted, values});
+    const DType dtype = stream_of(home).site().affordable(promote(sorted.dtype(), values.dtype()));
+    const Recipe& recipe =
+        built_in(key_of("search", dtype, values.dtype(), side), [&](Recipe& made) {
+            made.add(Form::pointer, Flow::in, "sorted", dtype).value("count", DType::int64);
+            made.read("value", values.dtype()).write("out", DType::int64).name =
+                "anycl_searchsorted";
+            declare_order(made, dtype)
+                .body(text::concat("out = anycl_search(sorted, count, ",
+                                   converted("value", values.dtype(), dtype), ", ",
+                                   side == SearchSide::right, ");"));
+        });
+    const std::int64_t count = sorted.size();
+    if (count == 0) return zeros(home, values.shape(), DType::int64);
+    Array positions(home, values.shape(), DType::int64);
+    for_each(recipe, home, values.shape(),
+             {packed_as(sorted.with_home(home), dtype), count, values, positions});
+    return positions;
+}
+
+Unique unique(const Array& array, const UniqueWith& with) {
+    using namespace engine;
+    const Array flat = array.reshape(array.size());
+    const Array order = with.index || with.inverse ? argsort(flat) : Array();
+    const Array sorted = order.storage() ? permuted(flat, order) : sort(flat);
+    const Array starts = run_starts(sorted, with.equal_nan);
+    const Array firsts = flatnonzero(starts);
+    Unique result{permuted(sorted, firsts)};
+    if (with.index) result.index = permuted(order, firsts);
+    if (with.inverse) result.inverse = run_of_each(starts, order).reshape(array.shape());
+    if (with.counts) result.counts = run_lengths(firsts, flat.size());
+    return result;
+}
+
+}  // namespace anycl

@@ -1,0 +1,17 @@
+// The host's side of order.cl.
+#pragma once
+
+#include "array/recipe.hpp"
+
+namespace anycl::engine {
+
+/// Refuses records.
+void require_order(DType dtype);
+
+/// Gives a recipe the functions of order.cl, for elements of this type.
+Recipe& declare_order(Recipe& recipe, DType dtype);
+
+/// The array as a contiguous one of this type, which is a copy only if it must be.
+Array packed_as(const Array& array, DType dtype);
+
+}  // namespace anycl::engine

@@ -1,0 +1,123 @@
+#include "algorithms/sort/programs.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "algorithms/group.hpp"
+#include "array/recipe.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr std::string_view keys_source =
+#include "keys.cl.inc"
+    ;
+constexpr std::string_view network_source =
+#include "network.cl.inc"
+    ;
+constexpr std::string_view radix_cpu_source =
+#include "radix_cpu.cl.inc"
+    ;
+constexpr std::string_view radix_gpu_source =
+#include "radix_gpu.cl.inc"
+    ;
+constexpr std::string_view rows_cpu_source =
+#include "rows_cpu.cl.inc"
+    ;
+constexpr std::string_view sweep_source =
+#include "sweep.cl.inc"
+    ;
+constexpr std::string_view tile_source =
+#include "tile.cl.inc"
+    ;
+
+constexpr std::int64_t smallest_sorting_group = 32;
+
+std::int64_t bits_of_infinity(DType dtype) {
+    switch (dtype.code()) {
+        case DType::float16: return 0x7C00;
+        case DType::float32: return 0x7F800000;
+        case DType::float64: return 0x7FF0000000000000;
+        default: return 0;
+    }
+}
+
+Source sort_source(Site& site, const Tuning& tuning, const SortProgram& program, SortTypes types) {
+    const Defines defines{{"KEY_SIZE", types.key.size()},
+                          {"SIGNED", types.key.kind() == DType::Kind::integer},
+                          {"INFINITY", bits_of_infinity(types.key)},
+                          {"VALUE_SIZE", types.value_size},
+                          {"WIDE", types.is_wide},
+                          {"BITS", program.bits},
+                          {"ITEMS", program.items},
+                          {"LOOKS", tuning.sort_looks},
+                          {"PATIENCE", tuning.sort_patience}};
+    Source source{.kernels = {"anycl_sort_count", "anycl_sort_starts", "anycl_sort_scatter"}};
+    for (const auto& [name, value] : defines)
+        source.text += text::concat("#define ANYCL_", name, ' ', value, '\n');
+    source.text += keys_source;
+    switch (program.method) {
+        case SortMethod::network:
+            return {text::concat(source.text, network_source), {"anycl_sort_network"}};
+        case SortMethod::rows_cpu:
+            // PoCL would print that the CPU lacks registers as wide as a ulong8.
+            return {text::concat(source.text, rows_cpu_source), {"anycl_sort_rows"}, "-w"};
+        case SortMethod::radix_cpu: source.text += radix_cpu_source; return source;
+        case SortMethod::radix_gpu:
+            source.text += text::concat(tile_source, radix_gpu_source);
+            break;
+        case SortMethod::sweep: source.text += text::concat(tile_source, sweep_source); break;
+    }
+    return with_group_operations(std::move(source), site, program.group);
+}
+
+/// The largest tile that the tuning allows and that anycl_shared in tile.cl has room for.
+SortProgram tiled(Site& site, const Tuning& tuning, SortMethod method, SortTypes types,
+                  std::int64_t group) {
+    SortProgram program{method, group};
+    while (program.bins() > group) --program.bits;
+    const std::int64_t tables = group_version(site) == GroupVersion::local_memory ? 2 : 1;
+    const std::int64_t beside_tile =
+        (4 * tables * (group / 32) + 8) * program.bins() + 4 * tables * group;
+    const std::int64_t widest = std::max(types.key.size(), types.value_size);
+    const bool is_light = types.value_size == 0 && widest <= 4;
+    program.items = std::min(is_light ? tuning.sort_items : tuning.sort_heavy_items,
+                             (site.traits.local_memory - beside_tile - 64) / (group * widest));
+    return program;
+}
+
+/// With the longest lines that anycl_lines in radix_cpu.cl gains from and has room for.
+SortProgram lined(const Traits& traits, const Tuning& tuning, SortTypes types) {
+    SortProgram program{.method = SortMethod::radix_cpu, .items = tuning.sort_line};
+    const std::int64_t room = std::min(tuning.sort_lines_bytes, traits.local_memory - 8);
+    const std::int64_t pair = types.key.size() + types.value_size;
+    while (program.items > 1 && program.items * program.bins() * pair > room) program.items /= 2;
+    return program;
+}
+
+}  // namespace
+
+SortProgram sort_program(Site& site, const Tuning& tuning, SortMethod method, SortTypes types) {
+    const auto build = [&](SortProgram program) {
+        const std::uint64_t variant =
+            key_of("", program.method, program.group, program.items, types.key, types.value_size,
+                   types.is_wide, tuning.sort_looks, tuning.sort_patience);
+        program.built = site.program({name_of("sort"), variant},
+                                     [&] { return sort_source(site, tuning, program, types); });
+        return program;
+    };
+    if (method == SortMethod::network || method == SortMethod::rows_cpu) return build({method});
+
+    // Only the build tells whether a kernel's registers allow its group.
+    for (std::int64_t group = std::min(tuning.sort_group, site.traits.largest_group);
+         method != SortMethod::radix_cpu && group >= smallest_sorting_group; group /= 2) {
+        SortProgram program = tiled(site, tuning, method, types, group);
+        if (program.items < 1) continue;
+        program = build(program);
+        if (program.built->largest_group >= group) return program;
+    }
+    return build(lined(site.traits, tuning, types));
+}
+
+}  // namespace anycl::engine

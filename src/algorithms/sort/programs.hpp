@@ -1,0 +1,37 @@
+// The kernels of each way to sort, fitted to a device.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "array/site.hpp"
+
+namespace anycl::engine {
+
+/// Each is named after its kernel file.
+enum class SortMethod { rows_cpu, radix_cpu, network, radix_gpu, sweep };
+
+/// As the first lines of keys.cl.
+struct SortTypes {
+    DType key;
+    std::int64_t value_size;
+    bool is_wide;
+};
+
+struct SortProgram {
+    SortMethod method;
+    std::int64_t group = 1;
+    /// The keys for each work-item in a tile, or on a CPU in a line.
+    std::int64_t items = 1;
+    /// Of a digit.
+    std::int64_t bits = 8;
+    std::shared_ptr<const Built> built = {};
+
+    std::int64_t bins() const { return std::int64_t{1} << bits; }
+    std::int64_t tile() const { return group * items; }
+};
+
+/// A device whose groups are smaller than a warp gets radix_cpu in place of a GPU's radix sort.
+SortProgram sort_program(Site& site, const Tuning& tuning, SortMethod method, SortTypes types);
+
+}  // namespace anycl::engine

@@ -1,0 +1,37 @@
+// A radix sort for any GPU. Each pass counts the digits of each chunk, sums the counts, and
+// scatters, so it reads the keys twice. No group ever waits for another.
+
+ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
+                                         global anycl_position* table) {
+    local uint counts[ANYCL_BINS];
+    const anycl_chunk chunk = anycl_chunk_of(&pass, get_group_id(0));
+    if (anycl_item() < ANYCL_BINS) counts[anycl_item()] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    keys += pass.first_key + chunk.row;
+    for (anycl_position first = chunk.first + anycl_item(); first < chunk.end;
+         first += ANYCL_TILE) {
+        anycl_key loaded[ANYCL_ITEMS];
+        ANYCL_EACH_ITEM loaded[k] = keys[min(first + k * ANYCL_GROUP, chunk.end - 1)];
+        ANYCL_EACH_ITEM {
+            if (first + k * ANYCL_GROUP < chunk.end)
+                atomic_inc(&counts[anycl_digit(&pass, loaded[k])]);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (anycl_item() < ANYCL_BINS)
+        table[get_group_id(0) * ANYCL_BINS + anycl_item()] = counts[anycl_item()];
+}
+
+ANYCL_GROUP_KERNEL void anycl_sort_scatter(ANYCL_SORTED, global const anycl_position* table) {
+    local anycl_shared shared;
+    anycl_position position = table[get_group_id(0) * ANYCL_BINS + anycl_item() % ANYCL_BINS];
+    anycl_chunk chunk = anycl_chunk_of(&pass, get_group_id(0));
+    do {
+        anycl_tile tile;
+        anycl_load_tile(&tile, &shared, &pass, keys, chunk);
+        anycl_sort_tile(&tile, &shared, &pass, values);
+        anycl_store_tile(&tile, &shared, &pass, keys_out, values_out, position);
+        position += tile.count;
+        chunk.first += ANYCL_TILE;
+    } while (chunk.first < chunk.end);
+}

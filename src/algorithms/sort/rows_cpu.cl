@@ -1,0 +1,95 @@
+// Sorts rows that fit a CPU's cache. Each work-item takes whole rows.
+
+#define ANYCL_FEW 64
+
+// A key's place is the number of keys before it. It vectorises, and has no branch to mispredict.
+ANYCL_STEP void anycl_sort_few(ANYCL_SORTED, long row) {
+    const int length = pass.length;
+    anycl_key ranks[ANYCL_FEW];
+    uint places[ANYCL_FEW];
+    keys += pass.first_key + row;
+    for (int k = 0; k < length; ++k) ranks[k] = anycl_rank(keys[k]) & pass.mask;
+    for (int k = length; k % 8 != 0; ++k) ranks[k] = 0;
+    for (int block = 0; block < length; block += 8) {
+        const int8 positions = block + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
+        int8 before = 0;
+        for (int k = 0; k < length; ++k) {
+            before -= convert_int8(vload8(0, ranks + block) > ranks[k]) |
+                      (convert_int8(vload8(0, ranks + block) == ranks[k]) & (positions > k));
+        }
+        vstore8(as_uint8(before), 0, places + block);
+    }
+    for (int k = 0; k < length; ++k) {
+        keys_out[row + places[k]] = keys[k];
+        if (ANYCL_VALUE_SIZE) values_out[row + places[k]] = anycl_value_at(&pass, values, row, k);
+    }
+}
+
+// A radix sort, back and forth between the output and this work-item's spare row.
+ANYCL_STEP void anycl_sort_row(ANYCL_SORTED, long row, global anycl_key* spare_keys,
+                               global anycl_value* spare_values) {
+    uint counts[ANYCL_PASSES][ANYCL_BINS] = {{0}};
+    global const anycl_key* from_keys = keys + pass.first_key + row;
+    for (long k = 0; k < pass.length; ++k) {
+        ANYCL_UNROLL
+        for (uint round = 0; round < ANYCL_PASSES; ++round)
+            ++counts[round][anycl_digit_for(&pass, round, from_keys[k])];
+    }
+    // A digit that all keys share needs no pass, but one pass must fill the output.
+    uint needed = 1;
+    for (uint round = 1; round < ANYCL_PASSES; ++round)
+        needed |= (counts[round][anycl_digit_for(&pass, round, *from_keys)] < pass.length) << round;
+    bool is_output = false;
+    for (uint rest = needed; rest != 0; rest &= rest - 1) is_output = !is_output;
+
+    const long spare_row = get_global_id(0) * pass.length;
+    global const anycl_value* from_values = values;
+    long from_row = row;
+    for (uint round = 0; round < ANYCL_PASSES; ++round) {
+        if ((needed >> round & 1) == 0) continue;
+        uint* next = counts[round];
+        for (uint bin = 0, before = 0; bin < ANYCL_BINS; ++bin) {
+            before += next[bin];
+            next[bin] = before - next[bin];
+        }
+        global anycl_key* to_keys = is_output ? keys_out + row : spare_keys + spare_row;
+        global anycl_value* to_values = is_output ? values_out : spare_values;
+        const long to_row = is_output ? row : spare_row;
+#define ANYCL_PUT(k, key, to)                                                         \
+    {                                                                                 \
+        to_keys[to] = key;                                                            \
+        if (ANYCL_VALUE_SIZE)                                                         \
+            to_values[to_row + to] = anycl_value_at(&pass, from_values, from_row, k); \
+    }
+        long k = 0;
+        for (; k + ANYCL_BATCH <= pass.length; k += ANYCL_BATCH) {
+            anycl_key batch[ANYCL_BATCH];
+            uint to[ANYCL_BATCH];
+            ANYCL_IN_BATCH batch[j] = from_keys[k + j];
+            ANYCL_IN_BATCH to[j] = next[anycl_digit_for(&pass, round, batch[j])]++;
+            ANYCL_IN_BATCH ANYCL_PUT(k + j, batch[j], to[j])
+        }
+        for (; k < pass.length; ++k) {
+            const uint to = next[anycl_digit_for(&pass, round, from_keys[k])]++;
+            ANYCL_PUT(k, from_keys[k], to)
+        }
+        from_keys = to_keys;
+        from_values = to_values;
+        from_row = to_row;
+        pass.first_value = 0;
+        is_output = !is_output;
+    }
+}
+
+kernel void anycl_sort_rows(ANYCL_SORTED, global anycl_key* spare_keys,
+                            global anycl_value* spare_values) {
+    const long end = pass.rows * (get_global_id(0) + 1) / get_global_size(0) * pass.length;
+    for (long row = pass.rows * get_global_id(0) / get_global_size(0) * pass.length; row < end;
+         row += pass.length) {
+        if (pass.length <= ANYCL_FEW) {
+            anycl_sort_few(pass, keys, keys_out, values, values_out, row);
+        } else {
+            anycl_sort_row(pass, keys, keys_out, values, values_out, row, spare_keys, spare_values);
+        }
+    }
+}

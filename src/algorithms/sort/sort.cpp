@@ -1,0 +1,217 @@
+#include "algorithms/sort/sort.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "algorithms/sort/programs.hpp"
+#include "array/elementwise.hpp"
+
+namespace anycl::engine {
+namespace {
+
+/// As anycl_pass in keys.cl.
+struct SortPass {
+    std::int64_t rows = 1;
+    std::int64_t length = 0;
+    std::int64_t chunks = 1;
+    std::int64_t chunk = 0;
+    std::int64_t first_key = 0;
+    std::int64_t first_value = -1;
+    std::uint64_t mask = 0;
+    std::int64_t shift = 0;
+};
+
+struct Pairs {
+    Array keys;
+    Array values;
+};
+
+/// A report of sweep.cl has 30 bits for a position.
+constexpr std::int64_t longest_sweep = (1 << 30) - 1;
+/// A group counts its chunk in 32 bits.
+constexpr std::int64_t longest_chunk = 1 << 30;
+
+class Sorter {
+public:
+    Sorter(const Sorting& sorting, const Tuning& tuning)
+        : home_(sorting.sorted_keys.home()),
+          stream_(stream_of(home_)),
+          tuning_(tuning),
+          from_{sorting.keys, sorting.values},
+          result_{sorting.sorted_keys, sorting.sorted_values},
+          key_bits_(std::clamp<std::int64_t>(sorting.key_bits, 0, 8 * from_.keys.dtype().size())) {
+        pass_.length = from_.keys.shape().back();
+        pass_.rows = from_.keys.size() / pass_.length;
+        pass_.mask = key_bits_ == 0 ? 0 : ~std::uint64_t{0} >> (64 - key_bits_);
+    }
+
+    void run() {
+        const SortProgram program = sort_program(stream_.site(), tuning_, method(), types());
+        if (program.method == SortMethod::network) {
+            by_network(*program.built);
+        } else if (program.method == SortMethod::rows_cpu) {
+            by_rows(*program.built);
+        } else {
+            by_digits(program);
+        }
+    }
+
+private:
+    SortTypes types() const {
+        const DType key = from_.keys.dtype();
+        return {key == DType::boolean ? DType::uint8 : key,
+                result_.values.storage() ? result_.values.dtype().size() : 0,
+                pass_.length >= std::int64_t{1} << 31};
+    }
+
+    SortMethod method() const {
+        const Traits& traits = stream_.traits();
+        if (!traits.is_gpu_shaped)
+            return pass_.length <= tuning_.sort_row ? SortMethod::rows_cpu : SortMethod::radix_cpu;
+        if (pass_.length <= tuning_.sort_network &&
+            network_width() * (from_.keys.dtype().size() + 2) < traits.local_memory)
+            return SortMethod::network;
+        return tuning_.sort_sweeps && pass_.rows == 1 && pass_.length <= longest_sweep
+                   ? SortMethod::sweep
+                   : SortMethod::radix_gpu;
+    }
+
+    std::int64_t network_width() const {
+        return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(pass_.length)));
+    }
+
+    Pairs spare(std::int64_t count) const {
+        const auto like = [&](const Array& array) {
+            return array.storage() ? scratch(home_, count, array.dtype()) : Array();
+        };
+        return {like(result_.keys), like(result_.values)};
+    }
+
+    /// Makes `pairs` the input. What is not contiguous is copied, into `room` if there is any.
+    void read_from(const Pairs& pairs, const Pairs& room = {}) {
+        const auto packed = [&](const Array& array, const Array& given) {
+            if (!array.storage() || array.is_contiguous()) return array;
+            Array copy = given.storage() ? given : scratch(home_, array.size(), array.dtype());
+            copy.reshape(array.shape()).assign(array);
+            return copy;
+        };
+        from_ = {packed(pairs.keys, room.keys), packed(pairs.values, room.values)};
+        pass_.first_key = from_.keys.offset() / from_.keys.dtype().size();
+        if (from_.values.storage())
+            pass_.first_value = from_.values.offset() / from_.values.dtype().size();
+    }
+
+    template <typename... Rest>
+    void move_to(const Pairs& to, const Kernel& kernel, std::int64_t groups, std::int64_t group,
+                 const Rest&... rest) const {
+        launch(stream_, kernel, groups, group,
+               {pass_, reading(from_.keys), writing(to.keys), reading(from_.values),
+                writing(to.values), rest...});
+    }
+
+    void by_network(const Built& built) {
+        read_from(from_);
+        const std::int64_t width = network_width();
+        const std::int64_t count = std::max(width, 2 * tuning_.group);
+        const auto slots = static_cast<std::size_t>(count);
+        move_to(result_, built.kernels[0], divide_up(pass_.rows, count / width),
+                std::min(count / 2, built.largest_group),
+                std::countr_zero(static_cast<std::uint64_t>(width)), static_cast<cl_uint>(count),
+                LocalMemory{slots * from_.keys.dtype().size()}, local_memory<cl_ushort>(slots));
+    }
+
+    void by_rows(const Built& built) {
+        read_from(from_);
+        // Sorting a key takes several times as long as the work that runs_for() has in mind.
+        const std::int64_t runs =
+            std::min(pass_.rows, runs_for(stream_.traits(), 8 * pass_.rows * pass_.length));
+        const Pairs room = spare(runs * pass_.length);
+        move_to(result_, built.kernels[0], runs, 1, writing(room.keys), writing(room.values));
+    }
+
+    void cut_into_chunks(const SortProgram& program) {
+        const Traits& traits = stream_.traits();
+        std::int64_t wanted = traits.compute_units * tuning_.sort_groups;
+        if (program.method == SortMethod::radix_cpu)
+            wanted = runs_for(traits, pass_.rows * pass_.length);
+        const std::int64_t chunks =
+            std::max(divide_up(wanted, pass_.rows), divide_up(pass_.length, longest_chunk));
+        pass_.chunk = divide_up(pass_.length, chunks * program.tile()) * program.tile();
+        pass_.chunks = divide_up(pass_.length, pass_.chunk);
+    }
+
+    /// Counts the digits of all passes, into the ledger of sweep.cl.
+    Array new_ledger(const SortProgram& program, std::int64_t tiles) const {
+        const std::int64_t digits = divide_up(8 * from_.keys.dtype().size(), program.bits);
+        Array ledger = scratch(home_, (digits + tiles) * program.bins(), DType::uint32);
+        ledger.assign(0);
+        const auto& kernels = program.built->kernels;
+        launch(stream_, kernels[0], pass_.chunks, program.group,
+               {pass_, reading(from_.keys), writing(ledger)});
+        launch(stream_, kernels[1], digits, program.group, {std::int64_t{1}, writing(ledger)});
+        return ledger;
+    }
+
+    /// Lowest digit first, back and forth between a spare copy and the result.
+    void by_digits(const SortProgram& program) {
+        const std::int64_t passes = std::max<std::int64_t>(divide_up(key_bits_, program.bits), 1);
+        const Pairs sides[] = {result_, passes > 1 ? spare(result_.keys.size()) : Pairs{}};
+        read_from(from_, sides[passes % 2]);
+        cut_into_chunks(program);
+
+        const bool sweeps = program.method == SortMethod::sweep;
+        const std::int64_t groups =
+            sweeps ? divide_up(pass_.length, program.tile()) : pass_.rows * pass_.chunks;
+        const Array table = sweeps ? new_ledger(program, groups)
+                                   : scratch(home_, groups * program.bins(),
+                                             types().is_wide ? DType::uint64 : DType::uint32);
+        const auto& kernels = program.built->kernels;
+        for (std::int64_t left = passes - 1; left >= 0; --left) {
+            if (!sweeps) {
+                launch(stream_, kernels[0], groups, program.group,
+                       {pass_, reading(from_.keys), writing(table)});
+                launch(stream_, kernels[1], pass_.rows, program.group,
+                       {pass_.chunks, writing(table)});
+            }
+            move_to(sides[left % 2], kernels[2], groups, program.group, writing(table));
+            read_from(sides[left % 2]);
+            pass_.shift += program.bits;
+        }
+    }
+
+    const Home& home_;
+    const Stream& stream_;
+    const Tuning& tuning_;
+    Pairs from_;
+    Pairs result_;
+    std::int64_t key_bits_;
+    SortPass pass_;
+};
+
+}  // namespace
+
+void sort_rows(const Sorting& sorting) {
+    sort_rows(sorting, stream_of(sorting.sorted_keys.home()).traits().tuning);
+}
+
+void sort_rows(const Sorting& sorting, const Tuning& tuning) {
+    if (sorting.keys.size() > 0) Sorter(sorting, tuning).run();
+}
+
+Array permuted(const Array& values, const Array& positions) {
+    const DType dtype = values.dtype();
+    const Recipe& recipe = built_in(key_of("permute", dtype, positions.dtype()), [&](Recipe& made) {
+        made.add(Form::address, Flow::in, "row", dtype).value("stride", DType::int64);
+        made.read("position", positions.dtype()).write("out", dtype).name = "anycl_permute";
+        made.body(
+            text::concat("out = *(global ", device_type(dtype), "*)(row + position * stride);"));
+    });
+    Array result(positions.home(), positions.shape(), dtype);
+    if (result.size() == 0) return result;
+    const std::int64_t stride = values.strides().back();
+    for_each(recipe, result.home(), result.shape(),
+             {values.slice({Ellipsis{}, Slice{0, 1}}), stride, positions, result});
+    return result;
+}
+
+}  // namespace anycl::engine

@@ -1,0 +1,57 @@
+// Counts or weighs the numbers below `bins`. Others are left out.
+
+#if ANYCL_GPU
+
+// Few devices have atomics of 64 bits, so a carry goes to the high word by itself.
+ANYCL_FUNCTION void anycl_add_to(global ulong* total, uint count) {
+    global uint* words = (global uint*)total;
+#ifdef __ENDIAN_LITTLE__
+    const int low = 0;
+#else
+    const int low = 1;
+#endif
+    if (atomic_add(words + low, count) > ~count) atomic_inc(words + 1 - low);
+}
+
+// A group counts the first `near` bins in local memory. `totals` starts as zeros.
+kernel void anycl_tally(global const anycl_number* numbers, long first, long count, ulong bins,
+                        global ulong* totals, uint near, local uint* counts) {
+    for (uint bin = get_local_id(0); bin < near; bin += get_local_size(0)) counts[bin] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const long step = get_global_size(0);
+    for (long index = get_global_id(0); index < count; index += 4 * step) {
+        ulong loaded[4];
+        ANYCL_UNROLL
+        for (int k = 0; k < 4; ++k)
+            loaded[k] = index + k * step < count ? numbers[first + index + k * step] : bins;
+        ANYCL_UNROLL
+        for (int k = 0; k < 4; ++k) {
+            if (loaded[k] < near) {
+                atomic_inc(counts + loaded[k]);
+            } else if (loaded[k] < bins) {
+                anycl_add_to(totals + loaded[k], 1);
+            }
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint bin = get_local_id(0); bin < near; bin += get_local_size(0)) {
+        if (counts[bin] != 0) anycl_add_to(totals + bin, counts[bin]);
+    }
+}
+
+#else
+
+// Each work-item fills a row of `totals` of its own.
+kernel void anycl_tally(global const anycl_number* numbers, long first, long count, ulong bins,
+                        global anycl_total* totals, long row, global const anycl_total* weights,
+                        long first_weight) {
+    totals += get_global_id(0) * row;
+    for (ulong bin = 0; bin < bins; ++bin) totals[bin] = 0;
+    const long end = count * (get_global_id(0) + 1) / get_global_size(0);
+    for (long index = count * get_global_id(0) / get_global_size(0); index < end; ++index) {
+        const ulong bin = numbers[first + index];
+        if (bin < bins) totals[bin] += ANYCL_WEIGHTED ? weights[first_weight + index] : 1;
+    }
+}
+
+#endif

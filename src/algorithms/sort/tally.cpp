@@ -1,0 +1,136 @@
+#include "algorithms/sort/tally.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <anycl/array/creation.hpp>
+#include <anycl/array/manipulation.hpp>
+#include <anycl/array/reductions.hpp>
+
+#include "algorithms/sort/order.hpp"
+#include "algorithms/sort/sort.hpp"
+#include "array/elementwise.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr std::string_view tally_source =
+#include "tally.cl.inc"
+    ;
+
+/// Each level of a pyramid has the sums of so many of the level below.
+constexpr std::int64_t pyramid_fan = 64;
+/// Rows of totals lie so many apart, lest two cores share a cache line.
+constexpr std::int64_t totals_gap = 32;
+
+std::int64_t first_of(const Array& array) { return array.offset() / array.dtype().size(); }
+
+std::shared_ptr<const Built> tally_program(Site& site, DType number, DType total,
+                                           bool is_weighted) {
+    return site.program({name_of("tally"), key_of("", number, total, is_weighted)}, [&] {
+        return Source{text::concat("#define ANYCL_GPU ", site.traits.is_gpu_shaped,
+                                   "\n#define ANYCL_WEIGHTED ", is_weighted, "\ntypedef ",
+                                   device_type(number), " anycl_number;\ntypedef ",
+                                   device_type(total), " anycl_total;\n", tally_source),
+                      {"anycl_tally"}};
+    });
+}
+
+/// `weights` may be null.
+Array tally_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights) {
+    const Stream& stream = stream_of(numbers.home());
+    const bool is_weighted = weights.storage() != nullptr;
+    const DType total = is_weighted ? weights.dtype() : DType::int64;
+    const std::int64_t count = numbers.size();
+    const std::int64_t runs =
+        std::clamp<std::int64_t>(count / (4 * bins), 1, runs_for(stream.traits(), count));
+    const std::int64_t row = bins + totals_gap;
+    const Array totals = scratch(numbers.home(), runs * row, total);
+    launch(stream, tally_program(stream.site(), numbers.dtype(), total, is_weighted)->kernels[0],
+           runs, 1,
+           {reading(numbers), first_of(numbers), count, bins, writing(totals), row,
+            reading(weights), first_of(weights)});
+    return sum(totals.reshape({runs, row}).slice({Slice{}, Slice{0, bins}}), {.axes = 0});
+}
+
+Array count_on_gpu(const Array& numbers, std::int64_t bins) {
+    const Stream& stream = stream_of(numbers.home());
+    const Traits& traits = stream.traits();
+    const auto built = tally_program(stream.site(), numbers.dtype(), DType::int64, false);
+    const std::int64_t count = numbers.size();
+    const std::int64_t group = std::min(traits.tuning.group, built->largest_group);
+    const std::int64_t near = std::min(bins, traits.local_memory / 6);
+    // Enough keys for each group to repay its counters, but too few to overflow them.
+    const std::int64_t groups = std::max(std::min(traits.compute_units * traits.tuning.sort_groups,
+                                                  divide_up(count, 4 * std::max(group, near))),
+                                         divide_up(count, std::int64_t{1} << 31));
+    Array totals = zeros(numbers.home(), bins, DType::int64);
+    launch(stream, built->kernels[0], groups, group,
+           {reading(numbers), first_of(numbers), count, bins, writing(totals),
+            static_cast<cl_uint>(near), local_memory<cl_uint>(static_cast<std::size_t>(near))});
+    return totals;
+}
+
+/// The levels above `base`, one after the other. A level leaves out an incomplete last sum.
+Array pyramid_above(const Array& base) {
+    std::vector<Array> levels;
+    for (Array level = base; level.size() >= pyramid_fan; levels.push_back(level)) {
+        const std::int64_t sums = level.size() / pyramid_fan;
+        level = sum(level.slice(Slice{0, sums * pyramid_fan}).reshape({sums, pyramid_fan}),
+                    {.axes = 1});
+    }
+    return levels.empty() ? base : concatenate(levels);
+}
+
+/// Atomics would add in any order, so the weights are sorted by bin. A pyramid of partial sums then
+/// gives each bin's stretch in a few steps, however long it is.
+Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights) {
+    const Home& home = numbers.home();
+    const DType number = numbers.dtype();
+    const DType total = weights.dtype();
+    const std::int64_t count = numbers.size();
+    const Array sorted = scratch(home, count, number);
+    const Array base = scratch(home, count, total);
+    sort_rows({numbers, sorted, weights, base,
+               static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(bins)))});
+
+    const Recipe& recipe = built_in(key_of("weigh", number, total), [&](Recipe& made) {
+        made.add(Form::pointer, Flow::in, "sorted", number).value("count", DType::int64);
+        made.add(Form::pointer, Flow::in, "level", total)
+            .add(Form::pointer, Flow::in, "above", total);
+        made.write("out", total).name = "anycl_weigh";
+        made.declare(text::concat("#define ANYCL_FAN ", pyramid_fan, '\n'));
+        declare_order(made, number).body(R"(
+            long first = anycl_search(sorted, count, i, false);
+            long end = (anycl_ordered)i == i ? anycl_search(sorted, count, i, true) : first;
+            for (out = 0; first < end; first /= ANYCL_FAN, end /= ANYCL_FAN) {
+                while (first < end && first % ANYCL_FAN != 0) out += level[first++];
+                while (first < end && end % ANYCL_FAN != 0) out += level[--end];
+                level = above;
+                above += count /= ANYCL_FAN;
+            }
+        )");
+    });
+    Array totals(home, bins, total);
+    for_each(recipe, home, totals.shape(), {sorted, count, base, pyramid_above(base), totals});
+    return totals;
+}
+
+}  // namespace
+
+Array tally(const Array& numbers, std::int64_t bins) {
+    if (numbers.size() == 0 || bins == 0) return zeros(numbers.home(), bins, DType::int64);
+    return stream_of(numbers.home()).traits().is_gpu_shaped
+               ? count_on_gpu(numbers.contiguous(), bins)
+               : tally_on_cpu(numbers.contiguous(), bins, {});
+}
+
+Array tally(const Array& numbers, std::int64_t bins, const Array& weights) {
+    if (numbers.size() == 0 || bins == 0) return zeros(numbers.home(), bins, weights.dtype());
+    return stream_of(numbers.home()).traits().is_gpu_shaped
+               ? weigh_on_gpu(numbers, bins, weights)
+               : tally_on_cpu(numbers.contiguous(), bins, weights);
+}
+
+}  // namespace anycl::engine

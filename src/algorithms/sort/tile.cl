@@ -1,0 +1,170 @@
+// How a group of a GPU moves one tile of keys to their places, by one digit.
+//
+// The tile is first sorted in local memory, so that keys of one digit leave together. Each warp has
+// a stretch of it, and each of the first ANYCL_BINS work-items also does the sums for one digit.
+
+#define ANYCL_TILE (ANYCL_GROUP * ANYCL_ITEMS)
+#define ANYCL_EACH_ITEM ANYCL_UNROLL for (uint k = 0; k < ANYCL_ITEMS; ++k)
+
+typedef struct {
+    union {
+        anycl_key keys[ANYCL_TILE];
+        anycl_value values[ANYCL_TILE];
+    } sorted;
+    // What turns a slot of `sorted` into a position in the row, for each digit.
+    anycl_position shifts[ANYCL_BINS];
+    // A warp's count of each digit, and then the slot for its next key of that digit.
+    uint slots[ANYCL_WARPS][ANYCL_BINS];
+    uint room[ANYCL_ROOM];
+#if !ANYCL_PTX && !ANYCL_SUB_GROUPS
+    uint peers[ANYCL_WARPS][ANYCL_BINS];
+#endif
+} anycl_shared;
+
+// One work-item's part.
+typedef struct {
+    long row;
+    anycl_position first;
+    uint length;
+    anycl_key keys[ANYCL_ITEMS];
+    anycl_value values[ANYCL_ITEMS];
+    uint slots[ANYCL_ITEMS];
+    // Of this work-item's digit: how many the tile has, and their first slot.
+    uint count;
+    uint start;
+} anycl_tile;
+
+ANYCL_STEP uint anycl_place_in_tile(uint k) {
+    return (anycl_warp() * ANYCL_ITEMS + k) * ANYCL_WARP + anycl_lane();
+}
+
+// Loads the tile that starts `chunk`, and counts its digits. Only the last tile of a row is short,
+// and the keys that pad it sort last.
+ANYCL_STEP void anycl_load_tile(anycl_tile* tile, local anycl_shared* shared,
+                                const anycl_pass* pass, global const anycl_key* keys,
+                                anycl_chunk chunk) {
+    tile->row = chunk.row;
+    tile->first = chunk.first;
+    tile->length = min(chunk.end - chunk.first, (anycl_position)ANYCL_TILE);
+    keys += pass->first_key + chunk.row + chunk.first + anycl_place_in_tile(0);
+    if (tile->length == ANYCL_TILE) {
+        ANYCL_EACH_ITEM tile->keys[k] = keys[k * ANYCL_WARP];
+    } else {
+        ANYCL_EACH_ITEM tile->keys[k] =
+            anycl_place_in_tile(k) < tile->length ? keys[k * ANYCL_WARP] : ANYCL_LAST_KEY;
+    }
+    ANYCL_UNROLL
+    for (uint bin = 0; bin < ANYCL_BINS; bin += ANYCL_WARP) {
+        shared->slots[anycl_warp()][bin + anycl_lane()] = 0;
+#if !ANYCL_PTX && !ANYCL_SUB_GROUPS
+        shared->peers[anycl_warp()][bin + anycl_lane()] = 0;
+#endif
+    }
+    anycl_warp_barrier();
+    ANYCL_EACH_ITEM atomic_inc(&shared->slots[anycl_warp()][anycl_digit(pass, tile->keys[k])]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    tile->count = 0;
+    if (anycl_item() < ANYCL_BINS) {
+        ANYCL_UNROLL
+        for (uint warp = 0; warp < ANYCL_WARPS; ++warp)
+            tile->count += shared->slots[warp][anycl_item()];
+    }
+}
+
+// The slot for this lane's key, among the next keys of its warp. The last of the lanes with one
+// digit takes the slots for them all.
+ANYCL_STEP uint anycl_take_slot(local anycl_shared* shared, uint digit) {
+    local uint* next = &shared->slots[anycl_warp()][digit];
+#if ANYCL_PTX || ANYCL_SUB_GROUPS
+    const uint peers = anycl_lanes_alike(digit, ANYCL_BITS);
+    const uint before = anycl_popcount(peers & anycl_lanes_below());
+    const uint last = 31 - clz(peers);
+    uint first = 0;
+    if (anycl_lane() == last) first = atomic_add(next, before + 1);
+    return anycl_word_of_lane(first, last) + before;
+#else
+    local uint* alike = &shared->peers[anycl_warp()][digit];
+    atomic_or(alike, 1U << anycl_lane());
+    anycl_warp_barrier();
+    const uint peers = *alike;
+    const uint slot = *next + anycl_popcount(peers & anycl_lanes_below());
+    anycl_warp_barrier();
+    if (anycl_lane() == 31 - clz(peers)) {
+        *next = slot + 1;
+        *alike = 0;
+    }
+    anycl_warp_barrier();
+    return slot;
+#endif
+}
+
+ANYCL_STEP void anycl_sort_tile(anycl_tile* tile, local anycl_shared* shared,
+                                const anycl_pass* pass, global const anycl_value* values) {
+    uint all;
+    tile->start = anycl_uint_group_scan(shared->room, tile->count, 0, &all);
+    if (anycl_item() < ANYCL_BINS) {
+        uint slot = tile->start;
+        ANYCL_UNROLL
+        for (uint warp = 0; warp < ANYCL_WARPS; ++warp) {
+            const uint count = shared->slots[warp][anycl_item()];
+            shared->slots[warp][anycl_item()] = slot;
+            slot += count;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ANYCL_UNROLL_STEPS
+    for (uint k = 0; k < ANYCL_ITEMS; ++k) {
+        tile->slots[k] = anycl_take_slot(shared, anycl_digit(pass, tile->keys[k]));
+        shared->sorted.keys[tile->slots[k]] = tile->keys[k];
+    }
+#if ANYCL_VALUE_SIZE
+    ANYCL_EACH_ITEM {
+        const uint place = min(anycl_place_in_tile(k), tile->length - 1);
+        tile->values[k] = anycl_value_at(pass, values, tile->row, tile->first + place);
+    }
+#endif
+}
+
+// `position` is where in the row the tile's first key of this work-item's digit belongs.
+ANYCL_STEP void anycl_store_tile(const anycl_tile* tile, local anycl_shared* shared,
+                                 const anycl_pass* pass, global anycl_key* keys_out,
+                                 global anycl_value* values_out, anycl_position position) {
+    if (anycl_item() < ANYCL_BINS) shared->shifts[anycl_item()] = position - tile->start;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    anycl_position positions[ANYCL_ITEMS];
+    keys_out += tile->row;
+    ANYCL_EACH_ITEM {
+        const uint slot = k * ANYCL_GROUP + anycl_item();
+        const anycl_key key = shared->sorted.keys[slot];
+        positions[k] = shared->shifts[anycl_digit(pass, key)] + slot;
+        if (slot < tile->length) keys_out[positions[k]] = key;
+    }
+#if ANYCL_VALUE_SIZE
+    barrier(CLK_LOCAL_MEM_FENCE);
+    ANYCL_EACH_ITEM shared->sorted.values[tile->slots[k]] = tile->values[k];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values_out += tile->row;
+    ANYCL_EACH_ITEM {
+        const uint slot = k * ANYCL_GROUP + anycl_item();
+        if (slot < tile->length) values_out[positions[k]] = shared->sorted.values[slot];
+    }
+#endif
+}
+
+ANYCL_DEFINE_SCANS(anycl_position, anycl_position, ANYCL_PLUS)
+
+// Turns each chunk's count of each digit into the position of its first such key. A group a row.
+ANYCL_GROUP_KERNEL void anycl_sort_starts(long chunks, global anycl_position* table) {
+    local anycl_position room[ANYCL_ROOM];
+    const uint entries = anycl_item() < ANYCL_BINS ? chunks : 0;
+    table += get_group_id(0) * chunks * ANYCL_BINS + anycl_item();
+    anycl_position count = 0;
+    _Pragma("unroll 16") for (uint k = 0; k < entries; ++k) count += table[k * ANYCL_BINS];
+    anycl_position all;
+    anycl_position before = anycl_position_group_scan(room, count, 0, &all);
+    _Pragma("unroll 16") for (uint k = 0; k < entries; ++k) {
+        count = table[k * ANYCL_BINS];
+        table[k * ANYCL_BINS] = before;
+        before += count;
+    }
+}
