@@ -46,7 +46,8 @@ class NumPy:
         return self.xp.sqrt(x)
 
     def sum(self, x: Any) -> Call:
-        return x.sum
+        call: Call = x.sum
+        return call
 
     def dot(self, x: Any, y: Any) -> Call:
         return lambda: x.dot(y)

@@ -50,7 +50,7 @@ def duration(seconds: float) -> str:
 
 
 def print_table(power: int, by_library: dict[str, dict[str, Any]]) -> None:
-    """A ratio is anycl's time over the peer's. Memory is what a call allocates, in float32 arrays."""
+    """A ratio is anycl's time over the peer's. Memory counts float32 arrays, with the result."""
     peers = [name for name in by_library if name != "anycl" and by_library[name]]
     print(f"\n| 2^{power} elements | anycl | Memory | " + " | ".join(peers) + " |")
     print("|---" * (3 + len(peers)) + "|")
@@ -60,10 +60,10 @@ def print_table(power: int, by_library: dict[str, dict[str, Any]]) -> None:
         for peer in peers:
             other = by_library[peer].get(workload.removesuffix(", fused"))
             cells.append(
-                f"{duration(other['seconds'])} ({own['seconds'] / other['seconds']:.2f}×)"
+                f"{duration(other['seconds'])} ({own['seconds'] / other['seconds']:.2f})"
                 if other
                 else ""
-            )  # noqa: RUF001
+            )
         print("| " + " | ".join(cells) + " |")
 
 

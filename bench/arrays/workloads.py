@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -107,12 +108,8 @@ def _variations(library: NumPy, host: dict[str, Any]) -> Iterator[Workload]:
             [each[: side * side].reshape(side, side) if "2-D" in name else each for each in pair]
             for pair in kept[dtype]
         )
-        yield Workload(
-            name,
-            lambda work=work, arrays=on_device: work(library.xp, *arrays),
-            lambda work=work, arrays=on_host: work(np, *arrays),
-            tolerance=1e-3,
-        )
+        call, expected = partial(work, library.xp, *on_device), partial(work, np, *on_host)
+        yield Workload(name, call, expected, tolerance=1e-3)
 
 
 def workloads(library: NumPy, size: int, with_variations: bool) -> Iterator[Workload]:

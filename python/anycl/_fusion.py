@@ -58,8 +58,8 @@ class Traced(NDArrayOperatorsMixin):
         return Traced(self.term.astype(dtype))
 
     def clip(self, min: Any = None, max: Any = None) -> Any:
-        raised = self if min is None else np.maximum(self, min)
-        return raised if max is None else np.minimum(raised, max)
+        raised = self if min is None else self.apply(_core.operations["maximum"], (self, min))
+        return raised if max is None else self.apply(_core.operations["minimum"], (raised, max))
 
     def __getattr__(self, name: str) -> Callable[..., Traced]:
         if name not in _REDUCTIONS:

@@ -181,7 +181,8 @@ def test_dlpack(queue):
 def test_a_pickle_opens_here_and_in_another_process(queue, pocl_machine):
     a = cla.to_device(queue, ONES)
     assert pickle.loads(pickle.dumps(a)).queue is queue
-    code = f"import pickle; a, b = (pickle.loads({pickle.dumps(a)!r}) for _ in 'ab'); print((a + b).sum())"
+    load = f"pickle.loads({pickle.dumps(a)!r})"
+    code = f"import pickle; print(({load} + {load}).sum())"
     assert pocl_machine.run(code) == "2000.0"
 
 

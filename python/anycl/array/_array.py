@@ -97,7 +97,7 @@ class Array(NumpyMethods):
 
     @property
     def data(self) -> Any:
-        """The Buffer or shared memory, for kernels and copies. The array must start at its start."""
+        """The Buffer or shared memory, for kernels and copies. The offset must be zero."""
         if self.offset:
             raise ArrayHasOffsetError(
                 f"the array starts {self.offset} bytes into its memory; use base_data and offset"

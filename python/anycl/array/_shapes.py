@@ -24,8 +24,8 @@ implements(np.transpose)(lambda a, axes=None: a.transpose(axes))
 implements(np.matrix_transpose)(lambda x: x.mT)
 implements(np.copy)(lambda a, order="K", subok=False: a.copy(order=order))
 implements(np.broadcast_to)(lambda array, shape, subok=False: array._broadcast_to(shape))
-implements(np.fliplr)(lambda m: flip(m, 1))
-implements(np.flipud)(lambda m: flip(m, 0))
+implements(np.fliplr)(lambda m: m[:, ::-1])
+implements(np.flipud)(lambda m: m[::-1])
 
 
 def _along(axis: int, index: Any) -> tuple[Any, ...]:
