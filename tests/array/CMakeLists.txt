@@ -9,7 +9,9 @@ anycl_tests(array
 # Oclgrind names the kernel in each report of a race or a stray access.
 add_test(NAME Oclgrind.RandomAndMatmul COMMAND array_tests
     --gtest_filter=Random.FillsAnyView*/gpu:Random.Stays*/gpu:Matmul.StaysInside*/gpu:Matmul.Broadcasts*/gpu)
-set_tests_properties(Oclgrind.RandomAndMatmul PROPERTIES LABELS array
+add_test(NAME Oclgrind.Scans COMMAND array_tests
+    --gtest_filter=GroupOperations.*:*Scans.*/gpu:ScanLookingBack.Needs*)
+set_tests_properties(Oclgrind.RandomAndMatmul Oclgrind.Scans PROPERTIES LABELS array
     ENVIRONMENT "ANYCL_TEST_PLATFORM=Oclgrind;OCLGRIND_DATA_RACES=1"
     FAIL_REGULAR_EXPRESSION "Kernel: +anycl_;OCLGRIND FATAL; 0 tests from")
 add_test(NAME Oclgrind.SortAndHistogram COMMAND array_tests

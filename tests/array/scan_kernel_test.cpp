@@ -68,20 +68,27 @@ TEST_P(CustomScans, StartsAfreshAtEachSegmentWithoutANeutral) {
     EXPECT_EQ(y.to_vector<int>(), before);
 }
 
-TEST(ScanLookingBack, NeedsNoProgressFromOtherGroups) {
+/// `withheld` has a bit for each of every 32 tiles that never posts its total.
+void expect_scan_despite(const std::string& withheld, std::size_t size) {
     const Queue queue = queue_shaped_as("gpu");
     std::mt19937 random(2026);
-    std::vector<std::uint32_t> maps(many_for("gpu"));
+    std::vector<std::uint32_t> maps(size);
     std::ranges::generate(maps, random);
     maps = invertible(maps);
     const Array x = to_device(queue, maps);
     const Array y = zeros(queue, x.shape(), x.dtype());
     std::partial_sum(maps.begin(), maps.end(), maps.begin(), compose);
-    // Three tiles of four never post. Any other kernel than the look-back spoils the results.
+    // Any other kernel than the look-back spoils the results.
     const ScanKernel scan("uint* x, uint* y", composing("y[i] = item ^ ANYCL_LOOKS_BACK ^ 1"),
-                          {.options = "-D ANYCL_WITHHOLDS=0xDDDDDDDDU"});
+                          {.options = "-D ANYCL_WITHHOLDS=" + withheld});
     scan(x, y);
     EXPECT_EQ(y.to_vector<std::uint32_t>(), maps);
+}
+
+TEST(ScanLookingBack, NeedsNoProgressFromOtherGroups) { expect_scan_despite("0xDDDDDDDDU", 19001); }
+
+TEST(ScanLookingBack, GoesThroughMoreTilesThanAGroupHasWorkItems) {
+    expect_scan_despite("0xFFFFFFFFU", std::getenv("ANYCL_TEST_PLATFORM") ? 800000 : 470000);
 }
 
 TEST(ScanKernels, RefuseMoreElementsThanTheirIndexCounts) {

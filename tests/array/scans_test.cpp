@@ -8,6 +8,12 @@ namespace {
 
 ANYCL_IN_EACH_SHAPE(Scans);
 
+/// Oclgrind is too slow for sizes that only a CPU splits.
+int large_unless_simulated(int large, int small) {
+    const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
+    return platform && std::string_view(platform) == "Oclgrind" ? small : large;
+}
+
 template <typename Element>
 std::vector<Element> running_sums(std::vector<Element> values) {
     std::partial_sum(values.begin(), values.end(), values.begin());
@@ -18,7 +24,8 @@ TEST_P(Scans, SumsAroundEveryEdge) {
     const auto host = random_values<int>(140001, -1000, 1000);
     const Array values = to_device(queue, host);
     // Tiles hold 7 elements for each of 256 work-items, or on NVIDIA 47 for each of 128.
-    for (const std::int64_t edge : {1, 32, 7 * 32, 7 * 256, 14 * 256, 47 * 128, 139999}) {
+    for (const std::int64_t edge :
+         {1, 32, 7 * 32, 7 * 256, 14 * 256, 47 * 128, large_unless_simulated(139999, 2)}) {
         for (const std::int64_t size : {edge - 1, edge, edge + 1}) {
             EXPECT_EQ(cumsum(values.slice(Slice{1, size + 1}), {}, DType::int32).to_vector<int>(),
                       running_sums<int>({host.begin() + 1, host.begin() + 1 + size}))
@@ -28,7 +35,8 @@ TEST_P(Scans, SumsAroundEveryEdge) {
 }
 
 TEST_P(Scans, SumsAlongEitherAxis) {
-    for (const auto& [rows, columns] : {std::pair{3, 5}, {40001, 3}, {3, 40001}, {70, 700}}) {
+    const int many = large_unless_simulated(40001, 1801);
+    for (const auto& [rows, columns] : {std::pair{3, 5}, {many, 3}, {3, many}, {70, many / 57}}) {
         const auto host = random_values<int>(rows * columns, -1000, 1000);
         std::vector<std::int64_t> across(host.begin(), host.end());
         auto down = across;
@@ -44,7 +52,7 @@ TEST_P(Scans, SumsAlongEitherAxis) {
 }
 
 TEST_P(Scans, SumsFloatsAccurately) {
-    const std::int64_t size = std::getenv("ANYCL_TEST_PLATFORM") ? 20000 : 1 << 22;
+    const std::int64_t size = large_unless_simulated(1 << 22, 4000);
     const auto sums = cumsum(to_device(queue, std::vector(size, 0.1F))).to_vector<float>();
     double worst = 0;
     for (std::int64_t i = 0; i < size; ++i)
@@ -53,7 +61,7 @@ TEST_P(Scans, SumsFloatsAccurately) {
 }
 
 TEST_P(Scans, FindsWhatIsNotZero) {
-    for (const std::int64_t rows : {0, 1, 1001}) {
+    for (const std::int64_t rows : {0, 1, large_unless_simulated(1001, 41)}) {
         const auto host = random_values<float>(rows * 101, -1, 1);
         std::vector<int> of_rows;
         std::vector<int> of_columns;
