@@ -158,3 +158,9 @@ def test_lists_share_counts_and_drop_empty_ones(queue):
         [1, 3],
         [0, 0, 1, 1, 2],
     ]
+
+
+def test_values_are_grouped_by_their_keys(queue):
+    keys, values = ca.to_device(queue, np.int32([3, 0, 3, 1])), ca.arange(queue, 4, dtype=np.int64)
+    starts, lists, _ = algorithm.KeyValueSorter(queue.context)(queue, keys, values, 5, np.int32)
+    assert (starts.get().tolist(), lists.get().tolist()) == ([0, 1, 2, 2, 4, 4], [1, 3, 0, 2])
