@@ -67,11 +67,9 @@ std::uint64_t wrapped_bits(const Scalar& integer) {
     return Scalar(integer.dtype(), integer.data()).as<std::uint64_t>();
 }
 
-bool is_negative(const Scalar& number) { return number.as<double>() < 0; }
-
-bool is_integer_below(const Scalar& left, const Scalar& right) {
-    if (is_negative(left) != is_negative(right)) return is_negative(left);
-    return wrapped_bits(left) < wrapped_bits(right);
+/// It compares as the integer does, whatever its type.
+std::pair<bool, std::uint64_t> rank_of(const Scalar& integer) {
+    return {integer.as<double>() >= 0, wrapped_bits(integer)};
 }
 
 void require_whole_bound(const Scalar& bound, DType dtype) {
@@ -150,7 +148,7 @@ void RandomGenerator::fill_uniform(const Array& array, const Scalar& low, const 
         require_whole_bound(low, dtype);
         require_whole_bound(high, dtype);
         Scalar highest = high;
-        if (is_integer_below(low, high)) {
+        if (rank_of(low) < rank_of(high)) {
             const std::uint64_t bits = wrapped_bits(high) - 1;
             highest =
                 high.as<double>() > 0 ? Scalar(bits) : Scalar(static_cast<std::int64_t>(bits));
@@ -181,7 +179,7 @@ void RandomGenerator::fill_integers(const Array& array, const Scalar& lowest,
             refuse(Fault::overflow, "the bounds take in numbers that ", dtype.name(),
                    " cannot hold");
     }
-    if (is_integer_below(highest, lowest))
+    if (rank_of(lowest) > rank_of(highest))
         refuse(Fault::value, "the lower bound is above the upper");
     const DType drawn = dtype.size() == 8 ? DType::uint64 : DType::uint32;
     const std::uint64_t first = wrapped_bits(lowest);

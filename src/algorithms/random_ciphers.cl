@@ -20,14 +20,15 @@ ANYCL_INLINE anycl_block anycl_philox(anycl_block block, anycl_block key) {
     return block;
 }
 
+constant uint anycl_distances[8][2] = {{10, 26}, {11, 21}, {13, 27}, {23, 5},
+                                       {6, 20},  {17, 11}, {25, 10}, {18, 20}};
+
 ANYCL_INLINE void anycl_mix(uint* sum, uint* turned, uint distance) {
     *sum += *turned;
     *turned = (*turned << distance | *turned >> (32 - distance)) ^ *sum;
 }
 
 ANYCL_INLINE anycl_block anycl_threefry(anycl_block block, anycl_block key) {
-    const uint distances[8][2] = {{10, 26}, {11, 21}, {13, 27}, {23, 5},
-                                  {6, 20},  {17, 11}, {25, 10}, {18, 20}};
     const uint keys[5] = {key.word[0], key.word[1], key.word[2], key.word[3],
                           key.word[0] ^ key.word[1] ^ key.word[2] ^ key.word[3] ^ 0x1BD11BDAu};
     ANYCL_UNROLL
@@ -38,8 +39,8 @@ ANYCL_INLINE anycl_block anycl_threefry(anycl_block block, anycl_block key) {
             block.word[3] += turn / 4;
         }
         if (turn == 20) break;
-        anycl_mix(&block.word[0], &block.word[turn % 2 ? 3 : 1], distances[turn % 8][0]);
-        anycl_mix(&block.word[2], &block.word[turn % 2 ? 1 : 3], distances[turn % 8][1]);
+        anycl_mix(&block.word[0], &block.word[turn % 2 ? 3 : 1], anycl_distances[turn % 8][0]);
+        anycl_mix(&block.word[2], &block.word[turn % 2 ? 1 : 3], anycl_distances[turn % 8][1]);
     }
     return block;
 }

@@ -156,6 +156,7 @@ TEST_P(Random, GivesThreadsDifferentNumbers) {
     const Array table(queue, {4, 50}, DType::float64);
     {
         std::vector<std::jthread> threads;
+        threads.reserve(4);
         for (int row = 0; row < 4; ++row) {
             threads.emplace_back([&, row] {
                 for (int column = 0; column < 50; ++column)
