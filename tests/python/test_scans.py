@@ -164,3 +164,7 @@ def test_values_are_grouped_by_their_keys(queue):
     keys, values = ca.to_device(queue, np.int32([3, 0, 3, 1])), ca.arange(queue, 4, dtype=np.int64)
     starts, lists, _ = algorithm.KeyValueSorter(queue.context)(queue, keys, values, 5, np.int32)
     assert (starts.get().tolist(), lists.get().tolist()) == ([0, 1, 2, 2, 4, 4], [1, 3, 0, 2])
+
+
+def test_cumsum_can_be_the_first_function_used(pocl_machine):
+    assert pocl_machine.run("from anycl.array import cumsum; print(cumsum.__name__)") == "cumsum"

@@ -72,14 +72,16 @@ _LATE = {"cumsum": "_scans", "from_dlpack": "_dlpack"}
 
 
 def __getattr__(name: str) -> _typing.Any:
-    from anycl.array import _protocols, _ufuncs
+    # `from anycl.array import _ufuncs` would ask this function for it.
+    from anycl.array._protocols import find
+    from anycl.array._ufuncs import is_known
 
     if name in _LATE:
         found = getattr(_importlib.import_module(f"{__name__}.{_LATE[name]}"), name)
     else:
         function = None if name.startswith("_") else vars(_np).get(name)
-        is_ufunc = isinstance(function, _np.ufunc) and _ufuncs.is_known(function)
-        found = function if is_ufunc else callable(function) and _protocols.find(function)
+        is_ufunc = isinstance(function, _np.ufunc) and is_known(function)
+        found = function if is_ufunc else callable(function) and find(function)
     if not found:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = found
