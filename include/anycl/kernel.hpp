@@ -87,6 +87,9 @@ public:
     /// The same, for arguments that are known only at run time.
     Event launch(const Queue& queue, const Range& range, std::span<const Argument> arguments,
                  WaitList after = {}) const;
+    /// Spares the driver an event, which is a third of a launch's cost on a GPU.
+    void launch_without_event(const Queue& queue, const Range& range,
+                              std::span<const Argument> arguments, WaitList after = {}) const;
 
     /// The two halves of a launch, for arguments that seldom change. Another thread's launch may
     /// come between them.
@@ -106,7 +109,9 @@ public:
 
 private:
     void set_unlocked(cl_uint index, const Argument& argument) const;
-    Event enqueue_unlocked(const Queue& queue, const Range& range, WaitList after) const;
+    void set_all_unlocked(std::span<const Argument> arguments) const;
+    Event enqueue_unlocked(const Queue& queue, const Range& range, WaitList after,
+                           bool wants_event = true) const;
 
     std::vector<Argument::Kind> parameters_;
 };

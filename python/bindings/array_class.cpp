@@ -32,7 +32,7 @@ void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType d
 template <typename Move>
 Address transfer(const Array& array, nb::handle host, bool blocking, const Move& move) {
     if (blocking && array.nbytes() > small_transfer) {
-        if (const auto pending = array.events(); !pending.empty()) wait_for_events(pending);
+        array.finish();
         return hand_over(move(true));
     }
     Event event = move(false);

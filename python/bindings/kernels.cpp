@@ -105,7 +105,7 @@ nb::object call(KernelObject& self, Values values, PyObject* keywords) {
     Event event =
         uses.empty()
             ? launch(options.after)
-            : engine::submit(*engine::Stream::of(queue), uses, options.after, launch)->event;
+            : engine::submit(*engine::Stream::of(queue), uses, options.after, launch)->event();
     std::ranges::fill(self.state->is_set, 1);
     self.pending.reset();
     return wrap(std::move(event));

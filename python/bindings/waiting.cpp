@@ -29,13 +29,29 @@ bool has_ended(const Event& event) {
     return status <= CL_COMPLETE;
 }
 
-bool end_soon(std::span<const Event> events) {
-    const auto deadline = Clock::now() + polling_time;
+/// Polling takes no core from a GPU, and a thread's wake-up would outlast many of its kernels.
+bool is_on_gpu(const Event& event) {
+    const auto on_gpu = [&] {
+        // A queue lives at least until its commands end.
+        if (has_ended(event)) return true;
+        const Queue queue(event.info<CL_EVENT_COMMAND_QUEUE>(), Ownership::retain);
+        return (queue.device().info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
+    };
+    return runtime::if_known(on_gpu).value_or(false);
+}
+
+bool end_within(std::span<const Event> events, Clock::duration time) {
+    const auto deadline = Clock::now() + time;
     while (!std::ranges::all_of(events, has_ended)) {
         if (Clock::now() > deadline) return false;
         std::this_thread::yield();
     }
     return true;
+}
+
+bool end_soon(std::span<const Event> events) {
+    return end_within(events, polling_time) ||
+           (is_on_gpu(events.back()) && end_within(events, signal_interval));
 }
 
 /// No signal ends a driver's wait, so a long one runs on a thread that can be left behind. Events'

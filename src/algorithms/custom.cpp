@@ -197,7 +197,8 @@ Event ElementwiseKernel::run(std::span<const CustomArgument> arguments,
         for_each(*bound.recipe, bound.home, bound.count, bound.bindings, call.after);
     if (!command) return bound.home.queue().marker(call.after);
     const Array* written_last = bound.write_back();
-    return written_last ? written_last->events().back() : command->event;
+    return written_last ? written_last->events().back()
+                        : event_for_user(engine::stream_of(bound.home), *command);
 }
 
 ReductionKernel::ReductionKernel(const KernelParameters& parameters,

@@ -85,8 +85,18 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
     const uint lane = get_local_id(0) & (lanes - 1);
     const long output = get_global_id(0) >> (31 - clz(lanes));
     anycl_total total = anycl_neutral(&values);
-    for (long split = lane; split < plan.splits && output < plan.outputs; split += lanes)
-        total = anycl_combine(total, partials[output * plan.splits + split]);
+    const uint splits = output < plan.outputs ? plan.splits : 0;
+    // Several loads are in flight at once, as this kernel's time is all latency.
+    for (uint first = lane; first < splits; first += 8 * lanes) {
+        anycl_total each[8];
+        ANYCL_UNROLL
+        for (uint k = 0; k < 8; ++k) {
+            const uint split = first + k * lanes;
+            each[k] = split < splits ? partials[output * splits + split] : anycl_neutral(&values);
+        }
+        ANYCL_UNROLL
+        for (uint k = 0; k < 8; ++k) total = anycl_combine(total, each[k]);
+    }
     total = anycl_merge_lanes(values, shared, total, lane, lanes, 1);
     if (lane == 0 && output < plan.outputs)
         anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output), total);

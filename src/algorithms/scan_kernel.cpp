@@ -198,7 +198,8 @@ Event ScanKernel::Implementation::run(std::span<const CustomArgument> arguments,
               .is_sequential = scan_.is_sequential,
               .after = call.after});
     const Array* written_last = bound.write_back();
-    return written_last ? written_last->events().back() : command->event;
+    return written_last ? written_last->events().back()
+                        : engine::event_for_user(engine::stream_of(bound.home), *command);
 }
 
 ScanKernel::ScanKernel(const KernelParameters& parameters, const CustomScan& scan,

@@ -99,6 +99,7 @@ Array::operator Argument() const {
 std::vector<Event> Array::events() const {
     Storage& storage = storage_of(*this);
     const auto lock = storage.commons().lock();
+    storage.commons().needs_events = true;
     return flushed_events(storage.history().writes());
 }
 
@@ -109,11 +110,14 @@ void Array::add_event(const Event& event) const {
 }
 
 void Array::finish() const {
-    const std::vector<Event> pending = events();
+    Storage& storage = storage_of(*this);
+    auto lock = storage.commons().lock();
+    const std::vector<Event> pending = flushed_events(storage.history().writes());
+    lock.unlock();
     if (pending.empty()) return;
     host.wait(pending);
-    const auto lock = storage_->commons().lock();
-    for (const Event& event : pending) storage_->history().forget_write(event);
+    lock.lock();
+    for (const Event& event : pending) storage.history().forget_write(event);
 }
 
 }  // namespace anycl

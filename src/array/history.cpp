@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "array/site.hpp"
-
 namespace anycl::engine {
 namespace {
 
@@ -11,7 +9,7 @@ namespace {
 constexpr std::size_t crowded = 16;
 
 bool is_complete(const std::shared_ptr<const Command>& command) {
-    return command->event.status() == CL_COMPLETE;
+    return command->is_known_complete();
 }
 
 /// Tidies at every doubling, so that a backlog of commands costs linear time.
@@ -23,10 +21,15 @@ void append(Commands& commands, const std::shared_ptr<const Command>& command) {
 
 }  // namespace
 
-void History::find_hazards(const Stream& stream, Access access, Commands& hazards) const {
+const Event& Command::event() const {
+    if (!event_) event_ = timeline_->queue.marker();
+    return event_;
+}
+
+void History::find_hazards(const Timeline& timeline, Access access, Commands& hazards) const {
     const auto add = [&](const Commands& commands) {
         for (const auto& command : commands) {
-            if (command->ordered_by != &stream) hazards.push_back(command);
+            if (!command->precedes_all_on(&timeline)) hazards.push_back(command);
         }
     };
     add(writes_);
@@ -35,7 +38,7 @@ void History::find_hazards(const Stream& stream, Access access, Commands& hazard
 
 void History::record(const std::shared_ptr<const Command>& command, Access access) {
     const auto is_earlier_in_order = [&](const std::shared_ptr<const Command>& other) {
-        return other->ordered_by && other->ordered_by == command->ordered_by;
+        return other->precedes_all_on(command->timeline());
     };
     is_inherited_ = false;
     if (access == Access::read) {
@@ -51,18 +54,18 @@ void History::record(const std::shared_ptr<const Command>& command, Access acces
 }
 
 void History::add_foreign(const Event& event) {
-    const auto has_event = [&](const auto& command) { return command->event == event; };
+    const auto has_event = [&](const auto& command) { return command->has_event(event); };
     if (std::ranges::none_of(writes_, has_event))
-        append(writes_, std::make_shared<const Command>(Command{event}));
+        append(writes_, std::make_shared<const Command>(event, nullptr));
 }
 
 void History::forget_write(const Event& event) {
-    std::erase_if(writes_, [&](const auto& command) { return command->event == event; });
+    std::erase_if(writes_, [&](const auto& command) { return command->has_event(event); });
 }
 
-bool History::is_settled_for(const Stream* stream) const {
+bool History::is_settled_for(const Timeline* timeline) const {
     const auto is_settled = [&](const std::shared_ptr<const Command>& command) {
-        return (stream && command->ordered_by == stream) || is_complete(command);
+        return command->precedes_all_on(timeline) || is_complete(command);
     };
     return std::ranges::all_of(writes_, is_settled) && std::ranges::all_of(reads_, is_settled);
 }
@@ -76,8 +79,8 @@ void History::hand_over() {
 std::vector<Event> flushed_events(const Commands& commands) {
     std::vector<Event> events;
     for (const auto& command : commands) {
-        if (const auto stream = command->stream.lock()) stream->queue().flush();
-        events.push_back(command->event);
+        events.push_back(command->event());
+        if (const Timeline* timeline = command->timeline()) timeline->queue.flush();
     }
     return events;
 }

@@ -4,19 +4,37 @@
 #include <memory>
 #include <vector>
 
-#include <anycl/event.hpp>
+#include <anycl/queue.hpp>
 
 namespace anycl::engine {
 
-class Stream;
+/// A queue, as far as its commands need it after their stream has gone.
+struct Timeline {
+    Queue queue;
+    bool is_in_order = true;
+};
 
 /// An enqueued command. Sharing it is cheaper than retaining its event.
-struct Command {
-    Event event;
-    /// Empty for a command that the user enqueued.
-    std::weak_ptr<const Stream> stream;
-    /// The same, if it runs its commands in order. It is compared and never followed.
-    const Stream* ordered_by = nullptr;
+class Command {
+public:
+    /// Without a timeline it is the user's. Without an event its timeline is in order.
+    Command(Event event, std::shared_ptr<const Timeline> timeline)
+        : event_(std::move(event)), timeline_(std::move(timeline)) {}
+
+    /// For a command that was launched without one, a marker stands in, which also waits for all
+    /// that was enqueued since. It needs the context's mutex then.
+    const Event& event() const;
+    bool has_event(const Event& event) const { return event_ == event; }
+    bool is_known_complete() const { return event_ && event_.status() == CL_COMPLETE; }
+    /// Whether later commands of `timeline` follow it by themselves.
+    bool precedes_all_on(const Timeline* timeline) const {
+        return timeline && timeline->is_in_order && timeline == timeline_.get();
+    }
+    const Timeline* timeline() const { return timeline_.get(); }
+
+private:
+    mutable Event event_;
+    std::shared_ptr<const Timeline> timeline_;
 };
 using Commands = std::vector<std::shared_ptr<const Command>>;
 
@@ -25,9 +43,9 @@ enum class Access { read, write };
 /// The context's mutex guards it.
 class History {
 public:
-    /// Adds the commands that an access from `stream` must wait for, and that its order does not
+    /// Adds the commands that an access from `timeline` must wait for, and that its order does not
     /// already cover.
-    void find_hazards(const Stream& stream, Access access, Commands& hazards) const;
+    void find_hazards(const Timeline& timeline, Access access, Commands& hazards) const;
     /// `command` has waited for the hazards.
     void record(const std::shared_ptr<const Command>& command, Access access);
     /// For a command that is not known to have waited for anything.
@@ -36,8 +54,8 @@ public:
     const Commands& writes() const { return writes_; }
     void forget_write(const Event& event);
 
-    /// Whether `stream` may overwrite the memory without waiting for another.
-    bool is_settled_for(const Stream* stream) const;
+    /// Whether `timeline` may overwrite the memory without waiting for another.
+    bool is_settled_for(const Timeline* timeline) const;
     /// For memory that gets a new owner, to whom the old writes are no more than uses.
     void hand_over();
     /// Whether all commands so far were an earlier owner's.

@@ -124,11 +124,16 @@ std::shared_ptr<const Built> Site::build(ProgramKey key, const Source& source) {
     return programs_.try_emplace(key, std::move(built)).first->second;
 }
 
-Stream::Stream(Queue queue, std::shared_ptr<Site> site)
-    : queue_(std::move(queue)),
-      site_(std::move(site)),
-      is_in_order_((queue_.info<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ==
-                   0) {}
+Stream::Stream(const Queue& queue, std::shared_ptr<Site> site) : site_(std::move(site)) {
+    const auto properties = queue.info<CL_QUEUE_PROPERTIES>();
+    timeline_ = std::make_shared<const Timeline>(
+        Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0});
+    Commons& commons = *site_->commons;
+    const auto lock = commons.lock();
+    // Events also order a queue that is out of order, and carry the times of one that profiles.
+    commons.needs_events |= commons.has_stream || properties != 0 || !traits().is_gpu_shaped;
+    commons.has_stream = true;
+}
 
 std::shared_ptr<const Stream> Stream::of(const Queue& queue) {
     Registry& registry = Registry::instance();

@@ -31,6 +31,10 @@ public:
     /// Recursive, as a driver may run the user's callback inside an enqueue.
     std::recursive_mutex mutex;
     Pool pool;
+    /// An event adds a third to the cost of a launch on a GPU. So kernels go without, until a
+    /// second queue appears or somebody asks for one.
+    bool needs_events = false;
+    bool has_stream = false;
 };
 
 /// Names a program without its source. `family` tells the generators apart, by name_of() or by a
@@ -102,20 +106,20 @@ private:
 };
 
 /// For a queue.
-class Stream : public std::enable_shared_from_this<Stream> {
+class Stream {
 public:
-    Stream(Queue queue, std::shared_ptr<Site> site);
+    Stream(const Queue& queue, std::shared_ptr<Site> site);
     static std::shared_ptr<const Stream> of(const Queue& queue);
 
-    const Queue& queue() const { return queue_; }
+    const Queue& queue() const { return timeline_->queue; }
     Site& site() const { return *site_; }
     const Traits& traits() const { return site_->traits; }
-    bool is_in_order() const { return is_in_order_; }
+    bool is_in_order() const { return timeline_->is_in_order; }
+    const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
 private:
-    Queue queue_;
+    std::shared_ptr<const Timeline> timeline_;
     std::shared_ptr<Site> site_;
-    bool is_in_order_;
 };
 
 /// What a Home refers to. A binding derives from it to add allocators.

@@ -12,6 +12,7 @@
 namespace anycl::engine {
 
 class Commons;
+class Stream;
 
 struct Block {
     /// Null for shared virtual memory, and for a size of zero.

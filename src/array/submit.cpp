@@ -17,15 +17,14 @@ Submission::Submission(const Stream& stream, std::span<const Use> uses,
                    "the arrays and the queue belong to different contexts; move the data through "
                    "the host");
         }
-        storage->history().find_hazards(stream, access, hazards);
+        storage->history().find_hazards(*stream.timeline(), access, hazards);
     }
     if (!hazards.empty()) wait_list_ = flushed_events(hazards);
     wait_list_.insert(wait_list_.end(), after.begin(), after.end());
 }
 
 std::shared_ptr<const Command> Submission::record(Event event) const {
-    auto command = std::make_shared<const Command>(Command{
-        std::move(event), stream_.weak_from_this(), stream_.is_in_order() ? &stream_ : nullptr});
+    auto command = std::make_shared<const Command>(std::move(event), stream_.timeline());
     for (const auto& [storage, access] : uses_) storage->history().record(command, access);
     return command;
 }
@@ -54,8 +53,19 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
         SmallList<Argument, most_arguments> list;
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
-        return kernel.launch(stream.queue(), Range(groups * group).local(group), list, wait_list);
+        const Range range = Range(groups * group).local(group);
+        if (stream.site().commons->needs_events)
+            return kernel.launch(stream.queue(), range, list, wait_list);
+        kernel.launch_without_event(stream.queue(), range, list, wait_list);
+        return Event();
     });
+}
+
+Event event_for_user(const Stream& stream, const Command& command) {
+    Commons& commons = *stream.site().commons;
+    const auto lock = commons.lock();
+    commons.needs_events = true;
+    return command.event();
 }
 
 Array scratch(const Home& home, std::int64_t count, DType dtype) {

@@ -78,6 +78,9 @@ inline std::shared_ptr<const Command> launch(const Stream& stream, const Kernel&
     return launch(stream, kernel, groups, group, std::span(arguments.begin(), arguments.size()));
 }
 
+/// The event of a launch, for a caller that hands it out.
+Event event_for_user(const Stream& stream, const Command& command);
+
 /// Pooled bytes for an algorithm's own use, whatever allocator the user has chosen.
 Array scratch(const Home& home, std::int64_t count, DType dtype);
 

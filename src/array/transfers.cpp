@@ -28,7 +28,7 @@ public:
         const std::size_t direct = is_staged ? first_page : size_;
         Event event = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
                           return enqueue(0, {data_, direct}, after);
-                      })->event;
+                      })->event();
         if (!blocking) return event;
         // Nothing may interrupt this, as the caller's memory is in use until its end.
         host.run_slow([&] {
@@ -63,14 +63,16 @@ private:
             const Submission submission(stream_, {&use_, 1});
             command = submission.record(enqueue(offset, memory, submission.wait_list()));
         }
-        command->event.wait();
+        command->event().wait();
     }
 
     void move_the_rest() const {
         const auto through = [&](std::size_t offset, HostMemory pinned) {
-            if (use_.access == Access::write) std::memcpy(pinned.data(), data_ + offset, pinned.size());
+            if (use_.access == Access::write)
+                std::memcpy(pinned.data(), data_ + offset, pinned.size());
             move_now(offset, pinned);
-            if (use_.access == Access::read) std::memcpy(data_ + offset, pinned.data(), pinned.size());
+            if (use_.access == Access::read)
+                std::memcpy(data_ + offset, pinned.data(), pinned.size());
         };
         if (!stream_.site().staging.run(stream_.queue(), first_page, size_, through))
             move_now(first_page, {data_ + first_page, size_ - first_page});
@@ -85,7 +87,8 @@ private:
 
 void require_size(const Array& array, std::size_t bytes) {
     if (std::cmp_equal(bytes, array.nbytes())) return;
-    refuse(Fault::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ", bytes);
+    refuse(Fault::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ",
+           bytes);
 }
 
 }  // namespace

@@ -15,8 +15,6 @@ struct Refinement {
 /// Later rows override earlier ones, so a vendor's row precedes those of its devices.
 constexpr Refinement refinements[] = {
     {[](const Traits& traits) { return traits.is_nvidia; },
-     [](Tuning& tuning) { tuning.reduce_groups = 16; }},
-    {[](const Traits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) {
          tuning.scan_group = 128;
          tuning.scan_bytes = 188;

@@ -67,12 +67,23 @@ Kernel::Kernel(cl_kernel raw, Ownership ownership) : Handle(raw, ownership) {
 Event Kernel::launch(const Queue& queue, const Range& range, std::span<const Argument> arguments,
                      WaitList after) const {
     const auto held = lock(raw());
+    set_all_unlocked(arguments);
+    return enqueue_unlocked(queue, range, after);
+}
+
+void Kernel::launch_without_event(const Queue& queue, const Range& range,
+                                  std::span<const Argument> arguments, WaitList after) const {
+    const auto held = lock(raw());
+    set_all_unlocked(arguments);
+    enqueue_unlocked(queue, range, after, false);
+}
+
+void Kernel::set_all_unlocked(std::span<const Argument> arguments) const {
     if (arguments.size() != parameters_.size()) {
         throw runtime::wrong_argument_count(*this, arguments.size());
     }
     for (cl_uint index = 0; index < arguments.size(); ++index)
         set_unlocked(index, arguments[index]);
-    return enqueue_unlocked(queue, range, after);
 }
 
 void Kernel::set_argument(cl_uint index, const Argument& argument) const {
@@ -102,7 +113,8 @@ void Kernel::set_unlocked(cl_uint index, const Argument& argument) const {
                                   is_svm ? "clSetKernelArgSVMPointer" : "clSetKernelArg", code);
 }
 
-Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList after) const {
+Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList after,
+                               bool wants_event) const {
     if (!dimensions_agree(range)) {
         throw runtime::launch_failure(*this, queue, range, CL_INVALID_WORK_DIMENSION);
     }
@@ -116,7 +128,7 @@ Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList 
     cl_event event = nullptr;
     const cl_int code = dispatch::calls.clEnqueueNDRangeKernel(
         queue.raw(), raw(), global.dimensions(), range.global_offset().data(), global.data(),
-        range.local_size().data(), after.size(), after.raw(), &event);
+        range.local_size().data(), after.size(), after.raw(), wants_event ? &event : nullptr);
     if (code != CL_SUCCESS) throw runtime::launch_failure(*this, queue, range, code);
     return {event, Ownership::adopt};
 }

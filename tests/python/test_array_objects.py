@@ -67,6 +67,20 @@ def test_memory_that_one_queue_still_uses_goes_to_no_other(context):
     assert (set(result.tolist()), set(other.tolist())) == ({2}, {9})
 
 
+def test_a_second_queue_waits_for_kernels_that_had_no_event(context, monkeypatch):
+    monkeypatch.setenv("ANYCL_KERNEL_SHAPE", "gpu")
+    first = cl.CommandQueue(cl.Context(context.devices))
+    a = cla.to_device(first, ONES)
+    (a + a).finish()
+    gate = cl.UserEvent(first.context)
+    cl.enqueue_barrier(first, [gate])
+    a += a
+    last = a.with_queue(cl.CommandQueue(first.context)) + a
+    last.queue.flush()
+    gate.set_status(cl.command_execution_status.COMPLETE)
+    assert (set(last.tolist()), len(a.events)) == ({4}, 2)
+
+
 def test_events_is_a_list_that_the_engine_heeds(queue):
     a = cla.to_device(queue, ONES)
     gate = cl.UserEvent(queue.context)
