@@ -121,46 +121,35 @@ ANYCL_INLINE void anycl_store(anycl_values values, anycl_cursor cursor) {
 }
 
 #if ANYCL_PACK > 1
-#define ANYCL_PACK_OF(type)       \
-    union {                       \
-        uint4 widest;             \
-        uint2 wide;               \
-        uint narrow;              \
-        ushort narrowest;         \
-        type element[ANYCL_PACK]; \
+// The alignment lets the compiler move a pack with one instruction.
+#define ANYCL_PACK_OF(slot, type, size)                                                    \
+    struct __attribute__((aligned(ANYCL_HAS(ANYCL_UNIT, slot) ? size * ANYCL_PACK : 1))) { \
+        type element[ANYCL_PACK];                                                          \
     }
-// The conditions are constant, so each array gets one instruction of its pack's width.
-#define ANYCL_BY_WIDTH(size, ACTION)                         \
-    if (size * ANYCL_PACK == 16) ACTION(uint4, pack.widest); \
-    if (size * ANYCL_PACK == 8) ACTION(uint2, pack.wide);    \
-    if (size * ANYCL_PACK == 4) ACTION(uint, pack.narrow);   \
-    if (size * ANYCL_PACK == 2) ACTION(ushort, pack.narrowest);
+#define ANYCL_DECLARE_PACK(slot, type, name, size) \
+    typedef ANYCL_PACK_OF(slot, type, size) anycl_pack##slot;
+ANYCL_WALKED(ANYCL_DECLARE_PACK)
 
 ANYCL_INLINE void anycl_load_pack(anycl_values* each, anycl_values values, anycl_cursor cursor) {
     ANYCL_UNROLL
     for (int k = 0; k < ANYCL_PACK; ++k) each[k] = values;
-#define ANYCL_FETCH(vector, member) member = *(global vector*)at
-#define ANYCL_LOAD_PACK(slot, type, name, size)                                  \
-    {                                                                            \
-        global char* at = cursor.at[slot];                                       \
-        ANYCL_PACK_OF(type) pack;                                                \
-        if (ANYCL_HAS(ANYCL_UNIT, slot)) {                                       \
-            ANYCL_BY_WIDTH(size, ANYCL_FETCH)                                    \
-        }                                                                        \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) each[k].member##slot = \
-            ANYCL_HAS(ANYCL_UNIT, slot) ? pack.element[k] : *(global type*)at;   \
+#define ANYCL_LOAD_PACK(slot, type, name, size)                                                   \
+    if (ANYCL_HAS(ANYCL_UNIT, slot)) {                                                            \
+        const anycl_pack##slot pack = *(global anycl_pack##slot*)cursor.at[slot];                 \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) each[k].member##slot = pack.element[k]; \
+    } else {                                                                                      \
+        const type only = *(global type*)cursor.at[slot];                                         \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) each[k].member##slot = only;            \
     }
     ANYCL_LOADED(ANYCL_LOAD_PACK)
 }
 
 ANYCL_INLINE void anycl_store_pack(const anycl_values* each, anycl_cursor cursor){
-#define ANYCL_PUT(vector, member) *(global vector*)at = member
 #define ANYCL_STORE_PACK(slot, type, name, size)                                                  \
     {                                                                                             \
-        global char* at = cursor.at[slot];                                                        \
-        ANYCL_PACK_OF(type) pack;                                                                 \
+        anycl_pack##slot pack;                                                                    \
         ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) pack.element[k] = each[k].member##slot; \
-        ANYCL_BY_WIDTH(size, ANYCL_PUT)                                                           \
+        *(global anycl_pack##slot*)cursor.at[slot] = pack;                                        \
     }
     ANYCL_STORED(ANYCL_STORE_PACK)}
 #endif
