@@ -16,4 +16,4 @@ anycl_embed(anycl_algorithms
     tiled_product.cl tiled_product_cpu.cl tiled_product_gpu.cl
     sort/keys.cl sort/network.cl sort/order.cl sort/radix_cpu.cl sort/radix_gpu.cl sort/rows_cpu.cl
     sort/sweep.cl sort/tally.cl sort/tile.cl
-    reduce.cl reduce_cpu.cl reduce_gpu.cl)
+    reduce.cl reduce_cpu.cl reduce_gpu.cl reduce_pick.cl)

@@ -38,7 +38,7 @@ Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64
         made.body(R"(
             const ulong wrapped = position < 0 ? position + size : position;
             offset = wrapped * stride;
-            if (wrapped >= size) atomic_or(faults, 1))");
+            if (wrapped >= size) *faults = 1)");
         made.name = "anycl_offsets";
     });
     const Home& home = positions.home();

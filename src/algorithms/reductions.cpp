@@ -8,6 +8,10 @@ namespace {
 
 using text::concat;
 
+constexpr std::string_view pick_source =
+#include "reduce_pick.cl.inc"
+    ;
+
 constexpr const char* fold_names[] = {"sum",    "prod", "min", "max", "argmin",
                                       "argmax", "any",  "all", "mean"};
 
@@ -97,14 +101,9 @@ Reduction Folding::choice_of_position(Recipe& recipe, Formula& formula,
     const std::string beats =
         formula.function(fold_ == Fold::argmin ? Operation::less : Operation::greater, total_);
     const std::string is_nan = formula.function(Operation::isnan, total_);
-    recipe.declare(
-        concat("typedef struct { ", device_type(total_), " value; long at; } anycl_pick;\n"));
-    const auto wins = [&](const char* one, const char* other) {
-        return concat('(', beats, '(', one, ".value, ", other, ".value) | (", is_nan, '(', one,
-                      ".value) > ", is_nan, '(', other, ".value)))");
-    };
-    return {"anycl_pick", concat('{', neutral(), ", LONG_MAX}"),
-            concat(wins("a", "b"), " | (!", wins("b", "a"), " & (a.at < b.at)) ? a : b"),
+    recipe.declare(concat("#define ANYCL_VALUE ", device_type(total_), "\n#define ANYCL_BEATS ",
+                          beats, "\n#define ANYCL_IS_NAN ", is_nan, '\n', pick_source));
+    return {"anycl_pick", concat('{', neutral(), ", LONG_MAX}"), "anycl_better(a, b)",
             concat("anycl_result.value = ", value, "; anycl_result.at = i"), "result = a.at"};
 }
 

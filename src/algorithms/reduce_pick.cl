@@ -1,0 +1,18 @@
+// The partial result of an argmin or argmax.
+
+typedef struct {
+    ANYCL_VALUE value;
+    long at;
+} anycl_pick;
+
+// A NaN beats any number, and of equals the earlier wins, so the order of combining is free.
+ANYCL_FUNCTION anycl_pick anycl_better(anycl_pick a, anycl_pick b) {
+    const int a_wins =
+        ANYCL_BEATS(a.value, b.value) | (ANYCL_IS_NAN(a.value) > ANYCL_IS_NAN(b.value));
+    const int b_wins =
+        ANYCL_BEATS(b.value, a.value) | (ANYCL_IS_NAN(b.value) > ANYCL_IS_NAN(a.value));
+    const int takes_b = b_wins | (!a_wins & (b.at < a.at));
+    a.value = takes_b ? b.value : a.value;
+    a.at = takes_b ? b.at : a.at;
+    return a;
+}
