@@ -27,6 +27,12 @@ constexpr Refinement refinements[] = {
          tuning.sort_heavy_items = 18;
          tuning.sort_sweeps = true;
      }},
+    // It silently ends a work-item's loops after 65535 rounds in all.
+    {[](const Traits& traits) { return traits.name.starts_with("llvmpipe"); },
+     [](Tuning& tuning) {
+         tuning.shortest_run = 1 << 12;
+         tuning.runs_per_core = 1 << 20;
+     }},
 };
 
 }  // namespace
