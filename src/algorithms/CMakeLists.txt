@@ -5,7 +5,7 @@ anycl_module(algorithms
         linear_algebra.cpp tiled_product.cpp
         random.cpp
         reduce.cpp reductions.cpp
-        scan.cpp scan_kernel.cpp scans.cpp
+        scan.cpp scan_kernel.cpp scan_uses.cpp scans.cpp
         sort/histogram.cpp sort/order.cpp sort/programs.cpp sort/sort.cpp sort/sorting.cpp
         sort/tally.cpp
     USES array)

@@ -40,10 +40,11 @@ bool passes_trial(Site& site, GroupVersion version) {
     const std::int64_t group = std::min<std::int64_t>(site.traits.largest_group, 128);
     std::vector<cl_uint> is_right(static_cast<std::size_t>(group));
     try {
-        const auto built = site.program({name_of("group trial"), std::uint64_t(version)}, [&] {
-            return in_version({std::string(group_trial_source), {"anycl_group_trial"}}, site.device,
-                              version, group);
-        });
+        const auto built =
+            site.program({name_of("group trial"), static_cast<std::uint64_t>(version)}, [&] {
+                return in_version({std::string(group_trial_source), {"anycl_group_trial"}},
+                                  site.device, version, group);
+            });
         host.run_slow([&] {
             const Queue queue(site.commons->context, site.device);
             const Buffer verdicts(site.commons->context, is_right.size() * sizeof(cl_uint));

@@ -49,9 +49,8 @@ ANYCL_INLINE anycl_term anycl_combine_terms(const anycl_values* anycl_all, anycl
 
 ANYCL_INLINE anycl_total anycl_combine(const anycl_values* values, anycl_total a, anycl_total b) {
 #if ANYCL_FLAGGED
-    if (!ANYCL_HAS_NEUTRAL && (a.flags & anycl_is_empty)) return b;
-    if (!ANYCL_HAS_NEUTRAL && (b.flags & anycl_is_empty)) return a;
-    b.value = anycl_combine_terms(values, a.value, b.value, b.flags & anycl_has_start);
+    if (ANYCL_HAS_NEUTRAL || !(a.flags & anycl_is_empty))
+        b.value = anycl_combine_terms(values, a.value, b.value, b.flags & anycl_has_start);
     b.flags |= a.flags & anycl_has_start;
 #else
     b.value = anycl_combine_terms(values, a.value, b.value, false);

@@ -2,57 +2,12 @@
 
 #include "algorithms/custom.hpp"
 #include "algorithms/scan.hpp"
-#include "algorithms/user_code.hpp"
+#include "algorithms/scan_uses.hpp"
 #include "array/errors.hpp"
-#include "array/layout.hpp"
 
 namespace anycl {
 namespace engine {
-
-/// What a scan's code does with an array.
-struct ScanUse {
-    bool feeds_input = false;
-    bool is_written = false;
-    /// Whether the input, and the output, touch no other element than `i`.
-    bool input_is_local = false;
-    bool output_is_local = false;
-};
-
-/// How outputs can change inputs.
-enum class Interference { none, in_place, any };
-
 namespace {
-
-bool input_has_effects(const CustomScan& scan) {
-    const std::string code = text::concat("a = (", scan.input, "\n, ", scan.starts_segment, "\n)");
-    return !UserCode(code).is_one_assignment() || text::contains(code, "atom_") ||
-           text::contains(code, "atomic_");
-}
-
-std::vector<ScanUse> scan_uses(const KernelParameters& parameters, const CustomScan& scan,
-                               const KernelOptions& options) {
-    const UserCode input(
-        text::concat(scan.before_input, "\n;(", scan.input, "\n);(", scan.starts_segment, "\n)"));
-    const UserCode output(scan.output);
-    const UserCode preamble(options.preamble);
-    const bool has_macros = preamble.mentions("define");
-    const bool has_effects = input_has_effects(scan);
-    std::vector<ScanUse> uses;
-    for (const KernelParameter& parameter : parameters) {
-        const std::string& name = parameter.name;
-        // A macro can name an array, or assign to an element that it is given.
-        const bool is_hidden = has_macros && preamble.mentions(name);
-        const auto flow = output.use_of_element(name);
-        const bool is_only_read = flow == Flow::in && !(has_macros && output.may_be_costly());
-        const bool may_be_written = is_hidden || (output.mentions(name) && !is_only_read) ||
-                                    (has_effects && input.mentions(name));
-        uses.push_back({.feeds_input = parameter.is_array && (is_hidden || input.mentions(name)),
-                        .is_written = parameter.is_array && !parameter.is_const && may_be_written,
-                        .input_is_local = !is_hidden && input.use_of_element(name),
-                        .output_is_local = !is_hidden && flow});
-    }
-    return uses;
-}
 
 KernelParameters with_constness(KernelParameters parameters, const std::vector<ScanUse>& uses) {
     for (std::size_t i = 0; i < uses.size(); ++i) parameters[i].is_const = !uses[i].is_written;
@@ -69,8 +24,6 @@ public:
     Event run(std::span<const CustomArgument> arguments, const CustomCall& call) const;
 
 private:
-    engine::Interference interference(std::span<const engine::Binding> bindings) const;
-
     CustomScan scan_;
     std::vector<engine::ScanUse> uses_;
     engine::Custom custom_;
@@ -103,11 +56,14 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
               .combine = scan.combine,
               .output = scan.output,
               .index = index};
-    if (scan.neutral.empty()) {
+    if (scan.neutral.empty() && scan.dtype.kind() <= Kind::real) {
+        code.neutral = "0";
+    } else if (scan.neutral.empty()) {
         code.neutral = "anycl_zero()";
+        // As a later member, a value of any type can be zeroed without naming its parts.
         direct_.declare(concat("\nANYCL_FUNCTION ", type,
-                               " anycl_zero(void) { union { uchar bytes[sizeof(", type, ")]; ",
-                               type, " value; } zero = {{0}}; return zero.value; }\n"));
+                               " anycl_zero(void) { struct { int first; ", type,
+                               " value; } zero = {0}; return zero.value; }\n"));
     }
     if (!scan.starts_segment.empty() &&
         !text::contains(scan.combine + options.preamble, "across_seg_boundary"))
@@ -136,29 +92,6 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
     staged_.seal();
 }
 
-engine::Interference ScanKernel::Implementation::interference(
-    std::span<const engine::Binding> bindings) const {
-    using namespace engine;
-    if (has_effects_) return Interference::any;
-    Interference worst = Interference::none;
-    for (std::size_t in = 0; in < uses_.size(); ++in) {
-        for (std::size_t out = 0; out < uses_.size() && uses_[in].feeds_input; ++out) {
-            const Array* read = bindings[in].array;
-            const Array* written = bindings[out].array;
-            // Of a bare buffer nothing is known.
-            const bool are_arrays = read && written;
-            if (!uses_[out].is_written || (are_arrays && !may_overlap(*read, *written))) continue;
-            const bool are_same =
-                in == out || (are_arrays && coincide(*read, *written) &&
-                              direct_.parameters[in].type == direct_.parameters[out].type);
-            if (!are_same || !uses_[in].input_is_local || !uses_[out].output_is_local)
-                return Interference::any;
-            worst = Interference::in_place;
-        }
-    }
-    return worst;
-}
-
 Event ScanKernel::Implementation::run(std::span<const CustomArgument> arguments,
                                       const CustomCall& call) const {
     using namespace engine;
@@ -174,7 +107,8 @@ Event ScanKernel::Implementation::run(std::span<const CustomArgument> arguments,
     const Scalar count = Scalar(bound.count).to(scan_.index);
     bound.bindings.push_back(count);
 
-    const Interference found = interference(bound.bindings);
+    const Interference found =
+        has_effects_ ? Interference::any : interference(uses_, direct_, bound.bindings);
     const bool is_segmented = !scan_.starts_segment.empty();
     Array inputs;
     Array flags;

@@ -80,8 +80,8 @@ TEST_P(Scans, FindsWhatIsNotZero) {
 TEST_P(Scans, CompressesRecordsInTheOrderOfAView) {
     using Record = std::array<short, 3>;
     const auto mask = random_values<std::uint8_t>(6000, 0, 1);
-    std::vector<Record> records;
-    for (short i = 0; i < 6000; ++i) records.push_back({i, 7, static_cast<short>(-i)});
+    std::vector<Record> records(6000);
+    for (short i = 0; i < 6000; ++i) records[i] = {i, 7, static_cast<short>(-i)};
     std::vector<Record> expected;
     for (int i = 0; i < 6000; ++i) {
         if (mask[i] != 0) expected.push_back(records[i % 100 * 60 + i / 100]);

@@ -168,3 +168,12 @@ def test_values_are_grouped_by_their_keys(queue):
 
 def test_cumsum_can_be_the_first_function_used(pocl_machine):
     assert pocl_machine.run("from anycl.array import cumsum; print(cumsum.__name__)") == "cumsum"
+
+
+def test_an_input_with_effects_runs_once(queue):
+    kernel = scan.GenericScanKernel(
+        queue.context, np.int32, "int *seen, int *sums", "++seen[i]", "a + b", "0", "sums[i] = item"
+    )
+    seen, sums = ca.zeros(queue, (2, 140001), np.int32)
+    kernel(seen, sums)
+    assert_same((seen, sums), (np.ones(140001, np.int32), np.arange(1, 140002, dtype=np.int32)))

@@ -61,7 +61,7 @@ class KeyValueSorter:
         allocator: Any = None,
         wait_for: WaitList = None,
     ) -> tuple[Array, Array, Event]:
-        """`starts`, `lists` and an event. Key `k` has the values `lists[starts[k]:starts[k + 1]]`."""
+        """`starts`, `lists` and an event. Key `k` has `lists[starts[k]:starts[k + 1]]`."""
         if keys.shape != values.shape:
             raise ValueError(f"the keys have the shape {keys.shape}, but the values {values.shape}")
         allocator = allocator or values.allocator

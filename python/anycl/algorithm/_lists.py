@@ -40,7 +40,7 @@ def _without_empty_lists(starts: Array, counts: Array, count: int) -> BuiltList:
     """`counts` has a zero before the count of the first object."""
     is_filled = counts != 0
     ends = _core.flatnonzero(is_filled)
-    kept = zeros(starts.queue, ends.size + 1, starts.dtype, allocator=starts.allocator)
+    kept = Array(starts.queue, ends.size + 1, starts.dtype, allocator=starts.allocator).fill(0)
     kept[1:] = starts[ends]
     before = _core.cumsum(is_filled, None, starts.dtype)
     return BuiltList(count, kept, None, ends.size, (ends - 1).astype(starts.dtype), before)
@@ -174,7 +174,7 @@ class ListOfListsBuilder:
         layouts = {}
         for name, of_objects, places, total in zip(counted, counts, starts, totals, strict=True):
             count = int(total.get())
-            if count > np.iinfo(index).max:
+            if count.bit_length() >= 8 * index.itemsize:
                 raise OverflowError(f"the list {name!r} has {count} entries, too many for {index}")
             layouts[name] = (
                 _without_empty_lists(places, of_objects, count)
