@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -37,9 +36,8 @@ std::vector<std::int64_t> order_of(const std::vector<Key>& keys, std::int64_t le
 template <typename Key>
 std::vector<Key> in_order(const std::vector<Key>& keys, std::int64_t length) {
     const auto order = order_of(keys, length);
-    std::vector<Key> sorted;
-    for (std::int64_t k = 0; k < std::ssize(keys); ++k)
-        sorted.push_back(keys[k - k % length + order[k]]);
+    std::vector<Key> sorted(keys.size());
+    for (std::int64_t k = 0; k < std::ssize(keys); ++k) sorted[k] = keys[k - k % length + order[k]];
     return sorted;
 }
 
@@ -57,7 +55,8 @@ TEST_P(Sorts, SortRowsOfEveryLength) {
 }
 
 TEST_P(Sorts, KeepEqualsInOrderWithNanLast) {
-    const double kinds[] = {0.0, -0.0, NAN, -NAN, INFINITY, -INFINITY, 5e-324, -5e-324, 1.5, -1e9};
+    const double nan = std::nan("");
+    const double kinds[] = {0.0, -0.0, nan, -nan, HUGE_VAL, -HUGE_VAL, 5e-324, -5e-324, 1.5, -1e9};
     for (const std::int64_t length : {50, 500, 66000}) {
         std::vector<double> keys;
         for (const int kind : random_values<int>(length, 0, 9)) keys.push_back(kinds[kind]);

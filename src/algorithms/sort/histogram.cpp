@@ -93,7 +93,7 @@ Array even_edges(const Array& array, const Binning& binning) {
     return result;
 }
 
-const Array& checked_edges(const Array& edges) {
+Array checked_edges(const Array& edges) {
     require_real(edges, "the edges");
     if (edges.ndim() != 1 || edges.size() < 1 || edges.size() > most_bins) {
         refuse(Fault::value, "the edges must be a vector of 1 to ", most_bins,
@@ -143,10 +143,9 @@ Array weigh(const Array& numbers, std::int64_t bins, const Array& weights) {
         totals.imag().assign(weigh(numbers, bins, weights.imag()));
         return totals;
     }
-    const bool has_float64 = stream_of(numbers.home()).traits().has_float64;
-    const DType total = !dtype.is_inexact() ? widened(dtype)
-                        : has_float64       ? DType::float64
-                                            : DType::float32;
+    const DType real =
+        stream_of(numbers.home()).traits().has_float64 ? DType::float64 : DType::float32;
+    const DType total = dtype.is_inexact() ? real : widened(dtype);
     return packed_as(tally(numbers, bins, packed_as(weights, total).ravel()), dtype);
 }
 

@@ -17,7 +17,7 @@ kernel void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
     for (; k + ANYCL_BATCH <= chunk.end; k += ANYCL_BATCH) {
         uint digits[ANYCL_BATCH];
         ANYCL_IN_BATCH digits[j] = anycl_digit(&pass, keys[k + j]);
-        ANYCL_IN_BATCH++ sets[j % 4][digits[j]];
+        ANYCL_IN_BATCH sets[j % 4][digits[j]] += 1;
     }
     for (; k < chunk.end; ++k) ++sets[0][anycl_digit(&pass, keys[k])];
     table += get_global_id(0) * ANYCL_BINS;
@@ -36,8 +36,8 @@ kernel void anycl_sort_starts(long chunks, global anycl_position* table) {
     }
 }
 
-// Keys gather in a line for each digit, and leave ANYCL_ITEMS at a time. Storing each at once would
-// take twice as long: 256 streams are too many for the caches and the prefetcher.
+// Keys gather in a line for each digit, and leave ANYCL_ITEMS at a time. Storing each at once is
+// much slower: 256 streams are too many for the caches and the prefetcher.
 typedef struct {
     anycl_key keys[ANYCL_BINS * ANYCL_ITEMS];
     anycl_value values[ANYCL_VALUE_SIZE ? ANYCL_BINS * ANYCL_ITEMS : 1];
