@@ -31,6 +31,8 @@ struct Stage {
 /// What a work-item adds up one after the other bounds the rounding error.
 constexpr std::int64_t longest_gpu_chain = 2048;
 constexpr std::int64_t shortest_gpu_chain = 16;
+/// ANYCL_CHAINS in reduce_gpu.cl.
+constexpr std::int64_t loads_in_flight = 4;
 constexpr std::int64_t longest_cpu_column = 1 << 14;
 /// It keeps the partial results under a hundredth of the input.
 constexpr std::int64_t shortest_split = 512;
@@ -51,7 +53,7 @@ Stage gpu_stage(std::int64_t outputs, std::int64_t lanes, std::int64_t splits, s
 Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t outputs,
                       std::int64_t count, bool along_rows) {
     const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
-    std::int64_t lanes = ceiling_power(divide_up(count, 4));
+    std::int64_t lanes = ceiling_power(divide_up(count, loads_in_flight));
     if (!along_rows) {
         // Lanes make up for too few outputs, but leave a warp's width of neighbours.
         lanes =
@@ -61,6 +63,9 @@ Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t out
     lanes = std::min(lanes, group);
     const std::int64_t tiles = divide_up(outputs, group / lanes);
     std::int64_t splits = std::min(wanted_groups / tiles, count / (lanes * shortest_gpu_chain));
+    // Whole rounds of loads leave no work-item a tail of single ones.
+    const std::int64_t rounds = divide_up(count, lanes * loads_in_flight);
+    if (splits > 1) splits = divide_up(rounds, divide_up(rounds, splits));
     splits = std::max(splits, divide_up(count, lanes * longest_gpu_chain));
     return gpu_stage(outputs, lanes,
                      std::max<std::int64_t>(std::min(splits, count / shortest_split), 1), group);

@@ -2,13 +2,20 @@
 // neighbouring memory: lanes of one output along rows, else different outputs.
 
 // Leaves each output's result with its first lane. A lane's neighbour is `spacing` items on.
+// Eight lanes merge at a time, as barriers are what this costs.
 ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_total* shared,
                                            anycl_total total, uint lane, uint lanes, uint spacing) {
     const uint item = get_local_id(0);
-    for (uint upper = lanes / 2; upper > 0; upper /= 2) {
-        if (lane >= upper && lane < 2 * upper) shared[item] = total;
+    while (lanes > 1) {
+        const uint left = max(lanes / 8, 1u);
+        if (lane >= left && lane < lanes) shared[item] = total;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (lane < upper) total = anycl_combine(total, shared[item + upper * spacing]);
+        ANYCL_UNROLL
+        for (uint k = 1; k < 8; ++k) {
+            if (lane < left && k * left < lanes)
+                total = anycl_combine(total, shared[item + k * left * spacing]);
+        }
+        lanes = left;
     }
     return total;
 }
