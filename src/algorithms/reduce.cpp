@@ -36,8 +36,6 @@ constexpr std::int64_t loads_in_flight = 4;
 constexpr std::int64_t longest_cpu_column = 1 << 14;
 /// It keeps the partial results under a hundredth of the input.
 constexpr std::int64_t shortest_split = 512;
-/// The neighbouring outputs that a CPU's work-item sums at once.
-constexpr std::int64_t cpu_tile_bytes = 4096;
 /// The work-items of a GPU that run together, and so should touch neighbouring memory.
 constexpr std::int64_t warp = 32;
 
@@ -111,12 +109,15 @@ std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
     walk.classify(along_rows ? last : kept - 1, traits.is_gpu_shaped && along_rows);
 
     const std::int64_t tile =
-        std::clamp<std::int64_t>(cpu_tile_bytes / reducing.total_size, 1, 1024);
+        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / reducing.total_size, 1, 4096);
     const std::int64_t widest_group = group_for(traits, reducing.total_size);
     const auto variant = walk.variant() | static_cast<std::uint64_t>(kept);
     const auto built = stream.site().program({recipe.id, variant}, [&] {
         Defines defines = walk.defines();
-        defines.insert(defines.end(), {{"KEPT", kept}, {"GROUP", widest_group}, {"TILE", tile}});
+        defines.insert(defines.end(), {{"KEPT", kept},
+                                       {"GROUP", widest_group},
+                                       {"TILE", tile},
+                                       {"IN_LANES", traits.tuning.reduce_in_lanes}});
         const auto shape = traits.is_gpu_shaped ? reduce_gpu_source : reduce_cpu_source;
         return source_of(recipe, traits, defines, text::concat(reduce_source, shape),
                          {"", "_merge"});

@@ -32,7 +32,7 @@ ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor ro
                                             const anycl_walk* walk, long first, long length) {
     anycl_total total = anycl_neutral(&values);
     long done = 0;
-    if (length >= ANYCL_LANES) {
+    if (ANYCL_IN_LANES && length >= ANYCL_LANES) {
         anycl_total lanes[ANYCL_LANES];
         for (int k = 0; k < ANYCL_LANES; ++k) lanes[k] = total;
         for (; done + ANYCL_LANES <= length; done += ANYCL_LANES) {

@@ -5,6 +5,13 @@ typedef struct {
     long at;
 } anycl_pick;
 
+ANYCL_FUNCTION anycl_pick anycl_pick_of(ANYCL_VALUE value, long at) {
+    anycl_pick pick;
+    pick.value = value;
+    pick.at = at;
+    return pick;
+}
+
 // A NaN beats any number, and of equals the earlier wins, so the order of combining is free.
 ANYCL_FUNCTION anycl_pick anycl_better(anycl_pick a, anycl_pick b) {
     const int a_wins =

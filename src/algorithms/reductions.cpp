@@ -103,8 +103,8 @@ Reduction Folding::choice_of_position(Recipe& recipe, Formula& formula,
     const std::string is_nan = formula.function(Operation::isnan, total_);
     recipe.declare(concat("#define ANYCL_VALUE ", device_type(total_), "\n#define ANYCL_BEATS ",
                           beats, "\n#define ANYCL_IS_NAN ", is_nan, '\n', pick_source));
-    return {"anycl_pick", concat('{', neutral(), ", LONG_MAX}"), "anycl_better(a, b)",
-            concat("anycl_result.value = ", value, "; anycl_result.at = i"), "result = a.at"};
+    return {"anycl_pick", concat("anycl_pick_of(", neutral(), ", LONG_MAX)"), "anycl_better(a, b)",
+            concat("anycl_result = anycl_pick_of(", value, ", i)"), "result = a.at"};
 }
 
 void Folding::describe(Recipe& recipe, Formula& formula, const Formula::Value& value) const {

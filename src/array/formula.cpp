@@ -52,9 +52,9 @@ DType result_of(Operation operation, DType operand) {
 }
 
 /// The narrowest real type that holds each of the operands, which are exact.
-DType real_for(std::span<const Typed> operands) {
+DType real_for(std::span<const Typed> operands, DType common) {
     DType real = DType::float16;
-    for (const auto& [dtype, is_weak] : operands) real = is_weak ? real : promote(real, dtype);
+    for (const auto& [dtype, is_weak] : operands) real = promote(real, is_weak ? common : dtype);
     return real;
 }
 
@@ -88,7 +88,7 @@ Loop loop_for(Operation operation, std::span<const Typed> operands, const Site& 
     DType dtype = common;
     if (dtype == DType::boolean && facts.expressions[0].empty()) dtype = DType::int8;
     if (dtype.is_integer() && facts.expressions[1].empty())
-        dtype = operation == Operation::divide ? DType::float64 : real_for(operands);
+        dtype = operation == Operation::divide ? DType::float64 : real_for(operands, common);
     if (facts.expressions[column_of(dtype)] == "!" ||
         (operation == Operation::nextafter && dtype == DType::float16)) {
         refuse(Fault::type, facts.name, " does not take ", common.name(),

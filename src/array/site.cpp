@@ -110,8 +110,10 @@ std::shared_ptr<const Built> Site::find(ProgramKey key) {
 std::shared_ptr<const Built> Site::build(ProgramKey key, const Source& source) {
     auto built = std::make_shared<Built>(Built{.largest_group = traits.largest_group});
     host.run_slow([&] {
+        // Some compilers count their warnings on standard error.
+        const std::string options = source.options + " -w";
         const Program program = Program::build_cached(
-            commons->context, text::concat(prelude, source.text), source.options, {device});
+            commons->context, text::concat(prelude, source.text), options, {device});
         for (const std::string& name : source.kernels) {
             const Kernel& kernel = built->kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);

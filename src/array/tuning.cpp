@@ -18,11 +18,7 @@ constexpr Refinement refinements[] = {
      [](Tuning& tuning) {
          tuning.scan_group = 128;
          tuning.scan_bytes = 188;
-     }},
-    {[](const Traits& traits) { return traits.is_nvidia; },
-     [](Tuning& tuning) { tuning.product_item_bytes = 64; }},
-    {[](const Traits& traits) { return traits.is_nvidia; },
-     [](Tuning& tuning) {
+         tuning.product_item_bytes = 64;
          tuning.sort_items = 28;
          tuning.sort_heavy_items = 18;
          tuning.sort_sweeps = true;
@@ -32,6 +28,9 @@ constexpr Refinement refinements[] = {
      [](Tuning& tuning) {
          tuning.shortest_run = 1 << 12;
          tuning.runs_per_core = 1 << 20;
+         tuning.reduce_tile_bytes = 1;
+         // Under rusticl 22 it loses all but one of 64-bit lanes.
+         tuning.reduce_in_lanes = false;
      }},
 };
 

@@ -55,6 +55,10 @@ struct Tuning {
     std::int64_t shortest_run = 1 << 15;
     /// On a CPU, the runs for each core. More than one evens out the cores' speeds.
     std::int64_t runs_per_core = 8;
+    /// On a CPU, whether a row is reduced in a vector of partial results.
+    bool reduce_in_lanes = true;
+    /// On a CPU, the bytes of the neighbouring outputs that a work-item reduces at once.
+    std::int64_t reduce_tile_bytes = 16384;
     /// On a CPU, the longest row that one work-item sorts alone.
     std::int64_t sort_row = 1 << 15;
     /// On a CPU, the keys of one digit that are stored together, and the room for all digits'

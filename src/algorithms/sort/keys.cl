@@ -18,6 +18,7 @@
 #define ANYCL_WORD_4 uint
 #define ANYCL_WORD_8 ulong
 typedef ANYCL_JOIN(ANYCL_WORD_, ANYCL_KEY_SIZE) anycl_key;
+typedef ANYCL_JOIN(ANYCL_JOIN(ANYCL_WORD_, ANYCL_KEY_SIZE), 8) anycl_key8;
 typedef ANYCL_JOIN(ANYCL_WORD_, ANYCL_VALUE_SIZE) anycl_value;
 #if ANYCL_WIDE
 typedef ulong anycl_position;

@@ -12,7 +12,10 @@ kernel void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
     const anycl_chunk chunk = anycl_chunk_of(&pass, get_global_id(0));
     keys += pass.first_key + chunk.row;
     // Four sets of counters, so that equal digits do not wait for each other's stores.
-    uint sets[4][ANYCL_BINS + 16] = {{0}};
+    uint sets[4][ANYCL_BINS + 16];
+    // An initialiser would crash Clover's compiler.
+    for (uint bin = 0; bin < ANYCL_BINS; ++bin)
+        sets[0][bin] = sets[1][bin] = sets[2][bin] = sets[3][bin] = 0;
     size_t k = chunk.first;
     for (; k + ANYCL_BATCH <= chunk.end; k += ANYCL_BATCH) {
         uint digits[ANYCL_BATCH];

@@ -5,19 +5,21 @@
 // A key's place is the number of keys before it. It vectorises, and has no branch to mispredict.
 ANYCL_STEP void anycl_sort_few(ANYCL_SORTED, long row) {
     const int length = pass.length;
-    anycl_key ranks[ANYCL_FEW];
-    uint places[ANYCL_FEW];
+    anycl_key ranks[ANYCL_FEW] __attribute__((aligned(64)));
+    uint places[ANYCL_FEW] __attribute__((aligned(32)));
     keys += pass.first_key + row;
     for (int k = 0; k < length; ++k) ranks[k] = anycl_rank(keys[k]) & pass.mask;
     for (int k = length; k % 8 != 0; ++k) ranks[k] = 0;
     for (int block = 0; block < length; block += 8) {
         const int8 positions = block + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
+        // Clover's compiler aborts on a vload8 from private memory.
+        const anycl_key8 mine = *(const anycl_key8*)(ranks + block);
         int8 before = 0;
         for (int k = 0; k < length; ++k) {
-            before -= convert_int8(vload8(0, ranks + block) > ranks[k]) |
-                      (convert_int8(vload8(0, ranks + block) == ranks[k]) & (positions > k));
+            before -=
+                convert_int8(mine > ranks[k]) | (convert_int8(mine == ranks[k]) & (positions > k));
         }
-        vstore8(as_uint8(before), 0, places + block);
+        *(int8*)(places + block) = before;
     }
     for (int k = 0; k < length; ++k) {
         keys_out[row + places[k]] = keys[k];
@@ -28,7 +30,11 @@ ANYCL_STEP void anycl_sort_few(ANYCL_SORTED, long row) {
 // A radix sort, back and forth between the output and this work-item's spare row.
 ANYCL_STEP void anycl_sort_row(ANYCL_SORTED, long row, global anycl_key* spare_keys,
                                global anycl_value* spare_values) {
-    uint counts[ANYCL_PASSES][ANYCL_BINS] = {{0}};
+    uint counts[ANYCL_PASSES][ANYCL_BINS];
+    // An initialiser would crash Clover's compiler.
+    for (uint round = 0; round < ANYCL_PASSES; ++round) {
+        for (uint bin = 0; bin < ANYCL_BINS; ++bin) counts[round][bin] = 0;
+    }
     global const anycl_key* from_keys = keys + pass.first_key + row;
     for (long k = 0; k < pass.length; ++k) {
         ANYCL_UNROLL
