@@ -165,6 +165,8 @@ def _shared(
 def _kind(operand: object) -> str:
     if isinstance(operand, MemoryObjectHolder):
         return "image" if isinstance(operand, Image) else "buffer"
+    if isinstance(operand, _core.Array):
+        raise TypeError("enqueue_copy got an Array; pass its `data`, or use its get() or set()")
     return "SVM" if isinstance(operand, SVMPointer) else "host memory"
 
 

@@ -31,6 +31,12 @@ def parse(arguments: Arguments) -> list[DtypedArgument]:
     return parsed
 
 
+def require_text(**snippets: object) -> None:
+    for name, snippet in snippets.items():
+        if not isinstance(snippet, str):
+            raise TypeError(f"`{name}` is OpenCL C in a str, but got {type(snippet).__name__}")
+
+
 def parameters_of(arguments: Iterable[DtypedArgument]) -> list[tuple[str, str, bool, Any]]:
     """As the compiled module takes them."""
     return [
@@ -58,5 +64,7 @@ def positions(
         return range(*given_slice.indices(first.size))
     if given_range is None:
         return None
+    if getattr(given_range, "stop", None) is None:
+        raise TypeError(f"a kernel's range is a slice with a stop, but got {given_range!r}")
     step = 1 if given_range.step is None else given_range.step
     return range(given_range.start or 0, given_range.stop, step)

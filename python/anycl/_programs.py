@@ -67,7 +67,11 @@ def _all_options(context: Context, options: Options) -> str:
 def compiler_output(text: str) -> None:
     """Warns of a successful build's log, and shows it if PYOPENCL_COMPILER_OUTPUT is on."""
     if not _is_on("PYOPENCL_COMPILER_OUTPUT"):
-        text = "the compiler had remarks; set PYOPENCL_COMPILER_OUTPUT=1 to see them"
+        # Programs that make errors of warnings exempt this one by PyOpenCL's wording.
+        text = (
+            "Non-empty compiler output encountered. "
+            "Set the environment variable PYOPENCL_COMPILER_OUTPUT=1 to see more."
+        )
     warn(_core.printable(text), CompilerWarning)
 
 

@@ -144,10 +144,13 @@ class OwnedSVM(SVMPointer):
         return CommandQueue.from_int_ptr(address) if address else None
 
     def release(self) -> None:
-        """Frees it after the commands of its queue or, if it is bound to none, at once."""
+        """Frees it after the commands of its queue or, if it is bound to none, at once.
+
+        Arrays in this memory keep it until they go.
+        """
         self._span("clSVMFree")
         self._is_released = True
-        self._allocation.free()
+        self._allocation = _core.Allocation()
 
     def enqueue_release(
         self, queue: CommandQueue | None = None, wait_for: WaitList = None

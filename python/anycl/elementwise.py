@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,9 +12,33 @@ from numpy.typing import DTypeLike
 from anycl import _core, _custom
 from anycl._devices import CommandQueue, Context
 from anycl._events import Event, WaitList
-from anycl._programs import Options, _all_options
-from anycl.tools._arguments import ScalarArg, VectorArg  # noqa: F401  Programs import them from here.
+from anycl._kernels import Kernel
+from anycl._programs import Options, Program, _all_options
+from anycl.tools._arguments import (
+    DtypedArgument,
+    ScalarArg,
+    VectorArg,  # noqa: F401  Programs import it from here.
+    get_arg_list_arg_types,
+    get_arg_offset_adjuster_code,
+    parse_arg_list,
+)
 from anycl.tools._templates import KernelTemplateBase, Pairs
+
+_PLAIN_KERNEL = """
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+{preamble}
+kernel void {name}({parameters}) {{
+{pointers}
+{loop} {{
+{statements}
+;}}
+}}
+"""
+_COUNT_LOOP = "for (long i = get_global_id(0); i < n; i += get_global_size(0))"
+_RANGE_LOOP = """for (long i = start + step * (long) get_global_id(0);
+     step > 0 ? i < stop : i > stop; i += step * (long) get_global_size(0))"""
 
 
 class ElementwiseKernel:
@@ -37,6 +61,7 @@ class ElementwiseKernel:
         after_loop: str = "",
         auto_preamble: bool = True,
     ) -> None:
+        _custom.require_text(operation=operation, name=name, preamble=preamble)
         self.context = context
         self.arguments = arguments
         self.operation = operation
@@ -48,6 +73,7 @@ class ElementwiseKernel:
             statements = f"{loop_prep};\ndo {{\n{statements}\n;}} while (0);\n{after_loop}"
         if auto_preamble:
             preamble = _custom.with_headers(preamble, (each.dtype for each in parsed))
+        self._parsed, self._statements, self._preamble = parsed, statements, preamble
         self._kernel = _core.ElementwiseKernel(
             _custom.parameters_of(parsed),
             statements,
@@ -56,16 +82,83 @@ class ElementwiseKernel:
             _all_options(context, options),
         )
 
+    def get_kernel(self, use_range: bool = False) -> tuple[Kernel, list[DtypedArgument]]:
+        """The operation as a plain Kernel for contiguous arrays, and its arguments.
+
+        These end in `n`, or with `use_range` in `start`, `stop` and `step`. Any global size serves.
+        """
+        bounds = ("start", "stop", "step") if use_range else ("n",)
+        arguments = parse_arg_list(self._parsed, with_offset=True)
+        arguments += [ScalarArg(np.int64, name) for name in bounds]
+        source = _PLAIN_KERNEL.format(
+            preamble=self._preamble,
+            name=self.name,
+            parameters=", ".join(each.declarator() for each in arguments),
+            pointers=get_arg_offset_adjuster_code(arguments),
+            loop=_RANGE_LOOP if use_range else _COUNT_LOOP,
+            statements=self._statements,
+        )
+        kernel = Kernel(Program(self.context, source).build(self.options), self.name)
+        kernel.set_arg_types(get_arg_list_arg_types(arguments))
+        return kernel, arguments
+
     def __call__(
         self,
         *args: Any,
         range: builtins.slice | None = None,
         slice: builtins.slice | None = None,
+        capture_as: str | TextIO | None = None,
         queue: CommandQueue | None = None,
         wait_for: WaitList = None,
     ) -> Event:
-        """`range` gives the values of `i`. So does `slice`, but in terms of the first array."""
-        return self._kernel.run(args, queue, _custom.positions(args, range, slice), wait_for)
+        """`range` gives the values of `i`. So does `slice`, but in terms of the first array.
+
+        `capture_as` is a file that gets a program which repeats the call.
+        """
+        positions = _custom.positions(args, range, slice)
+        if capture_as is not None:
+            self._capture(capture_as, args, positions, queue, wait_for)
+        return self._kernel.run(args, queue, positions, wait_for)
+
+    def _capture(
+        self,
+        file: str | TextIO,
+        args: Sequence[Any],
+        positions: range | None,
+        queue: CommandQueue | None,
+        wait_for: WaitList,
+    ) -> None:
+        arrays: list[Any] = [each for each in args if isinstance(each, _core.Array)]
+        if not arrays or not all(each.flags.forc for each in arrays):
+            raise ValueError("only a call with contiguous arrays can be captured")
+        first = arrays[0]
+        bounds = (
+            [first.size] if positions is None else [positions.start, positions.stop, positions.step]
+        )
+        after = [*(wait_for or ()), *(event for each in arrays for event in each.events)]
+        kernel, _ = self.get_kernel(positions is not None)
+        kernel.capture_call(
+            file, queue or first.queue, first.size, None, *args, *bounds, wait_for=after
+        )
+
+
+def get_elwise_kernel_and_types(
+    context: Context,
+    arguments: _custom.Arguments,
+    operation: str,
+    *,
+    use_range: bool = False,
+    **keywords: Any,
+) -> tuple[Kernel, list[DtypedArgument]]:
+    """`ElementwiseKernel(...).get_kernel(use_range)`."""
+    return ElementwiseKernel(context, arguments, operation, **keywords).get_kernel(use_range)
+
+
+def get_elwise_kernel(
+    context: Context, arguments: _custom.Arguments, operation: str, **keywords: Any
+) -> Kernel:
+    """The first of `get_elwise_kernel_and_types()`, as `array.elwise_kernel_runner` wants it."""
+    return get_elwise_kernel_and_types(context, arguments, operation, **keywords)[0]
 
 
 class ElementwiseTemplate(KernelTemplateBase):

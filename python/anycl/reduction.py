@@ -38,6 +38,7 @@ class ReductionKernel:
         options: Options = None,
         preamble: str = "",
     ) -> None:
+        _custom.require_text(reduce_expr=reduce_expr, name=name, preamble=preamble)
         self.dtype_out = np.dtype(dtype_out)
         parsed = _custom.parse([VectorArg(dtype_out, "in")] if arguments is None else arguments)
         self._kernel = _core.ReductionKernel(

@@ -71,6 +71,9 @@ class GenericScanKernelBase:
         preamble: str = "",
         devices: Sequence[Any] | None = None,
     ) -> None:
+        _custom.require_text(
+            input_expr=input_expr, scan_expr=scan_expr, output_statement=output_statement
+        )
         self.context = ctx
         self.devices = ctx.devices if devices is None else devices
         self.options = options

@@ -13,7 +13,8 @@ using Class = nb::class_<ArrayObject>;
 constexpr std::int64_t small_transfer = 1 << 20;
 
 void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType dtype, Order order,
-                nb::handle data, std::int64_t offset, const std::optional<Strides>& strides) {
+                nb::handle data, nb::handle start, const std::optional<Strides>& strides) {
+    const auto offset = convert<std::int64_t>(start);
     if (data.is_none() && !strides && offset == 0) {
         new (self) ArrayObject{Array(home, shape, dtype, order)};
         return;
@@ -28,11 +29,22 @@ void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType d
     new (self) ArrayObject{Array(home, std::move(storage), shape, dtype, offset, steps)};
 }
 
+/// Waits for what would hold a transfer up, such as a kernel that got only the array's buffer.
+void wait_for_turn(const Array& array) {
+    const Queue& queue = array.queue();
+    if ((queue.info<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
+        const Event marker = queue.marker();
+        queue.flush();
+        wait_for_events({marker});
+    }
+    array.finish();
+}
+
 /// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work.
 template <typename Move>
 Address transfer(const Array& array, nb::handle host, bool blocking, const Move& move) {
     if (blocking && array.nbytes() > small_transfer) {
-        array.finish();
+        wait_for_turn(array);
         return hand_over(move(true));
     }
     Event event = move(false);

@@ -140,7 +140,10 @@ DType convert<DType>(nb::handle object) {
 
 template <>
 Dims convert<Dims>(nb::handle object) {
-    const bool is_number = PyLong_Check(object.ptr()) || !PySequence_Check(object.ptr());
+    // An array without dimensions claims to be a sequence.
+    const bool is_number = !PyTuple_Check(object.ptr()) &&
+                           (!PySequence_Check(object.ptr()) ||
+                            nb::getattr(object, "ndim", nb::none()).equal(nb::int_(0)));
     if (is_number) return convert<std::int64_t>(object);
     Dims dims;
     for (const nb::handle item : object) dims.push_back(convert<std::int64_t>(item));

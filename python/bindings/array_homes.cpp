@@ -7,10 +7,11 @@
 namespace anycl::python {
 namespace {
 
-/// A reference that any thread may drop.
-std::shared_ptr<void> shared_reference(nb::handle object) {
-    return {object.inc_ref().ptr(), [](void* kept) {
+/// A reference that any thread may drop. It keeps `companion` alive too.
+std::shared_ptr<void> shared_reference(nb::handle object, nb::handle companion = {}) {
+    return {object.inc_ref().ptr(), [companion = companion.inc_ref()](void* kept) {
                 const nb::gil_scoped_acquire held;
+                companion.dec_ref();
                 Py_DECREF(static_cast<PyObject*>(kept));
             }};
 }
@@ -49,6 +50,8 @@ PythonPlace::~PythonPlace() {
 std::shared_ptr<engine::Storage> PythonPlace::allocate(std::int64_t size) const {
     if (allocator_.is_none() || size == 0) return Place::allocate(size);
     const nb::object data = allocator_(size);
+    // reikna's temporary arrays get 0 from their allocator, and their memory later.
+    if (PyLong_Check(data.ptr())) return Place::allocate(size);
     auto storage = adopt(data);
     if (storage->size() < size)
         throw nb::value_error("the allocator gave fewer bytes than it was asked for");
@@ -59,7 +62,11 @@ std::shared_ptr<engine::Storage> PythonPlace::allocate(std::int64_t size) const 
 
 std::shared_ptr<engine::Storage> PythonPlace::adopt(nb::handle data) const {
     engine::Block block;
+    nb::object allocation;
     if (const auto* svm = peek<SvmPointer>(data)) {
+        if (svm->is_released) throw nb::value_error("the shared virtual memory was released");
+        // Like a buffer, it must survive a release() for as long as arrays use it.
+        allocation = nb::getattr(data, "_allocation", nb::none());
         block.svm = at<void*>(svm->address);
         block.size = static_cast<std::int64_t>(svm->size);
     } else if (!data.is_none()) {
@@ -68,7 +75,8 @@ std::shared_ptr<engine::Storage> PythonPlace::adopt(nb::handle data) const {
         if (block.buffer.info<CL_MEM_CONTEXT>() != commons()->context.raw())
             throw nb::value_error("the buffer and the queue belong to different contexts");
     }
-    return std::make_shared<engine::Storage>(commons(), std::move(block), shared_reference(data));
+    return std::make_shared<engine::Storage>(commons(), std::move(block),
+                                             shared_reference(data, allocation));
 }
 
 nb::object base_data_of(const Array& array) {

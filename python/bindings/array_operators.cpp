@@ -129,8 +129,10 @@ int set_slot(PyObject* self, PyObject* subscript, PyObject* value) noexcept {
                 .attr("_field")(nb::handle(subscript))
                 .attr("__setitem__")(nb::ellipsis(), nb::handle(value));
         const Array& array = array_of(self);
-        const bool is_ready = peek<ArrayObject>(value) ||
-                              (array.dtype().code() != DType::record && plain_operand(value));
+        // NumPy decides what becomes of a complex number.
+        const bool is_ready =
+            peek<ArrayObject>(value) || (array.dtype().code() != DType::record &&
+                                         !PyComplex_CheckExact(value) && plain_operand(value));
         const nb::object ready = is_ready
                                      ? nb::borrow(value)
                                      : nb::module_::import_("anycl.array._host")

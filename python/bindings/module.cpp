@@ -28,8 +28,10 @@ nb::handle from_package(const char* module, const char* name) {
 }
 
 void refuse_type(const char* expected, nb::handle given) {
-    PyErr_Format(PyExc_TypeError, "expected %s, but got %s", expected,
-                 given.is_none() ? "None" : Py_TYPE(given.ptr())->tp_name);
+    const bool is_blank = nb::inst_check(given) && !nb::inst_ready(given);
+    PyErr_Format(PyExc_TypeError, "expected %s, but got %s%s", expected,
+                 given.is_none() ? "None" : Py_TYPE(given.ptr())->tp_name,
+                 is_blank ? ", whose base class's __init__() has not run" : "");
     throw nb::python_error();
 }
 

@@ -15,6 +15,7 @@ struct SharedPool {
 
 void bind_allocations(nb::module_& module) {
     nb::class_<Allocation>(module, "Allocation")
+        .def(nb::init<>())
         .def_prop_ro("buffer",
                      [](const Allocation& self) { return address_of(self.buffer().raw()); })
         .def_prop_ro("svm", [](const Allocation& self) { return address_of(self.svm()); })

@@ -110,9 +110,14 @@ Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
 Scalar Array::item() const {
     if (size_ != 1) refuse(Fault::value, "an array of ", size_, " elements is no single number");
     if (dtype_.kind() == DType::Kind::record) refuse(Fault::type, dtype_.name(), " is no number");
-    std::array<std::byte, sizeof(std::complex<double>)> bytes{};
-    read({bytes.data(), static_cast<std::size_t>(nbytes())});
-    return {dtype_, bytes.data()};
+    auto bytes = std::make_unique<std::array<std::byte, sizeof(std::complex<double>)>>();
+    const Event event = read({bytes->data(), static_cast<std::size_t>(nbytes())}, Order::c, false);
+    // If the wait is interrupted, the driver still needs the bytes.
+    auto* lent = bytes.release();
+    queue().flush();
+    host.wait({event});
+    bytes.reset(lent);
+    return {dtype_, bytes->data()};
 }
 
 }  // namespace anycl

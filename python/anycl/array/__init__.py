@@ -11,6 +11,7 @@ import typing as _typing
 
 import numpy as _np
 
+from anycl.array._array import SAME_QUEUE as _SAME_QUEUE
 from anycl.array._array import Array
 from anycl.array._creation import (
     arange,
@@ -66,6 +67,8 @@ from anycl.array._totals import (
 )
 
 empty = Array
+#: PyOpenCL's defaults for a queue, which subclasses repeat in their own signatures.
+_copy_queue = _same_as_transfer = _SAME_QUEUE
 
 #: By name, the modules of what is imported at its first use.
 _LATE = {"cumsum": "_scans", "from_dlpack": "_dlpack"}

@@ -66,7 +66,9 @@ class Array(NumpyMethods):
         _context: Context | None = None,
         _queue: CommandQueue | None = None,
     ) -> None:
-        owner = cq or _queue or _context or getattr(data, "context", None)
+        owner = cq if cq is not None else _queue or _context or getattr(data, "context", None)
+        if isinstance(data, int):  # reikna's mark for memory that it will assign later.
+            data = None
         try:
             _core.Array.__init__(
                 self, _core.Home(owner, allocator), shape, dtype, order, data, offset, strides
@@ -137,12 +139,19 @@ class Array(NumpyMethods):
         dtype = self.dtype if dtype is None else dtype
         return self._own(Array(owner, self.shape, dtype, self._order(), self.allocator))
 
+    def _zero_fill(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> None:
+        self.fill(np.zeros((), self.dtype), queue, wait_for)
+
     # Views
 
-    def reshape(self, *shape: Any, order: str = "C") -> Self:
+    def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> Self:
         """A view with this shape if the strides allow one, else a copy. One size may be -1."""
         order = self._order() if order == "A" else order
-        return self._reshape(shape[0] if len(shape) == 1 else shape, order)
+        source = self._astype(self.dtype, order) if copy else self
+        result = source._reshape(shape[0] if len(shape) == 1 else shape, order)
+        if copy is False and self.size and not result._overlaps(self):
+            raise ValueError(f"the strides allow no view of the shape {result.shape}")
+        return result
 
     def ravel(self, order: str = "C") -> Self:
         """The elements as one contiguous dimension. It is a view if they are contiguous."""
@@ -205,17 +214,19 @@ class Array(NumpyMethods):
     def astype(
         self,
         dtype: DTypeLike,
-        queue: CommandQueue | None = None,
+        queue: CommandQueue | str | None = None,
         *,
         order: str = "K",
         casting: Any = "unsafe",
+        subok: bool = True,
         copy: bool = True,
     ) -> Self:
-        """A copy of another dtype."""
+        """A copy of another dtype. The second argument is a queue, as in PyOpenCL, or an order."""
+        if isinstance(queue, str):
+            return self.astype(dtype, order=queue, casting=casting, copy=copy)
+        dtype = np.dtype(dtype)
         if not np.can_cast(self.dtype, dtype, casting):
-            raise TypeError(
-                f"cannot cast {self.dtype} to {np.dtype(dtype)} by the rule {casting!r}"
-            )
+            raise TypeError(f"cannot cast {self.dtype} to {dtype} by the rule {casting!r}")
         layout = {"K": None, "A": self._order()}.get(order, order)
         if not copy and self.dtype == dtype and (not layout or self._is_contiguous(layout)):
             return self
@@ -231,10 +242,14 @@ class Array(NumpyMethods):
         return self.astype(self.dtype, queue, order=order).with_queue(queue)
 
     def __copy__(self) -> Self:
-        return self.copy()
+        if self.queue is not None:
+            return self.copy()
+        copied = self.copy(CommandQueue(self.context))
+        copied.finish()
+        return copied.with_queue(None)
 
     def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
+        return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
         from anycl.array._pickling import reduce
@@ -247,8 +262,8 @@ class Array(NumpyMethods):
 
     def reverse(self, queue: CommandQueue | None = None) -> Self:
         """A copy with the elements in the opposite order."""
-        result: Self = on_queue(self, queue)[(slice(None, None, -1),) * self.ndim].copy(order="C")
-        return result
+        view: Self = on_queue(self, queue)[(slice(None, None, -1),) * self.ndim]
+        return view._astype(self.dtype, "C")
 
     # Arithmetic
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -126,4 +127,4 @@ def linspace(
 ) -> Array:
     """`num` evenly spaced numbers, by default float64."""
     home = _core.Home(queue, allocator)
-    return _core.linspace(home, float(start), float(stop), num, bool(endpoint), dtype)
+    return _core.linspace(home, float(start), float(stop), index(num), bool(endpoint), dtype)

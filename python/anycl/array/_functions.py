@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
+from operator import index
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -85,7 +86,7 @@ def concatenate(
 ) -> Array:
     """Joins arrays along an axis that they have."""
     placed = _placed(arrays, queue, allocator)
-    return placed[0]._own(_core.concatenate(placed, axis))
+    return placed[0]._own(_core.concatenate(placed, index(axis)))
 
 
 def hstack(arrays: Sequence[Array], queue: Queue = None) -> Array:
@@ -96,14 +97,14 @@ def hstack(arrays: Sequence[Array], queue: Queue = None) -> Array:
 def stack(arrays: Sequence[Array], axis: int = 0, queue: Queue = None) -> Array:
     """Joins arrays of one shape along a new axis."""
     placed = _placed(arrays, queue)
-    return placed[0]._own(_core.stack(placed, axis))
+    return placed[0]._own(_core.stack(placed, index(axis)))
 
 
 def diff(
     array: Array, queue: Queue = None, allocator: Any = None, *, n: int = 1, axis: int = -1
 ) -> Array:
     """The differences between neighbours."""
-    return _core.diff(_placed([array], queue, allocator)[0], n, axis)
+    return _core.diff(_placed([array], queue, allocator)[0], index(n), index(axis))
 
 
 def reshape(a: Array, shape: Shape) -> Array:

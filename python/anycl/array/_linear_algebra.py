@@ -108,7 +108,7 @@ def vecdot(
 def trace(
     a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
 ) -> Any:
-    return a.diagonal(offset, axis1, axis2).sum(-1, dtype, out)
+    return np.sum(a.diagonal(offset, axis1, axis2), -1, dtype, out)
 
 
 def _euclidean(x: Array, axes: tuple[int, ...]) -> Any:
@@ -121,11 +121,13 @@ def _vector_norm(x: Any, order: Any, axis: int) -> Any:
     if isinstance(order, str):
         raise ValueError(f"a vector has no norm of the order {order!r}")
     if order == 0:
-        return (x != 0).sum(axis).astype(x.real.dtype)
+        return np.sum(x != 0, axis).astype(x.real.dtype)
     if abs(order) == math.inf:
-        return abs(x).max(axis, initial=0) if order > 0 else abs(x).min(axis)
+        return np.max(abs(x), axis, initial=0) if order > 0 else np.min(abs(x), axis)
     return (
-        abs(x).sum(axis) if order == 1 else (abs(x) ** float(order)).sum(axis) ** float(1 / order)
+        np.sum(abs(x), axis)
+        if order == 1
+        else np.sum(abs(x) ** float(order), axis) ** float(1 / order)
     )
 
 
@@ -137,8 +139,8 @@ def _matrix_norm(x: Any, order: Any, rows: int, columns: int) -> Any:
         )
     if order not in (1, -1, math.inf, -math.inf):
         raise ValueError(f"a matrix has no norm of the order {order!r}")
-    sums = abs(x).sum(rows if abs(order) == 1 else columns, keepdims=True)
-    return sums.max((rows, columns), initial=0) if order > 0 else sums.min((rows, columns))
+    sums = np.sum(abs(x), rows if abs(order) == 1 else columns, keepdims=True)
+    return np.max(sums, (rows, columns), initial=0) if order > 0 else np.min(sums, (rows, columns))
 
 
 @implements(np.linalg.norm)

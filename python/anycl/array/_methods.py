@@ -95,7 +95,7 @@ class NumpyMethods(Transfers):
         return other // self, other % self
 
     def __round__(self, digits: int | None = None) -> Any:
-        return round(self.item(), digits) if not self.ndim else self.round(digits or 0)
+        return round(self.item(), digits) if not self.ndim else find(np.round)(self, digits or 0)
 
     def __contains__(self, value: object) -> bool:
         return bool(find(np.any)(self == value))

@@ -84,10 +84,22 @@ def _register_spread(function: Any, native: Callable[..., Array]) -> None:
         ddof: float = 0,
         keepdims: bool = False,
         *,
+        where: Any = True,
+        mean: Any = None,
         correction: float | None = None,
     ) -> Any:
         ddof = float(ddof if correction is None else correction)
-        return deliver(native(a, axis, bool(keepdims), dtype, ddof), out, "unsafe")
+        if where is True and mean is None:
+            return deliver(native(a, axis, bool(keepdims), dtype, ddof), out, "unsafe")
+        centre = np.mean(a, axis, dtype, keepdims=True, where=where) if mean is None else mean
+        squares = np.sum(abs(a - centre) ** 2, axis, dtype, keepdims=keepdims, where=where)
+        count = _core.sum(as_array(where, a)._broadcast_to(a.shape), axis, bool(keepdims), None)
+        variance = squares / np.maximum(count.astype(squares.dtype) - ddof, 0)
+        return deliver(variance if function is np.var else np.sqrt(variance), out, "unsafe")
+
+    @implements(np.nanvar if function is np.var else np.nanstd)
+    def spread_of_numbers(a: Array, *arguments: Any, **keywords: Any) -> Any:
+        return spread(a, *arguments, where=_numbers(a), **keywords)
 
 
 _register_total(np.sum, _core.sum, np.add)
@@ -121,7 +133,7 @@ def mean(
 
 @implements(np.ptp)
 def ptp(a: Array, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(a.max(axis, keepdims=keepdims) - a.min(axis, keepdims=keepdims), out)
+    return deliver(np.max(a, axis, keepdims=keepdims) - np.min(a, axis, keepdims=keepdims), out)
 
 
 @implements(np.average)
@@ -140,8 +152,8 @@ def average(
             weights = weights.reshape(
                 [-1 if each == axis % a.ndim else 1 for each in range(a.ndim)]
             )
-        total = weights._broadcast_to(a.shape).sum(axis, keepdims=keepdims)
-        result = (a * weights).sum(axis, keepdims=keepdims) / total
+        total = np.sum(weights._broadcast_to(a.shape), axis, keepdims=keepdims)
+        result = np.sum(a * weights, axis, keepdims=keepdims) / total
         total = total.astype(result.dtype, copy=False)
     return (result, total) if returned else result
 
@@ -152,7 +164,7 @@ def _numbers(a: Array) -> Any:
 
 @implements(np.nansum)
 def nansum(a: Array, *arguments: Any, **keywords: Any) -> Any:
-    return a.sum(*arguments, where=_numbers(a), **keywords)
+    return np.sum(a, *arguments, where=_numbers(a), **keywords)
 
 
 @implements(np.nanprod)

@@ -19,10 +19,12 @@ implements(np.shape)(lambda a: a.shape)
 implements(np.ndim)(lambda a: a.ndim)
 implements(np.size)(lambda a, axis=None: a.size if axis is None else a.shape[axis])
 implements(np.ravel)(lambda a, order="C": a.ravel(order))
-implements(np.reshape)(lambda a, shape, order="C": a.reshape(shape, order=order))
+implements(np.reshape)(
+    lambda a, shape, order="C", copy=None: a.reshape(shape, order=order, copy=copy)
+)
 implements(np.transpose)(lambda a, axes=None: a.transpose(axes))
 implements(np.matrix_transpose)(lambda x: x.mT)
-implements(np.copy)(lambda a, order="K", subok=False: a.copy(order=order))
+implements(np.copy)(lambda a, order="K", subok=False: a.astype(a.dtype, order))
 implements(np.broadcast_to)(lambda array, shape, subok=False: array._broadcast_to(shape))
 implements(np.fliplr)(lambda m: m[:, ::-1])
 implements(np.flipud)(lambda m: m[::-1])
@@ -129,7 +131,7 @@ def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = 
         for array, axis in zip(as_arrays(*xi), axes, strict=True)
     ]
     grids = grids if sparse else broadcast_arrays(*grids)
-    return tuple(grid.copy(order="C") if copy else grid for grid in grids)
+    return tuple(grid.astype(grid.dtype, "C") if copy else grid for grid in grids)
 
 
 def _typed(arrays: Sequence[Any], dtype: Any, casting: Any) -> list[Array]:
@@ -153,14 +155,14 @@ def concatenate(
     parts = _typed(arrays, dtype, casting)
     if axis is None:
         parts, axis = [part.reshape(-1) for part in parts], 0
-    return deliver(_core.concatenate(parts, axis), out, casting)
+    return deliver(_core.concatenate(parts, operator.index(axis)), out, casting)
 
 
 @implements(np.stack)
 def stack(
     arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
 ) -> Any:
-    return deliver(_core.stack(_typed(arrays, dtype, casting), axis), out, casting)
+    return deliver(_core.stack(_typed(arrays, dtype, casting), operator.index(axis)), out, casting)
 
 
 @implements(np.vstack)
@@ -211,7 +213,7 @@ def tile(A: Array, reps: Any) -> Array:
         before, size, after = result.shape[:axis], result.shape[axis], result.shape[axis + 1 :]
         stretched = result[_along(axis, None)]._broadcast_to((*before, count, size, *after))
         result = stretched.reshape((*before, count * size, *after))
-    return result.copy(order="C") if result._overlaps(A) else result
+    return result.astype(result.dtype, "C") if result._overlaps(A) else result
 
 
 @implements(np.roll)
@@ -219,7 +221,9 @@ def roll(a: Array, shift: Any, axis: Any = None) -> Array:
     if axis is None:
         return roll(a.reshape(-1), shift, 0).reshape(a.shape)
     for places, each in np.broadcast(shift, axis):
-        a = _core.roll(a, int(places), int(each))
+        a = _core.roll(
+            a, int(places) % max(a.shape[normalize_axis_index(each, a.ndim)], 1), int(each)
+        )
     return a
 
 
@@ -230,7 +234,7 @@ def diff(a: Array, n: int = 1, axis: int = -1, prepend: Any = None, append: Any 
         edge[normalize_axis_index(axis, a.ndim)] = 1
         parts = [as_array(part, a) for part in (prepend, a, append) if part is not None]
         a = concatenate([part if part.ndim else part._broadcast_to(edge) for part in parts], axis)
-    return _core.diff(a, n, axis)
+    return _core.diff(a, operator.index(n), operator.index(axis))
 
 
 @implements(np.pad)

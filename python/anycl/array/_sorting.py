@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from anycl.array._shapes import moveaxis
 
 
 def _along(a: Array, axis: int | None) -> tuple[Array, int]:
-    return (a.reshape(-1), 0) if axis is None else (a, axis)
+    return (a.reshape(-1), 0) if axis is None else (a, operator.index(axis))
 
 
 def _fields_order(a: Array, axis: int, order: Any) -> Array:
@@ -68,7 +69,7 @@ def sort(
 
 @implements(np.lexsort)
 def lexsort(keys: Any, axis: int = -1) -> Array:
-    return _core.lexsort(as_arrays(*keys), axis)
+    return _core.lexsort(as_arrays(*keys), operator.index(axis))
 
 
 def _check_kth(a: Array, kth: Any, axis: int | None) -> None:

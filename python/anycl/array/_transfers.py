@@ -85,6 +85,9 @@ class Transfers(_core.Array):
         Release its `base` before the device uses the array again.
         """
         array = on_queue(self, queue)
+        if self.size == 0:
+            empty = np.empty(self.shape, self.dtype)
+            return empty if is_blocking else (empty, _core.marker(array.queue, wait_for))
         host, event = enqueue_map_buffer(
             array.queue,
             self.base_data,

@@ -25,6 +25,7 @@ _REDUCTIONS: dict[str, Any] = {
     "logical_and": np.all,
     "logical_or": np.any,
 }
+_WEAK = (int, float, complex)
 _ACCUMULATIONS = {"add": np.cumsum, "multiply": np.cumprod}
 
 #: The ufuncs with two results, as two operations.
@@ -113,6 +114,21 @@ def _results(ufunc: np.ufunc, inputs: Sequence[Any]) -> list[Array]:
     return [_apply(_core.operations[name], inputs) for name in names]
 
 
+def _cast_for(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> list[Any]:
+    """The inputs as NumPy's loop for results of `dtype` takes them."""
+    inputs = [
+        each if isinstance(each, Array) or type(each) in _WEAK else np.asarray(each)
+        for each in inputs
+    ]
+    given = (*(getattr(each, "dtype", type(each)) for each in inputs), *[None] * ufunc.nout)
+    signature = (*[None] * ufunc.nin, *[dtype] * ufunc.nout)
+    loop = ufunc.resolve_dtypes(given, signature=signature, casting=casting)
+    return [
+        wanted.type(each) if type(each) in _WEAK else each.astype(wanted, copy=False)
+        for each, wanted in zip(inputs, loop, strict=False)
+    ]
+
+
 def _call(
     ufunc: np.ufunc,
     inputs: Sequence[Any],
@@ -132,11 +148,8 @@ def _call(
     model = next(each for each in (*inputs, *outs, where) if isinstance(each, Array))
     if not any(isinstance(each, Array) for each in inputs):
         inputs = as_arrays(*inputs, model)[:-1]
-    if dtype is not None and not all(types.endswith(("?", "O")) for types in ufunc.types):
-        inputs = [
-            each.astype(dtype, casting=casting, copy=False) if hasattr(each, "astype") else each
-            for each in inputs
-        ]
+    if dtype is not None:
+        inputs = _cast_for(ufunc, inputs, np.dtype(dtype), casting)
     delivered = []
     for result, target in zip(_results(ufunc, inputs), outs, strict=True):
         if target is not None:
@@ -148,7 +161,7 @@ def _call(
         ):
             result = _core.where(where, result.astype(target.dtype, copy=False), target)
         delivered.append(
-            deliver(result if order == "K" else result.copy(order=order), target, casting)
+            deliver(result if order == "K" else result.astype(result.dtype, order), target, casting)
         )
     return delivered[0] if ufunc.nout == 1 else tuple(delivered)
 

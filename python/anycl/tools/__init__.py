@@ -53,6 +53,7 @@ from anycl.tools._memoize import (
 from anycl.tools._structs import declare_types, dtype_to_c_struct, match_dtype_to_c_struct
 from anycl.tools._templates import KernelTemplateBase
 from anycl.tools._testing import (
+    _ContextFactory,
     get_pyopencl_fixture_arg_names,
     get_pyopencl_fixture_arg_values,
     pytest_generate_tests_for_pyopencl,

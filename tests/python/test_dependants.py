@@ -1,0 +1,161 @@
+"""The habits of libraries that are built on PyOpenCL, and their mistakes."""
+
+import copy
+import io
+import os
+import signal
+import threading
+import warnings
+
+import numpy as np
+import pytest
+from comparing import check_code, lines
+
+import anycl as cl
+import anycl.array as cla
+from anycl.elementwise import ElementwiseKernel, get_elwise_kernel
+
+RAMP = np.arange(6, dtype=np.float32)
+
+
+def test_silx_exempts_the_compilers_remarks_by_their_wording():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        with pytest.raises(cl.CompilerWarning):
+            cl.compiler_output("careful")
+        warnings.filterwarnings("ignore", "Non-empty compiler output encountered. Set the env")
+        cl.compiler_output("careful")
+
+
+@pytest.mark.parametrize("memory", [{"allocator": lambda size: 0}, {"data": 0}])
+def test_reikna_gives_an_array_its_memory_later(queue, memory):
+    array = cla.Array(queue, 6, np.float32, **memory)
+    array.base_data = cla.to_device(queue, RAMP).data
+    assert array.tolist() == RAMP.tolist()
+
+
+def test_arraycontext_rewraps_arrays_and_overrides_copy(queue):
+    class Tagged(cla.Array):
+        def copy(self, queue=cla._copy_queue):
+            return super().copy(queue=queue)
+
+    a = cla.to_device(queue, RAMP)
+    parts = {"data": a.base_data, "strides": a.strides, "events": a.events}
+    tagged = Tagged(None, a.shape, a.dtype, **parts, _queue=queue, _context=a.context, _fast=True)
+    copies = [tagged.copy(), np.copy(tagged), copy.deepcopy(tagged.with_queue(None))]
+    tagged._zero_fill()
+    assert [each.get(queue).tolist() for each in copies] == [RAMP.tolist()] * 3
+    assert (a.tolist(), copies[2].queue) == ([0] * 6, None)
+
+
+def test_gputools_replaces_methods_that_numpys_functions_must_not_need(queue, monkeypatch):
+    for name in ("sum", "max", "min"):
+        monkeypatch.setattr(cla.Array, name, getattr(cla, name))
+    for code in ("np.ptp(M,0)", "np.trace(S)", "np.nansum(M,1)"):
+        check_code(queue, code)
+
+
+def test_an_elementwise_operation_as_a_plain_kernel(queue):
+    @cla.elwise_kernel_runner
+    def scale(x, factor):
+        return get_elwise_kernel(queue.context, "float *x, float factor", "x[i] *= factor")
+
+    a = cla.to_device(queue, RAMP)
+    scale(a[2:], 10)
+    assert a.tolist() == [0, 1, 20, 30, 40, 50]
+
+
+def test_a_captured_elementwise_call_repeats(queue, monkeypatch):
+    a, file = cla.to_device(queue, RAMP), io.StringIO()
+    add = ElementwiseKernel(queue.context, "float *x, float y", "x[i] += y")
+    add(a, 10, slice=slice(None, None, -2), capture_as=file)
+    monkeypatch.setattr(cl, "create_some_context", lambda: queue.context)
+    program = {}
+    exec(file.getvalue(), program)
+    its_queue, (buffer,) = program["main"]()
+    repeated = cla.Array(its_queue, 6, np.float32, data=buffer)
+    assert repeated.tolist() == a.tolist() == [0, 11, 2, 13, 4, 15]
+
+
+def test_released_shared_memory_lasts_as_long_as_its_arrays(queue):
+    pool = cl.tools.SVMPool(cl.tools.SVMAllocator(queue.context, queue=queue))
+    a = cla.to_device(queue, RAMP, allocator=pool)
+    memory = a.data
+    memory.release()
+    assert (pool.active_blocks, a.tolist()) == (1, RAMP.tolist())
+    del a
+    assert pool.active_blocks == 0
+    with pytest.raises(ValueError, match="was released"):
+        cla.Array(queue, 6, np.float32, data=memory)
+
+
+@pytest.mark.parametrize("code", ["big.get()", "big.set(np.zeros(big.size))", "a[a > 2]"])
+def test_ctrl_c_ends_a_wait_behind_other_commands(queue, code):
+    names = {"np": np, "a": cla.to_device(queue, RAMP), "big": cla.empty(queue, 1 << 18)}
+    eval(code, names)
+    gate = cl.UserEvent(queue.context)
+    cl.enqueue_barrier(queue, [gate])
+    rescue = threading.Timer(20, gate.set_status, [cl.command_execution_status.COMPLETE])
+    rescue.start()
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        eval(code, names)
+    rescue.cancel()
+    assert gate.command_execution_status != cl.command_execution_status.COMPLETE
+    gate.set_status(cl.command_execution_status.COMPLETE)
+    queue.finish()
+
+
+def test_arrays_refuse_to_work_after_fork(pocl_machine):
+    code = """
+        import os
+        a = cl.array.to_device(cl.CommandQueue(cl.Context()), np.ones(1 << 18))
+        if os.fork() == 0:
+            for use in (a.get, a[:2].get, a.copy, a.sum):
+                try:
+                    use()
+                except cl.Error as error:
+                    print("after fork()" in str(error), flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert pocl_machine.run(code).split() == ["True"] * 4
+
+
+KEYWORDS = """
+np.add(i[:0],1.5,dtype=np.int8)
+np.add(i[:0],[1],dtype=f4)
+np.abs(z[:0],dtype=f4)
+np.nanstd(nn)
+np.var(M,axis=0,where=M>2,ddof=1)
+np.reshape(M.T,-1,copy=False)
+v.reshape(2,3,copy=True)[...]=0;v
+M.astype(f4,"F").strides
+np.roll(v,6*2**60+1)
+v.reshape(np.array(6))
+v[0]=1j;v
+"""
+
+
+@pytest.mark.parametrize("code", lines(KEYWORDS))
+def test_rare_arguments_are_numpys(queue, code):
+    check_code(queue, code)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("np.sort(a, 0.5)", "'float' object cannot be interpreted as an integer"),
+        ("np.stack([a, a], 0.5)", "'float' object"),
+        ("np.diff(a, 0.5)", "'float' object"),
+        ("cla.linspace(a.queue, 0, 1, 0.5)", "'float' object"),
+        ("cla.Array(a.queue, 1, offset=0.5)", "'float' object"),
+        ("cla.to_device(np.ones(2), a.queue)", "expected a CommandQueue, but got numpy.ndarray"),
+        ("cl.enqueue_copy(a.queue, np.ones(2), a)", "got an Array; pass its `data`"),
+        ("cla.Array.__new__(cla.Array)[0]", r"__init__\(\) has not run"),
+        ("cl.elementwise.ElementwiseKernel(a.context, 'int *x', None)", "`operation` is OpenCL C"),
+    ],
+)
+def test_a_mistake_is_named(queue, code, message):
+    with pytest.raises(TypeError, match=message):
+        eval(code, globals(), {"a": cla.empty(queue, 2)})
