@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -27,7 +26,9 @@ class _AliasImporter:
     ) -> ModuleSpec | None:
         if name.partition(".")[0] != "pyopencl":
             return None
-        own = importlib.util.find_spec(_own_name(name))
+        from importlib.util import find_spec
+
+        own = find_spec(_own_name(name))
         if own is None:
             return None
         spec = ModuleSpec(name, self, origin=own.origin)  # type: ignore[arg-type]

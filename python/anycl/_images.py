@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from anycl import _core, _queries
 from anycl._answers import ask
@@ -19,6 +18,9 @@ from anycl._formats import DTYPE_TO_CHANNEL_TYPE, DTYPE_TO_CHANNEL_TYPE_NORM, Im
 from anycl._handles import Handle
 from anycl._host import HasBufferInterface, Shape, to_tuple
 from anycl._memory import MemoryObject, MemoryObjectHolder, view_host
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # By the number of dimensions, and whether the last one counts the images of an array.
 _IMAGE_TYPES = {

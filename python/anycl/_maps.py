@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
-
-from numpy.typing import DTypeLike, NDArray
+from typing import TYPE_CHECKING, Any, Self
 
 from anycl import _core
 from anycl._devices import CommandQueue
@@ -12,6 +10,9 @@ from anycl._errors import Error, mistake
 from anycl._events import Event, WaitList
 from anycl._host import Layout, Order, Shape
 from anycl._memory import MemoryObject, MemoryObjectHolder
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 
 class MemoryMap:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self, cast
-
-from numpy.typing import DTypeLike, NDArray
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import anycl
 from anycl import _core, _queries
@@ -16,6 +14,9 @@ from anycl._errors import mistake
 from anycl._events import Event, WaitList
 from anycl._handles import Handle
 from anycl._host import HasBufferInterface, Layout, Order, Shape
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 _HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from numpy.typing import DTypeLike, NDArray
+from typing import TYPE_CHECKING, Any
 
 from anycl._constants import svm_mem_flags
 from anycl._devices import CommandQueue, Context
 from anycl._host import Layout, Order, Shape
 from anycl._svm import SVMAllocation
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 _COARSE = svm_mem_flags.READ_WRITE
 _FINE = svm_mem_flags.READ_WRITE | svm_mem_flags.SVM_FINE_GRAIN_BUFFER

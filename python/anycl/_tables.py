@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from anycl import _core
 
 
-class Query(NamedTuple):
-    #: Such as "MAX_COMPUTE_UNITS".
-    name: str
-    id: int
-    #: A name from include/anycl/detail/types.def.
-    type: str
+class Query:
+    """`name` is such as "MAX_COMPUTE_UNITS", and `type` from include/anycl/detail/types.def."""
+
+    def __init__(self, name: str, id: int, type: str) -> None:
+        self.name = name
+        self.id = id
+        self.type = type
 
 
-def _read(subject: str, *prefixes: str) -> list[Query]:
-    queries = []
-    for name, number, layout in _core.queries(_core.Subject[subject]):
-        prefix = next((each for each in prefixes if name.startswith(each)), "CL_")
-        queries.append(Query(name.removeprefix(prefix), number, layout))
-    return queries
+def _read(subject: str, prefix: str, shorter: str = "CL_") -> list[Query]:
+    return [
+        Query(name.removeprefix(prefix).removeprefix(shorter).removeprefix("CL_"), number, layout)
+        for name, number, layout in _core.queries(_core.Subject[subject])
+    ]
 
 
 #: By the name of a `_core.Subject`.

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from anycl import _core
 from anycl._devices import CommandQueue, Context
@@ -16,6 +15,9 @@ from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
 from anycl.array._host import check_svm_queue, on_queue
 from anycl.array._methods import NumpyMethods
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
 
 #: As a default, it stands for the array's own queue, since None means no queue.
 SAME_QUEUE: Any = object()

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from operator import index
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
 
 from anycl import _core
 from anycl._devices import CommandQueue
@@ -14,6 +13,9 @@ from anycl._host import Shape
 from anycl.array._array import SAME_QUEUE, Array
 from anycl.array._dtypes import single
 from anycl.array._host import order_of, warn_of_downcast
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, DTypeLike
 
 
 def _or_default(queue: CommandQueue, dtype: DTypeLike | None, default: Any = np.float64) -> Any:

@@ -6,7 +6,6 @@ import operator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from anycl import _core
 from anycl._devices import CommandQueue
@@ -16,6 +15,8 @@ from anycl.array._dtypes import is_number, single
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from anycl.array._array import Array
 
 

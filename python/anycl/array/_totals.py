@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import builtins
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from anycl import _core
 from anycl._devices import CommandQueue
@@ -14,6 +13,9 @@ from anycl._events import WaitList
 from anycl.array._array import Array
 from anycl.array._host import on_queue
 from anycl.array._protocols import find
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
 
 Queue: TypeAlias = CommandQueue | None
 Part: TypeAlias = builtins.slice | None

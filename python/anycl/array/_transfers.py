@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from anycl import _core
 from anycl._constants import map_flags
@@ -14,6 +13,9 @@ from anycl._devices import CommandQueue
 from anycl._events import Event, NannyEvent, WaitList
 from anycl._maps import enqueue_map_buffer
 from anycl.array._host import on_queue, order_of
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 
 def _is_dense(host: NDArray[Any]) -> bool:
