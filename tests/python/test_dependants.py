@@ -1,4 +1,4 @@
-"""The habits of libraries that are built on PyOpenCL, and their mistakes."""
+"""The habits of libraries that are built on PyOpenCL, and faults that its users have reported."""
 
 import copy
 import io
@@ -120,6 +120,33 @@ def test_arrays_refuse_to_work_after_fork(pocl_machine):
         os.wait()
     """
     assert pocl_machine.run(code).split() == ["True"] * 4
+
+
+def test_normals_are_finite_where_the_bits_are_extreme(queue):
+    counter = [464411802, 1600286799, -133038000, -1091922196]
+    generator = cl.clrandom.PhiloxGenerator(queue.context, key=[0], counter=counter)
+    assert np.isfinite(generator.normal(queue, 4, np.float32).get()).all()
+
+
+def test_if_positive_chooses_between_bools(queue):
+    chosen = cla.if_positive(cla.to_device(queue, RAMP) > 2, True, False)
+    assert (chosen.dtype, chosen.tolist()) == (bool, (RAMP > 2).tolist())
+
+
+def test_an_arrays_events_do_not_pile_up(queue):
+    a = cla.to_device(queue, RAMP)
+    for _ in range(500):
+        a += a
+    assert len(a.events) < 50
+
+
+def test_none_is_a_null_pointer_for_set_arg(queue):
+    source = "kernel void k(global float* x, global float* out) { *out = x ? 1 : 2; }"
+    kernel, out = cl.Program(queue.context, source).build().k, cla.empty(queue, 1, np.float32)
+    kernel.set_arg(0, None)
+    kernel.set_arg(1, out.data)
+    cl.enqueue_nd_range_kernel(queue, kernel, (1,), None)
+    assert out.tolist() == [2]
 
 
 KEYWORDS = """
