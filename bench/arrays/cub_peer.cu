@@ -42,7 +42,8 @@ void report(const char* name, const char* separator, const Run& run) {
     for (int round = 0; round < 27; ++round) {
         const auto start = std::chrono::steady_clock::now();
         require(run(scratch, bytes) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess, name);
-        samples.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        samples.push_back(
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
     std::sort(samples.begin() + 2, samples.end());
     std::printf(R"("%s": {"seconds": %g, "bytes": null}%s)", name, samples[14], separator);
@@ -82,6 +83,7 @@ int main(int, char** arguments) {
     require(get(out_counts, size) == counts, "the scan's check");
     const auto sorted = get(out_keys, size);
     require(std::is_sorted(sorted.begin(), sorted.end()) &&
-                std::accumulate(sorted.begin(), sorted.end(), 0U) == std::accumulate(keys.begin(), keys.end(), 0U),
+                std::accumulate(sorted.begin(), sorted.end(), 0U) ==
+                    std::accumulate(keys.begin(), keys.end(), 0U),
             "the sort's check");
 }

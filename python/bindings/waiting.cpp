@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-/// A wait that is shorter than this costs no thread.
+/// On a CPU, a wait that is shorter than this costs no thread.
 constexpr auto polling_time = 100us;
 constexpr auto signal_interval = 20ms;
 
@@ -40,18 +40,14 @@ bool is_on_gpu(const Event& event) {
     return runtime::if_known(on_gpu).value_or(false);
 }
 
-bool end_within(std::span<const Event> events, Clock::duration time) {
-    const auto deadline = Clock::now() + time;
+bool end_soon(std::span<const Event> events) {
+    const bool has_own_core = !events.empty() && is_on_gpu(events.back());
+    const auto deadline = Clock::now() + (has_own_core ? signal_interval : polling_time);
     while (!std::ranges::all_of(events, has_ended)) {
         if (Clock::now() > deadline) return false;
-        std::this_thread::yield();
+        if (!has_own_core) std::this_thread::yield();
     }
     return true;
-}
-
-bool end_soon(std::span<const Event> events) {
-    return end_within(events, polling_time) ||
-           (is_on_gpu(events.back()) && end_within(events, signal_interval));
 }
 
 /// No signal ends a driver's wait, so a long one runs on a thread that can be left behind. Events'

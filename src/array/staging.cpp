@@ -17,7 +17,8 @@ bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, const 
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock) return false;
     const std::size_t lanes = std::clamp<std::size_t>(
-        std::min<std::size_t>(std::thread::hardware_concurrency(), (end - start) / chunk_bytes), 2, most_lanes);
+        std::min<std::size_t>(std::thread::hardware_concurrency(), (end - start) / chunk_bytes), 2,
+        most_lanes);
     try {
         while (lanes_.size() < lanes) {
             // A queue of its own neither waits for the user's nor keeps it alive.
@@ -37,7 +38,8 @@ bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, const 
     // Each future waits for its thread, also if another throws.
     std::vector<std::future<void>> helpers;
     for (std::size_t lane = 1; lane < lanes; ++lane)
-        helpers.push_back(std::async(std::launch::async | std::launch::deferred, work, std::cref(lanes_[lane])));
+        helpers.push_back(
+            std::async(std::launch::async | std::launch::deferred, work, std::cref(lanes_[lane])));
     work(lanes_[0]);
     for (std::future<void>& helper : helpers) helper.get();
     return true;

@@ -22,8 +22,8 @@ public:
     /// Below this, the threads cost more than they gain.
     static constexpr std::size_t least_bytes = std::size_t{8} << 20;
 
-    /// Covers the bytes from `start` to `end`. Returns false, with nothing done, if another transfer
-    /// has the buffers or none can be pinned.
+    /// Covers the bytes from `start` to `end`. Returns false, with nothing done, if another
+    /// transfer has the buffers or none can be pinned.
     bool run(const Queue& queue, std::size_t start, std::size_t end, const Mover& move);
 
 private:

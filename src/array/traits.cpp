@@ -14,7 +14,8 @@ namespace {
 constexpr cl_uint nvidia = 0x10DE;
 
 std::string forced_shape() {
-    return text::lower(text::trim(os::current_environment().get(discovery::variable::kernel_shape)));
+    return text::lower(
+        text::trim(os::current_environment().get(discovery::variable::kernel_shape)));
 }
 
 bool wants_gpu_kernels(const Device& device) {

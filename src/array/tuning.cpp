@@ -16,6 +16,7 @@ struct Refinement {
 constexpr Refinement refinements[] = {
     {[](const Traits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) {
+         tuning.reduce_groups = 4;
          tuning.scan_group = 128;
          tuning.scan_bytes = 188;
          tuning.product_item_bytes = 64;
