@@ -7,19 +7,7 @@
 namespace anycl {
 namespace engine {
 
-/// The function for one set of argument types.
-struct Specialisation {
-    /// A parameter of the recipe: an argument or a constant, and for a number the type it gets.
-    struct Input {
-        const Node* node;
-        DType dtype;
-    };
-
-    Recipe recipe;
-    std::vector<Input> inputs;
-    std::vector<DType> results;
-    std::optional<Folding> folding;
-};
+namespace {
 
 class Specialiser {
 public:
@@ -120,6 +108,8 @@ private:
     Formula formula_;
     std::map<const Node*, Known> known_;
 };
+
+}  // namespace
 
 class Fusion {
 public:

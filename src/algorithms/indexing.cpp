@@ -187,8 +187,7 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
                 .add(Form::element, Flow::in_out, "element", bits);
             made.body("if (chosen) element = value").name = "anycl_fill_where";
         });
-        Array room;
-        for_each(recipe, home, array.shape(), {apart_from(array, *mask, room), source, array});
+        for_each(recipe, home, array.shape(), {apart_from(array, *mask), source, array});
         return;
     }
     const auto [shape, origins, offsets] = select(array, indices, home);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <anycl/array/fuse.hpp>
@@ -24,6 +25,20 @@ struct Node {
     Over over = {};
     /// The longest chain of steps that ends here.
     int depth = 0;
+};
+
+/// The function for one set of argument types.
+struct Specialisation {
+    /// A parameter of the recipe: an argument or a constant, and for a number the type it gets.
+    struct Input {
+        const Node* node;
+        DType dtype;
+    };
+
+    Recipe recipe;
+    std::vector<Input> inputs;
+    std::vector<DType> results;
+    std::optional<Folding> folding;
 };
 
 Term reduced(Fold fold, const Term& term, const Over& over);

@@ -48,8 +48,7 @@ void Array::assign(const Operand& value) const {
     const Array source = fitted_to(*value.array(), shape_);
     // What `a[i] += 1` assigns at its end.
     if (source.dtype() == dtype_ && may_overlap(*this, source) && coincide(*this, source)) return;
-    Array room;
-    copy_into(*this, apart_from(*this, source, room), home);
+    copy_into(*this, apart_from(*this, source), home);
 }
 
 }  // namespace anycl

@@ -93,11 +93,9 @@ Array fitted_to(Array value, const Shape& target) {
     return value;
 }
 
-const Array& apart_from(const Array& out, const Array& input, Array& room_for_copy) {
+Array apart_from(const Array& out, const Array& input) {
     if (!may_overlap(out, input) || coincide(out, input)) return input;
-    const bool has_queue = out.home().place().has_stream();
-    room_for_copy = (has_queue ? input.with_home(out.home()) : input).copy();
-    return room_for_copy;
+    return (out.home().place().has_stream() ? input.with_home(out.home()) : input).copy();
 }
 
 }  // namespace anycl::engine

@@ -30,6 +30,6 @@ void require_broadcast(const Shape& value, const Shape& target);
 /// The same, but as NumPy does it first drops leading dimensions of one element.
 Array fitted_to(Array value, const Shape& target);
 /// `input`, or a copy if writing `out` element by element could change it before it is read.
-const Array& apart_from(const Array& out, const Array& input, Array& room_for_copy);
+Array apart_from(const Array& out, const Array& input);
 
 }  // namespace anycl::engine

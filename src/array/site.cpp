@@ -141,10 +141,9 @@ std::shared_ptr<const Stream> Stream::of(const Queue& queue) {
     Registry& registry = Registry::instance();
     const std::scoped_lock lock(registry.mutex);
     auto& streams = registry.streams;
-    const auto found = std::find_if(streams.rbegin(), streams.rend(),
-                                    [&](const auto& stream) { return stream->queue() == queue; });
-    if (found != streams.rend()) {
-        std::rotate(streams.rbegin(), found, std::next(found));
+    const auto found = std::ranges::find(streams, queue, &Stream::queue);
+    if (found != streams.end()) {
+        std::rotate(found, std::next(found), streams.end());
         return streams.back();
     }
     const auto commons = Commons::of(queue.context());

@@ -62,7 +62,7 @@ Pool::Pool(Context context, std::int64_t memory) : context_(std::move(context)),
 }
 
 Block Pool::take(const Stream& stream, std::int64_t size) {
-    const auto found = std::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
+    const auto found = std::ranges::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
         return block.size == size && block.history.is_settled_for(stream.timeline().get());
     });
     Block block{.size = size};

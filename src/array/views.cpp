@@ -10,7 +10,7 @@ namespace {
 using namespace engine;
 
 Shape reversed(Shape shape) {
-    std::reverse(shape.begin(), shape.end());
+    std::ranges::reverse(shape);
     return shape;
 }
 

@@ -132,7 +132,8 @@ std::int64_t Walk::widest_pack() const {
         if (parameter.form == Form::pointer) continue;
         if (parameter.form == Form::address || slot >= classified_arrays) return 1;
         if ((fixed_ >> slot & 1) != 0) continue;
-        if ((unit_ >> slot & 1) == 0 || !std::has_single_bit(std::uint64_t(parameter.size)))
+        if ((unit_ >> slot & 1) == 0 ||
+            !std::has_single_bit(static_cast<std::uint64_t>(parameter.size)))
             return 1;
         widest = std::max(widest, parameter.size);
     }

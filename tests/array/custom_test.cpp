@@ -62,8 +62,9 @@ TEST_P(CustomKernels, Reduces) {
 TEST_P(CustomKernels, FusesAFunction) {
     const Array x = to_device(queue, std::vector{3.0F, 5.0F});
     const Array y = to_device(queue, std::vector{4.0F, 12.0F});
-    const Fused length =
-        fuse([](auto a, auto b, auto scale) { return sqrt(a * a + b * b) * scale + 1; });
+    const Fused length = fuse([](const auto& a, const auto& b, const auto& scale) {
+        return sqrt(a * a + b * b) * scale + 1;
+    });
     EXPECT_THAT(TypedArray<float>(length(x, y, 2.0)).to_vector(), ElementsAre(11, 27));
     const Fused excess = fuse([](const Term& a) { return sum(where(a > 4, a, 0)); });
     EXPECT_EQ(excess(y).item().as<float>(), 12);

@@ -120,8 +120,8 @@ public:
     // Transfers. The host's memory is contiguous in `order`. If a transfer does not block, that
     // memory must stay alive and untouched until the event completes.
 
-    Event read(HostMemory host, Order order = Order::c, bool blocking = true) const;
-    Event write(ConstHostMemory host, Order order = Order::c, bool blocking = true) const;
+    Event read(HostMemory to, Order order = Order::c, bool blocking = true) const;
+    Event write(ConstHostMemory from, Order order = Order::c, bool blocking = true) const;
 
     /// The elements in C's order, converted.
     template <typename Element>

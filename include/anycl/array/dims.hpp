@@ -57,7 +57,7 @@ public:
     std::string to_string() const;
 
     friend bool operator==(const Dims& left, const Dims& right) {
-        return std::equal(left.begin(), left.end(), right.begin(), right.end());
+        return std::ranges::equal(left, right);
     }
 
 private:

@@ -57,11 +57,10 @@ auto evaluate(const Operands&... operands) {
     auto operator symbol(const Left& left, const Right& right) {         \
         return evaluate<Operation::name>(left, right);                   \
     }
-#define ANYCL_OPERATOR_IN_PLACE(symbol, name)                                           \
-    ANYCL_OPERATOR(symbol, name)                                                        \
-    inline const Array& operator symbol## = (const Array& left, const Operand& right) { \
-        evaluate(Operation::name, std::array{Operand(left), right}, left);              \
-        return left;                                                                    \
+#define ANYCL_OPERATOR_IN_PLACE(symbol, name)                                   \
+    ANYCL_OPERATOR(symbol, name)                                                \
+    inline void operator symbol## = (const Array& left, const Operand& right) { \
+        evaluate(Operation::name, std::array{Operand(left), right}, left);      \
     }
 ANYCL_OPERATOR_IN_PLACE(+, add)
 ANYCL_OPERATOR_IN_PLACE(-, subtract)

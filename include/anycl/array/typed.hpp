@@ -25,6 +25,7 @@ public:
     std::vector<Element> to_vector() const { return Array::to_vector<Element>(); }
 
     /// The only element.
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same, but typed
     Element item() const {
         Element element;
         read({&element, sizeof element});
