@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import sys
 from statistics import median
@@ -26,7 +27,9 @@ print(json.dumps(times))
 
 def main(package: str) -> None:
     command = [sys.executable, "-c", CHILD.replace("PACKAGE", package)]
-    warm = [json.loads(subprocess.check_output(command)) for _ in range(4)][1:]
+    # An installed package has its bytecode.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    warm = [json.loads(subprocess.check_output(command, env=environment)) for _ in range(6)][1:]
     figures = {
         name: {"seconds": median(run[name] for run in warm), "bytes": None} for name in warm[0]
     }

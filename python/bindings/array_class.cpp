@@ -1,5 +1,6 @@
 // The compiled base of anycl.array.Array: its attributes, views and transfers.
 #include "array/layout.hpp"
+#include "array/submit.hpp"
 #include "array_homes.hpp"
 #include "bindings.hpp"
 #include "waiting.hpp"
@@ -29,22 +30,12 @@ void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType d
     new (self) ArrayObject{Array(home, std::move(storage), shape, dtype, offset, steps)};
 }
 
-/// Waits for what would hold a transfer up, such as a kernel that got only the array's buffer.
-void wait_for_turn(const Array& array) {
-    const Queue& queue = array.queue();
-    if ((queue.info<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
-        const Event marker = queue.marker();
-        queue.flush();
-        wait_for_events({marker});
-    }
-    array.finish();
-}
-
 /// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work.
 template <typename Move>
-Address transfer(const Array& array, nb::handle host, bool blocking, const Move& move) {
-    if (blocking && array.nbytes() > small_transfer) {
-        wait_for_turn(array);
+Address transfer(const Array& array, nb::handle host, bool blocking, bool is_staged,
+                 const Move& move) {
+    if (blocking && (array.nbytes() > small_transfer || is_staged)) {
+        engine::wait_for_turn(array);
         return hand_over(move(true));
     }
     Event event = move(false);
@@ -178,13 +169,13 @@ void bind_events_and_transfers(Class& type) {
         .def("_read",
              [](const Array& self, nb::handle host, Order order, bool blocking) {
                  const HostView view(host, true);
-                 return transfer(self, host, blocking, [&](bool blocks) {
-                     return self.read(view.memory(), order, blocks);
-                 });
+                 return transfer(
+                     self, host, blocking, engine::stream_of(self.home()).traits().is_discrete,
+                     [&](bool blocks) { return self.read(view.memory(), order, blocks); });
              })
         .def("_write", [](const Array& self, nb::handle host, Order order, bool blocking) {
             const HostView view(host, false);
-            return transfer(self, host, blocking,
+            return transfer(self, host, blocking, false,
                             [&](bool blocks) { return self.write(view.bytes(), order, blocks); });
         });
 }

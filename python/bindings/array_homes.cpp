@@ -18,6 +18,10 @@ std::shared_ptr<void> shared_reference(nb::handle object, nb::handle companion =
 
 void connect_engine() {
     engine::host.run_slow = [](const std::function<void()>& work) { without_gil(work); };
+    engine::host.may_cache = [] {
+        return !nb::cast<bool>(
+            nb::module_::import_("anycl._programs").attr("_is_on")("PYOPENCL_NO_CACHE"));
+    };
     engine::host.wait = wait_for_events;
     engine::host.warn_of_downcast = [](const std::string& message) {
         nb::module_::import_("anycl.array._host").attr("warn_of_downcast")(to_str(message));

@@ -14,6 +14,7 @@ struct Host {
     void (*wait)(const std::vector<Event>& events) = [](const auto& events) {
         anycl::wait(events);
     };
+    bool (*may_cache)() = [] { return true; };
     /// Says that float32 stands in for a float64 that promotion asked for.
     void (*warn_of_downcast)(const std::string& message) = [](const std::string&) {};
 };

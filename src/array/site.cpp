@@ -109,11 +109,16 @@ std::shared_ptr<const Built> Site::find(ProgramKey key) {
 
 std::shared_ptr<const Built> Site::build(ProgramKey key, const Source& source) {
     auto built = std::make_shared<Built>(Built{.largest_group = traits.largest_group});
+    // Even from its own cache, PoCL takes 50 ms to build, and 2 ms from a binary. But to give one,
+    // it compiles every kernel, needed or not.
+    BuildCache cache;
+    if (source.kernels.size() == 1) cache.use = BuildCache::Use::always;
+    if (!host.may_cache()) cache.use = BuildCache::Use::never;
     host.run_slow([&] {
         // Some compilers count their warnings on standard error.
         const std::string options = source.options + " -w";
         const Program program = Program::build_cached(
-            commons->context, text::concat(prelude, source.text), options, {device});
+            commons->context, text::concat(prelude, source.text), options, {device}, cache);
         for (const std::string& name : source.kernels) {
             const Kernel& kernel = built->kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);

@@ -16,9 +16,9 @@ constexpr std::size_t most_lanes = 8;
 bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, const Mover& move) {
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock) return false;
-    const std::size_t lanes = std::clamp<std::size_t>(
-        std::min<std::size_t>(std::thread::hardware_concurrency(), (end - start) / chunk_bytes), 2,
-        most_lanes);
+    static const std::size_t cores =
+        std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, most_lanes);
+    const std::size_t lanes = std::min(cores, (end - start + chunk_bytes - 1) / chunk_bytes);
     try {
         while (lanes_.size() < lanes) {
             // A queue of its own neither waits for the user's nor keeps it alive.

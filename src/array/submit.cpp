@@ -68,6 +68,18 @@ Event event_for_user(const Stream& stream, const Command& command) {
     return command.event();
 }
 
+void wait_for_turn(const Array& array) {
+    const Stream& stream = stream_of(array.home());
+    Commands hazards;
+    auto lock = array.storage()->commons().lock();
+    array.storage()->history().find_hazards(*stream.timeline(), Access::read, hazards);
+    std::vector<Event> events = flushed_events(hazards);
+    lock.unlock();
+    if (stream.is_in_order()) events.push_back(stream.queue().marker());
+    stream.queue().flush();
+    if (!events.empty()) host.wait(events);
+}
+
 Array scratch(const Home& home, std::int64_t count, DType dtype) {
     const std::int64_t bytes = checked_size(count, dtype) * dtype.size();
     return {home, home.place().Place::allocate(bytes), count, dtype, 0, dtype.size()};

@@ -81,6 +81,10 @@ inline std::shared_ptr<const Command> launch(const Stream& stream, const Kernel&
 /// The event of a launch, for a caller that hands it out.
 Event event_for_user(const Stream& stream, const Command& command);
 
+/// Waits for what would hold up a transfer of the array. Unlike the transfer, this can be
+/// interrupted.
+void wait_for_turn(const Array& array);
+
 /// Pooled bytes for an algorithm's own use, whatever allocator the user has chosen.
 Array scratch(const Home& home, std::int64_t count, DType dtype);
 

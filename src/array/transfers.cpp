@@ -22,8 +22,15 @@ public:
           size_(static_cast<std::size_t>(array.nbytes())) {}
 
     Event run(bool blocking) const {
-        const bool is_staged = blocking && size_ >= Staging::least_bytes &&
-                               stream_.traits().is_discrete && !use_.storage->svm();
+        const bool may_stage =
+            blocking && size_ > 0 && stream_.traits().is_discrete && !use_.storage->svm();
+        const bool is_staged = may_stage && size_ >= Staging::least_bytes;
+        // NVIDIA's driver takes 40 µs longer to read into ordinary memory, however little.
+        if (may_stage && !is_staged && use_.access == Access::read) {
+            Event last;
+            host.run_slow([&] { last = move_from(0); });
+            return last;
+        }
         // A first use may find the device out of memory, so it must not come from another thread.
         const std::size_t direct = is_staged ? first_page : size_;
         Event event = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
@@ -33,7 +40,7 @@ public:
         // Nothing may interrupt this, as the caller's memory is in use until its end.
         host.run_slow([&] {
             event.wait();
-            if (is_staged) move_the_rest();
+            if (is_staged) move_from(first_page);
         });
         return event;
     }
@@ -57,25 +64,29 @@ private:
                        : queue.write(use_.storage->buffer(), source, offset, transfer);
     }
 
-    void move_now(std::size_t offset, HostMemory memory) const {
+    Event move_now(std::size_t offset, HostMemory memory) const {
         std::shared_ptr<const Command> command;
         {
             const Submission submission(stream_, {&use_, 1});
             command = submission.record(enqueue(offset, memory, submission.wait_list()));
         }
         command->event().wait();
+        return command->event();
     }
 
-    void move_the_rest() const {
+    /// Gives the event of the first part.
+    Event move_from(std::size_t start) const {
+        Event first;
         const auto through = [&](std::size_t offset, HostMemory pinned) {
             if (use_.access == Access::write)
                 std::memcpy(pinned.data(), data_ + offset, pinned.size());
-            move_now(offset, pinned);
+            const Event moved = move_now(offset, pinned);
             if (use_.access == Access::read)
                 std::memcpy(data_ + offset, pinned.data(), pinned.size());
+            if (offset == start) first = moved;
         };
-        if (!stream_.site().staging.run(stream_.queue(), first_page, size_, through))
-            move_now(first_page, {data_ + first_page, size_ - first_page});
+        if (stream_.site().staging.run(stream_.queue(), start, size_, through)) return first;
+        return move_now(start, {data_ + start, size_ - start});
     }
 
     const Array& array_;
@@ -110,14 +121,10 @@ Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
 Scalar Array::item() const {
     if (size_ != 1) refuse(Fault::value, "an array of ", size_, " elements is no single number");
     if (dtype_.kind() == DType::Kind::record) refuse(Fault::type, dtype_.name(), " is no number");
-    auto bytes = std::make_unique<std::array<std::byte, sizeof(std::complex<double>)>>();
-    const Event event = read({bytes->data(), static_cast<std::size_t>(nbytes())}, Order::c, false);
-    // If the wait is interrupted, the driver still needs the bytes.
-    auto* lent = bytes.release();
-    queue().flush();
-    host.wait({event});
-    bytes.reset(lent);
-    return {dtype_, bytes->data()};
+    wait_for_turn(*this);
+    std::array<std::byte, sizeof(std::complex<double>)> bytes{};
+    read({bytes.data(), static_cast<std::size_t>(nbytes())});
+    return {dtype_, bytes.data()};
 }
 
 }  // namespace anycl

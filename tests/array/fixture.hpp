@@ -7,6 +7,7 @@
 #include <anycl/array.hpp>
 
 #include "../runtime/fixture.hpp"
+#include "array/host.hpp"
 
 namespace anycl::test {
 
@@ -14,6 +15,8 @@ namespace anycl::test {
 /// is on that platform instead, such as "Oclgrind" or "NVIDIA CUDA".
 inline Queue queue_shaped_as(const char* shape) {
     setenv("ANYCL_KERNEL_SHAPE", shape, 1);
+    // Storing a kernel for later runs makes its first build half as slow again.
+    engine::host.may_cache = [] { return false; };
     const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
     // Oclgrind's package does not register its driver.
     if (platform && std::string_view(platform) == "Oclgrind")

@@ -18,6 +18,8 @@ for variable in list(os.environ):
     if variable.startswith(("OCL_ICD_", "OPENCL_", "PYOPENCL_", "CONDA_PREFIX", "VIRTUAL_ENV")):
         del os.environ[variable]
 os.environ["XDG_CACHE_HOME"] = str(BUILD / "test-cache")
+# Storing a kernel for later runs makes its first build half as slow again.
+os.environ["PYOPENCL_NO_CACHE"] = "1"
 
 settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -44,6 +46,7 @@ class Machine:
         self.environment = os.environ | {
             "OCL_ICD_VENDORS": str(self.vendors),
             "ANYCL_CACHE_DIR": str(folder / "cache"),
+            "PYOPENCL_NO_CACHE": "",
             "PYTHONPATH": str(BUILD / "python"),
         }
 
