@@ -97,6 +97,7 @@ nb::object call(KernelObject& self, Values values, PyObject* keywords) {
     // another thread launch this kernel.
     for (cl_uint i = 0; i < values.size(); ++i) {
         arguments.push_back(storage[i].convert(parameter_of(self, i, true), values[i]));
+        state->has_had_svm |= arguments.back().kind() == Argument::Kind::svm;
         if (storage[i].array()) uses.push_back(engine::writing(*storage[i].array()));
     }
     const auto launch = [&](WaitList after) {
@@ -132,6 +133,7 @@ void set_argument(KernelObject& self, cl_uint index, nb::handle value, bool uses
     }
     ArgumentStorage storage;
     const Argument argument = storage.convert(parameter_of(self, index, uses_declared), value);
+    state->has_had_svm |= argument.kind() == Argument::Kind::svm;
     self.state->kernel.set_argument(index, argument);
     self.state->is_set[index] = 1;
     if (!self.pending) self.pending = nb::dict();

@@ -18,6 +18,8 @@ struct KernelState {
     bool is_reused = false;
     /// Other code knows the handle, so it may set arguments, and the kernel is never reused.
     bool is_exported = false;
+    /// It is then never reused either, lest a driver keep the pointer over a later buffer.
+    bool has_had_svm = false;
 };
 
 struct KernelObject {

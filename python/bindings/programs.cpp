@@ -26,7 +26,8 @@ LastKernel* find_last_kernel(const Object<Program>& program, nb::handle name) {
 nb::object look_up_kernel(Object<Program>& program, nb::handle name) {
     static const nb::handle type = from_package("anycl._kernels", "Kernel");
     const LastKernel* last = find_last_kernel(program, name);
-    if (last && last->state.use_count() == 1 && !last->state->is_exported) {
+    if (last && last->state.use_count() == 1 && !last->state->is_exported &&
+        !last->state->has_had_svm) {
         runtime::refuse_after_fork("clCreateKernel");
         last->state->is_reused = true;
         std::ranges::fill(last->state->is_set, 0);

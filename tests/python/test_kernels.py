@@ -89,8 +89,10 @@ def test_other_mistakes_are_named(program, queue, out):
     with pytest.raises(cl.LogicError, match=r"'put' takes 3 arguments"):
         program.put(queue, 1, None, out)
     limit = program.put.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
+    # NVIDIA's driver takes more than a kernel's stated limit.
+    too_many = 2 * queue.device.max_work_group_size
     with pytest.raises(cl.LogicError, match=str(limit)):
-        program.put(queue, 2 * limit, 2 * limit, out, 0, 0)
+        program.put(queue, too_many, too_many, out, 0, 0)
     with pytest.raises(TypeError, match="no keyword argument 'offset'"):
         program.put(queue, 1, None, out, 0, 0, offset=1)
     out.release()
