@@ -46,7 +46,7 @@ class Machine:
         self.environment = os.environ | {
             "OCL_ICD_VENDORS": str(self.vendors),
             "ANYCL_CACHE_DIR": str(folder / "cache"),
-            "PYOPENCL_NO_CACHE": "",
+            "PYOPENCL_NO_CACHE": "0",
             "PYTHONPATH": str(BUILD / "python"),
         }
 
