@@ -17,6 +17,8 @@ inline Queue queue_shaped_as(const char* shape) {
     setenv("ANYCL_KERNEL_SHAPE", shape, 1);
     // Storing a kernel for later runs makes its first build half as slow again.
     engine::host.may_cache = [] { return false; };
+    // Under a sanitizer PoCL compiles slowly, so all builds share what it has compiled.
+    setenv("POCL_CACHE_DIR", ANYCL_SOURCE_DIR "/build/pocl-cache", 0);
     const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
     // Oclgrind's package does not register its driver.
     if (platform && std::string_view(platform) == "Oclgrind")
