@@ -190,14 +190,15 @@ class ElementwiseTemplate(KernelTemplateBase):
     ) -> ElementwiseKernel:
         render = self.get_renderer(type_aliases, var_values, context, options)
         arguments = render.render_argument_list(self.arguments, more_arguments)
-        types = render.get_type_decl_preamble(context.devices[0], declare_types, arguments)
         return ElementwiseKernel(
             context,
             arguments,
             render(self.operation) or "",
             render(self.name) or "elwise",
             options,
-            preamble=f"{types}\n{render(self.preamble)}\n{render(more_preamble)}",
+            preamble=render.preamble(
+                context, declare_types, arguments, self.preamble, more_preamble
+            ),
         )
 
 

@@ -117,7 +117,6 @@ class ReductionTemplate(KernelTemplateBase):
     ) -> ReductionKernel:
         render = self.get_renderer(type_aliases, var_values, context, options)
         arguments = render.render_argument_list(self.arguments, more_arguments)
-        types = render.get_type_decl_preamble(context.devices[0], declare_types, arguments)
         return ReductionKernel(
             context,
             render.parse_type("reduction_t"),
@@ -127,5 +126,5 @@ class ReductionTemplate(KernelTemplateBase):
             arguments,
             render(self.name_prefix) or "reduce",
             options,
-            f"{types}\n{render(self.preamble)}\n{render(more_preamble)}",
+            render.preamble(context, declare_types, arguments, self.preamble, more_preamble),
         )

@@ -238,7 +238,6 @@ class ScanTemplate(KernelTemplateBase):
     ) -> GenericScanKernelBase:
         render = self.get_renderer(type_aliases, var_values, context, options)
         arguments = render.render_argument_list(self.arguments, more_arguments)
-        types = render.get_type_decl_preamble(context.devices[0], declare_types, arguments)
         return scan_cls(
             context,
             render.parse_type("scan_t"),
@@ -252,6 +251,6 @@ class ScanTemplate(KernelTemplateBase):
             render.parse_type("index_t") if "index_t" in render.type_aliases else None,
             render(self.name_prefix) or "scan",
             options,
-            f"{types}\n{render(self.preamble)}\n{render(more_preamble)}",
+            render.preamble(context, declare_types, arguments, self.preamble, more_preamble),
             devices,
         )

@@ -106,6 +106,17 @@ class _TemplateRenderer:
         typedefs = (f"typedef {dtype_to_ctype(dtype)} {name};\n" for name, dtype in aliases.items())
         return declare_types(dtypes) + "".join(typedefs)
 
+    def preamble(
+        self,
+        context: cl.Context,
+        decl_type_names: Sequence[Any],
+        arguments: Sequence[Argument],
+        *texts: str,
+    ) -> str:
+        """The declarations of the types, and then each text, rendered."""
+        types = self.get_type_decl_preamble(context.devices[0], decl_type_names, arguments)
+        return "\n".join([types, *(f"{self(text)}" for text in texts)])
+
 
 class KernelTemplateBase:
     """The base of templates, which define `build_inner(context, ...)`.
