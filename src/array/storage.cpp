@@ -4,7 +4,7 @@
 
 #include "array/site.hpp"
 #include "runtime/call.hpp"
-#include "text/strings.hpp"
+#include "runtime/pool.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -77,7 +77,7 @@ Block Pool::take(const Stream& stream, std::int64_t size) {
         try {
             block.buffer = Buffer(context_, static_cast<std::size_t>(size));
         } catch (const Error& error) {
-            if (!is_out_of_memory(error) || !free_held()) throw;
+            if (!runtime::is_out_of_memory(error) || !free_held()) throw;
             block.buffer = Buffer(context_, static_cast<std::size_t>(size));
         }
     }
@@ -103,11 +103,6 @@ void Pool::shrink_to(std::int64_t bytes, std::size_t blocks) {
         held_bytes_ -= held_.front().size;
         held_.erase(held_.begin());
     }
-}
-
-bool is_out_of_memory(const Error& error) {
-    return error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-           error.code() == CL_OUT_OF_RESOURCES || error.code() == CL_OUT_OF_HOST_MEMORY;
 }
 
 }  // namespace anycl::engine

@@ -84,6 +84,4 @@ private:
     std::int64_t lent_bytes_ = 0;
 };
 
-bool is_out_of_memory(const Error& error);
-
 }  // namespace anycl::engine

@@ -4,6 +4,7 @@
 #include "array/host.hpp"
 #include "array/layout.hpp"
 #include "array/small_list.hpp"
+#include "runtime/pool.hpp"
 
 namespace anycl::engine {
 
@@ -30,7 +31,7 @@ std::shared_ptr<const Command> Submission::record(Event event) const {
 }
 
 bool make_room(const Stream& stream, const Error& error) {
-    if (!is_out_of_memory(error)) return false;
+    if (!runtime::is_out_of_memory(error)) return false;
     {
         Commons& commons = *stream.site().commons;
         const auto lock = commons.lock();

@@ -43,7 +43,6 @@ public:
     /// dimension. Unless it must `keep_order`, the one in which memory is densest comes last.
     /// Returns the rank so far.
     int add_axes(const Shape& shape, AxisSet axes = all_axes, bool keep_order = false);
-    int rank() const { return rank_; }
     std::int64_t size(int dimension) const { return words_[start_of(dimension)]; }
     /// The stride of the array that is read first, as a measure of density. Zero counts as huge.
     std::int64_t spacing(int dimension) const;

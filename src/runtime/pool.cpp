@@ -21,12 +21,12 @@ constexpr std::size_t largest_in(std::size_t bin, unsigned leading_bits) {
     return leading << (exponent - leading_bits) | low_bits(exponent - leading_bits);
 }
 
+}  // namespace
+
 bool is_out_of_memory(const Error& error) {
     return error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
            error.code() == CL_OUT_OF_RESOURCES || error.code() == CL_OUT_OF_HOST_MEMORY;
 }
-
-}  // namespace
 
 Pool::Pool(Source source, Queue queue, unsigned leading_bits)
     : source_(std::move(source)), queue_(std::move(queue)), leading_bits_(leading_bits) {

@@ -11,6 +11,9 @@
 
 namespace anycl::runtime {
 
+/// Whether freeing memory may help against it.
+bool is_out_of_memory(const Error& error);
+
 /// Keeps freed memory for later allocations of about the same size. Threads may share a pool, which
 /// must be owned by a shared_ptr.
 class Pool : public std::enable_shared_from_this<Pool> {
