@@ -51,12 +51,20 @@ std::string no_match_error(const std::string& selector, const std::vector<Offer>
     return error + "the devices are " + text::join(names, ", ");
 }
 
+std::string for_rank(const std::optional<LocalRank>& rank) {
+    if (!rank) return {};
+    return text::concat(" for rank ", rank->number, " (",
+                        rank->variable.empty() ? "no launcher gave one" : rank->variable, ')');
+}
+
 /// Keeps the chosen devices, and their platforms in the order of their first choice.
-void apply_selector(Arrangement& result, const std::string& selector,
+void apply_selector(Arrangement& result, const Settings& settings,
                     const std::vector<Offer>& offers) {
-    const auto selection = select_devices(selector, offers);
+    const auto& selector = settings.devices;
+    const auto selection =
+        select_devices(selector, offers, settings.local_rank.value_or(LocalRank{}).number);
     const auto all = std::exchange(result.platforms, {});
-    for (const auto& [index, rank] : selection.choices) {
+    for (const auto& [index, term] : selection.choices) {
         const auto& home = *std::ranges::find_if(all, [index = index](const Platform& platform) {
             return !platform.devices.empty() && index <= platform.devices.back().index;
         });
@@ -66,13 +74,13 @@ void apply_selector(Arrangement& result, const std::string& selector,
         if (place == result.platforms.end()) {
             place = result.platforms.insert(place, {home.candidate, home.position});
         }
-        place->devices.push_back({index - home.devices.front().index, index, rank});
+        place->devices.push_back({index - home.devices.front().index, index, term});
     }
     for (std::size_t index = 0; index < offers.size(); ++index) {
         if (std::ranges::count(selection.choices, index, &Selection::Choice::index) > 0) continue;
         result.decisions.push_back(text::concat("hid the device ", offers[index].device->name, ": ",
-                                                variable::devices, '=', selector,
-                                                " leaves it out"));
+                                                variable::devices, '=', selector, " leaves it out",
+                                                for_rank(settings.local_rank)));
     }
     for (const auto& term : selection.unmatched_terms) {
         result.decisions.push_back(
@@ -102,7 +110,7 @@ Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& se
             return true;
         });
     }
-    if (!settings.devices.empty()) apply_selector(result, settings.devices, offers);
+    if (!settings.devices.empty()) apply_selector(result, settings, offers);
     return result;
 }
 

@@ -16,7 +16,7 @@ struct Arrangement {
         /// Among all devices when ANYCL_DEVICES is not set.
         std::size_t index = 0;
         /// Which term of ANYCL_DEVICES chose it.
-        std::size_t rank = 0;
+        std::size_t term = 0;
     };
 
     struct Platform {

@@ -1,6 +1,7 @@
 #include "discovery/device_selector.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "discovery/names.hpp"
 #include "text/strings.hpp"
@@ -41,41 +42,78 @@ Indices match_word(std::string_view word, const std::vector<Offer>& offers) {
     });
 }
 
-Indices match_term(std::string_view term, const std::vector<Offer>& offers) {
-    if (term.empty()) return {};
-    const auto colon = term.rfind(':');
-    if (colon != std::string_view::npos && colon > 0) {
-        if (const auto nth = text::parse<std::size_t>(text::trim(term.substr(colon + 1)))) {
-            const auto all = match_word(text::trim(term.substr(0, colon)), offers);
-            return *nth < all.size() ? Indices{all[*nth]} : Indices{};
-        }
+/// `gpu:1` is the word `gpu` and the position `1`. A lone `rank` is a position without a word.
+struct Term {
+    explicit Term(std::string_view given) : word(text::trim(given)) {
+        const auto colon = word.rfind(':');
+        const bool has_colon = colon != std::string_view::npos;
+        if (colon == 0) return;
+        const auto last = text::trim(has_colon ? word.substr(colon + 1) : word);
+        follows_rank = text::lower(last) == "rank";
+        if (has_colon) position = text::parse<std::size_t>(last);
+        if (follows_rank || position) word = text::trim(word.substr(0, has_colon ? colon : 0));
     }
-    return match_word(term, offers);
+
+    std::string_view word;
+    std::optional<std::size_t> position;
+    bool follows_rank = false;
+};
+
+/// Deals out what is not excluded, so that no rank goes without.
+Indices match_rank(std::string_view word, const std::vector<Offer>& offers, std::size_t rank,
+                   const std::vector<bool>& excluded) {
+    auto all = match_word(word.empty() ? "all" : word, offers);
+    std::erase_if(all, [&](std::size_t index) { return excluded[index]; });
+    if (all.empty()) return {};
+    if (word.empty()) {
+        // One rank on a CPU would hold up all those on GPUs.
+        const auto merit = [&](std::size_t index) { return preference(*offers[index].device); };
+        const auto best = merit(std::ranges::min(all, {}, merit));
+        std::erase_if(all, [&](std::size_t index) { return merit(index) != best; });
+    }
+    return {all[rank % all.size()]};
+}
+
+Indices match_term(const Term& term, const std::vector<Offer>& offers, std::size_t rank,
+                   const std::vector<bool>& excluded) {
+    if (term.follows_rank) return match_rank(term.word, offers, rank, excluded);
+    if (term.word.empty()) return {};
+    auto all = match_word(term.word, offers);
+    if (!term.position) return all;
+    return *term.position < all.size() ? Indices{all[*term.position]} : Indices{};
 }
 
 }  // namespace
 
-Selection select_devices(std::string_view selector, const std::vector<Offer>& offers) {
-    Selection selection;
-    std::vector<bool> taken(offers.size());
+bool depends_on_rank(std::string_view selector) {
+    return std::ranges::any_of(text::split(selector, ",!"),
+                               [](const std::string& part) { return Term(part).follows_rank; });
+}
+
+Selection select_devices(std::string_view selector, const std::vector<Offer>& offers,
+                         std::size_t rank) {
+    const std::vector<bool> none(offers.size());
+    auto excluded = none;
     std::vector<std::string> wanted;
     for (const auto& part : text::split(selector, ",")) {
         const auto term = text::trim(part);
         if (term.starts_with('!')) {
-            for (const auto index : match_term(text::trim(term.substr(1)), offers))
-                taken[index] = true;
+            for (const auto index : match_term(Term(term.substr(1)), offers, rank, none))
+                excluded[index] = true;
         } else if (!term.empty()) {
             wanted.emplace_back(term);
         }
     }
     if (wanted.empty()) wanted.emplace_back("all");
 
-    for (std::size_t rank = 0; rank < wanted.size(); ++rank) {
-        const auto matches = match_term(wanted[rank], offers);
-        if (matches.empty() && wanted[rank] != "all")
-            selection.unmatched_terms.push_back(wanted[rank]);
+    Selection selection;
+    auto taken = excluded;
+    for (std::size_t term = 0; term < wanted.size(); ++term) {
+        const auto matches = match_term(Term(wanted[term]), offers, rank, excluded);
+        if (matches.empty() && wanted[term] != "all")
+            selection.unmatched_terms.push_back(wanted[term]);
         for (const auto index : matches) {
-            if (!taken[index]) selection.choices.push_back({index, rank});
+            if (!taken[index]) selection.choices.push_back({index, term});
             taken[index] = true;
         }
     }

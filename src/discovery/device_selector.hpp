@@ -19,7 +19,7 @@ struct Selection {
         /// Into the offers.
         std::size_t index = 0;
         /// Which term chose it.
-        std::size_t rank = 0;
+        std::size_t term = 0;
     };
 
     /// In the order of the terms.
@@ -28,7 +28,11 @@ struct Selection {
 };
 
 /// A term is `all`, a type, an index, or text from the name of a device, its vendor or its
-/// platform. `TERM:N` takes the Nth match, and `!TERM` excludes. An empty selector takes all.
-Selection select_devices(std::string_view selector, const std::vector<Offer>& offers);
+/// platform. `TERM:N` takes the Nth match, `TERM:rank` deals the matches out to a machine's
+/// processes, and `!TERM` excludes. An empty selector takes all.
+Selection select_devices(std::string_view selector, const std::vector<Offer>& offers,
+                         std::size_t rank);
+
+bool depends_on_rank(std::string_view selector);
 
 }  // namespace anycl::discovery

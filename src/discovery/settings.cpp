@@ -1,5 +1,6 @@
 #include "discovery/settings.hpp"
 
+#include "discovery/device_selector.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -57,10 +58,19 @@ Settings::Settings(const os::Environment& environment)
     read(variable::log, log, parse_switch, "1 or 0");
     read(variable::strict, strict, parse_switch, "1 or 0");
     read(variable::probe_timeout, probe_timeout, parse_seconds, "a number of seconds above 0");
-    read(
-        variable::default_platform, default_platform,
-        [](std::string_view value) { return text::parse<std::size_t>(value); },
-        "a platform's index");
+    const auto parse_index = [](std::string_view value) { return text::parse<std::size_t>(value); };
+    read(variable::default_platform, default_platform, parse_index, "a platform's index");
+
+    if (depends_on_rank(devices)) {
+        local_rank.emplace();
+        for (const char* name : local_rank_variables) {
+            std::optional<std::size_t> number;
+            read(name, number, parse_index, "a rank, counted from 0");
+            if (!number) continue;
+            local_rank = {*number, name};
+            break;
+        }
+    }
 
     // Whoever asks another loader for its log wants ours too.
     const auto debug = environment.get(variable::ocl_icd_debug);

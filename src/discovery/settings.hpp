@@ -1,9 +1,11 @@
 // The environment variables that steer anycl. docs/loader.md describes them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "discovery/local_rank.hpp"
 #include "os/environment.hpp"
 #include "os/process.hpp"
 
@@ -40,6 +42,8 @@ struct Settings {
     std::size_t default_platform = 0;
     os::Seconds probe_timeout{20};
     std::string devices;
+    /// Read only if `devices` asks for it.
+    std::optional<LocalRank> local_rank;
     /// Empty if there is nowhere to cache.
     std::string cache_folder;
 

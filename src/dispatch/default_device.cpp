@@ -32,7 +32,7 @@ cl_device_id choose(const Startup& state) {
     }
     if (choices.empty()) return nullptr;
     std::ranges::stable_sort(choices, {}, [](const Choice& choice) {
-        return std::pair(choice.device->rank, preference(choice.device->listing));
+        return std::pair(choice.device->term, preference(choice.device->listing));
     });
     if (choices.size() > 1) {
         const discovery::Prober prober(state.host);

@@ -65,7 +65,7 @@ Platform make_platform(const discovery::Arrangement::Platform& place, const Cand
     for (const auto& device : place.devices) {
         platform.devices.push_back({own.devices[device.position],
                                     driver.listing[place.position].devices[device.position],
-                                    device.index, earlier_devices + device.position, device.rank});
+                                    device.index, earlier_devices + device.position, device.term});
     }
     return platform;
 }

@@ -18,7 +18,7 @@ struct Device {
     /// Its position among its driver's devices.
     std::size_t index_in_driver = 0;
     /// The term of ANYCL_DEVICES that chose it. Lower is preferred.
-    std::size_t rank = 0;
+    std::size_t term = 0;
 };
 
 struct Platform {

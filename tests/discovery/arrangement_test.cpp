@@ -60,6 +60,47 @@ TEST(Selection, TermsChooseAndOrder) {
     }
 }
 
+TEST(Selection, RanksAreDealtTheMatchesInTurn) {
+    const std::pair<std::string, std::string> cases[] = {
+        {"gpu:rank", "[RTX 4090] [T4] [UHD] [RTX 4090] "},
+        {" NVIDIA : Rank ", "[RTX 4090] [T4] [RTX 4090] [T4] "},
+        {"gpu:rank,!0", "[T4] [UHD] [T4] [UHD] "},
+        {"all:rank", "[RTX 4090] [T4] [UHD] [EPYC 7] "},
+        {"rank", "[RTX 4090] [T4] [UHD] [RTX 4090] "},
+        {"rank,!gpu", "[Phi] [Phi] [Phi] [Phi] "},
+        {"cuda:rank,cuda", "[RTX 4090, T4] [T4, RTX 4090] [RTX 4090, T4] [T4, RTX 4090] "},
+        {"cuda,!cuda:rank", "[T4] [RTX 4090] [T4] [RTX 4090] "},
+        {"radeon:rank", "    "},
+        {":rank", "    "}};
+    for (const auto& [selector, expected] : cases) {
+        std::string seen;
+        for (const std::string rank : {"0", "1", "2", "3"})
+            seen += arranged({"ANYCL_DEVICES=" + selector, "SLURM_LOCALID=" + rank}) + ' ';
+        EXPECT_EQ(seen, expected) << selector;
+    }
+}
+
+TEST(Selection, TheInnermostLauncherGivesTheRank) {
+    EXPECT_EQ(arranged({"ANYCL_DEVICES=gpu:rank"}), "[RTX 4090]");
+    std::vector<std::string> outer{"ANYCL_DEVICES=gpu:rank"};
+    for (const std::string name :
+         {"SLURM_LOCALID", "PALS_LOCAL_RANKID", "MPI_LOCALRANKID", "MVP_COMM_WORLD_LOCAL_RANK",
+          "MV2_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "LOCAL_RANK"}) {
+        outer.push_back(name + "=1");
+        EXPECT_EQ(arranged(outer), "[T4]") << name;
+        outer.back() = name + "=0";
+    }
+}
+
+TEST(Selection, ARankThatIsNoNumberIsReportedOnlyWhereItMatters) {
+    os::Environment environment({"LOCAL_RANK=-1", "MPI_LOCALRANKID=", "SLURM_LOCALID= 2 "});
+    EXPECT_THAT(Settings(environment).problems, testing::IsEmpty());
+    const Settings settings(environment.set("ANYCL_DEVICES", "gpu:rank"));
+    EXPECT_THAT(settings.problems, testing::ElementsAre(testing::StartsWith("LOCAL_RANK=-1 is")));
+    EXPECT_THAT(arrange(machine, settings).decisions,
+                testing::Contains(testing::EndsWith("leaves it out for rank 2 (SLURM_LOCALID)")));
+}
+
 TEST(Selection, NoMatchLeavesNoDeviceAndListsThoseThatExist) {
     const auto result = arrange(machine, Settings(os::Environment({"ANYCL_DEVICES=radeon"})));
     EXPECT_TRUE(result.platforms.empty());

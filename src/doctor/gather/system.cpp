@@ -2,6 +2,7 @@
 #include <array>
 
 #include "discovery/installation.hpp"
+#include "discovery/local_rank.hpp"
 #include "doctor/gather/parts.hpp"
 #include "text/strings.hpp"
 
@@ -20,6 +21,7 @@ bool bears_on_opencl(std::string_view name) {
         std::ranges::any_of(std::array{"TOKEN", "SECRET", "PASSWORD", "KEY"},
                             [name](auto word) { return text::contains(name, word); });
     return text::has_word(names, name) ||
+           std::ranges::count(discovery::local_rank_variables, name) > 0 ||
            (!is_secret && std::ranges::any_of(
                               prefixes, [name](auto prefix) { return name.starts_with(prefix); }));
 }

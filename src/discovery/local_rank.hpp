@@ -1,0 +1,27 @@
+// A process's number among those that a cluster's launcher started on this machine.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+
+namespace anycl::discovery {
+
+/// The innermost launcher comes first, as a process inherits the outer ones' values: under mpirun
+/// in an allocation, all ranks have the SLURM_LOCALID of the script or daemon that started them.
+inline constexpr std::array local_rank_variables{
+    "LOCAL_RANK",                  // torchrun
+    "OMPI_COMM_WORLD_LOCAL_RANK",  // Open MPI
+    "MV2_COMM_WORLD_LOCAL_RANK",   // MVAPICH2
+    "MVP_COMM_WORLD_LOCAL_RANK",   // MVAPICH 3
+    "MPI_LOCALRANKID",             // Hydra, of MPICH and Intel MPI
+    "PALS_LOCAL_RANKID",           // HPE's PALS
+    "SLURM_LOCALID"};
+
+struct LocalRank {
+    std::size_t number = 0;
+    /// Empty if no launcher gave one.
+    std::string variable;
+};
+
+}  // namespace anycl::discovery
