@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "runtime/call.hpp"
+#include "runtime/unfinished_work.hpp"
 
 namespace anycl::python {
 namespace {
@@ -66,7 +67,9 @@ void block_until(std::span<const Event> events, std::function<void()> block) {
     }
     while (without_gil([&] { return result.wait_for(signal_interval); }) !=
            std::future_status::ready) {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        if (PyErr_CheckSignals() == 0) continue;
+        runtime::hurry_exit();
+        throw nb::python_error();
     }
     result.get();
 }

@@ -7,6 +7,7 @@
 #include "array/errors.hpp"
 #include "array/host.hpp"
 #include "runtime/call.hpp"
+#include "runtime/unfinished_work.hpp"
 
 namespace anycl {
 namespace engine {
@@ -40,8 +41,7 @@ struct Registry {
             std::ranges::count(streams, 1, &std::shared_ptr<const Stream>::use_count));
         std::erase_if(streams, [&](const std::shared_ptr<const Stream>& stream) {
             if (stream.use_count() > 1) return false;
-            const bool is_abandoned = stream->queue().info<CL_QUEUE_REFERENCE_COUNT>() == 1;
-            return idle-- > most_idle_streams || is_abandoned;
+            return idle-- > most_idle_streams || runtime::is_last_reference(stream->queue());
         });
     }
 };

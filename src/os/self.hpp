@@ -26,6 +26,10 @@ std::string boot_id();
 /// Calls `handler` in each child that fork() makes from now on.
 void on_fork_in_child(void (*handler)());
 
+/// Has the main thread call `handler` as it ends the process, before any library's destructors.
+/// There is one handler. False on other threads, and where an exit first stops all other threads.
+bool before_exit(void (*handler)());
+
 /// Writes to the standard error stream, unbuffered.
 void write_error(std::string_view text);
 

@@ -1,7 +1,10 @@
+#include <type_traits>
+
 #include <anycl/handle.hpp>
 
 #include "dispatch/calls.hpp"
 #include "dispatch/startup.hpp"
+#include "runtime/unfinished_work.hpp"
 
 namespace anycl::detail {
 namespace {
@@ -40,7 +43,9 @@ void retain(Raw raw) noexcept {
 
 template <typename Raw>
 void release(Raw raw) noexcept {
-    if (!dispatch::is_forked_after_startup()) counting(raw).release(raw);
+    if (dispatch::is_forked_after_startup()) return;
+    counting(raw).release(raw);
+    if constexpr (std::is_same_v<Raw, cl_command_queue>) runtime::note_queue_release();
 }
 
 #define ANYCL_INSTANTIATE(Raw)          \

@@ -6,6 +6,7 @@
 #include "runtime/call.hpp"
 #include "runtime/extent.hpp"
 #include "runtime/launch_failure.hpp"
+#include "runtime/unfinished_work.hpp"
 #include "text/strings.hpp"
 
 namespace anycl {
@@ -125,6 +126,7 @@ Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList 
         throw runtime::launch_failure(*this, queue, range, CL_INVALID_WORK_GROUP_SIZE);
     }
 
+    runtime::note_launch(queue);
     cl_event event = nullptr;
     const cl_int code = dispatch::calls.clEnqueueNDRangeKernel(
         queue.raw(), raw(), global.dimensions(), range.global_offset().data(), global.data(),

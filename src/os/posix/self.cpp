@@ -39,6 +39,18 @@ std::string boot_id() {
 
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 
+bool before_exit(void (*handler)()) {
+    if (gettid() != getpid()) return false;
+    // exit() destroys its thread's objects first. atexit() would come too late for the static
+    // objects that a library makes after this call.
+    struct Last {
+        void (*handler)();
+        ~Last() { handler(); }
+    };
+    static thread_local const Last last{handler};
+    return true;
+}
+
 void write_error(std::string_view text) {
     while (!text.empty()) {
         const auto written = write(STDERR_FILENO, text.data(), text.size());

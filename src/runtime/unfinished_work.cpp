@@ -1,0 +1,105 @@
+#include "runtime/unfinished_work.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+
+#include "os/self.hpp"
+#include "runtime/call.hpp"
+
+namespace anycl::runtime {
+namespace {
+
+/// Enough for several builds, while an endless kernel or an unset user event cannot stop an exit.
+std::atomic<int> longest_wait_ms = 10000;
+
+/// The queue of the last launch, which needs no second look.
+std::atomic<cl_command_queue> last_noted = nullptr;
+
+struct WatchedQueues {
+    using Map = std::unordered_map<cl_command_queue, Queue>;
+
+    /// No queue is released under it, as that comes back to note_queue_release().
+    std::mutex mutex;
+    Map queues;
+
+    static WatchedQueues& instance() {
+        static auto& watched = *new WatchedQueues;
+        return watched;
+    }
+};
+
+cl_uint references_to(const Queue& queue) {
+    return if_known([&] { return queue.info<CL_QUEUE_REFERENCE_COUNT>(); }).value_or(1);
+}
+
+bool runs_in_process(const Queue& queue) {
+    const auto type = if_known([&] { return queue.device().info<CL_DEVICE_TYPE>(); }).value_or(0);
+    return (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
+}
+
+void wait_for_watched_queues() {
+    if (dispatch::is_forked_after_startup()) return;
+    WatchedQueues::Map queues;
+    {
+        auto& watched = WatchedQueues::instance();
+        const std::scoped_lock lock(watched.mutex);
+        queues.swap(watched.queues);
+    }
+    const auto deadline =
+        std::chrono::steady_clock::now() + std::chrono::milliseconds(longest_wait_ms);
+    for (auto& [raw, queue] : queues) {
+        if_known([&] {
+            const Event end = queue.marker();
+            queue.flush();
+            while (end.status() > CL_COMPLETE && std::chrono::steady_clock::now() < deadline)
+                std::this_thread::sleep_for(std::chrono::microseconds(200));
+            return true;
+        });
+        // A driver may block in the last release of a queue that is still busy.
+        std::ignore = queue.detach();
+    }
+}
+
+// Set up at loading too, for programs that launch only from other threads.
+[[maybe_unused]] const bool waits_at_exit = os::before_exit(wait_for_watched_queues);
+
+}  // namespace
+
+void note_launch(const Queue& queue) {
+    if (last_noted.load(std::memory_order_relaxed) == queue.raw()) return;
+    last_noted.store(queue.raw(), std::memory_order_relaxed);
+    if (!runs_in_process(queue)) return;
+    os::before_exit(wait_for_watched_queues);
+
+    auto& watched = WatchedQueues::instance();
+    const std::scoped_lock lock(watched.mutex);
+    watched.queues.try_emplace(queue.raw(), queue);
+}
+
+void note_queue_release() noexcept {
+    // A new queue may get the released one's address.
+    last_noted.store(nullptr, std::memory_order_relaxed);
+
+    // Every queue is looked at, as an event may have outlived the program's last reference.
+    WatchedQueues::Map::node_type abandoned;
+    auto& [mutex, queues] = WatchedQueues::instance();
+    const std::scoped_lock lock(mutex);
+    const auto found = std::ranges::find_if(
+        queues, [](const auto& entry) { return references_to(entry.second) == 1; });
+    // Its release leads here again, to the next one.
+    if (found != queues.end()) abandoned = queues.extract(found);
+}
+
+void hurry_exit() { longest_wait_ms = 500; }
+
+bool is_last_reference(const Queue& queue) {
+    auto& watched = WatchedQueues::instance();
+    const std::scoped_lock lock(watched.mutex);
+    return references_to(queue) == 1 + watched.queues.count(queue.raw());
+}
+
+}  // namespace anycl::runtime

@@ -1,0 +1,22 @@
+// A driver that runs kernels in this process also compiles them there, on its own threads and
+// after the launch has returned. exit() would destroy its compiler under them, so a program that
+// ends with such work unfinished first waits for it.
+#pragma once
+
+#include <anycl/queue.hpp>
+
+namespace anycl::runtime {
+
+/// Call it at each launch. It keeps a reference to a CPU's queue while anybody else has one.
+void note_launch(const Queue& queue);
+
+/// Call it after releasing a reference to any queue.
+void note_queue_release() noexcept;
+
+/// For when the user has interrupted a wait, and so will not want another at exit.
+void hurry_exit();
+
+/// Whether `queue` is the only reference, beside the one that note_launch() keeps.
+bool is_last_reference(const Queue& queue);
+
+}  // namespace anycl::runtime
