@@ -66,7 +66,7 @@ void put_loader_first(os::Environment& environment) {
 /// A selector that matches nothing is better told now than as the program's "no platform".
 void check_selection(const os::Environment& environment, const std::string& program) {
     auto host = discovery::Host::current();
-    host.environment = environment;
+    host.set_environment(environment);
     host.program = os::absolute_path(os::find_program(program, environment));
     const auto survey = discovery::survey(host);
     const auto& error = survey.arrangement.selection_error;

@@ -19,4 +19,7 @@ anycl_module(discovery
         survey.cpp
         verdict.cpp
         verdict_cache.cpp
+        windows_files.cpp
+        windows_repairs.cpp
+        windows_sources.cpp
     USES os)

@@ -1,10 +1,11 @@
 #include "discovery/arrangement.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <array>
 #include <utility>
 
 #include "discovery/device_selector.hpp"
+#include "discovery/manifest.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::discovery {
@@ -17,12 +18,15 @@ const PlatformListing& listing_of(const Platform& platform,
     return candidates[platform.candidate].listing[platform.position];
 }
 
-/// ocl-icd's order, which users' saved platform numbers depend on.
-auto sort_key(const PlatformListing& platform) {
+/// Users' saved platform numbers depend on the order of the system's usual loader: ocl-icd's by
+/// count, or on Windows the adapters'. There, only CPUs and the mapping layer move back.
+std::array<std::ptrdiff_t, 3> sort_key(const Candidate& driver, const PlatformListing& platform) {
     const auto count = [&platform](DeviceType type) {
         return std::ranges::count(platform.devices, type, &DeviceListing::type);
     };
-    return std::tuple(count(DeviceType::gpu), count(DeviceType::cpu), platform.devices.size());
+    if (has_suffix_ignoring_case(driver.library, ".dll"))
+        return {count(DeviceType::gpu) > 0, driver.origin != Origin::package, 0};
+    return {count(DeviceType::gpu), count(DeviceType::cpu), std::ssize(platform.devices)};
 }
 
 std::vector<Platform> sorted_platforms(const std::vector<Candidate>& candidates, bool sort) {
@@ -33,7 +37,7 @@ std::vector<Platform> sorted_platforms(const std::vector<Candidate>& candidates,
     }
     if (sort) {
         std::ranges::stable_sort(platforms, std::greater(), [&](const Platform& platform) {
-            return sort_key(listing_of(platform, candidates));
+            return sort_key(candidates[platform.candidate], listing_of(platform, candidates));
         });
     }
     return platforms;

@@ -7,14 +7,14 @@ namespace anycl::discovery {
 
 std::string_view name_of(Origin origin) {
     return name_in({"system", "variable", "conda", "virtual-environment", "wheel", "nix", "flatpak",
-                    "unregistered", "last-resort"},
+                    "unregistered", "last-resort", "adapter", "package", "registry"},
                    origin);
 }
 
 std::string_view name_of(Fate fate) {
     return name_in({"kept", "bad-manifest", "missing-library", "invalid-library", "foreign-library",
                     "is-loader", "duplicate", "load-failed", "crashed", "hung", "nonsense",
-                    "conflict", "not-needed"},
+                    "conflict", "not-needed", "switched-off", "outdated"},
                    fate);
 }
 

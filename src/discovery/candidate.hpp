@@ -23,6 +23,12 @@ enum class Origin {
     unregistered,
     /// An unregistered PoCL, wanted only where there is no other device.
     last_resort,
+    /// The key of a display adapter, or of its software component.
+    adapter,
+    /// Microsoft's OpenCL on Direct3D 12.
+    package,
+    /// The Khronos keys of Windows' registry.
+    registry,
 };
 
 enum class Fate {
@@ -45,6 +51,10 @@ enum class Fate {
     conflict,
     /// Unregistered, and without a device that others lack.
     not_needed,
+    /// Its registry value is not 0.
+    switched_off,
+    /// An older copy of an adapter's own driver, without a device that that one lacks.
+    outdated,
 };
 
 std::string_view name_of(Origin origin);
@@ -52,7 +62,7 @@ std::string_view name_of(Fate fate);
 
 struct Candidate {
     Origin origin = Origin::system;
-    /// The manifest's path or the variable's name. Empty for an unregistered driver.
+    /// The manifest's path, or the variable, key or package. Empty for an unregistered driver.
     std::string source;
     /// The library as the source names it.
     std::string name;
@@ -67,6 +77,10 @@ struct Candidate {
     /// The sources or libraries of the drivers that it duplicates or conflicts with.
     std::vector<std::string> rivals;
     Listing listing;
+    /// For an adapter's driver: "31.0.15.5123".
+    std::string release;
+    /// The library of an adapter's own driver, if this is an older copy of that.
+    std::string newer_copy;
 
     bool is_kept() const { return fate == Fate::kept; }
     bool is_registered() const {

@@ -1,17 +1,67 @@
 #include "discovery/host.hpp"
 
+#include "discovery/settings.hpp"
+#include "os/files.hpp"
 #include "os/self.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::discovery {
+namespace {
+
+/// Any program of the user's can set these for the next elevated one.
+constexpr const char* variables_that_name_code[] = {
+    variable::cache_folder, variable::filenames,  variable::vendors, variable::vendor_path,
+    variable::layers,       variable::layer_path, "CONDA_PREFIX",    "VIRTUAL_ENV",
+    "PYTHONPATH",           "XDG_CACHE_HOME"};
+
+os::Environment take_those_that_name_code(os::Environment& environment) {
+    os::Environment taken;
+    for (const char* name : variables_that_name_code) {
+        if (auto value = environment.get(name); !value.empty()) taken.set(name, std::move(value));
+        environment.unset(name);
+    }
+    return taken;
+}
+
+}  // namespace
 
 Host Host::current() {
-    Host host{.privileged = os::is_privileged(), .library_search = os::LibrarySearch::current()};
+    Host host{.privileged = os::is_privileged(),
+              .library_search = os::LibrarySearch::current(),
+              .windows = os::windows_setup()};
     // The caller chooses the program's path as freely as its variables.
     if (!host.privileged) {
-        host.environment = os::current_environment();
+        host.set_environment(os::current_environment());
         host.program = os::program_path();
     }
     return host;
+}
+
+void Host::set_environment(const os::Environment& variables) {
+    environment = variables;
+    if (windows && windows->is_elevated) ignored = take_those_that_name_code(environment);
+}
+
+std::vector<std::string> Host::paths_in(std::string_view variable) const {
+    auto value = environment.get(variable);
+    // cmd keeps the quotes of `set NAME="a b"`, and no path on Windows has one.
+    if (windows) std::erase(value, '"');
+    if (!value.empty() && os::exists(value)) return {value};
+    if (!windows) return text::split(value, ":");
+    auto paths = text::split(value, ";");
+    for (auto& path : paths) path = std::string(text::trim(path));
+    std::erase(paths, "");
+    return paths;
+}
+
+os::Environment obeyed_environment() {
+    auto environment = os::current_environment();
+    if (os::is_elevated()) take_those_that_name_code(environment);
+    return environment;
+}
+
+std::string why_ignored(std::string_view variable) {
+    return text::concat("an elevated process ignores ", variable);
 }
 
 }  // namespace anycl::discovery

@@ -1,10 +1,12 @@
 // Everything about a machine and a program that decides which drivers the program gets.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "os/environment.hpp"
 #include "os/library_search.hpp"
+#include "os/windows_setup.hpp"
 
 namespace anycl::discovery {
 
@@ -17,8 +19,26 @@ struct Host {
     /// The program as it was started. It may lie in a conda or virtual environment.
     std::string program;
     os::LibrarySearch library_search;
+    /// Set on Windows, whose rules then apply.
+    std::optional<os::WindowsSetup> windows;
+    /// What an elevated process has left out of `environment`.
+    os::Environment ignored;
 
     static Host current();
+
+    /// Takes these variables, less those that an elevated process ignores.
+    void set_environment(const os::Environment& variables);
+    /// The entries of a variable that holds a list of paths. A value that is itself an existing
+    /// path is one entry, whatever it contains.
+    std::vector<std::string> paths_in(std::string_view variable) const;
+    /// Whether a relative path may lead to code.
+    bool trusts_working_folder() const { return !privileged && !windows; }
 };
+
+/// This process's variables, less those that it ignores if it is elevated.
+os::Environment obeyed_environment();
+
+/// "an elevated process ignores OCL_ICD_VENDORS".
+std::string why_ignored(std::string_view variable);
 
 }  // namespace anycl::discovery

@@ -13,7 +13,7 @@ using enum KnownDriver::Adoption;
 
 constexpr std::string_view intel_folders = "usr/LIB/intel-opencl usr/local/LIB/intel-opencl";
 
-constexpr KnownDriver drivers[] = {
+constexpr KnownDriver linux_drivers[] = {
     {"the NVIDIA driver", "libnvidia-opencl.so.1", "nvidia.icd", if_it_adds_a_device,
      "usr/LIB/nvidia* usr/LIB/nvidia/current usr/LIB/nvidia/* usr/local/nvidia/LIB "
      "usr/lib/wsl/lib .singularity.d/libs run/opengl-driver/lib usr/LIB/GL/nvidia-*/lib"},
@@ -35,20 +35,48 @@ constexpr KnownDriver drivers[] = {
     {"Oclgrind", "liboclgrind-rt-icd.so", "oclgrind.icd", never, "usr/lib/oclgrind usr/local/lib"},
 };
 
-std::string stem_of(std::string_view library) {
-    const auto name = os::file_name(library);
-    return name.substr(0, name.find(".so"));
+/// The names with 32 or with no number are the 32-bit builds.
+constexpr KnownDriver windows_drivers[] = {
+    {"the NVIDIA driver", "nvopencl64.dll", "", if_it_adds_a_device, "", 0x10de},
+    {"the NVIDIA driver", "nvopencl32.dll", "", if_it_adds_a_device, "", 0x10de},
+    {"the NVIDIA driver", "nvopencl.dll", "", if_it_adds_a_device, "", 0x10de},
+    {"the AMD driver", "amdocl64.dll", "", if_it_adds_a_device, "", 0x1002},
+    {"the AMD driver", "amdocl32.dll", "", if_it_adds_a_device, "", 0x1002},
+    {"the AMD driver", "amdocl.dll", "", if_it_adds_a_device, "", 0x1002},
+    {"the Intel GPU driver", "igdrcl64.dll", "", if_it_adds_a_device, "", 0x8086},
+    {"the Intel GPU driver", "igdrcl32.dll", "", if_it_adds_a_device, "", 0x8086},
+    {"the Intel GPU driver", "IntelOpenCL64.dll", "", if_it_adds_a_device, "", 0x8086},
+    {"the Intel GPU driver", "IntelOpenCL32.dll", "", if_it_adds_a_device, "", 0x8086},
+    {"the Intel CPU driver", "intelocl64.dll", "", never},
+    {"the Intel CPU driver", "intelocl32.dll", "", never},
+    {"Microsoft's OpenCL on Direct3D 12", "OpenCLOn12.dll", "", never},
+    {"PoCL", "pocl.dll", "", never},
+};
+
+const KnownDriver* find_stem(std::span<const KnownDriver> drivers, const std::string& stem) {
+    const auto found = std::ranges::find(
+        drivers, stem, [](const KnownDriver& driver) { return library_stem(driver.library); });
+    return found == drivers.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
-std::span<const KnownDriver> known_drivers() { return drivers; }
+std::span<const KnownDriver> known_drivers(const Host& host) {
+    if (host.windows) return windows_drivers;
+    return linux_drivers;
+}
+
+std::string library_stem(std::string_view library) {
+    const auto name = library.substr(library.find_last_of("/\\") + 1);
+    const auto lower = text::lower(name);
+    if (lower.ends_with(".dll")) return lower.substr(0, lower.size() - 4);
+    return std::string(name.substr(0, name.find(".so")));
+}
 
 const KnownDriver* identify(std::string_view library) {
-    const auto found = std::ranges::find(drivers, stem_of(library), [](const KnownDriver& driver) {
-        return stem_of(driver.library);
-    });
-    return found == std::end(drivers) ? nullptr : found;
+    const auto stem = library_stem(library);
+    const KnownDriver* found = find_stem(linux_drivers, stem);
+    return found ? found : find_stem(windows_drivers, stem);
 }
 
 std::vector<std::string> library_folder_names() {

@@ -1,6 +1,7 @@
 // The drivers that anycl knows by name, and where their vendors put them.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,11 +27,18 @@ struct KnownDriver {
     Adoption adoption;
     /// Patterns below the root, separated by spaces. LIB stands for each usual library folder.
     std::string_view folders;
+    /// On Windows, the PCI id of the maker whose adapters it serves.
+    std::uint32_t vendor = 0;
 };
 
-std::span<const KnownDriver> known_drivers();
+/// Those of the host's system.
+std::span<const KnownDriver> known_drivers(const Host& host);
 
-/// The driver that a path or name belongs to, whatever its version suffix. Null if there is none.
+/// A library's file name without ".so.1" or ".dll", from a path of either system. A DLL's is in
+/// lower case.
+std::string library_stem(std::string_view library);
+
+/// The driver that a path or name belongs to, on any system. Null if there is none.
 const KnownDriver* identify(std::string_view library);
 
 /// The driver's files in its vendor's folders, the newest first.

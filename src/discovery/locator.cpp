@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discovery/windows_files.hpp"
 #include "os/files.hpp"
 #include "os/library_file.hpp"
 #include "os/paths.hpp"
@@ -34,9 +35,9 @@ std::string beside(const std::string& manifest, const std::string& name) {
 Locator::Locator(const Host& host) : host_(host), finder_(host.library_search) {}
 
 std::vector<std::string> Locator::as_named(const std::string& name) const {
+    if (host_.windows) return dlls_named(name, host_);
     if (os::is_bare_name(name)) return finder_.find(name);
-    // The working directory is the caller's choice.
-    if (host_.privileged && !os::is_absolute(name)) return {};
+    if (!host_.trusts_working_folder() && !os::is_absolute(name)) return {};
     std::vector<std::string> paths{name};
     if (const auto plain = text::replace_all(name, "${LIB}", "$LIB");
         text::contains(plain, "$LIB")) {
@@ -48,6 +49,7 @@ std::vector<std::string> Locator::as_named(const std::string& name) const {
 }
 
 std::vector<std::string> Locator::copies_of(const KnownDriver& driver) const {
+    if (host_.windows) return installed_dlls(std::string(driver.library), *host_.windows);
     auto paths = finder_.find(std::string(driver.library));
     const auto others = find_in_vendor_folders(driver, host_);
     paths.insert(paths.end(), others.begin(), others.end());
@@ -63,7 +65,8 @@ Locator::Location Locator::locate(const std::string& name, const std::string& ma
     }
     if (!bare && !os::is_absolute(name)) {
         const auto path = beside(manifest, name);
-        if (!path.empty() && !os::is_same_file(path, name)) {
+        const bool needs_no_repair = host_.trusts_working_folder() && os::is_same_file(path, name);
+        if (!path.empty() && !needs_no_repair) {
             return {path, text::concat("names ", name, " relative to its own folder")};
         }
     }
@@ -72,16 +75,30 @@ Locator::Location Locator::locate(const std::string& name, const std::string& ma
     const auto file = os::file_name(name);
     std::vector<std::string> guesses{beside(manifest, file)};
     if (!library_folder.empty()) guesses.push_back(os::join(library_folder, file));
-    if (const KnownDriver* driver = identify(file)) {
-        const auto copies = copies_of(*driver);
-        guesses.insert(guesses.end(), copies.begin(), copies.end());
+    const KnownDriver* driver = identify(file);
+    std::vector<std::string> copies;
+    if (driver) {
+        copies = copies_of(*driver);
+    } else if (host_.windows) {
+        // Each update moves a driver to a new folder of the DriverStore, whoever made it.
+        copies = installed_dlls(file, *host_.windows);
     }
+    guesses.insert(guesses.end(), copies.begin(), copies.end());
     std::erase_if(guesses, [](const auto& path) { return !os::is_file(path); });
     const auto path = first_usable(guesses);
     if (path.empty()) return {};
-    return {path, text::concat("names ", name, ", which ",
-                               bare ? "is not on the library path" : "does not exist",
-                               ", while the library is at ", path)};
+    return {path, text::concat(absence_of(name), ", while the library is at ", path)};
+}
+
+std::string Locator::absence_of(const std::string& name) const {
+    const auto start = text::concat("names ", name, ", which ");
+    if (os::is_bare_name(name)) {
+        if (!host_.windows) return start + "is not on the library path";
+        return start + (host_.windows->is_elevated ? "is not in the system folder"
+                                                   : "is neither in the system folder nor on PATH");
+    }
+    const bool is_usable = os::is_absolute(name) || host_.trusts_working_folder();
+    return start + std::string(is_usable ? "does not exist" : relative_path_refusal);
 }
 
 void check_library(Candidate& candidate) {
@@ -95,8 +112,9 @@ void check_library(Candidate& candidate) {
     }
     // Asking a loader for its platforms would start every driver, the broken ones too. Some
     // drivers for phones and boards bear a loader's name, but they have a driver's entry point.
-    if (file.soname.starts_with("libOpenCL") &&
-        !os::mentions_symbol(candidate.library, "clIcdGetPlatformIDsKHR")) {
+    const bool has_loaders_name =
+        file.soname.starts_with("libOpenCL") || text::lower(file.soname) == "opencl.dll";
+    if (has_loaders_name && !os::mentions_symbol(candidate.library, "clIcdGetPlatformIDsKHR")) {
         candidate.drop(Fate::is_loader, candidate.library + " is an OpenCL loader, not a driver");
     }
 }

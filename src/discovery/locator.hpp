@@ -10,6 +10,9 @@
 
 namespace anycl::discovery {
 
+inline constexpr std::string_view relative_path_refusal =
+    "is a relative path, and no driver is taken from the working folder";
+
 class Locator {
 public:
     explicit Locator(const Host& host);
@@ -24,6 +27,9 @@ public:
     /// `manifest` and `library_folder` may be empty.
     Location locate(const std::string& name, const std::string& manifest,
                     const std::string& library_folder) const;
+
+    /// Why `name` leads to no file, in words that follow the source's name.
+    std::string absence_of(const std::string& name) const;
 
     /// Every copy of a driver, on the linker's path and then in its vendor's folders.
     std::vector<std::string> copies_of(const KnownDriver& driver) const;

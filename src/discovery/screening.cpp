@@ -33,26 +33,45 @@ void try_alone(const Group& group, const Probe& probe) {
     }
 }
 
-/// Keeps an unregistered driver only for a device that is not yet on offer, and adds those.
-void adopt_if_useful(Candidate& candidate, std::vector<DeviceListing>& offered) {
-    // Each offered device answers for one only, as a machine may have two of a kind.
-    auto unmatched = offered;
-    std::vector<std::string> news;
-    const auto devices = devices_of(candidate.listing);
-    for (const auto& device : devices) {
+/// Each offered device answers for one only, as a machine may have two of a kind.
+std::vector<DeviceListing> new_devices(const Candidate& candidate,
+                                       std::vector<DeviceListing> offered) {
+    std::vector<DeviceListing> news;
+    for (const auto& device : devices_of(candidate.listing)) {
         const auto twin = std::ranges::find_if(
-            unmatched, [&device](const auto& other) { return is_same_device(device, other); });
-        if (twin != unmatched.end()) {
-            unmatched.erase(twin);
+            offered, [&device](const auto& other) { return is_same_device(device, other); });
+        if (twin != offered.end()) {
+            offered.erase(twin);
         } else {
-            news.push_back(device.name);
-            offered.push_back(device);
+            news.push_back(device);
         }
     }
+    return news;
+}
+
+/// An old copy stays if the new one fails, or has dropped a device that the old one serves.
+void drop_outdated(std::vector<Candidate>& candidates) {
+    for (Candidate& old : candidates) {
+        if (!old.is_kept() || old.newer_copy.empty()) continue;
+        const auto newer = kept_where(
+            candidates, [&old](const Candidate& other) { return other.library == old.newer_copy; });
+        if (newer.empty() || !new_devices(old, devices_of(newer[0]->listing)).empty()) continue;
+        old.drop(Fate::outdated, text::concat(old.library, " is an outdated copy of ",
+                                              old.newer_copy, ", which has all its devices"));
+    }
+}
+
+/// Keeps an unregistered driver only for a device that is not yet on offer, and adds those.
+void adopt_if_useful(Candidate& candidate, std::vector<DeviceListing>& offered) {
+    std::vector<std::string> news;
+    for (auto& device : new_devices(candidate, offered)) {
+        news.push_back(device.name);
+        offered.push_back(std::move(device));
+    }
     if (!news.empty()) {
-        candidate.reason = "no manifest names it, and only it offers " + text::join(news, ", ");
+        candidate.reason = "nothing registers it, and only it offers " + text::join(news, ", ");
     } else {
-        candidate.drop(Fate::not_needed, devices.empty()
+        candidate.drop(Fate::not_needed, devices_of(candidate.listing).empty()
                                              ? "it is unregistered and has no device"
                                              : "it is unregistered and has no new device");
     }
@@ -128,6 +147,7 @@ void drop_for(Candidate& candidate, const Fault& fault) {
 void screen(std::vector<Candidate>& candidates, const Probe& probe) {
     const auto is_last_resort = [](const Candidate& c) { return c.origin == Origin::last_resort; };
     try_alone(kept_where(candidates, std::not_fn(is_last_resort)), probe);
+    drop_outdated(candidates);
 
     // Registered candidates precede the others.
     std::vector<DeviceListing> offered;

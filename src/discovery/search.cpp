@@ -6,6 +6,7 @@
 #include "discovery/manifest.hpp"
 #include "discovery/settings.hpp"
 #include "discovery/sources.hpp"
+#include "discovery/windows_repairs.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -16,12 +17,18 @@ namespace {
 class Search {
 public:
     Search(const Host& host, std::string_view suffix)
-        : suffix_(suffix), settings_(host.environment), locator_(host) {}
+        : host_(host), suffix_(suffix), settings_(host.environment), locator_(host) {}
 
     std::vector<Candidate> take() { return std::move(candidates_); }
 
     void add_sources(const std::vector<Source>& sources) {
         for (const Source& source : sources) {
+            if (source.kind != Source::Kind::library && !os::is_absolute(source.path) &&
+                !host_.trusts_working_folder()) {
+                refuse(source,
+                       text::concat("it names ", source.path, ", which ", relative_path_refusal));
+                continue;
+            }
             switch (source.kind) {
                 case Source::Kind::folder: add_folder(source); break;
                 case Source::Kind::manifest: add_manifest(source, source.path); break;
@@ -32,8 +39,8 @@ public:
 
     void add_unregistered() {
         using enum KnownDriver::Adoption;
-        for (const KnownDriver& driver : known_drivers()) {
-            if (driver.adoption == never) continue;
+        for (const KnownDriver& driver : known_drivers(host_)) {
+            if (driver.adoption == never || !is_worth_seeking(driver, host_, candidates_)) continue;
             const bool eager = driver.adoption == if_it_adds_a_device;
             for (const auto& path : locator_.copies_of(driver)) {
                 const auto is_it = [&path](const Candidate& other) {
@@ -50,15 +57,17 @@ public:
     }
 
 private:
+    void refuse(const Source& source, std::string reason, Fate fate = Fate::bad_manifest) {
+        add({.origin = source.origin,
+             .source = source.named_by.empty() ? source.path : source.named_by,
+             .name = source.path,
+             .fate = fate,
+             .reason = std::move(reason)});
+    }
+
     void add_folder(const Source& source) {
         const auto names = os::list_folder(source.path);
-        if (!names) {
-            add({.origin = source.origin,
-                 .source = source.variable.empty() ? source.path : source.variable,
-                 .name = source.path,
-                 .fate = Fate::bad_manifest,
-                 .reason = text::concat("the folder ", source.path, ' ', names.error)});
-        }
+        if (!names) refuse(source, text::concat("the folder ", source.path, ' ', names.error));
         for (const auto& name : names.value) {
             if (has_suffix_ignoring_case(name, suffix_))
                 add_manifest(source, os::join(source.path, name));
@@ -78,7 +87,14 @@ private:
     }
 
     void add_library(const Source& source) {
-        Candidate candidate{source.origin, source.variable, source.path};
+        if (source.is_switched_off) {
+            refuse(source, text::concat("its value for ", source.path, " is not 0"),
+                   Fate::switched_off);
+            return;
+        }
+        Candidate candidate{source.origin, source.named_by, source.path};
+        candidate.release = source.release;
+        if (!source.flaw.empty()) candidate.repairs.push_back(source.flaw);
         locate(candidate, locator_.locate(candidate.name, "", ""));
         add(std::move(candidate));
     }
@@ -87,11 +103,7 @@ private:
         candidate.library = location.path;
         if (!location.repair.empty()) candidate.repairs.push_back(location.repair);
         if (location.path.empty()) {
-            candidate.drop(
-                Fate::missing_library,
-                text::concat("it names ", candidate.name, ", which ",
-                             os::is_bare_name(candidate.name) ? "is not on the library path"
-                                                              : "does not exist"));
+            candidate.drop(Fate::missing_library, "it " + locator_.absence_of(candidate.name));
         } else if (settings_.strict && !candidate.repairs.empty()) {
             candidate.drop(Fate::bad_manifest,
                            text::concat("it ", candidate.repairs.front(), ", and ",
@@ -126,6 +138,7 @@ private:
         std::string label;
     };
 
+    const Host& host_;
     std::string_view suffix_;
     Settings settings_;
     Locator locator_;
@@ -138,10 +151,11 @@ private:
 std::vector<Candidate> find_candidates(const Host& host) {
     Search search(host, ".icd");
     search.add_sources(find_sources(host));
-    if (!Settings(host.environment).strict && host.environment.get(variable::vendors).empty()) {
-        search.add_unregistered();
-    }
-    return search.take();
+    const bool repairs = !Settings(host.environment).strict;
+    if (repairs && host.environment.get(variable::vendors).empty()) search.add_unregistered();
+    auto candidates = search.take();
+    if (repairs) mark_old_copies(candidates);
+    return candidates;
 }
 
 std::vector<Candidate> find_layers(const Host& host) {

@@ -78,9 +78,4 @@ Settings::Settings(const os::Environment& environment)
           parse_switch(environment.get(variable::khronos_trace)).value_or(false);
 }
 
-std::vector<std::string> path_list(const std::string& value) {
-    if (!value.empty() && os::exists(value)) return {value};
-    return text::split(value, os::list_separator);
-}
-
 }  // namespace anycl::discovery

@@ -51,8 +51,4 @@ struct Settings {
     std::vector<std::string> problems;
 };
 
-/// The entries of a variable that holds a list of paths. A value that is itself an existing path
-/// is one entry, whatever it contains.
-std::vector<std::string> path_list(const std::string& value);
-
 }  // namespace anycl::discovery

@@ -5,6 +5,7 @@
 #include "discovery/known_drivers.hpp"
 #include "discovery/manifest.hpp"
 #include "discovery/settings.hpp"
+#include "discovery/windows_sources.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -25,6 +26,10 @@ public:
             return std::move(sources_);
         }
         for (auto& source : system_folders()) add(std::move(source));
+        if (host_.windows) {
+            add_windows();
+            return std::move(sources_);
+        }
         if (!host_.privileged) add_environments();
         add_matches(Origin::nix, "run/opengl-driver/etc/OpenCL/vendors");
         add_flatpak();
@@ -36,7 +41,7 @@ private:
         const auto is_same_folder = [&source](const Source& other) {
             return other.kind == Kind::folder && os::is_same_file(other.path, source.path);
         };
-        if (source.variable.empty() && !os::exists(source.path)) return;
+        if (source.named_by.empty() && !os::exists(source.path)) return;
         if (std::ranges::none_of(sources_, is_same_folder)) sources_.push_back(std::move(source));
     }
 
@@ -48,17 +53,17 @@ private:
 
     std::vector<Source> system_folders() const {
         std::vector<Source> folders;
-        for (const auto& path : path_list(host_.environment.get(variable::vendor_path))) {
+        for (const auto& path : host_.paths_in(variable::vendor_path)) {
             folders.push_back({Kind::folder, Origin::system, path, variable::vendor_path});
         }
-        if (folders.empty())
+        if (folders.empty() && !host_.windows)
             folders.push_back({.path = text::concat(host_.root, system_vendors_folder)});
         return folders;
     }
 
     /// Either loader's meaning: an entry is a folder, a manifest or a library.
     void add_named_by(const char* name) {
-        for (const auto& entry : path_list(host_.environment.get(name))) {
+        for (const auto& entry : host_.paths_in(name)) {
             Source source{Kind::library, Origin::variable, entry, name};
             if (os::is_folder(entry)) {
                 source.kind = Kind::folder;
@@ -116,6 +121,33 @@ private:
         }
     }
 
+    void add_windows() {
+        if (host_.environment.get(variable::vendor_path).empty()) {
+            for (auto& source : windows_sources(*host_.windows)) add(std::move(source));
+        }
+        // A program lies in the prefix itself, in Scripts, or in Library/bin.
+        auto folder = host_.program;
+        for (int level = 0; level < 3 && !folder.empty(); ++level) {
+            folder = os::parent(folder);
+            if (os::exists(os::join(folder, "conda-meta"))) {
+                add_windows_prefix(Origin::conda, folder);
+            } else if (os::exists(os::join(folder, "pyvenv.cfg"))) {
+                add_windows_prefix(Origin::virtual_environment, folder);
+            }
+        }
+        add_windows_prefix(Origin::conda, host_.environment.get("CONDA_PREFIX"));
+        add_windows_prefix(Origin::virtual_environment, host_.environment.get("VIRTUAL_ENV"));
+        if (text::lower(os::file_name(host_.program)).starts_with("python"))
+            add_windows_prefix(Origin::wheel, os::parent(host_.program));
+    }
+
+    void add_windows_prefix(Origin origin, const std::string& prefix) {
+        if (!os::is_absolute(prefix)) return;
+        for (const auto& folder : os::find_matches(prefix, "Library/etc/OpenCL/vendors"))
+            add({Kind::folder, origin, folder, "", os::join(os::join(prefix, "Library"), "bin")});
+        add_wheels(prefix, "Lib/site-packages");
+    }
+
     void add_flatpak() {
         for (const auto& lib : library_folder_names()) {
             for (const char* part : {"", "*/", "*/extra/", "*/lib/", "*/etc/"}) {
@@ -136,13 +168,16 @@ std::vector<Source> find_sources(const Host& host) { return SourceList(host).col
 
 std::vector<Source> find_layer_sources(const Host& host) {
     std::vector<Source> sources;
-    for (const auto& path : path_list(host.environment.get(variable::layer_path))) {
+    for (const auto& path : host.paths_in(variable::layer_path)) {
         sources.push_back({Kind::folder, Origin::variable, path, variable::layer_path});
     }
-    if (const auto usual = host.root + "/etc/OpenCL/layers"; sources.empty() && os::exists(usual)) {
+    if (sources.empty() && host.windows) {
+        sources = windows_layer_sources(*host.windows);
+    } else if (const auto usual = host.root + "/etc/OpenCL/layers";
+               sources.empty() && os::exists(usual)) {
         sources.push_back({.path = usual});
     }
-    for (const auto& path : path_list(host.environment.get(variable::layers))) {
+    for (const auto& path : host.paths_in(variable::layers)) {
         sources.push_back({Kind::library, Origin::variable, path, variable::layers});
     }
     return sources;

@@ -17,10 +17,16 @@ struct Source {
     Kind kind = Kind::folder;
     Origin origin = Origin::system;
     std::string path;
-    /// The variable that named it. What a user names must exist; a well-known folder need not.
-    std::string variable;
+    /// A variable, key or package. What is named must exist; a well-known folder need not.
+    std::string named_by;
     /// Where the loader that comes with this source would find a bare name. Often empty.
     std::string library_folder;
+
+    // For an entry of Windows' registry.
+    std::string release;
+    /// What makes other loaders drop it, in words that follow `named_by`.
+    std::string flaw;
+    bool is_switched_off = false;
 };
 
 /// In order of precedence.

@@ -19,12 +19,6 @@ constexpr std::size_t largest_file = 1 << 20;
 /// The fields of an entry.
 enum Field : std::size_t { written_at, conditions, transcript_text, field_count };
 
-std::string identity_of(const std::string& path) {
-    const auto file = os::status(path).value_or(os::FileStatus{});
-    return text::concat(path, ' ', file.id.inode, ' ', file.size, ' ', file.modified_ns, ' ',
-                        file.changed_ns, '\n');
-}
-
 std::string header_for(std::string_view body) {
     return text::concat(format, ' ', text::checksum(body), '\n');
 }
@@ -54,6 +48,16 @@ VerdictCache::VerdictCache(const std::string& cache_folder, os::Environment envi
       machine_(ANYCL_VERSION + os::boot_id()) {
     // A folder's time moves when a node appears in it.
     for (const char* path : {"/dev", "/dev/dri", "/etc/ld.so.cache"}) machine_ += identity_of(path);
+}
+
+const std::string& VerdictCache::identity_of(const std::string& path) const {
+    const auto [entry, is_new] = identities_.try_emplace(path);
+    if (is_new) {
+        const auto file = os::status(path).value_or(os::FileStatus{});
+        entry->second = text::concat(path, ' ', file.id.inode, ' ', file.size, ' ',
+                                     file.modified_ns, ' ', file.changed_ns, '\n');
+    }
+    return entry->second;
 }
 
 std::string VerdictCache::path_of(const Trial& trial) const {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +24,8 @@ public:
     static constexpr std::chrono::seconds failure_lifetime{60};
     static constexpr std::size_t most_files = 256;
 
-    /// `environment` is the helper's. With no folder, nothing is cached.
+    /// `environment` is the helper's. With no folder, nothing is cached. An object serves one
+    /// start-up: it reads the clock once, and looks at each library once.
     VerdictCache(const std::string& cache_folder, os::Environment environment,
                  Time now = std::chrono::system_clock::now());
 
@@ -32,6 +34,7 @@ public:
     void clear() const;
 
 private:
+    const std::string& identity_of(const std::string& path) const;
     std::string path_of(const Trial& trial) const;
     std::string conditions_of(const Trial& trial, const Verdict& verdict) const;
     std::vector<Record> read_entries(const Trial& trial) const;
@@ -41,6 +44,7 @@ private:
     os::Environment environment_;
     std::int64_t now_;
     std::string machine_;
+    mutable std::map<std::string, std::string> identities_;
 };
 
 }  // namespace anycl::discovery

@@ -90,6 +90,8 @@ void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
 
 void discover(Startup& state, const discovery::Settings& settings) {
     for (const auto& problem : settings.problems) log(problem);
+    for (const auto& [name, value] : state.host.ignored.variables())
+        log(discovery::why_ignored(name));
     Drivers drivers;
     const discovery::Prober prober(state.host);
     state.candidates = discovery::find_candidates(state.host);

@@ -4,6 +4,7 @@
 
 #include <anycl/program.hpp>
 
+#include "discovery/host.hpp"
 #include "discovery/log.hpp"
 #include "discovery/records.hpp"
 #include "discovery/settings.hpp"
@@ -66,7 +67,7 @@ struct Build {
     const std::string& options;
     /// All of the context's.
     std::vector<Device> devices;
-    os::Environment environment = os::current_environment();
+    os::Environment environment = discovery::obeyed_environment();
 
     std::optional<std::string> key() const {
         return if_known([&] { return runtime::build_key(source, options, devices, environment); })

@@ -130,7 +130,7 @@ std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
             add(std::move(candidate), variable);
     }
     const discovery::Locator locator(host);
-    for (const auto& known : discovery::known_drivers()) {
+    for (const auto& known : discovery::known_drivers(host)) {
         if (known.adoption != discovery::KnownDriver::Adoption::never) continue;
         for (const auto& path : locator.copies_of(known)) {
             Candidate candidate{discovery::Origin::unregistered, "", std::string(known.library),

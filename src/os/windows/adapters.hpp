@@ -1,0 +1,34 @@
+// The parts of windows_setup().
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <windows.h>
+
+#include "os/windows_setup.hpp"
+
+namespace anycl::os {
+
+inline constexpr const wchar_t* driver_value_names[] = {L"OpenCLDriverName",
+                                                        L"OpenCLDriverNameWow"};
+
+/// Through the configuration manager.
+std::vector<DisplayAdapter> present_adapters();
+
+/// Through D3DKMT. None before Windows 10 version 1803.
+std::vector<DisplayAdapter> kernel_adapters();
+
+/// The folder of this user's first app package of a family. Empty if there is none.
+std::string package_folder(const wchar_t* family);
+
+/// A function that some releases of Windows lack, or whose DLL is costly to link. Null if absent.
+/// The DLL comes from System32 alone, and stays loaded.
+template <typename Function>
+Function system_function(const wchar_t* dll, const char* name) {
+    const HMODULE module = LoadLibraryExW(dll, nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    if (!module) return nullptr;
+    return reinterpret_cast<Function>(reinterpret_cast<void*>(GetProcAddress(module, name)));
+}
+
+}  // namespace anycl::os
