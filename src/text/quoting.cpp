@@ -60,4 +60,30 @@ std::string shell_quote(std::string_view text) {
     return concat("$'", printable(escaped), '\'');
 }
 
+std::string cmd_quote(std::string_view text) {
+    constexpr std::string_view plain =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:\\";
+    if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) {
+        return std::string(text);
+    }
+    std::string word = "\"";
+    // A program takes the backslashes before a quotation mark in pairs.
+    const auto add_quote = [&word](std::string_view rest) {
+        word.append(word.size() - 1 - word.find_last_not_of('\\'), '\\');
+        word += concat('"', rest);
+    };
+    for (const char letter : printable(text)) {
+        if (letter == '%') {
+            // cmd expands %NAME% even between quotation marks, where it knows no escape.
+            add_quote("^%\"");
+        } else if (letter == '"') {
+            add_quote("\"");
+        } else {
+            word += letter;
+        }
+    }
+    add_quote("");
+    return word;
+}
+
 }  // namespace anycl::text

@@ -16,4 +16,7 @@ std::string printable_lines(std::string_view text);
 /// One word of a POSIX shell command.
 std::string shell_quote(std::string_view text);
 
+/// One word of a command typed into Windows' cmd.
+std::string cmd_quote(std::string_view text);
+
 }  // namespace anycl::text

@@ -73,5 +73,12 @@ TEST(Quoting, AShellReadsAQuotedWordBack) {
     EXPECT_EQ(test::Sandbox().run({"bash", "-c", script}).output, join(words, "\0"s) + '\0');
 }
 
+TEST(Quoting, CmdGetsOneWordWithNothingToExpand) {
+    EXPECT_EQ(cmd_quote(R"(C:\a\b.dll)"), R"(C:\a\b.dll)");
+    EXPECT_EQ(cmd_quote(R"(C:\a & b\)"), R"("C:\a & b\\")");
+    EXPECT_EQ(cmd_quote(R"(C:\%OS%)"), R"("C:\\"^%"OS"^%"")");
+    EXPECT_EQ(cmd_quote("a\"&b\n"), R"("a""&b\x0a")");
+}
+
 }  // namespace
 }  // namespace anycl::text
