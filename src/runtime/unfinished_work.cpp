@@ -33,7 +33,10 @@ struct WatchedQueues {
 };
 
 cl_uint references_to(const Queue& queue) {
-    return if_known([&] { return queue.info<CL_QUEUE_REFERENCE_COUNT>(); }).value_or(1);
+    cl_uint count = 1;
+    dispatch::calls.clGetCommandQueueInfo(queue.raw(), CL_QUEUE_REFERENCE_COUNT, sizeof count,
+                                          &count, nullptr);
+    return count;
 }
 
 bool runs_in_process(const Queue& queue) {
