@@ -5,6 +5,10 @@ anycl_module(cli
         check_input.cpp
         check_options.cpp
         check_report.cpp
+        completion.cpp
+        completion_bash.cpp
+        completion_fish.cpp
+        completion_zsh.cpp
         deps.cpp
         deps_json.cpp
         deps_problems.cpp
@@ -15,6 +19,8 @@ anycl_module(cli
         info_kernel.cpp
         info_report.cpp
         info_values.cpp
+        manual.cpp
+        outline.cpp
         run.cpp
         terminal.cpp
     USES api binary compiler_log discovery doctor runtime

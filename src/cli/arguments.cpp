@@ -1,27 +1,30 @@
-// The only file that sees CLI11. Each command is an options struct and an `execute` for it.
+// The command line's definitions. Each command is an options struct and an `execute` for it.
 #include "cli/arguments.hpp"
 
 #include <memory>
+#include <sstream>
 #include <utility>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/check.hpp"
+#include "cli/completion.hpp"
 #include "cli/deps.hpp"
 #include "cli/doctor.hpp"
 #include "cli/exit_status.hpp"
 #include "cli/info.hpp"
+#include "cli/manual.hpp"
 #include "cli/run.hpp"
 #include "cli/terminal.hpp"
 
 namespace anycl::cli {
 namespace {
 
-/// Makes `command` run with options that live as long as it does.
+/// Makes `command`, if it is called, become the job, which then owns the options.
 template <typename Options>
-Options& bind(CLI::App* command, int& status) {
+Options& bind(CLI::App* command, Job& job) {
     auto options = std::make_shared<Options>();
-    command->callback([options, &status] { status = execute(*options); });
+    command->callback([options, &job] { job = [options] { return execute(*options); }; });
     return *options;
 }
 
@@ -33,13 +36,13 @@ CLI::Option* add_optional(CLI::App* command, const std::string& name, std::optio
     return command->add_option_function<Value>(name, store, description)->type_name(type);
 }
 
-void add_doctor(CLI::App& app, int& status) {
+void add_doctor(CLI::App& app, Job& job) {
     auto* command =
         app.add_subcommand("doctor", "Test every device, and say why any is missing or broken");
-    auto& options = bind<DoctorOptions>(command, status);
+    auto& options = bind<DoctorOptions>(command, job);
     auto* program = add_optional(command, "--for", options.program, "PROGRAM",
                                  "Also examine a program, library or Python interpreter");
-    auto* process = add_optional(command, "--pid", options.process, "N",
+    auto* process = add_optional(command, "--pid", options.process, "PID",
                                  "Also examine a running process, with its environment");
     auto* save = add_optional(command, "--save", options.save, "FILE",
                               "Write the facts, with home and user names masked");
@@ -57,18 +60,18 @@ void add_doctor(CLI::App& app, int& status) {
     explain->excludes(program, process, save, from, markdown);
 }
 
-void add_info(CLI::App& app, int& status) {
+void add_info(CLI::App& app, Job& job) {
     auto* command = app.add_subcommand("info", "Show the platforms and devices");
-    auto& options = bind<InfoOptions>(command, status);
+    auto& options = bind<InfoOptions>(command, job);
     command->add_flag("-a,--all", options.all, "Every property, under its CL_* name");
     command->add_flag("--json", options.json, "Every property, as JSON");
     command->add_option("--build-on", options.build_on)->group("");
 }
 
-void add_deps(CLI::App& app, int& status) {
+void add_deps(CLI::App& app, Job& job) {
     auto* command = app.add_subcommand(
         "deps", "Show the libraries that an ELF or PE file gets, and what they lack");
-    auto& options = bind<DepsOptions>(command, status);
+    auto& options = bind<DepsOptions>(command, job);
     const auto add_list = [command](const char* name, auto& list, const char* help) {
         return command->add_option(name, list, help)->allow_extra_args(false);
     };
@@ -92,11 +95,11 @@ void add_deps(CLI::App& app, int& status) {
         ->type_name("DIR");
 }
 
-void add_check(CLI::App& app, int& status, std::vector<std::string> compiler_options) {
+void add_check(CLI::App& app, Job& job, std::vector<std::string> compiler_options) {
     auto* command = app.add_subcommand("check", "Build a kernel on every device");
     command->footer(
         "Compiler options, such as -D NAME=VALUE, -I DIR and -cl-std=CL2.0, are passed on.");
-    auto& options = bind<CheckOptions>(command, status);
+    auto& options = bind<CheckOptions>(command, job);
     command->add_option("KERNEL", options.file, "A file of OpenCL C")->required();
     command
         ->add_option("-d,--device", options.devices,
@@ -120,10 +123,10 @@ std::vector<std::string> take_program(int& argc, const char* const* argv) {
     return {argv + start, argv + std::exchange(argc, end)};
 }
 
-void add_run(CLI::App& app, int& status, std::vector<std::string> program) {
+void add_run(CLI::App& app, Job& job, std::vector<std::string> program) {
     auto* command = app.add_subcommand("run", "Run a program on anycl's loader");
     command->footer("Example: anycl run --device gpu -- clinfo -l");
-    auto& options = bind<RunOptions>(command, status);
+    auto& options = bind<RunOptions>(command, job);
     command
         ->add_option("-d,--device", options.devices,
                      "The devices that it sees, in order: a type, an index or part of a name")
@@ -132,9 +135,26 @@ void add_run(CLI::App& app, int& status, std::vector<std::string> program) {
     options.program = std::move(program);
 }
 
+/// These two describe all the commands, so they are added last.
+void add_self_descriptions(CLI::App& app, Job& job) {
+    auto* manual = app.add_subcommand("manual", "Print the manual page, for man -l -");
+    auto* completion = app.add_subcommand("completion", "Print a shell's completion script");
+    completion->footer("Example: source <(anycl completion bash)");
+    auto& options = bind<CompletionOptions>(completion, job);
+    completion->add_option("SHELL", options.shell, "bash, fish or zsh")->required();
+    options.outline = bind<ManualOptions>(manual, job).outline = outline_of(app);
+}
+
+Job printing(std::string output, int status) {
+    return [output = std::move(output), status] {
+        print(output);
+        return status;
+    };
+}
+
 }  // namespace
 
-int run_command_line(int argc, const char* const* argv) {
+Job parse_command_line(int argc, const char* const* argv) {
     CLI::App app("OpenCL that starts on any machine, or says exactly why not.", "anycl");
     app.set_version_flag("--version", "anycl " ANYCL_VERSION);
     app.require_subcommand(0, 1);
@@ -144,28 +164,34 @@ int run_command_line(int argc, const char* const* argv) {
     argc = static_cast<int>(arguments.size());
     argv = arguments.data();
 
-    int status = all_well;
-    add_doctor(app, status);
-    add_info(app, status);
-    add_deps(app, status);
-    add_check(app, status, std::move(compiler_options));
-    add_run(app, status, take_program(argc, argv));
+    Job job;
+    add_doctor(app, job);
+    add_info(app, job);
+    add_deps(app, job);
+    add_check(app, job, std::move(compiler_options));
+    add_run(app, job, take_program(argc, argv));
+    add_self_descriptions(app, job);
 
     try {
         app.parse(argc, argv);
-        if (!app.get_subcommands().empty()) return finish_output(status);
-        print(app.help());
     } catch (const CLI::Success& request) {
-        return app.exit(request);
+        std::ostringstream answer;
+        app.exit(request, answer);
+        return printing(answer.str(), all_well);
     } catch (const CLI::ParseError& error) {
-        print_error(std::string(error.what()) + "; see anycl --help");
-    } catch (const WrongCall& error) {
-        print_error(error.what());
-    } catch (const std::exception& error) {
-        print_error(error.what());
-        return fault_found;
+        throw WrongCall(std::string(error.what()) + "; see anycl --help");
     }
+    return job ? job : printing(app.help(), wrong_call);
+}
+
+int run_command_line(int argc, const char* const* argv) try {
+    return finish_output(parse_command_line(argc, argv)());
+} catch (const WrongCall& error) {
+    print_error(error.what());
     return wrong_call;
+} catch (const std::exception& error) {
+    print_error(error.what());
+    return fault_found;
 }
 
 }  // namespace anycl::cli

@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "cli/completion.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+constexpr std::string_view fish_start = R"fish(# Made by `anycl completion fish`.
+
+function __anycl_in
+    set -l words (commandline -opc)
+    test "$words[2]" = "$argv[1]"
+end
+
+complete -c anycl -f
+)fish";
+
+std::string fish_quote(std::string_view words) {
+    return '\'' + text::replace_all(text::replace_all(words, "\\", "\\\\"), "'", "\\'") + '\'';
+}
+
+std::string fish_offer(const ArgumentOutline& argument, const CommandOutline& command) {
+    switch (argument.offer) {
+        case Offer::choices: return " -f -a " + fish_quote(text::join(argument.choices, " "));
+        case Offer::file: return " -F";
+        case Offer::folder: return " -f -a '(__fish_complete_directories)'";
+        case Offer::process: return " -f -a '(__fish_complete_pids)'";
+        case Offer::program: return " -F -a '(__fish_complete_command)'";
+        case Offer::command_line: {
+            // It must know which options have a value, to see where the program starts.
+            std::string call = "__fish_complete_subcommand --fcs-skip=2";
+            for (const auto& option : command.options) {
+                if (!option.value.empty()) call += ' ' + text::join(option.names, " ");
+            }
+            return " -a '(" + call + ")'";
+        }
+        case Offer::nothing: break;
+    }
+    return " -f";
+}
+
+std::string fish_rule(std::string_view command) {
+    return fmt::format("complete -c anycl -n {}", fish_quote(text::concat("__anycl_in ", command)));
+}
+
+std::string fish_rules(std::string_view name, const CommandOutline& command) {
+    std::string rules;
+    for (const auto& option : command.options) {
+        rules += fish_rule(name);
+        for (const auto& spelling : option.names) {
+            rules += spelling.starts_with("--") ? " -l " + spelling.substr(2)
+                                                : " -s " + spelling.substr(1);
+        }
+        if (!option.value.empty()) rules += " -r" + fish_offer(option, command);
+        rules += " -d " + fish_quote(option.description) + '\n';
+    }
+    for (const auto& argument : command.positionals) {
+        rules += fish_rule(name) + fish_offer(argument, command) + '\n';
+    }
+    return rules;
+}
+
+}  // namespace
+
+std::string fish_completion(const Outline& outline) {
+    auto script = text::concat(fish_start, fish_rules("", outline.top));
+    for (const auto& command : outline.commands) {
+        script += fmt::format("\n{} -a {} -d {}\n{}", fish_rule(""), command.name,
+                              fish_quote(command.description), fish_rules(command.name, command));
+    }
+    return script;
+}
+
+}  // namespace anycl::cli
