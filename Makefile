@@ -27,6 +27,21 @@ test:
 	@$(call build,test)
 	ctest --preset test -j $(JOBS)
 
+## A .deb, a tarball, an sdist and a wheel made from it, in build/packages.
+.PHONY: packages test-packages
+packages: build
+	@scripts/install-packages packages
+	@scripts/make-venv
+	rm -rf build/packages
+	cpack --config build/release/CPackConfig.cmake -B build/packages
+	rm -r build/packages/_CPack_Packages
+	build/venv/bin/python -m build --outdir build/packages
+
+## Each way to install, from outside the checkout. It builds the project twice more, unoptimised.
+test-packages: packages
+	@scripts/install-packages test
+	ANYCL_TEST_BUILD=build/release ANYCL_TEST_PACKAGES=build/packages build/venv/bin/pytest tests/install
+
 ## The tests under ASan and UBSan, and start-up under TSan.
 sanitize:
 	@scripts/install-packages build test

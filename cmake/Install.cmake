@@ -8,12 +8,43 @@ install(TARGETS anycl_loader anycl_loader_alias anycl_probe
 
 install(TARGETS anycl EXPORT anycl LIBRARY DESTINATION lib COMPONENT library)
 install(DIRECTORY include/anycl DESTINATION include COMPONENT library)
-if(NOT OpenCLHeaders_FOUND)
-    install(DIRECTORY ${openclheaders_SOURCE_DIR}/CL DESTINATION include COMPONENT library)
+if(ANYCL_OpenCLHeaders_HEADERS)
+    # In include/CL they would shadow, or overwrite, those that the system gets later.
+    install(DIRECTORY ${ANYCL_OpenCLHeaders_HEADERS}/CL DESTINATION include/anycl/khronos
+        COMPONENT library)
+    set(khronos_flag " -I\${includedir}/anycl/khronos")
 endif()
+
 install(EXPORT anycl NAMESPACE anycl:: FILE anyclTargets.cmake DESTINATION lib/cmake/anycl
     COMPONENT library)
 write_basic_package_version_file(anyclConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/anyclConfig.cmake ${PROJECT_BINARY_DIR}/anyclConfigVersion.cmake
     DESTINATION lib/cmake/anycl COMPONENT library)
-install(FILES LICENSE DESTINATION share/doc/anycl COMPONENT library)
+configure_file(cmake/anycl.pc.in anycl.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/anycl.pc DESTINATION lib/pkgconfig COMPONENT library)
+
+install(FILES LICENSE README.md DESTINATION share/doc/anycl COMPONENT documentation)
+install(DIRECTORY docs DESTINATION share/doc/anycl COMPONENT documentation)
+
+# The command writes its own manual and completions, so a build that cannot run it has none.
+function(anycl_install_output path)
+    set(file ${PROJECT_BINARY_DIR}/${path})
+    cmake_path(GET path PARENT_PATH folder)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+    add_custom_command(OUTPUT ${file} COMMAND anycl_command ${ARGN} > ${file}
+        DEPENDS anycl_command VERBATIM)
+    target_sources(anycl_manuals PRIVATE ${file})
+    install(FILES ${file} DESTINATION ${folder} COMPONENT documentation)
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+    add_custom_target(anycl_manuals ALL)
+    anycl_install_output(share/man/man1/anycl.1 manual)
+    anycl_install_output(share/bash-completion/completions/anycl completion bash)
+    anycl_install_output(share/zsh/site-functions/_anycl completion zsh)
+    anycl_install_output(share/fish/vendor_completions.d/anycl.fish completion fish)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND LINUX)
+    include(${CMAKE_CURRENT_LIST_DIR}/Packages.cmake)
+endif()

@@ -11,10 +11,17 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+# A parent project's choices would hide the library's symbols, or rename files that we look for.
+if(CMAKE_CXX_VISIBILITY_PRESET)
+    set(CMAKE_CXX_VISIBILITY_PRESET default)
+endif()
+set(CMAKE_DEBUG_POSTFIX "")
 
 # Most of a file's cost is the standard library's headers, so a target's files are compiled together.
 # The price: a name in an unnamed namespace must not mean two things within one target.
-option(CMAKE_UNITY_BUILD "Compile each target's files in batches" ON)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion

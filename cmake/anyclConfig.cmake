@@ -3,7 +3,9 @@ if(TARGET anycl::anycl)
 endif()
 
 # anycl's headers include Khronos's. Nothing links libOpenCL.
-find_path(ANYCL_OPENCL_INCLUDE_DIR CL/cl.h HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../include")
+find_path(ANYCL_OPENCL_INCLUDE_DIR CL/cl.h
+    HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../include/anycl/khronos"
+          "${CMAKE_CURRENT_LIST_DIR}/../../../include")
 if(NOT ANYCL_OPENCL_INCLUDE_DIR)
     set(anycl_FOUND FALSE)
     set(anycl_NOT_FOUND_MESSAGE "anycl needs the OpenCL C headers (opencl-c-headers on Debian)")

@@ -1,0 +1,123 @@
+"""Where a missing build dependency comes from. No test reaches past this machine."""
+
+import hashlib
+import os
+import re
+import socket
+import tarfile
+
+import pytest
+from routes import SOURCE, attempt, run
+
+PACKAGES = {
+    "OpenCLHeaders": "opencl-c-headers",
+    "CLI11": "libcli11-dev",
+    "fmt": "libfmt-dev",
+    "nlohmann_json": "nlohmann-json3-dev",
+}
+
+
+def configure(source, build, *options):
+    environment = os.environ | {"no_proxy": "*"}
+    return attempt("cmake", "-GNinja", "-S", source, "-B", build, *options, env=environment)
+
+
+class Project:
+    """Needs a library named tiny, whose release lies on a mirror in a folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.source = folder / "tiny-1.0"
+        (self.source / "include").mkdir(parents=True)
+        (self.source / "include/tiny.h").touch()
+        self.archive = folder / "mirror/us/tiny/archive/refs/tags/v1.0.tar.gz"
+        self.archive.parent.mkdir(parents=True)
+        with tarfile.open(self.archive, "w:gz") as archive:
+            archive.add(self.source, self.source.name)
+        sha256 = hashlib.sha256(self.archive.read_bytes()).hexdigest()
+        (folder / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(user NONE)
+            include("{SOURCE}/cmake/Download.cmake")
+            anycl_dependency(tiny VERSION 1 TARGET tiny::tiny HEADER tiny.h DEBIAN libtiny-dev
+                RELEASE us/tiny v1.0 {sha256})
+            anycl_require_dependencies()
+            get_target_property(headers tiny::tiny INTERFACE_INCLUDE_DIRECTORIES)
+            file(WRITE ${{PROJECT_BINARY_DIR}}/headers "${{headers}}")""")
+
+    def configure(self, *options):
+        mirror = f"-DANYCL_DOWNLOAD_URL={(self.folder / 'mirror').as_uri()}"
+        return configure(self.folder, self.folder / "build", mirror, *options)
+
+    def headers(self, *options):
+        result = self.configure(*options)
+        assert result.returncode == 0, result.stderr
+        return os.path.relpath((self.folder / "build/headers").read_text(), self.folder)
+
+
+@pytest.fixture
+def project(folder):
+    return Project(folder)
+
+
+def test_the_release_is_downloaded_once(project):
+    assert project.headers() == "build/_deps/tiny-v1.0/include"
+    project.archive.unlink()
+    assert project.headers() == "build/_deps/tiny-v1.0/include"
+
+
+def test_other_bytes_are_refused_and_not_kept(project):
+    release = project.archive.read_bytes()
+    project.archive.write_bytes(b"<html>Sign in to this network</html>")
+    errors = project.configure().stderr
+    assert "SHA-256" in errors and "apt-get install libtiny-dev" in errors
+    project.archive.write_bytes(release)
+    assert project.headers() == "build/_deps/tiny-v1.0/include"
+
+
+def test_a_source_folder_stands_in_for_the_download(project):
+    project.archive.unlink()
+    assert project.headers(f"-DFETCHCONTENT_SOURCE_DIR_TINY={project.source}") == "tiny-1.0/include"
+    wrong = project.configure(f"-DFETCHCONTENT_SOURCE_DIR_TINY={project.folder}/mirror")
+    assert "does not hold the source of tiny" in " ".join(wrong.stderr.split())
+
+
+def test_a_source_folder_may_bring_its_own_build(project):
+    (project.source / "include/tiny.h").unlink()
+    (project.source / "CMakeLists.txt").write_text("""
+        add_library(tiny INTERFACE)
+        add_library(tiny::tiny ALIAS tiny)
+        target_include_directories(tiny INTERFACE built)
+        install(FILES CMakeLists.txt DESTINATION share)""")
+    assert project.headers(f"-DFETCHCONTENT_SOURCE_DIR_TINY={project.source}") == "tiny-1.0/built"
+    run("cmake", "--install", project.folder / "build", "--prefix", project.folder / "prefix")
+    assert not (project.folder / "prefix").exists()
+
+
+def test_installed_headers_serve_unless_they_are_too_old(project):
+    assert project.headers(f"-DCMAKE_PREFIX_PATH={project.source}") == "tiny-1.0/include"
+    (project.source / "tinyConfig.cmake").touch()
+    (project.source / "tinyConfigVersion.cmake").write_text("set(PACKAGE_VERSION 0.9)")
+    assert project.headers() == "build/_deps/tiny-v1.0/include"
+
+
+def test_a_named_package_needs_no_version(project):
+    (project.source / "tinyConfig.cmake").write_text("""
+        add_library(tiny::tiny INTERFACE IMPORTED)
+        target_include_directories(tiny::tiny INTERFACE ${CMAKE_CURRENT_LIST_DIR})""")
+    assert project.headers(f"-Dtiny_DIR={project.source}") == "tiny-1.0"
+
+
+def test_downloads_can_be_forbidden(project):
+    assert "libtiny-dev" in project.configure("-DFETCHCONTENT_FULLY_DISCONNECTED=ON").stderr
+
+
+def test_offline_one_message_names_every_package(folder):
+    absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in PACKAGES]
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{refusing.getsockname()[1]}"
+        result = configure(SOURCE, folder, f"-DANYCL_DOWNLOAD_URL={url}", *absent)
+    assert result.returncode != 0
+    assert f"apt-get install {' '.join(PACKAGES.values())}\n" in result.stderr
+    assert len(re.findall("Downloading", result.stdout)) == 1
