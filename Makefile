@@ -4,6 +4,7 @@ FUZZ_SECONDS ?= 600
 JOBS ?= $(shell nproc)
 
 .PHONY: run build test install bench compat lint sanitize fuzz clean
+.PHONY: windows
 
 # $(call build,PRESET)
 build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --preset $(1) -j $(JOBS)
@@ -82,6 +83,12 @@ compat:
 	@scripts/make-venv
 	@$(call build,test) --target anycl_package
 	scripts/compat $(FILES)
+
+## OpenCL.dll, anycl.exe and the probe helper, in build/windows/dist and, for 32 bits, dist32.
+windows:
+	@scripts/install-packages build windows
+	@$(call build,windows)
+	@$(call build,windows32)
 
 clean:
 	rm -rf build

@@ -24,28 +24,13 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wno-missing-field-initializers -ffunction-sections -fdata-sections
-                    -fno-semantic-interposition)
-# When it optimises, GCC 12 raises this for any nested aggregate that holds a string.
-add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
-add_link_options(LINKER:--gc-sections,--as-needed)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    # It suspects every function that takes a temporary and returns a reference, such as a cache.
-    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
-endif()
-if(ANYCL_WARNINGS_AS_ERRORS)
-    add_compile_options(-Werror)
-endif()
-if(ANYCL_SANITIZE)
-    add_compile_options(-fsanitize=${ANYCL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    add_link_options(-fsanitize=${ANYCL_SANITIZE})
-endif()
-
-# Spares a binary the machine's libstdc++, which may be absent, or older than a driver's.
+# Spares a binary the machine's C++ runtime, which may be absent, or older than a driver's.
 add_library(anycl_static_runtime INTERFACE)
-if(NOT ANYCL_SANITIZE)
-    target_link_options(anycl_static_runtime INTERFACE -static-libstdc++ -static-libgcc)
+if(NOT MSVC)
+    include(${CMAKE_CURRENT_LIST_DIR}/GnuFlags.cmake)
+endif()
+if(WIN32)
+    include(${CMAKE_CURRENT_LIST_DIR}/windows/Flags.cmake)
 endif()
 
 # anycl_module(NAME SOURCES file... [USES module...] [LIBRARIES target...]) defines anycl_NAME.

@@ -28,6 +28,9 @@ anycl_module(cli
 
 add_executable(anycl_command main.cpp)
 target_link_libraries(anycl_command PRIVATE anycl_cli anycl_static_runtime)
-add_dependencies(anycl_command anycl_loader_alias anycl_probe)
+add_dependencies(anycl_command anycl_loader anycl_probe)
+if(TARGET anycl_loader_alias)
+    add_dependencies(anycl_command anycl_loader_alias)
+endif()
 set_target_properties(anycl_command PROPERTIES
     OUTPUT_NAME anycl RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})

@@ -28,7 +28,7 @@ std::string styled(Style style, std::string_view text) {
                         text::printable(text), "\x1b[0m");
 }
 
-void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print(std::string_view text) { os::write_output(text); }
 
 void print_json(const Json& report) {
     print(report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');

@@ -2,6 +2,7 @@
 
 #include "os/files.hpp"
 #include "os/library.hpp"
+#include "os/library_file.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
 
@@ -19,7 +20,8 @@ std::string find_own_file(std::string_view name) {
         // Near a copy in a shared folder such as /tmp, anyone could have left a file.
         const bool trusted =
             file && (file->owner == owner || file->owner == os::user_id() || file->owner == 0);
-        if (trusted && file->kind == os::FileKind::regular) return path;
+        if (!trusted || file->kind != os::FileKind::regular) continue;
+        if (os::inspect_library(path).state != os::LibraryFile::State::foreign) return path;
     }
     return {};
 }

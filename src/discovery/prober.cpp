@@ -20,8 +20,10 @@ os::Environment helper_environment(const Host& host, const std::string& helper) 
         environment.unset(name);
         if (!entries.empty()) environment.set(name, text::join(entries, os::list_separator));
     };
-    set_list("LD_LIBRARY_PATH", host.library_search.program_folders);
-    set_list("LD_PRELOAD", text::split(environment.get("LD_PRELOAD"), ": "));
+    if (!os::on_windows) {
+        set_list("LD_LIBRARY_PATH", host.library_search.program_folders);
+        set_list("LD_PRELOAD", text::split(environment.get("LD_PRELOAD"), ": "));
+    }
     return environment.set(variable::probing, "1").unset(variable::log);
 }
 

@@ -30,6 +30,10 @@ std::string find_cache_folder(const os::Environment& environment) {
     if (const auto own = environment.get(variable::cache_folder); !own.empty()) {
         return os::absolute_path(own);
     }
+    if (os::on_windows) {
+        const auto local = environment.get("LOCALAPPDATA");
+        return os::is_absolute(local) ? os::join(local, "anycl") : std::string();
+    }
     // The XDG specification has relative paths ignored.
     if (const auto xdg = environment.get("XDG_CACHE_HOME"); os::is_absolute(xdg)) {
         return os::join(xdg, "anycl");

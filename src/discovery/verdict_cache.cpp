@@ -30,9 +30,18 @@ std::string encode_all(const std::vector<Record>& records) {
 }
 
 /// The dynamic linker and AMD's runtime walk the environment, so the helper cannot see them ask.
+/// On Windows it sees no one ask, so all count but ours and those that shells and terminals keep.
 bool is_read_without_getenv(std::string_view name) {
+    const auto begins = [folded = os::folded(name)](const char* prefix) {
+        return folded.starts_with(prefix);
+    };
+    if (os::on_windows) {
+        return std::ranges::none_of(std::array{"anycl_", "=", "_", "prompt", "pwd", "oldpwd",
+                                               "shlvl", "term", "wt_", "vscode_", "ssh_"},
+                                    begins);
+    }
     return std::ranges::any_of(std::array{"LD_", "AMD_", "GPU_", "HIP_", "ROC_", "CUDA_VISIBLE_"},
-                               [name](const char* prefix) { return name.starts_with(prefix); });
+                               begins);
 }
 
 bool is_failure(const Trial& trial, const Verdict& verdict) {
@@ -46,6 +55,7 @@ VerdictCache::VerdictCache(const std::string& cache_folder, os::Environment envi
       environment_(std::move(environment)),
       now_(std::chrono::duration_cast<std::chrono::seconds>(now.time_since_epoch()).count()),
       machine_(ANYCL_VERSION + os::boot_id()) {
+    if (os::on_windows) return;
     // A folder's time moves when a node appears in it.
     for (const char* path : {"/dev", "/dev/dri", "/etc/ld.so.cache"}) machine_ += identity_of(path);
 }

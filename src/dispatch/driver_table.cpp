@@ -9,7 +9,8 @@
 namespace anycl::dispatch {
 
 bool is_loader(const os::Module& module) {
-    return os::file_name(module.path).starts_with("libOpenCL");
+    const auto name = os::folded(os::file_name(module.path));
+    return name.starts_with("libOpenCL") || name == "opencl.dll";
 }
 
 TableReader::TableReader(os::Library library, const void* entry_point)

@@ -1,4 +1,7 @@
-# The version script comes from the table of functions. Each node inherits from the one before.
+add_library(anycl_loader SHARED exports.cpp layers.cpp)
+target_link_libraries(anycl_loader PRIVATE anycl_dispatch anycl_static_runtime)
+
+# The list of exports comes from the table of functions.
 set(table ${PROJECT_SOURCE_DIR}/src/api/functions.def)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
 file(STRINGS ${table} rows REGEX "^ANYCL_FUNCTION")
@@ -6,8 +9,20 @@ foreach(row IN LISTS rows)
     string(REGEX MATCH [[\(([A-Za-z0-9]+), [0-9]+, ([0-9]), ([0-9]),]] _ "${row}")
     set(node OPENCL_${CMAKE_MATCH_2}.${CMAKE_MATCH_3})
     list(APPEND nodes ${node})
+    string(APPEND names "    ${CMAKE_MATCH_1}\n")
     string(APPEND symbols_${node} "    ${CMAKE_MATCH_1};\n")
 endforeach()
+
+if(WIN32)
+    # Only a module definition gives 32-bit __stdcall functions their plain names.
+    file(CONFIGURE OUTPUT OpenCL.def CONTENT "LIBRARY OpenCL.dll\nEXPORTS\n${names}")
+    target_sources(anycl_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/OpenCL.def)
+    set_target_properties(anycl_loader PROPERTIES
+        PREFIX "" OUTPUT_NAME OpenCL RUNTIME_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})
+    return()
+endif()
+
+# In the version script, each node inherits from the one before.
 list(REMOVE_DUPLICATES nodes)
 list(SORT nodes)
 set(ending "  local: *;\n}")
@@ -19,8 +34,6 @@ endforeach()
 set(version_script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 file(CONFIGURE OUTPUT ${version_script} CONTENT "${script}")
 
-add_library(anycl_loader SHARED exports.cpp layers.cpp)
-target_link_libraries(anycl_loader PRIVATE anycl_dispatch anycl_static_runtime)
 # Drivers keep pointers into the loader, so dlclose() must not unmap it.
 target_link_options(anycl_loader PRIVATE
     LINKER:--version-script=${version_script},-Bsymbolic,-z,nodelete)

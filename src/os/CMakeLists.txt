@@ -1,25 +1,36 @@
+if(WIN32)
+    set(system windows)
+    set(system_sources console.cpp exceptions.cpp spawn.cpp takeover.cpp users.cpp win32.cpp)
+else()
+    set(system posix)
+    set(system_sources minder.cpp)
+endif()
+list(APPEND system_sources
+    accounts.cpp files.cpp library.cpp library_file.cpp library_search.cpp process.cpp
+    scratch_folder.cpp self.cpp)
+list(TRANSFORM system_sources PREPEND ${system}/)
+
 anycl_module(os
     SOURCES
+        ${system_sources}
+        command_line.cpp
         environment.cpp
+        files.cpp
+        library.cpp
+        library_search.cpp
+        linker_trace.cpp
         paths.cpp
-        posix/accounts.cpp
-        posix/files.cpp
-        posix/library.cpp
-        posix/library_file.cpp
-        posix/library_search.cpp
-        posix/linker_trace.cpp
-        posix/minder.cpp
-        posix/process.cpp
-        posix/scratch_folder.cpp
-        posix/self.cpp
     USES text
     LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(anycl_os PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
-# Apart, because it replaces getenv() in the program that links it.
-anycl_module(os_helper SOURCES posix/helper.cpp USES os)
-target_link_options(anycl_os_helper INTERFACE
-    LINKER:--export-dynamic-symbol=getenv,--export-dynamic-symbol=secure_getenv)
+# Apart, because on Linux it replaces getenv() in the program that links it.
+anycl_module(os_helper SOURCES ${system}/helper.cpp USES os)
+if(NOT WIN32)
+    target_link_options(anycl_os_helper INTERFACE
+        LINKER:--export-dynamic-symbol=getenv,--export-dynamic-symbol=secure_getenv)
+endif()
 
 # The registry, display adapters and app packages.
 if(WIN32)

@@ -1,13 +1,24 @@
 #include "os/environment.hpp"
 
+#include <algorithm>
+
 #include "os/paths.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
 
+bool Environment::NameOrder::operator()(std::string_view left, std::string_view right) const {
+    if (!on_windows) return left < right;
+    const auto upper = [](unsigned char letter) {
+        return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
+    };
+    return std::ranges::lexicographical_compare(left, right, {}, upper, upper);
+}
+
 Environment::Environment(const std::vector<std::string>& entries) {
     for (const auto& entry : entries) {
-        const auto equals = entry.find('=');
+        // Windows keeps each drive's working directory under a name such as "=C:".
+        const auto equals = entry.find('=', 1);
         if (equals == std::string::npos) continue;
         variables_.emplace(entry.substr(0, equals), entry.substr(equals + 1));
     }

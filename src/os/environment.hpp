@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -11,7 +10,12 @@ namespace anycl::os {
 /// A set of environment variables as a value. Changing it never changes a process.
 class Environment {
 public:
-    using Variables = std::map<std::string, std::string, std::less<>>;
+    /// On Windows it ignores letter case, and is the order that CreateProcess asks for.
+    struct NameOrder {
+        using is_transparent = void;
+        bool operator()(std::string_view left, std::string_view right) const;
+    };
+    using Variables = std::map<std::string, std::string, NameOrder>;
 
     Environment() = default;
     /// From NAME=VALUE entries. As with getenv, the first of a name wins.

@@ -27,6 +27,7 @@ struct FileStatus {
     std::int64_t modified_ns = 0;
     /// Moves with every change, also one that restores the modification time.
     std::int64_t changed_ns = 0;
+    /// As user_id() counts users.
     std::uint32_t owner = 0;
     std::uint32_t group = 0;
     std::uint32_t permissions = 0;
@@ -40,7 +41,8 @@ bool is_folder(const std::string& path);
 bool is_same_file(const std::string& left, const std::string& right);
 bool is_executable(const std::string& path);
 
-/// What a symbolic link holds, or nothing if `path` is no link.
+/// What a symbolic link holds, or nothing if `path` is no link. On Windows, where a link
+/// or junction leads in the end.
 std::optional<std::string> link_target(const std::string& path);
 /// Absolute and free of links; `path` itself if it does not exist.
 std::string real_path(const std::string& path);

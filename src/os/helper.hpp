@@ -16,7 +16,12 @@ void become_helper();
 void write_to_parent(std::string_view bytes);
 
 /// From now on, calls `observer` the first time that any library asks for a variable.
+/// Windows offers no way to, so there it is never called.
 void watch_variables(void (*observer)(const char* name));
+
+/// Windows catches a crash in a library's initialiser, and merely fails the load. Called after a
+/// failed load, this ends the helper as the crash would have.
+void die_of_caught_crash();
 
 /// Each signal's name, and a value that differs once its handler does.
 std::map<std::string, std::uintptr_t> signal_handlers();

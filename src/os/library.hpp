@@ -14,10 +14,11 @@ class Library {
 public:
     enum class Scope { local, global };
 
-    /// Binds lazily, so that an unused undefined symbol does no harm.
+    /// Binds lazily, so that an unused undefined symbol does no harm. Windows has no scopes,
+    /// and there nothing comes from the working directory and no dialog box opens.
     static Outcome<Library> open(const std::string& path, Scope scope = Scope::local);
 
-    /// Looks in the library, then in those that it depends on.
+    /// Looks in the library, and on Linux then in those that it depends on.
     void* symbol(const char* name) const;
 
     bool operator==(const Library&) const = default;
@@ -52,6 +53,9 @@ const Module* module_of(const std::vector<Module>& modules, const void* address)
 
 /// The real path of the program or library that this code is linked into.
 std::string own_module_path();
+
+/// The return addresses on this thread's stack.
+std::vector<const void*> callers();
 
 /// Whether code of the library at `path` is among this thread's callers.
 bool is_called_from(const std::string& path);

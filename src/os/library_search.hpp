@@ -13,9 +13,10 @@ std::string_view multiarch_name();
 
 /// The search, in order: the program's folders, the cache, the system's folders.
 struct LibrarySearch {
-    /// From LD_LIBRARY_PATH and the program's RPATH.
+    /// From LD_LIBRARY_PATH and the program's RPATH. On Windows, the program's folder.
     std::vector<std::string> program_folders;
     std::string cache_file;
+    /// On Windows: System32, Windows, and the absolute entries of PATH.
     std::vector<std::string> system_folders;
 
     /// The search that a dlopen() from this code makes.

@@ -5,18 +5,59 @@
 #include <string>
 #include <string_view>
 
+#include "os/platform.hpp"
+
 namespace anycl::os {
 
 /// Separates the entries of PATH and its like.
-inline constexpr std::string_view list_separator = ":";
+inline constexpr std::string_view list_separator = on_windows ? ";" : ":";
 
-bool is_absolute(std::string_view path);
-/// Whether `path` names no folder, so that the linker would search for it.
-bool is_bare_name(std::string_view path);
-std::string join(std::string_view folder, std::string_view name);
-std::string parent(std::string_view path);
-std::string file_name(std::string_view path);
-/// Whether `path` is `folder` or lies below it.
-bool is_within(std::string_view path, std::string_view folder);
+/// One system's rules, which hold on any other too: a saved report may come from elsewhere.
+/// Windows' know drives, shares, the \\?\ prefix and both slashes, and ignore ASCII letter case.
+class PathRules {
+public:
+    constexpr explicit PathRules(bool windows) : windows_(windows) {}
+
+    /// On Windows, neither "\a" nor "C:a" is: each depends on the working directory.
+    bool is_absolute(std::string_view path) const;
+    /// Whether `path` names no folder, so that the linker would search for it.
+    bool is_bare_name(std::string_view path) const;
+    std::string join(std::string_view folder, std::string_view name) const;
+    std::string parent(std::string_view path) const;
+    std::string file_name(std::string_view path) const;
+    /// Whether `path` is `folder` or lies below it.
+    bool is_within(std::string_view path, std::string_view folder) const;
+    /// The form in which two spellings of a path or name are equal.
+    std::string folded(std::string_view path) const;
+
+private:
+    std::string_view slashes() const { return windows_ ? "\\/" : "/"; }
+    bool is_slash(std::string_view path, std::size_t at) const;
+    /// The length of "/", "C:", "C:\" or "\\server\share\".
+    std::size_t root_length(std::string_view path) const;
+    std::size_t name_start(std::string_view path) const;
+    std::string_view without_final_slashes(std::string_view path) const;
+
+    bool windows_;
+};
+
+inline constexpr PathRules posix_paths(false);
+inline constexpr PathRules windows_paths(true);
+inline constexpr PathRules native_paths(on_windows);
+
+inline bool is_absolute(std::string_view path) { return native_paths.is_absolute(path); }
+inline bool is_bare_name(std::string_view path) { return native_paths.is_bare_name(path); }
+inline std::string join(std::string_view folder, std::string_view name) {
+    return native_paths.join(folder, name);
+}
+inline std::string parent(std::string_view path) { return native_paths.parent(path); }
+inline std::string file_name(std::string_view path) { return native_paths.file_name(path); }
+inline bool is_within(std::string_view path, std::string_view folder) {
+    return native_paths.is_within(path, folder);
+}
+inline std::string folded(std::string_view path) { return native_paths.folded(path); }
+
+/// A Windows path without the \\?\ that lifts the limit on its length.
+std::string without_long_prefix(std::string_view path);
 
 }  // namespace anycl::os

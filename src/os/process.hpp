@@ -25,7 +25,7 @@ struct Completion {
     enum class End { not_started, exited, signalled, timed_out };
 
     End end = End::not_started;
-    /// The exit status or the signal's number.
+    /// The exit status or the signal's number. On Windows, an exception counts as a signal.
     int code = 0;
     /// The first 16 MiB of standard output.
     std::string output;
@@ -38,9 +38,9 @@ struct Completion {
 /// Runs the commands side by side, without input, and ends whatever they leave running.
 /// The caller gets no SIGCHLD, its wait() sees no child, and no descriptor of its leaks to them.
 std::vector<Completion> run_all(const std::vector<Command>& commands);
-Completion run(const Command& command);
+inline Completion run(const Command& command) { return std::move(run_all({command}).front()); }
 
-/// "SIGSEGV".
+/// "SIGSEGV", or "STATUS_ACCESS_VIOLATION".
 std::string signal_name(int number);
 
 /// The file that a shell would run for `name`; empty if there is none.
@@ -52,6 +52,7 @@ struct StartFailure {
 };
 
 /// Becomes the program, searching PATH, so that its exit status and signals are the caller's own.
+/// Windows cannot, so there the caller waits for the program and then ends as it did.
 StartFailure replace_process(const std::vector<std::string>& arguments,
                              const Environment& environment);
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/environment.hpp"
 
@@ -11,9 +12,13 @@ namespace anycl::os {
 
 Environment current_environment();
 
+/// main()'s arguments in UTF-8. Windows has passed them through a code page, so they are read anew.
+std::vector<std::string> program_arguments(int count, const char* const* arguments);
+
 /// Whether the process has rights that its caller lacks: setuid, setgid or file capabilities.
 bool is_privileged();
 
+/// On Windows, a number made of the SID that owns new files; 0 for the system and administrators.
 std::uint32_t user_id();
 std::int64_t process_id();
 
@@ -33,7 +38,11 @@ bool before_exit(void (*handler)());
 /// Writes to the standard error stream, unbuffered.
 void write_error(std::string_view text);
 
+/// Writes UTF-8 to C's stdout, or to the Windows console behind it, whatever its code page.
+void write_output(std::string_view text);
+
 enum class Stream { output, error };
+/// Whether it is a terminal that takes escape sequences. A Windows console is asked to.
 bool is_terminal(Stream stream);
 
 /// How many of the `size` bytes at `address` can be read without a fault.

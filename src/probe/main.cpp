@@ -43,7 +43,7 @@ struct Target {
 };
 
 /// It has no libraries if the source cannot be read.
-Job parse(std::span<char*> arguments) {
+Job parse(std::span<const std::string> arguments) {
     Job job;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::string_view argument = arguments[i];
@@ -74,6 +74,8 @@ std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
     for (const auto& library : libraries) {
         const auto driver = dispatch::start_driver(library, [](Stage stage) { report(stage); });
         if (driver.fault) {
+            if (driver.fault->kind == discovery::Fault::Kind::load_failed)
+                os::die_of_caught_crash();
             report(to_record(*driver.fault));
             return {};
         }
@@ -129,7 +131,8 @@ void try_drivers(const Job& job) {
 
 int main(int argc, char** argv) {
     using namespace anycl;
-    const auto job = probe::parse(std::span(argv, argc).subspan(1));
+    const auto arguments = os::program_arguments(argc, argv);
+    const auto job = probe::parse(std::span(arguments).subspan(1));
     if (job.libraries.empty() || !os::is_absolute(job.libraries.front())) {
         os::write_error("anycl-probe is started by anycl itself. Try: anycl doctor\n");
         return 2;

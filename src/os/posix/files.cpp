@@ -1,7 +1,6 @@
 #include "os/files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
@@ -39,12 +38,6 @@ std::string why_unreadable(const std::string& path) {
                   : "does not exist";
 }
 
-bool matches(std::string_view name, std::string_view pattern) {
-    const auto star = pattern.find('*');
-    return name.size() + 1 >= pattern.size() && name.starts_with(pattern.substr(0, star)) &&
-           name.ends_with(pattern.substr(star + 1));
-}
-
 /// Returns an errno value, or 0.
 int write_all(int descriptor, std::string_view bytes) {
     // A write past this limit would kill the process with SIGXFSZ.
@@ -61,11 +54,6 @@ int write_all(int descriptor, std::string_view bytes) {
 
 }  // namespace
 
-std::string_view describe(FileKind kind) {
-    constexpr std::array words{"a file", "a folder", "a FIFO", "a device", "a socket"};
-    return words.at(static_cast<std::size_t>(kind));
-}
-
 std::optional<FileStatus> status(const std::string& path) {
     struct stat facts{};
     if (stat(path.c_str(), &facts) != 0) return std::nullopt;
@@ -77,24 +65,6 @@ std::optional<FileStatus> status(const std::string& path) {
                       .owner = facts.st_uid,
                       .group = facts.st_gid,
                       .permissions = facts.st_mode & 07777U};
-}
-
-bool exists(const std::string& path) { return status(path).has_value(); }
-
-bool is_file(const std::string& path) {
-    const auto facts = status(path);
-    return facts && facts->kind == FileKind::regular;
-}
-
-bool is_folder(const std::string& path) {
-    const auto facts = status(path);
-    return facts && facts->kind == FileKind::folder;
-}
-
-bool is_same_file(const std::string& left, const std::string& right) {
-    const auto a = status(left);
-    const auto b = status(right);
-    return a && b && a->id == b->id;
 }
 
 bool is_executable(const std::string& path) {
@@ -152,15 +122,6 @@ Outcome<std::string> InputFile::read(std::uint64_t offset, std::size_t length) c
     return {std::move(bytes)};
 }
 
-Outcome<std::string> read_file(const std::string& path, std::size_t limit) {
-    const InputFile file(path);
-    if (file.size() <= limit) {
-        auto contents = file.read(0, limit + 1);
-        if (contents.value.size() <= limit) return contents;
-    }
-    return {.error = text::concat("is larger than the limit of ", limit, " bytes")};
-}
-
 Outcome<std::vector<std::string>> list_folder(const std::string& path) {
     DIR* folder = opendir(path.c_str());
     if (!folder) return {.error = why_unreadable(path)};
@@ -172,26 +133,6 @@ Outcome<std::vector<std::string>> list_folder(const std::string& path) {
     closedir(folder);
     std::ranges::sort(names);
     return {std::move(names)};
-}
-
-std::vector<std::string> find_matches(const std::string& folder, std::string_view pattern) {
-    std::vector<std::string> paths{folder};
-    for (const auto& part : text::split(pattern, "/")) {
-        std::vector<std::string> deeper;
-        for (const auto& path : paths) {
-            if (!text::contains(part, "*")) {
-                deeper.push_back(join(path, part));
-                continue;
-            }
-            for (const auto& name : list_folder(path).value) {
-                if (matches(name, part)) deeper.push_back(join(path, name));
-            }
-        }
-        paths = std::move(deeper);
-    }
-    std::erase_if(paths, [](const auto& path) { return !exists(path); });
-    std::ranges::sort(paths, [](const auto& a, const auto& b) { return text::natural_less(b, a); });
-    return paths;
 }
 
 std::string write_file(const std::string& path, std::string_view bytes) {

@@ -59,6 +59,8 @@ void write_to_parent(std::string_view bytes) {
 
 void watch_variables(void (*observer)(const char*)) { variable_observer = observer; }
 
+void die_of_caught_crash() {}
+
 std::map<std::string, std::uintptr_t> signal_handlers() {
     std::map<std::string, std::uintptr_t> handlers;
     for (int number = 1; number <= SIGSYS; ++number) {

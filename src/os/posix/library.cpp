@@ -1,7 +1,5 @@
 #include "os/library.hpp"
 
-#include <algorithm>
-
 #include <dlfcn.h>
 #include <link.h>
 #include <unwind.h>
@@ -49,18 +47,6 @@ void* Library::symbol(const char* name) const { return handle_ ? look_up(handle_
 
 void* global_symbol(const char* name) { return look_up(RTLD_DEFAULT, name); }
 
-bool Module::holds(const void* address) const {
-    const auto at = reinterpret_cast<std::uintptr_t>(address);
-    return std::ranges::any_of(segments,
-                               [at](auto part) { return at >= part.begin && at < part.end; });
-}
-
-bool Module::holds_code(const void* address) const {
-    const auto at = reinterpret_cast<std::uintptr_t>(address);
-    return std::ranges::any_of(
-        segments, [at](auto part) { return part.executable && at >= part.begin && at < part.end; });
-}
-
 std::vector<Module> loaded_modules() {
     const auto add = [](dl_phdr_info* info, std::size_t, void* list) {
         Module module{.path = info->dlpi_name ? info->dlpi_name : ""};
@@ -79,12 +65,6 @@ std::vector<Module> loaded_modules() {
     return modules;
 }
 
-const Module* module_of(const std::vector<Module>& modules, const void* address) {
-    const auto found = std::ranges::find_if(
-        modules, [address](const Module& module) { return module.holds(address); });
-    return found == modules.end() ? nullptr : &*found;
-}
-
 std::string own_module_path() {
     const auto* here = reinterpret_cast<const void*>(&look_up);
     const auto modules = loaded_modules();
@@ -94,7 +74,7 @@ std::string own_module_path() {
     return real_path(own && !own->path.empty() ? own->path : program_path());
 }
 
-bool is_called_from(const std::string& path) {
+std::vector<const void*> callers() {
     std::vector<const void*> frames;
     const auto add = [](_Unwind_Context* context, void* list) {
         auto& addresses = *static_cast<std::vector<const void*>*>(list);
@@ -102,11 +82,7 @@ bool is_called_from(const std::string& path) {
         return addresses.size() < 256 ? _URC_NO_REASON : _URC_END_OF_STACK;
     };
     _Unwind_Backtrace(add, &frames);
-    const auto modules = loaded_modules();
-    return std::ranges::any_of(frames, [&](const void* frame) {
-        const Module* module = module_of(modules, frame);
-        return module && is_same_file(module->path, path);
-    });
+    return frames;
 }
 
 }  // namespace anycl::os

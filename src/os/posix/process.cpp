@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <list>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -14,18 +13,13 @@
 #include "os/paths.hpp"
 #include "os/posix/errors.hpp"
 #include "os/posix/minder.hpp"
+#include "os/supervision.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using End = Completion::End;
-
-constexpr std::size_t output_limit = 16 << 20;
-constexpr std::size_t errors_limit = 1 << 20;
-/// Each child takes three of the host's descriptors.
-constexpr int most_running = 64;
 
 /// Strings in the form that execve() takes.
 class StringArray {
@@ -81,9 +75,9 @@ public:
     int writer = -1;
 };
 
-class Child {
+class Child : public Supervised {
 public:
-    explicit Child(const Command& command) : command_(command) {
+    explicit Child(const Command& command) : Supervised(command) {
         const StringArray arguments(command.arguments);
         const StringArray environment(command.environment.entries());
         if (output_.is_open() && errors_.is_open() && report_.is_open()) {
@@ -113,29 +107,16 @@ public:
     /// The report marks the end, not the output's: a grandchild may keep that open.
     void advance(Seconds elapsed) {
         const auto report = report_.take();
-        waited_ += elapsed;
-        collect();
+        collect(output_.take(), errors_.take(), elapsed);
         if (!report.empty() || report_.reader < 0) {
             finish(report);
-        } else if (!overdue_ && waited_ >= command_.timeout) {
+        } else if (!overdue_ && is_out_of_time()) {
             overdue_ = true;
             kill(minder_, SIGTERM);
         }
     }
 
-    Completion completion;
-
 private:
-    void collect() {
-        const auto output = output_.take();
-        completion.output.append(output, 0, output_limit - completion.output.size());
-        if (!output.empty() && command_.on_output && command_.on_output(completion.output)) {
-            waited_ = {};
-        }
-        auto& errors = completion.errors.append(errors_.take());
-        if (errors.size() > errors_limit) errors.erase(0, errors.size() - errors_limit);
-    }
-
     void finish(const std::string& bytes) {
         MinderReport report{.wait_status = SIGKILL};
         if (bytes.size() == sizeof report) std::memcpy(&report, bytes.data(), sizeof report);
@@ -153,46 +134,23 @@ private:
         }
     }
 
-    const Command& command_;
     Pipe output_;
     Pipe errors_;
     Pipe report_;
     pid_t minder_ = -1;
-    Seconds waited_{};
     bool overdue_ = false;
 };
 
 }  // namespace
 
 std::vector<Completion> run_all(const std::vector<Command>& commands) {
-    constexpr int tick_ms = 25;
-    std::list<Child> children;
-    for (auto last = Clock::now();;) {
-        while (children.size() < commands.size() &&
-               std::ranges::count_if(children, &Child::is_running) < most_running) {
-            children.emplace_back(commands[children.size()]);
-        }
-        if (std::ranges::none_of(children, &Child::is_running)) break;
+    return supervise<Child>(commands, [](const std::vector<Child*>& running) {
+        constexpr int tick_ms = 25;
         std::vector<pollfd> watched;
-        for (const Child& child : children) {
-            if (child.is_running()) child.watch(watched);
-        }
+        for (const Child* child : running) child->watch(watched);
         poll(watched.data(), watched.size(), tick_ms);
-        // A long gap means that the job was suspended, which is no child's fault.
-        const auto now = Clock::now();
-        const auto elapsed = std::min(Seconds(now - last), Seconds(0.5));
-        last = now;
-        for (Child& child : children) {
-            if (child.is_running()) child.advance(elapsed);
-        }
-    }
-    std::vector<Completion> completions;
-    completions.reserve(children.size());
-    for (Child& child : children) completions.push_back(std::move(child.completion));
-    return completions;
+    });
 }
-
-Completion run(const Command& command) { return std::move(run_all({command}).front()); }
 
 std::string signal_name(int number) {
     constexpr std::pair<int, const char*> names[] = {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -20,6 +21,10 @@ Environment current_environment() {
     std::vector<std::string> entries;
     for (char** entry = environ; entry && *entry; ++entry) entries.emplace_back(*entry);
     return Environment(entries);
+}
+
+std::vector<std::string> program_arguments(int count, const char* const* arguments) {
+    return {arguments, arguments + count};
 }
 
 bool is_privileged() { return getauxval(AT_SECURE) != 0; }
@@ -58,6 +63,8 @@ void write_error(std::string_view text) {
         if (written > 0) text.remove_prefix(written);
     }
 }
+
+void write_output(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
 
 bool is_terminal(Stream stream) {
     return isatty(stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO) != 0;

@@ -1,0 +1,67 @@
+// The part of run_all() that is the same on every system.
+#pragma once
+
+#include <algorithm>
+#include <list>
+
+#include "os/process.hpp"
+
+namespace anycl::os {
+
+/// What a child has printed, and for how long it has made no progress.
+class Supervised {
+public:
+    Completion completion;
+
+protected:
+    explicit Supervised(const Command& command) : command_(command) {}
+
+    void collect(const std::string& output, const std::string& new_errors, Seconds elapsed) {
+        constexpr std::size_t output_limit = 16 << 20;
+        constexpr std::size_t errors_limit = 1 << 20;
+        waited_ += elapsed;
+        completion.output.append(output, 0, output_limit - completion.output.size());
+        if (!output.empty() && command_.on_output && command_.on_output(completion.output)) {
+            waited_ = {};
+        }
+        auto& errors = completion.errors.append(new_errors);
+        if (errors.size() > errors_limit) errors.erase(0, errors.size() - errors_limit);
+    }
+
+    bool is_out_of_time() const { return waited_ >= command_.timeout; }
+
+private:
+    const Command& command_;
+    Seconds waited_{};
+};
+
+/// `Child` is a Supervised that starts its command, with is_running() and advance(elapsed).
+/// `wait` returns when one of the running children may have news, or after a moment.
+template <typename Child, typename Wait>
+std::vector<Completion> supervise(const std::vector<Command>& commands, Wait wait) {
+    using Clock = std::chrono::steady_clock;
+    // Each takes three of the host's descriptors, and Windows waits for no more at once.
+    constexpr std::size_t most_running = 64;
+    std::list<Child> children;
+    std::vector<Child*> running;
+    for (auto last = Clock::now();;) {
+        while (children.size() < commands.size() && running.size() < most_running) {
+            Child& child = children.emplace_back(commands[children.size()]);
+            if (child.is_running()) running.push_back(&child);
+        }
+        if (running.empty()) break;
+        wait(running);
+        // A long gap means that the job was suspended, which is no child's fault.
+        const auto now = Clock::now();
+        const auto elapsed = std::min(Seconds(now - last), Seconds(0.5));
+        last = now;
+        for (Child* child : running) child->advance(elapsed);
+        std::erase_if(running, [](const Child* child) { return !child->is_running(); });
+    }
+    std::vector<Completion> completions;
+    completions.reserve(children.size());
+    for (Child& child : children) completions.push_back(std::move(child.completion));
+    return completions;
+}
+
+}  // namespace anycl::os

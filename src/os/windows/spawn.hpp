@@ -1,0 +1,31 @@
+// Starts a program inside a job object, so that it cannot outlive this process.
+#pragma once
+
+#include <array>
+
+#include "os/environment.hpp"
+#include "os/windows/win32.hpp"
+
+namespace anycl::os {
+
+struct SpawnPlan {
+    std::string program;
+    std::string command_line;
+    const Environment& environment;
+    /// Input, output and errors. The child inherits these and nothing else. Null for none.
+    std::array<HANDLE, 3> streams{};
+    DWORD creation_flags = 0;
+    /// JOB_OBJECT_LIMIT flags, beyond ending the job when its handle closes.
+    DWORD job_limits = 0;
+};
+
+struct Spawned {
+    /// Why there is no process.
+    DWORD error = 0;
+    Handle process;
+    Handle job;
+};
+
+Spawned spawn(const SpawnPlan& plan);
+
+}  // namespace anycl::os

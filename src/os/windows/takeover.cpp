@@ -1,0 +1,57 @@
+// The nearest that Windows comes to execve(): a child that gets this process's console, streams
+// and Ctrl-C, and whose exit status becomes this one's.
+#include <algorithm>
+#include <cstdio>
+
+#include "os/command_line.hpp"
+#include "os/paths.hpp"
+#include "os/process.hpp"
+#include "os/windows/spawn.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::os {
+namespace {
+
+/// The child shares the console, so it gets the event too, and decides.
+BOOL WINAPI leave_to_child(DWORD) { return TRUE; }
+
+bool is_batch_file(const std::string& path) {
+    return folded(path).ends_with(".bat") || folded(path).ends_with(".cmd");
+}
+
+/// cmd acts on these even within quotation marks.
+bool is_unsafe_for_cmd(const std::string& argument) {
+    return argument.find_first_of("\"%\r\n") != std::string::npos;
+}
+
+}  // namespace
+
+StartFailure replace_process(const std::vector<std::string>& arguments,
+                             const Environment& environment) {
+    auto words = arguments;
+    words.front() = text::replace_all(find_program(words.front(), environment), "/", "\\");
+    if (words.front().empty()) return {true, "there is no such program"};
+    // As with execve(), what the program starts may outlive it.
+    SpawnPlan plan{.program = words.front(),
+                   .command_line = to_command_line(words),
+                   .environment = environment,
+                   .streams = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                               GetStdHandle(STD_ERROR_HANDLE)},
+                   .job_limits = JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK};
+    if (is_batch_file(plan.program)) {
+        if (std::ranges::any_of(words, is_unsafe_for_cmd))
+            return {false, "a batch file cannot be given a quotation mark, % or a line break"};
+        plan.program = join(system_folder(), "cmd.exe");
+        plan.command_line = text::concat("cmd.exe /d /v:off /s /c \"", plan.command_line, '"');
+    }
+    std::fflush(nullptr);
+    SetConsoleCtrlHandler(leave_to_child, TRUE);
+    const auto child = spawn(plan);
+    if (!child.process) return {false, error_text(child.error)};
+    WaitForSingleObject(child.process.get(), INFINITE);
+    DWORD status = 1;
+    GetExitCodeProcess(child.process.get(), &status);
+    ExitProcess(status);
+}
+
+}  // namespace anycl::os
