@@ -16,3 +16,12 @@ add_link_options(LINKER:--no-insert-timestamp)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
     add_link_options(LINKER:--enable-stdcall-fixup,--large-address-aware)
 endif()
+
+# Debian's MinGW has the path of GNU ld built in and ignores -fuse-ld, so lld takes collect2's place.
+find_program(ANYCL_LLD ld.lld)
+if(ANYCL_LLD AND CMAKE_HOST_UNIX)
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/linker/collect2
+        CONTENT "#!/bin/sh\nexec '${ANYCL_LLD}' \"$@\"\n"
+        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    add_link_options(-B${PROJECT_BINARY_DIR}/linker -fno-use-linker-plugin)
+endif()

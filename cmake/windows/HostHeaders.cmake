@@ -1,25 +1,19 @@
 # The dependencies are headers only, so a cross-build can use the host's. Their own CMake packages
-# would put /usr/include, and so glibc, on the compiler's path. These name a folder of links.
-set(host_headers ${PROJECT_BINARY_DIR}/host-headers)
-
-function(anycl_host_package name target header)
+# would put /usr/include, and so glibc, on the compiler's path. A folder of links stands in for it.
+function(anycl_use_host_headers name header)
     find_path(ANYCL_HOST_${name} ${header} PATHS /usr/local/include /usr/include
         NO_CMAKE_FIND_ROOT_PATH)
-    if(NOT ANYCL_HOST_${name})
+    if(NOT ANYCL_HOST_${name} OR FETCHCONTENT_SOURCE_DIR_${name})
         return()
     endif()
+    set(links ${PROJECT_BINARY_DIR}/host-headers)
     cmake_path(GET header PARENT_PATH folder)
-    file(MAKE_DIRECTORY ${host_headers}/include)
-    file(CREATE_LINK ${ANYCL_HOST_${name}}/${folder} ${host_headers}/include/${folder} SYMBOLIC)
-    file(CONFIGURE OUTPUT ${host_headers}/${name}Config.cmake @ONLY CONTENT [[
-add_library(@target@ INTERFACE IMPORTED)
-target_include_directories(@target@ INTERFACE "@host_headers@/include")
-target_compile_definitions(@target@ INTERFACE @ARGN@)
-]])
-    set(${name}_DIR ${host_headers} CACHE PATH "" FORCE)
+    file(MAKE_DIRECTORY ${links}/include)
+    file(CREATE_LINK ${ANYCL_HOST_${name}}/${folder} ${links}/include/${folder} SYMBOLIC)
+    set(FETCHCONTENT_SOURCE_DIR_${name} ${links} PARENT_SCOPE)
 endfunction()
 
-anycl_host_package(OpenCLHeaders OpenCL::Headers CL/cl.h)
-anycl_host_package(CLI11 CLI11::CLI11 CLI/CLI.hpp)
-anycl_host_package(fmt fmt::fmt-header-only fmt/core.h FMT_HEADER_ONLY=1)
-anycl_host_package(nlohmann_json nlohmann_json::nlohmann_json nlohmann/json.hpp)
+anycl_use_host_headers(OPENCLHEADERS CL/cl.h)
+anycl_use_host_headers(CLI11 CLI/CLI.hpp)
+anycl_use_host_headers(FMT fmt/format.h)
+anycl_use_host_headers(NLOHMANN_JSON nlohmann/json.hpp)

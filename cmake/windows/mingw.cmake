@@ -12,3 +12,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# GNU ar and ld take minutes over a PE object with many inline functions, and LLVM's a moment.
+find_program(CMAKE_AR NAMES llvm-ar ${triple}-ar REQUIRED)
+find_program(CMAKE_RANLIB NAMES llvm-ranlib ${triple}-ranlib REQUIRED)
