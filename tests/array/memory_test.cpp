@@ -6,6 +6,9 @@ namespace {
 
 using testing::ElementsAre;
 
+// `a[0] = b` must not compile, as it would only rebind a temporary.
+static_assert(!std::is_assignable_v<Array, Array> && std::is_assignable_v<Array&, Array>);
+
 ANYCL_IN_EACH_SHAPE(ArrayMemory);
 
 TEST_P(ArrayMemory, MovesLargeArraysWhole) {

@@ -53,6 +53,14 @@ public:
     Array(Home home, std::shared_ptr<engine::Storage> storage, const Shape& shape, DType dtype,
           std::int64_t offset, const Strides& strides);
 
+    Array(const Array&) = default;
+    Array(Array&&) = default;
+    /// Only a variable can be assigned, as `a[0] = b` would change no element. That is
+    /// `a[0].assign(b)`, or set().
+    Array& operator=(const Array&) & = default;
+    Array& operator=(Array&&) & = default;
+    ~Array() = default;
+
     const Home& home() const { return home_; }
     const Queue& queue() const { return home_.queue(); }
     DType dtype() const { return dtype_; }
