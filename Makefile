@@ -4,7 +4,7 @@ FUZZ_SECONDS ?= 600
 JOBS ?= $(shell nproc)
 
 .PHONY: run build test install bench compat lint sanitize fuzz clean
-.PHONY: windows
+.PHONY: windows test-windows
 
 # $(call build,PRESET)
 build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build --preset $(1) -j $(JOBS)
@@ -89,6 +89,14 @@ windows:
 	@scripts/install-packages build windows
 	@$(call build,windows)
 	@$(call build,windows32)
+
+## The Windows build under Wine. TESTS picks some: TESTS='-k founding'
+test-windows:
+	@scripts/install-packages build windows wine
+	@scripts/make-venv
+	@$(call build,windows) --target dist fixtures
+	@$(call build,windows32) --target anycl_loader anycl_probe
+	build/venv/bin/pytest -q -p no:cacheprovider tests/windows $(TESTS)
 
 clean:
 	rm -rf build

@@ -4,7 +4,7 @@ namespace anycl::api {
 
 const Function* find_function(std::string_view name) {
     for (const Function& function : functions) {
-        if (function.exported && name == function.name) return &function;
+        if (function.is_served() && name == function.name) return &function;
     }
     return nullptr;
 }

@@ -10,7 +10,9 @@
 
 #include <anycl/opencl.hpp>
 
+#include "api/direct3d.hpp"
 #include "api/version.hpp"
+#include "os/platform.hpp"
 
 // OpenCL 3.1 is newer than the headers of Debian 12 and Ubuntu 24.04.
 #ifndef CL_VERSION_3_1
@@ -25,7 +27,7 @@ namespace anycl::api {
 /// The table that the first word of every OpenCL object points to.
 struct Table {
 #define ANYCL_FUNCTION(name, ...) decltype(&::name) name;
-#define ANYCL_DIRECT3D(name) void* name;
+#define ANYCL_DIRECT3D(name) direct3d::name name;
 #include "api/functions.def"
 };
 
@@ -46,6 +48,8 @@ struct Function {
     /// False for the Direct3D slots.
     bool exported = false;
 
+    /// Windows serves the Direct3D functions through the table and by look-up.
+    constexpr bool is_served() const { return exported || os::on_windows; }
     constexpr bool is_core() const { return exported && extension.empty(); }
 };
 
@@ -53,11 +57,11 @@ struct Function {
 inline constexpr std::array<Function, slot_count> functions{{
 #define ANYCL_FUNCTION(name, parameters, major, minor, extension) \
     {#name, {major, minor}, extension, true},
-#define ANYCL_DIRECT3D(name) {#name},
+#define ANYCL_DIRECT3D(name) {#name, {}, direct3d::extension_of(#name)},
 #include "api/functions.def"
 }};
 
-/// The exported function of that name, or null.
+/// The served function of that name, or null.
 const Function* find_function(std::string_view name);
 
 inline std::size_t slot_of(const Function& function) { return &function - functions.data(); }

@@ -22,6 +22,7 @@ anycl_module(cli
         manual.cpp
         outline.cpp
         run.cpp
+        run_on_windows.cpp
         terminal.cpp
     USES api binary compiler_log discovery doctor runtime
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)

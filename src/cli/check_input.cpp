@@ -22,11 +22,15 @@ std::string read_text(const std::string& path) {
 }
 
 std::string without_dot(const std::string& path) {
-    return path.starts_with("./") ? path.substr(2) : path;
+    return path.starts_with("./") || path.starts_with(os::join(".", "")) ? path.substr(2) : path;
 }
 
 bool is_plain_utf8(const std::string& path) {
     return text::decode(os::InputFile(path).read(0, 4).value).encoding == text::Encoding::utf8;
+}
+
+bool is_one_word(const std::string& path) {
+    return !needs_quotes(os::on_windows ? text::replace_all(path, "\\", "/") : path);
 }
 
 /// As #include takes it, which knows no escapes. Empty if there is no way.
@@ -115,8 +119,10 @@ std::string CheckInput::redirected(const File& file) const {
 }
 
 std::string CheckInput::folder_option(const std::string& folder) {
-    if (!needs_quotes(folder)) return "-I " + folder;
-    if (!scratch_.path().empty() && !needs_quotes(scratch_.path())) {
+    // Windows' compilers take its backslashes as they are, but one at the end could escape.
+    if (os::on_windows && folder.ends_with('\\')) return folder_option(folder + '.');
+    if (is_one_word(folder)) return "-I " + folder;
+    if (!scratch_.path().empty() && is_one_word(scratch_.path())) {
         const auto link = os::join(scratch_.path(), text::concat("folder-", links_.size()));
         os::make_link(link, os::absolute_path(folder));
         links_.push_back({link, folder});

@@ -1,6 +1,7 @@
 #include "cli/run.hpp"
 
 #include "cli/exit_status.hpp"
+#include "cli/run_on_windows.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/installation.hpp"
 #include "discovery/survey.hpp"
@@ -86,8 +87,9 @@ int execute(const RunOptions& options) {
         environment.set(discovery::variable::devices, options.devices);
         check_selection(environment, options.program.front());
     }
-    put_loader_first(environment);
-    const auto failure = os::replace_process(options.program, environment);
+    if (!os::on_windows) put_loader_first(environment);
+    const auto failure = os::on_windows ? run_on_windows(options.program, environment)
+                                        : os::replace_process(options.program, environment);
     print_error(text::concat("cannot run ", options.program.front(), ": ", failure.reason));
     return failure.not_found ? not_found : cannot_execute;
 }

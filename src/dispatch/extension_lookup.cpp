@@ -33,6 +33,13 @@ void* find_own(std::string_view name) {
     return std::bit_cast<api::Slots>(*own_functions.load())[api::slot_of(*function)];
 }
 
+/// Some drivers leave a Direct3D slot empty, and still hand the function out by name.
+bool is_outside_table(cl_platform_id platform, std::string_view name) {
+    const api::Function* function = api::find_function(name);
+    const Route* route = function && !function->exported ? platform_route(platform) : nullptr;
+    return route && !std::bit_cast<api::Slots>(route->native)[api::slot_of(*function)];
+}
+
 }  // namespace
 
 void answer_lookups_from(const api::Table& table) { own_functions = &table; }
@@ -50,7 +57,7 @@ void* CL_API_CALL find_extension_function(const char* name) {
 
 void* CL_API_CALL find_platform_extension_function(cl_platform_id platform, const char* name) {
     if (!name) return nullptr;
-    if (void* own = find_own(name)) return own;
+    if (void* own = find_own(name); own && !is_outside_table(platform, name)) return own;
     // With this one, a program could take a driver's dispatch data away from every loader.
     if (std::string_view(name) == "clIcdSetPlatformDispatchDataKHR") return nullptr;
     const Route* route = platform_route(platform);

@@ -83,7 +83,7 @@ os::Outcome<api::Slots> attach(cl_platform_id platform, const api::Slots& table,
 api::Table by_second_word() {
     api::Table table{
 #define ANYCL_FUNCTION(name, ...) &BySecondWord<&api::Table::name>::call,
-#define ANYCL_DIRECT3D(name) nullptr,
+#define ANYCL_DIRECT3D(name) ANYCL_FUNCTION(name, 0)
 #include "api/functions.def"
     };
     // Another loader's table may end before this slot.

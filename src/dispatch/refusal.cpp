@@ -28,8 +28,8 @@ struct Refusal<Slot, Result(CL_API_CALL*)(Arguments...)> {
 }  // namespace
 
 constinit const api::Table refusals{
-#define ANYCL_FUNCTION(name, ...) &Refusal<ANYCL_SLOT(name), decltype(&::name)>::call,
-#define ANYCL_DIRECT3D(name) nullptr,
+#define ANYCL_FUNCTION(name, ...) &Refusal<ANYCL_SLOT(name), decltype(api::Table::name)>::call,
+#define ANYCL_DIRECT3D(name) ANYCL_FUNCTION(name, 0)
 #include "api/functions.def"
 };
 

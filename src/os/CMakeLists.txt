@@ -1,6 +1,7 @@
 if(WIN32)
     set(system windows)
-    set(system_sources console.cpp exceptions.cpp spawn.cpp takeover.cpp users.cpp win32.cpp)
+    set(system_sources
+        console.cpp exceptions.cpp preload.cpp spawn.cpp takeover.cpp users.cpp win32.cpp)
 else()
     set(system posix)
     set(system_sources minder.cpp)

@@ -49,11 +49,14 @@ std::string find_program(const std::string& name, const Environment& environment
 struct StartFailure {
     bool not_found = false;
     std::string reason;
+    /// The program would start, but not with `first_dll`.
+    bool refuses_dll = false;
 };
 
 /// Becomes the program, searching PATH, so that its exit status and signals are the caller's own.
 /// Windows cannot, so there the caller waits for the program and then ends as it did.
+/// There, `first_dll` is loaded ahead of the program's own, as LD_PRELOAD has it on Linux.
 StartFailure replace_process(const std::vector<std::string>& arguments,
-                             const Environment& environment);
+                             const Environment& environment, const std::string& first_dll = {});
 
 }  // namespace anycl::os

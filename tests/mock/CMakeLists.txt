@@ -1,4 +1,4 @@
-add_library(anycl_mock_library MODULE driver.cpp objects.cpp scenario.cpp)
+add_library(anycl_mock_library MODULE driver.cpp objects.cpp posix.cpp scenario.cpp)
 target_link_libraries(anycl_mock_library PRIVATE anycl_api anycl_os anycl_static_runtime)
 target_include_directories(anycl_mock_library PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_options(anycl_mock_library PRIVATE LINKER:-Bsymbolic,--exclude-libs,ALL)

@@ -2,17 +2,14 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "mock/objects.hpp"
 #include "mock/scenario.hpp"
+#include "mock/system.hpp"
 #include "os/library.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
@@ -36,7 +33,7 @@ void* look_up(const char* name);
 api::Slots make_functions() {
     api::Table table{
 #define ANYCL_FUNCTION(name, ...) &note_call<ANYCL_SLOT(name)>,
-#define ANYCL_DIRECT3D(name) nullptr,
+#define ANYCL_DIRECT3D(name) ANYCL_FUNCTION(name, 0)
 #include "api/functions.def"
     };
     add_working_functions(table);
@@ -65,20 +62,12 @@ const void* make_table() {
                   reinterpret_cast<void*>(+[] { std::abort(); }));
         length = slots.size();
     }
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    auto* memory =
-        static_cast<char*>(mmap(nullptr, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-    mprotect(memory, page, PROT_READ | PROT_WRITE);
-    void** table = reinterpret_cast<void**>(memory + page) - length;
-    std::copy_n(slots.begin(), length, table);
-    // A loader that writes to the table dies here.
-    mprotect(memory, page, PROT_READ);
-    return table;
+    return guarded_copy(std::span(slots).first(length));
 }
 
 Object* make_platform() {
     const auto file = os::file_name(os::own_module_path());
-    const auto stem = file.substr(0, file.find(".so"));
+    const auto stem = file.substr(0, file.find(os::on_windows ? ".dll" : ".so"));
     auto* result = new Object{.table = make_table(), .name = setting("name", stem)};
     auto devices = settings("device");
     if (devices.empty() && !has("no-devices")) devices = {"gpu|" + stem};
@@ -150,17 +139,17 @@ void append_line(const std::string& path, const char* line) {
 }
 
 [[gnu::constructor]] void on_load() {
-    if (has("trace")) append_line(setting("trace"), program_invocation_short_name);
+    if (has("trace")) append_line(setting("trace"), os::file_name(os::program_path()).c_str());
     if (const auto files = settings("meets"); !files.empty()) {
         append_line(files[0], "");
-        while (!os::exists(files[1])) usleep(1000);
+        while (!os::exists(files[1])) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     if (const auto mark = "MOCK_GROUP_" + setting("group"); has("group")) {
         if (std::getenv(mark.c_str())) {
             os::write_error("CommandLine Error: Option 'h' registered more than once!\n");
             std::abort();
         }
-        setenv(mark.c_str(), "1", 1);
+        set_variable(mark);
     }
     if (has("takes-signals")) std::signal(SIGINT, [](int) {});
     misbehave("load");

@@ -3,9 +3,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
+#include <thread>
 
-#include <unistd.h>
-
+#include "mock/system.hpp"
 #include "os/files.hpp"
 #include "os/library.hpp"
 #include "os/self.hpp"
@@ -26,12 +26,6 @@ std::vector<std::string> read_entries() {
 bool is_armed() {
     if (has("while-file")) return os::exists(setting("while-file"));
     return !has("while-variable") || std::getenv(setting("while-variable").c_str()) != nullptr;
-}
-
-[[noreturn]] void die_of(int signal) {
-    std::signal(signal, SIG_DFL);  // past any sanitizer's handler
-    std::raise(signal);
-    std::_Exit(1);
 }
 
 }  // namespace
@@ -61,7 +55,7 @@ bool misbehave(std::string_view stage, const std::string& device) {
     if (how == "abort") die_of(SIGABRT);
     if (how == "exit") std::_Exit(0);
     if (how == "throw") throw std::runtime_error("thrown by the mock");
-    for (;;) pause();
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 }  // namespace anycl::mock

@@ -175,7 +175,7 @@ std::string find_program(const std::string& name, const Environment& environment
 }
 
 StartFailure replace_process(const std::vector<std::string>& arguments,
-                             const Environment& environment) {
+                             const Environment& environment, const std::string&) {
     const StringArray argument_array(arguments);
     const StringArray environment_array(environment.entries());
     execvpe(arguments.front().c_str(), argument_array.get(), environment_array.get());

@@ -44,7 +44,11 @@ public:
                           .streams = {nothing.get(), output_.writer.get(), errors_.writer.get()},
                           .creation_flags = CREATE_NO_WINDOW,
                           .job_limits = JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION});
-        if (!is_running()) completion.errors = error_text(spawned_.error);
+        if (is_running()) {
+            ResumeThread(spawned_.thread.get());
+        } else {
+            completion.errors = error_text(spawned_.error);
+        }
         output_.writer = Handle();
         errors_.writer = Handle();
     }

@@ -85,11 +85,9 @@ Spawned spawn(const SpawnPlan& plan) {
                         block.data(), nullptr, &startup.StartupInfo, &created)) {
         return {GetLastError()};
     }
-    const Handle thread(created.hThread);
-    Spawned child{0, Handle(created.hProcess), make_job(plan.job_limits)};
+    Spawned child{0, Handle(created.hProcess), Handle(created.hThread), make_job(plan.job_limits)};
     // A sandbox's job may forbid this. The child can then still be ended, but not its own children.
     AssignProcessToJobObject(child.job.get(), child.process.get());
-    ResumeThread(thread.get());
     return child;
 }
 

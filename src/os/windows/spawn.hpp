@@ -23,9 +23,11 @@ struct Spawned {
     /// Why there is no process.
     DWORD error = 0;
     Handle process;
+    Handle thread;
     Handle job;
 };
 
+/// The child runs once its thread is resumed.
 Spawned spawn(const SpawnPlan& plan);
 
 }  // namespace anycl::os

@@ -6,6 +6,7 @@
 #include "os/command_line.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
+#include "os/windows/preload.hpp"
 #include "os/windows/spawn.hpp"
 #include "text/strings.hpp"
 
@@ -27,7 +28,7 @@ bool is_unsafe_for_cmd(const std::string& argument) {
 }  // namespace
 
 StartFailure replace_process(const std::vector<std::string>& arguments,
-                             const Environment& environment) {
+                             const Environment& environment, const std::string& first_dll) {
     auto words = arguments;
     words.front() = text::replace_all(find_program(words.front(), environment), "/", "\\");
     if (words.front().empty()) return {true, "there is no such program"};
@@ -46,8 +47,16 @@ StartFailure replace_process(const std::vector<std::string>& arguments,
     }
     std::fflush(nullptr);
     SetConsoleCtrlHandler(leave_to_child, TRUE);
+    // This folder comes before System32, and is handed down to the programs that the child starts.
+    SetDllDirectoryW(first_dll.empty() ? nullptr : to_native_path(parent(first_dll)).c_str());
     const auto child = spawn(plan);
     if (!child.process) return {false, error_text(child.error)};
+    if (auto obstacle = first_dll.empty() ? "" : preload(child.process.get(), first_dll);
+        !obstacle.empty()) {
+        TerminateProcess(child.process.get(), 1);
+        return {.reason = std::move(obstacle), .refuses_dll = true};
+    }
+    ResumeThread(child.thread.get());
     WaitForSingleObject(child.process.get(), INFINITE);
     DWORD status = 1;
     GetExitCodeProcess(child.process.get(), &status);

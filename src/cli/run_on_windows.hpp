@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/process.hpp"
+
+namespace anycl::cli {
+
+/// Like os::replace_process(), with our OpenCL.dll ahead of any other. Where only a copy beside the
+/// program can achieve that, the failure says so and gives the command.
+os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
+                                os::Environment environment);
+
+}  // namespace anycl::cli

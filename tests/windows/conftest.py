@@ -1,0 +1,16 @@
+import pytest
+import wine
+
+
+@pytest.fixture(scope="session")
+def server():
+    wine.start()
+    yield
+    wine.stop()
+
+
+@pytest.fixture
+def windows(server):
+    machine = wine.Windows()
+    yield machine
+    machine.clean()

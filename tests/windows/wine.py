@@ -1,0 +1,169 @@
+"""A Windows machine under Wine, driven from Linux.
+
+Wine stubs missing imports, can exit 0 on a crash and has an OpenCL.dll of its own. So a test
+asserts on output that only anycl gives. Every process there counts as elevated.
+"""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build/windows"
+DIST = BUILD / "dist"
+FIXTURES = BUILD / "x64/fixtures"
+PREFIX = BUILD / "wine"
+DRIVE_C = PREFIX / "drive_c"
+SYSTEM32 = DRIVE_C / "windows/system32"
+#: Wine's own OpenCL.dll, moved out of System32. The bridge needs it.
+BUILTIN = PREFIX / "opencl.dll"
+KHRONOS_KEY = r"HKLM\SOFTWARE\Khronos\OpenCL"
+
+ENVIRONMENT = {
+    "PATH": os.environ["PATH"],
+    "HOME": str(PREFIX),
+    "LC_ALL": "C.UTF-8",
+    "WINEPREFIX": str(PREFIX),
+    "WINEDEBUG": "-all",
+    # No installers and no debugger. Without the last, Wine would run its own DLL in place of ours.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;opencl,ucrtbase=n,b",
+}
+
+
+def windows_path(path):
+    path = Path(path)
+    if path.is_relative_to(DRIVE_C):
+        return "C:\\" + "\\".join(path.relative_to(DRIVE_C).parts)
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def _quietly(*command, check=True):
+    # Wine's services would keep a pipe open for ever.
+    nothing = subprocess.DEVNULL
+    subprocess.run(
+        command, env=ENVIRONMENT, stdin=nothing, stdout=nothing, stderr=nothing, check=check
+    )
+
+
+def start():
+    """Makes the prefix if need be, and keeps its server up, which saves a second on each run."""
+    PREFIX.mkdir(parents=True, exist_ok=True)
+    stop()
+    _quietly("wineserver", "--persistent")
+    _quietly("wine", "wineboot")
+    if not BUILTIN.exists():
+        _quietly("wine", "winecfg", "-v", "win10")
+        shutil.move(SYSTEM32 / "opencl.dll", BUILTIN)
+
+
+def stop():
+    _quietly("wineserver", "--kill", check=False)
+    _quietly("wineserver", "--wait")
+
+
+@dataclass
+class Result:
+    #: Linux keeps the lowest byte only.
+    status: int
+    output: str
+    errors: str
+
+
+class Windows:
+    """A machine with no driver and no OpenCL.dll, and an empty working folder, C:\\test."""
+
+    folder = DRIVE_C / "test"
+
+    def __init__(self):
+        self._elsewhere = []
+        self.clean()
+        self.folder.mkdir()
+        self.environment = dict(ENVIRONMENT)
+        self.cache = next(DRIVE_C.glob("users/*/AppData/Local")) / "anycl"
+        shutil.rmtree(self.cache, ignore_errors=True)
+
+    def clean(self):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        for path in [SYSTEM32 / "OpenCL.dll", *self._elsewhere]:
+            path.unlink(missing_ok=True)
+        _quietly("wine", "reg", "delete", KHRONOS_KEY, "/f", check=False)
+
+    def write(self, path, contents):
+        """`path` is relative to the working folder, or any Path. The file goes with the test."""
+        path = self.folder / path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        self._elsewhere.append(path)
+        return path
+
+    def copy(self, source, folder="."):
+        return self.write(Path(folder) / source.name, source.read_bytes())
+
+    def register(self, library, value=0, key="Vendors"):
+        name = windows_path(library) if isinstance(library, Path) else library
+        where = rf"{KHRONOS_KEY}\{key}"
+        _quietly("wine", "reg", "add", where, "/v", name, "/t", "REG_DWORD", "/d", str(value), "/f")
+
+    def mock(self, path, register=True, **scenario):
+        """A mock driver. Keys are those of tests/mock/mock_driver.hpp, with _ for -:
+
+        windows.mock("old.dll", version="1.1", without=["clRetainDevice"], fails_run="crash")
+        """
+        entries = "".join(
+            f"{key.replace('_', '-')}={each}\x1e"
+            for key, value in scenario.items()
+            for each in (value if isinstance(value, list) else [value])
+        ).encode()
+        tail = entries + b"\x1f%d" % len(entries)
+        library = self.write(path, (FIXTURES / "mock.dll").read_bytes() + tail)
+        if register:
+            self.register(library)
+        return library
+
+    def pocl(self, version=None, register=True):
+        """The bridge to the host's PoCL. With `version`, it claims to be that old."""
+        self.copy(BUILTIN, "pocl/wine")
+        library = self.copy(FIXTURES / "bridge.dll", "pocl")
+        if version:
+            self.environment["BRIDGE_VERSION"] = version
+        if register:
+            self.register(library)
+        return library
+
+    def old_loader(self, version, folder=SYSTEM32):
+        """An OpenCL.dll of 1.0, 1.2 or 2.0. Each call prints "the old loader was called"."""
+        library = FIXTURES / f"loader-{version}.dll"
+        return self.write(Path(folder) / "OpenCL.dll", library.read_bytes())
+
+    def program(self, name, folder="app", loader=True):
+        """A program of tests/windows/fixtures, by default with our DLL and helper beside it."""
+        for file in ("OpenCL.dll", "anycl-probe.exe") if loader else ():
+            self.copy(DIST / file, folder)
+        return self.copy(FIXTURES / name, folder)
+
+    def run(self, *arguments, input="", **variables):
+        """A Path becomes a Windows path. Line ends come back as LF."""
+        words = [windows_path(each) if isinstance(each, Path) else each for each in arguments]
+        done = subprocess.run(
+            ["wine", *words],
+            cwd=self.folder,
+            env=self.environment | variables,
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=300,
+        )
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    def anycl(self, *arguments, **options):
+        return self.run(DIST / "anycl.exe", *arguments, **options)
+
+    def devices(self, **variables):
+        """The names that a program with our DLL beside it lists, and the loader's log."""
+        result = self.run(self.program("list_devices.exe"), ANYCL_LOG="1", **variables)
+        assert "anycl: " in result.errors
+        return result.output.splitlines(), result.errors
