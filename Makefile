@@ -52,7 +52,7 @@ sanitize:
 	ctest --preset tsan -j $(JOBS)
 
 lint:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build test lint windows
 	@scripts/make-venv
 	@cmake --preset test --log-level=WARNING >/dev/null
 	scripts/lint
@@ -97,6 +97,20 @@ test-windows:
 	@$(call build,windows) --target dist fixtures
 	@$(call build,windows32) --target anycl_loader anycl_probe
 	build/venv/bin/pytest -q -p no:cacheprovider tests/windows $(TESTS)
+
+## The win_amd64 wheel for Python WINDOWS_PYTHON, in build/windows/wheel. It needs micromamba.
+WINDOWS_PYTHON ?= 3.11
+.PHONY: windows-wheel test-windows-python
+windows-wheel:
+	@scripts/install-packages build windows wine
+	@scripts/make-venv
+	scripts/windows-wheel $(WINDOWS_PYTHON)
+
+## That wheel under Wine.
+test-windows-python: windows-wheel
+	@$(call build,windows) --target fixtures
+	ANYCL_TEST_WINDOWS_PYTHON=$(WINDOWS_PYTHON) build/venv/bin/pytest -q -p no:cacheprovider \
+		tests/windows/test_python.py
 
 clean:
 	rm -rf build

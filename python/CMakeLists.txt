@@ -4,7 +4,7 @@ set(ANYCL_PYTHON_PATH ${CMAKE_CURRENT_BINARY_DIR} PARENT_SCOPE)
 
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-find_package(nanobind 3 CONFIG REQUIRED)
+find_package(nanobind 3 CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(bindings
     array_scans
@@ -19,12 +19,26 @@ nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOM
 target_compile_options(nanobind-static PRIVATE -w)
 target_precompile_headers(anycl_python PRIVATE bindings/bindings.hpp)
 target_link_libraries(anycl_python PRIVATE anycl_algorithms)
+set_target_properties(anycl_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+
+add_custom_target(anycl_package ALL)
+add_dependencies(anycl_package anycl_python anycl_command)
+
+if(WIN32)
+    # There the package is only built for a wheel.
+    target_link_libraries(anycl_python PRIVATE anycl_static_runtime)
+    install(TARGETS anycl_python LIBRARY DESTINATION anycl COMPONENT python)
+    install(PROGRAMS $<TARGET_FILE:anycl_command> RENAME anycl-command.exe
+        DESTINATION anycl/anycl COMPONENT python)
+    install(TARGETS anycl_loader anycl_probe RUNTIME DESTINATION anycl/anycl COMPONENT python)
+    return()
+endif()
+
 # libgcc stays shared, as NumPy has it: Python ends a daemon thread by unwinding it with that copy.
 target_link_options(anycl_python PRIVATE -static-libstdc++)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
 target_link_options(anycl_python PRIVATE LINKER:--version-script=${exports})
-set_target_properties(anycl_python PROPERTIES
-    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} LINK_DEPENDS ${exports})
+set_target_properties(anycl_python PROPERTIES LINK_DEPENDS ${exports})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/anycl
     anycl/*.py anycl/*.pyi anycl/py.typed anycl/*.h anycl/*.cl)
@@ -39,9 +53,6 @@ endforeach()
 file(CREATE_LINK ${ANYCL_PRIVATE_DIR} ${package}/anycl SYMBOLIC)
 file(MAKE_DIRECTORY ${ANYCL_PRIVATE_DIR})
 file(CREATE_LINK ${ANYCL_BIN_DIR}/anycl ${ANYCL_PRIVATE_DIR}/anycl-command SYMBOLIC)
-
-add_custom_target(anycl_package ALL)
-add_dependencies(anycl_package anycl_python anycl_command)
 
 if(SKBUILD)
     install(TARGETS anycl_python LIBRARY DESTINATION anycl COMPONENT python)

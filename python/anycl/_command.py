@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import os
 import signal
+import subprocess
 import sys
 
-PATH = os.path.join(os.path.dirname(__file__), "anycl", "anycl-command")
+_NAME = "anycl-command.exe" if sys.platform == "win32" else "anycl-command"
+PATH = os.path.join(os.path.dirname(__file__), "anycl", _NAME)
 
 
 def main() -> None:
     """Becomes the command. pip makes `bin/anycl` of this."""
+    if sys.platform == "win32":
+        # Its execv() returns to the shell at once. The command gets Ctrl-C too, and decides.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        status = subprocess.call([PATH, *sys.argv[1:]])
+        # A crash's status does not fit the signed number that sys.exit() passes on.
+        sys.exit(status - (status >> 31 << 32))
     # Python ignores these, and the programs that `anycl run` starts would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)

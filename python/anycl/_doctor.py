@@ -92,6 +92,8 @@ def examine() -> Report:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,
+            # Or under pythonw.exe a console window would flash up.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         if not result.stdout:
             raise ValueError(result.stderr.decode(errors="replace") or "it gave no report")

@@ -2,11 +2,16 @@
 
 namespace anycl::api {
 
-const Function* find_function(std::string_view name) {
+const Function* find_in_table(std::string_view name) {
     for (const Function& function : functions) {
-        if (function.is_served() && name == function.name) return &function;
+        if (name == function.name) return &function;
     }
     return nullptr;
+}
+
+const Function* find_function(std::string_view name) {
+    const Function* function = find_in_table(name);
+    return function && function->exported ? function : nullptr;
 }
 
 std::size_t guaranteed_slots(Version version) {

@@ -12,7 +12,6 @@
 
 #include "api/direct3d.hpp"
 #include "api/version.hpp"
-#include "os/platform.hpp"
 
 // OpenCL 3.1 is newer than the headers of Debian 12 and Ubuntu 24.04.
 #ifndef CL_VERSION_3_1
@@ -48,8 +47,6 @@ struct Function {
     /// False for the Direct3D slots.
     bool exported = false;
 
-    /// Windows serves the Direct3D functions through the table and by look-up.
-    constexpr bool is_served() const { return exported || os::on_windows; }
     constexpr bool is_core() const { return exported && extension.empty(); }
 };
 
@@ -61,8 +58,11 @@ inline constexpr std::array<Function, slot_count> functions{{
 #include "api/functions.def"
 }};
 
-/// The served function of that name, or null.
+/// The exported function of that name, or null.
 const Function* find_function(std::string_view name);
+
+/// The same, but it knows the Direct3D functions too.
+const Function* find_in_table(std::string_view name);
 
 inline std::size_t slot_of(const Function& function) { return &function - functions.data(); }
 

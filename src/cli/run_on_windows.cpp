@@ -36,9 +36,10 @@ std::string copy_command(const std::string& from, const std::string& to) {
 std::string advice_for_other_word_size(const std::string& folder) {
     const int bits = sizeof(void*) == 8 ? 32 : 64;
     const auto zip = text::concat("anycl-" ANYCL_VERSION "-win", bits, ".zip");
-    return advise(text::concat("it is not a ", sizeof(void*) * 8, "-bit x86 program, as this anycl.exe is"),
-                  text::concat("tar -xkf ", zip, " -C ", cmd_quote(folder), ' ', loader_file, ' ',
-                               helper_file, "\n  or run it with the anycl.exe of ", zip));
+    return advise(
+        text::concat("it is not a ", sizeof(void*) * 8, "-bit x86 program, as this anycl.exe is"),
+        text::concat("tar -xkf ", zip, " -C ", cmd_quote(folder), ' ', loader_file, ' ',
+                     helper_file, "\n  or run it with the anycl.exe of ", zip));
 }
 
 }  // namespace

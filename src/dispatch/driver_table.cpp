@@ -56,7 +56,7 @@ api::Slots TableReader::vet_table(const api::Slots& raw, api::Version version,
     const auto length = std::max(api::guaranteed_slots(version), quirks.slots);
     api::Slots slots{};
     for (const api::Function& function : api::functions) {
-        if (!function.is_served() || text::has_word(quirks.broken, function.name)) continue;
+        if (!is_served(function) || text::has_word(quirks.broken, function.name)) continue;
         const auto slot = api::slot_of(function);
         void* address = vet(raw[slot], function.name);
         const bool advertised =

@@ -7,8 +7,14 @@
 #include "api/functions.hpp"
 #include "dispatch/quirks.hpp"
 #include "os/library.hpp"
+#include "os/platform.hpp"
 
 namespace anycl::dispatch {
+
+/// On Windows, the Direct3D functions are too: through the table, and by look-up.
+constexpr bool is_served(const api::Function& function) {
+    return function.exported || os::on_windows;
+}
 
 /// By its file name, which wheels keep the start of.
 bool is_loader(const os::Module& module);

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "dispatch/calls.hpp"
+#include "dispatch/driver_table.hpp"
 #include "dispatch/platform_calls.hpp"
 #include "dispatch/startup.hpp"
 
@@ -28,14 +29,14 @@ cl_int CL_API_CALL get_loader_info(cl_uint query, size_t capacity, void* value, 
 /// Extension functions that have a slot go through the loader, whichever driver has them.
 void* find_own(std::string_view name) {
     if (name == "clGetICDLoaderInfoOCLICD") return reinterpret_cast<void*>(&get_loader_info);
-    const api::Function* function = api::find_function(name);
-    if (!function || function->is_core()) return nullptr;
+    const api::Function* function = api::find_in_table(name);
+    if (!function || function->is_core() || !is_served(*function)) return nullptr;
     return std::bit_cast<api::Slots>(*own_functions.load())[api::slot_of(*function)];
 }
 
 /// Some drivers leave a Direct3D slot empty, and still hand the function out by name.
 bool is_outside_table(cl_platform_id platform, std::string_view name) {
-    const api::Function* function = api::find_function(name);
+    const api::Function* function = api::find_in_table(name);
     const Route* route = function && !function->exported ? platform_route(platform) : nullptr;
     return route && !std::bit_cast<api::Slots>(route->native)[api::slot_of(*function)];
 }

@@ -42,7 +42,7 @@ api::Slots make_functions() {
     };
     auto slots = std::bit_cast<api::Slots>(table);
     for (const auto& name : settings("without"))
-        slots[api::slot_of(*api::find_function(name))] = nullptr;
+        slots[api::slot_of(*api::find_in_table(name))] = nullptr;
     return slots;
 }
 
@@ -104,7 +104,7 @@ cl_int get_platform_ids(cl_uint, cl_platform_id* ids, cl_uint* count) {
 }
 
 void* get_function(cl_platform_id, const char* name) {
-    const api::Function* function = api::find_function(name);
+    const api::Function* function = api::find_in_table(name);
     return function && api::slot_of(*function) < table_length()
                ? make_functions()[api::slot_of(*function)]
                : nullptr;

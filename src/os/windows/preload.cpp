@@ -20,7 +20,8 @@ std::string import_name_of(const std::string& dll) {
         std::string name(MAX_PATH, '\0');
         std::wstring back(MAX_PATH, L'\0');
         if (is_absolute(path) &&
-            WideCharToMultiByte(CP_ACP, 0, wide.c_str(), -1, name.data(), MAX_PATH, nullptr, nullptr) &&
+            WideCharToMultiByte(CP_ACP, 0, wide.c_str(), -1, name.data(), MAX_PATH, nullptr,
+                                nullptr) &&
             MultiByteToWideChar(CP_ACP, 0, name.c_str(), -1, back.data(), MAX_PATH) &&
             back.substr(0, back.find(L'\0')) == wide) {
             return name.substr(0, name.find('\0'));
@@ -33,8 +34,9 @@ std::string import_name_of(const std::string& dll) {
 class MappedProgram {
 public:
     explicit MappedProgram(HANDLE process) : process_(process) {
-        const auto query = reinterpret_cast<decltype(&NtQueryInformationProcess)>(
-            reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "NtQueryInformationProcess")));
+        const auto query =
+            reinterpret_cast<decltype(&NtQueryInformationProcess)>(reinterpret_cast<void*>(
+                GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "NtQueryInformationProcess")));
         PROCESS_BASIC_INFORMATION basics{};
         if (query) query(process, ProcessBasicInformation, &basics, sizeof basics, nullptr);
         // The third word of the process environment block.
@@ -64,7 +66,8 @@ public:
             address = (address + granule - 1) / granule * granule;
             if (VirtualQueryEx(process_, at(address), &region, sizeof region) == 0) break;
             if (region.State == MEM_FREE &&
-                VirtualAllocEx(process_, at(address), size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE)) {
+                VirtualAllocEx(process_, at(address), size, MEM_RESERVE | MEM_COMMIT,
+                               PAGE_READWRITE)) {
                 return static_cast<DWORD>(address);
             }
         }
@@ -95,7 +98,8 @@ std::vector<IMAGE_IMPORT_DESCRIPTOR> imports_at(const MappedProgram& program, DW
     return imports;
 }
 
-/// Where no entry says what Windows must unlock to bind imports, it takes the import table's section.
+/// Where no entry says what Windows must unlock to bind imports, it takes the import table's
+/// section.
 IMAGE_DATA_DIRECTORY section_of(const MappedProgram& program, std::uintptr_t table, int count,
                                 DWORD address) {
     for (int i = 0; i < count; ++i) {

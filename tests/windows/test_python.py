@@ -1,0 +1,95 @@
+"""The wheel, with conda-forge's Windows Python. `make test-windows-python` runs these."""
+
+import os
+import runpy
+import subprocess
+import zipfile
+
+import pytest
+from wine import BUILD, ROOT, windows_path
+
+VERSION = os.environ.get("ANYCL_TEST_WINDOWS_PYTHON", "")
+PYTHON = BUILD / f"python-{VERSION}"
+TAG = "cp" + VERSION.replace(".", "")
+pytestmark = pytest.mark.skipif(not VERSION, reason="make test-windows-python runs it")
+
+ARRAYS = """
+import threading
+import numpy as np
+import anycl as cl, anycl.array as ca, anycl.clmath
+
+queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+host = np.random.default_rng(1).integers(-2**40, 2**40, 5000)
+x = ca.to_device(queue, host)
+np.testing.assert_array_equal((x * 3 + 2**35).get(), host * 3 + 2**35)
+np.testing.assert_array_equal(x[x > 0].get(), host[host > 0])
+np.testing.assert_array_equal(np.sort(x).get(), np.sort(host))
+np.testing.assert_array_equal(np.cumsum(x).get(), np.cumsum(host))
+assert x.sum().get() == host.sum()
+# C's long has 32 bits here, and NumPy has two names for that type.
+for kind in "ilqILQ":
+    small = np.arange(5, dtype=kind)
+    np.testing.assert_array_equal((ca.to_device(queue, small) + small[2]).get(), small + small[2], strict=True)
+square = np.arange(64, dtype=np.float32).reshape(8, 8)
+y = ca.to_device(queue, square)
+np.testing.assert_allclose(anycl.clmath.sqrt(y @ y.T).get(), np.sqrt(square @ square.T), 1e-5)
+
+called = threading.Event()
+cl.enqueue_marker(queue).set_callback(cl.command_execution_status.COMPLETE, lambda _: called.set())
+assert called.wait(200)
+print(queue.device.platform.name)
+"""
+
+
+@pytest.fixture
+def site(windows):
+    (wheel,) = (BUILD / "wheel").glob(f"anycl-*-{TAG}-{TAG}-win_amd64.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(windows.folder / "site")
+    return windows.folder / "site"
+
+
+@pytest.fixture
+def python(windows, site):
+    windows.old_loader("1.2")
+    windows.environment["PYTHONPATH"] = windows_path(site)
+    windows.environment["WINEPATH"] = windows_path(PYTHON / "Library/bin")
+    return lambda *arguments: windows.run(PYTHON / "python.exe", *arguments)
+
+
+def test_the_module_imports_no_opencl_dll(site):
+    module = site / f"anycl/_core.{TAG}-win_amd64.pyd"
+    headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", module], text=True)
+    needed = {line.split()[-1].lower() for line in headers.splitlines() if "DLL Name:" in line}
+    system = {"advapi32.dll", "cfgmgr32.dll", "kernel32.dll", "msvcrt.dll"}
+    assert needed - system == {f"python{TAG[2:]}.dll"}
+    carried = sorted(path.name for path in (site / "anycl/anycl").iterdir())
+    assert carried == ["OpenCL.dll", "anycl-command.exe", "anycl-probe.exe"]
+
+
+def test_founding_case_5_runs_unchanged_though_the_first_driver_fails(windows, python):
+    windows.mock("phi.dll", device="gpu|Xeon Phi", fails_list="crash")
+    windows.pocl()
+    program = runpy.run_path(ROOT / "tests/python/test_aliasing.py")["COPY_PROGRAM"]
+    result = python("-m", "anycl", windows.write("program.py", program))
+    assert (result.output, result.errors) == (f"{sum(range(64))}\n", "")
+
+
+def test_arrays_give_numpy_s_answers(windows, python):
+    windows.pocl()
+    result = python(windows.write("arrays.py", ARRAYS))
+    assert (result.output, result.errors) == ("Portable Computing Language\n", "")
+
+
+def test_without_a_driver_the_error_has_the_doctor_s_findings(python):
+    errors = python("-c", "import anycl; anycl.get_platforms()").errors
+    assert "no OpenCL platform was found" in errors
+    assert "error[" in errors
+
+
+def test_the_command_runs_python_on_our_dll_and_passes_its_status_on(windows, python):
+    windows.mock("gpu.dll")
+    inner = "import ctypes as c; n = c.c_uint(); c.WinDLL('OpenCL').clGetPlatformIDs(0, None, c.byref(n)); print(n.value); exit(5)"
+    command = ["-c", "from anycl._command import main; main()"]
+    result = python(*command, "run", PYTHON / "python.exe", "-c", inner)
+    assert (result.output, result.status) == ("1\n", 5)
