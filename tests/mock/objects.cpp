@@ -195,7 +195,7 @@ void add_execution(api::Table& table) {
 
 Object* make_object(Object* parent) {
     static auto* const objects = new std::list<Object>;
-    static constinit std::mutex mutex;
+    static std::mutex mutex;
     const std::scoped_lock lock(mutex);
     return &objects->emplace_back(
         Object{.table = parent->table, .dispatch_data = parent->dispatch_data, .parent = parent});
