@@ -45,7 +45,7 @@ std::string_view without_old_table(std::string_view bytes) {
     if (!bytes.starts_with(old_magic)) return bytes;
     const std::uint64_t count = value_at<std::uint32_t>(bytes, old_count_offset);
     const auto end = (old_header_size + count * old_entry_size + 7) / 8 * 8;
-    return bytes.substr(std::min<std::uint64_t>(end, bytes.size()));
+    return bytes.substr(static_cast<std::size_t>(std::min<std::uint64_t>(end, bytes.size())));
 }
 
 }  // namespace
