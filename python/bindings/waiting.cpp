@@ -33,22 +33,27 @@ bool has_ended(const Event& event) {
 /// Polling takes no core from a GPU, and a thread's wake-up would outlast many of its kernels.
 bool is_on_gpu(const Event& event) {
     const auto on_gpu = [&] {
-        // A queue lives at least until its commands end.
-        if (has_ended(event)) return true;
         const Queue queue(event.info<CL_EVENT_COMMAND_QUEUE>(), Ownership::retain);
         return (queue.device().info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
     };
     return runtime::if_known(on_gpu).value_or(false);
 }
 
-bool end_soon(std::span<const Event> events) {
-    const bool has_own_core = !events.empty() && is_on_gpu(events.back());
-    const auto deadline = Clock::now() + (has_own_core ? signal_interval : polling_time);
-    while (!std::ranges::all_of(events, has_ended)) {
+bool ends_soon(const Event& event, Clock::time_point start) {
+    // This also guards the question after it: an ended command's queue may be gone.
+    if (has_ended(event)) return true;
+    const bool has_own_core = is_on_gpu(event);
+    const auto deadline = start + (has_own_core ? signal_interval : polling_time);
+    while (!has_ended(event)) {
         if (Clock::now() > deadline) return false;
         if (!has_own_core) std::this_thread::yield();
     }
     return true;
+}
+
+bool end_soon(std::span<const Event> events) {
+    return std::ranges::all_of(
+        events, [start = Clock::now()](const Event& event) { return ends_soon(event, start); });
 }
 
 /// No signal ends a driver's wait, so a long one runs on a thread that can be left behind. Events'
