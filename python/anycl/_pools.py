@@ -6,24 +6,18 @@ import gc
 
 from anycl import _core
 from anycl._constants import mem_flags as _mem_flags
-from anycl._constants import status_code, svm_mem_flags
+from anycl._constants import svm_mem_flags
 from anycl._devices import CommandQueue, Context
 from anycl._errors import Error
 from anycl._memory import Buffer, MemoryObjectHolder
 from anycl._svm import OwnedSVM, SVMAllocation
-
-_OUT_OF_MEMORY = (
-    status_code.MEM_OBJECT_ALLOCATION_FAILURE,
-    status_code.OUT_OF_RESOURCES,
-    status_code.OUT_OF_HOST_MEMORY,
-)
 
 
 def _allocate(source: _core.Allocator | _core.Pool, size: int) -> _core.Allocation:
     try:
         return source.allocate(size)
     except Error as error:
-        if error.code not in _OUT_OF_MEMORY:
+        if not _core.is_out_of_memory(error.code):
             raise
     # Python's collector knows nothing of the device memory that garbage holds.
     gc.collect()

@@ -44,6 +44,7 @@ void bind_allocations(nb::module_& module) {
 
 void bind_pools(nb::module_& module) {
     bind_allocations(module);
+    module.def("is_out_of_memory", runtime::is_out_of_memory);
     nb::class_<SharedPool>(module, "Pool")
         .def("__init__",
              [](SharedPool* self, const Allocator& allocator, unsigned leading_bits) {

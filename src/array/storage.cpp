@@ -77,7 +77,7 @@ Block Pool::take(const Stream& stream, std::int64_t size) {
         try {
             block.buffer = Buffer(context_, static_cast<std::size_t>(size));
         } catch (const Error& error) {
-            if (!runtime::is_out_of_memory(error) || !free_held()) throw;
+            if (!runtime::is_out_of_memory(error.code()) || !free_held()) throw;
             block.buffer = Buffer(context_, static_cast<std::size_t>(size));
         }
     }

@@ -31,7 +31,7 @@ std::shared_ptr<const Command> Submission::record(Event event) const {
 }
 
 bool make_room(const Stream& stream, const Error& error) {
-    if (!runtime::is_out_of_memory(error)) return false;
+    if (!runtime::is_out_of_memory(error.code())) return false;
     {
         Commons& commons = *stream.site().commons;
         const auto lock = commons.lock();

@@ -23,9 +23,9 @@ constexpr std::size_t largest_in(std::size_t bin, unsigned leading_bits) {
 
 }  // namespace
 
-bool is_out_of_memory(const Error& error) {
-    return error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-           error.code() == CL_OUT_OF_RESOURCES || error.code() == CL_OUT_OF_HOST_MEMORY;
+bool is_out_of_memory(cl_int code) {
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+           code == CL_OUT_OF_HOST_MEMORY;
 }
 
 Pool::Pool(Source source, Queue queue, unsigned leading_bits)
@@ -88,7 +88,7 @@ Allocation Pool::make(std::size_t bin, std::size_t size) {
     } catch (const Error& error) {
         // Rounding up must not take a size past the device's limit.
         if (error.code() == CL_INVALID_BUFFER_SIZE) return source_(size);
-        if (!is_out_of_memory(error) || usage().held_blocks == 0) throw;
+        if (!is_out_of_memory(error.code()) || usage().held_blocks == 0) throw;
     }
     free_held();
     // The driver frees memory only once the commands that use it are done.

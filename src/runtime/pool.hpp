@@ -12,7 +12,7 @@
 namespace anycl::runtime {
 
 /// Whether freeing memory may help against it.
-bool is_out_of_memory(const Error& error);
+bool is_out_of_memory(cl_int code);
 
 /// Keeps freed memory for later allocations of about the same size. Threads may share a pool, which
 /// must be owned by a shared_ptr.
