@@ -76,3 +76,8 @@ class Layout:
                 return np.asarray(owner)
             finally:
                 del owner.__array_interface__
+
+
+def single(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """What stands in for it on a device without double precision."""
+    return np.dtype({"float64": "float32", "complex128": "complex64"}.get(dtype.name, dtype))

@@ -14,7 +14,7 @@ from anycl._host import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
 from anycl.array._host import check_svm_queue, on_queue
-from anycl.array._methods import NumpyMethods
+from anycl.array._views import Views
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -42,7 +42,7 @@ class Flags:
         return f"  C_CONTIGUOUS : {self.c_contiguous}\n  F_CONTIGUOUS : {self.f_contiguous}"
 
 
-class Array(NumpyMethods):
+class Array(Views):
     """A strided array on a device. The elements of a new one are undefined.
 
     `cq` is a CommandQueue, or a Context for an array without a queue. `allocator` is called with a
@@ -143,73 +143,6 @@ class Array(NumpyMethods):
 
     def _zero_fill(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> None:
         self.fill(np.zeros((), self.dtype), queue, wait_for)
-
-    # Views
-
-    def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> Self:
-        """A view with this shape if the strides allow one, else a copy. One size may be -1."""
-        order = self._order() if order == "A" else order
-        source = self._astype(self.dtype, order) if copy else self
-        result = source._reshape(shape[0] if len(shape) == 1 else shape, order)
-        if copy is False and self.size and not result._overlaps(self):
-            raise ValueError(f"the strides allow no view of the shape {result.shape}")
-        return result
-
-    def ravel(self, order: str = "C") -> Self:
-        """The elements as one contiguous dimension. It is a view if they are contiguous."""
-        if order == "K":
-            axes = sorted(range(self.ndim), key=lambda axis: -abs(self.strides[axis]))
-            return self._transpose(axes).ravel()
-        order = self._order() if order == "A" else order
-        dense = self if self._is_contiguous(order) else self._astype(self.dtype, order)
-        return dense._reshape(-1, order)
-
-    def transpose(self, *order: Any, axes: Sequence[int] | None = None) -> Self:
-        """A view with the axes in this order, by default reversed."""
-        return self._transpose(order[0] if len(order) == 1 else order or axes)
-
-    @property
-    def T(self) -> Self:
-        return self._transpose(None)
-
-    @property
-    def mT(self) -> Any:
-        return self.swapaxes(-1, -2)
-
-    def view(self, dtype: DTypeLike | None = None) -> Self:
-        """The same bytes as another dtype."""
-        dtype = self.dtype if dtype is None else np.dtype(dtype)
-        if dtype.itemsize != self.itemsize and self._order() == "F":
-            return self.T._view(dtype).T
-        return self._view(dtype)
-
-    @property
-    def real(self) -> Self:
-        return self._real()
-
-    @real.setter
-    def real(self, value: Any) -> None:
-        self._real()[...] = value
-
-    @property
-    def imag(self) -> Self:
-        return self._imag()
-
-    @imag.setter
-    def imag(self, value: Any) -> None:
-        if self.dtype.kind != "c":
-            raise TypeError(f"an array of {self.dtype} has no imaginary part to set")
-        self._imag()[...] = value
-
-    def _field(self, name: str) -> Self:
-        """What `array[name]` gives."""
-        if self.dtype.fields is None:
-            raise IndexError(f"an array of {self.dtype} has no fields, so {name!r} is no index")
-        if name not in self.dtype.fields:
-            raise ValueError(f"there is no field {name!r} in {self.dtype}")
-        dtype, offset = self.dtype.fields[name][:2]
-        strides = self.strides + np.empty(dtype.shape, dtype.base).strides
-        return self._as_strided(self.shape + dtype.shape, strides, offset, dtype.base)
 
     # Copies
 

@@ -9,9 +9,8 @@ import numpy as np
 
 from anycl import _core
 from anycl._devices import CommandQueue
-from anycl._host import Shape
+from anycl._host import Shape, single
 from anycl.array._array import SAME_QUEUE, Array
-from anycl.array._dtypes import single
 from anycl.array._host import order_of, warn_of_downcast
 
 if TYPE_CHECKING:

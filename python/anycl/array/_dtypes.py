@@ -40,8 +40,3 @@ def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:
 
 def record_with(tag: int, size: int) -> np.dtype[Any]:
     return _records[tag - 1] if tag else np.dtype((np.void, size))
-
-
-def single(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """What stands in for it on a device without double precision."""
-    return np.dtype({"float64": "float32", "complex128": "complex64"}.get(dtype.name, dtype))

@@ -14,9 +14,8 @@ from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._errors import warn
 from anycl._events import Event, WaitList
-from anycl._host import Shape
+from anycl._host import Shape, single
 from anycl.array._array import Array
-from anycl.array._dtypes import single
 from anycl.array._host import as_arrays, deliver, on_queue, warn_of_downcast
 
 Allocator: TypeAlias = Callable[[int], Any]
@@ -132,7 +131,9 @@ def free_pooled_memory(queue: CommandQueue) -> None:
 
 
 def _get_common_dtype(obj1: Any, obj2: Any, queue: Queue) -> np.dtype[Any]:
-    dtype = np.result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
+    from anycl.compyte.array import get_common_dtype
+
+    dtype = get_common_dtype(obj1, obj2, allow_double=True)
     if queue is None or single(dtype) == dtype or _core.has_float64(queue):
         return dtype
     warn_of_downcast(f"the result is {single(dtype)}, as the device has no {dtype}")

@@ -11,7 +11,8 @@ from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._errors import warn
 from anycl._events import WaitList
-from anycl.array._dtypes import is_number, single
+from anycl._host import single
+from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 
 if TYPE_CHECKING:

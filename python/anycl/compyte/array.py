@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.lib.stride_tricks import as_strided as as_strided
 
-from anycl._host import contiguous_strides
+from anycl._host import contiguous_strides, single
 
 Strides = tuple[int, ...]
 
@@ -57,5 +57,4 @@ class ArrayFlags:
 def get_common_dtype(obj1: Any, obj2: Any, allow_double: bool) -> np.dtype[Any]:
     """The dtype of their sum in NumPy; in single precision unless `allow_double`."""
     dtype = np.result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
-    single = {"float64": "float32", "complex128": "complex64"}.get(dtype.name)
-    return np.dtype(single) if single and not allow_double else dtype
+    return dtype if allow_double else single(dtype)
