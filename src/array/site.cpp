@@ -36,11 +36,17 @@ struct Registry {
         return registry;
     }
 
-    void drop_idle_streams() {
+    void drop_idle_streams(const Commons& in_use) {
         auto idle = static_cast<std::size_t>(
             std::ranges::count(streams, 1, &std::shared_ptr<const Stream>::use_count));
         std::erase_if(streams, [&](const std::shared_ptr<const Stream>& stream) {
             if (stream.use_count() > 1) return false;
+            // A context that was left must not keep its memory. The pool's events may also be all
+            // that still refers to the queue.
+            if (Commons& other = *stream->site().commons; &other != &in_use) {
+                const auto lock = other.lock();
+                other.pool.free_held();
+            }
             return idle-- > most_idle_streams || runtime::is_last_reference(stream->queue());
         });
     }
@@ -157,7 +163,7 @@ std::shared_ptr<const Stream> Stream::of(const Queue& queue) {
         return known.commons == commons && known.device == device;
     };
     auto site = find_or_add(registry.sites, is_this_site, commons, device);
-    registry.drop_idle_streams();
+    registry.drop_idle_streams(*commons);
     return streams.emplace_back(std::make_shared<const Stream>(queue, std::move(site)));
 }
 

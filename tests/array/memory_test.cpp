@@ -37,6 +37,17 @@ TEST_P(ArrayMemory, EmptiesThePoolAndTriesAgainWhenTheDeviceIsFull) {
                  "CL_MEM_OBJECT_ALLOCATION_FAILURE");
 }
 
+TEST_P(ArrayMemory, AContextThatWasLeftLosesItsPoolToTheNextQueue) {
+    const auto commons = [&] {
+        const Home left{Queue(queue.device())};
+        std::ignore = Array(left, 100, DType::uint8);
+        return left.place().commons();
+    }();
+    ASSERT_EQ(commons->pool.held_bytes(), 100);
+    std::ignore = Home(Queue(queue.context()));
+    EXPECT_EQ(commons->pool.held_bytes(), 0);
+}
+
 TEST_P(ArrayMemory, IndicesWrapOrRaise) {
     const Array values = arange(queue, 0, 5, 1, DType::int32);
     values.set({to_device(queue, std::vector{-1, 0})}, 9);
