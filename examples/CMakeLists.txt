@@ -3,3 +3,5 @@ foreach(name IN ITEMS arrays copy)
     target_link_libraries(example_${name} PRIVATE anycl::anycl)
     set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})
 endforeach()
+
+add_subdirectory(nonce-search)
