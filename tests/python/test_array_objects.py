@@ -225,3 +225,54 @@ def test_a_device_without_float64(machine):
         "float32 [0.0, 0.5, 1.0] DoubleDowncastWarning",
         "has no float64; use float32",
     ]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "array([], ndmin=2, dtype='i2', like=like)",
+        "array(like, ndmin=3, like=like)",
+        "asarray([[1, 2], [3, 4]], 'f4', 'F', like=like)",
+        "asanyarray(3, like=like)",
+        "ascontiguousarray(like, like=like)",
+        "zeros((2, 3), like=like)",
+        "full(3, 7, like=like)",
+        "arange(2, 9, 3, like=like)",
+        "eye(2, 3, order='F', like=like)",
+    ],
+)
+def test_like_makes_an_array_on_the_same_queue(queue, call):
+    host = np.ones(2, np.float32)
+    made = eval(f"np.{call}", {"np": np, "like": cla.to_device(queue, host)})
+    assert made.queue is queue
+    np.testing.assert_array_equal(
+        made.get(), eval(f"np.{call}", {"np": np, "like": host}), strict=True
+    )
+
+
+def test_like_copies_only_where_numpy_would(queue):
+    x = cla.to_device(queue, np.ones(2, np.float32))
+    assert np.asarray(x, like=x) is x
+    assert not np.may_share_memory(np.array(x, like=x), x)
+    with pytest.raises(ValueError, match="without a copy"):
+        np.asarray([1], copy=False, like=x)
+
+
+def test_threads_that_come_at_once_get_one_default_queue(pocl_machine):
+    code = """
+        from concurrent.futures import ThreadPoolExecutor
+        from anycl.array import default_queue
+        print(len(set(ThreadPoolExecutor(8).map(lambda _: default_queue(), range(8)))))
+    """
+    assert pocl_machine.run(code) == "1"
+
+
+def test_ravel_multi_index_heeds_the_order_and_the_mode(queue):
+    host = np.array([[1, 7, -1], [2, 9, 0]])
+    flat = np.ravel_multi_index(tuple(cla.to_device(queue, host)), (3, 4), "wrap", "F")
+    assert flat.tolist() == np.ravel_multi_index(host, (3, 4), "wrap", "F").tolist()
+
+
+def test_a_list_of_fields_gives_an_array_whose_fields_can_be_used(queue):
+    pairs = np.empty_like(cla.empty(queue, 3, np.float32), [("value", "f4"), ("index", "i8")])
+    assert pairs["index"].strides == (16,)

@@ -71,7 +71,7 @@ empty = Array
 _copy_queue = _same_as_transfer = _SAME_QUEUE
 
 #: By name, the modules of what is imported at its first use.
-_LATE = {"cumsum": "_scans", "from_dlpack": "_dlpack"}
+_LATE = {"cumsum": "_scans", "default_queue": "_pickling", "from_dlpack": "_dlpack"}
 
 
 def __getattr__(name: str) -> _typing.Any:

@@ -32,6 +32,9 @@ def result_type(*operands: Any) -> np.dtype[Any]:
 def empty_like(
     prototype: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
 ) -> Array:
+    if isinstance(dtype, list):
+        # NumPy would pack the fields, where a device cannot load them. Dask's argmax does this.
+        dtype = np.dtype(dtype, align=True)
     return Array(
         prototype.queue or prototype.context,
         prototype.shape if shape is None else shape,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -26,6 +27,12 @@ def _like_numpy(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _is_operand(value: object) -> bool:
     return isinstance(value, _core.Array | np.ndarray | np.generic | list | tuple | int | float)
+
+
+def _find_like(function: Any, like: Any) -> Any:
+    from anycl.array._like import find_like
+
+    return find_like(function, like)
 
 
 class NumpyMethods(Transfers):
@@ -108,7 +115,7 @@ class NumpyMethods(Transfers):
     def __array_function__(
         self, function: Any, types: Collection[type], arguments: Any, keywords: Any
     ) -> Any:
-        implementation = find(function)
+        implementation = find(function) or _find_like(function, self)
         if not all(issubclass(each, _core.Array | np.ndarray) for each in types):
             return NotImplemented
         if implementation is None:
@@ -117,6 +124,20 @@ class NumpyMethods(Transfers):
                 "call get() to work on a copy on the host"
             )
         return implementation(*arguments, **keywords)
+
+    def __sizeof__(self) -> int:
+        """With the elements, as schedulers such as Dask's weigh a result by this."""
+        stored = (
+            n if step else min(n, 1) for n, step in zip(self.shape, self.strides, strict=True)
+        )
+        return super().__sizeof__() + math.prod(stored) * self.dtype.itemsize
+
+    def __dask_tokenize__(self) -> object:
+        """Equal arrays get one name in every process, which their pickles would not give."""
+        from dask.base import normalize_token
+
+        host = self.get(self.queue or CommandQueue(self.context))
+        return normalize_token((type(self), host, vars(self)))
 
     def __dlpack_device__(self) -> tuple[int, int]:
         from anycl.array._dlpack import device_of

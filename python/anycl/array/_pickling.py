@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 import weakref
 from functools import cache
 from typing import Any
@@ -17,12 +18,19 @@ from anycl.array._host import order_of
 
 _queues: weakref.WeakValueDictionary[bytes, CommandQueue] = weakref.WeakValueDictionary()
 _process = os.urandom(16)
+_making = threading.Lock()
 
 
 @cache
-def default_queue() -> CommandQueue:
-    """Where arrays go that come from another process, so that they can be used together."""
+def _make_default_queue() -> CommandQueue:
     return CommandQueue(create_some_context(interactive=False))
+
+
+def default_queue() -> CommandQueue:
+    """The process's queue on the default device. Arrays from other processes arrive on it."""
+    # Threads that came at once would each make a context, whose arrays could not meet.
+    with _making:
+        return _make_default_queue()
 
 
 def reduce(array: Array) -> tuple[Any, ...]:

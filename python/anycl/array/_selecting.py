@@ -96,14 +96,34 @@ def triu(m: Array, k: int = 0) -> Array:
     return _core.where(_triangle(m, k - 1), m.dtype.type(0), m)
 
 
+def _check_bounds(indices: Any, limit: int, shape: list[int]) -> None:
+    if ((indices < 0) | (indices >= limit)).any():
+        raise ValueError(f"an index is out of bounds for the shape {tuple(shape)}")
+
+
 @implements(np.unravel_index)
 def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Array, ...]:
     sizes = np.ravel(shape).tolist()
     rest = indices.astype(np.int64)
-    if ((rest < 0) | (rest >= np.prod(sizes))).any():
-        raise ValueError(f"an index is out of bounds for the shape {tuple(sizes)}")
+    _check_bounds(rest, np.prod(sizes), sizes)
     positions = []
     for size in sizes if order == "F" else reversed(sizes):
         rest, position = divmod(rest, size)
         positions.append(position)
     return tuple(positions if order == "F" else reversed(positions))
+
+
+@implements(np.ravel_multi_index)
+def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: str = "C") -> Any:
+    sizes = np.ravel(dims).tolist()
+    positions = as_arrays(*multi_index)
+    if len(positions) != len(sizes):
+        raise ValueError(f"the shape {tuple(sizes)} needs {len(sizes)} indices")
+    axes = list(zip(positions, sizes, np.broadcast_to(mode, len(sizes)).tolist(), strict=True))
+    flat: Any = 0
+    for given, size, rule in reversed(axes) if order == "F" else axes:
+        position = _positions(given.astype(np.int64, casting="same_kind"), given, size, rule)
+        if rule == "raise":
+            _check_bounds(position, size, sizes)
+        flat = flat * size + position
+    return flat

@@ -1,0 +1,33 @@
+"""Device arrays as the chunks of a Dask array. This module alone needs Dask."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+import anycl.array as cla
+
+try:
+    import dask.array as da
+except ModuleNotFoundError as error:
+    error.add_note("anycl.dask needs Dask: pip install 'dask[array,distributed]'")
+    raise
+
+__all__ = ["to_device", "to_host"]
+
+da.register_chunk_type(cla.Array)
+
+
+def _upload(chunk: Any) -> cla.Array:
+    return chunk if isinstance(chunk, cla.Array) else cla.to_device(cla.default_queue(), chunk)
+
+
+def to_device(array: da.Array) -> da.Array:
+    """The same array, with each chunk on the default device of the worker that holds it."""
+    return array.map_blocks(_upload, meta=_upload(array._meta))
+
+
+def to_host(array: da.Array) -> da.Array:
+    """The same array, with NumPy's arrays as chunks."""
+    return array.map_blocks(np.asarray, meta=np.empty((0,) * array.ndim, array.dtype))
