@@ -112,5 +112,18 @@ test-windows-python: windows-wheel
 	ANYCL_TEST_WINDOWS_PYTHON=$(WINDOWS_PYTHON) build/venv/bin/pytest -q -p no:cacheprovider \
 		tests/windows/test_python.py
 
+## The Python package for ten minutes, which fails if it leaks. SOAK="--seconds 60" shortens it.
+.PHONY: soak real-programs
+soak:
+	@scripts/install-packages build test
+	@scripts/make-venv
+	@$(call build,test) --target anycl_package counting_driver
+	PYTHONPATH=build/test/python build/venv/bin/python bench/soak.py build/test $(SOAK)
+
+## clpeak, CLBlast's tests and ffmpeg, on the system's loader and on anycl's.
+real-programs: build
+	@scripts/install-packages device programs
+	scripts/real-programs
+
 clean:
 	rm -rf build

@@ -7,3 +7,6 @@ set_target_properties(loader_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_B
 
 add_library(launch_baseline MODULE launch_baseline.cpp)
 target_link_libraries(launch_baseline PRIVATE anycl_api)
+
+add_library(counting_driver MODULE counting_driver.cpp)
+target_link_libraries(counting_driver PRIVATE anycl_api ${CMAKE_DL_LIBS})
