@@ -51,13 +51,15 @@ Settings::Settings(const os::Environment& environment)
       cache_folder(find_cache_folder(environment)) {
     const auto read = [&](const char* name, auto& setting, auto parse, std::string_view expected) {
         const std::string value(text::trim(environment.get(name)));
-        if (value.empty()) return;
-        if (const auto parsed = parse(value)) {
+        if (value.empty()) return false;
+        const auto parsed = parse(value);
+        if (parsed) {
             setting = *parsed;
         } else {
             problems.push_back(
                 text::concat(name, '=', value, " is ignored: it must be ", expected));
         }
+        return parsed.has_value();
     };
     read(variable::log, log, parse_switch, "1 or 0");
     read(variable::strict, strict, parse_switch, "1 or 0");
@@ -68,10 +70,8 @@ Settings::Settings(const os::Environment& environment)
     if (depends_on_rank(devices)) {
         local_rank.emplace();
         for (const char* name : local_rank_variables) {
-            std::optional<std::size_t> number;
-            read(name, number, parse_index, "a rank, counted from 0");
-            if (!number) continue;
-            local_rank = {*number, name};
+            if (!read(name, local_rank->number, parse_index, "a rank, counted from 0")) continue;
+            local_rank->variable = name;
             break;
         }
     }
