@@ -12,6 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _MODULES = (
     "_reductions",
     "_shapes",
+    "_joining",
     "_elementwise",
     "_selecting",
     "_scans",
