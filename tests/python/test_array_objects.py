@@ -3,6 +3,7 @@
 import pickle
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -198,6 +199,13 @@ def test_a_pickle_opens_here_and_in_another_process(queue, pocl_machine):
     load = f"pickle.loads({pickle.dumps(a)!r})"
     code = f"import pickle; print(({load} + {load}).sum())"
     assert pocl_machine.run(code) == "2000.0"
+
+
+def test_a_pickle_of_the_first_release_opens():
+    # Never regenerate the file: every release must read it.
+    stored = pickle.loads((Path(__file__).parent / "fixtures/array-0.1.pickle").read_bytes())
+    assert (stored.dtype, stored.flags.f_contiguous) == (np.int16, True)
+    assert stored.get().tolist() == [[0, 3], [1, 4], [2, 5]]
 
 
 def test_a_later_process_takes_its_kernels_from_the_cache(pocl_machine):
