@@ -17,3 +17,8 @@ if(MINGW)
         target_compile_options(anycl_${module} PRIVATE -O0)
     endforeach()
 endif()
+
+# Its offsets have 64 bits, and are checked against a buffer's size before they index it.
+if(MINGW AND bits EQUAL 32)
+    target_compile_options(anycl_binary PRIVATE -Wno-conversion)
+endif()

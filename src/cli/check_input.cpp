@@ -147,7 +147,9 @@ void CheckInput::pass_source(const std::string& source) {
 compiler_log::SourceFile CheckInput::find(const std::string& name) const {
     if (name.empty()) return {files_[0].path, files_[0].text, prelude_lines_};
     for (const File& file : files_) {
-        if (name == file.given_path || os::is_same_file(name, file.path))
+        // A compiler may respell a path, as with Windows' two slashes.
+        if (name == file.given_path || os::is_same_file(name, file.given_path) ||
+            os::is_same_file(name, file.path))
             return {file.path, file.text};
     }
     auto path = name;

@@ -1,6 +1,7 @@
 #include "cli/run_on_windows.hpp"
 
 #include "discovery/installation.hpp"
+#include "discovery/settings.hpp"
 #include "os/files.hpp"
 #include "os/library_file.hpp"
 #include "os/paths.hpp"
@@ -14,10 +15,10 @@ using discovery::helper_file;
 using discovery::loader_file;
 using text::cmd_quote;
 
-/// Of any release and word size. This is its answer to the query for the loader's vendor.
+/// Of any release and word size. No other loader knows our variables.
 bool holds_our_loader(const std::string& folder) {
     const auto file = os::read_file(os::join(folder, loader_file), 64 << 20);
-    return text::contains(file.value, "The anycl authors");
+    return text::contains(file.value, discovery::variable::probe_timeout);
 }
 
 std::string advise(const std::string& obstacle, const std::string& command) {

@@ -39,6 +39,14 @@ def test_check_shows_where_a_compiler_objects_and_which_one_crashes(windows):
     assert result.status == 1
 
 
+def test_check_reads_a_drive_letter_in_a_compiler_s_log(windows):
+    log = "C:\\test/inc\\bad.h:2:5: error: no good\n"
+    windows.mock("gpu.dll", fails_build="error", build_log=log)
+    windows.write("inc/bad.h", "\nint f();\n")
+    windows.write("k.cl", '#include "inc/bad.h"\n')
+    assert "--> inc\\bad.h:2:5\n  |\n2 | int f();" in windows.anycl("check", "k.cl").output
+
+
 def test_check_never_opens_a_device_or_a_pipe(windows):
     for name, kind in {"CON": "a device", r"\\.\pipe\a": "a FIFO", "C:\\": "a folder"}.items():
         assert windows.anycl("check", name).errors == f"anycl: {name} is {kind}\n"

@@ -148,7 +148,9 @@ def test_without_a_helper_of_its_own_bitness_the_loader_still_works(windows, hel
 @pytest.mark.parametrize("icd2", [{}, {"icd2": 1}])
 def test_each_direct3d_function_reaches_its_slot(windows, icd2):
     windows.mock("gpu.dll", without="clCreateFromD3D11BufferKHR", **icd2)
-    lines = windows.run(windows.program("subject.exe"), "direct3d", "OpenCL.dll").errors.splitlines()
+    lines = windows.run(
+        windows.program("subject.exe"), "direct3d", "OpenCL.dll"
+    ).errors.splitlines()
     assert len(lines) == 16
     assert [line for line in lines if not line.endswith(" arrives")] == [
         "clCreateFromD3D11BufferKHR is refused, and is not offered"
@@ -157,6 +159,8 @@ def test_each_direct3d_function_reaches_its_slot(windows, icd2):
 
 def test_direct3d_slots_past_the_end_of_an_old_table_are_not_called(windows):
     windows.mock("gpu.dll", version="1.1", neighbours=1)
-    lines = windows.run(windows.program("subject.exe"), "direct3d", "OpenCL.dll").errors.splitlines()
+    lines = windows.run(
+        windows.program("subject.exe"), "direct3d", "OpenCL.dll"
+    ).errors.splitlines()
     assert len(lines) == 16
     assert all(line.endswith(" arrives") == ("D3D10" in line) for line in lines)

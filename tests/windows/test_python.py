@@ -29,7 +29,8 @@ assert x.sum().get() == host.sum()
 # C's long has 32 bits here, and NumPy has two names for that type.
 for kind in "ilqILQ":
     small = np.arange(5, dtype=kind)
-    np.testing.assert_array_equal((ca.to_device(queue, small) + small[2]).get(), small + small[2], strict=True)
+    result = (ca.to_device(queue, small) + small[2]).get()
+    np.testing.assert_array_equal(result, small + small[2], strict=True)
 square = np.arange(64, dtype=np.float32).reshape(8, 8)
 y = ca.to_device(queue, square)
 np.testing.assert_allclose(anycl.clmath.sqrt(y @ y.T).get(), np.sqrt(square @ square.T), 1e-5)
@@ -38,6 +39,14 @@ called = threading.Event()
 cl.enqueue_marker(queue).set_callback(cl.command_execution_status.COMPLETE, lambda _: called.set())
 assert called.wait(200)
 print(queue.device.platform.name)
+"""
+
+COUNT = """
+import ctypes
+count = ctypes.c_uint()
+ctypes.WinDLL("OpenCL").clGetPlatformIDs(0, None, ctypes.byref(count))
+print(count.value)
+exit(5)
 """
 
 
@@ -89,7 +98,6 @@ def test_without_a_driver_the_error_has_the_doctor_s_findings(python):
 
 def test_the_command_runs_python_on_our_dll_and_passes_its_status_on(windows, python):
     windows.mock("gpu.dll")
-    inner = "import ctypes as c; n = c.c_uint(); c.WinDLL('OpenCL').clGetPlatformIDs(0, None, c.byref(n)); print(n.value); exit(5)"
     command = ["-c", "from anycl._command import main; main()"]
-    result = python(*command, "run", PYTHON / "python.exe", "-c", inner)
+    result = python(*command, "run", PYTHON / "python.exe", windows.write("count.py", COUNT))
     assert (result.output, result.status) == ("1\n", 5)

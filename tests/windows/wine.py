@@ -5,6 +5,7 @@ asserts on output that only anycl gives. Every process there counts as elevated.
 """
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -80,6 +81,7 @@ class Windows:
         self._elsewhere = []
         self.clean()
         self.folder.mkdir()
+        _quietly("wine", "reg", "delete", KHRONOS_KEY, "/f", check=False)
         self.environment = dict(ENVIRONMENT)
         self.cache = next(DRIVE_C.glob("users/*/AppData/Local")) / "anycl"
         shutil.rmtree(self.cache, ignore_errors=True)
@@ -88,7 +90,6 @@ class Windows:
         shutil.rmtree(self.folder, ignore_errors=True)
         for path in [SYSTEM32 / "OpenCL.dll", *self._elsewhere]:
             path.unlink(missing_ok=True)
-        _quietly("wine", "reg", "delete", KHRONOS_KEY, "/f", check=False)
 
     def write(self, path, contents):
         """`path` is relative to the working folder, or any Path. The file goes with the test."""
@@ -157,7 +158,9 @@ class Windows:
             errors="replace",
             timeout=300,
         )
-        return Result(done.returncode, done.stdout, done.stderr)
+        # Wine sometimes says this of a thread that the process's exit has ended.
+        errors = re.sub(r"wine client error:.*\n", "", done.stderr)
+        return Result(done.returncode, done.stdout, errors)
 
     def anycl(self, *arguments, **options):
         return self.run(DIST / "anycl.exe", *arguments, **options)
