@@ -86,7 +86,7 @@ struct ToJson {
 };
 
 std::string binary_size(std::uint64_t bytes) {
-    if (bytes < 1024) return text::counted(bytes, "byte");
+    if (bytes < 1024) return text::counted(static_cast<std::size_t>(bytes), "byte");
     constexpr std::array names{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     double size = static_cast<double>(bytes) / 1024;
     std::size_t step = 0;
@@ -100,10 +100,10 @@ std::string with_unit(std::uint64_t number, Unit unit) {
             return number < 1024 ? binary_size(number)
                                  : text::concat(number, " (", binary_size(number), ')');
         case Unit::kibibytes: return text::concat(number, " KiB");
-        case Unit::bits: return text::counted(number, "bit");
+        case Unit::bits: return text::counted(static_cast<std::size_t>(number), "bit");
         case Unit::megahertz: return text::concat(number, " MHz");
         case Unit::nanoseconds: return text::concat(number, " ns");
-        case Unit::pixels: return text::counted(number, "pixel");
+        case Unit::pixels: return text::counted(static_cast<std::size_t>(number), "pixel");
         case Unit::celsius: return text::concat(number, " C");
         case Unit::identifier: return api::hexadecimal(number);
         default: return std::to_string(number);

@@ -100,11 +100,11 @@ std::vector<IMAGE_IMPORT_DESCRIPTOR> imports_at(const MappedProgram& program, DW
 
 /// Where no entry says what Windows must unlock to bind imports, it takes the import table's
 /// section.
-IMAGE_DATA_DIRECTORY section_of(const MappedProgram& program, std::uintptr_t table, int count,
+IMAGE_DATA_DIRECTORY section_of(const MappedProgram& program, std::uintptr_t sections, int count,
                                 DWORD address) {
     for (int i = 0; i < count; ++i) {
         const auto section =
-            program.read<IMAGE_SECTION_HEADER>(table + i * sizeof(IMAGE_SECTION_HEADER));
+            program.read<IMAGE_SECTION_HEADER>(sections + i * sizeof(IMAGE_SECTION_HEADER));
         if (address - section.VirtualAddress < section.SizeOfRawData)
             return {section.VirtualAddress, section.SizeOfRawData};
     }
