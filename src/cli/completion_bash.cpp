@@ -24,7 +24,7 @@ _anycl() {
                 _command_offset "$at"
                 return
             fi
-            offer=file
+            offer='file'
             break
         fi
     done

@@ -10,7 +10,7 @@ namespace anycl::discovery {
 
 inline constexpr std::string_view helper_file = os::on_windows ? "anycl-probe.exe" : "anycl-probe";
 inline constexpr std::string_view loader_file = os::on_windows ? "OpenCL.dll" : "libOpenCL.so.1";
-inline constexpr std::string_view loader_alias_file = "libOpenCL-alias.so";
+inline constexpr std::string_view loader_alias_file = "libOpenCL-alias";
 
 /// A file of lib/anycl, seen from the loader, the library or the command. Empty if it is not there,
 /// or is built for another processor or word size.

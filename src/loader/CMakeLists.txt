@@ -51,5 +51,7 @@ target_link_options(anycl_loader_alias PRIVATE
     LINKER:--no-as-needed,-soname,libOpenCL.so,--version-script=${CMAKE_CURRENT_BINARY_DIR}/alias.map)
 set_target_properties(anycl_loader_alias PROPERTIES
     OUTPUT_NAME OpenCL-alias
+    # With ".so" in its name, ldconfig would point the link libOpenCL.so at it.
+    SUFFIX ""
     SKIP_BUILD_RPATH ON
     LIBRARY_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})

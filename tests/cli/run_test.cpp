@@ -108,7 +108,7 @@ TEST_F(Run, ADeviceIsSelectedOrTheChoicesAreListed) {
 
 TEST_F(Run, WorksFromATreeWhosePathTheLinkerCannotBeTold) {
     command = copy(ANYCL_COMMAND, "my tools: é/bin/anycl");
-    for (const std::string file : {"libOpenCL.so.1", "libOpenCL-alias.so", "anycl-probe"}) {
+    for (const std::string file : {"libOpenCL.so.1", "libOpenCL-alias", "anycl-probe"}) {
         copy(ANYCL_PRIVATE_DIR "/" + file, "my tools: é/lib/anycl/" + file);
     }
     add("bad", MockDriver().fails("load", "crash"));

@@ -41,7 +41,7 @@ def test_the_wheel_holds_the_package_and_four_binaries():
     with zipfile.ZipFile(the(PACKAGES, "*.whl")) as wheel:
         names = {re.sub(r"\.cpython.*", "", name) for name in wheel.namelist()}
     package = {name[7:] for name in tracked_files() if name.startswith("python/anycl/")}
-    carried = ["anycl-command", "anycl-probe", "libOpenCL.so.1", "libOpenCL-alias.so"]
+    carried = ["anycl-command", "anycl-probe", "libOpenCL.so.1", "libOpenCL-alias"]
     package |= {"anycl/_core"} | {f"anycl/anycl/{name}" for name in carried}
     assert {name for name in names if not re.search(r"\.dist-info/|/$", name)} == package
 

@@ -114,10 +114,16 @@ def test_the_deb_neither_needs_nor_offers_a_loader(deb):
         assert not re.search("OpenCL|ld.so.conf|lib/anycl", (control / name).read_text())
 
 
+def test_ldconfig_leaves_the_loaders_links_alone(installed, folder):
+    copy = shutil.copytree(installed / "lib/anycl", folder / "anycl", symlinks=True)
+    run("/sbin/ldconfig", "-n", copy)
+    assert (copy / "libOpenCL.so").samefile(copy / "libOpenCL.so.1")
+
+
 def test_an_application_can_carry_the_loader(installed, folder, machine):
     (folder / "lib").mkdir()
     for name in ("libOpenCL.so.1", "anycl-probe"):
         shutil.copy(installed / "lib/anycl" / name, folder / "lib")
     application = shutil.copy(shutil.which("clinfo"), folder)
-    run("patchelf", "--set-rpath", "$ORIGIN/lib", application)
+    run("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/lib", application)
     assert "Portable Computing Language" in machine.run(application, "-l")
