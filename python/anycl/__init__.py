@@ -6,11 +6,10 @@
 from __future__ import annotations
 
 import importlib as _importlib
-import os as _os
 import types as _types
 import typing as _typing
 
-from anycl import _core
+from anycl import _core, _programs
 from anycl._aliasing import install_as_pyopencl
 from anycl._answers import DeviceTopologyAmd, NameVersion
 from anycl._choosing import choose_devices, create_some_context
@@ -114,7 +113,7 @@ __version__: str = _core.__version__
 
 _PYPY = False
 #: Every build gets these, so that kernels can include the package's headers.
-_DEFAULT_INCLUDE_OPTIONS = ["-I", _os.path.join(_os.path.dirname(_os.path.abspath(__file__)), "cl")]
+_DEFAULT_INCLUDE_OPTIONS = ["-I", _programs.header_folder()]
 
 
 def doctor() -> Report:

@@ -42,6 +42,15 @@ def _is_on(variable: str) -> bool:
     return os.environ.get(variable, "").strip().lower() in ("1", "y", "yes", "t", "true", "on")
 
 
+def header_folder() -> str:
+    """Where the package's OpenCL C headers are, by a name that a driver can be given."""
+    folder = os.path.join(os.path.dirname(os.path.abspath(__file__)), "cl")
+    # PoCL cuts its options at a space, even within quotes. Drivers compile in this process.
+    if " " in folder and os.path.isdir("/proc/self/fd") and os.path.isdir(folder):
+        return f"/proc/self/fd/{os.open(folder, os.O_RDONLY)}"
+    return folder
+
+
 def _join(options: Options) -> str:
     if isinstance(options, str | bytes):
         return os.fsdecode(options)

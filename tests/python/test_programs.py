@@ -42,7 +42,8 @@ def test_building_again_takes_the_new_options(context, queue):
 
 
 def test_options_come_from_the_environment_and_the_package(context, queue, tmp_path, monkeypatch):
-    assert ["-I", str(Path(cl.__file__).with_name("cl"))] == cl._DEFAULT_INCLUDE_OPTIONS
+    option, folder = cl._DEFAULT_INCLUDE_OPTIONS
+    assert option == "-I" and Path(cl.__file__).with_name("cl").samefile(folder)
     (tmp_path / "value.h").write_text("#define VALUE (BASE + 1)")
     monkeypatch.setattr(cl, "_DEFAULT_INCLUDE_OPTIONS", ["-I", "two words", "-I", str(tmp_path)])
     monkeypatch.setenv("PYOPENCL_BUILD_OPTIONS", "-DBASE=40")
@@ -103,3 +104,13 @@ def test_the_cache_serves_a_later_run_and_can_be_turned_off(machine):
     assert "building the program" in log()
     assert "remembered the program" in log()
     assert "the program" not in log(PYOPENCL_NO_CACHE="1")
+
+
+def test_the_packages_headers_are_found_from_a_folder_with_a_space(pocl_machine):
+    site = pocl_machine.folder / "a place"
+    site.symlink_to(Path(cl.__file__).parents[1])
+    code = """
+        source = "#include <pyopencl-complex.h>\\nkernel void k(global cfloat_t *x) {}"
+        print(cl.__file__, cl.Program(cl.create_some_context(), source).build().kernel_names)
+    """
+    assert pocl_machine.run(code, PYTHONPATH=str(site)) == f"{site}/anycl/__init__.py k"
