@@ -33,13 +33,16 @@ def test_the_32_bit_functions_are_stdcall():
         assert int(popped[name]) - 4 * int(count) in (0, 4)
 
 
-@pytest.mark.parametrize("kind", PRIVATE)
-def test_no_code_of_ours_runs_as_the_dll_loads(kind):
-    symbols = inspect("nm", PRIVATE[kind] / "OpenCL.dll")
-    initialisers = re.findall(r"_GLOBAL__sub_I_(\S+)", symbols)
-    # The C++ runtime sets its emergency memory aside, which shows that the pattern can match.
-    assert initialisers
-    assert not [name for name in initialisers if re.search("anycl|unity|^cl", name)]
+def has_initialiser(folder):
+    objects = list((BUILD / "x64" / folder).rglob("*.obj"))
+    assert objects
+    return ".ctors" in inspect("objdump", "-h", *objects)
+
+
+def test_no_code_of_ours_runs_as_the_dll_loads():
+    modules = ["text", "os", "api", "discovery", "dispatch", "loader"]
+    assert [module for module in modules if has_initialiser(f"src/{module}")] == []
+    assert has_initialiser("tests/windows/fixtures/CMakeFiles/mock.dir")
 
 
 @pytest.mark.parametrize(
