@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import os
+import sys
 from collections.abc import Sequence
 from typing import Any, Literal, Self, TypeAlias
 
@@ -46,7 +47,8 @@ def header_folder() -> str:
     """Where the package's OpenCL C headers are, by a name that a driver can be given."""
     folder = os.path.join(os.path.dirname(os.path.abspath(__file__)), "cl")
     # PoCL cuts its options at a space, even within quotes. Drivers compile in this process.
-    if " " in folder and os.path.isdir("/proc/self/fd") and os.path.isdir(folder):
+    has_proc = sys.platform == "linux" and os.path.isdir("/proc/self/fd")
+    if " " in folder and has_proc and os.path.isdir(folder):
         return f"/proc/self/fd/{os.open(folder, os.O_RDONLY)}"
     return folder
 
