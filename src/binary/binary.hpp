@@ -52,7 +52,8 @@ struct Process {
     os::Environment environment;
     /// Files that are mapped already. Each wins over every search for its name.
     std::vector<std::string> loaded;
-    /// The folder that stands for / or C:\.
+    /// The folder that stands for / or C:\. Without one, a PE file on Windows meets the live
+    /// system.
     std::string root;
     std::string working_folder;
     /// ELF: RTLD_LAZY, as OpenCL loaders open drivers, and not RTLD_NOW, as Python opens modules.
@@ -60,7 +61,7 @@ struct Process {
 
     /// PE: empty to tell it from the files.
     std::optional<LoadMode> mode;
-    /// PE: the entries of PATH.
+    /// PE: the entries of PATH. On the live system, those of `environment` stand in for none.
     std::vector<std::string> path;
     /// PE: from AddDllDirectory, SetDllDirectory or the package graph.
     std::vector<std::string> dll_folders;
@@ -167,11 +168,15 @@ struct Graph {
     /// PE: the order of the search, and why it was chosen.
     std::optional<LoadMode> mode;
     std::string mode_reason;
+    /// PE: whether it was resolved against the Windows that is running.
+    bool is_live = false;
 
     bool loads() const;
     bool has_host() const { return modules.front().in_host; }
     /// The first module whose name starts so, in any letter case: find("libOpenCL.so").
     std::optional<std::size_t> find(std::string_view prefix) const;
+    /// PE: the module in whose folder the search for `library` starts, so that a copy there wins.
+    const Module& first_searched_for(std::size_t library) const;
     /// The modules on a shortest way from the root, or else from the host, to `module`.
     std::vector<std::size_t> chain_to(std::size_t module) const;
 };

@@ -58,7 +58,7 @@ ElfSearch::ElfSearch(const Process& process, Disk& disk, const Requester& first)
 }
 
 std::string ElfSearch::expand(std::string path, const std::string& origin) const {
-    if (os::is_absolute(path)) path = disk_.below_root(path);
+    if (os::posix_paths.is_absolute(path)) path = disk_.below_root(path);
     path = substitute(substitute(path, "LIB", platform_.lib), "PLATFORM", platform_.name);
     path = substitute(path, "ORIGIN", origin);
     return os::absolute_path(os::join(process_.working_folder, path));
@@ -110,7 +110,8 @@ std::vector<std::string> ElfSearch::cached_paths(const std::string& name, const 
             const auto path = disk_.below_root(entry->second.path);
             const bool is_tuned = entry->second.capabilities != 0;
             const bool fits =
-                is_tuned ? os::parent(path).ends_with('/' + subfolder) : subfolder.empty();
+                is_tuned ? os::folded(os::parent(path)).ends_with(os::folded('/' + subfolder))
+                         : subfolder.empty();
             const auto holds = [&](const auto& folder) { return os::is_within(path, folder); };
             const bool is_barred =
                 !plan.uses_system_folders && std::ranges::any_of(platform_.system_folders, holds);

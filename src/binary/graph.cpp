@@ -99,6 +99,18 @@ std::optional<std::size_t> Graph::find(std::string_view prefix) const {
     return std::nullopt;
 }
 
+const Module& Graph::first_searched_for(std::size_t library) const {
+    // A delayed import is a plain LoadLibrary, and the mode lasted for one call only.
+    const auto way = chain_to(library);
+    bool is_delayed = false;
+    for (std::size_t i = 1; i < way.size(); ++i) {
+        const auto& needs = modules[way[i - 1]].needs;
+        is_delayed |= std::ranges::find(needs, way[i], &Need::module)->kind == Need::Kind::delayed;
+    }
+    const bool starts_at_root = mode == LoadMode::altered || mode == LoadMode::search_flags;
+    return modules[starts_at_root && !is_delayed && !modules[library].in_host ? root : 0];
+}
+
 std::vector<std::size_t> Graph::chain_to(std::size_t module) const {
     auto way = shortest_way(*this, root, module);
     return way.empty() ? shortest_way(*this, 0, module) : way;

@@ -132,6 +132,9 @@ void choose_mode(PeProcess& process, const std::string& path, Disk& disk, PeShel
     } else if (process.host.empty() && !file.is_program) {
         process.mode = LoadMode::altered;
         process.mode_reason = "a DLL without a host";
+    } else if (process.live && !process.live->searches_safely) {
+        process.mode = LoadMode::unsafe;
+        process.mode_reason = "SafeDllSearchMode is 0";
     } else {
         process.mode = LoadMode::standard;
         process.mode_reason = "Windows' default";
@@ -147,6 +150,11 @@ bool is_python_dll(std::string_view name) {
 PeProcess complete_pe_process(const std::string& path, const Process& given, Disk& disk,
                               PeShelf& shelf) {
     PeProcess process{given};
+    if (!disk.has_root()) process.live = os::dll_rules();
+    if (process.live) {
+        if (process.path.empty()) process.path = text::split(given.environment.get("PATH"), ";");
+        if (process.working_folder.empty()) process.working_folder = ".";
+    }
     for (auto* list : {&process.path, &process.dll_folders}) {
         for (auto& folder : *list) folder = local_path(folder, disk);
     }

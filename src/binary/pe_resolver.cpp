@@ -32,7 +32,8 @@ public:
         graph_ = {.format = Format::pe,
                   .machine = shelf_.get(program, Detail::headers).value.machine,
                   .mode = process_.mode,
-                  .mode_reason = process_.mode_reason};
+                  .mode_reason = process_.mode_reason,
+                  .is_live = process_.live.has_value()};
         search_.emplace(process_, disk_, shelf_, program, by_name ? program : target);
 
         mode_ = has_host ? mode_of_process() : *process_.mode;
@@ -204,7 +205,8 @@ private:
 
     void report_absence(std::size_t library, std::size_t user) {
         const auto& module = graph_.modules[library];
-        const bool may_be_installed = !disk_.has_root() && module.file.route == Route::missing &&
+        const bool may_be_installed = !disk_.has_root() && !graph_.is_live &&
+                                      module.file.route == Route::missing &&
                                       is_visual_cpp_runtime(key_of(module.name));
         graph_.problems.push_back(
             absence_of(graph_, library, user, may_be_installed ? Effect::none : effect_));

@@ -3,6 +3,7 @@
 
 #include "binary/disk.hpp"
 #include "binary/pe_file.hpp"
+#include "os/windows_setup.hpp"
 
 namespace anycl::binary {
 
@@ -11,6 +12,8 @@ using PeShelf = Shelf<PeFile, read_pe>;
 /// A process with all filled in that the files tell, and with this machine's paths throughout.
 struct PeProcess : Process {
     std::string mode_reason;
+    /// Set if the process would run on this very Windows.
+    std::optional<os::DllRules> live;
     /// From SetDllDirectory, in the altered mode, which ignores `dll_folders`.
     std::vector<std::string> set_dll_folders;
     /// Where the user may believe that a DLL would be found.

@@ -1,5 +1,7 @@
 #include "binary/pe_search.hpp"
 
+#include <algorithm>
+
 #include "binary/windows_dlls.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -25,6 +27,14 @@ std::string_view assembly_architecture(const PeFile& file) {
     return file.bits == 64 ? "amd64_" : "x86_";
 }
 
+/// The root is the drive, or the Windows folder itself.
+os::WindowsFolders folders_below_root(Disk& disk) {
+    auto windows = disk.find_ignoring_case(disk.below_root("/"), "Windows");
+    if (windows.empty()) windows = disk.below_root("");
+    return {windows, disk.find_ignoring_case(windows, "System32"),
+            disk.find_ignoring_case(windows, "SysWOW64")};
+}
+
 }  // namespace
 
 PeSearch::PeSearch(const PeProcess& process, Disk& disk, PeShelf& shelf, const std::string& program,
@@ -34,16 +44,15 @@ PeSearch::PeSearch(const PeProcess& process, Disk& disk, PeShelf& shelf, const s
       program_(shelf.get(program, Detail::symbols).value),
       program_path_(program),
       opened_folder_(os::parent(opened)) {
-    if (!disk.has_root()) return;
-    // The root is the drive, or the Windows folder itself.
-    windows_ = disk.find_ignoring_case(disk.below_root("/"), "Windows");
-    if (windows_.empty()) windows_ = disk.below_root("");
+    if (!disk.has_root() && !process.live) return;
+    const auto folders = process.live ? process.live->folders : folders_below_root(disk);
+    windows_ = folders.windows;
     system_16_bit_ = disk.find_ignoring_case(windows_, "System");
-    if (program_.bits == 32) system_ = disk.find_ignoring_case(windows_, "SysWOW64");
-    if (system_.empty()) system_ = disk.find_ignoring_case(windows_, "System32");
+    system_ =
+        program_.bits == 32 && !folders.wow_system.empty() ? folders.wow_system : folders.system;
     has_whole_windows_ = !disk.find_ignoring_case(system_, "ntdll.dll").empty();
 
-    const auto schema = disk.find_ignoring_case(windows_, "System32/apisetschema.dll");
+    const auto schema = disk.find_ignoring_case(folders.system, "apisetschema.dll");
     try {
         api_sets_ = ApiSets::parse(shelf.get(schema, Detail::symbols).value.api_sets);
     } catch (const BadFile& fault) {
@@ -59,6 +68,12 @@ std::optional<std::string> PeSearch::api_set_host(const std::string& name,
 }
 
 bool PeSearch::is_in_windows(const std::string& path) const { return os::is_within(path, system_); }
+
+bool PeSearch::is_known(const std::string& name) const {
+    // The registry's list leaves out what its DLLs import.
+    return is_known_dll(name) ||
+           (process_.live && std::ranges::count(process_.live->known_dlls, name, text::lower) > 0);
+}
 
 PeSearch::Folders PeSearch::folders_for(LoadMode mode) const {
     using enum LoadMode;
@@ -151,9 +166,9 @@ std::vector<Copy> PeSearch::candidates(const std::string& name, const Request& r
         }
     };
     // What a known DLL imports is known too.
-    const bool importer_is_known = is_in_windows(request.importer) &&
-                                   is_known_dll(text::lower(os::file_name(request.importer)));
-    if (is_known_dll(name) || importer_is_known) look_in({{system_, Route::known_dll}});
+    const bool importer_is_known =
+        is_in_windows(request.importer) && is_known(text::lower(os::file_name(request.importer)));
+    if (is_known(name) || importer_is_known) look_in({{system_, Route::known_dll}});
     look_in(redirections(request));
     look_in(request.flags != 0 ? folders_for_flags(request) : folders_for(request.mode));
     look_in(unsearched_folders(request));

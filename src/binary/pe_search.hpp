@@ -36,6 +36,7 @@ public:
 private:
     using Folders = std::vector<Copy>;
 
+    bool is_known(const std::string& name) const;
     Folders folders_for(LoadMode mode) const;
     Folders folders_for_flags(const Request& request) const;
     Folders redirections(const Request& request);

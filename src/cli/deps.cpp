@@ -74,7 +74,8 @@ int execute(const DepsOptions& options) {
     } else if (options.dot) {
         print(dependency_dot(graph));
     } else {
-        print(dependency_tree(graph) + dependency_problems(graph, options.sysroot.empty()));
+        print(dependency_tree(graph) +
+              dependency_problems(graph, options.sysroot.empty() && !os::on_windows));
     }
     return graph.loads() ? all_well : fault_found;
 }

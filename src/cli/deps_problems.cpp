@@ -170,16 +170,16 @@ private:
             route == Route::side_by_side) {
             return "replace the winner with that copy";
         }
-        const bool looks_beside_root = first_.effect == Problem::Effect::stops_load &&
-                                       (graph_.mode == binary::LoadMode::altered ||
-                                        graph_.mode == binary::LoadMode::search_flags);
-        return "put that copy beside " +
-               graph_.modules[looks_beside_root ? graph_.root : 0].file.path;
+        const auto& neighbour = graph_.first_searched_for(*first_.library).file.path;
+        if (!graph_.is_live) return "put that copy beside " + neighbour;
+        return text::concat("copy ", text::cmd_quote(first_.would_do), ' ',
+                            text::cmd_quote(os::parent(neighbour)));
     }
 
     std::string where_it_comes_from() const {
         const auto name = text::lower(library_->name);
         if (name.starts_with("libopencl.so") || name == "opencl.dll") {
+            if (graph_.is_live) return "it comes with a GPU driver; `anycl doctor --for` has a fix";
             return graph_.format == binary::Format::elf
                        ? "install an OpenCL loader, or start the program with `anycl run`"
                        : "it comes with a GPU driver; --sysroot shows what a given Windows has";
@@ -187,8 +187,9 @@ private:
         if (binary::is_visual_cpp_runtime(name)) {
             return "it comes with the Visual C++ Redistributable, which the machine must have";
         }
-        return graph_.format == binary::Format::pe ? "if it is on PATH, name its folder with --path"
-                                                   : "";
+        return graph_.format == binary::Format::pe && !graph_.is_live
+                   ? "if it is on PATH, name its folder with --path"
+                   : "";
     }
 
     const Graph& graph_;

@@ -94,8 +94,8 @@ std::string machine_summary(const doctor::Facts& facts) {
     add("kernel", facts.system.kernel);
     add("container", facts.system.container);
     for (const auto& card : facts.hardware.pci) {
-        add("PCI", fmt::format("{} {:04x}:{:04x} {}", card.address, card.vendor, card.device,
-                               card.driver));
+        add("PCI", fmt::format("{} {:04x}:{:04x} {}{}{}", card.address, card.vendor, card.device,
+                               card.driver, card.name.empty() ? "" : ", ", card.name));
     }
     add("modules", text::join(facts.hardware.modules, ", "));
     for (const auto& driver : facts.drivers) add("driver", describe(driver.candidate));

@@ -53,8 +53,7 @@ Manifest parse_manifest(std::string_view bytes) {
     if (line == lines.end()) return {.error = bytes.empty() ? "is empty" : "names no library"};
     if (!contents.starts_with(*line))
         manifest.flaws.emplace_back("starts with a blank or comment line");
-    if (text::contains(contents, *line + '\r'))
-        manifest.flaws.emplace_back("has Windows line ends (CRLF)");
+    if (text::contains(contents, *line + '\r')) manifest.flaws.emplace_back(crlf_flaw);
 
     manifest.library = bare_name(*line, manifest.flaws);
     if (manifest.library.size() > longest_name) {

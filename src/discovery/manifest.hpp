@@ -9,6 +9,9 @@ namespace anycl::discovery {
 
 inline constexpr std::size_t largest_manifest = 64 << 10;
 
+/// On Windows it is none.
+inline constexpr std::string_view crlf_flaw = "has Windows line ends (CRLF)";
+
 /// Flaws and errors are in words that follow the manifest's path.
 struct Manifest {
     std::string library;

@@ -1,17 +1,22 @@
 anycl_module(doctor
     SOURCES
         checks/absences.cpp
+        checks/adapters.cpp
         checks/case.cpp
         checks/devices.cpp
+        checks/duplicates.cpp
         checks/links.cpp
         checks/loader.cpp
+        checks/nodes.cpp
         checks/obstacles.cpp
         checks/program.cpp
+        checks/program_loader.cpp
         checks/registration.cpp
         checks/settings.cpp
         checks/start.cpp
         diagnose.cpp
         explain.cpp
+        facts.cpp
         gather/clashes.cpp
         gather/drivers.cpp
         gather/experiments.cpp
@@ -21,12 +26,18 @@ anycl_module(doctor
         gather/links.cpp
         gather/loader.cpp
         gather/program.cpp
+        gather/python.cpp
         gather/subject.cpp
         gather/system.cpp
+        gather/windows.cpp
+        gather/windows_program.cpp
+        linux_packages.cpp
+        linux_remedies.cpp
         masking.cpp
         remedies.cpp
         saved_facts.cpp
         vendors.cpp
+        windows_remedies.cpp
     USES api binary discovery
     LIBRARIES fmt::fmt-header-only nlohmann_json::nlohmann_json)
 anycl_embed(anycl_doctor ${PROJECT_SOURCE_DIR}/docs/findings.md)

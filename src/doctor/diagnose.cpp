@@ -11,6 +11,7 @@ bool Report::ok() const {
 Report diagnose(const Facts& facts) {
     Case patient(facts);
     // Causes come before symptoms: each check keeps quiet about what an earlier one has explained.
+    check_elevation(patient);
     check_settings(patient);
     check_obstacles(patient);
     for (const Driver& driver : facts.drivers) {

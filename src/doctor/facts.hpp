@@ -8,6 +8,7 @@
 
 #include "discovery/candidate.hpp"
 #include "discovery/verdict.hpp"
+#include "os/paths.hpp"
 
 namespace anycl::doctor {
 
@@ -22,6 +23,7 @@ struct System {
     /// docker, podman, kubernetes, apptainer, flatpak, snap, or empty.
     std::string container;
     bool is_wsl = false;
+    /// On Windows, whether the process is elevated.
     bool is_root = false;
     std::string user;
     Strings groups;
@@ -33,10 +35,23 @@ struct System {
     Variables variables;
     bool has_system_loader = false;
 
-    std::string variable(const std::string& name) const {
-        const auto found = variables.find(name);
-        return found == variables.end() ? std::string() : found->second;
-    }
+    bool is_windows = false;
+    /// Whether the doctor is a 32-bit program, and whether it is one on 64-bit Windows.
+    bool is_32_bit = false;
+    bool is_wow = false;
+    /// Those that are set, and that an elevated process ignores. They are not in `variables`.
+    Variables ignored_variables;
+    /// anycl's OpenCL.dll and its helper, which a fix may copy.
+    Strings own_files;
+
+    // Facts may come from another kind of system than this one.
+    os::PathRules paths() const { return os::PathRules(is_windows); }
+    std::string_view list_separator() const { return is_windows ? ";" : ":"; }
+
+    std::string variable(const std::string& name) const;
+    Strings entries_of(const std::string& name) const;
+    /// Whether the driver's source is a variable's name.
+    bool is_named_by_variable(const discovery::Candidate& driver) const;
 };
 
 /// A display controller, coprocessor or accelerator.
@@ -49,6 +64,13 @@ struct PciDevice {
     std::string driver;
     /// Where its render node should be. Empty if the kernel has made none.
     std::string render_node;
+
+    // From Windows' Device Manager.
+    std::string name;
+    std::string instance;
+    /// Its error code, or 0.
+    std::uint32_t problem = 0;
+    bool needs_restart = false;
 };
 
 /// A device node that exists.
@@ -142,7 +164,7 @@ struct Loader {
     std::string version;
     /// A shadowed copy that goes further.
     std::string newer_copy;
-    /// Found among its strings.
+    /// Found among its strings. On Windows, `folders` has the registry's keys and values.
     Strings folders;
     Strings variables;
     /// What it lists in the program's environment.
@@ -180,6 +202,10 @@ struct Program {
     Strings foreign_drivers;
     /// A driver that both the process and the parent that forked it have loaded.
     std::string inherited_driver;
+    /// On Windows: the order in which it searches for DLLs and why, and the folder that comes
+    /// first.
+    std::string load_mode;
+    std::string winning_folder;
 };
 
 struct Facts {

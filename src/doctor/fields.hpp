@@ -18,7 +18,7 @@ void fields(discovery::PlatformListing& value, auto visit) {
 
 void fields(discovery::Candidate& value, auto visit) {
     FIELD(origin), FIELD(source), FIELD(name), FIELD(library), FIELD(repairs), FIELD(fate);
-    FIELD(reason), FIELD(rivals), FIELD(listing);
+    FIELD(reason), FIELD(rivals), FIELD(listing), FIELD(release), FIELD(newer_copy);
 }
 
 void fields(discovery::Fault& value, auto visit) {
@@ -35,11 +35,13 @@ void fields(System& value, auto visit) {
     FIELD(distributions), FIELD(description), FIELD(kernel), FIELD(container), FIELD(is_wsl);
     FIELD(is_root), FIELD(user), FIELD(groups), FIELD(configured_groups), FIELD(security_label);
     FIELD(variables), FIELD(has_system_loader);
+    FIELD(is_windows), FIELD(is_32_bit), FIELD(is_wow), FIELD(ignored_variables), FIELD(own_files);
 }
 
 void fields(PciDevice& value, auto visit) {
     FIELD(address), FIELD(vendor), FIELD(device), FIELD(pci_class), FIELD(driver),
         FIELD(render_node);
+    FIELD(name), FIELD(instance), FIELD(problem), FIELD(needs_restart);
 }
 
 void fields(Node& value, auto visit) {
@@ -80,7 +82,7 @@ void fields(Clash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(
 void fields(Program& value, auto visit) {
     FIELD(path), FIELD(user), FIELD(loader_names), FIELD(loader), FIELD(other_loader), FIELD(links);
     FIELD(driver_links), FIELD(clashes), FIELD(functions), FIELD(foreign_machine);
-    FIELD(foreign_drivers), FIELD(inherited_driver);
+    FIELD(foreign_drivers), FIELD(inherited_driver), FIELD(load_mode), FIELD(winning_folder);
 }
 
 void fields(Facts& value, auto visit) {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view masked_user = "USER";
 constexpr std::string_view masked_home = "/home/USER";
+constexpr std::string_view masked_profile = R"(C:\Users\USER)";
 
 /// Names that identify nobody, and that the checks need to read.
 constexpr std::string_view impersonal =
@@ -44,16 +45,32 @@ std::string without_home_names(std::string text) {
     return text;
 }
 
+/// A name there may hold spaces, and may be spelt in any letter case or as ALEXAN~1.
+std::string without_profile_names(std::string text) {
+    for (const std::string_view profiles : {R"(:\users\)", ":/users/"}) {
+        const auto lower = text::lower(text);
+        // From the back, so that the places found in `lower` stay true.
+        for (auto at = lower.rfind(profiles); at != std::string::npos && at > 0;
+             at = lower.rfind(profiles, at - 1)) {
+            const auto start = at + profiles.size();
+            const auto end = std::min(text.find_first_of("\\/;\n\"", start), text.size());
+            if (end > start) text.replace(start, end - start, masked_user);
+        }
+    }
+    return text;
+}
+
 std::string mask_text(std::string text, const PersonalNames& names) {
     for (const auto& home : names.homes) {
-        if (home.size() > 1) text = replace_word(text, home, masked_home);
+        const auto stand_in = home.starts_with('/') ? masked_home : masked_profile;
+        if (home.size() > 1) text = replace_word(text, home, stand_in);
     }
     for (const auto& user : names.users) {
         const bool is_personal =
             !user.empty() && !text::has_word(impersonal, user) && !text::parse<int>(user);
         if (is_personal) text = replace_word(text, user, masked_user);
     }
-    return without_home_names(std::move(text));
+    return without_profile_names(without_home_names(std::move(text)));
 }
 
 template <typename Value>

@@ -1,7 +1,8 @@
-// Fixes as shell commands for one system. Words of advice follow a `#`, so a fix can be pasted
-// whole.
+// Fixes as commands for one system's shell: a POSIX one, or Windows' cmd. Words of advice follow as
+// a comment, so a fix can be pasted whole.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -13,35 +14,60 @@ enum class Package { pocl, nvidia, nvidia_module, amd, intel, mesa, loader, load
 
 class Remedies {
 public:
-    explicit Remedies(const System& system) : system_(system) {}
+    using Candidate = discovery::Candidate;
 
-    std::string as_root(const std::string& command) const;
+    explicit Remedies(const Facts& facts) : facts_(facts), system_(facts.system) {}
+    virtual ~Remedies() = default;
+    Remedies(const Remedies&) = delete;
+    Remedies& operator=(const Remedies&) = delete;
 
-    /// `nvidia_version` picks Ubuntu's package to match the kernel module.
-    std::string install(Package package, const std::string& nvidia_version = "") const;
+    /// One word of a command.
+    virtual std::string quote(std::string_view text) const = 0;
+    /// Appends advice to a command, as a comment.
+    std::string with_advice(const std::string& command, std::string_view advice) const;
+    virtual std::string as_root(const std::string& command) const = 0;
+    /// Where a kernel driver leaves its complaints: "dmesg".
+    virtual std::string_view system_log() const = 0;
+
+    virtual std::string set(const std::string& variable, const std::string& value) const = 0;
+    virtual std::string unset(const std::string& variable) const = 0;
+    virtual std::string set_to_fresh_folder(const std::string& variable) const = 0;
+
+    virtual std::string install(Package package) const = 0;
     /// The 32-bit x86 build of a package.
-    std::string install_32_bit(Package package) const;
-    /// Installs whichever package holds a library, such as libtinfo.so.5.
-    std::string install_library(const std::string& soname) const;
-    /// Empty if the driver came from no package that the doctor knows.
-    std::string reinstall(const discovery::Candidate& driver) const;
+    virtual std::string install_32_bit(Package package) const = 0;
+    /// Gives a driver the library that `link` ends in.
+    virtual std::string supply(const Candidate& driver, const LinkProblem& link) const = 0;
+    /// Empty if the driver came from nowhere that the doctor knows.
+    virtual std::string reinstall(const Candidate& driver) const = 0;
 
-    std::string write_manifest(const std::string& path, const std::string& library) const;
-    /// Renames the manifest, or takes the driver out of the variable that names it.
-    std::string disable(const discovery::Candidate& driver) const;
-    /// A command that changes files, with sudo where the place needs it.
-    std::string on_file(const std::string& path, const std::string& command) const;
+    virtual std::string register_driver(const Candidate& driver) const = 0;
+    /// Makes the driver's source name its library as every loader expects.
+    std::string rewrite(const Candidate& driver) const;
+    /// Keeps loaders from the driver, in a way that can be undone.
+    std::string disable(const Candidate& driver) const;
+    virtual std::string make_readable(const std::string& path) const = 0;
 
-    static std::string update_flatpak();
-    static std::string set(const std::string& variable, const std::string& value);
-    /// Puts an entry first in a list variable.
-    static std::string prepend(const std::string& variable, const std::string& entry);
+    /// Makes a program take anycl's loader.
+    virtual std::string use_anycl(const Program& program) const = 0;
+    /// Makes it take another copy of the loader.
+    virtual std::string use_loader(const Program& program, const std::string& copy) const = 0;
 
-private:
+protected:
+    virtual std::string_view comment_mark() const = 0;
+    /// These two are for a source that is no variable.
+    virtual std::string rewrite_entry(const Candidate& driver) const = 0;
+    virtual std::string disable_entry(const Candidate& driver) const = 0;
+
+    const Facts& facts_;
     const System& system_;
 };
 
-/// Appends advice to a command, as a comment.
-std::string with_advice(const std::string& command, std::string_view advice);
+/// For the checks that concern Linux alone. This one puts an entry first in a list variable.
+std::string prepend(const std::string& variable, const std::string& entry);
+std::string update_flatpak();
+
+std::unique_ptr<Remedies> linux_remedies(const Facts& facts);
+std::unique_ptr<Remedies> windows_remedies(const Facts& facts);
 
 }  // namespace anycl::doctor

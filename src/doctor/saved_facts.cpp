@@ -104,16 +104,6 @@ Json parse(std::string_view bytes) {
 
 }  // namespace
 
-std::string_view name_of(LinkProblem::Kind kind) {
-    return discovery::name_in({"missing-library", "foreign-library", "damaged-library",
-                               "missing-version", "missing-symbol"},
-                              kind);
-}
-
-std::string_view name_of(Experiment::Kind kind) {
-    return discovery::name_in({"opt-in", "unhide", "fresh-folder", "usual-path"}, kind);
-}
-
 std::string serialize(const Facts& facts) {
     auto copy = facts;
     auto json = to_json(copy);

@@ -23,7 +23,7 @@ struct PersonalNames {
     Strings users;
 };
 
-/// With each home turned into /home/USER and each user's name into USER.
+/// With each home turned into /home/USER or C:\Users\USER, and each user's name into USER.
 Facts masked(Facts facts, const PersonalNames& names);
 
 }  // namespace anycl::doctor

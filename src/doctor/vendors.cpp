@@ -44,8 +44,11 @@ std::uint32_t vendor_named_in(const std::string& names) {
     return vendor::unknown;
 }
 
+/// Windows' rules know both systems' separators.
+std::string file_name_of(const std::string& path) { return os::windows_paths.file_name(path); }
+
 std::string names_of(const discovery::Candidate& driver) {
-    auto names = text::concat(os::file_name(driver.name), ' ', os::file_name(driver.source));
+    auto names = text::concat(file_name_of(driver.name), ' ', file_name_of(driver.source));
     for (const auto& platform : driver.listing)
         names += text::concat(' ', platform.name, ' ', platform.vendor);
     return names;
@@ -76,6 +79,8 @@ std::string kind_of(const PciDevice& device) {
 }
 
 std::uint32_t vendor_of(const discovery::Candidate& driver) {
+    if (const auto* known = discovery::identify(driver.name); known && known->vendor != 0)
+        return known->vendor;
     const auto names = names_of(driver);
     return text::contains(names, "intelocl") || text::contains(names, "pocl")
                ? vendor::unknown
@@ -95,7 +100,7 @@ bool is_mesa(const discovery::Candidate& driver) {
 
 std::string title_of(const discovery::Candidate& driver) {
     const auto* known = discovery::identify(driver.name);
-    return known ? std::string(known->title) : "the driver " + os::file_name(driver.name);
+    return known ? std::string(known->title) : "the driver " + file_name_of(driver.name);
 }
 
 std::span<const HidingVariable> hiding_variables() { return hiders; }

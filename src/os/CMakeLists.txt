@@ -33,11 +33,11 @@ if(NOT WIN32)
         LINKER:--export-dynamic-symbol=getenv,--export-dynamic-symbol=secure_getenv)
 endif()
 
-# The registry, display adapters and app packages.
+# The registry, display adapters, app packages and other processes.
 if(WIN32)
     target_sources(anycl_os PRIVATE
-        windows/adapters.cpp windows/adapters_of_kernel.cpp windows/packages.cpp
-        windows/registry.cpp windows/windows_setup.cpp)
+        windows/adapters.cpp windows/adapters_of_kernel.cpp windows/other_process.cpp
+        windows/packages.cpp windows/registry.cpp windows/windows_setup.cpp)
     target_link_libraries(anycl_os PUBLIC advapi32 cfgmgr32)
 else()
     target_sources(anycl_os PRIVATE posix/windows_setup.cpp)

@@ -13,6 +13,7 @@ namespace anycl::text {
 
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
+std::string upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 bool contains(std::string_view text, std::string_view part);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "discovery/sources.hpp"
+#include "discovery/windows_sources.hpp"
 #include "doctor/checks/checks.hpp"
 #include "text/strings.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 std::string driver_package_for(const Case& patient, const PciDevice& device) {
     const auto& facts = patient.facts;
     if (is_xeon_phi(device)) return "install Intel's OpenCL runtime for Xeon Phi, version 14.2";
-    if (facts.system.container == "flatpak") return Remedies::update_flatpak();
+    if (facts.system.container == "flatpak") return update_flatpak();
     if (facts.system.container == "snap")
         return "a confined snap cannot see the host's drivers: use a build of the program that is "
                "no snap";
@@ -24,9 +25,8 @@ std::string driver_package_for(const Case& patient, const PciDevice& device) {
     if (facts.system.container == "apptainer") return "start the container with --nv";
     if (!facts.system.container.empty())
         return "start the container with --gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility";
-    return patient.remedies.install(
-        device.driver == "nvidia" ? Package::nvidia : Package::nvidia_module,
-        facts.hardware.nvidia_module_version);
+    return patient.remedies.install(device.driver == "nvidia" ? Package::nvidia
+                                                              : Package::nvidia_module);
 }
 
 /// Intel's runtime starts at Broadwell, and from 24.39 on it leaves all before Tiger Lake to a
@@ -38,7 +38,7 @@ std::string advice_for_old_intel(const Case& patient, const PciDevice& device) {
     };
     if (is_among({0x00, 0x01, 0x04, 0x0c, 0x0d, 0x0f, 0x27, 0x29, 0x2a, 0x2e}) ||
         (is_among({0x0a}) && device.device != 0x0a84)) {
-        return with_advice(
+        return patient.remedies.with_advice(
             patient.remedies.install(Package::pocl),
             "this GPU is older than Broadwell, and Intel's runtime does not support it");
     }
@@ -83,9 +83,10 @@ void explain_refusal(Finding& finding, const Case& patient, const PciDevice& dev
                 "the kernel has left it out of the KFD topology: either the model is unsupported, "
                 "or its slot lacks the PCIe atomics that Fiji and Polaris cards need");
         }
-        finding.fix = with_advice(patient.remedies.install(Package::mesa),
-                                  "Mesa supports the cards that ROCm does not; `dmesg | grep "
-                                  "kfd` may say why ROCm declines");
+        finding.fix = patient.remedies.with_advice(
+            patient.remedies.install(Package::mesa),
+            "Mesa supports the cards that ROCm does not; `dmesg | grep "
+            "kfd` may say why ROCm declines");
     } else if (finding.fix.empty()) {
         finding.fix =
             "install a release of the driver that supports this model; dmesg may say why this one "
@@ -105,7 +106,9 @@ void check_uncovered(Case& patient, const PciDevice& device) {
                                                title_of(driver->candidate),
                                                lineage_of(driver->candidate)));
         add_output_of(finding, *driver);
-        explain_refusal(finding, patient, device);
+        if (!patient.is_windows()) explain_refusal(finding, patient, device);
+    } else if (patient.is_windows()) {
+        finding.evidence.emplace_back("its display driver has brought no OpenCL driver");
     } else {
         finding.evidence.emplace_back("no OpenCL driver of its maker is installed");
         const auto old_intel = advice_for_old_intel(patient, device);
@@ -114,17 +117,23 @@ void check_uncovered(Case& patient, const PciDevice& device) {
     patient.add(std::move(finding));
 }
 
-void check_no_driver(Case& patient) {
-    const auto& system = patient.facts.system;
+std::string places_searched(const System& system) {
     auto folders = system.variable(discovery::variable::vendors);
     if (folders.empty()) folders = system.variable(discovery::variable::vendor_path);
-    Finding finding{
-        Id::no_driver,
-        Severity::error,
-        "no OpenCL driver is installed",
-        {"no manifest in " +
-         (folders.empty() ? std::string(discovery::system_vendors_folder) : folders)},
-        with_advice(patient.remedies.install(Package::pocl), "PoCL runs kernels on the CPU")};
+    if (!folders.empty()) return "no manifest in " + folders;
+    if (!system.is_windows)
+        return fmt::format("no manifest in {}", discovery::system_vendors_folder);
+    return fmt::format("no display adapter names one, nor does {}",
+                       discovery::vendors_key(system.is_wow));
+}
+
+void check_no_driver(Case& patient) {
+    Finding finding{Id::no_driver,
+                    Severity::error,
+                    "no OpenCL driver is installed",
+                    {places_searched(patient.facts.system)},
+                    patient.remedies.with_advice(patient.remedies.install(Package::pocl),
+                                                 "PoCL runs kernels on the CPU")};
     if (!patient.facts.drivers.empty())
         finding = {Id::no_driver,
                    Severity::error,
@@ -136,9 +145,9 @@ void check_no_driver(Case& patient) {
     for (const auto& device : patient.unexplained)
         finding.evidence.push_back("without a driver: " + describe(device));
     if (!patient.unexplained.empty()) {
-        finding.fix =
-            with_advice(driver_package_for(patient, patient.unexplained.front()),
-                        "or, for the CPU, PoCL: " + patient.remedies.install(Package::pocl));
+        finding.fix = patient.remedies.with_advice(
+            driver_package_for(patient, patient.unexplained.front()),
+            "or, for the CPU, PoCL: " + patient.remedies.install(Package::pocl));
     }
     patient.add(std::move(finding));
     patient.unexplained.clear();
@@ -162,8 +171,8 @@ void check_empty(Case& patient, const Driver& driver, bool is_last_word) {
         finding.evidence.emplace_back("no hardware that it supports was found");
     add_output_of(finding, driver);
     if (is_last_word)
-        finding.fix =
-            with_advice(patient.remedies.install(Package::pocl), "PoCL runs kernels on the CPU");
+        finding.fix = patient.remedies.with_advice(patient.remedies.install(Package::pocl),
+                                                   "PoCL runs kernels on the CPU");
     patient.add(std::move(finding));
 }
 
@@ -171,7 +180,7 @@ void check_empty(Case& patient, const Driver& driver, bool is_last_word) {
 
 void check_absences(Case& patient) {
     const auto& drivers = patient.facts.drivers;
-    if (drivers.empty()) check_no_driver(patient);
+    if (drivers.empty() && (!patient.is_windows() || patient.report.ok())) check_no_driver(patient);
     for (const auto& device : patient.unexplained) check_uncovered(patient, device);
     const auto needs_a_reason = [&patient] {
         return !patient.has_listed_device() && patient.report.ok();

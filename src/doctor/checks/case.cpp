@@ -67,7 +67,9 @@ DeviceResult result_of(const Driver& driver, std::size_t platform,
 
 Case::Case(const Facts& known)
     : facts(known),
-      remedies(known.system),
+      paths(known.system.paths()),
+      own_remedies(known.system.is_windows ? windows_remedies(known) : linux_remedies(known)),
+      remedies(*own_remedies),
       settings(environment_of(known.system)),
       arrangement(discovery::arrange(candidates_of(known), settings)),
       unexplained(not_among(compute_hardware(known.hardware), offered_devices(known))),
@@ -149,8 +151,8 @@ std::vector<PciDevice> not_among(std::vector<PciDevice> hardware,
 std::string describe(const PciDevice& device) {
     if (device.address.empty()) return kind_of(device) + ", not visible on the PCI bus";
     return fmt::format(
-        "{} at {} ({:04x}:{:04x}), {}", kind_of(device), device.address, device.vendor,
-        device.device,
+        "{} at {} ({:04x}:{:04x}), {}", device.name.empty() ? kind_of(device) : device.name,
+        device.address, device.vendor, device.device,
         device.driver.empty() ? "no kernel driver" : "kernel driver " + device.driver);
 }
 

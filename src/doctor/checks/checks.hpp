@@ -35,8 +35,12 @@ public:
         return accounted_drivers_.contains(&driver);
     }
 
+    bool is_windows() const { return facts.system.is_windows; }
+
     const Facts& facts;
-    Remedies remedies;
+    os::PathRules paths;
+    std::unique_ptr<Remedies> own_remedies;
+    const Remedies& remedies;
     discovery::Settings settings;
     discovery::Arrangement arrangement;
     /// GPUs and accelerators that no platform offers, and that no finding accounts for yet.
@@ -53,9 +57,11 @@ private:
 
 /// Variables: those that make no sense, and those that hide devices.
 void check_settings(Case& patient);
-/// Power, kernel modules, device nodes and services.
+/// Those that an elevated process ignores.
+void check_elevation(Case& patient);
+/// Power, kernel modules, device nodes and services; on Windows, Device Manager's verdicts.
 void check_obstacles(Case& patient);
-/// Manifests and library files.
+/// Manifests, registry values and library files.
 void check_registration(Case& patient, const Driver& driver);
 /// Loading and listing.
 void check_start(Case& patient, const Driver& driver);
@@ -69,6 +75,23 @@ void check_default_device(Case& patient);
 void check_program(Case& patient, const Program& program);
 /// In place of that, the loader that most programs get.
 void check_usual_loader(Case& patient);
+
+/// Something that keeps any driver from a GPU, if there is one.
+using Obstacle = std::optional<Finding>;
+Obstacle node_obstacle(const Case& patient, const PciDevice& device);
+Obstacle adapter_obstacle(const Case& patient, const PciDevice& device);
+/// Closed nodes that belong to no known card.
+void check_stray_nodes(Case& patient);
+bool has_module(const Hardware& hardware, std::string_view name);
+bool has_driver_of(const Facts& facts, std::uint32_t maker);
+
+/// The loader that the program gets or lacks.
+void check_loader_of(Case& patient, const Program& program);
+/// Whether a loader puts a CPU before a GPU that works.
+void check_order(Case& patient, const Loader& loader, const std::string& fix);
+bool concerns_loader(const LinkProblem& link);
+/// The package's build for the program's processor.
+std::string install_for(const Case& patient, const Program& program, Package package);
 
 /// The drivers that anycl keeps, and of whose devices another loader lists none.
 std::vector<const discovery::Candidate*> missed_by(const Loader& loader, const Facts& facts);
@@ -91,8 +114,8 @@ Strings last_lines(std::string_view label, const std::string& output);
 /// Like discovery::describe(), with an OpenCL error's name.
 std::string describe_fully(const discovery::Fault& fault);
 
-/// The command that registers a driver.
-std::string registration_of(const Case& patient, const discovery::Candidate& driver);
+/// "no manifest names it", or the like for Windows.
+std::string_view lack_of_registration(const Case& patient);
 
 /// The command that revives an NVIDIA GPU after a suspend.
 std::string reload_after_suspend(const Case& patient);

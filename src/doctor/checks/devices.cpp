@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
-#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -42,22 +41,24 @@ const CompilerFault* recognise(const Verdict& verdict) {
     return nullptr;
 }
 
-std::string avoid(const DeviceListing& device) {
-    return Remedies::set(discovery::variable::devices,
-                         '!' + device.name.substr(0, device.name.find_first_of(",:")));
+std::string avoid(const Case& patient, const DeviceListing& device) {
+    return patient.remedies.set(discovery::variable::devices,
+                                '!' + device.name.substr(0, device.name.find_first_of(",:")));
 }
 
 std::string fix_for(const Case& patient, const Driver& driver, Cure cure) {
     if (cure == Cure::install_linker) return patient.remedies.install(Package::linker);
+    if (cure == Cure::newer_pocl && patient.is_windows())
+        return patient.remedies.install(Package::pocl);
     if (cure == Cure::newer_pocl)
-        return with_advice("conda install -c conda-forge pocl",
-                           "or any other newer build of the driver");
+        return patient.remedies.with_advice("conda install -c conda-forge pocl",
+                                            "or any other newer build of the driver");
     const auto reinstall =
         cure == Cure::reinstall ? patient.remedies.reinstall(driver.candidate) : "";
-    return reinstall.empty()
-               ? with_advice(patient.remedies.disable(driver.candidate),
-                             "then use another driver for this device, or a newer one")
-               : reinstall;
+    return reinstall.empty() ? patient.remedies.with_advice(
+                                   patient.remedies.disable(driver.candidate),
+                                   "then use another driver for this device, or a newer one")
+                             : reinstall;
 }
 
 Finding broken_compiler(const Case& patient, const Driver& driver, const Verdict& verdict) {
@@ -73,7 +74,7 @@ Finding broken_compiler(const Case& patient, const Driver& driver, const Verdict
     if (retry != driver.experiments.end()) {
         finding.evidence.push_back(
             fmt::format("PATH lacks {}, and with that it works", retry->value));
-        finding.fix = Remedies::prepend("PATH", retry->value);
+        finding.fix = prepend("PATH", retry->value);
     }
     if (text::trim(verdict.build_log).empty() && verdict.fault->stage == Stage::build)
         finding.evidence.emplace_back("the build log is empty");
@@ -86,11 +87,14 @@ Finding broken_compiler(const Case& patient, const Driver& driver, const Verdict
 
 Finding unusable(const Case& patient, const Driver& driver, const DeviceListing& device,
                  const Verdict& verdict) {
-    Finding finding{Id::device_unusable, Severity::error,
-                    fmt::format("{} is listed, but {}; the cause is unknown", device.name,
-                                describe_fully(*verdict.fault)),
-                    last_lines("last output", verdict.output),
-                    with_advice(avoid(device), "keeps programs off it; dmesg may say more")};
+    Finding finding{
+        Id::device_unusable, Severity::error,
+        fmt::format("{} is listed, but {}; the cause is unknown", device.name,
+                    describe_fully(*verdict.fault)),
+        last_lines("last output", verdict.output),
+        patient.remedies.with_advice(
+            avoid(patient, device),
+            fmt::format("keeps programs off it; {} may say more", patient.remedies.system_log()))};
     finding.evidence.insert(finding.evidence.begin(), lineage_of(driver.candidate));
     if (vendor_of(device) == vendor::nvidia && patient.facts.hardware.has_suspended)
         finding.fix = reload_after_suspend(patient);
@@ -106,7 +110,8 @@ Finding failure_of(const Case& patient, const Driver& driver, const DeviceListin
                 Severity::error,
                 device.name + " ran the test kernel and gave wrong values",
                 {lineage_of(driver.candidate), fault.detail},
-                with_advice(avoid(device), "until the driver is updated or the hardware checked")};
+                patient.remedies.with_advice(
+                    avoid(patient, device), "until the driver is updated or the hardware checked")};
     }
     // PoCL compiles and links at the first launch, and aborts if it cannot.
     if (fault.stage >= Stage::build && fault.kind != Fault::Kind::hung && recognise(verdict))
@@ -138,9 +143,10 @@ bool is_visible(const Case& patient, const Driver& driver, const DeviceListing& 
 }  // namespace
 
 std::string reload_after_suspend(const Case& patient) {
-    return with_advice(fmt::format("{} && {}", patient.remedies.as_root("modprobe -r nvidia_uvm"),
-                                   patient.remedies.as_root("modprobe nvidia_uvm")),
-                       "this machine has been suspended, which nvidia_uvm often does not survive");
+    return patient.remedies.with_advice(
+        fmt::format("{} && {}", patient.remedies.as_root("modprobe -r nvidia_uvm"),
+                    patient.remedies.as_root("modprobe nvidia_uvm")),
+        "this machine has been suspended, which nvidia_uvm often does not survive");
 }
 
 void check_devices(Case& patient, const Driver& driver) {
@@ -178,14 +184,15 @@ void check_default_device(Case& patient) {
                                     best->listing.type == discovery::DeviceType::gpu &&
                                     patient.settings.devices.empty();
     if (first.works && !is_needlessly_slow) return;
-    patient.add({Id::default_device,
-                 Severity::warning,
-                 fmt::format("the first device, {}, {}, while {} works", first.listing.name,
-                             first.works ? "is a CPU" : "is broken", best->listing.name),
-                 {"many programs take device 0 of platform 0 without looking"},
-                 with_advice(Remedies::set(discovery::variable::devices,
-                                           fmt::format("{},all", best->index)),
-                             "for programs under `anycl run`")});
+    patient.add(
+        {Id::default_device,
+         Severity::warning,
+         fmt::format("the first device, {}, {}, while {} works", first.listing.name,
+                     first.works ? "is a CPU" : "is broken", best->listing.name),
+         {"many programs take device 0 of platform 0 without looking"},
+         patient.remedies.with_advice(
+             patient.remedies.set(discovery::variable::devices, fmt::format("{},all", best->index)),
+             "for programs under `anycl run`")});
 }
 
 }  // namespace anycl::doctor

@@ -2,8 +2,6 @@
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
-#include "os/paths.hpp"
-#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -21,25 +19,6 @@ std::string chain_of(const discovery::Candidate& driver, const LinkProblem& link
     return (driver.source.empty() ? "" : driver.source + " → ") + text::join(link.chain, " → ");
 }
 
-std::string fix_for_missing(const Case& patient, const Driver& driver, const LinkProblem& link) {
-    if (!link.would_do.empty())
-        return Remedies::prepend("LD_LIBRARY_PATH", os::parent(link.would_do));
-    const auto name = os::file_name(library_of(link));
-    if (name.starts_with("libnvidia-") || name.starts_with("libcuda.")) {
-        if (!patient.facts.system.container.empty())
-            return fmt::format(
-                "bind the host's {} into the container, as its other NVIDIA libraries are",
-                text::shell_quote(name));
-        return patient.remedies.install(Package::nvidia,
-                                        patient.facts.hardware.nvidia_module_version);
-    }
-    // A driver's own plugin comes with the driver, and so do the libraries of a conda package.
-    const bool is_own =
-        !os::is_bare_name(library_of(link)) || driver.candidate.origin == discovery::Origin::conda;
-    const auto reinstall = is_own ? patient.remedies.reinstall(driver.candidate) : "";
-    return reinstall.empty() ? patient.remedies.install_library(name) : reinstall;
-}
-
 Finding missing_dependency(const Case& patient, const Driver& driver,
                            const std::vector<LinkProblem>& links) {
     const auto& first = links.front();
@@ -52,7 +31,7 @@ Finding missing_dependency(const Case& patient, const Driver& driver,
                         : fmt::format("{} cannot load, because {} {}", title_of(driver.candidate),
                                       library_of(first), lack),
                     {},
-                    fix_for_missing(patient, driver, first)};
+                    patient.remedies.supply(driver.candidate, first)};
     for (const auto& link : links) {
         if (link.kind != Kind::missing_library || finding.evidence.size() == most_listed) continue;
         finding.evidence.push_back(chain_of(driver.candidate, link) +
@@ -63,13 +42,14 @@ Finding missing_dependency(const Case& patient, const Driver& driver,
 }
 
 std::string fix_for_clash(const Case& patient, const Driver& driver, const LinkProblem& link) {
+    if (patient.is_windows()) return patient.remedies.supply(driver.candidate, link);
     const auto name = library_of(link);
     if (name.starts_with("libc.so") || name.starts_with("libm.so")) {
         return "use a build of the driver and a build of the program that are made for the same "
                "libc";
     }
-    if (!link.would_do.empty()) return Remedies::prepend("LD_PRELOAD", link.would_do);
-    if (os::is_within(link.path, patient.facts.system.variable("CONDA_PREFIX"))) {
+    if (!link.would_do.empty()) return prepend("LD_PRELOAD", link.would_do);
+    if (patient.paths.is_within(link.path, patient.facts.system.variable("CONDA_PREFIX"))) {
         return name.starts_with("libstdc++") ? "conda update -c conda-forge libstdcxx-ng"
                                              : "conda update -c conda-forge --all";
     }
@@ -79,7 +59,7 @@ std::string fix_for_clash(const Case& patient, const Driver& driver, const LinkP
                                  : reinstall;
     }
     return fmt::format("replace {} with the release that the driver was built for",
-                       text::shell_quote(link.path));
+                       patient.remedies.quote(link.path));
 }
 
 Finding clash(const Case& patient, const Driver& driver, const std::vector<LinkProblem>& links) {
@@ -121,7 +101,7 @@ Finding link_finding(const Case& patient, const Driver& driver,
             fmt::format("{} cannot load, because {} {}", title_of(driver.candidate), first.path,
                         first.note),
             {chain_of(driver.candidate, first)},
-            fix_for_missing(patient, driver, first)};
+            patient.remedies.supply(driver.candidate, first)};
 }
 
 }  // namespace anycl::doctor

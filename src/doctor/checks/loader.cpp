@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "api/version.hpp"
+#include "discovery/windows_sources.hpp"
 #include "doctor/checks/checks.hpp"
-#include "os/paths.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -31,8 +31,11 @@ void check_age(Case& patient, const Loader& loader) {
         any_program_under_anycl};
     if (!loader.newer_copy.empty()) {
         finding.evidence.push_back(loader.newer_copy + " is newer, and is shadowed");
-        finding.fix =
-            with_advice(Remedies::prepend("LD_PRELOAD", loader.newer_copy), "or: " + finding.fix);
+        finding.fix = patient.is_windows()
+                          ? patient.remedies.with_advice("anycl doctor --for PROGRAM",
+                                                         "gives the command for that program")
+                          : patient.remedies.with_advice(prepend("LD_PRELOAD", loader.newer_copy),
+                                                         "or: " + finding.fix);
     }
     patient.add(std::move(finding));
 }
@@ -62,16 +65,63 @@ void check_disguise(Case& patient, const Loader& loader) {
     if (!loader.folders.empty() || !loader.variables.empty() ||
         std::ranges::all_of(devices, is_offered))
         return;
-    patient.add({Id::driver_unregistered,
-                 Severity::warning,
-                 loader.path + " is a driver under the loader's name",
-                 {"it offers " + device_names(loader.verdict.listing),
-                  "a program that brings its own loader, as wheels and anycl do, does not see it"},
-                 with_advice(Remedies::prepend("LD_PRELOAD", loader.path),
-                             "for such a program; anycl itself takes ICD drivers only")});
+    patient.add(
+        {Id::driver_unregistered,
+         Severity::warning,
+         loader.path + " is a driver under the loader's name",
+         {"it offers " + device_names(loader.verdict.listing),
+          "a program that brings its own loader, as wheels and anycl do, does not see it"},
+         patient.remedies.with_advice(prepend("LD_PRELOAD", loader.path),
+                                      "for such a program; anycl itself takes ICD drivers only")});
+}
+
+std::string why_unseen_on_windows(const System& system, const Loader& loader,
+                                  const Candidate& driver) {
+    const auto reads = [&loader](std::string_view place) {
+        return std::ranges::count(loader.folders, place) > 0;
+    };
+    switch (driver.origin) {
+        case discovery::Origin::registry: return {};
+        case discovery::Origin::package:
+            return reads(discovery::mapping_layers_package) ? "" : "it does not know app packages";
+        case discovery::Origin::adapter:
+            if (!reads(discovery::adapter_value)) {
+                return "it reads only the Vendors key, while drivers have registered with their "
+                       "display adapter since Windows 10 version 1709";
+            }
+            if (!text::contains(driver.source, discovery::list_mark)) return {};
+            return "it probably takes only a REG_SZ from a display adapter, and not a REG_MULTI_SZ";
+        default: break;
+    }
+    if (!system.is_named_by_variable(driver))
+        return "it does not read " + os::windows_paths.parent(driver.source);
+    return std::ranges::count(loader.variables, driver.source) > 0 &&
+                   driver.source == discovery::variable::filenames
+               ? ""
+               : "it ignores " + driver.source;
 }
 
 }  // namespace
+
+void check_order(Case& patient, const Loader& loader, const std::string& fix) {
+    const auto listed = devices_of(loader.verdict.listing);
+    if (listed.empty() || listed.front().type != discovery::DeviceType::cpu ||
+        patient.has(Id::default_device))
+        return;
+    for (const DeviceResult& device : patient.report.devices) {
+        if (!device.works || device.listing.type != discovery::DeviceType::gpu ||
+            !lists(loader.verdict.listing, device.listing))
+            continue;
+        patient.add({Id::default_device,
+                     Severity::warning,
+                     fmt::format("the loader {} puts a CPU first, {}, while {} works", loader.path,
+                                 listed.front().name, device.listing.name),
+                     {"many programs take device 0 of platform 0 without looking",
+                      "anycl's loader puts GPUs first"},
+                     fix});
+        return;
+    }
+}
 
 std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts) {
     const auto is_seen = [&loader](const auto& device) {
@@ -89,22 +139,24 @@ std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts
 
 std::string why_unseen(const System& system, const Loader& loader, const Candidate& driver) {
     if (!driver.is_registered()) return {};
+    if (system.is_windows) return why_unseen_on_windows(system, loader, driver);
+    const auto paths = system.paths();
     const auto knows = [&loader](const std::string& variable) {
         return std::ranges::count(loader.variables, variable) > 0;
     };
     const auto vendors = system.variable(discovery::variable::vendors);
-    if (!os::is_absolute(driver.source) && !knows(driver.source))
+    if (!paths.is_absolute(driver.source) && !knows(driver.source))
         return "it ignores " + driver.source;
     for (const std::string variable :
          {discovery::variable::vendors, discovery::variable::vendor_path}) {
         const auto value = system.variable(variable);
         if (value.empty()) continue;
         if (!knows(variable)) return "it ignores " + variable;
-        if (text::contains(value, os::list_separator))
+        if (text::contains(value, system.list_separator()))
             return fmt::format("it takes {} for one folder, not a list", variable);
         // Only ocl-icd has OPENCL_VENDOR_PATH, and only it takes a file in the other variable.
         const bool names_a_file =
-            os::file_name(value) == os::file_name(driver.source) || value == driver.name;
+            paths.file_name(value) == paths.file_name(driver.source) || value == driver.name;
         if (names_a_file && !knows(discovery::variable::vendor_path))
             return fmt::format("it takes {} for a folder, not a file", variable);
         if (driver.origin == discovery::Origin::variable ||
@@ -115,11 +167,11 @@ std::string why_unseen(const System& system, const Loader& loader, const Candida
         !knows(discovery::variable::vendor_path)) {
         return fmt::format("it takes the empty {} for a folder", discovery::variable::vendors);
     }
-    const auto folder = os::parent(driver.source);
-    const auto is_it = [&folder](const std::string& own) {
-        return os::join(own, "") == os::join(folder, "");
+    const auto folder = paths.parent(driver.source);
+    const auto is_it = [&](const std::string& own) {
+        return paths.join(own, "") == paths.join(folder, "");
     };
-    if (!os::is_absolute(driver.source) || std::ranges::any_of(loader.folders, is_it)) return {};
+    if (!paths.is_absolute(driver.source) || std::ranges::any_of(loader.folders, is_it)) return {};
     return loader.folders.empty()
                ? "it does not read " + folder
                : fmt::format("it reads {}, not {}", text::join(loader.folders, " and "), folder);
@@ -129,7 +181,8 @@ void check_usual_loader(Case& patient) {
     if (!patient.facts.system.has_system_loader) {
         patient.add({Id::loader_missing,
                      Severity::note,
-                     "there is no libOpenCL.so.1, so OpenCL programs start only under `anycl run`",
+                     fmt::format("there is no {}, so OpenCL programs start only under `anycl run`",
+                                 patient.is_windows() ? "OpenCL.dll" : "libOpenCL.so.1"),
                      {},
                      patient.remedies.install(Package::loader)});
     }
@@ -139,14 +192,16 @@ void check_usual_loader(Case& patient) {
     if (!loader.verdict.probed || patient.has(Id::loader_outdated)) return;
     if (!loader.verdict.fault) {
         check_missed(patient, loader);
-        check_disguise(patient, loader);
+        check_order(patient, loader, any_program_under_anycl);
+        if (!patient.is_windows()) check_disguise(patient, loader);
     } else if (patient.report.ok()) {
         auto evidence = last_lines("last output", loader.verdict.output);
         evidence.emplace_back("the same drivers work under anycl's loader");
         patient.add(
             {Id::program_loader, Severity::warning,
              fmt::format("programs get {}, which {}", loader.path, describe(*loader.verdict.fault)),
-             std::move(evidence), with_advice(any_program_under_anycl, "or update that loader")});
+             std::move(evidence),
+             patient.remedies.with_advice(any_program_under_anycl, "or update that loader")});
     }
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "discovery/host.hpp"
 #include "doctor/checks/checks.hpp"
-#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -13,8 +13,8 @@ void add_hidden(Case& patient, const std::string& variable, const std::string& w
     const auto severity = patient.report.devices.empty() ? Severity::error : Severity::note;
     patient.add({Id::device_hidden, severity,
                  fmt::format("{}={} hides {}", variable,
-                             text::shell_quote(patient.facts.system.variable(variable)), what),
-                 std::move(evidence), "unset " + text::shell_quote(variable), true});
+                             patient.remedies.quote(patient.facts.system.variable(variable)), what),
+                 std::move(evidence), patient.remedies.unset(variable), true});
 }
 
 /// Runs `explain`, and takes the hardware that it accounts for out of the count of missing devices.
@@ -37,13 +37,15 @@ void check_driver_variables(Case& patient) {
 
 void check_overlooked(Case& patient) {
     for (const auto& [candidate, variable] : patient.facts.overlooked) {
+        if (patient.facts.system.ignored_variables.contains(variable)) continue;
         const auto maker = vendor_of(candidate);
         if (variable.empty()) {
             patient.add({Id::driver_unregistered,
                          Severity::note,
-                         title_of(candidate) + " is installed, and no manifest names it",
+                         fmt::format("{} is installed, and {}", title_of(candidate),
+                                     lack_of_registration(patient)),
                          {candidate.library},
-                         registration_of(patient, candidate)});
+                         patient.remedies.register_driver(candidate)});
             continue;
         }
         const auto before = patient.unexplained.size();
@@ -55,9 +57,9 @@ void check_overlooked(Case& patient) {
         patient.add({Id::device_hidden,
                      Severity::note,
                      fmt::format("{}={} keeps other drivers from loading", variable,
-                                 text::shell_quote(patient.facts.system.variable(variable))),
+                                 patient.remedies.quote(patient.facts.system.variable(variable))),
                      {lineage_of(candidate)},
-                     "unset " + text::shell_quote(variable),
+                     patient.remedies.unset(variable),
                      matters});
     }
 }
@@ -84,13 +86,40 @@ void check_allocation(Case& patient) {
 
 }  // namespace
 
+void check_elevation(Case& patient) {
+    for (const auto& [variable, value] : patient.facts.system.ignored_variables) {
+        Finding finding{Id::setting_ignored,
+                        Severity::warning,
+                        discovery::why_ignored(variable),
+                        {fmt::format("{}={}", variable, value),
+                         "any of the user's programs could have set it, so other loaders ignore it "
+                         "too"},
+                        "use a prompt that does not run as administrator"};
+        Strings commands;
+        for (const Overlooked& lost : patient.facts.overlooked) {
+            if (lost.variable != variable) continue;
+            finding.evidence.push_back("that leaves out " + lost.candidate.library);
+            commands.push_back(patient.remedies.register_driver(lost.candidate));
+        }
+        if (!commands.empty()) {
+            finding.fix =
+                patient.remedies.with_advice(text::join(commands, " && "), "or " + finding.fix);
+            if (!patient.has_listed_device()) finding.severity = Severity::error;
+        } else if (!text::contains(variable, "CL_")) {
+            // Such as CONDA_PREFIX: it was not set for OpenCL's sake, and nothing is lost.
+            continue;
+        }
+        patient.add(std::move(finding));
+    }
+}
+
 void check_settings(Case& patient) {
     for (const auto& problem : patient.settings.problems) {
         patient.add({Id::setting_ignored,
                      Severity::warning,
                      problem,
                      {},
-                     "unset " + problem.substr(0, problem.find('='))});
+                     patient.remedies.unset(problem.substr(0, problem.find('=')))});
     }
     Strings hidden = patient.arrangement.decisions;
     std::erase_if(hidden, [](const auto& line) {

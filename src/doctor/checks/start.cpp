@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
-#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -29,9 +28,10 @@ Finding failed_start(const Case& patient, const Driver& driver) {
     return {Id::driver_invalid,
             Severity::error,
             title_of(candidate) + " cannot be loaded, for a cause unknown",
-            {lineage_of(candidate), "the linker says: " + fault.detail},
-            with_advice("anycl deps " + text::shell_quote(candidate.library),
-                        "or reinstall the driver")};
+            {lineage_of(candidate),
+             (patient.is_windows() ? "Windows says: " : "the linker says: ") + fault.detail},
+            patient.remedies.with_advice("anycl deps " + patient.remedies.quote(candidate.library),
+                                         "or reinstall the driver")};
 }
 
 void check_conflict(Case& patient, const Driver& driver) {
@@ -40,16 +40,17 @@ void check_conflict(Case& patient, const Driver& driver) {
     // A lost GPU is counted already, as hardware that no platform offers.
     patient.report.missing_devices += std::ranges::count(
         devices_of(candidate.listing), discovery::DeviceType::cpu, &discovery::DeviceListing::type);
-    patient.add({Id::driver_conflict,
-                 lost.empty() ? Severity::warning : Severity::error,
-                 fmt::format("{} cannot share a process with {}", title_of(candidate),
-                             text::join(candidate.rivals, " and ")),
-                 {lineage_of(candidate), candidate.reason,
-                  fmt::format("anycl leaves it out{}; under other loaders every program fails",
-                              lost.empty() ? "" : ", and with it " + lost)},
-                 with_advice(patient.remedies.disable(candidate),
-                             "a program can still have it alone, with OCL_ICD_VENDORS=" +
-                                 text::shell_quote(candidate.library))});
+    patient.add(
+        {Id::driver_conflict,
+         lost.empty() ? Severity::warning : Severity::error,
+         fmt::format("{} cannot share a process with {}", title_of(candidate),
+                     text::join(candidate.rivals, " and ")),
+         {lineage_of(candidate), candidate.reason,
+          fmt::format("anycl leaves it out{}; under other loaders every program fails",
+                      lost.empty() ? "" : ", and with it " + lost)},
+         patient.remedies.with_advice(patient.remedies.disable(candidate),
+                                      "a program can still have it alone, with OCL_ICD_VENDORS=" +
+                                          patient.remedies.quote(candidate.library))});
 }
 
 /// It matters if it brings a GPU that is missing.
@@ -75,11 +76,11 @@ bool blame_variable(Case& patient, const Driver& driver) {
                                 retry->variable),
                     {fmt::format("with {}={} it offers {}", retry->variable, retry->value,
                                  device_names(retry->listing))},
-                    Remedies::set(retry->variable, retry->value),
+                    patient.remedies.set(retry->variable, retry->value),
                     !current.empty()};
     if (!current.empty())
         finding.evidence.push_back(
-            fmt::format("its value now, {}, enables nothing", text::shell_quote(current)));
+            fmt::format("its value now, {}, enables nothing", patient.remedies.quote(current)));
     if (brings_gpu && !is_covered) finding.severity = Severity::error;
     patient.add(std::move(finding));
     return true;
@@ -103,13 +104,14 @@ bool blame_library(Case& patient, const Driver& driver) {
 Finding death_of(const Case& patient, const Driver& driver, const Fault& fault,
                  const std::string& output) {
     const bool hung = fault.kind == Fault::Kind::hung;
-    Finding finding{hung ? Id::driver_hang : Id::driver_crash,
-                    Severity::error,
-                    fmt::format("{} {}", title_of(driver.candidate), describe(fault)),
-                    {lineage_of(driver.candidate), fmt::format("stage: {}", name_of(fault.stage))},
-                    with_advice(patient.remedies.disable(driver.candidate),
-                                hung ? "or, if it is merely slow, raise ANYCL_PROBE_TIMEOUT"
-                                     : "until an update of the driver cures it")};
+    Finding finding{
+        hung ? Id::driver_hang : Id::driver_crash,
+        Severity::error,
+        fmt::format("{} {}", title_of(driver.candidate), describe(fault)),
+        {lineage_of(driver.candidate), fmt::format("stage: {}", name_of(fault.stage))},
+        patient.remedies.with_advice(patient.remedies.disable(driver.candidate),
+                                     hung ? "or, if it is merely slow, raise ANYCL_PROBE_TIMEOUT"
+                                          : "until an update of the driver cures it")};
     for (auto& line : last_lines("last output", output))
         finding.evidence.push_back(std::move(line));
     return finding;
@@ -126,9 +128,8 @@ bool blame_folder(Case& patient, const Driver& driver) {
                              retry->value),
                  {value.empty() ? variable + " is not set" : fmt::format("{}={}", variable, value),
                   fmt::format("with {} set to a fresh folder, it works", variable)},
-                 with_advice(fmt::format("export {}=\"$(TMPDIR=/var/tmp mktemp -d)\"",
-                                         text::shell_quote(variable)),
-                             "or repair the folder's owner and mode")});
+                 patient.remedies.with_advice(patient.remedies.set_to_fresh_folder(variable),
+                                              "or repair the folder's owner and mode")});
     return true;
 }
 

@@ -1,6 +1,7 @@
 // A library can have every symbol that a driver needs and still break it. Only a trial shows that.
 #include <algorithm>
 
+#include "discovery/known_drivers.hpp"
 #include "doctor/gather/laboratory.hpp"
 #include "doctor/gather/parts.hpp"
 #include "os/paths.hpp"
@@ -11,8 +12,7 @@ namespace {
 
 /// Equal for two libraries that do badly in one process. Empty for those that cannot be preloaded.
 std::string kin_of(const std::string& path) {
-    const auto name = os::file_name(path);
-    auto stem = name.substr(0, name.find(".so"));
+    auto stem = discovery::library_stem(path);
     const bool is_of_libc =
         text::has_word("libc libm libdl libpthread librt libutil", stem) || stem.starts_with("ld-");
     if (is_of_libc || stem.starts_with("libOpenCL") ||

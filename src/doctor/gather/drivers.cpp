@@ -7,6 +7,7 @@
 #include "doctor/gather/laboratory.hpp"
 #include "doctor/gather/links.hpp"
 #include "doctor/gather/parts.hpp"
+#include "os/paths.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -87,10 +88,15 @@ bool has_linker_trouble(const Driver& driver) {
 }
 
 void resolve_links(Driver& driver, const discovery::Host& host) {
-    const binary::Process helper{.host = discovery::find_own_file(discovery::helper_file),
-                                 .environment = host.environment,
-                                 .loaded = {discovery::find_own_file(discovery::loader_file)},
-                                 .opens_lazily = true};
+    binary::Process helper{.host = discovery::find_own_file(discovery::helper_file),
+                           .environment = host.environment,
+                           .loaded = {discovery::find_own_file(discovery::loader_file)},
+                           .opens_lazily = true};
+    if (host.windows) {
+        // The nearest order to the one in which drivers are opened, where no working folder counts.
+        helper.mode = binary::LoadMode::altered;
+        helper.working_folder = os::parent(driver.candidate.library);
+    }
     const auto graph = binary::resolve(driver.candidate.library, helper);
     if (graph) driver.links = link_problems(graph.value);
 }
@@ -129,6 +135,14 @@ std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
         for (Candidate& candidate : discovery::find_candidates(freer))
             add(std::move(candidate), variable);
     }
+    for (const auto& [variable, value] : host.ignored.variables()) {
+        auto obedient = host;
+        obedient.environment.set(variable, value);
+        for (Candidate& candidate : discovery::find_candidates(obedient))
+            add(std::move(candidate), variable);
+    }
+    // There, the DLLs that are never adopted are parts of other drivers.
+    if (host.windows) return overlooked;
     const discovery::Locator locator(host);
     for (const auto& known : discovery::known_drivers(host)) {
         if (known.adoption != discovery::KnownDriver::Adoption::never) continue;

@@ -53,7 +53,7 @@ public:
             });
         if (broken == driver.devices.end()) return;
         plan_folders(driver, *broken, broken - driver.devices.begin());
-        plan_path(driver, broken - driver.devices.begin());
+        if (!os::on_windows) plan_path(driver, broken - driver.devices.begin());
     }
 
     std::vector<Attempt> attempts;

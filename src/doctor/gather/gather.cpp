@@ -10,8 +10,9 @@ namespace {
 
 discovery::Host host_of(const Subject& subject) {
     auto host = discovery::Host::current();
-    host.environment = subject.environment;
+    host.set_environment(subject.environment);
     host.program = subject.started_as;
+    if (host.windows) return host;
     auto& folders = host.library_search.program_folders;
     folders = text::split(subject.environment.get("LD_LIBRARY_PATH"), ":;");
     for (auto& folder : folders) folder = os::absolute_path(folder);
@@ -26,7 +27,7 @@ void add_names(PersonalNames& names, const os::Environment& environment) {
         names.homes.push_back(os::real_path(home));
     }
     names.users.push_back(os::user_name(os::user_id()));
-    for (const char* name : {"USER", "LOGNAME", "SUDO_USER"})
+    for (const char* name : {"USER", "LOGNAME", "SUDO_USER", "USERNAME"})
         names.users.push_back(environment.get(name));
 }
 
@@ -42,7 +43,9 @@ Gathered gather(const Request& request) {
     add_names(result.names, host.environment);
 
     std::optional<Subject> subject;
-    if (request.program) subject = subject_of_program(*request.program, host.environment);
+    if (request.program)
+        subject = subject_of_program(*request.program,
+                                     host.windows ? os::current_environment() : host.environment);
     if (request.process) subject = subject_of_process(*request.process);
     // The process's variables name code that the probes will run, and root must not run that.
     // It is also the only way to meet the same permissions.

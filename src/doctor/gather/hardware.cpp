@@ -114,6 +114,7 @@ bool is_running(const std::string& root, std::string_view program) {
 }  // namespace
 
 Hardware gather_hardware(const discovery::Host& host) {
+    if (host.windows) return windows_hardware(*host.windows);
     const auto& root = host.root;
     Hardware hardware{
         .pci = read_pci(root),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "discovery/installation.hpp"
+#include "discovery/known_drivers.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
 
@@ -20,11 +21,6 @@ constexpr std::string_view optional_libraries =
     "libiomp "
     "libhsa-amd-aqlprofile libroctracer librocprofiler libdxcore libnvidia-ml libcudadebugger "
     "libnvidia-egl libnvidia-gl libnvcuvid libnvidia-vksc libcuda-injection libudev hwloc_ libnss_";
-
-std::string stem_of(const std::string& library) {
-    const auto name = os::file_name(library);
-    return name.substr(0, name.find(".so"));
-}
 
 /// Vendors often install a dependency beside the driver, or one folder over.
 std::string copy_near(const std::string& library, const std::string& name) {
@@ -87,12 +83,13 @@ std::vector<LinkProblem> run_time_problems(const std::string& driver,
     const auto optional = text::split(optional_libraries, " ");
     std::vector<LinkProblem> problems;
     for (const auto& [requester, chain] : failed) {
-        const auto wanted = stem_of(chain.front());
+        const auto wanted = discovery::library_stem(chain.front());
         const auto is_optional = [&wanted](const std::string& prefix) {
             return wanted.starts_with(prefix);
         };
         // Drivers try several names or versions until one loads.
-        const bool found_otherwise = std::ranges::count(loaded, wanted, stem_of) > 0;
+        const bool found_otherwise =
+            std::ranges::count(loaded, wanted, discovery::library_stem) > 0;
         if (os::file_name(requester) == discovery::helper_file || found_otherwise ||
             std::ranges::any_of(optional, is_optional)) {
             continue;

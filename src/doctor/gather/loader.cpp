@@ -4,6 +4,7 @@
 #include "api/functions.hpp"
 #include "discovery/installation.hpp"
 #include "discovery/prober.hpp"
+#include "discovery/windows_sources.hpp"
 #include "doctor/gather/parts.hpp"
 #include "os/library_file.hpp"
 #include "text/strings.hpp"
@@ -23,7 +24,11 @@ api::Version version_of_loader(const std::string& path) {
 }
 
 void read_strings(Loader& loader) {
-    for (const auto& string : text::split(os::read_file(loader.path, 64 << 20).value, {"\0", 1})) {
+    const auto bytes = os::read_file(loader.path, 64 << 20).value;
+    for (const auto place : {discovery::adapter_value, discovery::mapping_layers_package}) {
+        if (holds_text(bytes, place)) loader.folders.emplace_back(place);
+    }
+    for (const auto& string : text::split(bytes, {"\0", 1})) {
         const bool is_variable =
             (string.starts_with("OCL_ICD_") || string.starts_with("OPENCL_VENDOR") ||
              string == "PYOPENCL_HOME") &&
@@ -35,7 +40,22 @@ void read_strings(Loader& loader) {
     }
 }
 
+std::optional<binary::Module> usual_linux_loader(const discovery::Host& host) {
+    const auto graph =
+        binary::resolve_name(std::string(discovery::loader_file),
+                             {.host = discovery::find_own_file(discovery::helper_file),
+                              .environment = host.environment});
+    if (!graph || graph.value.modules[graph.value.root].file.path.empty()) return std::nullopt;
+    return graph.value.modules[graph.value.root];
+}
+
 }  // namespace
+
+bool holds_text(std::string_view bytes, std::string_view ascii) {
+    std::string wide;
+    for (const char letter : ascii) wide += {letter, '\0'};
+    return text::contains(bytes, ascii) || text::contains(bytes, wide);
+}
 
 Loader inspect_loader(const binary::Module& module) {
     const auto version = version_of_loader(module.file.path);
@@ -61,15 +81,13 @@ void try_loader(Loader& loader, const discovery::Host& host) {
 
 std::optional<Loader> gather_usual_loader(const discovery::Host& host,
                                           const std::vector<Driver>& drivers) {
-    const auto graph =
-        binary::resolve_name(std::string(discovery::loader_file),
-                             {.host = discovery::find_own_file(discovery::helper_file),
-                              .environment = host.environment});
-    if (!graph || graph.value.modules[graph.value.root].file.path.empty()) return std::nullopt;
-    auto loader = inspect_loader(graph.value.modules[graph.value.root]);
+    const auto module = host.windows ? usual_windows_loader(host) : usual_linux_loader(host);
+    if (!module) return std::nullopt;
+    auto loader = inspect_loader(*module);
     // A driver or manifest that is known to be at fault would only crash or hang it.
     const auto is_at_fault = [](const Driver& driver) {
-        return driver.candidate.is_registered() && !driver.candidate.is_kept();
+        return driver.candidate.is_registered() && !driver.candidate.is_kept() &&
+               driver.candidate.fate != discovery::Fate::switched_off;
     };
     if (std::ranges::none_of(drivers, is_at_fault)) try_loader(loader, host);
     return loader;

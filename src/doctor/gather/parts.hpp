@@ -8,7 +8,11 @@
 
 namespace anycl::doctor {
 
+inline constexpr std::size_t largest_scanned = 512 << 20;
+
 System gather_system(const discovery::Host& host);
+/// Facts get shared, so only such variables are kept: others may hold secrets.
+bool bears_on_opencl(std::string_view name);
 Hardware gather_hardware(const discovery::Host& host);
 std::vector<Driver> gather_drivers(const discovery::Host& host, const Progress& progress);
 std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
@@ -16,7 +20,7 @@ std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
 
 /// A program to examine, running or not.
 struct Subject {
-    /// An ELF file: for a script, its interpreter.
+    /// A binary: for a script, its interpreter.
     std::string path;
     /// The name that it runs under, which for a virtual environment's python is a link.
     std::string started_as;
@@ -34,12 +38,34 @@ Subject subject_of_process(int id);
 Program gather_program(const Subject& subject, const discovery::Host& host,
                        const std::vector<Driver>& drivers, const Progress& progress);
 
+/// "x86-64".
+std::string own_machine();
+/// The OpenCL ones.
+Strings functions_imported_by(const std::string& path);
+
+bool is_python(const std::string& path);
+/// Asks the interpreter itself, since "python" is often a script or launcher that picks one.
+std::string real_python(const std::string& path, const os::Environment& environment);
+/// The extension module's path, if the subject is a Python that has it. Imports none of it.
+std::string find_pyopencl(const Subject& subject);
+/// The OpenCL.dll that a Python has once it has opened `extension`. Empty if that fails.
+std::string loader_taken_by(const Subject& python, const std::string& extension);
+
+// Windows' counterparts of the above.
+System describe_windows(const discovery::Host& host);
+Hardware windows_hardware(const os::WindowsSetup& windows);
+Program gather_windows_program(const Subject& subject, const discovery::Host& host);
+/// The OpenCL.dll of a program that has none in its own folder.
+std::optional<binary::Module> usual_windows_loader(discovery::Host host);
+
 /// Runs the test kernel again on each driver for which some of a program's `libraries` would stand
 /// in for its own, and keeps what then fails.
 std::map<std::string, Clash> gather_clashes(const Strings& libraries, const discovery::Host& host,
                                             const std::vector<Driver>& drivers,
                                             const Progress& progress);
 
+/// Whether a binary holds a text, in ASCII or in UTF-16.
+bool holds_text(std::string_view bytes, std::string_view ascii);
 /// What its file tells of a loader.
 Loader inspect_loader(const binary::Module& module);
 /// Runs a loader that is not anycl's in a child, and notes what it lists.

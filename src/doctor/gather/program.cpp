@@ -11,7 +11,6 @@
 namespace anycl::doctor {
 namespace {
 
-constexpr std::size_t largest_scanned = 512 << 20;
 const Strings loader_names{"libOpenCL.so.1", "libOpenCL.so"};
 
 binary::Graph elf_graph(const std::string& path, const binary::Process& process) {
@@ -23,40 +22,12 @@ binary::Graph elf_graph(const std::string& path, const binary::Process& process)
     return std::move(graph.value);
 }
 
-/// Finding the package imports none of it.
-std::string find_pyopencl(const Subject& subject) {
-    if (!os::file_name(subject.path).starts_with("python")) return {};
-    for (const auto& path : subject.mapped) {
-        if (text::contains(path, "/pyopencl/_cl.")) return path;
-    }
-    // The first entry of sys.path is the working directory, where anything may lie.
-    constexpr const char* script =
-        "import sys; sys.path[:] = [p for p in sys.path if p]; import importlib.util as u; "
-        "print(u.find_spec('pyopencl').submodule_search_locations[0])";
-    const auto result =
-        os::run({{subject.started_as, "-c", script}, subject.environment, os::Seconds(20)});
-    const auto lines = text::split(result.output, "\n");
-    if (!result.succeeded() || lines.empty()) return {};
-    const auto modules = os::find_matches(lines.back(), "_cl*.so");
-    return modules.empty() ? "" : modules.front();
-}
-
 /// The loader's names that stand in a file as whole strings, ready for dlopen().
 Strings names_in(const std::string& path) {
     const auto bytes = os::read_file(path, largest_scanned).value;
     auto names = loader_names;
     std::erase_if(names,
                   [&bytes](const auto& name) { return !text::contains(bytes, name + '\0'); });
-    return names;
-}
-
-std::string own_machine() {
-    return binary::read_interface(discovery::find_own_file(discovery::helper_file)).value.machine;
-}
-
-Strings functions_imported_by(const std::string& path) {
-    auto names = binary::read_interface(path).value.imports;
-    std::erase_if(names, [](const auto& name) { return !api::find_function(name); });
     return names;
 }
 
@@ -202,8 +173,19 @@ private:
 
 }  // namespace
 
+std::string own_machine() {
+    return binary::read_interface(discovery::find_own_file(discovery::helper_file)).value.machine;
+}
+
+Strings functions_imported_by(const std::string& path) {
+    auto names = binary::read_interface(path).value.imports;
+    std::erase_if(names, [](const auto& name) { return !api::find_function(name); });
+    return names;
+}
+
 Program gather_program(const Subject& subject, const discovery::Host& host,
                        const std::vector<Driver>& drivers, const Progress& progress) {
+    if (host.windows) return gather_windows_program(subject, host);
     Examination examination(subject);
     examination.find_loader();
     examination.list_through_loader(host);

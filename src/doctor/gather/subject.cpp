@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "doctor/gather/parts.hpp"
+#include "os/other_process.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
+#include "os/self.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -14,6 +16,9 @@ constexpr int most_interpreters = 4;
 
 /// The program that a script's first line names, or python3 for a .py file without one.
 std::string interpreter_of(const std::string& path, const os::Environment& environment) {
+    // Windows goes by the name alone.
+    if (os::on_windows)
+        return os::folded(path).ends_with(".py") ? os::find_program("python", environment) : "";
     const auto start = text::decode(os::InputFile(path).read(0, 1024).value).text;
     if (!start.starts_with("#!"))
         return path.ends_with(".py") ? os::find_program("python3", environment) : "";
@@ -28,14 +33,6 @@ std::string interpreter_of(const std::string& path, const os::Environment& envir
         return program;
     }
     return {};
-}
-
-/// Asks the interpreter itself, since "python" is often a shell script that picks one.
-std::string real_python(const std::string& path, const os::Environment& environment) {
-    const auto result = os::run(
-        {{path, "-I", "-c", "import sys; print(sys.executable)"}, environment, os::Seconds(20)});
-    const std::string answer(text::trim(result.output));
-    return result.succeeded() && os::is_file(answer) ? answer : path;
 }
 
 std::vector<std::uint32_t> ids_in(const std::string& status, std::string_view key) {
@@ -79,13 +76,17 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
     if (path.empty())
         throw BadSubject(name + (os::is_bare_name(name) ? " is neither on PATH nor in this folder"
                                                         : " does not exist"));
+    // The launcher, and the Store's stand-ins for its Python.
+    if (os::on_windows && (os::folded(os::file_name(path)) == "py.exe" ||
+                           (is_python(path) && !os::InputFile(path).error().empty())))
+        path = real_python(path, environment);
     if (const os::InputFile file(path); !file.error().empty())
         throw BadSubject(path + ' ' + file.error());
 
     for (int depth = 0; depth < most_interpreters; ++depth) {
         auto interpreter = interpreter_of(path, environment);
         if (interpreter.empty()) break;
-        if (os::file_name(path).starts_with("python") && os::is_executable(path) &&
+        if (!os::on_windows && is_python(path) && os::is_executable(path) &&
             !path.ends_with(".py")) {
             interpreter = real_python(os::absolute_path(path), environment);
         }
@@ -96,6 +97,15 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
 }
 
 Subject subject_of_process(int id) {
+    if constexpr (os::on_windows) {
+        // Windows documents no way to read another process's variables.
+        const auto [files, error] = os::modules_of_process(id);
+        if (!error.empty()) throw BadSubject(text::concat("process ", id, ' ', error));
+        return {.path = files.front(),
+                .started_as = files.front(),
+                .environment = os::current_environment(),
+                .mapped = {files.begin() + 1, files.end()}};
+    }
     const auto folder = text::concat("/proc/", id);
     if (!os::exists(folder)) throw BadSubject(text::concat("there is no process ", id));
     const auto variables = os::read_file(folder + "/environ", 16 << 20);

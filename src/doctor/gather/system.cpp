@@ -9,23 +9,6 @@
 namespace anycl::doctor {
 namespace {
 
-/// Facts get shared, so only these are kept: others may hold secrets.
-bool bears_on_opencl(std::string_view name) {
-    constexpr std::array prefixes{"ANYCL_", "OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "ROC_"};
-    constexpr std::string_view names =
-        "CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES NVIDIA_DRIVER_CAPABILITIES "
-        "ROCR_VISIBLE_DEVICES "
-        "HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK CUDA_CACHE_PATH LD_LIBRARY_PATH "
-        "LD_PRELOAD CONDA_PREFIX VIRTUAL_ENV HOME TMPDIR XDG_CACHE_HOME";
-    const bool is_secret =
-        std::ranges::any_of(std::array{"TOKEN", "SECRET", "PASSWORD", "KEY"},
-                            [name](auto word) { return text::contains(name, word); });
-    return text::has_word(names, name) ||
-           std::ranges::count(discovery::local_rank_variables, name) > 0 ||
-           (!is_secret && std::ranges::any_of(
-                              prefixes, [name](auto prefix) { return name.starts_with(prefix); }));
-}
-
 std::string find_container(const discovery::Host& host) {
     const auto marked = [&host](const char* path) { return os::exists(host.root + path); };
     if (marked("/.flatpak-info")) return "flatpak";
@@ -46,9 +29,7 @@ void read_os_release(System& system, const std::string& root) {
     system.description = values.get("PRETTY_NAME");
 }
 
-}  // namespace
-
-System gather_system(const discovery::Host& host) {
+System describe_linux(const discovery::Host& host) {
     const auto identity = os::Identity::current();
     System system{.kernel = read_line(host.root + "/proc/sys/kernel/osrelease"),
                   .container = find_container(host),
@@ -65,11 +46,36 @@ System gather_system(const discovery::Host& host) {
     auto label = read_line(host.root + "/proc/self/attr/current");
     std::erase(label, '\0');
     if (!text::contains(label, "unconfined") && label != "kernel") system.security_label = label;
-    for (const auto& [name, value] : host.environment.variables()) {
-        if (bears_on_opencl(name)) system.variables[name] = value;
-    }
     system.has_system_loader =
         !os::LibraryFinder(host.library_search).find(std::string(discovery::loader_file)).empty();
+    return system;
+}
+
+}  // namespace
+
+bool bears_on_opencl(std::string_view name) {
+    constexpr std::array prefixes{"ANYCL_", "OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "ROC_"};
+    constexpr std::string_view names =
+        "CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES NVIDIA_DRIVER_CAPABILITIES "
+        "ROCR_VISIBLE_DEVICES "
+        "HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK CUDA_CACHE_PATH LD_LIBRARY_PATH "
+        "LD_PRELOAD CONDA_PREFIX VIRTUAL_ENV HOME TMPDIR XDG_CACHE_HOME";
+    const bool is_secret =
+        std::ranges::any_of(std::array{"TOKEN", "SECRET", "PASSWORD", "KEY"},
+                            [name](auto word) { return text::contains(name, word); });
+    return text::has_word(names, name) ||
+           std::ranges::count(discovery::local_rank_variables, name) > 0 ||
+           (!is_secret && std::ranges::any_of(
+                              prefixes, [name](auto prefix) { return name.starts_with(prefix); }));
+}
+
+System gather_system(const discovery::Host& host) {
+    auto system = host.windows ? describe_windows(host) : describe_linux(host);
+    for (auto [name, value] : host.environment.variables()) {
+        // Windows ignores the letter case of a name.
+        const auto usual_name = host.windows ? text::upper(name) : name;
+        if (bears_on_opencl(usual_name)) system.variables[usual_name] = std::move(value);
+    }
     return system;
 }
 

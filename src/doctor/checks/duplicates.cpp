@@ -1,0 +1,137 @@
+// One driver that is registered twice, and one device that two drivers offer.
+#include <algorithm>
+
+#include "doctor/checks/checks.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using discovery::Candidate;
+using discovery::Fate;
+
+const Candidate& owner_of(const Case& patient, const DeviceResult& device) {
+    return std::ranges::find_if(patient.facts.drivers,
+                                [&device](const Driver& driver) {
+                                    return driver.candidate.is_kept() &&
+                                           driver.candidate.library == device.driver;
+                                })
+        ->candidate;
+}
+
+bool is_mapping_layer(const Case& patient, const DeviceResult& device) {
+    return owner_of(patient, device).origin == discovery::Origin::package;
+}
+
+/// Only ocl-icd lists a library twice, and only if both manifests are in its one folder.
+void check_twin(Case& patient, const Candidate& candidate) {
+    const auto& first = candidate.rivals.empty() ? candidate.source : candidate.rivals.front();
+    const auto& paths = patient.paths;
+    const bool same_place = paths.is_absolute(first)
+                                ? paths.parent(first) == paths.parent(candidate.source)
+                                : first == candidate.source;
+    Finding finding{Id::driver_duplicate,
+                    Severity::note,
+                    candidate.library + " is registered twice",
+                    {"by " + first, "by " + candidate.source}};
+    if (!patient.is_windows()) {
+        finding.evidence.emplace_back(
+            "anycl loads it once; ocl-icd lists it once for each manifest in its folder");
+    }
+    if (same_place && !patient.is_windows()) {
+        finding.severity = Severity::warning;
+        finding.fix = patient.remedies.disable(candidate);
+    }
+    patient.add(std::move(finding));
+}
+
+/// An update has moved the driver and registered it anew, and the old value is still there.
+void check_leftover(Case& patient, const Candidate& candidate) {
+    patient.add({Id::manifest_broken,
+                 Severity::warning,
+                 fmt::format("{} {}", candidate.source, text::join(candidate.repairs, ", and ")),
+                 {"another entry gives this driver, so this one is left over"},
+                 patient.remedies.disable(candidate)});
+}
+
+void check_old_copy(Case& patient, const Candidate& candidate) {
+    Finding finding{Id::driver_duplicate,
+                    Severity::warning,
+                    fmt::format("two copies of {} offer {}", title_of(candidate),
+                                device_names(candidate.listing)),
+                    {"outdated: " + lineage_of(candidate), "current: " + candidate.newer_copy,
+                     "anycl leaves the outdated one out; other loaders list each device twice, and "
+                     "an old copy may crash on a new GPU"},
+                    patient.remedies.disable(candidate)};
+    if (candidate.origin == discovery::Origin::adapter) {
+        finding.evidence[0] += ", release " + candidate.release;
+        finding.fix = patient.remedies.with_advice(finding.fix, "choose one release for all GPUs");
+    }
+    patient.add(std::move(finding));
+}
+
+void check_shared_devices(Case& patient) {
+    const auto& devices = patient.report.devices;
+    for (auto later = devices.begin(); later != devices.end(); ++later) {
+        const auto earlier =
+            std::find_if(devices.begin(), later, [&later](const DeviceResult& other) {
+                return other.driver != later->driver &&
+                       is_same_device(other.listing, later->listing);
+            });
+        if (earlier == later) continue;
+        // Between different drivers, equal names alone prove little, and having both may be the
+        // point.
+        const bool is_certain = earlier->platform == later->platform ||
+                                !later->listing.pci_address.empty() || !later->listing.uuid.empty();
+        const auto& spare = earlier->works || !later->works ? *later : *earlier;
+        if (is_mapping_layer(patient, *earlier) || is_mapping_layer(patient, *later)) continue;
+        patient.add({Id::driver_duplicate,
+                     is_certain ? Severity::warning : Severity::note,
+                     later->listing.name + " is offered by two platforms",
+                     {fmt::format("{}, from {}", earlier->platform, earlier->driver),
+                      fmt::format("{}, from {}", later->platform, later->driver),
+                      "a program that uses every device uses this one twice"},
+                     patient.remedies.disable(owner_of(patient, spare))});
+    }
+}
+
+/// Makers name a GPU in their own way, so only the maker can be compared.
+void check_mapping_layer(Case& patient) {
+    const auto& devices = patient.report.devices;
+    for (const DeviceResult& mapped : devices) {
+        const auto is_native = [&](const DeviceResult& other) {
+            return other.works && other.listing.type == discovery::DeviceType::gpu &&
+                   vendor_of(other.listing) == vendor_of(mapped.listing) &&
+                   !is_mapping_layer(patient, other);
+        };
+        if (!is_mapping_layer(patient, mapped) || std::ranges::none_of(devices, is_native))
+            continue;
+        patient.add({Id::driver_duplicate,
+                     Severity::warning,
+                     "Microsoft's OpenCL on Direct3D 12 offers a GPU that has a driver of its own",
+                     {fmt::format("{}, from {}", mapped.listing.name, mapped.driver),
+                      "anycl lists it last of the GPUs; a program that uses every device may crash "
+                      "on it"},
+                     patient.remedies.disable(owner_of(patient, mapped))});
+    }
+}
+
+}  // namespace
+
+void check_duplicates(Case& patient) {
+    for (const Driver& driver : patient.facts.drivers) {
+        const Candidate& candidate = driver.candidate;
+        if (candidate.fate != Fate::duplicate && candidate.fate != Fate::outdated) continue;
+        if (candidate.origin == discovery::Origin::registry && !candidate.repairs.empty()) {
+            check_leftover(patient, candidate);
+        } else if (candidate.fate == Fate::outdated) {
+            check_old_copy(patient, candidate);
+        } else {
+            check_twin(patient, candidate);
+        }
+    }
+    check_shared_devices(patient);
+    check_mapping_layer(patient);
+}
+
+}  // namespace anycl::doctor

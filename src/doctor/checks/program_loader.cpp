@@ -1,0 +1,199 @@
+// The loader that a program gets: whether there is one, what it lacks, and what it misses.
+#include <algorithm>
+
+#include "api/functions.hpp"
+#include "doctor/checks/checks.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using discovery::Candidate;
+using Kind = LinkProblem::Kind;
+
+void check_missing(Case& patient, const Program& program) {
+    const auto names = text::join(program.loader_names, " or ");
+    Finding finding{Id::loader_missing,
+                    Severity::error,
+                    fmt::format("{} asks for {}, and there is none", program.user, names),
+                    {},
+                    install_for(patient, program,
+                                names == "libOpenCL.so" ? Package::loader_link : Package::loader)};
+    const auto& remedies = patient.remedies;
+    if (!program.foreign_machine.empty()) finding.summary += " for " + program.foreign_machine;
+    if (patient.is_windows()) {
+        finding.evidence.emplace_back("Windows has none of its own: it comes with a GPU's driver");
+        finding.fix = remedies.use_anycl(program);
+    } else if (program.foreign_machine.empty()) {
+        finding.fix = remedies.with_advice(finding.fix, "or: " + remedies.use_anycl(program));
+    }
+    if (!program.other_loader.empty())
+        finding.evidence.push_back(program.other_loader + " is a loader, under another name");
+    for (const auto& link : program.links) {
+        if (concerns_loader(link) && !link.path.empty())
+            finding.evidence.push_back(link.path + ' ' + link.note);
+        if (concerns_loader(link) && !link.would_do.empty() && patient.is_windows()) {
+            finding.evidence.push_back(link.would_do + " is where it does not look");
+            finding.fix = remedies.use_loader(program, link.would_do);
+        }
+    }
+    patient.add(std::move(finding));
+}
+
+/// Returns whether the loader lacks anything.
+bool check_outdated(Case& patient, const Program& program, const Loader& loader) {
+    std::map<std::string, Strings> lacking;
+    std::string would_do;
+    for (const auto& link : program.links) {
+        if (!concerns_loader(link)) continue;
+        const api::Function* function = api::find_function(link.symbol);
+        if (function)
+            lacking["functions of OpenCL " + function->since.text()].push_back(link.symbol);
+        if (link.kind == Kind::missing_version) lacking["symbol versions"].push_back(link.version);
+        if (link.kind == Kind::damaged_library) lacking["everything"].push_back("it " + link.note);
+        if (would_do.empty()) would_do = link.would_do;
+    }
+    if (lacking.empty()) return false;
+    Finding finding{Id::loader_outdated,
+                    Severity::error,
+                    fmt::format("{} gets {}, which is too old for it", program.user, loader.path),
+                    {"that loader wins: " + loader.how},
+                    patient.remedies.use_anycl(program)};
+    if (!program.load_mode.empty()) finding.evidence.push_back("load mode: " + program.load_mode);
+    for (const auto& [what, names] : lacking)
+        finding.evidence.push_back(fmt::format("it lacks {}: {}", what, text::join(names, ", ")));
+    if (!would_do.empty()) {
+        finding.evidence.push_back(would_do + " would do, and is shadowed");
+        const auto other = patient.remedies.use_loader(program, would_do);
+        finding.fix = patient.is_windows()
+                          ? other
+                          : patient.remedies.with_advice(finding.fix, "or: " + other);
+    }
+    if (patient.is_windows())
+        finding.evidence.emplace_back("this happens before any driver is looked for");
+    patient.add(std::move(finding));
+    return true;
+}
+
+/// A warning that other loaders would stumble becomes an error once the program's loader does.
+void escalate(Case& patient, const Candidate& driver, const std::string& evidence) {
+    for (Finding& finding : patient.report.findings) {
+        const bool is_about_it =
+            (finding.id == Id::manifest_broken &&
+             finding.summary.starts_with(driver.source + ' ') &&
+             text::contains(finding.summary, text::join(driver.repairs, ", and "))) ||
+            (finding.id == Id::driver_unregistered &&
+             text::contains(text::join(finding.evidence, " "), driver.library));
+        if (finding.severity != Severity::warning || !is_about_it) continue;
+        finding.severity = Severity::error;
+        finding.evidence.push_back(evidence);
+    }
+}
+
+void check_reach(Case& patient, const Program& program, const Loader& loader) {
+    for (const Candidate* missed : missed_by(loader, patient.facts)) {
+        const Candidate& candidate = *missed;
+        const auto loss =
+            fmt::format("{} does not get {}", program.path, device_names(candidate.listing));
+        const auto reason = why_unseen(patient.facts.system, loader, candidate);
+        if (reason.empty() && (!candidate.is_registered() || !candidate.repairs.empty())) {
+            escalate(patient, candidate, loss);
+            continue;
+        }
+        patient.add({Id::loader_looks_elsewhere,
+                     Severity::error,
+                     fmt::format("the loader {} misses drivers: {}", loader.path,
+                                 reason.empty() ? "the cause is unknown" : reason),
+                     {loss, lineage_of(candidate)},
+                     patient.remedies.use_anycl(program)});
+    }
+}
+
+void check_processor(Case& patient, const Program& program) {
+    if (program.foreign_machine.empty() || !program.foreign_drivers.empty()) return;
+    Finding finding{Id::driver_wrong_architecture,
+                    Severity::error,
+                    fmt::format("{} is for {}, and no registered driver is", program.path,
+                                program.foreign_machine),
+                    {},
+                    install_for(patient, program, Package::pocl)};
+    if (!patient.is_windows())
+        finding.fix =
+            patient.remedies.with_advice(finding.fix, "or the same build of your GPU's driver");
+    for (const Driver& driver : patient.facts.drivers)
+        finding.evidence.push_back(lineage_of(driver.candidate));
+    patient.add(std::move(finding));
+}
+
+/// Other loaders jump through a slot that an old driver does not have.
+void add_newer_functions(Finding& finding, const Facts& facts, const Program& program) {
+    for (const Driver& driver : facts.drivers) {
+        for (const auto& platform : driver.candidate.listing) {
+            const auto version = api::Version::parse(platform.version);
+            if (!version || platform.devices.empty()) continue;
+            auto newer = program.functions;
+            std::erase_if(newer, [&version](const std::string& name) {
+                const api::Function* function = api::find_function(name);
+                return !function || function->since <= *version;
+            });
+            if (newer.empty()) continue;
+            finding.evidence.push_back(fmt::format(
+                "{} has OpenCL {}, so a call to {} may crash there; `anycl run` prevents that",
+                platform.name, version->text(), text::join(newer, " or ")));
+        }
+    }
+}
+
+void describe_loader(Case& patient, const Program& program, const Loader& loader) {
+    Finding finding{Id::program_loader,
+                    Severity::note,
+                    fmt::format("{} gets {} ({})", program.user, loader.path, loader.how),
+                    {},
+                    "",
+                    true};
+    const auto names = device_names(loader.verdict.listing);
+    if (loader.is_anycl) {
+        finding.evidence.emplace_back("that is anycl's loader, so it sees the devices above");
+    } else if (loader.verdict.fault) {
+        finding.evidence.push_back("that loader " + describe(*loader.verdict.fault));
+    } else if (loader.verdict.probed) {
+        finding.evidence.push_back("that loader lists " + (names.empty() ? "no device" : names));
+    }
+    for (const auto& path : program.foreign_drivers)
+        finding.evidence.push_back("it would load " + path);
+    if (!loader.is_anycl) add_newer_functions(finding, patient.facts, program);
+    for (const auto& path : loader.shadowed) finding.evidence.push_back("it shadows " + path);
+    // With a driver to blame, that driver's finding is the error.
+    if (loader.verdict.fault && patient.report.ok()) {
+        finding.severity = Severity::error;
+        finding.fix = patient.remedies.use_anycl(program);
+    }
+    patient.add(std::move(finding));
+}
+
+}  // namespace
+
+void check_loader_of(Case& patient, const Program& program) {
+    if (program.loader_names.empty()) {
+        const bool is_python =
+            text::lower(patient.paths.file_name(program.path)).starts_with("python");
+        patient.add({Id::program_loader,
+                     Severity::note,
+                     program.path + (is_python ? " has no PyOpenCL; anycl's package needs no "
+                                                 "loader, and gets the devices above"
+                                               : " shows no sign of using OpenCL"),
+                     {"if a plugin of it does, name the plugin, or use --pid while it runs"},
+                     "",
+                     true});
+    } else if (!program.loader) {
+        check_missing(patient, program);
+    } else if (!check_outdated(patient, program, *program.loader)) {
+        if (program.loader->verdict.probed && !program.loader->verdict.fault)
+            check_reach(patient, program, *program.loader);
+        check_order(patient, *program.loader, patient.remedies.use_anycl(program));
+        check_processor(patient, program);
+        describe_loader(patient, program, *program.loader);
+    }
+}
+
+}  // namespace anycl::doctor

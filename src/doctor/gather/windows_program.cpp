@@ -1,0 +1,114 @@
+// Which OpenCL.dll a Windows program gets, what that lacks, and where a better one would win.
+#include <algorithm>
+
+#include "discovery/installation.hpp"
+#include "discovery/locator.hpp"
+#include "discovery/windows_sources.hpp"
+#include "doctor/gather/links.hpp"
+#include "doctor/gather/parts.hpp"
+#include "os/paths.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using binary::Route;
+
+constexpr const char* loader_dll = "OpenCL.dll";
+
+binary::Graph pe_graph(const std::string& path, const binary::Process& process) {
+    auto graph = binary::resolve(path, process);
+    if (!graph) throw BadSubject(graph.error);
+    if (graph.value.format != binary::Format::pe)
+        throw BadSubject(path + " is for Linux; `anycl deps` can examine it here");
+    return std::move(graph.value);
+}
+
+/// The files tell a Python's load mode only roughly, as builds of one release differ and start-up
+/// scripts add folders. So where the interpreter does load some OpenCL.dll, its word counts.
+binary::Graph extension_graph(const Subject& python, const std::string& extension,
+                              binary::Process& process) {
+    process.host = python.path;
+    auto graph = pe_graph(extension, process);
+    const auto loader = graph.find(loader_dll);
+    if (!loader || !python.mapped.empty()) return graph;
+    const auto taken = loader_taken_by(python, extension);
+    if (taken.empty() || os::is_same_file(taken, graph.modules[*loader].file.path)) return graph;
+    process.loaded.push_back(taken);
+    return pe_graph(extension, process);
+}
+
+/// The first of the program's own files that holds the name, ready for LoadLibrary.
+std::string opener_in(const binary::Graph& graph, const os::WindowsSetup& windows) {
+    for (const auto& module : graph.modules) {
+        const auto& path = module.file.path;
+        const bool is_own =
+            &module == &graph.modules[graph.root] || !os::is_within(path, windows.folders.windows);
+        if (module.in_host || path.empty() || !is_own) continue;
+        const auto bytes = text::lower(os::read_file(path, largest_scanned).value);
+        if (holds_text(bytes, text::lower(loader_dll))) return path;
+    }
+    return {};
+}
+
+/// Fills in who asks for the loader and where a copy would win, and returns the one that wins now.
+std::optional<binary::Module> find_windows_loader(Program& program, const binary::Graph& graph,
+                                                  binary::Process process,
+                                                  const os::WindowsSetup& windows) {
+    program.winning_folder = os::parent(graph.modules[0].file.path);
+    if (const auto linked = graph.find(loader_dll)) {
+        const auto chain = graph.chain_to(*linked);
+        if (chain.size() > 1) program.user = graph.modules[chain[chain.size() - 2]].file.path;
+        program.load_mode = text::concat(name_of(*graph.mode), " (", graph.mode_reason, ')');
+        program.winning_folder = os::parent(graph.first_searched_for(*linked).file.path);
+        return graph.modules[*linked];
+    }
+    for (const auto& path : process.loaded) {
+        if (text::lower(os::file_name(path)) == text::lower(loader_dll))
+            return binary::Module{loader_dll, {path, Route::loaded}};
+    }
+    const auto opener = opener_in(graph, windows);
+    if (opener.empty()) return std::nullopt;
+    program.user = opener;
+    process.host = graph.modules[0].file.path;
+    const auto opened = binary::resolve_name(loader_dll, process);
+    return opened ? opened.value.modules[opened.value.root] : binary::Module{loader_dll};
+}
+
+/// Each word size has registry values of its own.
+Strings drivers_for_machine(const std::string& machine, discovery::Host host) {
+    host.windows->is_wow = machine == "i386";
+    Strings paths;
+    for (const auto& source : discovery::windows_sources(*host.windows)) {
+        const auto path = discovery::Locator(host).locate(source.path, "", "").path;
+        if (!source.is_switched_off && binary::read_interface(path).value.machine == machine)
+            paths.push_back(path);
+    }
+    return paths;
+}
+
+}  // namespace
+
+Program gather_windows_program(const Subject& subject, const discovery::Host& host) {
+    binary::Process process{.environment = subject.environment, .loaded = subject.mapped};
+    const auto extension = find_pyopencl(subject);
+    const auto graph = extension.empty() ? pe_graph(subject.path, process)
+                                         : extension_graph(subject, extension, process);
+    Program program{.path = subject.started_as,
+                    .user = extension.empty() ? subject.path : extension,
+                    .links = link_problems(graph)};
+    if (graph.machine != own_machine() && !graph.machine.empty()) {
+        program.foreign_machine = graph.machine;
+        program.foreign_drivers = drivers_for_machine(graph.machine, host);
+    }
+    const auto module = find_windows_loader(program, graph, process, *host.windows);
+    if (!module) return program;
+    program.loader_names = {loader_dll};
+    program.functions = functions_imported_by(program.user);
+    if (module->file.path.empty()) return program;
+    program.loader = inspect_loader(*module);
+    try_loader(*program.loader, host);
+    return program;
+}
+
+}  // namespace anycl::doctor

@@ -1,0 +1,214 @@
+// Fixes for cmd, which every Windows has and conda's prompt is.
+#include <fmt/core.h>
+
+#include "discovery/windows_sources.hpp"
+#include "doctor/remedies.hpp"
+#include "doctor/vendors.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using discovery::Origin;
+using os::windows_paths;
+using text::cmd_quote;
+
+/// For the places where quotation marks would become part of the text. %NAME% becomes ^%NAME^%,
+/// and no variable has that name.
+std::string with_carets(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text::printable(text)) {
+        if (text::contains("\"%&()<>^|", {&letter, 1})) escaped += '^';
+        escaped += letter;
+    }
+    return escaped;
+}
+
+class WindowsRemedies final : public Remedies {
+public:
+    using Remedies::Remedies;
+
+    std::string quote(std::string_view text) const override { return cmd_quote(text); }
+
+    std::string as_root(const std::string& command) const override {
+        return system_.is_root ? command : with_advice(command, "as administrator");
+    }
+
+    std::string_view system_log() const override { return "Event Viewer"; }
+
+    std::string set(const std::string& variable, const std::string& value) const override {
+        const auto assignment = text::printable(variable + '=' + value);
+        if (assignment.find_first_of("\"%") == std::string::npos)
+            return fmt::format("set \"{}\"", assignment);
+        return fmt::format("(set {})", with_carets(assignment));
+    }
+
+    std::string unset(const std::string& variable) const override { return set(variable, ""); }
+
+    std::string set_to_fresh_folder(const std::string& variable) const override {
+        return fmt::format(
+            R"(mkdir "%USERPROFILE%\opencl-cache" & set "{}=%USERPROFILE%\opencl-cache")",
+            with_carets(variable));
+    }
+
+    std::string install(Package package) const override {
+        switch (package) {
+            case Package::nvidia:
+            case Package::nvidia_module:
+                return download("https://www.nvidia.com/drivers", "NVIDIA's current driver");
+            case Package::amd:
+                return download("https://www.amd.com/en/support", "AMD's current driver");
+            case Package::intel:
+                return download("https://www.intel.com/content/www/us/en/support/detect.html",
+                                "Intel's current graphics driver");
+            case Package::pocl:
+                return download("https://github.com/pocl/pocl/releases", "PoCL for Windows");
+            case Package::linker: return "install the Build Tools for Visual Studio";
+            default: return "install the GPU maker's current driver, which brings OpenCL.dll";
+        }
+    }
+
+    std::string install_32_bit(Package package) const override {
+        return package == Package::pocl
+                   ? "install a driver that has a 32-bit part, as those of NVIDIA, AMD and Intel do"
+                   : "put the 32-bit build of anycl's OpenCL.dll and anycl-probe.exe beside the "
+                     "program";
+    }
+
+    std::string supply(const Candidate& driver, const LinkProblem& link) const override {
+        const auto name = text::lower(link.chain.empty() ? "" : link.chain.back());
+        if (name.starts_with("vcruntime14") || name.starts_with("msvcp14"))
+            return "winget install Microsoft.VCRedist.2015+." +
+                   std::string(system_.is_32_bit ? "x86" : "x64");
+        // The DriverStore is not for anyone to change.
+        if (!link.would_do.empty() && driver.origin != Origin::adapter) {
+            const auto folder = windows_paths.parent(driver.library);
+            return in_folder(folder, copy_into(folder, link.would_do));
+        }
+        const auto command = reinstall(driver);
+        return command.empty() ? "reinstall the driver and its libraries from one release"
+                               : command;
+    }
+
+    std::string reinstall(const Candidate& driver) const override {
+        if (driver.origin == Origin::package) return {};
+        switch (vendor_of(driver)) {
+            case vendor::nvidia: return install(Package::nvidia);
+            case vendor::amd: return install(Package::amd);
+            case vendor::intel: return install(Package::intel);
+            default: return {};
+        }
+    }
+
+    std::string register_driver(const Candidate& driver) const override {
+        return as_root(set_value(discovery::vendors_key(system_.is_wow), driver.library, 0));
+    }
+
+    std::string make_readable(const std::string& path) const override {
+        // The group Users, whatever the system's language.
+        return as_root(fmt::format("icacls {} /grant *S-1-5-32-545:RX", cmd_quote(path)));
+    }
+
+    std::string use_anycl(const Program& program) const override {
+        if (!program.foreign_machine.empty() || system_.own_files.empty()) {
+            return fmt::format("put anycl's OpenCL.dll and anycl-probe.exe{}{} into {}",
+                               program.foreign_machine.empty() ? "" : " for ",
+                               program.foreign_machine, cmd_quote(program.winning_folder));
+        }
+        return put_first(program, system_.own_files);
+    }
+
+    std::string use_loader(const Program& program, const std::string& copy) const override {
+        return put_first(program, {copy});
+    }
+
+private:
+    std::string_view comment_mark() const override { return " & rem "; }
+
+    std::string rewrite_entry(const Candidate& driver) const override {
+        if (driver.origin == Origin::adapter) return update_adapter(driver);
+        if (driver.origin != Origin::registry) return write_manifest(driver);
+        const auto entry = set_value(driver.source, driver.library, 0);
+        return as_root(driver.name == driver.library ? entry
+                                                     : delete_value(driver) + " && " + entry);
+    }
+
+    std::string disable_entry(const Candidate& driver) const override {
+        if (driver.origin == Origin::adapter) return update_adapter(driver);
+        if (driver.origin == Origin::package) {
+            return fmt::format("powershell -Command \"Get-AppxPackage {} | Remove-AppxPackage\"",
+                               discovery::mapping_layers_package);
+        }
+        if (driver.origin == Origin::registry) {
+            const bool is_stale = driver.library.empty() || !driver.repairs.empty();
+            return as_root(is_stale ? delete_value(driver)
+                                    : set_value(driver.source, driver.name, 1));
+        }
+        if (!driver.is_registered())
+            return as_root(set_value(discovery::vendors_key(system_.is_wow), driver.library, 1));
+        return in_folder(driver.source, rename(driver.source, ".disabled"));
+    }
+
+    std::string download(std::string_view address, std::string_view what) const {
+        return with_advice(fmt::format("start {}", address), fmt::format("to install {}", what));
+    }
+
+    /// Only the adapter's own installer should write to its key.
+    std::string update_adapter(const Candidate& driver) const {
+        const auto command = reinstall(driver);
+        return command.empty() ? with_advice("devmgmt.msc", "to update the adapter's driver")
+                               : command;
+    }
+
+    std::string write_manifest(const Candidate& driver) const {
+        return in_folder(driver.source, fmt::format("(echo {})>{}", with_carets(driver.library),
+                                                    cmd_quote(driver.source)));
+    }
+
+    /// A copy in the folder that is searched first wins in every load mode.
+    std::string put_first(const Program& program, const Strings& files) const {
+        const auto& folder = program.winning_folder;
+        Strings steps;
+        if (program.loader && windows_paths.folded(windows_paths.parent(program.loader->path)) ==
+                                  windows_paths.folded(folder))
+            steps.push_back(rename(program.loader->path, ".old"));
+        for (const auto& file : files) steps.push_back(copy_into(folder, file));
+        return in_folder(folder, text::join(steps, " && "));
+    }
+
+    /// Outside the users' own folders, files are for an administrator to change.
+    std::string in_folder(const std::string& path, const std::string& command) const {
+        const auto top = text::split(windows_paths.folded(path), "\\");
+        const bool is_systems =
+            top.size() > 1 && (top[1] == "windows" || top[1].starts_with("program"));
+        return is_systems ? as_root(command) : command;
+    }
+
+    static std::string copy_into(const std::string& folder, const std::string& file) {
+        return fmt::format("copy {} {}", cmd_quote(file),
+                           cmd_quote(windows_paths.join(folder, windows_paths.file_name(file))));
+    }
+
+    static std::string rename(const std::string& path, const std::string& suffix) {
+        return fmt::format("move {} {}", cmd_quote(path), cmd_quote(path + suffix));
+    }
+
+    static std::string set_value(const std::string& key, const std::string& name, int value) {
+        return fmt::format("reg add {} /v {} /t REG_DWORD /d {} /f", cmd_quote(key),
+                           cmd_quote(name), value);
+    }
+
+    static std::string delete_value(const Candidate& driver) {
+        return fmt::format("reg delete {} /v {} /f", cmd_quote(driver.source),
+                           cmd_quote(driver.name));
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Remedies> windows_remedies(const Facts& facts) {
+    return std::make_unique<WindowsRemedies>(facts);
+}
+
+}  // namespace anycl::doctor

@@ -1,0 +1,14 @@
+// A look at another process on Windows. On Linux, /proc shows it as files.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/files.hpp"
+
+namespace anycl::os {
+
+/// The program's path, and then those of its DLLs. The error follows "process N".
+Outcome<std::vector<std::string>> modules_of_process(int id);
+
+}  // namespace anycl::os
