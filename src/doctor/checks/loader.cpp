@@ -106,7 +106,7 @@ std::string why_unseen_on_windows(const System& system, const Loader& loader,
 void check_order(Case& patient, const Loader& loader, const std::string& fix) {
     const auto listed = devices_of(loader.verdict.listing);
     if (listed.empty() || listed.front().type != discovery::DeviceType::cpu ||
-        patient.has(Id::default_device))
+        patient.has(Id::default_device) || !patient.settings.devices.empty())
         return;
     for (const DeviceResult& device : patient.report.devices) {
         if (!device.works || device.listing.type != discovery::DeviceType::gpu ||
