@@ -1,0 +1,165 @@
+"""The doctor and deps on the live system. Each fix is typed into cmd, and must cure."""
+
+import json
+
+import pytest
+from wine import FIXTURES, KHRONOS_KEY, ROOT, SYSTEM32, windows_path
+
+STORE = SYSTEM32 / "DriverStore/FileRepository"
+SYSTEM_LOADER = r"c:\windows\system32\opencl.dll"
+
+
+def complaints(windows, *arguments, **variables):
+    """The errors and warnings, each with its summary and evidence as `text`."""
+    result = windows.anycl("doctor", "--json", *arguments, **variables)
+    for of_linux in ("/etc", ".icd", "sudo", "export ", "LD_", "libOpenCL"):
+        assert of_linux not in result.output
+    findings = [each for each in json.loads(result.output)["findings"] if each["severity"] != "note"]
+    assert result.status == any(each["severity"] == "error" for each in findings)
+    return [each | {"text": "\n".join([each["summary"], *each["evidence"]])} for each in findings]
+
+
+def cure(windows, kind, *arguments, **variables):
+    """Expects one finding, runs its fix, and expects none after that."""
+    [finding] = complaints(windows, *arguments, **variables)
+    assert f"{finding['severity']} {finding['id']}" == kind
+    windows.run("cmd", input=finding["fix"] + "\nexit\n")
+    assert complaints(windows, *arguments, **variables) == [], finding["fix"]
+    return finding["text"]
+
+
+class Conda:
+    """A stand-in for an activated conda environment with PyOpenCL, on a machine with a GPU."""
+
+    def __init__(self, windows, release, has_loader=True):
+        self.windows = windows
+        prefix = windows.folder / "Ana & conda"
+        windows.mock("gpu.dll", version="1.2")
+        windows.write(prefix / f"conda-meta/python-{release}-h0_0.json", "{}")
+        self.python = windows.copy(FIXTURES / "python.exe", prefix)
+        self.extension = windows.write(
+            prefix / "Lib/site-packages/pyopencl/_cl.pyd", (FIXTURES / "extension.dll").read_bytes()
+        )
+        if has_loader:
+            self.loader = windows.old_loader("2.1", prefix / "Library/bin")
+        windows.environment["WINEPATH"] = windows_path(prefix / "Library/bin")
+
+    def imports(self):
+        # Wine loads the module in any case, and aborts at the first function that is missing.
+        return "imported" in self.windows.run(self.python, self.extension).output
+
+    def finding(self):
+        [finding] = complaints(self.windows, "--for", self.python)
+        assert (finding["severity"], finding["id"]) == ("error", "loader-outdated")
+        assert SYSTEM_LOADER in finding["summary"].lower()
+        assert "OpenCL 2.1: clCreateProgramWithIL, clEnqueueSVMMigrateMem" in finding["text"]
+        return finding
+
+
+@pytest.mark.parametrize(
+    ("release", "system_loader"),
+    [
+        pytest.param("3.8.3", "2.0", id="founding_case_3"),
+        pytest.param("3.7.3", "1.2", id="founding_case_4"),
+    ],
+)
+def test_system32_s_dll_shadows_conda_s(windows, release, system_loader):
+    conda = Conda(windows, release)
+    windows.old_loader(system_loader)
+    assert not conda.imports()
+
+    walk = windows.anycl("deps", conda.extension)
+    assert "clCreateProgramWithIL  (since OpenCL 2.1)" in walk.output
+    assert f"would do:   {windows_path(conda.loader)}  [PATH]" in walk.output
+
+    finding = conda.finding()
+    assert f"{windows_path(conda.loader)} would do, and is shadowed" in finding["evidence"]
+    assert f"load mode: altered (conda's Python {release})" in finding["evidence"]
+    windows.run("cmd", input=finding["fix"] + "\nexit\n")
+    assert conda.imports()
+
+
+def test_with_no_better_copy_python_is_given_ours(windows):
+    conda = Conda(windows, "3.8.3", has_loader=False)
+    windows.old_loader("2.0")
+    assert "clCreateProgramWithIL" in cure(windows, "error loader-outdated", "--for", conda.python)
+    assert conda.imports()
+
+
+def test_a_later_conda_is_not_blamed_for_system32(windows):
+    conda = Conda(windows, "3.11.0")
+    windows.old_loader("2.0")
+    assert complaints(windows, "--for", conda.python) == []
+
+
+def test_a_program_s_own_old_dll_is_set_aside(windows):
+    windows.pocl()
+    program = windows.program("new_program.exe", "my app", loader=False)
+    windows.old_loader("1.0", "my app")
+    assert "OpenCL 1.1: " in cure(windows, "error loader-outdated", "--for", program)
+    assert "42 42 7 7" in windows.run(program).output
+
+
+def test_a_machine_without_a_loader_or_a_driver(windows):
+    program = windows.program("list_devices.exe", loader=False)
+    [loader, driver] = complaints(windows, "--for", program)
+    assert (loader["id"], driver["id"]) == ("loader-missing", "no-driver")
+    assert KHRONOS_KEY in driver["text"]
+    windows.run("cmd", input=loader["fix"] + "\nexit\n")
+    windows.mock("gpu.dll")
+    assert windows.run(program).output == "gpu\n"
+
+
+def test_an_unregistered_driver_is_adopted_unless_strict(windows):
+    library = windows.mock(STORE / "u0392.inf_amd64_1f/B391/amdocl64.dll", register=False)
+    assert windows.devices()[0] == ["amdocl64"]
+    assert windows.devices(ANYCL_STRICT="1")[0] == []
+    assert windows_path(library).lower() in cure(windows, "warning driver-unregistered").lower()
+
+
+def test_a_stale_path_is_repaired(windows):
+    windows.register(STORE / "nv_old/nvopencl64.dll")
+    windows.mock(STORE / "nv_new/nvopencl64.dll", register=False)
+    assert "nv_old" in cure(windows, "warning manifest-broken")
+    assert windows.devices(ANYCL_STRICT="1")[0] == ["nvopencl64"]
+
+
+def test_a_driver_that_crashes_is_switched_off(windows):
+    windows.mock("good.dll")
+    windows.mock("100% (x86) & more/bad.dll", fails_list="crash")
+    assert "STATUS_ACCESS_VIOLATION" in cure(windows, "error driver-crash")
+
+
+def test_a_missing_dependency_is_named(windows):
+    windows.register(windows.copy(FIXTURES / "needy.dll", "driver"))
+    windows.mock("mock.dll", register=False)
+    assert "needy.dll → mock.dll" in cure(windows, "error driver-missing-dependency")
+
+
+def test_an_elevated_process_ignores_a_variable_and_says_so(windows):
+    variable = {"OCL_ICD_FILENAMES": windows_path(windows.mock("gpu.dll", register=False))}
+    devices, log = windows.devices(**variable)
+    assert devices == []
+    assert "an elevated process ignores OCL_ICD_FILENAMES" in log
+    [finding] = complaints(windows, **variable)
+    assert (finding["severity"], finding["id"]) == ("error", "setting-ignored")
+    windows.run("cmd", input=finding["fix"] + "\nexit\n")
+    assert windows.devices()[0] == ["gpu"]
+
+
+def test_the_registry_is_read_whatever_it_holds(windows):
+    vendors = rf"{KHRONOS_KEY}\Vendors"
+    windows.run("reg", "add", vendors, "/v", "a", "/t", "REG_MULTI_SZ", "/d", "x" * 3000, "/f")
+    windows.register(windows.mock("off.dll", register=False), value=1)
+    windows.register(windows.mock("here.dll", register=False).name)
+    windows.register(windows.mock(SYSTEM32 / "bare.dll", register=False).name)
+    windows.register(windows.folder / "layer.dll", value=3, key="Layers")
+    devices, log = windows.devices()
+    assert devices == ["bare"]
+    assert "names here.dll, which is not in the system folder" in log
+    assert rf"skipped the layer C:\test\layer.dll from {KHRONOS_KEY}\Layers" in log
+
+
+def test_facts_from_linux_are_diagnosed_as_on_linux(windows):
+    result = windows.anycl("doctor", "--from", ROOT / "tests/doctor/fixtures/h200.json")
+    assert "tee /etc/OpenCL/vendors/nvidia.icd" in result.output
