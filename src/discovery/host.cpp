@@ -11,8 +11,7 @@ namespace {
 /// Any program of the user's can set these for the next elevated one.
 constexpr const char* variables_that_name_code[] = {
     variable::cache_folder, variable::filenames,  variable::vendors, variable::vendor_path,
-    variable::layers,       variable::layer_path, "CONDA_PREFIX",    "VIRTUAL_ENV",
-    "PYTHONPATH",           "XDG_CACHE_HOME"};
+    variable::layers,       variable::layer_path, "CONDA_PREFIX",    "VIRTUAL_ENV"};
 
 os::Environment take_those_that_name_code(os::Environment& environment) {
     os::Environment taken;

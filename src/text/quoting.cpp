@@ -74,8 +74,8 @@ std::string cmd_quote(std::string_view text) {
     };
     for (const char letter : printable(text)) {
         if (letter == '%') {
-            // cmd expands %NAME% even between quotation marks, where it knows no escape.
-            add_quote("^%\"");
+            // cmd expands %NAME% even between quotation marks, but no name starts with one.
+            add_quote("%\"");
         } else if (letter == '"') {
             add_quote("\"");
         } else {

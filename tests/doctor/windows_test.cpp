@@ -152,7 +152,7 @@ TEST_F(WindowsReport, AnOldLoaderMissesAnAdaptersDriver) {
 }
 
 // The Khronos loader's 25.
-TEST_F(WindowsReport, A32BitProgramHasNoDriverOrIsGivenA64BitOne) {
+TEST_F(WindowsReport, A32BitProgramHasNoDriver) {
     add_radeon();
     auto& old = program(R"(C:\Windows\SysWOW64\OpenCL.dll)");
     old.loader->verdict = {};
@@ -199,6 +199,8 @@ TEST_F(WindowsReport, TheMappingLayerStandsBesideANativeDriver) {
     add_radeon();
     EXPECT_THAT(judge(), ElementsAre(says("warning driver-duplicate",
                                           {"Direct3D 12", "Remove-AppxPackage"})));
+    program(R"(C:\Windows\System32\OpenCL.dll)", {gpu("gfx1030", 0x1002)});
+    EXPECT_EQ(judge().size(), 1) << "a loader that does not know the package loses nothing";
 }
 
 // LightGBM's 2221.

@@ -76,7 +76,7 @@ TEST(Quoting, AShellReadsAQuotedWordBack) {
 TEST(Quoting, CmdGetsOneWordWithNothingToExpand) {
     EXPECT_EQ(cmd_quote(R"(C:\a\b.dll)"), R"(C:\a\b.dll)");
     EXPECT_EQ(cmd_quote(R"(C:\a & b\)"), R"("C:\a & b\\")");
-    EXPECT_EQ(cmd_quote(R"(C:\%OS%)"), R"("C:\\"^%"OS"^%"")");
+    EXPECT_EQ(cmd_quote(R"(C:\%OS%)"), R"("C:\\"%"OS"%"")");
     EXPECT_EQ(cmd_quote("a\"&b\n"), R"("a""&b\x0a")");
 }
 

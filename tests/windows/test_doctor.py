@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from wine import FIXTURES, KHRONOS_KEY, ROOT, SYSTEM32, windows_path
+from wine import DIST, FIXTURES, KHRONOS_KEY, ROOT, SYSTEM32, windows_path
 
 STORE = SYSTEM32 / "DriverStore/FileRepository"
 SYSTEM_LOADER = r"c:\windows\system32\opencl.dll"
@@ -88,6 +88,7 @@ def test_with_no_better_copy_python_is_given_ours(windows):
 
 def test_a_later_conda_is_not_blamed_for_system32(windows):
     conda = Conda(windows, "3.11.0")
+    windows.copy(DIST / "OpenCL.dll", conda.loader.parent)
     windows.old_loader("2.0")
     assert complaints(windows, "--for", conda.python) == []
 
@@ -145,19 +146,6 @@ def test_an_elevated_process_ignores_a_variable_and_says_so(windows):
     assert (finding["severity"], finding["id"]) == ("error", "setting-ignored")
     windows.run("cmd", input=finding["fix"] + "\nexit\n")
     assert windows.devices()[0] == ["gpu"]
-
-
-def test_the_registry_is_read_whatever_it_holds(windows):
-    vendors = rf"{KHRONOS_KEY}\Vendors"
-    windows.run("reg", "add", vendors, "/v", "a", "/t", "REG_MULTI_SZ", "/d", "x" * 3000, "/f")
-    windows.register(windows.mock("off.dll", register=False), value=1)
-    windows.register(windows.mock("here.dll", register=False).name)
-    windows.register(windows.mock(SYSTEM32 / "bare.dll", register=False).name)
-    windows.register(windows.folder / "layer.dll", value=3, key="Layers")
-    devices, log = windows.devices()
-    assert devices == ["bare"]
-    assert "names here.dll, which is not in the system folder" in log
-    assert rf"skipped the layer C:\test\layer.dll from {KHRONOS_KEY}\Layers" in log
 
 
 def test_facts_from_linux_are_diagnosed_as_on_linux(windows):

@@ -95,10 +95,10 @@ std::string why_unseen_on_windows(const System& system, const Loader& loader,
     }
     if (!system.is_named_by_variable(driver))
         return "it does not read " + os::windows_paths.parent(driver.source);
-    return std::ranges::count(loader.variables, driver.source) > 0 &&
-                   driver.source == discovery::variable::filenames
-               ? ""
-               : "it ignores " + driver.source;
+    // The Khronos loader has no other variable for drivers there.
+    const bool obeys = driver.source == discovery::variable::filenames &&
+                       std::ranges::count(loader.variables, driver.source) > 0;
+    return obeys ? "" : "it ignores " + driver.source;
 }
 
 }  // namespace
@@ -127,8 +127,13 @@ std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts
     const auto is_seen = [&loader](const auto& device) {
         return lists(loader.verdict.listing, device);
     };
+    const bool has_gpu =
+        std::ranges::count(devices_of(loader.verdict.listing), discovery::DeviceType::gpu,
+                           &discovery::DeviceListing::type) > 0;
     std::vector<const Candidate*> missed;
     for (const Driver& driver : facts.drivers) {
+        // The mapping layer only offers again what native drivers do better.
+        if (has_gpu && driver.candidate.origin == discovery::Origin::package) continue;
         const auto devices = devices_of(driver.candidate.listing);
         if (driver.candidate.is_kept() && !devices.empty() &&
             std::ranges::none_of(devices, is_seen))

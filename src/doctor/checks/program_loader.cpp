@@ -47,8 +47,11 @@ bool check_outdated(Case& patient, const Program& program, const Loader& loader)
     for (const auto& link : program.links) {
         if (!concerns_loader(link)) continue;
         const api::Function* function = api::find_function(link.symbol);
-        if (function)
+        if (function) {
             lacking["functions of OpenCL " + function->since.text()].push_back(link.symbol);
+        } else if (link.kind == Kind::missing_symbol) {
+            lacking["other symbols"].push_back(link.symbol);
+        }
         if (link.kind == Kind::missing_version) lacking["symbol versions"].push_back(link.version);
         if (link.kind == Kind::damaged_library) lacking["everything"].push_back("it " + link.note);
         if (would_do.empty()) would_do = link.would_do;
