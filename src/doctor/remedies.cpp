@@ -10,7 +10,7 @@ namespace anycl::doctor {
 std::string Remedies::with_advice(const std::string& command, std::string_view advice) const {
     const auto mark = comment_mark();
     const bool has_advice = text::contains(command, mark);
-    return text::concat(command, has_advice ? "  and " : mark, text::printable(advice));
+    return text::concat(command, has_advice ? ", and " : mark, text::printable(advice));
 }
 
 std::string Remedies::rewrite(const Candidate& driver) const {

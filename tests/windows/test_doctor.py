@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from wine import DIST, FIXTURES, KHRONOS_KEY, ROOT, SYSTEM32, windows_path
 
 STORE = SYSTEM32 / "DriverStore/FileRepository"
@@ -56,14 +55,7 @@ class Conda:
         return finding
 
 
-@pytest.mark.parametrize(
-    ("release", "system_loader"),
-    [
-        pytest.param("3.8.3", "2.0", id="founding_case_3"),
-        pytest.param("3.7.3", "1.2", id="founding_case_4"),
-    ],
-)
-def test_system32_s_dll_shadows_conda_s(windows, release, system_loader):
+def solve_shadowing(windows, release, system_loader):
     conda = Conda(windows, release)
     windows.old_loader(system_loader)
     assert not conda.imports()
@@ -77,6 +69,14 @@ def test_system32_s_dll_shadows_conda_s(windows, release, system_loader):
     assert f"load mode: altered (conda's Python {release})" in finding["evidence"]
     windows.run("cmd", input=finding["fix"] + "\nexit\n")
     assert conda.imports()
+
+
+def test_founding_case_3_system32_s_dll_shadows_that_of_conda_s_python_3_8(windows):
+    solve_shadowing(windows, "3.8.3", system_loader="2.0")
+
+
+def test_founding_case_4_the_same_on_python_3_7_with_a_1_2_dll(windows):
+    solve_shadowing(windows, "3.7.3", system_loader="1.2")
 
 
 def test_with_no_better_copy_python_is_given_ours(windows):
