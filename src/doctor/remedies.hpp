@@ -54,13 +54,14 @@ public:
     virtual std::string use_loader(const Program& program, const std::string& copy) const = 0;
 
 protected:
+    const Facts& facts_;
+    const System& system_;
+
+private:
     virtual std::string_view comment_mark() const = 0;
     /// These two are for a source that is no variable.
     virtual std::string rewrite_entry(const Candidate& driver) const = 0;
     virtual std::string disable_entry(const Candidate& driver) const = 0;
-
-    const Facts& facts_;
-    const System& system_;
 };
 
 /// For the checks that concern Linux alone. This one puts an entry first in a list variable.

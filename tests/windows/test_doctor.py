@@ -13,7 +13,9 @@ def complaints(windows, *arguments, **variables):
     result = windows.anycl("doctor", "--json", *arguments, **variables)
     for of_linux in ("/etc", ".icd", "sudo", "export ", "LD_", "libOpenCL"):
         assert of_linux not in result.output
-    findings = [each for each in json.loads(result.output)["findings"] if each["severity"] != "note"]
+    findings = [
+        each for each in json.loads(result.output)["findings"] if each["severity"] != "note"
+    ]
     assert result.status == any(each["severity"] == "error" for each in findings)
     return [each | {"text": "\n".join([each["summary"], *each["evidence"]])} for each in findings]
 
