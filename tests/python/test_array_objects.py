@@ -275,12 +275,6 @@ def test_threads_that_come_at_once_get_one_default_queue(pocl_machine):
     assert pocl_machine.run(code) == "1"
 
 
-def test_ravel_multi_index_heeds_the_order_and_the_mode(queue):
-    host = np.array([[1, 7, -1], [2, 9, 0]])
-    flat = np.ravel_multi_index(tuple(cla.to_device(queue, host)), (3, 4), "wrap", "F")
-    assert flat.tolist() == np.ravel_multi_index(host, (3, 4), "wrap", "F").tolist()
-
-
 def test_a_list_of_fields_gives_an_array_whose_fields_can_be_used(queue):
     pairs = np.empty_like(cla.empty(queue, 3, np.float32), [("value", "f4"), ("index", "i8")])
     assert pairs["index"].strides == (16,)

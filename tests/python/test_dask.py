@@ -81,6 +81,14 @@ def test_dask_can_weigh_and_name_an_array(queue):
     assert len({tokenize(each) for each in (x, x[1:], x.view(np.int32), HOST)}) == 4
 
 
+def test_what_cannot_become_chunks_is_refused():
+    for convert in (to_device, to_host):
+        with pytest.raises(TypeError, match=r"takes a Dask array, but got numpy\.ndarray"):
+            convert(HOST)
+    with pytest.raises(TypeError, match="has no mask"):
+        to_device(da.ma.masked_less(da.from_array(HOST), 50))
+
+
 def test_dask_is_optional(pocl_machine):
     code = """
         import sys

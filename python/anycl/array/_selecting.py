@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -96,6 +97,19 @@ def triu(m: Array, k: int = 0) -> Array:
     return _core.where(_triangle(m, k - 1), m.dtype.type(0), m)
 
 
+def _sizes_in(shape: Any) -> list[int]:
+    sizes: list[int] = np.ravel(shape).tolist()
+    if math.prod(sizes) > np.iinfo(np.int64).max:
+        raise ValueError(f"the shape {tuple(sizes)} has more elements than an int64 can count")
+    return sizes
+
+
+def _is_fortran(order: str) -> bool:
+    if order not in ("C", "F", "c", "f"):
+        raise ValueError(f"the order is 'C' or 'F', but got {order!r}")
+    return order.upper() == "F"
+
+
 def _check_bounds(indices: Any, limit: int, shape: list[int]) -> None:
     if ((indices < 0) | (indices >= limit)).any():
         raise ValueError(f"an index is out of bounds for the shape {tuple(shape)}")
@@ -103,25 +117,25 @@ def _check_bounds(indices: Any, limit: int, shape: list[int]) -> None:
 
 @implements(np.unravel_index)
 def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Array, ...]:
-    sizes = np.ravel(shape).tolist()
-    rest = indices.astype(np.int64)
-    _check_bounds(rest, np.prod(sizes), sizes)
+    sizes, is_fortran = _sizes_in(shape), _is_fortran(order)
+    rest = indices.astype(np.int64, casting="same_kind")
+    _check_bounds(rest, math.prod(sizes), sizes)
     positions = []
-    for size in sizes if order == "F" else reversed(sizes):
+    for size in sizes if is_fortran else reversed(sizes):
         rest, position = divmod(rest, size)
         positions.append(position)
-    return tuple(positions if order == "F" else reversed(positions))
+    return tuple(positions if is_fortran else reversed(positions))
 
 
 @implements(np.ravel_multi_index)
 def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: str = "C") -> Any:
-    sizes = np.ravel(dims).tolist()
+    sizes = _sizes_in(dims)
     positions = as_arrays(*multi_index)
     if len(positions) != len(sizes):
         raise ValueError(f"the shape {tuple(sizes)} needs {len(sizes)} indices")
     axes = list(zip(positions, sizes, np.broadcast_to(mode, len(sizes)).tolist(), strict=True))
     flat: Any = 0
-    for given, size, rule in reversed(axes) if order == "F" else axes:
+    for given, size, rule in reversed(axes) if _is_fortran(order) else axes:
         position = _positions(given.astype(np.int64, casting="same_kind"), given, size, rule)
         if rule == "raise":
             _check_bounds(position, size, sizes)
