@@ -90,12 +90,12 @@ windows:
 	@$(call build,windows)
 	@$(call build,windows32)
 
-## The Windows build under Wine. TESTS picks some: TESTS='-k founding'
+## The Windows build under Wine. TESTS picks some: TESTS='-k doctor'
 test-windows:
 	@scripts/install-packages build windows wine
 	@scripts/make-venv
 	@$(call build,windows) --target dist fixtures
-	@$(call build,windows32) --target anycl_loader anycl_probe
+	@$(call build,windows32)
 	build/venv/bin/pytest -q -p no:cacheprovider tests/windows $(TESTS)
 
 ## The win_amd64 wheel for Python WINDOWS_PYTHON, in build/windows/wheel. It needs micromamba.

@@ -2,6 +2,7 @@
 
 #include "discovery/settings.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
 
@@ -51,6 +52,10 @@ std::vector<std::string> Host::paths_in(std::string_view variable) const {
     for (auto& path : paths) path = std::string(text::trim(path));
     std::erase(paths, "");
     return paths;
+}
+
+bool is_python(std::string_view program) {
+    return text::lower(os::file_name(program)).starts_with("python");
 }
 
 os::Environment obeyed_environment() {

@@ -35,6 +35,9 @@ struct Host {
     bool trusts_working_folder() const { return !privileged && !windows; }
 };
 
+/// Whether a program's name is that of a Python interpreter: python3.11, Pythonw.exe.
+bool is_python(std::string_view program);
+
 /// This process's variables, less those that it ignores if it is elevated.
 os::Environment obeyed_environment();
 

@@ -9,7 +9,10 @@
 namespace anycl::discovery {
 
 std::string find_own_file(std::string_view name) {
-    const auto module = os::own_module_path();
+    return find_file_of(os::own_module_path(), name);
+}
+
+std::string find_file_of(const std::string& module, std::string_view name) {
     const auto here = os::parent(module);
     const auto owner = os::status(module).value_or(os::FileStatus{}).owner;
     // The private folder comes first: beside lib/libanycl.so may lie the system's loader.

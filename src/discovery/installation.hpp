@@ -15,5 +15,7 @@ inline constexpr std::string_view loader_alias_file = "libOpenCL-alias";
 /// A file of lib/anycl, seen from the loader, the library or the command. Empty if it is not there,
 /// or is built for another processor or word size.
 std::string find_own_file(std::string_view name);
+/// The same, as another copy of anycl would find it.
+std::string find_file_of(const std::string& module, std::string_view name);
 
 }  // namespace anycl::discovery

@@ -96,7 +96,7 @@ private:
         Candidate candidate{source.origin, source.named_by, source.path};
         candidate.release = source.release;
         if (!source.flaw.empty()) candidate.repairs.push_back(source.flaw);
-        locate(candidate, locator_.locate(candidate.name, "", ""));
+        locate(candidate, locator_.locate(source.library(), "", ""));
         add(std::move(candidate));
     }
 

@@ -26,8 +26,13 @@ std::optional<os::Seconds> parse_seconds(std::string_view value) {
     return os::Seconds(seconds);
 }
 
+/// cmd keeps the quotes of `set NAME="a b"`.
+std::string bare_value(const os::Environment& environment, std::string_view name) {
+    return std::string(text::unquoted(environment.get(name)));
+}
+
 std::string find_cache_folder(const os::Environment& environment) {
-    if (const auto own = environment.get(variable::cache_folder); !own.empty()) {
+    if (const auto own = bare_value(environment, variable::cache_folder); !own.empty()) {
         return os::absolute_path(own);
     }
     if (os::on_windows) {
@@ -47,10 +52,10 @@ std::string find_cache_folder(const os::Environment& environment) {
 Settings::Settings(const os::Environment& environment)
     : probing(environment.has(variable::probing)),
       sort_platforms(environment.get(variable::platform_sort) != "none"),
-      devices(text::trim(environment.get(variable::devices))),
+      devices(bare_value(environment, variable::devices)),
       cache_folder(find_cache_folder(environment)) {
     const auto read = [&](const char* name, auto& setting, auto parse, std::string_view expected) {
-        const std::string value(text::trim(environment.get(name)));
+        const std::string value = bare_value(environment, name);
         if (value.empty()) return false;
         const auto parsed = parse(value);
         if (parsed) {

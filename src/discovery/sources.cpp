@@ -96,7 +96,7 @@ private:
         add_prefix(Origin::virtual_environment, environment.get("VIRTUAL_ENV"));
 
         // Outside an environment, only Python would see what pip has installed.
-        if (!os::file_name(host_.program).starts_with("python")) return;
+        if (!is_python(host_.program)) return;
         for (const auto& folder : text::split(environment.get("PYTHONPATH"), os::list_separator)) {
             add_wheels(folder, "");
         }
@@ -137,8 +137,7 @@ private:
         }
         add_windows_prefix(Origin::conda, host_.environment.get("CONDA_PREFIX"));
         add_windows_prefix(Origin::virtual_environment, host_.environment.get("VIRTUAL_ENV"));
-        if (text::lower(os::file_name(host_.program)).starts_with("python"))
-            add_windows_prefix(Origin::wheel, os::parent(host_.program));
+        if (is_python(host_.program)) add_windows_prefix(Origin::wheel, os::parent(host_.program));
     }
 
     void add_windows_prefix(Origin origin, const std::string& prefix) {

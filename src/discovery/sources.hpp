@@ -26,7 +26,11 @@ struct Source {
     std::string release;
     /// What makes other loaders drop it, in words that follow `named_by`.
     std::string flaw;
+    /// The library, where `path` only hints at it.
+    std::string meant;
     bool is_switched_off = false;
+
+    const std::string& library() const { return meant.empty() ? path : meant; }
 };
 
 /// In order of precedence.

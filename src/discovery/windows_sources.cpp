@@ -53,16 +53,42 @@ void add_adapters(std::vector<Source>& sources, const std::vector<os::DisplayAda
     }
 }
 
-Source source_of(const os::RegistryValue& value, const std::string& key) {
+/// The path that the author of an entry meant, whom regedit does not stop from quoting it, using a
+/// variable in it, or giving it as the value's data.
+std::string path_meant_by(const os::RegistryValue& value, const os::WindowsFolders& folders) {
+    const auto expanded = [&folders](std::string_view written) {
+        const std::pair<std::string_view, std::string> places[] = {
+            {"%systemroot%", folders.windows},
+            {"%windir%", folders.windows},
+            {"%systemdrive%", folders.windows.substr(0, 2)}};
+        const std::string path(text::unquoted(written));
+        for (const auto& [variable, place] : places) {
+            if (text::lower(path).starts_with(variable))
+                return place + path.substr(variable.size());
+        }
+        return path;
+    };
+    auto name = expanded(value.name);
+    const auto data = value.texts.empty() ? "" : expanded(value.texts.front());
+    return !os::is_absolute(name) && os::is_absolute(data) ? data : name;
+}
+
+Source source_of(const os::RegistryValue& value, const std::string& key,
+                 const os::WindowsFolders& folders) {
     Source source{Source::Kind::library, Origin::registry, value.name, key};
-    if (value.type != Type::number)
+    if (auto meant = path_meant_by(value, folders); meant != value.name) {
+        source.flaw = text::concat("has a value named ", value.name, ", and not ", meant);
+        source.meant = std::move(meant);
+    } else if (value.type != Type::number) {
         source.flaw = text::concat("names ", value.name, " with a value that is no REG_DWORD");
+    }
     return source;
 }
 
 bool is_switched_off(const os::RegistryValue& value) {
-    const auto text = value.texts.empty() ? "" : value.texts.front();
-    return value.number != 0 || text::parse<std::uint32_t>(text).value_or(0) != 0;
+    const auto written = value.texts.empty() ? "" : text::lower(text::trim(value.texts.front()));
+    const auto digits = written.starts_with("0x") ? written.substr(2) : written;
+    return value.number != 0 || text::parse<std::uint64_t>(digits, 16).value_or(0) != 0;
 }
 
 }  // namespace
@@ -84,7 +110,7 @@ std::vector<Source> windows_sources(const os::WindowsSetup& windows) {
 
     for (const auto& value : windows.is_wow ? windows.wow_vendors : windows.vendors) {
         if (value.name.empty()) continue;
-        sources.push_back(source_of(value, vendors_key(windows.is_wow)));
+        sources.push_back(source_of(value, vendors_key(windows.is_wow), windows.folders));
         sources.back().is_switched_off = is_switched_off(value);
     }
     return sources;
@@ -96,7 +122,7 @@ std::vector<Source> windows_layer_sources(const os::WindowsSetup& windows) {
     std::ranges::stable_sort(values, {}, &os::RegistryValue::number);
     std::vector<Source> sources;
     for (const auto& value : values)
-        sources.push_back(source_of(value, khronos_key("Layers", windows.is_wow)));
+        sources.push_back(source_of(value, khronos_key("Layers", windows.is_wow), windows.folders));
     return sources;
 }
 

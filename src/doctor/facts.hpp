@@ -43,6 +43,8 @@ struct System {
     Variables ignored_variables;
     /// anycl's OpenCL.dll and its helper, which a fix may copy.
     Strings own_files;
+    /// What the registry names for programs of the other word size.
+    Strings other_size_drivers;
 
     // Facts may come from another kind of system than this one.
     os::PathRules paths() const { return os::PathRules(is_windows); }
@@ -160,6 +162,8 @@ struct Loader {
     std::string how;
     Strings shadowed;
     bool is_anycl = false;
+    /// It is anycl's, but cannot try drivers in a child process.
+    bool lacks_helper = false;
     /// The newest version of OpenCL, up to 3.0, of which it has a function: "1.2".
     std::string version;
     /// A shadowed copy that goes further.
@@ -206,6 +210,8 @@ struct Program {
     /// first.
     std::string load_mode;
     std::string winning_folder;
+    /// A file of the loader's name in that folder which does not win, such as a 32-bit one.
+    std::string passed_over;
 };
 
 struct Facts {

@@ -36,6 +36,7 @@ void fields(System& value, auto visit) {
     FIELD(is_root), FIELD(user), FIELD(groups), FIELD(configured_groups), FIELD(security_label);
     FIELD(variables), FIELD(has_system_loader);
     FIELD(is_windows), FIELD(is_32_bit), FIELD(is_wow), FIELD(ignored_variables), FIELD(own_files);
+    FIELD(other_size_drivers);
 }
 
 void fields(PciDevice& value, auto visit) {
@@ -74,7 +75,7 @@ void fields(Overlooked& value, auto visit) { FIELD(candidate), FIELD(variable); 
 void fields(Loader& value, auto visit) {
     FIELD(path), FIELD(how), FIELD(shadowed), FIELD(is_anycl), FIELD(folders), FIELD(variables),
         FIELD(verdict);
-    FIELD(version), FIELD(newer_copy);
+    FIELD(version), FIELD(newer_copy), FIELD(lacks_helper);
 }
 
 void fields(Clash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(verdict); }
@@ -82,7 +83,8 @@ void fields(Clash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(
 void fields(Program& value, auto visit) {
     FIELD(path), FIELD(user), FIELD(loader_names), FIELD(loader), FIELD(other_loader), FIELD(links);
     FIELD(driver_links), FIELD(clashes), FIELD(functions), FIELD(foreign_machine);
-    FIELD(foreign_drivers), FIELD(inherited_driver), FIELD(load_mode), FIELD(winning_folder);
+    FIELD(foreign_drivers), FIELD(inherited_driver), FIELD(load_mode), FIELD(winning_folder),
+        FIELD(passed_over);
 }
 
 void fields(Facts& value, auto visit) {

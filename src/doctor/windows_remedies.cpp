@@ -10,6 +10,7 @@
 namespace anycl::doctor {
 namespace {
 
+using discovery::Fate;
 using discovery::Origin;
 using os::windows_paths;
 using text::cmd_quote;
@@ -62,8 +63,7 @@ public:
             case Package::intel:
                 return download("https://www.intel.com/content/www/us/en/support/detect.html",
                                 "Intel's current graphics driver");
-            case Package::pocl:
-                return download("https://github.com/pocl/pocl/releases", "PoCL for Windows");
+            case Package::pocl: return download("https://github.com/pocl/pocl/releases", "PoCL");
             case Package::linker: return "install the Build Tools for Visual Studio";
             default: return "install the GPU maker's current driver, which brings OpenCL.dll";
         }
@@ -141,9 +141,13 @@ private:
                                discovery::mapping_layers_package);
         }
         if (driver.origin == Origin::registry) {
-            const bool is_stale = driver.library.empty() || !driver.repairs.empty();
-            return as_root(is_stale ? delete_value(driver)
-                                    : set_value(driver.source, driver.name, 1));
+            // A value that is only switched off invites switching it on again.
+            const bool is_hopeless =
+                driver.library.empty() || !driver.repairs.empty() ||
+                driver.fate == Fate::invalid_library || driver.fate == Fate::foreign_library ||
+                driver.fate == Fate::is_loader || driver.fate == Fate::nonsense;
+            return as_root(is_hopeless ? delete_value(driver)
+                                       : set_value(driver.source, driver.name, 1));
         }
         if (!driver.is_registered())
             return as_root(set_value(discovery::vendors_key(system_.is_wow), driver.library, 1));
@@ -173,6 +177,7 @@ private:
         if (program.loader && windows_paths.folded(windows_paths.parent(program.loader->path)) ==
                                   windows_paths.folded(folder))
             steps.push_back(rename(program.loader->path, ".old"));
+        if (!program.passed_over.empty()) steps.push_back(rename(program.passed_over, ".old"));
         for (const auto& file : files) steps.push_back(copy_into(folder, file));
         return in_folder(folder, text::join(steps, " && "));
     }

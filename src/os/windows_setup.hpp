@@ -14,7 +14,7 @@ struct RegistryValue {
 
     std::string name;
     Type type = Type::number;
-    /// Of a REG_DWORD.
+    /// Of a REG_DWORD. For other bytes, 1 unless they are all zero.
     std::uint32_t number = 0;
     /// The one of a REG_SZ or an expanded REG_EXPAND_SZ, or those of a REG_MULTI_SZ.
     std::vector<std::string> texts;

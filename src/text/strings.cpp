@@ -24,6 +24,12 @@ std::string_view trim(std::string_view text) {
     return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string_view unquoted(std::string_view text) {
+    text = trim(text);
+    const bool is_quoted = text.size() > 1 && text.front() == '"' && text.back() == '"';
+    return is_quoted ? trim(text.substr(1, text.size() - 2)) : text;
+}
+
 std::string lower(std::string_view text) {
     std::string result(text);
     for (char& letter : result) {

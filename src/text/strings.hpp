@@ -12,6 +12,8 @@
 namespace anycl::text {
 
 std::string_view trim(std::string_view text);
+/// Trimmed, and without a pair of double quotes around it.
+std::string_view unquoted(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

@@ -239,5 +239,11 @@ TEST_F(WindowsReport, ProfilesAreMasked) {
               R"(c:\users\USER\a;D:/Users/USER/b C:\Users\USER\c)");
 }
 
+TEST_F(WindowsReport, ADriverOfTheOtherWordSizeIsMentioned) {
+    facts.system.other_size_drivers = {R"(C:\old\driver32.dll)"};
+    EXPECT_THAT(judge(),
+                ElementsAre(says("error no-driver", {"for 64-bit programs", "driver32.dll"})));
+}
+
 }  // namespace
 }  // namespace anycl::doctor

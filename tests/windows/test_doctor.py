@@ -2,9 +2,11 @@
 
 import json
 
-from wine import DIST, FIXTURES, KHRONOS_KEY, ROOT, SYSTEM32, windows_path
+import pytest
+from wine import BUILD, DIST, FIXTURES, KHRONOS_KEY, ROOT, SYSTEM32, windows_path
 
 STORE = SYSTEM32 / "DriverStore/FileRepository"
+LOADER_32 = BUILD / "x86/lib/anycl/OpenCL.dll"
 SYSTEM_LOADER = r"c:\windows\system32\opencl.dll"
 
 
@@ -153,3 +155,58 @@ def test_an_elevated_process_ignores_a_variable_and_says_so(windows):
 def test_facts_from_linux_are_diagnosed_as_on_linux(windows):
     result = windows.anycl("doctor", "--from", ROOT / "tests/doctor/fixtures/h200.json")
     assert "tee /etc/OpenCL/vendors/nvidia.icd" in result.output
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        ('"C:\\test\\a b\\gpu.dll"', "REG_DWORD", "0"),
+        ("%SystemDrive%\\test\\a b\\gpu.dll", "REG_DWORD", "0"),
+        ("My driver", "REG_SZ", "C:\\test\\a b\\gpu.dll"),
+    ],
+)
+def test_an_entry_that_was_typed_amiss_is_read_and_rewritten(windows, entry):
+    windows.mock("a b/gpu.dll", register=False)
+    name, kind, data = entry
+    windows.run("reg", "add", rf"{KHRONOS_KEY}\Vendors", "/v", name, "/t", kind, "/d", data)
+    assert "gpu.dll" in cure(windows, "warning manifest-broken")
+    assert windows.devices(ANYCL_STRICT="1", ANYCL_DEVICES='"gpu"')[0] == ["gpu"]
+
+
+@pytest.mark.parametrize(("kind", "data"), [("REG_BINARY", "01000000"), ("REG_SZ", "0x1")])
+def test_a_number_of_any_type_switches_a_driver_off(windows, kind, data):
+    name = windows_path(windows.mock("gpu.dll", register=False))
+    windows.run("reg", "add", rf"{KHRONOS_KEY}\Vendors", "/v", name, "/t", kind, "/d", data)
+    assert windows.devices()[0] == []
+
+
+def test_the_fix_for_a_file_that_is_no_driver_is_not_undone_by_the_next(windows):
+    windows.register(windows.write("junk.dll", "junk"))
+    [finding] = complaints(windows)
+    windows.run("cmd", input=finding["fix"] + "\nexit\n")
+    assert [each["id"] for each in complaints(windows)] == ["no-driver"]
+
+
+def test_our_dll_without_its_helper_is_no_protection(windows):
+    windows.mock("gpu.dll")
+    program = windows.program("list_devices.exe")
+    program.with_name("anycl-probe.exe").unlink()
+    windows.mock("bad.dll", fails_list="crash")
+    found = {each["id"]: each for each in complaints(windows, "--for", program)}
+    assert "without anycl-probe" in found["program-loader"]["text"]
+    windows.run("cmd", input=found["program-loader"]["fix"] + "\nexit\n")
+    assert windows.run(program).output == "gpu\n"
+
+
+def test_a_dll_that_cannot_serve_is_set_aside_and_not_overwritten(windows):
+    windows.mock("gpu.dll")
+    program = windows.program("list_devices.exe", loader=False)
+    for contents, kind, words in [
+        (b"junk", "loader-outdated", "which is not a PE file"),
+        (LOADER_32.read_bytes(), "loader-missing", "OpenCL.dll"),
+    ]:
+        windows.write(program.with_name("OpenCL.dll"), contents)
+        assert words in cure(windows, f"error {kind}", "--for", program)
+        assert program.with_name("OpenCL.dll.old").read_bytes() == contents
+        for name in ("OpenCL.dll.old", "anycl-probe.exe"):
+            program.with_name(name).unlink()

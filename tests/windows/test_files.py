@@ -47,7 +47,7 @@ def test_no_code_of_ours_runs_as_the_dll_loads():
 
 @pytest.mark.parametrize(
     "file",
-    [DIST / "anycl.exe"]
+    [DIST / "anycl.exe", BUILD / "dist32/anycl.exe"]
     + [folder / name for folder in PRIVATE.values() for name in ("OpenCL.dll", "anycl-probe.exe")],
     ids=lambda file: str(file.relative_to(BUILD)),
 )
@@ -56,9 +56,10 @@ def test_only_the_system_s_dlls_are_needed(file):
     assert {"kernel32.dll"} <= {name.lower() for name in needed} <= SYSTEM_DLLS
 
 
-def test_the_zip_holds_the_files_beside_it():
-    (archive,) = map(zipfile.ZipFile, DIST.glob("*-win64.zip"))
+@pytest.mark.parametrize(("folder", "bits"), [(DIST, 64), (BUILD / "dist32", 32)])
+def test_the_zip_holds_the_files_beside_it(folder, bits):
+    (archive,) = map(zipfile.ZipFile, folder.glob(f"*-win{bits}.zip"))
     with archive:
         assert len(archive.namelist()) == 4
         for name in ("OpenCL.dll", "anycl.exe", "anycl-probe.exe", "LICENSE.txt"):
-            assert archive.read(name) == (DIST / name).read_bytes()
+            assert archive.read(name) == (folder / name).read_bytes()

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from wine import DIST, FIXTURES, windows_path
+from wine import DIST, FIXTURES, SYSTEM32, windows_path
 
 NEW_PROGRAM_RESULT = "42 42 7 7"
 
@@ -105,7 +105,7 @@ def test_a_path_may_be_unicode_or_long(windows, folder):
     assert "untried" not in log
 
 
-def test_a_dependency_comes_from_beside_the_driver_or_path_but_never_the_working_folder(windows):
+def test_a_dependency_comes_from_beside_the_driver_or_the_systems_path(windows):
     windows.register(windows.copy(FIXTURES / "needy.dll", "driver"))
     windows.mock("mock.dll", register=False, device="gpu|planted")
     devices, log = windows.devices(WINEPATH=".")
@@ -113,7 +113,11 @@ def test_a_dependency_comes_from_beside_the_driver_or_path_but_never_the_working
     assert "a DLL that it needs is missing (error 126)" in log
 
     windows.mock("bin/mock.dll", register=False, device="gpu|on PATH")
-    assert windows.devices(WINEPATH="C:\\test\\bin")[0] == ["on PATH"]
+    devices, log = windows.devices(WINEPATH="C:\\test\\bin")
+    assert devices == []
+    assert "an elevated process searches only the system's PATH" in log
+    windows.mock(SYSTEM32 / "wbem/mock.dll", register=False, device="gpu|on the system's PATH")
+    assert windows.devices()[0] == ["on the system's PATH"]
     windows.mock("driver/mock.dll", register=False, device="gpu|beside")
     assert windows.devices(WINEPATH="C:\\test\\bin")[0] == ["beside"]
 

@@ -142,6 +142,12 @@ void check_no_driver(Case& patient) {
                    finding.fix};
     if (patient.has(Id::device_hidden) && patient.facts.drivers.empty())
         finding.summary = "no OpenCL driver is in the places that are searched";
+    if (const auto& system = patient.facts.system;
+        patient.facts.drivers.empty() && !system.other_size_drivers.empty()) {
+        finding.summary += system.is_wow ? " for 32-bit programs" : " for 64-bit programs";
+        for (const auto& path : system.other_size_drivers)
+            finding.evidence.push_back(path + " is registered for the other word size only");
+    }
     for (const auto& device : patient.unexplained)
         finding.evidence.push_back("without a driver: " + describe(device));
     if (!patient.unexplained.empty()) {

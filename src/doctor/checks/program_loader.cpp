@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/functions.hpp"
+#include "discovery/host.hpp"
 #include "doctor/checks/checks.hpp"
 #include "text/strings.hpp"
 
@@ -44,6 +45,7 @@ void check_missing(Case& patient, const Program& program) {
 bool check_outdated(Case& patient, const Program& program, const Loader& loader) {
     std::map<std::string, Strings> lacking;
     std::string would_do;
+    std::string damage;
     for (const auto& link : program.links) {
         if (!concerns_loader(link)) continue;
         const api::Function* function = api::find_function(link.symbol);
@@ -53,13 +55,14 @@ bool check_outdated(Case& patient, const Program& program, const Loader& loader)
             lacking["other symbols"].push_back(link.symbol);
         }
         if (link.kind == Kind::missing_version) lacking["symbol versions"].push_back(link.version);
-        if (link.kind == Kind::damaged_library) lacking["everything"].push_back("it " + link.note);
+        if (link.kind == Kind::damaged_library) damage = link.note;
         if (would_do.empty()) would_do = link.would_do;
     }
-    if (lacking.empty()) return false;
+    if (lacking.empty() && damage.empty()) return false;
     Finding finding{Id::loader_outdated,
                     Severity::error,
-                    fmt::format("{} gets {}, which is too old for it", program.user, loader.path),
+                    fmt::format("{} gets {}, which {}", program.user, loader.path,
+                                damage.empty() ? "is too old for it" : damage),
                     {"that loader wins: " + loader.how},
                     patient.remedies.use_anycl(program)};
     if (!program.load_mode.empty()) finding.evidence.push_back("load mode: " + program.load_mode);
@@ -155,7 +158,13 @@ void describe_loader(Case& patient, const Program& program, const Loader& loader
                     "",
                     true};
     const auto names = device_names(loader.verdict.listing);
-    if (loader.is_anycl) {
+    if (loader.lacks_helper) {
+        finding.evidence.emplace_back(
+            "that is anycl's loader without anycl-probe beside it, so a broken driver can end the "
+            "program");
+        if (!patient.report.ok()) finding.severity = Severity::warning;
+        finding.fix = patient.remedies.use_anycl(program);
+    } else if (loader.is_anycl) {
         finding.evidence.emplace_back("that is anycl's loader, so it sees the devices above");
     } else if (loader.verdict.fault) {
         finding.evidence.push_back("that loader " + describe(*loader.verdict.fault));
@@ -178,8 +187,7 @@ void describe_loader(Case& patient, const Program& program, const Loader& loader
 
 void check_loader_of(Case& patient, const Program& program) {
     if (program.loader_names.empty()) {
-        const bool is_python =
-            text::lower(patient.paths.file_name(program.path)).starts_with("python");
+        const bool is_python = discovery::is_python(patient.paths.file_name(program.path));
         patient.add({Id::program_loader,
                      Severity::note,
                      program.path + (is_python ? " has no PyOpenCL; anycl's package needs no "

@@ -67,6 +67,10 @@ Loader inspect_loader(const binary::Module& module) {
             loader.newer_copy = copy.path;
     }
     read_strings(loader);
+    loader.lacks_helper =
+        loader.is_anycl &&
+        os::inspect_library(loader.path).state == os::LibraryFile::State::loadable &&
+        discovery::find_file_of(os::real_path(loader.path), discovery::helper_file).empty();
     return loader;
 }
 

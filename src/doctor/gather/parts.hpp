@@ -43,7 +43,6 @@ std::string own_machine();
 /// The OpenCL ones.
 Strings functions_imported_by(const std::string& path);
 
-bool is_python(const std::string& path);
 /// Asks the interpreter itself, since "python" is often a script or launcher that picks one.
 std::string real_python(const std::string& path, const os::Environment& environment);
 /// The extension module's path, if the subject is a Python that has it. Imports none of it.

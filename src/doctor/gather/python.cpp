@@ -39,17 +39,13 @@ std::string usual_package_folder(const std::string& python) {
 
 }  // namespace
 
-bool is_python(const std::string& path) {
-    return os::folded(os::file_name(path)).starts_with("python");
-}
-
 std::string real_python(const std::string& path, const os::Environment& environment) {
     const auto answer = ask_python(path, environment, "answer(sys.executable)");
     return answer.empty() ? path : answer;
 }
 
 std::string find_pyopencl(const Subject& subject) {
-    if (!is_python(subject.path)) return {};
+    if (!discovery::is_python(subject.path)) return {};
     for (const auto& path : subject.mapped) {
         if (os::file_name(os::parent(path)) == "pyopencl" &&
             os::file_name(path).starts_with("_cl."))

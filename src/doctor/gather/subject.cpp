@@ -78,7 +78,7 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
                                                         : " does not exist"));
     // The launcher, and the Store's stand-ins for its Python.
     if (os::on_windows && (os::folded(os::file_name(path)) == "py.exe" ||
-                           (is_python(path) && !os::InputFile(path).error().empty())))
+                           (discovery::is_python(path) && !os::InputFile(path).error().empty())))
         path = real_python(path, environment);
     if (const os::InputFile file(path); !file.error().empty())
         throw BadSubject(path + ' ' + file.error());
@@ -86,7 +86,7 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
     for (int depth = 0; depth < most_interpreters; ++depth) {
         auto interpreter = interpreter_of(path, environment);
         if (interpreter.empty()) break;
-        if (!os::on_windows && is_python(path) && os::is_executable(path) &&
+        if (!os::on_windows && discovery::is_python(path) && os::is_executable(path) &&
             !path.ends_with(".py")) {
             interpreter = real_python(os::absolute_path(path), environment);
         }

@@ -26,6 +26,10 @@ System describe_windows(const discovery::Host& host) {
     system.own_files = {discovery::find_own_file(discovery::loader_file),
                         discovery::find_own_file(discovery::helper_file)};
     if (std::ranges::count(system.own_files, "") > 0) system.own_files.clear();
+    if (!windows.folders.wow_system.empty()) {
+        for (const auto& value : windows.is_wow ? windows.vendors : windows.wow_vendors)
+            system.other_size_drivers.push_back(value.name);
+    }
     return system;
 }
 

@@ -80,7 +80,7 @@ Strings drivers_for_machine(const std::string& machine, discovery::Host host) {
     host.windows->is_wow = machine == "i386";
     Strings paths;
     for (const auto& source : discovery::windows_sources(*host.windows)) {
-        const auto path = discovery::Locator(host).locate(source.path, "", "").path;
+        const auto path = discovery::Locator(host).locate(source.library(), "", "").path;
         if (!source.is_switched_off && binary::read_interface(path).value.machine == machine)
             paths.push_back(path);
     }
@@ -105,6 +105,9 @@ Program gather_windows_program(const Subject& subject, const discovery::Host& ho
     if (!module) return program;
     program.loader_names = {loader_dll};
     program.functions = functions_imported_by(program.user);
+    const auto first = os::join(program.winning_folder, loader_dll);
+    if (os::exists(first) && !os::is_same_file(first, module->file.path))
+        program.passed_over = first;
     if (module->file.path.empty()) return program;
     program.loader = inspect_loader(*module);
     try_loader(*program.loader, host);

@@ -6,6 +6,7 @@
 #include "os/library_search.hpp"
 #include "os/paths.hpp"
 #include "os/windows/win32.hpp"
+#include "os/windows_setup.hpp"
 #include "text/strings.hpp"
 
 // It needs <windows.h> first.
@@ -50,8 +51,11 @@ HMODULE load_with_path(const std::string& path) {
 }
 
 std::string why_not_loaded(const std::string& path, DWORD error) {
-    if (error == ERROR_MOD_NOT_FOUND && is_file(path))
-        return text::concat("a DLL that it needs is missing (error ", error, ')');
+    if (error == ERROR_MOD_NOT_FOUND && is_file(path)) {
+        return text::concat(
+            "a DLL that it needs is missing (error ", error, ')',
+            is_elevated() ? "; an elevated process searches only the system's PATH" : "");
+    }
     if (error == ERROR_PROC_NOT_FOUND)
         return text::concat("a DLL that it needs lacks a function (error ", error, ')');
     return error_text(error);

@@ -2,10 +2,22 @@
 
 #include "os/paths.hpp"
 #include "os/self.hpp"
+#include "os/windows/registry.hpp"
 #include "os/windows/win32.hpp"
+#include "os/windows_setup.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
+namespace {
+
+/// Any program of the user's can set PATH for the next elevated one, but not the system's.
+std::string trusted_path() {
+    if (!is_elevated()) return current_environment().get("PATH");
+    const RegistryKey key(LR"(SYSTEM\CurrentControlSet\Control\Session Manager\Environment)");
+    return first_text(key.value(L"Path"));
+}
+
+}  // namespace
 
 std::string_view multiarch_name() { return {}; }
 
@@ -13,7 +25,7 @@ LibrarySearch LibrarySearch::current() {
     // Windows' standard order, less the working directory and whatever is relative to it.
     LibrarySearch search{.program_folders = {parent(program_path())},
                          .system_folders = {system_folder(), parent(system_folder())}};
-    for (const auto& entry : text::split(current_environment().get("PATH"), list_separator)) {
+    for (const auto& entry : text::split(trusted_path(), list_separator)) {
         auto folder = text::replace_all(entry, "\"", "");
         if (is_absolute(folder)) search.system_folders.push_back(std::move(folder));
     }

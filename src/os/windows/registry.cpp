@@ -1,5 +1,6 @@
 #include "os/windows/registry.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -27,7 +28,12 @@ RegistryValue decode_value(std::string name, DWORD type, std::span<const std::by
         value.type = Type::number;
         std::memcpy(&value.number, data.data(), data.size());
     }
-    if (type != REG_SZ && type != REG_EXPAND_SZ && type != REG_MULTI_SZ) return value;
+    if (type != REG_SZ && type != REG_EXPAND_SZ && type != REG_MULTI_SZ) {
+        if (value.type == Type::other)
+            value.number =
+                std::ranges::any_of(data, [](std::byte part) { return part != std::byte{}; });
+        return value;
+    }
 
     std::wstring characters(data.size() / sizeof(wchar_t), L'\0');
     if (!characters.empty())

@@ -50,7 +50,7 @@ std::string error_text(DWORD code) {
                               static_cast<DWORD>(buffer.size()), nullptr);
     };
     if (format(MAKELANGID(LANG_ENGLISH, SUBLANG_ENGLISH_US)) == 0) format(0);
-    auto words = text::replace_all(text::trim(to_utf8(buffer.data())), "%1", "It");
+    auto words = text::replace_all(text::trim(to_utf8(buffer.data())), "%1", "the file");
     if (words.ends_with('.')) words.pop_back();
     return words.empty() ? text::concat("error ", code)
                          : text::concat(words, " (error ", code, ')');
