@@ -66,7 +66,6 @@ def test_opencl_1_1_runs_them(machine):
 @pytest.mark.parametrize("driver", ["mesa", "rusticl"])
 def test_long_arrays_on_a_device_that_cuts_loops_short(machine, driver):
     machine.add_real(driver)
-    setup = "a=np.tile(i,200_000);"
-    work = [setup + each for each in ("a.sum()", "a.reshape(1000,-1).sum(0)", "a.cumsum()")]
-    result = machine.python("-c", SCRIPT, *work, LP_CL="1", RUSTICL_ENABLE="llvmpipe")
+    work = "a=np.tile(i,200_000);a.sum(),a.reshape(1000,-1).sum(0),a.cumsum()"
+    result = machine.python("-c", SCRIPT, work, LP_CL="1", RUSTICL_ENABLE="llvmpipe")
     assert result.stdout == "done\n", result.stderr
