@@ -157,7 +157,7 @@ Job printing(std::string output, int status) {
 Job parse_command_line(int argc, const char* const* argv) {
     CLI::App app("OpenCL that starts on any machine, or says exactly why not.", "anycl");
     app.set_version_flag("--version", "anycl " ANYCL_VERSION);
-    // Or on Windows a path such as /work/a.cl would pass for an option.
+    // Or on Windows a path such as /kernels/a.cl would pass for an option.
     app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
 

@@ -61,7 +61,7 @@ std::string path_meant_by(const os::RegistryValue& value, const os::WindowsFolde
             {"%systemroot%", folders.windows},
             {"%windir%", folders.windows},
             {"%systemdrive%", folders.windows.substr(0, 2)}};
-        const std::string path(text::unquoted(written));
+        std::string path(text::unquoted(written));
         for (const auto& [variable, place] : places) {
             if (text::lower(path).starts_with(variable))
                 return place + path.substr(variable.size());
