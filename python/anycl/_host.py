@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import _thread
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, TypeAlias
 
@@ -21,7 +21,8 @@ class HasBufferInterface(Protocol):
 
 
 def to_tuple(shape: Shape) -> tuple[int, ...]:
-    return tuple(map(index, shape)) if isinstance(shape, Iterable) else (index(shape),)
+    sizes: Any = shape if np.iterable(shape) else (shape,)
+    return tuple(map(index, sizes))
 
 
 def contiguous_strides(itemsize: int, shape: Sequence[int], order: str) -> tuple[int, ...]:

@@ -180,6 +180,14 @@ void bind_events_and_transfers(Class& type) {
         });
 }
 
+/// Makes `iter(a)` call `a._rows()` although the class has no `__iter__`. Python would otherwise
+/// index until an IndexError, which makes a 0-d array look empty. No subclass inherits this slot.
+void iterate_by_rows(const nb::type_object& type) {
+    getiterfunc& slot = reinterpret_cast<PyTypeObject*>(type.ptr())->tp_iter;
+    if (slot == nullptr)
+        slot = [](PyObject* self) { return PyObject_CallMethod(self, "_rows", nullptr); };
+}
+
 }  // namespace
 
 void bind_array_class(nb::module_& module) {
@@ -189,6 +197,7 @@ void bind_array_class(nb::module_& module) {
     bind_attributes(type);
     bind_views(type);
     bind_events_and_transfers(type);
+    module.def("iterate_by_rows", iterate_by_rows);
 }
 
 }  // namespace anycl::python

@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import warnings
+from collections.abc import Iterable
 
 import numpy as np
 import pytest
@@ -32,6 +33,27 @@ def test_reikna_gives_an_array_its_memory_later(queue, memory):
     array = cla.Array(queue, 6, np.float32, **memory)
     array.base_data = cla.to_device(queue, RAMP).data
     assert array.tolist() == RAMP.tolist()
+
+
+def test_reikna_tells_arrays_from_lists_by_their_not_being_iterables(queue):
+    class Tagged(cla.Array):
+        pass
+
+    class Backwards(Tagged):
+        def __iter__(self):
+            return iter(self.tolist()[::-1])
+
+    data = cla.to_device(queue, RAMP).data
+    for kind in (cla.Array, Tagged):
+        a = kind(queue, (3, 2), np.float32, data=data)
+        assert not isinstance(a, Iterable) and not hasattr(a, "__iter__")
+        assert [(type(row), row.tolist()) for row in a] == [(kind, [n, n + 1]) for n in (0, 2, 4)]
+        assert list(a[:0]) == []
+        with pytest.raises(TypeError):
+            iter(a[0, 0])
+        with pytest.raises(IndexError):
+            a[0, 0][0]
+    assert list(Backwards(queue, 2, np.float32, data=data)) == [1, 0]
 
 
 def test_arraycontext_rewraps_arrays_and_overrides_copy(queue):

@@ -153,8 +153,17 @@ class Transfers(_core.Array):
             raise TypeError("an array without dimensions has no length")
         return self.shape[0]
 
-    def __iter__(self) -> Iterator[Self]:
+    def _rows(self) -> Iterator[Self]:
         return map(self.__getitem__, range(len(self)))
+
+    # PyOpenCL's arrays have no `__iter__`, and its dependants tell them from lists by that.
+    if TYPE_CHECKING:
+
+        def __iter__(self) -> Iterator[Self]: ...
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        _core.iterate_by_rows(cls)
 
     def safely_stringify_for_pudb(self) -> str:
         """A description that needs no transfer."""
