@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 #include <anycl/info.hpp>
@@ -22,19 +23,46 @@ void retain(Raw raw) noexcept;
 template <typename Raw>
 void release(Raw raw) noexcept;
 
+/// References to the objects that another was made from. A driver keeps a queue's context by
+/// itself, but may refuse that context's handle once the program has released it.
+template <typename Raw>
+class Parents {
+public:
+    Parents() = default;
+    explicit Parents(Raw child) noexcept;
+
+private:
+    std::shared_ptr<const void> references_;
+};
+
+/// An event stays a bare handle, as every launch makes one and a wait list is an array of them.
+template <>
+class Parents<cl_event> {
+public:
+    Parents() = default;
+    explicit Parents(cl_event) noexcept {}
+};
+
 }  // namespace detail
 
 /// One reference to an OpenCL object, or null. Copies refer to the same object.
+/// Unless it is an event, it also keeps alive what it was made from, such as its context.
 template <typename Raw, detail::Subject About>
-class Handle {
+class Handle : detail::Parents<Raw> {
+    using Parents = detail::Parents<Raw>;
+
 public:
     Handle() = default;
-    Handle(Raw raw, Ownership ownership) noexcept : raw_(raw) {
+    Handle(Raw raw, Ownership ownership) noexcept : Parents(raw), raw_(raw) {
         if (raw_ && ownership == Ownership::retain) detail::retain(raw_);
     }
-    Handle(const Handle& other) noexcept : Handle(other.raw_, Ownership::retain) {}
-    Handle(Handle&& other) noexcept : raw_(other.detach()) {}
+    Handle(const Handle& other) noexcept : Parents(other), raw_(other.raw_) {
+        if (raw_) detail::retain(raw_);
+    }
+    Handle(Handle&& other) noexcept
+        : Parents(static_cast<Parents&&>(other)), raw_(other.detach()) {}
     Handle& operator=(Handle other) noexcept {
+        std::swap<Parents>(*this, other);
         std::swap(raw_, other.raw_);
         return *this;
     }
@@ -48,7 +76,7 @@ public:
     [[nodiscard]] Raw detach() noexcept { return std::exchange(raw_, nullptr); }
 
     explicit operator bool() const noexcept { return raw_ != nullptr; }
-    friend bool operator==(const Handle&, const Handle&) = default;
+    friend bool operator==(const Handle& a, const Handle& b) noexcept { return a.raw_ == b.raw_; }
 
     /// The answer to a query such as CL_DEVICE_NAME, in its own type. Handles in it are borrowed.
     template <cl_uint Query>

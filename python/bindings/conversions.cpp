@@ -23,6 +23,14 @@ const Memory& borrow_memory(nb::handle object, const char* expected) {
     return memory;
 }
 
+/// Unlike a wrapper of the raw handle, a copy need not ask the driver for its parents.
+template <typename Kind>
+Kind viewed_as(const Memory& memory) {
+    Kind view;
+    static_cast<Memory&>(view) = memory;
+    return view;
+}
+
 }  // namespace
 
 HostView::HostView(nb::handle object, bool writable) {
@@ -64,12 +72,12 @@ Memory convert<Memory>(nb::handle object) {
 
 template <>
 Buffer convert<Buffer>(nb::handle object) {
-    return {borrow_memory(object, "a Buffer").raw(), Ownership::retain};
+    return viewed_as<Buffer>(borrow_memory(object, "a Buffer"));
 }
 
 template <>
 Image convert<Image>(nb::handle object) {
-    return {borrow_memory(object, "an Image").raw(), Ownership::retain};
+    return viewed_as<Image>(borrow_memory(object, "an Image"));
 }
 
 template <>

@@ -36,11 +36,13 @@ typedef struct {
     global char* at[ANYCL_ARRAY_COUNT];
 } anycl_cursor;
 
-// What the recipe's code sees for one element. It lives in registers.
+// What the recipe's code sees for one element. It lives in registers. It starts as zeros, since
+// passing or reading a member that was never set is undefined, and LLVM 14 drops such a call.
 #define ANYCL_MEMBER(slot, type, name, size) type member##slot;
 typedef struct {
+    // `{0}` would be too few values for a vector.
+    int first;
     ANYCL_ALL(ANYCL_MEMBER)
-    int unused;
 } anycl_values;
 
 // A kernel's parameters end in ANYCL_PARAMETERS, and ANYCL_BEGIN declares `origin` and `values`.
@@ -52,9 +54,9 @@ typedef struct {
     origin.at[slot] = parameter##slot + walk.offset[slot];
 #define ANYCL_SET_POINTER(slot, type, name, size) values.member##slot = (type)origin.at[slot];
 #define ANYCL_SET_VALUE(slot, type, name, size) values.member##slot = parameter##slot;
-#define ANYCL_BEGIN      \
-    anycl_cursor origin; \
-    anycl_values values; \
+#define ANYCL_BEGIN              \
+    anycl_cursor origin = {{0}}; \
+    anycl_values values = {0};   \
     ANYCL_ARRAYS(ANYCL_SET_ORIGIN) ANYCL_POINTERS(ANYCL_SET_POINTER) ANYCL_VALUES(ANYCL_SET_VALUE)
 
 // The recipe's code stands between these two, in a function that takes `anycl_values* anycl_all`.

@@ -17,6 +17,9 @@ BUILD = Path(cl.__file__).absolute().parents[2]
 for variable in list(os.environ):
     if variable.startswith(("OCL_ICD_", "OPENCL_", "PYOPENCL_", "CONDA_PREFIX", "VIRTUAL_ENV")):
         del os.environ[variable]
+# scripts/on-driver chooses another driver than PoCL.
+if "ANYCL_TEST_DRIVER" in os.environ:
+    os.environ["OCL_ICD_VENDORS"] = os.environ["ANYCL_TEST_DRIVER"]
 os.environ["XDG_CACHE_HOME"] = str(BUILD / "test-cache")
 # Storing a kernel for later runs makes its first build half as slow again.
 os.environ["PYOPENCL_NO_CACHE"] = "1"
@@ -27,8 +30,9 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def context():
-    """On PoCL, unless ANYCL_TEST_PLATFORM has a part of another platform's name."""
-    return cl.create_some_context(answers=[os.environ.get("ANYCL_TEST_PLATFORM", "portable")])
+    """On the driver under test."""
+    platform = "0" if "ANYCL_TEST_DRIVER" in os.environ else "portable"
+    return cl.create_some_context(answers=[os.environ.get("ANYCL_TEST_PLATFORM", platform)])
 
 
 @pytest.fixture

@@ -1,0 +1,79 @@
+// Which objects each kind of object keeps alive.
+#include <utility>
+
+#include <anycl/program.hpp>
+
+#include "runtime/call.hpp"
+
+namespace anycl::detail {
+namespace {
+
+using dispatch::calls;
+
+/// Null if the object has none, or the driver is too old for the query.
+template <typename Wrapper, typename Ask, typename Raw>
+Wrapper parent(Ask ask, Raw child, cl_uint query) {
+    auto raw = Wrapper().raw();
+    const cl_int code = ask(child, query, sizeof(void*), static_cast<void*>(&raw), nullptr);
+    const bool is_known = code == CL_SUCCESS && static_cast<void*>(raw) != child;
+    return {is_known ? raw : nullptr, Ownership::retain};
+}
+
+template <typename References>
+std::shared_ptr<const void> shared(References references) {
+    return std::make_shared<const References>(std::move(references));
+}
+
+std::shared_ptr<const void> parents_of(cl_platform_id) { return nullptr; }
+
+std::shared_ptr<const void> parents_of(cl_device_id device) {
+    auto whole = parent<Device>(calls.clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE);
+    return whole ? shared(std::move(whole)) : nullptr;
+}
+
+std::shared_ptr<const void> parents_of(cl_context context) {
+    const auto devices =
+        runtime::if_known([&] { return info<Subject::context, CL_CONTEXT_DEVICES>({context}); });
+    return devices ? shared(runtime::wrap_all<Device>(*devices, Ownership::retain)) : nullptr;
+}
+
+std::shared_ptr<const void> parents_of(cl_command_queue queue) {
+    return shared(std::pair(parent<Context>(calls.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
+                            parent<Device>(calls.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)));
+}
+
+std::shared_ptr<const void> parents_of(cl_mem memory) {
+    auto whole = parent<Memory>(calls.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+    if (whole) return shared(std::move(whole));
+    return shared(parent<Context>(calls.clGetMemObjectInfo, memory, CL_MEM_CONTEXT));
+}
+
+std::shared_ptr<const void> parents_of(cl_sampler sampler) {
+    return shared(parent<Context>(calls.clGetSamplerInfo, sampler, CL_SAMPLER_CONTEXT));
+}
+
+std::shared_ptr<const void> parents_of(cl_program program) {
+    return shared(parent<Context>(calls.clGetProgramInfo, program, CL_PROGRAM_CONTEXT));
+}
+
+std::shared_ptr<const void> parents_of(cl_kernel kernel) {
+    return shared(parent<Program>(calls.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM));
+}
+
+}  // namespace
+
+template <typename Raw>
+Parents<Raw>::Parents(Raw child) noexcept {
+    if (child && !dispatch::is_forked_after_startup()) references_ = parents_of(child);
+}
+
+template class Parents<cl_platform_id>;
+template class Parents<cl_device_id>;
+template class Parents<cl_context>;
+template class Parents<cl_command_queue>;
+template class Parents<cl_mem>;
+template class Parents<cl_sampler>;
+template class Parents<cl_program>;
+template class Parents<cl_kernel>;
+
+}  // namespace anycl::detail
