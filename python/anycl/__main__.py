@@ -11,10 +11,12 @@ from anycl import install_as_pyopencl
 
 USAGE = """\
 usage: python -m anycl SCRIPT [ARGUMENT...]
+       python -m anycl COMMAND [ARGUMENT...]
        python -m anycl -m MODULE [ARGUMENT...]
        python -m anycl -c CODE [ARGUMENT...]
 
-Runs a program, and its child processes, with `pyopencl` standing for anycl."""
+Runs a program, and its child processes, with `pyopencl` standing for anycl.
+A COMMAND is one that a Python package has installed, such as pytest."""
 
 
 def _run_code(code: str) -> None:
@@ -22,7 +24,53 @@ def _run_code(code: str) -> None:
     exec(compile(code, "<string>", "exec"), vars(module))
 
 
-def main(arguments: list[str]) -> int:
+def _is_runnable(path: str) -> bool:
+    """A folder without `__main__.py` must not hide the command of the same name."""
+    return os.path.exists(os.path.join(path, "__main__.py") if os.path.isdir(path) else path)
+
+
+def _is_python_script(path: str) -> bool:
+    with open(path, "rb") as file:
+        first_line = file.readline(4096)
+    return first_line.startswith(b"#!") and b"python" in first_line
+
+
+def _prepare_for(script: str, arguments: list[str]) -> None:
+    """Leaves `sys` as Python does when it starts that script."""
+    install_as_pyopencl()
+    sys.argv = [script, *arguments]
+    if not sys.flags.safe_path:
+        sys.path[0] = os.path.dirname(os.path.realpath(script))
+
+
+def _run_script(script: str, arguments: list[str]) -> None:
+    _prepare_for(script, arguments)
+    runpy.run_path(os.path.abspath(script), run_name="__main__")
+
+
+def _run_command(name: str, arguments: list[str]) -> int | str | None:
+    """Gives what `sys.exit()` takes."""
+    import shutil
+    import sysconfig
+    from importlib.metadata import entry_points
+
+    own_scripts = sysconfig.get_path("scripts")
+    for group in ("console_scripts", "gui_scripts"):
+        for entry_point in entry_points(group=group, name=name):
+            _prepare_for(os.path.join(own_scripts, name), arguments)
+            status: int | str | None = entry_point.load()()
+            return status
+
+    script = shutil.which(name, path=own_scripts) or shutil.which(name)
+    if script is not None and _is_python_script(script):
+        _run_script(script, arguments)
+        return 0
+    problem = "no command of that name" if script is None else f"{script!r} is no Python script"
+    print(f"python -m anycl: there is no file {name!r}, and {problem}", file=sys.stderr)
+    return 2
+
+
+def main(arguments: list[str]) -> int | str | None:
     match arguments:
         case ["-h" | "--help"]:
             print(USAGE)
@@ -34,15 +82,10 @@ def main(arguments: list[str]) -> int:
             install_as_pyopencl()
             sys.argv = ["-c", *rest]
             _run_code(code)
-        case [script, *_] if os.path.exists(script):
-            install_as_pyopencl()
-            sys.argv = arguments
-            if not sys.flags.safe_path:
-                sys.path[0] = os.path.dirname(os.path.realpath(script))
-            runpy.run_path(os.path.abspath(script), run_name="__main__")
-        case [script, *_] if not script.startswith("-"):
-            print(f"python -m anycl: there is no file {script!r}", file=sys.stderr)
-            return 2
+        case [script, *rest] if _is_runnable(script):
+            _run_script(script, rest)
+        case [command, *rest] if not command.startswith("-"):
+            return _run_command(command, rest)
         case _:
             print(USAGE, file=sys.stderr)
             return 2

@@ -11,6 +11,7 @@ from types import ModuleType
 
 import anycl
 
+#: It holds a module `pyopencl` for child processes, and the metadata of such a distribution.
 _ALIAS_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_alias")
 
 
@@ -47,7 +48,8 @@ class _AliasImporter:
 def install_as_pyopencl() -> None:
     """Makes `import pyopencl` and its submodules give anycl's, here and in child processes.
 
-    Call it before anything imports the real PyOpenCL.
+    Call it before anything imports the real PyOpenCL. `importlib.metadata` then finds a
+    distribution of that name too.
     """
     present = sys.modules.get("pyopencl")
     if present is anycl:
@@ -63,4 +65,4 @@ def install_as_pyopencl() -> None:
     if _ALIAS_FOLDER not in inherited:
         os.environ["PYTHONPATH"] = os.pathsep.join([_ALIAS_FOLDER, *inherited])
     if _ALIAS_FOLDER not in sys.path:
-        sys.path.insert(1, _ALIAS_FOLDER)
+        sys.path.insert(0 if sys.flags.safe_path else 1, _ALIAS_FOLDER)

@@ -2,6 +2,8 @@
 
 import pytest
 
+import anycl as cl
+
 # Founding case 5: a program as people write them for PyOpenCL.
 COPY_PROGRAM = """
 import numpy as np
@@ -68,6 +70,47 @@ def test_a_program_and_its_children_get_anycl(rival, how):
         "anycl.characterize.performance",
     ], result.stderr
     assert result.returncode == 3
+
+
+def test_the_metadata_are_anycls_here_and_in_children(rival):
+    (rival.folder / "site/pyopencl-1.0.dist-info").mkdir()
+    (rival.folder / "site/pyopencl-1.0.dist-info/METADATA").write_text("Version: 1.0\n")
+    ask = "import importlib.metadata as m; print(m.version('pyopencl'), flush=True)"
+    both = f"{ask}; import subprocess, sys; subprocess.run([sys.executable, '-c', {ask!r}])"
+    assert rival.run(ask) == "1.0"
+    assert rival.python("-m", "anycl", "-c", both).stdout.split() == [cl.VERSION_TEXT] * 2
+
+
+TOOL = """
+import sys, pyopencl
+
+def main():
+    print(pyopencl.__name__, sys.argv[0].rpartition("/")[2], *sys.argv[1:])
+    return 3
+"""
+
+
+def test_a_console_script_runs_even_beside_a_folder_of_its_name(rival):
+    site = rival.folder / "site"
+    (site / "tool.py").write_text(TOOL)
+    (site / "tool-1.dist-info").mkdir()
+    (site / "tool-1.dist-info/METADATA").write_text("Name: tool\nVersion: 1\n")
+    (site / "tool-1.dist-info/entry_points.txt").write_text("[console_scripts]\ngo = tool:main")
+    (rival.folder / "go").mkdir()
+    (rival.folder / "tool.py").write_text("raise SystemExit('the current folder was searched')")
+    result = rival.python("-m", "anycl", "go", "-x")
+    assert (result.stdout, result.stderr, result.returncode) == ("anycl go -x\n", "", 3)
+
+
+def test_a_script_on_the_path_runs_if_it_is_python(rival):
+    folder = rival.folder / "bin"
+    folder.mkdir()
+    for name, interpreter in (("go", "python3"), ("other", "sh")):
+        (folder / name).write_text(f"#!/usr/bin/env {interpreter}{TOOL}sys.exit(main())")
+        (folder / name).chmod(0o755)
+    result = rival.python("-m", "anycl", "go", "-x", PATH=str(folder))
+    assert (result.stdout, result.returncode) == ("anycl go -x\n", 3)
+    assert "is no Python script" in rival.python("-m", "anycl", "other", PATH=str(folder)).stderr
 
 
 def test_modules_exist_once_under_both_names(rival):
