@@ -112,8 +112,15 @@ if _typing.TYPE_CHECKING:
 __version__: str = _core.__version__
 
 _PYPY = False
+_HEADER_FOLDER = _programs.header_folder()
 #: Every build gets these, so that kernels can include the package's headers.
-_DEFAULT_INCLUDE_OPTIONS = ["-I", _programs.header_folder()]
+_DEFAULT_INCLUDE_OPTIONS = ["-I", _HEADER_FOLDER]
+_csc = create_some_context
+
+
+def _find_pyopencl_include_path() -> str:
+    """The folder of those headers, ready to follow `-I`."""
+    return f'"{_HEADER_FOLDER}"' if " " in _HEADER_FOLDER else _HEADER_FOLDER
 
 
 def doctor() -> Report:

@@ -50,8 +50,7 @@ nb::object wrap(Array array) { return instantiate(array_type(), ArrayObject{std:
 
 nb::object wrap_like(nb::handle model, Array array) {
     nb::object result = instantiate(model.type(), ArrayObject{std::move(array)});
-    if (!model.type().is(array_type()))
-        result.attr("__dict__").attr("update")(model.attr("__dict__"));
+    if (!model.type().is(array_type())) result.attr("_derive_attributes")(model);
     return result;
 }
 

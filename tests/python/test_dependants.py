@@ -1,9 +1,11 @@
 """The habits of libraries that are built on PyOpenCL, and faults that its users have reported."""
 
 import copy
+import importlib
 import io
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Iterable
@@ -56,6 +58,18 @@ def test_reikna_tells_arrays_from_lists_by_their_not_being_iterables(queue):
     assert list(Backwards(queue, 2, np.float32, data=data)) == [1, 0]
 
 
+def test_arraycontext_labels_its_own_fixtures_with_the_hooks_function(machine):
+    machine.add_mock("mock", "name=Mock", "device=gpu|A|")
+    code = """
+        class Factory:
+            name = None
+            def __str__(self): return "<factory>"
+        (row,), label = cl.tools.get_pyopencl_fixture_arg_values()
+        print(*map(label, [Factory(), 5, *row.values()]), row["ctx_factory"], sep=",")
+    """
+    assert machine.run(code).split(",") == ["<factory>", "5", "Mock", *["A on Mock"] * 4]
+
+
 def test_arraycontext_rewraps_arrays_and_overrides_copy(queue):
     class Tagged(cla.Array):
         def copy(self, queue=cla._copy_queue):
@@ -68,6 +82,29 @@ def test_arraycontext_rewraps_arrays_and_overrides_copy(queue):
     tagged._zero_fill()
     assert [each.get(queue).tolist() for each in copies] == [RAMP.tolist()] * 3
     assert (a.tolist(), copies[2].queue) == ([0] * 6, None)
+
+
+def test_meshmode_makes_a_context_by_the_short_name(machine):
+    machine.add_mock("mock", "device=gpu|A|")
+    assert machine.run("print(cl._csc().devices[0].name)", PYOPENCL_CTX="0") == "A"
+
+
+def test_a_build_of_ones_own_finds_the_headers(context, monkeypatch):
+    monkeypatch.setattr(cl, "_DEFAULT_INCLUDE_OPTIONS", [])
+    program = cl.Program(context, "#include <pyopencl-complex.h>\nkernel void k(cfloat_t z) {}")
+    assert program.build(f"-I {cl._find_pyopencl_include_path()}").k.num_args == 1
+
+
+def test_mako_by_way_of_the_package(monkeypatch):
+    pytest.importorskip("mako")
+    import anycl._mymako as mako
+
+    assert mako.template.Template("${1 + x}").render(x=1) == "2"
+    assert issubclass(mako.exceptions.SyntaxException, Exception)
+    monkeypatch.delitem(sys.modules, "anycl._mymako")
+    monkeypatch.setitem(sys.modules, "mako", None)
+    with pytest.raises(ImportError, match="pip install mako"):
+        importlib.import_module("anycl._mymako")
 
 
 def test_gputools_replaces_methods_that_numpys_functions_must_not_need(queue, monkeypatch):

@@ -53,6 +53,7 @@ from anycl.array._functions import (
     vec,
 )
 from anycl.array._gathering import multi_put, multi_take, multi_take_put, take
+from anycl.array._splaying import splay as _splay
 from anycl.array._totals import (
     all,
     any,

@@ -14,6 +14,8 @@ from anycl._host import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
 from anycl.array._host import check_svm_queue, on_queue
+from anycl.array._splaying import splay
+from anycl.array._subclasses import attributes_of_result
 from anycl.array._views import Views
 
 if TYPE_CHECKING:
@@ -134,6 +136,38 @@ class Array(Views):
             check_svm_queue(self.base_data, queue)
         return self._with_home(_core.Home(queue or self.context, self.allocator))
 
+    def _derive_attributes(self, model: Array) -> None:
+        """Completes a view or result of `model`, which is an instance of a subclass."""
+        vars(self).update(attributes_of_result(self, model, Array))
+
+    def _new_with_changes(
+        self,
+        data: Any,
+        offset: int | None,
+        shape: Shape | None = None,
+        dtype: DTypeLike | None = None,
+        strides: Sequence[int] | None = None,
+        queue: CommandQueue | None = SAME_QUEUE,
+        allocator: Any = None,
+    ) -> Self:
+        """An array on `data`, or with None on new memory. What is not given stays as it is here."""
+        changed = Array(
+            (self.queue if queue is SAME_QUEUE else queue) or self.context,
+            self.shape if shape is None else shape,
+            self.dtype if dtype is None else dtype,
+            allocator=self.allocator if allocator is None else allocator,
+            data=data,
+            offset=self.offset if offset is None else offset,
+            strides=self.strides if strides is None else strides,
+            events=None if data is None else self.events,
+        )
+        return self._own(changed)
+
+    def _get_sizes(
+        self, queue: CommandQueue, kernel_specific_max_wg_size: int | None = None
+    ) -> tuple[tuple[int], tuple[int]]:
+        return splay(queue.device, self.size, kernel_specific_max_wg_size)
+
     def _new_like_me(
         self, dtype: DTypeLike | None = None, queue: CommandQueue | None = None
     ) -> Self:
@@ -144,7 +178,12 @@ class Array(Views):
     def _zero_fill(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> None:
         self.fill(np.zeros((), self.dtype), queue, wait_for)
 
-    # Copies
+    # Copies. Dependants replace astype() and copy() by methods with other parameters, so neither
+    # calls the other.
+
+    def _layout(self, order: str) -> str | None:
+        """With None, a copy keeps the order of the strides."""
+        return {"K": None, "A": self._order()}.get(order, order)
 
     def astype(
         self,
@@ -158,11 +197,11 @@ class Array(Views):
     ) -> Self:
         """A copy of another dtype. The second argument is a queue, as in PyOpenCL, or an order."""
         if isinstance(queue, str):
-            return self.astype(dtype, order=queue, casting=casting, copy=copy)
+            return Array.astype(self, dtype, order=queue, casting=casting, copy=copy)
         dtype = np.dtype(dtype)
         if not np.can_cast(self.dtype, dtype, casting):
             raise TypeError(f"cannot cast {self.dtype} to {dtype} by the rule {casting!r}")
-        layout = {"K": None, "A": self._order()}.get(order, order)
+        layout = self._layout(order)
         if not copy and self.dtype == dtype and (not layout or self._is_contiguous(layout)):
             return self
         result: Self = on_queue(self, queue)._astype(dtype, layout)
@@ -173,13 +212,14 @@ class Array(Views):
         if isinstance(queue, str):
             queue, order = SAME_QUEUE, queue
         if queue is SAME_QUEUE:
-            return self.astype(self.dtype, order=order)
-        return self.astype(self.dtype, queue, order=order).with_queue(queue)
+            return self._astype(self.dtype, self._layout(order))
+        copied: Self = on_queue(self, queue)._astype(self.dtype, self._layout(order))
+        return copied.with_queue(queue)
 
     def __copy__(self) -> Self:
         if self.queue is not None:
             return self.copy()
-        copied = self.copy(CommandQueue(self.context))
+        copied = self.with_queue(CommandQueue(self.context)).copy()
         copied.finish()
         return copied.with_queue(None)
 
@@ -197,7 +237,8 @@ class Array(Views):
 
     def reverse(self, queue: CommandQueue | None = None) -> Self:
         """A copy with the elements in the opposite order."""
-        view: Self = on_queue(self, queue)[(slice(None, None, -1),) * self.ndim]
+        backwards = (slice(None, None, -1),) * self.ndim
+        view: Self = _core.Array.__getitem__(on_queue(self, queue), backwards)
         return view._astype(self.dtype, "C")
 
     # Arithmetic
@@ -226,7 +267,10 @@ class Array(Views):
         return on_queue(self, queue) * selffac + on_queue(other, queue) * otherfac
 
     def conjugate(self) -> Any:
-        return np.conjugate(self) if self.dtype.kind == "c" else self
+        if self.dtype.kind != "c":
+            return self
+        # np.conjugate() would ask __array_ufunc__, which a subclass may have replaced.
+        return _core.apply(_core.operations["conjugate"], (self,))
 
     conj = conjugate
     __div__ = _core.Array.__truediv__

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from anycl._choosing import get_test_platforms_and_devices
-from anycl._devices import Context, Device
+from anycl._devices import Context, Device, Platform
 from anycl.tools._memoize import clear_first_arg_caches
 
 _FIXTURES = ("platform", "device", "ctx_factory", "ctx_getter")
@@ -23,12 +23,16 @@ class _ContextFactory:
         gc.collect()
         return Context([self.device])
 
+    def __str__(self) -> str:
+        return _label(self.device)
+
 
 def _label(value: Any) -> str:
     """Without an address, so that the workers of pytest-xdist agree on it."""
-    value = value.device if isinstance(value, _ContextFactory) else value
-    name: str = value.name.strip()
-    return f"{name} on {_label(value.platform)}" if isinstance(value, Device) else name
+    if isinstance(value, Device):
+        return f"{value.name.strip()} on {_label(value.platform)}"
+    # Dependants add fixtures of their own, and label those with this function too.
+    return value.name.strip() if isinstance(value, Platform) else str(value)
 
 
 def get_pyopencl_fixture_arg_names(

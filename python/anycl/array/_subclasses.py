@@ -1,0 +1,49 @@
+"""The attributes that a view or result gets from an instance of a subclass of Array.
+
+PyOpenCL makes each result by calling the subclass's constructor, so results start afresh. Its
+dependants rely on that: arraycontext keeps a tag for each axis, and xobjects marks an array as
+read-only. A subclass that PyOpenCL could not call, or whose `_new_like_me()` is there to pass its
+attributes on, gets copies of them instead.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from anycl.array._array import Array
+
+_PYOPENCLS_KEYWORDS = frozenset(
+    ("allocator", "strides", "data", "offset", "events", "_fast", "_context", "_queue", "_size")
+)
+
+
+def _names_pyopencls_keywords(constructor: Any) -> bool:
+    code = getattr(constructor, "__code__", None)
+    return code is not None and _PYOPENCLS_KEYWORDS.issubset(
+        code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    )
+
+
+def attributes_of_result(result: Array, model: Array, base: type[Array]) -> dict[str, Any]:
+    subclass = type(model)
+    passes_them_on = subclass._new_like_me is not base._new_like_me
+    if passes_them_on or not _names_pyopencls_keywords(subclass.__init__):
+        return vars(model)
+    if subclass.__init__ is base.__init__:
+        return {}
+    twin = subclass(
+        None,
+        result.shape,
+        result.dtype,
+        allocator=result.allocator,
+        strides=result.strides,
+        data=result.base_data,
+        offset=result.offset,
+        events=None,
+        _fast=True,
+        _context=result.context,
+        _queue=result.queue,
+        _size=result.size,
+    )
+    return vars(twin)
