@@ -1,0 +1,1 @@
+"""Runs outside test suites on anycl and on PyOpenCL, for scripts/compat."""
