@@ -16,6 +16,7 @@ inline constexpr std::array local_rank_variables{
     "MVP_COMM_WORLD_LOCAL_RANK",   // MVAPICH 3
     "MPI_LOCALRANKID",             // Hydra, of MPICH and Intel MPI
     "PALS_LOCAL_RANKID",           // HPE's PALS
+    "FLUX_TASK_LOCAL_ID",          // Flux, which often runs inside a Slurm allocation
     "SLURM_LOCALID"};
 
 struct LocalRank {

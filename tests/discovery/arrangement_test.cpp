@@ -84,8 +84,9 @@ TEST(Selection, TheInnermostLauncherGivesTheRank) {
     EXPECT_EQ(arranged({"ANYCL_DEVICES=gpu:rank"}), "[RTX 4090]");
     std::vector<std::string> outer{"ANYCL_DEVICES=gpu:rank"};
     for (const std::string name :
-         {"SLURM_LOCALID", "PALS_LOCAL_RANKID", "MPI_LOCALRANKID", "MVP_COMM_WORLD_LOCAL_RANK",
-          "MV2_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "LOCAL_RANK"}) {
+         {"SLURM_LOCALID", "FLUX_TASK_LOCAL_ID", "PALS_LOCAL_RANKID", "MPI_LOCALRANKID",
+          "MVP_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK",
+          "LOCAL_RANK"}) {
         outer.push_back(name + "=1");
         EXPECT_EQ(arranged(outer), "[T4]") << name;
         outer.back() = name + "=0";
