@@ -18,7 +18,7 @@ public:
     /// Throws if the command failed.
     void wait() const;
     /// CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE, or a negative error code.
-    cl_int status() const { return info<CL_EVENT_COMMAND_EXECUTION_STATUS>(); }
+    cl_int status() const;
 
     /// Calls `callback` once, on any thread, when the command reaches `status` or fails. It gets
     /// the status or the error code. It must not wait for OpenCL; if it throws, the program ends.
@@ -57,6 +57,7 @@ public:
     WaitList(std::initializer_list<Event> events) : events_(events.begin(), events.size()) {}
     WaitList(const Event& event) : events_(&event, 1) {}
 
+    std::span<const Event> events() const { return events_; }
     cl_uint size() const { return static_cast<cl_uint>(events_.size()); }
     /// Null if the list is empty, as OpenCL demands.
     const cl_event* raw() const {

@@ -2,11 +2,14 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include <anycl/detail/number_type.hpp>
 #include <anycl/extent.hpp>
 #include <anycl/queue.hpp>
 
@@ -31,13 +34,40 @@ concept KernelValue =
     !std::is_same_v<Value, bool> && !std::is_same_v<Value, WaitList> &&
     !requires(Value view) { view.size_bytes(); };
 
+namespace detail {
+
+/// An array's memory, on which commands take effect in the order of their calls.
+class OrderedMemory : public std::enable_shared_from_this<OrderedMemory> {
+public:
+    struct Use {
+        std::shared_ptr<OrderedMemory> memory;
+        /// Whether the kernel's pointer says that it only reads.
+        bool is_const = false;
+    };
+
+    /// Calls `enqueue` with `after` and whatever else a command on all of `uses` must wait for.
+    virtual Event enqueue_in_order(const Queue& queue, std::span<const Use> uses, WaitList after,
+                                   const std::function<Event(WaitList)>& enqueue) const = 0;
+
+protected:
+    ~OrderedMemory() = default;
+};
+
+}  // namespace detail
+
 /// A view of one argument. It must not outlast what it was made from.
 class Argument {
 public:
     enum class Kind { value, memory, sampler, local, svm, raw };
 
+    /// A number is converted to the parameter's type, if that is known. It is refused if it is
+    /// out of range, or a real for an integer.
     template <KernelValue Value>
-    Argument(const Value& value) : Argument(Kind::value, &value, sizeof value) {}
+    Argument(const Value& value)
+        : kind_(Kind::value),
+          type_(detail::NumberType::of<Value>()),
+          data_(&value),
+          size_(sizeof value) {}
     Argument(const Memory& memory) : Argument(Kind::memory, &memory.raw(), sizeof(cl_mem)) {}
     Argument(std::nullptr_t) : Argument(Kind::memory, nullptr, sizeof(cl_mem)) {}
     Argument(const Sampler& sampler)
@@ -49,29 +79,58 @@ public:
     /// `raw` is not checked against the parameter.
     Argument(Kind kind, const void* data, std::size_t size)
         : kind_(kind), data_(data), size_(size) {}
+    /// `memory` as that of an array whose elements are of the type `element`.
+    Argument(const Argument& memory, detail::OrderedMemory& array, detail::NumberType element)
+        : kind_(memory.kind_),
+          type_(element),
+          data_(memory.data_),
+          size_(memory.size_),
+          array_(&array) {}
 
     Kind kind() const { return kind_; }
     const void* data() const { return data_; }
     std::size_t size() const { return size_; }
+    /// That of a number, or of an array's elements.
+    detail::NumberType type() const { return type_; }
+    /// Null unless it is an array.
+    detail::OrderedMemory* array() const { return array_; }
 
 private:
     Kind kind_;
+    detail::NumberType type_;
     const void* data_;
     std::size_t size_;
+    detail::OrderedMemory* array_ = nullptr;
 };
 
 template <typename Value>
 concept KernelArgument = std::is_convertible_v<const Value&, Argument>;
 
+namespace detail {
+
+/// What a driver tells of one of a kernel's parameters.
+struct ParameterInfo {
+    Argument::Kind kind = Argument::Kind::raw;
+    /// That of a value, or of what a pointer points to.
+    NumberType type;
+    bool is_const = false;
+};
+
+}  // namespace detail
+
+/// A launch is ordered like any other operation on the arrays among its arguments.
 class Kernel : public Handle<cl_kernel, detail::Subject::kernel> {
 public:
     Kernel() = default;
     Kernel(cl_kernel raw, Ownership ownership);
 
     std::string name() const { return info<CL_KERNEL_FUNCTION_NAME>(); }
-    std::size_t argument_count() const { return parameters_.size(); }
+    std::size_t argument_count() const;
     /// What the parameter takes; `raw` where the driver does not tell.
-    Argument::Kind parameter_kind(cl_uint index) const { return parameters_.at(index); }
+    Argument::Kind parameter_kind(cl_uint index) const { return parameter(index).kind; }
+    const detail::ParameterInfo& parameter(cl_uint index) const;
+    /// A kernel of its own, with the same arguments. It needs OpenCL 2.1.
+    Kernel clone() const;
 
     /// Sets all the arguments and enqueues the kernel, as one step: threads may share a kernel.
     template <KernelArgument... Arguments>
@@ -108,12 +167,18 @@ public:
     }
 
 private:
-    void set_unlocked(cl_uint index, const Argument& argument) const;
-    void set_all_unlocked(std::span<const Argument> arguments) const;
+    struct State;
+    using Arrays = std::vector<detail::OrderedMemory::Use>;
+
+    Arrays arrays_among(std::span<const Argument> arguments) const;
+    void set_unlocked(cl_uint index, const Argument& given) const;
+    Event set_and_enqueue(const Queue& queue, const Range& range,
+                          std::span<const Argument> arguments, WaitList after,
+                          bool wants_event = true) const;
     Event enqueue_unlocked(const Queue& queue, const Range& range, WaitList after,
                            bool wants_event = true) const;
 
-    std::vector<Argument::Kind> parameters_;
+    std::shared_ptr<State> state_;
 };
 
 }  // namespace anycl

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import builtins
 import sys
 import warnings
 from collections.abc import Sequence
 from types import FrameType
 from typing import TYPE_CHECKING
 
+from anycl import _core
 from anycl._constants import status_code
 
 if TYPE_CHECKING:
@@ -42,12 +44,24 @@ class LogicError(Error):
     """A wrong call, or no platform at all."""
 
 
-class MemoryError(Error):
-    """The device is out of memory."""
+class MemoryError(Error, builtins.MemoryError):
+    """The device, or the process that it runs in, is out of memory."""
 
 
 class RuntimeError(Error):
     """A call that was right but failed, such as a build."""
+
+
+class _HostMemoryError(MemoryError, RuntimeError):
+    """The driver is out of the host's memory, which PyOpenCL counts as a RuntimeError."""
+
+
+class _ArrayTooLargeError(MemoryError, LogicError):
+    """An array exceeds the device's largest buffer, which PyOpenCL counts as a LogicError."""
+
+
+class ArgumentTypeWarning(UserWarning):
+    """An array has another number type than the kernel's pointer that it was passed for."""
 
 
 class CompilerWarning(UserWarning):
@@ -66,6 +80,10 @@ def from_driver(message: str, code: int, routine: str) -> Error:
     """The exception of the class that `code` calls for."""
     if code == status_code.MEM_OBJECT_ALLOCATION_FAILURE:
         return MemoryError(message, code, routine)
+    if code == status_code.OUT_OF_HOST_MEMORY:
+        return _HostMemoryError(message, code, routine)
+    if code == status_code.INVALID_BUFFER_SIZE and routine == "Array":
+        return _ArrayTooLargeError(message, code, routine)
     if code <= status_code.INVALID_VALUE:
         return LogicError(message, code, routine)
     return (RuntimeError if code < 0 else Error)(message, code, routine)
@@ -89,3 +107,7 @@ def warn(message: str, category: type[Warning]) -> None:
 
 def warn_of_exited_queue() -> None:
     warn("this queue is used after the end of its `with` block", CommandQueueUsedAfterExit)
+
+
+def warn_of_argument(message: str) -> None:
+    warn(_core.printable(message), ArgumentTypeWarning)

@@ -130,7 +130,9 @@ class NannyEvent(Event):
             _core.keep_until_complete(self, self._pin)
             self._ward = self._pin = None
 
-    def __del__(self) -> None:
+    __del__ = _core.finalise
+
+    def _finalise(self) -> None:
         if self._pin is None:
             return
         if _unset_user_events:

@@ -54,8 +54,17 @@ def _scalar_name(dtype: np.dtype[Any]) -> str:
 Expansion = Callable[[Any], tuple[Any, ...]]
 
 
-def _with_offset(array: Any) -> tuple[Any, int]:
-    return (None, 0) if array is None else (array.base_data, array.offset)
+def _ordered(array: Any, data: object) -> object:
+    """What the kernel gets for `data`, the memory of `array`."""
+    return _core.BaseData(array) if isinstance(array, _core.Array) else data
+
+
+def _with_offset(array: Any) -> tuple[object, int]:
+    return (None, 0) if array is None else (_ordered(array, array.base_data), array.offset)
+
+
+def _without_offset(array: Any) -> tuple[object]:
+    return (None if array is None else _ordered(array, array.data),)
 
 
 def _plan(declared: Any) -> tuple[list[np.dtype[Any] | None], Expansion | None]:
@@ -65,7 +74,7 @@ def _plan(declared: Any) -> tuple[list[np.dtype[Any] | None], Expansion | None]:
     if hasattr(declared, "with_offset"):
         if declared.with_offset:
             return [None, np.dtype(np.int64)], _with_offset
-        return [None], lambda array: (None if array is None else array.data,)
+        return [None], _without_offset
     dtype = np.dtype(declared)
     if _scalar_name(dtype):
         return [dtype], None

@@ -172,7 +172,8 @@ class Program(Handle, _queries.ProgramQueries, _core.Program):
 
     def _report_logs(self, devices: Sequence[Device] | None) -> None:
         for device in devices or self.devices:
-            if log := self.get_build_info(device, program_build_info.LOG).strip():
+            log = self.get_build_info(device, program_build_info.LOG).strip()
+            if not _core.is_only_formalities(log.encode()):
                 compiler_output(f"the build for {device.name!r} succeeded, and said:\n{log}")
 
     def get_info(self, param: int) -> Any:

@@ -1,5 +1,6 @@
 #include "arguments.hpp"
 
+#include "array/submit.hpp"
 #include "arrays.hpp"
 #include "runtime/launch_failure.hpp"
 #include "text/strings.hpp"
@@ -9,6 +10,7 @@ namespace {
 
 using Kind = Argument::Kind;
 using NumberKind = NumberType::Kind;
+using runtime::are_alike;
 
 [[noreturn]] void refuse(const Parameter& parameter, nb::handle value, std::string_view remedy,
                          cl_int code = CL_INVALID_ARG_VALUE) {
@@ -33,12 +35,6 @@ std::string_view remedy_for(Kind wanted, NumberType type) {
 [[noreturn]] void refuse_kind(const Parameter& parameter, nb::handle value) {
     const NumberType type = parameter.type.is_known() ? parameter.type : parameter.declared;
     refuse(parameter, value, remedy_for(parameter.kernel.parameter_kind(parameter.index), type));
-}
-
-/// Signedness aside, since programs have always passed an int32 for a uint.
-bool are_alike(NumberKind left, NumberKind right) {
-    return left != NumberKind::other && right != NumberKind::other &&
-           (left == NumberKind::real) == (right == NumberKind::real);
 }
 
 /// Each kind of object that a kernel takes has its case here. Nothing if `value` is none of them.
@@ -95,11 +91,14 @@ Argument ArgumentStorage::convert(const Parameter& parameter, nb::handle value) 
     if (const auto* object = peek<ArrayObject>(value)) {
         if (wanted != Kind::memory && wanted != Kind::raw) refuse_kind(parameter, value);
         try {
-            array_ = &object->array;
-            return *array_;
+            return object->array;
         } catch (const ArrayError& error) {
             refuse(parameter, value, error.explanation());
         }
+    }
+    if (const auto* data = peek<BaseData>(value)) {
+        if (wanted != Kind::memory && wanted != Kind::raw) refuse_kind(parameter, value);
+        return engine::base_argument(data->array);
     }
     if (wanted != Kind::value && wanted != Kind::raw) refuse_kind(parameter, value);
     return from_bytes(parameter, value);
@@ -127,7 +126,7 @@ Argument ArgumentStorage::from_bytes(const Parameter& parameter, nb::handle valu
 
     // What struct.pack() gives has no type to compare.
     const bool is_packed = PyBytes_Check(value.ptr()) || PyByteArray_Check(value.ptr());
-    if (!is_packed && !are_alike(type.kind, NumberType::kind_of_format(view_.format))) {
+    if (!is_packed && !are_alike(type.kind, kind_of_format(view_.format))) {
         refuse_kind(parameter, value);
     }
     if (size == type.size()) return argument;

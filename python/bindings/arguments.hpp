@@ -17,6 +17,11 @@ struct Parameter {
     NumberType declared;
 };
 
+/// Stands for an array's `base_data`, but lets the launch be ordered as the array itself would.
+struct BaseData {
+    Array array;
+};
+
 /// Holds what an Argument points to.
 class ArgumentStorage {
 public:
@@ -30,8 +35,6 @@ public:
     /// Call it once. The result is valid while this and `value` are. A value that does not suit
     /// the parameter is an Error that names both.
     Argument convert(const Parameter& parameter, nb::handle value);
-    /// Null unless the value was an Array.
-    const Array* array() const { return array_; }
 
 private:
     Argument from_number(const Parameter& parameter, nb::handle value, NumberType type);
@@ -40,7 +43,6 @@ private:
     // Neither is initialised, which would cost every launch.
     NumberBytes number_;
     Py_buffer view_;
-    const Array* array_ = nullptr;
     bool has_view_ = false;
 };
 

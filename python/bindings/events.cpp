@@ -1,7 +1,57 @@
+#include <unordered_map>
+
 #include "bindings.hpp"
 #include "waiting.hpp"
 
 namespace anycl::python {
+namespace {
+
+/// One reference for all who ask, since each release of a queue also flushes it.
+std::shared_ptr<const Queue> shared_queue(cl_command_queue raw) {
+    // The GIL guards it.
+    static auto& known = *new std::unordered_map<cl_command_queue, std::weak_ptr<const Queue>>;
+    if (auto queue = known[raw].lock()) return queue;
+    std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
+    auto queue = std::make_shared<const Queue>(raw, Ownership::retain);
+    known[raw] = queue;
+    return queue;
+}
+
+std::shared_ptr<const void> parent_of(const Event& event) {
+    if (dispatch::is_forked_after_startup()) return nullptr;
+    cl_command_queue queue = nullptr;
+    dispatch::calls.clGetEventInfo(event.raw(), CL_EVENT_COMMAND_QUEUE, sizeof(void*),
+                                   static_cast<void*>(&queue), nullptr);
+    if (queue) return shared_queue(queue);
+    const auto context = runtime::if_known([&] { return event.info<CL_EVENT_CONTEXT>(); });
+    return std::make_shared<const Context>(context.value_or(nullptr), Ownership::retain);
+}
+
+/// Python prints and drops what a finaliser raises, so a Ctrl-C during its wait would be lost.
+/// This raises it again in the code that follows.
+void finalise(nb::handle self) {
+    try {
+        self.attr("_finalise")();
+    } catch (nb::python_error& error) {
+        if (error.matches(PyExc_Exception)) throw;
+        const auto raise_again = [](void* exception) {
+            const std::unique_ptr<nb::python_error> owned(
+                static_cast<nb::python_error*>(exception));
+            owned->restore();
+            return -1;
+        };
+        auto pending = std::make_unique<nb::python_error>(error);
+        if (Py_AddPendingCall(raise_again, pending.get()) != 0) throw;
+        std::ignore = pending.release();
+    }
+}
+
+}  // namespace
+
+Object<Queue>::Object(Queue queue)
+    : handle(std::move(queue)), for_events(shared_queue(handle.raw())) {}
+
+Object<Event>::Object(Event event) : parent(parent_of(event)), handle(std::move(event)) {}
 
 nb::object wrap(Event event) {
     static const nb::handle type = from_package("anycl._events", "Event");
@@ -22,6 +72,7 @@ void bind_events(nb::module_& module) {
                [](const Queue& queue, Events after) { return wrap(queue.marker(after)); });
     module.def("barrier",
                [](const Queue& queue, Events after) { return wrap(queue.barrier(after)); });
+    module.attr("finalise") = nb::cpp_function(finalise, nb::is_method());
     module.def("keep_until_complete", keep_until_complete);
     module.def("post_on_status", post_on_status);
     module.def("next_callback", next_callback);

@@ -4,8 +4,9 @@
 #include <algorithm>
 
 #include "arguments.hpp"
-#include "array/submit.hpp"
+#include "arrays.hpp"
 #include "bindings.hpp"
+#include "runtime/argument_types.hpp"
 #include "runtime/launch_failure.hpp"
 #include "text/strings.hpp"
 
@@ -20,7 +21,9 @@ Values items_of(PyObject* tuple) {
 
 Parameter parameter_of(const KernelObject& self, cl_uint index, bool uses_declared) {
     const bool is_declared = uses_declared && index < self.declared.size();
-    return {self.state->kernel, index, self.state->types[index],
+    const Kernel& kernel = self.state->kernel;
+    const auto& [kind, type, is_const] = kernel.parameter(index);
+    return {kernel, index, kind == Argument::Kind::value ? type : NumberType(),
             is_declared ? self.declared[index] : NumberType()};
 }
 
@@ -64,7 +67,7 @@ struct Options {
 };
 
 void require_count(const KernelObject& self, std::size_t count) {
-    if (count != self.state->types.size()) {
+    if (count != self.state->is_set.size()) {
         throw runtime::wrong_argument_count(self.state->kernel, count);
     }
 }
@@ -92,21 +95,13 @@ nb::object call(KernelObject& self, Values values, PyObject* keywords) {
     const auto storage = std::make_unique_for_overwrite<ArgumentStorage[]>(values.size());
     std::vector<Argument> arguments;
     arguments.reserve(values.size());
-    std::vector<engine::Use> uses;
     // All values are converted before any is set: converting may run Python code, and so let
     // another thread launch this kernel.
     for (cl_uint i = 0; i < values.size(); ++i) {
         arguments.push_back(storage[i].convert(parameter_of(self, i, true), values[i]));
         state->has_had_svm |= arguments.back().kind() == Argument::Kind::svm;
-        if (storage[i].array()) uses.push_back(engine::writing(*storage[i].array()));
     }
-    const auto launch = [&](WaitList after) {
-        return self.state->kernel.launch(queue, range, arguments, after);
-    };
-    Event event =
-        uses.empty()
-            ? launch(options.after)
-            : engine::submit(*engine::Stream::of(queue), uses, options.after, launch)->event();
+    Event event = self.state->kernel.launch(queue, range, arguments, options.after);
     std::ranges::fill(self.state->is_set, 1);
     self.pending.reset();
     return wrap(std::move(event));
@@ -125,10 +120,10 @@ PyObject* call_slot(PyObject* self, PyObject* values, PyObject* keywords) noexce
 
 void set_argument(KernelObject& self, cl_uint index, nb::handle value, bool uses_declared) {
     const auto state = self.state;
-    if (index >= state->types.size()) {
+    if (index >= state->is_set.size()) {
         throw Error("clSetKernelArg", CL_INVALID_ARG_INDEX,
                     text::concat("kernel '", state->kernel.name(), "' has ",
-                                 text::counted(state->types.size(), "argument"),
+                                 text::counted(state->is_set.size(), "argument"),
                                  ", so none has the index ", index));
     }
     ArgumentStorage storage;
@@ -171,7 +166,7 @@ Address export_handle(KernelObject& self) {
 void declare(KernelObject& self, const nb::list& names, nb::handle prepare) {
     std::vector<NumberType> declared;
     for (const nb::handle name : names) {
-        declared.push_back(NumberType::named(nb::cast<std::string>(name)));
+        declared.push_back(runtime::number_type_named(nb::cast<std::string>(name)));
     }
     self.declared = std::move(declared);
     self.prepare = prepare.is_none() ? nb::object() : nb::borrow(prepare);
@@ -193,8 +188,7 @@ nb::list sub_group_info(const KernelObject& self, const Device& device, cl_uint 
 nb::object clone(nb::pointer_and_handle<KernelObject> self) {
     KernelObject copy = *self.p;
     copy.state = std::make_shared<KernelState>(*copy.state);
-    copy.state->kernel = {ANYCL_CALL(clCloneKernel).create(copy.state->kernel.raw()),
-                          Ownership::adopt};
+    copy.state->kernel = copy.state->kernel.clone();
     if (copy.pending) copy.pending = copy.pending.attr("copy")();
     return instantiate(self.h.type(), std::move(copy));
 }
@@ -208,15 +202,16 @@ void initialise(KernelObject* self, Address address, bool retain, bool is_foreig
 
 }  // namespace
 
-KernelState::KernelState(Kernel made)
-    : kernel(std::move(made)), types(kernel.argument_count()), is_set(types.size()) {
-    for (cl_uint index = 0; index < types.size(); ++index) {
-        if (kernel.parameter_kind(index) != Argument::Kind::value) continue;
-        types[index] = NumberType::named(kernel.argument_info<CL_KERNEL_ARG_TYPE_NAME>(index));
-    }
-}
+KernelState::KernelState(Kernel made) : kernel(std::move(made)), is_set(kernel.argument_count()) {}
 
 void bind_kernels(nb::module_& module) {
+    nb::class_<BaseData>(module, "BaseData").def("__init__", [](BaseData* self, nb::handle array) {
+        new (self) BaseData{convert<Array>(array)};
+    });
+    runtime::warn_of_argument = [](const std::string& message) {
+        from_package("anycl._errors", "warn_of_argument")(to_str(message));
+    };
+
     static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_slot)}, {}};
     nb::class_<KernelObject>(module, "Kernel", nb::type_slots(slots))
         .def("__init__", initialise, nb::arg(), nb::arg(), nb::arg("is_foreign") = true)

@@ -12,7 +12,6 @@ struct KernelState {
     explicit KernelState(Kernel made);
 
     Kernel kernel;
-    std::vector<NumberType> types;
     /// Which arguments the present object has set. Any others are an earlier object's.
     std::vector<char> is_set;
     bool is_reused = false;

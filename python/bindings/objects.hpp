@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -39,9 +40,22 @@ struct Object {
 
 template <>
 struct Object<Queue> {
+    explicit Object(Queue queue);
+
     Queue handle;
+    /// The one reference that all its events share.
+    std::shared_ptr<const Queue> for_events;
     /// Whether its `with` block has ended.
     bool has_exited = false;
+};
+
+template <>
+struct Object<Event> {
+    explicit Object(Event event);
+
+    /// Its queue, or the context of a user event. Unlike other handles, an Event keeps neither.
+    std::shared_ptr<const void> parent;
+    Event handle;
 };
 
 template <>

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bindings.hpp"
+#include "compiler_log/parse.hpp"
 #include "kernels.hpp"
 #include "runtime/program_cache.hpp"
 #include "waiting.hpp"
@@ -146,6 +147,9 @@ void bind_programs(nb::module_& module) {
 
     module.def("shorten_lookups", [](const nb::type_object& type) {
         reinterpret_cast<PyTypeObject*>(type.ptr())->tp_getattro = get_attribute_or_ask;
+    });
+    module.def("is_only_formalities", [](const nb::bytes& log) {
+        return compiler_log::parse({log.c_str(), log.size()}).is_only_formalities();
     });
     module.def("has_own_cache", runtime::has_own_cache);
     module.def("program_from_source", [](const Context& context, const nb::bytes& source) {

@@ -30,19 +30,25 @@ bool has_ended(const Event& event) {
     return status <= CL_COMPLETE;
 }
 
+/// Null for a user event.
+Queue queue_of(const Event& event) {
+    const auto raw = runtime::if_known([&] { return event.info<CL_EVENT_COMMAND_QUEUE>(); });
+    return {raw.value_or(nullptr), Ownership::retain};
+}
+
 /// Polling takes no core from a GPU, and a thread's wake-up would outlast many of its kernels.
-bool is_on_gpu(const Event& event) {
-    const auto on_gpu = [&] {
-        const Queue queue(event.info<CL_EVENT_COMMAND_QUEUE>(), Ownership::retain);
-        return (queue.device().info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
-    };
-    return runtime::if_known(on_gpu).value_or(false);
+bool is_on_gpu(const Queue& queue) {
+    const auto type = runtime::if_known([&] { return queue.device().info<CL_DEVICE_TYPE>(); });
+    return (type.value_or(CL_DEVICE_TYPE_CPU) & CL_DEVICE_TYPE_CPU) == 0;
 }
 
 bool ends_soon(const Event& event, Clock::time_point start) {
     // This also guards the question after it: an ended command's queue may be gone.
     if (has_ended(event)) return true;
-    const bool has_own_core = is_on_gpu(event);
+    const Queue queue = queue_of(event);
+    // Unlike a wait, asking for a status need not send the command to the device.
+    if (queue) ANYCL_CALL(clFlush).attempt(queue.raw());
+    const bool has_own_core = queue && is_on_gpu(queue);
     const auto deadline = start + (has_own_core ? signal_interval : polling_time);
     while (!has_ended(event)) {
         if (Clock::now() > deadline) return false;

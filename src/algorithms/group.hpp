@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
 
 #include "array/site.hpp"
 
@@ -12,11 +12,19 @@ enum class GroupVersion { local_memory, sub_groups, ptx };
 
 /// Whether a trial kernel builds and gives the right answers. It waits, on a queue of its own.
 bool passes_trial(Site& site, GroupVersion version);
-/// The best version that passes its trial. Only the first call for a site takes time.
+/// The best version that passes its trial, unless ANYCL_GROUP_OPERATIONS asks for local memory.
+/// Only the first call for a site takes time.
 GroupVersion group_version(Site& site);
+/// As ANYCL_GROUP_OPERATIONS spells it.
+std::string_view name_of_version(GroupVersion version);
 
-/// Puts group.cl before `source`, for groups of exactly `group` work-items: a multiple of 32, or a
-/// smaller power of two. It defines ANYCL_GROUP.
-Source with_group_operations(Source source, Site& site, std::int64_t group);
+/// Whether a kernel whose group is cut into `count` sub-groups of at most `size` work-items can
+/// use them: each must hold whole warps, and no more of them than a ballot has room for.
+bool sub_groups_hold_warps(std::int64_t group, std::int64_t size, std::int64_t count);
+
+/// Builds `source` after group.cl, for groups of exactly `group` work-items: a multiple of 32, or a
+/// smaller power of two. That defines ANYCL_GROUP. A compiler chooses the size of sub-groups for
+/// each kernel anew, so a program may get local memory where the site has sub-groups.
+Built build_with_group_operations(const Source& source, Site& site, std::int64_t group);
 
 }  // namespace anycl::engine

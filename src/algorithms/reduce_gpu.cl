@@ -66,10 +66,10 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
     const uint item = get_local_id(0);
     const uint lane = ANYCL_ALONG_ROWS ? item & (lanes - 1) : item / width;
     const uint column = ANYCL_ALONG_ROWS ? item / lanes : item & (width - 1);
-    const uint tiles = (uint)get_num_groups(0) / splits;
-    const uint split = (uint)get_group_id(0) / tiles;
+    const uint tiles = (plan.outputs + width - 1) >> (31 - clz(width));
+    const uint split = (uint)anycl_group_id() / tiles;
     const anycl_index output =
-        (anycl_index)((uint)get_group_id(0) - split * tiles) * width + column;
+        (anycl_index)((uint)anycl_group_id() - split * tiles) * width + column;
 
     origin = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
     anycl_total total = anycl_neutral(&values);

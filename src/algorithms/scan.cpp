@@ -53,7 +53,7 @@ private:
     void choose_sizes(std::int64_t largest_group);
     void split_rows(std::int64_t wanted_tasks);
     void split_into_tiles();
-    Source source() const;
+    Built build() const;
     std::shared_ptr<const Built> program();
     std::shared_ptr<const Command> run_looking_back(const Built& built) const;
 
@@ -135,7 +135,8 @@ void Scanner::split_into_tiles() {
     plan_ = {1, count, holds_rows ? 1 : groups_, span};
 }
 
-Source Scanner::source() const {
+Built Scanner::build() const {
+    Site& site = stream_.site();
     const bool looks_back = method_ == Method::look_back;
     Defines defines = walk_.defines();
     defines.insert(defines.end(),
@@ -149,16 +150,16 @@ Source Scanner::source() const {
                     {"PATIENCE", scanning_.is_in_place ? 0 : traits_.tuning.scan_patience}});
     const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
     if (method_ == Method::runs)
-        return source_of(recipe_, traits_, defines, text::concat(scan_source, scan_cpu_source),
-                         passes);
+        return site.build(source_of(recipe_, traits_, defines,
+                                    text::concat(scan_source, scan_cpu_source), passes));
     const std::string code =
         text::concat(scan_source, scan_gpu_source,
                      method_ == Method::columns ? scan_columns_source : scan_tiles_source,
                      looks_back ? scan_look_back_source : "");
-    return with_group_operations(looks_back
-                                     ? source_of(recipe_, traits_, defines, code, {"", "_clear"})
-                                     : source_of(recipe_, traits_, defines, code, passes),
-                                 stream_.site(), group_);
+    return build_with_group_operations(
+        looks_back ? source_of(recipe_, traits_, defines, code, {"", "_clear"})
+                   : source_of(recipe_, traits_, defines, code, passes),
+        site, group_);
 }
 
 std::shared_ptr<const Built> Scanner::program() {
@@ -171,7 +172,7 @@ std::shared_ptr<const Built> Scanner::program() {
         const std::uint64_t family =
             key_of("scan", recipe_.id, method_, kept_, group_, items_, scanning_.is_in_place,
                    scanning_.is_segmented, scanning_.has_neutral, scanning_.needs_last);
-        auto built = stream_.site().program({family, walk_.variant()}, [&] { return source(); });
+        auto built = stream_.site().cached({family, walk_.variant()}, [&] { return build(); });
         if (built->largest_group >= group_ || traits_.is_nvidia) return built;
     }
 }

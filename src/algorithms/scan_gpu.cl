@@ -18,7 +18,7 @@ ANYCL_INLINE anycl_total anycl_after(const anycl_values* values, anycl_total car
 ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) {
     local anycl_total room[ANYCL_ROOM];
     ANYCL_BEGIN
-    global anycl_total* totals = partials + get_group_id(0) * plan.splits;
+    global anycl_total* totals = partials + anycl_group_id() * plan.splits;
     const uint splits = plan.splits;
     const anycl_total neutral = anycl_neutral(&values);
     anycl_total carry = neutral;

@@ -106,13 +106,9 @@ ANYCL_GROUP_KERNEL void ANYCL_NAME(anycl_plan plan, volatile global ulong* board
     local anycl_post room_for_posts[ANYCL_ROOM];
     local uint ticket;
     ANYCL_BEGIN
-#ifdef NO_TICKET
-    const uint number = get_group_id(0);
-#else
     if (anycl_item() == 0) ticket = atomic_inc((volatile global uint*)board);
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint number = ticket;
-#endif
     const anycl_tile tile = anycl_tile_at(totals, plan, number);
     anycl_fill_tile(values, origin, &walk, tile);
     const anycl_total neutral = anycl_neutral(&values);

@@ -86,22 +86,22 @@ ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _totals)(ANYCL_SCAN_PARAMETERS) {
     local anycl_total totals[ANYCL_TILE];
     local anycl_total room[ANYCL_ROOM];
     ANYCL_BEGIN
-    const anycl_tile tile = anycl_tile_at(totals, plan, get_group_id(0));
+    const anycl_tile tile = anycl_tile_at(totals, plan, anycl_group_id());
     anycl_fill_tile(values, origin, &walk, tile);
     const anycl_total own = anycl_own_total(&values, tile, tile.count - anycl_item() * ANYCL_ITEMS);
     anycl_total all;
     const anycl_total before =
         anycl_totals_group_scan(&values, room, own, anycl_neutral(&values), &all);
     if (anycl_item() == (tile.count - 1) / ANYCL_ITEMS)
-        partials[get_group_id(0)] = anycl_combine(&values, before, own);
+        partials[anycl_group_id()] = anycl_combine(&values, before, own);
 }
 
 ANYCL_GROUP_KERNEL void ANYCL_NAME(ANYCL_SCAN_PARAMETERS) {
     local anycl_total totals[ANYCL_TILE];
     local anycl_total room[ANYCL_ROOM];
     ANYCL_BEGIN
-    const anycl_tile tile = anycl_tile_at(totals, plan, get_group_id(0));
-    const anycl_total carry = anycl_carry(&values, plan, partials, 0, get_group_id(0));
+    const anycl_tile tile = anycl_tile_at(totals, plan, anycl_group_id());
+    const anycl_total carry = anycl_carry(&values, plan, partials, 0, anycl_group_id());
     anycl_fill_tile(values, origin, &walk, tile);
     anycl_total all;
     const anycl_total in_tile = anycl_totals_group_scan(

@@ -1,4 +1,5 @@
 // An array's memory and events.
+#include <algorithm>
 #include <cmath>
 
 #include <anycl/array/array.hpp>
@@ -6,7 +7,7 @@
 #include "array/errors.hpp"
 #include "array/host.hpp"
 #include "array/layout.hpp"
-#include "array/site.hpp"
+#include "array/submit.hpp"
 #include "array/types.hpp"
 
 namespace anycl {
@@ -68,6 +69,11 @@ Array::Array(Home home, std::shared_ptr<Storage> storage, const Shape& shape, DT
     if (extent > 0x1p62 || reach_of(*this).first < 0 || reach_of(*this).end > storage_->size())
         refuse(Fault::value, layout(), " reaches outside the memory's ", storage_->size(),
                " bytes");
+    // Every CPU loads a scalar from anywhere, but not a vector.
+    if (alignment_of(dtype) > 8 && (storage_->address_bits() & (alignment_of(dtype) - 1)) != 0) {
+        refuse(Fault::value, "the host's memory starts at no multiple of ", alignment_of(dtype),
+               " bytes, so a device cannot load ", dtype.name(), " from it; copy it instead");
+    }
     if ((bits & (alignment_of(dtype) - 1)) != 0) {
         refuse(Fault::value, layout(), " puts ", dtype.name(), " at no multiple of ",
                alignment_of(dtype), " bytes, where a device cannot load it");
@@ -92,31 +98,40 @@ Array::operator Argument() const {
                "a kernel cannot take a view with gaps or an offset; pass a copy() of it, or its "
                "buffer and its offset");
     }
-    buffer();
-    return storage_->argument();
+    return base_argument(*this);
 }
 
 std::vector<Event> Array::events() const {
     Storage& storage = storage_of(*this);
     const auto lock = storage.commons().lock();
     storage.commons().needs_events = true;
-    return flushed_events(storage.history().writes());
+    Commands commands = storage.history().writes();
+    // A command that was skipped, or that has been waited for, is no longer among the writes.
+    for (const auto& source : storage.history().sources()) {
+        if (source->outcome() < 0 && std::ranges::find(commands, source) == commands.end())
+            commands.push_back(source);
+    }
+    return flushed_events(commands);
 }
 
 void Array::add_event(const Event& event) const {
     Storage& storage = storage_of(*this);
     const auto lock = storage.commons().lock();
-    storage.history().add_foreign(event);
+    const auto command = std::make_shared<const Command>(event, nullptr);
+    storage.commons().needs_events = true;
+    storage.commons().outcomes.add(command);
+    storage.history().add_foreign(command);
 }
 
 void Array::finish() const {
     Storage& storage = storage_of(*this);
     auto lock = storage.commons().lock();
     const std::vector<Event> pending = flushed_events(storage.history().writes());
+    const Commands sources = storage.history().sources();
     lock.unlock();
-    if (pending.empty()) return;
-    host.wait(pending);
+    if (!pending.empty()) host.wait(pending);
     lock.lock();
+    storage.commons().outcomes.require_success(sources);
     for (const Event& event : pending) storage.history().forget_write(event);
 }
 

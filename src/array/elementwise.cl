@@ -58,7 +58,7 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const anycl_index group = get_local_size(0);
-    const anycl_index first = get_group_id(0) * group * ANYCL_ITEMS + get_local_id(0);
+    const anycl_index first = (get_global_id(0) - get_local_id(0)) * ANYCL_ITEMS + get_local_id(0);
     anycl_cursor cursors[ANYCL_ITEMS];
     anycl_values each[ANYCL_ITEMS];
     ANYCL_UNROLL

@@ -8,14 +8,21 @@ namespace {
 /// A list that is this long drops what no longer matters.
 constexpr std::size_t crowded = 16;
 
-bool is_complete(const std::shared_ptr<const Command>& command) {
-    return command->is_known_complete();
+bool has_ended(const std::shared_ptr<const Command>& command) { return command->has_ended(); }
+
+bool has_succeeded(const std::shared_ptr<const Command>& command) {
+    return command->outcome() == CL_COMPLETE;
+}
+
+bool changes_contents(Access access) {
+    return access == Access::write || access == Access::overwrite;
 }
 
 /// Tidies at every doubling, so that a backlog of commands costs linear time.
-void append(Commands& commands, const std::shared_ptr<const Command>& command) {
+void append(Commands& commands, const std::shared_ptr<const Command>& command,
+            bool (*may_drop)(const std::shared_ptr<const Command>&)) {
     if (commands.size() >= crowded && commands.size() == commands.capacity())
-        std::erase_if(commands, is_complete);
+        std::erase_if(commands, may_drop);
     commands.push_back(command);
 }
 
@@ -33,7 +40,7 @@ void History::find_hazards(const Timeline& timeline, Access access, Commands& ha
         }
     };
     add(writes_);
-    if (access == Access::write) add(reads_);
+    if (access != Access::read) add(reads_);
 }
 
 void History::record(const std::shared_ptr<const Command>& command, Access access) {
@@ -43,7 +50,7 @@ void History::record(const std::shared_ptr<const Command>& command, Access acces
     is_inherited_ = false;
     if (access == Access::read) {
         std::erase_if(reads_, is_earlier_in_order);
-        append(reads_, command);
+        append(reads_, command, has_ended);
         return;
     }
     // The command stands for all earlier ones. A few stay for those who profile them.
@@ -51,21 +58,31 @@ void History::record(const std::shared_ptr<const Command>& command, Access acces
     if (writes_.size() >= crowded || !std::ranges::all_of(writes_, is_earlier_in_order))
         writes_.clear();
     writes_.push_back(command);
+    if (changes_contents(access)) sources_.assign(1, command);
 }
 
-void History::add_foreign(const Event& event) {
-    const auto has_event = [&](const auto& command) { return command->has_event(event); };
-    if (std::ranges::none_of(writes_, has_event))
-        append(writes_, std::make_shared<const Command>(event, nullptr));
+void History::record_skipped(const std::shared_ptr<const Command>& command, Access access) {
+    if (changes_contents(access)) sources_.assign(1, command);
+}
+
+void History::add_foreign(const std::shared_ptr<const Command>& command) {
+    const auto is_same = [&](const auto& other) { return other->has_event(command->event()); };
+    if (std::ranges::any_of(writes_, is_same)) return;
+    append(writes_, command, has_ended);
+    append(sources_, command, has_succeeded);
 }
 
 void History::forget_write(const Event& event) {
     std::erase_if(writes_, [&](const auto& command) { return command->has_event(event); });
+    // What the user added, the user may take back.
+    std::erase_if(sources_, [&](const auto& command) {
+        return !command->timeline() && command->has_event(event);
+    });
 }
 
 bool History::is_settled_for(const Timeline* timeline) const {
     const auto is_settled = [&](const std::shared_ptr<const Command>& command) {
-        return command->precedes_all_on(timeline) || is_complete(command);
+        return command->precedes_all_on(timeline) || command->has_ended();
     };
     return std::ranges::all_of(writes_, is_settled) && std::ranges::all_of(reads_, is_settled);
 }
@@ -73,6 +90,7 @@ bool History::is_settled_for(const Timeline* timeline) const {
 void History::hand_over() {
     if (!writes_.empty() && reads_.empty()) reads_.push_back(writes_.back());
     writes_.clear();
+    sources_.clear();
     is_inherited_ = true;
 }
 

@@ -15,6 +15,7 @@ struct Timeline {
 };
 
 /// An enqueued command. Sharing it is cheaper than retaining its event.
+/// The context's mutex guards it.
 class Command {
 public:
     /// Without a timeline it is the user's. Without an event its timeline is in order.
@@ -22,23 +23,40 @@ public:
         : event_(std::move(event)), timeline_(std::move(timeline)) {}
 
     /// For a command that was launched without one, a marker stands in, which also waits for all
-    /// that was enqueued since. It needs the context's mutex then.
+    /// that was enqueued since.
     const Event& event() const;
     bool has_event(const Event& event) const { return event_ == event; }
-    bool is_known_complete() const { return event_ && event_.status() == CL_COMPLETE; }
+    bool has_event() const { return static_cast<bool>(event_); }
+    /// Whether it is known to have completed or failed.
+    bool has_ended() const { return event_ && event_.status() <= CL_COMPLETE; }
     /// Whether later commands of `timeline` follow it by themselves.
     bool precedes_all_on(const Timeline* timeline) const {
         return timeline && timeline->is_in_order && timeline == timeline_.get();
     }
     const Timeline* timeline() const { return timeline_.get(); }
 
+    /// CL_COMPLETE if it and all that it depends on succeeded, else the first failure's code.
+    /// It is positive until Outcomes has found that out.
+    cl_int outcome() const { return outcome_; }
+
 private:
+    friend class Outcomes;
+
     mutable Event event_;
     std::shared_ptr<const Timeline> timeline_;
+    mutable cl_int outcome_ = CL_QUEUED;
 };
 using Commands = std::vector<std::shared_ptr<const Command>>;
 
-enum class Access { read, write };
+enum class Access {
+    read,
+    /// A read that is ordered like a write, since only the user's word says that it is none.
+    exclusive_read,
+    /// It may also read, and may leave parts as they were.
+    write,
+    /// Nothing is left of what the memory held.
+    overwrite,
+};
 
 /// The context's mutex guards it.
 class History {
@@ -49,7 +67,12 @@ public:
     /// `command` has waited for the hazards.
     void record(const std::shared_ptr<const Command>& command, Access access);
     /// For a command that is not known to have waited for anything.
-    void add_foreign(const Event& event);
+    void add_foreign(const std::shared_ptr<const Command>& command);
+    /// For a command that was never enqueued, because one that it depends on had failed.
+    void record_skipped(const std::shared_ptr<const Command>& command, Access access);
+
+    /// The commands on whose outcomes the memory's contents depend.
+    const Commands& sources() const { return sources_; }
 
     const Commands& writes() const { return writes_; }
     void forget_write(const Event& event);
@@ -65,6 +88,7 @@ private:
     Commands writes_;
     /// Since the last write.
     Commands reads_;
+    Commands sources_;
     bool is_inherited_ = false;
 };
 

@@ -120,14 +120,18 @@ Reach reach_of(const Array& array) {
 }
 
 bool may_overlap(const Array& first, const Array& second) {
-    if (!first.storage()->is_same_memory(*second.storage())) return false;
+    if (!first.storage()->shares_addresses(*second.storage())) return false;
     const Reach one = reach_of(first);
     const Reach other = reach_of(second);
-    return one.first < other.end && other.first < one.end;
+    const std::int64_t shift = second.storage()->origin() - first.storage()->origin();
+    return one.first < other.end + shift && other.first + shift < one.end;
 }
 
 bool coincide(const Array& first, const Array& second) {
-    return first.offset() == second.offset() && first.dtype().size() == second.dtype().size() &&
+    const auto start = [](const Array& array) {
+        return array.storage()->origin() + array.offset();
+    };
+    return start(first) == start(second) && first.dtype().size() == second.dtype().size() &&
            first.shape() == second.shape() && first.strides() == second.strides();
 }
 

@@ -21,3 +21,12 @@
 #define ANYCL_BYTES_4 uint
 #define ANYCL_BYTES_8 uint2
 #define ANYCL_BYTES_16 uint4
+
+// A long range takes several launches, and get_group_id() starts again in each.
+// The size of a group is a power of two.
+#if __OPENCL_VERSION__ >= 110
+#define anycl_group_id() \
+    (get_group_id(0) + (get_global_offset(0) >> (31 - clz((uint)get_local_size(0)))))
+#else
+#define anycl_group_id() get_group_id(0)
+#endif

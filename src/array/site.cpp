@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "array/errors.hpp"
 #include "array/host.hpp"
@@ -45,6 +44,7 @@ struct Registry {
             // that still refers to the queue.
             if (Commons& other = *stream->site().commons; &other != &in_use) {
                 const auto lock = other.lock();
+                other.outcomes.update();
                 other.pool.free_held();
             }
             return idle-- > most_idle_streams || runtime::is_last_reference(stream->queue());
@@ -64,19 +64,11 @@ std::shared_ptr<Entry> find_or_add(std::vector<std::weak_ptr<Entry>>& entries, c
     return entry;
 }
 
-std::int64_t least_memory(const Context& context) {
-    cl_ulong least = std::numeric_limits<std::int64_t>::max();
-    for (const Device& device : context.devices())
-        least = std::min<cl_ulong>(least, device.info<CL_DEVICE_GLOBAL_MEM_SIZE>());
-    return static_cast<std::int64_t>(least);
-}
-
 bool needs_float64(DType dtype) { return dtype.part() == DType::float64; }
 
 }  // namespace
 
-Commons::Commons(const Context& shared_context)
-    : context(shared_context), pool(shared_context, least_memory(shared_context)) {}
+Commons::Commons(const Context& shared_context) : context(shared_context), pool(shared_context) {}
 
 std::shared_ptr<Commons> Commons::of(const Context& context) {
     Registry& registry = Registry::instance();
@@ -113,8 +105,14 @@ std::shared_ptr<const Built> Site::find(ProgramKey key) {
     return found == programs_.end() ? nullptr : found->second;
 }
 
-std::shared_ptr<const Built> Site::build(ProgramKey key, const Source& source) {
-    auto built = std::make_shared<Built>(Built{.largest_group = traits.largest_group});
+Built Site::build(const Source& source) const {
+    if (!traits.has_int64) {
+        throw Error(
+            "Array", CL_INVALID_DEVICE,
+            text::concat("arrays cannot compute on '", traits.name,
+                         "', whose embedded profile lacks 64-bit integers (cles_khr_int64)"));
+    }
+    Built built{.largest_group = traits.largest_group};
     // Even from its own cache, PoCL takes 50 ms to build, and 2 ms from a binary. But to give one,
     // it compiles every kernel, needed or not.
     BuildCache cache;
@@ -126,15 +124,20 @@ std::shared_ptr<const Built> Site::build(ProgramKey key, const Source& source) {
         const Program program = Program::build_cached(
             commons->context, text::concat(prelude, source.text), options, {device}, cache);
         for (const std::string& name : source.kernels) {
-            const Kernel& kernel = built->kernels.emplace_back(program.kernel(name));
+            const Kernel& kernel = built.kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);
-            built->largest_group =
-                std::min(built->largest_group, static_cast<std::int64_t>(std::bit_floor(limit)));
+            built.largest_group =
+                std::min(built.largest_group, static_cast<std::int64_t>(std::bit_floor(limit)));
         }
     });
+    return built;
+}
+
+std::shared_ptr<const Built> Site::keep(ProgramKey key, Built built) {
+    auto shared = std::make_shared<const Built>(std::move(built));
     const auto lock = commons->lock();
     if (programs_.size() >= most_programs) programs_.clear();
-    return programs_.try_emplace(key, std::move(built)).first->second;
+    return programs_.try_emplace(key, std::move(shared)).first->second;
 }
 
 Stream::Stream(const Queue& queue, std::shared_ptr<Site> site) : site_(std::move(site)) {

@@ -12,8 +12,9 @@
 #include <anycl/array/array.hpp>
 #include <anycl/program.hpp>
 
+#include "array/outcomes.hpp"
+#include "array/pool.hpp"
 #include "array/staging.hpp"
-#include "array/storage.hpp"
 #include "array/traits.hpp"
 
 namespace anycl::engine {
@@ -31,8 +32,11 @@ public:
     /// Recursive, as a driver may run the user's callback inside an enqueue.
     std::recursive_mutex mutex;
     Pool pool;
+    Outcomes outcomes;
+    /// Of the memory that users know, by Storage's identity for it.
+    std::unordered_map<const void*, std::weak_ptr<History>> histories;
     /// An event adds a third to the cost of a launch on a GPU. So kernels go without, until a
-    /// second queue appears or somebody asks for one.
+    /// second queue or a user's event appears, or somebody asks for one.
     bool needs_events = false;
     bool has_stream = false;
 };
@@ -76,9 +80,15 @@ public:
     /// Calls `make_source` and builds only the first time.
     template <typename MakeSource>
     std::shared_ptr<const Built> program(ProgramKey key, const MakeSource& make_source) {
-        auto built = find(key);
-        return built ? built : build(key, make_source());
+        return cached(key, [&] { return build(make_source()); });
     }
+    /// The same, for a caller that chooses among several builds.
+    template <typename MakeBuilt>
+    std::shared_ptr<const Built> cached(ProgramKey key, const MakeBuilt& make_built) {
+        auto built = find(key);
+        return built ? built : keep(key, make_built());
+    }
+    Built build(const Source& source) const;
 
     /// Refuses a type that the device lacks.
     void require(DType dtype) const;
@@ -91,6 +101,8 @@ public:
     Staging staging;
     /// What group_version() has found out, or -1.
     std::atomic<int> group_version = -1;
+    /// The most work-items in one launch. ROCm, for one, counts them in 32 bits.
+    std::int64_t largest_launch = std::int64_t{1} << 31;
 
 private:
     struct Hash {
@@ -100,7 +112,7 @@ private:
     };
 
     std::shared_ptr<const Built> find(ProgramKey key);
-    std::shared_ptr<const Built> build(ProgramKey key, const Source& source);
+    std::shared_ptr<const Built> keep(ProgramKey key, Built built);
 
     std::unordered_map<ProgramKey, std::shared_ptr<const Built>, Hash> programs_;
 };

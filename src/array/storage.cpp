@@ -1,41 +1,64 @@
 #include "array/storage.hpp"
 
-#include <algorithm>
-
 #include "array/site.hpp"
+#include "array/submit.hpp"
 #include "runtime/call.hpp"
-#include "runtime/pool.hpp"
 
 namespace anycl::engine {
 namespace {
 
-constexpr std::size_t most_held_blocks = 256;
-/// The pool holds at most one part in this many of the device's memory.
-constexpr std::int64_t held_share = 4;
+/// The widest type of OpenCL C has 128 bytes.
+std::int64_t low_bits_of(const void* address) {
+    return reinterpret_cast<std::intptr_t>(address) & 0x7F;
+}
 
 }  // namespace
 
 Storage::Storage(std::shared_ptr<Commons> commons, Block block, std::shared_ptr<void> owner)
-    : commons_(std::move(commons)), block_(std::move(block)), owner_(std::move(owner)) {}
-
-Storage::Storage(const Stream& stream, std::int64_t size) : commons_(stream.site().commons) {
-    if (size == 0) return;
+    : commons_(std::move(commons)), block_(std::move(block)), owner_(std::move(owner)) {
+    locate();
     const auto lock = commons_->lock();
-    block_ = commons_->pool.take(stream, size);
-    is_pooled_ = true;
+    if (identity_) block_.history = commons_->histories[identity_].lock();
+    if (!block_.history) block_.history = std::make_shared<History>();
+    if (identity_) commons_->histories[identity_] = block_.history;
 }
+
+Storage::Storage(const Stream& stream, std::int64_t size)
+    : commons_(stream.site().commons),
+      block_(size == 0 ? Block{.history = std::make_shared<History>()} : allocate(stream, size)),
+      is_pooled_(size > 0) {}
 
 Storage::~Storage() {
     // In a child, the thread that holds the lock may be gone.
-    if (!is_pooled_ || dispatch::is_forked_after_startup()) return;
+    if (dispatch::is_forked_after_startup()) return;
     const std::scoped_lock lock(commons_->mutex);
-    commons_->pool.give_back(std::move(block_));
+    if (is_pooled_) {
+        commons_->pool.give_back(std::move(block_));
+        return;
+    }
+    if (owns_history()) commons_->histories.erase(identity_);
+    block_.history.reset();
 }
 
-bool Storage::is_same_memory(const Storage& other) const {
-    if (this == &other) return true;
-    return !is_pooled_ && !other.is_pooled_ && block_.buffer == other.block_.buffer &&
-           block_.svm == other.block_.svm;
+void Storage::locate() {
+    if (block_.svm) {
+        identity_ = block_.svm;
+        origin_ = reinterpret_cast<std::intptr_t>(block_.svm);
+        address_bits_ = low_bits_of(block_.svm);
+    } else if (const Buffer& buffer = block_.buffer) {
+        const cl_mem whole = runtime::if_known([&] {
+                                 return buffer.info<CL_MEM_ASSOCIATED_MEMOBJECT>();
+                             }).value_or(nullptr);
+        identity_ = whole ? whole : buffer.raw();
+        origin_ = whole ? static_cast<std::int64_t>(buffer.info<CL_MEM_OFFSET>()) : 0;
+        // A device may work in the host's memory itself, however that is aligned.
+        if (buffer.info<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR || whole)
+            address_bits_ = low_bits_of(buffer.info<CL_MEM_HOST_PTR>());
+    }
+}
+
+bool Storage::shares_addresses(const Storage& other) const {
+    return this == &other || (svm() && other.svm()) || (identity_ && identity_ == other.identity_);
 }
 
 Argument Storage::argument() const {
@@ -47,62 +70,25 @@ const Buffer& Storage::exported_buffer() {
     const auto lock = commons_->lock();
     if (!is_pooled_) return block_.buffer;
     // The user's queue may overtake commands of the block's last owner. Nothing is in it yet.
-    if (block_.history.is_inherited() && !block_.history.is_settled_for(nullptr)) {
-        block_.buffer = Buffer(commons_->context, static_cast<std::size_t>(block_.size));
-        block_.history = {};
-    }
+    if (history().is_inherited() && !history().is_settled_for(nullptr))
+        block_ = commons_->pool.new_block(block_.size);
     commons_->pool.write_off(block_.size);
     is_pooled_ = false;
+    identity_ = block_.buffer.raw();
+    commons_->histories[identity_] = block_.history;
     return block_.buffer;
 }
 
-Pool::Pool(Context context, std::int64_t memory) : context_(std::move(context)), memory_(memory) {
-    // Giving back must not throw.
-    held_.reserve(most_held_blocks + 1);
-}
-
-Block Pool::take(const Stream& stream, std::int64_t size) {
-    const auto found = std::ranges::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
-        return block.size == size && block.history.is_settled_for(stream.timeline().get());
-    });
-    Block block{.size = size};
-    if (found != held_.rend()) {
-        block = std::move(*found);
-        held_.erase(std::next(found).base());
-        held_bytes_ -= size;
-        block.history.hand_over();
-    } else {
-        // Most drivers notice a lack of memory only at a buffer's first use.
-        shrink_to(memory_ - memory_ / held_share - lent_bytes_ - size, most_held_blocks);
-        try {
-            block.buffer = Buffer(context_, static_cast<std::size_t>(size));
-        } catch (const Error& error) {
-            if (!runtime::is_out_of_memory(error.code()) || !free_held()) throw;
-            block.buffer = Buffer(context_, static_cast<std::size_t>(size));
-        }
+Event Storage::enqueue_in_order(const Queue& queue, std::span<const Use> uses, WaitList after,
+                                const std::function<Event(WaitList)>& enqueue) const {
+    std::vector<engine::Use> accesses;
+    accesses.reserve(uses.size());
+    for (const auto& [memory, is_const] : uses) {
+        // NOLINTNEXTLINE(*-static-cast-downcast): nothing else derives from OrderedMemory
+        auto* storage = static_cast<Storage*>(memory.get());
+        accesses.push_back({storage, is_const ? Access::exclusive_read : Access::write});
     }
-    lent_bytes_ += size;
-    return block;
-}
-
-void Pool::give_back(Block block) {
-    lent_bytes_ -= block.size;
-    held_bytes_ += block.size;
-    held_.push_back(std::move(block));
-    shrink_to(memory_ / held_share, most_held_blocks);
-}
-
-bool Pool::free_held() {
-    const bool held_any = !held_.empty();
-    shrink_to(0, 0);
-    return held_any;
-}
-
-void Pool::shrink_to(std::int64_t bytes, std::size_t blocks) {
-    while (!held_.empty() && (held_bytes_ > bytes || held_.size() > blocks)) {
-        held_bytes_ -= held_.front().size;
-        held_.erase(held_.begin());
-    }
+    return submit(*Stream::of(queue), accesses, after.events(), enqueue)->event();
 }
 
 }  // namespace anycl::engine

@@ -1,9 +1,8 @@
-// The memory behind arrays, and the pool that recycles it.
+// The memory behind arrays.
 #pragma once
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include <anycl/kernel.hpp>
 
@@ -19,11 +18,12 @@ struct Block {
     Buffer buffer;
     void* svm = nullptr;
     std::int64_t size = 0;
-    History history;
+    /// All blocks of one buffer and of its sub-buffers share it.
+    std::shared_ptr<History> history = {};
 };
 
 /// What all views of one allocation share.
-class Storage {
+class Storage final : public detail::OrderedMemory {
 public:
     /// Memory of another's, which `owner` keeps alive.
     Storage(std::shared_ptr<Commons> commons, Block block, std::shared_ptr<void> owner);
@@ -36,52 +36,40 @@ public:
     Commons& commons() const { return *commons_; }
     std::int64_t size() const { return block_.size; }
     void* svm() const { return block_.svm; }
-    /// The low bits of the memory's address on the device. A buffer is aligned for any type.
-    std::int64_t address_bits() const { return reinterpret_cast<std::intptr_t>(block_.svm) & 0xFF; }
+    /// The low bits of the memory's address. Only memory that the driver chose is surely aligned.
+    std::int64_t address_bits() const { return address_bits_; }
     const std::shared_ptr<void>& owner() const { return owner_; }
     void set_owner(std::shared_ptr<void> owner) { owner_ = std::move(owner); }
-    bool is_same_memory(const Storage& other) const;
+
+    /// Whether both lie in one buffer, or both in shared virtual memory, at their origin().
+    bool shares_addresses(const Storage& other) const;
+    std::int64_t origin() const { return origin_; }
 
     // These need the context's mutex, and commands on the buffer must enter the history.
     const Buffer& buffer() const { return block_.buffer; }
     Argument argument() const;
-    History& history() { return block_.history; }
+    History& history() const { return *block_.history; }
+    /// Whether no other Storage has a part in the history.
+    bool owns_history() const { return block_.history.use_count() == 1; }
 
     /// For commands that the engine will not hear of.
     const Buffer& exported_buffer();
 
+    Event enqueue_in_order(const Queue& queue, std::span<const Use> uses, WaitList after,
+                           const std::function<Event(WaitList)>& enqueue) const override;
+
 private:
+    void locate();
+
     std::shared_ptr<Commons> commons_;
     Block block_;
     std::shared_ptr<void> owner_;
+    /// What others know the memory by: the buffer that it is a part of, or its shared address.
+    /// Null while nobody else can have it.
+    const void* identity_ = nullptr;
+    std::int64_t origin_ = 0;
+    std::int64_t address_bits_ = 0;
     bool is_pooled_ = false;
-};
-
-/// Freed buffers, by their exact size: users see the size of an array's buffer.
-/// The context's mutex guards it.
-class Pool {
-public:
-    /// `memory` is what the context's smallest device has.
-    Pool(Context context, std::int64_t memory);
-
-    Block take(const Stream& stream, std::int64_t size);
-    void give_back(Block block);
-    /// For a block that will not come back.
-    void write_off(std::int64_t size) { lent_bytes_ -= size; }
-    /// Says whether it held anything.
-    bool free_held();
-
-    std::int64_t held_bytes() const { return held_bytes_; }
-
-private:
-    void shrink_to(std::int64_t bytes, std::size_t blocks);
-
-    Context context_;
-    std::int64_t memory_;
-    /// The oldest first.
-    std::vector<Block> held_;
-    std::int64_t held_bytes_ = 0;
-    std::int64_t lent_bytes_ = 0;
 };
 
 }  // namespace anycl::engine

@@ -1,45 +1,99 @@
 #include "array/submit.hpp"
 
+#include <algorithm>
+
 #include "array/errors.hpp"
 #include "array/host.hpp"
 #include "array/layout.hpp"
 #include "array/small_list.hpp"
-#include "runtime/pool.hpp"
+#include "runtime/event.hpp"
 
 namespace anycl::engine {
+namespace {
+
+detail::NumberType number_type_of(DType dtype) {
+    using NumberKind = detail::NumberType::Kind;
+    if (dtype.kind() == DType::Kind::record) return {};
+    const NumberKind kind = dtype.is_inexact()                     ? NumberKind::real
+                            : dtype.kind() == DType::Kind::integer ? NumberKind::signed_integer
+                                                                   : NumberKind::unsigned_integer;
+    return {kind, static_cast<std::uint8_t>(dtype.part().size()),
+            static_cast<std::uint8_t>(dtype.size() / dtype.part().size())};
+}
+
+Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t items,
+                      std::int64_t group, std::span<const Argument> arguments, WaitList after) {
+    const std::int64_t part = std::max(stream.site().largest_launch, group);
+    Event last;
+    for (std::int64_t first = 0; first < items; first += part) {
+        const Range range(std::min(part, items - first), group, first);
+        last = kernel.launch(stream.queue(), range, arguments, last ? WaitList(last) : after);
+    }
+    return last;
+}
+
+}  // namespace
+
+Use overwriting(const Array& array) {
+    const bool is_whole = array.nbytes() == array.storage()->size() &&
+                          (array.is_contiguous() || array.is_contiguous(Order::fortran));
+    return {array.storage().get(),
+            is_whole && array.storage()->owns_history() ? Access::overwrite : Access::write};
+}
+
+Argument base_argument(const Array& array) {
+    array.buffer();
+    return {array.storage()->argument(), *array.storage(), number_type_of(array.dtype())};
+}
 
 Submission::Submission(const Stream& stream, std::span<const Use> uses,
                        std::span<const Event> after)
-    : stream_(stream), uses_(uses), lock_(stream.site().commons->lock()) {
+    : stream_(stream), commons_(*stream.site().commons), uses_(uses), lock_(commons_.lock()) {
+    commons_.needs_events |= !after.empty() || runtime::has_user_events;
     Commands hazards;
+    for (const Event& event : after) {
+        commons_.outcomes.add(
+            hazards.emplace_back(std::make_shared<const Command>(event, nullptr)));
+        sources_.push_back(hazards.back());
+    }
     for (const auto& [storage, access] : uses) {
-        if (&storage->commons() != stream.site().commons.get()) {
+        if (&storage->commons() != &commons_) {
             refuse(Fault::value,
                    "the arrays and the queue belong to different contexts; move the data through "
                    "the host");
         }
         storage->history().find_hazards(*stream.timeline(), access, hazards);
+        if (access == Access::overwrite) continue;
+        for (const auto& source : storage->history().sources()) {
+            if (source->outcome() != CL_COMPLETE) sources_.push_back(source);
+        }
     }
-    if (!hazards.empty()) wait_list_ = flushed_events(hazards);
-    wait_list_.insert(wait_list_.end(), after.begin(), after.end());
+    if (!hazards.empty()) wait_for(hazards);
+    failure_ = failure_among(sources_);
 }
 
-std::shared_ptr<const Command> Submission::record(Event event) const {
+/// A driver may never start a command whose wait list has an event that failed earlier.
+void Submission::wait_for(const Commands& hazards) {
+    wait_list_ = flushed_events(hazards);
+    if (std::erase_if(wait_list_, [](const Event& event) { return event.status() < 0; }) > 0)
+        commons_.outcomes.update();
+}
+
+std::shared_ptr<const Command> Submission::record(Event event) {
     auto command = std::make_shared<const Command>(std::move(event), stream_.timeline());
+    commons_.outcomes.add(command, std::move(sources_));
     for (const auto& [storage, access] : uses_) storage->history().record(command, access);
     return command;
 }
 
-bool make_room(const Stream& stream, const Error& error) {
-    if (!runtime::is_out_of_memory(error.code())) return false;
-    {
-        Commons& commons = *stream.site().commons;
-        const auto lock = commons.lock();
-        if (!commons.pool.free_held()) return false;
-    }
-    // The driver frees memory only once the commands that use it are done.
-    host.run_slow([&] { stream.queue().finish(); });
-    return true;
+std::shared_ptr<const Command> Submission::record_skipped() {
+    const UserEvent failed(commons_.context);
+    failed.set_status(failure_);
+    auto command = std::make_shared<const Command>(failed, stream_.timeline());
+    commons_.outcomes.add(command, std::move(sources_));
+    commons_.outcomes.update();
+    for (const auto& [storage, access] : uses_) storage->history().record_skipped(command, access);
+    return command;
 }
 
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
@@ -54,6 +108,8 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
         SmallList<Argument, most_arguments> list;
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
+        if (groups * group > stream.site().largest_launch)
+            return launch_in_parts(stream, kernel, groups * group, group, list, wait_list);
         const Range range = Range(groups * group).local(group);
         if (stream.site().commons->needs_events)
             return kernel.launch(stream.queue(), range, list, wait_list);
@@ -75,6 +131,7 @@ void wait_for_turn(const Array& array) {
     auto lock = array.storage()->commons().lock();
     array.storage()->history().find_hazards(*stream.timeline(), Access::read, hazards);
     std::vector<Event> events = flushed_events(hazards);
+    array.storage()->commons().outcomes.require_success(array.storage()->history().sources());
     lock.unlock();
     if (stream.is_in_order()) events.push_back(stream.queue().marker());
     stream.queue().flush();

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "array/site.hpp"
+#include "runtime/pool.hpp"
 
 namespace anycl::engine {
 
@@ -13,43 +14,53 @@ struct Use {
     Access access = Access::read;
 };
 inline Use reading(const Array& array) { return {array.storage().get(), Access::read}; }
-/// It may read as well.
+/// For a command that may also read the array, or leave some of its elements as they are.
 inline Use writing(const Array& array) { return {array.storage().get(), Access::write}; }
+/// For a command that sets each element of the array.
+Use overwriting(const Array& array);
+
+/// The start of the array's memory, as an argument for a kernel of the user's.
+Argument base_argument(const Array& array);
 
 /// Holds the context's lock, and knows what the next command on some memory must wait for.
 class Submission {
 public:
     Submission(const Stream& stream, std::span<const Use> uses, std::span<const Event> after = {});
 
-    WaitList wait_list() const { return wait_list_; }
-    /// Enters the command in the history of its memory.
-    std::shared_ptr<const Command> record(Event event) const;
+    /// Calls `enqueue(WaitList)`, and enters its command in the history of its memory. If one that
+    /// it depends on is known to have failed, the command fails without being enqueued.
+    template <typename Enqueue>
+    std::shared_ptr<const Command> run(const Enqueue& enqueue) {
+        return failure_ == CL_SUCCESS ? record(enqueue(WaitList(wait_list_))) : record_skipped();
+    }
 
 private:
+    void wait_for(const Commands& hazards);
+    std::shared_ptr<const Command> record(Event event);
+    std::shared_ptr<const Command> record_skipped();
+
     const Stream& stream_;
+    Commons& commons_;
     std::span<const Use> uses_;
     std::unique_lock<std::recursive_mutex> lock_;
     std::vector<Event> wait_list_;
+    Commands sources_;
+    cl_int failure_ = CL_SUCCESS;
 };
-
-/// Frees the memory that the pool holds, and says whether that may help against `error`.
-bool make_room(const Stream& stream, const Error& error);
 
 /// Calls `enqueue(WaitList)`, which returns its command's Event and must not block. If the device
 /// is out of memory, it is called once more after the pool is emptied.
 template <typename Enqueue>
 std::shared_ptr<const Command> submit(const Stream& stream, std::span<const Use> uses,
                                       std::span<const Event> after, const Enqueue& enqueue) {
-    const auto attempt = [&] {
-        const Submission submission(stream, uses, after);
-        return submission.record(enqueue(submission.wait_list()));
-    };
-    try {
-        return attempt();
-    } catch (const Error& error) {
-        if (!make_room(stream, error)) throw;
+    for (bool has_made_room = false;; has_made_room = true) {
+        try {
+            return Submission(stream, uses, after).run(enqueue);
+        } catch (const Error& error) {
+            if (has_made_room || !runtime::is_out_of_memory(error.code())) throw;
+        }
+        make_room(stream);
     }
-    return attempt();
 }
 
 /// An argument of launch(): reading(array), writing(array), or whatever a Kernel takes.
@@ -67,7 +78,9 @@ struct Passed {
 /// As many as the smallest parameter space of OpenCL 1.1 has room for.
 inline constexpr std::size_t most_arguments = 128;
 
-/// Runs `groups` work-groups of `group` work-items each.
+/// Runs `groups` work-groups of `group` work-items each, a power of two. It may take several
+/// launches, so a kernel asks anycl_group_id() for its group, and never for the number of groups
+/// unless that is small.
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
                                       std::span<const Passed> arguments,

@@ -48,6 +48,8 @@ Traits::Traits(const Device& device)
       is_nvidia(device.info<CL_DEVICE_VENDOR_ID>() == nvidia &&
                 device.has_extension("cl_nv_device_attribute_query")),
       has_float64(device.has_extension("cl_khr_fp64")),
+      has_int64(device.info<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE" ||
+                device.has_extension("cles_khr_int64")),
       has_int64_atomics(device.has_extension("cl_khr_int64_base_atomics")),
       is_discrete(is_across_a_bus(device)),
       compute_units(std::max<cl_uint>(device.info<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1)),

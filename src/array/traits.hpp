@@ -20,6 +20,7 @@ struct Traits {
     bool is_gpu_shaped;
     bool is_nvidia;
     bool has_float64;
+    bool has_int64;
     bool has_int64_atomics;
     /// Whether transfers cross a bus, and so gain from pinned memory.
     bool is_discrete;

@@ -16,7 +16,7 @@ public:
     Exchange(const Array& array, Access access, const void* data)
         : array_(array),
           stream_(stream_of(array.home())),
-          use_{array.storage().get(), access},
+          use_(access == Access::read ? reading(array) : overwriting(array)),
           // It is written only where the caller's pointer allows that.
           data_(static_cast<std::byte*>(const_cast<void*>(data))),
           size_(static_cast<std::size_t>(array.nbytes())) {}
@@ -31,18 +31,18 @@ public:
             host.run_slow([&] { last = move_from(0); });
             return last;
         }
+        if (!blocking) return start();
         // A first use may find the device out of memory, so it must not come from another thread.
         const std::size_t direct = is_staged ? first_page : size_;
-        Event event = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
-                          return enqueue(0, {data_, direct}, after);
-                      })->event();
-        if (!blocking) return event;
+        const auto command = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
+            return enqueue(0, {data_, direct}, after);
+        });
         // Nothing may interrupt this, as the caller's memory is in use until its end.
         host.run_slow([&] {
-            event.wait();
+            finish(command);
             if (is_staged) move_from(first_page);
         });
-        return event;
+        return command->event();
     }
 
 private:
@@ -64,13 +64,35 @@ private:
                        : queue.write(use_.storage->buffer(), source, offset, transfer);
     }
 
-    Event move_now(std::size_t offset, HostMemory memory) const {
-        std::shared_ptr<const Command> command;
-        {
-            const Submission submission(stream_, {&use_, 1});
-            command = submission.record(enqueue(offset, memory, submission.wait_list()));
+    /// The caller gets only the event, so that must fail if the array's sources do. Of those that
+    /// are still running, only the driver can pass it on.
+    Event start() const {
+        Commons& commons = use_.storage->commons();
+        std::vector<Event> sources;
+        if (use_.access == Access::read) {
+            const auto lock = commons.lock();
+            commons.outcomes.update();
+            for (const auto& source : use_.storage->history().sources()) {
+                if (source->outcome() > 0 && source->has_event())
+                    sources.push_back(source->event());
+            }
         }
+        const auto whole = [&](WaitList after) { return enqueue(0, {data_, size_}, after); };
+        return submit(stream_, {&use_, 1}, sources, whole)->event();
+    }
+
+    void finish(const std::shared_ptr<const Command>& command) const {
         command->event().wait();
+        Commons& commons = *stream_.site().commons;
+        const auto lock = commons.lock();
+        commons.outcomes.require_success({command});
+    }
+
+    Event move_now(std::size_t offset, HostMemory memory) const {
+        const auto command = Submission(stream_, {&use_, 1}).run([&](WaitList after) {
+            return enqueue(offset, memory, after);
+        });
+        finish(command);
         return command->event();
     }
 
@@ -78,7 +100,7 @@ private:
     Event move_from(std::size_t start) const {
         Event first;
         const auto through = [&](std::size_t offset, HostMemory pinned) {
-            if (use_.access == Access::write)
+            if (use_.access != Access::read)
                 std::memcpy(pinned.data(), data_ + offset, pinned.size());
             const Event moved = move_now(offset, pinned);
             if (use_.access == Access::read)

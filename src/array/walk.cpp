@@ -176,7 +176,8 @@ std::shared_ptr<const Command> Walk::launch(const Stream& stream, const Kernel& 
     SmallList<Passed, most_arguments> arguments;
     for (const Passed& passed : leading) arguments.push_back(passed);
     for (const auto& [parameter, binding] : arrays_) {
-        const auto use = parameter->flow == Flow::in ? reading : writing;
+        const bool sets_all = parameter->flow == Flow::out && parameter->form == Form::element;
+        const auto use = parameter->flow == Flow::in ? reading : sets_all ? overwriting : writing;
         arguments.push_back(binding->array ? Passed(use(*binding->array))
                                            : Passed(binding->argument));
     }

@@ -35,8 +35,21 @@ bool names_own_source(std::string_view path) {
            text::contains(path, "\\Temp\\OCL");
 }
 
+/// What Intel's and NVIDIA's compilers say of a kernel in which they find no fault.
+bool is_routine(std::string_view line) {
+    if (line.starts_with("Kernel ") && text::contains(line, " was successfully vectorized"))
+        return true;
+    if (line.starts_with("remark: ")) return true;
+    return text::contains(line, " is a kernel, so overriding noinline attribute") ||
+           matches_any(line,
+                       {"Device build started", "Device build done", "Done.",
+                        "Options used by backend compiler:*", "Kernel * was not vectorized",
+                        "Reload Program Binary Object.", "Build started", "Build succeeded."});
+}
+
 bool is_formality(std::string_view line) {
-    return matches_any(line,
+    return is_routine(line) ||
+           matches_any(line,
                        {"*error generated.", "*errors generated.", "*warning generated.",
                         "*warnings generated.", "Device * failed to build the program",
                         "Error(s) while linking:", "Error executing LLVM compilation action.",

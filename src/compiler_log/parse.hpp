@@ -38,8 +38,10 @@ struct ParsedLog {
     std::vector<Message> messages;
     /// The lines of no known form.
     std::vector<std::string> other_lines;
-    /// The lines that only say that a build began, ended or failed.
+    /// The lines that only say that a build began, ended or failed, or that come with every build.
     std::vector<std::string> formalities;
+
+    bool is_only_formalities() const { return messages.empty() && other_lines.empty(); }
 };
 
 ParsedLog parse(std::string_view log);

@@ -14,6 +14,7 @@ namespace anycl::discovery {
 namespace variable {
 inline constexpr const char* cache_folder = "ANYCL_CACHE_DIR";
 inline constexpr const char* devices = "ANYCL_DEVICES";
+inline constexpr const char* group_operations = "ANYCL_GROUP_OPERATIONS";
 inline constexpr const char* kernel_shape = "ANYCL_KERNEL_SHAPE";
 inline constexpr const char* log = "ANYCL_LOG";
 inline constexpr const char* probe_timeout = "ANYCL_PROBE_TIMEOUT";

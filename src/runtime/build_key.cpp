@@ -22,7 +22,8 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 /// Drivers take further options and code generation switches from these.
 bool steers_a_compiler(std::string_view variable) {
     return starts_with_any(
-        variable, {"AMD_OCL_", "CL_CONFIG_", "CLOVER_", "IGC_", "OCLGRIND_", "POCL_", "RUSTICL_"});
+        variable, {"AMD_OCL_", "CL_CONFIG_", "CLOVER_", "GPU_ENABLE_W", "HSA_OVERRIDE_GFX_VERSION",
+                   "HSA_XNACK", "IGC_", "OCLGRIND_", "POCL_", "RUSTICL_"});
 }
 
 bool reads_the_clock(std::string_view source) {

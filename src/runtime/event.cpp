@@ -1,3 +1,5 @@
+#include "runtime/event.hpp"
+
 #include <memory>
 
 #include <anycl/event.hpp>
@@ -20,6 +22,13 @@ void CL_CALLBACK run_callback(cl_event, cl_int status, void* data) noexcept {
 
 void Event::wait() const { anycl::wait(*this); }
 
+cl_int Event::status() const {
+    cl_int status = CL_COMPLETE;
+    ANYCL_CALL(clGetEventInfo)(raw(), cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS},
+                               sizeof status, &status, nullptr);
+    return status;
+}
+
 void Event::on_status(cl_int status, Callback callback) const {
     auto owned = std::make_unique<Callback>(std::move(callback));
     ANYCL_CALL(clSetEventCallback)(raw(), status, run_callback, owned.get());
@@ -34,7 +43,9 @@ std::chrono::nanoseconds Event::duration() const {
 }
 
 UserEvent::UserEvent(const Context& context)
-    : Event(ANYCL_CALL(clCreateUserEvent).create(context.raw()), Ownership::adopt) {}
+    : Event(ANYCL_CALL(clCreateUserEvent).create(context.raw()), Ownership::adopt) {
+    runtime::has_user_events = true;
+}
 
 void UserEvent::set_status(cl_int status) const { ANYCL_CALL(clSetUserEventStatus)(raw(), status); }
 

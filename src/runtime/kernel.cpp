@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <cstdint>
 #include <mutex>
+#include <stdexcept>
 
 #include <anycl/kernel.hpp>
 
+#include "runtime/argument_types.hpp"
 #include "runtime/call.hpp"
 #include "runtime/extent.hpp"
 #include "runtime/launch_failure.hpp"
@@ -27,14 +30,20 @@ std::unique_lock<std::recursive_mutex> lock(cl_kernel kernel) {
     return std::unique_lock(stripes[(bits * 0x9E3779B1U) >> 26].mutex);
 }
 
-Kind kind_of_parameter(const Kernel& kernel, cl_uint index) {
+detail::ParameterInfo ask_about_parameter(const Kernel& kernel, cl_uint index) {
     const auto space = kernel.argument_info<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
-    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return Kind::local;
+    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return {Kind::local};
     // Drivers disagree on the address space of images and samplers.
     const std::string type = kernel.argument_info<CL_KERNEL_ARG_TYPE_NAME>(index);
-    if (type == "sampler_t") return Kind::sampler;
-    if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) return Kind::memory;
-    return text::contains(type, "image") || type.ends_with('*') ? Kind::raw : Kind::value;
+    if (type == "sampler_t") return {Kind::sampler};
+    if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        const auto qualifiers = runtime::if_known(
+            [&] { return kernel.argument_info<CL_KERNEL_ARG_TYPE_QUALIFIER>(index); });
+        return {Kind::memory, runtime::number_type_named(type.substr(0, type.rfind('*'))),
+                (qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_CONST) != 0};
+    }
+    if (text::contains(type, "image") || type.ends_with('*')) return {Kind::raw};
+    return {Kind::value, runtime::number_type_named(type)};
 }
 
 /// A driver cannot tell a 64-bit number from a handle, and crashes on it.
@@ -55,63 +64,129 @@ bool dimensions_agree(const Range& range) {
 
 }  // namespace
 
+/// What the copies of a wrapper share.
+struct Kernel::State {
+    std::vector<detail::ParameterInfo> parameters;
+    /// For each argument that is set, its array if it is one. The kernel's lock guards it.
+    std::vector<std::weak_ptr<detail::OrderedMemory>> arrays;
+};
+
 Kernel::Kernel(cl_kernel raw, Ownership ownership) : Handle(raw, ownership) {
     if (!raw) return;
-    parameters_.assign(info<CL_KERNEL_NUM_ARGS>(), Kind::raw);
-    for (cl_uint index = 0; index < parameters_.size(); ++index) {
-        const auto kind = runtime::if_known([&] { return kind_of_parameter(*this, index); });
-        if (!kind) break;
-        parameters_[index] = *kind;
+    state_ = std::make_shared<State>();
+    const cl_uint count = info<CL_KERNEL_NUM_ARGS>();
+    state_->parameters.resize(count);
+    state_->arrays.resize(count);
+    for (cl_uint index = 0; index < count; ++index) {
+        const auto told = runtime::if_known([&] { return ask_about_parameter(*this, index); });
+        if (!told) break;
+        state_->parameters[index] = *told;
     }
+}
+
+std::size_t Kernel::argument_count() const { return state_ ? state_->parameters.size() : 0; }
+
+const detail::ParameterInfo& Kernel::parameter(cl_uint index) const {
+    if (index >= argument_count()) throw std::out_of_range("the kernel has no such parameter");
+    return state_->parameters[index];
+}
+
+Kernel Kernel::clone() const {
+    const auto held = lock(raw());
+    Kernel copy(ANYCL_CALL(clCloneKernel).create(raw()), Ownership::adopt);
+    *copy.state_ = *state_;
+    return copy;
 }
 
 Event Kernel::launch(const Queue& queue, const Range& range, std::span<const Argument> arguments,
                      WaitList after) const {
-    const auto held = lock(raw());
-    set_all_unlocked(arguments);
-    return enqueue_unlocked(queue, range, after);
+    const Arrays arrays = arrays_among(arguments);
+    if (arrays.empty()) return set_and_enqueue(queue, range, arguments, after);
+    return arrays.front().memory->enqueue_in_order(queue, arrays, after, [&](WaitList all) {
+        return set_and_enqueue(queue, range, arguments, all);
+    });
 }
 
 void Kernel::launch_without_event(const Queue& queue, const Range& range,
                                   std::span<const Argument> arguments, WaitList after) const {
-    const auto held = lock(raw());
-    set_all_unlocked(arguments);
-    enqueue_unlocked(queue, range, after, false);
+    if (std::ranges::any_of(arguments, &Argument::array)) {
+        launch(queue, range, arguments, after);
+    } else {
+        set_and_enqueue(queue, range, arguments, after, false);
+    }
 }
 
-void Kernel::set_all_unlocked(std::span<const Argument> arguments) const {
-    if (arguments.size() != parameters_.size()) {
+/// It also warns of their types, which may run the caller's code and so precedes any lock.
+Kernel::Arrays Kernel::arrays_among(std::span<const Argument> arguments) const {
+    Arrays arrays;
+    for (cl_uint index = 0; index < std::min(arguments.size(), argument_count()); ++index) {
+        if (!arguments[index].array()) continue;
+        runtime::check_elements(*this, index, arguments[index].type());
+        arrays.push_back({arguments[index].array()->shared_from_this(), parameter(index).is_const});
+    }
+    return arrays;
+}
+
+Event Kernel::set_and_enqueue(const Queue& queue, const Range& range,
+                              std::span<const Argument> arguments, WaitList after,
+                              bool wants_event) const {
+    const auto held = lock(raw());
+    if (arguments.size() != argument_count()) {
         throw runtime::wrong_argument_count(*this, arguments.size());
     }
     for (cl_uint index = 0; index < arguments.size(); ++index)
         set_unlocked(index, arguments[index]);
+    return enqueue_unlocked(queue, range, after, wants_event);
 }
 
 void Kernel::set_argument(cl_uint index, const Argument& argument) const {
-    const auto held = lock(raw());
-    if (index >= parameters_.size()) {
+    if (index >= argument_count()) {
         throw runtime::wrong_argument(*this, index, argument, Kind::raw, "clSetKernelArg",
                                       CL_INVALID_ARG_INDEX);
     }
+    if (argument.array()) runtime::check_elements(*this, index, argument.type());
+    const auto held = lock(raw());
     set_unlocked(index, argument);
 }
 
 Event Kernel::enqueue(const Queue& queue, const Range& range, WaitList after) const {
-    const auto held = lock(raw());
-    return enqueue_unlocked(queue, range, after);
+    auto held = lock(raw());
+    Arrays arrays;
+    for (cl_uint index = 0; index < argument_count(); ++index) {
+        if (auto array = state_->arrays[index].lock())
+            arrays.push_back({std::move(array), parameter(index).is_const});
+    }
+    if (arrays.empty()) return enqueue_unlocked(queue, range, after);
+    // The arrays' lock always comes before a kernel's.
+    held.unlock();
+    return arrays.front().memory->enqueue_in_order(queue, arrays, after, [&](WaitList all) {
+        const auto held_again = lock(raw());
+        return enqueue_unlocked(queue, range, all);
+    });
 }
 
-void Kernel::set_unlocked(cl_uint index, const Argument& argument) const {
+void Kernel::set_unlocked(cl_uint index, const Argument& given) const {
+    const Kind wanted = state_->parameters[index].kind;
+    runtime::NumberBytes room;
+    const bool is_number = given.kind() == Kind::value && given.type().is_known();
+    const Argument argument =
+        is_number && wanted == Kind::value ? runtime::converted(*this, index, given, room) : given;
     const bool is_svm = argument.kind() == Kind::svm;
     cl_int code = CL_INVALID_ARG_VALUE;
-    if (fits(argument.kind(), parameters_[index])) {
+    if (fits(argument.kind(), wanted)) {
         code = is_svm
                    ? dispatch::calls.clSetKernelArgSVMPointer(raw(), index, argument.data())
                    : dispatch::calls.clSetKernelArg(raw(), index, argument.size(), argument.data());
     }
-    if (code == CL_SUCCESS) return;
-    throw runtime::wrong_argument(*this, index, argument, parameters_[index],
-                                  is_svm ? "clSetKernelArgSVMPointer" : "clSetKernelArg", code);
+    if (code != CL_SUCCESS) {
+        throw runtime::wrong_argument(*this, index, argument, wanted,
+                                      is_svm ? "clSetKernelArgSVMPointer" : "clSetKernelArg", code);
+    }
+    if (argument.array()) {
+        state_->arrays[index] = argument.array()->weak_from_this();
+    } else {
+        state_->arrays[index].reset();
+    }
 }
 
 Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList after,

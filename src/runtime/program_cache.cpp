@@ -6,7 +6,6 @@
 
 #include "discovery/host.hpp"
 #include "discovery/log.hpp"
-#include "discovery/records.hpp"
 #include "discovery/settings.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
@@ -23,6 +22,7 @@ namespace {
 
 using runtime::has_own_cache;
 using runtime::if_known;
+using runtime::KernelFacts;
 using runtime::StoredProgram;
 
 /// Empty if the cache is not to be used.
@@ -34,31 +34,6 @@ std::string folder_for(const BuildCache& cache, const std::vector<Device>& devic
     if (!cache.folder.empty()) return os::absolute_path(cache.folder);
     const auto root = discovery::Settings(environment).cache_folder;
     return root.empty() ? "" : os::join(root, "programs");
-}
-
-std::string signature_of_parameter(const Kernel& kernel, cl_uint index) {
-    return text::concat(kernel.argument_info<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index), ' ',
-                        kernel.argument_info<CL_KERNEL_ARG_TYPE_NAME>(index), ' ',
-                        kernel.argument_info<CL_KERNEL_ARG_NAME>(index), ' ',
-                        kernel.argument_info<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index), ' ',
-                        kernel.argument_info<CL_KERNEL_ARG_TYPE_QUALIFIER>(index));
-}
-
-/// All that a driver might leave out of a binary.
-std::string describe_kernels(const Program& program) {
-    std::vector<std::string> descriptions;
-    for (const Kernel& kernel : program.kernels()) {
-        discovery::Record fields{kernel.name(), if_known([&] {
-                                                    return kernel.info<CL_KERNEL_ATTRIBUTES>();
-                                                }).value_or("")};
-        const cl_uint count = kernel.info<CL_KERNEL_NUM_ARGS>();
-        for (cl_uint i = 0; i < count; ++i)
-            fields.push_back(
-                if_known([&] { return signature_of_parameter(kernel, i); }).value_or(""));
-        descriptions.push_back(discovery::encode(fields));
-    }
-    std::ranges::sort(descriptions);
-    return text::join(descriptions, "");
 }
 
 struct Build {
@@ -83,7 +58,8 @@ struct Build {
     }
 
     runtime::ProgramOrigin origin(const StoredProgram& stored) const {
-        runtime::ProgramOrigin origin{text::decode(source).text, options};
+        runtime::ProgramOrigin origin{text::decode(source).text, options,
+                                      KernelFacts::decode(stored.kernels)};
         for (std::size_t i = 0; i < devices.size(); ++i)
             origin.log_of_device[devices[i].raw()] = stored.logs[i];
         return origin;
@@ -91,7 +67,7 @@ struct Build {
 
     std::optional<StoredProgram> to_store(const Program& program) const {
         if (program.devices() != devices) return std::nullopt;
-        StoredProgram stored{describe_kernels(program), program.binaries()};
+        StoredProgram stored{KernelFacts(program).encode(), program.binaries()};
         if (std::ranges::any_of(stored.binaries, [](const auto& binary) { return binary.empty(); }))
             return std::nullopt;
         for (const Device& device : devices)
@@ -104,13 +80,12 @@ Program build_through(const runtime::ProgramStore& store, const std::string& key
                       const Build& build) {
     const auto stored = store.find(key);
     if (auto program = stored ? build.from_binaries(*stored) : std::nullopt) {
-        if (if_known([&] { return describe_kernels(*program); }) != stored->kernels) {
-            discovery::log("the driver's binary loses facts about kernels; building " + key);
-            return build.from_source();
+        auto origin = build.origin(*stored);
+        if (origin.kernels.fit(*program)) {
+            discovery::log("remembered the program " + key);
+            runtime::remember_origin(*program, std::move(origin));
+            return std::move(*program);
         }
-        discovery::log("remembered the program " + key);
-        runtime::remember_origin(*program, build.origin(*stored));
-        return std::move(*program);
     }
     discovery::log("building the program " + key);
     Program program = build.from_source();

@@ -45,6 +45,16 @@ bool is_unused(const Program& program) {
     return if_known([&] { return program.info<CL_PROGRAM_REFERENCE_COUNT>(); }) == 1U;
 }
 
+std::optional<detail::Value> answer_about_kernel(cl_uint query, const detail::Target& target) {
+    using detail::info;
+    using detail::Subject;
+    const auto program = if_known([&] { return info<Subject::kernel, CL_KERNEL_PROGRAM>(target); });
+    const auto origin = origin_of("clGetKernelArgInfo", program.value_or(nullptr));
+    if (!origin) return std::nullopt;
+    const std::string name = info<Subject::kernel, CL_KERNEL_FUNCTION_NAME>(target);
+    return origin->kernels.answer(name, query, target.index);
+}
+
 }  // namespace
 
 void remember_origin(const Program& program, ProgramOrigin origin) {
@@ -69,8 +79,12 @@ std::optional<std::string> original_options(cl_program program) {
     return origin ? std::optional(origin->options) : std::nullopt;
 }
 
-std::optional<std::string> original_answer(detail::Subject subject, cl_uint query,
-                                           const detail::Target& target) {
+std::optional<detail::Value> original_answer(detail::Subject subject, cl_uint query,
+                                             const detail::Target& target) {
+    if (subject == detail::Subject::argument ||
+        (subject == detail::Subject::kernel && query == CL_KERNEL_ATTRIBUTES)) {
+        return answer_about_kernel(query, target);
+    }
     if (subject == detail::Subject::program && query == CL_PROGRAM_SOURCE) {
         if (const auto origin = origin_of("clGetProgramInfo", target.handle)) return origin->source;
     }

@@ -8,11 +8,14 @@
 
 #include <anycl/program.hpp>
 
+#include "runtime/kernel_facts.hpp"
+
 namespace anycl::runtime {
 
 struct ProgramOrigin {
     std::string source;
     std::string options;
+    KernelFacts kernels;
     std::map<const void*, std::string> log_of_device;
 };
 
@@ -25,8 +28,9 @@ void forget_unused_origins();
 /// Nothing for a program that did not come from the cache.
 std::optional<std::string> original_options(cl_program program);
 
-/// The answer to a query for such a program's source or log, and nothing for any other query.
-std::optional<std::string> original_answer(detail::Subject subject, cl_uint query,
-                                           const detail::Target& target);
+/// The answer to a query for such a program's source or log, or for its kernels' attributes or
+/// parameters. Nothing for any other query.
+std::optional<detail::Value> original_answer(detail::Subject subject, cl_uint query,
+                                             const detail::Target& target);
 
 }  // namespace anycl::runtime

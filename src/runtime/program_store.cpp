@@ -14,7 +14,7 @@
 namespace anycl::runtime {
 namespace {
 
-constexpr std::string_view format = "anycl program 1";
+constexpr std::string_view format = "anycl program 2";
 /// The folder may be the caller's, so eviction must know our files from others.
 constexpr std::string_view suffix = ".anycl-program";
 

@@ -11,7 +11,7 @@
 namespace anycl::runtime {
 
 struct StoredProgram {
-    /// What its kernels told of themselves when it was fresh.
+    /// From KernelFacts::encode().
     std::string kernels;
     /// Both have one entry for each device.
     std::vector<Program::Binary> binaries;

@@ -4,7 +4,7 @@
 kernel void anycl_sort_network(ANYCL_SORTED, uint depth, uint count, local anycl_key* ranks,
                                local ushort* origins) {
     const uint width = 1U << depth;
-    const long first_row = get_group_id(0) * (long)(count >> depth);
+    const long first_row = anycl_group_id() * (long)(count >> depth);
     for (uint slot = get_local_id(0); slot < count; slot += get_local_size(0)) {
         const long row = first_row + (slot >> depth);
         const uint position = slot & (width - 1);

@@ -43,7 +43,7 @@ std::int64_t bits_of_infinity(DType dtype) {
     }
 }
 
-Source sort_source(Site& site, const Tuning& tuning, const SortProgram& program, SortTypes types) {
+Built build_sort(Site& site, const Tuning& tuning, const SortProgram& program, SortTypes types) {
     const Defines defines{{"KEY_SIZE", types.key.size()},
                           {"SIGNED", types.key.kind() == DType::Kind::integer},
                           {"INFINITY", bits_of_infinity(types.key)},
@@ -59,17 +59,16 @@ Source sort_source(Site& site, const Tuning& tuning, const SortProgram& program,
     source.text += keys_source;
     switch (program.method) {
         case SortMethod::network:
-            return {text::concat(source.text, network_source), {"anycl_sort_network"}};
+            return site.build({source.text + std::string(network_source), {"anycl_sort_network"}});
         case SortMethod::rows_cpu:
-            // PoCL would print that the CPU lacks registers as wide as a ulong8.
-            return {text::concat(source.text, rows_cpu_source), {"anycl_sort_rows"}, "-w"};
-        case SortMethod::radix_cpu: source.text += radix_cpu_source; return source;
+            return site.build({source.text + std::string(rows_cpu_source), {"anycl_sort_rows"}});
+        case SortMethod::radix_cpu: source.text += radix_cpu_source; return site.build(source);
         case SortMethod::radix_gpu:
             source.text += text::concat(tile_source, radix_gpu_source);
             break;
         case SortMethod::sweep: source.text += text::concat(tile_source, sweep_source); break;
     }
-    return with_group_operations(std::move(source), site, program.group);
+    return build_with_group_operations(source, site, program.group);
 }
 
 /// The largest tile that the tuning allows and that anycl_shared in tile.cl has room for.
@@ -77,7 +76,8 @@ SortProgram tiled(Site& site, const Tuning& tuning, SortMethod method, SortTypes
                   std::int64_t group) {
     SortProgram program{method, group};
     while (program.bins() > group) --program.bits;
-    const std::int64_t tables = group_version(site) == GroupVersion::local_memory ? 2 : 1;
+    // A program that was meant for sub-groups may get local memory, which takes a second table.
+    const std::int64_t tables = group_version(site) == GroupVersion::ptx ? 1 : 2;
     const std::int64_t beside_tile =
         (4 * tables * (group / 32) + 8) * program.bins() + 4 * tables * group;
     const std::int64_t widest = std::max(types.key.size(), types.value_size);
@@ -103,8 +103,8 @@ SortProgram sort_program(Site& site, const Tuning& tuning, SortMethod method, So
         const std::uint64_t variant =
             key_of("", program.method, program.group, program.items, types.key, types.value_size,
                    types.is_wide, tuning.sort_looks, tuning.sort_patience);
-        program.built = site.program({name_of("sort"), variant},
-                                     [&] { return sort_source(site, tuning, program, types); });
+        program.built = site.cached({name_of("sort"), variant},
+                                    [&] { return build_sort(site, tuning, program, types); });
         return program;
     };
     if (method == SortMethod::network || method == SortMethod::rows_cpu) return build({method});

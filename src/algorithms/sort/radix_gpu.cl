@@ -4,7 +4,7 @@
 ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
                                          global anycl_position* table) {
     local uint counts[ANYCL_BINS];
-    const anycl_chunk chunk = anycl_chunk_of(&pass, get_group_id(0));
+    const anycl_chunk chunk = anycl_chunk_of(&pass, anycl_group_id());
     if (anycl_item() < ANYCL_BINS) counts[anycl_item()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     keys += pass.first_key + chunk.row;
@@ -19,13 +19,13 @@ ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (anycl_item() < ANYCL_BINS)
-        table[get_group_id(0) * ANYCL_BINS + anycl_item()] = counts[anycl_item()];
+        table[anycl_group_id() * ANYCL_BINS + anycl_item()] = counts[anycl_item()];
 }
 
 ANYCL_GROUP_KERNEL void anycl_sort_scatter(ANYCL_SORTED, global const anycl_position* table) {
     local anycl_shared shared;
-    anycl_position position = table[get_group_id(0) * ANYCL_BINS + anycl_item() % ANYCL_BINS];
-    anycl_chunk chunk = anycl_chunk_of(&pass, get_group_id(0));
+    anycl_position position = table[anycl_group_id() * ANYCL_BINS + anycl_item() % ANYCL_BINS];
+    anycl_chunk chunk = anycl_chunk_of(&pass, anycl_group_id());
     do {
         anycl_tile tile;
         anycl_load_tile(&tile, &shared, &pass, keys, chunk);

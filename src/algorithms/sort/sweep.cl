@@ -71,7 +71,7 @@ ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key
     barrier(CLK_LOCAL_MEM_FENCE);
     keys += pass.first_key;
     const uint end = pass.length;
-    for (uint first = get_group_id(0) * ANYCL_TILE + anycl_item(); first < end;
+    for (uint first = anycl_group_id() * ANYCL_TILE + anycl_item(); first < end;
          first += get_num_groups(0) * ANYCL_TILE) {
         anycl_key loaded[ANYCL_ITEMS];
         ANYCL_EACH_ITEM loaded[k] = keys[min(first + k * ANYCL_GROUP, end - 1)];
@@ -90,7 +90,7 @@ ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key
 ANYCL_GROUP_KERNEL void anycl_sort_scatter(ANYCL_SORTED, global uint* ledger) {
     local anycl_shared shared;
     const uint round = (uint)pass.shift / ANYCL_BITS;
-    const uint number = get_group_id(0);
+    const uint number = anycl_group_id();
     const anycl_chunk chunk = {0, number * ANYCL_TILE, pass.length};
     global uint* reports = ledger + ANYCL_PASSES * ANYCL_BINS + anycl_item();
     const bool has_digit = anycl_item() < ANYCL_BINS;

@@ -157,7 +157,7 @@ ANYCL_DEFINE_SCANS(anycl_position, anycl_position, ANYCL_PLUS)
 ANYCL_GROUP_KERNEL void anycl_sort_starts(long chunks, global anycl_position* table) {
     local anycl_position room[ANYCL_ROOM];
     const uint entries = anycl_item() < ANYCL_BINS ? chunks : 0;
-    table += get_group_id(0) * chunks * ANYCL_BINS + anycl_item();
+    table += anycl_group_id() * chunks * ANYCL_BINS + anycl_item();
     anycl_position count = 0;
     _Pragma("unroll 16") for (uint k = 0; k < entries; ++k) count += table[k * ANYCL_BINS];
     anycl_position all;

@@ -1,0 +1,35 @@
+// OpenCL C's number types, as a launch compares them with its arguments.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace anycl::detail {
+
+/// A scalar or vector type. The default stands for any other, or for one that is not known.
+struct NumberType {
+    enum class Kind : char { other = 0, signed_integer = 'i', unsigned_integer = 'u', real = 'f' };
+
+    Kind kind = Kind::other;
+    /// Of one element, in bytes.
+    std::uint8_t width = 0;
+    /// With the padding: 4 for an int3.
+    std::uint8_t lanes = 1;
+
+    template <typename Value>
+    static constexpr NumberType of() {
+        if (!std::is_arithmetic_v<Value>) return {};
+        const Kind kind = std::is_floating_point_v<Value> ? Kind::real
+                          : std::is_signed_v<Value>       ? Kind::signed_integer
+                                                          : Kind::unsigned_integer;
+        return {kind, static_cast<std::uint8_t>(sizeof(Value))};
+    }
+
+    bool is_known() const { return kind != Kind::other; }
+    bool is_scalar() const { return is_known() && lanes == 1; }
+    bool is_real() const { return kind == Kind::real; }
+    std::size_t size() const { return std::size_t{width} * lanes; }
+};
+
+}  // namespace anycl::detail
