@@ -8,6 +8,7 @@
 #include "os/process.hpp"
 #include "os/self.hpp"
 #include "probe/reporter.hpp"
+#include "probe/test_values.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::probe {
@@ -53,8 +54,7 @@ public:
         const auto kernel =
             create("clCreateKernel", calls.clCreateKernel, calls.clReleaseKernel, program, "check");
         enter(Stage::run);
-        std::vector<cl_uint> input(1024);
-        for (cl_uint i = 0; i < input.size(); ++i) input[i] = (i + 1) * 2654435761U;
+        auto input = test_input();
         // The output starts as a copy of the input, so a kernel that does nothing is caught.
         auto output = input;
         const Owned<cl_mem> buffers[] = {buffer(input), buffer(output)};
@@ -62,13 +62,13 @@ public:
             cl_mem handle = buffers[i].get();
             check("clSetKernelArg", calls.clSetKernelArg(kernel.get(), i, sizeof handle, &handle));
         }
-        const std::size_t count = input.size();
         check("clEnqueueNDRangeKernel",
-              calls.clEnqueueNDRangeKernel(queue_.get(), kernel.get(), 1, nullptr, &count, nullptr,
-                                           0, nullptr, nullptr));
-        check("clEnqueueReadBuffer", calls.clEnqueueReadBuffer(queue_.get(), buffers[1].get(),
-                                                               CL_TRUE, 0, count * sizeof(cl_uint),
-                                                               output.data(), 0, nullptr, nullptr));
+              calls.clEnqueueNDRangeKernel(queue_.get(), kernel.get(), 1, nullptr, &test_work_items,
+                                           nullptr, 0, nullptr, nullptr));
+        check("clEnqueueReadBuffer",
+              calls.clEnqueueReadBuffer(queue_.get(), buffers[1].get(), CL_TRUE, 0,
+                                        output.size() * sizeof(cl_uint), output.data(), 0, nullptr,
+                                        nullptr));
         check("clFinish", calls.clFinish(queue_.get()));
         verify(input, output);
     }
@@ -112,12 +112,8 @@ private:
 
     void verify(const std::vector<cl_uint>& input, const std::vector<cl_uint>& output) {
         enter(Stage::verify);
-        for (cl_uint i = 0; i < input.size(); ++i) {
-            const cl_uint expected = input[i] * 3 + i;
-            if (output[i] == expected) continue;
-            throw Fault{Fault::Kind::wrong_result, stage_,
-                        text::concat("element ", i, " is ", output[i], ", not ", expected)};
-        }
+        if (const auto wrong = first_wrong_value(input, output); !wrong.empty())
+            throw Fault{Fault::Kind::wrong_result, stage_, wrong};
     }
 
     Stage stage_ = Stage::context;

@@ -70,6 +70,23 @@ TEST_F(Drivers, WrongValuesAreCaught) {
     expect_cured(finding("error wrong-result", {"liar", "element 1023"}));
 }
 
+TEST_F(Drivers, BuiltInsAreHeldToTheBoundsOfTheEmbeddedProfile) {
+    add("rough", MockDriver().ulps_off(3));
+    EXPECT_THAT(complaints(), IsEmpty());
+    add("rough", MockDriver().ulps_off(5));
+    EXPECT_THAT(complaints(), ElementsAre(finding("error wrong-result", {"sqrt(x) is", "4 ulp"})));
+}
+
+// PoCL's headers give each built-in the prefix _cl_, so these options exchange one for another.
+TEST_F(Drivers, ABuiltInThatIsWrongOrDoesNotLinkIsCaught) {
+    add_manifest("pocl", "libpocl.so.2");
+    environment.set("POCL_EXTRA_BUILD_FLAGS", "-D_cl_sin=_cl_cos");
+    EXPECT_THAT(complaints(), ElementsAre(finding("error wrong-result", {"sin(y) is"})));
+    environment.set("POCL_EXTRA_BUILD_FLAGS", "-D_cl_pow=_cl_lost_pow");
+    EXPECT_THAT(complaints(),
+                ElementsAre(finding("error compiler-broken", {"does not link", "lost_pow"})));
+}
+
 TEST_F(Drivers, FoundingCase5TheDefaultDeviceFailsAndTheSecondWorks) {
     add("phi", MockDriver()
                    .device("accelerator", "Xeon Phi")

@@ -31,8 +31,9 @@ public:
     MockDriver& separate_device_table() { return set("device-table"); }
     MockDriver& icd2() { return set("icd2"); }
 
-    /// `stage` is load, list, context, build, run or exit. `how` is crash, abort, exit, hang,
-    /// throw, or error for a failing call. With `device`, only that device fails.
+    /// `stage` is load, list, context, build, run, exit, or profile for the query of a device's
+    /// profile, which the probe helper never makes. `how` is crash, abort, exit, hang, throw, or
+    /// error for a failing call. With `device`, only that device fails.
     MockDriver& fails(const std::string& stage, const std::string& how,
                       const std::string& device = "");
     /// Failures happen only while the file exists, or the variable is set.
@@ -42,6 +43,9 @@ public:
     /// one-tag.
     MockDriver& nonsense(const std::string& kind) { return set("nonsense", kind); }
     MockDriver& wrong_results() { return set("wrong-results"); }
+    /// Its floating-point built-ins fall short of the nearest float by so many steps.
+    MockDriver& ulps_off(int ulps) { return set("ulps-off", std::to_string(ulps)); }
+    MockDriver& embedded_profile() { return set("embedded"); }
     MockDriver& build_log(const std::string& log) { return set("build-log", log); }
     /// Aborts, as LLVM does, if another driver of this group has loaded.
     MockDriver& conflicts_within(const std::string& group) { return set("group", group); }

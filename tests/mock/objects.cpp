@@ -1,6 +1,8 @@
 #include "mock/objects.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <list>
@@ -96,6 +98,7 @@ cl_int get_device_ids(cl_platform_id, cl_device_type type, cl_uint capacity, cl_
 cl_int get_device_info(cl_device_id id, cl_uint query, size_t capacity, void* value, size_t* size) {
     const Object& device = *as_object(id);
     const Reply reply{capacity, value, size};
+    if (query == CL_DEVICE_PROFILE && misbehave("profile", device.name)) return CL_OUT_OF_RESOURCES;
     const auto pci = text::split(device.pci_address, ":.");
     const auto field = [&pci](size_t index) {
         return text::parse<cl_uint>(pci.at(index), 16).value();
@@ -104,6 +107,8 @@ cl_int get_device_info(cl_device_id id, cl_uint query, size_t capacity, void* va
         case CL_DEVICE_NAME: return reply.text(device.name);
         case CL_DEVICE_VENDOR: return reply.text("Mock Vendor");
         case CL_DEVICE_VERSION: return reply.text(version_text());
+        case CL_DEVICE_PROFILE:
+            return has("embedded") ? reply.text("EMBEDDED_PROFILE") : CL_INVALID_VALUE;
         case CL_DEVICE_TYPE: return reply.of(type_bits(device));
         case CL_DEVICE_PLATFORM: return reply.of(&platform());
         case CL_DEVICE_HOST_UNIFIED_MEMORY:
@@ -162,7 +167,22 @@ void add_programs(api::Table& table) {
     };
 }
 
-/// Just enough to run src/probe/test_kernel.cl.
+/// Does what src/probe/test_kernel.cl does.
+void run_test_kernel(const std::vector<cl_uint>& input, std::vector<cl_uint>& output, size_t row) {
+    const auto error = text::parse<cl_uint>(setting("ulps-off")).value_or(0);
+    for (cl_uint i = 0; i < row; ++i) {
+        output.at(i) = input.at(i) * 3 + i;
+        const double x = std::bit_cast<float>(input.at(row + i));
+        const double y = std::bit_cast<float>(input.at(2 * row + i));
+        size_t at = i;
+        for (const double exact :
+             {std::sqrt(x), std::log(x), std::exp(y), std::sin(y), std::pow(x, y)})
+            output.at(at += row) = std::bit_cast<cl_uint>(static_cast<float>(exact)) - error;
+    }
+    if (has("wrong-results")) ++output.at(row - 1);
+}
+
+/// Just enough to run the test kernel.
 void add_execution(api::Table& table) {
     table.clCreateBuffer = [](cl_context context, auto, size_t size, void* host, cl_int* error) {
         Object* buffer = make_object(as_object(context));
@@ -179,9 +199,7 @@ void add_execution(api::Table& table) {
                                       const size_t* size, auto...) {
         if (misbehave("run", device_name(queue))) return CL_OUT_OF_RESOURCES;
         const auto& buffers = as_object(kernel)->parts;
-        for (cl_uint i = 0; i < *size; ++i)
-            buffers[1]->contents[i] = buffers[0]->contents[i] * 3 + i;
-        if (has("wrong-results")) ++buffers[1]->contents[*size - 1];
+        run_test_kernel(buffers[0]->contents, buffers[1]->contents, *size);
         return CL_SUCCESS;
     };
     table.clEnqueueReadBuffer = [](auto, cl_mem buffer, auto, auto, size_t size, void* host,

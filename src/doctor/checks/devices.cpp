@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <anycl/opencl.hpp>
+
 #include "doctor/checks/checks.hpp"
 #include "text/strings.hpp"
 
@@ -25,6 +27,10 @@ constexpr CompilerFault compiler_faults[] = {
      "\"ld",
      "it links kernels with the system's linker and C library, and that fails",
      Cure::install_linker},
+    {"Cannot find symbol|missing symbols in the kernel|check.so: undefined symbol|Unresolved "
+     "extern "
+     "function|undefined hidden symbol",
+     "a built-in function does not link", Cure::reinstall},
     {".bc'|libclc", "its library of built-in functions has no version for this device",
      Cure::another_driver},
     {"opencl-c-base.h|opencl-c.h", "Clang's OpenCL header is not installed with it",
@@ -122,8 +128,10 @@ Finding failure_of(const Case& patient, const Driver& driver, const DeviceListin
         return finding;
     }
     if (died) return death_of(patient, driver, fault, verdict.output);
-    return fault.stage == Stage::build ? broken_compiler(patient, driver, verdict)
-                                       : unusable(patient, driver, device, verdict);
+    const bool is_unbuilt = fault.stage == Stage::build || fault.code == CL_BUILD_PROGRAM_FAILURE ||
+                            fault.code == CL_INVALID_PROGRAM_EXECUTABLE;
+    return is_unbuilt ? broken_compiler(patient, driver, verdict)
+                      : unusable(patient, driver, device, verdict);
 }
 
 void check_exit(Case& patient, const Driver& driver, const Verdict& verdict) {
