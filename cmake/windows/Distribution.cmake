@@ -13,7 +13,7 @@ add_dependencies(dist anycl_command)
 
 # The command waits for drivers and disks. Optimising it would triple the time that the build takes.
 if(MINGW)
-    foreach(module IN ITEMS binary cli compiler_log doctor)
+    foreach(module IN ITEMS binary cli compiler_log doctor selftest)
         target_compile_options(anycl_${module} PRIVATE -O0)
     endforeach()
 endif()
@@ -21,4 +21,8 @@ endif()
 # Its offsets have 64 bits, and are checked against a buffer's size before they index it.
 if(MINGW AND bits EQUAL 32)
     target_compile_options(anycl_binary PRIVATE -Wno-conversion)
+    # The engine numbers its axes in 64 bits, and has at most 16.
+    foreach(module IN ITEMS array algorithms selftest)
+        target_compile_options(anycl_${module} PRIVATE -Wno-conversion)
+    endforeach()
 endif()

@@ -14,6 +14,7 @@ anycl_module(cli
         deps_problems.cpp
         deps_tree.cpp
         doctor.cpp
+        doctor_checkups.cpp
         doctor_output.cpp
         info.cpp
         info_kernel.cpp
@@ -23,8 +24,9 @@ anycl_module(cli
         outline.cpp
         run.cpp
         run_on_windows.cpp
+        selftest.cpp
         terminal.cpp
-    USES api binary compiler_log discovery doctor runtime
+    USES api binary compiler_log discovery doctor runtime selftest
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_executable(anycl_command main.cpp)

@@ -15,6 +15,7 @@
 #include "cli/info.hpp"
 #include "cli/manual.hpp"
 #include "cli/run.hpp"
+#include "cli/selftest.hpp"
 #include "cli/terminal.hpp"
 
 namespace anycl::cli {
@@ -44,6 +45,17 @@ void add_doctor(CLI::App& app, Job& job) {
                                  "Also examine a program, library or Python interpreter");
     auto* process = add_optional(command, "--pid", options.process, "PID",
                                  "Also examine a running process, with its environment");
+    auto* thorough = command->add_flag("--thorough", options.thorough,
+                                       "Also run the array engine's checks on each device");
+    add_optional(command, "--checks", options.checks, "CHECK",
+                 "With --thorough: only these checks, separated by commas")
+        ->needs(thorough);
+    command
+        ->add_option("--seconds", options.seconds,
+                     "With --thorough: the time for each device, by default 60")
+        ->type_name("N")
+        ->check(CLI::Range(1, 86'400).description(""))
+        ->needs(thorough);
     auto* save = add_optional(command, "--save", options.save, "FILE",
                               "Write the facts, with home and user names masked");
     auto* from = add_optional(command, "--from", options.from, "FILE",
@@ -55,9 +67,19 @@ void add_doctor(CLI::App& app, Job& job) {
         command->add_flag("--markdown", options.markdown, "Print a report to paste into an issue");
     command->add_flag("-v,--verbose", options.verbose, "Show notes too");
     program->excludes(process);
-    from->excludes(program, process);
+    from->excludes(program, process, thorough);
     json->excludes(markdown);
-    explain->excludes(program, process, save, from, markdown);
+    explain->excludes(program, process, save, from, markdown, thorough);
+}
+
+void add_selftest(CLI::App& app, Job& job) {
+    auto* command = app.add_subcommand("selftest")->group("");
+    auto& options = bind<SelftestOptions>(command, job);
+    command->add_option("DRIVER", options.driver);
+    command->add_option("DEVICE", options.device);
+    command->add_option("CHECKS", options.checks);
+    command->add_option("--milliseconds", options.milliseconds);
+    command->add_option("--step-milliseconds", options.step_milliseconds);
 }
 
 void add_info(CLI::App& app, Job& job) {
@@ -168,6 +190,7 @@ Job parse_command_line(int argc, const char* const* argv) {
 
     Job job;
     add_doctor(app, job);
+    add_selftest(app, job);
     add_info(app, job);
     add_deps(app, job);
     add_check(app, job, std::move(compiler_options));

@@ -1,12 +1,16 @@
 #include "cli/doctor.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "cli/doctor_output.hpp"
 #include "cli/exit_status.hpp"
 #include "discovery/names.hpp"
 #include "doctor/gather.hpp"
+#include "os/library.hpp"
 #include "os/paths.hpp"
+#include "selftest/selftest.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::cli {
@@ -37,9 +41,32 @@ doctor::Gathered load(const std::string& path) {
     return {std::move(facts.value)};
 }
 
+/// In the order of the list, and each only once.
+doctor::Strings checks_named(const std::string& list) {
+    const auto known = selftest::check_names();
+    const auto refuse = [&known](const std::string& name) {
+        throw WrongCall(text::concat("there is no check '", name, "'; the checks are ",
+                                     text::join(known, ", ")));
+    };
+    doctor::Strings names;
+    for (const auto& name : text::split(text::lower(list), ", ")) {
+        if (std::ranges::count(known, name) == 0) refuse(name);
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    if (names.empty()) refuse(list);
+    return names;
+}
+
 doctor::Gathered examine(const DoctorOptions& options) {
+    doctor::Request request{options.program, options.process, show_progress};
+    if (options.thorough) {
+        request.thorough = {
+            os::own_module_path(),
+            options.checks ? checks_named(*options.checks) : selftest::check_names(),
+            os::Seconds(options.seconds)};
+    }
     try {
-        auto gathered = doctor::gather({options.program, options.process, show_progress});
+        auto gathered = doctor::gather(request);
         show_progress("");
         return gathered;
     } catch (const doctor::BadSubject& error) {

@@ -9,6 +9,10 @@ struct DoctorOptions {
     bool json = false;
     bool markdown = false;
     bool verbose = false;
+    bool thorough = false;
+    /// Names, separated by commas. By default, all.
+    std::optional<std::string> checks;
+    int seconds = 60;
     std::optional<std::string> program;
     std::optional<int> process;
     std::optional<std::string> explain;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/doctor_checkups.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -63,7 +64,11 @@ std::string tally(const Report& report) {
 
 std::string render(const Report& report, bool verbose, Painter paint) {
     std::string devices;
-    for (const auto& device : report.devices) devices += device_line(device, paint);
+    for (const auto& device : report.devices) {
+        devices += device_line(device, paint);
+        if (device.checkup)
+            devices += checkup_lines(*device.checkup, device.driver, report.anycl_version);
+    }
     doctor::Strings blocks;
     if (!devices.empty()) blocks.push_back(devices);
     for (const Finding& finding : report.findings) {
@@ -117,6 +122,7 @@ std::string to_markdown(const Report& report, const doctor::Facts& facts) {
 
 Json to_json(const Report& report) {
     Json json{{"schema", 1},
+              {"anycl_version", report.anycl_version},
               {"ok", report.ok()},
               {"devices", Json::array()},
               {"findings", Json::array()}};
@@ -127,6 +133,7 @@ Json to_json(const Report& report) {
                                    {"driver", device.driver},
                                    {"works", device.works},
                                    {"index", device.index}});
+        if (device.checkup) json["devices"].back()["thorough"] = to_json(*device.checkup);
     }
     for (const auto& finding : report.findings) {
         json["findings"].push_back({{"id", name_of(finding.id)},

@@ -6,6 +6,7 @@
 
 #include "binary/binary.hpp"
 #include "cli/completion.hpp"
+#include "selftest/selftest.hpp"
 
 namespace anycl::cli {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 std::vector<std::string> choices_for(const std::string& value) {
     if (value == "SHELL") return shell_names();
     if (value == "MODE") return binary::load_mode_names();
+    if (value == "CHECK") return selftest::check_names();
     if (value == "SPEC") return {"gpu", "cpu", "accelerator", "custom", "all"};
     if (value != "ID") return {};
     return {

@@ -3,6 +3,7 @@ anycl_module(doctor
         checks/absences.cpp
         checks/adapters.cpp
         checks/case.cpp
+        checks/checkups.cpp
         checks/devices.cpp
         checks/duplicates.cpp
         checks/links.cpp
@@ -17,6 +18,7 @@ anycl_module(doctor
         diagnose.cpp
         explain.cpp
         facts.cpp
+        gather/checkups.cpp
         gather/clashes.cpp
         gather/drivers.cpp
         gather/experiments.cpp

@@ -19,6 +19,7 @@ Report diagnose(const Facts& facts) {
         check_start(patient, driver);
         check_devices(patient, driver);
     }
+    check_checkups(patient);
     check_duplicates(patient);
     check_absences(patient);
     check_default_device(patient);
@@ -29,6 +30,7 @@ Report diagnose(const Facts& facts) {
     }
 
     auto report = std::move(patient.report);
+    report.anycl_version = facts.anycl_version;
     std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
         return std::pair(finding.severity, finding.id);
     });

@@ -1,5 +1,7 @@
 #include "doctor/facts.hpp"
 
+#include <algorithm>
+
 #include "discovery/names.hpp"
 #include "text/strings.hpp"
 
@@ -20,6 +22,31 @@ bool System::is_named_by_variable(const discovery::Candidate& driver) const {
     using discovery::Origin;
     return (driver.origin == Origin::variable || driver.origin == Origin::system) &&
            !paths().is_absolute(driver.source);
+}
+
+std::size_t Checkup::count(CheckResult::Outcome outcome) const {
+    return std::ranges::count(checks, outcome, &CheckResult::outcome);
+}
+
+std::size_t Checkup::failures() const {
+    return std::ranges::count_if(checks, &CheckResult::has_failed);
+}
+
+std::size_t Driver::position_of(std::size_t platform, std::size_t device) const {
+    for (std::size_t i = 0; i < platform; ++i) device += candidate.listing[i].devices.size();
+    return device;
+}
+
+std::vector<discovery::Candidate> candidates_of(const std::vector<Driver>& drivers) {
+    std::vector<discovery::Candidate> candidates;
+    candidates.reserve(drivers.size());
+    for (const Driver& driver : drivers) candidates.push_back(driver.candidate);
+    return candidates;
+}
+
+std::string_view name_of(CheckResult::Outcome outcome) {
+    return discovery::name_in({"not-run", "passed", "wrong-result", "error", "crashed", "hung"},
+                              outcome);
 }
 
 std::string_view name_of(LinkProblem::Kind kind) {

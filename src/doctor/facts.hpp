@@ -138,6 +138,39 @@ struct Experiment {
     discovery::Listing listing;
 };
 
+/// One of the array engine's checks.
+struct CheckResult {
+    enum class Outcome { not_run, passed, wrong_result, error, crashed, hung };
+
+    std::string name;
+    Outcome outcome = Outcome::not_run;
+    /// What it was computing when it failed: "x * 2".
+    std::string step;
+    /// The wrong element, the error, the signal, or why it was not run.
+    std::string detail;
+    /// After a failure, the end of what the driver printed.
+    std::string output;
+
+    bool has_failed() const { return outcome != Outcome::not_run && outcome != Outcome::passed; }
+};
+
+/// What --thorough found on one device. A text is empty if the device did not tell.
+struct Checkup {
+    /// Among its driver's devices.
+    std::uint32_t device = 0;
+    std::string device_version;
+    std::string driver_version;
+    std::string kernel_shape;
+    /// Also empty if kernels of that shape use none.
+    std::string group_operations;
+    std::vector<CheckResult> checks;
+    /// Without the waits for hangs.
+    int milliseconds = 0;
+
+    std::size_t count(CheckResult::Outcome outcome) const;
+    std::size_t failures() const;
+};
+
 struct Driver {
     discovery::Candidate candidate;
     /// Loaded and listed alone.
@@ -146,6 +179,10 @@ struct Driver {
     std::vector<discovery::Verdict> devices;
     std::vector<LinkProblem> links;
     std::vector<Experiment> experiments;
+    std::vector<Checkup> checkups;
+
+    /// The place in `devices` of a device of one of the listed platforms.
+    std::size_t position_of(std::size_t platform, std::size_t device) const;
 };
 
 /// A driver on the machine that discovery did not consider.
@@ -225,6 +262,9 @@ struct Facts {
     std::optional<Loader> usual_loader;
 };
 
+std::vector<discovery::Candidate> candidates_of(const std::vector<Driver>& drivers);
+
+std::string_view name_of(CheckResult::Outcome outcome);
 std::string_view name_of(LinkProblem::Kind kind);
 std::string_view name_of(Experiment::Kind kind);
 

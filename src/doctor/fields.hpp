@@ -66,8 +66,18 @@ void fields(Experiment& value, auto visit) {
     FIELD(kind), FIELD(variable), FIELD(value), FIELD(listing);
 }
 
+void fields(CheckResult& value, auto visit) {
+    FIELD(name), FIELD(outcome), FIELD(step), FIELD(detail), FIELD(output);
+}
+
+void fields(Checkup& value, auto visit) {
+    FIELD(device), FIELD(device_version), FIELD(driver_version), FIELD(kernel_shape);
+    FIELD(group_operations), FIELD(checks), FIELD(milliseconds);
+}
+
 void fields(Driver& value, auto visit) {
     FIELD(candidate), FIELD(alone), FIELD(devices), FIELD(links), FIELD(experiments);
+    FIELD(checkups);
 }
 
 void fields(Overlooked& value, auto visit) { FIELD(candidate), FIELD(variable); }

@@ -14,11 +14,22 @@ namespace anycl::doctor {
 /// Told what is about to take time.
 using Progress = std::function<void(const std::string&)>;
 
+/// Asks for the array engine's checks on each device that programs see and that runs the test
+/// kernel.
+struct Thorough {
+    /// The anycl command, which holds the engine.
+    std::string command;
+    Strings checks;
+    /// For each device.
+    os::Seconds time;
+};
+
 struct Request {
     /// A program, library, script or Python interpreter: a path, or a name on PATH.
     std::optional<std::string> program;
     std::optional<int> process;
     Progress progress = [](const std::string&) {};
+    std::optional<Thorough> thorough;
 };
 
 /// The program or process of a request cannot be examined.
@@ -33,7 +44,7 @@ struct Gathered {
 };
 
 /// Probes afresh, and renews the cache of verdicts. Throws BadSubject, or std::runtime_error if
-/// the probe helper cannot start.
+/// a child process cannot start.
 Gathered gather(const Request& request);
 
 }  // namespace anycl::doctor

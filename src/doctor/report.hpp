@@ -47,9 +47,12 @@ struct DeviceResult {
     bool works = false;
     /// "built and ran a kernel in 0.4 s", or what went wrong.
     std::string outcome;
+    std::optional<Checkup> checkup;
 };
 
 struct Report {
+    /// Of the anycl that gathered the facts.
+    std::string anycl_version;
     /// In the order in which programs see them.
     std::vector<DeviceResult> devices;
     /// Hardware that no platform offers, for a reason that is an error.

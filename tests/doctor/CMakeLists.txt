@@ -7,6 +7,7 @@ anycl_tests(doctor
         program_test.cpp
         registration_test.cpp
         saved_facts_test.cpp
+        thorough_test.cpp
         windows_test.cpp
     USES doctor mock
     NEEDS anycl_command list_devices)

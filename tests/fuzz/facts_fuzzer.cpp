@@ -10,7 +10,11 @@ namespace anycl::fuzz {
 
 std::vector<std::string> seeds() {
     const auto faults = test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/faults.json");
-    return {faults, text::replace_all(faults, R"("program")", R"("no_program")")};
+    const auto* checkups = R"("checkups": [{"device": 1, "milliseconds": 900, "checks": [
+        {"name": "sort", "outcome": "error", "step": "x", "detail": "a\nb", "output": "c"},
+        {"name": "maths", "outcome": "not-run"}]}], "alone")";
+    return {faults, text::replace_all(faults, R"("program")", R"("no_program")"),
+            text::replace_all(faults, R"("alone")", checkups)};
 }
 
 bool accepts(std::string_view bytes) {

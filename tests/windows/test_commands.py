@@ -1,4 +1,4 @@
-"""`anycl info` and `anycl check`."""
+"""`anycl info`, `anycl check` and the array engine in `anycl doctor --thorough`."""
 
 import json
 
@@ -10,6 +10,13 @@ def test_info_describes_a_real_device_and_builds_on_it(windows):
     assert "Portable Computing Language" in windows.anycl("info").output
     device = json.loads(windows.anycl("info", "--json").output)["platforms"][0]["devices"][0]
     assert device["properties"]["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"] >= 1
+
+
+def test_the_thorough_doctor_checks_a_real_device(windows):
+    windows.pocl()
+    result = windows.anycl("doctor", "--json", "--thorough", "--checks", "comparisons")
+    [check] = json.loads(result.output)["devices"][0]["thorough"]["checks"]
+    assert (check["name"], check["outcome"]) == ("comparisons", "passed")
 
 
 def test_names_reach_a_pipe_as_utf_8(windows):

@@ -15,13 +15,6 @@ os::Environment environment_of(const System& system) {
     return environment;
 }
 
-std::vector<discovery::Candidate> candidates_of(const Facts& facts) {
-    std::vector<discovery::Candidate> candidates;
-    candidates.reserve(facts.drivers.size());
-    for (const Driver& driver : facts.drivers) candidates.push_back(driver.candidate);
-    return candidates;
-}
-
 std::vector<DeviceListing> offered_devices(const Facts& facts) {
     std::vector<DeviceListing> devices;
     for (const Driver& driver : facts.drivers) {
@@ -48,8 +41,7 @@ std::vector<PciDevice> compute_hardware(const Hardware& hardware) {
 DeviceResult result_of(const Driver& driver, std::size_t platform,
                        const discovery::Arrangement::Device& place) {
     const auto& listing = driver.candidate.listing;
-    std::size_t position = place.position;
-    for (std::size_t i = 0; i < platform; ++i) position += listing[i].devices.size();
+    const std::size_t position = driver.position_of(platform, place.position);
     const auto verdict =
         position < driver.devices.size() ? driver.devices[position] : discovery::Verdict{};
 
@@ -57,9 +49,16 @@ DeviceResult result_of(const Driver& driver, std::size_t platform,
                         listing[platform].version, driver.candidate.library, place.index};
     result.works = verdict.probed && !verdict.fault;
     result.outcome = verdict.fault ? describe_fully(*verdict.fault) : "could not be tested";
-    if (result.works)
-        result.outcome =
-            fmt::format("built and ran a kernel in {:.2f} s", verdict.milliseconds / 1000.0);
+    if (!result.works) return result;
+
+    result.outcome =
+        fmt::format("built and ran a kernel in {:.2f} s", verdict.milliseconds / 1000.0);
+    for (const Checkup& checkup : driver.checkups) {
+        if (checkup.device != position) continue;
+        result.checkup = checkup;
+        result.works = checkup.failures() == 0;
+        result.outcome = summary_of(checkup);
+    }
     return result;
 }
 
@@ -71,7 +70,7 @@ Case::Case(const Facts& known)
       own_remedies(known.system.is_windows ? windows_remedies(known) : linux_remedies(known)),
       remedies(*own_remedies),
       settings(environment_of(known.system)),
-      arrangement(discovery::arrange(candidates_of(known), settings)),
+      arrangement(discovery::arrange(candidates_of(known.drivers), settings)),
       unexplained(not_among(compute_hardware(known.hardware), offered_devices(known))),
       uncovered_(unexplained) {
     for (const auto& platform : arrangement.platforms) {

@@ -67,6 +67,8 @@ void check_registration(Case& patient, const Driver& driver);
 void check_start(Case& patient, const Driver& driver);
 /// The test kernel, and the exit.
 void check_devices(Case& patient, const Driver& driver);
+/// The array engine's checks, if they were asked for.
+void check_checkups(Case& patient);
 void check_duplicates(Case& patient);
 /// Whatever is missing and has no other explanation.
 void check_absences(Case& patient);
@@ -114,9 +116,14 @@ Strings last_lines(std::string_view label, const std::string& output);
 /// Like discovery::describe(), with an OpenCL error's name.
 std::string describe_fully(const discovery::Fault& fault);
 
+/// "passed 30 of 31 checks in 41 s; 1 not run".
+std::string summary_of(const Checkup& checkup);
+
 /// "no manifest names it", or the like for Windows.
 std::string_view lack_of_registration(const Case& patient);
 
+/// The command that keeps programs off a device.
+std::string avoid(const Case& patient, const discovery::DeviceListing& device);
 /// The command that revives an NVIDIA GPU after a suspend.
 std::string reload_after_suspend(const Case& patient);
 

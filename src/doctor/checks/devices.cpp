@@ -47,11 +47,6 @@ const CompilerFault* recognise(const Verdict& verdict) {
     return nullptr;
 }
 
-std::string avoid(const Case& patient, const DeviceListing& device) {
-    return patient.remedies.set(discovery::variable::devices,
-                                '!' + device.name.substr(0, device.name.find_first_of(",:")));
-}
-
 std::string fix_for(const Case& patient, const Driver& driver, Cure cure) {
     if (cure == Cure::install_linker) return patient.remedies.install(Package::linker);
     if (cure == Cure::newer_pocl && patient.is_windows())
@@ -149,6 +144,11 @@ bool is_visible(const Case& patient, const Driver& driver, const DeviceListing& 
 }
 
 }  // namespace
+
+std::string avoid(const Case& patient, const DeviceListing& device) {
+    return patient.remedies.set(discovery::variable::devices,
+                                '!' + device.name.substr(0, device.name.find_first_of(",:")));
+}
 
 std::string reload_after_suspend(const Case& patient) {
     return patient.remedies.with_advice(

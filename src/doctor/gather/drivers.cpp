@@ -48,8 +48,8 @@ std::vector<Driver> screen_afresh(const discovery::Host& host, const discovery::
 
 /// Each device of a kept driver gets the test kernel. A driver without one is taken through to its
 /// exit. One that hangs has been waited for long enough.
-void test_thoroughly(std::vector<Driver>& drivers, const discovery::Prober& prober,
-                     const Progress& progress) {
+void test_each_device(std::vector<Driver>& drivers, const discovery::Prober& prober,
+                      const Progress& progress) {
     std::vector<Test> tests;
     std::vector<Driver*> owners;
     for (Driver& driver : drivers) {
@@ -106,7 +106,7 @@ void resolve_links(Driver& driver, const discovery::Host& host) {
 std::vector<Driver> gather_drivers(const discovery::Host& host, const Progress& progress) {
     const discovery::Prober prober(host);
     auto drivers = screen_afresh(host, prober, progress);
-    test_thoroughly(drivers, prober, progress);
+    test_each_device(drivers, prober, progress);
     for (Driver& driver : drivers) {
         if (has_linker_trouble(driver)) resolve_links(driver, host);
     }

@@ -71,6 +71,7 @@ Gathered gather(const Request& request) {
         request.progress("trying the system's loader");
         facts.usual_loader = gather_usual_loader(host, facts.drivers);
     }
+    if (request.thorough) gather_checkups(facts.drivers, host, request);
     return result;
 }
 

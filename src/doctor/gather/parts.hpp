@@ -15,6 +15,9 @@ System gather_system(const discovery::Host& host);
 bool bears_on_opencl(std::string_view name);
 Hardware gather_hardware(const discovery::Host& host);
 std::vector<Driver> gather_drivers(const discovery::Host& host, const Progress& progress);
+/// For a request that is thorough.
+void gather_checkups(std::vector<Driver>& drivers, const discovery::Host& host,
+                     const Request& request);
 std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
                                           const std::vector<Driver>& drivers);
 

@@ -1,0 +1,17 @@
+// What `anycl doctor --thorough` adds to the report.
+#pragma once
+
+#include <string>
+
+#include "cli/terminal.hpp"
+#include "doctor/facts.hpp"
+
+namespace anycl::cli {
+
+/// Indented, printable lines: all that a maintainer needs to know of the device and its checks.
+std::string checkup_lines(const doctor::Checkup& checkup, const std::string& driver,
+                          const std::string& anycl_version);
+
+Json to_json(const doctor::Checkup& checkup);
+
+}  // namespace anycl::cli

@@ -1,0 +1,88 @@
+#include "cli/selftest.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/exit_status.hpp"
+#include "cli/terminal.hpp"
+#include "discovery/records.hpp"
+#include "discovery/settings.hpp"
+#include "dispatch/driver.hpp"
+#include "doctor/checkup_records.hpp"
+#include "doctor/facts.hpp"
+#include "os/core_dumps.hpp"
+#include "os/self.hpp"
+#include "selftest/selftest.hpp"
+
+namespace anycl::cli {
+namespace {
+
+namespace checkup_record = doctor::checkup_record;
+
+/// Each record leaves at once, as the next step may be the last.
+void tell_doctor(const discovery::Record& record) {
+    print(discovery::encode(record));
+    std::fflush(stdout);
+}
+
+/// The driver starts alone, as it did for the test kernel.
+Device start_device(const SelftestOptions& options) {
+    std::size_t position = 0;
+    for (const auto& platform : dispatch::start_driver(options.driver).platforms) {
+        for (cl_device_id device : platform.devices) {
+            if (position++ == options.device) return {device, Ownership::retain};
+        }
+    }
+    throw std::runtime_error("the driver no longer lists the device");
+}
+
+doctor::CheckResult::Outcome outcome_of(const selftest::Result& result) {
+    using Saved = doctor::CheckResult::Outcome;
+    switch (result.outcome) {
+        case selftest::Result::Outcome::passed: return Saved::passed;
+        case selftest::Result::Outcome::wrong_result: return Saved::wrong_result;
+        case selftest::Result::Outcome::not_run: return Saved::not_run;
+        case selftest::Result::Outcome::error: break;
+    }
+    return Saved::error;
+}
+
+void tell_of_device(const Device& device, selftest::Session& session) {
+    tell_doctor({checkup_record::versions, device.info<CL_DEVICE_VERSION>(),
+                 device.info<CL_DRIVER_VERSION>()});
+    const auto [shape, group_operations] = session.kernels();
+    tell_doctor({checkup_record::kernels, shape, group_operations});
+}
+
+/// A failure may have spoilt the context or the driver, so the later checks get a new process.
+void run_until_one_fails(const SelftestOptions& options, selftest::Session& session) {
+    const selftest::Supervision supervision{
+        selftest::Clock::now() + std::chrono::milliseconds(options.milliseconds),
+        std::chrono::milliseconds(options.step_milliseconds),
+        [](const std::string& step) { tell_doctor({checkup_record::step, step}); }};
+    for (const std::string& name : options.checks) {
+        const auto result = session.run(name, supervision);
+        const doctor::CheckResult saved{name, outcome_of(result)};
+        tell_doctor({checkup_record::result, std::string(name_of(saved.outcome)), result.detail});
+        if (saved.has_failed()) return;
+    }
+}
+
+}  // namespace
+
+int execute(const SelftestOptions& options) {
+    if (!os::current_environment().has(discovery::variable::probing))
+        throw WrongCall("selftest is started by anycl itself. Try: anycl doctor --thorough");
+    os::turn_off_core_dumps();
+    const Device device = start_device(options);
+    selftest::Session session(device);
+    if (options.checks.empty()) {
+        tell_of_device(device, session);
+    } else {
+        run_until_one_fails(options, session);
+    }
+    // The test kernel's probe has judged the driver's exit.
+    std::_Exit(all_well);
+}
+
+}  // namespace anycl::cli

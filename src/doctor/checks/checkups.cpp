@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "doctor/checks/checks.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+/// "sort, at `sort of 1031 float32`: crashed (SIGSEGV)".
+std::string headline_of(const CheckResult& check) {
+    const auto place =
+        check.step.empty() ? check.name : fmt::format("{}, at `{}`", check.name, check.step);
+    const auto detail = check.detail.substr(0, check.detail.find('\n'));
+    if (check.outcome == CheckResult::Outcome::crashed)
+        return fmt::format("{}: crashed ({})", place, detail);
+    if (check.outcome == CheckResult::Outcome::hung)
+        return fmt::format("{}: hung ({})", place, detail);
+    return fmt::format("{}: {}", place, detail);
+}
+
+/// An error goes on with its build log, whose first lines name the cause.
+Strings further_lines(const CheckResult& check) {
+    constexpr std::size_t most_lines = 5;
+    Strings lines;
+    const auto detail = text::split(check.detail, "\r\n");
+    for (std::size_t i = 1; i < std::min(detail.size(), 1 + most_lines); ++i)
+        lines.push_back("  " + detail[i]);
+    for (auto& line : last_lines("  last output", check.output)) lines.push_back(std::move(line));
+    return lines;
+}
+
+}  // namespace
+
+std::string summary_of(const Checkup& checkup) {
+    const auto total = text::counted(checkup.checks.size(), "check");
+    const auto passed = checkup.count(CheckResult::Outcome::passed);
+    const auto not_run = checkup.count(CheckResult::Outcome::not_run);
+    const auto rest = not_run == 0 ? "" : fmt::format("; {} not run", not_run);
+    if (checkup.failures() > 0)
+        return fmt::format("failed {} of {}{}", checkup.failures(), total, rest);
+    return fmt::format("passed {} of {} in {:.0f} s{}", passed, total,
+                       checkup.milliseconds / 1000.0, rest);
+}
+
+void check_checkups(Case& patient) {
+    for (const DeviceResult& device : patient.report.devices) {
+        if (!device.checkup || device.checkup->failures() == 0) continue;
+        Finding finding{
+            Id::array_check_failed,
+            Severity::error,
+            fmt::format(
+                "{} (device {}) ran the test kernel, but fails {} of the array engine's checks",
+                device.listing.name, device.index, device.checkup->failures()),
+            {},
+            patient.remedies.with_advice(
+                avoid(patient, device.listing),
+                "keeps programs off it; the fault may be the driver's or anycl's, so please "
+                "report `anycl doctor --thorough --markdown`")};
+        for (const CheckResult& check : device.checkup->checks) {
+            if (!check.has_failed()) continue;
+            finding.evidence.push_back(headline_of(check));
+            for (auto& line : further_lines(check)) finding.evidence.push_back(std::move(line));
+        }
+        patient.add(std::move(finding));
+    }
+}
+
+}  // namespace anycl::doctor

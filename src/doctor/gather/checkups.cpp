@@ -1,0 +1,188 @@
+// --thorough: runs the array engine's checks in child processes, and notes how each one ends.
+#include <algorithm>
+#include <chrono>
+#include <span>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "discovery/arrangement.hpp"
+#include "discovery/names.hpp"
+#include "discovery/prober.hpp"
+#include "doctor/checkup_records.hpp"
+#include "doctor/gather/parts.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::doctor {
+namespace {
+
+using Outcome = CheckResult::Outcome;
+using End = os::Completion::End;
+
+/// One step may build several kernels, each larger than the test kernel.
+constexpr int probe_timeouts_for_a_step = 3;
+/// A hang does not count against the time, so this bounds the wait for a device that is stuck.
+constexpr int most_hangs = 2;
+constexpr std::size_t longest_detail = 2000;
+
+std::int64_t milliseconds_in(os::Seconds duration) {
+    return std::chrono::duration_cast<std::chrono::milliseconds>(duration).count();
+}
+
+/// What a child has told so far.
+struct ChildReport {
+    ChildReport(const std::string& output, std::span<const std::string> names) {
+        for (auto fields : discovery::decode(output)) {
+            fields.resize(3);
+            if (fields[0] == checkup_record::step) step = fields[1];
+            if (fields[0] != checkup_record::result || results.size() == names.size()) continue;
+            const auto outcome = discovery::from_name<Outcome>(fields[1]).value_or(Outcome::error);
+            CheckResult& result = results.emplace_back(CheckResult{
+                names[results.size()], outcome, "", fields[2].substr(0, longest_detail)});
+            if (result.has_failed()) result.step = step;
+            step.clear();
+        }
+    }
+
+    std::vector<CheckResult> results;
+    /// Of the check that has no result yet.
+    std::string step;
+};
+
+CheckResult result_of_death(const std::string& name, const std::string& step,
+                            const os::Completion& child, os::Seconds timeout) {
+    switch (child.end) {
+        case End::not_started:
+            throw std::runtime_error("the checks cannot be run, as their process does not start: " +
+                                     child.errors);
+        case End::timed_out:
+            return {name, Outcome::hung, step,
+                    fmt::format("no progress in {:g} s", timeout.count())};
+        case End::signalled: return {name, Outcome::crashed, step, os::signal_name(child.code)};
+        case End::exited: break;
+    }
+    return {name, Outcome::crashed, step, text::concat("exit status ", child.code)};
+}
+
+class CheckupRunner {
+public:
+    CheckupRunner(const Driver& driver, std::size_t device, const discovery::Prober& prober,
+                  const Request& request)
+        : request_(request),
+          device_name_(devices_of(driver.candidate.listing).at(device).name),
+          command_(prober.command_for(Strings{})),
+          checkup_{.device = static_cast<std::uint32_t>(device)} {
+        command_.timeout *= probe_timeouts_for_a_step;
+        command_.arguments = {request.thorough->command, "selftest", driver.candidate.library,
+                              std::to_string(device)};
+    }
+
+    Checkup run() {
+        const Strings& names = request_.thorough->checks;
+        describe_device();
+        while (checkup_.checks.size() < names.size()) {
+            const auto rest = std::span(names).subspan(checkup_.checks.size());
+            if (std::ranges::count(checkup_.checks, Outcome::hung, &CheckResult::outcome) <
+                most_hangs) {
+                run_until_one_fails(rest);
+            } else {
+                checkup_.checks.push_back(
+                    {rest.front(), Outcome::not_run, "", "the device keeps hanging"});
+            }
+        }
+        checkup_.milliseconds = static_cast<int>(milliseconds_in(spent_));
+        return checkup_;
+    }
+
+private:
+    os::Completion run_child(const os::Command& command) {
+        const auto start = std::chrono::steady_clock::now();
+        auto child = os::run(command);
+        spent_ += std::chrono::steady_clock::now() - start;
+        if (child.end == End::timed_out) spent_ = std::max(spent_ - command.timeout, os::Seconds{});
+        return child;
+    }
+
+    /// It has a child of its own, since finding the group operations runs a kernel that may crash.
+    void describe_device() {
+        request_.progress("checking " + device_name_);
+        for (auto fields : discovery::decode(run_child(command_).output)) {
+            fields.resize(3);
+            if (fields[0] == checkup_record::versions) {
+                checkup_.device_version = fields[1];
+                checkup_.driver_version = fields[2];
+            } else if (fields[0] == checkup_record::kernels) {
+                checkup_.kernel_shape = fields[1];
+                checkup_.group_operations = fields[2];
+            }
+        }
+    }
+
+    /// Gives at least one of the checks a result.
+    void run_until_one_fails(std::span<const std::string> names) {
+        auto command = command_;
+        const auto left = std::max(request_.thorough->time - spent_, os::Seconds{});
+        command.arguments.insert(
+            command.arguments.end(),
+            {"--milliseconds", std::to_string(milliseconds_in(left)), "--step-milliseconds",
+             std::to_string(milliseconds_in(command.timeout))});
+        command.arguments.insert(command.arguments.end(), names.begin(), names.end());
+        // What a driver prints is no progress.
+        command.on_output = [&, seen = std::size_t{0}](const std::string& output) mutable {
+            const auto count = discovery::decode(output).size();
+            if (std::exchange(seen, count) == count) return false;
+            show(ChildReport(output, names));
+            return true;
+        };
+        show(ChildReport("", names));
+        const auto child = run_child(command);
+
+        auto [results, step] = ChildReport(child.output, names);
+        const bool has_stopped_itself =
+            results.size() == names.size() || (!results.empty() && results.back().has_failed());
+        if (!has_stopped_itself) {
+            results.push_back(result_of_death(names[results.size()], step, child, command.timeout));
+        }
+        if (results.back().has_failed()) {
+            const auto errors = text::trim(child.errors);
+            results.back().output =
+                errors.substr(errors.size() - std::min(errors.size(), longest_detail));
+        }
+        checkup_.checks.insert(checkup_.checks.end(), results.begin(), results.end());
+    }
+
+    void show(const ChildReport& child) const {
+        const Strings& names = request_.thorough->checks;
+        const auto done = checkup_.checks.size() + child.results.size();
+        if (done == names.size()) return;
+        request_.progress(fmt::format("check {} of {}, {}, on {}: {}", done + 1, names.size(),
+                                      names[done], device_name_, child.step));
+    }
+
+    const Request& request_;
+    std::string device_name_;
+    os::Command command_;
+    Checkup checkup_;
+    os::Seconds spent_{};
+};
+
+}  // namespace
+
+void gather_checkups(std::vector<Driver>& drivers, const discovery::Host& host,
+                     const Request& request) {
+    const discovery::Prober prober(host);
+    const auto arrangement =
+        discovery::arrange(candidates_of(drivers), discovery::Settings(host.environment));
+    // One at a time, as all compilers would share the host's cores.
+    for (const auto& platform : arrangement.platforms) {
+        Driver& driver = drivers[platform.candidate];
+        for (const auto& place : platform.devices) {
+            const auto device = driver.position_of(platform.position, place.position);
+            if (device < driver.devices.size() && driver.devices[device].probed &&
+                !driver.devices[device].fault)
+                driver.checkups.push_back(CheckupRunner(driver, device, prober, request).run());
+        }
+    }
+}
+
+}  // namespace anycl::doctor

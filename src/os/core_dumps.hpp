@@ -1,0 +1,8 @@
+#pragma once
+
+namespace anycl::os {
+
+/// For a child process in which crashes are expected.
+void turn_off_core_dumps();
+
+}  // namespace anycl::os

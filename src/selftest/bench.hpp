@@ -1,0 +1,121 @@
+// What a check works with: a queue, seeded data, and comparisons with the host's values.
+//
+//     bench.step("x * 2").gives(x * 2, mapped(values, [](float x) { return x * 2; }));
+//
+// The step is announced before the arguments are evaluated, so a crash in them has a name.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <anycl/array.hpp>
+
+#include "selftest/selftest.hpp"
+
+namespace anycl::selftest {
+
+/// Ends a check that has not passed.
+class Stop : public std::runtime_error {
+public:
+    Stop(Result::Outcome why, const std::string& detail) : runtime_error(detail), outcome(why) {}
+
+    Result::Outcome outcome;
+};
+
+/// Ends the check as not run if the device lacks `feature`.
+void require(bool device_has_it, std::string_view feature);
+
+/// The two allowances add up.
+struct Tolerance {
+    /// Units in the last place of the array's type.
+    double ulps = 0;
+    double absolute = 0;
+};
+
+class Bench {
+public:
+    Bench(Queue queue, std::string_view check, const Supervision& supervision);
+
+    const Queue& queue() const { return queue_; }
+    Device device() const { return queue_.device(); }
+
+    /// A prime length that takes several of a GPU's tiles, or of a CPU's runs.
+    int length() const { return length_; }
+    /// Odd lengths from 1 up to length(), on either side of a sub-group, a group and a tile.
+    std::vector<int> lengths() const { return {1, 33, 1031, length_}; }
+    /// Calls `work` with lengths up to two million, as long as the device is quick enough.
+    void for_long_lengths(const std::function<void(int)>& work);
+
+    /// Whole numbers from `lowest` to `highest`.
+    template <typename Number>
+    std::vector<Number> integers(int count, std::int64_t lowest, std::int64_t highest) {
+        std::vector<Number> numbers(count);
+        const auto span = static_cast<std::uint64_t>(highest - lowest) + 1;
+        for (Number& number : numbers)
+            number = static_cast<Number>(lowest + static_cast<std::int64_t>(random_() % span));
+        return numbers;
+    }
+    /// Numbers between the bounds that use all their bits.
+    template <typename Number>
+    std::vector<Number> reals(int count, double low, double high) {
+        std::vector<Number> numbers(count);
+        for (Number& number : numbers)
+            number =
+                static_cast<Number>(low + (high - low) * 0x1p-64 * static_cast<double>(random_()));
+        return numbers;
+    }
+    template <typename Element>
+    Array upload(const std::vector<Element>& elements) const {
+        return to_device(queue_, elements);
+    }
+
+    /// Ends the check if the time has run out.
+    Bench& step(const std::string& description);
+
+    /// The type and the elements must be those wanted. The zeros are equal, as are all NaNs.
+    template <typename Element>
+    void gives(const Array& got, const std::vector<Element>& wanted) const {
+        gives_bytes(got, dtype_of<Element>, std::as_bytes(std::span(wanted)));
+    }
+    void gives(const Array& got, const std::vector<bool>& wanted) const;
+    /// For float32 or float64.
+    void gives_about(const Array& got, const std::vector<double>& wanted,
+                     Tolerance tolerance) const;
+
+private:
+    /// The elements come as they are, since converting them would take another kernel.
+    std::vector<std::byte> download(const Array& got, DType dtype, std::size_t count) const;
+    void gives_bytes(const Array& got, DType dtype, std::span<const std::byte> wanted) const;
+
+    Queue queue_;
+    const Supervision& supervision_;
+    std::mt19937_64 random_;
+    int length_;
+};
+
+/// `function(i)` for each `i` below `count`.
+template <typename Function>
+auto tabulated(int count, const Function& function) {
+    std::vector<decltype(function(0))> values(count);
+    for (int i = 0; i < count; ++i) values[i] = function(i);
+    return values;
+}
+
+template <typename Element, typename Function>
+auto mapped(const std::vector<Element>& elements, const Function& function) {
+    return tabulated(static_cast<int>(elements.size()),
+                     [&](int i) { return function(elements[i]); });
+}
+
+template <typename Left, typename Right, typename Function>
+auto mapped(const std::vector<Left>& left, const std::vector<Right>& right,
+            const Function& function) {
+    return tabulated(static_cast<int>(left.size()),
+                     [&](int i) { return function(left[i], right[i]); });
+}
+
+}  // namespace anycl::selftest
