@@ -58,12 +58,13 @@ DType real_for(std::span<const Typed> operands, DType common) {
     return real;
 }
 
-/// Gives T, U, P and F their meaning for the length of `code`.
+/// Gives T, U, P, F and CONSTANT their meaning for the length of `code`.
 std::string for_type(DType dtype, std::string_view code) {
     return concat("#define T ", device_type(dtype), "\n#define U ",
                   dtype.size() == 8 ? "ulong" : "uint", "\n#define P ", device_type(dtype.part()),
-                  "\n#define F(name) anycl_##name##_of_", dtype.name(), '\n', code,
-                  "\n#undef T\n#undef U\n#undef P\n#undef F\n");
+                  "\n#define F(name) anycl_##name##_of_", dtype.name(),
+                  "\n#define CONSTANT(name) name", dtype.part() == DType::float32 ? "##_F\n" : "\n",
+                  code, "\n#undef T\n#undef U\n#undef P\n#undef F\n#undef CONSTANT\n");
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ Loop loop_for(Operation operation, std::span<const Typed> operands, const Site& 
         return {DType::uint64, DType::boolean, true};
     }
 
-    DType dtype = common;
+    DType dtype = operation == Operation::float_power ? promote(common, DType::float64) : common;
     if (dtype == DType::boolean && facts.expressions[0].empty()) dtype = DType::int8;
     if (dtype.is_integer() && facts.expressions[1].empty())
         dtype = operation == Operation::divide ? DType::float64 : real_for(operands, common);
@@ -119,7 +120,8 @@ Operation power_by(const Scalar& exponent, const Loop& loop) {
 Formula::Value Formula::input(DType dtype, bool is_array) {
     Value value{concat('v', variables_++), dtype};
     recipe_.add(is_array ? Form::element : Form::value, Flow::in, value.name, dtype);
-    return value;
+    // The operations take a truth as 0 or 1, but a view of other bytes may hold any number.
+    return dtype == DType::boolean ? define(dtype, converted(value.name, dtype, dtype)) : value;
 }
 
 Formula::Value Formula::define(DType dtype, std::string_view expression) {

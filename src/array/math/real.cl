@@ -11,7 +11,10 @@ ANYCL_FUNCTION T F(floor_divide)(T a, T b) {
     if (b == 0) return a / b;
     const T rest = fmod(a, b);
     const T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0));
-    return quotient == 0 ? copysign((T)0, a / b) : rint(quotient);
+    if (quotient == 0) return copysign((T)0, a / b);
+    // The nearest whole number, and as in NumPy the lower of two.
+    const T whole = floor(quotient);
+    return quotient - whole > 0.5f ? whole + 1 : whole;
 }
 
 ANYCL_FUNCTION T F(power)(T a, T b) { return b == 2 ? a * a : b == 1 ? a : pow(a, b); }
