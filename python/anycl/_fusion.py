@@ -37,12 +37,13 @@ class Traced(NDArrayOperatorsMixin):
         return Traced(_core.Term.apply(operation, _terms(operands)))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
-        from anycl.array._ufuncs import operation_of
+        from anycl.array._ufuncs import operations_of
 
-        operation = operation_of(ufunc)
-        if operation is None or method != "__call__" or keywords:
+        operations = operations_of(ufunc)
+        if not operations or method != "__call__" or keywords:
             raise TypeError(f"{ufunc.__name__} cannot be fused like this: it must make a new array")
-        return self.apply(operation, inputs)
+        results = tuple(self.apply(operation, inputs) for operation in operations)
+        return results if ufunc.nout > 1 else results[0]
 
     def __array_function__(
         self, function: Any, types: object, arguments: Any, keywords: Any

@@ -121,6 +121,7 @@ void derive(Class& type, const char* name,
 
 void bind_views(Class& type) {
     derive<const Array&>(type, "_own", [](const Array&, const Array& other) { return other; });
+    type.def("_without_subclass", [](const Array& self) { return self; });
     derive<const Home&>(type, "_with_home",
                         [](const Array& a, const Home& home) { return a.with_home(home); });
     derive<const Shape&, Order>(

@@ -41,7 +41,7 @@ constexpr std::pair<TypeCode, const char*> type_codes[] = {{TypeCode::Bool, "b"}
                                                            {TypeCode::Complex, "c"}};
 
 template <typename Header>
-nb::object to_capsule(const Array& array, std::int32_t device, bool is_copy) {
+nb::object to_capsule(const Array& array, std::int32_t device) {
     const DType dtype = array.dtype();
     if (dtype.kind() == DType::Kind::record || array.storage()->svm())
         throw nb::buffer_error("DLPack takes only arrays of numbers in buffers");
@@ -66,7 +66,6 @@ nb::object to_capsule(const Array& array, std::int32_t device, bool is_copy) {
     header.tensor.byte_offset = static_cast<std::uint64_t>(array.offset());
     header.context = loan.get();
     header.deleter = [](Header* self) { delete static_cast<Loan*>(self->context); };
-    if constexpr (std::same_as<Header, Versioned>) header.flags = is_copy ? is_copied_flag : 0;
 
     auto capsule = nb::steal(PyCapsule_New(&header, Header::name, [](PyObject* self) {
         // A consumer renames the capsule, and then calls the deleter itself.
@@ -104,13 +103,20 @@ nb::tuple from_capsule(nb::handle capsule) {
                           text::concat(code->second, size));
 }
 
+/// Only a versioned capsule has flags.
+void mark_as_copy(nb::handle capsule) {
+    if (!PyCapsule_IsValid(capsule.ptr(), Versioned::name)) return;
+    static_cast<Versioned*>(PyCapsule_GetPointer(capsule.ptr(), Versioned::name))->flags |=
+        is_copied_flag;
+}
+
 }  // namespace
 
 void bind_array_dlpack(nb::module_& module) {
-    module.def("to_capsule", [](const Array& array, std::int32_t device, bool is_versioned,
-                                bool is_copy) {
-        return (is_versioned ? to_capsule<Versioned> : to_capsule<Managed>)(array, device, is_copy);
+    module.def("to_capsule", [](const Array& array, std::int32_t device, bool is_versioned) {
+        return (is_versioned ? to_capsule<Versioned> : to_capsule<Managed>)(array, device);
     });
+    module.def("mark_as_copy", mark_as_copy);
     module.def("from_capsule", from_capsule);
 }
 

@@ -80,6 +80,8 @@ public:
     }
 
     operator std::span<const Index>() const { return indices_; }
+    /// As in NumPy, an index that is an array of the host gives a copy, even if it is 0-d.
+    bool has_host_array() const { return std::ranges::any_of(uploads_, peek<ArrayObject>); }
 
 private:
     Index index_from(nb::handle item) {
@@ -117,7 +119,11 @@ PyObject* get_slot(PyObject* self, PyObject* subscript) noexcept {
     return guarded([&] {
         if (PyUnicode_Check(subscript))
             return nb::handle(self).attr("_field")(nb::handle(subscript));
-        return wrap_like(self, array_of(self).get(Subscript(self, subscript)));
+        const Subscript indices(self, subscript);
+        Array result = array_of(self).get(indices);
+        if (indices.has_host_array() && result.storage() == array_of(self).storage())
+            result = result.copy();
+        return wrap_like(self, std::move(result));
     });
 }
 
@@ -129,10 +135,11 @@ int set_slot(PyObject* self, PyObject* subscript, PyObject* value) noexcept {
                 .attr("_field")(nb::handle(subscript))
                 .attr("__setitem__")(nb::ellipsis(), nb::handle(value));
         const Array& array = array_of(self);
-        // NumPy decides what becomes of a complex number.
-        const bool is_ready =
-            peek<ArrayObject>(value) || (array.dtype().code() != DType::record &&
-                                         !PyComplex_CheckExact(value) && plain_operand(value));
+        // NumPy decides what becomes of a number of a higher kind, which may not fit.
+        const bool is_higher = PyComplex_CheckExact(value) ||
+                               (PyFloat_CheckExact(value) && array.dtype().is_integer());
+        const bool is_ready = peek<ArrayObject>(value) || (array.dtype().code() != DType::record &&
+                                                           !is_higher && plain_operand(value));
         const nb::object ready = is_ready
                                      ? nb::borrow(value)
                                      : nb::module_::import_("anycl.array._host")

@@ -18,6 +18,17 @@ const Array* array_in(const Index& index) {
     return array ? *array : nullptr;
 }
 
+bool is_position(const Array* array) {
+    return array && array->ndim() == 0 && array->dtype().is_integer();
+}
+
+/// Whether arrays choose elements, and do not merely stand for integers.
+bool chooses_by_array(std::span<const Index> indices) {
+    return std::ranges::any_of(indices, [](const Index& index) {
+        return array_in(index) && !is_position(array_in(index));
+    });
+}
+
 /// The mask, if it is the only index and has the array's shape.
 const Array* whole_mask(const Array& array, std::span<const Index> indices) {
     const Array* mask = indices.size() == 1 ? array_in(indices[0]) : nullptr;
@@ -156,6 +167,20 @@ Array prepared(const Operand& value, const Array& target, const Home& home) {
     return is_ready ? given : given.astype(target.dtype());
 }
 
+/// A 0-d array, such as that of argmax(), is NumPy's scalar. It waits for the device to read them.
+Array slice_at_positions(const Array& array, std::span<const Index> indices) {
+    const Home& home = home_for(array, indices);
+    std::vector<Index> basic(indices.begin(), indices.end());
+    for (Index& index : basic) {
+        if (!array_in(index)) continue;
+        const Scalar position = array_in(index)->with_home(home).item();
+        if (!position.fits(DType::int64))
+            refuse(Fault::index, "index ", position.as<std::uint64_t>(), " is out of bounds");
+        index = position.as<std::int64_t>();
+    }
+    return array.with_home(home).slice(basic);
+}
+
 Array gather(const Array& array, std::span<const Index> indices) {
     const Home& home = home_for(array, indices);
     if (const Array* mask = whole_mask(array, indices))
@@ -205,14 +230,20 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
 }  // namespace
 
 Array Array::get(std::span<const Index> indices) const {
-    return std::ranges::any_of(indices, array_in) ? gather(*this, indices) : slice(indices);
+    if (std::ranges::none_of(indices, array_in)) return slice(indices);
+    if (chooses_by_array(indices)) return gather(*this, indices);
+    // One element is a value, so `a[argmax(a)]` outlasts a change of `a`.
+    const Array view = slice_at_positions(*this, indices);
+    return view.ndim() == 0 ? view.copy() : view;
 }
 
 void Array::set(std::span<const Index> indices, const Operand& value) const {
-    if (std::ranges::any_of(indices, array_in)) {
+    if (std::ranges::none_of(indices, array_in)) {
+        slice(indices).assign(value);
+    } else if (chooses_by_array(indices)) {
         scatter(*this, indices, value);
     } else {
-        slice(indices).assign(value);
+        slice_at_positions(*this, indices).assign(value);
     }
 }
 

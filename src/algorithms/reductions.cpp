@@ -46,6 +46,9 @@ std::string extreme_of(DType dtype, bool highest) {
     return concat(highest ? "~" : "", "(1UL << ", 8 * dtype.size() - 1, ')');
 }
 
+/// A count need not fit the integers whose mean is taken.
+DType divisor_type(DType total) { return total.is_inexact() ? total.part() : DType::int64; }
+
 /// Reduces what `compute(Formula&, inputs)` gives, which `family` names.
 template <typename Compute>
 Array fold_formula(std::uint64_t family, const Folding& folding, std::span<const Operand> inputs,
@@ -117,8 +120,9 @@ void Folding::describe(Recipe& recipe, Formula& formula, const Formula::Value& v
     } else {
         std::string whole = "a";
         if (fold_ == Fold::mean) {
-            recipe.value("divisor", total_.part());
-            whole = total_.is_inexact() ? "(a / divisor)" : "(divisor ? a / divisor : 0)";
+            recipe.value("divisor", divisor_type(total_));
+            if (total_.is_inexact()) whole = "(a / divisor)";
+            if (total_.is_integer()) whole = "(divisor ? a / divisor : 0)";
         }
         reduction = {device_type(total_), neutral(),
                      formula.function(combiner_of(fold_), total_) + "(a, b)",
@@ -153,7 +157,7 @@ Array Folding::run(const Recipe& recipe, std::span<const Operand> inputs, const 
     for (const Operand& input : inputs) bindings.push_back(input);
     Scalar divisor;
     if (fold_ == Fold::mean) {
-        divisor = Scalar(std::max(static_cast<double>(count) - ddof, 0.0)).to(total_.part());
+        divisor = Scalar(std::max(static_cast<double>(count) - ddof, 0.0)).to(divisor_type(total_));
         bindings.push_back(divisor);
     }
     bindings.push_back(result);

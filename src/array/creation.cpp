@@ -1,4 +1,5 @@
 #include <cmath>
+#include <compare>
 
 #include <anycl/array/creation.hpp>
 #include <anycl/array/operations.hpp>
@@ -30,24 +31,42 @@ DType widest_real(const Home& home) {
     return stream_of(home).traits().has_float64 ? DType::float64 : DType::float32;
 }
 
-std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& step) {
+/// Any int64 or uint64. The bits are in two's complement, so the pair orders as the numbers do.
+struct Whole {
+    explicit Whole(const Scalar& number)
+        : is_natural(number.as<double>() >= 0),
+          bits(Scalar(number.dtype(), number.data()).as<std::uint64_t>()) {}
+    auto operator<=>(const Whole&) const = default;
+
+    bool is_natural;
+    std::uint64_t bits;
+};
+
+/// Exactly, as a double would lose the low bits of large bounds.
+std::uint64_t count_whole_steps(const Whole& start, const Whole& stop, const Whole& step) {
+    const auto [low, high] = step.is_natural ? std::pair(start, stop) : std::pair(stop, start);
+    if (low >= high) return 0;
+    if (high.is_natural && !low.is_natural && high.bits >= low.bits)
+        refuse(Fault::overflow, "the range is wider than any integer type");
+    return (high.bits - low.bits - 1) / (step.is_natural ? step.bits : 0 - step.bits) + 1;
+}
+
+std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& step,
+                         bool is_inexact) {
+    constexpr std::uint64_t most_steps = std::uint64_t{1} << 61;
     if (step.as<double>() == 0) refuse(Fault::value, "the step must not be zero");
-    const auto is_int64 = [](const Scalar& number) {
-        return number.dtype().is_integer() && number.fits(DType::int64);
-    };
-    const double steps = std::ceil((stop.as<double>() - start.as<double>()) / step.as<double>());
-    if (!(steps < 0x1p61)) refuse(Fault::value, "the range has too many elements");
-    if (!is_int64(start) || !is_int64(stop) || !is_int64(step))
-        return static_cast<std::int64_t>(std::max(steps, 0.0));
-    // A double would lose the low bits of large bounds.
-    const bool ascends = step.as<std::int64_t>() > 0;
-    const auto [low, high] = ascends ? std::pair(start, stop) : std::pair(stop, start);
-    if (low.as<std::int64_t>() >= high.as<std::int64_t>()) return 0;
-    const auto bits = [](const Scalar& n) {
-        return static_cast<std::uint64_t>(n.as<std::int64_t>());
-    };
-    return static_cast<std::int64_t>(
-        (bits(high) - bits(low) - 1) / (ascends ? bits(step) : 0 - bits(step)) + 1);
+    std::uint64_t count = most_steps;
+    if (is_inexact) {
+        const double span = stop.as<double>() - start.as<double>();
+        const double steps = span / step.as<double>();
+        // A step so long that the quotient underflows still leaves the start.
+        if (steps == 0) return span != 0 && !std::signbit(steps) ? 1 : 0;
+        if (steps < 0x1p61) count = static_cast<std::uint64_t>(std::max(std::ceil(steps), 0.0));
+    } else {
+        count = count_whole_steps(Whole(start), Whole(stop), Whole(step));
+    }
+    if (count >= most_steps) refuse(Fault::value, "the range has too many elements");
+    return static_cast<std::int64_t>(count);
 }
 
 }  // namespace
@@ -71,23 +90,30 @@ Array full(const Home& home, const Shape& shape, const Scalar& value, DType dtyp
 
 Array arange(const Home& home, const Scalar& start, const Scalar& stop, const Scalar& step,
              std::optional<DType> dtype) {
-    const bool is_inexact =
-        start.dtype().is_inexact() || stop.dtype().is_inexact() || step.dtype().is_inexact();
+    bool is_inexact = false;
+    bool fits_int64 = true;
+    for (const Scalar& number : {start, stop, step}) {
+        if (number.dtype().kind() == Kind::complex)
+            refuse(Fault::type, "a range takes real numbers, but got a complex one");
+        is_inexact |= number.dtype().is_inexact();
+        fits_int64 &= !number.dtype().is_inexact() && number.fits(DType::int64);
+    }
     if (!dtype)
-        dtype = is_inexact ? stream_of(home).site().affordable(DType::float64) : DType::int64;
-    const std::int64_t count = count_steps(start, stop, step);
+        dtype = fits_int64 ? DType::int64 : stream_of(home).site().affordable(DType::float64);
+    const std::int64_t count = count_steps(start, stop, step, is_inexact);
+    if (count == 0) return {home, 0, *dtype};
     if (!is_inexact && !dtype->is_inexact()) {
-        const auto wrapped = [](const Scalar& number) {
-            return Scalar(number.dtype(), number.data());
-        };
-        return progression(home, count, wrapped(start), wrapped(step), DType::uint64, *dtype);
+        // As in NumPy, the start must fit the type, and later elements wrap.
+        const Whole first(dtype->is_integer() ? start.to(*dtype) : start);
+        return progression(home, count, first.bits, Whole(step).bits, DType::uint64, *dtype);
     }
     // NumPy rounds the first two elements to the type, and steps by their difference.
-    const DType exact = dtype->is_inexact() ? computed(dtype->part()) : DType::int64;
+    const DType exact = dtype->is_inexact() ? computed(dtype->part()) : DType::uint64;
     const auto rounded = [&](double value) { return Scalar(value).to(*dtype).as<double>(); };
     const double first = rounded(start.as<double>());
-    const double second = rounded(start.as<double>() + step.as<double>());
-    return progression(home, count, first, second - first, exact, *dtype);
+    const double second = count > 1 ? rounded(start.as<double>() + step.as<double>()) : first;
+    return progression(home, count, Scalar::typed(first), Scalar::typed(second - first), exact,
+                       *dtype);
 }
 
 Array linspace(const Home& home, double start, double stop, std::int64_t count, bool with_stop,

@@ -65,7 +65,7 @@ private:
     SmallList<Operand, 2> operands_;
 };
 
-/// A bound that the type cannot hold clips nothing, or everything, as in NumPy.
+/// A bound that the type cannot hold clips nothing if it lies on its own side, as in NumPy.
 bool is_beyond(const Operand& bound, DType dtype, bool is_lowest) {
     if (!bound.is_weak() || !bound.dtype().is_integer() || !dtype.is_integer()) return false;
     return !bound.scalar().fits(dtype) && (bound.scalar().as<double>() < 0) == is_lowest;
@@ -130,14 +130,18 @@ Array clip(const Operand& values, const Operand& lowest, const Operand& highest)
     const Home& home = home_of(operands);
     const DType dtype = stream_of(home).site().affordable(
         result_type(std::array<Typed, 3>{values, lowest, highest}));
+    // A number takes the type of all three operands, and not that of the one that it meets.
+    const auto typed = [&](const Operand& operand) {
+        return operand.array() ? operand : Operand(operand.scalar().to(dtype));
+    };
     Array result = result_for(operands, dtype);
     if (is_beyond(lowest, dtype, true)) {
         result.assign(values);
     } else {
-        evaluate(Operation::maximum, std::array{values, lowest}, result);
+        evaluate(Operation::maximum, std::array{typed(values), typed(lowest)}, result);
     }
     if (!is_beyond(highest, dtype, false))
-        evaluate(Operation::minimum, std::array{Operand(result), highest}, result);
+        evaluate(Operation::minimum, std::array{Operand(result), typed(highest)}, result);
     return result;
 }
 

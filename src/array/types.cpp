@@ -111,10 +111,13 @@ std::string declaration_of(DType dtype) {
 
 std::string converted(std::string_view value, DType from, DType to) {
     using text::concat;
+    // Every byte but zero is true.
+    if (from == DType::boolean && to == from) return concat("((", value, ") != 0)");
     if (from == to) return std::string(value);
     if (from.kind() == Kind::record || to.kind() == Kind::record)
         refuse(Fault::type, "cannot convert ", from.name(), " to ", to.name());
     const std::string type = device_type(to);
+    if (from == DType::boolean) return converted(converted(value, from, from), DType::int32, to);
     if (from == DType::float16)
         return converted(concat("anycl_from_half(", value, ')'), DType::float32, to);
     if (from.kind() == Kind::complex) {

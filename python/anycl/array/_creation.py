@@ -98,6 +98,12 @@ def zeros_like(ary: Array) -> Array:
     return ary._own(_core.zeros(ary, ary.shape, ary.dtype, ary._order()))
 
 
+def _number(value: Any) -> Any:
+    """A 0-d array, such as a count, stands for its element."""
+    is_array = isinstance(value, Array | np.ndarray)
+    return value.item() if is_array and value.ndim == 0 else value
+
+
 def arange(queue: CommandQueue, *args: Any, **kwargs: Any) -> Array:
     """`arange(queue, [start,] stop[, step], dtype=None, allocator=None)`, as in NumPy."""
     numbers = list(args)
@@ -114,7 +120,8 @@ def arange(queue: CommandQueue, *args: Any, **kwargs: Any) -> Array:
     given = {"start": 0, "step": 1} | given | kwargs
     if "stop" not in given:
         raise TypeError("arange() needs a stop")
-    return _core.arange(home, given["start"], given["stop"], given["step"], dtype)
+    start, stop, step = (_number(given[name]) for name in ("start", "stop", "step"))
+    return _core.arange(home, start, stop, step, dtype)
 
 
 def linspace(

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 import numpy as np
 
 from anycl import _core
 from anycl.array._array import Array
-from anycl.array._host import as_arrays, deliver
+from anycl.array._host import as_array, as_arrays, as_mask, deliver, with_class_if
 from anycl.array._protocols import find, implements
 
 implements(np.real)(lambda val: val.real)
@@ -17,15 +18,23 @@ implements(np.iscomplexobj)(lambda x: x.dtype.kind == "c")
 implements(np.isrealobj)(lambda x: x.dtype.kind != "c")
 implements(np.iscomplex)(lambda x: x.imag != 0)
 implements(np.isreal)(lambda x: x.imag == 0)
-implements(np.isposinf)(lambda x: x == np.inf)
-implements(np.isneginf)(lambda x: x == -np.inf)
-implements(np.astype)(lambda x, dtype, copy=True: x.astype(dtype, copy=copy))
+implements(np.astype)(lambda x, dtype, *, copy=True: x.astype(dtype, copy=copy))
 implements(np.can_cast)(lambda from_, to, casting="safe": np.can_cast(from_.dtype, to, casting))
 
 
 @implements(np.result_type)
 def result_type(*operands: Any) -> np.dtype[Any]:
     return np.result_type(*(each.dtype if isinstance(each, Array) else each for each in operands))
+
+
+def _is_infinity(x: Array, infinity: float) -> Any:
+    if x.dtype.kind == "c":
+        raise TypeError("a complex infinity has no sign")
+    return x == infinity if x.dtype.kind == "f" else np.isinf(x)
+
+
+implements(np.isposinf)(lambda x: _is_infinity(x, np.inf))
+implements(np.isneginf)(lambda x: _is_infinity(x, -np.inf))
 
 
 @implements(np.empty_like)
@@ -35,35 +44,65 @@ def empty_like(
     if isinstance(dtype, list):
         # NumPy would pack the fields, where a device cannot load them. Dask's argmax does this.
         dtype = np.dtype(dtype, align=True)
-    return Array(
+    sizes = prototype.shape if shape is None else np.ravel(shape).tolist()
+    order = (order or "K").upper()
+    axes = list(range(len(sizes)))
+    if order == "K" and len(sizes) == prototype.ndim and not prototype.flags.forc:
+        axes.sort(key=lambda axis: -abs(prototype.strides[axis]))
+    elif order == "A" or (order == "K" and len(sizes) == prototype.ndim):
+        order = prototype._order()
+    result = Array(
         prototype.queue or prototype.context,
-        prototype.shape if shape is None else shape,
+        [sizes[axis] for axis in axes],
         prototype.dtype if dtype is None else dtype,
-        prototype._order() if order in ("K", "A") else order,
+        "C" if order == "K" else order,
         prototype.allocator,
     )
+    return with_class_if(subok, prototype._own(result._transpose(np.argsort(axes))))
 
 
 @implements(np.full_like)
-def full_like(a: Array, fill_value: Any, *arguments: Any, **keywords: Any) -> Array:
-    return empty_like(a, *arguments, **keywords).fill(fill_value)
+def full_like(
+    a: Array,
+    fill_value: Any,
+    dtype: Any = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: Any = None,
+) -> Array:
+    return empty_like(a, dtype, order, subok, shape).fill(fill_value)
 
 
 @implements(np.zeros_like)
-def zeros_like(a: Array, *arguments: Any, **keywords: Any) -> Array:
-    return full_like(a, 0, *arguments, **keywords)
+def zeros_like(
+    a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+) -> Array:
+    return full_like(a, 0, dtype, order, subok, shape)
 
 
 @implements(np.ones_like)
-def ones_like(a: Array, *arguments: Any, **keywords: Any) -> Array:
-    return full_like(a, 1, *arguments, **keywords)
+def ones_like(
+    a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+) -> Array:
+    return full_like(a, 1, dtype, order, subok, shape)
 
 
 @implements(np.copyto)
 def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
-    if hasattr(src, "dtype") and not np.can_cast(src.dtype, dst.dtype, casting):
+    if not isinstance(dst, Array):
+        source, mask = (each.get() if isinstance(each, Array) else each for each in (src, where))
+        np.copyto(dst, source, casting, mask)
+        return
+    if not isinstance(src, Array):
+        # NumPy knows its rules for lists and Python's numbers.
+        converted = np.empty(np.shape(src), dst.dtype)
+        np.copyto(converted, src, casting)
+        src = converted
+    elif not np.can_cast(src.dtype, dst.dtype, casting):
         raise TypeError(f"cannot cast {src.dtype} to {dst.dtype} by the rule {casting!r}")
-    dst[...] = src if where is True else _core.where(where, src, dst)
+    if where is not True:
+        src = _core.where(as_mask(where, dst, dst.shape), src.astype(dst.dtype, copy=False), dst)
+    dst[...] = src
 
 
 @implements(np.where)
@@ -83,8 +122,15 @@ def clip(
     min: Any = None,
     max: Any = None,
 ) -> Any:
+    if (a_min is not None or a_max is not None) and (min is not None or max is not None):
+        raise ValueError("clip takes either `a_min` and `a_max`, or `min` and `max`")
     lowest = min if a_min is None else a_min
     highest = max if a_max is None else a_max
+    if hasattr(a, "dtype") and a.dtype.kind in "iu":
+        # A bound that the type cannot hold clips nothing if it lies on its own side.
+        limits = np.iinfo(a.dtype)
+        lowest = None if type(lowest) is int and lowest <= limits.min else lowest
+        highest = None if type(highest) is int and highest >= limits.max else highest
     if lowest is not None and highest is not None:
         return deliver(_core.clip(a, lowest, highest), out)
     if lowest is not None:
@@ -95,6 +141,9 @@ def clip(
 @implements(np.round, np.around)
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     """Halves go to the even neighbour."""
+    decimals = operator.index(decimals)
+    if a.dtype.kind == "b" and decimals:
+        raise TypeError("booleans cannot be rounded to decimals; convert them with astype()")
     if a.dtype.kind in "iu" and decimals >= 0:
         return deliver(a.copy(), out)
     if a.dtype.kind == "c" and decimals:
@@ -110,14 +159,14 @@ def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
 
 @implements(np.angle)
 def angle(z: Array, deg: bool = False) -> Any:
-    radians = np.arctan2(z.imag, z.real)
+    radians = np.arctan2(z.imag if z.dtype.kind == "c" else 0, z.real)
     return np.degrees(radians) if deg else radians
 
 
 @implements(np.sinc)
 def sinc(x: Any) -> Any:
     turned = x * np.pi
-    return _core.where(x == 0, 1, np.sin(turned) / turned)
+    return _core.where(turned == 0, 1, np.sin(turned) / turned)
 
 
 @implements(np.nan_to_num)
@@ -137,14 +186,21 @@ def nan_to_num(
 
 @implements(np.isclose)
 def isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Any:
-    b = b * 1.0 if isinstance(b, Array | int | float | complex) else as_arrays(a, b)[1] * 1.0
+    model = next(each for each in (a, b, rtol, atol) if isinstance(each, Array))
+    a, b = (
+        each if type(each) in (int, float, complex) else as_array(each, model) for each in (a, b)
+    )
+    if not np.iscomplexobj(b):
+        b = b * 1.0
     close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 
 
 @implements(np.allclose)
-def allclose(*arguments: Any, **keywords: Any) -> bool:
-    return bool(isclose(*arguments, **keywords).all())
+def allclose(
+    a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
+) -> bool:
+    return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
 @implements(np.array_equal)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import WaitList
 from anycl._host import Shape
@@ -22,7 +23,8 @@ def take(
     wait_for: WaitList = None,
 ) -> Any:
     """The elements at these positions of the flattened array."""
-    return deliver(on_queue(a, queue, wait_for).ravel("A")[indices], out)
+    # Dependants replace the method, and call this function from theirs.
+    return deliver(_core.Array.__getitem__(on_queue(a, queue, wait_for).ravel("A"), indices), out)
 
 
 def _require_pairs(arrays: Sequence[Array], others: Sequence[Any], name: str) -> None:

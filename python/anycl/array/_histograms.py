@@ -32,7 +32,11 @@ def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
 def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any = None) -> Array:
     if isinstance(bins, str):
         raise TypeError(f"the estimator {bins!r} has no version for device arrays; give a count")
-    array = _with_weights(a, weights, bins)[0]
+    array, weights = _with_weights(a, weights, bins)
+    if weights is not None and weights.shape != array.shape:
+        raise ValueError(
+            f"the weights have the shape {weights.shape}, but the array has {array.shape}"
+        )
     if isinstance(bins, Array) and bins.ndim:
         return bins
     # NumPy needs only the extremes, and so decides every rounding and dtype itself.

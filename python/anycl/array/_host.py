@@ -25,6 +25,35 @@ def order_of(host: NDArray[Any]) -> str:
     return "F" if host.flags.f_contiguous and not host.flags.c_contiguous else "C"
 
 
+def affordable(dtype: np.dtype[Any], model: Array) -> np.dtype[Any]:
+    """A dtype that promotion asks for, or what stands in for it on the device of `model`."""
+    if single(dtype) == dtype or _core.has_float64(model):
+        return dtype
+    warn_of_downcast(f"the result is {single(dtype)}, as the device has no {dtype}")
+    return single(dtype)
+
+
+def has_own_arithmetic(kind: type) -> bool:
+    """Whether it is a subclass of ndarray that redefines NumPy's functions, as units do."""
+    return issubclass(kind, np.ndarray) and (
+        kind.__array_ufunc__ is not np.ndarray.__array_ufunc__
+        or kind.__array_function__ is not np.ndarray.__array_function__
+    )
+
+
+def as_host_array(value: Any) -> NDArray[Any]:
+    """An operand as a plain array. It is refused if it means more than its elements."""
+    if type(value) is not np.ndarray and isinstance(value, np.ndarray):
+        if np.ma.is_masked(value):
+            raise TypeError("a device array has no mask; pass the masked array's filled() or data")
+        if has_own_arithmetic(type(value)):
+            raise TypeError(
+                f"a {type(value).__name__} has arithmetic of its own, which a device array lacks; "
+                "pass numpy.asarray() of it to use its elements alone"
+            )
+    return np.asarray(value)
+
+
 def upload(host: NDArray[Any], model: Array) -> Array:
     """A temporary on the queue of `model`."""
     from anycl.array._array import Array
@@ -39,12 +68,12 @@ def upload(host: NDArray[Any], model: Array) -> Array:
 
 def as_operand(value: object, model: Array) -> Any:
     """An Array or a number, from whatever NumPy makes an array of."""
-    host = np.asarray(value)
+    host = as_host_array(value)
     return host[()] if host.ndim == 0 and is_number(host.dtype) else upload(host, model)
 
 
 def as_array(value: object, model: Array) -> Array:
-    return value if isinstance(value, _core.Array) else upload(np.asarray(value), model)  # type: ignore[return-value]
+    return value if isinstance(value, _core.Array) else upload(as_host_array(value), model)  # type: ignore[return-value]
 
 
 def as_arrays(*values: Any) -> list[Array]:
@@ -53,6 +82,14 @@ def as_arrays(*values: Any) -> list[Array]:
     if model is None:
         raise TypeError("at least one operand must be an Array")
     return [as_array(value, model) for value in values]
+
+
+def as_mask(where: Any, model: Array, shape: tuple[int, ...]) -> Array:
+    """A `where` argument, which holds booleans and does not enlarge the shape."""
+    mask = as_array(where if hasattr(where, "dtype") else np.asarray(where, bool), model)
+    if mask.dtype != bool:
+        raise TypeError(f"`where` holds booleans, but got {mask.dtype}")
+    return mask._broadcast_to(shape)
 
 
 def as_value(value: object, target: Array) -> Any:
@@ -89,12 +126,28 @@ def deliver(result: Array, out: Any, casting: Any = "same_kind") -> Any:
     """Honours an `out` argument, which may be on the host."""
     if out is None:
         return result
+    if not isinstance(out, _core.Array):
+        as_host_array(out)
     if not np.can_cast(result.dtype, out.dtype, casting):
         raise TypeError(f"cannot store a result of {result.dtype} in an array of {out.dtype}")
     if out.shape != result.shape:
         raise ValueError(f"the result has the shape {result.shape}, but `out` has {out.shape}")
     out[...] = result if isinstance(out, _core.Array) else result.get()
     return out
+
+
+def accumulator_for(array: Array, dtype: Any, out: Any) -> Any:
+    """The dtype to add or multiply in. That of `out` may widen it, and never narrows it."""
+    if dtype is not None or out is None:
+        return dtype
+    common = np.result_type(array.dtype, out.dtype)
+    return common if _core.has_float64(array) else single(common)
+
+
+def with_class_if(subok: bool, array: Array) -> Array:
+    """Honours a `subok` argument."""
+    result: Array = array if subok else array._without_subclass()
+    return result
 
 
 def warn_of_downcast(message: str) -> None:

@@ -21,13 +21,21 @@ def _along(axis: int, index: Any) -> tuple[Any, ...]:
     return (*[slice(None)] * axis, index)
 
 
-def _typed(arrays: Sequence[Any], dtype: Any, casting: Any) -> list[Array]:
-    placed = as_arrays(*arrays)
-    return (
-        placed
-        if dtype is None
-        else [each.astype(dtype, casting=casting, copy=False) for each in placed]
-    )
+def _typed(arrays: Sequence[Any], out: Any, dtype: Any, casting: Any) -> list[Array]:
+    """Each goes straight to the result's dtype, as their common one may hold less."""
+    placed = as_arrays(*arrays, out)[:-1] if isinstance(out, Array) else as_arrays(*arrays)
+    if out is not None and dtype is not None:
+        raise TypeError("only one of `out` and `dtype` can be given")
+    if out is not None:
+        dtype = out.dtype
+    if dtype is not None:
+        return [each.astype(dtype, casting=casting, copy=False) for each in placed]
+    if casting != "same_kind":
+        common = np.result_type(*(each.dtype for each in placed))
+        for each in placed:
+            if not np.can_cast(each.dtype, common, casting):
+                raise TypeError(f"cannot cast {each.dtype} to {common} by the rule {casting!r}")
+    return placed
 
 
 @implements(np.concatenate)
@@ -39,7 +47,7 @@ def concatenate(
     dtype: Any = None,
     casting: Any = "same_kind",
 ) -> Any:
-    parts = _typed(arrays, dtype, casting)
+    parts = _typed(arrays, out, dtype, casting)
     if axis is None:
         parts, axis = [part.reshape(-1) for part in parts], 0
     return deliver(_core.concatenate(parts, operator.index(axis)), out, casting)
@@ -49,18 +57,21 @@ def concatenate(
 def stack(
     arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
 ) -> Any:
-    return deliver(_core.stack(_typed(arrays, dtype, casting), operator.index(axis)), out, casting)
+    return deliver(
+        _core.stack(_typed(arrays, out, dtype, casting), operator.index(axis)), out, casting
+    )
 
 
 @implements(np.vstack)
-def vstack(tup: Any, **keywords: Any) -> Any:
-    return concatenate([at_least(array, 2) for array in as_arrays(*tup)], 0, **keywords)
+def vstack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
+    arrays = [at_least(array, 2) for array in as_arrays(*tup)]
+    return concatenate(arrays, 0, dtype=dtype, casting=casting)
 
 
 @implements(np.hstack)
-def hstack(tup: Any, **keywords: Any) -> Any:
+def hstack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
     arrays = [at_least(array, 1) for array in as_arrays(*tup)]
-    return concatenate(arrays, min(arrays[0].ndim - 1, 1), **keywords)
+    return concatenate(arrays, min(arrays[0].ndim - 1, 1), dtype=dtype, casting=casting)
 
 
 @implements(np.column_stack)
@@ -107,6 +118,8 @@ def tile(A: Array, reps: Any) -> Array:
 def roll(a: Array, shift: Any, axis: Any = None) -> Array:
     if axis is None:
         return roll(a.reshape(-1), shift, 0).reshape(a.shape)
+    if np.size(axis) == 0:
+        return a.copy()
     for places, each in np.broadcast(shift, axis):
         a = _core.roll(
             a, int(places) % max(a.shape[normalize_axis_index(each, a.ndim)], 1), int(each)
@@ -125,9 +138,11 @@ def diff(a: Array, n: int = 1, axis: int = -1, prepend: Any = None, append: Any 
 
 
 @implements(np.pad)
-def pad(array: Array, pad_width: Any, mode: str = "constant", constant_values: Any = 0) -> Array:
+def pad(array: Array, pad_width: Any, mode: str = "constant", constant_values: Any = None) -> Array:
+    if mode != "constant" and constant_values is not None:
+        raise ValueError(f"the mode {mode!r} takes no `constant_values`")
     widths = np.broadcast_to(pad_width, (array.ndim, 2)).tolist()
-    fills = np.broadcast_to(constant_values, (array.ndim, 2))
+    fills = np.broadcast_to(0 if constant_values is None else constant_values, (array.ndim, 2))
     if mode not in ("constant", "edge", "wrap", "reflect", "symmetric"):
         raise TypeError(f"pad has no mode {mode!r} for device arrays")
     for axis, (width, fill) in enumerate(zip(widths, fills, strict=True)):

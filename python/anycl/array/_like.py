@@ -10,7 +10,7 @@ import numpy as np
 
 from anycl.array import _creation
 from anycl.array._array import Array
-from anycl.array._host import as_array, upload
+from anycl.array._host import as_array, upload, with_class_if
 
 
 def _array(
@@ -30,13 +30,21 @@ def _array(
         array = as_array(np.asarray(object, dtype, order), like)  # type: ignore[arg-type]
     if copy is False and array is not object:
         raise ValueError("this array cannot be made without a copy")
+    if type(array) is not Array:
+        array = with_class_if(subok, array)
     return array[(None,) * (ndmin - array.ndim)] if ndmin > array.ndim else array
 
 
 def _asarray(
-    like: Array, a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None
+    subok: bool,
+    like: Array,
+    a: Any,
+    dtype: Any = None,
+    order: str | None = None,
+    *,
+    copy: bool | None = None,
 ) -> Array:
-    return _array(like, a, dtype, order=order, copy=copy)
+    return _array(like, a, dtype, order=order, copy=copy, subok=subok)
 
 
 def _dense(order: str, like: Array, a: Any, dtype: Any = None) -> Array:
@@ -49,8 +57,8 @@ def _empty(queue: Any, shape: Any, dtype: Any = None, order: str = "C") -> Array
 
 _CONVERTERS: dict[object, Callable[..., Array]] = {
     np.array: _array,
-    np.asarray: _asarray,
-    np.asanyarray: _asarray,
+    np.asarray: partial(_asarray, False),
+    np.asanyarray: partial(_asarray, True),
     np.ascontiguousarray: partial(_dense, "C"),
     np.asfortranarray: partial(_dense, "F"),
 }
@@ -78,5 +86,10 @@ def find_like(function: Any, like: Array) -> Callable[..., Array] | None:
         make = partial(_uploaded, function, like)
     else:
         return None
-    # NumPy passes on its `device`, which can only be None or "cpu".
-    return lambda *arguments, device=None, **keywords: make(*arguments, **keywords)
+
+    def beside(*arguments: Any, device: object = None, **keywords: Any) -> Array:
+        if device is not None:
+            raise ValueError(f"`like` asks for a device array, but `device` is {device!r}")
+        return make(*arguments, **keywords)
+
+    return beside

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import WaitList
-from anycl.array._host import on_queue
+from anycl.array._host import has_own_arithmetic, on_queue
 from anycl.array._protocols import find
 from anycl.array._transfers import Transfers
 
@@ -66,7 +67,7 @@ class NumpyMethods(Transfers):
     def _truth(self, function: Any, first: Any, wait_for: WaitList, keywords: Any) -> Any:
         if first is None or isinstance(first, CommandQueue):
             return find(function)(on_queue(self, first, wait_for), **keywords)
-        return find(function)(self, first, **keywords)
+        return find(function)(on_queue(self, None, wait_for), first, **keywords)
 
     def any(self, queue: Any = None, wait_for: WaitList = None, **keywords: Any) -> Any:
         """As numpy.any(). The first argument is a queue, as in PyOpenCL, or an axis."""
@@ -79,12 +80,14 @@ class NumpyMethods(Transfers):
     def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Any:
         return find(np.clip)(self, min, max, out)
 
-    def compress(self, condition: Any, axis: int | None = None) -> Any:
-        return find(np.compress)(condition, self, axis)
+    def compress(self, condition: Any, axis: int | None = None, out: Any = None) -> Any:
+        return find(np.compress)(condition, self, axis, out)
 
-    def sort(self, axis: int = -1, *arguments: Any, **keywords: Any) -> None:
+    def sort(
+        self, axis: int = -1, kind: Any = None, order: Any = None, *, stable: bool | None = None
+    ) -> None:
         """Sorts in place."""
-        self[...] = find(np.sort)(self, axis, *arguments, **keywords)
+        self[...] = find(np.sort)(self, operator.index(axis), kind, order, stable=stable)
 
     def __matmul__(self, other: Any) -> Any:
         return find(np.matmul)(self, other) if _is_operand(other) else NotImplemented
@@ -116,8 +119,9 @@ class NumpyMethods(Transfers):
         self, function: Any, types: Collection[type], arguments: Any, keywords: Any
     ) -> Any:
         implementation = find(function) or _find_like(function, self)
-        if not all(issubclass(each, _core.Array | np.ndarray) for each in types):
-            return NotImplemented
+        for kind in types:
+            if not issubclass(kind, _core.Array | np.ndarray) or has_own_arithmetic(kind):
+                return NotImplemented
         if implementation is None:
             raise TypeError(
                 f"{function.__module__}.{function.__name__} has no version for device arrays; "

@@ -6,7 +6,7 @@ import os
 import threading
 import weakref
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 from numpy.typing import NDArray
 
@@ -40,10 +40,52 @@ def reduce(array: Array) -> tuple[Any, ...]:
     return restore, (type(array), array.get(queue), token), vars(array) or None
 
 
-def restore(kind: type[Array], host: NDArray[Any], token: bytes) -> Array:
+class StrandedArray:
+    """Stands for an array that could not reach a device in this worker. Any use raises the reason.
+
+    A worker of a multiprocessing pool dies of an error in unpickling, and its task is then waited
+    for without end. An error in the task itself goes back to the caller.
+    """
+
+    def __init__(self, error: Exception, arguments: tuple[Any, ...]) -> None:
+        self._error = error
+        self._arguments = arguments
+        self._state = None
+
+    def __setstate__(self, state: Any) -> None:
+        self._state = state
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore, self._arguments, self._state
+
+    def __repr__(self) -> str:
+        return f"<an Array that reached no device: {self._error}>"
+
+    def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise self._error.with_traceback(None)
+
+    __getattr__ = _refuse
+
+
+# Python and NumPy look for operators and protocols on the class.
+_OPERATORS = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()
+_PROTOCOLS = """eq ne lt le gt ge neg pos abs invert round bool int float complex index len iter
+    contains getitem setitem array array_ufunc array_function""".split()
+for _name in (*_OPERATORS, *(f"r{each}" for each in _OPERATORS), *_PROTOCOLS):
+    setattr(StrandedArray, f"__{_name}__", StrandedArray._refuse)
+
+
+def restore(kind: type[Array], host: NDArray[Any], token: bytes) -> Array | StrandedArray:
     """Pickles name this function, so its place and its parameters must stay."""
-    home = _core.Home(_queues.get(token) or default_queue(), None)
-    array = kind.__new__(kind)
-    _core.Array.__init__(array, home, host.shape, host.dtype, order_of(host), None, 0, None)
-    Array.set(array, host)
+    try:
+        home = _core.Home(_queues.get(token) or default_queue(), None)
+        array = kind.__new__(kind)
+        _core.Array.__init__(array, home, host.shape, host.dtype, order_of(host), None, 0, None)
+        Array.set(array, host)
+    except Exception as error:
+        import multiprocessing
+
+        if multiprocessing.parent_process() is None:
+            raise
+        return StrandedArray(error, (kind, host, token))
     return array

@@ -11,12 +11,46 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from anycl import _core
 from anycl.array._array import Array
-from anycl.array._host import as_array, as_arrays, deliver
+from anycl.array._host import accumulator_for, affordable, as_arrays, as_mask, deliver
 from anycl.array._protocols import implements
 
 
 def _only(a: Array, where: Any, neutral: Any) -> Any:
-    return a if where is True else _core.where(where, a, a.dtype.type(neutral))
+    return a if where is True else _core.where(as_mask(where, a, a.shape), a, a.dtype.type(neutral))
+
+
+def _with_initial(combine: np.ufunc, result: Array, initial: Any) -> Array:
+    return _core.apply(_core.operations[combine.__name__], (result, result.dtype.type(initial)))
+
+
+def _numbers(a: Array, where: Any) -> Any:
+    """`where`, without the places of NaN."""
+    if a.dtype.kind not in "fc":
+        return where
+    return a == a if where is True else (a == a) & as_mask(where, a, a.shape)
+
+
+def _count(a: Array, axis: Any, keepdims: bool, where: Any) -> Array:
+    return _core.sum(as_mask(where, a, a.shape), axis, bool(keepdims), None)
+
+
+def _mean_type(a: Array, dtype: Any) -> np.dtype[Any]:
+    if dtype is not None:
+        return np.dtype(dtype)  # type: ignore[no-any-return]
+    return a.dtype if a.dtype.kind in "fc" else affordable(np.dtype(np.float64), a)
+
+
+def _working_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """A float16 holds neither a long sum nor its count."""
+    return np.dtype(np.float32) if dtype == np.float16 else dtype
+
+
+def _divided(total: Array, count: Any) -> Array:
+    """In the total's type, which the count need not fit if that is an integer."""
+    if total.dtype.kind in "fc":
+        count = count.astype(total.real.dtype, copy=False)
+    quotient: Array = (total / count).astype(total.dtype, copy=False)
+    return quotient
 
 
 def _register_total(function: Any, native: Callable[..., Array], combine: np.ufunc) -> None:
@@ -30,12 +64,23 @@ def _register_total(function: Any, native: Callable[..., Array], combine: np.ufu
         initial: Any = None,
         where: Any = True,
     ) -> Any:
-        if dtype is None and out is not None:
-            dtype = out.dtype
+        dtype = accumulator_for(a, dtype, out)
         result = native(_only(a, where, combine.identity), axis, bool(keepdims), dtype)
         if initial is not None:
-            result = combine(result, result.dtype.type(initial))
+            result = _with_initial(combine, result, initial)
         return deliver(result, out, "unsafe")
+
+    @implements(getattr(np, f"nan{function.__name__}"))
+    def total_of_numbers(
+        a: Array,
+        axis: Any = None,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
+        return total(a, axis, dtype, out, keepdims, initial, _numbers(a, where))
 
 
 def _register_extreme(functions: Any, native: Callable[..., Array], combine: np.ufunc) -> None:
@@ -55,7 +100,29 @@ def _register_extreme(functions: Any, native: Callable[..., Array], combine: np.
         if a.size == 0:
             return deliver(_core.sum(a, axis, bool(keepdims), a.dtype).fill(initial), out, "unsafe")
         result = native(_only(a, where, initial), axis, bool(keepdims), None)
-        return deliver(combine(result, a.dtype.type(initial)), out, "unsafe")
+        return deliver(_with_initial(combine, result, initial), out, "unsafe")
+
+    @implements(getattr(np, f"nan{functions[0].__name__}"))
+    def extreme_of_numbers(
+        a: Array,
+        axis: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
+        if a.dtype.kind not in "fc":
+            return extreme(a, axis, out, keepdims, initial, where)
+        if initial is not None and not np.isnan(initial):
+            return extreme(a, axis, out, keepdims, initial, _numbers(a, where))
+        if initial is None and where is not True:
+            raise ValueError("a minimum or maximum with `where` needs `initial`")
+        numbers = _numbers(a, where)
+        worst = np.inf if combine is np.minimum else -np.inf
+        losers = _only(a, numbers, complex(worst, worst) if a.dtype.kind == "c" else worst)
+        result = extreme(losers, axis, None, keepdims, None if initial is None else worst)
+        has_number = _core.any(numbers, axis, bool(keepdims), None)
+        return deliver(_only(result, has_number, np.nan), out, "unsafe")
 
 
 def _register_position(function: Any, native: Callable[..., Array]) -> None:
@@ -74,7 +141,19 @@ def _register_truth(function: Any, native: Callable[..., Array], neutral: bool) 
         return deliver(native(_only(a, where, neutral), axis, bool(keepdims), None), out)
 
 
-def _register_spread(function: Any, native: Callable[..., Array]) -> None:
+def _squared_deviations(
+    a: Array, axis: Any, dtype: np.dtype[Any], keepdims: bool, where: Any, centre: Any
+) -> Any:
+    if centre is None:
+        centre = mean(a, axis, a.dtype if a.dtype.kind == "c" else dtype, None, True, where=where)
+    elif a.dtype.kind not in "fc":
+        a = a.astype(dtype)
+    apart = a - centre
+    squares = apart.real**2 + apart.imag**2 if apart.dtype.kind == "c" else apart * apart
+    return _core.sum(_only(squares, where, 0), axis, bool(keepdims), dtype)
+
+
+def _register_spread(function: Any, native: Callable[..., Array], skips_nan: bool) -> None:
     @implements(function)
     def spread(
         a: Array,
@@ -88,18 +167,20 @@ def _register_spread(function: Any, native: Callable[..., Array]) -> None:
         mean: Any = None,
         correction: float | None = None,
     ) -> Any:
+        if correction is not None and ddof != 0:
+            raise ValueError("`ddof` and `correction` are two names for one argument")
         ddof = float(ddof if correction is None else correction)
+        where = _numbers(a, where) if skips_nan else where
         if where is True and mean is None:
             return deliver(native(a, axis, bool(keepdims), dtype, ddof), out, "unsafe")
-        centre = np.mean(a, axis, dtype, keepdims=True, where=where) if mean is None else mean
-        squares = np.sum(abs(a - centre) ** 2, axis, dtype, keepdims=keepdims, where=where)
-        count = _core.sum(as_array(where, a)._broadcast_to(a.shape), axis, bool(keepdims), None)
-        variance = squares / np.maximum(count.astype(squares.dtype) - ddof, 0)
-        return deliver(variance if function is np.var else np.sqrt(variance), out, "unsafe")
-
-    @implements(np.nanvar if function is np.var else np.nanstd)
-    def spread_of_numbers(a: Array, *arguments: Any, **keywords: Any) -> Any:
-        return spread(a, *arguments, where=_numbers(a), **keywords)
+        wanted = _mean_type(a.real, dtype)
+        total = _squared_deviations(a, axis, _working_type(wanted), keepdims, where, mean)
+        freedom = np.maximum(_count(a, axis, keepdims, where).astype(total.real.dtype) - ddof, 0)
+        result = _divided(total, freedom)
+        if skips_nan and a.dtype.kind in "fc":
+            result = _only(result, freedom > 0, np.nan)
+        root: Any = np.sqrt(result) if native is _core.std else result
+        return deliver(root.astype(wanted, copy=False), out, "unsafe")
 
 
 _register_total(np.sum, _core.sum, np.add)
@@ -110,8 +191,10 @@ _register_position(np.argmax, _core.argmax)
 _register_position(np.argmin, _core.argmin)
 _register_truth(np.any, _core.any, False)
 _register_truth(np.all, _core.all, True)
-_register_spread(np.var, _core.var)
-_register_spread(np.std, _core.std)
+_register_spread(np.var, _core.var, skips_nan=False)
+_register_spread(np.std, _core.std, skips_nan=False)
+_register_spread(np.nanvar, _core.var, skips_nan=True)
+_register_spread(np.nanstd, _core.std, skips_nan=True)
 
 
 @implements(np.mean)
@@ -124,16 +207,47 @@ def mean(
     *,
     where: Any = True,
 ) -> Any:
-    result = _core.mean(_only(a, where, 0), axis, bool(keepdims), dtype)
-    if where is not True:
-        chosen = as_array(where, a)._broadcast_to(a.shape)
-        result /= _core.mean(chosen, axis, bool(keepdims), result.dtype)
-    return deliver(result, out, "unsafe")
+    if a.dtype.kind in "fc":
+        dtype = accumulator_for(a, dtype, out)
+    if where is True:
+        return deliver(_core.mean(a, axis, bool(keepdims), dtype), out, "unsafe")
+    wanted = _mean_type(a, dtype)
+    total = _core.sum(_only(a, where, 0), axis, bool(keepdims), _working_type(wanted))
+    result = _divided(total, _count(a, axis, keepdims, where))
+    return deliver(result.astype(wanted, copy=False), out, "unsafe")
+
+
+@implements(np.nanmean)
+def nanmean(
+    a: Array,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+) -> Any:
+    return mean(a, axis, dtype, out, keepdims, where=_numbers(a, where))
 
 
 @implements(np.ptp)
 def ptp(a: Array, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
     return deliver(np.max(a, axis, keepdims=keepdims) - np.min(a, axis, keepdims=keepdims), out)
+
+
+def _aligned(weights: Array, a: Array, axis: Any) -> Array:
+    """Weights for the axes given, as weights for each element."""
+    if weights.shape == a.shape:
+        return weights
+    if axis is None:
+        raise TypeError("weights of another shape than the array's need an `axis`")
+    axes = normalize_axis_tuple(axis, a.ndim)
+    if weights.shape != tuple(a.shape[each] for each in axes):
+        raise ValueError(
+            f"weights of the shape {weights.shape} do not fit the axes {axes} of {a.shape}"
+        )
+    shape = [size if each in axes else 1 for each, size in enumerate(a.shape)]
+    return weights._transpose(np.argsort(axes)).reshape(shape)._broadcast_to(a.shape)
 
 
 @implements(np.average)
@@ -143,49 +257,16 @@ def average(
     if weights is None:
         result = mean(a, axis, keepdims=keepdims)
         axes = range(a.ndim) if axis is None else normalize_axis_tuple(axis, a.ndim)
-        total = result._new_like_me().fill(math.prod(a.shape[each] for each in axes))
-    else:
-        a, weights = as_arrays(a, weights)
-        if weights.shape != a.shape:
-            if axis is None or weights.shape != (a.shape[axis],):
-                raise TypeError("weights have the array's shape, or the size of the one axis given")
-            weights = weights.reshape(
-                [-1 if each == axis % a.ndim else 1 for each in range(a.ndim)]
-            )
-        total = np.sum(weights._broadcast_to(a.shape), axis, keepdims=keepdims)
-        result = np.sum(a * weights, axis, keepdims=keepdims) / total
-        total = total.astype(result.dtype, copy=False)
-    return (result, total) if returned else result
-
-
-def _numbers(a: Array) -> Any:
-    return ~np.isnan(a)
-
-
-@implements(np.nansum)
-def nansum(a: Array, *arguments: Any, **keywords: Any) -> Any:
-    return np.sum(a, *arguments, where=_numbers(a), **keywords)
-
-
-@implements(np.nanprod)
-def nanprod(a: Array, *arguments: Any, **keywords: Any) -> Any:
-    return a.prod(*arguments, where=_numbers(a), **keywords)
-
-
-@implements(np.nanmean)
-def nanmean(a: Array, *arguments: Any, **keywords: Any) -> Any:
-    return mean(a, *arguments, where=_numbers(a), **keywords)
-
-
-def _register_extreme_of_numbers(function: Any, native: Callable[..., Array], worst: float) -> None:
-    @implements(function)
-    def extreme(a: Array, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-        if a.dtype.kind not in "fc":
-            return deliver(native(a, axis, bool(keepdims), None), out)
-        numbers = _numbers(a)
-        result = native(_only(a, numbers, worst), axis, bool(keepdims), None)
-        return deliver(_only(result, numbers.any(axis=axis, keepdims=keepdims), np.nan), out)
-
-
-_register_extreme_of_numbers(np.nanmax, _core.max, -np.inf)
-_register_extreme_of_numbers(np.nanmin, _core.min, np.inf)
+        count = math.prod(a.shape[each] for each in axes)
+        return (result, result._new_like_me().fill(count)) if returned else result
+    a, weights = as_arrays(a, weights)
+    weights = _aligned(weights, a, axis)
+    # Integers would wrap in their products.
+    least = a.dtype if a.dtype.kind in "fc" else np.float64
+    dtype = affordable(np.result_type(least, weights.dtype), a)
+    total = _core.sum(weights, axis, bool(keepdims), _working_type(dtype))
+    if not _core.all(total, None, False, None):
+        raise ZeroDivisionError("the weights add up to zero")
+    products = _core.sum_of_products(a, weights, axis, total.dtype, False).reshape(total.shape)
+    result = (products / total).astype(dtype, copy=False)
+    return (result, total.astype(dtype, copy=False)) if returned else result

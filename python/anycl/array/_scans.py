@@ -14,7 +14,7 @@ from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import WaitList
 from anycl.array._array import Array
-from anycl.array._host import as_array, as_arrays, deliver, on_queue
+from anycl.array._host import accumulator_for, as_array, as_arrays, deliver, on_queue
 from anycl.array._protocols import find, implements
 from anycl.array._totals import _KEPT
 
@@ -46,10 +46,9 @@ def cumsum(
 def _register_running(name: str, native: Callable[..., Array], neutral: int) -> None:
     @implements(getattr(np, f"cum{name}"))
     def running(a: Array, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
-        if dtype is None and out is not None:
-            dtype = out.dtype
+        a = as_array(a, out)
         axis = None if axis is None else operator.index(axis)
-        return deliver(native(as_array(a, out), axis, dtype), out, "unsafe")
+        return deliver(native(a, axis, accumulator_for(a, dtype, out)), out, "unsafe")
 
     @implements(getattr(np, f"nancum{name}"))
     def of_numbers(a: Array, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
@@ -70,7 +69,7 @@ def _register_running(name: str, native: Callable[..., Array], neutral: int) -> 
     ) -> Any:
         if axis is None and x.ndim > 1:
             raise ValueError(f"an array of {x.ndim} dimensions needs an `axis`")
-        result = running(x, axis, dtype)
+        result = running(x, axis, accumulator_for(x, dtype, out))
         if include_initial:
             axis = normalize_axis_index(axis or 0, result.ndim)
             shape = [1 if each == axis else size for each, size in enumerate(result.shape)]

@@ -35,13 +35,14 @@ def take(
     if axis is None:
         a, axis = a.reshape(-1), 0
     axis = normalize_axis_index(axis, a.ndim)
-    return deliver(a[(*[slice(None)] * axis, _positions(indices, a, a.shape[axis], mode))], out)
+    taken = a[(*[slice(None)] * axis, _positions(indices, a, a.shape[axis], mode))]
+    return deliver(taken.copy() if taken._overlaps(a) else taken, out)
 
 
 @implements(np.put)
 def put(a: Array, ind: Any, v: Any, mode: str = "raise") -> None:
     positions = _positions(ind, a, a.size, mode).reshape(-1)
-    values = as_array(v, a).reshape(-1)
+    values = as_array(v if isinstance(v, Array) else np.asarray(v, a.dtype), a).reshape(-1)
     if values.size == 0:
         return
     if 1 < values.size < positions.size:
@@ -76,7 +77,9 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
 @implements(np.put_along_axis)
 def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None) -> None:
     if axis is None:
-        put(arr, indices, values)
+        if np.ndim(indices) != 1:
+            raise ValueError("without an axis, the indices must have one dimension")
+        put(arr, indices, np.broadcast_to(values, np.shape(indices)))
     else:
         arr[_along_axis(arr, as_array(indices, arr), axis)] = values
 

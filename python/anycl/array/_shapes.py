@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,22 +11,31 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from anycl import _core
 from anycl.array._array import Array
-from anycl.array._host import as_arrays
+from anycl.array._host import as_arrays, with_class_if
 from anycl.array._protocols import implements
 
 implements(np.shape)(lambda a: a.shape)
 implements(np.ndim)(lambda a: a.ndim)
-implements(np.size)(lambda a, axis=None: a.size if axis is None else a.shape[axis])
 implements(np.ravel)(lambda a, order="C": a.ravel(order))
 implements(np.reshape)(
     lambda a, shape, order="C", copy=None: a.reshape(shape, order=order, copy=copy)
 )
 implements(np.transpose)(lambda a, axes=None: a.transpose(axes))
 implements(np.matrix_transpose)(lambda x: x.mT)
-implements(np.copy)(lambda a, order="K", subok=False: a.astype(a.dtype, order))
-implements(np.broadcast_to)(lambda array, shape, subok=False: array._broadcast_to(shape))
-implements(np.fliplr)(lambda m: m[:, ::-1])
-implements(np.flipud)(lambda m: m[::-1])
+implements(np.copy)(
+    lambda a, order="K", subok=False: with_class_if(subok, a.astype(a.dtype, order=order))
+)
+implements(np.broadcast_to)(
+    lambda array, shape, subok=False: with_class_if(subok, array._broadcast_to(shape))
+)
+implements(np.fliplr)(lambda m: flip(m, 1))
+implements(np.flipud)(lambda m: flip(m, 0))
+
+
+@implements(np.size)
+def size(a: Array, axis: Any = None) -> int:
+    axes = range(a.ndim) if axis is None else normalize_axis_tuple(axis, a.ndim)
+    return math.prod(a.shape[each] for each in axes)
 
 
 @implements(np.may_share_memory)
@@ -110,7 +120,7 @@ def atleast_2d(*arrays: Any) -> Any:
 def broadcast_arrays(*given: Any, subok: bool = False) -> tuple[Array, ...]:
     arrays = as_arrays(*given)
     shape = np.broadcast_shapes(*(array.shape for array in arrays))
-    return tuple(array._broadcast_to(shape) for array in arrays)
+    return tuple(with_class_if(subok, array._broadcast_to(shape)) for array in arrays)
 
 
 @implements(np.meshgrid)
@@ -124,5 +134,5 @@ def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = 
         array.reshape([-1 if each == axis else 1 for each in range(len(xi))])
         for array, axis in zip(as_arrays(*xi), axes, strict=True)
     ]
-    grids = grids if sparse else broadcast_arrays(*grids)
+    grids = grids if sparse else broadcast_arrays(*grids, subok=True)
     return tuple(grid.astype(grid.dtype, "C") if copy else grid for grid in grids)

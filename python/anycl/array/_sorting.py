@@ -72,7 +72,9 @@ def lexsort(keys: Any, axis: int = -1) -> Array:
     return _core.lexsort(as_arrays(*keys), operator.index(axis))
 
 
-def _check_kth(a: Array, kth: Any, axis: int | None) -> None:
+def _check_partition(a: Array, kth: Any, axis: int | None, kind: str) -> None:
+    if kind != "introselect":
+        raise ValueError(f"the only kind of partition is 'introselect', but got {kind!r}")
     size = a.size if axis is None else a.shape[normalize_axis_index(axis, a.ndim)]
     positions = np.ravel(kth.get() if isinstance(kth, Array) else kth)
     if positions.size and positions.dtype.kind not in "iu":
@@ -86,7 +88,7 @@ def _check_kth(a: Array, kth: Any, axis: int | None) -> None:
 def partition(
     a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
 ) -> Any:
-    _check_kth(a, kth, axis)
+    _check_partition(a, kth, axis, kind)
     return sort(a, axis, order=order)
 
 
@@ -94,7 +96,7 @@ def partition(
 def argpartition(
     a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
 ) -> Array:
-    _check_kth(a, kth, axis)
+    _check_partition(a, kth, axis, kind)
     return argsort(a, axis, order=order)
 
 
@@ -154,10 +156,19 @@ def isin(
     *,
     kind: str | None = None,
 ) -> Any:
+    if kind not in (None, "sort", "table"):
+        raise ValueError(f"the kind is None, 'sort' or 'table', but got {kind!r}")
     values, members = as_arrays(element, test_elements)
     if members.size == 0:
         return Array(values.queue, values.shape, bool).fill(bool(invert))
-    members = _core.sort(members.reshape(-1), 0)
+    members = members.reshape(-1)
+    are_integers = values.dtype.kind in "iu" and members.dtype.kind in "iu"
+    if are_integers and np.result_type(values, members).kind == "f":
+        # Their common type would round them. What the values' type cannot hold matches none.
+        limits = np.iinfo(values.dtype)
+        members = members[(members >= limits.min) & (members <= limits.max)].astype(values.dtype)
+        return isin(values, members, invert=invert)
+    members = _core.sort(members, 0)
     nearest = members[_core.searchsorted(members[:-1], values, False)]
     return nearest != values if invert else nearest == values
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,22 +12,34 @@ import anycl
 from anycl import _core
 from anycl.array._array import Array
 from anycl.array._dtypes import is_number
-from anycl.array._host import as_arrays, as_operand, deliver
+from anycl.array._host import (
+    affordable,
+    as_arrays,
+    as_host_array,
+    as_mask,
+    as_operand,
+    deliver,
+    has_own_arithmetic,
+    with_class_if,
+)
 from anycl.array._protocols import find
 
 _NAMES = list(_core.operations)
 _ALIASES = {"rad2deg": "degrees", "deg2rad": "radians"}
 _COMPARISONS = frozenset("equal not_equal less less_equal greater greater_equal".split())
-_REDUCTIONS: dict[str, Any] = {
-    "add": np.sum,
-    "multiply": np.prod,
-    "maximum": np.max,
-    "minimum": np.min,
-    "logical_and": np.all,
-    "logical_or": np.any,
-}
 _WEAK = (int, float, complex)
-_ACCUMULATIONS = {"add": np.cumsum, "multiply": np.cumprod}
+
+#: The functions that serve as the methods of ufuncs.
+_METHODS: dict[tuple[np.ufunc, str], Any] = {
+    (np.add, "reduce"): np.sum,
+    (np.multiply, "reduce"): np.prod,
+    (np.maximum, "reduce"): np.max,
+    (np.minimum, "reduce"): np.min,
+    (np.logical_and, "reduce"): np.all,
+    (np.logical_or, "reduce"): np.any,
+    (np.add, "accumulate"): np.cumsum,
+    (np.multiply, "accumulate"): np.cumprod,
+}
 
 #: The ufuncs with two results, as two operations.
 _PAIRS = {
@@ -36,19 +49,24 @@ _PAIRS = {
 }
 
 
-def operation_of(ufunc: np.ufunc) -> int | None:
-    """Other libraries' ufuncs may share a name with NumPy's, or with OpenCL's functions."""
+@lru_cache(maxsize=256)
+def operations_of(ufunc: np.ufunc) -> tuple[int, ...]:
+    """The engine's operation for each result, or none if it lacks the ufunc."""
     name = ufunc.__name__
-    return _core.operations.get(_ALIASES.get(name, name)) if vars(np).get(name) is ufunc else None
+    # Other libraries' ufuncs may share a name with NumPy's, or with OpenCL's functions.
+    if vars(np).get(name) is not ufunc:
+        return ()
+    names = _PAIRS.get(name) or [_ALIASES.get(name, name)]
+    return tuple(_core.operations[each] for each in names if each in _core.operations)
 
 
 def is_known(ufunc: np.ufunc) -> bool:
-    return operation_of(ufunc) is not None or ufunc.__name__ in (*_PAIRS, "float_power")
+    return bool(operations_of(ufunc))
 
 
 def _is_operand(value: object) -> bool:
     if isinstance(value, np.ndarray):
-        return not value.dtype.hasobject
+        return not value.dtype.hasobject and not has_own_arithmetic(type(value))
     return isinstance(value, Array | np.generic | int | float | complex | list | tuple | range)
 
 
@@ -82,10 +100,13 @@ def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None
     return out
 
 
-def _apply(operation: int, inputs: Sequence[Any], out: Array | None = None) -> Any:
-    model = next(each for each in (*inputs, out) if isinstance(each, Array))
+def _apply(
+    operation: int, inputs: Sequence[Any], out: Array | None = None, model: Any = None
+) -> Any:
+    """Host operands go to the queue of the first array: an input, `out`, or else `model`."""
+    model = next(each for each in (*inputs, out, model) if isinstance(each, Array))
     is_exact = all(getattr(each, "dtype", model.dtype).kind in "biu" for each in inputs)
-    takes_reals = not is_exact or _NAMES[operation] in _COMPARISONS or _NAMES[operation] == "divide"
+    takes_reals = not is_exact or _NAMES[operation] in (*_COMPARISONS, "divide", "float_power")
     operands = []
     for each in inputs:
         if isinstance(each, int) and takes_reals and not -(2**63) <= each < 2**64:
@@ -97,36 +118,48 @@ def _apply(operation: int, inputs: Sequence[Any], out: Array | None = None) -> A
     if any(isinstance(each, Array) and not is_number(each.dtype) for each in operands):
         return _apply_to_vectors(operation, operands, out)
     if not any(isinstance(each, Array) for each in operands):
-        operands[0] = as_arrays(operands[0], model)[0]
+        # One must become an array, and a Python number would lose its weakness.
+        chosen = int(type(operands[0]) in _WEAK and len(operands) > 1)
+        operands[chosen] = as_arrays(operands[chosen], model)[0]
     return _core.apply(operation, tuple(operands), out)
 
 
 def operate(operation: int, operands: Sequence[Any], out: Array | None) -> Any:
     """An operator whose operands the compiled module does not know."""
-    return _apply(operation, operands, out) if all(map(_is_operand, operands)) else NotImplemented
+    if not all(map(_is_operand, operands)):
+        return NotImplemented
+    is_product = _NAMES[operation] == "multiply" and out is None
+    if is_product and any(isinstance(each, np.matrix) for each in operands):
+        raise TypeError("`*` is ambiguous with a numpy.matrix; use `@` or numpy.multiply()")
+    return _apply(operation, operands, out)
 
 
-def _results(ufunc: np.ufunc, inputs: Sequence[Any]) -> list[Array]:
-    if ufunc is np.float_power:
-        base, exponent = as_arrays(*inputs)
-        return [_apply(_core.operations["power"], (base * np.float64(1), exponent))]
-    names = _PAIRS.get(ufunc.__name__) or [_ALIASES.get(ufunc.__name__, ufunc.__name__)]
-    return [_apply(_core.operations[name], inputs) for name in names]
-
-
-def _cast_for(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> list[Any]:
-    """The inputs as NumPy's loop for results of `dtype` takes them."""
+def _cast_for(
+    ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any, model: Array
+) -> list[Any]:
+    """The inputs as NumPy's loop takes them, if the rule allows it. `dtype` chooses the loop."""
     inputs = [
-        each if isinstance(each, Array) or type(each) in _WEAK else np.asarray(each)
+        each if isinstance(each, Array) or type(each) in _WEAK else as_host_array(each)
         for each in inputs
     ]
     given = (*(getattr(each, "dtype", type(each)) for each in inputs), *[None] * ufunc.nout)
-    signature = (*[None] * ufunc.nin, *[dtype] * ufunc.nout)
+    signature = (*[None] * ufunc.nin, *[None if dtype is None else np.dtype(dtype)] * ufunc.nout)
     loop = ufunc.resolve_dtypes(given, signature=signature, casting=casting)
+    if dtype is None:
+        return inputs
     return [
-        wanted.type(each) if type(each) in _WEAK else each.astype(wanted, copy=False)
+        wanted.type(each)
+        if type(each) in _WEAK
+        else each.astype(affordable(wanted, model), copy=False)
         for each, wanted in zip(inputs, loop, strict=False)
     ]
+
+
+def _layout_for(order: str | None, inputs: Sequence[Any]) -> str:
+    if order not in ("A", "a"):
+        return (order or "K").upper()
+    flags = [each.flags for each in inputs if isinstance(each, Array | np.ndarray)]
+    return "F" if all(each.f_contiguous for each in flags) else "C"
 
 
 def _call(
@@ -140,29 +173,32 @@ def _call(
     subok: bool = True,
 ) -> Any:
     outs = out or [None] * ufunc.nout
-    operation = operation_of(ufunc)
-    is_plain = where is True and dtype is None and casting == "same_kind" and order == "K"
-    if operation is not None and is_plain and isinstance(outs[0], Array | None):
-        return _apply(operation, inputs, outs[0])
+    operations = operations_of(ufunc)
+    # The engine's ldexp is also clmath's, which takes any exponent.
+    has_own_rule = dtype is not None or casting != "same_kind" or ufunc is np.ldexp
+    is_plain = where is True and not has_own_rule and order == "K" and subok
+    if is_plain and len(operations) == 1 and isinstance(outs[0], Array | None):
+        return _apply(operations[0], inputs, outs[0])
 
     model = next(each for each in (*inputs, *outs, where) if isinstance(each, Array))
-    if not any(isinstance(each, Array) for each in inputs):
-        inputs = as_arrays(*inputs, model)[:-1]
-    if dtype is not None:
-        inputs = _cast_for(ufunc, inputs, np.dtype(dtype), casting)
+    layout = _layout_for(order, inputs)
+    if has_own_rule:
+        inputs = _cast_for(ufunc, inputs, dtype, casting, model)
+    results = [_apply(operation, inputs, model=model) for operation in operations]
+    shapes = [np.shape(each) for each in (results[0], where, *outs) if each is not None]
+    shape = np.broadcast_shapes(*shapes)
+    mask = None if where is True else as_mask(where, model, shape)
     delivered = []
-    for result, target in zip(_results(ufunc, inputs), outs, strict=True):
-        if target is not None:
-            result = np.broadcast_to(result, target.shape)  # type: ignore[assignment]
-        if (
-            where is not True
-            and target is not None
-            and np.can_cast(result.dtype, target.dtype, casting)
-        ):
-            result = _core.where(where, result.astype(target.dtype, copy=False), target)
-        delivered.append(
-            deliver(result if order == "K" else result.astype(result.dtype, order), target, casting)
-        )
+    for result, target in zip(results, outs, strict=True):
+        stretched = result._broadcast_to(shape)
+        if target is None:
+            is_shaped = result.shape == shape
+            result = stretched.astype(result.dtype, order=layout, copy=not is_shaped)
+            delivered.append(with_class_if(subok, result))
+            continue
+        if mask is not None and np.can_cast(result.dtype, target.dtype, casting):
+            stretched = _core.where(mask, stretched.astype(target.dtype, copy=False), target)
+        delivered.append(deliver(stretched, target, casting))
     return delivered[0] if ufunc.nout == 1 else tuple(delivered)
 
 
@@ -183,8 +219,9 @@ def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict
     if method == "__call__":
         implementation = find(ufunc)
     else:
-        table = {"reduce": _REDUCTIONS, "accumulate": _ACCUMULATIONS}.get(method, {})
-        implementation = ufunc.__name__ in table and find(table[ufunc.__name__])
+        implementation = (ufunc, method) in _METHODS and find(_METHODS[ufunc, method])
+        if method == "accumulate" and keywords.get("axis", 0) is None and np.ndim(inputs[0]) > 1:
+            raise ValueError("accumulate takes one axis, and not all of them")
         keywords = {"axis": 0} | {
             name: value for name, value in keywords.items() if name == "axis" or value is not None
         }

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from anycl.array._dtypes import is_number
 from anycl.array._methods import NumpyMethods
 
 if TYPE_CHECKING:
@@ -16,19 +17,32 @@ if TYPE_CHECKING:
 class Views(NumpyMethods):
     def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> Self:
         """A view with this shape if the strides allow one, else a copy. One size may be -1."""
-        order = self._order() if order == "A" else order
+        order = self._order() if order in ("A", "a") else order
         source = self._astype(self.dtype, order) if copy else self
         result = source._reshape(shape[0] if len(shape) == 1 else shape, order)
         if copy is False and self.size and not result._overlaps(self):
             raise ValueError(f"the strides allow no view of the shape {result.shape}")
         return result
 
+    def _axes_in_memory(self) -> list[int]:
+        """From the longest stride to the shortest. An axis that does not move passes no other."""
+        steps = [abs(step) * (n != 1) for n, step in zip(self.shape, self.strides, strict=True)]
+        axes: list[int] = []
+        for axis in reversed(range(self.ndim)):
+            place = 0
+            for position, inner in enumerate(axes):
+                if steps[axis] and steps[inner]:
+                    if steps[inner] <= steps[axis]:
+                        break
+                    place = position + 1
+            axes.insert(place, axis)
+        return axes
+
     def ravel(self, order: str = "C") -> Self:
         """The elements as one contiguous dimension. It is a view if they are contiguous."""
-        if order == "K":
-            axes = sorted(range(self.ndim), key=lambda axis: -abs(self.strides[axis]))
-            return self._transpose(axes).ravel()
-        order = self._order() if order == "A" else order
+        if order in ("K", "k"):
+            return self._transpose(self._axes_in_memory()).ravel()
+        order = self._order() if order in ("A", "a") else order
         dense = self if self._is_contiguous(order) else self._astype(self.dtype, order)
         return dense._reshape(-1, order)
 
@@ -47,6 +61,8 @@ class Views(NumpyMethods):
     def view(self, dtype: DTypeLike | None = None) -> Self:
         """The same bytes as another dtype."""
         dtype = self.dtype if dtype is None else np.dtype(dtype)
+        if not dtype.isnative and is_number(dtype):
+            raise TypeError(f"a device array cannot be viewed in the foreign byte order of {dtype}")
         if dtype.itemsize != self.dtype.itemsize and self._order() == "F":
             return self.T._view(dtype).T
         return self._view(dtype)

@@ -154,6 +154,8 @@ Array weigh(const Array& numbers, std::int64_t bins, const Array& weights) {
 
 Array bincount(const Array& numbers, const std::optional<Array>& weights, std::int64_t least_bins) {
     using namespace engine;
+    if (numbers.dtype() == DType::boolean)
+        return bincount(numbers.astype(DType::uint8), weights, least_bins);
     if (numbers.dtype().kind() > Kind::integer)
         refuse(Fault::type, "bincount counts integers, but got ", numbers.dtype().name());
     if (numbers.ndim() != 1)
