@@ -11,13 +11,13 @@ M@M.T
 np.dot(S,S[0])
 v[v>2]
 v[[0,2]]
-v[oob]
+v[oob] -> IndexError
 v[ix]=0;v
 M[:,0].copy()
 np.max(M[:,0])
 np.sum(v[::2])
 np.cumsum(v[::2])
-np.dot(v[:3],v)
+np.dot(v[:3],v) -> ValueError
 v[1:-1]+=0.25*(v[2:]-2*v[1:-1]+v[:-2]);v
 M[1:-1]+M[2:]
 M[0,:]=1;M
@@ -34,13 +34,13 @@ M.T>3
 S[...]=S.T;S
 np.stack([v,v],axis=1)
 np.concatenate([v,i])
-v+=w[:3];v
-v==w[:3]
-np.maximum(v,w[:3])
+v+=w[:3];v -> ValueError
+v==w[:3] -> ValueError
+np.maximum(v,w[:3]) -> ValueError
 v[0:2]=i[0:2];v
 (u-np.min(u))/(np.max(u)-np.min(u))
 u/255.0
-u+300
+u+300 -> OverflowError
 1-u
 u==256
 i>0.5
@@ -61,8 +61,8 @@ v**0.5
 i**0.5
 i/2
 1/i
-i+=0.5;i
-i/=2;i
+i+=0.5;i -> TypeError
+i/=2;i -> TypeError
 np.histogram(v)
 np.sort(v)
 np.nonzero(v)
@@ -79,7 +79,7 @@ float(np.sum(v))
 np.sum(v).item()
 bool(np.sum(v)>3)
 np.max(nn)
-np.max(e)
+np.max(e) -> ValueError
 np.any(fr[:1])
 z*1j
 z==z
@@ -113,7 +113,7 @@ np.sum(u16)
 np.maximum(v,0)
 np.minimum(u,100)
 i**2
-i**-1
+i**-1 -> ValueError
 i//0
 i//-2
 w%-2
@@ -122,7 +122,7 @@ v[neg]
 v[1:]=v[:-1];v
 v[:]=np.arange(6,dtype=np.int32);v
 v[:2]=[7,8];v
-u[0]=300;u
+u[0]=300;u -> OverflowError
 v+np.ones(1)
 v+[1,2,3,4,5,6]
 M[:,:2]
@@ -130,14 +130,14 @@ M[::-1,::-2]+1
 h*h+1
 h.sum()
 b&~b|b
-b-b
+b-b -> TypeError
 z**2/(z+1)
 np.sqrt(z)
 z.imag=5;z
 int(i[3])
 f"{v.sum():.1f}"
 bool(v[:1])
-bool(v)
+bool(v) -> ValueError
 3 in v
 [float(x) for x in v]
 divmod(i,4)
@@ -145,9 +145,9 @@ np.modf(w)
 np.frexp(w)
 copy.deepcopy(F)
 e.sum()
-e.argmax()
+e.argmax() -> ValueError
 M[:0].sum(axis=0)
-M.sum(axis=2)
+M.sum(axis=2) -> IndexError
 """
 
 INDEXING = """
@@ -155,7 +155,7 @@ M[[2,0]]
 M[:,[3,3,0]]
 M[[0,2],[1,3]]
 M[[[0],[2]],[1,3]]
-M[[0,1],[1,2,3]]
+M[[0,1],[1,2,3]] -> IndexError
 T[:,[0,2],1]
 T[[0,1],:,[1,3]]
 T[1,:,[0,1]]
@@ -163,19 +163,19 @@ T[...,None,[0]]
 T[M[:2,:3]>3]
 T[:,M>6]
 M[b[:3]]
-M[b]
+M[b] -> IndexError
 M[True]
 M[[]]
-v[fr]
-v[6]
-M[0,0,0]
+v[fr] -> IndexError
+v[6] -> IndexError
+M[0,0,0] -> IndexError
 M[M>4]=0;M
 M[M>8]=v[:3];M
 M[:,[0,3]]=[[1],[2],[3]];M
 v[ix]+=1;v
 v[ix]=v[:3];v
-v[oob]=1;v
-v[b]=v;v
+v[oob]=1;v -> IndexError
+v[b]=v;v -> ValueError
 """
 
 FUNCTIONS = """
@@ -208,7 +208,7 @@ np.diff(M,2,axis=1)
 np.tile(row,(2,2))
 np.pad(M,1)
 np.moveaxis(T,0,-1).reshape(4,-1)
-M.reshape(5,-1)
+M.reshape(5,-1) -> ValueError
 F.ravel("K")
 np.flip(M,1)
 np.diag(S,-1)

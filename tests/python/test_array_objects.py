@@ -184,15 +184,6 @@ def test_an_unknown_function_copies_nothing(queue):
         np.add.at(a, [0], 1)
 
 
-def test_dlpack(queue):
-    a = cla.arange(queue, 12, dtype=np.int32).reshape(3, 4)[1:, ::2]
-    view = cla.from_dlpack(a)
-    view[0, 0] = -1
-    assert a.tolist() == [[-1, 6], [8, 10]]
-    assert np.from_dlpack(a, device="cpu").tolist() == a.tolist()
-    assert cla.from_dlpack(np.arange(3), queue).tolist() == [0, 1, 2]
-
-
 def test_a_pickle_opens_here_and_in_another_process(queue, pocl_machine):
     a = cla.to_device(queue, ONES)
     assert pickle.loads(pickle.dumps(a)).queue is queue
@@ -264,6 +255,8 @@ def test_like_copies_only_where_numpy_would(queue):
     assert not np.may_share_memory(np.array(x, like=x), x)
     with pytest.raises(ValueError, match="without a copy"):
         np.asarray([1], copy=False, like=x)
+    with pytest.raises(ValueError, match="`device` is 'cpu'"):
+        np.ones(2, device="cpu", like=x)
 
 
 def test_threads_that_come_at_once_get_one_default_queue(pocl_machine):

@@ -1,7 +1,7 @@
-"""Hypothesis compares the engine with NumPy over operations, dtypes, shapes and strides.
+"""Hypothesis compares the engine with NumPy over shapes and strides.
 
-Each new mix of an operation, dtypes and a class of layout costs a kernel build, so each test varies
-one of these widely and the others little. ANYCL_TEST_EXAMPLES sets how many examples each draws.
+Each new class of layout costs a kernel build, so these tests keep to few operations and dtypes.
+ANYCL_TEST_EXAMPLES sets how many examples each draws.
 """
 
 import os
@@ -15,33 +15,13 @@ from hypothesis.extra import numpy as hnp
 
 import anycl as cl
 import anycl.array as cla
-from anycl.array._ufuncs import is_known
 
-DTYPES = [np.dtype(code) for code in "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16".split()]
-UFUNCS = sorted(
-    {each for each in vars(np).values() if isinstance(each, np.ufunc) and is_known(each)},
-    key=lambda ufunc: ufunc.__name__,
-)
 REDUCTIONS = "sum prod min max argmin argmax any all mean var std".split()
 
 
 def examples(count):
     count = int(os.environ.get("ANYCL_TEST_EXAMPLES", count))
     return settings(max_examples=count, suppress_health_check=list(HealthCheck))
-
-
-def values_of(dtype, seed, count=24):
-    """Small numbers, and those at which integers wrap."""
-    random = np.random.default_rng(seed)
-    if dtype.kind in "iu":
-        limits = np.iinfo(dtype)
-        values = random.integers(max(limits.min, -9), 10, count).astype(dtype)
-        values[:3] = random.permutation(np.array([limits.min, limits.max, 0], dtype))
-        return values
-    values = random.integers(-24, 25, count) / 8
-    if dtype.kind == "c":
-        values = values + 1j * (random.integers(-24, 25, count) / 8 + 1 / 16)
-    return (values > 0 if dtype.kind == "b" else values).astype(dtype)
 
 
 @st.composite
@@ -62,51 +42,14 @@ def views(draw, shape):
     return base, view
 
 
-def both(queue, function, *hosts):
+def both(queue, function, *hosts, raises=None):
     def place(host):
         return cla.to_device(queue, host) if isinstance(host, np.ndarray) else host
 
     copies = [each.copy() if isinstance(each, np.ndarray) else each for each in hosts]
-    assert_agree(lambda: function(*copies), lambda: function(*map(place, hosts)))
-
-
-def is_defined(ufunc, operands):
-    """Leaves out where the manual says that the device differs."""
-    common = np.result_type(*operands)
-    if ufunc is np.power and common.kind in "iu" and np.any(np.asarray(operands[1]) < 0):
-        return False
-    if ufunc is np.reciprocal and common.kind in "biu":
-        return bool(np.all(operands[0]))
-    if ufunc is np.ldexp:
-        return np.result_type(operands[1]).kind == "i"
-    if ufunc in (np.power, np.float_power) and common.kind == "c":
-        return all(np.result_type(each).kind not in "iu" for each in operands)
-    return ufunc is not np.nextafter or min(np.result_type(each).itemsize for each in operands) > 2
-
-
-@examples(40)
-@given(st.sampled_from(UFUNCS), st.data())
-def test_ufuncs(queue, ufunc, data):
-    dtypes = [data.draw(st.sampled_from(DTYPES)) for _ in range(ufunc.nin)]
-    operands = [values_of(dtype, seed) for seed, dtype in enumerate(dtypes)]
-    if ufunc.nin == 2 and data.draw(st.booleans()):
-        operands[data.draw(st.integers(0, 1))] = data.draw(st.sampled_from([3, -2, 300, 1.5, True]))
-    if is_defined(ufunc, operands):
-        both(queue, ufunc, *operands)
-
-
-@pytest.mark.parametrize("dtype", DTYPES)
-def test_promotion_of_every_pair(queue, dtype):
-    """Arrays without elements build no kernel."""
-    for other in [*(np.empty(0, each) for each in DTYPES), 1, 1.0, 1j, True]:
-        for ufunc in (np.add, np.divide, np.less, np.arctan2, np.left_shift, np.floor_divide):
-            both(queue, ufunc, np.empty(0, dtype), other)
-
-
-@examples(15)
-@given(st.sampled_from(DTYPES), st.sampled_from(DTYPES))
-def test_casts(queue, source, target):
-    both(queue, lambda a: a.astype(target), abs(values_of(source, 0)[3:]).astype(source))
+    assert_agree(
+        lambda: function(*copies), lambda: function(*map(place, hosts)), raises, queue.device
+    )
 
 
 def test_float16_converts_exactly(queue):
@@ -147,7 +90,17 @@ def test_reductions(queue, name, shape, data):
         st.integers(-len(shape), len(shape)) if "arg" in name else hnp.valid_tuple_axes(len(shape))
     )
     axis = data.draw(st.none() | axes)
-    both(queue, lambda a: getattr(np, name)(view(a), axis=axis, keepdims=base.size % 2 == 0), base)
+    error = None
+    if shape and axis == len(shape):
+        error = np.exceptions.AxisError
+    elif name.endswith(("min", "max")) and shape:
+        reduced = range(len(shape)) if axis is None else np.ravel(axis).tolist()
+        error = ValueError if any(shape[each] == 0 for each in reduced) else None
+
+    def reduce(a):
+        return getattr(np, name)(view(a), axis=axis, keepdims=base.size % 2 == 0)
+
+    both(queue, reduce, base, raises=error)
 
 
 @examples(100)
@@ -166,6 +119,18 @@ def test_views_have_numpys_layout(queue, shape, data):
             for size, stride, wanted in zip(got.shape, got.strides, expected.strides, strict=True):
                 assert size == 1 or stride == wanted
     assert (device.shape, device.flags.c_contiguous) == (host.shape, host.flags.c_contiguous)
+
+
+@examples(60)
+@given(hnp.array_shapes(min_dims=2, max_dims=4, max_side=3), st.data())
+def test_memory_order_is_numpys(queue, shape, data):
+    base, view = data.draw(views(shape))
+    stretched = data.draw(st.sets(st.sampled_from(range(len(shape)))))
+    first = tuple(slice(1 if axis in stretched else None) for axis in range(len(shape)))
+    host, device = (
+        np.broadcast_to(view(a)[first], shape) for a in (base, cla.to_device(queue, base))
+    )
+    assert host.transpose(device._axes_in_memory()).ravel().tolist() == host.ravel("K").tolist()
 
 
 @examples(20)
@@ -201,7 +166,9 @@ def test_overlapping_assignment(queue, size, data):
         np.add(target(a), source(a), out=target(a))
         return a
 
-    both(queue, assign_and_add, np.arange(64, dtype=np.int32))
+    host = np.arange(64, dtype=np.int32)
+    error = None if len(source(host)) in (1, len(target(host))) else ValueError
+    both(queue, assign_and_add, host, raises=error)
 
 
 @pytest.mark.parametrize("shape", [(1 << 25,), (1 << 22, 4), (4, 1 << 22)])

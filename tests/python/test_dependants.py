@@ -209,17 +209,17 @@ def test_none_is_a_null_pointer_for_set_arg(queue):
 
 
 KEYWORDS = """
-np.add(i[:0],1.5,dtype=np.int8)
+np.add(i[:0],1.5,dtype=np.int8) -> TypeError
 np.add(i[:0],[1],dtype=f4)
 np.abs(z[:0],dtype=f4)
 np.nanstd(nn)
 np.var(M,axis=0,where=M>2,ddof=1)
-np.reshape(M.T,-1,copy=False)
+np.reshape(M.T,-1,copy=False) -> ValueError
 v.reshape(2,3,copy=True)[...]=0;v
 M.astype(f4,"F").strides
 np.roll(v,6*2**60+1)
 v.reshape(np.array(6))
-v[0]=1j;v
+v[0]=1j;v -> TypeError
 """
 
 

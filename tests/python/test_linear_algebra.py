@@ -13,8 +13,8 @@ CASES = """
     T @ row
     row @ T.mT
     np.ones((2, 3), f4) @ M
-    M @ M
-    v @ 2
+    M @ M -> ValueError
+    v @ 2 -> ValueError
     S @= S.T; S
     np.matmul(M, row, out=v[:3]); v
     e @ e
@@ -25,23 +25,23 @@ CASES = """
     np.dot(T, T.mT)
     np.dot(T, row)
     np.dot(v, f4(2))
-    np.dot(v[:3], v)
+    np.dot(v[:3], v) -> ValueError
     M.dot(row)
     np.inner(T, M)
-    np.inner(M, S)
+    np.inner(M, S) -> ValueError
     np.outer(M, v)
     np.vdot(z, z * 1j)
     np.vdot(M, M.T)
-    np.vdot(v, v[:1])
+    np.vdot(v, v[:1]) -> ValueError
     np.vecdot(T, M)
     np.vecdot(M, S[0], axis=0)
     np.tensordot(T, M)
     np.tensordot(v, M, 0)
     np.tensordot(T, M.T, ([2, 1], [0, 1]))
-    np.tensordot(T, M, 1)
+    np.tensordot(T, M, 1) -> ValueError
     np.trace(T, 1, 1, 2)
     S.trace()
-    np.trace(v)
+    np.trace(v) -> ValueError
     np.linalg.norm(T)
     np.linalg.norm(z)
     np.linalg.norm(i)
@@ -57,8 +57,8 @@ CASES = """
     np.linalg.norm(M, np.inf)
     np.linalg.norm(T, axis=(2, 0), keepdims=True)
     np.linalg.norm(M, 1, axis=0)
-    np.linalg.norm(v, "fro")
-    np.linalg.norm(T, 1)
+    np.linalg.norm(v, "fro") -> ValueError
+    np.linalg.norm(T, 1) -> ValueError
 """
 
 

@@ -14,16 +14,16 @@ CODE = """
 np.sort(w)
 np.sort(-T, axis=1)
 np.sort(F, axis=None)
-np.sort(v[0])
-np.sort(v, kind="bogus")
-np.sort(v, order="x")
+np.sort(v[0]) -> IndexError
+np.sort(v, kind="bogus") -> ValueError
+np.sort(v, order="x") -> ValueError
 np.argsort(b, stable=True)
 np.argsort(v[0])
 w[::2].sort(); w
 np.lexsort((w, b))
 np.partition(w, 2)[2]
 np.argpartition(w, -1)[-1]
-np.partition(w, 6)
+np.partition(w, 6) -> ValueError
 np.median(w)
 np.median(nn)
 np.median(T, axis=(0, 2), keepdims=True)
@@ -31,7 +31,7 @@ np.searchsorted(v, w, side="right")
 np.searchsorted(w, [3, 100], sorter=np.argsort(w))
 np.searchsorted(e, w)
 np.digitize(w, [9, 4, 0], right=True)
-np.digitize(w, [0, 4, 1])
+np.digitize(w, [0, 4, 1]) -> ValueError
 np.isin(S, w, invert=True)
 np.isin(nn, nn)
 np.isin(w, [])
@@ -41,15 +41,15 @@ np.unique(e, return_inverse=True, return_counts=True)
 np.unique_counts(nn[[1, 0, 1]])
 np.bincount(u)
 np.bincount(ix, nn, minlength=7)
-np.bincount(i)
-np.bincount(w)
+np.bincount(i) -> ValueError
+np.bincount(w) -> TypeError
 np.histogram(w)
 np.histogram(e, 3)
-np.histogram(nn)
+np.histogram(nn) -> ValueError
 np.histogram(ramp, 7, (0.1, 99000.3))
 np.histogram(w, [-2, 0, 3, 3, 6], weights=i)
 np.histogram(u, 4, density=True)
-np.histogram(w, 0)
+np.histogram(w, 0) -> ValueError
 """
 
 

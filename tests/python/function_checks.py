@@ -1,0 +1,148 @@
+"""Runs the cases of function_cases.py, and compares all that they give and change."""
+
+import re
+
+import numpy as np
+import pytest
+from comparing import (
+    DTYPES,
+    IS_LONG,
+    Names,
+    as_in_numpy,
+    assert_on_device,
+    assert_same,
+    keeps_denormals,
+    lines,
+    require,
+    samples,
+    split_error,
+)
+from function_cases import CASES, OF_ANY_DTYPE
+
+import anycl.array as cla
+
+#: `make test-all` takes them all.
+SOME_DTYPES = DTYPES if IS_LONG else [np.dtype(np.float32), np.dtype(np.int8)]
+
+
+def expanded(text):
+    """Each line, once for each choice in its braces."""
+    for line in lines(text):
+        before, choices, after = re.fullmatch(r"([^{]*)(?:{(.*)})?(.*)", line).groups()
+        yield from (before + choice + after for choice in (choices or "").split(","))
+
+
+def cases_of(*topics):
+    """For pytest: pairs of a case and the dtype of its `A`."""
+    pairs = [(case, np.dtype("f4")) for topic in topics for case in expanded(CASES[topic])]
+    for topic in topics:
+        cases = list(expanded(OF_ANY_DTYPE.get(topic, "")))
+        pairs += [(case, dtype) for dtype in SOME_DTYPES for case in cases]
+    return pytest.mark.parametrize(("case", "dtype"), pairs, ids=str)
+
+
+def table_of(dtype, has_denormals=True):
+    """Its rows' sums and products do not depend on the order of their terms."""
+    if dtype.kind in "iu":
+        least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+        rows = [[3, 1, 2, 8, 4, 5], [most, 0, 1, most - 1, 0, 2], [7, 1, least, 0, 7, 9]]
+        return np.array([*rows, [2, 6, 4, 3, least // 2, most]], dtype)
+    if dtype.kind == "b":
+        return np.array([[1, 0, 0, 1, 1, 0], [0] * 6, [1] * 6, [0, 0, 1, 0, 1, 1]], bool)
+    tiny = np.finfo(dtype).smallest_normal / 4 if has_denormals else 2.0**-20
+    inf, nan = np.inf if dtype.kind == "f" else 9, np.nan
+    rows = [[3, -1.5, 0.25, 8, -2, 5], [-0.0, tiny, -tiny, 2, 0, -4], [inf, 1, -6, 0.5, 7, -inf]]
+    table = np.array([*rows, [2, nan, 4, -3, nan, 1.5]], dtype)
+    if dtype.kind == "c":
+        table.imag = np.where(np.isnan(table), nan, [1, 0, 0, -2, 0, 0.5])
+    return table
+
+
+def hosts_for(dtype, device=None):
+    def table(dtype):
+        return table_of(dtype, device is None or keeps_denormals(device, dtype))
+
+    floats = np.dtype(np.float32)
+    return samples() | {
+        "A": table(dtype),
+        "a": table(dtype).ravel(),
+        "X": table(floats),
+        "x": table(floats).ravel(),
+        "W": np.arange(24).reshape(4, 6) % 4 > 0,
+        "B": np.uint8([2, 0, 255, 1, 0, 128]).view(bool),
+        "P": np.array([(2, 0.5), (1, 7), (3, -1)], [("rank", "i4"), ("score", "f4")]),
+        "k8": np.int8([-128, 127, 1, 0, -15, 25]),
+        "k64": np.int64([-(2**63), 2**63 - 1, 1, 0, 2**53 + 1, -7]),
+    }
+
+
+class HostSubclass(np.ndarray):
+    pass
+
+
+class DeviceSubclass(cla.Array):
+    pass
+
+
+def as_subclass(array):
+    if isinstance(array, np.ndarray):
+        return array.view(HostSubclass)
+    return DeviceSubclass(array.queue, array.shape, array.dtype, data=array.base_data)
+
+
+def _leaves(result):
+    if isinstance(result, tuple | list):
+        return [leaf for each in result for leaf in _leaves(each)]
+    return [result]
+
+
+def outcome(code, hosts, place=lambda host: host):
+    """The result, the samples afterwards, and which of them the result's arrays are views of."""
+    names = Names(hosts, place)
+
+    def out(shape, dtype):
+        return names.setdefault(f"out{len(names)}", place(np.full(shape, 77, dtype)))
+
+    names.update(out=out, sub=as_subclass)
+    names["is_sub"] = lambda array: isinstance(array, HostSubclass | DeviceSubclass)
+    result = names.run(code)
+    arrays = [
+        value for name, value in names.items() if name in hosts or name[:-1].startswith("out")
+    ]
+    views = [
+        [bool(np.may_share_memory(leaf, array)) for array in arrays]
+        for leaf in _leaves(result)
+        if getattr(leaf, "ndim", 0)
+    ]
+    return result, arrays, views
+
+
+def parsed(case, dtype):
+    """The code, the error that it raises with this dtype or None, and whether zeros have signs."""
+    code, error, kinds = re.fullmatch(r"(.*?)( -> \w+(?: if (\w+))?)?(?: ~)?", case).groups()
+    if error and (kinds is None or dtype.kind in kinds):
+        return *split_error(code + error.partition(" if ")[0]), True
+    return code, None, not case.endswith(" ~")
+
+
+def check_case(queue, case, dtype):
+    require(queue.device, dtype)
+    code, error, has_sign = parsed(case, dtype)
+    name = re.match(r"np\.(\w+)|", code)[1]
+    if name and not hasattr(np, name):
+        pytest.skip(f"NumPy {np.__version__} has no {name}")
+
+    def run(place):
+        with as_in_numpy(queue.device):
+            return outcome(code, hosts_for(dtype, queue.device), place)
+
+    places = (lambda host: host), (lambda host: cla.to_device(queue, host))
+    if error:
+        for place in places:
+            with pytest.raises(error):
+                run(place)
+        return
+    (*expected, expected_views), (*got, views) = map(run, places)
+    assert_on_device(got, expected)
+    assert_same(got, expected, has_sign=has_sign)
+    assert views == expected_views

@@ -1,0 +1,138 @@
+"""Every function, method and keyword that we offer has a case. Only NumPy runs here.
+
+A keyword counts once leaving it out changes what NumPy does in a case. The device must then heed it
+to pass that case.
+"""
+
+import ast
+import functools
+import inspect
+
+import numpy as np
+import pytest
+from comparing import as_in_numpy
+from function_cases import CASES, OF_ANY_DTYPE
+from function_checks import expanded, hosts_for, outcome, parsed
+
+import anycl.array as cla
+from anycl.array import _like, _protocols, _ufuncs
+
+FLOAT32 = np.dtype(np.float32)
+
+#: Hints and permissions, which change no result that NumPy defines. They need only be given.
+HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}
+#: These are PyOpenCL's, and NumPy's functions do not take them.
+OURS = {"allocator", "queue", "wait_for"}
+
+
+def functions():
+    # A search in vain imports them all.
+    assert _protocols.find(print) is None
+    return {key: value for key, value in _protocols._implementations.items() if key is not None}
+
+
+def makers():
+    """What `like=` reaches, without the parameter that stands for that."""
+    return {
+        function: functools.partial(make, None)
+        for function, make in (_like._CONVERTERS | _like._MADE_ON_DEVICE).items()
+    } | dict.fromkeys(_like._MADE_ON_HOST, lambda: None)
+
+
+def methods():
+    """Those that share a name with NumPy's. `data` is PyOpenCL's."""
+    names = {name for name in dir(np.ndarray) if hasattr(cla.Array, name) and name[0] != "_"}
+    return {name: getattr(cla.Array, name) for name in names - {"data"}}
+
+
+def offered():
+    """By what a case names, our version of it."""
+    ufunc_methods = dict.fromkeys(_ufuncs._METHODS, lambda: None)
+    return functions() | makers() | methods() | ufunc_methods | {np.ufunc: _ufuncs._call}
+
+
+def target_of(node):
+    """The key in offered() that an attribute in a case names."""
+    if not all(isinstance(each, ast.Attribute | ast.Name | ast.Load) for each in ast.walk(node)):
+        return node.attr
+    if not ast.unparse(node).startswith("np."):
+        return node.attr
+    try:
+        target = eval(ast.unparse(node), {"np": np})
+    except AttributeError:  # An older NumPy lacks it, and then we do not offer it.
+        return None
+    if isinstance(getattr(target, "__self__", None), np.ufunc):
+        return target.__self__, node.attr
+    return np.ufunc if isinstance(target, np.ufunc) and _ufuncs.is_known(target) else target
+
+
+def fingerprint(code):
+    try:
+        with as_in_numpy():
+            return repr(outcome(code, hosts_for(FLOAT32)))
+    except Exception as error:
+        return type(error)
+
+
+def decisive_keywords(code, tree, call):
+    """Those without which the case ends otherwise."""
+    whole, keywords = fingerprint(code), call.keywords
+    for keyword in keywords:
+        call.keywords = [other for other in keywords if other is not keyword]
+        shorter = ";".join(map(ast.unparse, tree.body))
+        call.keywords = keywords
+        if keyword.arg in HINTS or fingerprint(shorter) != whole:
+            yield keyword.arg
+
+
+@pytest.fixture(scope="module")
+def covered():
+    """The targets that cases name, and pairs of our version and a keyword that they try."""
+    versions, found = offered(), set()
+    for text in (*CASES.values(), *OF_ANY_DTYPE.values()):
+        for case in expanded(text):
+            code = parsed(case, FLOAT32)[0]
+            tree = ast.parse(code)
+            for node in ast.walk(tree):
+                if isinstance(node, ast.Attribute):
+                    found.add(target_of(node))
+                if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+                    target = target_of(node.func)
+                    owner = functions().get(target, target) if target in versions else None
+                    found |= {(owner, name) for name in decisive_keywords(code, tree, node)}
+    return found
+
+
+def test_every_function_and_method_has_a_case(covered):
+    assert len(offered()) > 190
+    assert [target for target in offered() if target not in covered] == []
+
+
+def test_every_keyword_decides_a_case(covered):
+    missing = [
+        f"{getattr(target, '__name__', target)}({name}=)"
+        for target, version in offered().items()
+        if inspect.isroutine(version) or isinstance(version, functools.partial)
+        for name, parameter in inspect.signature(version).parameters.items()
+        if parameter.default is not parameter.empty and name not in OURS
+        if (functions().get(target, target), name) not in covered
+    ]
+    # NumPy's method takes its axes by position only, and this keyword is PyOpenCL's.
+    assert sorted(missing) == ["astype(subok=)", "transpose(axes=)"]
+
+
+def test_no_function_hides_its_keywords_or_departs_from_numpys():
+    for function, version in functions().items():
+        if not inspect.isfunction(version):
+            continue
+        ours = inspect.signature(version).parameters.values()
+        assert all(each.kind is not each.VAR_KEYWORD for each in ours), function
+        try:
+            theirs = inspect.signature(function).parameters
+        except ValueError:  # Older NumPy does not describe its compiled functions.
+            continue
+        if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in theirs.values()):
+            continue
+        positions = [each for each in theirs.values() if each.kind is not each.KEYWORD_ONLY]
+        for mine, numpys in zip(ours, positions, strict=False):
+            assert mine.name == numpys.name or numpys.kind is numpys.POSITIONAL_ONLY, function

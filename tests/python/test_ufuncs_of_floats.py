@@ -1,0 +1,108 @@
+"""Every ufunc with every real and complex dtype, and the operations that only OpenCL has."""
+
+import numpy as np
+import pytest
+from comparing import DTYPES, IS_LONG, differs
+from extremes import every_pair, extremes_of, may_flush
+from scipy import special
+from ufunc_checks import UFUNCS, ULPS, check_ufuncs
+
+import anycl as cl
+import anycl.array as cla
+from anycl import _core
+from anycl.array._ufuncs import operations_of
+
+INEXACT = [
+    pytest.param(dtype, marks=[pytest.mark.short] * (dtype in ("f4", "c8")), id=dtype.name)
+    for dtype in DTYPES
+    if dtype.kind in "fc"
+]
+MIXED = [("f2", "i1"), ("u8", "f4"), ("f4", "c8")]
+if IS_LONG:
+    MIXED = [(a, b) for a in DTYPES for b in DTYPES if a != b and a.kind in "fc"]
+
+
+def sinpi(x):
+    """The turn is reduced exactly, so that a whole number gives a zero of its own sign."""
+    rest = np.fmod(x, 2)
+    whole = np.rint(rest)
+    sine = np.sin(np.pi * (rest - whole)) * np.where(whole % 2, -1, 1)
+    return np.where(sine == 0, np.copysign(0, x), sine)
+
+
+def cospi(x):
+    return sinpi(0.5 - np.fmod(abs(x), 2)) + 0.0
+
+
+def exponent_of(x):
+    return np.where(np.isfinite(x) & (x != 0), np.frexp(x)[1] - 1, np.log(abs(x)))
+
+
+#: Each with its bound in OpenCL C's specification. That of lgamma is open, and this one is ours.
+ONLY_IN_OPENCL = {
+    "acospi": (5, lambda x, y: np.arccos(x) / np.pi),
+    "asinpi": (5, lambda x, y: np.arcsin(x) / np.pi),
+    "atan2pi": (6, lambda x, y: np.arctan2(x, y) / np.pi),
+    "atanpi": (5, lambda x, y: np.arctan(x) / np.pi),
+    "cospi": (4, lambda x, y: cospi(x)),
+    "erf": (16, lambda x, y: special.erf(x)),
+    "erfc": (16, lambda x, y: special.erfc(x)),
+    "exp10": (3, lambda x, y: 10**x),
+    "ilogb": (0, lambda x, y: exponent_of(x)),
+    "lgamma": (64, lambda x, y: np.where(np.isinf(x), np.inf, special.gammaln(x))),
+    "logb": (0, lambda x, y: exponent_of(x)),
+    "round_away": (0, lambda x, y: np.trunc(x + np.copysign(0.5, x))),
+    "sinpi": (4, lambda x, y: sinpi(x)),
+    "tanpi": (6, lambda x, y: sinpi(x) / cospi(x)),
+    "tgamma": (16, lambda x, y: np.where((x < 0) & (x == np.floor(x)), np.nan, special.gamma(x))),
+}
+
+
+def test_every_operation_is_in_a_table():
+    assert set(ULPS) == {ufunc.__name__ for ufunc in UFUNCS}
+    tested = {operation for ufunc in UFUNCS for operation in operations_of(ufunc)}
+    others = {name for name, operation in _core.operations.items() if operation not in tested}
+    assert others == set(ONLY_IN_OPENCL)
+
+
+@pytest.mark.parametrize("dtype", INEXACT)
+@pytest.mark.parametrize("count", [1, 2])
+def test_every_ufunc(queue, dtype, count):
+    check_ufuncs(queue, *[dtype] * count)
+
+
+@pytest.mark.parametrize(("first", "second"), MIXED, ids=str)
+def test_two_dtypes(queue, first, second):
+    check_ufuncs(queue, np.dtype(first), np.dtype(second))
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_ldexp_takes_the_extreme_integers(queue, dtype):
+    check_ufuncs(queue, np.dtype(dtype), np.dtype(np.int64), among=[np.ldexp])
+
+
+def test_the_operations_that_only_opencl_has(queue):
+    x, y = every_pair(*[extremes_of(np.dtype(np.float32))] * 2)
+
+    @cl.fuse
+    def every(*inputs):
+        return [
+            _core.apply(_core.operations[name], inputs[: 2 if name == "atan2pi" else 1])
+            for name in ONLY_IN_OPENCL
+        ]
+
+    faults = {}
+    results = every(cla.to_device(queue, x), cla.to_device(queue, y))
+    for (name, (bound, reference)), result in zip(ONLY_IN_OPENCL.items(), results, strict=True):
+        with np.errstate(all="ignore"):
+            got, exact = result.get(), reference(x.astype(float), y.astype(float))
+            is_open = np.any([may_flush(queue.device, v) for v in (x, y, exact.astype("f4"))], 0)
+        if name == "ilogb":
+            is_open |= ~np.isfinite(exact)
+        # The roots of lgamma have no relative error. PoCL 3.1's own sinpi(1.0f) is -0, against
+        # the specification, and clmath promises only the device's functions.
+        has_sign = name not in ("sinpi", "cospi", "tanpi", "tgamma")
+        wrong = differs(got, exact, bound, name == "lgamma", has_sign) & ~is_open
+        if wrong.any():
+            faults[name] = x[wrong][0], got[wrong][0], exact[wrong][0]
+    assert faults == {}

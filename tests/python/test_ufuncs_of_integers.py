@@ -1,0 +1,26 @@
+"""Every ufunc with booleans and with every integer dtype."""
+
+import numpy as np
+import pytest
+from comparing import DTYPES, IS_LONG
+from ufunc_checks import check_ufuncs
+
+EXACT = [
+    pytest.param(dtype, marks=[pytest.mark.short] * (dtype == np.int64), id=dtype.name)
+    for dtype in DTYPES
+    if dtype.kind in "biu"
+]
+MIXED = [("i8", "u8"), ("u8", "i1"), ("u1", "i1"), ("?", "u4")]
+if IS_LONG:
+    MIXED = [(a, b) for a in DTYPES for b in DTYPES if a != b and {a.kind, b.kind} <= set("biu")]
+
+
+@pytest.mark.parametrize("dtype", EXACT)
+@pytest.mark.parametrize("count", [1, 2])
+def test_every_ufunc(queue, dtype, count):
+    check_ufuncs(queue, *[dtype] * count)
+
+
+@pytest.mark.parametrize(("first", "second"), MIXED, ids=str)
+def test_two_dtypes(queue, first, second):
+    check_ufuncs(queue, np.dtype(first), np.dtype(second))
