@@ -28,6 +28,19 @@ test:
 	@$(call build,test)
 	ctest --preset test -j $(JOBS)
 
+## The tests on each driver of scripts/drivers.py. DRIVERS picks some: DRIVERS='--short intel'
+.PHONY: test-drivers test-all
+test-drivers:
+	@scripts/install-packages build test
+	@scripts/make-venv
+	@$(call build,test)
+	build/venv/bin/python scripts/test-drivers --jobs $(JOBS) $(DRIVERS)
+
+## The tests at their full length, which takes hours on two cores.
+test-all:
+	ANYCL_TEST_LONG=1 $(MAKE) test
+	$(MAKE) test-drivers compat test-packages
+
 ## A .deb, a tarball, an sdist and a wheel made from it, in build/packages.
 .PHONY: packages test-packages
 packages: build

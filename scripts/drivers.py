@@ -48,6 +48,19 @@ def with_the_hardware(folder: Path) -> None:
 
 
 @dataclass(frozen=True)
+class Bug:
+    """A driver's own bug, for which some tests are skipped on it."""
+
+    #: Its name in tests/driver_bugs. That program, in plain C, succeeds only if it meets the bug.
+    program: str
+    #: Each is a pytest id below tests/, or a GoogleTest pattern.
+    tests: tuple[str, ...]
+
+    def demonstration(self, build: Path) -> list[str]:
+        return [str(build / "tests/driver_bugs" / self.program)]
+
+
+@dataclass(frozen=True)
 class Driver:
     name: str
     #: Patterns for its library or manifest. A relative one starts in the driver's own folder.
@@ -56,6 +69,8 @@ class Driver:
     #: The version of src/algorithms/group.cl that the GPU's kernels must get on it.
     group_operations: str = "local-memory"
     variables: dict[str, str] = field(default_factory=dict)
+    short_cpp_tests: str = "GroupOperations.*"
+    bugs: tuple[Bug, ...] = ()
 
     def find(self) -> Path | None:
         for place in self.places:
@@ -103,6 +118,10 @@ DRIVERS = {
             ("/usr/lib/oclgrind/liboclgrind-rt-icd.so",),
             from_debian,
             variables={"OCLGRIND_DATA_RACES": "1"},
+            # It alone finds races, and builds a kernel in no time.
+            short_cpp_tests="GroupOperations.*:Random.FillsAnyView*:Random.Stays*:"
+            "Matmul.StaysInside*:Matmul.Broadcasts*:*Scans.*:ScanLookingBack.Needs*:TiledSort.*:"
+            "Sorts.Search*:Histograms.Count*:Histograms.Put*",
         ),
         Driver(
             "nvidia",

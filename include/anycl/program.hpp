@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -45,7 +46,8 @@ public:
                                 const BuildCache& cache = {});
 
     /// Returns this program, for chaining. Where the devices allow it, -cl-kernel-arg-info is
-    /// added, so that a launch can check and name its arguments.
+    /// added, so that a launch can check and name its arguments. It is left out again if the build
+    /// or the link fails with it.
     Program build(std::string_view options = {}, const std::vector<Device>& devices = {}) const;
     /// Like build(), but leaves linking to link().
     Program compile(std::string_view options = {}, const Headers& headers = {},
@@ -67,6 +69,12 @@ public:
     auto build_info(const Device& device) const {
         return detail::info<detail::Subject::build, Query>({raw(), device.raw()});
     }
+
+private:
+    struct Compilation;
+
+    /// What compile() was given, so that link() can repeat it.
+    mutable std::shared_ptr<const Compilation> compilation_;
 };
 
 }  // namespace anycl

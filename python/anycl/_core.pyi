@@ -101,6 +101,8 @@ class HostView:
 
 class BaseData:
     def __init__(self, array: Array, /) -> None: ...
+    @property
+    def data(self) -> Any: ...
 
 class LocalMemory:
     size: int

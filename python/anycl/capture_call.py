@@ -11,6 +11,7 @@ from typing import Any, TextIO
 import numpy as np
 
 import anycl as cl
+from anycl import _core
 from anycl._host import Shape, to_tuple
 
 _PROGRAM = """\
@@ -56,6 +57,8 @@ def _lines(expressions: list[str], indent: int, ending: str = ",") -> str:
 
 def _expression(value: Any, buffers: list[cl.MemoryObjectHolder]) -> str:
     """Adds to `buffers`, in which a buffer that is passed twice stands once."""
+    if isinstance(value, _core.BaseData):
+        value = value.data
     if isinstance(value, cl.Image | cl.Pipe | cl.Sampler | cl.SVMPointer | cl.CommandQueue):
         raise TypeError(f"capture_call cannot save an argument of type {type(value).__name__}")
     if isinstance(value, cl.MemoryObjectHolder):

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "arguments.hpp"
+#include "array_homes.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "runtime/argument_types.hpp"
@@ -205,9 +206,10 @@ void initialise(KernelObject* self, Address address, bool retain, bool is_foreig
 KernelState::KernelState(Kernel made) : kernel(std::move(made)), is_set(kernel.argument_count()) {}
 
 void bind_kernels(nb::module_& module) {
-    nb::class_<BaseData>(module, "BaseData").def("__init__", [](BaseData* self, nb::handle array) {
-        new (self) BaseData{convert<Array>(array)};
-    });
+    nb::class_<BaseData>(module, "BaseData")
+        .def("__init__",
+             [](BaseData* self, nb::handle array) { new (self) BaseData{convert<Array>(array)}; })
+        .def_prop_ro("data", [](const BaseData& self) { return base_data_of(self.array); });
     runtime::warn_of_argument = [](const std::string& message) {
         from_package("anycl._errors", "warn_of_argument")(to_str(message));
     };

@@ -114,7 +114,7 @@ void compile(Object<Program>& self, const std::string& options, Devices devices,
     for (const nb::handle header : headers) {
         named.emplace_back(nb::cast<std::string>(header[0]), convert<Program>(header[1]));
     }
-    without_gil([&] { program.compile(options, named, devices); });
+    self.handle = without_gil([&] { return program.compile(options, named, devices); });
 }
 
 nb::list binaries(const Object<Program>& self) {

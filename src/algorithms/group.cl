@@ -112,9 +112,10 @@ ANYCL_TOGETHER uint anycl_lanes_alike(uint word, uint bits) {
 #define ANYCL_UNROLL_STEPS ANYCL_UNROLL
 #define ANYCL_SHUFFLE(type)                                                         \
     union {                                                                         \
-        type whole;                                                                 \
         uint words[(sizeof(type) + 3) / 4];                                         \
-    } moved = {value};                                                              \
+        type whole;                                                                 \
+    } moved = {{0}};                                                                \
+    moved.whole = value;                                                            \
     ANYCL_UNROLL for (uint k = 0; k < (sizeof(type) + 3) / 4; ++k) moved.words[k] = \
         anycl_word_of_lane(moved.words[k], lane);                                   \
     return moved.whole;

@@ -112,14 +112,15 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
     if (array.size() == 0) return;
     stream.site().require(dtype);
 
+    const bool is_gpu_shaped = traits.is_gpu_shaped || !traits.tuning.draws_in_runs;
     const ProgramKey key{name_of("random"), key_of(distribution.name, dtype, cipher_)};
     const auto built = stream.site().program(key, [&] {
         const std::string defines = text::concat(
             "#define T ", device_type(dtype), "\n#define ANYCL_SIZE ", dtype.size(),
-            "\n#define ANYCL_REAL ", dtype.is_inexact(), "\n#define ANYCL_GPU ",
-            traits.is_gpu_shaped, "\n#define ANYCL_BATCH ", batch, "\n#define ANYCL_BATCH_BYTES ",
-            batch * dtype.size(), "\n#define ANYCL_DRAW anycl_", distribution.name,
-            "\n#define ANYCL_CIPHER anycl_", cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
+            "\n#define ANYCL_REAL ", dtype.is_inexact(), "\n#define ANYCL_GPU ", is_gpu_shaped,
+            "\n#define ANYCL_BATCH ", batch, "\n#define ANYCL_BATCH_BYTES ", batch * dtype.size(),
+            "\n#define ANYCL_DRAW anycl_", distribution.name, "\n#define ANYCL_CIPHER anycl_",
+            cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
         return Source{text::concat(defines, ciphers_source, laws_source, random_source),
                       {"anycl_random"}};
     });
@@ -134,9 +135,9 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
     const std::int64_t blocks = divide_up(array.size(), batch);
     const RandomState state{advanced(first_counter_, used_blocks_.fetch_add(blocks)), key_};
     const std::int64_t group =
-        traits.is_gpu_shaped ? std::min(traits.tuning.group, built->largest_group) : 1;
+        is_gpu_shaped ? std::min(traits.tuning.group, built->largest_group) : 1;
     launch(stream, built->kernels[0],
-           traits.is_gpu_shaped ? divide_up(blocks, group) : runs_for(traits, array.size()), group,
+           is_gpu_shaped ? divide_up(blocks, group) : runs_for(traits, array.size()), group,
            {writing(target), target.offset() / dtype.size(), array.size(), state,
             Argument(Argument::Kind::raw, law.data(), 3 * size)});
     if (!is_direct) array.assign(target.reshape(array.shape()));

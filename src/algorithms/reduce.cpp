@@ -71,7 +71,7 @@ Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t out
 
 Stage first_cpu_stage(const Traits& traits, std::int64_t outputs, std::int64_t tiles,
                       std::int64_t count, bool along_rows, std::int64_t cost) {
-    const std::int64_t runs = runs_for(traits, outputs * count * cost);
+    const std::int64_t runs = runs_for(traits, outputs * std::max<std::int64_t>(count, 1) * cost);
     std::int64_t splits = divide_up(runs, tiles);
     if (!along_rows) splits = std::max(splits, divide_up(count, longest_cpu_column));
     splits = std::max<std::int64_t>(std::min(splits, count / shortest_split), 1);
@@ -136,6 +136,7 @@ std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
                            {first.plan, nullptr}, reducing.after);
     }
 
+    if (!traits.is_gpu_shaped) require_rounds(traits, 3 * splits);
     const Array partials = scratch(home, outputs * splits * reducing.total_size, DType::uint8);
     walk.launch(stream, built->kernels[0], first.groups, first.group,
                 {first.plan, writing(partials)}, reducing.after);

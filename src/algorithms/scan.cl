@@ -8,11 +8,18 @@
 
 typedef ANYCL_TOTAL anycl_term;
 
+// Totals are moved word by word, so no word may be mere padding, which is never set.
+#if ANYCL_WIDE_FLAGS
+typedef ulong anycl_flags;
+#else
+typedef uint anycl_flags;
+#endif
+
 // Some neighbouring elements, combined.
 typedef struct {
     anycl_term value;
 #if ANYCL_FLAGGED
-    uint flags;
+    anycl_flags flags;
 #endif
 } anycl_total;
 

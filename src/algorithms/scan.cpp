@@ -142,6 +142,7 @@ Built Scanner::build() const {
     defines.insert(defines.end(),
                    {{"KEPT", kept_},
                     {"ITEMS", items_},
+                    {"WIDE_FLAGS", scanning_.total_size % 8 == 0},
                     {"JOINS_ROWS", joins_rows_},
                     {"SEGMENTED", scanning_.is_segmented},
                     {"HAS_NEUTRAL", scanning_.has_neutral},
@@ -193,6 +194,7 @@ std::shared_ptr<const Command> Scanner::run() {
         // Side by side, rows are shared out in blocks that are worth a pass through memory.
         split_rows(along_rows_ ? runs : runs * std::min(plan_.rows, items_ / 8 + 1));
         groups_ = std::min(runs, plan_.rows * plan_.splits);
+        require_rounds(traits_, std::max(plan_.span, plan_.splits));
     } else if (method_ == Method::columns) {
         split_rows(traits_.compute_units * traits_.tuning.scan_columns);
         groups_ = divide_up(plan_.rows * plan_.splits, group_);

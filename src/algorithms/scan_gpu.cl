@@ -25,11 +25,13 @@ ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) 
     for (uint round = 0; round < splits; round += ANYCL_GROUP * ANYCL_ITEMS) {
         const uint first = round + anycl_item() * ANYCL_ITEMS;
         anycl_total own[ANYCL_ITEMS];
+        // Past the end the last total stands in, as the neutral one may only come first.
         ANYCL_UNROLL
-        for (uint k = 0; k < ANYCL_ITEMS; ++k)
-            own[k] = first + k < splits ? totals[first + k] : neutral;
+        for (uint k = 0; k < ANYCL_ITEMS; ++k) own[k] = totals[min(first + k, splits - 1)];
         ANYCL_UNROLL
         for (uint k = 1; k < ANYCL_ITEMS; ++k) own[k] = anycl_combine(&values, own[k - 1], own[k]);
+        // No work-item may store a total that another has yet to load.
+        barrier(CLK_GLOBAL_MEM_FENCE);
         anycl_total all;
         const anycl_total before = anycl_after(
             &values, carry,

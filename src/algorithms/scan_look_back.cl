@@ -25,18 +25,19 @@ enum { anycl_absent, anycl_partial, anycl_complete };
 
 typedef struct {
     anycl_total total;
-    uint state;
+    anycl_flags state;
 } anycl_post;
 
 typedef union {
-    anycl_total total;
     uint words[ANYCL_WORDS];
+    anycl_total total;
 } anycl_pieces;
 
 ANYCL_INLINE void anycl_publish(volatile global ulong* board, uint tile, anycl_total total,
                                 uint state) {
     if (anycl_item() != 0 || (ANYCL_WITHHOLDS >> tile % 32 & 1)) return;
-    const anycl_pieces pieces = {total};
+    anycl_pieces pieces = {{0}};
+    pieces.total = total;
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_WORDS; ++k)
         ANYCL_POKE(board + tile * ANYCL_WORDS + k, upsample(state, pieces.words[k]));

@@ -58,9 +58,11 @@ struct ProductPlan {
 
     std::int64_t tiles() const { return left.tiles * right.tiles; }
     /// Call it once the sides are cut.
-    void split(std::int64_t products, std::int64_t wanted_tasks) {
+    void split(std::int64_t products, std::int64_t wanted_tasks, const Tuning& tuning) {
         const std::int64_t wanted = std::max<std::int64_t>(wanted_tasks / (products * tiles()), 1);
         split_depth = divide_up(divide_up(depth, wanted), slab_depth) * slab_depth;
+        // Each step in depth may take a few dozen rounds of the kernel's loops.
+        split_depth = std::min(split_depth, tuning.most_rounds / 64 / slab_depth * slab_depth);
         splits = divide_up(depth, split_depth);
         tasks = products * tiles() * splits;
     }
@@ -131,10 +133,10 @@ private:
         const std::int64_t lanes = vector_bytes / dtype_.size();
         plan_.left.cut_evenly(traits.tuning.product_block_rows, strip_rows);
         plan_.right.cut_evenly(traits.tuning.product_block_columns, 2 * lanes);
-        const std::int64_t runs =
-            runs_for(traits, products_ * plan_.left.lines *
-                                 divide_up(plan_.right.lines, 2 * lanes) * plan_.depth);
-        plan_.split(products_, std::min(runs, 2 * traits.compute_units));
+        const std::int64_t steps =
+            products_ * plan_.left.lines * divide_up(plan_.right.lines, 2 * lanes) * plan_.depth;
+        const std::int64_t runs = runs_for(traits, steps * traits.tuning.least_cost);
+        plan_.split(products_, std::min(runs, 2 * traits.compute_units), traits.tuning);
 
         const auto built = program(product_cpu_source,
                                    {{"ROWS", strip_rows}, {"LANES", lanes}, {"SLAB", slab_depth}});
@@ -162,7 +164,7 @@ private:
             each /= 2;
         cut(each);
         if (each > 4 && products_ * plan_.tiles() < traits.compute_units) cut(4);
-        plan_.split(products_, traits.compute_units * traits.tuning.product_groups);
+        plan_.split(products_, traits.compute_units * traits.tuning.product_groups, traits.tuning);
     }
 
     Array run_on_gpu() {

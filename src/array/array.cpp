@@ -128,6 +128,7 @@ void Array::finish() const {
     auto lock = storage.commons().lock();
     const std::vector<Event> pending = flushed_events(storage.history().writes());
     const Commands sources = storage.history().sources();
+    storage.commons().outcomes.require_success(sources);
     lock.unlock();
     if (!pending.empty()) host.wait(pending);
     lock.lock();

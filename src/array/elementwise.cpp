@@ -1,5 +1,7 @@
 #include "array/elementwise.hpp"
 
+#include <algorithm>
+
 #include "array/layout.hpp"
 
 namespace anycl::engine {
@@ -35,8 +37,10 @@ std::shared_ptr<const Command> for_each(const Recipe& recipe, const Home& home, 
     });
 
     const Kernel& kernel = built->kernels[0];
-    if (!traits.is_gpu_shaped)
-        return walk.launch(stream, kernel, runs_for(traits, count * recipe.cost), 1, {}, after);
+    if (!traits.is_gpu_shaped) {
+        const std::int64_t cost = std::max(recipe.cost, traits.tuning.least_cost);
+        return walk.launch(stream, kernel, runs_for(traits, count * cost), 1, {}, after);
+    }
     const std::int64_t group = std::min(traits.tuning.group, built->largest_group);
     return walk.launch(stream, kernel, divide_up(count, group * items), group, {}, after);
 }

@@ -13,6 +13,16 @@ namespace {
 /// Updates come at every doubling, so that a backlog costs linear time, but no oftener than this.
 constexpr std::size_t fewest_between_updates = 32;
 
+[[noreturn]] void throw_failure(cl_int code) {
+    throw Error("clWaitForEvents", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                text::concat("the array depends on a command that failed with ",
+                             api::error_name(code), ": ", api::explain_error(code)));
+}
+
+bool is_forgotten(const std::shared_ptr<const Command>& command) {
+    return command.use_count() == 1 && command->event().info<CL_EVENT_REFERENCE_COUNT>() == 1;
+}
+
 }  // namespace
 
 cl_int failure_among(const Commands& commands) {
@@ -40,18 +50,27 @@ void Outcomes::add(const std::shared_ptr<const Command>& command, Commands sourc
 }
 
 void Outcomes::update() {
-    for (const Open& open : open_) open.command->outcome_ = open.outcome();
+    std::erase_if(spoilt_, is_forgotten);
+    for (const auto& open : open_) {
+        open.command->outcome_ = open.outcome();
+        if (open.command->has_event() && failure_among(open.sources) != CL_SUCCESS)
+            spoilt_.push_back(open.command);
+    }
     std::erase_if(open_, [](const Open& open) { return open.command->outcome() <= CL_COMPLETE; });
-    next_update_ = 2 * open_.size() + fewest_between_updates;
+    next_update_ = 2 * open_.size() + spoilt_.size() + fewest_between_updates;
 }
 
 void Outcomes::require_success(const Commands& commands) {
     update();
-    const cl_int failure = failure_among(commands);
-    if (failure == CL_SUCCESS) return;
-    throw Error("clWaitForEvents", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                text::concat("the array depends on a command that failed with ",
-                             api::error_name(failure), ": ", api::explain_error(failure)));
+    if (const cl_int failure = failure_among(commands)) throw_failure(failure);
+}
+
+void Outcomes::require_success(WaitList events) {
+    update();
+    for (const auto& command : spoilt_) {
+        const auto is_its = [&](const Event& event) { return command->has_event(event); };
+        if (std::ranges::any_of(events.events(), is_its)) throw_failure(command->outcome());
+    }
 }
 
 }  // namespace anycl::engine

@@ -22,6 +22,8 @@ public:
     void update();
     /// Throws if one of the commands is known to have failed, after an update().
     void require_success(const Commands& commands);
+    /// The same, by the commands' events. It knows only of failures that the driver did not notice.
+    void require_success(WaitList events);
 
 private:
     struct Open {
@@ -34,6 +36,8 @@ private:
     /// In the order of the calls, so a source precedes the commands that depend on it.
     std::vector<Open> open_;
     std::size_t next_update_ = 0;
+    /// Commands that ran on the results of a failed one, for as long as anybody has their events.
+    Commands spoilt_;
 };
 
 /// The code of the first that is known to have failed, or CL_SUCCESS.

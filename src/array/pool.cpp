@@ -85,6 +85,12 @@ std::optional<Block> Pool::reuse(const Timeline& timeline, std::int64_t size) {
 }
 
 Block Pool::lend(std::int64_t size) {
+    // NVIDIA's driver grants any size, and its largest buffer is not really the largest.
+    if (size > device_bytes_) {
+        throw Error("Array", CL_INVALID_BUFFER_SIZE,
+                    text::concat("an array of ", size, " bytes exceeds the device's memory of ",
+                                 device_bytes_));
+    }
     // Most drivers notice a lack of memory only at a buffer's first use.
     shrink_to(device_bytes_ - device_bytes_ / held_share - lent_bytes_ - size);
     Block block = new_block(size);
@@ -110,7 +116,8 @@ void Pool::give_back(Block block) {
 }
 
 std::optional<os::MemoryLimit> Pool::limit_in_the_way(std::int64_t size) {
-    if (!is_in_process_ || unchecked_bytes_ + size < bytes_between_checks) return std::nullopt;
+    if (!is_in_process_ || size > device_bytes_ || unchecked_bytes_ + size < bytes_between_checks)
+        return std::nullopt;
     auto limit = os::memory_limit();
     allowed_bytes_.reset();
     if (limit) {

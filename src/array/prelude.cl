@@ -1,6 +1,6 @@
 // Precedes every kernel of the engine. All of them are OpenCL C 1.1.
 
-#if defined(cl_khr_fp64) && __OPENCL_VERSION__ < 200
+#if defined(cl_khr_fp64) && (!defined(__OPENCL_C_VERSION__) || __OPENCL_C_VERSION__ < 200)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 

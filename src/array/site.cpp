@@ -6,6 +6,7 @@
 #include "array/errors.hpp"
 #include "array/host.hpp"
 #include "runtime/call.hpp"
+#include "runtime/event.hpp"
 #include "runtime/unfinished_work.hpp"
 
 namespace anycl {
@@ -64,11 +65,28 @@ std::shared_ptr<Entry> find_or_add(std::vector<std::weak_ptr<Entry>>& entries, c
     return entry;
 }
 
+void require_success(WaitList events) {
+    const cl_context context = events.events().front().info<CL_EVENT_CONTEXT>();
+    std::shared_ptr<Commons> commons;
+    {
+        Registry& registry = Registry::instance();
+        const std::scoped_lock lock(registry.mutex);
+        for (const auto& weak : registry.commons) {
+            if (auto known = weak.lock(); known && known->context.raw() == context) commons = known;
+        }
+    }
+    if (!commons) return;
+    const auto lock = commons->lock();
+    commons->outcomes.require_success(events);
+}
+
 bool needs_float64(DType dtype) { return dtype.part() == DType::float64; }
 
 }  // namespace
 
-Commons::Commons(const Context& shared_context) : context(shared_context), pool(shared_context) {}
+Commons::Commons(const Context& shared_context) : context(shared_context), pool(shared_context) {
+    runtime::check_after_wait = require_success;
+}
 
 std::shared_ptr<Commons> Commons::of(const Context& context) {
     Registry& registry = Registry::instance();

@@ -9,16 +9,16 @@ namespace anycl::engine {
 namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
-constexpr std::size_t most_lanes = 8;
 
 }  // namespace
 
-bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, const Mover& move) {
+bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, std::size_t most_threads,
+                  const Mover& move) {
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock) return false;
-    static const std::size_t cores =
-        std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, most_lanes);
-    const std::size_t lanes = std::min(cores, (end - start + chunk_bytes - 1) / chunk_bytes);
+    static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 2U);
+    const std::size_t lanes =
+        std::min({cores, most_threads, (end - start + chunk_bytes - 1) / chunk_bytes});
     try {
         while (lanes_.size() < lanes) {
             // A queue of its own neither waits for the user's nor keeps it alive.

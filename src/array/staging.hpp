@@ -24,7 +24,8 @@ public:
 
     /// Covers the bytes from `start` to `end`. Returns false, with nothing done, if another
     /// transfer has the buffers or none can be pinned.
-    bool run(const Queue& queue, std::size_t start, std::size_t end, const Mover& move);
+    bool run(const Queue& queue, std::size_t start, std::size_t end, std::size_t most_threads,
+             const Mover& move);
 
 private:
     std::mutex mutex_;

@@ -26,7 +26,7 @@ Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t i
     const std::int64_t part = std::max(stream.site().largest_launch, group);
     Event last;
     for (std::int64_t first = 0; first < items; first += part) {
-        const Range range(std::min(part, items - first), group, first);
+        const Range range = Range(std::min(part, items - first)).local(group).offset(first);
         last = kernel.launch(stream.queue(), range, arguments, last ? WaitList(last) : after);
     }
     return last;

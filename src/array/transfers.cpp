@@ -31,12 +31,12 @@ public:
             host.run_slow([&] { last = move_from(0); });
             return last;
         }
-        if (!blocking) return start();
         // A first use may find the device out of memory, so it must not come from another thread.
         const std::size_t direct = is_staged ? first_page : size_;
         const auto command = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
             return enqueue(0, {data_, direct}, after);
         });
+        if (!blocking) return command->event();
         // Nothing may interrupt this, as the caller's memory is in use until its end.
         host.run_slow([&] {
             finish(command);
@@ -64,28 +64,11 @@ private:
                        : queue.write(use_.storage->buffer(), source, offset, transfer);
     }
 
-    /// The caller gets only the event, so that must fail if the array's sources do. Of those that
-    /// are still running, only the driver can pass it on.
-    Event start() const {
-        Commons& commons = use_.storage->commons();
-        std::vector<Event> sources;
-        if (use_.access == Access::read) {
-            const auto lock = commons.lock();
-            commons.outcomes.update();
-            for (const auto& source : use_.storage->history().sources()) {
-                if (source->outcome() > 0 && source->has_event())
-                    sources.push_back(source->event());
-            }
-        }
-        const auto whole = [&](WaitList after) { return enqueue(0, {data_, size_}, after); };
-        return submit(stream_, {&use_, 1}, sources, whole)->event();
-    }
-
     void finish(const std::shared_ptr<const Command>& command) const {
         command->event().wait();
         Commons& commons = *stream_.site().commons;
         const auto lock = commons.lock();
-        commons.outcomes.require_success({command});
+        commons.outcomes.require_success(Commands{command});
     }
 
     Event move_now(std::size_t offset, HostMemory memory) const {
@@ -107,7 +90,9 @@ private:
                 std::memcpy(data_ + offset, pinned.data(), pinned.size());
             if (offset == start) first = moved;
         };
-        if (stream_.site().staging.run(stream_.queue(), start, size_, through)) return first;
+        const auto threads = static_cast<std::size_t>(stream_.traits().tuning.transfer_threads);
+        if (stream_.site().staging.run(stream_.queue(), start, size_, threads, through))
+            return first;
         return move_now(start, {data_ + start, size_ - start});
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/errors.hpp"
 #include "array/traits.hpp"
 
 namespace anycl::engine {
@@ -27,12 +28,22 @@ constexpr Refinement refinements[] = {
     // It silently ends a work-item's loops after 65535 rounds in all.
     {[](const Traits& traits) { return traits.name.starts_with("llvmpipe"); },
      [](Tuning& tuning) {
+         tuning.most_rounds = 65535;
+         tuning.least_cost = 32;
          tuning.shortest_run = 1 << 12;
+         tuning.sort_row = 1 << 12;
+         tuning.product_block_rows = 6;
+         tuning.product_block_columns = 16;
          tuning.runs_per_core = 1 << 20;
          tuning.reduce_tile_bytes = 1;
          // Under rusticl 22 it loses all but one of 64-bit lanes.
          tuning.reduce_in_lanes = false;
+         // There it also drops the stores of the loop in random.cl.
+         tuning.draws_in_runs = false;
      }},
+    // It crashes when threads share a queue.
+    {[](const Traits& traits) { return traits.name.starts_with("Oclgrind"); },
+     [](Tuning& tuning) { tuning.transfer_threads = 1; }},
 };
 
 }  // namespace
@@ -44,6 +55,12 @@ Tuning tuning_for(const Traits& traits) {
     }
     tuning.group = std::min(tuning.group, traits.largest_group);
     return tuning;
+}
+
+void require_rounds(const Traits& traits, std::int64_t rounds) {
+    if (rounds <= traits.tuning.most_rounds) return;
+    refuse(Fault::value, "the array is too large for this operation on '", traits.name,
+           "', which silently ends a loop after ", traits.tuning.most_rounds, " rounds");
 }
 
 }  // namespace anycl::engine

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 namespace anycl::engine {
 
@@ -51,6 +52,15 @@ struct Tuning {
     std::int64_t sort_looks = 4;
     std::int64_t sort_patience = 1024;
 
+    /// The threads that share a large transfer.
+    std::int64_t transfer_threads = 8;
+
+    /// The rounds that all the loops of a work-item may make together.
+    std::int64_t most_rounds = std::numeric_limits<std::int64_t>::max();
+    /// On a CPU, how many simple elements one is worth at least, where each may have a loop.
+    std::int64_t least_cost = 1;
+    /// On a CPU, whether a work-item draws many random numbers.
+    bool draws_in_runs = true;
     /// On a CPU, the least work for which another thread is woken, in elements.
     std::int64_t shortest_run = 1 << 15;
     /// On a CPU, the runs for each core. More than one evens out the cores' speeds.
@@ -68,5 +78,8 @@ struct Tuning {
 };
 
 Tuning tuning_for(const Traits& traits);
+
+/// Refuses work for which one work-item would loop longer than the device lets it.
+void require_rounds(const Traits& traits, std::int64_t rounds);
 
 }  // namespace anycl::engine

@@ -63,6 +63,8 @@ void wait(WaitList events) {
         }
     }
     call.check(code);
+    if (const auto check = runtime::check_after_wait.load(); check && runtime::has_user_events)
+        check(events);
 }
 
 }  // namespace anycl

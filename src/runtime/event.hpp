@@ -2,10 +2,16 @@
 
 #include <atomic>
 
+#include <anycl/event.hpp>
+
 namespace anycl::runtime {
 
 /// Whether the program has made a UserEvent. From then on a queue may stand still for as long as
 /// the program likes, and a command may fail while the device is well.
 inline std::atomic<bool> has_user_events = false;
+
+/// Some drivers run a command although one that it waited for has failed. The array engine knows
+/// of that, and sets this to a function that throws for such events. wait() calls it at its end.
+inline std::atomic<void (*)(WaitList ended)> check_after_wait = nullptr;
 
 }  // namespace anycl::runtime

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 
 #include <anycl/program.hpp>
 
@@ -21,6 +22,7 @@ cl_program create(const Context& context, std::string_view source) {
     return ANYCL_CALL(clCreateProgramWithSource).create(context.raw(), 1U, &start, &length);
 }
 
+/// A compiler may fail only because of this option: NVIDIA's does on a kernel without parameters.
 std::string with_argument_info(std::string_view options, const std::vector<Device>& devices) {
     constexpr std::string_view option = "-cl-kernel-arg-info";
     const bool understood =
@@ -37,7 +39,36 @@ std::string explain_missing_kernel(const Program& program, std::string_view name
                         names.empty() ? "none" : text::join(names, ", "));
 }
 
+cl_int compile_with(const Program& program, const std::string& options,
+                    const Program::Headers& headers, const std::vector<Device>& devices) {
+    const DeviceList ids(devices);
+    std::vector<const char*> names;
+    std::vector<Program> sources;
+    for (const auto& [name, source] : headers) {
+        names.push_back(name.c_str());
+        sources.push_back(source);
+    }
+    const runtime::RawList<cl_program> includes(sources);
+    return ANYCL_CALL(clCompileProgram)
+        .attempt(program.raw(), ids.size(), ids.data(), options.c_str(), includes.size(),
+                 includes.data(), names.empty() ? nullptr : names.data(), nullptr, nullptr);
+}
+
+/// Calls `attempt(options)` with the argument info and, if that fails, as the caller asked.
+cl_int with_argument_info_if_possible(std::string_view options, const std::vector<Device>& devices,
+                                      const auto& attempt) {
+    const std::string extended = with_argument_info(options, devices);
+    const cl_int code = attempt(extended);
+    return code == CL_SUCCESS || extended == options ? code : attempt(std::string(options));
+}
+
 }  // namespace
+
+struct Program::Compilation {
+    std::string options;
+    Headers headers;
+    std::vector<Device> devices;
+};
 
 Program::Program(const Context& context, std::string_view source)
     : Handle(create(context, source), Ownership::adopt) {}
@@ -79,29 +110,23 @@ Program Program::build(std::string_view options, const std::vector<Device>& devi
     const auto targets = devices.empty() ? this->devices() : devices;
     const DeviceList ids(devices);
     const cl_int code =
-        call.attempt(raw(), ids.size(), ids.data(), with_argument_info(options, targets).c_str(),
-                     nullptr, nullptr);
+        with_argument_info_if_possible(options, targets, [&](const std::string& all) {
+            return call.attempt(raw(), ids.size(), ids.data(), all.c_str(), nullptr, nullptr);
+        });
     if (code != CL_SUCCESS) throw runtime::build_failure(call.name, code, *this, targets, options);
     return *this;
 }
 
 Program Program::compile(std::string_view options, const Headers& headers,
                          const std::vector<Device>& devices) const {
-    const auto call = ANYCL_CALL(clCompileProgram);
     const auto targets = devices.empty() ? this->devices() : devices;
-    const DeviceList ids(devices);
-    std::vector<const char*> names;
-    std::vector<Program> sources;
-    for (const auto& [name, source] : headers) {
-        names.push_back(name.c_str());
-        sources.push_back(source);
-    }
-    const runtime::RawList<cl_program> includes(sources);
-    const cl_int code = call.attempt(
-        raw(), ids.size(), ids.data(), with_argument_info(options, targets).c_str(),
-        includes.size(), includes.data(), names.empty() ? nullptr : names.data(), nullptr, nullptr);
+    const cl_int code = with_argument_info_if_possible(
+        options, targets,
+        [&](const std::string& all) { return compile_with(*this, all, headers, devices); });
     if (code != CL_SUCCESS)
-        throw runtime::build_failure(call.name, code, *this, targets, options, headers);
+        throw runtime::build_failure("clCompileProgram", code, *this, targets, options, headers);
+    compilation_ =
+        std::make_shared<const Compilation>(Compilation{std::string(options), headers, devices});
     return *this;
 }
 
@@ -111,11 +136,29 @@ Program Program::link(const std::vector<Program>& programs, std::string_view opt
     if (programs.empty()) throw Error(call.name, CL_INVALID_VALUE, "there is no program to link");
     const Context context = programs.front().context();
     const DeviceList ids(devices);
-    const runtime::RawList<cl_program> inputs(programs);
     cl_int code = CL_SUCCESS;
-    Program linked(call.attempt(context.raw(), ids.size(), ids.data(), std::string(options).c_str(),
-                                inputs.size(), inputs.data(), nullptr, nullptr, &code),
-                   Ownership::adopt);
+    const auto link_all = [&](const std::vector<Program>& parts) {
+        const runtime::RawList<cl_program> inputs(parts);
+        return Program(
+            call.attempt(context.raw(), ids.size(), ids.data(), std::string(options).c_str(),
+                         inputs.size(), inputs.data(), nullptr, nullptr, &code),
+            Ownership::adopt);
+    };
+    const auto without_argument_info = [&](const Program& part) {
+        const auto& given = part.compilation_;
+        const std::string source = given ? part.info<CL_PROGRAM_SOURCE>() : "";
+        if (source.empty()) return part;
+        Program again(context, source);
+        return compile_with(again, given->options, given->headers, given->devices) == CL_SUCCESS
+                   ? again
+                   : part;
+    };
+    Program linked = link_all(programs);
+    if (code != CL_SUCCESS) {
+        std::vector<Program> plain;
+        std::ranges::transform(programs, std::back_inserter(plain), without_argument_info);
+        if (plain != programs) linked = link_all(plain);
+    }
     if (code == CL_SUCCESS) return linked;
     throw runtime::build_failure(call.name, code, linked,
                                  devices.empty() ? context.devices() : devices, options);

@@ -11,19 +11,25 @@
 
 namespace anycl::test {
 
-/// A queue on PoCL whose arrays get the kernels of a "cpu" or a "gpu". With ANYCL_TEST_PLATFORM it
-/// is on that platform instead, such as "Oclgrind" or "NVIDIA CUDA".
+/// The name that scripts/drivers.py has for the driver under test.
+inline std::string_view driver_under_test() {
+    const char* name = std::getenv("ANYCL_TEST_DRIVER_NAME");
+    return name ? name : "pocl";
+}
+
+/// Oclgrind is too slow for sizes that only a CPU splits.
+inline int large_unless_simulated(int large, int small) {
+    return driver_under_test() == "oclgrind" ? small : large;
+}
+
+/// A queue on the driver under test, whose arrays get the kernels of a "cpu" or a "gpu".
 inline Queue queue_shaped_as(const char* shape) {
     setenv("ANYCL_KERNEL_SHAPE", shape, 1);
     // Storing a kernel for later runs makes its first build half as slow again.
     engine::host.may_cache = [] { return false; };
     // Under a sanitizer PoCL compiles slowly, so all builds share what it has compiled.
     setenv("POCL_CACHE_DIR", ANYCL_SOURCE_DIR "/build/pocl-cache", 0);
-    const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
-    // Oclgrind's package does not register its driver.
-    if (platform && std::string_view(platform) == "Oclgrind")
-        setenv("OCL_ICD_VENDORS", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", 1);
-    Queue queue(device_of(platform ? platform : pocl));
+    Queue queue(std::getenv("ANYCL_TEST_DRIVER") ? devices().at(0) : device_of(pocl));
     [[maybe_unused]] const Home reads_the_variable(queue);
     return queue;
 }

@@ -1,20 +1,54 @@
 #include "algorithms/group.hpp"
 
+#include <numeric>
+
 #include "fixture.hpp"
-#include "text/strings.hpp"
 
 namespace anycl::test {
 namespace {
 
-TEST(GroupOperations, UseOnlyAVersionThatPassesItsTrial) {
-    using engine::GroupVersion;
+using engine::GroupVersion;
+
+TEST(GroupOperations, UseTheVersionThatTheDriverShouldHave) {
     const Home home(queue_shaped_as("gpu"));
     engine::Site& site = engine::stream_of(home).site();
+    const char* expected = std::getenv("ANYCL_GROUP_OPERATIONS");
+    EXPECT_EQ(name_of_version(group_version(site)), expected ? expected : "local-memory");
     EXPECT_TRUE(passes_trial(site, GroupVersion::local_memory));
-    EXPECT_TRUE(passes_trial(site, group_version(site)));
-    // Oclgrind crashes on any inline assembly.
-    if (text::contains(site.traits.name, "Oclgrind")) return;
-    EXPECT_EQ(passes_trial(site, GroupVersion::ptx), site.traits.is_nvidia);
+}
+
+TEST(GroupOperations, NeedSubGroupsOfWholeWarps) {
+    using engine::sub_groups_hold_warps;
+    EXPECT_TRUE(sub_groups_hold_warps(256, 32, 8));
+    EXPECT_TRUE(sub_groups_hold_warps(32, 64, 1));
+    EXPECT_FALSE(sub_groups_hold_warps(256, 16, 16));
+    EXPECT_FALSE(sub_groups_hold_warps(256, 256, 1));
+    EXPECT_FALSE(sub_groups_hold_warps(256, 32, 16));
+    EXPECT_FALSE(sub_groups_hold_warps(256, 0, 0));
+}
+
+/// Where there are sub-groups, this kernel gets smaller ones than the trial did.
+TEST(GroupOperations, SurviveAKernelWithSubGroupsOfAnotherSize) {
+    const Queue queue = queue_shaped_as("gpu");
+    const Home home(queue);
+    engine::Site& site = engine::stream_of(home).site();
+    const engine::Source source{R"(
+        #if ANYCL_SUB_GROUPS
+        #undef ANYCL_WHOLE_WARPS
+        #define ANYCL_WHOLE_WARPS __attribute__((intel_reqd_sub_group_size(8)))
+        #endif
+        ANYCL_GROUP_KERNEL void count(global uint* before) {
+            local uint room[ANYCL_ROOM];
+            uint all;
+            const uint own = anycl_uint_group_scan(room, 1, 0, &all);
+            before[anycl_item()] = own;
+        })",
+                                {"count"}};
+    const Buffer before(queue.context(), 64 * sizeof(cl_uint));
+    build_with_group_operations(source, site, 64).kernels[0](queue, Range(64).local(64), before);
+    std::vector<cl_uint> expected(64);
+    std::iota(expected.begin(), expected.end(), 0U);
+    EXPECT_EQ(queue.read<cl_uint>(before), expected);
 }
 
 }  // namespace

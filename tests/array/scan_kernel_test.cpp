@@ -88,7 +88,7 @@ void expect_scan_despite(const std::string& withheld, std::size_t size) {
 TEST(ScanLookingBack, NeedsNoProgressFromOtherGroups) { expect_scan_despite("0xDDDDDDDDU", 19001); }
 
 TEST(ScanLookingBack, GoesThroughMoreTilesThanAGroupHasWorkItems) {
-    expect_scan_despite("0xFFFFFFFFU", std::getenv("ANYCL_TEST_PLATFORM") ? 800000 : 470000);
+    expect_scan_despite("0xFFFFFFFFU", driver_under_test() == "nvidia" ? 800000 : 470000);
 }
 
 TEST(ScanKernels, RefuseMoreElementsThanTheirIndexCounts) {

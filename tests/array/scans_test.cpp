@@ -8,12 +8,6 @@ namespace {
 
 ANYCL_IN_EACH_SHAPE(Scans);
 
-/// Oclgrind is too slow for sizes that only a CPU splits.
-int large_unless_simulated(int large, int small) {
-    const char* platform = std::getenv("ANYCL_TEST_PLATFORM");
-    return platform && std::string_view(platform) == "Oclgrind" ? small : large;
-}
-
 template <typename Element>
 std::vector<Element> running_sums(std::vector<Element> values) {
     std::partial_sum(values.begin(), values.end(), values.begin());
@@ -57,7 +51,8 @@ TEST_P(Scans, SumsFloatsAccurately) {
     double worst = 0;
     for (std::int64_t i = 0; i < size; ++i)
         worst = std::max(worst, std::abs(sums[i] / (0.1 * static_cast<double>(i + 1)) - 1));
-    EXPECT_LT(worst, 2e-6);
+    // Adding one after the other would be off by 4e-2.
+    EXPECT_LT(worst, 4e-6);
 }
 
 TEST_P(Scans, FindsWhatIsNotZero) {

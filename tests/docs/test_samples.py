@@ -1,7 +1,9 @@
 """Runs the pages' Python and C++. A block may use what earlier ones of its page have defined."""
 
+import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -19,6 +21,9 @@ def run(*command, folder):
         "POCL_CACHE_DIR": str(BUILD / "test-cache/pocl"),
         "PYTHONPATH": str(BUILD / "python"),
     }
+    # scripts/on-driver chooses another driver than PoCL.
+    if "ANYCL_TEST_DRIVER" in os.environ:
+        environment = os.environ | environment | {"OCL_ICD_VENDORS": os.environ["OCL_ICD_VENDORS"]}
     result = subprocess.run(
         command,
         cwd=folder,
@@ -28,16 +33,28 @@ def run(*command, folder):
         text=True,
     )
     assert result.returncode == 0, result.stdout + result.stderr
+    return result
 
 
-@pytest.mark.parametrize("name", pages_with("python"))
-def test_python(name, tmp_path):
+def run_python(name, folder):
     script = ""
     for block in PAGES[name].blocks_in("python"):
         # A traceback then has the page's line numbers.
         script += "\n" * (block.line - 1 - script.count("\n")) + block.code
-    (tmp_path / "sample.py").write_text(script, encoding="utf-8")
-    run(sys.executable, "sample.py", folder=tmp_path)
+    (folder / "sample.py").write_text(script, encoding="utf-8")
+    return run(sys.executable, "sample.py", folder=folder)
+
+
+@pytest.mark.parametrize("name", [name for name in pages_with("python") if name != "README.md"])
+def test_python(name, tmp_path):
+    run_python(name, tmp_path)
+
+
+def test_readme_in_python(tmp_path):
+    result = run_python("README.md", tmp_path)
+    numbers = [float(number) for number in re.findall(r"[\d.]+", result.stdout)]
+    assert numbers == pytest.approx([1.6094757, 2.3419937, 9, 10, 11])
+    assert result.stderr == ""
 
 
 def build(source, program):
@@ -74,3 +91,17 @@ def test_cpp(name, fragments, tmp_path):
     run(fragments, name, folder=tmp_path)
     for block in filter(is_program, PAGES[name].blocks_in("cpp")):
         run(build(located(name, block), tmp_path / "whole"), folder=tmp_path)
+
+
+def test_readme_in_cpp(tmp_path):
+    (block,) = PAGES["README.md"].blocks_in("cpp")
+    report = 'for (float root : roots) std::printf("%.3f ", root);\nstd::printf("%g", total);'
+    includes = "\n".join(["#include <cstdio>", *INCLUDE.findall(block.code)])
+    source = f"{includes}\nint main() {{\n{INCLUDE.sub('', block.code)}{report}\n}}\n"
+    # Each driver runs the same program, which takes longer to compile than to run.
+    program = BUILD / f"tests/docs/readme-{hashlib.sha256(source.encode()).hexdigest()[:16]}"
+    if not program.exists() or program.stat().st_mtime < (BUILD / "lib/libanycl.so").stat().st_mtime:
+        shutil.move(build(source, tmp_path / "readme"), f"{program}.{os.getpid()}")
+        os.replace(f"{program}.{os.getpid()}", program)
+    result = run(program, folder=tmp_path)
+    assert (result.stdout, result.stderr) == ("4.000 5.099 6.000 60", "")

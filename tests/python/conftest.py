@@ -28,6 +28,14 @@ settings.register_profile("quick", max_examples=50, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(config, items):
+    """On another driver, a test that brings its own drivers would only repeat itself."""
+    if "ANYCL_TEST_DRIVER" in os.environ:
+        unaffected = [each for each in items if not {"context", "driver"} & {*each.fixturenames}]
+        config.hook.pytest_deselected(items=unaffected)
+        items[:] = [each for each in items if each not in unaffected]
+
+
 @pytest.fixture(scope="session")
 def context():
     """On the driver under test."""
@@ -94,4 +102,13 @@ def machine(tmp_path):
 @pytest.fixture
 def pocl_machine(machine):
     machine.add_real("pocl")
+    return machine
+
+
+@pytest.fixture
+def driver(machine):
+    """A machine with the driver under test."""
+    machine.environment["OCL_ICD_VENDORS"] = os.environ.get(
+        "ANYCL_TEST_DRIVER", "/etc/OpenCL/vendors/pocl.icd"
+    )
     return machine

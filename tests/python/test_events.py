@@ -44,6 +44,25 @@ def test_ctrl_c_ends_a_wait_after_a_cold_build(pocl_machine, wait):
     assert pocl_machine.run(code, POCL_CACHE_DIR=str(pocl_machine.folder)) == "interrupted"
 
 
+def test_ctrl_c_survives_the_wait_of_a_dropped_event(pocl_machine):
+    code = """
+        import anycl.array as cla, os, signal, time
+        queue = cl.CommandQueue(cl.Context())
+        x = cla.to_device(queue, np.float32([0]))
+        source = "kernel void k(volatile global float* x) { while (x[0] != 7); }"
+        cl.Program(queue.context, source).build().k(queue, 1, None, x)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.5)
+            x.get_async()
+            time.sleep(0.1)
+        except KeyboardInterrupt:
+            print("interrupted", flush=True)
+        os._exit(0)
+    """
+    assert pocl_machine.run(code) == "interrupted"
+
+
 def test_host_memory_outlives_a_transfer_that_nobody_watches(context, queue):
     gate, buffer = cl.UserEvent(context), cl.Buffer(context, READ_WRITE, 16)
     host = np.arange(4, dtype=np.int32)

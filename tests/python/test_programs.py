@@ -84,6 +84,7 @@ def test_compile_and_link(context, queue):
     assert answer(cl.link_program(context, [main, library]), queue) == 5
 
 
+@pytest.mark.short
 def test_the_compilers_remarks_are_a_warning(context, monkeypatch, tmp_path):
     # The path makes the source new, since a driver's cache may forget the log.
     source = f"// {tmp_path}\n#warning careful\nkernel void k{abs(hash(tmp_path))}() {{}}"

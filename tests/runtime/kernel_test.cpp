@@ -71,6 +71,25 @@ TEST_F(Kernels, RefuseANumberInPlaceOfABuffer) {
     EXPECT_ERROR(set.set_argument(2, 1), "no argument at this position");
 }
 
+TEST_F(Kernels, ConvertANumberOrRefuseIt) {
+    const Kernel pass = build(R"(kernel void pass(global float* out, float real, uchar small,
+                                                  uint natural, long wide, float2 pair) {
+        out[0] = real, out[1] = small, out[2] = natural >> 31, out[3] = wide; })");
+    const Buffer out(context, 4 * sizeof(float));
+    const cl_float2 pair{};
+    pass(queue, 1, out, 3, 200, -1, -4, pair);
+    EXPECT_THAT(queue.read<float>(out), ElementsAre(3, 200, 1, -4));
+    pass(queue, 1, out, 0.5, 'a', std::size_t{7}, 5U, pair);
+    EXPECT_THAT(queue.read<float>(out), ElementsAre(0.5, 97, 0, 5));
+
+    EXPECT_ERROR(pass(queue, 1, out, 0, 0, 1.0F, 0, pair),
+                 "('natural', uint): got a number of float32; pass an integer");
+    EXPECT_ERROR(pass(queue, 1, out, 0, 256, 0, 0, pair), "out of that type's range");
+    EXPECT_ERROR(pass(queue, 1, out, 0, 0, -1L, 0, pair), "out of that type's range");
+    EXPECT_ERROR(pass(queue, 1, out, 1e39, 0, 0, 0, pair), "out of that type's range");
+    EXPECT_ERROR(pass(queue, 1, out, 0, 0, 0, 0, 1.0), "pass a vector");
+}
+
 TEST_F(Kernels, ServeThreadsThroughSeparateWrappers) {
     constexpr int count = 200;
     const Kernel set = build("kernel void set(global int* out, int at, int v) { out[at] = v; }");

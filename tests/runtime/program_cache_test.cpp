@@ -87,7 +87,7 @@ TEST_P(ProgramCache, ABrokenCacheCostsOnlyTime) {
     const runtime::ProgramStore store(cache.folder);
     const auto key = entry.substr(6, 64);
     auto stored = store.find(key).value_or(runtime::StoredProgram{});
-    stored.kernels = "argument names that the binary lacks";
+    stored.kernels = "kernels that the binary lacks";
     store.store(key, stored);
     EXPECT_FALSE(came_from_cache(cached()));
 

@@ -12,6 +12,8 @@ int main(int argc, char** argv) {
                                       name == "CONDA_PREFIX" || name == "VIRTUAL_ENV";
         if (steers_discovery) unsetenv(name.c_str());
     }
+    // scripts/on-driver chooses the driver for the array tests.
+    if (const char* driver = std::getenv("ANYCL_TEST_DRIVER")) setenv("OCL_ICD_VENDORS", driver, 1);
     setenv("XDG_CACHE_HOME", ANYCL_BUILD_DIR "/test-cache", 1);
 
     testing::InitGoogleMock(&argc, argv);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include <anycl/array/operations.hpp>
+#include <anycl/array/scans.hpp>
+
 #include "algorithms/sort/programs.hpp"
 #include "array/elementwise.hpp"
 
@@ -69,7 +72,7 @@ private:
         if (!traits.is_gpu_shaped)
             return pass_.length <= tuning_.sort_row ? SortMethod::rows_cpu : SortMethod::radix_cpu;
         if (pass_.length <= tuning_.sort_network &&
-            network_width() * (from_.keys.dtype().size() + 2) < traits.local_memory)
+            network_slots() * (from_.keys.dtype().size() + 2) < traits.local_memory)
             return SortMethod::network;
         return tuning_.sort_sweeps && pass_.rows == 1 && pass_.length <= longest_sweep
                    ? SortMethod::sweep
@@ -79,6 +82,9 @@ private:
     std::int64_t network_width() const {
         return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(pass_.length)));
     }
+
+    /// Short rows share a group.
+    std::int64_t network_slots() const { return std::max(network_width(), 2 * tuning_.group); }
 
     Pairs spare(std::int64_t count) const {
         const auto like = [&](const Array& array) {
@@ -112,19 +118,21 @@ private:
     void by_network(const Built& built) {
         read_from(from_);
         const std::int64_t width = network_width();
-        const std::int64_t count = std::max(width, 2 * tuning_.group);
+        const std::int64_t count = network_slots();
         const auto slots = static_cast<std::size_t>(count);
         move_to(result_, built.kernels[0], divide_up(pass_.rows, count / width),
                 std::min(count / 2, built.largest_group),
                 std::countr_zero(static_cast<std::uint64_t>(width)), static_cast<cl_uint>(count),
-                LocalMemory{slots * from_.keys.dtype().size()}, local_memory<cl_ushort>(slots));
+                LocalMemory{slots * static_cast<std::size_t>(from_.keys.dtype().size())},
+                local_memory<cl_ushort>(slots));
     }
 
     void by_rows(const Built& built) {
         read_from(from_);
         // Sorting a key takes several times as long as the work that runs_for() has in mind.
+        const std::int64_t cost = std::max<std::int64_t>(8, tuning_.least_cost);
         const std::int64_t runs =
-            std::min(pass_.rows, runs_for(stream_.traits(), 8 * pass_.rows * pass_.length));
+            std::min(pass_.rows, runs_for(stream_.traits(), cost * pass_.rows * pass_.length));
         const Pairs room = spare(runs * pass_.length);
         move_to(result_, built.kernels[0], runs, 1, writing(room.keys), writing(room.values));
     }
@@ -152,6 +160,20 @@ private:
         return ledger;
     }
 
+    /// Turns each chunk's count of each digit into the position of its first such key.
+    void counts_to_starts(const SortProgram& program, const Array& table) const {
+        if (pass_.chunks * program.bins() < tuning_.most_rounds / 2) {
+            launch(stream_, program.built->kernels[1], pass_.rows, program.group,
+                   {pass_.chunks, writing(table)});
+            return;
+        }
+        // That kernel would loop for longer than this device lets it.
+        const Array counts =
+            table.reshape({pass_.rows, pass_.chunks, program.bins()}).transpose({0, 2, 1});
+        const Array ends = cumsum(counts.reshape({pass_.rows, -1}), 1, table.dtype());
+        counts.assign(ends.reshape(counts.shape()) - counts);
+    }
+
     /// Lowest digit first, back and forth between a spare copy and the result.
     void by_digits(const SortProgram& program) {
         const std::int64_t passes = std::max<std::int64_t>(divide_up(key_bits_, program.bits), 1);
@@ -170,8 +192,7 @@ private:
             if (!sweeps) {
                 launch(stream_, kernels[0], groups, program.group,
                        {pass_, reading(from_.keys), writing(table)});
-                launch(stream_, kernels[1], pass_.rows, program.group,
-                       {pass_.chunks, writing(table)});
+                counts_to_starts(program, table);
             }
             move_to(sides[left % 2], kernels[2], groups, program.group, writing(table));
             read_from(sides[left % 2]);

@@ -26,15 +26,22 @@ constexpr std::int64_t totals_gap = 32;
 
 std::int64_t first_of(const Array& array) { return array.offset() / array.dtype().size(); }
 
-std::shared_ptr<const Built> tally_program(Site& site, DType number, DType total,
+std::shared_ptr<const Built> tally_program(Site& site, bool is_for_gpu, DType number, DType total,
                                            bool is_weighted) {
-    return site.program({name_of("tally"), key_of("", number, total, is_weighted)}, [&] {
-        return Source{text::concat("#define ANYCL_GPU ", site.traits.is_gpu_shaped,
-                                   "\n#define ANYCL_WEIGHTED ", is_weighted, "\ntypedef ",
-                                   device_type(number), " anycl_number;\ntypedef ",
-                                   device_type(total), " anycl_total;\n", tally_source),
-                      {"anycl_tally"}};
-    });
+    return site.program(
+        {name_of("tally"), key_of("", is_for_gpu, number, total, is_weighted)}, [&] {
+            return Source{text::concat("#define ANYCL_GPU ", is_for_gpu,
+                                       "\n#define ANYCL_WEIGHTED ", is_weighted, "\ntypedef ",
+                                       device_type(number), " anycl_number;\ntypedef ",
+                                       device_type(total), " anycl_total;\n", tally_source),
+                          {"anycl_tally"}};
+        });
+}
+
+/// On a CPU each work-item clears all the bins, and takes up to eight numbers for each.
+bool needs_gpu_kernels(const Array& numbers, std::int64_t bins) {
+    const Traits& traits = stream_of(numbers.home()).traits();
+    return traits.is_gpu_shaped || bins > traits.tuning.most_rounds / 16;
 }
 
 /// `weights` may be null.
@@ -47,7 +54,8 @@ Array tally_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights
         std::clamp<std::int64_t>(count / (4 * bins), 1, runs_for(stream.traits(), count));
     const std::int64_t row = bins + totals_gap;
     const Array totals = scratch(numbers.home(), runs * row, total);
-    launch(stream, tally_program(stream.site(), numbers.dtype(), total, is_weighted)->kernels[0],
+    launch(stream,
+           tally_program(stream.site(), false, numbers.dtype(), total, is_weighted)->kernels[0],
            runs, 1,
            {reading(numbers), first_of(numbers), count, bins, writing(totals), row,
             reading(weights), first_of(weights)});
@@ -57,7 +65,7 @@ Array tally_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights
 Array count_on_gpu(const Array& numbers, std::int64_t bins) {
     const Stream& stream = stream_of(numbers.home());
     const Traits& traits = stream.traits();
-    const auto built = tally_program(stream.site(), numbers.dtype(), DType::int64, false);
+    const auto built = tally_program(stream.site(), true, numbers.dtype(), DType::int64, false);
     const std::int64_t count = numbers.size();
     const std::int64_t group = std::min(traits.tuning.group, built->largest_group);
     const std::int64_t near = std::min(bins, traits.local_memory / 6);
@@ -121,16 +129,14 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
 
 Array tally(const Array& numbers, std::int64_t bins) {
     if (numbers.size() == 0 || bins == 0) return zeros(numbers.home(), bins, DType::int64);
-    return stream_of(numbers.home()).traits().is_gpu_shaped
-               ? count_on_gpu(numbers.contiguous(), bins)
-               : tally_on_cpu(numbers.contiguous(), bins, {});
+    return needs_gpu_kernels(numbers, bins) ? count_on_gpu(numbers.contiguous(), bins)
+                                            : tally_on_cpu(numbers.contiguous(), bins, {});
 }
 
 Array tally(const Array& numbers, std::int64_t bins, const Array& weights) {
     if (numbers.size() == 0 || bins == 0) return zeros(numbers.home(), bins, weights.dtype());
-    return stream_of(numbers.home()).traits().is_gpu_shaped
-               ? weigh_on_gpu(numbers, bins, weights)
-               : tally_on_cpu(numbers.contiguous(), bins, weights);
+    return needs_gpu_kernels(numbers, bins) ? weigh_on_gpu(numbers, bins, weights)
+                                            : tally_on_cpu(numbers.contiguous(), bins, weights);
 }
 
 }  // namespace anycl::engine
