@@ -15,8 +15,9 @@ def test_info_describes_a_real_device_and_builds_on_it(windows):
 def test_the_thorough_doctor_checks_a_real_device(windows):
     windows.pocl()
     result = windows.anycl("doctor", "--json", "--thorough", "--checks", "comparisons")
-    [check] = json.loads(result.output)["devices"][0]["thorough"]["checks"]
-    assert (check["name"], check["outcome"]) == ("comparisons", "passed")
+    assert json.loads(result.output)["devices"][0]["thorough"]["checks"] == [
+        {"name": "comparisons", "outcome": "passed", "step": "", "detail": ""}
+    ]
 
 
 def test_names_reach_a_pipe_as_utf_8(windows):

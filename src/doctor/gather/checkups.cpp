@@ -29,11 +29,18 @@ std::int64_t milliseconds_in(os::Seconds duration) {
     return std::chrono::duration_cast<std::chrono::milliseconds>(duration).count();
 }
 
+/// Each has three fields.
+std::vector<discovery::Record> records_in(const std::string& output) {
+    // The command prints as text, and Windows then ends each line with a carriage return too.
+    auto records = discovery::decode(text::replace_all(output, "\r\n", "\n"));
+    for (discovery::Record& fields : records) fields.resize(3);
+    return records;
+}
+
 /// What a child has told so far.
 struct ChildReport {
     ChildReport(const std::string& output, std::span<const std::string> names) {
-        for (auto fields : discovery::decode(output)) {
-            fields.resize(3);
+        for (const auto& fields : records_in(output)) {
             if (fields[0] == checkup_record::step) step = fields[1];
             if (fields[0] != checkup_record::result || results.size() == names.size()) continue;
             const auto outcome = discovery::from_name<Outcome>(fields[1]).value_or(Outcome::error);
@@ -106,8 +113,7 @@ private:
     /// It has a child of its own, since finding the group operations runs a kernel that may crash.
     void describe_device() {
         request_.progress("checking " + device_name_);
-        for (auto fields : discovery::decode(run_child(command_).output)) {
-            fields.resize(3);
+        for (const auto& fields : records_in(run_child(command_).output)) {
             if (fields[0] == checkup_record::versions) {
                 checkup_.device_version = fields[1];
                 checkup_.driver_version = fields[2];
@@ -129,7 +135,7 @@ private:
         command.arguments.insert(command.arguments.end(), names.begin(), names.end());
         // What a driver prints is no progress.
         command.on_output = [&, seen = std::size_t{0}](const std::string& output) mutable {
-            const auto count = discovery::decode(output).size();
+            const auto count = records_in(output).size();
             if (std::exchange(seen, count) == count) return false;
             show(ChildReport(output, names));
             return true;
