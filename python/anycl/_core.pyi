@@ -478,10 +478,21 @@ def diff(array: Array, times: int, axis: int, /) -> _Array: ...
 
 # array_custom.cpp
 
+def digest_of_headers(code: str, options: str, /) -> str | None: ...
+
 class ElementwiseKernel:
     def __init__(
-        self, parameters: Any, statements: str, name: str, preamble: str, options: str, /
+        self,
+        parameters: Any,
+        statements: str,
+        name: str,
+        preamble: str,
+        options: str,
+        before: str,
+        after: str,
+        /,
     ) -> None: ...
+    def route(self, arguments: tuple[Any, ...], /) -> str: ...
     def run(
         self,
         arguments: tuple[Any, ...],
@@ -514,6 +525,8 @@ class ReductionKernel:
         out: Array | None,
         /,
     ) -> _Array: ...
+    def route(self, arguments: tuple[Any, ...], /) -> str: ...
+    def kernels(self, home: _Home, /) -> list[int]: ...
 
 class Term:
     @staticmethod
@@ -543,6 +556,8 @@ class ScanKernel:
     def run(
         self, arguments: tuple[Any, ...], home: _Home | None, size: int | None, after: _Events, /
     ) -> cl.Event: ...
+    def route(self, arguments: tuple[Any, ...], /) -> str: ...
+    def kernels(self, home: _Home, /) -> list[int]: ...
 
 # array_maths.cpp
 

@@ -2,25 +2,57 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from anycl import _core
+from anycl._devices import CommandQueue, Context, Device
+from anycl._kernels import Kernel
+from anycl._programs import Program
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.tools._arguments import Argument, DtypedArgument, VectorArg, parse_arg_list
 
 Arguments: TypeAlias = str | Sequence[str | Argument]
 
-_COMPLEX_HEADER = """
-#ifdef cl_khr_fp64
-#ifndef PYOPENCL_DEFINE_CDOUBLE
+_DOUBLE_COMPLEX = """
+#if defined(cl_khr_fp64) && !defined(PYOPENCL_DEFINE_CDOUBLE)
 #define PYOPENCL_DEFINE_CDOUBLE
 #endif
-#endif
-#include <pyopencl-complex.h>
 """
+_COMPLEX_HEADER = _DOUBLE_COMPLEX + "#include <pyopencl-complex.h>\n"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One kernel of a reduction or a scan, for programs that show its source."""
+
+    kernel: Kernel
+
+    @property
+    def program(self) -> Program:
+        return self.kernel.program
+
+    @property
+    def context(self) -> Context:
+        return self.kernel.context
+
+    @property
+    def source(self) -> str:
+        """Of the program, which holds all the stages. Empty if it came from a cached binary."""
+        return self.program.source
+
+
+def stages(
+    native: _core.ReductionKernel | _core.ScanKernel, context: Context, device: Device
+) -> list[Stage]:
+    """Builds them. They are new kernels, so their arguments are not the engine's."""
+    queue = CommandQueue(context, device)
+    kernels = [Kernel.from_int_ptr(address) for address in native.kernels(queue)]
+    return [Stage(Kernel(kernel.program, kernel.function_name)) for kernel in kernels]
 
 
 def parse(arguments: Arguments) -> list[DtypedArgument]:
@@ -37,18 +69,49 @@ def require_text(**snippets: object) -> None:
             raise TypeError(f"`{name}` is OpenCL C in a str, but got {type(snippet).__name__}")
 
 
-def parameters_of(arguments: Iterable[DtypedArgument]) -> list[tuple[str, str, bool, Any]]:
+def parameters_of(arguments: Iterable[DtypedArgument]) -> list[tuple[str, str, bool, bool, Any]]:
     """As the compiled module takes them."""
     return [
-        (dtype_to_ctype(each.dtype), each.name, isinstance(each, VectorArg), each.dtype)
+        (
+            dtype_to_ctype(each.dtype),
+            each.name,
+            isinstance(each, VectorArg),
+            isinstance(each, VectorArg) and each.is_const,
+            each.dtype,
+        )
         for each in arguments
     ]
 
 
-def with_headers(preamble: str, dtypes: Iterable[np.dtype[Any]]) -> str:
-    """The preamble, after what the dtypes need."""
-    needs_complex = any(dtype.kind == "c" for dtype in dtypes)
-    return _COMPLEX_HEADER + preamble if needs_complex else preamble
+def preceded(preamble: str, declarations: str) -> str:
+    """The preamble after directives of ours, with its lines still counted from 1."""
+    return f'{declarations}\n#line 1 "<preamble>"\n{preamble}'
+
+
+def with_headers(preamble: str, dtypes: Iterable[np.dtype[Any]], code: str = "") -> str:
+    """The preamble, after what the dtypes need, and what `code` may.
+
+    A directive keeps a kernel from the fast path, so none is added without a need.
+    """
+    codes = {dtype.char for dtype in dtypes}
+    uses_complex = re.search(r"\bc(float|double)_", code) and not re.search(
+        r"\bc(float|double)_t\s*;", preamble
+    )
+    if codes & {"F", "D"} or uses_complex:
+        return preceded(preamble, _COMPLEX_HEADER)
+    if "d" in codes and re.search(r"\binclude\b", preamble):
+        return preceded(preamble, _DOUBLE_COMPLEX)
+    return preamble
+
+
+def typedefs_for(code: str, preamble: str, **types: np.dtype[Any]) -> str:
+    """Those that `code` uses, and that the preamble does not make itself."""
+    return "".join(
+        f"\ntypedef {dtype_to_ctype(dtype)} {name};"
+        for name, dtype in types.items()
+        if re.search(rf"\b{name}\b", code)
+        and not re.search(rf"\b{name}\s*;|(define\s+|-D\s*){name}\b", preamble)
+    )
 
 
 def positions(

@@ -15,6 +15,7 @@ from anycl._events import Event, WaitList
 from anycl._kernels import Kernel
 from anycl._programs import Options, Program, _all_options
 from anycl.tools._arguments import (
+    Argument,
     DtypedArgument,
     ScalarArg,
     VectorArg,  # noqa: F401  Programs import it from here.
@@ -28,24 +29,62 @@ _PLAIN_KERNEL = """
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+#define PYOPENCL_ELWISE_CONTINUE continue
+#line 1 "<preamble>"
 {preamble}
-kernel void {name}({parameters}) {{
-{pointers}
-{loop} {{
-{statements}
+#line 1 "<anycl>"
+__kernel void {name}({parameters}) {{
+int lid = get_local_id(0), gsize = get_global_size(0);
+int work_group_start = get_local_size(0) * get_group_id(0);
+long i;
+{loop_prep}
+;{loop} {{
+#line 1 "<operation>"
+{operation}
 ;}}
-}}
+#line 1 "<after_loop>"
+{after_loop}
+;}}
 """
-_COUNT_LOOP = "for (long i = get_global_id(0); i < n; i += get_global_size(0))"
-_RANGE_LOOP = """for (long i = start + step * (long) get_global_id(0);
-     step > 0 ? i < stop : i > stop; i += step * (long) get_global_size(0))"""
+_COUNT_LOOP = "for (i = work_group_start + lid; i < n; i += gsize)"
+_RANGE_LOOP = """for (i = start + step * (work_group_start + lid);
+     step > 0 ? i < stop : i > stop; i += step * gsize)"""
+
+
+def get_elwise_program(
+    context: Context,
+    arguments: Sequence[Argument],
+    operation: str,
+    *,
+    name: str = "elwise_kernel",
+    options: Options = None,
+    preamble: str = "",
+    loop_prep: str = "",
+    after_loop: str = "",
+    use_range: bool = False,
+) -> Program:
+    """The operation in a plain kernel, built. Any global size serves.
+
+    `arguments` must include `n`, or with `use_range` `start`, `stop` and `step`.
+    """
+    source = _PLAIN_KERNEL.format(
+        preamble=preamble,
+        name=name,
+        parameters=", ".join(each.declarator() for each in arguments),
+        loop_prep=loop_prep,
+        loop=_RANGE_LOOP if use_range else _COUNT_LOOP,
+        operation=operation,
+        after_loop=after_loop,
+    )
+    return Program(context, source).build(options)
 
 
 class ElementwiseKernel:
     """Runs `operation`, such as "z[i] = a * x[i]", for each `i` below the first array's size `n`.
 
     `arguments` is a C parameter list. `PYOPENCL_ELWISE_CONTINUE` ends the work for one `i`.
-    `preamble` stands before the kernel, and `loop_prep` and `after_loop` around the operation.
+    `preamble` stands before the kernel, and each work-item runs `loop_prep` before its elements
+    and `after_loop` after them.
     """
 
     def __init__(
@@ -62,24 +101,25 @@ class ElementwiseKernel:
         auto_preamble: bool = True,
     ) -> None:
         _custom.require_text(operation=operation, name=name, preamble=preamble)
+        _custom.require_text(loop_prep=loop_prep, after_loop=after_loop)
         self.context = context
         self.arguments = arguments
         self.operation = operation
         self.name = name
         self.options = options
         parsed = _custom.parse(arguments)
-        statements = operation.replace("PYOPENCL_ELWISE_CONTINUE", "continue")
-        if loop_prep or after_loop:
-            statements = f"{loop_prep};\ndo {{\n{statements}\n;}} while (0);\n{after_loop}"
         if auto_preamble:
             preamble = _custom.with_headers(preamble, (each.dtype for each in parsed))
-        self._parsed, self._statements, self._preamble = parsed, statements, preamble
+        self._parsed, self._preamble = parsed, preamble
+        self._loop_prep, self._after_loop = loop_prep, after_loop
         self._kernel = _core.ElementwiseKernel(
             _custom.parameters_of(parsed),
-            statements,
+            operation,
             name,
             preamble,
             _all_options(context, options),
+            loop_prep,
+            after_loop,
         )
 
     def get_kernel(self, use_range: bool = False) -> tuple[Kernel, list[DtypedArgument]]:
@@ -90,15 +130,18 @@ class ElementwiseKernel:
         bounds = ("start", "stop", "step") if use_range else ("n",)
         arguments = parse_arg_list(self._parsed, with_offset=True)
         arguments += [ScalarArg(np.int64, name) for name in bounds]
-        source = _PLAIN_KERNEL.format(
-            preamble=self._preamble,
+        program = get_elwise_program(
+            self.context,
+            arguments,
+            self.operation,
             name=self.name,
-            parameters=", ".join(each.declarator() for each in arguments),
-            pointers=get_arg_offset_adjuster_code(arguments),
-            loop=_RANGE_LOOP if use_range else _COUNT_LOOP,
-            statements=self._statements,
+            options=self.options,
+            preamble=self._preamble,
+            loop_prep=f"{get_arg_offset_adjuster_code(arguments)}\n{self._loop_prep}",
+            after_loop=self._after_loop,
+            use_range=use_range,
         )
-        kernel = Kernel(Program(self.context, source).build(self.options), self.name)
+        kernel = Kernel(program, self.name)
         kernel.set_arg_types(get_arg_list_arg_types(arguments))
         return kernel, arguments
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,11 @@ class ReductionKernel:
         preamble: str = "",
     ) -> None:
         _custom.require_text(reduce_expr=reduce_expr, name=name, preamble=preamble)
+        self._context = ctx
         self.dtype_out = np.dtype(dtype_out)
         parsed = _custom.parse([VectorArg(dtype_out, "in")] if arguments is None else arguments)
+        dtypes = [self.dtype_out, *(each.dtype for each in parsed)]
+        code = f"{preamble} {map_expr} {reduce_expr} {neutral}"
         self._kernel = _core.ReductionKernel(
             _custom.parameters_of(parsed),
             "in[i]" if map_expr is None else map_expr,
@@ -49,9 +53,23 @@ class ReductionKernel:
             self.dtype_out,
             dtype_to_ctype(self.dtype_out),
             name,
-            _custom.with_headers(preamble, [self.dtype_out, *(each.dtype for each in parsed)]),
+            _custom.with_headers(preamble, dtypes, code),
             _all_options(ctx, options),
         )
+
+    @cached_property
+    def _stages(self) -> list[_custom.Stage]:
+        return _custom.stages(self._kernel, self._context, self._context.devices[0])
+
+    @property
+    def stage_1_inf(self) -> _custom.Stage:
+        """The kernel that maps the elements and combines them into partial results."""
+        return self._stages[0]
+
+    @property
+    def stage_2_inf(self) -> _custom.Stage:
+        """The kernel that merges the partial results."""
+        return self._stages[1]
 
     def __call__(
         self,

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl import _core, _custom
+from anycl import _cluda, _core, _custom
 from anycl._devices import CommandQueue, Context
 from anycl._events import Event, WaitList
 from anycl._programs import Options, _all_options
@@ -36,6 +38,14 @@ def _declare_fetches(fetches: Fetches, arguments: Sequence[DtypedArgument]) -> s
         position = "i - (i > 0)" if offset else "i"
         lines.append(f"{dtype_to_ctype(arrays[array].dtype)} {name} = {array}[{position}];")
     return "\n".join(lines)
+
+
+def _with_cluda(preamble: str, code: str) -> str:
+    """PyOpenCL's scans see these macros. A header may use them unseen."""
+    names = "|".join(head.partition("(")[0] for head in _cluda.MACROS)
+    if not re.search(rf"\b({names}|include)\b", code):
+        return preamble
+    return _custom.preceded(preamble, _cluda.DEFINITIONS)
 
 
 class GenericScanKernelBase:
@@ -93,15 +103,38 @@ class GenericScanKernelBase:
             is_sequential=self._is_sequential,
         )
         dtypes = [self.dtype, *(each.dtype for each in self.parsed_args)]
+        all_options = _all_options(ctx, options)
+        snippets = (input_expr, scan_expr, code.neutral, output_statement, code.starts_segment)
+        text = "\n".join([preamble, *snippets, *re.findall(r"-D\s*\S+", all_options)])
+        types = _custom.typedefs_for(
+            text, f"{preamble} {all_options}", index_type=self.index_dtype, scan_type=self.dtype
+        )
         self._kernel = _core.ScanKernel(
             _custom.parameters_of(self.parsed_args),
             code,
             name_prefix + "_kernel",
-            f"{_custom.with_headers(preamble, dtypes)}\n"
-            f"typedef {dtype_to_ctype(self.index_dtype)} index_type;\n"
-            f"typedef {code.type} scan_type;\n",
-            _all_options(ctx, options),
+            _custom.with_headers(_with_cluda(preamble, text), dtypes) + types,
+            all_options,
         )
+
+    @cached_property
+    def _stages(self) -> list[_custom.Stage]:
+        return _custom.stages(self._kernel, self.context, self.devices[0])
+
+    @property
+    def first_level_scan_info(self) -> _custom.Stage:
+        """The kernel that finds the total of each part of the input."""
+        return self._stages[1]
+
+    @property
+    def second_level_scan_info(self) -> _custom.Stage:
+        """The kernel that scans those totals."""
+        return self._stages[2]
+
+    @property
+    def final_update_info(self) -> _custom.Stage:
+        """The kernel that scans each part and runs `output_statement`."""
+        return self._stages[0]
 
     def __call__(
         self,
@@ -126,6 +159,11 @@ class GenericDebugScanKernel(GenericScanKernelBase):
     """A GenericScanKernel in which one work-item takes the elements in order."""
 
     _is_sequential = True
+
+
+def _have_opposite_orders(first: Array, second: Array) -> bool:
+    orders = {(each.flags.c_contiguous, each.flags.f_contiguous) for each in (first, second)}
+    return orders == {(True, False), (False, True)}
 
 
 class _ArrayScanKernel(GenericScanKernel):
@@ -177,6 +215,10 @@ class _ArrayScanKernel(GenericScanKernel):
         if output_ary.shape != input_ary.shape:
             raise ValueError(
                 f"the input has the shape {input_ary.shape}, but the output {output_ary.shape}"
+            )
+        if _have_opposite_orders(input_ary, output_ary):
+            raise ValueError(
+                "one array is in C's order and the other in Fortran's; copy one of them"
             )
         super().__call__(input_ary, output_ary, queue=queue)
         return output_ary

@@ -1,6 +1,7 @@
 // Kernels that users define: by their own code, or by a function that is traced.
 #include "array_custom.hpp"
 
+#include "algorithms/surroundings.hpp"
 #include "algorithms/term.hpp"
 #include "bindings.hpp"
 
@@ -14,6 +15,7 @@ CustomCall call_from(const std::optional<Home>& home, nb::handle range, const Li
     call.range = Slice::Run{convert<std::int64_t>(range.attr("start")),
                             convert<std::int64_t>(range.attr("step")),
                             static_cast<std::int64_t>(nb::len(range))};
+    call.stop = convert<std::int64_t>(range.attr("stop"));
     return call;
 }
 
@@ -63,9 +65,23 @@ KernelParameters parameters_from(nb::handle declared) {
         parameters.push_back({.type = nb::cast<std::string>(each[0]),
                               .name = nb::cast<std::string>(each[1]),
                               .is_array = nb::cast<bool>(each[2]),
-                              .dtype = convert_optional<DType>(each[3])});
+                              .is_const = nb::cast<bool>(each[3]),
+                              .dtype = convert_optional<DType>(each[4])});
     }
     return parameters;
+}
+
+const char* route_name(engine::Route route) {
+    constexpr const char* names[] = {"elements", "pointers", "grid",
+                                     "direct",   "in place", "staged"};
+    return names[static_cast<std::size_t>(route)];
+}
+
+nb::list kernel_addresses(const engine::Built& built) {
+    nb::list addresses;
+    for (const Kernel& kernel : built.kernels)
+        addresses.append(reinterpret_cast<std::uintptr_t>(kernel.raw()));
+    return addresses;
 }
 
 CustomArguments::CustomArguments(const nb::tuple& objects) {
@@ -90,12 +106,14 @@ void bind_array_custom(nb::module_& module) {
     using Text = const std::string&;
     using Events = const List<Event>&;
     using MaybeHome = const std::optional<Home>&;
+    module.def("digest_of_headers", engine::digest_of_headers);
     nb::class_<ElementwiseKernel>(module, "ElementwiseKernel")
+        .def("route", route_of<ElementwiseKernel>)
         .def("__init__",
              [](ElementwiseKernel* self, nb::handle declared, Text statements, Text name,
-                Text preamble, Text options) {
+                Text preamble, Text options, Text before, Text after) {
                  new (self) ElementwiseKernel(parameters_from(declared), statements,
-                                              {name, preamble, options});
+                                              {name, preamble, options}, {before, after});
              })
         .def(
             "run",
@@ -105,6 +123,9 @@ void bind_array_custom(nb::module_& module) {
             },
             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
     nb::class_<ReductionKernel>(module, "ReductionKernel")
+        .def("route", route_of<ReductionKernel>)
+        .def("kernels", [](const ReductionKernel& self,
+                           const Home& home) { return kernel_addresses(*self.program(home)); })
         .def("__init__",
              [](ReductionKernel* self, nb::handle declared, Text map, Text combine, Text neutral,
                 DType dtype, Text type, Text name, Text preamble, Text options) {

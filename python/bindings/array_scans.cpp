@@ -30,6 +30,9 @@ void bind_array_scans(nb::module_& module) {
 
     using Text = const std::string&;
     nb::class_<ScanKernel>(module, "ScanKernel")
+        .def("route", route_of<ScanKernel>)
+        .def("kernels", [](const ScanKernel& self,
+                           const Home& home) { return kernel_addresses(*self.program(home)); })
         .def("__init__",
              [](ScanKernel* self, nb::handle declared, nb::handle code, Text name, Text preamble,
                 Text options) {

@@ -1,11 +1,12 @@
 anycl_module(algorithms
     SOURCES
-        custom.cpp fuse.cpp indexing.cpp parameters.cpp term.cpp user_code.cpp
+        custom.cpp custom_call.cpp grid_kernel.cpp parameters.cpp surroundings.cpp user_code.cpp
+        fuse.cpp indexing.cpp term.cpp
         group.cpp
         linear_algebra.cpp tiled_product.cpp
         random.cpp
         reduce.cpp reductions.cpp
-        scan.cpp scan_kernel.cpp scan_uses.cpp scans.cpp
+        scan.cpp scan_kernel.cpp scans.cpp
         sort/histogram.cpp sort/order.cpp sort/programs.cpp sort/sort.cpp sort/sorting.cpp
         sort/tally.cpp
     USES array)

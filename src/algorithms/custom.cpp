@@ -1,238 +1,305 @@
 #include "algorithms/custom.hpp"
 
+#include <algorithm>
+
+#include "algorithms/grid_kernel.hpp"
 #include "algorithms/reduce.hpp"
-#include "algorithms/user_code.hpp"
-#include "array/layout.hpp"
 
 namespace anycl {
 namespace engine {
 namespace {
 
-using text::concat;
-
 /// A guess at how many simple elements one with a loop or a call is worth.
 constexpr std::int64_t cost_of_unknown_code = 1024;
 
-/// Sign aside, a kernel would read nonsense. Bytes, vectors and structs are taken on trust.
-bool is_mistaken(DType declared, DType given) {
-    if (declared.size() == 1 || declared.kind() > Kind::real || given.kind() > Kind::real)
-        return false;
-    return declared.size() != given.size() || declared.is_inexact() != given.is_inexact();
+/// As in PyOpenCL, the code may assign to `i` and `n`. A parameter hides either.
+std::string with_index(const Signature& signature, std::string_view index,
+                       std::string_view statements) {
+    std::string outer;
+    std::string inner;
+    for (const auto& [name, value] : {std::pair{"i", index}, {"n", "n"}}) {
+        if (std::ranges::count(signature.parameters, name, &KernelParameter::name) > 0) continue;
+        outer += text::concat("const long anycl_", name, " = ", value, ";\n");
+        inner += text::concat("long ", name, " = anycl_", name, ";\n");
+    }
+    return text::concat(outer, "{\n", inner, statements, "\n;}");
 }
 
-[[noreturn]] void refuse_argument(const Recipe& recipe, const KernelParameter& parameter,
-                                  std::string_view given) {
-    refuse(Fault::type, "kernel '", recipe.name, "', argument '", parameter.name, "' (",
-           parameter.type, parameter.is_array ? "*" : "", "): got ", given);
+/// Makes elements of the arrays that can be, and gives their names.
+std::set<std::string_view> make_elements(const Signature& signature, bool may_store,
+                                         std::vector<Parameter>& parameters) {
+    std::set<std::string_view> names;
+    if (!signature.facts.is_proven || (!may_store && signature.facts.may_write())) return names;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        const ArrayUse& use = signature.facts.uses[i];
+        Parameter& parameter = parameters[i];
+        if (!use.is_used() || use.may_stray || parameter.size == 0 ||
+            !is_movable_type(parameter.type)) {
+            continue;
+        }
+        parameter.form = Form::element;
+        if (use.is_overwritten && !use.may_read) parameter.flow = Flow::out;
+        names.insert(signature.parameters[i].name);
+    }
+    return names;
 }
 
 }  // namespace
 
-Custom::Custom(KernelParameters parameters, std::string_view code, std::string_view other_code,
-               const KernelOptions& options,
-               const std::function<void(Recipe&, const std::string&)>& complete)
-    : parameters_(std::move(parameters)) {
-    UserCode words(code);
-    const UserCode others(
-        concat(other_code, '\n', text::contains(options.preamble, "#") ? options.preamble : ""));
-    // A macro could hide an assignment.
-    const bool has_macros = others.mentions("define") && words.may_be_costly();
-    is_one_assignment_ = words.is_one_assignment();
-    plain_ = {.name = options.name,
-              .preamble = options.preamble,
-              .options = options.options,
-              .is_exact = false};
-    if (words.may_be_costly()) plain_.cost = cost_of_unknown_code;
+CustomRecipes::CustomRecipes(const Signature& signature, const Surroundings& surroundings,
+                             const ElementCode& code, bool may_store,
+                             const std::function<void(Recipe&, const std::string&)>& complete)
+    : writes_last_(signature.facts.writes_last), with_pointers_(surroundings.start_recipe()) {
+    with_pointers_.parameters = signature.pointer_parameters();
+    if (may_be_costly(code.text)) with_pointers_.cost = cost_of_unknown_code;
+    const auto finish = [&](Recipe& recipe, std::string_view index, std::string_view text) {
+        const std::string statements =
+            text::concat(code.opening, located(code.label, text, code.ending));
+        complete(recipe, with_index(signature, index, statements));
+        surroundings.seal(recipe);
+    };
 
-    Recipe fast = plain_;
-    for (const auto& [type, name, is_array, is_const, dtype] : parameters_) {
-        Parameter parameter{is_array ? Form::pointer : Form::value,
-                            is_const || !is_array ? Flow::in : Flow::in_out, type, name,
-                            dtype ? dtype->size() : 0};
-        const auto flow = is_array && !has_macros && !others.mentions(name)
-                              ? words.use_of_element(name)
-                              : std::nullopt;
-        if (flow == Flow::in) parameter.flow = Flow::in;
-        plain_.parameters.push_back(parameter);
-        if (flow && dtype && type != "half") {
-            parameter.form = Form::element;
-            parameter.flow = *flow;
-            words.drop_subscripts(name);
-        }
-        fast.parameters.push_back(parameter);
+    Recipe fast = with_pointers_;
+    if (const auto elements = make_elements(signature, may_store, fast.parameters);
+        !elements.empty()) {
+        finish(fast, "i", without_subscripts(code.text, elements));
+        fast_ = std::move(fast);
     }
-    if (std::ranges::count(fast.parameters, Form::element, &Parameter::form) > 0) {
-        complete(fast, words.text());
-        fast_ = fast.seal();
-    }
-    ranged_ = plain_;
-    ranged_.value("anycl_start", DType::int64).value("anycl_stride", DType::int64);
-    complete(ranged_, concat("const long anycl_position = anycl_start + i * anycl_stride;\n",
-                             "{\nconst long i = anycl_position;\n", code, "\n;}"));
-    ranged_.seal();
-    complete(plain_, std::string(code));
-    plain_.seal();
-}
-
-Custom::Call::Call(const Custom& custom, std::span<const CustomArgument> arguments,
-                   const CustomCall& call)
-    : recipe(&custom.plain_), custom_(custom) {
-    if (arguments.size() != custom.parameters_.size()) {
-        refuse(Fault::type, "kernel '", recipe->name, "' takes ",
-               text::counted(custom.parameters_.size(), "argument"), ", but got ",
-               arguments.size());
-    }
-    SmallList<Operand, most_arguments> arrays;
-    for (const CustomArgument& argument : arguments) {
-        if (argument.array()) arrays.push_back(*argument.array());
-    }
-    if (call.home || arrays.size() > 0) home = call.home ? *call.home : home_of(arrays);
-
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const KernelParameter& parameter = custom.parameters_[i];
-        if (const auto& argument = arguments[i].argument()) {
-            const bool is_memory = argument->kind() == Argument::Kind::memory ||
-                                   argument->kind() == Argument::Kind::svm;
-            if (is_memory != parameter.is_array)
-                refuse_argument(*recipe, parameter, is_memory ? "memory" : "a value");
-            bindings.push_back(*argument);
-        } else if (arguments[i].array()) {
-            bind_array(parameter, *arguments[i].array());
-        } else {
-            bind_number(parameter, arguments[i].scalar());
-        }
-    }
-    if (arrays.size() == 0 && !(call.range && call.home))
-        refuse(Fault::value, "kernel '", recipe->name,
-               "' got no array, so it needs a range and a queue");
-    count = call.range ? call.range->count : arrays[0].array()->size();
-    if (call.range && (call.range->start != 0 || call.range->step != 1)) {
-        recipe = &custom.ranged_;
-        for (const std::int64_t number : {call.range->start, call.range->step}) {
-            numbers_.push_back(Scalar::typed(number));
-            bindings.push_back(numbers_[numbers_.size() - 1]);
-        }
-    } else if (may_go_fast()) {
-        recipe = &*custom.fast_;
-        flatten_elements();
-    }
-}
-
-void Custom::Call::bind_array(const KernelParameter& parameter, const Array& array) {
-    if (!parameter.is_array) refuse_argument(*recipe, parameter, "an array");
-    if (parameter.dtype && is_mistaken(*parameter.dtype, array.dtype()))
-        refuse_argument(*recipe, parameter,
-                        concat("an array of ", array.dtype().name(), "; convert it with astype()"));
-    if (array.is_contiguous() || array.is_contiguous(Order::fortran)) {
-        bindings.push_back(array);
-        return;
-    }
-    // Bindings point into it, so it must not grow again.
-    views_.reserve(2 * custom_.parameters_.size());
-    const Array& copy = views_.emplace_back(array.with_home(home).copy(Order::c));
-    if (custom_.plain_.parameters[bindings.size()].flow != Flow::in)
-        copies_.emplace_back(&array, &copy);
-    bindings.push_back(copy);
-}
-
-void Custom::Call::bind_number(const KernelParameter& parameter, const Scalar& number) {
-    const DType dtype = parameter.dtype.value_or(number.dtype());
-    if (parameter.is_array || dtype.kind() == Kind::record ||
-        (!parameter.dtype && number.is_weak()) ||
-        (number.dtype().is_inexact() && !can_store(number.dtype(), dtype))) {
-        refuse_argument(*recipe, parameter, concat("a number of ", number.dtype().name()));
-    }
-    numbers_.push_back(number.to(dtype));
-    bindings.push_back(numbers_[numbers_.size() - 1]);
+    strided_ = with_pointers_;
+    strided_.value("anycl_start", DType::int64).value("anycl_stride", DType::int64);
+    finish(strided_, "anycl_start + i * anycl_stride", code.text);
+    finish(with_pointers_, "i", code.text);
 }
 
 /// A CPU's compiler does as well with the pointers.
-bool Custom::Call::may_go_fast() const {
-    if (!custom_.fast_ || !stream_of(home).traits().is_gpu_shaped) return false;
-    const std::vector<Parameter>& parameters = custom_.fast_->parameters;
-    for (std::size_t i = 0; i < bindings.size(); ++i) {
-        const Array* array = bindings[i].array;
-        if (parameters[i].form == Form::value) continue;
-        if (!array) return false;
-        if (parameters[i].form == Form::element &&
-            (array->size() < count || array->dtype().size() != parameters[i].size))
+bool CustomRecipes::may_go_fast(const BoundCall& bound) const {
+    if (!fast_ || bound.is_strided() || !stream_of(bound.home).traits().is_gpu_shaped) return false;
+    const std::vector<Parameter>& parameters = fast_->parameters;
+    for (std::size_t i = 0; i < bound.bindings.size(); ++i) {
+        if (parameters[i].form != Form::element) continue;
+        // An element is loaded and stored even where the code would not get to it.
+        const Array* array = bound.bindings[i].array;
+        if (!array || array->size() < bound.range.count ||
+            array->dtype().size() != parameters[i].size) {
             return false;
-        for (std::size_t j = 0; j < i; ++j) {
-            const Array* other = bindings[j].array;
-            const bool both_read = parameters[i].flow == Flow::in && parameters[j].flow == Flow::in;
-            if (!other || both_read || !may_overlap(*array, *other)) continue;
-            if (!custom_.is_one_assignment_ || !coincide(*array, *other)) return false;
+        }
+        for (std::size_t other = 0; other < bound.bindings.size(); ++other) {
+            const bool both_read =
+                parameters[i].flow == Flow::in && parameters[other].flow == Flow::in;
+            if (other == i || both_read || !bound.may_alias(i, other)) continue;
+            if (!writes_last_ || parameters[other].form != Form::element ||
+                !bound.is_same_array(i, other)) {
+                return false;
+            }
         }
     }
     return true;
 }
 
-void Custom::Call::flatten_elements() {
-    for (std::size_t i = 0; i < bindings.size(); ++i) {
-        const Array* array = bindings[i].array;
-        if (recipe->parameters[i].form != Form::element || array->shape() == Shape(count)) continue;
-        views_.reserve(2 * custom_.parameters_.size());
-        bindings[i] = views_.emplace_back(array->as_strided(count, array->dtype().size()));
-    }
+Route CustomRecipes::route_for(const BoundCall& bound) const {
+    return may_go_fast(bound) ? Route::elements : Route::pointers;
 }
 
-const Array* Custom::Call::write_back() const {
-    for (const auto& [given, copy] : copies_) given->with_home(home).assign(*copy);
-    return copies_.empty() ? nullptr : copies_.back().first;
+const Recipe& CustomRecipes::prepare(BoundCall& bound) const {
+    if (may_go_fast(bound)) {
+        for (std::size_t i = 0; i < bound.bindings.size(); ++i) {
+            if (fast_->parameters[i].form == Form::element) bound.flatten(i);
+        }
+        return *fast_;
+    }
+    if (!bound.is_strided()) return with_pointers_;
+    bound.append(Scalar::typed(bound.range.start));
+    bound.append(Scalar::typed(bound.range.step));
+    return strided_;
+}
+
+std::string private_kernel_name(std::string_view name) { return text::concat("anycl_user_", name); }
+
+SmallList<Binding, most_arguments> placeholders_for(const Signature& signature) {
+    SmallList<Binding, most_arguments> bindings;
+    while (bindings.size() < signature.parameters.size()) bindings.push_back(Argument(nullptr));
+    return bindings;
 }
 
 }  // namespace engine
 
+class ElementwiseKernel::Implementation {
+public:
+    Implementation(const KernelParameters& parameters, std::string_view statements,
+                   const LoopCode& loop, const engine::Surroundings& surroundings,
+                   const std::string& name);
+
+    bool needs_grid(const CustomCall& call) const {
+        return always_needs_grid_ || (call.range && needs_grid_for_range_);
+    }
+
+    const engine::Signature signature;
+    const engine::CustomRecipes recipes;
+    /// Only where a call may need it.
+    std::optional<engine::GridKernel> grid;
+
+private:
+    static engine::CodeFacts facts_of(const KernelParameters& parameters,
+                                      std::string_view statements, const LoopCode& loop,
+                                      const engine::Surroundings& surroundings);
+
+    bool always_needs_grid_ = false;
+    bool needs_grid_for_range_ = false;
+};
+
+engine::CodeFacts ElementwiseKernel::Implementation::facts_of(
+    const KernelParameters& parameters, std::string_view statements, const LoopCode& loop,
+    const engine::Surroundings& surroundings) {
+    if (loop.is_empty()) return engine::facts_of(statements, "i n", parameters, surroundings);
+    // The sizes can still be checked, unless what comes before the loop may change it.
+    auto facts = engine::facts_of(text::concat(loop.before, "\n;{", statements, "\n;}"), "i n",
+                                  parameters, surroundings);
+    facts.give_up_proof(parameters);
+    return facts;
+}
+
+ElementwiseKernel::Implementation::Implementation(const KernelParameters& parameters,
+                                                  std::string_view statements, const LoopCode& loop,
+                                                  const engine::Surroundings& surroundings,
+                                                  const std::string& name)
+    : signature{name, parameters, facts_of(parameters, statements, loop, surroundings)},
+      recipes(signature, surroundings, {"operation", statements, "do {", ";} while (0)"}, true,
+              [](engine::Recipe& recipe, const std::string& code) { recipe.body(code); }) {
+    if (signature.facts.is_proven) return;
+    always_needs_grid_ = !loop.is_empty() || surroundings.may_observe_launch();
+    for (const char* bound : {"start", "stop", "step"}) {
+        needs_grid_for_range_ |= surroundings.may_mention(bound) &&
+                                 std::ranges::count(parameters, bound, &KernelParameter::name) == 0;
+    }
+    if (always_needs_grid_ || needs_grid_for_range_)
+        grid.emplace(signature, statements, loop, surroundings);
+}
+
 ElementwiseKernel::ElementwiseKernel(const KernelParameters& parameters,
-                                     std::string_view statements, const KernelOptions& options)
-    : custom_(std::make_shared<const engine::Custom>(
-          parameters, statements, "", options, [](engine::Recipe& recipe, const std::string& code) {
-              recipe.body(text::concat("do {\n", code, "\n;} while (0)"));
-          })) {}
+                                     std::string_view statements, const KernelOptions& options,
+                                     const LoopCode& loop)
+    : implementation_(std::make_shared<const Implementation>(
+          parameters, statements, loop,
+          engine::Surroundings(options, {loop.before, statements, loop.after}), options.name)) {}
 
 Event ElementwiseKernel::run(std::span<const CustomArgument> arguments,
                              const CustomCall& call) const {
-    const engine::Custom::Call bound(*custom_, arguments, call);
-    const auto command =
-        for_each(*bound.recipe, bound.home, bound.count, bound.bindings, call.after);
-    if (!command) return bound.home.queue().marker(call.after);
-    const Array* written_last = bound.write_back();
-    return written_last ? written_last->events().back()
-                        : event_for_user(engine::stream_of(bound.home), *command);
+    const Implementation& kernel = *implementation_;
+    engine::BoundCall bound(kernel.signature, arguments, call);
+    if (kernel.needs_grid(call)) return bound.finish(*kernel.grid->run(bound, call));
+    if (bound.range.count == 0) return bound.home.queue().marker(call.after);
+    const engine::Recipe& recipe = kernel.recipes.prepare(bound);
+    return bound.finish(
+        *for_each(recipe, bound.home, bound.range.count, bound.bindings, call.after));
 }
+
+engine::Route ElementwiseKernel::route_for(std::span<const CustomArgument> arguments,
+                                           const CustomCall& call) const {
+    const Implementation& kernel = *implementation_;
+    const engine::BoundCall bound(kernel.signature, arguments, call);
+    return kernel.needs_grid(call) ? engine::Route::grid : kernel.recipes.route_for(bound);
+}
+
+class ReductionKernel::Implementation {
+public:
+    Implementation(const KernelParameters& parameters, const CustomReduction& reduction,
+                   const engine::Surroundings& surroundings, const std::string& name);
+
+    const DType dtype;
+    const engine::Signature signature;
+    const engine::CustomRecipes recipes;
+
+private:
+    static engine::CodeFacts facts_of(const KernelParameters& parameters,
+                                      const CustomReduction& reduction,
+                                      const engine::Surroundings& surroundings);
+    static engine::ElementCode map_of(const CustomReduction& reduction);
+    static void complete(engine::Recipe& recipe, const CustomReduction& reduction,
+                         const std::string& map);
+};
+
+engine::CodeFacts ReductionKernel::Implementation::facts_of(
+    const KernelParameters& parameters, const CustomReduction& reduction,
+    const engine::Surroundings& surroundings) {
+    using engine::as_statement;
+    auto facts = engine::facts_of(as_statement(reduction.map), "i n", parameters, surroundings);
+    facts.add(engine::facts_of(as_statement(reduction.combine), "a b", parameters, surroundings));
+    facts.add(engine::facts_of(as_statement(reduction.neutral), "", parameters, surroundings));
+    return facts;
+}
+
+/// PyOpenCL does not convert a mapped value before it combines it, so 0.5 is true in "a || b".
+engine::ElementCode ReductionKernel::Implementation::map_of(const CustomReduction& reduction) {
+    engine::Tokens tokens = engine::tokens_of(reduction.combine);
+    std::erase_if(tokens, [](auto token) { return text::has_word("a b ( )", token); });
+    const bool is_logical = tokens.size() == 1 && text::has_word("&& ||", tokens[0]) &&
+                            reduction.dtype.kind() <= engine::Kind::real;
+    return {"map", reduction.map, is_logical ? "anycl_result = 0 != (" : "anycl_result = (", ")"};
+}
+
+void ReductionKernel::Implementation::complete(engine::Recipe& recipe,
+                                               const CustomReduction& reduction,
+                                               const std::string& map) {
+    using namespace engine;
+    const std::string type = reduction.type.empty() ? device_type(reduction.dtype) : reduction.type;
+    recipe.name = private_kernel_name(recipe.name);
+    recipe.parameters.push_back(
+        {Form::element, Flow::out, type, "anycl_out", reduction.dtype.size()});
+    Reduction{type, located("neutral", reduction.neutral),
+              "(" + located("combine", reduction.combine, ")"), map, "anycl_out = a"}
+        .add_to(recipe);
+}
+
+ReductionKernel::Implementation::Implementation(const KernelParameters& parameters,
+                                                const CustomReduction& reduction,
+                                                const engine::Surroundings& surroundings,
+                                                const std::string& name)
+    : dtype(reduction.dtype),
+      signature{name, parameters, facts_of(parameters, reduction, surroundings)},
+      recipes(signature, surroundings, map_of(reduction), false,
+              [&](engine::Recipe& recipe, const std::string& map) {
+                  complete(recipe, reduction, map);
+              }) {}
 
 ReductionKernel::ReductionKernel(const KernelParameters& parameters,
                                  const CustomReduction& reduction, const KernelOptions& options)
-    : dtype_(reduction.dtype) {
-    using namespace engine;
-    const std::string type = reduction.type.empty() ? device_type(dtype_) : reduction.type;
-    const auto complete = [&](Recipe& recipe, const std::string& code) {
-        recipe.parameters.push_back({Form::element, Flow::out, type, "anycl_out", dtype_.size()});
-        Reduction{type, reduction.neutral, reduction.combine, code, "anycl_out = a"}.add_to(recipe);
-    };
-    const std::string code = text::concat("anycl_result = (\n", reduction.map, "\n)");
-    // A reduction stores no element, so code that assigns one keeps its pointers.
-    const bool has_effects = !UserCode(code).is_one_assignment();
-    // Without a subscript, its `a` and `b` are no arrays of those names.
-    const UserCode combine(reduction.combine);
-    const std::string others =
-        text::concat(reduction.neutral, ' ', combine.mentions("[") ? reduction.combine : "", ' ',
-                     has_effects ? code : "");
-    custom_ = std::make_shared<const Custom>(parameters, code, others, options, complete);
-}
+    : implementation_(std::make_shared<const Implementation>(
+          parameters, reduction,
+          engine::Surroundings(options, {reduction.map, reduction.combine, reduction.neutral}),
+          options.name)) {}
 
 Array ReductionKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call,
                            const std::optional<Array>& out) const {
     using namespace engine;
-    Custom::Call bound(*custom_, arguments, call);
-    if (out && (out->size() != 1 || out->dtype() != dtype_))
-        refuse(Fault::value, "the result needs room for one element of ", dtype_.name());
-    const Array result = out ? out->reshape({}) : Array(bound.home, {}, dtype_);
+    const auto& [dtype, signature, recipes] = *implementation_;
+    if (out && (out->size() != 1 || out->dtype() != dtype))
+        refuse(Fault::value, "the result needs room for one element of ", dtype.name());
+    BoundCall bound(signature, arguments, call);
+    const Recipe& recipe = recipes.prepare(bound);
+    const Array result = out ? out->reshape({}) : Array(bound.home, {}, dtype);
     bound.bindings.push_back(result);
-    reduce(*bound.recipe, bound.home, bound.bindings,
-           {bound.count, all_axes, dtype_.size(), true, call.after});
+    reduce(recipe, bound.home, bound.bindings,
+           {bound.range.count, all_axes, dtype.size(), true, call.after});
     bound.write_back();
     return out.value_or(result);
+}
+
+engine::Route ReductionKernel::route_for(std::span<const CustomArgument> arguments,
+                                         const CustomCall& call) const {
+    const engine::BoundCall bound(implementation_->signature, arguments, call);
+    return implementation_->recipes.route_for(bound);
+}
+
+std::shared_ptr<const engine::Built> ReductionKernel::program(const Home& home) const {
+    using namespace engine;
+    const auto& [dtype, signature, recipes] = *implementation_;
+    const Array result(home, {}, dtype);
+    auto bindings = placeholders_for(signature);
+    bindings.push_back(result);
+    std::shared_ptr<const Built> built;
+    reduce(recipes.with_pointers(), home, bindings,
+           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .only_build = &built});
+    return built;
 }
 
 }  // namespace anycl

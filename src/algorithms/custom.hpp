@@ -1,63 +1,55 @@
-// What user-defined kernels have in common.
+// The recipes of a user's elementwise kernel or reduction, and the choice among them.
 #pragma once
 
 #include <functional>
 #include <string>
 
-#include <anycl/array/custom.hpp>
-
-#include "array/elementwise.hpp"
+#include "algorithms/custom_call.hpp"
 
 namespace anycl::engine {
 
-/// A user's code as up to three recipes. In the fast one, each array that the code only uses as
-/// `x[i]` is an element and no pointer, so that it is loaded and stored as the built-ins' are.
-class Custom {
+/// The code that runs once for each `i`.
+struct ElementCode {
+    /// For the compiler's messages.
+    std::string_view label;
+    std::string_view text;
+    /// What stands before and after it, to make statements of it.
+    std::string_view opening;
+    std::string_view ending;
+};
+
+/// In the fast recipe, each array that is proven to be used only as `x[i]` is an element and no
+/// pointer, so that it is loaded and stored as the built-ins' are. The others hold the code as it
+/// was written.
+class CustomRecipes {
 public:
-    /// `complete` gets each recipe, with its parameters, and the code for one `i`.
-    /// `other_code` is whatever else the recipe will hold that can name a parameter.
-    Custom(KernelParameters parameters, std::string_view code, std::string_view other_code,
-           const KernelOptions& options,
-           const std::function<void(Recipe&, const std::string& code)>& complete);
+    /// `complete` gets each recipe, with its parameters, and the statements for one `i`.
+    /// `may_store` says whether the algorithm stores elements.
+    CustomRecipes(const Signature& signature, const Surroundings& surroundings,
+                  const ElementCode& code, bool may_store,
+                  const std::function<void(Recipe&, const std::string& statements)>& complete);
 
     /// With a pointer for each array.
-    const Recipe& plain() const { return plain_; }
+    const Recipe& with_pointers() const { return with_pointers_; }
 
-    /// One call's arguments, checked and ready for for_each() or reduce().
-    class Call {
-    public:
-        Call(const Custom& custom, std::span<const CustomArgument> arguments,
-             const CustomCall& call);
-
-        /// Writes back the arrays that had gaps, and so were passed as copies. Gives the last, or
-        /// null.
-        const Array* write_back() const;
-
-        Home home;
-        const Recipe* recipe = nullptr;
-        std::int64_t count = 0;
-        SmallList<Binding, most_arguments> bindings;
-
-    private:
-        void bind_array(const KernelParameter& parameter, const Array& array);
-        void bind_number(const KernelParameter& parameter, const Scalar& number);
-        bool may_go_fast() const;
-        void flatten_elements();
-
-        const Custom& custom_;
-        SmallList<Scalar, most_arguments> numbers_;
-        std::vector<Array> views_;
-        /// Each given array with its dense copy.
-        std::vector<std::pair<const Array*, const Array*>> copies_;
-    };
+    Route route_for(const BoundCall& bound) const;
+    /// Makes the bindings fit the recipe that it gives.
+    const Recipe& prepare(BoundCall& bound) const;
 
 private:
-    KernelParameters parameters_;
-    Recipe plain_;
+    bool may_go_fast(const BoundCall& bound) const;
+
+    bool writes_last_;
+    Recipe with_pointers_;
     /// With a start and a step for `i`.
-    Recipe ranged_;
+    Recipe strided_;
     std::optional<Recipe> fast_;
-    bool is_one_assignment_ = false;
 };
+
+/// PyOpenCL adds to the name of a reduction or a scan, so that may be a function's too.
+std::string private_kernel_name(std::string_view name);
+
+/// Bindings that serve to build a recipe of pointers and values, but not to launch it.
+SmallList<Binding, most_arguments> placeholders_for(const Signature& signature);
 
 }  // namespace anycl::engine

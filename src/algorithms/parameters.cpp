@@ -16,6 +16,14 @@ std::optional<DType> dtype_named(std::string_view type) {
     return found;
 }
 
+/// OpenCL's one word for an integer that C spells in several, as "unsigned long int".
+std::string spelling_of(std::vector<std::string> words) {
+    const bool is_unsigned = std::erase(words, "unsigned") > 0;
+    std::erase(words, "signed");
+    if (words.size() > 1) std::erase(words, "int");
+    return (is_unsigned ? "u" : "") + (words.empty() ? "int" : text::join(words, " "));
+}
+
 KernelParameter parse_parameter(std::string_view declaration) {
     KernelParameter parameter;
     std::vector<std::string> words;
@@ -24,7 +32,7 @@ KernelParameter parse_parameter(std::string_view declaration) {
             parameter.is_array = true;
         } else if (word == "const") {
             parameter.is_const |= !parameter.is_array;
-        } else if (!text::has_word("global __global restrict", word)) {
+        } else if (!text::has_word("global __global restrict __restrict __restrict__", word)) {
             words.push_back(word);
         }
     }
@@ -34,8 +42,9 @@ KernelParameter parse_parameter(std::string_view declaration) {
     }
     parameter.name = words.back();
     words.pop_back();
-    parameter.type = text::replace_all(text::join(words, " "), "unsigned ", "u");
-    parameter.dtype = dtype_named(parameter.type);
+    const bool is_volatile = std::erase(words, "volatile") > 0;
+    parameter.type = (is_volatile ? "volatile " : "") + spelling_of(words);
+    parameter.dtype = dtype_named(spelling_of(words));
     return parameter;
 }
 

@@ -123,6 +123,11 @@ std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
                          {"", "_merge"});
     });
 
+    if (reducing.only_build) {
+        *reducing.only_build = built;
+        return nullptr;
+    }
+
     const std::int64_t group = std::min(widest_group, built->largest_group);
     const std::int64_t row = along_rows ? 1 : walk.size(kept - 1);
     const Stage first =

@@ -32,6 +32,8 @@ struct Reducing {
     /// Whether `i` must count in C's order.
     bool keeps_order = false;
     std::span<const Event> after = {};
+    /// If set, it gets the program, and nothing runs.
+    std::shared_ptr<const Built>* only_build = nullptr;
 };
 
 /// Null if there is no output.

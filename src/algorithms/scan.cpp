@@ -188,6 +188,10 @@ std::shared_ptr<const Command> Scanner::run_looking_back(const Built& built) con
 
 std::shared_ptr<const Command> Scanner::run() {
     const auto built = program();
+    if (scanning_.only_build) {
+        *scanning_.only_build = built;
+        return nullptr;
+    }
     if (method_ == Method::runs) {
         const std::int64_t runs =
             scanning_.is_sequential ? 1 : runs_for(traits_, plan_.rows * plan_.length);

@@ -51,6 +51,8 @@ struct Scanning {
     /// assign to an array that is bound as a pointer, if the offset stays the same.
     std::function<void(const Array&)> before_output = {};
     std::span<const Event> after = {};
+    /// If set, it gets the program, and nothing runs.
+    std::shared_ptr<const Built>* only_build = nullptr;
 };
 
 /// Null if there are no elements.

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "array/private_names.hpp"
 #include "array/types.hpp"
 #include "runtime/call.hpp"
 #include "text/strings.hpp"
@@ -37,15 +38,16 @@ std::string lists_of(const Recipe& recipe) {
         return parameter.form != Form::value;
     });
     const auto list = [&](const char* name, const auto& includes) {
-        std::string line = concat("#define ANYCL_", name, "(X)");
+        std::string line = concat("#define ANYCL_", name, "(ANYCL_EACH)");
         std::int64_t next_array = 0;
         std::int64_t next_value = arrays;
         for (const auto& [form, flow, type, variable, size] : recipe.parameters) {
             const std::int64_t slot = form == Form::value ? next_value++ : next_array++;
             if (!includes(form, flow)) continue;
             const bool is_pointer = form == Form::address || form == Form::pointer;
-            line += concat(" X(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
-                           ", ", variable, ", ", size, ')');
+            line +=
+                concat(" ANYCL_EACH(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
+                       ", ", variable, ", ", size, ')');
         }
         return line + '\n';
     };
@@ -62,6 +64,11 @@ std::string lists_of(const Recipe& recipe) {
         list("STORED", [](Form form, Flow flow) { return form == element && flow != Flow::in; }));
 }
 
+/// On lines of its own, it may hold directives and end in a comment.
+std::string own_code(const Recipe& recipe, std::string_view code) {
+    return recipe.has_user_code ? verbatim(code) : concat('\n', code, '\n');
+}
+
 /// In one pass, so that a snippet is never searched for placeholders itself.
 std::string filled(std::string_view algorithm, const Recipe& recipe) {
     std::string result;
@@ -73,9 +80,8 @@ std::string filled(std::string_view algorithm, const Recipe& recipe) {
         const auto snippet =
             std::ranges::find(recipe.snippets, word, &std::pair<std::string, std::string>::first);
         result += algorithm.substr(0, start);
-        // On lines of its own, it may hold directives and end in a comment.
         result += snippet == recipe.snippets.end() ? std::string(word)
-                                                   : concat('\n', snippet->second, '\n');
+                                                   : own_code(recipe, snippet->second);
         algorithm.remove_prefix(end);
     }
     return result;
@@ -112,12 +118,12 @@ Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defi
     Source source{.text = recipe.is_exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
                   .options = recipe.is_exact ? concat(traits.exact_options, ' ', recipe.options)
                                              : recipe.options};
-    source.text += concat("#define ANYCL_NAME ", recipe.name, "\n#define ANYCL_GPU ",
-                          traits.is_gpu_shaped, '\n');
+    source.text += concat(own_code(recipe, "#define ANYCL_NAME " + recipe.name),
+                          "#define ANYCL_GPU ", traits.is_gpu_shaped, '\n');
     for (const auto& [name, value] : defines)
         source.text += concat("#define ANYCL_", name, ' ', value, '\n');
-    const std::string code =
-        concat(lists_of(recipe), recipe.preamble, '\n', access_source, filled(algorithm, recipe));
+    const std::string code = concat(own_code(recipe, lists_of(recipe) + recipe.preamble),
+                                    access_source, filled(algorithm, recipe));
     if (text::contains(code, "anycl_from_half") || text::contains(code, "anycl_half_of"))
         source.text += half_source;
     source.text += code;

@@ -64,6 +64,8 @@ struct Recipe {
     std::string options;
     /// Whether it owes NumPy's answers, so that the compiler may take no liberties.
     bool is_exact = true;
+    /// Whether its names, preamble and snippets are a user's, from which the engine hides its own.
+    bool has_user_code = false;
     /// How many additions one element is worth, so that costly work is shared out sooner.
     std::int64_t cost = 1;
     /// A hash of all the above.

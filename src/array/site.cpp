@@ -5,6 +5,7 @@
 
 #include "array/errors.hpp"
 #include "array/host.hpp"
+#include "array/private_names.hpp"
 #include "runtime/call.hpp"
 #include "runtime/event.hpp"
 #include "runtime/unfinished_work.hpp"
@@ -140,7 +141,8 @@ Built Site::build(const Source& source) const {
         // Some compilers count their warnings on standard error.
         const std::string options = source.options + " -w";
         const Program program = Program::build_cached(
-            commons->context, text::concat(prelude, source.text), options, {device}, cache);
+            commons->context, text::concat(prelude, with_private_names(source.text)), options,
+            {device}, cache);
         for (const std::string& name : source.kernels) {
             const Kernel& kernel = built.kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);

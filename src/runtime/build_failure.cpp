@@ -39,6 +39,11 @@ std::string source_of(const Program& program) {
 SourceFile find_source(const std::string& file, const Program& program,
                        const Program::Headers& headers) {
     if (file.empty()) return {"<source>", source_of(program)};
+    // Generated source names its parts, such as a user's operation, in this way.
+    const std::string source = source_of(program);
+    const std::string start = text::concat("\n#line 1 \"", file, "\"\n");
+    if (const auto found = source.rfind(start); found != std::string::npos)
+        return {file, source.substr(found + start.size())};
     // Drivers put these in a folder of their own.
     for (const auto& [name, header] : headers) {
         if (file == name || file.ends_with('/' + name)) return {name, source_of(header)};

@@ -18,6 +18,7 @@ struct KernelParameter {
     std::string type;
     std::string name;
     bool is_array = false;
+    /// A promise that the code only reads the array, for where that cannot be proven.
     bool is_const = false;
     /// Empty where the type is the preamble's own.
     std::optional<DType> dtype = {};
@@ -37,6 +38,15 @@ struct KernelOptions {
     std::string preamble = {};
     /// For the compiler.
     std::string options = {};
+};
+
+/// Statements that each work-item runs once, before and after those for its elements. What
+/// `before` declares lasts from one element to the next.
+struct LoopCode {
+    std::string before = {};
+    std::string after = {};
+
+    bool is_empty() const { return before.empty() && after.empty(); }
 };
 
 /// An array, a number, which is converted to its parameter's type, or a vector or struct.
@@ -72,18 +82,36 @@ struct CustomCall {
     /// The values of `i`. By default each position in the first array.
     std::optional<Slice::Run> range = {};
     std::span<const Event> after = {};
+    /// What the code sees as `stop`. By default one step past the range's last value.
+    std::optional<std::int64_t> stop = {};
 };
 
 namespace engine {
-class Custom;
-}
+struct Built;
+
+/// How a call runs its code.
+enum class Route {
+    /// Arrays are loaded and stored in vectors, as the built-ins' are.
+    elements,
+    /// As written, in the engine's loops.
+    pointers,
+    /// As written, in PyOpenCL's loop and launch.
+    grid,
+    /// A scan that reads its inputs where they are, and that may also write there.
+    direct,
+    in_place,
+    /// A scan that first stores all its inputs.
+    staged,
+};
+}  // namespace engine
 
 /// Runs statements such as "y[i] += a * x[i]" for each `i` below `n`, in any order. `continue` ends
-/// them for one `i`. An array is seen in the order of its memory, or if it has gaps in C's order.
+/// them for one `i`. A contiguous array is seen in the order of its memory. Any other is seen in
+/// Fortran's order if the arrays of its shape are, and otherwise in C's.
 class ElementwiseKernel {
 public:
     ElementwiseKernel(const KernelParameters& parameters, std::string_view statements,
-                      const KernelOptions& options = {});
+                      const KernelOptions& options = {}, const LoopCode& loop = {});
 
     template <typename... Arguments>
     Event operator()(const Arguments&... arguments) const {
@@ -91,8 +119,12 @@ public:
     }
     Event run(std::span<const CustomArgument> arguments, const CustomCall& call = {}) const;
 
+    engine::Route route_for(std::span<const CustomArgument> arguments,
+                            const CustomCall& call = {}) const;
+
 private:
-    std::shared_ptr<const engine::Custom> custom_;
+    class Implementation;
+    std::shared_ptr<const Implementation> implementation_;
 };
 
 struct CustomReduction {
@@ -120,9 +152,14 @@ public:
     Array run(std::span<const CustomArgument> arguments, const CustomCall& call = {},
               const std::optional<Array>& out = {}) const;
 
+    engine::Route route_for(std::span<const CustomArgument> arguments,
+                            const CustomCall& call = {}) const;
+    /// Builds the kernels that take pointers: the first pass, and the merge.
+    std::shared_ptr<const engine::Built> program(const Home& home) const;
+
 private:
-    std::shared_ptr<const engine::Custom> custom_;
-    DType dtype_;
+    class Implementation;
+    std::shared_ptr<const Implementation> implementation_;
 };
 
 }  // namespace anycl

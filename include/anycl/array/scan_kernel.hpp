@@ -13,7 +13,7 @@ namespace anycl {
 /// All of its code sees the parameters and the number of elements `N`.
 struct CustomScan {
     /// An expression of `i`, such as "x[i] > 0". Every input is read as it was before any output.
-    /// It may be evaluated more than once, unless it assigns or uses an atomic.
+    /// It is evaluated once, unless it is proven to have no effects.
     std::string input;
     /// An associative expression of the earlier `a` and the later `b`.
     std::string combine;
@@ -48,6 +48,11 @@ public:
     }
     /// A range must start at 0 and step by 1.
     Event run(std::span<const CustomArgument> arguments, const CustomCall& call = {}) const;
+
+    engine::Route route_for(std::span<const CustomArgument> arguments,
+                            const CustomCall& call = {}) const;
+    /// Builds the kernels of a short scan: the outputs, the totals of its parts, and their scan.
+    std::shared_ptr<const engine::Built> program(const Home& home) const;
 
 private:
     class Implementation;

@@ -8,24 +8,31 @@ count stays on the device, so nothing waits.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import Event, WaitList
+from anycl._programs import _all_options
 from anycl.array import Array, empty_like, zeros
 from anycl.array._host import on_queue
-from anycl.scan import ScanTemplate
+from anycl.scan import Fetches, ScanTemplate
 from anycl.tools import ScalarArg, VectorArg, context_dependent_memoize
 
 Extras: TypeAlias = Sequence[tuple[str, Any]] | None
 
-_COUNT = "if (i == N - 1) *anycl_passed = item;"
+_COUNT = "if (i == N - 1) anycl_passed[0] = item;"
 _KEEP = "if (item != prev_item) anycl_out0[prev_item] = ary[i];"
 _KEEP_OTHERS = "else anycl_out1[i - item] = ary[i];"
 #: By the number of outputs.
 _OUTPUTS = {1: _KEEP + _COUNT, 2: _KEEP + _KEEP_OTHERS + _COUNT}
+
+
+class _Test(NamedTuple):
+    expression: str
+    fetches: Fetches = ()
 
 
 def _declare(name: str, value: Any) -> VectorArg | ScalarArg:
@@ -41,11 +48,26 @@ def _declare(name: str, value: Any) -> VectorArg | ScalarArg:
 
 @context_dependent_memoize
 def _kernel(
-    context: Any, dtype: Any, index: Any, outputs: int, test: str, extras: Any, preamble: str
+    context: Any,
+    dtype: Any,
+    index: Any,
+    outputs: int,
+    test: _Test,
+    extras: Any,
+    preamble: str,
+    headers: str | None,
 ) -> Any:
-    arrays = ["ary", *(f"anycl_out{number}" for number in range(outputs))]
-    arguments = [*(VectorArg(dtype, name) for name in arrays), VectorArg(index, "anycl_passed")]
-    template = ScanTemplate([*arguments, *extras], test, "a + b", "0", _OUTPUTS[outputs])
+    """`headers` is a digest, by which a changed header gives a new kernel."""
+    arguments = [
+        VectorArg(dtype, "ary"),
+        *(VectorArg(dtype, f"anycl_out{number}") for number in range(outputs)),
+        VectorArg(index, "anycl_passed"),
+        *extras,
+    ]
+    passes = f"({test.expression}\n) ? 1 : 0"
+    template = ScanTemplate(
+        arguments, passes, "a + b", "0", _OUTPUTS[outputs], input_fetch_exprs=test.fetches
+    )
     types = {"item_t": dtype, "scan_t": index, "index_t": index}
     return template.build(context, types, more_preamble=preamble)
 
@@ -53,7 +75,7 @@ def _kernel(
 def _filter(
     ary: Array,
     outputs: int,
-    test: str,
+    test: _Test,
     extra_args: Extras,
     preamble: str,
     queue: CommandQueue | None,
@@ -63,7 +85,10 @@ def _filter(
     extras = dict(extra_args or ())
     index = np.dtype(np.int32 if array.size < 2**31 else np.int64)
     declared = tuple(_declare(name, value) for name, value in extras.items())
-    kernel = _kernel(array.context, array.dtype, index, outputs, test, declared, preamble)
+    context, headers = array.context, None
+    if "include" in preamble:
+        headers = _core.digest_of_headers(preamble, _all_options(context, None))
+    kernel = _kernel(context, array.dtype, index, outputs, test, declared, preamble, headers)
     results = [empty_like(array) for _ in range(outputs)]
     count = (Array if array.size else zeros)(array.queue, (), index, allocator=array.allocator)
     event = kernel(array, *results, count, *extras.values(), wait_for=wait_for)
@@ -79,8 +104,7 @@ def copy_if(
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Event]:
     """The elements for which `predicate`, such as "ary[i] > 3", holds; their count; an event."""
-    test = f"(\n{predicate}\n) ? 1 : 0"
-    out, count, event = _filter(ary, 1, test, extra_args, preamble, queue, wait_for)
+    out, count, event = _filter(ary, 1, _Test(predicate), extra_args, preamble, queue, wait_for)
     return out, count, event
 
 
@@ -93,7 +117,7 @@ def remove_if(
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Event]:
     """The elements for which `predicate` does not hold; their count; an event."""
-    return copy_if(ary, f"!(\n{predicate}\n)", extra_args, preamble, queue, wait_for)
+    return copy_if(ary, f"!({predicate}\n)", extra_args, preamble, queue, wait_for)
 
 
 def partition(
@@ -105,7 +129,7 @@ def partition(
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Array, Event]:
     """The elements for which `predicate` holds; the others; the count of the first; an event."""
-    test = f"(\n{predicate}\n) ? 1 : 0"
+    test = _Test(predicate)
     passed, others, count, event = _filter(ary, 2, test, extra_args, preamble, queue, wait_for)
     return passed, others, count, event
 
@@ -119,12 +143,6 @@ def unique(
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Event]:
     """Each element `b` that is not equal to its predecessor `a`; their count; an event."""
-    extras = [_declare(name, value) for name, value in extra_args or ()]
-    parameters = "".join(f", {each.declarator()}" for each in extras)
-    names = "".join(f", {each.name}" for each in extras)
-    preamble += (
-        f"\nANYCL_FUNCTION bool anycl_equal(item_t a, item_t b{parameters})"
-        f"{{ return (\n{is_equal_expr}\n); }}"
-    )
-    test = f"(i == 0) | !anycl_equal(ary[i - (i > 0)], ary[i]{names})"
-    return copy_if(ary, test, extra_args, preamble, queue, wait_for)
+    test = _Test(f"i == 0 || !({is_equal_expr}\n)", (("a", "ary", -1), ("b", "ary", 0)))
+    out, count, event = _filter(ary, 1, test, extra_args, preamble, queue, wait_for)
+    return out, count, event

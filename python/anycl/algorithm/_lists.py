@@ -108,7 +108,9 @@ class ListOfListsBuilder:
         """It takes the user's arguments, each count or start, and if it `writes` the lists."""
         counted = [name for name in built if name in self._counted]
         user = [
-            VectorArg(each.dtype, each.name) if isinstance(each, VectorArg) else each
+            VectorArg(each.dtype, each.name, is_const=each.is_const)
+            if isinstance(each, VectorArg)
+            else each
             for each in self.arg_decls
         ]
         places = [VectorArg(index, f"plg_{name}_places") for name in counted]
@@ -121,12 +123,14 @@ class ListOfListsBuilder:
             "LIST_ARGS": [f"plg_{name}_next" for name in counted] + [each.name for each in lists],
         }
         preamble = [self.preamble, f"typedef {dtype_to_ctype(index)} index_type;"]
+        preamble.append(f"#define PLB_{'WRITE' if writes else 'COUNT'}_STAGE")
         for macro, items in macros.items():
             preamble.append(f"#define {macro} {''.join(f'{item}, ' for item in items)}")
         for name in self._dtypes:
             append = self._append(name, writes) if name in built else ""
             preamble.append(f"#define APPEND_{name}(value) {{ {append} }}")
-        preamble.append(self.generate_template)
+        preamble += ['#line 1 "<generate_template>"', self.generate_template]
+        text = "\n".join(preamble)
 
         # PyOpenCL's manual shows both orders.
         is_user_first = re.search(r"\bgenerate\s*\(\s*USER_ARG_DECL", self.generate_template)
@@ -143,7 +147,7 @@ class ListOfListsBuilder:
             "\n".join(body),
             f"{self.name_prefix}_{'write' if writes else 'count'}",
             self.options,
-            preamble=_custom.with_headers("\n".join(preamble), self._dtypes.values()),
+            preamble=_custom.with_headers(text, self._dtypes.values(), text),
         )
 
     def __call__(

@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike
 from anycl import _core, _custom
 from anycl._devices import CommandQueue, Context
 from anycl._events import Event, WaitList, enqueue_marker
-from anycl._programs import Options
+from anycl._programs import Options, _all_options
 from anycl.array._array import Array
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.elementwise import ElementwiseKernel
@@ -55,20 +55,35 @@ class RadixSort:
                 f"but is {self.sort_arg_names}"
             )
         self._array_dtypes = arrays
+        # Folders of headers and the options that tune a compiler make no macros.
+        harmless = r'(?<!\S)(-I\s*("[^"]*"|\S+)|-cl-\S+|-[gw](?!\S))'
+        flags = re.sub(harmless, "", _all_options(context, options))
+        macros = set(re.findall(r"-D\s*(\w+)", flags))
         element = re.fullmatch(r"\s*(\w+)\s*\[\s*i\s*\]\s*", key_expr)
-        self._key_name = element[1] if element and element[1] in arrays else None
+        is_plain = element and element[1] not in macros and not re.search(r"(?<!\S)-[^D]", flags)
+        self._key_name = element[1] if element and is_plain and element[1] in arrays else None
         self._unsigned = np.dtype(f"u{self.key_dtype.itemsize}")
+        code = f"{key_expr} {flags}"
+        needs_count = re.search(r"\bN\b", code) and "N" not in macros.union(
+            each.name for each in self.arguments
+        )
+        count = "const long N = n; " if needs_count else ""
         self._compute_keys = ElementwiseKernel(
             context,
             [VectorArg(self._unsigned, "anycl_key"), *self.arguments],
-            f"anycl_key[i] = {self._ascending(key_expr)}",
+            f"{count}anycl_key[i] = {self._ascending(key_expr)}",
             "radix_sort_keys",
             options,
+            preamble=_custom.typedefs_for(
+                code, flags, key_t=self.key_dtype, index_t=self.index_dtype
+            ),
         )
 
     def _ascending(self, key_expr: str) -> str:
         """The key without a sign, in the same order. Only the compiler knows its type."""
         word, size = dtype_to_ctype(self._unsigned), self._unsigned.itemsize
+        # It may end in a comment.
+        key_expr += "\n"
         zero = f"(0 ? ({key_expr}) : 0)"
         is_signed = (
             "1" if self.key_dtype.kind == "i" else f"(sizeof{zero} <= {size}) & ({zero} - 1 < 0)"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -45,13 +45,20 @@ class ScalarArg(DtypedArgument):
 
 @dataclass(init=False, unsafe_hash=True)
 class VectorArg(DtypedArgument):
-    """An array. `with_offset` makes it two parameters: the buffer, and an offset in bytes."""
+    """An array. `with_offset` makes it two parameters: the buffer, and an offset in bytes.
+
+    `is_const` promises that it is only read. As in PyOpenCL, the compiler is not told.
+    """
 
     with_offset: bool
+    is_const: bool = field(default=False, compare=False, repr=False)
 
-    def __init__(self, dtype: DTypeLike, name: str, with_offset: bool = False) -> None:
+    def __init__(
+        self, dtype: DTypeLike, name: str, with_offset: bool = False, *, is_const: bool = False
+    ) -> None:
         super().__init__(dtype, name)
         self.with_offset = with_offset
+        self.is_const = is_const
 
     def declarator(self) -> str:
         pointer = f"__global {dtype_to_ctype(self.dtype)} *{self.name}"
@@ -80,7 +87,9 @@ def parse_declaration(
         raise RuntimeError(f"{text.strip()!r}: only global pointers and values can be arguments")
 
     def vector(dtype: np.dtype[Any], name: str) -> DtypedArgument:
-        return VectorArg(dtype, name, with_offset)
+        # After the star, it is the pointer that is const.
+        is_const = re.match(r"[^*]*\bconst\b", text) is not None
+        return VectorArg(dtype, name, with_offset, is_const=is_const)
 
     plain = re.sub(r"\b(__)?global\b", " ", text)
     return parse_c_arg_backend(plain, ScalarArg, vector, name_to_dtype)
@@ -106,7 +115,7 @@ def parse_arg_list(
         if isinstance(each, str):
             parsed.append(parse_c_arg(each, with_offset))
         elif isinstance(each, VectorArg) and with_offset:
-            parsed.append(VectorArg(each.dtype, each.name, True))
+            parsed.append(VectorArg(each.dtype, each.name, True, is_const=each.is_const))
         else:
             parsed.append(each)
     return parsed
