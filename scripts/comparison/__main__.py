@@ -35,12 +35,12 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", help=f"a suite ({', '.join(SUITES)}), SUITE:FILE, or PyOpenCL's FILE")
     add("--short", action="store_true", help="only a few tests of each suite, as in CI")
-    add("--cases", type=int, metavar="N", help="at most N parameter sets of a test; 0 for all")
+    add("--cases", type=int, metavar="N", help="at most N parameter sets of each test")
     add("--resume", action="store_true", help="leave out what passed in earlier runs")
     add("--jobs", type=int, metavar="N", default=len(os.sched_getaffinity(0)), help="files at once")
     options = parser.parse_args()
-    if options.jobs < 1 or (options.cases or 0) < 0:
-        parser.error("--jobs is at least 1, and --cases at least 0")
+    if options.jobs < 1 or (options.cases is not None and options.cases < 1):
+        parser.error("--jobs and --cases are at least 1")
     return options
 
 
@@ -99,9 +99,8 @@ def choose_tests(
                 raise NothingToCompare(f"{suite.name} has no test {pattern!r}")
             chosen |= matches
         tests = [test for test in tests if test in chosen]
-    cases = options.cases if options.cases is not None else 1 if options.short else suite.cases
     by_file = defaultdict(list)
-    for test in sample(tests, cases or None):
+    for test in sample(tests, options.cases or (1 if options.short else None)):
         by_file[test.partition("::")[0]].append(test)
     return by_file
 

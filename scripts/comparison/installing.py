@@ -34,7 +34,7 @@ def tests_folder(suite: Suite) -> Path:
 
 def _install(environment: Path, wanted: set[str]) -> None:
     stamp = environment / "installed"
-    present = set(stamp.read_text().split()) if stamp.exists() else set()
+    present = set(stamp.read_text().splitlines()) if stamp.exists() else set()
     if wanted <= present:
         return
     print(f"Installing into {environment}:", *sorted(wanted - present), flush=True)

@@ -18,8 +18,6 @@ class Suite:
     is_installed: bool = True
     needs: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
-    #: How many of a test's parameter sets run by default. With None, all do.
-    cases: int | None = None
     #: Tests that demand a refusal where anycl has a feature.
     fail_on_purpose: tuple[str, ...] = ()
 
@@ -82,7 +80,8 @@ SILX = Suite(
     files=("silx/opencl/**/test_*.py", "silx/image/test/test_medianfilter.py"),
     short=("silx/opencl/test/test_addition.py::*",),
     folder=None,
-    needs=("pywavelets",),
+    # bitshuffle has wheels only for these, and its tests skip without it.
+    needs=("pywavelets", "bitshuffle; python_version < '3.13' and platform_machine == 'x86_64'"),
     options=("-p", "comparison.ascent"),
 )
 
