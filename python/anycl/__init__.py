@@ -25,6 +25,7 @@ from anycl._devices import (
     unload_platform_compiler,
 )
 from anycl._errors import (
+    ArgumentTypeWarning,
     CommandQueueUsedAfterExit,
     CompilerWarning,
     Error,
