@@ -41,7 +41,9 @@ def _install(environment: Path, wanted: set[str]) -> None:
     if not present:
         venv.create(environment, clear=True, symlinks=True)
     _pip(environment, "install", "--no-compile", *sorted(wanted))
-    stamp.write_text("\n".join(sorted(wanted)))
+    names = {requirement.partition("==")[0] for requirement in wanted}
+    untouched = {each for each in present if each.partition("==")[0] not in names}
+    stamp.write_text("\n".join(sorted(wanted | untouched)))
 
 
 def install_packages(suites: Sequence[Suite]) -> None:

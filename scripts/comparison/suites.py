@@ -80,8 +80,8 @@ SILX = Suite(
     files=("silx/opencl/**/test_*.py", "silx/image/test/test_medianfilter.py"),
     short=("silx/opencl/test/test_addition.py::*",),
     folder=None,
-    # bitshuffle has wheels only for these, and its tests skip without it.
-    needs=("pywavelets", "bitshuffle; python_version < '3.13' and platform_machine == 'x86_64'"),
+    # Without bitshuffle its tests skip. With it they crash PoCL 3.1 at random, on both packages.
+    needs=("pywavelets",),
     options=("-p", "comparison.ascent"),
 )
 
