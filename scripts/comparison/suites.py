@@ -46,14 +46,14 @@ COMPYLE = Suite(
     "0.9.1",
     files=tuple(
         f"compyle/tests/test_{name}.py"
-        for name in ("array", "change_backend", "low_level", "parallel", "profile", "translator")
+        for name in ("array", "change_backend", "low_level", "parallel", "profile")
     ),
     short=("compyle/tests/test_low_level.py::*",),
     folder=".",
     # Installing it would compile an extension that only CUDA uses.
     is_installed=False,
     needs=("cython", "setuptools"),
-    options=("-k", "opencl"),
+    options=("-k", "not cython and not cuda"),
 )
 
 REIKNA = Suite(
@@ -72,6 +72,8 @@ LOOPY = Suite(
     "2025.2",
     files=("test_*.py",),
     short=("test_scan.py::test_sequential_scan",),
+    # Later releases lack methods that it calls.
+    needs=("islpy==2025.2.5",),
 )
 
 SILX = Suite(

@@ -175,6 +175,7 @@ CASES = {
         np.copy(X, order="F").strides, X.copy(order="F").strides
         X.astype(f4, order="F").strides
         X.astype(f4, copy=False)
+        is_sub(sub(v).astype(f4, subok=False)), is_sub(sub(v).astype(f4))
         X.astype(np.int8, casting="safe") -> TypeError
         is_sub(np.copy(sub(v), subok=True)), is_sub(np.copy(sub(v)))
         is_sub(np.broadcast_to(sub(v), (2, 6), subok=True)), is_sub(np.broadcast_to(sub(v), 6))

@@ -118,7 +118,7 @@ def test_every_keyword_decides_a_case(covered):
         if (functions().get(target, target), name) not in covered
     ]
     # NumPy's method takes its axes by position only, and this keyword is PyOpenCL's.
-    assert sorted(missing) == ["astype(subok=)", "transpose(axes=)"]
+    assert sorted(missing) == ["transpose(axes=)"]
 
 
 def test_no_function_hides_its_keywords_or_departs_from_numpys():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from anycl._events import Event, WaitList
 from anycl._host import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
-from anycl.array._host import check_svm_queue, on_queue
+from anycl.array._host import check_svm_queue, on_queue, with_class_if
 from anycl.array._splaying import splay
 from anycl.array._subclasses import attributes_of_result
 from anycl.array._views import Views
@@ -197,15 +197,14 @@ class Array(Views):
     ) -> Self:
         """A copy of another dtype. The second argument is a queue, as in PyOpenCL, or an order."""
         if isinstance(queue, str):
-            return Array.astype(self, dtype, order=queue, casting=casting, copy=copy)
+            return Array.astype(self, dtype, order=queue, casting=casting, subok=subok, copy=copy)
         dtype = np.dtype(dtype)
         if not np.can_cast(self.dtype, dtype, casting):
             raise TypeError(f"cannot cast {self.dtype} to {dtype} by the rule {casting!r}")
         layout = self._layout(order)
-        if not copy and self.dtype == dtype and (not layout or self._is_contiguous(layout)):
-            return self
-        result: Self = on_queue(self, queue)._astype(dtype, layout)
-        return result
+        is_ready = not copy and self.dtype == dtype and (not layout or self._is_contiguous(layout))
+        result: Any = self if is_ready else on_queue(self, queue)._astype(dtype, layout)
+        return cast("Self", result if type(self) is Array else with_class_if(subok, result))
 
     def copy(self, queue: Any = SAME_QUEUE, order: str = "K") -> Self:
         """A copy, with this array's layout unless `order` is given, and on `queue` if that is."""
