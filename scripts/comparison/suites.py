@@ -26,11 +26,20 @@ class Suite:
         return f"{self.name}=={self.version}"
 
 
+def _tests(file: str, *names: str) -> tuple[str, ...]:
+    return tuple(f"{file}::*test_{name}" for name in names)
+
+
 PYOPENCL = Suite(
     "pyopencl",
     "2026.1.1",
     files=("test_*.py",),
-    short=("test_enqueue_copy.py::*",),
+    short=(
+        *_tests("test_wrapper.py", "get_info", "int_ptr", "mempool*", "*event*", "*sub_buffers"),
+        *_tests("test_wrapper.py", "*buffer_rect", "global_offset", "that_python_args_fail"),
+        *_tests("test_array.py", "len", "view", "reshape", "transpose", "event_management"),
+        *_tests("test_algorithm.py", "elwise_kernel", "struct_reduce", "list_builder"),
+    ),
     # Without Mako and SciPy, some of the tests skip.
     needs=("pytest", "mako", "scipy"),
     fail_on_purpose=(
@@ -48,7 +57,12 @@ COMPYLE = Suite(
         f"compyle/tests/test_{name}.py"
         for name in ("array", "change_backend", "low_level", "parallel", "profile")
     ),
-    short=("compyle/tests/test_low_level.py::*",),
+    short=_tests(
+        "compyle/tests/test_parallel.py",
+        "elementwise_works_with_opencl",
+        "reduction_works_with_map_opencl",
+        "scan_works_opencl",
+    ),
     folder=".",
     # Installing it would compile an extension that only CUDA uses.
     is_installed=False,
@@ -63,7 +77,7 @@ REIKNA = Suite(
     folder=".",
     is_installed=False,
     needs=("funcsigs",),
-    short=("test/test_core/test_computation.py::*",),
+    short=_tests("test/test_core/test_computation.py", "nested_dummy", "*adhoc_array"),
     options=("--api=ocl", "-m", "not perf"),
 )
 
@@ -71,7 +85,7 @@ LOOPY = Suite(
     "loopy",
     "2025.2",
     files=("test_*.py",),
-    short=("test_scan.py::test_sequential_scan",),
+    short=_tests("test_target.py", "random123", "scalar_array_take_offset", "*numpy_handling"),
     # Later releases lack methods that it calls.
     needs=("islpy==2025.2.5",),
 )
@@ -80,7 +94,7 @@ SILX = Suite(
     "silx",
     "3.1.3",
     files=("silx/opencl/**/test_*.py", "silx/image/test/test_medianfilter.py"),
-    short=("silx/opencl/test/test_addition.py::*",),
+    short=_tests("silx/opencl/test/test_kahan.py", "*"),
     folder=None,
     # Without bitshuffle its tests skip. With it they crash PoCL 3.1 at random, on both packages.
     needs=("pywavelets",),
