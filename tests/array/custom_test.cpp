@@ -2,6 +2,7 @@
 
 #include "algorithms/user_code.hpp"
 #include "fixture.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::test {
 namespace {
