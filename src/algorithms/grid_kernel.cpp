@@ -166,6 +166,7 @@ std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
     const std::int64_t whole_steps = std::min(count, std::abs((stop - start) / step));
     auto [groups, group] = grid_for(whole_steps, stream.traits(), built->largest_group);
     if (may_return_) groups = std::clamp(divide_up(count, group), groups, most_work_items / group);
+    require_rounds(stream.traits(), divide_up(count, groups * group));
     return launch(stream, built->kernels[0], groups, group, arguments, call.after);
 }
 

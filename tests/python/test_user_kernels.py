@@ -195,6 +195,8 @@ def test_sort_keys_and_tests_may_hold_macros_and_comments(queue):
         assert sort(keys, others)[0][0].tolist() == [2, 1, 0]
     firsts, count, _ = algorithm.unique(keys, "a == b || i == 1 // or the second")
     assert firsts[: int(count)].tolist() == [2, 1]
+    _, count, _ = algorithm.copy_if(keys, "ary[i] < N", preamble="#define N 2")
+    assert count.get() == 2
 
 
 # Views

@@ -23,7 +23,8 @@ from anycl.tools import ScalarArg, VectorArg, context_dependent_memoize
 
 Extras: TypeAlias = Sequence[tuple[str, Any]] | None
 
-_COUNT = "if (i == N - 1) anycl_passed[0] = item;"
+# A user's macro or argument may be named N.
+_COUNT = "if (i == anycl_last) anycl_passed[0] = item;"
 _KEEP = "if (item != prev_item) anycl_out0[prev_item] = ary[i];"
 _KEEP_OTHERS = "else anycl_out1[i - item] = ary[i];"
 #: By the number of outputs.
@@ -62,6 +63,7 @@ def _kernel(
         VectorArg(dtype, "ary"),
         *(VectorArg(dtype, f"anycl_out{number}") for number in range(outputs)),
         VectorArg(index, "anycl_passed"),
+        ScalarArg(index, "anycl_last"),
         *extras,
     ]
     passes = f"({test.expression}\n) ? 1 : 0"
@@ -91,7 +93,7 @@ def _filter(
     kernel = _kernel(context, array.dtype, index, outputs, test, declared, preamble, headers)
     results = [empty_like(array) for _ in range(outputs)]
     count = (Array if array.size else zeros)(array.queue, (), index, allocator=array.allocator)
-    event = kernel(array, *results, count, *extras.values(), wait_for=wait_for)
+    event = kernel(array, *results, count, array.size - 1, *extras.values(), wait_for=wait_for)
     return *results, count, event
 
 

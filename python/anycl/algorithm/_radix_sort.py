@@ -64,10 +64,8 @@ class RadixSort:
         self._key_name = element[1] if element and is_plain and element[1] in arrays else None
         self._unsigned = np.dtype(f"u{self.key_dtype.itemsize}")
         code = f"{key_expr} {flags}"
-        needs_count = re.search(r"\bN\b", code) and "N" not in macros.union(
-            each.name for each in self.arguments
-        )
-        count = "const long N = n; " if needs_count else ""
+        is_hidden = {"N", "n"} & macros.union(each.name for each in self.arguments)
+        count = "const long N = n; " if re.search(r"\bN\b", code) and not is_hidden else ""
         self._compute_keys = ElementwiseKernel(
             context,
             [VectorArg(self._unsigned, "anycl_key"), *self.arguments],
