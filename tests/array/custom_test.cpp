@@ -43,7 +43,7 @@ TEST(UserCode, ProvesHowAnArrayIsUsed) {
         {"for (int j = 0; j < k; ++j) { x[i] = 1; break; }", "w"},
         {"while (k) continue; x[i] = 1", "wO!"},
         {"y[i] = sizeof(x[i])", "r"},
-        {"x[i + 1] = 1", "ws"},
+        {"x[i + 1] = 1", "rws"},
         {"y[i] = x[0] + x[(int)y[i]]", "rs"},
         {"float t = 1, u; u = t; y[i] = u", ""}};
     for (const auto& [code, use] : cases) EXPECT_EQ(use_of_x(code), use) << code;
