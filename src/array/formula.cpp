@@ -28,6 +28,8 @@ constexpr std::string_view math_libraries[] = {
 
 /// Of a sine or the like, in additions.
 constexpr std::int64_t cost_of_function = 8;
+/// Of one that takes a round for each bit. This keeps runs short where a device limits loops.
+constexpr std::int64_t cost_of_loop = 64;
 
 std::size_t column_of(DType dtype) {
     if (dtype.is_inexact()) return dtype.kind() == Kind::real ? 2 : 3;
@@ -40,6 +42,12 @@ bool is_comparison(Operation operation) {
 
 bool is_logical(Operation operation) {
     return operation >= Operation::logical_and && operation <= Operation::logical_not;
+}
+
+bool loops_over_bits(Operation operation, DType dtype) {
+    using enum Operation;
+    if (dtype.is_integer()) return operation == power || operation == gcd || operation == lcm;
+    return operation == floor_divide || operation == remainder || operation == fmod;
 }
 
 DType result_of(Operation operation, DType operand) {
@@ -173,7 +181,8 @@ std::string Formula::function(Operation operation, DType dtype) {
         recipe_.declare(for_type(dtype, math_libraries[column_of(dtype)]));
     const bool is_quick = !text::contains(expression, "(a") || operation == Operation::sqrt ||
                           (operation >= Operation::maximum && operation <= Operation::trunc);
-    if (!is_quick) recipe_.cost = cost_of_function;
+    if (!is_quick) recipe_.cost = std::max(recipe_.cost, cost_of_function);
+    if (loops_over_bits(operation, dtype)) recipe_.cost += cost_of_loop;
     std::string name = concat("anycl_", facts.name, '_', dtype.name());
     recipe_.declare(for_type(
         dtype,

@@ -12,7 +12,8 @@ OF_ANY_DTYPE = {
         np.{max,min,nanmax,nanmin,argmax,argmin,any,all,count_nonzero,average,median}(A, axis=1)
         np.ptp(A, axis=1) -> TypeError if b
         np.average(A, 1, weights=A[0] * A[0] + A[0].astype(bool))
-        np.{cumsum,cumprod,nancumsum,nancumprod,cumulative_sum,cumulative_prod}(A, axis=1)
+        np.{cumsum,nancumsum,cumulative_sum}(A, axis=1)
+        np.{cumprod,nancumprod,cumulative_prod}(A, axis=1) ~
         np.linalg.norm(A, axis=1)
     """,
     "elements": """

@@ -21,8 +21,17 @@ from function_cases import CASES, OF_ANY_DTYPE
 
 import anycl.array as cla
 
-#: `make test-all` takes them all.
-SOME_DTYPES = DTYPES if IS_LONG else [np.dtype(np.float32), np.dtype(np.int8)]
+FLOAT32 = np.dtype(np.float32)
+
+#: These run on every driver, in float32.
+_SHORT = {"np.argmax(A, axis=1)", "B.sum()"}
+
+
+def _dtypes_for(topic):
+    if IS_LONG:
+        return DTYPES
+    # It is in reductions that integers wrap, so only they are worth twice the builds.
+    return [FLOAT32, np.dtype(np.int8)] if topic == "reductions" else [FLOAT32]
 
 
 def expanded(text):
@@ -34,11 +43,15 @@ def expanded(text):
 
 def cases_of(*topics):
     """For pytest: pairs of a case and the dtype of its `A`."""
-    pairs = [(case, np.dtype("f4")) for topic in topics for case in expanded(CASES[topic])]
+    pairs = [(case, FLOAT32) for topic in topics for case in expanded(CASES[topic])]
     for topic in topics:
         cases = list(expanded(OF_ANY_DTYPE.get(topic, "")))
-        pairs += [(case, dtype) for dtype in SOME_DTYPES for case in cases]
-    return pytest.mark.parametrize(("case", "dtype"), pairs, ids=str)
+        pairs += [(case, dtype) for dtype in _dtypes_for(topic) for case in cases]
+    marked = [
+        pytest.param(case, dtype, marks=[pytest.mark.short] * (case in _SHORT and dtype == FLOAT32))
+        for case, dtype in pairs
+    ]
+    return pytest.mark.parametrize(("case", "dtype"), marked, ids=str)
 
 
 def table_of(dtype, has_denormals=True):
@@ -62,12 +75,11 @@ def hosts_for(dtype, device=None):
     def table(dtype):
         return table_of(dtype, device is None or keeps_denormals(device, dtype))
 
-    floats = np.dtype(np.float32)
     return samples() | {
         "A": table(dtype),
         "a": table(dtype).ravel(),
-        "X": table(floats),
-        "x": table(floats).ravel(),
+        "X": table(FLOAT32),
+        "x": table(FLOAT32).ravel(),
         "W": np.arange(24).reshape(4, 6) % 4 > 0,
         "B": np.uint8([2, 0, 255, 1, 0, 128]).view(bool),
         "P": np.array([(2, 0.5), (1, 7), (3, -1)], [("rank", "i4"), ("score", "f4")]),

@@ -11,7 +11,7 @@ import anycl as cl
 import anycl.array as cla
 
 SOURCES = [
-    pytest.param(dtype, marks=[pytest.mark.short] * (dtype in ("u8", "f2", "f4")), id=dtype.name)
+    pytest.param(dtype, marks=[pytest.mark.short] * (dtype == "f4"), id=dtype.name)
     for dtype in DTYPES
 ]
 

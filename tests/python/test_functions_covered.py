@@ -12,12 +12,10 @@ import numpy as np
 import pytest
 from comparing import as_in_numpy
 from function_cases import CASES, OF_ANY_DTYPE
-from function_checks import expanded, hosts_for, outcome, parsed
+from function_checks import FLOAT32, expanded, hosts_for, outcome, parsed
 
 import anycl.array as cla
 from anycl.array import _like, _protocols, _ufuncs
-
-FLOAT32 = np.dtype(np.float32)
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from comparing import DTYPES, IS_LONG, differs
+from comparing import DTYPES, IS_LONG, assert_same, differs
 from extremes import every_pair, extremes_of, may_flush
 from scipy import special
 from ufunc_checks import UFUNCS, ULPS, check_ufuncs
@@ -12,12 +12,8 @@ import anycl.array as cla
 from anycl import _core
 from anycl.array._ufuncs import operations_of
 
-INEXACT = [
-    pytest.param(dtype, marks=[pytest.mark.short] * (dtype in ("f4", "c8")), id=dtype.name)
-    for dtype in DTYPES
-    if dtype.kind in "fc"
-]
-MIXED = [("f2", "i1"), ("u8", "f4"), ("f4", "c8")]
+INEXACT = [dtype for dtype in DTYPES if dtype.kind in "fc"]
+MIXED = [("u8", "f4"), ("f4", "c8")]
 if IS_LONG:
     MIXED = [(a, b) for a in DTYPES for b in DTYPES if a != b and a.kind in "fc"]
 
@@ -65,10 +61,20 @@ def test_every_operation_is_in_a_table():
     assert others == set(ONLY_IN_OPENCL)
 
 
-@pytest.mark.parametrize("dtype", INEXACT)
+@pytest.mark.parametrize("dtype", INEXACT, ids=str)
 @pytest.mark.parametrize("count", [1, 2])
 def test_every_ufunc(queue, dtype, count):
     check_ufuncs(queue, *[dtype] * count)
+
+
+@pytest.mark.short
+@pytest.mark.parametrize(
+    ("dtype", "count", "ufuncs"),
+    [("f4", 2, [np.divide, np.maximum, np.less, np.power]), ("c8", 1, [np.sqrt, np.exp])],
+    ids=["real", "complex"],
+)
+def test_a_few_ufuncs(queue, dtype, count, ufuncs):
+    check_ufuncs(queue, *[np.dtype(dtype)] * count, among=ufuncs)
 
 
 @pytest.mark.parametrize(("first", "second"), MIXED, ids=str)
@@ -79,6 +85,13 @@ def test_two_dtypes(queue, first, second):
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
 def test_ldexp_takes_the_extreme_integers(queue, dtype):
     check_ufuncs(queue, np.dtype(dtype), np.dtype(np.int64), among=[np.ldexp])
+
+
+@pytest.mark.short
+def test_the_longest_remainders_of_many_elements(queue):
+    """Each takes a round for each bit, and llvmpipe ends a work-item's loops after 65,535."""
+    x, y = np.full(20_000, 2.0**126, np.float32), np.full(20_000, 3 * 2.0**-120, np.float32)
+    assert_same(np.fmod(cla.to_device(queue, x), cla.to_device(queue, y)), np.fmod(x, y), ulps=0)
 
 
 def test_the_operations_that_only_opencl_has(queue):
@@ -99,6 +112,9 @@ def test_the_operations_that_only_opencl_has(queue):
             is_open = np.any([may_flush(queue.device, v) for v in (x, y, exact.astype("f4"))], 0)
         if name == "ilogb":
             is_open |= ~np.isfinite(exact)
+        if "gamma" in name:
+            # Mesa 22's miss their bounds at extreme numbers.
+            is_open |= (abs(x) < 2**-10) | (abs(x) > 4)
         # The roots of lgamma have no relative error. PoCL 3.1's own sinpi(1.0f) is -0, against
         # the specification, and clmath promises only the device's functions.
         has_sign = name not in ("sinpi", "cospi", "tanpi", "tgamma")

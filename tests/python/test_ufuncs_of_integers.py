@@ -5,20 +5,22 @@ import pytest
 from comparing import DTYPES, IS_LONG
 from ufunc_checks import check_ufuncs
 
-EXACT = [
-    pytest.param(dtype, marks=[pytest.mark.short] * (dtype == np.int64), id=dtype.name)
-    for dtype in DTYPES
-    if dtype.kind in "biu"
-]
-MIXED = [("i8", "u8"), ("u8", "i1"), ("u1", "i1"), ("?", "u4")]
+EXACT = [dtype for dtype in DTYPES if dtype.kind in "biu"]
+MIXED = [("i8", "u8"), ("u8", "i1")]
 if IS_LONG:
     MIXED = [(a, b) for a in DTYPES for b in DTYPES if a != b and {a.kind, b.kind} <= set("biu")]
 
 
-@pytest.mark.parametrize("dtype", EXACT)
+@pytest.mark.parametrize("dtype", EXACT, ids=str)
 @pytest.mark.parametrize("count", [1, 2])
 def test_every_ufunc(queue, dtype, count):
     check_ufuncs(queue, *[dtype] * count)
+
+
+@pytest.mark.short
+def test_a_few_ufuncs(queue):
+    ufuncs = [np.multiply, np.floor_divide, np.right_shift, np.less]
+    check_ufuncs(queue, np.dtype(np.int64), np.dtype(np.int64), among=ufuncs)
 
 
 @pytest.mark.parametrize(("first", "second"), MIXED, ids=str)

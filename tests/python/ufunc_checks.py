@@ -152,6 +152,12 @@ def _faults(device, ufunc, hosts, results):
         plain(each).astype(on(device, dtype)) for each, dtype in zip(hosts, loop, strict=False)
     ]
     is_open = _is_open(ufunc, operands)
+    # Intel's and Mesa's compilers take x + 0 for x and x * 0 for 0 where the zero is a constant,
+    # as is the imaginary part of a real operand, or of the 1 that a negative power divides.
+    is_mixed = operands[0].dtype.kind == "c" and any(each.dtype.kind != "c" for each in hosts)
+    may_fold = is_mixed or (operands[0].dtype.kind == "c" and "power" in ufunc.__name__)
+    if is_mixed:
+        is_open = is_open | ~np.isfinite([*operands, ufunc(*operands)]).all(axis=0)
     if ufunc is np.power and operands[1].dtype.kind == "i":
         # NumPy raises for a negative exponent, where the manual promises the whole part.
         base, exponent = operands
@@ -162,12 +168,18 @@ def _faults(device, ufunc, hosts, results):
         ufunc = np.power  # Which has a loop for a device without float64.
     for each in operands:
         is_open = is_open | may_flush(device, each)
+    if "logadd" in name:
+        # The smaller term of the sum may be a denormal beside a tiny larger one.
+        is_open = is_open | may_flush(device, np.fmax(*operands) * np.finfo(operands[0].dtype).eps)
+    if ufunc is np.nextafter and device.name.startswith("llvmpipe"):
+        # Against the specification, Mesa 22's own nextafter(0.0f, -0.0f) is 0.0f.
+        is_open = is_open | (operands[0] == 0) & (operands[1] == 0)
     for index, (got, expected) in enumerate(zip(results, _results(ufunc, operands), strict=True)):
         if got.dtype != expected.dtype:
             yield f"{name} gave {got.dtype} for {expected.dtype}"
             continue
         bound = _bound(device, ufunc, operands, expected)
-        has_sign = _has_sign(ufunc, operands, expected)
+        has_sign = np.isinf(expected) if may_fold else _has_sign(ufunc, operands, expected)
         is_complex = operands[0].dtype.kind == "c"
         wrong = differs(got, expected, bound if is_complex else 0, has_sign=has_sign)
         if np.any(bound) and got.dtype.kind in "fc":

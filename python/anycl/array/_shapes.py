@@ -28,8 +28,6 @@ implements(np.copy)(
 implements(np.broadcast_to)(
     lambda array, shape, subok=False: with_class_if(subok, array._broadcast_to(shape))
 )
-implements(np.fliplr)(lambda m: flip(m, 1))
-implements(np.flipud)(lambda m: flip(m, 0))
 
 
 @implements(np.size)
@@ -80,6 +78,10 @@ def moveaxis(a: Array, source: Any, destination: Any) -> Array:
 def flip(m: Array, axis: Any = None) -> Array:
     axes = range(m.ndim) if axis is None else normalize_axis_tuple(axis, m.ndim)
     return m[tuple(slice(None, None, -1 if each in axes else 1) for each in range(m.ndim))]
+
+
+implements(np.fliplr)(lambda m: flip(m, 1))
+implements(np.flipud)(lambda m: flip(m, 0))
 
 
 @implements(np.diagonal)
