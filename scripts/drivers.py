@@ -100,7 +100,12 @@ DRIVERS = {
             ("lib/python*/site-packages/pyopencl/.libs/libpocl*.so",),
             from_pypi("pocl-binary-distribution==3.0"),
         ),
-        Driver("pocl-7", ("etc/OpenCL/vendors/pocl.icd",), from_conda_forge("pocl=7", "ocl-icd")),
+        Driver(
+            "pocl-7",
+            ("etc/OpenCL/vendors/pocl.icd",),
+            from_conda_forge("pocl=7", "ocl-icd"),
+            group_operations="sub-groups",
+        ),
         Driver(
             "intel",
             ("lib/libintelocl.so",),

@@ -21,12 +21,20 @@
 
 #if ANYCL_SUB_GROUPS
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
-ANYCL_TOGETHER uint anycl_item(void) {
-    return get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
-}
+#define ANYCL_ITEM (get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id())
 #else
-ANYCL_TOGETHER uint anycl_item(void) { return get_local_id(0); }
+#define ANYCL_ITEM get_local_id(0)
 #endif
+ANYCL_TOGETHER uint anycl_item(void) {
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 17
+    // PoCL 7 repeats a load after a barrier, when the memory has changed, if it can work out the
+    // address again. It cannot repeat this.
+    volatile uint item = ANYCL_ITEM;
+    return item;
+#else
+    return ANYCL_ITEM;
+#endif
+}
 ANYCL_TOGETHER uint anycl_lane(void) { return anycl_item() % ANYCL_WARP; }
 ANYCL_TOGETHER uint anycl_warp(void) { return anycl_item() / ANYCL_WARP; }
 // As bits of a ballot.

@@ -23,6 +23,20 @@ std::string rendered(const std::vector<Build>& builds,
     }));
 }
 
+TEST(CompilerLog, TellsRoutineChatterFromARemark) {
+    for (const std::string chatter :
+         {"", "(): Warning: Function k is a kernel, so overriding noinline attribute. The function "
+          "may be inlined when called.\n\n",
+          "Compilation started\nCompilation done\nLinking started\nLinking done\n"
+          "Device build started\nOptions used by backend compiler: -I x\nDevice build done\n"
+          "remark: <unknown>:0:0: 35 instructions in function\n"
+          "Kernel \"k\" was successfully vectorized (16)\nKernel \"j\" was not vectorized\nDone.\n"}) {
+        EXPECT_TRUE(parse(chatter).is_only_formalities()) << chatter;
+        EXPECT_FALSE(parse(chatter + "1:1:2: warning: careful\n").is_only_formalities());
+        EXPECT_FALSE(parse(chatter + "something never seen before\n").is_only_formalities());
+    }
+}
+
 TEST(CompilerLog, EachVendorsFormGivesTheSameDiagnostic) {
     const std::string excerpt = "\n    q = 1;\n    ^\n";
     for (const std::string& log : std::vector<std::string>{

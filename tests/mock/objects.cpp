@@ -95,6 +95,22 @@ cl_int get_device_ids(cl_platform_id, cl_device_type type, cl_uint capacity, cl_
     return devices.empty() ? CL_DEVICE_NOT_FOUND : CL_SUCCESS;
 }
 
+/// The least that the array engine asks about a device.
+cl_int reply_with_limit(cl_uint query, const Reply& reply) {
+    switch (query) {
+        case CL_DEVICE_VENDOR_ID:
+        case CL_DEVICE_MAX_COMPUTE_UNITS: return reply.of<cl_uint>(1);
+        case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        case CL_DEVICE_MAX_PARAMETER_SIZE: return reply.of<size_t>(256);
+        case CL_DEVICE_SINGLE_FP_CONFIG: return reply.of<cl_ulong>(CL_FP_ROUND_TO_NEAREST);
+        case CL_DEVICE_LOCAL_MEM_SIZE:
+        case CL_DEVICE_GLOBAL_MEM_SIZE:
+        case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply.of<cl_ulong>(1 << 20);
+        default: return CL_INVALID_VALUE;
+    }
+}
+
 cl_int get_device_info(cl_device_id id, cl_uint query, size_t capacity, void* value, size_t* size) {
     const Object& device = *as_object(id);
     const Reply reply{capacity, value, size};
@@ -117,7 +133,7 @@ cl_int get_device_info(cl_device_id id, cl_uint query, size_t capacity, void* va
             return reply.text(setting("extensions") + (pci.empty() ? "" : " cl_khr_pci_bus_info"));
         case CL_DEVICE_PCI_BUS_INFO_KHR:
             return reply.of(cl_device_pci_bus_info_khr{field(0), field(1), field(2), field(3)});
-        default: return CL_INVALID_VALUE;
+        default: return has("embedded") ? reply_with_limit(query, reply) : CL_INVALID_VALUE;
     }
 }
 
@@ -146,6 +162,13 @@ void add_contexts(api::Table& table) {
     };
     table.clCreateCommandQueue = [](cl_context context, auto, auto, cl_int* error) {
         return created<cl_command_queue>(make_object(as_object(context)), error);
+    };
+    if (!has("embedded")) return;
+    table.clGetCommandQueueInfo = [](cl_command_queue queue, cl_uint query, auto... reply) {
+        const Object* context = as_object(queue)->parent;
+        if (query == CL_QUEUE_CONTEXT) return Reply{reply...}.of(context);
+        if (query == CL_QUEUE_DEVICE) return Reply{reply...}.of(context->parts.front());
+        return query == CL_QUEUE_PROPERTIES ? Reply{reply...}.of(cl_ulong{0}) : CL_INVALID_VALUE;
     };
 }
 

@@ -71,7 +71,6 @@ def on_host_memory(queue, values, shift):
     return cla.Array(queue, values.shape, values.dtype, data=data)
 
 
-@pytest.mark.short
 @pytest.mark.parametrize("shift", [0, 4, 8])
 def test_the_hosts_memory_needs_only_its_elements_alignment(queue, shift):
     values = np.arange(1000, dtype=np.float32)

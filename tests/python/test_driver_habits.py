@@ -7,13 +7,11 @@ import pytest
 
 import anycl as cl
 import anycl.array as cla
-from anycl._errors import ArgumentTypeWarning
-
-pytestmark = pytest.mark.short
 
 SCALE = "kernel void scale(global float* x, float by) { x[get_global_id(0)] *= by; }"
 
 
+@pytest.mark.short
 def test_routine_chatter_is_no_compiler_warning(context, tmp_path):
     # The name makes the source new, since a driver's cache may forget the log.
     other = f"kernel void k{abs(hash(tmp_path))}(global int* x) {{ *x = 1; }}"
@@ -36,6 +34,7 @@ def test_a_kernel_without_parameters_builds(context, queue, is_linked):
     assert x.get().tolist() == [15]
 
 
+@pytest.mark.short
 def test_a_cached_program_knows_its_parameters(driver):
     code = f"""
         import anycl.array as cla, anycl.characterize
@@ -69,6 +68,18 @@ def test_an_array_of_another_number_type_warns(context, queue, pointer, dtype, w
     kernel = cl.Program(context, f"kernel void k(global {pointer}* x) {{}}").build().k
     x = cla.empty(queue, 16, dtype)
     for hand_over in (kernel.set_args, lambda x: kernel(queue, 1, None, x)):
-        expectation = pytest.warns(ArgumentTypeWarning, match=warning)
+        expectation = pytest.warns(cl.ArgumentTypeWarning, match=warning)
         with expectation if warning else warnings.catch_warnings(action="error"):
             hand_over(x)
+
+
+def test_a_device_without_64_bit_integers_is_refused(machine):
+    machine.add_mock("small", "embedded=1")
+    code = """
+        import anycl.array as cla
+        try:
+            cla.zeros(cl.CommandQueue(cl.create_some_context()), 4, np.int32)
+        except cl.Error as error:
+            print(error)
+    """
+    assert "lacks 64-bit integers" in machine.run(code)

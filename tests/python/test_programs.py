@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import warnings
+
 import numpy as np
 import pytest
 from helpers import READ_WRITE, download
@@ -84,13 +86,17 @@ def test_compile_and_link(context, queue):
     assert answer(cl.link_program(context, [main, library]), queue) == 5
 
 
-@pytest.mark.short
 def test_the_compilers_remarks_are_a_warning(context, monkeypatch, tmp_path):
     # The path makes the source new, since a driver's cache may forget the log.
     source = f"// {tmp_path}\n#warning careful\nkernel void k{abs(hash(tmp_path))}() {{}}"
     monkeypatch.setenv("PYOPENCL_COMPILER_OUTPUT", "1")
-    with pytest.warns(cl.CompilerWarning, match="careful"):
-        cl.Program(context, source).build()
+    with warnings.catch_warnings(record=True, action="always") as seen:
+        program = cl.Program(context, source).build()
+    # No driver has to log a warning, and rusticl 22 does not.
+    is_logged = "careful" in program.get_build_info(context.devices[0], cl.program_build_info.LOG)
+    assert is_logged or context.devices[0].platform.name == "rusticl"
+    remarks = [each.category for each in seen if "careful" in str(each.message)]
+    assert remarks == [cl.CompilerWarning] * is_logged
 
 
 def test_the_cache_serves_a_later_run_and_can_be_turned_off(machine):
