@@ -8,9 +8,9 @@
 #include <set>
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "os/core_dumps.hpp"
 #include "os/process.hpp"
 
 namespace anycl::os {
@@ -40,11 +40,7 @@ void become_helper() {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // Or a driver's last words would die in the buffer.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
-    // The limit 1 also stops a dump that would be piped to a crash reporter.
-    rlimit core{};
-    getrlimit(RLIMIT_CORE, &core);
-    core.rlim_cur = std::min<rlim_t>(1, core.rlim_max);
-    setrlimit(RLIMIT_CORE, &core);
+    turn_off_core_dumps();
     // The linker has read it. Programs that a driver starts need not be traced.
     unsetenv("LD_DEBUG");
 }
