@@ -45,7 +45,7 @@ OF_ANY_DTYPE = {
 CASES = {
     "reductions": """
         np.{sum,prod,nansum,nanprod}(X, axis=1, keepdims=True, initial=2, where=W)
-        np.{sum,prod,nansum,nanprod,mean,nanmean}(X, 1, dtype=np.complex64)[:2]
+        np.{sum,prod,nansum,nanprod,mean,nanmean}(X, 1, dtype=np.complex64)[:2] ~
         np.{sum,prod,nansum,nanprod,mean,nanmean,var,std,nanvar,nanstd}(X, 1, out=out(4, f4))
         np.{mean,nanmean}(X, axis=1, keepdims=True, where=W)
         np.{var,std,nanvar,nanstd}(X, axis=1, ddof=1, keepdims=True, where=W)
