@@ -66,7 +66,7 @@ class Driver:
     #: Patterns for its library or manifest. A relative one starts in the driver's own folder.
     places: tuple[str, ...]
     install: Callable[[Path], None]
-    #: The version of src/algorithms/group.cl that the GPU's kernels must get on it.
+    #: The best version of src/algorithms/group.cl that it must be able to run.
     group_operations: str = "local-memory"
     variables: dict[str, str] = field(default_factory=dict)
     short_cpp_tests: str = "GroupOperations.*"

@@ -19,11 +19,18 @@ constexpr std::string_view group_trial_source =
 #include "group_trial.cl.inc"
     ;
 
+bool is_cpu(const Device& device) {
+    return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+}
+
 Source in_version(Source source, const Device& device, GroupVersion version, std::int64_t group) {
     const bool has_sub_groups = version == GroupVersion::sub_groups;
     source.text = text::concat("#define ANYCL_GROUP ", group, "\n#define ANYCL_PTX ",
                                version == GroupVersion::ptx, "\n#define ANYCL_SUB_GROUPS ",
                                has_sub_groups, '\n', group_source, source.text);
+    // A CPU's compiler vectorises across work-items, and takes a minute over the unrolled loops.
+    if (is_cpu(device))
+        source.text.insert(0, "#undef ANYCL_UNROLL\n#define ANYCL_UNROLL _Pragma(\"unroll 1\")\n");
     if (has_sub_groups)
         source.options += device.has_version(3, 0) ? " -cl-std=CL3.0" : " -cl-std=CL2.0";
     return source;
@@ -63,8 +70,10 @@ std::optional<Built> build_with_sub_groups(const Source& source, Site& site, std
 }
 
 GroupVersion best_group_version(Site& site) {
-    const std::string wish(os::current_environment().get(discovery::variable::group_operations));
-    if (text::lower(text::trim(wish)) == name_of_version(GroupVersion::local_memory))
+    const std::string wish = text::lower(
+        text::trim(os::current_environment().get(discovery::variable::group_operations)));
+    // A CPU only imitates sub-groups, in code that is several times slower to build.
+    if (wish.empty() ? is_cpu(site.device) : wish == name_of_version(GroupVersion::local_memory))
         return GroupVersion::local_memory;
     if (site.traits.is_nvidia && passes_trial(site, GroupVersion::ptx)) return GroupVersion::ptx;
     const bool has_sub_groups = site.device.has_extension("cl_khr_subgroup_ballot") &&

@@ -12,7 +12,8 @@ enum class GroupVersion { local_memory, sub_groups, ptx };
 
 /// Whether a trial kernel builds and gives the right answers. It waits, on a queue of its own.
 bool passes_trial(Site& site, GroupVersion version);
-/// The best version that passes its trial, unless ANYCL_GROUP_OPERATIONS asks for local memory.
+/// Local memory on a CPU, and else the best version that passes its trial. ANYCL_GROUP_OPERATIONS
+/// can ask for the other choice.
 /// Only the first call for a site takes time.
 GroupVersion group_version(Site& site);
 /// As ANYCL_GROUP_OPERATIONS spells it.

@@ -30,7 +30,7 @@ ANYCL_INLINE void anycl_put_some(global T* out, anycl_batch batch, long count) {
 
 kernel void anycl_random(global T* out, long start, long count, anycl_state state, anycl_law law) {
     out += start;
-    const long item = get_global_id(0);
+    const long item = anycl_global_id();
 #if ANYCL_GPU
     typedef ANYCL_BYTES(ANYCL_BATCH_BYTES) vector;
     union {

@@ -90,7 +90,7 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
     ANYCL_BEGIN;
     const uint lanes = plan.lanes;
     const uint lane = get_local_id(0) & (lanes - 1);
-    const long output = get_global_id(0) >> (31 - clz(lanes));
+    const long output = anycl_global_id() >> (31 - clz(lanes));
     anycl_total total = anycl_neutral(&values);
     const uint splits = output < plan.outputs ? plan.splits : 0;
     // Several loads are in flight at once, as this kernel's time is all latency.

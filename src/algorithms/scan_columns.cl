@@ -25,7 +25,7 @@ ANYCL_INLINE anycl_total anycl_advance(anycl_values values, anycl_cursor start,
 
 ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
                               anycl_plan plan, global anycl_total* partials, bool is_final) {
-    const anycl_index task = get_global_id(0);
+    const anycl_index task = anycl_global_id();
     const anycl_index split = task / (anycl_index)plan.rows;
     const anycl_index row = task - split * (anycl_index)plan.rows;
     if (split >= plan.splits) return;

@@ -124,5 +124,5 @@ ANYCL_GROUP_KERNEL void ANYCL_NAME(anycl_plan plan, volatile global ulong* board
 }
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _clear)(global ulong* board, long words) {
-    if (get_global_id(0) < words) board[get_global_id(0)] = 0;
+    if (anycl_global_id() < words) board[anycl_global_id()] = 0;
 }

@@ -37,7 +37,7 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 // One vector for each work-item. Only a walk of one dimension can end in a part of one.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
-    const anycl_index first = get_global_id(0) * ANYCL_PACK;
+    const anycl_index first = anycl_global_id() * ANYCL_PACK;
     if (first >= walk.count) return;
     const anycl_cursor cursor = anycl_seek(origin, &walk, 0, ANYCL_RANK, first);
     if (ANYCL_RANK == 1 && first + ANYCL_PACK > walk.count) {
@@ -58,7 +58,7 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const anycl_index group = get_local_size(0);
-    const anycl_index first = (get_global_id(0) - get_local_id(0)) * ANYCL_ITEMS + get_local_id(0);
+    const anycl_index first = (anycl_global_id() - get_local_id(0)) * ANYCL_ITEMS + get_local_id(0);
     anycl_cursor cursors[ANYCL_ITEMS];
     anycl_values each[ANYCL_ITEMS];
     ANYCL_UNROLL

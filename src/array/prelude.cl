@@ -22,11 +22,15 @@
 #define ANYCL_BYTES_8 uint2
 #define ANYCL_BYTES_16 uint4
 
-// A long range takes several launches, and get_group_id() starts again in each.
-// The size of a group is a power of two.
+// A range of more than 2^ANYCL_LAUNCH_BITS work-items takes several launches. Each has its number
+// as its offset in the second dimension, as NVIDIA's driver takes a large offset for a negative
+// one.
 #if __OPENCL_VERSION__ >= 110
-#define anycl_group_id() \
-    (get_group_id(0) + (get_global_offset(0) >> (31 - clz((uint)get_local_size(0)))))
+#define ANYCL_ITEMS_BEFORE ((ulong)get_global_offset(1) << ANYCL_LAUNCH_BITS)
 #else
-#define anycl_group_id() get_group_id(0)
+#define ANYCL_ITEMS_BEFORE 0UL
 #endif
+#define anycl_global_id() ((size_t)(ANYCL_ITEMS_BEFORE + get_global_id(0)))
+// The size of a group is a power of two.
+#define anycl_group_id() \
+    ((size_t)(ANYCL_ITEMS_BEFORE >> (31 - clz((uint)get_local_size(0)))) + get_group_id(0))

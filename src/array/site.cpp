@@ -140,9 +140,11 @@ Built Site::build(const Source& source) const {
     host.run_slow([&] {
         // Some compilers count their warnings on standard error.
         const std::string options = source.options + " -w";
-        const Program program = Program::build_cached(
-            commons->context, text::concat(prelude, with_private_names(source.text)), options,
-            {device}, cache);
+        const Program program =
+            Program::build_cached(commons->context,
+                                  text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n',
+                                               prelude, with_private_names(source.text)),
+                                  options, {device}, cache);
         for (const std::string& name : source.kernels) {
             const Kernel& kernel = built.kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);

@@ -101,8 +101,8 @@ public:
     Staging staging;
     /// What group_version() has found out, or -1.
     std::atomic<int> group_version = -1;
-    /// The most work-items in one launch. ROCm, for one, counts them in 32 bits.
-    std::int64_t largest_launch = std::int64_t{1} << 31;
+    /// A launch has at most 2^launch_bits work-items. ROCm, for one, counts them in 32 bits.
+    int launch_bits = 31;
 
 private:
     struct Hash {

@@ -23,10 +23,11 @@ detail::NumberType number_type_of(DType dtype) {
 
 Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t items,
                       std::int64_t group, std::span<const Argument> arguments, WaitList after) {
-    const std::int64_t part = std::max(stream.site().largest_launch, group);
+    const std::int64_t most = std::int64_t{1} << stream.site().launch_bits;
     Event last;
-    for (std::int64_t first = 0; first < items; first += part) {
-        const Range range = Range(std::min(part, items - first)).local(group).offset(first);
+    for (std::int64_t part = 0; part * most < items; ++part) {
+        const Range range =
+            Range(std::min(most, items - part * most), 1).local(group, 1).offset(0, part);
         last = kernel.launch(stream.queue(), range, arguments, last ? WaitList(last) : after);
     }
     return last;
@@ -108,7 +109,7 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
         SmallList<Argument, most_arguments> list;
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
-        if (groups * group > stream.site().largest_launch)
+        if (groups * group > std::int64_t{1} << stream.site().launch_bits)
             return launch_in_parts(stream, kernel, groups * group, group, list, wait_list);
         const Range range = Range(groups * group).local(group);
         if (stream.site().commons->needs_events)

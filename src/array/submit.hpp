@@ -79,8 +79,8 @@ struct Passed {
 inline constexpr std::size_t most_arguments = 128;
 
 /// Runs `groups` work-groups of `group` work-items each, a power of two. It may take several
-/// launches, so a kernel asks anycl_group_id() for its group, and never for the number of groups
-/// unless that is small.
+/// launches, so unless its range is always small a kernel uses anycl_global_id() and
+/// anycl_group_id(), and never asks for the size of the range.
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
                                       std::span<const Passed> arguments,

@@ -17,8 +17,8 @@ TEST(LongLaunches, GiveTheSameInParts) {
     const Queue queue = queue_shaped_as("gpu");
     const Home home(queue);
     // Small enough that each launch below is cut, as one of over 2^31 work-items would be.
-    engine::stream_of(home).site().largest_launch = 512;
-    constexpr int rows = 1500;
+    engine::stream_of(home).site().launch_bits = 10;
+    constexpr int rows = 2500;
     constexpr int columns = 7;
     std::vector<int> host(std::size_t{rows} * columns);
     for (int i = 0; int& value : host) value = i++ * 37 % 101;

@@ -78,8 +78,11 @@ void expect_scan_despite(const std::string& withheld, std::size_t size) {
     const Array x = to_device(queue, maps);
     const Array y = zeros(queue, x.shape(), x.dtype());
     std::partial_sum(maps.begin(), maps.end(), maps.begin(), compose);
-    // Any other kernel than the look-back spoils the results.
-    const ScanKernel scan("uint* x, uint* y", composing("y[i] = item ^ ANYCL_LOOKS_BACK ^ 1"),
+    // Any other kernel than the one that the device should get spoils the results.
+    const std::string output = queue.device().has_extension("cl_khr_int64_base_atomics")
+                                   ? "y[i] = item ^ ANYCL_LOOKS_BACK ^ 1"
+                                   : "y[i] = item ^ ANYCL_LOOKS_BACK";
+    const ScanKernel scan("uint* x, uint* y", composing(output.c_str()),
                           {.options = "-D ANYCL_WITHHOLDS=" + withheld});
     scan(x, y);
     EXPECT_EQ(y.to_vector<std::uint32_t>(), maps);
