@@ -300,7 +300,7 @@ void BoundCall::write_back() const {
 }
 
 Event BoundCall::finish(const Command& command) const {
-    const Event ran = event_for_user(stream_of(home), command);
+    Event ran = event_for_user(stream_of(home), command);
     if (copies_.empty()) return ran;
     write_back();
     std::vector<Event> events{ran};
