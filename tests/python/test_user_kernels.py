@@ -21,6 +21,13 @@ def gpu(queue_shaped_as):
     return queue_shaped_as("gpu")
 
 
+@pytest.fixture
+def gate(context):
+    if "Oclgrind" in context.devices[0].name:
+        pytest.skip("Oclgrind's clFlush blocks until a user event in the queue is complete")
+    return cl.UserEvent(context)
+
+
 def on(queue, *hosts):
     return [cla.to_device(queue, np.asarray(host)) for host in hosts]
 
@@ -87,7 +94,6 @@ def test_any_doubt_runs_the_code_as_written(gpu, operation, keywords, expected):
 # Meaning
 
 
-@pytest.mark.short
 def test_a_write_through_a_macro_is_kept(gpu, tmp_path):
     (tmp_path / "swap.h").write_text("#define SWAP(a, b) { float t = a; a = b; b = t; }\n")
     keywords = {"preamble": '#include "swap.h"', "options": ["-I", str(tmp_path)]}
@@ -248,12 +254,12 @@ def test_a_shifted_source_is_read_first(queue):
     assert x.tolist() == [0, *range(999)]
 
 
-def test_a_view_is_copied_after_the_wait_list(queue):
-    (x,) = on(queue, 0 * RAMP)
+def test_a_view_is_copied_after_the_wait_list(queue, gate):
+    x, source = on(queue, 0 * RAMP, RAMP)
     add = ElementwiseKernel(queue.context, "float *x", "x[i] += 1")
     add(x[::2]).wait()
-    gate, other = cl.UserEvent(queue.context), cl.CommandQueue(queue.context)
-    filled = cl.enqueue_copy(other, x.data, RAMP, wait_for=[gate], is_blocking=False)
+    other = cl.CommandQueue(queue.context)
+    filled = cl.enqueue_copy(other, x.data, source.data, wait_for=[gate])
     other.flush()
     done = add(x[::2], wait_for=[filled])
     queue.flush()
@@ -262,10 +268,9 @@ def test_a_view_is_copied_after_the_wait_list(queue):
     assert x.tolist() == [1, 1, 3, 3, 5, 5, 7, 7]
 
 
-def test_in_doubt_all_but_const_arrays_are_ordered_as_written(queue):
+def test_in_doubt_all_but_const_arrays_are_ordered_as_written(queue, gate):
     x, y = on(queue, RAMP, RAMP)
     kernel = ElementwiseKernel(queue.context, "const float *x, float *y", "*(y + i) = x[i]")
-    gate = cl.UserEvent(queue.context)
     event = kernel(x, y, wait_for=[gate])
     is_written = [event in each.events for each in (x, y)]
     gate.set_status(cl.command_execution_status.COMPLETE)
@@ -337,7 +342,7 @@ def test_an_array_of_another_number_type_is_refused(queue, declared, given):
             "int k = oops",
         ),
         (
-            lambda c: ElementwiseKernel(c, f"{XY}", ";", preamble="\n\noops k;"),
+            lambda c: ElementwiseKernel(c, XY, ";", preamble="\n\noops k;"),
             "<preamble>:3:1",
             "oops k;",
         ),
