@@ -10,6 +10,23 @@
 namespace anycl::compiler_log {
 namespace {
 
+/// Generated source starts each part, such as a user's operation, with `#line 1 "<name>"`. Some
+/// compilers ignore that, and count the lines of the whole.
+Location within_part(const SourceFile& source, Location whole) {
+    constexpr std::string_view start = "#line 1 \"<";
+    Location found = whole;
+    std::string_view rest = source.text;
+    for (auto number = source.prelude_lines + 1; number < whole.line && !rest.empty(); ++number) {
+        const auto line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+        if (!text::trim(line).starts_with("#line ")) continue;
+        if (!line.starts_with(start) || !line.ends_with(">\"")) return whole;
+        found.file = text::unquoted(line.substr(line.find('"')));
+        found.line = whole.line - number;
+    }
+    return found;
+}
+
 /// Looks each file up once, and indexes its lines.
 class Sources {
 public:
@@ -18,6 +35,8 @@ public:
     /// Turns a compiler's location into the user's, and returns the line there, if it is known.
     std::string_view resolve(Location& location) {
         if (location.line == 0) return {};
+        if (location.file.empty() && location.line > find("").lines.size())
+            location = within_part(find("").source, location);
         const File& file = find(location.file);
         if (location.line <= file.source.prelude_lines) {
             location = {"<command line>", location.line};
