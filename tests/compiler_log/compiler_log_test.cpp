@@ -25,12 +25,14 @@ std::string rendered(const std::vector<Build>& builds,
 
 TEST(CompilerLog, TellsRoutineChatterFromARemark) {
     for (const std::string chatter :
-         {"", "(): Warning: Function k is a kernel, so overriding noinline attribute. The function "
+         {"",
+          "(): Warning: Function k is a kernel, so overriding noinline attribute. The function "
           "may be inlined when called.\n\n",
           "Compilation started\nCompilation done\nLinking started\nLinking done\n"
           "Device build started\nOptions used by backend compiler: -I x\nDevice build done\n"
           "remark: <unknown>:0:0: 35 instructions in function\n"
-          "Kernel \"k\" was successfully vectorized (16)\nKernel \"j\" was not vectorized\nDone.\n"}) {
+          "Kernel \"k\" was successfully vectorized (16)\nKernel \"j\" was not "
+          "vectorized\nDone.\n"}) {
         EXPECT_TRUE(parse(chatter).is_only_formalities()) << chatter;
         EXPECT_FALSE(parse(chatter + "1:1:2: warning: careful\n").is_only_formalities());
         EXPECT_FALSE(parse(chatter + "something never seen before\n").is_only_formalities());
@@ -108,6 +110,14 @@ TEST(CompilerLog, TheCaretFollowsTabsWideLettersAndLongLines) {
 TEST(CompilerLog, NoLineIsShownWhereTheSourceRenumbersItself) {
     EXPECT_THAT(rendered({{"a", ":2:1: error: x"}}, "#line 1\nfirst\nsecond\n"),
                 Not(HasSubstr("first")));
+}
+
+TEST(CompilerLog, PlacesAnErrorInItsPartWhereTheCompilerIgnoresLineDirectives) {
+    const std::string source = "ours\n#line 1 \"<preamble>\"\n\noops k;\n#line 1 \"<anycl>\"\n";
+    const std::string nvidia = "<kernel>:4:1: error: unknown type name 'oops'\noops k;\n^\n";
+    EXPECT_THAT(rendered({{"a", nvidia}}, source),
+                AllOf(HasSubstr("--> <preamble>:2:1"), HasSubstr("2 | oops k;")));
+    EXPECT_THAT(rendered({{"a", "<kernel>:1:1: error: x"}}, source), HasSubstr("--> k.cl:1:1"));
 }
 
 TEST(CompilerLog, AFloodOfWarningsHidesNoError) {

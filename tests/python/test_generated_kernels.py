@@ -42,16 +42,16 @@ def calls(kind, seed):
 
 
 @pytest.mark.parametrize(("kind", "seed"), CASES)
-def test_agrees_with_a_plain_kernel(queues_of_each_shape, tmp_path, kind, seed):
+def test_agrees_with_a_plain_kernel(queue, queues_of_each_shape, tmp_path, kind, seed):
     case = generate(kind, seed, tmp_path)
-    plain = PlainKernel(cl, queues_of_each_shape[0], case)
+    plain = PlainKernel(cl, queue, case)
     host = np.random.default_rng(seed).integers(0, 2**32, views(KINDS[kind][1])[2], np.uint32)
-    for queue in queues_of_each_shape:
-        kernel = user_kernel(cl, queue.context, case)
-        table = cla.to_device(queue, TABLE)
+    for shaped in queues_of_each_shape:
+        kernel = user_kernel(cl, shaped.context, case)
+        table = cla.to_device(shaped, TABLE)
         for slices, positions in calls(kind, seed):
             expected, total = plain(host, slices, positions)
-            memory = cla.to_device(queue, host)
+            memory = cla.to_device(shaped, host)
             keywords = {"slice": positions} if positions else {}
             result = kernel(*(memory[each] for each in slices), table, SCALAR, **keywords)
             assert np.array_equal(memory.get(), expected), (case, slices, positions)
