@@ -90,7 +90,7 @@ bench:
 	PYTHONPATH=build/bench/python build/venv/bin/python bench/python_bench.py build/bench
 	PYTHONPATH=build/bench/python build/venv/bin/python bench/arrays/run.py build/bench $(BENCH)
 
-## PyOpenCL's own tests, on PyOpenCL and on anycl. FILES picks some: FILES=test_wrapper.py
+## The tests of PyOpenCL and its dependants, on both packages. FILES picks some: FILES=test_wrapper.py
 compat:
 	@scripts/install-packages build test
 	@scripts/make-venv

@@ -6,7 +6,7 @@ from anycl import _core
 from anycl._devices import CommandQueue, Context
 from anycl._events import Event, WaitList, enqueue_marker
 from anycl.array._array import Array
-from anycl.array._host import on_queue
+from anycl.array._host import depending_on, on_queue
 from anycl.array._selecting import take_along_axis
 
 
@@ -27,7 +27,7 @@ class BitonicSort:
         """Sorts `arr` and returns it. The elements of `idx` move as those of `arr` do."""
         if idx is not None and idx.shape != arr.shape:
             raise ValueError(f"`idx` has the shape {idx.shape}, but the array has {arr.shape}")
-        keys = on_queue(arr, queue, wait_for)
+        keys = depending_on(wait_for, on_queue(arr, queue, wait_for))
         if idx is None:
             keys[...] = _core.sort(keys, axis)
             return arr, enqueue_marker(keys.queue, arr.events)

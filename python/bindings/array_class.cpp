@@ -155,6 +155,8 @@ void bind_events_and_transfers(Class& type) {
                  for (Event& event : self.array.events()) events.append(wrap(std::move(event)));
                  return events;
              })
+        .def("_depend_on", [](const ArrayObject& self,
+                              const List<Event>& events) { engine::depend_on(self.array, events); })
         .def("_forget_event",
              [](const ArrayObject& self, const Event& event) {
                  const auto lock = self.array.storage()->commons().lock();

@@ -1,6 +1,7 @@
 #include "array_homes.hpp"
 
 #include "array/host.hpp"
+#include "array/submit.hpp"
 #include "bindings.hpp"
 #include "waiting.hpp"
 
@@ -110,6 +111,11 @@ void bind_array_homes(nb::module_& module) {
                 new (self) HomeObject{PythonPlace::make(owner, allocator)};
             },
             nb::arg().none(), nb::arg().none());
+    // The engine keeps the barrier's event, as PoCL aborts if a command fails after its release.
+    module.def("hold_back", [](const Home& home, const List<Event>& events) {
+        engine::submit(engine::stream_of(home), {}, events,
+                       [&](WaitList after) { return home.queue().barrier(after); });
+    });
     module.def("has_float64", [](const Home& home) {
         return !home.place().has_stream() || engine::stream_of(home).traits().has_float64;
     });

@@ -6,23 +6,30 @@
 namespace anycl::python {
 namespace {
 
-/// One reference for all who ask, since each release of a queue also flushes it.
-std::shared_ptr<const Queue> shared_queue(cl_command_queue raw) {
-    // The GIL guards it.
+/// The references that events share, since each release of a queue also flushes it. The GIL guards
+/// them.
+auto& shared_queues() {
     static auto& known = *new std::unordered_map<cl_command_queue, std::weak_ptr<const Queue>>;
-    if (auto queue = known[raw].lock()) return queue;
-    std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
-    auto queue = std::make_shared<const Queue>(raw, Ownership::retain);
-    known[raw] = queue;
-    return queue;
+    return known;
 }
 
+std::shared_ptr<const Queue> share(const Queue& queue) {
+    if (auto shared = shared_queues()[queue.raw()].lock()) return shared;
+    std::erase_if(shared_queues(), [](const auto& entry) { return entry.second.expired(); });
+    auto shared = std::make_shared<const Queue>(queue);
+    shared_queues()[queue.raw()] = shared;
+    return shared;
+}
+
+/// A queue that Python does not hold may be gone already, so then the event keeps its context.
 std::shared_ptr<const void> parent_of(const Event& event) {
     if (dispatch::is_forked_after_startup()) return nullptr;
     cl_command_queue queue = nullptr;
     dispatch::calls.clGetEventInfo(event.raw(), CL_EVENT_COMMAND_QUEUE, sizeof(void*),
                                    static_cast<void*>(&queue), nullptr);
-    if (queue) return shared_queue(queue);
+    if (const auto found = shared_queues().find(queue); found != shared_queues().end()) {
+        if (auto shared = found->second.lock()) return shared;
+    }
     const auto context = runtime::if_known([&] { return event.info<CL_EVENT_CONTEXT>(); });
     return std::make_shared<const Context>(context.value_or(nullptr), Ownership::retain);
 }
@@ -48,8 +55,7 @@ void finalise(nb::handle self) {
 
 }  // namespace
 
-Object<Queue>::Object(Queue queue)
-    : handle(std::move(queue)), for_events(shared_queue(handle.raw())) {}
+Object<Queue>::Object(Queue queue) : handle(std::move(queue)), for_events(share(handle)) {}
 
 Object<Event>::Object(Event event) : parent(parent_of(event)), handle(std::move(event)) {}
 

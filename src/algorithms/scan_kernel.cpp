@@ -98,6 +98,7 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
         {Form::pointer, Flow::out, code.total, "anycl_inputs", scan.dtype.size()});
     staged_ = staging_.add(Form::pointer, Flow::out, "anycl_flags", DType::boolean);
     const bool has_flags = !scan.starts_segment.empty();
+    staging_.declare("\n#define ANYCL_N anycl_unused\n");
     staging_.body(concat(
         code.total, " anycl_result; bool anycl_starts[1]; const long anycl_at = i;", "\n{ ",
         code.index, " i = anycl_at;\n", code.input, "}\nanycl_inputs[anycl_at] = anycl_result;",

@@ -1,6 +1,7 @@
 // An array's memory and events.
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include <anycl/array/array.hpp>
 
@@ -9,6 +10,7 @@
 #include "array/layout.hpp"
 #include "array/submit.hpp"
 #include "array/types.hpp"
+#include "runtime/event.hpp"
 
 namespace anycl {
 namespace {
@@ -26,6 +28,19 @@ std::shared_ptr<Storage> storage_around(const Home& home, const Buffer& buffer) 
 Storage& storage_of(const Array& array) {
     if (!array.storage()) refuse(Fault::value, "the array is null");
     return *array.storage();
+}
+
+/// A failure counts only while the contents depend on it, but then even if it was waited for.
+Commands writes_to(Storage& storage) {
+    if (runtime::has_user_events) storage.commons().outcomes.update();
+    Commands commands;
+    storage.for_each_history([&](const History& history) {
+        std::ranges::copy_if(history.writes(), std::back_inserter(commands),
+                             [](const auto& write) { return write->outcome() >= 0; });
+        std::ranges::copy_if(history.sources(), std::back_inserter(commands),
+                             [](const auto& source) { return source->outcome() < 0; });
+    });
+    return commands;
 }
 
 }  // namespace
@@ -105,13 +120,7 @@ std::vector<Event> Array::events() const {
     Storage& storage = storage_of(*this);
     const auto lock = storage.commons().lock();
     storage.commons().needs_events = true;
-    Commands commands = storage.history().writes();
-    // A command that was skipped, or that has been waited for, is no longer among the writes.
-    for (const auto& source : storage.history().sources()) {
-        if (source->outcome() < 0 && std::ranges::find(commands, source) == commands.end())
-            commands.push_back(source);
-    }
-    return flushed_events(commands);
+    return flushed_events(writes_to(storage));
 }
 
 void Array::add_event(const Event& event) const {
@@ -126,14 +135,16 @@ void Array::add_event(const Event& event) const {
 void Array::finish() const {
     Storage& storage = storage_of(*this);
     auto lock = storage.commons().lock();
-    const std::vector<Event> pending = flushed_events(storage.history().writes());
-    const Commands sources = storage.history().sources();
+    const std::vector<Event> pending = flushed_events(writes_to(storage));
+    const Commands sources = storage.sources();
     storage.commons().outcomes.require_success(sources);
     lock.unlock();
     if (!pending.empty()) host.wait(pending);
     lock.lock();
     storage.commons().outcomes.require_success(sources);
-    for (const Event& event : pending) storage.history().forget_write(event);
+    storage.for_each_history([&](History& history) {
+        for (const Event& event : pending) history.forget_write(event);
+    });
 }
 
 }  // namespace anycl

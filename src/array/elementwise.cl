@@ -1,6 +1,11 @@
 // Runs a recipe's body once for each element, in any order.
 
-ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i, const long n) {
+// A recipe whose code must not see `n` gives it another name.
+#ifndef ANYCL_N
+#define ANYCL_N n
+#endif
+
+ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i, const long ANYCL_N) {
     // A block of their own lets the recipe's names hide `i` and `n`.
     {
         ANYCL_NAME_VALUES;

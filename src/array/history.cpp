@@ -14,10 +14,6 @@ bool has_succeeded(const std::shared_ptr<const Command>& command) {
     return command->outcome() == CL_COMPLETE;
 }
 
-bool changes_contents(Access access) {
-    return access == Access::write || access == Access::overwrite;
-}
-
 /// Tidies at every doubling, so that a backlog of commands costs linear time.
 void append(Commands& commands, const std::shared_ptr<const Command>& command,
             bool (*may_drop)(const std::shared_ptr<const Command>&)) {
@@ -61,15 +57,19 @@ void History::record(const std::shared_ptr<const Command>& command, Access acces
     if (changes_contents(access)) sources_.assign(1, command);
 }
 
-void History::record_skipped(const std::shared_ptr<const Command>& command, Access access) {
-    if (changes_contents(access)) sources_.assign(1, command);
+void History::add_source(const std::shared_ptr<const Command>& command) {
+    append(sources_, command, has_succeeded);
+}
+
+bool History::is_over() const {
+    return is_settled_for(nullptr) && std::ranges::all_of(sources_, has_succeeded);
 }
 
 void History::add_foreign(const std::shared_ptr<const Command>& command) {
     const auto is_same = [&](const auto& other) { return other->has_event(command->event()); };
     if (std::ranges::any_of(writes_, is_same)) return;
     append(writes_, command, has_ended);
-    append(sources_, command, has_succeeded);
+    add_source(command);
 }
 
 void History::forget_write(const Event& event) {
@@ -97,6 +97,7 @@ void History::hand_over() {
 std::vector<Event> flushed_events(const Commands& commands) {
     std::vector<Event> events;
     for (const auto& command : commands) {
+        if (std::ranges::find(events, command->event()) != events.end()) continue;
         events.push_back(command->event());
         if (const Timeline* timeline = command->timeline()) timeline->queue.flush();
     }

@@ -1,6 +1,7 @@
 // The commands that a piece of memory may still be waiting for.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace anycl::engine {
 struct Timeline {
     Queue queue;
     bool is_in_order = true;
+    /// Unlike its address, no later timeline has it.
+    std::uint64_t serial = 0;
 };
 
 /// An enqueued command. Sharing it is cheaper than retaining its event.
@@ -31,8 +34,11 @@ public:
     bool has_ended() const { return event_ && event_.status() <= CL_COMPLETE; }
     /// Whether later commands of `timeline` follow it by themselves.
     bool precedes_all_on(const Timeline* timeline) const {
-        return timeline && timeline->is_in_order && timeline == timeline_.get();
+        return timeline && timeline->is_in_order &&
+               (timeline == timeline_.get() || timeline->serial == awaited_on_);
     }
+    /// Once one command of `timeline` has waited for it, no other needs to.
+    void note_awaited_on(const Timeline& timeline) const { awaited_on_ = timeline.serial; }
     const Timeline* timeline() const { return timeline_.get(); }
 
     /// CL_COMPLETE if it and all that it depends on succeeded, else the first failure's code.
@@ -44,6 +50,7 @@ private:
 
     mutable Event event_;
     std::shared_ptr<const Timeline> timeline_;
+    mutable std::uint64_t awaited_on_ = 0;
     mutable cl_int outcome_ = CL_QUEUED;
 };
 using Commands = std::vector<std::shared_ptr<const Command>>;
@@ -58,6 +65,10 @@ enum class Access {
     overwrite,
 };
 
+constexpr bool changes_contents(Access access) {
+    return access == Access::write || access == Access::overwrite;
+}
+
 /// The context's mutex guards it.
 class History {
 public:
@@ -68,11 +79,13 @@ public:
     void record(const std::shared_ptr<const Command>& command, Access access);
     /// For a command that is not known to have waited for anything.
     void add_foreign(const std::shared_ptr<const Command>& command);
-    /// For a command that was never enqueued, because one that it depends on had failed.
-    void record_skipped(const std::shared_ptr<const Command>& command, Access access);
 
     /// The commands on whose outcomes the memory's contents depend.
     const Commands& sources() const { return sources_; }
+    void set_sources(Commands sources) { sources_ = std::move(sources); }
+    void add_source(const std::shared_ptr<const Command>& command);
+    /// Whether it has nothing left to tell.
+    bool is_over() const;
 
     const Commands& writes() const { return writes_; }
     void forget_write(const Event& event);

@@ -163,9 +163,10 @@ std::shared_ptr<const Built> Site::keep(ProgramKey key, Built built) {
 }
 
 Stream::Stream(const Queue& queue, std::shared_ptr<Site> site) : site_(std::move(site)) {
+    static std::atomic<std::uint64_t> last_serial = 0;
     const auto properties = queue.info<CL_QUEUE_PROPERTIES>();
     timeline_ = std::make_shared<const Timeline>(
-        Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0});
+        Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, ++last_serial});
     Commons& commons = *site_->commons;
     const auto lock = commons.lock();
     // Events also order a queue that is out of order, and carry the times of one that profiles.

@@ -34,7 +34,7 @@ public:
     Pool pool;
     Outcomes outcomes;
     /// Of the memory that users know, by Storage's identity for it.
-    std::unordered_map<const void*, std::weak_ptr<History>> histories;
+    std::unordered_map<const void*, std::weak_ptr<Regions>> regions;
     /// An event adds a third to the cost of a launch on a GPU. So kernels go without, until a
     /// second queue or a user's event appears, or somebody asks for one.
     bool needs_events = false;

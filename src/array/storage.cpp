@@ -1,5 +1,7 @@
 #include "array/storage.hpp"
 
+#include <algorithm>
+
 #include "array/site.hpp"
 #include "array/submit.hpp"
 #include "runtime/call.hpp"
@@ -18,9 +20,8 @@ Storage::Storage(std::shared_ptr<Commons> commons, Block block, std::shared_ptr<
     : commons_(std::move(commons)), block_(std::move(block)), owner_(std::move(owner)) {
     locate();
     const auto lock = commons_->lock();
-    if (identity_) block_.history = commons_->histories[identity_].lock();
-    if (!block_.history) block_.history = std::make_shared<History>();
-    if (identity_) commons_->histories[identity_] = block_.history;
+    block_.history = std::make_shared<History>();
+    if (identity_) join_regions();
 }
 
 Storage::Storage(const Stream& stream, std::int64_t size)
@@ -36,7 +37,8 @@ Storage::~Storage() {
         commons_->pool.give_back(std::move(block_));
         return;
     }
-    if (owns_history()) commons_->histories.erase(identity_);
+    if (regions_.use_count() == 1) commons_->regions.erase(identity_);
+    regions_.reset();
     block_.history.reset();
 }
 
@@ -57,6 +59,39 @@ void Storage::locate() {
     }
 }
 
+void Storage::join_regions() {
+    std::weak_ptr<Regions>& known = commons_->regions[identity_];
+    regions_ = known.lock();
+    if (!regions_) known = regions_ = std::make_shared<Regions>();
+    std::erase_if(*regions_, [](const Region& region) {
+        return region.history.use_count() == 1 && region.history->is_over();
+    });
+    const auto same = std::ranges::find_if(*regions_, [&](const Region& region) {
+        return region.first == origin_ && region.end == origin_ + size();
+    });
+    if (same == regions_->end()) {
+        regions_->push_back({origin_, origin_ + size(), block_.history});
+    } else {
+        block_.history = same->history;
+    }
+}
+
+Commands Storage::sources() const {
+    Commands all;
+    for_each_history([&](const History& each) {
+        all.insert(all.end(), each.sources().begin(), each.sources().end());
+    });
+    return all;
+}
+
+void Storage::forget_sources() {
+    if (!regions_) return;
+    for (const Region& region : *regions_) {
+        if (origin_ <= region.first && region.end <= origin_ + size())
+            region.history->set_sources({});
+    }
+}
+
 bool Storage::shares_addresses(const Storage& other) const {
     return this == &other || (svm() && other.svm()) || (identity_ && identity_ == other.identity_);
 }
@@ -70,12 +105,15 @@ const Buffer& Storage::exported_buffer() {
     const auto lock = commons_->lock();
     if (!is_pooled_) return block_.buffer;
     // The user's queue may overtake commands of the block's last owner. Nothing is in it yet.
-    if (history().is_inherited() && !history().is_settled_for(nullptr))
-        block_ = commons_->pool.new_block(block_.size);
+    if (history().is_inherited() && !history().is_settled_for(nullptr)) {
+        Block fresh = commons_->pool.new_block(block_.size);
+        fresh.history->set_sources(history().sources());
+        block_ = std::move(fresh);
+    }
     commons_->pool.write_off(block_.size);
     is_pooled_ = false;
     identity_ = block_.buffer.raw();
-    commons_->histories[identity_] = block_.history;
+    join_regions();
     return block_.buffer;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include <anycl/kernel.hpp>
 
@@ -18,9 +19,16 @@ struct Block {
     Buffer buffer;
     void* svm = nullptr;
     std::int64_t size = 0;
-    /// All blocks of one buffer and of its sub-buffers share it.
     std::shared_ptr<History> history = {};
 };
+
+/// Bytes of a buffer that an array has been made over: all of them, or those of a sub-buffer.
+struct Region {
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+    std::shared_ptr<History> history;
+};
+using Regions = std::vector<Region>;
 
 /// What all views of one allocation share.
 class Storage final : public detail::OrderedMemory {
@@ -48,9 +56,20 @@ public:
     // These need the context's mutex, and commands on the buffer must enter the history.
     const Buffer& buffer() const { return block_.buffer; }
     Argument argument() const;
+    /// Where its own commands are recorded.
     History& history() const { return *block_.history; }
-    /// Whether no other Storage has a part in the history.
-    bool owns_history() const { return block_.history.use_count() == 1; }
+    /// Calls `visit(History&)` for that, and for those of other arrays over any of its bytes.
+    template <typename Visit>
+    void for_each_history(const Visit& visit) const {
+        if (!regions_) return visit(history());
+        for (const Region& region : *regions_) {
+            if (region.first < origin_ + size() && origin_ < region.end) visit(*region.history);
+        }
+    }
+    /// The commands on whose outcomes its contents depend.
+    Commands sources() const;
+    /// For a command that overwrites it, and with it any sub-buffers.
+    void forget_sources();
 
     /// For commands that the engine will not hear of.
     const Buffer& exported_buffer();
@@ -60,6 +79,7 @@ public:
 
 private:
     void locate();
+    void join_regions();
 
     std::shared_ptr<Commons> commons_;
     Block block_;
@@ -67,6 +87,8 @@ private:
     /// What others know the memory by: the buffer that it is a part of, or its shared address.
     /// Null while nobody else can have it.
     const void* identity_ = nullptr;
+    /// Shared by all that have the same identity.
+    std::shared_ptr<Regions> regions_;
     std::int64_t origin_ = 0;
     std::int64_t address_bits_ = 0;
     bool is_pooled_ = false;

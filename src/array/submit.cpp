@@ -14,9 +14,8 @@ namespace {
 detail::NumberType number_type_of(DType dtype) {
     using NumberKind = detail::NumberType::Kind;
     if (dtype.kind() == DType::Kind::record) return {};
-    const NumberKind kind = dtype.is_inexact()                     ? NumberKind::real
-                            : dtype.kind() == DType::Kind::integer ? NumberKind::signed_integer
-                                                                   : NumberKind::unsigned_integer;
+    NumberKind kind = dtype.is_inexact() ? NumberKind::real : NumberKind::unsigned_integer;
+    if (dtype.kind() == DType::Kind::integer) kind = NumberKind::signed_integer;
     return {kind, static_cast<std::uint8_t>(dtype.part().size()),
             static_cast<std::uint8_t>(dtype.size() / dtype.part().size())};
 }
@@ -38,8 +37,7 @@ Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t i
 Use overwriting(const Array& array) {
     const bool is_whole = array.nbytes() == array.storage()->size() &&
                           (array.is_contiguous() || array.is_contiguous(Order::fortran));
-    return {array.storage().get(),
-            is_whole && array.storage()->owns_history() ? Access::overwrite : Access::write};
+    return {array.storage().get(), is_whole ? Access::overwrite : Access::write};
 }
 
 Argument base_argument(const Array& array) {
@@ -51,39 +49,43 @@ Submission::Submission(const Stream& stream, std::span<const Use> uses,
                        std::span<const Event> after)
     : stream_(stream), commons_(*stream.site().commons), uses_(uses), lock_(commons_.lock()) {
     commons_.needs_events |= !after.empty() || runtime::has_user_events;
-    Commands hazards;
     for (const Event& event : after) {
-        commons_.outcomes.add(
-            hazards.emplace_back(std::make_shared<const Command>(event, nullptr)));
-        sources_.push_back(hazards.back());
+        const auto command = std::make_shared<const Command>(event, nullptr);
+        commons_.outcomes.add(command);
+        hazards_.push_back(command);
+        sources_.push_back(command);
     }
-    for (const auto& [storage, access] : uses) {
-        if (&storage->commons() != &commons_) {
-            refuse(Fault::value,
-                   "the arrays and the queue belong to different contexts; move the data through "
-                   "the host");
-        }
-        storage->history().find_hazards(*stream.timeline(), access, hazards);
-        if (access == Access::overwrite) continue;
-        for (const auto& source : storage->history().sources()) {
-            if (source->outcome() != CL_COMPLETE) sources_.push_back(source);
-        }
-    }
-    if (!hazards.empty()) wait_for(hazards);
+    for (const Use& use : uses) add_use(use);
+    wait_list_ = flushed_events(hazards_);
+    // A driver may never start a command whose wait list has an event that failed earlier.
+    if (std::erase_if(wait_list_, [](const Event& event) { return event.status() < 0; }) > 0)
+        commons_.outcomes.update();
     failure_ = failure_among(sources_);
 }
 
-/// A driver may never start a command whose wait list has an event that failed earlier.
-void Submission::wait_for(const Commands& hazards) {
-    wait_list_ = flushed_events(hazards);
-    if (std::erase_if(wait_list_, [](const Event& event) { return event.status() < 0; }) > 0)
-        commons_.outcomes.update();
+void Submission::add_use(const Use& use) {
+    if (&use.storage->commons() != &commons_) {
+        refuse(Fault::value,
+               "the arrays and the queue belong to different contexts; move the data through "
+               "the host");
+    }
+    use.storage->for_each_history([&](const History& history) {
+        history.find_hazards(*stream_.timeline(), use.access, hazards_);
+        if (use.access == Access::overwrite) return;
+        for (const auto& source : history.sources()) {
+            if (source->outcome() != CL_COMPLETE) sources_.push_back(source);
+        }
+    });
 }
 
 std::shared_ptr<const Command> Submission::record(Event event) {
     auto command = std::make_shared<const Command>(std::move(event), stream_.timeline());
     commons_.outcomes.add(command, std::move(sources_));
-    for (const auto& [storage, access] : uses_) storage->history().record(command, access);
+    for (const auto& hazard : hazards_) hazard->note_awaited_on(*stream_.timeline());
+    for (const auto& [storage, access] : uses_) {
+        if (access == Access::overwrite) storage->forget_sources();
+        storage->history().record(command, access);
+    }
     return command;
 }
 
@@ -93,7 +95,9 @@ std::shared_ptr<const Command> Submission::record_skipped() {
     auto command = std::make_shared<const Command>(failed, stream_.timeline());
     commons_.outcomes.add(command, std::move(sources_));
     commons_.outcomes.update();
-    for (const auto& [storage, access] : uses_) storage->history().record_skipped(command, access);
+    for (const auto& [storage, access] : uses_) {
+        if (changes_contents(access)) storage->history().set_sources({command});
+    }
     return command;
 }
 
@@ -130,13 +134,26 @@ void wait_for_turn(const Array& array) {
     const Stream& stream = stream_of(array.home());
     Commands hazards;
     auto lock = array.storage()->commons().lock();
-    array.storage()->history().find_hazards(*stream.timeline(), Access::read, hazards);
+    array.storage()->for_each_history([&](const History& history) {
+        history.find_hazards(*stream.timeline(), Access::read, hazards);
+    });
     std::vector<Event> events = flushed_events(hazards);
-    array.storage()->commons().outcomes.require_success(array.storage()->history().sources());
+    // Whether a failure matters is for the transfer to say.
+    std::erase_if(events, [](const Event& event) { return event.status() < 0; });
     lock.unlock();
     if (stream.is_in_order()) events.push_back(stream.queue().marker());
     stream.queue().flush();
     if (!events.empty()) host.wait(events);
+}
+
+void depend_on(const Array& array, std::span<const Event> events) {
+    Commons& commons = array.storage()->commons();
+    const auto lock = commons.lock();
+    for (const Event& event : events) {
+        const auto command = std::make_shared<const Command>(event, nullptr);
+        commons.outcomes.add(command);
+        array.storage()->history().add_source(command);
+    }
 }
 
 Array scratch(const Home& home, std::int64_t count, DType dtype) {

@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    void wait_for(const Commands& hazards);
+    void add_use(const Use& use);
     std::shared_ptr<const Command> record(Event event);
     std::shared_ptr<const Command> record_skipped();
 
@@ -43,6 +43,7 @@ private:
     Commons& commons_;
     std::span<const Use> uses_;
     std::unique_lock<std::recursive_mutex> lock_;
+    Commands hazards_;
     std::vector<Event> wait_list_;
     Commands sources_;
     cl_int failure_ = CL_SUCCESS;
@@ -97,6 +98,10 @@ Event event_for_user(const Stream& stream, const Command& command);
 /// Waits for what would hold up a transfer of the array. Unlike the transfer, this can be
 /// interrupted.
 void wait_for_turn(const Array& array);
+
+/// Makes the array fail if one of the events does, for a result whose commands waited for them in
+/// a way that the engine did not see.
+void depend_on(const Array& array, std::span<const Event> events);
 
 /// Pooled bytes for an algorithm's own use, whatever allocator the user has chosen.
 Array scratch(const Home& home, std::int64_t count, DType dtype);

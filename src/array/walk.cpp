@@ -177,7 +177,8 @@ std::shared_ptr<const Command> Walk::launch(const Stream& stream, const Kernel& 
     for (const Passed& passed : leading) arguments.push_back(passed);
     for (const auto& [parameter, binding] : arrays_) {
         const bool sets_all = parameter->flow == Flow::out && parameter->form == Form::element;
-        const auto use = parameter->flow == Flow::in ? reading : sets_all ? overwriting : writing;
+        const auto changing = sets_all ? overwriting : writing;
+        const auto use = parameter->flow == Flow::in ? reading : changing;
         arguments.push_back(binding->array ? Passed(use(*binding->array))
                                            : Passed(binding->argument));
     }

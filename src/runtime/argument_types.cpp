@@ -43,9 +43,8 @@ Argument converted(const Kernel& kernel, cl_uint index, const Argument& number, 
     const Fit fit = wanted.is_scalar() ? pack(read_number(number.data(), given), wanted, room)
                                        : Fit::wrong_kind;
     if (fit == Fit::exact) return {Argument::Kind::value, room.data(), wanted.width};
-    const char* remedy = fit == Fit::out_of_range ? "it is out of that type's range"
-                         : wanted.is_scalar()     ? "pass an integer"
-                                                  : "pass a vector of that type";
+    const char* remedy = wanted.is_scalar() ? "pass an integer" : "pass a vector of that type";
+    if (fit == Fit::out_of_range) remedy = "it is out of that type's range";
     throw Error("clSetKernelArg", CL_INVALID_ARG_VALUE,
                 text::concat(name_argument(kernel, index), ": got a number of ", dtype_name(given),
                              "; ", remedy));

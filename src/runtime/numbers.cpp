@@ -79,8 +79,8 @@ NumberType number_type_named(std::string_view name) {
 }
 
 std::string dtype_name(NumberType type) {
-    const bool is_signed = type.kind == NumberKind::signed_integer;
-    return text::concat(type.is_real() ? "float" : is_signed ? "int" : "uint", 8 * type.width);
+    const char* integer = type.kind == NumberKind::signed_integer ? "int" : "uint";
+    return text::concat(type.is_real() ? "float" : integer, 8 * type.width);
 }
 
 bool are_alike(NumberKind left, NumberKind right) {

@@ -1,8 +1,23 @@
+#include <algorithm>
+
 #include <anycl/queue.hpp>
 
 #include "runtime/call.hpp"
+#include "runtime/event.hpp"
 
 namespace anycl {
+namespace {
+
+/// An event that has already failed, or null. It can stand for a command that only waits for it,
+/// which PoCL would never start, and so would hold up the queue for ever.
+Event failed_among(WaitList after) {
+    if (!runtime::has_user_events) return {};
+    const auto found =
+        std::ranges::find_if(after.events(), [](const Event& event) { return event.status() < 0; });
+    return found == after.events().end() ? Event() : *found;
+}
+
+}  // namespace
 
 Queue::Queue(const Context& context, const Device& device, cl_command_queue_properties properties)
     : Handle(ANYCL_CALL(clCreateCommandQueue).create(context.raw(), device.raw(), properties),
@@ -13,10 +28,12 @@ void Queue::flush() const { ANYCL_CALL(clFlush)(raw()); }
 void Queue::finish() const { ANYCL_CALL(clFinish)(raw()); }
 
 Event Queue::marker(WaitList after) const {
+    if (Event failed = failed_among(after)) return failed;
     return ANYCL_CALL(clEnqueueMarkerWithWaitList).enqueue(after, raw());
 }
 
 Event Queue::barrier(WaitList after) const {
+    if (Event failed = failed_among(after)) return failed;
     return ANYCL_CALL(clEnqueueBarrierWithWaitList).enqueue(after, raw());
 }
 

@@ -100,7 +100,10 @@ def test_readme_in_cpp(tmp_path):
     source = f"{includes}\nint main() {{\n{INCLUDE.sub('', block.code)}{report}\n}}\n"
     # Each driver runs the same program, which takes longer to compile than to run.
     program = BUILD / f"tests/docs/readme-{hashlib.sha256(source.encode()).hexdigest()[:16]}"
-    if not program.exists() or program.stat().st_mtime < (BUILD / "lib/libanycl.so").stat().st_mtime:
+    if (
+        not program.exists()
+        or program.stat().st_mtime < (BUILD / "lib/libanycl.so").stat().st_mtime
+    ):
         shutil.move(build(source, tmp_path / "readme"), f"{program}.{os.getpid()}")
         os.replace(f"{program}.{os.getpid()}", program)
     result = run(program, folder=tmp_path)

@@ -171,3 +171,59 @@ def test_exactly_the_dependent_arrays_raise(doomed, seed):
                 arrays[left].get()
         else:
             assert arrays[left].get().tolist() == [model[left]] * 4
+
+
+def failed_event(queue):
+    event = cl.UserEvent(queue.context)
+    event.set_status(-5)
+    return event
+
+
+def test_a_failure_survives_lending_the_memory(doomed):
+    a, gate = cla.ones(doomed, 8, np.float32), cl.UserEvent(doomed.context)
+    a.add_event(failed_event(doomed))
+    cla.empty_like(a).fill(1, wait_for=[gate])
+    y = a + a
+    assert y.data is not None
+    gate.set_status(COMPLETE)
+    with pytest.raises(cl.Error, match=FAILED):
+        y.get()
+
+
+def test_overwriting_mends_an_array_for_every_way_out(doomed):
+    a = cla.ones(doomed, 8, np.float32)
+    alias = cla.Array(doomed, 8, np.float32, data=a.data)
+    a.add_event(failed_event(doomed))
+    with pytest.raises(cl.Error, match=FAILED):
+        alias.map_to_host(is_blocking=False)
+    assert cl.enqueue_marker(doomed, a.events).command_execution_status < 0
+    a.set(np.full(8, 2, np.float32))
+    for way_out in WAYS_OUT.values():
+        way_out(alias)
+    assert alias.get().tolist() == [2] * 8
+
+
+@pytest.mark.parametrize("fails_first", [False, True])
+@pytest.mark.parametrize("compute", [lambda a, **after: a.fill(5, **after), cla.Array.any])
+def test_a_functions_wait_list_counts_as_a_source(doomed, compute, fails_first):
+    a = cla.ones(doomed, 8, np.float32)
+    compute(a).get()
+    gate = failed_event(doomed) if fails_first else cl.UserEvent(doomed.context)
+    result = compute(a, wait_for=[gate])
+    if not fails_first:
+        gate.set_status(-5)
+    with pytest.raises(cl.Error, match=FAILED):
+        result.get()
+
+
+def test_sub_buffers_that_do_not_overlap_do_not_wait_for_each_other(context, queue, program):
+    size, gate = context.devices[0].mem_base_addr_align // 8, cl.UserEvent(context)
+    data = cla.to_device(queue, np.zeros(2 * size, np.uint8)).data
+    held, free = (
+        cla.Array(queue, size // 4, np.float32, data=data[start : start + size])
+        for start in (0, size)
+    )
+    call(program, cl.CommandQueue(context), held, gate)
+    assert not free.events
+    gate.set_status(COMPLETE)
+    assert held.get().all() and not free.get().any()

@@ -1,8 +1,7 @@
 """Building programs, and keeping them between runs."""
 
-from pathlib import Path
-
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest

@@ -389,3 +389,13 @@ def test_a_plain_program_with_the_cluda_preamble(queue):
     (x,) = on(queue, RAMP[:4])
     program.elwise_kernel(queue, (2,), (1,), x, np.int64(4))
     assert x.tolist() == [20, 21, 20, 21]
+
+
+def test_a_staged_scan_sees_the_preambles_n(queue):
+    x = cla.to_device(queue, np.arange(5, dtype=np.int32))
+    preamble = "__constant int n = 3;\n#define REST(v) ((v) % n)"
+    scan = GenericScanKernel(
+        queue.context, np.int32, "int *x", "REST(x[i])", "a + b", "0", "x[i] = item", preamble=preamble
+    )
+    scan(x)
+    assert x.get().tolist() == [0, 1, 3, 3, 4]

@@ -20,10 +20,9 @@ struct NumberType {
     template <typename Value>
     static constexpr NumberType of() {
         if (!std::is_arithmetic_v<Value>) return {};
-        const Kind kind = std::is_floating_point_v<Value> ? Kind::real
-                          : std::is_signed_v<Value>       ? Kind::signed_integer
-                                                          : Kind::unsigned_integer;
-        return {kind, static_cast<std::uint8_t>(sizeof(Value))};
+        const Kind integer = std::is_signed_v<Value> ? Kind::signed_integer : Kind::unsigned_integer;
+        return {std::is_floating_point_v<Value> ? Kind::real : integer,
+                static_cast<std::uint8_t>(sizeof(Value))};
     }
 
     bool is_known() const { return kind != Kind::other; }

@@ -15,6 +15,7 @@ from anycl._devices import CommandQueue, Context
 from anycl._events import Event, WaitList, enqueue_marker
 from anycl._programs import Options, _all_options
 from anycl.array._array import Array
+from anycl.array._host import depending_on
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.elementwise import ElementwiseKernel
 from anycl.tools._arguments import VectorArg
@@ -136,7 +137,7 @@ class RadixSort:
             raise ValueError("no array has a queue; pass queue=")
         allocator = allocator or model.allocator
         if wait_for:
-            _core.barrier(queue, wait_for)
+            _core.hold_back(queue, wait_for)
 
         keys = self._ready_keys(given, model.size)
         if keys is None:
@@ -149,5 +150,5 @@ class RadixSort:
         others = {name: array for name, array in arrays.items() if name != key_name}
         copies = _core.sort_together(keys, list(others.values()), bits)
         by_name = dict(zip([key_name, *others], copies, strict=True))
-        pending = [event for copy in copies for event in copy.events]
+        pending = [event for copy in copies for event in depending_on(wait_for, copy).events]
         return [by_name[name] for name in self.sort_arg_names], enqueue_marker(queue, pending)

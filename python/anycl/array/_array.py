@@ -13,7 +13,7 @@ from anycl._events import Event, WaitList
 from anycl._host import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
-from anycl.array._host import check_svm_queue, on_queue, with_class_if
+from anycl.array._host import check_svm_queue, depending_on, on_queue, with_class_if
 from anycl.array._splaying import splay
 from anycl.array._subclasses import attributes_of_result
 from anycl.array._views import Views
@@ -247,6 +247,7 @@ class Array(Views):
     ) -> Self:
         """Sets every element, and returns the array."""
         _core.Array.__setitem__(on_queue(self, queue, wait_for), ..., value)
+        depending_on(wait_for, self)
         return self
 
     def setitem(
@@ -258,6 +259,7 @@ class Array(Views):
     ) -> None:
         """`self[subscript] = value`, on a queue and after events."""
         _core.Array.__setitem__(on_queue(self, queue, wait_for), subscript, value)
+        depending_on(wait_for, self)
 
     def mul_add(
         self, selffac: Any, other: Any, otherfac: Any, queue: CommandQueue | None = None

@@ -10,7 +10,7 @@ from anycl._devices import CommandQueue
 from anycl._events import WaitList
 from anycl._host import Shape
 from anycl.array._array import Array
-from anycl.array._host import deliver, on_queue
+from anycl.array._host import deliver, depending_on, on_queue
 
 Queue: TypeAlias = CommandQueue | None
 
@@ -24,7 +24,8 @@ def take(
 ) -> Any:
     """The elements at these positions of the flattened array."""
     # Dependants replace the method, and call this function from theirs.
-    return deliver(_core.Array.__getitem__(on_queue(a, queue, wait_for).ravel("A"), indices), out)
+    taken = _core.Array.__getitem__(on_queue(a, queue, wait_for).ravel("A"), indices)
+    return deliver(depending_on(wait_for, taken), out)
 
 
 def _require_pairs(arrays: Sequence[Array], others: Sequence[Any], name: str) -> None:
@@ -63,6 +64,7 @@ def multi_put(
     _require_pairs(arrays, out, "out")
     for array, target in zip(arrays, out, strict=True):
         on_queue(target, queue or array.queue, wait_for).put(dest_indices, array)
+        depending_on(wait_for, target)
     return list(out)
 
 

@@ -112,14 +112,24 @@ def as_index(item: Any, model: Array) -> int | Array:
 
 
 def on_queue(array: Any, queue: CommandQueue | None, wait_for: WaitList = None) -> Any:
-    """The array as a function with these arguments uses it. Anything else stays as it is."""
+    """The array as a function with these arguments uses it. Anything else stays as it is.
+
+    All later commands of its queue wait for `wait_for`. Pass their results to `depending_on()`.
+    """
     if not isinstance(array, _core.Array):
         return array
     if queue is not None and queue is not array.queue:
         array = array._with_home(_core.Home(queue, array.allocator))
     if wait_for:
-        _core.barrier(array.queue, wait_for)
+        _core.hold_back(array.queue, wait_for)
     return array
+
+
+def depending_on(wait_for: WaitList, result: Any) -> Any:
+    """`result`, which from now on raises if one of the events has failed."""
+    if wait_for and isinstance(result, _core.Array):
+        result._depend_on(wait_for)
+    return result
 
 
 def deliver(result: Array, out: Any, casting: Any = "same_kind") -> Any:

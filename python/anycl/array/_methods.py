@@ -12,7 +12,7 @@ import numpy as np
 from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import WaitList
-from anycl.array._host import has_own_arithmetic, on_queue
+from anycl.array._host import depending_on, has_own_arithmetic, on_queue
 from anycl.array._protocols import find
 from anycl.array._transfers import Transfers
 
@@ -65,9 +65,9 @@ class NumpyMethods(Transfers):
     var = _like_numpy(np.var)
 
     def _truth(self, function: Any, first: Any, wait_for: WaitList, keywords: Any) -> Any:
-        if first is None or isinstance(first, CommandQueue):
-            return find(function)(on_queue(self, first, wait_for), **keywords)
-        return find(function)(on_queue(self, None, wait_for), first, **keywords)
+        queue, axis = (first, ()) if isinstance(first, CommandQueue | None) else (None, (first,))
+        result = find(function)(on_queue(self, queue, wait_for), *axis, **keywords)
+        return depending_on(wait_for, result)
 
     def any(self, queue: Any = None, wait_for: WaitList = None, **keywords: Any) -> Any:
         """As numpy.any(). The first argument is a queue, as in PyOpenCL, or an axis."""

@@ -14,7 +14,7 @@ from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import WaitList
 from anycl.array._array import Array
-from anycl.array._host import accumulator_for, as_array, as_arrays, deliver, on_queue
+from anycl.array._host import accumulator_for, as_array, as_arrays, deliver, depending_on, on_queue
 from anycl.array._protocols import find, implements
 from anycl.array._totals import _KEPT
 
@@ -38,6 +38,7 @@ def cumsum(
         result = find(np.cumsum)(a, **{"dtype": output_dtype, **keywords})
     else:
         result = _core.cumsum(a, None, output_dtype)
+    depending_on(wait_for, result)
     if not return_event:
         return result
     return (result.events[-1] if result.size else _core.barrier(a.queue, None)), result

@@ -90,7 +90,7 @@ class Transfers(_core.Array):
         if self.size == 0:
             empty = np.empty(self.shape, self.dtype)
             return empty if is_blocking else (empty, _core.marker(array.queue, wait_for))
-        if is_blocking:
+        if is_blocking or any(event.command_execution_status < 0 for event in self._events()):
             array.finish()  # It raises if a command that the elements depend on has failed.
         host, event = enqueue_map_buffer(
             array.queue,
