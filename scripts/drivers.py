@@ -48,19 +48,6 @@ def with_the_hardware(folder: Path) -> None:
 
 
 @dataclass(frozen=True)
-class Bug:
-    """A driver's own bug, for which some tests are skipped on it."""
-
-    #: Its name in tests/driver_bugs. That program, in plain C, succeeds only if it meets the bug.
-    program: str
-    #: Each is a pytest id below tests/, or a GoogleTest pattern.
-    tests: tuple[str, ...]
-
-    def demonstration(self, build: Path) -> list[str]:
-        return [str(build / "tests/driver_bugs" / self.program)]
-
-
-@dataclass(frozen=True)
 class Driver:
     name: str
     #: Patterns for its library or manifest. A relative one starts in the driver's own folder.
@@ -70,7 +57,8 @@ class Driver:
     group_operations: str = "local-memory"
     variables: dict[str, str] = field(default_factory=dict)
     short_cpp_tests: str = "GroupOperations.*"
-    bugs: tuple[Bug, ...] = ()
+    #: The programs of tests/driver_bugs that succeed on it. Tests are skipped only for these.
+    bugs: tuple[str, ...] = ()
 
     def find(self) -> Path | None:
         for place in self.places:
@@ -86,9 +74,14 @@ class Driver:
             self.install(FOLDER / self.name)
         if not (library := self.find()):
             raise Unavailable(f"there is no {self.places[0]}")
-        choice = {"OCL_ICD_VENDORS": str(library), "ANYCL_TEST_DRIVER": str(library)}
         inherited = {k: v for k, v in os.environ.items() if k != "OCL_ICD_FILENAMES"}
-        return inherited | self.variables | choice | {"ANYCL_TEST_DRIVER_NAME": self.name}
+        choice = {
+            "OCL_ICD_VENDORS": str(library),
+            "ANYCL_TEST_DRIVER": str(library),
+            "ANYCL_TEST_DRIVER_NAME": self.name,
+            "ANYCL_TEST_DRIVER_BUGS": " ".join(self.bugs),
+        }
+        return inherited | self.variables | choice
 
 
 DRIVERS = {
@@ -123,6 +116,7 @@ DRIVERS = {
             ("/usr/lib/oclgrind/liboclgrind-rt-icd.so",),
             from_debian,
             variables={"OCLGRIND_DATA_RACES": "1"},
+            bugs=("flush_blocks",),
             # It alone finds races, and builds a kernel in no time.
             short_cpp_tests="GroupOperations.*:Random.FillsAnyView*:Random.Stays*:"
             "Matmul.StaysInside*:Matmul.Broadcasts*:*Scans.*:ScanLookingBack.Needs*:TiledSort.*:"

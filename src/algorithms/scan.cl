@@ -16,7 +16,7 @@ typedef uint anycl_flags;
 #endif
 
 // Some neighbouring elements, combined.
-typedef struct {
+typedef struct ANYCL_PACKED {
     anycl_term value;
 #if ANYCL_FLAGGED
     anycl_flags flags;

@@ -39,7 +39,7 @@ typedef struct {
 // What the recipe's code sees for one element. It lives in registers. It starts as zeros, since
 // passing or reading a member that was never set is undefined, and LLVM 14 drops such a call.
 #define ANYCL_MEMBER(slot, type, name, size) type member##slot;
-typedef struct {
+typedef struct ANYCL_PACKED {
     // `{0}` would be too few values for a vector.
     int first;
     ANYCL_ALL(ANYCL_MEMBER)

@@ -137,14 +137,15 @@ Built Site::build(const Source& source) const {
     BuildCache cache;
     if (source.kernels.size() == 1) cache.use = BuildCache::Use::always;
     if (!host.may_cache()) cache.use = BuildCache::Use::never;
+    const std::string defines =
+        text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, "\n#define ANYCL_PACKED ",
+                     traits.tuning.packs_structs ? "__attribute__((packed))\n" : "\n");
     host.run_slow([&] {
         // Some compilers count their warnings on standard error.
         const std::string options = source.options + " -w";
-        const Program program =
-            Program::build_cached(commons->context,
-                                  text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n',
-                                               prelude, with_private_names(source.text)),
-                                  options, {device}, cache);
+        const Program program = Program::build_cached(
+            commons->context, text::concat(defines, prelude, with_private_names(source.text)),
+            options, {device}, cache);
         for (const std::string& name : source.kernels) {
             const Kernel& kernel = built.kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);

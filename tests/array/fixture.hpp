@@ -8,6 +8,7 @@
 
 #include "../runtime/fixture.hpp"
 #include "array/host.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::test {
 
@@ -15,6 +16,11 @@ namespace anycl::test {
 inline std::string_view driver_under_test() {
     const char* name = std::getenv("ANYCL_TEST_DRIVER_NAME");
     return name ? name : "pocl";
+}
+
+inline bool driver_has_bug(std::string_view program) {
+    const char* bugs = std::getenv("ANYCL_TEST_DRIVER_BUGS");
+    return bugs && text::has_word(bugs, program);
 }
 
 /// Oclgrind is too slow for sizes that only a CPU splits.

@@ -51,6 +51,7 @@ struct OwnKernels : testing::Test {
 };
 
 TEST_F(OwnKernels, AreOrderedBetweenQueuesEitherWay) {
+    if (driver_has_bug("flush_blocks")) GTEST_SKIP() << "see tests/driver_bugs/flush_blocks.c";
     const Queue other(queue.context());
     (x + x).finish();
     for (const bool sets_first : {false, true}) {

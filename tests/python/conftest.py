@@ -43,6 +43,13 @@ def context():
     return cl.create_some_context(answers=[os.environ.get("ANYCL_TEST_PLATFORM", platform)])
 
 
+@pytest.fixture(autouse=True, scope="session")
+def skip_for_driver_bugs():
+    if "flush_blocks" in os.environ.get("ANYCL_TEST_DRIVER_BUGS", ""):
+        reason = "a user event hangs this driver: see tests/driver_bugs/flush_blocks.c"
+        cl.UserEvent.__init__ = lambda *_: pytest.skip(reason)
+
+
 @pytest.fixture
 def queue(context):
     return cl.CommandQueue(context)

@@ -23,8 +23,6 @@ def gpu(queue_shaped_as):
 
 @pytest.fixture
 def gate(context):
-    if "Oclgrind" in context.devices[0].name:
-        pytest.skip("Oclgrind's clFlush blocks until a user event in the queue is complete")
     return cl.UserEvent(context)
 
 
@@ -395,7 +393,14 @@ def test_a_staged_scan_sees_the_preambles_n(queue):
     x = cla.to_device(queue, np.arange(5, dtype=np.int32))
     preamble = "__constant int n = 3;\n#define REST(v) ((v) % n)"
     scan = GenericScanKernel(
-        queue.context, np.int32, "int *x", "REST(x[i])", "a + b", "0", "x[i] = item", preamble=preamble
+        queue.context,
+        np.int32,
+        "int *x",
+        "REST(x[i])",
+        "a + b",
+        "0",
+        "x[i] = item",
+        preamble=preamble,
     )
     scan(x)
     assert x.get().tolist() == [0, 1, 3, 3, 4]
