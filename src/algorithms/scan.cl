@@ -16,7 +16,11 @@ typedef uint anycl_flags;
 #endif
 
 // Some neighbouring elements, combined.
-typedef struct ANYCL_PACKED {
+typedef struct
+#if ANYCL_PACKS_TOTALS
+    __attribute__((packed))
+#endif
+{
     anycl_term value;
 #if ANYCL_FLAGGED
     anycl_flags flags;

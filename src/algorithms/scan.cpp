@@ -142,6 +142,7 @@ Built Scanner::build() const {
     defines.insert(defines.end(),
                    {{"KEPT", kept_},
                     {"ITEMS", items_},
+                    {"PACKS_TOTALS", traits_.tuning.packs_totals && scanning_.total_size % 4 != 0},
                     {"WIDE_FLAGS", scanning_.total_size % 8 == 0},
                     {"JOINS_ROWS", joins_rows_},
                     {"SEGMENTED", scanning_.is_segmented},

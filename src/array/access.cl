@@ -2,7 +2,8 @@
 //
 // The host defines lists of X(slot, type, name, size): ANYCL_ALL, and its parts ANYCL_ARRAYS,
 // ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_WALKED, ANYCL_LOADED and ANYCL_STORED.
-// It also defines the class of the layout:
+// ANYCL_MEMBERS is ANYCL_ALL with small integers as int, since llvmpipe loses a byte that padding
+// follows. It also defines the class of the layout:
 //   ANYCL_RANK    the dimensions that are left after merging, at least one
 //   ANYCL_INNER   the dimension along which neighbouring elements are handled together
 //   ANYCL_UNIT    a bit for each array that is contiguous along it
@@ -39,10 +40,10 @@ typedef struct {
 // What the recipe's code sees for one element. It lives in registers. It starts as zeros, since
 // passing or reading a member that was never set is undefined, and LLVM 14 drops such a call.
 #define ANYCL_MEMBER(slot, type, name, size) type member##slot;
-typedef struct ANYCL_PACKED {
+typedef struct {
     // `{0}` would be too few values for a vector.
     int first;
-    ANYCL_ALL(ANYCL_MEMBER)
+    ANYCL_MEMBERS(ANYCL_MEMBER)
 } anycl_values;
 
 // A kernel's parameters end in ANYCL_PARAMETERS, and ANYCL_BEGIN declares `origin` and `values`.

@@ -51,7 +51,10 @@ void History::record(const std::shared_ptr<const Command>& command, Access acces
     }
     // The command stands for all earlier ones. A few stay for those who profile them.
     reads_.clear();
-    if (writes_.size() >= crowded || !std::ranges::all_of(writes_, is_earlier_in_order))
+    const auto is_on_its_queue = [&](const std::shared_ptr<const Command>& other) {
+        return other->timeline() == command->timeline() && is_earlier_in_order(other);
+    };
+    if (writes_.size() >= crowded || !std::ranges::all_of(writes_, is_on_its_queue))
         writes_.clear();
     writes_.push_back(command);
     if (changes_contents(access)) sources_.assign(1, command);

@@ -43,7 +43,9 @@ bool uses_host_memory(const Device& device) {
            runtime::if_known(is_unified).value_or(false);
 }
 
-void wait_a_while(const Event& event) {
+void wait_a_while(const Queue& queue) {
+    const Event event = queue.marker();
+    queue.flush();
     const auto deadline = std::chrono::steady_clock::now() + longest_wait_behind_user_events;
     while (event.status() > CL_COMPLETE && std::chrono::steady_clock::now() < deadline)
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -151,10 +153,11 @@ void make_room(const Stream& stream) {
     lock.unlock();
     const Queue& queue = stream.queue();
     host.run_slow([&] {
-        if (!runtime::has_user_events) return queue.finish();
-        const Event end = queue.marker();
-        queue.flush();
-        wait_a_while(end);
+        if (runtime::has_user_events) {
+            wait_a_while(queue);
+        } else {
+            queue.finish();
+        }
     });
     lock.lock();
     // A driver may keep a command's buffers for as long as its event lives.

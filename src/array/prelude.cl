@@ -1,5 +1,5 @@
 // Precedes every kernel of the engine. All of them are OpenCL C 1.1.
-// The host has defined ANYCL_LAUNCH_BITS and ANYCL_PACKED.
+// The host has defined ANYCL_LAUNCH_BITS.
 
 #if defined(cl_khr_fp64) && (!defined(__OPENCL_C_VERSION__) || __OPENCL_C_VERSION__ < 200)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -37,7 +37,7 @@ std::string lists_of(const Recipe& recipe) {
     const auto arrays = std::ranges::count_if(recipe.parameters, [](const Parameter& parameter) {
         return parameter.form != Form::value;
     });
-    const auto list = [&](const char* name, const auto& includes) {
+    const auto list = [&](const char* name, const auto& includes, bool widens = false) {
         std::string line = concat("#define ANYCL_", name, "(ANYCL_EACH)");
         std::int64_t next_array = 0;
         std::int64_t next_value = arrays;
@@ -45,9 +45,11 @@ std::string lists_of(const Recipe& recipe) {
             const std::int64_t slot = form == Form::value ? next_value++ : next_array++;
             if (!includes(form, flow)) continue;
             const bool is_pointer = form == Form::address || form == Form::pointer;
-            line +=
-                concat(" ANYCL_EACH(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
-                       ", ", variable, ", ", size, ')');
+            const bool is_widened = widens && text::has_word("char uchar short ushort", type);
+            const std::string number = is_widened ? "int" : type;
+            line += concat(" ANYCL_EACH(", slot, ", ",
+                           is_pointer ? concat("global ", type, '*') : number, ", ", variable, ", ",
+                           size, ')');
         }
         return line + '\n';
     };
@@ -55,6 +57,8 @@ std::string lists_of(const Recipe& recipe) {
     return concat(
         "#define ANYCL_ARRAY_COUNT ", std::max<std::int64_t>(arrays, 1), '\n',
         list("ALL", [](Form, Flow) { return true; }),
+        list(
+            "MEMBERS", [](Form, Flow) { return true; }, true),
         list("ARRAYS", [](Form form, Flow) { return form != value; }),
         list("VALUES", [](Form form, Flow) { return form == value; }),
         list("POINTERS", [](Form form, Flow) { return form == pointer; }),

@@ -61,7 +61,10 @@ public:
     /// Calls `visit(History&)` for that, and for those of other arrays over any of its bytes.
     template <typename Visit>
     void for_each_history(const Visit& visit) const {
-        if (!regions_) return visit(history());
+        if (!regions_) {
+            visit(history());
+            return;
+        }
         for (const Region& region : *regions_) {
             if (region.first < origin_ + size() && origin_ < region.end) visit(*region.history);
         }

@@ -1,5 +1,7 @@
 // Which objects each kind of object keeps alive.
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include <anycl/program.hpp>
 
@@ -9,6 +11,9 @@ namespace anycl::detail {
 namespace {
 
 using dispatch::calls;
+
+/// A larger number is a driver's garbage.
+constexpr std::size_t most_devices = 65536;
 
 /// Null if the object has none, or the driver is too old for the query.
 template <typename Wrapper, typename Ask, typename Raw>
@@ -32,9 +37,12 @@ std::shared_ptr<const void> parents_of(cl_device_id device) {
 }
 
 std::shared_ptr<const void> parents_of(cl_context context) {
-    const auto devices =
-        runtime::if_known([&] { return info<Subject::context, CL_CONTEXT_DEVICES>({context}); });
-    return devices ? shared(runtime::wrap_all<Device>(*devices, Ownership::retain)) : nullptr;
+    std::size_t bytes = 0;
+    calls.clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, nullptr, &bytes);
+    std::vector<cl_device_id> devices(std::min(bytes / sizeof(void*), most_devices));
+    calls.clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(void*),
+                           static_cast<void*>(devices.data()), nullptr);
+    return shared(runtime::wrap_all<Device>(devices, Ownership::retain));
 }
 
 std::shared_ptr<const void> parents_of(cl_command_queue queue) {

@@ -44,6 +44,8 @@ struct InEachShape : testing::TestWithParam<const char*> {
     Queue queue = queue_shaped_as(GetParam());
     std::mt19937_64 random{2026};
 
+    bool has_float64() const { return queue.device().has_extension("cl_khr_fp64"); }
+
     template <typename Element>
     std::vector<Element> random_values(std::int64_t count, std::int64_t lowest,
                                        std::int64_t highest) {

@@ -13,16 +13,16 @@ TEST_P(Histograms, CountAndWeighBins) {
     // One bin is long enough for three levels of partial sums, and one is beyond local memory.
     auto numbers = random_values<std::int32_t>(9000, -400, 40);
     for (auto& number : numbers) number = number < 0 ? 7 : number;
-    const auto weights = random_values<double>(9000, -1000, 1000);
+    const auto weights = random_values<float>(9000, -1000, 1000);
     std::vector<std::int64_t> counts(50);
-    std::vector<double> sums(50);
+    std::vector<float> sums(50);
     for (std::size_t k = 0; k < numbers.size(); ++k) {
         ++counts[numbers[k]];
         sums[numbers[k]] += weights[k];
     }
     const Array array = to_device(queue, numbers);
     EXPECT_EQ(bincount(array, {}, 50).to_vector<std::int64_t>(), counts);
-    EXPECT_EQ(bincount(array, to_device(queue, weights), 50).to_vector<double>(), sums);
+    EXPECT_EQ(bincount(array, to_device(queue, weights), 50).to_vector<float>(), sums);
 
     const Array sparse = bincount(to_device(queue, std::vector{3, 100000, 100000}));
     EXPECT_THAT(sparse[Slice{99999}].to_vector<std::int64_t>(), ElementsAre(0, 2));

@@ -85,8 +85,11 @@ TEST_P(Matmul, DropsTheAxisOfAVector) {
 TEST_P(Matmul, MultipliesEachKindOfNumber) {
     expect_product<std::int64_t>(random_array<std::int64_t>({9, 20}) * (std::int64_t{1} << 40),
                                  random_array<std::int64_t>({20, 11}));
-    expect_product<std::complex<double>>(random_array<double>({9, 40}).view(DType::complex128),
-                                         random_array<double>({20, 22}).view(DType::complex128));
+    if (has_float64()) {
+        expect_product<std::complex<double>>(
+            random_array<double>({9, 40}).view(DType::complex128),
+            random_array<double>({20, 22}).view(DType::complex128));
+    }
 
     // A count of 256 is true, though it is zero as a byte.
     const Array truths = ones(queue, {8, 256}, DType::boolean);

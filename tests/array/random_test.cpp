@@ -50,15 +50,17 @@ TEST_P(Random, MakesEachNumberFromTheBitsAtItsIndex) {
     const auto floats =
         RandomGenerator(7).uniform(queue, count, DType::float32, -0.3, 5).to_vector<float>();
     const auto doubles =
-        RandomGenerator(7).uniform(queue, count, DType::float64).to_vector<double>();
+        has_float64() ? RandomGenerator(7).uniform(queue, count, DType::float64).to_vector<double>()
+                      : std::vector<double>();
     const auto dice =
         RandomGenerator(7).uniform(queue, count, DType::int32, -3, 3).to_vector<int>();
     const auto width = static_cast<float>(5 - static_cast<double>(-0.3F));
     for (std::size_t i = 0; i < count; ++i) {
         ASSERT_EQ(floats[i], std::fma(static_cast<float>(bits[i] >> 8) * 0x1p-24F, width, -0.3F));
         const std::uint64_t wide = std::uint64_t{bits[2 * i + 1]} << 32 | bits[2 * i];
-        ASSERT_EQ(doubles[i], static_cast<double>(wide >> 11) * 0x1p-53);
-        ASSERT_EQ(dice[i], static_cast<int>(6 * doubles[i]) - 3);
+        const double share = static_cast<double>(wide >> 11) * 0x1p-53;
+        ASSERT_TRUE(doubles.empty() || doubles[i] == share) << i;
+        ASSERT_EQ(dice[i], static_cast<int>(6 * share) - 3);
     }
 }
 
@@ -124,6 +126,7 @@ TEST_P(Random, DrawsNormalNumbersByBoxAndMuller) {
         ASSERT_NEAR(floats[i], 10 + radius * std::cos(angle), 1e-5);
         ASSERT_NEAR(floats[i + 1], 10 + radius * std::sin(angle), 1e-5);
     }
+    if (!has_float64()) return;
     auto doubles = RandomGenerator(4).normal(queue, count, DType::float64).to_vector<double>();
     for (std::size_t i = 0; i < count / 2; i += 2) {
         const auto word = [&](std::size_t at) {
@@ -153,7 +156,7 @@ TEST_P(Random, StaysFiniteWhereTheBitsAreZero) {
 
 TEST_P(Random, GivesThreadsDifferentNumbers) {
     RandomGenerator generator(5);
-    const Array table(queue, {4, 50}, DType::float64);
+    const Array table(queue, {4, 50}, DType::float32);
     {
         std::vector<std::jthread> threads;
         threads.reserve(4);
@@ -164,7 +167,7 @@ TEST_P(Random, GivesThreadsDifferentNumbers) {
             });
         }
     }
-    const auto drawn = table.to_vector<double>();
+    const auto drawn = table.to_vector<float>();
     EXPECT_EQ(std::set(drawn.begin(), drawn.end()).size(), drawn.size());
 }
 

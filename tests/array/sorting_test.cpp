@@ -60,8 +60,11 @@ TEST_P(Sorts, KeepEqualsInOrderWithNanLast) {
     for (const std::int64_t length : {50, 500, 66000}) {
         std::vector<double> keys;
         for (const int kind : random_values<int>(length, 0, 9)) keys.push_back(kinds[kind]);
-        EXPECT_EQ(argsort(to_device(queue, keys)).to_vector<std::int64_t>(),
-                  order_of(keys, length));
+        const std::vector<float> narrow(keys.begin(), keys.end());
+        const Array order =
+            argsort(has_float64() ? to_device(queue, keys) : to_device(queue, narrow));
+        EXPECT_EQ(order.to_vector<std::int64_t>(),
+                  has_float64() ? order_of(keys, length) : order_of(narrow, length));
     }
 }
 
@@ -81,8 +84,8 @@ TEST_P(Sorts, TakeAnyAxisAndStrides) {
 }
 
 TEST_P(Sorts, SearchAndFindUniqueElements) {
-    const Array numbers = to_device(queue, std::vector<double>{7, NAN, -1, 7, NAN, 2, 7});
-    const Array sought = to_device(queue, std::vector<double>{-5, 7, 8, NAN});
+    const Array numbers = to_device(queue, std::vector<float>{7, NAN, -1, 7, NAN, 2, 7});
+    const Array sought = to_device(queue, std::vector<float>{-5, 7, 8, NAN});
     EXPECT_THAT(searchsorted(sort(numbers), sought).to_vector<std::int64_t>(),
                 ElementsAre(0, 2, 5, 5));
     EXPECT_THAT(searchsorted(sort(numbers), sought, SearchSide::right).to_vector<std::int64_t>(),
@@ -90,7 +93,7 @@ TEST_P(Sorts, SearchAndFindUniqueElements) {
     EXPECT_ERROR(searchsorted(numbers.reshape({1, 7}), sought), "only a vector");
 
     const Unique found = unique(numbers, {.index = true, .inverse = true, .counts = true});
-    EXPECT_THAT(found.values.to_vector<double>(), ElementsAre(-1, 2, 7, testing::IsNan()));
+    EXPECT_THAT(found.values.to_vector<float>(), ElementsAre(-1, 2, 7, testing::IsNan()));
     EXPECT_THAT(found.index.to_vector<std::int64_t>(), ElementsAre(2, 5, 0, 1));
     EXPECT_THAT(found.inverse.to_vector<std::int64_t>(), ElementsAre(2, 3, 0, 2, 3, 1, 2));
     EXPECT_THAT(found.counts.to_vector<std::int64_t>(), ElementsAre(1, 1, 3, 2));

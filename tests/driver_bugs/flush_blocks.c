@@ -2,11 +2,10 @@
 // one waits for a user event. This program succeeds if the first driver has that bug.
 #define CL_TARGET_OPENCL_VERSION 120
 
+#include <CL/cl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#include <CL/cl.h>
 
 static void report_the_bug(int signal_number) {
     (void)signal_number;

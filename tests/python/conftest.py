@@ -40,7 +40,7 @@ def pytest_collection_modifyitems(config, items):
 def context():
     """On the driver under test."""
     platform = "0" if "ANYCL_TEST_DRIVER" in os.environ else "portable"
-    return cl.create_some_context(answers=[os.environ.get("ANYCL_TEST_PLATFORM", platform)])
+    return cl.create_some_context(answers=[platform])
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -25,6 +25,7 @@ WORK = {
     "power": (lambda n: [integers(70_000 // n), integers(70_000 // n) << 20], np.power),
     "product": (lambda n: [integers(200 // n, 300), integers(300, 500 // n)], np.matmul),
     "deep product": (lambda n: [integers(8, 70_000 // n), integers(70_000 // n, 8)], np.matmul),
+    "rows of bytes": (lambda n: [integers(300, 9).astype(np.uint8)], lambda x: x.cumsum(1, "u1")),
     "empty sums": (lambda n: [integers(200_000 // n, 0)], lambda x: x.sum(axis=1) + 1),
 }
 

@@ -20,7 +20,8 @@ struct NumberType {
     template <typename Value>
     static constexpr NumberType of() {
         if (!std::is_arithmetic_v<Value>) return {};
-        const Kind integer = std::is_signed_v<Value> ? Kind::signed_integer : Kind::unsigned_integer;
+        const Kind integer =
+            std::is_signed_v<Value> ? Kind::signed_integer : Kind::unsigned_integer;
         return {std::is_floating_point_v<Value> ? Kind::real : integer,
                 static_cast<std::uint8_t>(sizeof(Value))};
     }
