@@ -2,8 +2,7 @@
 //
 // The host defines lists of X(slot, type, name, size): ANYCL_ALL, and its parts ANYCL_ARRAYS,
 // ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_WALKED, ANYCL_LOADED and ANYCL_STORED.
-// ANYCL_MEMBERS is ANYCL_ALL with small integers as int, since llvmpipe loses a byte that padding
-// follows. It also defines the class of the layout:
+// ANYCL_MEMBERS declares a member for each. The host also defines the class of the layout:
 //   ANYCL_RANK    the dimensions that are left after merging, at least one
 //   ANYCL_INNER   the dimension along which neighbouring elements are handled together
 //   ANYCL_UNIT    a bit for each array that is contiguous along it
@@ -43,7 +42,7 @@ typedef struct {
 typedef struct {
     // `{0}` would be too few values for a vector.
     int first;
-    ANYCL_MEMBERS(ANYCL_MEMBER)
+    ANYCL_MEMBERS
 } anycl_values;
 
 // A kernel's parameters end in ANYCL_PARAMETERS, and ANYCL_BEGIN declares `origin` and `values`.

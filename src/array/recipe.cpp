@@ -32,12 +32,16 @@ struct Cookbook {
     }
 };
 
-/// The lists that access.cl describes.
-std::string lists_of(const Recipe& recipe) {
-    const auto arrays = std::ranges::count_if(recipe.parameters, [](const Parameter& parameter) {
+std::int64_t array_count(const Recipe& recipe) {
+    return std::ranges::count_if(recipe.parameters, [](const Parameter& parameter) {
         return parameter.form != Form::value;
     });
-    const auto list = [&](const char* name, const auto& includes, bool widens = false) {
+}
+
+/// The lists that access.cl describes.
+std::string lists_of(const Recipe& recipe) {
+    const std::int64_t arrays = array_count(recipe);
+    const auto list = [&](const char* name, const auto& includes) {
         std::string line = concat("#define ANYCL_", name, "(ANYCL_EACH)");
         std::int64_t next_array = 0;
         std::int64_t next_value = arrays;
@@ -45,11 +49,9 @@ std::string lists_of(const Recipe& recipe) {
             const std::int64_t slot = form == Form::value ? next_value++ : next_array++;
             if (!includes(form, flow)) continue;
             const bool is_pointer = form == Form::address || form == Form::pointer;
-            const bool is_widened = widens && text::has_word("char uchar short ushort", type);
-            const std::string number = is_widened ? "int" : type;
-            line += concat(" ANYCL_EACH(", slot, ", ",
-                           is_pointer ? concat("global ", type, '*') : number, ", ", variable, ", ",
-                           size, ')');
+            line +=
+                concat(" ANYCL_EACH(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
+                       ", ", variable, ", ", size, ')');
         }
         return line + '\n';
     };
@@ -57,8 +59,6 @@ std::string lists_of(const Recipe& recipe) {
     return concat(
         "#define ANYCL_ARRAY_COUNT ", std::max<std::int64_t>(arrays, 1), '\n',
         list("ALL", [](Form, Flow) { return true; }),
-        list(
-            "MEMBERS", [](Form, Flow) { return true; }, true),
         list("ARRAYS", [](Form form, Flow) { return form != value; }),
         list("VALUES", [](Form form, Flow) { return form == value; }),
         list("POINTERS", [](Form form, Flow) { return form == pointer; }),
@@ -66,6 +66,29 @@ std::string lists_of(const Recipe& recipe) {
         list("WALKED", [](Form form, Flow) { return form == element || form == address; }),
         list("LOADED", [](Form form, Flow flow) { return form == element && flow != Flow::out; }),
         list("STORED", [](Form form, Flow flow) { return form == element && flow != Flow::in; }));
+}
+
+/// The members of anycl_values in access.cl. With `fills_padding`, bytes stand in each gap.
+std::string members_of(const Recipe& recipe, bool fills_padding) {
+    if (!fills_padding) return "#define ANYCL_MEMBERS ANYCL_ALL(ANYCL_MEMBER)\n";
+    constexpr std::int64_t widest_alignment = 16;
+    std::string line = "#define ANYCL_MEMBERS";
+    std::int64_t offset = sizeof(cl_int);
+    const auto fill_to = [&](std::int64_t alignment) {
+        for (; offset % alignment != 0; ++offset) line += concat(" uchar anycl_gap", offset, ';');
+    };
+    std::int64_t next_array = 0;
+    std::int64_t next_value = array_count(recipe);
+    for (const auto& [form, flow, type, variable, size] : recipe.parameters) {
+        const bool is_pointer = form == Form::address || form == Form::pointer;
+        const std::int64_t held = is_pointer ? 8 : size;
+        fill_to(std::clamp<std::int64_t>(held & -held, 1, widest_alignment));
+        line += concat(" ANYCL_MEMBER(", form == Form::value ? next_value++ : next_array++, ", ",
+                       is_pointer ? concat("global ", type, '*') : type, ", , )");
+        offset += held;
+    }
+    fill_to(widest_alignment);
+    return line + '\n';
 }
 
 /// On lines of its own, it may hold directives and end in a comment.
@@ -126,8 +149,10 @@ Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defi
                           "#define ANYCL_GPU ", traits.is_gpu_shaped, '\n');
     for (const auto& [name, value] : defines)
         source.text += concat("#define ANYCL_", name, ' ', value, '\n');
-    const std::string code = concat(own_code(recipe, lists_of(recipe) + recipe.preamble),
-                                    access_source, filled(algorithm, recipe));
+    const std::string code = concat(
+        own_code(recipe, lists_of(recipe) + members_of(recipe, traits.tuning.avoids_padding) +
+                             recipe.preamble),
+        access_source, filled(algorithm, recipe));
     if (text::contains(code, "anycl_from_half") || text::contains(code, "anycl_half_of"))
         source.text += half_source;
     source.text += code;

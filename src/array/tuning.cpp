@@ -40,8 +40,8 @@ constexpr Refinement refinements[] = {
          tuning.reduce_in_lanes = false;
          // There it also drops the stores of the loop in random.cl.
          tuning.draws_in_runs = false;
-         // It loses a byte that padding follows when it copies a struct.
-         tuning.packs_totals = true;
+         // In a large group, it may lose members when it copies a struct that has padding.
+         tuning.avoids_padding = true;
      }},
     // It crashes when threads share a queue.
     {[](const Traits& traits) { return traits.name.starts_with("Oclgrind"); },

@@ -52,8 +52,8 @@ struct Tuning {
     std::int64_t sort_looks = 4;
     std::int64_t sort_patience = 1024;
 
-    /// Whether a scan's totals must have no padding.
-    bool packs_totals = false;
+    /// Whether the structs that kernels copy must have no padding.
+    bool avoids_padding = false;
     /// The threads that share a large transfer.
     std::int64_t transfer_threads = 8;
 
