@@ -10,6 +10,30 @@
 namespace anycl::probe {
 namespace {
 
+// The helper needs libc alone, and so not libm. On the inputs below, these series are a thousand
+// times as exact as a float.
+
+double exponential(double x) {
+    double sum = 1;
+    for (int k = 40; k > 0; --k) sum = 1 + sum * x / k;
+    return sum;
+}
+
+double sine(double x) {
+    double sum = 1;
+    for (int k = 30; k > 0; k -= 2) sum = 1 - sum * x * x / (k * (k + 1));
+    return x * sum;
+}
+
+double logarithm(double x) {
+    const double ratio = (x - 1) / (x + 1);
+    double sum = 0;
+    for (int k = 151; k > 0; k -= 2) sum = 1.0 / k + sum * ratio * ratio;
+    return 2 * ratio * sum;
+}
+
+double power(double x, double y) { return exponential(y * logarithm(x)); }
+
 struct BuiltIn {
     const char* call;
     double (*exact)(double x, double y);
@@ -19,11 +43,11 @@ struct BuiltIn {
 
 /// In the order of the kernel's rows, after that of the integers.
 constexpr std::array built_ins{
-    BuiltIn{"sqrt(x)", [](double x, double) { return std::sqrt(x); }, 4},
-    BuiltIn{"log(x)", [](double x, double) { return std::log(x); }, 4},
-    BuiltIn{"exp(y)", [](double, double y) { return std::exp(y); }, 4},
-    BuiltIn{"sin(y)", [](double, double y) { return std::sin(y); }, 4},
-    BuiltIn{"pow(x, y)", [](double x, double y) { return std::pow(x, y); }, 16}};
+    BuiltIn{"sqrt(x)", [](double x, double) { return power(x, 0.5); }, 4},
+    BuiltIn{"log(x)", [](double x, double) { return logarithm(x); }, 4},
+    BuiltIn{"exp(y)", [](double, double y) { return exponential(y); }, 4},
+    BuiltIn{"sin(y)", [](double, double y) { return sine(y); }, 4},
+    BuiltIn{"pow(x, y)", power, 16}};
 
 std::string digits_of(double number) {
     std::array<char, 32> digits{};
@@ -33,7 +57,10 @@ std::string digits_of(double number) {
 
 /// False for a NaN.
 bool is_within(float got, double exact, int ulps) {
-    return std::abs(got - exact) <= std::ldexp(ulps, std::ilogb(exact) - 23);
+    constexpr std::uint64_t exponent_bits = std::uint64_t{0x7FF} << 52;
+    const auto power_of_two =
+        std::bit_cast<double>(std::bit_cast<std::uint64_t>(exact) & exponent_bits);
+    return std::abs(got - exact) <= ulps * power_of_two * 0x1p-23;
 }
 
 }  // namespace
