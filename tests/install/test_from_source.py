@@ -12,7 +12,8 @@ from routes import PACKAGES, consumer, copy_of_source, files_in, run, the, track
 pytestmark = pytest.mark.skipif(not PACKAGES, reason="this is for make test-packages")
 
 PROGRAM = '''
-import numpy as np, pyopencl as cl, pyopencl.array as cla
+import importlib.metadata, numpy as np, pyopencl as cl, pyopencl.array as cla
+assert importlib.metadata.version("pyopencl") == cl.VERSION_TEXT
 queue = cl.CommandQueue(cl.create_some_context())
 x = cla.arange(queue, 4, dtype=np.float32)
 cl.Program(queue.context, """
@@ -43,7 +44,7 @@ def test_the_wheel_holds_the_package_and_four_binaries():
     package = {name[7:] for name in tracked_files() if name.startswith("python/anycl/")}
     carried = ["anycl-command", "anycl-probe", "libOpenCL.so.1", "libOpenCL-alias"]
     package |= {"anycl/_core"} | {f"anycl/anycl/{name}" for name in carried}
-    assert {name for name in names if not re.search(r"\.dist-info/|/$", name)} == package
+    assert {name for name in names if not re.search(r"^anycl-|/$", name)} == package
 
 
 def test_pip_builds_from_git(folder, machine):
