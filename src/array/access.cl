@@ -2,7 +2,8 @@
 //
 // The host defines lists of X(slot, type, name, size): ANYCL_ALL, and its parts ANYCL_ARRAYS,
 // ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_WALKED, ANYCL_LOADED and ANYCL_STORED.
-// ANYCL_MEMBERS declares a member for each. The host also defines the class of the layout:
+// ANYCL_MEMBERS declares a member for each, and ANYCL_ZEROS zeroes the arrays' members. The host
+// also defines the class of the layout:
 //   ANYCL_RANK    the dimensions that are left after merging, at least one
 //   ANYCL_INNER   the dimension along which neighbouring elements are handled together
 //   ANYCL_UNIT    a bit for each array that is contiguous along it
@@ -36,14 +37,26 @@ typedef struct {
     global char* at[ANYCL_ARRAY_COUNT];
 } anycl_cursor;
 
-// What the recipe's code sees for one element. It lives in registers. It starts as zeros, since
-// passing or reading a member that was never set is undefined, and LLVM 14 drops such a call.
+// What the recipe's code sees for one element. It lives in registers.
 #define ANYCL_MEMBER(slot, type, name, size) type member##slot;
 typedef struct {
-    // `{0}` would be too few values for a vector.
-    int first;
+    // A struct cannot be empty.
+    int unused;
     ANYCL_MEMBERS
 } anycl_values;
+
+// Passing or reading a member that was never set is undefined, and LLVM 14 drops such a call. They
+// are zeroed one by one, since `= {0}` becomes a memset, on which Clover and Oclgrind fail.
+#define ANYCL_ZERO(slot) values.member##slot = 0;
+// `{0}` would be too few values for a record that starts with a vector.
+#define ANYCL_ZERO_RECORD(slot, type)             \
+    {                                             \
+        struct {                                  \
+            int first;                            \
+            type record;                          \
+        } anycl_zeros = {0};                      \
+        values.member##slot = anycl_zeros.record; \
+    }
 
 // A kernel's parameters end in ANYCL_PARAMETERS, and ANYCL_BEGIN declares `origin` and `values`.
 #define ANYCL_ARRAY_PARAMETER(slot, type, name, size) global char *parameter##slot,
@@ -54,9 +67,12 @@ typedef struct {
     origin.at[slot] = parameter##slot + walk.offset[slot];
 #define ANYCL_SET_POINTER(slot, type, name, size) values.member##slot = (type)origin.at[slot];
 #define ANYCL_SET_VALUE(slot, type, name, size) values.member##slot = parameter##slot;
-#define ANYCL_BEGIN              \
-    anycl_cursor origin = {{0}}; \
-    anycl_values values = {0};   \
+#define ANYCL_BEGIN      \
+    anycl_cursor origin; \
+    origin.at[0] = 0;    \
+    anycl_values values; \
+    values.unused = 0;   \
+    ANYCL_ZEROS          \
     ANYCL_ARRAYS(ANYCL_SET_ORIGIN) ANYCL_POINTERS(ANYCL_SET_POINTER) ANYCL_VALUES(ANYCL_SET_VALUE)
 
 // The recipe's code stands between these two, in a function that takes `anycl_values* anycl_all`.

@@ -91,6 +91,26 @@ std::string members_of(const Recipe& recipe, bool fills_padding) {
     return line + '\n';
 }
 
+/// Whether it names one of OpenCL C's scalars or vectors.
+bool is_number(std::string_view type) {
+    return text::has_word("char uchar short ushort int uint long ulong float double",
+                          type.substr(0, type.find_last_not_of("0123456789") + 1));
+}
+
+/// The statements of access.cl that zero the members which have no value until they are loaded.
+std::string zeros_of(const Recipe& recipe) {
+    std::string line = "#define ANYCL_ZEROS";
+    std::int64_t slot = 0;
+    for (const Parameter& parameter : recipe.parameters) {
+        if (parameter.form == Form::value) continue;
+        const bool is_record = parameter.form == Form::element && !is_number(parameter.type);
+        line += is_record ? concat(" ANYCL_ZERO_RECORD(", slot, ", ", parameter.type, ')')
+                          : concat(" ANYCL_ZERO(", slot, ')');
+        ++slot;
+    }
+    return line + '\n';
+}
+
 /// On lines of its own, it may hold directives and end in a comment.
 std::string own_code(const Recipe& recipe, std::string_view code) {
     return recipe.has_user_code ? verbatim(code) : concat('\n', code, '\n');
@@ -151,7 +171,7 @@ Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defi
         source.text += concat("#define ANYCL_", name, ' ', value, '\n');
     const std::string code = concat(
         own_code(recipe, lists_of(recipe) + members_of(recipe, traits.tuning.avoids_padding) +
-                             recipe.preamble),
+                             zeros_of(recipe) + recipe.preamble),
         access_source, filled(algorithm, recipe));
     if (text::contains(code, "anycl_from_half") || text::contains(code, "anycl_half_of"))
         source.text += half_source;

@@ -40,9 +40,12 @@ constexpr Refinement refinements[] = {
          tuning.reduce_in_lanes = false;
          // There it also drops the stores of the loop in random.cl.
          tuning.draws_in_runs = false;
-         // In a large group, it may lose members when it copies a struct that has padding.
-         tuning.avoids_padding = true;
      }},
+    // In a large group, it may lose members when it copies a struct that has padding.
+    {[](const Traits& traits) {
+         return traits.name.starts_with("llvmpipe") && traits.is_gpu_shaped;
+     },
+     [](Tuning& tuning) { tuning.avoids_padding = true; }},
     // It crashes when threads share a queue.
     {[](const Traits& traits) { return traits.name.starts_with("Oclgrind"); },
      [](Tuning& tuning) { tuning.transfer_threads = 1; }},
