@@ -16,6 +16,9 @@ struct Hint {
 
 /// The first that fits is given.
 constexpr Hint hints[] = {
+    {"unknown target cpu",
+     "the driver's LLVM is older than this processor, and builds no kernel at all: use a newer "
+     "build of the driver, such as the one that anycl doctor names"},
     {"fp64|double precision|double type is not supported|type 'double*requires|"
      "'double*not supported|unknown type name 'double|identifier \"double",
      "double precision is optional: use float, or test for cl_khr_fp64 with #ifdef and enable it "

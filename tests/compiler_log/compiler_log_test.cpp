@@ -131,6 +131,7 @@ TEST(CompilerLog, KnownFaultsGetTheirHint) {
     for (const auto& [message, advice] : std::vector<std::pair<const char*, const char*>>{
              {"use of type 'double' requires cl_khr_fp64 support", "double precision"},
              {"Double type is not supported on this platform.", "double precision"},
+             {"unknown target CPU 'generic'", "older than this processor"},
              {"passing '__generic uchar *' to 'uchar *' changes address space of pointer",
               "generic"},
              {"use of undeclared identifier 'work_group_barrier'; did you mean "
