@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
 FOLDER = ROOT / "build/drivers"
+NAME_THE_PROCESSOR = FOLDER / "pocl-pypi/name_the_processor.so"
 
 
 class Unavailable(Exception):
@@ -43,6 +44,13 @@ def from_conda_forge(*requirements: str) -> Callable[[Path], None]:
     return install
 
 
+def pocl_from_pypi(folder: Path) -> None:
+    source = ROOT / "scripts/name_the_processor.c"
+    folder.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", NAME_THE_PROCESSOR], check=True)
+    from_pypi("pocl-binary-distribution==3.0")(folder)
+
+
 def with_the_hardware(folder: Path) -> None:
     raise Unavailable("it comes with the hardware")
 
@@ -55,6 +63,8 @@ class Driver:
     install: Callable[[Path], None]
     #: The best version of src/algorithms/group.cl that it must be able to run.
     group_operations: str = "local-memory"
+    #: What it needs for that version, without which anycl would fall back on local memory.
+    group_variables: dict[str, str] = field(default_factory=dict)
     variables: dict[str, str] = field(default_factory=dict)
     short_cpp_tests: str = "GroupOperations.*"
     #: The programs of tests/driver_bugs that succeed on it. Tests are skipped only for these.
@@ -91,13 +101,17 @@ DRIVERS = {
         Driver(
             "pocl-pypi",
             ("lib/python*/site-packages/pyopencl/.libs/libpocl*.so",),
-            from_pypi("pocl-binary-distribution==3.0"),
+            pocl_from_pypi,
+            variables={"LD_PRELOAD": str(NAME_THE_PROCESSOR)},
         ),
         Driver(
             "pocl-7",
             ("etc/OpenCL/vendors/pocl.icd",),
             from_conda_forge("pocl=7", "ocl-icd"),
             group_operations="sub-groups",
+            # It reports a whole group as one sub-group, and a ballot holds only 128 work-items.
+            group_variables={"POCL_MAX_WORK_GROUP_SIZE": "128"},
+            bugs=("misreports_sub_groups",),
         ),
         Driver(
             "intel",

@@ -29,6 +29,8 @@ TEST(GroupOperations, NeedSubGroupsOfWholeWarps) {
 
 /// Where there are sub-groups, this kernel gets smaller ones than the trial did.
 TEST(GroupOperations, SurviveAKernelWithSubGroupsOfAnotherSize) {
+    if (driver_has_bug("misreports_sub_groups"))
+        GTEST_SKIP() << "see tests/driver_bugs/misreports_sub_groups.c";
     const Queue queue = queue_shaped_as("gpu");
     const Home home(queue);
     engine::Site& site = engine::stream_of(home).site();

@@ -11,6 +11,8 @@ import pytest
 from pages import BUILD, PAGES, pages_with
 
 INCLUDE = re.compile(r"^#include [<\"].*", re.MULTILINE)
+#: llvmpipe prints this for any kernel that reads a struct parameter under a condition.
+DRIVER_CHATTER = re.compile(r"^MESA: warning: Treating load_kernel_arg .*\n", re.MULTILINE)
 
 
 def run(*command, folder):
@@ -33,6 +35,7 @@ def run(*command, folder):
         text=True,
     )
     assert result.returncode == 0, result.stdout + result.stderr
+    result.stderr = DRIVER_CHATTER.sub("", result.stderr)
     return result
 
 
