@@ -1,6 +1,7 @@
 """Run with `PYTHONPATH=build/test/python build/venv/bin/pytest`, or `ctest -L python`."""
 
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -23,6 +24,8 @@ if "ANYCL_TEST_DRIVER" in os.environ:
 os.environ["XDG_CACHE_HOME"] = str(BUILD / "test-cache")
 # Storing a kernel for later runs makes its first build half as slow again.
 os.environ["PYOPENCL_NO_CACHE"] = "1"
+# A shell's background job starts with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -142,10 +142,12 @@ def test_return_ends_one_element_and_parameters_hide_our_names(queue):
 
 
 def test_macros_and_functions_do_not_reach_the_engine(queues_of_each_shape):
-    names = "count index k length offset plan shared splits stride tile value walk width".split()
+    # An option would also reach the driver's own header, which may use these names.
+    macros = "count index offset stride value width min(a,b) max(a,b)".split()
     keywords = {
-        "options": [f"-D{name}=1" for name in names],
-        "preamble": "#define min(a, b) 0\n#define max(a, b) 0\nfloat sum(float v) { return v; }",
+        "options": [f"-D{name}=1" for name in "k plan shared splits tile walk".split()],
+        "preamble": "".join(f"#define {macro} 0\n" for macro in macros)
+        + "float sum(float v) { return v; }",
     }
     for queue in queues_of_each_shape:
         x, y = on(queue, *np.ones((2, 5000), np.float32))
