@@ -17,6 +17,11 @@ Event failed_among(WaitList after) {
     return found == after.events().end() ? Event() : *found;
 }
 
+/// The clFinish() of rusticl 22 waits only for commands that have not been flushed yet.
+bool forgets_flushed_commands(const Queue& queue) {
+    return runtime::if_known([&] { return queue.device().platform().name(); }) == "rusticl";
+}
+
 }  // namespace
 
 Queue::Queue(const Context& context, const Device& device, cl_command_queue_properties properties)
@@ -25,7 +30,10 @@ Queue::Queue(const Context& context, const Device& device, cl_command_queue_prop
 
 void Queue::flush() const { ANYCL_CALL(clFlush)(raw()); }
 
-void Queue::finish() const { ANYCL_CALL(clFinish)(raw()); }
+void Queue::finish() const {
+    if (forgets_flushed_commands(*this)) marker();
+    ANYCL_CALL(clFinish)(raw());
+}
 
 Event Queue::marker(WaitList after) const {
     if (Event failed = failed_among(after)) return failed;

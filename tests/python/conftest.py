@@ -5,12 +5,15 @@ import signal
 import subprocess
 import sys
 import textwrap
+import warnings
 from pathlib import Path
 
 import pytest
+from comparing import has_float64
 from hypothesis import settings
 
 import anycl as cl
+import anycl.array as cla
 
 BUILD = Path(cl.__file__).absolute().parents[2]
 
@@ -51,6 +54,15 @@ def skip_for_driver_bugs():
     if "flush_blocks" in os.environ.get("ANYCL_TEST_DRIVER_BUGS", ""):
         reason = "a user event hangs this driver: see tests/driver_bugs/flush_blocks.c"
         cl.UserEvent.__init__ = lambda *_: pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def allow_float32_for_float64(request):
+    """A test that cannot do with that calls `comparing.require`."""
+    if "context" not in request.fixturenames:
+        return
+    if not has_float64(request.getfixturevalue("context").devices[0]):
+        warnings.simplefilter("ignore", cla.DoubleDowncastWarning)
 
 
 @pytest.fixture

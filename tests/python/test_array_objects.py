@@ -40,6 +40,8 @@ def test_the_pool_is_bounded(queue):
     "properties", [0, cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE]
 )
 def test_reads_and_writes_keep_their_order_across_queues(context, properties):
+    if properties & ~context.devices[0].queue_properties:
+        pytest.skip("the device has no out-of-order queues")
     held, free = (cl.CommandQueue(context, properties=properties) for _ in range(2))
     a = cla.to_device(held, ONES)
     (a + a).finish()
@@ -271,3 +273,10 @@ def test_threads_that_come_at_once_get_one_default_queue(pocl_machine):
 def test_a_list_of_fields_gives_an_array_whose_fields_can_be_used(queue):
     pairs = np.empty_like(cla.empty(queue, 3, np.float32), [("value", "f4"), ("index", "i8")])
     assert pairs["index"].strides == (16,)
+
+
+def test_an_array_whose_constructor_raised_has_a_repr(queue):
+    blank = cla.Array.__new__(cla.Array)
+    with pytest.raises(ValueError):
+        blank.__init__(queue, -1)
+    assert "Array object at" in repr(blank)

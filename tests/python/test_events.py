@@ -12,6 +12,7 @@ from helpers import COMPLETE, READ_WRITE, download, upload
 import anycl as cl
 
 
+@pytest.mark.short
 @pytest.mark.parametrize("wait", ["event", "finish", "copy"])
 def test_other_threads_run_during_a_wait(context, queue, wait):
     gate, buffer = cl.UserEvent(context), upload(context, np.int32(0))
@@ -97,7 +98,8 @@ def test_a_callback_may_use_opencl(context, queue):
 def test_profiling(context):
     queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
     event = cl.enqueue_copy(queue, cl.Buffer(context, READ_WRITE, 8), bytes(8))
-    assert 0 < event.profile.queued <= event.profile.start <= event.profile.end
+    assert event.profile.queued <= event.profile.start <= event.profile.end
+    assert event.profile.queued > 0 or queue.device.profiling_timer_resolution == 0
     assert "WRITE_BUFFER, COMPLETE" in repr(event)
 
 

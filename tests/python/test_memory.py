@@ -1,6 +1,7 @@
 """Buffers, images, maps and the copies between them."""
 
 import gc
+import time
 import weakref
 
 import numpy as np
@@ -79,6 +80,10 @@ def test_a_buffer_keeps_the_host_memory_that_it_uses(context, queue):
     queue.finish()
     assert alive() is not None
     other.release()
+    # PoCL 7 reports a buffer's end from another thread, and any wait then lets go of the memory.
+    deadline = time.monotonic() + 60
+    while alive() is not None and time.monotonic() < deadline:
+        queue.finish()
     assert alive() is None
 
 

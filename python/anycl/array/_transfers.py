@@ -175,6 +175,9 @@ class Transfers(_core.Array):
         return self.safely_stringify_for_pudb() if self.queue is None else str(self.get())
 
     def __repr__(self) -> str:
+        # A traceback may show an array whose constructor has raised.
+        if not _core.is_initialised(self):
+            return object.__repr__(self)
         if self.queue is None:
             return self.safely_stringify_for_pudb()
         # Both names have five letters, so the rows stay aligned.
