@@ -19,7 +19,5 @@ ANYCL_FUNCTION anycl_pick anycl_better(anycl_pick a, anycl_pick b) {
     const int b_wins =
         ANYCL_BEATS(b.value, a.value) | (ANYCL_IS_NAN(b.value) > ANYCL_IS_NAN(a.value));
     const int takes_b = b_wins | (!a_wins & (b.at < a.at));
-    a.value = takes_b ? b.value : a.value;
-    a.at = takes_b ? b.at : a.at;
-    return a;
+    return anycl_pick_of(takes_b ? b.value : a.value, takes_b ? b.at : a.at);
 }

@@ -11,6 +11,7 @@
 //   ANYCL_PACK    how many elements along it can be moved as one aligned vector
 //   ANYCL_WIDE    whether indices need more than 31 bits
 
+// A function that changes a struct parameter must be inlined, or Mesa 22 changes the caller's too.
 #define ANYCL_INLINE ANYCL_FUNCTION __attribute__((always_inline))
 
 #if ANYCL_WIDE

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from comparing import require
 from scipy import special
 
 import anycl as cl
@@ -10,6 +11,7 @@ import anycl.array as cla
 
 def run(queue, preamble, type, statements, values, results):
     """`statements` set `out[0]` up to `out[results - 1]` from `x`, for each of the values."""
+    require(queue.device, values.dtype)
     source = f"""{preamble}
         kernel void apply(global const {type} *values, global {type} *results) {{
             const {type} x = values[get_global_id(0)];
@@ -53,7 +55,9 @@ COMPLEX = {
 def test_complex_functions(queue, name, dtype):
     preamble = f"""
         #include <pyopencl-complex.h>
+        #ifdef cl_khr_fp64
         #define PYOPENCL_DEFINE_CDOUBLE
+        #endif
         #include <pyopencl-complex.h>
         #define C(function) {name}_##function"""
     values = np.array([1 + 2j, -3 + 0.5j, -0.25 - 1j, -2, complex(-2, -0.0), 3j], dtype)
@@ -103,6 +107,7 @@ PUBLISHED = {
 }
 
 
+@pytest.mark.short
 def test_random123_gives_the_published_answers(queue):
     def literal(words):
         return "{{" + ", ".join(f"0x{word}" for word in words.split()) + "}}"
@@ -112,7 +117,9 @@ def test_random123_gives_the_published_answers(queue):
         statements += f"""{{
             {name}_ctr_t counter = {literal(counter)};
             {name}_ukey_t key = {literal(key)};
-            counter = {name}(counter, {name}keyinit(key));
+            const {name}_key_t expanded = {name}keyinit(key);
+            {name}(counter, expanded);  // It must change neither argument.
+            counter = {name}(counter, expanded);
             for (int k = 0; k < {len(answer.split())}; ++k) out[{len(expected)} + k] = counter.v[k];
         }}"""
         expected += [int(word, 16) for word in answer.split()]

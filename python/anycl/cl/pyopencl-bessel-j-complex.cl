@@ -14,7 +14,7 @@
 // which does not overflow.
 
 // The mean of both Hankel expansions (10.17.5 and 10.17.6), which hold right of the imaginary axis.
-ANYCL_HEADER_FUNCTION cdouble_t anycl_scaled_j_far(double order, cdouble_t z) {
+ANYCL_HEADER_INLINE cdouble_t anycl_scaled_j_far(double order, cdouble_t z) {
     const bool is_left = z.real < 0;
     z.real = fabs(z.real);
     const cdouble_t inverse = cdouble_turn(cdouble_rdivide(1, z));

@@ -59,8 +59,8 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_hankel(cdouble_t z, cdouble_t pair[2]) {
             cdouble_sub(cdouble_rmul(2, bessel[k]), cdouble_mul(cdouble_conj(pair[k]), decay));
 }
 
-ANYCL_HEADER_FUNCTION void hankel_01_complex(cdouble_t z, cdouble_t* h0, cdouble_t* h1,
-                                             int with_exponential) {
+ANYCL_HEADER_INLINE void hankel_01_complex(cdouble_t z, cdouble_t* h0, cdouble_t* h1,
+                                           int with_exponential) {
     if (z.imag == 0) z.imag = 0;
     cdouble_t pair[2];
     int power = with_exponential ? 1 : 0;

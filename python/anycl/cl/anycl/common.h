@@ -9,4 +9,7 @@
 #define ANYCL_HEADER_FUNCTION
 #endif
 
+// For a function that changes a struct parameter. In a real call, Mesa 22 changes the caller's too.
+#define ANYCL_HEADER_INLINE ANYCL_HEADER_FUNCTION __attribute__((always_inline))
+
 #endif

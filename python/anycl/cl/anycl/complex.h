@@ -79,7 +79,7 @@ ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(divider)(ANYCL_COMPLEX z, ANYCL_PART
     return ANYCL_C(new)(z.real / real, z.imag / real);
 }
 // Smith's method, in which no square overflows.
-ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(divide)(ANYCL_COMPLEX z, ANYCL_COMPLEX w) {
+ANYCL_HEADER_INLINE ANYCL_COMPLEX ANYCL_C(divide)(ANYCL_COMPLEX z, ANYCL_COMPLEX w) {
     if (w.imag == 0) return ANYCL_C(divider)(z, w.real);
     if (fabs(w.real) < fabs(w.imag)) {
         z = ANYCL_C(unturn)(z);

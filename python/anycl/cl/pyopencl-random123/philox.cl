@@ -14,8 +14,8 @@
 // both pairs at once, so there the second multiplier and step go unused.
 #define ANYCL_PHILOX(name, Word, pairs, first_factor, last_factor, first_step, last_step) \
     enum { name##_rounds = 10 };                                                          \
-    ANYCL_HEADER_FUNCTION name##_ctr_t name##_R(uint rounds, name##_ctr_t counter,        \
-                                                name##_key_t key) {                       \
+    ANYCL_HEADER_INLINE name##_ctr_t name##_R(uint rounds, name##_ctr_t counter,          \
+                                              name##_key_t key) {                         \
         const Word factors[2] = {first_factor, last_factor};                              \
         const Word steps[2] = {first_step, last_step};                                    \
         for (uint turn = 0; turn < rounds; ++turn) {                                      \

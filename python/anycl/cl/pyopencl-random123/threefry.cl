@@ -22,8 +22,8 @@ constant uchar threefry4x64_distances[8][2] = {{14, 16}, {52, 57}, {23, 40}, {5,
 // loop keeps the words in registers, and a call of rotate() can prevent that.
 #define ANYCL_THREEFRY(name, Word, words, parity)                                        \
     enum { name##_rounds = 20 };                                                         \
-    ANYCL_HEADER_FUNCTION name##_ctr_t name##_R(uint rounds, name##_ctr_t counter,       \
-                                                name##_key_t key) {                      \
+    ANYCL_HEADER_INLINE name##_ctr_t name##_R(uint rounds, name##_ctr_t counter,         \
+                                              name##_key_t key) {                        \
         Word keys[words + 1];                                                            \
         keys[words] = parity;                                                            \
         for (int word = 0; word < words; ++word) {                                       \
