@@ -29,7 +29,7 @@ struct Stage {
 };
 
 /// What a work-item adds up one after the other bounds the rounding error.
-constexpr std::int64_t longest_gpu_chain = 2048;
+constexpr std::int64_t longest_gpu_chain = 512;
 constexpr std::int64_t shortest_gpu_chain = 16;
 /// ANYCL_CHAINS in reduce_gpu.cl.
 constexpr std::int64_t loads_in_flight = 4;

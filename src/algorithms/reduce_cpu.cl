@@ -25,7 +25,8 @@ ANYCL_INLINE anycl_total anycl_fell(anycl_values values, const anycl_tree* tree,
 #if ANYCL_ALONG_ROWS
 
 #define ANYCL_LANES 32
-#define ANYCL_BLOCK (32 * ANYCL_LANES)
+// What is added up one after the other bounds the rounding error.
+#define ANYCL_BLOCK (ANYCL_IN_LANES ? 32 * ANYCL_LANES : 128)
 
 // Up to a block of elements in one row.
 ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor row,
