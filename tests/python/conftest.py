@@ -8,12 +8,14 @@ import textwrap
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pytest
-from comparing import has_float64
+from comparing import has_float64, require
 from hypothesis import settings
 
 import anycl as cl
 import anycl.array as cla
+import anycl.characterize
 
 BUILD = Path(cl.__file__).absolute().parents[2]
 
@@ -58,7 +60,7 @@ def skip_for_driver_bugs():
 
 @pytest.fixture(autouse=True)
 def allow_float32_for_float64(request):
-    """A test that cannot do with that calls `comparing.require`."""
+    """A test that cannot do with that takes `needs_float64`."""
     if "context" not in request.fixturenames:
         return
     if not has_float64(request.getfixturevalue("context").devices[0]):
@@ -68,6 +70,17 @@ def allow_float32_for_float64(request):
 @pytest.fixture
 def queue(context):
     return cl.CommandQueue(context)
+
+
+@pytest.fixture
+def needs_float64(context):
+    require(context.devices[0], np.float64)
+
+
+@pytest.fixture
+def needs_svm(context):
+    if not cl.characterize.has_coarse_grain_buffer_svm(context.devices[0]):
+        pytest.skip("the device has no shared virtual memory")
 
 
 class Machine:

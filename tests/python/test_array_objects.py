@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from comparing import assert_same
 
 import anycl as cl
 import anycl.array as cla
@@ -246,9 +247,7 @@ def test_like_makes_an_array_on_the_same_queue(queue, call):
     host = np.ones(2, np.float32)
     made = eval(f"np.{call}", {"np": np, "like": cla.to_device(queue, host)})
     assert made.queue is queue
-    np.testing.assert_array_equal(
-        made.get(), eval(f"np.{call}", {"np": np, "like": host}), strict=True
-    )
+    assert_same(made, eval(f"np.{call}", {"np": np, "like": host}), ulps=0)
 
 
 def test_like_copies_only_where_numpy_would(queue):

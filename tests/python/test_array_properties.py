@@ -8,7 +8,7 @@ import os
 
 import numpy as np
 import pytest
-from comparing import assert_agree
+from comparing import assert_agree, require
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -60,6 +60,7 @@ def test_float16_converts_exactly(queue):
     finite = np.sort(every[np.isfinite(every)]).astype(np.float64)
     ties = np.append((finite[1:] + finite[:-1]) / 2, [65520, 1e300, np.nan])
     for dtype in (np.float32, np.float64):
+        require(queue.device, dtype)
         with np.errstate(over="ignore"):
             near = ties.astype(dtype)
             near = np.concatenate(

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from comparing import assert_same
+from comparing import assert_same, on
 from scipy import special
 
 import anycl as cl
@@ -26,12 +26,13 @@ UNARY = {name: getattr(math, name) for name in IN_MATH.split()} | {
 
 
 def test_each_name_has_its_own_function(queue):
-    values = np.array([0.2, 0.7])
+    values = np.array([0.2, 0.7], on(queue.device, np.dtype(np.float64)))
+    tolerance = 500 * float(np.finfo(values.dtype).eps)
     # Fused, they are one kernel to build.
     every = cl.fuse(lambda x: [*(getattr(clmath, name)(x) for name in UNARY), clmath.acosh(x + 1)])
     *results, acosh = every(cla.to_device(queue, values))
     for (name, function), result in zip(UNARY.items(), results, strict=True):
-        assert result.get() == pytest.approx([function(x) for x in values], rel=1e-13), name
+        assert result.get() == pytest.approx([function(x) for x in values], rel=tolerance), name
     assert_same(acosh, np.arccosh(values + 1))
 
 
@@ -64,6 +65,7 @@ def test_no_callable_would_replace_a_private_method_of_arrays():
 
 
 @pytest.mark.parametrize("order", [0, 1, 2, -3, 29, 100])
+@pytest.mark.usefixtures("needs_float64")
 def test_bessel_functions_of_real_numbers(queue, order):
     host = np.r_[np.logspace(-12, 5, 300), np.linspace(1, 120, 300)]
     x = cla.to_device(queue, host)
@@ -79,6 +81,7 @@ def test_bessel_functions_of_real_numbers(queue, order):
         assert error.max() < (1e-10 if order == 100 else 1e-12)
 
 
+@pytest.mark.usefixtures("needs_float64")
 def test_bessel_functions_at_the_ends(queue):
     x = cla.to_device(queue, np.array([0, 1e-300, np.inf, np.nan, -1]))
     assert_same(clmath.bessel_jn(0, x[:4]), np.array([1, 1, 0, np.nan]))
@@ -86,6 +89,7 @@ def test_bessel_functions_at_the_ends(queue):
     assert_same(clmath.bessel_yn(5, x), np.array([-np.inf, -np.inf, 0, np.nan, np.nan]))
 
 
+@pytest.mark.usefixtures("needs_float64")
 def test_bessel_and_hankel_functions_of_complex_numbers(queue):
     turns = np.random.default_rng(0).random(2000)
     host = np.r_[np.logspace(-10, 2.7, 2000) * np.exp(2j * np.pi * turns), -0.5, -3]
@@ -101,6 +105,7 @@ def test_bessel_and_hankel_functions_of_complex_numbers(queue):
         clmath.bessel_jn(0.5, z)
 
 
+@pytest.mark.usefixtures("needs_float64")
 def test_bessel_functions_keep_shape_and_precision(queue):
     host = np.arange(1, 7, dtype=np.float32).reshape(2, 3)
     x = cla.to_device(queue, host)

@@ -32,10 +32,8 @@ def test_elementwise_with_complex_numbers_and_continue(queue):
 def test_wrong_arguments_are_named(queue):
     kernel = ElementwiseKernel(queue.context, "int k, float *x", "x[i] = k", "set")
     x = cla.to_device(queue, RAMP)
-    with pytest.raises(
-        TypeError, match=r"'set', argument 'x' \(float\*\): got an array of float64"
-    ):
-        kernel(1, cla.zeros(queue, 3))
+    with pytest.raises(TypeError, match=r"'set', argument 'x' \(float\*\): got an array of int64"):
+        kernel(1, cla.zeros(queue, 3, np.int64))
     with pytest.raises(TypeError, match=r"argument 'k' \(int\): got a number of float64"):
         kernel(0.5, x)
     with pytest.raises(TypeError, match=r"argument 'x' \(float\*\): got a value"):

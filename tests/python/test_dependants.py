@@ -136,6 +136,7 @@ def test_a_captured_elementwise_call_repeats(queue, monkeypatch):
     assert repeated.tolist() == a.tolist() == [0, 11, 2, 13, 4, 15]
 
 
+@pytest.mark.usefixtures("needs_svm")
 def test_released_shared_memory_lasts_as_long_as_its_arrays(queue):
     pool = cl.tools.SVMPool(cl.tools.SVMAllocator(queue.context, queue=queue))
     a = cla.to_device(queue, RAMP, allocator=pool)
@@ -148,9 +149,9 @@ def test_released_shared_memory_lasts_as_long_as_its_arrays(queue):
         cla.Array(queue, 6, np.float32, data=memory)
 
 
-@pytest.mark.parametrize("code", ["big.get()", "big.set(np.zeros(big.size))", "a[a > 2]"])
+@pytest.mark.parametrize("code", ["big.get()", "big.set(np.zeros(big.size, int))", "a[a > 2]"])
 def test_ctrl_c_ends_a_wait_behind_other_commands(queue, code):
-    names = {"np": np, "a": cla.to_device(queue, RAMP), "big": cla.empty(queue, 1 << 18)}
+    names = {"np": np, "a": cla.to_device(queue, RAMP), "big": cla.empty(queue, 1 << 18, int)}
     eval(code, names)
     gate = cl.UserEvent(queue.context)
     cl.enqueue_barrier(queue, [gate])
@@ -244,4 +245,4 @@ def test_rare_arguments_are_numpys(queue, code):
 )
 def test_a_mistake_is_named(queue, code, message):
     with pytest.raises(TypeError, match=message):
-        eval(code, globals(), {"a": cla.empty(queue, 2)})
+        eval(code, globals(), {"a": cla.empty(queue, 2, np.float32)})

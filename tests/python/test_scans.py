@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from comparing import on
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes
@@ -16,7 +17,9 @@ def assert_same(actual, expected):
         for pair in zip(actual, expected, strict=True):
             assert_same(*pair)
     else:
-        np.testing.assert_array_equal(actual.get(), np.asarray(expected), strict=True)
+        expected = np.asarray(expected)
+        expected = expected.astype(on(actual.context.devices[0], expected.dtype))
+        np.testing.assert_array_equal(actual.get(), expected, strict=True)
 
 
 @pytest.mark.parametrize(

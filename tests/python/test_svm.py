@@ -9,6 +9,7 @@ import anycl as cl
 from anycl import tools
 
 
+@pytest.mark.usefixtures("needs_svm")
 def test_svm_goes_through_fills_kernels_copies_and_maps(context, queue):
     source = "kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }"
     kernel = cl.Program(context, source).build().twice
@@ -25,6 +26,7 @@ def test_svm_goes_through_fills_kernels_copies_and_maps(context, queue):
         assert isinstance(array.base, cl.SVMAllocation)
 
 
+@pytest.mark.usefixtures("needs_svm")
 def test_svm_is_bounded_and_released_once(context, queue):
     svm = cl.SVMAllocation(context, 16, 0, cl.svm_mem_flags.READ_WRITE)
     with pytest.raises(cl.LogicError, match="has 16 bytes, not 32"):
@@ -37,8 +39,9 @@ def test_svm_is_bounded_and_released_once(context, queue):
 
 
 @pytest.mark.parametrize("kind", ["buffers", "svm"])
-def test_a_pool_reuses_blocks_and_keeps_its_books(context, queue, kind):
+def test_a_pool_reuses_blocks_and_keeps_its_books(context, queue, kind, request):
     if kind == "svm":
+        request.getfixturevalue("needs_svm")
         pool, address = tools.SVMPool(tools.SVMAllocator(context, queue=queue)), "svm_ptr"
     else:
         pool, address = tools.MemoryPool(tools.ImmediateAllocator(queue)), "int_ptr"
