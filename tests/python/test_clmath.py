@@ -32,7 +32,8 @@ def test_each_name_has_its_own_function(queue):
     every = cl.fuse(lambda x: [*(getattr(clmath, name)(x) for name in UNARY), clmath.acosh(x + 1)])
     *results, acosh = every(cla.to_device(queue, values))
     for (name, function), result in zip(UNARY.items(), results, strict=True):
-        assert result.get() == pytest.approx([function(x) for x in values], rel=tolerance), name
+        expected = [function(x) for x in values.tolist()]
+        assert result.get() == pytest.approx(expected, rel=tolerance), name
     assert_same(acosh, np.arccosh(values + 1))
 
 
