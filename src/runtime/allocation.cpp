@@ -1,5 +1,6 @@
 #include "runtime/allocation.hpp"
 
+#include <memory>
 #include <utility>
 
 #include "runtime/call.hpp"
@@ -18,12 +19,25 @@ void require_in_order(const Queue& queue) {
                 "it before its last use");
 }
 
+void CL_CALLBACK delete_list(cl_event, cl_int, void* list) { delete static_cast<void**>(list); }
+
+bool enqueue_svm_free(const Queue& queue, void* memory) {
+    // PoCL 3.0 reads the list of pointers only when the command runs, so it must last until then.
+    auto list = std::make_unique<void*>(memory);
+    cl_event freed = nullptr;
+    if (dispatch::calls.clEnqueueSVMFree(queue.raw(), 1, list.get(), nullptr, nullptr, 0, nullptr,
+                                         &freed) != CL_SUCCESS)
+        return false;
+    dispatch::calls.clSetEventCallback(freed, CL_COMPLETE, delete_list,
+                                       static_cast<void*>(list.release()));
+    dispatch::calls.clReleaseEvent(freed);
+    return true;
+}
+
 void free_svm(const Context& context, const Queue& queue, void* memory) {
     if (dispatch::is_forked_after_startup()) return;
     if (queue) {
-        const cl_int code = dispatch::calls.clEnqueueSVMFree(queue.raw(), 1, &memory, nullptr,
-                                                             nullptr, 0, nullptr, nullptr);
-        if (code == CL_SUCCESS) return;
+        if (enqueue_svm_free(queue, memory)) return;
         dispatch::calls.clFinish(queue.raw());
     }
     dispatch::calls.clSVMFree(context.raw(), memory);

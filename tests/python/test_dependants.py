@@ -136,6 +136,18 @@ def test_a_captured_elementwise_call_repeats(queue, monkeypatch):
     assert repeated.tolist() == a.tolist() == [0, 11, 2, 13, 4, 15]
 
 
+@pytest.mark.short
+@pytest.mark.usefixtures("needs_svm")
+def test_shared_memory_is_freed_behind_other_commands(queue):
+    """PoCL 3.0 looks up what to free only when the command runs."""
+    allocate, gate = cl.tools.SVMAllocator(queue.context, queue=queue), cl.UserEvent(queue.context)
+    cl.enqueue_barrier(queue, [gate])
+    for _ in range(100):
+        allocate(64).release()
+    gate.set_status(cl.command_execution_status.COMPLETE)
+    assert cla.to_device(queue, RAMP, allocator=allocate).tolist() == RAMP.tolist()
+
+
 @pytest.mark.usefixtures("needs_svm")
 def test_released_shared_memory_lasts_as_long_as_its_arrays(queue):
     pool = cl.tools.SVMPool(cl.tools.SVMAllocator(queue.context, queue=queue))
