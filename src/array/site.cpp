@@ -137,7 +137,9 @@ Built Site::build(const Source& source) const {
     BuildCache cache;
     if (source.kernels.size() == 1) cache.use = BuildCache::Use::always;
     if (!host.may_cache()) cache.use = BuildCache::Use::never;
-    const std::string defines = text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n');
+    const std::string defines =
+        text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n',
+                     traits.tuning.drops_restrict ? "#define restrict\n" : "");
     host.run_slow([&] {
         // Some compilers count their warnings on standard error.
         const std::string options = source.options + " -w";

@@ -46,9 +46,13 @@ constexpr Refinement refinements[] = {
          return traits.name.starts_with("llvmpipe") && traits.is_gpu_shaped;
      },
      [](Tuning& tuning) { tuning.avoids_padding = true; }},
-    // It crashes when threads share a queue.
     {[](const Traits& traits) { return traits.name.starts_with("Oclgrind"); },
-     [](Tuning& tuning) { tuning.transfer_threads = 1; }},
+     [](Tuning& tuning) {
+         // It crashes when two threads call it at once.
+         tuning.transfer_threads = 1;
+         // It cannot run what LLVM makes of `restrict` parameters when it inlines their function.
+         tuning.drops_restrict = true;
+     }},
 };
 
 }  // namespace

@@ -54,6 +54,8 @@ struct Tuning {
 
     /// Whether the structs that kernels copy must have no padding.
     bool avoids_padding = false;
+    /// Whether the compiler must not be told that pointers are `restrict`.
+    bool drops_restrict = false;
     /// The threads that share a large transfer.
     std::int64_t transfer_threads = 8;
 

@@ -18,6 +18,11 @@ DTYPES = [np.dtype(code) for code in "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16"
 _SINGLES = {np.dtype("f8"): np.dtype("f4"), np.dtype("c16"): np.dtype("c8")}
 
 
+def large_unless_simulated(large, small):
+    """Oclgrind takes minutes, and gigabytes for finding races, over millions of elements."""
+    return small if os.environ.get("ANYCL_TEST_DRIVER_NAME") == "oclgrind" else large
+
+
 def has_float64(device):
     return "cl_khr_fp64" in device.extensions
 

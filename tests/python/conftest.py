@@ -18,6 +18,7 @@ import anycl.array as cla
 import anycl.characterize
 
 BUILD = Path(cl.__file__).absolute().parents[2]
+DRIVER_BUGS = os.environ.get("ANYCL_TEST_DRIVER_BUGS", "").split()
 
 # Neither the developer's settings nor their caches may decide a result.
 for variable in list(os.environ):
@@ -53,7 +54,7 @@ def context():
 
 @pytest.fixture(autouse=True, scope="session")
 def skip_for_driver_bugs():
-    if "flush_blocks" in os.environ.get("ANYCL_TEST_DRIVER_BUGS", ""):
+    if "flush_blocks" in DRIVER_BUGS:
         reason = "a user event hangs this driver: see tests/driver_bugs/flush_blocks.c"
         cl.UserEvent.__init__ = lambda *_: pytest.skip(reason)
 
@@ -75,6 +76,12 @@ def queue(context):
 @pytest.fixture
 def needs_float64(context):
     require(context.devices[0], np.float64)
+
+
+@pytest.fixture
+def needs_threads():
+    if "crashes_on_threads" in DRIVER_BUGS:
+        pytest.skip("see tests/driver_bugs/crashes_on_threads.c")
 
 
 @pytest.fixture

@@ -98,6 +98,7 @@ def test_events_is_a_list_that_the_engine_heeds(queue):
     assert (host.sum(), a.events) == (1000, [])
 
 
+@pytest.mark.usefixtures("needs_threads")
 def test_threads_share_a_context(context):
     wrong = []
 

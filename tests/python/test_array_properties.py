@@ -8,7 +8,7 @@ import os
 
 import numpy as np
 import pytest
-from comparing import assert_agree, require
+from comparing import assert_agree, large_unless_simulated, require
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -172,7 +172,10 @@ def test_overlapping_assignment(queue, size, data):
     both(queue, assign_and_add, host, raises=error)
 
 
-@pytest.mark.parametrize("shape", [(1 << 25,), (1 << 22, 4), (4, 1 << 22)])
+LONG = large_unless_simulated(1 << 22, 1 << 12)
+
+
+@pytest.mark.parametrize("shape", [(8 * LONG,), (LONG, 4), (4, LONG)])
 def test_float32_sums_are_accurate_and_repeatable(queue, shape):
     tenths = cla.full(queue, shape, 0.1, np.float32)
     axis = int(np.argmax(shape))
