@@ -1,8 +1,11 @@
 // The partial result of an argmin or argmax.
 
 typedef struct {
-    ANYCL_VALUE value;
     long at;
+    ANYCL_VALUE value;
+#if ANYCL_AVOIDS_PADDING && ANYCL_VALUE_SIZE < 8
+    uchar gap[8 - ANYCL_VALUE_SIZE];
+#endif
 } anycl_pick;
 
 ANYCL_FUNCTION anycl_pick anycl_pick_of(ANYCL_VALUE value, long at) {

@@ -104,7 +104,8 @@ Reduction Folding::choice_of_position(Recipe& recipe, Formula& formula,
     const std::string beats =
         formula.function(fold_ == Fold::argmin ? Operation::less : Operation::greater, total_);
     const std::string is_nan = formula.function(Operation::isnan, total_);
-    recipe.declare(concat("#define ANYCL_VALUE ", device_type(total_), "\n#define ANYCL_BEATS ",
+    recipe.declare(concat("#define ANYCL_VALUE ", device_type(total_),
+                          "\n#define ANYCL_VALUE_SIZE ", total_.size(), "\n#define ANYCL_BEATS ",
                           beats, "\n#define ANYCL_IS_NAN ", is_nan, '\n', pick_source));
     return {"anycl_pick", concat("anycl_pick_of(", neutral(), ", LONG_MAX)"), "anycl_better(a, b)",
             concat("anycl_result = anycl_pick_of(", value, ", i)"), "result = a.at"};

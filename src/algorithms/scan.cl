@@ -9,21 +9,20 @@
 typedef ANYCL_TOTAL anycl_term;
 
 // Totals are moved word by word, so no word may be mere padding, which is never set.
-#if ANYCL_WIDE_FLAGS
+#if ANYCL_TERM_SIZE % 8 == 0
 typedef ulong anycl_flags;
 #else
 typedef uint anycl_flags;
 #endif
 
 // Some neighbouring elements, combined.
-typedef struct
-#if ANYCL_PACKS_TOTALS
-    __attribute__((packed))
-#endif
-{
-    anycl_term value;
+typedef struct {
 #if ANYCL_FLAGGED
     anycl_flags flags;
+#endif
+    anycl_term value;
+#if ANYCL_FLAGGED && ANYCL_AVOIDS_PADDING && ANYCL_TERM_SIZE % 4 != 0
+    uchar gap[4 - ANYCL_TERM_SIZE % 4];
 #endif
 } anycl_total;
 

@@ -139,18 +139,16 @@ Built Scanner::build() const {
     Site& site = stream_.site();
     const bool looks_back = method_ == Method::look_back;
     Defines defines = walk_.defines();
-    defines.insert(
-        defines.end(),
-        {{"KEPT", kept_},
-         {"ITEMS", items_},
-         {"PACKS_TOTALS", traits_.tuning.avoids_padding && scanning_.total_size % 4 != 0},
-         {"WIDE_FLAGS", scanning_.total_size % 8 == 0},
-         {"JOINS_ROWS", joins_rows_},
-         {"SEGMENTED", scanning_.is_segmented},
-         {"HAS_NEUTRAL", scanning_.has_neutral},
-         {"NEEDS_LAST", scanning_.needs_last},
-         {"LOOKS_BACK", looks_back},
-         {"PATIENCE", scanning_.is_in_place ? 0 : traits_.tuning.scan_patience}});
+    defines.insert(defines.end(),
+                   {{"KEPT", kept_},
+                    {"ITEMS", items_},
+                    {"TERM_SIZE", scanning_.total_size},
+                    {"JOINS_ROWS", joins_rows_},
+                    {"SEGMENTED", scanning_.is_segmented},
+                    {"HAS_NEUTRAL", scanning_.has_neutral},
+                    {"NEEDS_LAST", scanning_.needs_last},
+                    {"LOOKS_BACK", looks_back},
+                    {"PATIENCE", scanning_.is_in_place ? 0 : traits_.tuning.scan_patience}});
     const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
     if (method_ == Method::runs)
         return site.build(source_of(recipe_, traits_, defines,

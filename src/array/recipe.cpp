@@ -166,7 +166,8 @@ Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defi
                   .options = recipe.is_exact ? concat(traits.exact_options, ' ', recipe.options)
                                              : recipe.options};
     source.text += concat(own_code(recipe, "#define ANYCL_NAME " + recipe.name),
-                          "#define ANYCL_GPU ", traits.is_gpu_shaped, '\n');
+                          "#define ANYCL_GPU ", traits.is_gpu_shaped,
+                          "\n#define ANYCL_AVOIDS_PADDING ", traits.tuning.avoids_padding, '\n');
     for (const auto& [name, value] : defines)
         source.text += concat("#define ANYCL_", name, ' ', value, '\n');
     const std::string code = concat(

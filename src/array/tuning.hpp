@@ -52,7 +52,7 @@ struct Tuning {
     std::int64_t sort_looks = 4;
     std::int64_t sort_patience = 1024;
 
-    /// Whether the structs that kernels copy must have no padding.
+    /// Whether the structs that kernels copy must have no padding. Nor does one start with a byte.
     bool avoids_padding = false;
     /// Whether the compiler must not be told that pointers are `restrict`.
     bool drops_restrict = false;
