@@ -130,7 +130,7 @@ DRIVERS = {
             ("/usr/lib/oclgrind/liboclgrind-rt-icd.so",),
             from_debian,
             variables={"OCLGRIND_DATA_RACES": "1"},
-            bugs=("crashes_on_threads", "flush_blocks"),
+            bugs=("crashes_on_threads", "flush_blocks", "inexact_sinpi"),
             # It alone finds races, and builds a kernel in no time.
             short_cpp_tests="GroupOperations.*:Random.FillsAnyView*:Random.Stays*:"
             "Matmul.StaysInside*:Matmul.Broadcasts*:*Scans.*:ScanLookingBack.Needs*:TiledSort.*:"

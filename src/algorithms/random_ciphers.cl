@@ -25,7 +25,12 @@ constant uint anycl_distances[8][2] = {{10, 26}, {11, 21}, {13, 27}, {23, 5},
 
 ANYCL_INLINE void anycl_mix(uint* sum, uint* turned, uint distance) {
     *sum += *turned;
+#ifdef __SPIR__
+    // LLVM makes a funnel shift of the other form, which is no part of SPIR, and Oclgrind lacks it.
+    *turned = rotate(*turned, distance) ^ *sum;
+#else
     *turned = (*turned << distance | *turned >> (32 - distance)) ^ *sum;
+#endif
 }
 
 ANYCL_INLINE anycl_block anycl_threefry(anycl_block block, anycl_block key) {

@@ -39,6 +39,12 @@ std::string explain_missing_kernel(const Program& program, std::string_view name
                         names.empty() ? "none" : text::join(names, ", "));
 }
 
+bool lacks_executable(const Program& program) {
+    cl_uint count = 0;
+    return ANYCL_CALL(clCreateKernelsInProgram).attempt(program.raw(), 0U, nullptr, &count) ==
+           CL_INVALID_PROGRAM_EXECUTABLE;
+}
+
 cl_int compile_with(const Program& program, const std::string& options,
                     const Program::Headers& headers, const std::vector<Device>& devices) {
     const DeviceList ids(devices);
@@ -168,6 +174,9 @@ Kernel Program::kernel(std::string_view name) const {
     const auto call = ANYCL_CALL(clCreateKernel);
     cl_int code = CL_SUCCESS;
     const cl_kernel kernel = call.attempt(raw(), std::string(name).c_str(), &code);
+    // Oclgrind blames the name even if the program was never built.
+    if (code == CL_INVALID_KERNEL_NAME && lacks_executable(*this))
+        code = CL_INVALID_PROGRAM_EXECUTABLE;
     if (code == CL_INVALID_KERNEL_NAME) {
         throw Error(call.name, code, runtime::if_known([&] {
                                          return explain_missing_kernel(*this, name);

@@ -142,6 +142,7 @@ def test_a_clone_keeps_the_arguments(program, queue, out):
     assert download(queue, out, np.int64)[0] == 7
 
 
+@pytest.mark.usefixtures("needs_threads")
 def test_threads_share_a_kernel(context, program):
     kernel, count = program.put, 500
 

@@ -57,8 +57,8 @@ def test_contexts_by_type(context):
     device = context.devices[0]
     on_platform = [(cl.context_properties.PLATFORM, device.platform)]
     assert device in cl.Context(dev_type=device.type, properties=on_platform).devices
-    with pytest.raises(cl.RuntimeError, match="no device of type ACCELERATOR"):
-        cl.Context(dev_type=cl.device_type.ACCELERATOR, properties=on_platform)
+    with pytest.raises(cl.RuntimeError, match="no device of type CUSTOM"):
+        cl.Context(dev_type=cl.device_type.CUSTOM, properties=on_platform)
     with pytest.raises(cl.LogicError, match="not both"):
         cl.Context([device], dev_type=device.type)
 

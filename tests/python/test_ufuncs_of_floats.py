@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from comparing import DTYPES, IS_LONG, assert_same, differs
+from conftest import DRIVER_BUGS
 from extremes import every_pair, extremes_of, may_flush
 from scipy import special
 from ufunc_checks import UFUNCS, ULPS, check_ufuncs
@@ -110,6 +111,9 @@ def test_the_operations_that_only_opencl_has(queue):
         with np.errstate(all="ignore"):
             got, exact = result.get(), reference(x.astype(float), y.astype(float))
             is_open = np.any([may_flush(queue.device, v) for v in (x, y, exact.astype("f4"))], 0)
+        if name in ("sinpi", "cospi", "tanpi") and "inexact_sinpi" in DRIVER_BUGS:
+            # tests/driver_bugs/inexact_sinpi.c shows that it rounds x times pi first.
+            is_open |= abs(x) >= 0.5
         if name == "ilogb":
             is_open |= ~np.isfinite(exact)
         if "gamma" in name:

@@ -18,37 +18,43 @@ constant uchar threefry4x32_distances[8][2] = {{10, 26}, {11, 21}, {13, 27}, {23
 constant uchar threefry4x64_distances[8][2] = {{14, 16}, {52, 57}, {23, 40}, {5, 37},
                                                {25, 33}, {46, 12}, {58, 22}, {32, 32}};
 
-// The pairs swap partners in odd rounds, and the key is added after every fourth. Only an unrolled
-// loop keeps the words in registers, and a call of rotate() can prevent that.
-#define ANYCL_THREEFRY(name, Word, words, parity)                                        \
-    enum { name##_rounds = 20 };                                                         \
-    ANYCL_HEADER_INLINE name##_ctr_t name##_R(uint rounds, name##_ctr_t counter,         \
-                                              name##_key_t key) {                        \
-        Word keys[words + 1];                                                            \
-        keys[words] = parity;                                                            \
-        for (int word = 0; word < words; ++word) {                                       \
-            keys[word] = key.v[word];                                                    \
-            keys[words] ^= key.v[word];                                                  \
-            counter.v[word] += key.v[word];                                              \
-        }                                                                                \
-        _Pragma("unroll 20") for (uint turn = 0; turn < rounds; ++turn) {                \
-            for (int pair = 0; pair < words / 2; ++pair) {                               \
-                const int partner = (2 * pair + 1 + 2 * (turn % 2)) % words;             \
-                counter.v[2 * pair] += counter.v[partner];                               \
-                const uint distance = name##_distances[turn % 8][pair];                  \
-                const Word turned = counter.v[partner] << distance |                     \
-                                    counter.v[partner] >> (8 * sizeof(Word) - distance); \
-                counter.v[partner] = counter.v[2 * pair] ^ turned;                       \
-            }                                                                            \
-            if (turn % 4 != 3) continue;                                                 \
-            for (int word = 0; word < words; ++word)                                     \
-                counter.v[word] += keys[(turn / 4 + 1 + word) % (words + 1)];            \
-            counter.v[words - 1] += turn / 4 + 1;                                        \
-        }                                                                                \
-        return counter;                                                                  \
-    }                                                                                    \
-    ANYCL_HEADER_FUNCTION name##_ctr_t name(name##_ctr_t counter, name##_key_t key) {    \
-        return name##_R(name##_rounds, counter, key);                                    \
+// Only an unrolled loop keeps the words in registers, and a call of rotate() can prevent that. But
+// LLVM makes a funnel shift of the other form, which is no part of SPIR, and Oclgrind lacks it.
+#ifdef __SPIR__
+#define ANYCL_ROTATE rotate
+#else
+#define ANYCL_ROTATE(word, distance) (word << distance | word >> (8 * sizeof word - distance))
+#endif
+
+// The pairs swap partners in odd rounds, and the key is added after every fourth.
+#define ANYCL_THREEFRY(name, Word, words, parity)                                     \
+    enum { name##_rounds = 20 };                                                      \
+    ANYCL_HEADER_INLINE name##_ctr_t name##_R(uint rounds, name##_ctr_t counter,      \
+                                              name##_key_t key) {                     \
+        Word keys[words + 1];                                                         \
+        keys[words] = parity;                                                         \
+        for (int word = 0; word < words; ++word) {                                    \
+            keys[word] = key.v[word];                                                 \
+            keys[words] ^= key.v[word];                                               \
+            counter.v[word] += key.v[word];                                           \
+        }                                                                             \
+        _Pragma("unroll 20") for (uint turn = 0; turn < rounds; ++turn) {             \
+            for (int pair = 0; pair < words / 2; ++pair) {                            \
+                const int partner = (2 * pair + 1 + 2 * (turn % 2)) % words;          \
+                counter.v[2 * pair] += counter.v[partner];                            \
+                const uint distance = name##_distances[turn % 8][pair];               \
+                const Word turned = ANYCL_ROTATE(counter.v[partner], (Word)distance); \
+                counter.v[partner] = counter.v[2 * pair] ^ turned;                    \
+            }                                                                         \
+            if (turn % 4 != 3) continue;                                              \
+            for (int word = 0; word < words; ++word)                                  \
+                counter.v[word] += keys[(turn / 4 + 1 + word) % (words + 1)];         \
+            counter.v[words - 1] += turn / 4 + 1;                                     \
+        }                                                                             \
+        return counter;                                                               \
+    }                                                                                 \
+    ANYCL_HEADER_FUNCTION name##_ctr_t name(name##_ctr_t counter, name##_key_t key) { \
+        return name##_R(name##_rounds, counter, key);                                 \
     }
 
 ANYCL_GENERATOR_TYPES(threefry2x32, 2x32, 2x32)
