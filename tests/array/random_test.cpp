@@ -155,6 +155,8 @@ TEST_P(Random, StaysFiniteWhereTheBitsAreZero) {
 }
 
 TEST_P(Random, GivesThreadsDifferentNumbers) {
+    if (driver_has_bug("crashes_on_threads"))
+        GTEST_SKIP() << "see tests/driver_bugs/crashes_on_threads.c";
     RandomGenerator generator(5);
     const Array table(queue, {4, 50}, DType::float32);
     {

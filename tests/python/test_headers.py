@@ -107,22 +107,20 @@ PUBLISHED = {
 }
 
 
-@pytest.mark.short
-def test_random123_gives_the_published_answers(queue):
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_random123_gives_the_published_answers(queue, name):
     def literal(words):
         return "{{" + ", ".join(f"0x{word}" for word in words.split()) + "}}"
 
-    statements, expected = "", []
-    for name, (counter, key, answer) in PUBLISHED.items():
-        statements += f"""{{
-            {name}_ctr_t counter = {literal(counter)};
-            {name}_ukey_t key = {literal(key)};
-            const {name}_key_t expanded = {name}keyinit(key);
-            {name}(counter, expanded);  // It must change neither argument.
-            counter = {name}(counter, expanded);
-            for (int k = 0; k < {len(answer.split())}; ++k) out[{len(expected)} + k] = counter.v[k];
-        }}"""
-        expected += [int(word, 16) for word in answer.split()]
+    counter, key, answer = PUBLISHED[name]
+    expected = [int(word, 16) for word in answer.split()]
+    statements = f"""
+        {name}_ctr_t counter = {literal(counter)};
+        {name}_ukey_t key = {literal(key)};
+        const {name}_key_t expanded = {name}keyinit(key);
+        {name}(counter, expanded);  // It must change neither argument.
+        counter = {name}(counter, expanded);
+        for (int k = 0; k < {len(expected)}; ++k) out[k] = counter.v[k]"""
     preamble = "#include <pyopencl-random123/philox.cl>\n#include <pyopencl-random123/threefry.cl>"
     results = run(queue, preamble, "ulong", statements, np.zeros(1, np.uint64), len(expected))
     assert results.ravel().tolist() == expected

@@ -9,7 +9,8 @@
 #define ANYCL_HEADER_FUNCTION
 #endif
 
-// For a function that changes a struct parameter. In a real call, Mesa 22 changes the caller's too.
+// For a function that changes a struct parameter: in a real call, Mesa 22 changes the caller's too.
+// Its wrappers need the same, or Oclgrind cannot run what LLVM makes of them.
 #define ANYCL_HEADER_INLINE ANYCL_HEADER_FUNCTION __attribute__((always_inline))
 
 #endif

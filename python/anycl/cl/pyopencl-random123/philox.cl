@@ -30,7 +30,7 @@
         }                                                                                 \
         return counter;                                                                   \
     }                                                                                     \
-    ANYCL_HEADER_FUNCTION name##_ctr_t name(name##_ctr_t counter, name##_key_t key) {     \
+    ANYCL_HEADER_INLINE name##_ctr_t name(name##_ctr_t counter, name##_key_t key) {       \
         return name##_R(name##_rounds, counter, key);                                     \
     }
 

@@ -53,7 +53,7 @@ constant uchar threefry4x64_distances[8][2] = {{14, 16}, {52, 57}, {23, 40}, {5,
         }                                                                             \
         return counter;                                                               \
     }                                                                                 \
-    ANYCL_HEADER_FUNCTION name##_ctr_t name(name##_ctr_t counter, name##_key_t key) { \
+    ANYCL_HEADER_INLINE name##_ctr_t name(name##_ctr_t counter, name##_key_t key) {   \
         return name##_R(name##_rounds, counter, key);                                 \
     }
 
