@@ -120,10 +120,11 @@ ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_walk* walk
     return first < end ? anycl_step(cursor, walk, first, index) : cursor;
 }
 
-// How many elements are left in the innermost row, from the one with this index on.
+// How many elements are left in the innermost row, from the one with this index on. The lower
+// bound is for Clover on llvmpipe, whose idle lanes also run loops, and would never advance.
 ANYCL_INLINE long anycl_rest_of_row(const anycl_walk* walk, anycl_index index) {
     const anycl_dimension* row = &walk->dimension[ANYCL_INNER];
-    return (anycl_divide(index, row) + 1) * row->size - index;
+    return max(1L, (long)((anycl_divide(index, row) + 1) * row->size - index));
 }
 
 ANYCL_INLINE anycl_values anycl_load(anycl_values values, anycl_cursor cursor) {
