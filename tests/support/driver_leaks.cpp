@@ -7,7 +7,11 @@ extern "C" const char* __lsan_default_suppressions() {
            "leak:liboclgrind\nleak:libLLVM\nleak:libclang-cpp\nleak:libhwloc\nleak:libstdc++.so\n";
 }
 
-extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+/// When a driver's thread-local block happens to start 16 bytes into a page, GCC 12's runtime takes
+/// those bytes for its bounds, and crashes. The block is still scanned, as memory of ld.so's.
+extern "C" const char* __lsan_default_options() {
+    return "print_suppressions=0:intercept_tls_get_addr=0";
+}
 
 /// A suppression cannot match a module that is gone.
 extern "C" int dlclose(void*) { return 0; }
