@@ -91,7 +91,10 @@ void expect_scan_despite(const std::string& withheld, std::size_t size) {
 TEST(ScanLookingBack, NeedsNoProgressFromOtherGroups) { expect_scan_despite("0xDDDDDDDDU", 19001); }
 
 TEST(ScanLookingBack, GoesThroughMoreTilesThanAGroupHasWorkItems) {
-    expect_scan_despite("0xFFFFFFFFU", driver_under_test() == "nvidia" ? 800000 : 470000);
+    // Each tile rereads all before it, so Oclgrind only gets through a few.
+    const int size = driver_under_test() == "nvidia" ? 800000 : 470000;
+    expect_scan_despite("0xFFFFFFFFU",
+                        static_cast<std::size_t>(large_unless_simulated(size, 19001)));
 }
 
 TEST(ScanKernels, RefuseMoreElementsThanTheirIndexCounts) {
