@@ -1,7 +1,8 @@
 // For a complex type T, a pair of P. The inverse functions use Kahan's formulas, which keep the
 // sign of a zero on a branch cut. Infinities and NaN give what annex G of the C standard says.
 
-ANYCL_FUNCTION bool F(has_nan)(T a) { return a.x != a.x || a.y != a.y; }
+// LLVM makes a vector comparison of `a.x != a.x || a.y != a.y`, which Oclgrind negates wrongly.
+ANYCL_FUNCTION bool F(has_nan)(T a) { return isnan(a.x) || isnan(a.y); }
 
 // NumPy's order: by the real part, then by the imaginary.
 ANYCL_FUNCTION bool F(less)(T a, T b) {
