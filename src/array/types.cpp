@@ -122,7 +122,7 @@ std::string converted(std::string_view value, DType from, DType to) {
         return converted(concat("anycl_from_half(", value, ')'), DType::float32, to);
     if (from.kind() == Kind::complex) {
         if (to.kind() == Kind::complex) return concat("convert_", type, '(', value, ')');
-        if (to == DType::boolean) return concat("((", value, ").x != 0 || (", value, ").y != 0)");
+        if (to == DType::boolean) return concat("any((", value, ") != 0)");
         return converted(concat('(', value, ").x"), from.part(), to);
     }
     if (to == DType::boolean) return concat("((", value, ") != 0)");

@@ -1,5 +1,7 @@
 """Every ufunc with every real and complex dtype, and the operations that only OpenCL has."""
 
+import itertools
+
 import numpy as np
 import pytest
 from comparing import DTYPES, IS_LONG, assert_same, differs
@@ -126,3 +128,16 @@ def test_the_operations_that_only_opencl_has(queue):
         if wrong.any():
             faults[name] = x[wrong][0], got[wrong][0], exact[wrong][0]
     assert faults == {}
+
+
+def test_comparisons_of_complex_numbers_combine_in_one_kernel(queue):
+    def combined(a, b):
+        tests = [a == b, a != b, a < b, a <= b, np.isnan(a), np.logical_or(a, b)]
+        return tuple(np.logical_xor(p, q) for p, q in itertools.combinations(tests, 2))
+
+    parts = [0, 1, np.nan, np.inf]
+    numbers = np.array([complex(x, y) for x in parts for y in parts], np.complex64)
+    hosts = every_pair(numbers, numbers)
+    results = cl.fuse(combined)(*(cla.to_device(queue, host) for host in hosts))
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_array_equal([result.get() for result in results], combined(*hosts))

@@ -1,14 +1,15 @@
 // For a complex type T, a pair of P. The inverse functions use Kahan's formulas, which keep the
 // sign of a zero on a branch cut. Infinities and NaN give what annex G of the C standard says.
 
-// LLVM makes a vector comparison of `a.x != a.x || a.y != a.y`, which Oclgrind negates wrongly.
+// The same test of both parts calls a built-in. LLVM would join two scalar comparisons into one of
+// vectors, and Oclgrind misreads a lane of that.
 ANYCL_FUNCTION bool F(has_nan)(T a) { return isnan(a.x) || isnan(a.y); }
 
 // NumPy's order: by the real part, then by the imaginary.
 ANYCL_FUNCTION bool F(less)(T a, T b) {
     return (a.x < b.x && a.y == a.y && b.y == b.y) || (a.x == b.x && a.y < b.y);
 }
-ANYCL_FUNCTION bool F(less_equal)(T a, T b) { return F(less)(a, b) || (a.x == b.x && a.y == b.y); }
+ANYCL_FUNCTION bool F(less_equal)(T a, T b) { return F(less)(a, b) || all(a == b); }
 
 // Times i, and divided by i.
 ANYCL_FUNCTION T F(turn)(T a) { return (T)(-a.y, a.x); }
