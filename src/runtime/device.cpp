@@ -31,7 +31,13 @@ std::string Platform::driver() const {
 std::vector<Device> Platform::devices(cl_device_type type) const {
     const auto call = ANYCL_CALL(clGetDeviceIDs);
     cl_uint count = 0;
-    if (call.attempt(raw(), type, 0U, nullptr, &count) == CL_DEVICE_NOT_FOUND) return {};
+    const cl_int status = call.attempt(raw(), type, 0U, nullptr, &count);
+    // NVIDIA's driver does not know this type, which came with OpenCL 1.2.
+    if (status == CL_INVALID_DEVICE_TYPE && (type & CL_DEVICE_TYPE_CUSTOM) != 0) {
+        const cl_device_type others = type & ~cl_device_type{CL_DEVICE_TYPE_CUSTOM};
+        return others == 0 ? std::vector<Device>() : devices(others);
+    }
+    if (status == CL_DEVICE_NOT_FOUND) return {};
     return runtime::wrap_all<Device>(call.list<cl_device_id>(raw(), type), Ownership::retain);
 }
 

@@ -23,6 +23,8 @@ public:
                        const std::string& pci = "");
     MockDriver& no_devices() { return set("no-devices"); }
     MockDriver& no_platform() { return set("no-platform"); }
+    /// It calls CL_DEVICE_TYPE_CUSTOM invalid.
+    MockDriver& no_custom_type() { return set("no-custom-type"); }
 
     MockDriver& without(const std::string& function) { return set("without", function); }
     /// Other functions' addresses follow the table, in place of the unreadable page.

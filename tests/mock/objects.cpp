@@ -85,6 +85,8 @@ std::vector<Object*> devices_of_type(cl_device_type type) {
 cl_int get_device_ids(cl_platform_id, cl_device_type type, cl_uint capacity, cl_device_id* ids,
                       cl_uint* count) {
     if (misbehave("list")) return CL_OUT_OF_HOST_MEMORY;
+    if (has("no-custom-type") && type != CL_DEVICE_TYPE_ALL && (type & CL_DEVICE_TYPE_CUSTOM) != 0)
+        return CL_INVALID_DEVICE_TYPE;
     auto devices = devices_of_type(type);
     if (setting("nonsense") == "null-device") devices = {nullptr};
     if (count)

@@ -83,3 +83,14 @@ def test_a_device_without_64_bit_integers_is_refused(machine):
             print(error)
     """
     assert "lacks 64-bit integers" in machine.run(code)
+
+
+def test_a_driver_that_does_not_know_the_custom_type_has_no_such_device(machine):
+    machine.add_mock("old", "no-custom-type=1")
+    code = """
+        (platform,) = cl.get_platforms()
+        (device,) = platform.get_devices()
+        custom = cl.device_type.CUSTOM
+        print(platform.get_devices(custom), platform.get_devices(custom | device.type) == [device])
+    """
+    assert machine.run(code).strip() == "[] True"
