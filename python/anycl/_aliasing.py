@@ -12,6 +12,7 @@ from types import ModuleType
 import anycl
 
 #: It holds a module `pyopencl` for child processes, and the metadata of such a distribution.
+#: That is an egg-info folder, as the build backend drops any dist-info folder from a wheel.
 _ALIAS_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_alias")
 
 
