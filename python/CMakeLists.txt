@@ -41,7 +41,7 @@ target_link_options(anycl_python PRIVATE LINKER:--version-script=${exports})
 set_target_properties(anycl_python PROPERTIES LINK_DEPENDS ${exports})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/anycl
-    anycl/*.py anycl/*.pyi anycl/py.typed anycl/*.h anycl/*.cl anycl/METADATA)
+    anycl/*.py anycl/*.pyi anycl/py.typed anycl/*.h anycl/*.cl anycl/PKG-INFO)
 foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     file(MAKE_DIRECTORY ${package}/${folder})
