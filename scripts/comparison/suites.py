@@ -88,6 +88,8 @@ LOOPY = Suite(
     short=_tests("test_target.py", "random123", "scalar_array_take_offset", "*numpy_handling"),
     # Later releases lack methods that it calls.
     needs=("islpy==2025.2.5",),
+    # These use no OpenCL, and one keeps the host's C compiler busy for over a quarter of an hour.
+    options=("-k", "not (test_fuzz_expression_code_gen and ExecutableCTarget)"),
 )
 
 SILX = Suite(
