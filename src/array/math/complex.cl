@@ -1,8 +1,8 @@
 // For a complex type T, a pair of P. The inverse functions use Kahan's formulas, which keep the
 // sign of a zero on a branch cut. Infinities and NaN give what annex G of the C standard says.
 
-// The same test of both parts calls a built-in. LLVM would join two scalar comparisons into one of
-// vectors, and Oclgrind misreads a lane of that.
+// LLVM would join `a.x != a.x || a.y != a.y` into a vector comparison, whose result Oclgrind
+// misreads. So such tests call built-ins: `isnan` here, and `all` or `any` for equality.
 ANYCL_FUNCTION bool F(has_nan)(T a) { return isnan(a.x) || isnan(a.y); }
 
 // NumPy's order: by the real part, then by the imaginary.
