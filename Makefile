@@ -48,9 +48,25 @@ test-vendors:
 test-all:
 	ANYCL_TEST_LONG=1 $(MAKE) test
 	ANYCL_TEST_LONG=1 $(MAKE) test-windows
-	$(MAKE) test-drivers test-vendors compat test-packages
+	$(MAKE) test-drivers test-vendors compat test-packages test-dist
 
-## A .deb, a tarball, an sdist and a wheel made from it, in build/packages.
+## The files that users download, in build/dist. It needs micromamba.
+## TARGETS picks platforms, and PYTHONS wheels: TARGETS=linux-x86_64 PYTHONS='3.11 3.14t', or none.
+.PHONY: dist test-dist
+dist:
+	@scripts/install-packages build packages windows dist
+	@scripts/make-venv
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) build/venv/bin/python scripts/make_dist.py \
+		--targets $(TARGETS) --pythons $(PYTHONS)
+
+## Each of those files on the systems that it is for. It needs root. TESTS picks some: TESTS='-k arm'
+test-dist: dist
+	@scripts/install-packages test wine foreign
+	@$(call build,windows) --target fixtures
+	@$(call build,windows32) --target fixtures
+	ANYCL_TEST_DIST=build/dist build/venv/bin/pytest -q -rfEs -p no:cacheprovider tests/dist $(TESTS)
+
+## A .deb, a tarball, an sdist and a wheel made from it, by this machine's compiler, in build/packages.
 .PHONY: packages test-packages
 packages: build
 	@scripts/install-packages packages
@@ -120,19 +136,14 @@ test-windows:
 	@$(call build,windows32)
 	build/venv/bin/pytest -q -p no:cacheprovider tests/windows $(TESTS)
 
-## The win_amd64 wheel for Python WINDOWS_PYTHON, in build/windows/wheel. It needs micromamba.
+## The win_amd64 wheel for Python WINDOWS_PYTHON, in build/dist, and its tests under Wine.
 WINDOWS_PYTHON ?= 3.11
 .PHONY: windows-wheel test-windows-python
 windows-wheel:
-	@scripts/install-packages build windows wine
-	@scripts/make-venv
-	scripts/windows-wheel $(WINDOWS_PYTHON)
+	$(MAKE) dist TARGETS=windows-x86_64 PYTHONS=$(WINDOWS_PYTHON)
 
-## That wheel under Wine.
-test-windows-python: windows-wheel
-	@$(call build,windows) --target fixtures
-	ANYCL_TEST_WINDOWS_PYTHON=$(WINDOWS_PYTHON) build/venv/bin/pytest -q -p no:cacheprovider \
-		tests/windows/test_python.py
+test-windows-python:
+	$(MAKE) test-dist TARGETS=windows-x86_64 PYTHONS=$(WINDOWS_PYTHON) TESTS='-k windows_wheel'
 
 ## The Python package for ten minutes, which fails if it leaks. SOAK="--seconds 60" shortens it.
 .PHONY: soak real-programs

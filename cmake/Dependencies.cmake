@@ -1,4 +1,4 @@
-include(${CMAKE_CURRENT_LIST_DIR}/Download.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/FindOrFetch.cmake)
 
 anycl_dependency(OpenCLHeaders TARGET OpenCL::Headers HEADER CL/cl.h DEBIAN opencl-c-headers
     RELEASE KhronosGroup/OpenCL-Headers v2024.10.24

@@ -2,6 +2,8 @@
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -ffunction-sections -fdata-sections
                     -fno-semantic-interposition)
+# The host's share of an array operation must round as NumPy does, also where there is an FMA.
+add_compile_options(-ffp-contract=off)
 # When it optimises, GCC 12 raises this for any nested aggregate that holds a string.
 add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
 add_link_options(LINKER:--gc-sections,--as-needed)

@@ -1,27 +1,8 @@
 # The folders are fixed, not GNUInstallDirs', since the parts find each other by relative path.
-include(CMakePackageConfigHelpers)
-
 install(TARGETS anycl_command RUNTIME DESTINATION bin COMPONENT command)
 install(TARGETS anycl_loader anycl_loader_alias anycl_probe
     LIBRARY DESTINATION lib/anycl COMPONENT command
     RUNTIME DESTINATION lib/anycl COMPONENT command)
-
-install(TARGETS anycl EXPORT anycl LIBRARY DESTINATION lib COMPONENT library)
-install(DIRECTORY include/anycl DESTINATION include COMPONENT library)
-if(ANYCL_OpenCLHeaders_HEADERS)
-    # In include/CL they would shadow, or overwrite, those that the system gets later.
-    install(DIRECTORY ${ANYCL_OpenCLHeaders_HEADERS}/CL DESTINATION include/anycl/khronos
-        COMPONENT library)
-    set(khronos_flag " -I\${includedir}/anycl/khronos")
-endif()
-
-install(EXPORT anycl NAMESPACE anycl:: FILE anyclTargets.cmake DESTINATION lib/cmake/anycl
-    COMPONENT library)
-write_basic_package_version_file(anyclConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/anyclConfig.cmake ${PROJECT_BINARY_DIR}/anyclConfigVersion.cmake
-    DESTINATION lib/cmake/anycl COMPONENT library)
-configure_file(cmake/anycl.pc.in anycl.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/anycl.pc DESTINATION lib/pkgconfig COMPONENT library)
 
 install(FILES LICENSE README.md DESTINATION share/doc/anycl COMPONENT documentation)
 install(DIRECTORY docs DESTINATION share/doc/anycl COMPONENT documentation)
@@ -37,7 +18,7 @@ function(anycl_install_output path)
     install(FILES ${file} DESTINATION ${folder} COMPONENT documentation)
 endfunction()
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
     add_custom_target(anycl_manuals ALL)
     anycl_install_output(share/man/man1/anycl.1 manual)
     anycl_install_output(share/bash-completion/completions/anycl completion bash)

@@ -18,7 +18,17 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 if(NOT ANYCL_OpenCLHeaders_HEADERS)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS opencl-c-headers)
 endif()
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(ANYCL_PORTABLE)
+    # dpkg-shlibdeps would answer for the host's processor and libraries.
+    string(REGEX MATCH "^[0-9]+" gcc ${CMAKE_CXX_COMPILER_VERSION})
+    list(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.17)" libgcc-s1 "libstdc++6 (>= ${gcc})")
+    list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+    set(debian_name_of_x86_64 amd64)
+    set(debian_name_of_aarch64 arm64)
+    set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${debian_name_of_${CMAKE_SYSTEM_PROCESSOR}})
+else()
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
 
 # CPack's own shlibs file would offer the private loader to other packages too.
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/shlibs)

@@ -1,18 +1,21 @@
-# On Windows the three files share one folder. The target `dist` installs and zips them.
+# On Windows the three files share one folder. The target `dist` installs and zips them, with
+# the C++ library.
 install(TARGETS anycl_command anycl_loader anycl_probe RUNTIME DESTINATION . COMPONENT command)
 install(FILES LICENSE DESTINATION . RENAME LICENSE.txt COMPONENT command)
 
 math(EXPR bits "8 * ${CMAKE_SIZEOF_VOID_P}")
 add_custom_target(dist
     COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component command --strip
+    COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component library
     COMMAND ${CMAKE_COMMAND} -E chdir ${CMAKE_INSTALL_PREFIX}
         ${CMAKE_COMMAND} -E tar cf anycl-${PROJECT_VERSION}-win${bits}.zip --format=zip
-        OpenCL.dll anycl.exe anycl-probe.exe LICENSE.txt
+        OpenCL.dll anycl.exe anycl-probe.exe LICENSE.txt include lib
     VERBATIM)
-add_dependencies(dist anycl_command)
+add_dependencies(dist anycl_command anycl)
 
-# The command waits for drivers and disks. Optimising it would triple the time that the build takes.
-if(MINGW)
+# The command waits for drivers and disks, and optimising it triples the time that the build takes.
+option(ANYCL_OPTIMISE_COMMAND "Optimise the command's own code" ON)
+if(MINGW AND NOT ANYCL_OPTIMISE_COMMAND)
     foreach(module IN ITEMS binary cli compiler_log doctor selftest)
         target_compile_options(anycl_${module} PRIVATE -O0)
     endforeach()

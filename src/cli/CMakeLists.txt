@@ -25,10 +25,12 @@ anycl_module(cli
         input.cpp
         manual.cpp
         outline.cpp
+        own_files.cpp
         run.cpp
         run_on_windows.cpp
         selftest.cpp
         terminal.cpp
+        unpack.cpp
     USES api binary compiler_log discovery doctor explain runtime selftest
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 

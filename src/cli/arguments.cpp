@@ -19,6 +19,7 @@
 #include "cli/run.hpp"
 #include "cli/selftest.hpp"
 #include "cli/terminal.hpp"
+#include "cli/unpack.hpp"
 
 namespace anycl::cli {
 namespace {
@@ -171,6 +172,12 @@ void add_run(CLI::App& app, Job& job, std::vector<std::string> program) {
     options.program = std::move(program);
 }
 
+void add_unpack(CLI::App& app, Job& job) {
+    auto* command = app.add_subcommand("unpack", "Write the loader and its helper into a folder");
+    command->add_option("DIR", bind<UnpackOptions>(command, job).folder, "An existing folder")
+        ->required();
+}
+
 /// These two describe all the commands, so they are added last.
 void add_self_descriptions(CLI::App& app, Job& job) {
     auto* manual = app.add_subcommand("manual", "Print the manual page, for man -l -");
@@ -210,6 +217,7 @@ Job parse_command_line(int argc, const char* const* argv) {
     add_deps(app, job);
     add_check(app, job, std::move(compiler_options));
     add_run(app, job, take_program(argc, argv));
+    add_unpack(app, job);
     add_self_descriptions(app, job);
 
     const auto words = with_text_joined({argv, argv + argc}, app);
@@ -226,8 +234,10 @@ Job parse_command_line(int argc, const char* const* argv) {
     return job ? job : printing(app.help(), wrong_call);
 }
 
-int run_command_line(int argc, const char* const* argv) try {
-    return finish_output(parse_command_line(argc, argv)());
+int run_command_line(const std::vector<std::string>& arguments) try {
+    std::vector<const char*> pointers;
+    for (const auto& argument : arguments) pointers.push_back(argument.c_str());
+    return finish_output(parse_command_line(static_cast<int>(pointers.size()), pointers.data())());
 } catch (const WrongCall& error) {
     print_error(error.what());
     return wrong_call;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace anycl::cli {
 
@@ -11,6 +13,6 @@ using Job = std::function<int()>;
 Job parse_command_line(int argc, const char* const* argv);
 
 /// Parses the arguments, runs the command that they name, and returns the exit status.
-int run_command_line(int argc, const char* const* argv);
+int run_command_line(const std::vector<std::string>& arguments);
 
 }  // namespace anycl::cli

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/doctor_checkups.hpp"
+#include "cli/own_files.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -76,7 +77,7 @@ std::string render(const Report& report, bool verbose, Painter paint) {
             blocks.push_back(finding_block(finding, paint));
     }
     if (!report.findings.empty() && report.findings.front().severity != doctor::Severity::note) {
-        blocks.push_back(fmt::format("{} More: anycl doctor --explain {}\n", tally(report),
+        blocks.push_back(fmt::format("{} More: {} doctor --explain {}\n", tally(report), own_command(),
                                      name_of(report.findings.front().id)));
     }
     return text::join(blocks, "\n");

@@ -4,6 +4,7 @@
 
 #include "cli/exit_status.hpp"
 #include "cli/input.hpp"
+#include "cli/own_files.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/names.hpp"
 #include "doctor/report.hpp"
@@ -39,6 +40,13 @@ std::string paragraph(std::string_view words) {
     return text::concat(lines, "   ", line, '\n');
 }
 
+/// The standalone command may have any name, and lie anywhere.
+std::string next_step(const Match& match) {
+    constexpr std::string_view name = "anycl";
+    if (!match.next.starts_with(text::concat(name, ' '))) return match.next;
+    return own_command() + match.next.substr(name.size());
+}
+
 std::string match_block(const Match& match) {
     auto block = styled(Style::bold, match.excerpt) + '\n';
     if (const auto* code = match.code)
@@ -48,7 +56,7 @@ std::string match_block(const Match& match) {
     for (const auto& detail : match.details) block += paragraph(detail);
     if (!match.findings.empty())
         block += paragraph("likely findings: " + text::join(match.findings, ", "));
-    return block + text::concat("    ", styled(Style::bold, "next:"), ' ', match.next, '\n');
+    return block + text::concat("    ", styled(Style::bold, "next:"), ' ', next_step(match), '\n');
 }
 
 Json match_as_json(const Match& match) {
@@ -60,7 +68,7 @@ Json match_as_json(const Match& match) {
     }
     return {{"excerpt", match.excerpt},   {"code", code},
             {"meaning", match.meaning},   {"details", match.details},
-            {"findings", match.findings}, {"next", match.next}};
+            {"findings", match.findings}, {"next", next_step(match)}};
 }
 
 void print_matches(const std::vector<Match>& matches, bool as_json) {

@@ -1,6 +1,7 @@
 #include "cli/run.hpp"
 
 #include "cli/exit_status.hpp"
+#include "cli/own_files.hpp"
 #include "cli/run_on_windows.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/installation.hpp"
@@ -16,38 +17,6 @@ namespace {
 
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
-
-/// The linker's variables have no way to quote these.
-bool suits_the_linker(const std::string& path) {
-    return path.find_first_of(" :;$") == std::string::npos;
-}
-
-/// The loader's folder, or a link to it if the linker could not be told its name.
-std::string loader_folder(const os::Environment& environment) {
-    const auto loader = discovery::find_own_file(discovery::loader_file);
-    if (loader.empty() || discovery::find_own_file(discovery::loader_alias_file).empty()) {
-        throw std::runtime_error("the loader is missing from lib/anycl; install anycl again");
-    }
-    auto folder = os::parent(loader);
-    if (suits_the_linker(folder)) return folder;
-
-    for (const auto& place : {discovery::Settings(environment).cache_folder,
-                              text::concat("/tmp/anycl-", os::user_id())}) {
-        if (place.empty() || !suits_the_linker(place) || !os::make_own_folders(place)) continue;
-        // Whoever can replace the link chooses the code that the program runs.
-        const auto facts = os::status(place);
-        if (os::link_target(place) || facts->owner != os::user_id() ||
-            (facts->permissions & 022) != 0)
-            continue;
-        auto link = os::join(place, "loader-" + text::checksum(folder));
-        os::make_link(link, folder);
-        if (os::link_target(link) == folder) return link;
-    }
-    throw std::runtime_error(
-        text::concat("the linker cannot preload from ", folder,
-                     ", and no link to it can be made; set ANYCL_CACHE_DIR to a "
-                     "writable folder whose path has no space or colon"));
-}
 
 /// Preloading beats an RPATH, and also the renamed loaders that wheels bring.
 void put_loader_first(os::Environment& environment) {

@@ -4,12 +4,32 @@
 #include "os/library.hpp"
 #include "os/library_file.hpp"
 #include "os/paths.hpp"
+#include "os/process.hpp"
 #include "os/self.hpp"
 
 namespace anycl::discovery {
+namespace {
+
+constinit std::string (*find_embedded_loader)() = nullptr;
+
+}  // namespace
+
+void become_standalone(std::string (*find_loader)()) { find_embedded_loader = find_loader; }
+
+bool is_standalone() { return find_embedded_loader != nullptr; }
+
+std::string standalone_command() {
+    if (!is_standalone()) return {};
+    const auto path = os::own_module_path();
+    const auto on_path = os::find_program("anycl", os::current_environment());
+    return os::is_absolute(on_path) && os::is_same_file(on_path, path) ? "anycl" : path;
+}
 
 std::string find_own_file(std::string_view name) {
-    return find_file_of(os::own_module_path(), name);
+    const auto module = os::own_module_path();
+    if (!is_standalone()) return find_file_of(module, name);
+    if (name == loader_file) return find_embedded_loader();
+    return name == helper_file && os::is_file(module) ? module : "";
 }
 
 std::string find_file_of(const std::string& module, std::string_view name) {

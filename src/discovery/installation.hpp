@@ -18,4 +18,14 @@ std::string find_own_file(std::string_view name);
 /// The same, as another copy of anycl would find it.
 std::string find_file_of(const std::string& module, std::string_view name);
 
+/// As the first argument, this makes the standalone command act as the helper.
+inline constexpr std::string_view helper_option = "--as-helper";
+
+/// From now on, the helper is this program, and the loader is what `find_loader` gives.
+void become_standalone(std::string (*find_loader)());
+bool is_standalone();
+/// How a shell starts the standalone command: as "anycl" if PATH leads to it, or else by its path.
+/// Empty in any other program.
+std::string standalone_command();
+
 }  // namespace anycl::discovery

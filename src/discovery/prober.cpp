@@ -20,8 +20,10 @@ os::Environment helper_environment(const Host& host, const std::string& helper) 
     auto environment = host.environment;
     const auto set_list = [&](const char* name, std::vector<std::string> entries) {
         // What `anycl run` adds decides nothing, and would keep programs from sharing verdicts.
+        // The standalone command may lie anywhere, so its folder is not anycl's.
         std::erase_if(entries, [own = os::parent(helper)](const std::string& entry) {
-            return os::is_same_file(entry, own) || os::is_same_file(os::parent(entry), own);
+            return !is_standalone() &&
+                   (os::is_same_file(entry, own) || os::is_same_file(os::parent(entry), own));
         });
         environment.unset(name);
         if (!entries.empty()) environment.set(name, text::join(entries, os::list_separator));
@@ -44,6 +46,7 @@ Prober::Prober(const Host& host)
 
 os::Command Prober::command_for(std::vector<std::string> helper_arguments) const {
     std::vector<std::string> arguments{helper_};
+    if (is_standalone()) arguments.emplace_back(helper_option);
     for (const auto& path : program_libraries_)
         arguments.insert(arguments.end(), {"--preload", path});
     std::ranges::move(helper_arguments, std::back_inserter(arguments));

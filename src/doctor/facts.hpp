@@ -52,6 +52,8 @@ struct System {
     std::int64_t cgroup_memory_limit = 0;
     /// The files that lie beside manifests, whose names a fix must not take.
     Strings vendor_files;
+    /// The name or path that starts the standalone command. Empty for an installed one.
+    std::string standalone_command;
 
     bool is_windows = false;
     /// Whether the doctor is a 32-bit program, and whether it is one on 64-bit Windows.

@@ -42,7 +42,7 @@ void fields(System& value, auto visit) {
     FIELD(is_windows), FIELD(is_32_bit), FIELD(is_wow), FIELD(ignored_variables), FIELD(own_files);
     FIELD(other_size_drivers), FIELD(release), FIELD(codename), FIELD(app), FIELD(is_of_process);
     FIELD(service), FIELD(limits), FIELD(cgroup_memory_limit), FIELD(vendor_files);
-    FIELD(has_no_new_privs);
+    FIELD(has_no_new_privs), FIELD(standalone_command);
 }
 
 void fields(Gpu& value, auto visit) {

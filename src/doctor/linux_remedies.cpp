@@ -112,8 +112,8 @@ public:
 
     std::string use_anycl(const Program& program) const override {
         return text::contains(posix_paths.file_name(program.path), ".so")
-                   ? with_advice("anycl run -- PROGRAM", "the program that loads this library")
-                   : "anycl run -- " + shell_quote(program.path);
+                   ? with_advice(anycl("run -- PROGRAM"), "the program that loads this library")
+                   : anycl("run -- " + shell_quote(program.path));
     }
 
     std::string use_loader(const Program&, const std::string& copy) const override {

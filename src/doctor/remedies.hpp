@@ -22,6 +22,11 @@ public:
 
     /// One word of a command.
     virtual std::string quote(std::string_view text) const = 0;
+    /// A call of anycl that works where the doctor ran: the standalone command may not be on PATH.
+    std::string anycl(std::string_view arguments) const {
+        const auto& command = system_.standalone_command;
+        return (command.empty() ? "anycl" : quote(command)) + ' ' + std::string(arguments);
+    }
     /// Appends advice to a command, as a comment.
     virtual std::string with_advice(const std::string& command, std::string_view advice) const = 0;
     virtual std::string as_root(const std::string& command) const = 0;

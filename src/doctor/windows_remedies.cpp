@@ -121,7 +121,8 @@ public:
     }
 
     std::string use_anycl(const Program& program) const override {
-        if (!program.foreign_machine.empty() || system_.own_files.empty()) {
+        const bool can_unpack = !system_.standalone_command.empty();
+        if (!program.foreign_machine.empty() || (system_.own_files.empty() && !can_unpack)) {
             return fmt::format("put anycl's OpenCL.dll and anycl-probe.exe{}{} into {}",
                                program.foreign_machine.empty() ? "" : " for ",
                                program.foreign_machine, cmd_quote(program.winning_folder));
@@ -134,6 +135,8 @@ public:
     }
 
 private:
+    static constexpr const char* loader_name = "OpenCL.dll";
+
     static std::string assign(const std::string& variable, const std::string& value) {
         const auto assignment = text::printable(variable + '=' + value);
         if (assignment.find_first_of("\"%") == std::string::npos)
@@ -191,14 +194,27 @@ private:
                            cmd_quote(free_name(manifest, ".disabled")));
     }
 
+    /// Puts `files` into the folder, the first of them as `name`. With none, it unpacks anycl's.
+    std::string supply_loader(const std::string& folder, const std::string& name,
+                              const Strings& files) const {
+        const auto loader = cmd_quote(windows_paths.join(folder, name));
+        if (files.empty()) {
+            const auto unpack = anycl("unpack " + cmd_quote(folder));
+            if (name == loader_name) return unpack;
+            return fmt::format("{} && move {} {}", unpack,
+                               cmd_quote(windows_paths.join(folder, loader_name)), loader);
+        }
+        Strings steps{fmt::format("copy {} {}", cmd_quote(files.front()), loader)};
+        for (const auto& file : std::span(files).subspan(1))
+            steps.push_back(copy_into(folder, file));
+        return text::join(steps, " && ");
+    }
+
     /// A wheel's module asks for its own loader by a name that no other folder has.
     std::string replace_own_loader(const std::string& own, const Strings& files) const {
         const auto folder = windows_paths.parent(own);
-        Strings steps{rename(own, ".old"),
-                      fmt::format("copy {} {}", cmd_quote(files.front()), cmd_quote(own))};
-        for (const auto& file : std::span(files).subspan(1))
-            steps.push_back(copy_into(folder, file));
-        return in_folder(folder, text::join(steps, " && "));
+        return in_folder(folder, rename(own, ".old") + " && " +
+                                     supply_loader(folder, windows_paths.file_name(own), files));
     }
 
     /// A copy in the folder that is searched first wins in every load mode.
@@ -212,7 +228,7 @@ private:
                                   windows_paths.folded(folder))
             steps.push_back(rename(program.loader->path, ".old"));
         if (!program.passed_over.empty()) steps.push_back(rename(program.passed_over, ".old"));
-        for (const auto& file : files) steps.push_back(copy_into(folder, file));
+        steps.push_back(supply_loader(folder, loader_name, files));
         return in_folder(folder, text::join(steps, " && "));
     }
 

@@ -53,5 +53,6 @@ set_target_properties(anycl_loader_alias PROPERTIES
     OUTPUT_NAME OpenCL-alias
     # With ".so" in its name, ldconfig would point the link libOpenCL.so at it.
     SUFFIX ""
-    SKIP_BUILD_RPATH ON
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH $ORIGIN
     LIBRARY_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})

@@ -27,7 +27,13 @@ anycl_module(os
     USES text
     LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(anycl_os PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
+
+# A compiler that is not Debian's does not know Debian's folders, but its programs may run there.
+set(multiarch ${CMAKE_LIBRARY_ARCHITECTURE})
+if(LINUX AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
+    set(multiarch ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+endif()
+target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${multiarch}")
 
 # Apart, because on Linux it replaces getenv() and open() in the program that links it.
 anycl_module(os_helper SOURCES ${system}/helper.cpp USES os)

@@ -67,9 +67,17 @@ Outcome<std::vector<std::string>> list_folder(const std::string& path);
 /// Only the pattern has wildcards, and at most one `*` in each of its parts.
 std::vector<std::string> find_matches(const std::string& folder, std::string_view pattern);
 
+/// On Linux, a file of data is for its owner alone, and an executable one is for all to run.
+enum class FileMode { data, executable };
+
 /// Replaces the file in one step, so that readers see the old or the new. Returns the error, if
 /// any.
-[[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes);
+[[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes,
+                                     FileMode mode = FileMode::data);
+
+/// The path of a new file that is on no disk, and that only this process can open by that path.
+/// Empty if the system has no such files.
+std::string make_memory_file(std::string_view bytes);
 
 /// Creates `path` and its parents for this user alone. Refuses below another user's folder, unless
 /// that is open to all as /tmp is: under sudo it would leave root's files in someone's home.

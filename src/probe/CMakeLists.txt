@@ -1,5 +1,9 @@
-add_executable(anycl_probe main.cpp other_loader.cpp reporter.cpp test_kernel.cpp test_values.cpp)
-target_link_libraries(anycl_probe PRIVATE anycl_dispatch anycl_os_helper anycl_static_runtime)
-anycl_embed(anycl_probe test_kernel.cl)
+anycl_module(probing
+    SOURCES other_loader.cpp probe.cpp reporter.cpp test_kernel.cpp test_values.cpp
+    USES dispatch os_helper)
+anycl_embed(anycl_probing test_kernel.cl)
+
+add_executable(anycl_probe main.cpp)
+target_link_libraries(anycl_probe PRIVATE anycl_probing anycl_static_runtime)
 set_target_properties(anycl_probe PROPERTIES
     OUTPUT_NAME anycl-probe RUNTIME_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})

@@ -2,7 +2,9 @@
 if(NOT ANYCL_BUILD_PYTHON OR ANYCL_SANITIZE)
     return()
 endif()
-foreach(file IN ITEMS test_dependencies.py test_sdist.py test_shells.py test_subproject.py test_trees.py)
+set_target_properties(anycl_standalone PROPERTIES EXCLUDE_FROM_ALL OFF)
+foreach(file IN ITEMS test_dependencies.py test_sdist.py test_shells.py test_standalone.py
+                      test_subproject.py test_trees.py)
     add_test(NAME install/${file}
         COMMAND Python::Interpreter -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     set_tests_properties(install/${file} PROPERTIES LABELS install

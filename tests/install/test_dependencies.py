@@ -1,10 +1,13 @@
 """Where a missing build dependency comes from. No test reaches past this machine."""
 
 import hashlib
+import http.server
 import os
 import re
 import socket
 import tarfile
+import threading
+from functools import partial
 
 import pytest
 from routes import SOURCE, attempt, run
@@ -23,13 +26,15 @@ def configure(source, build, *options):
 
 
 class Project:
-    """Needs a library named tiny, whose release lies on a mirror in a folder."""
+    """Needs a library named tiny, whose release lies on a mirror."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, port):
         self.folder = folder
+        self.port = port
         self.source = folder / "tiny-1.0"
         (self.source / "include").mkdir(parents=True)
         (self.source / "include/tiny.h").touch()
+        (self.source / "CMakeLists.txt").write_text('message(FATAL_ERROR "It must not be run.")')
         self.archive = folder / "mirror/us/tiny/archive/refs/tags/v1.0.tar.gz"
         self.archive.parent.mkdir(parents=True)
         with tarfile.open(self.archive, "w:gz") as archive:
@@ -38,7 +43,7 @@ class Project:
         (folder / "CMakeLists.txt").write_text(f"""
             cmake_minimum_required(VERSION 3.25)
             project(user NONE)
-            include("{SOURCE}/cmake/Download.cmake")
+            include("{SOURCE}/cmake/FindOrFetch.cmake")
             anycl_dependency(tiny VERSION 1 TARGET tiny::tiny HEADER tiny.h DEBIAN libtiny-dev
                 RELEASE us/tiny v1.0 {sha256})
             anycl_require_dependencies()
@@ -46,7 +51,7 @@ class Project:
             file(WRITE ${{PROJECT_BINARY_DIR}}/headers "${{headers}}")""")
 
     def configure(self, *options):
-        mirror = f"-DANYCL_DOWNLOAD_URL={(self.folder / 'mirror').as_uri()}"
+        mirror = f"-DANYCL_DOWNLOAD_URL=http://127.0.0.1:{self.port}"
         return configure(self.folder, self.folder / "build", mirror, *options)
 
     def headers(self, *options):
@@ -57,7 +62,11 @@ class Project:
 
 @pytest.fixture
 def project(folder):
-    return Project(folder)
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=folder / "mirror")
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as mirror:
+        threading.Thread(target=mirror.serve_forever, args=[0.01]).start()
+        yield Project(folder, mirror.server_port)
+        mirror.shutdown()
 
 
 def test_the_release_is_downloaded_once(project):
@@ -66,11 +75,24 @@ def test_the_release_is_downloaded_once(project):
     assert project.headers() == "build/_deps/tiny-v1.0/include"
 
 
+def test_a_parent_project_keeps_its_own_release_of_the_same_name(project):
+    other = project.folder / "other"
+    other.mkdir()
+    (other / "CMakeLists.txt").write_text('file(TOUCH "${CMAKE_BINARY_DIR}/other-was-built")')
+    with (project.folder / "CMakeLists.txt").open("a") as script:
+        script.write(f"""
+            include(FetchContent)
+            FetchContent_Declare(tiny SOURCE_DIR "{other}")
+            FetchContent_MakeAvailable(tiny)""")
+    assert project.headers() == "build/_deps/tiny-v1.0/include"
+    assert (project.folder / "build/other-was-built").exists()
+
+
 def test_other_bytes_are_refused_and_not_kept(project):
     release = project.archive.read_bytes()
     project.archive.write_bytes(b"<html>Sign in to this network</html>")
-    errors = project.configure().stderr
-    assert "SHA-256" in errors and "apt-get install libtiny-dev" in errors
+    result = project.configure()
+    assert "SHA256 hash" in result.stdout + result.stderr and result.returncode != 0
     project.archive.write_bytes(release)
     assert project.headers() == "build/_deps/tiny-v1.0/include"
 

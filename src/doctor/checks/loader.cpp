@@ -11,7 +11,9 @@ namespace {
 
 using discovery::Candidate;
 
-constexpr const char* any_program_under_anycl = "anycl run -- PROGRAM";
+std::string any_program_under_anycl(const Case& patient) {
+    return patient.remedies.anycl("run -- PROGRAM");
+}
 
 bool lists(const discovery::Listing& listing, const discovery::DeviceListing& device) {
     return is_among(device, devices_of(listing));
@@ -26,12 +28,12 @@ void check_age(Case& patient, const Loader& loader) {
         fmt::format("programs get {}, which stops at OpenCL {}", loader.path, loader.version),
         {"that loader wins: " + loader.how,
          "a program that imports a later function does not start; --for PROGRAM tells which"},
-        any_program_under_anycl};
+        any_program_under_anycl(patient)};
     if (!loader.newer_copy.empty()) {
         finding.evidence.push_back(loader.newer_copy + " is newer, and is shadowed");
         finding.fix =
             patient.is_windows()
-                ? patient.remedies.with_advice("anycl doctor --for PROGRAM",
+                ? patient.remedies.with_advice(patient.remedies.anycl("doctor --for PROGRAM"),
                                                "gives the command for that program")
                 : patient.remedies.with_advice(
                       patient.place.prepend("LD_PRELOAD", loader.newer_copy), "or: " + finding.fix);
@@ -48,7 +50,7 @@ void check_missed(Case& patient, const Loader& loader) {
                      Severity::note,
                      fmt::format("the loader {} misses drivers: {}", loader.path, reason),
                      {lineage_of(*driver)},
-                     any_program_under_anycl,
+                     any_program_under_anycl(patient),
                      devices_of(loader.verdict.listing).empty()});
     }
 }
@@ -196,7 +198,7 @@ void check_usual_loader(Case& patient) {
     if (!loader.verdict.probed || patient.has(Id::loader_outdated)) return;
     if (!loader.verdict.fault) {
         check_missed(patient, loader);
-        check_order(patient, loader, any_program_under_anycl);
+        check_order(patient, loader, any_program_under_anycl(patient));
         if (!patient.is_windows()) check_disguise(patient, loader);
     } else if (patient.report.ok()) {
         Strings evidence;
@@ -206,7 +208,7 @@ void check_usual_loader(Case& patient) {
             {Id::program_loader, Severity::warning,
              fmt::format("programs get {}, which {}", loader.path, describe(*loader.verdict.fault)),
              std::move(evidence),
-             patient.remedies.with_advice(any_program_under_anycl, "or update that loader")});
+             patient.remedies.with_advice(any_program_under_anycl(patient), "or update that loader")});
     }
 }
 

@@ -18,7 +18,7 @@ bool is_loader_name(const std::string& name) {
 std::string fix_for_own_library(const Case& patient, const Program& program,
                                 const LinkProblem& link) {
     if (link.would_do.empty() || patient.is_windows())
-        return "anycl deps " + patient.remedies.quote(program.user);
+        return patient.remedies.anycl("deps " + patient.remedies.quote(program.user));
     // A preload also beats the program's RPATH.
     return link.path.empty()
                ? patient.place.prepend("LD_LIBRARY_PATH", patient.paths.parent(link.would_do))
@@ -134,7 +134,7 @@ void check_unexamined(Case& patient) {
                  patient.facts.system.is_root
                      ? as_it_starts
                      : patient.remedies.with_advice(
-                           patient.remedies.as_root(fmt::format("anycl doctor --pid {}", id)),
+                           patient.remedies.as_root(patient.remedies.anycl(fmt::format("doctor --pid {}", id))),
                            fmt::format("or {}", as_it_starts))});
 }
 

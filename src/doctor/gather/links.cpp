@@ -110,13 +110,14 @@ std::vector<LinkProblem> link_problems(const binary::Graph& graph,
 std::vector<LinkProblem> run_time_problems(const std::string& driver,
                                            const std::vector<os::FailedOpen>& failed,
                                            const Strings& loaded) {
+    const auto helper = os::file_name(discovery::find_own_file(discovery::helper_file));
     std::vector<LinkProblem> problems;
     for (const auto& [requester, chain] : failed) {
         const auto wanted = discovery::library_stem(chain.front());
         // Drivers try several names or versions until one loads.
         const bool found_otherwise =
             std::ranges::count(loaded, wanted, discovery::library_stem) > 0;
-        if (os::file_name(requester) == discovery::helper_file || found_otherwise ||
+        if (os::file_name(requester) == helper || found_otherwise ||
             is_optional_library(wanted)) {
             continue;
         }

@@ -143,6 +143,7 @@ Strings gather_vendor_files(const System& system, const std::vector<Driver>& dri
 
 System gather_system(const discovery::Host& host) {
     auto system = host.windows ? describe_windows(host) : describe_linux(host);
+    system.standalone_command = discovery::standalone_command();
     for (auto [name, value] : host.environment.variables()) {
         // Windows ignores the letter case of a name.
         const auto usual_name = host.windows ? text::upper(name) : name;

@@ -23,8 +23,10 @@ System describe_windows(const discovery::Host& host) {
     for (const auto& [name, value] : host.ignored.variables()) {
         if (bears_on_opencl(name)) system.ignored_variables[name] = value;
     }
-    system.own_files = {discovery::find_own_file(discovery::loader_file),
-                        discovery::find_own_file(discovery::helper_file)};
+    if (!discovery::is_standalone()) {
+        system.own_files = {discovery::find_own_file(discovery::loader_file),
+                            discovery::find_own_file(discovery::helper_file)};
+    }
     if (std::ranges::count(system.own_files, "") > 0) system.own_files.clear();
     if (!windows.folders.wow_system.empty()) {
         for (const auto& value : windows.is_wow ? windows.vendors : windows.wow_vendors)

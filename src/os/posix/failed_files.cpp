@@ -32,12 +32,16 @@ bool takes_mode(int flags) { return (flags & O_CREAT) != 0 || (flags & O_TMPFILE
 
 }  // namespace
 
+// Each is looked up at the start, since the standalone command opens files in a signal handler,
+// where dlsym() is not safe. A library's constructor may call one even earlier.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists of parameters.
-#define ANYCL_WATCH(Result, name, parameters, ...)                                         \
-    [[gnu::visibility("default")]] Result watched_##name parameters __asm__(#name);        \
-    Result watched_##name parameters {                                                     \
-        const auto next = reinterpret_cast<Result(*) parameters>(dlsym(RTLD_NEXT, #name)); \
-        __VA_ARGS__;                                                                       \
+#define ANYCL_WATCH(Result, name, parameters, ...)                                  \
+    static void* const next_##name = dlsym(RTLD_NEXT, #name);                       \
+    [[gnu::visibility("default")]] Result watched_##name parameters __asm__(#name); \
+    Result watched_##name parameters {                                              \
+        const auto next = reinterpret_cast<Result(*) parameters>(                   \
+            next_##name ? next_##name : dlsym(RTLD_NEXT, #name));                   \
+        __VA_ARGS__;                                                                \
     }
 #define ANYCL_FORWARD(Result, name, parameters, arguments) \
     ANYCL_WATCH(Result, name, parameters, return noted(path, next arguments))

@@ -14,6 +14,7 @@
 #include "os/paths.hpp"
 #include "os/posix/blocked_signals.hpp"
 #include "os/posix/errors.hpp"
+#include "os/posix/system_calls.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
@@ -136,7 +137,7 @@ Outcome<std::vector<std::string>> list_folder(const std::string& path) {
     return {std::move(names)};
 }
 
-std::string write_file(const std::string& path, std::string_view bytes) {
+std::string write_file(const std::string& path, std::string_view bytes, FileMode mode) {
     // Renaming over a device or FIFO would destroy it.
     if (const auto old = status(path); old && old->kind != FileKind::regular) {
         return text::concat("is ", describe(old->kind));
@@ -148,11 +149,21 @@ std::string write_file(const std::string& path, std::string_view bytes) {
     const int descriptor = mkostemp(temporary.data(), O_CLOEXEC);
     if (descriptor < 0) return "cannot be written: " + error_text();
     int error = write_all(descriptor, bytes);
+    if (mode == FileMode::executable) fchmod(descriptor, 0755);
     if (close(descriptor) != 0 && error == 0) error = errno;
     if (error == 0 && rename(temporary.c_str(), target.c_str()) != 0) error = errno;
     if (error == 0) return {};
     remove_file(temporary);
     return "cannot be written: " + error_text(error);
+}
+
+std::string make_memory_file(std::string_view bytes) {
+    const int descriptor = create_memfd("anycl");
+    if (descriptor < 0) return {};
+    auto path = text::concat("/proc/self/fd/", descriptor);
+    if (write_all(descriptor, bytes) == 0 && exists(path)) return path;
+    close(descriptor);
+    return {};
 }
 
 bool make_own_folders(const std::string& path) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "os/core_dumps.hpp"
@@ -82,5 +83,7 @@ extern "C" [[gnu::no_sanitize("address", "thread", "undefined")]] char* getenv(
     return nullptr;
 }
 
-// A privileged program gives the helper no variables to begin with.
-extern "C" [[gnu::alias("getenv")]] char* secure_getenv(const char* name) noexcept;
+extern "C" [[gnu::no_sanitize("address", "thread", "undefined")]] char* secure_getenv(
+    const char* name) noexcept {
+    return getauxval(AT_SECURE) == 0 ? getenv(name) : nullptr;
+}

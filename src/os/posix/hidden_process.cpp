@@ -2,11 +2,11 @@
 
 #include <cerrno>
 
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/posix/blocked_signals.hpp"
+#include "os/posix/system_calls.hpp"
 
 namespace anycl::os {
 namespace {

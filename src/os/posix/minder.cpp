@@ -48,8 +48,9 @@ int spawn(pid_t& child, const MinderPlan& plan) {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(
-        &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+    // Before 2.24, glibc would otherwise call fork(), and so the host's fork handlers.
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_USEVFORK);
     return posix_spawn(&child, plan.arguments[0], nullptr, &attributes, plan.arguments,
                        plan.environment);
 }

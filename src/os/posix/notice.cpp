@@ -8,6 +8,7 @@
 
 #include "os/files.hpp"
 #include "os/posix/blocked_signals.hpp"
+#include "os/posix/system_calls.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
 
@@ -30,7 +31,7 @@ bool claim_once(std::string_view name) {
     const std::scoped_lock lock(shared);
     const auto mappings = read_file("/proc/self/maps", 64 << 20).value;
     if (text::contains(mappings, text::concat("/memfd:", mark, ' '))) return false;
-    if (const int file = memfd_create(mark.c_str(), MFD_CLOEXEC); file >= 0) {
+    if (const int file = create_memfd(mark.c_str()); file >= 0) {
         [[maybe_unused]] const void* kept = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, file, 0);
         close(file);
     }

@@ -10,9 +10,9 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "os/accounts.hpp"
@@ -31,7 +31,7 @@ void remove_tree(int parent_folder, const char* name) {
     const int folder = openat(parent_folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0) return;
     alignas(dirent64) std::array<char, 1024> entries{};
-    for (ssize_t size = 0; (size = getdents64(folder, entries.data(), entries.size())) > 0;) {
+    for (ssize_t size = 0; (size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) > 0;) {
         for (ssize_t offset = 0; offset < size;) {
             const auto* entry = reinterpret_cast<const dirent64*>(&entries[offset]);
             const std::string_view inner = entry->d_name;
@@ -90,8 +90,7 @@ void remove_at_signal(const std::string& path) {
 
 /// Not from mkdtemp(), because the watcher must be there before the folder is.
 std::string unique_folder_name() {
-    std::uint64_t noise = 0;
-    [[maybe_unused]] const auto ignored = getrandom(&noise, sizeof noise, GRND_NONBLOCK);
+    const auto noise = read_file("/proc/sys/kernel/random/uuid", 64).value;
     const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
     return "anycl-" + text::checksum(text::concat(noise, ' ', getpid(), ' ', now));
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include "os/files.hpp"
+#include "os/library.hpp"
 #include "os/paths.hpp"
 #include "os/posix/errors.hpp"
 #include "text/strings.hpp"
@@ -47,15 +49,18 @@ std::string boot_id() {
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 
 bool before_exit(void (*handler)()) {
-    if (gettid() != getpid()) return false;
-    // exit() destroys its thread's objects first. atexit() would come too late for the static
-    // objects that a library makes after this call.
-    struct Last {
-        void (*handler)();
-        ~Last() { handler(); }
-    };
-    static thread_local const Last last{handler};
-    return true;
+    if (syscall(SYS_gettid) != getpid()) return false;
+    // exit() destroys its thread's objects first. atexit() comes too late for the static objects
+    // that a library makes after this call, but glibc 2.17 has nothing else. A thread_local object
+    // would not do: a C++ runtime that was built for that glibc uses atexit() on every one.
+    static thread_local const bool is_registered = [handler] {
+        auto* address = reinterpret_cast<void*>(handler);
+        const auto at_thread_exit = reinterpret_cast<int (*)(void (*)(void*), void*, void*)>(
+            global_symbol("__cxa_thread_atexit_impl"));
+        const auto call = [](void* function) { reinterpret_cast<void (*)()>(function)(); };
+        return (at_thread_exit ? at_thread_exit(call, address, address) : std::atexit(handler)) == 0;
+    }();
+    return is_registered;
 }
 
 Outcome<std::string> read_input(std::size_t most) {

@@ -161,7 +161,7 @@ Outcome<std::vector<std::string>> list_folder(const std::string& path) {
     return {std::move(names)};
 }
 
-std::string write_file(const std::string& path, std::string_view bytes) {
+std::string write_file(const std::string& path, std::string_view bytes, FileMode) {
     if (const auto old = status(path); old && old->kind != FileKind::regular) {
         return text::concat("is ", describe(old->kind));
     }
@@ -181,6 +181,8 @@ std::string write_file(const std::string& path, std::string_view bytes) {
     DeleteFileW(temporary.c_str());
     return problem;
 }
+
+std::string make_memory_file(std::string_view) { return {}; }
 
 bool make_own_folders(const std::string& path) {
     // A new folder inherits its parent's access list, which in a profile admits its user alone.

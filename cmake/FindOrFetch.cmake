@@ -1,42 +1,22 @@
 # Supplies a dependency from the machine if it is there, and else from a pinned release.
-#
-# FetchContent's variables are honoured, but not its functions: they would claim a name such as fmt
-# for the whole build, a parent project's included, and their failures name no package to install.
 
 set(ANYCL_DOWNLOAD_URL https://github.com CACHE STRING "Where missing dependencies come from")
 mark_as_advanced(ANYCL_DOWNLOAD_URL)
 
-# Sets `failure` to the reason, or to nothing.
-function(anycl_download url sha256 archive failure)
-    # A network that drops packets would hold a download for minutes, so the first try is short.
-    file(DOWNLOAD ${url} ${archive} TLS_VERIFY ON TIMEOUT 10 STATUS status LOG log)
-    if(status MATCHES "^28;" AND log MATCHES "HTTP/[0-9.]+ 200")
-        file(DOWNLOAD ${url} ${archive} TLS_VERIFY ON INACTIVITY_TIMEOUT 30 STATUS status)
+# Unpacks a release into `folder`, or sets anycl_download_failure.
+function(anycl_fetch_release name url sha256 folder)
+    # Offline, FetchContent tries for over a minute, and then names no package to install.
+    file(DOWNLOAD ${ANYCL_DOWNLOAD_URL}/robots.txt TLS_VERIFY ON TIMEOUT 10 STATUS status)
+    if(status MATCHES "^(5|6|7|28);(.*)")
+        set(anycl_download_failure "${ANYCL_DOWNLOAD_URL} cannot be reached: ${CMAKE_MATCH_2}")
+        return(PROPAGATE anycl_download_failure)
     endif()
-    list(POP_FRONT status code)
-    set(${failure} "" PARENT_SCOPE)
-    if(NOT code EQUAL 0)
-        set(${failure} "${url} could not be downloaded: ${status}" PARENT_SCOPE)
-        return()
-    endif()
-    file(SHA256 ${archive} actual)
-    if(NOT actual STREQUAL sha256)
-        set(${failure} "${url} has the SHA-256 ${actual}, and not ${sha256}" PARENT_SCOPE)
-    endif()
-endfunction()
-
-# Unpacks a release as `folder`, which is there whole or not at all.
-function(anycl_fetch_release url sha256 folder failure)
-    set(scratch ${folder}.partial)
-    file(REMOVE_RECURSE ${scratch})
-    anycl_download(${url} ${sha256} ${scratch}/archive.tar.gz reason)
-    if(NOT reason)
-        file(ARCHIVE_EXTRACT INPUT ${scratch}/archive.tar.gz DESTINATION ${scratch}/unpacked)
-        file(GLOB top ${scratch}/unpacked/*)
-        file(RENAME ${top} ${folder})
-    endif()
-    file(REMOVE_RECURSE ${scratch})
-    set(${failure} "${reason}" PARENT_SCOPE)
+    # The prefix leaves a name such as fmt to a parent project, and a subfolder that does not exist
+    # keeps the release's own build files from being run.
+    include(FetchContent)
+    FetchContent_Declare(anycl_${name} URL ${url} URL_HASH SHA256=${sha256} TLS_VERIFY ON
+        INACTIVITY_TIMEOUT 30 SOURCE_DIR ${folder} SOURCE_SUBDIR not-built)
+    FetchContent_MakeAvailable(anycl_${name})
 endfunction()
 
 function(anycl_import_headers target folder)
@@ -91,14 +71,14 @@ function(anycl_dependency name)
 
     if(NOT source)
         set(source ${PROJECT_BINARY_DIR}/_deps/${name}-${tag})
-        if(NOT EXISTS ${source} AND FETCHCONTENT_FULLY_DISCONNECTED)
+        if(NOT EXISTS ${source}/CMakeLists.txt AND FETCHCONTENT_FULLY_DISCONNECTED)
             set(anycl_download_failure "FETCHCONTENT_FULLY_DISCONNECTED forbids downloads")
-        elseif(NOT EXISTS ${source} AND NOT anycl_download_failure)
+        elseif(NOT EXISTS ${source}/CMakeLists.txt AND NOT anycl_download_failure)
             message(STATUS "Downloading ${name} ${tag}, as ${wanted_DEBIAN} is absent or too old")
-            anycl_fetch_release(${ANYCL_DOWNLOAD_URL}/${repository}/archive/refs/tags/${tag}.tar.gz
-                ${sha256} ${source} anycl_download_failure)
+            anycl_fetch_release(${name}
+                ${ANYCL_DOWNLOAD_URL}/${repository}/archive/refs/tags/${tag}.tar.gz ${sha256} ${source})
         endif()
-        if(NOT EXISTS ${source})
+        if(NOT EXISTS ${source}/CMakeLists.txt)
             list(APPEND anycl_missing_packages ${wanted_DEBIAN})
             string(APPEND anycl_missing_sources
                 "\n   -DFETCHCONTENT_SOURCE_DIR_${upper}=DIR  (${repository} ${tag})")

@@ -1,0 +1,168 @@
+#include "cli/own_files.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "discovery/installation.hpp"
+#include "discovery/settings.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/self.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::cli {
+namespace {
+
+constexpr std::size_t largest_own_file = 64 << 20;
+
+constinit std::vector<EmbeddedFile> embedded;
+
+std::string installed_path(std::string_view name) {
+    auto path = discovery::find_own_file(name);
+    if (path.empty())
+        throw std::runtime_error(text::concat(name, " is missing; install anycl again"));
+    return path;
+}
+
+/// Linux's linker has no way to quote these in its variables.
+bool suits_the_linker(const std::string& path) {
+    return os::on_windows || path.find_first_of(" :;$") == std::string::npos;
+}
+
+/// Whoever can replace a file in the folder chooses the code that the program runs.
+bool make_private_folder(const std::string& path) {
+    if (!os::is_absolute(path) || !os::make_own_folders(path)) return false;
+    // On Windows, the access list is that of the user's profile.
+    if (os::on_windows) return true;
+
+    constexpr std::uint32_t others_write = 0022;
+    constexpr std::uint32_t sticky = 01000;
+    const auto own = os::status(path);
+    if (!own || os::link_target(path) || own->owner != os::user_id() ||
+        (own->permissions & others_write) != 0)
+        return false;
+    // In a user namespace, the system's folders do not seem to be root's.
+    const auto system = os::status("/").value_or(os::FileStatus{}).owner;
+    for (auto folder = os::real_path(path); folder != "/";) {
+        folder = os::parent(folder);
+        const auto facts = os::status(folder);
+        if (!facts || (facts->owner != own->owner && facts->owner != 0 && facts->owner != system))
+            return false;
+        if ((facts->permissions & others_write) != 0 && (facts->permissions & sticky) == 0)
+            return false;
+    }
+    return true;
+}
+
+std::vector<std::string> private_places(const os::Environment& environment) {
+    std::vector places{discovery::Settings(environment).cache_folder};
+    const auto temporary = os::on_windows ? std::vector{environment.get("TEMP")}
+                                          : std::vector<std::string>{environment.get("TMPDIR"),
+                                                                     "/tmp", "/var/tmp", "/dev/shm"};
+    for (const auto& folder : temporary) {
+        if (os::is_folder(folder))
+            places.push_back(os::join(folder, text::concat("anycl-", os::user_id())));
+    }
+    return places;
+}
+
+/// Every byte is compared each time, so a damaged or outdated file is replaced and never run.
+bool unpack_embedded_files(const std::string& folder) {
+    return make_private_folder(folder) && std::ranges::all_of(embedded, [&](const auto& file) {
+               const auto path = os::join(folder, file.name);
+               // No file is executable on a mount with noexec.
+               const auto is_sound = [&] {
+                   return os::read_file(path, file.bytes.size()).value == file.bytes &&
+                          (os::on_windows || os::is_executable(path));
+               };
+               if (is_sound()) return true;
+               if (os::link_target(path)) os::remove_file(path);
+               // Windows refuses if another run has written and loaded the file meanwhile.
+               std::ignore = os::write_file(path, file.bytes, os::FileMode::executable);
+               return is_sound();
+           });
+}
+
+/// The folder below `place` that now has the files, or nothing.
+std::string provide_below(const std::string& place) {
+    if (embedded.empty()) {
+        const auto folder = os::parent(installed_path(discovery::loader_file));
+        const auto link = os::join(place, "loader-" + text::checksum(folder));
+        os::make_link(link, folder);
+        return os::link_target(link) == folder ? link : "";
+    }
+    // Each build has its own folder, so that it never changes the files of a running program.
+    std::string checksums;
+    for (const auto& file : embedded) checksums += text::checksum(file.bytes);
+    const auto folder = os::join(place, "loader-" + text::checksum(checksums));
+    return unpack_embedded_files(folder) ? folder : "";
+}
+
+std::string provide_privately(const os::Environment& environment) {
+    for (const auto& place : private_places(environment)) {
+        if (!make_private_folder(place)) continue;
+        // A link on the way might be another user's to change.
+        const auto real_place = os::real_path(place);
+        if (!suits_the_linker(real_place)) continue;
+        if (auto folder = provide_below(real_place); !folder.empty()) return folder;
+    }
+    return {};
+}
+
+/// Windows, and Linux before 3.17, load a library only from a file on a disk.
+std::string embedded_loader_for_this_process() {
+    static const auto path = [] {
+        auto in_memory = os::make_memory_file(read_own_file(discovery::loader_file));
+        if (!in_memory.empty()) return in_memory;
+        const auto folder = provide_privately(os::current_environment());
+        return folder.empty() ? folder : os::join(folder, discovery::loader_file);
+    }();
+    return path;
+}
+
+}  // namespace
+
+void use_embedded_files(std::vector<EmbeddedFile> files) {
+    embedded = std::move(files);
+    discovery::become_standalone(embedded_loader_for_this_process);
+}
+
+std::string read_own_file(std::string_view name) {
+    for (const auto& file : embedded) {
+        if (file.name == name)
+            return std::string(file.bytes);
+    }
+    const auto path = installed_path(name);
+    auto file = os::read_file(path, largest_own_file);
+    if (!file) throw std::runtime_error(text::concat(path, ' ', file.error));
+    return std::move(file.value);
+}
+
+std::string loader_folder(const os::Environment& environment) {
+    if (embedded.empty()) {
+        if (!os::on_windows) installed_path(discovery::loader_alias_file);
+        auto folder = os::parent(installed_path(discovery::loader_file));
+        if (suits_the_linker(folder)) return folder;
+    }
+    if (auto folder = provide_privately(environment); !folder.empty()) return folder;
+    throw std::runtime_error(text::concat(
+        "the loader needs a private folder, and none of these serves: ",
+        text::join(private_places(environment), ", "),
+        "; set ANYCL_CACHE_DIR to one that only you can write to",
+        os::on_windows ? "" : ", on a mount without noexec, whose path has no space or colon"));
+}
+
+bool is_file_of_anycl(const std::string& path) {
+    // No other loader knows our variables.
+    return text::contains(os::read_file(path, largest_own_file).value,
+                          discovery::variable::probe_timeout);
+}
+
+std::string own_command() {
+    const auto path = discovery::standalone_command();
+    if (path.empty()) return "anycl";
+    return os::on_windows ? text::cmd_quote(path) : text::shell_quote(path);
+}
+
+}  // namespace anycl::cli

@@ -1,0 +1,18 @@
+// anycl-probe: tries drivers where a crash or hang costs nothing. Started by discovery::Prober.
+//
+//   anycl-probe [--device N]... [--through-exit] [--watch-files] [--lift-limits] DRIVER...
+//   anycl-probe --device N --options OPTIONS (--source-file FILE | --source PIECE...) DRIVER
+//   anycl-probe --loader LOADER
+//
+// Each form takes --preload LIBRARY for the libraries of the program that it stands in for.
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace anycl::probe {
+
+/// Takes the arguments after the program's name, and gives the exit status.
+int run_command_line(std::span<const std::string> arguments);
+
+}  // namespace anycl::probe
