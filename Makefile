@@ -52,7 +52,7 @@ test-all:
 
 ## The files that users download, in build/dist. It needs micromamba.
 ## TARGETS picks platforms, and PYTHONS wheels: TARGETS=linux-x86_64 PYTHONS='3.11 3.14t', or none.
-.PHONY: dist test-dist
+.PHONY: dist test-dist test-dist-linux test-dist-windows
 dist:
 	@scripts/install-packages build packages windows dist
 	@scripts/make-venv
@@ -60,11 +60,20 @@ dist:
 		--targets $(TARGETS) --pythons $(PYTHONS)
 
 ## Each of those files on the systems that it is for. It needs root. TESTS picks some: TESTS='-k arm'
-test-dist: dist
-	@scripts/install-packages test wine foreign
-	@$(call build,windows) --target fixtures
-	@$(call build,windows32) --target fixtures
-	ANYCL_TEST_DIST=build/dist build/venv/bin/pytest -q -rfEs -p no:cacheprovider tests/dist $(TESTS)
+test-dist: test-dist-linux test-dist-windows
+
+test_dist = ANYCL_TEST_DIST=build/dist build/venv/bin/pytest -q -rfEs -p no:cacheprovider $(TESTS)
+test-dist-linux: dist
+	@scripts/install-packages test foreign
+	$(test_dist) tests/dist
+
+test-dist-windows: dist
+	@scripts/install-packages wine foreign
+	@$(call build,windows) --target dist fixtures
+	@$(call build,windows32) --target dist fixtures
+	$(test_dist) $(addprefix tests/windows/test_,standalone.py library.py python.py)
+	ANYCL_TEST_WINDOWS_BITS=32 $(test_dist) \
+		$(addprefix tests/windows/test_,standalone.py library.py commands.py loader.py run.py)
 
 ## A .deb, a tarball, an sdist and a wheel made from it, by this machine's compiler, in build/packages.
 .PHONY: packages test-packages
@@ -132,7 +141,7 @@ windows:
 test-windows:
 	@scripts/install-packages build windows wine
 	@scripts/make-venv
-	@$(call build,windows) --target dist fixtures
+	@$(call build,windows) --target dist fixtures anycl_standalone
 	@$(call build,windows32)
 	build/venv/bin/pytest -q -p no:cacheprovider tests/windows $(TESTS)
 
@@ -142,8 +151,9 @@ WINDOWS_PYTHON ?= 3.11
 windows-wheel:
 	$(MAKE) dist TARGETS=windows-x86_64 PYTHONS=$(WINDOWS_PYTHON)
 
-test-windows-python:
-	$(MAKE) test-dist TARGETS=windows-x86_64 PYTHONS=$(WINDOWS_PYTHON) TESTS='-k windows_wheel'
+test-windows-python: windows-wheel
+	@$(call build,windows) --target fixtures
+	$(test_dist) tests/windows/test_python.py
 
 ## The Python package for ten minutes, which fails if it leaks. SOAK="--seconds 60" shortens it.
 .PHONY: soak real-programs

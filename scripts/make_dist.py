@@ -27,6 +27,12 @@ def conda_env(name: str, platform: str, *packages: str) -> Path:
     return CONDA / name
 
 
+def python_package(abi: str) -> str:
+    """conda-forge's Python for a wheel's ABI tag, such as cp314t."""
+    minor = int(abi.removeprefix("cp3").removesuffix("t"))
+    return f"python=3.{minor}=*_{abi if minor >= 13 else 'cpython'}"
+
+
 def python_build(*arguments: str | Path) -> None:
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", DIST, *arguments)
 
@@ -65,12 +71,9 @@ class Target:
         return settings | ({"CMAKE_CXX_FLAGS_RELEASE": "-O2 -DNDEBUG"} if self.is_windows else {})
 
     def build_wheel(self, python: str) -> None:
-        release = python.removesuffix("t")
         abi = "cp" + python.replace(".", "")
-        build = "*_cpython" if release in ("3.11", "3.12") else f"*_{abi}"
-        headers = conda_env(
-            f"{self.name}-{abi}", self.conda_platform, "--no-deps", f"python={release}={build}"
-        )
+        package = python_package(abi)
+        headers = conda_env(f"{self.name}-{abi}", self.conda_platform, "--no-deps", package)
         settings = self.start_configuration()
         settings |= {"ANYCL_TARGET_PYTHON": str(headers), "ANYCL_TARGET_ABI": abi}
         python_build(

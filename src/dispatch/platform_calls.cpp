@@ -49,7 +49,7 @@ const Platform* filtered(cl_platform_id platform) {
 cl_int selected_devices(const Platform& platform, cl_device_type type,
                         std::vector<cl_device_id>& result) {
     if (type == CL_DEVICE_TYPE_DEFAULT) {
-        result = {platform.devices.front().id};
+        result.assign(1, platform.devices.front().id);
         return CL_SUCCESS;
     }
     const auto get_ids = route_of(platform.id)->calls.clGetDeviceIDs;

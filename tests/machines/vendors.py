@@ -1,4 +1,4 @@
-"""The vendors' real drivers, unpacked from Debian's packages into build/vendors and kept there."""
+"""Real drivers and foreign systems, unpacked from Debian's packages into build/vendors and kept."""
 
 import shutil
 import subprocess
@@ -21,6 +21,7 @@ class Packages:
     names: str
     #: A driver from a newer suite needs that suite's libc and all the rest.
     with_dependencies: bool = False
+    architecture: str = "amd64"
 
 
 NVIDIA = "nvidia-opencl-icd nvidia-opencl-common libcuda1 libnvidia-nvvm4 libnvidia-ptxjitcompiler1"
@@ -33,6 +34,8 @@ PACKAGES = {
         "intel-opencl-icd libigc1 libigdfcl1 libigdgmm12 libopencl-clang14 libllvmspirvlib14"
         " libclang-cpp14 libllvm14",
     ),
+    "arm": Packages("bookworm", "pocl-opencl-icd clinfo dash coreutils", True, "arm64"),
+    "wine32": Packages("bookworm", "wine32 pocl-opencl-icd", True, "i386"),
 }
 
 
@@ -48,9 +51,9 @@ def mirror():
     raise Unavailable("apt knows no Debian mirror here; on Debian, run apt-get update")
 
 
-def private_apt(suite, archives):
+def private_apt(suite, archives, architecture):
     """A command for apt that keeps the machine's proxy, and leaves the machine's state alone."""
-    state = FOLDER / "apt" / suite
+    state = FOLDER / "apt" / f"{suite}-{architecture}"
     for folder in state / "lists/partial", state / "empty", archives / "partial":
         folder.mkdir(parents=True, exist_ok=True)
     (state / "sources.list").write_text(
@@ -66,6 +69,8 @@ def private_apt(suite, archives):
         "Dir::Etc::sourceparts": state / "empty",
         "Dir::Etc::preferences": "/dev/null",
         "Dir::Etc::preferencesparts": state / "empty",
+        "APT::Architecture": architecture,
+        "APT::Architectures": architecture,
         "APT::Default-Release": "",
         "APT::Install-Recommends": "false",
     }
@@ -86,7 +91,7 @@ def from_debian(name):
         return folder
     shutil.rmtree(folder, ignore_errors=True)
     archives = folder / "archives"
-    apt = private_apt(packages.suite, archives)
+    apt = private_apt(packages.suite, archives, packages.architecture)
     output_of(*apt, "update", "--error-on=any")
     fetch = ["install", "--download-only"] if packages.with_dependencies else ["download"]
     output_of(*apt, *fetch, *packages.names.split(), folder=archives)

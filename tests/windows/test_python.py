@@ -1,17 +1,17 @@
-"""The wheel, with conda-forge's Windows Python. `make test-windows-python` runs these."""
+"""Each wheel, with conda-forge's Windows Python. `make test-windows-python` runs these."""
 
-import os
 import runpy
 import subprocess
+import sys
 import zipfile
 
 import pytest
-from wine import BUILD, ROOT, windows_path
+from wine import BUILD, RELEASE, ROOT, windows_path
 
-VERSION = os.environ.get("ANYCL_TEST_WINDOWS_PYTHON", "")
-PYTHON = BUILD / f"python-{VERSION}"
-TAG = "cp" + VERSION.replace(".", "")
-pytestmark = pytest.mark.skipif(not VERSION, reason="make test-windows-python runs it")
+sys.path.append(str(ROOT / "scripts"))
+from make_dist import python_package
+
+WHEELS = sorted(RELEASE.glob("anycl-*-win_amd64.whl")) if RELEASE else []
 
 ARRAYS = """
 import threading
@@ -50,28 +50,46 @@ exit(5)
 """
 
 
+@pytest.fixture(params=WHEELS, ids=lambda wheel: wheel.name.split("-")[3])
+def wheel(request):
+    return request.param
+
+
 @pytest.fixture
-def site(windows):
-    (wheel,) = (BUILD / "wheel").glob(f"anycl-*-{TAG}-{TAG}-win_amd64.whl")
+def abi(wheel):
+    return wheel.name.split("-")[3]
+
+
+@pytest.fixture
+def site(windows, wheel):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(windows.folder / "site")
     return windows.folder / "site"
 
 
 @pytest.fixture
-def python(windows, site):
+def interpreter(abi):
+    prefix = BUILD / f"python-{abi}"
+    packages = python_package(abi), "numpy"
+    subprocess.check_call([ROOT / "scripts/conda-env", prefix, "win-64", *packages])
+    return prefix / "python.exe"
+
+
+@pytest.fixture
+def python(windows, site, interpreter):
     windows.old_loader("1.2")
     windows.environment["PYTHONPATH"] = windows_path(site)
-    windows.environment["WINEPATH"] = windows_path(PYTHON / "Library/bin")
-    return lambda *arguments: windows.run(PYTHON / "python.exe", *arguments)
+    windows.environment["WINEPATH"] = windows_path(interpreter.parent / "Library/bin")
+    windows.environment["PYTHONWARNINGS"] = "ignore:The global interpreter lock"
+    return lambda *arguments: windows.run(interpreter, *arguments)
 
 
-def test_the_module_imports_no_opencl_dll(site):
-    module = site / f"anycl/_core.{TAG}-win_amd64.pyd"
+def test_the_module_imports_no_opencl_dll(site, abi):
+    module = site / f"anycl/_core.{abi}-win_amd64.pyd"
     headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", module], text=True)
     needed = {line.split()[-1].lower() for line in headers.splitlines() if "DLL Name:" in line}
     system = {"advapi32.dll", "cfgmgr32.dll", "kernel32.dll", "msvcrt.dll"}
-    assert needed - system == {f"python{TAG[2:]}.dll"}
+    assert needed - system == {f"python{abi[2:]}.dll"}
     carried = sorted(path.name for path in (site / "anycl/anycl").iterdir())
     assert carried == ["OpenCL.dll", "anycl-command.exe", "anycl-probe.exe"]
 
@@ -96,8 +114,8 @@ def test_without_a_driver_the_error_has_the_doctor_s_findings(python):
     assert "error[" in errors
 
 
-def test_the_command_runs_python_on_our_dll_and_passes_its_status_on(windows, python):
+def test_the_command_runs_python_on_our_dll_and_passes_its_status_on(windows, python, interpreter):
     windows.mock("gpu.dll")
     command = ["-c", "from anycl._command import main; main()"]
-    result = python(*command, "run", PYTHON / "python.exe", windows.write("count.py", COUNT))
+    result = python(*command, "run", interpreter, windows.write("count.py", COUNT))
     assert (result.output, result.status) == ("1\n", 5)

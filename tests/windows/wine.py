@@ -2,20 +2,27 @@
 
 Wine stubs missing imports, can exit 0 on a crash and has an OpenCL.dll of its own. So a test
 asserts on output that only anycl gives. Every process there counts as elevated.
+
+With ANYCL_TEST_WINDOWS_BITS=32 the machine, its Wine and its PoCL have 32 bits. That needs root.
 """
 
 import os
 import re
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/windows"
-DIST = BUILD / "dist"
-FIXTURES = BUILD / "x64/fixtures"
-PREFIX = BUILD / "wine"
+IS_32_BIT = os.environ.get("ANYCL_TEST_WINDOWS_BITS") == "32"
+TREE, DIST, PREFIX = (
+    BUILD / name for name in (("x86", "dist32", "wine32") if IS_32_BIT else ("x64", "dist", "wine"))
+)
+FIXTURES = TREE / "fixtures"
+#: The results of `make dist`, if they are what is tested.
+RELEASE = "ANYCL_TEST_DIST" in os.environ and Path(os.environ["ANYCL_TEST_DIST"]).absolute()
 DRIVE_C = PREFIX / "drive_c"
 SYSTEM32 = DRIVE_C / "windows/system32"
 #: Wine's own OpenCL.dll, moved out of System32. The bridge needs it.
@@ -37,6 +44,25 @@ ENVIRONMENT = {
 #: data, and the process then ends without a word. Some containers forbid fixed addresses.
 _FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
 _LAUNCHER = _FIXED_ADDRESSES if subprocess.run([*_FIXED_ADDRESSES, "true"]).returncode == 0 else []
+
+
+def _with_32_bit_packages():
+    """A launcher under which /usr has Debian's i386 packages too, with none installed."""
+    sys.path.append(str(ROOT / "tests/machines"))
+    from vendors import from_debian
+
+    packages = from_debian("wine32")
+    # The package's own script would make this file, without which Wine cannot make a prefix.
+    zlib = "wine/i386-windows/zlib1.dll"
+    shutil.copy(f"/usr/lib/x86_64-linux-gnu/{zlib}", packages / "usr/lib/i386-linux-gnu" / zlib)
+    subprocess.run(["cp", "-aln", packages / "lib", packages / "usr"], check=True)
+    script = 'mount -t overlay -o "lowerdir=/usr:$0" overlay /usr && exec "$@"'
+    return ["unshare", "--mount", "sh", "-c", script, packages / "usr"]
+
+
+if IS_32_BIT:
+    ENVIRONMENT["WINEARCH"] = "win32"
+    _LAUNCHER += _with_32_bit_packages()
 
 
 def windows_path(path):
@@ -94,6 +120,7 @@ class Windows:
         self.folder.mkdir()
         _quietly("wine", "reg", "delete", KHRONOS_KEY, "/f", check=False)
         self.environment = dict(ENVIRONMENT)
+        self.command = DIST / "anycl.exe"
         self.cache = next(DRIVE_C.glob("users/*/AppData/Local")) / "anycl"
         shutil.rmtree(self.cache, ignore_errors=True)
 
@@ -174,7 +201,7 @@ class Windows:
         return Result(done.returncode, done.stdout, errors)
 
     def anycl(self, *arguments, **options):
-        return self.run(DIST / "anycl.exe", *arguments, **options)
+        return self.run(self.command, *arguments, **options)
 
     def devices(self, **variables):
         """The names that a program with our DLL beside it lists, and the loader's log."""
