@@ -51,7 +51,7 @@ def test_the_other_commands_work(root, anycl):
 
 
 def test_the_array_engine_passes_its_own_checks(root, anycl):
-    report = root.attempt(f"{anycl} doctor --thorough --checks elementwise --seconds 600 --json")
+    report = root.attempt(f"{anycl} doctor --thorough --checks arithmetic --seconds 600 --json")
     (device,) = json.loads(report.stdout)["devices"]
     assert '"passed"' in json.dumps(device)
 

@@ -37,13 +37,14 @@ def sdist(tmp_path_factory):
 
 
 def test_it_has_the_whole_project_and_nothing_else(sdist):
-    project = {name for name in tracked_files() if not name.startswith(".ci/")}
+    project = {name for name in tracked_files() if not name.startswith((".ci/", ".github/"))}
     assert sdist.keys() == project | {"PKG-INFO"}
 
 
 def test_its_metadata(sdist):
     metadata = email.message_from_string(sdist["PKG-INFO"].decode())
     assert f"VERSION {metadata['Version']}\n" in (SOURCE / "CMakeLists.txt").read_text()
+    assert f"version: {metadata['Version']}\n" in sdist["packaging/conda/recipe.yaml"].decode()
     assert metadata["Description-Content-Type"] == "text/markdown"
     assert metadata.get_payload().strip() == (SOURCE / "README.md").read_text().strip()
     assert metadata["License-File"] in sdist

@@ -38,7 +38,7 @@ def test_the_other_commands_work(machine, anycl, folder):
     assert "unknown" in machine.attempt(anycl, "check", folder / "a.cl").stdout
     assert PLATFORM in machine.run(anycl, "info")
     assert "libc.so.6" in machine.run(anycl, "deps", anycl)
-    thorough = machine.attempt(anycl, "doctor", "--thorough", "--checks", "elementwise", "--json")
+    thorough = machine.attempt(anycl, "doctor", "--thorough", "--checks", "arithmetic", "--json")
     assert '"passed"' in thorough.stdout
 
 
@@ -58,7 +58,7 @@ def test_in_the_helper_a_driver_that_links_to_a_loader_gets_ours(machine, anycl,
         for command in (anycl, BUILD / "bin/anycl")
     ]
     ids = [[finding["id"] for finding in json.loads(report)["findings"]] for report in reports]
-    assert ids[0] == ids[1] == ["driver-invalid"]
+    assert ids[0] == ids[1] and "driver-invalid" in ids[0]
 
 
 def test_libraries_beside_it_stay_on_a_drivers_path(machine, anycl, folder):

@@ -46,5 +46,5 @@ def test_the_other_commands_work(windows):
     assert "undeclared identifier 'unknown'" in windows.anycl("check", kernel).output
     assert "Portable Computing Language" in windows.anycl("info").output
     assert "kernel32.dll" in windows.anycl("deps", windows.command).output.lower()
-    thorough = windows.anycl("doctor", "--thorough", "--checks", "elementwise", "--json")
+    thorough = windows.anycl("doctor", "--thorough", "--checks", "arithmetic", "--json")
     assert '"passed"' in thorough.output
