@@ -10,7 +10,7 @@
 namespace anycl::discovery {
 namespace {
 
-constinit std::string (*find_embedded_loader)() = nullptr;
+std::string (*find_embedded_loader)() = nullptr;
 
 }  // namespace
 

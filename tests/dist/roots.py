@@ -74,7 +74,7 @@ class Root:
 
     def share(self, folder):
         """Makes a folder of this machine appear, read-only, under its own name."""
-        self.preparations.append(shlex.join(["mount", "-mBr", str(folder), f".{folder}"]))
+        self.preparations.append(shlex.join(["mount", "--mkdir", "-Br", str(folder), f".{folder}"]))
 
     def with_python(self, abi):
         """conda-forge's Python and NumPy, with the wheel as pip installs it there."""

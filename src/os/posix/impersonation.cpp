@@ -9,7 +9,6 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <linux/capability.h>
-#include <linux/keyctl.h>
 #include <linux/seccomp.h>
 #include <poll.h>
 #include <sched.h>
@@ -57,8 +56,12 @@ std::uint64_t keep_capabilities(std::uint64_t wanted) {
 
 /// The session's keyring outlasts a change of user. Where keyctl is barred, it is of no use.
 void give_up_keys() {
-    require(syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, nullptr) >= 0 ||
-                syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, KEY_SPEC_SESSION_KEYRING, 0) < 0,
+    // Linux 4.18's keyctl.h, which the portable Arm build would get, is not valid C++.
+    constexpr long get_keyring_id = 0;
+    constexpr long join_session_keyring = 1;
+    constexpr long session_keyring = -3;
+    require(syscall(SYS_keyctl, join_session_keyring, nullptr) >= 0 ||
+                syscall(SYS_keyctl, get_keyring_id, session_keyring, 0) < 0,
             "the caller's keys cannot be given up");
 }
 

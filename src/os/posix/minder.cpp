@@ -1,5 +1,6 @@
 #include "os/posix/minder.hpp"
 
+#include <cerrno>
 #include <csignal>
 
 #include <fcntl.h>
@@ -44,6 +45,10 @@ int spawn(pid_t& child, const MinderPlan& plan) {
     sigset_t all;
     sigemptyset(&none);
     sigfillset(&all);
+    // Before 2.24, glibc's child exits with 127 if asked to reset these, or if it cannot execute.
+    sigdelset(&all, SIGKILL);
+    sigdelset(&all, SIGSTOP);
+    if (access(plan.arguments[0], X_OK) != 0) return errno;
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
