@@ -12,7 +12,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
 FOLDER = ROOT / "build/drivers"
-NAME_THE_PROCESSOR = FOLDER / "pocl-pypi/name_the_processor.so"
 
 
 class Unavailable(Exception):
@@ -42,13 +41,6 @@ def from_conda_forge(*requirements: str) -> Callable[[Path], None]:
         subprocess.run([*create, "--prefix", folder, *requirements], check=True)
 
     return install
-
-
-def pocl_from_pypi(folder: Path) -> None:
-    source = ROOT / "scripts/name_the_processor.c"
-    folder.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", NAME_THE_PROCESSOR], check=True)
-    from_pypi("pocl-binary-distribution==3.0")(folder)
 
 
 def with_the_hardware(folder: Path) -> None:
@@ -101,8 +93,7 @@ DRIVERS = {
         Driver(
             "pocl-pypi",
             ("lib/python*/site-packages/pyopencl/.libs/libpocl*.so",),
-            pocl_from_pypi,
-            variables={"LD_PRELOAD": str(NAME_THE_PROCESSOR)},
+            from_pypi("pocl-binary-distribution==3.0"),
         ),
         Driver(
             "pocl-7",

@@ -7,9 +7,15 @@ process's verdicts on its drivers come first, and the doctor's findings follow w
 from __future__ import annotations
 
 import os
+import platform
+import shlex
+import shutil
+import subprocess
 import sys
+import sysconfig
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 
 from anycl import _core
 from anycl._constants import status_code
@@ -78,6 +84,30 @@ def _worth_printing(report: Report, failures: list[_Verdict]) -> list[Finding]:
     return grave if grave or failures else report.findings
 
 
+def _extras_with_wheels() -> list[str]:
+    """As the markers in pyproject.toml have it, and with what a marker cannot ask."""
+    if sysconfig.get_platform() == "win-amd64":
+        return ["intel"]
+    libc, release = platform.libc_ver()
+    if sysconfig.get_platform() != "linux-x86_64" or sys.maxsize < 2**32 or libc != "glibc":
+        return []
+    return ["pocl", "intel"] if [*map(int, release.split(".")[:2])] >= [2, 28] else ["pocl"]
+
+
+def _offer_of_drivers() -> list[str]:
+    if not (extras := _extras_with_wheels()):
+        return ["PyPI has no driver for this platform, so anycl's extras install none."]
+    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    install = [sys.executable, "-m", "pip", "install"]
+    # The environments that uv makes have no pip.
+    if not find_spec("pip") and shutil.which("uv"):
+        install = ["uv", "pip", "install", "--python", sys.executable]
+    # zsh takes bare brackets for a pattern, and cmd knows no single quotes.
+    commands = [f'  {quote(install)} "anycl[{extra}]"' for extra in extras]
+    which = "either of these" if len(extras) > 1 else "this"
+    return [f"To run on the processor, install a driver with {which}:", *commands]
+
+
 def explain_absence(what: str, routine: str, code: int) -> Error:
     """Its `findings` are those that only this process has, and then all of the doctor's."""
     lines = [f"no OpenCL {what} was found ({routine}: CL_{status_code.to_string(code)})"]
@@ -93,6 +123,8 @@ def explain_absence(what: str, routine: str, code: int) -> Error:
     failures = [verdict for verdict in verdicts if verdict.fate in _FINDING_OF_FATE]
     own = [failure.to_finding() for failure in failures if not failure.is_explained_by(report)]
     lines += map(str, own + _worth_printing(report, failures))
+    if not selection_error and not report.devices:
+        lines += _offer_of_drivers()
 
     absence = from_driver("\n".join(lines + last_lines), code, routine)
     absence.findings = own + report.findings

@@ -2,6 +2,7 @@
 
 #include "discovery/settings.hpp"
 #include "os/files.hpp"
+#include "os/library.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
@@ -23,6 +24,16 @@ os::Environment take_those_that_name_code(os::Environment& environment) {
     return taken;
 }
 
+/// The module lies in the package's folder, and the command and the loader one below.
+std::string find_python_packages() {
+    auto folder = os::parent(os::own_module_path());
+    for (int level = 0; level < 2 && os::file_name(folder) == "anycl"; ++level) {
+        if (os::exists(os::join(folder, "__init__.py"))) return os::parent(folder);
+        folder = os::parent(folder);
+    }
+    return {};
+}
+
 }  // namespace
 
 Host Host::current() {
@@ -33,6 +44,7 @@ Host Host::current() {
     if (!host.privileged) {
         host.set_environment(os::current_environment());
         host.program = os::program_path();
+        host.python_packages = find_python_packages();
     }
     return host;
 }

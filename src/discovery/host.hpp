@@ -18,6 +18,8 @@ struct Host {
     bool privileged = false;
     /// The program as it was started. It may lie in a conda or virtual environment.
     std::string program;
+    /// The folder, such as site-packages, that holds this copy of anycl if it is Python's package.
+    std::string python_packages;
     os::LibrarySearch library_search;
     /// Libraries of the program that the probe helper loads first, each after those that it needs.
     std::vector<std::string> program_libraries;

@@ -15,6 +15,13 @@ namespace {
 
 using Kind = Source::Kind;
 
+std::optional<Origin> environment_at(const std::string& prefix) {
+    if (prefix.empty()) return std::nullopt;
+    if (os::exists(os::join(prefix, "conda-meta"))) return Origin::conda;
+    if (os::exists(os::join(prefix, "pyvenv.cfg"))) return Origin::virtual_environment;
+    return std::nullopt;
+}
+
 class SourceList {
 public:
     explicit SourceList(const Host& host) : host_(host) {}
@@ -87,24 +94,34 @@ private:
         const auto& environment = host_.environment;
         // A program inside an environment uses it whether or not a shell has activated it.
         const auto own_prefix = host_.program.empty() ? "" : os::parent(os::parent(host_.program));
-        if (!own_prefix.empty() && os::exists(os::join(own_prefix, "conda-meta"))) {
-            add_prefix(Origin::conda, own_prefix);
-        } else if (!own_prefix.empty() && os::exists(os::join(own_prefix, "pyvenv.cfg"))) {
-            add_prefix(Origin::virtual_environment, own_prefix);
-        }
+        if (const auto origin = environment_at(own_prefix)) add_prefix(*origin, own_prefix);
         add_prefix(Origin::conda, environment.get("CONDA_PREFIX"));
         add_prefix(Origin::virtual_environment, environment.get("VIRTUAL_ENV"));
+        const auto pips_prefix = prefix_of_packages();
+        add_prefix(environment_at(pips_prefix).value_or(Origin::wheel), pips_prefix);
+        if (!host_.python_packages.empty()) add_wheels(host_.python_packages, "");
 
         // Outside an environment, only Python would see what pip has installed.
-        if (!is_python(host_.program)) return;
+        if (!is_python(host_.program) && host_.python_packages.empty()) return;
         for (const auto& folder : text::split(environment.get("PYTHONPATH"), os::list_separator)) {
             add_wheels(folder, "");
         }
-        if (os::exists(os::join(own_prefix, "pyvenv.cfg"))) return;
+        const auto& python_prefix = is_python(host_.program) ? own_prefix : pips_prefix;
+        if (os::exists(os::join(python_prefix, "pyvenv.cfg"))) return;
         if (const auto home = environment.get("HOME"); !home.empty()) {
             add_prefix(Origin::wheel, os::join(home, ".local"));
         }
-        add_prefix(Origin::wheel, own_prefix == "/usr" ? "/usr/local" : own_prefix);
+        add_prefix(Origin::wheel, python_prefix == "/usr" ? "/usr/local" : python_prefix);
+    }
+
+    /// Where pip puts the other files of wheels that it installs beside anycl's package. That
+    /// holds whichever program has started, and whether or not an environment is active.
+    std::string prefix_of_packages() const {
+        const auto& packages = host_.python_packages;
+        // With --target, one folder gets everything.
+        if (!os::file_name(packages).ends_with("-packages")) return packages;
+        const auto above = os::parent(os::parent(packages));
+        return host_.windows ? above : os::parent(above);
     }
 
     void add_prefix(Origin origin, const std::string& prefix) {
@@ -129,14 +146,12 @@ private:
         auto folder = host_.program;
         for (int level = 0; level < 3 && !folder.empty(); ++level) {
             folder = os::parent(folder);
-            if (os::exists(os::join(folder, "conda-meta"))) {
-                add_windows_prefix(Origin::conda, folder);
-            } else if (os::exists(os::join(folder, "pyvenv.cfg"))) {
-                add_windows_prefix(Origin::virtual_environment, folder);
-            }
+            if (const auto origin = environment_at(folder)) add_windows_prefix(*origin, folder);
         }
         add_windows_prefix(Origin::conda, host_.environment.get("CONDA_PREFIX"));
         add_windows_prefix(Origin::virtual_environment, host_.environment.get("VIRTUAL_ENV"));
+        const auto pips_prefix = prefix_of_packages();
+        add_windows_prefix(environment_at(pips_prefix).value_or(Origin::wheel), pips_prefix);
         if (is_python(host_.program)) add_windows_prefix(Origin::wheel, os::parent(host_.program));
     }
 
@@ -145,6 +160,13 @@ private:
         for (const auto& folder : os::find_matches(prefix, "Library/etc/OpenCL/vendors"))
             add({Kind::folder, origin, folder, "", os::join(os::join(prefix, "Library"), "bin")});
         add_wheels(prefix, "Lib/site-packages");
+        // The manifest in Intel's wheel for Windows names the library for Linux.
+        if (!os::find_matches(prefix, "Library/etc/OpenCL/vendors/intel*.icd").empty()) return;
+        for (const auto& path : os::find_matches(prefix, "Library/bin/intelocl64.dll")) {
+            const auto is_it = [&](const Source& other) { return os::is_same_file(other.path, path); };
+            if (std::ranges::none_of(sources_, is_it))
+                add({Kind::library, origin, path, "the package intel-opencl-rt"});
+        }
     }
 
     void add_flatpak() {

@@ -81,6 +81,10 @@ struct Verdict {
     bool has_hung() const { return fault && fault->kind == Fault::Kind::hung; }
 };
 
+/// How the line starts that a probe prints when anycl has named the processor for a driver.
+inline constexpr std::string_view processor_repair =
+    "the driver's LLVM does not know this processor, so anycl has it compile for ";
+
 /// The kinds of record in a probe's transcript.
 namespace record {
 inline constexpr const char* stage = "stage";

@@ -10,6 +10,7 @@ anycl_module(dispatch
         lost_gpu_notice.cpp
         once.cpp
         platform_calls.cpp
+        pypi_pocl.cpp
         quirks.cpp
         refusal.cpp
         route.cpp

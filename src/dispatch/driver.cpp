@@ -7,6 +7,7 @@
 #include "dispatch/driver_table.hpp"
 #include "dispatch/ever_growing_list.hpp"
 #include "dispatch/icd2.hpp"
+#include "dispatch/pypi_pocl.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
 
@@ -163,6 +164,7 @@ private:
 
 Driver load_and_list(const std::string& path, const StageObserver& observer) {
     if (observer) observer(Stage::load);
+    const auto earlier_modules = os::loaded_modules();
     const auto library = os::Library::open(path);
     if (!library) throw Fault{Fault::Kind::load_failed, Stage::load, library.error};
 
@@ -174,6 +176,7 @@ Driver load_and_list(const std::string& path, const StageObserver& observer) {
         throw Fault{Fault::Kind::not_a_driver, Stage::load,
                     "it exports no clGetExtensionFunctionAddress"};
     }
+    pypi_pocl::prepare(library.value, path, earlier_modules);
     if (observer) observer(Stage::list);
     return Lister(library.value, reinterpret_cast<LookUp>(look_up)).list();
 }

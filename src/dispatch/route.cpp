@@ -8,6 +8,7 @@
 #include "dispatch/emulation/emulation.hpp"
 #include "dispatch/ever_growing_list.hpp"
 #include "dispatch/icd2.hpp"
+#include "dispatch/pypi_pocl.hpp"
 #include "dispatch/refusal.hpp"
 #include "os/library.hpp"
 
@@ -74,6 +75,7 @@ const Route& build(Route route) {
     }
     route.calls = std::bit_cast<api::Table>(slots);
     emulation::install(route);
+    pypi_pocl::guard_builds(route);
     return built.add(std::move(route));
 }
 

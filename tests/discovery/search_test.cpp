@@ -65,6 +65,19 @@ TEST_F(Search, AProgramUsesTheEnvironmentThatItLiesIn) {
     EXPECT_THAT(found(), ElementsAre("virtual-environment:a"));
 }
 
+TEST_F(Search, ThePythonPackageUsesWhatPipInstalledBesideIt) {
+    registered("prefix/" + vendors, "a");
+    registered("prefix/lib/python3.12/site-packages/pyopencl/.libs", "b");
+    registered("target/" + vendors, "c");
+    registered("target/pyopencl/.libs", "d");
+    host.program = path("elsewhere/bin/tool");
+    EXPECT_THAT(found(), IsEmpty());
+    host.python_packages = path("prefix/lib/python3.12/site-packages");
+    EXPECT_THAT(found(), ElementsAre("wheel:a", "wheel:b"));
+    host.python_packages = path("target");
+    EXPECT_THAT(found(), ElementsAre("wheel:c", "wheel:d"));
+}
+
 TEST_F(Search, OclIcdVendorsTakesEitherMeaningAndExcludesTheRest) {
     registered(vendors, "a");
     registered(vendors, "other");

@@ -104,6 +104,16 @@ TEST_F(OnWindows, TakesEverySourceInOrder) {
     EXPECT_THAT(found(), ElementsAre("variable:v/7.dll"));
 }
 
+TEST_F(OnWindows, IntelsWheelIsFoundOnceWithoutItsManifest) {
+    write("venv/etc/OpenCL/vendors/intel-cpu.icd", "/opt/anaconda/lib/libintelocl.so\r\n");
+    dll("venv/Library/bin/intelocl64.dll");
+    write("venv/pyvenv.cfg", "");
+    host.python_packages = path("venv/Lib/site-packages");
+    EXPECT_THAT(found(), ElementsAre("virtual-environment:bin/intelocl64.dll"));
+    host.program = path("venv/Scripts/python.exe");
+    EXPECT_THAT(found(), ElementsAre("virtual-environment:bin/intelocl64.dll"));
+}
+
 TEST_F(OnWindows, A32BitProcessHasItsOwnNames) {
     windows.is_wow = true;
     windows.adapters = {{.drivers = {names(dll("a/64.dll")), names(dll("a/32.dll"), "Wow")}}};

@@ -1,6 +1,11 @@
 """Importing, and finding a device or saying why there is none."""
 
+import platform
+import shlex
 import subprocess
+import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +54,22 @@ def test_without_a_platform_the_error_has_the_doctors_findings(machine):
     assert "PLATFORM_NOT_FOUND_KHR" in output
     assert "crasher" in output
     assert "fix: " in output
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="PyPI has drivers only for x86-64")
+def test_without_a_device_the_error_names_the_extras(machine):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    code = "import anycl; anycl.create_some_context()"
+    error = machine.python("-c", code).stderr
+    for extra in project["optional-dependencies"]:
+        assert f'{shlex.quote(sys.executable)} -m pip install "anycl[{extra}]"' in error
+
+    elsewhere = "import sysconfig; sysconfig.get_platform = lambda: 'linux-aarch64'; "
+    assert "PyPI has no driver" in machine.python("-c", elsewhere + code).stderr
+    machine.add_mock("good", "device=gpu|Good|")
+    error = machine.python("-c", code, ANYCL_DEVICES="cpu").stderr
+    assert "no OpenCL" in error
+    assert "anycl[" not in error
 
 
 def test_a_platform_without_devices_is_explained(machine):

@@ -62,6 +62,10 @@ int llvm_version_of(const Driver& driver, const Verdict& verdict) {
 
 std::string fix_for(const Case& patient, const Driver& driver, const Verdict& verdict, Cure cure) {
     if (cure == Cure::install_linker) return patient.remedies.install(Package::linker);
+    if (cure == Cure::newer_pocl && driver.candidate.origin == discovery::Origin::wheel)
+        return patient.remedies.with_advice(
+            R"(pip uninstall pocl-binary-distribution && pip install "anycl[intel]")",
+            "PyPI has no newer PoCL");
     if (cure == Cure::newer_pocl && patient.is_windows())
         return patient.remedies.install(Package::pocl);
     if (cure == Cure::newer_pocl && patient.facts.system.variable("CONDA_PREFIX").empty())
@@ -154,6 +158,18 @@ void check_exit(Case& patient, const Driver& driver, const Verdict& verdict) {
     patient.add(std::move(finding));
 }
 
+void check_processor_repair(Case& patient, const Driver& driver) {
+    for (const auto& line : text::split(driver.alone.output, "\n")) {
+        if (!line.starts_with(discovery::processor_repair)) continue;
+        patient.add({Id::compiler_broken,
+                     Severity::warning,
+                     title_of(driver.candidate) + " builds kernels only through anycl",
+                     {lineage_of(driver.candidate), line},
+                     "nothing for anycl's own programs; start others, such as those that use "
+                     "PyOpenCL, with `anycl run`"});
+    }
+}
+
 bool is_visible(const Case& patient, const Driver& driver, const DeviceListing& device) {
     return std::ranges::any_of(patient.report.devices, [&](const DeviceResult& shown) {
         return shown.driver == driver.candidate.library && is_same_device(shown.listing, device);
@@ -164,6 +180,7 @@ bool is_visible(const Case& patient, const Driver& driver, const DeviceListing& 
 
 void check_devices(Case& patient, const Driver& driver) {
     check_exit(patient, driver, driver.alone);
+    check_processor_repair(patient, driver);
     const auto devices = devices_of(driver.candidate.listing);
     for (std::size_t i = 0; i < std::min(devices.size(), driver.devices.size()); ++i) {
         const Verdict& verdict = driver.devices[i];

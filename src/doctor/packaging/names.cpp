@@ -61,8 +61,8 @@ constexpr PackageNames package_names[] = {
      {"ocl-icd-opencl-dev:i386", "ocl-icd-opencl-dev:i386", "ocl-icd-devel.i686", "lib32-ocl-icd"},
      "ocl-icd"},
     {Package::linker,
-     "a linker and libc's development files",
-     {"binutils libc6-dev", "binutils libc6-dev", "binutils glibc-devel", "binutils glibc"}},
+     "a linker, with GCC's and libc's development files",
+     {"binutils gcc libc6-dev", "binutils gcc libc6-dev", "binutils gcc glibc-devel", "binutils gcc glibc"}},
 };
 
 const PackageNames& row_of(Package package) {
