@@ -163,7 +163,9 @@ private:
         // The manifest in Intel's wheel for Windows names the library for Linux.
         if (!os::find_matches(prefix, "Library/etc/OpenCL/vendors/intel*.icd").empty()) return;
         for (const auto& path : os::find_matches(prefix, "Library/bin/intelocl64.dll")) {
-            const auto is_it = [&](const Source& other) { return os::is_same_file(other.path, path); };
+            const auto is_it = [&](const Source& other) {
+                return os::is_same_file(other.path, path);
+            };
             if (std::ranges::none_of(sources_, is_it))
                 add({Kind::library, origin, path, "the package intel-opencl-rt"});
         }

@@ -146,7 +146,8 @@ cl_int get_build_info(const Route& route, cl_program program, cl_device_id devic
 
 }  // namespace
 
-void prepare(os::Library library, const std::string& path, const std::vector<os::Module>& earlier_modules) {
+void prepare(os::Library library, const std::string& path,
+             const std::vector<os::Module>& earlier_modules) {
     auto* code = static_cast<unsigned char*>(library.symbol("pocl_get_llvm_cpu_name"));
     if (!code || os::readable_size(code, sizeof known_code) < sizeof known_code ||
         !std::ranges::equal(known_code, std::span(code, sizeof known_code)))

@@ -14,7 +14,8 @@ namespace anycl::dispatch::pypi_pocl {
 
 /// Names the processor for it, which must precede the first call. Other drivers are not touched.
 /// `earlier_modules` are those that were loaded before the library was opened.
-void prepare(os::Library library, const std::string& path, const std::vector<os::Module>& earlier_modules);
+void prepare(os::Library library, const std::string& path,
+             const std::vector<os::Module>& earlier_modules);
 
 /// If the route leads to the prepared library, makes builds fail while no kernel could be linked.
 void guard_builds(Route& route);

@@ -159,6 +159,7 @@ void check_exit(Case& patient, const Driver& driver, const Verdict& verdict) {
 }
 
 void check_processor_repair(Case& patient, const Driver& driver) {
+    if (driver.working_devices() == 0) return;
     for (const auto& line : text::split(driver.alone.output, "\n")) {
         if (!line.starts_with(discovery::processor_repair)) continue;
         patient.add({Id::compiler_broken,

@@ -56,6 +56,12 @@ void check_manifest(Case& patient, const Driver& driver) {
         finding.severity = Severity::note;
         finding.evidence = {"the package registers an FPGA emulator that it does not bring"};
         finding.fix.clear();
+    } else if (candidate.fate == Fate::missing_library &&
+               candidate.origin == discovery::Origin::wheel &&
+               text::contains(candidate.name, "libintelocl")) {
+        finding.evidence = {"`pip install --target` drops the libraries of Intel's wheels"};
+        finding.fix = patient.remedies.with_advice(
+            R"(pip install --force-reinstall "anycl[intel]")", "without --target");
     } else if (candidate.fate == Fate::is_loader) {
         finding.fix = patient.remedies.disable(candidate);
     } else if (!candidate.repairs.empty() && !candidate.library.empty() &&

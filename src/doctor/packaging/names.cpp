@@ -62,7 +62,8 @@ constexpr PackageNames package_names[] = {
      "ocl-icd"},
     {Package::linker,
      "a linker, with GCC's and libc's development files",
-     {"binutils gcc libc6-dev", "binutils gcc libc6-dev", "binutils gcc glibc-devel", "binutils gcc glibc"}},
+     {"binutils gcc libc6-dev", "binutils gcc libc6-dev", "binutils gcc glibc-devel",
+      "binutils gcc glibc"}},
 };
 
 const PackageNames& row_of(Package package) {
