@@ -69,3 +69,12 @@ def test_pocl_without_a_linker_gives_an_error_and_no_abort(driver):
     error = driver.run(LAUNCH, **variables)
     assert 'Executable "ld" doesn\'t exist' in error
     assert "apt install binutils gcc libc6-dev" in error
+
+
+@pytest.mark.skipif(NAME != "intel", reason="it is about Intel's wheel")
+def test_the_doctor_knows_that_target_drops_intels_libraries(driver):
+    target = driver.folder / "target"
+    shutil.copytree(Path(os.environ["ANYCL_TEST_DRIVER"]).parents[1] / "etc", target / "etc")
+    shutil.copytree(Path(cl.__file__).parent, target / "anycl")
+    variables = {"OCL_ICD_VENDORS": "", "OPENCL_VENDOR_PATH": str(driver.vendors)}
+    assert "without --target" in driver.run("print(cl.doctor())", PYTHONPATH=target, **variables)
