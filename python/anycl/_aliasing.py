@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any
 
 import anycl
 
@@ -43,7 +44,27 @@ class _AliasImporter:
     def exec_module(self, module: ModuleType) -> None:
         # An import gives what is in sys.modules afterwards. Returning the module from
         # create_module() instead would overwrite its __spec__.
-        sys.modules[module.__name__] = importlib.import_module(_own_name(module.__name__))
+        hand_over(vars(module))
+
+
+_IMPORTER = _AliasImporter()
+
+
+def _take_the_name() -> None:
+    if _IMPORTER not in sys.meta_path:
+        sys.meta_path.insert(0, _IMPORTER)
+    anycl.__version__ = anycl.VERSION_TEXT
+    sys.modules["pyopencl"] = anycl
+
+
+def hand_over(namespace: dict[str, Any]) -> None:
+    """Replaces the module of PyOpenCL's name that has these globals with anycl's own."""
+    name = namespace["__name__"]
+    if sys.modules.get("pyopencl") is not anycl:
+        _take_the_name()
+    sys.modules[name] = own = importlib.import_module(_own_name(name))
+    # A thread that has waited for this import is given the module that was replaced.
+    namespace.update(vars(own))
 
 
 def install_as_pyopencl() -> None:
@@ -57,9 +78,13 @@ def install_as_pyopencl() -> None:
         return
     if present is not None and hasattr(present, "get_platforms"):
         raise ImportError("PyOpenCL is imported already; call install_as_pyopencl() before that")
-    sys.meta_path.insert(0, _AliasImporter())
-    sys.modules["pyopencl"] = anycl
-    anycl.__version__ = anycl.VERSION_TEXT
+    # An import of PyOpenCL that failed halfway has left some of its modules.
+    for name in [name for name in list(sys.modules) if name.startswith("pyopencl.")]:
+        del sys.modules[name]
+    _take_the_name()
+    if present is not None:
+        # The program may hold the empty package that the folder of pip's drivers imports as.
+        vars(present).update(vars(anycl))
 
     # Subprocesses inherit the variable, and multiprocessing passes on the list.
     inherited = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
