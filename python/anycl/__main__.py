@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import runpy
 import sys
 from types import ModuleType
+from typing import NoReturn
 
 from anycl import install_as_pyopencl
 
@@ -14,14 +16,44 @@ usage: python -m anycl SCRIPT [ARGUMENT...]
        python -m anycl COMMAND [ARGUMENT...]
        python -m anycl -m MODULE [ARGUMENT...]
        python -m anycl -c CODE [ARGUMENT...]
+       python -m anycl [- [ARGUMENT...]]
 
 Runs a program, and its child processes, with `pyopencl` standing for anycl.
-A COMMAND is one that a Python package has installed, such as pytest."""
+A COMMAND is one that a Python package has installed, such as pytest.
+The last form starts a prompt, or runs the program that is piped to it."""
 
 
-def _run_code(code: str) -> None:
+def _run_code(code: str | bytes, origin: str, argv: list[str], **variables: str) -> None:
+    install_as_pyopencl()
+    sys.argv = argv
+    if not sys.flags.safe_path:
+        sys.path[0] = ""
     sys.modules["__main__"] = module = ModuleType("__main__")
-    exec(compile(code, "<string>", "exec"), vars(module))
+    vars(module).update(variables, __builtins__=builtins)
+    exec(compile(code, origin, "exec", dont_inherit=True), vars(module))
+
+
+def _start_prompt(arguments: list[str]) -> NoReturn:
+    """Starts Python anew, as no module offers the whole of its prompt."""
+    import signal
+    import subprocess
+
+    install_as_pyopencl()
+    options = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
+    if sys.flags.ignore_environment:
+        # PYTHONPATH does not reach this one.
+        options += ["-i", "-c", "__import__('anycl').install_as_pyopencl()"]
+        arguments = arguments[1:]
+    elif sys.flags.interactive:
+        options.append("-i")
+    command = [sys.executable, *options, *arguments]
+    if sys.platform != "win32":
+        os.execv(sys.executable, command)
+    # Its execv() returns to the shell at once. The prompt gets Ctrl-C too, and decides.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    # An ordinary exit would start a second prompt under -i. The status must fit a signed number.
+    status = subprocess.call(command)
+    os._exit(status - (status >> 31 << 32))
 
 
 def _is_runnable(path: str) -> bool:
@@ -79,9 +111,12 @@ def main(arguments: list[str]) -> int | str | None:
             sys.argv = [module, *rest]
             runpy.run_module(module, run_name="__main__", alter_sys=True)
         case ["-c", code, *rest]:
-            install_as_pyopencl()
-            sys.argv = ["-c", *rest]
-            _run_code(code)
+            _run_code(code, "<string>", ["-c", *rest])
+        case [] | ["-", *_]:
+            if os.isatty(0) or sys.flags.interactive:
+                _start_prompt(arguments)
+            program = sys.stdin.buffer.read() if sys.stdin else b""
+            _run_code(program, "<stdin>", arguments or [""], __file__="<stdin>")
         case [script, *rest] if _is_runnable(script):
             _run_script(script, rest)
         case [command, *rest] if not command.startswith("-"):

@@ -1,5 +1,10 @@
 """`python -m anycl`, and the name `pyopencl`."""
 
+import os
+import pty
+import subprocess
+import sys
+
 import pytest
 
 import anycl as cl
@@ -133,8 +138,77 @@ def test_installing_after_the_real_import_is_refused(rival):
     assert "PyOpenCL is imported already" in result.stderr
 
 
+def test_the_empty_package_of_pips_drivers_is_filled(rival):
+    (rival.folder / "site/pyopencl/__init__.py").unlink()
+    output = rival.run("""
+        import sys
+        del sys.path[3:]  # The real PyOpenCL would come before an empty package.
+        import pyopencl as empty
+        assert empty.__file__ is None
+        cl.install_as_pyopencl()
+        import pyopencl
+        print(pyopencl is cl, empty.Context is cl.Context)
+    """)
+    assert output == "True True"
+
+
+def test_nothing_is_left_of_a_pyopencl_that_failed_to_load(rival):
+    (rival.folder / "site/pyopencl/tools.py").touch()
+    (rival.folder / "site/pyopencl/__init__.py").write_text("from . import tools, _cl")
+    output = rival.run("""
+        try:
+            import pyopencl
+        except ImportError:
+            cl.install_as_pyopencl()
+        from pyopencl.tools import ScalarArg
+        print(ScalarArg is cl.tools.ScalarArg)
+    """)
+    assert output == "True"
+
+
+@pytest.mark.parametrize("arguments", [[], ["-", "-x"]])
+def test_a_piped_program_runs_as_in_python(rival, arguments):
+    program = """# coding: latin-1
+import sys, pyopencl
+def f(x: int): pass
+print(__name__, __file__, sys.argv, repr(sys.path[0]), ascii("\xe9"), f.__annotations__)
+sys.exit(3 if pyopencl.__name__ == "anycl" else 4)
+"""
+    (rival.folder / "piped").write_bytes(program.encode("latin-1"))
+
+    def run(*launcher):
+        with open(rival.folder / "piped") as file:
+            command = [sys.executable, *launcher, *arguments]
+            return subprocess.run(command, env=rival.environment, stdin=file, capture_output=True)
+
+    ours, pythons = run("-m", "anycl"), run()
+    assert (ours.stdout, ours.returncode, pythons.returncode) == (pythons.stdout, 3, 4)
+
+
+@pytest.mark.parametrize("option", ["-s", "-E"])
+def test_a_terminal_gets_pythons_prompt(rival, option):
+    (rival.folder / "startup.py").write_text("started = True")
+    (rival.folder / "anycl").symlink_to(os.path.dirname(cl.__file__))  # -E ignores PYTHONPATH.
+    variables = {"PYTHONSTARTUP": "startup.py", "HOME": str(rival.folder), "TERM": "dumb"}
+    keyboard, terminal = pty.openpty()
+    typed = "import sys, pyopencl; (pyopencl.__name__, 'started' in dir(), sys.ps1)\n"
+    os.write(keyboard, f"1 / 0\n{typed}exit(3)\n".encode())
+    result = subprocess.run(
+        [sys.executable, option, "-m", "anycl"],
+        env=rival.environment | variables,
+        cwd=rival.folder,
+        stdin=terminal,
+        capture_output=True,
+        text=True,
+        timeout=400,
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert (result.stdout, result.returncode) == (f"('anycl', {option != '-E'}, '>>> ')\n", 3)
+
+
 @pytest.mark.parametrize(
-    ("arguments", "text"), [([], "usage:"), (["gone.py"], "no file 'gone.py'")]
+    ("arguments", "text"), [(["-x"], "usage:"), (["gone.py"], "no file 'gone.py'")]
 )
 def test_a_wrong_call_is_explained(machine, arguments, text):
     result = machine.python("-m", "anycl", *arguments)
