@@ -8,6 +8,7 @@ import numpy as np
 
 from anycl import _core
 from anycl._devices import CommandQueue, Context
+from anycl._old_numpy import result_type
 from anycl.array import Array
 from anycl.array._host import on_queue
 from anycl.elementwise import ElementwiseKernel
@@ -63,5 +64,5 @@ def evaluate(name: str, order: float, x: Array, queue: CommandQueue | None) -> l
     wide = x.astype(function.dtype, order="C", copy=False)
     results = [wide._new_like_me() for _ in function.results]
     _kernel(x.context, name)(wide, *results, np.float64(order))
-    dtype = np.result_type(x.dtype, 1j if wide.dtype.kind == "c" else 1.0)
+    dtype = result_type(x.dtype, 1j if wide.dtype.kind == "c" else 1.0)
     return [result.astype(dtype, copy=False) for result in results]

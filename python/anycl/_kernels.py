@@ -15,6 +15,7 @@ from anycl._devices import CommandQueue, Device
 from anycl._events import Event, WaitList
 from anycl._handles import Handle
 from anycl._host import Shape
+from anycl._old_numpy import convert
 
 if TYPE_CHECKING:
     from anycl._programs import Program
@@ -78,7 +79,7 @@ def _plan(declared: Any) -> tuple[list[np.dtype[Any] | None], Expansion | None]:
     dtype = np.dtype(declared)
     if _scalar_name(dtype):
         return [dtype], None
-    return [None], lambda value: (value if isinstance(value, bytes) else np.asarray(value, dtype),)
+    return [None], lambda value: (value if isinstance(value, bytes) else convert(value, dtype),)
 
 
 class Kernel(Handle, _queries.KernelQueries, _core.Kernel):

@@ -9,6 +9,7 @@ import numpy as np
 import anycl
 from anycl import _core
 from anycl._devices import CommandQueue, Context, Device
+from anycl._old_numpy import HAS_API_KEYWORDS
 from anycl.array._array import Array
 from anycl.array._creation import to_device
 from anycl.array._pickling import default_queue
@@ -37,8 +38,7 @@ def export(
     if dl_device is not None and dl_device[0] == _CPU:
         if copy is False:
             raise BufferError("a device array reaches the host only as a copy")
-        # NumPy 2.0 knows no versions.
-        version = {"max_version": max_version} if is_versioned else {}
+        version = {"max_version": max_version} if is_versioned and HAS_API_KEYWORDS else {}
         capsule = array.get().__dlpack__(**version)
         _core.mark_as_copy(capsule)
         return capsule
@@ -80,6 +80,16 @@ def _queue_on(device: object, known: CommandQueue | None) -> CommandQueue:
     )
 
 
+class _OnHost:
+    """Asks another device's array for a copy on the host, which an older NumPy cannot."""
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    def __dlpack__(self, **keywords: Any) -> Any:
+        return self.array.__dlpack__(dl_device=(_CPU, 0))
+
+
 def from_dlpack(
     x: Any,
     queue: CommandQueue | None = None,
@@ -106,6 +116,6 @@ def from_dlpack(
         raise BufferError("the array is not in the queue's context, and reaches it only as a copy")
     if view is not None:
         return to_device(target, view.get())
-    return to_device(
-        target, np.from_dlpack(x) if source == _CPU else np.from_dlpack(x, device="cpu")
-    )
+    if source != _CPU and HAS_API_KEYWORDS:
+        return to_device(target, np.from_dlpack(x, device="cpu"))
+    return to_device(target, np.from_dlpack(x if source == _CPU else _OnHost(x)))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from anycl import _core
+from anycl import _core, _old_numpy
 from anycl.array._array import Array
 from anycl.array._host import as_array, as_arrays, as_mask, deliver, with_class_if
 from anycl.array._protocols import find, implements
@@ -18,13 +18,14 @@ implements(np.iscomplexobj)(lambda x: x.dtype.kind == "c")
 implements(np.isrealobj)(lambda x: x.dtype.kind != "c")
 implements(np.iscomplex)(lambda x: x.imag != 0)
 implements(np.isreal)(lambda x: x.imag == 0)
-implements(np.astype)(lambda x, dtype, *, copy=True: x.astype(dtype, copy=copy))
+implements("astype")(lambda x, dtype, *, copy=True: x.astype(dtype, copy=copy))
 implements(np.can_cast)(lambda from_, to, casting="safe": np.can_cast(from_.dtype, to, casting))
 
 
 @implements(np.result_type)
 def result_type(*operands: Any) -> np.dtype[Any]:
-    return np.result_type(*(each.dtype if isinstance(each, Array) else each for each in operands))
+    given = (each.dtype if isinstance(each, Array) else each for each in operands)
+    return _old_numpy.result_type(*given)
 
 
 def _is_infinity(x: Array, infinity: float) -> Any:
@@ -91,12 +92,12 @@ def ones_like(
 def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
     if not isinstance(dst, Array):
         source, mask = (each.get() if isinstance(each, Array) else each for each in (src, where))
-        np.copyto(dst, source, casting, mask)
+        _old_numpy.copy_to(dst, source, casting, mask)
         return
     if not isinstance(src, Array):
         # NumPy knows its rules for lists and Python's numbers.
         converted = np.empty(np.shape(src), dst.dtype)
-        np.copyto(converted, src, casting)
+        _old_numpy.copy_to(converted, src, casting)
         src = converted
     elif not np.can_cast(src.dtype, dst.dtype, casting):
         raise TypeError(f"cannot cast {src.dtype} to {dst.dtype} by the rule {casting!r}")
@@ -185,13 +186,18 @@ def nan_to_num(
 
 
 @implements(np.isclose)
-def isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Any:
+def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Any:
     model = next(each for each in (a, b, rtol, atol) if isinstance(each, Array))
     a, b = (
         each if type(each) in (int, float, complex) else as_array(each, model) for each in (a, b)
     )
     if not np.iscomplexobj(b):
         b = b * 1.0
+    if not isinstance(b, Array):
+        # On the host, NumPy 1.26 would work the tolerance out in another precision.
+        rtol, atol = (
+            as_array(each, model) if isinstance(each, np.generic) else each for each in (rtol, atol)
+        )
     close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 

@@ -15,6 +15,7 @@ from anycl._devices import CommandQueue
 from anycl._errors import warn
 from anycl._events import Event, WaitList
 from anycl._host import Shape, single
+from anycl._old_numpy import promoted
 from anycl.array._array import Array
 from anycl.array._host import as_arrays, deliver, on_queue, warn_of_downcast
 
@@ -29,7 +30,7 @@ def _has_array(*values: object) -> bool:
 
 def _apply(name: str, operands: Sequence[Any], out: Array | None, queue: Queue) -> Any:
     if not _has_array(*operands):
-        result = getattr(np, name)(*operands)
+        result = getattr(np, name)(*(operands if "logical" in name else promoted(*operands)))
         return result if out is None else out.fill(result, queue)
     placed = tuple(on_queue(operand, queue) for operand in operands)
     result = _core.apply(_core.operations[name], placed, on_queue(out, queue))
@@ -67,7 +68,7 @@ def if_positive(
     mask = criterion if is_mask else criterion > 0
     if _has_array(mask, then_, else_):
         return deliver(_core.where(mask, then_, else_), out)
-    result = np.where(mask, then_, else_)[()]
+    result = np.where(mask, *promoted(then_, else_))[()]
     return result if out is None else out.fill(result, queue)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
+from anycl._old_numpy import IS_OLD, promoted, result_type
 from anycl.array._array import Array
 from anycl.array._host import as_array
 from anycl.array._protocols import implements
@@ -21,6 +22,20 @@ def _with_weights(a: Any, weights: Any, *others: Any) -> tuple[Array, Array | No
 
 def _on_host(value: Any) -> Any:
     return value.get()[()] if isinstance(value, Array) else value
+
+
+def _even_edges(first: Any, last: Any, count: int, of_data: np.dtype[Any]) -> Any:
+    """In the precision of the two ends, as in NumPy 2. NumPy 1.26 works in float64."""
+    if first == last:
+        first, last = operator.sub(*promoted(first, 0.5)), operator.add(*promoted(last, 0.5))
+    dtype = result_type(result_type(first, last, of_data), 1.0)
+    start, stop, steps = np.array([first, last, count], result_type(first, last, 1.0))
+    edges = np.arange(count + 1, dtype=start.dtype) * ((stop - start) / steps) + start
+    edges[-1] = stop
+    edges = edges.astype(dtype)
+    if (edges[1:] <= edges[:-1]).any():
+        raise ValueError(f"{dtype} cannot tell {count} bins between {first} and {last} apart")
+    return edges
 
 
 @implements(np.bincount)
@@ -46,7 +61,11 @@ def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any 
     elif array.size and np.ndim(bins) == 0:
         lowest, highest = array.min(), array.max()
         extremes = np.array([lowest.get(), highest.get()], extremes.dtype)
-    return as_array(np.histogram_bin_edges(extremes, _on_host(bins), range), array)
+    edges = np.histogram_bin_edges(extremes, _on_host(bins), range)
+    if IS_OLD and np.ndim(bins) == 0:
+        first, last = range or tuple(extremes) or (0, 1)
+        edges = _even_edges(first, last, edges.size - 1, extremes.dtype)
+    return as_array(edges, array)
 
 
 @implements(np.histogram)

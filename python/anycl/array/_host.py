@@ -12,6 +12,7 @@ from anycl._devices import CommandQueue
 from anycl._errors import warn
 from anycl._events import WaitList
 from anycl._host import single
+from anycl._old_numpy import convert
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 
@@ -94,7 +95,7 @@ def as_mask(where: Any, model: Array, shape: tuple[int, ...]) -> Array:
 
 def as_value(value: object, target: Array) -> Any:
     """What `target[...] = value` assigns."""
-    return as_operand(np.asarray(value, target.dtype), target)
+    return as_operand(convert(value, target.dtype), target)
 
 
 def as_index(item: Any, model: Array) -> int | Array:

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index
 
 from anycl import _core
+from anycl._old_numpy import normalize_axis_index
 from anycl.array._array import Array
 from anycl.array._host import as_array, as_arrays, deliver
 from anycl.array._protocols import implements

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from anycl._old_numpy import IS_OLD, convert
 from anycl.array import _creation
 from anycl.array._array import Array
 from anycl.array._host import as_array, upload, with_class_if
@@ -27,8 +28,9 @@ def _array(
         wanted = object.dtype if dtype is None else dtype
         array = object.astype(wanted, order=order or "K", copy=bool(copy))
     else:
-        array = as_array(np.asarray(object, dtype, order), like)  # type: ignore[arg-type]
-    if copy is False and array is not object:
+        array = as_array(convert(object, dtype, order), like)
+    # Programs for NumPy 1.26 say False for a copy only where one is needed.
+    if copy is False and array is not object and not IS_OLD:
         raise ValueError("this array cannot be made without a copy")
     if type(array) is not Array:
         array = with_class_if(subok, array)

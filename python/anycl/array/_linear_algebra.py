@@ -7,9 +7,9 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from anycl import _core
+from anycl._old_numpy import normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
 from anycl.array._host import affordable, as_arrays, deliver
 from anycl.array._protocols import implements
@@ -25,7 +25,7 @@ def _operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Arra
     return [each.astype(dtype, casting=casting, copy=False) for each in arrays]
 
 
-@implements(np.matmul, np.linalg.matmul)
+@implements(np.matmul, "linalg.matmul")
 def matmul(
     x1: Any, x2: Any, /, out: Any = None, *, casting: Any = "same_kind", dtype: Any = None
 ) -> Any:
@@ -33,7 +33,7 @@ def matmul(
     return deliver(_core.matmul(left, right), out, casting)
 
 
-@implements(np.tensordot, np.linalg.tensordot)
+@implements(np.tensordot, "linalg.tensordot")
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
     left, right = as_arrays(a, b)
     if not np.iterable(axes):
@@ -86,7 +86,7 @@ def vdot(a: Any, b: Any, /) -> Any:
     return vecdot(left.reshape(-1), right.reshape(-1))
 
 
-@implements(np.vecdot, np.linalg.vecdot)
+@implements("vecdot", "linalg.vecdot")
 def vecdot(
     x1: Any,
     x2: Any,

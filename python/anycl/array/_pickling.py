@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import pickle
 import threading
 import weakref
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any, NoReturn, SupportsIndex
 
+import numpy as np
 from numpy.typing import NDArray
 
 from anycl import _core
@@ -33,11 +35,20 @@ def default_queue() -> CommandQueue:
         return _make_default_queue()
 
 
+class _Elements(np.ndarray[Any, Any]):
+    """Is unpickled as a plain array. NumPy 2's own pickles name a module that NumPy 1.26 lacks."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        raw: Any = self.ravel("K").view(np.uint8)
+        data = pickle.PickleBuffer(raw) if int(protocol) >= 5 else raw.tobytes()
+        return np.ndarray, (self.shape, self.dtype, data, 0, None, order_of(self))
+
+
 def reduce(array: Array) -> tuple[Any, ...]:
     queue = array.queue or CommandQueue(array.context)
     token = _process + str(queue.int_ptr).encode()
     _queues[token] = queue
-    return restore, (type(array), array.get(queue), token), vars(array) or None
+    return restore, (type(array), array.get(queue).view(_Elements), token), vars(array) or None
 
 
 class StrandedArray:

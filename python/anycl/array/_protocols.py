@@ -24,11 +24,20 @@ _MODULES = (
 _implementations: dict[object, Callable[..., Any]] = {}
 
 
+def _named(name: str) -> object:
+    module, _, function = f"numpy.{name}".rpartition(".")
+    return vars(importlib.import_module(module)).get(function)
+
+
 def implements(*functions: object) -> Callable[[Function], Function]:
-    """Registers the version for device arrays of NumPy's `functions`."""
+    """Registers the version for device arrays of NumPy's `functions`.
+
+    One that an older NumPy lacks is given by its name, such as "linalg.vecdot".
+    """
+    found = [_named(each) if isinstance(each, str) else each for each in functions]
 
     def register(implementation: Function) -> Function:
-        _implementations.update(dict.fromkeys(functions, implementation))
+        _implementations.update(dict.fromkeys(filter(None, found), implementation))
         return implementation
 
     return register

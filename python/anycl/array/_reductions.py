@@ -7,20 +7,23 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
 
 from anycl import _core
+from anycl._old_numpy import convert, normalize_axis_tuple
 from anycl.array._array import Array
 from anycl.array._host import accumulator_for, affordable, as_arrays, as_mask, deliver
 from anycl.array._protocols import implements
 
 
 def _only(a: Array, where: Any, neutral: Any) -> Any:
-    return a if where is True else _core.where(as_mask(where, a, a.shape), a, a.dtype.type(neutral))
+    if where is True:
+        return a
+    return _core.where(as_mask(where, a, a.shape), a, convert(neutral, a.dtype)[()])
 
 
 def _with_initial(combine: np.ufunc, result: Array, initial: Any) -> Array:
-    return _core.apply(_core.operations[combine.__name__], (result, result.dtype.type(initial)))
+    operands = result, convert(initial, result.dtype)[()]
+    return _core.apply(_core.operations[combine.__name__], operands)
 
 
 def _numbers(a: Array, where: Any) -> Any:

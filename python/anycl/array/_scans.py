@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike
 
 from anycl import _core
 from anycl._devices import CommandQueue
 from anycl._events import WaitList
+from anycl._old_numpy import normalize_axis_index
 from anycl.array._array import Array
 from anycl.array._host import accumulator_for, as_array, as_arrays, deliver, depending_on, on_queue
 from anycl.array._protocols import find, implements
@@ -57,8 +57,7 @@ def _register_running(name: str, native: Callable[..., Array], neutral: int) -> 
             a = _core.where(np.isnan(a), neutral, a)
         return running(a, axis, dtype, out)
 
-    # NumPy 2.0 lacks it.
-    @implements(getattr(np, f"cumulative_{name}", None))
+    @implements(f"cumulative_{name}")
     def cumulative(
         x: Array,
         /,

@@ -6,9 +6,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index
 
 from anycl import _core
+from anycl._old_numpy import convert, normalize_axis_index
 from anycl.array._array import Array
 from anycl.array._host import as_array, as_arrays, as_index, deliver
 from anycl.array._protocols import implements
@@ -42,7 +42,7 @@ def take(
 @implements(np.put)
 def put(a: Array, ind: Any, v: Any, mode: str = "raise") -> None:
     positions = _positions(ind, a, a.size, mode).reshape(-1)
-    values = as_array(v if isinstance(v, Array) else np.asarray(v, a.dtype), a).reshape(-1)
+    values = as_array(v if isinstance(v, Array) else convert(v, a.dtype), a).reshape(-1)
     if values.size == 0:
         return
     if 1 < values.size < positions.size:

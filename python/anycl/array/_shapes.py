@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from anycl import _core
+from anycl._old_numpy import HAS_API_KEYWORDS, normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
 from anycl.array._host import as_arrays, with_class_if
 from anycl.array._protocols import implements
@@ -18,10 +18,12 @@ implements(np.shape)(lambda a: a.shape)
 implements(np.ndim)(lambda a: a.ndim)
 implements(np.ravel)(lambda a, order="C": a.ravel(order))
 implements(np.reshape)(
-    lambda a, shape, order="C", copy=None: a.reshape(shape, order=order, copy=copy)
+    (lambda a, shape, order="C", copy=None: a.reshape(shape, order=order, copy=copy))
+    if HAS_API_KEYWORDS
+    else (lambda a, newshape, order="C": a.reshape(newshape, order=order))
 )
 implements(np.transpose)(lambda a, axes=None: a.transpose(axes))
-implements(np.matrix_transpose)(lambda x: x.mT)
+implements("matrix_transpose")(lambda x: x.mT)
 implements(np.copy)(
     lambda a, order="K", subok=False: with_class_if(subok, a.astype(a.dtype, order=order))
 )

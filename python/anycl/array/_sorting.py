@@ -7,9 +7,9 @@ import operator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from anycl import _core
+from anycl._old_numpy import normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
 from anycl.array._host import as_arrays, deliver
 from anycl.array._protocols import implements
@@ -32,7 +32,9 @@ def _fields_order(a: Array, axis: int, order: Any) -> Array:
 
 def _check_kind(kind: str | None, stable: bool | None) -> None:
     if kind is not None:
-        np.sort([], kind=kind, stable=stable)  # type: ignore[call-overload]
+        if stable is not None:
+            raise ValueError("only one of `kind` and `stable` can be given")
+        np.sort([], kind=kind)  # type: ignore[call-overload]
 
 
 @implements(np.argsort)
@@ -221,21 +223,21 @@ class UniqueInverseResult(NamedTuple):
     inverse_indices: Array
 
 
-@implements(np.unique_all)
+@implements("unique_all")
 def unique_all(x: Array) -> UniqueAllResult:
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
-@implements(np.unique_counts)
+@implements("unique_counts")
 def unique_counts(x: Array) -> UniqueCountsResult:
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-@implements(np.unique_inverse)
+@implements("unique_inverse")
 def unique_inverse(x: Array) -> UniqueInverseResult:
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-@implements(np.unique_values)
+@implements("unique_values")
 def unique_values(x: Array) -> Any:
     return unique(x, equal_nan=False)

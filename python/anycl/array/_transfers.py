@@ -69,7 +69,8 @@ class Transfers(_core.Array):
         """Copies from the host. With `async_`, `ary` must not change until `finish()`."""
         host = np.asarray(ary)
         if host.dtype != self.dtype or not _is_dense(host):
-            host = host.astype(self.dtype, order="C", casting="same_kind")
+            # Without a dimension, NumPy 1.26 would judge the cast by the value.
+            host = host[None].astype(self.dtype, order="C", casting="same_kind")[0, ...]
         address = self._shaped_for(host, queue)._write(host, order_of(host), not async_)
         event = Event.from_int_ptr(address, False)
         if async_:

@@ -10,6 +10,7 @@ import numpy as np
 
 import anycl
 from anycl import _core
+from anycl._old_numpy import convert
 from anycl.array._array import Array
 from anycl.array._dtypes import is_number
 from anycl.array._host import (
@@ -148,7 +149,7 @@ def _cast_for(
     if dtype is None:
         return inputs
     return [
-        wanted.type(each)
+        convert(each, wanted)[()]
         if type(each) in _WEAK
         else each.astype(affordable(wanted, model), copy=False)
         for each, wanted in zip(inputs, loop, strict=False)

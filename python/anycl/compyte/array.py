@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided as as_strided
 
 from anycl._host import contiguous_strides, single
+from anycl._old_numpy import result_type
 
 Strides = tuple[int, ...]
 
@@ -56,5 +57,5 @@ class ArrayFlags:
 
 def get_common_dtype(obj1: Any, obj2: Any, allow_double: bool) -> np.dtype[Any]:
     """The dtype of their sum in NumPy; in single precision unless `allow_double`."""
-    dtype = np.result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
+    dtype = result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
     return dtype if allow_double else single(dtype)
