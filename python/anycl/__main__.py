@@ -41,7 +41,8 @@ def _start_prompt(arguments: list[str]) -> NoReturn:
     install_as_pyopencl()
     options = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
     if sys.flags.ignore_environment:
-        # PYTHONPATH does not reach this one.
+        # PYTHONPATH does not reach this one. After -c, Python 3.13 reads PYTHONSTARTUP despite -E.
+        os.environ.pop("PYTHONSTARTUP", None)
         options += ["-i", "-c", "__import__('anycl').install_as_pyopencl()"]
         arguments = arguments[1:]
     elif sys.flags.interactive:

@@ -14,7 +14,7 @@ from anycl._devices import CommandQueue, Context, Device
 from anycl._kernels import Kernel
 from anycl._programs import Program
 from anycl.compyte.dtypes import dtype_to_ctype
-from anycl.tools._arguments import Argument, DtypedArgument, VectorArg, parse_arg_list
+from anycl.tools import Argument, DtypedArgument, VectorArg, parse_arg_list
 
 Arguments: TypeAlias = str | Sequence[str | Argument]
 
