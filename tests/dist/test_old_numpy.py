@@ -62,6 +62,7 @@ WITH_SOME_PAIRS = """
     np.add(a, s, dtype=a.dtype)
     np.add(a, s, casting="safe")
     np.add(a, s, casting="no")
+    np.add(a, s, casting="equiv")
     np.add(s, s, out=a)
     np.ldexp(a, s)
     np.where(a, a, s)

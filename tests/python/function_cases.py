@@ -141,6 +141,7 @@ CASES = {
         np.add(u, u, dtype=f4)
         np.add(v, v, out=i, casting="unsafe")
         np.add(v, u, casting="no") -> TypeError
+        np.add(u, 1, casting="equiv") -> TypeError
         np.add(F, F, order="{A,C,K}").strides, np.add(M, F, order="F").strides
         is_sub(np.add(sub(v), v, subok=False)), is_sub(np.add(sub(v), v))
         np.add(1, u.tolist(), out=out(6, np.int64))

@@ -17,11 +17,12 @@ from anycl.array._protocols import implements
 implements(np.shape)(lambda a: a.shape)
 implements(np.ndim)(lambda a: a.ndim)
 implements(np.ravel)(lambda a, order="C": a.ravel(order))
-implements(np.reshape)(
-    (lambda a, shape, order="C", copy=None: a.reshape(shape, order=order, copy=copy))
-    if HAS_API_KEYWORDS
-    else (lambda a, newshape, order="C": a.reshape(newshape, order=order))
-)
+if HAS_API_KEYWORDS:
+    implements(np.reshape)(
+        lambda a, shape, order="C", copy=None: a.reshape(shape, order=order, copy=copy)
+    )
+else:
+    implements(np.reshape)(lambda a, newshape, order="C": a.reshape(newshape, order=order))
 implements(np.transpose)(lambda a, axes=None: a.transpose(axes))
 implements("matrix_transpose")(lambda x: x.mT)
 implements(np.copy)(

@@ -145,7 +145,13 @@ def _cast_for(
     ]
     given = (*(getattr(each, "dtype", type(each)) for each in inputs), *[None] * ufunc.nout)
     signature = (*[None] * ufunc.nin, *[None if dtype is None else np.dtype(dtype)] * ufunc.nout)
-    loop = ufunc.resolve_dtypes(given, signature=signature, casting=casting)
+    # NumPy 2.4 crashes here if a Python number breaks the rule "equiv", and 1.26 lets it pass.
+    is_equiv = casting == "equiv" and any(type(each) in _WEAK for each in inputs)
+    loop = ufunc.resolve_dtypes(given, signature=signature, casting="no" if is_equiv else casting)
+    for each, wanted in zip(inputs, loop, strict=False):
+        is_uncast = wanted.kind in ("biu" if ufunc.__name__ in _COMPARISONS else "b")
+        if is_equiv and type(each) in _WEAK and not is_uncast and wanted != type(each):
+            raise TypeError(f"cannot cast the number {each} to {wanted} by the rule 'equiv'")
     if dtype is None:
         return inputs
     return [
