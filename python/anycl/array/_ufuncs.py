@@ -150,7 +150,7 @@ def _cast_for(
     loop = ufunc.resolve_dtypes(given, signature=signature, casting="no" if is_equiv else casting)
     for each, wanted in zip(inputs, loop, strict=False):
         is_uncast = wanted.kind in ("biu" if ufunc.__name__ in _COMPARISONS else "b")
-        if is_equiv and type(each) in _WEAK and not is_uncast and wanted != type(each):
+        if is_equiv and type(each) in _WEAK and not is_uncast and wanted != np.dtype(type(each)):
             raise TypeError(f"cannot cast the number {each} to {wanted} by the rule 'equiv'")
     if dtype is None:
         return inputs
