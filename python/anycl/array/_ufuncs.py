@@ -10,6 +10,7 @@ import numpy as np
 
 import anycl
 from anycl import _core
+from anycl._old_numpy import convert
 from anycl.array._array import Array
 from anycl.array._dtypes import is_number
 from anycl.array._host import (
@@ -144,11 +145,17 @@ def _cast_for(
     ]
     given = (*(getattr(each, "dtype", type(each)) for each in inputs), *[None] * ufunc.nout)
     signature = (*[None] * ufunc.nin, *[None if dtype is None else np.dtype(dtype)] * ufunc.nout)
-    loop = ufunc.resolve_dtypes(given, signature=signature, casting=casting)
+    # NumPy 2.4 crashes here if a Python number breaks the rule "equiv", and 1.26 lets it pass.
+    is_equiv = casting == "equiv" and any(type(each) in _WEAK for each in inputs)
+    loop = ufunc.resolve_dtypes(given, signature=signature, casting="no" if is_equiv else casting)
+    for each, wanted in zip(inputs, loop, strict=False):
+        is_uncast = wanted.kind in ("biu" if ufunc.__name__ in _COMPARISONS else "b")
+        if is_equiv and type(each) in _WEAK and not is_uncast and wanted != np.dtype(type(each)):
+            raise TypeError(f"cannot cast the number {each} to {wanted} by the rule 'equiv'")
     if dtype is None:
         return inputs
     return [
-        wanted.type(each)
+        convert(each, wanted)[()]
         if type(each) in _WEAK
         else each.astype(affordable(wanted, model), copy=False)
         for each, wanted in zip(inputs, loop, strict=False)
