@@ -77,8 +77,8 @@ std::string render(const Report& report, bool verbose, Painter paint) {
             blocks.push_back(finding_block(finding, paint));
     }
     if (!report.findings.empty() && report.findings.front().severity != doctor::Severity::note) {
-        blocks.push_back(fmt::format("{} More: {} doctor --explain {}\n", tally(report), own_command(),
-                                     name_of(report.findings.front().id)));
+        blocks.push_back(fmt::format("{} More: {} doctor --explain {}\n", tally(report),
+                                     own_command(), name_of(report.findings.front().id)));
     }
     return text::join(blocks, "\n");
 }

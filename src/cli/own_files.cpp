@@ -57,9 +57,10 @@ bool make_private_folder(const std::string& path) {
 
 std::vector<std::string> private_places(const os::Environment& environment) {
     std::vector places{discovery::Settings(environment).cache_folder};
-    const auto temporary = os::on_windows ? std::vector{environment.get("TEMP")}
-                                          : std::vector<std::string>{environment.get("TMPDIR"),
-                                                                     "/tmp", "/var/tmp", "/dev/shm"};
+    const auto temporary =
+        os::on_windows
+            ? std::vector{environment.get("TEMP")}
+            : std::vector<std::string>{environment.get("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     for (const auto& folder : temporary) {
         if (os::is_folder(folder))
             places.push_back(os::join(folder, text::concat("anycl-", os::user_id())));
@@ -130,8 +131,7 @@ void use_embedded_files(std::vector<EmbeddedFile> files) {
 
 std::string read_own_file(std::string_view name) {
     for (const auto& file : embedded) {
-        if (file.name == name)
-            return std::string(file.bytes);
+        if (file.name == name) return std::string(file.bytes);
     }
     const auto path = installed_path(name);
     auto file = os::read_file(path, largest_own_file);

@@ -67,7 +67,8 @@ os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
         if (!failure.refuses_dll) return failure;
         advice = advise(failure.reason, copy_command(os::parent(loader), folder));
     }
-    if (is_file_of_anycl(os::join(folder, loader_file))) return os::replace_process(words, environment);
+    if (is_file_of_anycl(os::join(folder, loader_file)))
+        return os::replace_process(words, environment);
     return {.reason = advice};
 }
 

@@ -3,10 +3,10 @@
 
 // ELF and PE both have a section named .data. The labels are named outright, as 32-bit Windows
 // would put an underscore in front.
-#define ANYCL_FILE(label, name, path)                                                       \
+#define ANYCL_FILE(label, name, path)                                                           \
     __asm__(".data\n.globl " #label "_begin, " #label "_end\n" #label "_begin: .incbin \"" path \
-            "\"\n" #label "_end:\n.text");                                                  \
-    extern const char label##_begin[] __asm__(#label "_begin");                             \
+            "\"\n" #label "_end:\n.text");                                                      \
+    extern const char label##_begin[] __asm__(#label "_begin");                                 \
     extern const char label##_end[] __asm__(#label "_end");
 #include "embedded_files.inc"
 #undef ANYCL_FILE

@@ -27,7 +27,9 @@ class Release:
         if stamp.exists() and stamp.read_text() == self.packages:
             return prefix
         shutil.rmtree(prefix, ignore_errors=True)
-        subprocess.check_call([ROOT / "scripts/conda-env", prefix, "win-64", f"python={self.python}"])
+        subprocess.check_call(
+            [ROOT / "scripts/conda-env", prefix, "win-64", f"python={self.python}"]
+        )
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         pip += ["--no-deps", "--no-compile", "--ignore-requires-python"]
         pip += ["--platform", "win_amd64", "--python-version", self.python]

@@ -60,6 +60,8 @@ def test_only_the_system_s_dlls_are_needed(file):
 def test_the_zip_holds_the_files_beside_it(folder, bits):
     (archive,) = map(zipfile.ZipFile, folder.glob(f"*-win{bits}.zip"))
     with archive:
-        assert len({name.partition("/")[0] for name in archive.namelist()} - {"include", "lib"}) == 4
+        assert (
+            len({name.partition("/")[0] for name in archive.namelist()} - {"include", "lib"}) == 4
+        )
         for name in ("OpenCL.dll", "anycl.exe", "anycl-probe.exe", "LICENSE.txt"):
             assert archive.read(name) == (folder / name).read_bytes()

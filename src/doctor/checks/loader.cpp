@@ -208,7 +208,8 @@ void check_usual_loader(Case& patient) {
             {Id::program_loader, Severity::warning,
              fmt::format("programs get {}, which {}", loader.path, describe(*loader.verdict.fault)),
              std::move(evidence),
-             patient.remedies.with_advice(any_program_under_anycl(patient), "or update that loader")});
+             patient.remedies.with_advice(any_program_under_anycl(patient),
+                                          "or update that loader")});
     }
 }
 

@@ -18,7 +18,7 @@ Obstacle power(const Case& patient, const Gpu& device) {
         "the NVIDIA GPU is powered off by bbswitch (Optimus)",
         {"/proc/acpi/bbswitch: " + state},
         patient.remedies.with_advice(
-"optirun " + patient.remedies.anycl("doctor"),
+            "optirun " + patient.remedies.anycl("doctor"),
             "start programs the same way; where PRIME has replaced Bumblebee, use prime-run")};
 }
 

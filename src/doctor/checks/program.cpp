@@ -133,9 +133,9 @@ void check_unexamined(Case& patient) {
                  {reason, "the rest of this report is about the doctor's own process"},
                  patient.facts.system.is_root
                      ? as_it_starts
-                     : patient.remedies.with_advice(
-                           patient.remedies.as_root(patient.remedies.anycl(fmt::format("doctor --pid {}", id))),
-                           fmt::format("or {}", as_it_starts))});
+                     : patient.remedies.with_advice(patient.remedies.as_root(patient.remedies.anycl(
+                                                        fmt::format("doctor --pid {}", id))),
+                                                    fmt::format("or {}", as_it_starts))});
 }
 
 void check_program(Case& patient, const Program& program) {

@@ -22,8 +22,9 @@ Finding failed_start(const Case& patient, const Driver& driver) {
         title_of(candidate) + " cannot be loaded, for a cause unknown",
         {lineage_of(candidate),
          (patient.is_windows() ? "Windows says: " : "the linker says: ") + fault.detail},
-        patient.remedies.with_advice(patient.remedies.anycl("deps " + patient.remedies.quote(candidate.library)),
-                                     "or reinstall the driver")};
+        patient.remedies.with_advice(
+            patient.remedies.anycl("deps " + patient.remedies.quote(candidate.library)),
+            "or reinstall the driver")};
     add_observations(finding.evidence, patient, driver, driver.alone);
     return finding;
 }

@@ -117,8 +117,7 @@ std::vector<LinkProblem> run_time_problems(const std::string& driver,
         // Drivers try several names or versions until one loads.
         const bool found_otherwise =
             std::ranges::count(loaded, wanted, discovery::library_stem) > 0;
-        if (os::file_name(requester) == helper || found_otherwise ||
-            is_optional_library(wanted)) {
+        if (os::file_name(requester) == helper || found_otherwise || is_optional_library(wanted)) {
             continue;
         }
         LinkProblem problem{.chain = {os::file_name(driver)},

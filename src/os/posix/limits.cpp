@@ -32,8 +32,8 @@ constexpr Rlimit rlimits[] = {{Limit::Resource::address_space, RLIMIT_AS, 1ULL <
 /// libc takes this size from the stack's limit only once, as the process starts.
 void set_stack_of_new_threads(std::size_t size) {
     // glibc has it from 2.18.
-    const auto set_default =
-        reinterpret_cast<int (*)(const pthread_attr_t*)>(global_symbol("pthread_setattr_default_np"));
+    const auto set_default = reinterpret_cast<int (*)(const pthread_attr_t*)>(
+        global_symbol("pthread_setattr_default_np"));
     if (!set_default) return;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -31,7 +31,8 @@ void remove_tree(int parent_folder, const char* name) {
     const int folder = openat(parent_folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0) return;
     alignas(dirent64) std::array<char, 1024> entries{};
-    for (ssize_t size = 0; (size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) > 0;) {
+    for (ssize_t size = 0;
+         (size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) > 0;) {
         for (ssize_t offset = 0; offset < size;) {
             const auto* entry = reinterpret_cast<const dirent64*>(&entries[offset]);
             const std::string_view inner = entry->d_name;

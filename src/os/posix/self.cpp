@@ -58,7 +58,8 @@ bool before_exit(void (*handler)()) {
         const auto at_thread_exit = reinterpret_cast<int (*)(void (*)(void*), void*, void*)>(
             global_symbol("__cxa_thread_atexit_impl"));
         const auto call = [](void* function) { reinterpret_cast<void (*)()>(function)(); };
-        return (at_thread_exit ? at_thread_exit(call, address, address) : std::atexit(handler)) == 0;
+        return (at_thread_exit ? at_thread_exit(call, address, address) : std::atexit(handler)) ==
+               0;
     }();
     return is_registered;
 }

@@ -1,5 +1,5 @@
-// System calls that are newer than glibc 2.17 and Linux 3.10, whose headers the portable builds use.
-// A kernel that lacks one answers ENOSYS.
+// System calls that are newer than glibc 2.17 and Linux 3.10, whose headers the portable builds
+// use. A kernel that lacks one answers ENOSYS.
 #pragma once
 
 #include <sys/syscall.h>
