@@ -7,7 +7,6 @@ import base64
 import hashlib
 import re
 import runpy
-import shutil
 import tomllib
 import zipfile
 from pathlib import Path
@@ -15,9 +14,6 @@ from pathlib import Path
 HERE = Path(__file__).absolute().parent
 ROOT = HERE.parents[1]
 PACKAGE = ROOT / "python/anycl"
-
-# Importing this file has left its bytecode among the sources.
-shutil.rmtree(HERE / "__pycache__", ignore_errors=True)
 
 #: Once the first has run, anycl answers for all names. The others are for type checkers, and for
 #: a thread that imports a submodule while the first is being read.

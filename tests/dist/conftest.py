@@ -7,4 +7,13 @@ import pytest
 
 SOURCE = Path(__file__).absolute().parents[2]
 sys.path += [str(SOURCE / folder) for folder in ("scripts", "tests/install", "tests/machines")]
-pytest.register_assert_rewrite("roots", "routes")
+pytest.register_assert_rewrite("roots", "routes", "venvs")
+
+from roots import file_of  # noqa: E402
+from venvs import Venv  # noqa: E402
+
+
+@pytest.fixture
+def venv(tmp_path):
+    file_of(f"anycl-*-cp3{sys.version_info.minor}-*linux*x86_64.whl")
+    return Venv(tmp_path)

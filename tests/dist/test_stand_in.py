@@ -1,4 +1,4 @@
-"""The wheel `pyopencl` under a real pip. ANYCL_TEST_DIST names the folder of the built wheels."""
+"""The wheel `pyopencl` under a real pip."""
 
 import email
 import json
@@ -10,54 +10,14 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from roots import file_of
 
 WHO = "import pyopencl; print(pyopencl.__name__)"
 
 
 @pytest.fixture
 def stand_in():
-    (wheel,) = Path(os.environ["ANYCL_TEST_DIST"]).absolute().glob("pyopencl-*+anycl-*.whl")
-    return wheel
-
-
-class Venv:
-    def __init__(self, folder, wheels):
-        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-        self.folder = folder
-        self.wheels = wheels
-        self.variables = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("PYTHON", "PYOPENCL_", "PYTEST_", "OCL_ICD_", "VIRTUAL_ENV"))
-        } | {"IPYTHONDIR": str(folder / "ipython"), "JUPYTER_DATA_DIR": str(folder / "jupyter")}
-
-    def run(self, program, *arguments, status=0, **variables):
-        result = subprocess.run(
-            [self.folder / "venv/bin" / program, *arguments],
-            cwd=self.folder,
-            env=self.variables | variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        assert result.returncode == status, result.stdout + result.stderr
-        return (result.stderr if status else result.stdout).strip()
-
-    def python(self, code, **keywords):
-        return self.run("python", "-I", "-c", textwrap.dedent(code), **keywords)
-
-    def install(self, *arguments):
-        self.run("pip", "install", "--find-links", self.wheels, *arguments)
-        self.run("pip", "check")
-
-    def versions(self, name="pyopencl"):
-        listed = json.loads(self.run("pip", "list", "--format=json"))
-        return [each["version"] for each in listed if each["name"] == name]
-
-
-@pytest.fixture
-def venv(tmp_path, stand_in):
-    return Venv(tmp_path, stand_in.parent)
+    return file_of("pyopencl-*+anycl-*.whl")
 
 
 def release_of(stand_in):
