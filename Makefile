@@ -65,7 +65,7 @@ test-dist: test-dist-linux test-dist-windows
 test_dist = ANYCL_TEST_DIST=build/dist build/venv/bin/pytest -q -rfEs -p no:cacheprovider $(TESTS)
 test-dist-linux: dist
 	@scripts/install-packages test foreign
-	$(test_dist) tests/dist
+	TARGETS='$(TARGETS)' PYTHONS='$(PYTHONS)' $(test_dist) tests/dist
 
 test-dist-windows: dist
 	@scripts/install-packages wine foreign

@@ -7,6 +7,7 @@ add_library(Python::Module INTERFACE IMPORTED)
 if(WIN32)
     set(NB_SUFFIX .${ANYCL_TARGET_ABI}-win_amd64.pyd)
     set(NB_SUFFIX_S .pyd)
+    set(Python_SOABI ${ANYCL_TARGET_ABI})
     set(Python_INCLUDE_DIRS ${ANYCL_TARGET_PYTHON}/include)
     target_link_libraries(Python::Module INTERFACE ${ANYCL_TARGET_PYTHON}/libs/python3${release}.lib)
     # Python's headers define the first for MSVC only, and leave the second to the build.
@@ -15,12 +16,11 @@ if(WIN32)
         target_compile_definitions(Python::Module INTERFACE Py_GIL_DISABLED=1)
     endif()
 else()
-    set(NB_SUFFIX .cpython-3${release}-${CMAKE_SYSTEM_PROCESSOR}-linux-gnu.so)
+    set(Python_SOABI cpython-3${release}-${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
     set(NB_SUFFIX_S .abi3.so)
     set(Python_INCLUDE_DIRS ${ANYCL_TARGET_PYTHON}/include/python3.${release})
 endif()
 target_include_directories(Python::Module INTERFACE ${Python_INCLUDE_DIRS})
 
-# Or nanobind would name the module for the host's Python.
+# Or nanobind would name the module for the host's Python, and miss that the target's has no GIL.
 unset(SKBUILD_SOABI CACHE)
-unset(Python_SOABI)

@@ -13,6 +13,9 @@ else()
     # It is shared so that it can find the probe helper beside itself, wherever the tree is moved.
     add_library(anycl SHARED ${objects})
     target_link_libraries(anycl PRIVATE anycl_runtime)
+    if(ANYCL_PORTABLE)
+        target_sources(anycl PRIVATE cmake/portable/older_runtime.cpp)
+    endif()
     target_link_options(anycl PRIVATE
         LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/library.map,--exclude-libs,ALL,-z,nodelete)
     set_target_properties(anycl PROPERTIES

@@ -108,7 +108,7 @@ def linux(processor: str, platform: str, gcc: int) -> Target:
     )
 
 
-# The C++ library needs a libstdc++ as new as its compiler, so an older GCC serves more systems.
+# The C++ library must load with GCC 12's libstdc++; cmake/portable/older_runtime.cpp sees to that.
 TARGETS = {
     target.name: target
     for target in (
@@ -135,6 +135,9 @@ def main() -> None:
     options = parser.parse_args()
     pythons = [python for python in options.pythons or PYTHONS if python != "none"]
 
+    # Platforms that are built one by one add up, but a whole release must hold nothing stale.
+    if not options.targets and not options.pythons:
+        shutil.rmtree(DIST, ignore_errors=True)
     DIST.mkdir(parents=True, exist_ok=True)
     (DIST / "SHA256SUMS").unlink(missing_ok=True)
     for target in (TARGETS[name] for name in options.targets or TARGETS):

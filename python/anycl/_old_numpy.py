@@ -43,17 +43,17 @@ def result_type(*operands: Any) -> np.dtype[Any]:
     return dtype
 
 
-def _check_fit(value: Any, dtype: np.dtype[Any], is_item: bool = False) -> None:
+def _check_fit(value: Any, dtype: np.dtype[Any], checked_kinds: str = "") -> None:
+    """One of NumPy's own scalars is simply cast, unless `checked_kinds` has the dtype's kind."""
     if dtype.names and isinstance(value, tuple | int | float):
         items = value if isinstance(value, tuple) else [value] * len(dtype.names)
         for item, name in zip(items, dtype.names, strict=False):
-            _check_fit(item, dtype[name].base, True)
+            _check_fit(item, dtype[name].base, "iu")
     elif isinstance(value, list | tuple | range):
         for item in value:
-            _check_fit(item, dtype, True)
+            _check_fit(item, dtype, "i")
     elif dtype.kind in "iu":
-        # One of NumPy's own scalars is cast instead, unless it is an item of signed integers.
-        if isinstance(value, np.generic) and not (is_item and dtype.kind == "i"):
+        if isinstance(value, np.generic) and dtype.kind not in checked_kinds:
             return
         bits = 8 * dtype.itemsize
         least = -(1 << bits - 1) if dtype.kind == "i" else 0

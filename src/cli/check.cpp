@@ -4,6 +4,7 @@
 #include "cli/check_input.hpp"
 #include "cli/check_report.hpp"
 #include "cli/exit_status.hpp"
+#include "cli/own_files.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/prober.hpp"
 #include "discovery/survey.hpp"
@@ -108,7 +109,7 @@ std::vector<compiler_log::Build> builds_of(const std::vector<DeviceCheck>& check
 std::string why_no_device(const discovery::Survey& survey) {
     if (!survey.helper_error.empty()) return survey.helper_error;
     if (!survey.arrangement.selection_error.empty()) return survey.arrangement.selection_error;
-    return "there is no OpenCL device to build on; anycl doctor says why";
+    return "there is no OpenCL device to build on; " + own_command() + " doctor says why";
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/own_files.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/settings.hpp"
 #include "text/quoting.hpp"
@@ -57,7 +58,7 @@ void print_breakdown(const DeviceCheck& device, const std::string& label) {
     print(styled(Style::bad, text::concat("error: ", label, ' ', device.reason)) + '\n');
     for (const auto& line : text::split(device.output, "\r\n"))
         print("  | " + text::printable(line) + '\n');
-    print("  = help: anycl doctor shows whether the device builds any kernel\n");
+    print("  = help: " + own_command() + " doctor shows whether the device builds any kernel\n");
     if (device.result == Result::hangs) {
         print(text::concat("  = help: if the compiler is only slow, give it more seconds in ",
                            discovery::variable::probe_timeout, '\n'));

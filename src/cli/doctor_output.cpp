@@ -63,7 +63,7 @@ std::string tally(const Report& report) {
                        working == 1 || total == 1 ? "works" : "work");
 }
 
-std::string render(const Report& report, bool verbose, Painter paint) {
+std::string render(const Report& report, bool verbose, Painter paint, const std::string& command) {
     std::string devices;
     for (const auto& device : report.devices) {
         devices += device_line(device, paint);
@@ -77,8 +77,8 @@ std::string render(const Report& report, bool verbose, Painter paint) {
             blocks.push_back(finding_block(finding, paint));
     }
     if (!report.findings.empty() && report.findings.front().severity != doctor::Severity::note) {
-        blocks.push_back(fmt::format("{} More: {} doctor --explain {}\n", tally(report),
-                                     own_command(), name_of(report.findings.front().id)));
+        blocks.push_back(fmt::format("{} More: {} doctor --explain {}\n", tally(report), command,
+                                     name_of(report.findings.front().id)));
     }
     return text::join(blocks, "\n");
 }
@@ -113,12 +113,16 @@ std::string machine_summary(const doctor::Facts& facts) {
 
 }  // namespace
 
-std::string to_text(const Report& report, bool verbose) { return render(report, verbose, styled); }
+std::string to_text(const Report& report, bool verbose) {
+    return render(report, verbose, styled, own_command());
+}
 
 std::string to_markdown(const Report& report, const doctor::Facts& facts) {
     const auto plain = [](Style, std::string_view text) { return text::printable(text); };
+    // The report is for others to read, and the command's path may hold the user's name.
     return fmt::format("### anycl doctor\n\n{}\n\n{}\n### Machine\n\n{}", tally(report),
-                       fenced(render(report, true, plain)), fenced(machine_summary(facts)));
+                       fenced(render(report, true, plain, "anycl")),
+                       fenced(machine_summary(facts)));
 }
 
 Json to_json(const Report& report) {

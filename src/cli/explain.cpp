@@ -92,7 +92,8 @@ std::string why_unknown(const std::string& word) {
     if (word.empty())
         return "there is no text to explain; a program's errors reach a pipe only with 2>&1";
     if (!looks_like_id(word))
-        return "this text is not one that anycl knows; anycl doctor examines the machine itself";
+        return "this text is not one that anycl knows; " + own_command() +
+               " doctor examines the machine itself";
     doctor::Strings ids;
     for (int i = 0; !name_of(static_cast<doctor::Id>(i)).empty(); ++i)
         ids.emplace_back(name_of(static_cast<doctor::Id>(i)));

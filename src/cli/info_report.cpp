@@ -4,6 +4,7 @@
 
 #include <anycl/error.hpp>
 
+#include "cli/own_files.hpp"
 #include "dispatch/driver.hpp"
 #include "dispatch/startup.hpp"
 #include "runtime/no_device.hpp"
@@ -91,7 +92,7 @@ InfoReport gather_info() {
     report.loader = ask_offered(Subject::loader, nullptr, {}, "");
     if (std::ranges::all_of(report.platforms,
                             [](const auto& each) { return each.devices.empty(); })) {
-        report.why_no_device = runtime::explain_no_device(startup);
+        report.why_no_device = runtime::explain_no_device(startup, own_command());
     }
     return report;
 }

@@ -19,7 +19,7 @@ constexpr Hint hints[] = {
     {"unknown target cpu",
      "the driver's LLVM is older than this processor, and builds no kernel at all: use a newer "
      "build of the driver, such as the one that anycl doctor names, or pip install "
-     "\"anycl[intel]\""},
+     "intel-opencl-rt intel-cmplr-lib-rt"},
     {"fp64|double precision|double type is not supported|type 'double*requires|"
      "'double*not supported|unknown type name 'double|identifier \"double",
      "double precision is optional: use float, or test for cl_khr_fp64 with #ifdef and enable it "

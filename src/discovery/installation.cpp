@@ -29,7 +29,12 @@ std::string find_own_file(std::string_view name) {
     const auto module = os::own_module_path();
     if (!is_standalone()) return find_file_of(module, name);
     if (name == loader_file) return find_embedded_loader();
-    return name == helper_file && os::is_file(module) ? module : "";
+    if (name != helper_file) return {};
+    // In the place of another process, the path may be closed to us or lead nowhere.
+    for (const auto& path : {module, std::string("/proc/self/exe")}) {
+        if (os::is_file(path)) return path;
+    }
+    return {};
 }
 
 std::string find_file_of(const std::string& module, std::string_view name) {

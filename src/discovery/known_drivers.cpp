@@ -5,6 +5,7 @@
 #include "os/files.hpp"
 #include "os/library_file.hpp"
 #include "os/paths.hpp"
+#include "os/process.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::discovery {
@@ -142,6 +143,10 @@ std::vector<std::string> find_in_vendor_folders(const KnownDriver& driver, const
             paths.push_back(std::move(path));
     }
     return paths;
+}
+
+std::string find_kernel_linker(const os::Environment& environment) {
+    return environment.has("PATH") ? os::find_program("ld", environment) : "";
 }
 
 }  // namespace anycl::discovery

@@ -53,4 +53,7 @@ std::vector<std::string> find_in_vendor_folders(const KnownDriver& driver, const
 /// What LIB stands for, and what the linker's $LIB may: "lib/x86_64-linux-gnu", "lib64", "lib".
 std::vector<std::string> library_folder_names();
 
+/// The `ld` with which PoCL would link its kernels, or nothing.
+std::string find_kernel_linker(const os::Environment& environment);
+
 }  // namespace anycl::discovery

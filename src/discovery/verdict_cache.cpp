@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "discovery/known_drivers.hpp"
 #include "discovery/settings.hpp"
 #include "os/files.hpp"
 #include "os/limits.hpp"
@@ -84,6 +85,8 @@ std::string VerdictCache::conditions_of(const Trial& trial, const Verdict& verdi
     std::string all = limits_ + (is_failure(trial, verdict) ? os::confinement() : "");
     for (const auto& path : trial.libraries) all += identity_of(path);
     for (const auto& path : verdict.modules) all += identity_of(path);
+    // A driver that finds the test kernel in its own cache never asks for PATH.
+    if (trial.device) all += identity_of(find_kernel_linker(environment_));
     for (const auto& [name, value] : environment_.variables()) {
         // A hang is a hang only for the patience that it was given.
         const bool decisive = is_read_without_getenv(name) ||

@@ -99,7 +99,7 @@ bool can_link(const Route& route) {
         "error: PyPI's PoCL cannot link kernels here, so anycl refused a build whose first launch "
         "would abort the program. PoCL needs the linker ld on PATH, with GCC's and libc's "
         "development files: `apt install binutils gcc libc6-dev` or `dnf install gcc`. Or use "
-        "`pip install \"anycl[intel]\"`, which needs none, and uninstall "
+        "`pip install intel-opencl-rt intel-cmplr-lib-rt`, which needs none, and uninstall "
         "pocl-binary-distribution. A trial gave:\n",
         text::join(lines, "\n"))));
     return false;

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "discovery/known_drivers.hpp"
 #include "dispatch/calls.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
 #include "os/self.hpp"
 #include "probe/reporter.hpp"
 #include "probe/test_values.hpp"
@@ -125,9 +125,8 @@ private:
 /// A kernel from the driver's cache would hide a compiler that has broken since. This option
 /// changes with the boot, the installed libraries, the linker, which PoCL runs, and `company`.
 std::string option_against_stale_builds(const std::string& company) {
-    const auto environment = os::current_environment();
     auto state = os::boot_id() + company;
-    const auto linker = environment.has("PATH") ? os::find_program("ld", environment) : "";
+    const auto linker = discovery::find_kernel_linker(os::current_environment());
     for (const auto& path : {linker, std::string("/etc/ld.so.cache")}) {
         const auto file = os::status(path).value_or(os::FileStatus{});
         state += text::concat(' ', file.id.inode, ' ', file.modified_ns);

@@ -24,8 +24,9 @@ std::string why_no_device_from(const discovery::Candidate& candidate) {
     return candidate.is_kept() ? "it loads, but finds no device" : candidate.reason;
 }
 
-std::string explain_no_device(const dispatch::Startup& startup) {
-    return headline_and_evidence(startup) + "\n  run `anycl doctor` for the cause and a remedy";
+std::string explain_no_device(const dispatch::Startup& startup, const std::string& command) {
+    return text::concat(headline_and_evidence(startup), "\n  run `", command,
+                        " doctor` for the cause and a remedy");
 }
 
 }  // namespace anycl::runtime

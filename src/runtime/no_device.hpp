@@ -10,6 +10,7 @@ namespace anycl::runtime {
 std::string why_no_device_from(const discovery::Candidate& candidate);
 
 /// Why programs see no device: a headline, a line for each driver, and the remedy.
-std::string explain_no_device(const dispatch::Startup& startup);
+std::string explain_no_device(const dispatch::Startup& startup,
+                              const std::string& command = "anycl");
 
 }  // namespace anycl::runtime

@@ -10,6 +10,6 @@ def test_the_error_names_an_extra_that_gives_a_working_device(venv, tmp_path, ex
     venv.variables["OPENCL_VENDOR_PATH"] = str(tmp_path / "no vendors")
     venv.install("anycl")
     assert f'-m pip install "anycl[{extra}]"' in venv.python(PYTHON_PROGRAM, status=1)
-    venv.install(f"anycl[{extra}]")
+    venv.run("pip", "install", f"anycl[{extra}]")
     assert venv.python(PYTHON_PROGRAM) == platform
     assert "1 of 1 device" in venv.run("anycl", "doctor")

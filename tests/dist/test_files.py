@@ -1,14 +1,31 @@
 """What the files hold and need, read from the files."""
 
 import json
+import os
 import re
 import sys
 import zipfile
 
 import pytest
-from make_dist import TARGETS
+from make_dist import PYTHONS, TARGETS
 from roots import DIST, file_of
 from routes import Machine, consumer, run, the
+
+
+@pytest.mark.parametrize("target", os.environ.get("TARGETS", "").split() or TARGETS)
+def test_all_that_was_asked_for_is_there(target):
+    """The other tests pass over a file that is missing."""
+    pythons = set(os.environ.get("PYTHONS", "").split() or PYTHONS) - {"none"}
+    patterns = ["anycl-*.?.tar.gz", "pyopencl-*.whl"]
+    patterns += {
+        "linux-x86_64": ["anycl-linux-x86_64", "*_amd64.deb", "*-linux-x86_64.tar.gz"],
+        "linux-aarch64": ["anycl-linux-aarch64", "*_arm64.deb", "*-linux-aarch64.tar.gz"],
+        "windows-x86_64": ["anycl-windows-x86_64.exe", "*-win64.zip"],
+        "windows-x86": ["anycl-windows-x86.exe", "*-win32.zip"],
+    }[target]
+    for tag in TARGETS[target].wheel_platforms:
+        patterns += [f"anycl-*-cp{python.replace('.', '')}-*{tag}*.whl" for python in pythons]
+    assert [pattern for pattern in patterns if len(list(DIST.glob(pattern))) != 1] == []
 
 
 def test_the_checksums_cover_every_file():
@@ -23,7 +40,7 @@ def test_the_command_is_under_8_mb(target):
 
 
 @pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
-def test_the_command_and_the_loader_need_glibc_2_17_alone(processor, tmp_path):
+def test_the_binaries_need_only_old_libraries(processor, tmp_path):
     run("tar", "-C", tmp_path, "-xf", file_of(f"anycl-*-linux-{processor}.tar.gz"))
     parts = [the(tmp_path, f"*/lib/anycl/{name}") for name in ("libOpenCL.so.1", "anycl-probe")]
     for file in [DIST / f"anycl-linux-{processor}", the(tmp_path, "*/bin/anycl"), *parts]:
@@ -32,6 +49,10 @@ def test_the_command_and_the_loader_need_glibc_2_17_alone(processor, tmp_path):
         assert {"libc", "libpthread"} <= needed <= {"libc", "libpthread", "libdl", "libm", "ld"}
         assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", tables))) <= 17
         assert "PATH" not in tables
+    # These are the newest that GCC 12's libstdc++ has.
+    tables = run("readelf", "--version-info", the(tmp_path, "*/lib/libanycl.so"))
+    assert max(map(int, re.findall(r"GLIBCXX_3\.4\.(\d+)", tables))) <= 30
+    assert max(map(int, re.findall(r"CXXABI_1\.3\.(\d+)", tables))) <= 13
 
 
 @pytest.mark.parametrize("wheel", sorted(DIST.glob("*manylinux*.whl")), ids=lambda file: file.name)

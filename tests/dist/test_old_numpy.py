@@ -96,6 +96,9 @@ WITHOUT_A_SCALAR = """
     cl.clmath.bessel_jn(1, a)
     cl.cltypes.make_uchar2(1, 300)
     cl.cltypes.make_uchar2(y=-1)
+    cl.cltypes.make_uint2(np.int32(-1), 2)
+    cl.cltypes.make_uchar2(np.int32(300), 2)
+    cl.cltypes.make_uchar2(y=np.int32(-1))
     cl.cltypes.make_char4(1, -128, w=127)
     v = cla.zeros(queue, 2, cl.cltypes.uchar2); v[0] = (1, 255); v[1] = 7; v
     v = cla.zeros(queue, 2, cl.cltypes.uchar2); v[0] = (1, 256); v

@@ -129,6 +129,10 @@ def test_a_fix_names_the_file_unless_it_is_on_the_path(machine, anycl, folder):
     assert PLATFORM in machine.run("sh", "-c", command + " -l", LD_LIBRARY_PATH=str(folder))
     assert f"next: {shlex.quote(str(anycl))} doctor" in machine.run(anycl, "explain", "-1001")
 
+    assert anycl.name in machine.attempt(anycl, "info", OCL_ICD_VENDORS=str(folder)).stderr
+    shared = machine.attempt(anycl, "doctor", "--markdown", HOME=str(anycl.parent)).stdout
+    assert "More: " in shared and str(anycl.parent) not in shared
+
     (folder / "anycl").symlink_to(anycl)
     assert anycl.name not in fix(PATH=f"{folder}:{os.environ['PATH']}")
 

@@ -1,9 +1,10 @@
 """The doctor sees what a program sees: all drivers at once, its libraries, mounts and rights."""
 
+import shutil
 from pathlib import Path
 
 import pytest
-from machine import AS_SAM, LIB, VENDORS
+from machine import AS_SAM, BUILD, LIB, VENDORS
 
 LISTER = """
 int clGetPlatformIDs(int, void*, int*);
@@ -181,6 +182,14 @@ def test_a_process_that_cannot_read_anycl_is_not_passed(machine):
     machine.cpu()
     machine.path("/anycl").chmod(0o700)
     assert "closed to it" in machine.doctor_on_process(AS_SAM).only("error process-unexamined").text
+
+
+def test_the_one_file_examines_a_process_to_which_its_folder_is_closed(machine):
+    machine.cpu()
+    shutil.copy(BUILD / "standalone/anycl", machine.prepare("/anycl/bin/anycl"))
+    machine.path("/anycl").chmod(0o700)
+    assert machine.doctor_on_process(AS_SAM).working == ["cpu"]
+    assert machine.doctor_on_process(AS_SAM).complaints == []
 
 
 def test_a_process_that_cannot_be_entered_is_not_passed(machine):

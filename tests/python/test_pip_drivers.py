@@ -60,13 +60,16 @@ def test_pocl_is_told_the_processor_unless_that_is_forbidden(driver):
         return
     assert driver.run(LAUNCH) == "True"
     assert "so anycl has it compile for" in driver.run("print(cl.doctor())")
-    assert 'pip install "anycl[intel]"' in driver.run(LAUNCH, ANYCL_STRICT="1")
+    assert "pip install intel-opencl-rt" in driver.run(LAUNCH, ANYCL_STRICT="1")
 
 
 @only_pocl
 def test_pocl_without_a_linker_gives_an_error_and_no_abort(driver):
-    variables = {"PATH": str(driver.folder), "POCL_CACHE_DIR": str(driver.folder / "pocl")}
-    error = driver.run(LAUNCH, **variables)
+    # The doctor's run leaves the test kernel in PoCL's cache, and the next one a verdict in ours.
+    cache = {"POCL_CACHE_DIR": str(driver.folder / "pocl")}
+    driver.run("cl.doctor()", **cache)
+    assert driver.run(LAUNCH, **cache) == "True"
+    error = driver.run(LAUNCH.replace("1.5f", "2.5f"), PATH=str(driver.folder), **cache)
     assert 'Executable "ld" doesn\'t exist' in error
     assert "apt install binutils gcc libc6-dev" in error
 

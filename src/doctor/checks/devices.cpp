@@ -64,7 +64,8 @@ std::string fix_for(const Case& patient, const Driver& driver, const Verdict& ve
     if (cure == Cure::install_linker) return patient.remedies.install(Package::linker);
     if (cure == Cure::newer_pocl && driver.candidate.origin == discovery::Origin::wheel)
         return patient.remedies.with_advice(
-            R"(pip uninstall pocl-binary-distribution && pip install "anycl[intel]")",
+            "pip install intel-opencl-rt intel-cmplr-lib-rt && pip uninstall "
+            "pocl-binary-distribution",
             "PyPI has no newer PoCL");
     if (cure == Cure::newer_pocl && patient.is_windows())
         return patient.remedies.install(Package::pocl);
@@ -167,7 +168,8 @@ void check_processor_repair(Case& patient, const Driver& driver) {
                      title_of(driver.candidate) + " builds kernels only through anycl",
                      {lineage_of(driver.candidate), line},
                      "nothing for anycl's own programs; start others, such as those that use "
-                     "PyOpenCL, with `anycl run`"});
+                     "PyOpenCL, with `" +
+                         patient.remedies.anycl("run") + '`'});
     }
 }
 

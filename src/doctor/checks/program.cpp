@@ -124,18 +124,24 @@ void check_unexamined(Case& patient) {
     }
     if (!patient.facts.unexamined) return;
     const auto& [id, reason, service] = *patient.facts.unexamined;
-    const auto as_it_starts = service.empty()
-                                  ? "start `anycl doctor` the way that the process is started"
-                                  : "run `anycl doctor` from an ExecStartPre= line of its unit";
+    const auto doctor = patient.remedies.anycl("doctor");
+    const auto as_it_starts =
+        service.empty() ? fmt::format("start `{}` the way that the process is started", doctor)
+                        : fmt::format("run `{}` from an ExecStartPre= line of its unit", doctor);
+    // sudo has a PATH of its own, without the user's folders.
+    const auto for_root =
+        patient.facts.system.standalone_command == "anycl" && !patient.is_windows()
+            ? R"sh("$(command -v anycl)" doctor)sh"
+            : doctor;
     patient.add({Id::process_unexamined,
                  Severity::error,
                  fmt::format("process {} could not be examined in its own place", id),
                  {reason, "the rest of this report is about the doctor's own process"},
                  patient.facts.system.is_root
                      ? as_it_starts
-                     : patient.remedies.with_advice(patient.remedies.as_root(patient.remedies.anycl(
-                                                        fmt::format("doctor --pid {}", id))),
-                                                    fmt::format("or {}", as_it_starts))});
+                     : patient.remedies.with_advice(
+                           patient.remedies.as_root(fmt::format("{} --pid {}", for_root, id)),
+                           fmt::format("or {}", as_it_starts))});
 }
 
 void check_program(Case& patient, const Program& program) {

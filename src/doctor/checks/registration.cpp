@@ -60,8 +60,8 @@ void check_manifest(Case& patient, const Driver& driver) {
                candidate.origin == discovery::Origin::wheel &&
                text::contains(candidate.name, "libintelocl")) {
         finding.evidence = {"`pip install --target` drops the libraries of Intel's wheels"};
-        finding.fix = patient.remedies.with_advice(
-            R"(pip install --force-reinstall "anycl[intel]")", "without --target");
+        finding.fix = patient.remedies.with_advice("pip install intel-opencl-rt intel-cmplr-lib-rt",
+                                                   "without --target");
     } else if (candidate.fate == Fate::is_loader) {
         finding.fix = patient.remedies.disable(candidate);
     } else if (!candidate.repairs.empty() && !candidate.library.empty() &&

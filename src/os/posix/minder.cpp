@@ -39,23 +39,17 @@ int make_lifeline() {
     return lifeline;
 }
 
-/// Starts the child in a process group of its own, with every signal at its default.
+/// Starts the child in a process group of its own, with no signal blocked.
 int spawn(pid_t& child, const MinderPlan& plan) {
-    sigset_t none;
-    sigset_t all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    // Before 2.24, glibc's child exits with 127 if asked to reset these, or if it cannot execute.
-    sigdelset(&all, SIGKILL);
-    sigdelset(&all, SIGSTOP);
+    // Before 2.24, glibc tells no reason, and without USEVFORK runs the host's fork handlers.
     if (access(plan.arguments[0], X_OK) != 0) return errno;
+    sigset_t none;
+    sigemptyset(&none);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    // Before 2.24, glibc would otherwise call fork(), and so the host's fork handlers.
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_USEVFORK);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_USEVFORK);
     return posix_spawn(&child, plan.arguments[0], nullptr, &attributes, plan.arguments,
                        plan.environment);
 }
@@ -88,9 +82,10 @@ int wait_for(pid_t child) {
 void mind(const MinderPlan& plan, pid_t host) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != host) return;
-    // A host that ignores SIGCHLD would cost us the child's status.
+    // The child would inherit what the host ignores, and an ignored SIGCHLD would cost us its
+    // status.
     const struct sigaction standard{};
-    sigaction(SIGCHLD, &standard, nullptr);
+    for (int number = 1; number < NSIG; ++number) sigaction(number, &standard, nullptr);
     arrange_descriptors(plan);
     const int lifeline = make_lifeline();
     pid_t child = 0;
