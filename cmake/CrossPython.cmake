@@ -14,6 +14,8 @@ if(WIN32)
     target_compile_definitions(Python::Module INTERFACE MS_WIN64=)
     if(release MATCHES t$)
         target_compile_definitions(Python::Module INTERFACE Py_GIL_DISABLED=1)
+        # GCC 12 takes Python's read of the thread's id, at a small offset from GS, for a null pointer.
+        target_compile_options(Python::Module INTERFACE --param=min-pagesize=0)
     endif()
 else()
     set(Python_SOABI cpython-3${release}-${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)

@@ -126,7 +126,7 @@ class Root:
 
 
 def old_root(folder):
-    """CentOS 7's glibc 2.17, BusyBox and conda-forge's PoCL, and nothing else."""
+    """CentOS 7's glibc 2.17, BusyBox, and conda-forge's PoCL and linker."""
     root = Root(folder, "linux-x86_64")
     (sysroot,) = (CONDA / root.target.name).glob("*/sysroot")
     root.path("/lib64").mkdir()
@@ -135,9 +135,10 @@ def old_root(folder):
             shutil.copy(library, root.path("/lib64"))
     root.path("/bin").mkdir()
     shutil.copy(shutil.which("busybox"), root.path("/bin"))
-    for name in "sh", "mount", "sleep", "tar":
+    for name in "sh", "sleep":
         root.path(f"/bin/{name}").symlink_to("busybox")
-    pocl = conda_env("pocl", "linux-64", "pocl")
+    pocl = conda_env("pocl", "linux-64", "pocl", "ld_impl_linux-64")
+    root.path("/bin/ld").symlink_to(pocl / "bin/x86_64-conda-linux-gnu-ld")
     root.share(pocl)
     shutil.copy(pocl / "etc/OpenCL/vendors/pocl.icd", root.path("/etc/OpenCL/vendors"))
     return root

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from roots import PLATFORM, PYTHON_PROGRAM, abis, arm_root, file_of, old_root
+from routes import run
 
 ROOTS = {"x86_64": old_root, "aarch64": arm_root}
 
@@ -47,7 +48,19 @@ def test_the_other_commands_work(root, anycl):
     assert "undeclared identifier 'unknown'" in root.attempt(f"{anycl} check {kernel}").stdout
     assert PLATFORM in root.run(f"{anycl} info")
     assert "libc.so.6" in root.run(f"{anycl} deps {anycl}")
-    assert "no platform" in root.run(f"{anycl} explain -1001").lower()
+    assert f"next: {anycl} doctor" in root.run(f"{anycl} explain -1001")
+
+
+def test_a_running_process_can_be_examined(root, anycl):
+    report = root.attempt(f"sleep 600 >&- 2>&- & {anycl} doctor --pid $! || true; kill $!").stdout
+    assert "1 of 1 device" in report and "process-unexamined" not in report
+
+
+def test_a_helper_that_cannot_start_is_told_from_a_driver_s_fault(root):
+    tarball = root.add(f"anycl-*-linux-{root.processor}.tar.gz")
+    run("tar", "-C", root.path("/tmp"), "--strip-components=1", "-xf", root.path(tarball))
+    root.path("/tmp/lib/anycl/anycl-probe").chmod(0o644)
+    assert "does not start: Permission denied" in root.attempt("/tmp/bin/anycl doctor").stderr
 
 
 def test_the_array_engine_passes_its_own_checks(root, anycl):
@@ -58,7 +71,7 @@ def test_the_array_engine_passes_its_own_checks(root, anycl):
 
 def test_the_tarball_works(root):
     tarball = root.add(f"anycl-*-linux-{root.processor}.tar.gz")
-    root.run(f"cd /opt && tar -xzf {tarball}")
+    run("tar", "-C", root.path("/opt"), "-xf", root.path(tarball))
     command = tarball.removesuffix(".tar.gz") + "/bin/anycl"
     root.check_doctor(command)
     root.check_run(command)
