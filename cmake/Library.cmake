@@ -41,8 +41,8 @@ install(TARGETS anycl EXPORT anycl
 install(DIRECTORY include/anycl DESTINATION include COMPONENT library)
 if(ANYCL_OpenCLHeaders_HEADERS)
     # In include/CL they would shadow, or overwrite, those that the system gets later.
-    install(DIRECTORY ${ANYCL_OpenCLHeaders_HEADERS}/CL/ DESTINATION include/anycl/khronos/CL
-        COMPONENT library FILES_MATCHING PATTERN *.h)
+    file(GLOB khronos_headers ${ANYCL_OpenCLHeaders_HEADERS}/CL/*.h)
+    install(FILES ${khronos_headers} DESTINATION include/anycl/khronos/CL COMPONENT library)
     set(khronos_flag " -I\${includedir}/anycl/khronos")
 endif()
 

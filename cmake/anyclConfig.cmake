@@ -3,10 +3,11 @@ if(TARGET anycl::anycl)
 endif()
 
 # anycl's headers include Khronos's. Nothing links libOpenCL.
-find_path(ANYCL_OPENCL_INCLUDE_DIR CL/cl.h
-    HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../include/anycl/khronos"
-          "${CMAKE_CURRENT_LIST_DIR}/../../../include"
-    CMAKE_FIND_ROOT_PATH_BOTH)
+# Those that were installed with anycl come first, also where a toolchain confines the search.
+find_path(ANYCL_OPENCL_INCLUDE_DIR CL/cl.h NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS "${CMAKE_CURRENT_LIST_DIR}/../../../include/anycl/khronos"
+          "${CMAKE_CURRENT_LIST_DIR}/../../../include")
+find_path(ANYCL_OPENCL_INCLUDE_DIR CL/cl.h)
 if(NOT ANYCL_OPENCL_INCLUDE_DIR)
     set(anycl_FOUND FALSE)
     set(anycl_NOT_FOUND_MESSAGE "anycl needs the OpenCL C headers (opencl-c-headers on Debian)")

@@ -49,6 +49,7 @@ def test_the_binaries_need_only_old_libraries(processor, tmp_path):
         assert {"libc", "libpthread"} <= needed <= {"libc", "libpthread", "libdl", "libm", "ld"}
         assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", tables))) <= 17
         assert "PATH" not in tables
+    assert not the(tmp_path, "*/include/anycl/khronos/CL").is_symlink()
     # These are the newest that GCC 12's libstdc++ has.
     tables = run("readelf", "--version-info", the(tmp_path, "*/lib/libanycl.so"))
     assert max(map(int, re.findall(r"GLIBCXX_3\.4\.(\d+)", tables))) <= 30

@@ -35,7 +35,7 @@ PACKAGES = {
         " libclang-cpp14 libllvm14",
     ),
     "arm": Packages("bookworm", "pocl-opencl-icd clinfo dash coreutils", True, "arm64"),
-    "wine32": Packages("bookworm", "wine32 pocl-opencl-icd", True, "i386"),
+    "wine32": Packages("bookworm", "wine32 libfreetype6 pocl-opencl-icd", True, "i386"),
 }
 
 

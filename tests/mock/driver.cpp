@@ -9,6 +9,7 @@
 
 #include "mock/objects.hpp"
 #include "mock/scenario.hpp"
+#include "mock/slot.hpp"
 #include "mock/system.hpp"
 #include "os/library.hpp"
 #include "os/paths.hpp"
@@ -18,12 +19,13 @@
 namespace anycl::mock {
 namespace {
 
-constexpr std::uintptr_t icd2_tag = 0x4F50454E434C3331;
+/// With 32 bits, the tag is the lower half.
+constexpr auto icd2_tag = static_cast<std::uintptr_t>(0x4F50454E434C3331);
 
 constinit std::atomic<const char*> last_call{""};
 
 template <std::size_t Slot, typename Result, typename... Arguments>
-Result note_call(Arguments...) {
+Result CL_API_CALL note_call(Arguments...) {
     last_call.store(api::functions[Slot].name, std::memory_order_relaxed);
     return Result();
 }
@@ -37,9 +39,8 @@ api::Slots make_functions() {
 #include "api/functions.def"
     };
     add_working_functions(table);
-    table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char* name) {
-        return look_up(name);
-    };
+    set_slot(table.clGetExtensionFunctionAddressForPlatform,
+             [](cl_platform_id, const char* name) { return look_up(name); });
     auto slots = std::bit_cast<api::Slots>(table);
     for (const auto& name : settings("without"))
         slots[api::slot_of(*api::find_in_table(name))] = nullptr;
@@ -91,7 +92,7 @@ void call_loader() {
     if (!get_ids || get_ids(0, nullptr, &count) != CL_PLATFORM_NOT_FOUND_KHR) std::abort();
 }
 
-cl_int get_platform_ids(cl_uint, cl_platform_id* ids, cl_uint* count) {
+cl_int CL_API_CALL get_platform_ids(cl_uint, cl_platform_id* ids, cl_uint* count) {
     if (setting("calls-loader") == "here") call_loader();
     if (setting("calls-loader") == "thread") std::thread(call_loader).join();
     if (has("no-platform")) return CL_PLATFORM_NOT_FOUND_KHR;
@@ -103,14 +104,14 @@ cl_int get_platform_ids(cl_uint, cl_platform_id* ids, cl_uint* count) {
     return CL_SUCCESS;
 }
 
-void* get_function(cl_platform_id, const char* name) {
+void* CL_API_CALL get_function(cl_platform_id, const char* name) {
     const api::Function* function = api::find_in_table(name);
     return function && api::slot_of(*function) < table_length()
                ? make_functions()[api::slot_of(*function)]
                : nullptr;
 }
 
-cl_int set_dispatch_data(cl_platform_id, void* data) {
+cl_int CL_API_CALL set_dispatch_data(cl_platform_id, void* data) {
     platform().dispatch_data = data;
     for (Object* device : platform().parts) device->dispatch_data = data;
     return CL_SUCCESS;
@@ -160,6 +161,7 @@ Object& platform() {
 
 }  // namespace anycl::mock
 
-extern "C" [[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(const char* name) {
+extern "C" [[gnu::visibility("default")]] void* CL_API_CALL
+clGetExtensionFunctionAddress(const char* name) {
     return anycl::mock::look_up(name);
 }

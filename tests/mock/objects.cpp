@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "mock/scenario.hpp"
+#include "mock/slot.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::mock {
@@ -57,8 +58,8 @@ const std::string& device_name(void* handle) {
     return object->parts.front()->name;
 }
 
-cl_int get_platform_info(cl_platform_id, cl_uint query, size_t capacity, void* value,
-                         size_t* size) {
+cl_int CL_API_CALL get_platform_info(cl_platform_id, cl_uint query, size_t capacity, void* value,
+                                     size_t* size) {
     const Reply reply{capacity, value, size};
     switch (query) {
         case CL_PLATFORM_NAME: return reply.text(platform().name);
@@ -80,8 +81,8 @@ std::vector<Object*> devices_of_type(cl_device_type type) {
     return devices;
 }
 
-cl_int get_device_ids(cl_platform_id, cl_device_type type, cl_uint capacity, cl_device_id* ids,
-                      cl_uint* count) {
+cl_int CL_API_CALL get_device_ids(cl_platform_id, cl_device_type type, cl_uint capacity,
+                                  cl_device_id* ids, cl_uint* count) {
     if (misbehave("list")) return CL_OUT_OF_HOST_MEMORY;
     if (has("no-custom-type") && type != CL_DEVICE_TYPE_ALL && (type & CL_DEVICE_TYPE_CUSTOM) != 0)
         return CL_INVALID_DEVICE_TYPE;
@@ -111,7 +112,8 @@ cl_int reply_with_limit(cl_uint query, const Reply& reply) {
     }
 }
 
-cl_int get_device_info(cl_device_id id, cl_uint query, size_t capacity, void* value, size_t* size) {
+cl_int CL_API_CALL get_device_info(cl_device_id id, cl_uint query, size_t capacity, void* value,
+                                   size_t* size) {
     const Object& device = *as_object(id);
     const Reply reply{capacity, value, size};
     if (query == CL_DEVICE_PROFILE && misbehave("profile", device.name)) return CL_OUT_OF_RESOURCES;
@@ -148,49 +150,51 @@ cl_context make_context(std::vector<Object*> devices, cl_int* error) {
 }
 
 void add_contexts(api::Table& table) {
-    table.clCreateContext = [](auto, cl_uint count, const cl_device_id* ids, auto, auto,
-                               cl_int* error) {
-        std::vector<Object*> devices(count);
-        std::transform(ids, ids + count, devices.begin(), as_object);
-        return make_context(devices, error);
-    };
-    table.clCreateContextFromType = [](auto, cl_device_type type, auto, auto, cl_int* error) {
-        return make_context(devices_of_type(type), error);
-    };
-    table.clGetContextInfo = [](cl_context context, cl_uint query, auto... reply) {
+    set_slot(table.clCreateContext,
+             [](auto, cl_uint count, const cl_device_id* ids, auto, auto, cl_int* error) {
+                 std::vector<Object*> devices(count);
+                 std::transform(ids, ids + count, devices.begin(), as_object);
+                 return make_context(devices, error);
+             });
+    set_slot(table.clCreateContextFromType,
+             [](auto, cl_device_type type, auto, auto, cl_int* error) {
+                 return make_context(devices_of_type(type), error);
+             });
+    set_slot(table.clGetContextInfo, [](cl_context context, cl_uint query, auto... reply) {
         const auto& devices = as_object(context)->parts;
         if (query != CL_CONTEXT_DEVICES) return CL_INVALID_VALUE;
         return Reply{reply...}.bytes(devices.data(), devices.size() * sizeof(void*));
-    };
-    table.clCreateCommandQueue = [](cl_context context, auto, auto, cl_int* error) {
+    });
+    set_slot(table.clCreateCommandQueue, [](cl_context context, auto, auto, cl_int* error) {
         return created<cl_command_queue>(make_object(as_object(context)), error);
-    };
+    });
     if (!has("embedded")) return;
-    table.clGetCommandQueueInfo = [](cl_command_queue queue, cl_uint query, auto... reply) {
+    set_slot(table.clGetCommandQueueInfo, [](cl_command_queue queue, cl_uint query, auto... reply) {
         const Object* context = as_object(queue)->parent;
         if (query == CL_QUEUE_CONTEXT) return Reply{reply...}.of(context);
         if (query == CL_QUEUE_DEVICE) return Reply{reply...}.of(context->parts.front());
         return query == CL_QUEUE_PROPERTIES ? Reply{reply...}.of(cl_ulong{0}) : CL_INVALID_VALUE;
-    };
+    });
 }
 
 void add_programs(api::Table& table) {
-    table.clCreateProgramWithSource = [](cl_context context, auto, auto, auto, cl_int* error) {
-        return created<cl_program>(make_object(as_object(context)), error);
-    };
-    table.clBuildProgram = [](cl_program program, auto...) {
+    set_slot(table.clCreateProgramWithSource,
+             [](cl_context context, auto, auto, auto, cl_int* error) {
+                 return created<cl_program>(make_object(as_object(context)), error);
+             });
+    set_slot(table.clBuildProgram, [](cl_program program, auto...) {
         claim_group("build-group");
         return misbehave("build", device_name(program)) ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
-    };
-    table.clGetProgramBuildInfo = [](auto, auto, cl_uint query, auto... reply) {
+    });
+    set_slot(table.clGetProgramBuildInfo, [](auto, auto, cl_uint query, auto... reply) {
         return query == CL_PROGRAM_BUILD_LOG ? Reply{reply...}.text(setting("build-log"))
                                              : CL_INVALID_VALUE;
-    };
-    table.clCreateKernel = [](cl_program program, auto, cl_int* error) {
+    });
+    set_slot(table.clCreateKernel, [](cl_program program, auto, cl_int* error) {
         Object* kernel = make_object(as_object(program));
         kernel->parts.resize(2);
         return created<cl_kernel>(kernel, error);
-    };
+    });
 }
 
 /// Does what src/probe/test_kernel.cl does.
@@ -210,29 +214,31 @@ void run_test_kernel(const std::vector<cl_uint>& input, std::vector<cl_uint>& ou
 
 /// Just enough to run the test kernel.
 void add_execution(api::Table& table) {
-    table.clCreateBuffer = [](cl_context context, auto, size_t size, void* host, cl_int* error) {
-        Object* buffer = make_object(as_object(context));
-        buffer->contents.resize(size / sizeof(cl_uint) + 1);
-        if (host) std::memcpy(buffer->contents.data(), host, size);
-        return created<cl_mem>(buffer, error);
-    };
-    table.clSetKernelArg = [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-        if (index >= 2 || size != sizeof(cl_mem) || !value) return CL_INVALID_ARG_VALUE;
-        as_object(kernel)->parts[index] = *static_cast<Object* const*>(value);
-        return CL_SUCCESS;
-    };
-    table.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, auto, auto,
-                                      const size_t* size, auto...) {
-        if (misbehave("run", device_name(queue))) return CL_OUT_OF_RESOURCES;
-        const auto& buffers = as_object(kernel)->parts;
-        run_test_kernel(buffers[0]->contents, buffers[1]->contents, *size);
-        return CL_SUCCESS;
-    };
-    table.clEnqueueReadBuffer = [](auto, cl_mem buffer, auto, auto, size_t size, void* host,
-                                   auto...) {
-        std::memcpy(host, as_object(buffer)->contents.data(), size);
-        return CL_SUCCESS;
-    };
+    set_slot(table.clCreateBuffer,
+             [](cl_context context, auto, size_t size, void* host, cl_int* error) {
+                 Object* buffer = make_object(as_object(context));
+                 buffer->contents.resize(size / sizeof(cl_uint) + 1);
+                 if (host) std::memcpy(buffer->contents.data(), host, size);
+                 return created<cl_mem>(buffer, error);
+             });
+    set_slot(table.clSetKernelArg,
+             [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+                 if (index >= 2 || size != sizeof(cl_mem) || !value) return CL_INVALID_ARG_VALUE;
+                 as_object(kernel)->parts[index] = *static_cast<Object* const*>(value);
+                 return CL_SUCCESS;
+             });
+    set_slot(table.clEnqueueNDRangeKernel,
+             [](cl_command_queue queue, cl_kernel kernel, auto, auto, const size_t* size, auto...) {
+                 if (misbehave("run", device_name(queue))) return CL_OUT_OF_RESOURCES;
+                 const auto& buffers = as_object(kernel)->parts;
+                 run_test_kernel(buffers[0]->contents, buffers[1]->contents, *size);
+                 return CL_SUCCESS;
+             });
+    set_slot(table.clEnqueueReadBuffer,
+             [](auto, cl_mem buffer, auto, auto, size_t size, void* host, auto...) {
+                 std::memcpy(host, as_object(buffer)->contents.data(), size);
+                 return CL_SUCCESS;
+             });
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from wine import DIST, FIXTURES, SYSTEM32, windows_path
+from wine import FIXTURES, FOREIGN_HELPER, SYSTEM32, windows_path
 
 NEW_PROGRAM_RESULT = "42 42 7 7"
 
@@ -137,7 +137,7 @@ def test_the_helper_inherits_no_handle_of_the_program(windows):
     assert result.errors.split() == ["closed"]
 
 
-@pytest.mark.parametrize("helper", [None, DIST.parent / "x86/lib/anycl/anycl-probe.exe"])
+@pytest.mark.parametrize("helper", [None, FOREIGN_HELPER])
 def test_without_a_helper_of_its_own_bitness_the_loader_still_works(windows, helper):
     windows.mock("gpu.dll")
     program = windows.program("list_devices.exe")

@@ -4,7 +4,7 @@ import random
 import struct
 
 import pytest
-from wine import BUILD, DIST, SYSTEM32, windows_path
+from wine import DIST, FOREIGN_HELPER, IS_32_BIT, SYSTEM32, windows_path
 
 
 @pytest.fixture
@@ -69,11 +69,11 @@ def test_a_missing_program_is_status_127(windows):
     assert result.status == 127
 
 
-def test_a_32_bit_program_is_told_which_copy_it_needs(windows):
-    program = windows.copy(BUILD / "x86/lib/anycl/anycl-probe.exe", "old app")
-    result = windows.anycl("run", program)
-    assert "only as a copy beside it, as it is not a 64-bit" in result.errors
-    assert '-win32.zip -C "C:\\test\\old app" OpenCL.dll anycl-probe.exe' in result.errors
+def test_a_program_of_the_other_word_size_is_told_which_copy_it_needs(windows):
+    own, other = (32, 64) if IS_32_BIT else (64, 32)
+    result = windows.anycl("run", windows.copy(FOREIGN_HELPER, "old app"))
+    assert f"only as a copy beside it, as it is not a {own}-bit" in result.errors
+    assert f'-win{other}.zip -C "C:\\test\\old app" OpenCL.dll anycl-probe.exe' in result.errors
     assert result.status == 126
 
 
@@ -83,7 +83,8 @@ def test_where_only_a_copy_will_do_the_given_command_works(windows):
     program = windows.program("list_devices.exe", "my app", loader=False)
     # With fewer than the usual 16 tables in its header, the program cannot be given an import.
     image = bytearray(program.read_bytes())
-    struct.pack_into("<I", image, struct.unpack_from("<I", image, 0x3C)[0] + 132, 14)
+    table_count = struct.unpack_from("<I", image, 0x3C)[0] + (116 if IS_32_BIT else 132)
+    struct.pack_into("<I", image, table_count, 14)
     program.write_bytes(image)
 
     refusal = windows.anycl("run", program).errors

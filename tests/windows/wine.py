@@ -21,6 +21,8 @@ TREE, DIST, PREFIX = (
     BUILD / name for name in (("x86", "dist32", "wine32") if IS_32_BIT else ("x64", "dist", "wine"))
 )
 FIXTURES = TREE / "fixtures"
+#: A program of the other word size.
+FOREIGN_HELPER = BUILD / ("x64" if IS_32_BIT else "x86") / "lib/anycl/anycl-probe.exe"
 #: The results of `make dist`, if they are what is tested.
 RELEASE = "ANYCL_TEST_DIST" in os.environ and Path(os.environ["ANYCL_TEST_DIST"]).absolute()
 DRIVE_C = PREFIX / "drive_c"
@@ -56,8 +58,13 @@ def _with_32_bit_packages():
     zlib = "wine/i386-windows/zlib1.dll"
     shutil.copy(f"/usr/lib/x86_64-linux-gnu/{zlib}", packages / "usr/lib/i386-linux-gnu" / zlib)
     subprocess.run(["cp", "-aln", packages / "lib", packages / "usr"], check=True)
-    script = 'mount -t overlay -o "lowerdir=/usr:$0" overlay /usr && exec "$@"'
-    return ["unshare", "--mount", "sh", "-c", script, packages / "usr"]
+    # The machine may have a 32-bit libc of its own, whose linker looks in other folders.
+    script = """
+        mount -t overlay -o "lowerdir=/usr:$0" overlay /usr
+        mount --bind /usr/lib/i386-linux-gnu/ld-linux.so.2 /lib/ld-linux.so.2
+        LD_LIBRARY_PATH=/usr/lib/i386-linux-gnu exec "$@"
+    """
+    return ["unshare", "--mount", "sh", "-ec", script, packages / "usr"]
 
 
 if IS_32_BIT:
