@@ -58,11 +58,11 @@ def _with_32_bit_packages():
     zlib = "wine/i386-windows/zlib1.dll"
     shutil.copy(f"/usr/lib/x86_64-linux-gnu/{zlib}", packages / "usr/lib/i386-linux-gnu" / zlib)
     subprocess.run(["cp", "-aln", packages / "lib", packages / "usr"], check=True)
-    # The machine may have a 32-bit libc of its own, whose linker looks in other folders.
+    # The machine may have a 32-bit libc of its own, and its LLVM has the same folder as that one.
     script = """
         mount -t overlay -o "lowerdir=/usr:$0" overlay /usr
         mount --bind /usr/lib/i386-linux-gnu/ld-linux.so.2 /lib/ld-linux.so.2
-        LD_LIBRARY_PATH=/usr/lib/i386-linux-gnu exec "$@"
+        LD_LIBRARY_PATH="$0/lib/llvm-15/lib:/usr/lib/i386-linux-gnu" exec "$@"
     """
     return ["unshare", "--mount", "sh", "-ec", script, packages / "usr"]
 
