@@ -1,6 +1,5 @@
 """Each wheel, with conda-forge's Windows Python. `make test-windows-python` runs these."""
 
-import runpy
 import subprocess
 import sys
 import zipfile
@@ -14,7 +13,9 @@ from make_dist import python_package
 WHEELS = sorted(RELEASE.glob("anycl-*-win_amd64.whl")) if RELEASE else []
 
 ARRAYS = """
-import threading
+import sys, threading
+# Wine aborts in the query with which Python 3.12 names the processor for numpy.testing.
+sys.modules["_wmi"] = None
 import numpy as np
 import anycl as cl, anycl.array as ca, anycl.clmath
 
@@ -97,9 +98,12 @@ def test_the_module_imports_no_opencl_dll(site, abi):
 def test_founding_case_5_runs_unchanged_though_the_first_driver_fails(windows, python):
     windows.mock("phi.dll", device="gpu|Xeon Phi", fails_list="crash")
     windows.pocl()
-    program = runpy.run_path(ROOT / "tests/python/test_aliasing.py")["COPY_PROGRAM"]
+    # That file cannot be imported without the package for Linux.
+    source = (ROOT / "tests/python/test_aliasing.py").read_text()
+    program = source.partition('COPY_PROGRAM = """')[2].partition('\n"""\n')[0]
     result = python("-m", "anycl", windows.write("program.py", program))
-    assert (result.output, result.errors) == (f"{sum(range(64))}\n", "")
+    assert result.output == f"{sum(range(64))}\n"
+    assert "LostGPUWarning" in result.errors
 
 
 def test_arrays_give_numpy_s_answers(windows, python):
