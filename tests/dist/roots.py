@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -77,9 +78,16 @@ class Root:
         self.preparations.append(shlex.join(["mount", "--mkdir", "-Br", str(folder), f".{folder}"]))
 
     def with_python(self, abi):
-        """conda-forge's Python and NumPy, with the wheel as pip installs it there."""
-        name = f"{self.target.name}-{abi}-numpy"
-        prefix = conda_env(name, self.target.conda_platform, python_package(abi), "numpy", "pip")
+        """conda-forge's Python, with the wheel as pip installs it there."""
+        packages = [python_package(abi), "pip"]
+        if self.processor == "x86_64":
+            # PyPI has no NumPy for both glibc 2.17 and Python 3.14.
+            packages.append("numpy")
+        else:
+            options = ["--platform=manylinux_2_28_aarch64", "--only-binary=:all:", f"--abi={abi}"]
+            options += [f"--python-version={abi[2:].removesuffix('t')}", "-d", self.path("/opt")]
+            run(sys.executable, "-m", "pip", "download", *options, "numpy")
+        prefix = conda_env(f"{self.target.name}-{abi}-whole", self.target.conda_platform, *packages)
         self.share(prefix)
         self.add(f"anycl-*-{abi}-*linux*{self.processor}.whl")
         python = prefix / "bin/python"

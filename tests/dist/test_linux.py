@@ -52,8 +52,11 @@ def test_the_other_commands_work(root, anycl):
 
 
 def test_a_running_process_can_be_examined(root, anycl):
-    report = root.attempt(f"sleep 600 >&- 2>&- & {anycl} doctor --pid $! || true; kill $!").stdout
-    assert "1 of 1 device" in report and "process-unexamined" not in report
+    if root.processor == "aarch64":
+        pytest.skip("to the kernel, each program there is QEMU")
+    result = root.attempt(f"sleep 600 >&- 2>&- & {anycl} doctor --pid $! || true; kill $!")
+    assert "1 of 1 device" in result.stdout, result.stderr
+    assert "process-unexamined" not in result.stdout
 
 
 def test_a_helper_that_cannot_start_is_told_from_a_driver_s_fault(root):

@@ -71,8 +71,12 @@ def site(windows, wheel):
 @pytest.fixture
 def interpreter(abi):
     prefix = BUILD / f"python-{abi}"
-    packages = python_package(abi), "numpy"
-    subprocess.check_call([ROOT / "scripts/conda-env", prefix, "win-64", *packages])
+    subprocess.check_call([ROOT / "scripts/conda-env", prefix, "win-64", python_package(abi)])
+    packages = prefix / "Lib/site-packages"
+    if not (packages / "numpy").exists():
+        options = ["--platform=win_amd64", "--only-binary=:all:", f"--abi={abi}", "--no-compile"]
+        options += [f"--python-version={abi[2:].removesuffix('t')}", "--target", packages]
+        subprocess.check_call([sys.executable, "-m", "pip", "install", "-q", *options, "numpy"])
     return prefix / "python.exe"
 
 
