@@ -4,9 +4,11 @@ if(NOT CPACK_GENERATOR STREQUAL DEB)
 endif()
 
 set(prefix ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
-# Or the alias's need of libOpenCL.so.1 would become a dependency on ocl-icd.
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${prefix}/lib/anycl)
-file(WRITE ${CPACK_TEMPORARY_DIRECTORY}/debian/shlibs.local "libOpenCL 1\n")
+if(CPACK_DEBIAN_PACKAGE_SHLIBDEPS)
+    # Or the alias's need of libOpenCL.so.1 would become a dependency on ocl-icd.
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${prefix}/lib/anycl)
+    file(WRITE ${CPACK_TEMPORARY_DIRECTORY}/debian/shlibs.local "libOpenCL 1\n")
+endif()
 
 set(share ${prefix}/share)
 file(COPY_FILE ${share}/doc/anycl/LICENSE ${share}/doc/anycl/copyright)

@@ -199,7 +199,7 @@ private:
                               const Strings& files) const {
         const auto loader = cmd_quote(windows_paths.join(folder, name));
         if (files.empty()) {
-            const auto unpack = anycl("unpack " + cmd_quote(folder));
+            auto unpack = anycl("unpack " + cmd_quote(folder));
             if (name == loader_name) return unpack;
             return fmt::format("{} && move {} {}", unpack,
                                cmd_quote(windows_paths.join(folder, loader_name)), loader);

@@ -78,6 +78,7 @@ def test_the_deb_says_what_it_needs(architecture):
 
 def test_this_machine_s_compiler_builds_with_the_deb(tmp_path):
     run("dpkg-deb", "--extract", file_of("*_amd64.deb"), tmp_path / "root")
+    assert os.listdir(tmp_path / "root") == ["usr"]
     build = consumer(tmp_path / "user", f"-DCMAKE_PREFIX_PATH={tmp_path}/root/usr")
     run("cmake", "--build", build)
     machine = Machine(tmp_path)
