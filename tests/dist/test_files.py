@@ -24,7 +24,7 @@ def test_all_that_was_asked_for_is_there(target):
         "windows-x86": ["anycl-windows-x86.exe", "*-win32.zip"],
     }[target]
     for tag in TARGETS[target].wheel_platforms:
-        patterns += [f"anycl-*-cp{python.replace('.', '')}-*{tag}*.whl" for python in pythons]
+        patterns += [f"anycl-*-cp3*-cp{each.replace('.', '')}-*{tag}*.whl" for each in pythons]
     assert [pattern for pattern in patterns if len(list(DIST.glob(pattern))) != 1] == []
 
 
