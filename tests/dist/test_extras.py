@@ -5,9 +5,8 @@ from roots import PLATFORM, PYTHON_PROGRAM
 
 
 @pytest.mark.parametrize(("extra", "platform"), [("pocl", PLATFORM), ("intel", "Intel(R) OpenCL")])
-def test_the_error_names_an_extra_that_gives_a_working_device(venv, tmp_path, extra, platform):
-    (tmp_path / "no vendors").mkdir()
-    venv.variables["OPENCL_VENDOR_PATH"] = str(tmp_path / "no vendors")
+def test_the_error_names_an_extra_that_gives_a_working_device(venv, extra, platform):
+    venv.hide_system_drivers()
     venv.install("anycl")
     assert f'-m pip install "anycl[{extra}]"' in venv.python(PYTHON_PROGRAM, status=1)
     venv.run("pip", "install", f"anycl[{extra}]")

@@ -2,9 +2,11 @@
 
 import json
 import os
+import stat
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 from roots import DIST
 
@@ -13,15 +15,30 @@ class Venv:
     def __init__(self, folder):
         subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
         self.folder = folder
+        self.launcher = []
         self.variables = {
             name: value
             for name, value in os.environ.items()
             if not name.startswith(("PYTHON", "PYOPENCL_", "PYTEST_", "OCL_ICD_", "VIRTUAL_ENV"))
         } | {"IPYTHONDIR": str(folder / "ipython"), "JUPYTER_DATA_DIR": str(folder / "jupyter")}
 
+    def hide_system_drivers(self):
+        """anycl would adopt a PoCL that has no manifest, so an overlay hides its library too."""
+        libraries = Path("/usr/lib/x86_64-linux-gnu")
+        whiteouts = self.folder / "whiteouts"
+        whiteouts.mkdir()
+        for library in libraries.glob("libpocl*"):
+            os.mknod(whiteouts / library.name, stat.S_IFCHR)
+        script = f"""
+            mount -t tmpfs none /etc/OpenCL
+            mount -t overlay -o lowerdir={whiteouts}:{libraries} none {libraries}
+            exec "$@"
+        """
+        self.launcher = ["unshare", "-Urm", "sh", "-ec", script, "sh"]
+
     def run(self, program, *arguments, status=0, **variables):
         result = subprocess.run(
-            [self.folder / "venv/bin" / program, *arguments],
+            [*self.launcher, self.folder / "venv/bin" / program, *arguments],
             cwd=self.folder,
             env=self.variables | variables,
             stdin=subprocess.DEVNULL,
