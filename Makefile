@@ -91,12 +91,15 @@ test-packages: packages
 	ANYCL_TEST_BUILD=build/release ANYCL_TEST_PACKAGES=build/packages build/venv/bin/pytest tests/install
 
 ## The tests under ASan and UBSan, and start-up under TSan.
-sanitize:
-	@scripts/install-packages build test
-	@$(call build,asan)
+sanitize: build-asan
 	ctest --preset asan -j $(JOBS)
 	@$(call build,tsan)
 	ctest --preset tsan -j $(JOBS)
+
+.PHONY: build-asan
+build-asan:
+	@scripts/install-packages build test
+	@$(call build,asan)
 
 lint:
 	@scripts/install-packages build test lint windows
