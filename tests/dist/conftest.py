@@ -15,5 +15,5 @@ from venvs import Venv  # noqa: E402
 
 @pytest.fixture
 def venv(tmp_path):
-    file_of(f"anycl-*-cp3{sys.version_info.minor}-*linux*x86_64.whl")
+    file_of(f"anycl-*-cp*-cp3{sys.version_info.minor}-*linux*x86_64.whl")
     return Venv(tmp_path)

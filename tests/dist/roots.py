@@ -89,7 +89,7 @@ class Root:
             run(sys.executable, "-m", "pip", "download", *options, "numpy")
         prefix = conda_env(f"{self.target.name}-{abi}-whole", self.target.conda_platform, *packages)
         self.share(prefix)
-        self.add(f"anycl-*-{abi}-*linux*{self.processor}.whl")
+        self.add(f"anycl-*-cp*-{abi}-*linux*{self.processor}.whl")
         python = prefix / "bin/python"
         self.run(f"{python} -m pip install --user --no-index --find-links /opt anycl")
         return python
