@@ -118,7 +118,7 @@ class Root:
         }
 
     def check_run(self, anycl, before=""):
-        """A program with no threads of its own, which opens a loader where the root may have none."""
+        """A program with no threads of its own opens a loader, where the root may have none."""
         source = """
             #include <dlfcn.h>
             #include <stdio.h>

@@ -1,13 +1,7 @@
 """The wheel `pyopencl` under a real pip."""
 
 import email
-import json
-import os
-import subprocess
-import sys
-import textwrap
 import zipfile
-from pathlib import Path
 
 import pytest
 from roots import file_of
