@@ -9,11 +9,15 @@ SOURCE = Path(__file__).absolute().parents[2]
 sys.path += [str(SOURCE / folder) for folder in ("scripts", "tests/install", "tests/machines")]
 pytest.register_assert_rewrite("roots", "routes", "venvs")
 
-from roots import file_of  # noqa: E402
+from roots import file_of, wheel_pattern  # noqa: E402
 from venvs import Venv  # noqa: E402
 
 
 @pytest.fixture
-def venv(tmp_path):
-    file_of(f"anycl-*-cp*-cp3{sys.version_info.minor}-*linux*x86_64.whl")
+def wheel():
+    return file_of(wheel_pattern())
+
+
+@pytest.fixture
+def venv(tmp_path, wheel):
     return Venv(tmp_path)

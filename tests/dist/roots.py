@@ -35,6 +35,11 @@ def file_of(pattern):
     return next(DIST.glob(pattern), None) or pytest.skip(f"there is no {pattern}")
 
 
+def wheel_pattern(abi=f"cp3{sys.version_info.minor}", platform="linux*x86_64"):
+    """The ABI tag picks the wheel, as a free-threaded one has the same Python tag."""
+    return f"anycl-*-cp*-{abi}-*{platform}*.whl"
+
+
 def abis(processor):
     return sorted(wheel.name.split("-")[3] for wheel in DIST.glob(f"anycl-*linux*{processor}.whl"))
 
@@ -89,7 +94,7 @@ class Root:
             run(sys.executable, "-m", "pip", "download", *options, "numpy")
         prefix = conda_env(f"{self.target.name}-{abi}-whole", self.target.conda_platform, *packages)
         self.share(prefix)
-        self.add(f"anycl-*-cp*-{abi}-*linux*{self.processor}.whl")
+        self.add(wheel_pattern(abi, f"linux*{self.processor}"))
         python = prefix / "bin/python"
         self.run(f"{python} -m pip install --user --no-index --find-links /opt anycl")
         return python

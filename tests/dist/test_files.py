@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 from make_dist import PYTHONS, TARGETS
-from roots import DIST, file_of
+from roots import DIST, file_of, wheel_pattern
 from routes import Machine, consumer, run, the
 
 
@@ -24,7 +24,7 @@ def test_all_that_was_asked_for_is_there(target):
         "windows-x86": ["anycl-windows-x86.exe", "*-win32.zip"],
     }[target]
     for tag in TARGETS[target].wheel_platforms:
-        patterns += [f"anycl-*-cp3*-cp{each.replace('.', '')}-*{tag}*.whl" for each in pythons]
+        patterns += [wheel_pattern("cp" + each.replace(".", ""), tag) for each in pythons]
     assert [pattern for pattern in patterns if len(list(DIST.glob(pattern))) != 1] == []
 
 

@@ -204,9 +204,7 @@ def run(*command):
     return result.stdout
 
 
-def test_numpy_1_26_changes_nothing(tmp_path):
-    tag = f"cp{sys.version_info.major}{sys.version_info.minor}"
-    (wheel,) = Path(os.environ["ANYCL_TEST_DIST"]).glob(f"anycl-*-cp*-{tag}-*linux*x86_64.whl")
+def test_numpy_1_26_changes_nothing(tmp_path, wheel):
     old, new = tmp_path / "old", tmp_path / "new"
     for folder, numpy in ((old, "numpy==1.26.*"), (new, "numpy>=2.2")):
         run(sys.executable, "-m", "venv", folder)
