@@ -12,7 +12,7 @@ set(bindings
     tables transfers waiting
     array_maths
     array_sorting
-    array_class array_conversions array_custom array_dlpack array_functions array_homes array_operators)
+    array_class array_conversions array_custom array_dlpack array_functions array_placement array_operators)
 list(TRANSFORM bindings REPLACE ".+" "bindings/\\0.cpp")
 nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN anycl ${bindings})
 # nanobind's own sources are not held to this project's warnings.

@@ -53,7 +53,7 @@ class Driver:
     #: Patterns for its library or manifest. A relative one starts in the driver's own folder.
     places: tuple[str, ...]
     install: Callable[[Path], None]
-    #: The best version of src/algorithms/group.cl that it must be able to run.
+    #: The best version of src/algorithms/group/group.cl that it must be able to run.
     group_operations: str = "local-memory"
     #: What it needs for that version, without which anycl would fall back on local memory.
     group_variables: dict[str, str] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include "array/submit.hpp"
+#include "array/device/submit.hpp"
 #include "arrays.hpp"
 #include "runtime/launch_failure.hpp"
 #include "text/strings.hpp"

@@ -1,7 +1,7 @@
 // The compiled base of anycl.array.Array: its attributes, views and transfers.
+#include "array/device/submit.hpp"
 #include "array/layout.hpp"
-#include "array/submit.hpp"
-#include "array_homes.hpp"
+#include "array_placement.hpp"
 #include "bindings.hpp"
 #include "waiting.hpp"
 

@@ -1,8 +1,8 @@
 // Kernels that users define: by their own code, or by a function that is traced.
 #include "array_custom.hpp"
 
-#include "algorithms/surroundings.hpp"
-#include "algorithms/term.hpp"
+#include "algorithms/custom/surroundings.hpp"
+#include "algorithms/fusion/term.hpp"
 #include "bindings.hpp"
 
 namespace anycl::python {

@@ -2,7 +2,7 @@
 #include <nanobind/ndarray.h>
 
 #include "array/layout.hpp"
-#include "array/storage.hpp"
+#include "array/memory/storage.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "text/strings.hpp"

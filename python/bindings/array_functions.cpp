@@ -1,5 +1,5 @@
 // The engine's functions. The package gives them NumPy's and PyOpenCL's signatures.
-#include "array/formula.hpp"
+#include "array/codegen/expr_emitter.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "arguments.hpp"
-#include "array_homes.hpp"
+#include "array_placement.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
 #include "runtime/argument_types.hpp"

@@ -1,20 +1,23 @@
 anycl_module(algorithms
     SOURCES
-        custom.cpp custom_call.cpp grid_kernel.cpp parameters.cpp surroundings.cpp user_code.cpp
-        fuse.cpp indexing.cpp term.cpp
-        group.cpp
-        linear_algebra.cpp tiled_product.cpp
-        random.cpp
-        reduce.cpp reductions.cpp
-        scan.cpp scan_kernel.cpp scans.cpp
+        custom/custom.cpp custom/custom_call.cpp custom/grid_kernel.cpp custom/parameters.cpp
+        custom/scan_kernel.cpp custom/surroundings.cpp custom/user_code.cpp
+        fusion/fuse.cpp fusion/term.cpp
+        group/group.cpp
+        indexing/indexing.cpp
+        linalg/linear_algebra.cpp linalg/tiled_product.cpp
+        random/random.cpp
+        reduce/reduce.cpp reduce/reductions.cpp
+        scan/scan.cpp scan/scans.cpp
         sort/histogram.cpp sort/order.cpp sort/programs.cpp sort/sort.cpp sort/sorting.cpp
         sort/tally.cpp
     USES array)
 anycl_embed(anycl_algorithms
-    group.cl group_trial.cl
-    scan.cl scan_columns.cl scan_cpu.cl scan_gpu.cl scan_look_back.cl scan_tiles.cl
-    random.cl random_ciphers.cl random_laws.cl
-    tiled_product.cl tiled_product_cpu.cl tiled_product_gpu.cl
+    group/group.cl group/group_trial.cl
+    linalg/tiled_product.cl linalg/tiled_product_cpu.cl linalg/tiled_product_gpu.cl
+    random/random.cl random/random_ciphers.cl random/random_laws.cl
+    reduce/reduce.cl reduce/reduce_cpu.cl reduce/reduce_gpu.cl reduce/reduce_pick.cl
+    scan/scan.cl scan/scan_columns.cl scan/scan_cpu.cl scan/scan_gpu.cl scan/scan_look_back.cl
+    scan/scan_tiles.cl
     sort/keys.cl sort/network.cl sort/order.cl sort/radix_cpu.cl sort/radix_gpu.cl sort/rows_cpu.cl
-    sort/sweep.cl sort/tally.cl sort/tile.cl
-    reduce.cl reduce_cpu.cl reduce_gpu.cl reduce_pick.cl)
+    sort/sweep.cl sort/tally.cl sort/tile.cl)

@@ -1,10 +1,14 @@
 anycl_module(array
     SOURCES
-        array.cpp copying.cpp creation.cpp elementwise.cpp formula.cpp history.cpp layout.cpp
-        manipulation.cpp operations.cpp outcomes.cpp pool.cpp recipe.cpp scalar.cpp site.cpp
-        slicing.cpp storage.cpp staging.cpp submit.cpp traits.cpp transfers.cpp tuning.cpp
-        types.cpp views.cpp walk.cpp
-        private_names.cpp tokens.cpp
+        array.cpp creation.cpp layout.cpp manipulation.cpp scalar.cpp slicing.cpp types.cpp
+        views.cpp
+        codegen/elementwise.cpp codegen/expr_emitter.cpp codegen/kernel_spec.cpp
+        codegen/private_names.cpp codegen/strided_indexer.cpp codegen/tokens.cpp
+        device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp
+        expression/copying.cpp expression/operations.cpp
+        memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/pool.cpp memory/staging.cpp
+        memory/storage.cpp memory/transfers.cpp
     USES runtime)
 anycl_embed(anycl_array
-    access.cl elementwise.cl prelude.cl math/complex.cl math/half.cl math/integer.cl math/real.cl)
+    codegen/access.cl codegen/elementwise.cl codegen/prelude.cl
+    codegen/math/complex.cl codegen/math/half.cl codegen/math/integer.cl codegen/math/real.cl)

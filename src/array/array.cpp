@@ -5,10 +5,10 @@
 
 #include <anycl/array/array.hpp>
 
+#include "array/binding_hooks.hpp"
+#include "array/device/submit.hpp"
 #include "array/errors.hpp"
-#include "array/host.hpp"
 #include "array/layout.hpp"
-#include "array/submit.hpp"
 #include "array/types.hpp"
 #include "runtime/event.hpp"
 

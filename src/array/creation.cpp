@@ -4,8 +4,8 @@
 #include <anycl/array/creation.hpp>
 #include <anycl/array/operations.hpp>
 
-#include "array/elementwise.hpp"
-#include "array/formula.hpp"
+#include "array/codegen/elementwise.hpp"
+#include "array/codegen/expr_emitter.hpp"
 
 namespace anycl {
 namespace {

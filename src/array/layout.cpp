@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "array/errors.hpp"
-#include "array/storage.hpp"
+#include "array/memory/storage.hpp"
 
 namespace anycl {
 

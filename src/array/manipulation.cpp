@@ -1,7 +1,7 @@
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/layout.hpp"
 
 namespace anycl {

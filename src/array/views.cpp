@@ -1,7 +1,7 @@
 // Other ways to see an array's memory. None of them enqueues anything, unless it must copy.
 #include <anycl/array/creation.hpp>
 
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/layout.hpp"
 
 namespace anycl {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "array/site.hpp"
+#include "array/device/state.hpp"
 
 namespace anycl::selftest {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "algorithms/group.hpp"
-#include "array/host.hpp"
+#include "algorithms/group/group.hpp"
+#include "array/binding_hooks.hpp"
 #include "selftest/checks.hpp"
 
 namespace anycl::selftest {

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "algorithms/user_code.hpp"
+#include "algorithms/custom/user_code.hpp"
 #include "fixture.hpp"
 #include "text/strings.hpp"
 

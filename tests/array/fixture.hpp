@@ -7,7 +7,7 @@
 #include <anycl/array.hpp>
 
 #include "../runtime/fixture.hpp"
-#include "array/host.hpp"
+#include "array/binding_hooks.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::test {

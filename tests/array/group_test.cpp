@@ -1,4 +1,4 @@
-#include "algorithms/group.hpp"
+#include "algorithms/group/group.hpp"
 
 #include <numeric>
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <thread>
 
-#include "array/site.hpp"
+#include "array/device/state.hpp"
 #include "fixture.hpp"
 
 namespace anycl::test {

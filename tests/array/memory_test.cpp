@@ -1,4 +1,4 @@
-#include "array/submit.hpp"
+#include "array/device/submit.hpp"
 #include "fixture.hpp"
 
 namespace anycl::test {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "algorithms/sort/sort.hpp"
-#include "array/site.hpp"
+#include "array/device/state.hpp"
 #include "fixture.hpp"
 
 namespace anycl::test {

@@ -11,7 +11,7 @@
 
 #include "algorithms/sort/order.hpp"
 #include "algorithms/sort/tally.hpp"
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 
 namespace anycl {

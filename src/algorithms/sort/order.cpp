@@ -6,7 +6,7 @@
 #include <anycl/array/sorting.hpp>
 
 #include "algorithms/sort/sort.hpp"
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 
 namespace anycl {

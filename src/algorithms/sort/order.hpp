@@ -1,7 +1,7 @@
 // The host's side of order.cl.
 #pragma once
 
-#include "array/recipe.hpp"
+#include "array/codegen/kernel_spec.hpp"
 
 namespace anycl::engine {
 

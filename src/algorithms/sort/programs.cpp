@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "algorithms/group.hpp"
-#include "array/recipe.hpp"
+#include "algorithms/group/group.hpp"
+#include "array/codegen/kernel_spec.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::engine {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "array/site.hpp"
+#include "array/device/state.hpp"
 
 namespace anycl::engine {
 

@@ -7,7 +7,7 @@
 #include <anycl/array/scans.hpp>
 
 #include "algorithms/sort/programs.hpp"
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 
 namespace anycl::engine {
 namespace {

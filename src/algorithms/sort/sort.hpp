@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "array/tuning.hpp"
+#include "array/device/tuning.hpp"
 #include "array/types.hpp"
 
 namespace anycl::engine {

@@ -4,7 +4,7 @@
 
 #include "algorithms/sort/order.hpp"
 #include "algorithms/sort/sort.hpp"
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 
 namespace anycl {

@@ -9,7 +9,7 @@
 
 #include "algorithms/sort/order.hpp"
 #include "algorithms/sort/sort.hpp"
-#include "array/elementwise.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::engine {

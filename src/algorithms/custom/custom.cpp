@@ -1,0 +1,305 @@
+#include "algorithms/custom/custom.hpp"
+
+#include <algorithm>
+
+#include "algorithms/custom/grid_kernel.hpp"
+#include "algorithms/reduce/reduce.hpp"
+
+namespace anycl {
+namespace engine {
+namespace {
+
+/// A guess at how many simple elements one with a loop or a call is worth.
+constexpr std::int64_t cost_of_unknown_code = 1024;
+
+/// As in PyOpenCL, the code may assign to `i` and `n`. A parameter hides either.
+std::string with_index(const Signature& signature, std::string_view index,
+                       std::string_view statements) {
+    std::string outer;
+    std::string inner;
+    for (const auto& [name, value] : {std::pair{"i", index}, {"n", "n"}}) {
+        if (std::ranges::count(signature.parameters, name, &KernelParameter::name) > 0) continue;
+        outer += text::concat("const long anycl_", name, " = ", value, ";\n");
+        inner += text::concat("long ", name, " = anycl_", name, ";\n");
+    }
+    return text::concat(outer, "{\n", inner, statements, "\n;}");
+}
+
+/// Makes elements of the arrays that can be, and gives their names.
+std::set<std::string_view> make_elements(const Signature& signature, bool may_store,
+                                         std::vector<Parameter>& parameters) {
+    std::set<std::string_view> names;
+    if (!signature.facts.is_proven || (!may_store && signature.facts.may_write())) return names;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        const ArrayUse& use = signature.facts.uses[i];
+        Parameter& parameter = parameters[i];
+        if (!use.is_used() || use.may_stray || parameter.size == 0 ||
+            !is_movable_type(parameter.type)) {
+            continue;
+        }
+        parameter.form = Form::element;
+        if (use.is_overwritten && !use.may_read) parameter.flow = Flow::out;
+        names.insert(signature.parameters[i].name);
+    }
+    return names;
+}
+
+}  // namespace
+
+CustomRecipes::CustomRecipes(const Signature& signature, const Surroundings& surroundings,
+                             const ElementCode& code, bool may_store,
+                             const std::function<void(Recipe&, const std::string&)>& complete)
+    : writes_last_(signature.facts.writes_last), with_pointers_(surroundings.start_recipe()) {
+    with_pointers_.parameters = signature.pointer_parameters();
+    if (may_be_costly(code.text)) with_pointers_.cost = cost_of_unknown_code;
+    const auto finish = [&](Recipe& recipe, std::string_view index, std::string_view text) {
+        const std::string statements =
+            text::concat(code.opening, located(code.label, text, code.ending));
+        complete(recipe, with_index(signature, index, statements));
+        surroundings.seal(recipe);
+    };
+
+    Recipe fast = with_pointers_;
+    if (const auto elements = make_elements(signature, may_store, fast.parameters);
+        !elements.empty()) {
+        finish(fast, "i", without_subscripts(code.text, elements));
+        fast_ = std::move(fast);
+    }
+    strided_ = with_pointers_;
+    strided_.value("anycl_start", DType::int64).value("anycl_stride", DType::int64);
+    finish(strided_, "anycl_start + i * anycl_stride", code.text);
+    finish(with_pointers_, "i", code.text);
+}
+
+/// A CPU's compiler does as well with the pointers.
+bool CustomRecipes::may_go_fast(const BoundCall& bound) const {
+    if (!fast_ || bound.is_strided() || !stream_of(bound.home).traits().is_gpu_shaped) return false;
+    const std::vector<Parameter>& parameters = fast_->parameters;
+    for (std::size_t i = 0; i < bound.bindings.size(); ++i) {
+        if (parameters[i].form != Form::element) continue;
+        // An element is loaded and stored even where the code would not get to it.
+        const Array* array = bound.bindings[i].array;
+        if (!array || array->size() < bound.range.count ||
+            array->dtype().size() != parameters[i].size) {
+            return false;
+        }
+        for (std::size_t other = 0; other < bound.bindings.size(); ++other) {
+            const bool both_read =
+                parameters[i].flow == Flow::in && parameters[other].flow == Flow::in;
+            if (other == i || both_read || !bound.may_alias(i, other)) continue;
+            if (!writes_last_ || parameters[other].form != Form::element ||
+                !bound.is_same_array(i, other)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+Route CustomRecipes::route_for(const BoundCall& bound) const {
+    return may_go_fast(bound) ? Route::elements : Route::pointers;
+}
+
+const Recipe& CustomRecipes::prepare(BoundCall& bound) const {
+    if (may_go_fast(bound)) {
+        for (std::size_t i = 0; i < bound.bindings.size(); ++i) {
+            if (fast_->parameters[i].form == Form::element) bound.flatten(i);
+        }
+        return *fast_;
+    }
+    if (!bound.is_strided()) return with_pointers_;
+    bound.append(Scalar::typed(bound.range.start));
+    bound.append(Scalar::typed(bound.range.step));
+    return strided_;
+}
+
+std::string private_kernel_name(std::string_view name) { return text::concat("anycl_user_", name); }
+
+SmallList<Binding, most_arguments> placeholders_for(const Signature& signature) {
+    SmallList<Binding, most_arguments> bindings;
+    while (bindings.size() < signature.parameters.size()) bindings.push_back(Argument(nullptr));
+    return bindings;
+}
+
+}  // namespace engine
+
+class ElementwiseKernel::Implementation {
+public:
+    Implementation(const KernelParameters& parameters, std::string_view statements,
+                   const LoopCode& loop, const engine::Surroundings& surroundings,
+                   const std::string& name);
+
+    bool needs_grid(const CustomCall& call) const {
+        return always_needs_grid_ || (call.range && needs_grid_for_range_);
+    }
+
+    const engine::Signature signature;
+    const engine::CustomRecipes recipes;
+    /// Only where a call may need it.
+    std::optional<engine::GridKernel> grid;
+
+private:
+    static engine::CodeFacts facts_of(const KernelParameters& parameters,
+                                      std::string_view statements, const LoopCode& loop,
+                                      const engine::Surroundings& surroundings);
+
+    bool always_needs_grid_ = false;
+    bool needs_grid_for_range_ = false;
+};
+
+engine::CodeFacts ElementwiseKernel::Implementation::facts_of(
+    const KernelParameters& parameters, std::string_view statements, const LoopCode& loop,
+    const engine::Surroundings& surroundings) {
+    if (loop.is_empty()) return engine::facts_of(statements, "i n", parameters, surroundings);
+    // The sizes can still be checked, unless what comes before the loop may change it.
+    auto facts = engine::facts_of(text::concat(loop.before, "\n;{", statements, "\n;}"), "i n",
+                                  parameters, surroundings);
+    facts.give_up_proof(parameters);
+    return facts;
+}
+
+ElementwiseKernel::Implementation::Implementation(const KernelParameters& parameters,
+                                                  std::string_view statements, const LoopCode& loop,
+                                                  const engine::Surroundings& surroundings,
+                                                  const std::string& name)
+    : signature{name, parameters, facts_of(parameters, statements, loop, surroundings)},
+      recipes(signature, surroundings, {"operation", statements, "do {", ";} while (0)"}, true,
+              [](engine::Recipe& recipe, const std::string& code) { recipe.body(code); }) {
+    if (signature.facts.is_proven) return;
+    always_needs_grid_ = !loop.is_empty() || surroundings.may_observe_launch();
+    for (const char* bound : {"start", "stop", "step"}) {
+        needs_grid_for_range_ |= surroundings.may_mention(bound) &&
+                                 std::ranges::count(parameters, bound, &KernelParameter::name) == 0;
+    }
+    if (always_needs_grid_ || needs_grid_for_range_)
+        grid.emplace(signature, statements, loop, surroundings);
+}
+
+ElementwiseKernel::ElementwiseKernel(const KernelParameters& parameters,
+                                     std::string_view statements, const KernelOptions& options,
+                                     const LoopCode& loop)
+    : implementation_(std::make_shared<const Implementation>(
+          parameters, statements, loop,
+          engine::Surroundings(options, {loop.before, statements, loop.after}), options.name)) {}
+
+Event ElementwiseKernel::run(std::span<const CustomArgument> arguments,
+                             const CustomCall& call) const {
+    const Implementation& kernel = *implementation_;
+    engine::BoundCall bound(kernel.signature, arguments, call);
+    if (kernel.needs_grid(call)) return bound.finish(*kernel.grid->run(bound, call));
+    if (bound.range.count == 0) return bound.home.queue().marker(call.after);
+    const engine::Recipe& recipe = kernel.recipes.prepare(bound);
+    return bound.finish(
+        *for_each(recipe, bound.home, bound.range.count, bound.bindings, call.after));
+}
+
+engine::Route ElementwiseKernel::route_for(std::span<const CustomArgument> arguments,
+                                           const CustomCall& call) const {
+    const Implementation& kernel = *implementation_;
+    const engine::BoundCall bound(kernel.signature, arguments, call);
+    return kernel.needs_grid(call) ? engine::Route::grid : kernel.recipes.route_for(bound);
+}
+
+class ReductionKernel::Implementation {
+public:
+    Implementation(const KernelParameters& parameters, const CustomReduction& reduction,
+                   const engine::Surroundings& surroundings, const std::string& name);
+
+    const DType dtype;
+    const engine::Signature signature;
+    const engine::CustomRecipes recipes;
+
+private:
+    static engine::CodeFacts facts_of(const KernelParameters& parameters,
+                                      const CustomReduction& reduction,
+                                      const engine::Surroundings& surroundings);
+    static engine::ElementCode map_of(const CustomReduction& reduction);
+    static void complete(engine::Recipe& recipe, const CustomReduction& reduction,
+                         const std::string& map);
+};
+
+engine::CodeFacts ReductionKernel::Implementation::facts_of(
+    const KernelParameters& parameters, const CustomReduction& reduction,
+    const engine::Surroundings& surroundings) {
+    using engine::as_statement;
+    auto facts = engine::facts_of(as_statement(reduction.map), "i n", parameters, surroundings);
+    facts.add(engine::facts_of(as_statement(reduction.combine), "a b", parameters, surroundings));
+    facts.add(engine::facts_of(as_statement(reduction.neutral), "", parameters, surroundings));
+    return facts;
+}
+
+/// PyOpenCL does not convert a mapped value before it combines it, so 0.5 is true in "a || b".
+engine::ElementCode ReductionKernel::Implementation::map_of(const CustomReduction& reduction) {
+    engine::Tokens tokens = engine::tokens_of(reduction.combine);
+    std::erase_if(tokens, [](auto token) { return text::has_word("a b ( )", token); });
+    const bool is_logical = tokens.size() == 1 && text::has_word("&& ||", tokens[0]) &&
+                            reduction.dtype.kind() <= engine::Kind::real;
+    return {"map", reduction.map, is_logical ? "anycl_result = 0 != (" : "anycl_result = (", ")"};
+}
+
+void ReductionKernel::Implementation::complete(engine::Recipe& recipe,
+                                               const CustomReduction& reduction,
+                                               const std::string& map) {
+    using namespace engine;
+    const std::string type = reduction.type.empty() ? device_type(reduction.dtype) : reduction.type;
+    recipe.name = private_kernel_name(recipe.name);
+    recipe.parameters.push_back(
+        {Form::element, Flow::out, type, "anycl_out", reduction.dtype.size()});
+    Reduction{type, located("neutral", reduction.neutral),
+              "(" + located("combine", reduction.combine, ")"), map, "anycl_out = a"}
+        .add_to(recipe);
+}
+
+ReductionKernel::Implementation::Implementation(const KernelParameters& parameters,
+                                                const CustomReduction& reduction,
+                                                const engine::Surroundings& surroundings,
+                                                const std::string& name)
+    : dtype(reduction.dtype),
+      signature{name, parameters, facts_of(parameters, reduction, surroundings)},
+      recipes(signature, surroundings, map_of(reduction), false,
+              [&](engine::Recipe& recipe, const std::string& map) {
+                  complete(recipe, reduction, map);
+              }) {}
+
+ReductionKernel::ReductionKernel(const KernelParameters& parameters,
+                                 const CustomReduction& reduction, const KernelOptions& options)
+    : implementation_(std::make_shared<const Implementation>(
+          parameters, reduction,
+          engine::Surroundings(options, {reduction.map, reduction.combine, reduction.neutral}),
+          options.name)) {}
+
+Array ReductionKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call,
+                           const std::optional<Array>& out) const {
+    using namespace engine;
+    const auto& [dtype, signature, recipes] = *implementation_;
+    if (out && (out->size() != 1 || out->dtype() != dtype))
+        refuse(Fault::value, "the result needs room for one element of ", dtype.name());
+    BoundCall bound(signature, arguments, call);
+    const Recipe& recipe = recipes.prepare(bound);
+    const Array result = out ? out->reshape({}) : Array(bound.home, {}, dtype);
+    bound.bindings.push_back(result);
+    reduce(recipe, bound.home, bound.bindings,
+           {bound.range.count, all_axes, dtype.size(), true, call.after});
+    bound.write_back();
+    return out.value_or(result);
+}
+
+engine::Route ReductionKernel::route_for(std::span<const CustomArgument> arguments,
+                                         const CustomCall& call) const {
+    const engine::BoundCall bound(implementation_->signature, arguments, call);
+    return implementation_->recipes.route_for(bound);
+}
+
+std::shared_ptr<const engine::Built> ReductionKernel::program(const Home& home) const {
+    using namespace engine;
+    const auto& [dtype, signature, recipes] = *implementation_;
+    const Array result(home, {}, dtype);
+    auto bindings = placeholders_for(signature);
+    bindings.push_back(result);
+    std::shared_ptr<const Built> built;
+    reduce(recipes.with_pointers(), home, bindings,
+           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .only_build = &built});
+    return built;
+}
+
+}  // namespace anycl

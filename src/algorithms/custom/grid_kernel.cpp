@@ -1,0 +1,173 @@
+#include "algorithms/custom/grid_kernel.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+namespace anycl::engine {
+namespace {
+
+/// Writes the kernel. Every name that it does not show to the user's code starts with `anycl_`.
+class GridWriter {
+public:
+    GridWriter(const Signature& signature, std::string_view statements, const LoopCode& loop,
+               const Surroundings& surroundings)
+        : signature_(signature),
+          statements_(statements),
+          loop_(loop),
+          surroundings_(surroundings) {}
+
+    std::string kernel(bool has_range) const {
+        const std::string i = shown("i");
+        const std::string first = text::concat(shown("work_group_start"), " + ", shown("lid"));
+        std::string code = text::concat(
+            signature(), declared("int", "lid", "get_local_id(0)"),
+            declared("int", "gsize", "get_global_size(0)"),
+            declared("int", "work_group_start", "get_local_size(0) * get_group_id(0)"),
+            declared("long", "n", "anycl_call.anycl_count"), declared("long", "i", "0"));
+        std::string head = text::concat("for (", i, " = ", first, "; ", i, " < ", shown("n"), "; ",
+                                        i, " += ", shown("gsize"), ")");
+        if (has_range) {
+            for (const char* name : {"start", "stop", "step"})
+                code += declared("long", name, text::concat("anycl_call.anycl_", name));
+            const std::string step = shown("step");
+            const std::string stop = shown("stop");
+            head = text::concat("for (", i, " = ", shown("start"), " + (", first, ") * ", step,
+                                "; ", step, " < 0 ? ", i, " > ", stop, " : ", i, " < ", stop, "; ",
+                                i, " += ", shown("gsize"), " * ", step, ")");
+        }
+        return text::concat(code, located("loop_prep", loop_.before, ";"), head, " {",
+                            located("operation", statements_, ";"), "}",
+                            located("after_loop", loop_.after, ";"), "}\n");
+    }
+
+private:
+    std::string signature() const {
+        std::string parameters;
+        std::string pointers;
+        std::size_t arrays = 0;
+        for (const KernelParameter& parameter : signature_.parameters) {
+            if (!parameter.is_array) {
+                parameters += text::concat(parameter.type, ' ', parameter.name, ", ");
+                continue;
+            }
+            const std::string type = text::concat("__global ", parameter.type, '*');
+            parameters += text::concat("__global char* anycl_base", arrays, ", ");
+            pointers += text::concat(type, ' ', parameter.name, " = (", type, ")(anycl_base",
+                                     arrays, " + anycl_call.anycl_offsets[", arrays, "]);\n");
+            ++arrays;
+        }
+        return text::concat(
+            "typedef struct { long anycl_count, anycl_start, anycl_stop, anycl_step, "
+            "anycl_offsets[",
+            arrays + 1, "]; } anycl_grid_call;\n__kernel void ", signature_.name, '(', parameters,
+            "anycl_grid_call anycl_call) {\n", pointers);
+    }
+
+    /// Whether the user's code has a parameter, a macro, a function or a variable of this name.
+    bool is_taken(std::string_view name) const {
+        if (surroundings_.defines(name) ||
+            std::ranges::count(signature_.parameters, name, &KernelParameter::name) > 0) {
+            return true;
+        }
+        const auto has_pair = [](std::string_view code, const auto& is_pair) {
+            const Tokens tokens = tokens_of(code);
+            return std::ranges::adjacent_find(tokens, is_pair) != tokens.end();
+        };
+        const auto is_call = [&](auto left, auto right) { return left == name && right == "("; };
+        const auto is_declaration = [&](auto left, auto right) {
+            return right == name && name != "i" && (is_movable_type(left) || left == "size_t");
+        };
+        return has_pair(statements_, is_call) ||
+               has_pair(outside_brackets(loop_.before), is_declaration);
+    }
+
+    /// Only a declaration outside all brackets can clash with the kernel's own.
+    static std::string outside_brackets(std::string_view code) {
+        std::string outer;
+        int depth = 0;
+        for (const std::string_view token : tokens_of(code)) {
+            if (token == "(" || token == "{") ++depth;
+            if (depth == 0) outer += text::concat(token, ' ');
+            if ((token == ")" || token == "}") && --depth == 0) outer += "() ";
+        }
+        return outer;
+    }
+
+    std::string shown(std::string_view name) const {
+        return text::concat(is_taken(name) ? "anycl_" : "", name);
+    }
+    std::string declared(std::string_view type, std::string_view name,
+                         std::string_view value) const {
+        return text::concat(type, ' ', shown(name), " = ", value, ";\n");
+    }
+
+    const Signature& signature_;
+    std::string_view statements_;
+    const LoopCode& loop_;
+    const Surroundings& surroundings_;
+};
+
+/// `gsize` is an int.
+constexpr std::int64_t most_work_items = std::numeric_limits<std::int32_t>::max();
+
+struct Grid {
+    std::int64_t groups;
+    std::int64_t group;
+};
+
+/// PyOpenCL's sizes, so that code which seeds a generator by its work-item gives the same numbers:
+/// up to 32 groups for each compute unit, which then grow from 32 work-items to 128.
+Grid grid_for(std::int64_t count, const Traits& traits, std::int64_t largest_group) {
+    const std::int64_t widest = std::min<std::int64_t>(largest_group, 128);
+    const std::int64_t narrowest = std::min<std::int64_t>(widest, 32);
+    const std::int64_t needed = std::max<std::int64_t>(divide_up(count, narrowest), 1);
+    const std::int64_t groups = std::min(needed, 32 * traits.compute_units);
+    return {groups, std::min(divide_up(needed, groups) * narrowest, widest)};
+}
+
+}  // namespace
+
+GridKernel::GridKernel(const Signature& signature, std::string_view statements,
+                       const LoopCode& loop, const Surroundings& surroundings)
+    : counting_(surroundings.start_recipe()),
+      may_return_(std::ranges::count(tokens_of(statements), "return") > 0) {
+    counting_.parameters = signature.pointer_parameters();
+    ranged_ = counting_;
+    const GridWriter writer(signature, statements, loop, surroundings);
+    surroundings.seal(counting_.body(writer.kernel(false)));
+    surroundings.seal(ranged_.body(writer.kernel(true)));
+}
+
+std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
+                                               const CustomCall& call) const {
+    const Recipe& recipe = call.range ? ranged_ : counting_;
+    const Stream& stream = stream_of(bound.home);
+    const auto built = stream.site().program({key_of("grid", recipe.id)}, [&] {
+        return Source{recipe.preamble + recipe.snippets[0].second, {recipe.name}, recipe.options};
+    });
+
+    const auto [start, step, count] = bound.range;
+    const std::int64_t stop = call.stop.value_or(start + count * step);
+    SmallList<std::int64_t, most_arguments + 5> words;
+    for (const std::int64_t word : {count, start, stop, step}) words.push_back(word);
+    SmallList<Passed, most_arguments> arguments;
+    for (const Binding& binding : bound.bindings) {
+        const Parameter& parameter = recipe.parameters[arguments.size()];
+        const auto use = parameter.flow == Flow::in ? reading : writing;
+        arguments.push_back(binding.array ? Passed(use(*binding.array)) : Passed(binding.argument));
+        if (parameter.form == Form::pointer)
+            words.push_back(binding.array ? binding.array->offset() : 0);
+    }
+    // C has no empty arrays, so the offsets have one to spare.
+    words.push_back(0);
+    arguments.push_back(
+        Argument(Argument::Kind::raw, words.data(), words.size() * sizeof(std::int64_t)));
+    const std::int64_t whole_steps = std::min(count, std::abs((stop - start) / step));
+    auto [groups, group] = grid_for(whole_steps, stream.traits(), built->largest_group);
+    if (may_return_) groups = std::clamp(divide_up(count, group), groups, most_work_items / group);
+    require_rounds(stream.traits(), divide_up(count, groups * group));
+    return launch(stream, built->kernels[0], groups, group, arguments, call.after);
+}
+
+}  // namespace anycl::engine

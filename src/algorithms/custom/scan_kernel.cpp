@@ -1,0 +1,244 @@
+#include <algorithm>
+
+#include <anycl/array/scan_kernel.hpp>
+
+#include "algorithms/custom/custom.hpp"
+#include "algorithms/scan/scan.hpp"
+
+namespace anycl {
+namespace engine {
+namespace {
+
+/// What makes the inputs: with each, whether a segment starts.
+CodeFacts facts_of_input(const KernelParameters& parameters, const CustomScan& scan,
+                         const Surroundings& surroundings) {
+    const auto facts = [&](std::string_view expression, std::string_view given) {
+        return facts_of(text::concat(scan.before_input, "\n;", as_statement(expression)), given,
+                        parameters, surroundings);
+    };
+    CodeFacts input = facts(scan.input, "i N");
+    if (!scan.starts_segment.empty()) input.add(facts(scan.starts_segment, "i N a"));
+    return input;
+}
+
+CodeFacts facts_of_scan(const CodeFacts& input, const CodeFacts& output,
+                        const KernelParameters& parameters, const CustomScan& scan,
+                        const Surroundings& surroundings) {
+    CodeFacts facts = input;
+    facts.add(output);
+    facts.add(facts_of(as_statement(scan.combine), "a b across_seg_boundary N", parameters,
+                       surroundings));
+    facts.add(facts_of(as_statement(scan.neutral), "N", parameters, surroundings));
+    return facts;
+}
+
+/// Whether `combine` uses the flag, itself or through a macro.
+bool restarts_segments_itself(const CustomScan& scan, const Surroundings& surroundings) {
+    constexpr std::string_view flag = "across_seg_boundary";
+    return std::ranges::any_of(tokens_of(scan.combine), [&](std::string_view token) {
+        return token == flag || (surroundings.defines(token) && surroundings.mentions(flag));
+    });
+}
+
+}  // namespace
+}  // namespace engine
+
+class ScanKernel::Implementation {
+public:
+    Implementation(const KernelParameters& parameters, const CustomScan& scan,
+                   const engine::Surroundings& surroundings, const std::string& name);
+
+    engine::BoundCall bind(std::span<const CustomArgument> arguments, const CustomCall& call) const;
+    engine::Route route_for(const engine::BoundCall& bound) const;
+    Event run(engine::BoundCall& bound, const CustomCall& call) const;
+    std::shared_ptr<const engine::Built> program(const Home& home) const;
+
+private:
+    engine::Scan code_for(const engine::Surroundings& surroundings);
+    engine::Scanning scanning(const Shape& shape) const;
+    bool is_always_staged() const { return !signature_.facts.is_proven || input_.may_write(); }
+
+    CustomScan scan_;
+    engine::CodeFacts input_;
+    engine::CodeFacts output_;
+    engine::Signature signature_;
+    bool needs_last_;
+    /// It may evaluate an input more than once, and after other elements' outputs.
+    engine::Recipe direct_;
+    /// Where that could show, one kernel stores all inputs and another scans those.
+    engine::Recipe staging_;
+    engine::Recipe staged_;
+};
+
+ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
+                                           const CustomScan& scan,
+                                           const engine::Surroundings& surroundings,
+                                           const std::string& name)
+    : scan_(scan),
+      input_(engine::facts_of_input(parameters, scan, surroundings)),
+      output_(
+          engine::facts_of(scan.output, "i N item prev_item last_item", parameters, surroundings)),
+      signature_{name, parameters,
+                 engine::facts_of_scan(input_, output_, parameters, scan, surroundings)},
+      needs_last_(surroundings.may_mention("last_item")),
+      direct_(surroundings.start_recipe()) {
+    using namespace engine;
+    using text::concat;
+    if (!scan.index.is_integer())
+        refuse(Fault::type, "a scan's index must be an integer, but is ", scan.index.name());
+    direct_.name = private_kernel_name(name);
+    direct_.parameters = signature_.pointer_parameters();
+    const bool has_own_n = surroundings.defines("N") ||
+                           std::ranges::count(parameters, "N", &KernelParameter::name) > 0;
+    direct_.value(has_own_n ? "anycl_count" : "N", scan.index);
+    Scan code = code_for(surroundings);
+
+    staging_ = direct_;
+    staging_.parameters.push_back(
+        {Form::pointer, Flow::out, code.total, "anycl_inputs", scan.dtype.size()});
+    staged_ = staging_.add(Form::pointer, Flow::out, "anycl_flags", DType::boolean);
+    const bool has_flags = !scan.starts_segment.empty();
+    staging_.declare("\n#define ANYCL_N anycl_unused\n");
+    staging_.body(concat(
+        code.total, " anycl_result; bool anycl_starts[1]; const long anycl_at = i;", "\n{ ",
+        code.index, " i = anycl_at;\n", code.input, "}\nanycl_inputs[anycl_at] = anycl_result;",
+        has_flags ? "anycl_flags[anycl_at] = *anycl_starts" : ""));
+    surroundings.seal(staging_);
+    code.add_to(direct_);
+    surroundings.seal(direct_);
+    code.input = concat("anycl_result = anycl_inputs[i];",
+                        has_flags ? "*anycl_starts = anycl_flags[i]" : "");
+    code.add_to(staged_);
+    surroundings.seal(staged_);
+}
+
+/// It adds to `direct_` what the code needs declared.
+engine::Scan ScanKernel::Implementation::code_for(const engine::Surroundings& surroundings) {
+    using namespace engine;
+    using text::concat;
+    const std::string type = scan_.type.empty() ? device_type(scan_.dtype) : scan_.type;
+    const std::string index = device_type(scan_.index);
+    Scan code{.total = type,
+              .neutral = located("neutral", scan_.neutral),
+              .combine = "(" + located("combine", scan_.combine, ")"),
+              .input = concat(scan_.before_input, "\nanycl_result = (",
+                              located("input", scan_.input, ");")),
+              .output = concat("const ", index, " anycl_at = i;\ndo { ", index, " i = anycl_at;\n{",
+                               located("output", scan_.output, ";"), "}} while (0)"),
+              .index = index};
+    if (scan_.neutral.empty() && scan_.dtype.kind() <= Kind::real) {
+        code.neutral = "0";
+    } else if (scan_.neutral.empty()) {
+        code.neutral = "anycl_zero()";
+        // As a later member, a value of any type can be zeroed without naming its parts.
+        direct_.declare(
+            concat("\nANYCL_FUNCTION ", type, " anycl_zero(void) { struct { int anycl_first; ",
+                   type, " anycl_value; } anycl_all = {0}; return anycl_all.anycl_value; }\n"));
+    }
+    if (scan_.starts_segment.empty()) return code;
+    if (!restarts_segments_itself(scan_, surroundings))
+        code.combine = "across_seg_boundary ? b : " + code.combine;
+    code.input += concat("{ const ", type, " a = anycl_result; *anycl_starts = (",
+                         located("segment", scan_.starts_segment, ");"), "}\n");
+    return code;
+}
+
+engine::BoundCall ScanKernel::Implementation::bind(std::span<const CustomArgument> arguments,
+                                                   const CustomCall& call) const {
+    if (call.range && (call.range->start != 0 || call.range->step != 1 || call.range->count < 0)) {
+        engine::refuse(engine::Fault::value, "scan '", signature_.name,
+                       "' counts from 0 in steps of 1 up to a size that is not negative");
+    }
+    return {signature_, arguments, call};
+}
+
+engine::Route ScanKernel::Implementation::route_for(const engine::BoundCall& bound) const {
+    using engine::Route;
+    if (is_always_staged()) return Route::staged;
+    Route route = Route::direct;
+    for (std::size_t in = 0; in < input_.uses.size(); ++in) {
+        for (std::size_t out = 0; out < output_.uses.size() && input_.uses[in].may_read; ++out) {
+            if (!output_.uses[out].may_write || !bound.may_alias(in, out)) continue;
+            if (input_.uses[in].may_stray || output_.uses[out].may_stray ||
+                !bound.is_same_array(in, out)) {
+                return Route::staged;
+            }
+            route = Route::in_place;
+        }
+    }
+    return route;
+}
+
+engine::Scanning ScanKernel::Implementation::scanning(const Shape& shape) const {
+    return {.shape = shape,
+            .axes = engine::all_axes,
+            .total_size = scan_.dtype.size(),
+            .is_exact = scan_.dtype.kind() <= engine::Kind::integer,
+            .is_segmented = !scan_.starts_segment.empty(),
+            .has_neutral = !scan_.neutral.empty(),
+            .needs_last = needs_last_,
+            .is_sequential = scan_.is_sequential};
+}
+
+Event ScanKernel::Implementation::run(engine::BoundCall& bound, const CustomCall& call) const {
+    using namespace engine;
+    const std::int64_t count = bound.range.count;
+    if (!Scalar(count).fits(scan_.index)) {
+        refuse(Fault::overflow, "scan '", signature_.name, "' has ", count,
+               " elements, too many for its index of ", scan_.index.name(), "; choose a wider one");
+    }
+    if (count == 0) return bound.home.queue().marker(call.after);
+    const Route route = route_for(bound);
+    bound.append(Scalar(count).to(scan_.index));
+
+    const Shape shape(count);
+    Scanning how = scanning(shape);
+    how.is_in_place = route == Route::in_place;
+    how.after = call.after;
+    if (route != Route::staged)
+        return bound.finish(*scan(direct_, bound.home, bound.bindings, how));
+
+    const Array inputs = scratch(bound.home, count, scan_.dtype);
+    const Array flags = scratch(bound.home, how.is_segmented ? count : 0, DType::boolean);
+    bound.bindings.push_back(inputs);
+    bound.bindings.push_back(flags);
+    for_each(staging_, bound.home, shape, bound.bindings, call.after);
+    return bound.finish(*scan(staged_, bound.home, bound.bindings, how));
+}
+
+std::shared_ptr<const engine::Built> ScanKernel::Implementation::program(const Home& home) const {
+    using namespace engine;
+    const Recipe& recipe = is_always_staged() ? staged_ : direct_;
+    auto bindings = placeholders_for(signature_);
+    while (bindings.size() < recipe.parameters.size()) bindings.push_back(Argument(nullptr));
+    const Shape shape(2);
+    std::shared_ptr<const Built> built;
+    Scanning how = scanning(shape);
+    how.only_build = &built;
+    scan(recipe, home, bindings, how);
+    return built;
+}
+
+ScanKernel::ScanKernel(const KernelParameters& parameters, const CustomScan& scan,
+                       const KernelOptions& options)
+    : implementation_(std::make_shared<const Implementation>(
+          parameters, scan,
+          engine::Surroundings(options, {scan.before_input, scan.input, scan.starts_segment,
+                                         scan.combine, scan.neutral, scan.output}),
+          options.name)) {}
+
+Event ScanKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call) const {
+    engine::BoundCall bound = implementation_->bind(arguments, call);
+    return implementation_->run(bound, call);
+}
+
+engine::Route ScanKernel::route_for(std::span<const CustomArgument> arguments,
+                                    const CustomCall& call) const {
+    return implementation_->route_for(implementation_->bind(arguments, call));
+}
+
+std::shared_ptr<const engine::Built> ScanKernel::program(const Home& home) const {
+    return implementation_->program(home);
+}
+
+}  // namespace anycl

@@ -1,0 +1,260 @@
+// Indexing with arrays. They all become one array of byte offsets, which is checked first.
+#include <anycl/array/creation.hpp>
+#include <anycl/array/operations.hpp>
+#include <anycl/array/reductions.hpp>
+#include <anycl/array/scans.hpp>
+
+#include "array/codegen/elementwise.hpp"
+#include "array/layout.hpp"
+#include "array/slicing.hpp"
+
+namespace anycl {
+namespace {
+
+using namespace engine;
+
+const Array* array_in(const Index& index) {
+    const auto* array = index.as<const Array*>();
+    return array ? *array : nullptr;
+}
+
+bool is_position(const Array* array) {
+    return array && array->ndim() == 0 && array->dtype().is_integer();
+}
+
+/// Whether arrays choose elements, and do not merely stand for integers.
+bool chooses_by_array(std::span<const Index> indices) {
+    return std::ranges::any_of(indices, [](const Index& index) {
+        return array_in(index) && !is_position(array_in(index));
+    });
+}
+
+/// The mask, if it is the only index and has the array's shape.
+const Array* whole_mask(const Array& array, std::span<const Index> indices) {
+    const Array* mask = indices.size() == 1 ? array_in(indices[0]) : nullptr;
+    const bool is_whole = mask && mask->dtype() == DType::boolean && mask->shape() == array.shape();
+    return is_whole ? mask : nullptr;
+}
+
+/// It waits for the device, to raise for a position that is out of range.
+Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64_t stride,
+                           std::size_t axis) {
+    const DType dtype = positions.dtype();
+    if (!dtype.is_integer())
+        refuse(Fault::index, "an array of indices holds integers or booleans, but got ",
+               dtype.name());
+    const Recipe& recipe = built_in(key_of("offsets", dtype), [&](Recipe& made) {
+        made.read("position", dtype).value("size", DType::int64).value("stride", DType::int64);
+        made.add(Form::pointer, Flow::out, "faults", DType::int32).write("offset", DType::int64);
+        made.body(R"(
+            const ulong wrapped = position < 0 ? position + size : position;
+            offset = wrapped * stride;
+            if (wrapped >= size) *faults = 1)");
+        made.name = "anycl_offsets";
+    });
+    const Home& home = positions.home();
+    const Array faults = scratch(home, 1, DType::int32);
+    faults.assign(0);
+    Array offsets = scratch(home, positions.size(), DType::int64).reshape(positions.shape());
+    for_each(recipe, home, positions.shape(), {positions, size, stride, faults, offsets});
+    if (!faults.item().as<bool>()) return offsets;
+
+    const Scalar lowest = min(positions).item();
+    if (dtype.kind() == Kind::integer && lowest.as<std::int64_t>() < -size)
+        refuse_position(std::to_string(lowest.as<std::int64_t>()), axis, size);
+    refuse_position(std::to_string(max(positions).item().as<std::uint64_t>()), axis, size);
+}
+
+/// The mask covers the axes of `view` from `first` on, which were the array's from `axis` on.
+Array offsets_of_mask(const Array& mask, const Array& view, std::size_t first, std::size_t axis) {
+    if (mask.ndim() == 0) return zeros(mask.home(), mask.item().as<bool>() ? 1 : 0, DType::int64);
+    for (std::size_t i = 0; i < mask.ndim(); ++i) {
+        if (mask.shape()[i] == view.shape()[first + i]) continue;
+        refuse(Fault::index, "the mask has the size ", mask.shape()[i], " along axis ", axis + i,
+               ", where the array has ", view.shape()[first + i]);
+    }
+    const std::vector<Array> positions = nonzero(mask);
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        positions[i] *= view.strides()[first + i];
+        if (i > 0) positions[0] += positions[i];
+    }
+    return positions[0];
+}
+
+Array sum_of_offsets(const std::optional<Array>& earlier, const Array& offsets) {
+    if (!earlier) return offsets;
+    try {
+        broadcast_shapes(earlier->shape(), offsets.shape());
+    } catch (const ArrayError& error) {
+        refuse(Fault::index, "among the indices, ", error.explanation());
+    }
+    return *earlier + offsets;
+}
+
+/// Each chosen element lies `offsets` bytes from the same element of `origins`.
+struct Selection {
+    Shape shape;
+    Array origins;
+    Array offsets;
+};
+
+Selection select(const Array& array, std::span<const Index> indices, const Home& home) {
+    // The view keeps the axes that arrays index. An integer counts as an array for the order.
+    struct Picker {
+        const Array* array;
+        std::size_t view_axis;
+        std::size_t axis;
+    };
+    const std::size_t left = axes_left(array, indices);
+    std::vector<Index> basic;
+    std::vector<Picker> pickers;
+    std::size_t axis = 0;
+    std::size_t view_axis = 0;
+    std::size_t runs = 0;
+    std::size_t position = 0;
+    bool last_picked = false;
+    for (const Index& index : indices) {
+        const Array* picker = array_in(index);
+        const bool picks = picker || index.as<std::int64_t>();
+        if (picks && !last_picked) position = ++runs == 1 ? view_axis : 0;
+        last_picked = picks;
+        const std::size_t taken = index.as<Ellipsis>() ? left : axes_taken(index);
+        if (picker) pickers.push_back({picker, view_axis, axis});
+        basic.insert(basic.end(), picker ? taken : 1, picker ? Index(Slice{}) : index);
+        axis += taken;
+        if (!index.as<std::int64_t>()) view_axis += index.as<NewAxis>() ? 1 : taken;
+    }
+    const Array view = array.slice(basic);
+
+    std::optional<Array> offsets;
+    Shape shape = view.shape();
+    Strides strides = view.strides();
+    for (const auto& [picker, first, original] : pickers) {
+        const Array here = picker->with_home(home);
+        offsets = sum_of_offsets(
+            offsets,
+            here.dtype() == DType::boolean
+                ? offsets_of_mask(here, view, first, original)
+                : offsets_of_positions(here, view.shape()[first], view.strides()[first], original));
+        const std::size_t dropped = view.ndim() - shape.size();
+        for (std::size_t i = 0; i < axes_taken(*picker); ++i) {
+            shape.erase(first - dropped);
+            strides.erase(first - dropped);
+        }
+    }
+    Shape aligned = offsets->shape();
+    for (std::size_t i = position; i < shape.size(); ++i) aligned.push_back(1);
+    for (std::size_t i = 0; i < offsets->ndim(); ++i) {
+        shape.insert(position + i, offsets->shape()[i]);
+        strides.insert(position + i, 0);
+    }
+    return {shape, view.as_strided(shape, strides), offsets->reshape(aligned)};
+}
+
+const Home& home_for(const Array& array, std::span<const Index> indices) {
+    std::vector<Operand> arrays{array};
+    for (const Index& index : indices) {
+        if (array_in(index)) arrays.emplace_back(*array_in(index));
+    }
+    return home_of(arrays);
+}
+
+/// `value` as an array of the target's type that writing the target cannot change.
+Array prepared(const Operand& value, const Array& target, const Home& home) {
+    if (!value.array()) return full(home, {}, value.scalar(), target.dtype());
+    const Array given = value.array()->with_home(home);
+    const bool is_ready = given.dtype() == target.dtype() && !may_overlap(given, target);
+    return is_ready ? given : given.astype(target.dtype());
+}
+
+/// A 0-d array, such as that of argmax(), is NumPy's scalar. It waits for the device to read them.
+Array slice_at_positions(const Array& array, std::span<const Index> indices) {
+    const Home& home = home_for(array, indices);
+    std::vector<Index> basic(indices.begin(), indices.end());
+    for (Index& index : basic) {
+        if (!array_in(index)) continue;
+        const Scalar position = array_in(index)->with_home(home).item();
+        if (!position.fits(DType::int64))
+            refuse(Fault::index, "index ", position.as<std::uint64_t>(), " is out of bounds");
+        index = position.as<std::int64_t>();
+    }
+    return array.with_home(home).slice(basic);
+}
+
+Array gather(const Array& array, std::span<const Index> indices) {
+    const Home& home = home_for(array, indices);
+    if (const Array* mask = whole_mask(array, indices))
+        return compress(array.with_home(home), *mask);
+    const auto [shape, origins, offsets] = select(array, indices, home);
+    const DType bits = bits_of(array.dtype());
+    const Recipe& recipe = built_in(key_of("gather", bits), [&](Recipe& made) {
+        made.add(Form::address, Flow::in, "origin", bits)
+            .read("offset", DType::int64)
+            .write("element", bits);
+        made.body(text::concat("element = *(global ", device_type(bits), "*)(origin + offset)"));
+        made.name = "anycl_take";
+    });
+    Array result(home, shape, array.dtype());
+    for_each(recipe, home, shape, {origins, offsets, result});
+    return result;
+}
+
+void scatter(const Array& array, std::span<const Index> indices, const Operand& value) {
+    const Home& home = home_for(array, indices);
+    const Array source = prepared(value, array, home);
+    const Array* mask = whole_mask(array, indices);
+    const DType bits = bits_of(array.dtype());
+    if (mask && source.ndim() == 0) {
+        // This needs no count, and so no wait.
+        const Recipe& recipe = built_in(key_of("fill where", bits), [&](Recipe& made) {
+            made.read("chosen", DType::boolean)
+                .read("value", bits)
+                .add(Form::element, Flow::in_out, "element", bits);
+            made.body("if (chosen) element = value").name = "anycl_fill_where";
+        });
+        for_each(recipe, home, array.shape(), {apart_from(array, *mask), source, array});
+        return;
+    }
+    const auto [shape, origins, offsets] = select(array, indices, home);
+    const Array values = fitted_to(source, shape);
+    const Recipe& recipe = built_in(key_of("scatter", bits), [&](Recipe& made) {
+        made.add(Form::address, Flow::out, "origin", bits)
+            .read("value", bits)
+            .read("offset", DType::int64);
+        made.body(text::concat("*(global ", device_type(bits), "*)(origin + offset) = value"));
+        made.name = "anycl_scatter";
+    });
+    for_each(recipe, home, shape, {origins, values, offsets});
+}
+
+}  // namespace
+
+Array Array::get(std::span<const Index> indices) const {
+    if (std::ranges::none_of(indices, array_in)) return slice(indices);
+    if (chooses_by_array(indices)) return gather(*this, indices);
+    // One element is a value, so `a[argmax(a)]` outlasts a change of `a`.
+    const Array view = slice_at_positions(*this, indices);
+    return view.ndim() == 0 ? view.copy() : view;
+}
+
+void Array::set(std::span<const Index> indices, const Operand& value) const {
+    if (std::ranges::none_of(indices, array_in)) {
+        slice(indices).assign(value);
+    } else if (chooses_by_array(indices)) {
+        scatter(*this, indices, value);
+    } else {
+        slice_at_positions(*this, indices).assign(value);
+    }
+}
+
+Array Array::operator[](const Index& index) const { return get({&index, 1}); }
+
+Array Array::operator[](std::initializer_list<Index> indices) const {
+    return get({indices.begin(), indices.size()});
+}
+
+void Array::set(std::initializer_list<Index> indices, const Operand& value) const {
+    set(std::span(indices.begin(), indices.size()), value);
+}
+
+}  // namespace anycl

@@ -1,0 +1,202 @@
+#include "algorithms/linalg/tiled_product.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <anycl/array/reductions.hpp>
+
+#include "array/codegen/strided_indexer.hpp"
+#include "array/types.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr std::string_view product_source =
+#include "tiled_product.cl.inc"
+    ;
+constexpr std::string_view product_cpu_source =
+#include "tiled_product_cpu.cl.inc"
+    ;
+constexpr std::string_view product_gpu_source =
+#include "tiled_product_gpu.cl.inc"
+    ;
+
+/// With two vectors in each, the sums and factors fill the sixteen registers of AVX2.
+constexpr std::int64_t strip_rows = 6;
+constexpr std::int64_t vector_bytes = 32;
+/// The side of the largest square of sums that fits in the registers of a work-item on a GPU.
+constexpr std::int64_t most_per_item = 8;
+/// The depth that a CPU packs at once, and the least that is worth a task of its own.
+constexpr std::int64_t slab_depth = 256;
+
+/// As anycl_side in tiled_product.cl.
+struct Side {
+    std::int64_t lines;
+    std::int64_t line_stride;
+    std::int64_t depth_stride;
+    std::int64_t tile = 1;
+    std::int64_t tiles = 1;
+
+    void cut(std::int64_t size) {
+        tile = size;
+        tiles = divide_up(lines, size);
+    }
+    /// Into tiles of about equal size, which is a multiple of `granule`.
+    void cut_evenly(std::int64_t most, std::int64_t granule) {
+        cut(divide_up(divide_up(lines, divide_up(lines, most)), granule) * granule);
+    }
+};
+
+/// As anycl_plan in tiled_product.cl.
+struct ProductPlan {
+    Side left;
+    Side right;
+    std::int64_t depth;
+    std::int64_t split_depth = 0;
+    std::int64_t splits = 1;
+    std::int64_t tasks = 0;
+
+    std::int64_t tiles() const { return left.tiles * right.tiles; }
+    /// Call it once the sides are cut.
+    void split(std::int64_t products, std::int64_t wanted_tasks, const Tuning& tuning) {
+        const std::int64_t wanted = std::max<std::int64_t>(wanted_tasks / (products * tiles()), 1);
+        split_depth = divide_up(divide_up(depth, wanted), slab_depth) * slab_depth;
+        // Each step in depth may take a few dozen rounds of the kernel's loops.
+        split_depth = std::min(split_depth, tuning.most_rounds / 64 / slab_depth * slab_depth);
+        splits = divide_up(depth, split_depth);
+        tasks = products * tiles() * splits;
+    }
+};
+
+Side side_of(const Array& array, std::size_t line_axis, std::size_t depth_axis) {
+    const std::int64_t size = array.dtype().size();
+    return {array.shape()[line_axis], array.strides()[line_axis] / size,
+            array.strides()[depth_axis] / size};
+}
+
+/// The first element of each matrix.
+Array corners_of(const Array& array) { return array.slice({Ellipsis{}, 0, 0}); }
+
+class TiledProduct {
+public:
+    TiledProduct(const Array& left, const Array& right)
+        : stream_(stream_of(left.home())),
+          dtype_(left.dtype()),
+          corners_{corners_of(left), corners_of(right)},
+          bindings_{corners_[0], corners_[1]},
+          products_(corners_[0].size()),
+          recipe_(
+              built_in(key_of("product of tiles", dtype_), [&](Recipe& made) { describe(made); })),
+          walk_(recipe_, bindings_, products_),
+          plan_{side_of(left, left.ndim() - 2, left.ndim() - 1),
+                side_of(right, right.ndim() - 1, right.ndim() - 2), left.shape().back()} {
+        walk_.add_axes(corners_[0].shape(), all_axes, true);
+    }
+
+    Array run() {
+        const Array results = stream_.traits().is_gpu_shaped ? run_on_gpu() : run_on_cpu();
+        return plan_.splits == 1 ? results : sum(results, {.axes = -3, .dtype = dtype_});
+    }
+
+private:
+    void describe(Recipe& recipe) const {
+        recipe.add(Form::address, Flow::in, "left", dtype_)
+            .add(Form::address, Flow::in, "right", dtype_);
+        recipe.declare(text::concat("#define T ", device_type(dtype_), '\n'));
+        recipe.name = "anycl_matmul";
+        // NumPy's products fuse their multiplications and additions too.
+        recipe.is_exact = false;
+    }
+
+    std::shared_ptr<const Built> program(std::string_view shape,
+                                         std::initializer_list<Defines::value_type> sizes) const {
+        std::uint64_t family = recipe_.id;
+        for (const auto& [name, value] : sizes) family = key_of("", family, value);
+        return stream_.site().program({family, walk_.variant()}, [&] {
+            Defines defines = walk_.defines();
+            defines.insert(defines.end(), sizes);
+            return source_of(recipe_, stream_.traits(), defines,
+                             text::concat(product_source, shape));
+        });
+    }
+
+    Array make_results() const {
+        Shape shape = corners_[0].shape();
+        if (plan_.splits > 1) shape.push_back(plan_.splits);
+        shape.push_back(plan_.left.lines);
+        shape.push_back(plan_.right.lines);
+        return {corners_[0].home(), shape, dtype_};
+    }
+
+    Array run_on_cpu() {
+        const Traits& traits = stream_.traits();
+        const std::int64_t lanes = vector_bytes / dtype_.size();
+        plan_.left.cut_evenly(traits.tuning.product_block_rows, strip_rows);
+        plan_.right.cut_evenly(traits.tuning.product_block_columns, 2 * lanes);
+        const std::int64_t steps =
+            products_ * plan_.left.lines * divide_up(plan_.right.lines, 2 * lanes) * plan_.depth;
+        const std::int64_t runs = runs_for(traits, steps * traits.tuning.least_cost);
+        plan_.split(products_, std::min(runs, 2 * traits.compute_units), traits.tuning);
+
+        const auto built = program(product_cpu_source,
+                                   {{"ROWS", strip_rows}, {"LANES", lanes}, {"SLAB", slab_depth}});
+        const std::int64_t items = std::min(runs, plan_.tasks);
+        Array results = make_results();
+        const Array room =
+            scratch(results.home(), items * slab_depth * (2 * lanes + plan_.left.tile), dtype_);
+        walk_.launch(stream_, built->kernels[0], items, 1,
+                     {plan_, writing(results), writing(room)});
+        return results;
+    }
+
+    void cut_for_groups(std::int64_t side) {
+        const Traits& traits = stream_.traits();
+        const auto cut = [&](std::int64_t each) {
+            for (Side* operand : {&plan_.left, &plan_.right}) {
+                const auto needed = static_cast<std::uint64_t>(divide_up(operand->lines, side));
+                operand->cut(side *
+                             std::min(each, static_cast<std::int64_t>(std::bit_ceil(needed))));
+            }
+        };
+        std::int64_t each =
+            std::min(traits.tuning.product_item_bytes / dtype_.size(), most_per_item);
+        while (each > 1 && 2 * side * side * (each + 1) * dtype_.size() > traits.local_memory)
+            each /= 2;
+        cut(each);
+        if (each > 4 && products_ * plan_.tiles() < traits.compute_units) cut(4);
+        plan_.split(products_, traits.compute_units * traits.tuning.product_groups, traits.tuning);
+    }
+
+    Array run_on_gpu() {
+        // A kernel may take a smaller group than its device does, which only building it tells.
+        for (std::int64_t side = 16;; side /= 2) {
+            if (side * side > stream_.traits().tuning.group) continue;
+            cut_for_groups(side);
+            const auto built = program(product_gpu_source, {{"SIDE", side},
+                                                            {"ROWS", plan_.left.tile / side},
+                                                            {"COLUMNS", plan_.right.tile / side}});
+            if (side * side > built->largest_group) continue;
+            Array results = make_results();
+            walk_.launch(stream_, built->kernels[0], plan_.tasks, side * side,
+                         {plan_, writing(results)});
+            return results;
+        }
+    }
+
+    const Stream& stream_;
+    DType dtype_;
+    std::array<Array, 2> corners_;
+    std::array<Binding, 2> bindings_;
+    std::int64_t products_;
+    const Recipe& recipe_;
+    Walk walk_;
+    ProductPlan plan_;
+};
+
+}  // namespace
+
+Array tiled_product(const Array& left, const Array& right) {
+    return TiledProduct(left, right).run();
+}
+
+}  // namespace anycl::engine

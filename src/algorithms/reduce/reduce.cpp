@@ -1,0 +1,157 @@
+#include "algorithms/reduce/reduce.hpp"
+
+#include <bit>
+
+namespace anycl::engine {
+namespace {
+
+constexpr std::string_view reduce_source =
+#include "reduce.cl.inc"
+    ;
+constexpr std::string_view reduce_cpu_source =
+#include "reduce_cpu.cl.inc"
+    ;
+constexpr std::string_view reduce_gpu_source =
+#include "reduce_gpu.cl.inc"
+    ;
+
+/// As anycl_plan in reduce.cl.
+struct Plan {
+    std::int64_t outputs = 1;
+    std::int64_t splits = 1;
+    std::int64_t lanes = 1;
+};
+
+struct Stage {
+    Plan plan;
+    std::int64_t groups = 1;
+    std::int64_t group = 1;
+};
+
+/// What a work-item adds up one after the other bounds the rounding error.
+constexpr std::int64_t longest_gpu_chain = 512;
+constexpr std::int64_t shortest_gpu_chain = 16;
+/// ANYCL_CHAINS in reduce_gpu.cl.
+constexpr std::int64_t loads_in_flight = 4;
+constexpr std::int64_t longest_cpu_column = 1 << 14;
+/// It keeps the partial results under a hundredth of the input.
+constexpr std::int64_t shortest_split = 512;
+/// The work-items of a GPU that run together, and so should touch neighbouring memory.
+constexpr std::int64_t warp = 32;
+
+std::int64_t ceiling_power(std::int64_t number) {
+    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(number)));
+}
+
+Stage gpu_stage(std::int64_t outputs, std::int64_t lanes, std::int64_t splits, std::int64_t group) {
+    return {{outputs, splits, lanes}, divide_up(outputs, group / lanes) * splits, group};
+}
+
+/// `count` is in packs.
+Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t outputs,
+                      std::int64_t count, bool along_rows) {
+    const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
+    std::int64_t lanes = ceiling_power(divide_up(count, loads_in_flight));
+    if (!along_rows) {
+        // Lanes make up for too few outputs, but leave a warp's width of neighbours.
+        lanes =
+            std::min({lanes, ceiling_power(divide_up(wanted_groups * group, outputs)),
+                      std::max<std::int64_t>(group / std::min(warp, ceiling_power(outputs)), 1)});
+    }
+    lanes = std::min(lanes, group);
+    const std::int64_t tiles = divide_up(outputs, group / lanes);
+    std::int64_t splits = std::min(wanted_groups / tiles, count / (lanes * shortest_gpu_chain));
+    // Whole rounds of loads leave no work-item a tail of single ones.
+    const std::int64_t rounds = divide_up(count, lanes * loads_in_flight);
+    if (splits > 1) splits = divide_up(rounds, divide_up(rounds, splits));
+    splits = std::max(splits, divide_up(count, lanes * longest_gpu_chain));
+    return gpu_stage(outputs, lanes,
+                     std::max<std::int64_t>(std::min(splits, count / shortest_split), 1), group);
+}
+
+Stage first_cpu_stage(const Traits& traits, std::int64_t outputs, std::int64_t tiles,
+                      std::int64_t count, bool along_rows, std::int64_t cost) {
+    const std::int64_t runs = runs_for(traits, outputs * std::max<std::int64_t>(count, 1) * cost);
+    std::int64_t splits = divide_up(runs, tiles);
+    if (!along_rows) splits = std::max(splits, divide_up(count, longest_cpu_column));
+    splits = std::max<std::int64_t>(std::min(splits, count / shortest_split), 1);
+    return {{outputs, splits, 1}, std::min(runs, tiles * splits), 1};
+}
+
+/// The largest group whose partial results fit in half of the local memory.
+std::int64_t group_for(const Traits& traits, std::int64_t total_size) {
+    std::int64_t group = traits.tuning.group;
+    while (group > 1 && 2 * group * total_size > traits.local_memory) group /= 2;
+    return group;
+}
+
+}  // namespace
+
+void Reduction::add_to(Recipe& recipe) const {
+    recipe.set("ANYCL_TOTAL", total).set("ANYCL_NEUTRAL", neutral).set("ANYCL_COMBINE", combine);
+    recipe.body(map).set("ANYCL_FINISH", finish);
+}
+
+std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
+                                      std::span<const Binding> bindings, const Reducing& reducing) {
+    const Stream& stream = stream_of(home);
+    const Traits& traits = stream.traits();
+    std::int64_t outputs = 1;
+    std::int64_t count = 1;
+    for (std::size_t axis = 0; axis < reducing.shape.size(); ++axis)
+        ((reducing.axes >> axis & 1) != 0 ? count : outputs) *= reducing.shape[axis];
+    if (outputs == 0) return nullptr;
+
+    Walk walk(recipe, bindings, count);
+    const int kept = outputs == 1 ? 0 : walk.add_axes(reducing.shape, ~reducing.axes);
+    const int last = walk.add_axes(reducing.shape, reducing.axes, reducing.keeps_order) - 1;
+    const bool along_rows = kept == 0 || walk.spacing(last) <= walk.spacing(kept - 1);
+    walk.classify(along_rows ? last : kept - 1, traits.is_gpu_shaped && along_rows);
+
+    const std::int64_t tile =
+        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / reducing.total_size, 1, 4096);
+    const std::int64_t widest_group = group_for(traits, reducing.total_size);
+    const auto variant = walk.variant() | static_cast<std::uint64_t>(kept);
+    const auto built = stream.site().program({recipe.id, variant}, [&] {
+        Defines defines = walk.defines();
+        defines.insert(defines.end(), {{"KEPT", kept},
+                                       {"GROUP", widest_group},
+                                       {"TILE", tile},
+                                       {"IN_LANES", traits.tuning.reduce_in_lanes}});
+        const auto shape = traits.is_gpu_shaped ? reduce_gpu_source : reduce_cpu_source;
+        return source_of(recipe, traits, defines, text::concat(reduce_source, shape),
+                         {"", "_merge"});
+    });
+
+    if (reducing.only_build) {
+        *reducing.only_build = built;
+        return nullptr;
+    }
+
+    const std::int64_t group = std::min(widest_group, built->largest_group);
+    const std::int64_t row = along_rows ? 1 : walk.size(kept - 1);
+    const Stage first =
+        traits.is_gpu_shaped
+            ? first_gpu_stage(traits, group, outputs, count / walk.pack(), along_rows)
+            : first_cpu_stage(traits, outputs, outputs / row * divide_up(row, tile), count,
+                              along_rows, recipe.cost);
+    const std::int64_t splits = first.plan.splits;
+    if (splits == 1) {
+        return walk.launch(stream, built->kernels[0], first.groups, first.group,
+                           {first.plan, nullptr}, reducing.after);
+    }
+
+    if (!traits.is_gpu_shaped) require_rounds(traits, 3 * splits);
+    const Array partials = scratch(home, outputs * splits * reducing.total_size, DType::uint8);
+    walk.launch(stream, built->kernels[0], first.groups, first.group,
+                {first.plan, writing(partials)}, reducing.after);
+    Stage second{first.plan, runs_for(traits, outputs * splits), 1};
+    if (traits.is_gpu_shaped) {
+        second = gpu_stage(outputs, std::min(ceiling_power(splits), group), 1, group);
+        second.plan.splits = splits;
+    }
+    return walk.launch(stream, built->kernels[1], second.groups, second.group,
+                       {second.plan, reading(partials)});
+}
+
+}  // namespace anycl::engine

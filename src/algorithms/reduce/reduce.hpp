@@ -1,0 +1,43 @@
+// Reduces by a recipe, for built-in and user-defined reductions alike.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "array/codegen/elementwise.hpp"
+
+namespace anycl::engine {
+
+/// What a recipe needs for reduce(). Combining must be associative and commutative.
+struct Reduction {
+    /// The type of a partial result, in a kernel.
+    std::string total;
+    std::string neutral;
+    /// An expression of the partial results `a` and `b`.
+    std::string combine;
+    /// Statements that set `anycl_result` from the element `i` of `n`.
+    std::string map;
+    /// Statements that set the recipe's output from the whole result `a`.
+    std::string finish;
+
+    void add_to(Recipe& recipe) const;
+};
+
+struct Reducing {
+    /// The arrays broadcast to it. The output has one element along each of the `axes`.
+    const Shape& shape;
+    AxisSet axes;
+    /// The size of Reduction::total.
+    std::int64_t total_size;
+    /// Whether `i` must count in C's order.
+    bool keeps_order = false;
+    std::span<const Event> after = {};
+    /// If set, it gets the program, and nothing runs.
+    std::shared_ptr<const Built>* only_build = nullptr;
+};
+
+/// Null if there is no output.
+std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
+                                      std::span<const Binding> bindings, const Reducing& reducing);
+
+}  // namespace anycl::engine

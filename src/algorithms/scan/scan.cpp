@@ -1,0 +1,237 @@
+#include "algorithms/scan/scan.hpp"
+
+#include "algorithms/group/group.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr std::string_view scan_source =
+#include "scan.cl.inc"
+    ;
+constexpr std::string_view scan_cpu_source =
+#include "scan_cpu.cl.inc"
+    ;
+constexpr std::string_view scan_gpu_source =
+#include "scan_gpu.cl.inc"
+    ;
+constexpr std::string_view scan_columns_source =
+#include "scan_columns.cl.inc"
+    ;
+constexpr std::string_view scan_tiles_source =
+#include "scan_tiles.cl.inc"
+    ;
+constexpr std::string_view scan_look_back_source =
+#include "scan_look_back.cl.inc"
+    ;
+
+/// One scan: its method, its program and its launches.
+class Scanner {
+public:
+    Scanner(const Recipe& recipe, const Home& home, std::span<const Binding> bindings,
+            const Scanning& scanning);
+    std::shared_ptr<const Command> run();
+
+private:
+    enum class Method { runs, columns, tiles, look_back };
+
+    /// As anycl_plan in scan.cl.
+    struct Plan {
+        std::int64_t rows = 1;
+        std::int64_t length = 1;
+        std::int64_t splits = 1;
+        std::int64_t span = 1;
+    };
+
+    /// It keeps the partial results under a hundredth of the input.
+    static constexpr std::int64_t shortest_split = 512;
+    /// The results of the neighbouring rows that a CPU's work-item advances at once.
+    static constexpr std::int64_t cpu_tile_bytes = 8192;
+    static constexpr std::int64_t largest_post = 16;
+
+    bool needs_last() const { return scanning_.needs_last || scanning_.before_output; }
+    bool may_look_back() const;
+    void choose_sizes(std::int64_t largest_group);
+    void split_rows(std::int64_t wanted_tasks);
+    void split_into_tiles();
+    Built build() const;
+    std::shared_ptr<const Built> program();
+    std::shared_ptr<const Command> run_looking_back(const Built& built) const;
+
+    const Recipe& recipe_;
+    const Home& home_;
+    const Scanning& scanning_;
+    const Stream& stream_;
+    const Traits& traits_;
+    Walk walk_;
+    int kept_ = 0;
+    Method method_ = Method::runs;
+    bool along_rows_ = true;
+    bool joins_rows_ = false;
+    /// At least that of anycl_total.
+    std::int64_t total_size_;
+    Plan plan_;
+    std::int64_t items_ = 1;
+    std::int64_t group_ = 1;
+    std::int64_t groups_ = 1;
+};
+
+Scanner::Scanner(const Recipe& recipe, const Home& home, std::span<const Binding> bindings,
+                 const Scanning& scanning)
+    : recipe_(recipe),
+      home_(home),
+      scanning_(scanning),
+      stream_(stream_of(home)),
+      traits_(stream_.traits()),
+      walk_(recipe, bindings, scanning.shape.product()),
+      total_size_(scanning.total_size) {
+    for (std::size_t axis = 0; axis < scanning.shape.size(); ++axis)
+        ((scanning.axes >> axis & 1) != 0 ? plan_.length : plan_.rows) *= scanning.shape[axis];
+    kept_ = plan_.rows == 1 ? 0 : walk_.add_axes(scanning.shape, ~scanning.axes);
+    const int last = walk_.add_axes(scanning.shape, scanning.axes, true) - 1;
+    along_rows_ = kept_ == 0 || walk_.spacing(last) <= walk_.spacing(kept_ - 1);
+    walk_.classify(along_rows_ ? last : kept_ - 1, false);
+    if (traits_.is_gpu_shaped && !scanning.is_sequential)
+        method_ = along_rows_ ? Method::tiles : Method::columns;
+    joins_rows_ = method_ == Method::tiles && kept_ > 0;
+    if (joins_rows_ || scanning.is_segmented || !scanning.has_neutral) {
+        const std::int64_t alignment = std::max<std::int64_t>(total_size_ & -total_size_, 4);
+        total_size_ = (divide_up(total_size_, alignment) + 1) * alignment;
+    }
+}
+
+bool Scanner::may_look_back() const {
+    // In place, a late tile cannot be read again, so it must be sure to come.
+    return scanning_.is_exact && total_size_ <= largest_post && !needs_last() &&
+           (traits_.is_nvidia || (traits_.has_int64_atomics && !scanning_.is_in_place));
+}
+
+void Scanner::choose_sizes(std::int64_t largest_group) {
+    if (method_ == Method::runs) {
+        items_ = std::max<std::int64_t>(cpu_tile_bytes / total_size_, 1);
+        return;
+    }
+    items_ = traits_.tuning.scan_bytes / std::max<std::int64_t>(total_size_, 4) | 1;
+    group_ = std::min(traits_.tuning.scan_group, largest_group);
+    // The tile, and the room for two scans of the group.
+    while (group_ > 1 &&
+           group_ * (items_ + 3) * std::max<std::int64_t>(total_size_, 4) >= traits_.local_memory)
+        group_ /= 2;
+}
+
+void Scanner::split_rows(std::int64_t wanted_tasks) {
+    const std::int64_t splits = std::min(wanted_tasks / plan_.rows, plan_.length / shortest_split);
+    // Splitting costs a second pass, which two splits do not repay.
+    plan_.span = divide_up(plan_.length, splits > 2 ? splits : 1);
+    plan_.splits = divide_up(plan_.length, plan_.span);
+}
+
+void Scanner::split_into_tiles() {
+    const std::int64_t tile = group_ * items_;
+    const std::int64_t count = plan_.rows * plan_.length;
+    // Tiles of whole rows need nothing from each other.
+    const bool holds_rows = plan_.length <= tile;
+    const std::int64_t span = holds_rows ? tile - tile % plan_.length : tile;
+    groups_ = divide_up(count, span);
+    plan_ = {1, count, holds_rows ? 1 : groups_, span};
+}
+
+Built Scanner::build() const {
+    Site& site = stream_.site();
+    const bool looks_back = method_ == Method::look_back;
+    Defines defines = walk_.defines();
+    defines.insert(defines.end(),
+                   {{"KEPT", kept_},
+                    {"ITEMS", items_},
+                    {"TERM_SIZE", scanning_.total_size},
+                    {"JOINS_ROWS", joins_rows_},
+                    {"SEGMENTED", scanning_.is_segmented},
+                    {"HAS_NEUTRAL", scanning_.has_neutral},
+                    {"NEEDS_LAST", scanning_.needs_last},
+                    {"LOOKS_BACK", looks_back},
+                    {"PATIENCE", scanning_.is_in_place ? 0 : traits_.tuning.scan_patience}});
+    const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
+    if (method_ == Method::runs)
+        return site.build(source_of(recipe_, traits_, defines,
+                                    text::concat(scan_source, scan_cpu_source), passes));
+    const std::string code =
+        text::concat(scan_source, scan_gpu_source,
+                     method_ == Method::columns ? scan_columns_source : scan_tiles_source,
+                     looks_back ? scan_look_back_source : "");
+    return build_with_group_operations(
+        looks_back ? source_of(recipe_, traits_, defines, code, {"", "_clear"})
+                   : source_of(recipe_, traits_, defines, code, passes),
+        site, group_);
+}
+
+std::shared_ptr<const Built> Scanner::program() {
+    const bool can_look_back = method_ == Method::tiles && may_look_back();
+    // A kernel may take smaller groups than its device does.
+    for (std::int64_t largest_group = traits_.largest_group;; largest_group = group_ / 2) {
+        choose_sizes(largest_group);
+        if (can_look_back)
+            method_ = plan_.length > group_ * items_ ? Method::look_back : Method::tiles;
+        const std::uint64_t family =
+            key_of("scan", recipe_.id, method_, kept_, group_, items_, scanning_.is_in_place,
+                   scanning_.is_segmented, scanning_.has_neutral, scanning_.needs_last);
+        auto built = stream_.site().cached({family, walk_.variant()}, [&] { return build(); });
+        if (built->largest_group >= group_ || traits_.is_nvidia) return built;
+    }
+}
+
+std::shared_ptr<const Command> Scanner::run_looking_back(const Built& built) const {
+    const std::int64_t words = 1 + groups_ * divide_up(total_size_, 4);
+    const Array board = scratch(home_, words, DType::uint64);
+    launch(stream_, built.kernels[1], divide_up(words, group_), group_, {writing(board), words});
+    return walk_.launch(stream_, built.kernels[0], groups_, group_, {plan_, writing(board)},
+                        scanning_.after);
+}
+
+std::shared_ptr<const Command> Scanner::run() {
+    const auto built = program();
+    if (scanning_.only_build) {
+        *scanning_.only_build = built;
+        return nullptr;
+    }
+    if (method_ == Method::runs) {
+        const std::int64_t runs =
+            scanning_.is_sequential ? 1 : runs_for(traits_, plan_.rows * plan_.length);
+        // Side by side, rows are shared out in blocks that are worth a pass through memory.
+        split_rows(along_rows_ ? runs : runs * std::min(plan_.rows, items_ / 8 + 1));
+        groups_ = std::min(runs, plan_.rows * plan_.splits);
+        require_rounds(traits_, std::max(plan_.span, plan_.splits));
+    } else if (method_ == Method::columns) {
+        split_rows(traits_.compute_units * traits_.tuning.scan_columns);
+        groups_ = divide_up(plan_.rows * plan_.splits, group_);
+    } else {
+        split_into_tiles();
+    }
+    if (method_ == Method::look_back) return run_looking_back(*built);
+
+    const auto& kernels = built->kernels;
+    if (plan_.splits == 1 && !needs_last())
+        return walk_.launch(stream_, kernels[0], groups_, group_, {plan_, nullptr},
+                            scanning_.after);
+    const Array partials = scratch(home_, plan_.rows * plan_.splits * total_size_, DType::uint8);
+    walk_.launch(stream_, kernels[1], groups_, group_, {plan_, writing(partials)}, scanning_.after);
+    if (plan_.splits > 1) {
+        walk_.launch(stream_, kernels[2], method_ == Method::runs ? 1 : plan_.rows, group_,
+                     {plan_, writing(partials)});
+    }
+    if (scanning_.before_output) scanning_.before_output(partials.slice(Slice{-total_size_}));
+    return walk_.launch(stream_, kernels[0], groups_, group_, {plan_, reading(partials)});
+}
+
+}  // namespace
+
+void Scan::add_to(Recipe& recipe) const {
+    recipe.set("ANYCL_TOTAL", total).set("ANYCL_NEUTRAL", neutral).set("ANYCL_COMBINE", combine);
+    recipe.body(input).set("ANYCL_FINISH", output).set("ANYCL_INDEX", index);
+}
+
+std::shared_ptr<const Command> scan(const Recipe& recipe, const Home& home,
+                                    std::span<const Binding> bindings, const Scanning& scanning) {
+    if (scanning.shape.product() == 0) return nullptr;
+    return Scanner(recipe, home, bindings, scanning).run();
+}
+
+}  // namespace anycl::engine

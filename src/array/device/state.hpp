@@ -1,0 +1,159 @@
+// What the engine keeps for each context, device and queue.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <anycl/array/array.hpp>
+#include <anycl/program.hpp>
+
+#include "array/device/traits.hpp"
+#include "array/memory/failure_tracker.hpp"
+#include "array/memory/pool.hpp"
+#include "array/memory/staging.hpp"
+
+namespace anycl::engine {
+
+/// For a context.
+class Commons {
+public:
+    explicit Commons(const Context& shared_context);
+    static std::shared_ptr<Commons> of(const Context& context);
+
+    /// Held from finding a command's hazards until it is recorded, and never during a wait.
+    std::unique_lock<std::recursive_mutex> lock();
+
+    const Context context;
+    /// Recursive, as a driver may run the user's callback inside an enqueue.
+    std::recursive_mutex mutex;
+    Pool pool;
+    Outcomes outcomes;
+    /// Of the memory that users know, by Storage's identity for it.
+    std::unordered_map<const void*, std::weak_ptr<Regions>> regions;
+    /// An event adds a third to the cost of a launch on a GPU. So kernels go without, until a
+    /// second queue or a user's event appears, or somebody asks for one.
+    bool needs_events = false;
+    bool has_stream = false;
+};
+
+/// Names a program without its source. `family` tells the generators apart, by name_of() or by a
+/// recipe's id, and the meaning of `variant` is theirs.
+struct ProgramKey {
+    std::uint64_t family = 0;
+    std::uint64_t variant = 0;
+
+    friend bool operator==(ProgramKey, ProgramKey) = default;
+};
+
+/// FNV-1a. For a literal it costs nothing at run time.
+constexpr std::uint64_t name_of(std::string_view text) {
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const char letter : text)
+        hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
+    return hash;
+}
+
+struct Source {
+    /// prelude.cl is put before it.
+    std::string text;
+    std::vector<std::string> kernels;
+    std::string options = {};
+};
+
+struct Built {
+    /// In the order of Source::kernels.
+    std::vector<Kernel> kernels;
+    /// The largest power of two that all of them take as a group's size.
+    std::int64_t largest_group = 1;
+};
+
+/// For a device in a context.
+class Site {
+public:
+    Site(std::shared_ptr<Commons> shared_commons, Device shared_device);
+
+    /// Calls `make_source` and builds only the first time.
+    template <typename MakeSource>
+    std::shared_ptr<const Built> program(ProgramKey key, const MakeSource& make_source) {
+        return cached(key, [&] { return build(make_source()); });
+    }
+    /// The same, for a caller that chooses among several builds.
+    template <typename MakeBuilt>
+    std::shared_ptr<const Built> cached(ProgramKey key, const MakeBuilt& make_built) {
+        auto built = find(key);
+        return built ? built : keep(key, make_built());
+    }
+    Built build(const Source& source) const;
+
+    /// Refuses a type that the device lacks.
+    void require(DType dtype) const;
+    /// For a type that only promotion asked for: single precision, with a warning, if need be.
+    DType affordable(DType dtype) const;
+
+    const std::shared_ptr<Commons> commons;
+    const Device device;
+    const Traits traits;
+    Staging staging;
+    /// What group_version() has found out, or -1.
+    std::atomic<int> group_version = -1;
+    /// A launch has at most 2^launch_bits work-items. ROCm, for one, counts them in 32 bits.
+    int launch_bits = 31;
+
+private:
+    struct Hash {
+        std::size_t operator()(ProgramKey key) const {
+            return key.family + key.variant * 0x9E3779B1;
+        }
+    };
+
+    std::shared_ptr<const Built> find(ProgramKey key);
+    std::shared_ptr<const Built> keep(ProgramKey key, Built built);
+
+    std::unordered_map<ProgramKey, std::shared_ptr<const Built>, Hash> programs_;
+};
+
+/// For a queue.
+class Stream {
+public:
+    Stream(const Queue& queue, std::shared_ptr<Site> site);
+    static std::shared_ptr<const Stream> of(const Queue& queue);
+
+    const Queue& queue() const { return timeline_->queue; }
+    Site& site() const { return *site_; }
+    const Traits& traits() const { return site_->traits; }
+    bool is_in_order() const { return timeline_->is_in_order; }
+    const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
+
+private:
+    std::shared_ptr<const Timeline> timeline_;
+    std::shared_ptr<Site> site_;
+};
+
+/// What a Home refers to. A binding derives from it to add allocators.
+class Place {
+public:
+    /// Without a stream, arrays can be viewed and lend their data, but not be computed on.
+    Place(std::shared_ptr<Commons> commons, std::shared_ptr<const Stream> stream);
+    Place(const Place&) = delete;
+    Place& operator=(const Place&) = delete;
+    virtual ~Place() = default;
+
+    const std::shared_ptr<Commons>& commons() const { return commons_; }
+    bool has_stream() const { return stream_ != nullptr; }
+    const Stream& stream() const;
+
+    virtual std::shared_ptr<Storage> allocate(std::int64_t size) const;
+
+private:
+    std::shared_ptr<Commons> commons_;
+    std::shared_ptr<const Stream> stream_;
+};
+
+inline const Stream& stream_of(const Home& home) { return home.place().stream(); }
+
+}  // namespace anycl::engine

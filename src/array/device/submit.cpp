@@ -1,0 +1,164 @@
+#include "array/device/submit.hpp"
+
+#include <algorithm>
+
+#include "array/binding_hooks.hpp"
+#include "array/errors.hpp"
+#include "array/layout.hpp"
+#include "array/small_list.hpp"
+#include "runtime/event.hpp"
+
+namespace anycl::engine {
+namespace {
+
+detail::NumberType number_type_of(DType dtype) {
+    using NumberKind = detail::NumberType::Kind;
+    if (dtype.kind() == DType::Kind::record) return {};
+    NumberKind kind = dtype.is_inexact() ? NumberKind::real : NumberKind::unsigned_integer;
+    if (dtype.kind() == DType::Kind::integer) kind = NumberKind::signed_integer;
+    return {kind, static_cast<std::uint8_t>(dtype.part().size()),
+            static_cast<std::uint8_t>(dtype.size() / dtype.part().size())};
+}
+
+Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t items,
+                      std::int64_t group, std::span<const Argument> arguments, WaitList after) {
+    const std::int64_t most = std::int64_t{1} << stream.site().launch_bits;
+    Event last;
+    for (std::int64_t part = 0; part * most < items; ++part) {
+        const Range range =
+            Range(std::min(most, items - part * most), 1).local(group, 1).offset(0, part);
+        last = kernel.launch(stream.queue(), range, arguments, last ? WaitList(last) : after);
+    }
+    return last;
+}
+
+}  // namespace
+
+Use overwriting(const Array& array) {
+    const bool is_whole = array.nbytes() == array.storage()->size() &&
+                          (array.is_contiguous() || array.is_contiguous(Order::fortran));
+    return {array.storage().get(), is_whole ? Access::overwrite : Access::write};
+}
+
+Argument base_argument(const Array& array) {
+    array.buffer();
+    return {array.storage()->argument(), *array.storage(), number_type_of(array.dtype())};
+}
+
+Submission::Submission(const Stream& stream, std::span<const Use> uses,
+                       std::span<const Event> after)
+    : stream_(stream), commons_(*stream.site().commons), uses_(uses), lock_(commons_.lock()) {
+    commons_.needs_events |= !after.empty() || runtime::has_user_events;
+    for (const Event& event : after) {
+        const auto command = std::make_shared<const Command>(event, nullptr);
+        commons_.outcomes.add(command);
+        hazards_.push_back(command);
+        sources_.push_back(command);
+    }
+    for (const Use& use : uses) add_use(use);
+    wait_list_ = flushed_events(hazards_);
+    // A driver may never start a command whose wait list has an event that failed earlier.
+    if (std::erase_if(wait_list_, [](const Event& event) { return event.status() < 0; }) > 0)
+        commons_.outcomes.update();
+    failure_ = failure_among(sources_);
+}
+
+void Submission::add_use(const Use& use) {
+    if (&use.storage->commons() != &commons_) {
+        refuse(Fault::value,
+               "the arrays and the queue belong to different contexts; move the data through "
+               "the host");
+    }
+    use.storage->for_each_history([&](const History& history) {
+        history.find_hazards(*stream_.timeline(), use.access, hazards_);
+        if (use.access == Access::overwrite) return;
+        for (const auto& source : history.sources()) {
+            if (source->outcome() != CL_COMPLETE) sources_.push_back(source);
+        }
+    });
+}
+
+std::shared_ptr<const Command> Submission::record(Event event) {
+    auto command = std::make_shared<const Command>(std::move(event), stream_.timeline());
+    commons_.outcomes.add(command, std::move(sources_));
+    for (const auto& hazard : hazards_) hazard->note_awaited_on(*stream_.timeline());
+    for (const auto& [storage, access] : uses_) {
+        if (access == Access::overwrite) storage->forget_sources();
+        storage->history().record(command, access);
+    }
+    return command;
+}
+
+std::shared_ptr<const Command> Submission::record_skipped() {
+    const UserEvent failed(commons_.context);
+    failed.set_status(failure_);
+    auto command = std::make_shared<const Command>(failed, stream_.timeline());
+    commons_.outcomes.add(command, std::move(sources_));
+    commons_.outcomes.update();
+    for (const auto& [storage, access] : uses_) {
+        if (changes_contents(access)) storage->history().set_sources({command});
+    }
+    return command;
+}
+
+std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
+                                      std::int64_t groups, std::int64_t group,
+                                      std::span<const Passed> arguments,
+                                      std::span<const Event> after) {
+    SmallList<Use, most_arguments> uses;
+    for (const Passed& passed : arguments) {
+        if (passed.use.storage) uses.push_back(passed.use);
+    }
+    return submit(stream, uses, after, [&](WaitList wait_list) {
+        SmallList<Argument, most_arguments> list;
+        for (const auto& [use, argument] : arguments)
+            list.push_back(use.storage ? use.storage->argument() : argument);
+        if (groups * group > std::int64_t{1} << stream.site().launch_bits)
+            return launch_in_parts(stream, kernel, groups * group, group, list, wait_list);
+        const Range range = Range(groups * group).local(group);
+        if (stream.site().commons->needs_events)
+            return kernel.launch(stream.queue(), range, list, wait_list);
+        kernel.launch_without_event(stream.queue(), range, list, wait_list);
+        return Event();
+    });
+}
+
+Event event_for_user(const Stream& stream, const Command& command) {
+    Commons& commons = *stream.site().commons;
+    const auto lock = commons.lock();
+    commons.needs_events = true;
+    return command.event();
+}
+
+void wait_for_turn(const Array& array) {
+    const Stream& stream = stream_of(array.home());
+    Commands hazards;
+    auto lock = array.storage()->commons().lock();
+    array.storage()->for_each_history([&](const History& history) {
+        history.find_hazards(*stream.timeline(), Access::read, hazards);
+    });
+    std::vector<Event> events = flushed_events(hazards);
+    // Whether a failure matters is for the transfer to say.
+    std::erase_if(events, [](const Event& event) { return event.status() < 0; });
+    lock.unlock();
+    if (stream.is_in_order()) events.push_back(stream.queue().marker());
+    stream.queue().flush();
+    if (!events.empty()) host.wait(events);
+}
+
+void depend_on(const Array& array, std::span<const Event> events) {
+    Commons& commons = array.storage()->commons();
+    const auto lock = commons.lock();
+    for (const Event& event : events) {
+        const auto command = std::make_shared<const Command>(event, nullptr);
+        commons.outcomes.add(command);
+        array.storage()->history().add_source(command);
+    }
+}
+
+Array scratch(const Home& home, std::int64_t count, DType dtype) {
+    const std::int64_t bytes = checked_size(count, dtype) * dtype.size();
+    return {home, home.place().Place::allocate(bytes), count, dtype, 0, dtype.size()};
+}
+
+}  // namespace anycl::engine

@@ -1,0 +1,65 @@
+#include "array/device/traits.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "discovery/settings.hpp"
+#include "os/self.hpp"
+#include "runtime/call.hpp"
+#include "text/quoting.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr cl_uint nvidia = 0x10DE;
+
+std::string forced_shape() {
+    return text::lower(
+        text::trim(os::current_environment().get(discovery::variable::kernel_shape)));
+}
+
+bool wants_gpu_kernels(const Device& device) {
+    if (const auto shape = forced_shape(); shape == "gpu" || shape == "cpu") return shape == "gpu";
+    return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+bool is_across_a_bus(const Device& device) {
+    const auto is_unified = [&] { return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>(); };
+    return forced_shape() == "gpu" ||
+           (wants_gpu_kernels(device) && !runtime::if_known(is_unified).value_or(false));
+}
+
+std::int64_t largest_group_of(const Device& device) {
+    const std::size_t first_dimension = device.info<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
+    return static_cast<std::int64_t>(
+        std::bit_floor(std::min(device.info<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), first_dimension)));
+}
+
+bool rounds_correctly(const Device& device) {
+    return device.has_version(1, 2) &&
+           (device.info<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+}
+
+}  // namespace
+
+Traits::Traits(const Device& device)
+    : name(text::printable(device.name())),
+      is_gpu_shaped(wants_gpu_kernels(device)),
+      is_nvidia(device.info<CL_DEVICE_VENDOR_ID>() == nvidia &&
+                device.has_extension("cl_nv_device_attribute_query")),
+      has_float64(device.has_extension("cl_khr_fp64")),
+      has_int64(device.info<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE" ||
+                device.has_extension("cles_khr_int64")),
+      has_int64_atomics(device.has_extension("cl_khr_int64_base_atomics")),
+      is_discrete(is_across_a_bus(device)),
+      compute_units(std::max<cl_uint>(device.info<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1)),
+      largest_group(largest_group_of(device)),
+      local_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_LOCAL_MEM_SIZE>())),
+      global_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_GLOBAL_MEM_SIZE>())),
+      largest_buffer(static_cast<std::int64_t>(device.info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>())),
+      parameter_bytes(static_cast<std::int64_t>(device.info<CL_DEVICE_MAX_PARAMETER_SIZE>())),
+      exact_options(rounds_correctly(device) ? "-cl-fp32-correctly-rounded-divide-sqrt" : ""),
+      tuning(tuning_for(*this)) {}
+
+}  // namespace anycl::engine

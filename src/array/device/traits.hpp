@@ -1,0 +1,39 @@
+// What the engine knows of a device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include <anycl/device.hpp>
+
+#include "array/device/tuning.hpp"
+
+namespace anycl::engine {
+
+struct Traits {
+    explicit Traits(const Device& device);
+
+    std::string name;
+    /// Which kernels it gets: many work-items in groups that cooperate, or a few that each take a
+    /// long run of elements. ANYCL_KERNEL_SHAPE=gpu or cpu overrides the device's type.
+    bool is_gpu_shaped;
+    bool is_nvidia;
+    bool has_float64;
+    bool has_int64;
+    bool has_int64_atomics;
+    /// Whether transfers cross a bus, and so gain from pinned memory.
+    bool is_discrete;
+    std::int64_t compute_units;
+    /// A power of two.
+    std::int64_t largest_group;
+    std::int64_t local_memory;
+    std::int64_t global_memory;
+    std::int64_t largest_buffer;
+    std::int64_t parameter_bytes;
+    /// For kernels that owe NumPy's answers.
+    std::string exact_options;
+    Tuning tuning;
+};
+
+}  // namespace anycl::engine

@@ -1,0 +1,76 @@
+#include "array/memory/failure_tracker.hpp"
+
+#include <algorithm>
+
+#include <anycl/error.hpp>
+
+#include "api/errors.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+/// Updates come at every doubling, so that a backlog costs linear time, but no oftener than this.
+constexpr std::size_t fewest_between_updates = 32;
+
+[[noreturn]] void throw_failure(cl_int code) {
+    throw Error("clWaitForEvents", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                text::concat("the array depends on a command that failed with ",
+                             api::error_name(code), ": ", api::explain_error(code)));
+}
+
+bool is_forgotten(const std::shared_ptr<const Command>& command) {
+    return command.use_count() == 1 && command->event().info<CL_EVENT_REFERENCE_COUNT>() == 1;
+}
+
+}  // namespace
+
+cl_int failure_among(const Commands& commands) {
+    const auto found =
+        std::ranges::find_if(commands, [](const auto& command) { return command->outcome() < 0; });
+    return found == commands.end() ? CL_SUCCESS : (*found)->outcome();
+}
+
+cl_int Outcomes::Open::outcome() const {
+    if (const cl_int failure = failure_among(sources)) return failure;
+    // Commands go without events only while nothing but the device itself can fail them, and that
+    // fails the next transfer too.
+    const cl_int status = command->has_event() ? command->event().status() : CL_COMPLETE;
+    const auto is_open = [](const auto& source) { return source->outcome() > CL_COMPLETE; };
+    return status >= CL_COMPLETE && std::ranges::any_of(sources, is_open) ? CL_QUEUED : status;
+}
+
+void Outcomes::add(const std::shared_ptr<const Command>& command, Commands sources) {
+    if (!command->has_event() && sources.empty()) {
+        command->outcome_ = CL_COMPLETE;
+        return;
+    }
+    open_.push_back({command, std::move(sources)});
+    if (open_.size() >= next_update_) update();
+}
+
+void Outcomes::update() {
+    std::erase_if(spoilt_, is_forgotten);
+    for (const auto& open : open_) {
+        open.command->outcome_ = open.outcome();
+        if (open.command->has_event() && failure_among(open.sources) != CL_SUCCESS)
+            spoilt_.push_back(open.command);
+    }
+    std::erase_if(open_, [](const Open& open) { return open.command->outcome() <= CL_COMPLETE; });
+    next_update_ = 2 * open_.size() + spoilt_.size() + fewest_between_updates;
+}
+
+void Outcomes::require_success(const Commands& commands) {
+    update();
+    if (const cl_int failure = failure_among(commands)) throw_failure(failure);
+}
+
+void Outcomes::require_success(WaitList events) {
+    update();
+    for (const auto& command : spoilt_) {
+        const auto is_its = [&](const Event& event) { return command->has_event(event); };
+        if (std::ranges::any_of(events.events(), is_its)) throw_failure(command->outcome());
+    }
+}
+
+}  // namespace anycl::engine

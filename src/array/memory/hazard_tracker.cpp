@@ -1,0 +1,110 @@
+#include "array/memory/hazard_tracker.hpp"
+
+#include <algorithm>
+
+namespace anycl::engine {
+namespace {
+
+/// A list that is this long drops what no longer matters.
+constexpr std::size_t crowded = 16;
+
+bool has_ended(const std::shared_ptr<const Command>& command) { return command->has_ended(); }
+
+bool has_succeeded(const std::shared_ptr<const Command>& command) {
+    return command->outcome() == CL_COMPLETE;
+}
+
+/// Tidies at every doubling, so that a backlog of commands costs linear time.
+void append(Commands& commands, const std::shared_ptr<const Command>& command,
+            bool (*may_drop)(const std::shared_ptr<const Command>&)) {
+    if (commands.size() >= crowded && commands.size() == commands.capacity())
+        std::erase_if(commands, may_drop);
+    commands.push_back(command);
+}
+
+}  // namespace
+
+const Event& Command::event() const {
+    if (!event_) event_ = timeline_->queue.marker();
+    return event_;
+}
+
+void History::find_hazards(const Timeline& timeline, Access access, Commands& hazards) const {
+    const auto add = [&](const Commands& commands) {
+        for (const auto& command : commands) {
+            if (!command->precedes_all_on(&timeline)) hazards.push_back(command);
+        }
+    };
+    add(writes_);
+    if (access != Access::read) add(reads_);
+}
+
+void History::record(const std::shared_ptr<const Command>& command, Access access) {
+    const auto is_earlier_in_order = [&](const std::shared_ptr<const Command>& other) {
+        return other->precedes_all_on(command->timeline());
+    };
+    is_inherited_ = false;
+    if (access == Access::read) {
+        std::erase_if(reads_, is_earlier_in_order);
+        append(reads_, command, has_ended);
+        return;
+    }
+    // The command stands for all earlier ones. A few stay for those who profile them.
+    reads_.clear();
+    const auto is_on_its_queue = [&](const std::shared_ptr<const Command>& other) {
+        return other->timeline() == command->timeline() && is_earlier_in_order(other);
+    };
+    if (writes_.size() >= crowded || !std::ranges::all_of(writes_, is_on_its_queue))
+        writes_.clear();
+    writes_.push_back(command);
+    if (changes_contents(access)) sources_.assign(1, command);
+}
+
+void History::add_source(const std::shared_ptr<const Command>& command) {
+    append(sources_, command, has_succeeded);
+}
+
+bool History::is_over() const {
+    return is_settled_for(nullptr) && std::ranges::all_of(sources_, has_succeeded);
+}
+
+void History::add_foreign(const std::shared_ptr<const Command>& command) {
+    const auto is_same = [&](const auto& other) { return other->has_event(command->event()); };
+    if (std::ranges::any_of(writes_, is_same)) return;
+    append(writes_, command, has_ended);
+    add_source(command);
+}
+
+void History::forget_write(const Event& event) {
+    std::erase_if(writes_, [&](const auto& command) { return command->has_event(event); });
+    // What the user added, the user may take back.
+    std::erase_if(sources_, [&](const auto& command) {
+        return !command->timeline() && command->has_event(event);
+    });
+}
+
+bool History::is_settled_for(const Timeline* timeline) const {
+    const auto is_settled = [&](const std::shared_ptr<const Command>& command) {
+        return command->precedes_all_on(timeline) || command->has_ended();
+    };
+    return std::ranges::all_of(writes_, is_settled) && std::ranges::all_of(reads_, is_settled);
+}
+
+void History::hand_over() {
+    if (!writes_.empty() && reads_.empty()) reads_.push_back(writes_.back());
+    writes_.clear();
+    sources_.clear();
+    is_inherited_ = true;
+}
+
+std::vector<Event> flushed_events(const Commands& commands) {
+    std::vector<Event> events;
+    for (const auto& command : commands) {
+        if (std::ranges::find(events, command->event()) != events.end()) continue;
+        events.push_back(command->event());
+        if (const Timeline* timeline = command->timeline()) timeline->queue.flush();
+    }
+    return events;
+}
+
+}  // namespace anycl::engine

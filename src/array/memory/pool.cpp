@@ -1,0 +1,187 @@
+#include "array/memory/pool.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <thread>
+
+#include "array/binding_hooks.hpp"
+#include "array/device/state.hpp"
+#include "runtime/call.hpp"
+#include "runtime/event.hpp"
+#include "runtime/pool.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr std::size_t most_held_blocks = 256;
+/// The pool holds at most one part in this many of the memory that arrays may have.
+constexpr std::int64_t held_share = 4;
+/// It holds at most this many times what arrays have ever needed at once, or else a small amount.
+constexpr std::int64_t held_per_peak = 2;
+constexpr std::int64_t always_allowed_bytes = 16 << 20;
+
+/// Looking up the process's limits takes as long as touching a few hundred kilobytes.
+constexpr std::int64_t bytes_between_checks = 4 << 20;
+/// Left free under a limit, for the driver's compiler and for whatever handles the error.
+constexpr std::int64_t reserved_bytes = 32 << 20;
+
+/// A queue may be waiting for a user event that this very thread is going to set.
+constexpr auto longest_wait_behind_user_events = std::chrono::seconds(2);
+
+std::int64_t least_memory(const Context& context) {
+    cl_ulong least = std::numeric_limits<std::int64_t>::max();
+    for (const Device& device : context.devices())
+        least = std::min<cl_ulong>(least, device.info<CL_DEVICE_GLOBAL_MEM_SIZE>());
+    return static_cast<std::int64_t>(least);
+}
+
+bool uses_host_memory(const Device& device) {
+    const auto is_unified = [&] { return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>(); };
+    return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0 ||
+           runtime::if_known(is_unified).value_or(false);
+}
+
+void wait_a_while(const Queue& queue) {
+    const Event event = queue.marker();
+    queue.flush();
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait_behind_user_events;
+    while (event.status() > CL_COMPLETE && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+Error no_room_for(std::int64_t size, const Traits& traits,
+                  const std::optional<os::MemoryLimit>& limit) {
+    const std::string reason = limit
+                                   ? text::concat("the process is near the limit of ", limit->total,
+                                                  " bytes that ", limit->name, " sets")
+                                   : text::concat("the device '", traits.name, "' is full");
+    return {"Array", CL_MEM_OBJECT_ALLOCATION_FAILURE,
+            text::concat("cannot allocate ", size, " bytes, as ", reason)};
+}
+
+}  // namespace
+
+Pool::Pool(Context context)
+    : context_(std::move(context)),
+      device_bytes_(least_memory(context_)),
+      is_in_process_(std::ranges::all_of(context_.devices(), uses_host_memory)),
+      unchecked_bytes_(bytes_between_checks) {
+    // Giving back must not throw.
+    held_.reserve(most_held_blocks + 1);
+}
+
+std::optional<Block> Pool::reuse(const Timeline& timeline, std::int64_t size) {
+    const auto found = std::ranges::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
+        return block.size == size && block.history->is_settled_for(&timeline);
+    });
+    if (found == held_.rend()) return std::nullopt;
+    Block block = std::move(*found);
+    held_.erase(std::next(found).base());
+    block.history->hand_over();
+    held_bytes_ -= size;
+    lent_bytes_ += size;
+    peak_lent_bytes_ = std::max(peak_lent_bytes_, lent_bytes_);
+    return block;
+}
+
+Block Pool::lend(std::int64_t size) {
+    // NVIDIA's driver grants any size, and its largest buffer is not really the largest.
+    if (size > device_bytes_) {
+        throw Error("Array", CL_INVALID_BUFFER_SIZE,
+                    text::concat("an array of ", size, " bytes exceeds the device's memory of ",
+                                 device_bytes_));
+    }
+    // Most drivers notice a lack of memory only at a buffer's first use.
+    shrink_to(device_bytes_ - device_bytes_ / held_share - lent_bytes_ - size);
+    Block block = new_block(size);
+    lent_bytes_ += size;
+    peak_lent_bytes_ = std::max(peak_lent_bytes_, lent_bytes_);
+    unchecked_bytes_ += size;
+    uncounted_bytes_ += size;
+    return block;
+}
+
+Block Pool::new_block(std::int64_t size) const {
+    // Otherwise PoCL allocates at the first use, and aborts if that fails.
+    const cl_mem_flags at_once = allowed_bytes_ ? CL_MEM_ALLOC_HOST_PTR : 0;
+    return {Buffer(context_, static_cast<std::size_t>(size), CL_MEM_READ_WRITE | at_once), nullptr,
+            size, std::make_shared<History>()};
+}
+
+void Pool::give_back(Block block) {
+    lent_bytes_ -= block.size;
+    held_bytes_ += block.size;
+    held_.push_back(std::move(block));
+    shrink_to(most_held_bytes());
+}
+
+std::optional<os::MemoryLimit> Pool::limit_in_the_way(std::int64_t size) {
+    if (!is_in_process_ || size > device_bytes_ || unchecked_bytes_ + size < bytes_between_checks)
+        return std::nullopt;
+    auto limit = os::memory_limit();
+    allowed_bytes_.reset();
+    if (limit) {
+        allowed_bytes_ = limit->free + lent_bytes_ + held_bytes_;
+        // A cgroup counts a page only once it is written.
+        const std::int64_t unwritten = std::min(uncounted_bytes_, lent_bytes_ + held_bytes_);
+        const std::int64_t free = std::min(limit->free - unwritten, limit->total - lent_bytes_);
+        if (size + reserved_bytes > free) return limit;
+    }
+    unchecked_bytes_ = 0;
+    return std::nullopt;
+}
+
+std::int64_t Pool::most_held_bytes() const {
+    const std::int64_t memory = std::min(device_bytes_, allowed_bytes_.value_or(device_bytes_));
+    return std::min(memory / held_share,
+                    std::max(held_per_peak * peak_lent_bytes_, always_allowed_bytes));
+}
+
+void Pool::shrink_to(std::int64_t bytes) {
+    while (!held_.empty() && (held_bytes_ > bytes || held_.size() > most_held_blocks)) {
+        held_bytes_ -= held_.front().size;
+        held_.erase(held_.begin());
+    }
+}
+
+void make_room(const Stream& stream) {
+    Commons& commons = *stream.site().commons;
+    auto lock = commons.lock();
+    commons.pool.free_held();
+    lock.unlock();
+    const Queue& queue = stream.queue();
+    host.run_slow([&] {
+        if (runtime::has_user_events) {
+            wait_a_while(queue);
+        } else {
+            queue.finish();
+        }
+    });
+    lock.lock();
+    // A driver may keep a command's buffers for as long as its event lives.
+    commons.outcomes.update();
+    commons.pool.note_idle_device();
+}
+
+Block allocate(const Stream& stream, std::int64_t size) {
+    Commons& commons = *stream.site().commons;
+    for (bool has_made_room = false;; has_made_room = true) {
+        auto lock = commons.lock();
+        if (auto block = commons.pool.reuse(*stream.timeline(), size)) return std::move(*block);
+        const auto limit = commons.pool.limit_in_the_way(size);
+        try {
+            if (!limit) return commons.pool.lend(size);
+        } catch (const Error& error) {
+            if (error.code() == CL_INVALID_BUFFER_SIZE)
+                throw Error("Array", error.code(), error.explanation());
+            if (!runtime::is_out_of_memory(error.code())) throw;
+        }
+        if (has_made_room) throw no_room_for(size, stream.traits(), limit);
+        lock.unlock();
+        make_room(stream);
+    }
+}
+
+}  // namespace anycl::engine

@@ -1,0 +1,137 @@
+// Between an array and the host.
+#include <cstring>
+
+#include "array/binding_hooks.hpp"
+#include "array/device/submit.hpp"
+#include "array/errors.hpp"
+
+namespace anycl {
+namespace {
+
+using namespace engine;
+
+/// A contiguous array, and the host's memory of its size.
+class Exchange {
+public:
+    Exchange(const Array& array, Access access, const void* data)
+        : array_(array),
+          stream_(stream_of(array.home())),
+          use_(access == Access::read ? reading(array) : overwriting(array)),
+          // It is written only where the caller's pointer allows that.
+          data_(static_cast<std::byte*>(const_cast<void*>(data))),
+          size_(static_cast<std::size_t>(array.nbytes())) {}
+
+    Event run(bool blocking) const {
+        const bool may_stage =
+            blocking && size_ > 0 && stream_.traits().is_discrete && !use_.storage->svm();
+        const bool is_staged = may_stage && size_ >= Staging::least_bytes;
+        // NVIDIA's driver takes 40 µs longer to read into ordinary memory, however little.
+        if (may_stage && !is_staged && use_.access == Access::read) {
+            Event last;
+            host.run_slow([&] { last = move_from(0); });
+            return last;
+        }
+        // A first use may find the device out of memory, so it must not come from another thread.
+        const std::size_t direct = is_staged ? first_page : size_;
+        const auto command = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
+            return enqueue(0, {data_, direct}, after);
+        });
+        if (!blocking) return command->event();
+        // Nothing may interrupt this, as the caller's memory is in use until its end.
+        host.run_slow([&] {
+            finish(command);
+            if (is_staged) move_from(first_page);
+        });
+        return command->event();
+    }
+
+private:
+    static constexpr std::size_t first_page = 4096;
+
+    Event enqueue(std::size_t offset, HostMemory memory, WaitList after) const {
+        const Queue& queue = stream_.queue();
+        const Transfer transfer{.after = after, .blocking = false};
+        const bool is_read = use_.access == Access::read;
+        const ConstHostMemory source(memory.data(), memory.size());
+        offset += static_cast<std::size_t>(array_.offset());
+        if (size_ == 0) return queue.marker(after);
+        if (void* svm = use_.storage->svm()) {
+            void* shared = static_cast<std::byte*>(svm) + offset;
+            return is_read ? queue.copy_svm({shared, size_}, memory, transfer)
+                           : queue.copy_svm(source, {shared, size_}, transfer);
+        }
+        return is_read ? queue.read(use_.storage->buffer(), memory, offset, transfer)
+                       : queue.write(use_.storage->buffer(), source, offset, transfer);
+    }
+
+    void finish(const std::shared_ptr<const Command>& command) const {
+        command->event().wait();
+        Commons& commons = *stream_.site().commons;
+        const auto lock = commons.lock();
+        commons.outcomes.require_success(Commands{command});
+    }
+
+    Event move_now(std::size_t offset, HostMemory memory) const {
+        const auto command = Submission(stream_, {&use_, 1}).run([&](WaitList after) {
+            return enqueue(offset, memory, after);
+        });
+        finish(command);
+        return command->event();
+    }
+
+    /// Gives the event of the first part.
+    Event move_from(std::size_t start) const {
+        Event first;
+        const auto through = [&](std::size_t offset, HostMemory pinned) {
+            if (use_.access != Access::read)
+                std::memcpy(pinned.data(), data_ + offset, pinned.size());
+            const Event moved = move_now(offset, pinned);
+            if (use_.access == Access::read)
+                std::memcpy(data_ + offset, pinned.data(), pinned.size());
+            if (offset == start) first = moved;
+        };
+        const auto threads = static_cast<std::size_t>(stream_.traits().tuning.transfer_threads);
+        if (stream_.site().staging.run(stream_.queue(), start, size_, threads, through))
+            return first;
+        return move_now(start, {data_ + start, size_ - start});
+    }
+
+    const Array& array_;
+    const Stream& stream_;
+    Use use_;
+    std::byte* data_;
+    std::size_t size_;
+};
+
+void require_size(const Array& array, std::size_t bytes) {
+    if (std::cmp_equal(bytes, array.nbytes())) return;
+    refuse(Fault::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ",
+           bytes);
+}
+
+}  // namespace
+
+Event Array::read(HostMemory to, Order order, bool blocking) const {
+    require_size(*this, to.size());
+    return Exchange(contiguous(order), Access::read, to.data()).run(blocking);
+}
+
+Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
+    require_size(*this, from.size());
+    if (is_contiguous(order)) return Exchange(*this, Access::write, from.data()).run(blocking);
+    const Array dense(home_, shape_, dtype_, order);
+    dense.write(from, order, blocking);
+    assign(dense);
+    return events().back();
+}
+
+Scalar Array::item() const {
+    if (size_ != 1) refuse(Fault::value, "an array of ", size_, " elements is no single number");
+    if (dtype_.kind() == DType::Kind::record) refuse(Fault::type, dtype_.name(), " is no number");
+    wait_for_turn(*this);
+    std::array<std::byte, sizeof(std::complex<double>)> bytes{};
+    read({bytes.data(), static_cast<std::size_t>(nbytes())});
+    return {dtype_, bytes.data()};
+}
+
+}  // namespace anycl
