@@ -29,12 +29,12 @@ def _terms(operands: Any) -> list[Any]:
 class Traced(NDArrayOperatorsMixin):
     """Stands for an argument, or for what was computed from it, while the function is traced."""
 
-    def __init__(self, term: _core.Term) -> None:
+    def __init__(self, term: _core.Expr) -> None:
         self.term = term
 
     @staticmethod
     def apply(operation: int, operands: Any) -> Traced:
-        return Traced(_core.Term.apply(operation, _terms(operands)))
+        return Traced(_core.Expr.apply(operation, _terms(operands)))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         from anycl.array._ufuncs import operations_of
@@ -50,7 +50,7 @@ class Traced(NDArrayOperatorsMixin):
     ) -> Any:
         name = {"amin": "min", "amax": "max"}.get(function.__name__, function.__name__)
         if name == "where" and len(arguments) == 3:
-            return Traced(_core.Term.where(_terms(arguments)))
+            return Traced(_core.Expr.where(_terms(arguments)))
         if name not in (*_REDUCTIONS, "clip", "astype") or not isinstance(arguments[0], Traced):
             raise TypeError(f"{name} cannot be fused: it is no elementwise function or reduction")
         return getattr(arguments[0], name)(*arguments[1:], **keywords)
@@ -77,7 +77,7 @@ class Traced(NDArrayOperatorsMixin):
 
 class _Trace:
     def __init__(self, function: Callable[..., Any], count: int, keywords: dict[str, Any]) -> None:
-        results = function(*(Traced(_core.Term.argument(i)) for i in range(count)), **keywords)
+        results = function(*(Traced(_core.Expr.argument(i)) for i in range(count)), **keywords)
         self.is_tuple = isinstance(results, tuple | list)
         self.fused = _core.Fused(_terms(results if self.is_tuple else [results]), count)
 

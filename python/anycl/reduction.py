@@ -86,14 +86,16 @@ class ReductionKernel:
 
         `range` gives the values of `i`. So does `slice`, but in terms of the first array.
         """
-        home = None
+        placement = None
         if queue is not None or allocator is not None:
             first = next((each for each in args if isinstance(each, Array)), None)
-            home = _core.Home(
+            placement = _core.Placement(
                 queue or getattr(first, "queue", None),
                 allocator or getattr(first, "allocator", None),
             )
-        result = self._kernel.run(args, home, _custom.positions(args, range, slice), wait_for, out)
+        result = self._kernel.run(
+            args, placement, _custom.positions(args, range, slice), wait_for, out
+        )
         if out is not None:
             result = out
         return (result, result.events[-1]) if return_event else result

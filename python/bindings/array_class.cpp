@@ -13,11 +13,12 @@ using Class = nb::class_<ArrayObject>;
 /// Up to this, a transfer is simply enqueued and waited for.
 constexpr std::int64_t small_transfer = 1 << 20;
 
-void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType dtype, Order order,
-                nb::handle data, nb::handle start, const std::optional<Strides>& strides) {
+void initialise(ArrayObject* self, const Placement& placement, const Shape& shape, DType dtype,
+                Order order, nb::handle data, nb::handle start,
+                const std::optional<Strides>& strides) {
     const auto offset = convert<std::int64_t>(start);
     if (data.is_none() && !strides && offset == 0) {
-        new (self) ArrayObject{Array(home, shape, dtype, order)};
+        new (self) ArrayObject{Array(placement, shape, dtype, order)};
         return;
     }
     const std::int64_t size = engine::checked_size(shape, dtype);
@@ -25,9 +26,9 @@ void initialise(ArrayObject* self, const Home& home, const Shape& shape, DType d
     std::int64_t bytes = offset + dtype.size();
     for (std::size_t axis = 0; axis < std::min(shape.size(), steps.size()); ++axis)
         bytes += std::max<std::int64_t>((shape[axis] - 1) * steps[axis], 0);
-    auto storage =
-        data.is_none() ? home.place().allocate(size == 0 ? 0 : bytes) : place_of(home).adopt(data);
-    new (self) ArrayObject{Array(home, std::move(storage), shape, dtype, offset, steps)};
+    auto storage = data.is_none() ? placement.state().allocate(size == 0 ? 0 : bytes)
+                                  : state_of(placement).adopt(data);
+    new (self) ArrayObject{Array(placement, std::move(storage), shape, dtype, offset, steps)};
 }
 
 /// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work.
@@ -71,11 +72,11 @@ void bind_attributes(Class& type) {
     attribute<&Array::size>(type, "size", "The number of elements.");
     assignable<&Array::offset>(type, "offset", "Of the first element in `base_data`, in bytes.");
     assignable<base_data_of>(type, "base_data", "The memory that it is a view of, or None.");
-    const auto place = [](const ArrayObject& self) -> const PythonPlace& {
-        return place_of(self.array.home());
+    const auto place = [](const ArrayObject& self) -> const PythonPlacementState& {
+        return state_of(self.array.placement());
     };
     const auto move_to = [](ArrayObject& self, nb::handle owner, nb::handle allocator) {
-        self.array = self.array.with_home(PythonPlace::make(owner, allocator));
+        self.array = self.array.with_placement(PythonPlacementState::make(owner, allocator));
     };
     type.def_prop_ro("context", [=](const ArrayObject& self) { return place(self).context(); })
         .def_prop_rw(
@@ -122,8 +123,9 @@ void derive(Class& type, const char* name,
 void bind_views(Class& type) {
     derive<const Array&>(type, "_own", [](const Array&, const Array& other) { return other; });
     type.def("_without_subclass", [](const Array& self) { return self; });
-    derive<const Home&>(type, "_with_home",
-                        [](const Array& a, const Home& home) { return a.with_home(home); });
+    derive<const Placement&>(
+        type, "_with_placement",
+        [](const Array& a, const Placement& placement) { return a.with_placement(placement); });
     derive<const Shape&, Order>(
         type, "_reshape",
         [](const Array& a, const Shape& shape, Order order) { return a.reshape(shape, order); });
@@ -138,7 +140,7 @@ void bind_views(Class& type) {
         type, "_as_strided",
         [](const Array& a, const Shape& shape, const Strides& strides, std::int64_t shift,
            DType dtype) {
-            return Array(a.home(), a.storage(), shape, dtype, a.offset() + shift, strides);
+            return Array(a.placement(), a.storage(), shape, dtype, a.offset() + shift, strides);
         });
     derive<>(type, "_real", [](const Array& a) { return a.real(); });
     derive<>(type, "_imag", [](const Array& a) { return a.imag(); });
@@ -159,8 +161,8 @@ void bind_events_and_transfers(Class& type) {
                               const List<Event>& events) { engine::depend_on(self.array, events); })
         .def("_forget_event",
              [](const ArrayObject& self, const Event& event) {
-                 const auto lock = self.array.storage()->commons().lock();
-                 self.array.storage()->history().forget_write(event);
+                 const auto lock = self.array.storage()->context_state().lock();
+                 self.array.storage()->hazard_tracker().forget_write(event);
              })
         .def(
             "add_event",
@@ -173,7 +175,7 @@ void bind_events_and_transfers(Class& type) {
              [](const Array& self, nb::handle host, Order order, bool blocking) {
                  const HostView view(host, true);
                  return transfer(
-                     self, host, blocking, engine::stream_of(self.home()).traits().is_discrete,
+                     self, host, blocking, engine::stream_of(self.placement()).traits().is_discrete,
                      [&](bool blocks) { return self.read(view.memory(), order, blocks); });
              })
         .def("_write", [](const Array& self, nb::handle host, Order order, bool blocking) {

@@ -9,8 +9,9 @@ namespace anycl::python {
 namespace {
 
 /// `range` is a Python range, or None.
-CustomCall call_from(const std::optional<Home>& home, nb::handle range, const List<Event>& after) {
-    CustomCall call{.home = home, .after = after};
+CustomCall call_from(const std::optional<Placement>& placement, nb::handle range,
+                     const List<Event>& after) {
+    CustomCall call{.after = after, .placement = placement};
     if (range.is_none()) return call;
     call.range = Slice::Run{convert<std::int64_t>(range.attr("start")),
                             convert<std::int64_t>(range.attr("step")),
@@ -19,17 +20,17 @@ CustomCall call_from(const std::optional<Home>& home, nb::handle range, const Li
     return call;
 }
 
-std::vector<Term> terms_from(nb::handle objects) {
-    std::vector<Term> terms;
+std::vector<Expr> terms_from(nb::handle objects) {
+    std::vector<Expr> terms;
     for (const nb::handle object : objects)
-        terms.push_back(nb::isinstance<Term>(object) ? nb::cast<Term>(object)
-                                                     : Term(convert<Scalar>(object)));
+        terms.push_back(nb::isinstance<Expr>(object) ? nb::cast<Expr>(object)
+                                                     : Expr(convert<Scalar>(object)));
     return terms;
 }
 
 void bind_fusion(nb::module_& module) {
-    nb::class_<Term>(module, "Term")
-        .def_static("argument", Term::argument)
+    nb::class_<Expr>(module, "Expr")
+        .def_static("argument", Expr::argument)
         .def_static("apply",
                     [](std::size_t operation, nb::handle operands) {
                         if (operation >= engine::operations().size())
@@ -41,12 +42,12 @@ void bind_fusion(nb::module_& module) {
                         const auto terms = terms_from(operands);
                         return where(terms.at(0), terms.at(1), terms.at(2));
                     })
-        .def("astype", &Term::astype)
-        .def("reduce",
-             [](const Term& self, const std::string& name, const std::optional<Axes>& axes,
-                bool keep_dims, std::optional<DType> dtype) {
-                 return engine::reduced(engine::fold_named(name), self, {axes, keep_dims, dtype});
-             });
+        .def("astype", &Expr::astype)
+        .def("reduce", [](const Expr& self, const std::string& name,
+                          const std::optional<Axes>& axes, bool keep_dims,
+                          std::optional<DType> dtype) {
+            return engine::reduced(engine::reduce_op_named(name), self, {axes, keep_dims, dtype});
+        });
     nb::class_<Fused>(module, "Fused")
         .def("__init__",
              [](Fused* self, nb::handle results, std::size_t arguments) {
@@ -77,9 +78,9 @@ const char* route_name(engine::Route route) {
     return names[static_cast<std::size_t>(route)];
 }
 
-nb::list kernel_addresses(const engine::Built& built) {
+nb::list kernel_addresses(const engine::CompiledProgram& compiled) {
     nb::list addresses;
-    for (const Kernel& kernel : built.kernels)
+    for (const Kernel& kernel : compiled.kernels)
         addresses.append(reinterpret_cast<std::uintptr_t>(kernel.raw()));
     return addresses;
 }
@@ -105,7 +106,7 @@ CustomArguments::CustomArguments(const nb::tuple& objects) {
 void bind_array_custom(nb::module_& module) {
     using Text = const std::string&;
     using Events = const List<Event>&;
-    using MaybeHome = const std::optional<Home>&;
+    using MaybePlacement = const std::optional<Placement>&;
     module.def("digest_of_headers", engine::digest_of_headers);
     nb::class_<ElementwiseKernel>(module, "ElementwiseKernel")
         .def("route", route_of<ElementwiseKernel>)
@@ -117,15 +118,17 @@ void bind_array_custom(nb::module_& module) {
              })
         .def(
             "run",
-            [](const ElementwiseKernel& self, const nb::tuple& objects, MaybeHome home,
+            [](const ElementwiseKernel& self, const nb::tuple& objects, MaybePlacement placement,
                nb::handle range, Events after) {
-                return wrap(self.run(CustomArguments(objects), call_from(home, range, after)));
+                return wrap(self.run(CustomArguments(objects), call_from(placement, range, after)));
             },
             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
     nb::class_<ReductionKernel>(module, "ReductionKernel")
         .def("route", route_of<ReductionKernel>)
-        .def("kernels", [](const ReductionKernel& self,
-                           const Home& home) { return kernel_addresses(*self.program(home)); })
+        .def("kernels",
+             [](const ReductionKernel& self, const Placement& placement) {
+                 return kernel_addresses(*self.program(placement));
+             })
         .def("__init__",
              [](ReductionKernel* self, nb::handle declared, Text map, Text combine, Text neutral,
                 DType dtype, Text type, Text name, Text preamble, Text options) {
@@ -135,9 +138,9 @@ void bind_array_custom(nb::module_& module) {
              })
         .def(
             "run",
-            [](const ReductionKernel& self, const nb::tuple& objects, MaybeHome home,
+            [](const ReductionKernel& self, const nb::tuple& objects, MaybePlacement placement,
                nb::handle range, Events after, const std::optional<Array>& out) {
-                return self.run(CustomArguments(objects), call_from(home, range, after), out);
+                return self.run(CustomArguments(objects), call_from(placement, range, after), out);
             },
             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg().none());
     bind_fusion(module);

@@ -12,7 +12,7 @@ KernelParameters parameters_from(nb::handle declared);
 
 const char* route_name(engine::Route route);
 /// The handles of its kernels, which the engine keeps alive.
-nb::list kernel_addresses(const engine::Built& built);
+nb::list kernel_addresses(const engine::CompiledProgram& compiled);
 
 /// Arrays, numbers, buffers, and anything with the bytes of a vector or a struct.
 class CustomArguments {

@@ -22,7 +22,7 @@ nb::object as_traced(std::size_t operation, const nb::tuple& objects) {
 
 void bind_elementwise(nb::module_& module) {
     nb::dict indices;
-    for (const engine::OperationFacts& facts : engine::operations())
+    for (const engine::OperationInfo& facts : engine::operations())
         indices[to_str(facts.name)] = &facts - engine::operations().data();
     module.attr("operations") = indices;
 
@@ -52,7 +52,7 @@ void bind_elementwise(nb::module_& module) {
 void bind_reductions(nb::module_& module) {
     using MaybeAxes = const std::optional<Axes>&;
     using MaybeType = std::optional<DType>;
-    const auto fold = [&](const char* name, Array (*function)(const Array&, const Over&)) {
+    const auto fold = [&](const char* name, Array (*function)(const Array&, const ReduceOptions&)) {
         module.def(name,
                    [function](const Array& array, MaybeAxes axes, bool keep_dims, MaybeType dtype) {
                        return function(array, {axes, keep_dims, dtype});

@@ -18,45 +18,46 @@ std::shared_ptr<void> shared_reference(nb::handle object, nb::handle companion =
 }
 
 void connect_engine() {
-    engine::host.run_slow = [](const std::function<void()>& work) { without_gil(work); };
-    engine::host.may_cache = [] {
+    engine::binding_hooks.run_slow = [](const std::function<void()>& work) { without_gil(work); };
+    engine::binding_hooks.may_cache = [] {
         return !nb::cast<bool>(
             nb::module_::import_("anycl._programs").attr("_is_on")("PYOPENCL_NO_CACHE"));
     };
-    engine::host.wait = wait_for_events;
-    engine::host.warn_of_downcast = [](const std::string& message) {
+    engine::binding_hooks.wait = wait_for_events;
+    engine::binding_hooks.warn_of_downcast = [](const std::string& message) {
         nb::module_::import_("anycl.array._host").attr("warn_of_downcast")(to_str(message));
     };
 }
 
 }  // namespace
 
-Home PythonPlace::make(nb::handle owner, nb::handle allocator) {
+Placement PythonPlacementState::make(nb::handle owner, nb::handle allocator) {
     if (const auto* context = peek<Object<Context>>(owner))
-        return Home(std::make_shared<PythonPlace>(engine::Commons::of(context->handle), nullptr,
-                                                  owner, allocator));
+        return Placement(std::make_shared<PythonPlacementState>(
+            engine::ContextState::of(context->handle), nullptr, owner, allocator));
     auto stream = engine::Stream::of(borrow_queue(owner));
-    return Home(std::make_shared<PythonPlace>(stream->site().commons, stream, owner, allocator));
+    return Placement(std::make_shared<PythonPlacementState>(stream->device_state().context_state,
+                                                            stream, owner, allocator));
 }
 
-PythonPlace::PythonPlace(std::shared_ptr<engine::Commons> commons,
-                         std::shared_ptr<const engine::Stream> stream, nb::handle owner,
-                         nb::handle allocator)
-    : Place(std::move(commons), std::move(stream)),
+PythonPlacementState::PythonPlacementState(std::shared_ptr<engine::ContextState> context_state,
+                                           std::shared_ptr<const engine::Stream> stream,
+                                           nb::handle owner, nb::handle allocator)
+    : PlacementState(std::move(context_state), std::move(stream)),
       owner_(nb::borrow(owner)),
       allocator_(nb::borrow(allocator)) {}
 
-PythonPlace::~PythonPlace() {
+PythonPlacementState::~PythonPlacementState() {
     const nb::gil_scoped_acquire held;
     owner_.reset();
     allocator_.reset();
 }
 
-std::shared_ptr<engine::Storage> PythonPlace::allocate(std::int64_t size) const {
-    if (allocator_.is_none() || size == 0) return Place::allocate(size);
+std::shared_ptr<engine::Storage> PythonPlacementState::allocate(std::int64_t size) const {
+    if (allocator_.is_none() || size == 0) return PlacementState::allocate(size);
     const nb::object data = allocator_(size);
     // reikna's temporary arrays get 0 from their allocator, and their memory later.
-    if (PyLong_Check(data.ptr())) return Place::allocate(size);
+    if (PyLong_Check(data.ptr())) return PlacementState::allocate(size);
     auto storage = adopt(data);
     if (storage->size() < size)
         throw nb::value_error("the allocator gave fewer bytes than it was asked for");
@@ -65,7 +66,7 @@ std::shared_ptr<engine::Storage> PythonPlace::allocate(std::int64_t size) const 
     return storage;
 }
 
-std::shared_ptr<engine::Storage> PythonPlace::adopt(nb::handle data) const {
+std::shared_ptr<engine::Storage> PythonPlacementState::adopt(nb::handle data) const {
     engine::Block block;
     nb::object allocation;
     if (const auto* svm = peek<SvmPointer>(data)) {
@@ -77,10 +78,10 @@ std::shared_ptr<engine::Storage> PythonPlace::adopt(nb::handle data) const {
     } else if (!data.is_none()) {
         block.buffer = convert<Buffer>(data);
         block.size = static_cast<std::int64_t>(block.buffer.size());
-        if (block.buffer.info<CL_MEM_CONTEXT>() != commons()->context.raw())
+        if (block.buffer.info<CL_MEM_CONTEXT>() != context_state()->context.raw())
             throw nb::value_error("the buffer and the queue belong to different contexts");
     }
-    return std::make_shared<engine::Storage>(commons(), std::move(block),
+    return std::make_shared<engine::Storage>(context_state(), std::move(block),
                                              shared_reference(data, allocation));
 }
 
@@ -96,36 +97,36 @@ nb::object base_data_of(const Array& array) {
 }
 
 template <>
-Home convert<Home>(nb::handle object) {
-    if (const auto* native = peek<HomeObject>(object)) return native->home;
-    if (const auto* native = peek<ArrayObject>(object)) return native->array.home();
-    return PythonPlace::make(object, nb::none());
+Placement convert<Placement>(nb::handle object) {
+    if (const auto* native = peek<PlacementObject>(object)) return native->placement;
+    if (const auto* native = peek<ArrayObject>(object)) return native->array.placement();
+    return PythonPlacementState::make(object, nb::none());
 }
 
-void bind_array_homes(nb::module_& module) {
+void bind_array_placement(nb::module_& module) {
     connect_engine();
-    nb::class_<HomeObject>(module, "Home")
+    nb::class_<PlacementObject>(module, "Placement")
         .def(
             "__init__",
-            [](HomeObject* self, nb::handle owner, nb::handle allocator) {
-                new (self) HomeObject{PythonPlace::make(owner, allocator)};
+            [](PlacementObject* self, nb::handle owner, nb::handle allocator) {
+                new (self) PlacementObject{PythonPlacementState::make(owner, allocator)};
             },
             nb::arg().none(), nb::arg().none());
     // The engine keeps the barrier's event, as PoCL aborts if a command fails after its release.
-    module.def("hold_back", [](const Home& home, const List<Event>& events) {
-        engine::submit(engine::stream_of(home), {}, events,
-                       [&](WaitList after) { return home.queue().barrier(after); });
+    module.def("hold_back", [](const Placement& placement, const List<Event>& events) {
+        engine::submit(engine::stream_of(placement), {}, events,
+                       [&](WaitList after) { return placement.queue().barrier(after); });
     });
-    module.def("has_float64", [](const Home& home) {
-        return !home.place().has_stream() || engine::stream_of(home).traits().has_float64;
+    module.def("has_float64", [](const Placement& placement) {
+        return !placement.state().has_stream() || engine::stream_of(placement).traits().has_float64;
     });
-    module.def("pooled_bytes", [](const Home& home) {
-        const auto lock = home.place().commons()->lock();
-        return home.place().commons()->pool.held_bytes();
+    module.def("pooled_bytes", [](const Placement& placement) {
+        const auto lock = placement.state().context_state()->lock();
+        return placement.state().context_state()->pool.held_bytes();
     });
-    module.def("free_pooled", [](const Home& home) {
-        const auto lock = home.place().commons()->lock();
-        home.place().commons()->pool.free_held();
+    module.def("free_pooled", [](const Placement& placement) {
+        const auto lock = placement.state().context_state()->lock();
+        placement.state().context_state()->pool.free_held();
     });
 }
 

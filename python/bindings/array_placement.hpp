@@ -6,18 +6,18 @@
 
 namespace anycl::python {
 
-struct HomeObject {
-    Home home;
+struct PlacementObject {
+    Placement placement;
 };
 
-class PythonPlace : public engine::Place {
+class PythonPlacementState : public engine::PlacementState {
 public:
     /// `owner` is a CommandQueue, or a Context for arrays without a queue.
-    static Home make(nb::handle owner, nb::handle allocator);
-    PythonPlace(std::shared_ptr<engine::Commons> commons,
-                std::shared_ptr<const engine::Stream> stream, nb::handle owner,
-                nb::handle allocator);
-    ~PythonPlace() override;
+    static Placement make(nb::handle owner, nb::handle allocator);
+    PythonPlacementState(std::shared_ptr<engine::ContextState> context_state,
+                         std::shared_ptr<const engine::Stream> stream, nb::handle owner,
+                         nb::handle allocator);
+    ~PythonPlacementState() override;
 
     std::shared_ptr<engine::Storage> allocate(std::int64_t size) const override;
     /// Around a Buffer, shared virtual memory, or None for no bytes.
@@ -32,9 +32,9 @@ private:
     nb::object allocator_;
 };
 
-/// Every home in the module is made by PythonPlace::make().
-inline const PythonPlace& place_of(const Home& home) {
-    return static_cast<const PythonPlace&>(home.place());
+/// Every placement in the module is made by PythonPlacementState::make().
+inline const PythonPlacementState& state_of(const Placement& placement) {
+    return static_cast<const PythonPlacementState&>(placement.state());
 }
 
 /// The Buffer or shared memory that the array is a view of, or None.

@@ -31,8 +31,10 @@ void bind_array_scans(nb::module_& module) {
     using Text = const std::string&;
     nb::class_<ScanKernel>(module, "ScanKernel")
         .def("route", route_of<ScanKernel>)
-        .def("kernels", [](const ScanKernel& self,
-                           const Home& home) { return kernel_addresses(*self.program(home)); })
+        .def("kernels",
+             [](const ScanKernel& self, const Placement& placement) {
+                 return kernel_addresses(*self.program(placement));
+             })
         .def("__init__",
              [](ScanKernel* self, nb::handle declared, nb::handle code, Text name, Text preamble,
                 Text options) {
@@ -41,9 +43,10 @@ void bind_array_scans(nb::module_& module) {
              })
         .def(
             "run",
-            [](const ScanKernel& self, const nb::tuple& objects, const std::optional<Home>& home,
-               std::optional<std::int64_t> size, const List<Event>& after) {
-                CustomCall call{.home = home, .after = after};
+            [](const ScanKernel& self, const nb::tuple& objects,
+               const std::optional<Placement>& placement, std::optional<std::int64_t> size,
+               const List<Event>& after) {
+                CustomCall call{.after = after, .placement = placement};
                 if (size) call.range = Slice::Run{0, 1, *size};
                 return wrap(self.run(CustomArguments(objects), call));
             },

@@ -17,15 +17,15 @@ nb::list sort_together(const Array& keys, const List<Array>& others, std::int64_
             throw nb::value_error(
                 "the arrays that are sorted together must be vectors of one size");
     }
-    const Home& home = keys.home();
-    engine::Sorting sorting{keys, Array(home, keys.shape(), keys.dtype()), {}, {}, key_bits};
+    const Placement& placement = keys.placement();
+    engine::Sorting sorting{keys, Array(placement, keys.shape(), keys.dtype()), {}, {}, key_bits};
     const bool is_carried = others.size() == 1 && engine::can_carry(others[0].dtype());
     if (is_carried) {
         sorting.values = others[0];
-        sorting.sorted_values = Array(home, keys.shape(), others[0].dtype());
+        sorting.sorted_values = Array(placement, keys.shape(), others[0].dtype());
     } else if (!others.empty()) {
         const DType position = keys.size() >> 32 == 0 ? DType::uint32 : DType::uint64;
-        sorting.sorted_values = Array(home, keys.shape(), position);
+        sorting.sorted_values = Array(placement, keys.shape(), position);
     }
     engine::sort_rows(sorting);
     nb::list sorted;

@@ -57,7 +57,7 @@ void raise_array_error(const ArrayError& error);
 /// The slots of the operators and of indexing, ending in a null one.
 const PyType_Slot* array_slots();
 
-#define ANYCL_ARRAY_TYPES(X) X(Array) X(Home) X(DType) X(Dims) X(Scalar) X(Operand) X(Order)
+#define ANYCL_ARRAY_TYPES(X) X(Array) X(Placement) X(DType) X(Dims) X(Scalar) X(Operand) X(Order)
 
 #define ANYCL_DECLARE(Type) \
     template <>             \

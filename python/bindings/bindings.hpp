@@ -16,7 +16,7 @@ void bind_pools(nb::module_& module);
 void bind_programs(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_gl(nb::module_& module);
-void bind_array_homes(nb::module_& module);
+void bind_array_placement(nb::module_& module);
 void bind_array_class(nb::module_& module);
 void bind_array_functions(nb::module_& module);
 void bind_array_sorting(nb::module_& module);

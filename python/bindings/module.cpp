@@ -80,7 +80,7 @@ NB_MODULE(_core, module) {
     bind_programs(module);
     bind_kernels(module);
     bind_gl(module);
-    bind_array_homes(module);
+    bind_array_placement(module);
     bind_array_class(module);
     bind_array_functions(module);
     bind_array_sorting(module);

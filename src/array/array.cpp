@@ -17,27 +17,27 @@ namespace {
 
 using namespace engine;
 
-std::shared_ptr<Storage> storage_around(const Home& home, const Buffer& buffer) {
-    const auto& commons = home.place().commons();
-    if (buffer.context() != commons->context)
-        refuse(Fault::value, "the buffer and the queue belong to different contexts");
+std::shared_ptr<Storage> storage_around(const Placement& placement, const Buffer& buffer) {
+    const auto& context_state = placement.state().context_state();
+    if (buffer.context() != context_state->context)
+        refuse(ErrorKind::value, "the buffer and the queue belong to different contexts");
     return std::make_shared<Storage>(
-        commons, Block{buffer, nullptr, static_cast<std::int64_t>(buffer.size())}, nullptr);
+        context_state, Block{buffer, nullptr, static_cast<std::int64_t>(buffer.size())}, nullptr);
 }
 
 Storage& storage_of(const Array& array) {
-    if (!array.storage()) refuse(Fault::value, "the array is null");
+    if (!array.storage()) refuse(ErrorKind::value, "the array is null");
     return *array.storage();
 }
 
 /// A failure counts only while the contents depend on it, but then even if it was waited for.
 Commands writes_to(Storage& storage) {
-    if (runtime::has_user_events) storage.commons().outcomes.update();
+    if (runtime::has_user_events) storage.context_state().failure_tracker.update();
     Commands commands;
-    storage.for_each_history([&](const History& history) {
-        std::ranges::copy_if(history.writes(), std::back_inserter(commands),
+    storage.for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
+        std::ranges::copy_if(hazard_tracker.writes(), std::back_inserter(commands),
                              [](const auto& write) { return write->outcome() >= 0; });
-        std::ranges::copy_if(history.sources(), std::back_inserter(commands),
+        std::ranges::copy_if(hazard_tracker.sources(), std::back_inserter(commands),
                              [](const auto& source) { return source->outcome() < 0; });
     });
     return commands;
@@ -45,22 +45,22 @@ Commands writes_to(Storage& storage) {
 
 }  // namespace
 
-Array::Array(const Home& home, const Shape& shape, DType dtype, Order order)
-    : home_(home), dtype_(dtype), size_(checked_size(shape, dtype)), shape_(shape) {
-    const Place& place = home.place();
+Array::Array(const Placement& placement, const Shape& shape, DType dtype, Order order)
+    : placement_(placement), dtype_(dtype), size_(checked_size(shape, dtype)), shape_(shape) {
+    const PlacementState& place = placement.state();
     strides_ = contiguous_strides(shape, dtype.size(), order);
-    if (place.has_stream()) place.stream().site().require(dtype);
+    if (place.has_stream()) place.stream().device_state().require(dtype);
     storage_ = place.allocate(nbytes());
 }
 
-Array::Array(const Home& home, const Buffer& buffer, const Shape& shape, DType dtype,
+Array::Array(const Placement& placement, const Buffer& buffer, const Shape& shape, DType dtype,
              std::int64_t offset, const std::optional<Strides>& strides)
-    : Array(home, storage_around(home, buffer), shape, dtype, offset,
+    : Array(placement, storage_around(placement, buffer), shape, dtype, offset,
             strides.value_or(contiguous_strides(shape, dtype.size()))) {}
 
-Array::Array(Home home, std::shared_ptr<Storage> storage, const Shape& shape, DType dtype,
+Array::Array(Placement placement, std::shared_ptr<Storage> storage, const Shape& shape, DType dtype,
              std::int64_t offset, const Strides& strides)
-    : home_(std::move(home)),
+    : placement_(std::move(placement)),
       storage_(std::move(storage)),
       dtype_(dtype),
       offset_(offset),
@@ -72,7 +72,7 @@ Array::Array(Home home, std::shared_ptr<Storage> storage, const Shape& shape, DT
                             strides.to_string(), " and the offset ", offset);
     };
     if (strides.size() != shape.size())
-        refuse(Fault::value, layout(), " lacks a stride, or a size");
+        refuse(ErrorKind::value, layout(), " lacks a stride, or a size");
     if (size_ == 0) return;
     std::int64_t bits = offset;
     double extent = std::fabs(static_cast<double>(offset));
@@ -81,16 +81,17 @@ Array::Array(Home home, std::shared_ptr<Storage> storage, const Shape& shape, DT
         extent +=
             std::fabs(static_cast<double>(strides[axis]) * static_cast<double>(shape[axis] - 1));
     }
-    if (extent > 0x1p62 || reach_of(*this).first < 0 || reach_of(*this).end > storage_->size())
-        refuse(Fault::value, layout(), " reaches outside the memory's ", storage_->size(),
+    if (extent > 0x1p62 || byte_range_of(*this).first < 0 ||
+        byte_range_of(*this).end > storage_->size())
+        refuse(ErrorKind::value, layout(), " reaches outside the memory's ", storage_->size(),
                " bytes");
     // Every CPU loads a scalar from anywhere, but not a vector.
     if (alignment_of(dtype) > 8 && (storage_->address_bits() & (alignment_of(dtype) - 1)) != 0) {
-        refuse(Fault::value, "the host's memory starts at no multiple of ", alignment_of(dtype),
+        refuse(ErrorKind::value, "the host's memory starts at no multiple of ", alignment_of(dtype),
                " bytes, so a device cannot load ", dtype.name(), " from it; copy it instead");
     }
     if ((bits & (alignment_of(dtype) - 1)) != 0) {
-        refuse(Fault::value, layout(), " puts ", dtype.name(), " at no multiple of ",
+        refuse(ErrorKind::value, layout(), " puts ", dtype.name(), " at no multiple of ",
                alignment_of(dtype), " bytes, where a device cannot load it");
     }
 }
@@ -109,7 +110,7 @@ const Buffer& Array::buffer() const { return storage_of(*this).exported_buffer()
 
 Array::operator Argument() const {
     if (size_ > 0 && (offset_ != 0 || !(is_contiguous() || is_contiguous(Order::fortran)))) {
-        refuse(Fault::value,
+        refuse(ErrorKind::value,
                "a kernel cannot take a view with gaps or an offset; pass a copy() of it, or its "
                "buffer and its offset");
     }
@@ -118,32 +119,32 @@ Array::operator Argument() const {
 
 std::vector<Event> Array::events() const {
     Storage& storage = storage_of(*this);
-    const auto lock = storage.commons().lock();
-    storage.commons().needs_events = true;
+    const auto lock = storage.context_state().lock();
+    storage.context_state().needs_events = true;
     return flushed_events(writes_to(storage));
 }
 
 void Array::add_event(const Event& event) const {
     Storage& storage = storage_of(*this);
-    const auto lock = storage.commons().lock();
+    const auto lock = storage.context_state().lock();
     const auto command = std::make_shared<const Command>(event, nullptr);
-    storage.commons().needs_events = true;
-    storage.commons().outcomes.add(command);
-    storage.history().add_foreign(command);
+    storage.context_state().needs_events = true;
+    storage.context_state().failure_tracker.add(command);
+    storage.hazard_tracker().add_foreign(command);
 }
 
 void Array::finish() const {
     Storage& storage = storage_of(*this);
-    auto lock = storage.commons().lock();
+    auto lock = storage.context_state().lock();
     const std::vector<Event> pending = flushed_events(writes_to(storage));
     const Commands sources = storage.sources();
-    storage.commons().outcomes.require_success(sources);
+    storage.context_state().failure_tracker.require_success(sources);
     lock.unlock();
-    if (!pending.empty()) host.wait(pending);
+    if (!pending.empty()) binding_hooks.wait(pending);
     lock.lock();
-    storage.commons().outcomes.require_success(sources);
-    storage.for_each_history([&](History& history) {
-        for (const Event& event : pending) history.forget_write(event);
+    storage.context_state().failure_tracker.require_success(sources);
+    storage.for_each_hazard_tracker([&](HazardTracker& hazard_tracker) {
+        for (const Event& event : pending) hazard_tracker.forget_write(event);
     });
 }
 

@@ -8,7 +8,7 @@
 
 namespace anycl::engine {
 
-struct Host {
+struct BindingHooks {
     /// Runs work that takes long, such as a build. The engine holds no lock meanwhile.
     void (*run_slow)(const std::function<void()>& work) = [](const auto& work) { work(); };
     void (*wait)(const std::vector<Event>& events) = [](const auto& events) {
@@ -20,6 +20,6 @@ struct Host {
 };
 
 /// Change it only before the first array is made.
-inline Host host;
+inline BindingHooks binding_hooks;
 
 }  // namespace anycl::engine

@@ -13,22 +13,23 @@ namespace {
 using namespace engine;
 
 /// Element i is start + i * step, worked out in `exact` and then converted.
-Array progression(const Home& home, std::int64_t count, const Scalar& start, const Scalar& step,
-                  DType exact, DType dtype) {
-    Array result(home, count, dtype);
-    const Recipe& recipe = built_in(key_of("progression", exact, dtype), [&](Recipe& made) {
-        const std::string type = device_type(exact);
-        made.value("start", exact).value("step", exact).write("element", dtype);
-        made.body(text::concat("const ", type, " exact = start + (", type,
-                               ")i * step;\nelement = ", converted("exact", exact, dtype)));
-        made.name = "anycl_progression";
-    });
-    for_each(recipe, home, count, {start.to(exact), step.to(exact), result});
+Array progression(const Placement& placement, std::int64_t count, const Scalar& start,
+                  const Scalar& step, DType exact, DType dtype) {
+    Array result(placement, count, dtype);
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("progression", exact, dtype), [&](KernelSpec& made) {
+            const std::string type = device_type(exact);
+            made.value("start", exact).value("step", exact).write("element", dtype);
+            made.body(text::concat("const ", type, " exact = start + (", type,
+                                   ")i * step;\nelement = ", converted("exact", exact, dtype)));
+            made.name = "anycl_progression";
+        });
+    launch_elementwise(spec, placement, count, {start.to(exact), step.to(exact), result});
     return result;
 }
 
-DType widest_real(const Home& home) {
-    return stream_of(home).traits().has_float64 ? DType::float64 : DType::float32;
+DType widest_real(const Placement& placement) {
+    return stream_of(placement).traits().has_float64 ? DType::float64 : DType::float32;
 }
 
 /// Any int64 or uint64. The bits are in two's complement, so the pair orders as the numbers do.
@@ -47,14 +48,14 @@ std::uint64_t count_whole_steps(const Whole& start, const Whole& stop, const Who
     const auto [low, high] = step.is_natural ? std::pair(start, stop) : std::pair(stop, start);
     if (low >= high) return 0;
     if (high.is_natural && !low.is_natural && high.bits >= low.bits)
-        refuse(Fault::overflow, "the range is wider than any integer type");
+        refuse(ErrorKind::overflow, "the range is wider than any integer type");
     return (high.bits - low.bits - 1) / (step.is_natural ? step.bits : 0 - step.bits) + 1;
 }
 
 std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& step,
                          bool is_inexact) {
     constexpr std::uint64_t most_steps = std::uint64_t{1} << 61;
-    if (step.as<double>() == 0) refuse(Fault::value, "the step must not be zero");
+    if (step.as<double>() == 0) refuse(ErrorKind::value, "the step must not be zero");
     std::uint64_t count = most_steps;
     if (is_inexact) {
         const double span = stop.as<double>() - start.as<double>();
@@ -65,68 +66,71 @@ std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& 
     } else {
         count = count_whole_steps(Whole(start), Whole(stop), Whole(step));
     }
-    if (count >= most_steps) refuse(Fault::value, "the range has too many elements");
+    if (count >= most_steps) refuse(ErrorKind::value, "the range has too many elements");
     return static_cast<std::int64_t>(count);
 }
 
 }  // namespace
 
-Array zeros(const Home& home, const Shape& shape, DType dtype, Order order) {
-    Array result(home, shape, dtype, order);
+Array zeros(const Placement& placement, const Shape& shape, DType dtype, Order order) {
+    Array result(placement, shape, dtype, order);
     // Zero bits are a zero of every type, and of a record too.
-    Array(home, result.storage(), result.nbytes(), DType::uint8, 0, 1).assign(0);
+    Array(placement, result.storage(), result.nbytes(), DType::uint8, 0, 1).assign(0);
     return result;
 }
 
-Array ones(const Home& home, const Shape& shape, DType dtype, Order order) {
-    return full(home, shape, 1, dtype, order);
+Array ones(const Placement& placement, const Shape& shape, DType dtype, Order order) {
+    return full(placement, shape, 1, dtype, order);
 }
 
-Array full(const Home& home, const Shape& shape, const Scalar& value, DType dtype, Order order) {
-    Array result(home, shape, dtype, order);
+Array full(const Placement& placement, const Shape& shape, const Scalar& value, DType dtype,
+           Order order) {
+    Array result(placement, shape, dtype, order);
     result.assign(value);
     return result;
 }
 
-Array arange(const Home& home, const Scalar& start, const Scalar& stop, const Scalar& step,
-             std::optional<DType> dtype) {
+Array arange(const Placement& placement, const Scalar& start, const Scalar& stop,
+             const Scalar& step, std::optional<DType> dtype) {
     bool is_inexact = false;
     bool fits_int64 = true;
     for (const Scalar& number : {start, stop, step}) {
         if (number.dtype().kind() == Kind::complex)
-            refuse(Fault::type, "a range takes real numbers, but got a complex one");
+            refuse(ErrorKind::type, "a range takes real numbers, but got a complex one");
         is_inexact |= number.dtype().is_inexact();
         fits_int64 &= !number.dtype().is_inexact() && number.fits(DType::int64);
     }
     if (!dtype)
-        dtype = fits_int64 ? DType::int64 : stream_of(home).site().affordable(DType::float64);
+        dtype = fits_int64
+                    ? DType::int64
+                    : stream_of(placement).device_state().demote_if_unsupported(DType::float64);
     const std::int64_t count = count_steps(start, stop, step, is_inexact);
-    if (count == 0) return {home, 0, *dtype};
+    if (count == 0) return {placement, 0, *dtype};
     if (!is_inexact && !dtype->is_inexact()) {
         // As in NumPy, the start must fit the type, and later elements wrap.
         const Whole first(dtype->is_integer() ? start.to(*dtype) : start);
-        return progression(home, count, first.bits, Whole(step).bits, DType::uint64, *dtype);
+        return progression(placement, count, first.bits, Whole(step).bits, DType::uint64, *dtype);
     }
     // NumPy rounds the first two elements to the type, and steps by their difference.
-    const DType exact = dtype->is_inexact() ? computed(dtype->part()) : DType::uint64;
+    const DType exact = dtype->is_inexact() ? compute_type(dtype->part()) : DType::uint64;
     const auto rounded = [&](double value) { return Scalar(value).to(*dtype).as<double>(); };
     const double first = rounded(start.as<double>());
     const double second = count > 1 ? rounded(start.as<double>() + step.as<double>()) : first;
-    return progression(home, count, Scalar::typed(first), Scalar::typed(second - first), exact,
+    return progression(placement, count, Scalar::typed(first), Scalar::typed(second - first), exact,
                        *dtype);
 }
 
-Array linspace(const Home& home, double start, double stop, std::int64_t count, bool with_stop,
-               std::optional<DType> dtype) {
-    if (!dtype) dtype = stream_of(home).site().affordable(DType::float64);
+Array linspace(const Placement& placement, double start, double stop, std::int64_t count,
+               bool with_stop, std::optional<DType> dtype) {
+    if (!dtype) dtype = stream_of(placement).device_state().demote_if_unsupported(DType::float64);
     if (!dtype->is_inexact()) {
-        return floor(linspace(home, start, stop, count, with_stop, widest_real(home)))
+        return floor(linspace(placement, start, stop, count, with_stop, widest_real(placement)))
             .astype(*dtype);
     }
     const auto steps =
         static_cast<double>(std::max<std::int64_t>(with_stop ? count - 1 : count, 1));
-    Array result =
-        progression(home, count, start, (stop - start) / steps, widest_real(home), *dtype);
+    Array result = progression(placement, count, start, (stop - start) / steps,
+                               widest_real(placement), *dtype);
     if (with_stop && count > 1) result.slice(-1).assign(stop);
     return result;
 }

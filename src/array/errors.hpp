@@ -6,10 +6,10 @@
 
 namespace anycl::engine {
 
-using Fault = ArrayError::Kind;
+using ErrorKind = ArrayError::Kind;
 
 template <typename... Parts>
-[[noreturn, gnu::cold]] void refuse(Fault fault, const Parts&... parts) {
+[[noreturn, gnu::cold]] void refuse(ErrorKind fault, const Parts&... parts) {
     throw ArrayError(fault, text::concat(parts...));
 }
 

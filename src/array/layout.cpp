@@ -9,7 +9,7 @@
 
 namespace anycl {
 
-using engine::Fault;
+using engine::ErrorKind;
 
 std::string Dims::to_string() const {
     std::vector<std::string> numbers;
@@ -18,7 +18,7 @@ std::string Dims::to_string() const {
 }
 
 void Dims::refuse_more() {
-    engine::refuse(Fault::value, "an array has at most ", capacity, " dimensions");
+    engine::refuse(ErrorKind::value, "an array has at most ", capacity, " dimensions");
 }
 
 Shape broadcast_shapes(const Shape& first, const Shape& second) {
@@ -29,8 +29,8 @@ Shape broadcast_shapes(const Shape& first, const Shape& second) {
         std::int64_t& size = shape[shape.size() - shorter.size() + i];
         if (size == 1) size = shorter[i];
         if (shorter[i] == 1 || shorter[i] == size) continue;
-        engine::refuse(Fault::value, "the shapes ", first.to_string(), " and ", second.to_string(),
-                       " cannot be broadcast together");
+        engine::refuse(ErrorKind::value, "the shapes ", first.to_string(), " and ",
+                       second.to_string(), " cannot be broadcast together");
     }
     return shape;
 }
@@ -41,18 +41,19 @@ std::int64_t checked_size(const Shape& shape, DType dtype) {
     // An estimate serves, as no device comes near the limit.
     auto bytes = static_cast<double>(std::max<std::int64_t>(dtype.size(), 1));
     for (const std::int64_t size : shape) {
-        if (size < 0) refuse(Fault::value, "the shape ", shape.to_string(), " has a negative size");
+        if (size < 0)
+            refuse(ErrorKind::value, "the shape ", shape.to_string(), " has a negative size");
         bytes *= static_cast<double>(std::max<std::int64_t>(size, 1));
     }
     if (bytes > 0x1p62)
-        refuse(Fault::value, "an array of the shape ", shape.to_string(), " is too big");
+        refuse(ErrorKind::value, "an array of the shape ", shape.to_string(), " is too big");
     return shape.product();
 }
 
 std::size_t checked_axis(std::int64_t axis, std::size_t ndim) {
     const auto count = static_cast<std::int64_t>(ndim);
     if (axis < -count || axis >= count) {
-        refuse(Fault::axis, "axis ", axis, " is out of bounds for an array of ",
+        refuse(ErrorKind::axis, "axis ", axis, " is out of bounds for an array of ",
                text::counted(ndim, "dimension"));
     }
     return static_cast<std::size_t>(axis < 0 ? axis + count : axis);
@@ -109,9 +110,9 @@ std::optional<Strides> strides_for_reshape(const Array& array, const Shape& shap
     return strides;
 }
 
-Reach reach_of(const Array& array) {
+ByteRange byte_range_of(const Array& array) {
     if (array.size() == 0) return {};
-    Reach reach{array.offset(), array.offset() + array.dtype().size()};
+    ByteRange reach{array.offset(), array.offset() + array.dtype().size()};
     for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
         const std::int64_t span = (array.shape()[axis] - 1) * array.strides()[axis];
         (span < 0 ? reach.first : reach.end) += span;
@@ -121,13 +122,13 @@ Reach reach_of(const Array& array) {
 
 bool may_overlap(const Array& first, const Array& second) {
     if (!first.storage()->shares_addresses(*second.storage())) return false;
-    const Reach one = reach_of(first);
-    const Reach other = reach_of(second);
+    const ByteRange one = byte_range_of(first);
+    const ByteRange other = byte_range_of(second);
     const std::int64_t shift = second.storage()->origin() - first.storage()->origin();
     return one.first < other.end + shift && other.first + shift < one.end;
 }
 
-bool coincide(const Array& first, const Array& second) {
+bool is_same_view(const Array& first, const Array& second) {
     const auto start = [](const Array& array) {
         return array.storage()->origin() + array.offset();
     };

@@ -20,15 +20,15 @@ Strides strides_like(const Shape& shape, std::int64_t item_size, const Strides& 
 std::optional<Strides> strides_for_reshape(const Array& array, const Shape& shape);
 
 /// The bytes that a view touches, from `first` up to but without `end`.
-struct Reach {
+struct ByteRange {
     std::int64_t first = 0;
     std::int64_t end = 0;
 };
-Reach reach_of(const Array& array);
+ByteRange byte_range_of(const Array& array);
 
 /// Whether they may share a byte.
 bool may_overlap(const Array& first, const Array& second);
 /// Whether each element of one is the same element of the other.
-bool coincide(const Array& first, const Array& second);
+bool is_same_view(const Array& first, const Array& second);
 
 }  // namespace anycl::engine

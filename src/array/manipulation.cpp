@@ -28,8 +28,9 @@ Array moveaxis(const Array& array, std::int64_t from, std::int64_t to) {
 }
 
 Array concatenate(const std::vector<Array>& arrays, std::int64_t axis) {
-    if (arrays.empty()) refuse(Fault::value, "there must be at least one array to join");
-    if (arrays[0].ndim() == 0) refuse(Fault::value, "arrays without dimensions cannot be joined");
+    if (arrays.empty()) refuse(ErrorKind::value, "there must be at least one array to join");
+    if (arrays[0].ndim() == 0)
+        refuse(ErrorKind::value, "arrays without dimensions cannot be joined");
     const std::size_t along = checked_axis(axis, arrays[0].ndim());
     Shape shape = arrays[0].shape();
     shape[along] = 0;
@@ -37,19 +38,19 @@ Array concatenate(const std::vector<Array>& arrays, std::int64_t axis) {
         Shape others = array.shape();
         if (others.size() == shape.size()) others[along] = shape[along];
         if (others != shape) {
-            refuse(Fault::value, "the shapes ", arrays[0].shape().to_string(), " and ",
+            refuse(ErrorKind::value, "the shapes ", arrays[0].shape().to_string(), " and ",
                    array.shape().to_string(), " differ along another axis than ", along);
         }
         shape[along] += array.shape()[along];
     }
 
     const std::vector<Operand> operands(arrays.begin(), arrays.end());
-    const Home& home = home_of(operands);
-    const DType dtype = result_type(std::vector<Typed>(operands.begin(), operands.end()));
+    const Placement& placement = placement_of(operands);
+    const DType dtype = result_type(std::vector<OperandType>(operands.begin(), operands.end()));
     const bool is_fortran = std::ranges::all_of(arrays, [](const Array& array) {
         return array.is_contiguous(Order::fortran) && !array.is_contiguous();
     });
-    Array result(home, shape, stream_of(home).site().affordable(dtype),
+    Array result(placement, shape, stream_of(placement).device_state().demote_if_unsupported(dtype),
                  is_fortran ? Order::fortran : Order::c);
     std::int64_t start = 0;
     for (const Array& array : arrays) {
@@ -63,7 +64,7 @@ Array stack(const std::vector<Array>& arrays, std::int64_t axis) {
     std::vector<Array> layers;
     for (const Array& array : arrays) {
         if (array.shape() != arrays[0].shape()) {
-            refuse(Fault::value, "stacked arrays must have one shape, but got ",
+            refuse(ErrorKind::value, "stacked arrays must have one shape, but got ",
                    arrays[0].shape().to_string(), " and ", array.shape().to_string());
         }
         layers.push_back(moveaxis(array.slice(NewAxis{}), 0, axis));
@@ -79,9 +80,9 @@ Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
 }
 
 Array diff(const Array& array, std::int64_t times, std::int64_t axis) {
-    if (times < 0) refuse(Fault::value, "the order of a difference must not be negative");
+    if (times < 0) refuse(ErrorKind::value, "the order of a difference must not be negative");
     if (times == 0) return array;
-    if (array.ndim() == 0) refuse(Fault::value, "a difference needs at least one dimension");
+    if (array.ndim() == 0) refuse(ErrorKind::value, "a difference needs at least one dimension");
     const std::size_t along = checked_axis(axis, array.ndim());
     Array result = array;
     do {

@@ -10,7 +10,7 @@
 namespace anycl {
 namespace {
 
-using engine::Fault;
+using engine::ErrorKind;
 using Widest = std::variant<std::int64_t, std::uint64_t, double, std::complex<double>>;
 
 template <typename Host>
@@ -42,9 +42,9 @@ Host narrow(Wide value) {
     } else if constexpr (std::same_as<Host, Half>) {
         return engine::to_half(static_cast<double>(value));
     } else if constexpr (std::integral<Host> && std::floating_point<Wide>) {
-        if (std::isnan(value)) engine::refuse(Fault::value, "cannot convert NaN to an integer");
+        if (std::isnan(value)) engine::refuse(ErrorKind::value, "cannot convert NaN to an integer");
         if (value < -0x1p63 || value >= 0x1p64)
-            engine::refuse(Fault::overflow, "the number is too large for any integer type");
+            engine::refuse(ErrorKind::overflow, "the number is too large for any integer type");
         return value < 0 ? static_cast<Host>(static_cast<std::int64_t>(value))
                          : static_cast<Host>(static_cast<std::uint64_t>(value));
     } else {
@@ -74,7 +74,7 @@ Widest widest(const Scalar& scalar) {
 
 Scalar::Scalar(DType dtype, const void* bytes) : dtype_(dtype) {
     if (dtype.kind() == DType::Kind::record)
-        engine::refuse(Fault::type, "expected a number, but got ", dtype.name());
+        engine::refuse(ErrorKind::type, "expected a number, but got ", dtype.name());
     std::memcpy(bytes_.data(), bytes, static_cast<std::size_t>(dtype.size()));
     // A view of other bytes may hold any number, and a C++ bool may not.
     if (dtype == DType::boolean && bytes_[0] != std::byte{0}) bytes_[0] = std::byte{1};
@@ -92,9 +92,9 @@ bool Scalar::fits(DType dtype) const {
 
 Scalar Scalar::to(DType dtype) const {
     if (dtype.kind() == DType::Kind::record)
-        engine::refuse(Fault::type, "cannot convert a number to ", dtype.name());
+        engine::refuse(ErrorKind::type, "cannot convert a number to ", dtype.name());
     if (is_weak_ && dtype_.is_integer() && dtype.is_integer() && !fits(dtype)) {
-        engine::refuse(Fault::overflow, "the integer ",
+        engine::refuse(ErrorKind::overflow, "the integer ",
                        dtype_ == DType::int64 ? std::to_string(as<std::int64_t>())
                                               : std::to_string(as<std::uint64_t>()),
                        " is out of bounds for ", dtype.name());

@@ -8,7 +8,7 @@ namespace anycl {
 using namespace engine;
 
 Slice::Run Slice::in(std::int64_t size) const {
-    if (step == 0) refuse(Fault::value, "the step of a slice must not be zero");
+    if (step == 0) refuse(ErrorKind::value, "the step of a slice must not be zero");
     const std::int64_t lowest = step > 0 ? 0 : -1;
     const std::int64_t highest = step > 0 ? size : size - 1;
     const auto resolve = [&](std::optional<std::int64_t> bound, std::int64_t fallback) {
@@ -30,7 +30,7 @@ std::size_t engine::axes_taken(const Index& index) {
 }
 
 void engine::refuse_position(std::string_view position, std::size_t axis, std::int64_t size) {
-    refuse(Fault::index, "index ", position, " is out of bounds for axis ", axis, " with size ",
+    refuse(ErrorKind::index, "index ", position, " is out of bounds for axis ", axis, " with size ",
            size);
 }
 
@@ -41,9 +41,9 @@ std::size_t engine::axes_left(const Array& array, std::span<const Index> indices
         taken += axes_taken(index);
         ellipses += index.as<Ellipsis>() ? 1 : 0;
     }
-    if (ellipses > 1) refuse(Fault::index, "an index can have only one ellipsis");
+    if (ellipses > 1) refuse(ErrorKind::index, "an index can have only one ellipsis");
     if (taken > array.ndim()) {
-        refuse(Fault::index, "too many indices: the array has ",
+        refuse(ErrorKind::index, "too many indices: the array has ",
                text::counted(array.ndim(), "dimension"), ", but ", taken, " were indexed");
     }
     return array.ndim() - taken;
@@ -78,7 +78,7 @@ Array Array::slice(std::span<const Index> indices) const {
         } else if (index.as<Ellipsis>()) {
             keep_until(axis + left);
         } else {
-            refuse(Fault::index, "an array among the indices gives no view");
+            refuse(ErrorKind::index, "an array among the indices gives no view");
         }
     }
     keep_until(ndim());

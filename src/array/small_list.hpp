@@ -19,7 +19,7 @@ public:
 
     void push_back(const Value& value) {
         if (size_ == Capacity)
-            refuse(Fault::value,
+            refuse(ErrorKind::value,
                    "the operation has too many operands or dimensions for one kernel");
         std::construct_at(&values_[size_++], value);
     }

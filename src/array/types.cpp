@@ -46,13 +46,13 @@ DType promote(DType first, DType second) {
             if (holds(candidate, first) && holds(candidate, second)) return candidate;
         }
     }
-    engine::refuse(engine::Fault::type, "no type holds both ", first.name(), " and ",
+    engine::refuse(engine::ErrorKind::type, "no type holds both ", first.name(), " and ",
                    second.name());
 }
 
 namespace engine {
 
-DType result_type(std::span<const Typed> operands) {
+DType result_type(std::span<const OperandType> operands) {
     std::optional<DType> strong;
     std::optional<DType> weak;
     // Inexact types come first: float16 holds an int8 and a uint8, but not their int16.
@@ -76,12 +76,12 @@ bool can_store(DType from, DType to) {
     return from.kind() <= to.kind();
 }
 
-DType widened(DType dtype) {
+DType accumulator_type(DType dtype) {
     if (dtype.kind() > Kind::integer) return dtype;
     return dtype.kind() == Kind::natural ? DType::uint64 : DType::int64;
 }
 
-DType computed(DType dtype) { return dtype == DType::float16 ? DType::float32 : dtype; }
+DType compute_type(DType dtype) { return dtype == DType::float16 ? DType::float32 : dtype; }
 
 DType bits_of(DType dtype) {
     switch (dtype.size()) {
@@ -115,7 +115,7 @@ std::string converted(std::string_view value, DType from, DType to) {
     if (from == DType::boolean && to == from) return concat("((", value, ") != 0)");
     if (from == to) return std::string(value);
     if (from.kind() == Kind::record || to.kind() == Kind::record)
-        refuse(Fault::type, "cannot convert ", from.name(), " to ", to.name());
+        refuse(ErrorKind::type, "cannot convert ", from.name(), " to ", to.name());
     const std::string type = device_type(to);
     if (from == DType::boolean) return converted(converted(value, from, from), DType::int32, to);
     if (from == DType::float16)

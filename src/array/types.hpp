@@ -12,23 +12,23 @@ namespace anycl::engine {
 using Kind = DType::Kind;
 
 /// What promotion knows of an operand.
-struct Typed {
-    Typed() = default;
-    Typed(DType type, bool weak = false) : dtype(type), is_weak(weak) {}
-    Typed(const Operand& operand) : dtype(operand.dtype()), is_weak(operand.is_weak()) {}
+struct OperandType {
+    OperandType() = default;
+    OperandType(DType type, bool weak = false) : dtype(type), is_weak(weak) {}
+    OperandType(const Operand& operand) : dtype(operand.dtype()), is_weak(operand.is_weak()) {}
 
     DType dtype;
     bool is_weak = false;
 };
 
 /// NumPy's result_type().
-DType result_type(std::span<const Typed> operands);
+DType result_type(std::span<const OperandType> operands);
 /// NumPy's "same_kind" rule, by which a result may be stored.
 bool can_store(DType from, DType to);
 /// The type of a sum: small integers widen to 64 bits.
-DType widened(DType dtype);
+DType accumulator_type(DType dtype);
 /// The type in which a kernel computes: float32 for a float16.
-DType computed(DType dtype);
+DType compute_type(DType dtype);
 /// The type that stands for all of its size where elements only move, so that they share kernels.
 DType bits_of(DType dtype);
 

@@ -18,16 +18,18 @@ Shape reversed(Shape shape) {
 Shape completed(Shape shape, const Array& array) {
     const Shape given = shape;
     if (std::ranges::count(shape, -1) > 1)
-        refuse(Fault::value, "the shape ", given.to_string(), " has more than one unknown size");
+        refuse(ErrorKind::value, "the shape ", given.to_string(),
+               " has more than one unknown size");
     if (auto* unknown = std::ranges::find(shape, -1); unknown != shape.end()) {
         *unknown = 1;
         const std::int64_t known = checked_size(shape, array.dtype());
-        if (known == 0) refuse(Fault::value, "the unknown size of ", given.to_string(), " is open");
+        if (known == 0)
+            refuse(ErrorKind::value, "the unknown size of ", given.to_string(), " is open");
         *unknown = array.size() / known;
     }
     if (checked_size(shape, array.dtype()) != array.size()) {
-        refuse(Fault::value, "cannot reshape an array of size ", array.size(), " into the shape ",
-               given.to_string());
+        refuse(ErrorKind::value, "cannot reshape an array of size ", array.size(),
+               " into the shape ", given.to_string());
     }
     return shape;
 }
@@ -44,14 +46,14 @@ Array Array::unchecked_view(const Shape& shape, const Strides& strides, std::int
 }
 
 Array Array::as_strided(const Shape& shape, const Strides& strides, std::int64_t shift) const {
-    return {home_, storage_, shape, dtype_, offset_ + shift, strides};
+    return {placement_, storage_, shape, dtype_, offset_ + shift, strides};
 }
 
-Array Array::with_home(Home home) const {
-    if (home.place().commons() != home_.place().commons())
-        refuse(Fault::value, "the array and the queue belong to different contexts");
+Array Array::with_placement(Placement placement) const {
+    if (placement.state().context_state() != placement_.state().context_state())
+        refuse(ErrorKind::value, "the array and the queue belong to different contexts");
     Array view = *this;
-    view.home_ = std::move(home);
+    view.placement_ = std::move(placement);
     return view;
 }
 
@@ -75,7 +77,7 @@ Array Array::transpose(const Axes& axes) const {
         strides.push_back(strides_[axis]);
     }
     if (axes.size() != ndim() || seen != (1U << ndim()) - 1) {
-        refuse(Fault::value, "the axes ", axes.to_string(), " do not name each of the array's ",
+        refuse(ErrorKind::value, "the axes ", axes.to_string(), " do not name each of the array's ",
                text::counted(ndim(), "dimension"), " once");
     }
     return unchecked_view(shape, strides, 0);
@@ -97,16 +99,16 @@ Array Array::view(DType dtype) const {
     if (dtype.size() != dtype_.size()) {
         const std::size_t last = ndim() - 1;
         if (ndim() == 0 || (size_ > 0 && shape[last] != 1 && strides[last] != dtype_.size()))
-            refuse(Fault::value, "a type of another size needs a last axis that is contiguous");
+            refuse(ErrorKind::value, "a type of another size needs a last axis that is contiguous");
         const std::int64_t bytes = shape[last] * dtype_.size();
         if (dtype.size() == 0 || bytes % dtype.size() != 0) {
-            refuse(Fault::value, "the last axis has ", bytes, " bytes, which is no multiple of ",
-                   dtype.size());
+            refuse(ErrorKind::value, "the last axis has ", bytes,
+                   " bytes, which is no multiple of ", dtype.size());
         }
         shape[last] = bytes / dtype.size();
         strides[last] = dtype.size();
     }
-    return {home_, storage_, shape, dtype, offset_, strides};
+    return {placement_, storage_, shape, dtype, offset_, strides};
 }
 
 Array Array::real() const {
@@ -116,7 +118,7 @@ Array Array::real() const {
 }
 
 Array Array::imag() const {
-    if (dtype_.kind() != Kind::complex) return zeros(home_, shape_, dtype_);
+    if (dtype_.kind() != Kind::complex) return zeros(placement_, shape_, dtype_);
     return real().unchecked_view(shape_, strides_, dtype_.part().size());
 }
 

@@ -15,6 +15,8 @@ namespace variable {
 inline constexpr const char* cache_folder = "ANYCL_CACHE_DIR";
 inline constexpr const char* devices = "ANYCL_DEVICES";
 inline constexpr const char* group_operations = "ANYCL_GROUP_OPERATIONS";
+inline constexpr const char* kernel_variant = "ANYCL_KERNEL_VARIANT";
+/// This is the name that release 0.1 has for ANYCL_KERNEL_VARIANT.
 inline constexpr const char* kernel_shape = "ANYCL_KERNEL_SHAPE";
 inline constexpr const char* log = "ANYCL_LOG";
 inline constexpr const char* probe_timeout = "ANYCL_PROBE_TIMEOUT";

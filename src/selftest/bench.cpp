@@ -51,8 +51,8 @@ void require(bool device_has_it, std::string_view feature) {
 Bench::Bench(Queue queue, std::string_view check, const Supervision& supervision)
     : queue_(std::move(queue)),
       supervision_(supervision),
-      random_(engine::name_of(check)),
-      length_(engine::stream_of(Home(queue_)).traits().is_gpu_shaped ? 20'011 : 70'001) {}
+      random_(engine::hash_of(check)),
+      length_(engine::stream_of(Placement(queue_)).traits().uses_gpu_kernels ? 20'011 : 70'001) {}
 
 void Bench::for_long_lengths(const std::function<void(int)>& work) {
     require(device().info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() >= 32 << 20, "buffers of 32 MiB");

@@ -73,7 +73,7 @@ void check_casts(Bench& bench) {
 
 void check_integers(Bench& bench) {
     const auto divide_and_wrap = fuse(
-        [](const Term& i, const Term& j) { return std::vector{floor_divide(i, j), i % j, i * i}; });
+        [](const Expr& i, const Expr& j) { return std::vector{floor_divide(i, j), i % j, i * i}; });
     const auto check = [&]<typename Integer>(Integer largest) {
         const auto a = bench.integers<Integer>(bench.length(), -largest, largest);
         const auto b = bench.integers<Integer>(bench.length(), -100, 100);

@@ -64,11 +64,11 @@ void check_functions(Bench& bench, std::span<const MathsFunction> functions) {
                             bench.reals<Real>(maths_length, 1, 30),
                             bench.reals<Real>(maths_length, -10, 10)};
     constexpr auto wide = static_cast<std::size_t>(Domain::wide);
-    std::vector<Term> terms;
+    std::vector<Expr> terms;
     std::vector<std::string> names;
     for (const MathsFunction& function : functions) {
-        const std::array operands{Term::argument(static_cast<std::size_t>(function.domain)),
-                                  Term::argument(wide)};
+        const std::array operands{Expr::argument(static_cast<std::size_t>(function.domain)),
+                                  Expr::argument(wide)};
         terms.push_back(
             evaluate(function.operation, std::span(operands).first(function.is_binary ? 2 : 1)));
         names.emplace_back(function.name);
@@ -109,7 +109,7 @@ void check_complex(Bench& bench) {
     const Array z = bench.upload(a);
     const Array w = bench.upload(b);
     bench.step("z * w, z / w, exp(z), sqrt(z)");
-    const auto results = fuse([](const Term& left, const Term& right) {
+    const auto results = fuse([](const Expr& left, const Expr& right) {
                              return std::vector{left * right, left / right, exp(left), sqrt(left)};
                          }).run(std::array<Operand, 2>{z, w});
     bench.queue().finish();

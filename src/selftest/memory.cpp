@@ -9,7 +9,7 @@ namespace {
 void take_turns(Bench& bench, const Queue& first, const Queue& second) {
     auto values = bench.integers<std::uint32_t>(bench.length(), 0, 1 << 30);
     const Array here = to_device(first, values);
-    const Array there = here.with_home(second);
+    const Array there = here.with_placement(second);
     std::vector<Array> seen;
     bench.step("x *= 3, x += k and x * 3 in turns");
     for (std::uint32_t round = 1; round <= 6; ++round) {

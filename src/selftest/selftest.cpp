@@ -65,7 +65,7 @@ std::vector<std::string> check_names() {
 
 Session::Session(Device device) : device_(std::move(device)) {
     // A binary from the program cache would say nothing of today's compiler.
-    engine::host.may_cache = [] { return false; };
+    engine::binding_hooks.may_cache = [] { return false; };
 }
 
 const Queue& Session::queue() {
@@ -74,10 +74,10 @@ const Queue& Session::queue() {
 }
 
 Kernels Session::kernels() {
-    const Home home(queue());
-    engine::Site& site = engine::stream_of(home).site();
-    if (!site.traits.is_gpu_shaped) return {"cpu", ""};
-    return {"gpu", std::string(engine::name_of_version(engine::group_version(site)))};
+    const Placement placement(queue());
+    engine::DeviceState& device_state = engine::stream_of(placement).device_state();
+    if (!device_state.traits.uses_gpu_kernels) return {"cpu", ""};
+    return {"gpu", std::string(engine::name_of_version(engine::group_version(device_state)))};
 }
 
 Result Session::run(std::string_view name, const Supervision& supervision) {

@@ -10,7 +10,7 @@ namespace {
 using engine::Route;
 using testing::ElementsAre;
 
-ANYCL_IN_EACH_SHAPE(CustomKernels);
+ANYCL_IN_EACH_VARIANT(CustomKernels);
 
 engine::CodeFacts facts_of(std::string_view code, const KernelOptions& options = {}) {
     return engine::facts_of(code, "i n", "float* x, float* y, float k",
@@ -169,7 +169,7 @@ TEST_P(CustomKernels, FusesAFunction) {
         return sqrt(a * a + b * b) * scale + 1;
     });
     EXPECT_THAT(TypedArray<float>(length(x, y, 2.0)).to_vector(), ElementsAre(11, 27));
-    const Fused excess = fuse([](const Term& a) { return sum(where(a > 4, a, 0)); });
+    const Fused excess = fuse([](const Expr& a) { return sum(where(a > 4, a, 0)); });
     EXPECT_EQ(excess(y).item().as<float>(), 12);
 }
 

@@ -29,19 +29,19 @@ inline int large_unless_simulated(int large, int small) {
 }
 
 /// A queue on the driver under test, whose arrays get the kernels of a "cpu" or a "gpu".
-inline Queue queue_shaped_as(const char* shape) {
-    setenv("ANYCL_KERNEL_SHAPE", shape, 1);
+inline Queue queue_with_variant(const char* variant) {
+    setenv("ANYCL_KERNEL_VARIANT", variant, 1);
     // Storing a kernel for later runs makes its first build half as slow again.
-    engine::host.may_cache = [] { return false; };
+    engine::binding_hooks.may_cache = [] { return false; };
     // Under a sanitizer PoCL compiles slowly, so all builds share what it has compiled.
     setenv("POCL_CACHE_DIR", ANYCL_SOURCE_DIR "/build/pocl-cache", 0);
     Queue queue(std::getenv("ANYCL_TEST_DRIVER") ? devices().at(0) : device_of(pocl));
-    [[maybe_unused]] const Home reads_the_variable(queue);
+    [[maybe_unused]] const Placement reads_the_variable(queue);
     return queue;
 }
 
-struct InEachShape : testing::TestWithParam<const char*> {
-    Queue queue = queue_shaped_as(GetParam());
+struct InEachVariant : testing::TestWithParam<const char*> {
+    Queue queue = queue_with_variant(GetParam());
     std::mt19937_64 random{2026};
 
     bool has_float64() const { return queue.device().has_extension("cl_khr_fp64"); }
@@ -56,9 +56,9 @@ struct InEachShape : testing::TestWithParam<const char*> {
     }
 };
 
-#define ANYCL_IN_EACH_SHAPE(Suite)                                   \
-    struct Suite : ::anycl::test::InEachShape {};                    \
+#define ANYCL_IN_EACH_VARIANT(Suite)                                 \
+    struct Suite : ::anycl::test::InEachVariant {};                  \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "gpu"), \
-                             [](const auto& shape) { return shape.param; })
+                             [](const auto& variant) { return variant.param; })
 
 }  // namespace anycl::test

@@ -10,11 +10,11 @@ namespace {
 using engine::GroupVersion;
 
 TEST(GroupOperations, UseTheVersionThatTheDriverShouldHave) {
-    const Home home(queue_shaped_as("gpu"));
-    engine::Site& site = engine::stream_of(home).site();
+    const Placement placement(queue_with_variant("gpu"));
+    engine::DeviceState& device_state = engine::stream_of(placement).device_state();
     const char* expected = std::getenv("ANYCL_GROUP_OPERATIONS");
-    EXPECT_EQ(name_of_version(group_version(site)), expected ? expected : "local-memory");
-    EXPECT_TRUE(passes_trial(site, GroupVersion::local_memory));
+    EXPECT_EQ(name_of_version(group_version(device_state)), expected ? expected : "local-memory");
+    EXPECT_TRUE(passes_trial(device_state, GroupVersion::local_memory));
 }
 
 TEST(GroupOperations, NeedSubGroupsOfWholeWarps) {
@@ -31,10 +31,10 @@ TEST(GroupOperations, NeedSubGroupsOfWholeWarps) {
 TEST(GroupOperations, SurviveAKernelWithSubGroupsOfAnotherSize) {
     if (driver_has_bug("misreports_sub_groups"))
         GTEST_SKIP() << "see tests/driver_bugs/misreports_sub_groups.c";
-    const Queue queue = queue_shaped_as("gpu");
-    const Home home(queue);
-    engine::Site& site = engine::stream_of(home).site();
-    const engine::Source source{R"(
+    const Queue queue = queue_with_variant("gpu");
+    const Placement placement(queue);
+    engine::DeviceState& device_state = engine::stream_of(placement).device_state();
+    const engine::ProgramSource source{R"(
         #if ANYCL_SUB_GROUPS
         #undef ANYCL_WHOLE_WARPS
         #define ANYCL_WHOLE_WARPS __attribute__((intel_reqd_sub_group_size(8)))
@@ -45,9 +45,10 @@ TEST(GroupOperations, SurviveAKernelWithSubGroupsOfAnotherSize) {
             const uint own = anycl_uint_group_scan(room, 1, 0, &all);
             before[anycl_item()] = own;
         })",
-                                {"count"}};
+                                       {"count"}};
     const Buffer before(queue.context(), 64 * sizeof(cl_uint));
-    build_with_group_operations(source, site, 64).kernels[0](queue, Range(64).local(64), before);
+    build_with_group_operations(source, device_state, 64)
+        .kernels[0](queue, Range(64).local(64), before);
     std::vector<cl_uint> expected(64);
     std::iota(expected.begin(), expected.end(), 0U);
     EXPECT_EQ(queue.read<cl_uint>(before), expected);

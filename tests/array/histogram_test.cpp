@@ -7,7 +7,7 @@ namespace {
 
 using testing::ElementsAre;
 
-ANYCL_IN_EACH_SHAPE(Histograms);
+ANYCL_IN_EACH_VARIANT(Histograms);
 
 TEST_P(Histograms, CountAndWeighBins) {
     // One bin is long enough for three levels of partial sums, and one is beyond local memory.

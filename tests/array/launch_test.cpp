@@ -14,10 +14,10 @@ using testing::Each;
 using testing::HasSubstr;
 
 TEST(LongLaunches, GiveTheSameInParts) {
-    const Queue queue = queue_shaped_as("gpu");
-    const Home home(queue);
+    const Queue queue = queue_with_variant("gpu");
+    const Placement placement(queue);
     // Small enough that each launch below is cut, as one of over 2^31 work-items would be.
-    engine::stream_of(home).site().launch_bits = 10;
+    engine::stream_of(placement).device_state().launch_bits = 10;
     constexpr int rows = 2500;
     constexpr int columns = 7;
     std::vector<int> host(std::size_t{rows} * columns);
@@ -42,7 +42,7 @@ TEST(LongLaunches, GiveTheSameInParts) {
 }
 
 struct OwnKernels : testing::Test {
-    Queue queue = queue_shaped_as("cpu");
+    Queue queue = queue_with_variant("cpu");
     Kernel fill = Program(queue.context(), R"(
         kernel void fill(global float* x, float value) { x[get_global_id(0)] = value; })")
                       .build()

@@ -20,7 +20,7 @@ std::vector<Element> product_on_host(const Array& left, const Array& right) {
     return product;
 }
 
-struct Matmul : InEachShape {
+struct Matmul : InEachVariant {
     /// Of small whole numbers, so that any order of summing is exact.
     template <typename Element = float>
     Array random_array(const Shape& shape) {

@@ -9,7 +9,7 @@ using testing::ElementsAre;
 // `a[0] = b` must not compile, as it would only rebind a temporary.
 static_assert(!std::is_assignable_v<Array, Array> && std::is_assignable_v<Array&, Array>);
 
-ANYCL_IN_EACH_SHAPE(ArrayMemory);
+ANYCL_IN_EACH_VARIANT(ArrayMemory);
 
 TEST_P(ArrayMemory, MovesLargeArraysWhole) {
     std::vector<std::uint32_t> host((13 << 18) + 5);
@@ -22,10 +22,10 @@ TEST_P(ArrayMemory, MovesLargeArraysWhole) {
 }
 
 TEST_P(ArrayMemory, EmptiesThePoolAndTriesAgainWhenTheDeviceIsFull) {
-    const Home home(queue);
-    const engine::Stream& stream = engine::stream_of(home);
-    const engine::Pool& pool = stream.site().commons->pool;
-    std::ignore = Array(home, 100, DType::uint8);
+    const Placement placement(queue);
+    const engine::Stream& stream = engine::stream_of(placement);
+    const engine::Pool& pool = stream.device_state().context_state->pool;
+    std::ignore = Array(placement, 100, DType::uint8);
     const auto fails_while = [&](bool condition) {
         if (condition) throw Error("clEnqueueNDRangeKernel", CL_MEM_OBJECT_ALLOCATION_FAILURE);
         return queue.marker();
@@ -38,14 +38,14 @@ TEST_P(ArrayMemory, EmptiesThePoolAndTriesAgainWhenTheDeviceIsFull) {
 }
 
 TEST_P(ArrayMemory, AContextThatWasLeftLosesItsPoolToTheNextQueue) {
-    const auto commons = [&] {
-        const Home left{Queue(queue.device())};
+    const auto context_state = [&] {
+        const Placement left{Queue(queue.device())};
         std::ignore = Array(left, 100, DType::uint8);
-        return left.place().commons();
+        return left.state().context_state();
     }();
-    ASSERT_EQ(commons->pool.held_bytes(), 100);
-    std::ignore = Home(Queue(queue.context()));
-    EXPECT_EQ(commons->pool.held_bytes(), 0);
+    ASSERT_EQ(context_state->pool.held_bytes(), 100);
+    std::ignore = Placement(Queue(queue.context()));
+    EXPECT_EQ(context_state->pool.held_bytes(), 0);
 }
 
 TEST_P(ArrayMemory, IndicesWrapOrRaise) {

@@ -13,7 +13,7 @@ namespace {
 using Cipher = RandomGenerator::Cipher;
 using Words = RandomGenerator::Words;
 
-ANYCL_IN_EACH_SHAPE(Random);
+ANYCL_IN_EACH_VARIANT(Random);
 
 // From the file kat_vectors of the ciphers' authors.
 TEST_P(Random, GivesThePublishedAnswers) {

@@ -5,7 +5,7 @@
 namespace anycl::test {
 namespace {
 
-ANYCL_IN_EACH_SHAPE(Reductions);
+ANYCL_IN_EACH_VARIANT(Reductions);
 
 TEST_P(Reductions, SumsAtEverySize) {
     const auto host = random_values<int>(70001, -1000, 1000);

@@ -5,7 +5,7 @@
 namespace anycl::test {
 namespace {
 
-ANYCL_IN_EACH_SHAPE(CustomScans);
+ANYCL_IN_EACH_VARIANT(CustomScans);
 
 /// Several runs of a CPU, or several tiles of a GPU.
 std::int64_t many_for(std::string_view shape) { return shape == "cpu" ? 140001 : 19001; }
@@ -70,7 +70,7 @@ TEST_P(CustomScans, StartsAfreshAtEachSegmentWithoutANeutral) {
 
 /// `withheld` has a bit for each of every 32 tiles that never posts its total.
 void expect_scan_despite(const std::string& withheld, std::size_t size) {
-    const Queue queue = queue_shaped_as("gpu");
+    const Queue queue = queue_with_variant("gpu");
     std::mt19937 random(2026);
     std::vector<std::uint32_t> maps(size);
     std::ranges::generate(maps, random);
@@ -100,7 +100,7 @@ TEST(ScanLookingBack, GoesThroughMoreTilesThanAGroupHasWorkItems) {
 TEST(ScanKernels, RefuseMoreElementsThanTheirIndexCounts) {
     CustomScan code = composing("x[i] = item");
     code.index = DType::int8;
-    const Array x(queue_shaped_as("cpu"), 128, DType::uint32);
+    const Array x(queue_with_variant("cpu"), 128, DType::uint32);
     EXPECT_ERROR(ScanKernel("uint* x", code)(x), "128 elements, too many for its index of int8");
 }
 

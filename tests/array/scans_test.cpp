@@ -6,7 +6,7 @@
 namespace anycl::test {
 namespace {
 
-ANYCL_IN_EACH_SHAPE(Scans);
+ANYCL_IN_EACH_VARIANT(Scans);
 
 template <typename Element>
 std::vector<Element> running_sums(std::vector<Element> values) {

@@ -41,7 +41,7 @@ std::vector<Key> in_order(const std::vector<Key>& keys, std::int64_t length) {
     return sorted;
 }
 
-ANYCL_IN_EACH_SHAPE(Sorts);
+ANYCL_IN_EACH_VARIANT(Sorts);
 
 TEST_P(Sorts, SortRowsOfEveryLength) {
     const std::pair<std::int64_t, std::int64_t> shapes[] = {
@@ -106,22 +106,22 @@ INSTANTIATE_TEST_SUITE_P(, TiledSort,
                          testing::Values(std::pair(false, 0), std::pair(true, 8),
                                          std::pair(true, 0)));
 
-// Without patience, each tile acts as if no predecessor ever ran.
+// Without spin limit, each tile acts as if no predecessor ever ran.
 TEST_P(TiledSort, NeedsNoProgressBetweenGroups) {
-    const Home home(queue_shaped_as("gpu"));
+    const Placement placement(queue_with_variant("gpu"));
     engine::Tuning tuning;
     tuning.sort_network = 0;
     tuning.sort_group = 64;
     tuning.sort_heavy_items = 2;
     tuning.sort_groups = 1;
-    std::tie(tuning.sort_sweeps, tuning.sort_patience) = GetParam();
+    std::tie(tuning.sort_sweeps, tuning.sort_spin_limit) = GetParam();
     std::mt19937 random(2026);
     for (const std::int64_t length : {127, 128, 129, 900}) {
         std::vector<std::int16_t> keys(static_cast<std::size_t>(length));
         for (auto& key : keys) key = static_cast<std::int16_t>(random() & 0xC1C3);
-        const Array sorted(home, length, DType::int16);
-        const Array order(home, length, DType::int32);
-        engine::sort_rows({to_device(home, keys), sorted, {}, order}, tuning);
+        const Array sorted(placement, length, DType::int16);
+        const Array order(placement, length, DType::int32);
+        engine::sort_rows({to_device(placement, keys), sorted, {}, order}, tuning);
         EXPECT_EQ(sorted.to_vector<std::int16_t>(), in_order(keys, length));
         EXPECT_EQ(order.to_vector<std::int64_t>(), order_of(keys, length));
     }

@@ -72,7 +72,7 @@ def test_memory_that_one_queue_still_uses_goes_to_no_other(context):
 
 
 def test_a_second_queue_waits_for_kernels_that_had_no_event(context, monkeypatch):
-    monkeypatch.setenv("ANYCL_KERNEL_SHAPE", "gpu")
+    monkeypatch.setenv("ANYCL_KERNEL_VARIANT", "gpu")
     first = cl.CommandQueue(cl.Context(context.devices))
     a = cla.to_device(first, ONES)
     (a + a).finish()

@@ -13,7 +13,7 @@ import anycl.elementwise
 import anycl.reduction
 import anycl.scan
 
-pytest_plugins = ["kernel_shapes"]
+pytest_plugins = ["kernel_variants"]
 
 FACTOR = 12 if os.environ.get("ANYCL_TEST_LONG") == "1" else 1
 #: How many kernels of each kind, and their elements. A scan needs several tiles of a GPU.
@@ -42,11 +42,11 @@ def calls(kind, seed):
 
 
 @pytest.mark.parametrize(("kind", "seed"), CASES)
-def test_agrees_with_a_plain_kernel(queue, queues_of_each_shape, tmp_path, kind, seed):
+def test_agrees_with_a_plain_kernel(queue, queues_of_each_variant, tmp_path, kind, seed):
     case = generate(kind, seed, tmp_path)
     plain = PlainKernel(cl, queue, case)
     host = np.random.default_rng(seed).integers(0, 2**32, views(KINDS[kind][1])[2], np.uint32)
-    for shaped in queues_of_each_shape:
+    for shaped in queues_of_each_variant:
         kernel = user_kernel(cl, shaped.context, case)
         table = cla.to_device(shaped, TABLE)
         for slices, positions in calls(kind, seed):
@@ -67,9 +67,9 @@ def test_agrees_with_a_plain_kernel(queue, queues_of_each_shape, tmp_path, kind,
     ],
 )
 def test_the_cases_take_each_route_and_none_in_doubt_is_fast(
-    queue_shaped_as, tmp_path, kind, fast, others
+    queue_with_variant, tmp_path, kind, fast, others
 ):
-    queue = queue_shaped_as("gpu")
+    queue = queue_with_variant("gpu")
     memory, table = (
         cla.empty(queue, views(KINDS[kind][1])[2], np.uint32),
         cla.to_device(queue, TABLE),

@@ -10,15 +10,15 @@ from anycl.elementwise import ElementwiseKernel
 from anycl.reduction import ReductionKernel
 from anycl.scan import GenericScanKernel
 
-pytest_plugins = ["kernel_shapes"]
+pytest_plugins = ["kernel_variants"]
 
 RAMP = np.arange(8, dtype=np.float32)
 XY = "float *x, float *y"
 
 
 @pytest.fixture
-def gpu(queue_shaped_as):
-    return queue_shaped_as("gpu")
+def gpu(queue_with_variant):
+    return queue_with_variant("gpu")
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_return_ends_one_element_and_parameters_hide_our_names(queue):
     assert not x[-9000:].get().any()
 
 
-def test_macros_and_functions_do_not_reach_the_engine(queues_of_each_shape):
+def test_macros_and_functions_do_not_reach_the_engine(queues_of_each_variant):
     # An option would also reach the driver's own header, which may use these names.
     macros = "count index offset stride value width min(a,b) max(a,b)".split()
     keywords = {
@@ -149,7 +149,7 @@ def test_macros_and_functions_do_not_reach_the_engine(queues_of_each_shape):
         "preamble": "".join(f"#define {macro} 0\n" for macro in macros)
         + "float sum(float v) { return v; }",
     }
-    for queue in queues_of_each_shape:
+    for queue in queues_of_each_variant:
         x, y = on(queue, *np.ones((2, 5000), np.float32))
         total = ReductionKernel(
             queue.context, "f4", "0", "a + b", "sum(x[i])", XY, "sum", **keywords

@@ -16,24 +16,27 @@
 namespace anycl {
 
 namespace engine {
-class Place;
+class PlacementState;
 class Storage;
 }  // namespace engine
 
 /// Where an array's commands run and its memory comes from. Pass a Queue for one.
-/// A result has the home of its first operand that has a queue.
-class Home {
+/// A result has the placement of its first operand that has a queue.
+class Placement {
 public:
-    Home() = default;
-    Home(const Queue& queue);
-    explicit Home(std::shared_ptr<const engine::Place> place) : place_(std::move(place)) {}
+    Placement() = default;
+    Placement(const Queue& queue);
+    explicit Placement(std::shared_ptr<const engine::PlacementState> state)
+        : state_(std::move(state)) {}
 
     const Queue& queue() const;
-    const engine::Place& place() const;
+    const engine::PlacementState& state() const;
 
 private:
-    std::shared_ptr<const engine::Place> place_;
+    std::shared_ptr<const engine::PlacementState> state_;
 };
+/// This is the name that release 0.1 has for it.
+using Home = Placement;
 
 class Array;
 class Index;
@@ -46,12 +49,12 @@ class Array {
 public:
     Array() = default;
     /// The elements are undefined.
-    Array(const Home& home, const Shape& shape, DType dtype, Order order = Order::c);
+    Array(const Placement& placement, const Shape& shape, DType dtype, Order order = Order::c);
     /// A view of a buffer, with `offset` and `strides` in bytes.
-    Array(const Home& home, const Buffer& buffer, const Shape& shape, DType dtype,
+    Array(const Placement& placement, const Buffer& buffer, const Shape& shape, DType dtype,
           std::int64_t offset = 0, const std::optional<Strides>& strides = {});
-    Array(Home home, std::shared_ptr<engine::Storage> storage, const Shape& shape, DType dtype,
-          std::int64_t offset, const Strides& strides);
+    Array(Placement placement, std::shared_ptr<engine::Storage> storage, const Shape& shape,
+          DType dtype, std::int64_t offset, const Strides& strides);
 
     Array(const Array&) = default;
     Array(Array&&) = default;
@@ -61,8 +64,8 @@ public:
     Array& operator=(Array&&) & = default;
     ~Array() = default;
 
-    const Home& home() const { return home_; }
-    const Queue& queue() const { return home_.queue(); }
+    const Placement& placement() const { return placement_; }
+    const Queue& queue() const { return placement_.queue(); }
     DType dtype() const { return dtype_; }
     const Shape& shape() const { return shape_; }
     const Strides& strides() const { return strides_; }
@@ -89,7 +92,7 @@ public:
 
     // Views. reshape() and ravel() copy where the strides allow no view.
 
-    Array with_home(Home home) const;
+    Array with_placement(Placement placement) const;
     /// One size may be -1.
     Array reshape(const Shape& shape, Order order = Order::c) const;
     Array ravel(Order order = Order::c) const { return reshape(size_, order); }
@@ -146,11 +149,16 @@ public:
     /// The only element.
     Scalar item() const;
 
+    // These are the names that release 0.1 has for placement() and with_placement().
+
+    const Placement& home() const { return placement_; }
+    Array with_home(Placement placement) const { return with_placement(std::move(placement)); }
+
 private:
     /// A view that is known to stay inside the memory.
     Array unchecked_view(const Shape& shape, const Strides& strides, std::int64_t shift) const;
 
-    Home home_;
+    Placement placement_;
     std::shared_ptr<engine::Storage> storage_;
     DType dtype_;
     std::int64_t offset_ = 0;

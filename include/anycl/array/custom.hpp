@@ -77,17 +77,19 @@ private:
 
 /// How one call of a custom kernel runs.
 struct CustomCall {
-    /// By default that of the first array that has a queue.
-    std::optional<Home> home = {};
+    /// This is the name that release 0.1 has for `placement`, which wins if both are set.
+    std::optional<Placement> home = {};
     /// The values of `i`. By default each position in the first array.
     std::optional<Slice::Run> range = {};
     std::span<const Event> after = {};
     /// What the code sees as `stop`. By default one step past the range's last value.
     std::optional<std::int64_t> stop = {};
+    /// Where the kernel runs. By default that is where the first array with a queue does.
+    std::optional<Placement> placement = {};
 };
 
 namespace engine {
-struct Built;
+struct CompiledProgram;
 
 /// How a call runs its code.
 enum class Route {
@@ -155,7 +157,7 @@ public:
     engine::Route route_for(std::span<const CustomArgument> arguments,
                             const CustomCall& call = {}) const;
     /// Builds the kernels that take pointers: the first pass, and the merge.
-    std::shared_ptr<const engine::Built> program(const Home& home) const;
+    std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
 private:
     class Implementation;

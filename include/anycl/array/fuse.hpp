@@ -19,42 +19,42 @@ class Fusion;
 
 /// Stands for an argument, or for what was computed from it, while a function is traced.
 /// It takes the operators and the elementwise functions of an Array.
-class Term {
+class Expr {
 public:
     template <typename Number>
         requires std::convertible_to<Number, Scalar>
-    Term(const Number& number) : Term(constant(number)) {}
-    explicit Term(std::shared_ptr<const engine::Node> node) : node_(std::move(node)) {}
-    static Term argument(std::size_t position);
+    Expr(const Number& number) : Expr(constant(number)) {}
+    explicit Expr(std::shared_ptr<const engine::Node> node) : node_(std::move(node)) {}
+    static Expr argument(std::size_t position);
 
-    Term astype(DType dtype) const;
+    Expr astype(DType dtype) const;
     const std::shared_ptr<const engine::Node>& node() const { return node_; }
 
 private:
-    static Term constant(const Scalar& number);
+    static Expr constant(const Scalar& number);
 
     std::shared_ptr<const engine::Node> node_;
 };
 
-Term evaluate(Operation operation, std::span<const Term> operands);
-Term where(const Term& condition, const Term& if_true, const Term& if_false);
+Expr evaluate(Operation operation, std::span<const Expr> operands);
+Expr where(const Expr& condition, const Expr& if_true, const Expr& if_false);
 
 // A reduction must be the function's last step, and its only result.
-Term sum(const Term& term, const Over& over = {});
-Term prod(const Term& term, const Over& over = {});
-Term min(const Term& term, const Over& over = {});
-Term max(const Term& term, const Over& over = {});
-Term argmin(const Term& term, const Over& over = {});
-Term argmax(const Term& term, const Over& over = {});
-Term any(const Term& term, const Over& over = {});
-Term all(const Term& term, const Over& over = {});
-Term mean(const Term& term, const Over& over = {});
+Expr sum(const Expr& expr, const ReduceOptions& options = {});
+Expr prod(const Expr& expr, const ReduceOptions& options = {});
+Expr min(const Expr& expr, const ReduceOptions& options = {});
+Expr max(const Expr& expr, const ReduceOptions& options = {});
+Expr argmin(const Expr& expr, const ReduceOptions& options = {});
+Expr argmax(const Expr& expr, const ReduceOptions& options = {});
+Expr any(const Expr& expr, const ReduceOptions& options = {});
+Expr all(const Expr& expr, const ReduceOptions& options = {});
+Expr mean(const Expr& expr, const ReduceOptions& options = {});
 
 /// A traced function. It takes arrays of any types and shapes, and numbers.
 class Fused {
 public:
     /// All results have the shape that the arguments in use broadcast to.
-    Fused(std::vector<Term> results, std::size_t arguments);
+    Fused(std::vector<Expr> results, std::size_t arguments);
 
     /// The first result.
     template <typename... Operands>
@@ -68,13 +68,13 @@ private:
 };
 
 /// `fuse([](auto x, auto y) { return sqrt(x * x + y * y); })`. The function is called once, here,
-/// with Terms, and returns a Term or a vector of them.
+/// with Exprs, and returns a Expr or a vector of them.
 template <std::size_t Arguments = 1, typename Function>
 Fused fuse(const Function& function) {
     static_assert(Arguments <= 32, "the function must take between 1 and 32 Terms");
     return [&]<std::size_t... Position>(std::index_sequence<Position...>) {
-        if constexpr (requires { function(Term::argument(Position)...); }) {
-            return Fused({function(Term::argument(Position)...)}, Arguments);
+        if constexpr (requires { function(Expr::argument(Position)...); }) {
+            return Fused({function(Expr::argument(Position)...)}, Arguments);
         } else {
             return fuse<Arguments + 1>(function);
         }

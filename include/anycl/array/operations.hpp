@@ -24,19 +24,24 @@ Array where(const Operand& condition, const Operand& if_true, const Operand& if_
 Array clip(const Operand& values, const Operand& lowest, const Operand& highest);
 
 /// A value inside a function that fuse() traces.
-class Term;
+class Expr;
+/// This is the name that release 0.1 has for it.
+using Term = Expr;
 
 template <typename... Operands>
 concept ArrayOperands = (std::derived_from<Operands, Array> || ...) &&
                         (std::convertible_to<const Operands&, Operand> && ...);
 template <typename... Operands>
-concept TermOperands =
-    (std::same_as<Operands, Term> || ...) && (std::convertible_to<const Operands&, Term> && ...);
+concept ExprOperands =
+    (std::same_as<Operands, Expr> || ...) && (std::convertible_to<const Operands&, Expr> && ...);
+
+template <typename... Operands>
+concept TermOperands = ExprOperands<Operands...>;
 
 template <Operation What, typename... Operands>
-    requires ArrayOperands<Operands...> || TermOperands<Operands...>
+    requires ArrayOperands<Operands...> || ExprOperands<Operands...>
 auto evaluate(const Operands&... operands) {
-    using Element = std::conditional_t<ArrayOperands<Operands...>, Operand, Term>;
+    using Element = std::conditional_t<ArrayOperands<Operands...>, Operand, Expr>;
     const std::array<Element, sizeof...(Operands)> list{Element(operands)...};
     return evaluate(What, std::span<const Element>(list));
 }
@@ -45,7 +50,7 @@ auto evaluate(const Operands&... operands) {
 #define ANYCL_OPERATION(name, count, ...)                                   \
     template <typename... Operands>                                         \
         requires(sizeof...(Operands) == count &&                            \
-                 (ArrayOperands<Operands...> || TermOperands<Operands...>)) \
+                 (ArrayOperands<Operands...> || ExprOperands<Operands...>)) \
     auto name(const Operands&... operands) {                                \
         return evaluate<Operation::name>(operands...);                      \
     }
@@ -53,7 +58,7 @@ auto evaluate(const Operands&... operands) {
 
 #define ANYCL_OPERATOR(symbol, name)                                     \
     template <typename Left, typename Right>                             \
-        requires ArrayOperands<Left, Right> || TermOperands<Left, Right> \
+        requires ArrayOperands<Left, Right> || ExprOperands<Left, Right> \
     auto operator symbol(const Left& left, const Right& right) {         \
         return evaluate<Operation::name>(left, right);                   \
     }
@@ -82,13 +87,13 @@ ANYCL_OPERATOR(>=, greater_equal)
 #undef ANYCL_OPERATOR
 
 template <typename Value>
-    requires ArrayOperands<Value> || TermOperands<Value>
+    requires ArrayOperands<Value> || ExprOperands<Value>
 auto operator-(const Value& value) {
     return negative(value);
 }
 
 template <typename Value>
-    requires ArrayOperands<Value> || TermOperands<Value>
+    requires ArrayOperands<Value> || ExprOperands<Value>
 auto operator~(const Value& value) {
     return invert(value);
 }

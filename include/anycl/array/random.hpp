@@ -38,12 +38,12 @@ public:
     void fill_integers(const Array& array, const Scalar& lowest, const Scalar& highest);
     void fill_normal(const Array& array, double mean = 0, double deviation = 1);
 
-    Array uniform(const Home& home, const Shape& shape, DType dtype, const Scalar& low = 0,
-                  const Scalar& high = 1);
-    Array normal(const Home& home, const Shape& shape, DType dtype, double mean = 0,
+    Array uniform(const Placement& placement, const Shape& shape, DType dtype,
+                  const Scalar& low = 0, const Scalar& high = 1);
+    Array normal(const Placement& placement, const Shape& shape, DType dtype, double mean = 0,
                  double deviation = 1);
     /// The cipher's output as it is, in uint32.
-    Array bits(const Home& home, const Shape& shape);
+    Array bits(const Placement& placement, const Shape& shape);
 
 private:
     struct Distribution;

@@ -52,7 +52,7 @@ public:
     engine::Route route_for(std::span<const CustomArgument> arguments,
                             const CustomCall& call = {}) const;
     /// Builds the kernels of a short scan: the outputs, the totals of its parts, and their scan.
-    std::shared_ptr<const engine::Built> program(const Home& home) const;
+    std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
 private:
     class Implementation;

@@ -12,8 +12,8 @@ template <typename Element>
 class TypedArray : public Array {
 public:
     /// The elements are undefined.
-    TypedArray(const Home& home, const Shape& shape, Order order = Order::c)
-        : Array(home, shape, dtype_of<Element>, order) {}
+    TypedArray(const Placement& placement, const Shape& shape, Order order = Order::c)
+        : Array(placement, shape, dtype_of<Element>, order) {}
     /// A view of `array`, which must have this type. astype() converts.
     TypedArray(Array array) : Array(std::move(array)) {
         if (dtype() == dtype_of<Element>) return;

@@ -146,7 +146,7 @@ class RadixSort:
             self._compute_keys(keys, *args, queue=queue)
         else:
             key_name = self._key_name
-            keys = keys._with_home(_core.Home(queue, allocator))
+            keys = keys._with_placement(_core.Placement(queue, allocator))
         others = {name: array for name, array in arrays.items() if name != key_name}
         copies = _core.sort_together(keys, list(others.values()), bits)
         by_name = dict(zip([key_name, *others], copies, strict=True))

@@ -75,7 +75,7 @@ class Array(Views):
             data = None
         try:
             _core.Array.__init__(
-                self, _core.Home(owner, allocator), shape, dtype, order, data, offset, strides
+                self, _core.Placement(owner, allocator), shape, dtype, order, data, offset, strides
             )
         except TypeError:
             if any(
@@ -134,7 +134,7 @@ class Array(Views):
         """A view whose operations run on `queue`. With None it has no queue."""
         if self._is_shared():
             check_svm_queue(self.base_data, queue)
-        return self._with_home(_core.Home(queue or self.context, self.allocator))
+        return self._with_placement(_core.Placement(queue or self.context, self.allocator))
 
     def _derive_attributes(self, model: Array) -> None:
         """Completes a view or result of `model`, which is an instance of a subclass."""

@@ -51,7 +51,7 @@ def zeros(
     allocator: Any = None,
 ) -> Array:
     """An array of zeros, by default float64."""
-    return _core.zeros(_core.Home(queue, allocator), shape, _or_default(queue, dtype), order)
+    return _core.zeros(_core.Placement(queue, allocator), shape, _or_default(queue, dtype), order)
 
 
 def full(
@@ -110,7 +110,7 @@ def arange(queue: CommandQueue, *args: Any, **kwargs: Any) -> Array:
     dtype = kwargs.pop("dtype", None)
     if numbers and isinstance(numbers[-1], np.dtype | type | str):
         dtype = numbers.pop()
-    home = _core.Home(queue, kwargs.pop("allocator", None))
+    placement = _core.Placement(queue, kwargs.pop("allocator", None))
     names = ("stop",) if len(numbers) == 1 and "stop" not in kwargs else ("start", "stop", "step")
     given = dict(zip(names, numbers, strict=False))
     if len(numbers) > 3 or given.keys() & kwargs or kwargs.keys() - {"start", "stop", "step"}:
@@ -121,7 +121,7 @@ def arange(queue: CommandQueue, *args: Any, **kwargs: Any) -> Array:
     if "stop" not in given:
         raise TypeError("arange() needs a stop")
     start, stop, step = (_number(given[name]) for name in ("start", "stop", "step"))
-    return _core.arange(home, start, stop, step, dtype)
+    return _core.arange(placement, start, stop, step, dtype)
 
 
 def linspace(
@@ -134,5 +134,5 @@ def linspace(
     allocator: Any = None,
 ) -> Array:
     """`num` evenly spaced numbers, by default float64."""
-    home = _core.Home(queue, allocator)
-    return _core.linspace(home, float(start), float(stop), index(num), bool(endpoint), dtype)
+    placement = _core.Placement(queue, allocator)
+    return _core.linspace(placement, float(start), float(stop), index(num), bool(endpoint), dtype)

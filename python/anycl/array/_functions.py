@@ -77,7 +77,7 @@ def _placed(arrays: Sequence[Any], queue: Queue, allocator: Any = None) -> list[
         raise ValueError("there must be at least one array to join")
     placed = as_arrays(*(on_queue(array, queue) for array in arrays))
     if allocator is not None:
-        placed[0] = placed[0]._with_home(_core.Home(placed[0].queue, allocator))
+        placed[0] = placed[0]._with_placement(_core.Placement(placed[0].queue, allocator))
     return placed
 
 

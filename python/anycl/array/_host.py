@@ -120,7 +120,7 @@ def on_queue(array: Any, queue: CommandQueue | None, wait_for: WaitList = None) 
     if not isinstance(array, _core.Array):
         return array
     if queue is not None and queue is not array.queue:
-        array = array._with_home(_core.Home(queue, array.allocator))
+        array = array._with_placement(_core.Placement(queue, array.allocator))
     if wait_for:
         _core.hold_back(array.queue, wait_for)
     return array

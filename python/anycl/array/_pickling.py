@@ -89,9 +89,11 @@ for _name in (*_OPERATORS, *(f"r{each}" for each in _OPERATORS), *_PROTOCOLS):
 def restore(kind: type[Array], host: NDArray[Any], token: bytes) -> Array | StrandedArray:
     """Pickles name this function, so its place and its parameters must stay."""
     try:
-        home = _core.Home(_queues.get(token) or default_queue(), None)
+        placement = _core.Placement(_queues.get(token) or default_queue(), None)
         array = kind.__new__(kind)
-        _core.Array.__init__(array, home, host.shape, host.dtype, order_of(host), None, 0, None)
+        _core.Array.__init__(
+            array, placement, host.shape, host.dtype, order_of(host), None, 0, None
+        )
         Array.set(array, host)
     except Exception as error:
         import multiprocessing

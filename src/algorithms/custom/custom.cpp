@@ -37,8 +37,8 @@ std::set<std::string_view> make_elements(const Signature& signature, bool may_st
             !is_movable_type(parameter.type)) {
             continue;
         }
-        parameter.form = Form::element;
-        if (use.is_overwritten && !use.may_read) parameter.flow = Flow::out;
+        parameter.form = ParameterKind::element;
+        if (use.is_overwritten && !use.may_read) parameter.intent = Intent::out;
         names.insert(signature.parameters[i].name);
     }
     return names;
@@ -46,20 +46,20 @@ std::set<std::string_view> make_elements(const Signature& signature, bool may_st
 
 }  // namespace
 
-CustomRecipes::CustomRecipes(const Signature& signature, const Surroundings& surroundings,
-                             const ElementCode& code, bool may_store,
-                             const std::function<void(Recipe&, const std::string&)>& complete)
-    : writes_last_(signature.facts.writes_last), with_pointers_(surroundings.start_recipe()) {
+CustomKernelSpecs::CustomKernelSpecs(
+    const Signature& signature, const Surroundings& surroundings, const ElementCode& code,
+    bool may_store, const std::function<void(KernelSpec&, const std::string&)>& complete)
+    : writes_last_(signature.facts.writes_last), with_pointers_(surroundings.start_spec()) {
     with_pointers_.parameters = signature.pointer_parameters();
     if (may_be_costly(code.text)) with_pointers_.cost = cost_of_unknown_code;
-    const auto finish = [&](Recipe& recipe, std::string_view index, std::string_view text) {
+    const auto finish = [&](KernelSpec& spec, std::string_view index, std::string_view text) {
         const std::string statements =
             text::concat(code.opening, located(code.label, text, code.ending));
-        complete(recipe, with_index(signature, index, statements));
-        surroundings.seal(recipe);
+        complete(spec, with_index(signature, index, statements));
+        surroundings.seal(spec);
     };
 
-    Recipe fast = with_pointers_;
+    KernelSpec fast = with_pointers_;
     if (const auto elements = make_elements(signature, may_store, fast.parameters);
         !elements.empty()) {
         finish(fast, "i", without_subscripts(code.text, elements));
@@ -72,22 +72,23 @@ CustomRecipes::CustomRecipes(const Signature& signature, const Surroundings& sur
 }
 
 /// A CPU's compiler does as well with the pointers.
-bool CustomRecipes::may_go_fast(const BoundCall& bound) const {
-    if (!fast_ || bound.is_strided() || !stream_of(bound.home).traits().is_gpu_shaped) return false;
+bool CustomKernelSpecs::may_go_fast(const BoundCall& bound) const {
+    if (!fast_ || bound.is_strided() || !stream_of(bound.placement).traits().uses_gpu_kernels)
+        return false;
     const std::vector<Parameter>& parameters = fast_->parameters;
-    for (std::size_t i = 0; i < bound.bindings.size(); ++i) {
-        if (parameters[i].form != Form::element) continue;
+    for (std::size_t i = 0; i < bound.args.size(); ++i) {
+        if (parameters[i].form != ParameterKind::element) continue;
         // An element is loaded and stored even where the code would not get to it.
-        const Array* array = bound.bindings[i].array;
+        const Array* array = bound.args[i].array;
         if (!array || array->size() < bound.range.count ||
             array->dtype().size() != parameters[i].size) {
             return false;
         }
-        for (std::size_t other = 0; other < bound.bindings.size(); ++other) {
+        for (std::size_t other = 0; other < bound.args.size(); ++other) {
             const bool both_read =
-                parameters[i].flow == Flow::in && parameters[other].flow == Flow::in;
+                parameters[i].intent == Intent::in && parameters[other].intent == Intent::in;
             if (other == i || both_read || !bound.may_alias(i, other)) continue;
-            if (!writes_last_ || parameters[other].form != Form::element ||
+            if (!writes_last_ || parameters[other].form != ParameterKind::element ||
                 !bound.is_same_array(i, other)) {
                 return false;
             }
@@ -96,14 +97,14 @@ bool CustomRecipes::may_go_fast(const BoundCall& bound) const {
     return true;
 }
 
-Route CustomRecipes::route_for(const BoundCall& bound) const {
+Route CustomKernelSpecs::route_for(const BoundCall& bound) const {
     return may_go_fast(bound) ? Route::elements : Route::pointers;
 }
 
-const Recipe& CustomRecipes::prepare(BoundCall& bound) const {
+const KernelSpec& CustomKernelSpecs::prepare(BoundCall& bound) const {
     if (may_go_fast(bound)) {
-        for (std::size_t i = 0; i < bound.bindings.size(); ++i) {
-            if (fast_->parameters[i].form == Form::element) bound.flatten(i);
+        for (std::size_t i = 0; i < bound.args.size(); ++i) {
+            if (fast_->parameters[i].form == ParameterKind::element) bound.flatten(i);
         }
         return *fast_;
     }
@@ -115,10 +116,10 @@ const Recipe& CustomRecipes::prepare(BoundCall& bound) const {
 
 std::string private_kernel_name(std::string_view name) { return text::concat("anycl_user_", name); }
 
-SmallList<Binding, most_arguments> placeholders_for(const Signature& signature) {
-    SmallList<Binding, most_arguments> bindings;
-    while (bindings.size() < signature.parameters.size()) bindings.push_back(Argument(nullptr));
-    return bindings;
+SmallList<KernelArg, max_kernel_args> placeholders_for(const Signature& signature) {
+    SmallList<KernelArg, max_kernel_args> args;
+    while (args.size() < signature.parameters.size()) args.push_back(Argument(nullptr));
+    return args;
 }
 
 }  // namespace engine
@@ -134,7 +135,7 @@ public:
     }
 
     const engine::Signature signature;
-    const engine::CustomRecipes recipes;
+    const engine::CustomKernelSpecs specs;
     /// Only where a call may need it.
     std::optional<engine::GridKernel> grid;
 
@@ -163,8 +164,8 @@ ElementwiseKernel::Implementation::Implementation(const KernelParameters& parame
                                                   const engine::Surroundings& surroundings,
                                                   const std::string& name)
     : signature{name, parameters, facts_of(parameters, statements, loop, surroundings)},
-      recipes(signature, surroundings, {"operation", statements, "do {", ";} while (0)"}, true,
-              [](engine::Recipe& recipe, const std::string& code) { recipe.body(code); }) {
+      specs(signature, surroundings, {"operation", statements, "do {", ";} while (0)"}, true,
+            [](engine::KernelSpec& spec, const std::string& code) { spec.body(code); }) {
     if (signature.facts.is_proven) return;
     always_needs_grid_ = !loop.is_empty() || surroundings.may_observe_launch();
     for (const char* bound : {"start", "stop", "step"}) {
@@ -187,17 +188,17 @@ Event ElementwiseKernel::run(std::span<const CustomArgument> arguments,
     const Implementation& kernel = *implementation_;
     engine::BoundCall bound(kernel.signature, arguments, call);
     if (kernel.needs_grid(call)) return bound.finish(*kernel.grid->run(bound, call));
-    if (bound.range.count == 0) return bound.home.queue().marker(call.after);
-    const engine::Recipe& recipe = kernel.recipes.prepare(bound);
+    if (bound.range.count == 0) return bound.placement.queue().marker(call.after);
+    const engine::KernelSpec& spec = kernel.specs.prepare(bound);
     return bound.finish(
-        *for_each(recipe, bound.home, bound.range.count, bound.bindings, call.after));
+        *launch_elementwise(spec, bound.placement, bound.range.count, bound.args, call.after));
 }
 
 engine::Route ElementwiseKernel::route_for(std::span<const CustomArgument> arguments,
                                            const CustomCall& call) const {
     const Implementation& kernel = *implementation_;
     const engine::BoundCall bound(kernel.signature, arguments, call);
-    return kernel.needs_grid(call) ? engine::Route::grid : kernel.recipes.route_for(bound);
+    return kernel.needs_grid(call) ? engine::Route::grid : kernel.specs.route_for(bound);
 }
 
 class ReductionKernel::Implementation {
@@ -207,14 +208,14 @@ public:
 
     const DType dtype;
     const engine::Signature signature;
-    const engine::CustomRecipes recipes;
+    const engine::CustomKernelSpecs specs;
 
 private:
     static engine::CodeFacts facts_of(const KernelParameters& parameters,
                                       const CustomReduction& reduction,
                                       const engine::Surroundings& surroundings);
     static engine::ElementCode map_of(const CustomReduction& reduction);
-    static void complete(engine::Recipe& recipe, const CustomReduction& reduction,
+    static void complete(engine::KernelSpec& spec, const CustomReduction& reduction,
                          const std::string& map);
 };
 
@@ -237,17 +238,17 @@ engine::ElementCode ReductionKernel::Implementation::map_of(const CustomReductio
     return {"map", reduction.map, is_logical ? "anycl_result = 0 != (" : "anycl_result = (", ")"};
 }
 
-void ReductionKernel::Implementation::complete(engine::Recipe& recipe,
+void ReductionKernel::Implementation::complete(engine::KernelSpec& spec,
                                                const CustomReduction& reduction,
                                                const std::string& map) {
     using namespace engine;
     const std::string type = reduction.type.empty() ? device_type(reduction.dtype) : reduction.type;
-    recipe.name = private_kernel_name(recipe.name);
-    recipe.parameters.push_back(
-        {Form::element, Flow::out, type, "anycl_out", reduction.dtype.size()});
+    spec.name = private_kernel_name(spec.name);
+    spec.parameters.push_back(
+        {ParameterKind::element, Intent::out, type, "anycl_out", reduction.dtype.size()});
     Reduction{type, located("neutral", reduction.neutral),
               "(" + located("combine", reduction.combine, ")"), map, "anycl_out = a"}
-        .add_to(recipe);
+        .add_to(spec);
 }
 
 ReductionKernel::Implementation::Implementation(const KernelParameters& parameters,
@@ -256,10 +257,10 @@ ReductionKernel::Implementation::Implementation(const KernelParameters& paramete
                                                 const std::string& name)
     : dtype(reduction.dtype),
       signature{name, parameters, facts_of(parameters, reduction, surroundings)},
-      recipes(signature, surroundings, map_of(reduction), false,
-              [&](engine::Recipe& recipe, const std::string& map) {
-                  complete(recipe, reduction, map);
-              }) {}
+      specs(signature, surroundings, map_of(reduction), false,
+            [&](engine::KernelSpec& spec, const std::string& map) {
+                complete(spec, reduction, map);
+            }) {}
 
 ReductionKernel::ReductionKernel(const KernelParameters& parameters,
                                  const CustomReduction& reduction, const KernelOptions& options)
@@ -271,14 +272,14 @@ ReductionKernel::ReductionKernel(const KernelParameters& parameters,
 Array ReductionKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call,
                            const std::optional<Array>& out) const {
     using namespace engine;
-    const auto& [dtype, signature, recipes] = *implementation_;
+    const auto& [dtype, signature, specs] = *implementation_;
     if (out && (out->size() != 1 || out->dtype() != dtype))
-        refuse(Fault::value, "the result needs room for one element of ", dtype.name());
+        refuse(ErrorKind::value, "the result needs room for one element of ", dtype.name());
     BoundCall bound(signature, arguments, call);
-    const Recipe& recipe = recipes.prepare(bound);
-    const Array result = out ? out->reshape({}) : Array(bound.home, {}, dtype);
-    bound.bindings.push_back(result);
-    reduce(recipe, bound.home, bound.bindings,
+    const KernelSpec& spec = specs.prepare(bound);
+    const Array result = out ? out->reshape({}) : Array(bound.placement, {}, dtype);
+    bound.args.push_back(result);
+    reduce(spec, bound.placement, bound.args,
            {bound.range.count, all_axes, dtype.size(), true, call.after});
     bound.write_back();
     return out.value_or(result);
@@ -287,19 +288,20 @@ Array ReductionKernel::run(std::span<const CustomArgument> arguments, const Cust
 engine::Route ReductionKernel::route_for(std::span<const CustomArgument> arguments,
                                          const CustomCall& call) const {
     const engine::BoundCall bound(implementation_->signature, arguments, call);
-    return implementation_->recipes.route_for(bound);
+    return implementation_->specs.route_for(bound);
 }
 
-std::shared_ptr<const engine::Built> ReductionKernel::program(const Home& home) const {
+std::shared_ptr<const engine::CompiledProgram> ReductionKernel::program(
+    const Placement& placement) const {
     using namespace engine;
-    const auto& [dtype, signature, recipes] = *implementation_;
-    const Array result(home, {}, dtype);
-    auto bindings = placeholders_for(signature);
-    bindings.push_back(result);
-    std::shared_ptr<const Built> built;
-    reduce(recipes.with_pointers(), home, bindings,
-           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .only_build = &built});
-    return built;
+    const auto& [dtype, signature, specs] = *implementation_;
+    const Array result(placement, {}, dtype);
+    auto args = placeholders_for(signature);
+    args.push_back(result);
+    std::shared_ptr<const CompiledProgram> compiled;
+    reduce(specs.with_pointers(), placement, args,
+           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .only_build = &compiled});
+    return compiled;
 }
 
 }  // namespace anycl

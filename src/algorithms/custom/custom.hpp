@@ -1,4 +1,4 @@
-// The recipes of a user's elementwise kernel or reduction, and the choice among them.
+// The kernel specs of a user's elementwise kernel or reduction, and the choice among them.
 #pragma once
 
 #include <functional>
@@ -18,38 +18,39 @@ struct ElementCode {
     std::string_view ending;
 };
 
-/// In the fast recipe, each array that is proven to be used only as `x[i]` is an element and no
-/// pointer, so that it is loaded and stored as the built-ins' are. The others hold the code as it
-/// was written.
-class CustomRecipes {
+/// In the fast kernel spec, each array that is proven to be used only as `x[i]` is an element and
+/// no pointer, so that it is loaded and stored as the built-ins' are. The others hold the code as
+/// it was written.
+class CustomKernelSpecs {
 public:
-    /// `complete` gets each recipe, with its parameters, and the statements for one `i`.
+    /// `complete` gets each kernel spec, with its parameters, and the statements for one `i`.
     /// `may_store` says whether the algorithm stores elements.
-    CustomRecipes(const Signature& signature, const Surroundings& surroundings,
-                  const ElementCode& code, bool may_store,
-                  const std::function<void(Recipe&, const std::string& statements)>& complete);
+    CustomKernelSpecs(
+        const Signature& signature, const Surroundings& surroundings, const ElementCode& code,
+        bool may_store,
+        const std::function<void(KernelSpec&, const std::string& statements)>& complete);
 
     /// With a pointer for each array.
-    const Recipe& with_pointers() const { return with_pointers_; }
+    const KernelSpec& with_pointers() const { return with_pointers_; }
 
     Route route_for(const BoundCall& bound) const;
-    /// Makes the bindings fit the recipe that it gives.
-    const Recipe& prepare(BoundCall& bound) const;
+    /// Makes the bindings fit the kernel spec that it gives.
+    const KernelSpec& prepare(BoundCall& bound) const;
 
 private:
     bool may_go_fast(const BoundCall& bound) const;
 
     bool writes_last_;
-    Recipe with_pointers_;
+    KernelSpec with_pointers_;
     /// With a start and a step for `i`.
-    Recipe strided_;
-    std::optional<Recipe> fast_;
+    KernelSpec strided_;
+    std::optional<KernelSpec> fast_;
 };
 
 /// PyOpenCL adds to the name of a reduction or a scan, so that may be a function's too.
 std::string private_kernel_name(std::string_view name);
 
-/// Bindings that serve to build a recipe of pointers and values, but not to launch it.
-SmallList<Binding, most_arguments> placeholders_for(const Signature& signature);
+/// Bindings that serve to build a kernel spec of pointers and values, but not to launch it.
+SmallList<KernelArg, max_kernel_args> placeholders_for(const Signature& signature);
 
 }  // namespace anycl::engine

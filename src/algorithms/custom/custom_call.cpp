@@ -18,7 +18,7 @@ bool is_mistaken(DType declared, DType given) {
 }
 
 template <typename... Parts>
-[[noreturn]] void refuse_argument(Fault fault, const Signature& signature,
+[[noreturn]] void refuse_argument(ErrorKind fault, const Signature& signature,
                                   const KernelParameter& parameter, const Parts&... reason) {
     refuse(fault, "kernel '", signature.name, "', argument '", parameter.name, "' (",
            parameter.type, parameter.is_array ? "*" : "", "): ", reason...);
@@ -52,22 +52,24 @@ bool start_together(const Array& first, const Array& second) {
 /// Assigns to `view` only where `changed` differs from `original`. The others may have been
 /// written through another argument.
 void store_changes(const Array& view, const Array& original, const Array& changed,
-                   const Home& home) {
+                   const Placement& placement) {
     const std::int64_t size = view.dtype().size();
     const DType unit = size % 4 == 0 ? DType::uint32 : DType::uint8;
-    const Recipe& recipe = built_in(key_of("store changes", size), [&](Recipe& made) {
-        const DType bits = bits_of(view.dtype());
-        made.add(Form::address, Flow::in, "original", bits)
-            .add(Form::address, Flow::in, "changed", bits)
-            .add(Form::address, Flow::out, "view", bits);
-        const std::string units = text::concat("(global ", device_type(unit), "*)");
-        const std::string each = text::concat("for (int k = 0; k < ", size / unit.size(), "; ++k)");
-        made.body(text::concat("bool differs = false;\n", each, " differs |= (", units,
-                               "original)[k] != (", units, "changed)[k];\nif (differs) ", each,
-                               " (", units, "view)[k] = (", units, "changed)[k]"));
-        made.name = "anycl_store_changes";
-    });
-    for_each(recipe, home, view.shape(), {original, changed, view});
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("store changes", size), [&](KernelSpec& made) {
+            const DType bits = bits_of(view.dtype());
+            made.add(ParameterKind::address, Intent::in, "original", bits)
+                .add(ParameterKind::address, Intent::in, "changed", bits)
+                .add(ParameterKind::address, Intent::out, "view", bits);
+            const std::string units = text::concat("(global ", device_type(unit), "*)");
+            const std::string each =
+                text::concat("for (int k = 0; k < ", size / unit.size(), "; ++k)");
+            made.body(text::concat("bool differs = false;\n", each, " differs |= (", units,
+                                   "original)[k] != (", units, "changed)[k];\nif (differs) ", each,
+                                   " (", units, "view)[k] = (", units, "changed)[k]"));
+            made.name = "anycl_store_changes";
+        });
+    launch_elementwise(spec, placement, view.shape(), {original, changed, view});
 }
 
 }  // namespace
@@ -75,9 +77,9 @@ void store_changes(const Array& view, const Array& original, const Array& change
 std::vector<Parameter> Signature::pointer_parameters() const {
     std::vector<Parameter> pointers;
     for (const auto& [type, variable, is_array, is_const, dtype] : parameters) {
-        pointers.push_back({is_array ? Form::pointer : Form::value,
-                            facts.uses[pointers.size()].may_write ? Flow::in_out : Flow::in, type,
-                            variable, dtype ? dtype->size() : 0});
+        pointers.push_back({is_array ? ParameterKind::pointer : ParameterKind::value,
+                            facts.uses[pointers.size()].may_write ? Intent::in_out : Intent::in,
+                            type, variable, dtype ? dtype->size() : 0});
     }
     return pointers;
 }
@@ -86,23 +88,24 @@ BoundCall::BoundCall(const Signature& signature, std::span<const CustomArgument>
                      const CustomCall& call)
     : signature_(signature) {
     if (arguments.size() != signature.parameters.size()) {
-        refuse(Fault::type, "kernel '", signature.name, "' takes ",
+        refuse(ErrorKind::type, "kernel '", signature.name, "' takes ",
                text::counted(signature.parameters.size(), "argument"), ", but got ",
                arguments.size());
     }
-    SmallList<Operand, most_arguments> arrays;
+    SmallList<Operand, max_kernel_args> arrays;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         bind(signature.parameters[i], arguments[i]);
         if (arguments[i].array()) arrays.push_back(*arguments[i].array());
     }
-    if (arrays.size() == 0 && !(call.range && call.home)) {
-        refuse(Fault::value, "kernel '", signature.name,
+    const std::optional<Placement>& chosen = call.placement ? call.placement : call.home;
+    if (arrays.size() == 0 && !(call.range && chosen)) {
+        refuse(ErrorKind::value, "kernel '", signature.name,
                "' got no array, so it needs a range and a queue");
     }
-    home = call.home ? *call.home : home_of(arrays);
+    placement = chosen ? *chosen : placement_of(arrays);
     range = call.range ? *call.range : Slice::Run{0, 1, arrays[0].array()->size()};
     if (range.count < 0 || range.step == 0) {
-        refuse(Fault::value, "kernel '", signature.name, "' cannot take ", range.count,
+        refuse(ErrorKind::value, "kernel '", signature.name, "' cannot take ", range.count,
                " steps of ", range.step);
     }
     for (std::size_t i = 0; i < arguments.size(); ++i) check_size(i);
@@ -111,18 +114,18 @@ BoundCall::BoundCall(const Signature& signature, std::span<const CustomArgument>
 
 void BoundCall::bind(const KernelParameter& parameter, const CustomArgument& argument) {
     const auto refuse_type = [&](const auto&... given) {
-        refuse_argument(Fault::type, signature_, parameter, "got ", given...);
+        refuse_argument(ErrorKind::type, signature_, parameter, "got ", given...);
     };
     if (const Array* array = argument.array()) {
         if (!parameter.is_array) refuse_type("an array");
         if (parameter.dtype && is_mistaken(*parameter.dtype, array->dtype()))
             refuse_type("an array of ", array->dtype().name(), "; convert it with astype()");
-        bindings.push_back(*array);
+        args.push_back(*array);
     } else if (const auto& other = argument.argument()) {
         const bool is_memory =
             other->kind() == Argument::Kind::memory || other->kind() == Argument::Kind::svm;
         if (is_memory != parameter.is_array) refuse_type(is_memory ? "memory" : "a value");
-        bindings.push_back(*other);
+        args.push_back(*other);
     } else {
         const Scalar& number = argument.scalar();
         const DType dtype = parameter.dtype.value_or(number.dtype());
@@ -138,7 +141,7 @@ void BoundCall::bind(const KernelParameter& parameter, const CustomArgument& arg
 /// `x[i]` must be in the array. Other elements need only be in its buffer, as a stencil is often
 /// given the inside of its grid.
 void BoundCall::check_size(std::size_t parameter) const {
-    const Array* array = bindings[parameter].array;
+    const Array* array = args[parameter].array;
     const ArrayUse& use = signature_.facts.uses[parameter];
     const KernelParameter& declared = signature_.parameters[parameter];
     if (!array || range.count == 0) return;
@@ -153,8 +156,8 @@ void BoundCall::check_size(std::size_t parameter) const {
             index < (array->storage()->size() - array->offset()) / size) {
             return;
         }
-        refuse_argument(Fault::value, signature_, declared, "the code uses ", declared.name, '[',
-                        index, "], but the array has ",
+        refuse_argument(ErrorKind::value, signature_, declared, "the code uses ", declared.name,
+                        '[', index, "], but the array has ",
                         text::counted(static_cast<std::size_t>(length), "element"));
     };
     for (const std::int64_t offset : use.sure_offsets) {
@@ -168,15 +171,15 @@ void BoundCall::check_size(std::size_t parameter) const {
 Order BoundCall::order_for(std::size_t view) const {
     bool has_c = false;
     bool has_fortran = false;
-    for (const Binding& other : bindings) {
-        if (!other.array || !have_same_extents(*other.array, *bindings[view].array)) continue;
+    for (const KernelArg& other : args) {
+        if (!other.array || !have_same_extents(*other.array, *args[view].array)) continue;
         const bool is_c = other.array->is_contiguous();
         const bool is_fortran = other.array->is_contiguous(Order::fortran);
         has_c |= is_c && !is_fortran;
         has_fortran |= is_fortran && !is_c;
     }
     if (has_c && has_fortran) {
-        refuse_argument(Fault::value, signature_, signature_.parameters[view],
+        refuse_argument(ErrorKind::value, signature_, signature_.parameters[view],
                         "a view with gaps cannot follow both the arrays in C's order and those in "
                         "Fortran's; copy them into one order");
     }
@@ -188,14 +191,14 @@ bool BoundCall::stays_inside(std::size_t parameter) const {
     const std::optional<DType> declared = signature_.parameters[parameter].dtype;
     if (!declared || signature_.facts.uses[parameter].may_stray) return false;
     const auto [lowest, highest] = std::minmax({range.start, last_index()});
-    return lowest >= 0 && (highest + 1) * declared->size() <= bindings[parameter].array->nbytes();
+    return lowest >= 0 && (highest + 1) * declared->size() <= args[parameter].array->nbytes();
 }
 
 bool BoundCall::may_alias(std::size_t first, std::size_t second) const {
     const std::vector<ArrayUse>& uses = signature_.facts.uses;
     if (!uses[first].is_used() || !uses[second].is_used()) return false;
-    const Array* one = bindings[first].array;
-    const Array* other = bindings[second].array;
+    const Array* one = args[first].array;
+    const Array* other = args[second].array;
     // Nothing is known of bare memory.
     if (!one || !other) return true;
     if (!share_addresses(*one, *other)) return false;
@@ -203,8 +206,8 @@ bool BoundCall::may_alias(std::size_t first, std::size_t second) const {
 }
 
 bool BoundCall::is_same_array(std::size_t first, std::size_t second) const {
-    const Array* one = bindings[first].array;
-    const Array* other = bindings[second].array;
+    const Array* one = args[first].array;
+    const Array* other = args[second].array;
     return first == second ||
            (one && other && start_together(*one, *other) &&
             signature_.parameters[first].type == signature_.parameters[second].type);
@@ -218,8 +221,8 @@ bool BoundCall::is_shifted_source(std::size_t parameter) const {
     bool is_shifted = false;
     for (std::size_t other = 0; other < uses.size(); ++other) {
         if (!uses[other].may_write) continue;
-        const Array* source = bindings[parameter].array;
-        const Array* target = bindings[other].array;
+        const Array* source = args[parameter].array;
+        const Array* target = args[other].array;
         if ((target && !is_dense(*target)) || !may_alias(parameter, other)) continue;
         if (!target || uses[other].may_stray || start_together(*source, *target) ||
             signature_.parameters[other].type != signature_.parameters[parameter].type) {
@@ -233,8 +236,8 @@ bool BoundCall::is_shifted_source(std::size_t parameter) const {
 void BoundCall::copy_views(std::span<const Event> after) {
     // All is decided before any binding changes.
     std::vector<std::pair<std::size_t, Order>> wanted;
-    for (std::size_t i = 0; i < bindings.size(); ++i) {
-        const Array* array = bindings[i].array;
+    for (std::size_t i = 0; i < args.size(); ++i) {
+        const Array* array = args[i].array;
         if (array && !is_dense(*array)) {
             wanted.emplace_back(i, order_for(i));
         } else if (array && is_shifted_source(i)) {
@@ -242,9 +245,9 @@ void BoundCall::copy_views(std::span<const Event> after) {
         }
     }
     // What the caller waits for may be filling the views.
-    if (!wanted.empty() && !after.empty()) home.queue().barrier(after);
+    if (!wanted.empty() && !after.empty()) placement.queue().barrier(after);
     for (const auto& [parameter, order] : wanted) {
-        const Array* array = bindings[parameter].array;
+        const Array* array = args[parameter].array;
         const bool shares_a_copy =
             arrays_ && std::ranges::any_of(*arrays_, [&](auto& copy) { return &copy == array; });
         if (!shares_a_copy) pass_as_copy(parameter, order);
@@ -253,21 +256,21 @@ void BoundCall::copy_views(std::span<const Event> after) {
 
 /// Parameters that were given the same view get the same copy, and so see each other's writes.
 void BoundCall::pass_as_copy(std::size_t parameter, Order order) {
-    const Array& view = *bindings[parameter].array;
-    const Array& dense = keep(view.with_home(home).copy(order));
+    const Array& view = *args[parameter].array;
+    const Array& dense = keep(view.with_placement(placement).copy(order));
     bool may_write = false;
     bool is_overwritten = false;
-    for (std::size_t i = parameter; i < bindings.size(); ++i) {
-        const Array* array = bindings[i].array;
+    for (std::size_t i = parameter; i < args.size(); ++i) {
+        const Array* array = args[i].array;
         const bool is_twin =
-            array && !is_dense(view) && share_addresses(*array, view) && coincide(*array, view);
+            array && !is_dense(view) && share_addresses(*array, view) && is_same_view(*array, view);
         if (i != parameter && !is_twin) continue;
         const ArrayUse& use = signature_.facts.uses[i];
         const std::optional<DType> declared = signature_.parameters[i].dtype;
         may_write |= use.may_write;
         is_overwritten |= use.is_overwritten && declared && !is_strided() &&
                           declared->size() * range.count == view.nbytes();
-        bindings[i] = dense;
+        args[i] = dense;
     }
     if (may_write)
         copies_.push_back({&view, &dense, is_overwritten ? nullptr : &keep(dense.copy())});
@@ -280,33 +283,33 @@ const Array& BoundCall::keep(Array array) {
 
 void BoundCall::append(const Scalar& number) {
     numbers_.push_back(number);
-    bindings.push_back(numbers_[numbers_.size() - 1]);
+    args.push_back(numbers_[numbers_.size() - 1]);
 }
 
 void BoundCall::flatten(std::size_t parameter) {
-    const Array& array = *bindings[parameter].array;
+    const Array& array = *args[parameter].array;
     if (array.shape() != Shape(range.count))
-        bindings[parameter] = keep(array.as_strided(range.count, array.dtype().size()));
+        args[parameter] = keep(array.as_strided(range.count, array.dtype().size()));
 }
 
 void BoundCall::write_back() const {
     for (const auto& [view, dense, original] : copies_) {
         if (original) {
-            store_changes(*view, *original, *dense, home);
+            store_changes(*view, *original, *dense, placement);
         } else {
-            view->with_home(home).assign(*dense);
+            view->with_placement(placement).assign(*dense);
         }
     }
 }
 
 Event BoundCall::finish(const Command& command) const {
-    Event ran = event_for_user(stream_of(home), command);
+    Event ran = event_for_user(stream_of(placement), command);
     if (copies_.empty()) return ran;
     write_back();
     std::vector<Event> events{ran};
     for (const Copy& copy : copies_)
         std::ranges::copy(copy.view->events(), std::back_inserter(events));
-    return home.queue().marker(events);
+    return placement.queue().marker(events);
 }
 
 }  // namespace anycl::engine

@@ -36,7 +36,7 @@ public:
 
     /// Binds a number after the parameters so far.
     void append(const Scalar& number);
-    /// Binds a parameter's first `range.count` elements as a vector, which a recipe can walk.
+    /// Binds a parameter's first `range.count` elements as a vector, which a kernel spec can walk.
     void flatten(std::size_t parameter);
 
     /// Stores what the kernel wrote to copies of views.
@@ -44,9 +44,9 @@ public:
     /// Calls write_back(), and gives an event that follows it and the kernel's `command`.
     Event finish(const Command& command) const;
 
-    Home home;
+    Placement placement;
     Slice::Run range = {0, 1, 0};
-    SmallList<Binding, most_arguments> bindings;
+    SmallList<KernelArg, max_kernel_args> args;
 
 private:
     /// A view that the kernel may write, through a dense copy.
@@ -68,7 +68,7 @@ private:
     const Array& keep(Array array);
 
     const Signature& signature_;
-    SmallList<Scalar, most_arguments> numbers_;
+    SmallList<Scalar, max_kernel_args> numbers_;
     /// Bindings point into it. It is made only if it is needed, as an empty deque allocates too.
     std::optional<std::deque<Array>> arrays_;
     std::vector<Copy> copies_;

@@ -118,8 +118,8 @@ struct Grid {
 
 /// PyOpenCL's sizes, so that code which seeds a generator by its work-item gives the same numbers:
 /// up to 32 groups for each compute unit, which then grow from 32 work-items to 128.
-Grid grid_for(std::int64_t count, const Traits& traits, std::int64_t largest_group) {
-    const std::int64_t widest = std::min<std::int64_t>(largest_group, 128);
+Grid grid_for(std::int64_t count, const DeviceTraits& traits, std::int64_t max_group_size) {
+    const std::int64_t widest = std::min<std::int64_t>(max_group_size, 128);
     const std::int64_t narrowest = std::min<std::int64_t>(widest, 32);
     const std::int64_t needed = std::max<std::int64_t>(divide_up(count, narrowest), 1);
     const std::int64_t groups = std::min(needed, 32 * traits.compute_units);
@@ -130,7 +130,7 @@ Grid grid_for(std::int64_t count, const Traits& traits, std::int64_t largest_gro
 
 GridKernel::GridKernel(const Signature& signature, std::string_view statements,
                        const LoopCode& loop, const Surroundings& surroundings)
-    : counting_(surroundings.start_recipe()),
+    : counting_(surroundings.start_spec()),
       may_return_(std::ranges::count(tokens_of(statements), "return") > 0) {
     counting_.parameters = signature.pointer_parameters();
     ranged_ = counting_;
@@ -141,33 +141,33 @@ GridKernel::GridKernel(const Signature& signature, std::string_view statements,
 
 std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
                                                const CustomCall& call) const {
-    const Recipe& recipe = call.range ? ranged_ : counting_;
-    const Stream& stream = stream_of(bound.home);
-    const auto built = stream.site().program({key_of("grid", recipe.id)}, [&] {
-        return Source{recipe.preamble + recipe.snippets[0].second, {recipe.name}, recipe.options};
+    const KernelSpec& spec = call.range ? ranged_ : counting_;
+    const Stream& stream = stream_of(bound.placement);
+    const auto compiled = stream.device_state().program({hash_combine("grid", spec.id)}, [&] {
+        return ProgramSource{spec.preamble + spec.snippets[0].second, {spec.name}, spec.options};
     });
 
     const auto [start, step, count] = bound.range;
     const std::int64_t stop = call.stop.value_or(start + count * step);
-    SmallList<std::int64_t, most_arguments + 5> words;
+    SmallList<std::int64_t, max_kernel_args + 5> words;
     for (const std::int64_t word : {count, start, stop, step}) words.push_back(word);
-    SmallList<Passed, most_arguments> arguments;
-    for (const Binding& binding : bound.bindings) {
-        const Parameter& parameter = recipe.parameters[arguments.size()];
-        const auto use = parameter.flow == Flow::in ? reading : writing;
-        arguments.push_back(binding.array ? Passed(use(*binding.array)) : Passed(binding.argument));
-        if (parameter.form == Form::pointer)
-            words.push_back(binding.array ? binding.array->offset() : 0);
+    SmallList<LaunchArg, max_kernel_args> arguments;
+    for (const KernelArg& arg : bound.args) {
+        const Parameter& parameter = spec.parameters[arguments.size()];
+        const auto use = parameter.intent == Intent::in ? reading : writing;
+        arguments.push_back(arg.array ? LaunchArg(use(*arg.array)) : LaunchArg(arg.argument));
+        if (parameter.form == ParameterKind::pointer)
+            words.push_back(arg.array ? arg.array->offset() : 0);
     }
     // C has no empty arrays, so the offsets have one to spare.
     words.push_back(0);
     arguments.push_back(
         Argument(Argument::Kind::raw, words.data(), words.size() * sizeof(std::int64_t)));
     const std::int64_t whole_steps = std::min(count, std::abs((stop - start) / step));
-    auto [groups, group] = grid_for(whole_steps, stream.traits(), built->largest_group);
+    auto [groups, group] = grid_for(whole_steps, stream.traits(), compiled->max_group_size);
     if (may_return_) groups = std::clamp(divide_up(count, group), groups, most_work_items / group);
-    require_rounds(stream.traits(), divide_up(count, groups * group));
-    return launch(stream, built->kernels[0], groups, group, arguments, call.after);
+    require_loop_iterations(stream.traits(), divide_up(count, groups * group));
+    return launch(stream, compiled->kernels[0], groups, group, arguments, call.after);
 }
 
 }  // namespace anycl::engine

@@ -17,8 +17,8 @@ public:
 
 private:
     /// Without a range, and with one. Their one snippet is the kernel.
-    Recipe counting_;
-    Recipe ranged_;
+    KernelSpec counting_;
+    KernelSpec ranged_;
     /// A `return` would skip a work-item's later elements, so then each gets only one.
     bool may_return_;
 };

@@ -37,8 +37,8 @@ KernelParameter parse_parameter(std::string_view declaration) {
         }
     }
     if (words.size() < 2 || text::contains(text::join(words, ""), "*")) {
-        engine::refuse(engine::Fault::value, "cannot read the parameter '", text::trim(declaration),
-                       "'; write it like 'float a' or 'const float* x'");
+        engine::refuse(engine::ErrorKind::value, "cannot read the parameter '",
+                       text::trim(declaration), "'; write it like 'float a' or 'const float* x'");
     }
     parameter.name = words.back();
     words.pop_back();

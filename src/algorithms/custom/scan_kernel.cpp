@@ -51,7 +51,7 @@ public:
     engine::BoundCall bind(std::span<const CustomArgument> arguments, const CustomCall& call) const;
     engine::Route route_for(const engine::BoundCall& bound) const;
     Event run(engine::BoundCall& bound, const CustomCall& call) const;
-    std::shared_ptr<const engine::Built> program(const Home& home) const;
+    std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
 private:
     engine::Scan code_for(const engine::Surroundings& surroundings);
@@ -64,10 +64,10 @@ private:
     engine::Signature signature_;
     bool needs_last_;
     /// It may evaluate an input more than once, and after other elements' outputs.
-    engine::Recipe direct_;
+    engine::KernelSpec direct_;
     /// Where that could show, one kernel stores all inputs and another scans those.
-    engine::Recipe staging_;
-    engine::Recipe staged_;
+    engine::KernelSpec staging_;
+    engine::KernelSpec staged_;
 };
 
 ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
@@ -81,11 +81,11 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
       signature_{name, parameters,
                  engine::facts_of_scan(input_, output_, parameters, scan, surroundings)},
       needs_last_(surroundings.may_mention("last_item")),
-      direct_(surroundings.start_recipe()) {
+      direct_(surroundings.start_spec()) {
     using namespace engine;
     using text::concat;
     if (!scan.index.is_integer())
-        refuse(Fault::type, "a scan's index must be an integer, but is ", scan.index.name());
+        refuse(ErrorKind::type, "a scan's index must be an integer, but is ", scan.index.name());
     direct_.name = private_kernel_name(name);
     direct_.parameters = signature_.pointer_parameters();
     const bool has_own_n = surroundings.defines("N") ||
@@ -95,8 +95,8 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
 
     staging_ = direct_;
     staging_.parameters.push_back(
-        {Form::pointer, Flow::out, code.total, "anycl_inputs", scan.dtype.size()});
-    staged_ = staging_.add(Form::pointer, Flow::out, "anycl_flags", DType::boolean);
+        {ParameterKind::pointer, Intent::out, code.total, "anycl_inputs", scan.dtype.size()});
+    staged_ = staging_.add(ParameterKind::pointer, Intent::out, "anycl_flags", DType::boolean);
     const bool has_flags = !scan.starts_segment.empty();
     staging_.declare("\n#define ANYCL_N anycl_unused\n");
     staging_.body(concat(
@@ -146,7 +146,7 @@ engine::Scan ScanKernel::Implementation::code_for(const engine::Surroundings& su
 engine::BoundCall ScanKernel::Implementation::bind(std::span<const CustomArgument> arguments,
                                                    const CustomCall& call) const {
     if (call.range && (call.range->start != 0 || call.range->step != 1 || call.range->count < 0)) {
-        engine::refuse(engine::Fault::value, "scan '", signature_.name,
+        engine::refuse(engine::ErrorKind::value, "scan '", signature_.name,
                        "' counts from 0 in steps of 1 up to a size that is not negative");
     }
     return {signature_, arguments, call};
@@ -184,10 +184,10 @@ Event ScanKernel::Implementation::run(engine::BoundCall& bound, const CustomCall
     using namespace engine;
     const std::int64_t count = bound.range.count;
     if (!Scalar(count).fits(scan_.index)) {
-        refuse(Fault::overflow, "scan '", signature_.name, "' has ", count,
+        refuse(ErrorKind::overflow, "scan '", signature_.name, "' has ", count,
                " elements, too many for its index of ", scan_.index.name(), "; choose a wider one");
     }
-    if (count == 0) return bound.home.queue().marker(call.after);
+    if (count == 0) return bound.placement.queue().marker(call.after);
     const Route route = route_for(bound);
     bound.append(Scalar(count).to(scan_.index));
 
@@ -196,27 +196,28 @@ Event ScanKernel::Implementation::run(engine::BoundCall& bound, const CustomCall
     how.is_in_place = route == Route::in_place;
     how.after = call.after;
     if (route != Route::staged)
-        return bound.finish(*scan(direct_, bound.home, bound.bindings, how));
+        return bound.finish(*scan(direct_, bound.placement, bound.args, how));
 
-    const Array inputs = scratch(bound.home, count, scan_.dtype);
-    const Array flags = scratch(bound.home, how.is_segmented ? count : 0, DType::boolean);
-    bound.bindings.push_back(inputs);
-    bound.bindings.push_back(flags);
-    for_each(staging_, bound.home, shape, bound.bindings, call.after);
-    return bound.finish(*scan(staged_, bound.home, bound.bindings, how));
+    const Array inputs = scratch(bound.placement, count, scan_.dtype);
+    const Array flags = scratch(bound.placement, how.is_segmented ? count : 0, DType::boolean);
+    bound.args.push_back(inputs);
+    bound.args.push_back(flags);
+    launch_elementwise(staging_, bound.placement, shape, bound.args, call.after);
+    return bound.finish(*scan(staged_, bound.placement, bound.args, how));
 }
 
-std::shared_ptr<const engine::Built> ScanKernel::Implementation::program(const Home& home) const {
+std::shared_ptr<const engine::CompiledProgram> ScanKernel::Implementation::program(
+    const Placement& placement) const {
     using namespace engine;
-    const Recipe& recipe = is_always_staged() ? staged_ : direct_;
-    auto bindings = placeholders_for(signature_);
-    while (bindings.size() < recipe.parameters.size()) bindings.push_back(Argument(nullptr));
+    const KernelSpec& spec = is_always_staged() ? staged_ : direct_;
+    auto args = placeholders_for(signature_);
+    while (args.size() < spec.parameters.size()) args.push_back(Argument(nullptr));
     const Shape shape(2);
-    std::shared_ptr<const Built> built;
+    std::shared_ptr<const CompiledProgram> compiled;
     Scanning how = scanning(shape);
-    how.only_build = &built;
-    scan(recipe, home, bindings, how);
-    return built;
+    how.only_build = &compiled;
+    scan(spec, placement, args, how);
+    return compiled;
 }
 
 ScanKernel::ScanKernel(const KernelParameters& parameters, const CustomScan& scan,
@@ -237,8 +238,9 @@ engine::Route ScanKernel::route_for(std::span<const CustomArgument> arguments,
     return implementation_->route_for(implementation_->bind(arguments, call));
 }
 
-std::shared_ptr<const engine::Built> ScanKernel::program(const Home& home) const {
-    return implementation_->program(home);
+std::shared_ptr<const engine::CompiledProgram> ScanKernel::program(
+    const Placement& placement) const {
+    return implementation_->program(placement);
 }
 
 }  // namespace anycl

@@ -166,22 +166,22 @@ bool Surroundings::may_observe_launch() const {
     return is_opaque_ || std::ranges::any_of(names_, is_about_the_launch);
 }
 
-Recipe Surroundings::start_recipe() const {
-    Recipe recipe{.name = options_.name,
-                  .preamble = "#define PYOPENCL_ELWISE_CONTINUE continue\n",
-                  .options = options_.options,
-                  .is_exact = false,
-                  .has_user_code = true};
+KernelSpec Surroundings::start_spec() const {
+    KernelSpec spec{.name = options_.name,
+                    .preamble = "#define PYOPENCL_ELWISE_CONTINUE continue\n",
+                    .options = options_.options,
+                    .is_exact = false,
+                    .has_user_code = true};
     // A driver's own cache may know a program by its text alone.
-    if (reads_headers_) recipe.preamble += text::concat("// Headers: ", headers_digest_, '\n');
-    recipe.preamble += located("preamble", options_.preamble);
-    return recipe;
+    if (reads_headers_) spec.preamble += text::concat("// Headers: ", headers_digest_, '\n');
+    spec.preamble += located("preamble", options_.preamble);
+    return spec;
 }
 
-void Surroundings::seal(Recipe& recipe) const {
+void Surroundings::seal(KernelSpec& spec) const {
     static std::atomic<std::uint64_t> readers_of_headers = 0;
-    recipe.seal();
-    if (reads_headers_) recipe.id = key_of("reads headers", recipe.id, ++readers_of_headers);
+    spec.seal();
+    if (reads_headers_) spec.id = hash_combine("reads headers", spec.id, ++readers_of_headers);
 }
 
 std::optional<std::string> digest_of_headers(const std::string& code, const std::string& options) {

@@ -35,10 +35,10 @@ public:
     /// Whether the code may ask which work-item runs it, or work with others in a group.
     bool may_observe_launch() const;
 
-    /// A recipe with the preamble and the options, but no parameters or code.
-    Recipe start_recipe() const;
+    /// A kernel spec with the preamble and the options, but no parameters or code.
+    KernelSpec start_spec() const;
     /// Seals it. If its code reads the user's headers, it shares no program with another kernel.
-    void seal(Recipe& recipe) const;
+    void seal(KernelSpec& spec) const;
 
 private:
     using Names = std::set<std::string, std::less<>>;

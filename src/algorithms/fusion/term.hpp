@@ -21,26 +21,27 @@ struct Node {
     Scalar constant = {};
     Operation operation = {};
     DType dtype = {};
-    Fold fold = {};
-    Over over = {};
+    ReduceOp fold = {};
+    ReduceOptions options = {};
     /// The longest chain of steps that ends here.
     int depth = 0;
 };
 
 /// The function for one set of argument types.
 struct Specialisation {
-    /// A parameter of the recipe: an argument or a constant, and for a number the type it gets.
+    /// A parameter of the kernel spec: an argument or a constant, and for a number the type it
+    /// gets.
     struct Input {
         const Node* node;
         DType dtype;
     };
 
-    Recipe recipe;
+    KernelSpec spec;
     std::vector<Input> inputs;
     std::vector<DType> results;
-    std::optional<Folding> folding;
+    std::optional<TypedReduction> folding;
 };
 
-Term reduced(Fold fold, const Term& term, const Over& over);
+Expr reduced(ReduceOp fold, const Expr& expr, const ReduceOptions& options);
 
 }  // namespace anycl::engine

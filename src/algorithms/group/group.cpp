@@ -23,7 +23,8 @@ bool is_cpu(const Device& device) {
     return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
 }
 
-Source in_version(Source source, const Device& device, GroupVersion version, std::int64_t group) {
+ProgramSource in_version(ProgramSource source, const Device& device, GroupVersion version,
+                         std::int64_t group) {
     const bool has_sub_groups = version == GroupVersion::sub_groups;
     source.text = text::concat("#define ANYCL_GROUP ", group, "\n#define ANYCL_PTX ",
                                version == GroupVersion::ptx, "\n#define ANYCL_SUB_GROUPS ",
@@ -56,49 +57,55 @@ bool has_usable_sub_groups(const Kernel& kernel, const Device& device) {
 }
 
 /// Nothing if the compiler fails, or gives one of the kernels sub-groups of another size.
-std::optional<Built> build_with_sub_groups(const Source& source, Site& site, std::int64_t group) {
+std::optional<CompiledProgram> build_with_sub_groups(const ProgramSource& source,
+                                                     DeviceState& device_state,
+                                                     std::int64_t group) {
     try {
-        Built built = site.build(in_version(source, site.device, GroupVersion::sub_groups, group));
+        CompiledProgram compiled = device_state.build(
+            in_version(source, device_state.device, GroupVersion::sub_groups, group));
         const auto is_usable = [&](const Kernel& kernel) {
-            return has_usable_sub_groups(kernel, site.device);
+            return has_usable_sub_groups(kernel, device_state.device);
         };
-        return std::ranges::all_of(built.kernels, is_usable) ? std::optional(std::move(built))
-                                                             : std::nullopt;
+        return std::ranges::all_of(compiled.kernels, is_usable) ? std::optional(std::move(compiled))
+                                                                : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;
     }
 }
 
-GroupVersion best_group_version(Site& site) {
+GroupVersion best_group_version(DeviceState& device_state) {
     const std::string wish = text::lower(
         text::trim(os::current_environment().get(discovery::variable::group_operations)));
     // A CPU only imitates sub-groups, in code that is several times slower to build.
-    if (wish.empty() ? is_cpu(site.device) : wish == name_of_version(GroupVersion::local_memory))
+    if (wish.empty() ? is_cpu(device_state.device)
+                     : wish == name_of_version(GroupVersion::local_memory))
         return GroupVersion::local_memory;
-    if (site.traits.is_nvidia && passes_trial(site, GroupVersion::ptx)) return GroupVersion::ptx;
-    const bool has_sub_groups = site.device.has_extension("cl_khr_subgroup_ballot") &&
-                                site.device.has_extension("cl_khr_subgroup_shuffle");
-    return has_sub_groups && passes_trial(site, GroupVersion::sub_groups)
+    if (device_state.traits.is_nvidia && passes_trial(device_state, GroupVersion::ptx))
+        return GroupVersion::ptx;
+    const bool has_sub_groups = device_state.device.has_extension("cl_khr_subgroup_ballot") &&
+                                device_state.device.has_extension("cl_khr_subgroup_shuffle");
+    return has_sub_groups && passes_trial(device_state, GroupVersion::sub_groups)
                ? GroupVersion::sub_groups
                : GroupVersion::local_memory;
 }
 
 }  // namespace
 
-bool passes_trial(Site& site, GroupVersion version) {
-    const std::int64_t group = std::min<std::int64_t>(site.traits.largest_group, 128);
+bool passes_trial(DeviceState& device_state, GroupVersion version) {
+    const std::int64_t group = std::min<std::int64_t>(device_state.traits.max_group_size, 128);
     std::vector<cl_uint> is_right(static_cast<std::size_t>(group));
     try {
-        const Source source{std::string(group_trial_source), {"anycl_group_trial"}};
-        const std::optional<Built> built =
+        const ProgramSource source{std::string(group_trial_source), {"anycl_group_trial"}};
+        const std::optional<CompiledProgram> compiled =
             version == GroupVersion::sub_groups
-                ? build_with_sub_groups(source, site, group)
-                : site.build(in_version(source, site.device, version, group));
-        if (!built) return false;
-        host.run_slow([&] {
-            const Queue queue(site.commons->context, site.device);
-            const Buffer verdicts(site.commons->context, is_right.size() * sizeof(cl_uint));
-            built->kernels[0](queue, Range(group).local(group), verdicts);
+                ? build_with_sub_groups(source, device_state, group)
+                : device_state.build(in_version(source, device_state.device, version, group));
+        if (!compiled) return false;
+        binding_hooks.run_slow([&] {
+            const Queue queue(device_state.context_state->context, device_state.device);
+            const Buffer verdicts(device_state.context_state->context,
+                                  is_right.size() * sizeof(cl_uint));
+            compiled->kernels[0](queue, Range(group).local(group), verdicts);
             queue.read(verdicts, is_right);
         });
     } catch (const Error&) {
@@ -107,9 +114,10 @@ bool passes_trial(Site& site, GroupVersion version) {
     return std::ranges::count(is_right, 1U) == group;
 }
 
-GroupVersion group_version(Site& site) {
-    if (site.group_version < 0) site.group_version = static_cast<int>(best_group_version(site));
-    return static_cast<GroupVersion>(site.group_version.load());
+GroupVersion group_version(DeviceState& device_state) {
+    if (device_state.group_version < 0)
+        device_state.group_version = static_cast<int>(best_group_version(device_state));
+    return static_cast<GroupVersion>(device_state.group_version.load());
 }
 
 std::string_view name_of_version(GroupVersion version) {
@@ -121,16 +129,18 @@ bool sub_groups_hold_warps(std::int64_t group, std::int64_t size, std::int64_t c
     return size > 0 && size <= 128 && size % 32 == 0 && count == divide_up(group, size);
 }
 
-Built build_with_group_operations(const Source& source, Site& site, std::int64_t group) {
-    GroupVersion version = group < 32 ? GroupVersion::local_memory : group_version(site);
+CompiledProgram build_with_group_operations(const ProgramSource& source, DeviceState& device_state,
+                                            std::int64_t group) {
+    GroupVersion version = group < 32 ? GroupVersion::local_memory : group_version(device_state);
     if (version == GroupVersion::sub_groups) {
         // They need a later language than the user may have asked for.
         if (!text::contains(source.options, "-cl-std=")) {
-            if (auto built = build_with_sub_groups(source, site, group)) return std::move(*built);
+            if (auto compiled = build_with_sub_groups(source, device_state, group))
+                return std::move(*compiled);
         }
         version = GroupVersion::local_memory;
     }
-    return site.build(in_version(source, site.device, version, group));
+    return device_state.build(in_version(source, device_state.device, version, group));
 }
 
 }  // namespace anycl::engine

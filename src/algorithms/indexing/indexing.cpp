@@ -41,22 +41,24 @@ Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64
                            std::size_t axis) {
     const DType dtype = positions.dtype();
     if (!dtype.is_integer())
-        refuse(Fault::index, "an array of indices holds integers or booleans, but got ",
+        refuse(ErrorKind::index, "an array of indices holds integers or booleans, but got ",
                dtype.name());
-    const Recipe& recipe = built_in(key_of("offsets", dtype), [&](Recipe& made) {
+    const KernelSpec& spec = built_in_spec(hash_combine("offsets", dtype), [&](KernelSpec& made) {
         made.read("position", dtype).value("size", DType::int64).value("stride", DType::int64);
-        made.add(Form::pointer, Flow::out, "faults", DType::int32).write("offset", DType::int64);
+        made.add(ParameterKind::pointer, Intent::out, "faults", DType::int32)
+            .write("offset", DType::int64);
         made.body(R"(
             const ulong wrapped = position < 0 ? position + size : position;
             offset = wrapped * stride;
             if (wrapped >= size) *faults = 1)");
         made.name = "anycl_offsets";
     });
-    const Home& home = positions.home();
-    const Array faults = scratch(home, 1, DType::int32);
+    const Placement& placement = positions.placement();
+    const Array faults = scratch(placement, 1, DType::int32);
     faults.assign(0);
-    Array offsets = scratch(home, positions.size(), DType::int64).reshape(positions.shape());
-    for_each(recipe, home, positions.shape(), {positions, size, stride, faults, offsets});
+    Array offsets = scratch(placement, positions.size(), DType::int64).reshape(positions.shape());
+    launch_elementwise(spec, placement, positions.shape(),
+                       {positions, size, stride, faults, offsets});
     if (!faults.item().as<bool>()) return offsets;
 
     const Scalar lowest = min(positions).item();
@@ -67,11 +69,12 @@ Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64
 
 /// The mask covers the axes of `view` from `first` on, which were the array's from `axis` on.
 Array offsets_of_mask(const Array& mask, const Array& view, std::size_t first, std::size_t axis) {
-    if (mask.ndim() == 0) return zeros(mask.home(), mask.item().as<bool>() ? 1 : 0, DType::int64);
+    if (mask.ndim() == 0)
+        return zeros(mask.placement(), mask.item().as<bool>() ? 1 : 0, DType::int64);
     for (std::size_t i = 0; i < mask.ndim(); ++i) {
         if (mask.shape()[i] == view.shape()[first + i]) continue;
-        refuse(Fault::index, "the mask has the size ", mask.shape()[i], " along axis ", axis + i,
-               ", where the array has ", view.shape()[first + i]);
+        refuse(ErrorKind::index, "the mask has the size ", mask.shape()[i], " along axis ",
+               axis + i, ", where the array has ", view.shape()[first + i]);
     }
     const std::vector<Array> positions = nonzero(mask);
     for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -86,7 +89,7 @@ Array sum_of_offsets(const std::optional<Array>& earlier, const Array& offsets) 
     try {
         broadcast_shapes(earlier->shape(), offsets.shape());
     } catch (const ArrayError& error) {
-        refuse(Fault::index, "among the indices, ", error.explanation());
+        refuse(ErrorKind::index, "among the indices, ", error.explanation());
     }
     return *earlier + offsets;
 }
@@ -98,7 +101,7 @@ struct Selection {
     Array offsets;
 };
 
-Selection select(const Array& array, std::span<const Index> indices, const Home& home) {
+Selection select(const Array& array, std::span<const Index> indices, const Placement& placement) {
     // The view keeps the axes that arrays index. An integer counts as an array for the order.
     struct Picker {
         const Array* array;
@@ -130,7 +133,7 @@ Selection select(const Array& array, std::span<const Index> indices, const Home&
     Shape shape = view.shape();
     Strides strides = view.strides();
     for (const auto& [picker, first, original] : pickers) {
-        const Array here = picker->with_home(home);
+        const Array here = picker->with_placement(placement);
         offsets = sum_of_offsets(
             offsets,
             here.dtype() == DType::boolean
@@ -151,80 +154,82 @@ Selection select(const Array& array, std::span<const Index> indices, const Home&
     return {shape, view.as_strided(shape, strides), offsets->reshape(aligned)};
 }
 
-const Home& home_for(const Array& array, std::span<const Index> indices) {
+const Placement& placement_for(const Array& array, std::span<const Index> indices) {
     std::vector<Operand> arrays{array};
     for (const Index& index : indices) {
         if (array_in(index)) arrays.emplace_back(*array_in(index));
     }
-    return home_of(arrays);
+    return placement_of(arrays);
 }
 
 /// `value` as an array of the target's type that writing the target cannot change.
-Array prepared(const Operand& value, const Array& target, const Home& home) {
-    if (!value.array()) return full(home, {}, value.scalar(), target.dtype());
-    const Array given = value.array()->with_home(home);
+Array prepared(const Operand& value, const Array& target, const Placement& placement) {
+    if (!value.array()) return full(placement, {}, value.scalar(), target.dtype());
+    const Array given = value.array()->with_placement(placement);
     const bool is_ready = given.dtype() == target.dtype() && !may_overlap(given, target);
     return is_ready ? given : given.astype(target.dtype());
 }
 
 /// A 0-d array, such as that of argmax(), is NumPy's scalar. It waits for the device to read them.
 Array slice_at_positions(const Array& array, std::span<const Index> indices) {
-    const Home& home = home_for(array, indices);
+    const Placement& placement = placement_for(array, indices);
     std::vector<Index> basic(indices.begin(), indices.end());
     for (Index& index : basic) {
         if (!array_in(index)) continue;
-        const Scalar position = array_in(index)->with_home(home).item();
+        const Scalar position = array_in(index)->with_placement(placement).item();
         if (!position.fits(DType::int64))
-            refuse(Fault::index, "index ", position.as<std::uint64_t>(), " is out of bounds");
+            refuse(ErrorKind::index, "index ", position.as<std::uint64_t>(), " is out of bounds");
         index = position.as<std::int64_t>();
     }
-    return array.with_home(home).slice(basic);
+    return array.with_placement(placement).slice(basic);
 }
 
 Array gather(const Array& array, std::span<const Index> indices) {
-    const Home& home = home_for(array, indices);
+    const Placement& placement = placement_for(array, indices);
     if (const Array* mask = whole_mask(array, indices))
-        return compress(array.with_home(home), *mask);
-    const auto [shape, origins, offsets] = select(array, indices, home);
+        return compress(array.with_placement(placement), *mask);
+    const auto [shape, origins, offsets] = select(array, indices, placement);
     const DType bits = bits_of(array.dtype());
-    const Recipe& recipe = built_in(key_of("gather", bits), [&](Recipe& made) {
-        made.add(Form::address, Flow::in, "origin", bits)
+    const KernelSpec& spec = built_in_spec(hash_combine("gather", bits), [&](KernelSpec& made) {
+        made.add(ParameterKind::address, Intent::in, "origin", bits)
             .read("offset", DType::int64)
             .write("element", bits);
         made.body(text::concat("element = *(global ", device_type(bits), "*)(origin + offset)"));
         made.name = "anycl_take";
     });
-    Array result(home, shape, array.dtype());
-    for_each(recipe, home, shape, {origins, offsets, result});
+    Array result(placement, shape, array.dtype());
+    launch_elementwise(spec, placement, shape, {origins, offsets, result});
     return result;
 }
 
 void scatter(const Array& array, std::span<const Index> indices, const Operand& value) {
-    const Home& home = home_for(array, indices);
-    const Array source = prepared(value, array, home);
+    const Placement& placement = placement_for(array, indices);
+    const Array source = prepared(value, array, placement);
     const Array* mask = whole_mask(array, indices);
     const DType bits = bits_of(array.dtype());
     if (mask && source.ndim() == 0) {
         // This needs no count, and so no wait.
-        const Recipe& recipe = built_in(key_of("fill where", bits), [&](Recipe& made) {
-            made.read("chosen", DType::boolean)
-                .read("value", bits)
-                .add(Form::element, Flow::in_out, "element", bits);
-            made.body("if (chosen) element = value").name = "anycl_fill_where";
-        });
-        for_each(recipe, home, array.shape(), {apart_from(array, *mask), source, array});
+        const KernelSpec& spec =
+            built_in_spec(hash_combine("fill where", bits), [&](KernelSpec& made) {
+                made.read("chosen", DType::boolean)
+                    .read("value", bits)
+                    .add(ParameterKind::element, Intent::in_out, "element", bits);
+                made.body("if (chosen) element = value").name = "anycl_fill_where";
+            });
+        launch_elementwise(spec, placement, array.shape(),
+                           {copy_if_overlapping(array, *mask), source, array});
         return;
     }
-    const auto [shape, origins, offsets] = select(array, indices, home);
-    const Array values = fitted_to(source, shape);
-    const Recipe& recipe = built_in(key_of("scatter", bits), [&](Recipe& made) {
-        made.add(Form::address, Flow::out, "origin", bits)
+    const auto [shape, origins, offsets] = select(array, indices, placement);
+    const Array values = broadcastable_to(source, shape);
+    const KernelSpec& spec = built_in_spec(hash_combine("scatter", bits), [&](KernelSpec& made) {
+        made.add(ParameterKind::address, Intent::out, "origin", bits)
             .read("value", bits)
             .read("offset", DType::int64);
         made.body(text::concat("*(global ", device_type(bits), "*)(origin + offset) = value"));
         made.name = "anycl_scatter";
     });
-    for_each(recipe, home, shape, {origins, values, offsets});
+    launch_elementwise(spec, placement, shape, {origins, values, offsets});
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ Array as_type(const Array& array, DType dtype) {
 /// For any type that is not complex. Integers wrap alike whatever their sign.
 Array real_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
     const DType natural = dtype.size() == 8 ? DType::uint64 : DType::uint32;
-    const DType working = dtype.is_inexact() ? computed(dtype) : natural;
+    const DType working = dtype.is_inexact() ? compute_type(dtype) : natural;
     const auto recast = [](const Array& array, DType to) {
         const bool has_same_bits =
             array.dtype().is_integer() && to.is_integer() && array.dtype().size() == to.size();
@@ -52,7 +52,7 @@ Array real_product(const Array& left, const Array& right, const Shape& batch, DT
 /// of a number on the left meet a row of the right and that row times i.
 Array complex_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
     const Array rows = as_type(right, dtype);
-    const Array doubled(right.home(),
+    const Array doubled(right.placement(),
                         stack_of(batch_of(right), 2 * rows_of(right), columns_of(right)), dtype);
     doubled.slice({Ellipsis{}, Slice{0, {}, 2}, Slice{}}).assign(rows);
     const Array turned = doubled.slice({Ellipsis{}, Slice{1, {}, 2}, Slice{}});
@@ -68,7 +68,7 @@ Array complex_product(const Array& left, const Array& right, const Shape& batch,
 Array matrix_product(const Array& left, const Array& right, DType dtype) {
     const Shape batch = broadcast_shapes(batch_of(left), batch_of(right));
     const Shape shape = stack_of(batch, rows_of(left), columns_of(right));
-    if (left.size() == 0 || right.size() == 0) return zeros(left.home(), shape, dtype);
+    if (left.size() == 0 || right.size() == 0) return zeros(left.placement(), shape, dtype);
 
     // A stack times one matrix is one tall product, if the rows are evenly spaced.
     if (left.ndim() > 2 && batch_of(right).product() == 1) {
@@ -81,7 +81,8 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
     }
 
     // Tiles pay by using each element many times, which vectors and tiny matrices cannot.
-    const std::int64_t least_result = stream_of(left.home()).traits().tuning.least_tiled_product;
+    const std::int64_t least_result =
+        stream_of(left.placement()).traits().tuning.least_tiled_product;
     if (rows_of(left) == 1 || columns_of(right) == 1 ||
         rows_of(left) * columns_of(right) < least_result) {
         return sum_of_products(left.slice({Ellipsis{}, NewAxis{}}),
@@ -96,18 +97,20 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
 
 Array matmul(const Array& left, const Array& right) {
     const auto refuse_shapes = [&](const auto&... reason) {
-        refuse(Fault::value, "matmul cannot multiply the shapes ", left.shape().to_string(),
+        refuse(ErrorKind::value, "matmul cannot multiply the shapes ", left.shape().to_string(),
                " and ", right.shape().to_string(), ": ", reason...);
     };
     if (left.ndim() == 0 || right.ndim() == 0) refuse_shapes("use * for a single number");
     const std::array<Operand, 2> operands{left, right};
-    const Home& home = home_of(operands);
-    const DType dtype = stream_of(home).site().affordable(promote(left.dtype(), right.dtype()));
-    if (dtype.kind() == Kind::record) refuse(Fault::type, "matmul takes numbers, and no records");
+    const Placement& placement = placement_of(operands);
+    const DType dtype = stream_of(placement).device_state().demote_if_unsupported(
+        promote(left.dtype(), right.dtype()));
+    if (dtype.kind() == Kind::record)
+        refuse(ErrorKind::type, "matmul takes numbers, and no records");
 
-    const Array rows = (left.ndim() == 1 ? left.slice(NewAxis{}) : left).with_home(home);
+    const Array rows = (left.ndim() == 1 ? left.slice(NewAxis{}) : left).with_placement(placement);
     const Array columns =
-        (right.ndim() == 1 ? right.slice({Slice{}, NewAxis{}}) : right).with_home(home);
+        (right.ndim() == 1 ? right.slice({Slice{}, NewAxis{}}) : right).with_placement(placement);
     if (columns_of(rows) != rows_of(columns))
         refuse_shapes("rows of ", columns_of(rows), " meet columns of ", rows_of(columns));
 

@@ -45,14 +45,14 @@ ANYCL_INLINE anycl_bundle anycl_bundle_at(global char* matrix, anycl_side side, 
 }
 
 ANYCL_INLINE anycl_task anycl_task_of(uint number, anycl_plan plan, anycl_cursor origin,
-                                      const anycl_walk* walk, global T* results) {
+                                      const anycl_indexer* indexer, global T* results) {
     const long column = number % (uint)plan.right.tiles * plan.right.tile;
     number /= (uint)plan.right.tiles;
     const long row = number % (uint)plan.left.tiles * plan.left.tile;
     number /= (uint)plan.left.tiles;
     const long depth = number % (uint)plan.splits * plan.split_depth;
     const anycl_cursor product =
-        anycl_seek(origin, walk, 0, ANYCL_RANK, number / (uint)plan.splits);
+        anycl_seek(origin, indexer, 0, ANYCL_RANK, number / (uint)plan.splits);
     const anycl_task task = {
         anycl_bundle_at(product.at[0], plan.left, row, depth),
         anycl_bundle_at(product.at[1], plan.right, column, depth),

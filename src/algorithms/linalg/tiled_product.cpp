@@ -62,7 +62,8 @@ struct ProductPlan {
         const std::int64_t wanted = std::max<std::int64_t>(wanted_tasks / (products * tiles()), 1);
         split_depth = divide_up(divide_up(depth, wanted), slab_depth) * slab_depth;
         // Each step in depth may take a few dozen rounds of the kernel's loops.
-        split_depth = std::min(split_depth, tuning.most_rounds / 64 / slab_depth * slab_depth);
+        split_depth =
+            std::min(split_depth, tuning.max_loop_iterations / 64 / slab_depth * slab_depth);
         splits = divide_up(depth, split_depth);
         tasks = products * tiles() * splits;
     }
@@ -80,43 +81,42 @@ Array corners_of(const Array& array) { return array.slice({Ellipsis{}, 0, 0}); }
 class TiledProduct {
 public:
     TiledProduct(const Array& left, const Array& right)
-        : stream_(stream_of(left.home())),
+        : stream_(stream_of(left.placement())),
           dtype_(left.dtype()),
           corners_{corners_of(left), corners_of(right)},
-          bindings_{corners_[0], corners_[1]},
+          args_{corners_[0], corners_[1]},
           products_(corners_[0].size()),
-          recipe_(
-              built_in(key_of("product of tiles", dtype_), [&](Recipe& made) { describe(made); })),
-          walk_(recipe_, bindings_, products_),
+          spec_(built_in_spec(hash_combine("product of tiles", dtype_),
+                              [&](KernelSpec& made) { describe(made); })),
+          walk_(spec_, args_, products_),
           plan_{side_of(left, left.ndim() - 2, left.ndim() - 1),
                 side_of(right, right.ndim() - 1, right.ndim() - 2), left.shape().back()} {
         walk_.add_axes(corners_[0].shape(), all_axes, true);
     }
 
     Array run() {
-        const Array results = stream_.traits().is_gpu_shaped ? run_on_gpu() : run_on_cpu();
+        const Array results = stream_.traits().uses_gpu_kernels ? run_on_gpu() : run_on_cpu();
         return plan_.splits == 1 ? results : sum(results, {.axes = -3, .dtype = dtype_});
     }
 
 private:
-    void describe(Recipe& recipe) const {
-        recipe.add(Form::address, Flow::in, "left", dtype_)
-            .add(Form::address, Flow::in, "right", dtype_);
-        recipe.declare(text::concat("#define T ", device_type(dtype_), '\n'));
-        recipe.name = "anycl_matmul";
+    void describe(KernelSpec& spec) const {
+        spec.add(ParameterKind::address, Intent::in, "left", dtype_)
+            .add(ParameterKind::address, Intent::in, "right", dtype_);
+        spec.declare(text::concat("#define T ", device_type(dtype_), '\n'));
+        spec.name = "anycl_matmul";
         // NumPy's products fuse their multiplications and additions too.
-        recipe.is_exact = false;
+        spec.is_exact = false;
     }
 
-    std::shared_ptr<const Built> program(std::string_view shape,
-                                         std::initializer_list<Defines::value_type> sizes) const {
-        std::uint64_t family = recipe_.id;
-        for (const auto& [name, value] : sizes) family = key_of("", family, value);
-        return stream_.site().program({family, walk_.variant()}, [&] {
+    std::shared_ptr<const CompiledProgram> program(
+        std::string_view shape, std::initializer_list<Defines::value_type> sizes) const {
+        std::uint64_t family = spec_.id;
+        for (const auto& [name, value] : sizes) family = hash_combine("", family, value);
+        return stream_.device_state().program({family, walk_.variant()}, [&] {
             Defines defines = walk_.defines();
             defines.insert(defines.end(), sizes);
-            return source_of(recipe_, stream_.traits(), defines,
-                             text::concat(product_source, shape));
+            return source_of(spec_, stream_.traits(), defines, text::concat(product_source, shape));
         });
     }
 
@@ -125,32 +125,32 @@ private:
         if (plan_.splits > 1) shape.push_back(plan_.splits);
         shape.push_back(plan_.left.lines);
         shape.push_back(plan_.right.lines);
-        return {corners_[0].home(), shape, dtype_};
+        return {corners_[0].placement(), shape, dtype_};
     }
 
     Array run_on_cpu() {
-        const Traits& traits = stream_.traits();
+        const DeviceTraits& traits = stream_.traits();
         const std::int64_t lanes = vector_bytes / dtype_.size();
         plan_.left.cut_evenly(traits.tuning.product_block_rows, strip_rows);
         plan_.right.cut_evenly(traits.tuning.product_block_columns, 2 * lanes);
         const std::int64_t steps =
             products_ * plan_.left.lines * divide_up(plan_.right.lines, 2 * lanes) * plan_.depth;
-        const std::int64_t runs = runs_for(traits, steps * traits.tuning.least_cost);
+        const std::int64_t runs = chunk_count(traits, steps * traits.tuning.min_cost);
         plan_.split(products_, std::min(runs, 2 * traits.compute_units), traits.tuning);
 
-        const auto built = program(product_cpu_source,
-                                   {{"ROWS", strip_rows}, {"LANES", lanes}, {"SLAB", slab_depth}});
+        const auto compiled = program(
+            product_cpu_source, {{"ROWS", strip_rows}, {"LANES", lanes}, {"SLAB", slab_depth}});
         const std::int64_t items = std::min(runs, plan_.tasks);
         Array results = make_results();
-        const Array room =
-            scratch(results.home(), items * slab_depth * (2 * lanes + plan_.left.tile), dtype_);
-        walk_.launch(stream_, built->kernels[0], items, 1,
+        const Array room = scratch(results.placement(),
+                                   items * slab_depth * (2 * lanes + plan_.left.tile), dtype_);
+        walk_.launch(stream_, compiled->kernels[0], items, 1,
                      {plan_, writing(results), writing(room)});
         return results;
     }
 
     void cut_for_groups(std::int64_t side) {
-        const Traits& traits = stream_.traits();
+        const DeviceTraits& traits = stream_.traits();
         const auto cut = [&](std::int64_t each) {
             for (Side* operand : {&plan_.left, &plan_.right}) {
                 const auto needed = static_cast<std::uint64_t>(divide_up(operand->lines, side));
@@ -172,12 +172,13 @@ private:
         for (std::int64_t side = 16;; side /= 2) {
             if (side * side > stream_.traits().tuning.group) continue;
             cut_for_groups(side);
-            const auto built = program(product_gpu_source, {{"SIDE", side},
-                                                            {"ROWS", plan_.left.tile / side},
-                                                            {"COLUMNS", plan_.right.tile / side}});
-            if (side * side > built->largest_group) continue;
+            const auto compiled =
+                program(product_gpu_source, {{"SIDE", side},
+                                             {"ROWS", plan_.left.tile / side},
+                                             {"COLUMNS", plan_.right.tile / side}});
+            if (side * side > compiled->max_group_size) continue;
             Array results = make_results();
-            walk_.launch(stream_, built->kernels[0], plan_.tasks, side * side,
+            walk_.launch(stream_, compiled->kernels[0], plan_.tasks, side * side,
                          {plan_, writing(results)});
             return results;
         }
@@ -186,10 +187,10 @@ private:
     const Stream& stream_;
     DType dtype_;
     std::array<Array, 2> corners_;
-    std::array<Binding, 2> bindings_;
+    std::array<KernelArg, 2> args_;
     std::int64_t products_;
-    const Recipe& recipe_;
-    Walk walk_;
+    const KernelSpec& spec_;
+    StridedIndexer walk_;
     ProductPlan plan_;
 };
 

@@ -5,7 +5,7 @@
 
 namespace anycl::engine {
 
-/// The products of two stacks of matrices with the same leading axes, home and type: uint32,
+/// The products of two stacks of matrices with the same leading axes, placement and type: uint32,
 /// uint64, float32 or float64. Neither is empty. The result is in C's order.
 Array tiled_product(const Array& left, const Array& right);
 

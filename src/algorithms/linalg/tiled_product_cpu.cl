@@ -60,7 +60,7 @@ kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* room, ANYCL
     global T* strips = panel + ANYCL_SLAB * ANYCL_COLUMNS;
     const long end = anycl_share(plan.tasks, get_global_id(0) + 1, 1);
     for (long number = anycl_share(plan.tasks, get_global_id(0), 1); number < end; ++number) {
-        anycl_task task = anycl_task_of(number, plan, origin, &walk, results);
+        anycl_task task = anycl_task_of(number, plan, origin, &indexer, results);
         for (long done = 0; done < task.depth; done += ANYCL_SLAB) {
             const int depth = min(task.depth - done, (long)ANYCL_SLAB);
             for (int row = 0; row < task.left.lines; row += ANYCL_ROWS)

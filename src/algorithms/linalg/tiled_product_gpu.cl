@@ -57,7 +57,7 @@ kernel __attribute__((reqd_work_group_size(ANYCL_SIDE * ANYCL_SIDE, 1, 1))) void
     local T left[ANYCL_SIDE * ANYCL_PITCH(ANYCL_ROWS)] __attribute__((aligned(16)));
     local T right[ANYCL_SIDE * ANYCL_PITCH(ANYCL_COLUMNS)] __attribute__((aligned(16)));
     ANYCL_BEGIN
-    const anycl_task task = anycl_task_of(anycl_group_id(), plan, origin, &walk, results);
+    const anycl_task task = anycl_task_of(anycl_group_id(), plan, origin, &indexer, results);
     const int2 place = (int2)(get_local_id(0) % ANYCL_SIDE, get_local_id(0) / ANYCL_SIDE);
     const int2 left_at =
         anycl_fetch_place(place, abs(plan.left.depth_stride) < abs(plan.left.line_stride));

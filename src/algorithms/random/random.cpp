@@ -47,7 +47,7 @@ Array parts_of(const Array& array) {
     Strides strides = array.strides();
     shape.push_back(2);
     strides.push_back(part.size());
-    return {array.home(), array.storage(), shape, part, array.offset(), strides};
+    return {array.placement(), array.storage(), shape, part, array.offset(), strides};
 }
 
 /// The next number of a real type on the way down from `number`, which is of that type.
@@ -74,7 +74,7 @@ std::pair<bool, std::uint64_t> rank_of(const Scalar& integer) {
 
 void require_whole_bound(const Scalar& bound, DType dtype) {
     if (!bound.dtype().is_inexact()) return;
-    refuse(Fault::type, "the bounds for random numbers of type ", dtype.name(),
+    refuse(ErrorKind::type, "the bounds for random numbers of type ", dtype.name(),
            " must be integers");
 }
 
@@ -97,7 +97,8 @@ RandomGenerator::RandomGenerator(std::uint64_t seed, Cipher cipher)
 RandomGenerator::RandomGenerator(Cipher cipher, const Words& key, const Words& counter)
     : cipher_(cipher), key_(key), first_counter_(counter) {
     if (cipher == Cipher::philox && (key[2] != 0 || key[3] != 0))
-        refuse(Fault::value, "Philox's key has two words, so the third and fourth must be zero");
+        refuse(ErrorKind::value,
+               "Philox's key has two words, so the third and fourth must be zero");
 }
 
 RandomGenerator::Words RandomGenerator::counter() const {
@@ -105,24 +106,24 @@ RandomGenerator::Words RandomGenerator::counter() const {
 }
 
 void RandomGenerator::fill(const Array& array, const Distribution& distribution) {
-    const Stream& stream = stream_of(array.home());
-    const Traits& traits = stream.traits();
+    const Stream& stream = stream_of(array.placement());
+    const DeviceTraits& traits = stream.traits();
     const DType dtype = distribution.dtype;
     const std::int64_t batch = distribution.batch;
     if (array.size() == 0) return;
-    stream.site().require(dtype);
+    stream.device_state().require(dtype);
 
-    const bool is_gpu_shaped = traits.is_gpu_shaped || !traits.tuning.draws_in_runs;
-    const ProgramKey key{name_of("random"), key_of(distribution.name, dtype, cipher_)};
-    const auto built = stream.site().program(key, [&] {
+    const bool uses_gpu_kernels = traits.uses_gpu_kernels || !traits.tuning.draws_in_chunks;
+    const ProgramKey key{hash_of("random"), hash_combine(distribution.name, dtype, cipher_)};
+    const auto compiled = stream.device_state().program(key, [&] {
         const std::string defines = text::concat(
             "#define T ", device_type(dtype), "\n#define ANYCL_SIZE ", dtype.size(),
-            "\n#define ANYCL_REAL ", dtype.is_inexact(), "\n#define ANYCL_GPU ", is_gpu_shaped,
+            "\n#define ANYCL_REAL ", dtype.is_inexact(), "\n#define ANYCL_GPU ", uses_gpu_kernels,
             "\n#define ANYCL_BATCH ", batch, "\n#define ANYCL_BATCH_BYTES ", batch * dtype.size(),
             "\n#define ANYCL_DRAW anycl_", distribution.name, "\n#define ANYCL_CIPHER anycl_",
             cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
-        return Source{text::concat(defines, ciphers_source, laws_source, random_source),
-                      {"anycl_random"}};
+        return ProgramSource{text::concat(defines, ciphers_source, laws_source, random_source),
+                             {"anycl_random"}};
     });
 
     const auto size = static_cast<std::size_t>(dtype.size());
@@ -131,13 +132,13 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
         std::memcpy(&law[i * size], distribution.law[i].to(dtype).data(), size);
 
     const bool is_direct = array.is_contiguous() && array.dtype().size() == dtype.size();
-    const Array target = is_direct ? array : scratch(array.home(), array.size(), dtype);
+    const Array target = is_direct ? array : scratch(array.placement(), array.size(), dtype);
     const std::int64_t blocks = divide_up(array.size(), batch);
     const RandomState state{advanced(first_counter_, used_blocks_.fetch_add(blocks)), key_};
     const std::int64_t group =
-        is_gpu_shaped ? std::min(traits.tuning.group, built->largest_group) : 1;
-    launch(stream, built->kernels[0],
-           is_gpu_shaped ? divide_up(blocks, group) : runs_for(traits, array.size()), group,
+        uses_gpu_kernels ? std::min(traits.tuning.group, compiled->max_group_size) : 1;
+    launch(stream, compiled->kernels[0],
+           uses_gpu_kernels ? divide_up(blocks, group) : chunk_count(traits, array.size()), group,
            {writing(target), target.offset() / dtype.size(), array.size(), state,
             Argument(Argument::Kind::raw, law.data(), 3 * size)});
     if (!is_direct) array.assign(target.reshape(array.shape()));
@@ -159,10 +160,11 @@ void RandomGenerator::fill_uniform(const Array& array, const Scalar& low, const 
     }
     const auto from = Scalar(low.as<double>()).to(dtype).as<double>();
     const auto to = Scalar(high.as<double>()).to(dtype).as<double>();
-    const DType drawn = computed(dtype);
+    const DType drawn = compute_type(dtype);
     if (!is_finite_in(to - from, drawn))
-        refuse(Fault::overflow, "the bounds and their distance must be finite in ", dtype.name());
-    if (from > to) refuse(Fault::value, "the lower bound is above the upper");
+        refuse(ErrorKind::overflow, "the bounds and their distance must be finite in ",
+               dtype.name());
+    if (from > to) refuse(ErrorKind::value, "the lower bound is above the upper");
     fill(parts_of(array), {"uniform",
                            drawn,
                            block_bytes / drawn.size(),
@@ -173,15 +175,16 @@ void RandomGenerator::fill_integers(const Array& array, const Scalar& lowest,
                                     const Scalar& highest) {
     const DType dtype = array.dtype();
     if (dtype.kind() > Kind::integer)
-        refuse(Fault::type, "an array of ", dtype.name(), " cannot be filled with random integers");
+        refuse(ErrorKind::type, "an array of ", dtype.name(),
+               " cannot be filled with random integers");
     for (const Scalar& bound : {lowest, highest}) {
         require_whole_bound(bound, dtype);
         if (!(dtype == DType::boolean ? wrapped_bits(bound) <= 1 : bound.fits(dtype)))
-            refuse(Fault::overflow, "the bounds take in numbers that ", dtype.name(),
+            refuse(ErrorKind::overflow, "the bounds take in numbers that ", dtype.name(),
                    " cannot hold");
     }
     if (rank_of(lowest) > rank_of(highest))
-        refuse(Fault::value, "the lower bound is above the upper");
+        refuse(ErrorKind::value, "the lower bound is above the upper");
     const DType drawn = dtype.size() == 8 ? DType::uint64 : DType::uint32;
     const std::uint64_t first = wrapped_bits(lowest);
     fill(array, {"integer",
@@ -193,34 +196,34 @@ void RandomGenerator::fill_integers(const Array& array, const Scalar& lowest,
 void RandomGenerator::fill_normal(const Array& array, double mean, double deviation) {
     const DType dtype = array.dtype().part();
     if (!dtype.is_inexact())
-        refuse(Fault::type, "normal numbers are real or complex, and the array is of ",
+        refuse(ErrorKind::type, "normal numbers are real or complex, and the array is of ",
                dtype.name());
-    if (deviation < 0) refuse(Fault::value, "the standard deviation is negative");
-    const DType drawn = computed(dtype);
+    if (deviation < 0) refuse(ErrorKind::value, "the standard deviation is negative");
+    const DType drawn = compute_type(dtype);
     // The farthest that anycl_normal() goes, from the least chance that it can draw.
     const double reach = drawn == DType::float32 ? 6.7 : 9.5;
     if (!is_finite_in(std::fabs(mean) + reach * deviation, dtype))
-        refuse(Fault::overflow, "the mean and deviation give numbers beyond the range of ",
+        refuse(ErrorKind::overflow, "the mean and deviation give numbers beyond the range of ",
                dtype.name());
     fill(parts_of(array), {"normal", drawn, block_bytes / drawn.size(), {mean, deviation, 0}});
 }
 
-Array RandomGenerator::uniform(const Home& home, const Shape& shape, DType dtype, const Scalar& low,
-                               const Scalar& high) {
-    Array array(home, shape, dtype);
+Array RandomGenerator::uniform(const Placement& placement, const Shape& shape, DType dtype,
+                               const Scalar& low, const Scalar& high) {
+    Array array(placement, shape, dtype);
     fill_uniform(array, low, high);
     return array;
 }
 
-Array RandomGenerator::normal(const Home& home, const Shape& shape, DType dtype, double mean,
-                              double deviation) {
-    Array array(home, shape, dtype);
+Array RandomGenerator::normal(const Placement& placement, const Shape& shape, DType dtype,
+                              double mean, double deviation) {
+    Array array(placement, shape, dtype);
     fill_normal(array, mean, deviation);
     return array;
 }
 
-Array RandomGenerator::bits(const Home& home, const Shape& shape) {
-    Array array(home, shape, DType::uint32);
+Array RandomGenerator::bits(const Placement& placement, const Shape& shape) {
+    Array array(placement, shape, DType::uint32);
     fill(array, {"bits", DType::uint32, 4});
     return array;
 }

@@ -47,8 +47,8 @@ Stage gpu_stage(std::int64_t outputs, std::int64_t lanes, std::int64_t splits, s
     return {{outputs, splits, lanes}, divide_up(outputs, group / lanes) * splits, group};
 }
 
-/// `count` is in packs.
-Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t outputs,
+/// `count` is in vectors.
+Stage first_gpu_stage(const DeviceTraits& traits, std::int64_t group, std::int64_t outputs,
                       std::int64_t count, bool along_rows) {
     const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
     std::int64_t lanes = ceiling_power(divide_up(count, loads_in_flight));
@@ -69,9 +69,10 @@ Stage first_gpu_stage(const Traits& traits, std::int64_t group, std::int64_t out
                      std::max<std::int64_t>(std::min(splits, count / shortest_split), 1), group);
 }
 
-Stage first_cpu_stage(const Traits& traits, std::int64_t outputs, std::int64_t tiles,
+Stage first_cpu_stage(const DeviceTraits& traits, std::int64_t outputs, std::int64_t tiles,
                       std::int64_t count, bool along_rows, std::int64_t cost) {
-    const std::int64_t runs = runs_for(traits, outputs * std::max<std::int64_t>(count, 1) * cost);
+    const std::int64_t runs =
+        chunk_count(traits, outputs * std::max<std::int64_t>(count, 1) * cost);
     std::int64_t splits = divide_up(runs, tiles);
     if (!along_rows) splits = std::max(splits, divide_up(count, longest_cpu_column));
     splits = std::max<std::int64_t>(std::min(splits, count / shortest_split), 1);
@@ -79,7 +80,7 @@ Stage first_cpu_stage(const Traits& traits, std::int64_t outputs, std::int64_t t
 }
 
 /// The largest group whose partial results fit in half of the local memory.
-std::int64_t group_for(const Traits& traits, std::int64_t total_size) {
+std::int64_t group_for(const DeviceTraits& traits, std::int64_t total_size) {
     std::int64_t group = traits.tuning.group;
     while (group > 1 && 2 * group * total_size > traits.local_memory) group /= 2;
     return group;
@@ -87,71 +88,70 @@ std::int64_t group_for(const Traits& traits, std::int64_t total_size) {
 
 }  // namespace
 
-void Reduction::add_to(Recipe& recipe) const {
-    recipe.set("ANYCL_TOTAL", total).set("ANYCL_NEUTRAL", neutral).set("ANYCL_COMBINE", combine);
-    recipe.body(map).set("ANYCL_FINISH", finish);
+void Reduction::add_to(KernelSpec& spec) const {
+    spec.set("ANYCL_TOTAL", total).set("ANYCL_NEUTRAL", neutral).set("ANYCL_COMBINE", combine);
+    spec.body(map).set("ANYCL_FINISH", finish);
 }
 
-std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
-                                      std::span<const Binding> bindings, const Reducing& reducing) {
-    const Stream& stream = stream_of(home);
-    const Traits& traits = stream.traits();
+std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& placement,
+                                      std::span<const KernelArg> args, const Reducing& reducing) {
+    const Stream& stream = stream_of(placement);
+    const DeviceTraits& traits = stream.traits();
     std::int64_t outputs = 1;
     std::int64_t count = 1;
     for (std::size_t axis = 0; axis < reducing.shape.size(); ++axis)
         ((reducing.axes >> axis & 1) != 0 ? count : outputs) *= reducing.shape[axis];
     if (outputs == 0) return nullptr;
 
-    Walk walk(recipe, bindings, count);
-    const int kept = outputs == 1 ? 0 : walk.add_axes(reducing.shape, ~reducing.axes);
-    const int last = walk.add_axes(reducing.shape, reducing.axes, reducing.keeps_order) - 1;
-    const bool along_rows = kept == 0 || walk.spacing(last) <= walk.spacing(kept - 1);
-    walk.classify(along_rows ? last : kept - 1, traits.is_gpu_shaped && along_rows);
+    StridedIndexer indexer(spec, args, count);
+    const int kept = outputs == 1 ? 0 : indexer.add_axes(reducing.shape, ~reducing.axes);
+    const int last = indexer.add_axes(reducing.shape, reducing.axes, reducing.keeps_order) - 1;
+    const bool along_rows = kept == 0 || indexer.spacing(last) <= indexer.spacing(kept - 1);
+    indexer.classify(along_rows ? last : kept - 1, traits.uses_gpu_kernels && along_rows);
 
     const std::int64_t tile =
         std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / reducing.total_size, 1, 4096);
     const std::int64_t widest_group = group_for(traits, reducing.total_size);
-    const auto variant = walk.variant() | static_cast<std::uint64_t>(kept);
-    const auto built = stream.site().program({recipe.id, variant}, [&] {
-        Defines defines = walk.defines();
+    const auto variant = indexer.variant() | static_cast<std::uint64_t>(kept);
+    const auto compiled = stream.device_state().program({spec.id, variant}, [&] {
+        Defines defines = indexer.defines();
         defines.insert(defines.end(), {{"KEPT", kept},
                                        {"GROUP", widest_group},
                                        {"TILE", tile},
                                        {"IN_LANES", traits.tuning.reduce_in_lanes}});
-        const auto shape = traits.is_gpu_shaped ? reduce_gpu_source : reduce_cpu_source;
-        return source_of(recipe, traits, defines, text::concat(reduce_source, shape),
-                         {"", "_merge"});
+        const auto shape = traits.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source;
+        return source_of(spec, traits, defines, text::concat(reduce_source, shape), {"", "_merge"});
     });
 
     if (reducing.only_build) {
-        *reducing.only_build = built;
+        *reducing.only_build = compiled;
         return nullptr;
     }
 
-    const std::int64_t group = std::min(widest_group, built->largest_group);
-    const std::int64_t row = along_rows ? 1 : walk.size(kept - 1);
+    const std::int64_t group = std::min(widest_group, compiled->max_group_size);
+    const std::int64_t row = along_rows ? 1 : indexer.size(kept - 1);
     const Stage first =
-        traits.is_gpu_shaped
-            ? first_gpu_stage(traits, group, outputs, count / walk.pack(), along_rows)
+        traits.uses_gpu_kernels
+            ? first_gpu_stage(traits, group, outputs, count / indexer.vector_width(), along_rows)
             : first_cpu_stage(traits, outputs, outputs / row * divide_up(row, tile), count,
-                              along_rows, recipe.cost);
+                              along_rows, spec.cost);
     const std::int64_t splits = first.plan.splits;
     if (splits == 1) {
-        return walk.launch(stream, built->kernels[0], first.groups, first.group,
-                           {first.plan, nullptr}, reducing.after);
+        return indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
+                              {first.plan, nullptr}, reducing.after);
     }
 
-    if (!traits.is_gpu_shaped) require_rounds(traits, 3 * splits);
-    const Array partials = scratch(home, outputs * splits * reducing.total_size, DType::uint8);
-    walk.launch(stream, built->kernels[0], first.groups, first.group,
-                {first.plan, writing(partials)}, reducing.after);
-    Stage second{first.plan, runs_for(traits, outputs * splits), 1};
-    if (traits.is_gpu_shaped) {
+    if (!traits.uses_gpu_kernels) require_loop_iterations(traits, 3 * splits);
+    const Array partials = scratch(placement, outputs * splits * reducing.total_size, DType::uint8);
+    indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
+                   {first.plan, writing(partials)}, reducing.after);
+    Stage second{first.plan, chunk_count(traits, outputs * splits), 1};
+    if (traits.uses_gpu_kernels) {
         second = gpu_stage(outputs, std::min(ceiling_power(splits), group), 1, group);
         second.plan.splits = splits;
     }
-    return walk.launch(stream, built->kernels[1], second.groups, second.group,
-                       {second.plan, reading(partials)});
+    return indexer.launch(stream, compiled->kernels[1], second.groups, second.group,
+                          {second.plan, reading(partials)});
 }
 
 }  // namespace anycl::engine

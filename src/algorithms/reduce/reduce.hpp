@@ -1,4 +1,4 @@
-// Reduces by a recipe, for built-in and user-defined reductions alike.
+// Reduces by a kernel spec, for built-in and user-defined reductions alike.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 
 namespace anycl::engine {
 
-/// What a recipe needs for reduce(). Combining must be associative and commutative.
+/// What a kernel spec needs for reduce(). Combining must be associative and commutative.
 struct Reduction {
     /// The type of a partial result, in a kernel.
     std::string total;
@@ -17,10 +17,10 @@ struct Reduction {
     std::string combine;
     /// Statements that set `anycl_result` from the element `i` of `n`.
     std::string map;
-    /// Statements that set the recipe's output from the whole result `a`.
+    /// Statements that set the kernel spec's output from the whole result `a`.
     std::string finish;
 
-    void add_to(Recipe& recipe) const;
+    void add_to(KernelSpec& spec) const;
 };
 
 struct Reducing {
@@ -33,11 +33,11 @@ struct Reducing {
     bool keeps_order = false;
     std::span<const Event> after = {};
     /// If set, it gets the program, and nothing runs.
-    std::shared_ptr<const Built>* only_build = nullptr;
+    std::shared_ptr<const CompiledProgram>* only_build = nullptr;
 };
 
 /// Null if there is no output.
-std::shared_ptr<const Command> reduce(const Recipe& recipe, const Home& home,
-                                      std::span<const Binding> bindings, const Reducing& reducing);
+std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& placement,
+                                      std::span<const KernelArg> args, const Reducing& reducing);
 
 }  // namespace anycl::engine

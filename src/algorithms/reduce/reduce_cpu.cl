@@ -30,7 +30,7 @@ ANYCL_INLINE anycl_total anycl_fell(anycl_values values, const anycl_tree* tree,
 
 // Up to a block of elements in one row.
 ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor row,
-                                            const anycl_walk* walk, long first, long length) {
+                                            const anycl_indexer* indexer, long first, long length) {
     anycl_total total = anycl_neutral(&values);
     long done = 0;
     if (ANYCL_IN_LANES && length >= ANYCL_LANES) {
@@ -38,9 +38,9 @@ ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor ro
         for (int k = 0; k < ANYCL_LANES; ++k) lanes[k] = total;
         for (; done + ANYCL_LANES <= length; done += ANYCL_LANES) {
             for (long k = 0; k < ANYCL_LANES; ++k) {
-                const anycl_cursor cursor = anycl_step(row, walk, ANYCL_INNER, done + k);
-                lanes[k] = anycl_combine(lanes[k],
-                                         anycl_map(values, cursor, first + done + k, walk->count));
+                const anycl_cursor cursor = anycl_step(row, indexer, ANYCL_INNER, done + k);
+                lanes[k] = anycl_combine(
+                    lanes[k], anycl_map(values, cursor, first + done + k, indexer->count));
             }
         }
         for (int k = 0; k < 8; ++k) {
@@ -50,8 +50,8 @@ ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor ro
         }
     }
     for (; done < length; ++done) {
-        const anycl_cursor cursor = anycl_step(row, walk, ANYCL_INNER, done);
-        total = anycl_combine(total, anycl_map(values, cursor, first + done, walk->count));
+        const anycl_cursor cursor = anycl_step(row, indexer, ANYCL_INNER, done);
+        total = anycl_combine(total, anycl_map(values, cursor, first + done, indexer->count));
     }
     return total;
 }
@@ -59,21 +59,21 @@ ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor ro
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const long tasks = plan.outputs * plan.splits;
-    const long share = (walk.count + plan.splits - 1) / plan.splits;
+    const long share = (indexer.count + plan.splits - 1) / plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
     for (long task = anycl_share(tasks, get_global_id(0), 1); task < last_task; ++task) {
         const long output = plan.splits == 1 ? task : task / plan.splits;
-        const anycl_cursor start = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
+        const anycl_cursor start = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
         long index = (task - output * plan.splits) * share;
-        const long end = min(index + share, walk.count);
+        const long end = min(index + share, indexer.count);
         anycl_tree tree;
         tree.count = 0;
         anycl_total total = anycl_neutral(&values);
         while (index < end) {
-            const anycl_cursor row = anycl_seek(start, &walk, ANYCL_KEPT, ANYCL_RANK, index);
+            const anycl_cursor row = anycl_seek(start, &indexer, ANYCL_KEPT, ANYCL_RANK, index);
             const long length =
-                min(min(end - index, anycl_rest_of_row(&walk, index)), (long)ANYCL_BLOCK);
-            total = anycl_reduce_block(values, row, &walk, index, length);
+                min(min(end - index, anycl_rest_of_row(&indexer, index)), (long)ANYCL_BLOCK);
+            total = anycl_reduce_block(values, row, &indexer, index, length);
             index += length;
             if (index < end) anycl_grow(values, &tree, total);
         }
@@ -93,10 +93,10 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
 // A tile of neighbouring outputs goes down their columns together.
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
-    const long row = walk.dimension[ANYCL_INNER].size;
+    const long row = indexer.dimension[ANYCL_INNER].size;
     const long tiles_in_row = (row + ANYCL_TILE - 1) / ANYCL_TILE;
     const long tiles = plan.outputs / row * tiles_in_row;
-    const long share = (walk.count + plan.splits - 1) / plan.splits;
+    const long share = (indexer.count + plan.splits - 1) / plan.splits;
     const long last_task = anycl_share(tiles * plan.splits, get_global_id(0) + 1, 1);
     for (long task = anycl_share(tiles * plan.splits, get_global_id(0), 1); task < last_task;
          ++task) {
@@ -105,17 +105,17 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
         const long column = tile % tiles_in_row * ANYCL_TILE;
         const long output = tile / tiles_in_row * row + column;
         const long width = min(row - column, (long)ANYCL_TILE);
-        const anycl_cursor start = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
+        const anycl_cursor start = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
         anycl_total totals[ANYCL_TILE];
         anycl_total block[ANYCL_TILE];
         for (long k = 0; k < width; ++k) totals[k] = block[k] = anycl_neutral(&values);
 
-        const long end = min((split + 1) * share, walk.count);
+        const long end = min((split + 1) * share, indexer.count);
         for (long index = split * share; index < end; ++index) {
-            const anycl_cursor line = anycl_seek(start, &walk, ANYCL_KEPT, ANYCL_RANK, index);
+            const anycl_cursor line = anycl_seek(start, &indexer, ANYCL_KEPT, ANYCL_RANK, index);
             for (long k = 0; k < width; ++k) {
-                const anycl_cursor cursor = anycl_step(line, &walk, ANYCL_INNER, k);
-                block[k] = anycl_combine(block[k], anycl_map(values, cursor, index, walk.count));
+                const anycl_cursor cursor = anycl_step(line, &indexer, ANYCL_INNER, k);
+                block[k] = anycl_combine(block[k], anycl_map(values, cursor, index, indexer.count));
             }
             if ((index + 1) % ANYCL_BLOCK != 0 && index + 1 != end) continue;
             for (long k = 0; k < width; ++k) {
@@ -125,7 +125,7 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
         }
         for (long k = 0; k < width; ++k) {
             if (plan.splits == 1) {
-                anycl_put(values, anycl_step(start, &walk, ANYCL_INNER, k), totals[k]);
+                anycl_put(values, anycl_step(start, &indexer, ANYCL_INNER, k), totals[k]);
             } else {
                 partials[(output + k) * plan.splits + split] = totals[k];
             }
@@ -144,7 +144,7 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
         tree.count = 0;
         for (long split = 0; split < plan.splits; ++split)
             anycl_grow(values, &tree, partials[output * plan.splits + split]);
-        anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output),
+        anycl_put(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output),
                   anycl_fell(values, &tree, anycl_neutral(&values)));
     }
 }

@@ -22,37 +22,40 @@ ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_tota
 
 #define ANYCL_CHAINS 4
 
-// This work-item's share of one output: every `step`th pack from `first` on. Several loads are in
+// This work-item's share of one output: every `step`th vector from `first` on. Several loads are in
 // flight at once, and several chains keep the rounding error down.
 ANYCL_INLINE anycl_total anycl_gather(anycl_values values, anycl_cursor origin,
-                                      const anycl_walk* walk, anycl_index first, anycl_index step) {
+                                      const anycl_indexer* indexer, anycl_index first,
+                                      anycl_index step) {
     anycl_total chains[ANYCL_CHAINS];
     ANYCL_UNROLL
     for (int c = 0; c < ANYCL_CHAINS; ++c) chains[c] = anycl_neutral(&values);
-    const anycl_index packs = walk->count / ANYCL_PACK;
+    const anycl_index packs = indexer->count / ANYCL_VECTOR_WIDTH;
     anycl_index pack = first;
-#if ANYCL_PACK > 1
-#define ANYCL_TAKE(chain, index)                                                                \
-    {                                                                                           \
-        anycl_values each[ANYCL_PACK];                                                          \
-        anycl_load_pack(each, values, anycl_seek(origin, walk, ANYCL_KEPT, ANYCL_RANK, index)); \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) chain =                               \
-            anycl_combine(chain, anycl_body(&each[k], index + k, walk->count));                 \
+#if ANYCL_VECTOR_WIDTH > 1
+#define ANYCL_TAKE(chain, index)                                                        \
+    {                                                                                   \
+        anycl_values each[ANYCL_VECTOR_WIDTH];                                          \
+        anycl_load_vectors(each, values,                                                \
+                           anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index)); \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) chain =               \
+            anycl_combine(chain, anycl_body(&each[k], index + k, indexer->count));      \
     }
 #else
 #define ANYCL_TAKE(chain, index) ANYCL_TAKE_ONE(chain, index)
 #endif
-#define ANYCL_TAKE_ONE(chain, index)                                                             \
-    chain = anycl_combine(                                                                       \
-        chain, anycl_map(values, anycl_seek(origin, walk, ANYCL_KEPT, ANYCL_RANK, index), index, \
-                         walk->count));
+#define ANYCL_TAKE_ONE(chain, index)                                                         \
+    chain = anycl_combine(                                                                   \
+        chain, anycl_map(values, anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index), \
+                         index, indexer->count));
     for (; pack + (ANYCL_CHAINS - 1) * step < packs; pack += ANYCL_CHAINS * step) {
         ANYCL_UNROLL
-        for (int c = 0; c < ANYCL_CHAINS; ++c) ANYCL_TAKE(chains[c], (pack + c * step) * ANYCL_PACK)
+        for (int c = 0; c < ANYCL_CHAINS; ++c)
+            ANYCL_TAKE(chains[c], (pack + c * step) * ANYCL_VECTOR_WIDTH)
     }
-    for (; pack < packs; pack += step) ANYCL_TAKE(chains[0], pack * ANYCL_PACK)
-    for (anycl_index rest = packs * ANYCL_PACK + first; ANYCL_PACK > 1 && rest < walk->count;
-         rest += step)
+    for (; pack < packs; pack += step) ANYCL_TAKE(chains[0], pack * ANYCL_VECTOR_WIDTH)
+    for (anycl_index rest = packs * ANYCL_VECTOR_WIDTH + first;
+         ANYCL_VECTOR_WIDTH > 1 && rest < indexer->count; rest += step)
         ANYCL_TAKE_ONE(chains[1], rest)
     return anycl_combine(anycl_combine(chains[0], chains[1]), anycl_combine(chains[2], chains[3]));
 }
@@ -71,10 +74,10 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
     const anycl_index output =
         (anycl_index)((uint)anycl_group_id() - split * tiles) * width + column;
 
-    origin = anycl_seek(origin, &walk, 0, ANYCL_KEPT, output);
+    origin = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
     anycl_total total = anycl_neutral(&values);
     if (output < plan.outputs)
-        total = anycl_gather(values, origin, &walk, split * lanes + lane, splits * lanes);
+        total = anycl_gather(values, origin, &indexer, split * lanes + lane, splits * lanes);
     total = anycl_merge_lanes(values, shared, total, lane, lanes, ANYCL_ALONG_ROWS ? 1 : width);
     if (lane != 0 || output >= plan.outputs) return;
     if (splits == 1) {
@@ -106,5 +109,5 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
     }
     total = anycl_merge_lanes(values, shared, total, lane, lanes, 1);
     if (lane == 0 && output < plan.outputs)
-        anycl_put(values, anycl_seek(origin, &walk, 0, ANYCL_KEPT, output), total);
+        anycl_put(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output), total);
 }

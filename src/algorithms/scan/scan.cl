@@ -79,10 +79,10 @@ ANYCL_INLINE anycl_term anycl_body(anycl_values* anycl_all, const ANYCL_INDEX i,
 }
 
 ANYCL_INLINE anycl_total anycl_input(anycl_values values, anycl_cursor cursor,
-                                     const anycl_walk* walk, anycl_index index) {
+                                     const anycl_indexer* indexer, anycl_index index) {
     values = anycl_load(values, cursor);
-    bool starts =
-        ANYCL_JOINS_ROWS && anycl_rest_of_row(walk, index) == walk->dimension[ANYCL_INNER].size;
+    bool starts = ANYCL_JOINS_ROWS &&
+                  anycl_rest_of_row(indexer, index) == indexer->dimension[ANYCL_INNER].size;
     anycl_total total;
     total.value = anycl_body(&values, index, &starts);
 #if ANYCL_FLAGGED

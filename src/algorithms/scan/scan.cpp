@@ -27,7 +27,7 @@ constexpr std::string_view scan_look_back_source =
 /// One scan: its method, its program and its launches.
 class Scanner {
 public:
-    Scanner(const Recipe& recipe, const Home& home, std::span<const Binding> bindings,
+    Scanner(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
             const Scanning& scanning);
     std::shared_ptr<const Command> run();
 
@@ -50,19 +50,19 @@ private:
 
     bool needs_last() const { return scanning_.needs_last || scanning_.before_output; }
     bool may_look_back() const;
-    void choose_sizes(std::int64_t largest_group);
+    void choose_sizes(std::int64_t max_group_size);
     void split_rows(std::int64_t wanted_tasks);
     void split_into_tiles();
-    Built build() const;
-    std::shared_ptr<const Built> program();
-    std::shared_ptr<const Command> run_looking_back(const Built& built) const;
+    CompiledProgram build() const;
+    std::shared_ptr<const CompiledProgram> program();
+    std::shared_ptr<const Command> run_looking_back(const CompiledProgram& compiled) const;
 
-    const Recipe& recipe_;
-    const Home& home_;
+    const KernelSpec& spec_;
+    const Placement& placement_;
     const Scanning& scanning_;
     const Stream& stream_;
-    const Traits& traits_;
-    Walk walk_;
+    const DeviceTraits& traits_;
+    StridedIndexer walk_;
     int kept_ = 0;
     Method method_ = Method::runs;
     bool along_rows_ = true;
@@ -75,14 +75,14 @@ private:
     std::int64_t groups_ = 1;
 };
 
-Scanner::Scanner(const Recipe& recipe, const Home& home, std::span<const Binding> bindings,
-                 const Scanning& scanning)
-    : recipe_(recipe),
-      home_(home),
+Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
+                 std::span<const KernelArg> args, const Scanning& scanning)
+    : spec_(spec),
+      placement_(placement),
       scanning_(scanning),
-      stream_(stream_of(home)),
+      stream_(stream_of(placement)),
       traits_(stream_.traits()),
-      walk_(recipe, bindings, scanning.shape.product()),
+      walk_(spec, args, scanning.shape.product()),
       total_size_(scanning.total_size) {
     for (std::size_t axis = 0; axis < scanning.shape.size(); ++axis)
         ((scanning.axes >> axis & 1) != 0 ? plan_.length : plan_.rows) *= scanning.shape[axis];
@@ -90,7 +90,7 @@ Scanner::Scanner(const Recipe& recipe, const Home& home, std::span<const Binding
     const int last = walk_.add_axes(scanning.shape, scanning.axes, true) - 1;
     along_rows_ = kept_ == 0 || walk_.spacing(last) <= walk_.spacing(kept_ - 1);
     walk_.classify(along_rows_ ? last : kept_ - 1, false);
-    if (traits_.is_gpu_shaped && !scanning.is_sequential)
+    if (traits_.uses_gpu_kernels && !scanning.is_sequential)
         method_ = along_rows_ ? Method::tiles : Method::columns;
     joins_rows_ = method_ == Method::tiles && kept_ > 0;
     if (joins_rows_ || scanning.is_segmented || !scanning.has_neutral) {
@@ -105,13 +105,13 @@ bool Scanner::may_look_back() const {
            (traits_.is_nvidia || (traits_.has_int64_atomics && !scanning_.is_in_place));
 }
 
-void Scanner::choose_sizes(std::int64_t largest_group) {
+void Scanner::choose_sizes(std::int64_t max_group_size) {
     if (method_ == Method::runs) {
         items_ = std::max<std::int64_t>(cpu_tile_bytes / total_size_, 1);
         return;
     }
     items_ = traits_.tuning.scan_bytes / std::max<std::int64_t>(total_size_, 4) | 1;
-    group_ = std::min(traits_.tuning.scan_group, largest_group);
+    group_ = std::min(traits_.tuning.scan_group, max_group_size);
     // The tile, and the room for two scans of the group.
     while (group_ > 1 &&
            group_ * (items_ + 3) * std::max<std::int64_t>(total_size_, 4) >= traits_.local_memory)
@@ -135,8 +135,8 @@ void Scanner::split_into_tiles() {
     plan_ = {1, count, holds_rows ? 1 : groups_, span};
 }
 
-Built Scanner::build() const {
-    Site& site = stream_.site();
+CompiledProgram Scanner::build() const {
+    DeviceState& device_state = stream_.device_state();
     const bool looks_back = method_ == Method::look_back;
     Defines defines = walk_.defines();
     defines.insert(defines.end(),
@@ -148,70 +148,72 @@ Built Scanner::build() const {
                     {"HAS_NEUTRAL", scanning_.has_neutral},
                     {"NEEDS_LAST", scanning_.needs_last},
                     {"LOOKS_BACK", looks_back},
-                    {"PATIENCE", scanning_.is_in_place ? 0 : traits_.tuning.scan_patience}});
+                    {"SPIN_LIMIT", scanning_.is_in_place ? 0 : traits_.tuning.scan_spin_limit}});
     const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
     if (method_ == Method::runs)
-        return site.build(source_of(recipe_, traits_, defines,
-                                    text::concat(scan_source, scan_cpu_source), passes));
+        return device_state.build(
+            source_of(spec_, traits_, defines, text::concat(scan_source, scan_cpu_source), passes));
     const std::string code =
         text::concat(scan_source, scan_gpu_source,
                      method_ == Method::columns ? scan_columns_source : scan_tiles_source,
                      looks_back ? scan_look_back_source : "");
     return build_with_group_operations(
-        looks_back ? source_of(recipe_, traits_, defines, code, {"", "_clear"})
-                   : source_of(recipe_, traits_, defines, code, passes),
-        site, group_);
+        looks_back ? source_of(spec_, traits_, defines, code, {"", "_clear"})
+                   : source_of(spec_, traits_, defines, code, passes),
+        device_state, group_);
 }
 
-std::shared_ptr<const Built> Scanner::program() {
+std::shared_ptr<const CompiledProgram> Scanner::program() {
     const bool can_look_back = method_ == Method::tiles && may_look_back();
     // A kernel may take smaller groups than its device does.
-    for (std::int64_t largest_group = traits_.largest_group;; largest_group = group_ / 2) {
-        choose_sizes(largest_group);
+    for (std::int64_t max_group_size = traits_.max_group_size;; max_group_size = group_ / 2) {
+        choose_sizes(max_group_size);
         if (can_look_back)
             method_ = plan_.length > group_ * items_ ? Method::look_back : Method::tiles;
         const std::uint64_t family =
-            key_of("scan", recipe_.id, method_, kept_, group_, items_, scanning_.is_in_place,
-                   scanning_.is_segmented, scanning_.has_neutral, scanning_.needs_last);
-        auto built = stream_.site().cached({family, walk_.variant()}, [&] { return build(); });
-        if (built->largest_group >= group_ || traits_.is_nvidia) return built;
+            hash_combine("scan", spec_.id, method_, kept_, group_, items_, scanning_.is_in_place,
+                         scanning_.is_segmented, scanning_.has_neutral, scanning_.needs_last);
+        auto compiled =
+            stream_.device_state().cached({family, walk_.variant()}, [&] { return build(); });
+        if (compiled->max_group_size >= group_ || traits_.is_nvidia) return compiled;
     }
 }
 
-std::shared_ptr<const Command> Scanner::run_looking_back(const Built& built) const {
+std::shared_ptr<const Command> Scanner::run_looking_back(const CompiledProgram& compiled) const {
     const std::int64_t words = 1 + groups_ * divide_up(total_size_, 4);
-    const Array board = scratch(home_, words, DType::uint64);
-    launch(stream_, built.kernels[1], divide_up(words, group_), group_, {writing(board), words});
-    return walk_.launch(stream_, built.kernels[0], groups_, group_, {plan_, writing(board)},
+    const Array board = scratch(placement_, words, DType::uint64);
+    launch(stream_, compiled.kernels[1], divide_up(words, group_), group_, {writing(board), words});
+    return walk_.launch(stream_, compiled.kernels[0], groups_, group_, {plan_, writing(board)},
                         scanning_.after);
 }
 
 std::shared_ptr<const Command> Scanner::run() {
-    const auto built = program();
+    const auto compiled = program();
     if (scanning_.only_build) {
-        *scanning_.only_build = built;
+        *scanning_.only_build = compiled;
         return nullptr;
     }
     if (method_ == Method::runs) {
         const std::int64_t runs =
-            scanning_.is_sequential ? 1 : runs_for(traits_, plan_.rows * plan_.length);
+            scanning_.is_sequential ? 1 : chunk_count(traits_, plan_.rows * plan_.length);
         // Side by side, rows are shared out in blocks that are worth a pass through memory.
         split_rows(along_rows_ ? runs : runs * std::min(plan_.rows, items_ / 8 + 1));
         groups_ = std::min(runs, plan_.rows * plan_.splits);
-        require_rounds(traits_, std::max(plan_.span, plan_.splits));
+        require_loop_iterations(traits_, std::max(plan_.span, plan_.splits));
     } else if (method_ == Method::columns) {
         split_rows(traits_.compute_units * traits_.tuning.scan_columns);
         groups_ = divide_up(plan_.rows * plan_.splits, group_);
     } else {
         split_into_tiles();
     }
-    if (method_ == Method::look_back) return run_looking_back(*built);
+    if (method_ == Method::look_back) return run_looking_back(*compiled);
 
-    const auto& kernels = built->kernels;
+    const auto& kernels = compiled->kernels;
     if (plan_.splits == 1 && !needs_last())
         return walk_.launch(stream_, kernels[0], groups_, group_, {plan_, nullptr},
                             scanning_.after);
-    const Array partials = scratch(home_, plan_.rows * plan_.splits * total_size_, DType::uint8);
+    const Array partials =
+        scratch(placement_, plan_.rows * plan_.splits * total_size_, DType::uint8);
     walk_.launch(stream_, kernels[1], groups_, group_, {plan_, writing(partials)}, scanning_.after);
     if (plan_.splits > 1) {
         walk_.launch(stream_, kernels[2], method_ == Method::runs ? 1 : plan_.rows, group_,
@@ -223,15 +225,15 @@ std::shared_ptr<const Command> Scanner::run() {
 
 }  // namespace
 
-void Scan::add_to(Recipe& recipe) const {
-    recipe.set("ANYCL_TOTAL", total).set("ANYCL_NEUTRAL", neutral).set("ANYCL_COMBINE", combine);
-    recipe.body(input).set("ANYCL_FINISH", output).set("ANYCL_INDEX", index);
+void Scan::add_to(KernelSpec& spec) const {
+    spec.set("ANYCL_TOTAL", total).set("ANYCL_NEUTRAL", neutral).set("ANYCL_COMBINE", combine);
+    spec.body(input).set("ANYCL_FINISH", output).set("ANYCL_INDEX", index);
 }
 
-std::shared_ptr<const Command> scan(const Recipe& recipe, const Home& home,
-                                    std::span<const Binding> bindings, const Scanning& scanning) {
+std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
+                                    std::span<const KernelArg> args, const Scanning& scanning) {
     if (scanning.shape.product() == 0) return nullptr;
-    return Scanner(recipe, home, bindings, scanning).run();
+    return Scanner(spec, placement, args, scanning).run();
 }
 
 }  // namespace anycl::engine

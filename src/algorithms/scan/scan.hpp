@@ -1,4 +1,4 @@
-// Scans by a recipe, for built-in and user-defined scans alike.
+// Scans by a kernel spec, for built-in and user-defined scans alike.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace anycl::engine {
 
-/// What a recipe needs for scan(). Combining must be associative, but need not be commutative.
+/// What a kernel spec needs for scan(). Combining must be associative, but need not be commutative.
 struct Scan {
     /// The type of a result, in a kernel.
     std::string total;
@@ -25,7 +25,7 @@ struct Scan {
     /// The type of `i`. It has a meaning only where there is one row.
     std::string index = "long";
 
-    void add_to(Recipe& recipe) const;
+    void add_to(KernelSpec& spec) const;
 };
 
 struct Scanning {
@@ -52,11 +52,11 @@ struct Scanning {
     std::function<void(const Array&)> before_output = {};
     std::span<const Event> after = {};
     /// If set, it gets the program, and nothing runs.
-    std::shared_ptr<const Built>* only_build = nullptr;
+    std::shared_ptr<const CompiledProgram>* only_build = nullptr;
 };
 
 /// Null if there are no elements.
-std::shared_ptr<const Command> scan(const Recipe& recipe, const Home& home,
-                                    std::span<const Binding> bindings, const Scanning& scanning);
+std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
+                                    std::span<const KernelArg> args, const Scanning& scanning);
 
 }  // namespace anycl::engine

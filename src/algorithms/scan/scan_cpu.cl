@@ -2,8 +2,9 @@
 
 #if ANYCL_INNER >= ANYCL_KEPT
 
-ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
-                              anycl_plan plan, global anycl_total* partials, bool is_final) {
+ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
+                              const anycl_indexer* indexer, anycl_plan plan,
+                              global anycl_total* partials, bool is_final) {
     const long tasks = plan.rows * plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
     const anycl_total neutral = anycl_neutral(&values);
@@ -11,16 +12,16 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const an
     for (long task = anycl_share(tasks, get_global_id(0), 1); task < last_task; ++task) {
         const long row = plan.splits == 1 ? task : task / plan.splits;
         const long split = task - row * plan.splits;
-        const anycl_cursor start = anycl_seek(origin, walk, 0, ANYCL_KEPT, row);
+        const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, row);
         const long end = min(plan.length, (split + 1) * plan.span);
         anycl_total total = is_final ? anycl_carry(&values, plan, partials, row, split) : neutral;
         for (long index = split * plan.span; index < end;) {
-            const anycl_cursor run = anycl_seek(start, walk, ANYCL_KEPT, ANYCL_RANK, index);
-            const long length = min(end - index, anycl_rest_of_row(walk, index));
+            const anycl_cursor run = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+            const long length = min(end - index, anycl_rest_of_row(indexer, index));
             for (long k = 0; k < length; ++k) {
-                const anycl_cursor at = anycl_step(run, walk, ANYCL_INNER, k);
+                const anycl_cursor at = anycl_step(run, indexer, ANYCL_INNER, k);
                 const anycl_total previous = total;
-                total = anycl_combine(&values, total, anycl_input(values, at, walk, index + k));
+                total = anycl_combine(&values, total, anycl_input(values, at, indexer, index + k));
                 if (is_final)
                     anycl_output(anycl_load(values, at), at, index + k, previous, total, last);
             }
@@ -33,8 +34,9 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const an
 #else
 
 // Rows lie side by side in memory, so up to ANYCL_ITEMS neighbours advance together.
-ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
-                              anycl_plan plan, global anycl_total* partials, bool is_final) {
+ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
+                              const anycl_indexer* indexer, anycl_plan plan,
+                              global anycl_total* partials, bool is_final) {
     const long tasks = plan.rows * plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
     const anycl_total neutral = anycl_neutral(&values);
@@ -43,17 +45,18 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const an
         const long split = plan.splits == 1 ? 0 : task / plan.rows;
         const long row = task - split * plan.rows;
         const long width =
-            min(min(last_task - task, (long)ANYCL_ITEMS), anycl_rest_of_row(walk, row));
-        const anycl_cursor start = anycl_seek(origin, walk, 0, ANYCL_KEPT, row);
+            min(min(last_task - task, (long)ANYCL_ITEMS), anycl_rest_of_row(indexer, row));
+        const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, row);
         for (long k = 0; k < width; ++k)
             totals[k] = is_final ? anycl_carry(&values, plan, partials, row + k, split) : neutral;
         const long end = min(plan.length, (split + 1) * plan.span);
         for (long index = split * plan.span; index < end; ++index) {
-            const anycl_cursor run = anycl_seek(start, walk, ANYCL_KEPT, ANYCL_RANK, index);
+            const anycl_cursor run = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
             for (long k = 0; k < width; ++k) {
-                const anycl_cursor at = anycl_step(run, walk, ANYCL_INNER, k);
+                const anycl_cursor at = anycl_step(run, indexer, ANYCL_INNER, k);
                 const anycl_total previous = totals[k];
-                totals[k] = anycl_combine(&values, previous, anycl_input(values, at, walk, index));
+                totals[k] =
+                    anycl_combine(&values, previous, anycl_input(values, at, indexer, index));
                 if (is_final)
                     anycl_output(anycl_load(values, at), at, index, previous, totals[k], neutral);
             }
@@ -68,12 +71,12 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin, const an
 
 kernel void ANYCL_NAME(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
-    anycl_sweep(values, origin, &walk, plan, partials, true);
+    anycl_sweep(values, origin, &indexer, plan, partials, true);
 }
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _totals)(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
-    anycl_sweep(values, origin, &walk, plan, partials, false);
+    anycl_sweep(values, origin, &indexer, plan, partials, false);
 }
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) {

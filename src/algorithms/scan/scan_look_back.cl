@@ -2,7 +2,7 @@
 // board, adds up the posts before it as far back as one that is complete, and posts that too.
 //
 // OpenCL does not promise that another group makes progress. So a work-item asks for a post only
-// ANYCL_PATIENCE times, and then reads that tile itself. A patience of zero waits for ever.
+// ANYCL_SPIN_LIMIT times, and then reads that tile itself. A spin limit of zero waits for ever.
 
 // With these bits, the tests keep some of every 32 tiles from ever posting.
 #ifndef ANYCL_WITHHOLDS
@@ -57,10 +57,10 @@ ANYCL_INLINE anycl_post anycl_peek(volatile global ulong* board, uint tile) {
 }
 
 ANYCL_INLINE anycl_post anycl_await(anycl_values values, anycl_cursor origin,
-                                    const anycl_walk* walk, volatile global ulong* board,
+                                    const anycl_indexer* indexer, volatile global ulong* board,
                                     uint tile) {
     anycl_post post;
-    _Pragma("unroll 1") for (uint tries = 0; ANYCL_PATIENCE == 0 || tries < ANYCL_PATIENCE;
+    _Pragma("unroll 1") for (uint tries = 0; ANYCL_SPIN_LIMIT == 0 || tries < ANYCL_SPIN_LIMIT;
                              ++tries) {
         post = anycl_peek(board, tile);
         if (post.state != anycl_absent) return post;
@@ -69,8 +69,8 @@ ANYCL_INLINE anycl_post anycl_await(anycl_values values, anycl_cursor origin,
     post.total = anycl_neutral(&values);
     _Pragma("unroll 1") for (uint k = 0; k < ANYCL_TILE; ++k) {
         const anycl_index index = (anycl_index)tile * ANYCL_TILE + k;
-        const anycl_cursor at = anycl_seek(origin, walk, 0, ANYCL_RANK, index);
-        post.total = anycl_combine(&values, post.total, anycl_input(values, at, walk, index));
+        const anycl_cursor at = anycl_seek(origin, indexer, 0, ANYCL_RANK, index);
+        post.total = anycl_combine(&values, post.total, anycl_input(values, at, indexer, index));
     }
     return post;
 }
@@ -84,14 +84,14 @@ ANYCL_DEFINE_SCANS(anycl_posts, anycl_post, anycl_join)
 
 // All that precedes a tile. Each work-item reads one post of a window.
 ANYCL_INLINE anycl_total anycl_look_back(anycl_values values, anycl_cursor origin,
-                                         const anycl_walk* walk, volatile global ulong* board,
+                                         const anycl_indexer* indexer, volatile global ulong* board,
                                          local anycl_post* room, int tile) {
     const anycl_post start = {anycl_neutral(&values), anycl_complete};
     anycl_post known = {start.total, anycl_absent};
     for (int window = tile - ANYCL_GROUP; known.state != anycl_complete; window -= ANYCL_GROUP) {
         const int other = window + (int)anycl_item();
         anycl_post post = start;
-        if (other >= 0) post = anycl_await(values, origin, walk, board, other);
+        if (other >= 0) post = anycl_await(values, origin, indexer, board, other);
         anycl_post all;
         anycl_posts_group_scan(&values, room, post, start, &all);
         known = known.state == anycl_absent ? all : anycl_join(&values, all, known);
@@ -111,16 +111,16 @@ ANYCL_GROUP_KERNEL void ANYCL_NAME(anycl_plan plan, volatile global ulong* board
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint number = ticket;
     const anycl_tile tile = anycl_tile_at(totals, plan, number);
-    anycl_fill_tile(values, origin, &walk, tile);
+    anycl_fill_tile(values, origin, &indexer, tile);
     const anycl_total neutral = anycl_neutral(&values);
     anycl_total all;
     const anycl_total in_tile = anycl_totals_group_scan(
         &values, room, anycl_own_total(&values, tile, ANYCL_ITEMS), neutral, &all);
     anycl_publish(board + 1, number, all, anycl_partial);
     const anycl_total carry =
-        anycl_look_back(values, origin, &walk, board + 1, room_for_posts, number);
+        anycl_look_back(values, origin, &indexer, board + 1, room_for_posts, number);
     anycl_publish(board + 1, number, anycl_combine(&values, carry, all), anycl_complete);
-    anycl_empty_tile(values, origin, &walk, tile, anycl_after(&values, carry, in_tile), neutral);
+    anycl_empty_tile(values, origin, &indexer, tile, anycl_after(&values, carry, in_tile), neutral);
 }
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _clear)(global ulong* board, long words) {

@@ -23,14 +23,14 @@ ANYCL_INLINE uint anycl_stripe(uint k) {
 }
 
 // The last element fills the rest of a short tile, as loads without branches overlap in time.
-ANYCL_INLINE void anycl_fill_tile(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
-                                  anycl_tile tile) {
+ANYCL_INLINE void anycl_fill_tile(anycl_values values, anycl_cursor origin,
+                                  const anycl_indexer* indexer, anycl_tile tile) {
     anycl_total inputs[ANYCL_ITEMS];
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_ITEMS; ++k) {
         const anycl_index index = tile.first + min(anycl_stripe(k), tile.count - 1);
         inputs[k] =
-            anycl_input(values, anycl_seek(origin, walk, 0, ANYCL_RANK, index), walk, index);
+            anycl_input(values, anycl_seek(origin, indexer, 0, ANYCL_RANK, index), indexer, index);
     }
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_ITEMS; ++k) tile.totals[anycl_stripe(k)] = inputs[k];
@@ -50,8 +50,9 @@ ANYCL_INLINE anycl_total anycl_own_total(const anycl_values* values, anycl_tile 
 }
 
 // `before` is all that precedes this work-item's elements.
-ANYCL_INLINE void anycl_empty_tile(anycl_values values, anycl_cursor origin, const anycl_walk* walk,
-                                   anycl_tile tile, anycl_total before, anycl_total last) {
+ANYCL_INLINE void anycl_empty_tile(anycl_values values, anycl_cursor origin,
+                                   const anycl_indexer* indexer, anycl_tile tile,
+                                   anycl_total before, anycl_total last) {
     local anycl_total* own = tile.totals + anycl_item() * ANYCL_ITEMS;
     anycl_total total = before;
     ANYCL_UNROLL
@@ -66,14 +67,14 @@ ANYCL_INLINE void anycl_empty_tile(anycl_values values, anycl_cursor origin, con
             const uint place = anycl_stripe(batch + k);
             if (batch + k >= ANYCL_ITEMS || place >= tile.count) continue;
             each[k] =
-                anycl_load(values, anycl_seek(origin, walk, 0, ANYCL_RANK, tile.first + place));
+                anycl_load(values, anycl_seek(origin, indexer, 0, ANYCL_RANK, tile.first + place));
         }
         ANYCL_UNROLL
         for (uint k = 0; k < ANYCL_BATCH; ++k) {
             const uint place = anycl_stripe(batch + k);
             if (batch + k >= ANYCL_ITEMS || place >= tile.count) continue;
             const bool leads_warp = batch + k == 0 && anycl_lane() == 0;
-            anycl_output(each[k], anycl_seek(origin, walk, 0, ANYCL_RANK, tile.first + place),
+            anycl_output(each[k], anycl_seek(origin, indexer, 0, ANYCL_RANK, tile.first + place),
                          tile.first + place, leads_warp ? before : tile.totals[place - 1],
                          tile.totals[place], last);
         }
@@ -87,7 +88,7 @@ ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _totals)(ANYCL_SCAN_PARAMETERS) {
     local anycl_total room[ANYCL_ROOM];
     ANYCL_BEGIN
     const anycl_tile tile = anycl_tile_at(totals, plan, anycl_group_id());
-    anycl_fill_tile(values, origin, &walk, tile);
+    anycl_fill_tile(values, origin, &indexer, tile);
     const anycl_total own = anycl_own_total(&values, tile, tile.count - anycl_item() * ANYCL_ITEMS);
     anycl_total all;
     const anycl_total before =
@@ -102,11 +103,11 @@ ANYCL_GROUP_KERNEL void ANYCL_NAME(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
     const anycl_tile tile = anycl_tile_at(totals, plan, anycl_group_id());
     const anycl_total carry = anycl_carry(&values, plan, partials, 0, anycl_group_id());
-    anycl_fill_tile(values, origin, &walk, tile);
+    anycl_fill_tile(values, origin, &indexer, tile);
     anycl_total all;
     const anycl_total in_tile = anycl_totals_group_scan(
         &values, room, anycl_own_total(&values, tile, ANYCL_ITEMS), anycl_neutral(&values), &all);
-    anycl_empty_tile(values, origin, &walk, tile, anycl_after(&values, carry, in_tile),
+    anycl_empty_tile(values, origin, &indexer, tile, anycl_after(&values, carry, in_tile),
                      anycl_last(&values, plan, partials));
 }
 

@@ -12,49 +12,50 @@ namespace engine {
 namespace {
 
 /// A CPU adds up long runs one by one, but has double precision for free.
-DType running_type(Operation operation, DType result, const Traits& traits) {
+DType running_type(Operation operation, DType result, const DeviceTraits& traits) {
     const bool widens = operation == Operation::add && result.is_inexact() &&
-                        !traits.is_gpu_shaped && traits.has_float64;
-    return widens ? promote(result, DType::float64) : computed(result);
+                        !traits.uses_gpu_kernels && traits.has_float64;
+    return widens ? promote(result, DType::float64) : compute_type(result);
 }
 
-const Recipe& accumulation(Operation operation, DType input, DType total, DType result) {
-    return built_in(key_of("accumulate", operation, input, total, result), [&](Recipe& made) {
-        const bool adds = operation == Operation::add;
-        Formula formula(made);
-        const auto term =
-            formula.convert(formula.convert(formula.input(input, true), result), total);
-        // Only a negative zero leaves both zeros as they are.
-        const std::string zero =
-            text::concat('(', device_type(total), total.is_inexact() ? ")(-0.0f)" : ")(0)");
-        Scan{.total = device_type(total),
-             .neutral = adds ? zero : converted("1", DType::int32, total),
-             .combine = text::concat(
-                 "across_seg_boundary ? b : ", formula.function(operation, total), "(a, b)"),
-             .input = text::concat(formula.statements(), "anycl_result = ", term.name),
-             .output = "result = " + converted("item", total, result)}
-            .add_to(made.write("result", result));
-        made.name = adds ? "anycl_cumsum" : "anycl_cumprod";
-    });
+const KernelSpec& accumulation(Operation operation, DType input, DType total, DType result) {
+    return built_in_spec(
+        hash_combine("accumulate", operation, input, total, result), [&](KernelSpec& made) {
+            const bool adds = operation == Operation::add;
+            ExprEmitter emitter(made);
+            const auto term =
+                emitter.convert(emitter.convert(emitter.input(input, true), result), total);
+            // Only a negative zero leaves both zeros as they are.
+            const std::string zero =
+                text::concat('(', device_type(total), total.is_inexact() ? ")(-0.0f)" : ")(0)");
+            Scan{.total = device_type(total),
+                 .neutral = adds ? zero : converted("1", DType::int32, total),
+                 .combine = text::concat(
+                     "across_seg_boundary ? b : ", emitter.function(operation, total), "(a, b)"),
+                 .input = text::concat(emitter.statements(), "anycl_result = ", term.name),
+                 .output = "result = " + converted("item", total, result)}
+                .add_to(made.write("result", result));
+            made.name = adds ? "anycl_cumsum" : "anycl_cumprod";
+        });
 }
 
 Array accumulate(Operation operation, const Array& array, std::optional<std::int64_t> axis,
                  std::optional<DType> wanted) {
-    const Site& site = stream_of(array.home()).site();
-    const DType dtype = wanted.value_or(widened(array.dtype()));
+    const DeviceState& device_state = stream_of(array.placement()).device_state();
+    const DType dtype = wanted.value_or(accumulator_type(array.dtype()));
     if (array.dtype().kind() == Kind::record || dtype.kind() == Kind::record) {
-        refuse(Fault::type, operation == Operation::add ? "cumsum" : "cumprod",
+        refuse(ErrorKind::type, operation == Operation::add ? "cumsum" : "cumprod",
                " takes numbers, and no records");
     }
-    site.require(dtype);
+    device_state.require(dtype);
     if (array.ndim() == 0) return accumulate(operation, array.ravel(), axis, wanted);
 
     const AxisSet axes = axis ? 1U << checked_axis(*axis, array.ndim()) : all_axes;
     const Array result = axis ? result_for(std::array{Operand(array)}, dtype)
-                              : Array(array.home(), array.shape(), dtype);
-    const DType total = running_type(operation, dtype, site.traits);
-    scan(accumulation(operation, array.dtype(), total, dtype), array.home(),
-         std::array<Binding, 2>{array, result},
+                              : Array(array.placement(), array.shape(), dtype);
+    const DType total = running_type(operation, dtype, device_state.traits);
+    scan(accumulation(operation, array.dtype(), total, dtype), array.placement(),
+         std::array<KernelArg, 2>{array, result},
          {.shape = array.shape(),
           .axes = axes,
           .total_size = total.size(),
@@ -65,47 +66,50 @@ Array accumulate(Operation operation, const Array& array, std::optional<std::int
 /// The elements of a CPU's `spill` for each work-item: enough to keep their cache lines apart.
 std::int64_t spill_for(DType dtype) { return divide_up(128, dtype.size()); }
 
-const Recipe& selection(DType mask, std::optional<DType> values, DType counter) {
+const KernelSpec& selection(DType mask, std::optional<DType> values, DType counter) {
     const DType dtype = values.value_or(DType::int64);
-    return built_in(key_of("select", mask, values.has_value(), dtype, counter), [&](Recipe& made) {
-        made.read("mask", mask).add(Form::pointer, Flow::out, "chosen", dtype);
-        made.add(Form::pointer, Flow::out, "spill", dtype);
-        if (values) made.read("value", dtype);
-        const char* value = values ? "value" : "i";
-        // A CPU would mispredict a branch, so there the other elements are stored too, aside.
-        Scan{.total = device_type(counter),
-             .neutral = "0",
-             .combine = "a + b",
-             .input = "anycl_result = " + converted("mask", mask, DType::boolean) + " != 0",
-             .output = text::concat(
-                 "#if ANYCL_GPU\nif (item != prev_item) chosen[prev_item] = ", value,
-                 ";\n#else\n*(item != prev_item ? chosen + prev_item : spill + get_global_id(0) * ",
-                 spill_for(dtype), ") = ", value, ";\n#endif")}
-            .add_to(made);
-        made.name = values ? "anycl_compress" : "anycl_flatnonzero";
-    });
+    return built_in_spec(
+        hash_combine("select", mask, values.has_value(), dtype, counter), [&](KernelSpec& made) {
+            made.read("mask", mask).add(ParameterKind::pointer, Intent::out, "chosen", dtype);
+            made.add(ParameterKind::pointer, Intent::out, "spill", dtype);
+            if (values) made.read("value", dtype);
+            const char* value = values ? "value" : "i";
+            // A CPU would mispredict a branch, so there the other elements are stored too, aside.
+            Scan{.total = device_type(counter),
+                 .neutral = "0",
+                 .combine = "a + b",
+                 .input = "anycl_result = " + converted("mask", mask, DType::boolean) + " != 0",
+                 .output = text::concat(
+                     "#if ANYCL_GPU\nif (item != prev_item) chosen[prev_item] = ", value,
+                     ";\n#else\n*(item != prev_item ? chosen + prev_item : spill + "
+                     "get_global_id(0) * ",
+                     spill_for(dtype), ") = ", value, ";\n#endif")}
+                .add_to(made);
+            made.name = values ? "anycl_compress" : "anycl_flatnonzero";
+        });
 }
 
 /// Without `values`, it chooses positions.
-Array select_by(const Home& home, const Array& mask, const Array* values) {
+Array select_by(const Placement& placement, const Array& mask, const Array* values) {
     if (mask.dtype().kind() == Kind::record)
-        refuse(Fault::type, "a mask holds numbers, and no records");
-    const Traits& traits = stream_of(home).traits();
+        refuse(ErrorKind::type, "a mask holds numbers, and no records");
+    const DeviceTraits& traits = stream_of(placement).traits();
     const DType dtype = values ? values->dtype() : DType::int64;
     const DType counter =
         mask.size() > std::numeric_limits<std::uint32_t>::max() ? DType::uint64 : DType::uint32;
-    Array chosen(home, 0, dtype);
+    Array chosen(placement, 0, dtype);
     const Array spill = scratch(
-        home, traits.is_gpu_shaped ? 0 : runs_for(traits, mask.size()) * spill_for(dtype), dtype);
-    SmallList<Binding, 4> bindings;
+        placement,
+        traits.uses_gpu_kernels ? 0 : chunk_count(traits, mask.size()) * spill_for(dtype), dtype);
+    SmallList<KernelArg, 4> args;
     for (const Array* array : {&mask, &std::as_const(chosen), &spill, values}) {
-        if (array) bindings.push_back(*array);
+        if (array) args.push_back(*array);
     }
     const auto make_room_for = [&](const Array& count) {
-        chosen = Array(home, count.view(counter).item().as<std::int64_t>(), dtype);
+        chosen = Array(placement, count.view(counter).item().as<std::int64_t>(), dtype);
     };
-    scan(selection(mask.dtype(), values ? std::optional(dtype) : std::nullopt, counter), home,
-         bindings,
+    scan(selection(mask.dtype(), values ? std::optional(dtype) : std::nullopt, counter), placement,
+         args,
          {.shape = mask.shape(),
           .axes = all_axes,
           .total_size = counter.size(),
@@ -125,22 +129,27 @@ Array cumprod(const Array& array, std::optional<std::int64_t> axis, std::optiona
     return engine::accumulate(Operation::multiply, array, axis, dtype);
 }
 
-Array flatnonzero(const Array& array) { return engine::select_by(array.home(), array, nullptr); }
+Array flatnonzero(const Array& array) {
+    return engine::select_by(array.placement(), array, nullptr);
+}
 
 std::vector<Array> nonzero(const Array& array) {
     using namespace engine;
     if (array.ndim() == 0)
-        refuse(Fault::value, "nonzero takes an array with dimensions; give it one with ravel()");
-    const Recipe& peel = built_in(key_of("peel axis"), [](Recipe& made) {
-        made.add(Form::element, Flow::in_out, "rest", DType::int64).value("size", DType::int64);
+        refuse(ErrorKind::value,
+               "nonzero takes an array with dimensions; give it one with ravel()");
+    const KernelSpec& peel = built_in_spec(hash_combine("peel axis"), [](KernelSpec& made) {
+        made.add(ParameterKind::element, Intent::in_out, "rest", DType::int64)
+            .value("size", DType::int64);
         made.write("position", DType::int64).body("position = rest % size; rest /= size");
         made.name = "anycl_peel_axis";
     });
     std::vector<Array> positions(array.ndim());
     const Array& rest = positions[0] = flatnonzero(array);
     for (std::size_t axis = array.ndim() - 1; axis > 0; --axis) {
-        positions[axis] = Array(rest.home(), rest.shape(), DType::int64);
-        for_each(peel, rest.home(), rest.shape(), {rest, array.shape()[axis], positions[axis]});
+        positions[axis] = Array(rest.placement(), rest.shape(), DType::int64);
+        launch_elementwise(peel, rest.placement(), rest.shape(),
+                           {rest, array.shape()[axis], positions[axis]});
     }
     return positions;
 }
@@ -148,10 +157,10 @@ std::vector<Array> nonzero(const Array& array) {
 Array compress(const Array& values, const Array& mask) {
     using namespace engine;
     if (values.shape() != mask.shape()) {
-        refuse(Fault::index, "the mask has the shape ", mask.shape().to_string(),
+        refuse(ErrorKind::index, "the mask has the shape ", mask.shape().to_string(),
                ", but the array has the shape ", values.shape().to_string());
     }
-    return select_by(home_of(std::array<Operand, 2>{values, mask}), mask, &values);
+    return select_by(placement_of(std::array<Operand, 2>{values, mask}), mask, &values);
 }
 
 }  // namespace anycl

@@ -30,12 +30,12 @@ std::string span_of(double first, double last) {
 
 void require_real(const Array& array, std::string_view role) {
     if (array.dtype().kind() > Kind::real)
-        refuse(Fault::type, role, " must be real numbers, but are ", array.dtype().name());
+        refuse(ErrorKind::type, role, " must be real numbers, but are ", array.dtype().name());
 }
 
 void require_weight_for_each(const Array& array, const Array& weights) {
     if (weights.shape() == array.shape()) return;
-    refuse(Fault::value, "the weights have the shape ", weights.shape().to_string(),
+    refuse(ErrorKind::value, "the weights have the shape ", weights.shape().to_string(),
            ", but the array has ", array.shape().to_string());
 }
 
@@ -56,7 +56,7 @@ std::vector<double> spaced_evenly(double first, double last, std::int64_t bins) 
 
 Array even_edges(const Array& array, const Binning& binning) {
     if (binning.bins < 1 || binning.bins > most_bins)
-        refuse(Fault::value, "there can be 1 to ", most_bins, " bins, but not ", binning.bins);
+        refuse(ErrorKind::value, "there can be 1 to ", most_bins, " bins, but not ", binning.bins);
     auto [first, last] = binning.range.value_or(std::pair(0.0, 1.0));
     const bool is_measured = !binning.range && array.size() > 0;
     if (is_measured) {
@@ -64,16 +64,17 @@ Array even_edges(const Array& array, const Binning& binning) {
         last = max(array).item().as<double>();
     }
     if (!std::isfinite(first) || !std::isfinite(last) || first > last) {
-        refuse(Fault::value, "the range of a histogram must be finite and ascend, but is ",
+        refuse(ErrorKind::value, "the range of a histogram must be finite and ascend, but is ",
                span_of(first, last));
     }
     if (first == last) {
         first -= 0.5;
         last += 0.5;
     }
-    const DType dtype = array.dtype().is_inexact()
-                            ? array.dtype()
-                            : stream_of(array.home()).site().affordable(DType::float64);
+    const DType dtype =
+        array.dtype().is_inexact()
+            ? array.dtype()
+            : stream_of(array.placement()).device_state().demote_if_unsupported(DType::float64);
     const auto edges = is_measured && dtype != DType::float64
                            ? spaced_evenly<float>(first, last, binning.bins)
                            : spaced_evenly<double>(first, last, binning.bins);
@@ -82,13 +83,13 @@ Array even_edges(const Array& array, const Binning& binning) {
     for (const double edge : edges) {
         const Scalar rounded = Scalar::typed(edge).to(dtype);
         if (!(std::exchange(previous, rounded.as<double>()) < rounded.as<double>())) {
-            refuse(Fault::value, dtype.name(), " is too coarse for ", binning.bins, " bins ",
+            refuse(ErrorKind::value, dtype.name(), " is too coarse for ", binning.bins, " bins ",
                    span_of(first, last));
         }
         const auto* data = static_cast<const std::byte*>(rounded.data());
         bytes.insert(bytes.end(), data, data + dtype.size());
     }
-    Array result(array.home(), binning.bins + 1, dtype);
+    Array result(array.placement(), binning.bins + 1, dtype);
     result.write(bytes);
     return result;
 }
@@ -96,40 +97,42 @@ Array even_edges(const Array& array, const Binning& binning) {
 Array checked_edges(const Array& edges) {
     require_real(edges, "the edges");
     if (edges.ndim() != 1 || edges.size() < 1 || edges.size() > most_bins) {
-        refuse(Fault::value, "the edges must be a vector of 1 to ", most_bins,
+        refuse(ErrorKind::value, "the edges must be a vector of 1 to ", most_bins,
                " numbers, but have the shape ", edges.shape().to_string());
     }
     if (!all(edges.slice(Slice{0, -1}) <= edges.slice(Slice{1})).item().as<bool>())
-        refuse(Fault::value, "the edges of a histogram must ascend");
+        refuse(ErrorKind::value, "the edges of a histogram must ascend");
     return edges;
 }
 
 /// Each element's bin, or the number of bins if it has none.
 Array bin_numbers(const Array& array, const Array& edges) {
-    const Home& home = array.home();
-    const DType dtype =
-        computed(stream_of(home).site().affordable(promote(array.dtype(), edges.dtype())));
+    const Placement& placement = array.placement();
+    const DType dtype = compute_type(stream_of(placement).device_state().demote_if_unsupported(
+        promote(array.dtype(), edges.dtype())));
     const std::int64_t bins = edges.size() - 1;
     const DType number = bins < 0xFFFF ? DType::uint16 : DType::uint32;
-    const Recipe& recipe = built_in(key_of("bin", array.dtype(), dtype, number), [&](Recipe& made) {
-        made.add(Form::pointer, Flow::in, "edges", dtype).value("bins", DType::int64);
-        made.read("element", array.dtype()).write("bin", number).name = "anycl_bin";
-        // The guess is right for even edges, rounding aside. Only the edges themselves decide.
-        declare_order(made, dtype)
-            .body(
-                text::concat("const anycl_ordered x = ", converted("element", array.dtype(), dtype),
-                             R"(;
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("bin", array.dtype(), dtype, number), [&](KernelSpec& made) {
+            made.add(ParameterKind::pointer, Intent::in, "edges", dtype)
+                .value("bins", DType::int64);
+            made.read("element", array.dtype()).write("bin", number).name = "anycl_bin";
+            // The guess is right for even edges, rounding aside. Only the edges themselves decide.
+            declare_order(made, dtype)
+                .body(text::concat(
+                    "const anycl_ordered x = ", converted("element", array.dtype(), dtype),
+                    R"(;
             const float share = (float)(x - edges[0]) / (float)(edges[bins] - edges[0]);
             const long guess = min((long)(fmin(fmax(share, 0.0f), 1.0f) * bins), bins - 1);
             bin = !(x >= edges[0] && x <= edges[bins]) ? bins
                   : x >= edges[guess] && x < edges[guess + 1] ? guess
                   : anycl_search(edges + 1, bins - 1, x, true);
         )"));
-    });
-    Array numbers = scratch(home, array.size(), number);
+        });
+    Array numbers = scratch(placement, array.size(), number);
     if (bins > 0) {
-        for_each(recipe, home, array.shape(),
-                 {packed_as(edges, dtype), bins, array, numbers.reshape(array.shape())});
+        launch_elementwise(spec, placement, array.shape(),
+                           {packed_as(edges, dtype), bins, array, numbers.reshape(array.shape())});
     }
     return numbers;
 }
@@ -138,14 +141,14 @@ Array bin_numbers(const Array& array, const Array& edges) {
 Array weigh(const Array& numbers, std::int64_t bins, const Array& weights) {
     const DType dtype = weights.dtype();
     if (dtype.kind() == Kind::complex) {
-        Array totals(numbers.home(), bins, dtype);
+        Array totals(numbers.placement(), bins, dtype);
         totals.real().assign(weigh(numbers, bins, weights.real()));
         totals.imag().assign(weigh(numbers, bins, weights.imag()));
         return totals;
     }
     const DType real =
-        stream_of(numbers.home()).traits().has_float64 ? DType::float64 : DType::float32;
-    const DType total = dtype.is_inexact() ? real : widened(dtype);
+        stream_of(numbers.placement()).traits().has_float64 ? DType::float64 : DType::float32;
+    const DType total = dtype.is_inexact() ? real : accumulator_type(dtype);
     return packed_as(tally(numbers, bins, packed_as(weights, total).ravel()), dtype);
 }
 
@@ -157,10 +160,10 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
     if (numbers.dtype() == DType::boolean)
         return bincount(numbers.astype(DType::uint8), weights, least_bins);
     if (numbers.dtype().kind() > Kind::integer)
-        refuse(Fault::type, "bincount counts integers, but got ", numbers.dtype().name());
+        refuse(ErrorKind::type, "bincount counts integers, but got ", numbers.dtype().name());
     if (numbers.ndim() != 1)
-        refuse(Fault::value, "bincount takes a vector, but got ", numbers.shape().to_string());
-    if (least_bins < 0) refuse(Fault::value, "there cannot be ", least_bins, " bins");
+        refuse(ErrorKind::value, "bincount takes a vector, but got ", numbers.shape().to_string());
+    if (least_bins < 0) refuse(ErrorKind::value, "there cannot be ", least_bins, " bins");
     if (weights) {
         require_real(*weights, "the weights");
         require_weight_for_each(numbers, *weights);
@@ -174,13 +177,14 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
         const DType bits = is_signed ? DType(static_cast<DType::Code>(dtype.code() - 1)) : dtype;
         const auto highest = max(numbers.view(bits)).item().as<std::uint64_t>();
         if (is_signed && highest >> (8 * dtype.size() - 1) != 0)
-            refuse(Fault::value, "bincount takes no negative numbers");
+            refuse(ErrorKind::value, "bincount takes no negative numbers");
         if (highest >= std::uint64_t{1} << 56)
-            refuse(Fault::value, "no memory holds a bin for each number up to ", highest);
+            refuse(ErrorKind::value, "no memory holds a bin for each number up to ", highest);
         bins = std::max(bins, static_cast<std::int64_t>(highest) + 1);
     }
     if (!weights) return tally(numbers, bins);
-    const DType total = stream_of(numbers.home()).site().affordable(DType::float64);
+    const DType total =
+        stream_of(numbers.placement()).device_state().demote_if_unsupported(DType::float64);
     return tally(numbers, bins, packed_as(*weights, total));
 }
 
@@ -196,7 +200,8 @@ Histogram histogram(const Array& array, const Binning& binning) {
     const Array numbers = bin_numbers(array, edges);
     Array counts = binning.weights ? weigh(numbers, bins, *binning.weights) : tally(numbers, bins);
     if (binning.density) {
-        const DType real = stream_of(array.home()).site().affordable(DType::float64);
+        const DType real =
+            stream_of(array.placement()).device_state().demote_if_unsupported(DType::float64);
         counts = counts / diff(edges).astype(real) / sum(counts);
     }
     return {counts, edges};

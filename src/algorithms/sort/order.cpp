@@ -20,40 +20,44 @@ constexpr std::string_view order_source =
 /// For each element of a sorted vector, whether it differs from the one before.
 Array run_starts(const Array& sorted, bool equal_nan) {
     const DType dtype = sorted.dtype();
-    const Recipe& recipe = built_in(key_of("run starts", dtype), [&](Recipe& made) {
-        made.add(Form::pointer, Flow::in, "sorted", dtype).value("equal_nan", DType::int32);
-        made.write("is_start", DType::boolean).name = "anycl_run_starts";
-        declare_order(made, dtype).body(R"(
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("run starts", dtype), [&](KernelSpec& made) {
+            made.add(ParameterKind::pointer, Intent::in, "sorted", dtype)
+                .value("equal_nan", DType::int32);
+            made.write("is_start", DType::boolean).name = "anycl_run_starts";
+            declare_order(made, dtype).body(R"(
             const anycl_ordered last = sorted[max(i, 1L) - 1];
             is_start = i == 0 || (anycl_nan_class(last) ? !equal_nan : anycl_before(last, sorted[i]));
         )");
-    });
-    Array starts = scratch(sorted.home(), sorted.size(), DType::boolean);
+        });
+    Array starts = scratch(sorted.placement(), sorted.size(), DType::boolean);
     const std::int32_t flag = equal_nan;
-    for_each(recipe, sorted.home(), sorted.shape(), {sorted, flag, starts});
+    launch_elementwise(spec, sorted.placement(), sorted.shape(), {sorted, flag, starts});
     return starts;
 }
 
 /// For each element, the number of the run that it was sorted into.
 Array run_of_each(const Array& starts, const Array& order) {
-    const Recipe& recipe = built_in(key_of("run of each"), [](Recipe& made) {
+    const KernelSpec& spec = built_in_spec(hash_combine("run of each"), [](KernelSpec& made) {
         made.read("runs", DType::int64).read("origin", DType::int64);
-        made.add(Form::pointer, Flow::out, "out", DType::int64).name = "anycl_run_of_each";
+        made.add(ParameterKind::pointer, Intent::out, "out", DType::int64).name =
+            "anycl_run_of_each";
         made.body("out[origin] = runs - 1;");
     });
-    Array runs(order.home(), order.shape(), DType::int64);
-    for_each(recipe, order.home(), order.shape(), {cumsum(starts), order, runs});
+    Array runs(order.placement(), order.shape(), DType::int64);
+    launch_elementwise(spec, order.placement(), order.shape(), {cumsum(starts), order, runs});
     return runs;
 }
 
 Array run_lengths(const Array& firsts, std::int64_t end) {
-    const Recipe& recipe = built_in(key_of("run lengths"), [](Recipe& made) {
-        made.add(Form::pointer, Flow::in, "firsts", DType::int64).value("end", DType::int64);
+    const KernelSpec& spec = built_in_spec(hash_combine("run lengths"), [](KernelSpec& made) {
+        made.add(ParameterKind::pointer, Intent::in, "firsts", DType::int64)
+            .value("end", DType::int64);
         made.write("out", DType::int64).name = "anycl_run_lengths";
         made.body("out = (i + 1 < n ? firsts[i + 1] : end) - firsts[i];");
     });
-    Array lengths(firsts.home(), firsts.shape(), DType::int64);
-    for_each(recipe, firsts.home(), firsts.shape(), {firsts, end, lengths});
+    Array lengths(firsts.placement(), firsts.shape(), DType::int64);
+    launch_elementwise(spec, firsts.placement(), firsts.shape(), {firsts, end, lengths});
     return lengths;
 }
 
@@ -61,14 +65,14 @@ Array run_lengths(const Array& firsts, std::int64_t end) {
 
 void require_order(DType dtype) {
     if (dtype.kind() == Kind::record)
-        refuse(Fault::type, "vectors and structs have no order; use one of their fields");
+        refuse(ErrorKind::type, "vectors and structs have no order; use one of their fields");
 }
 
-Recipe& declare_order(Recipe& recipe, DType dtype) {
-    return recipe.declare(
+KernelSpec& declare_order(KernelSpec& spec, DType dtype) {
+    return spec.declare(
         text::concat("typedef ", device_type(dtype), " anycl_ordered;\n#define ANYCL_IS_COMPLEX ",
                      dtype.kind() == Kind::complex, "\n#define ANYCL_NUMBER(x) (",
-                     converted("x", dtype, computed(dtype)), ")\n", order_source));
+                     converted("x", dtype, compute_type(dtype)), ")\n", order_source));
 }
 
 Array packed_as(const Array& array, DType dtype) {
@@ -82,14 +86,16 @@ Array searchsorted(const Array& sorted, const Array& values, SearchSide side) {
     require_order(sorted.dtype());
     require_order(values.dtype());
     if (sorted.ndim() != 1) {
-        refuse(Fault::value, "only a vector can be searched, but the shape is ",
+        refuse(ErrorKind::value, "only a vector can be searched, but the shape is ",
                sorted.shape().to_string());
     }
-    const Home& home = home_of(std::array<Operand, 2>{sorted, values});
-    const DType dtype = stream_of(home).site().affordable(promote(sorted.dtype(), values.dtype()));
-    const Recipe& recipe =
-        built_in(key_of("search", dtype, values.dtype(), side), [&](Recipe& made) {
-            made.add(Form::pointer, Flow::in, "sorted", dtype).value("count", DType::int64);
+    const Placement& placement = placement_of(std::array<Operand, 2>{sorted, values});
+    const DType dtype = stream_of(placement).device_state().demote_if_unsupported(
+        promote(sorted.dtype(), values.dtype()));
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("search", dtype, values.dtype(), side), [&](KernelSpec& made) {
+            made.add(ParameterKind::pointer, Intent::in, "sorted", dtype)
+                .value("count", DType::int64);
             made.read("value", values.dtype()).write("out", DType::int64).name =
                 "anycl_searchsorted";
             declare_order(made, dtype)
@@ -98,10 +104,11 @@ Array searchsorted(const Array& sorted, const Array& values, SearchSide side) {
                                    side == SearchSide::right, ");"));
         });
     const std::int64_t count = sorted.size();
-    if (count == 0) return zeros(home, values.shape(), DType::int64);
-    Array positions(home, values.shape(), DType::int64);
-    for_each(recipe, home, values.shape(),
-             {packed_as(sorted.with_home(home), dtype), count, values, positions});
+    if (count == 0) return zeros(placement, values.shape(), DType::int64);
+    Array positions(placement, values.shape(), DType::int64);
+    launch_elementwise(
+        spec, placement, values.shape(),
+        {packed_as(sorted.with_placement(placement), dtype), count, values, positions});
     return positions;
 }
 

@@ -8,8 +8,8 @@ namespace anycl::engine {
 /// Refuses records.
 void require_order(DType dtype);
 
-/// Gives a recipe the functions of order.cl, for elements of this type.
-Recipe& declare_order(Recipe& recipe, DType dtype);
+/// Gives a kernel spec the functions of order.cl, for elements of this type.
+KernelSpec& declare_order(KernelSpec& spec, DType dtype);
 
 /// The array as a contiguous one of this type, which is a copy only if it must be.
 Array packed_as(const Array& array, DType dtype);

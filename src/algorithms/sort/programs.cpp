@@ -43,7 +43,8 @@ std::int64_t bits_of_infinity(DType dtype) {
     }
 }
 
-Built build_sort(Site& site, const Tuning& tuning, const SortProgram& program, SortTypes types) {
+CompiledProgram build_sort(DeviceState& device_state, const Tuning& tuning,
+                           const SortProgram& program, SortTypes types) {
     const Defines defines{{"KEY_SIZE", types.key.size()},
                           {"SIGNED", types.key.kind() == DType::Kind::integer},
                           {"INFINITY", bits_of_infinity(types.key)},
@@ -52,43 +53,49 @@ Built build_sort(Site& site, const Tuning& tuning, const SortProgram& program, S
                           {"BITS", program.bits},
                           {"ITEMS", program.items},
                           {"LOOKS", tuning.sort_looks},
-                          {"PATIENCE", tuning.sort_patience}};
-    Source source{.kernels = {"anycl_sort_count", "anycl_sort_starts", "anycl_sort_scatter"}};
+                          {"SPIN_LIMIT", tuning.sort_spin_limit}};
+    ProgramSource source{
+        .kernels = {"anycl_sort_count", "anycl_sort_starts", "anycl_sort_scatter"}};
     for (const auto& [name, value] : defines)
         source.text += text::concat("#define ANYCL_", name, ' ', value, '\n');
     source.text += keys_source;
     switch (program.method) {
         case SortMethod::network:
-            return site.build({source.text + std::string(network_source), {"anycl_sort_network"}});
+            return device_state.build(
+                {source.text + std::string(network_source), {"anycl_sort_network"}});
         case SortMethod::rows_cpu:
-            return site.build({source.text + std::string(rows_cpu_source), {"anycl_sort_rows"}});
-        case SortMethod::radix_cpu: source.text += radix_cpu_source; return site.build(source);
+            return device_state.build(
+                {source.text + std::string(rows_cpu_source), {"anycl_sort_rows"}});
+        case SortMethod::radix_cpu:
+            source.text += radix_cpu_source;
+            return device_state.build(source);
         case SortMethod::radix_gpu:
             source.text += text::concat(tile_source, radix_gpu_source);
             break;
         case SortMethod::sweep: source.text += text::concat(tile_source, sweep_source); break;
     }
-    return build_with_group_operations(source, site, program.group);
+    return build_with_group_operations(source, device_state, program.group);
 }
 
 /// The largest tile that the tuning allows and that anycl_shared in tile.cl has room for.
-SortProgram tiled(Site& site, const Tuning& tuning, SortMethod method, SortTypes types,
-                  std::int64_t group) {
+SortProgram tiled(DeviceState& device_state, const Tuning& tuning, SortMethod method,
+                  SortTypes types, std::int64_t group) {
     SortProgram program{method, group};
     while (program.bins() > group) --program.bits;
     // A program that was meant for sub-groups may get local memory, which takes a second table.
-    const std::int64_t tables = group_version(site) == GroupVersion::ptx ? 1 : 2;
+    const std::int64_t tables = group_version(device_state) == GroupVersion::ptx ? 1 : 2;
     const std::int64_t beside_tile =
         (4 * tables * (group / 32) + 8) * program.bins() + 4 * tables * group;
     const std::int64_t widest = std::max(types.key.size(), types.value_size);
     const bool is_light = types.value_size == 0 && widest <= 4;
-    program.items = std::min(is_light ? tuning.sort_items : tuning.sort_heavy_items,
-                             (site.traits.local_memory - beside_tile - 64) / (group * widest));
+    program.items =
+        std::min(is_light ? tuning.sort_items : tuning.sort_heavy_items,
+                 (device_state.traits.local_memory - beside_tile - 64) / (group * widest));
     return program;
 }
 
 /// With the longest lines that anycl_lines in radix_cpu.cl gains from and has room for.
-SortProgram lined(const Traits& traits, const Tuning& tuning, SortTypes types) {
+SortProgram lined(const DeviceTraits& traits, const Tuning& tuning, SortTypes types) {
     SortProgram program{.method = SortMethod::radix_cpu, .items = tuning.sort_line};
     const std::int64_t room = std::min(tuning.sort_lines_bytes, traits.local_memory - 8);
     const std::int64_t pair = types.key.size() + types.value_size;
@@ -98,26 +105,28 @@ SortProgram lined(const Traits& traits, const Tuning& tuning, SortTypes types) {
 
 }  // namespace
 
-SortProgram sort_program(Site& site, const Tuning& tuning, SortMethod method, SortTypes types) {
+SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMethod method,
+                         SortTypes types) {
     const auto build = [&](SortProgram program) {
-        const std::uint64_t variant =
-            key_of("", program.method, program.group, program.items, types.key, types.value_size,
-                   types.is_wide, tuning.sort_looks, tuning.sort_patience);
-        program.built = site.cached({name_of("sort"), variant},
-                                    [&] { return build_sort(site, tuning, program, types); });
+        const std::uint64_t variant = hash_combine("", program.method, program.group, program.items,
+                                                   types.key, types.value_size, types.is_wide,
+                                                   tuning.sort_looks, tuning.sort_spin_limit);
+        program.compiled = device_state.cached({hash_of("sort"), variant}, [&] {
+            return build_sort(device_state, tuning, program, types);
+        });
         return program;
     };
     if (method == SortMethod::network || method == SortMethod::rows_cpu) return build({method});
 
     // Only the build tells whether a kernel's registers allow its group.
-    for (std::int64_t group = std::min(tuning.sort_group, site.traits.largest_group);
+    for (std::int64_t group = std::min(tuning.sort_group, device_state.traits.max_group_size);
          method != SortMethod::radix_cpu && group >= smallest_sorting_group; group /= 2) {
-        SortProgram program = tiled(site, tuning, method, types, group);
+        SortProgram program = tiled(device_state, tuning, method, types, group);
         if (program.items < 1) continue;
         program = build(program);
-        if (program.built->largest_group >= group) return program;
+        if (program.compiled->max_group_size >= group) return program;
     }
-    return build(lined(site.traits, tuning, types));
+    return build(lined(device_state.traits, tuning, types));
 }
 
 }  // namespace anycl::engine

@@ -25,13 +25,14 @@ struct SortProgram {
     std::int64_t items = 1;
     /// Of a digit.
     std::int64_t bits = 8;
-    std::shared_ptr<const Built> built = {};
+    std::shared_ptr<const CompiledProgram> compiled = {};
 
     std::int64_t bins() const { return std::int64_t{1} << bits; }
     std::int64_t tile() const { return group * items; }
 };
 
 /// A device whose groups are smaller than a warp gets radix_cpu in place of a GPU's radix sort.
-SortProgram sort_program(Site& site, const Tuning& tuning, SortMethod method, SortTypes types);
+SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMethod method,
+                         SortTypes types);
 
 }  // namespace anycl::engine

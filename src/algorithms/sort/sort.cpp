@@ -37,8 +37,8 @@ constexpr std::int64_t longest_chunk = 1 << 30;
 class Sorter {
 public:
     Sorter(const Sorting& sorting, const Tuning& tuning)
-        : home_(sorting.sorted_keys.home()),
-          stream_(stream_of(home_)),
+        : placement_(sorting.sorted_keys.placement()),
+          stream_(stream_of(placement_)),
           tuning_(tuning),
           from_{sorting.keys, sorting.values},
           result_{sorting.sorted_keys, sorting.sorted_values},
@@ -49,11 +49,12 @@ public:
     }
 
     void run() {
-        const SortProgram program = sort_program(stream_.site(), tuning_, method(), types());
+        const SortProgram program =
+            sort_program(stream_.device_state(), tuning_, method(), types());
         if (program.method == SortMethod::network) {
-            by_network(*program.built);
+            by_network(*program.compiled);
         } else if (program.method == SortMethod::rows_cpu) {
-            by_rows(*program.built);
+            by_rows(*program.compiled);
         } else {
             by_digits(program);
         }
@@ -68,8 +69,8 @@ private:
     }
 
     SortMethod method() const {
-        const Traits& traits = stream_.traits();
-        if (!traits.is_gpu_shaped)
+        const DeviceTraits& traits = stream_.traits();
+        if (!traits.uses_gpu_kernels)
             return pass_.length <= tuning_.sort_row ? SortMethod::rows_cpu : SortMethod::radix_cpu;
         if (pass_.length <= tuning_.sort_network &&
             network_slots() * (from_.keys.dtype().size() + 2) < traits.local_memory)
@@ -88,7 +89,7 @@ private:
 
     Pairs spare(std::int64_t count) const {
         const auto like = [&](const Array& array) {
-            return array.storage() ? scratch(home_, count, array.dtype()) : Array();
+            return array.storage() ? scratch(placement_, count, array.dtype()) : Array();
         };
         return {like(result_.keys), like(result_.values)};
     }
@@ -97,7 +98,7 @@ private:
     void read_from(const Pairs& pairs, const Pairs& room = {}) {
         const auto packed = [&](const Array& array, const Array& given) {
             if (!array.storage() || array.is_contiguous()) return array;
-            Array copy = given.storage() ? given : scratch(home_, array.size(), array.dtype());
+            Array copy = given.storage() ? given : scratch(placement_, array.size(), array.dtype());
             copy.reshape(array.shape()).assign(array);
             return copy;
         };
@@ -115,33 +116,33 @@ private:
                 writing(to.values), rest...});
     }
 
-    void by_network(const Built& built) {
+    void by_network(const CompiledProgram& compiled) {
         read_from(from_);
         const std::int64_t width = network_width();
         const std::int64_t count = network_slots();
         const auto slots = static_cast<std::size_t>(count);
-        move_to(result_, built.kernels[0], divide_up(pass_.rows, count / width),
-                std::min(count / 2, built.largest_group),
+        move_to(result_, compiled.kernels[0], divide_up(pass_.rows, count / width),
+                std::min(count / 2, compiled.max_group_size),
                 std::countr_zero(static_cast<std::uint64_t>(width)), static_cast<cl_uint>(count),
                 LocalMemory{slots * static_cast<std::size_t>(from_.keys.dtype().size())},
                 local_memory<cl_ushort>(slots));
     }
 
-    void by_rows(const Built& built) {
+    void by_rows(const CompiledProgram& compiled) {
         read_from(from_);
-        // Sorting a key takes several times as long as the work that runs_for() has in mind.
-        const std::int64_t cost = std::max<std::int64_t>(8, tuning_.least_cost);
+        // Sorting a key takes several times as long as the work that chunk_count() has in mind.
+        const std::int64_t cost = std::max<std::int64_t>(8, tuning_.min_cost);
         const std::int64_t runs =
-            std::min(pass_.rows, runs_for(stream_.traits(), cost * pass_.rows * pass_.length));
+            std::min(pass_.rows, chunk_count(stream_.traits(), cost * pass_.rows * pass_.length));
         const Pairs room = spare(runs * pass_.length);
-        move_to(result_, built.kernels[0], runs, 1, writing(room.keys), writing(room.values));
+        move_to(result_, compiled.kernels[0], runs, 1, writing(room.keys), writing(room.values));
     }
 
     void cut_into_chunks(const SortProgram& program) {
-        const Traits& traits = stream_.traits();
+        const DeviceTraits& traits = stream_.traits();
         std::int64_t wanted = traits.compute_units * tuning_.sort_groups;
         if (program.method == SortMethod::radix_cpu)
-            wanted = runs_for(traits, pass_.rows * pass_.length);
+            wanted = chunk_count(traits, pass_.rows * pass_.length);
         const std::int64_t chunks =
             std::max(divide_up(wanted, pass_.rows), divide_up(pass_.length, longest_chunk));
         pass_.chunk = divide_up(pass_.length, chunks * program.tile()) * program.tile();
@@ -151,9 +152,9 @@ private:
     /// Counts the digits of all passes, into the ledger of sweep.cl.
     Array new_ledger(const SortProgram& program, std::int64_t tiles) const {
         const std::int64_t digits = divide_up(8 * from_.keys.dtype().size(), program.bits);
-        Array ledger = scratch(home_, (digits + tiles) * program.bins(), DType::uint32);
+        Array ledger = scratch(placement_, (digits + tiles) * program.bins(), DType::uint32);
         ledger.assign(0);
-        const auto& kernels = program.built->kernels;
+        const auto& kernels = program.compiled->kernels;
         launch(stream_, kernels[0], pass_.chunks, program.group,
                {pass_, reading(from_.keys), writing(ledger)});
         launch(stream_, kernels[1], digits, program.group, {std::int64_t{1}, writing(ledger)});
@@ -162,8 +163,8 @@ private:
 
     /// Turns each chunk's count of each digit into the position of its first such key.
     void counts_to_starts(const SortProgram& program, const Array& table) const {
-        if (pass_.chunks * program.bins() < tuning_.most_rounds / 2) {
-            launch(stream_, program.built->kernels[1], pass_.rows, program.group,
+        if (pass_.chunks * program.bins() < tuning_.max_loop_iterations / 2) {
+            launch(stream_, program.compiled->kernels[1], pass_.rows, program.group,
                    {pass_.chunks, writing(table)});
             return;
         }
@@ -185,9 +186,9 @@ private:
         const std::int64_t groups =
             sweeps ? divide_up(pass_.length, program.tile()) : pass_.rows * pass_.chunks;
         const Array table = sweeps ? new_ledger(program, groups)
-                                   : scratch(home_, groups * program.bins(),
+                                   : scratch(placement_, groups * program.bins(),
                                              types().is_wide ? DType::uint64 : DType::uint32);
-        const auto& kernels = program.built->kernels;
+        const auto& kernels = program.compiled->kernels;
         for (std::int64_t left = passes - 1; left >= 0; --left) {
             if (!sweeps) {
                 launch(stream_, kernels[0], groups, program.group,
@@ -200,7 +201,7 @@ private:
         }
     }
 
-    const Home& home_;
+    const Placement& placement_;
     const Stream& stream_;
     const Tuning& tuning_;
     Pairs from_;
@@ -212,7 +213,7 @@ private:
 }  // namespace
 
 void sort_rows(const Sorting& sorting) {
-    sort_rows(sorting, stream_of(sorting.sorted_keys.home()).traits().tuning);
+    sort_rows(sorting, stream_of(sorting.sorted_keys.placement()).traits().tuning);
 }
 
 void sort_rows(const Sorting& sorting, const Tuning& tuning) {
@@ -221,17 +222,19 @@ void sort_rows(const Sorting& sorting, const Tuning& tuning) {
 
 Array permuted(const Array& values, const Array& positions) {
     const DType dtype = values.dtype();
-    const Recipe& recipe = built_in(key_of("permute", dtype, positions.dtype()), [&](Recipe& made) {
-        made.add(Form::address, Flow::in, "row", dtype).value("stride", DType::int64);
-        made.read("position", positions.dtype()).write("out", dtype).name = "anycl_permute";
-        made.body(
-            text::concat("out = *(global ", device_type(dtype), "*)(row + position * stride);"));
-    });
-    Array result(positions.home(), positions.shape(), dtype);
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("permute", dtype, positions.dtype()), [&](KernelSpec& made) {
+            made.add(ParameterKind::address, Intent::in, "row", dtype)
+                .value("stride", DType::int64);
+            made.read("position", positions.dtype()).write("out", dtype).name = "anycl_permute";
+            made.body(text::concat("out = *(global ", device_type(dtype),
+                                   "*)(row + position * stride);"));
+        });
+    Array result(positions.placement(), positions.shape(), dtype);
     if (result.size() == 0) return result;
     const std::int64_t stride = values.strides().back();
-    for_each(recipe, result.home(), result.shape(),
-             {values.slice({Ellipsis{}, Slice{0, 1}}), stride, positions, result});
+    launch_elementwise(spec, result.placement(), result.shape(),
+                       {values.slice({Ellipsis{}, Slice{0, 1}}), stride, positions, result});
     return result;
 }
 

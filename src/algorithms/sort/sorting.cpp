@@ -22,12 +22,13 @@ Array from_rows(const Array& rows, std::int64_t axis) {
 
 /// Which parts are NaN. That outranks the parts themselves.
 Array nan_classes(const Array& numbers) {
-    const Recipe& recipe = built_in(key_of("nan class", numbers.dtype()), [&](Recipe& made) {
-        made.read("z", numbers.dtype()).write("out", DType::uint8).name = "anycl_nan_classes";
-        declare_order(made, numbers.dtype()).body("out = anycl_nan_class(z);");
-    });
-    Array classes(numbers.home(), numbers.shape(), DType::uint8);
-    for_each(recipe, numbers.home(), numbers.shape(), {numbers, classes});
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("nan class", numbers.dtype()), [&](KernelSpec& made) {
+            made.read("z", numbers.dtype()).write("out", DType::uint8).name = "anycl_nan_classes";
+            declare_order(made, numbers.dtype()).body("out = anycl_nan_class(z);");
+        });
+    Array classes(numbers.placement(), numbers.shape(), DType::uint8);
+    launch_elementwise(spec, numbers.placement(), numbers.shape(), {numbers, classes});
     return classes;
 }
 
@@ -35,10 +36,10 @@ Array nan_classes(const Array& numbers) {
 Array reordered(const Array& order, const Array& keys) {
     if (keys.dtype().kind() == Kind::complex)
         return reordered(reordered(reordered(order, keys.imag()), keys.real()), nan_classes(keys));
-    const Home& home = order.storage() ? order.home() : keys.home();
-    Array result(home, keys.shape(), DType::int64);
+    const Placement& placement = order.storage() ? order.placement() : keys.placement();
+    Array result(placement, keys.shape(), DType::int64);
     sort_rows({.keys = order.storage() ? permuted(keys, order) : keys,
-               .sorted_keys = scratch(home, keys.size(), keys.dtype()).reshape(keys.shape()),
+               .sorted_keys = scratch(placement, keys.size(), keys.dtype()).reshape(keys.shape()),
                .values = order,
                .sorted_values = result});
     return result;
@@ -51,7 +52,7 @@ Array sort(const Array& array, std::int64_t axis) {
     const Array rows = engine::as_rows(array, axis);
     if (array.dtype().kind() == DType::Kind::complex)
         return engine::from_rows(engine::permuted(rows, engine::reordered({}, rows)), axis);
-    const Array sorted(array.home(), rows.shape(), array.dtype());
+    const Array sorted(array.placement(), rows.shape(), array.dtype());
     engine::sort_rows({rows, sorted});
     return engine::from_rows(sorted, axis);
 }
@@ -61,11 +62,11 @@ Array argsort(const Array& array, std::int64_t axis) {
 }
 
 Array lexsort(const std::vector<Array>& keys, std::int64_t axis) {
-    if (keys.empty()) engine::refuse(engine::Fault::type, "lexsort needs at least one key");
+    if (keys.empty()) engine::refuse(engine::ErrorKind::type, "lexsort needs at least one key");
     Array order;
     for (const Array& key : keys) {
         if (key.shape() != keys[0].shape()) {
-            engine::refuse(engine::Fault::value, "all keys need one shape, but there are ",
+            engine::refuse(engine::ErrorKind::value, "all keys need one shape, but there are ",
                            keys[0].shape().to_string(), " and ", key.shape().to_string());
         }
         order = engine::reordered(order, engine::as_rows(key, axis));

@@ -2,7 +2,7 @@
 //
 // One kernel counts all digits beforehand. In a pass, each tile reports its count of each digit,
 // and adds up its predecessors' reports until it meets one that gives a position. OpenCL does not
-// promise that a predecessor is running, so after ANYCL_PATIENCE looks a work-item counts that
+// promise that a predecessor is running, so after ANYCL_SPIN_LIMIT looks a work-item counts that
 // tile's keys itself. Nothing can hang, but it is quick only where groups start in their order.
 
 // `ledger` starts as zeros. It holds where each digit starts in each pass, and then a report on
@@ -36,7 +36,7 @@ ANYCL_STEP uint anycl_look_back(const anycl_pass* pass, global const anycl_key* 
                                 int tile) {
     uint sum = 0;
     for (int looks = 0; tile > 0;) {
-        if (looks++ == ANYCL_PATIENCE) {
+        if (looks++ == ANYCL_SPIN_LIMIT) {
             global const anycl_key* late = keys + pass->first_key + --tile * ANYCL_TILE;
             _Pragma("unroll 1") for (uint k = 0; k < ANYCL_TILE; ++k) sum +=
                 anycl_digit(pass, late[k]) == anycl_item();

@@ -26,36 +26,38 @@ constexpr std::int64_t totals_gap = 32;
 
 std::int64_t first_of(const Array& array) { return array.offset() / array.dtype().size(); }
 
-std::shared_ptr<const Built> tally_program(Site& site, bool is_for_gpu, DType number, DType total,
-                                           bool is_weighted) {
-    return site.program(
-        {name_of("tally"), key_of("", is_for_gpu, number, total, is_weighted)}, [&] {
-            return Source{text::concat("#define ANYCL_GPU ", is_for_gpu,
-                                       "\n#define ANYCL_WEIGHTED ", is_weighted, "\ntypedef ",
-                                       device_type(number), " anycl_number;\ntypedef ",
-                                       device_type(total), " anycl_total;\n", tally_source),
-                          {"anycl_tally"}};
+std::shared_ptr<const CompiledProgram> tally_program(DeviceState& device_state, bool is_for_gpu,
+                                                     DType number, DType total, bool is_weighted) {
+    return device_state.program(
+        {hash_of("tally"), hash_combine("", is_for_gpu, number, total, is_weighted)}, [&] {
+            return ProgramSource{
+                text::concat("#define ANYCL_GPU ", is_for_gpu, "\n#define ANYCL_WEIGHTED ",
+                             is_weighted, "\ntypedef ", device_type(number),
+                             " anycl_number;\ntypedef ", device_type(total), " anycl_total;\n",
+                             tally_source),
+                {"anycl_tally"}};
         });
 }
 
 /// On a CPU each work-item clears all the bins, and takes up to eight numbers for each.
 bool needs_gpu_kernels(const Array& numbers, std::int64_t bins) {
-    const Traits& traits = stream_of(numbers.home()).traits();
-    return traits.is_gpu_shaped || bins > traits.tuning.most_rounds / 16;
+    const DeviceTraits& traits = stream_of(numbers.placement()).traits();
+    return traits.uses_gpu_kernels || bins > traits.tuning.max_loop_iterations / 16;
 }
 
 /// `weights` may be null.
 Array tally_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights) {
-    const Stream& stream = stream_of(numbers.home());
+    const Stream& stream = stream_of(numbers.placement());
     const bool is_weighted = weights.storage() != nullptr;
     const DType total = is_weighted ? weights.dtype() : DType::int64;
     const std::int64_t count = numbers.size();
     const std::int64_t runs =
-        std::clamp<std::int64_t>(count / (4 * bins), 1, runs_for(stream.traits(), count));
+        std::clamp<std::int64_t>(count / (4 * bins), 1, chunk_count(stream.traits(), count));
     const std::int64_t row = bins + totals_gap;
-    const Array totals = scratch(numbers.home(), runs * row, total);
+    const Array totals = scratch(numbers.placement(), runs * row, total);
     launch(stream,
-           tally_program(stream.site(), false, numbers.dtype(), total, is_weighted)->kernels[0],
+           tally_program(stream.device_state(), false, numbers.dtype(), total, is_weighted)
+               ->kernels[0],
            runs, 1,
            {reading(numbers), first_of(numbers), count, bins, writing(totals), row,
             reading(weights), first_of(weights)});
@@ -63,18 +65,19 @@ Array tally_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights
 }
 
 Array count_on_gpu(const Array& numbers, std::int64_t bins) {
-    const Stream& stream = stream_of(numbers.home());
-    const Traits& traits = stream.traits();
-    const auto built = tally_program(stream.site(), true, numbers.dtype(), DType::int64, false);
+    const Stream& stream = stream_of(numbers.placement());
+    const DeviceTraits& traits = stream.traits();
+    const auto compiled =
+        tally_program(stream.device_state(), true, numbers.dtype(), DType::int64, false);
     const std::int64_t count = numbers.size();
-    const std::int64_t group = std::min(traits.tuning.group, built->largest_group);
+    const std::int64_t group = std::min(traits.tuning.group, compiled->max_group_size);
     const std::int64_t near = std::min(bins, traits.local_memory / 6);
     // Enough keys for each group to repay its counters, but too few to overflow them.
     const std::int64_t groups = std::max(std::min(traits.compute_units * traits.tuning.sort_groups,
                                                   divide_up(count, 4 * std::max(group, near))),
                                          divide_up(count, std::int64_t{1} << 31));
-    Array totals = zeros(numbers.home(), bins, DType::int64);
-    launch(stream, built->kernels[0], groups, group,
+    Array totals = zeros(numbers.placement(), bins, DType::int64);
+    launch(stream, compiled->kernels[0], groups, group,
            {reading(numbers), first_of(numbers), count, bins, writing(totals),
             static_cast<cl_uint>(near), local_memory<cl_uint>(static_cast<std::size_t>(near))});
     return totals;
@@ -94,22 +97,24 @@ Array pyramid_above(const Array& base) {
 /// Atomics would add in any order, so the weights are sorted by bin. A pyramid of partial sums then
 /// gives each bin's stretch in a few steps, however long it is.
 Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights) {
-    const Home& home = numbers.home();
+    const Placement& placement = numbers.placement();
     const DType number = numbers.dtype();
     const DType total = weights.dtype();
     const std::int64_t count = numbers.size();
-    const Array sorted = scratch(home, count, number);
-    const Array base = scratch(home, count, total);
+    const Array sorted = scratch(placement, count, number);
+    const Array base = scratch(placement, count, total);
     sort_rows({numbers, sorted, weights, base,
                static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(bins)))});
 
-    const Recipe& recipe = built_in(key_of("weigh", number, total), [&](Recipe& made) {
-        made.add(Form::pointer, Flow::in, "sorted", number).value("count", DType::int64);
-        made.add(Form::pointer, Flow::in, "level", total)
-            .add(Form::pointer, Flow::in, "above", total);
-        made.write("out", total).name = "anycl_weigh";
-        made.declare(text::concat("#define ANYCL_FAN ", pyramid_fan, '\n'));
-        declare_order(made, number).body(R"(
+    const KernelSpec& spec =
+        built_in_spec(hash_combine("weigh", number, total), [&](KernelSpec& made) {
+            made.add(ParameterKind::pointer, Intent::in, "sorted", number)
+                .value("count", DType::int64);
+            made.add(ParameterKind::pointer, Intent::in, "level", total)
+                .add(ParameterKind::pointer, Intent::in, "above", total);
+            made.write("out", total).name = "anycl_weigh";
+            made.declare(text::concat("#define ANYCL_FAN ", pyramid_fan, '\n'));
+            declare_order(made, number).body(R"(
             long first = anycl_search(sorted, count, i, false);
             long end = (anycl_ordered)i == i ? anycl_search(sorted, count, i, true) : first;
             for (out = 0; first < end; first /= ANYCL_FAN, end /= ANYCL_FAN) {
@@ -119,22 +124,23 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
                 above += count /= ANYCL_FAN;
             }
         )");
-    });
-    Array totals(home, bins, total);
-    for_each(recipe, home, totals.shape(), {sorted, count, base, pyramid_above(base), totals});
+        });
+    Array totals(placement, bins, total);
+    launch_elementwise(spec, placement, totals.shape(),
+                       {sorted, count, base, pyramid_above(base), totals});
     return totals;
 }
 
 }  // namespace
 
 Array tally(const Array& numbers, std::int64_t bins) {
-    if (numbers.size() == 0 || bins == 0) return zeros(numbers.home(), bins, DType::int64);
+    if (numbers.size() == 0 || bins == 0) return zeros(numbers.placement(), bins, DType::int64);
     return needs_gpu_kernels(numbers, bins) ? count_on_gpu(numbers.contiguous(), bins)
                                             : tally_on_cpu(numbers.contiguous(), bins, {});
 }
 
 Array tally(const Array& numbers, std::int64_t bins, const Array& weights) {
-    if (numbers.size() == 0 || bins == 0) return zeros(numbers.home(), bins, weights.dtype());
+    if (numbers.size() == 0 || bins == 0) return zeros(numbers.placement(), bins, weights.dtype());
     return needs_gpu_kernels(numbers, bins) ? weigh_on_gpu(numbers, bins, weights)
                                             : tally_on_cpu(numbers.contiguous(), bins, weights);
 }

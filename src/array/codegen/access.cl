@@ -1,14 +1,14 @@
-// How a kernel gets at the parameters of its recipe.
+// How a kernel gets at the parameters of its kernel spec.
 //
 // The host defines lists of X(slot, type, name, size): ANYCL_ALL, and its parts ANYCL_ARRAYS,
-// ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_WALKED, ANYCL_LOADED and ANYCL_STORED.
+// ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_INDEXED, ANYCL_LOADED and ANYCL_STORED.
 // ANYCL_MEMBERS declares a member for each, and ANYCL_ZEROS zeroes the arrays' members. The host
 // also defines the class of the layout:
 //   ANYCL_RANK    the dimensions that are left after merging, at least one
 //   ANYCL_INNER   the dimension along which neighbouring elements are handled together
 //   ANYCL_UNIT    a bit for each array that is contiguous along it
 //   ANYCL_FIXED   a bit for each array that is broadcast along it
-//   ANYCL_PACK    how many elements along it can be moved as one aligned vector
+//   ANYCL_VECTOR_WIDTH    how many elements along it can be moved as one aligned vector
 //   ANYCL_WIDE    whether indices need more than 31 bits
 
 // A function that changes a struct parameter must be inlined, or Mesa 22 changes the caller's too.
@@ -31,14 +31,14 @@ typedef struct {
     long count;
     long offset[ANYCL_ARRAY_COUNT];
     anycl_dimension dimension[ANYCL_RANK];
-} anycl_walk;
+} anycl_indexer;
 
 // One element's place in each array.
 typedef struct {
     global char* at[ANYCL_ARRAY_COUNT];
 } anycl_cursor;
 
-// What the recipe's code sees for one element. It lives in registers.
+// What the kernel spec's code sees for one element. It lives in registers.
 #define ANYCL_MEMBER(slot, type, name, size) type member##slot;
 typedef struct {
     // A struct cannot be empty.
@@ -63,9 +63,9 @@ typedef struct {
 #define ANYCL_ARRAY_PARAMETER(slot, type, name, size) global char *parameter##slot,
 #define ANYCL_VALUE_PARAMETER(slot, type, name, size) type parameter##slot,
 #define ANYCL_PARAMETERS \
-    ANYCL_ARRAYS(ANYCL_ARRAY_PARAMETER) ANYCL_VALUES(ANYCL_VALUE_PARAMETER) anycl_walk walk
+    ANYCL_ARRAYS(ANYCL_ARRAY_PARAMETER) ANYCL_VALUES(ANYCL_VALUE_PARAMETER) anycl_indexer indexer
 #define ANYCL_SET_ORIGIN(slot, type, name, size) \
-    origin.at[slot] = parameter##slot + walk.offset[slot];
+    origin.at[slot] = parameter##slot + indexer.offset[slot];
 #define ANYCL_SET_POINTER(slot, type, name, size) values.member##slot = (type)origin.at[slot];
 #define ANYCL_SET_VALUE(slot, type, name, size) values.member##slot = parameter##slot;
 #define ANYCL_BEGIN      \
@@ -76,8 +76,8 @@ typedef struct {
     ANYCL_ZEROS          \
     ANYCL_ARRAYS(ANYCL_SET_ORIGIN) ANYCL_POINTERS(ANYCL_SET_POINTER) ANYCL_VALUES(ANYCL_SET_VALUE)
 
-// The recipe's code stands between these two, in a function that takes `anycl_values* anycl_all`.
-// There it sees its own names, and none of the kernel's.
+// The kernel spec's code stands between these two, in a function that takes `anycl_values*
+// anycl_all`. There it sees its own names, and none of the kernel's.
 #define ANYCL_NAME_ONE(slot, type, name, size) type name = anycl_all->member##slot;
 #define ANYCL_KEEP_ONE(slot, type, name, size) anycl_all->member##slot = name;
 #define ANYCL_NAME_VALUES ANYCL_ALL(ANYCL_NAME_ONE)
@@ -94,36 +94,36 @@ ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* 
 }
 
 // Moves `steps` along one dimension.
-ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_walk* walk, int dimension,
-                                     long steps) {
+ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_indexer* indexer,
+                                     int dimension, long steps) {
 #define ANYCL_STEP(slot, type, name, size)                                          \
     cursor.at[slot] += steps * (dimension != ANYCL_INNER       ? ANYCL_STRIDE(slot) \
                                 : ANYCL_HAS(ANYCL_UNIT, slot)  ? size               \
                                 : ANYCL_HAS(ANYCL_FIXED, slot) ? 0                  \
                                                                : ANYCL_STRIDE(slot));
-#define ANYCL_STRIDE(slot) walk->dimension[dimension].stride[slot]
-    ANYCL_WALKED(ANYCL_STEP)
+#define ANYCL_STRIDE(slot) indexer->dimension[dimension].stride[slot]
+    ANYCL_INDEXED(ANYCL_STEP)
     return cursor;
 }
 
 // Moves to the element with this index among the dimensions from `first` up to `end`.
-ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_walk* walk, int first,
+ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_indexer* indexer, int first,
                                      int end, anycl_index index) {
     ANYCL_UNROLL
     for (int dimension = ANYCL_RANK - 1; dimension > 0; --dimension) {
         if (dimension <= first || dimension >= end) continue;
-        const anycl_index outer = anycl_divide(index, &walk->dimension[dimension]);
-        cursor = anycl_step(cursor, walk, dimension,
-                            index - outer * (anycl_index)walk->dimension[dimension].size);
+        const anycl_index outer = anycl_divide(index, &indexer->dimension[dimension]);
+        cursor = anycl_step(cursor, indexer, dimension,
+                            index - outer * (anycl_index)indexer->dimension[dimension].size);
         index = outer;
     }
-    return first < end ? anycl_step(cursor, walk, first, index) : cursor;
+    return first < end ? anycl_step(cursor, indexer, first, index) : cursor;
 }
 
 // How many elements are left in the innermost row, from the one with this index on. The lower
 // bound is for Clover on llvmpipe, whose idle lanes also run loops, and would never advance.
-ANYCL_INLINE long anycl_rest_of_row(const anycl_walk* walk, anycl_index index) {
-    const anycl_dimension* row = &walk->dimension[ANYCL_INNER];
+ANYCL_INLINE long anycl_rest_of_row(const anycl_indexer* indexer, anycl_index index) {
+    const anycl_dimension* row = &indexer->dimension[ANYCL_INNER];
     return max(1L, (long)((anycl_divide(index, row) + 1) * row->size - index));
 }
 
@@ -140,38 +140,40 @@ ANYCL_INLINE void anycl_store(anycl_values values, anycl_cursor cursor) {
     ANYCL_STORED(ANYCL_STORE)
 }
 
-#if ANYCL_PACK > 1
-// The alignment lets the compiler move a pack with one instruction.
-#define ANYCL_PACK_OF(slot, type, size)                                                    \
-    struct __attribute__((aligned(ANYCL_HAS(ANYCL_UNIT, slot) ? size * ANYCL_PACK : 1))) { \
-        type element[ANYCL_PACK];                                                          \
+#if ANYCL_VECTOR_WIDTH > 1
+// The alignment lets the compiler move a vector with one instruction.
+#define ANYCL_VECTOR_OF(slot, type, size)                                                          \
+    struct __attribute__((aligned(ANYCL_HAS(ANYCL_UNIT, slot) ? size * ANYCL_VECTOR_WIDTH : 1))) { \
+        type element[ANYCL_VECTOR_WIDTH];                                                          \
     }
-#define ANYCL_DECLARE_PACK(slot, type, name, size) \
-    typedef ANYCL_PACK_OF(slot, type, size) anycl_pack##slot;
-ANYCL_WALKED(ANYCL_DECLARE_PACK)
+#define ANYCL_DECLARE_VECTOR(slot, type, name, size) \
+    typedef ANYCL_VECTOR_OF(slot, type, size) anycl_lanes_of##slot;
+ANYCL_INDEXED(ANYCL_DECLARE_VECTOR)
 
-ANYCL_INLINE void anycl_load_pack(anycl_values* each, anycl_values values, anycl_cursor cursor) {
+ANYCL_INLINE void anycl_load_vectors(anycl_values* each, anycl_values values, anycl_cursor cursor) {
     ANYCL_UNROLL
-    for (int k = 0; k < ANYCL_PACK; ++k) each[k] = values;
-#define ANYCL_LOAD_PACK(slot, type, name, size)                                                   \
-    if (ANYCL_HAS(ANYCL_UNIT, slot)) {                                                            \
-        const anycl_pack##slot pack = *(global anycl_pack##slot*)cursor.at[slot];                 \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) each[k].member##slot = pack.element[k]; \
-    } else {                                                                                      \
-        const type only = *(global type*)cursor.at[slot];                                         \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) each[k].member##slot = only;            \
+    for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k] = values;
+#define ANYCL_LOAD_LANES(slot, type, name, size)                                               \
+    if (ANYCL_HAS(ANYCL_UNIT, slot)) {                                                         \
+        const anycl_lanes_of##slot lanes = *(global anycl_lanes_of##slot*)cursor.at[slot];     \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k].member##slot =       \
+            lanes.element[k];                                                                  \
+    } else {                                                                                   \
+        const type only = *(global type*)cursor.at[slot];                                      \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k].member##slot = only; \
     }
-    ANYCL_LOADED(ANYCL_LOAD_PACK)
+    ANYCL_LOADED(ANYCL_LOAD_LANES)
 }
 
-ANYCL_INLINE void anycl_store_pack(const anycl_values* each, anycl_cursor cursor){
-#define ANYCL_STORE_PACK(slot, type, name, size)                                                  \
-    {                                                                                             \
-        anycl_pack##slot pack;                                                                    \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_PACK; ++k) pack.element[k] = each[k].member##slot; \
-        *(global anycl_pack##slot*)cursor.at[slot] = pack;                                        \
+ANYCL_INLINE void anycl_store_vectors(const anycl_values* each, anycl_cursor cursor){
+#define ANYCL_STORE_LANES(slot, type, name, size)                                    \
+    {                                                                                \
+        anycl_lanes_of##slot lanes;                                                  \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) lanes.element[k] = \
+            each[k].member##slot;                                                    \
+        *(global anycl_lanes_of##slot*)cursor.at[slot] = lanes;                      \
     }
-    ANYCL_STORED(ANYCL_STORE_PACK)}
+    ANYCL_STORED(ANYCL_STORE_LANES)}
 #endif
 
 // On a CPU: this work-item's share of `count` things starts here, and ends at the next one's.

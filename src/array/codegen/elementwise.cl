@@ -1,12 +1,12 @@
-// Runs a recipe's body once for each element, in any order.
+// Runs a kernel spec's body once for each element, in any order.
 
-// A recipe whose code must not see `n` gives it another name.
+// A kernel spec whose code must not see `n` gives it another name.
 #ifndef ANYCL_N
 #define ANYCL_N n
 #endif
 
 ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i, const long ANYCL_N) {
-    // A block of their own lets the recipe's names hide `i` and `n`.
+    // A block of their own lets the kernel spec's names hide `i` and `n`.
     {
         ANYCL_NAME_VALUES;
         {
@@ -27,34 +27,35 @@ ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long in
 // A long run for each work-item, in a loop that the compiler vectorises.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
-    const long end = anycl_share(walk.count, get_global_id(0) + 1, ANYCL_GRANULE);
-    for (long index = anycl_share(walk.count, get_global_id(0), ANYCL_GRANULE); index < end;) {
-        const anycl_cursor row = anycl_seek(origin, &walk, 0, ANYCL_RANK, index);
-        const long length = min(end - index, anycl_rest_of_row(&walk, index));
+    const long end = anycl_share(indexer.count, get_global_id(0) + 1, ANYCL_GRANULE);
+    for (long index = anycl_share(indexer.count, get_global_id(0), ANYCL_GRANULE); index < end;) {
+        const anycl_cursor row = anycl_seek(origin, &indexer, 0, ANYCL_RANK, index);
+        const long length = min(end - index, anycl_rest_of_row(&indexer, index));
         for (long k = 0; k < length; ++k)
-            anycl_handle(values, anycl_step(row, &walk, ANYCL_INNER, k), index + k, walk.count);
+            anycl_handle(values, anycl_step(row, &indexer, ANYCL_INNER, k), index + k,
+                         indexer.count);
         index += length;
     }
 }
 
-#elif ANYCL_PACK > 1
+#elif ANYCL_VECTOR_WIDTH > 1
 
 // One vector for each work-item. Only a walk of one dimension can end in a part of one.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
-    const anycl_index first = anycl_global_id() * ANYCL_PACK;
-    if (first >= walk.count) return;
-    const anycl_cursor cursor = anycl_seek(origin, &walk, 0, ANYCL_RANK, first);
-    if (ANYCL_RANK == 1 && first + ANYCL_PACK > walk.count) {
-        for (int k = 0; first + k < walk.count; ++k)
-            anycl_handle(values, anycl_step(cursor, &walk, 0, k), first + k, walk.count);
+    const anycl_index first = anycl_global_id() * ANYCL_VECTOR_WIDTH;
+    if (first >= indexer.count) return;
+    const anycl_cursor cursor = anycl_seek(origin, &indexer, 0, ANYCL_RANK, first);
+    if (ANYCL_RANK == 1 && first + ANYCL_VECTOR_WIDTH > indexer.count) {
+        for (int k = 0; first + k < indexer.count; ++k)
+            anycl_handle(values, anycl_step(cursor, &indexer, 0, k), first + k, indexer.count);
         return;
     }
-    anycl_values each[ANYCL_PACK];
-    anycl_load_pack(each, values, cursor);
+    anycl_values each[ANYCL_VECTOR_WIDTH];
+    anycl_load_vectors(each, values, cursor);
     ANYCL_UNROLL
-    for (int k = 0; k < ANYCL_PACK; ++k) anycl_body(&each[k], first + k, walk.count);
-    anycl_store_pack(each, cursor);
+    for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) anycl_body(&each[k], first + k, indexer.count);
+    anycl_store_vectors(each, cursor);
 }
 
 #else
@@ -68,13 +69,14 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     anycl_values each[ANYCL_ITEMS];
     ANYCL_UNROLL
     for (int k = 0; k < ANYCL_ITEMS; ++k) {
-        cursors[k] = anycl_seek(origin, &walk, 0, ANYCL_RANK, first + k * group);
-        if (first + k * group < (anycl_index)walk.count) each[k] = anycl_load(values, cursors[k]);
+        cursors[k] = anycl_seek(origin, &indexer, 0, ANYCL_RANK, first + k * group);
+        if (first + k * group < (anycl_index)indexer.count)
+            each[k] = anycl_load(values, cursors[k]);
     }
     ANYCL_UNROLL
     for (int k = 0; k < ANYCL_ITEMS; ++k) {
-        if (first + k * group >= (anycl_index)walk.count) return;
-        anycl_body(&each[k], first + k * group, walk.count);
+        if (first + k * group >= (anycl_index)indexer.count) return;
+        anycl_body(&each[k], first + k * group, indexer.count);
         anycl_store(each[k], cursors[k]);
     }
 }

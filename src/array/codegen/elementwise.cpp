@@ -13,47 +13,49 @@ constexpr std::string_view elementwise_source =
 
 }  // namespace
 
-std::shared_ptr<const Command> for_each(const Recipe& recipe, const Home& home, const Shape& shape,
-                                        std::span<const Binding> bindings,
-                                        std::span<const Event> after) {
-    const Stream& stream = stream_of(home);
-    const Traits& traits = stream.traits();
+std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
+                                                  const Placement& placement, const Shape& shape,
+                                                  std::span<const KernelArg> args,
+                                                  std::span<const Event> after) {
+    const Stream& stream = stream_of(placement);
+    const DeviceTraits& traits = stream.traits();
     const std::int64_t count = shape.product();
     if (count == 0) return nullptr;
 
     // Few costly elements must still fill a GPU.
-    const bool is_sparse = recipe.cost > 1 && count < traits.compute_units * traits.tuning.crowd;
-    Walk walk(recipe, bindings, count);
-    walk.classify(walk.add_axes(shape) - 1, traits.is_gpu_shaped && !is_sparse);
-    std::int64_t items = walk.pack();
-    if (items == 1 && traits.is_gpu_shaped && !is_sparse && walk.has_elements())
+    const bool is_sparse =
+        spec.cost > 1 && count < traits.compute_units * traits.tuning.saturating_elements;
+    StridedIndexer indexer(spec, args, count);
+    indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_sparse);
+    std::int64_t items = indexer.vector_width();
+    if (items == 1 && traits.uses_gpu_kernels && !is_sparse && indexer.has_elements())
         items = traits.tuning.items;
-    const auto variant = walk.variant() | static_cast<std::uint64_t>(items);
-    const auto built = stream.site().program({recipe.id, variant}, [&] {
-        Defines defines = walk.defines();
+    const auto variant = indexer.variant() | static_cast<std::uint64_t>(items);
+    const auto compiled = stream.device_state().program({spec.id, variant}, [&] {
+        Defines defines = indexer.defines();
         // Runs of cheap elements start at a cache line.
-        defines.insert(defines.end(), {{"ITEMS", items}, {"GRANULE", recipe.cost > 64 ? 1 : 64}});
-        return source_of(recipe, traits, defines, elementwise_source);
+        defines.insert(defines.end(), {{"ITEMS", items}, {"GRANULE", spec.cost > 64 ? 1 : 64}});
+        return source_of(spec, traits, defines, elementwise_source);
     });
 
-    const Kernel& kernel = built->kernels[0];
-    if (!traits.is_gpu_shaped) {
-        const std::int64_t cost = std::max(recipe.cost, traits.tuning.least_cost);
-        return walk.launch(stream, kernel, runs_for(traits, count * cost), 1, {}, after);
+    const Kernel& kernel = compiled->kernels[0];
+    if (!traits.uses_gpu_kernels) {
+        const std::int64_t cost = std::max(spec.cost, traits.tuning.min_cost);
+        return indexer.launch(stream, kernel, chunk_count(traits, count * cost), 1, {}, after);
     }
-    const std::int64_t group = std::min(traits.tuning.group, built->largest_group);
-    return walk.launch(stream, kernel, divide_up(count, group * items), group, {}, after);
+    const std::int64_t group = std::min(traits.tuning.group, compiled->max_group_size);
+    return indexer.launch(stream, kernel, divide_up(count, group * items), group, {}, after);
 }
 
-const Home& home_of(std::span<const Operand> operands) {
+const Placement& placement_of(std::span<const Operand> operands) {
     const Array* first = nullptr;
     for (const Operand& operand : operands) {
         const Array* array = operand.array();
-        if (array && array->home().place().has_stream()) return array->home();
+        if (array && array->placement().state().has_stream()) return array->placement();
         if (!first) first = array;
     }
-    if (!first) refuse(Fault::type, "at least one operand must be an array");
-    return first->home();
+    if (!first) refuse(ErrorKind::type, "at least one operand must be an array");
+    return first->placement();
 }
 
 Shape shape_of(std::span<const Operand> operands) {
@@ -67,9 +69,9 @@ Shape shape_of(std::span<const Operand> operands) {
 }
 
 Array result_for(std::span<const Operand> operands, DType dtype) {
-    const Home& home = home_of(operands);
+    const Placement& placement = placement_of(operands);
     const Shape shape = shape_of(operands);
-    if (shape.size() < 2) return {home, shape, dtype};
+    if (shape.size() < 2) return {placement, shape, dtype};
     const Array* model = nullptr;
     for (const Operand& operand : operands) {
         const Array* array = operand.array();
@@ -77,8 +79,8 @@ Array result_for(std::span<const Operand> operands, DType dtype) {
         // As in NumPy, C's order wins a disagreement.
         if (!model || array->is_contiguous()) model = array;
     }
-    if (!model || model->is_contiguous()) return {home, shape, dtype};
-    return Array(home, shape, dtype)
+    if (!model || model->is_contiguous()) return {placement, shape, dtype};
+    return Array(placement, shape, dtype)
         .as_strided(shape, strides_like(shape, dtype.size(), model->strides()));
 }
 
@@ -87,19 +89,20 @@ void require_broadcast(const Shape& value, const Shape& target) {
     for (std::size_t i = 0; fits && i < value.size(); ++i)
         fits = value[i] == 1 || value[i] == target[target.size() - value.size() + i];
     if (fits) return;
-    refuse(Fault::value, "cannot broadcast the shape ", value.to_string(), " into the shape ",
+    refuse(ErrorKind::value, "cannot broadcast the shape ", value.to_string(), " into the shape ",
            target.to_string());
 }
 
-Array fitted_to(Array value, const Shape& target) {
+Array broadcastable_to(Array value, const Shape& target) {
     while (value.ndim() > target.size() && value.shape()[0] == 1) value = value.slice(0);
     require_broadcast(value.shape(), target);
     return value;
 }
 
-Array apart_from(const Array& out, const Array& input) {
-    if (!may_overlap(out, input) || coincide(out, input)) return input;
-    return (out.home().place().has_stream() ? input.with_home(out.home()) : input).copy();
+Array copy_if_overlapping(const Array& out, const Array& input) {
+    if (!may_overlap(out, input) || is_same_view(out, input)) return input;
+    return (out.placement().state().has_stream() ? input.with_placement(out.placement()) : input)
+        .copy();
 }
 
 }  // namespace anycl::engine

@@ -8,9 +8,9 @@ namespace anycl::engine {
 namespace {
 
 using text::concat;
-using Result = OperationFacts::Result;
+using Result = OperationInfo::Result;
 
-constexpr OperationFacts operation_table[] = {
+constexpr OperationInfo operation_table[] = {
 #define ANYCL_OPERATION(name, operands, result, ...) \
     {#name, operands, Result::result, {__VA_ARGS__}},
 #include <anycl/detail/operations.def>
@@ -60,7 +60,7 @@ DType result_of(Operation operation, DType operand) {
 }
 
 /// The narrowest real type that holds each of the operands, which are exact.
-DType real_for(std::span<const Typed> operands, DType common) {
+DType real_for(std::span<const OperandType> operands, DType common) {
     DType real = DType::float16;
     for (const auto& [dtype, is_weak] : operands) real = promote(real, is_weak ? common : dtype);
     return real;
@@ -77,17 +77,18 @@ std::string for_type(DType dtype, std::string_view code) {
 
 }  // namespace
 
-std::span<const OperationFacts> operations() { return operation_table; }
+std::span<const OperationInfo> operations() { return operation_table; }
 
-Loop loop_for(Operation operation, std::span<const Typed> operands, const Site& site) {
-    const OperationFacts& facts = facts_of(operation);
+Loop loop_for(Operation operation, std::span<const OperandType> operands,
+              const DeviceState& device_state) {
+    const OperationInfo& facts = facts_of(operation);
     if (operands.size() != facts.operands)
-        refuse(Fault::type, facts.name, " takes ", text::counted(facts.operands, "operand"));
+        refuse(ErrorKind::type, facts.name, " takes ", text::counted(facts.operands, "operand"));
     // An exponent has no say in the type.
     if (operation == Operation::ldexp) operands = operands.first(1);
     const DType common = result_type(operands);
     if (common.kind() == Kind::record)
-        refuse(Fault::type, facts.name, " does not take ", common.name());
+        refuse(ErrorKind::type, facts.name, " does not take ", common.name());
     if (is_logical(operation)) return {DType::boolean, DType::boolean};
     if (is_comparison(operation) && common == DType::float64 && operands[0].dtype.is_integer() &&
         operands[1].dtype.is_integer()) {
@@ -100,15 +101,16 @@ Loop loop_for(Operation operation, std::span<const Typed> operands, const Site& 
         dtype = operation == Operation::divide ? DType::float64 : real_for(operands, common);
     if (facts.expressions[column_of(dtype)] == "!" ||
         (operation == Operation::nextafter && dtype == DType::float16)) {
-        refuse(Fault::type, facts.name, " does not take ", common.name(),
+        refuse(ErrorKind::type, facts.name, " does not take ", common.name(),
                "; convert it with astype()");
     }
-    dtype = site.affordable(dtype);
+    dtype = device_state.demote_if_unsupported(dtype);
     return {dtype, result_of(operation, dtype)};
 }
 
-Typed typed_for(Operation operation, const Scalar& scalar, std::span<const Typed> operands) {
-    const auto is_too_narrow = [&](const Typed& other) {
+OperandType typed_for(Operation operation, const Scalar& scalar,
+                      std::span<const OperandType> operands) {
+    const auto is_too_narrow = [&](const OperandType& other) {
         return !other.is_weak && other.dtype.is_integer() && !scalar.fits(other.dtype);
     };
     const bool must_widen = is_comparison(operation) && scalar.dtype().is_integer() &&
@@ -119,72 +121,74 @@ Typed typed_for(Operation operation, const Scalar& scalar, std::span<const Typed
 Operation power_by(const Scalar& exponent, const Loop& loop) {
     const auto value = exponent.as<std::complex<double>>();
     if (loop.operand.is_integer() && value.real() < 0)
-        refuse(Fault::value, "integers cannot be raised to a negative integer power");
+        refuse(ErrorKind::value, "integers cannot be raised to a negative integer power");
     if (value == 2.0) return Operation::square;
     if (value == 0.5) return Operation::sqrt;
     return value == -1.0 ? Operation::reciprocal : Operation::power;
 }
 
-Formula::Value Formula::input(DType dtype, bool is_array) {
+ExprEmitter::Value ExprEmitter::input(DType dtype, bool is_array) {
     Value value{concat('v', variables_++), dtype};
-    recipe_.add(is_array ? Form::element : Form::value, Flow::in, value.name, dtype);
+    spec_.add(is_array ? ParameterKind::element : ParameterKind::value, Intent::in, value.name,
+              dtype);
     // The operations take a truth as 0 or 1, but a view of other bytes may hold any number.
     return dtype == DType::boolean ? define(dtype, converted(value.name, dtype, dtype)) : value;
 }
 
-Formula::Value Formula::define(DType dtype, std::string_view expression) {
+ExprEmitter::Value ExprEmitter::define(DType dtype, std::string_view expression) {
     Value value{concat('v', variables_++), dtype};
     statements_ += concat("const ", device_type(dtype), ' ', value.name, " = ", expression, ";\n");
     return value;
 }
 
-Formula::Value Formula::convert(const Value& value, DType dtype) {
+ExprEmitter::Value ExprEmitter::convert(const Value& value, DType dtype) {
     if (value.dtype == dtype) return value;
     return define(dtype, converted(value.name, value.dtype, dtype));
 }
 
-Formula::Value Formula::apply(Operation operation, const Loop& loop,
-                              std::span<const Value> operands) {
+ExprEmitter::Value ExprEmitter::apply(Operation operation, const Loop& loop,
+                                      std::span<const Value> operands) {
     const std::string name = function(operation, loop.operand);
     std::vector<std::string> arguments;
     for (const Value& operand : operands)
-        arguments.push_back(convert(convert(operand, loop.operand), computed(loop.operand)).name);
+        arguments.push_back(
+            convert(convert(operand, loop.operand), compute_type(loop.operand)).name);
     std::string call = concat(name, '(', text::join(arguments, ", "), ')');
     if (loop.has_mixed_signs) {
         const bool first_is_signed = operands[0].dtype.kind() == Kind::integer;
         call = concat(operands[first_is_signed ? 0 : 1].name, " < 0 ? ", name,
                       first_is_signed ? "(0, 1) : " : "(1, 0) : ", call);
     }
-    return convert(define(computed(loop.result), call), loop.result);
+    return convert(define(compute_type(loop.result), call), loop.result);
 }
 
-Formula::Value Formula::select(const Value& condition, const Value& if_true, const Value& if_false,
-                               DType dtype) {
+ExprEmitter::Value ExprEmitter::select(const Value& condition, const Value& if_true,
+                                       const Value& if_false, DType dtype) {
     const Value truth = convert(condition, DType::boolean);
     const Value first = convert(if_true, dtype);
     const Value second = convert(if_false, dtype);
     return define(dtype, concat(truth.name, " ? ", first.name, " : ", second.name));
 }
 
-void Formula::output(const Value& value, DType dtype) {
+void ExprEmitter::output(const Value& value, DType dtype) {
     const Value stored = convert(value, dtype);
     const std::string name = concat('v', variables_++);
-    recipe_.write(name, dtype);
+    spec_.write(name, dtype);
     statements_ += concat(name, " = ", stored.name, ";\n");
 }
 
-std::string Formula::function(Operation operation, DType dtype) {
-    dtype = computed(dtype);
-    const OperationFacts& facts = facts_of(operation);
+std::string ExprEmitter::function(Operation operation, DType dtype) {
+    dtype = compute_type(dtype);
+    const OperationInfo& facts = facts_of(operation);
     const std::string_view expression = facts.expressions[column_of(dtype)];
     if (text::contains(expression, "F("))
-        recipe_.declare(for_type(dtype, math_libraries[column_of(dtype)]));
+        spec_.declare(for_type(dtype, math_libraries[column_of(dtype)]));
     const bool is_quick = !text::contains(expression, "(a") || operation == Operation::sqrt ||
                           (operation >= Operation::maximum && operation <= Operation::trunc);
-    if (!is_quick) recipe_.cost = std::max(recipe_.cost, cost_of_function);
-    if (loops_over_bits(operation, dtype)) recipe_.cost += cost_of_loop;
+    if (!is_quick) spec_.cost = std::max(spec_.cost, cost_of_function);
+    if (loops_over_bits(operation, dtype)) spec_.cost += cost_of_loop;
     std::string name = concat("anycl_", facts.name, '_', dtype.name());
-    recipe_.declare(for_type(
+    spec_.declare(for_type(
         dtype,
         concat("ANYCL_FUNCTION ", device_type(result_of(operation, dtype)), ' ', name,
                facts.operands == 1 ? "(T a)" : "(T a, T b)", " { return ", expression, "; }")));

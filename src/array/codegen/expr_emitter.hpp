@@ -12,7 +12,7 @@
 
 namespace anycl::engine {
 
-struct OperationFacts {
+struct OperationInfo {
     enum class Result { same, truth, part, int32 };
 
     std::string_view name;
@@ -21,8 +21,8 @@ struct OperationFacts {
     /// For booleans, integers, reals and complex numbers.
     std::string_view expressions[4];
 };
-std::span<const OperationFacts> operations();
-inline const OperationFacts& facts_of(Operation operation) {
+std::span<const OperationInfo> operations();
+inline const OperationInfo& facts_of(Operation operation) {
     return operations()[static_cast<std::size_t>(operation)];
 }
 
@@ -33,16 +33,18 @@ struct Loop {
     /// An int64 is compared with a uint64. Each keeps its own type, as no other holds both.
     bool has_mixed_signs = false;
 };
-Loop loop_for(Operation operation, std::span<const Typed> operands, const Site& site);
+Loop loop_for(Operation operation, std::span<const OperandType> operands,
+              const DeviceState& device_state);
 
 /// A number as a loop takes it. A weak integer that is compared need not fit the array's type.
-Typed typed_for(Operation operation, const Scalar& scalar, std::span<const Typed> operands);
+OperandType typed_for(Operation operation, const Scalar& scalar,
+                      std::span<const OperandType> operands);
 
 /// For a power with this exponent: as in NumPy, a faster and more exact operation if there is one.
 Operation power_by(const Scalar& exponent, const Loop& loop);
 
-/// Writes straight-line code for a recipe.
-class Formula {
+/// Writes straight-line code for a kernel spec.
+class ExprEmitter {
 public:
     /// A variable, of device_type(dtype).
     struct Value {
@@ -50,7 +52,7 @@ public:
         DType dtype;
     };
 
-    explicit Formula(Recipe& recipe) : recipe_(recipe) {}
+    explicit ExprEmitter(KernelSpec& spec) : spec_(spec) {}
 
     /// Adds a parameter: an array's element, or a number from the host.
     Value input(DType dtype, bool is_array);
@@ -67,7 +69,7 @@ public:
 private:
     Value define(DType dtype, std::string_view expression);
 
-    Recipe& recipe_;
+    KernelSpec& spec_;
     std::string statements_;
     int variables_ = 0;
 };

@@ -21,55 +21,60 @@ constexpr std::string_view half_source =
 #include "half.cl.inc"
     ;
 
-struct Cookbook {
+struct KernelSpecCache {
     std::mutex mutex;
-    std::unordered_map<std::uint64_t, Recipe> recipes;
+    std::unordered_map<std::uint64_t, KernelSpec> specs;
 
-    static Cookbook& instance() {
+    static KernelSpecCache& instance() {
         runtime::refuse_after_fork("Array");
-        static auto& cookbook = *new Cookbook;
-        return cookbook;
+        static auto& cache = *new KernelSpecCache;
+        return cache;
     }
 };
 
-std::int64_t array_count(const Recipe& recipe) {
-    return std::ranges::count_if(recipe.parameters, [](const Parameter& parameter) {
-        return parameter.form != Form::value;
+std::int64_t array_count(const KernelSpec& spec) {
+    return std::ranges::count_if(spec.parameters, [](const Parameter& parameter) {
+        return parameter.form != ParameterKind::value;
     });
 }
 
 /// The lists that access.cl describes.
-std::string lists_of(const Recipe& recipe) {
-    const std::int64_t arrays = array_count(recipe);
+std::string lists_of(const KernelSpec& spec) {
+    const std::int64_t arrays = array_count(spec);
     const auto list = [&](const char* name, const auto& includes) {
         std::string line = concat("#define ANYCL_", name, "(ANYCL_EACH)");
         std::int64_t next_array = 0;
         std::int64_t next_value = arrays;
-        for (const auto& [form, flow, type, variable, size] : recipe.parameters) {
-            const std::int64_t slot = form == Form::value ? next_value++ : next_array++;
-            if (!includes(form, flow)) continue;
-            const bool is_pointer = form == Form::address || form == Form::pointer;
+        for (const auto& [form, intent, type, variable, size] : spec.parameters) {
+            const std::int64_t slot = form == ParameterKind::value ? next_value++ : next_array++;
+            if (!includes(form, intent)) continue;
+            const bool is_pointer =
+                form == ParameterKind::address || form == ParameterKind::pointer;
             line +=
                 concat(" ANYCL_EACH(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
                        ", ", variable, ", ", size, ')');
         }
         return line + '\n';
     };
-    using enum Form;
+    using enum ParameterKind;
     return concat(
         "#define ANYCL_ARRAY_COUNT ", std::max<std::int64_t>(arrays, 1), '\n',
-        list("ALL", [](Form, Flow) { return true; }),
-        list("ARRAYS", [](Form form, Flow) { return form != value; }),
-        list("VALUES", [](Form form, Flow) { return form == value; }),
-        list("POINTERS", [](Form form, Flow) { return form == pointer; }),
-        list("ADDRESSES", [](Form form, Flow) { return form == address; }),
-        list("WALKED", [](Form form, Flow) { return form == element || form == address; }),
-        list("LOADED", [](Form form, Flow flow) { return form == element && flow != Flow::out; }),
-        list("STORED", [](Form form, Flow flow) { return form == element && flow != Flow::in; }));
+        list("ALL", [](ParameterKind, Intent) { return true; }),
+        list("ARRAYS", [](ParameterKind form, Intent) { return form != value; }),
+        list("VALUES", [](ParameterKind form, Intent) { return form == value; }),
+        list("POINTERS", [](ParameterKind form, Intent) { return form == pointer; }),
+        list("ADDRESSES", [](ParameterKind form, Intent) { return form == address; }),
+        list("INDEXED",
+             [](ParameterKind form, Intent) { return form == element || form == address; }),
+        list("LOADED", [](ParameterKind form,
+                          Intent intent) { return form == element && intent != Intent::out; }),
+        list("STORED", [](ParameterKind form, Intent intent) {
+            return form == element && intent != Intent::in;
+        }));
 }
 
 /// The members of anycl_values in access.cl. With `fills_padding`, bytes stand in each gap.
-std::string members_of(const Recipe& recipe, bool fills_padding) {
+std::string members_of(const KernelSpec& spec, bool fills_padding) {
     if (!fills_padding) return "#define ANYCL_MEMBERS ANYCL_ALL(ANYCL_MEMBER)\n";
     constexpr std::int64_t widest_alignment = 16;
     std::string line = "#define ANYCL_MEMBERS";
@@ -78,13 +83,13 @@ std::string members_of(const Recipe& recipe, bool fills_padding) {
         for (; offset % alignment != 0; ++offset) line += concat(" uchar anycl_gap", offset, ';');
     };
     std::int64_t next_array = 0;
-    std::int64_t next_value = array_count(recipe);
-    for (const auto& [form, flow, type, variable, size] : recipe.parameters) {
-        const bool is_pointer = form == Form::address || form == Form::pointer;
+    std::int64_t next_value = array_count(spec);
+    for (const auto& [form, intent, type, variable, size] : spec.parameters) {
+        const bool is_pointer = form == ParameterKind::address || form == ParameterKind::pointer;
         const std::int64_t held = is_pointer ? 8 : size;
         fill_to(std::clamp<std::int64_t>(held & -held, 1, widest_alignment));
-        line += concat(" ANYCL_MEMBER(", form == Form::value ? next_value++ : next_array++, ", ",
-                       is_pointer ? concat("global ", type, '*') : type, ", , )");
+        line += concat(" ANYCL_MEMBER(", form == ParameterKind::value ? next_value++ : next_array++,
+                       ", ", is_pointer ? concat("global ", type, '*') : type, ", , )");
         offset += held;
     }
     fill_to(widest_alignment);
@@ -98,12 +103,13 @@ bool is_number(std::string_view type) {
 }
 
 /// The statements of access.cl that zero the members which have no value until they are loaded.
-std::string zeros_of(const Recipe& recipe) {
+std::string zeros_of(const KernelSpec& spec) {
     std::string line = "#define ANYCL_ZEROS";
     std::int64_t slot = 0;
-    for (const Parameter& parameter : recipe.parameters) {
-        if (parameter.form == Form::value) continue;
-        const bool is_record = parameter.form == Form::element && !is_number(parameter.type);
+    for (const Parameter& parameter : spec.parameters) {
+        if (parameter.form == ParameterKind::value) continue;
+        const bool is_record =
+            parameter.form == ParameterKind::element && !is_number(parameter.type);
         line += is_record ? concat(" ANYCL_ZERO_RECORD(", slot, ", ", parameter.type, ')')
                           : concat(" ANYCL_ZERO(", slot, ')');
         ++slot;
@@ -112,12 +118,12 @@ std::string zeros_of(const Recipe& recipe) {
 }
 
 /// On lines of its own, it may hold directives and end in a comment.
-std::string own_code(const Recipe& recipe, std::string_view code) {
-    return recipe.has_user_code ? verbatim(code) : concat('\n', code, '\n');
+std::string own_code(const KernelSpec& spec, std::string_view code) {
+    return spec.has_user_code ? verbatim(code) : concat('\n', code, '\n');
 }
 
 /// In one pass, so that a snippet is never searched for placeholders itself.
-std::string filled(std::string_view algorithm, const Recipe& recipe) {
+std::string filled(std::string_view algorithm, const KernelSpec& spec) {
     std::string result;
     while (!algorithm.empty()) {
         const std::size_t start = std::min(algorithm.find("ANYCL_"), algorithm.size());
@@ -125,10 +131,10 @@ std::string filled(std::string_view algorithm, const Recipe& recipe) {
             algorithm.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", start), algorithm.size());
         const std::string_view word = algorithm.substr(start, end - start);
         const auto snippet =
-            std::ranges::find(recipe.snippets, word, &std::pair<std::string, std::string>::first);
+            std::ranges::find(spec.snippets, word, &std::pair<std::string, std::string>::first);
         result += algorithm.substr(0, start);
-        result += snippet == recipe.snippets.end() ? std::string(word)
-                                                   : own_code(recipe, snippet->second);
+        result +=
+            snippet == spec.snippets.end() ? std::string(word) : own_code(spec, snippet->second);
         algorithm.remove_prefix(end);
     }
     return result;
@@ -136,63 +142,64 @@ std::string filled(std::string_view algorithm, const Recipe& recipe) {
 
 }  // namespace
 
-Recipe& Recipe::add(Form form, Flow flow, std::string parameter, DType dtype) {
-    parameters.push_back({form, flow, form == Form::address ? "char" : device_type(dtype),
+KernelSpec& KernelSpec::add(ParameterKind form, Intent intent, std::string parameter, DType dtype) {
+    parameters.push_back({form, intent,
+                          form == ParameterKind::address ? "char" : device_type(dtype),
                           std::move(parameter), dtype.size()});
     return declare(declaration_of(dtype));
 }
 
-Recipe& Recipe::declare(std::string_view text) {
+KernelSpec& KernelSpec::declare(std::string_view text) {
     if (!text::contains(preamble, text)) preamble += text;
     return *this;
 }
 
-Recipe& Recipe::set(std::string placeholder, std::string text) {
+KernelSpec& KernelSpec::set(std::string placeholder, std::string text) {
     snippets.emplace_back(std::move(placeholder), std::move(text));
     return *this;
 }
 
-Recipe& Recipe::seal() {
+KernelSpec& KernelSpec::seal() {
     std::string all =
         concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact, cost);
     for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
-    id = name_of(all);
+    id = hash_of(all);
     return *this;
 }
 
-Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defines,
-                 std::string_view algorithm, std::initializer_list<const char*> suffixes) {
-    Source source{.text = recipe.is_exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
-                  .options = recipe.is_exact ? concat(traits.exact_options, ' ', recipe.options)
-                                             : recipe.options};
-    source.text += concat(own_code(recipe, "#define ANYCL_NAME " + recipe.name),
-                          "#define ANYCL_GPU ", traits.is_gpu_shaped,
-                          "\n#define ANYCL_AVOIDS_PADDING ", traits.tuning.avoids_padding, '\n');
+ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, const Defines& defines,
+                        std::string_view algorithm, std::initializer_list<const char*> suffixes) {
+    ProgramSource source{
+        .text = spec.is_exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
+        .options = spec.is_exact ? concat(traits.exact_options, ' ', spec.options) : spec.options};
+    source.text += concat(own_code(spec, "#define ANYCL_NAME " + spec.name), "#define ANYCL_GPU ",
+                          traits.uses_gpu_kernels, "\n#define ANYCL_AVOIDS_PADDING ",
+                          traits.tuning.avoids_padding, '\n');
     for (const auto& [name, value] : defines)
         source.text += concat("#define ANYCL_", name, ' ', value, '\n');
-    const std::string code = concat(
-        own_code(recipe, lists_of(recipe) + members_of(recipe, traits.tuning.avoids_padding) +
-                             zeros_of(recipe) + recipe.preamble),
-        access_source, filled(algorithm, recipe));
+    const std::string code =
+        concat(own_code(spec, lists_of(spec) + members_of(spec, traits.tuning.avoids_padding) +
+                                  zeros_of(spec) + spec.preamble),
+               access_source, filled(algorithm, spec));
     if (text::contains(code, "anycl_from_half") || text::contains(code, "anycl_half_of"))
         source.text += half_source;
     source.text += code;
-    for (const char* suffix : suffixes) source.kernels.push_back(recipe.name + suffix);
+    for (const char* suffix : suffixes) source.kernels.push_back(spec.name + suffix);
     return source;
 }
 
-const Recipe* find_recipe(std::uint64_t key) {
-    Cookbook& cookbook = Cookbook::instance();
-    const std::scoped_lock lock(cookbook.mutex);
-    const auto found = cookbook.recipes.find(key);
-    return found == cookbook.recipes.end() ? nullptr : &found->second;
+const KernelSpec* find_spec(std::uint64_t key) {
+    KernelSpecCache& cache = KernelSpecCache::instance();
+    const std::scoped_lock lock(cache.mutex);
+    const auto found = cache.specs.find(key);
+    return found == cache.specs.end() ? nullptr : &found->second;
 }
 
-const Recipe& keep_recipe(std::uint64_t key, Recipe recipe) {
-    recipe.seal();
-    Cookbook& cookbook = Cookbook::instance();
-    const std::scoped_lock lock(cookbook.mutex);
-    return cookbook.recipes.try_emplace(key, std::move(recipe)).first->second;
+const KernelSpec& keep_spec(std::uint64_t key, KernelSpec spec) {
+    spec.seal();
+    KernelSpecCache& cache = KernelSpecCache::instance();
+    const std::scoped_lock lock(cache.mutex);
+    return cache.specs.try_emplace(key, std::move(spec)).first->second;
 }
 
 }  // namespace anycl::engine

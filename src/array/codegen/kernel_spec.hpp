@@ -14,22 +14,22 @@
 
 namespace anycl::engine {
 
-/// What a parameter's name means in the recipe's code.
-enum class Form {
+/// What a parameter's name means in the kernel spec's code.
+enum class ParameterKind {
     /// The current element of an array, as a variable.
     element,
     /// The current element's place, as a `global char*`.
     address,
-    /// The array's first element, as a pointer. The array is not walked.
+    /// The array's first element, as a pointer. The array is not indexed.
     pointer,
     /// A number or struct from the host.
     value,
 };
-enum class Flow { in, out, in_out };
+enum class Intent { in, out, in_out };
 
 struct Parameter {
-    Form form;
-    Flow flow;
+    ParameterKind form;
+    Intent intent;
     std::string type;
     std::string name;
     /// Of an element, in bytes.
@@ -37,25 +37,25 @@ struct Parameter {
 };
 
 /// Built-in and user-defined kernels are both made from these.
-struct Recipe {
-    Recipe& add(Form form, Flow flow, std::string parameter, DType dtype);
-    Recipe& read(std::string element, DType dtype) {
-        return add(Form::element, Flow::in, std::move(element), dtype);
+struct KernelSpec {
+    KernelSpec& add(ParameterKind form, Intent intent, std::string parameter, DType dtype);
+    KernelSpec& read(std::string element, DType dtype) {
+        return add(ParameterKind::element, Intent::in, std::move(element), dtype);
     }
-    Recipe& write(std::string element, DType dtype) {
-        return add(Form::element, Flow::out, std::move(element), dtype);
+    KernelSpec& write(std::string element, DType dtype) {
+        return add(ParameterKind::element, Intent::out, std::move(element), dtype);
     }
-    Recipe& value(std::string parameter, DType dtype) {
-        return add(Form::value, Flow::in, std::move(parameter), dtype);
+    KernelSpec& value(std::string parameter, DType dtype) {
+        return add(ParameterKind::value, Intent::in, std::move(parameter), dtype);
     }
     /// Adds to the preamble, unless it is there.
-    Recipe& declare(std::string_view text);
+    KernelSpec& declare(std::string_view text);
     /// Gives the text that stands for `placeholder` in an algorithm's kernel file.
-    Recipe& set(std::string placeholder, std::string text);
+    KernelSpec& set(std::string placeholder, std::string text);
     /// The statements for each element. They also see its index `i` and the count `n`.
-    Recipe& body(std::string statements) { return set("ANYCL_BODY", std::move(statements)); }
+    KernelSpec& body(std::string statements) { return set("ANYCL_BODY", std::move(statements)); }
     /// Call it last.
-    Recipe& seal();
+    KernelSpec& seal();
 
     std::string name = "anycl_kernel";
     std::vector<Parameter> parameters;
@@ -74,15 +74,16 @@ struct Recipe {
 
 using Defines = std::vector<std::pair<const char*, std::int64_t>>;
 
-/// The recipe's lists and preamble, access.cl, and then `algorithm` with its placeholders filled.
-/// Each of `suffixes` is added to the recipe's name to give one of its kernels.
-Source source_of(const Recipe& recipe, const Traits& traits, const Defines& defines,
-                 std::string_view algorithm, std::initializer_list<const char*> suffixes = {""});
+/// The kernel spec's lists and preamble, access.cl, and then `algorithm` with its placeholders
+/// filled. Each of `suffixes` is added to the kernel spec's name to give one of its kernels.
+ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, const Defines& defines,
+                        std::string_view algorithm,
+                        std::initializer_list<const char*> suffixes = {""});
 
-/// Names a recipe by what it is made from: `key_of("gather", dtype)`.
+/// Names a kernel spec by what it is made from: `hash_combine("gather", dtype)`.
 template <typename... Parts>
-constexpr std::uint64_t key_of(std::string_view family, const Parts&... parts) {
-    std::uint64_t key = name_of(family);
+constexpr std::uint64_t hash_combine(std::string_view family, const Parts&... parts) {
+    std::uint64_t key = hash_of(family);
     [[maybe_unused]] const auto mix = [&key]<typename Part>(const Part& part) {
         if constexpr (std::same_as<Part, DType>) {
             key ^= static_cast<std::uint64_t>(part.size()) << 8 | part.code();
@@ -95,16 +96,17 @@ constexpr std::uint64_t key_of(std::string_view family, const Parts&... parts) {
     return key;
 }
 
-const Recipe* find_recipe(std::uint64_t key);
-const Recipe& keep_recipe(std::uint64_t key, Recipe recipe);
+const KernelSpec* find_spec(std::uint64_t key);
+const KernelSpec& keep_spec(std::uint64_t key, KernelSpec spec);
 
-/// A built-in recipe, which `make(Recipe&)` fills the first time. It lasts as long as the process.
+/// A built-in kernel spec, which `make(KernelSpec&)` fills the first time. It lasts as long as the
+/// process.
 template <typename Make>
-const Recipe& built_in(std::uint64_t key, const Make& make) {
-    if (const Recipe* known = find_recipe(key)) return *known;
-    Recipe recipe;
-    make(recipe);
-    return keep_recipe(key, std::move(recipe));
+const KernelSpec& built_in_spec(std::uint64_t key, const Make& make) {
+    if (const KernelSpec* known = find_spec(key)) return *known;
+    KernelSpec spec;
+    make(spec);
+    return keep_spec(key, std::move(spec));
 }
 
 }  // namespace anycl::engine

@@ -14,8 +14,8 @@ constexpr std::int64_t widest_vector = 16;
 /// With room for a last group that overshoots.
 constexpr std::int64_t narrow_limit = (std::int64_t{1} << 31) - (1 << 24);
 
-bool is_walked(const Parameter& parameter) {
-    return parameter.form == Form::element || parameter.form == Form::address;
+bool is_indexed(const Parameter& parameter) {
+    return parameter.form == ParameterKind::element || parameter.form == ParameterKind::address;
 }
 
 /// Zero where the array is broadcast.
@@ -35,35 +35,36 @@ std::int64_t reciprocal_of(std::int64_t size) {
 
 }  // namespace
 
-Walk::Walk(const Recipe& recipe, std::span<const Binding> bindings, std::int64_t count) {
+StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg> args,
+                               std::int64_t count) {
     words_.push_back(count);
     std::int64_t largest = 0;
-    for (std::size_t i = 0; i < bindings.size(); ++i) {
-        const Parameter& parameter = recipe.parameters[i];
-        const Array* array = bindings[i].array;
-        if (parameter.form == Form::value) {
-            values_.push_back(&bindings[i]);
+    for (std::size_t i = 0; i < args.size(); ++i) {
+        const Parameter& parameter = spec.parameters[i];
+        const Array* array = args[i].array;
+        if (parameter.form == ParameterKind::value) {
+            values_.push_back(&args[i]);
             continue;
         }
         // Among equals the last leads, which is the output: scattered stores cost most.
-        if (parameter.form == Form::element && array->size() >= largest) {
+        if (parameter.form == ParameterKind::element && array->size() >= largest) {
             has_elements_ = true;
             largest = array->size();
             lead_ = arrays_.size();
         }
-        arrays_.push_back({&parameter, &bindings[i]});
+        arrays_.push_back({&parameter, &args[i]});
         words_.push_back(array ? array->offset() : 0);
     }
     if (arrays_.size() == 0) words_.push_back(0);
     is_wide_ = count >= narrow_limit;
 }
 
-std::size_t Walk::start_of(int dimension) const {
+std::size_t StridedIndexer::start_of(int dimension) const {
     const std::size_t slots = std::max<std::size_t>(arrays_.size(), 1);
     return 1 + slots + static_cast<std::size_t>(dimension) * (2 + slots);
 }
 
-int Walk::add_axes(const Shape& shape, AxisSet axes, bool keep_order) {
+int StridedIndexer::add_axes(const Shape& shape, AxisSet axes, bool keep_order) {
     SmallList<std::int64_t, Dims::capacity> order;
     std::int64_t count = 1;
     for (std::int64_t axis = 0; axis < std::ssize(shape); ++axis) {
@@ -73,8 +74,8 @@ int Walk::add_axes(const Shape& shape, AxisSet axes, bool keep_order) {
     }
     is_wide_ |= count >= narrow_limit;
     if (!keep_order && order.size() > 1 && arrays_.size() > 0 &&
-        is_walked(*arrays_[lead_].parameter)) {
-        const Array& lead = *arrays_[lead_].binding->array;
+        is_indexed(*arrays_[lead_].parameter)) {
+        const Array& lead = *arrays_[lead_].arg->array;
         std::ranges::sort(order, {}, [&](std::int64_t axis) {
             return std::pair(-std::abs(stride_along(lead, shape, axis)), axis);
         });
@@ -88,13 +89,13 @@ int Walk::add_axes(const Shape& shape, AxisSet axes, bool keep_order) {
 }
 
 /// Axis -1 stands for a single element, which counts as contiguous to share that case's kernel.
-void Walk::add_dimension(const Shape& shape, std::int64_t axis, bool may_merge) {
+void StridedIndexer::add_dimension(const Shape& shape, std::int64_t axis, bool may_merge) {
     const std::int64_t length = axis < 0 ? 1 : shape[axis];
-    SmallList<std::int64_t, most_arguments> strides;
-    for (const auto& [parameter, binding] : arrays_) {
+    SmallList<std::int64_t, max_kernel_args> strides;
+    for (const auto& [parameter, arg] : arrays_) {
         std::int64_t step = 0;
-        if (is_walked(*parameter))
-            step = axis < 0 ? parameter->size : stride_along(*binding->array, shape, axis);
+        if (is_indexed(*parameter))
+            step = axis < 0 ? parameter->size : stride_along(*arg->array, shape, axis);
         may_merge = may_merge && stride(rank_ - 1, strides.size()) == step * length;
         strides.push_back(step);
     }
@@ -110,27 +111,27 @@ void Walk::add_dimension(const Shape& shape, std::int64_t axis, bool may_merge) 
     ++rank_;
 }
 
-std::int64_t Walk::spacing(int dimension) const {
+std::int64_t StridedIndexer::spacing(int dimension) const {
     const std::int64_t step = size(dimension) == 1 ? 0 : std::abs(stride(dimension, lead_));
     return step == 0 ? std::numeric_limits<std::int64_t>::max() : step;
 }
 
-void Walk::classify(int inner, bool may_pack) {
+void StridedIndexer::classify(int inner, bool may_vectorize) {
     inner_ = inner;
     for (std::size_t slot = 0; slot < std::min(arrays_.size(), classified_arrays); ++slot) {
-        if (!is_walked(*arrays_[slot].parameter)) continue;
+        if (!is_indexed(*arrays_[slot].parameter)) continue;
         if (stride(inner, slot) == arrays_[slot].parameter->size) unit_ |= 1U << slot;
         if (stride(inner, slot) == 0) fixed_ |= 1U << slot;
     }
-    if (may_pack) pack_ = widest_pack();
+    if (may_vectorize) vector_width_ = widest_vector_width();
 }
 
-std::int64_t Walk::widest_pack() const {
+std::int64_t StridedIndexer::widest_vector_width() const {
     std::int64_t widest = 0;
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
         const Parameter& parameter = *arrays_[slot].parameter;
-        if (parameter.form == Form::pointer) continue;
-        if (parameter.form == Form::address || slot >= classified_arrays) return 1;
+        if (parameter.form == ParameterKind::pointer) continue;
+        if (parameter.form == ParameterKind::address || slot >= classified_arrays) return 1;
         if ((fixed_ >> slot & 1) != 0) continue;
         if ((unit_ >> slot & 1) == 0 ||
             !std::has_single_bit(static_cast<std::uint64_t>(parameter.size)))
@@ -138,59 +139,63 @@ std::int64_t Walk::widest_pack() const {
         widest = std::max(widest, parameter.size);
     }
     if (widest == 0 || widest >= widest_vector) return 1;
-    const std::int64_t pack = widest_vector / widest;
+    const std::int64_t vector_width = widest_vector / widest;
 
     std::int64_t rows = 1;
     for (int dimension = 0; dimension < rank_; ++dimension)
         rows *= dimension == inner_ ? 1 : size(dimension);
-    if (rows > 1 && size(inner_) % pack != 0) return 1;
+    if (rows > 1 && size(inner_) % vector_width != 0) return 1;
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
         if ((unit_ >> slot & 1) == 0) continue;
-        const Array& array = *arrays_[slot].binding->array;
+        const Array& array = *arrays_[slot].arg->array;
         std::int64_t bits = array.offset() | array.storage()->address_bits();
         for (int dimension = 0; dimension < rank_; ++dimension)
             bits |= dimension == inner_ || size(dimension) == 1 ? 0 : stride(dimension, slot);
-        if ((bits & (pack * arrays_[slot].parameter->size - 1)) != 0) return 1;
+        if ((bits & (vector_width * arrays_[slot].parameter->size - 1)) != 0) return 1;
     }
-    return pack;
+    return vector_width;
 }
 
-std::uint64_t Walk::variant() const {
+std::uint64_t StridedIndexer::variant() const {
     std::uint64_t bits = unit_;
     bits = bits << classified_arrays | fixed_;
     bits = bits << 5 | static_cast<std::uint64_t>(rank_);
     bits = bits << 5 | static_cast<std::uint64_t>(inner_);
-    bits = bits << 5 | static_cast<std::uint64_t>(pack_);
+    bits = bits << 5 | static_cast<std::uint64_t>(vector_width_);
     return (bits << 1 | (is_wide_ ? 1 : 0)) << 8;
 }
 
-Defines Walk::defines() const {
-    return {{"RANK", rank_},   {"INNER", inner_}, {"UNIT", unit_},
-            {"FIXED", fixed_}, {"PACK", pack_},   {"WIDE", is_wide_}};
+Defines StridedIndexer::defines() const {
+    return {{"RANK", rank_},
+            {"INNER", inner_},
+            {"UNIT", unit_},
+            {"FIXED", fixed_},
+            {"VECTOR_WIDTH", vector_width_},
+            {"WIDE", is_wide_}};
 }
 
-std::shared_ptr<const Command> Walk::launch(const Stream& stream, const Kernel& kernel,
-                                            std::int64_t groups, std::int64_t group,
-                                            std::initializer_list<Passed> leading,
-                                            std::span<const Event> after) const {
-    SmallList<Passed, most_arguments> arguments;
-    for (const Passed& passed : leading) arguments.push_back(passed);
-    for (const auto& [parameter, binding] : arrays_) {
-        const bool sets_all = parameter->flow == Flow::out && parameter->form == Form::element;
+std::shared_ptr<const Command> StridedIndexer::launch(const Stream& stream, const Kernel& kernel,
+                                                      std::int64_t groups, std::int64_t group,
+                                                      std::initializer_list<LaunchArg> leading,
+                                                      std::span<const Event> after) const {
+    SmallList<LaunchArg, max_kernel_args> arguments;
+    for (const LaunchArg& passed : leading) arguments.push_back(passed);
+    for (const auto& [parameter, arg] : arrays_) {
+        const bool sets_all =
+            parameter->intent == Intent::out && parameter->form == ParameterKind::element;
         const auto changing = sets_all ? overwriting : writing;
-        const auto use = parameter->flow == Flow::in ? reading : changing;
-        arguments.push_back(binding->array ? Passed(use(*binding->array))
-                                           : Passed(binding->argument));
+        const auto use = parameter->intent == Intent::in ? reading : changing;
+        arguments.push_back(arg->array ? LaunchArg(use(*arg->array)) : LaunchArg(arg->argument));
     }
-    for (const Binding* binding : values_) arguments.push_back(binding->argument);
+    for (const KernelArg* arg : values_) arguments.push_back(arg->argument);
     arguments.push_back(
         Argument(Argument::Kind::raw, words_.data(), words_.size() * sizeof(std::int64_t)));
     return engine::launch(stream, kernel, groups, group, arguments, after);
 }
 
-std::int64_t runs_for(const Traits& traits, std::int64_t count) {
-    return std::clamp<std::int64_t>(count / traits.tuning.shortest_run, 1,
-                                    traits.compute_units * traits.tuning.runs_per_core);
+std::int64_t chunk_count(const DeviceTraits& traits, std::int64_t count) {
+    return std::clamp<std::int64_t>(count / traits.tuning.min_chunk_size, 1,
+                                    traits.compute_units * traits.tuning.chunks_per_core);
 }
 
 }  // namespace anycl::engine

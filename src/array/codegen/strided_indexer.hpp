@@ -1,4 +1,4 @@
-// The arguments of a recipe, with their layout merged into few dimensions and classified.
+// The arguments of a kernel spec, with their layout merged into few dimensions and classified.
 #pragma once
 
 #include <cstdint>
@@ -11,19 +11,19 @@
 
 namespace anycl::engine {
 
-/// The argument for one of a recipe's parameters. It must not outlast what it was made from.
-struct Binding {
-    Binding(const Array& walked) : array(&walked), argument(nullptr) {}
-    Binding(const Scalar& scalar)
+/// The argument for one of a kernel spec's parameters. It must not outlast what it was made from.
+struct KernelArg {
+    KernelArg(const Array& indexed) : array(&indexed), argument(nullptr) {}
+    KernelArg(const Scalar& scalar)
         : argument(Argument::Kind::raw, scalar.data(),
                    static_cast<std::size_t>(scalar.dtype().size())) {}
-    Binding(const Operand& operand)
-        : Binding(operand.array() ? Binding(*operand.array()) : Binding(operand.scalar())) {}
+    KernelArg(const Operand& operand)
+        : KernelArg(operand.array() ? KernelArg(*operand.array()) : KernelArg(operand.scalar())) {}
     /// A value, or for a pointer any memory that a Kernel takes.
-    Binding(const Argument& given) : argument(given) {}
+    KernelArg(const Argument& given) : argument(given) {}
     template <typename Number>
         requires std::is_arithmetic_v<Number>
-    Binding(const Number& number) : argument(number) {}
+    KernelArg(const Number& number) : argument(number) {}
 
     const Array* array = nullptr;
     Argument argument;
@@ -34,12 +34,12 @@ using AxisSet = std::uint32_t;
 inline constexpr AxisSet all_axes = ~AxisSet{0};
 
 /// The host's side of access.cl. It allocates nothing.
-class Walk {
+class StridedIndexer {
 public:
     /// `count` is what the kernel reads as `walk.count`.
-    Walk(const Recipe& recipe, std::span<const Binding> bindings, std::int64_t count);
+    StridedIndexer(const KernelSpec& spec, std::span<const KernelArg> args, std::int64_t count);
 
-    /// Appends these axes of `shape`, to which the walked arrays must broadcast, as at least one
+    /// Appends these axes of `shape`, to which the indexed arrays must broadcast, as at least one
     /// dimension. Unless it must `keep_order`, the one in which memory is densest comes last.
     /// Returns the rank so far.
     int add_axes(const Shape& shape, AxisSet axes = all_axes, bool keep_order = false);
@@ -47,24 +47,24 @@ public:
     /// The stride of the array that is read first, as a measure of density. Zero counts as huge.
     std::int64_t spacing(int dimension) const;
 
-    /// Call it after the last add_axes(). With `may_pack`, it looks for room for vectors.
-    void classify(int inner, bool may_pack);
+    /// Call it after the last add_axes(). With `may_vectorize`, it looks for room for vectors.
+    void classify(int inner, bool may_vectorize);
     bool has_elements() const { return has_elements_; }
-    std::int64_t pack() const { return pack_; }
-    /// With the recipe's id, it names a program. Its low 8 bits are free for the algorithm.
+    std::int64_t vector_width() const { return vector_width_; }
+    /// With the kernel spec's id, it names a program. Its low 8 bits are free for the algorithm.
     std::uint64_t variant() const;
     Defines defines() const;
 
     /// The kernel takes `leading` before ANYCL_PARAMETERS.
     std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                           std::int64_t groups, std::int64_t group,
-                                          std::initializer_list<Passed> leading = {},
+                                          std::initializer_list<LaunchArg> leading = {},
                                           std::span<const Event> after = {}) const;
 
 private:
     struct Slot {
         const Parameter* parameter;
-        const Binding* binding;
+        const KernelArg* arg;
     };
 
     std::size_t start_of(int dimension) const;
@@ -72,11 +72,11 @@ private:
         return words_[start_of(dimension) + 2 + slot];
     }
     void add_dimension(const Shape& shape, std::int64_t axis, bool may_merge);
-    std::int64_t widest_pack() const;
+    std::int64_t widest_vector_width() const;
 
-    SmallList<Slot, most_arguments> arrays_;
-    SmallList<const Binding*, most_arguments> values_;
-    /// An anycl_walk.
+    SmallList<Slot, max_kernel_args> arrays_;
+    SmallList<const KernelArg*, max_kernel_args> values_;
+    /// An anycl_indexer.
     SmallList<std::int64_t, 512> words_;
     /// The slot whose strides decide the order of the dimensions.
     std::size_t lead_ = 0;
@@ -84,12 +84,12 @@ private:
     int inner_ = 0;
     std::uint32_t unit_ = 0;
     std::uint32_t fixed_ = 0;
-    std::int64_t pack_ = 1;
+    std::int64_t vector_width_ = 1;
     bool has_elements_ = false;
     bool is_wide_ = false;
 };
 
 /// On a CPU, the number of work-items among which so many elements are shared.
-std::int64_t runs_for(const Traits& traits, std::int64_t count);
+std::int64_t chunk_count(const DeviceTraits& traits, std::int64_t count);
 
 }  // namespace anycl::engine

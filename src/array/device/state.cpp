@@ -25,8 +25,8 @@ constexpr std::size_t most_idle_streams = 16;
 
 struct Registry {
     std::recursive_mutex mutex;
-    std::vector<std::weak_ptr<Commons>> commons;
-    std::vector<std::weak_ptr<Site>> sites;
+    std::vector<std::weak_ptr<ContextState>> context_state;
+    std::vector<std::weak_ptr<DeviceState>> device_states;
     /// The last used comes last.
     std::vector<std::shared_ptr<const Stream>> streams;
 
@@ -37,16 +37,16 @@ struct Registry {
         return registry;
     }
 
-    void drop_idle_streams(const Commons& in_use) {
+    void drop_idle_streams(const ContextState& in_use) {
         auto idle = static_cast<std::size_t>(
             std::ranges::count(streams, 1, &std::shared_ptr<const Stream>::use_count));
         std::erase_if(streams, [&](const std::shared_ptr<const Stream>& stream) {
             if (stream.use_count() > 1) return false;
             // A context that was left must not keep its memory. The pool's events may also be all
             // that still refers to the queue.
-            if (Commons& other = *stream->site().commons; &other != &in_use) {
+            if (ContextState& other = *stream->device_state().context_state; &other != &in_use) {
                 const auto lock = other.lock();
-                other.outcomes.update();
+                other.failure_tracker.update();
                 other.pool.free_held();
             }
             return idle-- > most_idle_streams || runtime::is_last_reference(stream->queue());
@@ -68,111 +68,119 @@ std::shared_ptr<Entry> find_or_add(std::vector<std::weak_ptr<Entry>>& entries, c
 
 void require_success(WaitList events) {
     const cl_context context = events.events().front().info<CL_EVENT_CONTEXT>();
-    std::shared_ptr<Commons> commons;
+    std::shared_ptr<ContextState> context_state;
     {
         Registry& registry = Registry::instance();
         const std::scoped_lock lock(registry.mutex);
-        for (const auto& weak : registry.commons) {
-            if (auto known = weak.lock(); known && known->context.raw() == context) commons = known;
+        for (const auto& weak : registry.context_state) {
+            if (auto known = weak.lock(); known && known->context.raw() == context)
+                context_state = known;
         }
     }
-    if (!commons) return;
-    const auto lock = commons->lock();
-    commons->outcomes.require_success(events);
+    if (!context_state) return;
+    const auto lock = context_state->lock();
+    context_state->failure_tracker.require_success(events);
 }
 
 bool needs_float64(DType dtype) { return dtype.part() == DType::float64; }
 
 }  // namespace
 
-Commons::Commons(const Context& shared_context) : context(shared_context), pool(shared_context) {
+ContextState::ContextState(const Context& shared_context)
+    : context(shared_context), pool(shared_context) {
     runtime::check_after_wait = require_success;
 }
 
-std::shared_ptr<Commons> Commons::of(const Context& context) {
+std::shared_ptr<ContextState> ContextState::of(const Context& context) {
     Registry& registry = Registry::instance();
     const std::scoped_lock lock(registry.mutex);
     return find_or_add(
-        registry.commons, [&](const Commons& known) { return known.context == context; }, context);
+        registry.context_state, [&](const ContextState& known) { return known.context == context; },
+        context);
 }
 
-std::unique_lock<std::recursive_mutex> Commons::lock() {
+std::unique_lock<std::recursive_mutex> ContextState::lock() {
     runtime::refuse_after_fork("Array");
     return std::unique_lock(mutex);
 }
 
-Site::Site(std::shared_ptr<Commons> shared_commons, Device shared_device)
-    : commons(std::move(shared_commons)), device(std::move(shared_device)), traits(device) {}
+DeviceState::DeviceState(std::shared_ptr<ContextState> shared_context_state, Device shared_device)
+    : context_state(std::move(shared_context_state)),
+      device(std::move(shared_device)),
+      traits(device) {}
 
-void Site::require(DType dtype) const {
+void DeviceState::require(DType dtype) const {
     if (traits.has_float64 || !needs_float64(dtype)) return;
-    refuse(Fault::type, "the device '", traits.name, "' has no ", dtype.name(), "; use ",
+    refuse(ErrorKind::type, "the device '", traits.name, "' has no ", dtype.name(), "; use ",
            dtype == DType::float64 ? "float32" : "complex64");
 }
 
-DType Site::affordable(DType dtype) const {
+DType DeviceState::demote_if_unsupported(DType dtype) const {
     if (traits.has_float64 || !needs_float64(dtype)) return dtype;
     const DType single = dtype == DType::float64 ? DType::float32 : DType::complex64;
-    host.warn_of_downcast(text::concat("the result is ", single.name(), ", as the device '",
-                                       traits.name, "' has no ", dtype.name()));
+    binding_hooks.warn_of_downcast(text::concat("the result is ", single.name(),
+                                                ", as the device '", traits.name, "' has no ",
+                                                dtype.name()));
     return single;
 }
 
-std::shared_ptr<const Built> Site::find(ProgramKey key) {
-    const auto lock = commons->lock();
+std::shared_ptr<const CompiledProgram> DeviceState::find(ProgramKey key) {
+    const auto lock = context_state->lock();
     const auto found = programs_.find(key);
     return found == programs_.end() ? nullptr : found->second;
 }
 
-Built Site::build(const Source& source) const {
+CompiledProgram DeviceState::build(const ProgramSource& source) const {
     if (!traits.has_int64) {
         throw Error(
             "Array", CL_INVALID_DEVICE,
             text::concat("arrays cannot compute on '", traits.name,
                          "', whose embedded profile lacks 64-bit integers (cles_khr_int64)"));
     }
-    Built built{.largest_group = traits.largest_group};
+    CompiledProgram compiled{.max_group_size = traits.max_group_size};
     // Even from its own cache, PoCL takes 50 ms to build, and 2 ms from a binary. But to give one,
     // it compiles every kernel, needed or not.
     BuildCache cache;
     if (source.kernels.size() == 1) cache.use = BuildCache::Use::always;
-    if (!host.may_cache()) cache.use = BuildCache::Use::never;
+    if (!binding_hooks.may_cache()) cache.use = BuildCache::Use::never;
     const std::string defines =
         text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n',
                      traits.tuning.drops_restrict ? "#define restrict\n" : "");
-    host.run_slow([&] {
+    binding_hooks.run_slow([&] {
         // Some compilers count their warnings on standard error.
         const std::string options = source.options + " -w";
         const Program program = Program::build_cached(
-            commons->context, text::concat(defines, prelude, with_private_names(source.text)),
+            context_state->context, text::concat(defines, prelude, with_private_names(source.text)),
             options, {device}, cache);
         for (const std::string& name : source.kernels) {
-            const Kernel& kernel = built.kernels.emplace_back(program.kernel(name));
+            const Kernel& kernel = compiled.kernels.emplace_back(program.kernel(name));
             const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);
-            built.largest_group =
-                std::min(built.largest_group, static_cast<std::int64_t>(std::bit_floor(limit)));
+            compiled.max_group_size =
+                std::min(compiled.max_group_size, static_cast<std::int64_t>(std::bit_floor(limit)));
         }
     });
-    return built;
+    return compiled;
 }
 
-std::shared_ptr<const Built> Site::keep(ProgramKey key, Built built) {
-    auto shared = std::make_shared<const Built>(std::move(built));
-    const auto lock = commons->lock();
+std::shared_ptr<const CompiledProgram> DeviceState::keep(ProgramKey key, CompiledProgram compiled) {
+    auto shared = std::make_shared<const CompiledProgram>(std::move(compiled));
+    const auto lock = context_state->lock();
     if (programs_.size() >= most_programs) programs_.clear();
     return programs_.try_emplace(key, std::move(shared)).first->second;
 }
 
-Stream::Stream(const Queue& queue, std::shared_ptr<Site> site) : site_(std::move(site)) {
+Stream::Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state)
+    : device_state_(std::move(device_state)) {
     static std::atomic<std::uint64_t> last_serial = 0;
     const auto properties = queue.info<CL_QUEUE_PROPERTIES>();
     timeline_ = std::make_shared<const Timeline>(
         Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, ++last_serial});
-    Commons& commons = *site_->commons;
-    const auto lock = commons.lock();
+    ContextState& context_state = *device_state_->context_state;
+    const auto lock = context_state.lock();
     // Events also order a queue that is out of order, and carry the times of one that profiles.
-    commons.needs_events |= commons.has_stream || properties != 0 || !traits().is_gpu_shaped;
-    commons.has_stream = true;
+    context_state.needs_events |=
+        context_state.has_stream || properties != 0 || !traits().uses_gpu_kernels;
+    context_state.has_stream = true;
 }
 
 std::shared_ptr<const Stream> Stream::of(const Queue& queue) {
@@ -184,43 +192,45 @@ std::shared_ptr<const Stream> Stream::of(const Queue& queue) {
         std::rotate(found, std::next(found), streams.end());
         return streams.back();
     }
-    const auto commons = Commons::of(queue.context());
+    const auto context_state = ContextState::of(queue.context());
     const Device device = queue.device();
-    const auto is_this_site = [&](const Site& known) {
-        return known.commons == commons && known.device == device;
+    const auto is_this_device = [&](const DeviceState& known) {
+        return known.context_state == context_state && known.device == device;
     };
-    auto site = find_or_add(registry.sites, is_this_site, commons, device);
-    registry.drop_idle_streams(*commons);
-    return streams.emplace_back(std::make_shared<const Stream>(queue, std::move(site)));
+    auto device_state = find_or_add(registry.device_states, is_this_device, context_state, device);
+    registry.drop_idle_streams(*context_state);
+    return streams.emplace_back(std::make_shared<const Stream>(queue, std::move(device_state)));
 }
 
-Place::Place(std::shared_ptr<Commons> commons, std::shared_ptr<const Stream> stream)
-    : commons_(std::move(commons)), stream_(std::move(stream)) {}
+PlacementState::PlacementState(std::shared_ptr<ContextState> context_state,
+                               std::shared_ptr<const Stream> stream)
+    : context_state_(std::move(context_state)), stream_(std::move(stream)) {}
 
-const Stream& Place::stream() const {
-    if (!stream_) refuse(Fault::value, "the array has no queue; give it one with with_queue()");
+const Stream& PlacementState::stream() const {
+    if (!stream_) refuse(ErrorKind::value, "the array has no queue; give it one with with_queue()");
     return *stream_;
 }
 
-std::shared_ptr<Storage> Place::allocate(std::int64_t size) const {
+std::shared_ptr<Storage> PlacementState::allocate(std::int64_t size) const {
     if (stream_) return std::make_shared<Storage>(*stream_, size);
     Block block{.size = size};
-    if (size > 0) block.buffer = Buffer(commons_->context, static_cast<std::size_t>(size));
-    return std::make_shared<Storage>(commons_, std::move(block), nullptr);
+    if (size > 0) block.buffer = Buffer(context_state_->context, static_cast<std::size_t>(size));
+    return std::make_shared<Storage>(context_state_, std::move(block), nullptr);
 }
 
 }  // namespace engine
 
-Home::Home(const Queue& queue) {
+Placement::Placement(const Queue& queue) {
     auto stream = engine::Stream::of(queue);
-    place_ = std::make_shared<const engine::Place>(stream->site().commons, std::move(stream));
+    state_ = std::make_shared<const engine::PlacementState>(stream->device_state().context_state,
+                                                            std::move(stream));
 }
 
-const Queue& Home::queue() const { return place().stream().queue(); }
+const Queue& Placement::queue() const { return state().stream().queue(); }
 
-const engine::Place& Home::place() const {
-    if (!place_) engine::refuse(engine::Fault::value, "the array is null");
-    return *place_;
+const engine::PlacementState& Placement::state() const {
+    if (!state_) engine::refuse(engine::ErrorKind::value, "the array is null");
+    return *state_;
 }
 
 }  // namespace anycl

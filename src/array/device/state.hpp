@@ -20,10 +20,10 @@
 namespace anycl::engine {
 
 /// For a context.
-class Commons {
+class ContextState {
 public:
-    explicit Commons(const Context& shared_context);
-    static std::shared_ptr<Commons> of(const Context& context);
+    explicit ContextState(const Context& shared_context);
+    static std::shared_ptr<ContextState> of(const Context& context);
 
     /// Held from finding a command's hazards until it is recorded, and never during a wait.
     std::unique_lock<std::recursive_mutex> lock();
@@ -32,7 +32,7 @@ public:
     /// Recursive, as a driver may run the user's callback inside an enqueue.
     std::recursive_mutex mutex;
     Pool pool;
-    Outcomes outcomes;
+    FailureTracker failure_tracker;
     /// Of the memory that users know, by Storage's identity for it.
     std::unordered_map<const void*, std::weak_ptr<Regions>> regions;
     /// An event adds a third to the cost of a launch on a GPU. So kernels go without, until a
@@ -41,8 +41,8 @@ public:
     bool has_stream = false;
 };
 
-/// Names a program without its source. `family` tells the generators apart, by name_of() or by a
-/// recipe's id, and the meaning of `variant` is theirs.
+/// Names a program without its source. `family` tells the generators apart, by hash_of() or by a
+/// kernel spec's id, and the meaning of `variant` is theirs.
 struct ProgramKey {
     std::uint64_t family = 0;
     std::uint64_t variant = 0;
@@ -51,53 +51,53 @@ struct ProgramKey {
 };
 
 /// FNV-1a. For a literal it costs nothing at run time.
-constexpr std::uint64_t name_of(std::string_view text) {
+constexpr std::uint64_t hash_of(std::string_view text) {
     std::uint64_t hash = 0xCBF29CE484222325;
     for (const char letter : text)
         hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
     return hash;
 }
 
-struct Source {
+struct ProgramSource {
     /// prelude.cl is put before it.
     std::string text;
     std::vector<std::string> kernels;
     std::string options = {};
 };
 
-struct Built {
-    /// In the order of Source::kernels.
+struct CompiledProgram {
+    /// In the order of ProgramSource::kernels.
     std::vector<Kernel> kernels;
     /// The largest power of two that all of them take as a group's size.
-    std::int64_t largest_group = 1;
+    std::int64_t max_group_size = 1;
 };
 
 /// For a device in a context.
-class Site {
+class DeviceState {
 public:
-    Site(std::shared_ptr<Commons> shared_commons, Device shared_device);
+    DeviceState(std::shared_ptr<ContextState> shared_context_state, Device shared_device);
 
     /// Calls `make_source` and builds only the first time.
     template <typename MakeSource>
-    std::shared_ptr<const Built> program(ProgramKey key, const MakeSource& make_source) {
+    std::shared_ptr<const CompiledProgram> program(ProgramKey key, const MakeSource& make_source) {
         return cached(key, [&] { return build(make_source()); });
     }
     /// The same, for a caller that chooses among several builds.
-    template <typename MakeBuilt>
-    std::shared_ptr<const Built> cached(ProgramKey key, const MakeBuilt& make_built) {
-        auto built = find(key);
-        return built ? built : keep(key, make_built());
+    template <typename MakeProgram>
+    std::shared_ptr<const CompiledProgram> cached(ProgramKey key, const MakeProgram& make_program) {
+        auto compiled = find(key);
+        return compiled ? compiled : keep(key, make_program());
     }
-    Built build(const Source& source) const;
+    CompiledProgram build(const ProgramSource& source) const;
 
     /// Refuses a type that the device lacks.
     void require(DType dtype) const;
     /// For a type that only promotion asked for: single precision, with a warning, if need be.
-    DType affordable(DType dtype) const;
+    DType demote_if_unsupported(DType dtype) const;
 
-    const std::shared_ptr<Commons> commons;
+    const std::shared_ptr<ContextState> context_state;
     const Device device;
-    const Traits traits;
+    const DeviceTraits traits;
     Staging staging;
     /// What group_version() has found out, or -1.
     std::atomic<int> group_version = -1;
@@ -111,49 +111,50 @@ private:
         }
     };
 
-    std::shared_ptr<const Built> find(ProgramKey key);
-    std::shared_ptr<const Built> keep(ProgramKey key, Built built);
+    std::shared_ptr<const CompiledProgram> find(ProgramKey key);
+    std::shared_ptr<const CompiledProgram> keep(ProgramKey key, CompiledProgram compiled);
 
-    std::unordered_map<ProgramKey, std::shared_ptr<const Built>, Hash> programs_;
+    std::unordered_map<ProgramKey, std::shared_ptr<const CompiledProgram>, Hash> programs_;
 };
 
 /// For a queue.
 class Stream {
 public:
-    Stream(const Queue& queue, std::shared_ptr<Site> site);
+    Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state);
     static std::shared_ptr<const Stream> of(const Queue& queue);
 
     const Queue& queue() const { return timeline_->queue; }
-    Site& site() const { return *site_; }
-    const Traits& traits() const { return site_->traits; }
+    DeviceState& device_state() const { return *device_state_; }
+    const DeviceTraits& traits() const { return device_state_->traits; }
     bool is_in_order() const { return timeline_->is_in_order; }
     const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
 private:
     std::shared_ptr<const Timeline> timeline_;
-    std::shared_ptr<Site> site_;
+    std::shared_ptr<DeviceState> device_state_;
 };
 
-/// What a Home refers to. A binding derives from it to add allocators.
-class Place {
+/// What a Placement refers to. A binding derives from it to add allocators.
+class PlacementState {
 public:
     /// Without a stream, arrays can be viewed and lend their data, but not be computed on.
-    Place(std::shared_ptr<Commons> commons, std::shared_ptr<const Stream> stream);
-    Place(const Place&) = delete;
-    Place& operator=(const Place&) = delete;
-    virtual ~Place() = default;
+    PlacementState(std::shared_ptr<ContextState> context_state,
+                   std::shared_ptr<const Stream> stream);
+    PlacementState(const PlacementState&) = delete;
+    PlacementState& operator=(const PlacementState&) = delete;
+    virtual ~PlacementState() = default;
 
-    const std::shared_ptr<Commons>& commons() const { return commons_; }
+    const std::shared_ptr<ContextState>& context_state() const { return context_state_; }
     bool has_stream() const { return stream_ != nullptr; }
     const Stream& stream() const;
 
     virtual std::shared_ptr<Storage> allocate(std::int64_t size) const;
 
 private:
-    std::shared_ptr<Commons> commons_;
+    std::shared_ptr<ContextState> context_state_;
     std::shared_ptr<const Stream> stream_;
 };
 
-inline const Stream& stream_of(const Home& home) { return home.place().stream(); }
+inline const Stream& stream_of(const Placement& placement) { return placement.state().stream(); }
 
 }  // namespace anycl::engine

@@ -22,7 +22,7 @@ detail::NumberType number_type_of(DType dtype) {
 
 Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t items,
                       std::int64_t group, std::span<const Argument> arguments, WaitList after) {
-    const std::int64_t most = std::int64_t{1} << stream.site().launch_bits;
+    const std::int64_t most = std::int64_t{1} << stream.device_state().launch_bits;
     Event last;
     for (std::int64_t part = 0; part * most < items; ++part) {
         const Range range =
@@ -47,11 +47,14 @@ Argument base_argument(const Array& array) {
 
 Submission::Submission(const Stream& stream, std::span<const Use> uses,
                        std::span<const Event> after)
-    : stream_(stream), commons_(*stream.site().commons), uses_(uses), lock_(commons_.lock()) {
-    commons_.needs_events |= !after.empty() || runtime::has_user_events;
+    : stream_(stream),
+      context_state_(*stream.device_state().context_state),
+      uses_(uses),
+      lock_(context_state_.lock()) {
+    context_state_.needs_events |= !after.empty() || runtime::has_user_events;
     for (const Event& event : after) {
         const auto command = std::make_shared<const Command>(event, nullptr);
-        commons_.outcomes.add(command);
+        context_state_.failure_tracker.add(command);
         hazards_.push_back(command);
         sources_.push_back(command);
     }
@@ -59,20 +62,20 @@ Submission::Submission(const Stream& stream, std::span<const Use> uses,
     wait_list_ = flushed_events(hazards_);
     // A driver may never start a command whose wait list has an event that failed earlier.
     if (std::erase_if(wait_list_, [](const Event& event) { return event.status() < 0; }) > 0)
-        commons_.outcomes.update();
+        context_state_.failure_tracker.update();
     failure_ = failure_among(sources_);
 }
 
 void Submission::add_use(const Use& use) {
-    if (&use.storage->commons() != &commons_) {
-        refuse(Fault::value,
+    if (&use.storage->context_state() != &context_state_) {
+        refuse(ErrorKind::value,
                "the arrays and the queue belong to different contexts; move the data through "
                "the host");
     }
-    use.storage->for_each_history([&](const History& history) {
-        history.find_hazards(*stream_.timeline(), use.access, hazards_);
+    use.storage->for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
+        hazard_tracker.find_hazards(*stream_.timeline(), use.access, hazards_);
         if (use.access == Access::overwrite) return;
-        for (const auto& source : history.sources()) {
+        for (const auto& source : hazard_tracker.sources()) {
             if (source->outcome() != CL_COMPLETE) sources_.push_back(source);
         }
     });
@@ -80,43 +83,43 @@ void Submission::add_use(const Use& use) {
 
 std::shared_ptr<const Command> Submission::record(Event event) {
     auto command = std::make_shared<const Command>(std::move(event), stream_.timeline());
-    commons_.outcomes.add(command, std::move(sources_));
+    context_state_.failure_tracker.add(command, std::move(sources_));
     for (const auto& hazard : hazards_) hazard->note_awaited_on(*stream_.timeline());
     for (const auto& [storage, access] : uses_) {
         if (access == Access::overwrite) storage->forget_sources();
-        storage->history().record(command, access);
+        storage->hazard_tracker().record(command, access);
     }
     return command;
 }
 
 std::shared_ptr<const Command> Submission::record_skipped() {
-    const UserEvent failed(commons_.context);
+    const UserEvent failed(context_state_.context);
     failed.set_status(failure_);
     auto command = std::make_shared<const Command>(failed, stream_.timeline());
-    commons_.outcomes.add(command, std::move(sources_));
-    commons_.outcomes.update();
+    context_state_.failure_tracker.add(command, std::move(sources_));
+    context_state_.failure_tracker.update();
     for (const auto& [storage, access] : uses_) {
-        if (changes_contents(access)) storage->history().set_sources({command});
+        if (changes_contents(access)) storage->hazard_tracker().set_sources({command});
     }
     return command;
 }
 
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
-                                      std::span<const Passed> arguments,
+                                      std::span<const LaunchArg> arguments,
                                       std::span<const Event> after) {
-    SmallList<Use, most_arguments> uses;
-    for (const Passed& passed : arguments) {
+    SmallList<Use, max_kernel_args> uses;
+    for (const LaunchArg& passed : arguments) {
         if (passed.use.storage) uses.push_back(passed.use);
     }
     return submit(stream, uses, after, [&](WaitList wait_list) {
-        SmallList<Argument, most_arguments> list;
+        SmallList<Argument, max_kernel_args> list;
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
-        if (groups * group > std::int64_t{1} << stream.site().launch_bits)
+        if (groups * group > std::int64_t{1} << stream.device_state().launch_bits)
             return launch_in_parts(stream, kernel, groups * group, group, list, wait_list);
         const Range range = Range(groups * group).local(group);
-        if (stream.site().commons->needs_events)
+        if (stream.device_state().context_state->needs_events)
             return kernel.launch(stream.queue(), range, list, wait_list);
         kernel.launch_without_event(stream.queue(), range, list, wait_list);
         return Event();
@@ -124,18 +127,18 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
 }
 
 Event event_for_user(const Stream& stream, const Command& command) {
-    Commons& commons = *stream.site().commons;
-    const auto lock = commons.lock();
-    commons.needs_events = true;
+    ContextState& context_state = *stream.device_state().context_state;
+    const auto lock = context_state.lock();
+    context_state.needs_events = true;
     return command.event();
 }
 
 void wait_for_turn(const Array& array) {
-    const Stream& stream = stream_of(array.home());
+    const Stream& stream = stream_of(array.placement());
     Commands hazards;
-    auto lock = array.storage()->commons().lock();
-    array.storage()->for_each_history([&](const History& history) {
-        history.find_hazards(*stream.timeline(), Access::read, hazards);
+    auto lock = array.storage()->context_state().lock();
+    array.storage()->for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
+        hazard_tracker.find_hazards(*stream.timeline(), Access::read, hazards);
     });
     std::vector<Event> events = flushed_events(hazards);
     // Whether a failure matters is for the transfer to say.
@@ -143,22 +146,23 @@ void wait_for_turn(const Array& array) {
     lock.unlock();
     if (stream.is_in_order()) events.push_back(stream.queue().marker());
     stream.queue().flush();
-    if (!events.empty()) host.wait(events);
+    if (!events.empty()) binding_hooks.wait(events);
 }
 
 void depend_on(const Array& array, std::span<const Event> events) {
-    Commons& commons = array.storage()->commons();
-    const auto lock = commons.lock();
+    ContextState& context_state = array.storage()->context_state();
+    const auto lock = context_state.lock();
     for (const Event& event : events) {
         const auto command = std::make_shared<const Command>(event, nullptr);
-        commons.outcomes.add(command);
-        array.storage()->history().add_source(command);
+        context_state.failure_tracker.add(command);
+        array.storage()->hazard_tracker().add_source(command);
     }
 }
 
-Array scratch(const Home& home, std::int64_t count, DType dtype) {
+Array scratch(const Placement& placement, std::int64_t count, DType dtype) {
     const std::int64_t bytes = checked_size(count, dtype) * dtype.size();
-    return {home, home.place().Place::allocate(bytes), count, dtype, 0, dtype.size()};
+    return {placement,   placement.state().PlacementState::allocate(bytes), count, dtype, 0,
+            dtype.size()};
 }
 
 }  // namespace anycl::engine

@@ -27,8 +27,8 @@ class Submission {
 public:
     Submission(const Stream& stream, std::span<const Use> uses, std::span<const Event> after = {});
 
-    /// Calls `enqueue(WaitList)`, and enters its command in the history of its memory. If one that
-    /// it depends on is known to have failed, the command fails without being enqueued.
+    /// Calls `enqueue(WaitList)`, and enters its command in the hazard tracker of its memory. If
+    /// one that it depends on is known to have failed, the command fails without being enqueued.
     template <typename Enqueue>
     std::shared_ptr<const Command> run(const Enqueue& enqueue) {
         return failure_ == CL_SUCCESS ? record(enqueue(WaitList(wait_list_))) : record_skipped();
@@ -40,7 +40,7 @@ private:
     std::shared_ptr<const Command> record_skipped();
 
     const Stream& stream_;
-    Commons& commons_;
+    ContextState& context_state_;
     std::span<const Use> uses_;
     std::unique_lock<std::recursive_mutex> lock_;
     Commands hazards_;
@@ -54,41 +54,41 @@ private:
 template <typename Enqueue>
 std::shared_ptr<const Command> submit(const Stream& stream, std::span<const Use> uses,
                                       std::span<const Event> after, const Enqueue& enqueue) {
-    for (bool has_made_room = false;; has_made_room = true) {
+    for (bool has_reclaimed = false;; has_reclaimed = true) {
         try {
             return Submission(stream, uses, after).run(enqueue);
         } catch (const Error& error) {
-            if (has_made_room || !runtime::is_out_of_memory(error.code())) throw;
+            if (has_reclaimed || !runtime::is_out_of_memory(error.code())) throw;
         }
-        make_room(stream);
+        reclaim_memory(stream);
     }
 }
 
 /// An argument of launch(): reading(array), writing(array), or whatever a Kernel takes.
 /// For an array the kernel gets the start of the memory, so pass the offset too.
-struct Passed {
-    Passed(Use array) : use(array), argument(nullptr) {}
+struct LaunchArg {
+    LaunchArg(Use array) : use(array), argument(nullptr) {}
     template <KernelArgument Value>
         requires(!std::derived_from<Value, Array> && !std::same_as<Value, Use>)
-    Passed(const Value& value) : argument(value) {}
+    LaunchArg(const Value& value) : argument(value) {}
 
     Use use;
     Argument argument;
 };
 
 /// As many as the smallest parameter space of OpenCL 1.1 has room for.
-inline constexpr std::size_t most_arguments = 128;
+inline constexpr std::size_t max_kernel_args = 128;
 
 /// Runs `groups` work-groups of `group` work-items each, a power of two. It may take several
 /// launches, so unless its range is always small a kernel uses anycl_global_id() and
 /// anycl_group_id(), and never asks for the size of the range.
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
-                                      std::span<const Passed> arguments,
+                                      std::span<const LaunchArg> arguments,
                                       std::span<const Event> after = {});
 inline std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                              std::int64_t groups, std::int64_t group,
-                                             std::initializer_list<Passed> arguments) {
+                                             std::initializer_list<LaunchArg> arguments) {
     return launch(stream, kernel, groups, group, std::span(arguments.begin(), arguments.size()));
 }
 
@@ -104,7 +104,7 @@ void wait_for_turn(const Array& array);
 void depend_on(const Array& array, std::span<const Event> events);
 
 /// Pooled bytes for an algorithm's own use, whatever allocator the user has chosen.
-Array scratch(const Home& home, std::int64_t count, DType dtype);
+Array scratch(const Placement& placement, std::int64_t count, DType dtype);
 
 constexpr std::int64_t divide_up(std::int64_t total, std::int64_t part) {
     return (total + part - 1) / part;

@@ -14,19 +14,22 @@ namespace {
 
 constexpr cl_uint nvidia = 0x10DE;
 
-std::string forced_shape() {
-    return text::lower(
-        text::trim(os::current_environment().get(discovery::variable::kernel_shape)));
+std::string forced_variant() {
+    const os::Environment environment = os::current_environment();
+    std::string variant(text::trim(environment.get(discovery::variable::kernel_variant)));
+    if (variant.empty()) variant = text::trim(environment.get(discovery::variable::kernel_shape));
+    return text::lower(variant);
 }
 
 bool wants_gpu_kernels(const Device& device) {
-    if (const auto shape = forced_shape(); shape == "gpu" || shape == "cpu") return shape == "gpu";
+    const std::string variant = forced_variant();
+    if (variant == "gpu" || variant == "cpu") return variant == "gpu";
     return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
 }
 
 bool is_across_a_bus(const Device& device) {
     const auto is_unified = [&] { return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>(); };
-    return forced_shape() == "gpu" ||
+    return forced_variant() == "gpu" ||
            (wants_gpu_kernels(device) && !runtime::if_known(is_unified).value_or(false));
 }
 
@@ -43,9 +46,9 @@ bool rounds_correctly(const Device& device) {
 
 }  // namespace
 
-Traits::Traits(const Device& device)
+DeviceTraits::DeviceTraits(const Device& device)
     : name(text::printable(device.name())),
-      is_gpu_shaped(wants_gpu_kernels(device)),
+      uses_gpu_kernels(wants_gpu_kernels(device)),
       is_nvidia(device.info<CL_DEVICE_VENDOR_ID>() == nvidia &&
                 device.has_extension("cl_nv_device_attribute_query")),
       has_float64(device.has_extension("cl_khr_fp64")),
@@ -54,10 +57,10 @@ Traits::Traits(const Device& device)
       has_int64_atomics(device.has_extension("cl_khr_int64_base_atomics")),
       is_discrete(is_across_a_bus(device)),
       compute_units(std::max<cl_uint>(device.info<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1)),
-      largest_group(largest_group_of(device)),
+      max_group_size(largest_group_of(device)),
       local_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_LOCAL_MEM_SIZE>())),
       global_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_GLOBAL_MEM_SIZE>())),
-      largest_buffer(static_cast<std::int64_t>(device.info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>())),
+      max_buffer_size(static_cast<std::int64_t>(device.info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>())),
       parameter_bytes(static_cast<std::int64_t>(device.info<CL_DEVICE_MAX_PARAMETER_SIZE>())),
       exact_options(rounds_correctly(device) ? "-cl-fp32-correctly-rounded-divide-sqrt" : ""),
       tuning(tuning_for(*this)) {}

@@ -11,13 +11,13 @@
 
 namespace anycl::engine {
 
-struct Traits {
-    explicit Traits(const Device& device);
+struct DeviceTraits {
+    explicit DeviceTraits(const Device& device);
 
     std::string name;
     /// Which kernels it gets: many work-items in groups that cooperate, or a few that each take a
-    /// long run of elements. ANYCL_KERNEL_SHAPE=gpu or cpu overrides the device's type.
-    bool is_gpu_shaped;
+    /// long run of elements. ANYCL_KERNEL_VARIANT=gpu or cpu overrides the device's type.
+    bool uses_gpu_kernels;
     bool is_nvidia;
     bool has_float64;
     bool has_int64;
@@ -26,10 +26,10 @@ struct Traits {
     bool is_discrete;
     std::int64_t compute_units;
     /// A power of two.
-    std::int64_t largest_group;
+    std::int64_t max_group_size;
     std::int64_t local_memory;
     std::int64_t global_memory;
-    std::int64_t largest_buffer;
+    std::int64_t max_buffer_size;
     std::int64_t parameter_bytes;
     /// For kernels that owe NumPy's answers.
     std::string exact_options;

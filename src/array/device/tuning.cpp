@@ -9,13 +9,13 @@ namespace anycl::engine {
 namespace {
 
 struct Refinement {
-    bool (*applies)(const Traits& traits);
+    bool (*applies)(const DeviceTraits& traits);
     void (*refine)(Tuning& tuning);
 };
 
 /// Later rows override earlier ones, so a vendor's row precedes those of its devices.
 constexpr Refinement refinements[] = {
-    {[](const Traits& traits) { return traits.is_nvidia; },
+    {[](const DeviceTraits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) {
          tuning.reduce_groups = 4;
          tuning.scan_group = 128;
@@ -26,27 +26,27 @@ constexpr Refinement refinements[] = {
          tuning.sort_sweeps = true;
      }},
     // It silently ends a work-item's loops after 65535 rounds in all.
-    {[](const Traits& traits) { return traits.name.starts_with("llvmpipe"); },
+    {[](const DeviceTraits& traits) { return traits.name.starts_with("llvmpipe"); },
      [](Tuning& tuning) {
-         tuning.most_rounds = 65535;
-         tuning.least_cost = 32;
-         tuning.shortest_run = 1 << 12;
+         tuning.max_loop_iterations = 65535;
+         tuning.min_cost = 32;
+         tuning.min_chunk_size = 1 << 12;
          tuning.sort_row = 1 << 12;
          tuning.product_block_rows = 6;
          tuning.product_block_columns = 16;
-         tuning.runs_per_core = 1 << 20;
+         tuning.chunks_per_core = 1 << 20;
          tuning.reduce_tile_bytes = 1;
          // Under rusticl 22 it loses all but one of 64-bit lanes.
          tuning.reduce_in_lanes = false;
          // There it also drops the stores of the loop in random.cl.
-         tuning.draws_in_runs = false;
+         tuning.draws_in_chunks = false;
      }},
     // In a large group, it may lose members when it copies a struct that has padding.
-    {[](const Traits& traits) {
-         return traits.name.starts_with("llvmpipe") && traits.is_gpu_shaped;
+    {[](const DeviceTraits& traits) {
+         return traits.name.starts_with("llvmpipe") && traits.uses_gpu_kernels;
      },
      [](Tuning& tuning) { tuning.avoids_padding = true; }},
-    {[](const Traits& traits) { return traits.name.starts_with("Oclgrind"); },
+    {[](const DeviceTraits& traits) { return traits.name.starts_with("Oclgrind"); },
      [](Tuning& tuning) {
          // It crashes when two threads call it at once.
          tuning.transfer_threads = 1;
@@ -57,19 +57,19 @@ constexpr Refinement refinements[] = {
 
 }  // namespace
 
-Tuning tuning_for(const Traits& traits) {
+Tuning tuning_for(const DeviceTraits& traits) {
     Tuning tuning;
     for (const Refinement& refinement : refinements) {
         if (refinement.applies(traits)) refinement.refine(tuning);
     }
-    tuning.group = std::min(tuning.group, traits.largest_group);
+    tuning.group = std::min(tuning.group, traits.max_group_size);
     return tuning;
 }
 
-void require_rounds(const Traits& traits, std::int64_t rounds) {
-    if (rounds <= traits.tuning.most_rounds) return;
-    refuse(Fault::value, "the array is too large for this operation on '", traits.name,
-           "', which silently ends a loop after ", traits.tuning.most_rounds, " rounds");
+void require_loop_iterations(const DeviceTraits& traits, std::int64_t rounds) {
+    if (rounds <= traits.tuning.max_loop_iterations) return;
+    refuse(ErrorKind::value, "the array is too large for this operation on '", traits.name,
+           "', which silently ends a loop after ", traits.tuning.max_loop_iterations, " rounds");
 }
 
 }  // namespace anycl::engine

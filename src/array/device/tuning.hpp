@@ -7,7 +7,7 @@
 
 namespace anycl::engine {
 
-struct Traits;
+struct DeviceTraits;
 
 struct Tuning {
     /// Work-items in a group on a GPU. A power of two.
@@ -15,7 +15,7 @@ struct Tuning {
     /// The elements for each work-item of a GPU where vectors cannot be loaded.
     std::int64_t items = 4;
     /// The elements for each compute unit below which a costly one gets a work-item of its own.
-    std::int64_t crowd = 8192;
+    std::int64_t saturating_elements = 8192;
     /// The groups for each compute unit among which a reduction is shared out.
     std::int64_t reduce_groups = 8;
     /// The work-items of a scan's group, and about the bytes of its tile for each.
@@ -24,7 +24,7 @@ struct Tuning {
     /// The work-items for each compute unit among which a scan of columns is shared out.
     std::int64_t scan_columns = 1024;
     /// How often a scan asks for another group's total before it works that out itself.
-    std::int64_t scan_patience = 4096;
+    std::int64_t scan_spin_limit = 4096;
 
     /// The fewest elements in the result of a matrix product for which tiles are used.
     std::int64_t least_tiled_product = 32;
@@ -50,7 +50,7 @@ struct Tuning {
     bool sort_sweeps = false;
     /// How many predecessors a tile asks at once, and how often before it does their sums itself.
     std::int64_t sort_looks = 4;
-    std::int64_t sort_patience = 1024;
+    std::int64_t sort_spin_limit = 1024;
 
     /// Whether the structs that kernels copy must have no padding. Nor does one start with a byte.
     bool avoids_padding = false;
@@ -60,15 +60,15 @@ struct Tuning {
     std::int64_t transfer_threads = 8;
 
     /// The rounds that all the loops of a work-item may make together.
-    std::int64_t most_rounds = std::numeric_limits<std::int64_t>::max();
+    std::int64_t max_loop_iterations = std::numeric_limits<std::int64_t>::max();
     /// On a CPU, how many simple elements one is worth at least, where each may have a loop.
-    std::int64_t least_cost = 1;
+    std::int64_t min_cost = 1;
     /// On a CPU, whether a work-item draws many random numbers.
-    bool draws_in_runs = true;
+    bool draws_in_chunks = true;
     /// On a CPU, the least work for which another thread is woken, in elements.
-    std::int64_t shortest_run = 1 << 15;
+    std::int64_t min_chunk_size = 1 << 15;
     /// On a CPU, the runs for each core. More than one evens out the cores' speeds.
-    std::int64_t runs_per_core = 8;
+    std::int64_t chunks_per_core = 8;
     /// On a CPU, whether a row is reduced in a vector of partial results.
     bool reduce_in_lanes = true;
     /// On a CPU, the bytes of the neighbouring outputs that a work-item reduces at once.
@@ -81,9 +81,9 @@ struct Tuning {
     std::int64_t sort_lines_bytes = 1 << 17;
 };
 
-Tuning tuning_for(const Traits& traits);
+Tuning tuning_for(const DeviceTraits& traits);
 
 /// Refuses work for which one work-item would loop longer than the device lets it.
-void require_rounds(const Traits& traits, std::int64_t rounds);
+void require_loop_iterations(const DeviceTraits& traits, std::int64_t rounds);
 
 }  // namespace anycl::engine

@@ -31,7 +31,7 @@ cl_int failure_among(const Commands& commands) {
     return found == commands.end() ? CL_SUCCESS : (*found)->outcome();
 }
 
-cl_int Outcomes::Open::outcome() const {
+cl_int FailureTracker::Open::outcome() const {
     if (const cl_int failure = failure_among(sources)) return failure;
     // Commands go without events only while nothing but the device itself can fail them, and that
     // fails the next transfer too.
@@ -40,7 +40,7 @@ cl_int Outcomes::Open::outcome() const {
     return status >= CL_COMPLETE && std::ranges::any_of(sources, is_open) ? CL_QUEUED : status;
 }
 
-void Outcomes::add(const std::shared_ptr<const Command>& command, Commands sources) {
+void FailureTracker::add(const std::shared_ptr<const Command>& command, Commands sources) {
     if (!command->has_event() && sources.empty()) {
         command->outcome_ = CL_COMPLETE;
         return;
@@ -49,7 +49,7 @@ void Outcomes::add(const std::shared_ptr<const Command>& command, Commands sourc
     if (open_.size() >= next_update_) update();
 }
 
-void Outcomes::update() {
+void FailureTracker::update() {
     std::erase_if(spoilt_, is_forgotten);
     for (const auto& open : open_) {
         open.command->outcome_ = open.outcome();
@@ -60,12 +60,12 @@ void Outcomes::update() {
     next_update_ = 2 * open_.size() + spoilt_.size() + fewest_between_updates;
 }
 
-void Outcomes::require_success(const Commands& commands) {
+void FailureTracker::require_success(const Commands& commands) {
     update();
     if (const cl_int failure = failure_among(commands)) throw_failure(failure);
 }
 
-void Outcomes::require_success(WaitList events) {
+void FailureTracker::require_success(WaitList events) {
     update();
     for (const auto& command : spoilt_) {
         const auto is_its = [&](const Event& event) { return command->has_event(event); };

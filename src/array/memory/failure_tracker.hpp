@@ -14,7 +14,7 @@
 namespace anycl::engine {
 
 /// The context's mutex guards it.
-class Outcomes {
+class FailureTracker {
 public:
     /// `sources` are the commands whose results it uses. They were added earlier.
     void add(const std::shared_ptr<const Command>& command, Commands sources = {});

@@ -29,7 +29,7 @@ const Event& Command::event() const {
     return event_;
 }
 
-void History::find_hazards(const Timeline& timeline, Access access, Commands& hazards) const {
+void HazardTracker::find_hazards(const Timeline& timeline, Access access, Commands& hazards) const {
     const auto add = [&](const Commands& commands) {
         for (const auto& command : commands) {
             if (!command->precedes_all_on(&timeline)) hazards.push_back(command);
@@ -39,7 +39,7 @@ void History::find_hazards(const Timeline& timeline, Access access, Commands& ha
     if (access != Access::read) add(reads_);
 }
 
-void History::record(const std::shared_ptr<const Command>& command, Access access) {
+void HazardTracker::record(const std::shared_ptr<const Command>& command, Access access) {
     const auto is_earlier_in_order = [&](const std::shared_ptr<const Command>& other) {
         return other->precedes_all_on(command->timeline());
     };
@@ -60,22 +60,22 @@ void History::record(const std::shared_ptr<const Command>& command, Access acces
     if (changes_contents(access)) sources_.assign(1, command);
 }
 
-void History::add_source(const std::shared_ptr<const Command>& command) {
+void HazardTracker::add_source(const std::shared_ptr<const Command>& command) {
     append(sources_, command, has_succeeded);
 }
 
-bool History::is_over() const {
+bool HazardTracker::is_over() const {
     return is_settled_for(nullptr) && std::ranges::all_of(sources_, has_succeeded);
 }
 
-void History::add_foreign(const std::shared_ptr<const Command>& command) {
+void HazardTracker::add_foreign(const std::shared_ptr<const Command>& command) {
     const auto is_same = [&](const auto& other) { return other->has_event(command->event()); };
     if (std::ranges::any_of(writes_, is_same)) return;
     append(writes_, command, has_ended);
     add_source(command);
 }
 
-void History::forget_write(const Event& event) {
+void HazardTracker::forget_write(const Event& event) {
     std::erase_if(writes_, [&](const auto& command) { return command->has_event(event); });
     // What the user added, the user may take back.
     std::erase_if(sources_, [&](const auto& command) {
@@ -83,14 +83,14 @@ void History::forget_write(const Event& event) {
     });
 }
 
-bool History::is_settled_for(const Timeline* timeline) const {
+bool HazardTracker::is_settled_for(const Timeline* timeline) const {
     const auto is_settled = [&](const std::shared_ptr<const Command>& command) {
         return command->precedes_all_on(timeline) || command->has_ended();
     };
     return std::ranges::all_of(writes_, is_settled) && std::ranges::all_of(reads_, is_settled);
 }
 
-void History::hand_over() {
+void HazardTracker::hand_over() {
     if (!writes_.empty() && reads_.empty()) reads_.push_back(writes_.back());
     writes_.clear();
     sources_.clear();

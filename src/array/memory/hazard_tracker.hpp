@@ -42,11 +42,11 @@ public:
     const Timeline* timeline() const { return timeline_.get(); }
 
     /// CL_COMPLETE if it and all that it depends on succeeded, else the first failure's code.
-    /// It is positive until Outcomes has found that out.
+    /// It is positive until FailureTracker has found that out.
     cl_int outcome() const { return outcome_; }
 
 private:
-    friend class Outcomes;
+    friend class FailureTracker;
 
     mutable Event event_;
     std::shared_ptr<const Timeline> timeline_;
@@ -70,7 +70,7 @@ constexpr bool changes_contents(Access access) {
 }
 
 /// The context's mutex guards it.
-class History {
+class HazardTracker {
 public:
     /// Adds the commands that an access from `timeline` must wait for, and that its order does not
     /// already cover.

@@ -51,7 +51,7 @@ void wait_a_while(const Queue& queue) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-Error no_room_for(std::int64_t size, const Traits& traits,
+Error no_room_for(std::int64_t size, const DeviceTraits& traits,
                   const std::optional<os::MemoryLimit>& limit) {
     const std::string reason = limit
                                    ? text::concat("the process is near the limit of ", limit->total,
@@ -74,12 +74,12 @@ Pool::Pool(Context context)
 
 std::optional<Block> Pool::reuse(const Timeline& timeline, std::int64_t size) {
     const auto found = std::ranges::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
-        return block.size == size && block.history->is_settled_for(&timeline);
+        return block.size == size && block.hazard_tracker->is_settled_for(&timeline);
     });
     if (found == held_.rend()) return std::nullopt;
     Block block = std::move(*found);
     held_.erase(std::next(found).base());
-    block.history->hand_over();
+    block.hazard_tracker->hand_over();
     held_bytes_ -= size;
     lent_bytes_ += size;
     peak_lent_bytes_ = std::max(peak_lent_bytes_, lent_bytes_);
@@ -107,7 +107,7 @@ Block Pool::new_block(std::int64_t size) const {
     // Otherwise PoCL allocates at the first use, and aborts if that fails.
     const cl_mem_flags at_once = allowed_bytes_ ? CL_MEM_ALLOC_HOST_PTR : 0;
     return {Buffer(context_, static_cast<std::size_t>(size), CL_MEM_READ_WRITE | at_once), nullptr,
-            size, std::make_shared<History>()};
+            size, std::make_shared<HazardTracker>()};
 }
 
 void Pool::give_back(Block block) {
@@ -146,13 +146,13 @@ void Pool::shrink_to(std::int64_t bytes) {
     }
 }
 
-void make_room(const Stream& stream) {
-    Commons& commons = *stream.site().commons;
-    auto lock = commons.lock();
-    commons.pool.free_held();
+void reclaim_memory(const Stream& stream) {
+    ContextState& context_state = *stream.device_state().context_state;
+    auto lock = context_state.lock();
+    context_state.pool.free_held();
     lock.unlock();
     const Queue& queue = stream.queue();
-    host.run_slow([&] {
+    binding_hooks.run_slow([&] {
         if (runtime::has_user_events) {
             wait_a_while(queue);
         } else {
@@ -161,26 +161,27 @@ void make_room(const Stream& stream) {
     });
     lock.lock();
     // A driver may keep a command's buffers for as long as its event lives.
-    commons.outcomes.update();
-    commons.pool.note_idle_device();
+    context_state.failure_tracker.update();
+    context_state.pool.note_idle_device();
 }
 
 Block allocate(const Stream& stream, std::int64_t size) {
-    Commons& commons = *stream.site().commons;
-    for (bool has_made_room = false;; has_made_room = true) {
-        auto lock = commons.lock();
-        if (auto block = commons.pool.reuse(*stream.timeline(), size)) return std::move(*block);
-        const auto limit = commons.pool.limit_in_the_way(size);
+    ContextState& context_state = *stream.device_state().context_state;
+    for (bool has_reclaimed = false;; has_reclaimed = true) {
+        auto lock = context_state.lock();
+        if (auto block = context_state.pool.reuse(*stream.timeline(), size))
+            return std::move(*block);
+        const auto limit = context_state.pool.limit_in_the_way(size);
         try {
-            if (!limit) return commons.pool.lend(size);
+            if (!limit) return context_state.pool.lend(size);
         } catch (const Error& error) {
             if (error.code() == CL_INVALID_BUFFER_SIZE)
                 throw Error("Array", error.code(), error.explanation());
             if (!runtime::is_out_of_memory(error.code())) throw;
         }
-        if (has_made_room) throw no_room_for(size, stream.traits(), limit);
+        if (has_reclaimed) throw no_room_for(size, stream.traits(), limit);
         lock.unlock();
-        make_room(stream);
+        reclaim_memory(stream);
     }
 }
 

@@ -57,11 +57,11 @@ private:
     std::int64_t peak_lent_bytes_ = 0;
 };
 
-/// A block from the stream's pool. Where there is no memory for it, even after make_room(), it
+/// A block from the stream's pool. Where there is no memory for it, even after reclaim_memory(), it
 /// throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
 Block allocate(const Stream& stream, std::int64_t size);
 
 /// Frees the pool's memory, and waits until the driver can free that of arrays that are gone.
-void make_room(const Stream& stream);
+void reclaim_memory(const Stream& stream);
 
 }  // namespace anycl::engine

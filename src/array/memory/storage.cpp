@@ -16,30 +16,32 @@ std::int64_t low_bits_of(const void* address) {
 
 }  // namespace
 
-Storage::Storage(std::shared_ptr<Commons> commons, Block block, std::shared_ptr<void> owner)
-    : commons_(std::move(commons)), block_(std::move(block)), owner_(std::move(owner)) {
+Storage::Storage(std::shared_ptr<ContextState> context_state, Block block,
+                 std::shared_ptr<void> owner)
+    : context_state_(std::move(context_state)), block_(std::move(block)), owner_(std::move(owner)) {
     locate();
-    const auto lock = commons_->lock();
-    block_.history = std::make_shared<History>();
+    const auto lock = context_state_->lock();
+    block_.hazard_tracker = std::make_shared<HazardTracker>();
     if (identity_) join_regions();
 }
 
 Storage::Storage(const Stream& stream, std::int64_t size)
-    : commons_(stream.site().commons),
-      block_(size == 0 ? Block{.history = std::make_shared<History>()} : allocate(stream, size)),
+    : context_state_(stream.device_state().context_state),
+      block_(size == 0 ? Block{.hazard_tracker = std::make_shared<HazardTracker>()}
+                       : allocate(stream, size)),
       is_pooled_(size > 0) {}
 
 Storage::~Storage() {
     // In a child, the thread that holds the lock may be gone.
     if (dispatch::is_forked_after_startup()) return;
-    const std::scoped_lock lock(commons_->mutex);
+    const std::scoped_lock lock(context_state_->mutex);
     if (is_pooled_) {
-        commons_->pool.give_back(std::move(block_));
+        context_state_->pool.give_back(std::move(block_));
         return;
     }
-    if (regions_.use_count() == 1) commons_->regions.erase(identity_);
+    if (regions_.use_count() == 1) context_state_->regions.erase(identity_);
     regions_.reset();
-    block_.history.reset();
+    block_.hazard_tracker.reset();
 }
 
 void Storage::locate() {
@@ -60,25 +62,25 @@ void Storage::locate() {
 }
 
 void Storage::join_regions() {
-    std::weak_ptr<Regions>& known = commons_->regions[identity_];
+    std::weak_ptr<Regions>& known = context_state_->regions[identity_];
     regions_ = known.lock();
     if (!regions_) known = regions_ = std::make_shared<Regions>();
     std::erase_if(*regions_, [](const Region& region) {
-        return region.history.use_count() == 1 && region.history->is_over();
+        return region.hazard_tracker.use_count() == 1 && region.hazard_tracker->is_over();
     });
     const auto same = std::ranges::find_if(*regions_, [&](const Region& region) {
         return region.first == origin_ && region.end == origin_ + size();
     });
     if (same == regions_->end()) {
-        regions_->push_back({origin_, origin_ + size(), block_.history});
+        regions_->push_back({origin_, origin_ + size(), block_.hazard_tracker});
     } else {
-        block_.history = same->history;
+        block_.hazard_tracker = same->hazard_tracker;
     }
 }
 
 Commands Storage::sources() const {
     Commands all;
-    for_each_history([&](const History& each) {
+    for_each_hazard_tracker([&](const HazardTracker& each) {
         all.insert(all.end(), each.sources().begin(), each.sources().end());
     });
     return all;
@@ -88,7 +90,7 @@ void Storage::forget_sources() {
     if (!regions_) return;
     for (const Region& region : *regions_) {
         if (origin_ <= region.first && region.end <= origin_ + size())
-            region.history->set_sources({});
+            region.hazard_tracker->set_sources({});
     }
 }
 
@@ -102,15 +104,15 @@ Argument Storage::argument() const {
 }
 
 const Buffer& Storage::exported_buffer() {
-    const auto lock = commons_->lock();
+    const auto lock = context_state_->lock();
     if (!is_pooled_) return block_.buffer;
     // The user's queue may overtake commands of the block's last owner. Nothing is in it yet.
-    if (history().is_inherited() && !history().is_settled_for(nullptr)) {
-        Block fresh = commons_->pool.new_block(block_.size);
-        fresh.history->set_sources(history().sources());
+    if (hazard_tracker().is_inherited() && !hazard_tracker().is_settled_for(nullptr)) {
+        Block fresh = context_state_->pool.new_block(block_.size);
+        fresh.hazard_tracker->set_sources(hazard_tracker().sources());
         block_ = std::move(fresh);
     }
-    commons_->pool.write_off(block_.size);
+    context_state_->pool.write_off(block_.size);
     is_pooled_ = false;
     identity_ = block_.buffer.raw();
     join_regions();

@@ -11,7 +11,7 @@
 
 namespace anycl::engine {
 
-class Commons;
+class ContextState;
 class Stream;
 
 struct Block {
@@ -19,14 +19,14 @@ struct Block {
     Buffer buffer;
     void* svm = nullptr;
     std::int64_t size = 0;
-    std::shared_ptr<History> history = {};
+    std::shared_ptr<HazardTracker> hazard_tracker = {};
 };
 
 /// Bytes of a buffer that an array has been made over: all of them, or those of a sub-buffer.
 struct Region {
     std::int64_t first = 0;
     std::int64_t end = 0;
-    std::shared_ptr<History> history;
+    std::shared_ptr<HazardTracker> hazard_tracker;
 };
 using Regions = std::vector<Region>;
 
@@ -34,14 +34,14 @@ using Regions = std::vector<Region>;
 class Storage final : public detail::OrderedMemory {
 public:
     /// Memory of another's, which `owner` keeps alive.
-    Storage(std::shared_ptr<Commons> commons, Block block, std::shared_ptr<void> owner);
+    Storage(std::shared_ptr<ContextState> context_state, Block block, std::shared_ptr<void> owner);
     /// Memory from the pool, to which it returns.
     Storage(const Stream& stream, std::int64_t size);
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
     ~Storage();
 
-    Commons& commons() const { return *commons_; }
+    ContextState& context_state() const { return *context_state_; }
     std::int64_t size() const { return block_.size; }
     void* svm() const { return block_.svm; }
     /// The low bits of the memory's address. Only memory that the driver chose is surely aligned.
@@ -53,20 +53,21 @@ public:
     bool shares_addresses(const Storage& other) const;
     std::int64_t origin() const { return origin_; }
 
-    // These need the context's mutex, and commands on the buffer must enter the history.
+    // These need the context's mutex, and commands on the buffer must enter the hazard tracker.
     const Buffer& buffer() const { return block_.buffer; }
     Argument argument() const;
     /// Where its own commands are recorded.
-    History& history() const { return *block_.history; }
-    /// Calls `visit(History&)` for that, and for those of other arrays over any of its bytes.
+    HazardTracker& hazard_tracker() const { return *block_.hazard_tracker; }
+    /// Calls `visit(HazardTracker&)` for that, and for those of other arrays over any of its bytes.
     template <typename Visit>
-    void for_each_history(const Visit& visit) const {
+    void for_each_hazard_tracker(const Visit& visit) const {
         if (!regions_) {
-            visit(history());
+            visit(hazard_tracker());
             return;
         }
         for (const Region& region : *regions_) {
-            if (region.first < origin_ + size() && origin_ < region.end) visit(*region.history);
+            if (region.first < origin_ + size() && origin_ < region.end)
+                visit(*region.hazard_tracker);
         }
     }
     /// The commands on whose outcomes its contents depend.
@@ -84,7 +85,7 @@ private:
     void locate();
     void join_regions();
 
-    std::shared_ptr<Commons> commons_;
+    std::shared_ptr<ContextState> context_state_;
     Block block_;
     std::shared_ptr<void> owner_;
     /// What others know the memory by: the buffer that it is a part of, or its shared address.

@@ -15,7 +15,7 @@ class Exchange {
 public:
     Exchange(const Array& array, Access access, const void* data)
         : array_(array),
-          stream_(stream_of(array.home())),
+          stream_(stream_of(array.placement())),
           use_(access == Access::read ? reading(array) : overwriting(array)),
           // It is written only where the caller's pointer allows that.
           data_(static_cast<std::byte*>(const_cast<void*>(data))),
@@ -28,7 +28,7 @@ public:
         // NVIDIA's driver takes 40 µs longer to read into ordinary memory, however little.
         if (may_stage && !is_staged && use_.access == Access::read) {
             Event last;
-            host.run_slow([&] { last = move_from(0); });
+            binding_hooks.run_slow([&] { last = move_from(0); });
             return last;
         }
         // A first use may find the device out of memory, so it must not come from another thread.
@@ -38,7 +38,7 @@ public:
         });
         if (!blocking) return command->event();
         // Nothing may interrupt this, as the caller's memory is in use until its end.
-        host.run_slow([&] {
+        binding_hooks.run_slow([&] {
             finish(command);
             if (is_staged) move_from(first_page);
         });
@@ -66,9 +66,9 @@ private:
 
     void finish(const std::shared_ptr<const Command>& command) const {
         command->event().wait();
-        Commons& commons = *stream_.site().commons;
-        const auto lock = commons.lock();
-        commons.outcomes.require_success(Commands{command});
+        ContextState& context_state = *stream_.device_state().context_state;
+        const auto lock = context_state.lock();
+        context_state.failure_tracker.require_success(Commands{command});
     }
 
     Event move_now(std::size_t offset, HostMemory memory) const {
@@ -91,7 +91,7 @@ private:
             if (offset == start) first = moved;
         };
         const auto threads = static_cast<std::size_t>(stream_.traits().tuning.transfer_threads);
-        if (stream_.site().staging.run(stream_.queue(), start, size_, threads, through))
+        if (stream_.device_state().staging.run(stream_.queue(), start, size_, threads, through))
             return first;
         return move_now(start, {data_ + start, size_ - start});
     }
@@ -105,7 +105,7 @@ private:
 
 void require_size(const Array& array, std::size_t bytes) {
     if (std::cmp_equal(bytes, array.nbytes())) return;
-    refuse(Fault::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ",
+    refuse(ErrorKind::value, "the array has ", array.nbytes(), " bytes, but the host's memory has ",
            bytes);
 }
 
@@ -119,15 +119,17 @@ Event Array::read(HostMemory to, Order order, bool blocking) const {
 Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
     require_size(*this, from.size());
     if (is_contiguous(order)) return Exchange(*this, Access::write, from.data()).run(blocking);
-    const Array dense(home_, shape_, dtype_, order);
+    const Array dense(placement_, shape_, dtype_, order);
     dense.write(from, order, blocking);
     assign(dense);
     return events().back();
 }
 
 Scalar Array::item() const {
-    if (size_ != 1) refuse(Fault::value, "an array of ", size_, " elements is no single number");
-    if (dtype_.kind() == DType::Kind::record) refuse(Fault::type, dtype_.name(), " is no number");
+    if (size_ != 1)
+        refuse(ErrorKind::value, "an array of ", size_, " elements is no single number");
+    if (dtype_.kind() == DType::Kind::record)
+        refuse(ErrorKind::type, dtype_.name(), " is no number");
     wait_for_turn(*this);
     std::array<std::byte, sizeof(std::complex<double>)> bytes{};
     read({bytes.data(), static_cast<std::size_t>(nbytes())});

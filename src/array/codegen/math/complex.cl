@@ -150,7 +150,7 @@ ANYCL_FUNCTION P F(far_arcsin)(T a) { return copysign(F(log_of_length)(a) + CONS
 
 ANYCL_FUNCTION T F(arcsin)(T a) {
     if (F(is_huge)(a)) return (T)(atan2(a.x, fabs(a.y)), F(far_arcsin)(a));
-    // The formula's products would round a denormal away.
+    // The expression's products would round a denormal away.
     if (F(larger_part)(a) < 0x1p-30f && a.x == a.x && (a.x == 0 || a.y == a.y)) return a;
     const T below = F(sqrt)((T)(1 - a.x, -a.y));
     const T above = F(sqrt)((T)(1 + a.x, a.y));

@@ -10,20 +10,20 @@ import anycl.array as cla
 
 
 @pytest.fixture(scope="session")
-def queue_shaped_as(context):
+def queue_with_variant(context):
     @functools.cache
-    def make(shape):
+    def make(variant):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("ANYCL_KERNEL_SHAPE", shape)
+            patch.setenv("ANYCL_KERNEL_VARIANT", variant)
             queue = cl.CommandQueue(cl.Context(context.devices[:1]))
             # The variable is read for a context's first array, which must stay.
             return queue, cla.empty(queue, 1, "u1")
 
-    return lambda shape: make(shape)[0]
+    return lambda variant: make(variant)[0]
 
 
 @pytest.fixture(scope="session")
-def queues_of_each_shape(queue_shaped_as):
-    """Both, unless ANYCL_KERNEL_SHAPE asks for one."""
-    chosen = os.environ.get("ANYCL_KERNEL_SHAPE")
-    return [queue_shaped_as(shape) for shape in ([chosen] if chosen else ["cpu", "gpu"])]
+def queues_of_each_variant(queue_with_variant):
+    """Both, unless ANYCL_KERNEL_VARIANT asks for one."""
+    chosen = os.environ.get("ANYCL_KERNEL_VARIANT")
+    return [queue_with_variant(variant) for variant in ([chosen] if chosen else ["cpu", "gpu"])]
