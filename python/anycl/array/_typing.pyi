@@ -1,0 +1,1 @@
+from anycl.array._array import Array as Array
