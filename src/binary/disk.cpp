@@ -8,16 +8,16 @@
 namespace anycl::binary {
 
 Disk::Disk(const std::string& root) : root_(root.empty() ? root : os::absolute_path(root)) {
-    while (root_.ends_with('/') || (os::on_windows && root_.ends_with('\\'))) root_.pop_back();
+    while (root_.ends_with('/') || (os::is_windows() && root_.ends_with('\\'))) root_.pop_back();
 }
 
 std::string Disk::below_root(std::string_view path) const {
-    return root_ + text::replace_all(path, "/", os::on_windows ? "\\" : "/");
+    return root_ + text::replace_all(path, "/", os::is_windows() ? "\\" : "/");
 }
 
 std::string Disk::real_path(const std::string& path) const {
     // Windows' own links hold a drive, and never mean a path below the root.
-    if (os::on_windows || !os::is_within(path, root_)) return os::real_path(path);
+    if (os::is_windows() || !os::is_within(path, root_)) return os::real_path(path);
     constexpr int most_links = 40;  // as in Linux
     auto rest = text::split(path.substr(root_.size()), "/");
     std::ranges::reverse(rest);

@@ -30,7 +30,7 @@ bool is_plain_utf8(const std::string& path) {
 }
 
 bool is_one_word(const std::string& path) {
-    return !needs_quotes(os::on_windows ? text::replace_all(path, "\\", "/") : path);
+    return !needs_quotes(os::is_windows() ? text::replace_all(path, "\\", "/") : path);
 }
 
 /// As #include takes it, which knows no escapes. Empty if there is no way.
@@ -121,7 +121,7 @@ std::string CheckInput::redirected(const File& file) const {
 
 std::string CheckInput::folder_option(const std::string& folder) {
     // Windows' compilers take its backslashes as they are, but one at the end could escape.
-    if (os::on_windows && folder.ends_with('\\')) return folder_option(folder + '.');
+    if (os::is_windows() && folder.ends_with('\\')) return folder_option(folder + '.');
     if (is_one_word(folder)) return "-I " + folder;
     if (!scratch_.path().empty() && is_one_word(scratch_.path())) {
         const auto link = os::join(scratch_.path(), text::concat("folder-", links_.size()));

@@ -75,7 +75,7 @@ int execute(const DepsOptions& options) {
         print(dependency_dot(graph));
     } else {
         print(dependency_tree(graph) +
-              dependency_problems(graph, options.sysroot.empty() && !os::on_windows));
+              dependency_problems(graph, options.sysroot.empty() && os::is_linux()));
     }
     return graph.loads() ? all_well : fault_found;
 }

@@ -27,14 +27,23 @@ std::string installed_path(std::string_view name) {
 
 /// Linux's linker has no way to quote these in its variables.
 bool suits_the_linker(const std::string& path) {
-    return os::on_windows || path.find_first_of(" :;$") == std::string::npos;
+    return !os::is_linux() || path.find_first_of(" :;$") == std::string::npos;
+}
+
+std::vector<std::string> temporary_folders(const os::Environment& environment) {
+    switch (os::this_system) {
+        case os::System::gnu_linux:
+            return {environment.get("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+        case os::System::windows: return {environment.get("TEMP")};
+    }
+    return {};
 }
 
 /// Whoever can replace a file in the folder chooses the code that the program runs.
 bool make_private_folder(const std::string& path) {
     if (!os::is_absolute(path) || !os::make_own_folders(path)) return false;
     // On Windows, the access list is that of the user's profile.
-    if (os::on_windows) return true;
+    if (!os::is_posix()) return true;
 
     constexpr std::uint32_t others_write = 0022;
     constexpr std::uint32_t sticky = 01000;
@@ -57,11 +66,7 @@ bool make_private_folder(const std::string& path) {
 
 std::vector<std::string> private_places(const os::Environment& environment) {
     std::vector places{discovery::Settings(environment).cache_folder};
-    const auto temporary =
-        os::on_windows
-            ? std::vector{environment.get("TEMP")}
-            : std::vector<std::string>{environment.get("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    for (const auto& folder : temporary) {
+    for (const auto& folder : temporary_folders(environment)) {
         if (os::is_folder(folder))
             places.push_back(os::join(folder, text::concat("anycl-", os::user_id())));
     }
@@ -75,7 +80,7 @@ bool unpack_embedded_files(const std::string& folder) {
                // No file is executable on a mount with noexec.
                const auto is_sound = [&] {
                    return os::read_file(path, file.bytes.size()).value == file.bytes &&
-                          (os::on_windows || os::is_executable(path));
+                          (!os::is_posix() || os::is_executable(path));
                };
                if (is_sound()) return true;
                if (os::link_target(path)) os::remove_file(path);
@@ -141,7 +146,7 @@ std::string read_own_file(std::string_view name) {
 
 std::string loader_folder(const os::Environment& environment) {
     if (embedded.empty()) {
-        if (!os::on_windows) installed_path(discovery::loader_alias_file);
+        if (os::is_linux()) installed_path(discovery::loader_alias_file);
         auto folder = os::parent(installed_path(discovery::loader_file));
         if (suits_the_linker(folder)) return folder;
     }
@@ -150,7 +155,7 @@ std::string loader_folder(const os::Environment& environment) {
         "the loader needs a private folder, and none of these serves: ",
         text::join(private_places(environment), ", "),
         "; set ANYCL_CACHE_DIR to one that only you can write to",
-        os::on_windows ? "" : ", on a mount without noexec, whose path has no space or colon"));
+        os::is_linux() ? ", on a mount without noexec, whose path has no space or colon" : ""));
 }
 
 bool is_file_of_anycl(const std::string& path) {
@@ -162,7 +167,7 @@ bool is_file_of_anycl(const std::string& path) {
 std::string own_command() {
     const auto path = discovery::standalone_command();
     if (path.empty()) return "anycl";
-    return os::on_windows ? text::cmd_quote(path) : text::shell_quote(path);
+    return os::is_posix() ? text::shell_quote(path) : text::cmd_quote(path);
 }
 
 }  // namespace anycl::cli

@@ -56,9 +56,9 @@ int execute(const RunOptions& options) {
         environment.set(discovery::variable::devices, options.devices);
         check_selection(environment, options.program.front());
     }
-    if (!os::on_windows) put_loader_first(environment);
-    const auto failure = os::on_windows ? run_on_windows(options.program, environment)
-                                        : os::replace_process(options.program, environment);
+    if (os::is_linux()) put_loader_first(environment);
+    const auto failure = os::is_windows() ? run_on_windows(options.program, environment)
+                                          : os::replace_process(options.program, environment);
     print_error(text::concat("cannot run ", options.program.front(), ": ", failure.reason));
     return failure.not_found ? not_found : cannot_execute;
 }

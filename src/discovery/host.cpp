@@ -51,15 +51,15 @@ Host Host::current() {
 
 void Host::set_environment(const os::Environment& variables) {
     environment = variables;
-    if (windows && windows->is_elevated) ignored = take_those_that_name_code(environment);
+    if (windows.is_elevated) ignored = take_those_that_name_code(environment);
 }
 
 std::vector<std::string> Host::paths_in(std::string_view variable) const {
     auto value = environment.get(variable);
     // cmd keeps the quotes of `set NAME="a b"`, and no path on Windows has one.
-    if (windows) std::erase(value, '"');
+    if (os::is_windows(system)) std::erase(value, '"');
     if (!value.empty() && os::exists(value)) return {value};
-    if (!windows) return text::split(value, ":");
+    if (os::is_posix(system)) return text::split(value, ":");
     auto paths = text::split(value, ";");
     for (auto& path : paths) path = std::string(text::trim(path));
     std::erase(paths, "");

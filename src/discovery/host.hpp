@@ -1,11 +1,11 @@
 // Everything about a machine and a program that decides which drivers the program gets.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "os/environment.hpp"
 #include "os/library_search.hpp"
+#include "os/system.hpp"
 #include "os/windows_setup.hpp"
 
 namespace anycl::discovery {
@@ -23,8 +23,10 @@ struct Host {
     os::LibrarySearch library_search;
     /// Libraries of the program that the probe helper loads first, each after those that it needs.
     std::vector<std::string> program_libraries;
-    /// Set on Windows, whose rules then apply.
-    std::optional<os::WindowsSetup> windows;
+    /// The system whose rules apply. Tests apply Windows' rules on Linux.
+    os::System system = os::this_system;
+    /// The registry values, adapters and folders of Windows. It is empty on other systems.
+    os::WindowsSetup windows;
     /// What an elevated process has left out of `environment`.
     os::Environment ignored;
 
@@ -36,7 +38,7 @@ struct Host {
     /// path is one entry, whatever it contains.
     std::vector<std::string> paths_in(std::string_view variable) const;
     /// Whether a relative path may lead to code.
-    bool trusts_working_folder() const { return !privileged && !windows; }
+    bool trusts_working_folder() const { return !privileged && os::is_posix(system); }
 };
 
 /// Whether a program's name is that of a Python interpreter: python3.11, Pythonw.exe.

@@ -4,12 +4,22 @@
 #include <string>
 #include <string_view>
 
-#include "os/platform.hpp"
+#include "os/system.hpp"
 
 namespace anycl::discovery {
 
-inline constexpr std::string_view helper_file = os::on_windows ? "anycl-probe.exe" : "anycl-probe";
-inline constexpr std::string_view loader_file = os::on_windows ? "OpenCL.dll" : "libOpenCL.so.1";
+/// Returns the file name under which programs on that system ask for the OpenCL loader.
+constexpr std::string_view loader_file_on(os::System system) {
+    switch (system) {
+        case os::System::gnu_linux: return "libOpenCL.so.1";
+        case os::System::windows: return "OpenCL.dll";
+    }
+    return {};
+}
+
+inline constexpr std::string_view helper_file =
+    os::is_windows() ? "anycl-probe.exe" : "anycl-probe";
+inline constexpr std::string_view loader_file = loader_file_on(os::this_system);
 inline constexpr std::string_view loader_alias_file = "libOpenCL-alias";
 
 /// A file of lib/anycl, seen from the loader, the library or the command. Empty if it is not there,

@@ -113,8 +113,11 @@ std::vector<std::string> find_for_board(const KnownDriver& driver, const Host& h
 }  // namespace
 
 std::span<const KnownDriver> known_drivers(const Host& host) {
-    if (host.windows) return windows_drivers;
-    return linux_drivers;
+    switch (host.system) {
+        case os::System::gnu_linux: return linux_drivers;
+        case os::System::windows: return windows_drivers;
+    }
+    return {};
 }
 
 std::string library_stem(std::string_view library) {

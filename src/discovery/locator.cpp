@@ -61,7 +61,7 @@ std::string nvidia_module_version(const Host& host) {
 Locator::Locator(const Host& host) : host_(host), finder_(host.library_search) {}
 
 std::vector<std::string> Locator::as_named(const std::string& name) const {
-    if (host_.windows) return dlls_named(name, host_);
+    if (os::is_windows(host_.system)) return dlls_named(name, host_);
     if (os::is_bare_name(name)) return finder_.find(name);
     if (!host_.trusts_working_folder() && !os::is_absolute(name)) return {};
     std::vector<std::string> paths{name};
@@ -75,7 +75,8 @@ std::vector<std::string> Locator::as_named(const std::string& name) const {
 }
 
 std::vector<std::string> Locator::copies_of(const KnownDriver& driver) const {
-    if (host_.windows) return installed_dlls(std::string(driver.library), *host_.windows);
+    if (os::is_windows(host_.system))
+        return installed_dlls(std::string(driver.library), host_.windows);
     auto paths = finder_.find(std::string(driver.library));
     const auto others = find_in_vendor_folders(driver, host_);
     paths.insert(paths.end(), others.begin(), others.end());
@@ -106,9 +107,9 @@ Locator::Location Locator::locate(const std::string& name, const std::string& ma
     std::vector<std::string> copies;
     if (driver) {
         copies = copies_of(*driver);
-    } else if (host_.windows) {
+    } else if (os::is_windows(host_.system)) {
         // Each update moves a driver to a new folder of the DriverStore, whoever made it.
-        copies = installed_dlls(file, *host_.windows);
+        copies = installed_dlls(file, host_.windows);
     }
     guesses.insert(guesses.end(), copies.begin(), copies.end());
     std::erase_if(guesses, [](const auto& path) { return !os::is_file(path); });
@@ -120,9 +121,9 @@ Locator::Location Locator::locate(const std::string& name, const std::string& ma
 std::string Locator::absence_of(const std::string& name) const {
     const auto start = text::concat("names ", name, ", which ");
     if (os::is_bare_name(name)) {
-        if (!host_.windows) return start + "is not on the library path";
-        return start + (host_.windows->is_elevated ? "is not in the system folder"
-                                                   : "is neither in the system folder nor on PATH");
+        if (os::is_linux(host_.system)) return start + "is not on the library path";
+        return start + (host_.windows.is_elevated ? "is not in the system folder"
+                                                  : "is neither in the system folder nor on PATH");
     }
     const bool is_usable = os::is_absolute(name) || host_.trusts_working_folder();
     if (!is_usable) return start + std::string(relative_path_refusal);

@@ -28,7 +28,7 @@ os::Environment helper_environment(const Host& host, const std::string& helper) 
         environment.unset(name);
         if (!entries.empty()) environment.set(name, text::join(entries, os::list_separator));
     };
-    if (!os::on_windows) {
+    if (os::is_linux()) {
         set_list("LD_LIBRARY_PATH", host.library_search.program_folders);
         set_list("LD_PRELOAD", text::split(environment.get("LD_PRELOAD"), ": "));
     }

@@ -80,7 +80,7 @@ private:
         Candidate candidate{source.origin, os::absolute_path(path), manifest.library};
         if (manifest.error.empty()) {
             candidate.repairs = std::move(manifest.flaws);
-            if (host_.windows) std::erase(candidate.repairs, crlf_flaw);
+            if (os::is_windows(host_.system)) std::erase(candidate.repairs, crlf_flaw);
             locate(candidate, locator_.locate(candidate.name, path, source.library_folder));
         } else {
             candidate.drop(Fate::bad_manifest, "it " + manifest.error);

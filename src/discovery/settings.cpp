@@ -35,7 +35,7 @@ std::string find_cache_folder(const os::Environment& environment) {
     if (const auto own = bare_value(environment, variable::cache_folder); !own.empty()) {
         return os::absolute_path(own);
     }
-    if (os::on_windows) {
+    if (os::is_windows()) {
         const auto local = environment.get("LOCALAPPDATA");
         return os::is_absolute(local) ? os::join(local, "anycl") : std::string();
     }

@@ -33,13 +33,10 @@ public:
             return std::move(sources_);
         }
         for (auto& source : system_folders()) add(std::move(source));
-        if (host_.windows) {
-            add_windows();
-            return std::move(sources_);
+        switch (host_.system) {
+            case os::System::gnu_linux: add_linux(); break;
+            case os::System::windows: add_windows(); break;
         }
-        if (!host_.privileged) add_environments();
-        add_matches(Origin::nix, "run/opengl-driver/etc/OpenCL/vendors");
-        add_flatpak();
         return std::move(sources_);
     }
 
@@ -63,7 +60,7 @@ private:
         for (const auto& path : host_.paths_in(variable::vendor_path)) {
             folders.push_back({Kind::folder, Origin::system, path, variable::vendor_path});
         }
-        if (folders.empty() && !host_.windows)
+        if (folders.empty() && os::is_linux(host_.system))
             folders.push_back({.path = text::concat(host_.root, system_vendors_folder)});
         return folders;
     }
@@ -121,7 +118,7 @@ private:
         // With --target, one folder gets everything.
         if (!os::file_name(packages).ends_with("-packages")) return packages;
         const auto above = os::parent(os::parent(packages));
-        return host_.windows ? above : os::parent(above);
+        return os::is_posix(host_.system) ? os::parent(above) : above;
     }
 
     void add_prefix(Origin origin, const std::string& prefix) {
@@ -138,9 +135,15 @@ private:
         }
     }
 
+    void add_linux() {
+        if (!host_.privileged) add_environments();
+        add_matches(Origin::nix, "run/opengl-driver/etc/OpenCL/vendors");
+        add_flatpak();
+    }
+
     void add_windows() {
         if (host_.environment.get(variable::vendor_path).empty()) {
-            for (auto& source : windows_sources(*host_.windows)) add(std::move(source));
+            for (auto& source : windows_sources(host_.windows)) add(std::move(source));
         }
         // A program lies in the prefix itself, in Scripts, or in Library/bin.
         auto folder = host_.program;
@@ -194,8 +197,8 @@ std::vector<Source> find_layer_sources(const Host& host) {
     for (const auto& path : host.paths_in(variable::layer_path)) {
         sources.push_back({Kind::folder, Origin::variable, path, variable::layer_path});
     }
-    if (sources.empty() && host.windows) {
-        sources = windows_layer_sources(*host.windows);
+    if (sources.empty() && os::is_windows(host.system)) {
+        sources = windows_layer_sources(host.windows);
     } else if (const auto usual = host.root + "/etc/OpenCL/layers";
                sources.empty() && os::exists(usual)) {
         sources.push_back({.path = usual});

@@ -37,7 +37,7 @@ bool is_read_without_getenv(std::string_view name) {
     const auto begins = [folded = os::folded(name)](const char* prefix) {
         return folded.starts_with(prefix);
     };
-    if (os::on_windows) {
+    if (os::is_windows()) {
         return std::ranges::none_of(std::array{"anycl_", "=", "_", "prompt", "pwd", "oldpwd",
                                                "shlvl", "term", "wt_", "vscode_", "ssh_"},
                                     begins);
@@ -59,7 +59,7 @@ VerdictCache::VerdictCache(const std::string& cache_folder, os::Environment envi
       machine_(ANYCL_VERSION + os::boot_id()) {
     for (const os::Limit& limit : os::tight_limits())
         limits_ += text::concat(name_of(limit.resource), ' ', limit.soft, '\n');
-    if (os::on_windows) return;
+    if (!os::is_linux()) return;
     // A folder's time moves when a node appears in it.
     for (const char* path : {"/dev", "/dev/dri", "/etc/ld.so.cache"}) machine_ += identity_of(path);
 }

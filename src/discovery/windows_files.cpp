@@ -38,7 +38,7 @@ const std::string& system_folder(const os::WindowsSetup& windows) {
 }
 
 std::vector<std::string> dlls_named(const std::string& name, const Host& host) {
-    const auto& windows = *host.windows;
+    const auto& windows = host.windows;
     // LoadLibrary adds the extension to a name that has none.
     const auto file = text::contains(os::file_name(name), ".") ? name : name + ".dll";
     if (os::is_absolute(name)) return {redirected(file, windows)};

@@ -23,7 +23,7 @@ bool is_same_driver(const Candidate& left, const Candidate& right) {
 
 bool is_worth_seeking(const KnownDriver& driver, const Host& host,
                       const std::vector<Candidate>& candidates) {
-    if (!host.windows) return true;
+    if (!os::is_windows(host.system)) return true;
     const auto settles_it = [&driver](const Candidate& other) {
         return maker_of(other) == driver.vendor && other.is_registered() &&
                (other.is_kept() || other.fate == Fate::switched_off);
@@ -31,7 +31,7 @@ bool is_worth_seeking(const KnownDriver& driver, const Host& host,
     const auto wants_it = [&driver](const os::DisplayAdapter& adapter) {
         return pci_vendor_of(adapter) == driver.vendor && !adapter.needs_restart;
     };
-    const auto& adapters = host.windows->adapters;
+    const auto& adapters = host.windows.adapters;
     return std::ranges::none_of(candidates, settles_it) &&
            (adapters.empty() || std::ranges::any_of(adapters, wants_it));
 }

@@ -7,13 +7,13 @@
 #include "api/functions.hpp"
 #include "dispatch/quirks.hpp"
 #include "os/library.hpp"
-#include "os/platform.hpp"
+#include "os/system.hpp"
 
 namespace anycl::dispatch {
 
 /// On Windows, the Direct3D functions are too: through the table, and by look-up.
 constexpr bool is_served(const api::Function& function) {
-    return function.exported || os::on_windows;
+    return function.exported || os::is_windows();
 }
 
 /// By its file name, which wheels keep the start of.

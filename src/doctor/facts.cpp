@@ -14,7 +14,7 @@ std::string System::variable(const std::string& name) const {
 
 Strings System::entries_of(const std::string& name) const {
     auto value = variable(name);
-    if (is_windows) std::erase(value, '"');
+    if (os::is_windows(kind)) std::erase(value, '"');
     return text::split(value, list_separator());
 }
 

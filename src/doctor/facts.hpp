@@ -55,7 +55,8 @@ struct System {
     /// The name or path that starts the standalone command. Empty for an installed one.
     std::string standalone_command;
 
-    bool is_windows = false;
+    /// Saved facts that do not name a system are those of Linux.
+    os::System kind = os::System::gnu_linux;
     /// Whether the doctor is a 32-bit program, and whether it is one on 64-bit Windows.
     bool is_32_bit = false;
     bool is_wow = false;
@@ -67,8 +68,8 @@ struct System {
     Strings other_size_drivers;
 
     // Facts may come from another kind of system than this one.
-    os::PathRules paths() const { return os::PathRules(is_windows); }
-    std::string_view list_separator() const { return is_windows ? ";" : ":"; }
+    os::PathRules paths() const { return os::PathRules(kind); }
+    std::string_view list_separator() const { return paths().list_separator(); }
 
     std::string variable(const std::string& name) const;
     Strings entries_of(const std::string& name) const;

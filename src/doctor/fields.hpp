@@ -35,11 +35,23 @@ void fields(discovery::Verdict& value, auto visit) {
     FIELD(build_log), FIELD(output), FIELD(signals), FIELD(milliseconds), FIELD(failed_files);
 }
 
+/// Format 1 saves the operating system as the boolean "is_windows", where false means Linux.
+void system_kind_field(os::System& kind, auto visit) {
+    bool is_windows = false;
+    switch (kind) {
+        case os::System::gnu_linux: break;
+        case os::System::windows: is_windows = true; break;
+    }
+    visit("is_windows", is_windows);
+    kind = is_windows ? os::System::windows : os::System::gnu_linux;
+}
+
 void fields(System& value, auto visit) {
     FIELD(distributions), FIELD(description), FIELD(kernel), FIELD(container), FIELD(is_wsl);
     FIELD(is_root), FIELD(user), FIELD(groups), FIELD(configured_groups), FIELD(security_label);
     FIELD(variables), FIELD(has_system_loader);
-    FIELD(is_windows), FIELD(is_32_bit), FIELD(is_wow), FIELD(ignored_variables), FIELD(own_files);
+    system_kind_field(value.kind, visit);
+    FIELD(is_32_bit), FIELD(is_wow), FIELD(ignored_variables), FIELD(own_files);
     FIELD(other_size_drivers), FIELD(release), FIELD(codename), FIELD(app), FIELD(is_of_process);
     FIELD(service), FIELD(limits), FIELD(cgroup_memory_limit), FIELD(vendor_files);
     FIELD(has_no_new_privs), FIELD(standalone_command);

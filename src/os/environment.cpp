@@ -8,7 +8,7 @@
 namespace anycl::os {
 
 bool Environment::NameOrder::operator()(std::string_view left, std::string_view right) const {
-    if (!on_windows) return left < right;
+    if (is_posix()) return left < right;
     const auto upper = [](unsigned char letter) {
         return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
     };

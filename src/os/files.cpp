@@ -52,7 +52,7 @@ Outcome<std::string> read_file(const std::string& path, std::size_t limit) {
 
 std::vector<std::string> find_matches(const std::string& folder, std::string_view pattern) {
     std::vector<std::string> paths{folder};
-    for (const auto& part : text::split(pattern, on_windows ? "/\\" : "/")) {
+    for (const auto& part : text::split(pattern, native_paths.slashes())) {
         std::vector<std::string> deeper;
         for (const auto& path : paths) {
             if (!text::contains(part, "*")) {

@@ -25,9 +25,9 @@ bool PathRules::is_slash(std::string_view path, std::size_t at) const {
 }
 
 std::size_t PathRules::root_length(std::string_view path) const {
-    if (windows_ && has_drive(path)) return is_slash(path, 2) ? 3 : 2;
+    if (is_windows(system_) && has_drive(path)) return is_slash(path, 2) ? 3 : 2;
     if (!is_slash(path, 0)) return 0;
-    if (!windows_ || !is_slash(path, 1)) return 1;
+    if (is_posix(system_) || !is_slash(path, 1)) return 1;
     // Two parts follow: a server and its share, or "?" and a drive.
     std::size_t end = is_long_share(path) ? long_share_prefix.size() : 2;
     for (int part = 0; part < 2; ++part)
@@ -44,7 +44,7 @@ std::string_view PathRules::without_final_slashes(std::string_view path) const {
 }
 
 bool PathRules::is_absolute(std::string_view path) const {
-    return root_length(path) > (windows_ ? 2U : 0U);
+    return root_length(path) > (is_windows(system_) ? 2U : 0U);
 }
 
 bool PathRules::is_bare_name(std::string_view path) const { return name_start(path) == 0; }
@@ -53,7 +53,7 @@ std::string PathRules::join(std::string_view folder, std::string_view name) cons
     if (folder.empty() || root_length(name) > 0) return std::string(name);
     const auto slash = slashes().substr(0, 1);
     const bool is_closed = is_slash(folder, folder.size() - 1) ||
-                           (windows_ && folder.size() == 2 && has_drive(folder));
+                           (is_windows(system_) && folder.size() == 2 && has_drive(folder));
     return text::concat(folder, is_closed ? "" : slash, text::replace_all(name, "/", slash));
 }
 
@@ -73,7 +73,7 @@ bool PathRules::is_within(std::string_view path, std::string_view folder) const 
 }
 
 std::string PathRules::folded(std::string_view path) const {
-    if (!windows_) return std::string(path);
+    if (is_posix(system_)) return std::string(path);
     return text::lower(text::replace_all(without_long_prefix(path), "/", "\\"));
 }
 

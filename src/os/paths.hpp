@@ -5,18 +5,20 @@
 #include <string>
 #include <string_view>
 
-#include "os/platform.hpp"
+#include "os/system.hpp"
 
 namespace anycl::os {
-
-/// Separates the entries of PATH and its like.
-inline constexpr std::string_view list_separator = on_windows ? ";" : ":";
 
 /// One system's rules, which hold on any other too: a saved report may come from elsewhere.
 /// Windows' know drives, shares, the \\?\ prefix and both slashes, and ignore ASCII letter case.
 class PathRules {
 public:
-    constexpr explicit PathRules(bool windows) : windows_(windows) {}
+    constexpr explicit PathRules(System system) : system_(system) {}
+
+    /// Returns the characters that separate folders in a path, the preferred one first.
+    constexpr std::string_view slashes() const { return is_posix(system_) ? "/" : "\\/"; }
+    /// Returns the character that separates the entries of a list such as PATH.
+    constexpr std::string_view list_separator() const { return is_posix(system_) ? ":" : ";"; }
 
     /// On Windows, neither "\a" nor "C:a" is: each depends on the working directory.
     bool is_absolute(std::string_view path) const;
@@ -31,19 +33,20 @@ public:
     std::string folded(std::string_view path) const;
 
 private:
-    std::string_view slashes() const { return windows_ ? "\\/" : "/"; }
     bool is_slash(std::string_view path, std::size_t at) const;
     /// The length of "/", "C:", "C:\" or "\\server\share\".
     std::size_t root_length(std::string_view path) const;
     std::size_t name_start(std::string_view path) const;
     std::string_view without_final_slashes(std::string_view path) const;
 
-    bool windows_;
+    System system_;
 };
 
-inline constexpr PathRules posix_paths(false);
-inline constexpr PathRules windows_paths(true);
-inline constexpr PathRules native_paths(on_windows);
+/// Every POSIX system has the same rules.
+inline constexpr PathRules posix_paths(System::gnu_linux);
+inline constexpr PathRules windows_paths(System::windows);
+inline constexpr PathRules native_paths(this_system);
+inline constexpr std::string_view list_separator = native_paths.list_separator();
 
 inline bool is_absolute(std::string_view path) { return native_paths.is_absolute(path); }
 inline bool is_bare_name(std::string_view path) { return native_paths.is_bare_name(path); }

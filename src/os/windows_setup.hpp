@@ -75,7 +75,7 @@ struct WindowsSetup {
 };
 
 /// Empty on other systems.
-std::optional<WindowsSetup> windows_setup();
+WindowsSetup windows_setup();
 
 /// Whether the process runs above Windows' medium integrity level, as "Run as administrator" does.
 bool is_elevated();

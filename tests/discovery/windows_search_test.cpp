@@ -71,9 +71,10 @@ protected:
         return candidates;
     }
 
-    Host host{.windows = os::WindowsSetup{.folders = {folder("Windows"), folder("Windows/System32"),
+    Host host{.system = os::System::windows,
+              .windows = os::WindowsSetup{.folders = {folder("Windows"), folder("Windows/System32"),
                                                       folder("Windows/SysWOW64")}}};
-    os::WindowsSetup& windows = *host.windows;
+    os::WindowsSetup& windows = host.windows;
 
 private:
     std::string bytes_ = test::read(ANYCL_MOCK_LIBRARY);

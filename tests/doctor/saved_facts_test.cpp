@@ -36,6 +36,21 @@ TEST(SavedFacts, NothingIsLostOnTheWayOrToAnEditor) {
     EXPECT_THAT(once, HasSubstr("libnvidia-opencl.so.1"));
 }
 
+TEST(SavedFacts, TheSystemIsSavedAsTheBooleanOfFormat1) {
+    const auto kind_in = [](std::string_view system) {
+        const auto facts = deserialize(text::concat(
+            R"({"anycl_facts": 1, "hardware": {}, "drivers": [], "system": )", system, '}'));
+        EXPECT_EQ(facts.error, "");
+        return facts.value.system.kind;
+    };
+    EXPECT_EQ(kind_in("{}"), os::System::gnu_linux);
+    EXPECT_EQ(kind_in(R"({"is_windows": false})"), os::System::gnu_linux);
+    EXPECT_EQ(kind_in(R"({"is_windows": true})"), os::System::windows);
+    EXPECT_THAT(serialize({}), HasSubstr(R"("is_windows": false)"));
+    EXPECT_THAT(serialize({.system = {.kind = os::System::windows}}),
+                HasSubstr(R"("is_windows": true)"));
+}
+
 TEST(SavedFacts, EachDefectIsNamed) {
     const auto good = fixture("healthy.json");
     const std::pair<std::string, const char*> cases[] = {

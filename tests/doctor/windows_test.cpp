@@ -85,7 +85,7 @@ protected:
         .bus = 0x2b,
         .service = "nvlddmkm"};
     Facts facts{.system = {.has_system_loader = true,
-                           .is_windows = true,
+                           .kind = os::System::windows,
                            .own_files = {R"(C:\anycl\OpenCL.dll)", R"(C:\anycl\anycl-probe.exe)"}}};
 };
 

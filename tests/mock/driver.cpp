@@ -68,7 +68,7 @@ const void* make_table() {
 
 Object* make_platform() {
     const auto file = os::file_name(os::own_module_path());
-    const auto stem = file.substr(0, file.find(os::on_windows ? ".dll" : ".so"));
+    const auto stem = file.substr(0, file.find(os::is_windows() ? ".dll" : ".so"));
     auto* result = new Object{.table = make_table(), .name = setting("name", stem)};
     auto devices = settings("device");
     if (devices.empty() && !has("no-devices")) devices = {"gpu|" + stem};

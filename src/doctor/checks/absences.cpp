@@ -28,7 +28,7 @@ std::string places_searched(const System& system) {
     auto folders = system.variable(discovery::variable::vendors);
     if (folders.empty()) folders = system.variable(discovery::variable::vendor_path);
     if (!folders.empty()) return "no manifest in " + folders;
-    if (!system.is_windows)
+    if (os::is_linux(system.kind))
         return fmt::format("no manifest in {}", discovery::system_vendors_folder);
     return fmt::format("no display adapter names one, nor does {}",
                        discovery::vendors_key(system.is_wow));
@@ -98,7 +98,7 @@ void check_empty(Case& patient, const Driver& driver, bool is_last_word) {
 
 void check_absences(Case& patient) {
     const auto& drivers = patient.facts.drivers;
-    if (drivers.empty() && (!patient.is_windows() || patient.report.ok())) check_no_driver(patient);
+    if (drivers.empty() && (patient.is_linux() || patient.report.ok())) check_no_driver(patient);
     for (const auto& device : patient.unexplained) check_uncovered(patient, device);
     check_unknown_nodes(patient);
     const auto needs_a_reason = [&patient] {

@@ -59,12 +59,20 @@ DeviceResult result_of(const Driver& driver, std::size_t platform,
     return result;
 }
 
+std::unique_ptr<Remedies> remedies_for(const Facts& facts) {
+    switch (facts.system.kind) {
+        case os::System::gnu_linux: return linux_remedies(facts);
+        case os::System::windows: return windows_remedies(facts);
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 Case::Case(const Facts& known)
     : facts(known),
       paths(known.system.paths()),
-      own_remedies(known.system.is_windows ? windows_remedies(known) : linux_remedies(known)),
+      own_remedies(remedies_for(known)),
       remedies(*own_remedies),
       place(known.system),
       packages(known),

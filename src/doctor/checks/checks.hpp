@@ -44,7 +44,8 @@ public:
         return accounted_drivers_.contains(&driver);
     }
 
-    bool is_windows() const { return facts.system.is_windows; }
+    bool is_linux() const { return os::is_linux(facts.system.kind); }
+    bool is_windows() const { return os::is_windows(facts.system.kind); }
 
     const Facts& facts;
     os::PathRules paths;

@@ -28,7 +28,7 @@ std::string leave_out(const Case& patient, const Driver& loser, bool is_for_envi
                         remedies.quote(loser.candidate.library);
     const auto others = useful_libraries(patient.facts.drivers, loser.candidate);
     const bool is_needed = is_for_environment || patient.is_only_driver_of_a_gpu(loser);
-    return remedies.with_advice(is_needed && !others.empty() && !patient.is_windows()
+    return remedies.with_advice(is_needed && !others.empty() && patient.is_linux()
                                     ? patient.place.use_only(others)
                                     : remedies.disable(loser.candidate),
                                 advice);

@@ -75,7 +75,7 @@ std::string fix_for(const Case& patient, const Driver& driver, const Verdict& ve
     if (cure == Cure::newer_pocl)
         return patient.remedies.with_advice("conda install -c conda-forge pocl",
                                             "or any other newer build of the driver");
-    if (cure == Cure::install_headers && !patient.is_windows() &&
+    if (cure == Cure::install_headers && patient.is_linux() &&
         !driver.candidate.is_of_environment())
         return patient.place.change_system(
             patient.packages.install_clang_headers(llvm_version_of(driver, verdict)));

@@ -41,11 +41,11 @@ void check_twin(Case& patient, const Candidate& candidate) {
                     Severity::note,
                     candidate.library + " is registered more than once",
                     {"by " + first, "by " + candidate.source}};
-    if (!patient.is_windows()) {
+    if (patient.is_linux()) {
         finding.evidence.emplace_back(
             "anycl loads it once; ocl-icd lists it once for each manifest in its folder");
     }
-    if (same_place && !patient.is_windows()) {
+    if (same_place && patient.is_linux()) {
         finding.severity = Severity::warning;
         finding.fix = disable_twins(patient, candidate);
     }

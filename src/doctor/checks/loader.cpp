@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/version.hpp"
+#include "discovery/installation.hpp"
 #include "discovery/windows_sources.hpp"
 #include "doctor/checks/checks.hpp"
 #include "text/strings.hpp"
@@ -145,7 +146,7 @@ std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts
 
 std::string why_unseen(const System& system, const Loader& loader, const Candidate& driver) {
     if (!driver.is_registered()) return {};
-    if (system.is_windows) return why_unseen_on_windows(system, loader, driver);
+    if (os::is_windows(system.kind)) return why_unseen_on_windows(system, loader, driver);
     const auto paths = system.paths();
     const auto knows = [&loader](const std::string& variable) {
         return std::ranges::count(loader.variables, variable) > 0;
@@ -188,7 +189,7 @@ void check_usual_loader(Case& patient) {
         patient.add({Id::loader_missing,
                      Severity::note,
                      fmt::format("there is no {}, so OpenCL programs start only under `anycl run`",
-                                 patient.is_windows() ? "OpenCL.dll" : "libOpenCL.so.1"),
+                                 discovery::loader_file_on(patient.facts.system.kind)),
                      {},
                      patient.remedies.install(Package::loader)});
     }
@@ -199,7 +200,7 @@ void check_usual_loader(Case& patient) {
     if (!loader.verdict.fault) {
         check_missed(patient, loader);
         check_order(patient, loader, any_program_under_anycl(patient));
-        if (!patient.is_windows()) check_disguise(patient, loader);
+        if (patient.is_linux()) check_disguise(patient, loader);
     } else if (patient.report.ok()) {
         Strings evidence;
         add_last_lines(evidence, "last output", loader.verdict.output);

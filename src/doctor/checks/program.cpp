@@ -17,7 +17,7 @@ bool is_loader_name(const std::string& name) {
 
 std::string fix_for_own_library(const Case& patient, const Program& program,
                                 const LinkProblem& link) {
-    if (link.would_do.empty() || patient.is_windows())
+    if (link.would_do.empty() || !patient.is_linux())
         return patient.remedies.anycl("deps " + patient.remedies.quote(program.user));
     // A preload also beats the program's RPATH.
     return link.path.empty()
@@ -129,10 +129,10 @@ void check_unexamined(Case& patient) {
         service.empty() ? fmt::format("start `{}` the way that the process is started", doctor)
                         : fmt::format("run `{}` from an ExecStartPre= line of its unit", doctor);
     // sudo has a PATH of its own, without the user's folders.
-    const auto for_root =
-        patient.facts.system.standalone_command == "anycl" && !patient.is_windows()
-            ? R"sh("$(command -v anycl)" doctor)sh"
-            : doctor;
+    const auto for_root = patient.facts.system.standalone_command == "anycl" &&
+                                  os::is_posix(patient.facts.system.kind)
+                              ? R"sh("$(command -v anycl)" doctor)sh"
+                              : doctor;
     patient.add({Id::process_unexamined,
                  Severity::error,
                  fmt::format("process {} could not be examined in its own place", id),

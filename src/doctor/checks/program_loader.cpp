@@ -140,7 +140,7 @@ void check_processor(Case& patient, const Program& program) {
                                 program.foreign_machine),
                     {},
                     install_for(patient, program, Package::pocl)};
-    if (!patient.is_windows())
+    if (patient.is_linux())
         finding.fix =
             patient.remedies.with_advice(finding.fix, "or the same build of your GPU's driver");
     for (const Driver& driver : patient.facts.drivers)

@@ -117,7 +117,7 @@ bool hangs_on_a_variable(const Case& patient, const Candidate& candidate) {
         return patient.paths.is_absolute(other.candidate.source) &&
                discovery::identify(other.candidate.name) == known;
     };
-    return candidate.source == discovery::variable::filenames && known && !patient.is_windows() &&
+    return candidate.source == discovery::variable::filenames && known && patient.is_linux() &&
            known->adoption == discovery::KnownDriver::Adoption::if_it_adds_a_device &&
            !devices_of(candidate.listing).empty() &&
            patient.facts.system.variable(discovery::variable::vendors).empty() &&

@@ -225,7 +225,7 @@ std::string install_driver_for(const Case& patient, const Gpu& device) {
         return patient.is_windows() ? remedies.install(Package::intel)
                                     : install_intel_for(patient, device);
     if (device.vendor == vendor::amd) {
-        return is_before_vega(device) && !patient.is_windows()
+        return is_before_vega(device) && patient.is_linux()
                    ? install_rusticl(patient, "", "radeonsi")
                    : remedies.install(Package::amd);
     }

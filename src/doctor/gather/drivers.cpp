@@ -117,7 +117,7 @@ void resolve_links(Driver& driver, const discovery::Host& host) {
                            .loaded = host.program_libraries,
                            .opens_lazily = true};
     helper.loaded.push_back(discovery::find_own_file(discovery::loader_file));
-    if (host.windows) {
+    if (os::is_windows(host.system)) {
         // The nearest order to the one in which drivers are opened, where no working folder counts.
         helper.mode = binary::LoadMode::altered;
         helper.working_folder = os::parent(driver.candidate.library);
@@ -168,7 +168,7 @@ std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
             add(std::move(candidate), variable);
     }
     // There, the DLLs that are never adopted are parts of other drivers.
-    if (host.windows) return overlooked;
+    if (!os::is_linux(host.system)) return overlooked;
     const discovery::Locator locator(host);
     for (const auto& known : discovery::known_drivers(host)) {
         if (known.adoption != discovery::KnownDriver::Adoption::never) continue;

@@ -39,7 +39,7 @@ public:
 
         if (has_no_device) plan_opt_ins(hardware);
         plan_folders();
-        if (os::on_windows) return std::move(attempts_);
+        if (!os::is_linux()) return std::move(attempts_);
         if (!has_no_device) plan_path();
         plan_limits();
         plan_own_libraries();

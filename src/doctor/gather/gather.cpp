@@ -18,7 +18,7 @@ discovery::Host host_of(const Subject& subject) {
     auto host = discovery::Host::current();
     host.set_environment(subject.environment);
     host.program = subject.started_as;
-    if (host.windows) return host;
+    if (!os::is_linux(host.system)) return host;
     auto& folders = host.library_search.program_folders;
     folders = text::split(subject.environment.get("LD_LIBRARY_PATH"), ":;");
     for (auto& folder : folders) folder = os::absolute_path(folder);
@@ -106,7 +106,7 @@ Gathered gather(const Request& request) {
 
     Gathered result;
     add_names(result.names, environment, os::user_id());
-    if (request.process && !os::on_windows) {
+    if (request.process && os::is_linux()) {
         const auto owner = os::status(text::concat("/proc/", *request.process));
         add_names(result.names, subject->environment, owner ? owner->owner : 0);
         result.facts = gather_for_process(*request.process, *subject, request);

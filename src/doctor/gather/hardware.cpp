@@ -155,7 +155,7 @@ bool is_running(const std::string& root, std::string_view program) {
 }  // namespace
 
 Hardware gather_hardware(const discovery::Host& host) {
-    if (host.windows) return windows_hardware(*host.windows);
+    if (os::is_windows(host.system)) return windows_hardware(host.windows);
     const auto& root = host.root;
     Hardware hardware{
         .pci = read_pci(root),
@@ -182,7 +182,7 @@ Hardware gather_hardware(const discovery::Host& host) {
 
 void revisit_hardware(Hardware& hardware, const discovery::Host& host,
                       const std::vector<Driver>& drivers) {
-    if (host.windows) return;
+    if (!os::is_linux(host.system)) return;
     const auto& root = host.root;
     hardware.modules = read_modules(root);
     read_nvidia_versions(hardware, host);

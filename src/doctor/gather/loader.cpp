@@ -85,7 +85,13 @@ void try_loader(Loader& loader, const discovery::Host& host) {
 
 std::optional<Loader> gather_usual_loader(const discovery::Host& host,
                                           const std::vector<Driver>& drivers) {
-    const auto module = host.windows ? usual_windows_loader(host) : usual_linux_loader(host);
+    const auto module = [&host]() -> std::optional<binary::Module> {
+        switch (host.system) {
+            case os::System::gnu_linux: return usual_linux_loader(host);
+            case os::System::windows: return usual_windows_loader(host);
+        }
+        return std::nullopt;
+    }();
     if (!module) return std::nullopt;
     auto loader = inspect_loader(*module);
     // A driver or manifest that is known to be at fault would only crash or hang it.

@@ -193,7 +193,7 @@ Strings functions_imported_by(const std::string& path) {
 
 Program gather_program(const Subject& subject, const discovery::Host& host, Facts& facts,
                        const Progress& progress) {
-    if (host.windows) return gather_windows_program(subject, host);
+    if (os::is_windows(host.system)) return gather_windows_program(subject, host);
     Examination examination(subject);
     examination.find_loader();
     const auto as_in_program = examination.stand_in(host);

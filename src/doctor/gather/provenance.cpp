@@ -111,7 +111,7 @@ bool is_irreplaceable(const std::string& library) {
 }
 
 void trace_provenance(Driver& driver, const Strings& loaded, const discovery::Host& host) {
-    if (host.windows) return;
+    if (!os::is_linux(host.system)) return;
     driver.version = version_of(driver, host.root);
     driver.llvm_version = llvm_version_among(loaded);
     driver.strays = strays_among(loaded, driver.candidate, host);

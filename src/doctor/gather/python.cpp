@@ -54,9 +54,9 @@ std::string find_pyopencl(const Subject& subject) {
     auto folder = ask_python(subject.started_as, subject.environment,
                              "import importlib.util as u\n"
                              "answer(u.find_spec('pyopencl').submodule_search_locations[0])");
-    if (folder.empty() && os::on_windows) folder = usual_package_folder(subject.started_as);
+    if (folder.empty() && os::is_windows()) folder = usual_package_folder(subject.started_as);
     if (folder.empty()) return {};
-    const auto modules = os::find_matches(folder, os::on_windows ? "_cl*.pyd" : "_cl*.so");
+    const auto modules = os::find_matches(folder, os::is_windows() ? "_cl*.pyd" : "_cl*.so");
     return modules.empty() ? "" : modules.front();
 }
 

@@ -17,7 +17,7 @@ constexpr int most_interpreters = 4;
 /// The program that a script's first line names, or python3 for a .py file without one.
 std::string interpreter_of(const std::string& path, const os::Environment& environment) {
     // Windows goes by the name alone.
-    if (os::on_windows)
+    if (os::is_windows())
         return os::folded(path).ends_with(".py") ? os::find_program("python", environment) : "";
     const auto start = text::decode(os::InputFile(path).read(0, 1024).value).text;
     if (!start.starts_with("#!"))
@@ -73,8 +73,8 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
         throw BadSubject(name + (os::is_bare_name(name) ? " is neither on PATH nor in this folder"
                                                         : " does not exist"));
     // The launcher, and the Store's stand-ins for its Python.
-    if (os::on_windows && (os::folded(os::file_name(path)) == "py.exe" ||
-                           (discovery::is_python(path) && !os::InputFile(path).error().empty())))
+    if (os::is_windows() && (os::folded(os::file_name(path)) == "py.exe" ||
+                             (discovery::is_python(path) && !os::InputFile(path).error().empty())))
         path = real_python(path, environment);
     if (const os::InputFile file(path); !file.error().empty())
         throw BadSubject(path + ' ' + file.error());
@@ -82,7 +82,7 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
     for (int depth = 0; depth < most_interpreters; ++depth) {
         auto interpreter = interpreter_of(path, environment);
         if (interpreter.empty()) break;
-        if (!os::on_windows && discovery::is_python(path) && os::is_executable(path) &&
+        if (os::is_posix() && discovery::is_python(path) && os::is_executable(path) &&
             !path.ends_with(".py")) {
             interpreter = real_python(os::absolute_path(path), environment);
         }
@@ -93,7 +93,7 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
 }
 
 Subject subject_of_process(int id) {
-    if constexpr (os::on_windows) {
+    if constexpr (os::is_windows()) {
         // Windows documents no way to read another process's variables.
         const auto [files, error] = os::modules_of_process(id);
         if (!error.empty()) throw BadSubject(text::concat("process ", id, ' ', error));

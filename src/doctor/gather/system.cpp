@@ -126,7 +126,7 @@ std::string service_of(int process) {
 
 Strings gather_vendor_files(const System& system, const std::vector<Driver>& drivers) {
     auto folders = system.entries_of(discovery::variable::vendor_path);
-    if (!system.is_windows) folders.emplace_back(discovery::system_vendors_folder);
+    if (os::is_linux(system.kind)) folders.emplace_back(discovery::system_vendors_folder);
     for (const Driver& driver : drivers) {
         const auto& source = driver.candidate.source;
         if (os::is_absolute(source) && std::ranges::count(folders, os::parent(source)) == 0)
@@ -141,12 +141,20 @@ Strings gather_vendor_files(const System& system, const std::vector<Driver>& dri
     return files;
 }
 
+System describe_system(const discovery::Host& host) {
+    switch (host.system) {
+        case os::System::gnu_linux: return describe_linux(host);
+        case os::System::windows: return describe_windows(host);
+    }
+    return {};
+}
+
 System gather_system(const discovery::Host& host) {
-    auto system = host.windows ? describe_windows(host) : describe_linux(host);
+    auto system = describe_system(host);
     system.standalone_command = discovery::standalone_command();
     for (auto [name, value] : host.environment.variables()) {
         // Windows ignores the letter case of a name.
-        const auto usual_name = host.windows ? text::upper(name) : name;
+        const auto usual_name = os::is_windows(host.system) ? text::upper(name) : name;
         if (bears_on_opencl(usual_name)) system.variables[usual_name] = std::move(value);
     }
     return system;

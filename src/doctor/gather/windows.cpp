@@ -12,8 +12,8 @@
 namespace anycl::doctor {
 
 System describe_windows(const discovery::Host& host) {
-    const auto& windows = *host.windows;
-    System system{.is_windows = true};
+    const auto& windows = host.windows;
+    System system{.kind = os::System::windows};
     system.description = windows.description;
     system.is_root = windows.is_elevated;
     system.is_wow = windows.is_wow;
@@ -57,7 +57,7 @@ Hardware windows_hardware(const os::WindowsSetup& windows) {
 
 std::optional<binary::Module> usual_windows_loader(discovery::Host host) {
     // Programs search PATH even when they are elevated.
-    host.windows->is_elevated = false;
+    host.windows.is_elevated = false;
     const auto own = discovery::find_own_file(discovery::loader_file);
     std::vector<binary::Copy> copies;
     for (const auto& path : discovery::dlls_named("OpenCL.dll", host)) {
@@ -68,7 +68,7 @@ std::optional<binary::Module> usual_windows_loader(discovery::Host host) {
         if (!is_loadable || std::ranges::any_of(copies, is_it) ||
             (!copies.empty() && os::is_same_file(path, own)))
             continue;
-        const bool is_systems = os::parent(path) == discovery::system_folder(*host.windows);
+        const bool is_systems = os::parent(path) == discovery::system_folder(host.windows);
         copies.push_back({path, is_systems ? binary::Route::system_folder : binary::Route::path});
     }
     if (copies.empty()) return std::nullopt;

@@ -100,9 +100,9 @@ std::optional<binary::Module> find_windows_loader(Program& program, const binary
 
 /// Each word size has registry values of its own.
 Strings drivers_for_machine(const std::string& machine, discovery::Host host) {
-    host.windows->is_wow = machine == "i386";
+    host.windows.is_wow = machine == "i386";
     Strings paths;
-    for (const auto& source : discovery::windows_sources(*host.windows)) {
+    for (const auto& source : discovery::windows_sources(host.windows)) {
         const auto path = discovery::Locator(host).locate(source.library(), "", "").path;
         if (!source.is_switched_off && binary::read_interface(path).value.machine == machine)
             paths.push_back(path);
@@ -124,7 +124,7 @@ Program gather_windows_program(const Subject& subject, const discovery::Host& ho
         program.foreign_machine = graph.machine;
         program.foreign_drivers = drivers_for_machine(graph.machine, host);
     }
-    const auto module = find_windows_loader(program, graph, process, *host.windows);
+    const auto module = find_windows_loader(program, graph, process, host.windows);
     if (!module) return program;
     program.loader_names = {module->name};
     program.functions = functions_imported_by(program.user);

@@ -2,7 +2,7 @@
 
 namespace anycl::os {
 
-std::optional<WindowsSetup> windows_setup() { return std::nullopt; }
+WindowsSetup windows_setup() { return {}; }
 
 bool is_elevated() { return false; }
 

@@ -37,7 +37,7 @@ std::string describe_release() {
 
 }  // namespace
 
-std::optional<WindowsSetup> windows_setup() {
+WindowsSetup windows_setup() {
     return WindowsSetup{
         .description = describe_release(),
         .folders = find_windows_folders(),
