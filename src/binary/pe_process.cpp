@@ -170,7 +170,8 @@ PeProcess complete_pe_process(const std::string& path, const Process& given, Dis
     PeProcess process{given};
     if (!disk.has_root()) process.live = os::dll_rules();
     if (process.live) {
-        if (process.path.empty()) process.path = text::split(given.environment.get("PATH"), ";");
+        if (process.path.empty())
+            process.path = os::windows_paths.split_list(given.environment.get("PATH"));
         if (process.working_folder.empty()) process.working_folder = ".";
     }
     for (auto* list : {&process.path, &process.dll_folders}) {

@@ -59,11 +59,7 @@ std::vector<std::string> Host::paths_in(std::string_view variable) const {
     // cmd keeps the quotes of `set NAME="a b"`, and no path on Windows has one.
     if (os::is_windows(system)) std::erase(value, '"');
     if (!value.empty() && os::exists(value)) return {value};
-    if (os::is_posix(system)) return text::split(value, ":");
-    auto paths = text::split(value, ";");
-    for (auto& path : paths) path = std::string(text::trim(path));
-    std::erase(paths, "");
-    return paths;
+    return os::PathRules(system).split_list(value);
 }
 
 bool is_python(std::string_view program) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "discovery/names.hpp"
-#include "text/strings.hpp"
 
 namespace anycl::doctor {
 
@@ -13,9 +12,7 @@ std::string System::variable(const std::string& name) const {
 }
 
 Strings System::entries_of(const std::string& name) const {
-    auto value = variable(name);
-    if (os::is_windows(kind)) std::erase(value, '"');
-    return text::split(value, list_separator());
+    return paths().split_list(variable(name));
 }
 
 bool System::is_named_by_variable(const discovery::Candidate& driver) const {

@@ -77,6 +77,14 @@ std::string PathRules::folded(std::string_view path) const {
     return text::lower(text::replace_all(without_long_prefix(path), "/", "\\"));
 }
 
+std::vector<std::string> PathRules::split_list(std::string_view list) const {
+    if (is_posix(system_)) return text::split(list, list_separator());
+    auto entries = text::split(text::replace_all(list, "\"", ""), list_separator());
+    for (auto& entry : entries) entry = std::string(text::trim(entry));
+    std::erase(entries, "");
+    return entries;
+}
+
 std::string without_long_prefix(std::string_view path) {
     if (is_long_share(path)) return text::concat(R"(\\)", path.substr(long_share_prefix.size()));
     const bool is_long =

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/system.hpp"
 
@@ -31,6 +32,9 @@ public:
     bool is_within(std::string_view path, std::string_view folder) const;
     /// The form in which two spellings of a path or name are equal.
     std::string folded(std::string_view path) const;
+    /// Returns the entries of a list such as PATH, without the empty ones. On Windows, quotes and
+    /// the spaces around an entry are dropped too: cmd keeps the quotes of `set NAME="a b"`.
+    std::vector<std::string> split_list(std::string_view list) const;
 
 private:
     bool is_slash(std::string_view path, std::size_t at) const;

@@ -18,6 +18,15 @@ TEST(WindowsPaths, OnlyADriveWithASlashOrAShareIsAbsolute) {
     EXPECT_FALSE(windows_paths.is_bare_name("C:a.dll"));
 }
 
+TEST(WindowsPaths, AListLosesItsQuotesAndEmptyEntries) {
+    EXPECT_THAT(windows_paths.split_list(R"(;"C:\Program Files\a";;""; ; D:\b ;C:\"c d"\e;)"),
+                testing::ElementsAre(R"(C:\Program Files\a)", R"(D:\b)", R"(C:\c d\e)"));
+    EXPECT_THAT(windows_paths.split_list(""), testing::IsEmpty());
+    // Quotes and spaces are ordinary characters of a POSIX path.
+    EXPECT_THAT(posix_paths.split_list(R"(:"/a":: /b;c)"),
+                testing::ElementsAre(R"("/a")", " /b;c"));
+}
+
 TEST(WindowsPaths, ParentsStopAtTheRoot) {
     const std::pair<const char*, const char*> cases[] = {
         {R"(C:\a/b\)", R"(C:\a)"},

@@ -5,7 +5,6 @@
 #include "os/windows/registry.hpp"
 #include "os/windows/win32.hpp"
 #include "os/windows_setup.hpp"
-#include "text/strings.hpp"
 
 namespace anycl::os {
 namespace {
@@ -25,8 +24,7 @@ LibrarySearch LibrarySearch::current() {
     // Windows' standard order, less the working directory and whatever is relative to it.
     LibrarySearch search{.program_folders = {parent(program_path())},
                          .system_folders = {system_folder(), parent(system_folder())}};
-    for (const auto& entry : text::split(trusted_path(), list_separator)) {
-        auto folder = text::replace_all(entry, "\"", "");
+    for (auto& folder : windows_paths.split_list(trusted_path())) {
         if (is_absolute(folder)) search.system_folders.push_back(std::move(folder));
     }
     return search;

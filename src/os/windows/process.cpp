@@ -109,8 +109,8 @@ std::string find_program(const std::string& name, const Environment& environment
         return program.empty() && exists(name) ? name : program;
     }
     // PowerShell never looks in the working directory and cmd does so first. Here it comes last.
-    for (const auto& folder : text::split(environment.get("PATH") + ";.", list_separator)) {
-        auto program = with_program_extension(join(text::replace_all(folder, "\"", ""), name));
+    for (const auto& folder : windows_paths.split_list(environment.get("PATH") + ";.")) {
+        auto program = with_program_extension(join(folder, name));
         if (!program.empty()) return program;
     }
     return {};
