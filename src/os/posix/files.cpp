@@ -11,10 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "os/linux/system_calls.hpp"
 #include "os/paths.hpp"
 #include "os/posix/blocked_signals.hpp"
 #include "os/posix/errors.hpp"
-#include "os/posix/system_calls.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {

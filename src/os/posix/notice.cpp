@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "os/files.hpp"
+#include "os/linux/system_calls.hpp"
 #include "os/posix/blocked_signals.hpp"
-#include "os/posix/system_calls.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
 

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/linux/system_calls.hpp"
 #include "os/posix/blocked_signals.hpp"
-#include "os/posix/system_calls.hpp"
 
 namespace anycl::os {
 namespace {

@@ -17,9 +17,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/linux/process_rights.hpp"
 #include "os/posix/errors.hpp"
 #include "os/posix/hidden_process.hpp"
-#include "os/posix/process_rights.hpp"
 #include "os/process.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"

@@ -1,4 +1,4 @@
-#include "os/posix/process_rights.hpp"
+#include "os/linux/process_rights.hpp"
 
 #include <algorithm>
 #include <chrono>
