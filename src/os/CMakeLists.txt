@@ -24,12 +24,13 @@ endif()
 
 if(LINUX)
     anycl_os_sources(linux
-        exec_limits.cpp hidden_process.cpp impersonation.cpp library_file.cpp library_search.cpp
-        memory_limit.cpp minder.cpp process_rights.cpp)
+        exec_limits.cpp files.cpp hidden_process.cpp impersonation.cpp library.cpp library_file.cpp
+        library_search.cpp limits.cpp memory_limit.cpp minder.cpp notice.cpp process.cpp
+        process_rights.cpp self.cpp)
     # These stay outside the unity batch, so that the loader does not link them.
     set_source_files_properties(linux/impersonation.cpp linux/process_rights.cpp
         PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    target_sources(anycl_os_helper PRIVATE linux/failed_files.cpp)
+    target_sources(anycl_os_helper PRIVATE linux/failed_files.cpp linux/read_variables.cpp)
     target_link_options(anycl_os_helper INTERFACE
         LINKER:--export-dynamic-symbol=getenv,--export-dynamic-symbol=secure_getenv)
 

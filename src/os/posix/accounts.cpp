@@ -5,13 +5,13 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "os/posix/blocked_signals.hpp"
 #include "os/posix/errors.hpp"
+#include "os/posix/per_system.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
@@ -71,9 +71,7 @@ std::string why_unwritable(const std::string& folder) {
     remove_file(trial);
     if (!problem.empty()) return text::concat(nearest, " cannot be written: ", problem);
     // PoCL runs the kernels that it has cached.
-    struct statvfs volume{};
-    const bool no_exec = statvfs(nearest.c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) != 0;
-    return no_exec ? nearest + " is on a volume that is mounted noexec" : "";
+    return is_mounted_noexec(nearest) ? nearest + " is on a volume that is mounted noexec" : "";
 }
 
 }  // namespace anycl::os

@@ -11,9 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "os/linux/system_calls.hpp"
 #include "os/paths.hpp"
 #include "os/posix/blocked_signals.hpp"
+#include "os/posix/descriptors.hpp"
 #include "os/posix/errors.hpp"
 #include "text/strings.hpp"
 
@@ -40,7 +40,8 @@ std::string why_unreadable(const std::string& path) {
                   : "does not exist";
 }
 
-/// Returns an errno value, or 0.
+}  // namespace
+
 int write_all(int descriptor, std::string_view bytes) {
     // A write past this limit would kill the process with SIGXFSZ.
     if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes.size() > limit.rlim_cur) {
@@ -53,8 +54,6 @@ int write_all(int descriptor, std::string_view bytes) {
     }
     return 0;
 }
-
-}  // namespace
 
 std::optional<FileStatus> status(const std::string& path) {
     struct stat facts{};
@@ -155,15 +154,6 @@ std::string write_file(const std::string& path, std::string_view bytes, FileMode
     if (error == 0) return {};
     remove_file(temporary);
     return "cannot be written: " + error_text(error);
-}
-
-std::string make_memory_file(std::string_view bytes) {
-    const int descriptor = create_memfd("anycl");
-    if (descriptor < 0) return {};
-    auto path = text::concat("/proc/self/fd/", descriptor);
-    if (write_all(descriptor, bytes) == 0 && exists(path)) return path;
-    close(descriptor);
-    return {};
 }
 
 bool make_own_folders(const std::string& path) {

@@ -4,11 +4,8 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <mutex>
-#include <set>
 
 #include <fcntl.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "os/core_dumps.hpp"
@@ -19,19 +16,6 @@ namespace {
 
 constinit int parent_channel = -1;
 constinit pid_t helper = 0;
-void (*variable_observer)(const char*) = nullptr;
-
-void note_variable(const char* name) {
-    // A replaced malloc may read variables too.
-    static thread_local bool busy = false;
-    if (busy || getpid() != helper) return;
-    busy = true;
-    // Leaked, as drivers read variables in their exit handlers.
-    static auto* const seen = new std::set<std::string>;
-    static constinit std::mutex mutex;
-    if (const std::scoped_lock lock(mutex); seen->emplace(name).second) variable_observer(name);
-    busy = false;
-}
 
 }  // namespace
 
@@ -54,8 +38,6 @@ void write_to_parent(std::string_view bytes) {
     }
 }
 
-void watch_variables(void (*observer)(const char*)) { variable_observer = observer; }
-
 void die_of_caught_crash() {}
 
 std::map<std::string, std::uintptr_t> signal_handlers() {
@@ -69,21 +51,3 @@ std::map<std::string, std::uintptr_t> signal_handlers() {
 }
 
 }  // namespace anycl::os
-
-// These take the place of libc's for every library in the helper. They can run before any
-// constructor or sanitizer has started, so they call nothing until an observer is set.
-extern "C" [[gnu::no_sanitize("address", "thread", "undefined")]] char* getenv(
-    const char* name) noexcept {
-    if (anycl::os::variable_observer) anycl::os::note_variable(name);
-    for (char** entry = environ; entry && *entry; ++entry) {
-        std::size_t length = 0;
-        while (name[length] != '\0' && name[length] == (*entry)[length]) ++length;
-        if (name[length] == '\0' && (*entry)[length] == '=') return *entry + length + 1;
-    }
-    return nullptr;
-}
-
-extern "C" [[gnu::no_sanitize("address", "thread", "undefined")]] char* secure_getenv(
-    const char* name) noexcept {
-    return getauxval(AT_SECURE) == 0 ? getenv(name) : nullptr;
-}

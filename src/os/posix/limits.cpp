@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-#include <pthread.h>
 #include <sys/resource.h>
 
-#include "os/files.hpp"
-#include "os/library.hpp"
-#include "text/strings.hpp"
+#include "os/posix/per_system.hpp"
 
 namespace anycl::os {
 namespace {
@@ -28,19 +25,6 @@ constexpr Rlimit rlimits[] = {{Limit::Resource::address_space, RLIMIT_AS, 1ULL <
                               {Limit::Resource::open_files, RLIMIT_NOFILE, 256},
                               {Limit::Resource::file_size, RLIMIT_FSIZE, 1 << 30},
                               {Limit::Resource::cpu_time, RLIMIT_CPU, 120}};
-
-/// libc takes this size from the stack's limit only once, as the process starts.
-void set_stack_of_new_threads(std::size_t size) {
-    // glibc has it from 2.18.
-    const auto set_default = reinterpret_cast<int (*)(const pthread_attr_t*)>(
-        global_symbol("pthread_setattr_default_np"));
-    if (!set_default) return;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, size);
-    set_default(&attributes);
-    pthread_attr_destroy(&attributes);
-}
 
 }  // namespace
 
@@ -65,18 +49,6 @@ void lift_limits() {
         setrlimit(number, &limit);
         if (tight.is_excessive()) set_stack_of_new_threads(usual_stack_limit);
     }
-}
-
-std::string confinement() {
-    auto state = read_file("/proc/self/cgroup", 1 << 16).value;
-    state += link_target("/proc/self/ns/mnt").value_or("");
-    state += read_file("/proc/self/attr/current", 1 << 16).value;
-    for (const auto& line : text::split(read_file("/proc/self/status", 1 << 20).value, "\n")) {
-        if (text::has_word("Gid Groups Seccomp Seccomp_filters NoNewPrivs",
-                           line.substr(0, line.find(':'))))
-            state += line;
-    }
-    return state;
 }
 
 }  // namespace anycl::os

@@ -15,6 +15,7 @@
 #include "os/posix/exec_limits.hpp"
 #include "os/posix/hidden_process.hpp"
 #include "os/posix/minder.hpp"
+#include "os/posix/string_array.hpp"
 #include "os/supervision.hpp"
 #include "text/strings.hpp"
 
@@ -22,20 +23,6 @@ namespace anycl::os {
 namespace {
 
 using End = Completion::End;
-
-/// Strings in the form that execve() takes.
-class StringArray {
-public:
-    explicit StringArray(std::vector<std::string> strings) : strings_(std::move(strings)) {
-        for (auto& string : strings_) pointers_.push_back(string.data());
-        pointers_.push_back(nullptr);
-    }
-    char* const* get() const { return pointers_.data(); }
-
-private:
-    std::vector<std::string> strings_;
-    std::vector<char*> pointers_;
-};
 
 class Pipe {
 public:
@@ -174,15 +161,6 @@ std::string find_program(const std::string& name, const Environment& environment
         if (auto path = join(folder, name); is_executable(path)) return path;
     }
     return {};
-}
-
-StartFailure replace_process(const std::vector<std::string>& arguments,
-                             const Environment& environment, const std::string&) {
-    const StringArray argument_array(arguments);
-    const StringArray environment_array(environment.entries());
-    execvpe(arguments.front().c_str(), argument_array.get(), environment_array.get());
-    const int error = errno;
-    return {error == ENOENT, error_text(error)};
 }
 
 }  // namespace anycl::os

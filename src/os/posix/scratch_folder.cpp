@@ -6,43 +6,22 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
-#include <string_view>
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "os/accounts.hpp"
 #include "os/paths.hpp"
 #include "os/posix/blocked_signals.hpp"
 #include "os/posix/hidden_process.hpp"
+#include "os/posix/per_system.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
 namespace {
-
-/// A link goes, and what it leads to stays. It allocates nothing, for the handler and watcher.
-void remove_tree(int parent_folder, const char* name) {
-    if (unlinkat(parent_folder, name, 0) == 0) return;
-    const int folder = openat(parent_folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder < 0) return;
-    alignas(dirent64) std::array<char, 1024> entries{};
-    for (ssize_t size = 0;
-         (size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) > 0;) {
-        for (ssize_t offset = 0; offset < size;) {
-            const auto* entry = reinterpret_cast<const dirent64*>(&entries[offset]);
-            const std::string_view inner = entry->d_name;
-            if (inner != "." && inner != "..") remove_tree(folder, entry->d_name);
-            offset += entry->d_reclen;
-        }
-    }
-    close(folder);
-    unlinkat(parent_folder, name, AT_REMOVEDIR);
-}
 
 /// An owner that ends well sends a byte through the socket. One that dies merely closes it.
 void watch_owner(int socket, const char* folder) {
@@ -91,9 +70,8 @@ void remove_at_signal(const std::string& path) {
 
 /// Not from mkdtemp(), because the watcher must be there before the folder is.
 std::string unique_folder_name() {
-    const auto noise = read_file("/proc/sys/kernel/random/uuid", 64).value;
     const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-    return "anycl-" + text::checksum(text::concat(noise, ' ', getpid(), ' ', now));
+    return "anycl-" + text::checksum(text::concat(random_text(), ' ', getpid(), ' ', now));
 }
 
 }  // namespace
