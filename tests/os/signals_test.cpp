@@ -69,15 +69,15 @@ private:
 class HungHelper : public testing::Test {
 protected:
     void SetUp() override {
-        // The minder is ready once it sleeps, waiting for the helper.
+        // The supervisor is ready once it sleeps, waiting for the helper.
         const auto script =
             text::concat("exec 3>", box.path("fifo"), "; sleep 100 & ",
                          "until grep -q '^State:.S' /proc/$PPID/status; do sleep 0.01; done; ",
                          "printf $PPID >&3; wait");
         program = start_job(
             [&] { run({{"/bin/sh", "-c", script}, current_environment(), Seconds(100)}); });
-        minder = text::parse<pid_t>(witness.next()).value_or(0);
-        ASSERT_GT(minder, 1);
+        supervisor = text::parse<pid_t>(witness.next()).value_or(0);
+        ASSERT_GT(supervisor, 1);
     }
     void TearDown() override {
         kill(program, SIGKILL);
@@ -87,7 +87,7 @@ protected:
     test::Sandbox box;
     Witness witness{box.path("fifo")};
     pid_t program = 0;
-    pid_t minder = 0;
+    pid_t supervisor = 0;
 };
 
 TEST_F(HungHelper, DiesWithTheProgram) {
@@ -100,9 +100,9 @@ TEST_F(HungHelper, DiesWithTheProgramsGroup) {
     EXPECT_EQ(witness.next(), "");
 }
 
-TEST_F(HungHelper, DiesWithTheMinderWhileTheProgramCannotAct) {
+TEST_F(HungHelper, DiesWithTheSupervisorWhileTheProgramCannotAct) {
     kill(program, SIGSTOP);
-    kill(minder, SIGKILL);
+    kill(supervisor, SIGKILL);
     EXPECT_EQ(witness.next(), "");
 }
 

@@ -1,5 +1,5 @@
 // What the code in posix/ needs and POSIX does not offer. Each system implements these functions in
-// its own folder, as it does those of exec_limits.hpp, hidden_process.hpp and minder.hpp.
+// its own folder, as it does those of exec_limits.hpp, hidden_process.hpp and supervisor.hpp.
 #pragma once
 
 #include <cstddef>

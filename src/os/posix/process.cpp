@@ -9,14 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/child_monitor.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "os/posix/errors.hpp"
 #include "os/posix/exec_limits.hpp"
 #include "os/posix/hidden_process.hpp"
-#include "os/posix/minder.hpp"
 #include "os/posix/string_array.hpp"
-#include "os/supervision.hpp"
+#include "os/posix/supervisor.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
@@ -29,7 +29,7 @@ public:
     Pipe() {
         std::array<int, 2> ends{};
         if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
-        // A host without standard streams would get those numbers, which the minder needs.
+        // A host without standard streams would get those numbers, which the supervisor needs.
         reader = fcntl(ends[0], F_DUPFD_CLOEXEC, 4);
         writer = fcntl(ends[1], F_DUPFD_CLOEXEC, 4);
         close(ends[0]);
@@ -64,28 +64,28 @@ public:
     int writer = -1;
 };
 
-class Child : public Supervised {
+class Child : public MonitoredChild {
 public:
-    explicit Child(const Command& command) : Supervised(command) {
+    explicit Child(const Command& command) : MonitoredChild(command) {
         const StringArray arguments(command.arguments);
         const StringArray environment(passable_variables(command));
         if (output_.is_open() && errors_.is_open() && report_.is_open()) {
-            minder_ = start_minder({arguments.get(),
-                                    environment.get(),
-                                    {output_.writer, errors_.writer, report_.writer}});
+            supervisor_ = start_supervisor({arguments.get(),
+                                            environment.get(),
+                                            {output_.writer, errors_.writer, report_.writer}});
         }
-        if (minder_ < 0) completion.errors = error_text();
+        if (supervisor_ < 0) completion.errors = error_text();
         for (Pipe* pipe : {&output_, &errors_, &report_}) Pipe::release(pipe->writer);
     }
     ~Child() {
         if (!is_running()) return;
-        kill(minder_, SIGTERM);
-        reap_hidden_process(minder_);
+        kill(supervisor_, SIGTERM);
+        reap_hidden_process(supervisor_);
     }
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
 
-    bool is_running() const { return minder_ > 0; }
+    bool is_running() const { return supervisor_ > 0; }
 
     void watch(std::vector<pollfd>& watched) const {
         for (const Pipe* pipe : {&output_, &errors_, &report_}) {
@@ -101,16 +101,16 @@ public:
             finish(report);
         } else if (!overdue_ && is_out_of_time()) {
             overdue_ = true;
-            kill(minder_, SIGTERM);
+            kill(supervisor_, SIGTERM);
         }
     }
 
 private:
     void finish(const std::string& bytes) {
-        MinderReport report{.wait_status = SIGKILL};
+        SupervisorReport report{.wait_status = SIGKILL};
         if (bytes.size() == sizeof report) std::memcpy(&report, bytes.data(), sizeof report);
-        reap_hidden_process(minder_);
-        minder_ = -1;
+        reap_hidden_process(supervisor_);
+        supervisor_ = -1;
         if (report.start_error != 0) {
             completion.errors = error_text(report.start_error);
         } else if (WIFEXITED(report.wait_status)) {
@@ -126,14 +126,14 @@ private:
     Pipe output_;
     Pipe errors_;
     Pipe report_;
-    pid_t minder_ = -1;
+    pid_t supervisor_ = -1;
     bool overdue_ = false;
 };
 
 }  // namespace
 
 std::vector<Completion> run_all(const std::vector<Command>& commands) {
-    return supervise<Child>(commands, [](const std::vector<Child*>& running) {
+    return monitor_children<Child>(commands, [](const std::vector<Child*>& running) {
         constexpr int tick_ms = 25;
         std::vector<pollfd> watched;
         for (const Child* child : running) child->watch(watched);

@@ -1,9 +1,9 @@
 #include "os/process.hpp"
 
+#include "os/child_monitor.hpp"
 #include "os/command_line.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
-#include "os/supervision.hpp"
 #include "os/windows/exceptions.hpp"
 #include "os/windows/spawn.hpp"
 #include "text/strings.hpp"
@@ -31,9 +31,9 @@ struct Pipe {
     Handle writer;
 };
 
-class Child : public Supervised {
+class Child : public MonitoredChild {
 public:
-    explicit Child(const Command& command) : Supervised(command) {
+    explicit Child(const Command& command) : MonitoredChild(command) {
         const Handle nothing(CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                          nullptr, OPEN_EXISTING, 0, nullptr));
         // A console without a window: none flashes up, not for the child's own children either, and
@@ -92,7 +92,7 @@ std::string with_program_extension(const std::string& path) {
 }  // namespace
 
 std::vector<Completion> run_all(const std::vector<Command>& commands) {
-    return supervise<Child>(commands, [](const std::vector<Child*>& running) {
+    return monitor_children<Child>(commands, [](const std::vector<Child*>& running) {
         // An anonymous pipe cannot be waited for, so output is collected at each tick.
         constexpr DWORD tick_ms = 10;
         std::vector<HANDLE> processes;

@@ -1,4 +1,4 @@
-#include "os/posix/minder.hpp"
+#include "os/posix/supervisor.hpp"
 
 #include <cerrno>
 #include <csignal>
@@ -17,32 +17,32 @@ namespace {
 
 constexpr int report_descriptor = 3;
 
-void arrange_descriptors(const MinderPlan& plan) {
-    dup2(plan.pipes[0], STDOUT_FILENO);
-    dup2(plan.pipes[1], STDERR_FILENO);
-    dup3(plan.pipes[2], report_descriptor, O_CLOEXEC);
+void arrange_descriptors(const SpawnRequest& request) {
+    dup2(request.pipes[0], STDOUT_FILENO);
+    dup2(request.pipes[1], STDERR_FILENO);
+    dup3(request.pipes[2], report_descriptor, O_CLOEXEC);
     close(STDIN_FILENO);
     open("/dev/null", O_RDONLY);
     close_descriptors_from(report_descriptor + 1);
 }
 
 /// Makes a pipe that nobody writes to, and returns its reading end, which the child inherits.
-/// The writing end closes when the minder dies, even of SIGKILL, and the kernel then signals the
-/// reading end's owner. That signal is set to SIGKILL, and the owner will be the child's group.
-int make_lifeline() {
+/// The writing end closes when the supervisor dies, even of SIGKILL, and the kernel then signals
+/// the reading end's owner. That signal is set to SIGKILL, and the owner will be the child's group.
+int make_kill_pipe() {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return -1;
     constexpr int above_those_of_scripts = 10;
-    const int lifeline = fcntl(ends[0], F_DUPFD, above_those_of_scripts);
-    fcntl(lifeline, F_SETSIG, SIGKILL);
-    fcntl(lifeline, F_SETFL, O_ASYNC);
-    return lifeline;
+    const int kill_pipe = fcntl(ends[0], F_DUPFD, above_those_of_scripts);
+    fcntl(kill_pipe, F_SETSIG, SIGKILL);
+    fcntl(kill_pipe, F_SETFL, O_ASYNC);
+    return kill_pipe;
 }
 
 /// Starts the child in a process group of its own, with no signal blocked.
-int spawn(pid_t& child, const MinderPlan& plan) {
+int spawn(pid_t& child, const SpawnRequest& request) {
     // Before 2.24, glibc tells no reason, and without USEVFORK runs the host's fork handlers.
-    if (access(plan.arguments[0], X_OK) != 0) return errno;
+    if (access(request.arguments[0], X_OK) != 0) return errno;
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
@@ -50,8 +50,8 @@ int spawn(pid_t& child, const MinderPlan& plan) {
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_USEVFORK);
-    return posix_spawn(&child, plan.arguments[0], nullptr, &attributes, plan.arguments,
-                       plan.environment);
+    return posix_spawn(&child, request.arguments[0], nullptr, &attributes, request.arguments,
+                       request.environment);
 }
 
 bool has_ended(pid_t child) {
@@ -70,28 +70,28 @@ int wait_for(pid_t child) {
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
     // A child that is stuck inside a kernel driver ignores even SIGKILL, and is left behind.
-    constexpr timespec patience{.tv_sec = 0, .tv_nsec = 100'000'000};
+    constexpr timespec timeout{.tv_sec = 0, .tv_nsec = 100'000'000};
     for (int tries = 0; tries < 10 && !has_ended(child); ++tries) {
-        sigtimedwait(&events, nullptr, &patience);
+        sigtimedwait(&events, nullptr, &timeout);
     }
     int status = SIGKILL;
     waitpid(child, &status, WNOHANG);
     return status;
 }
 
-void mind(const MinderPlan& plan, pid_t host) {
+void supervise(const SpawnRequest& request, pid_t host) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != host) return;
     // The child would inherit what the host ignores, and an ignored SIGCHLD would cost us its
     // status.
     const struct sigaction standard{};
     for (int number = 1; number < NSIG; ++number) sigaction(number, &standard, nullptr);
-    arrange_descriptors(plan);
-    const int lifeline = make_lifeline();
+    arrange_descriptors(request);
+    const int kill_pipe = make_kill_pipe();
     pid_t child = 0;
-    MinderReport report{.start_error = spawn(child, plan)};
+    SupervisorReport report{.start_error = spawn(child, request)};
     if (report.start_error == 0) {
-        fcntl(lifeline, F_SETOWN, -child);
+        fcntl(kill_pipe, F_SETOWN, -child);
         report.wait_status = wait_for(child);
     }
     syscall(SYS_write, report_descriptor, &report, sizeof report);
@@ -99,8 +99,8 @@ void mind(const MinderPlan& plan, pid_t host) {
 
 }  // namespace
 
-pid_t start_minder(const MinderPlan& plan) {
-    return start_hidden_process([&plan, host = getpid()] { mind(plan, host); });
+pid_t start_supervisor(const SpawnRequest& request) {
+    return start_hidden_process([&request, host = getpid()] { supervise(request, host); });
 }
 
 }  // namespace anycl::os

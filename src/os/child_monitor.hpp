@@ -9,12 +9,12 @@
 namespace anycl::os {
 
 /// What a child has printed, and for how long it has made no progress.
-class Supervised {
+class MonitoredChild {
 public:
     Completion completion;
 
 protected:
-    explicit Supervised(const Command& command) : command_(command) {}
+    explicit MonitoredChild(const Command& command) : command_(command) {}
 
     void collect(const std::string& output, const std::string& new_errors, Seconds elapsed) {
         constexpr std::size_t output_limit = 16 << 20;
@@ -42,10 +42,10 @@ private:
     Seconds waited_{};
 };
 
-/// `Child` is a Supervised that starts its command, with is_running() and advance(elapsed).
+/// `Child` is a MonitoredChild that starts its command, with is_running() and advance(elapsed).
 /// `wait` returns when one of the running children may have news, or after a moment.
 template <typename Child, typename Wait>
-std::vector<Completion> supervise(const std::vector<Command>& commands, Wait wait) {
+std::vector<Completion> monitor_children(const std::vector<Command>& commands, Wait wait) {
     using Clock = std::chrono::steady_clock;
     // Each takes three of the host's descriptors, and Windows waits for no more at once.
     constexpr std::size_t most_running = 64;
