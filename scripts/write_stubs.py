@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-import anycl._constants
-import anycl._queries
+import anycl._runtime.constants
+import anycl._runtime.queries
 from anycl import cltypes
-from anycl._answers import HANDLE_CLASSES
-from anycl._tables import QUERIES
+from anycl._runtime.info import HANDLE_CLASSES
+from anycl._runtime.tables import QUERIES
 
 HEADER = "# Written by scripts/write_stubs.py.\n"
 
@@ -29,8 +29,8 @@ TYPES = {
     "properties": "list[Any]",
     "devices": "list[cl.Device]",
     "name_versions": "list[cl.NameVersion]",
-    "queue_families": "list[_answers.QueueFamily]",
-    "pci_address": "_answers.PciAddress",
+    "queue_families": "list[info.QueueFamily]",
+    "pci_address": "info.PciAddress",
     "amd_topology": "cl.DeviceTopologyAmd",
     "image_format": "cl.ImageFormat",
 }
@@ -43,15 +43,15 @@ class _Constants:
     @classmethod
     def to_string(cls, value: int, default_format: str | None = None) -> str: ...
 """
-    for name, group in sorted(vars(anycl._constants)["_CLASSES"].items()):
+    for name, group in sorted(vars(anycl._runtime.constants)["_CLASSES"].items()):
         text += f"\nclass {name}(_Constants):\n"
         text += "".join(f"    {member}: int\n" for member in vars(group) if member[0] != "_")
     return text
 
 
 def queries() -> str:
-    text = "from typing import Any\n\nimport anycl as cl\nfrom anycl import _answers\n"
-    for name, (subject, _) in vars(anycl._queries)["MIXINS"].items():
+    text = "from typing import Any\n\nimport anycl as cl\nfrom anycl._runtime import info\n"
+    for name, (subject, _) in vars(anycl._runtime.queries)["MIXINS"].items():
         text += f"\nclass {name}:\n"
         for query in QUERIES[subject]:
             optional = " | None" * (query.name in MAY_BE_NULL)
@@ -80,7 +80,11 @@ vec_type_to_scalar_and_count: dict[np.dtype[Any], tuple[np.dtype[Any], builtins.
 
 
 def stubs() -> dict[str, str]:
-    texts = {"_constants": constants(), "_queries": queries(), "cltypes": vector_types()}
+    texts = {
+        "_runtime/constants": constants(),
+        "_runtime/queries": queries(),
+        "cltypes": vector_types(),
+    }
     return {f"{module}.pyi": HEADER + text for module, text in texts.items()}
 
 

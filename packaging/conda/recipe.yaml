@@ -14,7 +14,7 @@ build:
     - $PYTHON -m pip install --no-deps --no-build-isolation .
   python:
     entry_points:
-      - anycl = anycl._command:main
+      - anycl = anycl._runtime.command:main
 
 requirements:
   build:

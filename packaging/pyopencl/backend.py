@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 else:
     import anycl
 
-    anycl._aliasing.hand_over(globals())
+    anycl._runtime.aliasing.hand_over(globals())
 '''
 
 WHEEL = "Wheel-Version: 1.0\nGenerator: anycl\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

@@ -6,16 +6,16 @@
 from __future__ import annotations
 
 import importlib as _importlib
+import os as _os
 import types as _types
 import typing as _typing
 
-from anycl import _core, _programs
-from anycl._aliasing import install_as_pyopencl
-from anycl._answers import DeviceTopologyAmd, NameVersion
-from anycl._choosing import choose_devices, create_some_context
-from anycl._constants import *  # noqa: F403
-from anycl._copies import enqueue_copy, enqueue_copy_buffer_p2p_amd, enqueue_fill
-from anycl._devices import (
+from anycl import _core, _runtime
+from anycl._runtime.aliasing import install_as_pyopencl
+from anycl._runtime.constants import *  # noqa: F403
+from anycl._runtime.copies import enqueue_copy, enqueue_copy_buffer_p2p_amd, enqueue_fill
+from anycl._runtime.device_selection import choose_devices, create_some_context
+from anycl._runtime.devices import (
     CommandQueue,
     Context,
     Device,
@@ -24,7 +24,7 @@ from anycl._devices import (
     get_platforms,
     unload_platform_compiler,
 )
-from anycl._errors import (
+from anycl._runtime.errors import (
     ArgumentTypeWarning,
     CommandQueueUsedAfterExit,
     CompilerWarning,
@@ -35,7 +35,7 @@ from anycl._errors import (
     RepeatedKernelRetrieval,
     RuntimeError,
 )
-from anycl._events import (
+from anycl._runtime.events import (
     Event,
     NannyEvent,
     ProfilingInfoGetter,
@@ -45,13 +45,13 @@ from anycl._events import (
     enqueue_marker,
     wait_for_events,
 )
-from anycl._formats import (
+from anycl._runtime.formats import (
     DTYPE_TO_CHANNEL_TYPE,
     DTYPE_TO_CHANNEL_TYPE_NORM,
     ImageFormat,
     get_supported_image_formats,
 )
-from anycl._gl import (
+from anycl._runtime.gl import (
     GLBuffer,
     GLRenderBuffer,
     GLTexture,
@@ -62,8 +62,8 @@ from anycl._gl import (
     get_gl_sharing_context_properties,
     have_gl,
 )
-from anycl._host import HasBufferInterface
-from anycl._images import (
+from anycl._runtime.host_arrays import HasBufferInterface
+from anycl._runtime.images import (
     Image,
     ImageDescriptor,
     Sampler,
@@ -71,9 +71,10 @@ from anycl._images import (
     enqueue_fill_image,
     image_from_array,
 )
-from anycl._kernels import Kernel, LocalMemory, enqueue_nd_range_kernel
-from anycl._maps import MemoryMap, enqueue_map_buffer, enqueue_map_image
-from anycl._memory import (
+from anycl._runtime.info import DeviceTopologyAmd, NameVersion
+from anycl._runtime.kernels import Kernel, LocalMemory, enqueue_nd_range_kernel
+from anycl._runtime.maps import MemoryMap, enqueue_map_buffer, enqueue_map_image
+from anycl._runtime.memory import (
     Buffer,
     MemoryObject,
     MemoryObjectHolder,
@@ -81,7 +82,7 @@ from anycl._memory import (
     enqueue_fill_buffer,
     enqueue_migrate_mem_objects,
 )
-from anycl._programs import (
+from anycl._runtime.programs import (
     Program,
     compiler_output,
     create_program_with_built_in_kernels,
@@ -89,7 +90,8 @@ from anycl._programs import (
     link_program,
     program_kind,
 )
-from anycl._svm import (
+from anycl._runtime.programs import header_folder as _header_folder
+from anycl._runtime.svm import (
     SVM,
     SVMAllocation,
     SVMMap,
@@ -97,7 +99,7 @@ from anycl._svm import (
     enqueue_svm_memfill,
     enqueue_svm_migrate_mem,
 )
-from anycl._svm_arrays import (
+from anycl._runtime.svm_arrays import (
     csvm_empty,
     csvm_empty_like,
     fsvm_empty,
@@ -109,12 +111,15 @@ from anycl.typing import CtxFactory
 from anycl.version import VERSION, VERSION_STATUS, VERSION_TEXT
 
 if _typing.TYPE_CHECKING:
-    from anycl._doctor import Report
+    from anycl._runtime.doctor import Report
 
 __version__: str = _core.__version__
 
+# Old pickles name modules that have moved since. This folder keeps those paths importable.
+__path__.append(_os.path.join(_runtime.PACKAGE_FOLDER, "_old_paths"))  # noqa: F405
+
 _PYPY = False
-_HEADER_FOLDER = _programs.header_folder()
+_HEADER_FOLDER = _header_folder()
 #: Every build gets these, so that kernels can include the package's headers.
 _DEFAULT_INCLUDE_OPTIONS = ["-I", _HEADER_FOLDER]
 _csc = create_some_context
@@ -127,7 +132,7 @@ def _find_pyopencl_include_path() -> str:
 
 def doctor() -> Report:
     """Tests every device in child processes, and says why any is missing or broken."""
-    from anycl._doctor import examine
+    from anycl._runtime.doctor import examine
 
     return examine()
 
@@ -139,7 +144,7 @@ def fuse(function: _typing.Callable[..., _typing.Any]) -> _typing.Callable[..., 
     end in a reduction or return a tuple. It is traced once, and takes arrays and numbers.
     Keyword-only arguments are constants: each value of theirs gets a trace of its own.
     """
-    from anycl._fusion import fused_version
+    from anycl.array._fusion import fused_version
 
     return fused_version(function)
 

@@ -1,8 +1,8 @@
 """The names that programs take from PyOpenCL's compiled module."""
 
 from anycl import *  # noqa: F403
-from anycl._copies import copy_image_and_buffer, copy_images
-from anycl._pools import (  # noqa: F401
+from anycl._runtime.copies import copy_image_and_buffer, copy_images
+from anycl._runtime.pools import (  # noqa: F401
     AllocatorBase,
     BooksOnlyPool,
     DeferredAllocator,

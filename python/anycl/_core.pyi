@@ -7,7 +7,7 @@ import numpy as np
 
 import anycl as cl
 import anycl.array
-from anycl._host import Shape
+from anycl._runtime.host_arrays import Shape
 
 Address: TypeAlias = int
 _Events: TypeAlias = Iterable[Event] | None

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from anycl import _core
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList, enqueue_marker
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList, enqueue_marker
 from anycl.array import Array
 from anycl.array._host import depending_on, on_queue
 from anycl.array._selecting import take_along_axis

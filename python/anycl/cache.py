@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from anycl._devices import Context, Device
-from anycl._programs import CacheFolder, Program
+from anycl._runtime.devices import Context, Device
+from anycl._runtime.programs import CacheFolder, Program
 
 
 def create_built_program_from_source_cached(

@@ -12,7 +12,7 @@ import numpy as np
 
 import anycl as cl
 from anycl import _core
-from anycl._host import Shape, to_tuple
+from anycl._runtime.host_arrays import Shape, to_tuple
 
 _PROGRAM = """\
 # Repeats one call of the kernel {name}.

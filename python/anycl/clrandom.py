@@ -20,9 +20,9 @@ from numpy.typing import DTypeLike
 
 import anycl
 from anycl import _core
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event
-from anycl._host import Shape
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event
+from anycl._runtime.host_arrays import Shape
 from anycl.array import Array
 from anycl.array._host import on_queue
 

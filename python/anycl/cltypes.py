@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anycl import _old_numpy
+from anycl._runtime import numpy_compat
 from anycl.compyte.dtypes import get_or_register_dtype
 
 _SCALARS = {
@@ -36,9 +36,9 @@ def _constructors(dtype: np.dtype[Any], count: int) -> dict[str, Callable[..., N
         """A vector of these elements. Any that are left out are zero."""
         if len(elements) > count:
             raise TypeError(f"the vector has {count} elements, but got {len(elements)}")
-        vector = _old_numpy.convert(elements + (0,) * (len(dtype) - len(elements)), dtype)
+        vector = numpy_compat.convert(elements + (0,) * (len(dtype) - len(elements)), dtype)
         for field, value in named.items():
-            vector[field] = _old_numpy.convert(value, dtype[field])
+            vector[field] = numpy_compat.convert(value, dtype[field])
         return vector
 
     return {

@@ -9,11 +9,12 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl import _core, _custom
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList
-from anycl._kernels import Kernel
-from anycl._programs import Options, Program, _all_options
+from anycl import _core
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.kernels import Kernel
+from anycl._runtime.programs import Options, Program, _all_options
+from anycl.tools import _user_kernels
 from anycl.tools._arguments import (
     Argument,
     DtypedArgument,
@@ -90,7 +91,7 @@ class ElementwiseKernel:
     def __init__(
         self,
         context: Context,
-        arguments: _custom.Arguments,
+        arguments: _user_kernels.Arguments,
         operation: str,
         name: str = "elwise_kernel",
         options: Options = None,
@@ -100,20 +101,20 @@ class ElementwiseKernel:
         after_loop: str = "",
         auto_preamble: bool = True,
     ) -> None:
-        _custom.require_text(operation=operation, name=name, preamble=preamble)
-        _custom.require_text(loop_prep=loop_prep, after_loop=after_loop)
+        _user_kernels.require_text(operation=operation, name=name, preamble=preamble)
+        _user_kernels.require_text(loop_prep=loop_prep, after_loop=after_loop)
         self.context = context
         self.arguments = arguments
         self.operation = operation
         self.name = name
         self.options = options
-        parsed = _custom.parse(arguments)
+        parsed = _user_kernels.parse(arguments)
         if auto_preamble:
-            preamble = _custom.with_headers(preamble, (each.dtype for each in parsed))
+            preamble = _user_kernels.with_headers(preamble, (each.dtype for each in parsed))
         self._parsed, self._preamble = parsed, preamble
         self._loop_prep, self._after_loop = loop_prep, after_loop
         self._kernel = _core.ElementwiseKernel(
-            _custom.parameters_of(parsed),
+            _user_kernels.parameters_of(parsed),
             operation,
             name,
             preamble,
@@ -158,7 +159,7 @@ class ElementwiseKernel:
 
         `capture_as` is a file that gets a program which repeats the call.
         """
-        positions = _custom.positions(args, range, slice)
+        positions = _user_kernels.positions(args, range, slice)
         if capture_as is not None:
             self._capture(capture_as, args, positions, queue, wait_for)
         return self._kernel.run(args, queue, positions, wait_for)
@@ -187,7 +188,7 @@ class ElementwiseKernel:
 
 def get_elwise_kernel_and_types(
     context: Context,
-    arguments: _custom.Arguments,
+    arguments: _user_kernels.Arguments,
     operation: str,
     *,
     use_range: bool = False,
@@ -198,7 +199,7 @@ def get_elwise_kernel_and_types(
 
 
 def get_elwise_kernel(
-    context: Context, arguments: _custom.Arguments, operation: str, **keywords: Any
+    context: Context, arguments: _user_kernels.Arguments, operation: str, **keywords: Any
 ) -> Kernel:
     """The first of `get_elwise_kernel_and_types()`, as `array.elwise_kernel_runner` wants it."""
     return get_elwise_kernel_and_types(context, arguments, operation, **keywords)[0]
@@ -209,7 +210,7 @@ class ElementwiseTemplate(KernelTemplateBase):
 
     def __init__(
         self,
-        arguments: _custom.Arguments,
+        arguments: _user_kernels.Arguments,
         operation: str,
         name: str = "elwise",
         preamble: str = "",

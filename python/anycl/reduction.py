@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl import _core, _custom
-from anycl._devices import CommandQueue, Context
-from anycl._events import WaitList
-from anycl._programs import Options, _all_options
+from anycl import _core
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import WaitList
+from anycl._runtime.programs import Options, _all_options
 from anycl.array import Array
 from anycl.compyte.dtypes import dtype_to_ctype
+from anycl.tools import _user_kernels
 from anycl.tools._arguments import VectorArg
 from anycl.tools._templates import KernelTemplateBase, Pairs
 
@@ -34,40 +35,42 @@ class ReductionKernel:
         neutral: str,
         reduce_expr: str,
         map_expr: str | None = None,
-        arguments: _custom.Arguments | None = None,
+        arguments: _user_kernels.Arguments | None = None,
         name: str = "reduce_kernel",
         options: Options = None,
         preamble: str = "",
     ) -> None:
-        _custom.require_text(reduce_expr=reduce_expr, name=name, preamble=preamble)
+        _user_kernels.require_text(reduce_expr=reduce_expr, name=name, preamble=preamble)
         self._context = ctx
         self.dtype_out = np.dtype(dtype_out)
-        parsed = _custom.parse([VectorArg(dtype_out, "in")] if arguments is None else arguments)
+        parsed = _user_kernels.parse(
+            [VectorArg(dtype_out, "in")] if arguments is None else arguments
+        )
         dtypes = [self.dtype_out, *(each.dtype for each in parsed)]
         code = f"{preamble} {map_expr} {reduce_expr} {neutral}"
         self._kernel = _core.ReductionKernel(
-            _custom.parameters_of(parsed),
+            _user_kernels.parameters_of(parsed),
             "in[i]" if map_expr is None else map_expr,
             reduce_expr,
             str(neutral),
             self.dtype_out,
             dtype_to_ctype(self.dtype_out),
             name,
-            _custom.with_headers(preamble, dtypes, code),
+            _user_kernels.with_headers(preamble, dtypes, code),
             _all_options(ctx, options),
         )
 
     @cached_property
-    def _stages(self) -> list[_custom.Stage]:
-        return _custom.stages(self._kernel, self._context, self._context.devices[0])
+    def _stages(self) -> list[_user_kernels.Stage]:
+        return _user_kernels.stages(self._kernel, self._context, self._context.devices[0])
 
     @property
-    def stage_1_inf(self) -> _custom.Stage:
+    def stage_1_inf(self) -> _user_kernels.Stage:
         """The kernel that maps the elements and combines them into partial results."""
         return self._stages[0]
 
     @property
-    def stage_2_inf(self) -> _custom.Stage:
+    def stage_2_inf(self) -> _user_kernels.Stage:
         """The kernel that merges the partial results."""
         return self._stages[1]
 
@@ -94,7 +97,7 @@ class ReductionKernel:
                 allocator or getattr(first, "allocator", None),
             )
         result = self._kernel.run(
-            args, placement, _custom.positions(args, range, slice), wait_for, out
+            args, placement, _user_kernels.positions(args, range, slice), wait_for, out
         )
         if out is not None:
             result = out
@@ -106,7 +109,7 @@ class ReductionTemplate(KernelTemplateBase):
 
     def __init__(
         self,
-        arguments: _custom.Arguments,
+        arguments: _user_kernels.Arguments,
         neutral: str,
         reduce_expr: str,
         map_expr: str | None = None,

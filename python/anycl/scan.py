@@ -11,12 +11,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl import _cluda, _core, _custom
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList
-from anycl._programs import Options, _all_options
+from anycl import _cluda, _core
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.programs import Options, _all_options
 from anycl.array import Array
 from anycl.compyte.dtypes import dtype_to_ctype
+from anycl.tools import _user_kernels
 from anycl.tools._arguments import DtypedArgument, VectorArg
 from anycl.tools._templates import KernelTemplateBase, Pairs
 
@@ -45,7 +46,7 @@ def _with_cluda(preamble: str, code: str) -> str:
     names = "|".join(head.partition("(")[0] for head in _cluda.MACROS)
     if not re.search(rf"\b({names}|include)\b", code):
         return preamble
-    return _custom.preceded(preamble, _cluda.DEFINITIONS)
+    return _user_kernels.preceded(preamble, _cluda.DEFINITIONS)
 
 
 class GenericScanKernelBase:
@@ -68,7 +69,7 @@ class GenericScanKernelBase:
         self,
         ctx: Context,
         dtype: DTypeLike,
-        arguments: _custom.Arguments,
+        arguments: _user_kernels.Arguments,
         input_expr: str,
         scan_expr: str,
         neutral: str | None,
@@ -81,7 +82,7 @@ class GenericScanKernelBase:
         preamble: str = "",
         devices: Sequence[Any] | None = None,
     ) -> None:
-        _custom.require_text(
+        _user_kernels.require_text(
             input_expr=input_expr, scan_expr=scan_expr, output_statement=output_statement
         )
         self.context = ctx
@@ -89,7 +90,7 @@ class GenericScanKernelBase:
         self.options = options
         self.dtype = np.dtype(dtype)
         self.index_dtype = np.dtype(np.int32 if index_dtype is None else index_dtype)
-        self.parsed_args = _custom.parse(arguments)
+        self.parsed_args = _user_kernels.parse(arguments)
         code = SimpleNamespace(
             input=input_expr,
             combine=scan_expr,
@@ -106,33 +107,33 @@ class GenericScanKernelBase:
         all_options = _all_options(ctx, options)
         snippets = (input_expr, scan_expr, code.neutral, output_statement, code.starts_segment)
         text = "\n".join([preamble, *snippets, *re.findall(r"-D\s*\S+", all_options)])
-        types = _custom.typedefs_for(
+        types = _user_kernels.typedefs_for(
             text, f"{preamble} {all_options}", index_type=self.index_dtype, scan_type=self.dtype
         )
         self._kernel = _core.ScanKernel(
-            _custom.parameters_of(self.parsed_args),
+            _user_kernels.parameters_of(self.parsed_args),
             code,
             name_prefix + "_kernel",
-            _custom.with_headers(_with_cluda(preamble, text), dtypes) + types,
+            _user_kernels.with_headers(_with_cluda(preamble, text), dtypes) + types,
             all_options,
         )
 
     @cached_property
-    def _stages(self) -> list[_custom.Stage]:
-        return _custom.stages(self._kernel, self.context, self.devices[0])
+    def _stages(self) -> list[_user_kernels.Stage]:
+        return _user_kernels.stages(self._kernel, self.context, self.devices[0])
 
     @property
-    def first_level_scan_info(self) -> _custom.Stage:
+    def first_level_scan_info(self) -> _user_kernels.Stage:
         """The kernel that finds the total of each part of the input."""
         return self._stages[1]
 
     @property
-    def second_level_scan_info(self) -> _custom.Stage:
+    def second_level_scan_info(self) -> _user_kernels.Stage:
         """The kernel that scans those totals."""
         return self._stages[2]
 
     @property
-    def final_update_info(self) -> _custom.Stage:
+    def final_update_info(self) -> _user_kernels.Stage:
         """The kernel that scans each part and runs `output_statement`."""
         return self._stages[0]
 
@@ -244,7 +245,7 @@ class ScanTemplate(KernelTemplateBase):
 
     def __init__(
         self,
-        arguments: _custom.Arguments,
+        arguments: _user_kernels.Arguments,
         input_expr: str,
         scan_expr: str,
         neutral: str | None,

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from anycl._devices import Context
-from anycl._events import WaitList
-from anycl._host import HasBufferInterface
-from anycl._images import Sampler
-from anycl._kernels import LocalMemory
-from anycl._memory import MemoryObjectHolder
-from anycl._svm import SVMPointer
+from anycl._runtime.devices import Context
+from anycl._runtime.events import WaitList
+from anycl._runtime.host_arrays import HasBufferInterface
+from anycl._runtime.images import Sampler
+from anycl._runtime.kernels import LocalMemory
+from anycl._runtime.memory import MemoryObjectHolder
+from anycl._runtime.svm import SVMPointer
 
 __all__ = ["Allocator", "CtxFactory", "HasBufferInterface", "KernelArg", "WaitList"]
 

@@ -21,7 +21,7 @@ void connect_engine() {
     engine::binding_hooks.run_slow = [](const std::function<void()>& work) { without_gil(work); };
     engine::binding_hooks.may_cache = [] {
         return !nb::cast<bool>(
-            nb::module_::import_("anycl._programs").attr("_is_on")("PYOPENCL_NO_CACHE"));
+            nb::module_::import_("anycl._runtime.programs").attr("_is_on")("PYOPENCL_NO_CACHE"));
     };
     engine::binding_hooks.wait = wait_for_events;
     engine::binding_hooks.warn_of_downcast = [](const std::string& message) {
@@ -90,7 +90,7 @@ nb::object base_data_of(const Array& array) {
     if (!storage.owner()) {
         if (storage.size() == 0) return nb::none();
         static nb::handle type;
-        if (!type) type = from_package("anycl._memory", "Buffer");
+        if (!type) type = from_package("anycl._runtime.memory", "Buffer");
         storage.set_owner(shared_reference(instantiate(type, Object<Memory>{array.buffer()})));
     }
     return nb::borrow(static_cast<PyObject*>(storage.owner().get()));

@@ -25,7 +25,7 @@ void bind_array_scans(nb::module_& module);
 void bind_array_dlpack(nb::module_& module);
 void bind_array_maths(nb::module_& module);
 
-/// anycl/_handles.py adds the rest of what these classes have in common.
+/// anycl/_runtime/handles.py adds the rest of what these classes have in common.
 template <typename Wrapper, typename... Extras>
 nb::class_<Object<Wrapper>> bind_handle(nb::module_& module, const char* name,
                                         const Extras&... extras) {

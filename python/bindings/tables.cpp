@@ -16,7 +16,7 @@ constexpr const char* type_names[] = {
 #include <anycl/detail/types.def>
 };
 
-/// Handles and records become numbers and tuples, which anycl/_queries.py makes objects of.
+/// Handles and records become numbers and tuples, which anycl/_runtime/queries.py makes objects of.
 struct ToPython {
     nb::object operator()(auto number) const { return nb::cast(number); }
     template <typename Pointee>

@@ -218,5 +218,5 @@ def test_a_wrong_call_is_explained(machine, arguments, text):
 
 def test_the_package_carries_the_command(machine):
     machine.add_mock("only", "device=gpu|Only GPU|")
-    result = machine.python("-c", "from anycl._command import main; main()", "info")
+    result = machine.python("-c", "from anycl._runtime.command import main; main()", "info")
     assert "Only GPU" in result.stdout

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from anycl._command import PATH as COMMAND
+from anycl._runtime.command import PATH as COMMAND
 
 ESCAPED_NAME = r"two\x0alines\x1b[2J"
 

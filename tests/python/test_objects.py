@@ -119,3 +119,13 @@ def test_gl_says_what_is_missing(context):
         cl.GLBuffer(context, READ_WRITE, 1)
     with pytest.raises(cl.LogicError, match="no current OpenGL context"):
         cl.get_gl_sharing_context_properties()
+
+
+def test_errors_and_records_that_release_0_1_pickled_still_load():
+    saved = (ROOT / "tests/python/fixtures/records-0.1.pickle").read_bytes()
+    absent, host, large, report, address, family = pickle.loads(saved)
+    assert type(absent) is cl.LogicError and absent.code == -1001
+    assert absent.findings == report.findings and report.findings[0].id == "no-drivers"
+    assert isinstance(host, cl.MemoryError) and isinstance(host, cl.RuntimeError)
+    assert isinstance(large, cl.MemoryError) and isinstance(large, cl.LogicError)
+    assert report.devices[0].works and address.bus == 1 and family.name == "compute"

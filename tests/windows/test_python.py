@@ -124,6 +124,6 @@ def test_without_a_driver_the_error_has_the_doctor_s_findings(python):
 
 def test_the_command_runs_python_on_our_dll_and_passes_its_status_on(windows, python, interpreter):
     windows.mock("gpu.dll")
-    command = ["-c", "from anycl._command import main; main()"]
+    command = ["-c", "from anycl._runtime.command import main; main()"]
     result = python(*command, "run", interpreter, windows.write("count.py", COUNT))
     assert (result.output, result.status) == ("1\n", 5)

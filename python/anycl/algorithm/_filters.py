@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._events import Event, WaitList
-from anycl._programs import _all_options
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.programs import _all_options
 from anycl.array import Array, empty_like, zeros
 from anycl.array._host import on_queue
 from anycl.scan import Fetches, ScanTemplate

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList
 from anycl.algorithm._radix_sort import RadixSort
 from anycl.array import Array
 from anycl.elementwise import ElementwiseKernel

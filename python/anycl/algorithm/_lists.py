@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl import _core, _custom
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList
-from anycl._programs import Options
+from anycl import _core
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.programs import Options
 from anycl.array import Array, zeros
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.elementwise import ElementwiseKernel
-from anycl.tools import VectorArg, memoize_method
+from anycl.tools import VectorArg, _user_kernels, memoize_method
 
 
 @dataclass
@@ -63,7 +63,7 @@ class ListOfListsBuilder:
         context: Context,
         list_names_and_dtypes: Sequence[tuple[str, DTypeLike]],
         generate_template: str,
-        arg_decls: _custom.Arguments,
+        arg_decls: _user_kernels.Arguments,
         count_sharing: Mapping[str, str] | None = None,
         devices: Sequence[Any] | None = None,
         name_prefix: str = "plb_build_list",
@@ -76,7 +76,7 @@ class ListOfListsBuilder:
         self.context = context
         self.list_names_and_dtypes = list_names_and_dtypes
         self.generate_template = generate_template
-        self.arg_decls = _custom.parse(arg_decls)
+        self.arg_decls = _user_kernels.parse(arg_decls)
         self.count_sharing = dict(count_sharing or {})
         self.name_prefix = name_prefix
         self.options = options
@@ -147,7 +147,7 @@ class ListOfListsBuilder:
             "\n".join(body),
             f"{self.name_prefix}_{'write' if writes else 'count'}",
             self.options,
-            preamble=_custom.with_headers(text, self._dtypes.values(), text),
+            preamble=_user_kernels.with_headers(text, self._dtypes.values(), text),
         )
 
     def __call__(

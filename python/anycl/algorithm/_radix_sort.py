@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from anycl import _core, _custom
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList, enqueue_marker
-from anycl._programs import Options, _all_options
+from anycl import _core
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList, enqueue_marker
+from anycl._runtime.programs import Options, _all_options
 from anycl.array._array import Array
 from anycl.array._host import depending_on
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.elementwise import ElementwiseKernel
+from anycl.tools import _user_kernels
 from anycl.tools._arguments import VectorArg
 
 
@@ -32,7 +33,7 @@ class RadixSort:
     def __init__(
         self,
         context: Context,
-        arguments: _custom.Arguments,
+        arguments: _user_kernels.Arguments,
         key_expr: str,
         sort_arg_names: Sequence[str],
         bits_at_a_time: int = 2,
@@ -41,7 +42,7 @@ class RadixSort:
         scan_kernel: Any = None,
         options: Options = None,
     ) -> None:
-        self.arguments = _custom.parse(arguments)
+        self.arguments = _user_kernels.parse(arguments)
         self.sort_arg_names = list(sort_arg_names)
         self.bits = int(bits_at_a_time)
         self.index_dtype = np.dtype(index_dtype)
@@ -73,7 +74,7 @@ class RadixSort:
             f"{count}anycl_key[i] = {self._ascending(key_expr)}",
             "radix_sort_keys",
             options,
-            preamble=_custom.typedefs_for(
+            preamble=_user_kernels.typedefs_for(
                 code, flags, key_t=self.key_dtype, index_t=self.index_dtype
             ),
         )

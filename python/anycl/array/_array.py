@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue, Context
-from anycl._events import Event, WaitList
-from anycl._host import Shape
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.host_arrays import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
 from anycl.array._host import check_svm_queue, depending_on, on_queue, with_class_if

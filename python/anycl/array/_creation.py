@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._host import Shape, single
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.host_arrays import Shape, single
 from anycl.array._array import SAME_QUEUE, Array
 from anycl.array._host import order_of, warn_of_downcast
 

@@ -8,8 +8,8 @@ import numpy as np
 
 import anycl
 from anycl import _core
-from anycl._devices import CommandQueue, Context, Device
-from anycl._old_numpy import HAS_API_KEYWORDS
+from anycl._runtime.devices import CommandQueue, Context, Device
+from anycl._runtime.numpy_compat import HAS_API_KEYWORDS
 from anycl.array._array import Array
 from anycl.array._creation import to_device
 from anycl.array._pickling import default_queue

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from anycl import _core, _old_numpy
+from anycl import _core
+from anycl._runtime import numpy_compat
 from anycl.array._array import Array
 from anycl.array._host import as_array, as_arrays, as_mask, deliver, with_class_if
 from anycl.array._protocols import find, implements
@@ -25,7 +26,7 @@ implements(np.can_cast)(lambda from_, to, casting="safe": np.can_cast(from_.dtyp
 @implements(np.result_type)
 def result_type(*operands: Any) -> np.dtype[Any]:
     given = (each.dtype if isinstance(each, Array) else each for each in operands)
-    return _old_numpy.result_type(*given)
+    return numpy_compat.result_type(*given)
 
 
 def _is_infinity(x: Array, infinity: float) -> Any:
@@ -92,12 +93,12 @@ def ones_like(
 def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
     if not isinstance(dst, Array):
         source, mask = (each.get() if isinstance(each, Array) else each for each in (src, where))
-        _old_numpy.copy_to(dst, source, casting, mask)
+        numpy_compat.copy_to(dst, source, casting, mask)
         return
     if not isinstance(src, Array):
         # NumPy knows its rules for lists and Python's numbers.
         converted = np.empty(np.shape(src), dst.dtype)
-        _old_numpy.copy_to(converted, src, casting)
+        numpy_compat.copy_to(converted, src, casting)
         src = converted
     elif not np.can_cast(src.dtype, dst.dtype, casting):
         raise TypeError(f"cannot cast {src.dtype} to {dst.dtype} by the rule {casting!r}")

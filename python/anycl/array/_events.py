@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from anycl import _core
-from anycl._events import Event
+from anycl._runtime.events import Event
 
 
 def _passed_on(method: Callable[..., Any]) -> Callable[..., Any]:

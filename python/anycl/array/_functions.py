@@ -11,11 +11,11 @@ import numpy as np
 
 import anycl
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._errors import warn
-from anycl._events import Event, WaitList
-from anycl._host import Shape, single
-from anycl._old_numpy import promoted
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.errors import warn
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.host_arrays import Shape, single
+from anycl._runtime.numpy_compat import promoted
 from anycl.array._array import Array
 from anycl.array._host import as_arrays, deliver, on_queue, warn_of_downcast
 

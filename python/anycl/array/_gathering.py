@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._events import WaitList
-from anycl._host import Shape
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.events import WaitList
+from anycl._runtime.host_arrays import Shape
 from anycl.array._array import Array
 from anycl.array._host import deliver, depending_on, on_queue
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._old_numpy import IS_OLD, promoted, result_type
+from anycl._runtime.numpy_compat import IS_OLD, promoted, result_type
 from anycl.array._array import Array
 from anycl.array._host import as_array
 from anycl.array._protocols import implements

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._errors import warn
-from anycl._events import WaitList
-from anycl._host import single
-from anycl._old_numpy import convert
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.errors import warn
+from anycl._runtime.events import WaitList
+from anycl._runtime.host_arrays import single
+from anycl._runtime.numpy_compat import convert
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 

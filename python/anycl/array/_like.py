@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from anycl._old_numpy import IS_OLD, convert
+from anycl._runtime.numpy_compat import IS_OLD, convert
 from anycl.array import _creation
 from anycl.array._array import Array
 from anycl.array._host import as_array, upload, with_class_if

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._events import WaitList
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.events import WaitList
 from anycl.array._host import depending_on, has_own_arithmetic, on_queue
 from anycl.array._protocols import find
 from anycl.array._transfers import Transfers

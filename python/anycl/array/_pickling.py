@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anycl import _core
-from anycl._choosing import create_some_context
-from anycl._devices import CommandQueue
+from anycl._runtime.device_selection import create_some_context
+from anycl._runtime.devices import CommandQueue
 from anycl.array._array import Array
 from anycl.array._host import order_of
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._old_numpy import convert, normalize_axis_tuple
+from anycl._runtime.numpy_compat import convert, normalize_axis_tuple
 from anycl.array._array import Array
 from anycl.array._host import accumulator_for, affordable, as_arrays, as_mask, deliver
 from anycl.array._protocols import implements

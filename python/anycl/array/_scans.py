@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._events import WaitList
-from anycl._old_numpy import normalize_axis_index
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.events import WaitList
+from anycl._runtime.numpy_compat import normalize_axis_index
 from anycl.array._array import Array
 from anycl.array._host import accumulator_for, as_array, as_arrays, deliver, depending_on, on_queue
 from anycl.array._protocols import find, implements

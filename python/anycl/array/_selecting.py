@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._old_numpy import convert, normalize_axis_index
+from anycl._runtime.numpy_compat import convert, normalize_axis_index
 from anycl.array._array import Array
 from anycl.array._host import as_array, as_arrays, as_index, deliver
 from anycl.array._protocols import implements

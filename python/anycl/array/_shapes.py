@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._old_numpy import HAS_API_KEYWORDS, normalize_axis_index, normalize_axis_tuple
+from anycl._runtime.numpy_compat import HAS_API_KEYWORDS, normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
 from anycl.array._host import as_arrays, with_class_if
 from anycl.array._protocols import implements

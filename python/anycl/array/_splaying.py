@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anycl._devices import Device
+from anycl._runtime.devices import Device
 
 _GROUP_SIZE = 128
 #: Enough to hide the latency of a GPU's memory.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._events import WaitList
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.events import WaitList
 from anycl.array._array import Array
 from anycl.array._host import on_queue
 from anycl.array._protocols import find

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from anycl import _core
-from anycl._constants import map_flags
-from anycl._devices import CommandQueue
-from anycl._events import Event, NannyEvent, WaitList
-from anycl._maps import enqueue_map_buffer
+from anycl._runtime.constants import map_flags
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.events import Event, NannyEvent, WaitList
+from anycl._runtime.maps import enqueue_map_buffer
 from anycl.array._host import on_queue, order_of
 
 if TYPE_CHECKING:

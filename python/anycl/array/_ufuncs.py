@@ -10,7 +10,7 @@ import numpy as np
 
 import anycl
 from anycl import _core
-from anycl._old_numpy import convert
+from anycl._runtime.numpy_compat import convert
 from anycl.array._array import Array
 from anycl.array._dtypes import is_number
 from anycl.array._host import (

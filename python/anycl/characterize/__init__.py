@@ -11,8 +11,8 @@ import numpy as np
 
 import anycl as cl
 from anycl import _core
-from anycl._errors import warn
-from anycl._host import contiguous_strides
+from anycl._runtime.errors import warn
+from anycl._runtime.host_arrays import contiguous_strides
 
 
 class CLCharacterizationWarning(UserWarning):

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.lib.stride_tricks import as_strided as as_strided
 
-from anycl._host import contiguous_strides, single
-from anycl._old_numpy import result_type
+from anycl._runtime.host_arrays import contiguous_strides, single
+from anycl._runtime.numpy_compat import result_type
 
 Strides = tuple[int, ...]
 

@@ -7,10 +7,10 @@ from types import ModuleType
 import numpy as np
 
 import anycl
-from anycl._choosing import get_test_platforms_and_devices
-from anycl._devices import get_cl_header_version
-from anycl._gl import get_gl_sharing_context_properties
-from anycl._pools import (
+from anycl._runtime.device_selection import get_test_platforms_and_devices
+from anycl._runtime.devices import get_cl_header_version
+from anycl._runtime.gl import get_gl_sharing_context_properties
+from anycl._runtime.pools import (
     AllocatorBase,
     DeferredAllocator,
     ImmediateAllocator,
@@ -20,7 +20,7 @@ from anycl._pools import (
     SVMAllocator,
     SVMPool,
 )
-from anycl._programs import is_spirv
+from anycl._runtime.programs import is_spirv
 from anycl.compyte.dtypes import (
     TypeNameNotKnown,
     dtype_to_ctype,

@@ -6,8 +6,8 @@ import gc
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from anycl._choosing import get_test_platforms_and_devices
-from anycl._devices import Context, Device, Platform
+from anycl._runtime.device_selection import get_test_platforms_and_devices
+from anycl._runtime.devices import Context, Device, Platform
 from anycl.tools._memoize import clear_first_arg_caches
 
 _FIXTURES = ("platform", "device", "ctx_factory", "ctx_getter")

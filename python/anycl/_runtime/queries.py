@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from operator import methodcaller
 
-from anycl._tables import QUERIES
+from anycl._runtime.tables import QUERIES
 
 #: Each mixin's subject, and the method that its properties call.
 MIXINS = {

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Self
 
 from anycl import _core
-from anycl._devices import CommandQueue
-from anycl._errors import Error, mistake
-from anycl._events import Event, WaitList
-from anycl._host import Layout, Order, Shape
-from anycl._memory import MemoryObject, MemoryObjectHolder
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.errors import Error, mistake
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.host_arrays import Layout, Order, Shape
+from anycl._runtime.memory import MemoryObject, MemoryObjectHolder
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-from anycl import _command, _core
-from anycl._constants import status_code
-from anycl._errors import RuntimeError
+from anycl import _core
+from anycl._runtime import command
+from anycl._runtime.constants import status_code
+from anycl._runtime.errors import RuntimeError
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _records(kind: type[Record], objects: list[dict[str, Any]]) -> list[Record]:
 def examine() -> Report:
     try:
         result = subprocess.run(
-            [_command.PATH, "doctor", "--json"],
+            [command.PATH, "doctor", "--json"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,

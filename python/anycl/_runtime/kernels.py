@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any, Self, TextIO
 
 import numpy as np
 
-from anycl import _core, _queries
-from anycl._answers import ask
-from anycl._constants import kernel_sub_group_info
-from anycl._devices import CommandQueue, Device
-from anycl._events import Event, WaitList
-from anycl._handles import Handle
-from anycl._host import Shape
-from anycl._old_numpy import convert
+from anycl import _core
+from anycl._runtime import queries
+from anycl._runtime.constants import kernel_sub_group_info
+from anycl._runtime.devices import CommandQueue, Device
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.handles import Handle
+from anycl._runtime.host_arrays import Shape
+from anycl._runtime.info import ask
+from anycl._runtime.numpy_compat import convert
 
 if TYPE_CHECKING:
-    from anycl._programs import Program
+    from anycl._runtime.programs import Program
 
 
 class LocalMemory(_core.LocalMemory):
@@ -82,7 +83,7 @@ def _plan(declared: Any) -> tuple[list[np.dtype[Any] | None], Expansion | None]:
     return [None], lambda value: (value if isinstance(value, bytes) else convert(value, dtype),)
 
 
-class Kernel(Handle, _queries.KernelQueries, _core.Kernel):
+class Kernel(Handle, queries.KernelQueries, _core.Kernel):
     """One of a program's kernels, with arguments of its own.
 
     `kernel(queue, global_size, local_size, *args, global_offset=None, wait_for=None,

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue, Context
-from anycl._old_numpy import result_type
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.numpy_compat import result_type
 from anycl.array import Array
 from anycl.array._host import on_queue
 from anycl.elementwise import ElementwiseKernel

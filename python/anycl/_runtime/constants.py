@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anycl._tables import constants, query_ids, status_codes
+from anycl._runtime.tables import constants, query_ids, status_codes
 
 
 class Constants:

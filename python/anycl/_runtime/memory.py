@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import anycl
-from anycl import _core, _queries
-from anycl._answers import ask
-from anycl._constants import mem_flags, mem_info, mem_object_type, status_code
-from anycl._devices import CommandQueue, Context
-from anycl._errors import mistake
-from anycl._events import Event, WaitList
-from anycl._handles import Handle
-from anycl._host import HasBufferInterface, Layout, Order, Shape
+from anycl import _core
+from anycl._runtime import queries
+from anycl._runtime.constants import mem_flags, mem_info, mem_object_type, status_code
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.errors import mistake
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.handles import Handle
+from anycl._runtime.host_arrays import HasBufferInterface, Layout, Order, Shape
+from anycl._runtime.info import ask
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
 
 
-class MemoryObjectHolder(Handle, _queries.MemoryQueries, _core.Memory):
+class MemoryObjectHolder(Handle, queries.MemoryQueries, _core.Memory):
     """Anything that a kernel takes for a pointer into device memory, or for an image."""
 
     _native = _core.Memory
@@ -140,7 +141,7 @@ class Buffer(MemoryObject):
         return self.get_sub_region(start, stop - start)
 
 
-class Pipe(MemoryObject, _queries.PipeQueries):
+class Pipe(MemoryObject, queries.PipeQueries):
     """A queue of packets between kernels. It needs OpenCL 2.0."""
 
     def __init__(

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import anycl
 from anycl import _core
-from anycl._constants import device_topology_type_amd
-from anycl._tables import QUERIES
+from anycl._runtime.constants import device_topology_type_amd
+from anycl._runtime.tables import QUERIES
 
 
 class NameVersion(NamedTuple):

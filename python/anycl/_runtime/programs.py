@@ -9,14 +9,15 @@ from collections.abc import Sequence
 from typing import Any, Literal, Self, TypeAlias
 
 import anycl
-from anycl import _core, _queries
-from anycl._answers import ask
-from anycl._constants import program_build_info, program_info, status_code
-from anycl._devices import Context, Device, Platform
-from anycl._errors import CompilerWarning, Error, warn
-from anycl._handles import Handle
-from anycl._host import HasBufferInterface
-from anycl._kernels import Kernel
+from anycl import _core
+from anycl._runtime import PACKAGE_FOLDER, queries
+from anycl._runtime.constants import program_build_info, program_info, status_code
+from anycl._runtime.devices import Context, Device, Platform
+from anycl._runtime.errors import CompilerWarning, Error, warn
+from anycl._runtime.handles import Handle
+from anycl._runtime.host_arrays import HasBufferInterface
+from anycl._runtime.info import ask
+from anycl._runtime.kernels import Kernel
 
 Options: TypeAlias = str | bytes | Sequence[str | bytes] | None
 CacheFolder: TypeAlias = str | os.PathLike[str] | Literal[False] | None
@@ -45,7 +46,7 @@ def _is_on(variable: str) -> bool:
 
 def header_folder() -> str:
     """Where the package's OpenCL C headers are, by a name that a driver can be given."""
-    folder = os.path.join(os.path.dirname(os.path.abspath(__file__)), "cl")
+    folder = os.path.join(PACKAGE_FOLDER, "cl")
     # PoCL cuts its options at a space, even within quotes. Drivers compile in this process.
     has_proc = sys.platform == "linux" and os.path.isdir("/proc/self/fd")
     if " " in folder and has_proc and os.path.isdir(folder):
@@ -93,7 +94,7 @@ def enable_debugging(platform_or_context: Platform | Context) -> None:
     _debugged_platforms.add(platform_or_context)
 
 
-class Program(Handle, _queries.ProgramQueries, _core.Program):
+class Program(Handle, queries.ProgramQueries, _core.Program):
     """`Program(context, source)` from OpenCL C or SPIR-V, or `Program(context, devices, binaries)`.
 
     Once it is built, `program.name` gives a new Kernel with arguments of its own.

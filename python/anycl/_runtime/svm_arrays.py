@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from anycl._constants import svm_mem_flags
-from anycl._devices import CommandQueue, Context
-from anycl._host import Layout, Order, Shape
-from anycl._svm import SVMAllocation
+from anycl._runtime.constants import svm_mem_flags
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.host_arrays import Layout, Order, Shape
+from anycl._runtime.svm import SVMAllocation
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray

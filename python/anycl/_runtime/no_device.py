@@ -18,9 +18,9 @@ from functools import cache
 from importlib.util import find_spec
 
 from anycl import _core
-from anycl._constants import status_code
-from anycl._doctor import Finding, Report, examine
-from anycl._errors import Error, from_driver
+from anycl._runtime.constants import status_code
+from anycl._runtime.doctor import Finding, Report, examine
+from anycl._runtime.errors import Error, from_driver
 
 #: The finding for each way in which a driver can fail to start.
 _FINDING_OF_FATE = {

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from anycl import _core
-from anycl._constants import status_code
-from anycl._devices import Context, Device, Platform, default_device, get_platforms
-from anycl._errors import RuntimeError
+from anycl._runtime.constants import status_code
+from anycl._runtime.devices import Context, Device, Platform, default_device, get_platforms
+from anycl._runtime.errors import RuntimeError
 
 Choice = TypeVar("Choice", Platform, Device)
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from anycl import _core
-from anycl._constants import context_properties, gl_context_info, status_code
-from anycl._devices import (
+from anycl._runtime.constants import context_properties, gl_context_info, status_code
+from anycl._runtime.devices import (
     CommandQueue,
     Context,
     ContextProperties,
@@ -16,10 +16,10 @@ from anycl._devices import (
     Platform,
     flatten_properties,
 )
-from anycl._errors import mistake
-from anycl._events import Event, WaitList
-from anycl._images import Image
-from anycl._memory import MemoryObject, MemoryObjectHolder
+from anycl._runtime.errors import mistake
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.images import Image
+from anycl._runtime.memory import MemoryObject, MemoryObjectHolder
 
 _SHARING_KEYS = {context_properties.GL_CONTEXT_KHR, context_properties.CGL_SHAREGROUP_KHR}
 

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, Self, TypeAlias
 
-from anycl import _core, _queries
-from anycl._answers import ask
-from anycl._constants import command_execution_status, command_type
-from anycl._devices import CommandQueue, Context
-from anycl._errors import Error
-from anycl._handles import Handle
+from anycl import _core
+from anycl._runtime import queries
+from anycl._runtime.constants import command_execution_status, command_type
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.errors import Error
+from anycl._runtime.handles import Handle
+from anycl._runtime.info import ask
 
 
-class ProfilingInfoGetter(_queries.ProfilingQueries):
+class ProfilingInfoGetter(queries.ProfilingQueries):
     """An event's times in nanoseconds, such as `start` and `end`."""
 
     def __init__(self, event: Event) -> None:
@@ -41,7 +42,7 @@ def _start_callback_thread() -> None:
     _thread.start_new_thread(_run_callbacks, ())
 
 
-class Event(Handle, _queries.EventQueries, _core.Event):
+class Event(Handle, queries.EventQueries, _core.Event):
     """The progress of one command."""
 
     _native = _core.Event

@@ -6,7 +6,7 @@ import re
 from typing import Any, ClassVar, Self
 
 from anycl import _core
-from anycl._answers import ask
+from anycl._runtime.info import ask
 
 
 class Handle:

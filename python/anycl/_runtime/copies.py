@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from anycl import _core
-from anycl._devices import CommandQueue, Platform
-from anycl._events import Event, NannyEvent, WaitList
-from anycl._host import HasBufferInterface, Shape
-from anycl._images import Image
-from anycl._memory import MemoryObjectHolder, enqueue_fill_buffer
-from anycl._svm import SVM, SVMPointer, as_svm
+from anycl._runtime.devices import CommandQueue, Platform
+from anycl._runtime.events import Event, NannyEvent, WaitList
+from anycl._runtime.host_arrays import HasBufferInterface, Shape
+from anycl._runtime.images import Image
+from anycl._runtime.memory import MemoryObjectHolder, enqueue_fill_buffer
+from anycl._runtime.svm import SVM, SVMPointer, as_svm
 
 Operand = MemoryObjectHolder | SVMPointer | HasBufferInterface
 

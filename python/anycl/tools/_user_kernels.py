@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from anycl import _core
-from anycl._devices import CommandQueue, Context, Device
-from anycl._kernels import Kernel
-from anycl._programs import Program
+from anycl._runtime.devices import CommandQueue, Context, Device
+from anycl._runtime.kernels import Kernel
+from anycl._runtime.programs import Program
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.tools import Argument, DtypedArgument, VectorArg, parse_arg_list
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._constants import map_flags, mem_flags
-from anycl._devices import CommandQueue, Context
-from anycl._errors import mistake
-from anycl._events import Event, WaitList
-from anycl._host import HasBufferInterface, Layout
-from anycl._memory import Buffer
+from anycl._runtime.constants import map_flags, mem_flags
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.errors import mistake
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.host_arrays import HasBufferInterface, Layout
+from anycl._runtime.memory import Buffer
 
 
 class SVMMap:

@@ -10,10 +10,10 @@ from types import FrameType
 from typing import TYPE_CHECKING
 
 from anycl import _core
-from anycl._constants import status_code
+from anycl._runtime.constants import status_code
 
 if TYPE_CHECKING:
-    from anycl._doctor import Finding
+    from anycl._runtime.doctor import Finding
 
 
 class Error(Exception):

@@ -5,12 +5,12 @@ from __future__ import annotations
 import gc
 
 from anycl import _core
-from anycl._constants import mem_flags as _mem_flags
-from anycl._constants import svm_mem_flags
-from anycl._devices import CommandQueue, Context
-from anycl._errors import Error
-from anycl._memory import Buffer, MemoryObjectHolder
-from anycl._svm import OwnedSVM, SVMAllocation
+from anycl._runtime.constants import mem_flags as _mem_flags
+from anycl._runtime.constants import svm_mem_flags
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.errors import Error
+from anycl._runtime.memory import Buffer, MemoryObjectHolder
+from anycl._runtime.svm import OwnedSVM, SVMAllocation
 
 
 def _allocate(source: _core.Allocator | _core.Pool, size: int) -> _core.Allocation:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._constants import channel_order, channel_type
-from anycl._devices import Context
+from anycl._runtime.constants import channel_order, channel_type
+from anycl._runtime.devices import Context
 
 DTYPE_TO_CHANNEL_TYPE: dict[np.dtype[Any], int] = {
     np.dtype(np.float32): channel_type.FLOAT,

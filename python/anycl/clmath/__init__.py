@@ -12,7 +12,7 @@ from anycl import _core
 from anycl.array import _host
 
 if typing.TYPE_CHECKING:
-    from anycl._devices import CommandQueue
+    from anycl._runtime.devices import CommandQueue
     from anycl.array import Array
 
     class Unary(typing.Protocol):
@@ -121,21 +121,21 @@ def nan(array: Array, queue: CommandQueue | None = None) -> Array:
 
 def bessel_jn(n: float, x: Array, queue: CommandQueue | None = None) -> Array:
     """The Bessel function of the first kind and order `n`, which for complex `x` is an integer."""
-    from anycl import _bessel
+    from anycl.clmath import _bessel
 
     return _bessel.evaluate("j_complex" if x.dtype.kind == "c" else "j", n, x, queue)[0]
 
 
 def bessel_yn(n: int, x: Array, queue: CommandQueue | None = None) -> Array:
     """The Bessel function of the second kind and order `n`, of real numbers."""
-    from anycl import _bessel
+    from anycl.clmath import _bessel
 
     return _bessel.evaluate("y", n, x, queue)[0]
 
 
 def hankel_01(x: Array, queue: CommandQueue | None = None) -> tuple[Array, Array]:
     """The Hankel functions of the first kind and the orders 0 and 1."""
-    from anycl import _bessel
+    from anycl.clmath import _bessel
 
     first, second = _bessel.evaluate("hankel", 0, x, queue)
     return first, second

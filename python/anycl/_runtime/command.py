@@ -7,8 +7,10 @@ import signal
 import subprocess
 import sys
 
+from anycl._runtime import PACKAGE_FOLDER
+
 _NAME = "anycl-command.exe" if sys.platform == "win32" else "anycl-command"
-PATH = os.path.join(os.path.dirname(__file__), "anycl", _NAME)
+PATH = os.path.join(PACKAGE_FOLDER, "anycl", _NAME)
 
 
 def main() -> None:

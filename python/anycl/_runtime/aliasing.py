@@ -11,10 +11,11 @@ from types import ModuleType
 from typing import Any
 
 import anycl
+from anycl._runtime import PACKAGE_FOLDER
 
 #: It holds a module `pyopencl` for child processes, and the metadata of such a distribution.
 #: That is an egg-info folder, as the build backend drops any dist-info folder from a wheel.
-_ALIAS_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_alias")
+_ALIAS_FOLDER = os.path.join(PACKAGE_FOLDER, "_alias")
 
 
 def _own_name(alias: str) -> str:

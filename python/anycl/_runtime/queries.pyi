@@ -2,7 +2,7 @@
 from typing import Any
 
 import anycl as cl
-from anycl import _answers
+from anycl._runtime import info
 
 class PlatformQueries:
     name: str
@@ -136,7 +136,7 @@ class DeviceQueries:
     luid_valid_khr: bool
     luid_khr: bytes
     node_mask_khr: int
-    pci_bus_info_khr: _answers.PciAddress
+    pci_bus_info_khr: info.PciAddress
     opencl_c_numeric_version_khr: int
     cxx_for_opencl_numeric_version_ext: int
     spir_versions: str
@@ -203,7 +203,7 @@ class DeviceQueries:
     single_device_shared_mem_capabilities_intel: int
     cross_device_shared_mem_capabilities_intel: int
     shared_system_mem_capabilities_intel: int
-    queue_family_properties_intel: list[_answers.QueueFamily]
+    queue_family_properties_intel: list[info.QueueFamily]
     planar_yuv_max_width_intel: int
     planar_yuv_max_height_intel: int
     num_simultaneous_interops_intel: int

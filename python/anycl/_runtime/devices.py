@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 from operator import index
 from typing import Any, Self, SupportsIndex
 
-from anycl import _core, _queries
-from anycl._constants import context_info, context_properties, status_code
-from anycl._constants import device_type as _device_type
-from anycl._errors import Error, LostGPUWarning, mistake, warn
-from anycl._handles import Handle, parse_version
+from anycl import _core
+from anycl._runtime import queries
+from anycl._runtime.constants import context_info, context_properties, status_code
+from anycl._runtime.constants import device_type as _device_type
+from anycl._runtime.errors import Error, LostGPUWarning, mistake, warn
+from anycl._runtime.handles import Handle, parse_version
 
 ContextProperties = Sequence[tuple[int, Any]]
 
 
-class Platform(Handle, _queries.PlatformQueries, _core.Platform):
+class Platform(Handle, queries.PlatformQueries, _core.Platform):
     """One driver's OpenCL. `get_platforms()` lists them."""
 
     _native = _core.Platform
@@ -32,7 +33,7 @@ class Platform(Handle, _queries.PlatformQueries, _core.Platform):
         return repr(self.name)
 
 
-class Device(Handle, _queries.DeviceQueries, _core.Device):
+class Device(Handle, queries.DeviceQueries, _core.Device):
     """Something that runs kernels."""
 
     _native = _core.Device
@@ -72,7 +73,7 @@ def get_platforms() -> list[Platform]:
     """All platforms. If there is none, the LogicError says why."""
     platforms = [Platform.from_int_ptr(each, False) for each in _core.platforms()]
     if not platforms:
-        from anycl._absence import explain_absence  # Only a failure pays for its imports.
+        from anycl._runtime.no_device import explain_absence  # Only a failure pays for its imports.
 
         raise explain_absence("platform", "clGetPlatformIDs", status_code.PLATFORM_NOT_FOUND_KHR)
     if notice := _core.take_lost_gpu_notice():
@@ -86,7 +87,7 @@ def default_device() -> Device:
     try:
         return Device.from_int_ptr(_core.default_device(), False)
     except Error as error:
-        from anycl._absence import explain_absence
+        from anycl._runtime.no_device import explain_absence
 
         raise explain_absence("device", error.routine, error.code) from None
 
@@ -122,7 +123,7 @@ def _devices_of_type(wanted: int | None, properties: ContextProperties | None) -
     )
 
 
-class Context(Handle, _queries.ContextQueries, _core.Context):
+class Context(Handle, queries.ContextQueries, _core.Context):
     """Devices of one platform that share memory objects and programs.
 
     It has the given `devices`, or those of `dev_type` on the first platform that has any, or the
@@ -172,7 +173,7 @@ class Context(Handle, _queries.ContextQueries, _core.Context):
         return "on " + ", ".join(repr(device.name.strip()) for device in self.devices)
 
 
-class CommandQueue(Handle, _queries.QueueQueries, _core.Queue):
+class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
     """The commands for one device, by default the context's first.
 
     `properties` are `command_queue_properties`, or a list of `queue_properties` and their values.

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from anycl import _core, _queries
-from anycl._answers import ask
-from anycl._constants import channel_order, mem_flags, mem_object_type, status_code
-from anycl._devices import CommandQueue, Context
-from anycl._errors import mistake
-from anycl._events import Event, WaitList
-from anycl._formats import DTYPE_TO_CHANNEL_TYPE, DTYPE_TO_CHANNEL_TYPE_NORM, ImageFormat
-from anycl._handles import Handle
-from anycl._host import HasBufferInterface, Shape, to_tuple
-from anycl._memory import MemoryObject, MemoryObjectHolder, view_host
+from anycl import _core
+from anycl._runtime import queries
+from anycl._runtime.constants import channel_order, mem_flags, mem_object_type, status_code
+from anycl._runtime.devices import CommandQueue, Context
+from anycl._runtime.errors import mistake
+from anycl._runtime.events import Event, WaitList
+from anycl._runtime.formats import DTYPE_TO_CHANNEL_TYPE, DTYPE_TO_CHANNEL_TYPE_NORM, ImageFormat
+from anycl._runtime.handles import Handle
+from anycl._runtime.host_arrays import HasBufferInterface, Shape, to_tuple
+from anycl._runtime.info import ask
+from anycl._runtime.memory import MemoryObject, MemoryObjectHolder, view_host
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -71,7 +72,7 @@ def _host_bytes(descriptor: ImageDescriptor, itemsize: int) -> int:
     return slice_bytes * max(depth, descriptor.array_size, 1)
 
 
-class Image(MemoryObject, _queries.ImageQueries):
+class Image(MemoryObject, queries.ImageQueries):
     """An image of one to three dimensions, or an array of images.
 
     `shape` is in pixels with x first, and by default that of `hostbuf`. `pitches` are the bytes
@@ -186,7 +187,7 @@ def enqueue_fill_image(
     return _core.fill_image(queue, mem, _core.HostView(color, False), origin, region, wait_for)
 
 
-class Sampler(Handle, _queries.SamplerQueries, _core.Sampler):
+class Sampler(Handle, queries.SamplerQueries, _core.Sampler):
     """How a kernel reads an image. `Sampler(context, properties)` takes `sampler_properties`."""
 
     _native = _core.Sampler
