@@ -5,6 +5,7 @@ anycl_module(cli
         check_input.cpp
         check_options.cpp
         check_report.cpp
+        command_spec.cpp
         completion.cpp
         completion_bash.cpp
         completion_fish.cpp
@@ -14,8 +15,8 @@ anycl_module(cli
         deps_problems.cpp
         deps_tree.cpp
         doctor.cpp
-        doctor_checkups.cpp
         doctor_output.cpp
+        doctor_selftests.cpp
         explain.cpp
         explain_arguments.cpp
         info.cpp
@@ -24,7 +25,6 @@ anycl_module(cli
         info_values.cpp
         input.cpp
         manual.cpp
-        outline.cpp
         own_files.cpp
         run.cpp
         run_on_windows.cpp

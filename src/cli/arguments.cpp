@@ -185,7 +185,7 @@ void add_self_descriptions(CLI::App& app, Job& job) {
     completion->footer("Example: source <(anycl completion bash)");
     auto& options = bind<CompletionOptions>(completion, job);
     completion->add_option("SHELL", options.shell, "bash, fish or zsh")->required();
-    options.outline = bind<ManualOptions>(manual, job).outline = outline_of(app);
+    options.spec = bind<ManualOptions>(manual, job).spec = spec_of(app);
 }
 
 Job printing(std::string output, int status) {
@@ -227,23 +227,23 @@ Job parse_command_line(int argc, const char* const* argv) {
     } catch (const CLI::Success& request) {
         std::ostringstream answer;
         app.exit(request, answer);
-        return printing(answer.str(), all_well);
+        return printing(answer.str(), exit_ok);
     } catch (const CLI::ParseError& error) {
-        throw WrongCall(std::string(error.what()) + "; see anycl --help");
+        throw UsageError(std::string(error.what()) + "; see anycl --help");
     }
-    return job ? job : printing(app.help(), wrong_call);
+    return job ? job : printing(app.help(), exit_usage_error);
 }
 
 int run_command_line(const std::vector<std::string>& arguments) try {
     std::vector<const char*> pointers;
     for (const auto& argument : arguments) pointers.push_back(argument.c_str());
     return finish_output(parse_command_line(static_cast<int>(pointers.size()), pointers.data())());
-} catch (const WrongCall& error) {
+} catch (const UsageError& error) {
     print_error(error.what());
-    return wrong_call;
+    return exit_usage_error;
 } catch (const std::exception& error) {
     print_error(error.what());
-    return fault_found;
+    return exit_fault_found;
 }
 
 }  // namespace anycl::cli

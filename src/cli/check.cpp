@@ -25,12 +25,12 @@ struct Target {
 
 std::vector<Target> targets_of(const discovery::Survey& survey) {
     std::vector<Target> targets;
-    for (const auto& place : survey.arrangement.platforms) {
-        const auto& driver = survey.candidates[place.candidate];
-        const auto& platform = driver.listing[place.position];
+    for (const auto& entry : survey.arrangement.platforms) {
+        const auto& driver = survey.candidates[entry.candidate];
+        const auto& platform = driver.listing[entry.position];
         std::size_t first = 0;
-        for (std::size_t i = 0; i < place.position; ++i) first += driver.listing[i].devices.size();
-        for (const auto& device : place.devices) {
+        for (std::size_t i = 0; i < entry.position; ++i) first += driver.listing[i].devices.size();
+        for (const auto& device : entry.devices) {
             targets.push_back(
                 {{device.index, platform.devices[device.position].name, platform.name},
                  driver.library,
@@ -57,7 +57,7 @@ Result result_of(const Fault& fault) {
     return fault.stage == discovery::Stage::build ? Result::rejects : Result::unusable;
 }
 
-void judge(DeviceCheck& check, const discovery::Verdict& verdict) {
+void apply_verdict(DeviceCheck& check, const discovery::Verdict& verdict) {
     check.log = verdict.build_log;
     check.output = verdict.output;
     if (!verdict.probed) {
@@ -90,8 +90,9 @@ std::vector<DeviceCheck> build_on(const std::vector<Target>& targets, const Chec
     show_progress("");
     std::vector<DeviceCheck> checks;
     for (std::size_t i = 0; i < targets.size(); ++i) {
-        judge(checks.emplace_back(targets[i].check),
-              discovery::verdict_of(discovery::transcript_of(completions[i], commands[i].timeout)));
+        apply_verdict(
+            checks.emplace_back(targets[i].check),
+            discovery::verdict_of(discovery::transcript_of(completions[i], commands[i].timeout)));
     }
     return checks;
 }
@@ -122,8 +123,8 @@ int execute(const CheckOptions& options) {
     const auto survey = discovery::survey(host);
     const auto& no_match = survey.arrangement.selection_error;
     if (!options.devices.empty() && !no_match.empty() && survey.helper_error.empty()) {
-        throw WrongCall(text::replace_all(no_match, text::concat(discovery::variable::devices, '='),
-                                          "--device "));
+        throw UsageError(text::replace_all(
+            no_match, text::concat(discovery::variable::devices, '='), "--device "));
     }
 
     CheckReport report{.file = input.name(),
@@ -133,7 +134,7 @@ int execute(const CheckOptions& options) {
                           [&input](const std::string& name) { return input.find(name); });
     (options.json ? print_as_json : print_as_text)(report);
     if (report.devices.empty()) print_error(why_no_device(survey));
-    return report.passed() ? all_well : fault_found;
+    return report.passed() ? exit_ok : exit_fault_found;
 }
 
 }  // namespace anycl::cli

@@ -17,7 +17,7 @@ constexpr std::size_t largest_total = 4 * runtime::largest_source;
 std::string read_text(const std::string& path) {
     auto source = runtime::as_source(read_named_input(path, runtime::largest_source));
     if (source.find('\0') != std::string::npos)
-        throw WrongCall(input_name(path) + " holds a zero byte, so it is no OpenCL C source");
+        throw UsageError(input_name(path) + " holds a zero byte, so it is no OpenCL C source");
     return source;
 }
 
@@ -74,10 +74,10 @@ bool CheckInput::gather_headers(const std::vector<std::string>& folders) {
         const auto includes = runtime::find_includes(file.text);
         complete = complete && includes.complete;
         for (const auto& include : includes.named) {
-            auto places = folders;
-            if (!include.angled) places.insert(places.begin(), os::parent(file.path));
+            auto search_path = folders;
+            if (!include.angled) search_path.insert(search_path.begin(), os::parent(file.path));
             // One that is missing may stand in a false #if, or be the compiler's own.
-            const auto found = runtime::find_header(include.name, places);
+            const auto found = runtime::find_header(include.name, search_path);
             if (found.empty()) continue;
             const auto [known, is_new] = indexes.emplace(os::real_path(found[0]), files_.size());
             file.includes.emplace_back(include, known->second);
@@ -86,9 +86,9 @@ bool CheckInput::gather_headers(const std::vector<std::string>& folders) {
                 {without_dot(found[0]), read_text(found[0]), os::absolute_path(found[0])});
             total += files_.back().text.size();
             if (files_.size() - 1 > runtime::most_headers || total > largest_total) {
-                throw WrongCall(text::concat(files_[0].path, " includes more than ",
-                                             runtime::most_headers, " files or ",
-                                             largest_total >> 20, " MiB"));
+                throw UsageError(text::concat(files_[0].path, " includes more than ",
+                                              runtime::most_headers, " files or ",
+                                              largest_total >> 20, " MiB"));
             }
         }
     }

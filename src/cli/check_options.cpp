@@ -29,7 +29,7 @@ void check_macro_name(const std::string& option) {
     const bool valid =
         !name.empty() && (name[0] < '0' || name[0] > '9') &&
         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    if (!valid) throw WrongCall(option + " names no macro; write -DNAME or -DNAME=VALUE");
+    if (!valid) throw UsageError(option + " names no macro; write -DNAME or -DNAME=VALUE");
 }
 
 }  // namespace
@@ -65,12 +65,12 @@ CompilerOptions::CompilerOptions(const std::vector<std::string>& words) {
         auto option = words[i];
         if (takes_next_word(option)) {
             ++i;
-            if (i == words.size() || words[i].empty()) throw WrongCall(option + " needs a value");
+            if (i == words.size() || words[i].empty()) throw UsageError(option + " needs a value");
             option += (option == "-x" ? " " : "") + words[i];
         }
         if (option.starts_with("-I")) {
             const auto& folder = include_folders.emplace_back(option.substr(2));
-            if (!os::is_folder(folder)) throw WrongCall("-I " + folder + " names no folder");
+            if (!os::is_folder(folder)) throw UsageError("-I " + folder + " names no folder");
         } else if (option.starts_with("-D") || option.starts_with("-U")) {
             check_macro_name(option);
             macros.push_back(option);

@@ -53,7 +53,7 @@ void print_diagnostics(const compiler_log::Report& logs) {
 }
 
 /// A driver that dies leaves no log, and its last words are the only evidence.
-void print_breakdown(const DeviceCheck& device, const std::string& label) {
+void print_driver_failure(const DeviceCheck& device, const std::string& label) {
     if (device.result == Result::accepts || device.result == Result::rejects) return;
     print(styled(Style::bad, text::concat("error: ", label, ' ', device.reason)) + '\n');
     for (const auto& line : text::split(device.output, "\r\n"))
@@ -121,7 +121,7 @@ std::size_t CheckReport::accepted() const {
 void print_as_text(const CheckReport& report) {
     print_diagnostics(report.logs);
     for (std::size_t i = 0; i < report.devices.size(); ++i)
-        print_breakdown(report.devices[i], report.logs.devices[i]);
+        print_driver_failure(report.devices[i], report.logs.devices[i]);
     for (const auto& sentence : report.skipped)
         print(styled(Style::warning, "warning: not checked: " + sentence) + "\n\n");
     if (report.devices.empty()) return;

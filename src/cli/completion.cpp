@@ -11,7 +11,7 @@ namespace {
 
 struct Shell {
     const char* name;
-    std::string (*script)(const Outline&);
+    std::string (*script)(const CommandLineSpec&);
 };
 
 constexpr std::array shells{Shell{"bash", bash_completion}, Shell{"fish", fish_completion},
@@ -29,11 +29,11 @@ std::vector<std::string> shell_names() {
 int execute(const CompletionOptions& options) {
     for (const auto& shell : shells) {
         if (options.shell != shell.name) continue;
-        print(shell.script(options.outline));
-        return all_well;
+        print(shell.script(options.spec));
+        return exit_ok;
     }
-    throw WrongCall(text::concat("completion: '", options.shell, "' is none of ",
-                                 text::join(shell_names(), ", ")));
+    throw UsageError(text::concat("completion: '", options.shell, "' is none of ",
+                                  text::join(shell_names(), ", ")));
 }
 
 }  // namespace anycl::cli

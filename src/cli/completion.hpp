@@ -4,20 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "cli/outline.hpp"
+#include "cli/command_spec.hpp"
 
 namespace anycl::cli {
 
 struct CompletionOptions {
     std::string shell;
-    Outline outline;
+    CommandLineSpec spec;
 };
 
 std::vector<std::string> shell_names();
 
-std::string bash_completion(const Outline& outline);
-std::string fish_completion(const Outline& outline);
-std::string zsh_completion(const Outline& outline);
+std::string bash_completion(const CommandLineSpec& spec);
+std::string fish_completion(const CommandLineSpec& spec);
+std::string zsh_completion(const CommandLineSpec& spec);
 
 int execute(const CompletionOptions& options);
 

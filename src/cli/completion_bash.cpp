@@ -52,44 +52,46 @@ _anycl() {
 complete -F _anycl anycl
 )bash";
 
-std::string bash_offer(const ArgumentOutline& argument) {
-    switch (argument.offer) {
-        case Offer::choices: return text::join(argument.choices, " ");
-        case Offer::file: return "file";
-        case Offer::folder: return "folder";
-        case Offer::process: return "process";
-        case Offer::program: return "program";
-        case Offer::command_line: return "command-line";
-        case Offer::nothing: break;
+std::string bash_completion_of(const ArgumentSpec& argument) {
+    switch (argument.completion) {
+        case CompletionKind::choices: return text::join(argument.choices, " ");
+        case CompletionKind::file: return "file";
+        case CompletionKind::folder: return "folder";
+        case CompletionKind::process: return "process";
+        case CompletionKind::program: return "program";
+        case CompletionKind::command_line: return "command-line";
+        case CompletionKind::nothing: break;
     }
     return "nothing";
 }
 
-std::string bash_case(std::string_view command, std::string_view after, std::string_view offer) {
-    return fmt::format("        '{} {}') echo '{}' ;;\n", command, after, offer);
+std::string bash_case(std::string_view command, std::string_view after,
+                      std::string_view completion) {
+    return fmt::format("        '{} {}') echo '{}' ;;\n", command, after, completion);
 }
 
-std::string bash_cases(std::string_view name, const CommandOutline& command) {
+std::string bash_cases(std::string_view name, const CommandSpec& command) {
     std::string cases;
     std::vector<std::string> names;
     for (const auto& option : command.options) {
         for (const auto& spelling : option.names) {
             names.push_back(spelling);
-            if (!option.value.empty()) cases += bash_case(name, spelling, bash_offer(option));
+            if (!option.value.empty())
+                cases += bash_case(name, spelling, bash_completion_of(option));
         }
     }
     if (!command.positionals.empty()) {
-        cases += bash_case(name, "", bash_offer(command.positionals.front()));
+        cases += bash_case(name, "", bash_completion_of(command.positionals.front()));
     }
     return cases + bash_case(name, "-", text::join(names, " "));
 }
 
 }  // namespace
 
-std::string bash_completion(const Outline& outline) {
-    auto cases = bash_cases("", outline.top);
+std::string bash_completion(const CommandLineSpec& spec) {
+    auto cases = bash_cases("", spec.top);
     std::vector<std::string> names;
-    for (const auto& command : outline.commands) {
+    for (const auto& command : spec.commands) {
         names.push_back(command.name);
         cases += bash_cases(command.name, command);
     }

@@ -20,14 +20,15 @@ std::string fish_quote(std::string_view words) {
     return '\'' + text::replace_all(text::replace_all(words, "\\", "\\\\"), "'", "\\'") + '\'';
 }
 
-std::string fish_offer(const ArgumentOutline& argument, const CommandOutline& command) {
-    switch (argument.offer) {
-        case Offer::choices: return " -f -a " + fish_quote(text::join(argument.choices, " "));
-        case Offer::file: return " -F";
-        case Offer::folder: return " -f -a '(__fish_complete_directories)'";
-        case Offer::process: return " -f -a '(__fish_complete_pids)'";
-        case Offer::program: return " -F -a '(__fish_complete_command)'";
-        case Offer::command_line: {
+std::string fish_completion_of(const ArgumentSpec& argument, const CommandSpec& command) {
+    switch (argument.completion) {
+        case CompletionKind::choices:
+            return " -f -a " + fish_quote(text::join(argument.choices, " "));
+        case CompletionKind::file: return " -F";
+        case CompletionKind::folder: return " -f -a '(__fish_complete_directories)'";
+        case CompletionKind::process: return " -f -a '(__fish_complete_pids)'";
+        case CompletionKind::program: return " -F -a '(__fish_complete_command)'";
+        case CompletionKind::command_line: {
             // It must know which options have a value, to see where the program starts.
             std::string call = "__fish_complete_subcommand --fcs-skip=2";
             for (const auto& option : command.options) {
@@ -35,7 +36,7 @@ std::string fish_offer(const ArgumentOutline& argument, const CommandOutline& co
             }
             return " -a '(" + call + ")'";
         }
-        case Offer::nothing: break;
+        case CompletionKind::nothing: break;
     }
     return " -f";
 }
@@ -44,7 +45,7 @@ std::string fish_rule(std::string_view command) {
     return fmt::format("complete -c anycl -n {}", fish_quote(text::concat("__anycl_in ", command)));
 }
 
-std::string fish_rules(std::string_view name, const CommandOutline& command) {
+std::string fish_rules(std::string_view name, const CommandSpec& command) {
     std::string rules;
     for (const auto& option : command.options) {
         rules += fish_rule(name);
@@ -52,20 +53,20 @@ std::string fish_rules(std::string_view name, const CommandOutline& command) {
             rules += spelling.starts_with("--") ? " -l " + spelling.substr(2)
                                                 : " -s " + spelling.substr(1);
         }
-        if (!option.value.empty()) rules += " -r" + fish_offer(option, command);
+        if (!option.value.empty()) rules += " -r" + fish_completion_of(option, command);
         rules += " -d " + fish_quote(option.description) + '\n';
     }
     for (const auto& argument : command.positionals) {
-        rules += fish_rule(name) + fish_offer(argument, command) + '\n';
+        rules += fish_rule(name) + fish_completion_of(argument, command) + '\n';
     }
     return rules;
 }
 
 }  // namespace
 
-std::string fish_completion(const Outline& outline) {
-    auto script = text::concat(fish_start, fish_rules("", outline.top));
-    for (const auto& command : outline.commands) {
+std::string fish_completion(const CommandLineSpec& spec) {
+    auto script = text::concat(fish_start, fish_rules("", spec.top));
+    for (const auto& command : spec.commands) {
         script += fmt::format("\n{} -a {} -d {}\n{}", fish_rule(""), command.name,
                               fish_quote(command.description), fish_rules(command.name, command));
     }

@@ -29,15 +29,16 @@ else
 fi
 )zsh";
 
-std::string zsh_action(const ArgumentOutline& argument) {
-    switch (argument.offer) {
-        case Offer::choices: return '(' + text::join(argument.choices, " ") + ')';
-        case Offer::file: return "_files";
-        case Offer::folder: return "_files -/";
-        case Offer::process: return "_pids";
-        case Offer::program: return "_alternative 'commands: :_path_commands' 'files: :_files'";
-        case Offer::command_line: return " _normal";
-        case Offer::nothing: break;
+std::string zsh_action(const ArgumentSpec& argument) {
+    switch (argument.completion) {
+        case CompletionKind::choices: return '(' + text::join(argument.choices, " ") + ')';
+        case CompletionKind::file: return "_files";
+        case CompletionKind::folder: return "_files -/";
+        case CompletionKind::process: return "_pids";
+        case CompletionKind::program:
+            return "_alternative 'commands: :_path_commands' 'files: :_files'";
+        case CompletionKind::command_line: return " _normal";
+        case CompletionKind::nothing: break;
     }
     return " ";
 }
@@ -50,7 +51,7 @@ std::string zsh_escaped(std::string words) {
 }
 
 /// The words that tell _arguments of a command.
-std::string zsh_specifications(const CommandOutline& command) {
+std::string zsh_specifications(const CommandSpec& command) {
     std::string words;
     const auto add = [&words](const std::string& word) {
         words += " \\\n            " + text::shell_quote(word);
@@ -68,7 +69,7 @@ std::string zsh_specifications(const CommandOutline& command) {
         }
     }
     for (const auto& argument : command.positionals) {
-        if (argument.offer == Offer::command_line) {
+        if (argument.completion == CompletionKind::command_line) {
             add("(-):program: _command_names -e");
             add("*::argument:" + zsh_action(argument));
         } else {
@@ -80,16 +81,16 @@ std::string zsh_specifications(const CommandOutline& command) {
 
 }  // namespace
 
-std::string zsh_completion(const Outline& outline) {
+std::string zsh_completion(const CommandLineSpec& spec) {
     std::string commands;
     std::string cases;
-    for (const auto& command : outline.commands) {
+    for (const auto& command : spec.commands) {
         commands += "\n        " + text::shell_quote(command.name + ':' + command.description);
         cases += fmt::format("        {}) _arguments -S{} ;;\n", command.name,
                              zsh_specifications(command));
     }
     return fmt::format(zsh_frame, fmt::arg("commands", commands), fmt::arg("cases", cases),
-                       fmt::arg("options", zsh_specifications(outline.top)));
+                       fmt::arg("options", zsh_specifications(spec.top)));
 }
 
 }  // namespace anycl::cli

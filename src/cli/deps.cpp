@@ -19,7 +19,7 @@ std::vector<std::string> entries_of(const std::vector<std::string>& lists) {
 
 binary::Process process_for(const DepsOptions& options) {
     if (!options.sysroot.empty() && !os::is_folder(options.sysroot)) {
-        throw WrongCall(text::concat("--sysroot: ", options.sysroot, " is not a folder"));
+        throw UsageError(text::concat("--sysroot: ", options.sysroot, " is not a folder"));
     }
     binary::Process process{.host = options.host,
                             .environment = os::current_environment(),
@@ -30,12 +30,12 @@ binary::Process process_for(const DepsOptions& options) {
                             .path = entries_of(options.path),
                             .dll_folders = entries_of(options.dll_folders)};
     if (!options.load_mode.empty() && !process.mode) {
-        throw WrongCall(text::concat("--load-mode: '", options.load_mode, "' is none of ",
-                                     text::join(binary::load_mode_names(), ", ")));
+        throw UsageError(text::concat("--load-mode: '", options.load_mode, "' is none of ",
+                                      text::join(binary::load_mode_names(), ", ")));
     }
     for (const auto& path : options.loaded) {
         const auto file = binary::read_interface(path);
-        if (!file) throw WrongCall(text::concat("--loaded: ", path, ' ', file.error));
+        if (!file) throw UsageError(text::concat("--loaded: ", path, ' ', file.error));
         process.loaded.push_back(os::absolute_path(path));
     }
     return process;
@@ -44,12 +44,12 @@ binary::Process process_for(const DepsOptions& options) {
 binary::Graph graph_for(const DepsOptions& options) {
     const auto process = process_for(options);
     const bool is_name = os::is_bare_name(options.file) && !os::exists(options.file);
-    if (options.file.empty()) throw WrongCall("the file's name is empty");
+    if (options.file.empty()) throw UsageError("the file's name is empty");
     auto graph = is_name && !options.host.empty() ? binary::resolve_name(options.file, process)
                                                   : binary::resolve(options.file, process);
     if (graph) return std::move(graph.value);
     const auto program = is_name ? os::find_program(options.file, process.environment) : "";
-    throw WrongCall(graph.error + (program.empty() ? "" : "; did you mean " + program + '?'));
+    throw UsageError(graph.error + (program.empty() ? "" : "; did you mean " + program + '?'));
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ int execute(const DepsOptions& options) {
         print(dependency_tree(graph) +
               dependency_problems(graph, options.sysroot.empty() && os::is_linux()));
     }
-    return graph.loads() ? all_well : fault_found;
+    return graph.loads() ? exit_ok : exit_fault_found;
 }
 
 }  // namespace anycl::cli

@@ -51,12 +51,12 @@ private:
 
     /// Each module is shown in full where it is nearest to the root.
     void write_from(std::size_t root) {
-        homes_.assign(graph_.modules.size(), nullptr);
+        primary_edges_.assign(graph_.modules.size(), nullptr);
         std::vector<std::size_t> queue{root};
         for (std::size_t i = 0; i < queue.size(); ++i) {
             for (const auto& need : needs_of(queue[i])) {
-                if (need.module == root || homes_[need.module]) continue;
-                homes_[need.module] = &need;
+                if (need.module == root || primary_edges_[need.module]) continue;
+                primary_edges_[need.module] = &need;
                 queue.push_back(need.module);
             }
         }
@@ -75,10 +75,10 @@ private:
         std::vector<std::string> assumed;
         std::vector<std::string> repeats;
         for (const auto& need : needs_of(module)) {
-            const bool is_home = homes_[need.module] == &need;
+            const bool is_primary = primary_edges_[need.module] == &need;
             if (graph_.modules[need.module].file.route == Route::assumed) {
-                if (is_home) assumed.push_back(text::printable(need.name));
-            } else if (is_home) {
+                if (is_primary) assumed.push_back(text::printable(need.name));
+            } else if (is_primary) {
                 in_full.push_back(&need);
             } else {
                 repeats.push_back(styled(style_of(need.module, Style::dim), need.name));
@@ -91,7 +91,7 @@ private:
         for (const auto* need : in_full) {
             const auto deeper =
                 start_branch(need == in_full.back() && assumed.empty() && repeats.empty());
-            write_place(*need);
+            write_location(*need);
             write_copies(graph_.modules[need->module], deeper);
             write_needs(need->module, deeper);
         }
@@ -110,7 +110,7 @@ private:
         return styles_[module] == Style::plain ? if_sound : styles_[module];
     }
 
-    void write_place(const binary::Need& need) {
+    void write_location(const binary::Need& need) {
         const auto& module = graph_.modules[need.module];
         auto how = module.file.how();
         if (module.in_host) how += ", loaded by the host";
@@ -135,7 +135,7 @@ private:
     const Graph& graph_;
     std::vector<Style> styles_;
     /// By module: the edge at which it is shown in full.
-    std::vector<const binary::Need*> homes_;
+    std::vector<const binary::Need*> primary_edges_;
     bool has_repeats_ = false;
     std::string text_;
 };

@@ -19,7 +19,7 @@ namespace {
 
 doctor::Gathered load(const std::string& path) {
     auto facts = doctor::deserialize(read_named_input(path, doctor::largest_facts));
-    if (!facts) throw WrongCall(input_name(path) + ' ' + facts.error);
+    if (!facts) throw UsageError(input_name(path) + ' ' + facts.error);
     return {std::move(facts.value)};
 }
 
@@ -27,8 +27,8 @@ doctor::Gathered load(const std::string& path) {
 doctor::Strings checks_named(const std::string& list) {
     const auto known = selftest::check_names();
     const auto refuse = [&known](const std::string& name) {
-        throw WrongCall(text::concat("there is no check '", name, "'; the checks are ",
-                                     text::join(known, ", ")));
+        throw UsageError(text::concat("there is no check '", name, "'; the checks are ",
+                                      text::join(known, ", ")));
     };
     doctor::Strings names;
     for (const auto& name : text::split(text::lower(list), ", ")) {
@@ -51,8 +51,8 @@ doctor::Gathered examine(const DoctorOptions& options) {
         auto gathered = doctor::gather(request);
         show_progress("");
         return gathered;
-    } catch (const doctor::BadSubject& error) {
-        throw WrongCall(error.what());
+    } catch (const doctor::BadTarget& error) {
+        throw UsageError(error.what());
     }
 }
 
@@ -61,8 +61,8 @@ doctor::Gathered examine(const DoctorOptions& options) {
 int execute(const DoctorOptions& options) {
     if (options.explain) return execute(ExplainOptions{*options.explain, options.json});
     if (options.save && !os::is_folder(os::parent(*options.save))) {
-        throw WrongCall(text::concat(*options.save, " cannot be written: there is no folder ",
-                                     os::parent(*options.save)));
+        throw UsageError(text::concat(*options.save, " cannot be written: there is no folder ",
+                                      os::parent(*options.save)));
     }
     const auto [facts, names] = options.from ? load(*options.from) : examine(options);
     // These two are made to be shown to others.
@@ -75,9 +75,9 @@ int execute(const DoctorOptions& options) {
     }
     if (options.save) {
         const auto error = os::write_file(*options.save, doctor::serialize(anonymous));
-        if (!error.empty()) throw WrongCall(*options.save + ' ' + error);
+        if (!error.empty()) throw UsageError(*options.save + ' ' + error);
     }
-    return report.ok() ? all_well : fault_found;
+    return report.ok() ? exit_ok : exit_fault_found;
 }
 
 }  // namespace anycl::cli

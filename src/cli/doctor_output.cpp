@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/doctor_checkups.hpp"
+#include "cli/doctor_selftests.hpp"
 #include "cli/own_files.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -67,13 +67,13 @@ std::string render(const Report& report, bool verbose, Painter paint, const std:
     std::string devices;
     for (const auto& device : report.devices) {
         devices += device_line(device, paint);
-        if (device.checkup)
-            devices += checkup_lines(*device.checkup, device.driver, report.anycl_version);
+        if (device.selftest)
+            devices += selftest_lines(*device.selftest, device.driver, report.anycl_version);
     }
     doctor::Strings blocks;
     if (!devices.empty()) blocks.push_back(devices);
     for (const Finding& finding : report.findings) {
-        if (verbose || finding.severity != doctor::Severity::note || finding.answers_a_question)
+        if (verbose || finding.severity != doctor::Severity::note || finding.is_shown_by_default)
             blocks.push_back(finding_block(finding, paint));
     }
     if (!report.findings.empty() && report.findings.front().severity != doctor::Severity::note) {
@@ -138,7 +138,7 @@ Json to_json(const Report& report) {
                                    {"driver", device.driver},
                                    {"works", device.works},
                                    {"index", device.index}});
-        if (device.checkup) json["devices"].back()["thorough"] = to_json(*device.checkup);
+        if (device.selftest) json["devices"].back()["thorough"] = to_json(*device.selftest);
     }
     for (const auto& finding : report.findings) {
         json["findings"].push_back({{"id", name_of(finding.id)},

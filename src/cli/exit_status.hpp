@@ -4,13 +4,13 @@
 
 namespace anycl::cli {
 
-inline constexpr int all_well = 0;
+inline constexpr int exit_ok = 0;
 /// The command did its job, and what it examined does not work.
-inline constexpr int fault_found = 1;
-inline constexpr int wrong_call = 2;
+inline constexpr int exit_fault_found = 1;
+inline constexpr int exit_usage_error = 2;
 
 /// Ends the command with "anycl: message" on standard error and the status `wrong_call`.
-class WrongCall : public std::runtime_error {
+class UsageError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };

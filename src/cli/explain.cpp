@@ -107,18 +107,18 @@ int execute(const ExplainOptions& options) {
                            ? read_named_input(options.text, explain::largest_text)
                            : options.text;
     if (bytes.size() > explain::largest_text)
-        throw WrongCall(text::concat("the text is larger than ", explain::largest_text, " bytes"));
+        throw UsageError(text::concat("the text is larger than ", explain::largest_text, " bytes"));
     const auto word = text::lower(text::trim(text::decode(bytes).text));
 
     if (const auto id = discovery::from_name<doctor::Id>(word)) {
         print_finding(*id, options.json);
-        return all_well;
+        return exit_ok;
     }
     const auto matches = explain::recognise(bytes);
     print_matches(matches, options.json);
-    if (!matches.empty()) return all_well;
+    if (!matches.empty()) return exit_ok;
     print_error(why_unknown(word));
-    return fault_found;
+    return exit_fault_found;
 }
 
 }  // namespace anycl::cli

@@ -198,7 +198,7 @@ Json to_json(const InfoReport& report) {
 int execute(const InfoOptions& options) {
     if (options.build_on) {
         print_kernel_property(*options.build_on);
-        return all_well;
+        return exit_ok;
     }
 
     InfoReport report = gather_info();
@@ -208,9 +208,9 @@ int execute(const InfoOptions& options) {
     } else {
         print_report(report, options.all);
     }
-    if (report.why_no_device.empty()) return all_well;
+    if (report.why_no_device.empty()) return exit_ok;
     print_error(report.why_no_device);
-    return fault_found;
+    return exit_fault_found;
 }
 
 }  // namespace anycl::cli

@@ -16,7 +16,7 @@ namespace anycl::cli {
 namespace {
 
 constexpr cl_uint query_id = CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
-constexpr os::Seconds patience{30};
+constexpr os::Seconds build_timeout{30};
 /// Starts the child's line, since drivers print on standard output too.
 constexpr std::string_view mark = "anycl-answer: ";
 
@@ -26,7 +26,7 @@ Device device_at(std::size_t index) {
             if (device.index == index) return {device.id, Ownership::retain};
         }
     }
-    throw WrongCall(text::concat("there is no device ", index));
+    throw UsageError(text::concat("there is no device ", index));
 }
 
 std::string answer_of(const Device& device) {
@@ -41,7 +41,7 @@ std::string answer_of(const Device& device) {
     }
 }
 
-std::string explain_silence(const os::Completion& child) {
+std::string explain_missing_answer(const os::Completion& child) {
     switch (child.end) {
         case os::Completion::End::timed_out: return "the driver hung while building a kernel";
         case os::Completion::End::signalled:
@@ -58,13 +58,13 @@ Property read_answer(const api::Query& query, const os::Completion& child) {
         if (const auto number = text::parse<std::uint64_t>(answer)) return {&query, *number};
         return {&query, std::nullopt, answer};
     }
-    return {&query, std::nullopt, explain_silence(child)};
+    return {&query, std::nullopt, explain_missing_answer(child)};
 }
 
-void insert_by_its_kin(Properties& properties, Property property) {
-    const auto kin = std::ranges::find(properties, cl_uint{CL_DEVICE_MAX_WORK_GROUP_SIZE},
-                                       [](const Property& each) { return each.query->id; });
-    properties.insert(kin == properties.end() ? kin : kin + 1, std::move(property));
+void insert_after_work_group_size(Properties& properties, Property property) {
+    const auto anchor = std::ranges::find(properties, cl_uint{CL_DEVICE_MAX_WORK_GROUP_SIZE},
+                                          [](const Property& each) { return each.query->id; });
+    properties.insert(anchor == properties.end() ? anchor : anchor + 1, std::move(property));
 }
 
 }  // namespace
@@ -82,12 +82,12 @@ void add_kernel_property(InfoReport& report) {
             commands.push_back(
                 {{os::program_path(), "info", "--build-on", std::to_string(device.index)},
                  os::current_environment(),
-                 patience});
+                 build_timeout});
         }
     }
     const auto children = os::run_all(commands);
     for (std::size_t i = 0; i < devices.size(); ++i) {
-        insert_by_its_kin(devices[i]->properties, read_answer(query, children[i]));
+        insert_after_work_group_size(devices[i]->properties, read_answer(query, children[i]));
     }
 }
 

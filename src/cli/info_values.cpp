@@ -110,14 +110,14 @@ std::string with_unit(std::uint64_t number, Unit unit) {
     }
 }
 
-std::string in_words(const Json& value, Unit unit) {
+std::string format_value(const Json& value, Unit unit) {
     if (value.is_string()) return std::string(text::trim(value.get_ref<const std::string&>()));
     if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
     if (value.is_number()) {
         return value < 0 ? value.dump() : with_unit(value.get<std::uint64_t>(), unit);
     }
     std::vector<std::string> parts;
-    for (const Json& part : value) parts.push_back(in_words(part, unit));
+    for (const Json& part : value) parts.push_back(format_value(part, unit));
     return parts.empty() ? "none" : text::join(parts, value.is_object() ? " " : ", ");
 }
 
@@ -128,7 +128,7 @@ Json value_as_json(const Property& property) {
 }
 
 std::string value_in_full(const Property& property) {
-    return in_words(value_as_json(property), property.query->meaning.unit);
+    return format_value(value_as_json(property), property.query->meaning.unit);
 }
 
 std::string value_in_brief(const Property& property) {

@@ -15,7 +15,7 @@ std::string read_named_input(const std::string& path, std::size_t limit) {
     auto bytes = path == standard_input ? os::read_input(limit + 1) : os::read_file(path, limit);
     if (bytes.value.size() > limit)
         bytes.error = text::concat("is larger than the limit of ", limit, " bytes");
-    if (!bytes) throw WrongCall(text::concat(input_name(path), ' ', bytes.error));
+    if (!bytes) throw UsageError(text::concat(input_name(path), ' ', bytes.error));
     return std::move(bytes.value);
 }
 

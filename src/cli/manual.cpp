@@ -49,13 +49,13 @@ std::string roff(std::string_view words) {
 std::string bold(std::string_view words) { return "\\fB" + roff(words) + "\\fR"; }
 std::string italic(std::string_view words) { return "\\fI" + roff(words) + "\\fR"; }
 
-std::string synopsis(const CommandOutline& command) {
+std::string synopsis(const CommandSpec& command) {
     auto line = bold("anycl " + command.name) + " [" + italic("options") + ']';
     for (const auto& argument : command.positionals) line += ' ' + italic(argument.value);
     return line + "\n.br\n";
 }
 
-std::string argument_entries(const std::vector<ArgumentOutline>& arguments) {
+std::string argument_entries(const std::vector<ArgumentSpec>& arguments) {
     std::string entries;
     for (const auto& argument : arguments) {
         std::vector<std::string> names;
@@ -69,7 +69,7 @@ std::string argument_entries(const std::vector<ArgumentOutline>& arguments) {
     return entries;
 }
 
-std::string command_section(CommandOutline command) {
+std::string command_section(CommandSpec command) {
     // It stands once, under OPTIONS.
     std::erase_if(command.options,
                   [](const auto& option) { return option.names.back() == "--help"; });
@@ -81,7 +81,7 @@ std::string command_section(CommandOutline command) {
 }  // namespace
 
 int execute(const ManualOptions& options) {
-    const auto& [top, commands] = options.outline;
+    const auto& [top, commands] = options.spec;
     // Options are copied from the page, so none is hyphenated or stretched.
     print(".TH ANYCL 1 \"\" \"anycl " ANYCL_VERSION "\" \"User Commands\"\n.nh\n.ad l\n");
     print(fmt::format(".SH NAME\nanycl \\- {}\n.SH SYNOPSIS\n", roff(top.description)));
@@ -90,7 +90,7 @@ int execute(const ManualOptions& options) {
     for (const auto& command : commands) print(command_section(command));
     print(".SH OPTIONS\n" + argument_entries(top.options));
     print(closing_sections);
-    return all_well;
+    return exit_ok;
 }
 
 }  // namespace anycl::cli

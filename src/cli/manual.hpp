@@ -1,12 +1,12 @@
 // `anycl manual`
 #pragma once
 
-#include "cli/outline.hpp"
+#include "cli/command_spec.hpp"
 
 namespace anycl::cli {
 
 struct ManualOptions {
-    Outline outline;
+    CommandLineSpec spec;
 };
 
 /// Prints anycl(1), in roff.

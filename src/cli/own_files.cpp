@@ -64,13 +64,13 @@ bool make_private_folder(const std::string& path) {
     return true;
 }
 
-std::vector<std::string> private_places(const os::Environment& environment) {
-    std::vector places{discovery::Settings(environment).cache_folder};
+std::vector<std::string> private_folders(const os::Environment& environment) {
+    std::vector folders{discovery::Settings(environment).cache_folder};
     for (const auto& folder : temporary_folders(environment)) {
         if (os::is_folder(folder))
-            places.push_back(os::join(folder, text::concat("anycl-", os::user_id())));
+            folders.push_back(os::join(folder, text::concat("anycl-", os::user_id())));
     }
-    return places;
+    return folders;
 }
 
 /// Every byte is compared each time, so a damaged or outdated file is replaced and never run.
@@ -91,27 +91,27 @@ bool unpack_embedded_files(const std::string& folder) {
 }
 
 /// The folder below `place` that now has the files, or nothing.
-std::string provide_below(const std::string& place) {
+std::string provide_below(const std::string& base) {
     if (embedded.empty()) {
         const auto folder = os::parent(installed_path(discovery::loader_file));
-        const auto link = os::join(place, "loader-" + text::checksum(folder));
+        const auto link = os::join(base, "loader-" + text::checksum(folder));
         os::make_link(link, folder);
         return os::link_target(link) == folder ? link : "";
     }
     // Each build has its own folder, so that it never changes the files of a running program.
     std::string checksums;
     for (const auto& file : embedded) checksums += text::checksum(file.bytes);
-    const auto folder = os::join(place, "loader-" + text::checksum(checksums));
+    const auto folder = os::join(base, "loader-" + text::checksum(checksums));
     return unpack_embedded_files(folder) ? folder : "";
 }
 
 std::string provide_privately(const os::Environment& environment) {
-    for (const auto& place : private_places(environment)) {
-        if (!make_private_folder(place)) continue;
+    for (const auto& base : private_folders(environment)) {
+        if (!make_private_folder(base)) continue;
         // A link on the way might be another user's to change.
-        const auto real_place = os::real_path(place);
-        if (!suits_the_linker(real_place)) continue;
-        if (auto folder = provide_below(real_place); !folder.empty()) return folder;
+        const auto real_base = os::real_path(base);
+        if (!suits_the_linker(real_base)) continue;
+        if (auto folder = provide_below(real_base); !folder.empty()) return folder;
     }
     return {};
 }
@@ -153,7 +153,7 @@ std::string loader_folder(const os::Environment& environment) {
     if (auto folder = provide_privately(environment); !folder.empty()) return folder;
     throw std::runtime_error(text::concat(
         "the loader needs a private folder, and none of these serves: ",
-        text::join(private_places(environment), ", "),
+        text::join(private_folders(environment), ", "),
         "; set ANYCL_CACHE_DIR to one that only you can write to",
         os::is_linux() ? ", on a mount without noexec, whose path has no space or colon" : ""));
 }

@@ -41,7 +41,7 @@ void check_selection(const os::Environment& environment, const std::string& prog
     const auto survey = discovery::survey(host);
     const auto& error = survey.arrangement.selection_error;
     if (survey.helper_error.empty() && !error.empty()) {
-        throw WrongCall(
+        throw UsageError(
             text::replace_all(error, text::concat(discovery::variable::devices, '='), "--device "));
     }
 }
@@ -50,7 +50,7 @@ void check_selection(const os::Environment& environment, const std::string& prog
 
 int execute(const RunOptions& options) {
     if (options.program.empty())
-        throw WrongCall("run needs a program, as in: anycl run -- clinfo -l");
+        throw UsageError("run needs a program, as in: anycl run -- clinfo -l");
     auto environment = os::current_environment();
     if (!options.devices.empty()) {
         environment.set(discovery::variable::devices, options.devices);

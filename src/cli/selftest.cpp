@@ -8,8 +8,8 @@
 #include "discovery/records.hpp"
 #include "discovery/settings.hpp"
 #include "dispatch/driver.hpp"
-#include "doctor/checkup_records.hpp"
 #include "doctor/facts.hpp"
+#include "doctor/selftest_records.hpp"
 #include "os/core_dumps.hpp"
 #include "os/self.hpp"
 #include "selftest/selftest.hpp"
@@ -17,10 +17,10 @@
 namespace anycl::cli {
 namespace {
 
-namespace checkup_record = doctor::checkup_record;
+namespace selftest_record = doctor::selftest_record;
 
 /// Each record leaves at once, as the next step may be the last.
-void tell_doctor(const discovery::Record& record) {
+void send_record(const discovery::Record& record) {
     print(discovery::encode(record));
     std::fflush(stdout);
 }
@@ -47,11 +47,11 @@ doctor::CheckResult::Outcome outcome_of(const selftest::Result& result) {
     return Saved::error;
 }
 
-void tell_of_device(const Device& device, selftest::Session& session) {
-    tell_doctor({checkup_record::versions, device.info<CL_DEVICE_VERSION>(),
+void describe_device(const Device& device, selftest::Session& session) {
+    send_record({selftest_record::versions, device.info<CL_DEVICE_VERSION>(),
                  device.info<CL_DRIVER_VERSION>()});
-    const auto [shape, group_operations] = session.kernels();
-    tell_doctor({checkup_record::kernels, shape, group_operations});
+    const auto [variant, group_operations] = session.kernels();
+    send_record({selftest_record::kernels, variant, group_operations});
 }
 
 /// A failure may have spoilt the context or the driver, so the later checks get a new process.
@@ -59,11 +59,11 @@ void run_until_one_fails(const SelftestOptions& options, selftest::Session& sess
     const selftest::Supervision supervision{
         selftest::Clock::now() + std::chrono::milliseconds(options.milliseconds),
         std::chrono::milliseconds(options.step_milliseconds),
-        [](const std::string& step) { tell_doctor({checkup_record::step, step}); }};
+        [](const std::string& step) { send_record({selftest_record::step, step}); }};
     for (const std::string& name : options.checks) {
         const auto result = session.run(name, supervision);
         const doctor::CheckResult saved{name, outcome_of(result)};
-        tell_doctor({checkup_record::result, std::string(name_of(saved.outcome)), result.detail});
+        send_record({selftest_record::result, std::string(name_of(saved.outcome)), result.detail});
         if (saved.has_failed()) return;
     }
 }
@@ -72,17 +72,17 @@ void run_until_one_fails(const SelftestOptions& options, selftest::Session& sess
 
 int execute(const SelftestOptions& options) {
     if (!os::current_environment().has(discovery::variable::probing))
-        throw WrongCall("selftest is started by anycl itself. Try: anycl doctor --thorough");
+        throw UsageError("selftest is started by anycl itself. Try: anycl doctor --thorough");
     os::turn_off_core_dumps();
     const Device device = start_device(options);
     selftest::Session session(device);
     if (options.checks.empty()) {
-        tell_of_device(device, session);
+        describe_device(device, session);
     } else {
         run_until_one_fails(options, session);
     }
     // The test kernel's probe has judged the driver's exit.
-    std::_Exit(all_well);
+    std::_Exit(exit_ok);
 }
 
 }  // namespace anycl::cli

@@ -50,7 +50,7 @@ void show_progress(std::string_view message) {
 int finish_output(int status) {
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     print_error("the output could not be written");
-    return wrong_call;
+    return exit_usage_error;
 }
 
 }  // namespace anycl::cli

@@ -14,7 +14,7 @@ namespace anycl::cli {
 
 int execute(const UnpackOptions& options) {
     if (!os::is_folder(options.folder))
-        throw WrongCall(text::concat("there is no folder '", options.folder, "'"));
+        throw UsageError(text::concat("there is no folder '", options.folder, "'"));
     // The helper comes first, so that the loader is never without it.
     constexpr std::array names{discovery::helper_file, discovery::loader_file};
     for (const auto name : names) {
@@ -28,7 +28,7 @@ int execute(const UnpackOptions& options) {
         if (!error.empty()) throw std::runtime_error(text::concat(path, ' ', error));
         print(styled(Style::plain, path) + '\n');
     }
-    return all_well;
+    return exit_ok;
 }
 
 }  // namespace anycl::cli

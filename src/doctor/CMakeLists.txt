@@ -3,62 +3,62 @@ anycl_module(doctor
         board_gpus.cpp
         checks/absences.cpp
         checks/adapters.cpp
-        checks/case.cpp
         checks/causes.cpp
-        checks/checkups.cpp
+        checks/check_context.cpp
+        checks/common_fixes.cpp
         checks/conflicts.cpp
+        checks/device_matching.cpp
+        checks/device_nodes.cpp
         checks/devices.cpp
         checks/duplicates.cpp
         checks/evidence.cpp
-        checks/fixes.cpp
         checks/limits.cpp
         checks/links.cpp
         checks/loader.cpp
-        checks/nodes.cpp
         checks/obstacles.cpp
-        checks/pairing.cpp
         checks/program.cpp
         checks/program_loader.cpp
         checks/registration.cpp
+        checks/selftests.cpp
         checks/settings.cpp
         checks/start.cpp
         checks/uncovered.cpp
         diagnose.cpp
         explain.cpp
         facts.cpp
-        gather/checkups.cpp
+        fix_builder.cpp
         gather/clashes.cpp
-        gather/company.cpp
+        gather/conflicts.cpp
         gather/drivers.cpp
-        gather/experiment_plans.cpp
-        gather/experiments.cpp
         gather/gather.cpp
         gather/hardware.cpp
-        gather/laboratory.cpp
         gather/links.cpp
         gather/loader.cpp
         gather/other_gpus.cpp
+        gather/probe_runner.cpp
         gather/program.cpp
         gather/program_libraries.cpp
         gather/provenance.cpp
         gather/python.cpp
-        gather/subject.cpp
+        gather/selftests.cpp
         gather/system.cpp
+        gather/target.cpp
         gather/windows.cpp
         gather/windows_program.cpp
+        gather/workaround_plans.cpp
+        gather/workarounds.cpp
         intel_gpus.cpp
+        linux_deployment.cpp
+        linux_fix_builder.cpp
         linux_packages.cpp
-        linux_place.cpp
-        linux_remedies.cpp
         masking.cpp
         packaging/apt_libraries.cpp
         packaging/distribution.cpp
         packaging/environments.cpp
         packaging/names.cpp
-        remedies.cpp
         saved_facts.cpp
         vendors.cpp
-        windows_remedies.cpp
+        windows_fix_builder.cpp
     USES api binary discovery
     LIBRARIES fmt::fmt-header-only nlohmann_json::nlohmann_json)
 anycl_embed(anycl_doctor ${PROJECT_SOURCE_DIR}/docs/findings.md)

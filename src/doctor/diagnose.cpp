@@ -9,29 +9,29 @@ bool Report::ok() const {
 }
 
 Report diagnose(const Facts& facts) {
-    Case patient(facts);
+    CheckContext context(facts);
     // Causes come before symptoms: each check keeps quiet about what an earlier one has explained.
-    check_unexamined(patient);
-    check_elevation(patient);
-    check_settings(patient);
-    check_obstacles(patient);
+    check_unexamined(context);
+    check_elevation(context);
+    check_settings(context);
+    check_obstacles(context);
     for (const Driver& driver : facts.drivers) {
-        check_registration(patient, driver);
-        check_start(patient, driver);
-        check_devices(patient, driver);
-        check_conflicts(patient, driver);
+        check_registration(context, driver);
+        check_start(context, driver);
+        check_devices(context, driver);
+        check_conflicts(context, driver);
     }
-    check_checkups(patient);
-    check_duplicates(patient);
-    check_absences(patient);
-    check_default_device(patient);
+    check_selftests(context);
+    check_duplicates(context);
+    check_absences(context);
+    check_default_device(context);
     if (facts.program) {
-        check_program(patient, *facts.program);
+        check_program(context, *facts.program);
     } else {
-        check_usual_loader(patient);
+        check_usual_loader(context);
     }
 
-    auto report = std::move(patient.report);
+    auto report = std::move(context.report);
     report.anycl_version = facts.anycl_version;
     std::ranges::stable_sort(report.findings, {}, [](const Finding& finding) {
         return std::pair(finding.severity, finding.id);

@@ -21,16 +21,16 @@ bool System::is_named_by_variable(const discovery::Candidate& driver) const {
            !paths().is_absolute(driver.source);
 }
 
-const Node* Hardware::find_node(std::string_view path) const {
-    const auto found = std::ranges::find(nodes, path, &Node::path);
+const DeviceNode* Hardware::find_node(std::string_view path) const {
+    const auto found = std::ranges::find(nodes, path, &DeviceNode::path);
     return found == nodes.end() ? nullptr : &*found;
 }
 
-std::size_t Checkup::count(CheckResult::Outcome outcome) const {
+std::size_t SelftestReport::count(CheckResult::Outcome outcome) const {
     return std::ranges::count(checks, outcome, &CheckResult::outcome);
 }
 
-std::size_t Checkup::failures() const {
+std::size_t SelftestReport::failures() const {
     return std::ranges::count_if(checks, &CheckResult::has_failed);
 }
 
@@ -39,9 +39,9 @@ std::size_t Driver::position_of(std::size_t platform, std::size_t device) const 
     return device;
 }
 
-const Experiment* Driver::find(Experiment::Kind kind) const {
-    const auto found = std::ranges::find(experiments, kind, &Experiment::kind);
-    return found == experiments.end() ? nullptr : &*found;
+const Workaround* Driver::find(Workaround::Kind kind) const {
+    const auto found = std::ranges::find(workarounds, kind, &Workaround::kind);
+    return found == workarounds.end() ? nullptr : &*found;
 }
 
 std::optional<std::size_t> Driver::broken_device() const {
@@ -51,7 +51,7 @@ std::optional<std::size_t> Driver::broken_device() const {
     return std::nullopt;
 }
 
-const discovery::Verdict& Driver::telling_verdict() const {
+const discovery::Verdict& Driver::primary_verdict() const {
     const auto device = broken_device();
     return device ? devices[*device] : alone;
 }
@@ -88,7 +88,7 @@ std::string_view name_of(LinkProblem::Kind kind) {
                               kind);
 }
 
-std::string_view name_of(Experiment::Kind kind) {
+std::string_view name_of(Workaround::Kind kind) {
     return discovery::name_in({"opt-in", "unhide", "fresh-folder", "usual-path", "lifted-limits",
                                "own-libraries", "supplied-library"},
                               kind);

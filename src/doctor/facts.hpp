@@ -102,7 +102,7 @@ struct Gpu {
 };
 
 /// A device node that exists.
-struct Node {
+struct DeviceNode {
     std::string path;
     std::string owner;
     std::string group;
@@ -125,7 +125,7 @@ struct Hardware {
     std::vector<Gpu> pci;
     /// Those of a board, and those that WSL passes through.
     std::vector<Gpu> other_gpus;
-    std::vector<Node> nodes;
+    std::vector<DeviceNode> nodes;
     /// The loaded kernel modules that concern GPUs.
     Strings modules;
     std::string nvidia_module_version;
@@ -145,7 +145,7 @@ struct Hardware {
     Strings wsl_libraries;
 
     /// Null if there is none at that path.
-    const Node* find_node(std::string_view path) const;
+    const DeviceNode* find_node(std::string_view path) const;
 };
 
 /// Something that the dynamic linker cannot resolve.
@@ -176,7 +176,7 @@ struct LinkProblem {
 };
 
 /// A change that helps a driver, whose failure returns without it.
-struct Experiment {
+struct Workaround {
     enum class Kind {
         opt_in,
         unhide,
@@ -207,7 +207,7 @@ struct StrayLibrary {
 };
 
 /// A device that works alone, and fails with other drivers in the process.
-struct Conflict {
+struct DriverConflict {
     /// Among its driver's devices.
     std::uint32_t device = 0;
     /// Their libraries.
@@ -232,12 +232,12 @@ struct CheckResult {
 };
 
 /// What --thorough found on one device. A text is empty if the device did not tell.
-struct Checkup {
+struct SelftestReport {
     /// Among its driver's devices.
     std::uint32_t device = 0;
     std::string device_version;
     std::string driver_version;
-    std::string kernel_shape;
+    std::string kernel_variant;
     /// Also empty if kernels of that shape use none.
     std::string group_operations;
     std::vector<CheckResult> checks;
@@ -255,9 +255,9 @@ struct Driver {
     /// One for each listed device, through to exit.
     std::vector<discovery::Verdict> devices;
     std::vector<LinkProblem> links;
-    std::vector<Experiment> experiments;
-    std::vector<Checkup> checkups;
-    std::vector<Conflict> conflicts;
+    std::vector<Workaround> workarounds;
+    std::vector<SelftestReport> selftests;
+    std::vector<DriverConflict> conflicts;
 
     // These are gathered only for a driver that fails or has no device.
     /// "23.43.27642". Empty if its files do not tell.
@@ -271,11 +271,11 @@ struct Driver {
     /// Whether it works only with the libraries of the program that was named.
     bool needs_program = false;
 
-    const Experiment* find(Experiment::Kind kind) const;
+    const Workaround* find(Workaround::Kind kind) const;
     /// The first device that failed the test kernel.
     std::optional<std::size_t> broken_device() const;
     /// That device's verdict, or else the driver's own.
-    const discovery::Verdict& telling_verdict() const;
+    const discovery::Verdict& primary_verdict() const;
     std::size_t working_devices() const;
 
     /// The place in `devices` of a device of one of the listed platforms.
@@ -283,7 +283,7 @@ struct Driver {
 };
 
 /// A driver on the machine that discovery did not consider.
-struct Overlooked {
+struct OverlookedDriver {
     discovery::Candidate candidate;
     /// The variable that rules it out. Empty if it is merely unregistered.
     std::string variable;
@@ -310,7 +310,7 @@ struct Loader {
 };
 
 /// A driver that works alone, and fails once a program's libraries are in the process.
-struct Clash {
+struct LibraryClash {
     /// The program's libraries that are to blame, and their kin that the driver has alone, if any.
     Strings copies;
     Strings own_copies;
@@ -331,7 +331,7 @@ struct Program {
     /// By driver library: what stops it from loading beside the program's own libraries.
     std::map<std::string, std::vector<LinkProblem>> driver_links;
     /// By driver library.
-    std::map<std::string, Clash> clashes;
+    std::map<std::string, LibraryClash> clashes;
     /// The OpenCL functions that `user` imports.
     Strings functions;
     /// Its processor, if that is not the doctor's own: "i386".
@@ -361,7 +361,7 @@ struct Facts {
     System system;
     Hardware hardware;
     std::vector<Driver> drivers;
-    std::vector<Overlooked> overlooked;
+    std::vector<OverlookedDriver> overlooked;
     std::optional<Program> program;
     /// With no program named, the loader that most programs would get.
     std::optional<Loader> usual_loader;
@@ -375,6 +375,6 @@ Strings useful_libraries(const std::vector<Driver>& drivers, const discovery::Ca
 
 std::string_view name_of(CheckResult::Outcome outcome);
 std::string_view name_of(LinkProblem::Kind kind);
-std::string_view name_of(Experiment::Kind kind);
+std::string_view name_of(Workaround::Kind kind);
 
 }  // namespace anycl::doctor

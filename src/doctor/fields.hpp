@@ -64,7 +64,7 @@ void fields(Gpu& value, auto visit) {
     FIELD(largest_bar);
 }
 
-void fields(Node& value, auto visit) {
+void fields(DeviceNode& value, auto visit) {
     FIELD(path), FIELD(owner), FIELD(group), FIELD(mode), FIELD(refusal), FIELD(group_id);
     FIELD(is_new);
 }
@@ -83,30 +83,33 @@ void fields(LinkProblem& value, auto visit) {
     FIELD(would_do), FIELD(at_run_time), FIELD(is_proven), FIELD(is_doubtful);
 }
 
-void fields(Experiment& value, auto visit) {
+void fields(Workaround& value, auto visit) {
     FIELD(kind), FIELD(variable), FIELD(value), FIELD(listing), FIELD(others), FIELD(fault);
 }
 
 void fields(StrayLibrary& value, auto visit) { FIELD(path), FIELD(own_copy); }
 
-void fields(Conflict& value, auto visit) { FIELD(device), FIELD(rivals), FIELD(verdict); }
+void fields(DriverConflict& value, auto visit) { FIELD(device), FIELD(rivals), FIELD(verdict); }
 
 void fields(CheckResult& value, auto visit) {
     FIELD(name), FIELD(outcome), FIELD(step), FIELD(detail), FIELD(output);
 }
 
-void fields(Checkup& value, auto visit) {
-    FIELD(device), FIELD(device_version), FIELD(driver_version), FIELD(kernel_shape);
+void fields(SelftestReport& value, auto visit) {
+    FIELD(device), FIELD(device_version), FIELD(driver_version),
+        visit("kernel_shape", value.kernel_variant);
     FIELD(group_operations), FIELD(checks), FIELD(milliseconds);
 }
 
 void fields(Driver& value, auto visit) {
-    FIELD(candidate), FIELD(alone), FIELD(devices), FIELD(links), FIELD(experiments);
-    FIELD(checkups), FIELD(conflicts), FIELD(version), FIELD(llvm_version), FIELD(strays);
+    FIELD(candidate), FIELD(alone), FIELD(devices), FIELD(links),
+        visit("experiments", value.workarounds);
+    visit("checkups", value.selftests), FIELD(conflicts), FIELD(version), FIELD(llvm_version),
+        FIELD(strays);
     FIELD(is_flaky), FIELD(needs_program);
 }
 
-void fields(Overlooked& value, auto visit) { FIELD(candidate), FIELD(variable); }
+void fields(OverlookedDriver& value, auto visit) { FIELD(candidate), FIELD(variable); }
 
 void fields(Loader& value, auto visit) {
     FIELD(path), FIELD(how), FIELD(shadowed), FIELD(is_anycl), FIELD(folders), FIELD(variables),
@@ -114,7 +117,7 @@ void fields(Loader& value, auto visit) {
     FIELD(version), FIELD(newer_copy), FIELD(lacks_helper);
 }
 
-void fields(Clash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(verdict); }
+void fields(LibraryClash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(verdict); }
 
 void fields(Program& value, auto visit) {
     FIELD(path), FIELD(user), FIELD(loader_names), FIELD(loader), FIELD(other_loader), FIELD(links);

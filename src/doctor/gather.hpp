@@ -33,7 +33,7 @@ struct Request {
 };
 
 /// The program or process of a request cannot be examined.
-class BadSubject : public std::runtime_error {
+class BadTarget : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };

@@ -83,8 +83,8 @@ std::string LinuxPackages::install_32_bit(Package package) const {
     }
     auto command = install_named(name);
     if (apt_) {
-        command = fmt::format("{} && {} && {}", place_.as_root("dpkg --add-architecture i386"),
-                              place_.as_root("apt update"), command);
+        command = fmt::format("{} && {} && {}", deployment_.as_root("dpkg --add-architecture i386"),
+                              deployment_.as_root("apt update"), command);
     }
     return commented(command, family_ == Family::arch ? "from multilib" : caveat(package));
 }
@@ -105,7 +105,7 @@ std::string LinuxPackages::install_library(const std::string& soname) const {
     if (family_ == Family::fedora) return install_named(shell_quote(name + "()(64bit)"));
     if (family_ == Family::other) return shell_comment("install the package that provides " + name);
     return fmt::format(
-        "{} && {}", place_.as_root("pacman -Fy"),
+        "{} && {}", deployment_.as_root("pacman -Fy"),
         install_named(fmt::format("\"$(pacman -Fq -- {} | head -n 1)\"", shell_quote(name))));
 }
 
@@ -122,7 +122,8 @@ std::string LinuxPackages::install_newer_intel(std::string_view least_release) c
     if (!apt_->has(AptRelease::intel_ppa))
         return open_intel_releases(fmt::format("install the packages of {}: {}", wanted, reason));
     return commented(
-        fmt::format("{} && {}", place_.as_root("add-apt-repository ppa:kobuk-team/intel-graphics"),
+        fmt::format("{} && {}",
+                    deployment_.as_root("add-apt-repository ppa:kobuk-team/intel-graphics"),
                     install_named(names)),
         fmt::format("Intel's PPA, for {}: {}", wanted, reason));
 }
@@ -186,8 +187,8 @@ std::string LinuxPackages::reinstall(const discovery::Candidate& driver) const {
 }
 
 std::string LinuxPackages::install_named(std::string_view names) const {
-    if (apt_) return place_.as_root(fmt::format("apt install {}", names));
-    return place_.as_root(
+    if (apt_) return deployment_.as_root(fmt::format("apt install {}", names));
+    return deployment_.as_root(
         fmt::format("{} {}", family_ == Family::arch ? "pacman -S" : "dnf install", names));
 }
 
@@ -203,7 +204,7 @@ std::string LinuxPackages::install_substitute(Package package) const {
                          apt_->title() + " has no OpenCL of ROCm's, which is in AMD's repository");
     }
     // That leaves NVIDIA's driver on Ubuntu, whose own tool picks the branch for the card.
-    return place_.as_root("ubuntu-drivers install");
+    return deployment_.as_root("ubuntu-drivers install");
 }
 
 std::string LinuxPackages::install_intel_legacy() const {
@@ -271,7 +272,7 @@ std::string LinuxPackages::reinstall_from_distribution(const discovery::Candidat
             " libpocl2-common " + packaging::apt_package_of("libpocl.so.2", *apt_).value_or("");
     if (package == Package::intel && family_ == Family::fedora) names += " intel-opencl";
     const auto command = family_ == Family::fedora
-                             ? place_.as_root("dnf reinstall " + names)
+                             ? deployment_.as_root("dnf reinstall " + names)
                              : install_named((apt_ ? "--reinstall " : "") + names);
     return commented(command, package == Package::nvidia ? caveat(*package) : "");
 }

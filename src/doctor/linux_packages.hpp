@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "doctor/facts.hpp"
-#include "doctor/linux_place.hpp"
+#include "doctor/linux_deployment.hpp"
 #include "doctor/package.hpp"
 #include "doctor/packaging/distribution.hpp"
 
@@ -51,7 +51,7 @@ private:
     std::string caveat(Package package) const;
 
     const Facts& facts_;
-    LinuxPlace place_{facts_.system};
+    LinuxDeployment deployment_{facts_.system};
     packaging::Family family_;
     /// Null unless the family is Debian's or Ubuntu's.
     const packaging::AptRelease* apt_;

@@ -62,8 +62,8 @@ std::string without_profile_names(std::string text) {
 
 std::string mask_text(std::string text, const PersonalNames& names) {
     for (const auto& home : names.homes) {
-        const auto stand_in = home.starts_with('/') ? masked_home : masked_profile;
-        if (home.size() > 1) text = replace_word(text, home, stand_in);
+        const auto placeholder = home.starts_with('/') ? masked_home : masked_profile;
+        if (home.size() > 1) text = replace_word(text, home, placeholder);
     }
     for (const auto& user : names.users) {
         const bool is_personal =

@@ -34,7 +34,7 @@ struct Finding {
     /// Never empty for an error or a warning.
     std::string fix;
     /// Whether, as a note, it is worth showing unasked.
-    bool answers_a_question = false;
+    bool is_shown_by_default = false;
 };
 
 struct DeviceResult {
@@ -47,7 +47,7 @@ struct DeviceResult {
     bool works = false;
     /// "built and ran a kernel in 0.4 s", or what went wrong.
     std::string outcome;
-    std::optional<Checkup> checkup;
+    std::optional<SelftestReport> selftest;
 };
 
 struct Report {

@@ -49,9 +49,9 @@ Json to_json(Value& value) {
 
 /// A missing key leaves the default and an unknown one is ignored, so the format can grow.
 template <typename Value>
-void from_json(const Json& json, Value& value, const std::string& place) {
-    const auto expect = [&place](bool holds, std::string_view what) {
-        if (!holds) throw Malformed(text::concat(place, " must be ", what));
+void from_json(const Json& json, Value& value, const std::string& key_path) {
+    const auto expect = [&key_path](bool holds, std::string_view what) {
+        if (!holds) throw Malformed(text::concat(key_path, " must be ", what));
     };
     if constexpr (std::is_enum_v<Value>) {
         const auto known =
@@ -69,24 +69,24 @@ void from_json(const Json& json, Value& value, const std::string& place) {
         expect(json.is_string(), "a string");
         value = json.get<std::string>();
     } else if constexpr (is_a<Value, std::optional>) {
-        if (!json.is_null()) from_json(json, value.emplace(), place);
+        if (!json.is_null()) from_json(json, value.emplace(), key_path);
     } else if constexpr (is_a<Value, std::vector>) {
         expect(json.is_array() && json.size() <= longest_list,
                text::concat("a list of at most ", longest_list));
         for (const auto& item : json) {
-            const auto item_place = text::concat(place, '[', value.size(), ']');
-            from_json(item, value.emplace_back(), item_place);
+            const auto item_path = text::concat(key_path, '[', value.size(), ']');
+            from_json(item, value.emplace_back(), item_path);
         }
     } else {
         expect(json.is_object(), "an object");
         if constexpr (is_a<Value, std::map>) {
             for (const auto& item : json.items()) {
                 from_json(item.value(), value[item.key()],
-                          place + '.' + item.key().substr(0, longest_shown_key));
+                          key_path + '.' + item.key().substr(0, longest_shown_key));
             }
         } else {
             fields(value, [&](const char* name, auto& field) {
-                if (json.contains(name)) from_json(json[name], field, place + '.' + name);
+                if (json.contains(name)) from_json(json[name], field, key_path + '.' + name);
             });
         }
     }
@@ -101,7 +101,7 @@ std::size_t end_of_string(std::string_view json, std::size_t start) {
 
 /// Refuses what would cost the parser, or the checks after it, much time or memory. The parser's
 /// own callback could count too, but it makes a list of objects take quadratic time.
-void check_shape(std::string_view json) {
+void check_size_limits(std::string_view json) {
     int depth = 0;
     std::size_t values = 0;
     for (std::size_t at = 0; at < json.size(); ++at) {
@@ -117,7 +117,7 @@ void check_shape(std::string_view json) {
 
 Json parse(std::string_view bytes) {
     const auto json = text::decode(bytes).text;
-    check_shape(json);
+    check_size_limits(json);
     // A large file of another kind is spared the parser.
     if (!text::contains(json, format_key))
         throw Malformed(text::concat("it is not JSON with the key ", format_key));

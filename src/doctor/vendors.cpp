@@ -10,18 +10,18 @@
 namespace anycl::doctor {
 namespace {
 
-struct Maker {
+struct KnownVendor {
     std::uint32_t id;
     std::string_view name;
     /// Lower-case parts of its drivers' and devices' names, separated by commas.
     std::string_view marks;
 };
 
-constexpr Maker makers[] = {{vendor::nvidia, "NVIDIA", "nvidia"},
-                            {vendor::amd, "AMD", "amd,rocm,radeon,advanced micro"},
-                            {vendor::intel, "Intel", "intel,igdrcl"},
-                            {0x10ee, "Xilinx", "xilinx"},
-                            {0x1172, "Altera", "altera"}};
+constexpr KnownVendor known_vendors[] = {{vendor::nvidia, "NVIDIA", "nvidia"},
+                                         {vendor::amd, "AMD", "amd,rocm,radeon,advanced micro"},
+                                         {vendor::intel, "Intel", "intel,igdrcl"},
+                                         {0x10ee, "Xilinx", "xilinx"},
+                                         {0x1172, "Altera", "altera"}};
 
 /// Amazon, ASPEED, Bochs and QEMU, Cirrus, Huawei, Matrox, Microsoft, Parallels, Red Hat (two),
 /// S3, Silicon Motion, VirtualBox, VMware, XGI, Google.
@@ -53,7 +53,7 @@ constexpr std::string_view essential_libraries =
     "libcommon_clang libLLVM libclang libpocl-devices-pthread libpocl-devices-cpu libtbb.so";
 
 /// The starts of the names of libraries that are released with a maker's driver.
-constexpr std::pair<std::uint32_t, std::string_view> makers_libraries[] = {
+constexpr std::pair<std::uint32_t, std::string_view> vendor_libraries[] = {
     {vendor::amd, "libamd_comgr libhsa-runtime libhsakmt"},
     {vendor::intel, "libigc libigdfcl libigdgmm libopencl-clang"},
     {vendor::nvidia, "libnvidia- libcuda."}};
@@ -65,9 +65,9 @@ bool has_prefix_among(std::string_view prefixes, const std::string& library) {
 }
 
 std::uint32_t vendor_named_in(const std::string& names) {
-    for (const Maker& maker : makers) {
-        for (const auto& mark : text::split(maker.marks, ",")) {
-            if (text::contains_ignoring_case(names, mark)) return maker.id;
+    for (const KnownVendor& vendor_id : known_vendors) {
+        for (const auto& mark : text::split(vendor_id.marks, ",")) {
+            if (text::contains_ignoring_case(names, mark)) return vendor_id.id;
         }
     }
     return vendor::unknown;
@@ -122,15 +122,16 @@ bool can_run_opencl(const Gpu& device) {
     }
     // Intel's other coprocessors and accelerators do cryptography and inference.
     if (device.vendor == vendor::intel) return is_xeon_phi(device);
-    return device.pci_class == 0x1200 && std::ranges::count(makers, device.vendor, &Maker::id) > 0;
+    return device.pci_class == 0x1200 &&
+           std::ranges::count(known_vendors, device.vendor, &KnownVendor::id) > 0;
 }
 
 std::string kind_of(const Gpu& device) {
     if (is_xeon_phi(device)) return "Xeon Phi";
     if (const BoardGpu* board = board_gpu(device)) return std::string(board->title);
     const char* noun = device.pci_class >> 8 == 0x03 ? "GPU" : "accelerator";
-    const auto maker = std::ranges::find(makers, device.vendor, &Maker::id);
-    return maker == std::end(makers) ? noun : text::concat(maker->name, ' ', noun);
+    const auto vendor_id = std::ranges::find(known_vendors, device.vendor, &KnownVendor::id);
+    return vendor_id == std::end(known_vendors) ? noun : text::concat(vendor_id->name, ' ', noun);
 }
 
 std::uint32_t vendor_of(const discovery::Candidate& driver) {
@@ -143,7 +144,8 @@ std::uint32_t vendor_of(const discovery::Candidate& driver) {
 }
 
 std::uint32_t vendor_of(const discovery::DeviceListing& device) {
-    if (std::ranges::count(makers, device.vendor_id, &Maker::id) > 0) return device.vendor_id;
+    if (std::ranges::count(known_vendors, device.vendor_id, &KnownVendor::id) > 0)
+        return device.vendor_id;
     const auto named = vendor_named_in(device.vendor + ' ' + device.name);
     return named != vendor::unknown ? named : device.vendor_id;
 }
@@ -166,9 +168,10 @@ bool is_essential_library(const std::string& name) {
 }
 
 bool is_released_with(const discovery::Candidate& driver, const std::string& name) {
-    return std::ranges::any_of(makers_libraries, [&, maker = vendor_of(driver)](const auto& row) {
-        return row.first == maker && has_prefix_among(row.second, name);
-    });
+    return std::ranges::any_of(
+        vendor_libraries, [&, vendor_id = vendor_of(driver)](const auto& row) {
+            return row.first == vendor_id && has_prefix_among(row.second, name);
+        });
 }
 
 std::string title_of(const discovery::Candidate& driver) {

@@ -38,26 +38,26 @@ std::optional<Message> diagnostic_in(std::string_view line, bool is_build_log) {
     return std::nullopt;
 }
 
-Sighting sighting_of(const Message& message, Span span) {
+SymptomMatch match_of(const Message& message, Span span) {
     const bool is_error = message.severity == compiler_log::Severity::error;
-    Sighting sighting{.symptom = table().find(is_error ? "build-error" : "build-warning"),
-                      .span = span};
+    SymptomMatch hit{.symptom = table().find(is_error ? "build-error" : "build-warning"),
+                     .span = span};
     if (const auto hint = compiler_log::hint_for(message.text); !hint.empty())
-        sighting.details.push_back(text::concat("help: ", hint));
-    return sighting;
+        hit.details.push_back(text::concat("help: ", hint));
+    return hit;
 }
 
 }  // namespace
 
-Sightings read_build_log(const Search& search) {
+SymptomMatches read_build_log(const Search& search) {
     // The parser is meant for a compiler's lines, and is slow on long ones of other kinds.
     constexpr std::size_t longest_line = 400;
     constexpr int most_lines = 1000;
 
     const bool is_build_log = search.contains(table().words.at("build log"));
-    Sightings warning;
+    SymptomMatches warning;
     int tried = 0;
-    for (auto rest = search.transcript().text(); !rest.empty() && tried < most_lines;) {
+    for (auto rest = search.input().text(); !rest.empty() && tried < most_lines;) {
         auto line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         line = text::trim(line).substr(0, longest_line);
@@ -67,9 +67,9 @@ Sightings read_build_log(const Search& search) {
         ++tried;
         const auto message = diagnostic_in(line, is_build_log);
         if (!message || message->severity == compiler_log::Severity::note) continue;
-        auto sighting = sighting_of(*message, search.transcript().span_of(line));
-        if (message->severity == compiler_log::Severity::error) return {std::move(sighting)};
-        if (warning.empty()) warning.push_back(std::move(sighting));
+        auto hit = match_of(*message, search.input().span_of(line));
+        if (message->severity == compiler_log::Severity::error) return {std::move(hit)};
+        if (warning.empty()) warning.push_back(std::move(hit));
     }
     return warning;
 }

@@ -24,8 +24,8 @@ struct Listing {
 };
 
 /// What follows a label on its line. A shell may have joined the lines, so a label ends it too.
-std::string value_after(const Transcript& transcript, Span label) {
-    auto rest = transcript.after(label).substr(0, 160);
+std::string value_after(const NormalizedText& input, Span label) {
+    auto rest = input.after(label).substr(0, 160);
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t\n:"), rest.size()));
     for (const char* end : {"\n", "  ", " Number of ", " Platform Name", " Platform Vendor",
                             " Device ", " NULL platform"})
@@ -35,9 +35,9 @@ std::string value_after(const Transcript& transcript, Span label) {
 
 /// A label starts its line, or follows the tag that --raw puts there. Where a shell has joined the
 /// lines, or a log has put a time before each, its capital letter has to do.
-bool is_label(const Transcript& transcript, Span span, bool is_whole_listing) {
-    const auto before = transcript.before(span);
-    const auto label = transcript.source(span);
+bool is_label(const NormalizedText& input, Span span, bool is_whole_listing) {
+    const auto before = input.before(span);
+    const auto label = input.source(span);
     if (letters_of(label) == "devices") return before.ends_with('#');
     const auto last = before.find_last_not_of(" \t");
     if (last == std::string_view::npos || text::contains("\n]`", before.substr(last, 1)))
@@ -57,7 +57,7 @@ std::vector<std::pair<Span, Label>> labels_in(const Search& search) {
     for (std::size_t i = 0; i < lists.size(); ++i) {
         for (const Span span : search.find(table().words.at(lists.at(i)))) {
             if ((closing.empty() || span.end < closing.front().end) &&
-                is_label(search.transcript(), span, is_whole))
+                is_label(search.input(), span, is_whole))
                 labels.emplace_back(span, static_cast<Label>(i));
         }
     }
@@ -69,7 +69,7 @@ Listing read_long_form(const Search& search) {
     Listing listing;
     auto& platforms = listing.platforms;
     for (const auto& [span, label] : labels_in(search)) {
-        auto value = value_after(search.transcript(), span);
+        auto value = value_after(search.input(), span);
         if (label == Label::platform) {
             platforms.push_back({.name = value, .span = span});
         } else if (label == Label::count) {
@@ -100,15 +100,15 @@ std::optional<std::string> numbered_name(std::string_view line, std::string_view
 }
 
 /// The output of clinfo -l, which tells no types.
-Listing read_short_form(const Transcript& transcript) {
+Listing read_short_form(const NormalizedText& input) {
     Listing listing;
     auto& platforms = listing.platforms;
-    for (auto rest = transcript.text(); !rest.empty();) {
+    for (auto rest = input.text(); !rest.empty();) {
         auto line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         line.remove_prefix(std::min(line.find_first_not_of(" `+-|"), line.size()));
         if (const auto name = numbered_name(line, "Platform #")) {
-            platforms.push_back({.name = *name, .count = 0, .span = transcript.span_of(line)});
+            platforms.push_back({.name = *name, .count = 0, .span = input.span_of(line)});
         } else if (const auto device = numbered_name(line, "Device #");
                    device && !platforms.empty()) {
             platforms.back().devices.push_back(*device);
@@ -177,15 +177,15 @@ std::vector<std::string> summary_of(const std::vector<Platform>& platforms) {
 
 }  // namespace
 
-Sightings read_clinfo(const Search& search) {
+SymptomMatches read_clinfo(const Search& search) {
     auto listing = read_long_form(search);
-    if (listing.platforms.empty()) listing = read_short_form(search.transcript());
+    if (listing.platforms.empty()) listing = read_short_form(search.input());
     if (listing.platforms.empty()) return {};
     const auto empty = std::ranges::find(listing.platforms, 0U, &Platform::count);
     return {{.symptom = table().find(key_for(listing)),
              .span = (empty == listing.platforms.end() ? listing.platforms.front() : *empty).span,
              .details = summary_of(listing.platforms),
-             .weight = search.transcript().letters().size()}};
+             .weight = search.input().letters().size()}};
 }
 
 }  // namespace anycl::explain

@@ -59,7 +59,7 @@ class CodeReader {
 public:
     explicit CodeReader(const Search& search) : search_(search) {}
 
-    Sightings run() && {
+    SymptomMatches run() && {
         for (const auto& error : api::error_codes()) read_name(error);
         read_numbers();
         std::ranges::stable_sort(found_, {}, [](const auto& code) { return code.span.begin; });
@@ -67,11 +67,11 @@ public:
     }
 
 private:
-    Spans places(const char* list) const { return search_.find(table().words.at(list)); }
+    Spans occurrences(const char* list) const { return search_.find(table().words.at(list)); }
 
     /// A banner's --enable-opencl says nothing about the errors around it.
     Spans without_build_switches(Spans spans) const {
-        const auto switches = places("build switch");
+        const auto switches = occurrences("build switch");
         std::erase_if(spans, [&switches](Span span) {
             return std::ranges::binary_search(switches, span.end, {}, &Span::end);
         });
@@ -90,15 +90,15 @@ private:
 
     /// Whether the text has nothing else but words such as "error code".
     bool stands_alone(Span span) const {
-        if (span.end + 1 != transcript_.letters().size()) return false;
+        if (span.end + 1 != input_.letters().size()) return false;
         while (const auto label = search_.leading_to(labels_, Gap::nothing, span)) span = *label;
         return span.begin == 1;
     }
 
     /// Whether the span is a whole identifier, and not the end of one such as GL_INVALID_VALUE.
     bool is_whole_name(Span span) const {
-        const auto before = transcript_.before(span);
-        const auto after = transcript_.after(span);
+        const auto before = input_.before(span);
+        const auto after = input_.after(span);
         // Source code that a message quotes may test for codes that did not occur.
         if (before.ends_with("== ") || before.ends_with("!= ")) return false;
         // A line may have been wrapped within a longer name.
@@ -109,7 +109,7 @@ private:
     /// Whether a name that lacks its CL_, such as INVALID_VALUE, is still meant as OpenCL's.
     bool is_name_without_prefix(Span span) const {
         if (follows(functions_, Gap::anything, span)) return true;
-        const auto name = transcript_.source(span);
+        const auto name = input_.source(span);
         // As plain words, many names are everyday messages, such as "error: device not found".
         if (text::contains(name, " "))
             return names_opencl_ ? follows(errors_, Gap::nothing, span)
@@ -121,7 +121,7 @@ private:
     void read_name(const api::ErrorCode& error) {
         // Logs and quoted source are full of CL_SUCCESS, so it counts only as the whole text.
         if (error.code == CL_SUCCESS) {
-            const auto letters = transcript_.letters();
+            const auto letters = input_.letters();
             if (letters == "^clsuccess$" || letters == "^success$" || letters == "^0$")
                 add(error, {1, letters.size() - 1});
             return;
@@ -165,7 +165,7 @@ private:
         const bool has_minus = before.ends_with('-');
         const auto* error =
             error_numbered(status_of(text::concat(digits, wrapped_digits(after)), has_minus));
-        auto span = transcript_.span_of(digits);
+        auto span = input_.span_of(digits);
         if (error) {
             span.end += wrapped_digits(after).size();
         } else {
@@ -180,7 +180,7 @@ private:
     }
 
     void read_numbers() {
-        const auto text = transcript_.text();
+        const auto text = input_.text();
         for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
             for (end = start; end < text.size() && is_in_identifier(text[end]);) ++end;
             if (is_digit(text[start]))
@@ -190,7 +190,7 @@ private:
     }
 
     bool has(const api::ErrorCode& error) const {
-        return std::ranges::count(found_, &error, &Sighting::code) != 0;
+        return std::ranges::count(found_, &error, &SymptomMatch::code) != 0;
     }
 
     void add(const api::ErrorCode& error, Span span) {
@@ -202,21 +202,21 @@ private:
     }
 
     const Search& search_;
-    const Transcript& transcript_ = search_.transcript();
-    bool names_opencl_ = !without_build_switches(places("opencl")).empty();
-    Spans names_ = places("code");
-    Spans functions_ = places("function");
-    Spans subjects_ = without_build_switches(places("subject of a code"));
-    Spans failures_ = places("failed");
-    Spans errors_ = places("error");
-    Spans labels_ = places("label of a code");
-    Spans other_labels_ = places("label of another number");
-    Spans errno_texts_ = places("text of an errno");
-    Sightings found_;
+    const NormalizedText& input_ = search_.input();
+    bool names_opencl_ = !without_build_switches(occurrences("opencl")).empty();
+    Spans names_ = occurrences("code");
+    Spans functions_ = occurrences("function");
+    Spans subjects_ = without_build_switches(occurrences("subject of a code"));
+    Spans failures_ = occurrences("failed");
+    Spans errors_ = occurrences("error");
+    Spans labels_ = occurrences("label of a code");
+    Spans other_labels_ = occurrences("label of another number");
+    Spans errno_texts_ = occurrences("text of an errno");
+    SymptomMatches found_;
 };
 
 }  // namespace
 
-Sightings read_codes(const Search& search) { return CodeReader(search).run(); }
+SymptomMatches read_codes(const Search& search) { return CodeReader(search).run(); }
 
 }  // namespace anycl::explain

@@ -18,57 +18,55 @@ std::size_t weight_of(const Pattern& pattern) {
     return weight;
 }
 
-Sightings read_messages(const Search& search) {
-    Sightings sightings;
+SymptomMatches read_messages(const Search& search) {
+    SymptomMatches hits;
     for (const auto& topic : table().topics) {
         for (const auto& symptom : topic.symptoms) {
             for (const auto& pattern : symptom.patterns) {
                 if (const auto span = search.find(pattern))
-                    sightings.push_back({&symptom, *span, {}, nullptr, weight_of(pattern)});
+                    hits.push_back({&symptom, *span, {}, nullptr, weight_of(pattern)});
             }
         }
     }
-    return sightings;
+    return hits;
 }
 
-bool is_more_specific(const Sighting& left, const Sighting& right) {
+bool is_more_specific(const SymptomMatch& left, const SymptomMatch& right) {
     if (left.symptom->rank != right.symptom->rank) return left.symptom->rank < right.symptom->rank;
     return left.weight > right.weight;
 }
 
 /// Whether `other` only says again, and less exactly, what `best` has said.
-bool repeats(const Sighting& other, const Sighting& best, const Transcript& transcript) {
+bool repeats(const SymptomMatch& other, const SymptomMatch& best, const NormalizedText& input) {
     // An error code always adds its name and definition.
     if (other.code) return false;
     if (other.symptom == best.symptom) return true;
     if (other.symptom->rank == Rank::fallback && best.symptom->rank < Rank::fallback) return true;
     // Several patterns often match one message, so each line is explained once.
-    return transcript.line_of(other.span.begin) <= transcript.line_of(best.span.end - 1) &&
-           transcript.line_of(best.span.begin) <= transcript.line_of(other.span.end - 1);
+    return input.line_of(other.span.begin) <= input.line_of(best.span.end - 1) &&
+           input.line_of(best.span.begin) <= input.line_of(other.span.end - 1);
 }
 
 }  // namespace
 
 std::vector<Match> recognise(std::string_view bytes) {
-    const Transcript transcript(bytes);
-    const Search search(transcript, table().vocabulary);
+    const NormalizedText input(bytes);
+    const Search search(input, table().vocabulary);
 
-    Sightings sightings;
+    SymptomMatches hits;
     for (const auto read : {read_codes, read_clinfo, read_build_log, read_messages})
-        std::ranges::move(read(search), std::back_inserter(sightings));
-    std::ranges::stable_sort(sightings, is_more_specific);
+        std::ranges::move(read(search), std::back_inserter(hits));
+    std::ranges::stable_sort(hits, is_more_specific);
 
-    Sightings chosen;
+    SymptomMatches chosen;
     std::vector<Match> matches;
-    for (const auto& sighting : sightings) {
-        const auto is_repeated = [&](const auto& best) {
-            return repeats(sighting, best, transcript);
-        };
+    for (const auto& hit : hits) {
+        const auto is_repeated = [&](const auto& best) { return repeats(hit, best, input); };
         if (matches.size() == most_matches || std::ranges::any_of(chosen, is_repeated)) continue;
-        chosen.push_back(sighting);
-        const Symptom& symptom = *sighting.symptom;
-        matches.push_back({transcript.excerpt(sighting.span), sighting.code, symptom.meaning,
-                           sighting.details, symptom.findings, symptom.next});
+        chosen.push_back(hit);
+        const Symptom& symptom = *hit.symptom;
+        matches.push_back({input.excerpt(hit.span), hit.code, symptom.meaning, hit.details,
+                           symptom.findings, symptom.next});
     }
     return matches;
 }

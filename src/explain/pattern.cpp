@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "explain/transcript.hpp"
+#include "explain/normalized_text.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::explain {

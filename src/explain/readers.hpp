@@ -12,7 +12,7 @@
 namespace anycl::explain {
 
 /// A symptom, and where the text shows it.
-struct Sighting {
+struct SymptomMatch {
     const Symptom* symptom = nullptr;
     Span span;
     /// What this text says beyond the symptom, a line each.
@@ -22,15 +22,15 @@ struct Sighting {
     std::size_t weight = 0;
 };
 
-using Sightings = std::vector<Sighting>;
+using SymptomMatches = std::vector<SymptomMatch>;
 
 /// OpenCL's error codes, by name or number, each once.
-Sightings read_codes(const Search& search);
+SymptomMatches read_codes(const Search& search);
 
 /// The platforms and devices that clinfo lists, or AMD's program of that name. JSON is not read.
-Sightings read_clinfo(const Search& search);
+SymptomMatches read_clinfo(const Search& search);
 
 /// The first error of an OpenCL compiler, or else its first warning.
-Sightings read_build_log(const Search& search);
+SymptomMatches read_build_log(const Search& search);
 
 }  // namespace anycl::explain

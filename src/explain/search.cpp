@@ -18,47 +18,47 @@ bool is_optional(const Step& step) { return std::ranges::count(step.phrases, "")
 
 }  // namespace
 
-Search::Search(const Transcript& transcript, const Phrases& vocabulary)
-    : transcript_(transcript), vocabulary_(vocabulary), places_(vocabulary.size()) {
-    const auto& words = transcript.words();
+Search::Search(const NormalizedText& input, const Phrases& vocabulary)
+    : input_(input), vocabulary_(vocabulary), occurrences_(vocabulary.size()) {
+    const auto& words = input.words();
     for (std::size_t first = 0; first < words.size(); ++first) {
         auto phrase = vocabulary.begin();
         // Words are added for as long as some phrase starts with them.
         for (auto last = first + 1; last < words.size(); ++last) {
             const Span span{words[first], words[last]};
-            const auto letters = transcript.letters().substr(span.begin, span.end - span.begin);
+            const auto letters = input.letters().substr(span.begin, span.end - span.begin);
             phrase = std::lower_bound(phrase, vocabulary.end(), letters);
             if (phrase == vocabulary.end() || !phrase->starts_with(letters)) break;
-            if (*phrase == letters) places_[phrase - vocabulary.begin()].push_back(span);
+            if (*phrase == letters) occurrences_[phrase - vocabulary.begin()].push_back(span);
         }
     }
 }
 
-const Spans& Search::places_of(const std::string& phrase) const {
-    return places_.at(std::ranges::lower_bound(vocabulary_, phrase) - vocabulary_.begin());
+const Spans& Search::occurrences_of(const std::string& phrase) const {
+    return occurrences_.at(std::ranges::lower_bound(vocabulary_, phrase) - vocabulary_.begin());
 }
 
 Spans Search::find(const Phrases& phrases) const {
     Spans spans;
-    for (const auto& phrase : phrases) merge_into(spans, places_of(phrase));
+    for (const auto& phrase : phrases) merge_into(spans, occurrences_of(phrase));
     return spans;
 }
 
 bool Search::contains(const Phrases& phrases) const {
-    return std::ranges::any_of(phrases,
-                               [this](const auto& phrase) { return !places_of(phrase).empty(); });
+    return std::ranges::any_of(
+        phrases, [this](const auto& phrase) { return !occurrences_of(phrase).empty(); });
 }
 
 std::optional<Span> Search::leading_to(const Spans& spans, Gap gap, Span next) const {
     const auto later = std::ranges::upper_bound(spans, next.begin, {}, &Span::end);
     if (later == spans.begin()) return std::nullopt;
     const Span span = *(later - 1);
-    const auto between = transcript_.letters().substr(span.end, next.begin - span.end);
+    const auto between = input_.letters().substr(span.end, next.begin - span.end);
     if (between.empty()) return span;
     if (gap == Gap::nothing || between.size() > widest_gap) return std::nullopt;
     const bool fits = gap == Gap::digits
                           ? between.find_first_not_of("0123456789") == std::string_view::npos
-                          : transcript_.on_one_line(span.end - 1, next.begin);
+                          : input_.on_one_line(span.end - 1, next.begin);
     return fits ? std::optional(span) : std::nullopt;
 }
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "explain/normalized_text.hpp"
 #include "explain/pattern.hpp"
-#include "explain/transcript.hpp"
 
 namespace anycl::explain {
 
@@ -16,9 +16,9 @@ using Spans = std::vector<Span>;
 class Search {
 public:
     /// `vocabulary` is sorted, and holds every phrase that will be asked for. Both must outlive it.
-    Search(const Transcript& transcript, const Phrases& vocabulary);
+    Search(const NormalizedText& input, const Phrases& vocabulary);
 
-    const Transcript& transcript() const { return transcript_; }
+    const NormalizedText& input() const { return input_; }
 
     /// Where any of the phrases stands, as whole words.
     Spans find(const Phrases& phrases) const;
@@ -30,14 +30,14 @@ public:
     std::optional<Span> leading_to(const Spans& spans, Gap gap, Span next) const;
 
 private:
-    const Spans& places_of(const std::string& phrase) const;
+    const Spans& occurrences_of(const std::string& phrase) const;
     Spans find(const Sequence& steps) const;
     bool contains(const Sequence& steps) const;
 
-    const Transcript& transcript_;
+    const NormalizedText& input_;
     const Phrases& vocabulary_;
     /// Where each phrase of the vocabulary stands.
-    std::vector<Spans> places_;
+    std::vector<Spans> occurrences_;
 };
 
 }  // namespace anycl::explain

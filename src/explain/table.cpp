@@ -5,7 +5,7 @@
 
 #include "api/errors.hpp"
 #include "api/functions.hpp"
-#include "explain/transcript.hpp"
+#include "explain/normalized_text.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 

@@ -30,7 +30,7 @@ protected:
               "    out[0] = nonce;\n}\n");
 };
 
-TEST_F(Check, FoundingCase1OneCompilerRejectsAnIntAssignedToAVector) {
+TEST_F(Check, ShowsWhichCompilerRejectsAnIntAssignedToAVector) {
     add_manifest("pocl", "libpocl.so.2");
     add("old",
         MockDriver()
@@ -84,7 +84,7 @@ TEST_F(Check, NoDeviceIsAFault) {
     EXPECT_THAT(run.errors, HasSubstr("anycl doctor"));
 }
 
-TEST_F(Check, AWrongCallNamesItsCause) {
+TEST_F(Check, AUsageErrorNamesItsCause) {
     add("mock");
     for (const auto& [arguments, cause] :
          std::vector<std::pair<std::vector<std::string>, std::string>>{

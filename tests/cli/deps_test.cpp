@@ -53,7 +53,7 @@ protected:
     test::Sandbox box;
 };
 
-TEST_F(Deps, FoundingCase1NamesTheSixFunctionsThatAnOldLoaderLacks) {
+TEST_F(Deps, NamesTheSixFunctionsThatAnOpenCL10LoaderLacks) {
     const Names six{"clCreateUserEvent",        "clSetUserEventStatus",
                     "clCreateSubBuffer",        "clEnqueueReadBufferRect",
                     "clEnqueueWriteBufferRect", "clEnqueueCopyBufferRect"};
@@ -73,7 +73,7 @@ TEST_F(Deps, FoundingCase1NamesTheSixFunctionsThatAnOldLoaderLacks) {
     for (const auto& name : six) EXPECT_THAT(report, HasSubstr(name + "  (since OpenCL 1.1)"));
 }
 
-TEST_F(Deps, FoundingCase3ShowsThatSystem32ShadowsCondaAndItsFixWorks) {
+TEST_F(Deps, ShowsThatSystem32ShadowsCondasLoaderAndItsFixWorks) {
     const Names call{conda_pyopencl("3.8.3"), "--sysroot", box.path("c")};
     EXPECT_THAT(
         deps(call, 1),
@@ -86,7 +86,7 @@ TEST_F(Deps, FoundingCase3ShowsThatSystem32ShadowsCondaAndItsFixWorks) {
     EXPECT_THAT(deps(call, 0), HasSubstr("_cl.pyd would load"));
 }
 
-TEST_F(Deps, FoundingCase4FindsMissingFunctionsWhereNoDllIsMissing) {
+TEST_F(Deps, FindsMissingFunctionsWhereNoDllIsMissing) {
     const auto report =
         nlohmann::json::parse(deps({"--json", "--sysroot", box.path("c"), "--path",
                                     R"(C:\Windows;C:\conda\Library\bin)", conda_pyopencl("3.7.3")},
@@ -143,7 +143,7 @@ TEST_F(Deps, NeverRunsItsInput) {
     EXPECT_FALSE(os::exists(box.path("ran")));
 }
 
-TEST_F(Deps, NamesFromAFileStayText) {
+TEST_F(Deps, NamesFromAFileAreEscaped) {
     const auto odd = test::elf_library(box, "gone/lib\"\x1b[2J\\.so", "int f(void) { return 0; }");
     const auto program = test::elf_program(box, "program", {odd});
     EXPECT_THAT(deps({program}, 1),
@@ -161,7 +161,7 @@ TEST_F(Deps, ADamagedFileWouldNotLoad) {
                 HasSubstr("error: short is cut short"));
 }
 
-TEST_F(Deps, AWrongCallSaysWhatIsWrong) {
+TEST_F(Deps, AUsageErrorSaysWhatIsWrong) {
     const auto program = Pe{}.build(box, "app.exe");
     EXPECT_THAT(deps({box.path("absent")}, 2), HasSubstr("absent does not exist"));
     EXPECT_THAT(deps({"sh"}, 2), HasSubstr("/sh?"));

@@ -42,7 +42,7 @@ TEST_F(ExplainCommand, AnIdGivesItsSectionOfTheManual) {
     EXPECT_THAT(answer["explanation"].get<std::string>(), HasSubstr("No driver is registered"));
 }
 
-TEST_F(ExplainCommand, UnknownTextIsStatus1AndAWrongCall2) {
+TEST_F(ExplainCommand, UnknownTextIsStatus1AndAUsageErrorStatus2) {
     const auto unknown = anycl({"explain", "KeyError: 'x'"});
     EXPECT_EQ(unknown.code, 1);
     EXPECT_EQ(unknown.output, "");
@@ -62,7 +62,7 @@ TEST_F(ExplainCommand, ReadsStandardInputUpToALimit) {
     EXPECT_THAT(endless.errors, HasSubstr("standard input is larger than the limit"));
 }
 
-TEST_F(ExplainCommand, EchoedTextStaysText) {
+TEST_F(ExplainCommand, EchoedTextIsEscaped) {
     const auto output = anycl({"explain", "\x1b\x07\xff\u009b No OpenCL devices found"}).output;
     EXPECT_THAT(output, HasSubstr("\\x07\\xff"));
     EXPECT_EQ(text::printable_lines(output), output);

@@ -50,7 +50,7 @@ INSTANTIATE_TEST_SUITE_P(, InfoOnRealDriver,
                                          "libRusticlOpenCL.so.1",
                                          "/usr/lib/oclgrind/liboclgrind-rt-icd.so"));
 
-TEST_P(InfoOnRealDriver, FoundingCase4TheDumpHasEveryPropertyOfClinfo) {
+TEST_P(InfoOnRealDriver, TheReportHasEveryPropertyOfClinfo) {
     Machine machine;
     machine.add_manifest("real", GetParam());
     // PoCL's memory size otherwise follows the machine's, which may change between two runs.

@@ -43,7 +43,7 @@ protected:
     }
 };
 
-TEST_F(Run, FoundingCase2AProgramStartsDespiteAnOldLoaderAndNoManifest) {
+TEST_F(Run, AProgramStartsDespiteAnOldLoaderAndNoManifest) {
     const auto program = compile("program", program_source, {"-DLINKED", ANYCL_SYSTEM_LOADER});
     MockDriver()
         .name("NVIDIA CUDA")

@@ -1,7 +1,7 @@
 anycl_tests(doctor
     SOURCES
-        clinic.cpp
         command_test.cpp
+        doctor_fixture.cpp
         drivers_test.cpp
         hardware_test.cpp
         intel_gpus_test.cpp

@@ -1,5 +1,5 @@
 #include "discovery/names.hpp"
-#include "doctor/clinic.hpp"
+#include "doctor/doctor_fixture.hpp"
 #include "doctor/report.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -10,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-using Command = Clinic;
+using Command = DoctorFixture;
 
 TEST_F(Command, AHealthyMachineGetsItsDeviceLinesAndNothingToRead) {
     const auto fixture = ANYCL_SOURCE_DIR "/tests/doctor/fixtures/healthy.json";
@@ -37,7 +37,7 @@ TEST_F(Command, AFindingHasAHeadlineEvidenceAndAFix) {
                 testing::ContainsRegex("1 of [0-9]+ devices works. More: anycl doctor --explain "));
 }
 
-TEST_F(Command, ADriversTextStaysText) {
+TEST_F(Command, ADriversTextIsEscaped) {
     add("evil", MockDriver()
                     .device("gpu", "\x1b[2J\xff```\n✓ fake")
                     .fails("build", "error")
@@ -86,7 +86,7 @@ TEST_F(Command, FactsComeFromStandardInputToo) {
     EXPECT_THAT(empty.errors, HasSubstr("standard input was not written by"));
 }
 
-TEST_F(Command, BadFilesAreWrongCalls) {
+TEST_F(Command, BadFilesAreUsageErrors) {
     EXPECT_THAT(anycl({"doctor", "--from", path("absent")}).errors, HasSubstr("does not exist"));
     EXPECT_EQ(anycl({"doctor", "--from", write("list.json", "[]")}).code, 2);
     EXPECT_EQ(anycl({"doctor", "--save", path("no/such/folder.json")}).code, 2);

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "doctor/clinic.hpp"
+#include "doctor/doctor_fixture.hpp"
 #include "loader/client.hpp"
 
 namespace anycl::test {
@@ -10,7 +10,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-using Drivers = Clinic;
+using Drivers = DoctorFixture;
 
 TEST_F(Drivers, HealthyRealDriversDrawNoComplaint) {
     add_manifest("pocl", "libpocl.so.2");
@@ -40,7 +40,7 @@ TEST_F(Drivers, ACrashIsLocatedAtEveryStage) {
     add("a");
     for (const std::string stage : {"load", "list", "context", "build", "run", "exit"}) {
         add("bad", MockDriver().fails(stage, "crash"));
-        expect_cured(finding(stage == "exit" ? "warning driver-crash" : "error driver-crash",
+        expect_fixed(finding(stage == "exit" ? "warning driver-crash" : "error driver-crash",
                              {"bad.so", "SIGSEGV", "stage: " + stage, "last words at " + stage}));
     }
 }
@@ -67,7 +67,7 @@ TEST_F(Drivers, AHangIsLocated) {
 TEST_F(Drivers, WrongValuesAreCaught) {
     add("a");
     add("liar", MockDriver().wrong_results());
-    expect_cured(finding("error wrong-result", {"liar", "element 1023"}));
+    expect_fixed(finding("error wrong-result", {"liar", "element 1023"}));
 }
 
 TEST_F(Drivers, BuiltInsAreHeldToTheBoundsOfTheEmbeddedProfile) {
@@ -87,7 +87,7 @@ TEST_F(Drivers, ABuiltInThatIsWrongOrDoesNotLinkIsCaught) {
                 ElementsAre(finding("error compiler-broken", {"does not link", "lost_pow"})));
 }
 
-TEST_F(Drivers, FoundingCase5TheDefaultDeviceFailsAndTheSecondWorks) {
+TEST_F(Drivers, ABrokenFirstDeviceIsReportedWhenTheSecondWorks) {
     add("phi", MockDriver()
                    .device("accelerator", "Xeon Phi")
                    .device("cpu", "Xeon")
@@ -100,14 +100,14 @@ TEST_F(Drivers, FoundingCase5TheDefaultDeviceFailsAndTheSecondWorks) {
 
 TEST_F(Drivers, ACpuInFrontOfAGpuIsAWarning) {
     add("both", MockDriver().device("cpu", "slow").device("gpu", "fast"));
-    expect_cured(finding("warning default-device", {"slow", "fast"}));
+    expect_fixed(finding("warning default-device", {"slow", "fast"}));
     EXPECT_THAT(devices(), ElementsAre("fast works", "slow works"));
 }
 
 TEST_F(Drivers, AConflictNamesBoth) {
     add("a", MockDriver().device("cpu", "cpu").conflicts_within("llvm"));
     add("b", MockDriver().conflicts_within("llvm"));
-    expect_cured(finding("error driver-conflict", {"a.so", "b.so", "SIGABRT"}));
+    expect_fixed(finding("error driver-conflict", {"a.so", "b.so", "SIGABRT"}));
 }
 
 TEST_F(Drivers, AMissingDependencyComesWithItsChain) {
@@ -126,7 +126,7 @@ TEST_F(Drivers, AMissingDependencyComesWithItsChain) {
     EXPECT_THAT(seen[0].fix, testing::HasSubstr("libleaf"));
 
     copy(leaf, "deep/er/libleaf.so.5");
-    expect_cured(finding("error driver-missing-dependency", {"there is a copy at"}));
+    expect_fixed(finding("error driver-missing-dependency", {"there is a copy at"}));
 }
 
 TEST_F(Drivers, ALibraryThatIsOpenedAtRunTimeIsSeen) {
@@ -136,7 +136,7 @@ TEST_F(Drivers, ALibraryThatIsOpenedAtRunTimeIsSeen) {
                 ElementsAre(finding("error driver-missing-dependency",
                                     {"vendor.so → ", "libcompiler.so.3 (opened at run time)"})));
     compile("drivers/libcompiler.so.3", "", {"-shared"});
-    expect_cured(finding("error driver-missing-dependency"));
+    expect_fixed(finding("error driver-missing-dependency"));
 }
 
 TEST_F(Drivers, AnOldCopyOfALibraryIsAClash) {
@@ -154,26 +154,26 @@ TEST_F(Drivers, AnOldCopyOfALibraryIsAClash) {
                          {"-shared", "-Wl,--no-as-needed,--enable-new-dtags,-rpath," + path("new"),
                           current, MockDriver().write(*this, "real.so")}));
     environment.set("LD_LIBRARY_PATH", path("old"));
-    expect_cured(finding("error driver-library-clash",
+    expect_fixed(finding("error driver-library-clash",
                          {"V2", path("old/libdep.so.1"), path("new/libdep.so.1")}));
 }
 
 TEST_F(Drivers, AnOptInVariableIsVerifiedByARetry) {
     add_manifest("rusticl", "libRusticlOpenCL.so.1");
     environment.set("RUSTICL_ENABLE", "1");
-    expect_cured(finding("error driver-needs-variable", {"RUSTICL_ENABLE", "enables nothing"}));
+    expect_fixed(finding("error driver-needs-variable", {"RUSTICL_ENABLE", "enables nothing"}));
 }
 
 TEST_F(Drivers, AnOptInThatBringsAGpuIsAnErrorEvenBesideACpu) {
     add("a", MockDriver().device("cpu", "cpu"));
     add("rocm", MockDriver().needs_variable("ROC_ENABLE_PRE_VEGA"));
-    expect_cured(finding("error driver-needs-variable", {"ROC_ENABLE_PRE_VEGA"}));
+    expect_fixed(finding("error driver-needs-variable", {"ROC_ENABLE_PRE_VEGA"}));
 }
 
 TEST_F(Drivers, AnUnusableCacheIsVerifiedByARetry) {
     add_manifest("pocl", "libpocl.so.2");
     environment.set("POCL_CACHE_DIR", write("file", "") + "/cache");
-    expect_cured(
+    expect_fixed(
         finding("error cache-unusable", {"POCL_CACHE_DIR", path("file") + " is not a folder"}));
     run({"rm", "-r", environment.get("POCL_CACHE_DIR")});
 
@@ -210,13 +210,13 @@ TEST_F(Drivers, HidingIsANoteUnlessNothingIsLeft) {
     EXPECT_THAT(complaints(), IsEmpty());
     EXPECT_THAT(notes(), Contains(finding("note device-hidden", {"ANYCL_DEVICES", "one"})));
     environment.set("ANYCL_DEVICES", "radeon");
-    expect_cured(finding("error device-hidden", {"ANYCL_DEVICES=radeon"}));
+    expect_fixed(finding("error device-hidden", {"ANYCL_DEVICES=radeon"}));
 
     add_manifest("a", "libpocl.so.2");
     environment.set("POCL_DEVICES", "none");
-    expect_cured(finding("error device-hidden", {"POCL_DEVICES=none"}));
+    expect_fixed(finding("error device-hidden", {"POCL_DEVICES=none"}));
     environment.set("ANYCL_PROBE_TIMEOUT", "soon");
-    expect_cured(finding("warning setting-ignored", {"ANYCL_PROBE_TIMEOUT=soon"}));
+    expect_fixed(finding("warning setting-ignored", {"ANYCL_PROBE_TIMEOUT=soon"}));
 }
 
 TEST_F(Drivers, TheDoctorRenewsTheCache) {

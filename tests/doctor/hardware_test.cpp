@@ -128,14 +128,14 @@ TEST_F(OnHardware, AnIntelGpuThatItsDriverHasDroppedIsToldSo) {
     EXPECT_THAT(complaints(), only("gpu-uncovered", "loads, and does not offer it", "legacy"));
 }
 
-TEST_F(OnHardware, FoundingCase2APoweredOffGpuNamesOptirun) {
+TEST_F(OnHardware, APoweredOffGpuGetsOptirunAsItsFix) {
     card("0000:01:00.0", "10de 0fd1 030000", "");
     write("proc/acpi/bbswitch", "0000:01:00.0 OFF\n");
     driver("libnvidia-opencl.so.1");
     EXPECT_THAT(complaints(), only("gpu-powered-off", "bbswitch", "optirun"));
 }
 
-TEST_F(OnHardware, FoundingCase5AXeonPhiNeedsItsDaemon) {
+TEST_F(OnHardware, AXeonPhiNeedsItsDaemon) {
     card("0000:83:00.0", "8086 2250 0b4000", "mic");
     driver("libintelocl.so",
            {{.name = "MIC", .vendor_id = 0x8086, .type = DeviceType::accelerator}});
@@ -251,8 +251,8 @@ TEST_F(OnHardware, AServiceGetsSettingsForItsUnit) {
     facts.hardware.nodes[0].refusal.clear();
     facts.system.limits = {{os::Limit::Resource::address_space, 1 << 28}};
     EXPECT_THAT(judge(), edit("LimitAS=infinity"));
-    facts.drivers.back().experiments = {
-        {Experiment::Kind::opt_in, "NAME", "5% \"on\"", {{.devices = {{.name = "Iris"}}}}}};
+    facts.drivers.back().workarounds = {
+        {Workaround::Kind::opt_in, "NAME", "5% \"on\"", {{.devices = {{.name = "Iris"}}}}}};
     EXPECT_THAT(judge(), edit(R"(Environment="NAME=5%% \"on\"")"));
 }
 
@@ -278,7 +278,7 @@ TEST_F(OnHardware, WslHasNoNvidiaOpenCl) {
 TEST_F(OnHardware, AGpuThatTheUserHidIsNoFault) {
     nvidia_card_with_nodes();
     driver("libnvidia-opencl.so.1");
-    facts.drivers.back().experiments = {{Experiment::Kind::unhide, "CUDA_VISIBLE_DEVICES"}};
+    facts.drivers.back().workarounds = {{Workaround::Kind::unhide, "CUDA_VISIBLE_DEVICES"}};
     EXPECT_THAT(complaints(), IsEmpty());
     EXPECT_EQ(diagnose(facts).missing_devices, 0);
 }

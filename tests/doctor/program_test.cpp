@@ -1,4 +1,4 @@
-#include "doctor/clinic.hpp"
+#include "doctor/doctor_fixture.hpp"
 #include "os/files.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
@@ -16,7 +16,7 @@ constexpr const char* user_source =
 
 constexpr const char* waiter = R"(/bin/sh -c 'echo $$; read line < "$0"' "$0")";
 
-class ForProgram : public Clinic {
+class ForProgram : public DoctorFixture {
 protected:
     ForProgram() { add("gpu"); }
 
@@ -27,11 +27,11 @@ protected:
     }
 
     /// Runs the doctor on the process whose id `script` prints, while that reads the FIFO at $0.
-    std::vector<Seen> complaints_about_running(const std::string& script) {
+    std::vector<ReportedFinding> complaints_about_running(const std::string& script) {
         const auto fifo = path("fifo");
         run({"mkfifo", "-m", "666", fifo});
         os::Command process{{"/bin/sh", "-c", "exec " + script, fifo}, environment};
-        std::vector<Seen> seen;
+        std::vector<ReportedFinding> seen;
         process.on_output = [&](const std::string& output) {
             seen = complaints({"--pid", std::string(text::trim(output))});
             write("fifo", "\n");
@@ -114,13 +114,13 @@ TEST_F(ForProgram, ALoaderThatIgnoresAVariableOrFolderLooksElsewhere) {
                                  {"not " + path("conda/etc/OpenCL/vendors")})));
 }
 
-TEST_F(ForProgram, ARepairThatItsLoaderLacksBecomesAnError) {
+TEST_F(ForProgram, AManifestThatTheProgramsLoaderCannotReadIsAnError) {
     write("vendors/crlf.icd", MockDriver().write(*this, "crlf.so") + "\r\n");
-    expect_cured(finding("error manifest-broken", {"CRLF", "does not get crlf"}),
+    expect_fixed(finding("error manifest-broken", {"CRLF", "does not get crlf"}),
                  {"--for", "clinfo"});
 }
 
-TEST_F(ForProgram, ItsOwnOldLibraryClashesWithADriverThatWorksElsewhere) {
+TEST_F(ForProgram, AProgramsOldLibraryClashesWithADriverThatWorksElsewhere) {
     const auto dependency = [this](const std::string& name, const std::string& script) {
         return compile(name, "int puts(const char*); void f(void) { puts(\"\"); }",
                        {"-shared", "-Wl,-soname,libdep.so.1,--version-script=" +
@@ -139,7 +139,7 @@ TEST_F(ForProgram, ItsOwnOldLibraryClashesWithADriverThatWorksElsewhere) {
         ElementsAre(finding("error driver-library-clash", {"V2", old, "not in " + program})));
 }
 
-TEST_F(ForProgram, ItsOwnCopyOfALibraryMayBreakADriverWithEverySymbolInPlace) {
+TEST_F(ForProgram, AProgramsCopyOfALibraryMayBreakADriverWithEverySymbolInPlace) {
     if (sanitized) GTEST_SKIP() << "the trial preloads, which a sanitizer forbids";
     const auto dependency = [this](const std::string& name, const std::string& body) {
         return compile(name, "void abort(void); void f(void) {" + body + '}',
@@ -155,7 +155,7 @@ TEST_F(ForProgram, ItsOwnCopyOfALibraryMayBreakADriverWithEverySymbolInPlace) {
                                   dependency("env/libdep.so.1", ""), ANYCL_SYSTEM_LOADER});
     EXPECT_THAT(complaints({"--for", program}), IsEmpty());
     const auto unfit = dependency("env/libdep.so.1", "abort();");
-    expect_cured(finding("error driver-library-clash", {unfit, path("own/libdep.so.1"), "SIGABRT"}),
+    expect_fixed(finding("error driver-library-clash", {unfit, path("own/libdep.so.1"), "SIGABRT"}),
                  {"--for", program});
 }
 
@@ -220,14 +220,14 @@ TEST_F(ForProgram, AnotherUsersProcessIsJudgedWithItsPermissions) {
                 ElementsAre(finding("error manifest-broken", {"secret.icd", "Permission denied"})));
 }
 
-TEST_F(ForProgram, WithoutOneTheLoaderOnTheLibraryPathIsJudged) {
+TEST_F(ForProgram, WithNoProgramTheLoaderOnTheLibraryPathIsChecked) {
     const auto old = old_loader("old/libOpenCL.so.1");
     environment.set("LD_LIBRARY_PATH", path("old"));
     const auto outdated =
         finding("warning loader-outdated", {old, "stops at OpenCL 1.0", "is newer"});
     EXPECT_THAT(complaints(), ElementsAre(outdated));
     if (sanitized) return;
-    expect_cured(outdated);
+    expect_fixed(outdated);
 
     environment.unset("LD_PRELOAD")
         .unset("LD_LIBRARY_PATH")
@@ -270,7 +270,7 @@ TEST_F(ForProgram, AProcessIsJudgedInItsOwnEnvironment) {
                 ElementsAre(finding("error driver-needs-variable", {"RUSTICL_ENABLE"})));
 }
 
-TEST_F(ForProgram, WhatCannotBeExaminedIsAWrongCall) {
+TEST_F(ForProgram, ATargetThatCannotBeExaminedIsAUsageError) {
     const std::pair<std::vector<std::string>, std::string> cases[] = {
         {{"--for", "no-such-program"}, "neither on PATH"},
         {{"--for", root()}, "is a folder"},

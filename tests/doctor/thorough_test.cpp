@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "doctor/clinic.hpp"
+#include "doctor/doctor_fixture.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -16,7 +16,7 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class Thorough : public Clinic {
+class Thorough : public DoctorFixture {
 protected:
     /// The first device's results, as "sort passed" or "sort not-run: the time ran out".
     std::vector<std::string> outcomes(std::vector<std::string> arguments) const {
@@ -90,10 +90,10 @@ TEST_F(Thorough, WhatADeviceLacksIsNotRun) {
                       HasSubstr("not run  sort, maths: the device lacks 64-bit integers")));
 }
 
-TEST_F(Thorough, ACrashCostsOneCheckAndTheTick) {
+TEST_F(Thorough, ACrashFailsTheDeviceAndTheLaterChecksStillRun) {
     add("a", MockDriver().embedded_profile());
     add("bad", MockDriver().fails("profile", "crash"));
-    expect_cured(finding("error array-check-failed", {"bad (device 1)", "sort: crashed (SIGSEGV)",
+    expect_fixed(finding("error array-check-failed", {"bad (device 1)", "sort: crashed (SIGSEGV)",
                                                       "maths: crashed (SIGSEGV)", "last words"}),
                  {"--thorough", "--checks", "sort,maths"});
     EXPECT_THAT(devices(), ElementsAre("a works"));
@@ -141,7 +141,7 @@ TEST_F(Thorough, ProgressAppearsOnATerminal) {
                 ContainsRegex("check 1 of [0-9]+, arithmetic, on a"));
 }
 
-TEST_F(Thorough, WrongCallsAreRefused) {
+TEST_F(Thorough, UsageErrorsAreRefused) {
     const std::pair<std::vector<std::string>, const char*> calls[] = {
         {{"doctor", "--thorough", "--checks", "sort,sorcery"},
          "no check 'sorcery'; the checks are arithmetic"},

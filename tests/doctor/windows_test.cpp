@@ -20,8 +20,8 @@ const std::string vendors_key = discovery::vendors_key(false);
 
 class WindowsReport : public testing::Test {
 protected:
-    static discovery::DeviceListing gpu(const std::string& name, std::uint32_t maker) {
-        return {.name = name, .vendor_id = maker, .type = discovery::DeviceType::gpu};
+    static discovery::DeviceListing gpu(const std::string& name, std::uint32_t vendor_id) {
+        return {.name = name, .vendor_id = vendor_id, .type = discovery::DeviceType::gpu};
     }
 
     void plug_in(const os::DisplayAdapter& adapter) {
@@ -98,7 +98,7 @@ TEST_F(WindowsReport, AHealthyMachineHasNothingToRead) {
     EXPECT_EQ(facts.hardware.pci.at(0).address, device.pci_address);
 }
 
-TEST_F(WindowsReport, WithNoDriverItNamesTheRegistryAndTheMaker) {
+TEST_F(WindowsReport, WithNoDriverItNamesTheRegistryAndTheVendor) {
     plug_in(geforce);
     EXPECT_THAT(judge(), ElementsAre(says("error no-driver", {vendors_key, "GeForce RTX 3080",
                                                               "start https://www.nvidia.com"})));

@@ -43,7 +43,7 @@ std::vector<const Symptom*> all_symptoms() {
     return symptoms;
 }
 
-TEST(Symptoms, EachExampleLeadsToItsOwn) {
+TEST(Symptoms, EachExampleMatchesItsOwnSymptom) {
     for (const auto* symptom : all_symptoms()) {
         EXPECT_FALSE(symptom->examples.empty() && symptom->descriptions.empty());
         for (const auto& example : symptom->examples)
@@ -91,7 +91,7 @@ TEST(Codes, EachIsKnownInEverySpelling) {
     EXPECT_EQ(code_in("OpenCL error \u221254"), "CL_INVALID_WORK_GROUP_SIZE");
 }
 
-TEST(Codes, OtherNumbersNearOpenCLAreNone) {
+TEST(Codes, OtherNumbersNearOpenCLAreNotErrorCodes) {
     for (const char* text :
          {"OpenCL error with llvm-15 on 2020-11-05", "OpenCL failed at x = -1.5",
           R"(error: openat(AT_FDCWD, "/etc/OpenCL/layers") = -1 ENOENT)",

@@ -38,7 +38,7 @@ def test_a_node_that_the_doctor_does_not_know_is_found_through_the_driver(machin
     assert finding.command == "sudo usermod -aG render sam"
 
 
-def test_an_experiment_needs_the_failure_to_return(machine):
+def test_a_workaround_counts_only_if_the_failure_returns_without_it(machine):
     machine.cpu()
     flaky = "fails-list=error", "trace=/tmp/loads", "for-loads=3"
     machine.card("0000:03:00.0", "1002:73bf", "amdgpu", "renderD128")

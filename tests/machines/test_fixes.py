@@ -185,7 +185,7 @@ def test_no_fix_joins_another_group(with_gpu, place, fix):
         ("flatpak", "flatpak override --user --device=all org.darktable.Darktable"),
     ],
 )
-def test_each_place_has_its_way_to_a_node(with_gpu, place, fix):
+def test_each_kind_of_container_has_its_fix_for_a_missing_node(with_gpu, place, fix):
     if place:
         with_gpu.write(*MARKS[place])
     with_gpu.path(NODE).unlink()

@@ -26,7 +26,7 @@ def test_a_healthy_machine_has_nothing_to_read(machine):
         ("nvidia,ga10b", "gk20a", "Jetson", "CUDA backend"),
     ],
 )
-def test_a_boards_gpu_is_missed(machine, compatible, module, name, advice):
+def test_a_boards_gpu_without_a_driver_is_reported(machine, compatible, module, name, advice):
     machine.board_gpu("fec00000.gpu", compatible, module, "renderD128")
     machine.cpu()
     finding = machine.doctor().only("error gpu-uncovered")
@@ -110,14 +110,14 @@ def test_a_container_under_wsl_needs_the_node_and_windows_libraries(machine):
     assert fix.endswith("--device /dev/dxg --volume /usr/lib/wsl:/usr/lib/wsl")
 
 
-def test_half_of_a_driver_under_wsl_is_windows(machine):
+def test_a_driver_under_wsl_needs_the_matching_windows_driver(machine):
     machine.node("/dev/dxg")
     machine.write("/usr/lib/wsl/drivers/iigd_dch.inf_amd64_1/igc.so")
     machine.driver("libigdrcl.so", "needs-file=/usr/lib/wsl/drivers/iigd_dch.inf_amd64_2/helper.so")
     assert "in Windows" in machine.doctor().only("error kernel-module").fix
 
 
-def test_the_makers_mali_driver_needs_the_makers_kernel(machine):
+def test_the_vendors_mali_driver_needs_the_vendors_kernel_driver(machine):
     machine.board_gpu("fb000000.gpu", "arm,mali-valhall-csf", "panthor", "renderD128")
     machine.driver("libmali.so.1", "no-platform=1")
     assert "in place of panthor" in machine.doctor().only("error gpu-uncovered").text
@@ -129,7 +129,7 @@ def test_an_accelerator_does_not_stand_in_for_a_boards_gpu(machine):
     assert "Vivante" in machine.doctor().only("error gpu-uncovered").summary
 
 
-def test_a_closed_node_in_a_container_was_given_to_it(machine):
+def test_a_containers_unreadable_node_is_not_taken_for_a_withheld_gpu(machine):
     machine.write("/.dockerenv")
     machine.card("0000:00:02.0", "8086:9a49", "i915", "renderD128")
     machine.card("0000:03:00.0", "8086:56a0", "i915", "renderD129")

@@ -149,7 +149,7 @@ def test_a_process_is_examined_under_its_own_limits(machine):
 @pytest.mark.parametrize(
     "start", [AS_SAM, "setpriv --bounding-set -all --inh-caps -all"], ids=["user", "bound root"]
 )
-def test_a_process_lends_its_drivers_no_rights(machine, start):
+def test_probes_get_no_privilege_that_the_process_lacks(machine, start):
     secret = machine.write("/opt/secret")
     machine.path(secret).chmod(0)
     machine.driver("libvendor.so", f"needs-file={secret}")
@@ -171,7 +171,7 @@ def test_a_process_is_examined_under_its_own_seccomp_filter(machine):
     assert "seccomp" in report.only("error process-unexamined").text
 
 
-def test_landlock_is_said_to_be_out_of_sight(machine):
+def test_a_note_says_that_landlocks_rules_cannot_be_read(machine):
     machine.cpu()
     report = machine.doctor_on_process("setpriv --no-new-privs")
     assert report.ok
@@ -184,7 +184,7 @@ def test_a_process_that_cannot_read_anycl_is_not_passed(machine):
     assert "closed to it" in machine.doctor_on_process(AS_SAM).only("error process-unexamined").text
 
 
-def test_the_one_file_examines_a_process_to_which_its_folder_is_closed(machine):
+def test_the_standalone_command_examines_a_process_that_cannot_read_its_folder(machine):
     machine.cpu()
     shutil.copy(BUILD / "standalone/anycl", machine.prepare("/anycl/bin/anycl"))
     machine.path("/anycl").chmod(0o700)

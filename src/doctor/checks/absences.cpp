@@ -10,11 +10,11 @@ namespace anycl::doctor {
 namespace {
 
 /// It may be a display controller, an accelerator of another kind, or a GPU that no driver serves.
-void check_unknown_nodes(Case& patient) {
-    if (std::ranges::any_of(patient.report.devices, is_hardware, &DeviceResult::listing)) return;
-    for (const Gpu& device : patient.facts.hardware.other_gpus) {
+void check_unknown_nodes(CheckContext& context) {
+    if (std::ranges::any_of(context.report.devices, is_hardware, &DeviceResult::listing)) return;
+    for (const Gpu& device : context.facts.hardware.other_gpus) {
         if (can_run_opencl(device)) continue;
-        patient.add({Id::gpu_uncovered,
+        context.add({Id::gpu_uncovered,
                      Severity::note,
                      board_gpu(device) ? fmt::format("the {} cannot run OpenCL", kind_of(device))
                                        : "no OpenCL driver is known for " + device.render_node,
@@ -24,7 +24,7 @@ void check_unknown_nodes(Case& patient) {
     }
 }
 
-std::string places_searched(const System& system) {
+std::string describe_search(const System& system) {
     auto folders = system.variable(discovery::variable::vendors);
     if (folders.empty()) folders = system.variable(discovery::variable::vendor_path);
     if (!folders.empty()) return "no manifest in " + folders;
@@ -34,85 +34,84 @@ std::string places_searched(const System& system) {
                        discovery::vendors_key(system.is_wow));
 }
 
-void check_no_driver(Case& patient) {
+void check_no_driver(CheckContext& context) {
     Finding finding{Id::no_driver,
                     Severity::error,
                     "no OpenCL driver is installed",
-                    {places_searched(patient.facts.system)},
-                    install_pocl(patient)};
-    if (!patient.facts.drivers.empty())
+                    {describe_search(context.facts.system)},
+                    install_pocl(context)};
+    if (!context.facts.drivers.empty())
         finding = {Id::no_driver,
                    Severity::error,
                    "no OpenCL driver has a device that works",
                    {},
                    finding.fix};
-    if (patient.has(Id::device_hidden) && patient.facts.drivers.empty())
+    if (context.has(Id::device_hidden) && context.facts.drivers.empty())
         finding.summary = "no OpenCL driver is in the places that are searched";
-    if (const auto& system = patient.facts.system;
-        patient.facts.drivers.empty() && !system.other_size_drivers.empty()) {
+    if (const auto& system = context.facts.system;
+        context.facts.drivers.empty() && !system.other_size_drivers.empty()) {
         finding.summary += system.is_wow ? " for 32-bit programs" : " for 64-bit programs";
         for (const auto& path : system.other_size_drivers)
             finding.evidence.push_back(path + " is registered for the other word size only");
     }
-    for (const auto& device : patient.unexplained)
+    for (const auto& device : context.unexplained)
         finding.evidence.push_back("without a driver: " + describe(device));
-    if (!patient.unexplained.empty()) {
-        const auto pocl = patient.remedies.install(Package::pocl);
-        std::ranges::stable_partition(patient.unexplained, std::not_fn(is_before_intels_runtime));
-        finding.fix = install_driver_for(patient, patient.unexplained.front());
+    if (!context.unexplained.empty()) {
+        const auto pocl = context.fixes.install(Package::pocl);
+        std::ranges::stable_partition(context.unexplained, std::not_fn(is_before_intels_runtime));
+        finding.fix = install_driver_for(context, context.unexplained.front());
         if (!finding.fix.starts_with(pocl)) {
-            finding.fix = patient.remedies.with_advice(
+            finding.fix = context.fixes.with_advice(
                 finding.fix, "or, for the CPU, PoCL: " + without_advice(pocl));
         }
     }
-    patient.add(std::move(finding));
-    patient.unexplained.clear();
+    context.add(std::move(finding));
+    context.unexplained.clear();
 }
 
-void check_empty(Case& patient, const Driver& driver, bool is_last_word) {
+void check_empty(CheckContext& context, const Driver& driver, bool is_only_cause) {
     const auto& candidate = driver.candidate;
-    const auto maker = vendor_of(candidate);
-    const bool is_blocked = patient.blocked_vendors.contains(maker) && !is_last_word;
-    const bool is_covered_elsewhere = !is_mesa(candidate) && patient.lacks_hardware_for(driver);
+    const auto vendor_id = vendor_of(candidate);
+    const bool is_blocked = context.blocked_vendors.contains(vendor_id) && !is_only_cause;
+    const bool is_covered_elsewhere = !is_mesa(candidate) && context.lacks_hardware_for(driver);
     const bool is_empty = candidate.is_kept() && devices_of(candidate.listing).empty();
-    if (!is_empty || patient.is_accounted_for(driver) || is_blocked || is_covered_elsewhere) return;
+    if (!is_empty || context.is_accounted_for(driver) || is_blocked || is_covered_elsewhere) return;
     Finding finding{Id::platform_empty,
-                    is_last_word ? Severity::error : Severity::note,
+                    is_only_cause ? Severity::error : Severity::note,
                     candidate.listing.empty() ? title_of(candidate) + " offers no platform"
                                               : fmt::format("the platform {} has no device",
                                                             candidate.listing.front().name),
-                    {lineage_of(candidate)}};
+                    {describe_origin(candidate)}};
     finding.evidence.emplace_back(needs_hardware(candidate)
                                       ? "no hardware that it supports was found"
                                       : "the cause is unknown");
-    add_observations(finding.evidence, patient, driver, driver.alone);
-    if (is_last_word) {
-        const auto reinstall =
-            needs_hardware(candidate) ? "" : patient.remedies.reinstall(candidate);
-        finding.fix = reinstall.empty() ? install_pocl(patient) : reinstall;
+    add_observations(finding.evidence, context, driver, driver.alone);
+    if (is_only_cause) {
+        const auto reinstall = needs_hardware(candidate) ? "" : context.fixes.reinstall(candidate);
+        finding.fix = reinstall.empty() ? install_pocl(context) : reinstall;
     }
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
 }  // namespace
 
-void check_absences(Case& patient) {
-    const auto& drivers = patient.facts.drivers;
-    if (drivers.empty() && (patient.is_linux() || patient.report.ok())) check_no_driver(patient);
-    for (const auto& device : patient.unexplained) check_uncovered(patient, device);
-    check_unknown_nodes(patient);
-    const auto needs_a_reason = [&patient] {
-        return !patient.has_listed_device() && patient.report.ok();
+void check_absences(CheckContext& context) {
+    const auto& drivers = context.facts.drivers;
+    if (drivers.empty() && (context.is_linux() || context.report.ok())) check_no_driver(context);
+    for (const auto& device : context.unexplained) check_uncovered(context, device);
+    check_unknown_nodes(context);
+    const auto needs_a_reason = [&context] {
+        return !context.has_listed_device() && context.report.ok();
     };
     // A software device that waits for its variable is the cause only if nothing else is.
-    for (Finding& finding : patient.report.findings) {
+    for (Finding& finding : context.report.findings) {
         if (finding.id == Id::driver_needs_variable && needs_a_reason())
             finding.severity = Severity::error;
     }
-    const bool is_last_word = needs_a_reason();
-    for (const Driver& driver : drivers) check_empty(patient, driver, is_last_word);
+    const bool is_only_cause = needs_a_reason();
+    for (const Driver& driver : drivers) check_empty(context, driver, is_only_cause);
     // A machine on which nothing runs is never reported as well.
-    if (!patient.has_working_device() && patient.report.ok()) check_no_driver(patient);
+    if (!context.has_working_device() && context.report.ok()) check_no_driver(context);
 }
 
 }  // namespace anycl::doctor

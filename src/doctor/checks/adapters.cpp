@@ -26,17 +26,17 @@ std::string meaning_of(std::uint32_t code) {
     return found == std::end(problem_codes) ? "" : text::concat(": ", found->second);
 }
 
-std::string install_driver_of(const Case& patient, const Gpu& device) {
-    if (device.vendor == vendor::nvidia) return patient.remedies.install(Package::nvidia);
-    if (device.vendor == vendor::amd) return patient.remedies.install(Package::amd);
-    if (device.vendor == vendor::intel) return patient.remedies.install(Package::intel);
+std::string install_driver_of(const CheckContext& context, const Gpu& device) {
+    if (device.vendor == vendor::nvidia) return context.fixes.install(Package::nvidia);
+    if (device.vendor == vendor::amd) return context.fixes.install(Package::amd);
+    if (device.vendor == vendor::intel) return context.fixes.install(Package::intel);
     return "install the driver of this device's maker";
 }
 
 }  // namespace
 
-Obstacle adapter_obstacle(const Case& patient, const Gpu& device) {
-    const auto& remedies = patient.remedies;
+Obstacle adapter_obstacle(const CheckContext& context, const Gpu& device) {
+    const auto& fixes = context.fixes;
     const auto finding = [&device](Id id, std::string_view state, std::string fix) {
         return Finding{id,
                        Severity::error,
@@ -45,24 +45,23 @@ Obstacle adapter_obstacle(const Case& patient, const Gpu& device) {
                        std::move(fix)};
     };
     if (device.problem == disabled_code) {
-        return finding(
-            Id::gpu_powered_off, "is disabled in Device Manager",
-            remedies.as_root("pnputil /enable-device " + remedies.quote(device.instance)));
+        return finding(Id::gpu_powered_off, "is disabled in Device Manager",
+                       fixes.as_root("pnputil /enable-device " + fixes.quote(device.instance)));
     }
     if (device.needs_restart) {
         return finding(Id::kernel_module, "has a new driver that waits for a restart",
-                       remedies.with_advice("shutdown /r /t 60", "save your work first"));
+                       fixes.with_advice("shutdown /r /t 60", "save your work first"));
     }
     if (device.problem != 0) {
         return finding(Id::kernel_module,
                        fmt::format("has Device Manager's error code {}{}", device.problem,
                                    meaning_of(device.problem)),
-                       install_driver_of(patient, device));
+                       install_driver_of(context, device));
     }
     if (text::lower(device.driver) != "basicdisplay") return std::nullopt;
     return finding(Id::kernel_module,
                    "runs on Microsoft's basic display driver, which has no OpenCL",
-                   install_driver_of(patient, device));
+                   install_driver_of(context, device));
 }
 
 }  // namespace anycl::doctor

@@ -39,7 +39,7 @@ std::string describe(const Gpu& device) {
                        device.vendor, device.device, driver);
 }
 
-std::string lineage_of(const discovery::Candidate& driver) {
+std::string describe_origin(const discovery::Candidate& driver) {
     const auto& library = driver.library.empty() ? driver.name : driver.library;
     if (driver.source.empty()) return library + " (unregistered)";
     return library.empty() ? driver.source : fmt::format("{} → {}", driver.source, library);
@@ -66,7 +66,7 @@ void add_last_lines(Strings& evidence, std::string_view label, const std::string
         evidence.push_back(fmt::format("{}: {}", label, line.substr(0, longest_line)));
 }
 
-void add_observations(Strings& evidence, const Case& patient, const Driver& driver,
+void add_observations(Strings& evidence, const CheckContext& context, const Driver& driver,
                       const discovery::Verdict& verdict) {
     if (!driver.version.empty()) evidence.push_back("its release is " + driver.version);
     if (driver.is_flaky) evidence.emplace_back("it worked on a later try, with nothing changed");
@@ -74,7 +74,7 @@ void add_observations(Strings& evidence, const Case& patient, const Driver& driv
     for (const auto& [path, error] : verdict.failed_files)
         evidence.push_back(fmt::format("it could not open {}: {}", path, error));
     add_libraries(evidence, driver);
-    for (const os::Limit& limit : patient.facts.system.limits)
+    for (const os::Limit& limit : context.facts.system.limits)
         evidence.push_back("it ran under a limit on " + describe(limit));
     add_last_lines(evidence, "last output", verdict.output);
 }

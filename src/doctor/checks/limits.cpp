@@ -19,7 +19,7 @@ struct ResourceTraits {
     /// Under this, few drivers get as far as a kernel.
     std::int64_t very_low;
     /// Parts of what a process says when it runs out, separated by `|`.
-    std::string_view signs;
+    std::string_view patterns;
 };
 
 constexpr std::string_view out_of_memory =
@@ -41,12 +41,12 @@ const ResourceTraits& traits_of(const os::Limit& limit) {
     return *std::ranges::find(resources, limit.resource, &ResourceTraits::resource);
 }
 
-std::string size_in_words(std::int64_t bytes) {
+std::string format_size(std::int64_t bytes) {
     return bytes < 10 << 20 ? fmt::format("{} KiB", bytes >> 10)
                             : fmt::format("{} MiB", bytes >> 20);
 }
 
-std::string last_words(const discovery::Verdict& verdict) {
+std::string failure_text(const discovery::Verdict& verdict) {
     auto words = verdict.output + verdict.build_log + text::join(verdict.listing_errors, " ");
     if (verdict.fault) words += describe_fully(*verdict.fault);
     for (const auto& file : verdict.failed_files) words += file.error;
@@ -56,18 +56,18 @@ std::string last_words(const discovery::Verdict& verdict) {
 bool is_suspect(const os::Limit& limit, const Driver& driver, const discovery::Verdict& verdict) {
     const auto& traits = traits_of(limit);
     // These reserve address space for all the memory of the GPU and of the host.
-    const auto maker = vendor_of(driver.candidate);
+    const auto vendor_id = vendor_of(driver.candidate);
     const bool reserves_much = limit.resource == Resource::address_space &&
-                               (maker == vendor::nvidia || maker == vendor::amd);
+                               (vendor_id == vendor::nvidia || vendor_id == vendor::amd);
     return limit.soft < traits.very_low || reserves_much ||
            std::ranges::any_of(
-               text::split(traits.signs, "|"),
-               [words = last_words(verdict)](const auto& sign) {
-                   return text::contains_ignoring_case(words, sign);
+               text::split(traits.patterns, "|"),
+               [words = failure_text(verdict)](const auto& pattern) {
+                   return text::contains_ignoring_case(words, pattern);
                });
 }
 
-std::string raise_limits(const Case& patient, const std::vector<os::Limit>& limits) {
+std::string raise_limits(const CheckContext& context, const std::vector<os::Limit>& limits) {
     Strings settings;
     Strings commands;
     Strings options;
@@ -83,23 +83,23 @@ std::string raise_limits(const Case& patient, const std::vector<os::Limit>& limi
             fmt::format("ulimit -S -{0} \"$(ulimit -H -{0})\"", traits.ulimit_option));
         options.push_back(fmt::format("`ulimit -{}`", traits.ulimit_option));
     }
-    if (!patient.facts.system.service.empty())
-        return patient.place.edit_service(text::join(settings, " and "));
+    if (!context.facts.system.service.empty())
+        return context.deployment.edit_service(text::join(settings, " and "));
     const auto sources = fmt::format(
         "it may come from a profile, /etc/security/limits.conf, a batch job or a service's {}",
         traits_of(limits.front()).systemd_setting);
     if (std::ranges::all_of(limits, &os::Limit::can_be_lifted)) {
-        return patient.remedies.with_advice(
-            text::join(commands, " && "), "to make it last, change it where it is set: " + sources);
+        return context.fixes.with_advice(text::join(commands, " && "),
+                                         "to make it last, change it where it is set: " + sources);
     }
-    return patient.remedies.with_advice(
-        fmt::format("start the program from a shell with a higher {}",
-                    text::join(options, " and ")),
-        "a hard limit cannot be raised once it is set; " + sources);
+    return context.fixes.with_advice(fmt::format("start the program from a shell with a higher {}",
+                                                 text::join(options, " and ")),
+                                     "a hard limit cannot be raised once it is set; " + sources);
 }
 
-Finding limit_finding(const Case& patient, const Driver& driver, const discovery::Verdict& verdict,
-                      const std::vector<os::Limit>& limits, bool is_proven) {
+Finding limit_finding(const CheckContext& context, const Driver& driver,
+                      const discovery::Verdict& verdict, const std::vector<os::Limit>& limits,
+                      bool is_proven) {
     Strings names;
     for (const os::Limit& limit : limits) names.push_back(describe(limit));
     Finding finding{
@@ -107,9 +107,9 @@ Finding limit_finding(const Case& patient, const Driver& driver, const discovery
         Severity::error,
         fmt::format("{} fails{} because of the limit on {}", title_of(driver.candidate),
                     is_proven ? "" : ", probably", text::join(names, ", or on ")),
-        {lineage_of(driver.candidate),
+        {describe_origin(driver.candidate),
          verdict.fault ? "it " + describe_fully(*verdict.fault) : "it offers no device"},
-        raise_limits(patient, limits)};
+        raise_limits(context, limits)};
     if (is_proven) finding.evidence.emplace_back("with the limit lifted, it works");
     if (std::ranges::any_of(limits, &os::Limit::is_excessive))
         finding.evidence.emplace_back(
@@ -119,19 +119,18 @@ Finding limit_finding(const Case& patient, const Driver& driver, const discovery
     return finding;
 }
 
-std::optional<Finding> killed_for_memory(const Case& patient, const Driver& driver,
+std::optional<Finding> killed_for_memory(const CheckContext& context, const Driver& driver,
                                          const discovery::Verdict& verdict) {
-    const auto& system = patient.facts.system;
+    const auto& system = context.facts.system;
     if (system.cgroup_memory_limit == 0 || !verdict.fault || verdict.fault->detail != "SIGKILL")
         return std::nullopt;
-    return Finding{
-        Id::resource_limit,
-        Severity::error,
-        fmt::format("{} fails, probably because its cgroup may use only {} of memory",
-                    title_of(driver.candidate), size_in_words(system.cgroup_memory_limit)),
-        {lineage_of(driver.candidate), "it " + describe(*verdict.fault)},
-        system.service.empty() ? "give the container or job more memory"
-                               : patient.place.edit_service("a higher MemoryMax=")};
+    return Finding{Id::resource_limit,
+                   Severity::error,
+                   fmt::format("{} fails, probably because its cgroup may use only {} of memory",
+                               title_of(driver.candidate), format_size(system.cgroup_memory_limit)),
+                   {describe_origin(driver.candidate), "it " + describe(*verdict.fault)},
+                   system.service.empty() ? "give the container or job more memory"
+                                          : context.deployment.edit_service("a higher MemoryMax=")};
 }
 
 }  // namespace
@@ -139,40 +138,41 @@ std::optional<Finding> killed_for_memory(const Case& patient, const Driver& driv
 std::string describe(const os::Limit& limit) {
     const auto& traits = traits_of(limit);
     return fmt::format("{}, {} (ulimit -{})", traits.name,
-                       traits.is_in_bytes ? size_in_words(limit.soft) : std::to_string(limit.soft),
+                       traits.is_in_bytes ? format_size(limit.soft) : std::to_string(limit.soft),
                        traits.ulimit_option);
 }
 
-std::optional<Finding> proven_limit(const Case& patient, const Driver& driver) {
-    auto limits = patient.facts.system.limits;
+std::optional<Finding> proven_limit(const CheckContext& context, const Driver& driver) {
+    auto limits = context.facts.system.limits;
     std::erase_if(limits, std::not_fn(&os::Limit::can_be_lifted));
-    if (limits.empty() || !driver.find(Experiment::Kind::lifted_limits)) return std::nullopt;
-    return limit_finding(patient, driver, driver.telling_verdict(), limits, true);
+    if (limits.empty() || !driver.find(Workaround::Kind::lifted_limits)) return std::nullopt;
+    return limit_finding(context, driver, driver.primary_verdict(), limits, true);
 }
 
-void blame_limit_for(Finding& conflict, const Case& patient, const Driver& driver,
+void blame_limit_for(Finding& conflict, const CheckContext& context, const Driver& driver,
                      const discovery::Verdict& verdict) {
-    auto limits = patient.facts.system.limits;
+    auto limits = context.facts.system.limits;
     std::erase_if(limits,
                   [&](const os::Limit& limit) { return !is_suspect(limit, driver, verdict); });
-    if (limits.empty() || text::contains(last_words(verdict), "registered more than once")) return;
-    const auto finding = limit_finding(patient, driver, verdict, limits, false);
+    if (limits.empty() || text::contains(failure_text(verdict), "registered more than once"))
+        return;
+    const auto finding = limit_finding(context, driver, verdict, limits, false);
     conflict.id = finding.id;
-    if (!patient.has_working_device()) conflict.severity = Severity::error;
+    if (!context.has_working_device()) conflict.severity = Severity::error;
     conflict.evidence.push_back(std::exchange(conflict.summary, finding.summary));
     conflict.fix = finding.fix;
 }
 
-std::optional<Finding> likely_limit(const Case& patient, const Driver& driver,
+std::optional<Finding> likely_limit(const CheckContext& context, const Driver& driver,
                                     const discovery::Verdict& verdict) {
     // Lifting a limit has been tried, except on a driver that hangs or fails only now and then.
     const bool was_tried = !driver.is_flaky && !verdict.has_hung();
-    auto limits = patient.facts.system.limits;
+    auto limits = context.facts.system.limits;
     std::erase_if(limits, [&](const os::Limit& limit) {
         return (limit.can_be_lifted && was_tried) || !is_suspect(limit, driver, verdict);
     });
-    if (limits.empty()) return killed_for_memory(patient, driver, verdict);
-    return limit_finding(patient, driver, verdict, limits, false);
+    if (limits.empty()) return killed_for_memory(context, driver, verdict);
+    return limit_finding(context, driver, verdict, limits, false);
 }
 
 }  // namespace anycl::doctor

@@ -20,9 +20,9 @@ std::string chain_of(const discovery::Candidate& driver, const LinkProblem& link
 }
 
 /// One command for all the libraries that the same installer has, so that one run of it is enough.
-std::string supply_all(const Case& patient, const Driver& driver,
+std::string supply_all(const CheckContext& context, const Driver& driver,
                        const std::vector<LinkProblem>& links) {
-    auto fix = patient.remedies.supply(driver.candidate, links.front());
+    auto fix = context.fixes.supply(driver.candidate, links.front());
     const auto installer_in = [](const std::string& command) {
         const bool is_plain = text::contains(command, " install ") &&
                               command.find_first_of("#&'\"") == std::string::npos;
@@ -31,7 +31,7 @@ std::string supply_all(const Case& patient, const Driver& driver,
     const auto installer = installer_in(fix);
     for (const LinkProblem& link : links) {
         if (link.kind != Kind::missing_library || installer.empty()) continue;
-        const auto other = patient.remedies.supply(driver.candidate, link);
+        const auto other = context.fixes.supply(driver.candidate, link);
         if (installer_in(other) != installer) continue;
         const auto package = other.substr(installer.size() + 1);
         if (!text::has_word(fix, package)) fix += ' ' + package;
@@ -39,7 +39,7 @@ std::string supply_all(const Case& patient, const Driver& driver,
     return fix;
 }
 
-Finding missing_dependency(const Case& patient, const Driver& driver,
+Finding missing_dependency(const CheckContext& context, const Driver& driver,
                            const std::vector<LinkProblem>& links) {
     const auto& first = links.front();
     const auto lack = first.would_do.empty() ? "is not installed" : "is not on the library path";
@@ -52,7 +52,7 @@ Finding missing_dependency(const Case& patient, const Driver& driver,
             : fmt::format("{} cannot load, because {} {}", title_of(driver.candidate),
                           library_of(first), lack),
         {},
-        supply_all(patient, driver, links)};
+        supply_all(context, driver, links)};
     for (const auto& link : links) {
         if (link.kind != Kind::missing_library || finding.evidence.size() == most_listed) continue;
         finding.evidence.push_back(chain_of(driver.candidate, link) +
@@ -62,28 +62,30 @@ Finding missing_dependency(const Case& patient, const Driver& driver,
     return finding;
 }
 
-std::string fix_for_clash(const Case& patient, const Driver& driver, const LinkProblem& link) {
-    if (patient.is_windows()) return patient.remedies.supply(driver.candidate, link);
+std::string fix_for_clash(const CheckContext& context, const Driver& driver,
+                          const LinkProblem& link) {
+    if (context.is_windows()) return context.fixes.supply(driver.candidate, link);
     const auto name = library_of(link);
     if (name.starts_with("libc.so") || name.starts_with("libm.so")) {
         return "use a build of the driver and a build of the program that are made for the same "
                "libc";
     }
-    if (!link.would_do.empty()) return patient.place.prepend("LD_PRELOAD", link.would_do);
-    if (patient.paths.is_within(link.path, patient.facts.system.variable("CONDA_PREFIX"))) {
+    if (!link.would_do.empty()) return context.deployment.prepend("LD_PRELOAD", link.would_do);
+    if (context.paths.is_within(link.path, context.facts.system.variable("CONDA_PREFIX"))) {
         return name.starts_with("libstdc++") ? "conda update -c conda-forge libstdcxx-ng"
                                              : "conda update -c conda-forge --all";
     }
     if (link.path.empty()) {
-        const auto reinstall = patient.remedies.reinstall(driver.candidate);
+        const auto reinstall = context.fixes.reinstall(driver.candidate);
         return reinstall.empty() ? "reinstall the driver and its libraries from one release"
                                  : reinstall;
     }
     return fmt::format("use a build of the driver that fits {}, as one from the same source does",
-                       patient.remedies.quote(link.path));
+                       context.fixes.quote(link.path));
 }
 
-Finding clash(const Case& patient, const Driver& driver, const std::vector<LinkProblem>& links) {
+Finding clash(const CheckContext& context, const Driver& driver,
+              const std::vector<LinkProblem>& links) {
     const auto& first = links.front();
     const auto need = [](const LinkProblem& link) {
         if (link.kind == Kind::missing_version) return "version " + link.version;
@@ -98,7 +100,7 @@ Finding clash(const Case& patient, const Driver& driver, const std::vector<LinkP
                         : fmt::format("{} needs {}, which {} lacks", title_of(driver.candidate),
                                       need(first), first.path),
                     {chain_of(driver.candidate, first)},
-                    fix_for_clash(patient, driver, first)};
+                    fix_for_clash(context, driver, first)};
     if (!first.path.empty())
         finding.evidence.push_back(fmt::format("that copy wins: {}", first.note));
     if (!first.would_do.empty())
@@ -110,19 +112,19 @@ Finding clash(const Case& patient, const Driver& driver, const std::vector<LinkP
 
 }  // namespace
 
-Finding link_finding(const Case& patient, const Driver& driver,
+Finding link_finding(const CheckContext& context, const Driver& driver,
                      const std::vector<LinkProblem>& links) {
     const auto& first = links.front();
-    if (first.kind == Kind::missing_library) return missing_dependency(patient, driver, links);
+    if (first.kind == Kind::missing_library) return missing_dependency(context, driver, links);
     if (first.kind == Kind::missing_version || first.kind == Kind::missing_symbol)
-        return clash(patient, driver, links);
+        return clash(context, driver, links);
     return {first.kind == Kind::foreign_library ? Id::driver_wrong_architecture
                                                 : Id::driver_missing_dependency,
             Severity::error,
             fmt::format("{} cannot load, because {} {}", title_of(driver.candidate), first.path,
                         first.note),
             {chain_of(driver.candidate, first)},
-            patient.remedies.supply(driver.candidate, first)};
+            context.fixes.supply(driver.candidate, first)};
 }
 
 }  // namespace anycl::doctor

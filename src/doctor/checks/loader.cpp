@@ -12,15 +12,15 @@ namespace {
 
 using discovery::Candidate;
 
-std::string any_program_under_anycl(const Case& patient) {
-    return patient.remedies.anycl("run -- PROGRAM");
+std::string any_program_under_anycl(const CheckContext& context) {
+    return context.fixes.anycl("run -- PROGRAM");
 }
 
 bool lists(const discovery::Listing& listing, const discovery::DeviceListing& device) {
     return is_among(device, devices_of(listing));
 }
 
-void check_age(Case& patient, const Loader& loader) {
+void check_loader_version(CheckContext& context, const Loader& loader) {
     const auto version = api::Version::parse(loader.version);
     if (!version || (*version >= api::Version{1, 2} && loader.newer_copy.empty())) return;
     Finding finding{
@@ -29,58 +29,58 @@ void check_age(Case& patient, const Loader& loader) {
         fmt::format("programs get {}, which stops at OpenCL {}", loader.path, loader.version),
         {"that loader wins: " + loader.how,
          "a program that imports a later function does not start; --for PROGRAM tells which"},
-        any_program_under_anycl(patient)};
+        any_program_under_anycl(context)};
     if (!loader.newer_copy.empty()) {
         finding.evidence.push_back(loader.newer_copy + " is newer, and is shadowed");
-        finding.fix =
-            patient.is_windows()
-                ? patient.remedies.with_advice(patient.remedies.anycl("doctor --for PROGRAM"),
-                                               "gives the command for that program")
-                : patient.remedies.with_advice(
-                      patient.place.prepend("LD_PRELOAD", loader.newer_copy), "or: " + finding.fix);
+        finding.fix = context.is_windows()
+                          ? context.fixes.with_advice(context.fixes.anycl("doctor --for PROGRAM"),
+                                                      "gives the command for that program")
+                          : context.fixes.with_advice(
+                                context.deployment.prepend("LD_PRELOAD", loader.newer_copy),
+                                "or: " + finding.fix);
     }
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
 /// No program is known to need them, so they are worth a word only if nothing is left.
-void check_missed(Case& patient, const Loader& loader) {
-    for (const Candidate* driver : missed_by(loader, patient.facts)) {
-        const auto reason = why_unseen(patient.facts.system, loader, *driver);
+void check_missed(CheckContext& context, const Loader& loader) {
+    for (const Candidate* driver : missed_by(loader, context.facts)) {
+        const auto reason = why_unseen(context.facts.system, loader, *driver);
         if (reason.empty()) continue;
-        patient.add({Id::loader_looks_elsewhere,
+        context.add({Id::loader_looks_elsewhere,
                      Severity::note,
                      fmt::format("the loader {} misses drivers: {}", loader.path, reason),
-                     {lineage_of(*driver)},
-                     any_program_under_anycl(patient),
+                     {describe_origin(*driver)},
+                     any_program_under_anycl(context),
                      devices_of(loader.verdict.listing).empty()});
     }
 }
 
 /// Makers of phone and board GPUs ship their driver under the loader's name.
-void check_disguise(Case& patient, const Loader& loader) {
+void check_driver_named_as_loader(CheckContext& context, const Loader& loader) {
     const auto devices = devices_of(loader.verdict.listing);
-    const auto is_offered = [&patient](const auto& device) {
-        return std::ranges::any_of(patient.facts.drivers, [&device](const Driver& driver) {
+    const auto is_offered = [&context](const auto& device) {
+        return std::ranges::any_of(context.facts.drivers, [&device](const Driver& driver) {
             return lists(driver.alone.listing, device);
         });
     };
     if (!loader.folders.empty() || !loader.variables.empty() ||
         std::ranges::all_of(devices, is_offered))
         return;
-    patient.add(
+    context.add(
         {Id::driver_unregistered,
          Severity::warning,
          loader.path + " is a driver under the loader's name",
          {"it offers " + device_names(loader.verdict.listing),
           "a program that brings its own loader, as wheels and anycl do, does not see it"},
-         patient.remedies.with_advice(patient.place.prepend("LD_PRELOAD", loader.path),
-                                      "for such a program; anycl itself takes ICD drivers only")});
+         context.fixes.with_advice(context.deployment.prepend("LD_PRELOAD", loader.path),
+                                   "for such a program; anycl itself takes ICD drivers only")});
 }
 
 std::string why_unseen_on_windows(const System& system, const Loader& loader,
                                   const Candidate& driver) {
-    const auto reads = [&loader](std::string_view place) {
-        return std::ranges::count(loader.folders, place) > 0;
+    const auto reads = [&loader](std::string_view location) {
+        return std::ranges::count(loader.folders, location) > 0;
     };
     switch (driver.origin) {
         case discovery::Origin::registry: return {};
@@ -105,16 +105,16 @@ std::string why_unseen_on_windows(const System& system, const Loader& loader,
 
 }  // namespace
 
-void check_order(Case& patient, const Loader& loader, const std::string& fix) {
+void check_order(CheckContext& context, const Loader& loader, const std::string& fix) {
     const auto listed = devices_of(loader.verdict.listing);
     if (listed.empty() || listed.front().type != discovery::DeviceType::cpu ||
-        patient.has(Id::default_device) || !patient.settings.devices.empty())
+        context.has(Id::default_device) || !context.settings.devices.empty())
         return;
-    for (const DeviceResult& device : patient.report.devices) {
+    for (const DeviceResult& device : context.report.devices) {
         if (!device.works || device.listing.type != discovery::DeviceType::gpu ||
             !lists(loader.verdict.listing, device.listing))
             continue;
-        patient.add({Id::default_device,
+        context.add({Id::default_device,
                      Severity::warning,
                      fmt::format("the loader {} puts a CPU first, {}, while {} works", loader.path,
                                  listed.front().name, device.listing.name),
@@ -184,33 +184,32 @@ std::string why_unseen(const System& system, const Loader& loader, const Candida
                : fmt::format("it reads {}, not {}", text::join(loader.folders, " and "), folder);
 }
 
-void check_usual_loader(Case& patient) {
-    if (!patient.facts.system.has_system_loader) {
-        patient.add({Id::loader_missing,
+void check_usual_loader(CheckContext& context) {
+    if (!context.facts.system.has_system_loader) {
+        context.add({Id::loader_missing,
                      Severity::note,
                      fmt::format("there is no {}, so OpenCL programs start only under `anycl run`",
-                                 discovery::loader_file_on(patient.facts.system.kind)),
+                                 discovery::loader_file_on(context.facts.system.kind)),
                      {},
-                     patient.remedies.install(Package::loader)});
+                     context.fixes.install(Package::loader)});
     }
-    if (!patient.facts.usual_loader) return;
-    const Loader& loader = *patient.facts.usual_loader;
-    check_age(patient, loader);
-    if (!loader.verdict.probed || patient.has(Id::loader_outdated)) return;
+    if (!context.facts.usual_loader) return;
+    const Loader& loader = *context.facts.usual_loader;
+    check_loader_version(context, loader);
+    if (!loader.verdict.probed || context.has(Id::loader_outdated)) return;
     if (!loader.verdict.fault) {
-        check_missed(patient, loader);
-        check_order(patient, loader, any_program_under_anycl(patient));
-        if (patient.is_linux()) check_disguise(patient, loader);
-    } else if (patient.report.ok()) {
+        check_missed(context, loader);
+        check_order(context, loader, any_program_under_anycl(context));
+        if (context.is_linux()) check_driver_named_as_loader(context, loader);
+    } else if (context.report.ok()) {
         Strings evidence;
         add_last_lines(evidence, "last output", loader.verdict.output);
         evidence.emplace_back("the same drivers work under anycl's loader");
-        patient.add(
+        context.add(
             {Id::program_loader, Severity::warning,
              fmt::format("programs get {}, which {}", loader.path, describe(*loader.verdict.fault)),
              std::move(evidence),
-             patient.remedies.with_advice(any_program_under_anycl(patient),
-                                          "or update that loader")});
+             context.fixes.with_advice(any_program_under_anycl(context), "or update that loader")});
     }
 }
 

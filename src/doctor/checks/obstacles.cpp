@@ -9,46 +9,45 @@
 namespace anycl::doctor {
 namespace {
 
-Obstacle power(const Case& patient, const Gpu& device) {
-    const auto& state = patient.facts.hardware.bbswitch;
+Obstacle power(const CheckContext& context, const Gpu& device) {
+    const auto& state = context.facts.hardware.bbswitch;
     if (device.vendor != vendor::nvidia || !state.ends_with("OFF")) return std::nullopt;
     return Finding{
         Id::gpu_powered_off,
         Severity::error,
         "the NVIDIA GPU is powered off by bbswitch (Optimus)",
         {"/proc/acpi/bbswitch: " + state},
-        patient.remedies.with_advice(
-            "optirun " + patient.remedies.anycl("doctor"),
+        context.fixes.with_advice(
+            "optirun " + context.fixes.anycl("doctor"),
             "start programs the same way; where PRIME has replaced Bumblebee, use prime-run")};
 }
 
-std::string fix_for_mismatch(const Case& patient) {
-    const auto& hardware = patient.facts.hardware;
-    const auto& remedies = patient.remedies;
+std::string fix_for_mismatch(const CheckContext& context) {
+    const auto& hardware = context.facts.hardware;
+    const auto& fixes = context.fixes;
     if (const auto& match = hardware.nvidia_matching_library; !match.empty()) {
         auto removal = fmt::format("remove release {}, whose other libraries may win too",
                                    hardware.nvidia_library_version);
         const bool is_registered =
-            std::ranges::any_of(patient.facts.drivers, [&match](const Driver& driver) {
+            std::ranges::any_of(context.facts.drivers, [&match](const Driver& driver) {
                 return driver.candidate.is_registered() && driver.candidate.name == match;
             });
         if (is_registered) return removal;
-        return remedies.with_advice(
-            remedies.register_driver({.name = "libnvidia-opencl.so.1", .library = match}),
+        return fixes.with_advice(
+            fixes.register_driver({.name = "libnvidia-opencl.so.1", .library = match}),
             "then " + removal);
     }
-    if (patient.place.is_sandbox()) return patient.place.pass_nvidia();
-    if (patient.place.is_container()) {
+    if (context.deployment.is_sandbox()) return context.deployment.pass_nvidia();
+    if (context.deployment.is_container()) {
         return fmt::format(
             "give the container the host's NVIDIA libraries ({}) in place of its own",
             hardware.nvidia_module_version);
     }
-    return remedies.with_advice(remedies.as_root("reboot"),
-                                "if they still differ, reinstall the driver");
+    return fixes.with_advice(fixes.as_root("reboot"), "if they still differ, reinstall the driver");
 }
 
-Obstacle version_mismatch(const Case& patient) {
-    const auto& hardware = patient.facts.hardware;
+Obstacle version_mismatch(const CheckContext& context) {
+    const auto& hardware = context.facts.hardware;
     const auto& module = hardware.nvidia_module_version;
     const auto& library = hardware.nvidia_library_version;
     if (module.empty() || library.empty() || module == library) return std::nullopt;
@@ -58,7 +57,7 @@ Obstacle version_mismatch(const Case& patient) {
         fmt::format("the nvidia kernel module is version {}, but NVIDIA's OpenCL library is {}",
                     module, library),
         {"the two must be equal"},
-        fix_for_mismatch(patient)};
+        fix_for_mismatch(context)};
     if (!hardware.nvidia_matching_library.empty())
         finding.evidence.push_back(hardware.nvidia_matching_library + " matches the module");
     return finding;
@@ -73,17 +72,17 @@ Strings modules_for(const Gpu& device) {
 }
 
 /// The module is loaded, and has not taken the GPU.
-Obstacle unbound(const Case& patient, const Gpu& device) {
+Obstacle unbound(const CheckContext& context, const Gpu& device) {
     if (device.vendor == vendor::nvidia || !device.render_node.empty()) return std::nullopt;
     Finding finding{Id::kernel_module,
                     Severity::error,
                     fmt::format("no kernel driver has taken the {}", kind_of(device)),
                     {},
-                    patient.remedies.with_advice(
-                        patient.place.on_host({"dmesg --level=err,warn"}),
+                    context.fixes.with_advice(
+                        context.deployment.on_host({"dmesg --level=err,warn"}),
                         "it may need firmware, a newer kernel, or a boot without nomodeset")};
     const auto* generation = intel_generation(device);
-    const auto& kernel = patient.facts.system.kernel;
+    const auto& kernel = context.facts.system.kernel;
     if (generation && !kernel.empty() && text::natural_less(kernel, generation->first_kernel)) {
         finding.evidence.push_back(fmt::format("this is Linux {}, and {} needs {}", kernel,
                                                generation->name, generation->first_kernel));
@@ -92,27 +91,27 @@ Obstacle unbound(const Case& patient, const Gpu& device) {
     return finding;
 }
 
-Obstacle kernel_module(const Case& patient, const Gpu& device) {
-    const auto& hardware = patient.facts.hardware;
+Obstacle kernel_module(const CheckContext& context, const Gpu& device) {
+    const auto& hardware = context.facts.hardware;
     const auto finding = [&](const std::string& summary, const std::string& fix) {
         return Finding{Id::kernel_module, Severity::error, summary, {}, fix};
     };
     if (device.vendor == vendor::nvidia &&
         (device.driver == "nouveau" ||
          (device.driver.empty() && has_module(hardware, "nouveau")))) {
-        if (!has_driver_of(patient.facts, vendor::nvidia)) {
+        if (!has_driver_of(context.facts, vendor::nvidia)) {
             return finding(
                 "the NVIDIA GPU is bound to nouveau, and NVIDIA's own driver is not installed",
-                patient.place.is_container()
+                context.deployment.is_container()
                     ? "on the host, install NVIDIA's driver and reboot"
-                    : patient.remedies.with_advice(patient.remedies.install(Package::nvidia_module),
-                                                   "then reboot"));
+                    : context.fixes.with_advice(context.fixes.install(Package::nvidia_module),
+                                                "then reboot"));
         }
         return finding(
             "the NVIDIA GPU is bound to nouveau, which NVIDIA's OpenCL driver cannot use",
-            patient.remedies.with_advice(
+            context.fixes.with_advice(
                 "echo 'blacklist nouveau' | " +
-                    patient.place.on_host({"tee -a /etc/modprobe.d/blacklist-nouveau.conf"}),
+                    context.deployment.on_host({"tee -a /etc/modprobe.d/blacklist-nouveau.conf"}),
                 "then rebuild the initramfs and reboot"));
     }
     const auto wanted = modules_for(device);
@@ -121,25 +120,25 @@ Obstacle kernel_module(const Case& patient, const Gpu& device) {
     };
     if (device.driver.empty() && !wanted.empty()) {
         if (std::ranges::any_of(wanted, is_loaded)) {
-            if (auto obstacle = unbound(patient, device)) return obstacle;
-        } else if (board_gpu(device) || has_driver_of(patient.facts, device.vendor)) {
+            if (auto obstacle = unbound(context, device)) return obstacle;
+        } else if (board_gpu(device) || has_driver_of(context.facts, device.vendor)) {
             // With no OpenCL driver either, installing one comes first, and may bring the module.
             return finding(
                 fmt::format("the kernel module {} is not loaded", wanted.front()),
-                patient.remedies.with_advice(
-                    patient.place.on_host({"modprobe " + wanted.front()}),
+                context.fixes.with_advice(
+                    context.deployment.on_host({"modprobe " + wanted.front()}),
                     "if that fails, dmesg says why; Secure Boot rejects unsigned modules"));
         } else {
             return std::nullopt;
         }
     }
-    return device.vendor == vendor::nvidia ? version_mismatch(patient) : std::nullopt;
+    return device.vendor == vendor::nvidia ? version_mismatch(context) : std::nullopt;
 }
 
 /// A GPU that has been given to someone else is not missing.
-Obstacle other_use(const Case& patient, const Gpu& device) {
+Obstacle other_use(const CheckContext& context, const Gpu& device) {
     const bool has_sibling =
-        std::ranges::any_of(patient.report.devices, [&device](const DeviceResult& other) {
+        std::ranges::any_of(context.report.devices, [&device](const DeviceResult& other) {
             return other.listing.type != discovery::DeviceType::cpu &&
                    vendor_of(other.listing) == device.vendor;
         });
@@ -153,25 +152,25 @@ Obstacle other_use(const Case& patient, const Gpu& device) {
     }
     // A GPU whose render node is there was given to the container, unless its device cgroup refuses
     // that with EPERM. NVIDIA's driver does not use the node, so for it this tells nothing.
-    const Node* node = patient.facts.hardware.find_node(device.render_node);
+    const DeviceNode* node = context.facts.hardware.find_node(device.render_node);
     const bool was_given =
         device.vendor != vendor::nvidia && node && node->refusal != "Operation not permitted";
-    if (has_sibling && !was_given && patient.place.is_container()) {
+    if (has_sibling && !was_given && context.deployment.is_container()) {
         return Finding{Id::device_node_missing, Severity::note,
                        "the container has been given some of the host's GPUs, and not these"};
     }
     return std::nullopt;
 }
 
-void check_services(Case& patient) {
-    for (const auto& device : patient.facts.hardware.pci) {
-        if (!is_xeon_phi(device) || patient.facts.hardware.mpss_running) continue;
-        patient.add({Id::service_stopped,
+void check_services(CheckContext& context) {
+    for (const auto& device : context.facts.hardware.pci) {
+        if (!is_xeon_phi(device) || context.facts.hardware.mpss_running) continue;
+        context.add({Id::service_stopped,
                      Severity::error,
                      "a Xeon Phi is present, and the MPSS daemon (mpssd) is not running",
                      {describe(device)},
-                     patient.place.on_host({"service mpss start"})});
-        std::erase_if(patient.unexplained, is_xeon_phi);
+                     context.deployment.on_host({"service mpss start"})});
+        std::erase_if(context.unexplained, is_xeon_phi);
     }
 }
 
@@ -181,30 +180,30 @@ bool has_module(const Hardware& hardware, std::string_view name) {
     return std::ranges::count(hardware.modules, name) > 0;
 }
 
-bool has_driver_of(const Facts& facts, std::uint32_t maker) {
-    return std::ranges::any_of(facts.drivers, [maker](const Driver& driver) {
-        return !driver.candidate.library.empty() && vendor_of(driver.candidate) == maker;
+bool has_driver_of(const Facts& facts, std::uint32_t vendor_id) {
+    return std::ranges::any_of(facts.drivers, [vendor_id](const Driver& driver) {
+        return !driver.candidate.library.empty() && vendor_of(driver.candidate) == vendor_id;
     });
 }
 
-void check_obstacles(Case& patient) {
-    const auto looks = patient.is_windows()
-                           ? std::vector{&adapter_obstacle}
-                           : std::vector{&other_use, &power, &kernel_module, &node_obstacle};
-    check_services(patient);
-    std::erase_if(patient.unexplained, [&](const Gpu& device) {
-        for (const auto look : looks) {
-            auto finding = look(patient, device);
+void check_obstacles(CheckContext& context) {
+    const auto finders = context.is_windows()
+                             ? std::vector{&adapter_obstacle}
+                             : std::vector{&other_use, &power, &kernel_module, &node_obstacle};
+    check_services(context);
+    std::erase_if(context.unexplained, [&](const Gpu& device) {
+        for (const auto find_obstacle : finders) {
+            auto finding = find_obstacle(context, device);
             if (!finding) continue;
-            if (finding->severity == Severity::note) --patient.report.missing_devices;
+            if (finding->severity == Severity::note) --context.report.missing_devices;
             finding->evidence.push_back(describe(device));
-            patient.add(std::move(*finding));
-            patient.blocked_vendors.insert(device.vendor);
+            context.add(std::move(*finding));
+            context.blocked_vendors.insert(device.vendor);
             return true;
         }
         return false;
     });
-    check_stray_nodes(patient);
+    check_stray_nodes(context);
 }
 
 }  // namespace anycl::doctor

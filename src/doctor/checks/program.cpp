@@ -15,17 +15,17 @@ bool is_loader_name(const std::string& name) {
            (lower.starts_with("opencl-") && lower.ends_with(".dll"));
 }
 
-std::string fix_for_own_library(const Case& patient, const Program& program,
+std::string fix_for_own_library(const CheckContext& context, const Program& program,
                                 const LinkProblem& link) {
-    if (link.would_do.empty() || !patient.is_linux())
-        return patient.remedies.anycl("deps " + patient.remedies.quote(program.user));
+    if (link.would_do.empty() || !context.is_linux())
+        return context.fixes.anycl("deps " + context.fixes.quote(program.user));
     // A preload also beats the program's RPATH.
     return link.path.empty()
-               ? patient.place.prepend("LD_LIBRARY_PATH", patient.paths.parent(link.would_do))
-               : patient.place.prepend("LD_PRELOAD", link.would_do);
+               ? context.deployment.prepend("LD_LIBRARY_PATH", context.paths.parent(link.would_do))
+               : context.deployment.prepend("LD_PRELOAD", link.would_do);
 }
 
-void check_own_libraries(Case& patient, const Program& program) {
+void check_own_libraries(CheckContext& context, const Program& program) {
     for (const auto& link : program.links) {
         if (concerns_loader(link) || link.chain.empty()) continue;
         auto what = link.version.empty() ? link.chain.back() : "version " + link.version;
@@ -34,21 +34,21 @@ void check_own_libraries(Case& patient, const Program& program) {
                         Severity::error,
                         program.user + " lacks something that has nothing to do with OpenCL",
                         {fmt::format("{}: {}", what, text::join(link.chain, " → "))},
-                        fix_for_own_library(patient, program, link)};
+                        fix_for_own_library(context, program, link)};
         if (!link.path.empty())
             finding.evidence.push_back(fmt::format("it gets {}: {}", link.path, link.note));
         if (!link.would_do.empty()) finding.evidence.push_back(link.would_do + " would do");
-        patient.add(std::move(finding));
+        context.add(std::move(finding));
     }
 }
 
 /// What the program's libraries do to a driver that works without them.
-void check_fit(Case& patient, const Program& program, const Driver& driver) {
+void check_driver_in_program(CheckContext& context, const Program& program, const Driver& driver) {
     const auto links = program.driver_links.find(driver.candidate.library);
     if (links != program.driver_links.end() && !links->second.empty()) {
-        auto finding = link_finding(patient, driver, links->second);
+        auto finding = link_finding(context, driver, links->second);
         finding.evidence.push_back("it loads in other programs, but not in " + program.path);
-        patient.add(std::move(finding));
+        context.add(std::move(finding));
     }
     const auto found = program.clashes.find(driver.candidate.library);
     if (found == program.clashes.end() || !found->second.verdict.fault) return;
@@ -63,21 +63,22 @@ void check_fit(Case& patient, const Program& program, const Driver& driver) {
          "with the program's it " + describe_fully(*verdict.fault)},
         "install the driver and the program from one source, so that they share their libraries"};
     // A preload displaces only a library of the same name.
-    const auto name = [&patient](const std::string& path) { return patient.paths.file_name(path); };
+    const auto name = [&context](const std::string& path) { return context.paths.file_name(path); };
     if (std::ranges::equal(copies, own_copies, {}, name, name)) {
-        finding.fix = patient.remedies.with_advice(
-            patient.place.prepend("LD_PRELOAD", text::join(own_copies, ":")), "or " + finding.fix);
+        finding.fix = context.fixes.with_advice(
+            context.deployment.prepend("LD_PRELOAD", text::join(own_copies, ":")),
+            "or " + finding.fix);
     }
     add_last_lines(finding.evidence, "last output", verdict.output);
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
-void check_images(Case& patient, const Program& program) {
+void check_images(CheckContext& context, const Program& program) {
     auto functions = program.functions;
     std::erase_if(functions, [](const auto& name) { return !name.starts_with("clCreateImage"); });
-    for (const DeviceResult& device : patient.report.devices) {
+    for (const DeviceResult& device : context.report.devices) {
         if (functions.empty() || device.listing.has_images) continue;
-        patient.add({Id::images_unsupported,
+        context.add({Id::images_unsupported,
                      Severity::note,
                      device.listing.name + " has no image support",
                      {fmt::format("{} imports {}, which fails on that device", program.user,
@@ -87,9 +88,9 @@ void check_images(Case& patient, const Program& program) {
     }
 }
 
-void check_fork(Case& patient, const Program& program) {
+void check_fork(CheckContext& context, const Program& program) {
     if (program.inherited_driver.empty()) return;
-    patient.add({Id::program_forked,
+    context.add({Id::program_forked,
                  Severity::warning,
                  "this process was probably forked after its parent had started OpenCL",
                  {"both have loaded " + program.inherited_driver,
@@ -100,9 +101,9 @@ void check_fork(Case& patient, const Program& program) {
 
 }  // namespace
 
-std::string install_for(const Case& patient, const Program& program, Package package) {
-    if (program.foreign_machine.empty()) return patient.remedies.install(package);
-    if (program.foreign_machine == "i386") return patient.remedies.install_32_bit(package);
+std::string install_for(const CheckContext& context, const Program& program, Package package) {
+    if (program.foreign_machine.empty()) return context.fixes.install(package);
+    if (program.foreign_machine == "i386") return context.fixes.install_32_bit(package);
     return fmt::format("install a loader and a driver that are built for {}",
                        program.foreign_machine);
 }
@@ -112,46 +113,46 @@ bool concerns_loader(const LinkProblem& link) {
            api::find_function(link.symbol);
 }
 
-void check_unexamined(Case& patient) {
-    if (const auto& system = patient.facts.system;
+void check_unexamined(CheckContext& context) {
+    if (const auto& system = context.facts.system;
         system.is_of_process && system.has_no_new_privs) {
-        patient.add({Id::process_unexamined,
+        context.add({Id::process_unexamined,
                      Severity::note,
                      "the process has given up new privileges, as one under Landlock has",
                      {"Landlock's rules cannot be read, so if it has any, they were not applied"},
                      "",
                      true});
     }
-    if (!patient.facts.unexamined) return;
-    const auto& [id, reason, service] = *patient.facts.unexamined;
-    const auto doctor = patient.remedies.anycl("doctor");
+    if (!context.facts.unexamined) return;
+    const auto& [id, reason, service] = *context.facts.unexamined;
+    const auto doctor = context.fixes.anycl("doctor");
     const auto as_it_starts =
         service.empty() ? fmt::format("start `{}` the way that the process is started", doctor)
                         : fmt::format("run `{}` from an ExecStartPre= line of its unit", doctor);
     // sudo has a PATH of its own, without the user's folders.
-    const auto for_root = patient.facts.system.standalone_command == "anycl" &&
-                                  os::is_posix(patient.facts.system.kind)
+    const auto for_root = context.facts.system.standalone_command == "anycl" &&
+                                  os::is_posix(context.facts.system.kind)
                               ? R"sh("$(command -v anycl)" doctor)sh"
                               : doctor;
-    patient.add({Id::process_unexamined,
+    context.add({Id::process_unexamined,
                  Severity::error,
                  fmt::format("process {} could not be examined in its own place", id),
                  {reason, "the rest of this report is about the doctor's own process"},
-                 patient.facts.system.is_root
+                 context.facts.system.is_root
                      ? as_it_starts
-                     : patient.remedies.with_advice(
-                           patient.remedies.as_root(fmt::format("{} --pid {}", for_root, id)),
+                     : context.fixes.with_advice(
+                           context.fixes.as_root(fmt::format("{} --pid {}", for_root, id)),
                            fmt::format("or {}", as_it_starts))});
 }
 
-void check_program(Case& patient, const Program& program) {
-    check_own_libraries(patient, program);
-    for (const Driver& driver : patient.facts.drivers) {
-        if (driver.candidate.is_kept()) check_fit(patient, program, driver);
+void check_program(CheckContext& context, const Program& program) {
+    check_own_libraries(context, program);
+    for (const Driver& driver : context.facts.drivers) {
+        if (driver.candidate.is_kept()) check_driver_in_program(context, program, driver);
     }
-    check_fork(patient, program);
-    check_images(patient, program);
-    check_loader_of(patient, program);
+    check_fork(context, program);
+    check_images(context, program);
+    check_loader_of(context, program);
 }
 
 }  // namespace anycl::doctor

@@ -12,37 +12,37 @@ namespace {
 using discovery::Candidate;
 using Kind = LinkProblem::Kind;
 
-void check_missing(Case& patient, const Program& program) {
+void check_missing(CheckContext& context, const Program& program) {
     const auto names = text::join(program.loader_names, " or ");
     Finding finding{Id::loader_missing,
                     Severity::error,
                     fmt::format("{} asks for {}, and there is none", program.user, names),
                     {},
-                    install_for(patient, program,
+                    install_for(context, program,
                                 names == "libOpenCL.so" ? Package::loader_link : Package::loader)};
-    const auto& remedies = patient.remedies;
+    const auto& fixes = context.fixes;
     if (!program.foreign_machine.empty()) finding.summary += " for " + program.foreign_machine;
-    if (patient.is_windows()) {
+    if (context.is_windows()) {
         finding.evidence.emplace_back("Windows has none of its own: it comes with a GPU's driver");
-        finding.fix = remedies.use_anycl(program);
+        finding.fix = fixes.use_anycl(program);
     } else if (program.foreign_machine.empty()) {
-        finding.fix = remedies.with_advice(finding.fix, "or: " + remedies.use_anycl(program));
+        finding.fix = fixes.with_advice(finding.fix, "or: " + fixes.use_anycl(program));
     }
     if (!program.other_loader.empty())
         finding.evidence.push_back(program.other_loader + " is a loader, under another name");
     for (const auto& link : program.links) {
         if (concerns_loader(link) && !link.path.empty())
             finding.evidence.push_back(link.path + ' ' + link.note);
-        if (concerns_loader(link) && !link.would_do.empty() && patient.is_windows()) {
+        if (concerns_loader(link) && !link.would_do.empty() && context.is_windows()) {
             finding.evidence.push_back(link.would_do + " is where it does not look");
-            finding.fix = remedies.use_loader(program, link.would_do);
+            finding.fix = fixes.use_loader(program, link.would_do);
         }
     }
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
 /// Returns whether the loader lacks anything.
-bool check_outdated(Case& patient, const Program& program, const Loader& loader) {
+bool check_outdated(CheckContext& context, const Program& program, const Loader& loader) {
     std::map<std::string, Strings> lacking;
     std::string would_do;
     std::string damage;
@@ -64,26 +64,25 @@ bool check_outdated(Case& patient, const Program& program, const Loader& loader)
                     fmt::format("{} gets {}, which {}", program.user, loader.path,
                                 damage.empty() ? "is too old for it" : damage),
                     {"that loader wins: " + loader.how},
-                    patient.remedies.use_anycl(program)};
+                    context.fixes.use_anycl(program)};
     if (!program.load_mode.empty()) finding.evidence.push_back("load mode: " + program.load_mode);
     for (const auto& [what, names] : lacking)
         finding.evidence.push_back(fmt::format("it lacks {}: {}", what, text::join(names, ", ")));
     if (!would_do.empty()) {
         finding.evidence.push_back(would_do + " would do, and is shadowed");
-        const auto other = patient.remedies.use_loader(program, would_do);
-        finding.fix = patient.is_windows()
-                          ? other
-                          : patient.remedies.with_advice(finding.fix, "or: " + other);
+        const auto other = context.fixes.use_loader(program, would_do);
+        finding.fix =
+            context.is_windows() ? other : context.fixes.with_advice(finding.fix, "or: " + other);
     }
-    if (patient.is_windows())
+    if (context.is_windows())
         finding.evidence.emplace_back("this happens before any driver is looked for");
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
     return true;
 }
 
 /// A warning that other loaders would stumble becomes an error once the program's loader does.
-void escalate(Case& patient, const Candidate& driver, const std::string& evidence) {
-    for (Finding& finding : patient.report.findings) {
+void escalate(CheckContext& context, const Candidate& driver, const std::string& evidence) {
+    for (Finding& finding : context.report.findings) {
         const bool is_about_it =
             (finding.id == Id::manifest_broken &&
              finding.summary.starts_with(driver.source + ' ') &&
@@ -96,8 +95,8 @@ void escalate(Case& patient, const Candidate& driver, const std::string& evidenc
     }
 }
 
-void check_reach(Case& patient, const Program& program, const Loader& loader) {
-    for (const Candidate* missed : missed_by(loader, patient.facts)) {
+void check_missed_drivers(CheckContext& context, const Program& program, const Loader& loader) {
+    for (const Candidate* missed : missed_by(loader, context.facts)) {
         const Candidate& candidate = *missed;
         // The program's own libraries are to blame for these, and not its loader.
         if (program.driver_links.contains(candidate.library) ||
@@ -105,47 +104,47 @@ void check_reach(Case& patient, const Program& program, const Loader& loader) {
             continue;
         const auto loss =
             fmt::format("{} does not get {}", program.path, device_names(candidate.listing));
-        const auto reason = why_unseen(patient.facts.system, loader, candidate);
+        const auto reason = why_unseen(context.facts.system, loader, candidate);
         if (reason.empty() && (!candidate.is_registered() || !candidate.repairs.empty())) {
-            escalate(patient, candidate, loss);
+            escalate(context, candidate, loss);
             continue;
         }
-        patient.add({Id::loader_looks_elsewhere,
+        context.add({Id::loader_looks_elsewhere,
                      Severity::error,
                      fmt::format("the loader {} misses drivers: {}", loader.path,
                                  reason.empty() ? "the cause is unknown" : reason),
-                     {loss, lineage_of(candidate)},
-                     patient.remedies.use_anycl(program)});
+                     {loss, describe_origin(candidate)},
+                     context.fixes.use_anycl(program)});
     }
 }
 
-void check_first_platform(Case& patient, const Program& program, const Loader& loader) {
+void check_first_platform(CheckContext& context, const Program& program, const Loader& loader) {
     const auto& platforms = loader.verdict.listing;
     if (devices_of(platforms).empty() || !platforms.front().devices.empty()) return;
-    patient.add(
+    context.add(
         {Id::platform_empty,
          Severity::warning,
          fmt::format("the first platform that {} gets, {}, has no device", program.path,
                      platforms.front().name),
          {"many programs take platform 0 without looking, and fail with CL_DEVICE_NOT_FOUND",
           "anycl's loader hides an empty platform"},
-         patient.remedies.use_anycl(program)});
+         context.fixes.use_anycl(program)});
 }
 
-void check_processor(Case& patient, const Program& program) {
+void check_processor(CheckContext& context, const Program& program) {
     if (program.foreign_machine.empty() || !program.foreign_drivers.empty()) return;
     Finding finding{Id::driver_wrong_architecture,
                     Severity::error,
                     fmt::format("{} is for {}, and no registered driver is", program.path,
                                 program.foreign_machine),
                     {},
-                    install_for(patient, program, Package::pocl)};
-    if (patient.is_linux())
+                    install_for(context, program, Package::pocl)};
+    if (context.is_linux())
         finding.fix =
-            patient.remedies.with_advice(finding.fix, "or the same build of your GPU's driver");
-    for (const Driver& driver : patient.facts.drivers)
-        finding.evidence.push_back(lineage_of(driver.candidate));
-    patient.add(std::move(finding));
+            context.fixes.with_advice(finding.fix, "or the same build of your GPU's driver");
+    for (const Driver& driver : context.facts.drivers)
+        finding.evidence.push_back(describe_origin(driver.candidate));
+    context.add(std::move(finding));
 }
 
 /// Other loaders jump through a slot that an old driver does not have.
@@ -167,7 +166,7 @@ void add_newer_functions(Finding& finding, const Facts& facts, const Program& pr
     }
 }
 
-void describe_loader(Case& patient, const Program& program, const Loader& loader) {
+void describe_loader(CheckContext& context, const Program& program, const Loader& loader) {
     Finding finding{Id::program_loader,
                     Severity::note,
                     fmt::format("{} gets {} ({})", program.user, loader.path, loader.how),
@@ -179,8 +178,8 @@ void describe_loader(Case& patient, const Program& program, const Loader& loader
         finding.evidence.emplace_back(
             "that is anycl's loader without anycl-probe beside it, so a broken driver can end the "
             "program");
-        if (!patient.report.ok()) finding.severity = Severity::warning;
-        finding.fix = patient.remedies.use_anycl(program);
+        if (!context.report.ok()) finding.severity = Severity::warning;
+        finding.fix = context.fixes.use_anycl(program);
     } else if (loader.is_anycl) {
         finding.evidence.emplace_back("that is anycl's loader, so it sees the devices above");
     } else if (loader.verdict.fault) {
@@ -188,29 +187,29 @@ void describe_loader(Case& patient, const Program& program, const Loader& loader
     } else if (loader.verdict.probed) {
         finding.evidence.push_back("that loader lists " + (names.empty() ? "no device" : names));
     }
-    for (const Driver& driver : patient.facts.drivers) {
+    for (const Driver& driver : context.facts.drivers) {
         if (!driver.needs_program) continue;
         finding.evidence.push_back(title_of(driver.candidate) +
                                    " works with this program's libraries, and not without them");
     }
     for (const auto& path : program.foreign_drivers)
         finding.evidence.push_back("it would load " + path);
-    if (!loader.is_anycl) add_newer_functions(finding, patient.facts, program);
+    if (!loader.is_anycl) add_newer_functions(finding, context.facts, program);
     for (const auto& path : loader.shadowed) finding.evidence.push_back("it shadows " + path);
     // With a driver to blame, that driver's finding is the error.
-    if (loader.verdict.fault && patient.report.ok()) {
+    if (loader.verdict.fault && context.report.ok()) {
         finding.severity = Severity::error;
-        finding.fix = patient.remedies.use_anycl(program);
+        finding.fix = context.fixes.use_anycl(program);
     }
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
 }  // namespace
 
-void check_loader_of(Case& patient, const Program& program) {
+void check_loader_of(CheckContext& context, const Program& program) {
     if (program.loader_names.empty()) {
-        const bool is_python = discovery::is_python(patient.paths.file_name(program.path));
-        patient.add({Id::program_loader,
+        const bool is_python = discovery::is_python(context.paths.file_name(program.path));
+        context.add({Id::program_loader,
                      Severity::note,
                      program.path + (is_python ? " has no PyOpenCL; anycl's package needs no "
                                                  "loader, and gets the devices above"
@@ -219,14 +218,14 @@ void check_loader_of(Case& patient, const Program& program) {
                      "",
                      true});
     } else if (!program.loader) {
-        check_missing(patient, program);
-    } else if (!check_outdated(patient, program, *program.loader)) {
+        check_missing(context, program);
+    } else if (!check_outdated(context, program, *program.loader)) {
         if (program.loader->verdict.probed && !program.loader->verdict.fault)
-            check_reach(patient, program, *program.loader);
-        check_order(patient, *program.loader, patient.remedies.use_anycl(program));
-        check_first_platform(patient, program, *program.loader);
-        check_processor(patient, program);
-        describe_loader(patient, program, *program.loader);
+            check_missed_drivers(context, program, *program.loader);
+        check_order(context, *program.loader, context.fixes.use_anycl(program));
+        check_first_platform(context, program, *program.loader);
+        check_processor(context, program);
+        describe_loader(context, program, *program.loader);
     }
 }
 

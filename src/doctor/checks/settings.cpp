@@ -8,90 +8,91 @@ namespace anycl::doctor {
 namespace {
 
 /// The user asked for it, so it is a note, unless it leaves nothing to run on.
-void add_hidden(Case& patient, const std::string& variable, const std::string& what,
+void add_hidden(CheckContext& context, const std::string& variable, const std::string& what,
                 Strings evidence) {
-    const auto severity = patient.report.devices.empty() ? Severity::error : Severity::note;
-    patient.add({Id::device_hidden, severity,
+    const auto severity = context.report.devices.empty() ? Severity::error : Severity::note;
+    context.add({Id::device_hidden, severity,
                  fmt::format("{}={} hides {}", variable,
-                             patient.remedies.quote(patient.facts.system.variable(variable)), what),
-                 std::move(evidence), patient.remedies.unset(variable), true});
+                             context.fixes.quote(context.facts.system.variable(variable)), what),
+                 std::move(evidence), context.fixes.unset(variable), true});
 }
 
 /// Runs `explain`, and takes the hardware that it accounts for out of the count of missing devices.
-void as_intended(Case& patient, auto explain) {
-    const auto before = patient.unexplained.size();
+void as_intended(CheckContext& context, auto explain) {
+    const auto before = context.unexplained.size();
     explain();
-    patient.report.missing_devices -= before - patient.unexplained.size();
+    context.report.missing_devices -= before - context.unexplained.size();
 }
 
-void check_driver_variables(Case& patient) {
-    for (const Driver& driver : patient.facts.drivers) {
-        for (const auto& experiment : driver.experiments) {
-            if (experiment.kind != Experiment::Kind::unhide) continue;
-            add_hidden(patient, experiment.variable, "devices of " + title_of(driver.candidate),
-                       {"without it, the driver offers " + device_names(experiment.listing)});
-            as_intended(patient, [&] { patient.account_for(driver); });
+void check_driver_variables(CheckContext& context) {
+    for (const Driver& driver : context.facts.drivers) {
+        for (const auto& workaround : driver.workarounds) {
+            if (workaround.kind != Workaround::Kind::unhide) continue;
+            add_hidden(context, workaround.variable, "devices of " + title_of(driver.candidate),
+                       {"without it, the driver offers " + device_names(workaround.listing)});
+            as_intended(context, [&] { context.account_for(driver); });
         }
     }
 }
 
-void add_ruled_out(Case& patient, const discovery::Candidate& driver, const std::string& variable) {
-    const auto& system = patient.facts.system;
+void add_ruled_out(CheckContext& context, const discovery::Candidate& driver,
+                   const std::string& variable) {
+    const auto& system = context.facts.system;
     const auto value = system.variable(variable);
-    Finding finding{Id::device_hidden,
-                    Severity::note,
-                    fmt::format("{}={} keeps other drivers from loading", variable,
-                                patient.remedies.quote(value)),
-                    {lineage_of(driver)},
-                    patient.remedies.unset(variable)};
+    Finding finding{
+        Id::device_hidden,
+        Severity::note,
+        fmt::format("{}={} keeps other drivers from loading", variable, context.fixes.quote(value)),
+        {describe_origin(driver)},
+        context.fixes.unset(variable)};
     const auto gpus = std::erase_if(
-        patient.unexplained, [&](const Gpu& device) { return device.vendor == vendor_of(driver); });
-    finding.answers_a_question = gpus > 0 || !patient.has_listed_device();
+        context.unexplained, [&](const Gpu& device) { return device.vendor == vendor_of(driver); });
+    finding.is_shown_by_default = gpus > 0 || !context.has_listed_device();
     // Some conda packages set the variable on activation, so nobody has chosen to lose the GPU.
-    const bool is_condas = patient.paths.is_within(value, system.variable("CONDA_PREFIX"));
-    if (gpus > 0 && (is_condas || !patient.has_listed_device())) {
+    const bool is_condas = context.paths.is_within(value, system.variable("CONDA_PREFIX"));
+    if (gpus > 0 && (is_condas || !context.has_listed_device())) {
         finding.severity = Severity::error;
         finding.evidence.emplace_back("without that driver, a GPU is missing");
         if (is_condas)
-            finding.fix = patient.remedies.with_advice(
+            finding.fix = context.fixes.with_advice(
                 finding.fix, "look in the environment's etc/conda/activate.d");
     } else {
-        patient.report.missing_devices -= gpus;
+        context.report.missing_devices -= gpus;
     }
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
-void check_overlooked(Case& patient) {
-    for (const auto& [candidate, variable] : patient.facts.overlooked) {
-        if (patient.facts.system.ignored_variables.contains(variable)) continue;
+void check_overlooked(CheckContext& context) {
+    for (const auto& [candidate, variable] : context.facts.overlooked) {
+        if (context.facts.system.ignored_variables.contains(variable)) continue;
         if (variable.empty()) {
-            patient.add({Id::driver_unregistered,
+            context.add({Id::driver_unregistered,
                          Severity::note,
                          fmt::format("{} is installed, and {}", title_of(candidate),
-                                     lack_of_registration(patient)),
+                                     lack_of_registration(context)),
                          {candidate.library},
-                         patient.remedies.register_driver(candidate)});
+                         context.fixes.register_driver(candidate)});
             continue;
         }
-        add_ruled_out(patient, candidate, variable);
+        add_ruled_out(context, candidate, variable);
     }
 }
 
 /// A scheduler or container that hands out some GPUs also locks the others, so no retry shows them.
-void check_allocation(Case& patient) {
-    for (const auto& [name, maker] : hiding_variables()) {
+void check_allocation(CheckContext& context) {
+    for (const auto& [name, vendor_id] : hiding_variables()) {
         const std::string variable(name);
         const bool has_one = std::ranges::any_of(
-            patient.report.devices, [maker = maker](const DeviceResult& device) {
+            context.report.devices, [vendor_id = vendor_id](const DeviceResult& device) {
                 return device.listing.type != discovery::DeviceType::cpu &&
-                       vendor_of(device.listing) == maker;
+                       vendor_of(device.listing) == vendor_id;
             });
-        if (!has_one || !patient.facts.system.variables.contains(variable)) continue;
-        as_intended(patient, [&, maker = maker] {
-            std::erase_if(patient.unexplained, [&](const Gpu& device) {
-                if (device.vendor == maker)
-                    add_hidden(patient, variable, "some GPUs, probably", {describe(device)});
-                return device.vendor == maker;
+        if (!has_one || !context.facts.system.variables.contains(variable)) continue;
+        as_intended(context, [&, vendor_id = vendor_id] {
+            std::erase_if(context.unexplained, [&](const Gpu& device) {
+                if (device.vendor == vendor_id)
+                    add_hidden(context, variable, "some GPUs, probably", {describe(device)});
+                return device.vendor == vendor_id;
             });
         });
     }
@@ -99,8 +100,8 @@ void check_allocation(Case& patient) {
 
 }  // namespace
 
-void check_elevation(Case& patient) {
-    for (const auto& [variable, value] : patient.facts.system.ignored_variables) {
+void check_elevation(CheckContext& context) {
+    for (const auto& [variable, value] : context.facts.system.ignored_variables) {
         Finding finding{Id::setting_ignored,
                         Severity::warning,
                         discovery::why_ignored(variable),
@@ -109,44 +110,44 @@ void check_elevation(Case& patient) {
                          "too"},
                         "use a prompt that does not run as administrator"};
         Strings commands;
-        for (const Overlooked& lost : patient.facts.overlooked) {
+        for (const OverlookedDriver& lost : context.facts.overlooked) {
             if (lost.variable != variable) continue;
             finding.evidence.push_back("that leaves out " + lost.candidate.library);
-            commands.push_back(patient.remedies.register_driver(lost.candidate));
+            commands.push_back(context.fixes.register_driver(lost.candidate));
         }
         if (!commands.empty()) {
             finding.fix =
-                patient.remedies.with_advice(text::join(commands, " && "), "or " + finding.fix);
-            if (!patient.has_listed_device()) finding.severity = Severity::error;
+                context.fixes.with_advice(text::join(commands, " && "), "or " + finding.fix);
+            if (!context.has_listed_device()) finding.severity = Severity::error;
         } else if (!text::contains(variable, "CL_")) {
             // Such as CONDA_PREFIX: it was not set for OpenCL's sake, and nothing is lost.
             continue;
         }
-        patient.add(std::move(finding));
+        context.add(std::move(finding));
     }
 }
 
-void check_settings(Case& patient) {
-    for (const auto& problem : patient.settings.problems) {
-        patient.add({Id::setting_ignored,
+void check_settings(CheckContext& context) {
+    for (const auto& problem : context.settings.problems) {
+        context.add({Id::setting_ignored,
                      Severity::warning,
                      problem,
                      {},
-                     patient.remedies.unset(problem.substr(0, problem.find('=')))});
+                     context.fixes.unset(problem.substr(0, problem.find('=')))});
     }
-    Strings hidden = patient.arrangement.decisions;
+    Strings hidden = context.arrangement.decisions;
     std::erase_if(hidden, [](const auto& line) {
         return !text::contains(line, discovery::variable::devices);
     });
-    if (!hidden.empty() && patient.has_listed_device()) {
-        if (!patient.arrangement.selection_error.empty())
-            hidden = {patient.arrangement.selection_error};
-        add_hidden(patient, discovery::variable::devices,
-                   patient.report.devices.empty() ? "every device" : "some devices", hidden);
+    if (!hidden.empty() && context.has_listed_device()) {
+        if (!context.arrangement.selection_error.empty())
+            hidden = {context.arrangement.selection_error};
+        add_hidden(context, discovery::variable::devices,
+                   context.report.devices.empty() ? "every device" : "some devices", hidden);
     }
-    check_driver_variables(patient);
-    check_overlooked(patient);
-    check_allocation(patient);
+    check_driver_variables(context);
+    check_overlooked(context);
+    check_allocation(context);
 }
 
 }  // namespace anycl::doctor

@@ -10,68 +10,70 @@ namespace {
 using discovery::Fate;
 using discovery::Fault;
 
-Finding failed_start(const Case& patient, const Driver& driver) {
-    if (auto cause = proven_cause(patient, driver)) return *cause;
-    if (auto cause = likely_cause(patient, driver, driver.alone)) return *cause;
+Finding failed_start(const CheckContext& context, const Driver& driver) {
+    if (auto cause = proven_cause(context, driver)) return *cause;
+    if (auto cause = likely_cause(context, driver, driver.alone)) return *cause;
     const auto& candidate = driver.candidate;
     const auto fault = driver.alone.fault.value_or(Fault{});
-    if (candidate.fate != Fate::load_failed) return death_of(patient, driver, fault, driver.alone);
+    if (candidate.fate != Fate::load_failed)
+        return crash_or_hang_finding(context, driver, fault, driver.alone);
     Finding finding{
         Id::driver_invalid,
         Severity::error,
         title_of(candidate) + " cannot be loaded, for a cause unknown",
-        {lineage_of(candidate),
-         (patient.is_windows() ? "Windows says: " : "the linker says: ") + fault.detail},
-        patient.remedies.with_advice(
-            patient.remedies.anycl("deps " + patient.remedies.quote(candidate.library)),
+        {describe_origin(candidate),
+         (context.is_windows() ? "Windows says: " : "the linker says: ") + fault.detail},
+        context.fixes.with_advice(
+            context.fixes.anycl("deps " + context.fixes.quote(candidate.library)),
             "or reinstall the driver")};
-    add_observations(finding.evidence, patient, driver, driver.alone);
+    add_observations(finding.evidence, context, driver, driver.alone);
     return finding;
 }
 
 /// Whether the experiment shows a GPU that no other driver offers.
-bool brings_gpu(const Case& patient, const Driver& driver, const Experiment& retry) {
+bool brings_gpu(const CheckContext& context, const Driver& driver, const Workaround& workaround) {
     // Under Mesa, a GPU that its vendor's driver already offers has another name.
-    if (is_mesa(driver.candidate) && !compute_hardware(patient.facts.hardware).empty() &&
-        !patient.lacks_hardware_for(driver))
+    if (is_mesa(driver.candidate) && !compute_hardware(context.facts.hardware).empty() &&
+        !context.lacks_hardware_for(driver))
         return false;
-    return std::ranges::any_of(devices_of(retry.listing), [&patient](const auto& device) {
+    return std::ranges::any_of(devices_of(workaround.listing), [&context](const auto& device) {
         return is_hardware(device) &&
-               std::ranges::none_of(patient.report.devices, [&device](const DeviceResult& other) {
+               std::ranges::none_of(context.report.devices, [&device](const DeviceResult& other) {
                    return is_same_device(other.listing, device);
                });
     });
 }
 
-std::optional<Finding> blame_variable(const Case& patient, const Driver& driver) {
-    const Experiment* retry = driver.find(Experiment::Kind::opt_in);
-    if (!retry) return std::nullopt;
-    const bool matters = brings_gpu(patient, driver, *retry);
+std::optional<Finding> blame_variable(const CheckContext& context, const Driver& driver) {
+    const Workaround* workaround = driver.find(Workaround::Kind::opt_in);
+    if (!workaround) return std::nullopt;
+    const bool matters = brings_gpu(context, driver, *workaround);
     // Software is no answer to a missing GPU, and ROCm lists cards on which it can run nothing.
-    if ((!matters && !patient.unexplained.empty()) || (retry->fault && !is_mesa(driver.candidate)))
+    if ((!matters && !context.unexplained.empty()) ||
+        (workaround->fault && !is_mesa(driver.candidate)))
         return std::nullopt;
 
-    auto variables = retry->others;
-    variables[retry->variable] = retry->value;
+    auto variables = workaround->others;
+    variables[workaround->variable] = workaround->value;
     Strings assignments;
     for (const auto& [name, value] : variables)
         assignments.push_back(text::concat(name, '=', value));
-    const auto current = patient.facts.system.variable(retry->variable);
+    const auto current = context.facts.system.variable(workaround->variable);
     Finding finding{Id::driver_needs_variable,
                     matters ? Severity::error : Severity::note,
                     fmt::format("{} offers no device until {} is set", title_of(driver.candidate),
-                                retry->variable),
+                                workaround->variable),
                     {fmt::format("with {} it offers {}", text::join(assignments, " "),
-                                 device_names(retry->listing))},
-                    patient.remedies.set(variables),
+                                 device_names(workaround->listing))},
+                    context.fixes.set(variables),
                     !current.empty()};
-    if (!current.empty() && current != retry->value) {
+    if (!current.empty() && current != workaround->value) {
         finding.evidence.push_back(
-            fmt::format("its value now, {}, enables nothing", patient.remedies.quote(current)));
+            fmt::format("its value now, {}, enables nothing", context.fixes.quote(current)));
     }
-    if (retry->fault) {
+    if (workaround->fault) {
         finding.evidence.push_back(
-            fmt::format("it then {}, so run the doctor again", describe_fully(*retry->fault)));
+            fmt::format("it then {}, so run the doctor again", describe_fully(*workaround->fault)));
     }
     if (variables.contains("OverrideGpuAddressSpace"))
         finding.evidence.emplace_back(
@@ -79,34 +81,35 @@ std::optional<Finding> blame_variable(const Case& patient, const Driver& driver)
     return finding;
 }
 
-std::optional<Finding> why_empty(const Case& patient, const Driver& driver) {
-    if (auto cause = proven_cause(patient, driver)) return cause;
-    if (auto cause = blame_variable(patient, driver)) return cause;
+std::optional<Finding> why_empty(const CheckContext& context, const Driver& driver) {
+    if (auto cause = proven_cause(context, driver)) return cause;
+    if (auto cause = blame_variable(context, driver)) return cause;
     // Without its hardware, or without a way to it, a driver needs no other reason.
-    if (patient.is_idle(driver) || patient.blocked_vendors.contains(vendor_of(driver.candidate)))
+    if (context.is_unneeded(driver) ||
+        context.blocked_vendors.contains(vendor_of(driver.candidate)))
         return std::nullopt;
-    return likely_cause(patient, driver, driver.alone);
+    return likely_cause(context, driver, driver.alone);
 }
 
 }  // namespace
 
-void check_start(Case& patient, const Driver& driver) {
+void check_start(CheckContext& context, const Driver& driver) {
     const auto& candidate = driver.candidate;
     std::optional<Finding> finding;
     if (candidate.fate == Fate::load_failed || candidate.fate == Fate::crashed ||
         candidate.fate == Fate::hung) {
-        finding = failed_start(patient, driver);
+        finding = failed_start(context, driver);
         // Nobody asked for an unregistered driver, and without its hardware nobody misses it.
-        if (!candidate.is_registered() && !patient.lacks_hardware_for(driver) &&
-            patient.has_listed_device())
+        if (!candidate.is_registered() && !context.lacks_hardware_for(driver) &&
+            context.has_listed_device())
             finding->severity = Severity::warning;
     } else if (driver.alone.has_passed() && candidate.fate != Fate::conflict &&
-               devices_of(candidate.listing).empty() && !patient.is_accounted_for(driver)) {
-        finding = why_empty(patient, driver);
+               devices_of(candidate.listing).empty() && !context.is_accounted_for(driver)) {
+        finding = why_empty(context, driver);
     }
     if (!finding) return;
-    patient.add(std::move(*finding));
-    patient.account_for(driver);
+    context.add(std::move(*finding));
+    context.account_for(driver);
 }
 
 }  // namespace anycl::doctor

@@ -15,25 +15,26 @@ using Runtime = IntelGeneration::Runtime;
 constexpr std::string_view first_intel_without_legacy = "24.35";
 
 /// Mesa's rusticl offers a GPU only when asked to, unless the distribution has changed that.
-std::string install_rusticl(const Case& patient, std::string_view least, std::string_view name) {
-    return patient.remedies.with_advice(
-        patient.place.change_system(patient.packages.install_mesa(least)),
+std::string install_rusticl(const CheckContext& context, std::string_view least,
+                            std::string_view name) {
+    return context.fixes.with_advice(
+        context.deployment.change_system(context.packages.install_mesa(least)),
         fmt::format("then set RUSTICL_ENABLE={}", name));
 }
 
-std::string install_newer_intel(const Case& patient, std::string_view least) {
-    return patient.place.change_system(patient.packages.install_newer_intel(least));
+std::string install_newer_intel(const CheckContext& context, std::string_view least) {
+    return context.deployment.change_system(context.packages.install_newer_intel(least));
 }
 
-std::string install_intel_for(const Case& patient, const Gpu& device) {
+std::string install_intel_for(const CheckContext& context, const Gpu& device) {
     const IntelGeneration* generation = intel_generation(device.device);
     // WSL tells no model. Any other that the table lacks is newer than the table.
-    if (device.device == 0) return patient.remedies.install(Package::intel);
-    if (!generation) return install_newer_intel(patient, "");
+    if (device.device == 0) return context.fixes.install(Package::intel);
+    if (!generation) return install_newer_intel(context, "");
     if (is_before_intels_runtime(device)) {
         const bool has_beignet = generation->runtime == Runtime::beignet;
-        return patient.remedies.with_advice(
-            install_pocl(patient),
+        return context.fixes.with_advice(
+            install_pocl(context),
             fmt::format(
                 "Intel's runtime starts at Broadwell, and does not support {}{}", generation->name,
                 has_beignet
@@ -41,19 +42,19 @@ std::string install_intel_for(const Case& patient, const Gpu& device) {
                     : ""));
     }
     if (generation->runtime == Runtime::legacy) {
-        return patient.remedies.with_advice(
-            patient.remedies.install(Package::intel_legacy),
+        return context.fixes.with_advice(
+            context.fixes.install(Package::intel_legacy),
             fmt::format("from release {} on, {} is left to Intel's legacy runtime",
                         first_intel_without_legacy, generation->name));
     }
     return generation->first_release.empty()
-               ? patient.remedies.install(Package::intel)
-               : install_newer_intel(patient, generation->first_release);
+               ? context.fixes.install(Package::intel)
+               : install_newer_intel(context, generation->first_release);
 }
 
-std::string install_under_wsl(const Case& patient, const Gpu& device) {
+std::string install_under_wsl(const CheckContext& context, const Gpu& device) {
     constexpr std::string_view otherwise = "run the program on Windows itself";
-    if (device.vendor == vendor::intel) return patient.remedies.install(Package::intel);
+    if (device.vendor == vendor::intel) return context.fixes.install(Package::intel);
     if (device.vendor == vendor::nvidia) {
         return fmt::format(
             "NVIDIA ships no OpenCL for WSL: {}, or build PoCL with its CUDA backend", otherwise);
@@ -72,12 +73,12 @@ std::string install_under_wsl(const Case& patient, const Gpu& device) {
 
 /// The driver that should offer the GPU, if it is installed. Of Intel's two, that of its
 /// generation.
-const Driver* driver_for(const Case& patient, const Gpu& device) {
+const Driver* driver_for(const CheckContext& context, const Gpu& device) {
     const BoardGpu* board = board_gpu(device);
     const auto* generation = intel_generation(device);
     const bool wants_legacy = generation && generation->runtime == Runtime::legacy;
     const Driver* found = nullptr;
-    for (const Driver& driver : patient.facts.drivers) {
+    for (const Driver& driver : context.facts.drivers) {
         const auto& candidate = driver.candidate;
         const bool is_for_it =
             board && !board->rusticl_name.empty()
@@ -97,7 +98,8 @@ void say_unknown(Finding& finding) {
         "one declines";
 }
 
-void explain_intel(Finding& finding, const Case& patient, const Gpu& device, const Driver& driver) {
+void explain_intel(Finding& finding, const CheckContext& context, const Gpu& device,
+                   const Driver& driver) {
     const IntelGeneration* generation = intel_generation(device.device);
     const auto& version = driver.version;
     const auto is_before = [&version](std::string_view release) {
@@ -108,7 +110,7 @@ void explain_intel(Finding& finding, const Case& patient, const Gpu& device, con
                                 !is_before(first_intel_without_legacy);
     const auto first_release = generation ? generation->first_release : "";
 
-    const bool tells_of_bar = text::contains_ignoring_case(driver.alone.output, "small BAR");
+    const bool reports_small_bar = text::contains_ignoring_case(driver.alone.output, "small BAR");
     const bool has_small_bar = generation &&
                                text::has_word("Alchemist Battlemage", generation->name) &&
                                device.largest_bar > 0 && device.largest_bar <= 256 << 20;
@@ -116,18 +118,18 @@ void explain_intel(Finding& finding, const Case& patient, const Gpu& device, con
     const bool is_forced_onto_xe = device.driver == "xe" && generation && !first_release.empty() &&
                                    text::natural_less(first_release, "24.31");
 
-    if (tells_of_bar || (has_small_bar && !is_before(first_release))) {
+    if (reports_small_bar || (has_small_bar && !is_before(first_release))) {
         finding.summary += fmt::format(", {}because the firmware gives it a small BAR",
-                                       tells_of_bar ? "" : "probably ");
+                                       reports_small_bar ? "" : "probably ");
         finding.fix =
             "turn on Resizable BAR and Above 4G Decoding in the firmware's settings, and "
             "turn off CSM";
     } else if (has_dropped_it || is_before_intels_runtime(device)) {
-        finding.fix = install_intel_for(patient, device);
+        finding.fix = install_intel_for(context, device);
     } else if (is_before(first_release) || (version.empty() && !first_release.empty())) {
         finding.evidence.push_back(
             fmt::format("{} needs release {} or later", generation->name, first_release));
-        finding.fix = install_newer_intel(patient, first_release);
+        finding.fix = install_newer_intel(context, first_release);
     } else if (is_forced_onto_xe) {
         finding.summary += ", probably because xe drives it in place of i915";
         finding.fix =
@@ -135,10 +137,10 @@ void explain_intel(Finding& finding, const Case& patient, const Gpu& device, con
     } else {
         say_unknown(finding);
         if (!generation || generation->runtime == Runtime::current)
-            finding.fix = install_newer_intel(patient, "");
-        if (patient.facts.system.kernel.starts_with("6.8") &&
+            finding.fix = install_newer_intel(context, "");
+        if (context.facts.system.kernel.starts_with("6.8") &&
             (version.empty() || is_before("25"))) {
-            finding.fix = patient.remedies.with_advice(
+            finding.fix = context.fixes.with_advice(
                 finding.fix,
                 "older releases fail on Linux 6.8, and some get past that with "
                 "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48");
@@ -146,65 +148,68 @@ void explain_intel(Finding& finding, const Case& patient, const Gpu& device, con
     }
 }
 
-void explain_amd(Finding& finding, const Case& patient, const Gpu& device, const Driver& driver) {
+void explain_amd(Finding& finding, const CheckContext& context, const Gpu& device,
+                 const Driver& driver) {
     if (device.driver == "radeon") {
         finding.evidence.emplace_back("AMD's own drivers need the kernel driver amdgpu");
-        finding.fix = patient.remedies.with_advice(
-            install_rusticl(patient, "", "radeonsi"),
+        finding.fix = context.fixes.with_advice(
+            install_rusticl(context, "", "radeonsi"),
             "or, for a GCN card, boot with radeon.si_support=0 radeon.cik_support=0 "
             "amdgpu.si_support=1 amdgpu.cik_support=1");
         return;
     }
-    const bool is_left_out = is_left_out_of_kfd(device, patient.facts.hardware);
+    const bool is_left_out = is_left_out_of_kfd(device, context.facts.hardware);
     if (is_left_out) {
         finding.evidence.emplace_back(
             "the kernel has left it out of the KFD topology: either the model is unsupported, or "
             "its slot lacks the PCIe atomics that Fiji and Polaris cards need");
     }
-    if (const Experiment* retry = driver.find(Experiment::Kind::opt_in); retry && retry->fault) {
-        finding.evidence.push_back(fmt::format("with {}={} it is listed, but {}", retry->variable,
-                                               retry->value, describe_fully(*retry->fault)));
+    if (const Workaround* workaround = driver.find(Workaround::Kind::opt_in);
+        workaround && workaround->fault) {
+        finding.evidence.push_back(fmt::format("with {}={} it is listed, but {}",
+                                               workaround->variable, workaround->value,
+                                               describe_fully(*workaround->fault)));
     }
-    finding.fix = install_rusticl(patient, "", "radeonsi");
+    finding.fix = install_rusticl(context, "", "radeonsi");
     if (is_before_vega(device)) {
         finding.evidence.emplace_back(
             "ROCm has dropped the cards up to Polaris, and Mesa serves them");
         return;
     }
     if (!is_left_out) finding.evidence.emplace_back("why it declines is unknown");
-    finding.fix = patient.remedies.with_advice(
+    finding.fix = context.fixes.with_advice(
         finding.fix, "or install a ROCm that supports this model; `dmesg | grep kfd` may say more");
 }
 
-void explain_nvidia(Finding& finding, const Case& patient) {
-    const auto& hardware = patient.facts.hardware;
+void explain_nvidia(Finding& finding, const CheckContext& context) {
+    const auto& hardware = context.facts.hardware;
     if (has_module(hardware, "nvidia") && !has_module(hardware, "nvidia_uvm")) {
         finding.id = Id::kernel_module;
         finding.summary = "the kernel module nvidia_uvm, which OpenCL needs, is not loaded";
-        finding.fix = patient.place.on_host({"modprobe nvidia_uvm"});
+        finding.fix = context.deployment.on_host({"modprobe nvidia_uvm"});
         return;
     }
     say_unknown(finding);
-    if (hardware.has_suspended) finding.fix = reload_nvidia_uvm(patient);
+    if (hardware.has_suspended) finding.fix = reload_nvidia_uvm(context);
 }
 
 /// The driver loads and does not offer the device.
-void explain_refusal(Finding& finding, const Case& patient, const Gpu& device,
+void explain_refusal(Finding& finding, const CheckContext& context, const Gpu& device,
                      const Driver& driver) {
     const BoardGpu* board = board_gpu(device);
     // Under WSL, the usual driver of these two makers never offers a GPU.
-    if (patient.is_windows() || (patient.facts.system.is_wsl && device.vendor != vendor::intel))
+    if (context.is_windows() || (context.facts.system.is_wsl && device.vendor != vendor::intel))
         return;
     if (board && !board->rusticl_name.empty()) {
         finding.evidence.push_back(
             fmt::format("Mesa serves it from release {} on, if it is built with the driver {}",
                         board->least_mesa, board->rusticl_name));
     } else if (device.vendor == vendor::intel) {
-        explain_intel(finding, patient, device, driver);
+        explain_intel(finding, context, device, driver);
     } else if (device.vendor == vendor::amd) {
-        explain_amd(finding, patient, device, driver);
+        explain_amd(finding, context, device, driver);
     } else if (device.vendor == vendor::nvidia) {
-        explain_nvidia(finding, patient);
+        explain_nvidia(finding, context);
     } else {
         say_unknown(finding);
     }
@@ -212,55 +217,55 @@ void explain_refusal(Finding& finding, const Case& patient, const Gpu& device,
 
 }  // namespace
 
-std::string install_driver_for(const Case& patient, const Gpu& device) {
-    const auto& remedies = patient.remedies;
+std::string install_driver_for(const CheckContext& context, const Gpu& device) {
+    const auto& fixes = context.fixes;
     if (is_xeon_phi(device)) return "install Intel's OpenCL runtime for Xeon Phi, version 14.2";
-    if (patient.facts.system.is_wsl) return install_under_wsl(patient, device);
+    if (context.facts.system.is_wsl) return install_under_wsl(context, device);
     if (const BoardGpu* board = board_gpu(device)) {
         return board->rusticl_name.empty()
                    ? std::string(board->other_driver)
-                   : install_rusticl(patient, board->least_mesa, board->rusticl_name);
+                   : install_rusticl(context, board->least_mesa, board->rusticl_name);
     }
     if (device.vendor == vendor::intel)
-        return patient.is_windows() ? remedies.install(Package::intel)
-                                    : install_intel_for(patient, device);
+        return context.is_windows() ? fixes.install(Package::intel)
+                                    : install_intel_for(context, device);
     if (device.vendor == vendor::amd) {
-        return is_before_vega(device) && patient.is_linux()
-                   ? install_rusticl(patient, "", "radeonsi")
-                   : remedies.install(Package::amd);
+        return is_before_vega(device) && context.is_linux()
+                   ? install_rusticl(context, "", "radeonsi")
+                   : fixes.install(Package::amd);
     }
     if (device.vendor != vendor::nvidia) return "install the OpenCL driver of this device's maker";
-    return remedies.install(device.driver == "nvidia" ? Package::nvidia : Package::nvidia_module);
+    return fixes.install(device.driver == "nvidia" ? Package::nvidia : Package::nvidia_module);
 }
 
-void check_uncovered(Case& patient, const Gpu& device) {
-    const auto place = device.address.empty() ? "" : " at " + device.address;
+void check_uncovered(CheckContext& context, const Gpu& device) {
+    const auto location = device.address.empty() ? "" : " at " + device.address;
     Finding finding{Id::gpu_uncovered,
                     Severity::error,
                     fmt::format("no platform offers the {}{}", kind_of(device),
-                                patient.facts.system.is_wsl ? " behind WSL's /dev/dxg" : place),
+                                context.facts.system.is_wsl ? " behind WSL's /dev/dxg" : location),
                     {describe(device)},
-                    install_driver_for(patient, device)};
-    if (const Driver* driver = driver_for(patient, device)) {
+                    install_driver_for(context, device)};
+    if (const Driver* driver = driver_for(context, device)) {
         finding.evidence.push_back(fmt::format("{} loads, and does not offer it: {}",
                                                title_of(driver->candidate),
-                                               lineage_of(driver->candidate)));
-        add_observations(finding.evidence, patient, *driver, driver->alone);
-        explain_refusal(finding, patient, device, *driver);
+                                               describe_origin(driver->candidate)));
+        add_observations(finding.evidence, context, *driver, driver->alone);
+        explain_refusal(finding, context, device, *driver);
     } else {
-        finding.evidence.emplace_back(patient.is_windows()
+        finding.evidence.emplace_back(context.is_windows()
                                           ? "its display driver has brought no OpenCL driver"
                                           : "no OpenCL driver that serves it is installed");
     }
     if (const BoardGpu* board = board_gpu(device); board && !board->rusticl_name.empty() &&
                                                    board->vendor != vendor::unknown &&
-                                                   has_driver_of(patient.facts, board->vendor)) {
+                                                   has_driver_of(context.facts, board->vendor)) {
         finding.evidence.push_back(
             fmt::format("its maker's OpenCL driver is installed, but needs the maker's kernel "
                         "driver in place of {}",
                         device.driver));
     }
-    patient.add(std::move(finding));
+    context.add(std::move(finding));
 }
 
 }  // namespace anycl::doctor

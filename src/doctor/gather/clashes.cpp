@@ -2,10 +2,11 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "discovery/known_drivers.hpp"
-#include "doctor/gather/laboratory.hpp"
 #include "doctor/gather/parts.hpp"
+#include "doctor/gather/probe_runner.hpp"
 #include "doctor/gather/provenance.hpp"
 #include "text/strings.hpp"
 
@@ -13,7 +14,7 @@ namespace anycl::doctor {
 namespace {
 
 /// Equal for two libraries that do badly in one process.
-std::string kin_of(const std::string& path) {
+std::string library_family(const std::string& path) {
     auto stem = discovery::library_stem(path);
     // Any two builds of these register the same command-line options.
     return stem.starts_with("libLLVM") || stem == "libclang-cpp" ? "LLVM" : stem;
@@ -26,7 +27,7 @@ bool holds_file(const Strings& paths, const std::string& path) {
 
 /// The driver's own library for which `path` would stand in. Empty if there is none.
 std::string displaced_by(const std::string& path, const Strings& own) {
-    const auto rival = std::ranges::find(own, kin_of(path), kin_of);
+    const auto rival = std::ranges::find(own, library_family(path), library_family);
     return rival == own.end() || is_irreplaceable(path) || holds_file(own, path) ? "" : *rival;
 }
 
@@ -52,7 +53,7 @@ public:
           prober_(prober),
           progress_(progress) {}
 
-    std::optional<Clash> find() const {
+    std::optional<LibraryClash> find() const {
         if (libraries_.empty() || !fails_after(libraries_.size())) return std::nullopt;
         // Each library comes after those that it needs, so any first part of the list can load.
         const auto counts = std::views::iota(std::size_t{0}, libraries_.size());
@@ -63,7 +64,7 @@ public:
         if (count == 0 || !verdict.fault || fails_after(0)) return std::nullopt;
 
         const auto& culprit = libraries_[count - 1];
-        Clash clash{.copies = {culprit}, .verdict = std::move(verdict)};
+        LibraryClash clash{.copies = {culprit}, .verdict = std::move(verdict)};
         if (auto own = displaced_by(culprit, own_); !own.empty())
             clash.own_copies = {std::move(own)};
         clash.verdict.listing.clear();
@@ -72,10 +73,10 @@ public:
 
 private:
     discovery::Verdict verdict_after(std::size_t count) const {
-        Test test{trial_};
+        Probe probe{trial_};
         for (std::size_t i = 0; i < count; ++i)
-            test.options.insert(test.options.end(), {"--preload", libraries_[i]});
-        return run_test(prober_, test, progress_);
+            probe.options.insert(probe.options.end(), {"--preload", libraries_[i]});
+        return run_probe(prober_, probe, progress_);
     }
 
     bool fails_after(std::size_t count) const { return verdict_after(count).fault.has_value(); }
@@ -89,12 +90,13 @@ private:
 
 }  // namespace
 
-std::map<std::string, Clash> gather_clashes(const Strings& other_libraries, discovery::Host host,
-                                            const std::vector<Driver>& drivers,
-                                            const Progress& progress) {
+std::map<std::string, LibraryClash> gather_clashes(const Strings& other_libraries,
+                                                   discovery::Host host,
+                                                   const std::vector<Driver>& drivers,
+                                                   const Progress& progress) {
     const auto linked = std::exchange(host.program_libraries, {});
     const discovery::Prober prober(host);
-    std::map<std::string, Clash> clashes;
+    std::map<std::string, LibraryClash> clashes;
     for (const Driver& driver : drivers) {
         if (driver.needs_program) continue;
         for (const std::size_t device : one_of_each_model(driver)) {

@@ -5,9 +5,9 @@
 #include "discovery/locator.hpp"
 #include "discovery/screening.hpp"
 #include "discovery/search.hpp"
-#include "doctor/gather/laboratory.hpp"
 #include "doctor/gather/links.hpp"
 #include "doctor/gather/parts.hpp"
+#include "doctor/gather/probe_runner.hpp"
 #include "doctor/gather/provenance.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -52,14 +52,15 @@ std::vector<Driver> screen_afresh(const discovery::Host& host, const discovery::
     return drivers;
 }
 
-void take_result(Driver& driver, const Test& test, TestResult result, const discovery::Host& host) {
+void take_result(Driver& driver, const Probe& probe, ProbeResult result,
+                 const discovery::Host& host) {
     auto& [verdict, linker] = result;
-    if (!driver.broken_device() && (verdict.fault || !test.trial.device)) {
+    if (!driver.broken_device() && (verdict.fault || !probe.trial.device)) {
         driver.links =
             run_time_problems(driver.candidate.library, linker.failed_opens, linker.loaded);
         trace_provenance(driver, linker.loaded, host);
     }
-    if (test.trial.device) {
+    if (probe.trial.device) {
         verdict.listing.clear();
         driver.devices.push_back(std::move(verdict));
     } else {
@@ -73,30 +74,30 @@ void take_result(Driver& driver, const Test& test, TestResult result, const disc
 /// taken through to its exit. One that hangs has been waited for long enough.
 void test_each_device(std::vector<Driver>& drivers, const discovery::Host& host,
                       const discovery::Prober& prober, const Progress& progress) {
-    std::vector<Test> tests;
+    std::vector<Probe> probes;
     std::vector<Driver*> owners;
     for (Driver& driver : drivers) {
         if (!driver.alone.probed || driver.candidate.fate == Fate::hung) continue;
         const auto count = devices_of(driver.candidate.listing).size();
         const discovery::Trial trial{.libraries = {driver.candidate.library}, .through_exit = true};
-        if (count == 0) tests.push_back({trial});
+        if (count == 0) probes.push_back({trial});
         for (std::size_t i = 0; driver.candidate.is_kept() && i < count; ++i) {
-            tests.emplace_back(Test{trial}).trial.device = i;
+            probes.emplace_back(Probe{trial}).trial.device = i;
         }
-        owners.resize(tests.size(), &driver);
+        owners.resize(probes.size(), &driver);
     }
-    for (Test& test : tests_in_company(drivers)) tests.push_back(std::move(test));
+    for (Probe& probe : joint_probes(drivers)) probes.push_back(std::move(probe));
 
-    auto results = run_tests(prober, tests, progress);
+    auto results = run_probes(prober, probes, progress);
     for (std::size_t i = 0; i < owners.size(); ++i) {
         // A GPU in exclusive mode, or a full one, may have been taken by the test in company.
         const auto& fault = results[i].verdict.fault;
-        if (tests.size() > owners.size() && fault &&
+        if (probes.size() > owners.size() && fault &&
             fault->kind == discovery::Fault::Kind::call_failed)
-            results[i] = run_tests(prober, {tests[i]}, progress).front();
-        take_result(*owners[i], tests[i], std::move(results[i]), host);
+            results[i] = run_probes(prober, {probes[i]}, progress).front();
+        take_result(*owners[i], probes[i], std::move(results[i]), host);
     }
-    const auto has_failed = [](const TestResult& result) {
+    const auto has_failed = [](const ProbeResult& result) {
         return result.verdict.fault || result.verdict.exit_fault;
     };
     if (std::ranges::any_of(std::span(results).subspan(owners.size()), has_failed))
@@ -136,13 +137,13 @@ std::vector<Driver> gather_drivers(const discovery::Host& host, const Hardware& 
     for (Driver& driver : drivers) {
         if (has_linker_trouble(driver)) resolve_links(driver, host);
     }
-    run_experiments(drivers, host, hardware, prober, progress);
+    find_workarounds(drivers, host, hardware, prober, progress);
     return drivers;
 }
 
-std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
-                                          const std::vector<Driver>& drivers) {
-    std::vector<Overlooked> overlooked;
+std::vector<OverlookedDriver> gather_overlooked(const discovery::Host& host,
+                                                const std::vector<Driver>& drivers) {
+    std::vector<OverlookedDriver> overlooked;
     const auto add = [&](Candidate candidate, const std::string& variable) {
         const auto is_it = [&candidate](const auto& other) {
             return os::is_same_file(other.candidate.library, candidate.library);
@@ -153,18 +154,18 @@ std::vector<Overlooked> gather_overlooked(const discovery::Host& host,
         }
     };
     // These are only looked for. A driver that the user has ruled out is never run.
-    auto freer = host;
+    auto unrestricted = host;
     for (const char* variable : {discovery::variable::vendors, discovery::variable::vendor_path,
                                  discovery::variable::strict}) {
-        if (freer.environment.get(variable).empty()) continue;
-        freer.environment.unset(variable);
-        for (Candidate& candidate : discovery::find_candidates(freer))
+        if (unrestricted.environment.get(variable).empty()) continue;
+        unrestricted.environment.unset(variable);
+        for (Candidate& candidate : discovery::find_candidates(unrestricted))
             add(std::move(candidate), variable);
     }
     for (const auto& [variable, value] : host.ignored.variables()) {
-        auto obedient = host;
-        obedient.environment.set(variable, value);
-        for (Candidate& candidate : discovery::find_candidates(obedient))
+        auto with_variable = host;
+        with_variable.environment.set(variable, value);
+        for (Candidate& candidate : discovery::find_candidates(with_variable))
             add(std::move(candidate), variable);
     }
     // There, the DLLs that are never adopted are parts of other drivers.

@@ -14,13 +14,13 @@
 namespace anycl::doctor {
 namespace {
 
-discovery::Host host_of(const Subject& subject) {
+discovery::Host host_of(const Target& target) {
     auto host = discovery::Host::current();
-    host.set_environment(subject.environment);
-    host.program = subject.started_as;
+    host.set_environment(target.environment);
+    host.program = target.started_as;
     if (!os::is_linux(host.system)) return host;
     auto& folders = host.library_search.program_folders;
-    folders = text::split(subject.environment.get("LD_LIBRARY_PATH"), ":;");
+    folders = text::split(target.environment.get("LD_LIBRARY_PATH"), ":;");
     for (auto& folder : folders) folder = os::absolute_path(folder);
     return host;
 }
@@ -37,27 +37,27 @@ void add_names(PersonalNames& names, const os::Environment& environment, std::ui
         names.users.push_back(environment.get(name));
 }
 
-Facts gather_here(const std::optional<Subject>& subject, const Request& request) {
-    const auto host = subject ? host_of(*subject) : discovery::Host::current();
+Facts gather_here(const std::optional<Target>& target, const Request& request) {
+    const auto host = target ? host_of(*target) : discovery::Host::current();
     Facts facts{ANYCL_VERSION, gather_system(host), gather_hardware(host)};
     facts.drivers = gather_drivers(host, facts.hardware, request.progress);
     facts.overlooked = gather_overlooked(host, facts.drivers);
-    if (subject) {
-        request.progress("examining " + subject->started_as);
-        facts.program = gather_program(*subject, host, facts, request.progress);
+    if (target) {
+        request.progress("examining " + target->started_as);
+        facts.program = gather_program(*target, host, facts, request.progress);
     } else {
         request.progress("trying the system's loader");
         facts.usual_loader = gather_usual_loader(host, facts.drivers);
     }
     revisit_hardware(facts.hardware, host, facts.drivers);
     facts.system.vendor_files = gather_vendor_files(facts.system, facts.drivers);
-    if (request.thorough) gather_checkups(facts.drivers, host, request);
+    if (request.thorough) gather_selftests(facts.drivers, host, request);
     return facts;
 }
 
 /// Only there do drivers meet what they meet in the process. Its variables and mounts also choose
 /// the code that the probes run, which must have no right that the process lacks.
-os::Outcome<Facts> gather_in_place_of(int process, const Subject& subject, const Request& request) {
+os::Outcome<Facts> gather_as_process(int process, const Target& target, const Request& request) {
     const auto work = [&] {
         if (discovery::find_own_file(discovery::helper_file).empty())
             throw std::runtime_error(
@@ -66,7 +66,7 @@ os::Outcome<Facts> gather_in_place_of(int process, const Subject& subject, const
         relayed.progress = [](const std::string& step) {
             os::write_error(discovery::encode({"progress", step}));
         };
-        os::write_error(discovery::encode({"facts", serialize(gather_here(subject, relayed))}));
+        os::write_error(discovery::encode({"facts", serialize(gather_here(target, relayed))}));
     };
     const auto output = os::run_in_place_of(process, work, [&request](const std::string& so_far) {
         const auto records = discovery::decode(so_far);
@@ -78,9 +78,9 @@ os::Outcome<Facts> gather_in_place_of(int process, const Subject& subject, const
     return deserialize(records.empty() ? "" : records.back().back());
 }
 
-Facts gather_for_process(int process, const Subject& subject, const Request& request) {
+Facts gather_for_process(int process, const Target& target, const Request& request) {
     const auto service = service_of(process);
-    auto [facts, error] = gather_in_place_of(process, subject, request);
+    auto [facts, error] = gather_as_process(process, target, request);
     if (error.empty()) {
         facts.system.is_of_process = true;
         facts.system.service = service;
@@ -100,19 +100,19 @@ std::string read_line(const std::string& path) {
 
 Gathered gather(const Request& request) {
     const auto environment = os::current_environment();
-    std::optional<Subject> subject;
-    if (request.program) subject = subject_of_program(*request.program, environment);
-    if (request.process) subject = subject_of_process(*request.process);
+    std::optional<Target> target;
+    if (request.program) target = target_of_program(*request.program, environment);
+    if (request.process) target = target_of_process(*request.process);
 
     Gathered result;
     add_names(result.names, environment, os::user_id());
     if (request.process && os::is_linux()) {
         const auto owner = os::status(text::concat("/proc/", *request.process));
-        add_names(result.names, subject->environment, owner ? owner->owner : 0);
-        result.facts = gather_for_process(*request.process, *subject, request);
+        add_names(result.names, target->environment, owner ? owner->owner : 0);
+        result.facts = gather_for_process(*request.process, *target, request);
         result.names.users.push_back(result.facts.system.user);
     } else {
-        result.facts = gather_here(subject, request);
+        result.facts = gather_here(target, request);
     }
     return result;
 }

@@ -83,7 +83,7 @@ Strings find_nodes(const std::string& root) {
     return paths;
 }
 
-Node read_node(const std::string& root, const std::string& path) {
+DeviceNode read_node(const std::string& root, const std::string& path) {
     const auto file = os::status(root + path).value_or(os::FileStatus{});
     return {path,
             os::user_name(file.owner),
@@ -187,7 +187,7 @@ void revisit_hardware(Hardware& hardware, const discovery::Host& host,
     hardware.modules = read_modules(root);
     read_nvidia_versions(hardware, host);
     auto& nodes = hardware.nodes;
-    for (Node& node : nodes) {
+    for (DeviceNode& node : nodes) {
         if (node.is_stale()) node = read_node(root, node.path);
     }
     const auto usual = find_nodes(root);
@@ -199,10 +199,10 @@ void revisit_hardware(Hardware& hardware, const discovery::Host& host,
         if (!node.is_stale() && !node.is_forbidden()) nodes.push_back(std::move(node));
     }
     for (const Driver& driver : drivers) {
-        for (const auto& file : driver.telling_verdict().failed_files) {
+        for (const auto& file : driver.primary_verdict().failed_files) {
             if (file.is_absent()) continue;
             const auto& [path, error] = file;
-            const auto node = std::ranges::find(nodes, path, &Node::path);
+            const auto node = std::ranges::find(nodes, path, &DeviceNode::path);
             // A driver may open it in another way, or be refused only now and then.
             if (node != nodes.end() && node->refusal.empty()) node->refusal = error;
             if (node != nodes.end() || std::ranges::count(usual, path) > 0 ||

@@ -81,8 +81,8 @@ LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) 
 
 std::string copy_near(const std::string& library, const std::string& name) {
     const auto folder = os::parent(os::real_path(library));
-    for (const char* place : {"", "../", "../lib/", "../../lib/"}) {
-        const auto path = os::join(folder, place + name);
+    for (const char* relative : {"", "../", "../lib/", "../../lib/"}) {
+        const auto path = os::join(folder, relative + name);
         if (os::is_bare_name(name) && os::is_file(path))
             return os::join(os::real_path(os::parent(path)), name);
     }

@@ -25,8 +25,8 @@ api::Version version_of_loader(const std::string& path) {
 
 void read_strings(Loader& loader) {
     const auto bytes = os::read_file(loader.path, 64 << 20).value;
-    for (const auto place : {discovery::adapter_value, discovery::mapping_layers_package}) {
-        if (holds_text(bytes, place)) loader.folders.emplace_back(place);
+    for (const auto location : {discovery::adapter_value, discovery::mapping_layers_package}) {
+        if (holds_text(bytes, location)) loader.folders.emplace_back(location);
     }
     for (const auto& string : text::split(bytes, {"\0", 1})) {
         const bool is_variable =

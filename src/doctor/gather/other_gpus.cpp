@@ -22,15 +22,15 @@ Gpu read_device(const std::string& folder) {
 /// One GPU may show as a render node, as a device of the platform bus and as its maker's node.
 void add_gpu(std::vector<Gpu>& gpus, Gpu gpu) {
     const BoardGpu* board = board_gpu(gpu);
-    const auto twin = std::ranges::find_if(gpus, [board](const Gpu& other) {
+    const auto duplicate = std::ranges::find_if(gpus, [board](const Gpu& other) {
         return board && board_gpu(other) && board_gpu(other)->title == board->title;
     });
-    if (twin == gpus.end()) {
+    if (duplicate == gpus.end()) {
         if (board) gpu.vendor = board->vendor;
         gpus.push_back(std::move(gpu));
-    } else if (twin->render_node.empty() && !gpu.render_node.empty()) {
-        twin->render_node = gpu.render_node;
-        twin->driver = gpu.driver;
+    } else if (duplicate->render_node.empty() && !gpu.render_node.empty()) {
+        duplicate->render_node = gpu.render_node;
+        duplicate->driver = gpu.driver;
     }
 }
 
@@ -40,9 +40,9 @@ std::vector<Gpu> gpus_behind_wsl(const std::string& root) {
     constexpr std::pair<std::string_view, std::uint32_t> folders[] = {{"iigd*", vendor::intel},
                                                                       {"u0*", vendor::amd}};
     std::vector<Gpu> gpus;
-    for (const auto& [pattern, maker] : folders) {
+    for (const auto& [pattern, vendor_id] : folders) {
         if (!os::find_matches(root + "/usr/lib/wsl/drivers", pattern).empty())
-            gpus.push_back({.vendor = maker, .pci_class = 0x0302, .driver = "dxgkrnl"});
+            gpus.push_back({.vendor = vendor_id, .pci_class = 0x0302, .driver = "dxgkrnl"});
     }
     return gpus;
 }

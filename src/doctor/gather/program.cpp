@@ -16,9 +16,9 @@ const Strings loader_names{"libOpenCL.so.1", "libOpenCL.so"};
 
 binary::Graph elf_graph(const std::string& path, const binary::Process& process) {
     auto graph = binary::resolve(path, process);
-    if (!graph) throw BadSubject(graph.error);
+    if (!graph) throw BadTarget(graph.error);
     if (graph.value.format != binary::Format::elf) {
-        throw BadSubject(path + " is for Windows; `anycl deps` can examine it here");
+        throw BadTarget(path + " is for Windows; `anycl deps` can examine it here");
     }
     return std::move(graph.value);
 }
@@ -32,32 +32,32 @@ Strings names_in(const std::string& path) {
     return names;
 }
 
-std::string inherited_driver(const Subject& subject, const std::vector<Driver>& drivers) {
+std::string inherited_driver(const Target& target, const std::vector<Driver>& drivers) {
     for (const Driver& driver : drivers) {
         if (driver.devices.empty()) continue;
         const auto is_it = [&driver](const std::string& path) {
             return os::is_same_file(path, driver.candidate.library);
         };
-        if (std::ranges::any_of(subject.mapped, is_it) &&
-            std::ranges::any_of(subject.mapped_in_parent, is_it))
+        if (std::ranges::any_of(target.mapped, is_it) &&
+            std::ranges::any_of(target.mapped_in_parent, is_it))
             return driver.candidate.library;
     }
     return {};
 }
 
-class Examination {
+class ProgramInspector {
 public:
-    explicit Examination(const Subject& subject)
-        : process_{.environment = subject.environment, .loaded = subject.mapped},
-          program_{.path = subject.started_as} {
-        const auto interface = binary::read_interface(subject.path);
-        if (!interface) throw BadSubject(subject.path + ' ' + interface.error);
-        const auto extension = find_pyopencl(subject);
-        if (!extension.empty()) process_.host = subject.path;
-        graph_ = elf_graph(extension.empty() ? subject.path : extension, process_);
-        if (interface.value.is_program) process_.host = subject.path;
-        program_.links = link_problems(graph_, subject.environment);
-        program_.user = extension.empty() ? subject.path : extension;
+    explicit ProgramInspector(const Target& target)
+        : process_{.environment = target.environment, .loaded = target.mapped},
+          program_{.path = target.started_as} {
+        const auto interface = binary::read_interface(target.path);
+        if (!interface) throw BadTarget(target.path + ' ' + interface.error);
+        const auto extension = find_pyopencl(target);
+        if (!extension.empty()) process_.host = target.path;
+        graph_ = elf_graph(extension.empty() ? target.path : extension, process_);
+        if (interface.value.is_program) process_.host = target.path;
+        program_.links = link_problems(graph_, target.environment);
+        program_.user = extension.empty() ? target.path : extension;
         if (graph_.machine != own_machine()) program_.foreign_machine = graph_.machine;
     }
 
@@ -77,7 +77,7 @@ public:
     }
 
     /// The host on which probes meet what they would meet in the program.
-    discovery::Host stand_in(const discovery::Host& host) const {
+    discovery::Host host_as_in_program(const discovery::Host& host) const {
         const bool can_load = graph_.loads() && program_.foreign_machine.empty();
         return can_load && !program_.loader_names.empty() ? with_libraries_of(graph_, host) : host;
     }
@@ -91,8 +91,8 @@ public:
     }
 
     /// The program's libraries win over a driver's own by name, and may be too old for it.
-    void fit_drivers(const std::vector<Driver>& drivers, const discovery::Host& host,
-                     const Progress& progress) {
+    void test_drivers_in_program(const std::vector<Driver>& drivers, const discovery::Host& host,
+                                 const Progress& progress) {
         if (!graph_.loads()) return;
         if (!program_.foreign_machine.empty()) {
             find_foreign_drivers(drivers);
@@ -191,17 +191,17 @@ Strings functions_imported_by(const std::string& path) {
     return names;
 }
 
-Program gather_program(const Subject& subject, const discovery::Host& host, Facts& facts,
+Program gather_program(const Target& target, const discovery::Host& host, Facts& facts,
                        const Progress& progress) {
-    if (os::is_windows(host.system)) return gather_windows_program(subject, host);
-    Examination examination(subject);
-    examination.find_loader();
-    const auto as_in_program = examination.stand_in(host);
+    if (os::is_windows(host.system)) return gather_windows_program(target, host);
+    ProgramInspector inspector(target);
+    inspector.find_loader();
+    const auto as_in_program = inspector.host_as_in_program(host);
     retry_with_program(facts, as_in_program, progress);
-    examination.list_through_loader(as_in_program);
-    examination.fit_drivers(facts.drivers, as_in_program, progress);
-    auto program = std::move(examination).finish();
-    program.inherited_driver = inherited_driver(subject, facts.drivers);
+    inspector.list_through_loader(as_in_program);
+    inspector.test_drivers_in_program(facts.drivers, as_in_program, progress);
+    auto program = std::move(inspector).finish();
+    program.inherited_driver = inherited_driver(target, facts.drivers);
     return program;
 }
 

@@ -53,7 +53,7 @@ discovery::Host with_libraries_of(const binary::Graph& graph, discovery::Host ho
 void retry_with_program(Facts& facts, const discovery::Host& host, const Progress& progress) {
     const auto may_be_helped = [](const Driver& driver) {
         return !driver.links.empty() || !driver.strays.empty() ||
-               (driver.telling_verdict().fault && driver.candidate.fate != discovery::Fate::hung);
+               (driver.primary_verdict().fault && driver.candidate.fate != discovery::Fate::hung);
     };
     if (host.program_libraries.empty() || std::ranges::none_of(facts.drivers, may_be_helped))
         return;

@@ -45,9 +45,9 @@ std::string intel_release(const std::string& library, const std::string& root) {
 
 std::string version_of(const Driver& driver, const std::string& root) {
     const auto path = os::real_path(driver.candidate.library);
-    const auto maker = vendor_of(driver.candidate);
-    if (maker == vendor::nvidia) return discovery::nvidia_version_in(os::file_name(path));
-    if (maker == vendor::intel) return intel_release(path, root);
+    const auto vendor_id = vendor_of(driver.candidate);
+    if (vendor_id == vendor::nvidia) return discovery::nvidia_version_in(os::file_name(path));
+    if (vendor_id == vendor::intel) return intel_release(path, root);
     if (auto release = number_after(path, "/rocm-"); !release.empty()) return release;
     const auto& platforms = driver.alone.listing;
     for (const char* mark : {"PoCL ", "Mesa "}) {

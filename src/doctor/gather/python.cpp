@@ -44,23 +44,23 @@ std::string real_python(const std::string& path, const os::Environment& environm
     return answer.empty() ? path : answer;
 }
 
-std::string find_pyopencl(const Subject& subject) {
-    if (!discovery::is_python(subject.path)) return {};
-    for (const auto& path : subject.mapped) {
+std::string find_pyopencl(const Target& target) {
+    if (!discovery::is_python(target.path)) return {};
+    for (const auto& path : target.mapped) {
         if (os::file_name(os::parent(path)) == "pyopencl" &&
             os::file_name(path).starts_with("_cl."))
             return path;
     }
-    auto folder = ask_python(subject.started_as, subject.environment,
+    auto folder = ask_python(target.started_as, target.environment,
                              "import importlib.util as u\n"
                              "answer(u.find_spec('pyopencl').submodule_search_locations[0])");
-    if (folder.empty() && os::is_windows()) folder = usual_package_folder(subject.started_as);
+    if (folder.empty() && os::is_windows()) folder = usual_package_folder(target.started_as);
     if (folder.empty()) return {};
     const auto modules = os::find_matches(folder, os::is_windows() ? "_cl*.pyd" : "_cl*.so");
     return modules.empty() ? "" : modules.front();
 }
 
-std::string loader_taken_by(const Subject& python, const std::string& extension) {
+std::string loader_taken_by(const Target& python, const std::string& extension) {
     // The DLL stays loaded if the module, which runs without its package, then fails to start.
     return ask_python(
         python.started_as, python.environment,

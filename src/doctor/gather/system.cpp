@@ -94,7 +94,7 @@ System describe_linux(const discovery::Host& host) {
 
 }  // namespace
 
-bool bears_on_opencl(std::string_view name) {
+bool affects_opencl(std::string_view name) {
     constexpr std::array prefixes{"ANYCL_", "OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "ROC_"};
     constexpr std::string_view names =
         "CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES NVIDIA_DRIVER_CAPABILITIES "
@@ -155,7 +155,7 @@ System gather_system(const discovery::Host& host) {
     for (auto [name, value] : host.environment.variables()) {
         // Windows ignores the letter case of a name.
         const auto usual_name = os::is_windows(host.system) ? text::upper(name) : name;
-        if (bears_on_opencl(usual_name)) system.variables[usual_name] = std::move(value);
+        if (affects_opencl(usual_name)) system.variables[usual_name] = std::move(value);
     }
     return system;
 }

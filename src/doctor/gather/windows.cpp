@@ -21,7 +21,7 @@ System describe_windows(const discovery::Host& host) {
     system.user = os::user_name(os::user_id());
     system.has_system_loader = usual_windows_loader(host).has_value();
     for (const auto& [name, value] : host.ignored.variables()) {
-        if (bears_on_opencl(name)) system.ignored_variables[name] = value;
+        if (affects_opencl(name)) system.ignored_variables[name] = value;
     }
     if (!discovery::is_standalone()) {
         system.own_files = {discovery::find_own_file(discovery::loader_file),

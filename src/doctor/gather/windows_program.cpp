@@ -42,15 +42,15 @@ std::vector<LinkProblem> problems_that_matter(binary::Graph graph) {
 
 binary::Graph pe_graph(const std::string& path, const binary::Process& process) {
     auto graph = binary::resolve(path, process);
-    if (!graph) throw BadSubject(graph.error);
+    if (!graph) throw BadTarget(graph.error);
     if (graph.value.format != binary::Format::pe)
-        throw BadSubject(path + " is for Linux; `anycl deps` can examine it here");
+        throw BadTarget(path + " is for Linux; `anycl deps` can examine it here");
     return std::move(graph.value);
 }
 
 /// The files tell a Python's load mode only roughly, as builds of one release differ and start-up
 /// scripts add folders. So where the interpreter does load some OpenCL.dll, its word counts.
-binary::Graph extension_graph(const Subject& python, const std::string& extension,
+binary::Graph extension_graph(const Target& python, const std::string& extension,
                               binary::Process& process) {
     process.host = python.path;
     auto graph = pe_graph(extension, process);
@@ -112,13 +112,13 @@ Strings drivers_for_machine(const std::string& machine, discovery::Host host) {
 
 }  // namespace
 
-Program gather_windows_program(const Subject& subject, const discovery::Host& host) {
-    binary::Process process{.environment = subject.environment, .loaded = subject.mapped};
-    const auto extension = find_pyopencl(subject);
-    const auto graph = extension.empty() ? pe_graph(subject.path, process)
-                                         : extension_graph(subject, extension, process);
-    Program program{.path = subject.started_as,
-                    .user = extension.empty() ? subject.path : extension,
+Program gather_windows_program(const Target& target, const discovery::Host& host) {
+    binary::Process process{.environment = target.environment, .loaded = target.mapped};
+    const auto extension = find_pyopencl(target);
+    const auto graph = extension.empty() ? pe_graph(target.path, process)
+                                         : extension_graph(target, extension, process);
+    Program program{.path = target.started_as,
+                    .user = extension.empty() ? target.path : extension,
                     .links = problems_that_matter(graph)};
     if (graph.machine != own_machine() && !graph.machine.empty()) {
         program.foreign_machine = graph.machine;

@@ -40,7 +40,7 @@ constexpr EnvironmentLibrary environment_libraries[] = {
 };
 
 /// A driver whose library is missing still has the name that its manifest gives.
-const std::string& place_of(const discovery::Candidate& driver) {
+const std::string& path_of(const discovery::Candidate& driver) {
     return driver.library.empty() ? driver.name : driver.library;
 }
 
@@ -48,24 +48,24 @@ const std::string& place_of(const discovery::Candidate& driver) {
 
 Installer installer_of(const discovery::Candidate& driver, const System& system) {
     using discovery::Origin;
-    const auto& place = place_of(driver);
-    if (driver.origin == Origin::wheel || text::contains(place, "-packages/") ||
-        os::posix_paths.is_within(place, system.variable("VIRTUAL_ENV")))
+    const auto& path = path_of(driver);
+    if (driver.origin == Origin::wheel || text::contains(path, "-packages/") ||
+        os::posix_paths.is_within(path, system.variable("VIRTUAL_ENV")))
         return Installer::pip;
-    if (os::posix_paths.is_within(place, system.variable("CONDA_PREFIX"))) return Installer::conda;
+    if (os::posix_paths.is_within(path, system.variable("CONDA_PREFIX"))) return Installer::conda;
     // This comes before the origin, as an environment may link to the system's manifests.
     for (const char* folder : {"/usr/lib", "/usr/lib32", "/usr/lib64", "/lib", "/lib64"}) {
-        if (os::posix_paths.is_within(place, folder)) return Installer::system;
+        if (os::posix_paths.is_within(path, folder)) return Installer::system;
     }
     if (driver.origin == Origin::virtual_environment) return Installer::pip;
     if (driver.origin == Origin::conda) return Installer::conda;
-    return os::posix_paths.is_bare_name(place) ? Installer::system : Installer::unknown;
+    return os::posix_paths.is_bare_name(path) ? Installer::system : Installer::unknown;
 }
 
 bool is_in_active_environment(const discovery::Candidate& driver, const System& system) {
     return std::ranges::any_of(std::array{"VIRTUAL_ENV", "CONDA_PREFIX"}, [&](auto variable) {
         const auto prefix = system.variable(variable);
-        return os::posix_paths.is_within(place_of(driver), prefix) ||
+        return os::posix_paths.is_within(path_of(driver), prefix) ||
                os::posix_paths.is_within(driver.source, prefix);
     });
 }

@@ -14,7 +14,7 @@ Strings nodes_for(const Facts& facts, const Gpu& device) {
     if (facts.system.is_wsl) return {"/dev/dxg"};
     if (device.vendor == vendor::nvidia) {
         // A container may hold any one number, and which card that is cannot be told from here.
-        const auto own = std::ranges::find_if(facts.hardware.nodes, [](const Node& node) {
+        const auto own = std::ranges::find_if(facts.hardware.nodes, [](const DeviceNode& node) {
             return node.path.starts_with("/dev/nvidia") && text::parse<int>(node.path.substr(11));
         });
         if (!has_module(facts.hardware, "nvidia") && device.driver != "nvidia") return {};
@@ -38,53 +38,53 @@ Strings nodes_for(const Facts& facts, const Gpu& device) {
 }
 
 /// The driver runs NVIDIA's setuid helper by itself, so that is absent, barred or failing.
-std::string make_nvidia_nodes(const Case& patient) {
-    const auto& system = patient.facts.system;
-    const auto& place = patient.place;
+std::string make_nvidia_nodes(const CheckContext& context) {
+    const auto& system = context.facts.system;
+    const auto& deployment = context.deployment;
     const std::string helper = "nvidia-modprobe -c 0 -u";
-    if (!patient.facts.hardware.has_nvidia_modprobe && !system.is_root)
+    if (!context.facts.hardware.has_nvidia_modprobe && !system.is_root)
         return "install nvidia-modprobe, which makes the nodes for any user";
     if (!system.service.empty() && system.has_no_new_privs) {
-        return place.edit_service(
+        return deployment.edit_service(
             fmt::format("PrivateDevices=no and ExecStartPre=+/usr/bin/{}", helper));
     }
     if (system.has_no_new_privs) {
-        return patient.remedies.with_advice(place.as_root(helper),
-                                            "after each boot, as NoNewPrivileges keeps the driver "
-                                            "from doing that; in a service, with ExecStartPre=+");
+        return context.fixes.with_advice(deployment.as_root(helper),
+                                         "after each boot, as NoNewPrivileges keeps the driver "
+                                         "from doing that; in a service, with ExecStartPre=+");
     }
     if (system.is_of_process) {
-        return patient.remedies.with_advice(
-            place.as_root(helper),
+        return context.fixes.with_advice(
+            deployment.as_root(helper),
             "then run the doctor again: the process may start that setuid helper by itself, but "
             "the doctor's tests cannot; a service also needs PrivateDevices=no");
     }
-    return patient.remedies.with_advice(place.as_root(helper), "that lasts until the next boot");
+    return context.fixes.with_advice(deployment.as_root(helper), "that lasts until the next boot");
 }
 
-std::string fix_for_missing_nodes(const Case& patient, const Strings& missing) {
-    const auto& place = patient.place;
+std::string fix_for_missing_nodes(const CheckContext& context, const Strings& missing) {
+    const auto& deployment = context.deployment;
     const auto& node = missing.front();
-    if (place.is_container()) return place.pass_nodes(missing);
+    if (deployment.is_container()) return deployment.pass_nodes(missing);
     if (node == "/dev/dxg") {
-        return patient.remedies.with_advice("wsl.exe --update",
-                                            "WSL 2 and a current Windows GPU driver are needed");
+        return context.fixes.with_advice("wsl.exe --update",
+                                         "WSL 2 and a current Windows GPU driver are needed");
     }
-    if (node == "/dev/kfd" && !patient.facts.hardware.has_kfd) {
+    if (node == "/dev/kfd" && !context.facts.hardware.has_kfd) {
         return "boot a kernel built with CONFIG_HSA_AMD; `dmesg | grep kfd` says why this one has "
                "no KFD";
     }
-    if (node.starts_with("/dev/nvidia")) return make_nvidia_nodes(patient);
-    auto make = place.as_root("udevadm trigger --action=add");
-    if (!patient.facts.system.service.empty()) {
-        return patient.remedies.with_advice(place.edit_service("PrivateDevices=no"),
-                                            "if the machine itself lacks them: " + make);
+    if (node.starts_with("/dev/nvidia")) return make_nvidia_nodes(context);
+    auto make = deployment.as_root("udevadm trigger --action=add");
+    if (!context.facts.system.service.empty()) {
+        return context.fixes.with_advice(deployment.edit_service("PrivateDevices=no"),
+                                         "if the machine itself lacks them: " + make);
     }
     return make;
 }
 
 /// Root's rights end at a user namespace, where the host's owner shows as nobody.
-bool mode_allows(const System& system, const Node& node) {
+bool mode_allows(const System& system, const DeviceNode& node) {
     const bool is_owner = node.owner != "nobody" && node.owner != "65534" &&
                           (system.is_root || node.owner == system.user);
     const bool is_member = std::ranges::count(system.groups, node.group) > 0;
@@ -92,55 +92,56 @@ bool mode_allows(const System& system, const Node& node) {
            (is_owner && (system.is_root || (node.mode & 0600) == 0600));
 }
 
-Finding forbidden_node(const Case& patient, const Node& node) {
-    const auto& system = patient.facts.system;
+Finding forbidden_node(const CheckContext& context, const DeviceNode& node) {
+    const auto& system = context.facts.system;
     Finding finding{Id::device_permission,
                     Severity::error,
                     fmt::format("{} cannot open {}", system.user, node.path),
                     {fmt::format("{}: {}; owner {}, group {}, mode {:04o}", node.path, node.refusal,
                                  node.owner, node.group, node.mode),
                      "this process's groups: " + text::join(system.groups, ", ")},
-                    patient.place.grant_node(node)};
+                    context.deployment.grant_node(node)};
     if (mode_allows(system, node)) {
         const auto& label = system.security_label;
         finding.evidence.push_back(
             "its mode allows it, so a security policy or device cgroup refuses" +
             (label.empty() ? "" : "; this process's label is " + label));
-        finding.fix = patient.place.allow_node(node);
+        finding.fix = context.deployment.allow_node(node);
     }
     return finding;
 }
 
-Finding failing_node(const Case& patient, const Node& node) {
-    const auto& remedies = patient.remedies;
+Finding failing_node(const CheckContext& context, const DeviceNode& node) {
+    const auto& fixes = context.fixes;
     Finding finding{Id::kernel_module,
                     Severity::error,
                     fmt::format("the kernel driver behind {} fails to open it", node.path),
                     {fmt::format("{}: {}", node.path, node.refusal)},
-                    remedies.with_advice(patient.place.on_host({"dmesg --level=err,warn"}),
-                                         "that may say why; then reload the module, or reboot")};
+                    fixes.with_advice(context.deployment.on_host({"dmesg --level=err,warn"}),
+                                      "that may say why; then reload the module, or reboot")};
     if (node.is_stale()) finding.summary = "no kernel driver answers to " + node.path;
-    if (node.path == "/dev/nvidia-uvm") finding.fix = reload_nvidia_uvm(patient);
+    if (node.path == "/dev/nvidia-uvm") finding.fix = reload_nvidia_uvm(context);
     if (node.refusal.ends_with("busy")) {
-        finding.fix = remedies.with_advice(
-            patient.place.on_host({"fuser -v " + text::shell_quote(node.path)}),
+        finding.fix = fixes.with_advice(
+            context.deployment.on_host({"fuser -v " + text::shell_quote(node.path)}),
             "that lists the programs that hold it");
     }
     // A module gets a new device number each time that it is loaded.
-    if (node.is_stale() && patient.place.is_container())
-        finding.fix = remedies.with_advice(finding.fix, "then pass the node to the container anew");
+    if (node.is_stale() && context.deployment.is_container())
+        finding.fix = fixes.with_advice(finding.fix, "then pass the node to the container anew");
     return finding;
 }
 
 /// NVIDIA's driver makes them on first use: as root by itself, and else through a setuid helper.
-void check_made_for_root(Case& patient) {
-    const auto& [system, hardware] = std::tie(patient.facts.system, patient.facts.hardware);
-    if (!system.is_root || hardware.has_nvidia_modprobe || patient.place.is_container()) return;
-    for (const Node& node : hardware.nodes) {
+void check_root_only_nodes(CheckContext& context) {
+    const auto& [system, hardware] = std::tie(context.facts.system, context.facts.hardware);
+    if (!system.is_root || hardware.has_nvidia_modprobe || context.deployment.is_container())
+        return;
+    for (const DeviceNode& node : hardware.nodes) {
         if (!node.is_new || !node.path.starts_with("/dev/nvidia") ||
             !has_module(hardware, "nvidia"))
             continue;
-        patient.add({Id::device_node_missing,
+        context.add({Id::device_node_missing,
                      Severity::warning,
                      "after each boot, only root can start the NVIDIA GPU",
                      {node.path + " was absent until the driver ran as root"},
@@ -150,52 +151,52 @@ void check_made_for_root(Case& patient) {
 
 }  // namespace
 
-Finding node_finding(const Case& patient, const Node& node) {
-    return node.is_forbidden() ? forbidden_node(patient, node) : failing_node(patient, node);
+Finding node_finding(const CheckContext& context, const DeviceNode& node) {
+    return node.is_forbidden() ? forbidden_node(context, node) : failing_node(context, node);
 }
 
-Obstacle node_obstacle(const Case& patient, const Gpu& device) {
+Obstacle node_obstacle(const CheckContext& context, const Gpu& device) {
     Strings missing;
-    for (const auto& path : nodes_for(patient.facts, device)) {
-        const Node* node = patient.facts.hardware.find_node(path);
-        if (node && !node->refusal.empty()) return node_finding(patient, *node);
+    for (const auto& path : nodes_for(context.facts, device)) {
+        const DeviceNode* node = context.facts.hardware.find_node(path);
+        if (node && !node->refusal.empty()) return node_finding(context, *node);
         if (!node) missing.push_back(path);
     }
     if (missing.empty()) return std::nullopt;
-    const auto& container = patient.facts.system.container;
+    const auto& container = context.facts.system.container;
     Finding finding{Id::device_node_missing,
                     Severity::error,
                     fmt::format("the {} is there, but {} {} not", kind_of(device),
                                 text::join(missing, " and "), missing.size() > 1 ? "are" : "is"),
                     {},
-                    fix_for_missing_nodes(patient, missing)};
+                    fix_for_missing_nodes(context, missing)};
     if (!container.empty())
         finding.evidence.push_back(fmt::format("this is a {} container", container));
     return finding;
 }
 
 // Without sysfs, or with a kernel driver that the doctor does not know, a node has no known card.
-void check_stray_nodes(Case& patient) {
-    check_made_for_root(patient);
-    const auto& facts = patient.facts;
+void check_stray_nodes(CheckContext& context) {
+    check_root_only_nodes(context);
+    const auto& facts = context.facts;
     const bool has_gpu =
-        std::ranges::any_of(patient.report.devices, [](const DeviceResult& device) {
+        std::ranges::any_of(context.report.devices, [](const DeviceResult& device) {
             return device.works && device.listing.type != discovery::DeviceType::cpu;
         });
     const bool has_idle_driver = std::ranges::any_of(facts.drivers, [](const Driver& driver) {
         return driver.alone.probed && devices_of(driver.alone.listing).empty();
     });
-    if (has_gpu || !has_idle_driver || !patient.blocked_vendors.empty()) return;
+    if (has_gpu || !has_idle_driver || !context.blocked_vendors.empty()) return;
     const bool has_nvidia =
         std::ranges::count(compute_hardware(facts.hardware), vendor::nvidia, &Gpu::vendor) > 0;
-    for (const Node& node : facts.hardware.nodes) {
+    for (const DeviceNode& node : facts.hardware.nodes) {
         const bool is_of_no_gpu =
             node.is_stale() || (node.path.starts_with("/dev/nvidia") && !has_nvidia) ||
             std::ranges::count(facts.hardware.pci, node.path, &Gpu::render_node) > 0;
         if (node.refusal.empty() || is_of_no_gpu) continue;
-        patient.add(node_finding(patient, node));
-        patient.blocked_vendors.insert(vendor::unknown);
-        std::erase_if(patient.unexplained, [](const Gpu& device) {
+        context.add(node_finding(context, node));
+        context.blocked_vendors.insert(vendor::unknown);
+        std::erase_if(context.unexplained, [](const Gpu& device) {
             return device.vendor != vendor::nvidia && device.render_node.empty();
         });
     }

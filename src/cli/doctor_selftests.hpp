@@ -9,9 +9,9 @@
 namespace anycl::cli {
 
 /// Indented, printable lines: all that a maintainer needs to know of the device and its checks.
-std::string checkup_lines(const doctor::Checkup& checkup, const std::string& driver,
-                          const std::string& anycl_version);
+std::string selftest_lines(const doctor::SelftestReport& selftest, const std::string& driver,
+                           const std::string& anycl_version);
 
-Json to_json(const doctor::Checkup& checkup);
+Json to_json(const doctor::SelftestReport& selftest);
 
 }  // namespace anycl::cli

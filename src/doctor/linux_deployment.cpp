@@ -1,4 +1,4 @@
-#include "doctor/linux_place.hpp"
+#include "doctor/linux_deployment.hpp"
 
 #include <algorithm>
 
@@ -40,18 +40,18 @@ std::string for_systemd(const std::string& name, const std::string& value) {
 
 }  // namespace
 
-std::string LinuxPlace::as_root(const std::string& command) const {
+std::string LinuxDeployment::as_root(const std::string& command) const {
     return system_.is_root ? command : "sudo " + command;
 }
 
-std::string LinuxPlace::on_host(const Strings& commands) const {
+std::string LinuxDeployment::on_host(const Strings& commands) const {
     if (is_container()) return commented(text::join(commands, " && "), "on the host, as root");
     auto steps = commands;
     for (auto& step : steps) step = as_root(step);
     return text::join(steps, " && ");
 }
 
-std::string LinuxPlace::change_system(const std::string& command) const {
+std::string LinuxDeployment::change_system(const std::string& command) const {
     if (command.empty() || command.starts_with("conda ") || command.starts_with("pip "))
         return command;
     if (is_sandbox()) return update_sandbox();
@@ -59,17 +59,17 @@ std::string LinuxPlace::change_system(const std::string& command) const {
                                         : command;
 }
 
-std::string LinuxPlace::set(const Variables& variables) const {
-    return to_last("export " + assignments(variables, for_shell), variables);
+std::string LinuxDeployment::set(const Variables& variables) const {
+    return with_persistence_advice("export " + assignments(variables, for_shell), variables);
 }
 
-std::string LinuxPlace::unset(const std::string& variable) const {
+std::string LinuxDeployment::unset(const std::string& variable) const {
     if (!system_.service.empty()) return edit_service("UnsetEnvironment=" + variable);
     return commented("unset " + shell_quote(variable),
                      "to make it last, remove the line that sets it");
 }
 
-std::string LinuxPlace::prepend(const std::string& variable, const std::string& entry) const {
+std::string LinuxDeployment::prepend(const std::string& variable, const std::string& entry) const {
     const auto command =
         fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"", variable, shell_quote(entry));
     // The facts do not hold PATH, so no setting can be given that keeps the rest of it.
@@ -79,10 +79,11 @@ std::string LinuxPlace::prepend(const std::string& variable, const std::string& 
                    : edit_service(entry + " to the PATH of Environment=");
     }
     const auto rest = system_.variable(variable);
-    return to_last(command, {{variable, rest.empty() ? entry : entry + ':' + rest}});
+    return with_persistence_advice(command,
+                                   {{variable, rest.empty() ? entry : entry + ':' + rest}});
 }
 
-std::string LinuxPlace::set_to_fresh_folder(const std::string& variable) const {
+std::string LinuxDeployment::set_to_fresh_folder(const std::string& variable) const {
     if (!system_.service.empty()) {
         return edit_service(
             fmt::format("CacheDirectory=opencl and Environment={}=%C/opencl", variable));
@@ -94,7 +95,7 @@ std::string LinuxPlace::set_to_fresh_folder(const std::string& variable) const {
             : "to make it last, make the usual folder one that this user can write");
 }
 
-std::string LinuxPlace::use_only(const Strings& libraries) const {
+std::string LinuxDeployment::use_only(const Strings& libraries) const {
     // Only a folder means the same to every loader. Its name follows from its contents, so writing
     // it again changes nothing.
     const auto folder = fmt::format("{}/OpenCL/vendors-{}", settings_folder(),
@@ -112,7 +113,7 @@ std::string LinuxPlace::use_only(const Strings& libraries) const {
     return text::join(steps, " && ");
 }
 
-std::string LinuxPlace::pass_nvidia() const {
+std::string LinuxDeployment::pass_nvidia() const {
     const auto& kind = system_.container;
     constexpr std::string_view capabilities = "NVIDIA_DRIVER_CAPABILITIES=compute,utility";
     if (is_sandbox()) return update_sandbox();
@@ -131,7 +132,7 @@ std::string LinuxPlace::pass_nvidia() const {
                          : by_hand;
 }
 
-std::string LinuxPlace::pass_nodes(const Strings& paths) const {
+std::string LinuxDeployment::pass_nodes(const Strings& paths) const {
     const auto& kind = system_.container;
     const auto each_as = [&paths](std::string_view option) {
         Strings words;
@@ -158,7 +159,7 @@ std::string LinuxPlace::pass_nodes(const Strings& paths) const {
                      "lxc.cgroup2.devices.allow");
 }
 
-std::string LinuxPlace::grant_node(const Node& node) const {
+std::string LinuxDeployment::grant_node(const DeviceNode& node) const {
     const bool group_may = (node.mode & 060) == 060 && node.group != "root";
     const bool is_gpus_group = text::has_word(gpu_groups, node.group);
     const auto& kind = system_.container;
@@ -175,7 +176,7 @@ std::string LinuxPlace::grant_node(const Node& node) const {
         R"(until the next boot; a udev rule that sets GROUP="render", MODE="0660" lasts)");
 }
 
-std::string LinuxPlace::allow_node(const Node& node) const {
+std::string LinuxDeployment::allow_node(const DeviceNode& node) const {
     if (is_container()) return pass_nodes({node.path});
     if (!system_.service.empty() && system_.security_label.empty())
         return edit_service(fmt::format("DeviceAllow={} rw", node.path));
@@ -183,7 +184,7 @@ std::string LinuxPlace::allow_node(const Node& node) const {
                      "then allow the device in that policy, or in the service's DeviceAllow=");
 }
 
-std::string LinuxPlace::edit_service(const std::string& setting) const {
+std::string LinuxDeployment::edit_service(const std::string& setting) const {
     constexpr std::string_view of_user = "--user ";
     const auto& unit = system_.service;
     const auto command = unit.starts_with(of_user)
@@ -192,7 +193,7 @@ std::string LinuxPlace::edit_service(const std::string& setting) const {
     return commented(command, fmt::format("add {} under [Service], and restart it", setting));
 }
 
-std::string LinuxPlace::settings_folder() const {
+std::string LinuxDeployment::settings_folder() const {
     const auto home = system_.variable("HOME");
     // A Flatpak's home may be made anew at each start, except for this folder.
     if (system_.container == "flatpak")
@@ -202,7 +203,7 @@ std::string LinuxPlace::settings_folder() const {
     return is_for_a_login && !is_built_from_image(system_) ? home + "/.config" : "/etc";
 }
 
-std::string LinuxPlace::update_sandbox() const {
+std::string LinuxDeployment::update_sandbox() const {
     if (system_.container == "flatpak") {
         return commented("flatpak update",
                          "on the host: a Flatpak has only the drivers of its runtime, whose GL "
@@ -214,7 +215,8 @@ std::string LinuxPlace::update_sandbox() const {
                      "of the program that is no snap may be needed");
 }
 
-std::string LinuxPlace::to_last(const std::string& command, const Variables& variables) const {
+std::string LinuxDeployment::with_persistence_advice(const std::string& command,
+                                                     const Variables& variables) const {
     if (!system_.service.empty())
         return edit_service("Environment=" + assignments(variables, for_systemd));
     const auto each_as = [&variables](const std::string& option) {
@@ -239,7 +241,7 @@ std::string LinuxPlace::to_last(const std::string& command, const Variables& var
     return commented(command, "to make it last: " + way);
 }
 
-std::string LinuxPlace::pass_group(const Node& node) const {
+std::string LinuxDeployment::pass_group(const DeviceNode& node) const {
     const auto& kind = system_.container;
     const auto group = node.group_id == 0 ? shell_quote(node.group) : std::to_string(node.group_id);
     if (kind == "docker") return "start the container with --group-add " + group;
@@ -257,7 +259,7 @@ std::string LinuxPlace::pass_group(const Node& node) const {
         "with gid= on the device in LXD, Incus and Proxmox, or with lxc.idmap");
 }
 
-std::string LinuxPlace::join_group(const Node& node) const {
+std::string LinuxDeployment::join_group(const DeviceNode& node) const {
     const auto setting = "SupplementaryGroups=" + node.group;
     if (!system_.service.empty() && !system_.service.starts_with("--user"))
         return edit_service(setting);
@@ -277,7 +279,7 @@ std::string LinuxPlace::join_group(const Node& node) const {
         "or log in again, as this session is older than the membership; " + for_services);
 }
 
-std::string LinuxPlace::app() const {
+std::string LinuxDeployment::app() const {
     return system_.app.empty() ? "APP" : shell_quote(system_.app);
 }
 

@@ -11,7 +11,7 @@
 
 namespace anycl::test {
 
-struct Seen {
+struct ReportedFinding {
     /// "error driver-crash".
     std::string kind;
     /// The summary and the evidence.
@@ -19,26 +19,27 @@ struct Seen {
     std::string fix;
 };
 
-void PrintTo(const Seen& finding, std::ostream* stream);
+void PrintTo(const ReportedFinding& finding, std::ostream* stream);
 
 /// Matches a finding of that kind whose text holds each of the parts.
-testing::Matcher<Seen> finding(const std::string& kind, const std::vector<std::string>& parts = {});
+testing::Matcher<ReportedFinding> finding(const std::string& kind,
+                                          const std::vector<std::string>& parts = {});
 
-class Clinic : public testing::Test, protected Machine {
+class DoctorFixture : public testing::Test, protected Machine {
 protected:
     /// The errors and warnings, less those about the hardware that the tests happen to run on.
-    std::vector<Seen> complaints(std::vector<std::string> arguments = {});
+    std::vector<ReportedFinding> complaints(std::vector<std::string> arguments = {});
     /// The notes of the last run.
-    const std::vector<Seen>& notes() const { return notes_; }
+    const std::vector<ReportedFinding>& notes() const { return notes_; }
     /// "name works" or "name fails", from the last run.
     const std::vector<std::string>& devices() const { return devices_; }
 
     /// Expects that one finding, runs its fix in a shell, and expects no complaint after it.
-    void expect_cured(const testing::Matcher<Seen>& expected,
+    void expect_fixed(const testing::Matcher<ReportedFinding>& expected,
                       const std::vector<std::string>& arguments = {});
 
 private:
-    std::vector<Seen> notes_;
+    std::vector<ReportedFinding> notes_;
     std::vector<std::string> devices_;
 };
 

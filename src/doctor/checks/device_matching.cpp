@@ -13,8 +13,8 @@ using discovery::DeviceListing;
 /// Sandboxes and WSL hide the PCI bus, but leave other signs of an NVIDIA GPU. Its driver makes
 /// /dev/nvidiactl even without a card, so that counts only if the kernel answers to it.
 bool has_signs_of_nvidia(const Hardware& hardware) {
-    const Node* control = hardware.find_node("/dev/nvidiactl");
-    const bool has_other_node = std::ranges::any_of(hardware.nodes, [](const Node& node) {
+    const DeviceNode* control = hardware.find_node("/dev/nvidiactl");
+    const bool has_other_node = std::ranges::any_of(hardware.nodes, [](const DeviceNode& node) {
         return node.path.starts_with("/dev/nvidia") && node.path != "/dev/nvidiactl" &&
                !node.is_stale();
     });
@@ -58,7 +58,7 @@ bool is_hardware(const DeviceListing& device) {
            !device.name.starts_with("Oclgrind");
 }
 
-std::vector<Gpu> not_among(std::vector<Gpu> hardware, std::vector<DeviceListing> devices) {
+std::vector<Gpu> unmatched_hardware(std::vector<Gpu> hardware, std::vector<DeviceListing> devices) {
     std::erase_if(devices, std::not_fn(is_hardware));
     const auto pair_off = [&](auto is_match) {
         std::erase_if(devices, [&](const DeviceListing& device) {

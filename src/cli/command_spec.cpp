@@ -1,4 +1,4 @@
-#include "cli/outline.hpp"
+#include "cli/command_spec.hpp"
 
 #include <map>
 
@@ -23,19 +23,19 @@ std::vector<std::string> choices_for(const std::string& value) {
     };
 }
 
-Offer offer_for(const std::string& value) {
-    static const std::map<std::string, Offer> offers{
-        {"FILE", Offer::file},       {"KERNEL", Offer::file},
-        {"DIR", Offer::folder},      {"DIRS", Offer::folder},
-        {"PROGRAM", Offer::program}, {"PROGRAM ARGS...", Offer::command_line},
-        {"PID", Offer::process}};
-    const auto found = offers.find(value);
-    return found == offers.end() ? Offer::nothing : found->second;
+CompletionKind completion_for(const std::string& value) {
+    static const std::map<std::string, CompletionKind> completions{
+        {"FILE", CompletionKind::file},       {"KERNEL", CompletionKind::file},
+        {"DIR", CompletionKind::folder},      {"DIRS", CompletionKind::folder},
+        {"PROGRAM", CompletionKind::program}, {"PROGRAM ARGS...", CompletionKind::command_line},
+        {"PID", CompletionKind::process}};
+    const auto found = completions.find(value);
+    return found == completions.end() ? CompletionKind::nothing : found->second;
 }
 
-ArgumentOutline outline_argument(const CLI::Option& option) {
-    ArgumentOutline argument{.description = option.get_description(),
-                             .repeats = option.get_expected_max() > 1};
+ArgumentSpec argument_spec(const CLI::Option& option) {
+    ArgumentSpec argument{.description = option.get_description(),
+                          .repeats = option.get_expected_max() > 1};
     for (const auto& name : option.get_snames()) argument.names.push_back('-' + name);
     for (const auto& name : option.get_lnames()) argument.names.push_back("--" + name);
     if (option.get_items_expected_max() == 0) return argument;
@@ -43,29 +43,30 @@ ArgumentOutline outline_argument(const CLI::Option& option) {
     argument.value = option.get_type_name();
     if (argument.names.empty() && argument.value == "TEXT") argument.value = option.get_name();
     argument.choices = choices_for(argument.value);
-    argument.offer = argument.choices.empty() ? offer_for(argument.value) : Offer::choices;
+    argument.completion =
+        argument.choices.empty() ? completion_for(argument.value) : CompletionKind::choices;
     return argument;
 }
 
-CommandOutline outline_command(const CLI::App& app) {
-    CommandOutline command{app.get_name(), app.get_description(), app.get_footer()};
+CommandSpec command_spec(const CLI::App& app) {
+    CommandSpec command{app.get_name(), app.get_description(), app.get_footer()};
     for (const auto* option : app.get_options()) {
         if (option->get_group().empty()) continue;
         auto& list = option->nonpositional() ? command.options : command.positionals;
-        list.push_back(outline_argument(*option));
+        list.push_back(argument_spec(*option));
     }
     return command;
 }
 
 }  // namespace
 
-Outline outline_of(const CLI::App& app) {
-    Outline outline{outline_command(app)};
+CommandLineSpec spec_of(const CLI::App& app) {
+    CommandLineSpec spec{command_spec(app)};
     const auto is_shown = [](const CLI::App* command) { return !command->get_group().empty(); };
     for (const auto* command : app.get_subcommands(is_shown)) {
-        outline.commands.push_back(outline_command(*command));
+        spec.commands.push_back(command_spec(*command));
     }
-    return outline;
+    return spec;
 }
 
 }  // namespace anycl::cli

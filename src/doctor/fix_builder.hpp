@@ -11,14 +11,14 @@
 
 namespace anycl::doctor {
 
-class Remedies {
+class FixBuilder {
 public:
     using Candidate = discovery::Candidate;
 
-    explicit Remedies(const Facts& facts) : facts_(facts), system_(facts.system) {}
-    virtual ~Remedies() = default;
-    Remedies(const Remedies&) = delete;
-    Remedies& operator=(const Remedies&) = delete;
+    explicit FixBuilder(const Facts& facts) : facts_(facts), system_(facts.system) {}
+    virtual ~FixBuilder() = default;
+    FixBuilder(const FixBuilder&) = delete;
+    FixBuilder& operator=(const FixBuilder&) = delete;
 
     /// One word of a command.
     virtual std::string quote(std::string_view text) const = 0;
@@ -70,7 +70,7 @@ private:
     virtual std::string disable_entry(const Candidate& driver) const = 0;
 };
 
-std::unique_ptr<Remedies> linux_remedies(const Facts& facts);
-std::unique_ptr<Remedies> windows_remedies(const Facts& facts);
+std::unique_ptr<FixBuilder> linux_fix_builder(const Facts& facts);
+std::unique_ptr<FixBuilder> windows_fix_builder(const Facts& facts);
 
 }  // namespace anycl::doctor

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "discovery/windows_sources.hpp"
-#include "doctor/remedies.hpp"
+#include "doctor/fix_builder.hpp"
 #include "doctor/vendors.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
@@ -28,9 +28,9 @@ std::string with_carets(std::string_view text) {
     return escaped;
 }
 
-class WindowsRemedies final : public Remedies {
+class WindowsFixBuilder final : public FixBuilder {
 public:
-    using Remedies::Remedies;
+    using FixBuilder::FixBuilder;
 
     std::string quote(std::string_view text) const override { return cmd_quote(text); }
 
@@ -160,12 +160,12 @@ private:
         }
         if (driver.origin == Origin::registry) {
             // A value that is only switched off invites switching it on again.
-            const bool is_hopeless =
+            const bool is_beyond_repair =
                 driver.library.empty() || !driver.repairs.empty() ||
                 driver.fate == Fate::invalid_library || driver.fate == Fate::foreign_library ||
                 driver.fate == Fate::is_loader || driver.fate == Fate::nonsense;
-            return as_root(is_hopeless ? delete_value(driver)
-                                       : set_value(driver.source, driver.name, 1));
+            return as_root(is_beyond_repair ? delete_value(driver)
+                                            : set_value(driver.source, driver.name, 1));
         }
         if (!driver.is_registered())
             return as_root(set_value(discovery::vendors_key(system_.is_wow), driver.library, 1));
@@ -262,8 +262,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Remedies> windows_remedies(const Facts& facts) {
-    return std::make_unique<WindowsRemedies>(facts);
+std::unique_ptr<FixBuilder> windows_fix_builder(const Facts& facts) {
+    return std::make_unique<WindowsFixBuilder>(facts);
 }
 
 }  // namespace anycl::doctor

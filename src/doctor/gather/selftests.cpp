@@ -9,8 +9,8 @@
 #include "discovery/arrangement.hpp"
 #include "discovery/names.hpp"
 #include "discovery/prober.hpp"
-#include "doctor/checkup_records.hpp"
 #include "doctor/gather/parts.hpp"
+#include "doctor/selftest_records.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -41,8 +41,8 @@ std::vector<discovery::Record> records_in(const std::string& output) {
 struct ChildReport {
     ChildReport(const std::string& output, std::span<const std::string> names) {
         for (const auto& fields : records_in(output)) {
-            if (fields[0] == checkup_record::step) step = fields[1];
-            if (fields[0] != checkup_record::result || results.size() == names.size()) continue;
+            if (fields[0] == selftest_record::step) step = fields[1];
+            if (fields[0] != selftest_record::result || results.size() == names.size()) continue;
             const auto outcome = discovery::from_name<Outcome>(fields[1]).value_or(Outcome::error);
             CheckResult& result = results.emplace_back(CheckResult{
                 names[results.size()], outcome, "", fields[2].substr(0, longest_detail)});
@@ -56,8 +56,8 @@ struct ChildReport {
     std::string step;
 };
 
-CheckResult result_of_death(const std::string& name, const std::string& step,
-                            const os::Completion& child, os::Seconds timeout) {
+CheckResult result_of_crash_or_hang(const std::string& name, const std::string& step,
+                                    const os::Completion& child, os::Seconds timeout) {
     switch (child.end) {
         case End::not_started:
             throw std::runtime_error("the checks cannot be run, as their process does not start: " +
@@ -71,34 +71,34 @@ CheckResult result_of_death(const std::string& name, const std::string& step,
     return {name, Outcome::crashed, step, text::concat("exit status ", child.code)};
 }
 
-class CheckupRunner {
+class SelftestRunner {
 public:
-    CheckupRunner(const Driver& driver, std::size_t device, const discovery::Prober& prober,
-                  const Request& request)
+    SelftestRunner(const Driver& driver, std::size_t device, const discovery::Prober& prober,
+                   const Request& request)
         : request_(request),
           device_name_(devices_of(driver.candidate.listing).at(device).name),
           command_(prober.command_for(Strings{})),
-          checkup_{.device = static_cast<std::uint32_t>(device)} {
+          report_{.device = static_cast<std::uint32_t>(device)} {
         command_.timeout *= probe_timeouts_for_a_step;
         command_.arguments = {request.thorough->command, "selftest", driver.candidate.library,
                               std::to_string(device)};
     }
 
-    Checkup run() {
+    SelftestReport run() {
         const Strings& names = request_.thorough->checks;
         describe_device();
-        while (checkup_.checks.size() < names.size()) {
-            const auto rest = std::span(names).subspan(checkup_.checks.size());
-            if (std::ranges::count(checkup_.checks, Outcome::hung, &CheckResult::outcome) <
+        while (report_.checks.size() < names.size()) {
+            const auto rest = std::span(names).subspan(report_.checks.size());
+            if (std::ranges::count(report_.checks, Outcome::hung, &CheckResult::outcome) <
                 most_hangs) {
                 run_until_one_fails(rest);
             } else {
-                checkup_.checks.push_back(
+                report_.checks.push_back(
                     {rest.front(), Outcome::not_run, "", "the device keeps hanging"});
             }
         }
-        checkup_.milliseconds = static_cast<int>(milliseconds_in(spent_));
-        return checkup_;
+        report_.milliseconds = static_cast<int>(milliseconds_in(spent_));
+        return report_;
     }
 
 private:
@@ -114,12 +114,12 @@ private:
     void describe_device() {
         request_.progress("checking " + device_name_);
         for (const auto& fields : records_in(run_child(command_).output)) {
-            if (fields[0] == checkup_record::versions) {
-                checkup_.device_version = fields[1];
-                checkup_.driver_version = fields[2];
-            } else if (fields[0] == checkup_record::kernels) {
-                checkup_.kernel_shape = fields[1];
-                checkup_.group_operations = fields[2];
+            if (fields[0] == selftest_record::versions) {
+                report_.device_version = fields[1];
+                report_.driver_version = fields[2];
+            } else if (fields[0] == selftest_record::kernels) {
+                report_.kernel_variant = fields[1];
+                report_.group_operations = fields[2];
             }
         }
     }
@@ -147,19 +147,20 @@ private:
         const bool has_stopped_itself =
             results.size() == names.size() || (!results.empty() && results.back().has_failed());
         if (!has_stopped_itself) {
-            results.push_back(result_of_death(names[results.size()], step, child, command.timeout));
+            results.push_back(
+                result_of_crash_or_hang(names[results.size()], step, child, command.timeout));
         }
         if (results.back().has_failed()) {
             const auto errors = text::trim(child.errors);
             results.back().output =
                 errors.substr(errors.size() - std::min(errors.size(), longest_detail));
         }
-        checkup_.checks.insert(checkup_.checks.end(), results.begin(), results.end());
+        report_.checks.insert(report_.checks.end(), results.begin(), results.end());
     }
 
     void show(const ChildReport& child) const {
         const Strings& names = request_.thorough->checks;
-        const auto done = checkup_.checks.size() + child.results.size();
+        const auto done = report_.checks.size() + child.results.size();
         if (done == names.size()) return;
         request_.progress(fmt::format("check {} of {}, {}, on {}: {}", done + 1, names.size(),
                                       names[done], device_name_, child.step));
@@ -168,25 +169,25 @@ private:
     const Request& request_;
     std::string device_name_;
     os::Command command_;
-    Checkup checkup_;
+    SelftestReport report_;
     os::Seconds spent_{};
 };
 
 }  // namespace
 
-void gather_checkups(std::vector<Driver>& drivers, const discovery::Host& host,
-                     const Request& request) {
+void gather_selftests(std::vector<Driver>& drivers, const discovery::Host& host,
+                      const Request& request) {
     const discovery::Prober prober(host);
     const auto arrangement =
         discovery::arrange(candidates_of(drivers), discovery::Settings(host.environment));
     // One at a time, as all compilers would share the host's cores.
     for (const auto& platform : arrangement.platforms) {
         Driver& driver = drivers[platform.candidate];
-        for (const auto& place : platform.devices) {
-            const auto device = driver.position_of(platform.position, place.position);
+        for (const auto& entry : platform.devices) {
+            const auto device = driver.position_of(platform.position, entry.position);
             if (device < driver.devices.size() && driver.devices[device].probed &&
                 !driver.devices[device].fault)
-                driver.checkups.push_back(CheckupRunner(driver, device, prober, request).run());
+                driver.selftests.push_back(SelftestRunner(driver, device, prober, request).run());
         }
     }
 }

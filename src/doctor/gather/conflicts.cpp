@@ -2,55 +2,56 @@
 // build. Only running a kernel on each, in one process, shows that.
 #include <algorithm>
 
-#include "doctor/gather/laboratory.hpp"
+#include "doctor/gather/probe_runner.hpp"
 
 namespace anycl::doctor {
 namespace {
 
-struct Guest {
+struct GroupMember {
     std::size_t driver = 0;
     /// The one that gets the test kernel, if any.
     std::optional<std::size_t> device;
 };
 
 /// The drivers of one process, in the order of loading.
-using Party = std::vector<Guest>;
+using DriverGroup = std::vector<GroupMember>;
 
 /// Party N has device N of each driver, unless that is known to fail.
-std::vector<Party> parties_of(const std::vector<Driver>& drivers) {
-    std::vector<Party> parties;
+std::vector<DriverGroup> driver_groups(const std::vector<Driver>& drivers) {
+    std::vector<DriverGroup> groups;
     for (std::size_t device = 0;; ++device) {
-        Party party;
+        DriverGroup group;
         bool has_more = false;
         for (std::size_t i = 0; i < drivers.size(); ++i) {
             const Driver& driver = drivers[i];
             if (!driver.candidate.is_kept()) continue;
             const bool exists = device < devices_of(driver.candidate.listing).size();
             const bool is_broken = device < driver.devices.size() && driver.devices[device].fault;
-            party.push_back({i, exists && !is_broken ? std::optional(device) : std::nullopt});
+            group.push_back({i, exists && !is_broken ? std::optional(device) : std::nullopt});
             has_more = has_more || exists;
         }
-        if (party.size() < 2 || !has_more) return parties;
-        if (std::ranges::any_of(party, [](const Guest& guest) { return guest.device.has_value(); }))
-            parties.push_back(std::move(party));
+        if (group.size() < 2 || !has_more) return groups;
+        if (std::ranges::any_of(
+                group, [](const GroupMember& member) { return member.device.has_value(); }))
+            groups.push_back(std::move(group));
     }
 }
 
-Test test_of(const Party& party, const std::vector<Driver>& drivers) {
-    Test test{{.through_exit = true}};
+Probe probe_of(const DriverGroup& group, const std::vector<Driver>& drivers) {
+    Probe probe{{.through_exit = true}};
     std::size_t earlier_devices = 0;
-    for (const auto& [driver, device] : party) {
+    for (const auto& [driver, device] : group) {
         const auto& candidate = drivers[driver].candidate;
-        test.trial.libraries.push_back(candidate.library);
-        if (device && test.trial.device) {
-            test.options.insert(test.options.end(),
-                                {"--device", std::to_string(earlier_devices + *device)});
+        probe.trial.libraries.push_back(candidate.library);
+        if (device && probe.trial.device) {
+            probe.options.insert(probe.options.end(),
+                                 {"--device", std::to_string(earlier_devices + *device)});
         } else if (device) {
-            test.trial.device = earlier_devices + *device;
+            probe.trial.device = earlier_devices + *device;
         }
         earlier_devices += devices_of(candidate.listing).size();
     }
-    return test;
+    return probe;
 }
 
 bool dies_at_exit(const Driver& driver) {
@@ -65,12 +66,12 @@ public:
                    const Progress& progress)
         : drivers_(drivers), prober_(prober), progress_(progress) {}
 
-    void examine(const Party& party) {
-        auto verdict = failure_of(party);
+    void examine(const DriverGroup& group) {
+        auto verdict = failure_of(group);
         if (!verdict) return;
         bool is_pinned = false;
-        for (auto first = party.begin(); party.size() > 2 && first != party.end(); ++first) {
-            for (auto second = first + 1; second != party.end(); ++second) {
+        for (auto first = group.begin(); group.size() > 2 && first != group.end(); ++first) {
+            for (auto second = first + 1; second != group.end(); ++second) {
                 if (!first->device && !second->device) continue;
                 if (auto of_pair = failure_of({*first, *second})) {
                     record({*first, *second}, std::move(*of_pair));
@@ -79,31 +80,32 @@ public:
             }
         }
         // It may take three to fail.
-        if (!is_pinned) record(party, std::move(*verdict));
+        if (!is_pinned) record(group, std::move(*verdict));
     }
 
 private:
     /// One at a time, as a GPU in exclusive mode refuses a second process.
-    std::optional<discovery::Verdict> failure_of(const Party& party) const {
-        auto verdict = run_test(prober_, test_of(party, drivers_), progress_);
+    std::optional<discovery::Verdict> failure_of(const DriverGroup& group) const {
+        auto verdict = run_probe(prober_, probe_of(group, drivers_), progress_);
         const bool is_exit_explained = std::ranges::any_of(
-            party, [this](const Guest& guest) { return dies_at_exit(drivers_[guest.driver]); });
+            group,
+            [this](const GroupMember& member) { return dies_at_exit(drivers_[member.driver]); });
         if (verdict.fault || (verdict.exit_fault && !is_exit_explained)) return verdict;
         return std::nullopt;
     }
 
-    void record(const Party& party, discovery::Verdict verdict) {
-        auto tested = party;
-        std::erase_if(tested, [](const Guest& guest) { return !guest.device; });
-        const Guest& victim = tested[std::min(verdict.devices_passed, tested.size() - 1)];
-        Conflict conflict{static_cast<std::uint32_t>(victim.device.value_or(0))};
-        for (const Guest& guest : party) {
-            if (guest.driver != victim.driver)
-                conflict.rivals.push_back(drivers_[guest.driver].candidate.library);
+    void record(const DriverGroup& group, discovery::Verdict verdict) {
+        auto tested = group;
+        std::erase_if(tested, [](const GroupMember& member) { return !member.device; });
+        const GroupMember& failing = tested[std::min(verdict.devices_passed, tested.size() - 1)];
+        DriverConflict conflict{static_cast<std::uint32_t>(failing.device.value_or(0))};
+        for (const GroupMember& member : group) {
+            if (member.driver != failing.driver)
+                conflict.rivals.push_back(drivers_[member.driver].candidate.library);
         }
         verdict.listing.clear();
         conflict.verdict = std::move(verdict);
-        drivers_[victim.driver].conflicts.push_back(std::move(conflict));
+        drivers_[failing.driver].conflicts.push_back(std::move(conflict));
     }
 
     std::vector<Driver>& drivers_;
@@ -113,16 +115,17 @@ private:
 
 }  // namespace
 
-std::vector<Test> tests_in_company(const std::vector<Driver>& drivers) {
-    std::vector<Test> tests;
-    for (const Party& party : parties_of(drivers)) tests.push_back(test_of(party, drivers));
-    return tests;
+std::vector<Probe> joint_probes(const std::vector<Driver>& drivers) {
+    std::vector<Probe> probes;
+    for (const DriverGroup& group : driver_groups(drivers))
+        probes.push_back(probe_of(group, drivers));
+    return probes;
 }
 
 void find_conflicts(std::vector<Driver>& drivers, const discovery::Prober& prober,
                     const Progress& progress) {
     ConflictSearch search(drivers, prober, progress);
-    for (const Party& party : parties_of(drivers)) search.examine(party);
+    for (const DriverGroup& group : driver_groups(drivers)) search.examine(group);
 }
 
 }  // namespace anycl::doctor

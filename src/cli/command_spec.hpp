@@ -11,33 +11,33 @@ class App;
 namespace anycl::cli {
 
 /// What a shell should offer for an argument's value.
-enum class Offer { nothing, choices, file, folder, process, program, command_line };
+enum class CompletionKind { nothing, choices, file, folder, process, program, command_line };
 
-struct ArgumentOutline {
+struct ArgumentSpec {
     /// Such as "-d" and "--device". A positional argument has none.
     std::vector<std::string> names;
     /// Such as "FILE". A flag has none.
     std::string value;
     std::string description;
     bool repeats = false;
-    Offer offer = Offer::nothing;
+    CompletionKind completion = CompletionKind::nothing;
     std::vector<std::string> choices;
 };
 
-struct CommandOutline {
+struct CommandSpec {
     std::string name;
     std::string description;
     std::string footer;
-    std::vector<ArgumentOutline> options;
-    std::vector<ArgumentOutline> positionals;
+    std::vector<ArgumentSpec> options;
+    std::vector<ArgumentSpec> positionals;
 };
 
-struct Outline {
-    CommandOutline top;
-    std::vector<CommandOutline> commands;
+struct CommandLineSpec {
+    CommandSpec top;
+    std::vector<CommandSpec> commands;
 };
 
 /// All that --help shows. The name of a value, such as DIR, decides what is offered for it.
-Outline outline_of(const CLI::App& app);
+CommandLineSpec spec_of(const CLI::App& app);
 
 }  // namespace anycl::cli

@@ -1,7 +1,7 @@
 // How `anycl selftest`, the child in which --thorough runs the array engine, reports to the doctor.
 #pragma once
 
-namespace anycl::doctor::checkup_record {
+namespace anycl::doctor::selftest_record {
 
 /// The device's version, then the driver's.
 inline constexpr const char* versions = "versions";
@@ -12,4 +12,4 @@ inline constexpr const char* step = "step";
 /// The outcome of the next of the checks that the child was given, then its detail.
 inline constexpr const char* result = "result";
 
-}  // namespace anycl::doctor::checkup_record
+}  // namespace anycl::doctor::selftest_record

@@ -7,9 +7,9 @@
 #include "discovery/known_drivers.hpp"
 #include "discovery/settings.hpp"
 #include "discovery/sources.hpp"
+#include "doctor/fix_builder.hpp"
+#include "doctor/linux_deployment.hpp"
 #include "doctor/linux_packages.hpp"
-#include "doctor/linux_place.hpp"
-#include "doctor/remedies.hpp"
 #include "doctor/shell_advice.hpp"
 #include "doctor/vendors.hpp"
 #include "text/quoting.hpp"
@@ -21,9 +21,9 @@ namespace {
 using os::posix_paths;
 using text::shell_quote;
 
-class LinuxRemedies final : public Remedies {
+class LinuxFixBuilder final : public FixBuilder {
 public:
-    using Remedies::Remedies;
+    using FixBuilder::FixBuilder;
 
     std::string quote(std::string_view text) const override { return shell_quote(text); }
 
@@ -32,17 +32,21 @@ public:
     }
 
     std::string as_root(const std::string& command) const override {
-        return place_.as_root(command);
+        return deployment_.as_root(command);
     }
 
     std::string_view system_log() const override { return "dmesg"; }
 
-    std::string set(const Variables& variables) const override { return place_.set(variables); }
+    std::string set(const Variables& variables) const override {
+        return deployment_.set(variables);
+    }
 
-    std::string unset(const std::string& variable) const override { return place_.unset(variable); }
+    std::string unset(const std::string& variable) const override {
+        return deployment_.unset(variable);
+    }
 
     std::string set_to_fresh_folder(const std::string& variable) const override {
-        return place_.set_to_fresh_folder(variable);
+        return deployment_.set_to_fresh_folder(variable);
     }
 
     std::string install(Package package) const override {
@@ -51,21 +55,22 @@ public:
         if (is_nvidia && system_.is_wsl)
             return "install no Linux driver of NVIDIA's under WSL: it has no OpenCL there, and "
                    "displaces the one that Windows lends";
-        if (is_nvidia && place_.is_container()) return place_.pass_nvidia();
-        return place_.change_system(packages_.install(package));
+        if (is_nvidia && deployment_.is_container()) return deployment_.pass_nvidia();
+        return deployment_.change_system(packages_.install(package));
     }
 
     std::string install_32_bit(Package package) const override {
-        return place_.change_system(packages_.install_32_bit(package));
+        return deployment_.change_system(packages_.install_32_bit(package));
     }
 
     std::string supply(const Candidate& driver, const LinkProblem& link) const override {
         if (!link.would_do.empty())
-            return place_.prepend("LD_LIBRARY_PATH", posix_paths.parent(link.would_do));
+            return deployment_.prepend("LD_LIBRARY_PATH", posix_paths.parent(link.would_do));
         const auto library = link.chain.empty() ? "a library" : link.chain.back();
         const auto name = posix_paths.file_name(library);
         if (name.starts_with("libnvidia-") || name.starts_with("libcuda.")) {
-            if (!place_.is_container() || place_.is_sandbox()) return install(Package::nvidia);
+            if (!deployment_.is_container() || deployment_.is_sandbox())
+                return install(Package::nvidia);
             return fmt::format(
                 "bind the host's {} into the container, as its other NVIDIA libraries are",
                 shell_quote(name));
@@ -74,20 +79,22 @@ public:
         // A driver's own plugin comes with the driver, and so do the libraries of a conda package.
         const bool is_own = name != library || driver.origin == discovery::Origin::conda;
         if (command.empty() && is_own) command = packages_.reinstall(driver);
-        return place_.change_system(command.empty() ? packages_.install_library(name) : command);
+        return deployment_.change_system(command.empty() ? packages_.install_library(name)
+                                                         : command);
     }
 
     std::string reinstall(const Candidate& driver) const override {
         if (system_.is_wsl && vendor_of(driver) == vendor::nvidia) return {};
-        const bool is_hosts = place_.is_container() && vendor_of(driver) == vendor::nvidia;
-        return is_hosts ? place_.pass_nvidia() : place_.change_system(packages_.reinstall(driver));
+        const bool is_hosts = deployment_.is_container() && vendor_of(driver) == vendor::nvidia;
+        return is_hosts ? deployment_.pass_nvidia()
+                        : deployment_.change_system(packages_.reinstall(driver));
     }
 
     std::string register_driver(const Candidate& driver) const override {
-        if (place_.is_sandbox() || system_.container == "apptainer") {
+        if (deployment_.is_sandbox() || system_.container == "apptainer") {
             auto libraries = useful_libraries(facts_.drivers, driver);
             libraries.push_back(driver.library);
-            return place_.use_only(libraries);
+            return deployment_.use_only(libraries);
         }
         const auto own_folders = system_.entries_of(discovery::variable::vendor_path);
         const auto folder = own_folders.empty() ? std::string(discovery::system_vendors_folder)
@@ -107,7 +114,7 @@ public:
         auto paths = shell_quote(folder) + ' ' + shell_quote(path);
         while ((folder = posix_paths.parent(folder)).starts_with("/opt/"))
             paths.insert(0, shell_quote(folder) + ' ');
-        return place_.change_system(as_root("chmod a+rX " + paths));
+        return deployment_.change_system(as_root("chmod a+rX " + paths));
     }
 
     std::string use_anycl(const Program& program) const override {
@@ -117,7 +124,7 @@ public:
     }
 
     std::string use_loader(const Program&, const std::string& copy) const override {
-        return place_.prepend("LD_PRELOAD", copy);
+        return deployment_.prepend("LD_PRELOAD", copy);
     }
 
 private:
@@ -136,7 +143,8 @@ private:
             return !other.candidate.is_registered() &&
                    std::ranges::count(others, other.candidate.library) > 0;
         });
-        return needs_adoption ? place_.use_only(others) : set({{discovery::variable::strict, "1"}});
+        return needs_adoption ? deployment_.use_only(others)
+                              : set({{discovery::variable::strict, "1"}});
     }
 
     std::string set_aside(const std::string& path) const {
@@ -152,7 +160,7 @@ private:
 
     std::string change_files(const std::string& path, const Strings& steps) const {
         const auto command = text::join(steps, " && ");
-        return is_systems(path) ? place_.change_system(command) : command;
+        return is_systems(path) ? deployment_.change_system(command) : command;
     }
 
     std::string on_file(const std::string& path, const std::string& command) const {
@@ -168,13 +176,13 @@ private:
     static std::string stem_of(const std::string& path) { return path.substr(0, path.rfind('.')); }
 
     LinuxPackages packages_{facts_};
-    LinuxPlace place_{system_};
+    LinuxDeployment deployment_{system_};
 };
 
 }  // namespace
 
-std::unique_ptr<Remedies> linux_remedies(const Facts& facts) {
-    return std::make_unique<LinuxRemedies>(facts);
+std::unique_ptr<FixBuilder> linux_fix_builder(const Facts& facts) {
+    return std::make_unique<LinuxFixBuilder>(facts);
 }
 
 }  // namespace anycl::doctor

@@ -7,9 +7,9 @@
 
 namespace anycl::doctor {
 
-class LinuxPlace {
+class LinuxDeployment {
 public:
-    explicit LinuxPlace(const System& system) : system_(system) {}
+    explicit LinuxDeployment(const System& system) : system_(system) {}
 
     bool is_container() const { return !system_.container.empty(); }
     /// A Flatpak or a confined snap, whose system files nobody can change.
@@ -37,9 +37,9 @@ public:
     std::string pass_nvidia() const;
     std::string pass_nodes(const Strings& paths) const;
     /// For a node whose owner, group and mode keep the user out.
-    std::string grant_node(const Node& node) const;
+    std::string grant_node(const DeviceNode& node) const;
     /// For one that a policy keeps closed.
-    std::string allow_node(const Node& node) const;
+    std::string allow_node(const DeviceNode& node) const;
 
     /// Adds a line to the unit of the service that was examined.
     std::string edit_service(const std::string& setting) const;
@@ -48,9 +48,10 @@ private:
     /// Where files that the process is to read can be kept.
     std::string settings_folder() const;
     std::string update_sandbox() const;
-    std::string to_last(const std::string& command, const Variables& variables) const;
-    std::string pass_group(const Node& node) const;
-    std::string join_group(const Node& node) const;
+    std::string with_persistence_advice(const std::string& command,
+                                        const Variables& variables) const;
+    std::string pass_group(const DeviceNode& node) const;
+    std::string join_group(const DeviceNode& node) const;
     /// The app's name as one word of a command.
     std::string app() const;
 

@@ -1,4 +1,4 @@
-#include "doctor/gather/laboratory.hpp"
+#include "doctor/gather/probe_runner.hpp"
 
 #include <algorithm>
 
@@ -11,12 +11,12 @@ namespace {
 /// A first build takes seconds, also for whoever has asked for a quick verdict on loading.
 constexpr os::Seconds least_time_for_a_kernel{8};
 
-os::Command command_for(const Test& test, const discovery::Prober& prober,
+os::Command command_for(const Probe& probe, const discovery::Prober& prober,
                         const Progress& progress) {
-    auto command = prober.command_for(test.trial);
+    auto command = prober.command_for(probe.trial);
     command.arguments.emplace_back("--watch-files");
-    command.arguments.insert(command.arguments.end(), test.options.begin(), test.options.end());
-    for (const auto& [name, value] : test.changes) {
+    command.arguments.insert(command.arguments.end(), probe.options.begin(), probe.options.end());
+    for (const auto& [name, value] : probe.changes) {
         if (value.empty()) {
             command.environment.unset(name);
         } else {
@@ -24,10 +24,10 @@ os::Command command_for(const Test& test, const discovery::Prober& prober,
         }
     }
     os::trace_linker(command.environment);
-    if (test.trial.device) command.timeout = std::max(command.timeout, least_time_for_a_kernel);
+    if (probe.trial.device) command.timeout = std::max(command.timeout, least_time_for_a_kernel);
 
     // Each stage gets the whole timeout.
-    const auto& libraries = test.trial.libraries;
+    const auto& libraries = probe.trial.libraries;
     const auto name = libraries.size() > 1 ? "the drivers together" : os::file_name(libraries[0]);
     command.on_output = [&progress, name, seen = std::string()](const std::string& output) mutable {
         auto stage = seen;
@@ -53,7 +53,8 @@ bool is_usually_absent(const std::string& path) {
 
 /// A healthy driver misses dozens of files: settings, caches, and every node of a numbered series.
 /// Those that it missed last are the likeliest to have made it give up.
-std::vector<discovery::FailedFile> worth_telling(const std::vector<discovery::FailedFile>& files) {
+std::vector<discovery::FailedFile> significant_failures(
+    const std::vector<discovery::FailedFile>& files) {
     constexpr std::size_t most_refused = 8;
     constexpr std::size_t most_absent = 4;
     const auto series = [](const discovery::FailedFile& file) {
@@ -80,28 +81,28 @@ std::vector<discovery::FailedFile> worth_telling(const std::vector<discovery::Fa
 
 }  // namespace
 
-std::vector<TestResult> run_tests(const discovery::Prober& prober, const std::vector<Test>& tests,
-                                  const Progress& progress) {
+std::vector<ProbeResult> run_probes(const discovery::Prober& prober,
+                                    const std::vector<Probe>& probes, const Progress& progress) {
     std::vector<os::Command> commands;
-    commands.reserve(tests.size());
-    for (const Test& test : tests) commands.push_back(command_for(test, prober, progress));
+    commands.reserve(probes.size());
+    for (const Probe& probe : probes) commands.push_back(command_for(probe, prober, progress));
     auto completions = os::run_all(commands);
 
-    std::vector<TestResult> results(tests.size());
-    for (std::size_t i = 0; i < tests.size(); ++i) {
+    std::vector<ProbeResult> results(probes.size());
+    for (std::size_t i = 0; i < probes.size(); ++i) {
         auto& [verdict, linker] = results[i];
         linker = os::take_linker_trace(completions[i].errors);
         verdict =
             discovery::verdict_of(discovery::transcript_of(completions[i], commands[i].timeout));
-        if (verdict.has_passed() && tests[i].trial.device) verdict.failed_files.clear();
-        verdict.failed_files = worth_telling(verdict.failed_files);
+        if (verdict.has_passed() && probes[i].trial.device) verdict.failed_files.clear();
+        verdict.failed_files = significant_failures(verdict.failed_files);
     }
     return results;
 }
 
-discovery::Verdict run_test(const discovery::Prober& prober, const Test& test,
-                            const Progress& progress) {
-    return std::move(run_tests(prober, {test}, progress).front().verdict);
+discovery::Verdict run_probe(const discovery::Prober& prober, const Probe& probe,
+                             const Progress& progress) {
+    return std::move(run_probes(prober, {probe}, progress).front().verdict);
 }
 
 }  // namespace anycl::doctor

@@ -1,4 +1,4 @@
-#include "doctor/gather/experiment_plans.hpp"
+#include "doctor/gather/workaround_plans.hpp"
 
 #include <algorithm>
 
@@ -11,12 +11,12 @@
 namespace anycl::doctor {
 namespace {
 
-using Change = Experiment::Kind;
+using Change = Workaround::Kind;
 
 constexpr std::size_t most_supplied_libraries = 6;
 
 /// A library that is harmless under any name, as every process has it already.
-std::string stand_in_library() {
+std::string dummy_library() {
     for (const auto& module : os::loaded_modules()) {
         if (os::file_name(module.path).starts_with("libc.so")) return module.path;
     }
@@ -27,7 +27,7 @@ class Planner {
 public:
     Planner(const Driver& driver, const os::Environment& environment, std::string scratch)
         : driver_(driver),
-          verdict_(driver.telling_verdict()),
+          verdict_(driver.primary_verdict()),
           environment_(environment),
           scratch_(std::move(scratch)) {}
 
@@ -48,12 +48,12 @@ public:
     }
 
 private:
-    Test& add(Experiment experiment, Variables changes = {}) {
+    Probe& add(Workaround workaround, Variables changes = {}) {
         // Devices that appear or are unhidden have no place among those that are known.
         const auto device =
-            experiment.kind == Change::unhide ? std::nullopt : driver_.broken_device();
-        Test test{{{driver_.candidate.library}, device}, std::move(changes)};
-        return attempts_.emplace_back(Attempt{std::move(experiment), std::move(test)}).test;
+            workaround.kind == Change::unhide ? std::nullopt : driver_.broken_device();
+        Probe probe{{{driver_.candidate.library}, device}, std::move(changes)};
+        return attempts_.emplace_back(Attempt{std::move(workaround), std::move(probe)}).probe;
     }
 
     bool has_read(const std::string& variable) const {
@@ -131,7 +131,7 @@ private:
             if (link.would_do.empty()) {
                 folder = os::join(scratch_, text::checksum(name));
                 os::make_own_folders(folder);
-                os::make_link(os::join(folder, name), stand_in_library());
+                os::make_link(os::join(folder, name), dummy_library());
             }
             add({Change::supplied_library, "", name},
                 {{"LD_LIBRARY_PATH", with_entry("LD_LIBRARY_PATH", folder)}});
@@ -182,7 +182,7 @@ private:
 
 }  // namespace
 
-std::vector<Attempt> plan_experiments(const Driver& driver, const os::Environment& environment,
+std::vector<Attempt> plan_workarounds(const Driver& driver, const os::Environment& environment,
                                       const Hardware& hardware, const std::string& scratch) {
     if (!driver.alone.probed) return {};
     return Planner(driver, environment, scratch).plan(hardware);

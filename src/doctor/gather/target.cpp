@@ -28,15 +28,14 @@ std::string interpreter_of(const std::string& path, const os::Environment& envir
             continue;
         auto program = os::find_program(word, environment);
         if (program.empty())
-            throw BadSubject(
-                text::concat(path, " is a script for ", word, ", which was not found"));
+            throw BadTarget(text::concat(path, " is a script for ", word, ", which was not found"));
         return program;
     }
     return {};
 }
 
 /// /proc names the files of a process under chroot as seen from outside.
-std::string as_it_sees(const std::string& folder, const std::string& path) {
+std::string as_process_sees(const std::string& folder, const std::string& path) {
     const auto root = os::link_target(folder + "/root").value_or("/");
     return root != "/" && os::is_within(path, root) ? path.substr(root.size()) : path;
 }
@@ -45,7 +44,8 @@ Strings mapped_libraries(const std::string& folder) {
     Strings paths;
     for (const auto& line : text::split(os::read_file(folder + "/maps", 256 << 20).value, "\n")) {
         if (!text::contains(line, " r-x") || !text::contains(line, ".so")) continue;
-        const auto path = as_it_sees(folder, line.substr(std::min(line.find('/'), line.size())));
+        const auto path =
+            as_process_sees(folder, line.substr(std::min(line.find('/'), line.size())));
         if (std::ranges::count(paths, path) == 0 &&
             os::is_file(text::concat(folder, "/root", path)))
             paths.push_back(path);
@@ -66,18 +66,18 @@ Strings mapped_in_forking_parent(const std::string& folder) {
 
 }  // namespace
 
-Subject subject_of_program(const std::string& name, const os::Environment& environment) {
+Target target_of_program(const std::string& name, const os::Environment& environment) {
     auto path = os::find_program(name, environment);
     if (path.empty() && os::exists(name)) path = name;
     if (path.empty())
-        throw BadSubject(name + (os::is_bare_name(name) ? " is neither on PATH nor in this folder"
-                                                        : " does not exist"));
+        throw BadTarget(name + (os::is_bare_name(name) ? " is neither on PATH nor in this folder"
+                                                       : " does not exist"));
     // The launcher, and the Store's stand-ins for its Python.
     if (os::is_windows() && (os::folded(os::file_name(path)) == "py.exe" ||
                              (discovery::is_python(path) && !os::InputFile(path).error().empty())))
         path = real_python(path, environment);
     if (const os::InputFile file(path); !file.error().empty())
-        throw BadSubject(path + ' ' + file.error());
+        throw BadTarget(path + ' ' + file.error());
 
     for (int depth = 0; depth < most_interpreters; ++depth) {
         auto interpreter = interpreter_of(path, environment);
@@ -92,41 +92,41 @@ Subject subject_of_program(const std::string& name, const os::Environment& envir
     return {.path = path, .started_as = path, .environment = environment};
 }
 
-Subject subject_of_process(int id) {
+Target target_of_process(int id) {
     if constexpr (os::is_windows()) {
         // Windows documents no way to read another process's variables.
         const auto [files, error] = os::modules_of_process(id);
-        if (!error.empty()) throw BadSubject(text::concat("process ", id, ' ', error));
+        if (!error.empty()) throw BadTarget(text::concat("process ", id, ' ', error));
         return {.path = files.front(),
                 .started_as = files.front(),
                 .environment = os::current_environment(),
                 .mapped = {files.begin() + 1, files.end()}};
     }
     const auto folder = text::concat("/proc/", id);
-    if (!os::exists(folder)) throw BadSubject(text::concat("there is no process ", id));
+    if (!os::exists(folder)) throw BadTarget(text::concat("there is no process ", id));
     const auto variables = os::read_file(folder + "/environ", 16 << 20);
     auto program = os::link_target(folder + "/exe");
     if (!variables || !program) {
-        throw BadSubject(text::concat(
+        throw BadTarget(text::concat(
             "process ", id, " cannot be read: it has ended, or is another user's; try with sudo"));
     }
-    program = as_it_sees(folder, *program);
+    program = as_process_sees(folder, *program);
     if (!os::is_same_file(folder + "/root" + *program, folder + "/exe")) {
-        throw BadSubject(text::concat("process ", id, " runs ", *program,
-                                      ", which has been replaced since; restart it"));
+        throw BadTarget(text::concat("process ", id, " runs ", *program,
+                                     ", which has been replaced since; restart it"));
     }
-    Subject subject{.path = *program,
-                    .started_as = *program,
-                    .environment = os::Environment(text::split(variables.value, {"\0", 1})),
-                    .mapped = mapped_libraries(folder),
-                    .mapped_in_parent = mapped_in_forking_parent(folder)};
+    Target target{.path = *program,
+                  .started_as = *program,
+                  .environment = os::Environment(text::split(variables.value, {"\0", 1})),
+                  .mapped = mapped_libraries(folder),
+                  .mapped_in_parent = mapped_in_forking_parent(folder)};
     const auto command = os::read_file(folder + "/cmdline", 16 << 20).value;
     auto first = command.substr(0, command.find('\0'));
     first = os::is_bare_name(first)
-                ? os::find_program(first, subject.environment)
+                ? os::find_program(first, target.environment)
                 : os::join(os::link_target(folder + "/cwd").value_or(""), first);
-    if (os::is_same_file(first, *program)) subject.started_as = first;
-    return subject;
+    if (os::is_same_file(first, *program)) target.started_as = first;
+    return target;
 }
 
 }  // namespace anycl::doctor

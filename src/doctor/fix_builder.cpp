@@ -1,4 +1,4 @@
-#include "doctor/remedies.hpp"
+#include "doctor/fix_builder.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace anycl::doctor {
 
-std::string Remedies::free_name(const std::string& stem, std::string_view suffix) const {
+std::string FixBuilder::free_name(const std::string& stem, std::string_view suffix) const {
     const auto is_taken = [this](const std::string& path) {
         return std::ranges::count(system_.vendor_files, path) > 0 ||
                std::ranges::any_of(facts_.drivers, [&path](const Driver& driver) {
@@ -18,13 +18,13 @@ std::string Remedies::free_name(const std::string& stem, std::string_view suffix
     return name;
 }
 
-std::string Remedies::rewrite(const Candidate& driver) const {
+std::string FixBuilder::rewrite(const Candidate& driver) const {
     if (!system_.is_named_by_variable(driver)) return rewrite_entry(driver);
     const auto value = system_.variable(driver.source);
     return set({{driver.source, text::replace_all(value, driver.name, driver.library)}});
 }
 
-std::string Remedies::disable(const Candidate& driver) const {
+std::string FixBuilder::disable(const Candidate& driver) const {
     if (!system_.is_named_by_variable(driver)) return disable_entry(driver);
     auto entries = system_.entries_of(driver.source);
     // Of two equal entries, the later is the one that was dropped.

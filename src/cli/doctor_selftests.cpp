@@ -1,4 +1,4 @@
-#include "cli/doctor_checkups.hpp"
+#include "cli/doctor_selftests.hpp"
 
 #include <map>
 #include <utility>
@@ -33,20 +33,20 @@ std::string labelled_names(std::string_view label, const doctor::Strings& names,
 
 std::string or_unknown(const std::string& value) { return value.empty() ? "unknown" : value; }
 
-std::string kernels_of(const doctor::Checkup& checkup) {
-    if (checkup.kernel_shape.empty()) return "unknown";
-    return fmt::format("{} shape, {} group operations", checkup.kernel_shape,
-                       checkup.group_operations.empty() ? "no" : checkup.group_operations);
+std::string kernels_of(const doctor::SelftestReport& selftest) {
+    if (selftest.kernel_variant.empty()) return "unknown";
+    return fmt::format("{} shape, {} group operations", selftest.kernel_variant,
+                       selftest.group_operations.empty() ? "no" : selftest.group_operations);
 }
 
 }  // namespace
 
-std::string checkup_lines(const doctor::Checkup& checkup, const std::string& driver,
-                          const std::string& anycl_version) {
+std::string selftest_lines(const doctor::SelftestReport& selftest, const std::string& driver,
+                           const std::string& anycl_version) {
     doctor::Strings passed;
     doctor::Strings failed;
     std::map<std::string, doctor::Strings> not_run_by_reason;
-    for (const doctor::CheckResult& check : checkup.checks) {
+    for (const doctor::CheckResult& check : selftest.checks) {
         if (check.outcome == doctor::CheckResult::Outcome::not_run) {
             not_run_by_reason[check.detail].push_back(check.name);
         } else {
@@ -55,21 +55,23 @@ std::string checkup_lines(const doctor::Checkup& checkup, const std::string& dri
     }
     auto lines = labelled_line("anycl", anycl_version) +
                  labelled_line("driver", fmt::format("{}, version {}", driver,
-                                                     or_unknown(checkup.driver_version))) +
-                 labelled_line("device", or_unknown(checkup.device_version)) +
-                 labelled_line("kernels", kernels_of(checkup)) + labelled_names("passed", passed) +
+                                                     or_unknown(selftest.driver_version))) +
+                 labelled_line("device", or_unknown(selftest.device_version)) +
+                 labelled_line("kernels", kernels_of(selftest)) + labelled_names("passed", passed) +
                  labelled_names("failed", failed);
     for (const auto& [reason, names] : not_run_by_reason)
         lines += labelled_names("not run", names, ": " + reason);
     return lines;
 }
 
-Json to_json(const doctor::Checkup& checkup) {
-    Json json{
-        {"device_version", checkup.device_version}, {"driver_version", checkup.driver_version},
-        {"kernel_shape", checkup.kernel_shape},     {"group_operations", checkup.group_operations},
-        {"seconds", checkup.milliseconds / 1000.0}, {"checks", Json::array()}};
-    for (const doctor::CheckResult& check : checkup.checks) {
+Json to_json(const doctor::SelftestReport& selftest) {
+    Json json{{"device_version", selftest.device_version},
+              {"driver_version", selftest.driver_version},
+              {"kernel_shape", selftest.kernel_variant},
+              {"group_operations", selftest.group_operations},
+              {"seconds", selftest.milliseconds / 1000.0},
+              {"checks", Json::array()}};
+    for (const doctor::CheckResult& check : selftest.checks) {
         json["checks"].push_back({{"name", check.name},
                                   {"outcome", name_of(check.outcome)},
                                   {"step", check.step},

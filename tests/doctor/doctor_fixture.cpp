@@ -1,4 +1,4 @@
-#include "doctor/clinic.hpp"
+#include "doctor/doctor_fixture.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -6,18 +6,20 @@
 
 namespace anycl::test {
 
-void PrintTo(const Seen& finding, std::ostream* stream) {
+void PrintTo(const ReportedFinding& finding, std::ostream* stream) {
     *stream << '\n' << finding.kind << ": " << finding.text << "\nfix: " << finding.fix;
 }
 
-testing::Matcher<Seen> finding(const std::string& kind, const std::vector<std::string>& parts) {
-    std::vector<testing::Matcher<Seen>> all{testing::Field(&Seen::kind, kind)};
+testing::Matcher<ReportedFinding> finding(const std::string& kind,
+                                          const std::vector<std::string>& parts) {
+    std::vector<testing::Matcher<ReportedFinding>> all{
+        testing::Field(&ReportedFinding::kind, kind)};
     for (const auto& part : parts)
-        all.emplace_back(testing::Field(&Seen::text, testing::HasSubstr(part)));
+        all.emplace_back(testing::Field(&ReportedFinding::text, testing::HasSubstr(part)));
     return testing::AllOfArray(all);
 }
 
-std::vector<Seen> Clinic::complaints(std::vector<std::string> arguments) {
+std::vector<ReportedFinding> DoctorFixture::complaints(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"doctor", "--json"});
     const auto result = anycl(arguments);
     EXPECT_EQ(result.errors, "");
@@ -29,12 +31,12 @@ std::vector<Seen> Clinic::complaints(std::vector<std::string> arguments) {
                            (device["works"] ? " works" : " fails"));
     }
 
-    std::vector<Seen> seen;
+    std::vector<ReportedFinding> seen;
     bool has_error = false;
     for (const auto& entry : report["findings"]) {
         const std::string id = entry["id"];
         const std::string severity = entry["severity"];
-        const Seen one{
+        const ReportedFinding one{
             severity + ' ' + id,
             entry["summary"].get<std::string>() + '\n' + text::join(entry["evidence"], "\n"),
             entry["fix"]};
@@ -49,8 +51,8 @@ std::vector<Seen> Clinic::complaints(std::vector<std::string> arguments) {
     return seen;
 }
 
-void Clinic::expect_cured(const testing::Matcher<Seen>& expected,
-                          const std::vector<std::string>& arguments) {
+void DoctorFixture::expect_fixed(const testing::Matcher<ReportedFinding>& expected,
+                                 const std::vector<std::string>& arguments) {
     const auto before = complaints(arguments);
     ASSERT_THAT(before, testing::ElementsAre(expected));
     const auto fixed = run({"bash", "-ec", text::concat("{ ", before[0].fix, "\n} >&2; env -0")});

@@ -2,16 +2,16 @@
 // change counts only if the failure returns without it, twice, and goes away with it again.
 #include <algorithm>
 
-#include "doctor/gather/experiment_plans.hpp"
+#include "doctor/gather/workaround_plans.hpp"
 #include "os/scratch_folder.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
 namespace {
 
-bool goes_better(const Driver& driver, const Test& test, const discovery::Verdict& verdict) {
+bool goes_better(const Driver& driver, const Probe& probe, const discovery::Verdict& verdict) {
     return verdict.has_passed() &&
-           (test.trial.device ||
+           (probe.trial.device ||
             devices_of(verdict.listing).size() > devices_of(driver.alone.listing).size());
 }
 
@@ -27,47 +27,47 @@ std::optional<std::size_t> first_gpu(const discovery::Listing& listing) {
 
 void confirm(Driver& driver, Attempt attempt, const discovery::Prober& prober,
              const Progress& progress) {
-    auto& [experiment, test] = attempt;
-    const Test control{test.trial};
-    for (const auto& result : run_tests(prober, {control, control}, progress))
+    auto& [workaround, probe] = attempt;
+    const Probe control{probe.trial};
+    for (const auto& result : run_probes(prober, {control, control}, progress))
         driver.is_flaky = driver.is_flaky || goes_better(driver, control, result.verdict);
-    if (driver.is_flaky || !goes_better(driver, test, run_test(prober, test, progress))) return;
+    if (driver.is_flaky || !goes_better(driver, probe, run_probe(prober, probe, progress))) return;
 
     // A variable may reveal a GPU that the driver no longer supports.
-    if (experiment.kind == Experiment::Kind::opt_in) {
-        test.trial.device = first_gpu(experiment.listing);
-        if (test.trial.device) experiment.fault = run_test(prober, test, progress).fault;
+    if (workaround.kind == Workaround::Kind::opt_in) {
+        probe.trial.device = first_gpu(workaround.listing);
+        if (probe.trial.device) workaround.fault = run_probe(prober, probe, progress).fault;
     }
     for (LinkProblem& link : driver.links) {
-        if (experiment.kind == Experiment::Kind::supplied_library &&
-            link.chain.back() == experiment.value)
+        if (workaround.kind == Workaround::Kind::supplied_library &&
+            link.chain.back() == workaround.value)
             link.is_proven = true;
     }
-    driver.experiments.push_back(std::move(experiment));
+    driver.workarounds.push_back(std::move(workaround));
 }
 
 }  // namespace
 
-void run_experiments(std::vector<Driver>& drivers, const discovery::Host& host,
-                     const Hardware& hardware, const discovery::Prober& prober,
-                     const Progress& progress) {
+void find_workarounds(std::vector<Driver>& drivers, const discovery::Host& host,
+                      const Hardware& hardware, const discovery::Prober& prober,
+                      const Progress& progress) {
     const os::ScratchFolder scratch;
     std::vector<std::pair<Driver*, Attempt>> attempts;
-    std::vector<Test> tests;
+    std::vector<Probe> probes;
     for (Driver& driver : drivers) {
         for (Attempt& attempt :
-             plan_experiments(driver, host.environment, hardware, scratch.path())) {
-            tests.push_back(attempt.test);
+             plan_workarounds(driver, host.environment, hardware, scratch.path())) {
+            probes.push_back(attempt.probe);
             attempts.emplace_back(&driver, std::move(attempt));
         }
     }
-    const auto results = run_tests(prober, tests, progress);
+    const auto results = run_probes(prober, probes, progress);
     for (std::size_t i = 0; i < results.size(); ++i) {
         auto& [driver, attempt] = attempts[i];
-        if (driver->is_flaky || driver->find(attempt.experiment.kind) ||
-            !goes_better(*driver, attempt.test, results[i].verdict))
+        if (driver->is_flaky || driver->find(attempt.workaround.kind) ||
+            !goes_better(*driver, attempt.probe, results[i].verdict))
             continue;
-        attempt.experiment.listing = results[i].verdict.listing;
+        attempt.workaround.listing = results[i].verdict.listing;
         confirm(*driver, std::move(attempt), prober, progress);
     }
 }

@@ -20,9 +20,9 @@ struct Span {
 /// The letters and digits of `text`, with ASCII in lower case.
 std::string letters_of(std::string_view text);
 
-class Transcript {
+class NormalizedText {
 public:
-    explicit Transcript(std::string_view bytes);
+    explicit NormalizedText(std::string_view bytes);
 
     /// In UTF-8 with LF line ends, and without colours or the marks of quotation in mail.
     std::string_view text() const { return text_; }

@@ -4,18 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "doctor/gather/laboratory.hpp"
+#include "doctor/gather/probe_runner.hpp"
 
 namespace anycl::doctor {
 
 struct Attempt {
     /// What is recorded if the test goes well.
-    Experiment experiment;
-    Test test;
+    Workaround workaround;
+    Probe probe;
 };
 
 /// The likeliest come first among those of one kind. `scratch` is a folder to write in, or empty.
-std::vector<Attempt> plan_experiments(const Driver& driver, const os::Environment& environment,
+std::vector<Attempt> plan_workarounds(const Driver& driver, const os::Environment& environment,
                                       const Hardware& hardware, const std::string& scratch);
 
 }  // namespace anycl::doctor

@@ -1,4 +1,4 @@
-#include "explain/transcript.hpp"
+#include "explain/normalized_text.hpp"
 
 #include <algorithm>
 
@@ -93,7 +93,7 @@ std::string letters_of(std::string_view text) {
     return text::lower(letters);
 }
 
-Transcript::Transcript(std::string_view bytes)
+NormalizedText::NormalizedText(std::string_view bytes)
     : text_(without_decoration(text::with_unix_line_ends(text::decode(bytes).text))) {
     // Web pages and word processors turn a hyphen into a minus sign or a dash.
     for (const char* dash : {"\u2010", "\u2011", "\u2012", "\u2013", "\u2212", "\uff0d"})
@@ -102,7 +102,7 @@ Transcript::Transcript(std::string_view bytes)
     find_lines();
 }
 
-void Transcript::find_letters() {
+void NormalizedText::find_letters() {
     const auto add = [this](char letter, std::size_t offset, bool is_first) {
         if (is_first) words_.push_back(static_cast<std::uint32_t>(letters_.size()));
         letters_ += letter;
@@ -125,7 +125,7 @@ void Transcript::find_letters() {
     letters_ = text::lower(letters_);
 }
 
-void Transcript::find_lines() {
+void NormalizedText::find_lines() {
     std::size_t width = 0;
     for (std::size_t start = 0; start <= text_.size();) {
         const auto end = std::min(text_.find('\n', start), text_.size());
@@ -144,36 +144,36 @@ void Transcript::find_lines() {
     }
 }
 
-std::string_view Transcript::source(Span span) const {
+std::string_view NormalizedText::source(Span span) const {
     const auto first = offsets_[span.begin];
     return text().substr(first, offsets_[span.end - 1] + 1 - first);
 }
 
-Span Transcript::span_of(std::string_view part) const {
+Span NormalizedText::span_of(std::string_view part) const {
     const auto start = static_cast<std::size_t>(part.data() - text_.data());
     const auto last = letters_.size() - 1;
     const auto begin = std::clamp<std::size_t>(count_below(offsets_, start), 1, last);
     return {begin, std::max(begin + 1, std::min(count_below(offsets_, start + part.size()), last))};
 }
 
-std::string_view Transcript::before(Span span) const {
+std::string_view NormalizedText::before(Span span) const {
     return text().substr(0, offsets_[span.begin]);
 }
 
-std::string_view Transcript::after(Span span) const {
+std::string_view NormalizedText::after(Span span) const {
     return text().substr(before(span).size() + source(span).size());
 }
 
-std::size_t Transcript::line_of(std::size_t letter) const {
+std::size_t NormalizedText::line_of(std::size_t letter) const {
     return count_below(line_ends_, offsets_[letter]);
 }
 
-bool Transcript::on_one_line(std::size_t first, std::size_t last) const {
+bool NormalizedText::on_one_line(std::size_t first, std::size_t last) const {
     return count_below(hard_line_ends_, offsets_[first]) ==
            count_below(hard_line_ends_, offsets_[last]);
 }
 
-std::string Transcript::excerpt(Span span) const {
+std::string NormalizedText::excerpt(Span span) const {
     constexpr std::size_t margin = 120;
     const auto first = before(span).size();
     const auto last = first + source(span).size();
