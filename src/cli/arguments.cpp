@@ -1,4 +1,4 @@
-// The command line's definitions. Each command is an options struct and an `execute` for it.
+// Defines the command line. Each subcommand has an options struct and an `execute` overload.
 #include "cli/arguments.hpp"
 
 #include <memory>
@@ -24,7 +24,7 @@
 namespace anycl::cli {
 namespace {
 
-/// Makes `command`, if it is called, become the job, which then owns the options.
+/// Creates the options of `command`, and sets `job` to execute them if that command is given.
 template <typename Options>
 Options& bind(CLI::App* command, Job& job) {
     auto options = std::make_shared<Options>();
@@ -146,8 +146,8 @@ void add_check(CLI::App& app, Job& job, std::vector<std::string> compiler_option
     options.compiler_options = std::move(compiler_options);
 }
 
-/// Takes the program and its arguments off the end of `anycl run ...`, as they are not ours to
-/// parse.
+/// Removes the program and its arguments from the end of `anycl run ...`, as CLI11 must not parse
+/// them.
 std::vector<std::string> take_program(int& argc, const char* const* argv) {
     if (argc < 2 || std::string_view(argv[1]) != "run") return {};
     int end = 2;
@@ -178,7 +178,7 @@ void add_unpack(CLI::App& app, Job& job) {
         ->required();
 }
 
-/// These two describe all the commands, so they are added last.
+/// `manual` and `completion` describe all the commands, so they are added last.
 void add_self_descriptions(CLI::App& app, Job& job) {
     auto* manual = app.add_subcommand("manual", "Print the manual page, for man -l -");
     auto* completion = app.add_subcommand("completion", "Print a shell's completion script");
@@ -200,7 +200,7 @@ Job printing(std::string output, int status) {
 Job parse_command_line(int argc, const char* const* argv) {
     CLI::App app("OpenCL that starts on any machine, or says exactly why not.", "anycl");
     app.set_version_flag("--version", "anycl " ANYCL_VERSION);
-    // Or on Windows a path such as /kernels/a.cl would pass for an option.
+    // Otherwise, on Windows, a path such as /kernels/a.cl would be parsed as an option.
     app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
 
@@ -222,7 +222,7 @@ Job parse_command_line(int argc, const char* const* argv) {
 
     const auto words = with_text_joined({argv, argv + argc}, app);
     try {
-        // CLI11 takes them in reverse, and without the program's name.
+        // CLI11 takes the arguments in reverse order, and without the program's name.
         app.parse(std::vector<std::string>(words.rbegin(), words.rend() - (argc > 0 ? 1 : 0)));
     } catch (const CLI::Success& request) {
         std::ostringstream answer;

@@ -6,10 +6,10 @@
 
 namespace anycl::cli {
 
-/// Does what a command line asks, and returns the exit status.
+/// A parsed command that is ready to run. Calling it returns the exit status.
 using Job = std::function<int()>;
 
-/// Has no effect but to throw WrongCall.
+/// Parses the arguments without running anything. Throws UsageError.
 Job parse_command_line(int argc, const char* const* argv);
 
 /// Parses the arguments, runs the command that they name, and returns the exit status.

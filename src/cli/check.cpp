@@ -19,7 +19,7 @@ using Result = DeviceCheck::Result;
 struct Target {
     DeviceCheck check;
     std::string library;
-    /// Among all the devices of its driver.
+    /// The device's index among all the devices of its driver.
     std::size_t position = 0;
 };
 

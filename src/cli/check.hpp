@@ -10,11 +10,12 @@ struct CheckOptions {
     std::string file;
     std::string devices;
     bool json = false;
-    /// As they were given: a value may be a word of its own.
+    /// The compiler options as they were given, so an option's value may be a separate element.
     std::vector<std::string> compiler_options;
 };
 
-/// Takes the compiler's options out of `anycl check ...`, as they follow a compiler's rules.
+/// Removes the compiler options from `anycl check ...` and returns them, as CLI11 cannot parse
+/// their syntax.
 std::vector<std::string> take_compiler_options(std::vector<const char*>& arguments);
 
 int execute(const CheckOptions& options);

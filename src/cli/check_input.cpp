@@ -33,7 +33,7 @@ bool is_one_word(const std::string& path) {
     return !needs_quotes(os::is_windows() ? text::replace_all(path, "\\", "/") : path);
 }
 
-/// As #include takes it, which knows no escapes. Empty if there is no way.
+/// Quotes a path for #include, which has no escapes. Returns "" if the path cannot be quoted.
 std::string header_name(const std::string& path) {
     if (path.find_first_of("\"\n") == std::string::npos) return '"' + path + '"';
     if (path.find_first_of(">\n") == std::string::npos) return '<' + path + '>';
@@ -48,7 +48,8 @@ CheckInput::CheckInput(const std::string& path, const CompilerOptions& options)
     auto folders = options.include_folders;
     folders.push_back(os::parent(path));
     const bool complete = gather_headers(folders);
-    // A macro may lead to the original of a copy, which #pragma once would take for another file.
+    // An #include of a macro may reach the original of a copied header, and #pragma once would
+    // treat the two as different files.
     const bool needs_copies = std::any_of(files_.begin() + 1, files_.end(), [](const File& file) {
         return !is_plain_utf8(file.path);
     });
@@ -60,7 +61,8 @@ CheckInput::CheckInput(const std::string& path, const CompilerOptions& options)
         for (const auto& folder : folders) words.push_back(folder_option(folder));
     }
     helper_arguments_ = {"--options", text::join(words, " ")};
-    // A length of zero means something else to OpenCL, so even an empty kernel gets a line.
+    // To OpenCL, a length of zero means a null-terminated string, so even an empty kernel gets a
+    // line.
     pass_source(options.prelude + redirected(files_.front()) + '\n');
 }
 
@@ -76,7 +78,7 @@ bool CheckInput::gather_headers(const std::vector<std::string>& folders) {
         for (const auto& include : includes.named) {
             auto search_path = folders;
             if (!include.angled) search_path.insert(search_path.begin(), os::parent(file.path));
-            // One that is missing may stand in a false #if, or be the compiler's own.
+            // A missing header may be inside a false #if, or be one of the compiler's own.
             const auto found = runtime::find_header(include.name, search_path);
             if (found.empty()) continue;
             const auto [known, is_new] = indexes.emplace(os::real_path(found[0]), files_.size());
@@ -120,7 +122,7 @@ std::string CheckInput::redirected(const File& file) const {
 }
 
 std::string CheckInput::folder_option(const std::string& folder) {
-    // Windows' compilers take its backslashes as they are, but one at the end could escape.
+    // Windows' compilers take backslashes literally, but a trailing one could act as an escape.
     if (os::is_windows() && folder.ends_with('\\')) return folder_option(folder + '.');
     if (is_one_word(folder)) return "-I " + folder;
     if (!scratch_.path().empty() && is_one_word(scratch_.path())) {
@@ -148,7 +150,7 @@ void CheckInput::pass_source(const std::string& source) {
 compiler_log::SourceFile CheckInput::find(const std::string& name) const {
     if (name.empty()) return {files_[0].path, files_[0].text, prelude_lines_};
     for (const File& file : files_) {
-        // A compiler may respell a path, as with Windows' two slashes.
+        // A compiler may spell a path differently, as Windows accepts both kinds of slash.
         if (name == file.given_path || os::is_same_file(name, file.given_path) ||
             os::is_same_file(name, file.path))
             return {file.path, file.text};

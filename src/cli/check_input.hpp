@@ -12,30 +12,32 @@
 
 namespace anycl::cli {
 
-/// Compilers know nothing of the kernel's folder, and stumble over encodings and odd paths. So they
-/// get clean copies, line for line, in which each #include gives the full path of another copy.
-/// Without a folder for copies, only the kernel is cleaned, and the headers are read in place.
+/// Compilers do not know the kernel's folder, and fail on some encodings and unusual paths. So they
+/// get UTF-8 copies with the same line numbers, in which each #include gives the full path of
+/// another copy. Without a scratch folder, only the kernel is converted, and the headers are read
+/// in place.
 class CheckInput {
 public:
-    /// A path of - is standard input, whose folder is the working one. Throws WrongCall.
+    /// The path "-" means standard input, whose headers are sought in the working directory. Throws
+    /// UsageError.
     CheckInput(const std::string& path, const CompilerOptions& options);
 
-    /// What reports call the kernel.
+    /// Returns the kernel's name for reports.
     const std::string& name() const { return files_.front().path; }
 
-    /// What tells the probe helper to build it.
+    /// Returns the arguments that make the probe helper build the kernel.
     const std::vector<std::string>& helper_arguments() const { return helper_arguments_; }
 
-    /// The user's file behind a name in a log.
+    /// Returns the user's file that a file name in a build log refers to.
     compiler_log::SourceFile find(const std::string& name) const;
 
 private:
     struct File {
         std::string path;
         std::string text;
-        /// Where the compiler reads it.
+        /// The path from which the compiler reads the file.
         std::string given_path;
-        /// Each with the index of the file that it leads to.
+        /// The file's #include directives, each with the index in `files_` of its header.
         std::vector<std::pair<runtime::Include, std::size_t>> includes;
     };
 
@@ -52,7 +54,7 @@ private:
     void pass_source(const std::string& source);
 
     os::ScratchFolder scratch_;
-    /// The kernel comes first.
+    /// The kernel, followed by its headers.
     std::deque<File> files_;
     std::vector<Link> links_;
     std::size_t prelude_lines_;

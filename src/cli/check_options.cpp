@@ -14,7 +14,7 @@ namespace {
 
 bool takes_next_word(std::string_view option) { return text::has_word("-D -U -I -x", option); }
 
-/// "-DNAME=VALUE" or "-UNAME" as a line of source.
+/// Converts "-DNAME=VALUE" or "-UNAME" to a preprocessor directive.
 std::string directive_for(const std::string& option) {
     auto macro = text::replace_all(text::with_unix_line_ends(option.substr(2)), "\n", " ");
     if (option[1] == 'U') return "#undef " + macro + '\n';
@@ -78,7 +78,8 @@ CompilerOptions::CompilerOptions(const std::vector<std::string>& words) {
             plain.push_back(option);
         }
     }
-    // Their order matters, so all go the same way. -U is no option of OpenCL's.
+    // The order of macros matters, so either all become directives or none does. OpenCL has no -U
+    // option.
     const bool as_source = std::ranges::any_of(
         macros, [](const auto& macro) { return needs_quotes(macro) || macro[1] == 'U'; });
     for (const auto& macro : macros) {

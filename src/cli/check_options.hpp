@@ -7,13 +7,13 @@ namespace anycl::cli {
 
 /// OpenCL takes options as one string, and no way of quoting in it works with all drivers.
 struct CompilerOptions {
-    /// Throws WrongCall.
+    /// Throws UsageError.
     explicit CompilerOptions(const std::vector<std::string>& words);
 
     std::vector<std::string> include_folders;
     /// Lines to put before the source, in place of macro options that would need quotes.
     std::string prelude;
-    /// All the rest.
+    /// The remaining options, which are passed to the compiler unchanged.
     std::vector<std::string> plain;
 };
 

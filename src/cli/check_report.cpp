@@ -52,7 +52,7 @@ void print_diagnostics(const compiler_log::Report& logs) {
     print("\n");
 }
 
-/// A driver that dies leaves no log, and its last words are the only evidence.
+/// A driver that crashes or hangs leaves no build log, so its output is the only evidence.
 void print_driver_failure(const DeviceCheck& device, const std::string& label) {
     if (device.result == Result::accepts || device.result == Result::rejects) return;
     print(styled(Style::bad, text::concat("error: ", label, ' ', device.reason)) + '\n');

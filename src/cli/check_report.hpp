@@ -1,4 +1,4 @@
-// What `anycl check` found, and its two forms of output.
+// The result of `anycl check`, and its text and JSON output.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace anycl::cli {
 struct DeviceCheck {
     enum class Result { accepts, rejects, crashes, hangs, unusable };
 
-    /// As --device counts.
+    /// The index that selects the device in --device.
     std::size_t index = 0;
     std::string name;
     std::string platform;
@@ -26,7 +26,7 @@ struct DeviceCheck {
 struct CheckReport {
     std::string file;
     std::vector<DeviceCheck> devices;
-    /// Its builds are the devices, in order.
+    /// The parsed build logs, with one build for each of `devices`, in the same order.
     compiler_log::Report logs;
     /// One sentence for each driver that could not take part.
     std::vector<std::string> skipped;

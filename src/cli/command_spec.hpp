@@ -10,13 +10,13 @@ class App;
 
 namespace anycl::cli {
 
-/// What a shell should offer for an argument's value.
+/// The kind of value that a shell should complete for an argument.
 enum class CompletionKind { nothing, choices, file, folder, process, program, command_line };
 
 struct ArgumentSpec {
-    /// Such as "-d" and "--device". A positional argument has none.
+    /// The option's spellings, such as "-d" and "--device". A positional argument has none.
     std::vector<std::string> names;
-    /// Such as "FILE". A flag has none.
+    /// The placeholder for the value, such as "FILE". A flag has none.
     std::string value;
     std::string description;
     bool repeats = false;
@@ -37,7 +37,7 @@ struct CommandLineSpec {
     std::vector<CommandSpec> commands;
 };
 
-/// All that --help shows. The name of a value, such as DIR, decides what is offered for it.
+/// Extracts all that --help shows. A value's placeholder, such as DIR, decides how it is completed.
 CommandLineSpec spec_of(const CLI::App& app);
 
 }  // namespace anycl::cli

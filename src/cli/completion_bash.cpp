@@ -6,7 +6,8 @@
 namespace anycl::cli {
 namespace {
 
-/// It works with or without the bash-completion package. An offer is a kind, or a list of words.
+/// This script works with or without the bash-completion package. `_anycl_offer` prints a kind of
+/// completion, such as "file", or a list of words.
 constexpr std::string_view bash_driver = R"bash(
 _anycl() {
     local word=$2 command='' offer='' at

@@ -29,7 +29,7 @@ std::string fish_completion_of(const ArgumentSpec& argument, const CommandSpec& 
         case CompletionKind::process: return " -f -a '(__fish_complete_pids)'";
         case CompletionKind::program: return " -F -a '(__fish_complete_command)'";
         case CompletionKind::command_line: {
-            // It must know which options have a value, to see where the program starts.
+            // fish must know which options take a value, to find where the program's name starts.
             std::string call = "__fish_complete_subcommand --fcs-skip=2";
             for (const auto& option : command.options) {
                 if (!option.value.empty()) call += ' ' + text::join(option.names, " ");

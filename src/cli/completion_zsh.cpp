@@ -7,7 +7,7 @@
 namespace anycl::cli {
 namespace {
 
-/// The last lines let it be either a file on fpath or sourced.
+/// The script's last lines let it be either autoloaded from fpath or sourced.
 constexpr std::string_view zsh_frame = R"zsh(#compdef anycl
 # Made by `anycl completion zsh`.
 
@@ -50,7 +50,7 @@ std::string zsh_escaped(std::string words) {
     return words;
 }
 
-/// The words that tell _arguments of a command.
+/// Returns the specifications that describe a command to zsh's _arguments.
 std::string zsh_specifications(const CommandSpec& command) {
     std::string words;
     const auto add = [&words](const std::string& word) {

@@ -16,7 +16,7 @@ struct DepsOptions {
     std::vector<std::string> loaded;
     bool lazy = false;
     std::string load_mode;
-    /// Each may be a list, separated by semicolons.
+    /// Each element of these two may be a list, separated by semicolons.
     std::vector<std::string> path;
     std::vector<std::string> dll_folders;
 };

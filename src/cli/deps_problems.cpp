@@ -1,4 +1,5 @@
-// Problems that have one cause are told as one: a headline, the evidence, and a remedy.
+// Reports the problems that share a cause as one diagnostic: a headline, the evidence, and a
+// remedy.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -23,7 +24,8 @@ bool is_about_whole_file(const Problem& problem) {
     return problem.kind == missing_library || problem.kind == unusable_library;
 }
 
-/// The gravest first. A function is told with its missing version, which stops the load anyway.
+/// Groups the problems by cause, the most severe first. A missing symbol joins the group of its
+/// missing version, which stops the load anyway.
 std::vector<ProblemGroup> groups_of(const Graph& graph) {
     using Pair = std::pair<std::optional<std::size_t>, std::size_t>;
     std::set<Pair> lack_versions;
@@ -147,11 +149,11 @@ private:
     }
 
     std::string elf_remedy() const {
-        // Only a preloaded file goes before an RPATH.
+        // Only LD_PRELOAD takes precedence over an RPATH.
         const auto route = library_->file.route;
         const bool preloads =
             route == Route::rpath || route == Route::own_path || route == Route::loaded;
-        // The linker's lists have no way to quote their separators.
+        // LD_PRELOAD and LD_LIBRARY_PATH have no way to quote their separators.
         const bool fits_list =
             first_.would_do.find_first_of(preloads ? " :$" : ";:$") == std::string::npos;
         if (!suggest_commands_ || !fits_list) {

@@ -11,7 +11,7 @@ using binary::Graph;
 using binary::Problem;
 using binary::Route;
 
-/// By module: how its gravest problem is shown.
+/// Returns, for each module, the style of its most severe problem.
 std::vector<Style> styles_of(const Graph& graph) {
     std::vector<Style> styles(graph.modules.size(), Style::plain);
     for (const auto& problem : graph.problems) {
@@ -63,13 +63,14 @@ private:
         write_needs(root, "");
     }
 
-    /// What Windows' core DLLs need of each other would fill pages.
+    /// The dependencies among Windows' KnownDLLs are left out, as they would fill pages.
     std::span<const binary::Need> needs_of(std::size_t module) const {
         if (graph_.modules[module].file.route == Route::known_dll) return {};
         return graph_.modules[module].needs;
     }
 
-    /// Those of which there is nothing more to say share a line.
+    /// Dependencies that are assumed present share one line, and so do those that are shown
+    /// elsewhere.
     void write_needs(std::size_t module, const std::string& indent) {
         std::vector<const binary::Need*> in_full;
         std::vector<std::string> assumed;
@@ -134,13 +135,13 @@ private:
 
     const Graph& graph_;
     std::vector<Style> styles_;
-    /// By module: the edge at which it is shown in full.
+    /// For each module, the edge at which it is shown in full.
     std::vector<const binary::Need*> primary_edges_;
     bool has_repeats_ = false;
     std::string text_;
 };
 
-/// For use between double quotes.
+/// Escapes text for a double-quoted string of Graphviz.
 std::string dot_text(std::string_view raw) {
     const auto shown = text::replace_all(text::printable(raw), "&", "&amp;");
     return text::replace_all(text::replace_all(shown, "\\", "\\\\"), "\"", "\\\"");

@@ -23,7 +23,7 @@ doctor::Gathered load(const std::string& path) {
     return {std::move(facts.value)};
 }
 
-/// In the order of the list, and each only once.
+/// Returns the checks that `list` names, in its order and without repeats.
 doctor::Strings checks_named(const std::string& list) {
     const auto known = selftest::check_names();
     const auto refuse = [&known](const std::string& name) {
@@ -65,7 +65,7 @@ int execute(const DoctorOptions& options) {
                                       os::parent(*options.save)));
     }
     const auto [facts, names] = options.from ? load(*options.from) : examine(options);
-    // These two are made to be shown to others.
+    // Saved facts and the Markdown report are made to be shared, so they use masked facts.
     const auto anonymous = doctor::masked(facts, names);
     const auto report = doctor::diagnose(options.markdown ? anonymous : facts);
     if (options.json) {

@@ -10,7 +10,7 @@ struct DoctorOptions {
     bool markdown = false;
     bool verbose = false;
     bool thorough = false;
-    /// Names, separated by commas. By default, all.
+    /// The names of the checks to run, separated by commas. By default, all checks run.
     std::optional<std::string> checks;
     int seconds = 60;
     std::optional<std::string> program;

@@ -18,10 +18,10 @@ using doctor::DeviceResult;
 using doctor::Finding;
 using doctor::Report;
 
-/// styled(), or a stand-in that never colours.
+/// A function that formats text: styled(), or one that never adds colour.
 using Painter = std::string (*)(Style, std::string_view);
 
-/// PoCL's own name for itself is long, and its version says more: "PoCL 3.1".
+/// PoCL's platform name is long and its version says more, so PoCL is shown as "PoCL 3.1".
 std::string platform_of(const DeviceResult& device) {
     const auto at = device.platform_version.find("PoCL ");
     if (at == std::string::npos) return device.platform;
@@ -83,7 +83,8 @@ std::string render(const Report& report, bool verbose, Painter paint, const std:
     return text::join(blocks, "\n");
 }
 
-/// Inside a fence that is longer than any run of backticks in it, text is only text.
+/// The code fence is longer than any run of backticks in the body, so the body cannot inject
+/// Markdown.
 std::string fenced(const std::string& body) {
     std::string fence = "```";
     while (text::contains(body, fence)) fence += fence;

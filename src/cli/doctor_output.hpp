@@ -1,4 +1,4 @@
-// The doctor's report in its three forms.
+// Renders the doctor's report as text, Markdown or JSON.
 #pragma once
 
 #include <string>

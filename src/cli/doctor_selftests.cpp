@@ -16,7 +16,7 @@ std::string labelled_line(std::string_view label, const std::string& value) {
     return fmt::format("    {:<8} {}\n", label, text::printable(value));
 }
 
-/// As many lines as the names take, and none for none.
+/// Wraps the names over as many lines as they need. Returns "" if there are none.
 std::string labelled_names(std::string_view label, const doctor::Strings& names,
                            const std::string& ending = "") {
     constexpr std::size_t width = 80;

@@ -1,4 +1,4 @@
-// What `anycl doctor --thorough` adds to the report.
+// The part of the report that `anycl doctor --thorough` adds.
 #pragma once
 
 #include <string>
@@ -8,7 +8,8 @@
 
 namespace anycl::cli {
 
-/// Indented, printable lines: all that a maintainer needs to know of the device and its checks.
+/// Returns indented, printable lines with all that a bug report needs about a device and its
+/// checks.
 std::string selftest_lines(const doctor::SelftestReport& selftest, const std::string& driver,
                            const std::string& anycl_version);
 

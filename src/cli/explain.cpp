@@ -25,7 +25,7 @@ void print_finding(doctor::Id id, bool as_json) {
     }
 }
 
-/// The words, escaped and indented, in lines that fit a terminal.
+/// Escapes, indents and wraps text for a terminal.
 std::string paragraph(std::string_view words) {
     constexpr std::size_t width = 96;
     std::string lines;
@@ -40,7 +40,8 @@ std::string paragraph(std::string_view words) {
     return text::concat(lines, "   ", line, '\n');
 }
 
-/// The standalone command may have any name, and lie anywhere.
+/// Returns the command to run next. The standalone command may have any name and path, which then
+/// replace "anycl".
 std::string next_step(const Match& match) {
     constexpr std::string_view name = "anycl";
     if (!match.next.starts_with(text::concat(name, ' '))) return match.next;

@@ -16,7 +16,7 @@ bool is_option_of(const CLI::App& command, const std::string& word) {
            command.get_option_no_throw(word.substr(0, word.find('='))) != nullptr;
 }
 
-/// Before any text, this is taken for a mistyped option, and left for the parser to refuse.
+/// Before any text, such a word is taken for a mistyped option, and left for the parser to reject.
 bool looks_like_option(const std::string& word) {
     return word.size() > 2 && word.starts_with("--") && word[2] != '-' &&
            word.find_first_of(" \n") == std::string::npos;

@@ -9,8 +9,8 @@ class App;
 
 namespace anycl::cli {
 
-/// Makes one argument of the words that follow `explain` or `doctor --explain`. They are someone
-/// else's message, so a word such as -1001 or --force is an option only if the command has it.
+/// Joins the words that follow `explain` or `doctor --explain` into one argument. They are another
+/// program's message, so a word such as -1001 or --force is an option only if the command has it.
 std::vector<std::string> with_text_joined(std::vector<std::string> arguments, const CLI::App& app);
 
 }  // namespace anycl::cli

@@ -42,7 +42,7 @@ constexpr SummaryLine device_summary[] = {
     {"images", "CL_DEVICE_IMAGE_SUPPORT"},
 };
 
-/// Lines of a label and a value, with the values in one column.
+/// A table of labels and values, with the values aligned in one column.
 class Rows {
 public:
     void add(std::string_view label, std::string_view value, Style style = Style::plain) {
@@ -103,7 +103,7 @@ void print_device(const DeviceReport& device, bool all) {
         "  ");
 }
 
-/// "120 native, 6 emulated, 8 refused".
+/// Returns a summary such as "120 native, 6 emulated, 8 refused".
 std::string function_counts(const PlatformReport& platform) {
     using enum dispatch::emulation::Support::Kind;
     std::vector<std::string> counts;

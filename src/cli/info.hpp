@@ -8,7 +8,8 @@ namespace anycl::cli {
 struct InfoOptions {
     bool all = false;
     bool json = false;
-    /// Set only in the child that builds a kernel for the report: the device's index.
+    /// The index of a device. It is set only in the child process that builds a kernel for the
+    /// report.
     std::optional<std::size_t> build_on;
 };
 

@@ -1,4 +1,4 @@
-// The one property of `anycl info` that needs the device's compiler.
+// Queries the one property of `anycl info` that needs the device's compiler.
 #include <algorithm>
 #include <cstdio>
 
@@ -17,7 +17,7 @@ namespace {
 
 constexpr cl_uint query_id = CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
 constexpr os::Seconds build_timeout{30};
-/// Starts the child's line, since drivers print on standard output too.
+/// The prefix of the child's answer, which is needed because drivers print on standard output too.
 constexpr std::string_view mark = "anycl-answer: ";
 
 Device device_at(std::size_t index) {

@@ -19,14 +19,14 @@ Property ask(const api::Query& query, void* handle) {
     try {
         return {&query, detail::ask(query.subject, query.id, query.type, {handle})};
     } catch (const Error& error) {
-        // The headline's cause, without the query's name before it.
+        // Keep the cause from the message's first line, without the query's name before it.
         std::string_view cause = error.explanation();
         cause = cause.substr(0, cause.find('\n')).substr(cause.find(": ") + 2);
         return {&query, std::nullopt, text::concat(cause, " (", error.code_name(), ')')};
     }
 }
 
-/// An address in this process tells a reader nothing.
+/// Handles are left out of the report, as an address in this process tells a reader nothing.
 bool is_handle(const api::Query& query) {
     return query.type == api::Type::platform || query.type == api::Type::device;
 }
@@ -47,7 +47,7 @@ Properties ask_all(Subject subject, void* handle, cl_uint version_query, cl_uint
         const Property property = ask(*api::find_query(subject, id), handle);
         return property.value ? std::get<std::string>(*property.value) : std::string();
     };
-    // Whatever the driver claims, it gets the queries of 1.0.
+    // Whatever version the driver claims, it gets at least the queries of OpenCL 1.0.
     const api::Version oldest;
     const auto version = api::Version::parse(answer(version_query)).value_or(oldest);
     return ask_offered(subject, handle, std::max(version, oldest), answer(extensions_query));

@@ -1,4 +1,4 @@
-// What `anycl info` knows, before it is put into words or JSON.
+// The data of `anycl info`, before it is rendered as text or JSON.
 #pragma once
 
 #include <optional>
@@ -14,19 +14,19 @@ namespace anycl::cli {
 struct Property {
     const api::Query* query = nullptr;
     std::optional<detail::Value> value;
-    /// Why there is no value.
+    /// The reason why there is no value.
     std::string failure;
 };
 
 using Properties = std::vector<Property>;
 
-/// Null unless the property is there and has a value.
+/// Returns the named property, or null if it is absent or has no value.
 const Property* find_answered(const Properties& properties, std::string_view name);
-/// The value of a text property, or nothing.
+/// Returns the value of a string property, or "" if it has none.
 std::string text_of(const Properties& properties, std::string_view name);
 
 struct DeviceReport {
-    /// What selects it in ANYCL_DEVICES and --device.
+    /// The index that selects the device in ANYCL_DEVICES and --device.
     std::size_t index = 0;
     Properties properties;
 };
@@ -46,7 +46,7 @@ struct PlatformReport {
 struct InfoReport {
     std::vector<PlatformReport> platforms;
     Properties loader;
-    /// Empty if there is a device.
+    /// The reason why there is no device, or empty if there is one.
     std::string why_no_device;
 };
 

@@ -38,7 +38,7 @@ The whole manual is in
 under the prefix of the installation.
 )";
 
-/// Text that roff takes literally, even at the start of a line.
+/// Escapes text so that roff takes it literally, even at the start of a line.
 std::string roff(std::string_view words) {
     auto escaped = text::replace_all(words, "\\", "\\e");
     escaped = text::replace_all(escaped, "-", "\\-");
@@ -70,7 +70,7 @@ std::string argument_entries(const std::vector<ArgumentSpec>& arguments) {
 }
 
 std::string command_section(CommandSpec command) {
-    // It stands once, under OPTIONS.
+    // --help is listed only once, under OPTIONS.
     std::erase_if(command.options,
                   [](const auto& option) { return option.names.back() == "--help"; });
     return fmt::format(".SS anycl {}\n{}.\n{}{}{}", roff(command.name), roff(command.description),
@@ -82,7 +82,7 @@ std::string command_section(CommandSpec command) {
 
 int execute(const ManualOptions& options) {
     const auto& [top, commands] = options.spec;
-    // Options are copied from the page, so none is hyphenated or stretched.
+    // People copy options from the page, so hyphenation and justification are turned off.
     print(".TH ANYCL 1 \"\" \"anycl " ANYCL_VERSION "\" \"User Commands\"\n.nh\n.ad l\n");
     print(fmt::format(".SH NAME\nanycl \\- {}\n.SH SYNOPSIS\n", roff(top.description)));
     for (const auto& command : commands) print(synopsis(command));

@@ -25,7 +25,7 @@ std::string installed_path(std::string_view name) {
     return path;
 }
 
-/// Linux's linker has no way to quote these in its variables.
+/// LD_PRELOAD and LD_LIBRARY_PATH have no way to quote these characters.
 bool suits_the_linker(const std::string& path) {
     return !os::is_linux() || path.find_first_of(" :;$") == std::string::npos;
 }
@@ -42,7 +42,7 @@ std::vector<std::string> temporary_folders(const os::Environment& environment) {
 /// Whoever can replace a file in the folder chooses the code that the program runs.
 bool make_private_folder(const std::string& path) {
     if (!os::is_absolute(path) || !os::make_own_folders(path)) return false;
-    // On Windows, the access list is that of the user's profile.
+    // On Windows, the folder inherits the access control list of the user's profile.
     if (!os::is_posix()) return true;
 
     constexpr std::uint32_t others_write = 0022;
@@ -51,7 +51,7 @@ bool make_private_folder(const std::string& path) {
     if (!own || os::link_target(path) || own->owner != os::user_id() ||
         (own->permissions & others_write) != 0)
         return false;
-    // In a user namespace, the system's folders do not seem to be root's.
+    // In a user namespace, the system's folders appear to have another owner than root.
     const auto system = os::status("/").value_or(os::FileStatus{}).owner;
     for (auto folder = os::real_path(path); folder != "/";) {
         folder = os::parent(folder);
@@ -84,13 +84,15 @@ bool unpack_embedded_files(const std::string& folder) {
                };
                if (is_sound()) return true;
                if (os::link_target(path)) os::remove_file(path);
-               // Windows refuses if another run has written and loaded the file meanwhile.
+               // On Windows the write fails if another process has written and loaded the file
+               // meanwhile.
                std::ignore = os::write_file(path, file.bytes, os::FileMode::executable);
                return is_sound();
            });
 }
 
-/// The folder below `place` that now has the files, or nothing.
+/// Makes the loader's files available in a folder below `base`. Returns that folder, or "" on
+/// failure.
 std::string provide_below(const std::string& base) {
     if (embedded.empty()) {
         const auto folder = os::parent(installed_path(discovery::loader_file));
@@ -108,7 +110,7 @@ std::string provide_below(const std::string& base) {
 std::string provide_privately(const os::Environment& environment) {
     for (const auto& base : private_folders(environment)) {
         if (!make_private_folder(base)) continue;
-        // A link on the way might be another user's to change.
+        // A symbolic link in the path might be another user's to change.
         const auto real_base = os::real_path(base);
         if (!suits_the_linker(real_base)) continue;
         if (auto folder = provide_below(real_base); !folder.empty()) return folder;
@@ -159,7 +161,7 @@ std::string loader_folder(const os::Environment& environment) {
 }
 
 bool is_file_of_anycl(const std::string& path) {
-    // No other loader knows our variables.
+    // No other loader contains the names of anycl's variables.
     return text::contains(os::read_file(path, largest_own_file).value,
                           discovery::variable::probe_timeout);
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 
-/// Preloading beats an RPATH, and also the renamed loaders that wheels bring.
+/// LD_PRELOAD takes precedence over an RPATH, and over the renamed loaders that wheels bundle.
 void put_loader_first(os::Environment& environment) {
     const auto folder = loader_folder(environment);
     // The user's own preloads stay in front, as they may wrap OpenCL's functions.
@@ -29,11 +29,12 @@ void put_loader_first(os::Environment& environment) {
     preloads.push_back(os::join(folder, discovery::loader_alias_file));
     environment.set("LD_PRELOAD", text::join(preloads, os::list_separator));
     environment.prepend("LD_LIBRARY_PATH", folder);
-    // Or a program built with AddressSanitizer would refuse to start behind a preload.
+    // Without this, a program built with AddressSanitizer refuses to start after a preloaded
+    // library.
     environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
-/// A selector that matches nothing is better told now than as the program's "no platform".
+/// Rejects a --device that matches nothing, which the program would only report as "no platform".
 void check_selection(const os::Environment& environment, const std::string& program) {
     auto host = discovery::Host::current();
     host.set_environment(environment);

@@ -11,7 +11,8 @@ struct RunOptions {
     std::vector<std::string> program;
 };
 
-/// Becomes the program. Returns only if that fails, with the status that a shell would give.
+/// Replaces this process with the program. Returns only if that fails, with the status that a shell
+/// would give.
 int execute(const RunOptions& options);
 
 }  // namespace anycl::cli

@@ -21,7 +21,8 @@ std::string advise(const std::string& obstacle, const std::string& command) {
 }
 
 std::string copy_command(const std::string& from, const std::string& to) {
-    // No fix names the folder into which the standalone command has unpacked its files.
+    // The standalone command's unpacked files are only a cache, so the fix does not copy from
+    // there.
     if (discovery::is_standalone()) return own_command() + " unpack " + cmd_quote(to);
     // /-Y asks before it replaces a DLL that the program has brought.
     const auto copy = [&](std::string_view file) {
@@ -55,7 +56,7 @@ os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
     const auto folder = os::parent(os::absolute_path(program));
     auto words = arguments;
     words.front() = program;
-    // For what looks a DLL up by itself, as Python's ctypes does.
+    // PATH serves code that looks a DLL up by itself, as Python's ctypes does.
     environment.prepend("PATH", os::parent(loader));
 
     std::string advice;

@@ -7,8 +7,8 @@
 
 namespace anycl::cli {
 
-/// Like os::replace_process(), with our OpenCL.dll ahead of any other. Where only a copy beside the
-/// program can achieve that, the failure says so and gives the command.
+/// Works like os::replace_process(), with anycl's OpenCL.dll ahead of any other. Where only a copy
+/// beside the program can achieve that, the failure says so and gives the command.
 os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
                                 os::Environment environment);
 

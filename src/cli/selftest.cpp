@@ -19,13 +19,13 @@ namespace {
 
 namespace selftest_record = doctor::selftest_record;
 
-/// Each record leaves at once, as the next step may be the last.
+/// Each record is flushed at once, as the next step may crash the process.
 void send_record(const discovery::Record& record) {
     print(discovery::encode(record));
     std::fflush(stdout);
 }
 
-/// The driver starts alone, as it did for the test kernel.
+/// The driver is loaded alone, as it was for the test kernel.
 Device start_device(const SelftestOptions& options) {
     std::size_t position = 0;
     for (const auto& platform : dispatch::start_driver(options.driver).platforms) {
@@ -54,7 +54,8 @@ void describe_device(const Device& device, selftest::Session& session) {
     send_record({selftest_record::kernels, variant, group_operations});
 }
 
-/// A failure may have spoilt the context or the driver, so the later checks get a new process.
+/// A failure may have corrupted the OpenCL context or the driver, so the later checks get a new
+/// process.
 void run_until_one_fails(const SelftestOptions& options, selftest::Session& session) {
     const selftest::Supervision supervision{
         selftest::Clock::now() + std::chrono::milliseconds(options.milliseconds),
@@ -81,7 +82,8 @@ int execute(const SelftestOptions& options) {
     } else {
         run_until_one_fails(options, session);
     }
-    // The test kernel's probe has judged the driver's exit.
+    // The driver's exit handlers are skipped, as the probe with the test kernel has already tested
+    // them.
     std::_Exit(exit_ok);
 }
 

@@ -1,4 +1,4 @@
-// The child process of `anycl doctor --thorough`. It is no command for people.
+// `anycl selftest`, the hidden command that `anycl doctor --thorough` runs as a child process.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +9,9 @@ namespace anycl::cli {
 
 struct SelftestOptions {
     std::string driver;
-    /// Among the driver's devices.
+    /// The device's index among the driver's devices.
     std::size_t device = 0;
-    /// Without any, the device is described.
+    /// The checks to run. If there are none, the child describes the device instead.
     std::vector<std::string> checks;
     std::int64_t milliseconds = 0;
     std::int64_t step_milliseconds = 0;

@@ -42,7 +42,7 @@ void print_error(std::string_view message) {
 
 void show_progress(std::string_view message) {
     static const bool shown = takes_escapes(os::Stream::error);
-    // Wrapping is off meanwhile, or a long line could not be replaced.
+    // Line wrapping is turned off for the message, as a wrapped line could not be overwritten.
     if (shown)
         os::write_error(text::concat("\r\x1b[K\x1b[?7l", text::printable(message), "\x1b[?7h"));
 }

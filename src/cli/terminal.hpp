@@ -13,20 +13,22 @@ using Json = nlohmann::ordered_json;
 
 enum class Style { plain, bold, dim, good, warning, bad };
 
-/// `text` made printable, and coloured if standard output is a terminal and NO_COLOR is not set.
-/// All text from a user, a file or a driver passes through here or through text::printable.
+/// Returns `text` made printable, and coloured if standard output is a terminal and NO_COLOR is not
+/// set. All text from a user, a file or a driver passes through here or through text::printable.
 std::string styled(Style style, std::string_view text);
 
 void print(std::string_view text);
-/// In ASCII, so that it is safe on a terminal too. Bytes that are not UTF-8 become U+FFFD.
+/// Prints JSON in ASCII, so that it is safe on a terminal too. Bytes that are not UTF-8 become
+/// U+FFFD.
 void print_json(const Json& report);
-/// "anycl: message" on standard error.
+/// Prints "anycl: message" on standard error.
 void print_error(std::string_view message);
 
-/// A line on standard error that the next one replaces. Shown on a terminal only; empty clears it.
+/// Shows a status line on standard error, if that is a terminal. Each message replaces the last,
+/// and an empty one clears the line.
 void show_progress(std::string_view message);
 
-/// Returns `status`, unless the output could not be written.
+/// Flushes standard output. Returns `status`, or a failure if the output could not be written.
 int finish_output(int status);
 
 }  // namespace anycl::cli

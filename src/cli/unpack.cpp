@@ -15,7 +15,7 @@ namespace anycl::cli {
 int execute(const UnpackOptions& options) {
     if (!os::is_folder(options.folder))
         throw UsageError(text::concat("there is no folder '", options.folder, "'"));
-    // The helper comes first, so that the loader is never without it.
+    // The probe helper is written first, so that the loader is never without it.
     constexpr std::array names{discovery::helper_file, discovery::loader_file};
     for (const auto name : names) {
         const auto path = os::join(options.folder, name);

@@ -15,7 +15,7 @@ constexpr std::uint32_t vivante = 0x10002;
 constexpr std::string_view on_jetson =
     "NVIDIA ships no OpenCL for Jetson: build PoCL with its CUDA backend (-DENABLE_CUDA=ON)";
 
-/// Without a kernel driver, the first row that the device tree names counts.
+/// A GPU with no kernel driver bound gets the first row that matches its device-tree name.
 constexpr BoardGpu boards[] = {
     {"Raspberry Pi GPU (VideoCore IV)", 0, "vc4 vc4-drm vc4_v3d", "bcm2835-v3d", "", "", "",
      "build VC4CL, the only OpenCL driver for this GPU"},

@@ -9,21 +9,23 @@
 
 namespace anycl::doctor {
 
-/// A family of GPUs under one kernel driver, which decides what can give it OpenCL.
+/// A family of GPUs under one kernel driver. The kernel driver decides which OpenCL driver can be
+/// used.
 struct BoardGpu {
     std::string_view title;
-    /// That of its maker's OpenCL driver, or 0.
+    /// The vendor id that the vendor's own OpenCL driver reports, or 0.
     std::uint32_t vendor;
     /// Names of kernel drivers, separated by spaces.
     std::string_view kernel_drivers;
-    /// A part of its name in the device tree.
+    /// A substring of the GPU's `compatible` property in the device tree.
     std::string_view compatible;
-    /// The pattern of its maker's own device node, for a kernel driver without a render node.
+    /// A glob for the vendor's own device node, for a kernel driver without a render node.
     std::string_view node;
-    /// Its name in RUSTICL_ENABLE, and the first Mesa that serves it. Empty if none does.
+    /// The GPU's name in RUSTICL_ENABLE, and the first Mesa release that supports it. Both are
+    /// empty if Mesa does not.
     std::string_view rusticl_name;
     std::string_view least_mesa;
-    /// What serves it besides Mesa. With neither, it cannot compute.
+    /// Advice on getting a driver other than Mesa. A GPU with neither cannot run OpenCL.
     std::string_view other_driver;
 
     bool can_compute() const { return !rusticl_name.empty() || !other_driver.empty(); }
@@ -31,7 +33,8 @@ struct BoardGpu {
 
 std::span<const BoardGpu> board_gpus();
 
-/// Goes by the kernel driver, and else by the device tree. Null for any other device.
+/// Identifies a GPU by its kernel driver, or else by the device tree. Returns null for any other
+/// device.
 const BoardGpu* board_gpu(const Gpu& device);
 
 }  // namespace anycl::doctor

@@ -10,7 +10,7 @@ bool Report::ok() const {
 
 Report diagnose(const Facts& facts) {
     CheckContext context(facts);
-    // Causes come before symptoms: each check keeps quiet about what an earlier one has explained.
+    // Causes come before symptoms: each check skips what an earlier one has explained.
     check_unexamined(context);
     check_elevation(context);
     check_settings(context);

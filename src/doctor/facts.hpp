@@ -1,4 +1,5 @@
-// All that the doctor knows of a machine. Checks read nothing else, so saved facts replay anywhere.
+// The facts: all that the doctor knows about a machine. Checks read nothing else, so saved facts
+// can be diagnosed anywhere.
 #pragma once
 
 #include <map>
@@ -19,84 +20,89 @@ using Variables = std::map<std::string, std::string>;
 struct System {
     /// ID and then ID_LIKE of os-release: {"linuxmint", "ubuntu", "debian"}.
     Strings distributions;
-    /// VERSION_ID of os-release, "24.04". Empty for a rolling release.
+    /// VERSION_ID of os-release, such as "24.04". It is empty for a rolling release.
     std::string release;
     /// UBUNTU_CODENAME, DEBIAN_CODENAME or else VERSION_CODENAME: "noble", also on Linux Mint.
     std::string codename;
     std::string description;
     std::string kernel;
-    /// docker, podman, kubernetes, apptainer, lxc, systemd-nspawn, flatpak, snap, or empty.
+    /// The kind of container: docker, podman, kubernetes, apptainer, lxc, systemd-nspawn, flatpak
+    /// or snap. It is empty outside a container.
     std::string container;
     /// The Flatpak's id or the snap's name.
     std::string app;
-    /// Whether these are the facts of a running process, and not of the shell that a fix goes into.
+    /// Whether these facts describe a running process (--pid), and not the shell in which a fix
+    /// will run.
     bool is_of_process = false;
-    /// That process's systemd unit, if it is a service. A user's own has --user in front.
+    /// The systemd unit of that process, if it is a service. A user service has "--user " in front.
     std::string service;
     bool is_wsl = false;
-    /// On Windows, whether the process is elevated.
+    /// Whether the user is root or, on Windows, the process is elevated.
     bool is_root = false;
     std::string user;
     Strings groups;
-    /// Those that a new login would have.
+    /// The groups that the user would have after a new login.
     Strings configured_groups;
-    /// The SELinux or AppArmor label, if it confines.
+    /// The SELinux or AppArmor label, if it confines the process.
     std::string security_label;
-    /// Whether setuid programs give the process nothing, as under systemd's NoNewPrivileges=.
+    /// Whether no_new_privs is set, so that setuid programs gain nothing, as under systemd's
+    /// NoNewPrivileges=.
     bool has_no_new_privs = false;
-    /// Only those that bear on OpenCL.
+    /// The environment variables that affect OpenCL.
     Variables variables;
     bool has_system_loader = false;
     std::vector<os::Limit> limits;
-    /// In bytes, or 0.
+    /// The cgroup's memory limit in bytes, or 0 if there is none.
     std::int64_t cgroup_memory_limit = 0;
-    /// The files that lie beside manifests, whose names a fix must not take.
+    /// The existing files in the folders of manifests, which a fix must not overwrite.
     Strings vendor_files;
-    /// The name or path that starts the standalone command. Empty for an installed one.
+    /// The name or path that starts the standalone command. It is empty for an installed command.
     std::string standalone_command;
 
     /// Saved facts that do not name a system are those of Linux.
     os::System kind = os::System::gnu_linux;
-    /// Whether the doctor is a 32-bit program, and whether it is one on 64-bit Windows.
+    /// Whether the doctor is a 32-bit program, and whether it runs under WOW64 on 64-bit Windows.
     bool is_32_bit = false;
     bool is_wow = false;
-    /// Those that are set, and that an elevated process ignores. They are not in `variables`.
+    /// The variables that are set, and that an elevated process ignores. They are not in
+    /// `variables`.
     Variables ignored_variables;
-    /// anycl's OpenCL.dll and its helper, which a fix may copy.
+    /// The paths of anycl's OpenCL.dll and probe helper, which a fix may copy.
     Strings own_files;
-    /// What the registry names for programs of the other word size.
+    /// The drivers that the registry names for programs of the other word size.
     Strings other_size_drivers;
 
-    // Facts may come from another kind of system than this one.
+    // Returns the path rules of the examined system, which may differ from those of this one.
     os::PathRules paths() const { return os::PathRules(kind); }
     std::string_view list_separator() const { return paths().list_separator(); }
 
     std::string variable(const std::string& name) const;
     Strings entries_of(const std::string& name) const;
-    /// Whether the driver's source is a variable's name.
+    /// Returns whether the driver's source is an environment variable.
     bool is_named_by_variable(const discovery::Candidate& driver) const;
 };
 
-/// Also a mere display controller, a coprocessor or an accelerator.
+/// A GPU, or any other display controller, coprocessor or accelerator.
 struct Gpu {
-    /// On the PCI bus, or its name on the platform bus. Empty if it shows on neither.
+    /// The PCI address, or the name on the platform bus. It is empty if the GPU is on neither bus.
     std::string address;
     std::uint32_t vendor = 0;
     std::uint32_t device = 0;
     std::uint32_t pci_class = 0;
-    /// The kernel driver that is bound to it.
+    /// The kernel driver that is bound to the GPU.
     std::string driver;
-    /// Where its render node, or its maker's counterpart, should be. Empty if there is none.
+    /// The expected path of the GPU's render node, or of the vendor's own kind of node. It is empty
+    /// if there is none.
     std::string render_node;
-    /// The device tree's names for it, separated by spaces.
+    /// The GPU's `compatible` strings from the device tree, separated by spaces.
     std::string compatible;
-    /// The size in bytes of its largest window on the PCI bus, or 0.
+    /// The size in bytes of the GPU's largest PCI BAR, or 0.
     std::int64_t largest_bar = 0;
 
-    // From Windows' Device Manager.
+    // The remaining fields come from Windows' Device Manager.
     std::string name;
     std::string instance;
-    /// Its error code, or 0.
+    /// Device Manager's error code, or 0.
     std::uint32_t problem = 0;
     bool needs_restart = false;
 };
@@ -107,23 +113,23 @@ struct DeviceNode {
     std::string owner;
     std::string group;
     std::uint32_t mode = 0;
-    /// Why it cannot be opened. Empty if it can.
+    /// The error from opening the node, or empty if it opens.
     std::string refusal;
-    /// In a container, its name there may be that of another group.
+    /// The group's number. In a container, that number may have the name of an unrelated group.
     std::uint32_t group_id = 0;
-    /// Whether it was not there until the drivers were tried.
+    /// Whether the node was created while the drivers were probed.
     bool is_new = false;
 
     bool is_forbidden() const {
         return refusal == "Permission denied" || refusal == "Operation not permitted";
     }
-    /// Whether no kernel driver answers to it.
+    /// Returns whether the node has no kernel driver behind it.
     bool is_stale() const { return refusal.starts_with("No such device"); }
 };
 
 struct Hardware {
     std::vector<Gpu> pci;
-    /// Those of a board, and those that WSL passes through.
+    /// The GPUs of a board, and those that WSL passes through.
     std::vector<Gpu> other_gpus;
     std::vector<DeviceNode> nodes;
     /// The loaded kernel modules that concern GPUs.
@@ -132,23 +138,25 @@ struct Hardware {
     std::string nvidia_library_version;
     /// A copy of NVIDIA's OpenCL library that has the module's version.
     std::string nvidia_matching_library;
-    /// Whether the helper is there with which any user makes NVIDIA's nodes.
+    /// Whether the setuid nvidia-modprobe is installed, with which any user can create NVIDIA's
+    /// nodes.
     bool has_nvidia_modprobe = false;
-    /// /proc/acpi/bbswitch: "0000:01:00.0 OFF".
+    /// The contents of /proc/acpi/bbswitch, such as "0000:01:00.0 OFF".
     std::string bbswitch;
     bool has_kfd = false;
-    /// The PCI device ids in the topology of AMD's compute driver, with 0 for a CPU.
+    /// The PCI device ids in the topology of KFD, AMD's kernel driver for compute. A CPU has the id
+    /// 0.
     std::vector<std::uint32_t> kfd_devices;
     bool mpss_running = false;
     bool has_suspended = false;
-    /// The GPU libraries that Windows lends to WSL.
+    /// The GPU libraries that Windows mounts into WSL.
     Strings wsl_libraries;
 
-    /// Null if there is none at that path.
+    /// Returns the device node at that path, or null if there is none.
     const DeviceNode* find_node(std::string_view path) const;
 };
 
-/// Something that the dynamic linker cannot resolve.
+/// A library, symbol or symbol version that the dynamic linker cannot resolve.
 struct LinkProblem {
     enum class Kind {
         missing_library,
@@ -159,23 +167,25 @@ struct LinkProblem {
     };
 
     Kind kind = Kind::missing_library;
-    /// The names from the file in question down to the library at fault.
+    /// The chain of dependencies, from the examined file down to the library at fault.
     Strings chain;
-    /// The copy that wins, and how it was found or what is wrong with it.
+    /// The copy of that library which the linker picks. `note` says how it was found or what is
+    /// wrong with it.
     std::string path;
     std::string note;
     std::string symbol;
     std::string version;
-    /// Another copy that has all that is needed.
+    /// The path of another copy that has everything needed.
     std::string would_do;
-    /// Opened with dlopen(), so the driver may be able to do without it.
+    /// Whether the library is opened with dlopen(), in which case it may be optional.
     bool at_run_time = false;
-    /// For such a library: giving the driver one of that name has helped, or has not.
+    /// For such a library, `is_proven` means that supplying it has helped, and `is_doubtful` that
+    /// nothing yet shows that the driver needs it.
     bool is_proven = false;
     bool is_doubtful = false;
 };
 
-/// A change that helps a driver, whose failure returns without it.
+/// A change to a driver's environment that was shown to help: the failure returns without it.
 struct Workaround {
     enum class Kind {
         opt_in,
@@ -190,40 +200,40 @@ struct Workaround {
 
     Kind kind = Kind::opt_in;
     std::string variable;
-    /// What it was set to. For a folder, what is wrong with the one in use.
+    /// The variable's value. For `fresh_folder`, it says what is wrong with the folder in use.
     std::string value;
     discovery::Listing listing;
-    /// Further variables that were set with it.
+    /// Further variables that were set together with `variable`.
     Variables others;
-    /// What the test kernel then met on the GPU that appeared.
+    /// The test kernel's failure, if any, on the GPU that the workaround revealed.
     std::optional<discovery::Fault> fault;
 };
 
 /// A library that a driver has loaded from another prefix than its own.
 struct StrayLibrary {
     std::string path;
-    /// The one that the driver was probably meant to have. Empty if none was found.
+    /// The copy that the driver was probably meant to load, or empty if none was found.
     std::string own_copy;
 };
 
 /// A device that works alone, and fails with other drivers in the process.
 struct DriverConflict {
-    /// Among its driver's devices.
+    /// The device's index among its driver's devices.
     std::uint32_t device = 0;
-    /// Their libraries.
+    /// The libraries of the other drivers.
     Strings rivals;
     discovery::Verdict verdict;
 };
 
-/// One of the array engine's checks.
+/// The result of one of the array engine's checks.
 struct CheckResult {
     enum class Outcome { not_run, passed, wrong_result, error, crashed, hung };
 
     std::string name;
     Outcome outcome = Outcome::not_run;
-    /// What it was computing when it failed: "x * 2".
+    /// The computation during which the check failed, such as "x * 2".
     std::string step;
-    /// The wrong element, the error, the signal, or why it was not run.
+    /// The wrong element, the error, the signal, or the reason why the check was not run.
     std::string detail;
     /// After a failure, the end of what the driver printed.
     std::string output;
@@ -231,17 +241,17 @@ struct CheckResult {
     bool has_failed() const { return outcome != Outcome::not_run && outcome != Outcome::passed; }
 };
 
-/// What --thorough found on one device. A text is empty if the device did not tell.
+/// The results of --thorough on one device. A string is empty if the device did not report it.
 struct SelftestReport {
-    /// Among its driver's devices.
+    /// The device's index among its driver's devices.
     std::uint32_t device = 0;
     std::string device_version;
     std::string driver_version;
     std::string kernel_variant;
-    /// Also empty if kernels of that shape use none.
+    /// This is also empty if the kernel variant uses no group operations.
     std::string group_operations;
     std::vector<CheckResult> checks;
-    /// Without the waits for hangs.
+    /// The time that the checks took, without the waits for hangs.
     int milliseconds = 0;
 
     std::size_t count(CheckResult::Outcome outcome) const;
@@ -250,109 +260,117 @@ struct SelftestReport {
 
 struct Driver {
     discovery::Candidate candidate;
-    /// Loaded and listed alone.
+    /// The verdict on loading the driver alone and listing its devices.
     discovery::Verdict alone;
-    /// One for each listed device, through to exit.
+    /// For each listed device, the verdict on running the test kernel and then exiting.
     std::vector<discovery::Verdict> devices;
     std::vector<LinkProblem> links;
     std::vector<Workaround> workarounds;
     std::vector<SelftestReport> selftests;
     std::vector<DriverConflict> conflicts;
 
-    // These are gathered only for a driver that fails or has no device.
-    /// "23.43.27642". Empty if its files do not tell.
+    // The next three fields are gathered only for a driver that fails or has no device.
+    /// The driver's release, such as "23.43.27642". It is empty if the driver's files do not reveal
+    /// it.
     std::string version;
-    /// The major version of the LLVM that it has loaded, or 0.
+    /// The major version of the LLVM that the driver has loaded, or 0.
     int llvm_version = 0;
     std::vector<StrayLibrary> strays;
-    /// Whether it worked on a later try, though nothing was changed.
+    /// Whether the driver worked on a later try, though nothing was changed.
     bool is_flaky = false;
 
-    /// Whether it works only with the libraries of the program that was named.
+    /// Whether the driver works only with the libraries of the target program.
     bool needs_program = false;
 
     const Workaround* find(Workaround::Kind kind) const;
-    /// The first device that failed the test kernel.
+    /// Returns the index of the first device that failed the test kernel.
     std::optional<std::size_t> broken_device() const;
-    /// That device's verdict, or else the driver's own.
+    /// Returns the verdict of that broken device, or `alone` if there is none.
     const discovery::Verdict& primary_verdict() const;
     std::size_t working_devices() const;
 
-    /// The place in `devices` of a device of one of the listed platforms.
+    /// Converts a platform's index and a device's index within it to an index into `devices`.
     std::size_t position_of(std::size_t platform, std::size_t device) const;
 };
 
 /// A driver on the machine that discovery did not consider.
 struct OverlookedDriver {
     discovery::Candidate candidate;
-    /// The variable that rules it out. Empty if it is merely unregistered.
+    /// The variable that excludes the driver, or empty if the driver is only unregistered.
     std::string variable;
 };
 
 /// The ICD loader that a program gets.
 struct Loader {
     std::string path;
-    /// "RPATH of app".
+    /// How the dynamic linker finds the loader, such as "RPATH of app".
     std::string how;
     Strings shadowed;
     bool is_anycl = false;
-    /// It is anycl's, but cannot try drivers in a child process.
+    /// Whether the loader is anycl's but lacks anycl-probe, so that it cannot probe drivers in a
+    /// child process.
     bool lacks_helper = false;
-    /// The newest version of OpenCL, up to 3.0, of which it has a function: "1.2".
+    /// The newest version of OpenCL, up to 3.0, of which the loader exports a function, such as
+    /// "1.2".
     std::string version;
-    /// A shadowed copy that goes further.
+    /// A shadowed copy that supports a newer version.
     std::string newer_copy;
-    /// Found among its strings. On Windows, `folders` has the registry's keys and values.
+    /// The folders and variables that the loader's file mentions. On Windows, `folders` holds
+    /// registry keys and values.
     Strings folders;
     Strings variables;
-    /// What it lists in the program's environment.
+    /// The verdict on listing devices through the loader, in the program's environment.
     discovery::Verdict verdict;
 };
 
 /// A driver that works alone, and fails once a program's libraries are in the process.
 struct LibraryClash {
-    /// The program's libraries that are to blame, and their kin that the driver has alone, if any.
+    /// The program's libraries that are to blame. `own_copies` holds those that the driver would
+    /// load in their place, if any.
     Strings copies;
     Strings own_copies;
     discovery::Verdict verdict;
 };
 
-/// The subject of --for or --pid.
+/// The facts about the program or process that --for or --pid names.
 struct Program {
     std::string path;
-    /// The file that asks for OpenCL: the program, one of its libraries, or PyOpenCL's module.
+    /// The file that uses OpenCL: the program, one of its libraries, or PyOpenCL's extension
+    /// module.
     std::string user;
-    /// The names under which it asks. Empty if it shows no sign of OpenCL.
+    /// The names under which `user` asks for a loader. There are none if it shows no sign of
+    /// OpenCL.
     Strings loader_names;
     std::optional<Loader> loader;
-    /// With no loader found: one under the other name, if there is one.
+    /// If no loader was found under those names, a loader that exists under the other name.
     std::string other_loader;
     std::vector<LinkProblem> links;
-    /// By driver library: what stops it from loading beside the program's own libraries.
+    /// For each driver's library, the problems that stop it from loading beside the program's own
+    /// libraries.
     std::map<std::string, std::vector<LinkProblem>> driver_links;
-    /// By driver library.
+    /// The clashes with the program's libraries, keyed by the driver's library.
     std::map<std::string, LibraryClash> clashes;
     /// The OpenCL functions that `user` imports.
     Strings functions;
-    /// Its processor, if that is not the doctor's own: "i386".
+    /// The program's architecture, such as "i386", if it differs from the doctor's.
     std::string foreign_machine;
-    /// For such a program, the drivers that the manifests give it.
+    /// For such a program, the registered drivers of its architecture.
     Strings foreign_drivers;
     /// A driver that both the process and the parent that forked it have loaded.
     std::string inherited_driver;
-    /// On Windows: the order in which it searches for DLLs and why, and the folder that comes
+    /// On Windows, the program's DLL search order with its reason. `winning_folder` is searched
     /// first.
     std::string load_mode;
     std::string winning_folder;
-    /// A file of the loader's name in that folder which does not win, such as a 32-bit one.
+    /// A file of the loader's name in that folder which Windows skips, such as a 32-bit one.
     std::string passed_over;
 };
 
-/// A process in whose place the doctor could not put itself.
+/// A --pid process that the doctor could not impersonate.
 struct UnexaminedProcess {
     int id = 0;
     std::string reason;
-    /// As in System.
+    /// The process's systemd unit, in the form of System::service.
     std::string service;
 };
 
@@ -363,14 +381,14 @@ struct Facts {
     std::vector<Driver> drivers;
     std::vector<OverlookedDriver> overlooked;
     std::optional<Program> program;
-    /// With no program named, the loader that most programs would get.
+    /// The loader that most programs would get. It is set only if no program was named.
     std::optional<Loader> usual_loader;
     std::optional<UnexaminedProcess> unexamined;
 };
 
 std::vector<discovery::Candidate> candidates_of(const std::vector<Driver>& drivers);
 
-/// The libraries of the drivers that give devices, less one.
+/// Returns the libraries of the drivers that offer devices, other than `except`.
 Strings useful_libraries(const std::vector<Driver>& drivers, const discovery::Candidate& except);
 
 std::string_view name_of(CheckResult::Outcome outcome);

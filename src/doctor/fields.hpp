@@ -1,4 +1,5 @@
-// The saved name of each field. A name, once released, never changes; new fields may be added.
+// Maps each field of the facts to its JSON key. A key, once released, never changes, so a renamed
+// field spells its key out. New fields may be added.
 #pragma once
 
 #include "doctor/facts.hpp"
@@ -29,7 +30,7 @@ void fields(discovery::FailedFile& value, auto visit) { FIELD(path), FIELD(error
 
 void fields(os::Limit& value, auto visit) { FIELD(resource), FIELD(soft), FIELD(can_be_lifted); }
 
-/// The other fields serve the cache and the gathering alone.
+/// A verdict's other fields are not saved, as only the cache and the gathering use them.
 void fields(discovery::Verdict& value, auto visit) {
     FIELD(probed), FIELD(fault), FIELD(exit_fault), FIELD(listing), FIELD(listing_errors);
     FIELD(build_log), FIELD(output), FIELD(signals), FIELD(milliseconds), FIELD(failed_files);

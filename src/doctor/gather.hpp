@@ -1,4 +1,5 @@
-// The half of the doctor that looks at the machine. Drivers run in child processes only.
+// The doctor's first stage, which gathers facts about the machine. Drivers run in child processes
+// only.
 #pragma once
 
 #include <functional>
@@ -11,16 +12,16 @@
 
 namespace anycl::doctor {
 
-/// Told what is about to take time.
+/// A callback that receives a description of each slow step before it starts.
 using Progress = std::function<void(const std::string&)>;
 
-/// Asks for the array engine's checks on each device that programs see and that runs the test
-/// kernel.
+/// The settings of --thorough, which runs the array engine's checks on each visible device that
+/// passes the test kernel.
 struct Thorough {
-    /// The anycl command, which holds the engine.
+    /// The path of the anycl command, which contains the engine.
     std::string command;
     Strings checks;
-    /// For each device.
+    /// The time budget for each device.
     os::Seconds time;
 };
 
@@ -32,7 +33,7 @@ struct Request {
     std::optional<Thorough> thorough;
 };
 
-/// The program or process of a request cannot be examined.
+/// Thrown if the program or process of a request cannot be examined.
 class BadTarget : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -43,8 +44,8 @@ struct Gathered {
     PersonalNames names;
 };
 
-/// Probes afresh, and renews the cache of verdicts. Throws BadSubject, or std::runtime_error if
-/// a child process cannot start.
+/// Probes every driver again, and renews the cache of verdicts. Throws BadTarget, or
+/// std::runtime_error if a child process cannot start.
 Gathered gather(const Request& request);
 
 }  // namespace anycl::doctor

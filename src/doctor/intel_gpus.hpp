@@ -9,24 +9,24 @@ namespace anycl::doctor {
 struct IntelGeneration {
     enum class Runtime {
         none,
-        /// Only Beignet, the forerunner of the compute runtime, serves it.
+        /// Only Beignet, the forerunner of the compute runtime, supports the generation.
         beignet,
-        /// Dropped by the releases after 24.35.
+        /// The releases after 24.35 have dropped the generation.
         legacy,
         current,
     };
 
-    /// "Lunar Lake".
+    /// The code name, such as "Lunar Lake".
     std::string_view name;
     Runtime runtime;
-    /// The first release of the compute runtime whose packages support it: "24.31". This and the
-    /// next are empty if unknown, or too old to matter.
+    /// The first release of the compute runtime whose packages support the generation, such as
+    /// "24.31". This field and the next are empty if the version is unknown, or too old to matter.
     std::string_view first_release = {};
-    /// The first Linux that drives it without force_probe: "6.12".
+    /// The first Linux release that drives the generation without force_probe, such as "6.12".
     std::string_view first_kernel = {};
 };
 
-/// Null for an id that the doctor does not know.
+/// Returns null for a PCI device id that the doctor does not know.
 const IntelGeneration* intel_generation(std::uint32_t pci_device);
 
 }  // namespace anycl::doctor

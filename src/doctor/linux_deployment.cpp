@@ -14,14 +14,15 @@ namespace {
 
 using text::shell_quote;
 
-/// The groups that distributions and makers give to GPU nodes. Any other grants other rights too.
+/// The groups that distributions and vendors give to GPU nodes. Joining any other group would grant
+/// unrelated rights.
 constexpr std::string_view gpu_groups = "render video graphics gpu kfd vglusers";
 
 bool is_built_from_image(const System& system) {
     return text::has_word("docker podman kubernetes apptainer", system.container);
 }
 
-/// Joins one word for each variable, which `form` makes of its NAME=VALUE.
+/// Formats each variable with `form(name, value)`, and joins the results with spaces.
 std::string assignments(const Variables& variables, const auto& form) {
     Strings words;
     for (const auto& [name, value] : variables) words.push_back(form(name, value));
@@ -72,7 +73,7 @@ std::string LinuxDeployment::unset(const std::string& variable) const {
 std::string LinuxDeployment::prepend(const std::string& variable, const std::string& entry) const {
     const auto command =
         fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"", variable, shell_quote(entry));
-    // The facts do not hold PATH, so no setting can be given that keeps the rest of it.
+    // The facts do not hold PATH, so the advice cannot spell out its full new value.
     if (variable == "PATH") {
         return system_.service.empty()
                    ? commented(command, "to make it last, add it where PATH is set")
@@ -96,8 +97,8 @@ std::string LinuxDeployment::set_to_fresh_folder(const std::string& variable) co
 }
 
 std::string LinuxDeployment::use_only(const Strings& libraries) const {
-    // Only a folder means the same to every loader. Its name follows from its contents, so writing
-    // it again changes nothing.
+    // A folder is the only value of OCL_ICD_VENDORS that every loader accepts. Its name is a
+    // checksum of its contents, so running the fix again changes nothing.
     const auto folder = fmt::format("{}/OpenCL/vendors-{}", settings_folder(),
                                     text::checksum(text::join(libraries, "\n")));
     const auto as_owner = [&](const std::string& command) {
@@ -166,7 +167,8 @@ std::string LinuxDeployment::grant_node(const DeviceNode& node) const {
     if (group_may && is_gpus_group && kind == "docker" && !system_.is_of_process)
         return commented(join_group(node), "or " + pass_group(node));
     if (group_may && is_gpus_group && (kind.empty() || kind == "lxc")) return join_group(node);
-    // A container reads the host's group number in its own list, where it may mean anything.
+    // A container looks the host's group number up in its own /etc/group, where it may mean
+    // anything.
     if (group_may && is_container()) return pass_group(node);
     const auto user = shell_quote(system_.user);
     return commented(
@@ -195,7 +197,7 @@ std::string LinuxDeployment::edit_service(const std::string& setting) const {
 
 std::string LinuxDeployment::settings_folder() const {
     const auto home = system_.variable("HOME");
-    // A Flatpak's home may be made anew at each start, except for this folder.
+    // A Flatpak's home may be recreated at each start, except for this folder.
     if (system_.container == "flatpak")
         return fmt::format("{}/.var/app/{}/config", home, system_.app);
     if (is_sandbox() || system_.container == "apptainer") return home + "/.config";
@@ -224,7 +226,7 @@ std::string LinuxDeployment::with_persistence_advice(const std::string& command,
             return option + for_shell(name, value);
         });
     };
-    // These change every program that inherits them, and a desktop may not start with them.
+    // LD_ variables affect every program that inherits them, and a desktop may not start with them.
     const bool is_linkers = variables.begin()->first.starts_with("LD_");
     std::string way = "put that in ~/.profile, or in a service's Environment=";
     if (system_.container == "flatpak") {

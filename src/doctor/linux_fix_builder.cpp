@@ -1,4 +1,4 @@
-// Fixes for a POSIX shell.
+// Builds fixes for a POSIX shell on Linux.
 #include <algorithm>
 #include <array>
 
@@ -50,7 +50,7 @@ public:
     }
 
     std::string install(Package package) const override {
-        // Its libraries must be those of the host's kernel module.
+        // NVIDIA's libraries must have the version of the host's kernel module.
         const bool is_nvidia = package == Package::nvidia || package == Package::nvidia_module;
         if (is_nvidia && system_.is_wsl)
             return "install no Linux driver of NVIDIA's under WSL: it has no OpenCL there, and "
@@ -109,7 +109,7 @@ public:
     std::string make_readable(const std::string& path) const override {
         if (path.starts_with("/root/") || path.starts_with("/home/"))
             return "install the driver outside a home folder, where every user can read it";
-        // Under /opt, each folder on the way is the driver's own, and may be the closed one.
+        // Under /opt, each parent folder is the driver's own, and may be the unreadable one.
         auto folder = posix_paths.parent(path);
         auto paths = shell_quote(folder) + ' ' + shell_quote(path);
         while ((folder = posix_paths.parent(folder)).starts_with("/opt/"))
@@ -136,8 +136,8 @@ private:
 
     std::string disable_entry(const Candidate& driver) const override {
         if (driver.is_registered()) return change_files(driver.source, {set_aside(driver.source)});
-        // Its library is not for a fix to move, and strictness would drop other adopted drivers
-        // too.
+        // A fix must not move an unregistered driver's library, and strict mode would drop the
+        // other adopted drivers too.
         const auto others = useful_libraries(facts_.drivers, driver);
         const bool needs_adoption = std::ranges::any_of(facts_.drivers, [&](const Driver& other) {
             return !other.candidate.is_registered() &&
@@ -152,7 +152,8 @@ private:
                                          shell_quote(free_name(path, ".disabled"))));
     }
 
-    /// The name is free. Should that have changed since the facts were gathered, nothing is lost.
+    /// `path` was unused when the facts were gathered. The fix appends, so it destroys nothing if
+    /// that has changed.
     std::string write_manifest(const std::string& path, const std::string& library) const {
         return fmt::format("printf '%s\\n' {} | {}", shell_quote(library),
                            on_file(path, "tee -a " + shell_quote(path)));

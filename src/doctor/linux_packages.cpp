@@ -47,7 +47,7 @@ bool reaches(std::string_view version, std::string_view least) {
     return !version.empty() && !text::natural_less(version, least);
 }
 
-/// "Debian 12 has only 22.43".
+/// Returns text such as "Debian 12 has only 22.43".
 std::string shortfall(const AptRelease& release, std::string_view version) {
     return version.empty() ? release.title() + " has no package of it"
                            : fmt::format("{} has only {}", release.title(), version);
@@ -203,12 +203,13 @@ std::string LinuxPackages::install_substitute(Package package) const {
         return commented(install(Package::mesa),
                          apt_->title() + " has no OpenCL of ROCm's, which is in AMD's repository");
     }
-    // That leaves NVIDIA's driver on Ubuntu, whose own tool picks the branch for the card.
+    // The remaining case is NVIDIA's driver on Ubuntu, where ubuntu-drivers picks the branch for
+    // the card.
     return deployment_.as_root("ubuntu-drivers install");
 }
 
 std::string LinuxPackages::install_intel_legacy() const {
-    // apt does not go back from a newer release, such as that of Intel's own repository.
+    // apt does not downgrade a newer release, such as one from Intel's own repository.
     const bool has_newer = std::ranges::any_of(facts_.drivers, [](const Driver& driver) {
         return package_of(driver.candidate) == Package::intel &&
                reaches(driver.version, last_intel_for_legacy);
@@ -217,7 +218,7 @@ std::string LinuxPackages::install_intel_legacy() const {
         return install(Package::intel);
     if (family_ == Family::arch)
         return commented("yay -S intel-compute-runtime-legacy", "or with any other AUR helper");
-    // Intel's own packages are .deb files.
+    // Intel's own packages are .deb files, which Fedora cannot use.
     if (family_ == Family::fedora) {
         return commented(install(Package::mesa),
                          fmt::format("then set RUSTICL_ENABLE=iris, or build Intel's legacy "
@@ -262,11 +263,12 @@ std::string LinuxPackages::run_environment_installer(const discovery::Candidate&
 
 std::string LinuxPackages::reinstall_from_distribution(const discovery::Candidate& driver) const {
     const auto package = package_of(driver);
-    // AMD's own packages also leave a manifest with a bare name, and the two sets do not mix.
+    // AMD's own packages also install a manifest with a bare name, and do not mix with the
+    // distribution's.
     if (!package || (package == Package::amd && driver.library.empty())) return {};
     auto names = packaging::distribution_packages(*package, facts_);
     if (names.empty()) return {};
-    // These two packages leave the driver's library to another.
+    // For these two drivers, the library is in another package than the manifest.
     if (package == Package::pocl && apt_)
         names +=
             " libpocl2-common " + packaging::apt_package_of("libpocl.so.2", *apt_).value_or("");

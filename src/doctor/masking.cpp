@@ -45,11 +45,11 @@ std::string without_home_names(std::string text) {
     return text;
 }
 
-/// A name there may hold spaces, and may be spelt in any letter case or as ALEXAN~1.
+/// A Windows profile's name may hold spaces, and may be spelt in any letter case or as ALEXAN~1.
 std::string without_profile_names(std::string text) {
     for (const std::string_view profiles : {R"(:\users\)", ":/users/"}) {
         const auto lower = text::lower(text);
-        // From the back, so that the places found in `lower` stay true.
+        // The search runs backwards, so that the offsets found in `lower` stay valid.
         for (auto at = lower.rfind(profiles); at != std::string::npos && at > 0;
              at = lower.rfind(profiles, at - 1)) {
             const auto start = at + profiles.size();

@@ -1,11 +1,11 @@
-// What a fix may install, whatever each system calls it.
+// The packages that a fix may install, whatever each system calls them.
 #pragma once
 
 namespace anycl::doctor {
 
 enum class Package {
     pocl,
-    /// NVIDIA's OpenCL libraries alone, and with the kernel module.
+    /// NVIDIA's OpenCL libraries. `nvidia_module` adds the kernel module.
     nvidia,
     nvidia_module,
     /// ROCm's runtime, or Mesa where the distribution has no ROCm.
@@ -15,7 +15,7 @@ enum class Package {
     intel_legacy,
     mesa,
     loader,
-    /// libOpenCL.so, the name without a number.
+    /// The development link libOpenCL.so, without a version number.
     loader_link,
     linker,
 };

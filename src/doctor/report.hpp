@@ -1,4 +1,4 @@
-// The half of the doctor that thinks: from facts to findings, touching nothing else.
+// The doctor's second stage, which turns facts into findings and never touches the machine.
 #pragma once
 
 #include <string>
@@ -17,7 +17,7 @@ enum class Id {
 enum class Severity {
     /// A device or the named program cannot work.
     error,
-    /// anycl repairs it and other loaders do not, or it is a risk.
+    /// anycl works around the problem and other loaders do not, or the problem is only a risk.
     warning,
     note,
 };
@@ -31,9 +31,9 @@ struct Finding {
     Severity severity = Severity::error;
     std::string summary;
     Strings evidence;
-    /// Never empty for an error or a warning.
+    /// The fix is never empty for an error or a warning.
     std::string fix;
-    /// Whether, as a note, it is worth showing unasked.
+    /// Whether a note is shown without --verbose.
     bool is_shown_by_default = false;
 };
 
@@ -42,22 +42,22 @@ struct DeviceResult {
     std::string platform;
     std::string platform_version;
     std::string driver;
-    /// What selects it in ANYCL_DEVICES.
+    /// The index that selects the device in ANYCL_DEVICES.
     std::size_t index = 0;
     bool works = false;
-    /// "built and ran a kernel in 0.4 s", or what went wrong.
+    /// Text such as "built and ran a kernel in 0.4 s", or a description of the failure.
     std::string outcome;
     std::optional<SelftestReport> selftest;
 };
 
 struct Report {
-    /// Of the anycl that gathered the facts.
+    /// The version of the anycl that gathered the facts.
     std::string anycl_version;
-    /// In the order in which programs see them.
+    /// The devices, in the order in which programs see them.
     std::vector<DeviceResult> devices;
-    /// Hardware that no platform offers, for a reason that is an error.
+    /// The number of devices that no platform offers because of an error.
     std::size_t missing_devices = 0;
-    /// The gravest first.
+    /// The findings, the most severe first.
     std::vector<Finding> findings;
 
     bool ok() const;
@@ -65,7 +65,7 @@ struct Report {
 
 Report diagnose(const Facts& facts);
 
-/// The finding's section of docs/findings.md, without its heading.
+/// Returns the finding's section of docs/findings.md, without its heading.
 std::string explain(Id id);
 
 }  // namespace anycl::doctor

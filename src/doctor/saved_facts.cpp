@@ -18,7 +18,7 @@ constexpr const char* format_key = "anycl_facts";
 constexpr int deepest = 32;
 constexpr std::size_t longest_list = 4096;
 constexpr std::size_t most_values = 100'000;
-/// A key is part of the place of everything below it, so a long one is cut short there.
+/// A key is repeated in the key path of every value below it, so a long key is truncated there.
 constexpr std::size_t longest_shown_key = 256;
 
 class Malformed : public std::runtime_error {
@@ -92,15 +92,15 @@ void from_json(const Json& json, Value& value, const std::string& key_path) {
     }
 }
 
-/// The place of the quotation mark that closes the string which opens at `start`.
+/// Returns the offset of the quotation mark that closes the string which opens at `start`.
 std::size_t end_of_string(std::string_view json, std::size_t start) {
     auto at = start + 1;
     while (at < json.size() && json[at] != '"') at += json[at] == '\\' ? 2 : 1;
     return at;
 }
 
-/// Refuses what would cost the parser, or the checks after it, much time or memory. The parser's
-/// own callback could count too, but it makes a list of objects take quadratic time.
+/// Rejects input that would cost the parser, or the checks after it, much time or memory. The
+/// parser's own callback could count too, but it makes a list of objects take quadratic time.
 void check_size_limits(std::string_view json) {
     int depth = 0;
     std::size_t values = 0;
@@ -118,7 +118,7 @@ void check_size_limits(std::string_view json) {
 Json parse(std::string_view bytes) {
     const auto json = text::decode(bytes).text;
     check_size_limits(json);
-    // A large file of another kind is spared the parser.
+    // This avoids parsing a large file of another kind.
     if (!text::contains(json, format_key))
         throw Malformed(text::concat("it is not JSON with the key ", format_key));
     try {

@@ -1,4 +1,4 @@
-// Facts as a file. docs/doctor.md describes the format.
+// Saves and loads facts as JSON. docs/doctor.md describes the format.
 #pragma once
 
 #include <string>
@@ -14,16 +14,18 @@ inline constexpr std::size_t largest_facts = 16 << 20;
 
 std::string serialize(const Facts& facts);
 
-/// Accepts any encoding that an editor may have saved. The error follows the file's name.
+/// Accepts any encoding that an editor may have saved. An error message is worded to follow the
+/// file's name.
 os::Outcome<Facts> deserialize(std::string_view bytes);
 
-/// What tells who the user is.
+/// The home folders and user names that identify the user.
 struct PersonalNames {
     Strings homes;
     Strings users;
 };
 
-/// With each home turned into /home/USER or C:\Users\USER, and each user's name into USER.
+/// Returns the facts with each home turned into /home/USER or C:\Users\USER, and each user name
+/// into USER.
 Facts masked(Facts facts, const PersonalNames& names);
 
 }  // namespace anycl::doctor

@@ -1,4 +1,4 @@
-// Words beside a POSIX shell's command, which stay a comment when the two are pasted.
+// Appends advice to a POSIX shell command as a comment, so that the two can be pasted together.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace anycl::doctor {
 
-/// Advice alone, which a shell ignores.
+/// Returns advice alone, as a comment that a shell ignores.
 inline std::string shell_comment(std::string_view advice) { return "# " + text::printable(advice); }
 
 inline std::string without_advice(const std::string& fix) {

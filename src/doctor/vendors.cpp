@@ -13,7 +13,7 @@ namespace {
 struct KnownVendor {
     std::uint32_t id;
     std::string_view name;
-    /// Lower-case parts of its drivers' and devices' names, separated by commas.
+    /// Lower-case substrings of the names of the vendor's drivers and devices, separated by commas.
     std::string_view marks;
 };
 
@@ -38,7 +38,8 @@ constexpr HidingVariable hiders[] = {{"CUDA_VISIBLE_DEVICES", vendor::nvidia},
                                      {"ZE_AFFINITY_MASK", vendor::intel},
                                      {"POCL_DEVICES", vendor::unknown}};
 
-/// Graphics sharing, video, profiling, tuning and other drivers.
+/// These libraries are for graphics sharing, video, profiling and tuning, or belong to other
+/// drivers.
 constexpr std::string_view optional_libraries =
     "libGL libEGL libX libxcb libwayland libva libvulkan libnuma libmemkind libze_ libittnotify "
     "libigdmd libigdml libmd libmetrics libtbbmalloc libtbbbind libtcm libirml libiomp "
@@ -46,13 +47,13 @@ constexpr std::string_view optional_libraries =
     "libcudadebugger libnvidia-egl libnvidia-gl libnvcuvid libnvidia-vksc libcuda-injection "
     "libudev hwloc_ libnss_";
 
-/// Compilers, and the runtimes below drivers.
+/// These libraries are compilers, and the low-level runtimes that drivers are built on.
 constexpr std::string_view essential_libraries =
     "libamd_comgr libhsa-runtime libamdocl12cl libnvidia-nvvm libnvidia-ptxjitcompiler "
     "libnvidia-compiler libnvidia-gpucomp libigc libigdfcl libigdgmm libopencl-clang "
     "libcommon_clang libLLVM libclang libpocl-devices-pthread libpocl-devices-cpu libtbb.so";
 
-/// The starts of the names of libraries that are released with a maker's driver.
+/// The name prefixes of the libraries that are released with each vendor's driver.
 constexpr std::pair<std::uint32_t, std::string_view> vendor_libraries[] = {
     {vendor::amd, "libamd_comgr libhsa-runtime libhsakmt"},
     {vendor::intel, "libigc libigdfcl libigdgmm libopencl-clang"},
@@ -73,7 +74,7 @@ std::uint32_t vendor_named_in(const std::string& names) {
     return vendor::unknown;
 }
 
-/// Windows' rules know both systems' separators.
+/// Windows' path rules accept both systems' separators.
 std::string file_name_of(const std::string& path) { return os::windows_paths.file_name(path); }
 
 std::string names_of(const discovery::Candidate& driver) {

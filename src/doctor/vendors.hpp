@@ -1,4 +1,4 @@
-// What the doctor knows of hardware makers.
+// What the doctor knows about hardware vendors and their drivers.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace anycl::doctor {
 
-/// PCI vendor ids, which OpenCL's are too.
+/// PCI vendor ids, which OpenCL uses as its vendor ids too.
 namespace vendor {
 inline constexpr std::uint32_t unknown = 0;
 inline constexpr std::uint32_t amd = 0x1002;
@@ -19,38 +19,40 @@ inline constexpr std::uint32_t nvidia = 0x10de;
 inline constexpr std::uint32_t intel = 0x8086;
 }  // namespace vendor
 
-/// False for a server's BMC, a virtual VGA, an NPU and the like.
+/// Returns false for a server's BMC, a virtual VGA adapter, an NPU and the like.
 bool can_run_opencl(const Gpu& device);
 bool is_xeon_phi(const Gpu& device);
-/// Whether it is one of AMD's cards up to Polaris, which ROCm has dropped and Mesa serves.
+/// Returns whether the GPU is one of AMD's up to Polaris, which ROCm has dropped and Mesa supports.
 bool is_before_vega(const Gpu& device);
-/// Null unless it is one of Intel's, of a known model.
+/// Returns null unless the GPU is a known model of Intel's.
 const IntelGeneration* intel_generation(const Gpu& device);
-/// Whether Intel's compute runtime has never supported it, as with the GPUs before Broadwell.
+/// Returns whether Intel's compute runtime has never supported the GPU, as with those before
+/// Broadwell.
 bool is_before_intels_runtime(const Gpu& device);
-/// ROCm can use only the GPUs in the topology of the kernel's compute driver.
+/// ROCm can use only the GPUs in the topology of KFD, AMD's kernel driver for compute.
 bool is_left_out_of_kfd(const Gpu& device, const Hardware& hardware);
 
-/// "NVIDIA GPU", "Xeon Phi".
+/// Returns a name such as "NVIDIA GPU" or "Xeon Phi".
 std::string kind_of(const Gpu& device);
 
-/// Whose GPUs a driver is for, going by its names. Unknown for PoCL, Mesa and CPU drivers.
+/// Returns the vendor whose GPUs a driver is for, judging by its names, or `unknown` for PoCL, Mesa
+/// and CPU drivers.
 std::uint32_t vendor_of(const discovery::Candidate& driver);
 std::uint32_t vendor_of(const discovery::DeviceListing& device);
 
 bool is_mesa(const discovery::Candidate& driver);
 
-/// Whether it is known to have no device without a GPU or accelerator.
+/// Returns whether the driver is known to have no device without a GPU or accelerator.
 bool needs_hardware(const discovery::Candidate& driver);
 
-/// Of the libraries that drivers open at run time: those that they are known to do without, and
-/// those that they are known to need.
+/// These two classify the libraries that drivers dlopen(). A library may be neither known to be
+/// optional nor known to be essential.
 bool is_optional_library(const std::string& name);
 bool is_essential_library(const std::string& name);
-/// Whether the driver's maker releases a library of that name together with the driver.
+/// Returns whether the driver's vendor releases a library of that name together with the driver.
 bool is_released_with(const discovery::Candidate& driver, const std::string& name);
 
-/// "the NVIDIA driver", "PoCL", "the driver libfoo.so".
+/// Returns a name such as "the NVIDIA driver", "PoCL" or "the driver libfoo.so".
 std::string title_of(const discovery::Candidate& driver);
 
 struct HidingVariable {
@@ -58,7 +60,7 @@ struct HidingVariable {
     std::uint32_t vendor;
 };
 
-/// The variables with which drivers let users hide devices.
+/// Returns the variables with which drivers let users hide devices.
 std::span<const HidingVariable> hiding_variables();
 
 }  // namespace anycl::doctor

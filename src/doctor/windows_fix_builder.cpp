@@ -1,4 +1,4 @@
-// Fixes for cmd, which every Windows has and conda's prompt is.
+// Builds fixes for cmd, which every Windows has and which conda's prompt runs.
 #include <span>
 
 #include <fmt/core.h>
@@ -17,8 +17,8 @@ using discovery::Origin;
 using os::windows_paths;
 using text::cmd_quote;
 
-/// For the places where quotation marks would become part of the text. %NAME% becomes ^%NAME^%,
-/// and no variable has that name.
+/// Escapes text for cmd where quotation marks would become part of the text. %NAME% becomes
+/// ^%NAME^%, and no variable has that name.
 std::string with_carets(std::string_view text) {
     std::string escaped;
     for (const char letter : text::printable(text)) {
@@ -91,7 +91,7 @@ public:
         if (name.starts_with("vcruntime14") || name.starts_with("msvcp14"))
             return "winget install Microsoft.VCRedist.2015+." +
                    std::string(system_.is_32_bit ? "x86" : "x64");
-        // The DriverStore is not for anyone to change.
+        // A fix must not change the DriverStore, which holds an adapter's driver.
         if (!link.would_do.empty() && driver.origin != Origin::adapter) {
             const auto folder = windows_paths.parent(driver.library);
             return in_folder(folder, copy_into(folder, link.would_do));
@@ -116,7 +116,7 @@ public:
     }
 
     std::string make_readable(const std::string& path) const override {
-        // The group Users, whatever the system's language.
+        // This SID is the group Users, whatever the system's language.
         return as_root(fmt::format("icacls {} /grant *S-1-5-32-545:RX", cmd_quote(path)));
     }
 
@@ -159,7 +159,8 @@ private:
                                discovery::mapping_layers_package);
         }
         if (driver.origin == Origin::registry) {
-            // A value that is only switched off invites switching it on again.
+            // A registry value that can never work is deleted, as one that is only switched off may
+            // be switched on again.
             const bool is_beyond_repair =
                 driver.library.empty() || !driver.repairs.empty() ||
                 driver.fate == Fate::invalid_library || driver.fate == Fate::foreign_library ||
@@ -176,7 +177,7 @@ private:
         return with_advice(fmt::format("start {}", address), fmt::format("to install {}", what));
     }
 
-    /// Only the adapter's own installer should write to its key.
+    /// Only the adapter's own installer should write to its registry key.
     std::string update_adapter(const Candidate& driver) const {
         const auto command = reinstall(driver);
         return command.empty() ? with_advice("devmgmt.msc", "to update the adapter's driver")
@@ -194,7 +195,8 @@ private:
                            cmd_quote(free_name(manifest, ".disabled")));
     }
 
-    /// Puts `files` into the folder, the first of them as `name`. With none, it unpacks anycl's.
+    /// Copies `files` into the folder, the first of them as `name`. With no files, it unpacks
+    /// anycl's own.
     std::string supply_loader(const std::string& folder, const std::string& name,
                               const Strings& files) const {
         const auto loader = cmd_quote(windows_paths.join(folder, name));
@@ -210,7 +212,8 @@ private:
         return text::join(steps, " && ");
     }
 
-    /// A wheel's module asks for its own loader by a name that no other folder has.
+    /// A wheel's extension module imports its bundled loader by a unique name, so that file must be
+    /// replaced.
     std::string replace_own_loader(const std::string& own, const Strings& files) const {
         const auto folder = windows_paths.parent(own);
         return in_folder(folder, rename(own, ".old") + " && " +
@@ -232,7 +235,7 @@ private:
         return in_folder(folder, text::join(steps, " && "));
     }
 
-    /// Outside the users' own folders, files are for an administrator to change.
+    /// Outside the users' own folders, changing a file takes an administrator.
     std::string in_folder(const std::string& path, const std::string& command) const {
         const auto top = text::split(windows_paths.folded(path), "\\");
         const bool is_systems =

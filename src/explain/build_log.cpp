@@ -11,7 +11,7 @@ namespace {
 
 using compiler_log::Message;
 
-/// "12:30:45: error" has the form of a file, a line and a column.
+/// "12:30:45: error" would otherwise parse as a file, a line and a column.
 bool starts_with_time(std::string_view line) {
     return line.size() > 8 && line[2] == ':' && line[5] == ':' &&
            text::parse<int>(line.substr(0, 2)).has_value();
@@ -25,7 +25,8 @@ bool is_about_kernel(const Message& message, bool is_build_log) {
            (is_build_log && (file.ends_with(".h") || file.ends_with('>')));
 }
 
-/// A program may have put words of its own, such as "Build log: ", before the compiler's.
+/// A program may have put a prefix of its own, such as "Build log: ", before the compiler's
+/// message.
 std::optional<Message> diagnostic_in(std::string_view line, bool is_build_log) {
     while (!line.empty()) {
         const auto messages = compiler_log::parse(line).messages;

@@ -10,7 +10,8 @@ namespace {
 
 struct Platform {
     std::string name;
-    /// Unknown where the text was cut short, and in the list of platforms that clinfo starts with.
+    /// The number of devices. It is unknown where the text was cut short, and in the list of
+    /// platforms that clinfo starts with.
     std::optional<std::size_t> count;
     std::vector<std::string> devices;
     Span span;
@@ -23,7 +24,8 @@ struct Listing {
     std::size_t types = 0;
 };
 
-/// What follows a label on its line. A shell may have joined the lines, so a label ends it too.
+/// Returns the text that follows a label on its line. A shell may have joined the lines, so the
+/// next label ends the value too.
 std::string value_after(const NormalizedText& input, Span label) {
     auto rest = input.after(label).substr(0, 160);
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t\n:"), rest.size()));
@@ -34,7 +36,7 @@ std::string value_after(const NormalizedText& input, Span label) {
 }
 
 /// A label starts its line, or follows the tag that --raw puts there. Where a shell has joined the
-/// lines, or a log has put a time before each, its capital letter has to do.
+/// lines, or a log has put a time before each, a label is recognised by its capital letter.
 bool is_label(const NormalizedText& input, Span span, bool is_whole_listing) {
     const auto before = input.before(span);
     const auto label = input.source(span);
@@ -48,7 +50,8 @@ bool is_label(const NormalizedText& input, Span span, bool is_whole_listing) {
 
 enum class Label { platform, count, device, type };
 
-/// The labels in the order of the text. The closing section is left out, as it repeats the devices.
+/// Returns the labels in the order of the text. The closing section is left out, as it repeats the
+/// devices.
 std::vector<std::pair<Span, Label>> labels_in(const Search& search) {
     constexpr std::array lists{"platform label", "count label", "device label", "type label"};
     const auto closing = search.find(table().words.at("closing label"));
@@ -90,7 +93,7 @@ Listing read_long_form(const Search& search) {
     return listing;
 }
 
-/// The name in "Platform #0: NAME", if the line has that form.
+/// Returns the name in "Platform #0: NAME", if the line has that form.
 std::optional<std::string> numbered_name(std::string_view line, std::string_view label) {
     if (!line.starts_with(label)) return std::nullopt;
     const auto colon = line.find_first_not_of("0123456789", label.size());
@@ -99,7 +102,7 @@ std::optional<std::string> numbered_name(std::string_view line, std::string_view
     return std::string(text::trim(line.substr(colon + 1, 80)));
 }
 
-/// The output of clinfo -l, which tells no types.
+/// Reads the output of clinfo -l, which shows no device types.
 Listing read_short_form(const NormalizedText& input) {
     Listing listing;
     auto& platforms = listing.platforms;
@@ -115,7 +118,7 @@ Listing read_short_form(const NormalizedText& input) {
             ++*platforms.back().count;
         } else if (!platforms.empty() && platforms.back().count == 0U &&
                    line.starts_with("Device ")) {
-            // It is another program's list, whose devices have another form.
+            // This list comes from another program, which formats its devices differently.
             return {};
         }
     }

@@ -1,5 +1,5 @@
-// Any program may say "-11" or "invalid value", so a code counts only where the text shows that it
-// is OpenCL's, or holds nothing else.
+// Finds OpenCL error codes. Any program may print "-11" or "invalid value", so a code counts only
+// if the text ties it to OpenCL, or holds nothing else.
 #include <algorithm>
 #include <limits>
 
@@ -36,8 +36,8 @@ const api::ErrorCode* error_numbered(std::optional<std::int64_t> status) {
     return found == errors.end() ? nullptr : &*found;
 }
 
-/// Whether `rest`, which follows a number, shows it to be part of a version or a date, a system
-/// call's "-1 ENOENT", or OpenCV's "-5:Bad argument".
+/// Returns whether `rest`, which follows a number, shows it to be part of a version or a date, a
+/// system call's "-1 ENOENT", or OpenCV's "-5:Bad argument".
 bool is_other_number(std::string_view rest) {
     if (rest.size() < 3) return rest.size() == 2 && rest[0] == '.' && is_digit(rest[1]);
     return ((rest[0] == '.' || rest[0] == '-') && is_digit(rest[1])) ||
@@ -45,8 +45,8 @@ bool is_other_number(std::string_view rest) {
            (rest.starts_with(" E") && is_capital(rest[2]) && !rest.starts_with(" ERROR"));
 }
 
-/// The rest of a number that a terminal has cut in two. Digits that start a time or a sentence on
-/// the next line are not.
+/// Returns the rest of a number that a terminal has wrapped. Digits that start a time or a sentence
+/// on the next line do not count.
 std::string_view wrapped_digits(std::string_view after) {
     if (!after.starts_with('\n')) return {};
     const auto next = after.substr(1, 10);
@@ -88,14 +88,15 @@ private:
                (next != spans.end() && follows({span}, Gap::anything, *next));
     }
 
-    /// Whether the text has nothing else but words such as "error code".
+    /// Returns whether the text holds nothing but the span and words such as "error code".
     bool stands_alone(Span span) const {
         if (span.end + 1 != input_.letters().size()) return false;
         while (const auto label = search_.leading_to(labels_, Gap::nothing, span)) span = *label;
         return span.begin == 1;
     }
 
-    /// Whether the span is a whole identifier, and not the end of one such as GL_INVALID_VALUE.
+    /// Returns whether the span is a whole identifier, and not the end of one such as
+    /// GL_INVALID_VALUE.
     bool is_whole_name(Span span) const {
         const auto before = input_.before(span);
         const auto after = input_.after(span);
@@ -106,7 +107,8 @@ private:
                (after.empty() || !is_in_identifier(after.front())) && !after.starts_with("\n_");
     }
 
-    /// Whether a name that lacks its CL_, such as INVALID_VALUE, is still meant as OpenCL's.
+    /// Returns whether a name that lacks its CL_, such as INVALID_VALUE, is still meant as
+    /// OpenCL's.
     bool is_name_without_prefix(Span span) const {
         if (follows(functions_, Gap::anything, span)) return true;
         const auto name = input_.source(span);
@@ -119,7 +121,7 @@ private:
     }
 
     void read_name(const api::ErrorCode& error) {
-        // Logs and quoted source are full of CL_SUCCESS, so it counts only as the whole text.
+        // Logs and quoted source are full of CL_SUCCESS, so it counts only if it is the whole text.
         if (error.code == CL_SUCCESS) {
             const auto letters = input_.letters();
             if (letters == "^clsuccess$" || letters == "^success$" || letters == "^0$")
@@ -135,7 +137,7 @@ private:
         }
     }
 
-    /// "invalid device type" is not also "invalid device".
+    /// The text "invalid device type" must not also match "invalid device".
     bool is_longest_name(Span span) const {
         auto other = std::ranges::upper_bound(names_, span.end, {}, &Span::end);
         // No name has more than a few words beyond a shorter one.
@@ -152,7 +154,7 @@ private:
                (next != errno_texts_.end() && next->begin == number.end);
     }
 
-    /// Whether the words around a number show that it is an OpenCL status.
+    /// Returns whether the words around a number show that it is an OpenCL status.
     bool is_status(Span span) const {
         if (belongs_to_another_program(span)) return false;
         if (stands_alone(span) || follows(functions_, Gap::anything, span)) return true;
@@ -172,7 +174,7 @@ private:
             error = error_numbered(status_of(digits, has_minus));
         }
         if (!error || has(*error) || is_other_number(after)) return;
-        // The hyphen of "llvm-15" is no minus, though that of "Err-1001" is.
+        // The hyphen of "llvm-15" is not a minus sign, though that of "Err-1001" is.
         const bool is_hyphen = has_minus && before.size() > 1 &&
                                is_in_identifier(before[before.size() - 2]) &&
                                !follows(errors_, Gap::nothing, span);

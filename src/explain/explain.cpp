@@ -7,10 +7,11 @@
 namespace anycl::explain {
 namespace {
 
-/// What follows the first few failures of a log is mostly their consequence.
+/// The later failures in a log are mostly consequences of the first few.
 constexpr std::size_t most_matches = 4;
 
-/// The fewest letters that can match a pattern. A longer pattern is taken to be more specific.
+/// Returns the fewest letters that can match a pattern. A longer pattern is taken to be more
+/// specific.
 std::size_t weight_of(const Pattern& pattern) {
     std::size_t weight = 0;
     for (const auto& step : pattern.message)
@@ -36,7 +37,7 @@ bool is_more_specific(const SymptomMatch& left, const SymptomMatch& right) {
     return left.weight > right.weight;
 }
 
-/// Whether `other` only says again, and less exactly, what `best` has said.
+/// Returns whether `other` only repeats, less exactly, what `best` says.
 bool repeats(const SymptomMatch& other, const SymptomMatch& best, const NormalizedText& input) {
     // An error code always adds its name and definition.
     if (other.code) return false;

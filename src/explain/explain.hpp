@@ -15,18 +15,18 @@ inline constexpr std::size_t largest_text = 4 << 20;
 struct Match {
     /// The part of the text that was recognised.
     std::string excerpt;
-    /// Null unless that is one of OpenCL's error codes.
+    /// The OpenCL error code, or null if the excerpt is not one.
     const api::ErrorCode* code = nullptr;
     std::string meaning;
     std::vector<std::string> details;
-    /// Ids, the likeliest first.
+    /// The ids of the likely findings, the likeliest first.
     std::vector<std::string> findings;
-    /// The command to run.
+    /// The command to run next.
     std::string next;
 };
 
-/// The answers for a text, the most specific first, or none if it is unknown. `bytes` may be UTF-8
-/// or UTF-16, and are at most `largest_text`.
+/// Returns the answers for a text, the most specific first, or none if the text is unknown. `bytes`
+/// may be UTF-8 or UTF-16, and must not be longer than `largest_text`.
 std::vector<Match> recognise(std::string_view bytes);
 
 }  // namespace anycl::explain

@@ -15,7 +15,8 @@ struct Character {
     std::size_t length = 1;
 };
 
-/// No-break spaces, curly quotes, arrows, box drawing, and the punctuation of Chinese and Japanese.
+/// Returns true for no-break spaces, curly quotes, arrows, box drawing, and the punctuation of
+/// Chinese and Japanese.
 bool is_foreign_punctuation(std::string_view character) {
     return character < "\u00c0" || (character >= "\u2000" && character < "\u3040") ||
            (character >= "\ufe00" && character < "\uff21");
@@ -40,7 +41,7 @@ bool starts_word(Kind previous, Kind kind, std::string_view rest) {
     return kind != previous || kind == Kind::foreign;
 }
 
-/// The length of the escape sequence that `text` starts with, or 0.
+/// Returns the length of the terminal escape sequence that `text` starts with, or 0.
 std::size_t escape_length(std::string_view text) {
     constexpr std::size_t longest = 256;
     text = text.substr(0, longest);
@@ -54,7 +55,7 @@ std::size_t escape_length(std::string_view text) {
     const std::size_t start = has_escape ? 2 : 1;
     const auto last = text.find_first_not_of("0123456789;?", start);
     if (last == std::string_view::npos) return 0;
-    // A colour often loses its escape character on the way through a clipboard.
+    // A colour sequence often loses its escape character on the way through a clipboard.
     return has_escape || (last > start && text[last] == 'm') ? last + 1 : 0;
 }
 
@@ -118,7 +119,8 @@ void NormalizedText::find_letters() {
             add(text_[offset + i], offset + i, i == 0 && starts_word(previous, kind, rest));
         previous = kind;
     }
-    // The two marks take the place of their neighbours, so that blank lines around do not count.
+    // ^ and $ take the offsets of their neighbours, so that leading and trailing blank lines do not
+    // count.
     if (offsets_.size() > 1) offsets_[0] = offsets_[1];
     add('$', offsets_.back(), true);
     words_.push_back(static_cast<std::uint32_t>(letters_.size()));

@@ -10,7 +10,8 @@
 namespace anycl::explain {
 namespace {
 
-/// Takes a group in brackets, a gap, or the plain words up to the next of these off the front.
+/// Removes the first element from `text` and returns it: a group in brackets, a gap, or the plain
+/// words up to the next of these.
 std::string_view take_element(std::string_view& text) {
     auto length = std::max<std::size_t>(text.find_first_of("({*#"), 1);
     if (text.starts_with('(') || text.starts_with('{')) {

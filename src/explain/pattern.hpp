@@ -9,11 +9,11 @@
 
 namespace anycl::explain {
 
-/// Alternatives, each as letters_of() gives it. An empty one makes them optional.
+/// Alternative phrases, each normalised by letters_of(). An empty phrase makes the step optional.
 using Phrases = std::vector<std::string>;
 using WordLists = std::map<std::string, Phrases, std::less<>>;
 
-/// What may stand between a step and the one before it.
+/// The kind of text that may lie between a step and the one before it.
 enum class Gap { nothing, digits, anything };
 
 struct Step {
@@ -25,12 +25,13 @@ using Sequence = std::vector<Step>;
 
 struct Pattern {
     Sequence message;
-    /// What must be somewhere in the same text, and what must not.
+    /// The sequences that must occur somewhere in the same text, and those that must not.
     std::vector<Sequence> required;
     std::vector<Sequence> forbidden;
 };
 
-/// For "one | another | {list}". Both throw std::logic_error if the table has a mistake.
+/// Parses alternatives such as "one | another | {list}". Both functions throw std::logic_error if
+/// the table has a mistake.
 Phrases parse_phrases(std::string_view alternatives, const WordLists& lists);
 Pattern parse_pattern(std::string_view pattern, const WordLists& lists);
 

@@ -11,11 +11,11 @@
 
 namespace anycl::explain {
 
-/// A symptom, and where the text shows it.
+/// A symptom, and the span of the text that shows it.
 struct SymptomMatch {
     const Symptom* symptom = nullptr;
     Span span;
-    /// What this text says beyond the symptom, a line each.
+    /// Further lines that are specific to this text, such as a hint or the listed devices.
     std::vector<std::string> details;
     const api::ErrorCode* code = nullptr;
     /// Among symptoms of one rank, the one that matched more letters comes first.
@@ -24,13 +24,14 @@ struct SymptomMatch {
 
 using SymptomMatches = std::vector<SymptomMatch>;
 
-/// OpenCL's error codes, by name or number, each once.
+/// Finds OpenCL's error codes, by name or number, and returns each once.
 SymptomMatches read_codes(const Search& search);
 
-/// The platforms and devices that clinfo lists, or AMD's program of that name. JSON is not read.
+/// Reads the platforms and devices that clinfo, or AMD's program of that name, lists. JSON is not
+/// read.
 SymptomMatches read_clinfo(const Search& search);
 
-/// The first error of an OpenCL compiler, or else its first warning.
+/// Finds the first error of an OpenCL compiler, or else its first warning.
 SymptomMatches read_build_log(const Search& search);
 
 }  // namespace anycl::explain

@@ -1,5 +1,5 @@
-// Finds patterns in a transcript. One pass notes where each known phrase stands, and a pattern is
-// then a join of those lists. Nothing backtracks, so no text can make it slow.
+// Finds patterns in normalised text. One pass indexes the occurrences of each known phrase, and a
+// pattern is then a join of those lists. Nothing backtracks, so no text can make the search slow.
 #pragma once
 
 #include <optional>
@@ -15,18 +15,20 @@ using Spans = std::vector<Span>;
 
 class Search {
 public:
-    /// `vocabulary` is sorted, and holds every phrase that will be asked for. Both must outlive it.
+    /// `vocabulary` must be sorted, and hold every phrase that will be searched for. Both arguments
+    /// must outlive the search.
     Search(const NormalizedText& input, const Phrases& vocabulary);
 
     const NormalizedText& input() const { return input_; }
 
-    /// Where any of the phrases stands, as whole words.
+    /// Returns the occurrences of any of the phrases, as whole words.
     Spans find(const Phrases& phrases) const;
-    /// The first match.
+    /// Returns the pattern's first match.
     std::optional<Span> find(const Pattern& pattern) const;
     bool contains(const Phrases& phrases) const;
 
-    /// The last of `spans` that ends before `next`, if no more than `gap` lies between them.
+    /// Returns the last of `spans` that ends before `next`, if the text between them is allowed by
+    /// `gap`.
     std::optional<Span> leading_to(const Spans& spans, Gap gap, Span next) const;
 
 private:
@@ -36,7 +38,7 @@ private:
 
     const NormalizedText& input_;
     const Phrases& vocabulary_;
-    /// Where each phrase of the vocabulary stands.
+    /// The occurrences of each phrase of the vocabulary.
     std::vector<Spans> occurrences_;
 };
 

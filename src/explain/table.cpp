@@ -17,7 +17,7 @@ struct Field {
     std::string value;
 };
 
-/// Each is "name: value", and an indented line continues the one before it.
+/// Parses a file of "name: value" lines, in which an indented line continues the one before it.
 std::vector<Field> fields_of(std::string_view file) {
     std::vector<Field> fields;
     for (const auto& line : text::split(text::with_unix_line_ends(file), "\n")) {

@@ -1,4 +1,5 @@
-// symptoms.txt and words.txt as values. They feed `anycl explain` and docs/troubleshooting.md.
+// The parsed contents of symptoms.txt and words.txt, which feed `anycl explain` and
+// docs/troubleshooting.md.
 #pragma once
 
 #include <string>
@@ -9,28 +10,28 @@
 
 namespace anycl::explain {
 
-/// How much a symptom tells, the most first. symptoms.txt describes each.
+/// How specific a symptom is, the most specific first. symptoms.txt describes each rank.
 enum class Rank { cause, code, failure, fallback, remark };
 
 struct Symptom {
     Rank rank = Rank::failure;
     std::string meaning;
-    /// Ids, the likeliest first.
+    /// The ids of the likely findings, the likeliest first.
     std::vector<std::string> findings;
-    /// The command to run.
+    /// The command to run next.
     std::string next;
-    /// Real messages, for the page and the tests.
+    /// Real messages, for docs/troubleshooting.md and the tests.
     std::vector<std::string> examples;
-    /// Words for the page, where there is no message to quote.
+    /// Descriptions for that page, where there is no message to quote.
     std::vector<std::string> descriptions;
     std::vector<Pattern> patterns;
-    /// The names by which the readers of codes, listings and build logs ask for it.
+    /// The keys by which the readers of error codes, listings and build logs look the symptom up.
     std::vector<std::string> keys;
 };
 
 struct Topic {
     std::string title;
-    /// Lines for a shell, with comments.
+    /// Shell commands, with comments.
     std::vector<std::string> commands;
     std::vector<Symptom> symptoms;
 };
@@ -41,7 +42,7 @@ struct Table {
     /// All the phrases of the patterns and word lists, sorted.
     Phrases vocabulary;
 
-    /// Null if no symptom has that key.
+    /// Returns the symptom with that key, or null if there is none.
     const Symptom* find(std::string_view key) const;
 };
 

@@ -6,7 +6,7 @@
 
 namespace anycl::standalone {
 
-/// The loader, its helper and, on Linux, its alias.
+/// Returns the loader, its probe helper and, on Linux, the loader's alias.
 std::vector<cli::EmbeddedFile> embedded_files();
 
 }  // namespace anycl::standalone

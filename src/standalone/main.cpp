@@ -1,4 +1,5 @@
-// The command as one file. It is its own probe helper, and holds the files of lib/anycl as data.
+// The standalone command, which is a single file. It is its own probe helper, and embeds the files
+// of lib/anycl.
 #include <string>
 #include <vector>
 

@@ -16,7 +16,8 @@ using testing::Not;
 
 class Deps : public testing::Test {
 protected:
-    /// Its output and errors, with the sandbox's path left out, after a check of the exit status.
+    /// Runs `anycl deps`, checks its exit status, and returns its output and errors without the
+    /// sandbox's path.
     std::string deps(Names arguments, int status) {
         arguments.insert(arguments.begin(), {ANYCL_BUILD_DIR "/bin/anycl", "deps"});
         const auto result = box.run(arguments);
@@ -24,7 +25,8 @@ protected:
         return text::replace_all(result.output + result.errors, box.root() + '/', "");
     }
 
-    /// A program that gets a 1.1 loader by its RPATH or RUNPATH, with a 1.2 loader next in line.
+    /// Builds a program that gets a 1.1 loader by its RPATH or RUNPATH, with a 1.2 loader next in
+    /// line.
     std::string program_with_old_loader(const std::string& folder, const std::string& tags) {
         const std::string source = "void clFinish(void) {} void clRetainDevice(void) {}";
         const std::string old = "OPENCL_1.0 { global: clFinish; local: *; };";
@@ -37,7 +39,7 @@ protected:
                            {good, "-Wl," + tags + ",-rpath,$ORIGIN/old:$ORIGIN/" + folder});
     }
 
-    /// PyOpenCL in conda, with a 2.0 loader in System32 and conda's own in Library\bin.
+    /// Builds PyOpenCL in conda, with a 2.0 loader in System32 and conda's own in Library\bin.
     std::string conda_pyopencl(const std::string& release) {
         const auto python = text::concat("python3", release[2], ".dll");
         const Names used{"clGetPlatformIDs", "clCreateProgramWithIL", "clEnqueueSVMMigrateMem"};

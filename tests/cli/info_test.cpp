@@ -18,7 +18,7 @@ json report_of(const Machine& machine) {
     return json::parse(machine.anycl({"info", "--json"}).output);
 }
 
-/// The words that clinfo --raw has for a value, in any order.
+/// Splits a value of clinfo --raw into words, so that their order does not matter.
 std::multiset<std::string> words_of(const std::string& raw) {
     std::multiset<std::string> words;
     for (std::string word : text::split(raw, " |:")) {
@@ -97,7 +97,7 @@ TEST(Info, KnowsEveryQueryThatClinfoKnows) {
     int names = 0;
     for (const std::string& name : text::split(clinfo, std::string_view("\0 ", 2))) {
         if (!name.starts_with("CL_DEVICE_") && !name.starts_with("CL_PLATFORM_")) continue;
-        // clinfo's own blend of two names of one constant.
+        // clinfo prints its own blend of the two names of this constant.
         if (name == "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT") continue;
         EXPECT_TRUE(text::contains(tables, name.ends_with(',') ? name : name + ',')) << name;
         ++names;

@@ -7,7 +7,8 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Prints the platform's name through a function of OpenCL 1.2, linked or looked up in argv[1].
+/// This program prints the platform's name through a function of OpenCL 1.2, which is linked or
+/// looked up in argv[1].
 constexpr const char* program_source = R"(
     #include <dlfcn.h>
     #include <stdio.h>
@@ -31,7 +32,7 @@ protected:
         add("mock");
     }
 
-    /// A loader that stops at OpenCL 1.1, under both names.
+    /// Builds a loader that stops at OpenCL 1.1, under both file names, and returns its folder.
     std::string old_loader_folder() const {
         const auto script = write(
             "old.map", "OPENCL_1.0 { global: clGetPlatformInfo; }; OPENCL_1.1 {} OPENCL_1.0;");

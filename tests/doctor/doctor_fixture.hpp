@@ -1,4 +1,4 @@
-// Runs the real command on a machine with real faults.
+// The fixture that runs the real `anycl doctor` on mock or real drivers.
 #pragma once
 
 #include <ostream>
@@ -12,7 +12,7 @@
 namespace anycl::test {
 
 struct ReportedFinding {
-    /// "error driver-crash".
+    /// The severity and the id, such as "error driver-crash".
     std::string kind;
     /// The summary and the evidence.
     std::string text;
@@ -27,14 +27,16 @@ testing::Matcher<ReportedFinding> finding(const std::string& kind,
 
 class DoctorFixture : public testing::Test, protected Machine {
 protected:
-    /// The errors and warnings, less those about the hardware that the tests happen to run on.
+    /// Runs the doctor and returns its errors and warnings, except those about the hardware that
+    /// the tests happen to run on.
     std::vector<ReportedFinding> complaints(std::vector<std::string> arguments = {});
-    /// The notes of the last run.
+    /// Returns the notes of the last run.
     const std::vector<ReportedFinding>& notes() const { return notes_; }
-    /// "name works" or "name fails", from the last run.
+    /// Returns "NAME works" or "NAME fails" for each device of the last run.
     const std::vector<std::string>& devices() const { return devices_; }
 
-    /// Expects that one finding, runs its fix in a shell, and expects no complaint after it.
+    /// Expects exactly that finding, runs its fix in a shell, and expects no error or warning after
+    /// it.
     void expect_fixed(const testing::Matcher<ReportedFinding>& expected,
                       const std::vector<std::string>& arguments = {});
 

@@ -177,7 +177,7 @@ TEST_F(Drivers, AnUnusableCacheIsVerifiedByARetry) {
         finding("error cache-unusable", {"POCL_CACHE_DIR", path("file") + " is not a folder"}));
     run({"rm", "-r", environment.get("POCL_CACHE_DIR")});
 
-    // That rusticl would have a device on request is beside the point.
+    // rusticl would have a device with RUSTICL_ENABLE, which must not be reported as the cause.
     add_manifest("rusticl", "libRusticlOpenCL.so.1");
     environment.unset("POCL_CACHE_DIR").set("HOME", path("file"));
     EXPECT_THAT(complaints(), ElementsAre(finding("error cache-unusable", {path("file")})));

@@ -1,4 +1,5 @@
-// Hardware faults, as a tree of sysfs and /dev files with the drivers' verdicts as values.
+// Tests hardware faults on a made-up tree of sysfs and /dev files, with the drivers' verdicts given
+// as values.
 #include <gmock/gmock.h>
 
 #include "doctor/gather/parts.hpp"
@@ -63,7 +64,7 @@ protected:
         facts.hardware = gather_hardware(host);
     }
 
-    /// "id: summary | evidence | fix" for each error and warning.
+    /// Returns "id: summary | evidence | fix" for each error and warning.
     Strings judge() const {
         Strings lines;
         for (const Finding& f : diagnose(facts).findings) {

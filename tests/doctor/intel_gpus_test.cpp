@@ -43,7 +43,7 @@ TEST(IntelGpus, ALateModelNeedsMoreThanItsGeneration) {
 }
 
 TEST(IntelGpus, OtherDevicesOfIntelAreUnknown) {
-    // A Xeon Phi, two NPUs, and the graphics that Cedarview took from PowerVR.
+    // These are a Xeon Phi, two NPUs, and the graphics that Cedarview took from PowerVR.
     for (const std::uint32_t device : {0x2250U, 0x7d1dU, 0xb03eU, 0x0be1U, 0U, 0x164a0U})
         EXPECT_EQ(intel_generation(device), nullptr) << device;
 }

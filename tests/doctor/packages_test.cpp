@@ -1,4 +1,4 @@
-// The commands that install things, as values and against the distribution's real indexes.
+// Tests the install commands, as strings and against the distribution's real package indexes.
 #include <map>
 #include <set>
 
@@ -21,7 +21,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// A command, and a comment after it that holds `advice`.
+/// Matches a command that is followed by a comment which holds `advice`.
 auto advises(const std::string& command, const std::string& advice) {
     return AllOf(StartsWith(command.empty() ? "# " : command + "  # "), HasSubstr(advice));
 }
@@ -201,7 +201,7 @@ TEST_F(Packages, ADriverIsReinstalledByWhatInstalledIt) {
         EXPECT_EQ(debian("trixie").reinstall(driver_at(library)), fix);
 }
 
-/// Every fix that names a package for certain.
+/// Returns every fix whose package name is not a guess.
 Strings every_fix(const Facts& facts, const AptRelease& release) {
     const LinuxPackages packages(facts);
     Strings fixes{packages.install_newer_intel(release.intel), packages.install_mesa(release.mesa),
@@ -226,7 +226,7 @@ Strings every_fix(const Facts& facts, const AptRelease& release) {
 /// Fetches indexes from the machine's own mirror, into a folder of its own.
 class RealIndexes : public testing::Test, protected test::Sandbox {
 protected:
-    /// Versions, by "name" for amd64 and "name:i386".
+    /// Package versions, keyed by "name" for amd64 and by "name:i386".
     using Index = std::map<std::string, std::string>;
 
     void SetUp() override {
@@ -236,7 +236,7 @@ protected:
             GTEST_SKIP() << "it downloads, so it needs ANYCL_TEST_LONG=1";
         machine = gather_system({});
         if (!packaging::apt_release_of(machine)) GTEST_SKIP() << "it needs Debian or Ubuntu";
-        // Others' repositories use the codename too, but have no suite of updates.
+        // Third-party repositories use the codename too, but have no -updates suite.
         for (const auto& suite : {machine.codename + "-updates", machine.codename}) {
             const auto found = run({"apt-get", "indextargets", "--no-release-info", "--format",
                                     "$(REPO_URI)", "Release: " + suite, "Component: main"});
@@ -245,7 +245,7 @@ protected:
         ASSERT_NE(mirror_, "");
     }
 
-    /// Empty if the mirror has retired the suites.
+    /// Returns an empty index if the mirror has retired the suites.
     Index fetch(const Strings& suites) const {
         const char* components = packaging::family_of(machine) == packaging::Family::ubuntu
                                      ? "main restricted universe multiverse"
@@ -327,7 +327,7 @@ TEST_F(RealIndexes, HaveEveryPackageThatAFixNames) {
         EXPECT_THAT(names, testing::Contains("ocl-icd-libopencl1"));
         for (const auto& name : names) EXPECT_TRUE(index.contains(name)) << name;
         for (const auto& library : packaging::apt_libraries()) {
-            // Such a package holds many libraries, so its name says nothing of this one.
+            // This package holds many libraries, so its name does not follow from the soname.
             if (library.package.starts_with("libigdfcl")) continue;
             if (packaging::apt_package_of(library.soname, release) != "") continue;
             EXPECT_FALSE(index.contains(std::string(library.package))) << library.soname;

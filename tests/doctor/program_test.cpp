@@ -26,7 +26,8 @@ protected:
                                        write("old.map", "OPENCL_1.0 { clFinish; };")});
     }
 
-    /// Runs the doctor on the process whose id `script` prints, while that reads the FIFO at $0.
+    /// Runs the doctor on the process whose id `script` prints, while that process reads the FIFO
+    /// at $0.
     std::vector<ReportedFinding> complaints_about_running(const std::string& script) {
         const auto fifo = path("fifo");
         run({"mkfifo", "-m", "666", fifo});
@@ -92,7 +93,7 @@ TEST_F(ForProgram, ALoaderThatIsOpenedAtRunTimeIsFound) {
 }
 
 TEST_F(ForProgram, ALoaderThatIgnoresAVariableOrFolderLooksElsewhere) {
-    // As in an old ocl-icd, whichever this machine has.
+    // The copy behaves like an old ocl-icd, whichever release this machine has.
     const auto bytes =
         text::replace_all(read(ANYCL_SYSTEM_LOADER), "OCL_ICD_FILENAMES", "XXX_XXX_XXXXXXXXX");
     write("lib/libOpenCL.so.1", bytes);
@@ -164,7 +165,7 @@ TEST_F(ForProgram, A32BitProgramNeedsA32BitLoaderAndDriver) {
         return compile(name, "void _start(void) {}", {"-m32", "-nostdlib", "-shared", flag});
     };
     const auto loader = narrow("lib32/libOpenCL.so.1", "-Wl,-soname,libOpenCL.so.1");
-    // Its interpreter is only ever read, so any 32-bit library serves.
+    // The program's ELF interpreter is only ever read, so any 32-bit library will do.
     const auto program =
         compile("app", "void _start(void) {}",
                 {"-m32", "-nostdlib",

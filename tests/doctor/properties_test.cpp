@@ -1,4 +1,4 @@
-// What must hold of every report, on machines that are put together at random.
+// Tests the properties that every report must have, on randomly generated machines.
 #include <random>
 
 #include <gmock/gmock.h>

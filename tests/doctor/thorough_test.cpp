@@ -18,7 +18,7 @@ using testing::IsEmpty;
 
 class Thorough : public DoctorFixture {
 protected:
-    /// The first device's results, as "sort passed" or "sort not-run: the time ran out".
+    /// Returns the first device's results, as "sort passed" or "sort not-run: the time ran out".
     std::vector<std::string> outcomes(std::vector<std::string> arguments) const {
         arguments.insert(arguments.begin(), {"doctor", "--json"});
         const auto report = nlohmann::json::parse(anycl(arguments).output);

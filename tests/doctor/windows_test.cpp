@@ -1,4 +1,4 @@
-// Reports from Windows, as the facts that the doctor would have gathered there.
+// Tests reports from Windows, given as the facts that the doctor would have gathered there.
 #include <gmock/gmock.h>
 
 #include "discovery/windows_sources.hpp"
@@ -46,7 +46,7 @@ protected:
                    {gpu("gfx1030", 0x1002)});
     }
 
-    /// A program whose loader lists these devices.
+    /// Adds a program whose loader lists these devices.
     Program& program(const std::string& loader,
                      std::vector<discovery::DeviceListing> devices = {}) {
         return facts.program.emplace(Program{
@@ -59,7 +59,8 @@ protected:
             .winning_folder = R"(C:\My App)"});
     }
 
-    /// "severity id: summary | evidence | fix" for each error and warning, after a save and a load.
+    /// Saves and loads the facts, and returns "severity id: summary | evidence | fix" for each
+    /// error and warning.
     Strings judge() const {
         Strings lines;
         for (const Finding& f : diagnose(deserialize(serialize(facts)).value).findings) {
@@ -124,7 +125,7 @@ TEST_F(WindowsReport, DeviceManagerExplainsAMissingGpu) {
                 ElementsAre(says("error kernel-module", {"basic display driver", "nvidia.com"})));
 }
 
-// PyOpenCL's issues 242 and 442, here with no better copy on the machine.
+// This is PyOpenCL's issues 242 and 442, here with no better copy on the machine.
 TEST_F(WindowsReport, TheSystemsLoaderLacksFunctions) {
     add_radeon();
     auto& python = program(R"(C:\Windows\System32\OpenCL.dll)");
@@ -139,7 +140,8 @@ TEST_F(WindowsReport, TheSystemsLoaderLacksFunctions) {
                                   R"(| copy C:\anycl\OpenCL.dll "C:\My App\OpenCL.dll" && )"})));
 }
 
-// Mandelbulber's 592 and ethminer's 2001; then the Khronos loader's 84.
+// This is Mandelbulber's issue 592 and ethminer's issue 2001, and then the Khronos loader's issue
+// 84.
 TEST_F(WindowsReport, AnOldLoaderMissesAnAdaptersDriver) {
     auto& driver = add_radeon();
     auto& loader = *program(R"(C:\My App\OpenCL.dll)").loader;
@@ -151,7 +153,7 @@ TEST_F(WindowsReport, AnOldLoaderMissesAnAdaptersDriver) {
     EXPECT_THAT(judge(), ElementsAre(says("error loader-looks-elsewhere", {"only a REG_SZ"})));
 }
 
-// The Khronos loader's 25.
+// This is the Khronos loader's issue 25.
 TEST_F(WindowsReport, A32BitProgramHasNoDriver) {
     add_radeon();
     auto& old = program(R"(C:\Windows\SysWOW64\OpenCL.dll)");
@@ -160,7 +162,7 @@ TEST_F(WindowsReport, A32BitProgramHasNoDriver) {
     EXPECT_THAT(judge(), ElementsAre(says("error driver-wrong-architecture", {"i386", "32-bit"})));
 }
 
-// OpenCL.jl's 266.
+// This is OpenCL.jl's issue 266.
 TEST_F(WindowsReport, AnElevatedProcessIgnoresItsVariable) {
     facts.system.is_root = true;
     facts.system.ignored_variables = {{"OCL_ICD_FILENAMES", R"(C:\j\pocl.dll)"},
@@ -171,13 +173,13 @@ TEST_F(WindowsReport, AnElevatedProcessIgnoresItsVariable) {
                                            "reg add " + vendors_key + R"( /v C:\j\pocl.dll )"})));
 }
 
-// ROCm's 5914.
+// This is ROCm's issue 5914.
 TEST_F(WindowsReport, ADriverHangsInItsFirstContext) {
     add_radeon().devices[0].fault = Fault{Fault::Kind::hung, discovery::Stage::context, "20 s"};
     EXPECT_THAT(judge(), ElementsAre(says("error driver-hang", {"creating a context", "amd.com"})));
 }
 
-// ROCm's 6328 and clinfo's 85.
+// This is ROCm's issue 6328 and clinfo's issue 85.
 TEST_F(WindowsReport, AnOutdatedCopyListsTheSameGpu) {
     const auto current = add_radeon().candidate.library;
     auto& old =
@@ -192,7 +194,7 @@ TEST_F(WindowsReport, AnOutdatedCopyListsTheSameGpu) {
                                           {"/t REG_DWORD /d 1 /f & rem as administrator"})));
 }
 
-// darktable's 12266.
+// This is darktable's issue 12266.
 TEST_F(WindowsReport, TheMappingLayerStandsBesideANativeDriver) {
     add(Origin::package, R"(C:\pack\x64\OpenCLOn12.dll)", {gpu("Radeon RX 6800", 0x1002)});
     EXPECT_THAT(judge(), IsEmpty());
@@ -203,7 +205,7 @@ TEST_F(WindowsReport, TheMappingLayerStandsBesideANativeDriver) {
     EXPECT_EQ(judge().size(), 1) << "a loader that does not know the package loses nothing";
 }
 
-// LightGBM's 2221.
+// This is LightGBM's issue 2221.
 TEST_F(WindowsReport, TheProgramsLoaderPutsACpuFirst) {
     const discovery::DeviceListing cpu{.name = "Ryzen 7", .type = discovery::DeviceType::cpu};
     add(Origin::registry, R"(C:\sdk\cpu.dll)", {cpu});
@@ -213,7 +215,7 @@ TEST_F(WindowsReport, TheProgramsLoaderPutsACpuFirst) {
                 ElementsAre(says("warning default-device", {"Ryzen 7", "gfx1030", "copy "})));
 }
 
-// MeshroomCL's 29.
+// This is MeshroomCL's issue 29.
 TEST_F(WindowsReport, ThereIsNoLoader) {
     add_radeon();
     facts.system.has_system_loader = false;

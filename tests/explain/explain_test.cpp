@@ -224,7 +224,7 @@ TEST(Clinfo, SaysWhatAListingShows) {
                 ElementsAre("rusticl: no device", "Intel: 1 device, Arc"));
 }
 
-/// What terminals, mail and editors do to a message.
+/// Changes a message as terminals, mail and editors do.
 std::string mangled(const std::string& message, std::mt19937& random) {
     const auto sometimes = [&random] { return random() % 2 == 0; };
     const auto width = 30 + random() % 60;

@@ -1,6 +1,6 @@
 """A Linux machine in a private root, with a made-up /sys and /dev, on which the doctor runs.
 
-Its /usr is this machine's, less the OpenCL drivers, under whatever a test puts there.
+Its /usr is an overlay: this machine's files without the OpenCL drivers, plus what a test adds.
 """
 
 import json
@@ -23,7 +23,7 @@ ACCOUNTS = {
     "group": "root:x:0:\nvideo:x:44:\nssl-cert:x:104:\nrender:x:109:\nsam:x:1000:\n",
 }
 GROUPS = {line.split(":")[0]: int(line.split(":")[2]) for line in ACCOUNTS["group"].split()}
-#: What anycl would adopt.
+#: The files of real drivers that anycl would adopt, which are hidden from the made-up machine.
 DRIVERS = "libpocl.so*", "libnvidia-opencl.so*", "libamdocl64.so*", "intel-opencl", "nvidia"
 CHARACTER_DEVICES = {"null": 3, "zero": 5, "random": 8, "urandom": 9}
 
@@ -57,7 +57,7 @@ class Report:
         self.complaints = [finding for finding in self.findings if finding.severity != "note"]
 
     def only(self, kind):
-        """The one error or warning, which must be of that kind: "error no-driver"."""
+        """Returns the only error or warning, which must be of a kind such as "error no-driver"."""
         assert [finding.kind for finding in self.complaints] == [kind], self
         return self.complaints[0]
 
@@ -119,7 +119,7 @@ class Machine:
     # Files
 
     def path(self, name):
-        """Where a file of that machine lies on this one."""
+        """Returns the path, outside the private root, of a file of the made-up machine."""
         if name.startswith("/usr/"):
             return self.layers[0] / name.removeprefix("/usr/")
         return self.root / name.lstrip("/")
@@ -159,19 +159,19 @@ class Machine:
         self.write("/run/osrelease", release + "\n")
 
     def refuse(self, node, error):
-        """Makes the node give an error that no made-up node can, such as "EIO"."""
+        """Makes opening the node fail with an errno that no made-up node can give, such as EIO."""
         source = REFUSER.replace("NODE", json.dumps(node)).replace("ERROR", error)
         self.write("/etc/ld.so.preload", self.compile("/opt/refuser.so", source, "-shared"))
 
     def node(self, name, mode=0o666, group="root", number=(1, 3)):
-        """By default it opens, as it is /dev/null's twin."""
+        """Makes a device node. By default it can be opened, as it has /dev/null's number."""
         path = self.prepare(name)
         os.mknod(path, stat.S_IFCHR, os.makedev(*number))
         os.chown(path, 0, GROUPS.get(group, group))
         path.chmod(mode)
 
     def card(self, address, ids, module="", render_node=""):
-        """A display controller on the PCI bus. `ids` is "8086:9a49"."""
+        """Adds a display controller to the PCI bus. `ids` has the form "8086:9a49"."""
         folder = f"/sys/devices/pci0000:00/{address}"
         for name, value in zip(("vendor", "device"), ids.split(":"), strict=True):
             self.write(f"{folder}/{name}", f"0x{value}\n")
@@ -186,7 +186,7 @@ class Machine:
             self.node(f"/dev/{name}")
 
     def board_gpu(self, name, compatible, module="", render_node=""):
-        """A device of the platform bus, as a device tree describes it."""
+        """Adds a device to the platform bus, as a device tree describes it."""
         folder = f"/sys/devices/platform/{name}"
         self.write(f"{folder}/of_node/compatible", compatible + "\0")
         self._attach(folder, "platform", module, render_node)
@@ -205,7 +205,7 @@ class Machine:
     # Drivers
 
     def mock(self, library, *settings):
-        """`settings` are those of tests/mock/mock_driver.hpp, such as "fails-load=crash"."""
+        """Writes a mock driver with settings of mock_driver.hpp, such as "fails-load=crash"."""
         scenario = "".join(f"{setting}\x1e" for setting in settings)
         code = (BUILD / "tests/mock/libanycl_mock_library.so").read_bytes()
         return self.write(library, code + f"{scenario}\x1f{len(scenario)}".encode())
@@ -215,7 +215,7 @@ class Machine:
         return self.write(f"{VENDORS}/{name}", library + "\n")
 
     def driver(self, name, *settings):
-        """A registered mock under the file name of a real driver, or any other."""
+        """Registers a mock driver under any file name, such as that of a real driver."""
         library = self.mock(f"{LIB}/{name}", *settings)
         self.register(library)
         return library
@@ -247,7 +247,7 @@ class Machine:
             shlex.join(["exec", "env", "-i", *map("=".join, self.variables.items())])
             + f" bash -ec {shlex.quote(script)}",
         ]
-        # With processes of its own, all that a test starts ends with it.
+        # In a PID namespace of its own, every process that a test starts ends with the command.
         return ["unshare", "--mount", "--pid", "--kill-child", "sh", "-ec", "\n".join(steps)]
 
     def run(self, script):
@@ -256,7 +256,7 @@ class Machine:
         )
 
     def doctor(self, arguments="", before=""):
-        """`before` is put in front of the command."""
+        """Runs the doctor, with `before` in front of the command."""
         return Report(self.run(f"{before}anycl doctor --json {arguments}"))
 
     def doctor_on_process(self, start, before=""):

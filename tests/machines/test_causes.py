@@ -1,4 +1,4 @@
-"""A cause is named only on evidence."""
+"""The doctor names a cause only on evidence."""
 
 import pytest
 from machine import AS_SAM, LIB

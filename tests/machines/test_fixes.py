@@ -1,4 +1,4 @@
-"""A fix fits its place, lasts, and does no harm."""
+"""A fix suits the container, sandbox or service, is permanent, and does no harm."""
 
 import pytest
 from machine import AS_SAM, LIB, VENDORS

@@ -163,7 +163,7 @@ def test_a_process_is_examined_under_its_own_seccomp_filter(machine):
     if "Seccomp:\t0" in Path("/proc/self/status").read_text():
         # Only a process that has no filter may read another's.
         assert "/opt/licence: Exec format error" in repr(machine.doctor_on_process(barring))
-    # A filter of the doctor's own is no stand-in, though each then has one.
+    # The doctor's own filter is no substitute for the process's, though both then have one.
     harmless = machine.compile(
         "/opt/harmless", BARRING.replace("| ENOEXEC", "* 0 + SECCOMP_RET_ALLOW")
     )

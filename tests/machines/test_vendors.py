@@ -1,6 +1,6 @@
 """The doctor on the vendors' real libraries, with no GPU. `make test-vendors` runs these.
 
-A stand-in does what its author expected. A real driver also makes nodes, and tries libraries that
+A mock driver does only what its author expected. A real driver also makes nodes, and tries libraries that
 it does not need.
 """
 

@@ -52,7 +52,7 @@ def mirror():
 
 
 def private_apt(suite, archives, architecture):
-    """A command for apt that keeps the machine's proxy, and leaves the machine's state alone."""
+    """Returns an apt command that keeps the machine's proxy, and leaves the machine's state alone."""
     state = FOLDER / "apt" / f"{suite}-{architecture}"
     for folder in state / "lists/partial", state / "empty", archives / "partial":
         folder.mkdir(parents=True, exist_ok=True)
@@ -83,9 +83,9 @@ def private_apt(suite, archives, architecture):
 
 
 def from_debian(name):
-    """The folder that holds the `usr` and `etc` of those packages."""
+    """Returns the folder that holds the unpacked `usr` and `etc` of a set of packages."""
     packages, folder = PACKAGES[name], FOLDER / name
-    # It is written last, so that an interrupted download or a changed list is fetched again.
+    # The stamp is written last, so that an interrupted download or a changed list is fetched again.
     stamp = folder / "packages"
     if stamp.exists() and stamp.read_text() == repr(packages):
         return folder
@@ -103,6 +103,6 @@ def from_debian(name):
 
 
 def from_the_test_drivers(name):
-    """The prefix into which scripts/drivers.py installs that driver."""
+    """Returns the prefix into which scripts/drivers.py installs that driver."""
     output_of(sys.executable, ROOT / "scripts/on-driver", name, "true")
     return ROOT / "build/drivers" / name

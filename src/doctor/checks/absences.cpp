@@ -9,7 +9,8 @@
 namespace anycl::doctor {
 namespace {
 
-/// It may be a display controller, an accelerator of another kind, or a GPU that no driver serves.
+/// Reports a render node that cannot run OpenCL: a display controller, an accelerator of another
+/// kind, or a GPU that no driver supports.
 void check_unknown_nodes(CheckContext& context) {
     if (std::ranges::any_of(context.report.devices, is_hardware, &DeviceResult::listing)) return;
     for (const Gpu& device : context.facts.hardware.other_gpus) {
@@ -103,14 +104,15 @@ void check_absences(CheckContext& context) {
     const auto needs_a_reason = [&context] {
         return !context.has_listed_device() && context.report.ok();
     };
-    // A software device that waits for its variable is the cause only if nothing else is.
+    // A software device that needs an opt-in variable is an error only if nothing else explains the
+    // lack of devices.
     for (Finding& finding : context.report.findings) {
         if (finding.id == Id::driver_needs_variable && needs_a_reason())
             finding.severity = Severity::error;
     }
     const bool is_only_cause = needs_a_reason();
     for (const Driver& driver : drivers) check_empty(context, driver, is_only_cause);
-    // A machine on which nothing runs is never reported as well.
+    // A machine on which no device works must never get a report without an error.
     if (!context.has_working_device() && context.report.ok()) check_no_driver(context);
 }
 

@@ -1,4 +1,4 @@
-// What Windows' Device Manager knows against a display adapter.
+// Reports the problems that Windows' Device Manager records for a display adapter.
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t disabled_code = 22;
 
-/// From Microsoft's "Device Manager error messages".
+/// The codes are from Microsoft's "Device Manager error messages".
 constexpr std::pair<std::uint32_t, std::string_view> problem_codes[] = {
     {10, "it cannot start"},
     {12, "it has too few resources, which Above 4G Decoding in the firmware may cure"},

@@ -1,4 +1,4 @@
-// Why a driver fails, whether it does so at loading, with no device, or in the test kernel.
+// Finds out why a driver fails to load, lists no device, or fails the test kernel.
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
@@ -60,8 +60,8 @@ Cause blame_strays(const CheckContext& context, const Driver& driver) {
             "or take the other prefix off the library path")};
 }
 
-/// A container or scheduler locks the nodes of the GPUs that it has not handed out, so a refusal
-/// counts only for a node that all of a maker's GPUs share.
+/// A container or scheduler denies access to the nodes of the GPUs that it has not allocated, so a
+/// permission error counts only for a node that all of a vendor's GPUs share.
 Cause blame_node(const CheckContext& context, const Verdict& verdict) {
     for (const DeviceNode& node : context.facts.hardware.nodes) {
         const bool is_shared = node.path == "/dev/kfd" || node.path == "/dev/nvidia-uvm";
@@ -72,7 +72,8 @@ Cause blame_node(const CheckContext& context, const Verdict& verdict) {
     return std::nullopt;
 }
 
-/// No variable that the driver reads leads it to another folder.
+/// Blames a full or read-only file system, for a driver that no variable can send to another
+/// folder.
 Cause blame_disk(const CheckContext& context, const Driver& driver, const Verdict& verdict) {
     const auto file = std::ranges::find_if(verdict.failed_files, [](const auto& failed) {
         return failed.error == "Read-only file system" || failed.error.starts_with("No space") ||
@@ -114,7 +115,7 @@ Cause blame_topology(const CheckContext& context, const Driver& driver, const Ve
                                   "`dmesg | grep kfd` says why it was left out")};
 }
 
-/// Under WSL, half of a GPU's driver is lent by Windows.
+/// Under WSL, a part of the GPU's driver is mounted from the Windows host.
 Cause blame_windows(const CheckContext& context, const Driver& driver, const Verdict& verdict) {
     const auto file = std::ranges::find_if(verdict.failed_files, [](const auto& failed) {
         return failed.path.starts_with("/usr/lib/wsl/drivers/");
@@ -135,7 +136,7 @@ Cause blame_windows(const CheckContext& context, const Driver& driver, const Ver
     return finding;
 }
 
-/// Drivers try many libraries that they do without, so a mere try is no evidence.
+/// Drivers try to load many optional libraries, so a failed dlopen() alone is no evidence.
 bool is_probably_needed(const LinkProblem& link, const Verdict& verdict) {
     if (link.chain.empty() || std::ranges::any_of(link.chain, is_optional_library)) return false;
     const auto& name = link.chain.back();
@@ -157,7 +158,7 @@ Cause proven_cause(const CheckContext& context, const Driver& driver) {
 }
 
 Cause likely_cause(const CheckContext& context, const Driver& driver, const Verdict& verdict) {
-    // A limit comes first, as it makes files and libraries fail to open.
+    // Resource limits are checked first, as they make files and libraries fail to open.
     auto cause = likely_limit(context, driver, verdict);
     if (cause || driver.is_flaky || verdict.has_hung()) return cause;
     if (verdict.fault) cause = blame_node(context, verdict);

@@ -24,7 +24,7 @@ std::vector<DeviceListing> offered_devices(const Facts& facts) {
     return devices;
 }
 
-/// The maker whose GPUs the driver can offer. Under WSL, NVIDIA's driver never offers any.
+/// Returns the vendor whose GPUs the driver can offer. Under WSL, NVIDIA's driver never offers any.
 std::uint32_t vendor_served_by(const Driver& driver, const System& system) {
     const auto vendor_id = vendor_of(driver.candidate);
     return system.is_wsl && vendor_id == vendor::nvidia ? vendor::unknown : vendor_id;

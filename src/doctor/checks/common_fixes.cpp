@@ -1,4 +1,4 @@
-// Fixes that several checks choose among. None takes away the only driver or device.
+// Fixes that several checks share. None of them disables the only driver or device.
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
@@ -7,7 +7,8 @@
 namespace anycl::doctor {
 namespace {
 
-/// An experiment in which another driver has run the test kernel on a GPU of the same maker.
+/// Returns a workaround with which another driver has run the test kernel on a GPU of the same
+/// vendor.
 const Workaround* proven_substitute(const CheckContext& context, const Driver& driver) {
     const auto own = devices_of(driver.alone.listing);
     const auto is_of_same_vendor = [&own](const discovery::DeviceListing& device) {
@@ -55,7 +56,8 @@ std::string avoid_or_repair(const CheckContext& context, const Driver& driver,
                             const discovery::DeviceListing& device, std::string_view advice) {
     const auto& fixes = context.fixes;
     const auto name = device.name.substr(0, device.name.find_first_of(",:"));
-    // The variable goes by a part of the name, and so rules out a card's twin too.
+    // ANYCL_DEVICES matches a part of the name, so it also excludes a second card of the same
+    // model.
     const bool leaves_one = std::ranges::any_of(context.report.devices, [&name](const auto& other) {
         return other.works && !text::contains_ignoring_case(other.listing.name, name);
     });

@@ -1,4 +1,4 @@
-// Drivers that work alone, and not in one process.
+// Reports drivers that work alone, but not together in one process.
 #include "discovery/conflicts.hpp"
 
 #include <algorithm>
@@ -21,7 +21,8 @@ std::vector<const Driver*> drivers_named(const Facts& facts, const Strings& libr
     return found;
 }
 
-/// The system's driver is not disabled for the sake of one environment, nor a GPU's only driver.
+/// Returns a fix that keeps programs from loading `loser`. It never disables a GPU's only driver,
+/// nor a system driver for the sake of one conda or virtual environment.
 std::string leave_out(const CheckContext& context, const Driver& loser, bool is_for_environment) {
     const auto& fixes = context.fixes;
     const auto advice = "a program can still have it alone, with OCL_ICD_VENDORS=" +
@@ -40,7 +41,7 @@ bool yields_to_environment(const Driver& loser, const std::vector<const Driver*>
     });
 }
 
-/// Discovery has found this one, and left the driver out.
+/// Reports a conflict at load time, for which discovery has left the driver out.
 void check_dropped(CheckContext& context, const Driver& driver) {
     const Candidate& candidate = driver.candidate;
     const auto lost = devices_of(candidate.listing);
@@ -67,7 +68,7 @@ void check_dropped(CheckContext& context, const Driver& driver) {
     context.account_for(driver);
 }
 
-/// This one shows only once kernels are built, so no loader prevents it.
+/// Reports a conflict that appears only when kernels are built, so that no loader prevents it.
 void check_build_time_conflict(CheckContext& context, const Driver& driver,
                                const DriverConflict& conflict) {
     const auto& verdict = conflict.verdict;
@@ -77,7 +78,7 @@ void check_build_time_conflict(CheckContext& context, const Driver& driver,
 
     auto involved = drivers_named(context.facts, conflict.rivals);
     involved.push_back(&driver);
-    // Of equals, the one that is loaded last gives way.
+    // Among drivers of equal rank, the one that is loaded last is left out.
     std::ranges::sort(involved);
     std::ranges::stable_sort(involved, discovery::outranks, &Driver::candidate);
     const Driver& loser = *involved.back();

@@ -1,4 +1,4 @@
-// Which hardware the machine has, and which of it the listed devices are.
+// Lists the machine's compute hardware, and matches it with the OpenCL devices.
 #include <algorithm>
 
 #include "doctor/board_gpus.hpp"
@@ -10,8 +10,9 @@ namespace {
 
 using discovery::DeviceListing;
 
-/// Sandboxes and WSL hide the PCI bus, but leave other signs of an NVIDIA GPU. Its driver makes
-/// /dev/nvidiactl even without a card, so that counts only if the kernel answers to it.
+/// Sandboxes and WSL hide the PCI bus, but leave other signs of an NVIDIA GPU. NVIDIA's library
+/// creates /dev/nvidiactl even without a card, so that node counts only if a kernel driver is
+/// behind it.
 bool has_signs_of_nvidia(const Hardware& hardware) {
     const DeviceNode* control = hardware.find_node("/dev/nvidiactl");
     const bool has_other_node = std::ranges::any_of(hardware.nodes, [](const DeviceNode& node) {
@@ -25,13 +26,13 @@ bool has_signs_of_nvidia(const Hardware& hardware) {
            hardware.bbswitch.ends_with("OFF");
 }
 
-/// In a container that lacks the node, WSL's stand-in for the GPU still shows on the bus.
+/// In a container that lacks /dev/dxg, WSL's virtual GPU still appears on the PCI bus.
 bool has_gpu_behind_wsl(const Hardware& hardware) {
     return hardware.find_node("/dev/dxg") ||
            std::ranges::count(hardware.pci, "dxgkrnl", &Gpu::driver) > 0;
 }
 
-/// "01:00.0" of "0003:01:00.0".
+/// Turns "0003:01:00.0" into "01:00.0".
 std::string_view without_domain(std::string_view address) {
     return address.substr(address.find(':') + 1);
 }
@@ -72,12 +73,12 @@ std::vector<Gpu> unmatched_hardware(std::vector<Gpu> hardware, std::vector<Devic
     const auto at_address = [](const Gpu& card, const DeviceListing& device) {
         return !card.address.empty() && card.address == device.pci_address;
     };
-    // A device whose address is on the bus can stand for no other card.
+    // An OpenCL device whose PCI address belongs to one card must not be matched with another.
     const auto is_on_bus = [&, bus = hardware](const DeviceListing& device) {
         return std::ranges::any_of(bus, [&](const Gpu& card) { return at_address(card, device); });
     };
     pair_off(at_address);
-    // ROCm tells no PCI domain.
+    // ROCm reports no PCI domain.
     pair_off([](const Gpu& card, const DeviceListing& device) {
         return card.vendor == vendor::amd && !device.pci_address.empty() &&
                without_domain(card.address) == without_domain(device.pci_address);
@@ -85,7 +86,7 @@ std::vector<Gpu> unmatched_hardware(std::vector<Gpu> hardware, std::vector<Devic
     pair_off([&](const Gpu& card, const DeviceListing& device) {
         return card.vendor == vendor_of(device) && !is_on_bus(device);
     });
-    // The drivers of boards agree on no vendor id, and WSL may tell none.
+    // The drivers of boards do not agree on vendor ids, and under WSL the vendor may be unknown.
     pair_off([&](const Gpu& card, const DeviceListing& device) {
         return (board_gpu(card) || card.vendor == vendor::unknown) && !is_on_bus(device) &&
                device.type == discovery::DeviceType::gpu;

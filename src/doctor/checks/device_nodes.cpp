@@ -1,4 +1,4 @@
-// Device nodes that are missing, or closed to this user.
+// Reports device nodes that are missing, or that this user cannot open.
 #include <algorithm>
 
 #include "doctor/board_gpus.hpp"
@@ -9,11 +9,11 @@
 namespace anycl::doctor {
 namespace {
 
-/// The nodes that a driver opens to reach the device.
+/// Returns the device nodes that a driver opens to reach the GPU.
 Strings nodes_for(const Facts& facts, const Gpu& device) {
     if (facts.system.is_wsl) return {"/dev/dxg"};
     if (device.vendor == vendor::nvidia) {
-        // A container may hold any one number, and which card that is cannot be told from here.
+        // A container may be given any /dev/nvidiaN, and the facts do not show which card that is.
         const auto own = std::ranges::find_if(facts.hardware.nodes, [](const DeviceNode& node) {
             return node.path.starts_with("/dev/nvidia") && text::parse<int>(node.path.substr(11));
         });
@@ -28,7 +28,7 @@ Strings nodes_for(const Facts& facts, const Gpu& device) {
     } else if (board && !board->node.empty() && board->vendor != vendor::unknown) {
         nodes.push_back('/' + text::replace_all(std::string(board->node), "*", "0"));
     }
-    // Mesa does without it.
+    // Only ROCm needs /dev/kfd; Mesa does not.
     if (device.driver == "amdgpu" &&
         (facts.hardware.has_kfd || has_driver_of(facts, vendor::amd))) {
         if (has_driver_of(facts, vendor::amd) || !facts.system.container.empty())
@@ -37,7 +37,8 @@ Strings nodes_for(const Facts& facts, const Gpu& device) {
     return nodes;
 }
 
-/// The driver runs NVIDIA's setuid helper by itself, so that is absent, barred or failing.
+/// The driver runs the setuid nvidia-modprobe itself, so missing nodes mean that the program is
+/// absent, blocked or failing.
 std::string make_nvidia_nodes(const CheckContext& context) {
     const auto& system = context.facts.system;
     const auto& deployment = context.deployment;
@@ -83,7 +84,8 @@ std::string fix_for_missing_nodes(const CheckContext& context, const Strings& mi
     return make;
 }
 
-/// Root's rights end at a user namespace, where the host's owner shows as nobody.
+/// In a user namespace, a node that the host owns appears as nobody's, and root has no rights over
+/// it.
 bool mode_allows(const System& system, const DeviceNode& node) {
     const bool is_owner = node.owner != "nobody" && node.owner != "65534" &&
                           (system.is_root || node.owner == system.user);
@@ -126,13 +128,14 @@ Finding failing_node(const CheckContext& context, const DeviceNode& node) {
             context.deployment.on_host({"fuser -v " + text::shell_quote(node.path)}),
             "that lists the programs that hold it");
     }
-    // A module gets a new device number each time that it is loaded.
+    // A kernel module gets a new device number each time that it is loaded.
     if (node.is_stale() && context.deployment.is_container())
         finding.fix = fixes.with_advice(finding.fix, "then pass the node to the container anew");
     return finding;
 }
 
-/// NVIDIA's driver makes them on first use: as root by itself, and else through a setuid helper.
+/// NVIDIA's driver creates its nodes on first use: directly as root, and otherwise through the
+/// setuid nvidia-modprobe.
 void check_root_only_nodes(CheckContext& context) {
     const auto& [system, hardware] = std::tie(context.facts.system, context.facts.hardware);
     if (!system.is_root || hardware.has_nvidia_modprobe || context.deployment.is_container())

@@ -16,7 +16,7 @@ using discovery::Verdict;
 enum class FixKind { install_linker, install_headers, reinstall, newer_pocl, another_driver };
 
 struct CompilerFault {
-    /// Parts of the log, any of which points to it, separated by `|`.
+    /// Substrings of the build log, separated by `|`. Any one of them identifies this fault.
     std::string_view patterns;
     std::string_view cause;
     FixKind fix_kind;
@@ -47,7 +47,7 @@ const CompilerFault* recognise(const Verdict& verdict) {
     return nullptr;
 }
 
-/// A driver that links LLVM statically shows its version only in the paths that it names.
+/// A driver that links LLVM statically reveals LLVM's version only in the paths that it prints.
 int llvm_version_of(const Driver& driver, const Verdict& verdict) {
     if (driver.llvm_version != 0) return driver.llvm_version;
     const auto log = verdict.build_log + verdict.output;
@@ -214,7 +214,8 @@ void check_default_device(CheckContext& context) {
     };
     const auto best = std::ranges::min_element(devices, {}, merit);
     if (best == devices.end() || !best->works) return;
-    // Which device a conflict breaks depends on the order of use, and its own fix cures that.
+    // Which device a conflict breaks depends on the order of use, and the conflict's fix covers
+    // that.
     if (!devices.front().works && context.has(Id::driver_conflict)) return;
     const DeviceResult& first = devices.front();
     const bool is_needlessly_slow = first.listing.type == discovery::DeviceType::cpu &&

@@ -1,4 +1,4 @@
-// One driver that is registered twice, and one device that two drivers offer.
+// Reports a driver that is registered twice, and a device that two drivers offer.
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
@@ -15,7 +15,7 @@ bool is_mapping_layer(const CheckContext& context, const DeviceResult& device) {
     return context.driver_of(device).candidate.origin == discovery::Origin::package;
 }
 
-/// Installers leave one more manifest at each update, and one fix sets them all aside.
+/// Installers leave one more manifest at each update, so one fix disables all the duplicates.
 std::string disable_duplicates(const CheckContext& context, const Candidate& candidate) {
     const auto& paths = context.paths;
     std::string others;
@@ -52,7 +52,7 @@ void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
     context.add(std::move(finding));
 }
 
-/// An update has moved the driver and registered it anew, and the old value is still there.
+/// An update has moved the driver and registered it again, and the old registry value remains.
 void check_leftover(CheckContext& context, const Candidate& candidate) {
     context.add({Id::manifest_broken,
                  Severity::warning,
@@ -86,8 +86,8 @@ void check_shared_devices(CheckContext& context) {
                        is_same_device(other.listing, later->listing);
             });
         if (earlier == later) continue;
-        // Between different drivers, equal names alone prove little, and having both may be the
-        // point.
+        // Between different drivers, equal device names alone prove little, and the user may want
+        // both.
         const bool is_certain = earlier->platform == later->platform ||
                                 !later->listing.pci_address.empty() || !later->listing.uuid.empty();
         const auto& spare = earlier->works || !later->works ? *later : *earlier;
@@ -105,7 +105,7 @@ void check_shared_devices(CheckContext& context) {
     }
 }
 
-/// Makers name a GPU in their own way, so only the maker can be compared.
+/// Drivers name the same GPU differently, so only its vendor can be compared.
 void check_mapping_layer(CheckContext& context) {
     const auto& devices = context.report.devices;
     for (const DeviceResult& mapped : devices) {

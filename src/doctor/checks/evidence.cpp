@@ -1,4 +1,4 @@
-// The words in which findings tell what was seen.
+// Formats the lines of evidence that findings share.
 #include <algorithm>
 #include <ranges>
 

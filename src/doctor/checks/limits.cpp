@@ -1,4 +1,4 @@
-// Resource limits as the cause of a driver's failure.
+// Finds out whether a resource limit causes a driver's failure.
 #include <algorithm>
 #include <utility>
 
@@ -16,9 +16,9 @@ struct ResourceTraits {
     char ulimit_option;
     std::string_view systemd_setting;
     bool is_in_bytes;
-    /// Under this, few drivers get as far as a kernel.
+    /// Below this limit, few drivers get as far as running a kernel.
     std::int64_t very_low;
-    /// Parts of what a process says when it runs out, separated by `|`.
+    /// Substrings of the messages of a process that hits the limit, separated by `|`.
     std::string_view patterns;
 };
 
@@ -55,7 +55,7 @@ std::string failure_text(const discovery::Verdict& verdict) {
 
 bool is_suspect(const os::Limit& limit, const Driver& driver, const discovery::Verdict& verdict) {
     const auto& traits = traits_of(limit);
-    // These reserve address space for all the memory of the GPU and of the host.
+    // NVIDIA's and AMD's drivers reserve address space for all the memory of the GPU and the host.
     const auto vendor_id = vendor_of(driver.candidate);
     const bool reserves_much = limit.resource == Resource::address_space &&
                                (vendor_id == vendor::nvidia || vendor_id == vendor::amd);
@@ -165,7 +165,7 @@ void blame_limit_for(Finding& conflict, const CheckContext& context, const Drive
 
 std::optional<Finding> likely_limit(const CheckContext& context, const Driver& driver,
                                     const discovery::Verdict& verdict) {
-    // Lifting a limit has been tried, except on a driver that hangs or fails only now and then.
+    // The doctor has retried with the limits lifted, unless the driver hangs or is flaky.
     const bool was_tried = !driver.is_flaky && !verdict.has_hung();
     auto limits = context.facts.system.limits;
     std::erase_if(limits, [&](const os::Limit& limit) {

@@ -1,4 +1,4 @@
-// Findings for a driver that the dynamic linker cannot complete.
+// Reports a driver whose libraries or symbols the dynamic linker cannot resolve.
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
@@ -19,7 +19,7 @@ std::string chain_of(const discovery::Candidate& driver, const LinkProblem& link
     return (driver.source.empty() ? "" : driver.source + " → ") + text::join(link.chain, " → ");
 }
 
-/// One command for all the libraries that the same installer has, so that one run of it is enough.
+/// Returns one command for all the missing libraries that the same package manager provides.
 std::string supply_all(const CheckContext& context, const Driver& driver,
                        const std::vector<LinkProblem>& links) {
     auto fix = context.fixes.supply(driver.candidate, links.front());

@@ -1,4 +1,4 @@
-// Where other loaders fall short of anycl's.
+// Reports where the system's loader falls short of anycl's.
 #include <algorithm>
 
 #include "api/version.hpp"
@@ -42,7 +42,8 @@ void check_loader_version(CheckContext& context, const Loader& loader) {
     context.add(std::move(finding));
 }
 
-/// No program is known to need them, so they are worth a word only if nothing is left.
+/// No program is known to need the missed drivers, so the note is shown by default only if the
+/// loader lists no device.
 void check_missed(CheckContext& context, const Loader& loader) {
     for (const Candidate* driver : missed_by(loader, context.facts)) {
         const auto reason = why_unseen(context.facts.system, loader, *driver);
@@ -56,7 +57,7 @@ void check_missed(CheckContext& context, const Loader& loader) {
     }
 }
 
-/// Makers of phone and board GPUs ship their driver under the loader's name.
+/// Vendors of phone and board GPUs ship their driver under the loader's file name.
 void check_driver_named_as_loader(CheckContext& context, const Loader& loader) {
     const auto devices = devices_of(loader.verdict.listing);
     const auto is_offered = [&context](const auto& device) {
@@ -97,7 +98,7 @@ std::string why_unseen_on_windows(const System& system, const Loader& loader,
     }
     if (!system.is_named_by_variable(driver))
         return "it does not read " + os::windows_paths.parent(driver.source);
-    // The Khronos loader has no other variable for drivers there.
+    // On Windows, OCL_ICD_FILENAMES is the Khronos loader's only variable for drivers.
     const bool obeys = driver.source == discovery::variable::filenames &&
                        std::ranges::count(loader.variables, driver.source) > 0;
     return obeys ? "" : "it ignores " + driver.source;
@@ -134,7 +135,7 @@ std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts
                            &discovery::DeviceListing::type) > 0;
     std::vector<const Candidate*> missed;
     for (const Driver& driver : facts.drivers) {
-        // The mapping layer only offers again what native drivers do better.
+        // Microsoft's mapping layer only duplicates GPUs that native drivers support better.
         if (has_gpu && driver.candidate.origin == discovery::Origin::package) continue;
         const auto devices = devices_of(driver.candidate.listing);
         if (driver.candidate.is_kept() && !devices.empty() &&
@@ -161,7 +162,8 @@ std::string why_unseen(const System& system, const Loader& loader, const Candida
         if (!knows(variable)) return "it ignores " + variable;
         if (text::contains(value, system.list_separator()))
             return fmt::format("it takes {} for one folder, not a list", variable);
-        // Only ocl-icd has OPENCL_VENDOR_PATH, and only it takes a file in the other variable.
+        // Only ocl-icd reads OPENCL_VENDOR_PATH, and only ocl-icd accepts a file in
+        // OCL_ICD_VENDORS.
         const bool names_a_file =
             paths.file_name(value) == paths.file_name(driver.source) || value == driver.name;
         if (names_a_file && !knows(discovery::variable::vendor_path))

@@ -1,4 +1,4 @@
-// What keeps any driver from reaching a GPU. They are looked for from the power supply upwards.
+// Finds what keeps every driver from reaching a GPU, from the power supply up to the device nodes.
 #include <algorithm>
 
 #include "doctor/board_gpus.hpp"
@@ -71,7 +71,7 @@ Strings modules_for(const Gpu& device) {
                                                                   : Strings{};
 }
 
-/// The module is loaded, and has not taken the GPU.
+/// Reports a GPU that is not bound to its kernel module, though the module is loaded.
 Obstacle unbound(const CheckContext& context, const Gpu& device) {
     if (device.vendor == vendor::nvidia || !device.render_node.empty()) return std::nullopt;
     Finding finding{Id::kernel_module,
@@ -122,7 +122,8 @@ Obstacle kernel_module(const CheckContext& context, const Gpu& device) {
         if (std::ranges::any_of(wanted, is_loaded)) {
             if (auto obstacle = unbound(context, device)) return obstacle;
         } else if (board_gpu(device) || has_driver_of(context.facts, device.vendor)) {
-            // With no OpenCL driver either, installing one comes first, and may bring the module.
+            // If there is no OpenCL driver either, installing one comes first, and may bring the
+            // module.
             return finding(
                 fmt::format("the kernel module {} is not loaded", wanted.front()),
                 context.fixes.with_advice(
@@ -135,7 +136,7 @@ Obstacle kernel_module(const CheckContext& context, const Gpu& device) {
     return device.vendor == vendor::nvidia ? version_mismatch(context) : std::nullopt;
 }
 
-/// A GPU that has been given to someone else is not missing.
+/// A GPU that is assigned to a virtual machine or withheld from a container is not missing.
 Obstacle other_use(const CheckContext& context, const Gpu& device) {
     const bool has_sibling =
         std::ranges::any_of(context.report.devices, [&device](const DeviceResult& other) {
@@ -150,8 +151,9 @@ Obstacle other_use(const CheckContext& context, const Gpu& device) {
                        "",
                        true};
     }
-    // A GPU whose render node is there was given to the container, unless its device cgroup refuses
-    // that with EPERM. NVIDIA's driver does not use the node, so for it this tells nothing.
+    // A GPU whose render node exists was given to the container, unless the device cgroup denies
+    // access with EPERM. NVIDIA's driver does not use the render node, so this does not apply to
+    // its GPUs.
     const DeviceNode* node = context.facts.hardware.find_node(device.render_node);
     const bool was_given =
         device.vendor != vendor::nvidia && node && node->refusal != "Operation not permitted";

@@ -1,4 +1,4 @@
-// What a program's own libraries and history do to OpenCL.
+// Reports the problems that come from a program's own libraries, or from its having forked.
 #include <algorithm>
 
 #include "api/functions.hpp"
@@ -9,7 +9,7 @@ namespace anycl::doctor {
 namespace {
 
 bool is_loader_name(const std::string& name) {
-    // A wheel's own copy has a hash in its name.
+    // The loader that a wheel bundles has a hash in its name.
     const auto lower = text::lower(name);
     return name.starts_with("libOpenCL") || lower == "opencl.dll" ||
            (lower.starts_with("opencl-") && lower.ends_with(".dll"));
@@ -19,7 +19,7 @@ std::string fix_for_own_library(const CheckContext& context, const Program& prog
                                 const LinkProblem& link) {
     if (link.would_do.empty() || !context.is_linux())
         return context.fixes.anycl("deps " + context.fixes.quote(program.user));
-    // A preload also beats the program's RPATH.
+    // LD_PRELOAD also overrides the program's RPATH, which LD_LIBRARY_PATH does not.
     return link.path.empty()
                ? context.deployment.prepend("LD_LIBRARY_PATH", context.paths.parent(link.would_do))
                : context.deployment.prepend("LD_PRELOAD", link.would_do);
@@ -42,7 +42,7 @@ void check_own_libraries(CheckContext& context, const Program& program) {
     }
 }
 
-/// What the program's libraries do to a driver that works without them.
+/// Reports a driver that works alone, and that the program's libraries break.
 void check_driver_in_program(CheckContext& context, const Program& program, const Driver& driver) {
     const auto links = program.driver_links.find(driver.candidate.library);
     if (links != program.driver_links.end() && !links->second.empty()) {
@@ -62,7 +62,7 @@ void check_driver_in_program(CheckContext& context, const Program& program, cons
                             : "alone it works, with " + text::join(own_copies, " and "),
          "with the program's it " + describe_fully(*verdict.fault)},
         "install the driver and the program from one source, so that they share their libraries"};
-    // A preload displaces only a library of the same name.
+    // A preloaded library replaces only a library of the same name.
     const auto name = [&context](const std::string& path) { return context.paths.file_name(path); };
     if (std::ranges::equal(copies, own_copies, {}, name, name)) {
         finding.fix = context.fixes.with_advice(

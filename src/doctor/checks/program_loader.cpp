@@ -1,4 +1,5 @@
-// The loader that a program gets: whether there is one, what it lacks, and what it misses.
+// Checks the loader that a program gets: whether there is one, which functions it lacks, and which
+// drivers it misses.
 #include <algorithm>
 
 #include "api/functions.hpp"
@@ -80,7 +81,8 @@ bool check_outdated(CheckContext& context, const Program& program, const Loader&
     return true;
 }
 
-/// A warning that other loaders would stumble becomes an error once the program's loader does.
+/// Turns a warning that other loaders may miss the driver into an error, as the program's loader
+/// does miss it.
 void escalate(CheckContext& context, const Candidate& driver, const std::string& evidence) {
     for (Finding& finding : context.report.findings) {
         const bool is_about_it =
@@ -98,7 +100,7 @@ void escalate(CheckContext& context, const Candidate& driver, const std::string&
 void check_missed_drivers(CheckContext& context, const Program& program, const Loader& loader) {
     for (const Candidate* missed : missed_by(loader, context.facts)) {
         const Candidate& candidate = *missed;
-        // The program's own libraries are to blame for these, and not its loader.
+        // The program's own libraries break these drivers, so its loader is not to blame.
         if (program.driver_links.contains(candidate.library) ||
             program.clashes.contains(candidate.library))
             continue;
@@ -147,7 +149,8 @@ void check_processor(CheckContext& context, const Program& program) {
     context.add(std::move(finding));
 }
 
-/// Other loaders jump through a slot that an old driver does not have.
+/// Other loaders crash when they call through a dispatch table entry that an old driver does not
+/// have.
 void add_newer_functions(Finding& finding, const Facts& facts, const Program& program) {
     for (const Driver& driver : facts.drivers) {
         for (const auto& platform : driver.candidate.listing) {
@@ -196,7 +199,7 @@ void describe_loader(CheckContext& context, const Program& program, const Loader
         finding.evidence.push_back("it would load " + path);
     if (!loader.is_anycl) add_newer_functions(finding, context.facts, program);
     for (const auto& path : loader.shadowed) finding.evidence.push_back("it shadows " + path);
-    // With a driver to blame, that driver's finding is the error.
+    // If a driver is to blame for the loader's failure, that driver's finding is the error.
     if (loader.verdict.fault && context.report.ok()) {
         finding.severity = Severity::error;
         finding.fix = context.fixes.use_anycl(program);

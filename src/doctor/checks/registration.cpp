@@ -10,14 +10,15 @@ namespace {
 using discovery::Candidate;
 using discovery::Fate;
 
-/// "it is empty" becomes "/etc/OpenCL/vendors/a.icd is empty".
+/// Puts the source's name into the reason: "it is empty" becomes "/etc/OpenCL/vendors/a.icd is
+/// empty".
 std::string headline(const Candidate& candidate) {
     const auto& reason = candidate.reason;
     return reason.starts_with("it ") ? candidate.label() + reason.substr(2)
                                      : fmt::format("{}: {}", candidate.label(), reason);
 }
 
-/// Whether another entry gives the driver that this one was meant to, such as its 64-bit twin.
+/// Returns whether another entry registers a working copy of this driver, such as its 64-bit build.
 bool has_working_duplicate(const CheckContext& context, const Candidate& candidate) {
     const auto family = [](const Candidate& driver) {
         const auto name = discovery::library_stem(driver.name);
@@ -36,7 +37,7 @@ std::string restore(const CheckContext& context, const Driver& driver) {
                              : reinstall;
 }
 
-/// Intel's packages for pip and conda register an FPGA emulator that they do not bring.
+/// Intel's packages for pip and conda register an FPGA emulator that they do not include.
 bool is_left_out_by_its_package(const Candidate& candidate) {
     const auto names = text::lower(candidate.name + os::posix_paths.file_name(candidate.source));
     return candidate.fate == Fate::missing_library && candidate.is_of_environment() &&
@@ -88,7 +89,7 @@ void check_architecture(CheckContext& context, const Driver& driver) {
                                               "then install its build for this architecture")});
 }
 
-/// Such a manifest comes along when an environment is copied from a Mac.
+/// A manifest for macOS appears when an environment is copied from a Mac.
 bool is_for_macos(const Candidate& candidate) {
     return text::contains(candidate.name, "OpenCL.framework") || candidate.name.ends_with(".dylib");
 }
@@ -110,7 +111,8 @@ void check_repairs(CheckContext& context, const Candidate& candidate) {
                  context.fixes.rewrite(candidate)});
 }
 
-/// Container images make up for the missing file with a variable that only some loaders read.
+/// Container images replace the missing manifest with OCL_ICD_FILENAMES, which only some loaders
+/// read.
 bool is_registered_by_variable_only(const CheckContext& context, const Candidate& candidate) {
     const auto* known = discovery::identify(candidate.name);
     const auto is_its_manifest = [&](const Driver& other) {
@@ -145,7 +147,8 @@ void check_unregistered(CheckContext& context, const Candidate& candidate) {
     context.add(std::move(finding));
 }
 
-/// Somebody chose that, so it is a note, unless it leaves nothing to run on.
+/// Somebody has switched the driver off on purpose, so the finding is a note, unless no device is
+/// left.
 void check_switched_off(CheckContext& context, const Driver& driver) {
     auto candidate = driver.candidate;
     candidate.library = candidate.name;

@@ -6,7 +6,7 @@
 namespace anycl::doctor {
 namespace {
 
-/// "sort, at `sort of 1031 float32`: crashed (SIGSEGV)".
+/// Returns text such as "sort, at `sort of 1031 float32`: crashed (SIGSEGV)".
 std::string headline_of(const CheckResult& check) {
     const auto location =
         check.step.empty() ? check.name : fmt::format("{}, at `{}`", check.name, check.step);
@@ -18,7 +18,7 @@ std::string headline_of(const CheckResult& check) {
     return fmt::format("{}: {}", location, detail);
 }
 
-/// An error goes on with its build log, whose first lines name the cause.
+/// An error message continues with its build log, whose first lines name the cause.
 Strings further_lines(const CheckResult& check) {
     constexpr std::size_t most_lines = 5;
     Strings lines;

@@ -7,7 +7,7 @@
 namespace anycl::doctor {
 namespace {
 
-/// The user asked for it, so it is a note, unless it leaves nothing to run on.
+/// The user has hidden the devices on purpose, so the finding is a note, unless no device is left.
 void add_hidden(CheckContext& context, const std::string& variable, const std::string& what,
                 Strings evidence) {
     const auto severity = context.report.devices.empty() ? Severity::error : Severity::note;
@@ -78,7 +78,8 @@ void check_overlooked(CheckContext& context) {
     }
 }
 
-/// A scheduler or container that hands out some GPUs also locks the others, so no retry shows them.
+/// A scheduler or container that allocates some GPUs also denies access to the others, so unsetting
+/// the variable does not reveal them.
 void check_allocation(CheckContext& context) {
     for (const auto& [name, vendor_id] : hiding_variables()) {
         const std::string variable(name);
@@ -120,7 +121,7 @@ void check_elevation(CheckContext& context) {
                 context.fixes.with_advice(text::join(commands, " && "), "or " + finding.fix);
             if (!context.has_listed_device()) finding.severity = Severity::error;
         } else if (!text::contains(variable, "CL_")) {
-            // Such as CONDA_PREFIX: it was not set for OpenCL's sake, and nothing is lost.
+            // A variable such as CONDA_PREFIX was not set for OpenCL's sake, and no driver is lost.
             continue;
         }
         context.add(std::move(finding));

@@ -1,4 +1,4 @@
-// Drivers that do not load, or that load and offer no device.
+// Reports drivers that do not load, or that load and offer no device.
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
@@ -30,7 +30,7 @@ Finding failed_start(const CheckContext& context, const Driver& driver) {
     return finding;
 }
 
-/// Whether the experiment shows a GPU that no other driver offers.
+/// Returns whether the workaround reveals a GPU that no other driver offers.
 bool brings_gpu(const CheckContext& context, const Driver& driver, const Workaround& workaround) {
     // Under Mesa, a GPU that its vendor's driver already offers has another name.
     if (is_mesa(driver.candidate) && !compute_hardware(context.facts.hardware).empty() &&
@@ -48,7 +48,8 @@ std::optional<Finding> blame_variable(const CheckContext& context, const Driver&
     const Workaround* workaround = driver.find(Workaround::Kind::opt_in);
     if (!workaround) return std::nullopt;
     const bool matters = brings_gpu(context, driver, *workaround);
-    // Software is no answer to a missing GPU, and ROCm lists cards on which it can run nothing.
+    // A software device does not make up for a missing GPU, and ROCm lists cards on which it can
+    // run nothing.
     if ((!matters && !context.unexplained.empty()) ||
         (workaround->fault && !is_mesa(driver.candidate)))
         return std::nullopt;
@@ -84,7 +85,7 @@ std::optional<Finding> blame_variable(const CheckContext& context, const Driver&
 std::optional<Finding> why_empty(const CheckContext& context, const Driver& driver) {
     if (auto cause = proven_cause(context, driver)) return cause;
     if (auto cause = blame_variable(context, driver)) return cause;
-    // Without its hardware, or without a way to it, a driver needs no other reason.
+    // If a driver's hardware is absent or unreachable, that already explains why it has no device.
     if (context.is_unneeded(driver) ||
         context.blocked_vendors.contains(vendor_of(driver.candidate)))
         return std::nullopt;
@@ -99,7 +100,8 @@ void check_start(CheckContext& context, const Driver& driver) {
     if (candidate.fate == Fate::load_failed || candidate.fate == Fate::crashed ||
         candidate.fate == Fate::hung) {
         finding = failed_start(context, driver);
-        // Nobody asked for an unregistered driver, and without its hardware nobody misses it.
+        // An unregistered driver was not asked for, so its failure is only a warning unless a GPU
+        // needs it.
         if (!candidate.is_registered() && !context.lacks_hardware_for(driver) &&
             context.has_listed_device())
             finding->severity = Severity::warning;

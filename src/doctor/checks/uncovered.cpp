@@ -1,4 +1,5 @@
-// GPUs that no platform offers though nothing is broken: the driver is absent, or declines them.
+// Reports GPUs that no platform offers though nothing is broken: the driver is not installed, or
+// does not support them.
 #include <algorithm>
 
 #include "doctor/board_gpus.hpp"
@@ -14,7 +15,8 @@ using Runtime = IntelGeneration::Runtime;
 /// From this release on, Intel's own packages lack Broadwell to Ice Lake.
 constexpr std::string_view first_intel_without_legacy = "24.35";
 
-/// Mesa's rusticl offers a GPU only when asked to, unless the distribution has changed that.
+/// Mesa's rusticl offers a GPU only if RUSTICL_ENABLE names it, unless the distribution has changed
+/// that default.
 std::string install_rusticl(const CheckContext& context, std::string_view least,
                             std::string_view name) {
     return context.fixes.with_advice(
@@ -28,7 +30,7 @@ std::string install_newer_intel(const CheckContext& context, std::string_view le
 
 std::string install_intel_for(const CheckContext& context, const Gpu& device) {
     const IntelGeneration* generation = intel_generation(device.device);
-    // WSL tells no model. Any other that the table lacks is newer than the table.
+    // WSL does not reveal the model. Any other GPU that the table lacks is newer than the table.
     if (device.device == 0) return context.fixes.install(Package::intel);
     if (!generation) return install_newer_intel(context, "");
     if (is_before_intels_runtime(device)) {
@@ -71,8 +73,8 @@ std::string install_under_wsl(const CheckContext& context, const Gpu& device) {
         otherwise);
 }
 
-/// The driver that should offer the GPU, if it is installed. Of Intel's two, that of its
-/// generation.
+/// Returns the installed driver that should offer the GPU, or null. Of Intel's current and legacy
+/// runtimes, it prefers the one for the GPU's generation.
 const Driver* driver_for(const CheckContext& context, const Gpu& device) {
     const BoardGpu* board = board_gpu(device);
     const auto* generation = intel_generation(device);
@@ -193,11 +195,11 @@ void explain_nvidia(Finding& finding, const CheckContext& context) {
     if (hardware.has_suspended) finding.fix = reload_nvidia_uvm(context);
 }
 
-/// The driver loads and does not offer the device.
+/// Adds to the finding why a driver that loads does not offer the GPU.
 void explain_refusal(Finding& finding, const CheckContext& context, const Gpu& device,
                      const Driver& driver) {
     const BoardGpu* board = board_gpu(device);
-    // Under WSL, the usual driver of these two makers never offers a GPU.
+    // Under WSL, the usual Linux drivers of NVIDIA and AMD never offer a GPU.
     if (context.is_windows() || (context.facts.system.is_wsl && device.vendor != vendor::intel))
         return;
     if (board && !board->rusticl_name.empty()) {

@@ -1,4 +1,4 @@
-// A library can have every symbol that a driver needs and still break it. Only a trial shows that.
+// A library can have every symbol that a driver needs and still break it. Only a probe shows that.
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -13,10 +13,10 @@
 namespace anycl::doctor {
 namespace {
 
-/// Equal for two libraries that do badly in one process.
+/// Returns a key that is equal for two libraries that should not share a process.
 std::string library_family(const std::string& path) {
     auto stem = discovery::library_stem(path);
-    // Any two builds of these register the same command-line options.
+    // Any two builds of LLVM or Clang register the same command-line options, and then abort.
     return stem.starts_with("libLLVM") || stem == "libclang-cpp" ? "LLVM" : stem;
 }
 
@@ -25,13 +25,13 @@ bool holds_file(const Strings& paths, const std::string& path) {
                                [&](const auto& other) { return os::is_same_file(other, path); });
 }
 
-/// The driver's own library for which `path` would stand in. Empty if there is none.
+/// Returns the driver's own library that `path` would replace, or "" if there is none.
 std::string displaced_by(const std::string& path, const Strings& own) {
     const auto rival = std::ranges::find(own, library_family(path), library_family);
     return rival == own.end() || is_irreplaceable(path) || holds_file(own, path) ? "" : *rival;
 }
 
-/// Of the devices that work. Each model may have a compiler or a library of its own.
+/// Returns one working device of each model, as each model may have its own compiler or library.
 std::vector<std::size_t> one_of_each_model(const Driver& driver) {
     const auto listed = devices_of(driver.candidate.listing);
     std::set<std::string> models;
@@ -55,11 +55,12 @@ public:
 
     std::optional<LibraryClash> find() const {
         if (libraries_.empty() || !fails_after(libraries_.size())) return std::nullopt;
-        // Each library comes after those that it needs, so any first part of the list can load.
+        // Each library comes after its dependencies, so any prefix of the list can be loaded and
+        // bisected.
         const auto counts = std::views::iota(std::size_t{0}, libraries_.size());
         const auto count = *std::ranges::partition_point(
             counts, [this](std::size_t first) { return !fails_after(first); });
-        // With none of them, it must still work, and with these it must fail again.
+        // The driver must still work with none of the libraries, and fail again with this prefix.
         auto verdict = verdict_after(count);
         if (count == 0 || !verdict.fault || fails_after(0)) return std::nullopt;
 

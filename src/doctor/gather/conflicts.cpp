@@ -1,4 +1,4 @@
-// Drivers that load side by side may still clash, as when each opens its own LLVM for its first
+// Drivers that load side by side may still conflict, as when each opens its own LLVM for its first
 // build. Only running a kernel on each, in one process, shows that.
 #include <algorithm>
 
@@ -9,14 +9,14 @@ namespace {
 
 struct GroupMember {
     std::size_t driver = 0;
-    /// The one that gets the test kernel, if any.
+    /// The driver's device that gets the test kernel, if any.
     std::optional<std::size_t> device;
 };
 
-/// The drivers of one process, in the order of loading.
+/// The drivers that one probe loads together, in the order of loading.
 using DriverGroup = std::vector<GroupMember>;
 
-/// Party N has device N of each driver, unless that is known to fail.
+/// Group N tests device N of each driver, unless that device is known to fail alone.
 std::vector<DriverGroup> driver_groups(const std::vector<Driver>& drivers) {
     std::vector<DriverGroup> groups;
     for (std::size_t device = 0;; ++device) {
@@ -79,12 +79,12 @@ public:
                 }
             }
         }
-        // It may take three to fail.
+        // If no pair fails, the conflict takes three or more drivers.
         if (!is_pinned) record(group, std::move(*verdict));
     }
 
 private:
-    /// One at a time, as a GPU in exclusive mode refuses a second process.
+    /// Groups are probed one at a time, as a GPU in exclusive mode refuses a second process.
     std::optional<discovery::Verdict> failure_of(const DriverGroup& group) const {
         auto verdict = run_probe(prober_, probe_of(group, drivers_), progress_);
         const bool is_exit_explained = std::ranges::any_of(

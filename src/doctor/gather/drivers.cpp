@@ -26,7 +26,8 @@ std::string why_untested(const discovery::Verdict& verdict) {
     return reason;
 }
 
-/// Screens as a loader would, and keeps each driver's own verdict.
+/// Probes the candidates as the loader would, but past the cache, and keeps each driver's own
+/// verdict.
 std::vector<Driver> screen_afresh(const discovery::Host& host, const discovery::Prober& prober,
                                   const Progress& progress) {
     std::map<std::string, discovery::Verdict> alone;
@@ -70,8 +71,9 @@ void take_result(Driver& driver, const Probe& probe, ProbeResult result,
     }
 }
 
-/// Each device of a kept driver gets the test kernel, alone and in company. A driver without one is
-/// taken through to its exit. One that hangs has been waited for long enough.
+/// Runs the test kernel on each device of a kept driver, alone and then with the other drivers
+/// loaded. A driver without devices is only run through to its exit. A driver that has hung is not
+/// probed again.
 void test_each_device(std::vector<Driver>& drivers, const discovery::Host& host,
                       const discovery::Prober& prober, const Progress& progress) {
     std::vector<Probe> probes;
@@ -90,7 +92,7 @@ void test_each_device(std::vector<Driver>& drivers, const discovery::Host& host,
 
     auto results = run_probes(prober, probes, progress);
     for (std::size_t i = 0; i < owners.size(); ++i) {
-        // A GPU in exclusive mode, or a full one, may have been taken by the test in company.
+        // A GPU that is in exclusive mode or out of memory may have been held by a joint probe.
         const auto& fault = results[i].verdict.fault;
         if (probes.size() > owners.size() && fault &&
             fault->kind == discovery::Fault::Kind::call_failed)
@@ -119,7 +121,8 @@ void resolve_links(Driver& driver, const discovery::Host& host) {
                            .opens_lazily = true};
     helper.loaded.push_back(discovery::find_own_file(discovery::loader_file));
     if (os::is_windows(host.system)) {
-        // The nearest order to the one in which drivers are opened, where no working folder counts.
+        // This search order is the closest to the one with which drivers are opened, which skips
+        // the working directory.
         helper.mode = binary::LoadMode::altered;
         helper.working_folder = os::parent(driver.candidate.library);
     }
@@ -153,7 +156,7 @@ std::vector<OverlookedDriver> gather_overlooked(const discovery::Host& host,
             overlooked.push_back({std::move(candidate), variable});
         }
     };
-    // These are only looked for. A driver that the user has ruled out is never run.
+    // These drivers are only located. A driver that the user has excluded is never run.
     auto unrestricted = host;
     for (const char* variable : {discovery::variable::vendors, discovery::variable::vendor_path,
                                  discovery::variable::strict}) {
@@ -168,7 +171,7 @@ std::vector<OverlookedDriver> gather_overlooked(const discovery::Host& host,
         for (Candidate& candidate : discovery::find_candidates(with_variable))
             add(std::move(candidate), variable);
     }
-    // There, the DLLs that are never adopted are parts of other drivers.
+    // On Windows, the DLLs that are never adopted are parts of other drivers.
     if (!os::is_linux(host.system)) return overlooked;
     const discovery::Locator locator(host);
     for (const auto& known : discovery::known_drivers(host)) {

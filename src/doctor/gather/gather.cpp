@@ -28,7 +28,7 @@ discovery::Host host_of(const Target& target) {
 void add_names(PersonalNames& names, const os::Environment& environment, std::uint32_t user) {
     for (const auto& home : {environment.get("HOME"), os::home_folder(user)}) {
         if (!os::is_absolute(home)) continue;
-        // Without a final slash, and also as the kernel spells it.
+        // The home is recorded without a trailing slash, and also with its symbolic links resolved.
         names.homes.push_back(os::join(os::parent(home), os::file_name(home)));
         names.homes.push_back(os::real_path(home));
     }
@@ -55,8 +55,9 @@ Facts gather_here(const std::optional<Target>& target, const Request& request) {
     return facts;
 }
 
-/// Only there do drivers meet what they meet in the process. Its variables and mounts also choose
-/// the code that the probes run, which must have no right that the process lacks.
+/// Gathers the facts in a child that impersonates the process, as only there do drivers behave as
+/// they do in it. The process's variables and mounts also choose the code that the probes run, so
+/// that code must have no privilege that the process lacks.
 os::Outcome<Facts> gather_as_process(int process, const Target& target, const Request& request) {
     const auto work = [&] {
         if (discovery::find_own_file(discovery::helper_file).empty())

@@ -25,7 +25,7 @@ std::uint32_t read_hex(const std::string& path) {
 std::string find_render_node(const std::string& root, const std::string& folder) {
     const auto own = os::find_matches(folder, "drm/renderD*");
     if (!own.empty()) return "/dev/dri/" + os::file_name(own.front());
-    // A virtio device's node hangs one level down.
+    // A virtio device's render node is one level further down in sysfs.
     for (const auto& node : os::find_matches(root + "/sys/class/drm", "renderD*")) {
         if (os::is_within(os::real_path(node + "/device"), os::real_path(folder))) {
             return "/dev/dri/" + os::file_name(node);
@@ -34,7 +34,7 @@ std::string find_render_node(const std::string& root, const std::string& folder)
     return {};
 }
 
-/// The first six lines are those of the BARs: "0xSTART 0xEND 0xFLAGS".
+/// The first six lines of `resource` describe the BARs, each as "0xSTART 0xEND 0xFLAGS".
 std::int64_t read_largest_bar(const std::string& folder) {
     const auto lines =
         text::split(text::replace_all(read_line(folder + "/resource"), "0x", ""), "\n");
@@ -55,7 +55,7 @@ std::vector<Gpu> read_pci(const std::string& root) {
     for (const auto& address : os::list_folder(bus).value) {
         const auto folder = os::join(bus, address);
         const auto pci_class = read_hex(folder + "/class") >> 8;
-        // Display controllers, coprocessors and processing accelerators.
+        // These PCI classes are display controllers, coprocessors and processing accelerators.
         if (pci_class >> 8 != 0x03 && pci_class != 0x0b40 && pci_class != 0x1200) continue;
         devices.push_back({address, read_hex(folder + "/vendor"), read_hex(folder + "/device"),
                            pci_class,
@@ -93,8 +93,9 @@ DeviceNode read_node(const std::string& root, const std::string& path) {
             file.group};
 }
 
-/// A known driver's nodes are known too. Any driver may try others on the off chance, such as
-/// /dev/kvm, and no fix may open those.
+/// Returns whether a node that the driver failed to open is its compute device. The nodes of known
+/// drivers are listed already. Any driver may also try unrelated nodes, such as /dev/kvm, and no
+/// fix may grant access to those.
 bool is_own_node(const Driver& driver, const std::string& path) {
     constexpr std::array marks{"accel", "gpu", "npu",      "fpga", "xcl",
                                "acl",   "pvr", "dma_heap", "/ion"};
@@ -110,7 +111,7 @@ bool is_own_node(const Driver& driver, const std::string& path) {
 Strings read_modules(const std::string& root) {
     const auto table = '\n' + read_line(root + "/proc/modules");
     auto modules = text::split(gpu_modules, " ");
-    // One that is built in shows in sysfs only.
+    // A module that is built into the kernel appears in sysfs only.
     std::erase_if(modules, [&](const std::string& name) {
         return !text::contains(table, '\n' + name + ' ') &&
                !os::exists(root + "/sys/module/" + name);
@@ -195,7 +196,7 @@ void revisit_hardware(Hardware& hardware, const discovery::Host& host,
         if (hardware.find_node(path)) continue;
         auto node = read_node(root, path);
         node.is_new = true;
-        // One that a driver has made and cannot open is as good as missing.
+        // A node that a driver has created and cannot open is treated as missing.
         if (!node.is_stale() && !node.is_forbidden()) nodes.push_back(std::move(node));
     }
     for (const Driver& driver : drivers) {
@@ -203,7 +204,8 @@ void revisit_hardware(Hardware& hardware, const discovery::Host& host,
             if (file.is_absent()) continue;
             const auto& [path, error] = file;
             const auto node = std::ranges::find(nodes, path, &DeviceNode::path);
-            // A driver may open it in another way, or be refused only now and then.
+            // A driver may open the node with other flags than the doctor, or be refused only now
+            // and then.
             if (node != nodes.end() && node->refusal.empty()) node->refusal = error;
             if (node != nodes.end() || std::ranges::count(usual, path) > 0 ||
                 !is_own_node(driver, path))

@@ -15,7 +15,8 @@ using Kind = LinkProblem::Kind;
 
 constexpr std::size_t most_problems = 200;
 
-/// The conda environment that the file lies in, and the active one.
+/// Returns the conda environments that contain the file, and the active conda or virtual
+/// environment.
 Strings environments_of(const std::string& path, const os::Environment& environment) {
     Strings prefixes;
     for (auto folder = os::parent(path); os::parent(folder) != folder;
@@ -29,7 +30,8 @@ Strings environments_of(const std::string& path, const os::Environment& environm
     return prefixes;
 }
 
-/// A copy of the library at fault that has what is lacking, where the linker does not look.
+/// Returns a copy of the library at fault that has what is missing, from a folder that the linker
+/// does not search.
 std::string unsearched_copy(const binary::Graph& graph, const LinkProblem& link,
                             const os::Environment& environment) {
     const auto& root = graph.modules[graph.root].file.path;
@@ -61,7 +63,7 @@ LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) 
         if (*problem.library != problem.needed_by) result.chain.push_back(library.name);
         result.path = library.file.path;
         result.note = library.file.defect.empty() ? library.file.how() : library.file.defect;
-        // A copy for another processor is passed over, and explains why none was found.
+        // The linker skips a copy for another architecture, which explains why it found none.
         const auto foreign = std::ranges::find_if(
             library.shadowed, [](const auto& copy) { return !copy.defect.empty(); });
         if (result.path.empty() && foreign != library.shadowed.end()) {
@@ -123,7 +125,7 @@ std::vector<LinkProblem> run_time_problems(const std::string& driver,
         LinkProblem problem{.chain = {os::file_name(driver)},
                             .would_do = copy_near(driver, chain.back()),
                             .at_run_time = true,
-                            // One that is installed and cannot load was meant to be used.
+                            // A library that is installed and cannot load was meant to be used.
                             .is_doubtful = chain.size() == 1};
         if (!os::is_same_file(requester, driver)) problem.chain.push_back(os::file_name(requester));
         problem.chain.insert(problem.chain.end(), chain.begin(), chain.end());

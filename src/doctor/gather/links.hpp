@@ -1,4 +1,4 @@
-// The linker's troubles as facts.
+// Converts the dynamic linker's failures into facts.
 #pragma once
 
 #include <vector>
@@ -9,16 +9,18 @@
 
 namespace anycl::doctor {
 
-/// What stops the graph's root from loading or working. The host's own troubles are left out.
-/// A copy that would do is also sought in the conda environments of the root and of `environment`.
+/// Returns the problems that stop the graph's root from loading or working, without those of the
+/// host program. A better copy is also sought in the conda environments of the root and of
+/// `environment`.
 std::vector<LinkProblem> link_problems(const binary::Graph& graph,
                                        const os::Environment& environment = {});
 
-/// Vendors often install a dependency beside the driver, or one folder over. Empty if none is
-/// there.
+/// Returns a copy of `name` beside `library` or in a neighbouring folder, where vendors often
+/// install a dependency, or "" if there is none.
 std::string copy_near(const std::string& library, const std::string& name);
 
-/// Libraries that `driver` opened in vain, less those that drivers are known to do without.
+/// Returns the libraries that `driver` failed to dlopen(), except those that are known to be
+/// optional.
 std::vector<LinkProblem> run_time_problems(const std::string& driver,
                                            const std::vector<os::FailedOpen>& failed,
                                            const Strings& loaded);

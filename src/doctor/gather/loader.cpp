@@ -1,4 +1,5 @@
-// What another loader has, where it looks, and what it lists.
+// Finds out which functions another ICD loader exports, where it searches, and which devices it
+// lists.
 #include <algorithm>
 
 #include "api/functions.hpp"
@@ -12,7 +13,7 @@
 namespace anycl::doctor {
 namespace {
 
-/// It stops at 3.0, as hardly any program or loader goes further.
+/// The result is capped at 3.0, as hardly any program or loader goes further.
 api::Version version_of_loader(const std::string& path) {
     const auto interface = binary::read_interface(path).value;
     api::Version newest;
@@ -94,7 +95,7 @@ std::optional<Loader> gather_usual_loader(const discovery::Host& host,
     }();
     if (!module) return std::nullopt;
     auto loader = inspect_loader(*module);
-    // A driver or manifest that is known to be at fault would only crash or hang it.
+    // A driver or manifest that is known to be broken would only crash or hang that loader.
     const auto is_at_fault = [](const Driver& driver) {
         return driver.candidate.is_registered() && !driver.candidate.is_kept() &&
                driver.candidate.fate != discovery::Fate::switched_off;

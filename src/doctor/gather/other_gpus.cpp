@@ -1,4 +1,4 @@
-// GPUs that the PCI bus does not show: those of boards, and those behind WSL.
+// Finds the GPUs that are not on the PCI bus: those of boards, and those behind WSL.
 #include <algorithm>
 
 #include "doctor/board_gpus.hpp"
@@ -19,7 +19,8 @@ Gpu read_device(const std::string& folder) {
             .compatible = text::join(names, " ")};
 }
 
-/// One GPU may show as a render node, as a device of the platform bus and as its maker's node.
+/// One GPU may appear as a render node, as a device of the platform bus and as its vendor's own
+/// node.
 void add_gpu(std::vector<Gpu>& gpus, Gpu gpu) {
     const BoardGpu* board = board_gpu(gpu);
     const auto duplicate = std::ranges::find_if(gpus, [board](const Gpu& other) {
@@ -34,8 +35,8 @@ void add_gpu(std::vector<Gpu>& gpus, Gpu gpu) {
     }
 }
 
-/// Windows lends WSL the folder of each driver, whose name tells the maker. NVIDIA's GPU shows by
-/// its libcuda, in `wsl_libraries`.
+/// Windows mounts each driver's folder into WSL, and the folder's name reveals the vendor. NVIDIA's
+/// GPU is detected by its libcuda instead, in `wsl_libraries`.
 std::vector<Gpu> gpus_behind_wsl(const std::string& root) {
     constexpr std::pair<std::string_view, std::uint32_t> folders[] = {{"iigd*", vendor::intel},
                                                                       {"u0*", vendor::amd}};

@@ -1,4 +1,4 @@
-// The parts of gather().
+// Declares the steps of gather().
 #pragma once
 
 #include "binary/binary.hpp"
@@ -10,86 +10,96 @@ namespace anycl::doctor {
 inline constexpr std::size_t largest_scanned = 512 << 20;
 
 System gather_system(const discovery::Host& host);
-/// Facts get shared, so only such variables are kept: others may hold secrets.
+/// Returns whether a variable is kept in the facts. Facts get shared, and other variables may hold
+/// secrets.
 bool affects_opencl(std::string_view name);
-/// The systemd unit of a process, in System's form. Empty if it is no service, or the doctor's own.
+/// Returns the systemd unit of a process, in the form of System::service, or "" if the process is
+/// not a service or shares the doctor's unit.
 std::string service_of(int process);
-/// What lies in the folders of the drivers' manifests, and in the one where a fix would put one.
+/// Lists the .icd files in the folders of the drivers' manifests, and in the folder where a fix
+/// would add one.
 Strings gather_vendor_files(const System& system, const std::vector<Driver>& drivers);
 
-/// To be called before any driver runs, as NVIDIA's makes nodes even where there is no card.
+/// This must be called before any driver runs, as NVIDIA's driver creates device nodes even where
+/// there is no card.
 Hardware gather_hardware(const discovery::Host& host);
-/// Adds the modules and working nodes that the drivers have brought about, and the nodes that they
-/// could not open.
+/// Adds the kernel modules and working device nodes that appeared while the drivers ran, and the
+/// nodes that the drivers could not open.
 void revisit_hardware(Hardware& hardware, const discovery::Host& host,
                       const std::vector<Driver>& drivers);
-/// The GPUs that are not among `hardware.pci`.
+/// Returns the GPUs that are not among `hardware.pci`.
 std::vector<Gpu> gather_other_gpus(const std::string& root, const Hardware& hardware);
 
 std::vector<Driver> gather_drivers(const discovery::Host& host, const Hardware& hardware,
                                    const Progress& progress);
-/// For a request that is thorough.
+/// Runs the array engine's checks. `request.thorough` must be set.
 void gather_selftests(std::vector<Driver>& drivers, const discovery::Host& host,
                       const Request& request);
 std::vector<OverlookedDriver> gather_overlooked(const discovery::Host& host,
                                                 const std::vector<Driver>& drivers);
 
-/// A program to examine, running or not.
+/// The program or running process that --for or --pid names.
 struct Target {
-    /// A binary: for a script, its interpreter.
+    /// The binary's path. For a script, it is the interpreter's.
     std::string path;
-    /// The name that it runs under, which for a virtual environment's python is a link.
+    /// The path that the program runs under. For a virtual environment's python, that is a symbolic
+    /// link.
     std::string started_as;
     os::Environment environment;
-    /// These two are for a running process.
+    /// The libraries that a running process has mapped.
     Strings mapped;
-    /// What its parent has mapped, if it was forked and has run no other program since.
+    /// The libraries that its parent has mapped, if the process was forked and has not called exec
+    /// since.
     Strings mapped_in_parent;
 };
 
 Target target_of_program(const std::string& name, const os::Environment& environment);
 Target target_of_process(int id);
 
-/// Also replaces each of the drivers in `facts` that does better with the program's libraries.
+/// Examines the target, and replaces each driver in `facts` that does better with the target's
+/// libraries.
 Program gather_program(const Target& target, const discovery::Host& host, Facts& facts,
                        const Progress& progress);
 
-/// "x86-64".
+/// Returns the doctor's own architecture, such as "x86-64".
 std::string own_machine();
-/// The OpenCL ones.
+/// Returns the OpenCL functions that a binary imports.
 Strings functions_imported_by(const std::string& path);
 
-/// Asks the interpreter itself, since "python" is often a script or launcher that picks one.
+/// Asks the interpreter for its own path, since "python" is often a script or launcher that picks
+/// one.
 std::string real_python(const std::string& path, const os::Environment& environment);
-/// The extension module's path, if the subject is a Python that has it. Imports none of it.
+/// Returns the path of PyOpenCL's extension module, if the target is a Python that has it. PyOpenCL
+/// is not imported.
 std::string find_pyopencl(const Target& target);
-/// The OpenCL.dll that a Python has once it has opened `extension`. Empty if that fails.
+/// Returns the OpenCL.dll that a Python has loaded once it has opened `extension`, or "" if that
+/// fails.
 std::string loader_taken_by(const Target& python, const std::string& extension);
 
-// Windows' counterparts of the above.
+// These are Windows' counterparts of the functions above.
 System describe_windows(const discovery::Host& host);
 Hardware windows_hardware(const os::WindowsSetup& windows);
 Program gather_windows_program(const Target& target, const discovery::Host& host);
-/// The OpenCL.dll of a program that has none in its own folder.
+/// Returns the OpenCL.dll that a program gets if it has none in its own folder.
 std::optional<binary::Module> usual_windows_loader(discovery::Host host);
 
-/// Runs the test kernel again on each driver, after the host's `program_libraries` and those of the
-/// `other_libraries` that would stand in for the driver's own. Keeps what then fails.
+/// Runs the test kernel again on each driver, with the host's `program_libraries` preloaded, and
+/// those of `other_libraries` that would replace the driver's own. Returns the failures.
 std::map<std::string, LibraryClash> gather_clashes(const Strings& other_libraries,
                                                    discovery::Host host,
                                                    const std::vector<Driver>& drivers,
                                                    const Progress& progress);
 
-/// Whether a binary holds a text, in ASCII or in UTF-16.
+/// Returns whether a binary contains a string, in ASCII or in UTF-16.
 bool holds_text(std::string_view bytes, std::string_view ascii);
-/// What its file tells of a loader.
+/// Returns the facts that can be read from a loader's file.
 Loader inspect_loader(const binary::Module& module);
-/// Runs a loader that is not anycl's in a child, and notes what it lists.
+/// Runs a loader that is not anycl's in a child process, and records the devices that it lists.
 void try_loader(Loader& loader, const discovery::Host& host);
 std::optional<Loader> gather_usual_loader(const discovery::Host& host,
                                           const std::vector<Driver>& drivers);
 
-/// A small file of /proc, /sys or /etc without the blanks around it. Empty if it cannot be read.
+/// Returns the trimmed contents of a small file of /proc, /sys or /etc, or "" if it cannot be read.
 std::string read_line(const std::string& path);
 
 }  // namespace anycl::doctor

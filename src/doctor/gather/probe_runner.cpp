@@ -8,7 +8,7 @@
 namespace anycl::doctor {
 namespace {
 
-/// A first build takes seconds, also for whoever has asked for a quick verdict on loading.
+/// A first build takes seconds, even if the user has set a short ANYCL_PROBE_TIMEOUT for loading.
 constexpr os::Seconds least_time_for_a_kernel{8};
 
 os::Command command_for(const Probe& probe, const discovery::Prober& prober,
@@ -42,7 +42,8 @@ os::Command command_for(const Probe& probe, const discovery::Prober& prober,
     return command;
 }
 
-/// Settings that few machines have, the kernel's optional files, and the nodes of further GPUs.
+/// Returns true for settings that few machines have, the kernel's optional files, and the nodes of
+/// further GPUs.
 bool is_usually_absent(const std::string& path) {
     if (path.starts_with("/proc/") || path.starts_with("/sys/"))
         return !text::contains(path, "kfd") && !text::contains(path, "nvidia");
@@ -51,8 +52,8 @@ bool is_usually_absent(const std::string& path) {
            text::contains(path, "drirc");
 }
 
-/// A healthy driver misses dozens of files: settings, caches, and every node of a numbered series.
-/// Those that it missed last are the likeliest to have made it give up.
+/// A healthy driver fails to find dozens of files: settings, caches, and every node of a numbered
+/// series. The last of them are the likeliest to have made it give up.
 std::vector<discovery::FailedFile> significant_failures(
     const std::vector<discovery::FailedFile>& files) {
     constexpr std::size_t most_refused = 8;
@@ -71,7 +72,7 @@ std::vector<discovery::FailedFile> significant_failures(
         if (!is_usually_absent(file.path) && std::ranges::count(absent, series(file), series) == 0)
             absent.push_back(file);
     }
-    // It has made these itself.
+    // A file that exists now was created by the driver itself.
     std::erase_if(absent, [](const auto& file) { return os::exists(file.path); });
     refused.resize(std::min(refused.size(), most_refused));
     const auto kept = static_cast<std::ptrdiff_t>(std::min(absent.size(), most_absent));

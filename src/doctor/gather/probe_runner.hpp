@@ -1,4 +1,5 @@
-// The doctor's probes: never cached, watched stage by stage, with each failure to open noted.
+// Runs the doctor's probes. Unlike the loader's, they are never cached, have a timeout for each
+// stage, and record each file that a driver fails to open.
 #pragma once
 
 #include <vector>
@@ -11,9 +12,9 @@ namespace anycl::doctor {
 
 struct Probe {
     discovery::Trial trial;
-    /// Variables to change. An empty value unsets.
+    /// The environment variables to change. An empty value unsets a variable.
     Variables changes;
-    /// Further arguments for the helper.
+    /// Further arguments for the probe helper.
     Strings options;
 };
 
@@ -27,15 +28,17 @@ std::vector<ProbeResult> run_probes(const discovery::Prober& prober,
 discovery::Verdict run_probe(const discovery::Prober& prober, const Probe& probe,
                              const Progress& progress);
 
-/// Retries each driver that lacks or fails a device with one thing changed, and keeps what helps.
+/// Retries each driver that has no device or a failing one, with one thing changed at a time, and
+/// records what helps.
 void find_workarounds(std::vector<Driver>& drivers, const discovery::Host& host,
                       const Hardware& hardware, const discovery::Prober& prober,
                       const Progress& progress);
 
-/// Tests that between them run each device with all kept drivers loaded, as a program has them.
-/// There are none if only one driver is kept.
+/// Returns probes that between them test each device with all kept drivers loaded, as they are in a
+/// program. There are none if only one driver is kept.
 std::vector<Probe> joint_probes(const std::vector<Driver>& drivers);
-/// For when one of those has failed: finds the devices that fail only in company, and beside whom.
+/// After a joint probe has failed, finds the devices that fail only beside other drivers, and which
+/// drivers those are.
 void find_conflicts(std::vector<Driver>& drivers, const discovery::Prober& prober,
                     const Progress& progress);
 

@@ -1,4 +1,5 @@
-// Which loader a program gets, what that loader lacks, and what it would list.
+// Finds out which loader a Linux program gets, what that loader lacks, and which devices it would
+// list.
 #include <algorithm>
 
 #include "api/functions.hpp"
@@ -23,7 +24,7 @@ binary::Graph elf_graph(const std::string& path, const binary::Process& process)
     return std::move(graph.value);
 }
 
-/// The loader's names that stand in a file as whole strings, ready for dlopen().
+/// Returns the loader names that a file contains as C strings, which it may pass to dlopen().
 Strings names_in(const std::string& path) {
     const auto bytes = os::read_file(path, largest_scanned).value;
     auto names = loader_names;
@@ -76,7 +77,7 @@ public:
         }
     }
 
-    /// The host on which probes meet what they would meet in the program.
+    /// Returns a host whose probes preload the program's libraries.
     discovery::Host host_as_in_program(const discovery::Host& host) const {
         const bool can_load = graph_.loads() && program_.foreign_machine.empty();
         return can_load && !program_.loader_names.empty() ? with_libraries_of(graph_, host) : host;
@@ -84,13 +85,15 @@ public:
 
     void list_through_loader(discovery::Host host) {
         program_.functions = functions_imported_by(program_.user);
-        // PyOpenCL sets this for its own loader, which then finds the drivers of wheels.
+        // PyOpenCL sets this variable for its bundled loader, which then finds the drivers of
+        // wheels.
         if (text::contains(program_.user, "/pyopencl/"))
             host.environment.set("PYOPENCL_HOME", os::parent(program_.user));
         if (program_.loader) try_loader(*program_.loader, host);
     }
 
-    /// The program's libraries win over a driver's own by name, and may be too old for it.
+    /// The program's libraries replace a driver's own libraries of the same name, and may be too
+    /// old for it.
     void test_drivers_in_program(const std::vector<Driver>& drivers, const discovery::Host& host,
                                  const Progress& progress) {
         if (!graph_.loads()) return;
@@ -130,7 +133,8 @@ public:
     Program finish() && { return std::move(program_); }
 
 private:
-    /// A bare name in a manifest leads each program to the library for its own processor.
+    /// A bare name in a manifest resolves, in each program, to the library of that program's
+    /// architecture.
     void find_foreign_drivers(const std::vector<Driver>& drivers) {
         for (const Driver& driver : drivers) {
             const auto& name = driver.candidate.name;
@@ -166,7 +170,7 @@ private:
         }
     }
 
-    /// A library that is examined alone gets the search of a program with no RPATH.
+    /// A library that is examined alone gets the search path of a program with no RPATH.
     std::optional<binary::Module> open(const std::string& name) const {
         auto process = process_;
         if (process.host.empty()) process.host = discovery::find_own_file(discovery::helper_file);

@@ -11,7 +11,8 @@
 namespace anycl::doctor {
 namespace {
 
-/// Each comes after those that it needs, which the helper would otherwise seek in other places.
+/// Adds each library after its dependencies, which the probe helper would otherwise seek in other
+/// folders.
 void add_in_order(const binary::Graph& graph, std::size_t index, std::vector<bool>& seen,
                   Strings& paths) {
     if (seen[index]) return;
@@ -19,7 +20,7 @@ void add_in_order(const binary::Graph& graph, std::size_t index, std::vector<boo
     const auto& module = graph.modules[index];
     for (const auto& need : module.needs) add_in_order(graph, need.module, seen, paths);
     const auto& path = module.file.path;
-    // The first module is the program, and the root may be a plugin that only it can load.
+    // The first module is the program, and the root may be a plugin that only the program can load.
     if (index != 0 && index != graph.root && !is_irreplaceable(path) &&
         os::inspect_library(path).state == os::LibraryFile::State::loadable)
         paths.push_back(path);

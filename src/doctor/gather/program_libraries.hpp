@@ -1,4 +1,4 @@
-// Trying drivers beside a program's own libraries, without running the program.
+// Probes drivers with a program's own libraries preloaded, without running the program.
 #pragma once
 
 #include "binary/binary.hpp"
@@ -7,11 +7,12 @@
 
 namespace anycl::doctor {
 
-/// The host with the libraries of `graph` that the probe helper can load, less any loader.
+/// Returns `host` with those libraries of `graph` that the probe helper can preload, except any ICD
+/// loader.
 discovery::Host with_libraries_of(const binary::Graph& graph, discovery::Host host);
 
-/// Tries the drivers again on such a host, and replaces each that does better there. A driver may
-/// count on a program's C++ runtime, or need the newer one that the program brings.
+/// Probes the drivers again on such a host, and replaces each that does better there. A driver may
+/// rely on a program's C++ runtime, or need the newer one that the program brings.
 void retry_with_program(Facts& facts, const discovery::Host& host, const Progress& progress);
 
 }  // namespace anycl::doctor

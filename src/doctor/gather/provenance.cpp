@@ -13,7 +13,7 @@
 namespace anycl::doctor {
 namespace {
 
-/// The digits and dots that follow `mark`.
+/// Returns the digits and dots that follow `mark`.
 std::string number_after(std::string_view text, std::string_view mark) {
     const auto start = text.find(mark);
     if (start == std::string_view::npos) return {};
@@ -21,14 +21,14 @@ std::string number_after(std::string_view text, std::string_view mark) {
     return text::join(text::split(rest.substr(0, rest.find_first_not_of("0123456789.")), "."), ".");
 }
 
-/// Year, week and build: "23.43.27642".
+/// Intel numbers a release by year, week and build, as in "23.43.27642".
 bool is_intel_release(std::string_view word) {
     return word.size() >= 10 && word.size() < 20 && word[2] == '.' && word[5] == '.' &&
            word.find_first_not_of("0123456789.") == std::string_view::npos &&
            text::parse<int>(word.substr(6, 4));
 }
 
-/// The runtime holds the text of CL_DRIVER_VERSION, which it tells only of a device.
+/// The runtime reports CL_DRIVER_VERSION only for a device, so the string is sought in its file.
 std::string intel_release(const std::string& library, const std::string& root) {
     const auto bytes = os::read_file(library, largest_scanned).value;
     for (auto dot = bytes.find('.', 2); dot != std::string::npos; dot = bytes.find('.', dot + 1)) {
@@ -36,7 +36,7 @@ std::string intel_release(const std::string& library, const std::string& root) {
         if (is_intel_release(word) && (dot == 2 || !text::parse<int>(bytes.substr(dot - 3, 1))))
             return std::string(word);
     }
-    // A distribution's build may have a placeholder there.
+    // A distribution's build may hold a placeholder instead, so dpkg's database is the fallback.
     if (!os::is_within(library, root + "/usr/lib")) return {};
     const auto packages = os::read_file(root + "/var/lib/dpkg/status", largest_scanned).value;
     const auto entry = packages.find("Package: intel-opencl-icd\n");
@@ -69,7 +69,7 @@ int llvm_version_among(const Strings& loaded) {
     return 0;
 }
 
-/// "/opt/rocm" of /opt/rocm/opencl/lib/libamdocl64.so, and "/usr" also of /lib/libz.so.1.
+/// Returns "/opt/rocm" for /opt/rocm/opencl/lib/libamdocl64.so, and "/usr" for /lib/libz.so.1.
 std::string prefix_of(const std::string& library) {
     const auto folder =
         text::replace_all(os::parent(os::real_path(library)), "/opencl/", "/") + '/';

@@ -1,4 +1,4 @@
-// What only a Python interpreter itself can tell.
+// Runs a Python interpreter to learn what its files do not reveal.
 #include "doctor/gather/parts.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
@@ -7,8 +7,8 @@
 namespace anycl::doctor {
 namespace {
 
-/// The first entry of sys.path is the working directory, where anything may lie. An answer goes
-/// out as bytes, since print() would use a code page on Windows.
+/// The first entry of sys.path is dropped, as it is the working directory and may hold anything. An
+/// answer is written as bytes, since print() would use a code page on Windows.
 constexpr std::string_view script_start =
     "import sys\n"
     "sys.path[:] = [p for p in sys.path if p]\n"
@@ -17,7 +17,7 @@ constexpr std::string_view script_start =
     "    sys.stdout.flush()\n"
     "    os.write(1, b'\\n' + (path if isinstance(path, bytes) else os.fsencode(path)))\n";
 
-/// The path that `script` gives to answer(), if there is such a file or folder.
+/// Returns the path that `script` passes to answer(), or "" if there is no such file or folder.
 std::string ask_python(const std::string& python, const os::Environment& environment,
                        std::string_view script, const std::string& argument = "") {
     const auto result = os::run({{python, "-c", text::concat(script_start, script), argument},
@@ -29,7 +29,7 @@ std::string ask_python(const std::string& python, const os::Environment& environ
                : "";
 }
 
-/// For a Python on Windows that is too old or too broken to answer.
+/// Guesses PyOpenCL's folder for a Python on Windows that is too old or too broken to answer.
 std::string usual_package_folder(const std::string& python) {
     const auto home = os::parent(python);
     const auto prefix =
@@ -61,7 +61,7 @@ std::string find_pyopencl(const Target& target) {
 }
 
 std::string loader_taken_by(const Target& python, const std::string& extension) {
-    // The DLL stays loaded if the module, which runs without its package, then fails to start.
+    // The module may fail to initialise without its package, but the DLL stays loaded.
     return ask_python(
         python.started_as, python.environment,
         "import ctypes, importlib.util as u\n"

@@ -1,4 +1,4 @@
-// --thorough: runs the array engine's checks in child processes, and notes how each one ends.
+// Runs the array engine's checks for --thorough in child processes, and records how each one ends.
 #include <algorithm>
 #include <chrono>
 #include <span>
@@ -21,7 +21,8 @@ using End = os::Completion::End;
 
 /// One step may build several kernels, each larger than the test kernel.
 constexpr int probe_timeouts_for_a_step = 3;
-/// A hang does not count against the time, so this bounds the wait for a device that is stuck.
+/// A hang does not count against the time budget, so this bounds the wait for a device that is
+/// stuck.
 constexpr int most_hangs = 2;
 constexpr std::size_t longest_detail = 2000;
 
@@ -29,15 +30,15 @@ std::int64_t milliseconds_in(os::Seconds duration) {
     return std::chrono::duration_cast<std::chrono::milliseconds>(duration).count();
 }
 
-/// Each has three fields.
+/// Decodes the child's output into records of exactly three fields.
 std::vector<discovery::Record> records_in(const std::string& output) {
-    // The command prints as text, and Windows then ends each line with a carriage return too.
+    // The command writes in text mode, so on Windows each line also ends with a carriage return.
     auto records = discovery::decode(text::replace_all(output, "\r\n", "\n"));
     for (discovery::Record& fields : records) fields.resize(3);
     return records;
 }
 
-/// What a child has told so far.
+/// The results that a child process has reported so far.
 struct ChildReport {
     ChildReport(const std::string& output, std::span<const std::string> names) {
         for (const auto& fields : records_in(output)) {
@@ -52,7 +53,7 @@ struct ChildReport {
     }
 
     std::vector<CheckResult> results;
-    /// Of the check that has no result yet.
+    /// The current step of the check that has no result yet.
     std::string step;
 };
 
@@ -110,7 +111,8 @@ private:
         return child;
     }
 
-    /// It has a child of its own, since finding the group operations runs a kernel that may crash.
+    /// This uses a child process of its own, since detecting the group operations runs a kernel
+    /// that may crash.
     void describe_device() {
         request_.progress("checking " + device_name_);
         for (const auto& fields : records_in(run_child(command_).output)) {
@@ -124,7 +126,7 @@ private:
         }
     }
 
-    /// Gives at least one of the checks a result.
+    /// Runs the checks in one child process, and records a result for at least one of them.
     void run_until_one_fails(std::span<const std::string> names) {
         auto command = command_;
         const auto left = std::max(request_.thorough->time - spent_, os::Seconds{});
@@ -133,7 +135,7 @@ private:
             {"--milliseconds", std::to_string(milliseconds_in(left)), "--step-milliseconds",
              std::to_string(milliseconds_in(command.timeout))});
         command.arguments.insert(command.arguments.end(), names.begin(), names.end());
-        // What a driver prints is no progress.
+        // Only a new record restarts the timeout, and not what a driver prints.
         command.on_output = [&, seen = std::size_t{0}](const std::string& output) mutable {
             const auto count = records_in(output).size();
             if (std::exchange(seen, count) == count) return false;
@@ -180,7 +182,7 @@ void gather_selftests(std::vector<Driver>& drivers, const discovery::Host& host,
     const discovery::Prober prober(host);
     const auto arrangement =
         discovery::arrange(candidates_of(drivers), discovery::Settings(host.environment));
-    // One at a time, as all compilers would share the host's cores.
+    // Devices are checked one at a time, as their compilers would compete for the host's cores.
     for (const auto& platform : arrangement.platforms) {
         Driver& driver = drivers[platform.candidate];
         for (const auto& entry : platform.devices) {

@@ -34,7 +34,8 @@ std::string find_container(const System& system, const discovery::Host& host) {
     if (marked("/run/.containerenv")) return "podman";
     if (marked("/.dockerenv")) return "docker";
     if (marked("/dev/.lxc") || marked("/dev/lxd") || marked("/dev/incus")) return "lxc";
-    // The manager tells the first process, which passes the word on if it is systemd.
+    // The container manager sets $container for PID 1, and systemd copies it to
+    // /run/systemd/container.
     const os::Environment of_init(text::split(read_line(host.root + "/proc/1/environ"), {"\0", 1}));
     for (const auto& name : {read_line(host.root + "/run/systemd/container"),
                              of_init.get("container"), host.environment.get("container")}) {
@@ -115,7 +116,8 @@ std::string service_of(int process) {
     if (cgroups == read_line("/proc/self/cgroup")) return {};
     for (const auto& line : text::split(cgroups, "\n")) {
         const auto unit = os::file_name(line);
-        // Desktops start programs and terminals as services too, and sshd may leave logins in its.
+        // Desktops start programs and terminals as services too, and logins may stay in sshd's
+        // unit.
         const bool is_of_a_session =
             unit.starts_with("app-") || unit.starts_with("ssh") || text::contains(unit, "terminal");
         if (unit.ends_with(".service") && !is_of_a_session)
@@ -153,7 +155,7 @@ System gather_system(const discovery::Host& host) {
     auto system = describe_system(host);
     system.standalone_command = discovery::standalone_command();
     for (auto [name, value] : host.environment.variables()) {
-        // Windows ignores the letter case of a name.
+        // Windows ignores the letter case of a variable's name.
         const auto usual_name = os::is_windows(host.system) ? text::upper(name) : name;
         if (affects_opencl(usual_name)) system.variables[usual_name] = std::move(value);
     }

@@ -1,4 +1,4 @@
-// From what the user named to the file and environment to examine.
+// Resolves the argument of --for or --pid to the binary and environment to examine.
 #include <algorithm>
 
 #include "doctor/gather/parts.hpp"
@@ -14,9 +14,9 @@ namespace {
 
 constexpr int most_interpreters = 4;
 
-/// The program that a script's first line names, or python3 for a .py file without one.
+/// Returns the program that a script's #! line names, or python3 for a .py file without one.
 std::string interpreter_of(const std::string& path, const os::Environment& environment) {
-    // Windows goes by the name alone.
+    // Windows chooses the interpreter by the file's extension alone.
     if (os::is_windows())
         return os::folded(path).ends_with(".py") ? os::find_program("python", environment) : "";
     const auto start = text::decode(os::InputFile(path).read(0, 1024).value).text;
@@ -34,7 +34,7 @@ std::string interpreter_of(const std::string& path, const os::Environment& envir
     return {};
 }
 
-/// /proc names the files of a process under chroot as seen from outside.
+/// For a process under chroot, /proc gives paths as seen from outside, so its root is removed.
 std::string as_process_sees(const std::string& folder, const std::string& path) {
     const auto root = os::link_target(folder + "/root").value_or("/");
     return root != "/" && os::is_within(path, root) ? path.substr(root.size()) : path;
@@ -55,7 +55,7 @@ Strings mapped_libraries(const std::string& folder) {
 
 Strings mapped_in_forking_parent(const std::string& folder) {
     constexpr unsigned forked_without_exec = 0x40;
-    // The program's name stands in parentheses, and may hold anything.
+    // The program's name is in parentheses, and may contain any character.
     const auto line = read_line(folder + "/stat");
     const auto fields = text::split(line.substr(line.rfind(')') + 1), " ");
     if (fields.size() < 7 ||
@@ -72,7 +72,8 @@ Target target_of_program(const std::string& name, const os::Environment& environ
     if (path.empty())
         throw BadTarget(name + (os::is_bare_name(name) ? " is neither on PATH nor in this folder"
                                                        : " does not exist"));
-    // The launcher, and the Store's stand-ins for its Python.
+    // The py.exe launcher and the Microsoft Store's app execution aliases only start the real
+    // Python.
     if (os::is_windows() && (os::folded(os::file_name(path)) == "py.exe" ||
                              (discovery::is_python(path) && !os::InputFile(path).error().empty())))
         path = real_python(path, environment);

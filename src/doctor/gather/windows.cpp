@@ -1,4 +1,4 @@
-// Facts from the values that Windows has recorded.
+// Builds the facts from the registry and the display adapters that Windows reports.
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -39,7 +39,8 @@ Hardware windows_hardware(const os::WindowsSetup& windows) {
     constexpr std::uint32_t display_controller = 0x0300;
     Hardware hardware;
     for (const auto& adapter : windows.adapters) {
-        // Those of a remote desktop or a USB dock are not on the bus, and compute nothing.
+        // The adapters of a remote desktop or a USB dock are not on the PCI bus, and cannot
+        // compute.
         if (discovery::pci_vendor_of(adapter) == 0) continue;
         hardware.pci.push_back({.address = fmt::format("0000:{:02x}:{:02x}.{:x}", adapter.bus,
                                                        adapter.slot >> 16, adapter.slot & 0xFFFF),
@@ -64,7 +65,7 @@ std::optional<binary::Module> usual_windows_loader(discovery::Host host) {
         const auto is_it = [&path](const auto& copy) { return os::is_same_file(copy.path, path); };
         const bool is_loadable =
             os::inspect_library(path).state == os::LibraryFile::State::loadable;
-        // The command's own folder is often on PATH, and its DLL is no rival.
+        // The command's own folder is often on PATH, and its DLL is not counted as a shadowed copy.
         if (!is_loadable || std::ranges::any_of(copies, is_it) ||
             (!copies.empty() && os::is_same_file(path, own)))
             continue;

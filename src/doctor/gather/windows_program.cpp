@@ -1,4 +1,5 @@
-// Which OpenCL.dll a Windows program gets, what that lacks, and where a better one would win.
+// Finds out which OpenCL.dll a Windows program gets, what that DLL lacks, and in which folder a
+// better one would be found first.
 #include <algorithm>
 
 #include "discovery/installation.hpp"
@@ -16,7 +17,7 @@ using binary::Route;
 
 constexpr const char* loader_dll = "OpenCL.dll";
 
-/// A wheel that carries a loader has it under a name such as opencl-9c0d8560.dll.
+/// A wheel that bundles a loader has it under a name such as opencl-9c0d8560.dll.
 bool is_loader_name(const std::string& path) {
     const auto name = text::lower(os::file_name(path));
     const auto parts = text::split(name, "-.");
@@ -31,7 +32,8 @@ std::optional<std::size_t> linked_loader(const binary::Graph& graph) {
     return found - graph.modules.begin();
 }
 
-/// A program runs without a DLL that it delays, so only a delayed loader is the doctor's business.
+/// A program starts without its delay-loaded DLLs, so of those only the loader matters to the
+/// doctor.
 std::vector<LinkProblem> problems_that_matter(binary::Graph graph) {
     const auto loader = linked_loader(graph);
     std::erase_if(graph.problems, [&loader](const binary::Problem& problem) {
@@ -48,8 +50,9 @@ binary::Graph pe_graph(const std::string& path, const binary::Process& process) 
     return std::move(graph.value);
 }
 
-/// The files tell a Python's load mode only roughly, as builds of one release differ and start-up
-/// scripts add folders. So where the interpreter does load some OpenCL.dll, its word counts.
+/// A Python's files reveal its load mode only roughly, as builds of one release differ and start-up
+/// scripts add folders. So if the interpreter does load some OpenCL.dll, that result overrides the
+/// prediction.
 binary::Graph extension_graph(const Target& python, const std::string& extension,
                               binary::Process& process) {
     process.host = python.path;
@@ -62,7 +65,8 @@ binary::Graph extension_graph(const Target& python, const std::string& extension
     return pe_graph(extension, process);
 }
 
-/// The first of the program's own files that holds the name, ready for LoadLibrary.
+/// Returns the first of the program's own files that contains the loader's name, which it may pass
+/// to LoadLibrary.
 std::string opener_in(const binary::Graph& graph, const os::WindowsSetup& windows) {
     for (const auto& module : graph.modules) {
         const auto& path = module.file.path;
@@ -75,7 +79,8 @@ std::string opener_in(const binary::Graph& graph, const os::WindowsSetup& window
     return {};
 }
 
-/// Fills in who asks for the loader and where a copy would win, and returns the one that wins now.
+/// Fills in the program's `user`, `load_mode` and `winning_folder`, and returns the loader that it
+/// gets.
 std::optional<binary::Module> find_windows_loader(Program& program, const binary::Graph& graph,
                                                   binary::Process process,
                                                   const os::WindowsSetup& windows) {

@@ -15,7 +15,7 @@ using Change = Workaround::Kind;
 
 constexpr std::size_t most_supplied_libraries = 6;
 
-/// A library that is harmless under any name, as every process has it already.
+/// Returns libc's path. It is harmless under any name, as every process has loaded it already.
 std::string dummy_library() {
     for (const auto& module : os::loaded_modules()) {
         if (os::file_name(module.path).starts_with("libc.so")) return module.path;
@@ -49,7 +49,7 @@ public:
 
 private:
     Probe& add(Workaround workaround, Variables changes = {}) {
-        // Devices that appear or are unhidden have no place among those that are known.
+        // Unhiding changes the list of devices, so the known device indexes do not apply.
         const auto device =
             workaround.kind == Change::unhide ? std::nullopt : driver_.broken_device();
         Probe probe{{{driver_.candidate.library}, device}, std::move(changes)};
@@ -93,7 +93,8 @@ private:
         // Linux 6.8 changed the size of the address space that i915 reports.
         if (vendor_of(driver_.candidate) == vendor::intel || has_read("NEOReadDebugKeys"))
             opt_in("NEOReadDebugKeys", "1", {{"OverrideGpuAddressSpace", "48"}});
-        // AMD's runtime reads it without getenv(), so the helper cannot tell that it does.
+        // AMD's runtime reads this variable without getenv(), so the probe helper cannot see the
+        // read.
         if (vendor_of(driver_.candidate) == vendor::amd || has_read("ROC_ENABLE_PRE_VEGA"))
             opt_in("ROC_ENABLE_PRE_VEGA", "1");
     }
@@ -112,8 +113,8 @@ private:
 
     void plan_own_libraries() {
         Strings options;
-        // The linker initialises a library after those that it needs, and the strays are so
-        // ordered.
+        // The dynamic linker initialises a library after its dependencies, so the strays are
+        // already in a valid order for preloading.
         for (const auto& stray : driver_.strays) {
             if (!stray.own_copy.empty())
                 options.insert(options.end(), {"--preload", stray.own_copy});
@@ -121,7 +122,8 @@ private:
         if (!options.empty()) add({Change::own_libraries}).options = std::move(options);
     }
 
-    /// Without a real copy, a stand-in shows at least whether the driver gives up for lack of one.
+    /// Without a real copy of a library, a dummy at least shows whether the driver gives up for
+    /// lack of it.
     void plan_supplies() {
         for (std::size_t i = 0; i < std::min(driver_.links.size(), most_supplied_libraries); ++i) {
             const LinkProblem& link = driver_.links[i];
@@ -138,7 +140,7 @@ private:
         }
     }
 
-    /// Any variable that the driver has read and that sounds like a folder is a suspect.
+    /// Any variable that the driver has read and whose name suggests a folder is a suspect.
     void plan_folders() {
         if (scratch_.empty()) return;
         for (const auto& name : verdict_.variables) {
@@ -151,7 +153,7 @@ private:
         }
     }
 
-    /// Looks at the folder that the variable names, or at those that stand in when it is unset.
+    /// Returns why the variable's folder, or its default if it is unset, cannot be written.
     std::string problem_behind(const std::string& name) const {
         const auto value = environment_.get(name);
         Strings folders{value};
@@ -161,7 +163,7 @@ private:
             folders = {cache, cache + "/pocl", cache + "/pocl/kcache"};
             if (name == "HOME") folders.push_back(home + "/.nv");
         } else if (value.empty()) {
-            // Without it, some drivers write in the working folder.
+            // Without TMPDIR, some drivers write in the working directory.
             folders = name == "TMPDIR" ? Strings{"/tmp", os::absolute_path(".")} : Strings{};
         }
         for (const auto& folder : folders) {

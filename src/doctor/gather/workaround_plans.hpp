@@ -1,4 +1,4 @@
-// The changes that might help a driver that fails or lacks a device.
+// Plans the workarounds to try on a driver that fails or lacks a device.
 #pragma once
 
 #include <string>
@@ -9,12 +9,13 @@
 namespace anycl::doctor {
 
 struct Attempt {
-    /// What is recorded if the test goes well.
+    /// The workaround that is recorded if the probe succeeds.
     Workaround workaround;
     Probe probe;
 };
 
-/// The likeliest come first among those of one kind. `scratch` is a folder to write in, or empty.
+/// Returns the attempts, with the likeliest of each kind first. `scratch` is a writable folder, or
+/// empty.
 std::vector<Attempt> plan_workarounds(const Driver& driver, const os::Environment& environment,
                                       const Hardware& hardware, const std::string& scratch);
 

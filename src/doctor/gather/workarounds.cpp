@@ -1,5 +1,6 @@
-// A driver at the edge of a limit, or with a race, works now and then whatever is changed. So a
-// change counts only if the failure returns without it, twice, and goes away with it again.
+// Tries workarounds. A driver with a race, or at the edge of a limit, works now and then whatever
+// is changed. So a workaround counts only if the failure returns twice without it, and goes away
+// with it again.
 #include <algorithm>
 
 #include "doctor/gather/workaround_plans.hpp"
@@ -15,7 +16,7 @@ bool goes_better(const Driver& driver, const Probe& probe, const discovery::Verd
             devices_of(verdict.listing).size() > devices_of(driver.alone.listing).size());
 }
 
-/// The first GPU in the listing.
+/// Returns the index of the first hardware GPU in the listing.
 std::optional<std::size_t> first_gpu(const discovery::Listing& listing) {
     const auto devices = devices_of(listing);
     const auto found = std::ranges::find_if(devices, [](const auto& device) {

@@ -26,7 +26,7 @@ std::span<const AptLibrary> apt_libraries() {
         {"libudev.so.1", "libudev1"},
         {"libz.so.1", "zlib1g"},
         {"libzstd.so.1", "libzstd1"},
-        // What LLVM needs.
+        // LLVM's dependencies.
         {"libedit.so.2", "libedit2"},
         {"libffi.so.7", "libffi7", focal, jammy},
         {"libffi.so.8", "libffi8", jammy},
@@ -57,7 +57,7 @@ std::span<const AptLibrary> apt_libraries() {
         {"libamd_comgr.so.3", "libamd-comgr3", resolute},
         {"libhsa-runtime64.so.1", "libhsa-runtime64-1", jammy},
         {"libhsakmt.so.1", "libhsakmt1", bullseye, questing},
-        // Intel. Debian 13 has lost its compiler.
+        // Intel. Debian 13 has dropped Intel's graphics compiler.
         {"libigc.so.1", "libigc1", focal, oracular},
         {"libigc.so.1", "libigc1", questing},
         {"libigc.so.2", "libigc2", plucky, plucky},

@@ -14,7 +14,8 @@ constexpr std::pair<std::string_view, Family> family_ids[] = {{"debian", Family:
                                                               {"rhel", Family::fedora},
                                                               {"arch", Family::arch}};
 
-/// Facts saved by 0.1 have only "Debian GNU/Linux 12 (bookworm)" or "Ubuntu 24.04.1 LTS".
+/// Facts saved by 0.1 have no codename, only a description such as "Debian GNU/Linux 12 (bookworm)"
+/// or "Ubuntu 24.04.1 LTS".
 bool is_named_by(const System& system, const AptRelease& release) {
     if (!system.codename.empty()) return system.codename == release.codename;
     return text::contains(system.description,
@@ -78,7 +79,7 @@ const AptRelease* apt_release_of(const System& system) {
         releases.push_back(&release);
     }
     if (releases.empty()) return nullptr;
-    // A derivative numbers its releases in its own way.
+    // A derived distribution numbers its releases in its own way.
     const auto& id = system.distributions.front();
     if ((id != "debian" && id != "ubuntu") || system.release.empty()) return releases.back();
     return *std::find_if(releases.begin(), releases.end() - 1, [&](const AptRelease* release) {

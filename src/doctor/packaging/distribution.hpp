@@ -1,4 +1,4 @@
-// Which distribution a machine runs, and what each release of Debian and Ubuntu offers.
+// Identifies a machine's distribution, and lists what each release of Debian and Ubuntu offers.
 #pragma once
 
 #include <span>
@@ -11,7 +11,8 @@ namespace anycl::doctor::packaging {
 
 enum class Family { debian, ubuntu, fedora, arch, other };
 
-/// In order of age. Ubuntu takes its packages from Debian, so a name lasts for a range of these.
+/// The releases, oldest first. Ubuntu takes its packages from Debian, so a package name is valid
+/// for a range of these.
 enum class Suite {
     focal,
     bullseye,
@@ -34,18 +35,19 @@ struct AptRelease {
     Family family;
     std::string_view codename;
     std::string_view number;
-    /// The versions that it has, with its updates. Empty where it has none.
+    /// The versions of Intel's runtime and Mesa in this release, with its updates. A version is
+    /// empty if there is no package.
     std::string_view intel;
     std::string_view mesa;
     std::string_view backported_mesa;
-    /// What follows "libllvm" in the names of its packages. The first is the one that Mesa uses.
+    /// The suffixes of the release's libllvm packages. The first is the one that Mesa uses.
     std::string_view llvms;
     unsigned extras = 0;
 
     bool has(Extra extra) const { return (extras & extra) != 0; }
-    /// "17t64" for 17. Empty if the release lacks that version.
+    /// Returns the package suffix, such as "17t64" for 17, or "" if the release lacks that version.
     std::string llvm_suffix(int major) const;
-    /// "Debian 13".
+    /// Returns a name such as "Debian 13".
     std::string title() const;
 };
 
@@ -53,7 +55,8 @@ std::span<const AptRelease> apt_releases();
 
 Family family_of(const System& system);
 
-/// The nearest known release, or the newest if nothing tells. Null outside Debian and Ubuntu.
+/// Returns the nearest known release, the newest if the facts give no hint, or null outside Debian
+/// and Ubuntu.
 const AptRelease* apt_release_of(const System& system);
 
 }  // namespace anycl::doctor::packaging

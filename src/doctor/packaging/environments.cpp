@@ -53,7 +53,7 @@ Installer installer_of(const discovery::Candidate& driver, const System& system)
         os::posix_paths.is_within(path, system.variable("VIRTUAL_ENV")))
         return Installer::pip;
     if (os::posix_paths.is_within(path, system.variable("CONDA_PREFIX"))) return Installer::conda;
-    // This comes before the origin, as an environment may link to the system's manifests.
+    // The path is checked before the origin, as an environment may link to the system's manifests.
     for (const char* folder : {"/usr/lib", "/usr/lib32", "/usr/lib64", "/lib", "/lib64"}) {
         if (os::posix_paths.is_within(path, folder)) return Installer::system;
     }

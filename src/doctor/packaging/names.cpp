@@ -9,7 +9,7 @@
 namespace anycl::doctor::packaging {
 namespace {
 
-/// For Debian, Ubuntu, Fedora and Arch. Empty where there is none.
+/// A package's names in Debian, Ubuntu, Fedora and Arch. A name is empty where there is no package.
 using ByFamily = std::array<std::string_view, 4>;
 
 struct PackageNames {
@@ -30,7 +30,7 @@ constexpr PackageNames package_names[] = {
      "NVIDIA's OpenCL driver",
      {"nvidia-opencl-icd", "", "xorg-x11-drv-nvidia-cuda", "opencl-nvidia"},
      {"nvidia-opencl-icd:i386", "", "xorg-x11-drv-nvidia-cuda-libs.i686", "lib32-opencl-nvidia"}},
-    // Debian builds the module on the machine, and does not bring in the headers for that.
+    // Debian builds the module on the machine, and does not pull in the kernel headers for that.
     {Package::nvidia_module,
      "NVIDIA's kernel module",
      {"nvidia-driver nvidia-opencl-icd linux-headers-$(dpkg --print-architecture)", "",

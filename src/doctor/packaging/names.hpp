@@ -1,4 +1,4 @@
-// What each distribution calls the packages that fixes install.
+// The names that each distribution gives to the packages that fixes install.
 #pragma once
 
 #include <string>
@@ -9,16 +9,17 @@
 
 namespace anycl::doctor::packaging {
 
-/// "Intel's compute runtime".
+/// Returns a description such as "Intel's compute runtime".
 std::string_view description_of(Package package);
 
-/// Separated by spaces. Empty if the machine's release has no such package.
+/// Returns the package names, separated by spaces, or "" if the machine's release has no such
+/// package.
 std::string distribution_packages(Package package, const Facts& facts);
 
-/// The 32-bit x86 build, on a 64-bit system. Empty if there is none.
+/// Returns the package of the 32-bit x86 build on a 64-bit system, or "" if there is none.
 std::string_view package_for_32_bits(Package package, const System& system);
 
-/// Empty if conda-forge has none.
+/// Returns the conda-forge package, or "" if there is none.
 std::string_view conda_package(Package package);
 
 }  // namespace anycl::doctor::packaging
