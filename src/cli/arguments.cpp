@@ -165,8 +165,9 @@ void add_run(CLI::App& app, Job& job, std::vector<std::string> program) {
     command->footer("Example: anycl run --device gpu -- clinfo -l");
     auto& options = bind<RunOptions>(command, job);
     command
-        ->add_option("-d,--device", options.devices,
-                     "The devices that it sees, in order: a type, an index or part of a name")
+        ->add_option(
+            "-d,--device", options.devices,
+            "The devices that the program sees, in order: a type, an index or part of a name")
         ->type_name("SPEC");
     command->add_option("program", "The program and its arguments")->type_name("PROGRAM ARGS...");
     options.program = std::move(program);

@@ -17,7 +17,7 @@ constexpr std::size_t largest_total = 4 * runtime::largest_source;
 std::string read_text(const std::string& path) {
     auto source = runtime::as_source(read_named_input(path, runtime::largest_source));
     if (source.find('\0') != std::string::npos)
-        throw UsageError(input_name(path) + " holds a zero byte, so it is no OpenCL C source");
+        throw UsageError(input_name(path) + " holds a zero byte, so it is not OpenCL C source");
     return source;
 }
 

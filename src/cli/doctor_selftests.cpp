@@ -35,7 +35,7 @@ std::string or_unknown(const std::string& value) { return value.empty() ? "unkno
 
 std::string kernels_of(const doctor::SelftestReport& selftest) {
     if (selftest.kernel_variant.empty()) return "unknown";
-    return fmt::format("{} shape, {} group operations", selftest.kernel_variant,
+    return fmt::format("{} variant, {} group operations", selftest.kernel_variant,
                        selftest.group_operations.empty() ? "no" : selftest.group_operations);
 }
 

@@ -10,7 +10,7 @@ namespace anycl::cli {
 namespace {
 
 constexpr std::string_view closing_sections = R"(.SH EXIT STATUS
-0 if all is well, 1 if what was examined does not work, and 2 for a wrong call.
+0 if all is well, 1 if what was examined does not work, and 2 for a usage error.
 .B anycl explain
 gives 0 if it knows the text, and 1 if not.
 .B anycl run
@@ -18,7 +18,7 @@ has the status of its program, 127 if that is not found, and 126 if it cannot be
 .SH ENVIRONMENT
 .TP
 .B ANYCL_DEVICES
-Selects and orders devices, with the terms of
+Selects and orders devices, with the syntax of
 .BR \-\-device .
 .TP
 .B ANYCL_LOG

@@ -154,7 +154,7 @@ std::string loader_folder(const os::Environment& environment) {
     }
     if (auto folder = provide_privately(environment); !folder.empty()) return folder;
     throw std::runtime_error(text::concat(
-        "the loader needs a private folder, and none of these serves: ",
+        "the loader needs a private folder, and none of these is usable: ",
         text::join(private_folders(environment), ", "),
         "; set ANYCL_CACHE_DIR to one that only you can write to",
         os::is_linux() ? ", on a mount without noexec, whose path has no space or colon" : ""));

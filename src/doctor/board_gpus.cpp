@@ -24,12 +24,12 @@ constexpr BoardGpu boards[] = {
     {"Mali GPU", arm, "panfrost", "arm,mali", "", "panfrost", "22.3", ""},
     {"Mali GPU", arm, "panthor", "", "", "panfrost", "24.2", ""},
     {"Mali GPU", arm, "mali mali_kbase", "", "dev/mali*", "", "",
-     "install the libmali that the board's maker ships for this GPU and kernel; Mesa serves it "
+     "install the libmali that the board's vendor ships for this GPU and kernel; Mesa supports it "
      "only under the kernel drivers panfrost and panthor"},
     {"Adreno GPU", qualcomm, "adreno msm msm_dpu msm_mdp", "qcom,adreno-6", "", "freedreno", "24.3",
      ""},
     {"Adreno GPU", qualcomm, "kgsl kgsl-3d", "qcom,kgsl-3d", "dev/kgsl-3d*", "", "",
-     "install Qualcomm's Adreno OpenCL driver (libOpenCL_adreno.so) from the board's maker"},
+     "install Qualcomm's Adreno OpenCL driver (libOpenCL_adreno.so) from the board's vendor"},
     {"Apple GPU", 0, "asahi", "apple,agx", "", "asahi", "25.1", ""},
     {"Jetson GPU", 0, "gk20a nvgpu", "nvidia,gv11b", "dev/nvhost-gpu", "", "", on_jetson},
     {"Jetson GPU", 0, "nvgpu", "nvidia,ga10b", "dev/nvgpu/igpu*/ctrl", "", "", on_jetson},
@@ -39,10 +39,10 @@ constexpr BoardGpu boards[] = {
      "Mesa has no OpenCL for it: boot a kernel with Vivante's galcore, and install Vivante's "
      "driver"},
     {"PowerVR GPU", imagination, "powervr", "", "", "", "",
-     "boot a kernel with pvrsrvkm, and install the PowerVR driver from the board's maker; Mesa "
+     "boot a kernel with pvrsrvkm, and install the PowerVR driver from the board's vendor; Mesa "
      "reaches it only through Vulkan, with RUSTICL_ENABLE=zink"},
     {"PowerVR GPU", imagination, "pvrsrvkm", "", "", "", "",
-     "install the PowerVR driver (libPVROCL.so) from the board's maker"},
+     "install the PowerVR driver (libPVROCL.so) from the board's vendor"},
 };
 
 }  // namespace

@@ -146,7 +146,7 @@ std::string LinuxDeployment::pass_nodes(const Strings& paths) const {
         return commented(fmt::format("snap connect {}:opengl", app()), "on the host");
     if (paths.front().starts_with("/dev/nvidia")) return pass_nvidia();
     if (kind == "apptainer") return "start the container without --contain, or with --rocm";
-    if (kind == "kubernetes") return "give the pod this GPU through its maker's device plugin";
+    if (kind == "kubernetes") return "give the pod this GPU through its vendor's device plugin";
     if (kind == "systemd-nspawn")
         return fmt::format("start the container with {}, and DeviceAllow= for each",
                            each_as("--bind="));
@@ -214,7 +214,7 @@ std::string LinuxDeployment::update_sandbox() const {
     }
     return commented("snap refresh " + app(),
                      "on the host: a confined snap has only the drivers that it brings, so a build "
-                     "of the program that is no snap may be needed");
+                     "of the program that is not a snap may be needed");
 }
 
 std::string LinuxDeployment::with_persistence_advice(const std::string& command,

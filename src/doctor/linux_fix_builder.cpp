@@ -53,8 +53,8 @@ public:
         // NVIDIA's libraries must have the version of the host's kernel module.
         const bool is_nvidia = package == Package::nvidia || package == Package::nvidia_module;
         if (is_nvidia && system_.is_wsl)
-            return "install no Linux driver of NVIDIA's under WSL: it has no OpenCL there, and "
-                   "displaces the one that Windows lends";
+            return "do not install NVIDIA's Linux driver under WSL: it has no OpenCL there, and "
+                   "displaces the one that Windows provides";
         if (is_nvidia && deployment_.is_container()) return deployment_.pass_nvidia();
         return deployment_.change_system(packages_.install(package));
     }

@@ -200,8 +200,9 @@ std::string LinuxPackages::install_substitute(Package package) const {
     }
     if (package == Package::intel) return install_newer_intel("");
     if (package == Package::amd) {
-        return commented(install(Package::mesa),
-                         apt_->title() + " has no OpenCL of ROCm's, which is in AMD's repository");
+        return commented(
+            install(Package::mesa),
+            apt_->title() + " has no package of ROCm's OpenCL, which is in AMD's repository");
     }
     // The remaining case is NVIDIA's driver on Ubuntu, where ubuntu-drivers picks the branch for
     // the card.

@@ -75,7 +75,7 @@ public:
                                 "Intel's current graphics driver");
             case Package::pocl: return download("https://github.com/pocl/pocl/releases", "PoCL");
             case Package::linker: return "install the Build Tools for Visual Studio";
-            default: return "install the GPU maker's current driver, which brings OpenCL.dll";
+            default: return "install the GPU vendor's current driver, which brings OpenCL.dll";
         }
     }
 

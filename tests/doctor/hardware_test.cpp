@@ -173,7 +173,7 @@ TEST_F(OnHardware, AMissingNodeIsNamed) {
     write("dev/nvidia3", "");
     driver("libnvidia-opencl.so.1");
     EXPECT_THAT(complaints(),
-                only("device-node-missing", "but /dev/nvidia-uvm is not", "nvidia-modprobe"));
+                only("device-node-missing", "but /dev/nvidia-uvm is missing", "nvidia-modprobe"));
 }
 
 TEST_F(OnHardware, NvidiasNodeIsOfNoUseWithoutItsModule) {
@@ -206,7 +206,8 @@ TEST_F(OnHardware, AContainerNeedsKfdPassedIn) {
     card("0000:03:00.0", "1002 687f 030000", "amdgpu", "renderD128");
     write("dev/dri/renderD128", "");
     driver("libamdocl64.so");
-    EXPECT_THAT(complaints(), only("device-node-missing", "/dev/kfd is not", "--device /dev/kfd"));
+    EXPECT_THAT(complaints(),
+                only("device-node-missing", "/dev/kfd is missing", "--device /dev/kfd"));
 }
 
 TEST_F(OnHardware, AContainerThatHasOneOfSeveralGpusIsHealthy) {

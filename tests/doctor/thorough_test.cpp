@@ -51,7 +51,7 @@ TEST_F(Thorough, ACorrectDriverPasses) {
                               "    anycl    " ANYCL_VERSION "\n"
                               "    driver   /[^\n]*libpocl[^\n]*, version [0-9][^\n]*\n"
                               "    device   OpenCL [^\n]*\n"
-                              "    kernels  cpu shape, no group operations\n"
+                              "    kernels  cpu variant, no group operations\n"
                               "    passed   [a-z]"));
 }
 
@@ -72,7 +72,7 @@ TEST_F(Thorough, AWrongValueIsLocatedAndTheLaterChecksStillRun) {
                 ElementsAre(HasSubstr("maths wrong-result"), "denormals passed"));
     EXPECT_THAT(anycl({"doctor", "--from", facts, "--markdown"}).output,
                 AllOf(ContainsRegex("✗ [^\n]*   failed 1 of 2 checks\n"),
-                      ContainsRegex("kernels  gpu shape, [a-z-]+ group operations\n"),
+                      ContainsRegex("kernels  gpu variant, [a-z-]+ group operations\n"),
                       HasSubstr("    passed   denormals\n    failed   maths\n")));
 }
 

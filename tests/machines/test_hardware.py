@@ -309,7 +309,7 @@ def test_a_newer_runtime_than_the_distributions_has_dropped_them(machine):
 
 def test_a_refusal_without_evidence_has_an_unknown_cause(machine):
     intel_machine(machine, "9a49", "no-devices=1", release="24.52.32224.5")
-    assert "why it declines is unknown" in machine.doctor().only("error gpu-uncovered").text
+    assert "does not offer the GPU is unknown" in machine.doctor().only("error gpu-uncovered").text
 
 
 def test_a_kernel_may_be_older_than_the_gpu(machine):

@@ -181,7 +181,7 @@ def test_a_note_says_that_landlocks_rules_cannot_be_read(machine):
 def test_a_process_that_cannot_read_anycl_is_not_passed(machine):
     machine.cpu()
     machine.path("/anycl").chmod(0o700)
-    assert "closed to it" in machine.doctor_on_process(AS_SAM).only("error process-unexamined").text
+    assert "may not read" in machine.doctor_on_process(AS_SAM).only("error process-unexamined").text
 
 
 def test_the_standalone_command_examines_a_process_that_cannot_read_its_folder(machine):

@@ -1,7 +1,7 @@
 """The doctor on the vendors' real libraries, with no GPU. `make test-vendors` runs these.
 
-A mock driver does only what its author expected. A real driver also makes nodes, and tries libraries that
-it does not need.
+A mock driver does only what its author expected. A real driver also makes nodes, and tries
+libraries that it does not need.
 """
 
 import os

@@ -52,7 +52,7 @@ def mirror():
 
 
 def private_apt(suite, archives, architecture):
-    """Returns an apt command that keeps the machine's proxy, and leaves the machine's state alone."""
+    """Returns an apt command that uses the machine's proxy, and leaves its apt state alone."""
     state = FOLDER / "apt" / f"{suite}-{architecture}"
     for folder in state / "lists/partial", state / "empty", archives / "partial":
         folder.mkdir(parents=True, exist_ok=True)

@@ -30,7 +30,7 @@ std::string install_driver_of(const CheckContext& context, const Gpu& device) {
     if (device.vendor == vendor::nvidia) return context.fixes.install(Package::nvidia);
     if (device.vendor == vendor::amd) return context.fixes.install(Package::amd);
     if (device.vendor == vendor::intel) return context.fixes.install(Package::intel);
-    return "install the driver of this device's maker";
+    return "install the driver of this device's vendor";
 }
 
 }  // namespace

@@ -60,8 +60,9 @@ void check_dropped(CheckContext& context, const Driver& driver) {
         fmt::format("{} cannot share a process with {}", title_of(candidate),
                     text::join(candidate.rivals, " and ")),
         {describe_origin(candidate), candidate.reason,
-         fmt::format("anycl leaves it out{}; other loaders do not, and their programs meet that",
-                     lost.empty() ? "" : ", and with it " + device_names(candidate.listing))},
+         fmt::format(
+             "anycl leaves it out{}; other loaders load it, and their programs hit the conflict",
+             lost.empty() ? "" : ", and with it " + device_names(candidate.listing))},
         leave_out(context, driver, yields_to_environment(driver, rivals))};
     blame_limit_for(finding, context, driver, {.output = candidate.reason});
     context.add(std::move(finding));

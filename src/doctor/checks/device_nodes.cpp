@@ -106,7 +106,7 @@ Finding forbidden_node(const CheckContext& context, const DeviceNode& node) {
     if (mode_allows(system, node)) {
         const auto& label = system.security_label;
         finding.evidence.push_back(
-            "its mode allows it, so a security policy or device cgroup refuses" +
+            "the node's mode allows access, so a security policy or device cgroup denies it" +
             (label.empty() ? "" : "; this process's label is " + label));
         finding.fix = context.deployment.allow_node(node);
     }
@@ -121,7 +121,7 @@ Finding failing_node(const CheckContext& context, const DeviceNode& node) {
                     {fmt::format("{}: {}", node.path, node.refusal)},
                     fixes.with_advice(context.deployment.on_host({"dmesg --level=err,warn"}),
                                       "that may say why; then reload the module, or reboot")};
-    if (node.is_stale()) finding.summary = "no kernel driver answers to " + node.path;
+    if (node.is_stale()) finding.summary = "there is no kernel driver behind " + node.path;
     if (node.path == "/dev/nvidia-uvm") finding.fix = reload_nvidia_uvm(context);
     if (node.refusal.ends_with("busy")) {
         finding.fix = fixes.with_advice(
@@ -169,7 +169,7 @@ Obstacle node_obstacle(const CheckContext& context, const Gpu& device) {
     const auto& container = context.facts.system.container;
     Finding finding{Id::device_node_missing,
                     Severity::error,
-                    fmt::format("the {} is there, but {} {} not", kind_of(device),
+                    fmt::format("the {} is present, but {} {} missing", kind_of(device),
                                 text::join(missing, " and "), missing.size() > 1 ? "are" : "is"),
                     {},
                     fix_for_missing_nodes(context, missing)};

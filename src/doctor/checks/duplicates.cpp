@@ -57,7 +57,7 @@ void check_leftover(CheckContext& context, const Candidate& candidate) {
     context.add({Id::manifest_broken,
                  Severity::warning,
                  fmt::format("{} {}", candidate.source, text::join(candidate.repairs, ", and ")),
-                 {"another entry gives this driver, so this one is left over"},
+                 {"another entry registers this driver, so this one is left over"},
                  context.fixes.disable(candidate)});
 }
 

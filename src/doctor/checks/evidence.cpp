@@ -18,8 +18,7 @@ void add_libraries(Strings& evidence, const Driver& driver) {
     }
     for (const LinkProblem& link : driver.links | std::views::take(most_of_a_kind)) {
         if (link.is_doubtful && !link.is_proven && !link.chain.empty())
-            evidence.push_back("it looks for " + link.chain.back() +
-                               ", and may well do without it");
+            evidence.push_back("it looks for " + link.chain.back() + ", which may be optional");
     }
 }
 

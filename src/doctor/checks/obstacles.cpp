@@ -76,7 +76,7 @@ Obstacle unbound(const CheckContext& context, const Gpu& device) {
     if (device.vendor == vendor::nvidia || !device.render_node.empty()) return std::nullopt;
     Finding finding{Id::kernel_module,
                     Severity::error,
-                    fmt::format("no kernel driver has taken the {}", kind_of(device)),
+                    fmt::format("no kernel driver is bound to the {}", kind_of(device)),
                     {},
                     context.fixes.with_advice(
                         context.deployment.on_host({"dmesg --level=err,warn"}),

@@ -32,7 +32,7 @@ void check_own_libraries(CheckContext& context, const Program& program) {
         if (!link.symbol.empty()) what = link.symbol;
         Finding finding{Id::program_broken,
                         Severity::error,
-                        program.user + " lacks something that has nothing to do with OpenCL",
+                        program.user + " lacks a library or symbol that is unrelated to OpenCL",
                         {fmt::format("{}: {}", what, text::join(link.chain, " → "))},
                         fix_for_own_library(context, program, link)};
         if (!link.path.empty())
@@ -58,9 +58,9 @@ void check_driver_in_program(CheckContext& context, const Program& program, cons
         Severity::error,
         fmt::format("{} probably fails in {}, which brings {}", title_of(driver.candidate),
                     program.path, text::join(copies, " and ")),
-        {own_copies.empty() ? "alone it works"
-                            : "alone it works, with " + text::join(own_copies, " and "),
-         "with the program's it " + describe_fully(*verdict.fault)},
+        {own_copies.empty() ? "the driver works alone"
+                            : "the driver works alone, with " + text::join(own_copies, " and "),
+         "with the program's copy, it " + describe_fully(*verdict.fault)},
         "install the driver and the program from one source, so that they share their libraries"};
     // A preloaded library replaces only a library of the same name.
     const auto name = [&context](const std::string& path) { return context.paths.file_name(path); };
@@ -118,8 +118,8 @@ void check_unexamined(CheckContext& context) {
         system.is_of_process && system.has_no_new_privs) {
         context.add({Id::process_unexamined,
                      Severity::note,
-                     "the process has given up new privileges, as one under Landlock has",
-                     {"Landlock's rules cannot be read, so if it has any, they were not applied"},
+                     "the process has no_new_privs set, so it may be under Landlock",
+                     {"Landlock's rules cannot be read, so the drivers were tested without them"},
                      "",
                      true});
     }
@@ -134,15 +134,17 @@ void check_unexamined(CheckContext& context) {
                                   os::is_posix(context.facts.system.kind)
                               ? R"sh("$(command -v anycl)" doctor)sh"
                               : doctor;
-    context.add({Id::process_unexamined,
-                 Severity::error,
-                 fmt::format("process {} could not be examined in its own place", id),
-                 {reason, "the rest of this report is about the doctor's own process"},
-                 context.facts.system.is_root
-                     ? as_it_starts
-                     : context.fixes.with_advice(
-                           context.fixes.as_root(fmt::format("{} --pid {}", for_root, id)),
-                           fmt::format("or {}", as_it_starts))});
+    context.add(
+        {Id::process_unexamined,
+         Severity::error,
+         fmt::format("process {} could not be examined with its own namespaces and credentials",
+                     id),
+         {reason, "the rest of this report is about the doctor's own process"},
+         context.facts.system.is_root
+             ? as_it_starts
+             : context.fixes.with_advice(
+                   context.fixes.as_root(fmt::format("{} --pid {}", for_root, id)),
+                   fmt::format("or {}", as_it_starts))});
 }
 
 void check_program(CheckContext& context, const Program& program) {

@@ -35,7 +35,7 @@ void check_missing(CheckContext& context, const Program& program) {
         if (concerns_loader(link) && !link.path.empty())
             finding.evidence.push_back(link.path + ' ' + link.note);
         if (concerns_loader(link) && !link.would_do.empty() && context.is_windows()) {
-            finding.evidence.push_back(link.would_do + " is where it does not look");
+            finding.evidence.push_back(link.would_do + " is not on the program's search path");
             finding.fix = fixes.use_loader(program, link.would_do);
         }
     }

@@ -55,7 +55,7 @@ void check_manifest(CheckContext& context, const Driver& driver) {
         finding.fix = context.fixes.make_readable(path);
     } else if (is_left_out_by_its_package(candidate)) {
         finding.severity = Severity::note;
-        finding.evidence = {"the package registers an FPGA emulator that it does not bring"};
+        finding.evidence = {"the package registers an FPGA emulator that it does not include"};
         finding.fix.clear();
     } else if (candidate.fate == Fate::missing_library &&
                candidate.origin == discovery::Origin::wheel &&
@@ -71,7 +71,7 @@ void check_manifest(CheckContext& context, const Driver& driver) {
     } else if (has_working_duplicate(context, candidate)) {
         finding.severity = Severity::warning;
         finding.evidence.emplace_back(
-            "another entry gives this driver, so this one is probably left over");
+            "another entry registers this driver, so this one is probably left over");
         finding.fix = context.fixes.disable(candidate);
     }
     context.add(std::move(finding));
@@ -106,8 +106,7 @@ void check_repairs(CheckContext& context, const Candidate& candidate) {
     context.add({Id::manifest_broken,
                  Severity::warning,
                  fmt::format("{} {}", candidate.source, text::join(candidate.repairs, ", and ")),
-                 {"anycl reads it all the same; other loaders drop " + title_of(candidate) +
-                  " without a word"},
+                 {"anycl reads it anyway; other loaders drop " + title_of(candidate) + " silently"},
                  context.fixes.rewrite(candidate)});
 }
 

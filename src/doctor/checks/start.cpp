@@ -20,7 +20,7 @@ Finding failed_start(const CheckContext& context, const Driver& driver) {
     Finding finding{
         Id::driver_invalid,
         Severity::error,
-        title_of(candidate) + " cannot be loaded, for a cause unknown",
+        title_of(candidate) + " cannot be loaded, for an unknown reason",
         {describe_origin(candidate),
          (context.is_windows() ? "Windows says: " : "the linker says: ") + fault.detail},
         context.fixes.with_advice(
@@ -78,7 +78,8 @@ std::optional<Finding> blame_variable(const CheckContext& context, const Driver&
     }
     if (variables.contains("OverrideGpuAddressSpace"))
         finding.evidence.emplace_back(
-            "Linux 6.8 has changed what the runtime reads; a newer one copes");
+            "Linux 6.8 changed the size of the address space that i915 reports; a newer runtime "
+            "handles that");
     return finding;
 }
 

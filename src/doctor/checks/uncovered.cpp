@@ -94,10 +94,10 @@ const Driver* driver_for(const CheckContext& context, const Gpu& device) {
 }
 
 void say_unknown(Finding& finding) {
-    finding.evidence.emplace_back("why it declines is unknown");
+    finding.evidence.emplace_back("why the driver does not offer the GPU is unknown");
     finding.fix =
-        "install a release of the driver that supports this model; dmesg may say why this "
-        "one declines";
+        "install a release of the driver that supports this model; dmesg may say why the "
+        "installed one does not offer it";
 }
 
 void explain_intel(Finding& finding, const CheckContext& context, const Gpu& device,
@@ -175,10 +175,11 @@ void explain_amd(Finding& finding, const CheckContext& context, const Gpu& devic
     finding.fix = install_rusticl(context, "", "radeonsi");
     if (is_before_vega(device)) {
         finding.evidence.emplace_back(
-            "ROCm has dropped the cards up to Polaris, and Mesa serves them");
+            "ROCm has dropped the cards up to Polaris, and Mesa supports them");
         return;
     }
-    if (!is_left_out) finding.evidence.emplace_back("why it declines is unknown");
+    if (!is_left_out)
+        finding.evidence.emplace_back("why the driver does not offer the GPU is unknown");
     finding.fix = context.fixes.with_advice(
         finding.fix, "or install a ROCm that supports this model; `dmesg | grep kfd` may say more");
 }
@@ -204,7 +205,7 @@ void explain_refusal(Finding& finding, const CheckContext& context, const Gpu& d
         return;
     if (board && !board->rusticl_name.empty()) {
         finding.evidence.push_back(
-            fmt::format("Mesa serves it from release {} on, if it is built with the driver {}",
+            fmt::format("Mesa supports it from release {} on, if it is built with the driver {}",
                         board->least_mesa, board->rusticl_name));
     } else if (device.vendor == vendor::intel) {
         explain_intel(finding, context, device, driver);
@@ -236,7 +237,7 @@ std::string install_driver_for(const CheckContext& context, const Gpu& device) {
                    ? install_rusticl(context, "", "radeonsi")
                    : fixes.install(Package::amd);
     }
-    if (device.vendor != vendor::nvidia) return "install the OpenCL driver of this device's maker";
+    if (device.vendor != vendor::nvidia) return "install the OpenCL driver of this device's vendor";
     return fixes.install(device.driver == "nvidia" ? Package::nvidia : Package::nvidia_module);
 }
 
@@ -256,14 +257,14 @@ void check_uncovered(CheckContext& context, const Gpu& device) {
         explain_refusal(finding, context, device, *driver);
     } else {
         finding.evidence.emplace_back(context.is_windows()
-                                          ? "its display driver has brought no OpenCL driver"
-                                          : "no OpenCL driver that serves it is installed");
+                                          ? "its display driver does not include an OpenCL driver"
+                                          : "no OpenCL driver that supports it is installed");
     }
     if (const BoardGpu* board = board_gpu(device); board && !board->rusticl_name.empty() &&
                                                    board->vendor != vendor::unknown &&
                                                    has_driver_of(context.facts, board->vendor)) {
         finding.evidence.push_back(
-            fmt::format("its maker's OpenCL driver is installed, but needs the maker's kernel "
+            fmt::format("its vendor's OpenCL driver is installed, but needs the vendor's kernel "
                         "driver in place of {}",
                         device.driver));
     }

@@ -62,7 +62,8 @@ os::Outcome<Facts> gather_as_process(int process, const Target& target, const Re
     const auto work = [&] {
         if (discovery::find_own_file(discovery::helper_file).empty())
             throw std::runtime_error(
-                "anycl's own files are not in its mounts, or are closed to it");
+                "anycl's own files are not in the process's mounts, or the process may not read "
+                "them");
         auto relayed = request;
         relayed.progress = [](const std::string& step) {
             os::write_error(discovery::encode({"progress", step}));
