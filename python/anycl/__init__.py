@@ -132,9 +132,9 @@ def _find_pyopencl_include_path() -> str:
 
 def doctor() -> Report:
     """Tests every device in child processes, and says why any is missing or broken."""
-    from anycl._runtime.doctor import examine
+    from anycl._runtime.doctor import run_doctor
 
-    return examine()
+    return run_doctor()
 
 
 def fuse(function: _typing.Callable[..., _typing.Any]) -> _typing.Callable[..., _typing.Any]:

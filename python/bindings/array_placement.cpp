@@ -113,7 +113,7 @@ void bind_array_placement(nb::module_& module) {
             },
             nb::arg().none(), nb::arg().none());
     // The engine keeps the barrier's event, as PoCL aborts if a command fails after its release.
-    module.def("hold_back", [](const Placement& placement, const List<Event>& events) {
+    module.def("enqueue_wait", [](const Placement& placement, const List<Event>& events) {
         engine::submit(engine::stream_of(placement), {}, events,
                        [&](WaitList after) { return placement.queue().barrier(after); });
     });

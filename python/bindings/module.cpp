@@ -6,7 +6,7 @@ namespace anycl::python {
 namespace {
 
 void raise_error(const Error& error) {
-    const nb::object exception = from_package("anycl._runtime.errors", "from_driver")(
+    const nb::object exception = from_package("anycl._runtime.errors", "error_for_code")(
         to_str(error.what()), error.code(), error.call());
     PyErr_SetObject(exception.type().ptr(), exception.ptr());
 }

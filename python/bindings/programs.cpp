@@ -145,10 +145,10 @@ void bind_programs(nb::module_& module) {
         .def("_binaries", binaries)
         .def("_specialise", specialise);
 
-    module.def("shorten_lookups", [](const nb::type_object& type) {
+    module.def("speed_up_kernel_lookup", [](const nb::type_object& type) {
         reinterpret_cast<PyTypeObject*>(type.ptr())->tp_getattro = get_attribute_or_ask;
     });
-    module.def("is_only_formalities", [](const nb::bytes& log) {
+    module.def("is_boilerplate_log", [](const nb::bytes& log) {
         return compiler_log::parse({log.c_str(), log.size()}).is_only_formalities();
     });
     module.def("has_own_cache", runtime::has_own_cache);

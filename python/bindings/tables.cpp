@@ -104,7 +104,7 @@ void bind_tables(nb::module_& module) {
         .value("work_group", Subject::work_group)
         .value("event", Subject::event)
         .value("profiling", Subject::profiling);
-    module.def("ask", answer);
+    module.def("get_info", answer);
     module.def("queries", list_queries);
     module.def("constants", list_constants);
     module.def("error_codes", list_error_codes);

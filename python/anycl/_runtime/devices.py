@@ -10,7 +10,7 @@ from anycl import _core
 from anycl._runtime import queries
 from anycl._runtime.constants import context_info, context_properties, status_code
 from anycl._runtime.constants import device_type as _device_type
-from anycl._runtime.errors import Error, LostGPUWarning, mistake, warn
+from anycl._runtime.errors import Error, LostGPUWarning, usage_error, warn
 from anycl._runtime.handles import Handle, parse_version
 
 ContextProperties = Sequence[tuple[int, Any]]
@@ -73,9 +73,9 @@ def get_platforms() -> list[Platform]:
     """All platforms. If there is none, the LogicError says why."""
     platforms = [Platform.from_int_ptr(each, False) for each in _core.platforms()]
     if not platforms:
-        from anycl._runtime.no_device import explain_absence  # Only a failure pays for its imports.
+        from anycl._runtime.no_device import no_device_error  # Only a failure pays for its imports.
 
-        raise explain_absence("platform", "clGetPlatformIDs", status_code.PLATFORM_NOT_FOUND_KHR)
+        raise no_device_error("platform", "clGetPlatformIDs", status_code.PLATFORM_NOT_FOUND_KHR)
     if notice := _core.take_lost_gpu_notice():
         warn(notice, LostGPUWarning)
     return platforms
@@ -87,9 +87,9 @@ def default_device() -> Device:
     try:
         return Device.from_int_ptr(_core.default_device(), False)
     except Error as error:
-        from anycl._runtime.no_device import explain_absence
+        from anycl._runtime.no_device import no_device_error
 
-        raise explain_absence("device", error.routine, error.code) from None
+        raise no_device_error("device", error.routine, error.code) from None
 
 
 def flatten_properties(properties: ContextProperties | None) -> list[int]:
@@ -116,7 +116,7 @@ def _devices_of_type(wanted: int | None, properties: ContextProperties | None) -
     for candidate in [platform] if platform else get_platforms():
         if devices := candidate.get_devices(wanted):
             return devices
-    raise mistake(
+    raise usage_error(
         "clCreateContextFromType",
         f"there is no device of type {_device_type.to_string(wanted, '%#x')}",
         status_code.DEVICE_NOT_FOUND,
@@ -142,7 +142,7 @@ class Context(Handle, queries.ContextQueries, _core.Context):
         if devices is None:
             devices = _devices_of_type(dev_type, properties)
         elif dev_type is not None:
-            raise mistake("clCreateContext", "give either devices or dev_type, not both")
+            raise usage_error("clCreateContext", "give either devices or dev_type, not both")
         self._adopt(_core.create_context(devices, flatten_properties(properties)))
 
     def get_info(self, param: int) -> Any:

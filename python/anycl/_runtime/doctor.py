@@ -85,7 +85,7 @@ def _records(kind: type[Record], objects: list[dict[str, Any]]) -> list[Record]:
     return [kind(*(each[field.name] for field in fields(kind))) for each in objects]
 
 
-def examine() -> Report:
+def run_doctor() -> Report:
     try:
         result = subprocess.run(
             [command.PATH, "doctor", "--json"],

@@ -80,7 +80,7 @@ class RepeatedKernelRetrieval(UserWarning):
     """Never issued, since `program.name` is cheap. It exists for code that filters it."""
 
 
-def from_driver(message: str, code: int, routine: str) -> Error:
+def error_for_code(message: str, code: int, routine: str) -> Error:
     """The exception of the class that `code` calls for."""
     if code == status_code.MEM_OBJECT_ALLOCATION_FAILURE:
         return MemoryError(message, code, routine)
@@ -93,9 +93,9 @@ def from_driver(message: str, code: int, routine: str) -> Error:
     return (RuntimeError if code < 0 else Error)(message, code, routine)
 
 
-def mistake(routine: str, explanation: str, code: int = status_code.INVALID_VALUE) -> Error:
+def usage_error(routine: str, explanation: str, code: int = status_code.INVALID_VALUE) -> Error:
     """An error that is found before the driver is asked, worded like those that it reports."""
-    return from_driver(
+    return error_for_code(
         f"{explanation} ({routine}: CL_{status_code.to_string(code)})", code, routine
     )
 

@@ -14,7 +14,7 @@ from anycl._runtime.constants import command_execution_status, command_type
 from anycl._runtime.devices import CommandQueue, Context
 from anycl._runtime.errors import Error
 from anycl._runtime.handles import Handle
-from anycl._runtime.info import ask
+from anycl._runtime.info import get_info
 
 
 class ProfilingInfoGetter(queries.ProfilingQueries):
@@ -54,7 +54,7 @@ class Event(Handle, queries.EventQueries, _core.Event):
 
     def get_profiling_info(self, param: int) -> int:
         """One of `profiling_info`. The queue needs PROFILING_ENABLE."""
-        time: int = ask(_core.Subject.profiling, param, self._address)
+        time: int = get_info(_core.Subject.profiling, param, self._address)
         return time
 
     @property

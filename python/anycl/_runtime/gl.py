@@ -16,7 +16,7 @@ from anycl._runtime.devices import (
     Platform,
     flatten_properties,
 )
-from anycl._runtime.errors import mistake
+from anycl._runtime.errors import usage_error
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.images import Image
 from anycl._runtime.memory import MemoryObject, MemoryObjectHolder
@@ -33,13 +33,13 @@ def _require_sharing(routine: str, context: Context) -> None:
     """A driver without the extension may do anything in its functions."""
     for device in context.devices:
         if "cl_khr_gl_sharing" not in device.extensions.split():
-            raise mistake(
+            raise usage_error(
                 routine,
                 f"{device.name!r} cannot share with OpenGL: it lacks cl_khr_gl_sharing",
                 status_code.INVALID_OPERATION,
             )
     if not _SHARING_KEYS & dict(context.properties).keys():
-        raise mistake(
+        raise usage_error(
             routine,
             "the context was made without get_gl_sharing_context_properties()",
             status_code.INVALID_CONTEXT,
@@ -143,7 +143,7 @@ def get_gl_sharing_context_properties() -> list[tuple[int, Any]]:
         getter = ctypes.CFUNCTYPE(ctypes.c_void_p)
         if current := getter((get_context, library))():
             return [(keys.GL_CONTEXT_KHR, current), (display_key, getter((get_display, library))())]
-    raise mistake(
+    raise usage_error(
         "clCreateContext",
         "this thread has no current OpenGL context",
         status_code.INVALID_OPERATION,
@@ -152,4 +152,4 @@ def get_gl_sharing_context_properties() -> list[tuple[int, Any]]:
 
 def get_apple_cgl_share_group() -> NoReturn:
     """Raises, since anycl does not support macOS."""
-    raise mistake("clCreateContext", "CGL exists only on macOS", status_code.INVALID_OPERATION)
+    raise usage_error("clCreateContext", "CGL exists only on macOS", status_code.INVALID_OPERATION)

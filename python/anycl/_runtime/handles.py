@@ -6,7 +6,7 @@ import re
 from typing import Any, ClassVar, Self
 
 from anycl import _core
-from anycl._runtime.info import ask
+from anycl._runtime.info import get_info
 
 
 class Handle:
@@ -38,7 +38,7 @@ class Handle:
 
     def get_info(self, param: int) -> Any:
         """The answer to a query. Each is also a property, in lower case."""
-        return ask(self._subject, param, self._address)
+        return get_info(self._subject, param, self._address)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Handle):

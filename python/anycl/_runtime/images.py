@@ -12,12 +12,12 @@ from anycl import _core
 from anycl._runtime import queries
 from anycl._runtime.constants import channel_order, mem_flags, mem_object_type, status_code
 from anycl._runtime.devices import CommandQueue, Context
-from anycl._runtime.errors import mistake
+from anycl._runtime.errors import usage_error
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.formats import DTYPE_TO_CHANNEL_TYPE, DTYPE_TO_CHANNEL_TYPE_NORM, ImageFormat
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import HasBufferInterface, Shape, to_tuple
-from anycl._runtime.info import ask
+from anycl._runtime.info import get_info
 from anycl._runtime.memory import MemoryObject, MemoryObjectHolder, view_host
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _describe_image(
     shape: tuple[int, ...], is_array: bool, buffer: MemoryObjectHolder | None
 ) -> ImageDescriptor:
     if (len(shape), is_array) not in _IMAGE_TYPES:
-        raise mistake(
+        raise usage_error(
             "clCreateImage",
             f"no image{' array' * is_array} has the shape {shape}",
             status_code.INVALID_IMAGE_DESCRIPTOR,
@@ -96,11 +96,13 @@ class Image(MemoryObject, queries.ImageQueries):
         if desc is None:
             shape = getattr(hostbuf, "shape", None) if shape is None else shape
             if shape is None:
-                raise mistake("clCreateImage", "an image needs a shape, or a hostbuf that has one")
+                raise usage_error(
+                    "clCreateImage", "an image needs a shape, or a hostbuf that has one"
+                )
             desc = _describe_image(to_tuple(shape), bool(is_array), buffer)
             desc.pitches = pitches or ()
         if view and view.size < (needed := _host_bytes(desc, format.itemsize)):
-            raise mistake(
+            raise usage_error(
                 "clCreateImage", f"the image needs {needed} bytes, but hostbuf has {view.size}"
             )
         order, kind = format.channel_order, format.channel_data_type
@@ -110,7 +112,7 @@ class Image(MemoryObject, queries.ImageQueries):
 
     def get_image_info(self, param: int) -> Any:
         """The answer to one of `image_info`. Each is also a property, in lower case."""
-        return ask(_core.Subject.image, param, self._address)
+        return get_info(_core.Subject.image, param, self._address)
 
     @cached_property
     def shape(self) -> tuple[int, ...]:

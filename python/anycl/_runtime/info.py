@@ -79,7 +79,9 @@ _BY_QUERY = {
 }
 
 
-def ask(subject: _core.Subject, query: int, handle: int, device: int = 0, index: int = 0) -> Any:
-    answer = _core.ask(subject, query, handle, device, index)
+def get_info(
+    subject: _core.Subject, query: int, handle: int, device: int = 0, index: int = 0
+) -> Any:
+    answer = _core.get_info(subject, query, handle, device, index)
     convert = _BY_QUERY.get(query)
     return convert(answer) if convert else answer

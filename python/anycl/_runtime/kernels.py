@@ -15,7 +15,7 @@ from anycl._runtime.devices import CommandQueue, Device
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import Shape
-from anycl._runtime.info import ask
+from anycl._runtime.info import get_info
 from anycl._runtime.numpy_compat import convert
 
 if TYPE_CHECKING:
@@ -123,11 +123,11 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
 
     def get_work_group_info(self, param: int, device: Device) -> Any:
         """The answer to one of `kernel_work_group_info`."""
-        return ask(_core.Subject.work_group, param, self._address, device.int_ptr)
+        return get_info(_core.Subject.work_group, param, self._address, device.int_ptr)
 
     def get_arg_info(self, arg_index: int, param: int) -> Any:
         """The answer to one of `kernel_arg_info`."""
-        return ask(_core.Subject.argument, param, self._address, index=arg_index)
+        return get_info(_core.Subject.argument, param, self._address, index=arg_index)
 
     def get_sub_group_info(
         self, device: Device, param: int, input_value: Shape | None = None

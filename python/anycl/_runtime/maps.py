@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
-from anycl._runtime.errors import Error, mistake
+from anycl._runtime.errors import Error, usage_error
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import Layout, Order, Shape
 from anycl._runtime.memory import MemoryObject, MemoryObjectHolder
@@ -33,7 +33,7 @@ class MemoryMap:
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
         """Unmaps now. The array must not be touched afterwards."""
         if not self._address:
-            raise mistake("clEnqueueUnmapMemObject", "the memory was unmapped already")
+            raise usage_error("clEnqueueUnmapMemObject", "the memory was unmapped already")
         after = [self._event, *(wait_for or ())]
         event = _core.unmap(queue or self._queue, self._memory, self._address, after)
         self._address = 0
@@ -95,7 +95,7 @@ def enqueue_map_image(
     mapping = MemoryMap(queue, img, address, event)
     if layout.size > size:
         mapping.release()
-        raise mistake(
+        raise usage_error(
             "clEnqueueMapImage", f"the array needs {layout.size} bytes, but the region has {size}"
         )
     if is_blocking:

@@ -10,11 +10,11 @@ from anycl import _core
 from anycl._runtime import queries
 from anycl._runtime.constants import mem_flags, mem_info, mem_object_type, status_code
 from anycl._runtime.devices import CommandQueue, Context
-from anycl._runtime.errors import mistake
+from anycl._runtime.errors import usage_error
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import HasBufferInterface, Layout, Order, Shape
-from anycl._runtime.info import ask
+from anycl._runtime.info import get_info
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -34,16 +34,18 @@ class MemoryObjectHolder(Handle, queries.MemoryQueries, _core.Memory):
         """A view of the host memory that it was given with USE_HOST_PTR."""
         layout = Layout(shape, dtype, order)
         if not self.flags & mem_flags.USE_HOST_PTR:
-            raise mistake("clGetMemObjectInfo", "only memory with USE_HOST_PTR has a host array")
+            raise usage_error(
+                "clGetMemObjectInfo", "only memory with USE_HOST_PTR has a host array"
+            )
         if layout.size > self.size:
-            raise mistake(
+            raise usage_error(
                 "clGetMemObjectInfo", f"the array needs {layout.size} bytes of {self.size}"
             )
         return layout.array_at(self.host_ptr, self)
 
     def _release(self) -> None:
         if self._is_released:
-            raise mistake(
+            raise usage_error(
                 "clReleaseMemObject",
                 "the memory was released already",
                 status_code.INVALID_MEM_OBJECT,
@@ -73,7 +75,7 @@ class MemoryObject(MemoryObjectHolder):
             mem_object_type.BUFFER: Buffer,
             mem_object_type.PIPE: Pipe,
         }
-        chosen = classes.get(ask(cls._subject, mem_info.TYPE, int_ptr_value), anycl.Image)
+        chosen = classes.get(get_info(cls._subject, mem_info.TYPE, int_ptr_value), anycl.Image)
         return cast("Self", chosen.from_int_ptr(int_ptr_value, retain))
 
     def release(self) -> None:
@@ -92,7 +94,7 @@ def view_host(
 ) -> _core.HostView | None:
     """The host memory that a new memory object starts from, if `flags` agree that there is any."""
     if (hostbuf is not None) != bool(flags & _HOST_FLAGS):
-        raise mistake(
+        raise usage_error(
             routine,
             "hostbuf goes together with the flag COPY_HOST_PTR or USE_HOST_PTR",
             status_code.INVALID_HOST_PTR,
@@ -119,7 +121,7 @@ class Buffer(MemoryObject):
         view = view_host("clCreateBuffer", flags, hostbuf)
         assert view is not None
         if size > view.size:
-            raise mistake(
+            raise usage_error(
                 "clCreateBuffer", f"the size is {size}, but hostbuf has {view.size} bytes"
             )
         self._adopt(_core.create_buffer(context, flags, size or view.size, view.address))
@@ -135,7 +137,7 @@ class Buffer(MemoryObject):
             raise TypeError(f"a buffer takes a slice of bytes, but got {type(part).__name__}")
         start, stop, step = part.indices(self.size)
         if step != 1 or stop <= start:
-            raise mistake(
+            raise usage_error(
                 "clCreateSubBuffer", "a slice of a buffer has a step of 1, and some bytes"
             )
         return self.get_sub_region(start, stop - start)
@@ -156,7 +158,7 @@ class Pipe(MemoryObject, queries.PipeQueries):
 
     def get_pipe_info(self, param: int) -> Any:
         """The answer to one of `pipe_info`."""
-        return ask(_core.Subject.pipe, param, self._address)
+        return get_info(_core.Subject.pipe, param, self._address)
 
 
 def enqueue_migrate_mem_objects(

@@ -19,8 +19,8 @@ from importlib.util import find_spec
 
 from anycl import _core
 from anycl._runtime.constants import status_code
-from anycl._runtime.doctor import Finding, Report, examine
-from anycl._runtime.errors import Error, from_driver
+from anycl._runtime.doctor import Finding, Report, run_doctor
+from anycl._runtime.errors import Error, error_for_code
 
 #: The finding for each way in which a driver can fail to start.
 _FINDING_OF_FATE = {
@@ -72,7 +72,7 @@ class _Verdict:
 
 
 # Programs probe for OpenCL again and again, and discovery's answer is fixed for the process.
-_examine_once = cache(examine)
+_run_doctor_once = cache(run_doctor)
 
 
 def _worth_printing(report: Report, failures: list[_Verdict]) -> list[Finding]:
@@ -108,7 +108,7 @@ def _offer_of_drivers() -> list[str]:
     return [f"To run on the processor, install a driver with {which}:", *commands]
 
 
-def explain_absence(what: str, routine: str, code: int) -> Error:
+def no_device_error(what: str, routine: str, code: int) -> Error:
     """Its `findings` are those that only this process has, and then all of the doctor's."""
     lines = [f"no OpenCL {what} was found ({routine}: CL_{status_code.to_string(code)})"]
     if selection_error := _core.selection_error():
@@ -117,7 +117,7 @@ def explain_absence(what: str, routine: str, code: int) -> Error:
     lines += map(str, verdicts)
 
     try:
-        report, last_lines = _examine_once(), []
+        report, last_lines = _run_doctor_once(), []
     except Error as error:
         report, last_lines = Report(False, [], []), [str(error)]
     failures = [verdict for verdict in verdicts if verdict.fate in _FINDING_OF_FATE]
@@ -126,6 +126,6 @@ def explain_absence(what: str, routine: str, code: int) -> Error:
     if not selection_error and not report.devices:
         lines += _offer_of_drivers()
 
-    absence = from_driver("\n".join(lines + last_lines), code, routine)
+    absence = error_for_code("\n".join(lines + last_lines), code, routine)
     absence.findings = own + report.findings
     return absence

@@ -16,7 +16,7 @@ from anycl._runtime.devices import Context, Device, Platform
 from anycl._runtime.errors import CompilerWarning, Error, warn
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import HasBufferInterface
-from anycl._runtime.info import ask
+from anycl._runtime.info import get_info
 from anycl._runtime.kernels import Kernel
 
 Options: TypeAlias = str | bytes | Sequence[str | bytes] | None
@@ -174,7 +174,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
     def _report_logs(self, devices: Sequence[Device] | None) -> None:
         for device in devices or self.devices:
             log = self.get_build_info(device, program_build_info.LOG).strip()
-            if not _core.is_only_formalities(log.encode()):
+            if not _core.is_boilerplate_log(log.encode()):
                 compiler_output(f"the build for {device.name!r} succeeded, and said:\n{log}")
 
     def get_info(self, param: int) -> Any:
@@ -188,7 +188,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
 
     def get_build_info(self, device: Device, param: int) -> Any:
         """The answer to one of `program_build_info`."""
-        return ask(_core.Subject.build, param, self._address, device.int_ptr)
+        return get_info(_core.Subject.build, param, self._address, device.int_ptr)
 
     def set_specialization_constant(self, spec_id: int, buffer: HasBufferInterface) -> None:
         """Sets a constant of a SPIR-V program for its next build."""
@@ -214,7 +214,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
         return f"with {self.kernel_names.replace(';', ', ') or 'no kernel'}"
 
 
-_core.shorten_lookups(Program)
+_core.speed_up_kernel_lookup(Program)
 
 
 def create_program_with_built_in_kernels(

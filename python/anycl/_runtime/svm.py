@@ -10,7 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.constants import map_flags, mem_flags
 from anycl._runtime.devices import CommandQueue, Context
-from anycl._runtime.errors import mistake
+from anycl._runtime.errors import usage_error
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import HasBufferInterface, Layout
 from anycl._runtime.memory import Buffer
@@ -29,7 +29,7 @@ class SVMMap:
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
         """Unmaps now."""
         if not self._is_mapped:
-            raise mistake("clEnqueueSVMUnmap", "the memory was unmapped already")
+            raise usage_error("clEnqueueSVMUnmap", "the memory was unmapped already")
         size = self.svm._span("clEnqueueSVMUnmap", memoryview(self.array).nbytes)
         event = _core.unmap_svm(queue or self.queue, self.svm.svm_ptr, size, wait_for)
         self._is_mapped = False
@@ -49,10 +49,10 @@ class SVMPointer(_core.SvmPointer):
     def _span(self, routine: str, size: int | None = None, offset: int = 0) -> int:
         """`size`, by default all from `offset`, once it is known to lie within the memory."""
         if self._is_released:
-            raise mistake(routine, "the shared virtual memory was released")
+            raise usage_error(routine, "the shared virtual memory was released")
         size = self.size - offset if size is None else size
         if size < 0 or offset < 0 or offset + size > self.size:
-            raise mistake(
+            raise usage_error(
                 routine, f"the memory has {self.size} bytes, not {size} at offset {offset}"
             )
         return size
@@ -159,7 +159,7 @@ class OwnedSVM(SVMPointer):
         self._span("clEnqueueSVMFree")
         queue = queue or self._queue
         if queue is None:
-            raise mistake("clEnqueueSVMFree", "the memory is bound to no queue, so give one")
+            raise usage_error("clEnqueueSVMFree", "the memory is bound to no queue, so give one")
         self.bind_to_queue(queue)
         if wait_for:
             _core.barrier(queue, wait_for)

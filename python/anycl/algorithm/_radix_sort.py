@@ -138,7 +138,7 @@ class RadixSort:
             raise ValueError("no array has a queue; pass queue=")
         allocator = allocator or model.allocator
         if wait_for:
-            _core.hold_back(queue, wait_for)
+            _core.enqueue_wait(queue, wait_for)
 
         keys = self._ready_keys(given, model.size)
         if keys is None:

@@ -29,7 +29,8 @@ from anycl.array._errors import (
     DoubleDowncastWarning,
     InconsistentOpenCLQueueWarning,
 )
-from anycl.array._functions import (
+from anycl.array._launch_sizes import splay as _splay
+from anycl.array._pyopencl_functions import (
     Allocator,
     ScalarLike,
     VecLookupWarner,
@@ -52,9 +53,7 @@ from anycl.array._functions import (
     transpose,
     vec,
 )
-from anycl.array._gathering import multi_put, multi_take, multi_take_put, take
-from anycl.array._splaying import splay as _splay
-from anycl.array._totals import (
+from anycl.array._pyopencl_reductions import (
     all,
     any,
     dot,
@@ -66,6 +65,7 @@ from anycl.array._totals import (
     sum,
     vdot,
 )
+from anycl.array._take_put import multi_put, multi_take, multi_take_put, take
 
 empty = Array
 #: PyOpenCL's defaults for a queue, which subclasses repeat in their own signatures.

@@ -13,8 +13,8 @@ from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
-from anycl.array._host import check_svm_queue, depending_on, on_queue, with_class_if
-from anycl.array._splaying import splay
+from anycl.array._host import apply_subok, check_svm_queue, depending_on, on_queue
+from anycl.array._launch_sizes import splay
 from anycl.array._subclasses import attributes_of_result
 from anycl.array._views import Views
 
@@ -204,7 +204,7 @@ class Array(Views):
         layout = self._layout(order)
         is_ready = not copy and self.dtype == dtype and (not layout or self._is_contiguous(layout))
         result: Any = self if is_ready else on_queue(self, queue)._astype(dtype, layout)
-        return cast("Self", result if type(self) is Array else with_class_if(subok, result))
+        return cast("Self", result if type(self) is Array else apply_subok(subok, result))
 
     def copy(self, queue: Any = SAME_QUEUE, order: str = "K") -> Self:
         """A copy, with this array's layout unless `order` is given, and on `queue` if that is."""

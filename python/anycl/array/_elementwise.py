@@ -10,7 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime import numpy_compat
 from anycl.array._array import Array
-from anycl.array._host import as_array, as_arrays, as_mask, deliver, with_class_if
+from anycl.array._host import apply_subok, as_array, as_arrays, as_mask, store_in_out
 from anycl.array._protocols import find, implements
 
 implements(np.real)(lambda val: val.real)
@@ -60,7 +60,7 @@ def empty_like(
         "C" if order == "K" else order,
         prototype.allocator,
     )
-    return with_class_if(subok, prototype._own(result._transpose(np.argsort(axes))))
+    return apply_subok(subok, prototype._own(result._transpose(np.argsort(axes))))
 
 
 @implements(np.full_like)
@@ -134,10 +134,10 @@ def clip(
         lowest = None if type(lowest) is int and lowest <= limits.min else lowest
         highest = None if type(highest) is int and highest >= limits.max else highest
     if lowest is not None and highest is not None:
-        return deliver(_core.clip(a, lowest, highest), out)
+        return store_in_out(_core.clip(a, lowest, highest), out)
     if lowest is not None:
         return np.maximum(a, lowest, out=out)
-    return deliver(a.copy(), out) if highest is None else np.minimum(a, highest, out=out)
+    return store_in_out(a.copy(), out) if highest is None else np.minimum(a, highest, out=out)
 
 
 @implements(np.round, np.around)
@@ -147,16 +147,16 @@ def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     if a.dtype.kind == "b" and decimals:
         raise TypeError("booleans cannot be rounded to decimals; convert them with astype()")
     if a.dtype.kind in "iu" and decimals >= 0:
-        return deliver(a.copy(), out)
+        return store_in_out(a.copy(), out)
     if a.dtype.kind == "c" and decimals:
         result = a._new_like_me()
         result.real, result.imag = round(a.real, decimals), round(a.imag, decimals)
-        return deliver(result, out)
+        return store_in_out(result, out)
     if decimals == 0:
         return np.rint(a, out=out)
     scale = 10.0 ** abs(decimals)
     result = np.rint(a * scale) / scale if decimals > 0 else np.rint(a / scale) * scale
-    return deliver(result.astype(a.dtype, copy=False), out)
+    return store_in_out(result.astype(a.dtype, copy=False), out)
 
 
 @implements(np.angle)

@@ -122,7 +122,7 @@ def on_queue(array: Any, queue: CommandQueue | None, wait_for: WaitList = None) 
     if queue is not None and queue is not array.queue:
         array = array._with_placement(_core.Placement(queue, array.allocator))
     if wait_for:
-        _core.hold_back(array.queue, wait_for)
+        _core.enqueue_wait(array.queue, wait_for)
     return array
 
 
@@ -133,7 +133,7 @@ def depending_on(wait_for: WaitList, result: Any) -> Any:
     return result
 
 
-def deliver(result: Array, out: Any, casting: Any = "same_kind") -> Any:
+def store_in_out(result: Array, out: Any, casting: Any = "same_kind") -> Any:
     """Honours an `out` argument, which may be on the host."""
     if out is None:
         return result
@@ -155,7 +155,7 @@ def accumulator_for(array: Array, dtype: Any, out: Any) -> Any:
     return common if _core.has_float64(array) else single(common)
 
 
-def with_class_if(subok: bool, array: Array) -> Array:
+def apply_subok(subok: bool, array: Array) -> Array:
     """Honours a `subok` argument."""
     result: Array = array if subok else array._without_subclass()
     return result

@@ -12,7 +12,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import normalize_axis_index
 from anycl.array._array import Array
-from anycl.array._host import as_array, as_arrays, deliver
+from anycl.array._host import as_array, as_arrays, store_in_out
 from anycl.array._protocols import implements
 from anycl.array._shapes import at_least
 
@@ -50,14 +50,14 @@ def concatenate(
     parts = _typed(arrays, out, dtype, casting)
     if axis is None:
         parts, axis = [part.reshape(-1) for part in parts], 0
-    return deliver(_core.concatenate(parts, operator.index(axis)), out, casting)
+    return store_in_out(_core.concatenate(parts, operator.index(axis)), out, casting)
 
 
 @implements(np.stack)
 def stack(
     arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
 ) -> Any:
-    return deliver(
+    return store_in_out(
         _core.stack(_typed(arrays, out, dtype, casting), operator.index(axis)), out, casting
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 from anycl._runtime.numpy_compat import IS_OLD, convert
 from anycl.array import _creation
 from anycl.array._array import Array
-from anycl.array._host import as_array, upload, with_class_if
+from anycl.array._host import apply_subok, as_array, upload
 
 
 def _array(
@@ -33,7 +33,7 @@ def _array(
     if copy is False and array is not object and not IS_OLD:
         raise ValueError("this array cannot be made without a copy")
     if type(array) is not Array:
-        array = with_class_if(subok, array)
+        array = apply_subok(subok, array)
     return array[(None,) * (ndmin - array.ndim)] if ndmin > array.ndim else array
 
 

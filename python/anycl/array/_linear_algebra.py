@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
-from anycl.array._host import affordable, as_arrays, deliver
+from anycl.array._host import affordable, as_arrays, store_in_out
 from anycl.array._protocols import implements
 
 
@@ -30,7 +30,7 @@ def matmul(
     x1: Any, x2: Any, /, out: Any = None, *, casting: Any = "same_kind", dtype: Any = None
 ) -> Any:
     left, right = _operands(x1, x2, out, dtype, casting)
-    return deliver(_core.matmul(left, right), out, casting)
+    return store_in_out(_core.matmul(left, right), out, casting)
 
 
 @implements(np.tensordot, "linalg.tensordot")
@@ -62,10 +62,10 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
 def dot(a: Any, b: Any, out: Any = None) -> Any:
     left, right = as_arrays(a, b)
     if left.ndim == 0 or right.ndim == 0:
-        return deliver(left * right, out)
+        return store_in_out(left * right, out)
     if right.ndim <= 2:
-        return deliver(_core.matmul(left, right), out)
-    return deliver(tensordot(left, right, (-1, -2)), out)
+        return store_in_out(_core.matmul(left, right), out)
+    return store_in_out(tensordot(left, right, (-1, -2)), out)
 
 
 @implements(np.inner)
@@ -77,7 +77,7 @@ def inner(a: Any, b: Any, /) -> Array:
 @implements(np.outer)
 def outer(a: Any, b: Any, out: Any = None) -> Any:
     left, right = as_arrays(a, b)
-    return deliver(left.reshape(-1)[:, None] * right.reshape(-1), out)
+    return store_in_out(left.reshape(-1)[:, None] * right.reshape(-1), out)
 
 
 @implements(np.vdot)
@@ -103,7 +103,7 @@ def vecdot(
     )
     if left.shape[-1] != right.shape[-1]:
         raise ValueError(f"the vectors have {left.shape[-1]} and {right.shape[-1]} elements")
-    return deliver(_core.sum_of_products(left, right, -1, None, True), out, casting)
+    return store_in_out(_core.sum_of_products(left, right, -1, None, True), out, casting)
 
 
 @implements(np.trace)

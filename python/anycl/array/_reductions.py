@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import convert, normalize_axis_tuple
 from anycl.array._array import Array
-from anycl.array._host import accumulator_for, affordable, as_arrays, as_mask, deliver
+from anycl.array._host import accumulator_for, affordable, as_arrays, as_mask, store_in_out
 from anycl.array._protocols import implements
 
 
@@ -71,7 +71,7 @@ def _register_total(function: Any, native: Callable[..., Array], combine: np.ufu
         result = native(_only(a, where, combine.identity), axis, bool(keepdims), dtype)
         if initial is not None:
             result = _with_initial(combine, result, initial)
-        return deliver(result, out, "unsafe")
+        return store_in_out(result, out, "unsafe")
 
     @implements(getattr(np, f"nan{function.__name__}"))
     def total_of_numbers(
@@ -99,11 +99,13 @@ def _register_extreme(functions: Any, native: Callable[..., Array], combine: np.
         if initial is None:
             if where is not True:
                 raise ValueError("a minimum or maximum with `where` needs `initial`")
-            return deliver(native(a, axis, bool(keepdims), None), out, "unsafe")
+            return store_in_out(native(a, axis, bool(keepdims), None), out, "unsafe")
         if a.size == 0:
-            return deliver(_core.sum(a, axis, bool(keepdims), a.dtype).fill(initial), out, "unsafe")
+            return store_in_out(
+                _core.sum(a, axis, bool(keepdims), a.dtype).fill(initial), out, "unsafe"
+            )
         result = native(_only(a, where, initial), axis, bool(keepdims), None)
-        return deliver(_with_initial(combine, result, initial), out, "unsafe")
+        return store_in_out(_with_initial(combine, result, initial), out, "unsafe")
 
     @implements(getattr(np, f"nan{functions[0].__name__}"))
     def extreme_of_numbers(
@@ -125,7 +127,7 @@ def _register_extreme(functions: Any, native: Callable[..., Array], combine: np.
         losers = _only(a, numbers, complex(worst, worst) if a.dtype.kind == "c" else worst)
         result = extreme(losers, axis, None, keepdims, None if initial is None else worst)
         has_number = _core.any(numbers, axis, bool(keepdims), None)
-        return deliver(_only(result, has_number, np.nan), out, "unsafe")
+        return store_in_out(_only(result, has_number, np.nan), out, "unsafe")
 
 
 def _register_position(function: Any, native: Callable[..., Array]) -> None:
@@ -133,7 +135,7 @@ def _register_position(function: Any, native: Callable[..., Array]) -> None:
     def position(a: Array, axis: Any = None, out: Any = None, *, keepdims: bool = False) -> Any:
         if isinstance(axis, tuple):
             raise TypeError(f"{function.__name__} takes one axis, and no tuple")
-        return deliver(native(a, axis, bool(keepdims), None), out)
+        return store_in_out(native(a, axis, bool(keepdims), None), out)
 
 
 def _register_truth(function: Any, native: Callable[..., Array], neutral: bool) -> None:
@@ -141,7 +143,7 @@ def _register_truth(function: Any, native: Callable[..., Array], neutral: bool) 
     def truth(
         a: Array, axis: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
     ) -> Any:
-        return deliver(native(_only(a, where, neutral), axis, bool(keepdims), None), out)
+        return store_in_out(native(_only(a, where, neutral), axis, bool(keepdims), None), out)
 
 
 def _squared_deviations(
@@ -175,7 +177,7 @@ def _register_spread(function: Any, native: Callable[..., Array], skips_nan: boo
         ddof = float(ddof if correction is None else correction)
         where = _numbers(a, where) if skips_nan else where
         if where is True and mean is None:
-            return deliver(native(a, axis, bool(keepdims), dtype, ddof), out, "unsafe")
+            return store_in_out(native(a, axis, bool(keepdims), dtype, ddof), out, "unsafe")
         wanted = _mean_type(a.real, dtype)
         total = _squared_deviations(a, axis, _working_type(wanted), keepdims, where, mean)
         freedom = np.maximum(_count(a, axis, keepdims, where).astype(total.real.dtype) - ddof, 0)
@@ -183,7 +185,7 @@ def _register_spread(function: Any, native: Callable[..., Array], skips_nan: boo
         if skips_nan and a.dtype.kind in "fc":
             result = _only(result, freedom > 0, np.nan)
         root: Any = np.sqrt(result) if native is _core.std else result
-        return deliver(root.astype(wanted, copy=False), out, "unsafe")
+        return store_in_out(root.astype(wanted, copy=False), out, "unsafe")
 
 
 _register_total(np.sum, _core.sum, np.add)
@@ -213,11 +215,11 @@ def mean(
     if a.dtype.kind in "fc":
         dtype = accumulator_for(a, dtype, out)
     if where is True:
-        return deliver(_core.mean(a, axis, bool(keepdims), dtype), out, "unsafe")
+        return store_in_out(_core.mean(a, axis, bool(keepdims), dtype), out, "unsafe")
     wanted = _mean_type(a, dtype)
     total = _core.sum(_only(a, where, 0), axis, bool(keepdims), _working_type(wanted))
     result = _divided(total, _count(a, axis, keepdims, where))
-    return deliver(result.astype(wanted, copy=False), out, "unsafe")
+    return store_in_out(result.astype(wanted, copy=False), out, "unsafe")
 
 
 @implements(np.nanmean)
@@ -235,7 +237,9 @@ def nanmean(
 
 @implements(np.ptp)
 def ptp(a: Array, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
-    return deliver(np.max(a, axis, keepdims=keepdims) - np.min(a, axis, keepdims=keepdims), out)
+    return store_in_out(
+        np.max(a, axis, keepdims=keepdims) - np.min(a, axis, keepdims=keepdims), out
+    )
 
 
 def _aligned(weights: Array, a: Array, axis: Any) -> Array:

@@ -14,9 +14,16 @@ from anycl._runtime.devices import CommandQueue
 from anycl._runtime.events import WaitList
 from anycl._runtime.numpy_compat import normalize_axis_index
 from anycl.array._array import Array
-from anycl.array._host import accumulator_for, as_array, as_arrays, deliver, depending_on, on_queue
+from anycl.array._host import (
+    accumulator_for,
+    as_array,
+    as_arrays,
+    depending_on,
+    on_queue,
+    store_in_out,
+)
 from anycl.array._protocols import find, implements
-from anycl.array._totals import _KEPT
+from anycl.array._pyopencl_reductions import _KEPT
 
 
 def cumsum(
@@ -49,7 +56,7 @@ def _register_running(name: str, native: Callable[..., Array], neutral: int) -> 
     def running(a: Array, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
         a = as_array(a, out)
         axis = None if axis is None else operator.index(axis)
-        return deliver(native(a, axis, accumulator_for(a, dtype, out)), out, "unsafe")
+        return store_in_out(native(a, axis, accumulator_for(a, dtype, out)), out, "unsafe")
 
     @implements(getattr(np, f"nancum{name}"))
     def of_numbers(a: Array, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
@@ -75,7 +82,7 @@ def _register_running(name: str, native: Callable[..., Array], neutral: int) -> 
             shape = [1 if each == axis else size for each, size in enumerate(result.shape)]
             first = as_array(result.dtype.type(neutral), x)._broadcast_to(shape)
             result = np.concatenate([first, result], axis)
-        return deliver(result, out, "unsafe")
+        return store_in_out(result, out, "unsafe")
 
 
 _register_running("sum", _core.cumsum, 0)
@@ -113,7 +120,7 @@ def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -
         raise ValueError(f"the condition must have one dimension, but has {mask.ndim}")
     array, axis = _along(array, axis)
     if array.shape == mask.shape:
-        return deliver(array[mask.astype(bool, copy=False)], out)
+        return store_in_out(array[mask.astype(bool, copy=False)], out)
     return find(np.take)(array, _core.flatnonzero(mask), axis, out)
 
 

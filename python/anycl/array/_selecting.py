@@ -10,7 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import convert, normalize_axis_index
 from anycl.array._array import Array
-from anycl.array._host import as_array, as_arrays, as_index, deliver
+from anycl.array._host import as_array, as_arrays, as_index, store_in_out
 from anycl.array._protocols import implements
 
 
@@ -36,7 +36,7 @@ def take(
         a, axis = a.reshape(-1), 0
     axis = normalize_axis_index(axis, a.ndim)
     taken = a[(*[slice(None)] * axis, _positions(indices, a, a.shape[axis], mode))]
-    return deliver(taken.copy() if taken._overlaps(a) else taken, out)
+    return store_in_out(taken.copy() if taken._overlaps(a) else taken, out)
 
 
 @implements(np.put)

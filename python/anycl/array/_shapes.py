@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import HAS_API_KEYWORDS, normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
-from anycl.array._host import as_arrays, with_class_if
+from anycl.array._host import apply_subok, as_arrays
 from anycl.array._protocols import implements
 
 implements(np.shape)(lambda a: a.shape)
@@ -26,10 +26,10 @@ else:
 implements(np.transpose)(lambda a, axes=None: a.transpose(axes))
 implements("matrix_transpose")(lambda x: x.mT)
 implements(np.copy)(
-    lambda a, order="K", subok=False: with_class_if(subok, a.astype(a.dtype, order=order))
+    lambda a, order="K", subok=False: apply_subok(subok, a.astype(a.dtype, order=order))
 )
 implements(np.broadcast_to)(
-    lambda array, shape, subok=False: with_class_if(subok, array._broadcast_to(shape))
+    lambda array, shape, subok=False: apply_subok(subok, array._broadcast_to(shape))
 )
 
 
@@ -125,7 +125,7 @@ def atleast_2d(*arrays: Any) -> Any:
 def broadcast_arrays(*given: Any, subok: bool = False) -> tuple[Array, ...]:
     arrays = as_arrays(*given)
     shape = np.broadcast_shapes(*(array.shape for array in arrays))
-    return tuple(with_class_if(subok, array._broadcast_to(shape)) for array in arrays)
+    return tuple(apply_subok(subok, array._broadcast_to(shape)) for array in arrays)
 
 
 @implements(np.meshgrid)

@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
-from anycl.array._host import as_arrays, deliver
+from anycl.array._host import as_arrays, store_in_out
 from anycl.array._protocols import implements
 from anycl.array._selecting import take_along_axis
 from anycl.array._shapes import moveaxis
@@ -120,7 +120,7 @@ def median(
         result = _core.where(last != last, last, result)
     if keepdims:
         result = result.reshape([1 if k in axes else size for k, size in enumerate(a.shape)])
-    return deliver(result, out, "unsafe")
+    return store_in_out(result, out, "unsafe")
 
 
 @implements(np.searchsorted)

@@ -15,13 +15,13 @@ from anycl.array._array import Array
 from anycl.array._dtypes import is_number
 from anycl.array._host import (
     affordable,
+    apply_subok,
     as_arrays,
     as_host_array,
     as_mask,
     as_operand,
-    deliver,
     has_own_arithmetic,
-    with_class_if,
+    store_in_out,
 )
 from anycl.array._protocols import find
 
@@ -93,7 +93,7 @@ def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None
     lanes = tuple(_lanes(operand, vector) for operand in operands)
     if _NAMES[operation] in ("equal", "not_equal"):
         combine = np.all if _NAMES[operation] == "equal" else np.any
-        return deliver(find(combine)(_core.apply(operation, lanes), axis=-1), out)  # type: ignore[no-any-return]
+        return store_in_out(find(combine)(_core.apply(operation, lanes), axis=-1), out)  # type: ignore[no-any-return]
     if out is None:
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
         out = _core.zeros(arrays[0], shape, vector, "C")
@@ -201,11 +201,11 @@ def _call(
         if target is None:
             is_shaped = result.shape == shape
             result = stretched.astype(result.dtype, order=layout, copy=not is_shaped)
-            delivered.append(with_class_if(subok, result))
+            delivered.append(apply_subok(subok, result))
             continue
         if mask is not None and np.can_cast(result.dtype, target.dtype, casting):
             stretched = _core.where(mask, stretched.astype(target.dtype, copy=False), target)
-        delivered.append(deliver(stretched, target, casting))
+        delivered.append(store_in_out(stretched, target, casting))
     return delivered[0] if ufunc.nout == 1 else tuple(delivered)
 
 

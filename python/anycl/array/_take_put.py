@@ -10,7 +10,7 @@ from anycl._runtime.devices import CommandQueue
 from anycl._runtime.events import WaitList
 from anycl._runtime.host_arrays import Shape
 from anycl.array._array import Array
-from anycl.array._host import deliver, depending_on, on_queue
+from anycl.array._host import depending_on, on_queue, store_in_out
 
 Queue: TypeAlias = CommandQueue | None
 
@@ -25,7 +25,7 @@ def take(
     """The elements at these positions of the flattened array."""
     # Dependants replace the method, and call this function from theirs.
     taken = _core.Array.__getitem__(on_queue(a, queue, wait_for).ravel("A"), indices)
-    return deliver(depending_on(wait_for, taken), out)
+    return store_in_out(depending_on(wait_for, taken), out)
 
 
 def _require_pairs(arrays: Sequence[Array], others: Sequence[Any], name: str) -> None:

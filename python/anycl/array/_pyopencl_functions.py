@@ -17,7 +17,7 @@ from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import Shape, single
 from anycl._runtime.numpy_compat import promoted
 from anycl.array._array import Array
-from anycl.array._host import as_arrays, deliver, on_queue, warn_of_downcast
+from anycl.array._host import as_arrays, on_queue, store_in_out, warn_of_downcast
 
 Allocator: TypeAlias = Callable[[int], Any]
 ScalarLike: TypeAlias = int | float | complex | np.number[Any]
@@ -67,7 +67,7 @@ def if_positive(
     is_mask = getattr(criterion, "dtype", None) == np.bool_
     mask = criterion if is_mask else criterion > 0
     if _has_array(mask, then_, else_):
-        return deliver(_core.where(mask, then_, else_), out)
+        return store_in_out(_core.where(mask, then_, else_), out)
     result = np.where(mask, *promoted(then_, else_))[()]
     return result if out is None else out.fill(result, queue)
 
