@@ -8,7 +8,7 @@ find_package(nanobind 3 CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(bindings
     array_scans
-    arguments callbacks conversions devices events gl kernels memory module numbers pools programs svm
+    arguments callbacks conversions devices events gl hooks kernels memory module numbers pools programs svm
     tables transfers waiting
     array_maths
     array_sorting

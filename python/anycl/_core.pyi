@@ -1,6 +1,6 @@
 # The compiled module. An `Address` that a function returns is a reference for the caller to adopt.
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -22,6 +22,33 @@ __version__: str
 def printable(text: str, /) -> str: ...
 def printable_lines(text: str, /) -> str: ...
 def is_initialised(instance: object, /) -> bool: ...
+
+# hooks.cpp. python/bindings/hooks.hpp says what each hook does.
+
+def set_hooks(
+    *,
+    buffer_class: type[Memory] = ...,
+    event_class: type[Event] = ...,
+    kernel_class: type[Kernel] = ...,
+    make_error: Callable[[str, int, str], Exception] = ...,
+    describe_argument: Callable[[object], str] = ...,
+    warn_of_argument: Callable[[str], None] = ...,
+    warn_of_exited_queue: Callable[[], None] = ...,
+    may_cache: Callable[[], bool] = ...,
+    array_class: type[Array] = ...,
+    describe_dtype: Callable[[Any], np.dtype[Any] | tuple[int, int]] = ...,
+    record_dtype: Callable[[int, int], np.dtype[Any]] = ...,
+    as_operand: Callable[[object, _Array], _Array | np.generic] = ...,
+    as_index: Callable[[object, _Array], _Array | int] = ...,
+    as_value: Callable[[object, _Array], _Array | np.generic] = ...,
+    apply_operator: Callable[[int, tuple[Any, ...], _Array | None], _Array] = ...,
+    field_view: Callable[[_Array, str], _Array] = ...,
+    iterate: Callable[[_Array], Iterator[_Array]] = ...,
+    assign_attribute: Callable[[_Array, str, Any], None] = ...,
+    inherit_attributes: Callable[[_Array, _Array], None] = ...,
+    check_svm_queue: Callable[[object, cl.CommandQueue | None], None] = ...,
+    warn_of_downcast: Callable[[str], None] = ...,
+) -> None: ...
 
 # tables.cpp
 
@@ -333,7 +360,7 @@ def pass_gl_objects(
     queue: Queue, is_acquiring: bool, memory: Iterable[Memory], after: _Events, /
 ) -> cl.Event: ...
 
-# array_homes.cpp
+# array_placement.cpp
 
 class Placement:
     def __init__(self, owner: Any, allocator: Any, /) -> None: ...
@@ -342,6 +369,7 @@ _Placement: TypeAlias = Placement | Array | Queue
 
 def enqueue_wait(queue: object, events: object, /) -> None: ...
 def has_float64(placement: _Placement, /) -> bool: ...
+def demote_if_unsupported(placement: _Placement, dtype: Any, /) -> np.dtype[Any]: ...
 def pooled_bytes(placement: _Placement, /) -> int: ...
 def free_pooled(placement: _Placement, /) -> None: ...
 
@@ -444,6 +472,7 @@ class Array:
     def __rrshift__(self, other: Any, /) -> Self: ...
     def __irshift__(self, other: Any, /) -> Self: ...
 
+def empty(placement: _Placement, shape: Shape, dtype: Any, order: str, /) -> _Array: ...
 def iterate_by_rows(array_class: type[Array], /) -> None: ...
 
 # array_functions.cpp

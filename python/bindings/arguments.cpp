@@ -14,7 +14,7 @@ using runtime::are_alike;
 
 [[noreturn]] void refuse(const Parameter& parameter, nb::handle value, std::string_view remedy,
                          cl_int code = CL_INVALID_ARG_VALUE) {
-    const nb::str given(from_package("anycl._runtime.kernels", "describe_argument")(value));
+    const nb::str given(hooks.describe_argument(value));
     throw Error("clSetKernelArg", code,
                 text::concat(runtime::name_argument(parameter.kernel, parameter.index), ": got ",
                              given.c_str(), "; ", remedy));

@@ -50,12 +50,13 @@ Address transfer(const Array& array, nb::handle host, bool blocking, bool is_sta
     return hand_over(std::move(event));
 }
 
-/// As in PyOpenCL it can be assigned, which the package's _assign() carries out.
+/// Binds an attribute that can be assigned, as in PyOpenCL.
 template <auto Getter>
 void assignable(Class& type, const char* name, const char* doc) {
     type.def_prop_rw(
         name, [](const ArrayObject& self) { return std::invoke(Getter, self.array); },
-        [name](nb::handle self, nb::handle value) { self.attr("_assign")(name, value); }, doc);
+        [name](nb::handle self, nb::handle value) { hooks.assign_attribute(self, name, value); },
+        doc);
 }
 
 template <auto Getter>
@@ -185,12 +186,15 @@ void bind_events_and_transfers(Class& type) {
         });
 }
 
-/// Makes `iter(a)` call `a._rows()` although the class has no `__iter__`. Python would otherwise
-/// index until an IndexError, which makes a 0-d array look empty. No subclass inherits this slot.
+PyObject* iterate_slot(PyObject* self) noexcept {
+    return guarded([&] { return hooks.iterate(self); });
+}
+
+/// Makes `iter(a)` work although the class has no `__iter__`. Python would otherwise index until an
+/// IndexError, which makes a 0-d array look empty. No subclass inherits this slot.
 void iterate_by_rows(const nb::type_object& type) {
     getiterfunc& slot = reinterpret_cast<PyTypeObject*>(type.ptr())->tp_iter;
-    if (slot == nullptr)
-        slot = [](PyObject* self) { return PyObject_CallMethod(self, "_rows", nullptr); };
+    if (slot == nullptr) slot = iterate_slot;
 }
 
 }  // namespace
@@ -202,6 +206,8 @@ void bind_array_class(nb::module_& module) {
     bind_attributes(type);
     bind_views(type);
     bind_events_and_transfers(type);
+    module.def("empty", [](const Placement& placement, const Shape& shape, DType dtype,
+                           Order order) { return Array(placement, shape, dtype, order); });
     module.def("iterate_by_rows", iterate_by_rows);
 }
 

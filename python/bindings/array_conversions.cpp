@@ -9,13 +9,18 @@ struct NumpyType {
     nb::handle scalar;
 };
 
+/// The reference is never released, so the result may be kept in a static.
+nb::handle from_numpy(const char* name) {
+    return nb::object(nb::module_::import_("numpy").attr(name)).release();
+}
+
 // A static that is initialised by calling Python could deadlock with the GIL, so these are set by
 // hand. Two threads may both do so, to the same effect.
 
 const std::array<NumpyType, DType::record>& numpy_types() {
     static std::array<NumpyType, DType::record> types;
     if (types.back().scalar) return types;
-    const nb::handle make_dtype = from_package("numpy", "dtype");
+    const nb::handle make_dtype = from_numpy("dtype");
     for (std::size_t code = 0; code < types.size(); ++code) {
         const nb::handle dtype = make_dtype(DType(static_cast<DType::Code>(code)).name()).release();
         types[code] = {dtype, nb::object(dtype.attr("type")).release()};
@@ -23,15 +28,9 @@ const std::array<NumpyType, DType::record>& numpy_types() {
     return types;
 }
 
-nb::handle array_type() {
-    static nb::handle type;
-    if (!type) type = from_package("anycl.array._array", "Array");
-    return type;
-}
-
 nb::handle numpy_scalar_type() {
     static nb::handle type;
-    if (!type) type = from_package("numpy", "generic");
+    if (!type) type = from_numpy("generic");
     return type;
 }
 
@@ -46,18 +45,19 @@ Scalar from_python_int(nb::handle object) {
 
 }  // namespace
 
-nb::object wrap(Array array) { return instantiate(array_type(), ArrayObject{std::move(array)}); }
+nb::object wrap(Array array) {
+    return instantiate(hooks.array_class.get(), ArrayObject{std::move(array)});
+}
 
 nb::object wrap_like(nb::handle model, Array array) {
     nb::object result = instantiate(model.type(), ArrayObject{std::move(array)});
-    if (!model.type().is(array_type())) result.attr("_derive_attributes")(model);
+    if (!model.type().is(hooks.array_class.get())) hooks.inherit_attributes(result, model);
     return result;
 }
 
 nb::object wrap(DType dtype) {
     if (dtype.code() != DType::record) return nb::borrow(numpy_types()[dtype.code()].dtype);
-    return nb::module_::import_("anycl.array._dtypes")
-        .attr("record_with")(dtype.tag(), dtype.size());
+    return hooks.record_dtype(dtype.tag(), dtype.size());
 }
 
 nb::object wrap(const Dims& dims) {
@@ -97,8 +97,7 @@ Operands::Operands(std::span<PyObject* const> objects) {
     for (const nb::handle object : objects) {
         auto operand = as_operand(object);
         if (!operand) {
-            const nb::object upload = nb::module_::import_("anycl.array._host").attr("as_operand");
-            operand = convert<Operand>(uploads_.emplace_back(upload(object, model_)));
+            operand = convert<Operand>(uploads_.emplace_back(hooks.as_operand(object, model_)));
         }
         operands_.push_back(*operand);
     }
@@ -132,7 +131,7 @@ DType convert<DType>(nb::handle object) {
         if (object.is(types[code].dtype) || object.is(types[code].scalar))
             return static_cast<DType::Code>(code);
     }
-    const nb::object plain = nb::module_::import_("anycl.array._dtypes").attr("describe")(object);
+    const nb::object plain = hooks.describe_dtype(object);
     if (!nb::isinstance<nb::tuple>(plain)) return convert<DType>(plain);
     return DType::record_of(nb::cast<std::size_t>(plain[1]), nb::cast<std::uint16_t>(plain[0]));
 }

@@ -4,20 +4,9 @@
 namespace anycl::python {
 namespace {
 
-template <typename Work>
-PyObject* guarded(const Work& work) noexcept {
-    try {
-        return work().release().ptr();
-    } catch (...) {
-        raise_current_exception();
-        return nullptr;
-    }
-}
-
 /// For host arrays, lists, vectors, huge integers and other libraries' objects.
 nb::object operate_slowly(Operation operation, nb::handle out, const nb::tuple& operands) {
-    return nb::module_::import_("anycl.array._ufuncs")
-        .attr("operate")(static_cast<int>(operation), operands, out);
+    return hooks.apply_operator(static_cast<int>(operation), operands, out);
 }
 
 std::optional<Operand> plain_operand(nb::handle object) {
@@ -100,8 +89,7 @@ private:
         if (item.is_none()) return NewAxis{};
         if (item.is(Py_Ellipsis)) return Ellipsis{};
         if (const auto* native = peek<ArrayObject>(item)) return native->array;
-        return index_from(uploads_.emplace_back(
-            nb::module_::import_("anycl.array._host").attr("as_index")(item, self_)));
+        return index_from(uploads_.emplace_back(hooks.as_index(item, self_)));
     }
 
     nb::handle self_;
@@ -117,8 +105,7 @@ const Array& array_of(nb::handle self) {
 
 PyObject* get_slot(PyObject* self, PyObject* subscript) noexcept {
     return guarded([&] {
-        if (PyUnicode_Check(subscript))
-            return nb::handle(self).attr("_field")(nb::handle(subscript));
+        if (PyUnicode_Check(subscript)) return hooks.field_view(self, subscript);
         const Subscript indices(self, subscript);
         Array result = array_of(self).get(indices);
         if (indices.has_host_array() && result.storage() == array_of(self).storage())
@@ -131,8 +118,7 @@ int set_slot(PyObject* self, PyObject* subscript, PyObject* value) noexcept {
     const auto done = nb::steal(guarded([&]() -> nb::object {
         if (!value) throw nb::value_error("an array's elements cannot be deleted");
         if (PyUnicode_Check(subscript))
-            return nb::handle(self)
-                .attr("_field")(nb::handle(subscript))
+            return hooks.field_view(self, subscript)
                 .attr("__setitem__")(nb::ellipsis(), nb::handle(value));
         const Array& array = array_of(self);
         // NumPy decides what becomes of a number of a higher kind, which may not fit.
@@ -140,10 +126,7 @@ int set_slot(PyObject* self, PyObject* subscript, PyObject* value) noexcept {
                                (PyFloat_CheckExact(value) && array.dtype().is_integer());
         const bool is_ready = peek<ArrayObject>(value) || (array.dtype().code() != DType::record &&
                                                            !is_higher && plain_operand(value));
-        const nb::object ready = is_ready
-                                     ? nb::borrow(value)
-                                     : nb::module_::import_("anycl.array._host")
-                                           .attr("as_value")(nb::handle(value), nb::handle(self));
+        const nb::object ready = is_ready ? nb::borrow(value) : hooks.as_value(value, self);
         array.set(Subscript(self, subscript), convert<Operand>(ready));
         return nb::none();
     }));

@@ -19,13 +19,10 @@ std::shared_ptr<void> shared_reference(nb::handle object, nb::handle companion =
 
 void connect_engine() {
     engine::binding_hooks.run_slow = [](const std::function<void()>& work) { without_gil(work); };
-    engine::binding_hooks.may_cache = [] {
-        return !nb::cast<bool>(
-            nb::module_::import_("anycl._runtime.programs").attr("_is_on")("PYOPENCL_NO_CACHE"));
-    };
+    engine::binding_hooks.may_cache = [] { return nb::cast<bool>(hooks.may_cache()); };
     engine::binding_hooks.wait = wait_for_events;
     engine::binding_hooks.warn_of_downcast = [](const std::string& message) {
-        nb::module_::import_("anycl.array._host").attr("warn_of_downcast")(to_str(message));
+        hooks.warn_of_downcast(to_str(message));
     };
 }
 
@@ -61,8 +58,7 @@ std::shared_ptr<engine::Storage> PythonPlacementState::allocate(std::int64_t siz
     auto storage = adopt(data);
     if (storage->size() < size)
         throw nb::value_error("the allocator gave fewer bytes than it was asked for");
-    if (storage->svm())
-        nb::module_::import_("anycl.array._host").attr("check_svm_queue")(data, queue());
+    if (storage->svm()) hooks.check_svm_queue(data, queue());
     return storage;
 }
 
@@ -89,8 +85,7 @@ nb::object base_data_of(const Array& array) {
     engine::Storage& storage = *array.storage();
     if (!storage.owner()) {
         if (storage.size() == 0) return nb::none();
-        static nb::handle type;
-        if (!type) type = from_package("anycl._runtime.memory", "Buffer");
+        const nb::handle type = hooks.buffer_class.get();
         storage.set_owner(shared_reference(instantiate(type, Object<Memory>{array.buffer()})));
     }
     return nb::borrow(static_cast<PyObject*>(storage.owner().get()));
@@ -119,6 +114,10 @@ void bind_array_placement(nb::module_& module) {
     });
     module.def("has_float64", [](const Placement& placement) {
         return !placement.state().has_stream() || engine::stream_of(placement).traits().has_float64;
+    });
+    module.def("demote_if_unsupported", [](const Placement& placement, DType dtype) {
+        if (!placement.state().has_stream()) return dtype;
+        return engine::stream_of(placement).device_state().demote_if_unsupported(dtype);
     });
     module.def("pooled_bytes", [](const Placement& placement) {
         const auto lock = placement.state().context_state()->lock();

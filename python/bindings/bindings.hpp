@@ -6,6 +6,7 @@
 
 namespace anycl::python {
 
+void bind_hooks(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_devices(nb::module_& module);
 void bind_events(nb::module_& module);

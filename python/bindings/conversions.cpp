@@ -40,7 +40,7 @@ HostView::HostView(nb::handle object, bool writable) {
 
 const Queue& borrow_queue(nb::handle object) {
     const Object<Queue>& queue = require<Queue>(object, "a CommandQueue");
-    if (queue.has_exited) from_package("anycl._runtime.errors", "warn_of_exited_queue")();
+    if (queue.has_exited) hooks.warn_of_exited_queue();
     return queue.handle;
 }
 

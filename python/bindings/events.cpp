@@ -60,8 +60,7 @@ Object<Queue>::Object(Queue queue) : handle(std::move(queue)), for_events(share(
 Object<Event>::Object(Event event) : parent(parent_of(event)), handle(std::move(event)) {}
 
 nb::object wrap(Event event) {
-    static const nb::handle type = from_package("anycl._runtime.events", "Event");
-    return instantiate(type, Object<Event>{std::move(event)});
+    return instantiate(hooks.event_class.get(), Object<Event>{std::move(event)});
 }
 
 void bind_events(nb::module_& module) {

@@ -211,7 +211,7 @@ void bind_kernels(nb::module_& module) {
              [](BaseData* self, nb::handle array) { new (self) BaseData{convert<Array>(array)}; })
         .def_prop_ro("data", [](const BaseData& self) { return base_data_of(self.array); });
     runtime::warn_of_argument = [](const std::string& message) {
-        from_package("anycl._runtime.errors", "warn_of_argument")(to_str(message));
+        hooks.warn_of_argument(to_str(message));
     };
 
     static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_slot)}, {}};

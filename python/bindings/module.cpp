@@ -6,8 +6,8 @@ namespace anycl::python {
 namespace {
 
 void raise_error(const Error& error) {
-    const nb::object exception = from_package("anycl._runtime.errors", "error_for_code")(
-        to_str(error.what()), error.code(), error.call());
+    const nb::object exception =
+        hooks.make_error(to_str(error.what()), error.code(), to_str(error.call()));
     PyErr_SetObject(exception.type().ptr(), exception.ptr());
 }
 
@@ -22,10 +22,6 @@ void translate(const std::exception_ptr& exception, void*) {
 }
 
 }  // namespace
-
-nb::handle from_package(const char* module, const char* name) {
-    return nb::object(nb::module_::import_(module).attr(name)).release();
-}
 
 void refuse_type(const char* expected, nb::handle given) {
     const bool is_blank = nb::inst_check(given) && !nb::inst_ready(given);
@@ -70,6 +66,7 @@ NB_MODULE(_core, module) {
                [](const std::string& text) { return to_str(anycl::text::printable_lines(text)); });
     module.def("is_initialised",
                [](nb::handle object) { return nb::inst_check(object) && nb::inst_ready(object); });
+    bind_hooks(module);
     bind_tables(module);
     bind_devices(module);
     bind_events(module);

@@ -10,9 +10,9 @@
 
 #include <anycl/program.hpp>
 
-namespace anycl::python {
+#include "hooks.hpp"
 
-namespace nb = nanobind;
+namespace anycl::python {
 
 /// A handle or a pointer, as Python sees it.
 using Address = std::uintptr_t;
@@ -79,9 +79,6 @@ Native* peek(nb::handle object) {
     return nb::inst_ptr<Native>(object);
 }
 
-/// A name in one of the package's modules. It is never released, so it may be kept in a static.
-nb::handle from_package(const char* module, const char* name);
-
 /// An instance of a public class around `native`, without a call of its __init__.
 template <typename Native>
 nb::object instantiate(nb::handle type, Native native) {
@@ -98,6 +95,17 @@ nb::object wrap(Event event);
 
 /// Sets Python's error for the exception that is being handled. For slots that bypass nanobind.
 void raise_current_exception() noexcept;
+
+/// Runs the body of such a slot, and turns an exception into Python's error and a null result.
+template <typename Work>
+PyObject* guarded(const Work& work) noexcept {
+    try {
+        return work().release().ptr();
+    } catch (...) {
+        raise_current_exception();
+        return nullptr;
+    }
+}
 
 /// A driver's text may be in any encoding.
 nb::str to_str(std::string_view text);

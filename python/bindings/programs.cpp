@@ -25,7 +25,7 @@ LastKernel* find_last_kernel(const Object<Program>& program, nb::handle name) {
 
 /// A Python Kernel whose arguments are its own, and unset.
 nb::object look_up_kernel(Object<Program>& program, nb::handle name) {
-    static const nb::handle type = from_package("anycl._runtime.kernels", "Kernel");
+    const nb::handle type = hooks.kernel_class.get();
     const LastKernel* last = find_last_kernel(program, name);
     if (last && last->state.use_count() == 1 && !last->state->is_exported &&
         !last->state->has_had_svm) {

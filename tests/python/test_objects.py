@@ -129,3 +129,18 @@ def test_errors_and_records_that_release_0_1_pickled_still_load():
     assert isinstance(host, cl.MemoryError) and isinstance(host, cl.RuntimeError)
     assert isinstance(large, cl.MemoryError) and isinstance(large, cl.LogicError)
     assert report.devices[0].works and address.bus == 1 and family.name == "compute"
+
+
+def test_a_hook_that_is_unset_or_wrong_is_named(pocl_machine):
+    code = """
+        queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+        try:
+            cl._core.zeros(queue, 3, np.float32, "C")
+        except RuntimeError as error:
+            print(error)
+    """
+    assert "'array_class' of anycl._core is not set" in pocl_machine.run(code)
+    with pytest.raises(TypeError, match="no hook 'novel'"):
+        cl._core.set_hooks(novel=print)
+    with pytest.raises(TypeError, match="a class or a function, but got None"):
+        cl._core.set_hooks(make_error=None)

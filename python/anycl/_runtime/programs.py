@@ -44,6 +44,11 @@ def _is_on(variable: str) -> bool:
     return os.environ.get(variable, "").strip().lower() in ("1", "y", "yes", "t", "true", "on")
 
 
+def may_cache() -> bool:
+    """Whether the environment allows compiled programs to be kept on disk."""
+    return not _is_on("PYOPENCL_NO_CACHE")
+
+
 def header_folder() -> str:
     """Where the package's OpenCL C headers are, by a name that a driver can be given."""
     folder = os.path.join(PACKAGE_FOLDER, "cl")
@@ -165,7 +170,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
         return self
 
     def _gains_from_cache(self) -> bool:
-        if self._kind is not program_kind.SOURCE or _is_on("PYOPENCL_NO_CACHE"):
+        if self._kind is not program_kind.SOURCE or not may_cache():
             return False
         from anycl import characterize
 

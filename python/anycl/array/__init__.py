@@ -11,7 +11,7 @@ import typing as _typing
 
 import numpy as _np
 
-from anycl.array._array import SAME_QUEUE as _SAME_QUEUE
+from anycl.array import _hooks
 from anycl.array._array import Array
 from anycl.array._creation import (
     arange,
@@ -29,6 +29,7 @@ from anycl.array._errors import (
     DoubleDowncastWarning,
     InconsistentOpenCLQueueWarning,
 )
+from anycl.array._host import SAME_QUEUE as _SAME_QUEUE
 from anycl.array._launch_sizes import splay as _splay
 from anycl.array._pyopencl_functions import (
     Allocator,

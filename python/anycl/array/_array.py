@@ -13,16 +13,13 @@ from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import Shape
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
-from anycl.array._host import apply_subok, check_svm_queue, depending_on, on_queue
+from anycl.array._host import SAME_QUEUE, apply_subok, check_svm_queue, depending_on, on_queue
 from anycl.array._launch_sizes import splay
 from anycl.array._subclasses import attributes_of_result
 from anycl.array._views import Views
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
-
-#: As a default, it stands for the array's own queue, since None means no queue.
-SAME_QUEUE: Any = object()
 
 
 class Flags:
@@ -88,19 +85,6 @@ class Array(Views):
         for event in events or ():
             self.add_event(event)
 
-    def _assign(self, name: str, value: Any) -> None:
-        """What assigning to an attribute such as `shape` or `base_data` does."""
-        if name in ("shape", "dtype"):
-            changed = self.reshape(value) if name == "shape" else self.view(value)
-            if self.size and not changed._overlaps(self):
-                raise AttributeError("the strides allow no such shape; use reshape()")
-        else:
-            parts = {"base_data": self.base_data, "offset": self.offset, "strides": self.strides}
-            parts[name] = value
-            owner = self.queue or self.context
-            changed = Array(owner, self.shape, self.dtype, "C", self.allocator, *parts.values())
-        self._become(changed)
-
     @property
     def data(self) -> Any:
         """The Buffer or shared memory, for kernels and copies. The offset must be zero."""
@@ -135,10 +119,6 @@ class Array(Views):
         if self._is_shared():
             check_svm_queue(self.base_data, queue)
         return self._with_placement(_core.Placement(queue or self.context, self.allocator))
-
-    def _derive_attributes(self, model: Array) -> None:
-        """Completes a view or result of `model`, which is an instance of a subclass."""
-        vars(self).update(attributes_of_result(self, model, Array))
 
     def _new_with_changes(
         self,
@@ -279,3 +259,22 @@ class Array(Views):
 
 
 Array.__module__ = "anycl.array"
+
+
+def assign_attribute(array: Array, name: str, value: Any) -> None:
+    """Carries out an assignment to an attribute such as `shape` or `base_data`."""
+    if name in ("shape", "dtype"):
+        changed = array.reshape(value) if name == "shape" else array.view(value)
+        if array.size and not changed._overlaps(array):
+            raise AttributeError("the strides allow no such shape; use reshape()")
+    else:
+        parts = {"base_data": array.base_data, "offset": array.offset, "strides": array.strides}
+        parts[name] = value
+        owner = array.queue or array.context
+        changed = Array(owner, array.shape, array.dtype, "C", array.allocator, *parts.values())
+    array._become(changed)
+
+
+def inherit_attributes(array: Array, model: Array) -> None:
+    """Completes a view or result of `model`, which is an instance of a subclass."""
+    vars(array).update(attributes_of_result(array, model, Array))

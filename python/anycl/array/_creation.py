@@ -9,9 +9,9 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
-from anycl._runtime.host_arrays import Shape, single
-from anycl.array._array import SAME_QUEUE, Array
-from anycl.array._host import order_of, warn_of_downcast
+from anycl._runtime.host_arrays import Shape
+from anycl.array._array import Array
+from anycl.array._host import SAME_QUEUE, order_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike
@@ -19,13 +19,7 @@ if TYPE_CHECKING:
 
 def _or_default(queue: CommandQueue, dtype: DTypeLike | None, default: Any = np.float64) -> Any:
     """A default of double precision gives way on a device without it."""
-    if dtype is not None:
-        return dtype
-    default = np.dtype(default)
-    if single(default) == default or _core.has_float64(queue):
-        return default
-    warn_of_downcast(f"the array is {single(default)}, as the device has no {default}")
-    return single(default)
+    return _core.demote_if_unsupported(queue, default) if dtype is None else dtype
 
 
 def to_device(

@@ -15,23 +15,17 @@ from anycl._runtime.host_arrays import single
 from anycl._runtime.numpy_compat import convert
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
+from anycl.array._typing import Array
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from anycl.array._array import Array
+#: This default stands for the array's own queue, since None means no queue.
+SAME_QUEUE: Any = object()
 
 
 def order_of(host: NDArray[Any]) -> str:
     return "F" if host.flags.f_contiguous and not host.flags.c_contiguous else "C"
-
-
-def affordable(dtype: np.dtype[Any], model: Array) -> np.dtype[Any]:
-    """A dtype that promotion asks for, or what stands in for it on the device of `model`."""
-    if single(dtype) == dtype or _core.has_float64(model):
-        return dtype
-    warn_of_downcast(f"the result is {single(dtype)}, as the device has no {dtype}")
-    return single(dtype)
 
 
 def has_own_arithmetic(kind: type) -> bool:
@@ -57,12 +51,9 @@ def as_host_array(value: Any) -> NDArray[Any]:
 
 def upload(host: NDArray[Any], model: Array) -> Array:
     """A temporary on the queue of `model`."""
-    from anycl.array._array import Array
-
-    if not _core.has_float64(model) and single(host.dtype) != host.dtype:
-        warn_of_downcast(f"host data of {host.dtype} becomes {single(host.dtype)} on this device")
-        host = host.astype(single(host.dtype))
-    array = Array(model.queue or model.context, host.shape, host.dtype, order_of(host))
+    dtype = _core.demote_if_unsupported(model, host.dtype)
+    placement = _core.Placement(model.queue or model.context, None)
+    array = _core.empty(placement, host.shape, dtype, order_of(host))
     array.set(host)
     return array
 

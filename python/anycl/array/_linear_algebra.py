@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import normalize_axis_index, normalize_axis_tuple
 from anycl.array._array import Array
-from anycl.array._host import affordable, as_arrays, store_in_out
+from anycl.array._host import as_arrays, store_in_out
 from anycl.array._protocols import implements
 
 
@@ -19,7 +19,7 @@ def _operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Arra
     """Those of a ufunc, of which only `out` need be on the device."""
     arrays = as_arrays(x1, x2, out)[:2] if isinstance(out, Array) else as_arrays(x1, x2)
     if dtype is None and casting != "same_kind":
-        dtype = affordable(np.result_type(*arrays), arrays[0])
+        dtype = _core.demote_if_unsupported(arrays[0], np.result_type(*arrays))
     if dtype is None:
         return arrays
     return [each.astype(dtype, casting=casting, copy=False) for each in arrays]

@@ -14,10 +14,10 @@ from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.errors import warn
 from anycl._runtime.events import Event, WaitList
-from anycl._runtime.host_arrays import Shape, single
+from anycl._runtime.host_arrays import Shape
 from anycl._runtime.numpy_compat import promoted
 from anycl.array._array import Array
-from anycl.array._host import as_arrays, on_queue, store_in_out, warn_of_downcast
+from anycl.array._host import as_arrays, on_queue, store_in_out
 
 Allocator: TypeAlias = Callable[[int], Any]
 ScalarLike: TypeAlias = int | float | complex | np.number[Any]
@@ -135,10 +135,7 @@ def _get_common_dtype(obj1: Any, obj2: Any, queue: Queue) -> np.dtype[Any]:
     from anycl.compyte.array import get_common_dtype
 
     dtype = get_common_dtype(obj1, obj2, allow_double=True)
-    if queue is None or single(dtype) == dtype or _core.has_float64(queue):
-        return dtype
-    warn_of_downcast(f"the result is {single(dtype)}, as the device has no {dtype}")
-    return single(dtype)
+    return dtype if queue is None else _core.demote_if_unsupported(queue, dtype)
 
 
 def elwise_kernel_runner(kernel_getter: Callable[..., Any]) -> Callable[..., Event]:

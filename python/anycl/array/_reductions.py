@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import convert, normalize_axis_tuple
 from anycl.array._array import Array
-from anycl.array._host import accumulator_for, affordable, as_arrays, as_mask, store_in_out
+from anycl.array._host import accumulator_for, as_arrays, as_mask, store_in_out
 from anycl.array._protocols import implements
 
 
@@ -40,7 +40,7 @@ def _count(a: Array, axis: Any, keepdims: bool, where: Any) -> Array:
 def _mean_type(a: Array, dtype: Any) -> np.dtype[Any]:
     if dtype is not None:
         return np.dtype(dtype)  # type: ignore[no-any-return]
-    return a.dtype if a.dtype.kind in "fc" else affordable(np.dtype(np.float64), a)
+    return a.dtype if a.dtype.kind in "fc" else _core.demote_if_unsupported(a, np.dtype(np.float64))
 
 
 def _working_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -270,7 +270,7 @@ def average(
     weights = _aligned(weights, a, axis)
     # Integers would wrap in their products.
     least = a.dtype if a.dtype.kind in "fc" else np.float64
-    dtype = affordable(np.result_type(least, weights.dtype), a)
+    dtype = _core.demote_if_unsupported(a, np.result_type(least, weights.dtype))
     total = _core.sum(weights, axis, bool(keepdims), _working_type(dtype))
     if not _core.all(total, None, False, None):
         raise ZeroDivisionError("the weights add up to zero")

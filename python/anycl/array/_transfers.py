@@ -156,9 +156,6 @@ class Transfers(_core.Array):
             raise TypeError("an array without dimensions has no length")
         return self.shape[0]
 
-    def _rows(self) -> Iterator[Self]:
-        return map(self.__getitem__, range(len(self)))
-
     # PyOpenCL's arrays have no `__iter__`, and its dependants tell them from lists by that.
     if TYPE_CHECKING:
 

@@ -14,7 +14,6 @@ from anycl._runtime.numpy_compat import convert
 from anycl.array._array import Array
 from anycl.array._dtypes import is_number
 from anycl.array._host import (
-    affordable,
     apply_subok,
     as_arrays,
     as_host_array,
@@ -125,7 +124,7 @@ def _apply(
     return _core.apply(operation, tuple(operands), out)
 
 
-def operate(operation: int, operands: Sequence[Any], out: Array | None) -> Any:
+def apply_operator(operation: int, operands: Sequence[Any], out: Array | None) -> Any:
     """An operator whose operands the compiled module does not know."""
     if not all(map(_is_operand, operands)):
         return NotImplemented
@@ -157,7 +156,7 @@ def _cast_for(
     return [
         convert(each, wanted)[()]
         if type(each) in _WEAK
-        else each.astype(affordable(wanted, model), copy=False)
+        else each.astype(_core.demote_if_unsupported(model, wanted), copy=False)
         for each, wanted in zip(inputs, loop, strict=False)
     ]
 

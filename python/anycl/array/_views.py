@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from anycl.array._dtypes import is_number
 from anycl.array._methods import NumpyMethods
+from anycl.array._typing import Array
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -85,12 +86,18 @@ class Views(NumpyMethods):
             raise TypeError(f"an array of {self.dtype} has no imaginary part to set")
         self._imag()[...] = value
 
-    def _field(self, name: str) -> Self:
-        """What `array[name]` gives."""
-        if self.dtype.fields is None:
-            raise IndexError(f"an array of {self.dtype} has no fields, so {name!r} is no index")
-        if name not in self.dtype.fields:
-            raise ValueError(f"there is no field {name!r} in {self.dtype}")
-        dtype, offset = self.dtype.fields[name][:2]
-        strides = self.strides + np.empty(dtype.shape, dtype.base).strides
-        return self._as_strided(self.shape + dtype.shape, strides, offset, dtype.base)
+
+def field_view(array: Array, name: str) -> Array:
+    """Returns the view that `array[name]` gives."""
+    if array.dtype.fields is None:
+        raise IndexError(f"an array of {array.dtype} has no fields, so {name!r} is no index")
+    if name not in array.dtype.fields:
+        raise ValueError(f"there is no field {name!r} in {array.dtype}")
+    dtype, offset = array.dtype.fields[name][:2]
+    strides = array.strides + np.empty(dtype.shape, dtype.base).strides
+    return array._as_strided(array.shape + dtype.shape, strides, offset, dtype.base)
+
+
+def iterate(array: Array) -> Iterator[Array]:
+    """Returns an iterator over the first axis."""
+    return map(array.__getitem__, range(len(array)))

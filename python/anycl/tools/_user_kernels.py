@@ -13,6 +13,7 @@ from anycl import _core
 from anycl._runtime.devices import CommandQueue, Context, Device
 from anycl._runtime.kernels import Kernel
 from anycl._runtime.programs import Program
+from anycl.array import Array
 from anycl.compyte.dtypes import dtype_to_ctype
 from anycl.tools import Argument, DtypedArgument, VectorArg, parse_arg_list
 
@@ -121,7 +122,7 @@ def positions(
     if given_slice is not None:
         if given_range is not None:
             raise TypeError("a kernel takes a range or a slice, but not both")
-        first = next((each for each in arguments if isinstance(each, _core.Array)), None)
+        first = next((each for each in arguments if isinstance(each, Array)), None)
         if first is None:
             raise TypeError("a slice refers to the first array, and there is none")
         return range(*given_slice.indices(first.size))
