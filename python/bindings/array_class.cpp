@@ -36,7 +36,7 @@ template <typename Move>
 Address transfer(const Array& array, nb::handle host, bool blocking, bool is_staged,
                  const Move& move) {
     if (blocking && (array.nbytes() > small_transfer || is_staged)) {
-        engine::wait_for_turn(array);
+        engine::wait_until_readable(array);
         return hand_over(move(true));
     }
     Event event = move(false);

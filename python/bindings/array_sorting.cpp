@@ -18,21 +18,21 @@ nb::list sort_together(const Array& keys, const List<Array>& others, std::int64_
                 "the arrays that are sorted together must be vectors of one size");
     }
     const Placement& placement = keys.placement();
-    engine::Sorting sorting{keys, Array(placement, keys.shape(), keys.dtype()), {}, {}, key_bits};
+    engine::SortArgs args{keys, Array(placement, keys.shape(), keys.dtype()), {}, {}, key_bits};
     const bool is_carried = others.size() == 1 && engine::can_carry(others[0].dtype());
     if (is_carried) {
-        sorting.values = others[0];
-        sorting.sorted_values = Array(placement, keys.shape(), others[0].dtype());
+        args.values = others[0];
+        args.sorted_values = Array(placement, keys.shape(), others[0].dtype());
     } else if (!others.empty()) {
         const DType position = keys.size() >> 32 == 0 ? DType::uint32 : DType::uint64;
-        sorting.sorted_values = Array(placement, keys.shape(), position);
+        args.sorted_values = Array(placement, keys.shape(), position);
     }
-    engine::sort_rows(sorting);
+    engine::sort_rows(args);
     nb::list sorted;
-    sorted.append(sorting.sorted_keys);
+    sorted.append(args.sorted_keys);
     for (const Array& other : others) {
-        sorted.append(is_carried ? sorting.sorted_values
-                                 : engine::permuted(other, sorting.sorted_values));
+        sorted.append(is_carried ? args.sorted_values
+                                 : engine::permuted(other, args.sorted_values));
     }
     return sorted;
 }

@@ -1,7 +1,7 @@
 anycl_module(algorithms
     SOURCES
         custom/custom.cpp custom/custom_call.cpp custom/grid_kernel.cpp custom/parameters.cpp
-        custom/scan_kernel.cpp custom/surroundings.cpp custom/user_code.cpp
+        custom/scan_kernel.cpp custom/build_environment.cpp custom/user_code.cpp
         fusion/fuse.cpp fusion/term.cpp
         group/group.cpp
         indexing/indexing.cpp
@@ -10,14 +10,14 @@ anycl_module(algorithms
         reduce/reduce.cpp reduce/reductions.cpp
         scan/scan.cpp scan/scans.cpp
         sort/histogram.cpp sort/order.cpp sort/programs.cpp sort/sort.cpp sort/sorting.cpp
-        sort/tally.cpp
+        sort/bin_sums.cpp
     USES array)
 anycl_embed(anycl_algorithms
     group/group.cl group/group_trial.cl
     linalg/tiled_product.cl linalg/tiled_product_cpu.cl linalg/tiled_product_gpu.cl
-    random/random.cl random/random_ciphers.cl random/random_laws.cl
+    random/random.cl random/random_ciphers.cl random/random_distributions.cl
     reduce/reduce.cl reduce/reduce_cpu.cl reduce/reduce_gpu.cl reduce/reduce_pick.cl
     scan/scan.cl scan/scan_columns.cl scan/scan_cpu.cl scan/scan_gpu.cl scan/scan_look_back.cl
     scan/scan_tiles.cl
     sort/keys.cl sort/network.cl sort/order.cl sort/radix_cpu.cl sort/radix_gpu.cl sort/rows_cpu.cl
-    sort/sweep.cl sort/tally.cl sort/tile.cl)
+    sort/sweep.cl sort/bin_sums.cl sort/tile.cl)

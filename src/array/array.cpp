@@ -130,7 +130,7 @@ void Array::add_event(const Event& event) const {
     const auto command = std::make_shared<const Command>(event, nullptr);
     storage.context_state().needs_events = true;
     storage.context_state().failure_tracker.add(command);
-    storage.hazard_tracker().add_foreign(command);
+    storage.hazard_tracker().add_external(command);
 }
 
 void Array::finish() const {

@@ -1,6 +1,6 @@
 anycl_module(selftest
     SOURCES
-        bench.cpp elementwise.cpp indexing.cpp maths.cpp memory.cpp random.cpp reductions.cpp
+        elementwise.cpp fixture.cpp indexing.cpp maths.cpp memory.cpp random.cpp reductions.cpp
         scans.cpp selftest.cpp sorts.cpp user_kernels.cpp
     USES algorithms
     LIBRARIES fmt::fmt-header-only)

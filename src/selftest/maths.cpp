@@ -59,10 +59,10 @@ constexpr int maths_length = 1031;
 
 /// The functions share one kernel, as building takes most of the time.
 template <typename Real>
-void check_functions(Bench& bench, std::span<const MathsFunction> functions) {
-    const std::array values{bench.reals<Real>(maths_length, -1, 1),
-                            bench.reals<Real>(maths_length, 1, 30),
-                            bench.reals<Real>(maths_length, -10, 10)};
+void check_functions(Fixture& fixture, std::span<const MathsFunction> functions) {
+    const std::array values{fixture.reals<Real>(maths_length, -1, 1),
+                            fixture.reals<Real>(maths_length, 1, 30),
+                            fixture.reals<Real>(maths_length, -10, 10)};
     constexpr auto wide = static_cast<std::size_t>(Domain::wide);
     std::vector<Expr> terms;
     std::vector<std::string> names;
@@ -73,12 +73,12 @@ void check_functions(Bench& bench, std::span<const MathsFunction> functions) {
             evaluate(function.operation, std::span(operands).first(function.is_binary ? 2 : 1)));
         names.emplace_back(function.name);
     }
-    bench.step(text::join(names, ", "));
-    const std::array arrays{bench.upload(values[0]), bench.upload(values[1]),
-                            bench.upload(values[2])};
+    fixture.step(text::join(names, ", "));
+    const std::array arrays{fixture.upload(values[0]), fixture.upload(values[1]),
+                            fixture.upload(values[2])};
     const auto results =
         Fused(terms, 3).run(std::array<Operand, 3>{arrays[0], arrays[1], arrays[2]});
-    bench.queue().finish();
+    fixture.queue().finish();
 
     // In float64, the host's own functions may be a little off too.
     constexpr double host_ulps = sizeof(Real) == sizeof(double) ? 2 : 0;
@@ -86,33 +86,33 @@ void check_functions(Bench& bench, std::span<const MathsFunction> functions) {
         const MathsFunction& function = functions[i];
         const auto wanted =
             mapped(values[static_cast<std::size_t>(function.domain)], values[wide], function.exact);
-        bench.step(names[i]).gives_about(results[i], wanted, {.ulps = function.ulps + host_ulps});
+        fixture.step(names[i]).expect_near(results[i], wanted, {.ulps = function.ulps + host_ulps});
     }
 }
 
 }  // namespace
 
-void check_maths(Bench& bench) {
-    check_functions<float>(bench, std::span(maths_functions).first(functions_in_a_kernel));
-    check_functions<float>(bench, std::span(maths_functions).subspan(functions_in_a_kernel));
+void check_maths(Fixture& fixture) {
+    check_functions<float>(fixture, std::span(maths_functions).first(functions_in_a_kernel));
+    check_functions<float>(fixture, std::span(maths_functions).subspan(functions_in_a_kernel));
 }
 
-void check_complex(Bench& bench) {
+void check_complex(Fixture& fixture) {
     using Complex = std::complex<double>;
     const auto draw = [&] {
-        return mapped(bench.reals<float>(maths_length, 0.5, 2),
-                      bench.reals<float>(maths_length, -2, 2),
+        return mapped(fixture.reals<float>(maths_length, 0.5, 2),
+                      fixture.reals<float>(maths_length, -2, 2),
                       [](float real, float imaginary) { return std::complex(real, imaginary); });
     };
     const auto a = draw();
     const auto b = draw();
-    const Array z = bench.upload(a);
-    const Array w = bench.upload(b);
-    bench.step("z * w, z / w, exp(z), sqrt(z)");
+    const Array z = fixture.upload(a);
+    const Array w = fixture.upload(b);
+    fixture.step("z * w, z / w, exp(z), sqrt(z)");
     const auto results = fuse([](const Expr& left, const Expr& right) {
                              return std::vector{left * right, left / right, exp(left), sqrt(left)};
                          }).run(std::array<Operand, 2>{z, w});
-    bench.queue().finish();
+    fixture.queue().finish();
 
     const auto expect = [&](const std::string& call, const Array& got, auto exact) {
         const auto wanted = mapped(a, b, exact);
@@ -120,8 +120,8 @@ void check_complex(Bench& bench) {
             return i % 2 == 0 ? wanted[i / 2].real() : wanted[i / 2].imag();
         });
         // No part exceeds 8, and none takes more than 32 ulps of error from its operations.
-        bench.step("the parts of " + call)
-            .gives_about(got.view(DType::float32), parts, {.absolute = 0x1p-15});
+        fixture.step("the parts of " + call)
+            .expect_near(got.view(DType::float32), parts, {.absolute = 0x1p-15});
     };
     expect("z * w", results[0], [](Complex left, Complex right) { return left * right; });
     expect("z / w", results[1], [](Complex left, Complex right) { return left / right; });
@@ -129,13 +129,14 @@ void check_complex(Bench& bench) {
     expect("sqrt(z)", results[3], [](Complex value, auto) { return std::sqrt(value); });
 }
 
-void check_float64(Bench& bench) {
-    require(bench.device().has_extension("cl_khr_fp64"), "float64");
-    const auto a = bench.integers<double>(bench.length(), -(1LL << 35), 1LL << 35);
-    const Array x = bench.upload(a);
-    bench.step("x * 3").gives(x * 3, mapped(a, [](double value) { return value * 3; }));
-    bench.step("sum(x)").gives(sum(x), std::vector{std::accumulate(a.begin(), a.end(), 0.0)});
-    check_functions<double>(bench, std::span(maths_functions).first(functions_in_a_kernel));
+void check_float64(Fixture& fixture) {
+    require(fixture.device().has_extension("cl_khr_fp64"), "float64");
+    const auto a = fixture.integers<double>(fixture.length(), -(1LL << 35), 1LL << 35);
+    const Array x = fixture.upload(a);
+    fixture.step("x * 3").expect_equal(x * 3, mapped(a, [](double value) { return value * 3; }));
+    fixture.step("sum(x)").expect_equal(sum(x),
+                                        std::vector{std::accumulate(a.begin(), a.end(), 0.0)});
+    check_functions<double>(fixture, std::span(maths_functions).first(functions_in_a_kernel));
 }
 
 }  // namespace anycl::selftest

@@ -34,14 +34,14 @@ double philox_normal(int index) {
 
 }  // namespace
 
-void check_random(Bench& bench) {
+void check_random(Fixture& fixture) {
     constexpr int length = 4099;
-    bench.step("uniform numbers")
-        .gives(RandomGenerator(philox_seed).uniform(bench.queue(), length, DType::float32),
-               tabulated(length, philox_fraction));
+    fixture.step("uniform numbers")
+        .expect_equal(RandomGenerator(philox_seed).uniform(fixture.queue(), length, DType::float32),
+                      tabulated(length, philox_fraction));
     // The root magnifies the rounding of a logarithm that is close to zero.
-    bench.step("normal numbers")
-        .gives_about(RandomGenerator(philox_seed).normal(bench.queue(), length, DType::float32),
+    fixture.step("normal numbers")
+        .expect_near(RandomGenerator(philox_seed).normal(fixture.queue(), length, DType::float32),
                      tabulated(length, philox_normal), {.absolute = 1e-3});
 }
 

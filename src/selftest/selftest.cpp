@@ -12,7 +12,7 @@ namespace {
 
 struct Check {
     std::string_view name;
-    void (*run)(Bench& bench);
+    void (*run)(Fixture& fixture);
 };
 
 /// People name these in commands, so a released name stays.
@@ -85,10 +85,10 @@ Result Session::run(std::string_view name, const Supervision& supervision) {
     try {
         if (check == std::end(checks)) throw std::invalid_argument("there is no such check");
         require(has_64_bit_integers(device_), "64-bit integers, which all arrays need");
-        Bench bench(queue(), name, supervision);
-        check->run(bench);
+        Fixture fixture(queue(), name, supervision);
+        check->run(fixture);
         return {};
-    } catch (const Stop& stop) {
+    } catch (const CheckStopped& stop) {
         return {stop.outcome, stop.what()};
     } catch (const std::exception& error) {
         return {Result::Outcome::error, error.what()};

@@ -21,7 +21,7 @@ struct Supervision {
     /// No step starts after it.
     Clock::time_point deadline;
     /// A step that takes longer counts as a hang.
-    Clock::duration longest_step;
+    Clock::duration max_step_time;
     /// Told what is about to be computed: "x * 2".
     std::function<void(const std::string&)> on_step;
 };
@@ -37,7 +37,7 @@ struct Result {
 /// Which of the engine's kernels a device gets.
 struct Kernels {
     /// "cpu" or "gpu".
-    std::string shape;
+    std::string variant;
     /// Empty if kernels of this shape use none.
     std::string group_operations;
 };

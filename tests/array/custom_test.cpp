@@ -12,18 +12,19 @@ using testing::ElementsAre;
 
 ANYCL_IN_EACH_VARIANT(CustomKernels);
 
-engine::CodeFacts facts_of(std::string_view code, const KernelOptions& options = {}) {
-    return engine::facts_of(code, "i n", "float* x, float* y, float k",
-                            engine::Surroundings(options, {code}));
+engine::AccessSummary analyse_accesses(std::string_view code, const KernelOptions& options = {}) {
+    return engine::analyse_accesses(code, "i n", "float* x, float* y, float k",
+                                    engine::BuildEnvironment(options, {code}));
 }
 
 /// A letter for each of: may read, may write, may stray, is overwritten, and surely uses `x[i]`.
 std::string use_of_x(std::string_view code, const KernelOptions& options = {}) {
-    const engine::CodeFacts facts = facts_of(code, options);
-    if (!facts.is_proven) return "doubt";
-    const engine::ArrayUse& use = facts.uses[0];
-    return text::concat(use.may_read ? "r" : "", use.may_write ? "w" : "", use.may_stray ? "s" : "",
-                        use.is_overwritten ? "O" : "", use.sure_offsets.contains(0) ? "!" : "");
+    const engine::AccessSummary accesses = analyse_accesses(code, options);
+    if (!accesses.is_proven) return "doubt";
+    const engine::ArrayUse& use = accesses.uses[0];
+    return text::concat(use.may_read ? "r" : "", use.may_write ? "w" : "",
+                        use.may_access_others ? "s" : "", use.is_overwritten ? "O" : "",
+                        use.must_access_offsets.contains(0) ? "!" : "");
 }
 
 TEST(UserCode, ProvesHowAnArrayIsUsed) {
@@ -98,10 +99,10 @@ TEST(UserCode, TrustsOnlyAPreambleOfValues) {
 }
 
 TEST(UserCode, KnowsWhetherArraysMayBeTheSame) {
-    EXPECT_TRUE(facts_of("float t = x[i]; y[i] += t * x[i]").writes_last);
+    EXPECT_TRUE(analyse_accesses("float t = x[i]; y[i] += t * x[i]").writes_last);
     for (const char* code :
          {"y[i] = 1; x[i] = 2", "float t = y[i]++ + x[i]", "while (x[i] < 3) y[i] += 1"}) {
-        EXPECT_FALSE(facts_of(code).writes_last) << code;
+        EXPECT_FALSE(analyse_accesses(code).writes_last) << code;
     }
 }
 

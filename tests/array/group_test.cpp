@@ -36,14 +36,14 @@ TEST(GroupOperations, SurviveAKernelWithSubGroupsOfAnotherSize) {
     engine::DeviceState& device_state = engine::stream_of(placement).device_state();
     const engine::ProgramSource source{R"(
         #if ANYCL_SUB_GROUPS
-        #undef ANYCL_WHOLE_WARPS
-        #define ANYCL_WHOLE_WARPS __attribute__((intel_reqd_sub_group_size(8)))
+        #undef ANYCL_REQUIRE_WARP_SIZE
+        #define ANYCL_REQUIRE_WARP_SIZE __attribute__((intel_reqd_sub_group_size(8)))
         #endif
         ANYCL_GROUP_KERNEL void count(global uint* before) {
-            local uint room[ANYCL_ROOM];
+            local uint scratch[ANYCL_SCRATCH_SIZE];
             uint all;
-            const uint own = anycl_uint_group_scan(room, 1, 0, &all);
-            before[anycl_item()] = own;
+            const uint own = anycl_uint_group_scan(scratch, 1, 0, &all);
+            before[anycl_work_item()] = own;
         })",
                                        {"count"}};
     const Buffer before(queue.context(), 64 * sizeof(cl_uint));

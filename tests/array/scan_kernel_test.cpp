@@ -83,7 +83,7 @@ void expect_scan_despite(const std::string& withheld, std::size_t size) {
                                    ? "y[i] = item ^ ANYCL_LOOKS_BACK ^ 1"
                                    : "y[i] = item ^ ANYCL_LOOKS_BACK";
     const ScanKernel scan("uint* x, uint* y", composing(output.c_str()),
-                          {.options = "-D ANYCL_WITHHOLDS=" + withheld});
+                          {.options = "-D ANYCL_SILENT_TILES=" + withheld});
     scan(x, y);
     EXPECT_EQ(y.to_vector<std::uint32_t>(), maps);
 }

@@ -114,7 +114,7 @@ TEST_P(TiledSort, NeedsNoProgressBetweenGroups) {
     tuning.sort_group = 64;
     tuning.sort_heavy_items = 2;
     tuning.sort_groups = 1;
-    std::tie(tuning.sort_sweeps, tuning.sort_spin_limit) = GetParam();
+    std::tie(tuning.sort_uses_onesweep, tuning.sort_spin_limit) = GetParam();
     std::mt19937 random(2026);
     for (const std::int64_t length : {127, 128, 129, 900}) {
         std::vector<std::int16_t> keys(static_cast<std::size_t>(length));

@@ -47,7 +47,7 @@ Unique unique(const Array& array, const UniqueWith& with = {});
 /// How often each number from 0 on occurs in a vector of integers, as int64. With weights, the sum
 /// of its weights, as float64. On one device, the same input always gives the same result.
 Array bincount(const Array& numbers, const std::optional<Array>& weights = {},
-               std::int64_t least_bins = 0);
+               std::int64_t min_bins = 0);
 
 /// `histogram(a, {.bins = 64, .range = {{0, 1}}})`
 struct Binning {

@@ -29,11 +29,12 @@ std::string with_index(const Signature& signature, std::string_view index,
 std::set<std::string_view> make_elements(const Signature& signature, bool may_store,
                                          std::vector<Parameter>& parameters) {
     std::set<std::string_view> names;
-    if (!signature.facts.is_proven || (!may_store && signature.facts.may_write())) return names;
+    if (!signature.accesses.is_proven || (!may_store && signature.accesses.may_write()))
+        return names;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-        const ArrayUse& use = signature.facts.uses[i];
+        const ArrayUse& use = signature.accesses.uses[i];
         Parameter& parameter = parameters[i];
-        if (!use.is_used() || use.may_stray || parameter.size == 0 ||
+        if (!use.is_used() || use.may_access_others || parameter.size == 0 ||
             !is_movable_type(parameter.type)) {
             continue;
         }
@@ -47,16 +48,16 @@ std::set<std::string_view> make_elements(const Signature& signature, bool may_st
 }  // namespace
 
 CustomKernelSpecs::CustomKernelSpecs(
-    const Signature& signature, const Surroundings& surroundings, const ElementCode& code,
+    const Signature& signature, const BuildEnvironment& environment, const ElementCode& code,
     bool may_store, const std::function<void(KernelSpec&, const std::string&)>& complete)
-    : writes_last_(signature.facts.writes_last), with_pointers_(surroundings.start_spec()) {
+    : writes_last_(signature.accesses.writes_last), with_pointers_(environment.start_spec()) {
     with_pointers_.parameters = signature.pointer_parameters();
     if (may_be_costly(code.text)) with_pointers_.cost = cost_of_unknown_code;
     const auto finish = [&](KernelSpec& spec, std::string_view index, std::string_view text) {
         const std::string statements =
-            text::concat(code.opening, located(code.label, text, code.ending));
+            text::concat(code.opening, with_line_directive(code.label, text, code.ending));
         complete(spec, with_index(signature, index, statements));
-        surroundings.seal(spec);
+        environment.seal(spec);
     };
 
     KernelSpec fast = with_pointers_;
@@ -72,7 +73,7 @@ CustomKernelSpecs::CustomKernelSpecs(
 }
 
 /// A CPU's compiler does as well with the pointers.
-bool CustomKernelSpecs::may_go_fast(const BoundCall& bound) const {
+bool CustomKernelSpecs::can_use_fast_path(const BoundCall& bound) const {
     if (!fast_ || bound.is_strided() || !stream_of(bound.placement).traits().uses_gpu_kernels)
         return false;
     const std::vector<Parameter>& parameters = fast_->parameters;
@@ -98,11 +99,11 @@ bool CustomKernelSpecs::may_go_fast(const BoundCall& bound) const {
 }
 
 Route CustomKernelSpecs::route_for(const BoundCall& bound) const {
-    return may_go_fast(bound) ? Route::elements : Route::pointers;
+    return can_use_fast_path(bound) ? Route::elements : Route::pointers;
 }
 
 const KernelSpec& CustomKernelSpecs::prepare(BoundCall& bound) const {
-    if (may_go_fast(bound)) {
+    if (can_use_fast_path(bound)) {
         for (std::size_t i = 0; i < bound.args.size(); ++i) {
             if (fast_->parameters[i].form == ParameterKind::element) bound.flatten(i);
         }
@@ -127,7 +128,7 @@ SmallList<KernelArg, max_kernel_args> placeholders_for(const Signature& signatur
 class ElementwiseKernel::Implementation {
 public:
     Implementation(const KernelParameters& parameters, std::string_view statements,
-                   const LoopCode& loop, const engine::Surroundings& surroundings,
+                   const LoopCode& loop, const engine::BuildEnvironment& environment,
                    const std::string& name);
 
     bool needs_grid(const CustomCall& call) const {
@@ -140,40 +141,41 @@ public:
     std::optional<engine::GridKernel> grid;
 
 private:
-    static engine::CodeFacts facts_of(const KernelParameters& parameters,
-                                      std::string_view statements, const LoopCode& loop,
-                                      const engine::Surroundings& surroundings);
+    static engine::AccessSummary analyse_accesses(const KernelParameters& parameters,
+                                                  std::string_view statements, const LoopCode& loop,
+                                                  const engine::BuildEnvironment& environment);
 
     bool always_needs_grid_ = false;
     bool needs_grid_for_range_ = false;
 };
 
-engine::CodeFacts ElementwiseKernel::Implementation::facts_of(
+engine::AccessSummary ElementwiseKernel::Implementation::analyse_accesses(
     const KernelParameters& parameters, std::string_view statements, const LoopCode& loop,
-    const engine::Surroundings& surroundings) {
-    if (loop.is_empty()) return engine::facts_of(statements, "i n", parameters, surroundings);
+    const engine::BuildEnvironment& environment) {
+    if (loop.is_empty())
+        return engine::analyse_accesses(statements, "i n", parameters, environment);
     // The sizes can still be checked, unless what comes before the loop may change it.
-    auto facts = engine::facts_of(text::concat(loop.before, "\n;{", statements, "\n;}"), "i n",
-                                  parameters, surroundings);
-    facts.give_up_proof(parameters);
-    return facts;
+    auto accesses = engine::analyse_accesses(text::concat(loop.before, "\n;{", statements, "\n;}"),
+                                             "i n", parameters, environment);
+    accesses.assume_worst_case(parameters);
+    return accesses;
 }
 
 ElementwiseKernel::Implementation::Implementation(const KernelParameters& parameters,
                                                   std::string_view statements, const LoopCode& loop,
-                                                  const engine::Surroundings& surroundings,
+                                                  const engine::BuildEnvironment& environment,
                                                   const std::string& name)
-    : signature{name, parameters, facts_of(parameters, statements, loop, surroundings)},
-      specs(signature, surroundings, {"operation", statements, "do {", ";} while (0)"}, true,
+    : signature{name, parameters, analyse_accesses(parameters, statements, loop, environment)},
+      specs(signature, environment, {"operation", statements, "do {", ";} while (0)"}, true,
             [](engine::KernelSpec& spec, const std::string& code) { spec.body(code); }) {
-    if (signature.facts.is_proven) return;
-    always_needs_grid_ = !loop.is_empty() || surroundings.may_observe_launch();
+    if (signature.accesses.is_proven) return;
+    always_needs_grid_ = !loop.is_empty() || environment.may_observe_launch();
     for (const char* bound : {"start", "stop", "step"}) {
-        needs_grid_for_range_ |= surroundings.may_mention(bound) &&
+        needs_grid_for_range_ |= environment.may_mention(bound) &&
                                  std::ranges::count(parameters, bound, &KernelParameter::name) == 0;
     }
     if (always_needs_grid_ || needs_grid_for_range_)
-        grid.emplace(signature, statements, loop, surroundings);
+        grid.emplace(signature, statements, loop, environment);
 }
 
 ElementwiseKernel::ElementwiseKernel(const KernelParameters& parameters,
@@ -181,7 +183,8 @@ ElementwiseKernel::ElementwiseKernel(const KernelParameters& parameters,
                                      const LoopCode& loop)
     : implementation_(std::make_shared<const Implementation>(
           parameters, statements, loop,
-          engine::Surroundings(options, {loop.before, statements, loop.after}), options.name)) {}
+          engine::BuildEnvironment(options, {loop.before, statements, loop.after}), options.name)) {
+}
 
 Event ElementwiseKernel::run(std::span<const CustomArgument> arguments,
                              const CustomCall& call) const {
@@ -204,29 +207,32 @@ engine::Route ElementwiseKernel::route_for(std::span<const CustomArgument> argum
 class ReductionKernel::Implementation {
 public:
     Implementation(const KernelParameters& parameters, const CustomReduction& reduction,
-                   const engine::Surroundings& surroundings, const std::string& name);
+                   const engine::BuildEnvironment& environment, const std::string& name);
 
     const DType dtype;
     const engine::Signature signature;
     const engine::CustomKernelSpecs specs;
 
 private:
-    static engine::CodeFacts facts_of(const KernelParameters& parameters,
-                                      const CustomReduction& reduction,
-                                      const engine::Surroundings& surroundings);
+    static engine::AccessSummary analyse_accesses(const KernelParameters& parameters,
+                                                  const CustomReduction& reduction,
+                                                  const engine::BuildEnvironment& environment);
     static engine::ElementCode map_of(const CustomReduction& reduction);
     static void complete(engine::KernelSpec& spec, const CustomReduction& reduction,
                          const std::string& map);
 };
 
-engine::CodeFacts ReductionKernel::Implementation::facts_of(
+engine::AccessSummary ReductionKernel::Implementation::analyse_accesses(
     const KernelParameters& parameters, const CustomReduction& reduction,
-    const engine::Surroundings& surroundings) {
+    const engine::BuildEnvironment& environment) {
     using engine::as_statement;
-    auto facts = engine::facts_of(as_statement(reduction.map), "i n", parameters, surroundings);
-    facts.add(engine::facts_of(as_statement(reduction.combine), "a b", parameters, surroundings));
-    facts.add(engine::facts_of(as_statement(reduction.neutral), "", parameters, surroundings));
-    return facts;
+    auto accesses =
+        engine::analyse_accesses(as_statement(reduction.map), "i n", parameters, environment);
+    accesses.add(
+        engine::analyse_accesses(as_statement(reduction.combine), "a b", parameters, environment));
+    accesses.add(
+        engine::analyse_accesses(as_statement(reduction.neutral), "", parameters, environment));
+    return accesses;
 }
 
 /// PyOpenCL does not convert a mapped value before it combines it, so 0.5 is true in "a || b".
@@ -246,18 +252,18 @@ void ReductionKernel::Implementation::complete(engine::KernelSpec& spec,
     spec.name = private_kernel_name(spec.name);
     spec.parameters.push_back(
         {ParameterKind::element, Intent::out, type, "anycl_out", reduction.dtype.size()});
-    Reduction{type, located("neutral", reduction.neutral),
-              "(" + located("combine", reduction.combine, ")"), map, "anycl_out = a"}
+    Reduction{type, with_line_directive("neutral", reduction.neutral),
+              "(" + with_line_directive("combine", reduction.combine, ")"), map, "anycl_out = a"}
         .add_to(spec);
 }
 
 ReductionKernel::Implementation::Implementation(const KernelParameters& parameters,
                                                 const CustomReduction& reduction,
-                                                const engine::Surroundings& surroundings,
+                                                const engine::BuildEnvironment& environment,
                                                 const std::string& name)
     : dtype(reduction.dtype),
-      signature{name, parameters, facts_of(parameters, reduction, surroundings)},
-      specs(signature, surroundings, map_of(reduction), false,
+      signature{name, parameters, analyse_accesses(parameters, reduction, environment)},
+      specs(signature, environment, map_of(reduction), false,
             [&](engine::KernelSpec& spec, const std::string& map) {
                 complete(spec, reduction, map);
             }) {}
@@ -266,7 +272,7 @@ ReductionKernel::ReductionKernel(const KernelParameters& parameters,
                                  const CustomReduction& reduction, const KernelOptions& options)
     : implementation_(std::make_shared<const Implementation>(
           parameters, reduction,
-          engine::Surroundings(options, {reduction.map, reduction.combine, reduction.neutral}),
+          engine::BuildEnvironment(options, {reduction.map, reduction.combine, reduction.neutral}),
           options.name)) {}
 
 Array ReductionKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call,

@@ -26,7 +26,7 @@ public:
     /// `complete` gets each kernel spec, with its parameters, and the statements for one `i`.
     /// `may_store` says whether the algorithm stores elements.
     CustomKernelSpecs(
-        const Signature& signature, const Surroundings& surroundings, const ElementCode& code,
+        const Signature& signature, const BuildEnvironment& environment, const ElementCode& code,
         bool may_store,
         const std::function<void(KernelSpec&, const std::string& statements)>& complete);
 
@@ -38,7 +38,7 @@ public:
     const KernelSpec& prepare(BoundCall& bound) const;
 
 private:
-    bool may_go_fast(const BoundCall& bound) const;
+    bool can_use_fast_path(const BoundCall& bound) const;
 
     bool writes_last_;
     KernelSpec with_pointers_;

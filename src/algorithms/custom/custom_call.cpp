@@ -9,7 +9,7 @@ namespace {
 
 /// Sign aside, a kernel would read nonsense. Bytes, vectors and structs are taken on trust, and so
 /// are complex numbers as pairs.
-bool is_mistaken(DType declared, DType given) {
+bool is_type_mismatch(DType declared, DType given) {
     if (declared.size() == 1 || declared.kind() == Kind::record || given.kind() == Kind::record)
         return false;
     if (declared.is_inexact() && given.is_inexact()) return declared.part() != given.part();
@@ -78,7 +78,7 @@ std::vector<Parameter> Signature::pointer_parameters() const {
     std::vector<Parameter> pointers;
     for (const auto& [type, variable, is_array, is_const, dtype] : parameters) {
         pointers.push_back({is_array ? ParameterKind::pointer : ParameterKind::value,
-                            facts.uses[pointers.size()].may_write ? Intent::in_out : Intent::in,
+                            accesses.uses[pointers.size()].may_write ? Intent::in_out : Intent::in,
                             type, variable, dtype ? dtype->size() : 0});
     }
     return pointers;
@@ -118,7 +118,7 @@ void BoundCall::bind(const KernelParameter& parameter, const CustomArgument& arg
     };
     if (const Array* array = argument.array()) {
         if (!parameter.is_array) refuse_type("an array");
-        if (parameter.dtype && is_mistaken(*parameter.dtype, array->dtype()))
+        if (parameter.dtype && is_type_mismatch(*parameter.dtype, array->dtype()))
             refuse_type("an array of ", array->dtype().name(), "; convert it with astype()");
         args.push_back(*array);
     } else if (const auto& other = argument.argument()) {
@@ -142,7 +142,7 @@ void BoundCall::bind(const KernelParameter& parameter, const CustomArgument& arg
 /// given the inside of its grid.
 void BoundCall::check_size(std::size_t parameter) const {
     const Array* array = args[parameter].array;
-    const ArrayUse& use = signature_.facts.uses[parameter];
+    const ArrayUse& use = signature_.accesses.uses[parameter];
     const KernelParameter& declared = signature_.parameters[parameter];
     if (!array || range.count == 0) return;
     // An unknown type has at least one byte.
@@ -160,11 +160,11 @@ void BoundCall::check_size(std::size_t parameter) const {
                         '[', index, "], but the array has ",
                         text::counted(static_cast<std::size_t>(length), "element"));
     };
-    for (const std::int64_t offset : use.sure_offsets) {
+    for (const std::int64_t offset : use.must_access_offsets) {
         check(range.start + offset, offset != 0);
         check(last_index() + offset, offset != 0);
     }
-    for (const std::int64_t position : use.sure_positions) check(position, true);
+    for (const std::int64_t position : use.must_access_positions) check(position, true);
 }
 
 /// A dense array is seen in the order of its memory, so a view takes that of the arrays beside it.
@@ -189,13 +189,13 @@ Order BoundCall::order_for(std::size_t view) const {
 /// Whether the code is proven to touch only the array's own elements, and not their neighbours.
 bool BoundCall::stays_inside(std::size_t parameter) const {
     const std::optional<DType> declared = signature_.parameters[parameter].dtype;
-    if (!declared || signature_.facts.uses[parameter].may_stray) return false;
+    if (!declared || signature_.accesses.uses[parameter].may_access_others) return false;
     const auto [lowest, highest] = std::minmax({range.start, last_index()});
     return lowest >= 0 && (highest + 1) * declared->size() <= args[parameter].array->nbytes();
 }
 
 bool BoundCall::may_alias(std::size_t first, std::size_t second) const {
-    const std::vector<ArrayUse>& uses = signature_.facts.uses;
+    const std::vector<ArrayUse>& uses = signature_.accesses.uses;
     if (!uses[first].is_used() || !uses[second].is_used()) return false;
     const Array* one = args[first].array;
     const Array* other = args[second].array;
@@ -215,7 +215,7 @@ bool BoundCall::is_same_array(std::size_t first, std::size_t second) const {
 
 /// Whether the code only reads `x[i]`, which only another `i` can write. That would be a race.
 bool BoundCall::is_shifted_source(std::size_t parameter) const {
-    const std::vector<ArrayUse>& uses = signature_.facts.uses;
+    const std::vector<ArrayUse>& uses = signature_.accesses.uses;
     const ArrayUse& use = uses[parameter];
     if (use.may_write || !stays_inside(parameter)) return false;
     bool is_shifted = false;
@@ -224,7 +224,7 @@ bool BoundCall::is_shifted_source(std::size_t parameter) const {
         const Array* source = args[parameter].array;
         const Array* target = args[other].array;
         if ((target && !is_dense(*target)) || !may_alias(parameter, other)) continue;
-        if (!target || uses[other].may_stray || start_together(*source, *target) ||
+        if (!target || uses[other].may_access_others || start_together(*source, *target) ||
             signature_.parameters[other].type != signature_.parameters[parameter].type) {
             return false;
         }
@@ -262,10 +262,10 @@ void BoundCall::pass_as_copy(std::size_t parameter, Order order) {
     bool is_overwritten = false;
     for (std::size_t i = parameter; i < args.size(); ++i) {
         const Array* array = args[i].array;
-        const bool is_twin =
+        const bool is_same_argument =
             array && !is_dense(view) && share_addresses(*array, view) && is_same_view(*array, view);
-        if (i != parameter && !is_twin) continue;
-        const ArrayUse& use = signature_.facts.uses[i];
+        if (i != parameter && !is_same_argument) continue;
+        const ArrayUse& use = signature_.accesses.uses[i];
         const std::optional<DType> declared = signature_.parameters[i].dtype;
         may_write |= use.may_write;
         is_overwritten |= use.is_overwritten && declared && !is_strided() &&

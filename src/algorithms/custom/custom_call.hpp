@@ -19,7 +19,7 @@ struct Signature {
 
     std::string name;
     KernelParameters parameters;
-    CodeFacts facts;
+    AccessSummary accesses;
 };
 
 class BoundCall {

@@ -11,34 +11,32 @@ namespace {
 class GridWriter {
 public:
     GridWriter(const Signature& signature, std::string_view statements, const LoopCode& loop,
-               const Surroundings& surroundings)
-        : signature_(signature),
-          statements_(statements),
-          loop_(loop),
-          surroundings_(surroundings) {}
+               const BuildEnvironment& environment)
+        : signature_(signature), statements_(statements), loop_(loop), environment_(environment) {}
 
     std::string kernel(bool has_range) const {
-        const std::string i = shown("i");
-        const std::string first = text::concat(shown("work_group_start"), " + ", shown("lid"));
+        const std::string i = visible_name("i");
+        const std::string first =
+            text::concat(visible_name("work_group_start"), " + ", visible_name("lid"));
         std::string code = text::concat(
             signature(), declared("int", "lid", "get_local_id(0)"),
             declared("int", "gsize", "get_global_size(0)"),
             declared("int", "work_group_start", "get_local_size(0) * get_group_id(0)"),
             declared("long", "n", "anycl_call.anycl_count"), declared("long", "i", "0"));
-        std::string head = text::concat("for (", i, " = ", first, "; ", i, " < ", shown("n"), "; ",
-                                        i, " += ", shown("gsize"), ")");
+        std::string head = text::concat("for (", i, " = ", first, "; ", i, " < ", visible_name("n"),
+                                        "; ", i, " += ", visible_name("gsize"), ")");
         if (has_range) {
             for (const char* name : {"start", "stop", "step"})
                 code += declared("long", name, text::concat("anycl_call.anycl_", name));
-            const std::string step = shown("step");
-            const std::string stop = shown("stop");
-            head = text::concat("for (", i, " = ", shown("start"), " + (", first, ") * ", step,
-                                "; ", step, " < 0 ? ", i, " > ", stop, " : ", i, " < ", stop, "; ",
-                                i, " += ", shown("gsize"), " * ", step, ")");
+            const std::string step = visible_name("step");
+            const std::string stop = visible_name("stop");
+            head = text::concat("for (", i, " = ", visible_name("start"), " + (", first, ") * ",
+                                step, "; ", step, " < 0 ? ", i, " > ", stop, " : ", i, " < ", stop,
+                                "; ", i, " += ", visible_name("gsize"), " * ", step, ")");
         }
-        return text::concat(code, located("loop_prep", loop_.before, ";"), head, " {",
-                            located("operation", statements_, ";"), "}",
-                            located("after_loop", loop_.after, ";"), "}\n");
+        return text::concat(code, with_line_directive("loop_prep", loop_.before, ";"), head, " {",
+                            with_line_directive("operation", statements_, ";"), "}",
+                            with_line_directive("after_loop", loop_.after, ";"), "}\n");
     }
 
 private:
@@ -66,7 +64,7 @@ private:
 
     /// Whether the user's code has a parameter, a macro, a function or a variable of this name.
     bool is_taken(std::string_view name) const {
-        if (surroundings_.defines(name) ||
+        if (environment_.defines(name) ||
             std::ranges::count(signature_.parameters, name, &KernelParameter::name) > 0) {
             return true;
         }
@@ -94,22 +92,22 @@ private:
         return outer;
     }
 
-    std::string shown(std::string_view name) const {
+    std::string visible_name(std::string_view name) const {
         return text::concat(is_taken(name) ? "anycl_" : "", name);
     }
     std::string declared(std::string_view type, std::string_view name,
                          std::string_view value) const {
-        return text::concat(type, ' ', shown(name), " = ", value, ";\n");
+        return text::concat(type, ' ', visible_name(name), " = ", value, ";\n");
     }
 
     const Signature& signature_;
     std::string_view statements_;
     const LoopCode& loop_;
-    const Surroundings& surroundings_;
+    const BuildEnvironment& environment_;
 };
 
 /// `gsize` is an int.
-constexpr std::int64_t most_work_items = std::numeric_limits<std::int32_t>::max();
+constexpr std::int64_t max_work_items = std::numeric_limits<std::int32_t>::max();
 
 struct Grid {
     std::int64_t groups;
@@ -129,14 +127,14 @@ Grid grid_for(std::int64_t count, const DeviceTraits& traits, std::int64_t max_g
 }  // namespace
 
 GridKernel::GridKernel(const Signature& signature, std::string_view statements,
-                       const LoopCode& loop, const Surroundings& surroundings)
-    : counting_(surroundings.start_spec()),
+                       const LoopCode& loop, const BuildEnvironment& environment)
+    : counting_(environment.start_spec()),
       may_return_(std::ranges::count(tokens_of(statements), "return") > 0) {
     counting_.parameters = signature.pointer_parameters();
     ranged_ = counting_;
-    const GridWriter writer(signature, statements, loop, surroundings);
-    surroundings.seal(counting_.body(writer.kernel(false)));
-    surroundings.seal(ranged_.body(writer.kernel(true)));
+    const GridWriter writer(signature, statements, loop, environment);
+    environment.seal(counting_.body(writer.kernel(false)));
+    environment.seal(ranged_.body(writer.kernel(true)));
 }
 
 std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
@@ -165,7 +163,7 @@ std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
         Argument(Argument::Kind::raw, words.data(), words.size() * sizeof(std::int64_t)));
     const std::int64_t whole_steps = std::min(count, std::abs((stop - start) / step));
     auto [groups, group] = grid_for(whole_steps, stream.traits(), compiled->max_group_size);
-    if (may_return_) groups = std::clamp(divide_up(count, group), groups, most_work_items / group);
+    if (may_return_) groups = std::clamp(divide_up(count, group), groups, max_work_items / group);
     require_loop_iterations(stream.traits(), divide_up(count, groups * group));
     return launch(stream, compiled->kernels[0], groups, group, arguments, call.after);
 }

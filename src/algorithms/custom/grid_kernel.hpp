@@ -11,7 +11,7 @@ namespace anycl::engine {
 class GridKernel {
 public:
     GridKernel(const Signature& signature, std::string_view statements, const LoopCode& loop,
-               const Surroundings& surroundings);
+               const BuildEnvironment& environment);
 
     std::shared_ptr<const Command> run(const BoundCall& bound, const CustomCall& call) const;
 

@@ -10,33 +10,33 @@ namespace engine {
 namespace {
 
 /// What makes the inputs: with each, whether a segment starts.
-CodeFacts facts_of_input(const KernelParameters& parameters, const CustomScan& scan,
-                         const Surroundings& surroundings) {
-    const auto facts = [&](std::string_view expression, std::string_view given) {
-        return facts_of(text::concat(scan.before_input, "\n;", as_statement(expression)), given,
-                        parameters, surroundings);
+AccessSummary analyse_input(const KernelParameters& parameters, const CustomScan& scan,
+                            const BuildEnvironment& environment) {
+    const auto accesses = [&](std::string_view expression, std::string_view given) {
+        return analyse_accesses(text::concat(scan.before_input, "\n;", as_statement(expression)),
+                                given, parameters, environment);
     };
-    CodeFacts input = facts(scan.input, "i N");
-    if (!scan.starts_segment.empty()) input.add(facts(scan.starts_segment, "i N a"));
+    AccessSummary input = accesses(scan.input, "i N");
+    if (!scan.starts_segment.empty()) input.add(accesses(scan.starts_segment, "i N a"));
     return input;
 }
 
-CodeFacts facts_of_scan(const CodeFacts& input, const CodeFacts& output,
-                        const KernelParameters& parameters, const CustomScan& scan,
-                        const Surroundings& surroundings) {
-    CodeFacts facts = input;
-    facts.add(output);
-    facts.add(facts_of(as_statement(scan.combine), "a b across_seg_boundary N", parameters,
-                       surroundings));
-    facts.add(facts_of(as_statement(scan.neutral), "N", parameters, surroundings));
-    return facts;
+AccessSummary analyse_scan(const AccessSummary& input, const AccessSummary& output,
+                           const KernelParameters& parameters, const CustomScan& scan,
+                           const BuildEnvironment& environment) {
+    AccessSummary accesses = input;
+    accesses.add(output);
+    accesses.add(analyse_accesses(as_statement(scan.combine), "a b across_seg_boundary N",
+                                  parameters, environment));
+    accesses.add(analyse_accesses(as_statement(scan.neutral), "N", parameters, environment));
+    return accesses;
 }
 
 /// Whether `combine` uses the flag, itself or through a macro.
-bool restarts_segments_itself(const CustomScan& scan, const Surroundings& surroundings) {
+bool restarts_segments_itself(const CustomScan& scan, const BuildEnvironment& environment) {
     constexpr std::string_view flag = "across_seg_boundary";
     return std::ranges::any_of(tokens_of(scan.combine), [&](std::string_view token) {
-        return token == flag || (surroundings.defines(token) && surroundings.mentions(flag));
+        return token == flag || (environment.defines(token) && environment.mentions(flag));
     });
 }
 
@@ -46,7 +46,7 @@ bool restarts_segments_itself(const CustomScan& scan, const Surroundings& surrou
 class ScanKernel::Implementation {
 public:
     Implementation(const KernelParameters& parameters, const CustomScan& scan,
-                   const engine::Surroundings& surroundings, const std::string& name);
+                   const engine::BuildEnvironment& environment, const std::string& name);
 
     engine::BoundCall bind(std::span<const CustomArgument> arguments, const CustomCall& call) const;
     engine::Route route_for(const engine::BoundCall& bound) const;
@@ -54,13 +54,13 @@ public:
     std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
 private:
-    engine::Scan code_for(const engine::Surroundings& surroundings);
-    engine::Scanning scanning(const Shape& shape) const;
-    bool is_always_staged() const { return !signature_.facts.is_proven || input_.may_write(); }
+    engine::Scan code_for(const engine::BuildEnvironment& environment);
+    engine::ScanOptions scan_options(const Shape& shape) const;
+    bool is_always_staged() const { return !signature_.accesses.is_proven || input_.may_write(); }
 
     CustomScan scan_;
-    engine::CodeFacts input_;
-    engine::CodeFacts output_;
+    engine::AccessSummary input_;
+    engine::AccessSummary output_;
     engine::Signature signature_;
     bool needs_last_;
     /// It may evaluate an input more than once, and after other elements' outputs.
@@ -72,26 +72,26 @@ private:
 
 ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
                                            const CustomScan& scan,
-                                           const engine::Surroundings& surroundings,
+                                           const engine::BuildEnvironment& environment,
                                            const std::string& name)
     : scan_(scan),
-      input_(engine::facts_of_input(parameters, scan, surroundings)),
-      output_(
-          engine::facts_of(scan.output, "i N item prev_item last_item", parameters, surroundings)),
+      input_(engine::analyse_input(parameters, scan, environment)),
+      output_(engine::analyse_accesses(scan.output, "i N item prev_item last_item", parameters,
+                                       environment)),
       signature_{name, parameters,
-                 engine::facts_of_scan(input_, output_, parameters, scan, surroundings)},
-      needs_last_(surroundings.may_mention("last_item")),
-      direct_(surroundings.start_spec()) {
+                 engine::analyse_scan(input_, output_, parameters, scan, environment)},
+      needs_last_(environment.may_mention("last_item")),
+      direct_(environment.start_spec()) {
     using namespace engine;
     using text::concat;
     if (!scan.index.is_integer())
         refuse(ErrorKind::type, "a scan's index must be an integer, but is ", scan.index.name());
     direct_.name = private_kernel_name(name);
     direct_.parameters = signature_.pointer_parameters();
-    const bool has_own_n = surroundings.defines("N") ||
-                           std::ranges::count(parameters, "N", &KernelParameter::name) > 0;
+    const bool has_own_n =
+        environment.defines("N") || std::ranges::count(parameters, "N", &KernelParameter::name) > 0;
     direct_.value(has_own_n ? "anycl_count" : "N", scan.index);
-    Scan code = code_for(surroundings);
+    Scan code = code_for(environment);
 
     staging_ = direct_;
     staging_.parameters.push_back(
@@ -103,28 +103,28 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
         code.total, " anycl_result; bool anycl_starts[1]; const long anycl_at = i;", "\n{ ",
         code.index, " i = anycl_at;\n", code.input, "}\nanycl_inputs[anycl_at] = anycl_result;",
         has_flags ? "anycl_flags[anycl_at] = *anycl_starts" : ""));
-    surroundings.seal(staging_);
+    environment.seal(staging_);
     code.add_to(direct_);
-    surroundings.seal(direct_);
+    environment.seal(direct_);
     code.input = concat("anycl_result = anycl_inputs[i];",
                         has_flags ? "*anycl_starts = anycl_flags[i]" : "");
     code.add_to(staged_);
-    surroundings.seal(staged_);
+    environment.seal(staged_);
 }
 
 /// It adds to `direct_` what the code needs declared.
-engine::Scan ScanKernel::Implementation::code_for(const engine::Surroundings& surroundings) {
+engine::Scan ScanKernel::Implementation::code_for(const engine::BuildEnvironment& environment) {
     using namespace engine;
     using text::concat;
     const std::string type = scan_.type.empty() ? device_type(scan_.dtype) : scan_.type;
     const std::string index = device_type(scan_.index);
     Scan code{.total = type,
-              .neutral = located("neutral", scan_.neutral),
-              .combine = "(" + located("combine", scan_.combine, ")"),
+              .neutral = with_line_directive("neutral", scan_.neutral),
+              .combine = "(" + with_line_directive("combine", scan_.combine, ")"),
               .input = concat(scan_.before_input, "\nanycl_result = (",
-                              located("input", scan_.input, ");")),
+                              with_line_directive("input", scan_.input, ");")),
               .output = concat("const ", index, " anycl_at = i;\ndo { ", index, " i = anycl_at;\n{",
-                               located("output", scan_.output, ";"), "}} while (0)"),
+                               with_line_directive("output", scan_.output, ";"), "}} while (0)"),
               .index = index};
     if (scan_.neutral.empty() && scan_.dtype.kind() <= Kind::real) {
         code.neutral = "0";
@@ -136,10 +136,10 @@ engine::Scan ScanKernel::Implementation::code_for(const engine::Surroundings& su
                    type, " anycl_value; } anycl_all = {0}; return anycl_all.anycl_value; }\n"));
     }
     if (scan_.starts_segment.empty()) return code;
-    if (!restarts_segments_itself(scan_, surroundings))
+    if (!restarts_segments_itself(scan_, environment))
         code.combine = "across_seg_boundary ? b : " + code.combine;
     code.input += concat("{ const ", type, " a = anycl_result; *anycl_starts = (",
-                         located("segment", scan_.starts_segment, ");"), "}\n");
+                         with_line_directive("segment", scan_.starts_segment, ");"), "}\n");
     return code;
 }
 
@@ -159,7 +159,7 @@ engine::Route ScanKernel::Implementation::route_for(const engine::BoundCall& bou
     for (std::size_t in = 0; in < input_.uses.size(); ++in) {
         for (std::size_t out = 0; out < output_.uses.size() && input_.uses[in].may_read; ++out) {
             if (!output_.uses[out].may_write || !bound.may_alias(in, out)) continue;
-            if (input_.uses[in].may_stray || output_.uses[out].may_stray ||
+            if (input_.uses[in].may_access_others || output_.uses[out].may_access_others ||
                 !bound.is_same_array(in, out)) {
                 return Route::staged;
             }
@@ -169,7 +169,7 @@ engine::Route ScanKernel::Implementation::route_for(const engine::BoundCall& bou
     return route;
 }
 
-engine::Scanning ScanKernel::Implementation::scanning(const Shape& shape) const {
+engine::ScanOptions ScanKernel::Implementation::scan_options(const Shape& shape) const {
     return {.shape = shape,
             .axes = engine::all_axes,
             .total_size = scan_.dtype.size(),
@@ -192,18 +192,18 @@ Event ScanKernel::Implementation::run(engine::BoundCall& bound, const CustomCall
     bound.append(Scalar(count).to(scan_.index));
 
     const Shape shape(count);
-    Scanning how = scanning(shape);
-    how.is_in_place = route == Route::in_place;
-    how.after = call.after;
+    ScanOptions options = scan_options(shape);
+    options.is_in_place = route == Route::in_place;
+    options.after = call.after;
     if (route != Route::staged)
-        return bound.finish(*scan(direct_, bound.placement, bound.args, how));
+        return bound.finish(*scan(direct_, bound.placement, bound.args, options));
 
     const Array inputs = scratch(bound.placement, count, scan_.dtype);
-    const Array flags = scratch(bound.placement, how.is_segmented ? count : 0, DType::boolean);
+    const Array flags = scratch(bound.placement, options.is_segmented ? count : 0, DType::boolean);
     bound.args.push_back(inputs);
     bound.args.push_back(flags);
     launch_elementwise(staging_, bound.placement, shape, bound.args, call.after);
-    return bound.finish(*scan(staged_, bound.placement, bound.args, how));
+    return bound.finish(*scan(staged_, bound.placement, bound.args, options));
 }
 
 std::shared_ptr<const engine::CompiledProgram> ScanKernel::Implementation::program(
@@ -214,9 +214,9 @@ std::shared_ptr<const engine::CompiledProgram> ScanKernel::Implementation::progr
     while (args.size() < spec.parameters.size()) args.push_back(Argument(nullptr));
     const Shape shape(2);
     std::shared_ptr<const CompiledProgram> compiled;
-    Scanning how = scanning(shape);
-    how.only_build = &compiled;
-    scan(spec, placement, args, how);
+    ScanOptions options = scan_options(shape);
+    options.only_build = &compiled;
+    scan(spec, placement, args, options);
     return compiled;
 }
 
@@ -224,8 +224,8 @@ ScanKernel::ScanKernel(const KernelParameters& parameters, const CustomScan& sca
                        const KernelOptions& options)
     : implementation_(std::make_shared<const Implementation>(
           parameters, scan,
-          engine::Surroundings(options, {scan.before_input, scan.input, scan.starts_segment,
-                                         scan.combine, scan.neutral, scan.output}),
+          engine::BuildEnvironment(options, {scan.before_input, scan.input, scan.starts_segment,
+                                             scan.combine, scan.neutral, scan.output}),
           options.name)) {}
 
 Event ScanKernel::run(std::span<const CustomArgument> arguments, const CustomCall& call) const {

@@ -34,7 +34,7 @@ constexpr std::string_view slow_functions =
     "isunordered signbit any all bitselect shuffle shuffle2";
 
 /// Deeper code goes without a proof, and so cannot overflow the stack.
-constexpr int deepest_nesting = 100;
+constexpr int max_nesting = 100;
 
 bool is_number_or_vector(std::string_view word) {
     const std::size_t lanes = word.find_last_not_of("0123456789") + 1;
@@ -50,37 +50,37 @@ bool is_function_of_values(std::string_view name) {
 
 /// A recursive descent through C's statements and expressions, without pointers, strings, labels,
 /// switches and directives. Binary operators need no precedence here.
-class Prover {
+class AccessAnalyser {
 public:
-    Prover(std::string_view code, std::string_view given, const KernelParameters& parameters,
-           const Surroundings& surroundings)
-        : given_(given), parameters_(parameters), surroundings_(surroundings) {
+    AccessAnalyser(std::string_view code, std::string_view given,
+                   const KernelParameters& parameters, const BuildEnvironment& environment)
+        : given_(given), parameters_(parameters), environment_(environment) {
         // The compiler reads a backslash or a trigraph before it looks for comments.
         const std::size_t clear = std::min({code.find('\\'), code.find("?\?"), code.size()});
         tokens_ = tokens_of(code.substr(0, clear));
         // An operation needs no last semicolon. Any other token stops the parser.
         tokens_.emplace_back(clear == code.size() ? ";" : "\\");
-        facts_.uses.resize(parameters.size());
+        accesses_.uses.resize(parameters.size());
     }
 
     /// What is sure before the first doubt stays sure.
-    CodeFacts run() && {
+    AccessSummary run() && {
         try {
             // Such a parameter would hide the index.
             require(parameter_named("i") == parameters_.end());
             while (next_ < tokens_.size()) statement();
-            require(surroundings_.is_plain());
-        } catch (const Doubt&) {
-            facts_.give_up_proof(parameters_);
+            require(environment_.is_plain());
+        } catch (const UnsupportedCode&) {
+            accesses_.assume_worst_case(parameters_);
         }
-        return std::move(facts_);
+        return std::move(accesses_);
     }
 
 private:
-    struct Doubt {};
+    struct UnsupportedCode {};
 
     /// What an expression stands for.
-    struct Place {
+    struct ParsedExpr {
         enum class Kind { value, variable, element };
         Kind kind = Kind::value;
         ArrayUse* array = nullptr;
@@ -91,7 +91,7 @@ private:
     /// While it lasts, the parser is one level deeper.
     class Nested {
     public:
-        explicit Nested(int& depth) : depth_(++depth) { require(depth_ <= deepest_nesting); }
+        explicit Nested(int& depth) : depth_(++depth) { require(depth_ <= max_nesting); }
         Nested(const Nested&) = delete;
         Nested& operator=(const Nested&) = delete;
         ~Nested() { --depth_; }
@@ -101,7 +101,7 @@ private:
     };
 
     static void require(bool condition) {
-        if (!condition) throw Doubt{};
+        if (!condition) throw UnsupportedCode{};
     }
 
     std::string_view peek(std::size_t ahead = 0) const {
@@ -109,7 +109,7 @@ private:
     }
     std::string_view take() {
         const std::string_view token = peek();
-        require(!surroundings_.defines(token));
+        require(!environment_.defines(token));
         ++next_;
         return token;
     }
@@ -134,10 +134,10 @@ private:
     bool is_type(std::string_view word) const {
         return !is_declared(word) &&
                (is_number_or_vector(word) || has_word(other_type_words, word) ||
-                surroundings_.has_type(word));
+                environment_.has_type(word));
     }
     /// Whether every `i` gets here.
-    bool is_sure() const { return conditions_ == 0 && !may_have_left_; }
+    bool is_unconditional() const { return conditions_ == 0 && !may_have_left_; }
 
     void statement() {
         const Nested nested(depth_);
@@ -209,7 +209,7 @@ private:
         int built_in_types = 0;
         while (is_type(peek())) {
             const std::string_view word = take();
-            if (word != "const") ++(surroundings_.has_type(word) ? own_types : built_in_types);
+            if (word != "const") ++(environment_.has_type(word) ? own_types : built_in_types);
         }
         require(own_types == 0 || own_types + built_in_types == 1);
     }
@@ -227,19 +227,19 @@ private:
         } while (accept(","));
     }
 
-    Place expression() {
-        Place place = assignment();
+    ParsedExpr expression() {
+        ParsedExpr parsed = assignment();
         while (accept(",")) {
-            read(place);
+            read(parsed);
             read(assignment());
-            place = {};
+            parsed = {};
         }
-        return place;
+        return parsed;
     }
 
-    Place assignment() {
+    ParsedExpr assignment() {
         const Nested nested(depth_);
-        const Place first = unary();
+        const ParsedExpr first = unary();
         if (has_word(assignment_operators, peek())) {
             if (take() != "=" || !first.is_own_element) read(first);
             read(assignment());
@@ -262,7 +262,7 @@ private:
         return {};
     }
 
-    Place unary() {
+    ParsedExpr unary() {
         const Nested nested(depth_);
         if (accept("++ --")) {
             modify(unary());
@@ -288,34 +288,35 @@ private:
         return {};
     }
 
-    Place postfix() {
-        Place place = primary();
+    ParsedExpr postfix() {
+        ParsedExpr parsed = primary();
         while (accept(".")) {
             require(is_identifier(take()));
-            place.is_own_element = false;
+            parsed.is_own_element = false;
         }
-        if (!accept("++ --")) return place;
-        modify(place);
+        if (!accept("++ --")) return parsed;
+        modify(parsed);
         return {};
     }
 
-    Place primary() {
+    ParsedExpr primary() {
         const std::string_view token = take();
         if (is_number(token) || (token.size() == 3 && token.starts_with('\''))) return {};
         if (token == "(") {
-            const Place place = expression();
+            const ParsedExpr parsed = expression();
             expect(")");
-            return place;
+            return parsed;
         }
-        if (is_variable(token)) return {Place::Kind::variable};
+        if (is_variable(token)) return {ParsedExpr::Kind::variable};
         if (has_word(given_, token)) return {};
         if (const auto parameter = parameter_named(token); parameter != parameters_.end()) {
             if (!parameter->is_array) return {};
-            return element(facts_.uses[static_cast<std::size_t>(parameter - parameters_.begin())]);
+            return element(
+                accesses_.uses[static_cast<std::size_t>(parameter - parameters_.begin())]);
         }
-        if (has_word(built_in_constants, token) || surroundings_.has_constant(token)) return {};
-        require(surroundings_.is_plain() &&
-                (is_function_of_values(token) || surroundings_.has_function(token)));
+        if (has_word(built_in_constants, token) || environment_.has_constant(token)) return {};
+        require(environment_.is_plain() &&
+                (is_function_of_values(token) || environment_.has_function(token)));
         expect("(");
         if (peek() != ")") read(expression());
         expect(")");
@@ -337,43 +338,43 @@ private:
         return peek(1) == "+" ? *distance : -*distance;
     }
 
-    Place element(ArrayUse& array) {
+    ParsedExpr element(ArrayUse& array) {
         expect("[");
         const auto offset = offset_ahead();
         const auto position = peek(1) == "]" ? integer(peek()) : std::nullopt;
         const bool is_own = offset && peek(1) == "]";
         read(expression());
         expect("]");
-        array.may_stray |= !is_own;
-        if (offset && is_sure()) array.sure_offsets.insert(*offset);
-        if (position && is_sure()) array.sure_positions.insert(*position);
-        return {Place::Kind::element, &array, is_own};
+        array.may_access_others |= !is_own;
+        if (offset && is_unconditional()) array.must_access_offsets.insert(*offset);
+        if (position && is_unconditional()) array.must_access_positions.insert(*position);
+        return {ParsedExpr::Kind::element, &array, is_own};
     }
 
-    void read(const Place& place) {
-        if (!place.array) return;
-        place.array->may_read = true;
-        facts_.writes_last &= !facts_.may_write();
+    void read(const ParsedExpr& parsed) {
+        if (!parsed.array) return;
+        parsed.array->may_read = true;
+        accesses_.writes_last &= !accesses_.may_write();
     }
 
     /// An assignment to `i`, `n` or a scalar parameter would last into the next round of
     /// PyOpenCL's loop.
-    void write(const Place& place) {
-        require(place.kind != Place::Kind::value);
-        if (!place.array) return;
-        facts_.writes_last &= !facts_.may_write() && loops_ == 0;
-        place.array->may_write = true;
-        place.array->is_overwritten |= place.is_own_element && is_sure();
+    void write(const ParsedExpr& parsed) {
+        require(parsed.kind != ParsedExpr::Kind::value);
+        if (!parsed.array) return;
+        accesses_.writes_last &= !accesses_.may_write() && loops_ == 0;
+        parsed.array->may_write = true;
+        parsed.array->is_overwritten |= parsed.is_own_element && is_unconditional();
     }
 
-    void modify(const Place& place) {
-        read(place);
-        write(place);
+    void modify(const ParsedExpr& parsed) {
+        read(parsed);
+        write(parsed);
     }
 
     std::string_view given_;
     const KernelParameters& parameters_;
-    const Surroundings& surroundings_;
+    const BuildEnvironment& environment_;
     Tokens tokens_;
     std::size_t next_ = 0;
     std::vector<std::string_view> variables_;
@@ -381,14 +382,14 @@ private:
     int conditions_ = 0;
     int loops_ = 0;
     bool may_have_left_ = false;
-    CodeFacts facts_;
+    AccessSummary accesses_;
 };
 
 }  // namespace
 
-bool CodeFacts::may_write() const { return std::ranges::any_of(uses, &ArrayUse::may_write); }
+bool AccessSummary::may_write() const { return std::ranges::any_of(uses, &ArrayUse::may_write); }
 
-void CodeFacts::add(const CodeFacts& other) {
+void AccessSummary::add(const AccessSummary& other) {
     is_proven &= other.is_proven;
     writes_last &= other.writes_last && !may_write();
     for (std::size_t i = 0; i < uses.size(); ++i) {
@@ -396,26 +397,29 @@ void CodeFacts::add(const CodeFacts& other) {
         const ArrayUse& more = other.uses[i];
         use.may_read |= more.may_read;
         use.may_write |= more.may_write;
-        use.may_stray |= more.may_stray;
+        use.may_access_others |= more.may_access_others;
         use.is_overwritten = is_proven && (use.is_overwritten || more.is_overwritten);
-        use.sure_offsets.insert(more.sure_offsets.begin(), more.sure_offsets.end());
-        use.sure_positions.insert(more.sure_positions.begin(), more.sure_positions.end());
+        use.must_access_offsets.insert(more.must_access_offsets.begin(),
+                                       more.must_access_offsets.end());
+        use.must_access_positions.insert(more.must_access_positions.begin(),
+                                         more.must_access_positions.end());
     }
 }
 
-void CodeFacts::give_up_proof(const KernelParameters& parameters) {
+void AccessSummary::assume_worst_case(const KernelParameters& parameters) {
     is_proven = writes_last = false;
     for (std::size_t i = 0; i < uses.size(); ++i) {
         if (!parameters[i].is_array) continue;
-        uses[i].may_read = uses[i].may_stray = true;
+        uses[i].may_read = uses[i].may_access_others = true;
         uses[i].may_write |= !parameters[i].is_const;
         uses[i].is_overwritten = false;
     }
 }
 
-CodeFacts facts_of(std::string_view statements, std::string_view given,
-                   const KernelParameters& parameters, const Surroundings& surroundings) {
-    return Prover(statements, given, parameters, surroundings).run();
+AccessSummary analyse_accesses(std::string_view statements, std::string_view given,
+                               const KernelParameters& parameters,
+                               const BuildEnvironment& environment) {
+    return AccessAnalyser(statements, given, parameters, environment).run();
 }
 
 std::string as_statement(std::string_view expression) {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "algorithms/custom/surroundings.hpp"
+#include "algorithms/custom/build_environment.hpp"
 
 namespace anycl::engine {
 
@@ -17,17 +17,17 @@ struct ArrayUse {
     bool may_read = false;
     bool may_write = false;
     /// Whether it may touch another element than `x[i]`.
-    bool may_stray = false;
+    bool may_access_others = false;
     /// Whether each `i` assigns to the whole of `x[i]`.
     bool is_overwritten = false;
     /// Each `c` for which every `i` touches `x[i + c]`, and each for which it touches `x[c]`.
-    std::set<std::int64_t> sure_offsets;
-    std::set<std::int64_t> sure_positions;
+    std::set<std::int64_t> must_access_offsets;
+    std::set<std::int64_t> must_access_positions;
 
     bool is_used() const { return may_read || may_write; }
 };
 
-struct CodeFacts {
+struct AccessSummary {
     /// Without a proof, the code may do anything to any array but write to a const one.
     bool is_proven = true;
     /// For each parameter.
@@ -37,16 +37,17 @@ struct CodeFacts {
 
     bool may_write() const;
     /// Adds what other code of the same kernel does.
-    void add(const CodeFacts& other);
-    void give_up_proof(const KernelParameters& parameters);
+    void add(const AccessSummary& other);
+    void assume_worst_case(const KernelParameters& parameters);
 };
 
 /// Reads statements. They also see the values in `given`, a list such as "i n", which hide
 /// parameters.
-CodeFacts facts_of(std::string_view statements, std::string_view given,
-                   const KernelParameters& parameters, const Surroundings& surroundings);
+AccessSummary analyse_accesses(std::string_view statements, std::string_view given,
+                               const KernelParameters& parameters,
+                               const BuildEnvironment& environment);
 
-/// An expression as a statement, for facts_of().
+/// An expression as a statement, for analyse_accesses().
 std::string as_statement(std::string_view expression);
 
 /// Whether it loops or calls, so that one element may take long.

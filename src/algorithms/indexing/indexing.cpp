@@ -23,7 +23,7 @@ bool is_position(const Array* array) {
 }
 
 /// Whether arrays choose elements, and do not merely stand for integers.
-bool chooses_by_array(std::span<const Index> indices) {
+bool is_advanced_indexing(std::span<const Index> indices) {
     return std::ranges::any_of(indices, [](const Index& index) {
         return array_in(index) && !is_position(array_in(index));
     });
@@ -103,27 +103,27 @@ struct Selection {
 
 Selection select(const Array& array, std::span<const Index> indices, const Placement& placement) {
     // The view keeps the axes that arrays index. An integer counts as an array for the order.
-    struct Picker {
+    struct ArrayIndex {
         const Array* array;
         std::size_t view_axis;
         std::size_t axis;
     };
     const std::size_t left = axes_left(array, indices);
     std::vector<Index> basic;
-    std::vector<Picker> pickers;
+    std::vector<ArrayIndex> array_indices;
     std::size_t axis = 0;
     std::size_t view_axis = 0;
-    std::size_t runs = 0;
+    std::size_t advanced_groups = 0;
     std::size_t position = 0;
-    bool last_picked = false;
+    bool last_was_advanced = false;
     for (const Index& index : indices) {
-        const Array* picker = array_in(index);
-        const bool picks = picker || index.as<std::int64_t>();
-        if (picks && !last_picked) position = ++runs == 1 ? view_axis : 0;
-        last_picked = picks;
+        const Array* index_array = array_in(index);
+        const bool is_advanced = index_array || index.as<std::int64_t>();
+        if (is_advanced && !last_was_advanced) position = ++advanced_groups == 1 ? view_axis : 0;
+        last_was_advanced = is_advanced;
         const std::size_t taken = index.as<Ellipsis>() ? left : axes_taken(index);
-        if (picker) pickers.push_back({picker, view_axis, axis});
-        basic.insert(basic.end(), picker ? taken : 1, picker ? Index(Slice{}) : index);
+        if (index_array) array_indices.push_back({index_array, view_axis, axis});
+        basic.insert(basic.end(), index_array ? taken : 1, index_array ? Index(Slice{}) : index);
         axis += taken;
         if (!index.as<std::int64_t>()) view_axis += index.as<NewAxis>() ? 1 : taken;
     }
@@ -132,15 +132,15 @@ Selection select(const Array& array, std::span<const Index> indices, const Place
     std::optional<Array> offsets;
     Shape shape = view.shape();
     Strides strides = view.strides();
-    for (const auto& [picker, first, original] : pickers) {
-        const Array here = picker->with_placement(placement);
+    for (const auto& [index_array, first, original] : array_indices) {
+        const Array here = index_array->with_placement(placement);
         offsets = sum_of_offsets(
             offsets,
             here.dtype() == DType::boolean
                 ? offsets_of_mask(here, view, first, original)
                 : offsets_of_positions(here, view.shape()[first], view.strides()[first], original));
         const std::size_t dropped = view.ndim() - shape.size();
-        for (std::size_t i = 0; i < axes_taken(*picker); ++i) {
+        for (std::size_t i = 0; i < axes_taken(*index_array); ++i) {
             shape.erase(first - dropped);
             strides.erase(first - dropped);
         }
@@ -236,7 +236,7 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
 
 Array Array::get(std::span<const Index> indices) const {
     if (std::ranges::none_of(indices, array_in)) return slice(indices);
-    if (chooses_by_array(indices)) return gather(*this, indices);
+    if (is_advanced_indexing(indices)) return gather(*this, indices);
     // One element is a value, so `a[argmax(a)]` outlasts a change of `a`.
     const Array view = slice_at_positions(*this, indices);
     return view.ndim() == 0 ? view.copy() : view;
@@ -245,7 +245,7 @@ Array Array::get(std::span<const Index> indices) const {
 void Array::set(std::span<const Index> indices, const Operand& value) const {
     if (std::ranges::none_of(indices, array_in)) {
         slice(indices).assign(value);
-    } else if (chooses_by_array(indices)) {
+    } else if (is_advanced_indexing(indices)) {
         scatter(*this, indices, value);
     } else {
         slice_at_positions(*this, indices).assign(value);

@@ -55,9 +55,9 @@ Array complex_product(const Array& left, const Array& right, const Shape& batch,
     const Array doubled(right.placement(),
                         stack_of(batch_of(right), 2 * rows_of(right), columns_of(right)), dtype);
     doubled.slice({Ellipsis{}, Slice{0, {}, 2}, Slice{}}).assign(rows);
-    const Array turned = doubled.slice({Ellipsis{}, Slice{1, {}, 2}, Slice{}});
-    evaluate(Operation::negative, std::array{Operand(rows.imag())}, turned.real());
-    turned.imag().assign(rows.real());
+    const Array times_i = doubled.slice({Ellipsis{}, Slice{1, {}, 2}, Slice{}});
+    evaluate(Operation::negative, std::array{Operand(rows.imag())}, times_i.real());
+    times_i.imag().assign(rows.real());
     const DType part = dtype.part();
     return real_product(as_type(left, dtype).contiguous().view(part), doubled.view(part), batch,
                         part)
@@ -81,10 +81,9 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
     }
 
     // Tiles pay by using each element many times, which vectors and tiny matrices cannot.
-    const std::int64_t least_result =
-        stream_of(left.placement()).traits().tuning.least_tiled_product;
+    const std::int64_t min_result = stream_of(left.placement()).traits().tuning.min_tiled_product;
     if (rows_of(left) == 1 || columns_of(right) == 1 ||
-        rows_of(left) * columns_of(right) < least_result) {
+        rows_of(left) * columns_of(right) < min_result) {
         return sum_of_products(left.slice({Ellipsis{}, NewAxis{}}),
                                right.slice({Ellipsis{}, NewAxis{}, Slice{}, Slice{}}),
                                {.axes = -2, .dtype = dtype});

@@ -10,11 +10,11 @@ typedef struct {
     long depth_stride;
     long tile;
     long tiles;
-} anycl_side;
+} anycl_operand;
 
 typedef struct {
-    anycl_side left;
-    anycl_side right;
+    anycl_operand left;
+    anycl_operand right;
     long depth;
     long split_depth;
     long splits;
@@ -27,21 +27,21 @@ typedef struct {
     long line_stride;
     long depth_stride;
     int lines;
-} anycl_bundle;
+} anycl_block;
 
 typedef struct {
-    anycl_bundle left;
-    anycl_bundle right;
+    anycl_block left;
+    anycl_block right;
     long depth;
     global T* result;
 } anycl_task;
 
-ANYCL_INLINE anycl_bundle anycl_bundle_at(global char* matrix, anycl_side side, long line,
-                                          long depth) {
-    const anycl_bundle bundle = {
-        (global const T*)matrix + line * side.line_stride + depth * side.depth_stride,
-        side.line_stride, side.depth_stride, (int)min(side.tile, side.lines - line)};
-    return bundle;
+ANYCL_INLINE anycl_block anycl_block_at(global char* matrix, anycl_operand operand, long line,
+                                        long depth) {
+    const anycl_block block = {
+        (global const T*)matrix + line * operand.line_stride + depth * operand.depth_stride,
+        operand.line_stride, operand.depth_stride, (int)min(operand.tile, operand.lines - line)};
+    return block;
 }
 
 ANYCL_INLINE anycl_task anycl_task_of(uint number, anycl_plan plan, anycl_cursor origin,
@@ -54,8 +54,8 @@ ANYCL_INLINE anycl_task anycl_task_of(uint number, anycl_plan plan, anycl_cursor
     const anycl_cursor product =
         anycl_seek(origin, indexer, 0, ANYCL_RANK, number / (uint)plan.splits);
     const anycl_task task = {
-        anycl_bundle_at(product.at[0], plan.left, row, depth),
-        anycl_bundle_at(product.at[1], plan.right, column, depth),
+        anycl_block_at(product.at[0], plan.left, row, depth),
+        anycl_block_at(product.at[1], plan.right, column, depth),
         min(plan.split_depth, plan.depth - depth),
         results + (number * plan.left.lines + row) * plan.right.lines + column};
     return task;

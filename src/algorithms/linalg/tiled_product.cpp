@@ -25,12 +25,12 @@ constexpr std::string_view product_gpu_source =
 constexpr std::int64_t strip_rows = 6;
 constexpr std::int64_t vector_bytes = 32;
 /// The side of the largest square of sums that fits in the registers of a work-item on a GPU.
-constexpr std::int64_t most_per_item = 8;
+constexpr std::int64_t max_register_tile = 8;
 /// The depth that a CPU packs at once, and the least that is worth a task of its own.
 constexpr std::int64_t slab_depth = 256;
 
 /// As anycl_side in tiled_product.cl.
-struct Side {
+struct ProductOperand {
     std::int64_t lines;
     std::int64_t line_stride;
     std::int64_t depth_stride;
@@ -42,15 +42,15 @@ struct Side {
         tiles = divide_up(lines, size);
     }
     /// Into tiles of about equal size, which is a multiple of `granule`.
-    void cut_evenly(std::int64_t most, std::int64_t granule) {
-        cut(divide_up(divide_up(lines, divide_up(lines, most)), granule) * granule);
+    void cut_evenly(std::int64_t max_tile, std::int64_t granule) {
+        cut(divide_up(divide_up(lines, divide_up(lines, max_tile)), granule) * granule);
     }
 };
 
 /// As anycl_plan in tiled_product.cl.
 struct ProductPlan {
-    Side left;
-    Side right;
+    ProductOperand left;
+    ProductOperand right;
     std::int64_t depth;
     std::int64_t split_depth = 0;
     std::int64_t splits = 1;
@@ -69,7 +69,7 @@ struct ProductPlan {
     }
 };
 
-Side side_of(const Array& array, std::size_t line_axis, std::size_t depth_axis) {
+ProductOperand operand_of(const Array& array, std::size_t line_axis, std::size_t depth_axis) {
     const std::int64_t size = array.dtype().size();
     return {array.shape()[line_axis], array.strides()[line_axis] / size,
             array.strides()[depth_axis] / size};
@@ -89,8 +89,8 @@ public:
           spec_(built_in_spec(hash_combine("product of tiles", dtype_),
                               [&](KernelSpec& made) { describe(made); })),
           walk_(spec_, args_, products_),
-          plan_{side_of(left, left.ndim() - 2, left.ndim() - 1),
-                side_of(right, right.ndim() - 1, right.ndim() - 2), left.shape().back()} {
+          plan_{operand_of(left, left.ndim() - 2, left.ndim() - 1),
+                operand_of(right, right.ndim() - 1, right.ndim() - 2), left.shape().back()} {
         walk_.add_axes(corners_[0].shape(), all_axes, true);
     }
 
@@ -135,31 +135,31 @@ private:
         plan_.right.cut_evenly(traits.tuning.product_block_columns, 2 * lanes);
         const std::int64_t steps =
             products_ * plan_.left.lines * divide_up(plan_.right.lines, 2 * lanes) * plan_.depth;
-        const std::int64_t runs = chunk_count(traits, steps * traits.tuning.min_cost);
-        plan_.split(products_, std::min(runs, 2 * traits.compute_units), traits.tuning);
+        const std::int64_t chunks = chunk_count(traits, steps * traits.tuning.min_cost);
+        plan_.split(products_, std::min(chunks, 2 * traits.compute_units), traits.tuning);
 
         const auto compiled = program(
             product_cpu_source, {{"ROWS", strip_rows}, {"LANES", lanes}, {"SLAB", slab_depth}});
-        const std::int64_t items = std::min(runs, plan_.tasks);
+        const std::int64_t items = std::min(chunks, plan_.tasks);
         Array results = make_results();
-        const Array room = scratch(results.placement(),
-                                   items * slab_depth * (2 * lanes + plan_.left.tile), dtype_);
+        const Array workspace = scratch(results.placement(),
+                                        items * slab_depth * (2 * lanes + plan_.left.tile), dtype_);
         walk_.launch(stream_, compiled->kernels[0], items, 1,
-                     {plan_, writing(results), writing(room)});
+                     {plan_, writing(results), writing(workspace)});
         return results;
     }
 
     void cut_for_groups(std::int64_t side) {
         const DeviceTraits& traits = stream_.traits();
         const auto cut = [&](std::int64_t each) {
-            for (Side* operand : {&plan_.left, &plan_.right}) {
+            for (ProductOperand* operand : {&plan_.left, &plan_.right}) {
                 const auto needed = static_cast<std::uint64_t>(divide_up(operand->lines, side));
                 operand->cut(side *
                              std::min(each, static_cast<std::int64_t>(std::bit_ceil(needed))));
             }
         };
         std::int64_t each =
-            std::min(traits.tuning.product_item_bytes / dtype_.size(), most_per_item);
+            std::min(traits.tuning.product_item_bytes / dtype_.size(), max_register_tile);
         while (each > 1 && 2 * side * side * (each + 1) * dtype_.size() > traits.local_memory)
             each /= 2;
         cut(each);

@@ -8,24 +8,24 @@
 typedef ANYCL_JOIN(T, ANYCL_LANES) anycl_vector;
 
 // Copies `width` lines from `first` on, so that they lie side by side. Missing lines are zero.
-ANYCL_INLINE void anycl_pack(global T* restrict to, int width, anycl_bundle bundle, int first,
+ANYCL_INLINE void anycl_pack(global T* restrict to, int width, anycl_block block, int first,
                              int depth) {
-    global const T* restrict from = bundle.corner + first * bundle.line_stride;
-    const int lines = bundle.lines - first;
+    global const T* restrict from = block.corner + first * block.line_stride;
+    const int lines = block.lines - first;
 #define ANYCL_PACK_EACH(element)                                      \
-    for (int k = 0; k < depth; ++k, from += bundle.depth_stride) {    \
+    for (int k = 0; k < depth; ++k, from += block.depth_stride) {     \
         ANYCL_UNROLL for (int i = 0; i < width; ++i)* to++ = element; \
     }
     if (lines < width) {
-        ANYCL_PACK_EACH(i < lines ? from[i * bundle.line_stride] : 0)
-    } else if (bundle.line_stride == 1) {
+        ANYCL_PACK_EACH(i < lines ? from[i * block.line_stride] : 0)
+    } else if (block.line_stride == 1) {
         ANYCL_PACK_EACH(from[i])
     } else {
-        ANYCL_PACK_EACH(from[i * bundle.line_stride])
+        ANYCL_PACK_EACH(from[i * block.line_stride])
     }
 }
 
-ANYCL_INLINE void anycl_put_vector(global T* to, anycl_vector sum, int count, bool adds) {
+ANYCL_INLINE void anycl_store_sums(global T* to, anycl_vector sum, int count, bool adds) {
     if (count >= ANYCL_LANES) {
         ANYCL_STORE_VECTOR(adds ? sum + ANYCL_LOAD_VECTOR(0, to) : sum, 0, to);
         return;
@@ -35,9 +35,9 @@ ANYCL_INLINE void anycl_put_vector(global T* to, anycl_vector sum, int count, bo
     for (int j = 0; j < count; ++j) to[j] = adds ? to[j] + lanes[j] : lanes[j];
 }
 
-ANYCL_INLINE void anycl_multiply_packs(global const T* strip, global const anycl_vector* panel,
-                                       int depth, global T* result, long stride, int rows,
-                                       int columns, bool adds) {
+ANYCL_INLINE void anycl_micro_kernel(global const T* strip, global const anycl_vector* panel,
+                                     int depth, global T* result, long stride, int rows,
+                                     int columns, bool adds) {
     anycl_vector sums[ANYCL_ROWS][2] = {{0}};
     for (int k = 0; k < depth; ++k, strip += ANYCL_ROWS, panel += 2) {
         ANYCL_UNROLL
@@ -49,14 +49,14 @@ ANYCL_INLINE void anycl_multiply_packs(global const T* strip, global const anycl
     ANYCL_UNROLL
     for (int i = 0; i < ANYCL_ROWS; ++i, result += stride) {
         const int count = i < rows ? columns : 0;
-        anycl_put_vector(result, sums[i][0], count, adds);
-        anycl_put_vector(result + ANYCL_LANES, sums[i][1], count - ANYCL_LANES, adds);
+        anycl_store_sums(result, sums[i][0], count, adds);
+        anycl_store_sums(result + ANYCL_LANES, sums[i][1], count - ANYCL_LANES, adds);
     }
 }
 
-kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* room, ANYCL_PARAMETERS) {
+kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* workspace, ANYCL_PARAMETERS) {
     ANYCL_BEGIN
-    global T* panel = room + get_global_id(0) * ANYCL_SLAB * (ANYCL_COLUMNS + plan.left.tile);
+    global T* panel = workspace + get_global_id(0) * ANYCL_SLAB * (ANYCL_COLUMNS + plan.left.tile);
     global T* strips = panel + ANYCL_SLAB * ANYCL_COLUMNS;
     const long end = anycl_share(plan.tasks, get_global_id(0) + 1, 1);
     for (long number = anycl_share(plan.tasks, get_global_id(0), 1); number < end; ++number) {
@@ -68,10 +68,10 @@ kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* room, ANYCL
             for (int column = 0; column < task.right.lines; column += ANYCL_COLUMNS) {
                 anycl_pack(panel, ANYCL_COLUMNS, task.right, column, depth);
                 for (int row = 0; row < task.left.lines; row += ANYCL_ROWS) {
-                    anycl_multiply_packs(strips + row * depth, (global anycl_vector*)panel, depth,
-                                         task.result + row * plan.right.lines + column,
-                                         plan.right.lines, task.left.lines - row,
-                                         task.right.lines - column, done > 0);
+                    anycl_micro_kernel(strips + row * depth, (global anycl_vector*)panel, depth,
+                                       task.result + row * plan.right.lines + column,
+                                       plan.right.lines, task.left.lines - row,
+                                       task.right.lines - column, done > 0);
                 }
             }
             task.left.corner += ANYCL_SLAB * task.left.depth_stride;

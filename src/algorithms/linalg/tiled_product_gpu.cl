@@ -7,8 +7,8 @@
 
 // A work-item's lines come in runs of four, which it reads from a slab as one vector.
 ANYCL_INLINE int anycl_own_line(int place, int index, int each) {
-    const int run = min(each, 4);
-    return (index / run * ANYCL_SIDE + place) * run + index % run;
+    const int vector_width = min(each, 4);
+    return (index / vector_width * ANYCL_SIDE + place) * vector_width + index % vector_width;
 }
 
 // The line and the depth at which this work-item starts to fetch: neighbours take neighbours.
@@ -16,17 +16,17 @@ ANYCL_INLINE int2 anycl_fetch_place(int2 place, bool is_dense_in_depth) {
     return is_dense_in_depth ? place.yx : place;
 }
 
-ANYCL_INLINE void anycl_fetch(T* fetched, int each, anycl_bundle bundle, int2 at, long done,
+ANYCL_INLINE void anycl_fetch(T* fetched, int each, anycl_block block, int2 at, long done,
                               long depth) {
     global const T* from =
-        bundle.corner + at.x * bundle.line_stride + (done + at.y) * bundle.depth_stride;
-    const int lines = done + at.y < depth ? bundle.lines - at.x : 0;
+        block.corner + at.x * block.line_stride + (done + at.y) * block.depth_stride;
+    const int lines = done + at.y < depth ? block.lines - at.x : 0;
     ANYCL_UNROLL
-    for (int i = 0; i < each; ++i, from += ANYCL_SIDE * bundle.line_stride)
+    for (int i = 0; i < each; ++i, from += ANYCL_SIDE * block.line_stride)
         fetched[i] = i * ANYCL_SIDE < lines ? *from : 0;
 }
 
-ANYCL_INLINE void anycl_lay_out(local T* slab, int each, int2 at, const T* fetched) {
+ANYCL_INLINE void anycl_store_slab(local T* slab, int each, int2 at, const T* fetched) {
     ANYCL_UNROLL
     for (int i = 0; i < each; ++i)
         slab[at.y * ANYCL_PITCH(each) + at.x + i * ANYCL_SIDE] = fetched[i];
@@ -70,8 +70,8 @@ kernel __attribute__((reqd_work_group_size(ANYCL_SIDE * ANYCL_SIDE, 1, 1))) void
     anycl_fetch(next_left, ANYCL_ROWS, task.left, left_at, 0, task.depth);
     anycl_fetch(next_right, ANYCL_COLUMNS, task.right, right_at, 0, task.depth);
     for (long done = 0; done < task.depth; done += ANYCL_SIDE) {
-        anycl_lay_out(left, ANYCL_ROWS, left_at, next_left);
-        anycl_lay_out(right, ANYCL_COLUMNS, right_at, next_right);
+        anycl_store_slab(left, ANYCL_ROWS, left_at, next_left);
+        anycl_store_slab(right, ANYCL_COLUMNS, right_at, next_right);
         barrier(CLK_LOCAL_MEM_FENCE);
         anycl_fetch(next_left, ANYCL_ROWS, task.left, left_at, done + ANYCL_SIDE, task.depth);
         anycl_fetch(next_right, ANYCL_COLUMNS, task.right, right_at, done + ANYCL_SIDE, task.depth);

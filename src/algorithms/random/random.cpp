@@ -15,8 +15,8 @@ using namespace engine;
 constexpr std::string_view ciphers_source =
 #include "random_ciphers.cl.inc"
     ;
-constexpr std::string_view laws_source =
-#include "random_laws.cl.inc"
+constexpr std::string_view distributions_source =
+#include "random_distributions.cl.inc"
     ;
 constexpr std::string_view random_source =
 #include "random.cl.inc"
@@ -68,7 +68,7 @@ std::uint64_t wrapped_bits(const Scalar& integer) {
 }
 
 /// It compares as the integer does, whatever its type.
-std::pair<bool, std::uint64_t> rank_of(const Scalar& integer) {
+std::pair<bool, std::uint64_t> comparable(const Scalar& integer) {
     return {integer.as<double>() >= 0, wrapped_bits(integer)};
 }
 
@@ -81,14 +81,14 @@ void require_whole_bound(const Scalar& bound, DType dtype) {
 }  // namespace
 
 struct RandomGenerator::Distribution {
-    /// Its function in random_laws.cl.
+    /// Its function in random_distributions.cl.
     std::string_view name;
     /// The type in which it is drawn.
     DType dtype;
     /// The numbers that it makes from a block.
     std::int64_t batch;
-    /// As anycl_law.
-    std::array<Scalar, 3> law = {};
+    /// As anycl_parameters.
+    std::array<Scalar, 3> parameters = {};
 };
 
 RandomGenerator::RandomGenerator(std::uint64_t seed, Cipher cipher)
@@ -122,14 +122,15 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
             "\n#define ANYCL_BATCH ", batch, "\n#define ANYCL_BATCH_BYTES ", batch * dtype.size(),
             "\n#define ANYCL_DRAW anycl_", distribution.name, "\n#define ANYCL_CIPHER anycl_",
             cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
-        return ProgramSource{text::concat(defines, ciphers_source, laws_source, random_source),
-                             {"anycl_random"}};
+        return ProgramSource{
+            text::concat(defines, ciphers_source, distributions_source, random_source),
+            {"anycl_random"}};
     });
 
     const auto size = static_cast<std::size_t>(dtype.size());
-    std::array<std::byte, 3 * sizeof(double)> law{};
-    for (std::size_t i = 0; i < distribution.law.size(); ++i)
-        std::memcpy(&law[i * size], distribution.law[i].to(dtype).data(), size);
+    std::array<std::byte, 3 * sizeof(double)> parameters{};
+    for (std::size_t i = 0; i < distribution.parameters.size(); ++i)
+        std::memcpy(&parameters[i * size], distribution.parameters[i].to(dtype).data(), size);
 
     const bool is_direct = array.is_contiguous() && array.dtype().size() == dtype.size();
     const Array target = is_direct ? array : scratch(array.placement(), array.size(), dtype);
@@ -140,7 +141,7 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
     launch(stream, compiled->kernels[0],
            uses_gpu_kernels ? divide_up(blocks, group) : chunk_count(traits, array.size()), group,
            {writing(target), target.offset() / dtype.size(), array.size(), state,
-            Argument(Argument::Kind::raw, law.data(), 3 * size)});
+            Argument(Argument::Kind::raw, parameters.data(), 3 * size)});
     if (!is_direct) array.assign(target.reshape(array.shape()));
 }
 
@@ -150,7 +151,7 @@ void RandomGenerator::fill_uniform(const Array& array, const Scalar& low, const 
         require_whole_bound(low, dtype);
         require_whole_bound(high, dtype);
         Scalar highest = high;
-        if (rank_of(low) < rank_of(high)) {
+        if (comparable(low) < comparable(high)) {
             const std::uint64_t bits = wrapped_bits(high) - 1;
             highest =
                 high.as<double>() > 0 ? Scalar(bits) : Scalar(static_cast<std::int64_t>(bits));
@@ -183,7 +184,7 @@ void RandomGenerator::fill_integers(const Array& array, const Scalar& lowest,
             refuse(ErrorKind::overflow, "the bounds take in numbers that ", dtype.name(),
                    " cannot hold");
     }
-    if (rank_of(lowest) > rank_of(highest))
+    if (comparable(lowest) > comparable(highest))
         refuse(ErrorKind::value, "the lower bound is above the upper");
     const DType drawn = dtype.size() == 8 ? DType::uint64 : DType::uint32;
     const std::uint64_t first = wrapped_bits(lowest);

@@ -56,7 +56,7 @@ ANYCL_INLINE anycl_total anycl_map(anycl_values values, anycl_cursor cursor, lon
     return anycl_body(&values, index, count);
 }
 
-ANYCL_INLINE void anycl_put(anycl_values values, anycl_cursor cursor, anycl_total whole) {
+ANYCL_INLINE void anycl_store_result(anycl_values values, anycl_cursor cursor, anycl_total whole) {
     anycl_finish(&values, whole);
     anycl_store(values, cursor);
 }

@@ -7,15 +7,15 @@ typedef struct {
     long count;
 } anycl_tree;
 
-ANYCL_INLINE void anycl_grow(anycl_values values, anycl_tree* tree, anycl_total total) {
+ANYCL_INLINE void anycl_tree_add(anycl_values values, anycl_tree* tree, anycl_total total) {
     int level = 0;
     for (long carry = tree->count++; carry & 1; carry >>= 1)
         total = anycl_combine(tree->level[level++], total);
     tree->level[level] = total;
 }
 
-ANYCL_INLINE anycl_total anycl_fell(anycl_values values, const anycl_tree* tree,
-                                    anycl_total total) {
+ANYCL_INLINE anycl_total anycl_tree_total(anycl_values values, const anycl_tree* tree,
+                                          anycl_total total) {
     for (int level = 0; tree->count >> level != 0; ++level) {
         if (tree->count >> level & 1) total = anycl_combine(tree->level[level], total);
     }
@@ -75,11 +75,11 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
                 min(min(end - index, anycl_rest_of_row(&indexer, index)), (long)ANYCL_BLOCK);
             total = anycl_reduce_block(values, row, &indexer, index, length);
             index += length;
-            if (index < end) anycl_grow(values, &tree, total);
+            if (index < end) anycl_tree_add(values, &tree, total);
         }
-        total = anycl_fell(values, &tree, total);
+        total = anycl_tree_total(values, &tree, total);
         if (plan.splits == 1) {
-            anycl_put(values, start, total);
+            anycl_store_result(values, start, total);
         } else {
             partials[task] = total;
         }
@@ -125,7 +125,7 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
         }
         for (long k = 0; k < width; ++k) {
             if (plan.splits == 1) {
-                anycl_put(values, anycl_step(start, &indexer, ANYCL_INNER, k), totals[k]);
+                anycl_store_result(values, anycl_step(start, &indexer, ANYCL_INNER, k), totals[k]);
             } else {
                 partials[(output + k) * plan.splits + split] = totals[k];
             }
@@ -143,8 +143,8 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
         anycl_tree tree;
         tree.count = 0;
         for (long split = 0; split < plan.splits; ++split)
-            anycl_grow(values, &tree, partials[output * plan.splits + split]);
-        anycl_put(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output),
-                  anycl_fell(values, &tree, anycl_neutral(&values)));
+            anycl_tree_add(values, &tree, partials[output * plan.splits + split]);
+        anycl_store_result(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output),
+                           anycl_tree_total(values, &tree, anycl_neutral(&values)));
     }
 }

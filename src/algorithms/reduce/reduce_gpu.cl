@@ -20,44 +20,47 @@ ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_tota
     return total;
 }
 
-#define ANYCL_CHAINS 4
+#define ANYCL_ACCUMULATORS 4
 
 // This work-item's share of one output: every `step`th vector from `first` on. Several loads are in
 // flight at once, and several chains keep the rounding error down.
-ANYCL_INLINE anycl_total anycl_gather(anycl_values values, anycl_cursor origin,
-                                      const anycl_indexer* indexer, anycl_index first,
-                                      anycl_index step) {
-    anycl_total chains[ANYCL_CHAINS];
+ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor origin,
+                                              const anycl_indexer* indexer, anycl_index first,
+                                              anycl_index step) {
+    anycl_total accumulators[ANYCL_ACCUMULATORS];
     ANYCL_UNROLL
-    for (int c = 0; c < ANYCL_CHAINS; ++c) chains[c] = anycl_neutral(&values);
-    const anycl_index packs = indexer->count / ANYCL_VECTOR_WIDTH;
-    anycl_index pack = first;
+    for (int c = 0; c < ANYCL_ACCUMULATORS; ++c) accumulators[c] = anycl_neutral(&values);
+    const anycl_index vector_count = indexer->count / ANYCL_VECTOR_WIDTH;
+    anycl_index vector_index = first;
 #if ANYCL_VECTOR_WIDTH > 1
-#define ANYCL_TAKE(chain, index)                                                        \
-    {                                                                                   \
-        anycl_values each[ANYCL_VECTOR_WIDTH];                                          \
-        anycl_load_vectors(each, values,                                                \
-                           anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index)); \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) chain =               \
-            anycl_combine(chain, anycl_body(&each[k], index + k, indexer->count));      \
+#define ANYCL_ACCUMULATE(accumulator, index)                                             \
+    {                                                                                    \
+        anycl_values each[ANYCL_VECTOR_WIDTH];                                           \
+        anycl_load_vectors(each, values,                                                 \
+                           anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index));  \
+        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) accumulator =          \
+            anycl_combine(accumulator, anycl_body(&each[k], index + k, indexer->count)); \
     }
 #else
-#define ANYCL_TAKE(chain, index) ANYCL_TAKE_ONE(chain, index)
+#define ANYCL_ACCUMULATE(accumulator, index) ANYCL_ACCUMULATE_ONE(accumulator, index)
 #endif
-#define ANYCL_TAKE_ONE(chain, index)                                                         \
-    chain = anycl_combine(                                                                   \
-        chain, anycl_map(values, anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index), \
-                         index, indexer->count));
-    for (; pack + (ANYCL_CHAINS - 1) * step < packs; pack += ANYCL_CHAINS * step) {
+#define ANYCL_ACCUMULATE_ONE(accumulator, index)                                                   \
+    accumulator = anycl_combine(                                                                   \
+        accumulator, anycl_map(values, anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index), \
+                               index, indexer->count));
+    for (; vector_index + (ANYCL_ACCUMULATORS - 1) * step < vector_count;
+         vector_index += ANYCL_ACCUMULATORS * step) {
         ANYCL_UNROLL
-        for (int c = 0; c < ANYCL_CHAINS; ++c)
-            ANYCL_TAKE(chains[c], (pack + c * step) * ANYCL_VECTOR_WIDTH)
+        for (int c = 0; c < ANYCL_ACCUMULATORS; ++c)
+            ANYCL_ACCUMULATE(accumulators[c], (vector_index + c * step) * ANYCL_VECTOR_WIDTH)
     }
-    for (; pack < packs; pack += step) ANYCL_TAKE(chains[0], pack * ANYCL_VECTOR_WIDTH)
-    for (anycl_index rest = packs * ANYCL_VECTOR_WIDTH + first;
+    for (; vector_index < vector_count; vector_index += step)
+        ANYCL_ACCUMULATE(accumulators[0], vector_index * ANYCL_VECTOR_WIDTH)
+    for (anycl_index rest = vector_count * ANYCL_VECTOR_WIDTH + first;
          ANYCL_VECTOR_WIDTH > 1 && rest < indexer->count; rest += step)
-        ANYCL_TAKE_ONE(chains[1], rest)
-    return anycl_combine(anycl_combine(chains[0], chains[1]), anycl_combine(chains[2], chains[3]));
+        ANYCL_ACCUMULATE_ONE(accumulators[1], rest)
+    return anycl_combine(anycl_combine(accumulators[0], accumulators[1]),
+                         anycl_combine(accumulators[2], accumulators[3]));
 }
 
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
@@ -77,11 +80,12 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
     origin = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
     anycl_total total = anycl_neutral(&values);
     if (output < plan.outputs)
-        total = anycl_gather(values, origin, &indexer, split * lanes + lane, splits * lanes);
+        total =
+            anycl_reduce_strided(values, origin, &indexer, split * lanes + lane, splits * lanes);
     total = anycl_merge_lanes(values, shared, total, lane, lanes, ANYCL_ALONG_ROWS ? 1 : width);
     if (lane != 0 || output >= plan.outputs) return;
     if (splits == 1) {
-        anycl_put(values, origin, total);
+        anycl_store_result(values, origin, total);
     } else {
         partials[output * plan.splits + split] = total;
     }
@@ -109,5 +113,5 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
     }
     total = anycl_merge_lanes(values, shared, total, lane, lanes, 1);
     if (lane == 0 && output < plan.outputs)
-        anycl_put(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output), total);
+        anycl_store_result(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output), total);
 }

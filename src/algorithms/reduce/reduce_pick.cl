@@ -4,7 +4,7 @@ typedef struct {
     long at;
     ANYCL_VALUE value;
 #if ANYCL_AVOIDS_PADDING && ANYCL_VALUE_SIZE < 8
-    uchar gap[8 - ANYCL_VALUE_SIZE];
+    uchar padding[8 - ANYCL_VALUE_SIZE];
 #endif
 } anycl_pick;
 

@@ -6,10 +6,10 @@
 
 #define ANYCL_FLAGGED (ANYCL_SEGMENTED || ANYCL_JOINS_ROWS || !ANYCL_HAS_NEUTRAL)
 
-typedef ANYCL_TOTAL anycl_term;
+typedef ANYCL_TOTAL anycl_operand;
 
 // Totals are moved word by word, so no word may be mere padding, which is never set.
-#if ANYCL_TERM_SIZE % 8 == 0
+#if ANYCL_OPERAND_SIZE % 8 == 0
 typedef ulong anycl_flags;
 #else
 typedef uint anycl_flags;
@@ -20,9 +20,9 @@ typedef struct {
 #if ANYCL_FLAGGED
     anycl_flags flags;
 #endif
-    anycl_term value;
-#if ANYCL_FLAGGED && ANYCL_AVOIDS_PADDING && ANYCL_TERM_SIZE % 4 != 0
-    uchar gap[4 - ANYCL_TERM_SIZE % 4];
+    anycl_operand value;
+#if ANYCL_FLAGGED && ANYCL_AVOIDS_PADDING && ANYCL_OPERAND_SIZE % 4 != 0
+    uchar padding[4 - ANYCL_OPERAND_SIZE % 4];
 #endif
 } anycl_total;
 
@@ -34,12 +34,12 @@ typedef struct {
     long length;
     long splits;
     // The elements of a split.
-    long span;
+    long split_size;
 } anycl_plan;
 
 ANYCL_INLINE anycl_total anycl_neutral(const anycl_values* anycl_all) {
     ANYCL_NAME_VALUES
-    const anycl_term anycl_value = ANYCL_NEUTRAL;
+    const anycl_operand anycl_value = ANYCL_NEUTRAL;
     anycl_total anycl_result;
     anycl_result.value = anycl_value;
 #if ANYCL_FLAGGED
@@ -48,11 +48,12 @@ ANYCL_INLINE anycl_total anycl_neutral(const anycl_values* anycl_all) {
     return anycl_result;
 }
 
-ANYCL_INLINE anycl_term anycl_combine_terms(const anycl_values* anycl_all, anycl_term anycl_a,
-                                            anycl_term anycl_b, const bool across_seg_boundary) {
+ANYCL_INLINE anycl_operand anycl_combine_operands(const anycl_values* anycl_all,
+                                                  anycl_operand anycl_a, anycl_operand anycl_b,
+                                                  const bool across_seg_boundary) {
     ANYCL_NAME_VALUES;
     {
-        anycl_term a = anycl_a, b = anycl_b;
+        anycl_operand a = anycl_a, b = anycl_b;
         return (ANYCL_COMBINE);
     }
 }
@@ -60,18 +61,18 @@ ANYCL_INLINE anycl_term anycl_combine_terms(const anycl_values* anycl_all, anycl
 ANYCL_INLINE anycl_total anycl_combine(const anycl_values* values, anycl_total a, anycl_total b) {
 #if ANYCL_FLAGGED
     if (ANYCL_HAS_NEUTRAL || !(a.flags & anycl_is_empty))
-        b.value = anycl_combine_terms(values, a.value, b.value, b.flags & anycl_has_start);
+        b.value = anycl_combine_operands(values, a.value, b.value, b.flags & anycl_has_start);
     b.flags |= a.flags & anycl_has_start;
 #else
-    b.value = anycl_combine_terms(values, a.value, b.value, false);
+    b.value = anycl_combine_operands(values, a.value, b.value, false);
 #endif
     return b;
 }
 
-ANYCL_INLINE anycl_term anycl_body(anycl_values* anycl_all, const ANYCL_INDEX i,
-                                   bool* anycl_starts) {
+ANYCL_INLINE anycl_operand anycl_body(anycl_values* anycl_all, const ANYCL_INDEX i,
+                                      bool* anycl_starts) {
     ANYCL_NAME_VALUES
-    anycl_term anycl_result;
+    anycl_operand anycl_result;
     {
         ANYCL_BODY;
     }
@@ -91,8 +92,9 @@ ANYCL_INLINE anycl_total anycl_input(anycl_values values, anycl_cursor cursor,
     return total;
 }
 
-ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, const ANYCL_INDEX i, anycl_term prev_item,
-                               anycl_term item, anycl_term last_item) {
+ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, const ANYCL_INDEX i,
+                               anycl_operand prev_item, anycl_operand item,
+                               anycl_operand last_item) {
     ANYCL_NAME_VALUES;
     {
         ANYCL_FINISH;

@@ -28,25 +28,25 @@ constexpr std::string_view scan_look_back_source =
 class Scanner {
 public:
     Scanner(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
-            const Scanning& scanning);
+            const ScanOptions& scanning);
     std::shared_ptr<const Command> run();
 
 private:
-    enum class Method { runs, columns, tiles, look_back };
+    enum class Method { chunks, columns, tiles, look_back };
 
     /// As anycl_plan in scan.cl.
     struct Plan {
         std::int64_t rows = 1;
         std::int64_t length = 1;
         std::int64_t splits = 1;
-        std::int64_t span = 1;
+        std::int64_t split_size = 1;
     };
 
     /// It keeps the partial results under a hundredth of the input.
-    static constexpr std::int64_t shortest_split = 512;
+    static constexpr std::int64_t min_split_size = 512;
     /// The results of the neighbouring rows that a CPU's work-item advances at once.
     static constexpr std::int64_t cpu_tile_bytes = 8192;
-    static constexpr std::int64_t largest_post = 16;
+    static constexpr std::int64_t max_look_back_total_size = 16;
 
     bool needs_last() const { return scanning_.needs_last || scanning_.before_output; }
     bool may_look_back() const;
@@ -59,12 +59,12 @@ private:
 
     const KernelSpec& spec_;
     const Placement& placement_;
-    const Scanning& scanning_;
+    const ScanOptions& scanning_;
     const Stream& stream_;
     const DeviceTraits& traits_;
     StridedIndexer walk_;
     int kept_ = 0;
-    Method method_ = Method::runs;
+    Method method_ = Method::chunks;
     bool along_rows_ = true;
     bool joins_rows_ = false;
     /// At least that of anycl_total.
@@ -76,7 +76,7 @@ private:
 };
 
 Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
-                 std::span<const KernelArg> args, const Scanning& scanning)
+                 std::span<const KernelArg> args, const ScanOptions& scanning)
     : spec_(spec),
       placement_(placement),
       scanning_(scanning),
@@ -101,12 +101,12 @@ Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
 
 bool Scanner::may_look_back() const {
     // In place, a late tile cannot be read again, so it must be sure to come.
-    return scanning_.is_exact && total_size_ <= largest_post && !needs_last() &&
+    return scanning_.is_exact && total_size_ <= max_look_back_total_size && !needs_last() &&
            (traits_.is_nvidia || (traits_.has_int64_atomics && !scanning_.is_in_place));
 }
 
 void Scanner::choose_sizes(std::int64_t max_group_size) {
-    if (method_ == Method::runs) {
+    if (method_ == Method::chunks) {
         items_ = std::max<std::int64_t>(cpu_tile_bytes / total_size_, 1);
         return;
     }
@@ -119,10 +119,10 @@ void Scanner::choose_sizes(std::int64_t max_group_size) {
 }
 
 void Scanner::split_rows(std::int64_t wanted_tasks) {
-    const std::int64_t splits = std::min(wanted_tasks / plan_.rows, plan_.length / shortest_split);
+    const std::int64_t splits = std::min(wanted_tasks / plan_.rows, plan_.length / min_split_size);
     // Splitting costs a second pass, which two splits do not repay.
-    plan_.span = divide_up(plan_.length, splits > 2 ? splits : 1);
-    plan_.splits = divide_up(plan_.length, plan_.span);
+    plan_.split_size = divide_up(plan_.length, splits > 2 ? splits : 1);
+    plan_.splits = divide_up(plan_.length, plan_.split_size);
 }
 
 void Scanner::split_into_tiles() {
@@ -130,9 +130,9 @@ void Scanner::split_into_tiles() {
     const std::int64_t count = plan_.rows * plan_.length;
     // Tiles of whole rows need nothing from each other.
     const bool holds_rows = plan_.length <= tile;
-    const std::int64_t span = holds_rows ? tile - tile % plan_.length : tile;
-    groups_ = divide_up(count, span);
-    plan_ = {1, count, holds_rows ? 1 : groups_, span};
+    const std::int64_t split_size = holds_rows ? tile - tile % plan_.length : tile;
+    groups_ = divide_up(count, split_size);
+    plan_ = {1, count, holds_rows ? 1 : groups_, split_size};
 }
 
 CompiledProgram Scanner::build() const {
@@ -142,7 +142,7 @@ CompiledProgram Scanner::build() const {
     defines.insert(defines.end(),
                    {{"KEPT", kept_},
                     {"ITEMS", items_},
-                    {"TERM_SIZE", scanning_.total_size},
+                    {"OPERAND_SIZE", scanning_.total_size},
                     {"JOINS_ROWS", joins_rows_},
                     {"SEGMENTED", scanning_.is_segmented},
                     {"HAS_NEUTRAL", scanning_.has_neutral},
@@ -150,7 +150,7 @@ CompiledProgram Scanner::build() const {
                     {"LOOKS_BACK", looks_back},
                     {"SPIN_LIMIT", scanning_.is_in_place ? 0 : traits_.tuning.scan_spin_limit}});
     const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
-    if (method_ == Method::runs)
+    if (method_ == Method::chunks)
         return device_state.build(
             source_of(spec_, traits_, defines, text::concat(scan_source, scan_cpu_source), passes));
     const std::string code =
@@ -181,10 +181,11 @@ std::shared_ptr<const CompiledProgram> Scanner::program() {
 
 std::shared_ptr<const Command> Scanner::run_looking_back(const CompiledProgram& compiled) const {
     const std::int64_t words = 1 + groups_ * divide_up(total_size_, 4);
-    const Array board = scratch(placement_, words, DType::uint64);
-    launch(stream_, compiled.kernels[1], divide_up(words, group_), group_, {writing(board), words});
-    return walk_.launch(stream_, compiled.kernels[0], groups_, group_, {plan_, writing(board)},
-                        scanning_.after);
+    const Array tile_status = scratch(placement_, words, DType::uint64);
+    launch(stream_, compiled.kernels[1], divide_up(words, group_), group_,
+           {writing(tile_status), words});
+    return walk_.launch(stream_, compiled.kernels[0], groups_, group_,
+                        {plan_, writing(tile_status)}, scanning_.after);
 }
 
 std::shared_ptr<const Command> Scanner::run() {
@@ -193,13 +194,13 @@ std::shared_ptr<const Command> Scanner::run() {
         *scanning_.only_build = compiled;
         return nullptr;
     }
-    if (method_ == Method::runs) {
-        const std::int64_t runs =
+    if (method_ == Method::chunks) {
+        const std::int64_t chunks =
             scanning_.is_sequential ? 1 : chunk_count(traits_, plan_.rows * plan_.length);
         // Side by side, rows are shared out in blocks that are worth a pass through memory.
-        split_rows(along_rows_ ? runs : runs * std::min(plan_.rows, items_ / 8 + 1));
-        groups_ = std::min(runs, plan_.rows * plan_.splits);
-        require_loop_iterations(traits_, std::max(plan_.span, plan_.splits));
+        split_rows(along_rows_ ? chunks : chunks * std::min(plan_.rows, items_ / 8 + 1));
+        groups_ = std::min(chunks, plan_.rows * plan_.splits);
+        require_loop_iterations(traits_, std::max(plan_.split_size, plan_.splits));
     } else if (method_ == Method::columns) {
         split_rows(traits_.compute_units * traits_.tuning.scan_columns);
         groups_ = divide_up(plan_.rows * plan_.splits, group_);
@@ -216,7 +217,7 @@ std::shared_ptr<const Command> Scanner::run() {
         scratch(placement_, plan_.rows * plan_.splits * total_size_, DType::uint8);
     walk_.launch(stream_, kernels[1], groups_, group_, {plan_, writing(partials)}, scanning_.after);
     if (plan_.splits > 1) {
-        walk_.launch(stream_, kernels[2], method_ == Method::runs ? 1 : plan_.rows, group_,
+        walk_.launch(stream_, kernels[2], method_ == Method::chunks ? 1 : plan_.rows, group_,
                      {plan_, writing(partials)});
     }
     if (scanning_.before_output) scanning_.before_output(partials.slice(Slice{-total_size_}));
@@ -231,7 +232,7 @@ void Scan::add_to(KernelSpec& spec) const {
 }
 
 std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
-                                    std::span<const KernelArg> args, const Scanning& scanning) {
+                                    std::span<const KernelArg> args, const ScanOptions& scanning) {
     if (scanning.shape.product() == 0) return nullptr;
     return Scanner(spec, placement, args, scanning).run();
 }

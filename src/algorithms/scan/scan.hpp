@@ -28,7 +28,7 @@ struct Scan {
     void add_to(KernelSpec& spec) const;
 };
 
-struct Scanning {
+struct ScanOptions {
     /// The arrays broadcast to it.
     const Shape& shape;
     /// One axis, or all of them in C's order.
@@ -57,6 +57,6 @@ struct Scanning {
 
 /// Null if there are no elements.
 std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
-                                    std::span<const KernelArg> args, const Scanning& scanning);
+                                    std::span<const KernelArg> args, const ScanOptions& scanning);
 
 }  // namespace anycl::engine

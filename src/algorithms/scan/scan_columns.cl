@@ -3,9 +3,9 @@
 // Loads that are in flight together.
 #define ANYCL_BATCH 8
 
-ANYCL_INLINE anycl_total anycl_advance(anycl_values values, anycl_cursor start,
-                                       const anycl_indexer* indexer, anycl_total total,
-                                       anycl_index first, const uint count, bool is_final) {
+ANYCL_INLINE anycl_total anycl_scan_batch(anycl_values values, anycl_cursor start,
+                                          const anycl_indexer* indexer, anycl_total total,
+                                          anycl_index first, const uint count, bool is_final) {
     anycl_total inputs[ANYCL_BATCH];
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_BATCH; ++k) {
@@ -23,31 +23,31 @@ ANYCL_INLINE anycl_total anycl_advance(anycl_values values, anycl_cursor start,
     return total;
 }
 
-ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
-                              const anycl_indexer* indexer, anycl_plan plan,
-                              global anycl_total* partials, bool is_final) {
+ANYCL_INLINE void anycl_scan_splits(anycl_values values, anycl_cursor origin,
+                                    const anycl_indexer* indexer, anycl_plan plan,
+                                    global anycl_total* partials, bool is_final) {
     const anycl_index task = anycl_global_id();
     const anycl_index split = task / (anycl_index)plan.rows;
     const anycl_index row = task - split * (anycl_index)plan.rows;
     if (split >= plan.splits) return;
     const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, row);
-    const anycl_index end = min(plan.length, (split + 1) * plan.span);
+    const anycl_index end = min(plan.length, (split + 1) * plan.split_size);
     anycl_total total =
         is_final ? anycl_carry(&values, plan, partials, row, split) : anycl_neutral(&values);
-    anycl_index index = split * plan.span;
+    anycl_index index = split * plan.split_size;
     for (; index + ANYCL_BATCH <= end; index += ANYCL_BATCH)
-        total = anycl_advance(values, start, indexer, total, index, ANYCL_BATCH, is_final);
+        total = anycl_scan_batch(values, start, indexer, total, index, ANYCL_BATCH, is_final);
     for (; index < end; ++index)
-        total = anycl_advance(values, start, indexer, total, index, 1, is_final);
+        total = anycl_scan_batch(values, start, indexer, total, index, 1, is_final);
     if (!is_final) partials[row * plan.splits + split] = total;
 }
 
 ANYCL_GROUP_KERNEL void ANYCL_NAME(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
-    anycl_sweep(values, origin, &indexer, plan, partials, true);
+    anycl_scan_splits(values, origin, &indexer, plan, partials, true);
 }
 
 ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _totals)(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
-    anycl_sweep(values, origin, &indexer, plan, partials, false);
+    anycl_scan_splits(values, origin, &indexer, plan, partials, false);
 }

@@ -2,9 +2,9 @@
 
 #if ANYCL_INNER >= ANYCL_KEPT
 
-ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
-                              const anycl_indexer* indexer, anycl_plan plan,
-                              global anycl_total* partials, bool is_final) {
+ANYCL_INLINE void anycl_scan_splits(anycl_values values, anycl_cursor origin,
+                                    const anycl_indexer* indexer, anycl_plan plan,
+                                    global anycl_total* partials, bool is_final) {
     const long tasks = plan.rows * plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
     const anycl_total neutral = anycl_neutral(&values);
@@ -13,13 +13,13 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
         const long row = plan.splits == 1 ? task : task / plan.splits;
         const long split = task - row * plan.splits;
         const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, row);
-        const long end = min(plan.length, (split + 1) * plan.span);
+        const long end = min(plan.length, (split + 1) * plan.split_size);
         anycl_total total = is_final ? anycl_carry(&values, plan, partials, row, split) : neutral;
-        for (long index = split * plan.span; index < end;) {
-            const anycl_cursor run = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+        for (long index = split * plan.split_size; index < end;) {
+            const anycl_cursor line = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
             const long length = min(end - index, anycl_rest_of_row(indexer, index));
             for (long k = 0; k < length; ++k) {
-                const anycl_cursor at = anycl_step(run, indexer, ANYCL_INNER, k);
+                const anycl_cursor at = anycl_step(line, indexer, ANYCL_INNER, k);
                 const anycl_total previous = total;
                 total = anycl_combine(&values, total, anycl_input(values, at, indexer, index + k));
                 if (is_final)
@@ -34,9 +34,9 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
 #else
 
 // Rows lie side by side in memory, so up to ANYCL_ITEMS neighbours advance together.
-ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
-                              const anycl_indexer* indexer, anycl_plan plan,
-                              global anycl_total* partials, bool is_final) {
+ANYCL_INLINE void anycl_scan_splits(anycl_values values, anycl_cursor origin,
+                                    const anycl_indexer* indexer, anycl_plan plan,
+                                    global anycl_total* partials, bool is_final) {
     const long tasks = plan.rows * plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
     const anycl_total neutral = anycl_neutral(&values);
@@ -49,11 +49,11 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
         const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, row);
         for (long k = 0; k < width; ++k)
             totals[k] = is_final ? anycl_carry(&values, plan, partials, row + k, split) : neutral;
-        const long end = min(plan.length, (split + 1) * plan.span);
-        for (long index = split * plan.span; index < end; ++index) {
-            const anycl_cursor run = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+        const long end = min(plan.length, (split + 1) * plan.split_size);
+        for (long index = split * plan.split_size; index < end; ++index) {
+            const anycl_cursor line = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
             for (long k = 0; k < width; ++k) {
-                const anycl_cursor at = anycl_step(run, indexer, ANYCL_INNER, k);
+                const anycl_cursor at = anycl_step(line, indexer, ANYCL_INNER, k);
                 const anycl_total previous = totals[k];
                 totals[k] =
                     anycl_combine(&values, previous, anycl_input(values, at, indexer, index));
@@ -71,12 +71,12 @@ ANYCL_INLINE void anycl_sweep(anycl_values values, anycl_cursor origin,
 
 kernel void ANYCL_NAME(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
-    anycl_sweep(values, origin, &indexer, plan, partials, true);
+    anycl_scan_splits(values, origin, &indexer, plan, partials, true);
 }
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _totals)(ANYCL_SCAN_PARAMETERS) {
     ANYCL_BEGIN
-    anycl_sweep(values, origin, &indexer, plan, partials, false);
+    anycl_scan_splits(values, origin, &indexer, plan, partials, false);
 }
 
 kernel void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) {

@@ -7,23 +7,23 @@
 ANYCL_DEFINE_SCANS(anycl_totals, anycl_total, anycl_combine)
 
 // What precedes this work-item, from what precedes its group and what precedes it in the group.
-ANYCL_INLINE anycl_total anycl_after(const anycl_values* values, anycl_total carry,
-                                     anycl_total in_group) {
-    return anycl_item() == 0 ? carry : anycl_combine(values, carry, in_group);
+ANYCL_INLINE anycl_total anycl_work_item_prefix(const anycl_values* values, anycl_total carry,
+                                                anycl_total in_group) {
+    return anycl_work_item() == 0 ? carry : anycl_combine(values, carry, in_group);
 }
 
 #if !ANYCL_LOOKS_BACK
 
 // A group for each row.
 ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) {
-    local anycl_total room[ANYCL_ROOM];
+    local anycl_total scratch[ANYCL_SCRATCH_SIZE];
     ANYCL_BEGIN
     global anycl_total* totals = partials + anycl_group_id() * plan.splits;
     const uint splits = plan.splits;
     const anycl_total neutral = anycl_neutral(&values);
     anycl_total carry = neutral;
     for (uint round = 0; round < splits; round += ANYCL_GROUP * ANYCL_ITEMS) {
-        const uint first = round + anycl_item() * ANYCL_ITEMS;
+        const uint first = round + anycl_work_item() * ANYCL_ITEMS;
         anycl_total own[ANYCL_ITEMS];
         // Past the end the last total stands in, as the neutral one may only come first.
         ANYCL_UNROLL
@@ -33,9 +33,9 @@ ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) 
         // No work-item may store a total that another has yet to load.
         barrier(CLK_GLOBAL_MEM_FENCE);
         anycl_total all;
-        const anycl_total before = anycl_after(
+        const anycl_total before = anycl_work_item_prefix(
             &values, carry,
-            anycl_totals_group_scan(&values, room, own[ANYCL_ITEMS - 1], neutral, &all));
+            anycl_totals_group_scan(&values, scratch, own[ANYCL_ITEMS - 1], neutral, &all));
         ANYCL_UNROLL
         for (uint k = 0; k < ANYCL_ITEMS; ++k) {
             if (first + k < splits) totals[first + k] = anycl_combine(&values, before, own[k]);

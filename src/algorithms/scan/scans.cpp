@@ -12,7 +12,7 @@ namespace engine {
 namespace {
 
 /// A CPU adds up long runs one by one, but has double precision for free.
-DType running_type(Operation operation, DType result, const DeviceTraits& traits) {
+DType scan_accumulator_type(Operation operation, DType result, const DeviceTraits& traits) {
     const bool widens = operation == Operation::add && result.is_inexact() &&
                         !traits.uses_gpu_kernels && traits.has_float64;
     return widens ? promote(result, DType::float64) : compute_type(result);
@@ -53,7 +53,7 @@ Array accumulate(Operation operation, const Array& array, std::optional<std::int
     const AxisSet axes = axis ? 1U << checked_axis(*axis, array.ndim()) : all_axes;
     const Array result = axis ? result_for(std::array{Operand(array)}, dtype)
                               : Array(array.placement(), array.shape(), dtype);
-    const DType total = running_type(operation, dtype, device_state.traits);
+    const DType total = scan_accumulator_type(operation, dtype, device_state.traits);
     scan(accumulation(operation, array.dtype(), total, dtype), array.placement(),
          std::array<KernelArg, 2>{array, result},
          {.shape = array.shape(),
@@ -105,7 +105,7 @@ Array select_by(const Placement& placement, const Array& mask, const Array* valu
     for (const Array* array : {&mask, &std::as_const(chosen), &spill, values}) {
         if (array) args.push_back(*array);
     }
-    const auto make_room_for = [&](const Array& count) {
+    const auto allocate_result = [&](const Array& count) {
         chosen = Array(placement, count.view(counter).item().as<std::int64_t>(), dtype);
     };
     scan(selection(mask.dtype(), values ? std::optional(dtype) : std::nullopt, counter), placement,
@@ -114,7 +114,7 @@ Array select_by(const Placement& placement, const Array& mask, const Array* valu
           .axes = all_axes,
           .total_size = counter.size(),
           .is_exact = true,
-          .before_output = make_room_for});
+          .before_output = allocate_result});
     return chosen;
 }
 

@@ -9,8 +9,8 @@
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/sorting.hpp>
 
+#include "algorithms/sort/bin_sums.hpp"
 #include "algorithms/sort/order.hpp"
-#include "algorithms/sort/tally.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 
@@ -18,7 +18,7 @@ namespace anycl {
 namespace engine {
 namespace {
 
-constexpr std::int64_t most_bins = (std::int64_t{1} << 31) - 1;
+constexpr std::int64_t max_bins = (std::int64_t{1} << 31) - 1;
 
 std::string span_of(double first, double last) {
     const auto spelled = [](double number) {
@@ -55,8 +55,8 @@ std::vector<double> spaced_evenly(double first, double last, std::int64_t bins) 
 }
 
 Array even_edges(const Array& array, const Binning& binning) {
-    if (binning.bins < 1 || binning.bins > most_bins)
-        refuse(ErrorKind::value, "there can be 1 to ", most_bins, " bins, but not ", binning.bins);
+    if (binning.bins < 1 || binning.bins > max_bins)
+        refuse(ErrorKind::value, "there can be 1 to ", max_bins, " bins, but not ", binning.bins);
     auto [first, last] = binning.range.value_or(std::pair(0.0, 1.0));
     const bool is_measured = !binning.range && array.size() > 0;
     if (is_measured) {
@@ -96,8 +96,8 @@ Array even_edges(const Array& array, const Binning& binning) {
 
 Array checked_edges(const Array& edges) {
     require_real(edges, "the edges");
-    if (edges.ndim() != 1 || edges.size() < 1 || edges.size() > most_bins) {
-        refuse(ErrorKind::value, "the edges must be a vector of 1 to ", most_bins,
+    if (edges.ndim() != 1 || edges.size() < 1 || edges.size() > max_bins) {
+        refuse(ErrorKind::value, "the edges must be a vector of 1 to ", max_bins,
                " numbers, but have the shape ", edges.shape().to_string());
     }
     if (!all(edges.slice(Slice{0, -1}) <= edges.slice(Slice{1})).item().as<bool>())
@@ -131,8 +131,9 @@ Array bin_numbers(const Array& array, const Array& edges) {
         });
     Array numbers = scratch(placement, array.size(), number);
     if (bins > 0) {
-        launch_elementwise(spec, placement, array.shape(),
-                           {packed_as(edges, dtype), bins, array, numbers.reshape(array.shape())});
+        launch_elementwise(
+            spec, placement, array.shape(),
+            {contiguous_as(edges, dtype), bins, array, numbers.reshape(array.shape())});
     }
     return numbers;
 }
@@ -149,27 +150,27 @@ Array weigh(const Array& numbers, std::int64_t bins, const Array& weights) {
     const DType real =
         stream_of(numbers.placement()).traits().has_float64 ? DType::float64 : DType::float32;
     const DType total = dtype.is_inexact() ? real : accumulator_type(dtype);
-    return packed_as(tally(numbers, bins, packed_as(weights, total).ravel()), dtype);
+    return contiguous_as(sum_by_bin(numbers, bins, contiguous_as(weights, total).ravel()), dtype);
 }
 
 }  // namespace
 }  // namespace engine
 
-Array bincount(const Array& numbers, const std::optional<Array>& weights, std::int64_t least_bins) {
+Array bincount(const Array& numbers, const std::optional<Array>& weights, std::int64_t min_bins) {
     using namespace engine;
     if (numbers.dtype() == DType::boolean)
-        return bincount(numbers.astype(DType::uint8), weights, least_bins);
+        return bincount(numbers.astype(DType::uint8), weights, min_bins);
     if (numbers.dtype().kind() > Kind::integer)
         refuse(ErrorKind::type, "bincount counts integers, but got ", numbers.dtype().name());
     if (numbers.ndim() != 1)
         refuse(ErrorKind::value, "bincount takes a vector, but got ", numbers.shape().to_string());
-    if (least_bins < 0) refuse(ErrorKind::value, "there cannot be ", least_bins, " bins");
+    if (min_bins < 0) refuse(ErrorKind::value, "there cannot be ", min_bins, " bins");
     if (weights) {
         require_real(*weights, "the weights");
         require_weight_for_each(numbers, *weights);
     }
 
-    std::int64_t bins = least_bins;
+    std::int64_t bins = min_bins;
     if (numbers.size() > 0) {
         // Read without a sign, a negative number is the largest, so one pass finds both faults.
         const DType dtype = numbers.dtype();
@@ -182,10 +183,10 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
             refuse(ErrorKind::value, "no memory holds a bin for each number up to ", highest);
         bins = std::max(bins, static_cast<std::int64_t>(highest) + 1);
     }
-    if (!weights) return tally(numbers, bins);
+    if (!weights) return sum_by_bin(numbers, bins);
     const DType total =
         stream_of(numbers.placement()).device_state().demote_if_unsupported(DType::float64);
-    return tally(numbers, bins, packed_as(*weights, total));
+    return sum_by_bin(numbers, bins, contiguous_as(*weights, total));
 }
 
 Histogram histogram(const Array& array, const Binning& binning) {
@@ -198,7 +199,8 @@ Histogram histogram(const Array& array, const Binning& binning) {
     const Array edges = binning.edges ? checked_edges(*binning.edges) : even_edges(array, binning);
     const std::int64_t bins = edges.size() - 1;
     const Array numbers = bin_numbers(array, edges);
-    Array counts = binning.weights ? weigh(numbers, bins, *binning.weights) : tally(numbers, bins);
+    Array counts =
+        binning.weights ? weigh(numbers, bins, *binning.weights) : sum_by_bin(numbers, bins);
     if (binning.density) {
         const DType real =
             stream_of(array.placement()).device_state().demote_if_unsupported(DType::float64);

@@ -8,7 +8,7 @@
 //   ANYCL_ITEMS        the keys that a work-item handles together
 //   ANYCL_WIDE         whether positions in a row need more than 31 bits
 
-#define ANYCL_STEP ANYCL_FUNCTION __attribute__((always_inline))
+#define ANYCL_SORT_INLINE ANYCL_FUNCTION __attribute__((always_inline))
 #define ANYCL_BINS (1 << ANYCL_BITS)
 #define ANYCL_PASSES ((8 * ANYCL_KEY_SIZE + ANYCL_BITS - 1) / ANYCL_BITS)
 
@@ -28,7 +28,7 @@ typedef uint anycl_position;
 
 #define ANYCL_SIGN ((anycl_key)1 << (8 * ANYCL_KEY_SIZE - 1))
 // No key sorts after it, by any digit.
-#define ANYCL_LAST_KEY ((anycl_key)(ANYCL_SIGNED ? ANYCL_SIGN - 1 : ~0UL))
+#define ANYCL_MAX_KEY ((anycl_key)(ANYCL_SIGNED ? ANYCL_SIGN - 1 : ~0UL))
 
 // A CPU may hold back each load until it knows the addresses of all earlier stores. So its kernels
 // load a batch of keys, then find all their places, and then store them.
@@ -50,33 +50,36 @@ typedef struct {
     long shift;
 } anycl_pass;
 
-#define ANYCL_SORTED                                                                             \
+#define ANYCL_SORT_PARAMETERS                                                                    \
     anycl_pass pass, global const anycl_key *restrict keys, global anycl_key *restrict keys_out, \
         global const anycl_value *restrict values, global anycl_value *restrict values_out
 
 // A number that ascends with the key. Both zeros have one rank, and all NaNs the highest.
-ANYCL_STEP anycl_key anycl_rank(anycl_key key) {
+ANYCL_SORT_INLINE anycl_key anycl_ordered_bits(anycl_key key) {
 #if ANYCL_INFINITY
     const anycl_key size = key & (ANYCL_SIGN - 1);
-    return size > ANYCL_INFINITY ? ANYCL_LAST_KEY : key > ANYCL_SIGN ? -key : size | ANYCL_SIGN;
+    return size > ANYCL_INFINITY ? ANYCL_MAX_KEY : key > ANYCL_SIGN ? -key : size | ANYCL_SIGN;
 #else
     return ANYCL_SIGNED ? key ^ ANYCL_SIGN : key;
 #endif
 }
 
-ANYCL_STEP uint anycl_digit(const anycl_pass* pass, anycl_key key) {
+ANYCL_SORT_INLINE uint anycl_digit(const anycl_pass* pass, anycl_key key) {
     const uint shift = pass->shift;
-    return (uint)(anycl_rank(key) >> shift) & ((uint)(pass->mask >> shift) & (ANYCL_BINS - 1));
+    return (uint)(anycl_ordered_bits(key) >> shift) &
+           ((uint)(pass->mask >> shift) & (ANYCL_BINS - 1));
 }
 
 // The same for any pass, counted from 0.
-ANYCL_STEP uint anycl_digit_for(const anycl_pass* pass, uint round, anycl_key key) {
-    return (anycl_key)(anycl_rank(key) & pass->mask) >> round * ANYCL_BITS & (ANYCL_BINS - 1);
+ANYCL_SORT_INLINE uint anycl_digit_for(const anycl_pass* pass, uint pass_index, anycl_key key) {
+    return (anycl_key)(anycl_ordered_bits(key) & pass->mask) >> pass_index * ANYCL_BITS &
+           (ANYCL_BINS - 1);
 }
 
 // `row` is where the row starts.
-ANYCL_STEP anycl_value anycl_value_at(const anycl_pass* pass, global const anycl_value* values,
-                                      long row, anycl_position position) {
+ANYCL_SORT_INLINE anycl_value anycl_value_at(const anycl_pass* pass,
+                                             global const anycl_value* values, long row,
+                                             anycl_position position) {
     if (!ANYCL_VALUE_SIZE) return 0;
     return pass->first_value < 0 ? position : values[pass->first_value + row + position];
 }
@@ -88,7 +91,7 @@ typedef struct {
     anycl_position end;
 } anycl_chunk;
 
-ANYCL_STEP anycl_chunk anycl_chunk_of(const anycl_pass* pass, uint number) {
+ANYCL_SORT_INLINE anycl_chunk anycl_chunk_of(const anycl_pass* pass, uint number) {
     const uint row = number / (uint)pass->chunks;
     const long first = (number - row * (uint)pass->chunks) * pass->chunk;
     const anycl_chunk chunk = {row * pass->length, first, min(first + pass->chunk, pass->length)};

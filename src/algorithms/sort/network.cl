@@ -1,17 +1,17 @@
 // Sorts short rows in local memory, with a bitonic network. Ties go by position, so it is stable.
 
 // A group takes `count` slots, and each row 2^`depth` of them.
-kernel void anycl_sort_network(ANYCL_SORTED, uint depth, uint count, local anycl_key* ranks,
-                               local ushort* origins) {
+kernel void anycl_sort_network(ANYCL_SORT_PARAMETERS, uint depth, uint count,
+                               local anycl_key* ordered, local ushort* origins) {
     const uint width = 1U << depth;
     const long first_row = anycl_group_id() * (long)(count >> depth);
     for (uint slot = get_local_id(0); slot < count; slot += get_local_size(0)) {
         const long row = first_row + (slot >> depth);
         const uint position = slot & (width - 1);
-        anycl_key key = ANYCL_LAST_KEY;
+        anycl_key key = ANYCL_MAX_KEY;
         if (row < pass.rows && position < pass.length)
             key = keys[pass.first_key + row * pass.length + position];
-        ranks[slot] = anycl_rank(key) & pass.mask;
+        ordered[slot] = anycl_ordered_bits(key) & pass.mask;
         origins[slot] = position;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -22,13 +22,13 @@ kernel void anycl_sort_network(ANYCL_SORTED, uint depth, uint count, local anycl
         for (uint pair = get_local_id(0); pair < count / 2; pair += get_local_size(0)) {
             const uint low = 2 * pair - (pair & (distance - 1));
             const uint high = low ^ (distance == run ? 2 * run - 1 : distance);
-            const anycl_key low_rank = ranks[low];
-            const anycl_key high_rank = ranks[high];
+            const anycl_key low_bits = ordered[low];
+            const anycl_key high_bits = ordered[high];
             const ushort low_origin = origins[low];
             const ushort high_origin = origins[high];
-            if (low_rank > high_rank || (low_rank == high_rank && low_origin > high_origin)) {
-                ranks[low] = high_rank;
-                ranks[high] = low_rank;
+            if (low_bits > high_bits || (low_bits == high_bits && low_origin > high_origin)) {
+                ordered[low] = high_bits;
+                ordered[high] = low_bits;
                 origins[low] = high_origin;
                 origins[high] = low_origin;
             }

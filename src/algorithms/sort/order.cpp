@@ -75,7 +75,7 @@ KernelSpec& declare_order(KernelSpec& spec, DType dtype) {
                      converted("x", dtype, compute_type(dtype)), ")\n", order_source));
 }
 
-Array packed_as(const Array& array, DType dtype) {
+Array contiguous_as(const Array& array, DType dtype) {
     return array.dtype() == dtype ? array.contiguous() : array.astype(dtype, Order::c);
 }
 
@@ -108,7 +108,7 @@ Array searchsorted(const Array& sorted, const Array& values, SearchSide side) {
     Array positions(placement, values.shape(), DType::int64);
     launch_elementwise(
         spec, placement, values.shape(),
-        {packed_as(sorted.with_placement(placement), dtype), count, values, positions});
+        {contiguous_as(sorted.with_placement(placement), dtype), count, values, positions});
     return positions;
 }
 

@@ -12,6 +12,6 @@ void require_order(DType dtype);
 KernelSpec& declare_order(KernelSpec& spec, DType dtype);
 
 /// The array as a contiguous one of this type, which is a copy only if it must be.
-Array packed_as(const Array& array, DType dtype);
+Array contiguous_as(const Array& array, DType dtype);
 
 }  // namespace anycl::engine

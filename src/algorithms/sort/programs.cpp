@@ -32,7 +32,7 @@ constexpr std::string_view tile_source =
 #include "tile.cl.inc"
     ;
 
-constexpr std::int64_t smallest_sorting_group = 32;
+constexpr std::int64_t min_sort_group = 32;
 
 std::int64_t bits_of_infinity(DType dtype) {
     switch (dtype.code()) {
@@ -52,7 +52,7 @@ CompiledProgram build_sort(DeviceState& device_state, const Tuning& tuning,
                           {"WIDE", types.is_wide},
                           {"BITS", program.bits},
                           {"ITEMS", program.items},
-                          {"LOOKS", tuning.sort_looks},
+                          {"LOOK_BACK_WINDOW", tuning.sort_looks},
                           {"SPIN_LIMIT", tuning.sort_spin_limit}};
     ProgramSource source{
         .kernels = {"anycl_sort_count", "anycl_sort_starts", "anycl_sort_scatter"}};
@@ -78,8 +78,8 @@ CompiledProgram build_sort(DeviceState& device_state, const Tuning& tuning,
 }
 
 /// The largest tile that the tuning allows and that anycl_shared in tile.cl has room for.
-SortProgram tiled(DeviceState& device_state, const Tuning& tuning, SortMethod method,
-                  SortTypes types, std::int64_t group) {
+SortProgram with_largest_tile(DeviceState& device_state, const Tuning& tuning, SortMethod method,
+                              SortTypes types, std::int64_t group) {
     SortProgram program{method, group};
     while (program.bins() > group) --program.bits;
     // A program that was meant for sub-groups may get local memory, which takes a second table.
@@ -95,9 +95,9 @@ SortProgram tiled(DeviceState& device_state, const Tuning& tuning, SortMethod me
 }
 
 /// With the longest lines that anycl_lines in radix_cpu.cl gains from and has room for.
-SortProgram lined(const DeviceTraits& traits, const Tuning& tuning, SortTypes types) {
-    SortProgram program{.method = SortMethod::radix_cpu, .items = tuning.sort_line};
-    const std::int64_t room = std::min(tuning.sort_lines_bytes, traits.local_memory - 8);
+SortProgram with_write_buffers(const DeviceTraits& traits, const Tuning& tuning, SortTypes types) {
+    SortProgram program{.method = SortMethod::radix_cpu, .items = tuning.sort_buffer_keys};
+    const std::int64_t room = std::min(tuning.sort_buffer_bytes, traits.local_memory - 8);
     const std::int64_t pair = types.key.size() + types.value_size;
     while (program.items > 1 && program.items * program.bins() * pair > room) program.items /= 2;
     return program;
@@ -120,13 +120,13 @@ SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMe
 
     // Only the build tells whether a kernel's registers allow its group.
     for (std::int64_t group = std::min(tuning.sort_group, device_state.traits.max_group_size);
-         method != SortMethod::radix_cpu && group >= smallest_sorting_group; group /= 2) {
-        SortProgram program = tiled(device_state, tuning, method, types, group);
+         method != SortMethod::radix_cpu && group >= min_sort_group; group /= 2) {
+        SortProgram program = with_largest_tile(device_state, tuning, method, types, group);
         if (program.items < 1) continue;
         program = build(program);
         if (program.compiled->max_group_size >= group) return program;
     }
-    return build(lined(device_state.traits, tuning, types));
+    return build(with_write_buffers(device_state.traits, tuning, types));
 }
 
 }  // namespace anycl::engine

@@ -2,9 +2,9 @@
 // `table` has a number for each digit of each chunk: first a count, then a starting position.
 
 #ifdef __clang__
-#define ANYCL_SELDOM(condition) __builtin_expect(condition, 0)
+#define ANYCL_UNLIKELY(condition) __builtin_expect(condition, 0)
 #else
-#define ANYCL_SELDOM(condition) (condition)
+#define ANYCL_UNLIKELY(condition) (condition)
 #endif
 
 kernel void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
@@ -44,41 +44,45 @@ kernel void anycl_sort_starts(long chunks, global anycl_position* table) {
 typedef struct {
     anycl_key keys[ANYCL_BINS * ANYCL_ITEMS];
     anycl_value values[ANYCL_VALUE_SIZE ? ANYCL_BINS * ANYCL_ITEMS : 1];
-} anycl_lines;
+} anycl_write_buffers;
 
 // Empties the part of a digit's line that belongs from `first` up to `end` in the row.
-ANYCL_STEP void anycl_flush(local const anycl_lines* lines, size_t digit, size_t first, size_t end,
-                            global anycl_key* keys_out, global anycl_value* values_out, long row) {
+ANYCL_SORT_INLINE void anycl_flush(local const anycl_write_buffers* buffers, size_t digit,
+                                   size_t first, size_t end, global anycl_key* keys_out,
+                                   global anycl_value* values_out, long row) {
     const size_t slot = digit * ANYCL_ITEMS + first % ANYCL_ITEMS;
-    for (size_t k = 0; k < end - first; ++k) keys_out[row + first + k] = lines->keys[slot + k];
+    for (size_t k = 0; k < end - first; ++k) keys_out[row + first + k] = buffers->keys[slot + k];
 #if ANYCL_VALUE_SIZE
-    for (size_t k = 0; k < end - first; ++k) values_out[row + first + k] = lines->values[slot + k];
+    for (size_t k = 0; k < end - first; ++k)
+        values_out[row + first + k] = buffers->values[slot + k];
 #endif
 }
 
 // Puts a key in its line. `start` is where this chunk's first key of that digit belongs.
-ANYCL_STEP void anycl_queue(local anycl_lines* lines, size_t digit, size_t to, anycl_key key,
-                            anycl_value value, global const anycl_position* start,
-                            global anycl_key* keys_out, global anycl_value* values_out, long row) {
+ANYCL_SORT_INLINE void anycl_buffer_key(local anycl_write_buffers* buffers, size_t digit, size_t to,
+                                        anycl_key key, anycl_value value,
+                                        global const anycl_position* start,
+                                        global anycl_key* keys_out, global anycl_value* values_out,
+                                        long row) {
     const size_t slot = digit * ANYCL_ITEMS + to % ANYCL_ITEMS;
-    lines->keys[slot] = key;
-    if (ANYCL_VALUE_SIZE) lines->values[slot] = value;
-    if (ANYCL_SELDOM(to % ANYCL_ITEMS == ANYCL_ITEMS - 1)) {
+    buffers->keys[slot] = key;
+    if (ANYCL_VALUE_SIZE) buffers->values[slot] = value;
+    if (ANYCL_UNLIKELY(to % ANYCL_ITEMS == ANYCL_ITEMS - 1)) {
         const size_t first = max(to + 1 - ANYCL_ITEMS, (size_t)*start);
-        anycl_flush(lines, digit, first, to + 1, keys_out, values_out, row);
+        anycl_flush(buffers, digit, first, to + 1, keys_out, values_out, row);
     }
 }
 
-kernel void anycl_sort_scatter(ANYCL_SORTED, global const anycl_position* table) {
-    local anycl_lines lines;
+kernel void anycl_sort_scatter(ANYCL_SORT_PARAMETERS, global const anycl_position* table) {
+    local anycl_write_buffers buffers;
     const anycl_chunk chunk = anycl_chunk_of(&pass, get_global_id(0));
     anycl_position next[ANYCL_BINS];
     table += get_global_id(0) * ANYCL_BINS;
     for (int bin = 0; bin < ANYCL_BINS; ++bin) next[bin] = table[bin];
     keys += pass.first_key + chunk.row;
-#define ANYCL_QUEUE(k, key, digit, to)                                               \
-    anycl_queue(&lines, digit, to, key, anycl_value_at(&pass, values, chunk.row, k), \
-                table + digit, keys_out, values_out, chunk.row)
+#define ANYCL_BUFFER_KEY(k, key, digit, to)                                                 \
+    anycl_buffer_key(&buffers, digit, to, key, anycl_value_at(&pass, values, chunk.row, k), \
+                     table + digit, keys_out, values_out, chunk.row)
 
     size_t k = chunk.first;
     for (; k + ANYCL_BATCH <= chunk.end; k += ANYCL_BATCH) {
@@ -87,14 +91,14 @@ kernel void anycl_sort_scatter(ANYCL_SORTED, global const anycl_position* table)
         anycl_position to[ANYCL_BATCH];
         ANYCL_IN_BATCH digits[j] = anycl_digit(&pass, batch[j] = keys[k + j]);
         ANYCL_IN_BATCH to[j] = next[digits[j]]++;
-        ANYCL_IN_BATCH ANYCL_QUEUE(k + j, batch[j], digits[j], to[j]);
+        ANYCL_IN_BATCH ANYCL_BUFFER_KEY(k + j, batch[j], digits[j], to[j]);
     }
     for (; k < chunk.end; ++k) {
         const uint digit = anycl_digit(&pass, keys[k]);
-        ANYCL_QUEUE(k, keys[k], digit, next[digit]++);
+        ANYCL_BUFFER_KEY(k, keys[k], digit, next[digit]++);
     }
     for (int bin = 0; bin < ANYCL_BINS; ++bin) {
         const size_t first = max(table[bin], next[bin] - next[bin] % ANYCL_ITEMS);
-        anycl_flush(&lines, bin, first, next[bin], keys_out, values_out, chunk.row);
+        anycl_flush(&buffers, bin, first, next[bin], keys_out, values_out, chunk.row);
     }
 }

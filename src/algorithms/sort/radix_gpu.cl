@@ -5,10 +5,10 @@ ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key
                                          global anycl_position* table) {
     local uint counts[ANYCL_BINS];
     const anycl_chunk chunk = anycl_chunk_of(&pass, anycl_group_id());
-    if (anycl_item() < ANYCL_BINS) counts[anycl_item()] = 0;
+    if (anycl_work_item() < ANYCL_BINS) counts[anycl_work_item()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     keys += pass.first_key + chunk.row;
-    for (anycl_position first = chunk.first + anycl_item(); first < chunk.end;
+    for (anycl_position first = chunk.first + anycl_work_item(); first < chunk.end;
          first += ANYCL_TILE) {
         anycl_key loaded[ANYCL_ITEMS];
         ANYCL_EACH_ITEM loaded[k] = keys[min(first + k * ANYCL_GROUP, chunk.end - 1)];
@@ -18,13 +18,14 @@ ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (anycl_item() < ANYCL_BINS)
-        table[anycl_group_id() * ANYCL_BINS + anycl_item()] = counts[anycl_item()];
+    if (anycl_work_item() < ANYCL_BINS)
+        table[anycl_group_id() * ANYCL_BINS + anycl_work_item()] = counts[anycl_work_item()];
 }
 
-ANYCL_GROUP_KERNEL void anycl_sort_scatter(ANYCL_SORTED, global const anycl_position* table) {
+ANYCL_GROUP_KERNEL void anycl_sort_scatter(ANYCL_SORT_PARAMETERS,
+                                           global const anycl_position* table) {
     local anycl_shared shared;
-    anycl_position position = table[anycl_group_id() * ANYCL_BINS + anycl_item() % ANYCL_BINS];
+    anycl_position position = table[anycl_group_id() * ANYCL_BINS + anycl_work_item() % ANYCL_BINS];
     anycl_chunk chunk = anycl_chunk_of(&pass, anycl_group_id());
     do {
         anycl_tile tile;

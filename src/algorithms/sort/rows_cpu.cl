@@ -1,23 +1,23 @@
 // Sorts rows that fit a CPU's cache. Each work-item takes whole rows.
 
-#define ANYCL_FEW 64
+#define ANYCL_SHORT_ROW 64
 
 // A key's place is the number of keys before it. It vectorises, and has no branch to mispredict.
-ANYCL_STEP void anycl_sort_few(ANYCL_SORTED, long row) {
+ANYCL_SORT_INLINE void anycl_sort_short_row(ANYCL_SORT_PARAMETERS, long row) {
     const int length = pass.length;
-    anycl_key ranks[ANYCL_FEW] __attribute__((aligned(64)));
-    uint places[ANYCL_FEW] __attribute__((aligned(32)));
+    anycl_key ordered[ANYCL_SHORT_ROW] __attribute__((aligned(64)));
+    uint places[ANYCL_SHORT_ROW] __attribute__((aligned(32)));
     keys += pass.first_key + row;
-    for (int k = 0; k < length; ++k) ranks[k] = anycl_rank(keys[k]) & pass.mask;
-    for (int k = length; k % 8 != 0; ++k) ranks[k] = 0;
+    for (int k = 0; k < length; ++k) ordered[k] = anycl_ordered_bits(keys[k]) & pass.mask;
+    for (int k = length; k % 8 != 0; ++k) ordered[k] = 0;
     for (int block = 0; block < length; block += 8) {
         const int8 positions = block + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
         // Clover's compiler aborts on a vload8 from private memory.
-        const anycl_key8 mine = *(const anycl_key8*)(ranks + block);
+        const anycl_key8 mine = *(const anycl_key8*)(ordered + block);
         int8 before = 0;
         for (int k = 0; k < length; ++k) {
-            before -=
-                convert_int8(mine > ranks[k]) | (convert_int8(mine == ranks[k]) & (positions > k));
+            before -= convert_int8(mine > ordered[k]) |
+                      (convert_int8(mine == ordered[k]) & (positions > k));
         }
         *(int8*)(places + block) = before;
     }
@@ -28,32 +28,33 @@ ANYCL_STEP void anycl_sort_few(ANYCL_SORTED, long row) {
 }
 
 // A radix sort, back and forth between the output and this work-item's spare row.
-ANYCL_STEP void anycl_sort_row(ANYCL_SORTED, long row, global anycl_key* spare_keys,
-                               global anycl_value* spare_values) {
+ANYCL_SORT_INLINE void anycl_sort_row(ANYCL_SORT_PARAMETERS, long row, global anycl_key* spare_keys,
+                                      global anycl_value* spare_values) {
     uint counts[ANYCL_PASSES][ANYCL_BINS];
     // An initialiser would crash Clover's compiler.
-    for (uint round = 0; round < ANYCL_PASSES; ++round) {
-        for (uint bin = 0; bin < ANYCL_BINS; ++bin) counts[round][bin] = 0;
+    for (uint pass_index = 0; pass_index < ANYCL_PASSES; ++pass_index) {
+        for (uint bin = 0; bin < ANYCL_BINS; ++bin) counts[pass_index][bin] = 0;
     }
     global const anycl_key* from_keys = keys + pass.first_key + row;
     for (long k = 0; k < pass.length; ++k) {
         ANYCL_UNROLL
-        for (uint round = 0; round < ANYCL_PASSES; ++round)
-            ++counts[round][anycl_digit_for(&pass, round, from_keys[k])];
+        for (uint pass_index = 0; pass_index < ANYCL_PASSES; ++pass_index)
+            ++counts[pass_index][anycl_digit_for(&pass, pass_index, from_keys[k])];
     }
     // A digit that all keys share needs no pass, but one pass must fill the output.
     uint needed = 1;
-    for (uint round = 1; round < ANYCL_PASSES; ++round)
-        needed |= (counts[round][anycl_digit_for(&pass, round, *from_keys)] < pass.length) << round;
+    for (uint pass_index = 1; pass_index < ANYCL_PASSES; ++pass_index)
+        needed |= (counts[pass_index][anycl_digit_for(&pass, pass_index, *from_keys)] < pass.length)
+                  << pass_index;
     bool is_output = false;
     for (uint rest = needed; rest != 0; rest &= rest - 1) is_output = !is_output;
 
     const long spare_row = get_global_id(0) * pass.length;
     global const anycl_value* from_values = values;
     long from_row = row;
-    for (uint round = 0; round < ANYCL_PASSES; ++round) {
-        if ((needed >> round & 1) == 0) continue;
-        uint* next = counts[round];
+    for (uint pass_index = 0; pass_index < ANYCL_PASSES; ++pass_index) {
+        if ((needed >> pass_index & 1) == 0) continue;
+        uint* next = counts[pass_index];
         for (uint bin = 0, before = 0; bin < ANYCL_BINS; ++bin) {
             before += next[bin];
             next[bin] = before - next[bin];
@@ -72,11 +73,11 @@ ANYCL_STEP void anycl_sort_row(ANYCL_SORTED, long row, global anycl_key* spare_k
             anycl_key batch[ANYCL_BATCH];
             uint to[ANYCL_BATCH];
             ANYCL_IN_BATCH batch[j] = from_keys[k + j];
-            ANYCL_IN_BATCH to[j] = next[anycl_digit_for(&pass, round, batch[j])]++;
+            ANYCL_IN_BATCH to[j] = next[anycl_digit_for(&pass, pass_index, batch[j])]++;
             ANYCL_IN_BATCH ANYCL_PUT(k + j, batch[j], to[j])
         }
         for (; k < pass.length; ++k) {
-            const uint to = next[anycl_digit_for(&pass, round, from_keys[k])]++;
+            const uint to = next[anycl_digit_for(&pass, pass_index, from_keys[k])]++;
             ANYCL_PUT(k, from_keys[k], to)
         }
         from_keys = to_keys;
@@ -87,13 +88,13 @@ ANYCL_STEP void anycl_sort_row(ANYCL_SORTED, long row, global anycl_key* spare_k
     }
 }
 
-kernel void anycl_sort_rows(ANYCL_SORTED, global anycl_key* spare_keys,
+kernel void anycl_sort_rows(ANYCL_SORT_PARAMETERS, global anycl_key* spare_keys,
                             global anycl_value* spare_values) {
     const long end = pass.rows * (get_global_id(0) + 1) / get_global_size(0) * pass.length;
     for (long row = pass.rows * get_global_id(0) / get_global_size(0) * pass.length; row < end;
          row += pass.length) {
-        if (pass.length <= ANYCL_FEW) {
-            anycl_sort_few(pass, keys, keys_out, values, values_out, row);
+        if (pass.length <= ANYCL_SHORT_ROW) {
+            anycl_sort_short_row(pass, keys, keys_out, values, values_out, row);
         } else {
             anycl_sort_row(pass, keys, keys_out, values, values_out, row, spare_keys, spare_values);
         }

@@ -30,19 +30,19 @@ struct Pairs {
 };
 
 /// A report of sweep.cl has 30 bits for a position.
-constexpr std::int64_t longest_sweep = (1 << 30) - 1;
+constexpr std::int64_t max_sweep_length = (1 << 30) - 1;
 /// A group counts its chunk in 32 bits.
-constexpr std::int64_t longest_chunk = 1 << 30;
+constexpr std::int64_t max_chunk_size = 1 << 30;
 
 class Sorter {
 public:
-    Sorter(const Sorting& sorting, const Tuning& tuning)
-        : placement_(sorting.sorted_keys.placement()),
+    Sorter(const SortArgs& args, const Tuning& tuning)
+        : placement_(args.sorted_keys.placement()),
           stream_(stream_of(placement_)),
           tuning_(tuning),
-          from_{sorting.keys, sorting.values},
-          result_{sorting.sorted_keys, sorting.sorted_values},
-          key_bits_(std::clamp<std::int64_t>(sorting.key_bits, 0, 8 * from_.keys.dtype().size())) {
+          from_{args.keys, args.values},
+          result_{args.sorted_keys, args.sorted_values},
+          key_bits_(std::clamp<std::int64_t>(args.key_bits, 0, 8 * from_.keys.dtype().size())) {
         pass_.length = from_.keys.shape().back();
         pass_.rows = from_.keys.size() / pass_.length;
         pass_.mask = key_bits_ == 0 ? 0 : ~std::uint64_t{0} >> (64 - key_bits_);
@@ -75,7 +75,7 @@ private:
         if (pass_.length <= tuning_.sort_network &&
             network_slots() * (from_.keys.dtype().size() + 2) < traits.local_memory)
             return SortMethod::network;
-        return tuning_.sort_sweeps && pass_.rows == 1 && pass_.length <= longest_sweep
+        return tuning_.sort_uses_onesweep && pass_.rows == 1 && pass_.length <= max_sweep_length
                    ? SortMethod::sweep
                    : SortMethod::radix_gpu;
     }
@@ -95,14 +95,14 @@ private:
     }
 
     /// Makes `pairs` the input. What is not contiguous is copied, into `room` if there is any.
-    void read_from(const Pairs& pairs, const Pairs& room = {}) {
+    void read_from(const Pairs& pairs, const Pairs& workspace = {}) {
         const auto packed = [&](const Array& array, const Array& given) {
             if (!array.storage() || array.is_contiguous()) return array;
             Array copy = given.storage() ? given : scratch(placement_, array.size(), array.dtype());
             copy.reshape(array.shape()).assign(array);
             return copy;
         };
-        from_ = {packed(pairs.keys, room.keys), packed(pairs.values, room.values)};
+        from_ = {packed(pairs.keys, workspace.keys), packed(pairs.values, workspace.values)};
         pass_.first_key = from_.keys.offset() / from_.keys.dtype().size();
         if (from_.values.storage())
             pass_.first_value = from_.values.offset() / from_.values.dtype().size();
@@ -132,33 +132,34 @@ private:
         read_from(from_);
         // Sorting a key takes several times as long as the work that chunk_count() has in mind.
         const std::int64_t cost = std::max<std::int64_t>(8, tuning_.min_cost);
-        const std::int64_t runs =
+        const std::int64_t chunks =
             std::min(pass_.rows, chunk_count(stream_.traits(), cost * pass_.rows * pass_.length));
-        const Pairs room = spare(runs * pass_.length);
-        move_to(result_, compiled.kernels[0], runs, 1, writing(room.keys), writing(room.values));
+        const Pairs workspace = spare(chunks * pass_.length);
+        move_to(result_, compiled.kernels[0], chunks, 1, writing(workspace.keys),
+                writing(workspace.values));
     }
 
-    void cut_into_chunks(const SortProgram& program) {
+    void split_into_chunks(const SortProgram& program) {
         const DeviceTraits& traits = stream_.traits();
         std::int64_t wanted = traits.compute_units * tuning_.sort_groups;
         if (program.method == SortMethod::radix_cpu)
             wanted = chunk_count(traits, pass_.rows * pass_.length);
         const std::int64_t chunks =
-            std::max(divide_up(wanted, pass_.rows), divide_up(pass_.length, longest_chunk));
+            std::max(divide_up(wanted, pass_.rows), divide_up(pass_.length, max_chunk_size));
         pass_.chunk = divide_up(pass_.length, chunks * program.tile()) * program.tile();
         pass_.chunks = divide_up(pass_.length, pass_.chunk);
     }
 
     /// Counts the digits of all passes, into the ledger of sweep.cl.
-    Array new_ledger(const SortProgram& program, std::int64_t tiles) const {
+    Array new_tile_status(const SortProgram& program, std::int64_t tiles) const {
         const std::int64_t digits = divide_up(8 * from_.keys.dtype().size(), program.bits);
-        Array ledger = scratch(placement_, (digits + tiles) * program.bins(), DType::uint32);
-        ledger.assign(0);
+        Array tile_status = scratch(placement_, (digits + tiles) * program.bins(), DType::uint32);
+        tile_status.assign(0);
         const auto& kernels = program.compiled->kernels;
         launch(stream_, kernels[0], pass_.chunks, program.group,
-               {pass_, reading(from_.keys), writing(ledger)});
-        launch(stream_, kernels[1], digits, program.group, {std::int64_t{1}, writing(ledger)});
-        return ledger;
+               {pass_, reading(from_.keys), writing(tile_status)});
+        launch(stream_, kernels[1], digits, program.group, {std::int64_t{1}, writing(tile_status)});
+        return tile_status;
     }
 
     /// Turns each chunk's count of each digit into the position of its first such key.
@@ -180,17 +181,17 @@ private:
         const std::int64_t passes = std::max<std::int64_t>(divide_up(key_bits_, program.bits), 1);
         const Pairs sides[] = {result_, passes > 1 ? spare(result_.keys.size()) : Pairs{}};
         read_from(from_, sides[passes % 2]);
-        cut_into_chunks(program);
+        split_into_chunks(program);
 
-        const bool sweeps = program.method == SortMethod::sweep;
+        const bool is_onesweep = program.method == SortMethod::sweep;
         const std::int64_t groups =
-            sweeps ? divide_up(pass_.length, program.tile()) : pass_.rows * pass_.chunks;
-        const Array table = sweeps ? new_ledger(program, groups)
-                                   : scratch(placement_, groups * program.bins(),
-                                             types().is_wide ? DType::uint64 : DType::uint32);
+            is_onesweep ? divide_up(pass_.length, program.tile()) : pass_.rows * pass_.chunks;
+        const Array table = is_onesweep ? new_tile_status(program, groups)
+                                        : scratch(placement_, groups * program.bins(),
+                                                  types().is_wide ? DType::uint64 : DType::uint32);
         const auto& kernels = program.compiled->kernels;
         for (std::int64_t left = passes - 1; left >= 0; --left) {
-            if (!sweeps) {
+            if (!is_onesweep) {
                 launch(stream_, kernels[0], groups, program.group,
                        {pass_, reading(from_.keys), writing(table)});
                 counts_to_starts(program, table);
@@ -212,12 +213,12 @@ private:
 
 }  // namespace
 
-void sort_rows(const Sorting& sorting) {
-    sort_rows(sorting, stream_of(sorting.sorted_keys.placement()).traits().tuning);
+void sort_rows(const SortArgs& args) {
+    sort_rows(args, stream_of(args.sorted_keys.placement()).traits().tuning);
 }
 
-void sort_rows(const Sorting& sorting, const Tuning& tuning) {
-    if (sorting.keys.size() > 0) Sorter(sorting, tuning).run();
+void sort_rows(const SortArgs& args, const Tuning& tuning) {
+    if (args.keys.size() > 0) Sorter(args, tuning).run();
 }
 
 Array permuted(const Array& values, const Array& positions) {

@@ -10,7 +10,7 @@ namespace anycl::engine {
 
 /// Sorts along the last axis. The arrays have one shape, and the two results are new and
 /// contiguous.
-struct Sorting {
+struct SortArgs {
     /// Booleans, integers or reals.
     Array keys;
     Array sorted_keys;
@@ -24,9 +24,9 @@ struct Sorting {
 
 constexpr bool can_carry(DType dtype) { return dtype.size() <= 8 && dtype.kind() < Kind::complex; }
 
-void sort_rows(const Sorting& sorting);
+void sort_rows(const SortArgs& args);
 /// With other numbers than the device's own, to tune or test them.
-void sort_rows(const Sorting& sorting, const Tuning& tuning);
+void sort_rows(const SortArgs& args, const Tuning& tuning);
 
 /// `values[..., positions[..., k]]`, for contiguous positions that are known to be in range.
 Array permuted(const Array& values, const Array& positions);

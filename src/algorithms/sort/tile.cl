@@ -15,7 +15,7 @@ typedef struct {
     anycl_position shifts[ANYCL_BINS];
     // A warp's count of each digit, and then the slot for its next key of that digit.
     uint slots[ANYCL_WARPS][ANYCL_BINS];
-    uint room[ANYCL_ROOM];
+    uint scratch[ANYCL_SCRATCH_SIZE];
 #if !ANYCL_PTX && !ANYCL_SUB_GROUPS
     uint peers[ANYCL_WARPS][ANYCL_BINS];
 #endif
@@ -34,24 +34,24 @@ typedef struct {
     uint start;
 } anycl_tile;
 
-ANYCL_STEP uint anycl_place_in_tile(uint k) {
+ANYCL_SORT_INLINE uint anycl_striped_index(uint k) {
     return (anycl_warp() * ANYCL_ITEMS + k) * ANYCL_WARP + anycl_lane();
 }
 
 // Loads the tile that starts `chunk`, and counts its digits. Only the last tile of a row is short,
 // and the keys that pad it sort last.
-ANYCL_STEP void anycl_load_tile(anycl_tile* tile, local anycl_shared* shared,
-                                const anycl_pass* pass, global const anycl_key* keys,
-                                anycl_chunk chunk) {
+ANYCL_SORT_INLINE void anycl_load_tile(anycl_tile* tile, local anycl_shared* shared,
+                                       const anycl_pass* pass, global const anycl_key* keys,
+                                       anycl_chunk chunk) {
     tile->row = chunk.row;
     tile->first = chunk.first;
     tile->length = min(chunk.end - chunk.first, (anycl_position)ANYCL_TILE);
-    keys += pass->first_key + chunk.row + chunk.first + anycl_place_in_tile(0);
+    keys += pass->first_key + chunk.row + chunk.first + anycl_striped_index(0);
     if (tile->length == ANYCL_TILE) {
         ANYCL_EACH_ITEM tile->keys[k] = keys[k * ANYCL_WARP];
     } else {
         ANYCL_EACH_ITEM tile->keys[k] =
-            anycl_place_in_tile(k) < tile->length ? keys[k * ANYCL_WARP] : ANYCL_LAST_KEY;
+            anycl_striped_index(k) < tile->length ? keys[k * ANYCL_WARP] : ANYCL_MAX_KEY;
     }
     ANYCL_UNROLL
     for (uint bin = 0; bin < ANYCL_BINS; bin += ANYCL_WARP) {
@@ -64,30 +64,30 @@ ANYCL_STEP void anycl_load_tile(anycl_tile* tile, local anycl_shared* shared,
     ANYCL_EACH_ITEM atomic_inc(&shared->slots[anycl_warp()][anycl_digit(pass, tile->keys[k])]);
     barrier(CLK_LOCAL_MEM_FENCE);
     tile->count = 0;
-    if (anycl_item() < ANYCL_BINS) {
+    if (anycl_work_item() < ANYCL_BINS) {
         ANYCL_UNROLL
         for (uint warp = 0; warp < ANYCL_WARPS; ++warp)
-            tile->count += shared->slots[warp][anycl_item()];
+            tile->count += shared->slots[warp][anycl_work_item()];
     }
 }
 
 // The slot for this lane's key, among the next keys of its warp. The last of the lanes with one
 // digit takes the slots for them all.
-ANYCL_STEP uint anycl_take_slot(local anycl_shared* shared, uint digit) {
+ANYCL_SORT_INLINE uint anycl_rank_key(local anycl_shared* shared, uint digit) {
     local uint* next = &shared->slots[anycl_warp()][digit];
 #if ANYCL_PTX || ANYCL_SUB_GROUPS
-    const uint peers = anycl_lanes_alike(digit, ANYCL_BITS);
-    const uint before = anycl_popcount(peers & anycl_lanes_below());
+    const uint peers = anycl_match_any(digit, ANYCL_BITS);
+    const uint before = anycl_popcount(peers & anycl_lower_lanes_mask());
     const uint last = 31 - clz(peers);
     uint first = 0;
     if (anycl_lane() == last) first = atomic_add(next, before + 1);
-    return anycl_word_of_lane(first, last) + before;
+    return anycl_shuffle_word(first, last) + before;
 #else
     local uint* alike = &shared->peers[anycl_warp()][digit];
     atomic_or(alike, 1U << anycl_lane());
     anycl_warp_barrier();
     const uint peers = *alike;
-    const uint slot = *next + anycl_popcount(peers & anycl_lanes_below());
+    const uint slot = *next + anycl_popcount(peers & anycl_lower_lanes_mask());
     anycl_warp_barrier();
     if (anycl_lane() == 31 - clz(peers)) {
         *next = slot + 1;
@@ -98,43 +98,43 @@ ANYCL_STEP uint anycl_take_slot(local anycl_shared* shared, uint digit) {
 #endif
 }
 
-ANYCL_STEP void anycl_sort_tile(anycl_tile* tile, local anycl_shared* shared,
-                                const anycl_pass* pass, global const anycl_value* values) {
+ANYCL_SORT_INLINE void anycl_sort_tile(anycl_tile* tile, local anycl_shared* shared,
+                                       const anycl_pass* pass, global const anycl_value* values) {
     uint all;
-    tile->start = anycl_uint_group_scan(shared->room, tile->count, 0, &all);
-    if (anycl_item() < ANYCL_BINS) {
+    tile->start = anycl_uint_group_scan(shared->scratch, tile->count, 0, &all);
+    if (anycl_work_item() < ANYCL_BINS) {
         uint slot = tile->start;
         ANYCL_UNROLL
         for (uint warp = 0; warp < ANYCL_WARPS; ++warp) {
-            const uint count = shared->slots[warp][anycl_item()];
-            shared->slots[warp][anycl_item()] = slot;
+            const uint count = shared->slots[warp][anycl_work_item()];
+            shared->slots[warp][anycl_work_item()] = slot;
             slot += count;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     ANYCL_UNROLL_STEPS
     for (uint k = 0; k < ANYCL_ITEMS; ++k) {
-        tile->slots[k] = anycl_take_slot(shared, anycl_digit(pass, tile->keys[k]));
+        tile->slots[k] = anycl_rank_key(shared, anycl_digit(pass, tile->keys[k]));
         shared->sorted.keys[tile->slots[k]] = tile->keys[k];
     }
 #if ANYCL_VALUE_SIZE
     ANYCL_EACH_ITEM {
-        const uint place = min(anycl_place_in_tile(k), tile->length - 1);
+        const uint place = min(anycl_striped_index(k), tile->length - 1);
         tile->values[k] = anycl_value_at(pass, values, tile->row, tile->first + place);
     }
 #endif
 }
 
 // `position` is where in the row the tile's first key of this work-item's digit belongs.
-ANYCL_STEP void anycl_store_tile(const anycl_tile* tile, local anycl_shared* shared,
-                                 const anycl_pass* pass, global anycl_key* keys_out,
-                                 global anycl_value* values_out, anycl_position position) {
-    if (anycl_item() < ANYCL_BINS) shared->shifts[anycl_item()] = position - tile->start;
+ANYCL_SORT_INLINE void anycl_store_tile(const anycl_tile* tile, local anycl_shared* shared,
+                                        const anycl_pass* pass, global anycl_key* keys_out,
+                                        global anycl_value* values_out, anycl_position position) {
+    if (anycl_work_item() < ANYCL_BINS) shared->shifts[anycl_work_item()] = position - tile->start;
     barrier(CLK_LOCAL_MEM_FENCE);
     anycl_position positions[ANYCL_ITEMS];
     keys_out += tile->row;
     ANYCL_EACH_ITEM {
-        const uint slot = k * ANYCL_GROUP + anycl_item();
+        const uint slot = k * ANYCL_GROUP + anycl_work_item();
         const anycl_key key = shared->sorted.keys[slot];
         positions[k] = shared->shifts[anycl_digit(pass, key)] + slot;
         if (slot < tile->length) keys_out[positions[k]] = key;
@@ -145,7 +145,7 @@ ANYCL_STEP void anycl_store_tile(const anycl_tile* tile, local anycl_shared* sha
     barrier(CLK_LOCAL_MEM_FENCE);
     values_out += tile->row;
     ANYCL_EACH_ITEM {
-        const uint slot = k * ANYCL_GROUP + anycl_item();
+        const uint slot = k * ANYCL_GROUP + anycl_work_item();
         if (slot < tile->length) values_out[positions[k]] = shared->sorted.values[slot];
     }
 #endif
@@ -155,13 +155,13 @@ ANYCL_DEFINE_SCANS(anycl_position, anycl_position, ANYCL_PLUS)
 
 // Turns each chunk's count of each digit into the position of its first such key. A group a row.
 ANYCL_GROUP_KERNEL void anycl_sort_starts(long chunks, global anycl_position* table) {
-    local anycl_position room[ANYCL_ROOM];
-    const uint entries = anycl_item() < ANYCL_BINS ? chunks : 0;
-    table += anycl_group_id() * chunks * ANYCL_BINS + anycl_item();
+    local anycl_position scratch[ANYCL_SCRATCH_SIZE];
+    const uint entries = anycl_work_item() < ANYCL_BINS ? chunks : 0;
+    table += anycl_group_id() * chunks * ANYCL_BINS + anycl_work_item();
     anycl_position count = 0;
     _Pragma("unroll 16") for (uint k = 0; k < entries; ++k) count += table[k * ANYCL_BINS];
     anycl_position all;
-    anycl_position before = anycl_position_group_scan(room, count, 0, &all);
+    anycl_position before = anycl_position_group_scan(scratch, count, 0, &all);
     _Pragma("unroll 16") for (uint k = 0; k < entries; ++k) {
         count = table[k * ANYCL_BINS];
         table[k * ANYCL_BINS] = before;

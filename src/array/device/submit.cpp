@@ -22,11 +22,11 @@ detail::NumberType number_type_of(DType dtype) {
 
 Event launch_in_parts(const Stream& stream, const Kernel& kernel, std::int64_t items,
                       std::int64_t group, std::span<const Argument> arguments, WaitList after) {
-    const std::int64_t most = std::int64_t{1} << stream.device_state().launch_bits;
+    const std::int64_t max_items = std::int64_t{1} << stream.device_state().launch_bits;
     Event last;
-    for (std::int64_t part = 0; part * most < items; ++part) {
+    for (std::int64_t part = 0; part * max_items < items; ++part) {
         const Range range =
-            Range(std::min(most, items - part * most), 1).local(group, 1).offset(0, part);
+            Range(std::min(max_items, items - part * max_items), 1).local(group, 1).offset(0, part);
         last = kernel.launch(stream.queue(), range, arguments, last ? WaitList(last) : after);
     }
     return last;
@@ -133,7 +133,7 @@ Event event_for_user(const Stream& stream, const Command& command) {
     return command.event();
 }
 
-void wait_for_turn(const Array& array) {
+void wait_until_readable(const Array& array) {
     const Stream& stream = stream_of(array.placement());
     Commands hazards;
     auto lock = array.storage()->context_state().lock();

@@ -97,7 +97,7 @@ Event event_for_user(const Stream& stream, const Command& command);
 
 /// Waits for what would hold up a transfer of the array. Unlike the transfer, this can be
 /// interrupted.
-void wait_for_turn(const Array& array);
+void wait_until_readable(const Array& array);
 
 /// Makes the array fail if one of the events does, for a result whose commands waited for them in
 /// a way that the engine did not see.

@@ -27,13 +27,13 @@ bool wants_gpu_kernels(const Device& device) {
     return (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
 }
 
-bool is_across_a_bus(const Device& device) {
+bool is_discrete_gpu(const Device& device) {
     const auto is_unified = [&] { return device.info<CL_DEVICE_HOST_UNIFIED_MEMORY>(); };
     return forced_variant() == "gpu" ||
            (wants_gpu_kernels(device) && !runtime::if_known(is_unified).value_or(false));
 }
 
-std::int64_t largest_group_of(const Device& device) {
+std::int64_t max_group_size_of(const Device& device) {
     const std::size_t first_dimension = device.info<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
     return static_cast<std::int64_t>(
         std::bit_floor(std::min(device.info<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), first_dimension)));
@@ -55,9 +55,9 @@ DeviceTraits::DeviceTraits(const Device& device)
       has_int64(device.info<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE" ||
                 device.has_extension("cles_khr_int64")),
       has_int64_atomics(device.has_extension("cl_khr_int64_base_atomics")),
-      is_discrete(is_across_a_bus(device)),
+      is_discrete(is_discrete_gpu(device)),
       compute_units(std::max<cl_uint>(device.info<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1)),
-      max_group_size(largest_group_of(device)),
+      max_group_size(max_group_size_of(device)),
       local_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_LOCAL_MEM_SIZE>())),
       global_memory(static_cast<std::int64_t>(device.info<CL_DEVICE_GLOBAL_MEM_SIZE>())),
       max_buffer_size(static_cast<std::int64_t>(device.info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>())),

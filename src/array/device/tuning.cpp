@@ -23,7 +23,7 @@ constexpr Refinement refinements[] = {
          tuning.product_item_bytes = 64;
          tuning.sort_items = 28;
          tuning.sort_heavy_items = 18;
-         tuning.sort_sweeps = true;
+         tuning.sort_uses_onesweep = true;
      }},
     // It silently ends a work-item's loops after 65535 rounds in all.
     {[](const DeviceTraits& traits) { return traits.name.starts_with("llvmpipe"); },
@@ -66,8 +66,8 @@ Tuning tuning_for(const DeviceTraits& traits) {
     return tuning;
 }
 
-void require_loop_iterations(const DeviceTraits& traits, std::int64_t rounds) {
-    if (rounds <= traits.tuning.max_loop_iterations) return;
+void require_loop_iterations(const DeviceTraits& traits, std::int64_t iterations) {
+    if (iterations <= traits.tuning.max_loop_iterations) return;
     refuse(ErrorKind::value, "the array is too large for this operation on '", traits.name,
            "', which silently ends a loop after ", traits.tuning.max_loop_iterations, " rounds");
 }

@@ -27,7 +27,7 @@ struct Tuning {
     std::int64_t scan_spin_limit = 4096;
 
     /// The fewest elements in the result of a matrix product for which tiles are used.
-    std::int64_t least_tiled_product = 32;
+    std::int64_t min_tiled_product = 32;
     /// Each work-item of a GPU sums a square of such a result. The bytes in its side, a power of
     /// two.
     std::int64_t product_item_bytes = 32;
@@ -47,7 +47,7 @@ struct Tuning {
     /// The groups for each compute unit among which the keys are shared out.
     std::int64_t sort_groups = 6;
     /// Whether tiles learn their place from their predecessors, which spares a read of the keys.
-    bool sort_sweeps = false;
+    bool sort_uses_onesweep = false;
     /// How many predecessors a tile asks at once, and how often before it does their sums itself.
     std::int64_t sort_looks = 4;
     std::int64_t sort_spin_limit = 1024;
@@ -77,13 +77,13 @@ struct Tuning {
     std::int64_t sort_row = 1 << 15;
     /// On a CPU, the keys of one digit that are stored together, and the room for all digits'
     /// lines.
-    std::int64_t sort_line = 64;
-    std::int64_t sort_lines_bytes = 1 << 17;
+    std::int64_t sort_buffer_keys = 64;
+    std::int64_t sort_buffer_bytes = 1 << 17;
 };
 
 Tuning tuning_for(const DeviceTraits& traits);
 
 /// Refuses work for which one work-item would loop longer than the device lets it.
-void require_loop_iterations(const DeviceTraits& traits, std::int64_t rounds);
+void require_loop_iterations(const DeviceTraits& traits, std::int64_t iterations);
 
 }  // namespace anycl::engine

@@ -11,7 +11,7 @@ namespace anycl::engine {
 namespace {
 
 /// Updates come at every doubling, so that a backlog costs linear time, but no oftener than this.
-constexpr std::size_t fewest_between_updates = 32;
+constexpr std::size_t min_update_interval = 32;
 
 [[noreturn]] void throw_failure(cl_int code) {
     throw Error("clWaitForEvents", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
@@ -19,7 +19,7 @@ constexpr std::size_t fewest_between_updates = 32;
                              api::error_name(code), ": ", api::explain_error(code)));
 }
 
-bool is_forgotten(const std::shared_ptr<const Command>& command) {
+bool is_unreferenced(const std::shared_ptr<const Command>& command) {
     return command.use_count() == 1 && command->event().info<CL_EVENT_REFERENCE_COUNT>() == 1;
 }
 
@@ -31,13 +31,13 @@ cl_int failure_among(const Commands& commands) {
     return found == commands.end() ? CL_SUCCESS : (*found)->outcome();
 }
 
-cl_int FailureTracker::Open::outcome() const {
+cl_int FailureTracker::Pending::outcome() const {
     if (const cl_int failure = failure_among(sources)) return failure;
     // Commands go without events only while nothing but the device itself can fail them, and that
     // fails the next transfer too.
     const cl_int status = command->has_event() ? command->event().status() : CL_COMPLETE;
-    const auto is_open = [](const auto& source) { return source->outcome() > CL_COMPLETE; };
-    return status >= CL_COMPLETE && std::ranges::any_of(sources, is_open) ? CL_QUEUED : status;
+    const auto is_pending = [](const auto& source) { return source->outcome() > CL_COMPLETE; };
+    return status >= CL_COMPLETE && std::ranges::any_of(sources, is_pending) ? CL_QUEUED : status;
 }
 
 void FailureTracker::add(const std::shared_ptr<const Command>& command, Commands sources) {
@@ -45,19 +45,20 @@ void FailureTracker::add(const std::shared_ptr<const Command>& command, Commands
         command->outcome_ = CL_COMPLETE;
         return;
     }
-    open_.push_back({command, std::move(sources)});
-    if (open_.size() >= next_update_) update();
+    pending_.push_back({command, std::move(sources)});
+    if (pending_.size() >= next_update_) update();
 }
 
 void FailureTracker::update() {
-    std::erase_if(spoilt_, is_forgotten);
-    for (const auto& open : open_) {
-        open.command->outcome_ = open.outcome();
-        if (open.command->has_event() && failure_among(open.sources) != CL_SUCCESS)
-            spoilt_.push_back(open.command);
+    std::erase_if(tainted_, is_unreferenced);
+    for (const auto& pending : pending_) {
+        pending.command->outcome_ = pending.outcome();
+        if (pending.command->has_event() && failure_among(pending.sources) != CL_SUCCESS)
+            tainted_.push_back(pending.command);
     }
-    std::erase_if(open_, [](const Open& open) { return open.command->outcome() <= CL_COMPLETE; });
-    next_update_ = 2 * open_.size() + spoilt_.size() + fewest_between_updates;
+    std::erase_if(pending_,
+                  [](const Pending& pending) { return pending.command->outcome() <= CL_COMPLETE; });
+    next_update_ = 2 * pending_.size() + tainted_.size() + min_update_interval;
 }
 
 void FailureTracker::require_success(const Commands& commands) {
@@ -67,7 +68,7 @@ void FailureTracker::require_success(const Commands& commands) {
 
 void FailureTracker::require_success(WaitList events) {
     update();
-    for (const auto& command : spoilt_) {
+    for (const auto& command : tainted_) {
         const auto is_its = [&](const Event& event) { return command->has_event(event); };
         if (std::ranges::any_of(events.events(), is_its)) throw_failure(command->outcome());
     }

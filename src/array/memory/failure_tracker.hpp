@@ -26,7 +26,7 @@ public:
     void require_success(WaitList events);
 
 private:
-    struct Open {
+    struct Pending {
         std::shared_ptr<const Command> command;
         Commands sources;
 
@@ -34,10 +34,10 @@ private:
     };
 
     /// In the order of the calls, so a source precedes the commands that depend on it.
-    std::vector<Open> open_;
+    std::vector<Pending> pending_;
     std::size_t next_update_ = 0;
     /// Commands that ran on the results of a failed one, for as long as anybody has their events.
-    Commands spoilt_;
+    Commands tainted_;
 };
 
 /// The code of the first that is known to have failed, or CL_SUCCESS.

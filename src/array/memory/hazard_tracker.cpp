@@ -6,7 +6,7 @@ namespace anycl::engine {
 namespace {
 
 /// A list that is this long drops what no longer matters.
-constexpr std::size_t crowded = 16;
+constexpr std::size_t prune_threshold = 16;
 
 bool has_ended(const std::shared_ptr<const Command>& command) { return command->has_ended(); }
 
@@ -17,7 +17,7 @@ bool has_succeeded(const std::shared_ptr<const Command>& command) {
 /// Tidies at every doubling, so that a backlog of commands costs linear time.
 void append(Commands& commands, const std::shared_ptr<const Command>& command,
             bool (*may_drop)(const std::shared_ptr<const Command>&)) {
-    if (commands.size() >= crowded && commands.size() == commands.capacity())
+    if (commands.size() >= prune_threshold && commands.size() == commands.capacity())
         std::erase_if(commands, may_drop);
     commands.push_back(command);
 }
@@ -32,7 +32,7 @@ const Event& Command::event() const {
 void HazardTracker::find_hazards(const Timeline& timeline, Access access, Commands& hazards) const {
     const auto add = [&](const Commands& commands) {
         for (const auto& command : commands) {
-            if (!command->precedes_all_on(&timeline)) hazards.push_back(command);
+            if (!command->is_ordered_before(&timeline)) hazards.push_back(command);
         }
     };
     add(writes_);
@@ -41,7 +41,7 @@ void HazardTracker::find_hazards(const Timeline& timeline, Access access, Comman
 
 void HazardTracker::record(const std::shared_ptr<const Command>& command, Access access) {
     const auto is_earlier_in_order = [&](const std::shared_ptr<const Command>& other) {
-        return other->precedes_all_on(command->timeline());
+        return other->is_ordered_before(command->timeline());
     };
     is_inherited_ = false;
     if (access == Access::read) {
@@ -54,7 +54,7 @@ void HazardTracker::record(const std::shared_ptr<const Command>& command, Access
     const auto is_on_its_queue = [&](const std::shared_ptr<const Command>& other) {
         return other->timeline() == command->timeline() && is_earlier_in_order(other);
     };
-    if (writes_.size() >= crowded || !std::ranges::all_of(writes_, is_on_its_queue))
+    if (writes_.size() >= prune_threshold || !std::ranges::all_of(writes_, is_on_its_queue))
         writes_.clear();
     writes_.push_back(command);
     if (changes_contents(access)) sources_.assign(1, command);
@@ -64,11 +64,11 @@ void HazardTracker::add_source(const std::shared_ptr<const Command>& command) {
     append(sources_, command, has_succeeded);
 }
 
-bool HazardTracker::is_over() const {
-    return is_settled_for(nullptr) && std::ranges::all_of(sources_, has_succeeded);
+bool HazardTracker::is_finished() const {
+    return is_hazard_free_for(nullptr) && std::ranges::all_of(sources_, has_succeeded);
 }
 
-void HazardTracker::add_foreign(const std::shared_ptr<const Command>& command) {
+void HazardTracker::add_external(const std::shared_ptr<const Command>& command) {
     const auto is_same = [&](const auto& other) { return other->has_event(command->event()); };
     if (std::ranges::any_of(writes_, is_same)) return;
     append(writes_, command, has_ended);
@@ -83,14 +83,15 @@ void HazardTracker::forget_write(const Event& event) {
     });
 }
 
-bool HazardTracker::is_settled_for(const Timeline* timeline) const {
-    const auto is_settled = [&](const std::shared_ptr<const Command>& command) {
-        return command->precedes_all_on(timeline) || command->has_ended();
+bool HazardTracker::is_hazard_free_for(const Timeline* timeline) const {
+    const auto is_hazard_free = [&](const std::shared_ptr<const Command>& command) {
+        return command->is_ordered_before(timeline) || command->has_ended();
     };
-    return std::ranges::all_of(writes_, is_settled) && std::ranges::all_of(reads_, is_settled);
+    return std::ranges::all_of(writes_, is_hazard_free) &&
+           std::ranges::all_of(reads_, is_hazard_free);
 }
 
-void HazardTracker::hand_over() {
+void HazardTracker::reset_for_new_owner() {
     if (!writes_.empty() && reads_.empty()) reads_.push_back(writes_.back());
     writes_.clear();
     sources_.clear();

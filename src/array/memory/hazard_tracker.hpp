@@ -33,7 +33,7 @@ public:
     /// Whether it is known to have completed or failed.
     bool has_ended() const { return event_ && event_.status() <= CL_COMPLETE; }
     /// Whether later commands of `timeline` follow it by themselves.
-    bool precedes_all_on(const Timeline* timeline) const {
+    bool is_ordered_before(const Timeline* timeline) const {
         return timeline && timeline->is_in_order &&
                (timeline == timeline_.get() || timeline->serial == awaited_on_);
     }
@@ -78,22 +78,22 @@ public:
     /// `command` has waited for the hazards.
     void record(const std::shared_ptr<const Command>& command, Access access);
     /// For a command that is not known to have waited for anything.
-    void add_foreign(const std::shared_ptr<const Command>& command);
+    void add_external(const std::shared_ptr<const Command>& command);
 
     /// The commands on whose outcomes the memory's contents depend.
     const Commands& sources() const { return sources_; }
     void set_sources(Commands sources) { sources_ = std::move(sources); }
     void add_source(const std::shared_ptr<const Command>& command);
     /// Whether it has nothing left to tell.
-    bool is_over() const;
+    bool is_finished() const;
 
     const Commands& writes() const { return writes_; }
     void forget_write(const Event& event);
 
     /// Whether `timeline` may overwrite the memory without waiting for another.
-    bool is_settled_for(const Timeline* timeline) const;
+    bool is_hazard_free_for(const Timeline* timeline) const;
     /// For memory that gets a new owner, to whom the old writes are no more than uses.
-    void hand_over();
+    void reset_for_new_owner();
     /// Whether all commands so far were an earlier owner's.
     bool is_inherited() const { return is_inherited_; }
 

@@ -74,12 +74,12 @@ Pool::Pool(Context context)
 
 std::optional<Block> Pool::reuse(const Timeline& timeline, std::int64_t size) {
     const auto found = std::ranges::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
-        return block.size == size && block.hazard_tracker->is_settled_for(&timeline);
+        return block.size == size && block.hazard_tracker->is_hazard_free_for(&timeline);
     });
     if (found == held_.rend()) return std::nullopt;
     Block block = std::move(*found);
     held_.erase(std::next(found).base());
-    block.hazard_tracker->hand_over();
+    block.hazard_tracker->reset_for_new_owner();
     held_bytes_ -= size;
     lent_bytes_ += size;
     peak_lent_bytes_ = std::max(peak_lent_bytes_, lent_bytes_);

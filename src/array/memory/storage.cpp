@@ -66,7 +66,7 @@ void Storage::join_regions() {
     regions_ = known.lock();
     if (!regions_) known = regions_ = std::make_shared<Regions>();
     std::erase_if(*regions_, [](const Region& region) {
-        return region.hazard_tracker.use_count() == 1 && region.hazard_tracker->is_over();
+        return region.hazard_tracker.use_count() == 1 && region.hazard_tracker->is_finished();
     });
     const auto same = std::ranges::find_if(*regions_, [&](const Region& region) {
         return region.first == origin_ && region.end == origin_ + size();
@@ -107,7 +107,7 @@ const Buffer& Storage::exported_buffer() {
     const auto lock = context_state_->lock();
     if (!is_pooled_) return block_.buffer;
     // The user's queue may overtake commands of the block's last owner. Nothing is in it yet.
-    if (hazard_tracker().is_inherited() && !hazard_tracker().is_settled_for(nullptr)) {
+    if (hazard_tracker().is_inherited() && !hazard_tracker().is_hazard_free_for(nullptr)) {
         Block fresh = context_state_->pool.new_block(block_.size);
         fresh.hazard_tracker->set_sources(hazard_tracker().sources());
         block_ = std::move(fresh);

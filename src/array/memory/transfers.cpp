@@ -11,9 +11,9 @@ namespace {
 using namespace engine;
 
 /// A contiguous array, and the host's memory of its size.
-class Exchange {
+class HostTransfer {
 public:
-    Exchange(const Array& array, Access access, const void* data)
+    HostTransfer(const Array& array, Access access, const void* data)
         : array_(array),
           stream_(stream_of(array.placement())),
           use_(access == Access::read ? reading(array) : overwriting(array)),
@@ -24,11 +24,11 @@ public:
     Event run(bool blocking) const {
         const bool may_stage =
             blocking && size_ > 0 && stream_.traits().is_discrete && !use_.storage->svm();
-        const bool is_staged = may_stage && size_ >= Staging::least_bytes;
+        const bool is_staged = may_stage && size_ >= Staging::min_bytes;
         // NVIDIA's driver takes 40 µs longer to read into ordinary memory, however little.
         if (may_stage && !is_staged && use_.access == Access::read) {
             Event last;
-            binding_hooks.run_slow([&] { last = move_from(0); });
+            binding_hooks.run_slow([&] { last = transfer_staged(0); });
             return last;
         }
         // A first use may find the device out of memory, so it must not come from another thread.
@@ -40,7 +40,7 @@ public:
         // Nothing may interrupt this, as the caller's memory is in use until its end.
         binding_hooks.run_slow([&] {
             finish(command);
-            if (is_staged) move_from(first_page);
+            if (is_staged) transfer_staged(first_page);
         });
         return command->event();
     }
@@ -71,7 +71,7 @@ private:
         context_state.failure_tracker.require_success(Commands{command});
     }
 
-    Event move_now(std::size_t offset, HostMemory memory) const {
+    Event transfer_now(std::size_t offset, HostMemory memory) const {
         const auto command = Submission(stream_, {&use_, 1}).run([&](WaitList after) {
             return enqueue(offset, memory, after);
         });
@@ -80,12 +80,12 @@ private:
     }
 
     /// Gives the event of the first part.
-    Event move_from(std::size_t start) const {
+    Event transfer_staged(std::size_t start) const {
         Event first;
         const auto through = [&](std::size_t offset, HostMemory pinned) {
             if (use_.access != Access::read)
                 std::memcpy(pinned.data(), data_ + offset, pinned.size());
-            const Event moved = move_now(offset, pinned);
+            const Event moved = transfer_now(offset, pinned);
             if (use_.access == Access::read)
                 std::memcpy(data_ + offset, pinned.data(), pinned.size());
             if (offset == start) first = moved;
@@ -93,7 +93,7 @@ private:
         const auto threads = static_cast<std::size_t>(stream_.traits().tuning.transfer_threads);
         if (stream_.device_state().staging.run(stream_.queue(), start, size_, threads, through))
             return first;
-        return move_now(start, {data_ + start, size_ - start});
+        return transfer_now(start, {data_ + start, size_ - start});
     }
 
     const Array& array_;
@@ -113,12 +113,12 @@ void require_size(const Array& array, std::size_t bytes) {
 
 Event Array::read(HostMemory to, Order order, bool blocking) const {
     require_size(*this, to.size());
-    return Exchange(contiguous(order), Access::read, to.data()).run(blocking);
+    return HostTransfer(contiguous(order), Access::read, to.data()).run(blocking);
 }
 
 Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
     require_size(*this, from.size());
-    if (is_contiguous(order)) return Exchange(*this, Access::write, from.data()).run(blocking);
+    if (is_contiguous(order)) return HostTransfer(*this, Access::write, from.data()).run(blocking);
     const Array dense(placement_, shape_, dtype_, order);
     dense.write(from, order, blocking);
     assign(dense);
@@ -130,7 +130,7 @@ Scalar Array::item() const {
         refuse(ErrorKind::value, "an array of ", size_, " elements is no single number");
     if (dtype_.kind() == DType::Kind::record)
         refuse(ErrorKind::type, dtype_.name(), " is no number");
-    wait_for_turn(*this);
+    wait_until_readable(*this);
     std::array<std::byte, sizeof(std::complex<double>)> bytes{};
     read({bytes.data(), static_cast<std::size_t>(nbytes())});
     return {dtype_, bytes.data()};

@@ -1,4 +1,4 @@
-#include "algorithms/custom/surroundings.hpp"
+#include "algorithms/custom/build_environment.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -20,7 +20,7 @@ constexpr std::string_view plain_symbols =
     "= += -= *= /= %= &= |= ^= <<= >>=";
 
 /// How OpenCL, its extensions and PyOpenCL's loop name what depends on the launch.
-bool is_about_the_launch(std::string_view name) {
+bool depends_on_launch(std::string_view name) {
     constexpr std::string_view prefixes[] = {
         "get_global_", "get_local_",    "get_group_",  "get_num_",   "get_work_",   "get_sub_",
         "get_max_",    "get_enqueued_", "work_group_", "sub_group_", "async_work_", "intel_",
@@ -30,7 +30,7 @@ bool is_about_the_launch(std::string_view name) {
 }
 
 /// The Python package's own headers never change, and know nothing of the launch.
-bool is_of_the_package(const runtime::Include& include) {
+bool is_packaged_header(const runtime::Include& include) {
     return text::has_word(
         "pyopencl-complex.h pyopencl-airy.cl pyopencl-bessel-j.cl pyopencl-bessel-y.cl "
         "pyopencl-bessel-j-complex.cl pyopencl-hankel-complex.cl pyopencl-random123/philox.cl "
@@ -83,19 +83,21 @@ bool is_plain_token(std::string_view token) {
     if (!is_identifier(token)) return is_number(token) || text::has_word(plain_symbols, token);
     // A leading underscore marks the compiler's own, such as attributes and pragmas.
     return (!token.starts_with('_') || token == "__constant") && token != "printf" &&
-           !is_about_the_launch(token);
+           !depends_on_launch(token);
 }
 
 }  // namespace
 
-Surroundings::Surroundings(KernelOptions options, std::initializer_list<std::string_view> snippets)
+BuildEnvironment::BuildEnvironment(KernelOptions options,
+                                   std::initializer_list<std::string_view> snippets)
     : options_(std::move(options)) {
     std::string all = read_options() + options_.preamble;
     for (const std::string_view snippet : snippets) all += text::concat("\n\n", snippet);
     all = runtime::as_source(all);
 
     const runtime::Includes includes = runtime::find_includes(all);
-    reads_headers_ |= !includes.complete || !std::ranges::all_of(includes.named, is_of_the_package);
+    reads_headers_ |=
+        !includes.complete || !std::ranges::all_of(includes.named, is_packaged_header);
     if (reads_headers_) headers_digest_ = digest_of_headers(all, options_.options).value_or("");
     is_opaque_ = reads_headers_;
     read_names(with_lines_joined(all));
@@ -108,7 +110,7 @@ Surroundings::Surroundings(KernelOptions options, std::initializer_list<std::str
 }
 
 /// Gives the options' macros as directives.
-std::string Surroundings::read_options() {
+std::string BuildEnvironment::read_options() {
     std::string directives;
     const std::vector<std::string> words = option_words(options_.options);
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -126,7 +128,7 @@ std::string Surroundings::read_options() {
     return directives;
 }
 
-void Surroundings::read_names(std::string_view code) {
+void BuildEnvironment::read_names(std::string_view code) {
     std::string_view previous;
     for (const std::string_view token : tokens_of(code)) {
         if (is_identifier(token)) names_.emplace(token);
@@ -138,7 +140,7 @@ void Surroundings::read_names(std::string_view code) {
 
 /// Says whether the preamble is plain. Outside the bodies of functions it has no pointer and no
 /// array, so a member is a value and a function cannot reach the kernel's arrays.
-bool Surroundings::read_declarations(const Tokens& tokens) {
+bool BuildEnvironment::read_declarations(const Tokens& tokens) {
     int depth = 0;
     bool is_in_function = false;
     bool is_in_typedef = false;
@@ -162,11 +164,11 @@ bool Surroundings::read_declarations(const Tokens& tokens) {
     return depth == 0;
 }
 
-bool Surroundings::may_observe_launch() const {
-    return is_opaque_ || std::ranges::any_of(names_, is_about_the_launch);
+bool BuildEnvironment::may_observe_launch() const {
+    return is_opaque_ || std::ranges::any_of(names_, depends_on_launch);
 }
 
-KernelSpec Surroundings::start_spec() const {
+KernelSpec BuildEnvironment::start_spec() const {
     KernelSpec spec{.name = options_.name,
                     .preamble = "#define PYOPENCL_ELWISE_CONTINUE continue\n",
                     .options = options_.options,
@@ -174,11 +176,11 @@ KernelSpec Surroundings::start_spec() const {
                     .has_user_code = true};
     // A driver's own cache may know a program by its text alone.
     if (reads_headers_) spec.preamble += text::concat("// Headers: ", headers_digest_, '\n');
-    spec.preamble += located("preamble", options_.preamble);
+    spec.preamble += with_line_directive("preamble", options_.preamble);
     return spec;
 }
 
-void Surroundings::seal(KernelSpec& spec) const {
+void BuildEnvironment::seal(KernelSpec& spec) const {
     static std::atomic<std::uint64_t> readers_of_headers = 0;
     spec.seal();
     if (reads_headers_) spec.id = hash_combine("reads headers", spec.id, ++readers_of_headers);
@@ -188,7 +190,8 @@ std::optional<std::string> digest_of_headers(const std::string& code, const std:
     return runtime::build_key(code, options, {}, os::current_environment());
 }
 
-std::string located(std::string_view label, std::string_view code, std::string_view ending) {
+std::string with_line_directive(std::string_view label, std::string_view code,
+                                std::string_view ending) {
     // A comment or a directive would swallow the rest of its line.
     const bool needs_new_line = code.find_first_of("#\\") != std::string_view::npos ||
                                 text::contains(code, "//") || text::contains(code, "%:");

@@ -1,4 +1,4 @@
-#include "selftest/bench.hpp"
+#include "selftest/fixture.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -38,53 +38,55 @@ void expect_none_wrong(std::size_t count, const auto& is_right, const auto& desc
         if (!is_right(i) && wrong++ == 0) first = i;
     }
     if (wrong == 0) return;
-    throw Stop(Outcome::wrong_result, fmt::format("element {}: {} ({} of {} wrong)", first,
-                                                  describe(first), wrong, count));
+    throw CheckStopped(Outcome::wrong_result, fmt::format("element {}: {} ({} of {} wrong)", first,
+                                                          describe(first), wrong, count));
 }
 
 }  // namespace
 
 void require(bool device_has_it, std::string_view feature) {
-    if (!device_has_it) throw Stop(Outcome::not_run, fmt::format("the device lacks {}", feature));
+    if (!device_has_it)
+        throw CheckStopped(Outcome::not_run, fmt::format("the device lacks {}", feature));
 }
 
-Bench::Bench(Queue queue, std::string_view check, const Supervision& supervision)
+Fixture::Fixture(Queue queue, std::string_view check, const Supervision& supervision)
     : queue_(std::move(queue)),
       supervision_(supervision),
       random_(engine::hash_of(check)),
       length_(engine::stream_of(Placement(queue_)).traits().uses_gpu_kernels ? 20'011 : 70'001) {}
 
-void Bench::for_long_lengths(const std::function<void(int)>& work) {
+void Fixture::for_long_lengths(const std::function<void(int)>& work) {
     require(device().info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() >= 32 << 20, "buffers of 32 MiB");
     Clock::duration expected{};
     for (const int length : {32'771, 131'101, 524'309, 2'097'169}) {
         const auto start = Clock::now();
         // On an interpreter, the next length would pass for a hang.
-        if (expected > supervision_.longest_step)
-            throw Stop(Outcome::not_run, "the device is too slow for long arrays");
-        if (start + expected > supervision_.deadline) throw Stop(Outcome::not_run, out_of_time);
+        if (expected > supervision_.max_step_time)
+            throw CheckStopped(Outcome::not_run, "the device is too slow for long arrays");
+        if (start + expected > supervision_.deadline)
+            throw CheckStopped(Outcome::not_run, out_of_time);
         work(length);
         expected = 6 * (Clock::now() - start);
     }
 }
 
-Bench& Bench::step(const std::string& description) {
-    if (Clock::now() >= supervision_.deadline) throw Stop(Outcome::not_run, out_of_time);
+Fixture& Fixture::step(const std::string& description) {
+    if (Clock::now() >= supervision_.deadline) throw CheckStopped(Outcome::not_run, out_of_time);
     supervision_.on_step(description);
     return *this;
 }
 
-void Bench::gives(const Array& got, const std::vector<bool>& wanted) const {
+void Fixture::expect_equal(const Array& got, const std::vector<bool>& wanted) const {
     const std::vector<std::uint8_t> bytes(wanted.begin(), wanted.end());
     // As bytes, so that a true that is not 1 is seen for what it is.
-    gives(got.dtype() == DType::boolean ? got.view(DType::uint8) : got, bytes);
+    expect_equal(got.dtype() == DType::boolean ? got.view(DType::uint8) : got, bytes);
 }
 
-std::vector<std::byte> Bench::download(const Array& got, DType dtype, std::size_t count) const {
+std::vector<std::byte> Fixture::download(const Array& got, DType dtype, std::size_t count) const {
     if (got.dtype() != dtype || got.size() != static_cast<std::int64_t>(count)) {
-        throw Stop(Outcome::wrong_result,
-                   fmt::format("got {} elements of {}, wanted {} of {}", got.size(),
-                               got.dtype().name(), count, dtype.name()));
+        throw CheckStopped(Outcome::wrong_result,
+                           fmt::format("got {} elements of {}, wanted {} of {}", got.size(),
+                                       got.dtype().name(), count, dtype.name()));
     }
     std::vector<std::byte> bytes(static_cast<std::size_t>(got.nbytes()));
     got.read(bytes);
@@ -93,7 +95,7 @@ std::vector<std::byte> Bench::download(const Array& got, DType dtype, std::size_
     return bytes;
 }
 
-void Bench::gives_bytes(const Array& got, DType dtype, std::span<const std::byte> wanted) const {
+void Fixture::expect_bytes(const Array& got, DType dtype, std::span<const std::byte> wanted) const {
     const auto size = static_cast<std::size_t>(dtype.size());
     const auto bytes = download(got, dtype, wanted.size() / size);
     const auto got_at = [&](std::size_t i) { return Scalar(dtype, &bytes[i * size]); };
@@ -109,8 +111,8 @@ void Bench::gives_bytes(const Array& got, DType dtype, std::span<const std::byte
         });
 }
 
-void Bench::gives_about(const Array& got, const std::vector<double>& wanted,
-                        Tolerance tolerance) const {
+void Fixture::expect_near(const Array& got, const std::vector<double>& wanted,
+                          Tolerance tolerance) const {
     const DType dtype = got.dtype() == DType::float64 ? DType::float64 : DType::float32;
     const int fraction_bits = dtype == DType::float64 ? 52 : 23;
     const auto size = static_cast<std::size_t>(dtype.size());

@@ -14,9 +14,9 @@ ANYCL_FUNCTION void anycl_add_to(global ulong* total, uint count) {
 }
 
 // A group counts the first `near` bins in local memory. `totals` starts as zeros.
-kernel void anycl_tally(global const anycl_number* numbers, long first, long count, ulong bins,
-                        global ulong* totals, uint near, local uint* counts) {
-    for (uint bin = get_local_id(0); bin < near; bin += get_local_size(0)) counts[bin] = 0;
+kernel void anycl_sum_by_bin(global const anycl_number* numbers, long first, long count, ulong bins,
+                             global ulong* totals, uint local_bins, local uint* counts) {
+    for (uint bin = get_local_id(0); bin < local_bins; bin += get_local_size(0)) counts[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     const long step = get_global_size(0);
     for (long index = get_global_id(0); index < count; index += 4 * step) {
@@ -26,7 +26,7 @@ kernel void anycl_tally(global const anycl_number* numbers, long first, long cou
             loaded[k] = index + k * step < count ? numbers[first + index + k * step] : bins;
         ANYCL_UNROLL
         for (int k = 0; k < 4; ++k) {
-            if (loaded[k] < near) {
+            if (loaded[k] < local_bins) {
                 atomic_inc(counts + loaded[k]);
             } else if (loaded[k] < bins) {
                 anycl_add_to(totals + loaded[k], 1);
@@ -34,7 +34,7 @@ kernel void anycl_tally(global const anycl_number* numbers, long first, long cou
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint bin = get_local_id(0); bin < near; bin += get_local_size(0)) {
+    for (uint bin = get_local_id(0); bin < local_bins; bin += get_local_size(0)) {
         if (counts[bin] != 0) anycl_add_to(totals + bin, counts[bin]);
     }
 }
@@ -42,9 +42,9 @@ kernel void anycl_tally(global const anycl_number* numbers, long first, long cou
 #else
 
 // Each work-item fills a row of `totals` of its own.
-kernel void anycl_tally(global const anycl_number* numbers, long first, long count, ulong bins,
-                        global anycl_total* totals, long row, global const anycl_total* weights,
-                        long first_weight) {
+kernel void anycl_sum_by_bin(global const anycl_number* numbers, long first, long count, ulong bins,
+                             global anycl_total* totals, long row,
+                             global const anycl_total* weights, long first_weight) {
     totals += get_global_id(0) * row;
     for (ulong bin = 0; bin < bins; ++bin) totals[bin] = 0;
     const long end = count * (get_global_id(0) + 1) / get_global_size(0);

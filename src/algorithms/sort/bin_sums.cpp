@@ -1,4 +1,4 @@
-#include "algorithms/sort/tally.hpp"
+#include "algorithms/sort/bin_sums.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -15,27 +15,28 @@
 namespace anycl::engine {
 namespace {
 
-constexpr std::string_view tally_source =
-#include "tally.cl.inc"
+constexpr std::string_view bin_sums_source =
+#include "bin_sums.cl.inc"
     ;
 
 /// Each level of a pyramid has the sums of so many of the level below.
-constexpr std::int64_t pyramid_fan = 64;
+constexpr std::int64_t tree_fan_in = 64;
 /// Rows of totals lie so many apart, lest two cores share a cache line.
-constexpr std::int64_t totals_gap = 32;
+constexpr std::int64_t row_padding = 32;
 
 std::int64_t first_of(const Array& array) { return array.offset() / array.dtype().size(); }
 
-std::shared_ptr<const CompiledProgram> tally_program(DeviceState& device_state, bool is_for_gpu,
-                                                     DType number, DType total, bool is_weighted) {
+std::shared_ptr<const CompiledProgram> bin_sums_program(DeviceState& device_state, bool is_for_gpu,
+                                                        DType number, DType total,
+                                                        bool is_weighted) {
     return device_state.program(
         {hash_of("tally"), hash_combine("", is_for_gpu, number, total, is_weighted)}, [&] {
             return ProgramSource{
                 text::concat("#define ANYCL_GPU ", is_for_gpu, "\n#define ANYCL_WEIGHTED ",
                              is_weighted, "\ntypedef ", device_type(number),
                              " anycl_number;\ntypedef ", device_type(total), " anycl_total;\n",
-                             tally_source),
-                {"anycl_tally"}};
+                             bin_sums_source),
+                {"anycl_sum_by_bin"}};
         });
 }
 
@@ -46,49 +47,51 @@ bool needs_gpu_kernels(const Array& numbers, std::int64_t bins) {
 }
 
 /// `weights` may be null.
-Array tally_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights) {
+Array sum_on_cpu(const Array& numbers, std::int64_t bins, const Array& weights) {
     const Stream& stream = stream_of(numbers.placement());
     const bool is_weighted = weights.storage() != nullptr;
     const DType total = is_weighted ? weights.dtype() : DType::int64;
     const std::int64_t count = numbers.size();
-    const std::int64_t runs =
+    const std::int64_t chunks =
         std::clamp<std::int64_t>(count / (4 * bins), 1, chunk_count(stream.traits(), count));
-    const std::int64_t row = bins + totals_gap;
-    const Array totals = scratch(numbers.placement(), runs * row, total);
+    const std::int64_t row = bins + row_padding;
+    const Array totals = scratch(numbers.placement(), chunks * row, total);
     launch(stream,
-           tally_program(stream.device_state(), false, numbers.dtype(), total, is_weighted)
+           bin_sums_program(stream.device_state(), false, numbers.dtype(), total, is_weighted)
                ->kernels[0],
-           runs, 1,
+           chunks, 1,
            {reading(numbers), first_of(numbers), count, bins, writing(totals), row,
             reading(weights), first_of(weights)});
-    return sum(totals.reshape({runs, row}).slice({Slice{}, Slice{0, bins}}), {.axes = 0});
+    return sum(totals.reshape({chunks, row}).slice({Slice{}, Slice{0, bins}}), {.axes = 0});
 }
 
 Array count_on_gpu(const Array& numbers, std::int64_t bins) {
     const Stream& stream = stream_of(numbers.placement());
     const DeviceTraits& traits = stream.traits();
     const auto compiled =
-        tally_program(stream.device_state(), true, numbers.dtype(), DType::int64, false);
+        bin_sums_program(stream.device_state(), true, numbers.dtype(), DType::int64, false);
     const std::int64_t count = numbers.size();
     const std::int64_t group = std::min(traits.tuning.group, compiled->max_group_size);
-    const std::int64_t near = std::min(bins, traits.local_memory / 6);
+    const std::int64_t local_bins = std::min(bins, traits.local_memory / 6);
     // Enough keys for each group to repay its counters, but too few to overflow them.
-    const std::int64_t groups = std::max(std::min(traits.compute_units * traits.tuning.sort_groups,
-                                                  divide_up(count, 4 * std::max(group, near))),
-                                         divide_up(count, std::int64_t{1} << 31));
+    const std::int64_t groups =
+        std::max(std::min(traits.compute_units * traits.tuning.sort_groups,
+                          divide_up(count, 4 * std::max(group, local_bins))),
+                 divide_up(count, std::int64_t{1} << 31));
     Array totals = zeros(numbers.placement(), bins, DType::int64);
     launch(stream, compiled->kernels[0], groups, group,
            {reading(numbers), first_of(numbers), count, bins, writing(totals),
-            static_cast<cl_uint>(near), local_memory<cl_uint>(static_cast<std::size_t>(near))});
+            static_cast<cl_uint>(local_bins),
+            local_memory<cl_uint>(static_cast<std::size_t>(local_bins))});
     return totals;
 }
 
 /// The levels above `base`, one after the other. A level leaves out an incomplete last sum.
-Array pyramid_above(const Array& base) {
+Array sum_tree_above(const Array& base) {
     std::vector<Array> levels;
-    for (Array level = base; level.size() >= pyramid_fan; levels.push_back(level)) {
-        const std::int64_t sums = level.size() / pyramid_fan;
-        level = sum(level.slice(Slice{0, sums * pyramid_fan}).reshape({sums, pyramid_fan}),
+    for (Array level = base; level.size() >= tree_fan_in; levels.push_back(level)) {
+        const std::int64_t sums = level.size() / tree_fan_in;
+        level = sum(level.slice(Slice{0, sums * tree_fan_in}).reshape({sums, tree_fan_in}),
                     {.axes = 1});
     }
     return levels.empty() ? base : concatenate(levels);
@@ -113,7 +116,7 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
             made.add(ParameterKind::pointer, Intent::in, "level", total)
                 .add(ParameterKind::pointer, Intent::in, "above", total);
             made.write("out", total).name = "anycl_weigh";
-            made.declare(text::concat("#define ANYCL_FAN ", pyramid_fan, '\n'));
+            made.declare(text::concat("#define ANYCL_FAN ", tree_fan_in, '\n'));
             declare_order(made, number).body(R"(
             long first = anycl_search(sorted, count, i, false);
             long end = (anycl_ordered)i == i ? anycl_search(sorted, count, i, true) : first;
@@ -127,22 +130,22 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
         });
     Array totals(placement, bins, total);
     launch_elementwise(spec, placement, totals.shape(),
-                       {sorted, count, base, pyramid_above(base), totals});
+                       {sorted, count, base, sum_tree_above(base), totals});
     return totals;
 }
 
 }  // namespace
 
-Array tally(const Array& numbers, std::int64_t bins) {
+Array sum_by_bin(const Array& numbers, std::int64_t bins) {
     if (numbers.size() == 0 || bins == 0) return zeros(numbers.placement(), bins, DType::int64);
     return needs_gpu_kernels(numbers, bins) ? count_on_gpu(numbers.contiguous(), bins)
-                                            : tally_on_cpu(numbers.contiguous(), bins, {});
+                                            : sum_on_cpu(numbers.contiguous(), bins, {});
 }
 
-Array tally(const Array& numbers, std::int64_t bins, const Array& weights) {
+Array sum_by_bin(const Array& numbers, std::int64_t bins, const Array& weights) {
     if (numbers.size() == 0 || bins == 0) return zeros(numbers.placement(), bins, weights.dtype());
     return needs_gpu_kernels(numbers, bins) ? weigh_on_gpu(numbers, bins, weights)
-                                            : tally_on_cpu(numbers.contiguous(), bins, weights);
+                                            : sum_on_cpu(numbers.contiguous(), bins, weights);
 }
 
 }  // namespace anycl::engine

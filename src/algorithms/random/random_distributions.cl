@@ -7,7 +7,7 @@ typedef struct {
     T shift;
     T scale;
     T highest;
-} anycl_law;
+} anycl_parameters;
 
 ANYCL_INLINE ulong anycl_long_word(anycl_block block, int index) {
     return (ulong)block.word[2 * index + 1] << 32 | block.word[2 * index];
@@ -22,9 +22,9 @@ ANYCL_INLINE T anycl_fraction(anycl_block block, int index) {
 }
 
 // Only fma() rounds in the same way under every compiler.
-ANYCL_INLINE T anycl_uniform(anycl_block block, int index, anycl_law law) {
-    const T number = fma(anycl_fraction(block, index), law.scale, law.shift);
-    return number < law.highest ? number : law.highest;
+ANYCL_INLINE T anycl_uniform(anycl_block block, int index, anycl_parameters parameters) {
+    const T number = fma(anycl_fraction(block, index), parameters.scale, parameters.shift);
+    return number < parameters.highest ? number : parameters.highest;
 }
 
 // The series below are cut off at T's precision. Unlike the built-in functions, they vectorise.
@@ -67,25 +67,29 @@ ANYCL_INLINE T anycl_cosine(T quarters, int lag) {
 }
 
 // Box and Muller's transform, which gives a pair of numbers for a pair of words.
-ANYCL_INLINE T anycl_normal(anycl_block block, int index, anycl_law law) {
+ANYCL_INLINE T anycl_normal(anycl_block block, int index, anycl_parameters parameters) {
     // It is never zero, and small values keep all their bits, as they make the tails.
-    const T chance = ANYCL_SIZE == 4 ? (block.word[index & ~1] | 1) * 0x1p-32f
-                                     : (anycl_long_word(block, 0) | 1) * (T)0x1p-64f;
-    const T radius = law.scale * sqrt(-2 * anycl_logarithm(chance));
-    return law.shift + radius * anycl_cosine(4 * anycl_fraction(block, index | 1), index & 1);
+    const T uniform = ANYCL_SIZE == 4 ? (block.word[index & ~1] | 1) * 0x1p-32f
+                                      : (anycl_long_word(block, 0) | 1) * (T)0x1p-64f;
+    const T radius = parameters.scale * sqrt(-2 * anycl_logarithm(uniform));
+    return parameters.shift +
+           radius * anycl_cosine(4 * anycl_fraction(block, index | 1), index & 1);
 }
 
 #else
 
-ANYCL_INLINE T anycl_bits(anycl_block block, int index, anycl_law law) { return block.word[index]; }
+ANYCL_INLINE T anycl_bits(anycl_block block, int index, anycl_parameters parameters) {
+    return block.word[index];
+}
 
 // The whole part of the scale times a fraction of twice its width. A scale of zero has wrapped.
-ANYCL_INLINE T anycl_integer(anycl_block block, int index, anycl_law law) {
+ANYCL_INLINE T anycl_integer(anycl_block block, int index, anycl_parameters parameters) {
     const T low = ANYCL_SIZE == 4 ? block.word[2 * index] : anycl_long_word(block, 0);
     const T high = ANYCL_SIZE == 4 ? block.word[2 * index + 1] : anycl_long_word(block, 1);
-    const T middle = high * law.scale;
-    const T carry = middle + mul_hi(low, law.scale) < middle;
-    return law.shift + (law.scale == 0 ? high : mul_hi(high, law.scale) + carry);
+    const T middle = high * parameters.scale;
+    const T carry = middle + mul_hi(low, parameters.scale) < middle;
+    return parameters.shift +
+           (parameters.scale == 0 ? high : mul_hi(high, parameters.scale) + carry);
 }
 
 #endif

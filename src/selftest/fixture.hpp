@@ -19,9 +19,10 @@
 namespace anycl::selftest {
 
 /// Ends a check that has not passed.
-class Stop : public std::runtime_error {
+class CheckStopped : public std::runtime_error {
 public:
-    Stop(Result::Outcome why, const std::string& detail) : runtime_error(detail), outcome(why) {}
+    CheckStopped(Result::Outcome why, const std::string& detail)
+        : runtime_error(detail), outcome(why) {}
 
     Result::Outcome outcome;
 };
@@ -36,9 +37,9 @@ struct Tolerance {
     double absolute = 0;
 };
 
-class Bench {
+class Fixture {
 public:
-    Bench(Queue queue, std::string_view check, const Supervision& supervision);
+    Fixture(Queue queue, std::string_view check, const Supervision& supervision);
 
     const Queue& queue() const { return queue_; }
     Device device() const { return queue_.device(); }
@@ -74,22 +75,22 @@ public:
     }
 
     /// Ends the check if the time has run out.
-    Bench& step(const std::string& description);
+    Fixture& step(const std::string& description);
 
     /// The type and the elements must be those wanted. The zeros are equal, as are all NaNs.
     template <typename Element>
-    void gives(const Array& got, const std::vector<Element>& wanted) const {
-        gives_bytes(got, dtype_of<Element>, std::as_bytes(std::span(wanted)));
+    void expect_equal(const Array& got, const std::vector<Element>& wanted) const {
+        expect_bytes(got, dtype_of<Element>, std::as_bytes(std::span(wanted)));
     }
-    void gives(const Array& got, const std::vector<bool>& wanted) const;
+    void expect_equal(const Array& got, const std::vector<bool>& wanted) const;
     /// For float32 or float64.
-    void gives_about(const Array& got, const std::vector<double>& wanted,
+    void expect_near(const Array& got, const std::vector<double>& wanted,
                      Tolerance tolerance) const;
 
 private:
     /// The elements come as they are, since converting them would take another kernel.
     std::vector<std::byte> download(const Array& got, DType dtype, std::size_t count) const;
-    void gives_bytes(const Array& got, DType dtype, std::span<const std::byte> wanted) const;
+    void expect_bytes(const Array& got, DType dtype, std::span<const std::byte> wanted) const;
 
     Queue queue_;
     const Supervision& supervision_;

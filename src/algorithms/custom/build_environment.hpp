@@ -14,10 +14,10 @@
 
 namespace anycl::engine {
 
-class Surroundings {
+class BuildEnvironment {
 public:
     /// `snippets` are all of the kernel's code outside the preamble.
-    Surroundings(KernelOptions options, std::initializer_list<std::string_view> snippets);
+    BuildEnvironment(KernelOptions options, std::initializer_list<std::string_view> snippets);
 
     /// Whether each name means what it seems to. That takes options which only tune the compiler,
     /// and a preamble of constants, and of types and functions without pointers or directives.
@@ -65,6 +65,7 @@ std::optional<std::string> digest_of_headers(const std::string& code, const std:
 
 /// The code on lines of its own, which a compiler's messages count from 1 in the file `<label>`.
 /// `ending`, such as a semicolon, follows it there.
-std::string located(std::string_view label, std::string_view code, std::string_view ending = "");
+std::string with_line_directive(std::string_view label, std::string_view code,
+                                std::string_view ending = "");
 
 }  // namespace anycl::engine
