@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discovery/vendor_ids.hpp"
 #include "os/files.hpp"
 #include "os/library_file.hpp"
 #include "os/paths.hpp"
@@ -34,12 +35,15 @@ constexpr KnownDriver linux_drivers[] = {
     {"the Intel GPU driver", "libigdrcl.so", "intel.icd", if_it_adds_a_device, intel_folders},
     {"the legacy Intel GPU driver", "libigdrcl_legacy1.so", "intel_legacy1.icd",
      if_it_adds_a_device, intel_folders},
-    for_board("the Mali driver", "libmali*", "mali.icd", 0x13b5, "dev/mali*"),
-    for_board("the Mali driver", "libMali*", "mali.icd", 0x13b5, "dev/mali*"),
-    for_board("the Mali driver", "libGLES_mali*", "mali.icd", 0x13b5, "dev/mali*"),
-    for_board("the Adreno driver", "libOpenCL_adreno*", "adreno.icd", 0x5143, "dev/kgsl-3d*"),
-    for_board("the Vivante driver", "libVivanteOpenCL*", "vivante.icd", 0x10002, "dev/galcore"),
-    for_board("the PowerVR driver", "libPVROCL*", "powervr.icd", 0x1010, "sys/module/pvrsrvkm"),
+    for_board("the Mali driver", "libmali*", "mali.icd", vendor::arm, "dev/mali*"),
+    for_board("the Mali driver", "libMali*", "mali.icd", vendor::arm, "dev/mali*"),
+    for_board("the Mali driver", "libGLES_mali*", "mali.icd", vendor::arm, "dev/mali*"),
+    for_board("the Adreno driver", "libOpenCL_adreno*", "adreno.icd", vendor::qualcomm,
+              "dev/kgsl-3d*"),
+    for_board("the Vivante driver", "libVivanteOpenCL*", "vivante.icd", vendor::vivante,
+              "dev/galcore"),
+    for_board("the PowerVR driver", "libPVROCL*", "powervr.icd", vendor::imagination,
+              "sys/module/pvrsrvkm"),
     {"PoCL", "libpocl.so.2", "pocl.icd", if_there_is_no_device, "usr/local/LIB opt/pocl*/LIB", 0,
      false},
     {"the Intel CPU driver", "libintelocl.so", "intel64.icd", never,
@@ -56,16 +60,16 @@ constexpr KnownDriver linux_drivers[] = {
 
 /// The names with 32 or with no number are the 32-bit builds.
 constexpr KnownDriver windows_drivers[] = {
-    {"the NVIDIA driver", "nvopencl64.dll", "", if_it_adds_a_device, "", 0x10de},
-    {"the NVIDIA driver", "nvopencl32.dll", "", if_it_adds_a_device, "", 0x10de},
-    {"the NVIDIA driver", "nvopencl.dll", "", if_it_adds_a_device, "", 0x10de},
-    {"the AMD driver", "amdocl64.dll", "", if_it_adds_a_device, "", 0x1002},
-    {"the AMD driver", "amdocl32.dll", "", if_it_adds_a_device, "", 0x1002},
-    {"the AMD driver", "amdocl.dll", "", if_it_adds_a_device, "", 0x1002},
-    {"the Intel GPU driver", "igdrcl64.dll", "", if_it_adds_a_device, "", 0x8086},
-    {"the Intel GPU driver", "igdrcl32.dll", "", if_it_adds_a_device, "", 0x8086},
-    {"the Intel GPU driver", "IntelOpenCL64.dll", "", if_it_adds_a_device, "", 0x8086},
-    {"the Intel GPU driver", "IntelOpenCL32.dll", "", if_it_adds_a_device, "", 0x8086},
+    {"the NVIDIA driver", "nvopencl64.dll", "", if_it_adds_a_device, "", vendor::nvidia},
+    {"the NVIDIA driver", "nvopencl32.dll", "", if_it_adds_a_device, "", vendor::nvidia},
+    {"the NVIDIA driver", "nvopencl.dll", "", if_it_adds_a_device, "", vendor::nvidia},
+    {"the AMD driver", "amdocl64.dll", "", if_it_adds_a_device, "", vendor::amd},
+    {"the AMD driver", "amdocl32.dll", "", if_it_adds_a_device, "", vendor::amd},
+    {"the AMD driver", "amdocl.dll", "", if_it_adds_a_device, "", vendor::amd},
+    {"the Intel GPU driver", "igdrcl64.dll", "", if_it_adds_a_device, "", vendor::intel},
+    {"the Intel GPU driver", "igdrcl32.dll", "", if_it_adds_a_device, "", vendor::intel},
+    {"the Intel GPU driver", "IntelOpenCL64.dll", "", if_it_adds_a_device, "", vendor::intel},
+    {"the Intel GPU driver", "IntelOpenCL32.dll", "", if_it_adds_a_device, "", vendor::intel},
     {"the Intel CPU driver", "intelocl64.dll", "", never, "", 0, false},
     {"the Intel CPU driver", "intelocl32.dll", "", never, "", 0, false},
     {"Microsoft's OpenCL on Direct3D 12", "OpenCLOn12.dll", "", never},

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
+#include "doctor/vendors.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
 namespace {
-
-constexpr std::uint32_t arm = 0x13b5;
-constexpr std::uint32_t imagination = 0x1010;
-constexpr std::uint32_t qualcomm = 0x5143;
-constexpr std::uint32_t vivante = 0x10002;
 
 constexpr std::string_view on_jetson =
     "NVIDIA ships no OpenCL for Jetson: build PoCL with its CUDA backend (-DENABLE_CUDA=ON)";
@@ -20,28 +16,28 @@ constexpr BoardGpu boards[] = {
     {"Raspberry Pi GPU (VideoCore IV)", 0, "vc4 vc4-drm vc4_v3d", "bcm2835-v3d", "", "", "",
      "build VC4CL, the only OpenCL driver for this GPU"},
     {"Raspberry Pi GPU (V3D)", 0, "v3d", "-v3d", "", "v3d", "24.2", ""},
-    {"Mali GPU (Utgard)", arm, "lima mali-utgard", "arm,mali-4", "", "", "", ""},
-    {"Mali GPU", arm, "panfrost", "arm,mali", "", "panfrost", "22.3", ""},
-    {"Mali GPU", arm, "panthor", "", "", "panfrost", "24.2", ""},
-    {"Mali GPU", arm, "mali mali_kbase", "", "dev/mali*", "", "",
+    {"Mali GPU (Utgard)", vendor::arm, "lima mali-utgard", "arm,mali-4", "", "", "", ""},
+    {"Mali GPU", vendor::arm, "panfrost", "arm,mali", "", "panfrost", "22.3", ""},
+    {"Mali GPU", vendor::arm, "panthor", "", "", "panfrost", "24.2", ""},
+    {"Mali GPU", vendor::arm, "mali mali_kbase", "", "dev/mali*", "", "",
      "install the libmali that the board's vendor ships for this GPU and kernel; Mesa supports it "
      "only under the kernel drivers panfrost and panthor"},
-    {"Adreno GPU", qualcomm, "adreno msm msm_dpu msm_mdp", "qcom,adreno-6", "", "freedreno", "24.3",
-     ""},
-    {"Adreno GPU", qualcomm, "kgsl kgsl-3d", "qcom,kgsl-3d", "dev/kgsl-3d*", "", "",
+    {"Adreno GPU", vendor::qualcomm, "adreno msm msm_dpu msm_mdp", "qcom,adreno-6", "", "freedreno",
+     "24.3", ""},
+    {"Adreno GPU", vendor::qualcomm, "kgsl kgsl-3d", "qcom,kgsl-3d", "dev/kgsl-3d*", "", "",
      "install Qualcomm's Adreno OpenCL driver (libOpenCL_adreno.so) from the board's vendor"},
     {"Apple GPU", 0, "asahi", "apple,agx", "", "asahi", "25.1", ""},
     {"Jetson GPU", 0, "gk20a nvgpu", "nvidia,gv11b", "dev/nvhost-gpu", "", "", on_jetson},
     {"Jetson GPU", 0, "nvgpu", "nvidia,ga10b", "dev/nvgpu/igpu*/ctrl", "", "", on_jetson},
-    {"Vivante GPU", vivante, "galcore", "", "dev/galcore", "", "",
+    {"Vivante GPU", vendor::vivante, "galcore", "", "dev/galcore", "", "",
      "install Vivante's driver (imx-gpu-viv on NXP's boards)"},
-    {"Vivante GPU", vivante, "etnaviv", "", "", "", "",
+    {"Vivante GPU", vendor::vivante, "etnaviv", "", "", "", "",
      "Mesa has no OpenCL for it: boot a kernel with Vivante's galcore, and install Vivante's "
      "driver"},
-    {"PowerVR GPU", imagination, "powervr", "", "", "", "",
+    {"PowerVR GPU", vendor::imagination, "powervr", "", "", "", "",
      "boot a kernel with pvrsrvkm, and install the PowerVR driver from the board's vendor; Mesa "
      "reaches it only through Vulkan, with RUSTICL_ENABLE=zink"},
-    {"PowerVR GPU", imagination, "pvrsrvkm", "", "", "", "",
+    {"PowerVR GPU", vendor::imagination, "pvrsrvkm", "", "", "", "",
      "install the PowerVR driver (libPVROCL.so) from the board's vendor"},
 };
 

@@ -6,18 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "discovery/vendor_ids.hpp"
 #include "doctor/facts.hpp"
 #include "doctor/intel_gpus.hpp"
 
 namespace anycl::doctor {
 
-/// PCI vendor ids, which OpenCL uses as its vendor ids too.
-namespace vendor {
-inline constexpr std::uint32_t unknown = 0;
-inline constexpr std::uint32_t amd = 0x1002;
-inline constexpr std::uint32_t nvidia = 0x10de;
-inline constexpr std::uint32_t intel = 0x8086;
-}  // namespace vendor
+namespace vendor = discovery::vendor;
 
 /// Returns false for a server's BMC, a virtual VGA adapter, an NPU and the like.
 bool can_run_opencl(const Gpu& device);
