@@ -52,6 +52,8 @@ public:
     std::string rewrite(const Candidate& driver) const;
     /// Stops loaders from loading the driver, in a way that can be undone.
     std::string disable(const Candidate& driver) const;
+    /// Renames manifests so that loaders skip them. There must be at least one, all in one folder.
+    virtual std::string disable_manifests(const Strings& paths) const = 0;
     virtual std::string make_readable(const std::string& path) const = 0;
 
     /// Makes a program use anycl's loader.

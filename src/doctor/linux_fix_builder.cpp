@@ -106,6 +106,12 @@ public:
                              write_manifest(free_name(stem_of(usual), ".icd"), driver.library)});
     }
 
+    std::string disable_manifests(const Strings& paths) const override {
+        Strings steps;
+        for (const auto& path : paths) steps.push_back(set_aside(path));
+        return change_files(paths.front(), steps);
+    }
+
     std::string make_readable(const std::string& path) const override {
         if (path.starts_with("/root/") || path.starts_with("/home/"))
             return "install the driver outside a home folder, where every user can read it";
@@ -135,7 +141,7 @@ private:
     }
 
     std::string disable_entry(const Candidate& driver) const override {
-        if (driver.is_registered()) return change_files(driver.source, {set_aside(driver.source)});
+        if (driver.is_registered()) return disable_manifests({driver.source});
         // A fix must not move an unregistered driver's library, and strict mode would drop the
         // other adopted drivers too.
         const auto others = useful_libraries(facts_.drivers, driver);

@@ -115,6 +115,12 @@ public:
         return as_root(set_value(discovery::vendors_key(system_.is_wow), driver.library, 0));
     }
 
+    std::string disable_manifests(const Strings& paths) const override {
+        Strings steps;
+        for (const auto& path : paths) steps.push_back(set_aside(path));
+        return in_folder(paths.front(), text::join(steps, " && "));
+    }
+
     std::string make_readable(const std::string& path) const override {
         // This SID is the group Users, whatever the system's language.
         return as_root(fmt::format("icacls {} /grant *S-1-5-32-545:RX", cmd_quote(path)));
@@ -170,7 +176,7 @@ private:
         }
         if (!driver.is_registered())
             return as_root(set_value(discovery::vendors_key(system_.is_wow), driver.library, 1));
-        return in_folder(driver.source, set_aside(driver.source));
+        return disable_manifests({driver.source});
     }
 
     std::string download(std::string_view address, std::string_view what) const {

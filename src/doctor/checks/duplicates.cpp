@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "doctor/checks/checks.hpp"
-#include "doctor/shell_advice.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -18,16 +17,16 @@ bool is_mapping_layer(const CheckContext& context, const DeviceResult& device) {
 /// Installers leave one more manifest at each update, so one fix disables all the duplicates.
 std::string disable_duplicates(const CheckContext& context, const Candidate& candidate) {
     const auto& paths = context.paths;
-    std::string others;
+    if (!paths.is_absolute(candidate.source)) return context.fixes.disable(candidate);
+    Strings manifests;
     for (const Driver& driver : context.facts.drivers) {
-        const Candidate& duplicate = driver.candidate;
-        if (&duplicate != &candidate && duplicate.fate == Fate::duplicate &&
-            duplicate.rivals == candidate.rivals && paths.is_absolute(duplicate.source) &&
-            paths.parent(duplicate.source) == paths.parent(candidate.source) &&
-            !context.deployment.is_sandbox())
-            others += without_advice(context.fixes.disable(duplicate)) + " && ";
+        const Candidate& other = driver.candidate;
+        if (other.fate == Fate::duplicate && other.rivals == candidate.rivals &&
+            paths.is_absolute(other.source) &&
+            paths.parent(other.source) == paths.parent(candidate.source))
+            manifests.push_back(other.source);
     }
-    return others + context.fixes.disable(candidate);
+    return context.fixes.disable_manifests(manifests);
 }
 
 /// Only ocl-icd lists a library twice, and only if both manifests are in its one folder.
