@@ -62,6 +62,9 @@ void run_until_one_fails(const SelftestOptions& options, selftest::Session& sess
         std::chrono::milliseconds(options.step_milliseconds),
         [](const std::string& step) { send_record({selftest_record::step, step}); }};
     for (const std::string& name : options.checks) {
+        // Until its first record, the child has the longer timeout for starting up. A check may
+        // hang before its first step, so an unnamed step ends that period.
+        send_record({selftest_record::step, ""});
         const auto result = session.run(name, supervision);
         const doctor::CheckResult saved{name, outcome_of(result)};
         send_record({selftest_record::result, std::string(name_of(saved.outcome)), result.detail});
