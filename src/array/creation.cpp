@@ -17,7 +17,7 @@ Array progression(const Placement& placement, std::int64_t count, const Scalar& 
                   const Scalar& step, DType exact, DType dtype) {
     Array result(placement, count, dtype);
     const KernelSpec& spec =
-        built_in_spec(hash_combine("progression", exact, dtype), [&](KernelSpec& made) {
+        built_in_spec(CacheKey("progression", exact, dtype), [&](KernelSpec& made) {
             const std::string type = device_type(exact);
             made.value("start", exact).value("step", exact).write("element", dtype);
             made.body(text::concat("const ", type, " exact = start + (", type,

@@ -1,7 +1,6 @@
 #include "algorithms/custom/build_environment.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "os/self.hpp"
 #include "runtime/build_key.hpp"
@@ -180,10 +179,9 @@ KernelSpec BuildEnvironment::start_spec() const {
     return spec;
 }
 
-void BuildEnvironment::seal(KernelSpec& spec) const {
-    static std::atomic<std::uint64_t> readers_of_headers = 0;
-    spec.seal();
-    if (reads_headers_) spec.id = hash_combine("reads headers", spec.id, ++readers_of_headers);
+void BuildEnvironment::finalize(KernelSpec& spec) const {
+    spec.finalize();
+    if (reads_headers_) spec.id = new_spec_id();
 }
 
 std::optional<std::string> digest_of_headers(const std::string& code, const std::string& options) {

@@ -9,7 +9,7 @@
 
 #include <anycl/array/custom.hpp>
 
-#include "array/codegen/kernel_spec.hpp"
+#include "array/codegen/spec_cache.hpp"
 #include "array/codegen/tokens.hpp"
 
 namespace anycl::engine {
@@ -38,7 +38,7 @@ public:
     /// A kernel spec with the preamble and the options, but no parameters or code.
     KernelSpec start_spec() const;
     /// Seals it. If its code reads the user's headers, it shares no program with another kernel.
-    void seal(KernelSpec& spec) const;
+    void finalize(KernelSpec& spec) const;
 
 private:
     using Names = std::set<std::string, std::less<>>;

@@ -57,7 +57,7 @@ CustomKernelSpecs::CustomKernelSpecs(
         const std::string statements =
             text::concat(code.opening, with_line_directive(code.label, text, code.ending));
         complete(spec, with_index(signature, index, statements));
-        environment.seal(spec);
+        environment.finalize(spec);
     };
 
     KernelSpec fast = with_pointers_;

@@ -55,20 +55,18 @@ void store_changes(const Array& view, const Array& original, const Array& change
                    const Placement& placement) {
     const std::int64_t size = view.dtype().size();
     const DType unit = size % 4 == 0 ? DType::uint32 : DType::uint8;
-    const KernelSpec& spec =
-        built_in_spec(hash_combine("store changes", size), [&](KernelSpec& made) {
-            const DType bits = bits_of(view.dtype());
-            made.add(ParameterKind::address, Intent::in, "original", bits)
-                .add(ParameterKind::address, Intent::in, "changed", bits)
-                .add(ParameterKind::address, Intent::out, "view", bits);
-            const std::string units = text::concat("(global ", device_type(unit), "*)");
-            const std::string each =
-                text::concat("for (int k = 0; k < ", size / unit.size(), "; ++k)");
-            made.body(text::concat("bool differs = false;\n", each, " differs |= (", units,
-                                   "original)[k] != (", units, "changed)[k];\nif (differs) ", each,
-                                   " (", units, "view)[k] = (", units, "changed)[k]"));
-            made.name = "anycl_store_changes";
-        });
+    const KernelSpec& spec = built_in_spec(CacheKey("store changes", size), [&](KernelSpec& made) {
+        const DType bits = bits_of(view.dtype());
+        made.add(ParameterKind::address, Intent::in, "original", bits)
+            .add(ParameterKind::address, Intent::in, "changed", bits)
+            .add(ParameterKind::address, Intent::out, "view", bits);
+        const std::string units = text::concat("(global ", device_type(unit), "*)");
+        const std::string each = text::concat("for (int k = 0; k < ", size / unit.size(), "; ++k)");
+        made.body(text::concat("bool differs = false;\n", each, " differs |= (", units,
+                               "original)[k] != (", units, "changed)[k];\nif (differs) ", each,
+                               " (", units, "view)[k] = (", units, "changed)[k]"));
+        made.name = "anycl_store_changes";
+    });
     launch_elementwise(spec, placement, view.shape(), {original, changed, view});
 }
 

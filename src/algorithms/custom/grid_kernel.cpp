@@ -133,15 +133,15 @@ GridKernel::GridKernel(const Signature& signature, std::string_view statements,
     counting_.parameters = signature.pointer_parameters();
     ranged_ = counting_;
     const GridWriter writer(signature, statements, loop, environment);
-    environment.seal(counting_.body(writer.kernel(false)));
-    environment.seal(ranged_.body(writer.kernel(true)));
+    environment.finalize(counting_.body(writer.kernel(false)));
+    environment.finalize(ranged_.body(writer.kernel(true)));
 }
 
 std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
                                                const CustomCall& call) const {
     const KernelSpec& spec = call.range ? ranged_ : counting_;
     const Stream& stream = stream_of(bound.placement);
-    const auto compiled = stream.device_state().program({hash_combine("grid", spec.id)}, [&] {
+    const auto compiled = stream.device_state().program({CacheKey("grid", spec.id)}, [&] {
         return ProgramSource{spec.preamble + spec.snippets[0].second, {spec.name}, spec.options};
     });
 

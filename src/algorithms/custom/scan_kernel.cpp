@@ -103,13 +103,13 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
         code.total, " anycl_result; bool anycl_starts[1]; const long anycl_at = i;", "\n{ ",
         code.index, " i = anycl_at;\n", code.input, "}\nanycl_inputs[anycl_at] = anycl_result;",
         has_flags ? "anycl_flags[anycl_at] = *anycl_starts" : ""));
-    environment.seal(staging_);
+    environment.finalize(staging_);
     code.add_to(direct_);
-    environment.seal(direct_);
+    environment.finalize(direct_);
     code.input = concat("anycl_result = anycl_inputs[i];",
                         has_flags ? "*anycl_starts = anycl_flags[i]" : "");
     code.add_to(staged_);
-    environment.seal(staged_);
+    environment.finalize(staged_);
 }
 
 /// It adds to `direct_` what the code needs declared.

@@ -31,7 +31,7 @@ public:
             }
             made_.spec.body(emitter_.statements());
         }
-        made_.spec.seal();
+        made_.spec.finalize();
     }
 
 private:
@@ -119,10 +119,9 @@ public:
 
     const Specialisation& specialised(std::span<const Operand> operands,
                                       const DeviceState& device_state) {
-        std::uint64_t key = hash_combine("", device_state.traits.has_float64);
+        CacheKey key("fused", device_state.traits.has_float64);
         for (const Operand& operand : operands)
-            key = hash_combine("", key, operand.dtype(), operand.array() != nullptr,
-                               operand.is_weak());
+            key.append(operand.dtype(), operand.array() != nullptr, operand.is_weak());
         std::unique_lock lock(mutex_);
         if (const auto found = known_.find(key); found != known_.end()) return found->second;
         // A warning may run the user's code.
@@ -138,7 +137,7 @@ public:
 
 private:
     std::mutex mutex_;
-    std::map<std::uint64_t, Specialisation> known_;
+    std::unordered_map<CacheKey, Specialisation, CacheKey::Hash> known_;
 };
 
 }  // namespace engine

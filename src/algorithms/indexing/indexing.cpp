@@ -43,7 +43,7 @@ Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64
     if (!dtype.is_integer())
         refuse(ErrorKind::index, "an array of indices holds integers or booleans, but got ",
                dtype.name());
-    const KernelSpec& spec = built_in_spec(hash_combine("offsets", dtype), [&](KernelSpec& made) {
+    const KernelSpec& spec = built_in_spec(CacheKey("offsets", dtype), [&](KernelSpec& made) {
         made.read("position", dtype).value("size", DType::int64).value("stride", DType::int64);
         made.add(ParameterKind::pointer, Intent::out, "faults", DType::int32)
             .write("offset", DType::int64);
@@ -190,7 +190,7 @@ Array gather(const Array& array, std::span<const Index> indices) {
         return compress(array.with_placement(placement), *mask);
     const auto [shape, origins, offsets] = select(array, indices, placement);
     const DType bits = bits_of(array.dtype());
-    const KernelSpec& spec = built_in_spec(hash_combine("gather", bits), [&](KernelSpec& made) {
+    const KernelSpec& spec = built_in_spec(CacheKey("gather", bits), [&](KernelSpec& made) {
         made.add(ParameterKind::address, Intent::in, "origin", bits)
             .read("offset", DType::int64)
             .write("element", bits);
@@ -209,20 +209,19 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
     const DType bits = bits_of(array.dtype());
     if (mask && source.ndim() == 0) {
         // This needs no count, and so no wait.
-        const KernelSpec& spec =
-            built_in_spec(hash_combine("fill where", bits), [&](KernelSpec& made) {
-                made.read("chosen", DType::boolean)
-                    .read("value", bits)
-                    .add(ParameterKind::element, Intent::in_out, "element", bits);
-                made.body("if (chosen) element = value").name = "anycl_fill_where";
-            });
+        const KernelSpec& spec = built_in_spec(CacheKey("fill where", bits), [&](KernelSpec& made) {
+            made.read("chosen", DType::boolean)
+                .read("value", bits)
+                .add(ParameterKind::element, Intent::in_out, "element", bits);
+            made.body("if (chosen) element = value").name = "anycl_fill_where";
+        });
         launch_elementwise(spec, placement, array.shape(),
                            {copy_if_overlapping(array, *mask), source, array});
         return;
     }
     const auto [shape, origins, offsets] = select(array, indices, placement);
     const Array values = broadcastable_to(source, shape);
-    const KernelSpec& spec = built_in_spec(hash_combine("scatter", bits), [&](KernelSpec& made) {
+    const KernelSpec& spec = built_in_spec(CacheKey("scatter", bits), [&](KernelSpec& made) {
         made.add(ParameterKind::address, Intent::out, "origin", bits)
             .read("value", bits)
             .read("offset", DType::int64);

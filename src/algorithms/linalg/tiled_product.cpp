@@ -86,7 +86,7 @@ public:
           corners_{corners_of(left), corners_of(right)},
           args_{corners_[0], corners_[1]},
           products_(corners_[0].size()),
-          spec_(built_in_spec(hash_combine("product of tiles", dtype_),
+          spec_(built_in_spec(CacheKey("product of tiles", dtype_),
                               [&](KernelSpec& made) { describe(made); })),
           walk_(spec_, args_, products_),
           plan_{operand_of(left, left.ndim() - 2, left.ndim() - 1),
@@ -111,9 +111,9 @@ private:
 
     std::shared_ptr<const CompiledProgram> program(
         std::string_view shape, std::initializer_list<Defines::value_type> sizes) const {
-        std::uint64_t family = spec_.id;
-        for (const auto& [name, value] : sizes) family = hash_combine("", family, value);
-        return stream_.device_state().program({family, walk_.variant()}, [&] {
+        CacheKey key("tiled product", spec_.id, walk_.variant());
+        for (const auto& [name, value] : sizes) key.append(value);
+        return stream_.device_state().program(key, [&] {
             Defines defines = walk_.defines();
             defines.insert(defines.end(), sizes);
             return source_of(spec_, stream_.traits(), defines, text::concat(product_source, shape));

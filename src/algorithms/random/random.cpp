@@ -82,7 +82,7 @@ void require_whole_bound(const Scalar& bound, DType dtype) {
 
 struct RandomGenerator::Distribution {
     /// Its function in random_distributions.cl.
-    std::string_view name;
+    const char* name;
     /// The type in which it is drawn.
     DType dtype;
     /// The numbers that it makes from a block.
@@ -114,7 +114,7 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
     stream.device_state().require(dtype);
 
     const bool uses_gpu_kernels = traits.uses_gpu_kernels || !traits.tuning.draws_in_chunks;
-    const ProgramKey key{hash_of("random"), hash_combine(distribution.name, dtype, cipher_)};
+    const CacheKey key(distribution.name, dtype, cipher_);
     const auto compiled = stream.device_state().program(key, [&] {
         const std::string defines = text::concat(
             "#define T ", device_type(dtype), "\n#define ANYCL_SIZE ", dtype.size(),

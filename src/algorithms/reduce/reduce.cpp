@@ -112,8 +112,8 @@ std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& p
     const std::int64_t tile =
         std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / reducing.total_size, 1, 4096);
     const std::int64_t widest_group = group_for(traits, reducing.total_size);
-    const auto variant = indexer.variant() | static_cast<std::uint64_t>(kept);
-    const auto compiled = stream.device_state().program({spec.id, variant}, [&] {
+    const CacheKey key("reduce", spec.id, indexer.variant(), kept);
+    const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
         defines.insert(defines.end(), {{"KEPT", kept},
                                        {"GROUP", widest_group},

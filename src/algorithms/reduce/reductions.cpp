@@ -51,11 +51,10 @@ DType divisor_type(DType total) { return total.is_inexact() ? total.part() : DTy
 
 /// Reduces what `compute(ExprEmitter&, inputs)` gives, which `family` names.
 template <typename Compute>
-Array fold_formula(std::uint64_t family, const TypedReduction& folding,
-                   std::span<const Operand> inputs, const ReduceOptions& options, double ddof,
-                   const Compute& compute) {
-    std::uint64_t key = hash_combine("", family, folding.key());
-    for (const Operand& input : inputs) key = hash_combine("", key, input.dtype());
+Array fold_formula(CacheKey key, const TypedReduction& folding, std::span<const Operand> inputs,
+                   const ReduceOptions& options, double ddof, const Compute& compute) {
+    folding.append_to(key);
+    for (const Operand& input : inputs) key.append(input.dtype());
     const KernelSpec& spec = built_in_spec(key, [&](KernelSpec& made) {
         ExprEmitter emitter(made);
         std::vector<ExprEmitter::Value> values;
@@ -68,7 +67,7 @@ Array fold_formula(std::uint64_t family, const TypedReduction& folding,
 Array fold_array(ReduceOp fold, const Array& array, const ReduceOptions& options) {
     const TypedReduction folding(fold, array.dtype(), options.dtype,
                                  stream_of(array.placement()).device_state());
-    return fold_formula(0, folding, std::array{Operand(array)}, options, 0,
+    return fold_formula(CacheKey("fold"), folding, std::array{Operand(array)}, options, 0,
                         [](ExprEmitter&, const auto& values) { return values[0]; });
 }
 
@@ -226,7 +225,7 @@ Array var(const Array& array, const ReduceOptions& options, double ddof) {
         const auto mirrored = emitter.apply(Operation::conjugate, {dtype, dtype}, {&apart, 1});
         return emitter.apply(Operation::multiply, {dtype, dtype}, std::array{apart, mirrored});
     };
-    Array result = fold_formula(hash_of("var"), folding, std::array<Operand, 2>{array, centre},
+    Array result = fold_formula(CacheKey("var"), folding, std::array<Operand, 2>{array, centre},
                                 options, ddof, squared_distance);
     const DType wanted =
         options.dtype.value_or(array.dtype() == DType::float16 ? array.dtype() : result.dtype());
@@ -254,7 +253,7 @@ Array sum_of_products(const Array& left, const Array& right, const ReduceOptions
         return emitter.apply(Operation::multiply, loop, values);
     };
     Array result =
-        fold_formula(hash_combine("product", conjugates),
+        fold_formula(CacheKey("product", conjugates),
                      TypedReduction(ReduceOp::sum, loop.result, loop.result, device_state), inputs,
                      options, 0, product);
     return dtype == result.dtype() ? result : result.astype(dtype);

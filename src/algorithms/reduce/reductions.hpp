@@ -20,7 +20,7 @@ public:
 
     DType result() const { return result_; }
     /// With the type of the input, it tells kernel specs apart.
-    std::uint64_t key() const { return hash_combine("fold", fold_, total_, result_); }
+    void append_to(CacheKey& key) const { key.append(fold_, total_, result_); }
 
     /// Ends a kernel spec whose `expression` has computed `value`. It adds the parameters of run().
     void describe(KernelSpec& spec, ExprEmitter& emitter, const ExprEmitter::Value& value) const;

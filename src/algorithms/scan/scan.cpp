@@ -170,11 +170,10 @@ std::shared_ptr<const CompiledProgram> Scanner::program() {
         choose_sizes(max_group_size);
         if (can_look_back)
             method_ = plan_.length > group_ * items_ ? Method::look_back : Method::tiles;
-        const std::uint64_t family =
-            hash_combine("scan", spec_.id, method_, kept_, group_, items_, scanning_.is_in_place,
-                         scanning_.is_segmented, scanning_.has_neutral, scanning_.needs_last);
-        auto compiled =
-            stream_.device_state().cached({family, walk_.variant()}, [&] { return build(); });
+        const CacheKey key("scan", spec_.id, walk_.variant(), method_, kept_, group_, items_,
+                           scanning_.is_in_place, scanning_.is_segmented, scanning_.has_neutral,
+                           scanning_.needs_last);
+        auto compiled = stream_.device_state().cached(key, [&] { return build(); });
         if (compiled->max_group_size >= group_ || traits_.is_nvidia) return compiled;
     }
 }

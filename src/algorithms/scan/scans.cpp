@@ -20,7 +20,7 @@ DType scan_accumulator_type(Operation operation, DType result, const DeviceTrait
 
 const KernelSpec& accumulation(Operation operation, DType input, DType total, DType result) {
     return built_in_spec(
-        hash_combine("accumulate", operation, input, total, result), [&](KernelSpec& made) {
+        CacheKey("accumulate", operation, input, total, result), [&](KernelSpec& made) {
             const bool adds = operation == Operation::add;
             ExprEmitter emitter(made);
             const auto term =
@@ -69,7 +69,7 @@ std::int64_t spill_for(DType dtype) { return divide_up(128, dtype.size()); }
 const KernelSpec& selection(DType mask, std::optional<DType> values, DType counter) {
     const DType dtype = values.value_or(DType::int64);
     return built_in_spec(
-        hash_combine("select", mask, values.has_value(), dtype, counter), [&](KernelSpec& made) {
+        CacheKey("select", mask, values.has_value(), dtype, counter), [&](KernelSpec& made) {
             made.read("mask", mask).add(ParameterKind::pointer, Intent::out, "chosen", dtype);
             made.add(ParameterKind::pointer, Intent::out, "spill", dtype);
             if (values) made.read("value", dtype);
@@ -138,7 +138,7 @@ std::vector<Array> nonzero(const Array& array) {
     if (array.ndim() == 0)
         refuse(ErrorKind::value,
                "nonzero takes an array with dimensions; give it one with ravel()");
-    const KernelSpec& peel = built_in_spec(hash_combine("peel axis"), [](KernelSpec& made) {
+    const KernelSpec& peel = built_in_spec(CacheKey("peel axis"), [](KernelSpec& made) {
         made.add(ParameterKind::element, Intent::in_out, "rest", DType::int64)
             .value("size", DType::int64);
         made.write("position", DType::int64).body("position = rest % size; rest /= size");

@@ -29,15 +29,13 @@ std::int64_t first_of(const Array& array) { return array.offset() / array.dtype(
 std::shared_ptr<const CompiledProgram> bin_sums_program(DeviceState& device_state, bool is_for_gpu,
                                                         DType number, DType total,
                                                         bool is_weighted) {
-    return device_state.program(
-        {hash_of("tally"), hash_combine("", is_for_gpu, number, total, is_weighted)}, [&] {
-            return ProgramSource{
-                text::concat("#define ANYCL_GPU ", is_for_gpu, "\n#define ANYCL_WEIGHTED ",
-                             is_weighted, "\ntypedef ", device_type(number),
-                             " anycl_number;\ntypedef ", device_type(total), " anycl_total;\n",
-                             bin_sums_source),
-                {"anycl_sum_by_bin"}};
-        });
+    return device_state.program(CacheKey("bin sums", is_for_gpu, number, total, is_weighted), [&] {
+        return ProgramSource{
+            text::concat("#define ANYCL_GPU ", is_for_gpu, "\n#define ANYCL_WEIGHTED ", is_weighted,
+                         "\ntypedef ", device_type(number), " anycl_number;\ntypedef ",
+                         device_type(total), " anycl_total;\n", bin_sums_source),
+            {"anycl_sum_by_bin"}};
+    });
 }
 
 /// On a CPU each work-item clears all the bins, and takes up to eight numbers for each.
@@ -109,15 +107,13 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
     sort_rows({numbers, sorted, weights, base,
                static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(bins)))});
 
-    const KernelSpec& spec =
-        built_in_spec(hash_combine("weigh", number, total), [&](KernelSpec& made) {
-            made.add(ParameterKind::pointer, Intent::in, "sorted", number)
-                .value("count", DType::int64);
-            made.add(ParameterKind::pointer, Intent::in, "level", total)
-                .add(ParameterKind::pointer, Intent::in, "above", total);
-            made.write("out", total).name = "anycl_weigh";
-            made.declare(text::concat("#define ANYCL_FAN ", tree_fan_in, '\n'));
-            declare_order(made, number).body(R"(
+    const KernelSpec& spec = built_in_spec(CacheKey("weigh", number, total), [&](KernelSpec& made) {
+        made.add(ParameterKind::pointer, Intent::in, "sorted", number).value("count", DType::int64);
+        made.add(ParameterKind::pointer, Intent::in, "level", total)
+            .add(ParameterKind::pointer, Intent::in, "above", total);
+        made.write("out", total).name = "anycl_weigh";
+        made.declare(text::concat("#define ANYCL_FAN ", tree_fan_in, '\n'));
+        declare_order(made, number).body(R"(
             long first = anycl_search(sorted, count, i, false);
             long end = (anycl_ordered)i == i ? anycl_search(sorted, count, i, true) : first;
             for (out = 0; first < end; first /= ANYCL_FAN, end /= ANYCL_FAN) {
@@ -127,7 +123,7 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
                 above += count /= ANYCL_FAN;
             }
         )");
-        });
+    });
     Array totals(placement, bins, total);
     launch_elementwise(spec, placement, totals.shape(),
                        {sorted, count, base, sum_tree_above(base), totals});

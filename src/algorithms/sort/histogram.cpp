@@ -113,7 +113,7 @@ Array bin_numbers(const Array& array, const Array& edges) {
     const std::int64_t bins = edges.size() - 1;
     const DType number = bins < 0xFFFF ? DType::uint16 : DType::uint32;
     const KernelSpec& spec =
-        built_in_spec(hash_combine("bin", array.dtype(), dtype, number), [&](KernelSpec& made) {
+        built_in_spec(CacheKey("bin", array.dtype(), dtype, number), [&](KernelSpec& made) {
             made.add(ParameterKind::pointer, Intent::in, "edges", dtype)
                 .value("bins", DType::int64);
             made.read("element", array.dtype()).write("bin", number).name = "anycl_bin";

@@ -20,16 +20,15 @@ constexpr std::string_view order_source =
 /// For each element of a sorted vector, whether it differs from the one before.
 Array run_starts(const Array& sorted, bool equal_nan) {
     const DType dtype = sorted.dtype();
-    const KernelSpec& spec =
-        built_in_spec(hash_combine("run starts", dtype), [&](KernelSpec& made) {
-            made.add(ParameterKind::pointer, Intent::in, "sorted", dtype)
-                .value("equal_nan", DType::int32);
-            made.write("is_start", DType::boolean).name = "anycl_run_starts";
-            declare_order(made, dtype).body(R"(
+    const KernelSpec& spec = built_in_spec(CacheKey("run starts", dtype), [&](KernelSpec& made) {
+        made.add(ParameterKind::pointer, Intent::in, "sorted", dtype)
+            .value("equal_nan", DType::int32);
+        made.write("is_start", DType::boolean).name = "anycl_run_starts";
+        declare_order(made, dtype).body(R"(
             const anycl_ordered last = sorted[max(i, 1L) - 1];
             is_start = i == 0 || (anycl_nan_class(last) ? !equal_nan : anycl_before(last, sorted[i]));
         )");
-        });
+    });
     Array starts = scratch(sorted.placement(), sorted.size(), DType::boolean);
     const std::int32_t flag = equal_nan;
     launch_elementwise(spec, sorted.placement(), sorted.shape(), {sorted, flag, starts});
@@ -38,7 +37,7 @@ Array run_starts(const Array& sorted, bool equal_nan) {
 
 /// For each element, the number of the run that it was sorted into.
 Array run_of_each(const Array& starts, const Array& order) {
-    const KernelSpec& spec = built_in_spec(hash_combine("run of each"), [](KernelSpec& made) {
+    const KernelSpec& spec = built_in_spec(CacheKey("run of each"), [](KernelSpec& made) {
         made.read("runs", DType::int64).read("origin", DType::int64);
         made.add(ParameterKind::pointer, Intent::out, "out", DType::int64).name =
             "anycl_run_of_each";
@@ -50,7 +49,7 @@ Array run_of_each(const Array& starts, const Array& order) {
 }
 
 Array run_lengths(const Array& firsts, std::int64_t end) {
-    const KernelSpec& spec = built_in_spec(hash_combine("run lengths"), [](KernelSpec& made) {
+    const KernelSpec& spec = built_in_spec(CacheKey("run lengths"), [](KernelSpec& made) {
         made.add(ParameterKind::pointer, Intent::in, "firsts", DType::int64)
             .value("end", DType::int64);
         made.write("out", DType::int64).name = "anycl_run_lengths";
@@ -93,7 +92,7 @@ Array searchsorted(const Array& sorted, const Array& values, SearchSide side) {
     const DType dtype = stream_of(placement).device_state().demote_if_unsupported(
         promote(sorted.dtype(), values.dtype()));
     const KernelSpec& spec =
-        built_in_spec(hash_combine("search", dtype, values.dtype(), side), [&](KernelSpec& made) {
+        built_in_spec(CacheKey("search", dtype, values.dtype(), side), [&](KernelSpec& made) {
             made.add(ParameterKind::pointer, Intent::in, "sorted", dtype)
                 .value("count", DType::int64);
             made.read("value", values.dtype()).write("out", DType::int64).name =

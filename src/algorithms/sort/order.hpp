@@ -1,7 +1,7 @@
 // The host's side of order.cl.
 #pragma once
 
-#include "array/codegen/kernel_spec.hpp"
+#include "array/codegen/spec_cache.hpp"
 
 namespace anycl::engine {
 

@@ -108,12 +108,11 @@ SortProgram with_write_buffers(const DeviceTraits& traits, const Tuning& tuning,
 SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMethod method,
                          SortTypes types) {
     const auto build = [&](SortProgram program) {
-        const std::uint64_t variant = hash_combine("", program.method, program.group, program.items,
-                                                   types.key, types.value_size, types.is_wide,
-                                                   tuning.sort_looks, tuning.sort_spin_limit);
-        program.compiled = device_state.cached({hash_of("sort"), variant}, [&] {
-            return build_sort(device_state, tuning, program, types);
-        });
+        const CacheKey key("sort", program.method, program.group, program.items, types.key,
+                           types.value_size, types.is_wide, tuning.sort_looks,
+                           tuning.sort_spin_limit);
+        program.compiled = device_state.cached(
+            key, [&] { return build_sort(device_state, tuning, program, types); });
         return program;
     };
     if (method == SortMethod::network || method == SortMethod::rows_cpu) return build({method});

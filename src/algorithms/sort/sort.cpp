@@ -224,7 +224,7 @@ void sort_rows(const SortArgs& args, const Tuning& tuning) {
 Array permuted(const Array& values, const Array& positions) {
     const DType dtype = values.dtype();
     const KernelSpec& spec =
-        built_in_spec(hash_combine("permute", dtype, positions.dtype()), [&](KernelSpec& made) {
+        built_in_spec(CacheKey("permute", dtype, positions.dtype()), [&](KernelSpec& made) {
             made.add(ParameterKind::address, Intent::in, "row", dtype)
                 .value("stride", DType::int64);
             made.read("position", positions.dtype()).write("out", dtype).name = "anycl_permute";

@@ -23,7 +23,7 @@ Array from_rows(const Array& rows, std::int64_t axis) {
 /// Which parts are NaN. That outranks the parts themselves.
 Array nan_classes(const Array& numbers) {
     const KernelSpec& spec =
-        built_in_spec(hash_combine("nan class", numbers.dtype()), [&](KernelSpec& made) {
+        built_in_spec(CacheKey("nan class", numbers.dtype()), [&](KernelSpec& made) {
             made.read("z", numbers.dtype()).write("out", DType::uint8).name = "anycl_nan_classes";
             declare_order(made, numbers.dtype()).body("out = anycl_nan_class(z);");
         });

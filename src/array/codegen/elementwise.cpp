@@ -30,8 +30,8 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     std::int64_t items = indexer.vector_width();
     if (items == 1 && traits.uses_gpu_kernels && !is_sparse && indexer.has_elements())
         items = traits.tuning.items;
-    const auto variant = indexer.variant() | static_cast<std::uint64_t>(items);
-    const auto compiled = stream.device_state().program({spec.id, variant}, [&] {
+    const CacheKey key("elementwise", spec.id, indexer.variant(), items);
+    const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
         // Runs of cheap elements start at a cache line.
         defines.insert(defines.end(), {{"ITEMS", items}, {"GRANULE", spec.cost > 64 ? 1 : 64}});

@@ -3,6 +3,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "array/codegen/spec_cache.hpp"
 #include "array/codegen/strided_indexer.hpp"
 #include "array/types.hpp"
 

@@ -1,12 +1,10 @@
 #include "array/codegen/kernel_spec.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <unordered_map>
 
 #include "array/codegen/private_names.hpp"
+#include "array/codegen/spec_cache.hpp"
 #include "array/types.hpp"
-#include "runtime/call.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::engine {
@@ -20,17 +18,6 @@ constexpr std::string_view access_source =
 constexpr std::string_view half_source =
 #include "half.cl.inc"
     ;
-
-struct KernelSpecCache {
-    std::mutex mutex;
-    std::unordered_map<std::uint64_t, KernelSpec> specs;
-
-    static KernelSpecCache& instance() {
-        runtime::refuse_after_fork("Array");
-        static auto& cache = *new KernelSpecCache;
-        return cache;
-    }
-};
 
 std::int64_t array_count(const KernelSpec& spec) {
     return std::ranges::count_if(spec.parameters, [](const Parameter& parameter) {
@@ -159,11 +146,11 @@ KernelSpec& KernelSpec::set(std::string placeholder, std::string text) {
     return *this;
 }
 
-KernelSpec& KernelSpec::seal() {
-    std::string all =
-        concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact, cost);
+KernelSpec& KernelSpec::finalize() {
+    std::string all = concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact,
+                             has_user_code, cost);
     for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
-    id = hash_of(all);
+    id = spec_id_for(all);
     return *this;
 }
 
@@ -186,20 +173,6 @@ ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, cons
     source.text += code;
     for (const char* suffix : suffixes) source.kernels.push_back(spec.name + suffix);
     return source;
-}
-
-const KernelSpec* find_spec(std::uint64_t key) {
-    KernelSpecCache& cache = KernelSpecCache::instance();
-    const std::scoped_lock lock(cache.mutex);
-    const auto found = cache.specs.find(key);
-    return found == cache.specs.end() ? nullptr : &found->second;
-}
-
-const KernelSpec& keep_spec(std::uint64_t key, KernelSpec spec) {
-    spec.seal();
-    KernelSpecCache& cache = KernelSpecCache::instance();
-    const std::scoped_lock lock(cache.mutex);
-    return cache.specs.try_emplace(key, std::move(spec)).first->second;
 }
 
 }  // namespace anycl::engine

@@ -1,9 +1,7 @@
 // What a kernel does with each element, apart from how it gets to the elements.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -55,7 +53,7 @@ struct KernelSpec {
     /// The statements for each element. They also see its index `i` and the count `n`.
     KernelSpec& body(std::string statements) { return set("ANYCL_BODY", std::move(statements)); }
     /// Call it last.
-    KernelSpec& seal();
+    KernelSpec& finalize();
 
     std::string name = "anycl_kernel";
     std::vector<Parameter> parameters;
@@ -68,7 +66,7 @@ struct KernelSpec {
     bool has_user_code = false;
     /// How many additions one element is worth, so that costly work is shared out sooner.
     std::int64_t cost = 1;
-    /// A hash of all the above.
+    /// Equal ids mean that all of the above is equal, so the id keys the compiled programs.
     std::uint64_t id = 0;
 };
 
@@ -79,34 +77,5 @@ using Defines = std::vector<std::pair<const char*, std::int64_t>>;
 ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, const Defines& defines,
                         std::string_view algorithm,
                         std::initializer_list<const char*> suffixes = {""});
-
-/// Names a kernel spec by what it is made from: `hash_combine("gather", dtype)`.
-template <typename... Parts>
-constexpr std::uint64_t hash_combine(std::string_view family, const Parts&... parts) {
-    std::uint64_t key = hash_of(family);
-    [[maybe_unused]] const auto mix = [&key]<typename Part>(const Part& part) {
-        if constexpr (std::same_as<Part, DType>) {
-            key ^= static_cast<std::uint64_t>(part.size()) << 8 | part.code();
-        } else {
-            key ^= static_cast<std::uint64_t>(part);
-        }
-        key = std::rotl(key * 0x9E3779B97F4A7C15, 29) * 0xBF58476D1CE4E5B9;
-    };
-    (mix(parts), ...);
-    return key;
-}
-
-const KernelSpec* find_spec(std::uint64_t key);
-const KernelSpec& keep_spec(std::uint64_t key, KernelSpec spec);
-
-/// A built-in kernel spec, which `make(KernelSpec&)` fills the first time. It lasts as long as the
-/// process.
-template <typename Make>
-const KernelSpec& built_in_spec(std::uint64_t key, const Make& make) {
-    if (const KernelSpec* known = find_spec(key)) return *known;
-    KernelSpec spec;
-    make(spec);
-    return keep_spec(key, std::move(spec));
-}
 
 }  // namespace anycl::engine

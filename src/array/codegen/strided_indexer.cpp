@@ -162,7 +162,7 @@ std::uint64_t StridedIndexer::variant() const {
     bits = bits << 5 | static_cast<std::uint64_t>(rank_);
     bits = bits << 5 | static_cast<std::uint64_t>(inner_);
     bits = bits << 5 | static_cast<std::uint64_t>(vector_width_);
-    return (bits << 1 | (is_wide_ ? 1 : 0)) << 8;
+    return bits << 1 | (is_wide_ ? 1 : 0);
 }
 
 Defines StridedIndexer::defines() const {

@@ -18,8 +18,6 @@ constexpr std::string_view prelude =
 #include "prelude.cl.inc"
     ;
 
-/// Past this, a program makes kernels in a loop, and the cache starts again.
-constexpr std::size_t most_programs = 4096;
 /// Streams outlive their arrays, so that the next array finds the kernels built.
 constexpr std::size_t most_idle_streams = 16;
 
@@ -124,10 +122,10 @@ DType DeviceState::demote_if_unsupported(DType dtype) const {
     return single;
 }
 
-std::shared_ptr<const CompiledProgram> DeviceState::find(ProgramKey key) {
+std::shared_ptr<const CompiledProgram> DeviceState::find(const CacheKey& key) {
     const auto lock = context_state->lock();
-    const auto found = programs_.find(key);
-    return found == programs_.end() ? nullptr : found->second;
+    const auto* found = programs_.find(key);
+    return found ? *found : nullptr;
 }
 
 CompiledProgram DeviceState::build(const ProgramSource& source) const {
@@ -162,11 +160,11 @@ CompiledProgram DeviceState::build(const ProgramSource& source) const {
     return compiled;
 }
 
-std::shared_ptr<const CompiledProgram> DeviceState::keep(ProgramKey key, CompiledProgram compiled) {
+std::shared_ptr<const CompiledProgram> DeviceState::insert(const CacheKey& key,
+                                                           CompiledProgram compiled) {
     auto shared = std::make_shared<const CompiledProgram>(std::move(compiled));
     const auto lock = context_state->lock();
-    if (programs_.size() >= most_programs) programs_.clear();
-    return programs_.try_emplace(key, std::move(shared)).first->second;
+    return programs_.insert(key, std::move(shared));
 }
 
 Stream::Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state)

@@ -12,7 +12,9 @@
 #include <anycl/array/array.hpp>
 #include <anycl/program.hpp>
 
+#include "array/cache_key.hpp"
 #include "array/device/traits.hpp"
+#include "array/lru_cache.hpp"
 #include "array/memory/failure_tracker.hpp"
 #include "array/memory/pool.hpp"
 #include "array/memory/staging.hpp"
@@ -41,22 +43,8 @@ public:
     bool has_stream = false;
 };
 
-/// Names a program without its source. `family` tells the generators apart, by hash_of() or by a
-/// kernel spec's id, and the meaning of `variant` is theirs.
-struct ProgramKey {
-    std::uint64_t family = 0;
-    std::uint64_t variant = 0;
-
-    friend bool operator==(ProgramKey, ProgramKey) = default;
-};
-
-/// FNV-1a. For a literal it costs nothing at run time.
-constexpr std::uint64_t hash_of(std::string_view text) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const char letter : text)
-        hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
-    return hash;
-}
+/// The size of each kernel cache. Past it, the least recently used entry is evicted.
+inline constexpr std::size_t max_cached_kernels = 4096;
 
 struct ProgramSource {
     /// prelude.cl is put before it.
@@ -79,14 +67,16 @@ public:
 
     /// Calls `make_source` and builds only the first time.
     template <typename MakeSource>
-    std::shared_ptr<const CompiledProgram> program(ProgramKey key, const MakeSource& make_source) {
+    std::shared_ptr<const CompiledProgram> program(const CacheKey& key,
+                                                   const MakeSource& make_source) {
         return cached(key, [&] { return build(make_source()); });
     }
     /// The same, for a caller that chooses among several builds.
     template <typename MakeProgram>
-    std::shared_ptr<const CompiledProgram> cached(ProgramKey key, const MakeProgram& make_program) {
+    std::shared_ptr<const CompiledProgram> cached(const CacheKey& key,
+                                                  const MakeProgram& make_program) {
         auto compiled = find(key);
-        return compiled ? compiled : keep(key, make_program());
+        return compiled ? compiled : insert(key, make_program());
     }
     CompiledProgram build(const ProgramSource& source) const;
 
@@ -105,16 +95,11 @@ public:
     int launch_bits = 31;
 
 private:
-    struct Hash {
-        std::size_t operator()(ProgramKey key) const {
-            return key.family + key.variant * 0x9E3779B1;
-        }
-    };
+    std::shared_ptr<const CompiledProgram> find(const CacheKey& key);
+    std::shared_ptr<const CompiledProgram> insert(const CacheKey& key, CompiledProgram compiled);
 
-    std::shared_ptr<const CompiledProgram> find(ProgramKey key);
-    std::shared_ptr<const CompiledProgram> keep(ProgramKey key, CompiledProgram compiled);
-
-    std::unordered_map<ProgramKey, std::shared_ptr<const CompiledProgram>, Hash> programs_;
+    LruCache<CacheKey, std::shared_ptr<const CompiledProgram>, CacheKey::Hash> programs_{
+        max_cached_kernels};
 };
 
 /// For a queue.
@@ -156,5 +141,8 @@ private:
 };
 
 inline const Stream& stream_of(const Placement& placement) { return placement.state().stream(); }
+inline DeviceState& device_state_of(const Placement& placement) {
+    return stream_of(placement).device_state();
+}
 
 }  // namespace anycl::engine

@@ -14,7 +14,7 @@ void copy_into(const Array& target, const Operand& value, const Placement& place
     if (from == to) from = to = bits_of(to);
     const bool is_array = value.array() != nullptr;
     const KernelSpec& spec =
-        built_in_spec(hash_combine("copy", from, to, is_array), [&](KernelSpec& made) {
+        built_in_spec(CacheKey("copy", from, to, is_array), [&](KernelSpec& made) {
             ExprEmitter emitter(made);
             emitter.output(emitter.input(from, is_array), to);
             made.body(emitter.statements()).name = is_array ? "anycl_copy" : "anycl_fill";

@@ -33,10 +33,10 @@ public:
     DType result() const { return loop_.result; }
 
     void write_to(const Array& out) const {
-        std::uint64_t key = hash_combine("apply", operation_, loop_.operand, out.dtype());
+        CacheKey key("apply", operation_, loop_.operand, out.dtype());
         SmallList<KernelArg, 3> args;
         for (const Operand& operand : operands()) {
-            key = hash_combine("", key, operand.dtype(), operand.array() != nullptr);
+            key.append(operand.dtype(), operand.array() != nullptr);
             args.push_back(operand);
         }
         args.push_back(out);
@@ -108,11 +108,11 @@ Array where(const Operand& condition, const Operand& if_true, const Operand& if_
     const DeviceState& device_state = stream_of(placement_of(operands)).device_state();
     const DType dtype = device_state.demote_if_unsupported(
         result_type(std::array<OperandType, 2>{if_true, if_false}));
-    std::uint64_t key = hash_combine("where", dtype);
+    CacheKey key("where", dtype);
     for (Operand& operand : operands) {
         if (!operand.array())
             operand = operand.scalar().to(&operand == operands.data() ? DType::boolean : dtype);
-        key = hash_combine("", key, operand.dtype(), operand.array() != nullptr);
+        key.append(operand.dtype(), operand.array() != nullptr);
     }
     const KernelSpec& spec = built_in_spec(key, [&](KernelSpec& made) {
         ExprEmitter emitter(made);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace anycl::engine {
+
+/// A vector of plain values that allocates only when it grows past `InlineCapacity`.
+template <typename Value, std::size_t InlineCapacity>
+    requires std::is_trivially_copyable_v<Value>
+class SmallVector {
+public:
+    // NOLINTNEXTLINE(modernize-use-equals-default): the inline storage stays uninitialised
+    SmallVector() {}
+
+    void push_back(const Value& value) {
+        if (size_ < InlineCapacity) {
+            std::construct_at(&inline_[size_], value);
+        } else {
+            if (size_ == InlineCapacity) spilled_.assign(inline_, inline_ + size_);
+            spilled_.push_back(value);
+        }
+        ++size_;
+    }
+
+    std::size_t size() const { return size_; }
+    Value* begin() { return size_ > InlineCapacity ? spilled_.data() : inline_; }
+    Value* end() { return begin() + size_; }
+    const Value* begin() const { return size_ > InlineCapacity ? spilled_.data() : inline_; }
+    const Value* end() const { return begin() + size_; }
+    Value& operator[](std::size_t index) { return begin()[index]; }
+    const Value& operator[](std::size_t index) const { return begin()[index]; }
+
+private:
+    union {
+        Value inline_[InlineCapacity];
+    };
+    std::vector<Value> spilled_;
+    std::size_t size_ = 0;
+};
+
+}  // namespace anycl::engine
