@@ -13,7 +13,6 @@ import numpy as np
 import anycl._runtime.constants
 import anycl._runtime.queries
 from anycl import cltypes
-from anycl._runtime.info import HANDLE_CLASSES
 from anycl._runtime.tables import QUERIES
 
 HEADER = "# Written by scripts/write_stubs.py.\n"
@@ -21,7 +20,12 @@ HEADER = "# Written by scripts/write_stubs.py.\n"
 TYPES = {
     **dict.fromkeys(("i32", "u32", "u64", "size", "pointer"), "int"),
     **dict.fromkeys(("u32s", "u64s", "sizes"), "list[int]"),
-    **{layout: f"cl.{name}" for layout, name in HANDLE_CLASSES.items()},
+    "platform": "cl.Platform",
+    "device": "cl.Device",
+    "context": "cl.Context",
+    "queue": "cl.CommandQueue",
+    "memory": "cl.MemoryObject",
+    "program": "cl.Program",
     "boolean": "bool",
     "f32": "float",
     "text": "str",

@@ -12,6 +12,7 @@ import typing as _typing
 
 from anycl import _core, _runtime
 from anycl._runtime import hooks as _hooks
+from anycl._runtime import programs as _programs
 from anycl._runtime.aliasing import install_as_pyopencl
 from anycl._runtime.constants import *  # noqa: F403
 from anycl._runtime.copies import enqueue_copy, enqueue_copy_buffer_p2p_amd, enqueue_fill
@@ -91,7 +92,6 @@ from anycl._runtime.programs import (
     link_program,
     program_kind,
 )
-from anycl._runtime.programs import header_folder as _header_folder
 from anycl._runtime.svm import (
     SVM,
     SVMAllocation,
@@ -112,7 +112,7 @@ from anycl.typing import CtxFactory
 from anycl.version import VERSION, VERSION_STATUS, VERSION_TEXT
 
 if _typing.TYPE_CHECKING:
-    from anycl._runtime.doctor import Report
+    from anycl._runtime.report import Report
 
 __version__: str = _core.__version__
 
@@ -120,9 +120,10 @@ __version__: str = _core.__version__
 __path__.append(_os.path.join(_runtime.PACKAGE_FOLDER, "_old_paths"))  # noqa: F405
 
 _PYPY = False
-_HEADER_FOLDER = _header_folder()
+_HEADER_FOLDER = _programs.header_folder()
 #: Every build gets these, so that kernels can include the package's headers.
 _DEFAULT_INCLUDE_OPTIONS = ["-I", _HEADER_FOLDER]
+_programs.default_include_options = lambda: _DEFAULT_INCLUDE_OPTIONS
 _csc = create_some_context
 
 

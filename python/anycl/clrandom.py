@@ -18,10 +18,9 @@ from typing import Any
 
 from numpy.typing import DTypeLike
 
-import anycl
-from anycl import _core
+from anycl import _core, cltypes
 from anycl._runtime.devices import CommandQueue, Context
-from anycl._runtime.events import Event
+from anycl._runtime.events import Event, enqueue_marker
 from anycl._runtime.host_arrays import Shape
 from anycl.array import Array
 from anycl.array._host import on_queue
@@ -54,9 +53,9 @@ def _numbers_of(array: Array, queue: CommandQueue | None) -> Array:
     view: Array = on_queue(array, queue)
     if view.dtype.kind != "V":
         return view
-    if view.dtype not in anycl.cltypes.vec_type_to_scalar_and_count:
+    if view.dtype not in cltypes.vec_type_to_scalar_and_count:
         raise TypeError(f"an array of {view.dtype} cannot be filled with random numbers")
-    return view[..., None].view(anycl.cltypes.vec_type_to_scalar_and_count[view.dtype][0])
+    return view[..., None].view(cltypes.vec_type_to_scalar_and_count[view.dtype][0])
 
 
 def _ceiling(number: Any) -> int:
@@ -66,7 +65,7 @@ def _ceiling(number: Any) -> int:
 def _last_write(array: Array) -> Event:
     assert array.queue is not None
     events = array._events()
-    return events[-1] if events else anycl.enqueue_marker(array.queue)
+    return events[-1] if events else enqueue_marker(array.queue)
 
 
 class Random123GeneratorBase:

@@ -31,9 +31,11 @@ def _vector_dtype(scalar: np.dtype[Any], count: int) -> np.dtype[Any]:
     return np.dtype([(name, scalar) for name in names + ["padding0"] * (count == 3)])
 
 
-def _constructors(dtype: np.dtype[Any], count: int) -> dict[str, Callable[..., NDArray[Any]]]:
+def _constructors(name: str, dtype: np.dtype[Any], count: int) -> dict[str, Callable[..., Any]]:
+    """Returns the four functions that make vectors of the type `name`, by their public names."""
+
     def make(*elements: Any, **named: Any) -> NDArray[Any]:
-        """A vector of these elements. Any that are left out are zero."""
+        """Returns a vector of these elements. Any that are left out are zero."""
         if len(elements) > count:
             raise TypeError(f"the vector has {count} elements, but got {len(elements)}")
         vector = numpy_compat.convert(elements + (0,) * (len(dtype) - len(elements)), dtype)
@@ -41,12 +43,22 @@ def _constructors(dtype: np.dtype[Any], count: int) -> dict[str, Callable[..., N
             vector[field] = numpy_compat.convert(value, dtype[field])
         return vector
 
-    return {
-        "make": make,
-        "filled": lambda val: make(*[val] * count),
-        "zeros": lambda: make(*[0] * count),
-        "ones": lambda: make(*[1] * count),
-    }
+    def filled(val: Any) -> NDArray[Any]:
+        """Returns a vector whose elements are all `val`."""
+        return make(*[val] * count)
+
+    def zeros() -> NDArray[Any]:
+        """Returns a vector of zeros."""
+        return filled(0)
+
+    def ones() -> NDArray[Any]:
+        """Returns a vector of ones."""
+        return filled(1)
+
+    functions: list[Callable[..., Any]] = [make, filled, zeros, ones]
+    for function in functions:
+        function.__name__ = function.__qualname__ = f"{function.__name__}_{name}"
+    return {function.__name__: function for function in functions}
 
 
 def _define_all() -> dict[str, Any]:
@@ -57,7 +69,7 @@ def _define_all() -> dict[str, Any]:
             names[name] = dtype = get_or_register_dtype(name, _vector_dtype(scalar, count))
             vec_types[scalar, count] = dtype
             vec_type_to_scalar_and_count[dtype] = (scalar, count)
-            names |= {f"{verb}_{name}": make for verb, make in _constructors(dtype, count).items()}
+            names |= _constructors(name, dtype, count)
     return names
 
 

@@ -10,7 +10,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-import anycl
 from anycl._runtime import PACKAGE_FOLDER
 
 #: It holds a module `pyopencl` for child processes, and the metadata of such a distribution.
@@ -20,6 +19,11 @@ _ALIAS_FOLDER = os.path.join(PACKAGE_FOLDER, "_alias")
 
 def _own_name(alias: str) -> str:
     return "anycl" + alias.removeprefix("pyopencl")
+
+
+def _module_for(alias: str) -> Any:
+    """Returns the module of anycl that takes the place of PyOpenCL's module `alias`."""
+    return importlib.import_module(_own_name(alias))
 
 
 class _AliasImporter:
@@ -54,6 +58,7 @@ _IMPORTER = _AliasImporter()
 def _take_the_name() -> None:
     if _IMPORTER not in sys.meta_path:
         sys.meta_path.insert(0, _IMPORTER)
+    anycl = _module_for("pyopencl")
     anycl.__version__ = anycl.VERSION_TEXT
     sys.modules["pyopencl"] = anycl
 
@@ -61,9 +66,9 @@ def _take_the_name() -> None:
 def hand_over(namespace: dict[str, Any]) -> None:
     """Replaces the module of PyOpenCL's name that has these globals with anycl's own."""
     name = namespace["__name__"]
-    if sys.modules.get("pyopencl") is not anycl:
+    if sys.modules.get("pyopencl") is not _module_for("pyopencl"):
         _take_the_name()
-    sys.modules[name] = own = importlib.import_module(_own_name(name))
+    sys.modules[name] = own = _module_for(name)
     # A thread that has waited for this import is given the module that was replaced.
     namespace.update(vars(own))
 
@@ -74,6 +79,7 @@ def install_as_pyopencl() -> None:
     Call it before anything imports the real PyOpenCL. `importlib.metadata` then finds a
     distribution of that name too.
     """
+    anycl = _module_for("pyopencl")
     present = sys.modules.get("pyopencl")
     if present is anycl:
         return

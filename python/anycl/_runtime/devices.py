@@ -12,10 +12,12 @@ from anycl._runtime.constants import context_info, context_properties, status_co
 from anycl._runtime.constants import device_type as _device_type
 from anycl._runtime.errors import Error, LostGPUWarning, usage_error, warn
 from anycl._runtime.handles import Handle, parse_version
+from anycl._runtime.info import wraps_results
 
 ContextProperties = Sequence[tuple[int, Any]]
 
 
+@wraps_results("platform")
 class Platform(Handle, queries.PlatformQueries, _core.Platform):
     """One driver's OpenCL. `get_platforms()` lists them."""
 
@@ -33,6 +35,7 @@ class Platform(Handle, queries.PlatformQueries, _core.Platform):
         return repr(self.name)
 
 
+@wraps_results("device")
 class Device(Handle, queries.DeviceQueries, _core.Device):
     """Something that runs kernels."""
 
@@ -123,6 +126,7 @@ def _devices_of_type(wanted: int | None, properties: ContextProperties | None) -
     )
 
 
+@wraps_results("context")
 class Context(Handle, queries.ContextQueries, _core.Context):
     """Devices of one platform that share memory objects and programs.
 
@@ -173,6 +177,7 @@ class Context(Handle, queries.ContextQueries, _core.Context):
         return "on " + ", ".join(repr(device.name.strip()) for device in self.devices)
 
 
+@wraps_results("queue")
 class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
     """The commands for one device, by default the context's first.
 

@@ -1,82 +1,17 @@
-"""The doctor's report. It comes from the command, so no driver can harm this process."""
+"""Runs the doctor. It is a separate process, so a driver that crashes cannot harm this one."""
 
 from __future__ import annotations
 
-import html
 import json
 import subprocess
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, TypeVar
 
 from anycl import _core
 from anycl._runtime import command
 from anycl._runtime.constants import status_code
 from anycl._runtime.errors import RuntimeError
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One root cause. `anycl doctor --explain ID` describes its kind."""
-
-    id: str
-    #: "error", "warning" or "note".
-    severity: str
-    summary: str
-    evidence: list[str]
-    fix: str
-
-    def __str__(self) -> str:
-        fix = [f"fix: {self.fix}"] if self.fix else []
-        lines = [f"{self.severity}[{self.id}]: {self.summary}", *self.evidence, *fix]
-        return "\n  ".join(map(_core.printable, lines))
-
-
-@dataclass(frozen=True)
-class DeviceResult:
-    """Whether a device built and ran a test kernel."""
-
-    name: str
-    platform: str
-    type: str
-    driver: str
-    works: bool
-    #: What selects it in ANYCL_DEVICES.
-    index: int
-
-    def __str__(self) -> str:
-        verdict = "works" if self.works else "FAILS"
-        return _core.printable(f"{verdict}  {self.name} ({self.type}, {self.platform})")
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
-    """Every device with its test, and the findings, gravest first. Iterating gives the findings."""
-
-    ok: bool
-    devices: list[DeviceResult]
-    findings: list[Finding]
-
-    def __iter__(self) -> Iterator[Finding]:
-        return iter(self.findings)
-
-    def __repr__(self) -> str:
-        devices = "\n".join(map(str, self.devices)) or "No device was found."
-        return "\n\n".join([devices, *map(str, self.findings)])
-
-    def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr><td>{'&#10003; works' if device.works else '&#10007; fails'}</td>"
-            + "".join(
-                f"<td>{html.escape(cell)}</td>"
-                for cell in (device.name, device.type, device.platform, device.driver)
-            )
-            + "</tr>"
-            for device in self.devices
-        )
-        findings = "".join(f"<pre>{html.escape(str(finding))}</pre>" for finding in self.findings)
-        return (f"<table>{rows}</table>" if rows else "<p>No device was found.</p>") + findings
-
+from anycl._runtime.report import DeviceResult, Finding, Report
 
 Record = TypeVar("Record", Finding, DeviceResult)
 

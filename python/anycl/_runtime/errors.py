@@ -13,7 +13,7 @@ from anycl import _core
 from anycl._runtime.constants import status_code
 
 if TYPE_CHECKING:
-    from anycl._runtime.doctor import Finding
+    from anycl._runtime.report import Finding
 
 
 class Error(Exception):

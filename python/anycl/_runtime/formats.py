@@ -10,6 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.constants import channel_order, channel_type
 from anycl._runtime.devices import Context
+from anycl._runtime.info import CONVERTERS
 
 DTYPE_TO_CHANNEL_TYPE: dict[np.dtype[Any], int] = {
     np.dtype(np.float32): channel_type.FLOAT,
@@ -81,6 +82,9 @@ class ImageFormat:
     def __repr__(self) -> str:
         order = channel_order.to_string(self.channel_order, "%#x")
         return f"ImageFormat({order}, {channel_type.to_string(self.channel_data_type, '%#x')})"
+
+
+CONVERTERS["image_format"] = lambda row: ImageFormat(*row)
 
 
 def get_supported_image_formats(context: Context, flags: int, image_type: int) -> list[ImageFormat]:

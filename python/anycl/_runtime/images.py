@@ -131,6 +131,9 @@ class Image(MemoryObject, queries.ImageQueries):
         return "(released)" if self._is_released else f"of {self.shape}, {self.format}"
 
 
+MemoryObject._image_class = Image
+
+
 def create_image(
     context: Context,
     flags: int,

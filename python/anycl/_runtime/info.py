@@ -1,11 +1,10 @@
-"""Asking an info query, and making objects of the handles and records in the answer."""
+"""Runs the `clGet*Info` queries, and converts the handles and records in their results."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-import anycl
 from anycl import _core
 from anycl._runtime.constants import device_topology_type_amd
 from anycl._runtime.tables import QUERIES
@@ -45,43 +44,36 @@ class DeviceTopologyAmd:
         return f"DeviceTopologyAmd({self.bus}, {self.device}, {self.function})"
 
 
-#: By the layout of an answer, the public class of the handle in it.
-HANDLE_CLASSES = {
-    "platform": "Platform",
-    "device": "Device",
-    "context": "Context",
-    "queue": "CommandQueue",
-    "memory": "MemoryObject",
-    "program": "Program",
-}
-
-
-def _handle(class_name: str) -> Callable[[int], Any]:
-    return lambda address: getattr(anycl, class_name).from_int_ptr(address) if address else None
-
-
-_BY_LAYOUT: dict[str, Callable[[Any], Any]] = {
-    **{layout: _handle(name) for layout, name in HANDLE_CLASSES.items()},
-    "devices": lambda addresses: [anycl.Device.from_int_ptr(each) for each in addresses],
+#: Maps a result type of include/anycl/detail/types.def to the function that converts its raw value.
+#: The modules that define OpenCL's objects add the entries for their classes.
+CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    "devices": lambda addresses: list(map(CONVERTERS["device"], addresses)),
     "name_versions": lambda rows: [NameVersion(*row) for row in rows],
     "queue_families": lambda rows: [QueueFamily(*row) for row in rows],
     "pci_address": lambda row: PciAddress(*row),
     "amd_topology": lambda row: DeviceTopologyAmd(*row[1:]),
-    "image_format": lambda row: anycl.ImageFormat(*row),
 }
 
-# OpenCL gives no id to two queries, whatever their subjects.
-_BY_QUERY = {
-    query.id: _BY_LAYOUT[query.type]
-    for queries in QUERIES.values()
-    for query in queries
-    if query.type in _BY_LAYOUT
-}
+# OpenCL never gives two queries the same id, even for different kinds of object.
+_RESULT_TYPES = {query.id: query.type for queries in QUERIES.values() for query in queries}
+
+HandleClass = TypeVar("HandleClass", bound=Any)
+
+
+def wraps_results(result_type: str) -> Callable[[HandleClass], HandleClass]:
+    """Registers the class as the wrapper of the handles that queries of this type return."""
+
+    def register(cls: HandleClass) -> HandleClass:
+        CONVERTERS[result_type] = lambda address: cls.from_int_ptr(address) if address else None
+        return cls
+
+    return register
 
 
 def get_info(
     subject: _core.Subject, query: int, handle: int, device: int = 0, index: int = 0
 ) -> Any:
-    answer = _core.get_info(subject, query, handle, device, index)
-    convert = _BY_QUERY.get(query)
-    return convert(answer) if convert else answer
+    """Returns the result of one query about the object at `handle`."""
+    result = _core.get_info(subject, query, handle, device, index)
+    convert = CONVERTERS.get(_RESULT_TYPES.get(query, ""))
+    return convert(result) if convert else result

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import struct
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import Any, Self, TextIO
 
 import numpy as np
 
 from anycl import _core
 from anycl._runtime import queries
-from anycl._runtime.constants import kernel_sub_group_info
+from anycl._runtime.constants import kernel_sub_group_info, program_build_info
 from anycl._runtime.devices import CommandQueue, Device
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import Shape
 from anycl._runtime.info import get_info
 from anycl._runtime.numpy_compat import convert
-
-if TYPE_CHECKING:
-    from anycl._runtime.programs import Program
 
 
 class LocalMemory(_core.LocalMemory):
@@ -96,7 +94,7 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
     _scalar_dtypes: Sequence[np.dtype[Any] | None] = ()
     _prepare: Callable[..., tuple[Any, ...]] | None = None
 
-    def __init__(self, program: Program, name: str) -> None:
+    def __init__(self, program: _core.Program, name: str) -> None:
         _core.Kernel.__init__(self, _core.create_kernel(program, name), False, is_foreign=False)
 
     @classmethod
@@ -182,7 +180,7 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
 
     def capture_call(
         self,
-        output_file: str | TextIO,
+        output_file: str | os.PathLike[str] | TextIO,
         queue: CommandQueue,
         global_size: Shape,
         local_size: Shape | None,
@@ -190,9 +188,15 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
         **kwargs: Any,
     ) -> None:
         """Writes a program that repeats this call with its data, instead of making the call."""
-        from anycl.capture_call import capture_kernel_call
+        from anycl._runtime.capture import write_program
 
-        capture_kernel_call(self, output_file, queue, global_size, local_size, *args, **kwargs)
+        program = self.program
+        if not program.source:
+            raise ValueError("capture_call needs a program that was made from source")
+        options = program.get_build_info(queue.device, program_build_info.OPTIONS)
+        kernel = (self.function_name, program.source, options, self._scalar_dtypes)
+        args = self._prepare(*args) if self._prepare else args
+        write_program(*kernel, output_file, queue, global_size, local_size, *args, **kwargs)
 
     # What loopy generates calls these, with positions and values in turns.
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
-import anycl
 from anycl import _core
 from anycl._runtime import queries
 from anycl._runtime.constants import mem_flags, mem_info, mem_object_type, status_code
@@ -14,7 +13,7 @@ from anycl._runtime.errors import usage_error
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import HasBufferInterface, Layout, Order, Shape
-from anycl._runtime.info import get_info
+from anycl._runtime.info import get_info, wraps_results
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -60,11 +59,14 @@ class MemoryObjectHolder(Handle, queries.MemoryQueries, _core.Memory):
         return "(released)" if self._is_released else f"of {self.size} bytes"
 
 
+@wraps_results("memory")
 class MemoryObject(MemoryObjectHolder):
     """A buffer, an image or a pipe."""
 
     #: The host memory that it lives in, with USE_HOST_PTR.
     hostbuf: Any = None
+    #: images.py sets this to Image, which derives from this class.
+    _image_class: ClassVar[type[MemoryObject]]
 
     @classmethod
     def from_int_ptr(cls, int_ptr_value: int, retain: bool = True) -> Self:
@@ -75,7 +77,7 @@ class MemoryObject(MemoryObjectHolder):
             mem_object_type.BUFFER: Buffer,
             mem_object_type.PIPE: Pipe,
         }
-        chosen = classes.get(get_info(cls._subject, mem_info.TYPE, int_ptr_value), anycl.Image)
+        chosen = classes.get(get_info(cls._subject, mem_info.TYPE, int_ptr_value), cls._image_class)
         return cast("Self", chosen.from_int_ptr(int_ptr_value, retain))
 
     def release(self) -> None:

@@ -19,8 +19,9 @@ from importlib.util import find_spec
 
 from anycl import _core
 from anycl._runtime.constants import status_code
-from anycl._runtime.doctor import Finding, Report, run_doctor
+from anycl._runtime.doctor import run_doctor
 from anycl._runtime.errors import Error, error_for_code
+from anycl._runtime.report import Finding, Report
 
 #: The finding for each way in which a driver can fail to start.
 _FINDING_OF_FATE = {

@@ -5,10 +5,9 @@ from __future__ import annotations
 import enum
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self, TypeAlias
 
-import anycl
 from anycl import _core
 from anycl._runtime import PACKAGE_FOLDER, queries
 from anycl._runtime.constants import program_build_info, program_info, status_code
@@ -16,11 +15,15 @@ from anycl._runtime.devices import Context, Device, Platform
 from anycl._runtime.errors import CompilerWarning, Error, warn
 from anycl._runtime.handles import Handle
 from anycl._runtime.host_arrays import HasBufferInterface
-from anycl._runtime.info import get_info
+from anycl._runtime.info import get_info, wraps_results
 from anycl._runtime.kernels import Kernel
 
 Options: TypeAlias = str | bytes | Sequence[str | bytes] | None
 CacheFolder: TypeAlias = str | os.PathLike[str] | Literal[False] | None
+
+#: Returns the `-I` options of every build. The package replaces this with a function that reads
+#: `anycl._DEFAULT_INCLUDE_OPTIONS`, because programs rebind that name.
+default_include_options: Callable[[], Sequence[str]] = tuple
 
 _debugged_platforms: set[Platform] = set()
 
@@ -72,8 +75,7 @@ def _join(options: Options) -> str:
 def _all_options(context: Context, options: Options) -> str:
     parts = [
         _join(options),
-        # Through the package, since programs rebind it there.
-        _join(anycl._DEFAULT_INCLUDE_OPTIONS),
+        _join(default_include_options()),
         os.environ.get("PYOPENCL_BUILD_OPTIONS", ""),
     ]
     if _debugged_platforms and context.devices[0].platform in _debugged_platforms:
@@ -99,6 +101,7 @@ def enable_debugging(platform_or_context: Platform | Context) -> None:
     _debugged_platforms.add(platform_or_context)
 
 
+@wraps_results("program")
 class Program(Handle, queries.ProgramQueries, _core.Program):
     """`Program(context, source)` from OpenCL C or SPIR-V, or `Program(context, devices, binaries)`.
 
@@ -172,9 +175,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
     def _gains_from_cache(self) -> bool:
         if self._kind is not program_kind.SOURCE or not may_cache():
             return False
-        from anycl import characterize
-
-        return not all(characterize.has_src_build_cache(device) for device in self.devices)
+        return not all(_core.has_own_cache(device) for device in self.devices)
 
     def _report_logs(self, devices: Sequence[Device] | None) -> None:
         for device in devices or self.devices:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-import anycl
 from anycl import _core
-from anycl._runtime.devices import CommandQueue, Context, Device
+from anycl._runtime.devices import CommandQueue, Context, Device, get_platforms
+from anycl._runtime.memory import Buffer
 from anycl._runtime.numpy_compat import HAS_API_KEYWORDS
 from anycl.array._array import Array
 from anycl.array._creation import to_device
@@ -21,7 +21,7 @@ _OPENCL = 4
 def device_of(array: _core.Array) -> tuple[int, int]:
     """The device's number counts through all platforms."""
     device = array.queue.device if array.queue else array.context.devices[0]
-    devices = [each for platform in anycl.get_platforms() for each in platform.get_devices()]
+    devices = [each for platform in get_platforms() for each in platform.get_devices()]
     return _OPENCL, devices.index(device) if device in devices else 0
 
 
@@ -59,7 +59,7 @@ def _borrow(x: Any, queue: CommandQueue | None) -> Array:
     owner, address, shape, strides, offset, dtype = _core.from_capsule(x.__dlpack__())
     if not address:
         return Array(queue or default_queue(), shape, dtype)
-    data = anycl.Buffer.from_int_ptr(address)
+    data = Buffer.from_int_ptr(address)
     data._lender = owner  # type: ignore[attr-defined]
     if queue is None or queue.context != data.context:
         queue = CommandQueue(data.context)

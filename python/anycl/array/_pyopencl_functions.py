@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-import anycl
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.errors import warn
 from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import Shape
+from anycl._runtime.kernels import Kernel
 from anycl._runtime.numpy_compat import promoted
 from anycl.array._array import Array
 from anycl.array._host import as_arrays, on_queue, store_in_out
@@ -151,7 +151,7 @@ def elwise_kernel_runner(kernel_getter: Callable[..., Any]) -> Callable[..., Eve
     ) -> Event:
         queue = queue or out.queue
         kernel = kernel_getter(out, *args, **kwargs)
-        if isinstance(kernel, anycl.Kernel):
+        if isinstance(kernel, Kernel):
             after = [*(wait_for or ())]
             after += [event for each in (out, *args) for event in getattr(each, "events", ())]
             return kernel(queue, (out.size,), None, out, *args, out.size, wait_for=after)  # type: ignore[arg-type]
@@ -165,8 +165,10 @@ class VecLookupWarner:
     """The old home of the vector types, which are in `cltypes`."""
 
     def __getattr__(self, name: str) -> Any:
+        from anycl import cltypes
+
         renamed = {"types": "vec_types", "type_to_scalar_and_count": "vec_type_to_scalar_and_count"}
-        found = getattr(anycl.cltypes, renamed.get(name, name))
+        found = getattr(cltypes, renamed.get(name, name))
         warn("array.vec is deprecated; use cltypes", DeprecationWarning)
         return found
 

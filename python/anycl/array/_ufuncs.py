@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-import anycl
 from anycl import _core
 from anycl._runtime.numpy_compat import convert
 from anycl.array._array import Array
@@ -70,11 +69,10 @@ def _is_operand(value: object) -> bool:
     return isinstance(value, Array | np.generic | int | float | complex | list | tuple | range)
 
 
-def _lanes(operand: Any, vector: np.dtype[Any]) -> Any:
+def _lanes(operand: Any, vector: np.dtype[Any], scalar: np.dtype[Any], count: int) -> Any:
     """With a last axis for the lanes of a vector."""
     if not isinstance(operand, Array):
         return operand
-    scalar, count = anycl.cltypes.vec_type_to_scalar_and_count[vector]
     return (
         operand[..., None].view(scalar)[..., :count]
         if operand.dtype == vector
@@ -84,19 +82,22 @@ def _lanes(operand: Any, vector: np.dtype[Any]) -> Any:
 
 def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None) -> Array:
     """Lane by lane, as OpenCL does."""
+    from anycl.cltypes import vec_type_to_scalar_and_count
+
     arrays = [operand for operand in operands if isinstance(operand, Array)]
     records = {array.dtype for array in arrays if not is_number(array.dtype)}
     vector = records.pop()
-    if records or vector not in anycl.cltypes.vec_type_to_scalar_and_count:
+    if records or vector not in vec_type_to_scalar_and_count:
         raise TypeError(f"{_NAMES[operation]} does not take {vector}; use an ElementwiseKernel")
-    lanes = tuple(_lanes(operand, vector) for operand in operands)
+    scalar, count = vec_type_to_scalar_and_count[vector]
+    lanes = tuple(_lanes(operand, vector, scalar, count) for operand in operands)
     if _NAMES[operation] in ("equal", "not_equal"):
         combine = np.all if _NAMES[operation] == "equal" else np.any
         return store_in_out(find(combine)(_core.apply(operation, lanes), axis=-1), out)  # type: ignore[no-any-return]
     if out is None:
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
         out = _core.zeros(arrays[0], shape, vector, "C")
-    _core.apply(operation, lanes, _lanes(out, vector))
+    _core.apply(operation, lanes, _lanes(out, vector, scalar, count))
     return out
 
 

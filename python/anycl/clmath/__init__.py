@@ -15,20 +15,10 @@ if typing.TYPE_CHECKING:
     from anycl._runtime.devices import CommandQueue
     from anycl.array import Array
 
-    class Unary(typing.Protocol):
-        def __call__(self, array: Array, queue: CommandQueue | None = None) -> Array: ...
 
-
-def _unary(name: str, operation: str | None = None) -> Unary:
-    index = _core.operations[operation or name]
-    apply = _core.apply
-
-    def function(array: Array, queue: CommandQueue | None = None) -> Array:
-        return apply(index, (array if queue is None else _host.on_queue(array, queue),))
-
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"OpenCL's `{name}` of each element."
-    return function
+def _unary(operation: str, array: Array, queue: CommandQueue | None) -> Array:
+    operand = array if queue is None else _host.on_queue(array, queue)
+    return _core.apply(_core.operations[operation], (operand,))
 
 
 def _evaluate(operation: str, queue: CommandQueue | None, *operands: object) -> Array:
@@ -37,45 +27,199 @@ def _evaluate(operation: str, queue: CommandQueue | None, *operands: object) -> 
     return _core.apply(_core.operations[operation], operands)
 
 
-acos = _unary("acos", "arccos")
-acosh = _unary("acosh", "arccosh")
-acospi = _unary("acospi")
-asin = _unary("asin", "arcsin")
-asinh = _unary("asinh", "arcsinh")
-asinpi = _unary("asinpi")
-atan = _unary("atan", "arctan")
-atanh = _unary("atanh", "arctanh")
-atanpi = _unary("atanpi")
-cbrt = _unary("cbrt")
-ceil = _unary("ceil")
-cos = _unary("cos")
-cosh = _unary("cosh")
-cospi = _unary("cospi")
-erf = _unary("erf")
-erfc = _unary("erfc")
-exp = _unary("exp")
-exp10 = _unary("exp10")
-exp2 = _unary("exp2")
-expm1 = _unary("expm1")
-fabs = _unary("fabs")
-floor = _unary("floor")
-lgamma = _unary("lgamma")
-log = _unary("log")
-log10 = _unary("log10")
-log1p = _unary("log1p")
-log2 = _unary("log2")
-logb = _unary("logb")
-rint = _unary("rint")
-round = _unary("round", "round_away")
-sin = _unary("sin")
-sinh = _unary("sinh")
-sinpi = _unary("sinpi")
-sqrt = _unary("sqrt")
-tan = _unary("tan")
-tanh = _unary("tanh")
-tanpi = _unary("tanpi")
-tgamma = _unary("tgamma")
-trunc = _unary("trunc")
+def acos(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the arc cosine of each element."""
+    return _unary("arccos", array, queue)
+
+
+def acosh(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the inverse hyperbolic cosine of each element."""
+    return _unary("arccosh", array, queue)
+
+
+def acospi(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the arc cosine of each element, divided by pi."""
+    return _unary("acospi", array, queue)
+
+
+def asin(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the arc sine of each element."""
+    return _unary("arcsin", array, queue)
+
+
+def asinh(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the inverse hyperbolic sine of each element."""
+    return _unary("arcsinh", array, queue)
+
+
+def asinpi(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the arc sine of each element, divided by pi."""
+    return _unary("asinpi", array, queue)
+
+
+def atan(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the arc tangent of each element."""
+    return _unary("arctan", array, queue)
+
+
+def atanh(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the inverse hyperbolic tangent of each element."""
+    return _unary("arctanh", array, queue)
+
+
+def atanpi(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the arc tangent of each element, divided by pi."""
+    return _unary("atanpi", array, queue)
+
+
+def cbrt(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the cube root of each element."""
+    return _unary("cbrt", array, queue)
+
+
+def ceil(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Rounds each element up to an integer."""
+    return _unary("ceil", array, queue)
+
+
+def cos(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the cosine of each element."""
+    return _unary("cos", array, queue)
+
+
+def cosh(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the hyperbolic cosine of each element."""
+    return _unary("cosh", array, queue)
+
+
+def cospi(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `cos(pi * x)` for each element `x`."""
+    return _unary("cospi", array, queue)
+
+
+def erf(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the error function of each element."""
+    return _unary("erf", array, queue)
+
+
+def erfc(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the complementary error function of each element."""
+    return _unary("erfc", array, queue)
+
+
+def exp(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the exponential of each element."""
+    return _unary("exp", array, queue)
+
+
+def exp10(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `10**x` for each element `x`."""
+    return _unary("exp10", array, queue)
+
+
+def exp2(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `2**x` for each element `x`."""
+    return _unary("exp2", array, queue)
+
+
+def expm1(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `exp(x) - 1` for each element `x`, accurately even near zero."""
+    return _unary("expm1", array, queue)
+
+
+def fabs(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the absolute value of each element."""
+    return _unary("fabs", array, queue)
+
+
+def floor(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Rounds each element down to an integer."""
+    return _unary("floor", array, queue)
+
+
+def lgamma(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `log(abs(gamma(x)))` for each element `x`."""
+    return _unary("lgamma", array, queue)
+
+
+def log(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the natural logarithm of each element."""
+    return _unary("log", array, queue)
+
+
+def log10(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the base-10 logarithm of each element."""
+    return _unary("log10", array, queue)
+
+
+def log1p(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `log(1 + x)` for each element `x`, accurately even near zero."""
+    return _unary("log1p", array, queue)
+
+
+def log2(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the base-2 logarithm of each element."""
+    return _unary("log2", array, queue)
+
+
+def logb(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the binary exponent of each element."""
+    return _unary("logb", array, queue)
+
+
+def rint(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Rounds each element to the nearest integer, and halves to the even one."""
+    return _unary("rint", array, queue)
+
+
+def round(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Rounds each element to the nearest integer, and halves away from zero."""
+    return _unary("round_away", array, queue)
+
+
+def sin(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the sine of each element."""
+    return _unary("sin", array, queue)
+
+
+def sinh(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the hyperbolic sine of each element."""
+    return _unary("sinh", array, queue)
+
+
+def sinpi(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `sin(pi * x)` for each element `x`."""
+    return _unary("sinpi", array, queue)
+
+
+def sqrt(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the square root of each element."""
+    return _unary("sqrt", array, queue)
+
+
+def tan(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the tangent of each element."""
+    return _unary("tan", array, queue)
+
+
+def tanh(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the hyperbolic tangent of each element."""
+    return _unary("tanh", array, queue)
+
+
+def tanpi(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns `tan(pi * x)` for each element `x`."""
+    return _unary("tanpi", array, queue)
+
+
+def tgamma(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Returns the gamma function of each element."""
+    return _unary("tgamma", array, queue)
+
+
+def trunc(array: Array, queue: CommandQueue | None = None) -> Array:
+    """Rounds each element toward zero."""
+    return _unary("trunc", array, queue)
 
 
 def atan2(y: Array, x: Array, queue: CommandQueue | None = None) -> Array:

@@ -6,7 +6,6 @@ from types import ModuleType
 
 import numpy as np
 
-import anycl
 from anycl._runtime.device_selection import get_test_platforms_and_devices
 from anycl._runtime.devices import get_cl_header_version
 from anycl._runtime.gl import get_gl_sharing_context_properties
@@ -69,7 +68,8 @@ def array_module(a: object) -> ModuleType:
     """`numpy` for its arrays, and `anycl.array` for the device's."""
     if isinstance(a, np.ndarray):
         return np
-    arrays: ModuleType = anycl.array
+    from anycl import array as arrays
+
     if not isinstance(a, arrays.Array):
         raise TypeError(f"expected an array, but got {type(a).__name__}")
     return arrays
