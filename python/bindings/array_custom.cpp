@@ -1,7 +1,7 @@
 // Kernels that users define: by their own code, or by a function that is traced.
 #include "array_custom.hpp"
 
-#include "algorithms/custom/surroundings.hpp"
+#include "algorithms/custom/build_environment.hpp"
 #include "algorithms/fusion/term.hpp"
 #include "bindings.hpp"
 
