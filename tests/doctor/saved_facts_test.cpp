@@ -51,6 +51,15 @@ TEST(SavedFacts, TheSystemIsSavedAsTheBooleanOfFormat1) {
                 HasSubstr(R"("is_windows": true)"));
 }
 
+TEST(SavedFacts, FieldsWithOtherNamesKeepTheirReleasedKeys) {
+    const auto facts = deserialize(R"({"anycl_facts": 1, "system": {}, "hardware": {}, "drivers": [
+        {"experiments": [{"variable": "A"}], "checkups": [{"kernel_shape": "gpu"}]}]})");
+    ASSERT_TRUE(facts) << facts.error;
+    const Driver& driver = facts.value.drivers.at(0);
+    EXPECT_EQ(driver.workarounds.at(0).variable, "A");
+    EXPECT_EQ(driver.selftests.at(0).kernel_variant, "gpu");
+}
+
 TEST(SavedFacts, EachDefectIsNamed) {
     const auto good = fixture("healthy.json");
     const std::pair<std::string, const char*> cases[] = {
