@@ -93,6 +93,14 @@ System describe_linux(const discovery::Host& host) {
     return system;
 }
 
+System describe_system(const discovery::Host& host) {
+    switch (host.system) {
+        case os::System::gnu_linux: return describe_linux(host);
+        case os::System::windows: return describe_windows(host);
+    }
+    return {};
+}
+
 }  // namespace
 
 bool affects_opencl(std::string_view name) {
@@ -141,14 +149,6 @@ Strings gather_vendor_files(const System& system, const std::vector<Driver>& dri
         }
     }
     return files;
-}
-
-System describe_system(const discovery::Host& host) {
-    switch (host.system) {
-        case os::System::gnu_linux: return describe_linux(host);
-        case os::System::windows: return describe_windows(host);
-    }
-    return {};
 }
 
 System gather_system(const discovery::Host& host) {
