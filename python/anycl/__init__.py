@@ -121,14 +121,14 @@ __path__.append(_os.path.join(_runtime.PACKAGE_FOLDER, "_old_paths"))  # noqa: F
 
 _PYPY = False
 _HEADER_FOLDER = _programs.header_folder()
-#: Every build gets these, so that kernels can include the package's headers.
+#: Every build gets these options, so that kernels can include the package's headers.
 _DEFAULT_INCLUDE_OPTIONS = ["-I", _HEADER_FOLDER]
 _programs.default_include_options = lambda: _DEFAULT_INCLUDE_OPTIONS
 _csc = create_some_context
 
 
 def _find_pyopencl_include_path() -> str:
-    """The folder of those headers, ready to follow `-I`."""
+    """Returns the folder of the package's OpenCL C headers, quoted for `-I` if necessary."""
     return f'"{_HEADER_FOLDER}"' if " " in _HEADER_FOLDER else _HEADER_FOLDER
 
 
@@ -140,11 +140,11 @@ def doctor() -> Report:
 
 
 def fuse(function: _typing.Callable[..., _typing.Any]) -> _typing.Callable[..., _typing.Any]:
-    """Makes one kernel of a function of arrays, so that it reads and writes memory only once.
+    """Fuses a function of arrays into one kernel, so that it reads and writes memory only once.
 
     The function may use operators, NumPy's ufuncs, `clmath`, `where`, `clip` and `astype`, and may
-    end in a reduction or return a tuple. It is traced once, and takes arrays and numbers.
-    Keyword-only arguments are constants: each value of theirs gets a trace of its own.
+    end in a reduction or return a tuple. It is traced once, and takes arrays and scalars.
+    Keyword-only arguments are constants: each distinct value gets a separate trace.
     """
     from anycl.array._fusion import fused_version
 
@@ -163,7 +163,7 @@ def __getattr__(name: str) -> _typing.Any:
 
 
 def _publish() -> list[str]:
-    """Gives the classes their public names, for tracebacks and pickles, and lists all names."""
+    """Returns the public names. Classes get the module `anycl`, for tracebacks and pickles."""
     names = {
         name: value
         for name, value in globals().items()

@@ -34,14 +34,14 @@ def _run_code(code: str | bytes, origin: str, argv: list[str], **variables: str)
 
 
 def _start_prompt(arguments: list[str]) -> NoReturn:
-    """Starts Python anew, as no module offers the whole of its prompt."""
+    """Starts a new interpreter, since no module provides all the features of Python's prompt."""
     import signal
     import subprocess
 
     install_as_pyopencl()
     options = subprocess._args_from_interpreter_flags()  # type: ignore[attr-defined]
     if sys.flags.ignore_environment:
-        # PYTHONPATH does not reach this one. After -c, Python 3.13 reads PYTHONSTARTUP despite -E.
+        # With -E, PYTHONPATH is ignored. After -c, Python 3.13 reads PYTHONSTARTUP despite -E.
         os.environ.pop("PYTHONSTARTUP", None)
         options += ["-i", "-c", "__import__('anycl').install_as_pyopencl()"]
         arguments = arguments[1:]
@@ -50,7 +50,7 @@ def _start_prompt(arguments: list[str]) -> NoReturn:
     command = [sys.executable, *options, *arguments]
     if sys.platform != "win32":
         os.execv(sys.executable, command)
-    # Its execv() returns to the shell at once. The prompt gets Ctrl-C too, and decides.
+    # On Windows, execv() returns to the shell at once. The child gets Ctrl-C too, and handles it.
     signal.signal(signal.SIGINT, lambda *_: None)
     # An ordinary exit would start a second prompt under -i. The status must fit a signed number.
     status = subprocess.call(command)
@@ -58,7 +58,7 @@ def _start_prompt(arguments: list[str]) -> NoReturn:
 
 
 def _is_runnable(path: str) -> bool:
-    """A folder without `__main__.py` must not hide the command of the same name."""
+    """Tests for a script. A folder without `__main__.py` must not hide a command of its name."""
     return os.path.exists(os.path.join(path, "__main__.py") if os.path.isdir(path) else path)
 
 
@@ -69,7 +69,7 @@ def _is_python_script(path: str) -> bool:
 
 
 def _prepare_for(script: str, arguments: list[str]) -> None:
-    """Leaves `sys` as Python does when it starts that script."""
+    """Sets `sys.argv` and `sys.path` as Python does when it starts that script."""
     install_as_pyopencl()
     sys.argv = [script, *arguments]
     if not sys.flags.safe_path:
@@ -82,7 +82,7 @@ def _run_script(script: str, arguments: list[str]) -> None:
 
 
 def _run_command(name: str, arguments: list[str]) -> int | str | None:
-    """Gives what `sys.exit()` takes."""
+    """Runs an installed console script, and returns a value for `sys.exit()`."""
     import shutil
     import sysconfig
     from importlib.metadata import entry_points
@@ -98,7 +98,7 @@ def _run_command(name: str, arguments: list[str]) -> int | str | None:
     if script is not None and _is_python_script(script):
         _run_script(script, arguments)
         return 0
-    problem = "no command of that name" if script is None else f"{script!r} is no Python script"
+    problem = "no command of that name" if script is None else f"{script!r} is not a Python script"
     print(f"python -m anycl: there is no file {name!r}, and {problem}", file=sys.stderr)
     return 2
 

@@ -11,7 +11,10 @@ from anycl.array._selecting import take_along_axis
 
 
 class BitonicSort:
-    """The stable sort of `numpy.sort()`, which is a bitonic network only where that is fastest."""
+    """Sorts stably, as `numpy.sort()` does.
+
+    It uses a bitonic network only where that is fastest.
+    """
 
     def __init__(self, context: Context) -> None:
         self.context = context

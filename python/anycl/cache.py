@@ -1,4 +1,4 @@
-"""Programs that are kept between runs. `Program.build()` does this by itself."""
+"""Builds programs through the disk cache. `Program.build()` does this by itself."""
 
 from __future__ import annotations
 
@@ -16,6 +16,6 @@ def create_built_program_from_source_cached(
     cache_dir: CacheFolder = None,
     include_path: Sequence[str] | None = None,
 ) -> Program:
-    """`Program(ctx, src).build(...)`, with the folders of `include_path` as `-I` options."""
+    """Returns `Program(ctx, src).build(...)`, with `include_path` as `-I` options."""
     includes = [word for folder in include_path or () for word in ("-I", folder)]
     return Program(ctx, src).build([options_bytes, *includes], devices, cache_dir)

@@ -1,9 +1,9 @@
-"""Random numbers that are made on the device.
+"""Random numbers that are generated on the device.
 
-An element depends only on the key, the counter and its index in C's order. So a seed gives the same
+An element depends only on the key, the counter and its index in C order. So a seed gives the same
 integers and uniform numbers on every device, and the same normal numbers up to rounding.
 
-Kernels of your own get the generators from `<pyopencl-random123/philox.cl>` and `threefry.cl`.
+Your own kernels get the generators from `<pyopencl-random123/philox.cl>` and `threefry.cl`.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from anycl.array._host import on_queue
 
 
 def _bits_of(seed: Any) -> int:
-    """64 bits, which for most integers are the seed itself, as in C++."""
+    """Returns 64 seed bits. An integer that fits is used as it is, as in C++."""
     if seed is None:
         return int.from_bytes(os.urandom(8))
     if isinstance(seed, numbers.Integral):
@@ -41,7 +41,7 @@ def _bits_of(seed: Any) -> int:
 
 
 def _words(name: str, given: Iterable[int], most: int) -> list[int]:
-    """Four of them, without signs."""
+    """Validates a key or counter, and pads it to four unsigned 32-bit words."""
     words = [operator.index(word) for word in given]
     if len(words) > most or not all(-(2**31) <= word < 2**32 for word in words):
         raise ValueError(f"the {name} is up to {most} integers of 32 bits, but got {words}")
@@ -49,7 +49,7 @@ def _words(name: str, given: Iterable[int], most: int) -> list[int]:
 
 
 def _numbers_of(array: Array, queue: CommandQueue | None) -> Array:
-    """With a last axis for the lanes, if its elements are vectors."""
+    """Returns the array on `queue`, with a last axis for the lanes if its dtype is a vector."""
     view: Array = on_queue(array, queue)
     if view.dtype.kind != "V":
         return view
@@ -69,10 +69,10 @@ def _last_write(array: Array) -> Event:
 
 
 class Random123GeneratorBase:
-    """Enciphers a counter, which each draw moves on. Threads may share a generator.
+    """A counter-based generator: each draw encrypts and advances a counter. Threads may share it.
 
-    `key` is up to `key_length` integers of 32 bits and `counter` up to four, with the least
-    significant first. `seed` stands in for what is not given, and without one the system does.
+    `key` is up to `key_length` 32-bit integers and `counter` up to four, with the least significant
+    first. What is not given is derived from `seed`, or without one from the system's entropy.
     """
 
     header_name: str
@@ -109,7 +109,7 @@ class Random123GeneratorBase:
 
     @property
     def counter(self) -> list[int]:
-        """Where the next draw starts."""
+        """The counter at which the next draw starts."""
         return self._generator.counter
 
     @counter.setter
@@ -125,7 +125,7 @@ class Random123GeneratorBase:
     def fill_uniform(
         self, ary: Array, a: float = 0, b: float = 1, queue: CommandQueue | None = None
     ) -> Event:
-        """Fills `ary` with numbers from `a` up to but without `b`."""
+        """Fills `ary` with uniform numbers in the half-open interval [a, b)."""
         target = _numbers_of(ary, queue)
         if target.dtype.kind in "fc":
             self._generator.fill_uniform(target, float(a), float(b))
@@ -142,13 +142,13 @@ class Random123GeneratorBase:
         return _last_write(target)
 
     def uniform(self, *args: Any, a: float = 0, b: float = 1, **kwargs: Any) -> Array:
-        """`Array(*args, **kwargs)`, filled by `fill_uniform()`."""
+        """Returns `Array(*args, **kwargs)`, filled by `fill_uniform()`."""
         result = Array(*args, **kwargs)
         self.fill_uniform(result, a, b)
         return result
 
     def normal(self, *args: Any, mu: float = 0, sigma: float = 1, **kwargs: Any) -> Array:
-        """`Array(*args, **kwargs)`, filled by `fill_normal()`."""
+        """Returns `Array(*args, **kwargs)`, filled by `fill_normal()`."""
         result = Array(*args, **kwargs)
         self.fill_normal(result, mu, sigma)
         return result
@@ -172,12 +172,12 @@ class ThreefryGenerator(Random123GeneratorBase):
 
 @functools.cache
 def _shared_generator() -> PhiloxGenerator:
-    """Made late, so that processes which fork after the import get different numbers."""
+    """Creates the generator lazily, so processes forked after the import get different numbers."""
     return PhiloxGenerator(None)
 
 
 def fill_rand(result: Array, queue: CommandQueue | None = None, a: float = 0, b: float = 1) -> None:
-    """Fills `result` with numbers from `a` up to but without `b`, which differ from run to run."""
+    """Fills `result` with uniform numbers in [a, b), which differ from run to run."""
     _shared_generator().fill_uniform(result, a, b, queue)
 
 
@@ -189,5 +189,5 @@ def rand(
     a: float = 0,
     b: float = 1,
 ) -> Array:
-    """A new array, filled by `fill_rand()`. `luxury` has no effect."""
+    """Returns a new array, filled by `fill_rand()`. `luxury` has no effect."""
     return _shared_generator().uniform(queue, shape, dtype, a=a, b=b)

@@ -20,13 +20,13 @@ _SCALARS = {
     for name in "char uchar short ushort int uint long ulong half float double".split()
 }
 
-#: By the scalar dtype and the number of elements.
+#: Maps a scalar dtype and a number of lanes to the vector dtype.
 vec_types: dict[tuple[np.dtype[Any], int], np.dtype[Any]] = {}
 vec_type_to_scalar_and_count: dict[np.dtype[Any], tuple[np.dtype[Any], int]] = {}
 
 
 def _vector_dtype(scalar: np.dtype[Any], count: int) -> np.dtype[Any]:
-    """Its fields are s0, s1 and so on. The first four are also x, y, z and w."""
+    """Returns a dtype with the fields s0, s1 and so on. The first four are also x, y, z and w."""
     names = [("xyzw"[lane], f"s{lane}") if lane < 4 else f"s{lane}" for lane in range(count)]
     return np.dtype([(name, scalar) for name in names + ["padding0"] * (count == 3)])
 

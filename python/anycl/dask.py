@@ -34,12 +34,12 @@ def _upload(chunk: Any) -> cla.Array:
 
 
 def to_device(array: da.Array) -> da.Array:
-    """The same array, with each chunk on the default device of the worker that holds it."""
+    """Returns the same array with each chunk on the default device of the worker that holds it."""
     _require_dask(array)
     return array.map_blocks(_upload, meta=_upload(array._meta))
 
 
 def to_host(array: da.Array) -> da.Array:
-    """The same array, with NumPy's arrays as chunks."""
+    """Returns the same array with NumPy arrays as chunks."""
     _require_dask(array)
     return array.map_blocks(np.asarray, meta=np.empty((0,) * array.ndim, array.dtype))

@@ -64,7 +64,7 @@ def get_elwise_program(
     after_loop: str = "",
     use_range: bool = False,
 ) -> Program:
-    """The operation in a plain kernel, built. Any global size serves.
+    """Builds a program that runs the operation in a grid-stride loop, so any global size works.
 
     `arguments` must include `n`, or with `use_range` `start`, `stop` and `step`.
     """
@@ -124,9 +124,10 @@ class ElementwiseKernel:
         )
 
     def get_kernel(self, use_range: bool = False) -> tuple[Kernel, list[DtypedArgument]]:
-        """The operation as a plain Kernel for contiguous arrays, and its arguments.
+        """Returns the operation as a plain Kernel for contiguous arrays, and its arguments.
 
-        These end in `n`, or with `use_range` in `start`, `stop` and `step`. Any global size serves.
+        The arguments end in `n`, or with `use_range` in `start`, `stop` and `step`. Any global size
+        works.
         """
         bounds = ("start", "stop", "step") if use_range else ("n",)
         arguments = parse_arg_list(self._parsed, with_offset=True)
@@ -155,8 +156,9 @@ class ElementwiseKernel:
         queue: CommandQueue | None = None,
         wait_for: WaitList = None,
     ) -> Event:
-        """`range` gives the values of `i`. So does `slice`, but in terms of the first array.
+        """Enqueues the kernel, and returns its event.
 
+        `range` gives the values of `i`. So does `slice`, but relative to the first array.
         `capture_as` is a file that gets a program which repeats the call.
         """
         positions = _user_kernels.positions(args, range, slice)
@@ -194,14 +196,14 @@ def get_elwise_kernel_and_types(
     use_range: bool = False,
     **keywords: Any,
 ) -> tuple[Kernel, list[DtypedArgument]]:
-    """`ElementwiseKernel(...).get_kernel(use_range)`."""
+    """Returns `ElementwiseKernel(...).get_kernel(use_range)`."""
     return ElementwiseKernel(context, arguments, operation, **keywords).get_kernel(use_range)
 
 
 def get_elwise_kernel(
     context: Context, arguments: _user_kernels.Arguments, operation: str, **keywords: Any
 ) -> Kernel:
-    """The first of `get_elwise_kernel_and_types()`, as `array.elwise_kernel_runner` wants it."""
+    """Returns only the Kernel of `get_elwise_kernel_and_types()`."""
     return get_elwise_kernel_and_types(context, arguments, operation, **keywords)[0]
 
 
@@ -247,13 +249,13 @@ class ElementwiseTemplate(KernelTemplateBase):
 
 
 def complex_dtype_to_name(dtype: DTypeLike) -> str:
-    """The prefix of its functions in pyopencl-complex.h."""
+    """Returns the prefix of the dtype's functions in pyopencl-complex.h."""
     names = {"complex64": "cfloat", "complex128": "cdouble"}
     if np.dtype(dtype).name not in names:
-        raise RuntimeError(f"{np.dtype(dtype)} is no complex type")
+        raise RuntimeError(f"{np.dtype(dtype)} is not a complex type")
     return names[np.dtype(dtype).name]
 
 
 def real_dtype(dtype: DTypeLike) -> np.dtype[Any]:
-    """The dtype of a complex number's parts. Any other is its own."""
+    """Returns the dtype of a complex dtype's real part, and any other dtype as it is."""
     return np.empty(0, dtype).real.dtype

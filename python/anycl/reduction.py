@@ -1,4 +1,4 @@
-"""Reductions with code of your own."""
+"""User-defined reductions."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ from anycl.tools._templates import KernelTemplateBase, Pairs
 class ReductionKernel:
     """Combines the values of `map_expr`, such as "x[i] * y[i]", by `reduce_expr`, such as "a + b".
 
-    That must be associative and commutative. `arguments` is a C parameter list; without it and
-    `map_expr`, the kernel reduces one array of `dtype_out`.
+    `reduce_expr` must be associative and commutative. `arguments` is a C parameter list; without it
+    and `map_expr`, the kernel reduces one array of `dtype_out`.
     """
 
     def __init__(
@@ -85,9 +85,9 @@ class ReductionKernel:
         range: builtins.slice | None = None,
         slice: builtins.slice | None = None,
     ) -> Any:
-        """The result as an array without dimensions, or `out`; with `return_event` a pair.
+        """Returns the result as a 0-d array or in `out`, and with `return_event` its event too.
 
-        `range` gives the values of `i`. So does `slice`, but in terms of the first array.
+        `range` gives the values of `i`. So does `slice`, but relative to the first array.
         """
         placement = None
         if queue is not None or allocator is not None:

@@ -1,4 +1,4 @@
-"""Prefix sums, or scans, with code of your own."""
+"""User-defined scans (prefix sums)."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ Fetches: TypeAlias = Sequence[tuple[str, str, int]]
 
 
 class ScanPerformanceWarning(UserWarning):
-    """For programs that filter it. No scan of anycl's has a reason to give it."""
+    """anycl never issues this warning. It exists for programs that filter it."""
 
 
 def _declare_fetches(fetches: Fetches, arguments: Sequence[DtypedArgument]) -> str:
@@ -33,7 +33,7 @@ def _declare_fetches(fetches: Fetches, arguments: Sequence[DtypedArgument]) -> s
     lines = []
     for name, array, offset in fetches:
         if array not in arrays:
-            raise ValueError(f"{name!r} is fetched from {array!r}, which is no array argument")
+            raise ValueError(f"{name!r} is fetched from {array!r}, which is not an array argument")
         if offset not in (0, -1):
             raise ValueError(f"{name!r} is fetched at the offset {offset}; it must be 0 or -1")
         position = "i - (i > 0)" if offset else "i"
@@ -42,7 +42,7 @@ def _declare_fetches(fetches: Fetches, arguments: Sequence[DtypedArgument]) -> s
 
 
 def _with_cluda(preamble: str, code: str) -> str:
-    """PyOpenCL's scans see these macros. A header may use them unseen."""
+    """Adds the CLUDA macros that PyOpenCL's scans have, if the code or a header may use them."""
     names = "|".join(head.partition("(")[0] for head in _cluda.MACROS)
     if not re.search(rf"\b({names}|include)\b", code):
         return preamble
@@ -52,7 +52,7 @@ def _with_cluda(preamble: str, code: str) -> str:
 class GenericScanKernelBase:
     """Scans the values of `input_expr`, such as "x[i]", by `scan_expr`, such as "a + b".
 
-    That must be associative; `a` is the earlier operand. `output_statement` sees the result for `i`
+    `scan_expr` must be associative; `a` is the earlier operand. `output_statement` sees result `i`
     as `item`, the one before as `prev_item`, and the last of all as `last_item`. All code sees the
     `arguments`, a C parameter list, and the number of elements `N`. Every input is read as it was
     before any output.
@@ -219,7 +219,7 @@ class _ArrayScanKernel(GenericScanKernel):
             )
         if _have_opposite_orders(input_ary, output_ary):
             raise ValueError(
-                "one array is in C's order and the other in Fortran's; copy one of them"
+                "one array is in C order and the other in Fortran order; copy one of them"
             )
         super().__call__(input_ary, output_ary, queue=queue)
         return output_ary

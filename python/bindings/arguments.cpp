@@ -37,10 +37,10 @@ std::string_view remedy_for(Kind wanted, NumberType type) {
     refuse(parameter, value, remedy_for(parameter.kernel.parameter_kind(parameter.index), type));
 }
 
-/// Each kind of object that a kernel takes has its case here. Nothing if `value` is none of them.
+/// Converts each kind of object that a kernel takes. Returns nullopt for any other value.
 std::optional<Argument> from_object(const Parameter& parameter, nb::handle value) {
     if (const auto* memory = peek<Object<Memory>>(value)) {
-        // A pool's block of no bytes is null too, and says so.
+        // A pool's empty block has a null handle too, but it has not been released.
         if (!memory->handle && nb::cast<bool>(value.attr("_is_released"))) {
             refuse(parameter, value, "it has been released", CL_INVALID_MEM_OBJECT);
         }
@@ -124,7 +124,7 @@ Argument ArgumentStorage::from_bytes(const Parameter& parameter, nb::handle valu
     const Argument argument(Kind::value, view_.buf, size);
     if (!type.is_known()) return argument;
 
-    // What struct.pack() gives has no type to compare.
+    // The bytes from struct.pack() have no type to compare with the parameter's.
     const bool is_packed = PyBytes_Check(value.ptr()) || PyByteArray_Check(value.ptr());
     if (!is_packed && !are_alike(type.kind, kind_of_format(view_.format))) {
         refuse_kind(parameter, value);

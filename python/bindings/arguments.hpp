@@ -11,9 +11,9 @@ namespace anycl::python {
 struct Parameter {
     const Kernel& kernel;
     cl_uint index = 0;
-    /// As the driver tells it.
+    /// The type that the driver reports.
     NumberType type;
-    /// As the caller has declared it. It is a scalar, or not known.
+    /// The type from set_scalar_arg_dtypes(), which is a scalar type or unknown.
     NumberType declared;
 };
 
@@ -32,15 +32,15 @@ public:
         if (has_view_) PyBuffer_Release(&view_);
     }
 
-    /// Call it once. The result is valid while this and `value` are. A value that does not suit
-    /// the parameter is an Error that names both.
+    /// Converts one argument, which is valid while this and `value` live. A value that does not
+    /// suit the parameter is an Error that names both.
     Argument convert(const Parameter& parameter, nb::handle value);
 
 private:
     Argument from_number(const Parameter& parameter, nb::handle value, NumberType type);
     Argument from_bytes(const Parameter& parameter, nb::handle value);
 
-    // Neither is initialised, which would cost every launch.
+    // These members are left uninitialised, since clearing them would slow every launch.
     NumberBytes number_;
     Py_buffer view_;
     bool has_view_ = false;

@@ -10,7 +10,7 @@ namespace {
 
 using Class = nb::class_<ArrayObject>;
 
-/// Up to this, a transfer is simply enqueued and waited for.
+/// A transfer of up to this many bytes is simply enqueued and waited for.
 constexpr std::int64_t small_transfer = 1 << 20;
 
 void initialise(ArrayObject* self, const Placement& placement, const Shape& shape, DType dtype,
@@ -67,12 +67,13 @@ void attribute(Class& type, const char* name, const char* doc) {
 
 void bind_attributes(Class& type) {
     assignable<&Array::shape>(type, "shape", "The size of each dimension.");
-    assignable<&Array::strides>(type, "strides", "The bytes between neighbours in each dimension.");
+    assignable<&Array::strides>(type, "strides", "The step of each dimension in bytes.");
     assignable<&Array::dtype>(type, "dtype", "The numpy.dtype of the elements.");
     attribute<&Array::ndim>(type, "ndim", "The number of dimensions.");
     attribute<&Array::size>(type, "size", "The number of elements.");
-    assignable<&Array::offset>(type, "offset", "Of the first element in `base_data`, in bytes.");
-    assignable<base_data_of>(type, "base_data", "The memory that it is a view of, or None.");
+    assignable<&Array::offset>(type, "offset",
+                               "The byte offset of the first element in `base_data`.");
+    assignable<base_data_of>(type, "base_data", "The memory that the array is a view of, or None.");
     const auto place = [](const ArrayObject& self) -> const PythonPlacementState& {
         return state_of(self.array.placement());
     };
@@ -86,7 +87,7 @@ void bind_attributes(Class& type) {
                 move_to(self, queue.is_none() ? place(self).context() : queue,
                         place(self).allocator());
             },
-            nb::for_setter(nb::arg().none()), "Where its operations run, or None.")
+            nb::for_setter(nb::arg().none()), "The queue that its operations run on, or None.")
         .def_prop_rw(
             "allocator", [=](const ArrayObject& self) { return place(self).allocator(); },
             [=](ArrayObject& self, nb::handle allocator) {
@@ -94,14 +95,14 @@ void bind_attributes(Class& type) {
                 move_to(self, queue.is_none() ? place(self).context() : queue, allocator);
             },
             nb::for_setter(nb::arg().none()),
-            "What its results' memory comes from. None is the built-in pool.")
+            "The allocator of its results' memory. None means the built-in pool.")
         .def_prop_rw(
             "nbytes",
             [](const ArrayObject& self) {
                 return self.nbytes ? self.nbytes : nb::int_(self.array.nbytes());
             },
             [](ArrayObject& self, nb::object bytes) { self.nbytes = std::move(bytes); },
-            "The bytes of all elements.")
+            "The size of all elements in bytes.")
         .def("_is_contiguous",
              [](const ArrayObject& self, Order order) { return self.array.is_contiguous(order); })
         .def("_is_shared",
@@ -112,7 +113,7 @@ void bind_attributes(Class& type) {
         });
 }
 
-/// A method whose result has the class of its object.
+/// Binds a method whose result has the same Python class as `self`.
 template <typename... Parameters>
 void derive(Class& type, const char* name,
             std::type_identity_t<Array (*)(const Array&, Parameters...)> make) {

@@ -138,7 +138,7 @@ DType convert<DType>(nb::handle object) {
 
 template <>
 Dims convert<Dims>(nb::handle object) {
-    // An array without dimensions claims to be a sequence.
+    // A 0-d array claims to be a sequence.
     const bool is_number = !PyTuple_Check(object.ptr()) &&
                            (!PySequence_Check(object.ptr()) ||
                             nb::getattr(object, "ndim", nb::none()).equal(nb::int_(0)));

@@ -7,14 +7,14 @@
 
 namespace anycl::python {
 
-/// From tuples of a C type, a name, whether it is an array, whether const, and a dtype or None.
+/// Converts a list of tuples (C type, name, is an array, is const, dtype or None).
 KernelParameters parameters_from(nb::handle declared);
 
 const char* route_name(engine::Route route);
-/// The handles of its kernels, which the engine keeps alive.
+/// Returns the handles of the program's kernels, which the engine keeps alive.
 nb::list kernel_addresses(const engine::CompiledProgram& compiled);
 
-/// Arrays, numbers, buffers, and anything with the bytes of a vector or a struct.
+/// Converts a call's arguments: arrays, scalars, buffers, and the bytes of vectors and structs.
 class CustomArguments {
 public:
     explicit CustomArguments(const nb::tuple& objects);
@@ -23,11 +23,11 @@ public:
 
 private:
     engine::SmallList<CustomArgument, 128> arguments_;
-    /// Made only if it is needed, as a deque allocates when it is empty too.
+    /// The deque is made on demand, since even an empty one allocates.
     std::optional<std::deque<HostView>> views_;
 };
 
-/// How the kernel would run with these arguments.
+/// Returns the name of the route by which the kernel would run with these arguments.
 template <typename UserKernel>
 const char* route_of(const UserKernel& kernel, const nb::tuple& objects) {
     return route_name(kernel.route_for(CustomArguments(objects)));

@@ -33,7 +33,7 @@ struct Versioned {
     Tensor tensor;
 };
 
-/// By DType::Kind.
+/// DLPack's type code and NumPy's kind character, indexed by DType::Kind.
 constexpr std::pair<TypeCode, const char*> type_codes[] = {{TypeCode::Bool, "b"},
                                                            {TypeCode::UInt, "u"},
                                                            {TypeCode::Int, "i"},
@@ -49,7 +49,7 @@ nb::object to_capsule(const Array& array, std::int32_t device) {
         Header header;
         Array array;
         Shape shape;
-        /// In elements.
+        /// DLPack counts strides in elements, not bytes.
         Strides strides;
     };
     auto loan = std::make_unique<Loan>(Loan{{}, array, array.shape(), array.strides()});
@@ -78,7 +78,7 @@ nb::object to_capsule(const Array& array, std::int32_t device) {
     return capsule;
 }
 
-/// The owner of the loan, the buffer's address, the shape, the strides, the offset and the dtype.
+/// Returns the tensor's owner, its cl_mem, its shape, strides and offset, and its dtype.
 nb::tuple from_capsule(nb::handle capsule) {
     auto* managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule.ptr(), Managed::name));
     if (!managed) throw nb::python_error();

@@ -4,7 +4,7 @@
 namespace anycl::python {
 namespace {
 
-/// For host arrays, lists, vectors, huge integers and other libraries' objects.
+/// Leaves host arrays, lists, vectors, huge integers and other libraries' objects to the package.
 nb::object operate_slowly(Operation operation, nb::handle out, const nb::tuple& operands) {
     return hooks.apply_operator(static_cast<int>(operation), operands, out);
 }
@@ -50,13 +50,13 @@ PyObject* unary_slot(PyObject* self) noexcept {
 
 PyObject* compare_slot(PyObject* left, PyObject* right, int comparison) noexcept {
     using enum Operation;
-    // In the order of Py_LT and the rest.
+    // This table is indexed by Py_LT, Py_LE and so on.
     static constexpr Operation operations[] = {less,      less_equal, equal,
                                                not_equal, greater,    greater_equal};
     return guarded([&] { return operate(operations[comparison], left, right, false); });
 }
 
-/// A subscript as the engine's indices.
+/// Converts a Python subscript to the engine's indices.
 class Subscript {
 public:
     Subscript(nb::handle self, nb::handle subscript) : self_(self) {
@@ -69,7 +69,7 @@ public:
     }
 
     operator std::span<const Index>() const { return indices_; }
-    /// As in NumPy, an index that is an array of the host gives a copy, even if it is 0-d.
+    /// As in NumPy, indexing by a host array gives a copy, even if it is 0-d.
     bool has_host_array() const { return std::ranges::any_of(uploads_, peek<ArrayObject>); }
 
 private:
@@ -121,7 +121,7 @@ int set_slot(PyObject* self, PyObject* subscript, PyObject* value) noexcept {
             return hooks.field_view(self, subscript)
                 .attr("__setitem__")(nb::ellipsis(), nb::handle(value));
         const Array& array = array_of(self);
-        // NumPy decides what becomes of a number of a higher kind, which may not fit.
+        // NumPy converts a scalar of a higher kind than the array's, since it may not fit.
         const bool is_higher = PyComplex_CheckExact(value) ||
                                (PyFloat_CheckExact(value) && array.dtype().is_integer());
         const bool is_ready = peek<ArrayObject>(value) || (array.dtype().code() != DType::record &&

@@ -8,7 +8,7 @@
 namespace anycl::python {
 namespace {
 
-/// A reference that any thread may drop. It keeps `companion` alive too.
+/// Returns a reference that any thread may drop. It keeps `companion` alive too.
 std::shared_ptr<void> shared_reference(nb::handle object, nb::handle companion = {}) {
     return {object.inc_ref().ptr(), [companion = companion.inc_ref()](void* kept) {
                 const nb::gil_scoped_acquire held;
@@ -67,7 +67,7 @@ std::shared_ptr<engine::Storage> PythonPlacementState::adopt(nb::handle data) co
     nb::object allocation;
     if (const auto* svm = peek<SvmPointer>(data)) {
         if (svm->is_released) throw nb::value_error("the shared virtual memory was released");
-        // Like a buffer, it must survive a release() for as long as arrays use it.
+        // Like a buffer, the allocation must survive a release() for as long as arrays use it.
         allocation = nb::getattr(data, "_allocation", nb::none());
         block.svm = at<void*>(svm->address);
         block.size = static_cast<std::int64_t>(svm->size);

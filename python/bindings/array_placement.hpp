@@ -20,7 +20,7 @@ public:
     ~PythonPlacementState() override;
 
     std::shared_ptr<engine::Storage> allocate(std::int64_t size) const override;
-    /// Around a Buffer, shared virtual memory, or None for no bytes.
+    /// Wraps a Buffer or shared virtual memory as storage. None gives empty storage.
     std::shared_ptr<engine::Storage> adopt(nb::handle data) const;
 
     nb::object queue() const { return has_stream() ? owner_ : nb::none(); }
@@ -37,7 +37,7 @@ inline const PythonPlacementState& state_of(const Placement& placement) {
     return static_cast<const PythonPlacementState&>(placement.state());
 }
 
-/// The Buffer or shared memory that the array is a view of, or None.
+/// Returns the Buffer or shared virtual memory that the array is a view of, or None.
 nb::object base_data_of(const Array& array);
 
 }  // namespace anycl::python

@@ -1,4 +1,4 @@
-// Arrays, their types and their operands, between Python and the engine.
+// Converts arrays, dtypes and operands between Python and the engine.
 #pragma once
 
 #include <optional>
@@ -16,21 +16,21 @@ namespace anycl::python {
 
 struct ArrayObject {
     Array array;
-    /// Null unless a subclass has assigned it.
+    /// This overrides the size in bytes. It is null unless a subclass has assigned `nbytes`.
     nb::object nbytes = {};
 };
 
-/// As an anycl.array.Array.
+/// Returns an anycl.array.Array.
 nb::object wrap(Array array);
-/// As an instance of the class of `model`, with a copy of its attributes.
+/// Returns an instance of the class of `model`, which inherits the attributes of a subclass.
 nb::object wrap_like(nb::handle model, Array array);
-/// As a numpy.dtype.
+/// Returns a numpy.dtype.
 nb::object wrap(DType dtype);
 nb::object wrap(const Dims& dims);
 
-/// Nothing unless it is a Python number or a NumPy scalar.
+/// Returns nullopt unless the object is a Python or NumPy scalar.
 std::optional<Scalar> as_number(nb::handle object);
-/// Nothing unless it is that or an Array, which must outlast the result.
+/// Returns nullopt unless the object is a scalar or an Array. An Array must outlive the result.
 std::optional<Operand> as_operand(nb::handle object);
 
 /// The operands of one call. Host arrays and lists among them are uploaded.
@@ -42,7 +42,7 @@ public:
     operator std::span<const Operand>() const { return operands_; }
     const Operand& operator[](std::size_t index) const { return operands_[index]; }
     std::size_t size() const { return operands_.size(); }
-    /// The first Array among them.
+    /// Returns the first Array among the operands.
     nb::handle model() const { return model_; }
 
 private:
@@ -54,7 +54,7 @@ private:
 /// Sets the Python exception that NumPy would raise.
 void raise_array_error(const ArrayError& error);
 
-/// The slots of the operators and of indexing, ending in a null one.
+/// Returns the null-terminated type slots for the operators and for indexing.
 const PyType_Slot* array_slots();
 
 #define ANYCL_ARRAY_TYPES(X) X(Array) X(Placement) X(DType) X(Dims) X(Scalar) X(Operand) X(Order)

@@ -11,7 +11,7 @@ namespace anycl::python {
 namespace {
 
 struct Entry {
-    /// Owns one reference.
+    /// The entry owns one reference to the object.
     PyObject* object = nullptr;
     cl_int status = CL_COMPLETE;
 };
@@ -43,7 +43,7 @@ private:
     std::atomic<bool> has_entries_ = false;
 };
 
-// Never destroyed, since a driver may call back while the process exits.
+// The queues are never destroyed, since a driver may call back while the process exits.
 ObjectQueue& pending_releases() {
     static auto* queue = new ObjectQueue;
     return *queue;

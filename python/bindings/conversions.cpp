@@ -23,7 +23,8 @@ const Memory& borrow_memory(nb::handle object, const char* expected) {
     return memory;
 }
 
-/// Unlike a wrapper of the raw handle, a copy need not ask the driver for its parents.
+/// Copies the wrapper, since a new one around the raw handle would query the driver for its
+/// parents.
 template <typename Kind>
 Kind viewed_as(const Memory& memory) {
     Kind view;
@@ -115,7 +116,7 @@ Extent convert<Extent>(nb::handle object) {
     return Extent(std::span(values.data(), count));
 }
 
-/// From a pair of an origin and pitches.
+/// Converts a pair of an origin and pitches.
 template <>
 Rect convert<Rect>(nb::handle object) {
     const auto pitches = convert<Extent>(object[1]);

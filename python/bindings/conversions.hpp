@@ -21,7 +21,7 @@ struct MaybeQueue {
     Queue queue;
 };
 
-/// Any iterable of `Element`s. None is an empty one.
+/// Any iterable of `Element`s. None converts to an empty list.
 template <typename Element>
 struct List : std::vector<Element> {};
 
@@ -40,12 +40,12 @@ private:
     Py_buffer view_{};
 };
 
-/// Throws an error that says what was expected. Handles are copies, so that another thread may
+/// Converts a value, or throws a TypeError. Handles are copied, so that another thread may
 /// release the Python object while the GIL is released.
 template <typename Value>
 Value convert(nb::handle object);
 
-/// Warns if the queue's `with` block has ended.
+/// Returns the queue without copying it. Warns if its `with` block has ended.
 const Queue& borrow_queue(nb::handle object);
 
 template <typename Element>

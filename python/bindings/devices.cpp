@@ -57,7 +57,7 @@ nb::list drivers_without_devices() {
     return verdicts;
 }
 
-/// The package asks these only after platforms(), so none of them waits for the drivers.
+/// The package calls these only after platforms(), so none of them waits for the drivers.
 void bind_startup(nb::module_& module) {
     dispatch::leave_lost_gpu_notice_to_caller();
     module.def("take_lost_gpu_notice",

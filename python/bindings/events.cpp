@@ -6,8 +6,8 @@
 namespace anycl::python {
 namespace {
 
-/// The references that events share, since each release of a queue also flushes it. The GIL guards
-/// them.
+/// The events of a queue share one reference to it, since each release also flushes the queue. The
+/// GIL guards this map.
 auto& shared_queues() {
     static auto& known = *new std::unordered_map<cl_command_queue, std::weak_ptr<const Queue>>;
     return known;

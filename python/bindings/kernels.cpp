@@ -185,7 +185,7 @@ nb::list sub_group_info(const KernelObject& self, const Device& device, cl_uint 
     return sizes;
 }
 
-/// The copy has the original's arguments, and so what is known of them.
+/// The clone has the original's arguments, so it also gets the record of which ones are set.
 nb::object clone(nb::pointer_and_handle<KernelObject> self) {
     KernelObject copy = *self.p;
     copy.state = std::make_shared<KernelState>(*copy.state);

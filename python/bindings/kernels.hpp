@@ -17,17 +17,17 @@ struct KernelState {
     bool is_reused = false;
     /// Other code knows the handle, so it may set arguments, and the kernel is never reused.
     bool is_exported = false;
-    /// It is then never reused either, lest a driver keep the pointer over a later buffer.
+    /// A kernel that had an SVM argument is not reused, as a driver may keep the stale pointer.
     bool has_had_svm = false;
 };
 
 struct KernelObject {
     std::shared_ptr<KernelState> state;
-    /// From set_scalar_arg_dtypes(). Empty if it was never called.
+    /// The types from set_scalar_arg_dtypes(). The list is empty if that was never called.
     std::vector<NumberType> declared;
-    /// Null, or a function from the caller's arguments to those that the kernel gets.
+    /// An optional function that expands the caller's arguments into those that the kernel gets.
     nb::object prepare;
-    /// What set_arg() was given, by position. OpenCL keeps it alive only once it is enqueued.
+    /// The objects given to set_arg(), by index. OpenCL retains them only once it has enqueued.
     nb::object pending;
 };
 

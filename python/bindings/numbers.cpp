@@ -5,7 +5,7 @@ namespace {
 
 using NumberKind = NumberType::Kind;
 
-/// Consumes Python's error.
+/// Clears the pending Python exception, and returns the reason for it.
 Fit failure() {
     const bool is_overflow = PyErr_ExceptionMatches(PyExc_OverflowError) != 0;
     PyErr_Clear();
@@ -30,7 +30,7 @@ Fit pack_real(nb::handle number, NumberType type, NumberBytes& bytes) {
 }  // namespace
 
 NumberKind kind_of_format(std::string_view format) {
-    // Past the marks of a struct, a complex number, a shape and this machine's byte order.
+    // Skip the prefixes for a struct, a complex number, a shape and the native byte order.
     const auto first = format.find_first_not_of(PY_LITTLE_ENDIAN ? "T{Z(,)0123456789@=^<"
                                                                  : "T{Z(,)0123456789@=^>!");
     const auto is_among = [&](std::string_view codes) {

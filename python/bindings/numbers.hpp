@@ -12,10 +12,10 @@ using runtime::Fit;
 using runtime::NumberBytes;
 using runtime::NumberType;
 
-/// The kind of the elements, from a format of the buffer protocol.
+/// Returns the kind of the elements for a format string of the buffer protocol.
 NumberType::Kind kind_of_format(std::string_view format);
 
-/// As runtime::pack(), for any object that has __index__() or __float__().
+/// Does what runtime::pack() does, for any object that has __index__() or __float__().
 Fit pack(nb::handle number, NumberType type, NumberBytes& bytes);
 
 }  // namespace anycl::python

@@ -27,7 +27,7 @@ Pointer at(Address address) {
     return reinterpret_cast<Pointer>(address);
 }
 
-/// For an object that a Python constructor then adopts.
+/// Gives up ownership of the handle, and returns it for a Python constructor to adopt.
 template <typename Wrapper>
 Address hand_over(Wrapper wrapper) {
     return address_of(wrapper.detach());
@@ -43,7 +43,7 @@ struct Object<Queue> {
     explicit Object(Queue queue);
 
     Queue handle;
-    /// The one reference that all its events share.
+    /// All events of the queue share this one reference.
     std::shared_ptr<const Queue> for_events;
     /// Whether its `with` block has ended.
     bool has_exited = false;
@@ -53,7 +53,7 @@ template <>
 struct Object<Event> {
     explicit Object(Event event);
 
-    /// Its queue, or the context of a user event. Unlike other handles, an Event keeps neither.
+    /// Keeps the queue, or a user event's context, alive. Unlike other handles, an Event does not.
     std::shared_ptr<const void> parent;
     Event handle;
 };
@@ -61,7 +61,7 @@ struct Object<Event> {
 template <>
 struct Object<Program> {
     Program handle;
-    /// By name, the kernel that the last `program.name` got. Null until there is one.
+    /// Maps each name to the kernel that the last `program.name` returned. It is null at first.
     nb::object last_kernels;
 };
 
@@ -71,7 +71,7 @@ struct SvmPointer {
     bool is_released = false;
 };
 
-/// The C++ side of `object`. Null if it is of another class, or was never initialised.
+/// Returns the C++ side of `object`, or null if it is of another class or was never initialised.
 template <typename Native>
 Native* peek(nb::handle object) {
     static const auto type = reinterpret_cast<PyTypeObject*>(nb::type<Native>().ptr());
@@ -79,7 +79,7 @@ Native* peek(nb::handle object) {
     return nb::inst_ptr<Native>(object);
 }
 
-/// An instance of a public class around `native`, without a call of its __init__.
+/// Returns an instance of a public class around `native`, without calling its __init__.
 template <typename Native>
 nb::object instantiate(nb::handle type, Native native) {
     nb::object instance = nb::inst_alloc(type);
@@ -107,7 +107,7 @@ PyObject* guarded(const Work& work) noexcept {
     }
 }
 
-/// A driver's text may be in any encoding.
+/// Decodes UTF-8 and replaces invalid bytes, since a driver's text may be in any encoding.
 nb::str to_str(std::string_view text);
 
 }  // namespace anycl::python

@@ -16,14 +16,14 @@ struct LastKernel {
     std::shared_ptr<KernelState> state;
 };
 
-/// The entry for `name`, or null.
+/// Returns the entry for `name`, or null.
 LastKernel* find_last_kernel(const Object<Program>& program, nb::handle name) {
     PyObject* entry =
         program.last_kernels ? PyDict_GetItem(program.last_kernels.ptr(), name.ptr()) : nullptr;
     return entry ? nb::inst_ptr<LastKernel>(entry) : nullptr;
 }
 
-/// A Python Kernel whose arguments are its own, and unset.
+/// Returns a Python Kernel whose arguments are unset, and shared with no other object.
 nb::object look_up_kernel(Object<Program>& program, nb::handle name) {
     const nb::handle type = hooks.kernel_class.get();
     const LastKernel* last = find_last_kernel(program, name);
@@ -86,7 +86,7 @@ Address from_built_in_kernels(const Context& context, Devices devices, const std
                           .create(context.raw(), ids.size(), ids.data(), names.c_str()));
 }
 
-/// OpenCL refuses to build a program that has kernels, so the spare ones must go first.
+/// OpenCL refuses to build a program that has kernels, so this drops the cached ones first.
 Program without_kernels(Object<Program>& self) {
     self.last_kernels.reset();
     return self.handle;

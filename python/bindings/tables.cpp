@@ -1,4 +1,4 @@
-// The tables of OpenCL facts, and the answers to their queries.
+// The tables of OpenCL facts, and the clGet*Info queries.
 #include "api/constants.hpp"
 #include "api/errors.hpp"
 #include "api/queries.hpp"
@@ -16,7 +16,7 @@ constexpr const char* type_names[] = {
 #include <anycl/detail/types.def>
 };
 
-/// Handles and records become numbers and tuples, which anycl/_runtime/queries.py makes objects of.
+/// Handles and records become numbers and tuples, which anycl/_runtime/info.py turns into objects.
 struct ToPython {
     nb::object operator()(auto number) const { return nb::cast(number); }
     template <typename Pointee>

@@ -1,4 +1,4 @@
-// Copies, fills and maps. None of them blocks: the package waits, so that Ctrl-C is heard.
+// Copies, fills and maps. None of them blocks: the package waits, so that Ctrl-C can interrupt.
 #include "bindings.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/extent.hpp"
@@ -86,7 +86,7 @@ nb::object copy_between_devices(const Platform& platform, const Queue& queue, co
     return wrap(call.enqueue(after, queue.raw(), from.raw(), to.raw(), 0U, 0U, size.value));
 }
 
-/// The address, and the event.
+/// Returns the mapped address and the event.
 nb::tuple map_buffer(const Queue& queue, const Buffer& buffer, cl_map_flags flags, Size offset,
                      Size size, Events after) {
     const auto call = ANYCL_CALL(clEnqueueMapBuffer);
@@ -100,7 +100,7 @@ nb::tuple map_buffer(const Queue& queue, const Buffer& buffer, cl_map_flags flag
     return nb::make_tuple(address_of(data), wrap({event, Ownership::adopt}));
 }
 
-/// The address, the event, the size and the two pitches.
+/// Returns the mapped address, the event, the size and the two pitches.
 nb::tuple map_image(const Queue& queue, const Image& image, cl_map_flags flags,
                     const Extent& origin, const Extent& shape, Events after) {
     const auto call = ANYCL_CALL(clEnqueueMapImage);

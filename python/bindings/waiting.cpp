@@ -30,7 +30,7 @@ bool has_ended(const Event& event) {
     return status <= CL_COMPLETE;
 }
 
-/// Null for a user event.
+/// Returns a null queue for a user event.
 Queue queue_of(const Event& event) {
     const auto raw = runtime::if_known([&] { return event.info<CL_EVENT_COMMAND_QUEUE>(); });
     return {raw.value_or(nullptr), Ownership::retain};
@@ -43,7 +43,7 @@ bool is_on_gpu(const Queue& queue) {
 }
 
 bool ends_soon(const Event& event, Clock::time_point start) {
-    // This also guards the question after it: an ended command's queue may be gone.
+    // This test also guards the query after it, since a finished command's queue may be gone.
     if (has_ended(event)) return true;
     const Queue queue = queue_of(event);
     // Unlike a wait, asking for a status need not send the command to the device.

@@ -1,4 +1,4 @@
-// Blocking without holding up Python: other threads run, and Ctrl-C is heard.
+// Blocking without holding up Python: other threads run, and Ctrl-C interrupts.
 #pragma once
 
 #include "objects.hpp"
@@ -38,7 +38,7 @@ void drop_kept();
 
 /// Once the event reaches `status`, next_callback() gives the pair of `callback` and the status.
 void post_on_status(const Event& event, cl_int status, nb::object callback);
-/// Blocks until there is one.
+/// Blocks until a callback is due, and returns it with its status.
 nb::tuple next_callback();
 
 }  // namespace anycl::python

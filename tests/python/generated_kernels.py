@@ -183,7 +183,7 @@ class PlainKernel:
         self.kernel = cl.Program(queue.context, source).build([*case.options, "-w"]).plain
 
     def __call__(self, host, slices, positions):
-        """The array afterwards, and a reduction's result. Views with gaps get dense places."""
+        """The array afterwards, and a reduction's result. Non-contiguous views are packed."""
         memory, starts = host, {}
         for each in slices:
             if each.step is None:

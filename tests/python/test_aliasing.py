@@ -9,7 +9,7 @@ import pytest
 
 import anycl as cl
 
-# Founding case 5: a program as people write them for PyOpenCL.
+# A program as people write them for PyOpenCL.
 COPY_PROGRAM = """
 import numpy as np
 import pyopencl as cl
@@ -59,7 +59,7 @@ def rival(machine):
     return machine
 
 
-def test_founding_case_5_runs_unchanged(pocl_machine):
+def test_a_pyopencl_program_runs_unchanged(pocl_machine):
     (pocl_machine.folder / "program.py").write_text(COPY_PROGRAM)
     result = pocl_machine.python("-m", "anycl", "program.py")
     assert (result.stdout, result.stderr) == (f"{sum(range(64))}\n", "")
@@ -115,7 +115,7 @@ def test_a_script_on_the_path_runs_if_it_is_python(rival):
         (folder / name).chmod(0o755)
     result = rival.python("-m", "anycl", "go", "-x", PATH=str(folder))
     assert (result.stdout, result.returncode) == ("anycl go -x\n", 3)
-    assert "is no Python script" in rival.python("-m", "anycl", "other", PATH=str(folder)).stderr
+    assert "is not a Python script" in rival.python("-m", "anycl", "other", PATH=str(folder)).stderr
 
 
 def test_modules_exist_once_under_both_names(rival):

@@ -12,7 +12,7 @@ from anycl.reduction import ReductionKernel, ReductionTemplate
 RAMP = np.arange(1000, dtype=np.float32)
 
 
-def test_elementwise_with_a_range_and_a_view_with_gaps(queue):
+def test_elementwise_with_a_range_and_a_non_contiguous_view(queue):
     scale = ElementwiseKernel(queue.context, "float a, float *x", "x[i] *= a")
     host, device = RAMP.copy(), cla.to_device(queue, RAMP)
     scale(2, device, slice=slice(900, 10, -7))

@@ -76,7 +76,7 @@ def outcome(header, first, count, *more, **keywords):
 @pytest.mark.parametrize(
     ("device", "height"), [*(("pocl", height) for height in BLOCKS), ("clover", 0)]
 )
-def test_founding_case_1_recovers_a_blocks_nonce(device, height, kernel):
+def test_the_search_recovers_a_blocks_nonce(device, height, kernel):
     header, known_hash = BLOCKS[height]
     nonce = int.from_bytes(bytes.fromhex(header[152:]), "little")
     assert hash_of(header, nonce) == int(known_hash, 16)

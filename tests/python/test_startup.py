@@ -90,7 +90,7 @@ def test_doctor_reports_and_keeps_a_drivers_text_as_text(machine):
     assert "<td>&lt;script&gt;Good</td>" in output
 
 
-def test_founding_case_5_the_default_device_is_one_that_works(machine):
+def test_the_default_device_skips_a_first_device_that_fails(machine):
     machine.add_mock("a", "device=accelerator|Xeon Phi|", "fails-context=error")
     machine.add_mock("b", "device=cpu|Xeon|")
     assert machine.run(DEVICE_NAME) == "Xeon"

@@ -241,7 +241,7 @@ def test_a_view_takes_the_order_of_the_arrays_beside_it(queue):
     add = ElementwiseKernel(queue.context, f"{XY}, float *z", "y[i] = x[i] + z[i]")
     with pytest.raises(ValueError, match=r"argument 'x' .* both the arrays in C's order and"):
         add(x[:2], c, fortran)
-    with pytest.raises(ValueError, match="one array is in C's order and the other in Fortran's"):
+    with pytest.raises(ValueError, match="one array is in C order and the other in Fortran order"):
         scan.InclusiveScanKernel(queue.context, np.float32, "a + b")(c, fortran)
     # As in PyOpenCL, contiguous arrays are seen in the order of their memory.
     copy(fortran, c)

@@ -1,4 +1,4 @@
-"""Stands first on the PYTHONPATH of child processes, so that their `pyopencl` is anycl too."""
+"""This module is first on the PYTHONPATH of child processes, so their `pyopencl` is anycl too."""
 
 import anycl
 

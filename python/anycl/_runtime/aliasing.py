@@ -1,4 +1,4 @@
-"""Answering to the name `pyopencl`."""
+"""Makes `import pyopencl` resolve to anycl."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from typing import Any
 
 from anycl._runtime import PACKAGE_FOLDER
 
-#: It holds a module `pyopencl` for child processes, and the metadata of such a distribution.
-#: That is an egg-info folder, as the build backend drops any dist-info folder from a wheel.
+#: This folder holds a module `pyopencl` for child processes, and that distribution's metadata.
+#: The metadata is an egg-info folder, as the build backend drops any dist-info folder from a wheel.
 _ALIAS_FOLDER = os.path.join(PACKAGE_FOLDER, "_alias")
 
 
@@ -27,7 +27,7 @@ def _module_for(alias: str) -> Any:
 
 
 class _AliasImporter:
-    """Gives anycl's own module objects, so that each class and registry exists once."""
+    """Resolves PyOpenCL's modules to anycl's own, so that each class and registry exists once."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -55,7 +55,7 @@ class _AliasImporter:
 _IMPORTER = _AliasImporter()
 
 
-def _take_the_name() -> None:
+def _install_alias() -> None:
     if _IMPORTER not in sys.meta_path:
         sys.meta_path.insert(0, _IMPORTER)
     anycl = _module_for("pyopencl")
@@ -64,10 +64,10 @@ def _take_the_name() -> None:
 
 
 def hand_over(namespace: dict[str, Any]) -> None:
-    """Replaces the module of PyOpenCL's name that has these globals with anycl's own."""
+    """Replaces the `pyopencl` module that has these globals with anycl's module of that name."""
     name = namespace["__name__"]
     if sys.modules.get("pyopencl") is not _module_for("pyopencl"):
-        _take_the_name()
+        _install_alias()
     sys.modules[name] = own = _module_for(name)
     # A thread that has waited for this import is given the module that was replaced.
     namespace.update(vars(own))
@@ -88,12 +88,12 @@ def install_as_pyopencl() -> None:
     # An import of PyOpenCL that failed halfway has left some of its modules.
     for name in [name for name in list(sys.modules) if name.startswith("pyopencl.")]:
         del sys.modules[name]
-    _take_the_name()
+    _install_alias()
     if present is not None:
         # The program may hold the empty package that the folder of pip's drivers imports as.
         vars(present).update(vars(anycl))
 
-    # Subprocesses inherit the variable, and multiprocessing passes on the list.
+    # Subprocesses inherit the variable, and multiprocessing passes on sys.path.
     inherited = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
     if _ALIAS_FOLDER not in inherited:
         os.environ["PYTHONPATH"] = os.pathsep.join([_ALIAS_FOLDER, *inherited])

@@ -1,4 +1,4 @@
-"""Writing one call of a kernel as a program of its own, for a bug report."""
+"""Writes one call of a kernel as a standalone program, for a bug report."""
 
 from __future__ import annotations
 
@@ -62,7 +62,10 @@ def _lines(expressions: list[str], indent: int, ending: str = ",") -> str:
 
 
 def _expression(value: Any, buffers: list[MemoryObjectHolder]) -> str:
-    """Adds to `buffers`, in which a buffer that is passed twice stands once."""
+    """Returns Python source for an argument.
+
+    A buffer is added to `buffers`, unless it is there already.
+    """
     if isinstance(value, _core.BaseData):
         value = value.data
     if isinstance(value, Image | Pipe | Sampler | SVMPointer | CommandQueue):
@@ -81,7 +84,7 @@ def _expression(value: Any, buffers: list[MemoryObjectHolder]) -> str:
 
 
 def _dtype(value: object, declared: np.dtype[Any] | None) -> str | None:
-    """What turns the number that `_expression` writes into the caller's type again."""
+    """Returns the dtype name that restores the type of a saved scalar, or None."""
     if isinstance(value, int | float | np.integer | np.floating) and declared is not None:
         return declared.name
     return value.dtype.name if isinstance(value, np.integer | np.floating) else None

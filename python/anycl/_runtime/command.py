@@ -1,4 +1,4 @@
-"""The `anycl` command, which the package carries."""
+"""Starts the `anycl` command, whose executable the package carries."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ PATH = os.path.join(PACKAGE_FOLDER, "anycl", _NAME)
 
 
 def main() -> None:
-    """Becomes the command. pip makes `bin/anycl` of this."""
+    """Replaces this process with the command. It is the entry point of pip's `bin/anycl`."""
     if sys.platform == "win32":
-        # Its execv() returns to the shell at once. The command gets Ctrl-C too, and decides.
+        # Here execv() returns to the shell at once. The command gets Ctrl-C too, and handles it.
         signal.signal(signal.SIGINT, lambda *_: None)
         status = subprocess.call([PATH, *sys.argv[1:]])
         # A crash's status does not fit the signed number that sys.exit() passes on.
         sys.exit(status - (status >> 31 << 32))
-    # Python ignores these, and the programs that `anycl run` starts would inherit that.
+    # Python ignores these signals, and the programs that `anycl run` starts would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     os.execv(PATH, ["anycl", *sys.argv[1:]])

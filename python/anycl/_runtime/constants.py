@@ -12,7 +12,7 @@ class Constants:
 
     @classmethod
     def to_string(cls, value: int, default_format: str | None = None) -> str:
-        """The name of `value`, or for flags the names joined by " | "."""
+        """Returns the name of `value`, or for flags the names joined by " | "."""
         named = {name: each for name, each in vars(cls).items() if name[0] != "_"}
         for name, each in named.items():
             if each == value:
@@ -31,7 +31,7 @@ _FLAGS = """command_queue_properties device_affinity_domain device_atomic_capabi
     device_svm_capabilities device_type kernel_arg_type_qualifier map_flags mem_flags
     mem_migration_flags""".split()
 
-_CHOICES = """addressing_mode channel_order channel_type command_execution_status command_type
+_ENUMS = """addressing_mode channel_order channel_type command_execution_status command_type
     device_local_mem_type device_mem_cache_type device_partition_property
     filter_mode gl_context_info gl_object_type gl_texture_info kernel_arg_access_qualifier
     kernel_arg_address_qualifier kernel_sub_group_info khronos_vendor_id mem_object_type
@@ -57,7 +57,7 @@ _SUBJECTS = {
 
 
 def _gather() -> dict[str, dict[str, int]]:
-    groups = {name: constants(name) for name in _FLAGS + _CHOICES}
+    groups = {name: constants(name) for name in _FLAGS + _ENUMS}
     groups |= {name: query_ids(subject) for name, subject in _SUBJECTS.items()}
     groups["device_topology_type_amd"] = {"PCIE": constants("device_topology_type_amd")["PCIE_AMD"]}
     groups["status_code"] = status_codes()
@@ -75,7 +75,7 @@ def _gather() -> dict[str, dict[str, int]]:
     groups["svm_mem_flags"] = pick(
         "mem_flags", "READ_WRITE WRITE_ONLY READ_ONLY SVM_FINE_GRAIN_BUFFER SVM_ATOMICS"
     )
-    # The tables lack these: the first is no plain query, and the others repeat a value.
+    # The C++ tables lack these: BINARIES is not a plain query, and the rest repeat a value.
     groups["program_info"]["BINARIES"] = 0x1166
     groups["kernel_arg_type_qualifier"]["NONE"] = 0
     groups["device_partition_property"]["BY_COUNTS_LIST_END"] = 0

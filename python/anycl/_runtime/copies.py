@@ -1,4 +1,4 @@
-"""`enqueue_copy`, which picks one of OpenCL's many copies by the kinds of its operands."""
+"""`enqueue_copy`, which picks one of OpenCL's copy commands by the kinds of its operands."""
 
 from __future__ import annotations
 
@@ -151,7 +151,7 @@ def _shared(
 ) -> Event:
     target, source = as_svm(dest), as_svm(src)
     if isinstance(target, SVM):
-        _core.HostView(target.mem, True)  # Refuses what is read-only.
+        _core.HostView(target.mem, True)  # This raises for read-only memory.
     if byte_count is None:
         byte_count = min(source.size - src_offset, target.size - dst_offset)
     source._span("clEnqueueSVMMemcpy", byte_count, src_offset)
@@ -170,7 +170,7 @@ def _kind(operand: object) -> str:
     return "SVM" if isinstance(operand, SVMPointer) else "host memory"
 
 
-# By the kinds of the operands in sorted order: the copy without a `region`, and with one.
+# Maps the sorted kinds of the operands to the copy without a `region`, and the copy with one.
 _COPIES: dict[tuple[str, ...], tuple[Callable[..., Event], Callable[..., Event]]] = {
     ("buffer", "host memory"): (_buffer_and_host, _rectangle_and_host),
     ("buffer", "buffer"): (_buffers, _rectangles),

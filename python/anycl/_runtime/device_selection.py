@@ -1,4 +1,4 @@
-"""Choosing devices from answers, the environment or a prompt."""
+"""Selects devices by arguments, environment variables or a prompt."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ def _menu(choices: Sequence[Choice]) -> str:
 
 
 def _pick(choices: Sequence[Choice], answer: str, kind: str) -> Choice:
-    """By its number or a part of its name. An empty answer is the first."""
+    """Returns the choice with this index or this text in its name.
+
+    An empty answer means the first.
+    """
     answer = answer.strip()
     if answer.isdecimal() and int(answer) < len(choices):
         return choices[int(answer)]
@@ -48,7 +51,10 @@ def _prompt(choices: Sequence[Choice], kind: str) -> str:
 def get_test_platforms_and_devices(
     plat_dev_string: str | None = None,
 ) -> list[tuple[Platform, list[Device]]]:
-    """What a text such as "0:0,1;intel:i5" selects, by default PYOPENCL_TEST; else everything."""
+    """Returns the platforms and devices that a string such as "0:0,1;intel:i5" selects.
+
+    The string defaults to PYOPENCL_TEST. Without either, all devices are selected.
+    """
     selection = plat_dev_string or os.environ.get("PYOPENCL_TEST")
     platforms = get_platforms()
     if not selection:
@@ -66,7 +72,7 @@ def get_test_platforms_and_devices(
 def choose_devices(
     interactive: bool | None = None, answers: Sequence[str | int] | None = None
 ) -> list[Device]:
-    """Devices of one platform.
+    """Returns one or more devices of one platform.
 
     `answers` name a platform and then its devices, as in `["nvidia", "0,1"]`. Without them,
     PYOPENCL_CTX ("nvidia:0,1") decides, then PYOPENCL_TEST, and else it is the best device that
@@ -101,5 +107,5 @@ def choose_devices(
 def create_some_context(
     interactive: bool | None = None, answers: Sequence[str | int] | None = None
 ) -> Context:
-    """A context with the devices of `choose_devices()`: by default the best one that works."""
+    """Returns a context with the devices of `choose_devices()`: by default the best that works."""
     return Context(choose_devices(interactive, answers))

@@ -19,13 +19,13 @@ ContextProperties = Sequence[tuple[int, Any]]
 
 @wraps_results("platform")
 class Platform(Handle, queries.PlatformQueries, _core.Platform):
-    """One driver's OpenCL. `get_platforms()` lists them."""
+    """The OpenCL implementation of one driver. `get_platforms()` lists them."""
 
     _native = _core.Platform
     _subject = _core.Subject.platform
 
     def get_devices(self, device_type: int = _device_type.ALL) -> list[Device]:
-        """Its devices of this type, which may be none."""
+        """Returns the platform's devices of this type. The list may be empty."""
         return [Device.from_int_ptr(each, False) for each in _core.devices(self, device_type)]
 
     def _get_cl_version(self) -> tuple[int, int]:
@@ -37,26 +37,26 @@ class Platform(Handle, queries.PlatformQueries, _core.Platform):
 
 @wraps_results("device")
 class Device(Handle, queries.DeviceQueries, _core.Device):
-    """Something that runs kernels."""
+    """A GPU, CPU or accelerator that runs kernels."""
 
     _native = _core.Device
     _subject = _core.Subject.device
 
     def create_sub_devices(self, properties: Sequence[int]) -> list[Device]:
-        """Splits it up, as in `[device_partition_property.EQUALLY, 2]`."""
+        """Partitions the device, as with `[device_partition_property.EQUALLY, 2]`."""
         return [Device.from_int_ptr(each, False) for each in _core.partition(self, properties)]
 
     def device_and_host_timer(self) -> tuple[int, int]:
-        """The device's and the host's time at one moment, in nanoseconds."""
+        """Returns the device's and the host's time at one moment, in nanoseconds."""
         return _core.device_and_host_timer(self)
 
     def host_timer(self) -> int:
-        """The host's time as the device sees it, in nanoseconds."""
+        """Returns the host's time as the device sees it, in nanoseconds."""
         return _core.host_timer(self)
 
     @property
     def hashable_model_and_version_identifier(self) -> tuple[str, str, int, str, str]:
-        """The same for devices of one model and version, in any process."""
+        """A key that is equal for devices of one model and version, in any process."""
         return ("v1", self.vendor, self.vendor_id, self.name, self.version)
 
     @property
@@ -73,10 +73,10 @@ class Device(Handle, queries.DeviceQueries, _core.Device):
 
 
 def get_platforms() -> list[Platform]:
-    """All platforms. If there is none, the LogicError says why."""
+    """Returns all platforms. If there is none, the LogicError says why."""
     platforms = [Platform.from_int_ptr(each, False) for each in _core.platforms()]
     if not platforms:
-        from anycl._runtime.no_device import no_device_error  # Only a failure pays for its imports.
+        from anycl._runtime.no_device import no_device_error  # It is slow to import.
 
         raise no_device_error("platform", "clGetPlatformIDs", status_code.PLATFORM_NOT_FOUND_KHR)
     if notice := _core.take_lost_gpu_notice():
@@ -85,7 +85,7 @@ def get_platforms() -> list[Platform]:
 
 
 def default_device() -> Device:
-    """The first choice of ANYCL_DEVICES, else the best device that works."""
+    """Returns the first device that ANYCL_DEVICES selects, or else the best one that works."""
     get_platforms()
     try:
         return Device.from_int_ptr(_core.default_device(), False)
@@ -96,7 +96,10 @@ def default_device() -> Device:
 
 
 def flatten_properties(properties: ContextProperties | None) -> list[int]:
-    """Keys and values as OpenCL takes them. A value may be a Platform or a ctypes pointer."""
+    """Returns keys and values as one list of integers.
+
+    A value may be a Platform or a ctypes pointer.
+    """
     flat = []
     for key, value in properties or ():
         if isinstance(value, Handle):
@@ -150,7 +153,7 @@ class Context(Handle, queries.ContextQueries, _core.Context):
         self._adopt(_core.create_context(devices, flatten_properties(properties)))
 
     def get_info(self, param: int) -> Any:
-        """The answer to one of `context_info`. Each is also a property, in lower case."""
+        """Returns the result of a `context_info` query. Each is also a property, in lower case."""
         if param == context_info.INTEROP_USER_SYNC:
             return self.interop_user_sync
         answer = super().get_info(param)
@@ -163,11 +166,11 @@ class Context(Handle, queries.ContextQueries, _core.Context):
 
     @property
     def interop_user_sync(self) -> bool:
-        """Whether the context was made with that property."""
+        """Whether the context was made with the property INTEROP_USER_SYNC."""
         return bool(dict(self.properties).get(context_properties.INTEROP_USER_SYNC))
 
     def set_default_device_command_queue(self, device: Device, queue: CommandQueue) -> None:
-        """Chooses the queue on the device that kernels enqueue to by default."""
+        """Sets the device-side queue that kernels enqueue to by default."""
         _core.set_default_queue(self, device, queue)
 
     def _get_cl_version(self) -> tuple[int, int]:
@@ -179,7 +182,7 @@ class Context(Handle, queries.ContextQueries, _core.Context):
 
 @wraps_results("queue")
 class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
-    """The commands for one device, by default the context's first.
+    """A queue of commands for one device, by default the context's first.
 
     `properties` are `command_queue_properties`, or a list of `queue_properties` and their values.
     The end of a `with` block finishes the queue.
@@ -204,11 +207,11 @@ class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
             self._adopt(_core.create_queue(context, device, properties or 0))
 
     def flush(self) -> None:
-        """Sends the commands so far to the device."""
+        """Submits the enqueued commands to the device."""
         _core.flush(self)
 
     def finish(self) -> None:
-        """Waits for the commands so far."""
+        """Waits until all enqueued commands are complete."""
         _core.finish(self)
 
     def __enter__(self) -> Self:
@@ -228,7 +231,7 @@ class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
 
 
 def get_cl_header_version() -> tuple[int, int]:
-    """The newest OpenCL whose functions the package can call."""
+    """Returns the newest OpenCL version whose functions the package can call."""
     return (3, 0)
 
 

@@ -21,13 +21,14 @@ def _records(kind: type[Record], objects: list[dict[str, Any]]) -> list[Record]:
 
 
 def run_doctor() -> Report:
+    """Runs `anycl doctor --json`, and returns its report."""
     try:
         result = subprocess.run(
             [command.PATH, "doctor", "--json"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,
-            # Or under pythonw.exe a console window would flash up.
+            # Without this flag, a console window flashes up under pythonw.exe.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         if not result.stdout:

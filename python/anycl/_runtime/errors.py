@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 
 
 class Error(Exception):
-    """A failure of OpenCL, or a mistake that would have led to one.
+    """An OpenCL call failed, or a call was refused because it would have failed.
 
-    `code` is one of `status_code`, and `routine` the OpenCL function concerned.
+    `code` is one of `status_code`, and `routine` is the name of the OpenCL function.
     """
 
     code: int = status_code.INVALID_VALUE
     routine = ""
-    #: The causes, if there is no platform or no device.
+    #: If there is no platform or no device, these findings give the causes.
     findings: Sequence[Finding] = ()
 
     def __init__(
@@ -41,7 +41,7 @@ class Error(Exception):
 
 
 class LogicError(Error):
-    """A wrong call, or no platform at all."""
+    """A call was invalid, or there is no platform at all."""
 
 
 class MemoryError(Error, builtins.MemoryError):
@@ -49,11 +49,11 @@ class MemoryError(Error, builtins.MemoryError):
 
 
 class RuntimeError(Error):
-    """A call that was right but failed, such as a build."""
+    """A valid call failed, such as a build."""
 
 
 class _HostMemoryError(MemoryError, RuntimeError):
-    """The driver is out of the host's memory, which PyOpenCL counts as a RuntimeError."""
+    """The driver is out of host memory, which PyOpenCL counts as a RuntimeError."""
 
 
 class _ArrayTooLargeError(MemoryError, LogicError):
@@ -61,11 +61,11 @@ class _ArrayTooLargeError(MemoryError, LogicError):
 
 
 class ArgumentTypeWarning(UserWarning):
-    """An array has another number type than the kernel's pointer that it was passed for."""
+    """An array's dtype differs from the element type of the kernel's pointer parameter."""
 
 
 class CompilerWarning(UserWarning):
-    """A build succeeded, and the compiler had something to say."""
+    """A build succeeded, but its log is not empty."""
 
 
 class LostGPUWarning(UserWarning):
@@ -77,11 +77,14 @@ class CommandQueueUsedAfterExit(UserWarning):
 
 
 class RepeatedKernelRetrieval(UserWarning):
-    """Never issued, since `program.name` is cheap. It exists for code that filters it."""
+    """anycl never issues this, since `program.name` is cheap.
+
+    It exists for code that filters it.
+    """
 
 
 def error_for_code(message: str, code: int, routine: str) -> Error:
-    """The exception of the class that `code` calls for."""
+    """Returns an exception of the class that PyOpenCL uses for the status `code`."""
     if code == status_code.MEM_OBJECT_ALLOCATION_FAILURE:
         return MemoryError(message, code, routine)
     if code == status_code.OUT_OF_HOST_MEMORY:
@@ -94,14 +97,14 @@ def error_for_code(message: str, code: int, routine: str) -> Error:
 
 
 def usage_error(routine: str, explanation: str, code: int = status_code.INVALID_VALUE) -> Error:
-    """An error that is found before the driver is asked, worded like those that it reports."""
+    """Returns an error that anycl detects itself, worded like the errors from a driver."""
     return error_for_code(
         f"{explanation} ({routine}: CL_{status_code.to_string(code)})", code, routine
     )
 
 
 def warn(message: str, category: type[Warning]) -> None:
-    """Blames the nearest caller outside the package."""
+    """Issues a warning that points at the nearest caller outside the package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("anycl."):

@@ -43,7 +43,7 @@ def _start_callback_thread() -> None:
 
 
 class Event(Handle, queries.EventQueries, _core.Event):
-    """The progress of one command."""
+    """The status of one enqueued command."""
 
     _native = _core.Event
     _subject = _core.Subject.event
@@ -53,13 +53,13 @@ class Event(Handle, queries.EventQueries, _core.Event):
         _core.wait((self,))
 
     def get_profiling_info(self, param: int) -> int:
-        """One of `profiling_info`. The queue needs PROFILING_ENABLE."""
+        """Returns the result of a `profiling_info` query. The queue needs PROFILING_ENABLE."""
         time: int = get_info(_core.Subject.profiling, param, self._address)
         return time
 
     @property
     def profile(self) -> ProfilingInfoGetter:
-        """As in `event.profile.end - event.profile.start`."""
+        """The command's timestamps, as in `event.profile.end - event.profile.start`."""
         return ProfilingInfoGetter(self)
 
     def set_callback(self, type: int, cb: Callable[[int], object]) -> None:
@@ -77,7 +77,7 @@ class Event(Handle, queries.EventQueries, _core.Event):
 
 WaitList: TypeAlias = Sequence[Event] | None
 
-# By address, since an event that is dropped unset holds its commands back all the more.
+# This holds addresses, not objects, since an unset event still blocks commands after it is dropped.
 _unset_user_events: set[int] = set()
 
 
@@ -89,15 +89,15 @@ class UserEvent(Event):
         _unset_user_events.add(self._address)
 
     def set_status(self, status: int) -> None:
-        """COMPLETE, or a negative code to fail the commands that wait for it."""
+        """Sets the status to COMPLETE, or to a negative code that fails dependent commands."""
         _core.set_status(self, status)
         _unset_user_events.discard(self._address)
 
 
 class NannyEvent(Event):
-    """The event of a transfer, which keeps the host's memory alive.
+    """The event of a transfer, which keeps the host memory alive.
 
-    Dropping it waits for the transfer, unless that might hang on a UserEvent.
+    Dropping the event waits for the transfer, unless that might hang on a UserEvent.
     """
 
     _ward: Any = None
@@ -105,7 +105,10 @@ class NannyEvent(Event):
 
     @classmethod
     def _watch(cls, address: int, ward: object, pin: object, is_blocking: bool) -> Self:
-        """`pin` keeps the memory of `ward` in its place."""
+        """Adopts the event of a transfer.
+
+        `pin` keeps the memory of the host object `ward` from moving.
+        """
         event = cls.from_int_ptr(address, False)
         event._ward, event._pin = ward, pin
         if is_blocking:
@@ -113,11 +116,11 @@ class NannyEvent(Event):
         return event
 
     def get_ward(self) -> Any:
-        """The host's object, or None after `wait()`."""
+        """Returns the host object of the transfer, or None after `wait()`."""
         return self._ward
 
     def wait(self) -> None:
-        """Waits for the transfer, and lets go of the host's memory."""
+        """Waits for the transfer, and releases the host memory."""
         try:
             _core.wait((self,))
         except BaseException:
@@ -126,7 +129,7 @@ class NannyEvent(Event):
         self._ward = self._pin = None
 
     def _hand_over(self) -> None:
-        """Leaves it to the driver's callback to free the memory."""
+        """Leaves the release of the host memory to the driver's completion callback."""
         if self._pin is not None:
             _core.keep_until_complete(self, self._pin)
             self._ward = self._pin = None
@@ -146,15 +149,15 @@ class NannyEvent(Event):
 
 
 def wait_for_events(events: Iterable[Event]) -> None:
-    """Waits for all the events, which share a context."""
+    """Waits for all the events, which must share a context."""
     _core.wait(events)
 
 
 def enqueue_marker(queue: CommandQueue, wait_for: WaitList = None) -> Event:
-    """An event that completes after `wait_for` or, without any, after all earlier commands."""
+    """Enqueues a marker, which completes after `wait_for` or else after all earlier commands."""
     return _core.marker(queue, wait_for)
 
 
 def enqueue_barrier(queue: CommandQueue, wait_for: WaitList = None) -> Event:
-    """A marker that also holds back all later commands."""
+    """Enqueues a barrier: a marker that all later commands wait for."""
     return _core.barrier(queue, wait_for)

@@ -1,4 +1,4 @@
-"""The formats of pixels."""
+"""Image formats."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ DTYPE_TO_CHANNEL_TYPE_NORM: dict[np.dtype[Any], int] = {
     np.dtype(np.uint16): channel_type.UNORM_INT16,
 }
 
-# These hold all channels of a pixel in one number of so many bytes.
+# These channel types pack a whole pixel into one integer of the given size in bytes.
 _PACKED_SIZES = {
     channel_type.UNORM_SHORT_555: 2,
     channel_type.UNORM_SHORT_565: 2,
@@ -54,6 +54,7 @@ class ImageFormat:
 
     @property
     def channel_count(self) -> int:
+        """The number of channels in a pixel."""
         name = channel_order.to_string(self.channel_order).removeprefix("s")
         if re.fullmatch("[RGBAx]+", name):
             return len(name)
@@ -63,14 +64,14 @@ class ImageFormat:
 
     @property
     def dtype_size(self) -> int:
-        """The bytes of one channel, or of all in a packed type."""
+        """The size in bytes of one channel, or of all channels for a packed type."""
         if self.channel_data_type not in _CHANNEL_SIZES:
             raise ValueError(f"the size of the channels in {self} is not known")
         return _CHANNEL_SIZES[self.channel_data_type]
 
     @property
     def itemsize(self) -> int:
-        """The bytes of one pixel."""
+        """The size of one pixel in bytes."""
         return _PACKED_SIZES.get(self.channel_data_type) or self.channel_count * self.dtype_size
 
     def __eq__(self, other: object) -> bool:
@@ -88,5 +89,5 @@ CONVERTERS["image_format"] = lambda row: ImageFormat(*row)
 
 
 def get_supported_image_formats(context: Context, flags: int, image_type: int) -> list[ImageFormat]:
-    """The formats that all its devices have for these `mem_flags` and this `mem_object_type`."""
+    """Returns the formats that all the context's devices support for these flags and this type."""
     return [ImageFormat(*pair) for pair in _core.image_formats(context, flags, image_type)]

@@ -25,12 +25,12 @@ _SHARING_KEYS = {context_properties.GL_CONTEXT_KHR, context_properties.CGL_SHARE
 
 
 def have_gl() -> bool:
-    """Always True. Whether a device can share is a matter of its `extensions`."""
+    """Returns True. A device's `extensions` say whether it can share with OpenGL."""
     return True
 
 
 def _require_sharing(routine: str, context: Context) -> None:
-    """A driver without the extension may do anything in its functions."""
+    """Raises unless the context can share, since a driver without the extension may crash."""
     for device in context.devices:
         if "cl_khr_gl_sharing" not in device.extensions.split():
             raise usage_error(
@@ -48,12 +48,12 @@ def _require_sharing(routine: str, context: Context) -> None:
 
 class _Shared:
     def get_gl_object_info(self: Any) -> tuple[int, int]:
-        """Its `gl_object_type` and its name in OpenGL."""
+        """Returns the object's `gl_object_type` and its OpenGL name."""
         return _core.gl_object_info(self)
 
     @property
     def gl_object(self) -> int:
-        """Its name in OpenGL."""
+        """The object's OpenGL name."""
         return self.get_gl_object_info()[1]
 
 
@@ -74,7 +74,7 @@ class GLRenderBuffer(_Shared, MemoryObject):
 
 
 class GLTexture(_Shared, Image):
-    """An OpenGL texture. The target tells its dimensions, so `dims` is ignored."""
+    """An OpenGL texture. The target determines its dimensions, so `dims` is ignored."""
 
     def __init__(
         self,
@@ -89,14 +89,14 @@ class GLTexture(_Shared, Image):
         self._adopt(_core.create_gl_texture(context, flags, texture_target, miplevel, texture))
 
     def get_gl_texture_info(self, param: int) -> int:
-        """The answer to one of `gl_texture_info`."""
+        """Returns the result of a `gl_texture_info` query."""
         return _core.gl_texture_info(self, param)
 
 
 def enqueue_acquire_gl_objects(
     queue: CommandQueue, mem_objects: Iterable[MemoryObjectHolder], wait_for: WaitList = None
 ) -> Event:
-    """Takes objects from OpenGL, for the queue's commands to use."""
+    """Acquires objects from OpenGL, so that the queue's commands can use them."""
     _require_sharing("clEnqueueAcquireGLObjects", queue.context)
     return _core.pass_gl_objects(queue, True, mem_objects, wait_for)
 
@@ -104,7 +104,7 @@ def enqueue_acquire_gl_objects(
 def enqueue_release_gl_objects(
     queue: CommandQueue, mem_objects: Iterable[MemoryObjectHolder], wait_for: WaitList = None
 ) -> Event:
-    """Gives objects back to OpenGL."""
+    """Releases acquired objects to OpenGL."""
     _require_sharing("clEnqueueReleaseGLObjects", queue.context)
     return _core.pass_gl_objects(queue, False, mem_objects, wait_for)
 
@@ -112,7 +112,7 @@ def enqueue_release_gl_objects(
 def get_gl_context_info_khr(
     properties: ContextProperties, param_name: int, platform: Platform | None = None
 ) -> Device | list[Device] | None:
-    """The device that drives an OpenGL context, or all that can share with it."""
+    """Returns the device that drives an OpenGL context, or all that can share with it."""
     if platform is not None:
         properties = list({context_properties.PLATFORM: platform, **dict(properties)}.items())
     addresses = _core.gl_context_devices(flatten_properties(properties), param_name)
@@ -123,7 +123,7 @@ def get_gl_context_info_khr(
 
 
 def get_gl_sharing_context_properties() -> list[tuple[int, Any]]:
-    """What a new Context needs to share with this thread's current OpenGL context."""
+    """Returns the properties that a Context needs to share with this thread's OpenGL context."""
     import ctypes
 
     keys = context_properties

@@ -1,4 +1,4 @@
-"""What the classes of OpenCL's objects have in common."""
+"""The base class of the wrappers of OpenCL's objects."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from anycl._runtime.info import get_info
 
 
 class Handle:
-    """One reference to an OpenCL object. Instances are equal if they refer to the same one."""
+    """One reference to an OpenCL object. Instances are equal if they refer to the same object."""
 
     __slots__ = ()
 
@@ -21,9 +21,9 @@ class Handle:
 
     @classmethod
     def from_int_ptr(cls, int_ptr_value: int, retain: bool = True) -> Self:
-        """Wraps a handle from other code. Without `retain`, takes over the caller's reference."""
+        """Wraps a handle from other code. Without `retain`, it adopts the caller's reference."""
         if not int_ptr_value:
-            raise ValueError(f"a null handle is no {cls.__name__}")
+            raise ValueError(f"a null handle is not a valid {cls.__name__}")
         self = cls.__new__(cls)
         cls._native.__init__(self, int_ptr_value, bool(retain))
         return self
@@ -37,7 +37,7 @@ class Handle:
         return self._address
 
     def get_info(self, param: int) -> Any:
-        """The answer to a query. Each is also a property, in lower case."""
+        """Returns the result of an info query. Each query is also a property, in lower case."""
         return get_info(self._subject, param, self._address)
 
     def __eq__(self, other: object) -> bool:
@@ -56,7 +56,7 @@ class Handle:
             return object.__repr__(self)
         try:
             description = _core.printable(self._describe())
-        except Exception:  # A repr must serve in a traceback, and after a fork.
+        except Exception:  # repr() must not fail in a traceback, or after a fork.
             description = ""
         parts = (f"anycl.{type(self).__name__}", description, f"at {self._address:#x}")
         return f"<{' '.join(filter(None, parts))}>"
@@ -68,6 +68,6 @@ class Handle:
 
 
 def parse_version(text: str) -> tuple[int, int]:
-    """From a platform's or device's version. One that breaks the format counts as the oldest."""
+    """Parses a platform's or device's version string. A malformed one counts as OpenCL 1.0."""
     match = re.match(r"OpenCL (\d+)\.(\d+)", text)
     return (int(match[1]), int(match[2])) if match else (1, 0)

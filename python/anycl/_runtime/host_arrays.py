@@ -59,7 +59,10 @@ class Layout:
         self.size = 0 if 0 in self.shape else last + self.dtype.itemsize
 
     def array_at(self, address: int, owner: Any) -> NDArray[Any]:
-        """Its `base` is `owner`, which keeps the memory alive."""
+        """Returns a NumPy array over the memory at `address`.
+
+        Its `base` is `owner`, which keeps the memory alive.
+        """
         if not address:
             return np.empty(self.shape, self.dtype)
         # NumPy makes the object that has the interface the base. Left there, the interface would
@@ -80,5 +83,5 @@ class Layout:
 
 
 def single(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """What stands in for it on a device without double precision."""
+    """Returns float32 for float64, complex64 for complex128, and any other dtype as it is."""
     return np.dtype({"float64": "float32", "complex128": "complex64"}.get(dtype.name, dtype))

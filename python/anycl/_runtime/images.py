@@ -23,7 +23,7 @@ from anycl._runtime.memory import MemoryObject, MemoryObjectHolder, view_host
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# By the number of dimensions, and whether the last one counts the images of an array.
+# The key is the number of dimensions, and whether the last one counts the images of an array.
 _IMAGE_TYPES = {
     (1, False): mem_object_type.IMAGE1D,
     (2, False): mem_object_type.IMAGE2D,
@@ -65,7 +65,7 @@ def _describe_image(
 
 
 def _host_bytes(descriptor: ImageDescriptor, itemsize: int) -> int:
-    """How much of the host's memory the driver may touch."""
+    """Returns how many bytes of host memory the driver may access for this image."""
     width, height, depth = (*descriptor.shape, 1, 1, 1)[:3]
     row_pitch, slice_pitch = (*descriptor.pitches, 0, 0)[:2]
     slice_bytes = slice_pitch or (row_pitch or width * itemsize) * max(height, 1)
@@ -111,12 +111,15 @@ class Image(MemoryObject, queries.ImageQueries):
         self._keep_host(flags, hostbuf, view)
 
     def get_image_info(self, param: int) -> Any:
-        """The answer to one of `image_info`. Each is also a property, in lower case."""
+        """Returns the result of an `image_info` query. Each is also a property, in lower case."""
         return get_info(_core.Subject.image, param, self._address)
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
-        """In pixels, with x first. The last dimension of an array counts its images."""
+        """The size in pixels, with x first.
+
+        For an image array, the last entry counts the images.
+        """
         kind = self.type
         count, is_array = next((key for key in _IMAGE_TYPES if _IMAGE_TYPES[key] == kind), (1, 0))
         pixels = (self.width, self.height, self.depth)
@@ -124,7 +127,7 @@ class Image(MemoryObject, queries.ImageQueries):
 
     @property
     def image(self) -> Self:
-        """Itself, for the old spelling `image.image.width`."""
+        """The image itself, which keeps the old spelling `image.image.width` working."""
         return self
 
     def _describe(self) -> str:
@@ -144,7 +147,7 @@ def create_image(
     is_array: bool = False,
     buffer: MemoryObjectHolder | None = None,
 ) -> Image:
-    """The same as `Image(...)`."""
+    """Returns `Image(...)` of the same arguments."""
     return Image(context, flags, format, shape, pitches, hostbuf, is_array, buffer)
 
 
@@ -155,7 +158,7 @@ def image_from_array(
     mode: Literal["r", "w"] = "r",
     norm_int: bool = False,
 ) -> Image:
-    """An image with a copy of `ary`, whose last index becomes x.
+    """Returns an image with a copy of `ary`, whose last index becomes x.
 
     Several channels are either a vector dtype or a last axis of length `num_channels`. With
     `norm_int`, kernels read integers as floats from 0 to 1.
@@ -188,12 +191,18 @@ def enqueue_fill_image(
     region: Shape,
     wait_for: WaitList = None,
 ) -> Event:
-    """`color` is four float32, or for an image of plain integers four int32 or uint32."""
+    """Fills a region of an image with one colour.
+
+    `color` is four float32, or for an image of unnormalised integers four int32 or uint32.
+    """
     return _core.fill_image(queue, mem, _core.HostView(color, False), origin, region, wait_for)
 
 
 class Sampler(Handle, queries.SamplerQueries, _core.Sampler):
-    """How a kernel reads an image. `Sampler(context, properties)` takes `sampler_properties`."""
+    """The rules by which a kernel reads an image.
+
+    The form `Sampler(context, properties)` takes a list of `sampler_properties` and their values.
+    """
 
     _native = _core.Sampler
     _subject = _core.Subject.sampler

@@ -30,7 +30,7 @@ class PciAddress(NamedTuple):
 
 
 class DeviceTopologyAmd:
-    """Where an AMD device sits on the PCI bus."""
+    """The position of an AMD device on the PCI bus."""
 
     __slots__ = ("bus", "device", "function", "type")
 

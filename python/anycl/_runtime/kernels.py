@@ -21,7 +21,7 @@ from anycl._runtime.numpy_compat import convert
 
 
 class LocalMemory(_core.LocalMemory):
-    """`size` bytes for a `local` parameter."""
+    """An argument that reserves `size` bytes of local memory for a `local` parameter."""
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
@@ -31,7 +31,7 @@ class LocalMemory(_core.LocalMemory):
 
 
 def describe_argument(value: object) -> str:
-    """For the message about an argument that does not suit its parameter."""
+    """Describes a value for the message about an argument that does not suit its parameter."""
     if isinstance(value, np.ndarray) and value.ndim:
         return f"a NumPy array of {value.dtype}"
     if isinstance(value, np.ndarray | np.generic):
@@ -43,19 +43,19 @@ def describe_argument(value: object) -> str:
 
 
 def _scalar_name(dtype: np.dtype[Any]) -> str:
-    """Its name in OpenCL C. Empty for all but integers and floats."""
+    """Returns the OpenCL C name of an integer or floating-point dtype, and "" for any other."""
     if dtype.kind in "iu":
         name = {1: "char", 2: "short", 4: "int", 8: "long"}[dtype.itemsize]
         return f"u{name}" if dtype.kind == "u" else name
     return {"f2": "half", "f4": "float", "f8": "double"}.get(dtype.str[1:], "")
 
 
-#: From one of the caller's arguments to those that the kernel gets for it.
+#: Expands one of the caller's arguments into the arguments that the kernel gets for it.
 Expansion = Callable[[Any], tuple[Any, ...]]
 
 
 def _ordered(array: Any, data: object) -> object:
-    """What the kernel gets for `data`, the memory of `array`."""
+    """Returns the argument for the memory of `array`, which orders the launch with the array."""
     return _core.BaseData(array) if isinstance(array, _core.Array) else data
 
 
@@ -68,7 +68,7 @@ def _without_offset(array: Any) -> tuple[object]:
 
 
 def _plan(declared: Any) -> tuple[list[np.dtype[Any] | None], Expansion | None]:
-    """The scalar types of the parameters that `declared` stands for, and any expansion."""
+    """Returns the scalar dtypes of the parameters for `declared`, and its expansion or None."""
     if declared is None:
         return [None], None
     if hasattr(declared, "with_offset"):
@@ -99,7 +99,7 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
 
     @classmethod
     def _of_own(cls, address: int) -> Self:
-        """Adopts a handle that no other code knows."""
+        """Adopts a kernel handle that no other code has a reference to."""
         self = cls.__new__(cls)
         _core.Kernel.__init__(self, address, False, is_foreign=False)
         return self
@@ -110,35 +110,35 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
         return self._export()
 
     def __hash__(self) -> int:
-        # Asking for int_ptr may exchange the handle, but never the name.
+        # Asking for int_ptr may replace the handle, but never the name.
         return hash(self.function_name)
 
     def clone(self) -> Self:
-        """A copy with the same arguments. It needs OpenCL 2.1."""
+        """Returns a copy of the kernel with the same arguments. It needs OpenCL 2.1."""
         copy = self._clone()
         vars(copy).update(vars(self))
         return copy
 
     def get_work_group_info(self, param: int, device: Device) -> Any:
-        """The answer to one of `kernel_work_group_info`."""
+        """Returns the result of a `kernel_work_group_info` query."""
         return get_info(_core.Subject.work_group, param, self._address, device.int_ptr)
 
     def get_arg_info(self, arg_index: int, param: int) -> Any:
-        """The answer to one of `kernel_arg_info`."""
+        """Returns the result of a `kernel_arg_info` query."""
         return get_info(_core.Subject.argument, param, self._address, index=arg_index)
 
     def get_sub_group_info(
         self, device: Device, param: int, input_value: Shape | None = None
     ) -> int | list[int]:
-        """The answer to one of `kernel_sub_group_info`."""
+        """Returns the result of a `kernel_sub_group_info` query."""
         if param == kernel_sub_group_info.LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
             return self._sub_group_info(device, param, input_value, 3)
         return self._sub_group_info(device, param, input_value, 1)[0]
 
     def set_scalar_arg_dtypes(self, arg_types: Sequence[Any]) -> None:
-        """Declares each argument's dtype, or None for one that is no scalar.
+        """Declares each argument's dtype, or None for an argument that is not a scalar.
 
-        Python's numbers need this only where the driver does not tell the type, as for a typedef.
+        Python scalars need this only where the driver does not report the type, as for a typedef.
         For a `tools.VectorArg`, the caller then passes an Array.
         """
         plans = [_plan(declared) for declared in arg_types]
@@ -198,7 +198,7 @@ class Kernel(Handle, queries.KernelQueries, _core.Kernel):
         args = self._prepare(*args) if self._prepare else args
         write_program(*kernel, output_file, queue, global_size, local_size, *args, **kwargs)
 
-    # What loopy generates calls these, with positions and values in turns.
+    # loopy's generated code calls these methods, with argument indices and values alternating.
 
     def _set_arg_multi(self, items: Sequence[Any]) -> None:
         for index, value in zip(items[::2], items[1::2], strict=True):

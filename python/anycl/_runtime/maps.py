@@ -1,4 +1,4 @@
-"""Buffers and images, mapped into the host's memory."""
+"""Maps buffers and images into host memory."""
 
 from __future__ import annotations
 
@@ -16,14 +16,17 @@ if TYPE_CHECKING:
 
 
 class MemoryMap:
-    """The `base` of a mapped array. Its end, or that of its `with` block, unmaps the memory."""
+    """The `base` of a mapped array.
+
+    It unmaps the memory when it is collected or its `with` block ends.
+    """
 
     _address = 0
 
     def __init__(
         self, queue: CommandQueue, memory: MemoryObjectHolder, address: int, event: Event
     ) -> None:
-        # References of its own, which neither release() nor the queue's `with` block ends.
+        # The map retains both, so it outlives the memory's release() and the queue's `with` block.
         self._queue = CommandQueue.from_int_ptr(queue.int_ptr)
         self._memory = MemoryObject.from_int_ptr(memory.int_ptr)
         self._owner = memory
@@ -31,7 +34,7 @@ class MemoryMap:
         self._event = event
 
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
-        """Unmaps now. The array must not be touched afterwards."""
+        """Unmaps the memory now. The array must not be used afterwards."""
         if not self._address:
             raise usage_error("clEnqueueUnmapMemObject", "the memory was unmapped already")
         after = [self._event, *(wait_for or ())]
@@ -65,7 +68,10 @@ def enqueue_map_buffer(
     wait_for: WaitList = None,
     is_blocking: bool = True,
 ) -> tuple[NDArray[Any], Event]:
-    """An array over the buffer's bytes from `offset`, and the event. `flags` are `map_flags`."""
+    """Maps a buffer from byte `offset`, and returns a NumPy array and the event.
+
+    `flags` are `map_flags`.
+    """
     layout = Layout(shape, dtype, order, strides)
     address, event = _core.map_buffer(queue, buf, flags, offset, layout.size, wait_for)
     mapping = MemoryMap(queue, buf, address, event)
@@ -87,7 +93,7 @@ def enqueue_map_image(
     wait_for: WaitList = None,
     is_blocking: bool = True,
 ) -> tuple[NDArray[Any], Event, int, int]:
-    """An array over a region of the image, the event, and the pitches of rows and slices."""
+    """Maps a region, and returns a NumPy array, the event, and the row and slice pitches."""
     layout = Layout(shape, dtype, order, strides)
     address, event, size, row_pitch, slice_pitch = _core.map_image(
         queue, img, flags, origin, region, wait_for

@@ -1,4 +1,4 @@
-"""Buffers and pipes, and what they have in common with images."""
+"""Buffers, pipes, and the base classes that they share with images."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
 
 
 class MemoryObjectHolder(Handle, queries.MemoryQueries, _core.Memory):
-    """Anything that a kernel takes for a pointer into device memory, or for an image."""
+    """The base class of everything that a kernel takes for a global pointer or an image."""
 
     _native = _core.Memory
     _subject = _core.Subject.memory
@@ -30,7 +30,7 @@ class MemoryObjectHolder(Handle, queries.MemoryQueries, _core.Memory):
     _released_address = 0
 
     def get_host_array(self, shape: Shape, dtype: DTypeLike, order: Order = "C") -> NDArray[Any]:
-        """A view of the host memory that it was given with USE_HOST_PTR."""
+        """Returns a NumPy view of the host memory that the object was given with USE_HOST_PTR."""
         layout = Layout(shape, dtype, order)
         if not self.flags & mem_flags.USE_HOST_PTR:
             raise usage_error(
@@ -63,7 +63,7 @@ class MemoryObjectHolder(Handle, queries.MemoryQueries, _core.Memory):
 class MemoryObject(MemoryObjectHolder):
     """A buffer, an image or a pipe."""
 
-    #: The host memory that it lives in, with USE_HOST_PTR.
+    #: With USE_HOST_PTR, this is the host object whose memory is used.
     hostbuf: Any = None
     #: images.py sets this to Image, which derives from this class.
     _image_class: ClassVar[type[MemoryObject]]
@@ -81,7 +81,7 @@ class MemoryObject(MemoryObjectHolder):
         return cast("Self", chosen.from_int_ptr(int_ptr_value, retain))
 
     def release(self) -> None:
-        """Gives up this reference now, instead of when the object is collected."""
+        """Releases this reference now, instead of when the object is collected."""
         self._release()
 
     def _keep_host(self, flags: int, hostbuf: object, view: _core.HostView | None) -> None:
@@ -94,7 +94,7 @@ class MemoryObject(MemoryObjectHolder):
 def view_host(
     routine: str, flags: int, hostbuf: HasBufferInterface | None
 ) -> _core.HostView | None:
-    """The host memory that a new memory object starts from, if `flags` agree that there is any."""
+    """Returns a view of `hostbuf`, or None, after checking that `flags` agree with its presence."""
     if (hostbuf is not None) != bool(flags & _HOST_FLAGS):
         raise usage_error(
             routine,
@@ -108,7 +108,7 @@ def view_host(
 
 
 class Buffer(MemoryObject):
-    """`size` bytes of device memory. With a `hostbuf`, the size is by default that one's."""
+    """A buffer of `size` bytes in device memory. The size defaults to that of `hostbuf`."""
 
     def __init__(
         self,
@@ -130,17 +130,20 @@ class Buffer(MemoryObject):
         self._keep_host(flags, hostbuf, view)
 
     def get_sub_region(self, origin: int, size: int, flags: int = 0) -> Buffer:
-        """A buffer over `size` of these bytes. `origin` is a multiple of the device's alignment."""
+        """Returns a sub-buffer of `size` bytes.
+
+        `origin` must be a multiple of the device's alignment.
+        """
         return Buffer.from_int_ptr(_core.create_sub_buffer(self, origin, size, flags), False)
 
     def __getitem__(self, part: slice) -> Buffer:
-        """The sub-buffer over a slice of the bytes."""
+        """Returns the sub-buffer over a slice of the bytes."""
         if not isinstance(part, slice):
             raise TypeError(f"a buffer takes a slice of bytes, but got {type(part).__name__}")
         start, stop, step = part.indices(self.size)
         if step != 1 or stop <= start:
             raise usage_error(
-                "clCreateSubBuffer", "a slice of a buffer has a step of 1, and some bytes"
+                "clCreateSubBuffer", "a slice of a buffer must have a step of 1, and not be empty"
             )
         return self.get_sub_region(start, stop - start)
 
@@ -159,7 +162,7 @@ class Pipe(MemoryObject, queries.PipeQueries):
         self._adopt(_core.create_pipe(context, flags, packet_size, max_packets, properties))
 
     def get_pipe_info(self, param: int) -> Any:
-        """The answer to one of `pipe_info`."""
+        """Returns the result of a `pipe_info` query."""
         return get_info(_core.Subject.pipe, param, self._address)
 
 

@@ -1,7 +1,7 @@
-"""The error for having no platform or no device.
+"""Builds the error that explains why there is no platform or no device.
 
-The doctor runs in a process of its own, without the libraries that this one has loaded. So this
-process's verdicts on its drivers come first, and the doctor's findings follow where they bear.
+The doctor runs in a separate process, without the libraries that this one has loaded. So the
+message starts with each driver's status in this process, and the doctor's relevant findings follow.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from anycl._runtime.errors import Error, error_for_code
 from anycl._runtime.report import Finding, Report
 
 #: The finding for each way in which a driver can fail to start.
-_FINDING_OF_FATE = {
+_FINDING_OF_OUTCOME = {
     "load-failed": "driver-library-clash",
     "crashed": "driver-crash",
     "hung": "driver-hang",
@@ -32,18 +32,18 @@ _FINDING_OF_FATE = {
     "conflict": "driver-conflict",
 }
 _LINK_FINDINGS = {"driver-library-clash", "driver-missing-dependency", "driver-wrong-architecture"}
-#: How the linkers of Linux and Windows say that a library is not there.
+#: The dynamic linkers of Linux and Windows report a missing library with these words.
 _SIGNS_OF_A_MISSING_LIBRARY = ("cannot open shared object file", "(error 126)")
 
 
 @dataclass(frozen=True)
-class _Verdict:
-    """What became of one driver in this process."""
+class _DriverStatus:
+    """The result of starting one driver in this process."""
 
-    #: Its manifest, or whatever else names it.
+    #: The path of the driver's manifest, or whatever else configured the driver.
     label: str
     library: str
-    fate: str
+    outcome: str
     reason: str
 
     def __str__(self) -> str:
@@ -57,10 +57,10 @@ class _Verdict:
         if any(device.driver == self.library for device in report.devices):
             return False
         ids = {finding.id for finding in report.findings if self.is_subject_of(finding)}
-        return bool(ids & _LINK_FINDINGS if self.fate == "load-failed" else ids)
+        return bool(ids & _LINK_FINDINGS if self.outcome == "load-failed" else ids)
 
     def to_finding(self) -> Finding:
-        kind = _FINDING_OF_FATE[self.fate]
+        kind = _FINDING_OF_OUTCOME[self.outcome]
         fix = (
             f"run `anycl doctor --pid {os.getpid()}` while this process lives, "
             f"or `anycl doctor --for {sys.executable}`"
@@ -76,17 +76,20 @@ class _Verdict:
 _run_doctor_once = cache(run_doctor)
 
 
-def _worth_printing(report: Report, failures: list[_Verdict]) -> list[Finding]:
-    """Those of the doctor's findings that may say why this process has no device."""
+def _relevant_findings(report: Report, failures: list[_DriverStatus]) -> list[Finding]:
+    """Returns the doctor's findings that may explain why this process has no device."""
     if failures and report.devices:
-        # The doctor has devices, so what else it finds is not what took them from this process.
+        # The doctor sees devices, so only findings about the failed drivers can be the cause.
         return [each for each in report if any(failure.is_subject_of(each) for failure in failures)]
-    grave = [finding for finding in report if finding.severity != "note"]
-    return grave if grave or failures else report.findings
+    serious = [finding for finding in report if finding.severity != "note"]
+    return serious if serious or failures else report.findings
 
 
 def _extras_with_wheels() -> list[str]:
-    """As the markers in pyproject.toml have it, and with what a marker cannot ask."""
+    """Returns the driver extras that pip can install here.
+
+    This follows the markers in pyproject.toml, and also checks glibc, which a marker cannot.
+    """
     if sysconfig.get_platform() == "win-amd64":
         return ["intel"]
     libc, release = platform.libc_ver()
@@ -95,7 +98,7 @@ def _extras_with_wheels() -> list[str]:
     return ["pocl", "intel"] if [*map(int, release.split(".")[:2])] >= [2, 28] else ["pocl"]
 
 
-def _offer_of_drivers() -> list[str]:
+def _install_advice() -> list[str]:
     if not (extras := _extras_with_wheels()):
         return ["PyPI has no driver for this platform, so anycl's extras install none."]
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
@@ -110,23 +113,26 @@ def _offer_of_drivers() -> list[str]:
 
 
 def no_device_error(what: str, routine: str, code: int) -> Error:
-    """Its `findings` are those that only this process has, and then all of the doctor's."""
+    """Returns the error for a missing "platform" or "device".
+
+    Its `findings` are those that only this process has, followed by all of the doctor's.
+    """
     lines = [f"no OpenCL {what} was found ({routine}: CL_{status_code.to_string(code)})"]
     if selection_error := _core.selection_error():
         lines.append(f"  {selection_error}")
-    verdicts = [_Verdict(*fields) for fields in _core.drivers_without_devices()]
-    lines += map(str, verdicts)
+    statuses = [_DriverStatus(*fields) for fields in _core.drivers_without_devices()]
+    lines += map(str, statuses)
 
     try:
         report, last_lines = _run_doctor_once(), []
     except Error as error:
         report, last_lines = Report(False, [], []), [str(error)]
-    failures = [verdict for verdict in verdicts if verdict.fate in _FINDING_OF_FATE]
+    failures = [status for status in statuses if status.outcome in _FINDING_OF_OUTCOME]
     own = [failure.to_finding() for failure in failures if not failure.is_explained_by(report)]
-    lines += map(str, own + _worth_printing(report, failures))
+    lines += map(str, own + _relevant_findings(report, failures))
     if not selection_error and not report.devices:
-        lines += _offer_of_drivers()
+        lines += _install_advice()
 
-    absence = error_for_code("\n".join(lines + last_lines), code, routine)
-    absence.findings = own + report.findings
-    return absence
+    no_device = error_for_code("\n".join(lines + last_lines), code, routine)
+    no_device.findings = own + report.findings
+    return no_device

@@ -1,6 +1,6 @@
-"""NumPy 2's rules for host values, where NumPy 1.26 has others.
+"""Applies NumPy 2's rules to host values, where NumPy 1.26 has other rules.
 
-That release lets the value of a scalar decide a type, and wraps an integer that does not fit.
+NumPy 1.26 lets the value of a scalar decide a result type, and wraps an integer that does not fit.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ else:
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-#: For each of Python's numbers, the kinds of dtype that it yields to, and its dtype among others.
+#: For each weak Python scalar type: the dtype kinds that it adapts to, and its dtype otherwise.
 _WEAK: dict[type, tuple[str, Any]] = {
     int: ("iufc", np.intp),
     float: ("fc", np.float64),
@@ -31,7 +31,7 @@ _WEAK: dict[type, tuple[str, Any]] = {
 
 
 def result_type(*operands: Any) -> np.dtype[Any]:
-    """As numpy.result_type(), where Python's numbers count only by their kind."""
+    """Does what NumPy 2's result_type() does: a Python scalar counts only by its kind."""
     if not IS_OLD:
         return np.result_type(*operands)
     typed = [np.result_type(each) for each in operands if type(each) not in _WEAK]
@@ -44,7 +44,10 @@ def result_type(*operands: Any) -> np.dtype[Any]:
 
 
 def _check_fit(value: Any, dtype: np.dtype[Any], checked_kinds: str = "") -> None:
-    """One of NumPy's own scalars is simply cast, unless `checked_kinds` has the dtype's kind."""
+    """Raises OverflowError if an integer in `value` does not fit `dtype`.
+
+    A NumPy scalar is cast without a check, unless `checked_kinds` has the dtype's kind.
+    """
     if dtype.names and isinstance(value, tuple | int | float):
         items = value if isinstance(value, tuple) else [value] * len(dtype.names)
         for item, name in zip(items, dtype.names, strict=False):
@@ -63,14 +66,14 @@ def _check_fit(value: Any, dtype: np.dtype[Any], checked_kinds: str = "") -> Non
 
 
 def convert(value: Any, dtype: Any, order: Any = None) -> NDArray[Any]:
-    """As numpy.asarray(), which refuses a number that an integer dtype cannot hold."""
+    """Does what NumPy 2's asarray() does: it refuses a number that an integer dtype cannot hold."""
     if IS_OLD and dtype is not None and np.dtype(dtype).kind in "iuV":
         _check_fit(value, np.dtype(dtype).base)
     return np.asarray(value, dtype, order)
 
 
 def promoted(*operands: Any) -> tuple[Any, ...]:
-    """Host operands in the dtype that NumPy 2 finds for them. Python's numbers alone stay so."""
+    """Casts host operands to NumPy 2's result type, unless they are all Python scalars."""
     if all(type(each) in (bool, *_WEAK) for each in operands):
         return operands
     given = [each if type(each) in _WEAK else np.asanyarray(each) for each in operands]
@@ -82,7 +85,7 @@ def promoted(*operands: Any) -> tuple[Any, ...]:
 
 
 def copy_to(target: NDArray[Any], source: Any, casting: Any, where: Any = True) -> None:
-    """As numpy.copyto(), where only the type of a scalar decides whether it can be cast."""
+    """Does what NumPy 2's copyto() does: only a scalar's type decides whether it can be cast."""
     if IS_OLD and np.ndim(source) == 0:
         dtype = result_type(target.dtype, source) if type(source) in _WEAK else None
         source = convert(source, dtype)[None]

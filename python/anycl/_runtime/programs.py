@@ -1,4 +1,4 @@
-"""Programs: making, building and linking them."""
+"""Creates, builds and links programs."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _debugged_platforms: set[Platform] = set()
 
 
 class program_kind(enum.Enum):
-    """What a program was made from."""
+    """The form that a program was created from."""
 
     UNKNOWN = enum.auto()
     SOURCE = enum.auto()
@@ -38,22 +38,22 @@ class program_kind(enum.Enum):
 
 
 def is_spirv(s: object) -> bool:
-    """Whether it is bytes that start as SPIR-V does, in either byte order."""
+    """Returns whether `s` is bytes that start with SPIR-V's magic number, in either byte order."""
     return isinstance(s, bytes) and s[:4] in (b"\x07\x23\x02\x03", b"\x03\x02\x23\x07")
 
 
 def _is_on(variable: str) -> bool:
-    """Junk counts as off, so that it cannot stop a program."""
+    """Reads a boolean environment variable. An invalid value counts as off, and is not an error."""
     return os.environ.get(variable, "").strip().lower() in ("1", "y", "yes", "t", "true", "on")
 
 
 def may_cache() -> bool:
-    """Whether the environment allows compiled programs to be kept on disk."""
+    """Returns whether the environment allows compiled programs to be kept on disk."""
     return not _is_on("PYOPENCL_NO_CACHE")
 
 
 def header_folder() -> str:
-    """Where the package's OpenCL C headers are, by a name that a driver can be given."""
+    """Returns the folder of the package's OpenCL C headers, as a path that a driver can take."""
     folder = os.path.join(PACKAGE_FOLDER, "cl")
     # PoCL cuts its options at a space, even within quotes. Drivers compile in this process.
     has_proc = sys.platform == "linux" and os.path.isdir("/proc/self/fd")
@@ -86,7 +86,7 @@ def _all_options(context: Context, options: Options) -> str:
 def compiler_output(text: str) -> None:
     """Warns of a successful build's log, and shows it if PYOPENCL_COMPILER_OUTPUT is on."""
     if not _is_on("PYOPENCL_COMPILER_OUTPUT"):
-        # Programs that make errors of warnings exempt this one by PyOpenCL's wording.
+        # Programs that turn warnings into errors match PyOpenCL's wording to exempt this one.
         text = (
             "Non-empty compiler output encountered. "
             "Set the environment variable PYOPENCL_COMPILER_OUTPUT=1 to see more."
@@ -139,9 +139,9 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
         devices: Sequence[Device] | None = None,
         cache_dir: CacheFolder = None,
     ) -> Self:
-        """Builds it for `devices`, by default all, and returns it.
+        """Builds the program for `devices`, by default all, and returns it.
 
-        Unless the driver has a cache of its own, the result is kept between runs: in `cache_dir` if
+        Unless the driver has a cache of its own, the binary is cached on disk: in `cache_dir` if
         that is given, and not at all if it is False.
         """
         text = _all_options(self.context, options)
@@ -151,7 +151,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
                 folder = os.fspath(cache_dir or "")
                 self._build_cached(text, devices, self._source, uses_cache, folder)
             except Error:
-                # Fails again, but leaves the log in this program for get_build_info().
+                # This build fails too, but it leaves the log here for get_build_info().
                 if not self._went_through_cache:
                     self._build(text, devices)
                 raise
@@ -167,7 +167,10 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
         devices: Sequence[Device] | None = None,
         headers: Sequence[tuple[str, Program]] | None = None,
     ) -> Self:
-        """Like `build()`, but leaves linking to `link_program()`. `#include` finds `headers`."""
+        """Compiles the program and leaves linking to `link_program()`.
+
+        `#include` finds `headers`.
+        """
         self._compile(_all_options(self.context, options), devices, list(headers or ()))
         self._report_logs(devices)
         return self
@@ -184,16 +187,16 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
                 compiler_output(f"the build for {device.name!r} succeeded, and said:\n{log}")
 
     def get_info(self, param: int) -> Any:
-        """The answer to one of `program_info`. Each is also a property, in lower case."""
+        """Returns the result of a `program_info` query. Each is also a property, in lower case."""
         return self._binaries() if param == program_info.BINARIES else super().get_info(param)
 
     @property
     def binaries(self) -> list[bytes]:
-        """One for each of `devices`."""
+        """The program's binary for each of its `devices`."""
         return self._binaries()
 
     def get_build_info(self, device: Device, param: int) -> Any:
-        """The answer to one of `program_build_info`."""
+        """Returns the result of a `program_build_info` query."""
         return get_info(_core.Subject.build, param, self._address, device.int_ptr)
 
     def set_specialization_constant(self, spec_id: int, buffer: HasBufferInterface) -> None:
@@ -201,7 +204,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
         self._specialise(spec_id, _core.HostView(buffer, False))
 
     def all_kernels(self) -> list[Kernel]:
-        """A new Kernel for each of its kernels."""
+        """Returns a new Kernel for each kernel in the program."""
         return [Kernel._of_own(address) for address in _core.create_kernels(self)]
 
     def __getattr__(self, name: str) -> Kernel:
@@ -226,7 +229,7 @@ _core.speed_up_kernel_lookup(Program)
 def create_program_with_built_in_kernels(
     context: Context, devices: Sequence[Device], kernel_names: str | Sequence[str]
 ) -> Program:
-    """A program of kernels that the devices list in `built_in_kernels`."""
+    """Returns a program of kernels that the devices list in `built_in_kernels`."""
     names = kernel_names if isinstance(kernel_names, str) else ";".join(kernel_names)
     return Program.from_int_ptr(_core.program_from_built_in_kernels(context, devices, names), False)
 

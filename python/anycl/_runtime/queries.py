@@ -6,7 +6,7 @@ from operator import methodcaller
 
 from anycl._runtime.tables import QUERIES
 
-#: Each mixin's subject, and the method that its properties call.
+#: Maps each mixin to the kind of object that it queries, and the method that its properties call.
 MIXINS = {
     "PlatformQueries": ("platform", "get_info"),
     "DeviceQueries": ("device", "get_info"),
@@ -26,7 +26,7 @@ MIXINS = {
 def _make_mixin(name: str, subject: str, method: str) -> type:
     properties = {
         query.name.lower(): property(
-            methodcaller(method, query.id), doc=f"The answer to the query {query.name}."
+            methodcaller(method, query.id), doc=f"The result of the query {query.name}."
         )
         for query in QUERIES[subject]
     }

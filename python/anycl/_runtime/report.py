@@ -11,10 +11,10 @@ from anycl import _core
 
 @dataclass(frozen=True)
 class Finding:
-    """One root cause. `anycl doctor --explain ID` describes its kind."""
+    """One root cause of a problem. `anycl doctor --explain ID` describes its kind."""
 
     id: str
-    #: "error", "warning" or "note".
+    #: The severity is "error", "warning" or "note".
     severity: str
     summary: str
     evidence: list[str]
@@ -28,14 +28,14 @@ class Finding:
 
 @dataclass(frozen=True)
 class DeviceResult:
-    """Whether a device built and ran a test kernel."""
+    """The result of building and running a test kernel on one device."""
 
     name: str
     platform: str
     type: str
     driver: str
     works: bool
-    #: What selects it in ANYCL_DEVICES.
+    #: The number that selects the device in ANYCL_DEVICES.
     index: int
 
     def __str__(self) -> str:
@@ -45,7 +45,7 @@ class DeviceResult:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Every device with its test, and the findings, gravest first. Iterating gives the findings."""
+    """Each device's result, and the findings, most severe first. Iterating yields the findings."""
 
     ok: bool
     devices: list[DeviceResult]

@@ -17,7 +17,7 @@ from anycl._runtime.memory import Buffer
 
 
 class SVMMap:
-    """Mapped shared memory. A `with` block gives its `array`, and unmaps it at the end."""
+    """A mapping of SVM. A `with` block yields its `array`, and unmaps the memory at the end."""
 
     def __init__(self, svm: SVMPointer, array: Any, queue: CommandQueue, event: Event) -> None:
         self.svm = svm
@@ -27,7 +27,7 @@ class SVMMap:
         self._is_mapped = True
 
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
-        """Unmaps now."""
+        """Unmaps the memory now."""
         if not self._is_mapped:
             raise usage_error("clEnqueueSVMUnmap", "the memory was unmapped already")
         size = self.svm._span("clEnqueueSVMUnmap", memoryview(self.array).nbytes)
@@ -47,7 +47,7 @@ class SVMPointer(_core.SvmPointer):
     """`size` bytes of shared virtual memory at `svm_ptr`, which kernels and copies take."""
 
     def _span(self, routine: str, size: int | None = None, offset: int = 0) -> int:
-        """`size`, by default all from `offset`, once it is known to lie within the memory."""
+        """Returns `size`, by default all from `offset`, after checking the memory's bounds."""
         if self._is_released:
             raise usage_error(routine, "the shared virtual memory was released")
         size = self.size - offset if size is None else size
@@ -62,7 +62,7 @@ class SVMPointer(_core.SvmPointer):
 
     @property
     def buf(self) -> memoryview:
-        """The bytes, for the host. Coarse-grained memory must be mapped meanwhile."""
+        """A host view of the bytes. Coarse-grained memory must be mapped while it is used."""
         return memoryview(SVMPointer._host_array(self, self._span("clEnqueueSVMMap")))
 
     def map(
@@ -74,7 +74,7 @@ class SVMPointer(_core.SvmPointer):
         *,
         size: int | None = None,
     ) -> SVMMap:
-        """Lets the host touch the memory. `flags` are `map_flags`."""
+        """Maps the memory for access by the host. `flags` are `map_flags`."""
         size = self._span("clEnqueueSVMMap", size)
         event = _core.map_svm(queue, self.svm_ptr, size, flags, wait_for)
         if is_blocking:
@@ -89,7 +89,7 @@ class SVMPointer(_core.SvmPointer):
         *,
         size: int | None = None,
     ) -> SVMMap:
-        """`map()` for reading."""
+        """Maps the memory for reading."""
         return self.map(queue, map_flags.READ, is_blocking, wait_for, size=size)
 
     def map_rw(
@@ -100,13 +100,13 @@ class SVMPointer(_core.SvmPointer):
         *,
         size: int | None = None,
     ) -> SVMMap:
-        """`map()` for reading and writing."""
+        """Maps the memory for reading and writing."""
         return self.map(queue, map_flags.READ | map_flags.WRITE, is_blocking, wait_for, size=size)
 
     def as_buffer(
         self, ctx: Context, *, flags: int | None = None, size: int | None = None
     ) -> Buffer:
-        """A Buffer that lives in this memory, and keeps it alive."""
+        """Returns a Buffer that uses this memory, and keeps it alive."""
         flags = (mem_flags.READ_WRITE if flags is None else flags) | mem_flags.USE_HOST_PTR
         return Buffer(ctx, flags, self._span("clCreateBuffer", size), self.buf)
 
@@ -118,7 +118,7 @@ class SVMPointer(_core.SvmPointer):
 
 
 class SVM(SVMPointer):
-    """Marks the host object `mem`, such as an array from `svm_empty()`, as shared memory."""
+    """Marks a host object, such as an array from `svm_empty()`, as shared virtual memory."""
 
     mem: Any = None
 
@@ -132,7 +132,7 @@ class SVM(SVMPointer):
 
 
 class OwnedSVM(SVMPointer):
-    """Shared memory that is freed, or goes back to its pool, when this object does."""
+    """Shared virtual memory that is freed, or returned to its pool, along with this object."""
 
     def _own(self, allocation: _core.Allocation) -> None:
         SVMPointer.__init__(self, allocation.svm, allocation.size)
@@ -144,9 +144,9 @@ class OwnedSVM(SVMPointer):
         return CommandQueue.from_int_ptr(address) if address else None
 
     def release(self) -> None:
-        """Frees it after the commands of its queue or, if it is bound to none, at once.
+        """Frees the memory after the commands of its queue or, if it is bound to none, at once.
 
-        Arrays in this memory keep it until they go.
+        Arrays that use the memory keep it alive until they are collected.
         """
         self._span("clSVMFree")
         self._is_released = True
@@ -155,7 +155,7 @@ class OwnedSVM(SVMPointer):
     def enqueue_release(
         self, queue: CommandQueue | None = None, wait_for: WaitList = None
     ) -> Event:
-        """Frees it after `wait_for` and the commands of `queue`, by default its own."""
+        """Frees the memory after `wait_for` and the commands of `queue` or the bound queue."""
         self._span("clEnqueueSVMFree")
         queue = queue or self._queue
         if queue is None:
@@ -167,11 +167,11 @@ class OwnedSVM(SVMPointer):
         return _core.marker(queue, None)
 
     def bind_to_queue(self, queue: CommandQueue) -> None:
-        """Makes its release wait for this in-order queue, and that one for the previous queue."""
+        """Orders the release after this in-order queue, which waits for the previous queue."""
         self._allocation.bind(queue)
 
     def unbind_from_queue(self) -> None:
-        """Waits for its queue. Its release then waits for nothing."""
+        """Waits for the bound queue and unbinds it. The memory is then released without waiting."""
         self._allocation.bind(None)
 
     def __eq__(self, other: object) -> bool:

@@ -25,7 +25,7 @@ def svm_empty(
     alignment: int | None = None,
     queue: CommandQueue | None = None,
 ) -> NDArray[Any]:
-    """Like `np.empty()`, with an `SVMAllocation` as its base.
+    """Returns an uninitialised NumPy array whose base is an `SVMAllocation`.
 
     The default `alignment` suits every type of OpenCL C.
     """
@@ -37,7 +37,7 @@ def svm_empty(
 def svm_empty_like(
     ctx: Context, flags: int, ary: NDArray[Any], alignment: int | None = None
 ) -> NDArray[Any]:
-    """`svm_empty()` with the shape, dtype and order of `ary`."""
+    """Calls `svm_empty()` with the shape, dtype and order of `ary`."""
     order: Order = "F" if ary.flags.fnc else "C"
     return svm_empty(ctx, flags, ary.shape, ary.dtype, order, alignment)
 
@@ -50,12 +50,12 @@ def csvm_empty(
     alignment: int | None = None,
     queue: CommandQueue | None = None,
 ) -> NDArray[Any]:
-    """`svm_empty()` in coarse-grained memory, which the host must map."""
+    """Calls `svm_empty()` for coarse-grained memory, which the host must map."""
     return svm_empty(ctx, _COARSE, shape, dtype, order, alignment, queue)
 
 
 def csvm_empty_like(ctx: Context, ary: NDArray[Any], alignment: int | None = None) -> NDArray[Any]:
-    """`svm_empty_like()` in coarse-grained memory."""
+    """Calls `svm_empty_like()` for coarse-grained memory."""
     return svm_empty_like(ctx, _COARSE, ary, alignment)
 
 
@@ -67,10 +67,10 @@ def fsvm_empty(
     alignment: int | None = None,
     queue: CommandQueue | None = None,
 ) -> NDArray[Any]:
-    """`svm_empty()` in fine-grained memory, which the host need not map."""
+    """Calls `svm_empty()` for fine-grained memory, which the host need not map."""
     return svm_empty(ctx, _FINE, shape, dtype, order, alignment, queue)
 
 
 def fsvm_empty_like(ctx: Context, ary: NDArray[Any], alignment: int | None = None) -> NDArray[Any]:
-    """`svm_empty_like()` in fine-grained memory."""
+    """Calls `svm_empty_like()` for fine-grained memory."""
     return svm_empty_like(ctx, _FINE, ary, alignment)

@@ -1,4 +1,4 @@
-"""The names in the C++ tables, as PyOpenCL spells them."""
+"""Reads the C++ tables of queries and constants, and spells their names as PyOpenCL does."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from anycl import _core
 
 
 class Query:
-    """`name` is such as "MAX_COMPUTE_UNITS", and `type` from include/anycl/detail/types.def."""
+    """One info query, such as "MAX_COMPUTE_UNITS", with its result type from types.def."""
 
     def __init__(self, name: str, id: int, type: str) -> None:
         self.name = name
@@ -21,7 +21,7 @@ def _read(subject: str, prefix: str, shorter: str = "CL_") -> list[Query]:
     ]
 
 
-#: By the name of a `_core.Subject`.
+#: The queries of each kind of object, keyed by the name of its `_core.Subject`.
 QUERIES = {
     "platform": _read("platform", "CL_PLATFORM_"),
     "device": _read("device", "CL_DEVICE_"),

@@ -1,4 +1,4 @@
-"""Filters, sorts and lists that are made with code of your own."""
+"""Stream compaction, sorts and list builders that take user-defined code."""
 
 from anycl.algorithm._filters import copy_if, partition, remove_if, unique
 from anycl.algorithm._key_value_sorter import KeyValueSorter

@@ -1,8 +1,8 @@
-"""Copies of the elements that pass a test in OpenCL C.
+"""Stream compaction: copies of the elements that satisfy a predicate in OpenCL C.
 
-A test sees the array as `ary`, and each `(name, value)` of `extra_args`, where a value is a NumPy
-scalar or an Array. An output is as long as `ary`, and only its first elements mean anything. Their
-count stays on the device, so nothing waits.
+A predicate sees the array as `ary`, and each `(name, value)` of `extra_args`, where a value is a
+NumPy scalar or an Array. An output is as long as `ary`, but only its first `count` elements are
+defined. The count stays on the device, so no function waits.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ Extras: TypeAlias = Sequence[tuple[str, Any]] | None
 _COUNT = "if (i == anycl_last) anycl_passed[0] = item;"
 _KEEP = "if (item != prev_item) anycl_out0[prev_item] = ary[i];"
 _KEEP_OTHERS = "else anycl_out1[i - item] = ary[i];"
-#: By the number of outputs.
+#: The scan's output statement, keyed by the number of outputs.
 _OUTPUTS = {1: _KEEP + _COUNT, 2: _KEEP + _KEEP_OTHERS + _COUNT}
 
 
@@ -58,7 +58,7 @@ def _kernel(
     preamble: str,
     headers: str | None,
 ) -> Any:
-    """`headers` is a digest, by which a changed header gives a new kernel."""
+    """Builds the scan kernel. `headers` is a digest, so that a changed header misses the cache."""
     arguments = [
         VectorArg(dtype, "ary"),
         *(VectorArg(dtype, f"anycl_out{number}") for number in range(outputs)),
@@ -105,7 +105,7 @@ def copy_if(
     queue: CommandQueue | None = None,
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Event]:
-    """The elements for which `predicate`, such as "ary[i] > 3", holds; their count; an event."""
+    """Returns the elements that satisfy a predicate like "ary[i] > 3", their count and an event."""
     out, count, event = _filter(ary, 1, _Test(predicate), extra_args, preamble, queue, wait_for)
     return out, count, event
 
@@ -118,7 +118,7 @@ def remove_if(
     queue: CommandQueue | None = None,
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Event]:
-    """The elements for which `predicate` does not hold; their count; an event."""
+    """Returns the elements that do not satisfy `predicate`, their count and an event."""
     return copy_if(ary, f"!({predicate}\n)", extra_args, preamble, queue, wait_for)
 
 
@@ -130,7 +130,7 @@ def partition(
     queue: CommandQueue | None = None,
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Array, Event]:
-    """The elements for which `predicate` holds; the others; the count of the first; an event."""
+    """Returns the elements that satisfy `predicate`, the rest, the former's count and an event."""
     test = _Test(predicate)
     passed, others, count, event = _filter(ary, 2, test, extra_args, preamble, queue, wait_for)
     return passed, others, count, event
@@ -144,7 +144,7 @@ def unique(
     queue: CommandQueue | None = None,
     wait_for: WaitList = None,
 ) -> tuple[Array, Array, Event]:
-    """Each element `b` that is not equal to its predecessor `a`; their count; an event."""
+    """Returns each element `b` that differs from its predecessor `a`, their count and an event."""
     test = _Test(f"i == 0 || !({is_equal_expr}\n)", (("a", "ary", -1), ("b", "ary", 0)))
     out, count, event = _filter(ary, 1, test, extra_args, preamble, queue, wait_for)
     return out, count, event

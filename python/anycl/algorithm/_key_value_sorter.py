@@ -30,7 +30,7 @@ class _Kernels(NamedTuple):
 
 
 class KeyValueSorter:
-    """Groups values by their keys, which are integers from 0 up to but without `nkeys`."""
+    """Groups values by their keys, which are integers in `range(nkeys)`."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -39,7 +39,7 @@ class KeyValueSorter:
     def get_kernels(
         self, key_dtype: DTypeLike, value_dtype: DTypeLike, starts_dtype: DTypeLike
     ) -> _Kernels:
-        """The sort, and the search for each key's start in its result."""
+        """Returns the sort, and the search for each key's start in its result."""
         keys = VectorArg(key_dtype, "keys")
         sorter = RadixSort(
             self.context,
@@ -61,7 +61,7 @@ class KeyValueSorter:
         allocator: Any = None,
         wait_for: WaitList = None,
     ) -> tuple[Array, Array, Event]:
-        """`starts`, `lists` and an event. Key `k` has `lists[starts[k]:starts[k + 1]]`."""
+        """Returns `starts`, `lists` and an event. Key `k` has `lists[starts[k]:starts[k + 1]]`."""
         if keys.shape != values.shape:
             raise ValueError(f"the keys have the shape {keys.shape}, but the values {values.shape}")
         allocator = allocator or values.allocator

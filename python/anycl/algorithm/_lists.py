@@ -1,4 +1,4 @@
-"""Many lists of different lengths, made in one go."""
+"""Builds many lists of different lengths in parallel."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class BuiltList:
 
 
 def _without_empty_lists(starts: Array, counts: Array, count: int) -> BuiltList:
-    """`counts` has a zero before the count of the first object."""
+    """Returns the layout of the non-empty lists. `counts` has a leading zero."""
     is_filled = counts != 0
     ends = _core.flatnonzero(is_filled)
     kept = Array(starts.queue, ends.size + 1, starts.dtype, allocator=starts.allocator).fill(0)
@@ -87,9 +87,9 @@ class ListOfListsBuilder:
             eliminate_empty_output_lists = self._counted if eliminate_empty_output_lists else []
         self.eliminate_empty_output_lists = list(eliminate_empty_output_lists)
         self._require_lists([*self.count_sharing, *self.eliminate_empty_output_lists])
-        for child, mother in self.count_sharing.items():
-            if mother not in self._counted:
-                raise ValueError(f"{child!r} shares the count of {mother!r}, which has none")
+        for child, parent in self.count_sharing.items():
+            if parent not in self._counted:
+                raise ValueError(f"{child!r} shares the count of {parent!r}, which has none")
 
     def _require_lists(self, names: Collection[str]) -> None:
         for name in names:
@@ -105,7 +105,11 @@ class ListOfListsBuilder:
 
     @memoize_method
     def _kernel(self, index: np.dtype[Any], built: tuple[str, ...], writes: bool) -> Any:
-        """It takes the user's arguments, each count or start, and if it `writes` the lists."""
+        """Builds the counting or the writing kernel.
+
+        It takes the user's arguments, then each list's counts or starts, and if it `writes` the
+        lists.
+        """
         counted = [name for name in built if name in self._counted]
         user = [
             VectorArg(each.dtype, each.name, is_const=each.is_const)
@@ -159,13 +163,16 @@ class ListOfListsBuilder:
         omit_lists: Collection[str] = (),
         wait_for: WaitList = None,
     ) -> tuple[dict[str, BuiltList], Event]:
-        """The lists by their names, and an event. It waits until they are counted."""
+        """Returns the lists by their names, and an event.
+
+        It waits until the entries are counted.
+        """
         omitted = set(omit_lists)
         self._require_lists(omitted)
         built = tuple(name for name in self._dtypes if name not in omitted)
-        for child, mother in self.count_sharing.items():
-            if mother in omitted and child not in omitted:
-                raise ValueError(f"{mother!r} cannot be omitted, as {child!r} shares its count")
+        for child, parent in self.count_sharing.items():
+            if parent in omitted and child not in omitted:
+                raise ValueError(f"{parent!r} cannot be omitted, as {child!r} shares its count")
         index = np.dtype(np.int32 if n_objects < 2**31 - 1 else np.int64)
         call = {"range": slice(int(n_objects)), "queue": queue}
 

@@ -57,7 +57,7 @@ class RadixSort:
                 f"but is {self.sort_arg_names}"
             )
         self._array_dtypes = arrays
-        # Folders of headers and the options that tune a compiler make no macros.
+        # Include paths and optimisation options define no macros.
         harmless = r'(?<!\S)(-I\s*("[^"]*"|\S+)|-cl-\S+|-[gw](?!\S))'
         flags = re.sub(harmless, "", _all_options(context, options))
         macros = set(re.findall(r"-D\s*(\w+)", flags))
@@ -80,9 +80,12 @@ class RadixSort:
         )
 
     def _ascending(self, key_expr: str) -> str:
-        """The key without a sign, in the same order. Only the compiler knows its type."""
+        """Returns C code that maps the key to an unsigned integer of the same order.
+
+        Only the compiler knows the key's type, so the code tests for a sign.
+        """
         word, size = dtype_to_ctype(self._unsigned), self._unsigned.itemsize
-        # It may end in a comment.
+        # The expression may end in a comment.
         key_expr += "\n"
         zero = f"(0 ? ({key_expr}) : 0)"
         is_signed = (
@@ -91,7 +94,7 @@ class RadixSort:
         return f"({word})((long)({key_expr}) ^ (({is_signed}) ? 1UL << {8 * size - 1} : 0))"
 
     def _ready_keys(self, given: dict[str, Any], size: int) -> Array | None:
-        """The array whose elements are the keys as they are, if there is one."""
+        """Returns the argument that can serve as the keys without a kernel, or None."""
         if self._key_name is None:
             return None
         array, dtype = given[self._key_name], self._array_dtypes[self._key_name]
@@ -111,7 +114,7 @@ class RadixSort:
                 raise TypeError(f"{name!r} is sorted, so it must be an Array, not {type(array)}")
             if array.ndim != 1 or array.shape != first.shape:
                 raise ValueError(
-                    f"the sorted arrays must be vectors of one size, but {name!r} has the shape "
+                    f"the sorted arrays must be 1-d and of one size, but {name!r} has the shape "
                     f"{array.shape}"
                 )
         return arrays
@@ -124,7 +127,10 @@ class RadixSort:
         queue: CommandQueue | None = None,
         wait_for: WaitList = None,
     ) -> tuple[list[Array], Event]:
-        """Sorted copies, in the order of `sort_arg_names`. Only the low `key_bits` bits count."""
+        """Returns sorted copies in the order of `sort_arg_names`, and an event.
+
+        Only the low `key_bits` bits of a key count.
+        """
         if len(args) != len(self.arguments):
             raise TypeError(f"the sort takes {len(self.arguments)} arguments, but got {len(args)}")
         bits = 64 if key_bits is None else operator.index(key_bits)

@@ -1,4 +1,4 @@
-"""What a device can do, and estimates of how it works."""
+"""Reports what a device can do, and estimates its hardware parameters."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from anycl._runtime.host_arrays import contiguous_strides
 
 
 class CLCharacterizationWarning(UserWarning):
-    """An answer is a guess."""
+    """A result is only a guess."""
 
 
 def _has(dev: cl.Device, extension: str) -> bool:
@@ -24,10 +24,12 @@ def _has(dev: cl.Device, extension: str) -> bool:
 
 
 def has_double_support(dev: cl.Device) -> bool:
+    """Returns whether the device has double precision (cl_khr_fp64)."""
     return _has(dev, "cl_khr_fp64")
 
 
 def has_amd_double_support(dev: cl.Device) -> bool:
+    """Returns whether the device has AMD's partial double precision (cl_amd_fp64)."""
     return _has(dev, "cl_amd_fp64")
 
 
@@ -42,34 +44,39 @@ _SVM = cl.device_svm_capabilities
 
 
 def has_coarse_grain_buffer_svm(dev: cl.Device) -> bool:
+    """Returns whether the device supports coarse-grained buffer SVM."""
     return _has_svm(dev, _SVM.COARSE_GRAIN_BUFFER)
 
 
 def has_fine_grain_buffer_svm(dev: cl.Device) -> bool:
+    """Returns whether the device supports fine-grained buffer SVM."""
     return _has_svm(dev, _SVM.FINE_GRAIN_BUFFER)
 
 
 def has_fine_grain_buffer_svm_atomics(dev: cl.Device) -> bool:
+    """Returns whether the device supports fine-grained buffer SVM with atomics."""
     return _has_svm(dev, _SVM.FINE_GRAIN_BUFFER | _SVM.ATOMICS)
 
 
 def has_fine_grain_system_svm(dev: cl.Device) -> bool:
+    """Returns whether the device supports fine-grained system SVM."""
     return _has_svm(dev, _SVM.FINE_GRAIN_SYSTEM)
 
 
 def has_fine_grain_system_svm_atomics(dev: cl.Device) -> bool:
+    """Returns whether the device supports fine-grained system SVM with atomics."""
     return _has_svm(dev, _SVM.FINE_GRAIN_SYSTEM | _SVM.ATOMICS)
 
 
 def has_src_build_cache(dev: cl.Device) -> bool | None:
-    """True if the driver keeps builds between runs by itself, and None if that is not known."""
+    """Returns True if the driver caches builds on disk by itself, and None if that is not known."""
     return _core.has_own_cache(dev) or None
 
 
 def get_pocl_version(
     platform: cl.Platform, fallback_value: tuple[int, int] | None = None
 ) -> tuple[int, int] | None:
-    """None for another platform, and `fallback_value` if PoCL does not tell."""
+    """Returns PoCL's version, `fallback_value` if it reports none, or None for other platforms."""
     if platform.name != "Portable Computing Language":
         return None
     match = re.search(r"pocl (\d+)\.(\d+)", platform.version, re.IGNORECASE)
@@ -77,25 +84,25 @@ def get_pocl_version(
 
 
 def has_struct_arg_count_bug(dev: cl.Device, ctx: cl.Context | None = None) -> str | bool:
-    """The driver's name if it counts a struct as several arguments, as PoCL did until 0.13."""
+    """Returns the driver's name if it counts a struct as several arguments, as PoCL 0.13 does."""
     version = get_pocl_version(dev.platform)
     return "pocl" if version and version <= (0, 13) else False
 
 
 def nv_compute_capability(dev: cl.Device) -> tuple[int, int] | None:
-    """None unless it is NVIDIA's."""
+    """Returns the compute capability of an NVIDIA device, and None for any other."""
     if not _has(dev, "cl_nv_device_attribute_query"):
         return None
     return dev.compute_capability_major_nv, dev.compute_capability_minor_nv
 
 
 def get_fast_inaccurate_build_options(dev: cl.Device) -> list[str]:
-    """The options that trade IEEE 754's guarantees for speed."""
+    """Returns the options that trade IEEE 754's guarantees for speed."""
     return ["-cl-mad-enable", "-cl-fast-relaxed-math", "-cl-no-signed-zeros"]
 
 
 def reasonable_work_group_size_multiple(dev: cl.Device, ctx: cl.Context | None = None) -> int:
-    """What the driver prefers for a trivial kernel."""
+    """Returns the work-group size multiple that the driver prefers for a trivial kernel."""
     if nv_compute_capability(dev):
         return dev.warp_size_nv
     source = "kernel void touch(global float *x) { x[get_global_id(0)] = 0; }"
@@ -105,7 +112,7 @@ def reasonable_work_group_size_multiple(dev: cl.Device, ctx: cl.Context | None =
 
 
 def get_simd_group_size(dev: cl.Device, type_size: int) -> int | None:
-    """The work-items that run in lockstep, as in a warp. None if that is not known."""
+    """Returns how many work-items run in lockstep, as in a warp, or None if that is not known."""
     if nv_compute_capability(dev):
         return dev.warp_size_nv
     if dev.type & cl.device_type.CPU:
@@ -114,7 +121,7 @@ def get_simd_group_size(dev: cl.Device, type_size: int) -> int | None:
 
 
 def usable_local_mem_size(dev: cl.Device, nargs: int | None = None) -> int:
-    """The bytes that are left for a kernel with `nargs` arguments."""
+    """Returns the bytes of local memory that are left for a kernel with `nargs` arguments."""
     capability = nv_compute_capability(dev)
     if capability is None or capability >= (2, 0):
         return dev.local_mem_size
@@ -123,24 +130,24 @@ def usable_local_mem_size(dev: cl.Device, nargs: int | None = None) -> int:
 
 
 def local_memory_access_granularity(dev: cl.Device) -> int:
-    """The width of a bank, in bytes."""
+    """Returns the width of a bank of local memory, in bytes."""
     return 4
 
 
 def local_memory_bank_count(dev: cl.Device) -> int:
-    """The banks that local memory is interleaved over."""
+    """Returns the number of banks that local memory is interleaved over."""
     if dev.local_mem_type != cl.device_local_mem_type.LOCAL:
         raise RuntimeError(f"{dev.name!r} keeps local memory in global memory, which has no banks")
     if capability := nv_compute_capability(dev):
         return 32 if capability >= (2, 0) else 16
     if _has(dev, "cl_amd_device_attribute_query"):
         return dev.local_mem_banks_amd
-    warn(f"{dev.name!r} does not tell its banks; guessing 16", CLCharacterizationWarning)
+    warn(f"{dev.name!r} does not report its bank count; guessing 16", CLCharacterizationWarning)
     return 16
 
 
 def simultaneous_work_items_on_local_access(dev: cl.Device) -> int:
-    """The work-items that may conflict in one access to local memory."""
+    """Returns how many work-items may conflict in one access to local memory."""
     return 1 if dev.type & cl.device_type.CPU else local_memory_bank_count(dev)
 
 
@@ -150,7 +157,7 @@ def why_not_local_access_conflict_free(
     array_shape: Sequence[int],
     array_stored_shape: Sequence[int] | None = None,
 ) -> tuple[int, str | None]:
-    """How many work-items meet in one bank at worst, and why if they are more than one.
+    """Returns the degree of the worst bank conflict, and an explanation if it exceeds 1.
 
     Each work-item takes one element, in C order. `array_stored_shape` includes any padding.
     """

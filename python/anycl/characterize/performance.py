@@ -35,7 +35,7 @@ class Timer:
 
 
 class WallTimer(Timer):
-    """The time on the host from `start()` until the queue has finished after `stop()`."""
+    """Measures host time from `start()` until the queue has finished after `stop()`."""
 
     def start(self) -> None:
         super().start()
@@ -54,7 +54,7 @@ TimerFactory = Callable[[cl.CommandQueue], Timer] | None
 
 
 def _time(queue: cl.CommandQueue, enqueue: Callable[[], cl.Event], factory: TimerFactory) -> float:
-    """Of one command, from as many as it takes to outlast the clock's noise."""
+    """Returns the mean time of one command, over enough runs to outlast the clock's noise."""
     enqueue().wait()
     rounds = 1
     while True:
@@ -104,7 +104,7 @@ def transfer_latency(
     transfer_type: type[HostDeviceTransferBase],
     timer_factory: TimerFactory = None,
 ) -> float:
-    """The time to move one byte."""
+    """Returns the time to move one byte."""
     return _time(queue, transfer_type(queue, 1).do, timer_factory)
 
 
@@ -114,12 +114,12 @@ def transfer_bandwidth(
     block_size: int,
     timer_factory: TimerFactory = None,
 ) -> float:
-    """Bytes per second in blocks of this size."""
+    """Returns the bytes per second of transfers in blocks of this size."""
     return block_size / _time(queue, transfer_type(queue, block_size).do, timer_factory)
 
 
 def get_empty_kernel_time(queue: cl.CommandQueue, timer_factory: TimerFactory = None) -> float:
-    """The time to run a kernel that does nothing."""
+    """Returns the time to run a kernel that does nothing."""
     kernel = cl.Program(queue.context, "kernel void nothing() {}").build().nothing
     return _time(queue, lambda: kernel(queue, 1, 1), timer_factory)
 
@@ -127,7 +127,7 @@ def get_empty_kernel_time(queue: cl.CommandQueue, timer_factory: TimerFactory = 
 def get_profiling_overhead(
     ctx: cl.Context, timer_factory: TimerFactory = None
 ) -> tuple[float, float]:
-    """What PROFILING_ENABLE adds to an empty kernel's time, and that time with it."""
+    """Returns the time that PROFILING_ENABLE adds to an empty kernel, and the total with it."""
     plain, profiled = (
         get_empty_kernel_time(cl.CommandQueue(ctx, properties=properties), timer_factory)
         for properties in (0, cl.command_queue_properties.PROFILING_ENABLE)
@@ -138,7 +138,7 @@ def get_profiling_overhead(
 def get_add_rate(
     queue: cl.CommandQueue, type: str = "float", timer_factory: TimerFactory = None
 ) -> float:
-    """Additions per second of a scalar type of OpenCL C."""
+    """Returns the additions per second for a scalar type of OpenCL C."""
     dtype, items, steps = get_or_register_dtype(type), 1 << 16, 256
     # Each sum needs the one before, so that the compiler can drop none.
     source = f"""{declare_types([dtype])}

@@ -223,62 +223,62 @@ def trunc(array: Array, queue: CommandQueue | None = None) -> Array:
 
 
 def atan2(y: Array, x: Array, queue: CommandQueue | None = None) -> Array:
-    """The angle of each point, in radians."""
+    """Returns the angle of each point, in radians."""
     return _evaluate("arctan2", queue, y, x)
 
 
 def atan2pi(y: Array, x: Array, queue: CommandQueue | None = None) -> Array:
-    """The angle of each point, in half turns."""
+    """Returns the angle of each point, in half turns."""
     return _evaluate("atan2pi", queue, y, x)
 
 
 def fmod(arg: Array, mod: Array, queue: CommandQueue | None = None) -> Array:
-    """The remainders of `arg / mod`, with the sign of `arg`."""
+    """Returns the remainders of `arg / mod`, with the sign of `arg`."""
     return _evaluate("fmod", queue, arg, mod)
 
 
 def modf(arg: Array, queue: CommandQueue | None = None) -> tuple[Array, Array]:
-    """The fractions and the whole parts."""
+    """Returns the fractional and the integral parts."""
     return _evaluate("modf_fraction", queue, arg), _evaluate("modf_whole", queue, arg)
 
 
 def frexp(arg: Array, queue: CommandQueue | None = None) -> tuple[Array, Array]:
-    """The significands and the exponents of two."""
+    """Returns the significands and the exponents of two."""
     return _evaluate("frexp_fraction", queue, arg), _evaluate("frexp_exponent", queue, arg)
 
 
 def ldexp(significand: Array, exponent: Array, queue: CommandQueue | None = None) -> Array:
-    """`significand * 2**exponent`, where an exponent loses its fraction."""
+    """Returns `significand * 2**exponent`. A fractional exponent is truncated."""
     return _evaluate("ldexp", queue, significand, exponent)
 
 
 def ilogb(array: Array, queue: CommandQueue | None = None) -> Array:
-    """The exponents of two, in the array's dtype if that is real."""
+    """Returns the binary exponents, in the array's dtype if that is a floating-point type."""
     exponents = _evaluate("ilogb", queue, array)
     return exponents.astype(array.dtype) if array.dtype.kind == "f" else exponents
 
 
 def nan(array: Array, queue: CommandQueue | None = None) -> Array:
-    """Quiet NaNs in the array's shape: float64 if its elements have 64 bits, else float32."""
+    """Returns NaNs in the array's shape: float64 if its elements have 64 bits, else float32."""
     return array._new_like_me("f8" if array.itemsize == 8 else "f4", queue).fill(float("nan"))
 
 
 def bessel_jn(n: float, x: Array, queue: CommandQueue | None = None) -> Array:
-    """The Bessel function of the first kind and order `n`, which for complex `x` is an integer."""
+    """Returns the Bessel function of the first kind. For complex `x`, `n` must be an integer."""
     from anycl.clmath import _bessel
 
     return _bessel.evaluate("j_complex" if x.dtype.kind == "c" else "j", n, x, queue)[0]
 
 
 def bessel_yn(n: int, x: Array, queue: CommandQueue | None = None) -> Array:
-    """The Bessel function of the second kind and order `n`, of real numbers."""
+    """Returns the Bessel function of the second kind and order `n`, of real numbers."""
     from anycl.clmath import _bessel
 
     return _bessel.evaluate("y", n, x, queue)[0]
 
 
 def hankel_01(x: Array, queue: CommandQueue | None = None) -> tuple[Array, Array]:
-    """The Hankel functions of the first kind and the orders 0 and 1."""
+    """Returns the Hankel functions of the first kind and the orders 0 and 1."""
     from anycl.clmath import _bessel
 
     first, second = _bessel.evaluate("hankel", 0, x, queue)

@@ -52,7 +52,7 @@ def _kernel(context: Context, name: str) -> ElementwiseKernel:
 
 
 def evaluate(name: str, order: float, x: Array, queue: CommandQueue | None) -> list[Array]:
-    """In double precision. The results are then rounded to the precision of `x`."""
+    """Computes a Bessel function in double precision, and rounds to the precision of `x`."""
     function = _FUNCTIONS[name]
     if not np.can_cast(x.dtype, function.dtype):
         raise TypeError(f"this Bessel function does not take {x.dtype}")
@@ -60,7 +60,7 @@ def evaluate(name: str, order: float, x: Array, queue: CommandQueue | None) -> l
         raise ValueError(f"the order of this Bessel function is an int32, but got {order}")
     x = on_queue(x, queue)
     if not _core.has_float64(x):
-        raise TypeError("Bessel functions are worked out in float64, which this device lacks")
+        raise TypeError("Bessel functions are computed in float64, which this device lacks")
     wide = x.astype(function.dtype, order="C", copy=False)
     results = [wide._new_like_me() for _ in function.results]
     _kernel(x.context, name)(wide, *results, np.float64(order))

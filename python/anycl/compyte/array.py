@@ -28,7 +28,10 @@ def f_contiguous_strides(itemsize: int, shape: tuple[int, ...]) -> Strides:
 
 
 def equal_strides(strides1: Strides, strides2: Strides, shape: tuple[int, ...]) -> bool:
-    """Whether both place every element alike. An axis of length 1 may have any stride."""
+    """Returns whether both strides give the same layout.
+
+    An axis of length 1 may have any stride.
+    """
     return len(strides1) == len(strides2) == len(shape) and (
         0 in shape
         or all(n == 1 or a == b for a, b, n in zip(strides1, strides2, shape, strict=True))
@@ -56,6 +59,6 @@ class ArrayFlags:
 
 
 def get_common_dtype(obj1: Any, obj2: Any, allow_double: bool) -> np.dtype[Any]:
-    """The dtype of their sum in NumPy; in single precision unless `allow_double`."""
+    """Returns NumPy's dtype for `obj1 + obj2`, in single precision unless `allow_double`."""
     dtype = result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
     return dtype if allow_double else single(dtype)

@@ -1,4 +1,4 @@
-"""Which dtype each name of a C type stands for."""
+"""The registry that maps the names of C types to dtypes and back."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ class TypeNameNotKnown(RuntimeError):
 
 
 class DTypeRegistry:
-    """Names and dtypes. A dtype may have several names, of which the first is its own."""
+    """Maps C type names to dtypes.
+
+    A dtype may have several names, of which the first is canonical.
+    """
 
     def __init__(self) -> None:
         self.name_to_dtype: dict[str, np.dtype[Any]] = {}
@@ -26,7 +29,10 @@ class DTypeRegistry:
     def get_or_register_dtype(
         self, names: str | Sequence[str], dtype: DTypeLike | None = None
     ) -> np.dtype[Any]:
-        """The dtype of these names. With a `dtype`, names that are new are registered for it."""
+        """Returns the dtype of these names.
+
+        With a `dtype`, names that are new are registered for it.
+        """
         names = [names] if isinstance(names, str) else list(names)
         if dtype is None:
             for name in names:
@@ -42,9 +48,9 @@ class DTypeRegistry:
         return wanted
 
     def dtype_to_ctype(self, dtype: DTypeLike) -> str:
-        """The name of `dtype` in C."""
+        """Returns the name of `dtype` in C."""
         if dtype is None:
-            raise ValueError("None is no dtype")
+            raise ValueError("None is not a dtype")
         name = self.dtype_to_name.get(np.dtype(dtype))
         if name is None:
             raise ValueError(
@@ -55,7 +61,7 @@ class DTypeRegistry:
 
 
 def _register_integers(reg: DTypeRegistry, name: str, size: int) -> None:
-    """Under every spelling that C has for the type."""
+    """Registers a signed and an unsigned integer type under every spelling that C has for them."""
     endings = ("", " int") if name not in ("char", "int") else ("",)
     for sign, kind in (("signed", "i"), ("unsigned", "u")):
         stems = [name] * (kind == "i") + [f"{sign} {name}", f"{name} {sign}"]
@@ -66,7 +72,10 @@ def _register_integers(reg: DTypeRegistry, name: str, size: int) -> None:
 def fill_registry_with_c_types(
     reg: DTypeRegistry, respect_windows: bool, include_bool: bool = True
 ) -> None:
-    """C's own types. With `respect_windows`, `long` has the size that it has on this system."""
+    """Registers C's types.
+
+    With `respect_windows`, `long` has the size that it has on this system.
+    """
     long_size = np.dtype("l").itemsize if respect_windows else 8
     for name, size in (
         ("char", 1),
@@ -110,7 +119,7 @@ TYPE_REGISTRY = DTypeRegistry()
 fill_registry_with_opencl_c_types(TYPE_REGISTRY)
 TYPE_REGISTRY.get_or_register_dtype("cfloat_t", np.complex64)
 TYPE_REGISTRY.get_or_register_dtype("cdouble_t", np.complex128)
-# OpenCL C gives bool no size, so NumPy's travels as a byte.
+# OpenCL C gives bool no size, so NumPy's bool is passed as a byte.
 TYPE_REGISTRY.dtype_to_name[np.dtype(np.bool_)] = "uchar"
 
 NAME_TO_DTYPE = TYPE_REGISTRY.name_to_dtype
@@ -120,7 +129,7 @@ get_or_register_dtype = TYPE_REGISTRY.get_or_register_dtype
 
 
 def register_dtype(dtype: DTypeLike, c_names: str | Sequence[str], alias_ok: bool = False) -> None:
-    """The older form of `get_or_register_dtype()`. A second name needs `alias_ok`."""
+    """Registers a dtype, as `get_or_register_dtype()` does. A second name needs `alias_ok`."""
     if not alias_ok and np.dtype(dtype) in DTYPE_TO_NAME:
         raise RuntimeError(f"{np.dtype(dtype)} is registered already, as {dtype_to_ctype(dtype)!r}")
     get_or_register_dtype(c_names, dtype)

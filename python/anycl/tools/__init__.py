@@ -60,12 +60,12 @@ from anycl.tools._testing import (
 
 
 def bitlog2(number: int) -> int:
-    """The position of the highest set bit, and 0 for 0."""
+    """Returns the position of the highest set bit, and 0 for 0."""
     return max(int(number).bit_length() - 1, 0)
 
 
 def array_module(a: object) -> ModuleType:
-    """`numpy` for its arrays, and `anycl.array` for the device's."""
+    """Returns the module `numpy` for a NumPy array, and `anycl.array` for a device array."""
     if isinstance(a, np.ndarray):
         return np
     from anycl import array as arrays

@@ -21,7 +21,7 @@ class Argument(ABC):
 
     @abstractmethod
     def declarator(self) -> str:
-        """Its part of the kernel's parameter list."""
+        """Returns the argument's declaration in the kernel's parameter list."""
 
 
 @dataclass(init=False, unsafe_hash=True)
@@ -37,7 +37,7 @@ class DtypedArgument(Argument):
 
 
 class ScalarArg(DtypedArgument):
-    """A value."""
+    """A scalar argument, which is passed by value."""
 
     def declarator(self) -> str:
         return f"{dtype_to_ctype(self.dtype)} {self.name}"
@@ -45,9 +45,9 @@ class ScalarArg(DtypedArgument):
 
 @dataclass(init=False, unsafe_hash=True)
 class VectorArg(DtypedArgument):
-    """An array. `with_offset` makes it two parameters: the buffer, and an offset in bytes.
+    """An array argument. `with_offset` makes it two parameters: the buffer, and an offset in bytes.
 
-    `is_const` promises that it is only read. As in PyOpenCL, the compiler is not told.
+    `is_const` promises that the kernel only reads it. As in PyOpenCL, the compiler is not told.
     """
 
     with_offset: bool
@@ -96,7 +96,7 @@ def parse_declaration(
 
 
 def parse_c_arg(c_arg: str, with_offset: bool = False) -> DtypedArgument:
-    """From a declaration such as "const float *x"."""
+    """Parses a declaration such as "const float *x"."""
     return parse_declaration(c_arg, with_offset, None)
 
 
@@ -109,7 +109,7 @@ def split_declarations(arguments: str | Sequence[Any]) -> Sequence[Any]:
 def parse_arg_list(
     arguments: str | Sequence[str | Argument], with_offset: bool = False
 ) -> list[Any]:
-    """From "float a, float *x", or a list of declarations and `Argument`s."""
+    """Parses a string such as "float a, float *x", or a list of declarations and `Argument`s."""
     parsed = []
     for each in split_declarations(arguments):
         if isinstance(each, str):
@@ -126,12 +126,12 @@ def _scalar_dtype(argument: Argument) -> ArgDType:
 
 
 def get_arg_list_arg_types(arg_types: Sequence[Argument]) -> tuple[ArgType, ...]:
-    """For `Kernel.set_arg_types()`, after which the kernel takes Arrays."""
+    """Returns the types for `Kernel.set_arg_types()`, after which the kernel takes Arrays."""
     return tuple(each if isinstance(each, VectorArg) else _scalar_dtype(each) for each in arg_types)
 
 
 def get_arg_list_scalar_arg_dtypes(arg_types: Sequence[Argument]) -> list[ArgDType]:
-    """For `Kernel.set_scalar_arg_dtypes()`, after which the kernel takes buffers and offsets."""
+    """Returns the dtypes for `Kernel.set_scalar_arg_dtypes()`, for buffers and offsets."""
     dtypes = []
     for argument in arg_types:
         dtypes.append(_scalar_dtype(argument))
@@ -141,7 +141,7 @@ def get_arg_list_scalar_arg_dtypes(arg_types: Sequence[Argument]) -> list[ArgDTy
 
 
 def get_arg_offset_adjuster_code(arg_types: Sequence[Argument]) -> str:
-    """The statements that make a pointer of each buffer and its offset."""
+    """Returns the statements that make a pointer of each buffer and its offset."""
     lines = []
     for each in arg_types:
         if isinstance(each, VectorArg) and each.with_offset:
@@ -152,5 +152,5 @@ def get_arg_offset_adjuster_code(arg_types: Sequence[Argument]) -> str:
 
 
 def _process_code_for_macro(code: str) -> str:
-    """`code` as the body of a `#define`, where a `//` comment would swallow the rest."""
+    """Formats `code` as the body of a `#define`, where a `//` comment would swallow the rest."""
     return re.sub(r"//[^\n]*", "", code.replace("//CL//", "")).replace("\n", " \\\n")

@@ -1,4 +1,4 @@
-"""Decorators that remember results."""
+"""Decorators that cache results."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def memoize(
 
 
 def memoize_method(method: Function) -> Function:
-    """Like `memoize`, but each instance keeps its own results. `clear_cache(self)` drops them."""
+    """Caches a method's results in each instance. `clear_cache(self)` drops them."""
     attribute = f"_results_of_{method.__qualname__}"
 
     @functools.wraps(method)
@@ -61,7 +61,7 @@ def memoize_method(method: Function) -> Function:
 
 
 def first_arg_dependent_memoize(func: Function) -> Function:
-    """Like `memoize`, for results that hold on to a context until `clear_first_arg_caches()`."""
+    """Caches results that keep a context alive, until `clear_first_arg_caches()` is called."""
     _first_arg_caches.append({})
     return _remembering(func, _first_arg_caches[-1])
 
@@ -70,11 +70,11 @@ context_dependent_memoize = first_arg_dependent_memoize
 
 
 def first_arg_dependent_memoize_nested(nested_func: Function) -> Function:
-    """The same for a function that is defined anew in each call of another."""
+    """Does what `first_arg_dependent_memoize` does, for a nested function."""
     return _remembering(nested_func, _nested_caches.setdefault(nested_func.__code__, {}))
 
 
 def clear_first_arg_caches() -> None:
-    """Forgets those results, so that their contexts can be freed."""
+    """Drops the results of `first_arg_dependent_memoize`, so that their contexts can be freed."""
     for results in (*_first_arg_caches, *_nested_caches.values()):
         results.clear()

@@ -22,7 +22,7 @@ def _is_struct(dtype: DType) -> bool:
 
 
 def _fields(dtype: DType) -> list[tuple[str, DType]]:
-    """In the order of their offsets."""
+    """Returns the names and dtypes of the fields, in the order of their offsets."""
     fields: Any = dtype.fields
     return [(name, dtype[name]) for name in sorted(dtype.names or (), key=lambda n: fields[n][1])]
 
@@ -36,7 +36,7 @@ def _typedef(name: str, dtype: DType) -> str:
 
 
 def declare_types(dtypes: Iterable[DType]) -> str:
-    """The pragmas, includes and typedefs that a kernel needs to use these registered dtypes."""
+    """Returns the pragmas, includes and typedefs that a kernel needs for these dtypes."""
     seen: dict[DType, None] = {}
 
     def visit(dtype: DType) -> None:
@@ -87,7 +87,7 @@ def _measure(device: cl.Device, name: str, dtype: DType, context: cl.Context | N
 def match_dtype_to_c_struct(
     device: cl.Device, name: str, dtype: DTypeLike, context: cl.Context | None = None
 ) -> tuple[DType, str]:
-    """`dtype` with the padding that the device gives its fields, and the struct's typedef.
+    """Returns `dtype` with the padding that the device gives its fields, and the struct's typedef.
 
     Register the dtype that is returned, and not the one that was given. The dtypes of the fields
     must be registered already.
@@ -102,7 +102,7 @@ def match_dtype_to_c_struct(
 
 
 def dtype_to_c_struct(device: cl.Device, dtype: DTypeLike) -> str:
-    """The typedef of a registered struct. It is empty for scalars and vectors."""
+    """Returns the typedef of a registered struct, or "" for a scalar or vector type."""
     dtype = np.dtype(dtype)
     if not _is_struct(dtype):
         return ""

@@ -73,7 +73,7 @@ class _TemplateRenderer:
         return cl.Kernel(program, self.var_dict.get("kernel_name_prefix", "") + kernel_name)
 
     def parse_type(self, typename: DTypeLike) -> np.dtype[Any]:
-        """From an alias, a name in C, or anything that NumPy takes for a dtype."""
+        """Returns the dtype for an alias, a C type name, or anything that numpy.dtype() takes."""
         if isinstance(typename, str):
             if typename in self.type_aliases:
                 return np.dtype(self.type_aliases[typename])
@@ -113,7 +113,7 @@ class _TemplateRenderer:
         arguments: Sequence[Argument],
         *texts: str,
     ) -> str:
-        """The declarations of the types, and then each text, rendered."""
+        """Returns the declarations of the types, and then each text, rendered."""
         types = self.get_type_decl_preamble(context.devices[0], decl_type_names, arguments)
         return "\n".join([types, *(f"{self(text)}" for text in texts)])
 
@@ -148,7 +148,7 @@ class KernelTemplateBase:
         raise NotImplementedError(f"{type(self).__name__} must define build_inner()")
 
     def build(self, context: cl.Context, *args: Any, **kwargs: Any) -> Any:
-        """The result of `build_inner()`, which is made once for each set of arguments."""
+        """Returns the result of `build_inner()`, which is made once for each set of arguments."""
         key = (context, _frozen(args), _frozen(sorted(kwargs.items())))
         if key not in self._built:
             self._built[key] = self.build_inner(context, *args, **kwargs)

@@ -1,4 +1,4 @@
-"""Running pytest's tests on each device."""
+"""Parametrises pytest's tests over the devices."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class _ContextFactory:
 
 
 def _label(value: Any) -> str:
-    """Without an address, so that the workers of pytest-xdist agree on it."""
+    """Returns a test id without an address, so that the workers of pytest-xdist agree on it."""
     if isinstance(value, Device):
         return f"{value.name.strip()} on {_label(value.platform)}"
     # Dependants add fixtures of their own, and label those with this function too.
@@ -38,14 +38,14 @@ def _label(value: Any) -> str:
 def get_pyopencl_fixture_arg_names(
     metafunc: Any, extra_arg_names: Sequence[str] | None = None
 ) -> list[str]:
-    """Those of the fixtures that the test asks for."""
+    """Returns the names of the device fixtures that the test asks for."""
     return [
         name for name in (*_FIXTURES, *(extra_arg_names or ())) if name in metafunc.fixturenames
     ]
 
 
 def get_pyopencl_fixture_arg_values() -> tuple[list[dict[str, Any]], Callable[[Any], str]]:
-    """The fixtures' values for each device to test, and a function that labels a value."""
+    """Returns the fixtures' values for each device to test, and a function that labels a value."""
     rows = []
     for platform, devices in get_test_platforms_and_devices():
         for device in devices:
@@ -55,9 +55,10 @@ def get_pyopencl_fixture_arg_values() -> tuple[list[dict[str, Any]], Callable[[A
 
 
 def pytest_generate_tests_for_pyopencl(metafunc: Any) -> None:
-    """Import it as `pytest_generate_tests`, and tests may take `ctx_factory`, `device`, `platform`.
+    """Provides the fixtures `ctx_factory`, `device` and `platform`.
 
-    They then run on each device that PYOPENCL_TEST selects, by default on all.
+    Import it as `pytest_generate_tests`. Tests then run on each device that PYOPENCL_TEST selects,
+    by default on all.
     """
     if names := get_pyopencl_fixture_arg_names(metafunc):
         rows, label = get_pyopencl_fixture_arg_values()

@@ -1,4 +1,4 @@
-"""What the kernels that users define have in common."""
+"""Helpers that the user-defined elementwise, reduction and scan kernels share."""
 
 from __future__ import annotations
 
@@ -43,14 +43,20 @@ class Stage:
 
     @property
     def source(self) -> str:
-        """Of the program, which holds all the stages. Empty if it came from a cached binary."""
+        """The source of the program, which holds all the stages.
+
+        It is empty for a cached binary.
+        """
         return self.program.source
 
 
 def stages(
     native: _core.ReductionKernel | _core.ScanKernel, context: Context, device: Device
 ) -> list[Stage]:
-    """Builds them. They are new kernels, so their arguments are not the engine's."""
+    """Builds the stages.
+
+    Each is a new kernel object, so its arguments are separate from the engine's.
+    """
     queue = CommandQueue(context, device)
     kernels = [Kernel.from_int_ptr(address) for address in native.kernels(queue)]
     return [Stage(Kernel(kernel.program, kernel.function_name)) for kernel in kernels]
@@ -71,7 +77,7 @@ def require_text(**snippets: object) -> None:
 
 
 def parameters_of(arguments: Iterable[DtypedArgument]) -> list[tuple[str, str, bool, bool, Any]]:
-    """As the compiled module takes them."""
+    """Converts parsed arguments to the tuples that `_core` takes."""
     return [
         (
             dtype_to_ctype(each.dtype),
@@ -85,14 +91,14 @@ def parameters_of(arguments: Iterable[DtypedArgument]) -> list[tuple[str, str, b
 
 
 def preceded(preamble: str, declarations: str) -> str:
-    """The preamble after directives of ours, with its lines still counted from 1."""
+    """Returns the preamble after `declarations`, with its lines still counted from 1."""
     return f'{declarations}\n#line 1 "<preamble>"\n{preamble}'
 
 
 def with_headers(preamble: str, dtypes: Iterable[np.dtype[Any]], code: str = "") -> str:
-    """The preamble, after what the dtypes need, and what `code` may.
+    """Returns the preamble after the headers that the dtypes and `code` need.
 
-    A directive keeps a kernel from the fast path, so none is added without a need.
+    A preprocessor directive keeps a kernel off the fast path, so none is added without a need.
     """
     codes = {dtype.char for dtype in dtypes}
     uses_complex = re.search(r"\bc(float|double)_", code) and not re.search(
@@ -106,7 +112,7 @@ def with_headers(preamble: str, dtypes: Iterable[np.dtype[Any]], code: str = "")
 
 
 def typedefs_for(code: str, preamble: str, **types: np.dtype[Any]) -> str:
-    """Those that `code` uses, and that the preamble does not make itself."""
+    """Returns typedefs for the `types` that `code` uses and the preamble does not define."""
     return "".join(
         f"\ntypedef {dtype_to_ctype(dtype)} {name};"
         for name, dtype in types.items()
@@ -118,7 +124,7 @@ def typedefs_for(code: str, preamble: str, **types: np.dtype[Any]) -> str:
 def positions(
     arguments: Sequence[object], given_range: slice | range | None, given_slice: slice | None
 ) -> range | None:
-    """The values of `i`, if they are not simply those of the first array."""
+    """Returns the values of `i`, or None if they are all the indices of the first array."""
     if given_slice is not None:
         if given_range is not None:
             raise TypeError("a kernel takes a range or a slice, but not both")
