@@ -22,7 +22,7 @@ public:
         : data_(std::data(values)), size_(std::size(values) * sizeof(Element)) {}
 
     Void* data() const { return data_; }
-    /// In bytes.
+    /// Returns the size in bytes.
     std::size_t size() const { return size_; }
 
 private:
@@ -33,12 +33,12 @@ private:
 using HostMemory = BasicHostMemory<void>;
 using ConstHostMemory = BasicHostMemory<const void>;
 
-/// What buffers and images have in common.
+/// A memory object, which is a buffer or an image.
 class Memory : public Handle<cl_mem, detail::Subject::memory> {
 public:
     using Handle::Handle;
 
-    /// In bytes.
+    /// Returns the size in bytes.
     std::size_t size() const { return info<CL_MEM_SIZE>(); }
     Context context() const { return {info<CL_MEM_CONTEXT>(), Ownership::retain}; }
 };
@@ -46,14 +46,14 @@ public:
 class Buffer : public Memory {
 public:
     using Memory::Memory;
-    /// `size` bytes of undefined content.
+    /// Creates a buffer of `size` bytes with undefined content.
     Buffer(const Context& context, std::size_t size, cl_mem_flags flags = CL_MEM_READ_WRITE);
-    /// A copy of `content`. With CL_MEM_USE_HOST_PTR the buffer lives in `content` instead, which
-    /// must then outlast it.
+    /// Creates a buffer that holds a copy of `content`. With CL_MEM_USE_HOST_PTR the buffer lives
+    /// in `content` instead, which must then outlast it.
     Buffer(const Context& context, ConstHostMemory content, cl_mem_flags flags = CL_MEM_READ_WRITE);
 
-    /// A view of `size` bytes from `offset`, which is a multiple of the device's alignment.
-    /// Without `flags` it has this buffer's.
+    /// Returns a view of `size` bytes from `offset`, which must be a multiple of the device's
+    /// alignment. Without `flags`, the view has this buffer's flags.
     Buffer sub_buffer(std::size_t offset, std::size_t size, cl_mem_flags flags = 0) const;
 };
 

@@ -13,7 +13,7 @@ public:
 
     using Handle::Handle;
     explicit Context(const Device& device) : Context(std::vector{device}) {}
-    /// The devices share one platform, which is added to `properties` unless it is there.
+    /// The devices must share one platform, which is added to `properties` unless it is there.
     explicit Context(const std::vector<Device>& devices, const Properties& properties = {});
 
     std::vector<Device> devices() const;

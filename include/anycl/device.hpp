@@ -16,9 +16,10 @@ public:
     using Handle::Handle;
 
     std::string name() const { return info<CL_PLATFORM_NAME>(); }
-    /// The driver's file. Empty for a platform that only another loader knows.
+    /// Returns the path of the driver's library, or an empty string for a platform that only
+    /// another loader knows.
     std::string driver() const;
-    /// Empty if it has none of this type.
+    /// Returns the platform's devices of this type, of which there may be none.
     std::vector<Device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL) const;
 };
 
@@ -28,25 +29,26 @@ public:
 
     std::string name() const { return info<CL_DEVICE_NAME>(); }
     Platform platform() const { return {info<CL_DEVICE_PLATFORM>(), Ownership::retain}; }
-    /// Whether its OpenCL version is this one or later.
+    /// Returns whether the device's OpenCL version is this one or later.
     bool has_version(int major, int minor) const;
     bool has_extension(std::string_view extension) const;
 
-    /// As many sub-devices as fit, with `compute_units` each.
+    /// Returns as many sub-devices as fit, with `compute_units` each.
     std::vector<Device> partition_equally(cl_uint compute_units) const;
-    /// One sub-device for each count of compute units.
+    /// Returns one sub-device for each count of compute units.
     std::vector<Device> partition_by_counts(const std::vector<cl_uint>& compute_units) const;
     std::vector<Device> partition_by_affinity(cl_device_affinity_domain domain) const;
 };
 
-/// Empty if there is none; default_device() then says why.
+/// Returns all platforms. If there is none, default_device() throws an Error that says why.
 std::vector<Platform> platforms();
 
-/// The devices of all platforms that ANYCL_DEVICES lets through.
+/// Returns the devices of all platforms, as far as ANYCL_DEVICES selects them.
 std::vector<Device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL);
 
-/// The first choice of ANYCL_DEVICES, else the best device that works: a discrete GPU before an
-/// integrated one, an accelerator and a CPU. If there is none, the Error says why.
+/// Returns the first choice of ANYCL_DEVICES, or else the best device that works: a discrete GPU
+/// before an integrated one, an accelerator and a CPU. If there is none, it throws an Error that
+/// says why.
 Device default_device();
 
 }  // namespace anycl

@@ -8,27 +8,28 @@
 
 namespace anycl {
 
-/// Every failure of the library. what() joins all the parts, and is safe to print on a terminal.
+/// The exception for every failure of the library. what() joins all its parts, and is safe to print
+/// on a terminal.
 class Error : public std::runtime_error {
 public:
-    /// Without an `explanation`, the code's usual one is given.
+    /// If `explanation` is empty, the usual explanation of the code is given.
     Error(std::string call, cl_int code, std::string explanation = {}, std::string build_log = {});
 
-    /// The OpenCL function that failed, or would have: "clBuildProgram".
+    /// Returns the OpenCL function that failed, or would have failed, such as "clBuildProgram".
     const std::string& call() const noexcept;
     cl_int code() const noexcept;
-    /// "CL_BUILD_PROGRAM_FAILURE".
+    /// Returns the code's name, such as "CL_BUILD_PROGRAM_FAILURE".
     std::string code_name() const;
-    /// What went wrong, in plain words. The first line stands alone.
+    /// Returns what went wrong, in plain words. The first line stands alone.
     const std::string& explanation() const noexcept;
-    /// The compiler's or linker's own output. Empty unless a build failed.
+    /// Returns the compiler's or linker's own output, which is empty unless a build failed.
     const std::string& build_log() const noexcept;
 
 private:
     struct Parts;
     explicit Error(std::shared_ptr<const Parts> parts);
 
-    /// Shared, so that copying an exception cannot throw.
+    /// The parts are shared, so that copying an exception cannot throw.
     std::shared_ptr<const Parts> parts_;
 };
 

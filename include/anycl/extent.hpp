@@ -11,22 +11,22 @@
 
 namespace anycl {
 
-/// `n`, `{x, y}` or `{x, y, z}`. The default has no dimensions.
+/// A size or position, written `n`, `{x, y}` or `{x, y, z}`. The default has zero dimensions.
 class Extent {
 public:
     Extent() = default;
     template <std::integral... Numbers>
         requires(sizeof...(Numbers) >= 1 && sizeof...(Numbers) <= 3)
     Extent(Numbers... numbers) : values_{checked(numbers)...}, dimensions_(sizeof...(Numbers)) {}
-    /// For a number of dimensions that is known only at run time.
+    /// Takes a number of dimensions that is known only at run time.
     explicit Extent(std::span<const std::size_t> values);
 
     cl_uint dimensions() const { return dimensions_; }
     std::size_t operator[](std::size_t dimension) const { return values_[dimension]; }
-    /// Null if it has no dimensions.
+    /// Returns the values, or null if there are zero dimensions.
     const std::size_t* data() const { return dimensions_ == 0 ? nullptr : values_.data(); }
 
-    /// All three values, with `missing` for the dimensions that it lacks.
+    /// Returns three values, with `missing` for the dimensions that the extent lacks.
     std::array<std::size_t, 3> padded(std::size_t missing) const {
         auto values = values_;
         for (std::size_t i = dimensions_; i < values.size(); ++i) values[i] = missing;
@@ -45,7 +45,7 @@ private:
     cl_uint dimensions_ = 0;
 };
 
-/// The work-items of a launch: `n`, `{width, height}`, or `Range(n).local(64).offset(8)`.
+/// The NDRange of a launch: `n`, `{width, height}`, or `Range(n).local(64).offset(8)`.
 class Range {
 public:
     template <std::integral... Numbers>
@@ -54,11 +54,11 @@ public:
     explicit Range(const Extent& global, const Extent& local = {}, const Extent& offset = {})
         : global_(global), local_(local), offset_(offset) {}
 
-    /// This range in work-groups of the given size. Without one, the driver chooses.
+    /// Returns this range with the given work-group size. Without one, the driver chooses.
     [[nodiscard]] Range local(std::integral auto... size) const {
         return Range(global_, Extent(size...), offset_);
     }
-    /// This range with global ids that start at the given position.
+    /// Returns this range with global ids that start at the given position.
     [[nodiscard]] Range offset(std::integral auto... position) const {
         return Range(global_, local_, Extent(position...));
     }
@@ -73,8 +73,8 @@ private:
     Extent offset_;
 };
 
-/// Where a rectangle lies in linear memory. The first dimension and the pitches count bytes.
-/// A pitch of zero means that rows or slices follow each other without a gap.
+/// The position of a rectangle in linear memory. The first dimension and the pitches count bytes. A
+/// pitch of zero means that the rows or slices are contiguous.
 struct Rect {
     Extent origin = {};
     std::size_t row_pitch = 0;

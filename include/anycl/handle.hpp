@@ -9,22 +9,22 @@ namespace anycl {
 
 /// What a wrapper does with a raw handle.
 enum class Ownership {
-    /// Takes over the caller's reference.
+    /// The wrapper takes over the caller's reference.
     adopt,
-    /// Adds a reference of its own.
+    /// The wrapper adds a reference of its own.
     retain,
 };
 
 namespace detail {
 
-/// Both do nothing in a child that was forked after a driver started.
+/// Both functions do nothing in a child that was forked after a driver started.
 template <typename Raw>
 void retain(Raw raw) noexcept;
 template <typename Raw>
 void release(Raw raw) noexcept;
 
-/// References to the objects that another was made from. A driver keeps a queue's context by
-/// itself, but may refuse that context's handle once the program has released it.
+/// Holds references to the objects that an object was made from. A driver keeps a queue's context
+/// alive by itself, but may refuse that context's handle once the program has released it.
 template <typename Raw>
 class Parents {
 public:
@@ -45,8 +45,8 @@ public:
 
 }  // namespace detail
 
-/// One reference to an OpenCL object, or null. Copies refer to the same object.
-/// Unless it is an event, it also keeps alive what it was made from, such as its context.
+/// Holds one reference to an OpenCL object, or is null. Copies refer to the same object. Unless the
+/// object is an event, the handle also keeps alive what it was made from, such as its context.
 template <typename Raw, detail::Subject About>
 class Handle : detail::Parents<Raw> {
     using Parents = detail::Parents<Raw>;
@@ -70,15 +70,16 @@ public:
         if (raw_) detail::release(raw_);
     }
 
-    /// The driver's own handle, valid while this reference lasts.
+    /// Returns the driver's own handle, which is valid while this reference lasts.
     const Raw& raw() const noexcept { return raw_; }
-    /// Hands the reference to the caller, and becomes null.
+    /// Hands the reference to the caller, and leaves this wrapper null.
     [[nodiscard]] Raw detach() noexcept { return std::exchange(raw_, nullptr); }
 
     explicit operator bool() const noexcept { return raw_ != nullptr; }
     friend bool operator==(const Handle& a, const Handle& b) noexcept { return a.raw_ == b.raw_; }
 
-    /// The answer to a query such as CL_DEVICE_NAME, in its own type. Handles in it are borrowed.
+    /// Returns the result of a query such as CL_DEVICE_NAME, in the query's own type. Handles in
+    /// the result are not retained.
     template <cl_uint Query>
     auto info() const {
         return detail::info<About, Query>({raw_});

@@ -8,19 +8,19 @@ namespace anycl {
 class Image : public Memory {
 public:
     using Memory::Memory;
-    /// An image of one, two or three dimensions, with undefined content.
+    /// Creates an image of one, two or three dimensions, with undefined content.
     Image(const Context& context, cl_image_format format, const Extent& shape,
           cl_mem_flags flags = CL_MEM_READ_WRITE);
-    /// Any image that OpenCL can describe, such as an array or a view of a buffer.
-    /// `flags` and `host` are as for clCreateImage.
+    /// Creates any image that OpenCL can describe, such as an array or a view of a buffer. `flags`
+    /// and `host` are as for clCreateImage.
     static Image from_description(const Context& context, cl_image_format format,
                                   const cl_image_desc& description,
                                   cl_mem_flags flags = CL_MEM_READ_WRITE, void* host = nullptr);
 
-    /// In pixels. The last dimension of an array counts its images.
+    /// Returns the size in pixels. The last dimension of an image array counts its images.
     Extent shape() const;
 
-    /// The answer to a query such as CL_IMAGE_WIDTH.
+    /// Returns the result of a query such as CL_IMAGE_WIDTH.
     template <cl_uint Query>
     auto image_info() const {
         return detail::info<detail::Subject::image, Query>({raw()});

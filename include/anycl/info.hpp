@@ -16,7 +16,7 @@ namespace anycl {
 
 struct NameVersion {
     std::string name;
-    /// Take it apart with CL_VERSION_MAJOR, CL_VERSION_MINOR and CL_VERSION_PATCH.
+    /// CL_VERSION_MAJOR, CL_VERSION_MINOR and CL_VERSION_PATCH take the version apart.
     cl_uint version = 0;
 };
 
@@ -37,7 +37,7 @@ struct QueueFamily {
 
 namespace detail {
 
-/// One for each of OpenCL's clGet*Info functions.
+/// The kind of object that a query is about. There is one for each clGet*Info function.
 enum class Subject {
     loader,
     platform,
@@ -57,7 +57,7 @@ enum class Subject {
     profiling,
 };
 
-/// How a driver lays out an answer.
+/// The type of a query's result, as the driver lays it out.
 enum class Type {
 #define ANYCL_TYPE(type, Result) type,
 #include <anycl/detail/types.def>
@@ -72,7 +72,7 @@ struct ResultOf;
     };
 #include <anycl/detail/types.def>
 
-/// Left undefined for a query that this kind of object does not have.
+/// Gives the type of a query's result. It is undefined for a query that the kind of object lacks.
 template <Subject, cl_uint Id>
 struct KnownQuery;
 #define ANYCL_QUERY(subject, name, id, type, ...) \
@@ -81,20 +81,20 @@ struct KnownQuery;
 #define ANYCL_OTHER_NAME(...)
 #include <anycl/detail/queries.def>
 
-/// Any answer, with integers widened, a float as its bits, and handles untyped.
+/// The result of any query, with integers widened, a float as its bits, and handles untyped.
 using Value =
     std::variant<bool, std::int64_t, std::uint64_t, void*, std::string, std::vector<std::byte>,
                  std::vector<std::uint64_t>, std::vector<cl_device_id>, std::vector<NameVersion>,
                  std::vector<QueueFamily>, PciAddress, cl_image_format>;
 
-/// What a query is about. Only some subjects use a device or an argument's index.
+/// The object that a query is about. Only some subjects use a device or an argument's index.
 struct Target {
     void* handle = nullptr;
     cl_device_id device = nullptr;
     cl_uint index = 0;
 };
 
-/// Throws if the driver refuses, or if its answer cannot be of this type.
+/// Makes the query. Throws if the driver refuses it, or if the result cannot be of this type.
 Value ask(Subject subject, cl_uint id, Type type, const Target& target);
 
 template <typename Result>

@@ -17,7 +17,7 @@ namespace anycl {
 
 /// The argument for a `local` parameter.
 struct LocalMemory {
-    /// In bytes.
+    /// The size in bytes.
     std::size_t size = 0;
 };
 
@@ -26,8 +26,8 @@ LocalMemory local_memory(std::size_t count) {
     return {count * sizeof(Element)};
 }
 
-/// What a kernel takes by value: numbers, vector types and plain structs. Host pointers and views
-/// of host memory would mean nothing on a device, and OpenCL C has no bool parameter.
+/// The types that a kernel takes by value: numbers, vector types and plain structs. Host pointers
+/// and views of host memory would mean nothing on a device, and OpenCL C has no bool parameter.
 template <typename Value>
 concept KernelValue =
     std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value> && !std::is_array_v<Value> &&
@@ -41,7 +41,7 @@ class OrderedMemory : public std::enable_shared_from_this<OrderedMemory> {
 public:
     struct Use {
         std::shared_ptr<OrderedMemory> memory;
-        /// Whether the kernel's pointer says that it only reads.
+        /// Whether the kernel's parameter points to const, so that the kernel only reads.
         bool is_const = false;
     };
 
@@ -55,13 +55,13 @@ protected:
 
 }  // namespace detail
 
-/// A view of one argument. It must not outlast what it was made from.
+/// A view of one kernel argument. It must not outlast the value that it was made from.
 class Argument {
 public:
     enum class Kind { value, memory, sampler, local, svm, raw };
 
-    /// A number is converted to the parameter's type, if that is known. It is refused if it is
-    /// out of range, or a real for an integer.
+    /// A number is converted to the parameter's type, if that is known. It is refused if it is out
+    /// of range, or if it is a floating-point number and the parameter is an integer.
     template <KernelValue Value>
     Argument(const Value& value)
         : kind_(Kind::value),
@@ -75,11 +75,11 @@ public:
     Argument(LocalMemory local) : Argument(Kind::local, nullptr, local.size) {}
     Argument(const Svm& svm) : Argument(Kind::svm, svm.raw(), 0) {}
 
-    /// `data` and `size` as for clSetKernelArg, or for `svm` any address in shared virtual memory.
-    /// `raw` is not checked against the parameter.
+    /// `data` and `size` are as for clSetKernelArg. For the kind `svm`, `data` is any address in
+    /// shared virtual memory. The kind `raw` is not checked against the parameter.
     Argument(Kind kind, const void* data, std::size_t size)
         : kind_(kind), data_(data), size_(size) {}
-    /// `memory` as that of an array whose elements are of the type `element`.
+    /// Marks `memory` as the memory of an array whose elements have the type `element`.
     Argument(const Argument& memory, detail::OrderedMemory& array, detail::NumberType element)
         : kind_(memory.kind_),
           type_(element),
@@ -90,9 +90,9 @@ public:
     Kind kind() const { return kind_; }
     const void* data() const { return data_; }
     std::size_t size() const { return size_; }
-    /// That of a number, or of an array's elements.
+    /// Returns the type of a number, or of an array's elements.
     detail::NumberType type() const { return type_; }
-    /// Null unless it is an array.
+    /// Returns the array's memory, or null if the argument is not an array.
     detail::OrderedMemory* array() const { return array_; }
 
 private:
@@ -108,17 +108,17 @@ concept KernelArgument = std::is_convertible_v<const Value&, Argument>;
 
 namespace detail {
 
-/// What a driver tells of one of a kernel's parameters.
+/// What the driver reports about one of a kernel's parameters.
 struct ParameterInfo {
     Argument::Kind kind = Argument::Kind::raw;
-    /// That of a value, or of what a pointer points to.
+    /// The type of a value, or the type that a pointer points to.
     NumberType type;
     bool is_const = false;
 };
 
 }  // namespace detail
 
-/// A launch is ordered like any other operation on the arrays among its arguments.
+/// A kernel. A launch is ordered like any other operation on the arrays among its arguments.
 class Kernel : public Handle<cl_kernel, detail::Subject::kernel> {
 public:
     Kernel() = default;
@@ -126,10 +126,10 @@ public:
 
     std::string name() const { return info<CL_KERNEL_FUNCTION_NAME>(); }
     std::size_t argument_count() const;
-    /// What the parameter takes; `raw` where the driver does not tell.
+    /// Returns the kind of argument that the parameter takes, or `raw` if the driver does not say.
     Argument::Kind parameter_kind(cl_uint index) const { return parameter(index).kind; }
     const detail::ParameterInfo& parameter(cl_uint index) const;
-    /// A kernel of its own, with the same arguments. It needs OpenCL 2.1.
+    /// Returns an independent kernel with the same arguments. It needs OpenCL 2.1.
     Kernel clone() const;
 
     /// Sets all the arguments and enqueues the kernel, as one step: threads may share a kernel.
@@ -143,24 +143,24 @@ public:
         const std::array<Argument, sizeof...(Arguments)> list{Argument(arguments)...};
         return launch(queue, range, list, after);
     }
-    /// The same, for arguments that are known only at run time.
+    /// Like operator(), but for arguments that are known only at run time.
     Event launch(const Queue& queue, const Range& range, std::span<const Argument> arguments,
                  WaitList after = {}) const;
-    /// Spares the driver an event, which is a third of a launch's cost on a GPU.
+    /// Like launch(), but spares the driver an event, which is a third of a launch's cost on a GPU.
     void launch_without_event(const Queue& queue, const Range& range,
                               std::span<const Argument> arguments, WaitList after = {}) const;
 
-    /// The two halves of a launch, for arguments that seldom change. Another thread's launch may
-    /// come between them.
+    /// These are the two halves of a launch, for arguments that seldom change. Another thread's
+    /// launch may come between them.
     void set_argument(cl_uint index, const Argument& argument) const;
     Event enqueue(const Queue& queue, const Range& range, WaitList after = {}) const;
 
-    /// The answer to a query such as CL_KERNEL_ARG_NAME.
+    /// Returns the result of a query such as CL_KERNEL_ARG_NAME.
     template <cl_uint Query>
     auto argument_info(cl_uint index) const {
         return detail::info<detail::Subject::argument, Query>({raw(), nullptr, index});
     }
-    /// The answer to a query such as CL_KERNEL_WORK_GROUP_SIZE.
+    /// Returns the result of a query such as CL_KERNEL_WORK_GROUP_SIZE.
     template <cl_uint Query>
     auto work_group_info(const Device& device) const {
         return detail::info<detail::Subject::work_group, Query>({raw(), device.raw()});

@@ -8,7 +8,7 @@
 
 namespace anycl {
 
-/// Device memory that the host may touch, from Queue::map(). Its end enqueues the unmapping.
+/// Device memory that Queue::map() has mapped for the host. The destructor enqueues the unmapping.
 class Mapping {
 public:
     Mapping() = default;
@@ -16,21 +16,21 @@ public:
     Mapping& operator=(Mapping other) noexcept;
     ~Mapping();
 
-    /// Null once it is unmapped.
+    /// Returns the host address, or null once the memory is unmapped.
     void* raw() const noexcept { return state_.data; }
-    /// In bytes.
+    /// Returns the size in bytes.
     std::size_t size() const noexcept { return state_.size; }
-    /// The bytes from one row or slice of an image to the next.
+    /// These return the bytes from one row or slice of an image to the next.
     std::size_t row_pitch() const noexcept { return state_.row_pitch; }
     std::size_t slice_pitch() const noexcept { return state_.slice_pitch; }
-    /// After a map that does not block, wait for this before touching the memory.
+    /// Returns the map's event. After a non-blocking map, wait for it before touching the memory.
     const Event& event() const noexcept { return state_.event; }
 
     template <typename Element>
     std::span<Element> as() const& {
         return {static_cast<Element*>(raw()), size() / sizeof(Element)};
     }
-    /// The span would outlast the mapping.
+    /// A temporary mapping gives no span, because the span would outlast it.
     template <typename Element>
     void as() const&& = delete;
 
@@ -46,7 +46,7 @@ private:
         std::size_t row_pitch = 0;
         std::size_t slice_pitch = 0;
         Event event;
-        /// Keeps the queue and the memory alive.
+        /// This function also keeps the queue and the memory alive.
         std::function<Event(void* data, WaitList after)> unmap;
     };
     State state_;

@@ -12,7 +12,7 @@
 
 namespace anycl {
 
-/// When a command that involves the host runs: `{.after = event, .blocking = false}`.
+/// The options of a command that involves host memory: `{.after = event, .blocking = false}`.
 struct Transfer {
     WaitList after = {};
     /// If false, the host memory must stay alive and untouched until the event completes.
@@ -22,15 +22,15 @@ struct Transfer {
 /// A size that reaches to the end of the memory.
 inline constexpr std::size_t to_end = static_cast<std::size_t>(-1);
 
-/// The commands for one device. Offsets and sizes count bytes, and a source precedes a destination,
-/// except that a write names the device's memory first. Threads may share a queue.
+/// A command queue of one device. Offsets and sizes count bytes, and a source precedes a
+/// destination, except that a write names the device's memory first. Threads may share a queue.
 class Queue : public Handle<cl_command_queue, detail::Subject::queue> {
 public:
     using Handle::Handle;
-    /// In a new context of its own.
+    /// Creates a queue in a new context of its own.
     explicit Queue(const Device& device, cl_command_queue_properties properties = 0)
         : Queue(Context(device), device, properties) {}
-    /// For the context's first device.
+    /// Creates a queue for the context's first device.
     explicit Queue(const Context& context, cl_command_queue_properties properties = 0)
         : Queue(context, context.devices().at(0), properties) {}
     Queue(const Context& context, const Device& device, cl_command_queue_properties properties = 0);
@@ -40,9 +40,10 @@ public:
 
     void flush() const;
     void finish() const;
-    /// Completes after the given events or, without any, after all earlier commands.
+    /// Enqueues a marker, which completes after the given events or, without any, after all earlier
+    /// commands.
     Event marker(WaitList after = {}) const;
-    /// A marker that also holds back all later commands.
+    /// Enqueues a barrier, which is a marker that also holds back all later commands.
     Event barrier(WaitList after = {}) const;
     /// Moves memory to this queue's device, or with CL_MIGRATE_MEM_OBJECT_HOST to the host.
     Event migrate(const std::vector<Memory>& memory, cl_mem_migration_flags flags = 0,
@@ -52,7 +53,7 @@ public:
 
     Event read(const Buffer& buffer, HostMemory host, std::size_t offset = 0,
                const Transfer& transfer = {}) const;
-    /// All the elements that the buffer holds.
+    /// Reads and returns all the elements that the buffer holds.
     template <typename Element>
     std::vector<Element> read(const Buffer& buffer) const {
         std::vector<Element> elements(buffer.size() / sizeof(Element));
@@ -63,7 +64,7 @@ public:
                 const Transfer& transfer = {}) const;
     Event copy(const Buffer& from, const Buffer& to, std::size_t from_offset = 0,
                std::size_t to_offset = 0, std::size_t size = to_end, WaitList after = {}) const;
-    /// Repeats a pattern of 1, 2, 4 and so on up to 128 bytes.
+    /// Fills the buffer with a pattern, whose size is a power of two up to 128 bytes.
     Event fill_pattern(const Buffer& buffer, ConstHostMemory pattern, std::size_t offset = 0,
                        std::size_t size = to_end, WaitList after = {}) const;
     template <typename Element>
@@ -85,7 +86,7 @@ public:
     Event copy_rect(const Buffer& from, const Rect& in_from, const Buffer& to, const Rect& in_to,
                     const Extent& shape, WaitList after = {}) const;
 
-    // Images. `in_host` places the pixels in the host's memory.
+    // Images. `in_host` says where the pixels lie in the host's memory.
 
     Event read(const Image& image, HostMemory host, const ImageRegion& region = {},
                const Rect& in_host = {}, const Transfer& transfer = {}) const;

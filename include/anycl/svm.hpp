@@ -13,12 +13,12 @@ namespace anycl {
 class Svm {
 public:
     Svm() = default;
-    /// Without CL_MEM_SVM_FINE_GRAIN_BUFFER, the host may touch it only while it is mapped.
+    /// Without CL_MEM_SVM_FINE_GRAIN_BUFFER, the host may touch the memory only while it is mapped.
     Svm(const Context& context, std::size_t size, cl_mem_flags flags = CL_MEM_READ_WRITE,
         cl_uint alignment = 0);
 
     void* raw() const noexcept { return memory_.get(); }
-    /// In bytes.
+    /// Returns the size in bytes.
     std::size_t size() const noexcept { return memory_ ? size_ : 0; }
 
     template <typename Element>

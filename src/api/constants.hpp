@@ -20,7 +20,7 @@ struct GroupFacts {
 
     std::string_view name;
     Kind kind = Kind::choice;
-    /// What the names of its constants start with.
+    /// The prefix that the names of the group's constants share.
     std::string_view prefix;
 };
 
@@ -30,18 +30,18 @@ struct Constant {
     std::int64_t value = 0;
 };
 
-/// In the order of `Group`.
+/// Returns the groups in the order of `Group`.
 std::span<const GroupFacts> groups();
 std::span<const Constant> constants();
 
 inline const GroupFacts& facts_of(Group group) { return groups()[static_cast<std::size_t>(group)]; }
 
-/// The constant's name, or the value in hexadecimal if it has none.
+/// Returns the constant's name, or the value in hexadecimal if it has none.
 std::string constant_name(Group group, std::int64_t value);
-/// One name for each bit that is set, lowest first.
+/// Returns one name for each bit that is set, lowest first.
 std::vector<std::string> flag_names(Group group, std::uint64_t flags);
 
-/// "0x10de".
+/// Returns a text such as "0x10de".
 std::string hexadecimal(std::uint64_t value);
 
 }  // namespace anycl::api

@@ -17,9 +17,9 @@ struct ErrorCode {
 
 std::span<const ErrorCode> error_codes();
 
-/// "CL_INVALID_VALUE", or "error -9999" for a vendor's own code.
+/// Returns a name such as "CL_INVALID_VALUE", or "error -9999" for a vendor's own code.
 std::string error_name(cl_int code);
-/// A clause that stands alone.
+/// Returns what the code means, as a clause that stands alone.
 std::string_view explain_error(cl_int code);
 
 }  // namespace anycl::api

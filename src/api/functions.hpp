@@ -23,7 +23,7 @@ extern "C" CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(
 
 namespace anycl::api {
 
-/// The table that the first word of every OpenCL object points to.
+/// The ICD dispatch table, which the first word of every OpenCL object points to.
 struct Table {
 #define ANYCL_FUNCTION(name, ...) decltype(&::name) name;
 #define ANYCL_DIRECT3D(name) direct3d::name name;
@@ -40,17 +40,17 @@ using Slots = std::array<void*, slot_count>;
 
 struct Function {
     const char* name = "";
-    /// The version that introduced it, and the version node of its symbol.
+    /// The OpenCL version that introduced the function, which is also its ELF symbol version.
     Version since;
-    /// Empty for a core function.
+    /// The extension that defines the function, or empty for a core function.
     std::string_view extension;
-    /// False for the Direct3D slots.
+    /// Whether the loader exports the function. It exports all but Direct3D's.
     bool exported = false;
 
     constexpr bool is_core() const { return exported && extension.empty(); }
 };
 
-/// By slot.
+/// All functions, indexed by slot.
 inline constexpr std::array<Function, slot_count> functions{{
 #define ANYCL_FUNCTION(name, parameters, major, minor, extension) \
     {#name, {major, minor}, extension, true},
@@ -58,15 +58,15 @@ inline constexpr std::array<Function, slot_count> functions{{
 #include "api/functions.def"
 }};
 
-/// The exported function of that name, or null.
+/// Returns the exported function of that name, or null.
 const Function* find_function(std::string_view name);
 
-/// The same, but it knows the Direct3D functions too.
+/// Like find_function(), but also finds the Direct3D functions.
 const Function* find_in_table(std::string_view name);
 
 inline std::size_t slot_of(const Function& function) { return &function - functions.data(); }
 
-/// How many slots a driver of this version must have. The table itself has no length field.
+/// Returns how many slots a driver of this version must have. The table has no length field.
 std::size_t guaranteed_slots(Version version);
 
 }  // namespace anycl::api

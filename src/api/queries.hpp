@@ -31,7 +31,7 @@ enum class Unit {
     identifier,
 };
 
-/// What the numbers in an answer stand for.
+/// What the numbers in a query's result stand for.
 struct Meaning {
     Unit unit = Unit::none;
     std::optional<Group> group;
@@ -42,20 +42,21 @@ struct Query {
     std::string_view name;
     cl_uint id = 0;
     Type type{};
-    /// A version and extensions, separated by spaces. Any one is enough.
+    /// The OpenCL version and the extensions that offer the query, separated by spaces. Any one of
+    /// them is enough.
     std::string_view needs;
     Meaning meaning;
 
-    /// Whether a platform or device with this version and these extensions may be asked.
+    /// Returns whether a platform or device with this version and these extensions has the query.
     bool is_offered_by(Version version, std::string_view extensions) const;
-    /// "OpenCL 2.1 or cl_khr_il_program".
+    /// Returns a text such as "OpenCL 2.1 or cl_khr_il_program".
     std::string describe_needs() const;
 };
 
-/// Those of one subject, in the order in which to show them.
+/// Returns the queries of one subject, in the order in which to show them.
 std::span<const Query> queries(Subject subject);
 
-/// Null if the table lacks it.
+/// Returns the query, or null if the table lacks it.
 const Query* find_query(Subject subject, cl_uint id);
 
 }  // namespace anycl::api

@@ -13,10 +13,10 @@ struct Version {
 
     auto operator<=>(const Version&) const = default;
 
-    /// "1.2".
+    /// Returns a text such as "1.2".
     std::string text() const;
 
-    /// The first "N.M" in a string such as "OpenCL 1.2 Mesa 22.3.6" or "OpenCL C 1.1".
+    /// Parses the first "N.M" in a string such as "OpenCL 1.2 Mesa 22.3.6" or "OpenCL C 1.1".
     static std::optional<Version> parse(std::string_view text);
 };
 

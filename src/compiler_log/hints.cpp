@@ -8,13 +8,13 @@ namespace anycl::compiler_log {
 namespace {
 
 struct Hint {
-    /// Alternatives, separated by |. Each is lower-case pieces, separated by *, that must occur
-    /// in order.
+    /// Patterns, separated by |. Each is lower-case pieces, separated by *, that must occur in
+    /// order.
     std::string_view signs;
     std::string_view advice;
 };
 
-/// The first that fits is given.
+/// The first hint that matches is given.
 constexpr Hint hints[] = {
     {"unknown target cpu",
      "the driver's LLVM is older than this processor, and builds no kernel at all: use a newer "
@@ -86,7 +86,7 @@ bool shows_any(std::string_view message, std::string_view signs) {
                                [message](const auto& sign) { return shows(message, sign); });
 }
 
-/// Compilers word this fault in many ways, but all name the two types.
+/// Compilers word a failed conversion in many ways, but all name the two types.
 std::string_view conversion_hint(std::string_view message) {
     if (!shows_any(message, "assign|initializ|conver|incompatible") ||
         message.find_first_of("*[") != std::string_view::npos)

@@ -5,13 +5,14 @@
 
 namespace anycl::compiler_log {
 
-/// For a compiler's message. Empty if it is of no known kind.
+/// Returns advice for a compiler's message, or an empty string if it is of no known kind.
 std::string_view hint_for(std::string_view message);
 
-/// Advice on what stands at a diagnostic's column, which counts bytes from 1. Often empty.
+/// Returns advice on the character at a diagnostic's column, which counts bytes from 1, or an empty
+/// string.
 std::string_view hint_for_place(std::string_view line, std::size_t column);
 
-/// For a build that failed without a reason.
+/// Returns advice for a build that failed and left no reason in its log.
 std::string_view hint_for_silence(std::string_view options);
 
 }  // namespace anycl::compiler_log

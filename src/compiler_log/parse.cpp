@@ -24,7 +24,8 @@ bool matches_any(std::string_view text, std::initializer_list<std::string_view> 
     });
 }
 
-/// Intel numbers its sources, and old NVIDIA drivers give theirs no name.
+/// Returns whether `path` is a driver's name for the program's own source. Intel numbers its
+/// sources, and old NVIDIA drivers give theirs no name.
 bool names_own_source(std::string_view path) {
     return path.find_first_not_of(digits) == nowhere ||
            matches_any(path, {"<kernel>", "<source>", "<program source>", "program_source",
@@ -35,7 +36,7 @@ bool names_own_source(std::string_view path) {
            text::contains(path, "\\Temp\\OCL");
 }
 
-/// What Intel's and NVIDIA's compilers say of a kernel in which they find no fault.
+/// Returns whether Intel's or NVIDIA's compiler prints this line for a kernel without a fault.
 bool is_routine(std::string_view line) {
     if (line.starts_with("Kernel ") && text::contains(line, " was successfully vectorized"))
         return true;
@@ -115,7 +116,7 @@ Message message_of(Severity severity, Location location, std::string_view text) 
     return {{std::move(location), std::string(text::trim(text))}, severity};
 }
 
-/// Clang's own form: "FILE:3:5: error: TEXT".
+/// Parses Clang's own form: "FILE:3:5: error: TEXT".
 std::optional<Message> location_first(std::string_view line) {
     auto location = take_location(line);
     if (!location || !take(line, ":")) return std::nullopt;
@@ -124,7 +125,7 @@ std::optional<Message> location_first(std::string_view line) {
     return message_of(*severity, std::move(*location), line);
 }
 
-/// PoCL's "error: FILE:3:5 <Spelling=FILE:1:9>: TEXT", and anyone's "error: TEXT".
+/// Parses PoCL's "error: FILE:3:5 <Spelling=FILE:1:9>: TEXT", and any compiler's "error: TEXT".
 std::optional<Message> severity_first(std::string_view line) {
     const auto severity = take_severity(line);
     if (!severity) return std::nullopt;
@@ -137,7 +138,7 @@ std::optional<Message> severity_first(std::string_view line) {
     return message;
 }
 
-/// The EDG front end of old AMD drivers: `"FILE", line 3: error: TEXT`.
+/// Parses the form of the EDG front end in old AMD drivers: `"FILE", line 3: error: TEXT`.
 std::optional<Message> edg(std::string_view line) {
     constexpr std::string_view middle = "\", line ";
     const auto end = line.find(middle);
@@ -149,7 +150,8 @@ std::optional<Message> edg(std::string_view line) {
     return message_of(*severity, location_in(line.substr(1, end - 1), number), rest);
 }
 
-/// The stages after the front end, which know no source lines. Those of ptxas count lines of PTX.
+/// Parses messages of the stages after the front end, which know no source lines. The line numbers
+/// of ptxas count lines of PTX.
 std::optional<Message> back_end(std::string_view line) {
     if (matches_any(line, {"Cannot find symbol *", "[Error] *", "Invalid build option*",
                            "Build option -cl-std *"})) {
@@ -162,7 +164,7 @@ std::optional<Message> back_end(std::string_view line) {
     return message_of(*severity, {}, text::concat("ptxas: ", line));
 }
 
-/// Without the "  18 | " that Clang 17 and later put before quoted lines.
+/// Returns the line without the "  18 | " that Clang 17 and later put before quoted lines.
 std::string_view without_gutter(std::string_view line) {
     const auto bar = line.find_first_not_of(" 0123456789");
     if (bar == nowhere || bar == 0 || line[bar] != '|') return line;

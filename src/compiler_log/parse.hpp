@@ -13,9 +13,9 @@ enum class Severity { error, warning, note };
 std::string_view name_of(Severity severity);
 
 struct Location {
-    /// Empty for the program's own source, whatever the compiler calls it.
+    /// The file's name. It is empty for the program's own source, whatever the compiler calls that.
     std::string file;
-    /// Both count from 1, the column in bytes. 0 is unknown.
+    /// The line and the column count from 1, the column in bytes. 0 means unknown.
     std::size_t line = 0;
     std::size_t column = 0;
 

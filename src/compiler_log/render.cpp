@@ -18,7 +18,7 @@ std::string shown(std::string_view source) {
     return text::printable(text::replace_all(source, "\t", "    "));
 }
 
-/// In a terminal's cells. East Asian scripts and emoji take two.
+/// Returns the width in a terminal's cells. East Asian scripts and emoji take two.
 std::size_t width_of(std::string_view printable) {
     std::size_t width = 0;
     while (!printable.empty()) {

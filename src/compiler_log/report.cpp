@@ -76,7 +76,7 @@ void add_once(std::vector<std::size_t>& builds, std::size_t build) {
     if (builds.empty() || builds.back() != build) builds.push_back(build);
 }
 
-/// Of two notes on one place where one only adds to the other, the fuller stays.
+/// Adds a note. If two notes have one location and one only extends the other, the longer stays.
 void add_note(std::vector<Remark>& notes, Remark note) {
     const auto same = std::ranges::find_if(notes, [&](const Remark& old) {
         return old.location == note.location &&

@@ -1,4 +1,4 @@
-// The logs of several compilers as one list of diagnostics, and that list as text.
+// Merges the logs of several compilers into one list of diagnostics, and renders it as text.
 #pragma once
 
 #include <functional>
@@ -17,9 +17,9 @@ struct Build {
 };
 
 struct SourceFile {
-    /// As the user knows it.
+    /// The file's name as the user knows it.
     std::string name;
-    /// With LF line ends. Empty if it cannot be had.
+    /// The text, with LF line ends, or empty if it cannot be read.
     std::string text;
     /// How many lines the compiler saw before `text`, which stand for options.
     std::size_t prelude_lines = 0;
@@ -28,14 +28,15 @@ struct SourceFile {
 /// Finds the file of a Location.
 using SourceLookup = std::function<SourceFile(const std::string& file)>;
 
-/// Its locations name files as the user does, and `quoted_line` is the file's own where possible.
+/// A message whose locations name files as the user does. Where possible, `quoted_line` comes from
+/// the file itself.
 struct Diagnostic : Message {
     std::string_view hint;
-    /// Indexes of the builds that gave it.
+    /// The indices of the builds that gave the message.
     std::vector<std::size_t> builds;
 };
 
-/// What some compilers said besides their diagnostics.
+/// The lines that some compilers printed besides their diagnostics.
 struct Remainder {
     std::vector<std::string> lines;
     std::vector<std::size_t> builds;
@@ -43,7 +44,7 @@ struct Remainder {
 
 struct Report {
     std::vector<std::string> devices;
-    /// Without duplicates. Each rejected build has at least one error.
+    /// The diagnostics, without duplicates. Each rejected build has at least one error.
     std::vector<Diagnostic> diagnostics;
     std::vector<Remainder> remainders;
 };
@@ -51,10 +52,10 @@ struct Report {
 Report analyse(const std::vector<Build>& builds, std::string_view options,
                const SourceLookup& lookup);
 
-/// "kernel.cl:3:5".
+/// Returns a text such as "kernel.cl:3:5".
 std::string describe(const Location& location);
 
-/// Paragraphs in the manner of rustc, safe on a terminal and without a final line break.
+/// Renders the report in the manner of rustc, safe on a terminal and without a final line break.
 std::string render(const Report& report);
 
 }  // namespace anycl::compiler_log

@@ -19,8 +19,9 @@ const PlatformListing& listing_of(const Platform& platform,
     return candidates[platform.candidate].listing[platform.position];
 }
 
-/// Users' saved platform numbers depend on the order of the system's usual loader: ocl-icd's by
-/// count, or on Windows the adapters'. There, only CPUs and the mapping layer move back.
+/// Users' saved platform numbers depend on the order of the system's usual loader. ocl-icd sorts by
+/// the count of devices. On Windows the adapters' order stays, but CPUs and the mapping layer go
+/// last.
 std::array<std::ptrdiff_t, 3> sort_key(const Candidate& driver, const PlatformListing& platform) {
     const auto count = [&platform](DeviceType type) {
         return std::ranges::count(platform.devices, type, &DeviceListing::type);

@@ -1,4 +1,4 @@
-// Which platforms and devices a program sees, and in what order.
+// Decides which platforms and devices a program sees, and in what order.
 #pragma once
 
 #include <string>
@@ -11,16 +11,18 @@ namespace anycl::discovery {
 
 struct Arrangement {
     struct Device {
-        /// Into its platform's listing.
+        /// The device's index in its platform's listing.
         std::size_t position = 0;
-        /// Among all devices when ANYCL_DEVICES is not set.
+        /// The device's index among all devices, as they are numbered when ANYCL_DEVICES is not
+        /// set.
         std::size_t index = 0;
-        /// Which term of ANYCL_DEVICES chose it.
+        /// The index of the term of ANYCL_DEVICES that chose the device.
         std::size_t term = 0;
     };
 
     struct Platform {
-        /// Into the candidates, and into that candidate's listing.
+        /// The index of the platform's driver among the candidates, and the platform's index in
+        /// that candidate's listing.
         std::size_t candidate = 0;
         std::size_t position = 0;
         std::vector<Device> devices;
@@ -29,7 +31,7 @@ struct Arrangement {
     std::vector<Platform> platforms;
     /// One sentence for each platform or device that is hidden.
     std::vector<std::string> decisions;
-    /// Not empty if ANYCL_DEVICES left no device: says so, and lists those that exist.
+    /// If ANYCL_DEVICES selects no device, this message says so and lists the devices that exist.
     std::string selection_error;
 };
 

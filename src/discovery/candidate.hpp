@@ -1,4 +1,4 @@
-// The record of one possible driver: where it came from, and why it was kept or dropped.
+// A candidate is one possible driver, with where it came from and why it was kept or dropped.
 #pragma once
 
 #include <string>
@@ -21,9 +21,9 @@ enum class Origin {
     flatpak,
     /// A known GPU driver that nothing registers.
     unregistered,
-    /// An unregistered PoCL, wanted only where there is no other device.
+    /// An unregistered PoCL, which is used only if there is no other device.
     last_resort,
-    /// The key of a display adapter, or of its software component.
+    /// The registry key of a display adapter, or of its software component.
     adapter,
     /// Microsoft's OpenCL on Direct3D 12.
     package,
@@ -33,27 +33,27 @@ enum class Origin {
 
 enum class Fate {
     kept,
-    /// Unreadable, empty, no file, or refused because it needs a repair.
+    /// The manifest is unreadable, empty or not a file, or needs a repair that is forbidden.
     bad_manifest,
     missing_library,
-    /// Truncated, or not an OpenCL driver.
+    /// The library is truncated, or is not an OpenCL driver.
     invalid_library,
     foreign_library,
     is_loader,
     duplicate,
-    /// The dynamic linker refused it.
+    /// The dynamic linker refused the library.
     load_failed,
     crashed,
     hung,
-    /// It returned null handles, absurd counts or the like.
+    /// The driver returned null handles, absurd counts or the like.
     nonsense,
-    /// It works alone, but not beside the drivers that were kept.
+    /// The driver works alone, but not in one process with the drivers that were kept.
     conflict,
-    /// Unregistered, and without a device that others lack.
+    /// The driver is unregistered, and has no device that the others lack.
     not_needed,
-    /// Its registry value is not 0.
+    /// The driver's registry value is not 0.
     switched_off,
-    /// An older copy of an adapter's own driver, without a device that that one lacks.
+    /// The driver is an older copy of a display adapter's driver, and adds no device to it.
     outdated,
 };
 
@@ -62,36 +62,38 @@ std::string_view name_of(Fate fate);
 
 struct Candidate {
     Origin origin = Origin::system;
-    /// The manifest's path, or the variable, key or package. Empty for an unregistered driver.
+    /// The manifest's path, or the variable, registry key or package that names the driver. It is
+    /// empty for an unregistered driver.
     std::string source;
     /// The library as the source names it.
     std::string name;
-    /// The file that the name leads to. Empty if there is none.
+    /// The path of the library that `name` resolves to, or empty if none was found.
     std::string library;
-    /// Each flaw that anycl overcame and other loaders would not, in words that follow `source`.
+    /// The flaws that anycl overcame and other loaders would not. Each completes a sentence that
+    /// starts with `source`: "has Windows line ends".
     std::vector<std::string> repairs;
 
     Fate fate = Fate::kept;
-    /// Why it was dropped or adopted, as a clause that stands alone.
+    /// A clause that says why the driver was dropped, or adopted though it is unregistered.
     std::string reason;
-    /// The sources or libraries of the drivers that it duplicates or conflicts with.
+    /// The sources or libraries of the drivers that this one duplicates or conflicts with.
     std::vector<std::string> rivals;
     Listing listing;
-    /// For an adapter's driver: "31.0.15.5123".
+    /// The version of a display adapter's driver, such as "31.0.15.5123".
     std::string release;
-    /// The library of an adapter's own driver, if this is an older copy of that.
+    /// If this is an older copy of a display adapter's driver, the library of the current one.
     std::string newer_copy;
 
     bool is_kept() const { return fate == Fate::kept; }
     bool is_registered() const {
         return origin != Origin::unregistered && origin != Origin::last_resort;
     }
-    /// Whether conda or pip installed it for the program or its shell.
+    /// Returns whether conda or pip installed the driver, for the program or for its shell.
     bool is_of_environment() const {
         return origin == Origin::conda || origin == Origin::virtual_environment ||
                origin == Origin::wheel;
     }
-    /// The source, or the library of an unregistered driver.
+    /// Returns the source, or the library if the driver is unregistered.
     const std::string& label() const { return source.empty() ? library : source; }
 
     void drop(Fate verdict, std::string why) {
@@ -100,7 +102,7 @@ struct Candidate {
     }
 };
 
-/// One line on what was decided, and why.
+/// Returns one line that says what was decided about the candidate, and why.
 std::string describe(const Candidate& candidate);
 
 }  // namespace anycl::discovery

@@ -17,8 +17,8 @@ Company with(Company company, Candidate* newcomer) {
     return company;
 }
 
-/// Whether each driver still has its devices alone. The listings may be days old, and a GPU that
-/// has failed since must not cost another driver its place.
+/// Returns whether each driver, probed alone, still has its devices. The listings may be days old,
+/// and a GPU that has failed since must not get another driver dropped.
 bool are_listings_current(const Company& company, const Probe& probe) {
     std::vector<Trial> controls;
     for (const Candidate* driver : company)
@@ -29,7 +29,8 @@ bool are_listings_current(const Company& company, const Probe& probe) {
     });
 }
 
-/// What goes wrong when they share a process, in words that follow "one of them". Empty if nothing.
+/// Returns what goes wrong when the drivers share a process, in words that follow "one of them", or
+/// an empty string if nothing does.
 std::string trouble_among(Company company, const Probe& probe) {
     std::ranges::sort(company);
     Trial trial;
@@ -51,7 +52,7 @@ void drop_for_conflict(Candidate& loser, const Company& winners, const std::stri
             return trouble_among({winner, &loser}, probe).empty();
         });
     }
-    // It may take three to fail.
+    // If no pair fails, it takes three or more drivers, and all the winners are named.
     for (const Candidate* rival : rivals.empty() ? winners : rivals)
         loser.rivals.push_back(rival->library);
     loser.drop(Fate::conflict,

@@ -59,7 +59,7 @@ struct Term {
     bool follows_rank = false;
 };
 
-/// Deals out what is not excluded, so that no rank goes without.
+/// Picks the rank's device among those that are not excluded, so that every rank gets one.
 Indices match_rank(std::string_view word, const std::vector<Offer>& offers, std::size_t rank,
                    const std::vector<bool>& excluded) {
     auto all = match_word(word.empty() ? "all" : word, offers);

@@ -1,4 +1,4 @@
-// The language of ANYCL_DEVICES: terms separated by commas, such as "gpu:1,cpu,!intel".
+// The syntax of ANYCL_DEVICES, which is terms separated by commas, such as "gpu:1,cpu,!intel".
 #pragma once
 
 #include <string>
@@ -16,20 +16,20 @@ struct Offer {
 
 struct Selection {
     struct Choice {
-        /// Into the offers.
+        /// The device's index in the list that select_devices() was given.
         std::size_t index = 0;
-        /// Which term chose it.
+        /// The index of the term that chose the device.
         std::size_t term = 0;
     };
 
-    /// In the order of the terms.
+    /// The chosen devices, in the order of the terms.
     std::vector<Choice> choices;
     std::vector<std::string> unmatched_terms;
 };
 
 /// A term is `all`, a type, an index, or text from the name of a device, its vendor or its
-/// platform. `TERM:N` takes the Nth match, `TERM:rank` deals the matches out to a machine's
-/// processes, and `!TERM` excludes. An empty selector takes all.
+/// platform. `TERM:N` takes the Nth match, `TERM:rank` spreads the matches round-robin over a
+/// machine's processes, and `!TERM` excludes. An empty selector takes all devices.
 Selection select_devices(std::string_view selector, const std::vector<Offer>& offers,
                          std::size_t rank);
 

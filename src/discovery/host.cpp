@@ -24,7 +24,8 @@ os::Environment take_those_that_name_code(os::Environment& environment) {
     return taken;
 }
 
-/// The module lies in the package's folder, and the command and the loader one below.
+/// Returns the folder that holds the Python package, if this code is part of one. The extension
+/// module lies in the package's folder, and the command and the loader one level below.
 std::string find_python_packages() {
     auto folder = os::parent(os::own_module_path());
     for (int level = 0; level < 2 && os::file_name(folder) == "anycl"; ++level) {

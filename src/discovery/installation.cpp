@@ -30,7 +30,7 @@ std::string find_own_file(std::string_view name) {
     if (!is_standalone()) return find_file_of(module, name);
     if (name == loader_file) return find_embedded_loader();
     if (name != helper_file) return {};
-    // In the place of another process, the path may be closed to us or lead nowhere.
+    // Inside another process's namespaces and rights, the path may be unreadable or lead nowhere.
     for (const auto& path : {module, std::string("/proc/self/exe")}) {
         if (os::is_file(path)) return path;
     }

@@ -1,4 +1,4 @@
-// anycl's own files. They find each other by relative path, so the tree can be moved.
+// Locates anycl's own files. They find each other by relative path, so the tree can be moved.
 #pragma once
 
 #include <string>
@@ -22,20 +22,20 @@ inline constexpr std::string_view helper_file =
 inline constexpr std::string_view loader_file = loader_file_on(os::this_system);
 inline constexpr std::string_view loader_alias_file = "libOpenCL-alias";
 
-/// A file of lib/anycl, seen from the loader, the library or the command. Empty if it is not there,
-/// or is built for another processor or word size.
+/// Returns the path of a file of lib/anycl, searching from the loader, library or command that
+/// holds this code. The path is empty if the file is absent, or is built for another architecture.
 std::string find_own_file(std::string_view name);
-/// The same, as another copy of anycl would find it.
+/// Like find_own_file(), but searches from `module`, which belongs to another copy of anycl.
 std::string find_file_of(const std::string& module, std::string_view name);
 
-/// As the first argument, this makes the standalone command act as the helper.
+/// As the first argument, this option makes the standalone command act as the probe helper.
 inline constexpr std::string_view helper_option = "--as-helper";
 
-/// From now on, the helper is this program, and the loader is what `find_loader` gives.
+/// Makes this program its own probe helper, and makes `find_loader` supply the loader's path.
 void become_standalone(std::string (*find_loader)());
 bool is_standalone();
-/// How a shell starts the standalone command: as "anycl" if PATH leads to it, or else by its path.
-/// Empty in any other program.
+/// Returns the word with which a shell starts the standalone command: "anycl" if PATH leads to it,
+/// or else its path. Returns an empty string in any other program.
 std::string standalone_command();
 
 }  // namespace anycl::discovery

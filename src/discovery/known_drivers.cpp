@@ -97,7 +97,8 @@ std::vector<std::string> vendor_folders(const KnownDriver& driver, const Host& h
     return folders;
 }
 
-/// Such a driver comes with libraries of like names that are none, and often under several names.
+/// Finds an embedded board's driver. It comes with libraries of similar names that are not drivers,
+/// so each file must mention the entry point.
 std::vector<std::string> find_for_board(const KnownDriver& driver, const Host& host) {
     if (os::find_matches(host.root + '/', driver.node).empty()) return {};
     auto folders = host.library_search.program_folders;

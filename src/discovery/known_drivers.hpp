@@ -13,47 +13,49 @@ namespace anycl::discovery {
 
 struct KnownDriver {
     enum class Adoption {
-        /// Found for a manifest with a stale name, but never loaded unasked.
+        /// The driver is looked for if a manifest names it wrongly, but never loaded unasked.
         never,
         if_it_adds_a_device,
         if_there_is_no_device,
     };
 
-    /// "the NVIDIA driver".
+    /// The driver's name in messages, such as "the NVIDIA driver".
     std::string_view title;
-    /// A board's driver may have one `*` in it.
+    /// The library's file name. That of an embedded board's driver may hold one `*`.
     std::string_view library;
     /// The name that the vendor gives its manifest.
     std::string_view manifest;
     Adoption adoption;
-    /// Patterns below the root, separated by spaces. LIB stands for each usual library folder.
+    /// Patterns of the folders that may hold the library, relative to the root and separated by
+    /// spaces. LIB stands for each of library_folder_names().
     std::string_view folders;
-    /// The maker whose GPUs it serves, where its names do not tell.
+    /// The vendor id of the GPUs that the driver serves. It is set only where names do not tell it.
     std::uint32_t vendor = 0;
-    /// False for a driver of CPUs, or a simulator.
+    /// This is false for a CPU driver or a simulator.
     bool is_for_gpus = true;
-    /// For a board's driver, which has no usual place: the pattern of its device node. Where that
-    /// exists, the library path and the folders just below it are searched.
+    /// The pattern of the device node of an embedded board's driver, which has no usual folder. If
+    /// the node exists, the library path and the folders just below it are searched.
     std::string_view node;
 };
 
-/// Those of the host's system.
+/// Returns the known drivers of the host's operating system.
 std::span<const KnownDriver> known_drivers(const Host& host);
 
-/// A library's file name without ".so.1" or ".dll", from a path of either system. A DLL's is in
-/// lower case.
+/// Returns a library's file name without ".so.1" or ".dll", from a Linux or a Windows path. A DLL's
+/// name is put in lower case.
 std::string library_stem(std::string_view library);
 
-/// The driver that a path or name belongs to, on any system. Null if there is none.
+/// Returns the known driver, of any system, that a path or name belongs to, or null.
 const KnownDriver* identify(std::string_view library);
 
-/// The driver's files where the linker does not look, or under other names, the newest first.
+/// Returns the driver's files that the dynamic linker would not find by name, the newest first.
 std::vector<std::string> find_in_vendor_folders(const KnownDriver& driver, const Host& host);
 
-/// What LIB stands for, and what the linker's $LIB may: "lib/x86_64-linux-gnu", "lib64", "lib".
+/// Returns the values of LIB and of the dynamic linker's $LIB: "lib/x86_64-linux-gnu", "lib64" and
+/// "lib".
 std::vector<std::string> library_folder_names();
 
-/// The `ld` with which PoCL would link its kernels, or nothing.
+/// Returns the path of the `ld` with which PoCL would link its kernels, or an empty string.
 std::string find_kernel_linker(const os::Environment& environment);
 
 }  // namespace anycl::discovery

@@ -19,7 +19,7 @@ std::vector<DeviceListing> devices_of(const Listing& listing) {
 }
 
 bool is_same_device(const DeviceListing& left, const DeviceListing& right) {
-    // Each vendor makes up its UUIDs in its own way, so the bus address is the better witness.
+    // Each vendor makes up its UUIDs in its own way, so the bus address is more reliable.
     if (!left.pci_address.empty() && !right.pci_address.empty()) {
         return left.pci_address == right.pci_address;
     }

@@ -1,4 +1,5 @@
-// What a driver offers, as plain values that can cross a pipe, sit in a cache or be saved.
+// A listing is a driver's platforms and devices, as plain values that can cross a pipe, be cached
+// or be saved.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@ namespace anycl::discovery {
 
 enum class DeviceType { gpu, accelerator, cpu, custom };
 
-/// "gpu".
+/// Returns a name such as "gpu".
 std::string_view name_of(DeviceType type);
 
 struct DeviceListing {
@@ -18,13 +19,13 @@ struct DeviceListing {
     std::string vendor;
     std::uint32_t vendor_id = 0;
     DeviceType type = DeviceType::custom;
-    /// True for a CPU or an integrated GPU.
+    /// This is true for a CPU or an integrated GPU.
     bool shares_host_memory = false;
-    /// As in sysfs: 0000:01:00.0. Empty if the driver does not tell.
+    /// The PCI address as sysfs writes it, 0000:01:00.0, or empty if the driver does not report it.
     std::string pci_address;
-    /// Hexadecimal. Empty if the driver does not tell.
+    /// The UUID in hexadecimal, or empty if the driver does not report it.
     std::string uuid;
-    /// False only if the driver says so.
+    /// This is false only if the driver reports that the device has no images.
     bool has_images = true;
 };
 
@@ -39,11 +40,12 @@ using Listing = std::vector<PlatformListing>;
 
 std::vector<DeviceListing> devices_of(const Listing& listing);
 
-/// Whether two drivers mean one piece of hardware.
+/// Returns whether two drivers list the same piece of hardware.
 bool is_same_device(const DeviceListing& left, const DeviceListing& right);
 bool is_among(const DeviceListing& device, const std::vector<DeviceListing>& devices);
 
-/// Lower is better: a discrete GPU, an integrated one, an accelerator, a CPU, anything else.
+/// Returns the device's rank as a default, where lower is better: a discrete GPU, an integrated
+/// one, an accelerator, a CPU, anything else.
 int preference(const DeviceListing& device);
 
 }  // namespace anycl::discovery

@@ -1,4 +1,5 @@
-// A process's number among those that a cluster's launcher started on this machine.
+// The local rank is a process's number among those that a cluster's launcher started on one
+// machine.
 #pragma once
 
 #include <array>
@@ -21,7 +22,7 @@ inline constexpr std::array local_rank_variables{
 
 struct LocalRank {
     std::size_t number = 0;
-    /// Empty if no launcher gave one.
+    /// The variable that gave the rank, or empty if no launcher set one.
     std::string variable;
 };
 

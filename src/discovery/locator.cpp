@@ -13,8 +13,8 @@ namespace {
 
 using State = os::LibraryFile::State;
 
-/// Like the linker, passes over copies for another architecture. If there are no others, the first
-/// of them is the one to complain of.
+/// Returns the first existing path. Like the dynamic linker, it skips copies for another
+/// architecture, but returns the first of them if there are no others, for the error message.
 std::string first_usable(std::vector<std::string> paths) {
     std::erase_if(paths, [](const auto& path) { return !os::exists(path); });
     if (paths.empty()) return {};
@@ -23,14 +23,16 @@ std::string first_usable(std::vector<std::string> paths) {
     return os::absolute_path(native == paths.end() ? paths.front() : *native);
 }
 
-/// A manifest that is a link has two folders that its author may have meant.
+/// Looks for `name` in the manifest's folder. If the manifest is a link, its author may have meant
+/// either the link's folder or the target's.
 std::string beside(const std::string& manifest, const std::string& name) {
     if (manifest.empty()) return {};
     return first_usable({os::join(os::parent(manifest), name),
                          os::join(os::parent(os::real_path(manifest)), name)});
 }
 
-/// Only the release of NVIDIA's kernel module works. It may lie beside the one that is linked to.
+/// NVIDIA's library works only if its version is the kernel module's. That version may lie beside
+/// the one that the symbolic link points to.
 void add_module_twins(std::vector<std::string>& paths, const Host& host) {
     const auto release = nvidia_module_version(host);
     if (release.empty()) return;
@@ -127,7 +129,7 @@ std::string Locator::absence_of(const std::string& name) const {
     }
     const bool is_usable = os::is_absolute(name) || host_.trusts_working_folder();
     if (!is_usable) return start + std::string(relative_path_refusal);
-    // A file in a closed folder looks absent too.
+    // A file in a folder without search permission looks absent too.
     const auto error = os::InputFile(name).error();
     return start + (text::contains(error, "Permission denied") ? error : "does not exist");
 }

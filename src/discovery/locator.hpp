@@ -1,4 +1,4 @@
-// From the name in a manifest or variable to a file.
+// Resolves the library name in a manifest or variable to a file.
 #pragma once
 
 #include <string>
@@ -18,20 +18,21 @@ public:
     explicit Locator(const Host& host);
 
     struct Location {
-        /// Empty if nothing was found.
+        /// The library's path, or empty if it was not found.
         std::string path;
-        /// Not empty if other loaders would not find it. In words that follow the source's name.
+        /// If other loaders would not find the library, the reason. It completes a sentence that
+        /// starts with the source's name.
         std::string repair;
     };
 
-    /// `manifest` and `library_folder` may be empty.
+    /// Finds the library `name`. `manifest` and `library_folder` may be empty.
     Location locate(const std::string& name, const std::string& manifest,
                     const std::string& library_folder) const;
 
-    /// Why `name` leads to no file, in words that follow the source's name.
+    /// Returns why `name` resolves to no file, in words that follow the source's name.
     std::string absence_of(const std::string& name) const;
 
-    /// Every copy of a driver, on the linker's path and then in its vendor's folders.
+    /// Returns every copy of a driver, on the library path and then in its vendor's folders.
     std::vector<std::string> copies_of(const KnownDriver& driver) const;
 
 private:
@@ -41,12 +42,13 @@ private:
     os::LibraryFinder finder_;
 };
 
-/// The first word such as 580.65.06 in a text or a library's name. Empty if there is none.
+/// Returns the first version such as 580.65.06 in a text or a library's name, or an empty string.
 std::string nvidia_version_in(std::string_view text);
-/// Empty if the module is not loaded.
+/// Returns the version of NVIDIA's kernel module, or an empty string if it is not loaded.
 std::string nvidia_module_version(const Host& host);
 
-/// Drops the candidate if its library cannot be mapped, or is a loader. Runs none of its code.
+/// Drops the candidate if its library cannot be mapped, or is a loader. No code of the library
+/// runs.
 void check_library(Candidate& candidate);
 
 }  // namespace anycl::discovery

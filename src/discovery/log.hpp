@@ -1,4 +1,4 @@
-// The lines that ANYCL_LOG=1 prints.
+// The log that ANYCL_LOG=1 turns on.
 #pragma once
 
 #include <string_view>

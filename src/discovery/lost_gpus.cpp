@@ -32,7 +32,7 @@ const KnownDriver* known_driver_of(const Candidate& candidate) {
     return known ? known : identify(candidate.library);
 }
 
-/// The same for all copies of a driver, such as libamdocl32.so and libamdocl64.so.
+/// Returns a name that all copies of a driver share, such as libamdocl32.so and libamdocl64.so.
 std::string family_of(const Candidate& candidate) {
     const auto stem = text::replace_all(library_stem(candidate.name), "32", "64");
     const KnownDriver* known = known_driver_of(candidate);
@@ -49,10 +49,10 @@ bool may_serve_a_gpu(const Candidate& candidate) {
     return !has_listed || std::ranges::count(devices, DeviceType::gpu, &DeviceListing::type) > 0;
 }
 
-/// Whether `other` makes `dropped` a mere leftover.
+/// Returns whether `other` replaces `dropped`, which is then a harmless leftover.
 bool stands_in_for(const Candidate& other, const Candidate& dropped) {
     if (family_of(other) != family_of(dropped)) return false;
-    // A registered copy that got further has the better story, if there is one to tell.
+    // Another copy works, or is registered and failed later, and then its failure is reported.
     if (has_unusable_file(dropped))
         return other.is_kept() || (other.is_registered() && has_failed_to_start(other));
     const auto offered = devices_of(other.listing);

@@ -1,4 +1,4 @@
-// Which of the dropped drivers may have cost the program a GPU.
+// Decides which of the dropped drivers may have cost the program a GPU.
 #pragma once
 
 #include <string>
@@ -8,8 +8,9 @@
 
 namespace anycl::discovery {
 
-/// One printable line that names each such driver, what happened to it and `anycl doctor`. Empty
-/// if there is none, or if no device is left: the program then fails, which is not silent.
+/// Returns one printable line that names each such driver, what happened to it and `anycl doctor`.
+/// The line is empty if there is no such driver. It is also empty if no device is left, because the
+/// program then fails visibly.
 std::string describe_lost_gpus(const std::vector<Candidate>& candidates);
 
 }  // namespace anycl::discovery

@@ -1,4 +1,4 @@
-// Enumerators and their names, for records, logs and JSON.
+// Converts between enumerators and their names, for records, logs and JSON.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,8 @@
 
 namespace anycl::discovery {
 
-/// The enumerator whose name_of() is `name`. It relies on name_of() being empty past the last one.
+/// Returns the enumerator whose name_of() is `name`. name_of() must return an empty name past the
+/// last enumerator.
 template <typename Enum>
 std::optional<Enum> from_name(std::string_view name) {
     for (int value = 0; !name_of(static_cast<Enum>(value)).empty(); ++value) {
@@ -15,7 +16,7 @@ std::optional<Enum> from_name(std::string_view name) {
     return std::nullopt;
 }
 
-/// For writing a name_of().
+/// Returns the entry of `names` for `value`, or an empty name past the end, as name_of() must.
 template <typename Enum, std::size_t Count>
 std::string_view name_in(const char* const (&names)[Count], Enum value) {
     const auto index = static_cast<std::size_t>(value);

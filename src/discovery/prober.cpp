@@ -15,7 +15,7 @@ namespace {
 /// A busy machine's delay in starting the helper is no driver's fault, however short the timeout.
 constexpr os::Seconds time_to_start{20};
 
-/// The program's environment, in which a driver finds the libraries that it would in the program.
+/// Returns the helper's environment, in which a driver finds the same libraries as in the program.
 os::Environment helper_environment(const Host& host, const std::string& helper) {
     auto environment = host.environment;
     const auto set_list = [&](const char* name, std::vector<std::string> entries) {

@@ -1,4 +1,4 @@
-// Tries drivers in child processes, side by side.
+// Runs probes: it tries drivers in child processes of the helper anycl-probe, in parallel.
 #pragma once
 
 #include <string>
@@ -15,13 +15,13 @@ class Prober {
 public:
     explicit Prober(const Host& host);
 
-    /// Answers from the cache where it can, and adds to it.
+    /// Returns one verdict for each request, from the cache if possible, and caches the new ones.
     std::vector<Verdict> probe(const std::vector<Trial>& trials) const;
 
-    /// Makes every later probe a fresh one.
+    /// Clears the cache, so that every later probe runs afresh.
     void forget() const { cache_.clear(); }
 
-    /// For callers that run the helper themselves.
+    /// These return the helper's command line, for callers that run it themselves.
     os::Command command_for(const Trial& trial) const;
     os::Command command_for(std::vector<std::string> helper_arguments) const;
 

@@ -1,4 +1,5 @@
-// Lines of tab-separated fields: how the probe helper reports, and how verdicts are cached.
+// A record is a line of tab-separated fields. The probe helper reports in records, and the cache of
+// verdicts stores them.
 #pragma once
 
 #include <string>
@@ -10,10 +11,10 @@ namespace anycl::discovery {
 /// The first field says what kind of record it is.
 using Record = std::vector<std::string>;
 
-/// One line. Fields may hold any bytes.
+/// Returns the record as one line. Its fields may hold any bytes.
 std::string encode(const Record& record);
 
-/// The complete records in `text`. Whatever else was printed between them is passed over.
+/// Returns the complete records in `text`, and skips whatever else was printed between them.
 std::vector<Record> decode(std::string_view text);
 
 }  // namespace anycl::discovery

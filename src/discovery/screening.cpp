@@ -19,7 +19,7 @@ Group kept_where(std::vector<Candidate>& candidates, Predicate wanted) {
     return group;
 }
 
-/// Adds those to `unprobed` for which the helper gave no verdict.
+/// Probes each driver in a process of its own, and adds those without a verdict to `unprobed`.
 void try_alone(const Group& group, const Probe& probe, Group& unprobed) {
     std::vector<Trial> trials;
     for (const Candidate* candidate : group) {
@@ -34,7 +34,8 @@ void try_alone(const Group& group, const Probe& probe, Group& unprobed) {
     }
 }
 
-/// Each offered device answers for one only, as a machine may have two of a kind.
+/// Returns the candidate's devices that are not among `offered`. Each offered device matches only
+/// once, as a machine may have two of a kind.
 std::vector<DeviceListing> new_devices(const Candidate& candidate,
                                        std::vector<DeviceListing> offered) {
     std::vector<DeviceListing> news;
@@ -62,7 +63,7 @@ void drop_outdated(std::vector<Candidate>& candidates) {
     }
 }
 
-/// Keeps an unregistered driver only for a device that is not yet on offer, and adds those.
+/// Keeps an unregistered driver only if it has devices that `offered` lacks, and adds them to it.
 void adopt_if_useful(Candidate& candidate, std::vector<DeviceListing>& offered) {
     std::vector<std::string> news;
     for (auto& device : new_devices(candidate, offered)) {
@@ -118,7 +119,7 @@ void screen(std::vector<Candidate>& candidates, const Probe& probe) {
             adopt_if_useful(candidate, offered);
         }
     }
-    // One that loads only beside the program's libraries would fail in the helper in any company.
+    // A driver that loads only with the program's libraries would fail every probe of a group.
     const auto is_probed = [&unprobed](const Candidate& candidate) {
         return std::ranges::count(unprobed, &candidate) == 0;
     };

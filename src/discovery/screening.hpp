@@ -1,4 +1,4 @@
-// The second half of discovery: deciding, from probes, which candidates a program may load.
+// The second half of discovery, which probes the candidates to decide which a program may load.
 #pragma once
 
 #include <vector>
@@ -8,11 +8,11 @@
 
 namespace anycl::discovery {
 
-/// Fills in each candidate's listing, and drops those that fail alone, those that are unregistered
-/// and add nothing, and those that fail beside better ones.
+/// Fills in each candidate's listing. It drops the drivers that fail alone, those that are
+/// unregistered and add no device, and those that conflict with better ones.
 void screen(std::vector<Candidate>& candidates, const Probe& probe);
 
-/// Drops the candidate for a fault at loading or listing.
+/// Drops the candidate because of a fault while its driver was loaded or listed.
 void drop_for(Candidate& candidate, const Fault& fault);
 
 }  // namespace anycl::discovery

@@ -51,7 +51,7 @@ public:
                 Candidate candidate{eager ? Origin::unregistered : Origin::last_resort, "",
                                     os::file_name(path), path};
                 check_library(candidate);
-                // The 32-bit twin of a driver is no news.
+                // A copy of a driver for another word size is normal, and is not reported.
                 if (candidate.fate != Fate::foreign_library) add(std::move(candidate));
             }
         }

@@ -1,4 +1,5 @@
-// The first half of discovery: reading files. It runs no driver's code.
+// The first half of discovery, which reads folders, manifests and library headers. It runs no
+// driver's code.
 #pragma once
 
 #include <vector>
@@ -10,10 +11,11 @@ namespace anycl::discovery {
 
 inline constexpr std::size_t most_drivers = 256;
 
-/// Every possible driver in order of precedence, those that the files already rule out included.
+/// Returns every possible driver in order of precedence, including those that their files already
+/// rule out.
 std::vector<Candidate> find_candidates(const Host& host);
 
-/// The layers of .lay files and then of OPENCL_LAYERS. The last sees each call first.
+/// Returns the layers of .lay files and then of OPENCL_LAYERS. The last layer sees each call first.
 std::vector<Candidate> find_layers(const Host& host);
 
 }  // namespace anycl::discovery

@@ -15,7 +15,7 @@ std::optional<bool> parse_switch(std::string_view value) {
     return std::nullopt;
 }
 
-/// Not strtod, which would follow the host program's locale.
+/// This avoids strtod, which would follow the host program's locale.
 std::optional<os::Seconds> parse_seconds(std::string_view value) {
     const auto point = std::min(value.find('.'), value.size());
     const auto fraction = value.substr(std::min(point + 1, value.size()));

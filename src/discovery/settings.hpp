@@ -34,23 +34,23 @@ inline constexpr const char* layer_path = "OPENCL_LAYER_PATH";
 inline constexpr const char* vendor_path = "OPENCL_VENDOR_PATH";
 }  // namespace variable
 
-/// An empty variable counts as unset.
+/// The parsed values of those variables. An empty variable counts as unset.
 struct Settings {
     explicit Settings(const os::Environment& environment);
 
     bool log = false;
-    /// Silences the notice of a lost GPU.
+    /// This silences the notice of a lost GPU.
     bool quiet = false;
     bool strict = false;
-    /// Set in the probe helper and all that it starts, where a loader must offer nothing.
+    /// This is set in the probe helper and its children, where a loader must offer no platform.
     bool probing = false;
     bool sort_platforms = true;
     std::size_t default_platform = 0;
     os::Seconds probe_timeout{20};
     std::string devices;
-    /// Read only if `devices` asks for it.
+    /// The local rank is read only if `devices` refers to it.
     std::optional<LocalRank> local_rank;
-    /// Empty if there is nowhere to cache.
+    /// The folder for caches, or empty if there is none.
     std::string cache_folder;
 
     /// One sentence for each value that made no sense and was ignored.

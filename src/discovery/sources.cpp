@@ -65,7 +65,8 @@ private:
         return folders;
     }
 
-    /// Either loader's meaning: an entry is a folder, a manifest or a library.
+    /// Adds the entries of a variable. As loaders differ, each may be a folder, a manifest or a
+    /// library.
     void add_named_by(const char* name) {
         for (const auto& entry : host_.paths_in(name)) {
             Source source{Kind::library, Origin::variable, entry, name};
@@ -111,8 +112,8 @@ private:
         add_prefix(Origin::wheel, python_prefix == "/usr" ? "/usr/local" : python_prefix);
     }
 
-    /// Where pip puts the other files of wheels that it installs beside anycl's package. That
-    /// holds whichever program has started, and whether or not an environment is active.
+    /// Returns the prefix under which pip puts the data files of wheels that it installs beside
+    /// anycl's package. It does not depend on the program, or on an environment being active.
     std::string prefix_of_packages() const {
         const auto& packages = host_.python_packages;
         // With --target, one folder gets everything.

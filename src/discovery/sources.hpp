@@ -17,23 +17,24 @@ struct Source {
     Kind kind = Kind::folder;
     Origin origin = Origin::system;
     std::string path;
-    /// A variable, key or package. What is named must exist; a well-known folder need not.
+    /// The variable, registry key or package that names `path`. A named path must exist, but a
+    /// well-known folder need not.
     std::string named_by;
-    /// Where the loader that comes with this source would find a bare name. Often empty.
+    /// The folder in which the loader that comes with this source would find a bare name, if any.
     std::string library_folder;
 
-    // For an entry of Windows' registry.
+    // The driver's version, if a display adapter's registry key names it.
     std::string release;
-    /// What makes other loaders drop it, in words that follow `named_by`.
+    /// The flaw for which other loaders drop the source, in words that follow `named_by`.
     std::string flaw;
-    /// The library, where `path` only hints at it.
+    /// The library that was meant, if `path` is a malformed registry entry.
     std::string meant;
     bool is_switched_off = false;
 
     const std::string& library() const { return meant.empty() ? path : meant; }
 };
 
-/// In order of precedence.
+/// These return the sources in order of precedence.
 std::vector<Source> find_sources(const Host& host);
 std::vector<Source> find_layer_sources(const Host& host);
 

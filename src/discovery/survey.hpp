@@ -1,4 +1,4 @@
-// What a program would see, learnt without loading any driver into this process.
+// Runs discovery to learn what a program would see, without loading any driver into this process.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ namespace anycl::discovery {
 struct Survey {
     std::vector<Candidate> candidates;
     Arrangement arrangement;
-    /// Not empty if the probe helper did not start, so that the listings are incomplete.
+    /// If the probe helper did not start, the reason. The listings are then incomplete.
     std::string helper_error;
 };
 

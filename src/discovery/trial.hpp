@@ -11,19 +11,19 @@ namespace anycl::discovery {
 
 /// One job for the probe helper.
 struct Trial {
-    /// Loaded and listed in this order, in one process.
+    /// The drivers, which one process loads and lists in this order.
     std::vector<std::string> libraries;
-    /// If set, the test kernel is run on this one of the listed devices.
+    /// If set, the index of the listed device on which the test kernel runs.
     std::optional<std::size_t> device;
     /// Whether the helper ends as a program does, through the drivers' exit handlers.
     bool through_exit = false;
-    /// Finding fewer devices is a failure, and so is soon forgotten.
+    /// A probe that finds fewer devices than this has failed, and so is cached only briefly.
     std::size_t least_devices = 0;
-    /// Whether a success is as soon forgotten, since another trial is to be compared with it.
+    /// Whether even a success is cached only briefly, because another probe is compared with it.
     bool is_control = false;
 };
 
-/// Gives one verdict for each trial.
+/// A function that returns one verdict for each request.
 using Probe = std::function<std::vector<Verdict>(const std::vector<Trial>&)>;
 
 }  // namespace anycl::discovery

@@ -109,12 +109,13 @@ std::vector<Record> transcript_of(const os::Completion& completion, os::Seconds 
         if (fields[0] == record::stage) stage = from_name<Stage>(fields.back());
         done = done || fields[0] == record::done;
     }
-    // Slow is not absent: whoever takes the helper for absent loads the driver untried.
+    // A helper that timed out before its first record counts as a hang. If it counted as absent,
+    // the driver would be loaded without a probe.
     if (!stage && completion.end == End::timed_out) {
         stage = Stage::load;
         records.push_back({record::stage, std::string(name_of(*stage))});
     }
-    // Without a first stage, it is the helper that failed, and no driver.
+    // Without a first stage record, the helper itself failed, and no driver is at fault.
     if (stage && (!done || (stage == Stage::exit && !completion.succeeded()))) {
         records.push_back(to_record(fault_of_ending(completion, *stage, timeout)));
     }

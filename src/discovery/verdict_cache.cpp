@@ -31,8 +31,9 @@ std::string encode_all(const std::vector<Record>& records) {
     return text;
 }
 
-/// The dynamic linker and AMD's runtime walk the environment, so the helper cannot see them ask.
-/// On Windows it sees no one ask, so all count but ours and those that shells and terminals keep.
+/// The dynamic linker and AMD's runtime walk the environment, so the helper cannot see what they
+/// read. On Windows it sees no reads at all, so every variable counts there, except anycl's and
+/// those that shells and terminals set.
 bool is_read_without_getenv(std::string_view name) {
     const auto begins = [folded = os::folded(name)](const char* prefix) {
         return folded.starts_with(prefix);
@@ -60,7 +61,7 @@ VerdictCache::VerdictCache(const std::string& cache_folder, os::Environment envi
     for (const os::Limit& limit : os::tight_limits())
         limits_ += text::concat(name_of(limit.resource), ' ', limit.soft, '\n');
     if (!os::is_linux()) return;
-    // A folder's time moves when a node appears in it.
+    // A folder's modification time changes when a device node appears in it.
     for (const char* path : {"/dev", "/dev/dri", "/etc/ld.so.cache"}) machine_ += identity_of(path);
 }
 
@@ -81,14 +82,14 @@ std::string VerdictCache::path_of(const Trial& trial) const {
 }
 
 std::string VerdictCache::conditions_of(const Trial& trial, const Verdict& verdict) const {
-    // What confines a process explains no success, so those are shared more widely.
+    // Confinement can only cause failures, so successes are shared whatever the confinement is.
     std::string all = limits_ + (is_failure(trial, verdict) ? os::confinement() : "");
     for (const auto& path : trial.libraries) all += identity_of(path);
     for (const auto& path : verdict.modules) all += identity_of(path);
     // A driver that finds the test kernel in its own cache never asks for PATH.
     if (trial.device) all += identity_of(find_kernel_linker(environment_));
     for (const auto& [name, value] : environment_.variables()) {
-        // A hang is a hang only for the patience that it was given.
+        // A verdict of a hang holds only for the timeout that the probe had.
         const bool decisive = is_read_without_getenv(name) ||
                               (name == variable::probe_timeout && verdict.fault) ||
                               std::ranges::find(verdict.variables, name) != verdict.variables.end();

@@ -1,9 +1,9 @@
-// Remembers probes, so that a program's start costs no child process.
+// Caches the verdicts of probes, so that a program's start costs no child process.
 //
-// A file is named after the trial and holds a few transcripts, each with a checksum of all that
+// A file is named after the request and holds a few transcripts. Each has a checksum of all that
 // decided it: the drivers and every library that they loaded, the variables that they read, the
-// linker's search, the device nodes, the process's limits and the boot. A file that is damaged,
-// foreign or of another format is a miss.
+// library search path, the device nodes, the process's limits and the boot. A file that is damaged,
+// another user's or of another format is a miss.
 #pragma once
 
 #include <chrono>
@@ -24,8 +24,8 @@ public:
     static constexpr std::chrono::seconds failure_lifetime{60};
     static constexpr std::size_t most_files = 256;
 
-    /// `environment` is the helper's. With no folder, nothing is cached. An object serves one
-    /// start-up: it reads the clock once, and looks at each library once.
+    /// `environment` is the helper's. If `cache_folder` is empty, nothing is cached. An object
+    /// serves one start-up: it reads the clock once, and looks at each library once.
     VerdictCache(const std::string& cache_folder, os::Environment environment,
                  Time now = std::chrono::system_clock::now());
 

@@ -1,4 +1,4 @@
-// Where a driver's DLL may lie on Windows. The working folder is never among the places.
+// Finds a driver's DLL on Windows. The working folder is never searched.
 #pragma once
 
 #include <cstdint>
@@ -9,16 +9,17 @@
 
 namespace anycl::discovery {
 
-/// System32, or SysWOW64 for a 32-bit process.
+/// Returns System32, or SysWOW64 for a 32-bit process.
 const std::string& system_folder(const os::WindowsSetup& windows);
 
-/// The files that a name in the registry, a manifest or a variable may mean, the likeliest first.
+/// Returns the files that a name in the registry, a manifest or a variable may mean, the likeliest
+/// first.
 std::vector<std::string> dlls_named(const std::string& name, const Host& host);
 
-/// The copy in the system folder, and then the newest few of those in the DriverStore.
+/// Returns the copy in the system folder, and then the newest few copies in the DriverStore.
 std::vector<std::string> installed_dlls(const std::string& file, const os::WindowsSetup& windows);
 
-/// The PCI vendor and device ids in an adapter's instance id. Zero for one that is not on that bus.
+/// These return the PCI ids in an adapter's instance id, or 0 if it is not a PCI device.
 std::uint32_t pci_vendor_of(const os::DisplayAdapter& adapter);
 std::uint32_t pci_device_of(const os::DisplayAdapter& adapter);
 

@@ -13,7 +13,7 @@ std::uint32_t maker_of(const Candidate& candidate) {
     return known ? known->vendor : 0;
 }
 
-/// Makers have renamed their DLLs over the years.
+/// Vendors have renamed their DLLs over the years.
 bool is_same_driver(const Candidate& left, const Candidate& right) {
     return library_stem(left.library) == library_stem(right.library) ||
            (maker_of(left) != 0 && maker_of(left) == maker_of(right));

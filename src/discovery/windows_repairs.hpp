@@ -1,4 +1,5 @@
-// Making up for what Windows' driver installers leave behind, or leave out.
+// Handles the old copies that Windows' driver installers leave behind, and the registry entries
+// that they leave out.
 #pragma once
 
 #include <vector>
@@ -8,8 +9,9 @@
 
 namespace anycl::discovery {
 
-/// Whether to look for unregistered copies of a driver. The DriverStore is slow to search, and has
-/// old releases and drivers for absent hardware, so on Windows only an adapter without one counts.
+/// Returns whether to look for unregistered copies of a driver. The DriverStore is slow to search,
+/// and has old releases and drivers for absent hardware. So on Windows the search is made only for
+/// an adapter that has no registered driver.
 bool is_worth_seeking(const KnownDriver& driver, const Host& host,
                       const std::vector<Candidate>& candidates);
 

@@ -38,12 +38,12 @@ void add_adapters(std::vector<Source>& sources, const std::vector<os::DisplayAda
                   bool is_wow) {
     const auto value_name = text::concat(adapter_value, is_wow ? "Wow" : "");
     for (const auto& adapter : adapters) {
-        // Its key already names the new DLL, while the old kernel driver still runs.
+        // The adapter's key already names the new DLL, while the old kernel driver still runs.
         if (adapter.needs_restart) continue;
         auto own = named_by(adapter, adapter.drivers, value_name);
         if (own.empty()) own = named_by(adapter, adapter.component_drivers, value_name);
         for (Source& source : own) {
-            // Both lists have each adapter, and cards of one maker share a driver.
+            // Both lists have each adapter, and cards of one vendor share a driver.
             const auto is_it = [&source](const Source& other) {
                 return text::lower(other.path) == text::lower(source.path) ||
                        os::is_same_file(other.path, source.path);
@@ -53,8 +53,8 @@ void add_adapters(std::vector<Source>& sources, const std::vector<os::DisplayAda
     }
 }
 
-/// The path that the author of an entry meant, whom regedit does not stop from quoting it, using a
-/// variable in it, or giving it as the value's data.
+/// Returns the path that the author of a registry entry meant. regedit lets people quote the path,
+/// use a variable in it, or give it as the value's data.
 std::string path_meant_by(const os::RegistryValue& value, const os::WindowsFolders& folders) {
     const auto expanded = [&folders](std::string_view written) {
         const std::pair<std::string_view, std::string> places[] = {

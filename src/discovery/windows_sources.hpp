@@ -11,17 +11,17 @@ namespace anycl::discovery {
 
 /// The name of the registry value with which a display adapter names its driver.
 inline constexpr std::string_view adapter_value = "OpenCLDriverName";
-/// Stands in a source's name if that value is a list, which older loaders cannot read.
+/// This mark is put in a source's name if that value is a list, which older loaders cannot read.
 inline constexpr std::string_view list_mark = "(REG_MULTI_SZ)";
 inline constexpr std::string_view mapping_layers_package = "Microsoft.D3DMappingLayers";
 
-/// The Vendors key, spelt so that a 64-bit `reg` reaches it.
+/// Returns the path of the Vendors key, spelt so that a 64-bit `reg` reaches it.
 std::string vendors_key(bool is_wow);
 
-/// The adapters' drivers, the mapping layer, and the Vendors key.
+/// Returns the adapters' drivers, the Direct3D mapping layer, and the entries of the Vendors key.
 std::vector<Source> windows_sources(const os::WindowsSetup& windows);
 
-/// The Layers key, lowest priority first.
+/// Returns the entries of the Layers key, lowest priority first.
 std::vector<Source> windows_layer_sources(const os::WindowsSetup& windows);
 
 }  // namespace anycl::discovery

@@ -1,4 +1,4 @@
-// OpenCL for anycl's own parts, which link no libOpenCL.
+// The OpenCL functions for anycl's own code, which links no libOpenCL.
 #pragma once
 
 #include "api/functions.hpp"

@@ -40,7 +40,7 @@ cl_device_id choose(const Startup& state) {
             if (works(choice, prober)) return choice.device->id;
         }
     }
-    // If none works, the best one's error is the most useful.
+    // If no device works, the error of the preferred one is the most useful.
     return choices.front().device->id;
 }
 

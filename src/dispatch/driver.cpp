@@ -35,7 +35,7 @@ void check_handle(const void* handle, std::string_view what) {
     }
 }
 
-/// Lists the platforms and devices of one loaded driver. Throws a Fault for nonsense.
+/// Lists the platforms and devices of one loaded driver. Throws a Fault for an invalid answer.
 class Lister {
 public:
     Lister(os::Library library, LookUp look_up)
@@ -95,7 +95,7 @@ private:
             .key = key_of(id), .native = std::bit_cast<api::Table>(slots), .look_up = look_up_};
         describe_platform(id, route);
         const auto& quirks = route.quirks = quirks_of(route.name, driver_.listing.back().version);
-        // An ICD 2 driver has vouched for every slot.
+        // An ICD 2 driver gave each function by name, so its table has the full length.
         auto vetted = tagged ? reader_.vet_table(slots, api::newest_version, "", quirks)
                              : reader_.vet_table(raw, route.version, route.extensions, quirks);
         vetted[ANYCL_SLOT(clGetPlatformInfo)] = get_info;
@@ -103,7 +103,7 @@ private:
         routes_.push_back(std::move(route));
     }
 
-    /// With the functions of OpenCL 1.0, which is all that is known of the table so far.
+    /// Uses only the functions of OpenCL 1.0, since the table's length is not known yet.
     void describe_platform(cl_platform_id id, Route& route) {
         const auto text_of = [&](cl_platform_info query) {
             return platform_text(route.native, id, query);
@@ -168,7 +168,7 @@ Driver load_and_list(const std::string& path, const StageObserver& observer) {
     const auto library = os::Library::open(path);
     if (!library) throw Fault{Fault::Kind::load_failed, Stage::load, library.error};
 
-    // A library that merely links to a loader would lend us the loader's function.
+    // In a library that merely links to a loader, the look-up finds the loader's function.
     void* look_up = library.value.symbol("clGetExtensionFunctionAddress");
     const auto modules = os::loaded_modules();
     const os::Module* owner = os::module_of(modules, look_up);

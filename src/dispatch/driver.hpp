@@ -1,4 +1,4 @@
-// Starting one driver in this process.
+// Loads and starts one driver in this process.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace anycl::dispatch {
 
-/// A driver that claims more is taken to be talking nonsense.
+/// A driver that reports more platforms or devices than this is rejected as faulty.
 inline constexpr cl_uint most_platforms = 256;
 inline constexpr cl_uint most_devices = 4096;
 
@@ -22,7 +22,7 @@ struct Driver {
         std::vector<cl_device_id> devices;
     };
 
-    /// These two run in parallel.
+    /// `platforms[i]` holds the handles of what `listing[i]` describes.
     std::vector<Platform> platforms;
     discovery::Listing listing;
     std::vector<std::string> listing_errors;
@@ -34,10 +34,11 @@ using StageObserver = std::function<void(discovery::Stage)>;
 /// Loads the library, lists its platforms and devices, and publishes their routes.
 Driver start_driver(const std::string& path, const StageObserver& observer = {});
 
-/// The route of a platform that start_driver() has seen. It never reads through `platform`.
+/// Returns the route of a platform that start_driver() has seen, or null. It never dereferences
+/// `platform`.
 const Route* known_platform_route(cl_platform_id platform);
 
-/// The driver that is starting at this moment, on any thread. Empty if there is none.
+/// Returns the path of the driver that any thread is starting right now, or an empty string.
 std::string driver_being_started();
 
 }  // namespace anycl::dispatch

@@ -44,7 +44,7 @@ std::string pci_address(cl_uint domain, cl_uint bus, cl_uint device, cl_uint fun
                         '.', hex(function, 1));
 }
 
-/// Asks only what the extensions promise: some drivers abort on a query that they do not know.
+/// Makes only the queries of listed extensions, since some drivers abort on an unknown query.
 std::string find_pci_address(const api::Table& driver, cl_device_id device,
                              std::string_view extensions) {
     if (text::has_word(extensions, "cl_khr_pci_bus_info")) {

@@ -1,4 +1,4 @@
-// Asking a driver what it offers, trusting none of its answers' sizes.
+// Queries a driver's platforms and devices, without trusting the sizes that it reports.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace anycl::dispatch {
 
-/// Empty if the query fails.
+/// These return an empty string if the query fails.
 std::string platform_text(const api::Table& driver, cl_platform_id platform,
                           cl_platform_info query);
 std::string device_text(const api::Table& driver, cl_device_id device, cl_device_info query);

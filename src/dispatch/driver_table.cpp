@@ -30,12 +30,11 @@ api::Slots TableReader::copy(const void* table) {
 }
 
 /// A driver that exports a function under its public name gets the loader's function of that name
-/// in its own table, from the dynamic linker. Calling it would go round for ever.
+/// in its own table, from the dynamic linker. Calling it would recurse for ever.
 bool TableReader::leads_to_loader(const void* address, const char* name) const {
     const os::Module* owner = os::module_of(modules_, address);
     if (!owner || owner == driver_) return false;
-    // A program that is not position-independent lends its own stub to a function whose address it
-    // takes.
+    // If a program is not position-independent, its PLT stub is the address of the function.
     return address == os::global_symbol(name) || is_loader(*owner);
 }
 

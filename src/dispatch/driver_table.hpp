@@ -1,4 +1,4 @@
-// Reading a driver's dispatch table, which has no length field and may hold anything.
+// Reads a driver's dispatch table, which has no length field and may hold anything.
 #pragma once
 
 #include <string_view>
@@ -11,12 +11,14 @@
 
 namespace anycl::dispatch {
 
-/// On Windows, the Direct3D functions are too: through the table, and by look-up.
+/// Returns whether the loader dispatches the function. On Windows that includes the Direct3D
+/// functions, which are not exported.
 constexpr bool is_served(const api::Function& function) {
     return function.exported || os::is_windows();
 }
 
-/// By its file name, which wheels keep the start of.
+/// Returns whether the module is an OpenCL loader. The start of its file name decides, since wheels
+/// add a hash to the end.
 bool is_loader(const os::Module& module);
 
 class TableReader {
@@ -24,14 +26,14 @@ public:
     /// `entry_point` is any function of the driver.
     TableReader(os::Library library, const void* entry_point);
 
-    /// The slots that can be read, and null past them.
+    /// Returns the slots whose memory is readable, with null for the rest.
     static api::Slots copy(const void* table);
 
-    /// `address`, if it is safe to call as the function `name`. For a pointer that leads back into
-    /// a loader, the driver's export of that name, if it has one. Else null.
+    /// Returns `address` if it is safe to call as the function `name`. If it points back into a
+    /// loader, returns the driver's own export of that name. Otherwise returns null.
     void* vet(void* address, const char* name) const;
 
-    /// The slots that are both within the table and safe to call.
+    /// Returns the slots that are both within the table and safe to call, with null for the rest.
     api::Slots vet_table(const api::Slots& raw, api::Version version, std::string_view extensions,
                          const Quirks& quirks) const;
 

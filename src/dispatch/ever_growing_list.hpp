@@ -5,11 +5,11 @@
 
 namespace anycl::dispatch {
 
-/// A list without locks or a destructor, so it works after a fork and during exit.
+/// A lock-free list that never frees its nodes, so it works after a fork and during exit.
 template <typename Value>
 class EverGrowingList {
 public:
-    /// The value stays where it is for good.
+    /// Adds a value, whose address then never changes.
     Value& add(Value value) {
         auto* node = new Node{std::move(value), newest_.load()};
         while (!newest_.compare_exchange_weak(node->older, node)) {
@@ -17,7 +17,7 @@ public:
         return node->value;
     }
 
-    /// The newest value that satisfies `wanted`, or null.
+    /// Returns the newest value that satisfies `wanted`, or null.
     template <typename Predicate>
     const Value* find(Predicate wanted) const {
         for (const Node* node = newest_.load(); node; node = node->older) {

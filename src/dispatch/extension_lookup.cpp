@@ -26,7 +26,8 @@ cl_int CL_API_CALL get_loader_info(cl_uint query, size_t capacity, void* value, 
     return CL_SUCCESS;
 }
 
-/// Extension functions that have a slot go through the loader, whichever driver has them.
+/// Returns the loader's own function `name`, or null. Extension functions that have a slot go
+/// through the loader, whichever driver has them.
 void* find_own(std::string_view name) {
     if (name == "clGetICDLoaderInfoOCLICD") return reinterpret_cast<void*>(&get_loader_info);
     const api::Function* function = api::find_in_table(name);
@@ -59,7 +60,7 @@ void* CL_API_CALL find_extension_function(const char* name) {
 void* CL_API_CALL find_platform_extension_function(cl_platform_id platform, const char* name) {
     if (!name) return nullptr;
     if (void* own = find_own(name); own && !is_outside_table(platform, name)) return own;
-    // With this one, a program could take a driver's dispatch data away from every loader.
+    // With this function, a program could take a driver's dispatch data away from every loader.
     if (std::string_view(name) == "clIcdSetPlatformDispatchDataKHR") return nullptr;
     const Route* route = platform_route(platform);
     return route ? route->calls.clGetExtensionFunctionAddressForPlatform(platform, name) : nullptr;

@@ -8,7 +8,7 @@
 
 namespace anycl::dispatch {
 
-/// The error for a null handle of each type.
+/// These return the error code for a null handle of each type.
 constexpr cl_int invalid(cl_platform_id) { return CL_INVALID_PLATFORM; }
 constexpr cl_int invalid(cl_device_id) { return CL_INVALID_DEVICE; }
 constexpr cl_int invalid(cl_context) { return CL_INVALID_CONTEXT; }
@@ -19,14 +19,14 @@ constexpr cl_int invalid(cl_program) { return CL_INVALID_PROGRAM; }
 constexpr cl_int invalid(cl_kernel) { return CL_INVALID_KERNEL; }
 constexpr cl_int invalid(cl_event) { return CL_INVALID_EVENT; }
 
-/// Routes by the first argument.
+/// Forwards a call to the route of its first argument.
 template <auto Slot>
 struct Forward;
 
 template <typename Result, typename Handle, typename... Rest,
           Result (CL_API_CALL* api::Table::*Slot)(Handle, Rest...)>
 struct Forward<Slot> {
-    /// Both ways out are tail calls, so this needs no stack frame.
+    /// Both returns are tail calls, so this function needs no stack frame.
     static Result CL_API_CALL call(Handle handle, Rest... rest) {
         const Route* route = handle ? cached_route(handle) : nullptr;
         if (route) [[likely]]
@@ -44,7 +44,8 @@ struct Forward<Slot> {
 template <auto Slot>
 inline constexpr auto entry = &Forward<Slot>::call;
 
-// The functions whose first argument is no handle, or may be a null platform.
+// These functions have their own entry points, since their first argument is no handle, or may be a
+// null platform.
 #define ANYCL_ENTRY(name, function) \
     template <>                     \
     inline constexpr auto entry<&api::Table::name> = &function

@@ -8,7 +8,7 @@
 namespace anycl::dispatch::icd2 {
 namespace {
 
-/// "OPENCL31" or "CL31".
+/// The ICD 2 tag is "OPENCL31" in ASCII, or "CL31" with 32-bit pointers.
 constexpr auto tag =
     static_cast<std::uintptr_t>(sizeof(void*) == 8 ? 0x4F50454E434C3331 : 0x434C3331);
 
@@ -27,7 +27,8 @@ template <typename Result, typename... Arguments,
 struct BySecondWord<Slot> {
     static Result CL_API_CALL call(Arguments... arguments) {
         if constexpr (sizeof...(Arguments) > 0) {
-            // The word may be another loader's, but each keeps a standard table there.
+            // The dispatch data may be another loader's, but every loader keeps a standard table
+            // there.
             if (const api::Table* table = table_of(arguments...))
                 return (table->*Slot)(arguments...);
         }

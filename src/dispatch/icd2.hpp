@@ -1,5 +1,5 @@
-// Version 2 of cl_khr_icd: the loader asks for each function by name, and the driver keeps a
-// pointer of the loader's in the second word of every object.
+// Version 2 of cl_khr_icd. The loader asks for each function by name, and the driver keeps the
+// loader's dispatch data, a pointer, in the second word of every object.
 #pragma once
 
 #include <functional>
@@ -10,17 +10,17 @@
 
 namespace anycl::dispatch::icd2 {
 
-/// Whether either of the two slots that mark such a driver holds the tag.
+/// Returns whether either of the two slots that mark an ICD 2 driver holds the tag.
 bool is_tagged(const api::Slots& table);
 
-/// Collects the platform's functions and registers them with the driver.
-/// `find` gives the driver's function of a name. The error is in words that follow "it".
+/// Collects the platform's functions and sets them as its dispatch data. `find` returns the
+/// driver's function of a name. An error completes a sentence that starts with "it".
 os::Outcome<api::Slots> attach(cl_platform_id platform, const api::Slots& table,
                                const TableReader& reader,
                                const std::function<void*(const char*)>& find);
 
-/// For platforms that share a first word but differ in their functions: a table whose functions
-/// go by the second word instead.
+/// Returns a table whose functions forward through each object's dispatch data. It serves platforms
+/// that share a dispatch key but differ in their functions.
 api::Table by_second_word();
 
 }  // namespace anycl::dispatch::icd2

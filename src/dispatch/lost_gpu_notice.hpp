@@ -7,8 +7,8 @@
 
 namespace anycl::dispatch {
 
-/// The notice, for the first caller in the process. Empty for later ones, if no GPU is lost, and
-/// if ANYCL_DEVICES or ANYCL_QUIET silences it.
+/// Returns the notice to the first caller in the process. It returns an empty string to later
+/// callers, if no GPU is lost, and if ANYCL_DEVICES or ANYCL_QUIET silences the notice.
 std::string take_lost_gpu_notice(const Startup& state);
 
 /// Takes the notice and prints it, if standard error is a terminal.

@@ -11,7 +11,7 @@
 namespace anycl::dispatch {
 namespace {
 
-/// The value of CL_CONTEXT_PLATFORM, if the list has that key.
+/// Returns the value of CL_CONTEXT_PLATFORM, if the list has that key.
 std::optional<cl_platform_id> platform_in(const cl_context_properties* properties) {
     for (; properties && properties[0] != 0; properties += 2) {
         if (properties[0] == CL_CONTEXT_PLATFORM)
@@ -39,13 +39,13 @@ void hand_over(const std::vector<Handle>& handles, cl_uint capacity, Handle* arr
     if (array) std::copy_n(handles.begin(), std::min<std::size_t>(capacity, handles.size()), array);
 }
 
-/// The platform's record if ANYCL_DEVICES has a say in its devices.
+/// Returns the platform's record if ANYCL_DEVICES filters its devices, and else null.
 const Platform* filtered(cl_platform_id platform) {
     const Startup& state = startup();
     return state.selects_devices ? state.find(platform) : nullptr;
 }
 
-/// The selected devices of a type. The driver still judges the type, and says what it means.
+/// Collects the selected devices of a type. The driver still validates and interprets the type.
 cl_int selected_devices(const Platform& platform, cl_device_type type,
                         std::vector<cl_device_id>& result) {
     if (type == CL_DEVICE_TYPE_DEFAULT) {
@@ -69,7 +69,7 @@ cl_int selected_devices(const Platform& platform, cl_device_type type,
 const Route* platform_route(cl_platform_id& platform) {
     if (!platform) platform = startup().default_platform;
     if (const Route* route = known_platform_route(platform)) return route;
-    // Either junk, which programs pass to test for it, or a platform from another loader.
+    // The handle is either junk, which programs pass as a test, or a platform of another loader.
     if (os::readable_size(platform, sizeof(void*)) < sizeof(void*)) return nullptr;
     const Route* route = route_of(platform);
     return route && route->provisional ? route : known_platform_route(platform);
@@ -111,7 +111,7 @@ cl_context CL_API_CALL create_context(const cl_context_properties* properties, c
     const Route* route = platform ? platform_route(platform) : nullptr;
     if (platform && !route) return fail<cl_context>(CL_INVALID_PLATFORM, error);
     if (count == 0 || !devices) return fail<cl_context>(CL_INVALID_VALUE, error);
-    // A driver would take another's device for its own, and read it as such.
+    // A driver would take another driver's device for its own, and misread it.
     for (cl_uint i = 0; i < count; ++i) {
         const Route* owner = route_of(devices[i]);
         if (!route) route = owner;
@@ -152,7 +152,7 @@ cl_int CL_API_CALL get_gl_context_info(const cl_context_properties* properties,
     return route->calls.clGetGLContextInfoKHR(properties, query, capacity, value, size);
 }
 
-// A mere hint, which names no driver.
+// The call is only a hint, and names no driver to forward it to.
 cl_int CL_API_CALL unload_compiler() { return CL_SUCCESS; }
 
 cl_int CL_API_CALL unload_platform_compiler(cl_platform_id platform) {

@@ -1,4 +1,5 @@
-// The calls in which a loader has a say: which platforms and devices exist, and what null means.
+// The calls that the loader cannot simply forward, because it decides which platforms and devices
+// exist, and what a null platform means.
 #pragma once
 
 #include "dispatch/route.hpp"
@@ -25,7 +26,8 @@ cl_int CL_API_CALL unload_compiler();
 cl_int CL_API_CALL unload_platform_compiler(cl_platform_id platform);
 cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event* events);
 
-/// The route of a platform, or of the default one for null. Null if it is no platform.
+/// Returns the route of `platform`, or null if it is invalid. A null `platform` is first replaced
+/// with the default one.
 const Route* platform_route(cl_platform_id& platform);
 
 }  // namespace anycl::dispatch

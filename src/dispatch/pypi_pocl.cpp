@@ -21,7 +21,7 @@ constexpr unsigned char known_code[] = {
     0x55, 0x53, 0x48, 0x83, 0xec, 0x08, 0xe8, 0x05, 0x8a, 0xb0, 0x03, 0x48, 0x85, 0xd2, 0x74,
     0x30, 0x48, 0x89, 0xc5, 0x48, 0x89, 0xd3, 0x48, 0x8d, 0x7a, 0x01, 0xe8, 0x41, 0xb1, 0xec,
     0xff, 0x48, 0x89, 0xda, 0x48, 0x89, 0xee, 0x48, 0x89, 0xc7, 0xe8, 0x43, 0xa0, 0xec, 0xff};
-/// From that code to strncpy()'s entry in the library's offset table, which stays writable.
+/// The distance from that code to strncpy()'s entry in the library's GOT, which stays writable.
 constexpr std::size_t distance_to_strncpy = 0x4cbcf60;
 
 /// The name that Clang refuses.
@@ -37,8 +37,9 @@ constinit EverGrowingList<Prepared> prepared;
 constinit EverGrowingList<std::string> link_failures;
 constinit std::atomic<bool> is_known_to_link{false};
 
-/// The processor that PoCL's built-in functions for this machine were compiled for, as vectors
-/// must be passed as those expect. No name is longer than the unknown one. Null if neither fits.
+/// Returns the processor that PoCL's built-in functions for this machine were compiled for, as
+/// vectors must be passed in their ABI, or null if neither fits. No name may be longer than
+/// `unknown_processor`.
 const char* processor_name() {
 #ifdef __x86_64__
     __builtin_cpu_init();
@@ -53,7 +54,8 @@ const char* processor_name() {
     return nullptr;
 }
 
-/// The library's strncpy(). The name also keys PoCL's cache, so unlike processors share no kernel.
+/// Replaces the library's strncpy(). The processor's name also keys PoCL's cache, so different
+/// processors share no kernel.
 char* copy_and_rename(char* target, const char* source, std::size_t size) {
     const void* caller = __builtin_return_address(0);
     const bool is_the_name =
@@ -157,7 +159,7 @@ void prepare(os::Library library, const std::string& path,
     prepared.add({path, library.symbol("clGetExtensionFunctionAddress"), code + sizeof known_code});
     // A device that another loader has started keeps the old name, and must not meet the new one.
     if (!os::module_of(earlier_modules, code)) name_the_processor(code, path, settings.probing);
-    // A probe is there to meet the abort.
+    // A probe must be allowed to abort, since that is how a link failure is detected.
     if (settings.probing) is_known_to_link = true;
 }
 

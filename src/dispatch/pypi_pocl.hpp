@@ -1,7 +1,8 @@
-// Two faults of one library: the PoCL 3.0 in PyPI's pocl-binary-distribution.
+// Works around two faults of one library, the PoCL 3.0 in PyPI's pocl-binary-distribution.
 //
-// It builds nothing on a processor that is newer than its LLVM, and it aborts the program if the
-// system cannot link a kernel. No setting cures either. ANYCL_STRICT=1 leaves both faults alone.
+// That PoCL builds nothing on a processor that is newer than its LLVM, and it aborts the program if
+// the system cannot link a kernel. No setting cures either. ANYCL_STRICT=1 turns both workarounds
+// off.
 #pragma once
 
 #include <string>
@@ -12,8 +13,9 @@
 
 namespace anycl::dispatch::pypi_pocl {
 
-/// Names the processor for it, which must precede the first call. Other drivers are not touched.
-/// `earlier_modules` are those that were loaded before the library was opened.
+/// If `library` is that PoCL, gives it a target processor that its LLVM knows. This must precede
+/// the first call into it. `earlier_modules` are those that were loaded before the library was
+/// opened.
 void prepare(os::Library library, const std::string& path,
              const std::vector<os::Module>& earlier_modules);
 

@@ -5,13 +5,13 @@
 namespace anycl::dispatch {
 namespace {
 
-// The first match counts. Empty slots, and Oclgrind's that point back at the loader, need no row:
-// they are seen in the table itself.
+// The first match counts. Empty slots, and Oclgrind's that point back at the loader, need no row,
+// because TableReader detects them.
 constexpr Quirks known[] = {
     // Both state a 1.x version, and implement most later calls.
     {"Clover", "Mesa 2", 149, ""},
     {"Oclgrind", "Oclgrind 2", 149, ""},
-    // The last fails an assertion, and the others call exit().
+    // clEnqueueWaitForEvents fails an assertion, and the other functions call exit().
     {"Portable Computing Language", "PoCL 3.", 0,
      "clEnqueueWaitForEvents clCreateFromGLBuffer clCreateFromGLRenderbuffer clGetGLObjectInfo "
      "clGetGLTextureInfo clSetProgramSpecializationConstant"},

@@ -9,13 +9,13 @@ struct Quirks {
     /// CL_PLATFORM_NAME, and a part of CL_PLATFORM_VERSION.
     std::string_view platform;
     std::string_view version;
-    /// The table's true length where the stated version understates it.
+    /// The dispatch table's true length, if the driver's OpenCL version implies a shorter one.
     std::size_t slots = 0;
     /// Functions that are present but end the process, separated by spaces.
     std::string_view broken;
 };
 
-/// Empty for most drivers.
+/// Returns the driver's quirks. Most drivers have none.
 Quirks quirks_of(std::string_view platform, std::string_view version);
 
 }  // namespace anycl::dispatch

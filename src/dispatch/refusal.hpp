@@ -1,4 +1,4 @@
-// Failing a call in the way that its signature asks for.
+// Fails a call in the way that its signature asks for.
 #pragma once
 
 #include <tuple>
@@ -23,7 +23,7 @@ Result fail([[maybe_unused]] cl_int code, [[maybe_unused]] Arguments... argument
     }
 }
 
-/// Functions that log why the call is refused and give CL_INVALID_OPERATION.
+/// A table of functions that log why the call is refused and fail with CL_INVALID_OPERATION.
 extern const api::Table refusals;
 
 }  // namespace anycl::dispatch

@@ -21,15 +21,15 @@ namespace {
 constinit EverGrowingList<Route> built;
 constinit EverGrowingList<const Route*> published;
 
-/// The library that holds the table, or else its functions.
+/// Returns the library that holds the table, or else the one that holds its functions.
 const os::Module* home_of(const void* key, const std::vector<os::Module>& modules) {
     const os::Module* home = os::module_of(modules, key);
     return home ? home
                 : os::module_of(modules, TableReader::copy(key)[ANYCL_SLOT(clGetDeviceInfo)]);
 }
 
-/// A route for a table that no platform has shown us. Some drivers have one for each type of
-/// object, and then it is as long as their platform's. Otherwise only OpenCL 1.0 is certain.
+/// Makes a route for a table that no listed platform has. Some drivers have a table for each type
+/// of object, which is then as long as their platform's. Otherwise only OpenCL 1.0 is certain.
 const Route* route_for_stray_table(Route route, os::Library library) {
     const auto raw = TableReader::copy(route.key);
     const TableReader reader(library, reinterpret_cast<void*>(route.look_up));
@@ -94,7 +94,8 @@ const Route* route_of(const void* handle) {
     if (const Route* route = cached_route(handle)) return route;
     const void* key = key_of(handle);
     if (!key) return nullptr;
-    // Two keys share a line. The loser stays on this path, which is slower by a few loads.
+    // Two keys may share a cache slot. The other key stays on this path, which costs a few more
+    // loads.
     if (const Route* route = published_route(key)) return route;
     return route_for_unknown_key(key);
 }

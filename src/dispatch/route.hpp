@@ -1,7 +1,8 @@
-// The way from a handle to its driver's functions.
+// A route leads from a handle to its driver's functions.
 //
-// Handles are the driver's own, and its table is never written to. Instead the table's address is
-// the key to a route: our copy of it, in which every slot is safe to call.
+// Handles are the driver's own, and its dispatch table is never written to. Instead the table's
+// address, the dispatch key, selects a route: anycl's copy of the table, in which every slot is
+// safe to call.
 #pragma once
 
 #include <array>
@@ -14,41 +15,41 @@
 
 namespace anycl::dispatch {
 
-/// Immutable once published, and never freed.
+/// A route is immutable once it is published, and is never freed.
 struct Route {
-    /// The first word of the driver's objects.
+    /// The dispatch key, which is the first word of the driver's objects.
     const void* key = nullptr;
-    /// What programs get: the driver's function, an emulation, or a refusal. Never null.
+    /// What programs call: the driver's function, an emulation, or a refusal. No slot is null.
     api::Table calls{};
-    /// The driver's own functions. Null where it has none that is safe to call.
+    /// The driver's own functions. A slot is null where the driver has none that is safe to call.
     api::Table native{};
     api::Version version;
     Quirks quirks;
     /// The platform's name, for messages.
     std::string name;
-    /// Those of the platform and of all its devices, separated by spaces.
+    /// The extensions of the platform and of all its devices, separated by spaces.
     std::string extensions;
-    /// The driver's exported clGetExtensionFunctionAddress, which also identifies it. Null if
-    /// the table belongs to no driver that could be found.
+    /// The driver's exported clGetExtensionFunctionAddress, which also identifies the driver. It is
+    /// null if the table's driver could not be found.
     decltype(&::clGetExtensionFunctionAddress) look_up = nullptr;
-    /// Made for a driver whose platforms are not known yet.
+    /// Whether the route was made for a driver whose platforms are not known yet.
     bool provisional = false;
 };
 
 /// Completes `calls` from `native`, and gives the route its final address.
 const Route& build(Route route);
 
-/// Makes handles with this key take this built route from now on.
+/// Makes all handles with the route's key take this route from now on. It must come from build().
 void publish(const Route& route);
 
-/// The route that was last published for a key, or null.
+/// Returns the route that was last published for a key, or null.
 const Route* published_route(const void* key);
 
 inline const void* key_of(const void* handle) { return *static_cast<const void* const*>(handle); }
 
 namespace detail {
 
-/// Direct-mapped, so that a call costs the same with any number of drivers.
+/// The cache is direct-mapped, so that a call costs the same with any number of drivers.
 [[gnu::visibility("hidden")]] extern std::array<std::atomic<const Route*>, 256> route_cache;
 
 inline std::atomic<const Route*>& cache_line(const void* key) {
@@ -58,15 +59,16 @@ inline std::atomic<const Route*>& cache_line(const void* key) {
 
 }  // namespace detail
 
-/// The hot path: no lock and no call. Null on a miss. `handle` is not null.
+/// Returns the route of a non-null handle, or null on a cache miss. This is the hot path, with no
+/// lock and no call.
 inline const Route* cached_route(const void* handle) {
     const void* key = key_of(handle);
     const Route* route = detail::cache_line(key).load(std::memory_order_acquire);
     return route && route->key == key ? route : nullptr;
 }
 
-/// The route of any OpenCL object, also one that another loader made.
-/// Null if `handle` is null or has no table.
+/// Returns the route of any OpenCL object, also of one that another loader made. Returns null if
+/// `handle` is null or has no dispatch table.
 const Route* route_of(const void* handle);
 
 }  // namespace anycl::dispatch

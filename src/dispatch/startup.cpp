@@ -37,7 +37,7 @@ private:
     std::map<std::string, Driver> started_;
 };
 
-/// Probes, and answers from this process where the helper cannot.
+/// Probes the drivers, and loads a driver into this process if the helper cannot.
 std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::Trial>& trials,
                                               const discovery::Prober& prober, Drivers& drivers) {
     auto verdicts = prober.probe(trials);
@@ -47,7 +47,8 @@ std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::Trial
         if (libraries.size() > 1) continue;
         if (!verdict.probed)
             log(text::concat("loading ", libraries[0], " untried: ", verdict.output));
-        // What the linker missed in the helper, the program may have loaded already.
+        // A library that the dynamic linker missed in the helper may be loaded in the program
+        // already.
         const bool unlinked =
             verdict.fault && verdict.fault->kind == discovery::Fault::Kind::load_failed;
         if (verdict.probed && !unlinked) continue;
@@ -72,7 +73,7 @@ Platform make_platform(const discovery::Arrangement::Platform& place, const Cand
     return platform;
 }
 
-/// Gives each kept candidate the listing of this process, which a remembered probe may differ from.
+/// Starts each kept driver and takes its listing anew, since a cached probe's may be out of date.
 void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
     std::map<cl_platform_id, const Candidate*> owners;
     for (Candidate& candidate : candidates) {
@@ -81,11 +82,11 @@ void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
         auto probed = std::exchange(candidate.listing, driver.listing);
         if (driver.fault) {
             discovery::drop_for(candidate, *driver.fault);
-            // Only the probe knows whether a GPU is lost with it.
+            // Only the probe's listing tells whether a GPU is lost with this driver.
             candidate.listing = std::move(probed);
         }
         if (driver.platforms.empty()) continue;
-        // A thin library in front of a driver hands out that driver's platforms.
+        // A thin wrapper library hands out the platforms of the driver behind it.
         const Candidate* owner = owners.emplace(driver.platforms[0].id, &candidate).first->second;
         if (owner != &candidate) {
             candidate.drop(discovery::Fate::duplicate,
@@ -133,7 +134,7 @@ const Startup* start() {
         if (!settings.probing) discover(*state, settings);
         print_lost_gpu_notice(*state);
     } catch (const std::exception& error) {
-        // The caller is C, and a driver that throws has already been through the probe.
+        // No exception may reach the C caller. A driver that throws would have failed its probe.
         log(text::concat("start-up failed: ", error.what()));
     }
     return state;

@@ -1,4 +1,4 @@
-// The drivers and platforms of this process, found once.
+// Finds and starts the drivers and platforms of this process, once.
 #pragma once
 
 #include <string>
@@ -13,11 +13,11 @@ namespace anycl::dispatch {
 struct Device {
     cl_device_id id = nullptr;
     discovery::DeviceListing listing;
-    /// Its position among all devices when ANYCL_DEVICES is not set: the index that selects it.
+    /// The device's index among all devices when ANYCL_DEVICES is not set. That index selects it.
     std::size_t index = 0;
-    /// Its position among its driver's devices.
+    /// The device's index among its driver's devices.
     std::size_t index_in_driver = 0;
-    /// The term of ANYCL_DEVICES that chose it. Lower is preferred.
+    /// The index of the term of ANYCL_DEVICES that chose the device. A lower one is preferred.
     std::size_t term = 0;
 };
 
@@ -25,23 +25,23 @@ struct Platform {
     cl_platform_id id = nullptr;
     /// The driver's file.
     std::string driver;
-    /// The ending of its extension functions' names.
+    /// The suffix of the names of the platform's extension functions.
     std::string suffix;
-    /// Those that ANYCL_DEVICES lets through, in its order.
+    /// The devices that ANYCL_DEVICES selects, in the order of its terms.
     std::vector<Device> devices;
 };
 
 struct Startup {
     discovery::Host host;
-    /// Every driver that was considered, with its fate.
+    /// Every driver that was considered, kept or dropped.
     std::vector<discovery::Candidate> candidates;
-    /// What programs see, in order.
+    /// The platforms that programs see, in order.
     std::vector<Platform> platforms;
-    /// What a null platform stands for.
+    /// The platform that a null platform argument stands for.
     cl_platform_id default_platform = nullptr;
     /// Whether ANYCL_DEVICES is in force.
     bool selects_devices = false;
-    /// Not empty if ANYCL_DEVICES left no device: says so, and lists those that exist.
+    /// If ANYCL_DEVICES selects no device, this message says so and lists the devices that exist.
     std::string selection_error;
 
     const Platform* find(cl_platform_id id) const;
@@ -51,8 +51,8 @@ struct Startup {
 /// while it starts sees no platform. The result is never destroyed, so late destructors may use it.
 const Startup& startup();
 
-/// Whether this is a child that was forked after a driver started. A driver's threads do not
-/// survive a fork, so most calls would hang.
+/// Returns whether this process is a child that was forked after a driver started. A driver's
+/// threads do not survive a fork, so most calls would hang.
 bool is_forked_after_startup();
 
 }  // namespace anycl::dispatch

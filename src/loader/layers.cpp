@@ -27,7 +27,7 @@ using InitWithProperties = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_u
                                                 const cl_properties*);
 
 constinit std::atomic<const api::Table*> outermost{&dispatch::calls};
-/// Each layer keeps a pointer to the table below it. Layers are never ended, as calls may come
+/// Each layer keeps a pointer to the table below it. Layers are never unloaded, as calls may come
 /// from destructors that run after ours.
 constinit dispatch::EverGrowingList<api::Table> tables;
 

@@ -26,7 +26,7 @@ std::vector<Handle> handles(Get get) {
 void list_through_loader(const std::string& path, const std::vector<std::string>& preloads) {
     report(Stage::load);
     const auto library = os::Library::open(path, os::Library::Scope::global);
-    // These come second, as those that link to a loader are to get this one.
+    // The preloads come second, so that those that link to a loader bind to this one.
     for (const auto& other : preloads) os::Library::open(other, os::Library::Scope::global);
     api::Table loader{};
 #define ANYCL_FUNCTION(name, ...) \

@@ -29,9 +29,9 @@ constexpr std::size_t largest_source = 64 << 20;
 struct Job {
     std::vector<std::string> libraries;
     std::vector<std::string> preloads;
-    /// Tested in turn, until one fails.
+    /// The indices of the devices to test in turn, until one fails.
     std::vector<std::size_t> devices;
-    /// If not empty, it is built in place of the test kernel, and not run.
+    /// If the source is not empty, it is built in place of the test kernel, and not run.
     std::string source;
     std::string options;
     bool through_exit = false;
@@ -45,7 +45,7 @@ struct Target {
     cl_device_id device;
 };
 
-/// It has no libraries if the source cannot be read.
+/// Parses the arguments. The job has no libraries if its source cannot be read.
 Job parse(std::span<const std::string> arguments) {
     Job job;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -77,7 +77,7 @@ Job parse(std::span<const std::string> arguments) {
     return job;
 }
 
-/// Empty after a fault.
+/// Starts the drivers and returns their devices, or no device after a fault.
 std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
     std::vector<Target> targets;
     for (const auto& library : libraries) {
@@ -97,7 +97,7 @@ std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
     return targets;
 }
 
-/// All else that is in the process, which may decide whether a driver's compiler works.
+/// Names the other libraries in the process, which may decide whether a driver's compiler works.
 std::string company_of(const Job& job) {
     const auto drivers = job.libraries.size() > 1 ? text::join(job.libraries, "\n") : "";
     return drivers + text::join(job.preloads, "\n");
@@ -129,12 +129,12 @@ void report_failed_file(const char* path, int error) {
 }
 
 void try_drivers(const Job& job) {
-    // As in a real program, a loader is there for drivers that link to one or call it. Ours offers
-    // nothing here, where the system's would start all the other drivers.
+    // As in a real program, a loader is present for drivers that link to one or call it. anycl's
+    // offers no platform inside a probe, whereas the system's would start all the other drivers.
     if (const auto loader = discovery::find_own_file(discovery::loader_file); !loader.empty()) {
         os::Library::open(loader, os::Library::Scope::global);
     }
-    // One that cannot load without the program itself is left out.
+    // A library that cannot load without the program itself is left out.
     for (const auto& path : job.preloads) os::Library::open(path, os::Library::Scope::global);
     const auto own_modules = os::loaded_modules().size();
     const auto handlers = os::signal_handlers();

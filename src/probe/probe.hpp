@@ -1,4 +1,5 @@
-// anycl-probe: tries drivers where a crash or hang costs nothing. Started by discovery::Prober.
+// anycl-probe, the probe helper, tries drivers in a process whose crash or hang costs the program
+// nothing. discovery::Prober starts it.
 //
 //   anycl-probe [--device N]... [--through-exit] [--watch-files] [--lift-limits] DRIVER...
 //   anycl-probe --device N --options OPTIONS (--source-file FILE | --source PIECE...) DRIVER
@@ -12,7 +13,7 @@
 
 namespace anycl::probe {
 
-/// Takes the arguments after the program's name, and gives the exit status.
+/// Takes the arguments after the program's name, and returns the exit status.
 int run_command_line(std::span<const std::string> arguments);
 
 }  // namespace anycl::probe

@@ -1,5 +1,4 @@
-// The helper's side of the transcript. Each record leaves at once, as the next step may be the
-// last.
+// Writes the helper's transcript. Each record is sent at once, as the next step may crash.
 #pragma once
 
 #include "discovery/verdict.hpp"

@@ -1,5 +1,6 @@
-// OpenCL C 1.0, so that every device builds it. Both buffers hold rows of one element for each
-// work-item. The built-ins get their arguments at run time, so the driver must link and run them.
+// This is OpenCL C 1.0, so that every device builds it. Both buffers hold rows of one element for
+// each work-item. The built-ins get their arguments at run time, so the driver must link and run
+// them.
 __kernel void check(__global const uint* input, __global uint* output) {
     const uint i = get_global_id(0);
     const uint row = get_global_size(0);

@@ -123,7 +123,7 @@ private:
 };
 
 /// A kernel from the driver's cache would hide a compiler that has broken since. This option
-/// changes with the boot, the installed libraries, the linker, which PoCL runs, and `company`.
+/// changes with the boot, the installed libraries, the `ld` that PoCL runs, and `cache_salt`.
 std::string option_against_stale_builds(const std::string& company) {
     auto state = os::boot_id() + company;
     const auto linker = discovery::find_kernel_linker(os::current_environment());

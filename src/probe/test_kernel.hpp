@@ -1,4 +1,4 @@
-// The proof that a device works. Both functions report their stages and any fault.
+// Tests that a device works. Both functions report their stages and any fault.
 #pragma once
 
 #include <string>
@@ -7,8 +7,8 @@
 
 namespace anycl::probe {
 
-/// Builds, runs and verifies a small kernel, and returns whether all went well. The driver cannot
-/// take the kernel from a cache that was filled under another `company`.
+/// Builds, runs and verifies a small kernel, and returns whether all went well. `cache_salt` goes
+/// into the options, so the driver cannot reuse a kernel that it cached under another salt.
 bool test_device(cl_platform_id platform, cl_device_id device, const std::string& company);
 
 /// Builds `source` and reports the log, also that of a build that succeeds.

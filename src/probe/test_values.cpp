@@ -10,7 +10,7 @@
 namespace anycl::probe {
 namespace {
 
-// The helper needs libc alone, and so not libm. On the inputs below, these series are a thousand
+// The helper links libc alone, and so not libm. On the inputs below, these series are a thousand
 // times as exact as a float.
 
 double exponential(double x) {
@@ -37,11 +37,11 @@ double power(double x, double y) { return exponential(y * logarithm(x)); }
 struct BuiltIn {
     const char* call;
     double (*exact)(double x, double y);
-    /// The embedded profile's bound, which is the wider one.
+    /// The error bound of the embedded profile, which is wider than the full profile's.
     int ulps;
 };
 
-/// In the order of the kernel's rows, after that of the integers.
+/// The built-ins are in the order of the kernel's rows, which follow the row of integers.
 constexpr std::array built_ins{
     BuiltIn{"sqrt(x)", [](double x, double) { return power(x, 0.5); }, 4},
     BuiltIn{"log(x)", [](double x, double) { return logarithm(x); }, 4},
@@ -55,7 +55,7 @@ std::string digits_of(double number) {
     return digits.data();
 }
 
-/// False for a NaN.
+/// Returns whether `got` is within `ulps` of `exact`. A NaN never is.
 bool is_within(float got, double exact, int ulps) {
     constexpr std::uint64_t exponent_bits = std::uint64_t{0x7FF} << 52;
     const auto power_of_two =

@@ -1,4 +1,4 @@
-// What test_kernel.cl is given, and what it must answer.
+// The input of test_kernel.cl, and the check of its output.
 #pragma once
 
 #include <cstddef>
@@ -10,10 +10,10 @@ namespace anycl::probe {
 
 inline constexpr std::size_t test_work_items = 1024;
 
-/// It has the size of the output too.
+/// Returns the kernel's input, which has the same size as its output.
 std::vector<std::uint32_t> test_input();
 
-/// Describes the first element of `output` that OpenCL does not allow. Empty if there is none.
+/// Describes the first element of `output` that OpenCL does not allow, or returns an empty string.
 std::string first_wrong_value(const std::vector<std::uint32_t>& input,
                               const std::vector<std::uint32_t>& output);
 

@@ -1,4 +1,4 @@
-// The bytes that a driver gives for an info query, which may be of any length.
+// Decodes the result of an info query, for which a driver may give any number of bytes.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace anycl::runtime {
 
-/// Nothing if the bytes cannot be of this type.
+/// Returns nothing if the bytes cannot be of this type.
 std::optional<detail::Value> decode_answer(detail::Type type, std::string_view bytes);
 
 }  // namespace anycl::runtime

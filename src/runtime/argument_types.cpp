@@ -24,7 +24,7 @@ void print_once(const std::string& message) {
         os::write_error(text::concat("anycl: warning: ", text::printable_lines(message), '\n'));
 }
 
-/// Whether the bits of a `given` are a right value of `wanted`.
+/// Returns whether a value of the type `given` is a correct `wanted` without conversion.
 bool has_right_bits(NumberType given, NumberType wanted) {
     // A cl_half is an unsigned short to C++.
     const bool is_half = given.kind == NumberType::Kind::unsigned_integer && wanted.width == 2;

@@ -1,5 +1,5 @@
-// Compares a kernel's arguments with the types of its parameters, where the driver tells those.
-// A driver itself looks only at sizes, so it would take the bits of a float for an int.
+// Compares a kernel's arguments with the types of its parameters, where the driver reports those. A
+// driver itself checks only sizes, so it would take the bits of a float for an int.
 #pragma once
 
 #include <string>
@@ -10,14 +10,16 @@
 
 namespace anycl::runtime {
 
-/// A number as a value of its parameter's type, for which `room` may be needed.
-/// Throws for a real in place of an integer, and for a number out of range.
+/// Converts a number to its parameter's type. The result may point into `storage`. Throws for a
+/// floating-point number in place of an integer, and for a number out of range.
 Argument converted(const Kernel& kernel, cl_uint index, const Argument& number, NumberBytes& room);
 
-/// Warns if a pointer would misread an array's elements. It is no error, as a kernel may mean it.
+/// Warns if a pointer parameter would misread an array's elements. That is no error, as a kernel
+/// may mean to.
 void check_elements(const Kernel& kernel, cl_uint index, NumberType element);
 
-/// By default it writes each warning once to standard error. A language binding may replace it.
+/// Gives that warning. By default it writes each message once to standard error. A language binding
+/// may replace it.
 extern void (*warn_of_argument)(const std::string& message);
 
 }  // namespace anycl::runtime

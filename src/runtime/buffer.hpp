@@ -4,8 +4,8 @@
 
 namespace anycl::runtime {
 
-/// `size`, with `to_end` resolved. Throws unless the bytes lie within the buffer: drivers check
-/// that too, but some overflow in doing so, and none says what the sizes were.
+/// Returns `size`, with `to_end` resolved. Throws unless the bytes lie within the buffer: drivers
+/// check that too, but some overflow in doing so, and none says what the sizes were.
 std::size_t size_within(const char* call, const Buffer& buffer, std::size_t offset,
                         std::size_t size);
 

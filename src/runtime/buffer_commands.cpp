@@ -13,7 +13,7 @@ namespace {
 
 using runtime::size_within;
 
-/// A read or a write; they differ only in the function.
+/// Enqueues a read or a write of a buffer, which differ only in `call`.
 template <typename Call, typename Host>
 Event transfer_bytes(const Call& call, const Queue& queue, const Buffer& buffer, Host host,
                      std::size_t offset, const Transfer& transfer) {

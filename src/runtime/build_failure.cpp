@@ -15,7 +15,7 @@ using compiler_log::SourceFile;
 
 std::vector<Build> failed_builds(const Program& program, const std::vector<Device>& devices,
                                  cl_int code) {
-    // Any other code gives the reason itself.
+    // Any other error code gives the reason itself.
     const bool rejected = code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
                           code == CL_LINK_PROGRAM_FAILURE;
     std::vector<Build> builds;
@@ -44,7 +44,7 @@ SourceFile find_source(const std::string& file, const Program& program,
     const std::string start = text::concat("\n#line 1 \"", file, "\"\n");
     if (const auto found = source.rfind(start); found != std::string::npos)
         return {file, source.substr(found + start.size())};
-    // Drivers put these in a folder of their own.
+    // Drivers write the headers to a folder of their own.
     for (const auto& [name, header] : headers) {
         if (file == name || file.ends_with('/' + name)) return {name, source_of(header)};
     }

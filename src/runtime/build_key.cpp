@@ -19,7 +19,7 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
     return std::ranges::any_of(prefixes, [text](auto prefix) { return text.starts_with(prefix); });
 }
 
-/// Drivers take further options and code generation switches from these.
+/// Returns whether drivers take build options or code generation switches from the variable.
 bool steers_a_compiler(std::string_view variable) {
     return starts_with_any(
         variable, {"AMD_OCL_", "CL_CONFIG_", "CLOVER_", "GPU_ENABLE_W", "HSA_OVERRIDE_GFX_VERSION",
@@ -45,7 +45,8 @@ std::vector<std::string> words_of(std::string_view options) {
     return words;
 }
 
-/// Nothing if the options may lead a compiler to files in another way than by -I.
+/// Returns the folders that are searched for headers, or nothing if the options may lead a compiler
+/// to files in another way than by -I.
 std::optional<std::vector<std::string>> include_folders(std::string_view options) {
     std::vector<std::string> folders{"."};
     const auto words = words_of(options);
@@ -71,7 +72,7 @@ bool add_headers(Record& facts, const std::string& source, std::vector<std::stri
     };
     std::deque<File> waiting{{".", as_source(source)}};
     std::set<std::string> seen;
-    // The last is always that of the file at hand.
+    // The last folder is always that of the file at hand.
     folders.emplace_back();
     for (; !waiting.empty(); waiting.pop_front()) {
         const auto includes = find_includes(waiting.front().text);

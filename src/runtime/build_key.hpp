@@ -10,7 +10,7 @@
 
 namespace anycl::runtime {
 
-/// A digest of all that decides a build's result. Nothing if that cannot be known for certain.
+/// Returns a digest of all that decides a build's result, or nothing if that is not certain.
 std::optional<std::string> build_key(const std::string& source, const std::string& options,
                                      const std::vector<Device>& devices,
                                      const os::Environment& environment);

@@ -1,4 +1,4 @@
-// The library's one way into OpenCL: it refuses after a fork, and turns codes into exceptions.
+// The library's one way to call OpenCL. It refuses after a fork, and turns codes into exceptions.
 #pragma once
 
 #include <optional>
@@ -24,7 +24,7 @@ struct Call {
     const char* name;
     Function function;
 
-    /// Returns whatever the function does, for a caller that explains failures itself.
+    /// Returns the function's own result, for a caller that explains failures itself.
     auto attempt(auto... arguments) const {
         refuse_after_fork(name);
         return function(arguments...);
@@ -34,10 +34,10 @@ struct Call {
         if (code != CL_SUCCESS) throw_error(name, code);
     }
 
-    /// For a function that returns a code.
+    /// Calls a function that returns an error code.
     void operator()(auto... arguments) const { check(attempt(arguments...)); }
 
-    /// For a function whose last parameter receives the code.
+    /// Calls a function whose last parameter receives the error code.
     auto create(auto... arguments) const {
         cl_int code = CL_SUCCESS;
         const auto result = attempt(arguments..., &code);
@@ -45,14 +45,14 @@ struct Call {
         return result;
     }
 
-    /// For a function that ends in a wait list and an event.
+    /// Calls a function whose last parameters are a wait list and an event.
     Event enqueue(WaitList after, auto... arguments) const {
         cl_event event = nullptr;
         (*this)(arguments..., after.size(), after.raw(), &event);
         return {event, Ownership::adopt};
     }
 
-    /// For a function that ends in a capacity, an array and a count.
+    /// Calls a function whose last parameters are a capacity, an array and a count.
     template <typename Element>
     std::vector<Element> list(auto... arguments) const {
         cl_uint count = 0;
@@ -63,11 +63,12 @@ struct Call {
     }
 };
 
-/// `ANYCL_CALL(clFinish)(queue)`.
+/// Makes the Call of an OpenCL function: `ANYCL_CALL(clFinish)(queue)`.
 #define ANYCL_CALL(function) \
     (::anycl::runtime::Call<decltype(&::function)>{#function, ::anycl::dispatch::calls.function})
 
-/// The result of `query`, unless it fails. For details that only improve a message or a check.
+/// Returns the result of `query`, or nothing if it throws an Error. It serves for details that only
+/// improve a message or a check.
 template <typename Query>
 auto if_known(const Query& query) -> std::optional<decltype(query())> {
     try {
@@ -85,7 +86,7 @@ std::vector<Wrapper> wrap_all(const std::vector<Raw>& handles, Ownership ownersh
     return wrappers;
 }
 
-/// Wrappers as the count and the array that OpenCL takes.
+/// Turns wrappers into the count and the array of handles that OpenCL takes.
 template <typename Raw>
 class RawList {
 public:

@@ -32,7 +32,7 @@ cl_int Event::status() const {
 void Event::on_status(cl_int status, Callback callback) const {
     auto owned = std::make_unique<Callback>(std::move(callback));
     ANYCL_CALL(clSetEventCallback)(raw(), status, run_callback, owned.get());
-    // The driver has it now, and may already have run and freed it.
+    // The driver owns the callback now, and may already have run and freed it.
     [[maybe_unused]] const Callback* handed_over = owned.release();
 }
 

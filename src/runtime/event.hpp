@@ -10,8 +10,8 @@ namespace anycl::runtime {
 /// the program likes, and a command may fail while the device is well.
 inline std::atomic<bool> has_user_events = false;
 
-/// Some drivers run a command although one that it waited for has failed. The array engine knows
-/// of that, and sets this to a function that throws for such events. wait() calls it at its end.
+/// Some drivers run a command although one that it waited for has failed. The array engine tracks
+/// that, and sets this hook to a function that throws for such events. wait() calls it last.
 inline std::atomic<void (*)(WaitList ended)> check_after_wait = nullptr;
 
 }  // namespace anycl::runtime

@@ -34,8 +34,8 @@ ANYCL_COUNTED(cl_event, Event)
 
 }  // namespace
 
-// The codes are dropped: a copy or a destructor can do nothing about them, and a 1.1 driver
-// rightly refuses to count devices.
+// The error codes are ignored: a copy or a destructor can do nothing about them, and a 1.1 driver
+// rightly refuses to count references to devices.
 template <typename Raw>
 void retain(Raw raw) noexcept {
     if (!dispatch::is_forked_after_startup()) counting(raw).retain(raw);

@@ -10,7 +10,7 @@ namespace {
 
 using runtime::Pixels;
 
-/// A read or a write; they differ only in the function.
+/// Enqueues a read or a write of an image, which differ only in `call`.
 template <typename Call, typename Byte>
 Event transfer_pixels(const Call& call, const Queue& queue, const Image& image,
                       std::span<Byte> host, const ImageRegion& region, const Rect& in_host,

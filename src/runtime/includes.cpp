@@ -40,7 +40,7 @@ private:
     std::vector<std::size_t> joints_;
 };
 
-/// One past the literal that opens at `at`. An open one ends with its line.
+/// Returns the position after the literal that opens at `at`. An unclosed one ends with its line.
 std::size_t end_of_literal(std::string_view code, std::size_t at) {
     const char quote = code[at++];
     while (at < code.size() && code[at] != quote && code[at] != '\n')

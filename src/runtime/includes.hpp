@@ -1,4 +1,5 @@
-// Finds the headers of OpenCL C source without a preprocessor, so also those in a false #if.
+// Finds the headers that OpenCL C source includes. It has no preprocessor, so it also finds those
+// in a false #if.
 #pragma once
 
 #include <string>
@@ -12,7 +13,7 @@ namespace anycl::runtime {
 inline constexpr std::size_t largest_source = std::size_t{16} << 20;
 inline constexpr std::size_t most_headers = 4096;
 
-/// Text as editors save it, turned into UTF-8 with LF line ends.
+/// Converts text as editors save it to UTF-8 with LF line ends.
 std::string as_source(std::string_view bytes);
 os::Outcome<std::string> read_source(const std::string& path);
 
@@ -26,14 +27,14 @@ struct Include {
 
 struct Includes {
     std::vector<Include> named;
-    /// False if the source may read other files too, as through a macro.
+    /// This is false if the source may read other files too, as through a macro.
     bool complete = true;
 };
 
-/// `source` has LF line ends.
+/// `source` must have LF line ends.
 Includes find_includes(std::string_view source);
 
-/// The files that `name` leads to from each of the folders, in their order.
+/// Returns the files that `name` resolves to from each of the folders, in their order.
 std::vector<std::string> find_header(const std::string& name,
                                      const std::vector<std::string>& folders);
 

@@ -10,7 +10,7 @@
 namespace anycl::detail {
 namespace {
 
-/// Far above any real source or log. A larger size is a driver's garbage.
+/// This is far above any real source or log. A larger size is a driver's garbage.
 constexpr std::size_t answer_limit = std::size_t{64} << 20;
 
 using LoaderInfo = cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*);

@@ -24,7 +24,7 @@ std::unique_lock<std::recursive_mutex> lock(cl_kernel kernel) {
         std::recursive_mutex mutex;
     };
     static std::array<Stripe, 64> stripes;
-    // In a child, the thread that holds the lock may be gone.
+    // In a forked child, the thread that holds the lock may be gone.
     runtime::refuse_after_fork("clSetKernelArg");
     const auto bits = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(kernel));
     return std::unique_lock(stripes[(bits * 0x9E3779B1U) >> 26].mutex);
@@ -67,7 +67,8 @@ bool dimensions_agree(const Range& range) {
 /// What the copies of a wrapper share.
 struct Kernel::State {
     std::vector<detail::ParameterInfo> parameters;
-    /// For each argument that is set, its array if it is one. The kernel's lock guards it.
+    /// For each argument that is set to an array, that array's memory. The kernel's lock guards
+    /// this.
     std::vector<std::weak_ptr<detail::OrderedMemory>> arrays;
 };
 
@@ -116,7 +117,8 @@ void Kernel::launch_without_event(const Queue& queue, const Range& range,
     }
 }
 
-/// It also warns of their types, which may run the caller's code and so precedes any lock.
+/// Returns the arrays among the arguments, and warns of mismatched element types. A warning may run
+/// the caller's code, so no lock may be held.
 Kernel::Arrays Kernel::arrays_among(std::span<const Argument> arguments) const {
     Arrays arrays;
     for (cl_uint index = 0; index < std::min(arguments.size(), argument_count()); ++index) {

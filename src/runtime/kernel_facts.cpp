@@ -13,7 +13,7 @@ constexpr std::array<cl_uint, 5> parameter_queries{
     CL_KERNEL_ARG_NAME, CL_KERNEL_ARG_TYPE_NAME, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
     CL_KERNEL_ARG_ACCESS_QUALIFIER, CL_KERNEL_ARG_TYPE_QUALIFIER};
 
-/// Empty if the driver does not tell.
+/// Returns the result of the query as text, or an empty string if the driver gives none.
 template <cl_uint Query>
 std::string told(const Kernel& kernel, cl_uint index) {
     return if_known([&] { return text::concat(kernel.argument_info<Query>(index)); }).value_or("");

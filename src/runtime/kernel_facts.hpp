@@ -1,5 +1,5 @@
-// What the kernels of a program tell of themselves when it is built from source. A program from a
-// binary need not tell these, so the cache keeps them beside it.
+// The attributes and parameters of a program's kernels, as the driver reports them after a build
+// from source. A program from a binary need not report them, so the cache keeps them beside it.
 #pragma once
 
 #include <map>
@@ -20,16 +20,16 @@ public:
     static KernelFacts decode(std::string_view text);
     std::string encode() const;
 
-    /// Whether `program` has the same kernels, each with as many parameters.
+    /// Returns whether `program` has the same kernels, each with as many parameters.
     bool fit(const Program& program) const;
 
-    /// The answer to CL_KERNEL_ATTRIBUTES, or to a query about the parameter at `index`.
-    /// Nothing if the driver gave none.
+    /// Returns the result of CL_KERNEL_ATTRIBUTES, or of a query about the parameter at `index`.
+    /// Returns nothing if the driver gave no result.
     std::optional<detail::Value> answer(const std::string& kernel, cl_uint query,
                                         cl_uint index) const;
 
 private:
-    /// By the kernel's name: its attributes, and then the answers about each of its parameters.
+    /// Maps a kernel's name to its attributes, followed by the results for each of its parameters.
     std::map<std::string, discovery::Record> kernels_;
 };
 

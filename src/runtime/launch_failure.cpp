@@ -15,7 +15,7 @@ std::string title(const Kernel& kernel) {
     return text::concat("kernel '", if_known([&] { return kernel.name(); }).value_or("?"), '\'');
 }
 
-/// "'x', global float*".
+/// Returns a text such as "'x', global float*".
 std::string describe_parameter(const Kernel& kernel, cl_uint index) {
     const std::string type = kernel.argument_info<CL_KERNEL_ARG_TYPE_NAME>(index);
     const char* space = "";
@@ -60,7 +60,7 @@ std::string explain_dimensions(const Range& range) {
                         is_local ? local : range.global_offset().dimensions());
 }
 
-/// Empty if the work-group size breaks no known rule.
+/// Returns the rule that the work-group size breaks, or an empty string if it breaks no known one.
 std::string explain_work_group(const Kernel& kernel, const Device& device, const Range& range) {
     const Extent& local = range.local_size();
     const Extent required(kernel.work_group_info<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device));

@@ -1,12 +1,12 @@
-// The errors of a launch. They ask the driver for names and limits, so only a failure pays for
-// that.
+// Makes the errors of a launch. They query the driver for names and limits, so only a failure pays
+// for that.
 #pragma once
 
 #include <anycl/kernel.hpp>
 
 namespace anycl::runtime {
 
-/// "kernel 'axpy', argument 2 ('x', global float*)".
+/// Returns a text such as "kernel 'axpy', argument 2 ('x', global float*)".
 std::string name_argument(const Kernel& kernel, cl_uint index);
 
 Error wrong_argument_count(const Kernel& kernel, std::size_t given);

@@ -14,8 +14,8 @@ auto unmapper(const Queue& queue, const Memory& memory) {
     };
 }
 
-/// A command keeps a buffer alive but not SVM, whose owner often ends right after its mapping.
-/// Only a caller that gives a wait list is left to do the waiting.
+/// A command keeps a buffer alive but not SVM, whose owner is often destroyed right after its
+/// mapping. So the unmapping waits, unless the caller gives a wait list.
 auto unmapper(const Queue& queue, const Svm& svm) {
     return [queue, svm](void* data, WaitList after) {
         Event event = ANYCL_CALL(clEnqueueSVMUnmap).enqueue(after, queue.raw(), data);

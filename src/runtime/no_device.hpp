@@ -6,10 +6,10 @@
 
 namespace anycl::runtime {
 
-/// Why a driver gives no device, as a clause that stands alone.
+/// Returns why a driver gives no device, as a clause that stands alone.
 std::string why_no_device_from(const discovery::Candidate& candidate);
 
-/// Why programs see no device: a headline, a line for each driver, and the remedy.
+/// Returns why programs see no device: a headline, a line for each driver, and the remedy.
 std::string explain_no_device(const dispatch::Startup& startup,
                               const std::string& command = "anycl");
 

@@ -24,7 +24,7 @@ constexpr std::pair<std::string_view, NumberType> scalar_types[] = {
     {"double", NumberType::of<double>()},
 };
 
-/// The least numbers that round to infinity.
+/// The smallest numbers that round to infinity in each type.
 constexpr double half_overflow = 65520;
 constexpr double float_overflow = 0x1.ffffffp127;
 

@@ -15,7 +15,7 @@ using dispatch::calls;
 /// A larger number is a driver's garbage.
 constexpr std::size_t most_devices = 65536;
 
-/// Null if the object has none, or the driver is too old for the query.
+/// Returns the parent, or null if the object has none or the driver is too old for the query.
 template <typename Wrapper, typename Ask, typename Raw>
 Wrapper parent(Ask ask, Raw child, cl_uint query) {
     auto raw = Wrapper().raw();

@@ -22,13 +22,14 @@ cl_program create(const Context& context, std::string_view source) {
     return ANYCL_CALL(clCreateProgramWithSource).create(context.raw(), 1U, &start, &length);
 }
 
-/// A compiler may fail only because of this option: NVIDIA's does on a kernel without parameters.
+/// Adds -cl-kernel-arg-info. A compiler may fail only because of it, as NVIDIA's does on a kernel
+/// without parameters.
 std::string with_argument_info(std::string_view options, const std::vector<Device>& devices) {
     constexpr std::string_view option = "-cl-kernel-arg-info";
     const bool understood =
         std::ranges::all_of(devices, [](const Device& device) { return device.has_version(1, 2); });
     if (!understood || text::has_word(options, option)) return std::string(options);
-    // First, so that a dangling -D or -I cannot swallow it.
+    // The option goes first, so that a dangling -D or -I cannot swallow it.
     return text::concat(option, options.empty() ? "" : " ", options);
 }
 

@@ -25,7 +25,7 @@ using runtime::if_known;
 using runtime::KernelFacts;
 using runtime::StoredProgram;
 
-/// Empty if the cache is not to be used.
+/// Returns the cache's folder, or an empty string if the cache is not to be used.
 std::string folder_for(const BuildCache& cache, const std::vector<Device>& devices,
                        const os::Environment& environment) {
     if (cache.use == BuildCache::Use::never || os::is_privileged()) return {};
@@ -40,7 +40,7 @@ struct Build {
     const Context& context;
     const std::string& source;
     const std::string& options;
-    /// All of the context's.
+    /// All of the context's devices.
     std::vector<Device> devices;
     os::Environment environment = discovery::obeyed_environment();
 
@@ -99,7 +99,7 @@ Program build_through(const runtime::ProgramStore& store, const std::string& key
 
 }  // namespace
 
-/// PoCL would also compile every kernel to machine code when it is asked for binaries.
+/// Asking PoCL for binaries would also make it compile every kernel to machine code.
 bool runtime::has_own_cache(const Device& device) {
     const auto platform = device.platform().name();
     return platform == "Portable Computing Language" || platform == "NVIDIA CUDA";

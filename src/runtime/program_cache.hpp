@@ -4,7 +4,7 @@
 
 namespace anycl::runtime {
 
-/// Whether the driver keeps built programs between runs by itself.
+/// Returns whether the driver caches built programs between runs by itself.
 bool has_own_cache(const Device& device);
 
 }  // namespace anycl::runtime

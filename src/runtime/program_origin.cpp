@@ -18,16 +18,16 @@ struct OriginTable {
     std::map<const void*, Entry> entries;
 };
 
-/// It outlives main(), when drivers may be gone.
+/// The table is never destroyed, since the drivers may be gone by then.
 OriginTable& origin_table() {
     static auto& table = *new OriginTable;
     return table;
 }
 
-/// Runs `work` on the table, locked.
+/// Runs `work` on the table's entries, under its lock.
 template <typename Work>
 auto with_entries(const char* call, const Work& work) {
-    // In a child, the thread that holds the lock may be gone.
+    // In a forked child, the thread that holds the lock may be gone.
     refuse_after_fork(call);
     OriginTable& table = origin_table();
     const std::scoped_lock lock(table.mutex);

@@ -1,5 +1,5 @@
-// What a driver cannot know of a program that came from the cache. It stands beside the handle, so
-// that every wrapper of the program finds it, also one that a kernel gives.
+// Keeps what a driver cannot know of a program that came from the cache. It is looked up by handle,
+// so that every wrapper of the program finds it, also one that a kernel gives.
 #pragma once
 
 #include <map>
@@ -19,17 +19,17 @@ struct ProgramOrigin {
     std::map<const void*, std::string> log_of_device;
 };
 
-/// Keeps a reference, or the driver could give the address to another program.
+/// Records the origin and retains the program, or the driver could reuse its address.
 void remember_origin(const Program& program, ProgramOrigin origin);
 
-/// Lets go of the programs that nobody else holds. OpenCL has no portable way to be told.
+/// Releases the programs that nobody else holds. OpenCL has no portable callback for that.
 void forget_unused_origins();
 
-/// Nothing for a program that did not come from the cache.
+/// Returns the build options, or nothing if the program did not come from the cache.
 std::optional<std::string> original_options(cl_program program);
 
-/// The answer to a query for such a program's source or log, or for its kernels' attributes or
-/// parameters. Nothing for any other query.
+/// Returns the recorded result of a query for a cached program's source or log, or for its kernels'
+/// attributes or parameters. Returns nothing for any other query.
 std::optional<detail::Value> original_answer(detail::Subject subject, cl_uint query,
                                              const detail::Target& target);
 

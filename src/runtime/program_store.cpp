@@ -15,7 +15,7 @@ namespace anycl::runtime {
 namespace {
 
 constexpr std::string_view format = "anycl program 2";
-/// The folder may be the caller's, so eviction must know our files from others.
+/// The folder may be the caller's, so eviction must tell anycl's files from others.
 constexpr std::string_view suffix = ".anycl-program";
 
 std::string header_for(const std::string& key, std::string_view body) {

@@ -1,4 +1,4 @@
-// Built programs on disk. Whatever goes wrong here, the caller only has to build again.
+// Stores built programs on disk. Whatever goes wrong here, the caller only has to build again.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +11,9 @@
 namespace anycl::runtime {
 
 struct StoredProgram {
-    /// From KernelFacts::encode().
+    /// The text of KernelMetadata::encode().
     std::string kernels;
-    /// Both have one entry for each device.
+    /// Both lists have one entry for each device.
     std::vector<Program::Binary> binaries;
     std::vector<std::string> logs;
 };
@@ -30,7 +30,7 @@ public:
         : folder_(std::move(folder)), limits_(limits) {}
 
     std::optional<StoredProgram> find(const std::string& key) const;
-    /// Makes the folder, and tells whether store() has a chance.
+    /// Creates the folder, and returns whether it is writable.
     bool prepare() const;
     void store(const std::string& key, const StoredProgram& program) const;
 

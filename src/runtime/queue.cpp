@@ -8,8 +8,8 @@
 namespace anycl {
 namespace {
 
-/// An event that has already failed, or null. It can stand for a command that only waits for it,
-/// which PoCL would never start, and so would hold up the queue for ever.
+/// Returns an event of the list that has already failed, or null. It can stand for a marker or
+/// barrier, which PoCL would never start, and which would then block the queue for ever.
 Event failed_among(WaitList after) {
     if (!runtime::has_user_events) return {};
     const auto found =

@@ -11,7 +11,7 @@
 namespace anycl {
 namespace {
 
-/// clSVMAlloc gives no code.
+/// clSVMAlloc gives no error code, so this works out the likely cause.
 [[noreturn]] void throw_not_allocated(const Context& context, std::size_t size) {
     for (const Device& device : context.devices()) {
         if (device.has_version(2, 0) && device.info<CL_DEVICE_SVM_CAPABILITIES>() != 0) continue;

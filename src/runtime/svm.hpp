@@ -6,7 +6,8 @@
 
 namespace anycl::runtime {
 
-/// Never null: a failure throws, and says whether the devices lack the feature or the memory.
+/// Allocates shared virtual memory. A failure throws, and says whether the devices lack the feature
+/// or the memory.
 void* allocate_svm(const Context& context, std::size_t size, cl_mem_flags flags, cl_uint alignment);
 
 }  // namespace anycl::runtime

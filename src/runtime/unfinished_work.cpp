@@ -13,16 +13,17 @@
 namespace anycl::runtime {
 namespace {
 
-/// Enough for several builds, while an endless kernel or an unset user event cannot stop an exit.
+/// This is enough for several builds, while an endless kernel or an unset user event cannot stop an
+/// exit.
 std::atomic<int> longest_wait_ms = 10000;
 
-/// The queue of the last launch, which needs no second look.
+/// The queue of the last launch, which note_launch() need not examine again.
 std::atomic<cl_command_queue> last_noted = nullptr;
 
 struct WatchedQueues {
     using Map = std::unordered_map<cl_command_queue, Queue>;
 
-    /// No queue is released under it, as that comes back to note_queue_release().
+    /// No queue may be released under this lock, since note_queue_release() takes it too.
     std::mutex mutex;
     Map queues;
 
@@ -67,7 +68,7 @@ void wait_for_watched_queues() {
     }
 }
 
-// Set up at loading too, for programs that launch only from other threads.
+// The handler is also registered at load time, for programs that launch only from other threads.
 [[maybe_unused]] const bool waits_at_exit = os::before_exit(wait_for_watched_queues);
 
 }  // namespace
@@ -93,7 +94,7 @@ void note_queue_release() noexcept {
     const std::scoped_lock lock(mutex);
     const auto found = std::ranges::find_if(
         queues, [](const auto& entry) { return references_to(entry.second) == 1; });
-    // Its release leads here again, to the next one.
+    // Releasing that queue calls this function again, which finds the next one.
     if (found != queues.end()) abandoned = queues.extract(found);
 }
 

@@ -7,16 +7,16 @@
 
 namespace anycl::runtime {
 
-/// Call it at each launch. It keeps a reference to a CPU's queue while anybody else has one.
+/// Must be called at each launch. It keeps a reference to a CPU's queue while anybody else has one.
 void note_launch(const Queue& queue);
 
-/// Call it after releasing a reference to any queue.
+/// Must be called after releasing a reference to any queue.
 void note_queue_release() noexcept;
 
-/// For when the user has interrupted a wait, and so will not want another at exit.
+/// Shortens the wait at exit. A user who has interrupted one wait will not want another.
 void hurry_exit();
 
-/// Whether `queue` is the only reference, beside the one that note_launch() keeps.
+/// Returns whether `queue` is the only reference, beside the one that note_launch() keeps.
 bool is_last_reference(const Queue& queue);
 
 }  // namespace anycl::runtime

@@ -48,7 +48,8 @@ Decoded decode(std::string_view bytes) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
         return {from_utf16(bytes.substr(2), bytes[0] == '\xFE'), Encoding::utf16};
     }
-    // Without a mark, UTF-16 shows in the zero byte of its first character, which is ASCII.
+    // Without a byte-order mark, UTF-16 shows in the zero byte of its first character, which is
+    // ASCII.
     if (bytes.size() >= 4 && bytes.size() % 2 == 0 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
         return {from_utf16(bytes, bytes[0] == '\0'), Encoding::utf16};
     }

@@ -1,4 +1,4 @@
-// Text files as editors save them, turned into UTF-8.
+// Converts text files, as editors save them, to UTF-8.
 #pragma once
 
 #include <string>
@@ -20,7 +20,7 @@ Decoded decode(std::string_view bytes);
 /// Turns CRLF and lone CR into LF.
 std::string with_unix_line_ends(std::string_view text);
 
-/// The length of the valid UTF-8 character that `text` starts with, or 0 if there is none.
+/// Returns the length of the valid UTF-8 character that `text` starts with, or 0 if there is none.
 std::size_t character_length(std::string_view text);
 
 }  // namespace anycl::text

@@ -12,7 +12,7 @@
 namespace anycl::text {
 
 std::string_view trim(std::string_view text);
-/// Trimmed, and without a pair of double quotes around it.
+/// Trims the text, and removes a pair of double quotes around it.
 std::string_view unquoted(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
@@ -20,7 +20,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 bool contains(std::string_view text, std::string_view part);
 bool contains_ignoring_case(std::string_view text, std::string_view part);
-/// Whether a space-separated list, such as a device's extensions, holds `word`.
+/// Returns whether a space-separated list, such as a device's extensions, holds `word`.
 bool has_word(std::string_view list, std::string_view word);
 
 /// Cuts at each of the `separators` and leaves out empty parts.
@@ -30,13 +30,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// Orders runs of digits by value, so that "rocm-5.10" follows "rocm-5.9".
 bool natural_less(std::string_view left, std::string_view right);
 
-/// FNV-1a as 16 hexadecimal digits. It detects accidents, not forgery.
+/// Returns the FNV-1a hash as 16 hexadecimal digits. It detects accidents, not forgery.
 std::string checksum(std::string_view bytes);
 
-/// "1 device", "2 devices".
+/// Returns a text such as "1 device" or "2 devices".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// The value of `text` if all of it is one number that fits.
+/// Returns the value of `text`, if all of it is one number that fits.
 template <std::integral Number>
 std::optional<Number> parse(std::string_view text, int base = 10) {
     Number value{};

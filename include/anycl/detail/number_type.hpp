@@ -1,4 +1,4 @@
-// OpenCL C's number types, as a launch compares them with its arguments.
+// OpenCL C's number types, which a kernel launch compares with those of its arguments.
 #pragma once
 
 #include <cstddef>
@@ -7,14 +7,14 @@
 
 namespace anycl::detail {
 
-/// A scalar or vector type. The default stands for any other, or for one that is not known.
+/// A scalar or vector type. The default value stands for any other type, or an unknown one.
 struct NumberType {
     enum class Kind : char { other = 0, signed_integer = 'i', unsigned_integer = 'u', real = 'f' };
 
     Kind kind = Kind::other;
-    /// Of one element, in bytes.
+    /// The size of one element in bytes.
     std::uint8_t width = 0;
-    /// With the padding: 4 for an int3.
+    /// The number of elements, with the padding: an int3 has 4.
     std::uint8_t lanes = 1;
 
     template <typename Value>

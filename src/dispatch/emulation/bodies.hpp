@@ -36,7 +36,7 @@ create_from_gl_texture, create_from_gl_texture_2d, create_from_gl_texture_3d;
 
 // kernels.cpp
 ANYCL_BODY(clCloneKernel) clone_kernel;
-/// Makes the route record what clone_kernel replays.
+/// Makes the route record each kernel's arguments, which clone_kernel replays.
 void intercept_kernels(Route& route);
 
 // old_arguments.cpp

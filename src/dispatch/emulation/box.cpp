@@ -7,7 +7,7 @@
 namespace anycl::dispatch::emulation {
 namespace {
 
-/// `base + count * pitch`, which must not overflow.
+/// Returns `base + count * pitch`, and fails with CL_INVALID_VALUE if that overflows.
 std::size_t advance(std::size_t base, std::size_t count, std::size_t pitch) {
     require(count <= (SIZE_MAX - base) / pitch, CL_INVALID_VALUE);
     return base + count * pitch;

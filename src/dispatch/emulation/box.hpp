@@ -14,8 +14,8 @@ struct Box {
     std::size_t row_pitch = 0;
     std::size_t slice_pitch = 0;
 
-    /// From the arguments of a rect call. Fails with CL_INVALID_VALUE if they break its rules,
-    /// overflow, or reach past `limit` bytes.
+    /// Makes a box from the arguments of a rect call. Fails with CL_INVALID_VALUE if they break the
+    /// call's rules, overflow, or reach past `limit` bytes.
     static Box checked(const std::size_t* origin, const std::size_t* region, std::size_t row_pitch,
                        std::size_t slice_pitch, std::size_t limit);
 
@@ -26,10 +26,10 @@ struct Box {
     std::size_t end() const { return offset(rows() - 1) + width; }
 };
 
-/// Joins the rows that follow each other without a gap in both boxes, which have the same shape.
+/// Merges the rows that are contiguous in both boxes, which must have the same shape.
 void join_rows(Box& left, Box& right);
 
-/// Whether a byte lies in both.
+/// Returns whether any byte lies in both boxes.
 bool overlap(const Box& left, const Box& right);
 
 }  // namespace anycl::dispatch::emulation

@@ -1,4 +1,4 @@
-// What all emulations share: the way in from C, failing, and asking the driver.
+// What all emulations share: their C entry points, error handling, and queries of the driver.
 //
 // An emulation calls `route.calls`, in which no slot is null. Only an interceptor of a function
 // calls `route.native`, and it is installed only where that slot is filled.
@@ -14,7 +14,7 @@
 
 namespace anycl::dispatch::emulation {
 
-/// Thrown by an emulation, and turned into the call's error code by entry().
+/// An emulation throws this, and entry() turns it into the call's error code.
 struct Failure {
     cl_int code;
 };
@@ -25,11 +25,11 @@ inline void require(bool condition, cl_int code) {
 
 inline void check(cl_int code) { require(code == CL_SUCCESS, code); }
 
-/// Logs the reason and fails, for a valid request that this driver cannot serve.
+/// Fails a valid request that this driver cannot serve, and logs the reason.
 [[noreturn]] void refuse(const Route& route, std::string_view function, std::string_view reason,
                          cl_int code = CL_INVALID_OPERATION);
 
-/// Returns `object` from a call that also reports through `error`.
+/// Stores CL_SUCCESS through `error`, unless that is null, and returns `object`.
 template <typename Object>
 Object succeed(Object object, cl_int* error) {
     if (error) *error = CL_SUCCESS;
@@ -65,17 +65,18 @@ struct Entry<body, Result (*)(const Route&, Handle, Rest...)> {
 template <typename Pointer>
 using Body = std::remove_pointer_t<decltype(detail::body_of(Pointer{}))>;
 
-/// `body` as an OpenCL function.
+/// An OpenCL function that finds the handle's route and calls `body` with it.
 template <auto body>
 inline constexpr auto entry = &detail::Entry<body>::call;
 
-/// Whether the route's driver made `handle`.
+/// Returns whether the route's driver made `handle`.
 bool belongs_to(const Route& route, const void* handle);
 
-/// The calls of the driver that made `handle`, which may be another than the one being called.
+/// Returns the functions of the driver that made `handle`, which need not be the driver that is
+/// being called.
 const api::Table& calls_of(const void* handle, cl_int code_if_null);
 
-/// A fixed-size answer of a clGet...Info function, or nothing if the driver gives none.
+/// Returns the fixed-size result of a clGet...Info function, or nothing if the query fails.
 template <typename Value, typename Query, typename Handle>
 std::optional<Value> find_info(Query query, Handle handle, cl_uint name) {
     Value value{};
@@ -83,7 +84,7 @@ std::optional<Value> find_info(Query query, Handle handle, cl_uint name) {
     return value;
 }
 
-/// The same, but fails with the driver's code.
+/// Like find_info(), but fails with the driver's error code.
 template <typename Value, typename Query, typename Handle>
 Value info(Query query, Handle handle, cl_uint name) {
     Value value{};
@@ -100,7 +101,8 @@ std::vector<Element> info_list(Query query, Handle handle, cl_uint name) {
     return list;
 }
 
-/// The driver's function of that name, if it lists the extension and has the function; else null.
+/// Returns the driver's function `name`, or null if the driver lacks it or does not list the
+/// extension.
 void* find_extension_function(const Route& route, cl_device_id device, std::string_view extension,
                               const char* name);
 
@@ -110,11 +112,11 @@ struct Release {
     void operator()(cl_kernel kernel) const { route_of(kernel)->calls.clReleaseKernel(kernel); }
 };
 
-/// One reference to an object.
+/// Owns one reference to an OpenCL object.
 template <typename Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
 
-/// The one `State` of the process. It is never destroyed, as late destructors still call OpenCL.
+/// Returns the process's one `State`. It is never destroyed, as late destructors still call OpenCL.
 template <typename State>
 State& immortal() {
     static auto* const state = new State;

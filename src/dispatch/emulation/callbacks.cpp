@@ -1,4 +1,4 @@
-// Event callbacks. A thread polls, since waiting for one event would delay the others.
+// Emulates event callbacks. A thread polls, since waiting for one event would delay the others.
 #include <algorithm>
 #include <chrono>
 #include <list>
@@ -32,8 +32,8 @@ bool fire_if_due(const Callback& callback) {
     return true;
 }
 
-/// Its thread lives only while a callback is pending. It does nothing to an event but query and
-/// release it, as an OpenCL 1.0 driver's queues need not be thread-safe.
+/// The polling thread lives only while a callback is pending. It only queries and releases events,
+/// as an OpenCL 1.0 driver's queues need not be thread-safe.
 class Watcher {
 public:
     void add(Callback callback) {
@@ -58,7 +58,8 @@ private:
         }
     }
 
-    /// Adds the arrivals. Returns false, and gives up the watch, if nothing is left.
+    /// Moves the new callbacks to `pending`. Returns false, and marks the thread as ended, if none
+    /// is left.
     bool collect(std::list<Callback>& pending) {
         const std::scoped_lock lock(mutex_);
         pending.splice(pending.end(), arrivals_);
@@ -68,7 +69,7 @@ private:
 
     std::mutex mutex_;
     std::list<Callback> arrivals_;
-    /// The process in which the thread runs: a forked child needs its own.
+    /// The process in which the thread runs. A forked child needs a thread of its own.
     std::optional<std::int64_t> watching_in_;
 };
 
@@ -81,7 +82,8 @@ cl_int set_event_callback(const Route& route, cl_event event, cl_int status,
     require(notify != nullptr, CL_INVALID_VALUE);
     require(status == CL_SUBMITTED || status == CL_RUNNING || status == CL_COMPLETE,
             CL_INVALID_VALUE);
-    // Polling alone would never start the command. One that has started may outlive its queue.
+    // Polling alone would never start the command. A command that has started may outlive its
+    // queue, so the queue is flushed only before that.
     const auto now = info<cl_int>(calls.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
     if (queue && now == CL_QUEUED) calls.clFlush(queue);
     auto& watcher = immortal<Watcher>();

@@ -69,7 +69,7 @@ cl_int Command::wait() const {
 
 cl_int Command::finish(cl_command_type type, cl_event* event) {
     if (!event) return CL_SUCCESS;
-    // With a single step this leaves no first one.
+    // If there is only one step, this leaves `first_` null.
     auto closing = std::move(last_ ? last_ : first_);
     label(closing.get(), type, std::move(first_));
     *event = closing.release();

@@ -1,4 +1,4 @@
-// One command of the program's, made of a chain of the driver's.
+// An emulated command, which the program sees as one and the driver runs as a chain of steps.
 #pragma once
 
 #include <span>
@@ -7,8 +7,8 @@
 
 namespace anycl::dispatch::emulation {
 
-/// The first step waits for the program's list and each further one for the step before, so the
-/// chain holds in an out-of-order queue too, and a failure reaches its end.
+/// The first step waits for the program's wait list, and each further step for the one before. So
+/// the order holds in an out-of-order queue too, and a failure reaches the last step.
 class Command {
 public:
     /// Checks the queue and the wait list.
@@ -18,12 +18,12 @@ public:
     cl_command_queue queue() const { return queue_; }
     bool is_out_of_order() const;
 
-    /// Checks that `memory` is an object of the queue's context.
+    /// Returns the type of `memory`, and checks that it belongs to the queue's context.
     cl_mem_object_type type_of(cl_mem memory) const;
-    /// The same for a buffer.
+    /// Returns the size of `buffer`, and checks that it is a buffer of the queue's context.
     std::size_t size_of_buffer(cl_mem buffer) const;
 
-    /// A private buffer that starts as a copy of `bytes`. Steps that use it keep it alive.
+    /// Returns a staging buffer that holds a copy of `bytes`. Steps that use it keep it alive.
     Owned<cl_mem> stage(std::span<unsigned char> bytes) const;
 
     /// Calls `enqueue(queue, arguments..., wait count, wait list, event)`.
@@ -36,13 +36,13 @@ public:
         (first_ ? last_ : first_).reset(event);
     }
 
-    /// A step that only waits. Unlike a marker or barrier, it orders nothing else.
+    /// Enqueues a step that only waits. Unlike a marker or barrier, it orders nothing else.
     void idle_step();
 
-    /// The newest step's event, or null.
+    /// Returns the event of the newest step, or null if there is no step yet.
     cl_event last() const { return last_ ? last_.get() : first_.get(); }
 
-    /// Blocks until the steps so far have ended, and says how.
+    /// Blocks until the steps so far have ended, and returns the status of that wait.
     cl_int wait() const;
 
     /// Gives the program an event that stands for all steps, if it wants one.
@@ -55,7 +55,7 @@ private:
     cl_uint wait_count_;
     const cl_event* waits_;
     Owned<cl_event> first_;
-    /// Null while there is only one step.
+    /// This is null while there is only one step.
     Owned<cl_event> last_;
 };
 

@@ -1,4 +1,5 @@
-// Sub-devices. OpenCL 1.2 adopted cl_ext_device_fission, with other numbers for the same things.
+// Emulates sub-devices. OpenCL 1.2 adopted cl_ext_device_fission, with other values for its
+// constants.
 #include <span>
 
 #include "dispatch/emulation/bodies.hpp"
@@ -42,7 +43,8 @@ std::optional<cl_long> translate(std::span<const Synonym> words, cl_long word, D
     return std::nullopt;
 }
 
-/// Calls `create` with the list in its dialect, and returns the result in the caller's.
+/// Translates the list from core to EXT constants or back, calls `create` with it, and translates
+/// the error code the other way.
 template <typename Theirs, typename Ours, typename Create>
 cl_int partition(const Ours* list, Dialect from, Dialect to, Create create) {
     const auto known = [&](std::span<const Synonym> words, Ours word) {
@@ -66,7 +68,7 @@ cl_int partition(const Ours* list, Dialect from, Dialect to, Create create) {
     return static_cast<cl_int>(translate(errors, code, to, from).value_or(code));
 }
 
-/// Also checks that the device is one.
+/// Returns whether `device` is a sub-device, and fails if it is no device at all.
 bool is_sub_device(const Route& route, cl_device_id device) {
     const auto query = route.calls.clGetDeviceInfo;
     info<cl_device_type>(query, device, CL_DEVICE_TYPE);

@@ -9,7 +9,7 @@
 namespace anycl::dispatch::emulation {
 namespace {
 
-/// Which row of the table serves each function of one driver.
+/// Chooses the method that emulates each function of one driver.
 class Plan {
 public:
     explicit Plan(const Route& route)
@@ -26,7 +26,7 @@ public:
         return is_native(translation.slot) && route_.version < translation.native_since;
     }
 
-    /// The method's needs that the driver does not meet.
+    /// Returns the method's needs that the driver does not meet.
     std::vector<std::string> lacking(const Method& method) const {
         auto needs = text::split(method.needs, " ");
         if (method.tracker) {

@@ -7,23 +7,24 @@
 namespace anycl::dispatch::emulation {
 namespace {
 
-/// A label holds a reference of its own. So even if the program releases the event through another
-/// loader, its address cannot pass to a new event while the label exists.
+/// What an event reports in place of the driver's answers. It holds a reference to the event, so
+/// even if the program releases the event through another loader, no new event can get its address.
 struct Label {
     cl_command_type type = 0;
-    /// Owned, or null.
+    /// An owned reference to the first step's event, or null.
     cl_event first_step = nullptr;
-    /// The program's. The driver's count also includes its own.
+    /// The number of the program's references. The driver's count also includes the driver's own.
     std::size_t references = 1;
 };
 
-/// No driver is called under the lock: its callbacks come back here.
+/// No driver may be called under the lock, because its callbacks take the lock too.
 struct Labels {
     std::mutex mutex;
     std::unordered_map<cl_event, Label> by_event;
 };
 
-/// The event's label, if it has one, after `change` more references. The last one erases it.
+/// Adds `change` to the count of the event's references, and returns its override if it has one.
+/// The last release erases the override.
 std::optional<Label> find_label(cl_event event, int change = 0) {
     auto& labels = immortal<Labels>();
     const std::scoped_lock lock(labels.mutex);
@@ -79,7 +80,7 @@ cl_int get_profiling_info(const Route& route, cl_event event, cl_profiling_info 
 
 using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
-/// A callback may inspect an event that the program has released, so it keeps the label alive.
+/// A callback may inspect an event that the program has released, so it keeps the override alive.
 cl_int set_callback(const Route& route, cl_event event, cl_int status, Notify notify, void* data) {
     if (!notify || !find_label(event)) {
         return route.native.clSetEventCallback(event, status, notify, data);

@@ -1,4 +1,4 @@
-// Optional features: those that began as extensions, and those that a driver may simply not have.
+// Emulates optional features, which began as extensions or which a driver may simply not have.
 #include <algorithm>
 #include <span>
 
@@ -8,7 +8,7 @@
 namespace anycl::dispatch::emulation {
 namespace {
 
-/// The extension's twin of a core function, whose name ends in KHR.
+/// Returns the extension's form of a core function, whose name ends in KHR.
 template <typename Function>
 Function khr_twin(const Route& route, cl_device_id device, std::string_view extension,
                   std::string_view name) {

@@ -1,4 +1,4 @@
-// Fills. The pattern goes into a private buffer at once, as the program may free it on return.
+// Emulates fills. The pattern is staged in a buffer at once, as the program may free it on return.
 #include <algorithm>
 #include <bit>
 
@@ -12,11 +12,12 @@ namespace {
 using Extent = std::array<std::size_t, 3>;
 
 constexpr std::size_t largest_pattern = 128;
-/// How much is prepared on the host. A buffer then doubles its own bytes; an image cannot.
+/// The most bytes that are staged from the host. A buffer then doubles them by copies within
+/// itself, which an image cannot.
 constexpr std::size_t staged_for_buffer = 64 << 10;
 constexpr std::size_t staged_for_image = 4 << 20;
 
-/// `size` is a multiple of the pattern's.
+/// Stages `size` bytes of the repeated pattern. `size` must be a multiple of the pattern's size.
 Owned<cl_mem> stage_repeated(const Command& command, std::span<const unsigned char> pattern,
                              std::size_t size) {
     std::vector<unsigned char> bytes(size);
@@ -27,7 +28,8 @@ Owned<cl_mem> stage_repeated(const Command& command, std::span<const unsigned ch
     return command.stage(bytes);
 }
 
-/// In the coordinates of origins and regions, where an array's index follows the last dimension.
+/// Returns the image's size in the coordinates of origins and regions, where an array's index
+/// follows the last dimension.
 Extent extent_of(const Command& command, cl_mem image) {
     const auto size = [&](cl_image_info name) {
         return info<std::size_t>(command.calls().clGetImageInfo, image, name);

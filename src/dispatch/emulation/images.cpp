@@ -1,11 +1,11 @@
-// One call for all image types, or one for each: OpenCL 1.2 went from the second to the first.
+// Emulates clCreateImage, of OpenCL 1.2, with the older call for each image type, and the reverse.
 #include "dispatch/emulation/bodies.hpp"
 #include "dispatch/emulation/pixel.hpp"
 
 namespace anycl::dispatch::emulation {
 namespace {
 
-/// The rules that the old calls and the new share, but report with different codes.
+/// Checks the rules that the old calls and the new one share, but report with different codes.
 bool has_valid_sizes(const cl_image_format& format, const cl_image_desc& shape, const void* host) {
     const bool is_3d = shape.image_type == CL_MEM_OBJECT_IMAGE3D;
     const std::size_t slice_pitch = is_3d ? shape.image_slice_pitch : 0;

@@ -1,4 +1,4 @@
-// clCloneKernel. Arguments cannot be read back, so each is recorded as it is set.
+// Emulates clCloneKernel. Arguments cannot be read back, so each is recorded as it is set.
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -16,7 +16,7 @@ struct Setting {
 
     Kind kind = Kind::value;
     std::size_t size = 0;
-    /// Empty where the program passed null, as for local memory.
+    /// The bytes are empty if the program passed null, as it does for local memory.
     std::vector<unsigned char> bytes;
 
     const void* data() const { return bytes.empty() ? nullptr : bytes.data(); }
@@ -29,13 +29,13 @@ struct Setting {
 using Settings = std::map<cl_uint, Setting>;
 
 struct Record {
-    /// The program's. The driver's count also includes its own.
+    /// The number of the program's references. The driver's count also includes the driver's own.
     std::size_t references = 1;
     Settings arguments;
     Settings exec_info;
 };
 
-/// No driver is called under the lock: its callbacks come back here.
+/// No driver may be called under the lock, because its callbacks take the lock too.
 struct Records {
     std::mutex mutex;
     std::unordered_map<cl_kernel, Record> by_kernel;
@@ -95,7 +95,7 @@ cl_int retain_kernel(const Route& route, cl_kernel kernel) {
 }
 
 cl_int release_kernel(const Route& route, cl_kernel kernel) {
-    // First, as another thread may get the address as soon as the driver has freed it.
+    // The record goes first, as another thread may get the address once the driver has freed it.
     with_records([&](Records& records) {
         const auto found = records.by_kernel.find(kernel);
         if (found != records.by_kernel.end() && --found->second.references == 0) {

@@ -1,4 +1,4 @@
-// Values that a new program passes to functions that an old driver has.
+// Translates the newer argument values that a program passes to an old driver's functions.
 #include <algorithm>
 #include <bit>
 
@@ -33,7 +33,7 @@ cl_mem create_memory(Create create, cl_int* error, Owner owner, cl_mem_flags fla
     return memory;
 }
 
-/// Never offered: a driver that ignores the flag would discard what the program writes.
+/// The flag is never passed on, as a driver that ignores it would discard what the program writes.
 cl_map_flags without_invalidation(cl_map_flags flags) {
     if ((flags & CL_MAP_WRITE_INVALIDATE_REGION) == 0) return flags;
     require(flags == CL_MAP_WRITE_INVALIDATE_REGION, CL_INVALID_VALUE);

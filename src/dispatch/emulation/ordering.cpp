@@ -1,4 +1,4 @@
-// Commands that move no data: markers, barriers and migration. Also the task.
+// Emulates the commands that move no data: markers, barriers, migration and clEnqueueTask.
 #include "dispatch/emulation/bodies.hpp"
 #include "dispatch/emulation/command.hpp"
 

@@ -14,7 +14,7 @@ namespace {
 
 struct Order {
     cl_channel_order name;
-    /// As they lie in memory; x is padding.
+    /// The channels in the order of memory, where x is padding.
     std::string_view channels;
     bool is_srgb = false;
 };
@@ -46,7 +46,7 @@ enum class Number { unorm, snorm, unsigned_integer, signed_integer, half, single
 struct Type {
     cl_channel_type name;
     Number number;
-    /// Of a channel, or of the whole pixel if the type is packed.
+    /// The size in bytes of a channel, or of the whole pixel if the type is packed.
     std::size_t size;
     /// The bits of red, green, blue and alpha in a packed type, from the high end.
     std::array<int, 4> packing{};
@@ -71,7 +71,7 @@ constexpr Type types[] = {
     {CL_UNORM_INT_101010_2, Number::unorm, 4, {10, 10, 10, 2}},
 };
 
-/// `value * high`, saturated and rounded to the nearest, ties to even. NaN gives 0.
+/// Returns `value * high`, saturated and rounded to the nearest, ties to even. NaN gives 0.
 std::int64_t scale(float value, std::int64_t low, std::int64_t high) {
     const float product = value * static_cast<float>(high);
     if (product >= static_cast<float>(high)) return high;
@@ -103,7 +103,7 @@ std::uint32_t to_srgb(double linear) {
     return code;
 }
 
-/// The channel's value in the low `bits` bits, from one 32-bit component of a colour.
+/// Converts one 32-bit component of a colour to a channel's value in the low `bits` bits.
 std::int64_t convert(std::uint32_t component, Number number, int bits) {
     const auto real = std::bit_cast<float>(component);
     const std::int64_t top = (std::int64_t{1} << bits) - 1;
@@ -121,7 +121,7 @@ std::int64_t convert(std::uint32_t component, Number number, int bits) {
     return component;
 }
 
-/// Reads no more than it is asked for: a depth image's colour is a single float.
+/// Reads only the one component, because a depth image's colour is a single float.
 std::uint32_t component(const void* colour, std::size_t index) {
     std::uint32_t value = 0;
     std::memcpy(&value, static_cast<const char*>(colour) + index * sizeof value, sizeof value);

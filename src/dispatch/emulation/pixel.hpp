@@ -1,4 +1,4 @@
-// Colours as an image stores them.
+// Converts colours to the pixel formats of images.
 #pragma once
 
 #include <cstddef>
@@ -8,11 +8,11 @@
 
 namespace anycl::dispatch::emulation {
 
-/// The bytes of one pixel, by the conversion rules of OpenCL C's write_image functions. `colour`
-/// is as for clEnqueueFillImage. Empty if the format is none of core OpenCL's.
+/// Returns the bytes of one pixel, by the conversion rules of OpenCL C's write_image functions.
+/// `colour` is as for clEnqueueFillImage. The result is empty if the format is not in core OpenCL.
 std::vector<unsigned char> encode_pixel(cl_image_format format, const void* colour);
 
-/// 0 if the format is none of core OpenCL's.
+/// Returns the size of a pixel in bytes, or 0 if the format is not in core OpenCL.
 std::size_t pixel_size(cl_image_format format);
 
 }  // namespace anycl::dispatch::emulation

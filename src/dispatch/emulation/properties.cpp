@@ -1,4 +1,4 @@
-// Creation with a property list, and without.
+// Emulates the creation of objects with a property list by the calls without one, and the reverse.
 #include <map>
 
 #include "dispatch/emulation/bodies.hpp"
@@ -20,7 +20,7 @@ public:
         return node ? node.mapped() : fallback;
     }
 
-    /// The same for a value that must lie between `low` and `high`.
+    /// Takes a value that must lie between `low` and `high`.
     cl_uint take(cl_properties key, cl_uint fallback, cl_uint low, cl_uint high) {
         const cl_properties value = take(key, fallback);
         require(low <= value && value <= high, CL_INVALID_VALUE);

@@ -1,4 +1,4 @@
-// The three rect copies.
+// Emulates the rect reads, writes and copies of buffers.
 #include <cstdint>
 #include <cstring>
 
@@ -9,11 +9,11 @@
 namespace anycl::dispatch::emulation {
 namespace {
 
-// A map replaces a command a row, but may move the gaps between the rows too.
+// One map replaces a command for each row, but may transfer the gaps between the rows too.
 constexpr std::size_t fewest_rows_to_map = 4;
 constexpr std::size_t most_mapped_bytes_a_row = 32 << 10;
 
-/// A read if `Byte` is mutable, else a write.
+/// A transfer between a buffer and the host. It is a write if `Byte` is const, and else a read.
 template <typename Byte>
 struct Transfer {
     static constexpr bool is_write = std::is_const_v<Byte>;
@@ -61,7 +61,7 @@ struct Transfer {
         }
     }
 
-    /// False, with nothing done, if a map does not pay or the driver declines it.
+    /// Returns false, with nothing done, if a map does not pay or the driver declines it.
     bool copy_through_map() {
         const std::size_t span = inside.end() - inside.start;
         if (inside.rows() < fewest_rows_to_map || span / inside.rows() > most_mapped_bytes_a_row) {
@@ -102,7 +102,7 @@ struct Transfer {
     }
 };
 
-/// The buffer that owns the memory, and the box's place in that.
+/// Returns the buffer that owns the memory, and the box relative to that buffer.
 std::pair<cl_mem, Box> locate(const api::Table& calls, cl_mem buffer, Box box) {
     const auto query = calls.clGetMemObjectInfo;
     cl_mem parent = find_info<cl_mem>(query, buffer, CL_MEM_ASSOCIATED_MEMOBJECT).value_or(nullptr);

@@ -84,7 +84,7 @@ constexpr Method method_rows[] = {
     {ANYCL_AS(clEnqueueBarrierWithWaitList, enqueue_barrier_with_wait_list),
      "clEnqueueMarker clEnqueueBarrier clCreateBuffer clEnqueueCopyBuffer",
      "A marker that later commands wait for", &events},
-    // An old call too, but here it can also build on the row above.
+    // This is an old call too. It stands here so that it can build on the row above.
     {ANYCL_AS(clEnqueueWaitForEvents, enqueue_wait_for_events), "clEnqueueBarrierWithWaitList",
      "A barrier with that wait list"},
 

@@ -1,4 +1,4 @@
-// What can be emulated, how, and from what.
+// The tables that say which functions can be emulated, how, and with which native functions.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 
 namespace anycl::dispatch::emulation {
 
-/// A side table, and the native calls that it has to see.
+/// Per-object state that an emulation keeps, and the native calls that it intercepts to do so.
 struct Tracker {
     std::string_view needs;
     void (*intercept)(Route&);
@@ -17,19 +17,19 @@ struct Tracker {
 /// One way to provide a function that the driver lacks.
 struct Method {
     std::size_t slot;
-    /// Null if the loader answers the call before it looks for a driver.
+    /// Installs the emulation. It is null if the loader answers the call without any driver.
     void (*put)(api::Table&);
-    /// Functions and extensions, separated by spaces.
+    /// The functions and extensions that the method needs, separated by spaces.
     std::string_view needs;
     std::string_view note;
     const Tracker* tracker = nullptr;
 };
 
-/// A function takes its first method whose needs are native or met by an earlier row. So an
-/// emulation may build on another, but never in a circle.
+/// Returns all methods. A function takes its first method whose needs are native or met by an
+/// earlier row. So an emulation may build on another, but never in a cycle.
 std::span<const Method> methods();
 
-/// A native function that learnt new argument values in a later version.
+/// A wrapper for a native function whose newer argument values an old driver does not know.
 struct Translation {
     std::size_t slot;
     void (*put)(api::Table&);
@@ -39,7 +39,7 @@ struct Translation {
 
 std::span<const Translation> translations();
 
-/// Why some functions have no method.
+/// The reason why some functions cannot be emulated.
 struct Obstacle {
     std::string_view functions;
     std::string_view reason;
