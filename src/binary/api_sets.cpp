@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint64_t set_size = 24;
 constexpr std::uint64_t host_size = 20;
 
-/// An offset and a size stand at `at`. The text is ASCII, stored as UTF-16.
+/// Reads the name whose offset and size stand at `at`. The text is ASCII, stored as UTF-16.
 std::string name_at(const Fields& schema, std::uint64_t at) {
     const std::uint64_t start = schema.u32(at);
     const auto size = schema.u32(at + 4);

@@ -55,7 +55,7 @@ Interface interface_of(const PeFile& file) {
     return result;
 }
 
-/// PREFIX/bin/python3.N for a module below PREFIX/lib/python3.N.
+/// Returns PREFIX/bin/python3.N for an extension module below PREFIX/lib/python3.N.
 std::string python_of_elf_module(const std::string& path, const Disk& disk) {
     ElfShelf shelf(disk);
     for (auto folder = os::parent(path); folder != os::parent(folder);

@@ -1,5 +1,5 @@
-// What a program or library needs, and what the system's linker would give it.
-// ELF and PE files of any processor are read on any host, and nothing is ever run.
+// Works out which libraries a program or library needs, and which files the system's dynamic linker
+// would give it. ELF and PE files of any processor are read on any host, and nothing is ever run.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace anycl::binary {
 
 enum class Format { elf, pe };
 
-/// What one file offers and asks for.
+/// The imports and exports of one file.
 struct Interface {
     struct Export {
         std::string name;
@@ -23,15 +23,15 @@ struct Interface {
     };
 
     Format format = Format::elf;
-    /// "x86-64", "i386", "aarch64".
+    /// The architecture, such as "x86-64", "i386" or "aarch64".
     std::string machine;
     int bits = 64;
     bool is_program = false;
     std::string soname;
     std::vector<std::string> needs;
-    /// The version nodes that it defines, such as OPENCL_1.2.
+    /// The symbol versions that the file defines, such as OPENCL_1.2.
     std::vector<std::string> versions;
-    /// Sorted.
+    /// The exports, sorted by name.
     std::vector<Export> exports;
     std::vector<std::string> imports;
 
@@ -44,26 +44,28 @@ os::Outcome<Interface> read_interface(const std::string& path);
 enum class LoadMode { standard, unsafe, altered, dll_directory, search_flags, packaged };
 
 /// The process into which a file is loaded. Paths here and in a Graph are this machine's, so they
-/// include `root`; those in the environment and inside files are taken to lie below it.
+/// include `root`. Paths in the environment and inside files are taken to lie below `root`.
 struct Process {
     /// The program that opens the file with dlopen or LoadLibrary. If there is none, a Python
     /// extension gets the interpreter in whose folders it lies.
     std::string host;
     os::Environment environment;
-    /// Files that are mapped already. Each wins over every search for its name.
+    /// The files that are mapped already. Each wins over every search for its name.
     std::vector<std::string> loaded;
-    /// The folder that stands for / or C:\. Without one, a PE file on Windows meets the live
-    /// system.
+    /// The sysroot, which stands for / or C:\. Without one, a PE file on Windows is resolved
+    /// against the running system.
     std::string root;
     std::string working_folder;
-    /// ELF: RTLD_LAZY, as OpenCL loaders open drivers, and not RTLD_NOW, as Python opens modules.
+    /// For ELF, whether the host uses RTLD_LAZY, as OpenCL loaders do for drivers, and not
+    /// RTLD_NOW, as Python does for modules.
     bool opens_lazily = false;
 
-    /// PE: empty to tell it from the files.
+    /// For PE, the search order. If it is not set, it is inferred from the files.
     std::optional<LoadMode> mode;
-    /// PE: the entries of PATH. On the live system, those of `environment` stand in for none.
+    /// For PE, the entries of PATH. If there are none, the running system uses those of
+    /// `environment`.
     std::vector<std::string> path;
-    /// PE: from AddDllDirectory, SetDllDirectory or the package graph.
+    /// For PE, the folders from AddDllDirectory, SetDllDirectory or the package graph.
     std::vector<std::string> dll_folders;
 };
 
@@ -72,10 +74,10 @@ enum class Route {
     missing,
     given,
     loaded,
-    /// Not looked at: part of Windows, or of a host that is not known.
+    /// The file was not looked at: it is part of Windows, or of a host that is not known.
     assumed,
     system_folder,
-    /// For a copy that lies nearby, where the linker does not look.
+    /// The copy lies nearby, in a folder that the dynamic linker does not search.
     unsearched,
     // ELF
     interpreter,
@@ -100,20 +102,20 @@ enum class Route {
 struct Copy {
     std::string path;
     Route route = Route::missing;
-    /// For RPATH and RUNPATH, the file whose entry it is.
+    /// For RPATH and RUNPATH, the file that holds the entry.
     std::string named_by;
-    /// Why it cannot be loaded, in words that follow the path: "is for i386, not x86-64".
+    /// Why the copy cannot be loaded, in words that follow its path: "is for i386, not x86-64".
     std::string defect;
 
-    /// "LD_LIBRARY_PATH", "RPATH of python3".
+    /// Returns how the copy was found, such as "LD_LIBRARY_PATH" or "RPATH of python3".
     std::string how() const;
 };
 
-/// An edge of the graph.
+/// One dependency of a module, which is an edge of the graph.
 struct Need {
     enum class Kind { direct, preloaded, delayed, forwarded };
 
-    /// As the file spells it. For an API set, that is not the module's name.
+    /// The name as the importing file spells it. For an API set, that is not the module's name.
     std::string name;
     std::size_t module = 0;
     Kind kind = Kind::direct;
@@ -121,12 +123,12 @@ struct Need {
 
 struct Module {
     std::string name;
-    /// The copy that won. It has no path if it is missing or assumed.
+    /// The copy that the search chose. It has no path if it is missing or assumed.
     Copy file;
-    /// The copies that lost, in the order of the search. Those with a defect were passed over.
+    /// The other copies, in the order of the search. Those with a defect were passed over.
     std::vector<Copy> shadowed;
     std::vector<Need> needs;
-    /// Whether the host has loaded it before it opens the file.
+    /// Whether the host has loaded the module before it opens the file.
     bool in_host = false;
 };
 
@@ -137,7 +139,7 @@ struct Problem {
         unusable_library,
         missing_version,
         missing_symbol,
-        /// Versions are asked of a library that has none.
+        /// Symbol versions are asked of a library that has none.
         unversioned_library,
     };
     enum class Effect { stops_load, stops_call, none };
@@ -145,9 +147,9 @@ struct Problem {
     Kind kind = Kind::missing_library;
     Effect effect = Effect::stops_load;
     std::size_t needed_by = 0;
-    /// The module at fault. Empty only for an ELF symbol that no one library should have had.
+    /// The module at fault. It is unset only for an ELF symbol that is tied to no one library.
     std::optional<std::size_t> library;
-    /// A name, or "#7" for an ordinal.
+    /// The symbol's name, or "#7" for an ordinal.
     std::string symbol;
     std::string version;
     /// The path of a shadowed copy that has all that is asked of `library`, if there is one.
@@ -156,40 +158,41 @@ struct Problem {
 
 struct Graph {
     Format format = Format::elf;
-    /// Empty if the file is too damaged to tell.
+    /// The architecture, or empty if the file is too damaged to tell.
     std::string machine;
-    /// In the order of loading, so the host, if any, is the first.
+    /// The modules in the order of loading, so the host, if any, is the first.
     std::vector<Module> modules;
-    /// The module that was asked about.
+    /// The index of the module that was asked about.
     std::size_t root = 0;
     std::vector<Problem> problems;
     /// The symbols that a plugin without a host is trusted to get from one.
     std::vector<std::string> left_to_host;
-    /// PE: the order of the search, and why it was chosen.
+    /// For PE, the search order, and why it was chosen.
     std::optional<LoadMode> mode;
     std::string mode_reason;
-    /// PE: whether it was resolved against the Windows that is running.
+    /// For PE, whether the graph was resolved against the Windows that is running.
     bool is_live = false;
 
     bool loads() const;
     bool has_host() const { return modules.front().in_host; }
-    /// The first module whose name starts so, in any letter case: find("libOpenCL.so").
+    /// Returns the first module whose name starts with `prefix`, in any letter case.
     std::optional<std::size_t> find(std::string_view prefix) const;
-    /// PE: the module in whose folder the search for `library` starts, so that a copy there wins.
+    /// For PE, returns the module in whose folder the search for `library` starts, so that a copy
+    /// there wins.
     const Module& first_searched_for(std::size_t library) const;
-    /// The modules on a shortest way from the root, or else from the host, to `module`.
+    /// Returns the modules on a shortest path from the root, or else from the host, to `module`.
     std::vector<std::size_t> chain_to(std::size_t module) const;
 };
 
-/// Starts the program at `path`, or opens the library there. The error is a whole sentence, for a
-/// file or host that is absent or no binary; a damaged file is a Problem.
+/// Resolves the dependencies of the program or library at `path`. The error is a whole sentence,
+/// for a file or host that is absent or no binary. A damaged file is a Problem instead.
 os::Outcome<Graph> resolve(const std::string& path, const Process& process = {});
 
-/// Opens `name` as dlopen or LoadLibrary would in `process.host`, which must be given.
-/// If no file is found, the root's route is `missing`.
+/// Resolves `name` as dlopen or LoadLibrary would in `process.host`, which must be given. If no
+/// file is found, the root's route is `missing`.
 os::Outcome<Graph> resolve_name(const std::string& name, const Process& process);
 
-/// The names in JSON and on the command line.
+/// These give the names in JSON and on the command line.
 std::string_view name_of(Route route);
 std::string_view name_of(LoadMode mode);
 std::vector<std::string> load_mode_names();

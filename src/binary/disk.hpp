@@ -1,4 +1,4 @@
-// The files that one resolution looks at, each read once.
+// Caches the files that one resolution looks at, so that each is read once.
 #pragma once
 
 #include <map>
@@ -11,26 +11,27 @@
 
 namespace anycl::binary {
 
-/// A file system, whole or below a root folder.
+/// A file system, whole or below a sysroot.
 class Disk {
 public:
     explicit Disk(const std::string& root);
 
     bool has_root() const { return !root_.empty(); }
-    /// This machine's path for an absolute path of the system that is examined.
+    /// Returns this machine's path for an absolute path of the system that is examined.
     std::string below_root(std::string_view path) const;
-    /// Without links. Those below the root never lead out of it.
+    /// Resolves symbolic links. Those below the root never lead out of it.
     std::string real_path(const std::string& path) const;
     const std::optional<os::FileStatus>& status(const std::string& path);
     bool is_folder(const std::string& path);
     bool is_same_file(const std::string& left, const std::string& right);
 
-    /// The existing path that `relative` names below `folder` in any letter case, or nothing.
+    /// Returns the existing path that `relative` names below `folder` in any letter case, or an
+    /// empty string.
     std::string find_ignoring_case(std::string folder, std::string_view relative);
-    /// A folder's entries, by their names in lower case.
+    /// Returns a folder's entries, keyed by their names in lower case.
     const std::map<std::string, std::string>& entries(const std::string& folder);
 
-    /// Adds a loser of the search, unless the module has that file already.
+    /// Adds a copy that the search did not choose, unless the module has that file already.
     void add_shadowed(Module& module, Copy copy);
 
 private:
@@ -42,7 +43,7 @@ private:
     std::unordered_map<std::string, std::map<std::string, std::string>> folders_;
 };
 
-/// Files of one format. References to them stay valid.
+/// A cache of the parsed files of one format. References to them stay valid.
 template <typename File, File (*parse)(Input&, Detail)>
 class Shelf {
 public:
@@ -73,7 +74,7 @@ private:
     std::map<std::pair<std::string, Detail>, os::Outcome<File>> files_;
 };
 
-/// The problem with a module that is missing or unusable.
+/// Returns the Problem for a module that is missing or unusable.
 Problem absence_of(const Graph& graph, std::size_t module, std::size_t needed_by,
                    Problem::Effect effect);
 

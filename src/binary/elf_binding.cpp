@@ -16,7 +16,7 @@ bool is_python_symbol(const Import& import) {
     return import.name.starts_with("Py") || import.name.starts_with("_Py");
 }
 
-/// Whether nearly everything links this library. All its symbols have versions.
+/// Returns whether nearly everything links this library. All its symbols have versions.
 bool is_language_runtime(std::string_view name) {
     constexpr std::string_view runtimes[] = {"libc.",    "libm.",    "libdl.",    "libpthread.",
                                              "librt.",   "libutil.", "libgcc_s.", "libstdc++.",
@@ -105,7 +105,7 @@ private:
                 demands_[*provider].imports.push_back(&import);
                 continue;
             }
-            // The symbols of a library that is missing would only bury that news.
+            // Reporting each symbol of a missing library would only bury the real problem.
             const auto named = library_named(user, import.library);
             if (named ? is_absent(*named) : lacks_a_library) continue;
             report(user, import, named ? named : suspect(import, scope));
@@ -121,7 +121,7 @@ private:
         });
     }
 
-    /// A symbol without a version does not say which library it came from.
+    /// Guesses which library should have had a symbol without a version, which does not name one.
     std::optional<std::size_t> suspect(const Import& import, const Modules& scope) {
         for (const auto module : scope) {
             for (const auto& copy : graph_.modules[module].shadowed) {

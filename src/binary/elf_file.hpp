@@ -16,9 +16,10 @@ namespace anycl::binary {
 struct ElfFile {
     struct Export {
         std::string_view version;
-        /// Only a reference that names the version, or that predates versions, can bind to it.
+        /// Only a reference that names the version, or that predates versions, can bind to a hidden
+        /// one.
         bool hidden = false;
-        /// Whether its version is the file's first.
+        /// Whether the symbol's version is the file's first.
         bool oldest = false;
     };
     struct Import {
@@ -27,7 +28,7 @@ struct ElfFile {
         /// The library that had the version when the file was linked.
         std::string_view library;
         bool weak = false;
-        /// Whether it is only ever called, so that binding can wait for the first call.
+        /// Whether the symbol is only ever called, so that binding can wait for the first call.
         bool lazy = false;
     };
     struct VersionNeed {
@@ -36,7 +37,7 @@ struct ElfFile {
         bool weak = false;
     };
 
-    /// Files can share a process if this is equal.
+    /// The architecture. Files can share a process only if theirs is the same.
     std::string machine;
     Machine abi;
     bool is_program = false;
@@ -45,11 +46,11 @@ struct ElfFile {
     std::string interpreter;
     std::string soname;
     std::vector<std::string> needs;
-    /// Empty if there is a RUNPATH, which disables it.
+    /// The RPATH. It is empty if there is a RUNPATH, which disables it.
     std::string rpath;
     std::optional<std::string> runpath;
 
-    // With Detail::symbols only. The views point into `strings`.
+    // The fields from here on are read only with Detail::symbols. The views point into `strings`.
     std::unique_ptr<const std::string> strings;
     std::vector<std::string_view> versions;
     std::vector<VersionNeed> version_needs;
@@ -60,7 +61,7 @@ struct ElfFile {
     bool has_version(std::string_view version) const;
 };
 
-/// Throws BadFile.
+/// Parses an ELF file, or throws BadFile.
 ElfFile read_elf(Input& input, Detail detail);
 
 }  // namespace anycl::binary

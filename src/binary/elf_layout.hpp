@@ -1,5 +1,5 @@
-// The headers of an ELF file, and the way to the tables that they name.
-// Offsets and numbers are those of the System V gABI and its GNU extensions.
+// Reads the headers of an ELF file, and locates the tables that they name. Offsets and numbers are
+// those of the System V gABI and its GNU extensions.
 #pragma once
 
 #include <map>
@@ -44,12 +44,12 @@ public:
     explicit ElfLayout(Input& source);
 
     bool has(Tag tag) const { return entries.contains(tag); }
-    /// Zero if there is no such entry. The last of several counts.
+    /// Returns the value of the last entry with this tag, or zero if there is none.
     std::uint64_t value(Tag tag) const;
     Fields fields(std::string_view bytes) const { return {bytes, big_endian, word_size}; }
 
     std::string read(std::uint64_t address, std::uint64_t length, std::string_view what) const;
-    /// Stops early at the end of the segment.
+    /// Like read(), but stops early at the end of the segment.
     std::string read_up_to(std::uint64_t address, std::uint64_t length,
                            std::string_view what) const;
 
@@ -71,7 +71,7 @@ private:
     void read_segments(const Fields& header);
     void read_interpreter(const Segment& segment);
     void read_entries(const Segment& segment);
-    /// The part of a segment from `address` on.
+    /// Returns the part of a segment from `address` on.
     Segment rest_from(std::uint64_t address, std::string_view what) const;
 
     std::vector<Segment> segments_;

@@ -16,10 +16,10 @@ constexpr std::pair<std::string_view, std::string_view> x86_levels[] = {
 };
 
 struct Processor {
-    /// The glibc-hwcaps folders that it can run, best first.
+    /// The glibc-hwcaps folders whose code the processor can run, best first.
     std::vector<std::string> levels;
     std::string platform;
-    /// The parts of the folder names that glibc tried until 2.36, the weightiest first.
+    /// The parts of the hwcap folder names that glibc tried until 2.36, highest priority first.
     std::vector<std::string> legacy_parts{"tls"};
 };
 
@@ -47,7 +47,7 @@ Processor processor_for(const ElfFile& file) {
     return {.platform = platform, .legacy_parts = {"tls", platform}};
 }
 
-/// The linker's own texts tell which kinds of folder it knows, without running it.
+/// The strings in the dynamic linker's file tell which kinds of subfolder it searches.
 std::vector<std::string> subfolders_for(const Processor& processor, std::string_view linker) {
     const bool knows_levels = linker.empty() || text::contains(linker, "glibc-hwcaps");
     auto folders = knows_levels ? processor.levels : std::vector<std::string>{};
@@ -65,7 +65,7 @@ std::vector<std::string> subfolders_for(const Processor& processor, std::string_
     return folders;
 }
 
-/// Debian's multiarch folder, Fedora's lib64, a biarch lib32, or Arch's plain lib.
+/// Returns Debian's multiarch folder, Fedora's lib64, a biarch lib32, or Arch's plain lib.
 std::string lib_folder(const Machine& abi, Disk& disk) {
     for (const auto& lib : {text::concat("lib/", abi.multiarch), text::concat("lib", abi.bits)}) {
         for (const std::string prefix : {"/usr/", "/"}) {

@@ -1,4 +1,4 @@
-// What a build of glibc's linker and this processor add to every search.
+// What a build of glibc's dynamic linker and this processor add to every library search.
 #pragma once
 
 #include <string>
@@ -15,12 +15,13 @@ struct ElfPlatform {
     /// The value of $PLATFORM.
     std::string name;
     std::vector<std::string> system_folders;
-    /// Tried in each folder, best first. The last is empty, for the folder itself.
+    /// The subfolders that are tried in each folder, best first. The last is empty, for the folder
+    /// itself.
     std::vector<std::string> subfolders;
-    /// Empty for a linker that does not read the system's cache.
+    /// The path of ld.so.cache, or empty for a linker that does not read the system's cache.
     std::string cache_file;
 
-    /// For the process that starts with `first`.
+    /// Returns the platform of the process that starts with the file `first`.
     static ElfPlatform of(const ElfFile& first, Disk& disk);
 };
 

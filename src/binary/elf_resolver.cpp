@@ -89,7 +89,7 @@ private:
         mapped_.emplace(file.value.soname.empty() ? os::file_name(path) : file.value.soname, path);
     }
 
-    /// Breadth first, since the first file to bring a name decides it for all.
+    /// Loads breadth first, since the first file that needs a name decides it for all.
     void load_pending() {
         for (; expanded_ < graph_.modules.size(); ++expanded_) {
             const ElfFile* file = image_.files[expanded_];
@@ -125,7 +125,7 @@ private:
                        const std::vector<Copy>& copies) {
         const auto winner = std::ranges::find_if(copies, [&](auto& c) { return ends_search(c); });
         if (winner == copies.end()) {
-            // Not entered by name, as another file's folders may yet have it.
+            // The name stays out of by_name_, as another file's search path may yet have it.
             if (!missing_.contains(name)) missing_[name] = add({}, name, parent);
             return missing_[name];
         }
@@ -216,7 +216,7 @@ private:
     std::optional<ElfSearch> search_;
     ElfImage image_;
     Graph& graph_ = image_.graph;
-    /// By module: the one that loaded it, whose RPATH it inherits.
+    /// For each module, the one that loaded it, whose RPATH it inherits.
     std::vector<std::size_t> parents_;
     std::size_t expanded_ = 0;
     std::map<std::size_t, ElfSearch::Plan> plans_;

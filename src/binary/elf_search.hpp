@@ -23,7 +23,7 @@ public:
     /// The existing folders that one file searches.
     struct Plan {
         std::string origin;
-        /// Those before the cache.
+        /// The folders that are searched before ld.so.cache.
         std::vector<Copy> folders;
         bool uses_system_folders = true;
     };
@@ -32,9 +32,9 @@ public:
 
     /// `lineage` is the file, the one that loaded it, and so on up to the program.
     Plan plan_for(std::span<const Requester> lineage);
-    /// Every existing file that `name` can mean, in the order of the search.
+    /// Returns every existing file that `name` can mean, in the order of the search.
     std::vector<Copy> candidates(const std::string& name, const Plan& plan);
-    /// From LD_PRELOAD and /etc/ld.so.preload.
+    /// Returns the entries of LD_PRELOAD and /etc/ld.so.preload.
     std::vector<std::string> preloads() const;
 
 private:

@@ -194,7 +194,7 @@ private:
 
     const ElfLayout& layout_;
     ElfFile& file_;
-    /// By the index that symbols use. One that the file defines names no library.
+    /// The versions, by the index that symbols use. One that the file defines names no library.
     std::unordered_map<int, ElfFile::VersionNeed> versions_;
     std::size_t version_records_ = 0;
     std::vector<Use> uses_;

@@ -45,7 +45,7 @@ const RouteWords& words_for(Route route) {
     return *std::ranges::find(routes, route, &RouteWords::route);
 }
 
-/// Empty if `to` cannot be reached.
+/// Returns a shortest path between two modules, which is empty if `to` cannot be reached.
 std::vector<std::size_t> shortest_way(const Graph& graph, std::size_t from, std::size_t to) {
     std::vector<std::optional<std::size_t>> previous(graph.modules.size());
     std::vector<std::size_t> queue{from};

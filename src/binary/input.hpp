@@ -17,10 +17,11 @@ public:
 };
 
 [[noreturn]] void damaged(std::string_view how);
-/// Refuses a file with more than `limit` of `what`.
+/// Throws BadFile if a file has more than `limit` of `what`.
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what);
 
-/// A search needs little of the files that it passes over, and their symbols are most of the cost.
+/// How much of a file is parsed. A search needs only the headers of the files that it passes over,
+/// and symbols are most of the cost.
 enum class Detail { headers, symbols };
 
 /// A view that reads numbers in a file's byte order and word size.
@@ -36,18 +37,18 @@ struct Fields {
     std::uint64_t word(std::uint64_t at) const { return number(at, word_size); }
 };
 
-/// A file, or bytes in memory. All that is taken from it counts against one allowance, which bounds
-/// a reader's time and memory however the file's tables overlap or loop.
+/// A file, or bytes in memory. All reads count against one budget, which bounds a parser's time and
+/// memory however the file's tables overlap or loop.
 class Input {
 public:
     explicit Input(const os::InputFile& file) : file_(&file), size_(file.size()) {}
     explicit Input(std::string_view bytes) : bytes_(bytes), size_(bytes.size()) {}
 
     std::uint64_t size() const { return size_; }
-    /// Refuses a file that ends before the end of `what`.
+    /// Throws BadFile if the file ends before the end of `what`.
     void require(std::uint64_t offset, std::uint64_t length, std::string_view what) const;
     std::string read(std::uint64_t offset, std::uint64_t length, std::string_view what);
-    /// The zero-terminated string at `offset` in `table`.
+    /// Returns the zero-terminated string at `offset` in `table`.
     std::string_view string_in(std::string_view table, std::uint64_t offset);
     void spend(std::uint64_t bytes);
     /// Imports have tighter limits than the rest, since each may end up in a report.

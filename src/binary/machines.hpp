@@ -15,9 +15,9 @@ struct Machine {
     std::uint16_t pe_code = 0;
     /// The type of the relocation that copies a library's variable into the program.
     std::uint32_t copy_relocation = UINT32_MAX;
-    /// Debian's name for its library folders.
+    /// Debian's name for the architecture's library folders.
     std::string_view multiarch;
-    /// Where glibc's linker is.
+    /// The path of glibc's dynamic linker.
     std::string_view interpreter;
 };
 
@@ -38,7 +38,8 @@ inline constexpr Machine machines[] = {
     {"mipsel", 32, false, 8, 0, 126, "mipsel-linux-gnu", "/lib/ld.so.1"},
 };
 
-/// Why a file cannot join a process, in words that follow its path; empty if it can.
+/// Returns why a file cannot be loaded into a process, in words that follow its path, or an empty
+/// string if it can.
 inline std::string machine_mismatch(const std::string& file, const std::string& process) {
     return file == process ? "" : "is for " + file + ", not " + process;
 }

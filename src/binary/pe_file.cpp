@@ -100,7 +100,8 @@ void read_exports(PeLayout& layout, PeFile& file) {
     }
 }
 
-/// The entry with that number in a folder of the resource tree, or with no number, the first.
+/// Returns the entry with that number in a directory of the resource tree, or the first entry if no
+/// number is given.
 std::optional<std::uint64_t> find_resource(PeLayout& layout, std::uint64_t folder,
                                            std::optional<std::uint32_t> number) {
     const auto tree = layout.table(PeLayout::resources).address;
@@ -136,7 +137,7 @@ std::uint16_t read_dependent_load_flags(PeLayout& layout) {
     return static_cast<std::uint16_t>(layout.number(table + offset, 2, "load configuration"));
 }
 
-/// The value of an attribute in the text of one XML tag.
+/// Returns the value of an attribute in the text of one XML tag.
 std::string attribute(std::string_view tag, std::string_view name) {
     const auto parts = text::split(tag, "\"'");
     for (std::size_t i = 0; i + 1 < parts.size(); ++i) {

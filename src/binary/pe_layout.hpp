@@ -1,5 +1,5 @@
-// The headers of a PE file, and the way to the tables that they name.
-// Offsets and numbers are those of Microsoft's "PE Format".
+// Reads the headers of a PE file, and locates the tables that they name. Offsets and numbers are
+// those of Microsoft's "PE Format".
 #pragma once
 
 #include <map>
@@ -22,7 +22,7 @@ public:
 
     explicit PeLayout(Input& source);
 
-    /// At address zero if the file has no such table.
+    /// Returns a table's extent, whose address is zero if the file has no such table.
     Extent table(Table which) const;
     Extent section(std::string_view name) const;
 
@@ -40,14 +40,14 @@ private:
         std::string name;
         Extent extent;
         std::uint64_t offset = 0;
-        /// In memory, zeros follow the stored bytes.
+        /// The number of bytes in the file. In memory, zeros follow them.
         std::uint64_t stored = 0;
     };
 
     void read_optional_header(std::string_view bytes);
     void read_sections(std::string_view bytes);
-    /// Some bytes from `address` on, at least one. Tables are read in pages, since their many small
-    /// records lie close together, in sections that can be huge.
+    /// Returns at least one byte from `address` on. Tables are read in pages, since their many
+    /// small records lie close together, in sections that can be huge.
     std::string_view piece_at(std::uint64_t address, std::string_view what);
 
     Input& input_;

@@ -1,4 +1,4 @@
-// Tells from the files which program loads a DLL, and in which mode.
+// Infers from the files which program loads a DLL, and with which search order.
 #include <algorithm>
 #include <array>
 
@@ -10,13 +10,13 @@
 namespace anycl::binary {
 namespace {
 
-/// Major, minor, patch.
+/// The major, minor and patch numbers of a Python release.
 using Release = std::array<int, 3>;
 
 constexpr std::string_view conda_folders[] = {
     "", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin", "Scripts", "bin"};
 
-/// C:\Tools lies below the root; any other path is this machine's.
+/// Returns this machine's path. One such as C:\Tools lies below the root, and any other stays.
 std::string local_path(const std::string& given, Disk& disk) {
     const auto path = text::replace_all(text::trim(given), "\"", "");
     if (path.empty()) return {};
@@ -39,7 +39,7 @@ Release release_of(std::string_view dll) {
     return {digits[0] - '0', text::parse<int>(digits.substr(1)).value_or(99), 0};
 }
 
-/// A virtual environment's python.exe only starts the one in this folder.
+/// Returns the folder of the base Python, which a virtual environment's python.exe only starts.
 std::string home_of_venv(const std::string& folder, Disk& disk) {
     const auto file = os::read_file(disk.find_ignoring_case(folder, "pyvenv.cfg"), 65'536);
     for (const auto& line : text::split(text::decode(file.value).text, "\r\n")) {
@@ -61,7 +61,8 @@ std::string python_above(const std::string& module, Disk& disk) {
     return {};
 }
 
-/// From conda's record of the package, such as conda-meta/python-3.8.12-h7840368_2_cpython.json.
+/// Reads Python's release from conda's record of the package, such as
+/// conda-meta/python-3.8.12-h7840368_2_cpython.json.
 std::optional<Release> conda_release(const std::string& prefix, Disk& disk) {
     for (const auto& [name, spelling] :
          disk.entries(disk.find_ignoring_case(prefix, "conda-meta"))) {
@@ -85,7 +86,7 @@ void apply_conda(PeProcess& process, const Release& release, Disk& disk) {
         folders.push_back(disk.find_ignoring_case(os::parent(process.host), folder));
     }
     process.nearby_folders = folders;
-    // As after `conda activate`.
+    // PATH is taken to be as after `conda activate`.
     if (process.path.empty()) process.path = folders;
     process.mode_reason =
         text::concat("conda's Python ", release[0], '.', release[1], '.', release[2]);

@@ -14,7 +14,7 @@ namespace {
 
 using Effect = Problem::Effect;
 
-/// Windows adds one to a name that has none.
+/// Windows adds .dll to a name that has no extension.
 std::string with_extension(const std::string& name) {
     return text::contains(name, ".") ? name : name + ".dll";
 }
@@ -88,7 +88,8 @@ private:
         for (; expanded_ < files_.size(); ++expanded_) link(expanded_, Need::Kind::direct);
     }
 
-    /// Windows' own DLLs delay what some editions lack, and cope; the host's are beside the point.
+    /// Windows' own DLLs delay-load what some editions lack, and cope without it. The host's
+    /// delayed imports do not concern the file that was asked about.
     void load_delayed(std::size_t module) {
         const bool is_bystander = graph_.modules[module].in_host ||
                                   search_->is_in_windows(graph_.modules[module].file.path);
@@ -249,17 +250,17 @@ private:
     PeProcess process_;
     std::optional<PeSearch> search_;
     Graph graph_;
-    /// Of the loads under way.
+    /// The search order and the effect of a failure, for the loads under way.
     LoadMode mode_ = LoadMode::standard;
     Effect effect_ = Effect::stops_load;
 
-    /// By module. Null for one that is missing, unusable or assumed.
+    /// For each module, its parsed file, or null if it is missing, unusable or assumed.
     std::vector<const PeFile*> files_;
     std::vector<std::size_t> parents_;
     std::size_t expanded_ = 0;
     std::map<std::string, std::size_t> by_name_;
     std::map<std::pair<std::size_t, std::string>, std::size_t> required_;
-    /// By library: the symbols that are asked of it.
+    /// For each library, the symbols that are imported from it.
     std::map<std::size_t, std::set<std::string>> demands_;
     std::set<std::tuple<std::size_t, std::size_t, std::string>> reported_;
 };

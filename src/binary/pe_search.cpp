@@ -21,7 +21,7 @@ void append(std::vector<Copy>& folders, const std::vector<std::string>& paths, R
     for (const auto& path : paths) folders.push_back({path, route});
 }
 
-/// How the folders of WinSxS start.
+/// Returns the prefix of the architecture's folders in WinSxS.
 std::string_view assembly_architecture(const PeFile& file) {
     if (file.machine == "aarch64") return "arm64_";
     return file.bits == 64 ? "amd64_" : "x86_";

@@ -15,7 +15,7 @@ public:
         std::string importer;
         /// The importer's DependentLoadFlags, which override the mode.
         std::uint16_t flags = 0;
-        /// Those of the manifests in force.
+        /// The side-by-side assemblies of the manifests in force.
         std::vector<std::string> assemblies;
     };
 
@@ -23,12 +23,12 @@ public:
     PeSearch(const PeProcess& process, Disk& disk, PeShelf& shelf, const std::string& program,
              const std::string& opened);
 
-    /// The copies of `name`, in lower case, in the order of the search. Those that the search does
-    /// not reach come last.
+    /// Returns the copies of the lower-case `name`, in the order of the search. Those that the
+    /// search does not reach come last.
     std::vector<Copy> candidates(const std::string& name, const Request& request);
 
-    /// The DLL that serves an API set: empty if it is taken on trust, nothing if `name` is a
-    /// file's.
+    /// Returns the DLL that implements an API set. The name is empty if the set is assumed to
+    /// exist, and there is none if `name` is no API set.
     std::optional<std::string> api_set_host(const std::string& name,
                                             const std::string& importer) const;
     bool is_in_windows(const std::string& path) const;
@@ -47,7 +47,7 @@ private:
     const PeFile& program_;
     std::string program_path_;
     std::string opened_folder_;
-    /// These are empty without a Windows tree.
+    /// These folders are empty if there is no Windows tree.
     std::string windows_;
     std::string system_;
     std::string system_16_bit_;

@@ -15,20 +15,22 @@ struct Identity {
     static Identity current();
 };
 
-// An id without a name comes back as its number.
+// These return the id as a number if it has no name.
 std::string user_name(std::uint32_t id);
 std::string group_name(std::uint32_t id);
 
-/// Empty if the user has no entry.
+/// Returns the user's home folder, or an empty string if the user has no account entry.
 std::string home_folder(std::uint32_t user);
 
-/// The groups that the user would have after logging in again.
+/// Returns the groups that the user would have after logging in again.
 std::vector<std::string> configured_groups(std::uint32_t user);
 
-/// Why a device node cannot be opened for reading and writing. Empty if it can.
+/// Returns why a device node cannot be opened for reading and writing, or an empty string if it
+/// can.
 std::string why_node_is_closed(const std::string& path);
 
-/// Why files cannot be made in a folder, nor the folder itself, as a clause. Empty if they can.
+/// Returns a clause that says why the folder, or a file in it, cannot be created. Returns an empty
+/// string if both can.
 std::string why_unwritable(const std::string& folder);
 
 }  // namespace anycl::os

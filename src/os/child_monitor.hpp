@@ -8,7 +8,7 @@
 
 namespace anycl::os {
 
-/// What a child has printed, and for how long it has made no progress.
+/// Collects what a child prints, and tracks how long it has made no progress.
 class MonitoredChild {
 public:
     Completion completion;
@@ -42,12 +42,13 @@ private:
     Seconds waited_{};
 };
 
-/// `Child` is a MonitoredChild that starts its command, with is_running() and advance(elapsed).
-/// `wait` returns when one of the running children may have news, or after a moment.
+/// Runs the commands to their end. `Child` is a MonitoredChild that starts its command, and has
+/// is_running() and advance(elapsed). `wait` must return when one of the running children may have
+/// output or have ended, or after a moment.
 template <typename Child, typename Wait>
 std::vector<Completion> monitor_children(const std::vector<Command>& commands, Wait wait) {
     using Clock = std::chrono::steady_clock;
-    // Each takes three of the host's descriptors, and Windows waits for no more at once.
+    // Each child takes three of the host's descriptors, and Windows can wait for 64 at most.
     constexpr std::size_t most_running = 64;
     std::list<Child> children;
     std::vector<Child*> running;

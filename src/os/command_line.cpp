@@ -24,7 +24,7 @@ std::string as_argument(std::string_view argument) {
     return result.append(backslashes, '\\') + '"';
 }
 
-/// The program's path knows quotation marks, but no escapes.
+/// Removes and returns the first argument. The program's path has quotes, but no escapes.
 std::string take_argument(std::string_view& line, bool has_escapes) {
     std::string argument;
     bool quoted = false;

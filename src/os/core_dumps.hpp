@@ -2,7 +2,7 @@
 
 namespace anycl::os {
 
-/// For a child process in which crashes are expected.
+/// Turns core dumps off, for a child process in which crashes are expected.
 void turn_off_core_dumps();
 
 }  // namespace anycl::os

@@ -10,7 +10,7 @@ namespace anycl::os {
 /// A set of environment variables as a value. Changing it never changes a process.
 class Environment {
 public:
-    /// On Windows it ignores letter case, and is the order that CreateProcess asks for.
+    /// The order of names. On Windows it ignores letter case, as CreateProcess requires.
     struct NameOrder {
         using is_transparent = void;
         bool operator()(std::string_view left, std::string_view right) const;
@@ -18,11 +18,11 @@ public:
     using Variables = std::map<std::string, std::string, NameOrder>;
 
     Environment() = default;
-    /// From NAME=VALUE entries. As with getenv, the first of a name wins.
+    /// Parses NAME=VALUE entries. As with getenv, the first entry of a name wins.
     explicit Environment(const std::vector<std::string>& entries);
 
     bool has(std::string_view name) const { return variables_.contains(name); }
-    /// Empty if the variable is not set.
+    /// Returns the value, or an empty string if the variable is not set.
     std::string get(std::string_view name) const;
     const Variables& variables() const { return variables_; }
     std::vector<std::string> entries() const;

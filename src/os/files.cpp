@@ -1,4 +1,4 @@
-// What files.hpp offers on top of each system's own part.
+// The portable part of files.hpp, built on each system's own part.
 #include "os/files.hpp"
 
 #include <algorithm>

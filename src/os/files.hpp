@@ -11,7 +11,7 @@ namespace anycl::os {
 
 enum class FileKind { regular, folder, fifo, device, socket };
 
-/// "a FIFO", "a folder".
+/// Returns a phrase such as "a FIFO" or "a folder".
 std::string_view describe(FileKind kind);
 
 struct FileId {
@@ -25,15 +25,15 @@ struct FileStatus {
     FileId id;
     std::uint64_t size = 0;
     std::int64_t modified_ns = 0;
-    /// Moves with every change, also one that restores the modification time.
+    /// The ctime, which moves with every change, also one that restores the modification time.
     std::int64_t changed_ns = 0;
-    /// As user_id() counts users.
+    /// The owner's id, comparable with user_id().
     std::uint32_t owner = 0;
     std::uint32_t group = 0;
     std::uint32_t permissions = 0;
 };
 
-/// Follows links. Empty if there is nothing at `path`.
+/// Returns a file's status, following links, or nothing if `path` does not exist.
 std::optional<FileStatus> status(const std::string& path);
 bool exists(const std::string& path);
 bool is_file(const std::string& path);
@@ -41,12 +41,12 @@ bool is_folder(const std::string& path);
 bool is_same_file(const std::string& left, const std::string& right);
 bool is_executable(const std::string& path);
 
-/// What a symbolic link holds, or nothing if `path` is no link. On Windows, where a link
-/// or junction leads in the end.
+/// Returns the target of a symbolic link, or nothing if `path` is no link. On Windows, it returns
+/// the final target of a link or junction.
 std::optional<std::string> link_target(const std::string& path);
-/// Absolute and free of links; `path` itself if it does not exist.
+/// Returns the absolute path without links, or `path` itself if it does not exist.
 std::string real_path(const std::string& path);
-/// Prefixed with the working directory if it is relative. Links stay.
+/// Puts the working directory before a relative path. Links are not resolved.
 std::string absolute_path(const std::string& path);
 
 /// A result, or the reason for its absence in words that follow the path: "is a FIFO".
@@ -57,26 +57,25 @@ struct Outcome {
     explicit operator bool() const { return error.empty(); }
 };
 
-/// A regular file of at most `limit` bytes, whole.
+/// Reads a whole regular file, and fails if it has more than `limit` bytes.
 Outcome<std::string> read_file(const std::string& path, std::size_t limit);
 
-/// The names in a folder, hidden ones too, in byte order.
+/// Returns the names in a folder, hidden ones too, in byte order.
 Outcome<std::vector<std::string>> list_folder(const std::string& path);
 
-/// The existing paths that match `pattern` below `folder`, highest version first.
-/// Only the pattern has wildcards, and at most one `*` in each of its parts.
+/// Returns the existing paths that match `pattern` below `folder`, highest version first. Only the
+/// pattern has wildcards, and at most one `*` in each of its parts.
 std::vector<std::string> find_matches(const std::string& folder, std::string_view pattern);
 
-/// On Linux, a file of data is for its owner alone, and an executable one is for all to run.
+/// On POSIX systems, a data file is for its owner alone, and an executable one is for all to run.
 enum class FileMode { data, executable };
 
-/// Replaces the file in one step, so that readers see the old or the new. Returns the error, if
-/// any.
+/// Replaces the file atomically, so that readers see the old or the new. Returns the error, if any.
 [[nodiscard]] std::string write_file(const std::string& path, std::string_view bytes,
                                      FileMode mode = FileMode::data);
 
-/// The path of a new file that is on no disk, and that only this process can open by that path.
-/// Empty if the system has no such files.
+/// Creates a file in memory, and returns a path by which only this process can open it. The path is
+/// empty if the system has no such files.
 std::string make_memory_file(std::string_view bytes);
 
 /// Creates `path` and its parents for this user alone. Refuses below another user's folder, unless
@@ -96,10 +95,10 @@ public:
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
 
-    /// Why the file could not be opened; empty if it was.
+    /// Returns why the file could not be opened, or an empty string if it was.
     const std::string& error() const { return error_; }
     std::uint64_t size() const { return size_; }
-    /// Shorter than `length` only where the file ends.
+    /// Reads `length` bytes, or fewer if the file ends first.
     Outcome<std::string> read(std::uint64_t offset, std::size_t length) const;
 
 private:

@@ -1,4 +1,4 @@
-// For the probe helper alone: these change the whole process.
+// These functions change the whole process, so only the probe helper may call them.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +12,12 @@ namespace anycl::os {
 /// Turns core dumps off, as crashes are expected here.
 void become_helper();
 
-/// Does nothing in a copy of the helper that a library has forked.
+/// Writes to the helper's original standard output. It does nothing in a child that a library has
+/// forked.
 void write_to_parent(std::string_view bytes);
 
-/// From now on, calls `observer` the first time that any library asks for a variable.
-/// Windows offers no way to, so there it is never called.
+/// From now on, calls `observer` the first time that any library reads each variable with getenv().
+/// On Windows it is never called.
 void watch_variables(void (*observer)(const char* name));
 
 /// From now on, calls `observer` with errno whenever a library fails to open or make a file.
@@ -27,7 +28,7 @@ void watch_files(void (*observer)(const char* path, int error));
 /// failed load, this ends the helper as the crash would have.
 void die_of_caught_crash();
 
-/// Each signal's name, and a value that differs once its handler does.
+/// Returns each signal's name, with a value that changes when its handler does.
 std::map<std::string, std::uintptr_t> signal_handlers();
 
 }  // namespace anycl::os

@@ -1,4 +1,4 @@
-// Running code in the place of another process, with no right that it lacks.
+// Runs code in the context of another process, with no right that that process lacks.
 #pragma once
 
 #include <functional>
@@ -20,8 +20,9 @@ namespace anycl::os {
 Outcome<std::string> run_in_place_of(int id, const std::function<void()>& work,
                                      const std::function<void(const std::string&)>& on_output);
 
-/// Whether the process, by default this one, gains nothing from setuid programs. The child above
-/// never does. Only such a process, or root's, can have put itself under Landlock.
+/// Returns whether the process, by default this one, has no_new_privs set, and so gains nothing
+/// from setuid programs. The child of run_in_place_of() always has. Only such a process, or root's,
+/// can have put itself under Landlock.
 bool has_no_new_privs(std::optional<int> id = {});
 
 }  // namespace anycl::os

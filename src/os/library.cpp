@@ -1,4 +1,4 @@
-// What library.hpp offers on top of each system's own part.
+// The portable part of library.hpp, built on each system's own part.
 #include "os/library.hpp"
 
 #include <algorithm>

@@ -14,11 +14,11 @@ class Library {
 public:
     enum class Scope { local, global };
 
-    /// Binds lazily, so that an unused undefined symbol does no harm. Windows has no scopes,
-    /// and there nothing comes from the working directory and no dialog box opens.
+    /// Loads a library with lazy binding, so that an unused undefined symbol does no harm. Windows
+    /// has no scopes, and there nothing comes from the working directory and no dialog box opens.
     static Outcome<Library> open(const std::string& path, Scope scope = Scope::local);
 
-    /// Looks in the library, and on Linux then in those that it depends on.
+    /// Returns a symbol's address, or null. On Linux the library's dependencies are searched too.
     void* symbol(const char* name) const;
 
     bool operator==(const Library&) const = default;
@@ -27,7 +27,7 @@ private:
     void* handle_ = nullptr;
 };
 
-/// What a name binds to in the program's global scope, or null.
+/// Returns the address that a name binds to in the program's global scope, or null.
 void* global_symbol(const char* name);
 
 /// The program or one of its libraries, as mapped.
@@ -38,7 +38,7 @@ struct Module {
         bool executable = false;
     };
 
-    /// Empty for the program itself.
+    /// The library's path, or empty for the program itself.
     std::string path;
     std::vector<Segment> segments;
 
@@ -48,16 +48,16 @@ struct Module {
 
 std::vector<Module> loaded_modules();
 
-/// The module that holds `address`, or null.
+/// Returns the module that holds `address`, or null.
 const Module* module_of(const std::vector<Module>& modules, const void* address);
 
-/// The real path of the program or library that this code is linked into.
+/// Returns the real path of the program or library that this code is linked into.
 std::string own_module_path();
 
-/// The return addresses on this thread's stack.
+/// Returns the return addresses on this thread's stack.
 std::vector<const void*> callers();
 
-/// Whether code of the library at `path` is among this thread's callers.
+/// Returns whether code of the library at `path` is among this thread's callers.
 bool is_called_from(const std::string& path);
 
 }  // namespace anycl::os

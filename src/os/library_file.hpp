@@ -1,4 +1,4 @@
-// A look at a library file before this process maps it.
+// Inspects a library file before this process maps it.
 #pragma once
 
 #include <string>
@@ -9,14 +9,14 @@ struct LibraryFile {
     enum class State {
         loadable,
         unreadable,
-        /// Not a shared library, or cut short. The linker dies of SIGBUS on the latter.
+        /// The file is no shared library, or is truncated, which would kill the linker with SIGBUS.
         invalid,
-        /// For another processor or word size.
+        /// The library is for another processor or word size.
         foreign,
     };
 
     State state = State::loadable;
-    /// In words that follow the path: "is cut short".
+    /// What is wrong, in words that follow the path: "is empty".
     std::string problem;
     /// The name that the library gives itself, if any.
     std::string soname;
@@ -24,7 +24,7 @@ struct LibraryFile {
 
 LibraryFile inspect_library(const std::string& path);
 
-/// Whether the library's own symbol names, defined or imported, include `name`.
+/// Returns whether the library's own symbol names, defined or imported, include `name`.
 bool mentions_symbol(const std::string& path, const std::string& name);
 
 }  // namespace anycl::os

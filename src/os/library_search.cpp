@@ -79,7 +79,7 @@ std::vector<std::string> LibraryFinder::find(const std::string& name) const {
     };
     for (const auto& folder : search_.program_folders) add(join(folder, name));
     for (const auto& cached : parse_library_cache(cache_, name)) {
-        // A tuned copy may need instructions that this processor lacks; the plain one never does.
+        // A hwcaps copy may need instructions that this processor lacks; the plain one never does.
         if (cached.name == name && cached.capabilities == 0) add(cached.path);
     }
     for (const auto& folder : search_.system_folders) add(join(folder, name));

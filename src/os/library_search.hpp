@@ -8,18 +8,21 @@
 
 namespace anycl::os {
 
-/// Debian's name for this architecture, such as x86_64-linux-gnu. Empty on other distributions.
+/// Returns Debian's name for this architecture, such as x86_64-linux-gnu. It is empty if the build
+/// knows none.
 std::string_view multiarch_name();
 
-/// The search, in order: the program's folders, the cache, the system's folders.
+/// The library search path. Its order is the program's folders, the cache, the system's folders.
 struct LibrarySearch {
-    /// From LD_LIBRARY_PATH and the program's RPATH. On Windows, the program's folder.
+    /// The folders of LD_LIBRARY_PATH and the program's RPATH. On Windows, the program's own
+    /// folder.
     std::vector<std::string> program_folders;
     std::string cache_file;
-    /// On Windows: System32, Windows, and the absolute entries of PATH.
+    /// The linker's built-in folders. On Windows: System32, Windows, and the absolute entries of
+    /// PATH.
     std::vector<std::string> system_folders;
 
-    /// The search that a dlopen() from this code makes.
+    /// Returns the search that a dlopen() from this code makes.
     static LibrarySearch current();
 };
 
@@ -29,12 +32,12 @@ struct CachedLibrary {
     std::string path;
     /// The ABI, such as 0x0303 for x86-64.
     std::int32_t flags = 0;
-    /// Not zero for a copy in a glibc-hwcaps or legacy hwcap folder.
+    /// This is not zero for a copy in a glibc-hwcaps or legacy hwcap folder.
     std::uint64_t capabilities = 0;
 };
 
-/// The entries of an ld.so.cache whose names start with `prefix`, in the linker's order.
-/// A damaged or foreign cache has none.
+/// Returns the entries of an ld.so.cache whose names start with `prefix`, in the linker's order. A
+/// damaged or foreign cache has none.
 std::vector<CachedLibrary> parse_library_cache(std::string_view bytes,
                                                std::string_view prefix = {});
 
@@ -43,7 +46,8 @@ class LibraryFinder {
 public:
     explicit LibraryFinder(LibrarySearch search);
 
-    /// Every existing file of that name, in the order of the search, foreign ones too.
+    /// Returns every existing file of that name in the order of the search, also those for another
+    /// architecture.
     std::vector<std::string> find(const std::string& name) const;
 
 private:

@@ -10,7 +10,7 @@
 namespace anycl::os {
 namespace {
 
-/// The text after "  1234:<tab>", which starts each of the linker's lines.
+/// Returns the text after "  1234:<tab>", which starts each of the linker's lines.
 std::optional<std::string_view> traced_text(std::string_view line) {
     const auto colon = line.find(":\t");
     if (colon != 10 || !text::parse<int>(text::trim(line.substr(0, colon)))) return std::nullopt;

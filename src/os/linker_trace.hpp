@@ -1,4 +1,4 @@
-// Learning which libraries a child process loaded, and which it looked for in vain.
+// Learns from LD_DEBUG which libraries a child process loaded, and which it failed to find.
 #pragma once
 
 #include <string>
@@ -15,12 +15,12 @@ void trace_linker(Environment& environment);
 struct FailedOpen {
     /// The library that called dlopen().
     std::string requester;
-    /// What it asked for, and then each dependency down to the one that was not found.
+    /// The library that it asked for, and then each dependency down to the one that was not found.
     std::vector<std::string> chain;
 };
 
 struct LinkerTrace {
-    /// Paths. They are known also of a child that has crashed.
+    /// The paths of the loaded libraries. They are known even if the child has crashed.
     std::vector<std::string> loaded;
     std::vector<FailedOpen> failed_opens;
 };

@@ -8,18 +8,19 @@
 namespace anycl::os {
 
 struct MemoryLimit {
-    /// Both in bytes.
+    /// The limit and what is left of it, both in bytes.
     std::int64_t total = 0;
     std::int64_t free = 0;
-    /// For a message: "ulimit -v".
+    /// The limit's name for a message, such as "ulimit -v".
     std::string name;
 };
 
-/// Of the limits on this process, the one that leaves the least. Nothing if none is set.
+/// Returns the limit on this process that leaves the least memory, or nothing if none is set.
 std::optional<MemoryLimit> memory_limit();
 
-/// The same among a Linux process's cgroup and its ancestors, in either version of cgroups.
-/// `membership` is the text of /proc/self/cgroup, and `root` is where the hierarchies are mounted.
+/// Returns the tightest limit of a Linux process's cgroup and its ancestors, in either version of
+/// cgroups. `membership` is the text of /proc/self/cgroup, and `root` is where the hierarchies are
+/// mounted.
 std::optional<MemoryLimit> cgroup_memory_limit(const std::string& membership,
                                                const std::string& root);
 

@@ -1,4 +1,4 @@
-// A look at another process on Windows. On Linux, /proc shows it as files.
+// Inspects another process on Windows. On Linux, /proc shows it as files.
 #pragma once
 
 #include <string>
@@ -8,7 +8,8 @@
 
 namespace anycl::os {
 
-/// The program's path, and then those of its DLLs. The error follows "process N".
+/// Returns the program's path, and then those of its DLLs. An error completes a sentence that
+/// starts with "process N".
 Outcome<std::vector<std::string>> modules_of_process(int id);
 
 }  // namespace anycl::os

@@ -10,8 +10,9 @@
 
 namespace anycl::os {
 
-/// One system's rules, which hold on any other too: a saved report may come from elsewhere.
-/// Windows' know drives, shares, the \\?\ prefix and both slashes, and ignore ASCII letter case.
+/// One system's rules for paths, which can be applied on any other: a saved report may come from
+/// elsewhere. Windows' rules know drives, shares, the \\?\ prefix and both slashes, and ignore
+/// ASCII letter case.
 class PathRules {
 public:
     constexpr explicit PathRules(System system) : system_(system) {}
@@ -21,16 +22,16 @@ public:
     /// Returns the character that separates the entries of a list such as PATH.
     constexpr std::string_view list_separator() const { return is_posix(system_) ? ":" : ";"; }
 
-    /// On Windows, neither "\a" nor "C:a" is: each depends on the working directory.
+    /// On Windows, neither "\a" nor "C:a" is absolute, as each depends on the working directory.
     bool is_absolute(std::string_view path) const;
-    /// Whether `path` names no folder, so that the linker would search for it.
+    /// Returns whether `path` names no folder, so that the dynamic linker would search for it.
     bool is_bare_name(std::string_view path) const;
     std::string join(std::string_view folder, std::string_view name) const;
     std::string parent(std::string_view path) const;
     std::string file_name(std::string_view path) const;
-    /// Whether `path` is `folder` or lies below it.
+    /// Returns whether `path` is `folder` or lies below it.
     bool is_within(std::string_view path, std::string_view folder) const;
-    /// The form in which two spellings of a path or name are equal.
+    /// Returns the case-folded form, in which two spellings of a path or name are equal.
     std::string folded(std::string_view path) const;
     /// Returns the entries of a list such as PATH, without the empty ones. On Windows, quotes and
     /// the spaces around an entry are dropped too: cmd keeps the quotes of `set NAME="a b"`.
@@ -38,7 +39,7 @@ public:
 
 private:
     bool is_slash(std::string_view path, std::size_t at) const;
-    /// The length of "/", "C:", "C:\" or "\\server\share\".
+    /// Returns the length of the path's root: "/", "C:", "C:\" or "\\server\share\".
     std::size_t root_length(std::string_view path) const;
     std::size_t name_start(std::string_view path) const;
     std::string_view without_final_slashes(std::string_view path) const;
@@ -64,7 +65,7 @@ inline bool is_within(std::string_view path, std::string_view folder) {
 }
 inline std::string folded(std::string_view path) { return native_paths.folded(path); }
 
-/// A Windows path without the \\?\ that lifts the limit on its length.
+/// Returns a Windows path without the \\?\ prefix that lifts the limit on its length.
 std::string without_long_prefix(std::string_view path);
 
 }  // namespace anycl::os

@@ -13,13 +13,15 @@ namespace anycl::os {
 using Seconds = std::chrono::duration<double>;
 
 struct Command {
-    /// The first is the program's path. PATH is not searched.
+    /// The first argument is the program's path. PATH is not searched.
     std::vector<std::string> arguments;
     Environment environment;
     Seconds timeout{60};
-    /// Sees the output so far whenever it grows. Returning true starts the timeout anew.
+    /// This is called with the output so far whenever that grows. Returning true restarts the
+    /// timeout.
     std::function<bool(const std::string& output)> on_output;
-    /// If it is longer, this is the timeout until the first output, which starts the timeout anew.
+    /// If this is longer than `timeout`, it applies until the first output, which restarts the
+    /// timeout.
     Seconds start_timeout{0};
 };
 
@@ -37,15 +39,15 @@ struct Completion {
     bool succeeded() const { return end == End::exited && code == 0; }
 };
 
-/// Runs the commands side by side, without input, and ends whatever they leave running.
-/// The caller gets no SIGCHLD, its wait() sees no child, and no descriptor of its leaks to them.
+/// Runs the commands in parallel, without input, and ends whatever they leave running. The caller
+/// gets no SIGCHLD, its wait() sees no child, and none of its descriptors leaks to them.
 std::vector<Completion> run_all(const std::vector<Command>& commands);
 inline Completion run(const Command& command) { return std::move(run_all({command}).front()); }
 
-/// "SIGSEGV", or "STATUS_ACCESS_VIOLATION".
+/// Returns a name such as "SIGSEGV" or "STATUS_ACCESS_VIOLATION".
 std::string signal_name(int number);
 
-/// The file that a shell would run for `name`; empty if there is none.
+/// Returns the file that a shell would run for `name`, or an empty string if there is none.
 std::string find_program(const std::string& name, const Environment& environment);
 
 struct StartFailure {
@@ -55,9 +57,10 @@ struct StartFailure {
     bool refuses_dll = false;
 };
 
-/// Becomes the program, searching PATH, so that its exit status and signals are the caller's own.
-/// Windows cannot, so there the caller waits for the program and then ends as it did.
-/// There, `first_dll` is loaded ahead of the program's own, as LD_PRELOAD has it on Linux.
+/// Replaces this process with the program, as execvp() does, so that its exit status and signals
+/// are the caller's own. Windows cannot, so there the caller waits for the program and then ends as
+/// it did. There, `first_dll` is also loaded ahead of the program's own DLLs, like LD_PRELOAD on
+/// Linux.
 StartFailure replace_process(const std::vector<std::string>& arguments,
                              const Environment& environment, const std::string& first_dll = {});
 

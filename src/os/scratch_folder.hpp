@@ -15,7 +15,7 @@ public:
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
 
-    /// Empty if no place would do.
+    /// Returns the folder's path, which is empty if no place was usable.
     const std::string& path() const { return path_; }
 
 private:

@@ -14,26 +14,27 @@ struct RegistryValue {
 
     std::string name;
     Type type = Type::number;
-    /// Of a REG_DWORD. For other bytes, 1 unless they are all zero.
+    /// The value of a REG_DWORD. For other binary data, it is 1 unless all the bytes are zero.
     std::uint32_t number = 0;
-    /// The one of a REG_SZ or an expanded REG_EXPAND_SZ, or those of a REG_MULTI_SZ.
+    /// The text of a REG_SZ or an expanded REG_EXPAND_SZ, or the texts of a REG_MULTI_SZ.
     std::vector<std::string> texts;
 };
 
 using RegistryValues = std::vector<RegistryValue>;
 
 struct DisplayAdapter {
-    /// "NVIDIA GeForce RTX 3080".
+    /// The adapter's name, such as "NVIDIA GeForce RTX 3080".
     std::string name;
-    /// The driver's release: "31.0.15.5123".
+    /// The driver's version, such as "31.0.15.5123".
     std::string version;
-    /// Those of OpenCLDriverName and OpenCLDriverNameWow that its own key has.
+    /// The values OpenCLDriverName and OpenCLDriverNameWow, as far as the adapter's own key has
+    /// them.
     RegistryValues drivers;
-    /// The same, from the software components below it.
+    /// The same values, from the adapter's software components.
     RegistryValues component_drivers;
 
-    // The graphics kernel does not tell the rest.
-    /// "PCI\VEN_10DE&DEV_2206&SUBSYS_38901462&REV_A1\4&2283F625&0&0019".
+    // The graphics kernel does not report the remaining fields.
+    /// The instance id: "PCI\VEN_10DE&DEV_2206&SUBSYS_38901462&REV_A1\4&2283F625&0&0019".
     std::string instance;
     std::uint32_t bus = 0;
     /// The PCI device's number in the high half, and the function's in the low.
@@ -46,7 +47,7 @@ struct DisplayAdapter {
 };
 
 struct WindowsFolders {
-    /// "C:\Windows".
+    /// The Windows folder, such as "C:\Windows".
     std::string windows;
     /// The paths by which this process reaches System32 and SysWOW64. The latter is empty on
     /// 32-bit Windows.
@@ -55,16 +56,17 @@ struct WindowsFolders {
 };
 
 struct WindowsSetup {
-    /// "Windows 10 Pro, build 19045".
+    /// The edition, such as "Windows 10 Pro, build 19045".
     std::string description;
     WindowsFolders folders;
     /// Whether the process is a 32-bit one on 64-bit Windows.
     bool is_wow = false;
     bool is_elevated = false;
 
-    /// As the graphics kernel lists them, in DXGI's order. Only it works inside a container.
+    /// The adapters as the graphics kernel lists them, in DXGI's order. Only this list works inside
+    /// a container.
     std::vector<DisplayAdapter> kernel_adapters;
-    /// As Device Manager lists them.
+    /// The adapters as Device Manager lists them.
     std::vector<DisplayAdapter> adapters;
     /// The folder of Microsoft's package of Direct3D mapping layers, if it is installed.
     std::string mapping_layers;
@@ -74,21 +76,22 @@ struct WindowsSetup {
     RegistryValues layers;
 };
 
-/// Empty on other systems.
+/// Reads the setup of the running Windows. On other systems the result is empty.
 WindowsSetup windows_setup();
 
-/// Whether the process runs above Windows' medium integrity level, as "Run as administrator" does.
+/// Returns whether the process runs above Windows' medium integrity level, as with "Run as
+/// administrator".
 bool is_elevated();
 
 struct DllRules {
     WindowsFolders folders;
     /// The file names in the KnownDLLs key.
     std::vector<std::string> known_dlls;
-    /// SafeDllSearchMode.
+    /// The value of SafeDllSearchMode.
     bool searches_safely = true;
 };
 
-/// Empty on other systems.
+/// Reads the DLL search rules of the running Windows. On other systems it returns nothing.
 std::optional<DllRules> dll_rules();
 
 }  // namespace anycl::os

@@ -18,7 +18,7 @@ std::size_t exec_size(const std::vector<std::string>& strings) {
         [](std::size_t sum, const std::string& string) { return sum + exec_size(string); });
 }
 
-/// What the arguments and the variables may take together.
+/// Returns the bytes that the arguments and the variables may take together.
 std::size_t exec_capacity() {
     // Linux stops here however large the stack is, which an older libc does not know.
     constexpr std::size_t ceiling = 6 << 20;

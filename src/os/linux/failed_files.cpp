@@ -1,7 +1,7 @@
-// Stands in front of libc's functions that open or make a file, for every library in the helper.
+// Interposes libc's functions that open or create a file, for every library in the probe helper.
 //
 // The functions get libc's names through assembler labels, since its headers define some of those
-// names inline, and lead others to their 64-bit twins.
+// names inline, and redirect others to their 64-bit variants.
 #include <cerrno>
 #include <cstdarg>
 
@@ -32,8 +32,8 @@ bool takes_mode(int flags) { return (flags & O_CREAT) != 0 || (flags & O_TMPFILE
 
 }  // namespace
 
-// Each is looked up at the start, since the standalone command opens files in a signal handler,
-// where dlsym() is not safe. A library's constructor may call one even earlier.
+// Each of libc's functions is looked up at the start, since the standalone command opens files in a
+// signal handler, where dlsym() is not safe. A library's constructor may call one even earlier.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists of parameters.
 #define ANYCL_WATCH(Result, name, parameters, ...)                                  \
     static void* const next_##name = dlsym(RTLD_NEXT, #name);                       \

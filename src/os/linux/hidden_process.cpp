@@ -28,11 +28,11 @@ pid_t start_hidden_process(const std::function<void()>& body) {
     pid_t process = clone_process(0);
     if (process < 0 && errno == EINVAL) process = clone_process(SIGCHLD);  // QEMU insists on it
     if (process < 0) return process;
-    // Both sides do this, since either may run first.
+    // Both parent and child do this, since either may run first.
     setpgid(process, process);
     if (process > 0) return process;
     body();
-    // Not _exit(): sanitizers and profilers hook it, and their state belongs to the host.
+    // This avoids _exit(), which sanitizers and profilers hook, as their state is the host's.
     for (;;) syscall(SYS_exit_group, 0);
 }
 

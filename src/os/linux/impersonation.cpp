@@ -41,7 +41,8 @@ bool write_setting(int descriptor, std::string_view value) {
     return write(descriptor, value.data(), value.size()) >= 0;
 }
 
-/// Keeps those of `wanted` that the process has, makes them effective, and returns them.
+/// Keeps those of the `wanted` capabilities that the process has, makes them effective, and returns
+/// them.
 std::uint64_t keep_capabilities(std::uint64_t wanted) {
     __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
     std::array<__user_cap_data_struct, 2> sets{};
@@ -54,7 +55,7 @@ std::uint64_t keep_capabilities(std::uint64_t wanted) {
     return sets[0].permitted | std::uint64_t{sets[1].permitted} << 32;
 }
 
-/// The session's keyring outlasts a change of user. Where keyctl is barred, it is of no use.
+/// The session's keyring outlasts a change of user. Where keyctl is barred, nothing can use it.
 void give_up_keys() {
     // Linux 4.18's keyctl.h, which the portable Arm build would get, is not valid C++.
     constexpr long get_keyring_id = 0;
@@ -65,7 +66,7 @@ void give_up_keys() {
             "the caller's keys cannot be given up");
 }
 
-/// It leaves its descriptors open, as take_over() closes all.
+/// Takes on another process's rights. It leaves its descriptors open, as take_over() closes all.
 class Impersonation {
 public:
     /// Opens all that lies in /proc, which the first steps put out of reach.
@@ -119,7 +120,7 @@ private:
                 text::concat("its cgroup has only ", memory->free >> 20,
                              " MiB of memory left, and a test there could end it"));
         }
-        // Should the cgroup run out all the same, the kernel is to end us and not the process.
+        // If the cgroup runs out all the same, the OOM killer must end us and not the process.
         if (!rights_.cgroups.empty())
             write_setting(open("/proc/self/oom_score_adj", O_WRONLY), "1000");
         for (const auto& file : rights_.cgroups) {
@@ -137,7 +138,7 @@ private:
             rlimit own{};
             if (setrlimit(resource, &rights_.limits[i]) == 0 || getrlimit(resource, &own) != 0)
                 continue;
-            // Its hard limit is higher than ours may be.
+            // The process's hard limit is higher than ours may be.
             own.rlim_cur = std::min(rights_.limits[i].rlim_cur, own.rlim_max);
             require(setrlimit(resource, &own) == 0, "its limits cannot be taken on");
         }
@@ -155,7 +156,8 @@ private:
         keep_capabilities(all_capabilities);
     }
 
-    /// Root must enter the others before a user namespace, and another user can only do so after.
+    /// Root must enter the other namespaces before a user namespace, and other users only can
+    /// after.
     void enter_namespaces() const {
         auto refused = namespaces_;
         std::erase_if(refused, [](const auto& next) { return setns(next.descriptor, 0) == 0; });
@@ -181,8 +183,9 @@ private:
             if ((kept >> number & 1) != 0)
                 prctl(PR_CAP_AMBIENT, long{PR_CAP_AMBIENT_RAISE}, number, 0L, 0L);
         }
-        // Or root would have them all again in the next program, and a setuid one would undo the
-        // ids. A driver that runs NVIDIA's setuid helper then sees the nodes that are there now.
+        // Otherwise root would regain all capabilities in the next program, and a setuid one would
+        // undo the ids. A driver that runs NVIDIA's setuid helper then sees only the nodes that
+        // exist now.
         require(prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0, "privileges cannot be given up");
         // The process must not trace this one, whose memory came from the caller.
         prctl(PR_SET_DUMPABLE, 0L);

@@ -9,8 +9,8 @@
 namespace anycl::os {
 namespace {
 
-/// The file that the kernel has mapped at `address`. The linker's name for it may be relative to
-/// a working directory that the program has left.
+/// Returns the file that the kernel has mapped at `address`. The linker's name for it may be
+/// relative to a working directory that the program has left.
 std::string mapped_file(const void* address) {
     const auto wanted = reinterpret_cast<std::uintptr_t>(address);
     for (const auto& line : text::split(read_file("/proc/self/maps", 64 << 20).value, "\n")) {

@@ -40,7 +40,7 @@ std::vector<Segment> read_segments(const InputFile& file) {
     return read_records<Segment>(file, header[0].e_phoff, header[0].e_phnum);
 }
 
-/// The dynamic section's names.
+/// The place of the dynamic string table, and the soname's offset in it.
 struct Strings {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;

@@ -10,7 +10,7 @@
 namespace anycl::os {
 
 void set_stack_of_new_threads(std::size_t size) {
-    // glibc has it from 2.18.
+    // glibc has this function only from 2.18.
     const auto set_default = reinterpret_cast<int (*)(const pthread_attr_t*)>(
         global_symbol("pthread_setattr_default_np"));
     if (!set_default) return;

@@ -18,13 +18,13 @@ constexpr std::int64_t unlimited = std::int64_t{1} << 60;
 
 std::string kernel_file(const std::string& path) { return read_file(path, 16384).value; }
 
-/// Nothing for "max", which means no limit.
+/// Returns the number in a file, or nothing for "max", which means no limit.
 Bytes number_in(const std::string& path) {
     const auto number = text::parse<std::int64_t>(text::trim(kernel_file(path)));
     return number < unlimited ? number : std::nullopt;
 }
 
-/// The number after `key`, in a file of lines such as "VmSize: 1024 kB".
+/// Returns the number after `key`, in a file of lines such as "VmSize: 1024 kB".
 std::int64_t entry_in(const std::string& path, std::string_view key) {
     const auto words = text::split(kernel_file(path), " \t\n");
     const auto found = std::ranges::find(words, key);
@@ -53,7 +53,7 @@ struct CgroupFiles {
 constexpr CgroupFiles version_1{"memory.limit_in_bytes", "memory.usage_in_bytes", "total_"};
 constexpr CgroupFiles version_2{"memory.max", "memory.current", ""};
 
-/// What the group may still move to swap space.
+/// Returns how many bytes the cgroup may still move to swap space.
 std::int64_t swap_left(const std::string& folder, std::int64_t memory_left) {
     Bytes allowed;
     if (const Bytes limit = number_in(join(folder, "memory.swap.max"))) {

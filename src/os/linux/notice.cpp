@@ -21,8 +21,9 @@ struct StandardErrorLock {
 
 }  // namespace
 
-// A claim is a named mapping of no memory. Any code in the process can see it, it survives fork()
-// but not execve(), and it takes neither a descriptor nor a variable from the program.
+// A claim is an inaccessible mapping of an empty, named memfd. Any code in the process can see it,
+// it survives fork() but not execve(), and it takes neither a descriptor nor a variable from the
+// program.
 bool claim_once(std::string_view name) {
     const auto mark = text::concat("anycl-", name);
     StandardErrorLock shared;

@@ -26,7 +26,7 @@ std::string proc_file(const std::string& process, const char* name) {
     return read_file(text::concat("/proc/", process, '/', name), 1 << 20).value;
 }
 
-/// The words after `key` in a status file.
+/// Returns the words after `key` in a /proc/PID/status file.
 Words field_of(const std::string& status, std::string_view key) {
     const auto start = status.find(text::concat('\n', key, ':'));
     if (start == std::string::npos) return {};
@@ -34,7 +34,7 @@ Words field_of(const std::string& status, std::string_view key) {
     return text::split(rest.substr(0, rest.find('\n')), " \t");
 }
 
-/// Kernels that lack a field lack the feature too, so it is then 0.
+/// Returns a field's number. A kernel that lacks the field lacks the feature too, so it is then 0.
 std::uint64_t number_of(const std::string& status, std::string_view key, int base = 10) {
     const auto words = field_of(status, key);
     return words.empty() ? 0 : text::parse<std::uint64_t>(words.front(), base).value_or(0);
@@ -62,7 +62,7 @@ bool is_secure_in(const std::string& bytes) {
     return found != entries.end() && found->a_un.a_val != 0;
 }
 
-/// Whether it started as a setuid or setgid program or with file capabilities.
+/// Returns whether the process started as a setuid or setgid program or with file capabilities.
 bool has_gained_privileges(const std::string& process) {
     const auto vector = proc_file(process, "auxv");
     if (vector.empty()) throw std::runtime_error("it has ended");
@@ -71,7 +71,8 @@ bool has_gained_privileges(const std::string& process) {
                                                 : is_secure_in<Elf64_auxv_t>(vector);
 }
 
-/// prlimit() would ask for more rights than the file does. Its lines follow the resources' order.
+/// Reads /proc/PID/limits, whose lines follow the resources' order. prlimit() would need more
+/// rights.
 std::vector<rlimit> limits_of(const std::string& process) {
     constexpr std::size_t width_of_names = 26;
     const auto value = [](const std::string& word) {
@@ -113,7 +114,8 @@ bool stops_soon(int id, int& status) {
     return false;
 }
 
-/// The kernel shows them only to a tracer, so the process stands still for a moment.
+/// Returns the process's seccomp filters. The kernel shows them only to a tracer, so the process is
+/// stopped for a moment.
 std::vector<std::vector<sock_filter>> filters_of(int id) {
     std::vector<std::vector<sock_filter>> filters;
     int status = 0;
@@ -134,8 +136,8 @@ std::vector<std::vector<sock_filter>> filters_of(int id) {
     return filters;
 }
 
-/// The process and its ancestors. The first process counts as one, as a container's manager gives
-/// its filter to all that it starts there.
+/// Returns the process and its ancestors. PID 1 counts as one, as a container's manager gives its
+/// filter to all that it starts there.
 Words ancestry_of(std::string process) {
     Words ancestors{"1"};
     while (process != "0" && std::ranges::count(ancestors, process) == 0) {
@@ -163,7 +165,8 @@ bool has_our_filters(const std::string& process) {
            });
 }
 
-/// Without AppArmor's mode. Empty if it does not confine.
+/// Returns the process's security label without AppArmor's mode, or an empty string if it does not
+/// confine.
 std::string confining_label(const std::string& process) {
     const auto label = proc_file(process, "attr/current");
     return is_confining(label) ? text::split(label, {" \n\0", 3}).front() : "";

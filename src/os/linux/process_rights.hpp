@@ -15,22 +15,23 @@
 namespace anycl::os {
 
 struct ProcessRights {
-    /// Throws std::runtime_error with a clause that says why they cannot be read or had.
+    /// Reads the rights of process `id`. Throws std::runtime_error with a clause that says why they
+    /// cannot be read or taken on.
     static ProcessRights of(int id);
 
-    /// The effective ids, as this process's user namespace counts them.
+    /// The effective ids, as this process's user namespace maps them.
     Identity identity;
-    /// The effective ones.
+    /// The effective capabilities.
     std::uint64_t capabilities = 0;
-    /// By the resource's number.
+    /// The resource limits, indexed by the resource's number.
     std::vector<rlimit> limits;
-    /// The cgroup.procs files of the cgroups that it is in and this process is not.
+    /// The cgroup.procs files of the cgroups that the process is in and this one is not.
     std::vector<std::string> cgroups;
     /// How much more memory those cgroups allow, if they set a limit.
     std::optional<MemoryLimit> memory;
-    /// Its SELinux or AppArmor label, if that confines it and is not this process's.
+    /// The process's SELinux or AppArmor label, if that confines it and differs from this one's.
     std::string label;
-    /// Its seccomp filters, unless this process has them too.
+    /// The process's seccomp filters, unless this process has them too.
     std::vector<std::vector<sock_filter>> filters;
 };
 

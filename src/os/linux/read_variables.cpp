@@ -35,7 +35,7 @@ void watch_variables(void (*observer)(const char*)) {
 
 }  // namespace anycl::os
 
-// These take the place of libc's for every library in the helper. They can run before any
+// These functions replace libc's for every library in the helper. They can run before any
 // constructor or sanitizer has started, so they call nothing until an observer is set.
 extern "C" [[gnu::no_sanitize("address", "thread", "undefined")]] char* getenv(
     const char* name) noexcept {

@@ -49,7 +49,7 @@ std::size_t readable_size(const void* address, std::size_t size) {
     const auto page = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
     const auto start = reinterpret_cast<std::uintptr_t>(address);
     std::size_t readable = 0;
-    // A raw system call, since sanitizers would inspect the address of a write().
+    // This is a raw system call, since sanitizers would inspect the address of a write().
     while (readable < size && syscall(SYS_write, ends[1], start + readable, 1) == 1) {
         readable += page - (start + readable) % page;
     }

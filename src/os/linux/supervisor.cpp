@@ -55,7 +55,7 @@ int spawn(pid_t& child, const SpawnRequest& request) {
 }
 
 bool has_ended(pid_t child) {
-    // WNOWAIT keeps the id reserved, so that killing the group cannot hit a stranger.
+    // WNOWAIT keeps the id reserved, so that killing the group cannot hit an unrelated process.
     siginfo_t info{};
     return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }

@@ -17,7 +17,7 @@
 
 namespace anycl::os {
 
-/// memfd_create() with MFD_CLOEXEC.
+/// Calls memfd_create() with MFD_CLOEXEC.
 inline int create_memfd(const char* name) {
     constexpr unsigned close_on_exec = 1;
     return static_cast<int>(syscall(SYS_memfd_create, name, close_on_exec));

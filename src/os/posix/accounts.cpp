@@ -61,7 +61,7 @@ std::string why_unwritable(const std::string& folder) {
     auto nearest = absolute_path(folder);
     while (!exists(nearest) && parent(nearest) != nearest) nearest = parent(nearest);
     if (!is_folder(nearest)) return nearest + " is not a folder";
-    // No signal is to leave the trial file behind.
+    // A signal that ended the process now would leave the test file behind.
     const BlockedSignals blocked;
     std::string trial = join(nearest, ".anycl-XXXXXX");
     const int descriptor = mkostemp(trial.data(), O_CLOEXEC);
@@ -70,7 +70,7 @@ std::string why_unwritable(const std::string& folder) {
     close(descriptor);
     remove_file(trial);
     if (!problem.empty()) return text::concat(nearest, " cannot be written: ", problem);
-    // PoCL runs the kernels that it has cached.
+    // PoCL loads the kernels that it has cached as shared libraries.
     return is_mounted_noexec(nearest) ? nearest + " is on a volume that is mounted noexec" : "";
 }
 

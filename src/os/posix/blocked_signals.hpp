@@ -4,10 +4,10 @@
 
 namespace anycl::os {
 
-/// Holds signals back from this thread while it lives. Those that came meanwhile arrive at its end.
+/// Blocks signals on this thread while the object lives. Pending ones arrive when it is destroyed.
 class BlockedSignals {
 public:
-    /// Blocks them all.
+    /// Blocks all signals.
     BlockedSignals() {
         sigset_t all;
         sigfillset(&all);

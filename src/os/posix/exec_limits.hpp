@@ -8,8 +8,8 @@
 
 namespace anycl::os {
 
-/// The command's NAME=VALUE entries, less those that the kernel cannot pass. The longest go first,
-/// and those that steer the linker, OpenCL or anycl go last.
+/// Returns the command's NAME=VALUE entries, without those that the kernel cannot pass. The longest
+/// are dropped first, and those that steer the linker, OpenCL or anycl last.
 std::vector<std::string> passable_variables(const Command& command);
 
 }  // namespace anycl::os

@@ -23,10 +23,10 @@ void become_helper() {
     helper = getpid();
     parent_channel = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    // Or a driver's last words would die in the buffer.
+    // Otherwise a crashing driver's last output would be lost in the buffer.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     turn_off_core_dumps();
-    // The linker has read it. Programs that a driver starts need not be traced.
+    // The dynamic linker has read this already. Programs that a driver starts need no trace.
     unsetenv("LD_DEBUG");
 }
 

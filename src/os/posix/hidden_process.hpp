@@ -1,4 +1,4 @@
-// A copy of this process that the host program does not notice.
+// A hidden process is a copy of this process that the host program does not notice.
 //
 // It has no exit signal and never calls execve(), so the host gets no SIGCHLD and its wait() sees
 // no child. Another thread may have held any lock at the copy, so it must keep to system calls.
@@ -16,7 +16,7 @@ pid_t start_hidden_process(const std::function<void()>& body);
 
 void reap_hidden_process(pid_t process);
 
-/// For a copy of the process, which starts with all of the host's descriptors.
+/// Closes the descriptors from `first` on. A hidden process starts with all of the host's.
 void close_descriptors_from(int first);
 
 }  // namespace anycl::os

@@ -12,7 +12,7 @@ namespace {
 struct Rlimit {
     Limit::Resource resource;
     decltype(RLIMIT_AS) number;
-    /// From here on, the limit troubles no driver.
+    /// A limit of this size or more troubles no driver.
     std::uint64_t ample;
 
     bool is_tight(rlim_t value) const { return value != RLIM_INFINITY && value < ample; }

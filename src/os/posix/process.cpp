@@ -45,7 +45,8 @@ public:
 
     bool is_open() const { return reader >= 0 && writer >= 0; }
 
-    /// What has arrived, up to a pipe's capacity. Closes the reader at the end of the stream.
+    /// Returns the bytes that have arrived, up to a pipe's capacity. Closes the reader at the end
+    /// of the stream.
     std::string take() {
         if (reader < 0) return {};
         std::string bytes(64 << 10, '\0');
@@ -93,7 +94,7 @@ public:
         }
     }
 
-    /// The report marks the end, not the output's: a grandchild may keep that open.
+    /// The report marks the end. The end of the output cannot, as a grandchild may keep that open.
     void advance(Seconds elapsed) {
         const auto report = report_.take();
         collect(output_.take(), errors_.take(), elapsed);

@@ -23,7 +23,7 @@
 namespace anycl::os {
 namespace {
 
-/// An owner that ends well sends a byte through the socket. One that dies merely closes it.
+/// An owner that ends normally sends a byte through the socket. One that dies merely closes it.
 void watch_owner(int socket, const char* folder) {
     // The output streams stay open, so that whoever reads them to the end finds the folder gone.
     dup2(socket, STDIN_FILENO);
@@ -48,7 +48,7 @@ constinit std::atomic<const HandledFolder*> handled_folders{nullptr};
 
 void remove_folders_and_die(int number) {
     for (const HandledFolder* folder = handled_folders; folder; folder = folder->older) {
-        // A forked child leaves its parent's alone.
+        // A forked child leaves its parent's folders alone.
         if (folder->owner == getpid()) remove_tree(AT_FDCWD, folder->path.c_str());
     }
     std::signal(number, SIG_DFL);
@@ -68,7 +68,7 @@ void remove_at_signal(const std::string& path) {
     }
 }
 
-/// Not from mkdtemp(), because the watcher must be there before the folder is.
+/// The name cannot come from mkdtemp(), because the watcher must exist before the folder does.
 std::string unique_folder_name() {
     const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
     return "anycl-" + text::checksum(text::concat(random_text(), ' ', getpid(), ' ', now));
@@ -76,7 +76,7 @@ std::string unique_folder_name() {
 
 }  // namespace
 
-/// Where no process can be started, the folder does without one.
+/// A process that removes the folder if its owner dies. If none can be started, there is none.
 class ScratchFolder::Watcher {
 public:
     explicit Watcher(const std::string& folder) {

@@ -1,8 +1,9 @@
-// A process that stands between the host program and a child.
+// The supervisor is a process that stands between the host program and a child.
 //
 // A child that has called execve() always sends SIGCHLD and is found by the parent's wait(), which
-// would disturb a host that manages children of its own. The supervisor is a hidden process,
-// so it does not. The child's whole group is killed as soon as the host or the supervisor ends.
+// would disturb a host that manages children of its own. The supervisor is a hidden process, so the
+// host sees neither it nor its child. The child's whole group is killed as soon as the host or the
+// supervisor ends.
 #pragma once
 
 #include <array>
@@ -14,7 +15,8 @@ namespace anycl::os {
 struct SpawnRequest {
     char* const* arguments;
     char* const* environment;
-    /// The writing ends for standard output, standard error and the report. All are above 3.
+    /// The writing ends of the pipes for standard output, standard error and the report. All must
+    /// be above 3.
     std::array<int, 3> pipes;
 };
 

@@ -15,7 +15,7 @@ namespace {
 constexpr const wchar_t* display_class = L"{4d36e968-e325-11ce-bfc1-08002be10318}";
 constexpr std::string_view software_component_class = "{5c4c3332-344d-483c-8739-259e934c9cc8}";
 
-/// Each ends in a null.
+/// Returns the display adapters' instance ids, each ended by a null.
 std::wstring present_display_ids() {
     constexpr ULONG filter = CM_GETIDLIST_FILTER_CLASS | CM_GETIDLIST_FILTER_PRESENT;
     std::wstring ids;
@@ -42,7 +42,7 @@ RegistryValue property_of(DEVINST device, ULONG property) {
     return decode_value("", type, std::span(data).first(size));
 }
 
-/// What an INF file calls HKR.
+/// Opens the device's software key, which an INF file calls HKR.
 RegistryKey software_key_of(DEVINST device) {
     HKEY key = nullptr;
     const CONFIGRET result = CM_Open_DevNode_Key(

@@ -13,17 +13,17 @@ namespace anycl::os {
 inline constexpr const wchar_t* driver_value_names[] = {L"OpenCLDriverName",
                                                         L"OpenCLDriverNameWow"};
 
-/// Through the configuration manager.
+/// Lists the adapters through the configuration manager.
 std::vector<DisplayAdapter> present_adapters();
 
-/// Through D3DKMT. None before Windows 10 version 1803.
+/// Lists the adapters through D3DKMT, which finds none before Windows 10 version 1803.
 std::vector<DisplayAdapter> kernel_adapters();
 
-/// The folder of this user's first app package of a family. Empty if there is none.
+/// Returns the folder of this user's first app package of a family, or an empty string.
 std::string package_folder(const wchar_t* family);
 
-/// A function that some releases of Windows lack, or whose DLL is costly to link. Null if absent.
-/// The DLL comes from System32 alone, and stays loaded.
+/// Returns a function that some releases of Windows lack, or whose DLL is costly to link, or null
+/// if it is absent. The DLL comes from System32 alone, and stays loaded.
 template <typename Function>
 Function system_function(const wchar_t* dll, const char* name) {
     const HMODULE module = LoadLibraryExW(dll, nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);

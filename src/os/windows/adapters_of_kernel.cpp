@@ -66,7 +66,7 @@ public:
     }
 
     std::vector<KernelAdapter> open_adapters() const {
-        // Without an array, it tells the largest number that there can be.
+        // Without an array, the call returns the largest number of adapters that there can be.
         KernelAdapterList list{};
         if (enumerate_(&list) < 0) return {};
         std::vector<KernelAdapter> adapters(list.count);

@@ -9,7 +9,7 @@
 namespace anycl::os {
 namespace {
 
-/// False if `stream` is no console.
+/// Returns false if `stream` is not a console.
 bool write_to_console(HANDLE stream, std::string_view text) {
     if (DWORD mode = 0; !GetConsoleMode(stream, &mode)) return false;
     const auto wide = to_utf16(text);
@@ -22,7 +22,7 @@ bool write_to_console(HANDLE stream, std::string_view text) {
     return true;
 }
 
-/// Up to a Ctrl-Z, which is how a person ends the input.
+/// Reads up to a Ctrl-Z, which is how a person ends the input.
 std::string read_console(HANDLE console, std::size_t most) {
     std::wstring wide;
     std::array<wchar_t, 4096> block{};
@@ -43,7 +43,7 @@ std::string read_console(HANDLE console, std::size_t most) {
 Outcome<std::string> read_input(std::size_t most) {
     HANDLE stream = GetStdHandle(STD_INPUT_HANDLE);
     if (DWORD mode = 0; GetConsoleMode(stream, &mode)) return {read_console(stream, most)};
-    // Not through C's stdin, whose text mode would damage UTF-16 and stop at a Ctrl-Z.
+    // This avoids C's stdin, whose text mode would damage UTF-16 and stop at a Ctrl-Z.
     std::string bytes;
     std::array<char, 1 << 16> block{};
     while (bytes.size() < most) {

@@ -28,7 +28,7 @@ std::optional<FileKind> kind_by_name(const std::wstring& native) {
     return std::nullopt;
 }
 
-/// From units of 100 ns since 1601.
+/// Converts from units of 100 ns since 1601.
 std::int64_t nanoseconds(LARGE_INTEGER time) {
     constexpr std::int64_t epoch = 116'444'736'000'000'000;
     return (std::clamp<std::int64_t>(time.QuadPart, epoch, epoch + INT64_MAX / 100) - epoch) * 100;
@@ -192,7 +192,7 @@ bool make_own_folders(const std::string& path) {
 }
 
 void make_link(const std::string& path, const std::string& target) {
-    // It takes developer mode or an administrator, so callers must do without.
+    // A symbolic link takes developer mode or an administrator, so callers must cope without it.
     constexpr DWORD allow_unprivileged = 2;
     CreateSymbolicLinkW(
         to_native_path(path).c_str(), to_utf16(target).c_str(),

@@ -22,7 +22,7 @@ LONG WINAPI note_fault(EXCEPTION_POINTERS* exception) {
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
-/// Before error reporting or a debugger can hold the process up.
+/// Ends the process before error reporting or a debugger can hold it up.
 LONG WINAPI end_at_once(EXCEPTION_POINTERS* exception) {
     const DWORD code = exception->ExceptionRecord->ExceptionCode;
     if (is_crash(code)) TerminateProcess(GetCurrentProcess(), code);
@@ -36,10 +36,10 @@ LONG WINAPI end_at_once(EXCEPTION_POINTERS* exception) {
 void become_helper() {
     DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_OUTPUT_HANDLE), GetCurrentProcess(),
                     &parent_channel, 0, FALSE, DUPLICATE_SAME_ACCESS);
-    // The first is for this C runtime, and the second for those that drivers bring.
+    // The first call is for this C runtime, and the second for those that drivers bring.
     _dup2(2, 1);
     SetStdHandle(STD_OUTPUT_HANDLE, GetStdHandle(STD_ERROR_HANDLE));
-    // Or a driver's last words would die in the buffer.
+    // Otherwise a crashing driver's last output would be lost in the buffer.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     std::setvbuf(stderr, nullptr, _IONBF, 0);
 

@@ -9,7 +9,7 @@
 #include "os/windows_setup.hpp"
 #include "text/strings.hpp"
 
-// It needs <windows.h> first.
+// This header needs <windows.h> first.
 #include <psapi.h>
 
 namespace anycl::os {
@@ -24,7 +24,8 @@ HMODULE module_at(const void* address, DWORD flags) {
 
 HMODULE own_module(DWORD flags) { return module_at(reinterpret_cast<void*>(&module_at), flags); }
 
-/// The DLL's folder, the program's, those that the program has added, and System32.
+/// Loads a DLL. Its dependencies come from its own folder, the program's, those that the program
+/// has added, and System32.
 HMODULE load(const std::string& path) {
     const NoDialogs quiet;
     if (is_bare_name(path))
@@ -107,7 +108,7 @@ std::vector<Module> loaded_modules() {
     }
     std::vector<Module> modules;
     for (HMODULE listed : handles) {
-        // The reference keeps another thread from unloading it meanwhile.
+        // The reference keeps another thread from unloading the module meanwhile.
         HMODULE held = listed ? module_at(listed, 0) : nullptr;
         if (!held) continue;
         modules.push_back(describe_module(held));

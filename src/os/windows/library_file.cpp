@@ -21,7 +21,7 @@ const IMAGE_NT_HEADERS& own_headers() {
         reinterpret_cast<std::uintptr_t>(&__ImageBase) + __ImageBase.e_lfanew);
 }
 
-/// A PE file, read as if it were of this program's word size. What it lacks reads as zeros.
+/// A PE file, read as if it were of this program's word size. Bytes past its end read as zeros.
 class Image {
 public:
     explicit Image(const std::string& path) : file(path) {

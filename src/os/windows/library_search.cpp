@@ -9,7 +9,8 @@
 namespace anycl::os {
 namespace {
 
-/// Any program of the user's can set PATH for the next elevated one, but not the system's.
+/// Returns the PATH to search. Any program of the user's can set PATH for the next elevated one,
+/// but cannot change the system's.
 std::string trusted_path() {
     if (!is_elevated()) return current_environment().get("PATH");
     const RegistryKey key(LR"(SYSTEM\CurrentControlSet\Control\Session Manager\Environment)");
@@ -21,7 +22,7 @@ std::string trusted_path() {
 std::string_view multiarch_name() { return {}; }
 
 LibrarySearch LibrarySearch::current() {
-    // Windows' standard order, less the working directory and whatever is relative to it.
+    // This is Windows' standard order, without the working directory and paths relative to it.
     LibrarySearch search{.program_folders = {parent(program_path())},
                          .system_folders = {system_folder(), parent(system_folder())}};
     for (auto& folder : windows_paths.split_list(trusted_path())) {

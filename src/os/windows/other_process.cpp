@@ -2,7 +2,7 @@
 
 #include "os/windows/win32.hpp"
 
-// After <windows.h>, which it needs.
+// This header needs <windows.h> first.
 #include <psapi.h>
 
 namespace anycl::os {
@@ -25,7 +25,7 @@ Outcome<std::vector<std::string>> modules_of_process(int id) {
 
     std::vector<std::string> paths;
     for (HMODULE module : modules) {
-        // It cuts a long path short without saying so.
+        // The call cuts a long path short without saying so.
         std::wstring path(32'768, L'\0');
         path.resize(K32GetModuleFileNameExW(process.get(), module, path.data(), 32'768));
         if (!path.empty()) paths.push_back(from_native_path(path));

@@ -11,7 +11,7 @@ std::string package_folder(const wchar_t* family) {
     const auto locate = system_function<Locate>(L"kernel32.dll", "GetPackagePathByFullName");
     if (!list || !locate) return {};
 
-    // Each is called once for the sizes, which count characters and include the nulls.
+    // Each function is called once for the sizes, which count characters and include the nulls.
     UINT32 count = 0;
     UINT32 length = 0;
     if (list(family, &count, nullptr, &length, nullptr) != ERROR_INSUFFICIENT_BUFFER) return {};

@@ -10,7 +10,8 @@
 namespace anycl::os {
 namespace {
 
-/// An import names its DLL in the system's code page. Empty if even the short path has no spelling.
+/// Returns the DLL's path in the system's code page, as an import needs it. The result is empty if
+/// even the short path cannot be spelt in it.
 std::string import_name_of(const std::string& dll) {
     const auto short_folder = fetch_text([&dll](wchar_t* buffer, DWORD capacity) {
         return GetShortPathNameW(to_native_path(parent(dll)).c_str(), buffer, capacity);
@@ -39,12 +40,12 @@ public:
                 GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "NtQueryInformationProcess")));
         PROCESS_BASIC_INFORMATION basics{};
         if (query) query(process, ProcessBasicInformation, &basics, sizeof basics, nullptr);
-        // The third word of the process environment block.
+        // The image's base is the third word of the process environment block.
         base_ = read<std::uintptr_t>(reinterpret_cast<std::uintptr_t>(basics.PebBaseAddress) +
                                      2 * sizeof(void*));
     }
 
-    /// Zeros if it cannot be read.
+    /// Returns zeros if the memory cannot be read.
     template <typename Record>
     Record read(std::uintptr_t address) const {
         Record record{};
@@ -59,7 +60,8 @@ public:
                VirtualProtectEx(process_, at(address), size, protection, &protection);
     }
 
-    /// New memory above `address`, and near enough for a 32-bit field. Zero if there is none.
+    /// Allocates memory above `address`, near enough for a 32-bit RVA. Returns zero if there is
+    /// none.
     DWORD allocate_above(std::uintptr_t address, std::size_t size) const {
         constexpr std::uintptr_t granule = 64 << 10;
         for (MEMORY_BASIC_INFORMATION region{}; address < INT32_MAX; address += region.RegionSize) {
@@ -98,8 +100,8 @@ std::vector<IMAGE_IMPORT_DESCRIPTOR> imports_at(const MappedProgram& program, DW
     return imports;
 }
 
-/// Where no entry says what Windows must unlock to bind imports, it takes the import table's
-/// section.
+/// Returns the section that holds `address`. Without an IAT entry, Windows makes the import table's
+/// section writable to bind the imports.
 IMAGE_DATA_DIRECTORY section_of(const MappedProgram& program, std::uintptr_t sections, int count,
                                 DWORD address) {
     for (int i = 0; i < count; ++i) {

@@ -16,7 +16,7 @@ using End = Completion::End;
 struct Pipe {
     Pipe() { CreatePipe(reader.receive(), writer.receive(), nullptr, 1 << 20); }
 
-    /// What has arrived. Never waits.
+    /// Returns the bytes that have arrived, and never waits.
     std::string take() const {
         DWORD count = 0;
         if (!PeekNamedPipe(reader.get(), nullptr, 0, nullptr, &count, nullptr) || count == 0)
@@ -36,8 +36,8 @@ public:
     explicit Child(const Command& command) : MonitoredChild(command) {
         const Handle nothing(CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                          nullptr, OPEN_EXISTING, 0, nullptr));
-        // A console without a window: none flashes up, not for the child's own children either, and
-        // the host's Ctrl-C does not pass for a driver's crash.
+        // The child gets a console without a window. So none flashes up, not for the child's own
+        // children either, and the host's Ctrl-C does not pass for a driver's crash.
         spawned_ = spawn({.program = command.arguments.front(),
                           .command_line = to_command_line(command.arguments),
                           .environment = command.environment,
@@ -66,7 +66,8 @@ public:
             completion.end = is_crash(status) ? End::signalled : End::exited;
             completion.code = static_cast<int>(status);
         } else if (is_out_of_time()) {
-            // Not waited for: a thread that is stuck in a kernel driver may never end.
+            // The child is not waited for, as a thread that is stuck in a kernel driver may never
+            // end.
             TerminateProcess(process(), ERROR_TIMEOUT);
             completion.end = End::timed_out;
         } else {

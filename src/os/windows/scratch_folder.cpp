@@ -12,7 +12,7 @@
 namespace anycl::os {
 namespace {
 
-/// A link goes, and what it leads to stays.
+/// Removes a file or a whole folder, and follows no link.
 void remove_tree(const std::string& path) {
     const auto native = to_native_path(path);
     const DWORD attributes = GetFileAttributesW(native.c_str());
@@ -47,7 +47,7 @@ private:
         std::set<std::string> folders;
     };
 
-    /// Leaked, as the handler runs on a thread of its own and may do so during the exit.
+    /// The set is leaked, as the handler runs on a thread of its own and may do so during the exit.
     static Watched& watched() {
         static auto* const all = new Watched;
         return *all;

@@ -12,8 +12,8 @@ std::wstring environment_block(const Environment& environment) {
     return block + L'\0';
 }
 
-/// The streams for a child. Without the list, it would inherit whatever the host has open, such as
-/// the end of a pipe that someone waits to see closed.
+/// The list of handles that a child inherits. Without it, the child would inherit whatever the host
+/// has open, such as the end of a pipe that someone waits to see closed.
 class Inheritance {
 public:
     explicit Inheritance(const std::array<HANDLE, 3>& streams) {
@@ -78,7 +78,7 @@ Spawned spawn(const SpawnPlan& plan) {
     auto startup = inheritance.startup_info();
     PROCESS_INFORMATION created{};
     const NoDialogs quiet;
-    // Suspended, so that it can start nothing before it is in the job.
+    // The child starts suspended, so that it can start nothing before it is in the job.
     if (!CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, inheritance.has_handles(),
                         plan.creation_flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |
                             EXTENDED_STARTUPINFO_PRESENT,

@@ -12,7 +12,8 @@ struct SpawnPlan {
     std::string program;
     std::string command_line;
     const Environment& environment;
-    /// Input, output and errors. The child inherits these and nothing else. Null for none.
+    /// Standard input, output and error, each of which may be null. The child inherits nothing
+    /// else.
     std::array<HANDLE, 3> streams{};
     DWORD creation_flags = 0;
     /// JOB_OBJECT_LIMIT flags, beyond ending the job when its handle closes.
@@ -20,14 +21,14 @@ struct SpawnPlan {
 };
 
 struct Spawned {
-    /// Why there is no process.
+    /// The error code, if the process did not start.
     DWORD error = 0;
     Handle process;
     Handle thread;
     Handle job;
 };
 
-/// The child runs once its thread is resumed.
+/// Starts the child suspended. It runs once its thread is resumed.
 Spawned spawn(const SpawnPlan& plan);
 
 }  // namespace anycl::os

@@ -20,7 +20,7 @@ bool is_batch_file(const std::string& path) {
     return folded(path).ends_with(".bat") || folded(path).ends_with(".cmd");
 }
 
-/// cmd acts on these even within quotation marks.
+/// cmd interprets these characters even within quotation marks.
 bool is_unsafe_for_cmd(const std::string& argument) {
     return argument.find_first_of("\"%\r\n") != std::string::npos;
 }

@@ -7,10 +7,11 @@
 
 namespace anycl::os {
 
-/// `file` was opened with READ_CONTROL. A volume without owners, such as FAT, is this user's.
+/// Returns the owner of `file`, which must be open with READ_CONTROL. On a volume without owners,
+/// such as FAT, every file is this user's.
 std::uint32_t owner_of(HANDLE file);
 
-/// Who owns a file whose owner cannot be read.
+/// The value that owner_of() returns if a file's owner cannot be read.
 inline constexpr std::uint32_t unknown_owner = UINT32_MAX;
 
 }  // namespace anycl::os

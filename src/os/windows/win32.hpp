@@ -9,20 +9,22 @@
 
 namespace anycl::os {
 
-/// What is not valid in one encoding becomes U+FFFD in the other.
+/// These turn what is not valid in one encoding into U+FFFD in the other.
 std::wstring to_utf16(std::string_view text);
 std::string to_utf8(std::wstring_view text);
 
-/// A path for the wide functions: absolute, and with the \\?\ prefix if its length needs that.
+/// Returns a path for the wide functions: absolute, and with the \\?\ prefix if its length needs
+/// that.
 std::wstring to_native_path(const std::string& path);
-/// A path from them, without that prefix.
+/// Converts a path from the wide functions, and drops that prefix.
 std::string from_native_path(std::wstring_view path);
 
-/// The system's words, in English if it has them, and the number: "Access is denied (error 5)".
+/// Returns the system's message, in English if possible, and the code: "Access is denied (error
+/// 5)".
 std::string error_text(DWORD code = GetLastError());
 
-/// The result of `get(buffer, capacity)`, which answers as most of Windows does: with the length
-/// if the text fits, at least the capacity if not, and 0 for a failure.
+/// Returns the text of `get(buffer, capacity)`, which behaves as most of Windows does: it returns
+/// the length if the text fits, at least the capacity if not, and 0 for a failure.
 template <typename Get>
 std::wstring fetch_text(Get get) {
     constexpr std::size_t beyond_any_path = 1 << 17;
@@ -34,13 +36,13 @@ std::wstring fetch_text(Get get) {
     return {};
 }
 
-/// The file of a loaded module, or of the program for null.
+/// Returns the file of a loaded module, or of the program if `module` is null.
 std::string module_path(HMODULE module);
 
-/// System32, under which name a 32-bit process sees SysWOW64.
+/// Returns the path of System32, under which name a 32-bit process sees SysWOW64.
 std::string system_folder();
 
-/// Owns a kernel handle. Both of Windows' values for none become null.
+/// Owns a kernel handle. INVALID_HANDLE_VALUE becomes null.
 class Handle {
 public:
     Handle() = default;
@@ -57,17 +59,18 @@ public:
     explicit operator bool() const { return handle_ != nullptr; }
     HANDLE get() const { return handle_; }
     HANDLE release() { return std::exchange(handle_, nullptr); }
-    /// For a function that stores a new handle.
+    /// Returns the address at which a function stores a new handle.
     HANDLE* receive() { return &handle_; }
 
 private:
     HANDLE handle_ = nullptr;
 };
 
-/// False if not all could be written; GetLastError() then says why.
+/// Returns false if not all bytes could be written. GetLastError() then says why.
 bool write_all(HANDLE file, std::string_view bytes);
 
-/// While it lives, a bad image or an empty drive is an error for this thread, and no dialog box.
+/// While the object lives, a bad image or an empty drive gives this thread an error, and opens no
+/// dialog box.
 class NoDialogs {
 public:
     NoDialogs() {

@@ -16,7 +16,7 @@ bool runs_under_wow() {
     return IsWow64Process(GetCurrentProcess(), &is_wow) && is_wow;
 }
 
-/// Not from SystemRoot, which is the caller's to set.
+/// The folders are not taken from SystemRoot, which the caller can set.
 WindowsFolders find_windows_folders() {
     WindowsFolders folders{to_utf8(fetch_text(GetSystemWindowsDirectoryW))};
     folders.system = join(folders.windows, runs_under_wow() ? "Sysnative" : "System32");
