@@ -1,5 +1,5 @@
 anycl_module(binary
-    SOURCES binary.cpp disk.cpp graph.cpp input.cpp
+    SOURCES binary.cpp file_system.cpp graph.cpp input.cpp
             elf_binding.cpp elf_file.cpp elf_layout.cpp elf_platform.cpp elf_resolver.cpp
             elf_search.cpp elf_symbols.cpp
             pe_file.cpp pe_layout.cpp pe_process.cpp pe_resolver.cpp pe_search.cpp

@@ -56,15 +56,15 @@ Interface interface_of(const PeFile& file) {
 }
 
 /// Returns PREFIX/bin/python3.N for an extension module below PREFIX/lib/python3.N.
-std::string python_of_elf_module(const std::string& path, const Disk& disk) {
-    ElfShelf shelf(disk);
+std::string python_of_elf_module(const std::string& path, const FileSystem& file_system) {
+    ElfFileCache file_cache(file_system);
     for (auto folder = os::parent(path); folder != os::parent(folder);
          folder = os::parent(folder)) {
         if (!os::file_name(folder).starts_with("python")) continue;
         auto python = os::join(os::parent(os::parent(folder)), "bin/" + os::file_name(folder));
-        const auto& host = shelf.get(python, Detail::headers);
+        const auto& host = file_cache.get(python, Detail::headers);
         if (!host) continue;
-        const auto& module = shelf.get(path, Detail::symbols).value;
+        const auto& module = file_cache.get(path, Detail::symbols).value;
         const auto is_entry = [](const auto& entry) { return entry.first.starts_with("PyInit_"); };
         if (host.value.machine == module.machine && !module.is_program &&
             std::ranges::any_of(module.exports, is_entry)) {
@@ -75,13 +75,13 @@ std::string python_of_elf_module(const std::string& path, const Disk& disk) {
 }
 
 os::Outcome<Graph> resolve_target(const std::string& target, bool by_name, Process process) {
-    const Disk disk(process.root);
+    const FileSystem file_system(process.root);
     if (!process.host.empty()) process.host = os::absolute_path(process.host);
     const auto& first = by_name ? process.host : target;
-    const auto format = format_of(disk.real_path(first));
+    const auto format = format_of(file_system.real_path(first));
     if (!format) return {.error = text::concat(first, ' ', format.error)};
     if (!process.host.empty()) {
-        const auto host = format_of(disk.real_path(process.host));
+        const auto host = format_of(file_system.real_path(process.host));
         if (!host) return {.error = text::concat(process.host, ' ', host.error)};
         if (host.value != format.value) {
             return {.error = text::concat(process.host, " cannot load ", target,
@@ -90,7 +90,7 @@ os::Outcome<Graph> resolve_target(const std::string& target, bool by_name, Proce
     }
     try {
         if (format.value == Format::pe) return {resolve_pe(target, by_name, process)};
-        if (process.host.empty()) process.host = python_of_elf_module(target, disk);
+        if (process.host.empty()) process.host = python_of_elf_module(target, file_system);
         return {resolve_elf(target, by_name, process)};
     } catch (const BadFile& fault) {
         return {.error = text::concat(target, ' ', fault.what())};

@@ -26,8 +26,8 @@ bool is_language_runtime(std::string_view name) {
 
 class Binder {
 public:
-    Binder(ElfImage& image, const Process& process, ElfShelf& shelf)
-        : image_(image), graph_(image.graph), process_(process), shelf_(shelf) {}
+    Binder(ElfImage& image, const Process& process, ElfFileCache& file_cache)
+        : image_(image), graph_(image.graph), process_(process), file_cache_(file_cache) {}
 
     void bind() {
         // What the host has loaded is global and comes first. It cannot see what is opened later.
@@ -108,7 +108,7 @@ private:
             // Reporting each symbol of a missing library would only bury the real problem.
             const auto named = library_named(user, import.library);
             if (named ? is_absent(*named) : lacks_a_library) continue;
-            report(user, import, named ? named : suspect(import, scope));
+            report(user, import, named ? named : likely_provider(import, scope));
         }
     }
 
@@ -122,7 +122,7 @@ private:
     }
 
     /// Guesses which library should have had a symbol without a version, which does not name one.
-    std::optional<std::size_t> suspect(const Import& import, const Modules& scope) {
+    std::optional<std::size_t> likely_provider(const Import& import, const Modules& scope) {
         for (const auto module : scope) {
             for (const auto& copy : graph_.modules[module].shadowed) {
                 if (copy.defect.empty() && read(copy).satisfies(import)) return module;
@@ -131,7 +131,9 @@ private:
         return api::find_function(import.name) ? graph_.find("libOpenCL") : std::nullopt;
     }
 
-    const ElfFile& read(const Copy& copy) { return shelf_.get(copy.path, Detail::symbols).value; }
+    const ElfFile& read(const Copy& copy) {
+        return file_cache_.get(copy.path, Detail::symbols).value;
+    }
 
     void report(std::size_t user, const Import& import, std::optional<std::size_t> library) {
         if (!library && has_no_program()) {
@@ -207,7 +209,7 @@ private:
     const ElfImage& image_;
     Graph& graph_;
     const Process& process_;
-    ElfShelf& shelf_;
+    ElfFileCache& file_cache_;
     std::map<std::size_t, Demands> demands_;
     std::map<std::pair<std::size_t, std::string_view>, std::optional<std::size_t>> named_;
     std::map<std::size_t, bool> is_plugin_;
@@ -216,8 +218,8 @@ private:
 
 }  // namespace
 
-void bind_elf_symbols(ElfImage& image, const Process& process, ElfShelf& shelf) {
-    Binder(image, process, shelf).bind();
+void bind_elf_symbols(ElfImage& image, const Process& process, ElfFileCache& file_cache) {
+    Binder(image, process, file_cache).bind();
 }
 
 }  // namespace anycl::binary

@@ -66,12 +66,12 @@ std::vector<std::string> subfolders_for(const Processor& processor, std::string_
 }
 
 /// Returns Debian's multiarch folder, Fedora's lib64, a biarch lib32, or Arch's plain lib.
-std::string lib_folder(const Machine& abi, Disk& disk) {
+std::string lib_folder(const Machine& abi, FileSystem& file_system) {
     for (const auto& lib : {text::concat("lib/", abi.multiarch), text::concat("lib", abi.bits)}) {
         for (const std::string prefix : {"/usr/", "/"}) {
-            const auto folder = disk.below_root(prefix + lib);
-            if (disk.is_folder(folder) &&
-                !disk.is_same_file(folder, disk.below_root(prefix + "lib"))) {
+            const auto folder = file_system.below_root(prefix + lib);
+            if (file_system.is_folder(folder) &&
+                !file_system.is_same_file(folder, file_system.below_root(prefix + "lib"))) {
                 return lib;
             }
         }
@@ -81,31 +81,31 @@ std::string lib_folder(const Machine& abi, Disk& disk) {
 
 }  // namespace
 
-ElfPlatform ElfPlatform::of(const ElfFile& first, Disk& disk) {
+ElfPlatform ElfPlatform::of(const ElfFile& first, FileSystem& file_system) {
     constexpr std::size_t largest_linker = 8 << 20;
     const std::string interpreter(first.interpreter.empty() ? first.abi.interpreter
                                                             : first.interpreter);
-    const auto linker = disk.real_path(disk.below_root(interpreter));
+    const auto linker = file_system.real_path(file_system.below_root(interpreter));
     const auto processor = processor_for(first);
     ElfPlatform platform{
-        .lib = lib_folder(first.abi, disk),
+        .lib = lib_folder(first.abi, file_system),
         .name = processor.platform,
         .subfolders = subfolders_for(processor, os::read_file(linker, largest_linker).value)};
 
     // A glibc with a prefix of its own, as in Nix and Guix, knows nothing of the system's folders.
     const auto is_in = [&](std::string_view start) {
-        return linker.starts_with(disk.below_root(start));
+        return linker.starts_with(file_system.below_root(start));
     };
     if (os::is_file(linker) && !is_in("/lib") && !is_in("/usr/lib")) {
         platform.system_folders = {os::parent(linker)};
         return platform;
     }
-    platform.cache_file = disk.below_root("/etc/ld.so.cache");
-    platform.system_folders = {disk.below_root("/" + platform.lib),
-                               disk.below_root("/usr/" + platform.lib)};
+    platform.cache_file = file_system.below_root("/etc/ld.so.cache");
+    platform.system_folders = {file_system.below_root("/" + platform.lib),
+                               file_system.below_root("/usr/" + platform.lib)};
     if (platform.lib.starts_with("lib/")) {
-        platform.system_folders.push_back(disk.below_root("/lib"));
-        platform.system_folders.push_back(disk.below_root("/usr/lib"));
+        platform.system_folders.push_back(file_system.below_root("/lib"));
+        platform.system_folders.push_back(file_system.below_root("/usr/lib"));
     }
     return platform;
 }

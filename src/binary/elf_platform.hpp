@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "binary/disk.hpp"
 #include "binary/elf_file.hpp"
+#include "binary/file_system.hpp"
 
 namespace anycl::binary {
 
@@ -22,7 +22,7 @@ struct ElfPlatform {
     std::string cache_file;
 
     /// Returns the platform of the process that starts with the file `first`.
-    static ElfPlatform of(const ElfFile& first, Disk& disk);
+    static ElfPlatform of(const ElfFile& first, FileSystem& file_system);
 };
 
 }  // namespace anycl::binary

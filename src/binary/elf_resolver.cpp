@@ -10,7 +10,7 @@ namespace {
 
 class ElfLoader {
 public:
-    explicit ElfLoader(const Process& process) : process_(process), disk_(process.root) {}
+    explicit ElfLoader(const Process& process) : process_(process), file_system_(process.root) {}
 
     Graph resolve(const std::string& target, bool by_name) {
         const bool has_host = !process_.host.empty();
@@ -19,7 +19,7 @@ public:
             for (auto& module : graph_.modules) module.in_host = true;
             if (search_) open_in_host(target, by_name);
         }
-        if (search_) bind_elf_symbols(image_, process_, shelf_);
+        if (search_) bind_elf_symbols(image_, process_, file_cache_);
         return std::move(graph_);
     }
 
@@ -34,7 +34,7 @@ private:
         graph_.machine = first->machine;
         // A static program has no linker, so no variable changes it.
         if (first->is_program && first->interpreter.empty() && process_.host.empty()) return;
-        search_.emplace(process_, disk_, requester(0));
+        search_.emplace(process_, file_system_, requester(0));
         for (const auto& loaded : process_.loaded) note_mapped(loaded);
 
         const auto& plan = plan_for(0);
@@ -51,7 +51,7 @@ private:
         } else if (const auto known = module_with_file(target)) {
             graph_.root = *known;
         } else {
-            graph_.root = add(judged({target, Route::given}), os::file_name(target), 0);
+            graph_.root = add(with_defect({target, Route::given}), os::file_name(target), 0);
         }
         if (!image_.files[graph_.root]) report(0, graph_.root, Problem::Effect::stops_load);
         load_pending();
@@ -59,9 +59,9 @@ private:
 
     std::optional<std::size_t> load_interpreter(const ElfFile& program) {
         if (program.interpreter.empty()) return std::nullopt;
-        const auto path = disk_.below_root(program.interpreter);
-        if (!disk_.status(path)) return add({}, program.interpreter, 0);
-        return add(judged({path, Route::interpreter}), os::file_name(path), 0);
+        const auto path = file_system_.below_root(program.interpreter);
+        if (!file_system_.status(path)) return add({}, program.interpreter, 0);
+        return add(with_defect({path, Route::interpreter}), os::file_name(path), 0);
     }
 
     /// The linker comes last in the order of lookup, unless a library asks for it sooner.
@@ -76,15 +76,15 @@ private:
     void find_c_library(const ElfSearch::Plan& plan) {
         for (const char* name : {"libc.so.6", "libm.so.6"}) {
             for (const auto& copy : search_->candidates(name, plan)) {
-                if (!judged(copy).defect.empty()) continue;
-                image_.c_library.push_back(&shelf_.get(copy.path, Detail::symbols).value);
+                if (!with_defect(copy).defect.empty()) continue;
+                image_.c_library.push_back(&file_cache_.get(copy.path, Detail::symbols).value);
                 break;
             }
         }
     }
 
     void note_mapped(const std::string& path) {
-        const auto& file = shelf_.get(path, Detail::headers);
+        const auto& file = file_cache_.get(path, Detail::headers);
         if (!file || file.value.is_program) return;
         mapped_.emplace(file.value.soname.empty() ? os::file_name(path) : file.value.soname, path);
     }
@@ -114,10 +114,11 @@ private:
         if (const auto mapped = mapped_.find(name); mapped != mapped_.end()) {
             copies.insert(copies.begin(), {mapped->second, Route::loaded});
         }
-        for (auto& copy : copies) copy = judged(std::move(copy));
+        for (auto& copy : copies) copy = with_defect(std::move(copy));
         const auto known = by_name_.find(name);
         const auto module = known != by_name_.end() ? known->second : choose(parent, name, copies);
-        for (auto& copy : copies) disk_.add_shadowed(graph_.modules[module], std::move(copy));
+        for (auto& copy : copies)
+            file_system_.add_shadowed(graph_.modules[module], std::move(copy));
         return module;
     }
 
@@ -136,16 +137,16 @@ private:
     /// The linker passes over a file that it may not open or that is for another processor.
     /// Any other defect is fatal, though a good copy may follow.
     bool ends_search(const Copy& copy) {
-        if (const auto& file = shelf_.get(copy.path, Detail::headers)) {
+        if (const auto& file = file_cache_.get(copy.path, Detail::headers)) {
             return file.value.machine == graph_.machine;
         }
-        return disk_.status(copy.path) &&
-               (disk_.status(copy.path)->kind != os::FileKind::regular ||
-                os::InputFile(disk_.real_path(copy.path)).error().empty());
+        return file_system_.status(copy.path) &&
+               (file_system_.status(copy.path)->kind != os::FileKind::regular ||
+                os::InputFile(file_system_.real_path(copy.path)).error().empty());
     }
 
-    Copy judged(Copy copy) {
-        const auto& file = shelf_.get(copy.path, Detail::headers);
+    Copy with_defect(Copy copy) {
+        const auto& file = file_cache_.get(copy.path, Detail::headers);
         copy.defect = file ? machine_mismatch(file.value.machine, graph_.machine) : file.error;
         if (copy.defect.empty() && file.value.is_program && copy.route != Route::interpreter) {
             copy.defect = "is a program, not a library";
@@ -155,7 +156,7 @@ private:
 
     std::optional<std::size_t> module_with_file(const std::string& path) {
         for (std::size_t i = 0; i < graph_.modules.size(); ++i) {
-            if (disk_.is_same_file(graph_.modules[i].file.path, path)) return i;
+            if (file_system_.is_same_file(graph_.modules[i].file.path, path)) return i;
         }
         return std::nullopt;
     }
@@ -163,7 +164,7 @@ private:
     std::size_t add(Copy copy, const std::string& name, std::size_t parent) {
         const ElfFile* file = nullptr;
         if (copy.route != Route::missing && copy.defect.empty()) {
-            const auto& read = shelf_.get(copy.path, Detail::symbols);
+            const auto& read = file_cache_.get(copy.path, Detail::symbols);
             copy.defect = read.error;
             if (read) file = &read.value;
         }
@@ -178,22 +179,22 @@ private:
         const auto& path = graph_.modules[module].file.path;
         const ElfFile* file = image_.files[module];
         // The kernel tells a program its real path; a library knows the one it was found by.
-        return {file, path, os::parent(file->is_program ? disk_.real_path(path) : path)};
+        return {file, path, os::parent(file->is_program ? file_system_.real_path(path) : path)};
     }
 
     const ElfSearch::Plan& plan_for(std::size_t module) {
         if (plans_.contains(module)) return plans_[module];
-        std::vector<Requester> lineage{requester(module)};
+        std::vector<Requester> ancestry{requester(module)};
         for (auto ancestor = module; ancestor != 0;) {
             ancestor = parents_[ancestor];
-            lineage.push_back(requester(ancestor));
+            ancestry.push_back(requester(ancestor));
         }
-        return plans_[module] = search_->plan_for(lineage);
+        return plans_[module] = search_->plan_for(ancestry);
     }
 
     void report(std::size_t parent, std::size_t module, Problem::Effect effect) {
         if (graph_.modules[module].file.route == Route::missing) look_nearby(module, parent);
-        graph_.problems.push_back(absence_of(graph_, module, parent, effect));
+        graph_.problems.push_back(problem_of_absent(graph_, module, parent, effect));
     }
 
     /// People expect a library to be found beside its user, and a RUNPATH to be inherited.
@@ -204,15 +205,16 @@ private:
             folders.push_back({requester(neighbour).origin});
             for (const auto& folder : folders) {
                 const auto path = os::join(folder.path, name);
-                if (!disk_.status(path)) continue;
-                disk_.add_shadowed(graph_.modules[missing], judged({path, Route::unsearched}));
+                if (!file_system_.status(path)) continue;
+                file_system_.add_shadowed(graph_.modules[missing],
+                                          with_defect({path, Route::unsearched}));
             }
         }
     }
 
     const Process& process_;
-    Disk disk_;
-    ElfShelf shelf_{disk_};
+    FileSystem file_system_;
+    ElfFileCache file_cache_{file_system_};
     std::optional<ElfSearch> search_;
     ElfImage image_;
     Graph& graph_ = image_.graph;

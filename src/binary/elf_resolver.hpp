@@ -1,12 +1,12 @@
 // Simulates glibc's dynamic linker: first the libraries are loaded, then their symbols are bound.
 #pragma once
 
-#include "binary/disk.hpp"
 #include "binary/elf_file.hpp"
+#include "binary/file_system.hpp"
 
 namespace anycl::binary {
 
-using ElfShelf = Shelf<ElfFile, read_elf>;
+using ElfFileCache = FileCache<ElfFile, read_elf>;
 
 /// The libraries of a process, before any symbol is looked at.
 struct ElfImage {
@@ -23,6 +23,6 @@ struct ElfImage {
 Graph resolve_elf(const std::string& target, bool by_name, const Process& process);
 
 /// Adds the missing versions and symbols to the image's graph.
-void bind_elf_symbols(ElfImage& image, const Process& process, ElfShelf& shelf);
+void bind_elf_symbols(ElfImage& image, const Process& process, ElfFileCache& file_cache);
 
 }  // namespace anycl::binary

@@ -40,11 +40,11 @@ std::string substitute(std::string_view path, std::string_view name, std::string
 
 }  // namespace
 
-ElfSearch::ElfSearch(const Process& process, Disk& disk, const Requester& first)
+ElfSearch::ElfSearch(const Process& process, FileSystem& file_system, const Requester& first)
     : process_(process),
-      disk_(disk),
-      platform_(ElfPlatform::of(*first.file, disk)),
-      is_secure_(first.file->is_program && changes_identity(disk.status(first.path))) {
+      file_system_(file_system),
+      platform_(ElfPlatform::of(*first.file, file_system)),
+      is_secure_(first.file->is_program && changes_identity(file_system.status(first.path))) {
     if (!is_secure_) {
         const auto list = text::replace_all(process.environment.get("LD_LIBRARY_PATH"), ";", ":");
         add_list(library_path_, list, first.origin, Route::library_path, "");
@@ -52,13 +52,13 @@ ElfSearch::ElfSearch(const Process& process, Disk& disk, const Requester& first)
     for (const auto& folder : platform_.system_folders) {
         add_folder(system_folders_, {folder, Route::system_folder});
     }
-    const auto cache = os::read_file(disk.real_path(platform_.cache_file), largest_cache);
+    const auto cache = os::read_file(file_system.real_path(platform_.cache_file), largest_cache);
     for (const auto& entry : os::parse_library_cache(cache.value))
         cache_.emplace(entry.name, entry);
 }
 
 std::string ElfSearch::expand(std::string path, const std::string& origin) const {
-    if (os::posix_paths.is_absolute(path)) path = disk_.below_root(path);
+    if (os::posix_paths.is_absolute(path)) path = file_system_.below_root(path);
     path = substitute(substitute(path, "LIB", platform_.lib), "PLATFORM", platform_.name);
     path = substitute(path, "ORIGIN", origin);
     return os::absolute_path(os::join(process_.working_folder, path));
@@ -66,12 +66,12 @@ std::string ElfSearch::expand(std::string path, const std::string& origin) const
 
 void ElfSearch::add_folder(std::vector<Copy>& folders, const Copy& folder) {
     const auto is_same = [&](const Copy& known) {
-        return disk_.is_same_file(known.path, folder.path);
+        return file_system_.is_same_file(known.path, folder.path);
     };
-    if (!disk_.is_folder(folder.path) || std::ranges::any_of(folders, is_same)) return;
+    if (!file_system_.is_folder(folder.path) || std::ranges::any_of(folders, is_same)) return;
     for (const auto& subfolder : platform_.subfolders) {
         const auto path = subfolder.empty() ? folder.path : os::join(folder.path, subfolder);
-        if (disk_.is_folder(path)) folders.push_back({path, folder.route, folder.named_by});
+        if (file_system_.is_folder(path)) folders.push_back({path, folder.route, folder.named_by});
     }
 }
 
@@ -88,11 +88,11 @@ void ElfSearch::add_list(std::vector<Copy>& folders, std::string_view list,
     }
 }
 
-ElfSearch::Plan ElfSearch::plan_for(std::span<const Requester> lineage) {
-    const auto& [file, path, origin] = lineage.front();
+ElfSearch::Plan ElfSearch::plan_for(std::span<const Requester> ancestry) {
+    const auto& [file, path, origin] = ancestry.front();
     Plan plan{.origin = origin, .uses_system_folders = !file->skips_system_folders};
     if (!file->runpath) {
-        for (const auto& ancestor : lineage) {
+        for (const auto& ancestor : ancestry) {
             add_list(plan.folders, ancestor.file->rpath, ancestor.origin, Route::rpath,
                      ancestor.path);
         }
@@ -107,7 +107,7 @@ std::vector<std::string> ElfSearch::cached_paths(const std::string& name, const 
     std::vector<std::string> paths;
     for (const auto& subfolder : platform_.subfolders) {
         for (auto entry = first; entry != last; ++entry) {
-            const auto path = disk_.below_root(entry->second.path);
+            const auto path = file_system_.below_root(entry->second.path);
             const bool is_tuned = entry->second.capabilities != 0;
             const bool fits =
                 is_tuned ? os::folded(os::parent(path)).ends_with(os::folded('/' + subfolder))
@@ -124,7 +124,7 @@ std::vector<std::string> ElfSearch::cached_paths(const std::string& name, const 
 std::vector<Copy> ElfSearch::candidates(const std::string& name, const Plan& plan) {
     std::vector<Copy> copies;
     const auto consider = [&](const std::string& path, Route route, const std::string& named_by) {
-        if (disk_.status(path)) copies.push_back({path, route, named_by});
+        if (file_system_.status(path)) copies.push_back({path, route, named_by});
     };
     const auto look_in = [&](const std::vector<Copy>& folders) {
         for (const auto& folder : folders) {
@@ -142,8 +142,8 @@ std::vector<Copy> ElfSearch::candidates(const std::string& name, const Plan& pla
 }
 
 std::vector<std::string> ElfSearch::preloads() const {
-    const auto file =
-        os::read_file(disk_.real_path(disk_.below_root("/etc/ld.so.preload")), 65'536);
+    const auto file = os::read_file(
+        file_system_.real_path(file_system_.below_root("/etc/ld.so.preload")), 65'536);
     auto list = is_secure_ ? "" : process_.environment.get("LD_PRELOAD");
     for (const auto& line : text::split(file.value, "\n")) {
         list += ' ' + line.substr(0, line.find('#'));

@@ -28,10 +28,10 @@ public:
         bool uses_system_folders = true;
     };
 
-    ElfSearch(const Process& process, Disk& disk, const Requester& first);
+    ElfSearch(const Process& process, FileSystem& file_system, const Requester& first);
 
     /// `lineage` is the file, the one that loaded it, and so on up to the program.
-    Plan plan_for(std::span<const Requester> lineage);
+    Plan plan_for(std::span<const Requester> ancestry);
     /// Returns every existing file that `name` can mean, in the order of the search.
     std::vector<Copy> candidates(const std::string& name, const Plan& plan);
     /// Returns the entries of LD_PRELOAD and /etc/ld.so.preload.
@@ -45,7 +45,7 @@ private:
     std::vector<std::string> cached_paths(const std::string& name, const Plan& plan) const;
 
     const Process& process_;
-    Disk& disk_;
+    FileSystem& file_system_;
     ElfPlatform platform_;
     /// A setuid or setgid program ignores its caller's variables.
     bool is_secure_ = false;

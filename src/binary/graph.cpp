@@ -46,7 +46,7 @@ const RouteWords& words_for(Route route) {
 }
 
 /// Returns a shortest path between two modules, which is empty if `to` cannot be reached.
-std::vector<std::size_t> shortest_way(const Graph& graph, std::size_t from, std::size_t to) {
+std::vector<std::size_t> shortest_path(const Graph& graph, std::size_t from, std::size_t to) {
     std::vector<std::optional<std::size_t>> previous(graph.modules.size());
     std::vector<std::size_t> queue{from};
     previous[from] = from;
@@ -112,8 +112,8 @@ const Module& Graph::first_searched_for(std::size_t library) const {
 }
 
 std::vector<std::size_t> Graph::chain_to(std::size_t module) const {
-    auto way = shortest_way(*this, root, module);
-    return way.empty() ? shortest_way(*this, 0, module) : way;
+    auto way = shortest_path(*this, root, module);
+    return way.empty() ? shortest_path(*this, 0, module) : way;
 }
 
 }  // namespace anycl::binary

@@ -30,17 +30,18 @@ bool is_optional(const PeFile::Dependency& dependency) {
 class PeLoader {
 public:
     PeLoader(const std::string& path, const Process& process)
-        : disk_(process.root), process_(complete_pe_process(path, process, disk_, shelf_)) {}
+        : file_system_(process.root),
+          process_(complete_pe_process(path, process, file_system_, file_cache_)) {}
 
     Graph resolve(const std::string& target, bool by_name) {
         const bool has_host = !process_.host.empty();
         const auto& program = has_host ? process_.host : target;
         graph_ = {.format = Format::pe,
-                  .machine = shelf_.get(program, Detail::headers).value.machine,
+                  .machine = file_cache_.get(program, Detail::headers).value.machine,
                   .mode = process_.mode,
                   .mode_reason = process_.mode_reason,
                   .is_live = process_.live.has_value()};
-        search_.emplace(process_, disk_, shelf_, program, by_name ? program : target);
+        search_.emplace(process_, file_system_, file_cache_, program, by_name ? program : target);
 
         mode_ = has_host ? mode_of_process() : *process_.mode;
         load_first(add({program, Route::given}, os::file_name(program), 0));
@@ -72,7 +73,7 @@ private:
         for (auto& module : graph_.modules) module.in_host = true;
         mode_ = *process_.mode;
         const auto same = std::ranges::find_if(graph_.modules, [&](const Module& module) {
-            return disk_.is_same_file(module.file.path, target);
+            return file_system_.is_same_file(module.file.path, target);
         });
         if (by_name) {
             graph_.root = obtain(0, with_extension(target));
@@ -163,7 +164,8 @@ private:
         }
         const auto module = by_name_.at(key);
         for (auto& copy : copies) {
-            if (!copy.path.empty()) disk_.add_shadowed(graph_.modules[module], std::move(copy));
+            if (!copy.path.empty())
+                file_system_.add_shadowed(graph_.modules[module], std::move(copy));
         }
         return module;
     }
@@ -183,20 +185,20 @@ private:
 
     std::string defect_of(const Copy& copy) {
         if (copy.path.empty()) return {};
-        const auto& file = shelf_.get(copy.path, Detail::headers);
+        const auto& file = file_cache_.get(copy.path, Detail::headers);
         return file ? machine_mismatch(file.value.machine, graph_.machine) : file.error;
     }
 
     /// Only a file for another processor is passed over. Otherwise the first match is final.
     bool ends_search(const Copy& copy) {
         return copy.route != Route::unsearched &&
-               (copy.defect.empty() || !shelf_.get(copy.path, Detail::headers));
+               (copy.defect.empty() || !file_cache_.get(copy.path, Detail::headers));
     }
 
     std::size_t add(Copy copy, const std::string& name, std::size_t parent) {
         const PeFile* file = nullptr;
         if (!copy.path.empty()) {
-            const auto& read = shelf_.get(copy.path, Detail::symbols);
+            const auto& read = file_cache_.get(copy.path, Detail::symbols);
             copy.defect = read ? defect_of(copy) : read.error;
             if (copy.defect.empty()) file = &read.value;
         }
@@ -213,11 +215,11 @@ private:
 
     void report_absence(std::size_t library, std::size_t user) {
         const auto& module = graph_.modules[library];
-        const bool may_be_installed = !disk_.has_root() && !graph_.is_live &&
+        const bool may_be_installed = !file_system_.has_root() && !graph_.is_live &&
                                       module.file.route == Route::missing &&
                                       is_visual_cpp_runtime(key_of(module.name));
         graph_.problems.push_back(
-            absence_of(graph_, library, user, may_be_installed ? Effect::none : effect_));
+            problem_of_absent(graph_, library, user, may_be_installed ? Effect::none : effect_));
     }
 
     void report_symbol(std::size_t user, std::size_t library, const std::string& symbol) {
@@ -238,15 +240,15 @@ private:
     std::string copy_that_serves(std::size_t library) {
         for (const auto& copy : graph_.modules[library].shadowed) {
             if (!copy.defect.empty()) continue;
-            const auto& exports = shelf_.get(copy.path, Detail::symbols).value.exports;
+            const auto& exports = file_cache_.get(copy.path, Detail::symbols).value.exports;
             const auto is_there = [&](const auto& symbol) { return exports.contains(symbol); };
             if (std::ranges::all_of(demands_[library], is_there)) return copy.path;
         }
         return {};
     }
 
-    Disk disk_;
-    PeShelf shelf_{disk_};
+    FileSystem file_system_;
+    PeFileCache file_cache_{file_system_};
     PeProcess process_;
     std::optional<PeSearch> search_;
     Graph graph_;

@@ -1,13 +1,13 @@
 // Simulates Windows' DLL loader.
 #pragma once
 
-#include "binary/disk.hpp"
+#include "binary/file_system.hpp"
 #include "binary/pe_file.hpp"
 #include "os/windows_setup.hpp"
 
 namespace anycl::binary {
 
-using PeShelf = Shelf<PeFile, read_pe>;
+using PeFileCache = FileCache<PeFile, read_pe>;
 
 /// A Process, completed with what the files imply, and with this machine's paths throughout.
 struct PeProcess : Process {
@@ -21,8 +21,8 @@ struct PeProcess : Process {
 };
 
 /// `path` is empty for a DLL that the host opens by name.
-PeProcess complete_pe_process(const std::string& path, const Process& given, Disk& disk,
-                              PeShelf& shelf);
+PeProcess complete_pe_process(const std::string& path, const Process& given,
+                              FileSystem& file_system, PeFileCache& file_cache);
 
 /// Returns whether a lower-case name is the interpreter's DLL, such as python38.dll or python3.dll.
 bool is_python_dll(std::string_view name);

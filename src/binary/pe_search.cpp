@@ -28,33 +28,33 @@ std::string_view assembly_architecture(const PeFile& file) {
 }
 
 /// The root is the drive, or the Windows folder itself.
-os::WindowsFolders folders_below_root(Disk& disk) {
-    auto windows = disk.find_ignoring_case(disk.below_root("/"), "Windows");
-    if (windows.empty()) windows = disk.below_root("");
-    return {windows, disk.find_ignoring_case(windows, "System32"),
-            disk.find_ignoring_case(windows, "SysWOW64")};
+os::WindowsFolders folders_below_root(FileSystem& file_system) {
+    auto windows = file_system.find_ignoring_case(file_system.below_root("/"), "Windows");
+    if (windows.empty()) windows = file_system.below_root("");
+    return {windows, file_system.find_ignoring_case(windows, "System32"),
+            file_system.find_ignoring_case(windows, "SysWOW64")};
 }
 
 }  // namespace
 
-PeSearch::PeSearch(const PeProcess& process, Disk& disk, PeShelf& shelf, const std::string& program,
-                   const std::string& opened)
+PeSearch::PeSearch(const PeProcess& process, FileSystem& file_system, PeFileCache& file_cache,
+                   const std::string& program, const std::string& opened)
     : process_(process),
-      disk_(disk),
-      program_(shelf.get(program, Detail::symbols).value),
+      file_system_(file_system),
+      program_(file_cache.get(program, Detail::symbols).value),
       program_path_(program),
       opened_folder_(os::parent(opened)) {
-    if (!disk.has_root() && !process.live) return;
-    const auto folders = process.live ? process.live->folders : folders_below_root(disk);
+    if (!file_system.has_root() && !process.live) return;
+    const auto folders = process.live ? process.live->folders : folders_below_root(file_system);
     windows_ = folders.windows;
-    system_16_bit_ = disk.find_ignoring_case(windows_, "System");
+    system_16_bit_ = file_system.find_ignoring_case(windows_, "System");
     system_ =
         program_.bits == 32 && !folders.wow_system.empty() ? folders.wow_system : folders.system;
-    has_whole_windows_ = !disk.find_ignoring_case(system_, "ntdll.dll").empty();
+    has_whole_windows_ = !file_system.find_ignoring_case(system_, "ntdll.dll").empty();
 
-    const auto schema = disk.find_ignoring_case(folders.system, "apisetschema.dll");
+    const auto schema = file_system.find_ignoring_case(folders.system, "apisetschema.dll");
     try {
-        api_sets_ = ApiSets::parse(shelf.get(schema, Detail::symbols).value.api_sets);
+        api_sets_ = ApiSets::parse(file_cache.get(schema, Detail::symbols).value.api_sets);
     } catch (const BadFile& fault) {
         throw BadFile(text::concat("needs ", schema, ", which ", fault.what()));
     }
@@ -119,12 +119,13 @@ PeSearch::Folders PeSearch::folders_for_flags(const Request& request) const {
 PeSearch::Folders PeSearch::redirections(const Request& request) {
     Folders folders;
     const auto home = os::parent(program_path_);
-    const auto local = disk_.find_ignoring_case(home, os::file_name(program_path_) + ".local");
+    const auto local =
+        file_system_.find_ignoring_case(home, os::file_name(program_path_) + ".local");
     if (!local.empty() && !program_.has_manifest) {
-        folders.push_back({disk_.is_folder(local) ? local : home, Route::redirection});
+        folders.push_back({file_system_.is_folder(local) ? local : home, Route::redirection});
     }
-    const auto store = disk_.find_ignoring_case(windows_, "WinSxS");
-    const auto& shared = disk_.entries(store);
+    const auto store = file_system_.find_ignoring_case(windows_, "WinSxS");
+    const auto& shared = file_system_.entries(store);
     for (const auto& assembly : request.assemblies) {
         // Publishers' policies lead to the newest version, which sorts last.
         const auto start =
@@ -133,7 +134,8 @@ PeSearch::Folders PeSearch::redirections(const Request& request) {
             folders.push_back({os::join(store, (--entry)->second), Route::side_by_side});
         }
         for (const auto& owner : {os::parent(request.importer), home}) {
-            folders.push_back({disk_.find_ignoring_case(owner, assembly), Route::side_by_side});
+            folders.push_back(
+                {file_system_.find_ignoring_case(owner, assembly), Route::side_by_side});
         }
     }
     return folders;
@@ -155,10 +157,10 @@ std::vector<Copy> PeSearch::candidates(const std::string& name, const Request& r
     std::vector<Copy> copies;
     const auto look_in = [&](const Folders& folders) {
         for (const auto& folder : folders) {
-            const auto path = disk_.find_ignoring_case(folder.path, name);
+            const auto path = file_system_.find_ignoring_case(folder.path, name);
             const bool is_system =
                 folder.route == Route::system_folder || folder.route == Route::known_dll;
-            if (!path.empty() && !disk_.is_folder(path)) {
+            if (!path.empty() && !file_system_.is_folder(path)) {
                 copies.push_back({path, folder.route});
             } else if (is_system && !has_whole_windows_ && is_part_of_windows(name)) {
                 copies.push_back({"", Route::assumed});

@@ -20,8 +20,8 @@ public:
     };
 
     /// `program` is the file that the process starts with, and `opened` the one that it opens.
-    PeSearch(const PeProcess& process, Disk& disk, PeShelf& shelf, const std::string& program,
-             const std::string& opened);
+    PeSearch(const PeProcess& process, FileSystem& file_system, PeFileCache& file_cache,
+             const std::string& program, const std::string& opened);
 
     /// Returns the copies of the lower-case `name`, in the order of the search. Those that the
     /// search does not reach come last.
@@ -43,7 +43,7 @@ private:
     Folders unsearched_folders(const Request& request) const;
 
     const PeProcess& process_;
-    Disk& disk_;
+    FileSystem& file_system_;
     const PeFile& program_;
     std::string program_path_;
     std::string opened_folder_;

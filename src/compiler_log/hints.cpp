@@ -10,7 +10,7 @@ namespace {
 struct Hint {
     /// Patterns, separated by |. Each is lower-case pieces, separated by *, that must occur in
     /// order.
-    std::string_view signs;
+    std::string_view patterns;
     std::string_view advice;
 };
 
@@ -72,8 +72,8 @@ constexpr std::string_view vector_to_vector =
     "vectors never convert by themselves: use convert_TYPE() for the values, or as_TYPE() for the "
     "bits";
 
-bool shows(std::string_view message, const std::string& sign) {
-    for (const auto& piece : text::split(sign, "*")) {
+bool has_pattern(std::string_view message, const std::string& pattern) {
+    for (const auto& piece : text::split(pattern, "*")) {
         const auto at = message.find(piece);
         if (at == std::string_view::npos) return false;
         message.remove_prefix(at + piece.size());
@@ -81,14 +81,15 @@ bool shows(std::string_view message, const std::string& sign) {
     return true;
 }
 
-bool shows_any(std::string_view message, std::string_view signs) {
-    return std::ranges::any_of(text::split(signs, "|"),
-                               [message](const auto& sign) { return shows(message, sign); });
+bool has_any_pattern(std::string_view message, std::string_view patterns) {
+    return std::ranges::any_of(text::split(patterns, "|"), [message](const auto& pattern) {
+        return has_pattern(message, pattern);
+    });
 }
 
 /// Compilers word a failed conversion in many ways, but all name the two types.
 std::string_view conversion_hint(std::string_view message) {
-    if (!shows_any(message, "assign|initializ|conver|incompatible") ||
+    if (!has_any_pattern(message, "assign|initializ|conver|incompatible") ||
         message.find_first_of("*[") != std::string_view::npos)
         return {};
     int scalars = 0;
@@ -99,8 +100,8 @@ std::string_view conversion_hint(std::string_view message) {
             ++(base == word ? scalars : vectors);
     }
     if (vectors > 1 || text::contains(message, "between vector values")) return vector_to_vector;
-    if (shows_any(message, "assigning to*from*vector of|initializing*with*vector of") &&
-        !shows_any(message, "vector of*from|vector of*with")) {
+    if (has_any_pattern(message, "assigning to*from*vector of|initializing*with*vector of") &&
+        !has_any_pattern(message, "vector of*from|vector of*with")) {
         return {};  // A vector given to a scalar, which no compiler takes.
     }
     return scalars > 0 && (vectors == 1 || text::contains(message, "vector")) ? scalar_to_vector
@@ -112,13 +113,13 @@ std::string_view conversion_hint(std::string_view message) {
 std::string_view hint_for(std::string_view message) {
     // A compiler's guess at a misspelt name says nothing about the fault.
     const auto lower = text::lower(message.substr(0, message.find("; did you mean")));
-    for (const auto& [signs, advice] : hints) {
-        if (shows_any(lower, signs)) return advice;
+    for (const auto& [patterns, advice] : hints) {
+        if (has_any_pattern(lower, patterns)) return advice;
     }
     return conversion_hint(lower);
 }
 
-std::string_view hint_for_place(std::string_view line, std::size_t column) {
+std::string_view hint_for_column(std::string_view line, std::size_t column) {
     // No-break and zero-width spaces, curly quotes, dashes and the minus sign.
     constexpr std::string_view lookalikes = "\u00a0|\u202f|\u200b|\ufeff|\u3000|‘|’|“|”|–|—|−";
     if (column == 0 || column > line.size()) return {};
@@ -130,7 +131,7 @@ std::string_view hint_for_place(std::string_view line, std::size_t column) {
     return {};
 }
 
-std::string_view hint_for_silence(std::string_view options) {
+std::string_view hint_for_empty_log(std::string_view options) {
     if (text::contains(options, "-cl-std=")) {
         return "some drivers leave the log empty for a language version that they lack: try "
                "without -cl-std";

@@ -10,9 +10,9 @@ std::string_view hint_for(std::string_view message);
 
 /// Returns advice on the character at a diagnostic's column, which counts bytes from 1, or an empty
 /// string.
-std::string_view hint_for_place(std::string_view line, std::size_t column);
+std::string_view hint_for_column(std::string_view line, std::size_t column);
 
 /// Returns advice for a build that failed and left no reason in its log.
-std::string_view hint_for_silence(std::string_view options);
+std::string_view hint_for_empty_log(std::string_view options);
 
 }  // namespace anycl::compiler_log

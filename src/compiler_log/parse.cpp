@@ -11,14 +11,14 @@
 namespace anycl::compiler_log {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+constexpr auto npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
 /// A pattern has at most one `*`, which stands for any text.
 bool matches_any(std::string_view text, std::initializer_list<std::string_view> patterns) {
     return std::ranges::any_of(patterns, [text](std::string_view pattern) {
         const auto star = pattern.find('*');
-        if (star == nowhere) return text == pattern;
+        if (star == npos) return text == pattern;
         return text.starts_with(pattern.substr(0, star)) &&
                text.substr(star).ends_with(pattern.substr(star + 1));
     });
@@ -27,7 +27,7 @@ bool matches_any(std::string_view text, std::initializer_list<std::string_view> 
 /// Returns whether `path` is a driver's name for the program's own source. Intel numbers its
 /// sources, and old NVIDIA drivers give theirs no name.
 bool names_own_source(std::string_view path) {
-    return path.find_first_not_of(digits) == nowhere ||
+    return path.find_first_not_of(digits) == npos ||
            matches_any(path, {"<kernel>", "<source>", "<program source>", "program_source",
                               "<stdin>", "BC-src-code", "input.cl"}) ||
            matches_any(path.substr(path.find_last_of("/\\") + 1),
@@ -70,7 +70,7 @@ bool take(std::string_view& text, std::string_view prefix) {
 /// Takes "error:" or its like off the front.
 std::optional<Severity> take_severity(std::string_view& text) {
     const auto colon = text.find(':');
-    if (colon == nowhere) return std::nullopt;
+    if (colon == npos) return std::nullopt;
     // Some compilers number their messages: "error #20:".
     const auto word = text::lower(text::trim(text.substr(0, std::min(colon, text.find(" #")))));
     std::optional<Severity> severity;
@@ -142,7 +142,7 @@ std::optional<Message> severity_first(std::string_view line) {
 std::optional<Message> edg(std::string_view line) {
     constexpr std::string_view middle = "\", line ";
     const auto end = line.find(middle);
-    if (!line.starts_with('"') || end == nowhere) return std::nullopt;
+    if (!line.starts_with('"') || end == npos) return std::nullopt;
     auto rest = line.substr(end + middle.size());
     const auto number = take_number(rest);
     const auto severity = take(rest, ":") ? take_severity(rest) : std::nullopt;
@@ -167,13 +167,13 @@ std::optional<Message> back_end(std::string_view line) {
 /// Returns the line without the "  18 | " that Clang 17 and later put before quoted lines.
 std::string_view without_gutter(std::string_view line) {
     const auto bar = line.find_first_not_of(" 0123456789");
-    if (bar == nowhere || bar == 0 || line[bar] != '|') return line;
+    if (bar == npos || bar == 0 || line[bar] != '|') return line;
     return line.substr(std::min(bar + 2, line.size()));
 }
 
 bool is_caret_line(std::string_view line) {
     line = without_gutter(line);
-    return text::contains(line, "^") && line.find_first_not_of(" \t~^") == nowhere;
+    return text::contains(line, "^") && line.find_first_not_of(" \t~^") == npos;
 }
 
 class Parser {

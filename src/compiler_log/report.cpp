@@ -114,7 +114,7 @@ private:
         const auto [place, is_new] = known_.try_emplace(
             {message.location, message.severity, message.text}, report_.diagnostics.size());
         if (is_new) {
-            const auto hint = hint_for_place(line, message.location.column);
+            const auto hint = hint_for_column(line, message.location.column);
             report_.diagnostics.push_back(
                 {{{message.location, message.text}, message.severity, std::string(line)},
                  hint.empty() ? hint_for(message.text) : hint});
@@ -133,7 +133,7 @@ private:
         auto& lines = log.other_lines;
         if (lines.empty()) {
             add_message({{{}, "the build fails, and the log gives no reason"}}).hint =
-                hint_for_silence(options_);
+                hint_for_empty_log(options_);
         } else {
             auto& failure = add_message({{{}, "the build fails; the compiler's words follow"}});
             if (failure.hint.empty()) failure.hint = hint_for(text::join(lines, "\n"));

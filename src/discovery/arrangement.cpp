@@ -45,12 +45,12 @@ std::vector<Platform> sorted_platforms(const std::vector<Candidate>& candidates,
     return platforms;
 }
 
-std::string no_match_error(const std::string& selector, const std::vector<Offer>& offers) {
+std::string no_match_error(const std::string& selector, const std::vector<ListedDevice>& offers) {
     auto error = text::concat(variable::devices, '=', selector, " selects no device; ");
     if (offers.empty()) return error + "there is none";
     std::vector<std::string> names;
     names.reserve(offers.size());
-    for (const Offer& offer : offers) {
+    for (const ListedDevice& offer : offers) {
         names.push_back(text::concat(names.size(), " (", name_of(offer.device->type), ", ",
                                      offer.device->name, ')'));
     }
@@ -65,22 +65,22 @@ std::string for_rank(const std::optional<LocalRank>& rank) {
 
 /// Keeps the chosen devices, and their platforms in the order of their first choice.
 void apply_selector(Arrangement& result, const Settings& settings,
-                    const std::vector<Offer>& offers) {
+                    const std::vector<ListedDevice>& offers) {
     const auto& selector = settings.devices;
     const auto selection =
         select_devices(selector, offers, settings.local_rank.value_or(LocalRank{}).number);
     const auto all = std::exchange(result.platforms, {});
     for (const auto& [index, term] : selection.choices) {
-        const auto& home = *std::ranges::find_if(all, [index = index](const Platform& platform) {
+        const auto& owner = *std::ranges::find_if(all, [index = index](const Platform& platform) {
             return !platform.devices.empty() && index <= platform.devices.back().index;
         });
-        auto place = std::ranges::find_if(result.platforms, [&home](const Platform& platform) {
-            return platform.candidate == home.candidate && platform.position == home.position;
+        auto place = std::ranges::find_if(result.platforms, [&owner](const Platform& platform) {
+            return platform.candidate == owner.candidate && platform.position == owner.position;
         });
         if (place == result.platforms.end()) {
-            place = result.platforms.insert(place, {home.candidate, home.position});
+            place = result.platforms.insert(place, {owner.candidate, owner.position});
         }
-        place->devices.push_back({index - home.devices.front().index, index, term});
+        place->devices.push_back({index - owner.devices.front().index, index, term});
     }
     for (std::size_t index = 0; index < offers.size(); ++index) {
         if (std::ranges::count(selection.choices, index, &Selection::Choice::index) > 0) continue;
@@ -100,7 +100,7 @@ void apply_selector(Arrangement& result, const Settings& settings,
 
 Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& settings) {
     Arrangement result{.platforms = sorted_platforms(candidates, settings.sort_platforms)};
-    std::vector<Offer> offers;
+    std::vector<ListedDevice> offers;
     for (Platform& platform : result.platforms) {
         const auto& listing = listing_of(platform, candidates);
         for (const auto& device : listing.devices) {

@@ -12,7 +12,7 @@ namespace {
 using Indices = std::vector<std::size_t>;
 
 template <typename Predicate>
-Indices where(const std::vector<Offer>& offers, Predicate matches) {
+Indices where(const std::vector<ListedDevice>& offers, Predicate matches) {
     Indices indices;
     for (std::size_t i = 0; i < offers.size(); ++i) {
         if (matches(offers[i])) indices.push_back(i);
@@ -20,11 +20,12 @@ Indices where(const std::vector<Offer>& offers, Predicate matches) {
     return indices;
 }
 
-Indices match_word(std::string_view word, const std::vector<Offer>& offers) {
+Indices match_word(std::string_view word, const std::vector<ListedDevice>& offers) {
     const auto lowered = text::lower(word);
-    if (lowered == "all") return where(offers, [](const Offer&) { return true; });
+    if (lowered == "all") return where(offers, [](const ListedDevice&) { return true; });
     if (const auto type = from_name<DeviceType>(lowered)) {
-        return where(offers, [type](const Offer& offer) { return offer.device->type == type; });
+        return where(offers,
+                     [type](const ListedDevice& offer) { return offer.device->type == type; });
     }
     if (const auto index = text::parse<std::size_t>(word)) {
         if (*index < offers.size()) return {*index};
@@ -34,7 +35,7 @@ Indices match_word(std::string_view word, const std::vector<Offer>& offers) {
     const auto in = [word](const std::string& name) {
         return text::contains_ignoring_case(name, word);
     };
-    return where(offers, [&in](const Offer& offer) {
+    return where(offers, [&in](const ListedDevice& offer) {
         // PoCL spells its name out, and is "PoCL" only in its version.
         const bool is_pocl = offer.platform->name == "Portable Computing Language";
         return in(offer.device->name) || in(offer.device->vendor) || in(offer.platform->name) ||
@@ -60,21 +61,23 @@ struct Term {
 };
 
 /// Picks the rank's device among those that are not excluded, so that every rank gets one.
-Indices match_rank(std::string_view word, const std::vector<Offer>& offers, std::size_t rank,
+Indices match_rank(std::string_view word, const std::vector<ListedDevice>& offers, std::size_t rank,
                    const std::vector<bool>& excluded) {
     auto all = match_word(word.empty() ? "all" : word, offers);
     std::erase_if(all, [&](std::size_t index) { return excluded[index]; });
     if (all.empty()) return {};
     if (word.empty()) {
         // One rank on a CPU would hold up all those on GPUs.
-        const auto merit = [&](std::size_t index) { return preference(*offers[index].device); };
-        const auto best = merit(std::ranges::min(all, {}, merit));
-        std::erase_if(all, [&](std::size_t index) { return merit(index) != best; });
+        const auto preference_of = [&](std::size_t index) {
+            return preference(*offers[index].device);
+        };
+        const auto best = preference_of(std::ranges::min(all, {}, preference_of));
+        std::erase_if(all, [&](std::size_t index) { return preference_of(index) != best; });
     }
     return {all[rank % all.size()]};
 }
 
-Indices match_term(const Term& term, const std::vector<Offer>& offers, std::size_t rank,
+Indices match_term(const Term& term, const std::vector<ListedDevice>& offers, std::size_t rank,
                    const std::vector<bool>& excluded) {
     if (term.follows_rank) return match_rank(term.word, offers, rank, excluded);
     if (term.word.empty()) return {};
@@ -90,7 +93,7 @@ bool depends_on_rank(std::string_view selector) {
                                [](const std::string& part) { return Term(part).follows_rank; });
 }
 
-Selection select_devices(std::string_view selector, const std::vector<Offer>& offers,
+Selection select_devices(std::string_view selector, const std::vector<ListedDevice>& offers,
                          std::size_t rank) {
     const std::vector<bool> none(offers.size());
     auto excluded = none;

@@ -9,7 +9,7 @@
 
 namespace anycl::discovery {
 
-struct Offer {
+struct ListedDevice {
     const PlatformListing* platform = nullptr;
     const DeviceListing* device = nullptr;
 };
@@ -30,7 +30,7 @@ struct Selection {
 /// A term is `all`, a type, an index, or text from the name of a device, its vendor or its
 /// platform. `TERM:N` takes the Nth match, `TERM:rank` spreads the matches round-robin over a
 /// machine's processes, and `!TERM` excludes. An empty selector takes all devices.
-Selection select_devices(std::string_view selector, const std::vector<Offer>& offers,
+Selection select_devices(std::string_view selector, const std::vector<ListedDevice>& offers,
                          std::size_t rank);
 
 bool depends_on_rank(std::string_view selector);

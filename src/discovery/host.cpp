@@ -11,13 +11,13 @@ namespace anycl::discovery {
 namespace {
 
 /// Any program of the user's can set these for the next elevated one.
-constexpr const char* variables_that_name_code[] = {
+constexpr const char* variables_that_load_code[] = {
     variable::cache_folder, variable::filenames,  variable::vendors, variable::vendor_path,
     variable::layers,       variable::layer_path, "CONDA_PREFIX",    "VIRTUAL_ENV"};
 
-os::Environment take_those_that_name_code(os::Environment& environment) {
+os::Environment take_variables_that_load_code(os::Environment& environment) {
     os::Environment taken;
-    for (const char* name : variables_that_name_code) {
+    for (const char* name : variables_that_load_code) {
         if (auto value = environment.get(name); !value.empty()) taken.set(name, std::move(value));
         environment.unset(name);
     }
@@ -52,7 +52,7 @@ Host Host::current() {
 
 void Host::set_environment(const os::Environment& variables) {
     environment = variables;
-    if (windows.is_elevated) ignored = take_those_that_name_code(environment);
+    if (windows.is_elevated) ignored = take_variables_that_load_code(environment);
 }
 
 std::vector<std::string> Host::paths_in(std::string_view variable) const {
@@ -69,7 +69,7 @@ bool is_python(std::string_view program) {
 
 os::Environment obeyed_environment() {
     auto environment = os::current_environment();
-    if (os::is_elevated()) take_those_that_name_code(environment);
+    if (os::is_elevated()) take_variables_that_load_code(environment);
     return environment;
 }
 

@@ -33,12 +33,12 @@ std::string beside(const std::string& manifest, const std::string& name) {
 
 /// NVIDIA's library works only if its version is the kernel module's. That version may lie beside
 /// the one that the symbolic link points to.
-void add_module_twins(std::vector<std::string>& paths, const Host& host) {
+void add_copies_matching_module(std::vector<std::string>& paths, const Host& host) {
     const auto release = nvidia_module_version(host);
     if (release.empty()) return;
     for (const auto& path : std::vector(paths)) {
-        auto twin = os::join(os::parent(os::real_path(path)), "libnvidia-opencl.so." + release);
-        if (os::is_file(twin) && !os::is_same_file(twin, path)) paths.push_back(std::move(twin));
+        auto copy = os::join(os::parent(os::real_path(path)), "libnvidia-opencl.so." + release);
+        if (os::is_file(copy) && !os::is_same_file(copy, path)) paths.push_back(std::move(copy));
     }
 }
 
@@ -82,7 +82,8 @@ std::vector<std::string> Locator::copies_of(const KnownDriver& driver) const {
     auto paths = finder_.find(std::string(driver.library));
     const auto others = find_in_vendor_folders(driver, host_);
     paths.insert(paths.end(), others.begin(), others.end());
-    if (!paths.empty() && driver.library == "libnvidia-opencl.so.1") add_module_twins(paths, host_);
+    if (!paths.empty() && driver.library == "libnvidia-opencl.so.1")
+        add_copies_matching_module(paths, host_);
     return paths;
 }
 
@@ -117,10 +118,10 @@ Locator::Location Locator::locate(const std::string& name, const std::string& ma
     std::erase_if(guesses, [](const auto& path) { return !os::is_file(path); });
     const auto path = first_usable(guesses);
     if (path.empty()) return {};
-    return {path, text::concat(absence_of(name), ", while the library is at ", path)};
+    return {path, text::concat(why_not_found(name), ", while the library is at ", path)};
 }
 
-std::string Locator::absence_of(const std::string& name) const {
+std::string Locator::why_not_found(const std::string& name) const {
     const auto start = text::concat("names ", name, ", which ");
     if (os::is_bare_name(name)) {
         if (os::is_linux(host_.system)) return start + "is not on the library path";

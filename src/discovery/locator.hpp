@@ -30,7 +30,7 @@ public:
                     const std::string& library_folder) const;
 
     /// Returns why `name` resolves to no file, in words that follow the source's name.
-    std::string absence_of(const std::string& name) const;
+    std::string why_not_found(const std::string& name) const;
 
     /// Returns every copy of a driver, on the library path and then in its vendor's folders.
     std::vector<std::string> copies_of(const KnownDriver& driver) const;

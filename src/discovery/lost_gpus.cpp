@@ -50,7 +50,7 @@ bool may_serve_a_gpu(const Candidate& candidate) {
 }
 
 /// Returns whether `other` replaces `dropped`, which is then a harmless leftover.
-bool stands_in_for(const Candidate& other, const Candidate& dropped) {
+bool replaces(const Candidate& other, const Candidate& dropped) {
     if (family_of(other) != family_of(dropped)) return false;
     // Another copy works, or is registered and failed later, and then its failure is reported.
     if (has_unusable_file(dropped))
@@ -65,8 +65,8 @@ bool stands_in_for(const Candidate& other, const Candidate& dropped) {
 bool is_lost_gpu(const Candidate& candidate, const std::vector<Candidate>& all) {
     return (has_unusable_file(candidate) || has_failed_to_start(candidate)) &&
            candidate.is_registered() && may_serve_a_gpu(candidate) &&
-           std::ranges::none_of(
-               all, [&](const Candidate& other) { return stands_in_for(other, candidate); });
+           std::ranges::none_of(all,
+                                [&](const Candidate& other) { return replaces(other, candidate); });
 }
 
 std::string describe_loss(const Candidate& candidate) {

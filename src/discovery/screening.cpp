@@ -20,7 +20,7 @@ Group kept_where(std::vector<Candidate>& candidates, Predicate wanted) {
 }
 
 /// Probes each driver in a process of its own, and adds those without a verdict to `unprobed`.
-void try_alone(const Group& group, const Probe& probe, Group& unprobed) {
+void probe_each_alone(const Group& group, const Probe& probe, Group& unprobed) {
     std::vector<Trial> trials;
     for (const Candidate* candidate : group) {
         trials.push_back({.libraries = {candidate->library},
@@ -38,17 +38,17 @@ void try_alone(const Group& group, const Probe& probe, Group& unprobed) {
 /// once, as a machine may have two of a kind.
 std::vector<DeviceListing> new_devices(const Candidate& candidate,
                                        std::vector<DeviceListing> offered) {
-    std::vector<DeviceListing> news;
+    std::vector<DeviceListing> added;
     for (const auto& device : devices_of(candidate.listing)) {
-        const auto twin = std::ranges::find_if(
+        const auto match = std::ranges::find_if(
             offered, [&device](const auto& other) { return is_same_device(device, other); });
-        if (twin != offered.end()) {
-            offered.erase(twin);
+        if (match != offered.end()) {
+            offered.erase(match);
         } else {
-            news.push_back(device);
+            added.push_back(device);
         }
     }
-    return news;
+    return added;
 }
 
 /// An old copy stays if the new one fails, or has dropped a device that the old one serves.
@@ -65,13 +65,13 @@ void drop_outdated(std::vector<Candidate>& candidates) {
 
 /// Keeps an unregistered driver only if it has devices that `offered` lacks, and adds them to it.
 void adopt_if_useful(Candidate& candidate, std::vector<DeviceListing>& offered) {
-    std::vector<std::string> news;
+    std::vector<std::string> added;
     for (auto& device : new_devices(candidate, offered)) {
-        news.push_back(device.name);
+        added.push_back(device.name);
         offered.push_back(std::move(device));
     }
-    if (!news.empty()) {
-        candidate.reason = "nothing registers it, and only it offers " + text::join(news, ", ");
+    if (!added.empty()) {
+        candidate.reason = "nothing registers it, and only it offers " + text::join(added, ", ");
     } else {
         candidate.drop(Fate::not_needed, devices_of(candidate.listing).empty()
                                              ? "it is unregistered and has no device"
@@ -98,7 +98,7 @@ void drop_for(Candidate& candidate, const Fault& fault) {
 void screen(std::vector<Candidate>& candidates, const Probe& probe) {
     const auto is_last_resort = [](const Candidate& c) { return c.origin == Origin::last_resort; };
     Group unprobed;
-    try_alone(kept_where(candidates, std::not_fn(is_last_resort)), probe, unprobed);
+    probe_each_alone(kept_where(candidates, std::not_fn(is_last_resort)), probe, unprobed);
     drop_outdated(candidates);
 
     // Registered candidates precede the others.
@@ -106,7 +106,7 @@ void screen(std::vector<Candidate>& candidates, const Probe& probe) {
     for (Candidate& candidate : candidates) {
         if (candidate.is_kept() && is_last_resort(candidate)) {
             if (offered.empty()) {
-                try_alone({&candidate}, probe, unprobed);
+                probe_each_alone({&candidate}, probe, unprobed);
             } else {
                 candidate.drop(Fate::not_needed,
                                "it is unregistered, and other drivers have devices");

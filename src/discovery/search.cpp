@@ -40,7 +40,8 @@ public:
     void add_unregistered() {
         using enum KnownDriver::Adoption;
         for (const KnownDriver& driver : known_drivers(host_)) {
-            if (driver.adoption == never || !is_worth_seeking(driver, host_, candidates_)) continue;
+            if (driver.adoption == never || !needs_unregistered_search(driver, host_, candidates_))
+                continue;
             const bool eager = driver.adoption == if_it_adds_a_device;
             for (const auto& path : locator_.copies_of(driver)) {
                 const auto is_it = [&path](const Candidate& other) {
@@ -105,7 +106,7 @@ private:
         candidate.library = location.path;
         if (!location.repair.empty()) candidate.repairs.push_back(location.repair);
         if (location.path.empty()) {
-            candidate.drop(Fate::missing_library, "it " + locator_.absence_of(candidate.name));
+            candidate.drop(Fate::missing_library, "it " + locator_.why_not_found(candidate.name));
         } else if (settings_.strict && !candidate.repairs.empty()) {
             candidate.drop(Fate::bad_manifest,
                            text::concat("it ", candidate.repairs.front(), ", and ",
@@ -122,11 +123,11 @@ private:
 
     void admit(Candidate& candidate) {
         const auto id = os::status(candidate.library).value_or(os::FileStatus{}).id;
-        const auto twin = std::ranges::find(admitted_, id, &Admitted::id);
-        if (twin != admitted_.end()) {
-            candidate.rivals = {twin->label};
+        const auto same_file = std::ranges::find(admitted_, id, &Admitted::id);
+        if (same_file != admitted_.end()) {
+            candidate.rivals = {same_file->label};
             candidate.drop(Fate::duplicate,
-                           text::concat(twin->label, " already names ", candidate.library));
+                           text::concat(same_file->label, " already names ", candidate.library));
         } else if (admitted_.size() == most_drivers) {
             candidate.drop(Fate::bad_manifest,
                            text::concat("it is past the limit of ", most_drivers, " drivers"));

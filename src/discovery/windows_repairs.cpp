@@ -8,7 +8,7 @@
 namespace anycl::discovery {
 namespace {
 
-std::uint32_t maker_of(const Candidate& candidate) {
+std::uint32_t vendor_id_of(const Candidate& candidate) {
     const KnownDriver* known = identify(candidate.name);
     return known ? known->vendor : 0;
 }
@@ -16,16 +16,16 @@ std::uint32_t maker_of(const Candidate& candidate) {
 /// Vendors have renamed their DLLs over the years.
 bool is_same_driver(const Candidate& left, const Candidate& right) {
     return library_stem(left.library) == library_stem(right.library) ||
-           (maker_of(left) != 0 && maker_of(left) == maker_of(right));
+           (vendor_id_of(left) != 0 && vendor_id_of(left) == vendor_id_of(right));
 }
 
 }  // namespace
 
-bool is_worth_seeking(const KnownDriver& driver, const Host& host,
-                      const std::vector<Candidate>& candidates) {
+bool needs_unregistered_search(const KnownDriver& driver, const Host& host,
+                               const std::vector<Candidate>& candidates) {
     if (!os::is_windows(host.system)) return true;
     const auto settles_it = [&driver](const Candidate& other) {
-        return maker_of(other) == driver.vendor && other.is_registered() &&
+        return vendor_id_of(other) == driver.vendor && other.is_registered() &&
                (other.is_kept() || other.fate == Fate::switched_off);
     };
     const auto wants_it = [&driver](const os::DisplayAdapter& adapter) {

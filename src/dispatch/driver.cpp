@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "dispatch/append_only_list.hpp"
 #include "dispatch/driver_listing.hpp"
 #include "dispatch/driver_table.hpp"
-#include "dispatch/ever_growing_list.hpp"
 #include "dispatch/icd2.hpp"
 #include "dispatch/pypi_pocl.hpp"
 #include "os/self.hpp"
@@ -18,8 +18,8 @@ using discovery::Fault;
 using discovery::Stage;
 using LookUp = decltype(&::clGetExtensionFunctionAddress);
 
-constinit EverGrowingList<std::pair<cl_platform_id, const Route*>> platform_routes;
-constinit EverGrowingList<std::string> started_paths;
+constinit AppendOnlyList<std::pair<cl_platform_id, const Route*>> platform_routes;
+constinit AppendOnlyList<std::string> started_paths;
 constinit std::atomic<const std::string*> starting_path{nullptr};
 
 [[noreturn]] void reject(std::string why) {
@@ -30,15 +30,15 @@ void check_handle(const void* handle, std::string_view what) {
     if (!handle) reject(text::concat("a null ", what));
     if (os::readable_size(handle, sizeof(void*)) < sizeof(void*))
         reject(text::concat("a wild ", what, " handle"));
-    if (os::readable_size(key_of(handle), 4 * sizeof(void*)) < 4 * sizeof(void*)) {
+    if (os::readable_size(dispatch_key(handle), 4 * sizeof(void*)) < 4 * sizeof(void*)) {
         reject(text::concat("a ", what, " without a dispatch table"));
     }
 }
 
 /// Lists the platforms and devices of one loaded driver. Throws a Fault for an invalid answer.
-class Lister {
+class Enumerator {
 public:
-    Lister(os::Library library, LookUp look_up)
+    Enumerator(os::Library library, LookUp look_up)
         : library_(library),
           look_up_(look_up),
           reader_(library, reinterpret_cast<void*>(look_up)) {}
@@ -57,8 +57,8 @@ public:
 
 private:
     void* find(const char* name) const {
-        void* function = reader_.vet(look_up_(name), name);
-        return function ? function : reader_.vet(library_.symbol(name), name);
+        void* function = reader_.validate(look_up_(name), name);
+        return function ? function : reader_.validate(library_.symbol(name), name);
     }
 
     template <typename Handle, typename Get>
@@ -78,9 +78,9 @@ private:
     }
 
     void add_platform(cl_platform_id id) {
-        const auto raw = TableReader::copy(key_of(id));
+        const auto raw = TableReader::copy(dispatch_key(id));
         const bool tagged = icd2::is_tagged(raw);
-        auto slots = reader_.vet_table(raw, {1, 0}, "", {});
+        auto slots = reader_.validate_table(raw, {1, 0}, "", {});
         if (tagged) {
             const auto own =
                 icd2::attach(id, raw, reader_, [this](auto name) { return find(name); });
@@ -91,15 +91,17 @@ private:
         if (!get_info) get_info = find("clGetPlatformInfo");
         if (!get_info) reject("a platform without clGetPlatformInfo");
 
-        Route route{
-            .key = key_of(id), .native = std::bit_cast<api::Table>(slots), .look_up = look_up_};
+        Route route{.key = dispatch_key(id),
+                    .native = std::bit_cast<api::Table>(slots),
+                    .look_up = look_up_};
         describe_platform(id, route);
         const auto& quirks = route.quirks = quirks_of(route.name, driver_.listing.back().version);
         // An ICD 2 driver gave each function by name, so its table has the full length.
-        auto vetted = tagged ? reader_.vet_table(slots, api::newest_version, "", quirks)
-                             : reader_.vet_table(raw, route.version, route.extensions, quirks);
-        vetted[ANYCL_SLOT(clGetPlatformInfo)] = get_info;
-        route.native = std::bit_cast<api::Table>(vetted);
+        auto validated = tagged
+                             ? reader_.validate_table(slots, api::newest_version, "", quirks)
+                             : reader_.validate_table(raw, route.version, route.extensions, quirks);
+        validated[ANYCL_SLOT(clGetPlatformInfo)] = get_info;
+        route.native = std::bit_cast<api::Table>(validated);
         routes_.push_back(std::move(route));
     }
 
@@ -147,7 +149,7 @@ private:
             if (other.key != own.key) continue;
             if (icd2::is_tagged(TableReader::copy(own.key)) &&
                 std::bit_cast<api::Slots>(other.native) != std::bit_cast<api::Slots>(own.native)) {
-                shared.native = icd2::by_second_word();
+                shared.native = icd2::by_dispatch_data();
                 break;
             }
             if (other.version > shared.version) shared = other;
@@ -178,7 +180,7 @@ Driver load_and_list(const std::string& path, const StageObserver& observer) {
     }
     pypi_pocl::prepare(library.value, path, earlier_modules);
     if (observer) observer(Stage::list);
-    return Lister(library.value, reinterpret_cast<LookUp>(look_up)).list();
+    return Enumerator(library.value, reinterpret_cast<LookUp>(look_up)).list();
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ bool TableReader::leads_to_loader(const void* address, const char* name) const {
     return address == os::global_symbol(name) || is_loader(*owner);
 }
 
-void* TableReader::vet(void* address, const char* name) const {
+void* TableReader::validate(void* address, const char* name) const {
     if (!address) return nullptr;
     if (leads_to_loader(address, name)) {
         address = library_.symbol(name);
@@ -50,14 +50,14 @@ void* TableReader::vet(void* address, const char* name) const {
     return is_code ? address : nullptr;
 }
 
-api::Slots TableReader::vet_table(const api::Slots& raw, api::Version version,
-                                  std::string_view extensions, const Quirks& quirks) const {
+api::Slots TableReader::validate_table(const api::Slots& raw, api::Version version,
+                                       std::string_view extensions, const Quirks& quirks) const {
     const auto length = std::max(api::guaranteed_slots(version), quirks.slots);
     api::Slots slots{};
     for (const api::Function& function : api::functions) {
         if (!is_served(function) || text::has_word(quirks.broken, function.name)) continue;
         const auto slot = api::slot_of(function);
-        void* address = vet(raw[slot], function.name);
+        void* address = validate(raw[slot], function.name);
         const bool advertised =
             function.since <= version && text::has_word(extensions, function.extension);
         // Past a table's end may lie other functions' addresses. Only a name proves such a slot

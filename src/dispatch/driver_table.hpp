@@ -31,11 +31,11 @@ public:
 
     /// Returns `address` if it is safe to call as the function `name`. If it points back into a
     /// loader, returns the driver's own export of that name. Otherwise returns null.
-    void* vet(void* address, const char* name) const;
+    void* validate(void* address, const char* name) const;
 
     /// Returns the slots that are both within the table and safe to call, with null for the rest.
-    api::Slots vet_table(const api::Slots& raw, api::Version version, std::string_view extensions,
-                         const Quirks& quirks) const;
+    api::Slots validate_table(const api::Slots& raw, api::Version version,
+                              std::string_view extensions, const Quirks& quirks) const;
 
 private:
     bool leads_to_loader(const void* address, const char* name) const;

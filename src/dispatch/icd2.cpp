@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "dispatch/ever_growing_list.hpp"
+#include "dispatch/append_only_list.hpp"
 #include "dispatch/refusal.hpp"
 
 namespace anycl::dispatch::icd2 {
@@ -20,11 +20,11 @@ int count_tags(const api::Slots& table) {
 }
 
 template <auto Slot>
-struct BySecondWord;
+struct ByDispatchData;
 
 template <typename Result, typename... Arguments,
           Result (CL_API_CALL* api::Table::*Slot)(Arguments...)>
-struct BySecondWord<Slot> {
+struct ByDispatchData<Slot> {
     static Result CL_API_CALL call(Arguments... arguments) {
         if constexpr (sizeof...(Arguments) > 0) {
             // The dispatch data may be another loader's, but every loader keeps a standard table
@@ -69,21 +69,21 @@ os::Outcome<api::Slots> attach(cl_platform_id platform, const api::Slots& table,
     auto complete = std::bit_cast<api::Slots>(refusals);
     for (const api::Function& function : api::functions) {
         const auto slot = api::slot_of(function);
-        own[slot] = reader.vet(get_function(platform, function.name), function.name);
+        own[slot] = reader.validate(get_function(platform, function.name), function.name);
         if (own[slot]) complete[slot] = own[slot];
     }
     // Other loaders in this process call through this table too, for as long as any object lives.
     // So it has the standard layout and no gaps, and is never freed.
-    static EverGrowingList<api::Slots> tables;
+    static AppendOnlyList<api::Slots> tables;
     if (set_data(platform, &tables.add(complete)) != CL_SUCCESS) {
         return {.error = "refuses the loader's dispatch data"};
     }
     return {own};
 }
 
-api::Table by_second_word() {
+api::Table by_dispatch_data() {
     api::Table table{
-#define ANYCL_FUNCTION(name, ...) &BySecondWord<&api::Table::name>::call,
+#define ANYCL_FUNCTION(name, ...) &ByDispatchData<&api::Table::name>::call,
 #define ANYCL_DIRECT3D(name) ANYCL_FUNCTION(name, 0)
 #include "api/functions.def"
     };

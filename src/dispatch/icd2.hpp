@@ -21,6 +21,6 @@ os::Outcome<api::Slots> attach(cl_platform_id platform, const api::Slots& table,
 
 /// Returns a table whose functions forward through each object's dispatch data. It serves platforms
 /// that share a dispatch key but differ in their functions.
-api::Table by_second_word();
+api::Table by_dispatch_data();
 
 }  // namespace anycl::dispatch::icd2

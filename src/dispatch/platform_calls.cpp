@@ -33,8 +33,7 @@ std::vector<cl_context_properties> with_platform(const cl_context_properties* pr
 }
 
 template <typename Handle>
-void hand_over(const std::vector<Handle>& handles, cl_uint capacity, Handle* array,
-               cl_uint* count) {
+void copy_out(const std::vector<Handle>& handles, cl_uint capacity, Handle* array, cl_uint* count) {
     if (count) *count = static_cast<cl_uint>(handles.size());
     if (array) std::copy_n(handles.begin(), std::min<std::size_t>(capacity, handles.size()), array);
 }
@@ -79,7 +78,7 @@ cl_int CL_API_CALL get_platform_ids(cl_uint capacity, cl_platform_id* platforms,
     if (platforms ? capacity == 0 : !count) return CL_INVALID_VALUE;
     std::vector<cl_platform_id> ids;
     for (const Platform& platform : startup().platforms) ids.push_back(platform.id);
-    hand_over(ids, capacity, platforms, count);
+    copy_out(ids, capacity, platforms, count);
     return ids.empty() ? CL_PLATFORM_NOT_FOUND_KHR : CL_SUCCESS;
 }
 
@@ -100,7 +99,7 @@ cl_int CL_API_CALL get_device_ids(cl_platform_id platform, cl_device_type type, 
     if (devices ? capacity == 0 : !count) return CL_INVALID_VALUE;
     std::vector<cl_device_id> ids;
     const cl_int error = selected_devices(*record, type, ids);
-    hand_over(ids, capacity, devices, count);
+    copy_out(ids, capacity, devices, count);
     return error;
 }
 

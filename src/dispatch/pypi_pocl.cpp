@@ -7,8 +7,8 @@
 
 #include "discovery/log.hpp"
 #include "discovery/prober.hpp"
+#include "dispatch/append_only_list.hpp"
 #include "dispatch/emulation/call.hpp"
-#include "dispatch/ever_growing_list.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
 
@@ -33,8 +33,8 @@ struct Prepared {
     const void* end_of_known_code;
 };
 
-constinit EverGrowingList<Prepared> prepared;
-constinit EverGrowingList<std::string> link_failures;
+constinit AppendOnlyList<Prepared> prepared;
+constinit AppendOnlyList<std::string> link_failures;
 constinit std::atomic<bool> is_known_to_link{false};
 
 /// Returns the processor that PoCL's built-in functions for this machine were compiled for, as

@@ -8,9 +8,9 @@ namespace {
 
 void log_refusal(const api::Function& function) {
     if (!discovery::is_logging()) return;
-    const auto home =
+    const auto defined_by =
         function.is_core() ? "OpenCL " + function.since.text() : std::string(function.extension);
-    discovery::log(text::concat("refused ", function.name, " (", home,
+    discovery::log(text::concat("refused ", function.name, " (", defined_by,
                                 "): the driver lacks it, and it cannot be emulated there"));
 }
 

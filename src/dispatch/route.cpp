@@ -3,10 +3,10 @@
 #include <bit>
 
 #include "discovery/log.hpp"
+#include "dispatch/append_only_list.hpp"
 #include "dispatch/driver.hpp"
 #include "dispatch/driver_table.hpp"
 #include "dispatch/emulation/emulation.hpp"
-#include "dispatch/ever_growing_list.hpp"
 #include "dispatch/icd2.hpp"
 #include "dispatch/pypi_pocl.hpp"
 #include "dispatch/refusal.hpp"
@@ -18,23 +18,23 @@ constinit std::array<std::atomic<const Route*>, 256> detail::route_cache{};
 
 namespace {
 
-constinit EverGrowingList<Route> built;
-constinit EverGrowingList<const Route*> published;
+constinit AppendOnlyList<Route> built;
+constinit AppendOnlyList<const Route*> published;
 
 /// Returns the library that holds the table, or else the one that holds its functions.
-const os::Module* home_of(const void* key, const std::vector<os::Module>& modules) {
-    const os::Module* home = os::module_of(modules, key);
-    return home ? home
-                : os::module_of(modules, TableReader::copy(key)[ANYCL_SLOT(clGetDeviceInfo)]);
+const os::Module* module_of_table(const void* key, const std::vector<os::Module>& modules) {
+    const os::Module* owner = os::module_of(modules, key);
+    return owner ? owner
+                 : os::module_of(modules, TableReader::copy(key)[ANYCL_SLOT(clGetDeviceInfo)]);
 }
 
 /// Makes a route for a table that no listed platform has. Some drivers have a table for each type
 /// of object, which is then as long as their platform's. Otherwise only OpenCL 1.0 is certain.
-const Route* route_for_stray_table(Route route, os::Library library) {
+const Route* route_for_unlisted_table(Route route, os::Library library) {
     const auto raw = TableReader::copy(route.key);
     const TableReader reader(library, reinterpret_cast<void*>(route.look_up));
-    route.native = icd2::is_tagged(raw) ? icd2::by_second_word()
-                                        : std::bit_cast<api::Table>(reader.vet_table(
+    route.native = icd2::is_tagged(raw) ? icd2::by_dispatch_data()
+                                        : std::bit_cast<api::Table>(reader.validate_table(
                                               raw, route.version, route.extensions, route.quirks));
     const Route* result = &build(std::move(route));
     publish(*result);
@@ -43,26 +43,27 @@ const Route* route_for_stray_table(Route route, os::Library library) {
 
 const Route* route_for_unknown_key(const void* key) {
     const auto modules = os::loaded_modules();
-    const os::Module* home = home_of(key, modules);
+    const os::Module* owner = module_of_table(key, modules);
     const Route anonymous{.key = key, .name = "an unknown driver"};
-    if (!home || home->path.empty()) return route_for_stray_table(anonymous, {});
-    const auto library = os::Library::open(home->path).value;
+    if (!owner || owner->path.empty()) return route_for_unlisted_table(anonymous, {});
+    const auto library = os::Library::open(owner->path).value;
     const auto look_up =
         reinterpret_cast<decltype(Route::look_up)>(library.symbol("clGetExtensionFunctionAddress"));
-    if (!home->holds(reinterpret_cast<void*>(look_up))) return route_for_stray_table(anonymous, {});
+    if (!owner->holds(reinterpret_cast<void*>(look_up)))
+        return route_for_unlisted_table(anonymous, {});
 
     const Route* sibling =
         built.find([look_up](const Route& other) { return other.look_up == look_up; });
     // A driver that calls its own exports while it starts arrives here, and must not start twice.
-    if (!sibling && !os::is_called_from(home->path)) {
-        discovery::log("met a handle from " + home->path + ", which another loader has started");
-        start_driver(home->path);
+    if (!sibling && !os::is_called_from(owner->path)) {
+        discovery::log("met a handle from " + owner->path + ", which another loader has started");
+        start_driver(owner->path);
         if (const Route* route = published_route(key)) return route;
     }
     Route route =
-        sibling ? *sibling : Route{.name = home->path, .look_up = look_up, .provisional = true};
+        sibling ? *sibling : Route{.name = owner->path, .look_up = look_up, .provisional = true};
     route.key = key;
-    return route_for_stray_table(std::move(route), library);
+    return route_for_unlisted_table(std::move(route), library);
 }
 
 }  // namespace
@@ -81,7 +82,7 @@ const Route& build(Route route) {
 
 void publish(const Route& route) {
     published.add(&route);
-    detail::cache_line(route.key).store(&route, std::memory_order_release);
+    detail::cache_slot(route.key).store(&route, std::memory_order_release);
 }
 
 const Route* published_route(const void* key) {
@@ -92,7 +93,7 @@ const Route* published_route(const void* key) {
 const Route* route_of(const void* handle) {
     if (!handle) return nullptr;
     if (const Route* route = cached_route(handle)) return route;
-    const void* key = key_of(handle);
+    const void* key = dispatch_key(handle);
     if (!key) return nullptr;
     // Two keys may share a cache slot. The other key stays on this path, which costs a few more
     // loads.

@@ -45,14 +45,16 @@ void publish(const Route& route);
 /// Returns the route that was last published for a key, or null.
 const Route* published_route(const void* key);
 
-inline const void* key_of(const void* handle) { return *static_cast<const void* const*>(handle); }
+inline const void* dispatch_key(const void* handle) {
+    return *static_cast<const void* const*>(handle);
+}
 
 namespace detail {
 
 /// The cache is direct-mapped, so that a call costs the same with any number of drivers.
 [[gnu::visibility("hidden")]] extern std::array<std::atomic<const Route*>, 256> route_cache;
 
-inline std::atomic<const Route*>& cache_line(const void* key) {
+inline std::atomic<const Route*>& cache_slot(const void* key) {
     const auto bits = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(key));
     return route_cache[(bits * 0x9E3779B1U) >> 24];
 }
@@ -62,8 +64,8 @@ inline std::atomic<const Route*>& cache_line(const void* key) {
 /// Returns the route of a non-null handle, or null on a cache miss. This is the hot path, with no
 /// lock and no call.
 inline const Route* cached_route(const void* handle) {
-    const void* key = key_of(handle);
-    const Route* route = detail::cache_line(key).load(std::memory_order_acquire);
+    const void* key = dispatch_key(handle);
+    const Route* route = detail::cache_slot(key).load(std::memory_order_acquire);
     return route && route->key == key ? route : nullptr;
 }
 

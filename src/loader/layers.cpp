@@ -5,8 +5,8 @@
 
 #include "discovery/log.hpp"
 #include "discovery/search.hpp"
+#include "dispatch/append_only_list.hpp"
 #include "dispatch/calls.hpp"
-#include "dispatch/ever_growing_list.hpp"
 #include "dispatch/extension_lookup.hpp"
 #include "dispatch/once.hpp"
 #include "os/library.hpp"
@@ -29,7 +29,7 @@ using InitWithProperties = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_u
 constinit std::atomic<const api::Table*> outermost{&dispatch::calls};
 /// Each layer keeps a pointer to the table below it. Layers are never unloaded, as calls may come
 /// from destructors that run after ours.
-constinit dispatch::EverGrowingList<api::Table> tables;
+constinit dispatch::AppendOnlyList<api::Table> tables;
 
 /// Returns why the layer was left out, if it was.
 std::string stack_layer(const std::string& path) {

@@ -47,8 +47,8 @@ if(WIN32)
         accounts.cpp adapters.cpp adapters_of_kernel.cpp console.cpp core_dumps.cpp exceptions.cpp
         files.cpp impersonation.cpp library.cpp library_file.cpp library_search.cpp limits.cpp
         memory_limit.cpp notice.cpp other_process.cpp packages.cpp preload.cpp process.cpp
-        registry.cpp scratch_folder.cpp self.cpp spawn.cpp takeover.cpp users.cpp win32.cpp
-        windows_setup.cpp)
+        registry.cpp replace_process.cpp scratch_folder.cpp self.cpp spawn.cpp users.cpp
+        win32.cpp windows_setup.cpp)
     target_link_libraries(anycl_os PUBLIC advapi32 cfgmgr32)
     anycl_module(os_helper SOURCES windows/helper.cpp USES os)
 endif()

@@ -98,7 +98,7 @@ std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
 }
 
 /// Names the other libraries in the process, which may decide whether a driver's compiler works.
-std::string company_of(const Job& job) {
+std::string other_libraries_of(const Job& job) {
     const auto drivers = job.libraries.size() > 1 ? text::join(job.libraries, "\n") : "";
     return drivers + text::join(job.preloads, "\n");
 }
@@ -115,7 +115,7 @@ bool test(const std::vector<Target>& targets, std::size_t index, const Job& job)
         return true;
     }
     const auto start = std::chrono::steady_clock::now();
-    const bool has_passed = test_device(platform, device, company_of(job));
+    const bool has_passed = test_device(platform, device, other_libraries_of(job));
     const auto taken = std::chrono::steady_clock::now() - start;
     report({record::milliseconds, std::to_string(taken / std::chrono::milliseconds(1))});
     return has_passed;

@@ -124,8 +124,8 @@ private:
 
 /// A kernel from the driver's cache would hide a compiler that has broken since. This option
 /// changes with the boot, the installed libraries, the `ld` that PoCL runs, and `cache_salt`.
-std::string option_against_stale_builds(const std::string& company) {
-    auto state = os::boot_id() + company;
+std::string option_against_stale_builds(const std::string& cache_salt) {
+    auto state = os::boot_id() + cache_salt;
     const auto linker = discovery::find_kernel_linker(os::current_environment());
     for (const auto& path : {linker, std::string("/etc/ld.so.cache")}) {
         const auto file = os::status(path).value_or(os::FileStatus{});
@@ -149,8 +149,8 @@ bool in_session(cl_platform_id platform, cl_device_id device, Work work) {
 
 }  // namespace
 
-bool test_device(cl_platform_id platform, cl_device_id device, const std::string& company) {
-    const auto option = option_against_stale_builds(company);
+bool test_device(cl_platform_id platform, cl_device_id device, const std::string& cache_salt) {
+    const auto option = option_against_stale_builds(cache_salt);
     return in_session(platform, device, [&option](Session& session) {
         session.run_and_verify(session.build(test_source, option.c_str()).get());
     });

@@ -36,13 +36,14 @@ bool has_right_bits(NumberType given, NumberType wanted) {
 
 void (*warn_of_argument)(const std::string& message) = print_once;
 
-Argument converted(const Kernel& kernel, cl_uint index, const Argument& number, NumberBytes& room) {
+Argument converted(const Kernel& kernel, cl_uint index, const Argument& number,
+                   NumberBytes& storage) {
     const NumberType given = number.type();
     const NumberType wanted = kernel.parameter(index).type;
     if (!wanted.is_known() || has_right_bits(given, wanted)) return number;
-    const Fit fit = wanted.is_scalar() ? pack(read_number(number.data(), given), wanted, room)
+    const Fit fit = wanted.is_scalar() ? pack(read_number(number.data(), given), wanted, storage)
                                        : Fit::wrong_kind;
-    if (fit == Fit::exact) return {Argument::Kind::value, room.data(), wanted.width};
+    if (fit == Fit::exact) return {Argument::Kind::value, storage.data(), wanted.width};
     const char* remedy = wanted.is_scalar() ? "pass an integer" : "pass a vector of that type";
     if (fit == Fit::out_of_range) remedy = "it is out of that type's range";
     throw Error("clSetKernelArg", CL_INVALID_ARG_VALUE,

@@ -12,7 +12,8 @@ namespace anycl::runtime {
 
 /// Converts a number to its parameter's type. The result may point into `storage`. Throws for a
 /// floating-point number in place of an integer, and for a number out of range.
-Argument converted(const Kernel& kernel, cl_uint index, const Argument& number, NumberBytes& room);
+Argument converted(const Kernel& kernel, cl_uint index, const Argument& number,
+                   NumberBytes& storage);
 
 /// Warns if a pointer parameter would misread an array's elements. That is no error, as a kernel
 /// may mean to.

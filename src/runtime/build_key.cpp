@@ -65,7 +65,7 @@ std::optional<std::vector<std::string>> include_folders(std::string_view options
 
 /// Drivers search in different orders, so every file that a name could mean is added.
 /// Returns false if a header cannot be found or followed.
-bool add_headers(Record& facts, const std::string& source, std::vector<std::string> folders) {
+bool add_headers(Record& inputs, const std::string& source, std::vector<std::string> folders) {
     struct File {
         std::string folder;
         std::string text;
@@ -84,11 +84,11 @@ bool add_headers(Record& facts, const std::string& source, std::vector<std::stri
             for (const auto& path : paths) {
                 const auto folder = os::real_path(os::parent(path));
                 const auto place = os::join(folder, os::file_name(path));
-                facts.insert(facts.end(), {path, place});
+                inputs.insert(inputs.end(), {path, place});
                 if (!seen.insert(place).second) continue;
                 const auto file = os::read_file(path, largest_source);
                 if (!file || seen.size() > most_headers) return false;
-                facts.push_back(sha256(file.value));
+                inputs.push_back(sha256(file.value));
                 waiting.push_back({folder, as_source(file.value)});
             }
         }
@@ -96,16 +96,16 @@ bool add_headers(Record& facts, const std::string& source, std::vector<std::stri
     return true;
 }
 
-void add_device(Record& facts, const Device& device) {
+void add_device(Record& inputs, const Device& device) {
     const Platform platform = device.platform();
     // A patched driver may keep its version.
     const auto driver = os::status(platform.driver()).value_or(os::FileStatus{});
-    facts.insert(facts.end(),
-                 {platform.name(), platform.info<CL_PLATFORM_VERSION>(), device.name(),
-                  device.info<CL_DEVICE_VENDOR>(), device.info<CL_DEVICE_VERSION>(),
-                  device.info<CL_DRIVER_VERSION>(), device.info<CL_DEVICE_EXTENSIONS>(),
-                  text::concat(device.info<CL_DEVICE_ADDRESS_BITS>(), ' ', driver.size, ' ',
-                               driver.modified_ns)});
+    inputs.insert(inputs.end(),
+                  {platform.name(), platform.info<CL_PLATFORM_VERSION>(), device.name(),
+                   device.info<CL_DEVICE_VENDOR>(), device.info<CL_DEVICE_VERSION>(),
+                   device.info<CL_DRIVER_VERSION>(), device.info<CL_DEVICE_EXTENSIONS>(),
+                   text::concat(device.info<CL_DEVICE_ADDRESS_BITS>(), ' ', driver.size, ' ',
+                                driver.modified_ns)});
 }
 
 }  // namespace
@@ -113,20 +113,20 @@ void add_device(Record& facts, const Device& device) {
 std::optional<std::string> build_key(const std::string& source, const std::string& options,
                                      const std::vector<Device>& devices,
                                      const os::Environment& environment) {
-    Record facts{ANYCL_VERSION, sha256(source), options};
+    Record inputs{ANYCL_VERSION, sha256(source), options};
     auto all_options = options;
     for (const auto& [name, value] : environment.variables()) {
         if (!steers_a_compiler(name)) continue;
-        facts.push_back(text::concat(name, '=', value));
+        inputs.push_back(text::concat(name, '=', value));
         all_options += ' ' + value;
     }
-    for (const Device& device : devices) add_device(facts, device);
+    for (const Device& device : devices) add_device(inputs, device);
     const auto folders = include_folders(all_options);
     if (!folders || reads_the_clock(all_options) || text::contains(all_options, "__has_include") ||
-        !add_headers(facts, source, *folders)) {
+        !add_headers(inputs, source, *folders)) {
         return std::nullopt;
     }
-    return sha256(discovery::encode(facts));
+    return sha256(discovery::encode(inputs));
 }
 
 }  // namespace anycl::runtime

@@ -9,7 +9,7 @@
 namespace anycl::runtime {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+constexpr auto npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\f\v";
 
 /// The source with continued lines joined.
@@ -18,9 +18,8 @@ public:
     explicit Joined(std::string_view source) {
         text.reserve(source.size());
         for (std::size_t at = 0; at < source.size(); ++at) {
-            const auto end =
-                source[at] == '\\' ? source.find_first_not_of(blanks, at + 1) : nowhere;
-            if (end != nowhere && source[end] == '\n') {
+            const auto end = source[at] == '\\' ? source.find_first_not_of(blanks, at + 1) : npos;
+            if (end != npos && source[end] == '\n') {
                 joints_.insert(joints_.end(), end - at + 1, text.size());
                 at = end;
             } else {
@@ -49,11 +48,11 @@ std::size_t end_of_literal(std::string_view code, std::size_t at) {
 }
 
 void blank_out_comments(std::string& code) {
-    for (std::size_t at = 0; (at = code.find_first_of("/\"'", at)) != nowhere;) {
+    for (std::size_t at = 0; (at = code.find_first_of("/\"'", at)) != npos;) {
         const bool is_block = code.compare(at, 2, "/*") == 0;
         if (is_block || code.compare(at, 2, "//") == 0) {
             const auto close = code.find(is_block ? "*/" : "\n", at + 2);
-            const auto end = close == nowhere ? code.size() : close + (is_block ? 2 : 0);
+            const auto end = close == npos ? code.size() : close + (is_block ? 2 : 0);
             code.replace(at, end - at, end - at, ' ');
             at = end;
         } else {
@@ -75,8 +74,8 @@ void read_directive(std::string_view line, const Joined& joined, Includes& inclu
     if (!line.starts_with(keyword)) return;
     line = skip_blanks(line.substr(keyword.size()));
     const bool angled = line.starts_with('<');
-    const auto close = angled || line.starts_with('"') ? line.find(angled ? '>' : '"', 1) : nowhere;
-    if (close == nowhere) {
+    const auto close = angled || line.starts_with('"') ? line.find(angled ? '>' : '"', 1) : npos;
+    if (close == npos) {
         includes.complete = false;
         return;
     }

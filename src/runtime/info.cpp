@@ -2,16 +2,16 @@
 
 #include "api/errors.hpp"
 #include "api/queries.hpp"
-#include "runtime/answer.hpp"
 #include "runtime/call.hpp"
 #include "runtime/program_origin.hpp"
+#include "runtime/query_result.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::detail {
 namespace {
 
 /// This is far above any real source or log. A larger size is a driver's garbage.
-constexpr std::size_t answer_limit = std::size_t{64} << 20;
+constexpr std::size_t largest_result = std::size_t{64} << 20;
 
 using LoaderInfo = cl_int(CL_API_CALL*)(cl_uint, std::size_t, void*, std::size_t*);
 
@@ -21,7 +21,7 @@ runtime::Call<LoaderInfo> loader_info() {
             reinterpret_cast<LoaderInfo>(ANYCL_CALL(clGetExtensionFunctionAddress).attempt(name))};
 }
 
-struct Question {
+struct InfoQuery {
     Subject subject;
     cl_uint id;
     Type type;
@@ -37,17 +37,18 @@ struct Question {
     }
 
     template <typename Call>
-    Value put_to(const Call& call, auto... target) const {
+    Value run_with(const Call& call, auto... target) const {
         const auto get = [&](std::size_t capacity, void* bytes, std::size_t* size) {
             const cl_int code = call.attempt(target..., id, capacity, bytes, size);
             if (code != CL_SUCCESS) fail(call.name, code, api::explain_error(code));
         };
         std::size_t size = 0;
         get(0, nullptr, &size);
-        if (size <= answer_limit) {
+        if (size <= largest_result) {
             std::string bytes(size, '\0');
             if (size > 0) get(bytes.size(), bytes.data(), &size);
-            auto value = runtime::decode_answer(type, std::string_view(bytes).substr(0, size));
+            auto value =
+                runtime::decode_query_result(type, std::string_view(bytes).substr(0, size));
             if (value) return std::move(*value);
         }
         fail(call.name, CL_INVALID_VALUE,
@@ -58,13 +59,14 @@ struct Question {
 }  // namespace
 
 Value ask(Subject subject, cl_uint id, Type type, const Target& target) {
-    if (auto original = runtime::original_answer(subject, id, target)) return std::move(*original);
-    const Question question{subject, id, type};
-#define ANYCL_ASK(function, Raw, ...)     \
-    question.put_to(ANYCL_CALL(function), \
-                    static_cast<Raw>(target.handle) __VA_OPT__(, ) __VA_ARGS__)
+    if (auto original = runtime::recorded_query_result(subject, id, target))
+        return std::move(*original);
+    const InfoQuery info_query{subject, id, type};
+#define ANYCL_ASK(function, Raw, ...)         \
+    info_query.run_with(ANYCL_CALL(function), \
+                        static_cast<Raw>(target.handle) __VA_OPT__(, ) __VA_ARGS__)
     switch (subject) {
-        case Subject::loader: return question.put_to(loader_info());
+        case Subject::loader: return info_query.run_with(loader_info());
         case Subject::platform: return ANYCL_ASK(clGetPlatformInfo, cl_platform_id);
         case Subject::device: return ANYCL_ASK(clGetDeviceInfo, cl_device_id);
         case Subject::context: return ANYCL_ASK(clGetContextInfo, cl_context);
@@ -82,7 +84,7 @@ Value ask(Subject subject, cl_uint id, Type type, const Target& target) {
         case Subject::event: return ANYCL_ASK(clGetEventInfo, cl_event);
         case Subject::profiling: return ANYCL_ASK(clGetEventProfilingInfo, cl_event);
     }
-    question.fail("info", CL_INVALID_VALUE, "no such kind of object");
+    info_query.fail("info", CL_INVALID_VALUE, "no such kind of object");
 }
 
 }  // namespace anycl::detail

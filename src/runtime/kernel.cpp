@@ -30,7 +30,7 @@ std::unique_lock<std::recursive_mutex> lock(cl_kernel kernel) {
     return std::unique_lock(stripes[(bits * 0x9E3779B1U) >> 26].mutex);
 }
 
-detail::ParameterInfo ask_about_parameter(const Kernel& kernel, cl_uint index) {
+detail::ParameterInfo query_parameter(const Kernel& kernel, cl_uint index) {
     const auto space = kernel.argument_info<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return {Kind::local};
     // Drivers disagree on the address space of images and samplers.
@@ -79,9 +79,9 @@ Kernel::Kernel(cl_kernel raw, Ownership ownership) : Handle(raw, ownership) {
     state_->parameters.resize(count);
     state_->arrays.resize(count);
     for (cl_uint index = 0; index < count; ++index) {
-        const auto told = runtime::if_known([&] { return ask_about_parameter(*this, index); });
-        if (!told) break;
-        state_->parameters[index] = *told;
+        const auto reported = runtime::if_known([&] { return query_parameter(*this, index); });
+        if (!reported) break;
+        state_->parameters[index] = *reported;
     }
 }
 
@@ -169,10 +169,11 @@ Event Kernel::enqueue(const Queue& queue, const Range& range, WaitList after) co
 
 void Kernel::set_unlocked(cl_uint index, const Argument& given) const {
     const Kind wanted = state_->parameters[index].kind;
-    runtime::NumberBytes room;
+    runtime::NumberBytes storage;
     const bool is_number = given.kind() == Kind::value && given.type().is_known();
-    const Argument argument =
-        is_number && wanted == Kind::value ? runtime::converted(*this, index, given, room) : given;
+    const Argument argument = is_number && wanted == Kind::value
+                                  ? runtime::converted(*this, index, given, storage)
+                                  : given;
     const bool is_svm = argument.kind() == Kind::svm;
     cl_int code = CL_INVALID_ARG_VALUE;
     if (fits(argument.kind(), wanted)) {

@@ -22,7 +22,7 @@ namespace {
 
 using runtime::has_own_cache;
 using runtime::if_known;
-using runtime::KernelFacts;
+using runtime::KernelMetadata;
 using runtime::StoredProgram;
 
 /// Returns the cache's folder, or an empty string if the cache is not to be used.
@@ -59,7 +59,7 @@ struct Build {
 
     runtime::ProgramOrigin origin(const StoredProgram& stored) const {
         runtime::ProgramOrigin origin{text::decode(source).text, options,
-                                      KernelFacts::decode(stored.kernels)};
+                                      KernelMetadata::decode(stored.kernels)};
         for (std::size_t i = 0; i < devices.size(); ++i)
             origin.log_of_device[devices[i].raw()] = stored.logs[i];
         return origin;
@@ -67,7 +67,7 @@ struct Build {
 
     std::optional<StoredProgram> to_store(const Program& program) const {
         if (program.devices() != devices) return std::nullopt;
-        StoredProgram stored{KernelFacts(program).encode(), program.binaries()};
+        StoredProgram stored{KernelMetadata(program).encode(), program.binaries()};
         if (std::ranges::any_of(stored.binaries, [](const auto& binary) { return binary.empty(); }))
             return std::nullopt;
         for (const Device& device : devices)

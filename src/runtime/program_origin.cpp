@@ -79,8 +79,8 @@ std::optional<std::string> original_options(cl_program program) {
     return origin ? std::optional(origin->options) : std::nullopt;
 }
 
-std::optional<detail::Value> original_answer(detail::Subject subject, cl_uint query,
-                                             const detail::Target& target) {
+std::optional<detail::Value> recorded_query_result(detail::Subject subject, cl_uint query,
+                                                   const detail::Target& target) {
     if (subject == detail::Subject::argument ||
         (subject == detail::Subject::kernel && query == CL_KERNEL_ATTRIBUTES)) {
         return answer_about_kernel(query, target);

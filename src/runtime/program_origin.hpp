@@ -8,14 +8,14 @@
 
 #include <anycl/program.hpp>
 
-#include "runtime/kernel_facts.hpp"
+#include "runtime/kernel_metadata.hpp"
 
 namespace anycl::runtime {
 
 struct ProgramOrigin {
     std::string source;
     std::string options;
-    KernelFacts kernels;
+    KernelMetadata kernels;
     std::map<const void*, std::string> log_of_device;
 };
 
@@ -30,7 +30,7 @@ std::optional<std::string> original_options(cl_program program);
 
 /// Returns the recorded result of a query for a cached program's source or log, or for its kernels'
 /// attributes or parameters. Returns nothing for any other query.
-std::optional<detail::Value> original_answer(detail::Subject subject, cl_uint query,
-                                             const detail::Target& target);
+std::optional<detail::Value> recorded_query_result(detail::Subject subject, cl_uint query,
+                                                   const detail::Target& target);
 
 }  // namespace anycl::runtime

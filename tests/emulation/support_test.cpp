@@ -39,8 +39,7 @@ TEST(Support, NamesOnlyRealFunctions) {
     for (const auto& method : emulation::methods()) {
         names += text::concat(' ', method.needs, ' ', method.tracker ? method.tracker->needs : "");
     }
-    for (const auto& obstacle : emulation::obstacles())
-        names += text::concat(' ', obstacle.functions);
+    for (const auto& row : emulation::refusal_reasons()) names += text::concat(' ', row.functions);
     for (const auto& name : text::split(names, " ")) {
         EXPECT_TRUE(name.starts_with("cl_") || api::find_function(name)) << name;
     }

@@ -3,8 +3,8 @@
 
 #include "api/queries.hpp"
 #include "mock/machine.hpp"
-#include "runtime/answer.hpp"
 #include "runtime/fixture.hpp"
+#include "runtime/query_result.hpp"
 
 namespace anycl::test {
 namespace {
@@ -113,7 +113,7 @@ TEST(Answers, OfAnyLengthAreDecodedOrRefused) {
             // On the heap and exact, so that a sanitizer sees a read past the end.
             std::vector<char> bytes(size);
             for (char& byte : bytes) byte = static_cast<char>(random() | 1);
-            const auto value = runtime::decode_answer(query.type, {bytes.data(), size});
+            const auto value = runtime::decode_query_result(query.type, {bytes.data(), size});
             decoded += value.has_value();
             if (query.type == api::Type::text) {
                 ASSERT_EQ(std::get<std::string>(*value).size(), size);

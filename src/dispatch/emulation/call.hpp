@@ -118,7 +118,7 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
 
 /// Returns the process's one `State`. It is never destroyed, as late destructors still call OpenCL.
 template <typename State>
-State& immortal() {
+State& never_destroyed() {
     static auto* const state = new State;
     return *state;
 }

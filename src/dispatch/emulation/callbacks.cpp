@@ -34,15 +34,15 @@ bool fire_if_due(const Callback& callback) {
 
 /// The polling thread lives only while a callback is pending. It only queries and releases events,
 /// as an OpenCL 1.0 driver's queues need not be thread-safe.
-class Watcher {
+class CallbackPoller {
 public:
     void add(Callback callback) {
         std::list<Callback> added;
         added.push_back(std::move(callback));
         const std::scoped_lock lock(mutex_);
-        if (watching_in_ != os::process_id()) {
+        if (polling_in_ != os::process_id()) {
             std::thread([this] { watch(); }).detach();
-            watching_in_ = os::process_id();
+            polling_in_ = os::process_id();
         }
         arrivals_.splice(arrivals_.end(), added);
     }
@@ -63,14 +63,14 @@ private:
     bool collect(std::list<Callback>& pending) {
         const std::scoped_lock lock(mutex_);
         pending.splice(pending.end(), arrivals_);
-        if (pending.empty()) watching_in_.reset();
+        if (pending.empty()) polling_in_.reset();
         return !pending.empty();
     }
 
     std::mutex mutex_;
     std::list<Callback> arrivals_;
     /// The process in which the thread runs. A forked child needs a thread of its own.
-    std::optional<std::int64_t> watching_in_;
+    std::optional<std::int64_t> polling_in_;
 };
 
 }  // namespace
@@ -86,9 +86,9 @@ cl_int set_event_callback(const Route& route, cl_event event, cl_int status,
     // queue, so the queue is flushed only before that.
     const auto now = info<cl_int>(calls.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
     if (queue && now == CL_QUEUED) calls.clFlush(queue);
-    auto& watcher = immortal<Watcher>();
+    auto& poller = never_destroyed<CallbackPoller>();
     check(calls.clRetainEvent(event));
-    watcher.add({Owned<cl_event>(event), status, notify, data});
+    poller.add({Owned<cl_event>(event), status, notify, data});
     return CL_SUCCESS;
 }
 

@@ -53,7 +53,7 @@ Owned<cl_mem> Command::stage(std::span<unsigned char> bytes) const {
     return buffer;
 }
 
-void Command::idle_step() {
+void Command::no_op_step() {
     unsigned char bytes[8]{};
     const auto scratch = stage(bytes);
     constexpr std::size_t half = sizeof bytes / 2;
@@ -71,7 +71,7 @@ cl_int Command::finish(cl_command_type type, cl_event* event) {
     if (!event) return CL_SUCCESS;
     // If there is only one step, this leaves `first_` null.
     auto closing = std::move(last_ ? last_ : first_);
-    label(closing.get(), type, std::move(first_));
+    override_event(closing.get(), type, std::move(first_));
     *event = closing.release();
     return CL_SUCCESS;
 }

@@ -37,7 +37,7 @@ public:
     }
 
     /// Enqueues a step that only waits. Unlike a marker or barrier, it orders nothing else.
-    void idle_step();
+    void no_op_step();
 
     /// Returns the event of the newest step, or null if there is no step yet.
     cl_event last() const { return last_ ? last_.get() : first_.get(); }

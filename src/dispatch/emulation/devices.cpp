@@ -8,18 +8,18 @@
 namespace anycl::dispatch::emulation {
 namespace {
 
-struct Synonym {
+struct ConstantPair {
     cl_long core;
     cl_long ext;
 };
 
-constexpr Synonym schemes[] = {
+constexpr ConstantPair schemes[] = {
     {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_EQUALLY_EXT},
     {CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_COUNTS_EXT},
     {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT},
 };
 
-constexpr Synonym domains[] = {
+constexpr ConstantPair domains[] = {
     {CL_DEVICE_AFFINITY_DOMAIN_NUMA, CL_AFFINITY_DOMAIN_NUMA_EXT},
     {CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE, CL_AFFINITY_DOMAIN_L4_CACHE_EXT},
     {CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE, CL_AFFINITY_DOMAIN_L3_CACHE_EXT},
@@ -28,17 +28,17 @@ constexpr Synonym domains[] = {
     {CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT},
 };
 
-constexpr Synonym errors[] = {
+constexpr ConstantPair errors[] = {
     {CL_DEVICE_PARTITION_FAILED, CL_DEVICE_PARTITION_FAILED_EXT},
     {CL_INVALID_DEVICE_PARTITION_COUNT, CL_INVALID_PARTITION_COUNT_EXT},
 };
 
-using Dialect = cl_long Synonym::*;
+using Column = cl_long ConstantPair::*;
 
-std::optional<cl_long> translate(std::span<const Synonym> words, cl_long word, Dialect from,
-                                 Dialect to) {
-    for (const Synonym& synonym : words) {
-        if (synonym.*from == word) return synonym.*to;
+std::optional<cl_long> translate(std::span<const ConstantPair> words, cl_long word, Column from,
+                                 Column to) {
+    for (const ConstantPair& pair : words) {
+        if (pair.*from == word) return pair.*to;
     }
     return std::nullopt;
 }
@@ -46,15 +46,16 @@ std::optional<cl_long> translate(std::span<const Synonym> words, cl_long word, D
 /// Translates the list from core to EXT constants or back, calls `create` with it, and translates
 /// the error code the other way.
 template <typename Theirs, typename Ours, typename Create>
-cl_int partition(const Ours* list, Dialect from, Dialect to, Create create) {
-    const auto known = [&](std::span<const Synonym> words, Ours word) {
+cl_int partition(const Ours* list, Column from, Column to, Create create) {
+    const auto known = [&](std::span<const ConstantPair> words, Ours word) {
         const auto translation = translate(words, static_cast<cl_long>(word), from, to);
         require(translation.has_value(), CL_INVALID_VALUE);
         return static_cast<Theirs>(*translation);
     };
     if (!list) return CL_INVALID_VALUE;
     std::vector<Theirs> translated{known(schemes, *list)};
-    const cl_long scheme = *translate(schemes, static_cast<cl_long>(*list++), from, &Synonym::core);
+    const cl_long scheme =
+        *translate(schemes, static_cast<cl_long>(*list++), from, &ConstantPair::core);
     if (scheme == CL_DEVICE_PARTITION_BY_COUNTS) {
         while (*list) translated.push_back(static_cast<Theirs>(*list++));
     }
@@ -82,7 +83,7 @@ cl_int create_sub_devices(const Route& route, cl_device_id device,
                           const cl_device_partition_property* list, cl_uint capacity,
                           cl_device_id* devices, cl_uint* count) {
     return partition<cl_device_partition_property_ext>(
-        list, &Synonym::core, &Synonym::ext, [&](const auto* translated) {
+        list, &ConstantPair::core, &ConstantPair::ext, [&](const auto* translated) {
             return route.calls.clCreateSubDevicesEXT(device, translated, capacity, devices, count);
         });
 }
@@ -91,7 +92,7 @@ cl_int create_sub_devices_ext(const Route& route, cl_device_id device,
                               const cl_device_partition_property_ext* list, cl_uint capacity,
                               cl_device_id* devices, cl_uint* count) {
     return partition<cl_device_partition_property>(
-        list, &Synonym::ext, &Synonym::core, [&](const auto* translated) {
+        list, &ConstantPair::ext, &ConstantPair::core, [&](const auto* translated) {
             return route.calls.clCreateSubDevices(device, translated, capacity, devices, count);
         });
 }

@@ -49,8 +49,8 @@ private:
 };
 
 std::string why_refused(const Plan& plan, const api::Function& function) {
-    for (const Obstacle& obstacle : obstacles()) {
-        if (text::has_word(obstacle.functions, function.name)) return std::string(obstacle.reason);
+    for (const RefusalReason& row : refusal_reasons()) {
+        if (text::has_word(row.functions, function.name)) return std::string(row.reason);
     }
     for (const Method& method : methods()) {
         if (method.slot != api::slot_of(function)) continue;

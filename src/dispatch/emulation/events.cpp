@@ -9,7 +9,7 @@ namespace {
 
 /// What an event reports in place of the driver's answers. It holds a reference to the event, so
 /// even if the program releases the event through another loader, no new event can get its address.
-struct Label {
+struct EventOverride {
     cl_command_type type = 0;
     /// An owned reference to the first step's event, or null.
     cl_event first_step = nullptr;
@@ -18,33 +18,34 @@ struct Label {
 };
 
 /// No driver may be called under the lock, because its callbacks take the lock too.
-struct Labels {
+struct EventOverrides {
     std::mutex mutex;
-    std::unordered_map<cl_event, Label> by_event;
+    std::unordered_map<cl_event, EventOverride> by_event;
 };
 
 /// Adds `change` to the count of the event's references, and returns its override if it has one.
 /// The last release erases the override.
-std::optional<Label> find_label(cl_event event, int change = 0) {
-    auto& labels = immortal<Labels>();
-    const std::scoped_lock lock(labels.mutex);
-    const auto found = labels.by_event.find(event);
-    if (found == labels.by_event.end()) return std::nullopt;
+std::optional<EventOverride> find_override(cl_event event, int change = 0) {
+    auto& overrides = never_destroyed<EventOverrides>();
+    const std::scoped_lock lock(overrides.mutex);
+    const auto found = overrides.by_event.find(event);
+    if (found == overrides.by_event.end()) return std::nullopt;
     found->second.references += change;
-    const Label label = found->second;
-    if (label.references == 0) labels.by_event.erase(found);
-    return label;
+    const EventOverride found_override = found->second;
+    if (found_override.references == 0) overrides.by_event.erase(found);
+    return found_override;
 }
 
 cl_int retain_event(const Route& route, cl_event event) {
     const cl_int code = route.native.clRetainEvent(event);
-    if (code == CL_SUCCESS) find_label(event, +1);
+    if (code == CL_SUCCESS) find_override(event, +1);
     return code;
 }
 
 cl_int release_event(const Route& route, cl_event event) {
-    if (const auto label = find_label(event, -1); label && label->references == 0) {
-        if (label->first_step) route.native.clReleaseEvent(label->first_step);
+    if (const auto found_override = find_override(event, -1);
+        found_override && found_override->references == 0) {
+        if (found_override->first_step) route.native.clReleaseEvent(found_override->first_step);
         route.native.clReleaseEvent(event);
     }
     return route.native.clReleaseEvent(event);
@@ -55,10 +56,10 @@ cl_int get_event_info(const Route& route, cl_event event, cl_event_info name, st
     const cl_int code = route.native.clGetEventInfo(event, name, capacity, value, size);
     const bool is_affected = name == CL_EVENT_COMMAND_TYPE || name == CL_EVENT_REFERENCE_COUNT;
     if (code != CL_SUCCESS || !value || !is_affected) return code;
-    if (const auto label = find_label(event)) {
+    if (const auto found_override = find_override(event)) {
         cl_uint answer = 0;
         std::memcpy(&answer, value, sizeof answer);
-        answer = name == CL_EVENT_COMMAND_TYPE ? label->type : answer - 1;
+        answer = name == CL_EVENT_COMMAND_TYPE ? found_override->type : answer - 1;
         std::memcpy(value, &answer, sizeof answer);
     }
     return CL_SUCCESS;
@@ -73,16 +74,17 @@ cl_int get_profiling_info(const Route& route, cl_event event, cl_profiling_info 
                               name == CL_PROFILING_COMMAND_SUBMIT ||
                               name == CL_PROFILING_COMMAND_START;
     if (code != CL_SUCCESS || !is_beginning) return code;
-    const auto label = find_label(event);
-    return label && label->first_step ? query(label->first_step, name, capacity, value, size)
-                                      : code;
+    const auto found_override = find_override(event);
+    return found_override && found_override->first_step
+               ? query(found_override->first_step, name, capacity, value, size)
+               : code;
 }
 
 using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
 /// A callback may inspect an event that the program has released, so it keeps the override alive.
 cl_int set_callback(const Route& route, cl_event event, cl_int status, Notify notify, void* data) {
-    if (!notify || !find_label(event)) {
+    if (!notify || !find_override(event)) {
         return route.native.clSetEventCallback(event, status, notify, data);
     }
     struct Pending {
@@ -105,13 +107,13 @@ cl_int set_callback(const Route& route, cl_event event, cl_int status, Notify no
 
 }  // namespace
 
-void label(cl_event event, cl_command_type type, Owned<cl_event> first_step) {
+void override_event(cl_event event, cl_command_type type, Owned<cl_event> first_step) {
     const auto& calls = route_of(event)->calls;
     check(calls.clRetainEvent(event));
     Owned<cl_event> reference(event);
-    auto& labels = immortal<Labels>();
-    const std::scoped_lock lock(labels.mutex);
-    Label& entry = labels.by_event[event];
+    auto& overrides = never_destroyed<EventOverrides>();
+    const std::scoped_lock lock(overrides.mutex);
+    EventOverride& entry = overrides.by_event[event];
     entry = {type, first_step.release()};
     std::ignore = reference.release();
 }

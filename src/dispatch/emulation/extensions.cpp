@@ -10,12 +10,12 @@ namespace {
 
 /// Returns the extension's form of a core function, whose name ends in KHR.
 template <typename Function>
-Function khr_twin(const Route& route, cl_device_id device, std::string_view extension,
-                  std::string_view name) {
-    const std::string twin = text::concat(name, "KHR");
-    void* address = find_extension_function(route, device, extension, twin.c_str());
+Function khr_function(const Route& route, cl_device_id device, std::string_view extension,
+                      std::string_view name) {
+    const std::string khr_name = text::concat(name, "KHR");
+    void* address = find_extension_function(route, device, extension, khr_name.c_str());
     if (!address) {
-        refuse(route, name, text::concat("the driver lists ", extension, " but lacks ", twin));
+        refuse(route, name, text::concat("the driver lists ", extension, " but lacks ", khr_name));
     }
     return reinterpret_cast<Function>(address);
 }
@@ -36,7 +36,7 @@ void* get_extension_function(const Route& route, cl_platform_id /*platform*/, co
 
 cl_program create_program_with_il(const Route& route, cl_context context, const void* il,
                                   size_t size, cl_int* error) {
-    const auto create = khr_twin<decltype(&clCreateProgramWithIL)>(
+    const auto create = khr_function<decltype(&clCreateProgramWithIL)>(
         route, devices_of(route, context).front(), "cl_khr_il_program", "clCreateProgramWithIL");
     return create(context, il, size, error);
 }
@@ -44,7 +44,7 @@ cl_program create_program_with_il(const Route& route, cl_context context, const 
 cl_int get_suggested_local_size(const Route& route, cl_command_queue queue, cl_kernel kernel,
                                 cl_uint dimensions, const size_t* offset, const size_t* global_size,
                                 size_t* local_size) {
-    const auto suggest = khr_twin<decltype(&clGetKernelSuggestedLocalWorkSize)>(
+    const auto suggest = khr_function<decltype(&clGetKernelSuggestedLocalWorkSize)>(
         route, info<cl_device_id>(route.calls.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE),
         "cl_khr_suggested_local_work_size", "clGetKernelSuggestedLocalWorkSize");
     return suggest(queue, kernel, dimensions, offset, global_size, local_size);

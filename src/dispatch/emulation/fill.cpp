@@ -85,7 +85,7 @@ cl_int fill_buffer(const Route& route, cl_command_queue queue, cl_mem buffer, co
     const auto copy = route.calls.clEnqueueCopyBuffer;
     std::size_t done = std::min(size, staged_for_buffer);
     if (size == 0) {
-        command.idle_step();
+        command.no_op_step();
     } else {
         const auto staged = stage_repeated(
             command, {static_cast<const unsigned char*>(pattern), pattern_size}, done);

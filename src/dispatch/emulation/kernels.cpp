@@ -45,7 +45,7 @@ struct Records {
 
 template <typename Action>
 auto with_records(Action action) {
-    auto& records = immortal<Records>();
+    auto& records = never_destroyed<Records>();
     const std::scoped_lock lock(records.mutex);
     return action(records);
 }

@@ -13,7 +13,7 @@ constexpr cl_mem_flags host_access =
 /// Host access flags are promises by the program, so a correct one runs the same without them.
 /// They are offered first, as some drivers know them beyond their version.
 template <typename Attempt>
-cl_int offer_host_access(cl_mem_flags flags, Attempt attempt) {
+cl_int try_host_access(cl_mem_flags flags, Attempt attempt) {
     if ((flags & host_access) == 0) return attempt(flags);
     require(std::has_single_bit(flags & host_access), CL_INVALID_VALUE);
     const cl_int code = attempt(flags);
@@ -24,7 +24,7 @@ template <typename Create, typename Owner, typename... Arguments>
 cl_mem create_memory(Create create, cl_int* error, Owner owner, cl_mem_flags flags,
                      Arguments... arguments) {
     cl_mem memory = nullptr;
-    const cl_int result = offer_host_access(flags, [&](cl_mem_flags offered) {
+    const cl_int result = try_host_access(flags, [&](cl_mem_flags offered) {
         cl_int code = CL_SUCCESS;
         memory = create(owner, offered, arguments..., &code);
         return code;
@@ -74,7 +74,7 @@ cl_mem old_create_image_3d(const Route& route, cl_context context, cl_mem_flags 
 cl_int old_get_image_formats(const Route& route, cl_context context, cl_mem_flags flags,
                              cl_mem_object_type type, cl_uint capacity, cl_image_format* formats,
                              cl_uint* count) {
-    return offer_host_access(flags, [&](cl_mem_flags offered) {
+    return try_host_access(flags, [&](cl_mem_flags offered) {
         return route.native.clGetSupportedImageFormats(context, offered, type, capacity, formats,
                                                        count);
     });

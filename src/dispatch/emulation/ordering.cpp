@@ -9,7 +9,7 @@ namespace {
 /// would not do: in an out-of-order queue it also holds back later commands.
 void mark(Command& command, cl_uint wait_count) {
     if (wait_count > 0) {
-        command.idle_step();
+        command.no_op_step();
         return;
     }
     command.step([&](cl_command_queue queue, cl_uint, const cl_event*, cl_event* event) {
@@ -53,7 +53,7 @@ cl_int migrate(const Route& route, cl_command_queue queue, cl_uint count, const 
     require(count > 0 && objects, CL_INVALID_VALUE);
     check_migration_flags(flags);
     for (cl_mem object : std::span(objects, count)) command.type_of(object);
-    command.idle_step();
+    command.no_op_step();
     return command.finish(CL_COMMAND_MIGRATE_MEM_OBJECTS, event);
 }
 
@@ -73,7 +73,7 @@ cl_int migrate_svm(const Route& route, cl_command_queue queue, cl_uint count, co
     for (const void* pointer : std::span(pointers, count)) {
         require(pointer != nullptr, CL_INVALID_VALUE);
     }
-    command.idle_step();
+    command.no_op_step();
     return command.finish(CL_COMMAND_SVM_MIGRATE_MEM, event);
 }
 

@@ -125,7 +125,7 @@ constexpr Translation translation_rows[] = {
      "A global offset of zeros becomes null"},
 };
 
-constexpr Obstacle obstacle_rows[] = {
+constexpr RefusalReason refusal_reason_rows[] = {
     {"clSetCommandQueueProperty", "A queue's properties are fixed when it is made"},
     {"clCreateSubBuffer", "The driver cannot give two buffers the same memory"},
     {"clCreateUserEvent clSetUserEventStatus", "The driver cannot hold a command back"},
@@ -144,6 +144,6 @@ constexpr Obstacle obstacle_rows[] = {
 
 std::span<const Method> methods() { return method_rows; }
 std::span<const Translation> translations() { return translation_rows; }
-std::span<const Obstacle> obstacles() { return obstacle_rows; }
+std::span<const RefusalReason> refusal_reasons() { return refusal_reason_rows; }
 
 }  // namespace anycl::dispatch::emulation

@@ -40,11 +40,11 @@ struct Translation {
 std::span<const Translation> translations();
 
 /// The reason why some functions cannot be emulated.
-struct Obstacle {
+struct RefusalReason {
     std::string_view functions;
     std::string_view reason;
 };
 
-std::span<const Obstacle> obstacles();
+std::span<const RefusalReason> refusal_reasons();
 
 }  // namespace anycl::dispatch::emulation

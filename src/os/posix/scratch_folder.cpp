@@ -28,7 +28,7 @@ void watch_owner(int socket, const char* folder) {
     // The output streams stay open, so that whoever reads them to the end finds the folder gone.
     dup2(socket, STDIN_FILENO);
     close_descriptors_from(STDERR_FILENO + 1);
-    if (char farewell = 0; read(STDIN_FILENO, &farewell, 1) == 1) return;
+    if (char byte = 0; read(STDIN_FILENO, &byte, 1) == 1) return;
     // The owner's children die a moment after it, and may write to the folder until then.
     constexpr timespec moment{.tv_sec = 0, .tv_nsec = 100'000'000};
     for (int tries = 0; tries < 20; ++tries) {

@@ -70,22 +70,23 @@ Handle make_job(DWORD limits) {
 
 }  // namespace
 
-Spawned spawn(const SpawnPlan& plan) {
-    auto line = to_utf16(plan.command_line);
-    auto block = environment_block(plan.environment);
-    const auto program = to_native_path(plan.program);
-    Inheritance inheritance(plan.streams);
+Spawned spawn(const SpawnRequest& request) {
+    auto line = to_utf16(request.command_line);
+    auto block = environment_block(request.environment);
+    const auto program = to_native_path(request.program);
+    Inheritance inheritance(request.streams);
     auto startup = inheritance.startup_info();
     PROCESS_INFORMATION created{};
     const NoDialogs quiet;
     // The child starts suspended, so that it can start nothing before it is in the job.
     if (!CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, inheritance.has_handles(),
-                        plan.creation_flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |
+                        request.creation_flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT |
                             EXTENDED_STARTUPINFO_PRESENT,
                         block.data(), nullptr, &startup.StartupInfo, &created)) {
         return {GetLastError()};
     }
-    Spawned child{0, Handle(created.hProcess), Handle(created.hThread), make_job(plan.job_limits)};
+    Spawned child{0, Handle(created.hProcess), Handle(created.hThread),
+                  make_job(request.job_limits)};
     // A sandbox's job may forbid this. The child can then still be ended, but not its own children.
     AssignProcessToJobObject(child.job.get(), child.process.get());
     return child;

@@ -8,7 +8,7 @@
 
 namespace anycl::os {
 
-struct SpawnPlan {
+struct SpawnRequest {
     std::string program;
     std::string command_line;
     const Environment& environment;
@@ -29,6 +29,6 @@ struct Spawned {
 };
 
 /// Starts the child suspended. It runs once its thread is resumed.
-Spawned spawn(const SpawnPlan& plan);
+Spawned spawn(const SpawnRequest& request);
 
 }  // namespace anycl::os

@@ -1,4 +1,4 @@
-#include "binary/disk.hpp"
+#include "binary/file_system.hpp"
 
 #include <algorithm>
 
@@ -7,15 +7,16 @@
 
 namespace anycl::binary {
 
-Disk::Disk(const std::string& root) : root_(root.empty() ? root : os::absolute_path(root)) {
+FileSystem::FileSystem(const std::string& root)
+    : root_(root.empty() ? root : os::absolute_path(root)) {
     while (root_.ends_with('/') || (os::is_windows() && root_.ends_with('\\'))) root_.pop_back();
 }
 
-std::string Disk::below_root(std::string_view path) const {
+std::string FileSystem::below_root(std::string_view path) const {
     return root_ + text::replace_all(path, "/", os::is_windows() ? "\\" : "/");
 }
 
-std::string Disk::real_path(const std::string& path) const {
+std::string FileSystem::real_path(const std::string& path) const {
     // Windows' own links hold a drive, and never mean a path below the root.
     if (os::is_windows() || !os::is_within(path, root_)) return os::real_path(path);
     constexpr int most_links = 40;  // as in Linux
@@ -40,9 +41,9 @@ std::string Disk::real_path(const std::string& path) const {
     return reached;
 }
 
-void Disk::count_lookup() { check_limit(++lookups_, 200'000, "paths to look at"); }
+void FileSystem::count_lookup() { check_limit(++lookups_, 200'000, "paths to look at"); }
 
-const std::optional<os::FileStatus>& Disk::status(const std::string& path) {
+const std::optional<os::FileStatus>& FileSystem::status(const std::string& path) {
     const auto [entry, is_new] = statuses_.try_emplace(path);
     if (is_new) {
         count_lookup();
@@ -51,18 +52,18 @@ const std::optional<os::FileStatus>& Disk::status(const std::string& path) {
     return entry->second;
 }
 
-bool Disk::is_folder(const std::string& path) {
+bool FileSystem::is_folder(const std::string& path) {
     const auto& facts = status(path);
     return facts && facts->kind == os::FileKind::folder;
 }
 
-bool Disk::is_same_file(const std::string& left, const std::string& right) {
+bool FileSystem::is_same_file(const std::string& left, const std::string& right) {
     const auto& first = status(left);
     const auto& second = status(right);
     return first && second && first->id == second->id;
 }
 
-const std::map<std::string, std::string>& Disk::entries(const std::string& folder) {
+const std::map<std::string, std::string>& FileSystem::entries(const std::string& folder) {
     const auto [entry, is_new] = folders_.try_emplace(folder);
     if (is_new) {
         count_lookup();
@@ -73,7 +74,7 @@ const std::map<std::string, std::string>& Disk::entries(const std::string& folde
     return entry->second;
 }
 
-std::string Disk::find_ignoring_case(std::string folder, std::string_view relative) {
+std::string FileSystem::find_ignoring_case(std::string folder, std::string_view relative) {
     for (const auto& part : text::split(relative, "/\\")) {
         if (folder.empty() || part == ".") continue;
         const auto& names = entries(folder);
@@ -84,7 +85,7 @@ std::string Disk::find_ignoring_case(std::string folder, std::string_view relati
     return folder;
 }
 
-void Disk::add_shadowed(Module& module, Copy copy) {
+void FileSystem::add_shadowed(Module& module, Copy copy) {
     const auto is_known = [&](const Copy& known) { return is_same_file(known.path, copy.path); };
     if (is_known(module.file)) return;
     const auto known = std::ranges::find_if(module.shadowed, is_known);
@@ -95,8 +96,8 @@ void Disk::add_shadowed(Module& module, Copy copy) {
     }
 }
 
-Problem absence_of(const Graph& graph, std::size_t module, std::size_t needed_by,
-                   Problem::Effect effect) {
+Problem problem_of_absent(const Graph& graph, std::size_t module, std::size_t needed_by,
+                          Problem::Effect effect) {
     const auto& file = graph.modules[module].file;
     const auto& shadowed = graph.modules[module].shadowed;
     const auto sound = std::ranges::find(shadowed, std::string(), &Copy::defect);

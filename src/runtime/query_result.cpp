@@ -1,4 +1,4 @@
-#include "runtime/answer.hpp"
+#include "runtime/query_result.hpp"
 
 #include <array>
 #include <functional>
@@ -83,7 +83,7 @@ std::optional<Value> integer(std::string_view bytes, Convert convert) {
 
 }  // namespace
 
-std::optional<Value> decode_answer(Type type, std::string_view bytes) {
+std::optional<Value> decode_query_result(Type type, std::string_view bytes) {
     switch (type) {
         case Type::boolean: return integer(bytes, [](auto number) { return number != 0; });
         case Type::i32: return one<cl_int>(bytes, [](cl_int code) { return std::int64_t{code}; });

@@ -13,11 +13,11 @@
 
 namespace anycl::runtime {
 
-class KernelFacts {
+class KernelMetadata {
 public:
-    KernelFacts() = default;
-    explicit KernelFacts(const Program& program);
-    static KernelFacts decode(std::string_view text);
+    KernelMetadata() = default;
+    explicit KernelMetadata(const Program& program);
+    static KernelMetadata decode(std::string_view text);
     std::string encode() const;
 
     /// Returns whether `program` has the same kernels, each with as many parameters.

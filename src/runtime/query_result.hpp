@@ -9,6 +9,6 @@
 namespace anycl::runtime {
 
 /// Returns nothing if the bytes cannot be of this type.
-std::optional<detail::Value> decode_answer(detail::Type type, std::string_view bytes);
+std::optional<detail::Value> decode_query_result(detail::Type type, std::string_view bytes);
 
 }  // namespace anycl::runtime

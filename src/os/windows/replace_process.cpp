@@ -33,23 +33,25 @@ StartFailure replace_process(const std::vector<std::string>& arguments,
     words.front() = text::replace_all(find_program(words.front(), environment), "/", "\\");
     if (words.front().empty()) return {true, "there is no such program"};
     // As with execve(), what the program starts may outlive it.
-    SpawnPlan plan{.program = words.front(),
-                   .command_line = to_command_line(words),
-                   .environment = environment,
-                   .streams = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
-                               GetStdHandle(STD_ERROR_HANDLE)},
-                   .job_limits = JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK};
-    if (is_batch_file(plan.program)) {
+    SpawnRequest request{
+        .program = words.front(),
+        .command_line = to_command_line(words),
+        .environment = environment,
+        .streams = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                    GetStdHandle(STD_ERROR_HANDLE)},
+        .job_limits = JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK};
+    if (is_batch_file(request.program)) {
         if (std::ranges::any_of(words, is_unsafe_for_cmd))
             return {false, "a batch file cannot be given a quotation mark, % or a line break"};
-        plan.program = join(system_folder(), "cmd.exe");
-        plan.command_line = text::concat("cmd.exe /d /v:off /s /c \"", plan.command_line, '"');
+        request.program = join(system_folder(), "cmd.exe");
+        request.command_line =
+            text::concat("cmd.exe /d /v:off /s /c \"", request.command_line, '"');
     }
     std::fflush(nullptr);
     SetConsoleCtrlHandler(leave_to_child, TRUE);
     // This folder comes before System32, and is handed down to the programs that the child starts.
     SetDllDirectoryW(first_dll.empty() ? nullptr : to_native_path(parent(first_dll)).c_str());
-    const auto child = spawn(plan);
+    const auto child = spawn(request);
     if (!child.process) return {false, error_text(child.error)};
     if (auto obstacle = first_dll.empty() ? "" : preload(child.process.get(), first_dll);
         !obstacle.empty()) {

@@ -1,4 +1,4 @@
-#include "runtime/kernel_facts.hpp"
+#include "runtime/kernel_metadata.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,19 +15,19 @@ constexpr std::array<cl_uint, 5> parameter_queries{
 
 /// Returns the result of the query as text, or an empty string if the driver gives none.
 template <cl_uint Query>
-std::string told(const Kernel& kernel, cl_uint index) {
+std::string query_as_text(const Kernel& kernel, cl_uint index) {
     return if_known([&] { return text::concat(kernel.argument_info<Query>(index)); }).value_or("");
 }
 
 template <std::size_t... Position>
 void add_parameter(discovery::Record& fields, const Kernel& kernel, cl_uint index,
                    std::index_sequence<Position...>) {
-    (fields.push_back(told<parameter_queries[Position]>(kernel, index)), ...);
+    (fields.push_back(query_as_text<parameter_queries[Position]>(kernel, index)), ...);
 }
 
 }  // namespace
 
-KernelFacts::KernelFacts(const Program& program) {
+KernelMetadata::KernelMetadata(const Program& program) {
     for (const Kernel& kernel : program.kernels()) {
         discovery::Record& fields = kernels_[kernel.name()];
         fields.push_back(
@@ -38,15 +38,15 @@ KernelFacts::KernelFacts(const Program& program) {
     }
 }
 
-KernelFacts KernelFacts::decode(std::string_view text) {
-    KernelFacts facts;
+KernelMetadata KernelMetadata::decode(std::string_view text) {
+    KernelMetadata metadata;
     for (const discovery::Record& record : discovery::decode(text)) {
-        if (!record.empty()) facts.kernels_[record[0]].assign(record.begin() + 1, record.end());
+        if (!record.empty()) metadata.kernels_[record[0]].assign(record.begin() + 1, record.end());
     }
-    return facts;
+    return metadata;
 }
 
-std::string KernelFacts::encode() const {
+std::string KernelMetadata::encode() const {
     std::string text;
     for (auto [name, fields] : kernels_) {
         fields.insert(fields.begin(), name);
@@ -55,7 +55,7 @@ std::string KernelFacts::encode() const {
     return text;
 }
 
-bool KernelFacts::fit(const Program& program) const {
+bool KernelMetadata::fit(const Program& program) const {
     const auto is_described = [&](const Kernel& kernel) {
         const auto found = kernels_.find(kernel.name());
         return found != kernels_.end() &&
@@ -66,8 +66,8 @@ bool KernelFacts::fit(const Program& program) const {
            std::ranges::all_of(*kernels, is_described);
 }
 
-std::optional<detail::Value> KernelFacts::answer(const std::string& kernel, cl_uint query,
-                                                 cl_uint index) const {
+std::optional<detail::Value> KernelMetadata::answer(const std::string& kernel, cl_uint query,
+                                                    cl_uint index) const {
     std::size_t position = 0;
     if (query != CL_KERNEL_ATTRIBUTES) {
         const auto rank = static_cast<std::size_t>(std::ranges::find(parameter_queries, query) -

@@ -12,9 +12,9 @@
 namespace anycl::binary {
 
 /// A file system, whole or below a sysroot.
-class Disk {
+class FileSystem {
 public:
-    explicit Disk(const std::string& root);
+    explicit FileSystem(const std::string& root);
 
     bool has_root() const { return !root_.empty(); }
     /// Returns this machine's path for an absolute path of the system that is examined.
@@ -45,13 +45,13 @@ private:
 
 /// A cache of the parsed files of one format. References to them stay valid.
 template <typename File, File (*parse)(Input&, Detail)>
-class Shelf {
+class FileCache {
 public:
-    explicit Shelf(const Disk& disk) : disk_(disk) {}
+    explicit FileCache(const FileSystem& file_system) : file_system_(file_system) {}
 
     const os::Outcome<File>& get(const std::string& path, Detail detail) {
         const auto [real, is_new_path] = real_paths_.try_emplace(path);
-        if (is_new_path) real->second = disk_.real_path(path);
+        if (is_new_path) real->second = file_system_.real_path(path);
         const auto [entry, is_new] = files_.try_emplace({real->second, detail});
         if (is_new) entry->second = read(real->second, detail);
         return entry->second;
@@ -69,14 +69,14 @@ private:
         }
     }
 
-    const Disk& disk_;
+    const FileSystem& file_system_;
     std::unordered_map<std::string, std::string> real_paths_;
     std::map<std::pair<std::string, Detail>, os::Outcome<File>> files_;
 };
 
 /// Returns the Problem for a module that is missing or unusable.
-Problem absence_of(const Graph& graph, std::size_t module, std::size_t needed_by,
-                   Problem::Effect effect);
+Problem problem_of_absent(const Graph& graph, std::size_t module, std::size_t needed_by,
+                          Problem::Effect effect);
 
 /// Appends a module, within the limit on their number, and returns its index.
 std::size_t add_module(Graph& graph, Module module);

@@ -7,7 +7,7 @@ namespace anycl::dispatch {
 
 /// A lock-free list that never frees its nodes, so it works after a fork and during exit.
 template <typename Value>
-class EverGrowingList {
+class AppendOnlyList {
 public:
     /// Adds a value, whose address then never changes.
     Value& add(Value value) {
