@@ -135,7 +135,7 @@ private:
             add_message({{{}, "the build fails, and the log gives no reason"}}).hint =
                 hint_for_empty_log(options_);
         } else {
-            auto& failure = add_message({{{}, "the build fails; the compiler's words follow"}});
+            auto& failure = add_message({{{}, "the build fails; the compiler's log follows"}});
             if (failure.hint.empty()) failure.hint = hint_for(text::join(lines, "\n"));
         }
         lines.insert(lines.end(), log.formalities.begin(), log.formalities.end());

@@ -76,7 +76,7 @@ std::vector<Verdict> Prober::probe(const std::vector<Trial>& trials) const {
     std::vector<os::Command> commands;
     for (std::size_t i = 0; i < trials.size(); ++i) {
         auto cached = cache_.find(trials[i]);
-        log(text::concat(cached ? "remembered the probe of " : "probing ",
+        log(text::concat(cached ? "using the cached probe of " : "probing ",
                          text::join(trials[i].libraries, " with ")));
         if (cached) {
             verdicts[i] = std::move(*cached);

@@ -102,7 +102,7 @@ bool can_link(const Route& route) {
         "would abort the program. PoCL needs the linker ld on PATH, with GCC's and libc's "
         "development files: `apt install binutils gcc libc6-dev` or `dnf install gcc`. Or use "
         "`pip install intel-opencl-rt intel-cmplr-lib-rt`, which needs none, and uninstall "
-        "pocl-binary-distribution. A trial gave:\n",
+        "pocl-binary-distribution. A test build gave:\n",
         text::join(lines, "\n"))));
     return false;
 }

@@ -56,7 +56,7 @@ const Route* route_for_unknown_key(const void* key) {
         built.find([look_up](const Route& other) { return other.look_up == look_up; });
     // A driver that calls its own exports while it starts arrives here, and must not start twice.
     if (!sibling && !os::is_called_from(owner->path)) {
-        discovery::log("met a handle from " + owner->path + ", which another loader has started");
+        discovery::log("got a handle from " + owner->path + ", which another loader has started");
         start_driver(owner->path);
         if (const Route* route = published_route(key)) return route;
     }

@@ -46,7 +46,7 @@ std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::Trial
         const auto& libraries = trials[i].libraries;
         if (libraries.size() > 1) continue;
         if (!verdict.probed)
-            log(text::concat("loading ", libraries[0], " untried: ", verdict.output));
+            log(text::concat("loading ", libraries[0], " without a probe: ", verdict.output));
         // A library that the dynamic linker missed in the helper may be loaded in the program
         // already.
         const bool unlinked =

@@ -1,5 +1,5 @@
-// One rule of the linker in each test. The copies of a library return different numbers, so that
-// running the program shows which one the real linker took.
+// Each test checks one rule of the dynamic linker. The copies of a library return different
+// numbers, so that running the program shows which one the real linker took.
 #include "binary/graphs.hpp"
 
 namespace anycl::binary {
@@ -14,7 +14,7 @@ protected:
                                  text::concat("int f(void) { return ", result, "; }"),
                                  std::move(flags));
     }
-    /// lib/libf.so, which returns what deep/libg.so does.
+    /// Builds lib/libf.so, which returns what deep/libg.so does.
     std::string libf_over_libg(Names flags = {}) {
         flags.push_back(test::elf_library(box, "deep/libg.so", "int g(void) { return 5; }"));
         return test::elf_library(box, "lib/libf.so", "int g(void); int f(void) { return g(); }",

@@ -1,4 +1,4 @@
-// One rule of symbol binding in each test, checked against a run of the program.
+// Each test checks one rule of symbol binding against a run of the program.
 #include "binary/graphs.hpp"
 
 namespace anycl::binary {
@@ -18,12 +18,12 @@ protected:
         flags.insert(flags.end(), {box.path("libf.so"), "-Wl,-rpath,$ORIGIN:$ORIGIN/spare"});
         program = test::elf_program(box, "program", flags);
     }
-    /// The problems, after a check that the program runs, or fails, as expected.
+    /// Returns the graph's problems, after checking that the program runs, or fails, as expected.
     Names problems_when(bool runs) {
         EXPECT_EQ(box.run({program}).succeeded(), runs);
         return problems(graph_of(program));
     }
-    /// A program that opens its argument.
+    /// Builds a program that opens its argument with dlopen().
     std::string opener(Names flags, const std::string& more = "") {
         flags.insert(flags.begin(), "-Wl,--no-as-needed");
         return box.compile("host",

@@ -1,5 +1,5 @@
-// The resolver against the real linker, over this machine's programs.
-// ANYCL_TEST_ALL_PROGRAMS=1 takes them all, and not a sample.
+// Compares the resolver with the real dynamic linker, over a sample of this machine's programs.
+// ANYCL_TEST_ALL_PROGRAMS=1 takes them all.
 #include <algorithm>
 #include <random>
 #include <set>

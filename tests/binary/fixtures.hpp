@@ -12,23 +12,23 @@ namespace anycl::test {
 
 using Names = std::vector<std::string>;
 
-/// An ELF library whose soname is its file name.
+/// Builds an ELF library whose soname is its file name.
 std::string elf_library(const Sandbox& box, std::string_view path, std::string_view source,
                         Names flags = {});
-/// A program that calls `int f(void)` and exits with its result.
+/// Builds a program that calls `int f(void)` and exits with its result.
 std::string elf_program(const Sandbox& box, std::string_view path, Names flags);
-/// The linker's flag for a version script with this text.
+/// Writes a version script with this text, and returns the linker's flag for it.
 std::string version_script(const Sandbox& box, std::string_view script);
 
 /// A DLL or program, built by MinGW without a C runtime.
 struct Pe {
     struct Import {
         std::string dll;
-        /// As in a .def file: "name", or "name @7 NONAME".
+        /// The symbols, as in a .def file: "name", or "name @7 NONAME".
         Names symbols;
     };
 
-    /// As in a .def file: also "name=other.name".
+    /// The exports, as in a .def file, which also allows "name=other.name".
     Names exports;
     std::vector<Import> imports;
     int bits = 64;
@@ -43,16 +43,17 @@ struct Pe {
     std::string build(const Sandbox& box, std::string_view path) const;
 };
 
-/// A version 6 API set schema in which `set` is served by `host`, but for `importer` by `special`.
+/// Returns a version 6 API set schema in which `host` implements `set`, except that `importer` gets
+/// `special`.
 std::string api_set_schema(std::string_view set, std::string_view host, std::string_view importer,
                            std::string_view special);
-/// C source that puts `bytes` into a section.
+/// Returns C source that puts `bytes` into a section.
 std::string section_source(std::string_view section, std::string_view bytes);
 
-/// An ld.so.cache for x86-64 with these paths, each under its file name.
+/// Returns an ld.so.cache for x86-64 with these paths, each under its file name.
 std::string library_cache(const Names& paths);
 
-/// `value` in `size` bytes, lowest first.
+/// Returns `value` in `size` bytes, lowest first.
 std::string little_endian(std::uint64_t value, std::size_t size = 4);
 
 }  // namespace anycl::test

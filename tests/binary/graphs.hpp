@@ -1,4 +1,4 @@
-// Graphs in words that a test can compare.
+// Describes dependency graphs as text that a test can compare.
 #pragma once
 
 #include <stdexcept>
@@ -26,7 +26,7 @@ protected:
         return std::move(graph.value);
     }
 
-    /// "lib/libf.so by runpath", with the path inside the sandbox.
+    /// Returns a text such as "lib/libf.so by runpath", with the path relative to the sandbox.
     std::string place(const Copy& copy) const {
         const auto path = text::replace_all(copy.path, box.root() + '/', "");
         return text::concat(path, path.empty() ? "" : " by ", name_of(copy.route));
@@ -44,7 +44,8 @@ protected:
         return places;
     }
 
-    /// Each as "error: program needs libf.so f V1", or "at call: ...", or "warning: ...".
+    /// Returns each problem as "error: program needs libf.so f V1", "at call: ..." or "warning:
+    /// ...".
     static Names problems(const Graph& graph) {
         constexpr const char* effects[] = {"error:", "at call:", "warning:"};
         Names lines;

@@ -24,7 +24,7 @@ protected:
         box.write("c/py/conda-meta/python-" + release + "-h0_0.json", "{}");
     }
 
-    /// The places in which the good copy wins.
+    /// Returns the places in which the good copy wins.
     Names winning_places() {
         process.dll_folders = {box.path("added")};
         Names places;

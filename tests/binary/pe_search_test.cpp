@@ -13,7 +13,7 @@ protected:
         for (const auto& folder : folders) box.copy(dll, folder + '/' + name);
     }
 
-    /// The folders of the copies that the search reaches, in its order.
+    /// Returns the folders of the copies that the search reaches, in its order.
     std::string order(const std::string& path) {
         const auto graph = graph_of(path);
         auto places = shadowed(graph, "f.dll");

@@ -161,7 +161,7 @@ TEST(CompilerLog, ACharacterThatOnlyLooksRightIsPointedOut) {
     EXPECT_THAT(at(":1:9"), Not(HasSubstr("help")));
 }
 
-TEST(CompilerLog, AnyLogRendersSafelyAndKeepsItsLastWords) {
+TEST(CompilerLog, AnyLogRendersSafelyAndKeepsItsLastLines) {
     const std::vector<std::string> pieces = text::split(
         ":|3|99999999999|\n|\n|: |error|note|<kernel>|^|  |\"|\", line | <Spelling=|>|\x1b|\xff|"
         "ptxas |application ptx input|In file included from |          |]|:1:2: error: ",

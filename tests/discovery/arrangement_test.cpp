@@ -17,7 +17,7 @@ const std::vector<Candidate> machine{
                     {.name = "T4", .vendor = "NVIDIA", .type = DeviceType::gpu}}),
     driver("Other", {{.name = "Phi", .type = DeviceType::accelerator}})};
 
-/// "[a, b][c]" for two platforms.
+/// Returns the devices by platform, such as "[a, b][c]" for two platforms.
 std::string arranged(const std::vector<std::string>& variables,
                      const std::vector<Candidate>& candidates = machine) {
     std::string picture;

@@ -18,8 +18,8 @@ DeviceListing gpu(const std::string& name, const std::string& pci = "") {
 
 DeviceListing cpu() { return {.name = "cpu", .type = DeviceType::cpu}; }
 
-/// Drivers as values, with the pairs of them that fail together.
-struct World {
+/// Simulated drivers, with the pairs of them that fail together.
+struct FakeDrivers {
     void add(const std::string& library, Origin origin, std::vector<DeviceListing> devices) {
         candidates.push_back({.origin = origin, .library = library});
         listings[library] = {{.name = library, .devices = std::move(devices)}};
@@ -35,7 +35,7 @@ struct World {
         Listing listing;
         for (const auto& library : set) {
             listing.push_back(listings[library].front());
-            if (std::ranges::count(set, eclipses[library]) > 0) listing.back().devices.clear();
+            if (std::ranges::count(set, hidden_by[library]) > 0) listing.back().devices.clear();
         }
         return listing;
     }
@@ -60,70 +60,70 @@ struct World {
     std::vector<Candidate> candidates;
     std::map<std::string, Listing> listings;
     std::vector<std::pair<std::string, std::string>> clashes;
-    /// For a driver, the one beside which it has no device.
-    std::map<std::string, std::string> eclipses;
+    /// Maps a driver to the one beside which it loses its devices.
+    std::map<std::string, std::string> hidden_by;
     std::set<std::string> tried;
 };
 
 TEST(Adoption, TakesOnlyADriverThatBringsANewDevice) {
-    World world;
-    world.add("registered", Origin::system, {gpu("Radeon", "0000:03:00.0"), gpu("twin")});
-    world.add("same card, other name", Origin::unregistered, {gpu("gfx1030", "0000:03:00.0")});
-    world.add("same name", Origin::unregistered, {gpu("twin")});
-    world.add("empty", Origin::unregistered, {});
-    world.add("same model, other slot", Origin::unregistered, {gpu("Radeon", "0000:04:00.0")});
-    world.add("its older copy", Origin::unregistered, {gpu("Radeon", "0000:04:00.0")});
-    world.add("two of a kind", Origin::unregistered, {gpu("twin"), gpu("twin")});
-    EXPECT_THAT(world.kept(), ElementsAre("registered", "same model, other slot", "two of a kind"));
+    FakeDrivers fakes;
+    fakes.add("registered", Origin::system, {gpu("Radeon", "0000:03:00.0"), gpu("twin")});
+    fakes.add("same card, other name", Origin::unregistered, {gpu("gfx1030", "0000:03:00.0")});
+    fakes.add("same name", Origin::unregistered, {gpu("twin")});
+    fakes.add("empty", Origin::unregistered, {});
+    fakes.add("same model, other slot", Origin::unregistered, {gpu("Radeon", "0000:04:00.0")});
+    fakes.add("its older copy", Origin::unregistered, {gpu("Radeon", "0000:04:00.0")});
+    fakes.add("two of a kind", Origin::unregistered, {gpu("twin"), gpu("twin")});
+    EXPECT_THAT(fakes.kept(), ElementsAre("registered", "same model, other slot", "two of a kind"));
 }
 
 TEST(Adoption, TheLastResortIsNotEvenTriedWhileThereIsADevice) {
-    World world;
-    world.add("nvidia", Origin::unregistered, {gpu("H100")});
-    world.add("pocl", Origin::last_resort, {cpu()});
-    EXPECT_THAT(world.kept(), ElementsAre("nvidia"));
-    EXPECT_FALSE(world.tried.contains("pocl"));
+    FakeDrivers fakes;
+    fakes.add("nvidia", Origin::unregistered, {gpu("H100")});
+    fakes.add("pocl", Origin::last_resort, {cpu()});
+    EXPECT_THAT(fakes.kept(), ElementsAre("nvidia"));
+    EXPECT_FALSE(fakes.tried.contains("pocl"));
 }
 
 TEST(Adoption, TheLastResortStandsInForEmptyAndBrokenDrivers) {
-    World world;
-    world.add("empty", Origin::system, {});
-    world.add("broken", Origin::system, {gpu("x")});
-    world.add("pocl", Origin::last_resort, {cpu()});
-    world.clashes = {{"broken", "broken"}};
-    EXPECT_THAT(world.kept(), ElementsAre("empty", "pocl"));
+    FakeDrivers fakes;
+    fakes.add("empty", Origin::system, {});
+    fakes.add("broken", Origin::system, {gpu("x")});
+    fakes.add("pocl", Origin::last_resort, {cpu()});
+    fakes.clashes = {{"broken", "broken"}};
+    EXPECT_THAT(fakes.kept(), ElementsAre("empty", "pocl"));
 }
 
 TEST(Conflicts, TheEnvironmentWinsOnlyAmongDevicesOfOneKind) {
     for (const auto& [of_system, winner] : {std::pair(cpu(), "conda"), {gpu("g"), "system"}}) {
-        World world;
-        world.add("system", Origin::system, {of_system});
-        world.add("conda", Origin::conda, {cpu()});
-        world.eclipses["conda"] = "system";
-        EXPECT_THAT(world.kept(), ElementsAre(winner));
+        FakeDrivers fakes;
+        fakes.add("system", Origin::system, {of_system});
+        fakes.add("conda", Origin::conda, {cpu()});
+        fakes.hidden_by["conda"] = "system";
+        EXPECT_THAT(fakes.kept(), ElementsAre(winner));
     }
 }
 
 TEST(Conflicts, TheKeptSetWorksHoldsTheGpuAndCannotGrow) {
     std::mt19937 random(4);
     for (int round = 0; round < 300; ++round) {
-        World world;
+        FakeDrivers fakes;
         const auto name = [](auto number) { return std::to_string(number % 6); };
         const auto with_gpu = name(random());
         for (int i = 0; i < 6; ++i)
-            world.add(name(i), Origin::system, {name(i) == with_gpu ? gpu("g") : cpu()});
+            fakes.add(name(i), Origin::system, {name(i) == with_gpu ? gpu("g") : cpu()});
         for (auto n = random() % 5; n > 0; --n) {
             const auto first = random() % 6;
-            world.clashes.emplace_back(name(first), name(first + 1 + random() % 5));
+            fakes.clashes.emplace_back(name(first), name(first + 1 + random() % 5));
         }
-        const auto kept = world.kept();
-        EXPECT_FALSE(world.fails(kept));
+        const auto kept = fakes.kept();
+        EXPECT_FALSE(fakes.fails(kept));
         EXPECT_THAT(kept, testing::Contains(with_gpu));
-        for (const auto& candidate : world.candidates) {
+        for (const auto& candidate : fakes.candidates) {
             EXPECT_EQ(candidate.rivals.empty(), candidate.is_kept());
             for (const auto& rival : candidate.rivals) {
                 EXPECT_THAT(kept, testing::Contains(rival));
-                EXPECT_TRUE(world.fails({rival, candidate.library}));
+                EXPECT_TRUE(fakes.fails({rival, candidate.library}));
             }
         }
     }

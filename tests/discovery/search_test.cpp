@@ -23,7 +23,7 @@ protected:
         write(os::join(folder, name + ".icd"), library("drivers/" + name));
     }
 
-    /// "origin:file" for each kept candidate, and "fate:source" for each other.
+    /// Returns "origin:file" for each kept candidate, and "fate:source" for each other.
     std::vector<std::string> found() const {
         std::vector<std::string> lines;
         for (const auto& c : find_candidates(host)) {

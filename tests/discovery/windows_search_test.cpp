@@ -38,7 +38,7 @@ protected:
                 .instance = R"(PCI\VEN_1002&DEV_73BF&SUBSYS_0E3A1002&REV_C1\6&1A&0&0019)"};
     }
 
-    /// "origin:folder/file" for each kept candidate, and "fate:file" for each other.
+    /// Returns "origin:folder/file" for each kept candidate, and "fate:file" for each other.
     static std::vector<std::string> summary_of(const std::vector<Candidate>& candidates) {
         std::vector<std::string> lines;
         for (const auto& c : candidates) {
@@ -53,7 +53,8 @@ protected:
 
     std::vector<std::string> found() const { return summary_of(find_candidates(host)); }
 
-    /// As if each library listed the GPUs that `gpus` gives for its folder's name.
+    /// Screens the candidates as if each library listed the GPUs that `gpus` gives for its folder's
+    /// name.
     std::vector<Candidate> screened(std::map<std::string, std::vector<std::string>> gpus) const {
         auto candidates = find_candidates(host);
         screen(candidates, [&gpus](const std::vector<Trial>& trials) {

@@ -10,7 +10,7 @@ using Properties = std::vector<cl_properties>;
 using Answers = std::vector<cl_long>;
 constexpr cl_image_format rgba{CL_RGBA, CL_UNORM_INT8};
 
-/// The error, or the queue's flags.
+/// Returns the error code, or else the new queue's flags.
 cl_long make_queue(Rig& rig, const Properties& list) {
     cl_int code = CL_SUCCESS;
     auto* queue = rig.keep(
@@ -101,7 +101,7 @@ TEST(MemoryObjects, TakeOnlyEmptyPropertyLists) {
     }
 }
 
-/// The error and the pixels.
+/// Returns the error code and the new image's pixels.
 std::pair<cl_int, Bytes> make_image(Rig& rig, const cl_image_desc& shape, void* host,
                                     bool by_old_call = false) {
     const cl_mem_flags flags = host ? CL_MEM_COPY_HOST_PTR : 0;

@@ -6,7 +6,7 @@
 namespace anycl::test {
 namespace {
 
-/// A command on memory of its own, so that nothing but `after` and barriers hold it back.
+/// Enqueues a command on memory of its own, so that only `after` and barriers hold it back.
 cl_event write_something(Rig& rig, cl_event after = nullptr) {
     static const int value = 1;
     cl_event event = nullptr;
@@ -126,7 +126,7 @@ TEST(OutOfOrder, ABarrierHoldsLaterCommandsBack) {
     }
 }
 
-/// Takes several steps.
+/// Enqueues a fill whose emulation takes several steps.
 cl_event fill(const Rig& rig, cl_mem large_buffer, cl_event after = nullptr) {
     const char pattern = 1;
     cl_event event = nullptr;
@@ -145,7 +145,7 @@ TEST(Labels, LastAsLongAsTheEventAndNoLonger) {
         ASSERT_OK(cl.clFinish(rig.queue));
         ASSERT_EQ(command_type(event), CL_COMMAND_FILL_BUFFER);
         ASSERT_OK(cl.clReleaseEvent(event));
-        // These tend to get the addresses of the steps before.
+        // These events tend to get the addresses of the earlier steps' events.
         for (int i = 0; i < 3; ++i)
             ASSERT_EQ(command_type(write_something(rig)), CL_COMMAND_WRITE_BUFFER);
     }

@@ -1,4 +1,5 @@
-// Emulations that need an extension which no installed driver has, on a driver that only listens.
+// Tests the emulations that need an extension which no installed driver has, on a driver that only
+// records its calls.
 #include <deque>
 
 #include "dispatch/driver.hpp"
@@ -9,11 +10,11 @@ namespace {
 
 using Words = std::vector<cl_long>;
 
-/// What the driver was last told.
-Words heard;
+/// The arguments of the driver's last call.
+Words recorded;
 
 /// One handle serves as an object of any type.
-struct Listener {
+struct RecordingDriver {
     const void* key = this;
 
     template <typename Handle>
@@ -30,15 +31,15 @@ cl_int answer_with_self(Handle handle, cl_uint, size_t capacity, void* value, si
     return CL_SUCCESS;
 }
 
-Listener& listen(dispatch::Route route) {
-    static std::deque<Listener> listeners;
-    Listener& listener = listeners.emplace_back();
+RecordingDriver& listen(dispatch::Route route) {
+    static std::deque<RecordingDriver> listeners;
+    RecordingDriver& listener = listeners.emplace_back();
     route.key = listener.key;
     route.native.clGetDeviceInfo = answer_with_self;
     route.native.clGetContextInfo = answer_with_self;
     route.native.clGetCommandQueueInfo = answer_with_self;
     dispatch::publish(dispatch::build(std::move(route)));
-    heard.clear();
+    recorded.clear();
     return listener;
 }
 
@@ -46,22 +47,22 @@ TEST(Fission, IsSpokenToInItsOwnNumbers) {
     dispatch::Route route{.extensions = "cl_ext_device_fission"};
     route.native.clCreateSubDevicesEXT = [](auto, const cl_device_partition_property_ext* list,
                                             auto...) {
-        heard.assign(list, list + (*list == CL_DEVICE_PARTITION_BY_COUNTS_EXT ? 5 : 3));
+        recorded.assign(list, list + (*list == CL_DEVICE_PARTITION_BY_COUNTS_EXT ? 5 : 3));
         return CL_DEVICE_PARTITION_FAILED_EXT;
     };
     route.native.clRetainDeviceEXT = [](auto) { return 1; };
     route.native.clReleaseDeviceEXT = [](auto) { return 2; };
-    Listener& device = listen(route);
+    RecordingDriver& device = listen(route);
     const auto partition = [&](std::vector<cl_device_partition_property> list) {
         return cl.clCreateSubDevices(device, list.data(), 0, nullptr, nullptr);
     };
 
     EXPECT_EQ(partition({CL_DEVICE_PARTITION_EQUALLY, 2, 0}), CL_DEVICE_PARTITION_FAILED);
-    EXPECT_EQ(heard, (Words{CL_DEVICE_PARTITION_EQUALLY_EXT, 2, 0}));
+    EXPECT_EQ(recorded, (Words{CL_DEVICE_PARTITION_EQUALLY_EXT, 2, 0}));
     partition({CL_DEVICE_PARTITION_BY_COUNTS, 3, 1, 0, 0});
-    EXPECT_EQ(heard, (Words{CL_DEVICE_PARTITION_BY_COUNTS_EXT, 3, 1, 0, 0}));
+    EXPECT_EQ(recorded, (Words{CL_DEVICE_PARTITION_BY_COUNTS_EXT, 3, 1, 0, 0}));
     partition({CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA, 0});
-    EXPECT_EQ(heard,
+    EXPECT_EQ(recorded,
               (Words{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT, CL_AFFINITY_DOMAIN_NUMA_EXT, 0}));
     EXPECT_EQ(partition({}), CL_INVALID_VALUE);
     EXPECT_EQ(partition({0}), CL_INVALID_VALUE);
@@ -86,12 +87,12 @@ cl_int suggest(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t
 }
 
 cl_program create_from_il(cl_context, const void*, size_t size, cl_int*) {
-    heard = {static_cast<cl_long>(size)};
+    recorded = {static_cast<cl_long>(size)};
     return nullptr;
 }
 
 cl_command_queue create_queue(cl_context, cl_device_id, const cl_properties* list, cl_int*) {
-    heard.assign(list, list + 3);
+    recorded.assign(list, list + 3);
     return nullptr;
 }
 
@@ -103,13 +104,13 @@ void* look_up(const char* text) {
                                                            : nullptr;
 }
 
-TEST(KhrTwins, ServeOnlyIfTheyAreAdvertised) {
+TEST(KhrFunctions, ServeOnlyIfTheyAreAdvertised) {
     dispatch::Route route{.look_up = look_up};
     route.native.clCreateCommandQueue = [](auto...) { return cl_command_queue{}; };
-    Listener& silent = listen(route);
+    RecordingDriver& silent = listen(route);
     route.extensions =
         "cl_khr_il_program cl_khr_create_command_queue cl_khr_suggested_local_work_size";
-    Listener& object = listen(route);
+    RecordingDriver& object = listen(route);
 
     const size_t global = 64;
     size_t local = 0;
@@ -121,18 +122,18 @@ TEST(KhrTwins, ServeOnlyIfTheyAreAdvertised) {
     const cl_properties list[] = {CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_LOW_KHR, 0};
     cl.clCreateProgramWithIL(silent, "il", 2, nullptr);
     cl.clCreateCommandQueueWithProperties(silent, silent, list, nullptr);
-    EXPECT_EQ(heard, Words{});
+    EXPECT_EQ(recorded, Words{});
     cl.clCreateProgramWithIL(object, "il", 2, nullptr);
-    EXPECT_EQ(heard, Words{2});
+    EXPECT_EQ(recorded, Words{2});
     cl.clCreateCommandQueueWithProperties(object, object, list, nullptr);
-    EXPECT_THAT(heard, testing::ElementsAreArray(list));
+    EXPECT_THAT(recorded, testing::ElementsAreArray(list));
 }
 
-TEST(SubGroupQueries, GoToTheTwinThatKnowsThem) {
+TEST(SubGroupQueries, GoToTheCoreOrKhrFunctionThatKnowsThem) {
     const auto echo = [](cl_kernel, cl_device_id, cl_uint name, auto...) {
         return static_cast<cl_int>(name);
     };
-    const auto query = [](auto function, Listener& object, cl_uint name) {
+    const auto query = [](auto function, RecordingDriver& object, cl_uint name) {
         return function(object, object, name, 0, nullptr, 0, nullptr, nullptr);
     };
     dispatch::Route old;
@@ -153,7 +154,7 @@ cl_mem report(cl_context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint, cl_int* 
 }
 
 TEST(GlTextures, GoToTheCallForTheirTarget) {
-    const auto codes = [](auto function, Listener& context) {
+    const auto codes = [](auto function, RecordingDriver& context) {
         // 2D, a cube's last face, rectangle, 3D, 1D, and no target.
         Words result;
         for (const cl_GLenum target : {0x0DE1, 0x851A, 0x84F5, 0x806F, 0x0DE0, 0x851B}) {

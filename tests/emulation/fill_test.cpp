@@ -13,7 +13,7 @@ using dispatch::emulation::encode_pixel;
 using Floats = std::array<float, 4>;
 using Integers = std::array<cl_int, 4>;
 
-/// The code, the event's type and the buffer.
+/// Returns the fill's error code, its event's type and the buffer's content.
 auto fill(Rig& rig, std::size_t length, Bytes pattern, std::size_t offset, std::size_t size) {
     cl_mem buffer = rig.buffer(Bytes(length, 9), CL_MEM_READ_ONLY);
     cl_event event = nullptr;
@@ -73,7 +73,7 @@ std::vector<cl_image_format> formats_of(const Rig& rig) {
     return formats;
 }
 
-/// PoCL truncates where the specification rounds, so these lie where both give the same.
+/// PoCL truncates where the specification rounds, so the values lie where both give the same.
 float random_real(Random& random, cl_channel_type type) {
     const std::map<cl_channel_type, std::size_t> tops{{CL_SNORM_INT8, 127},
                                                       {CL_UNORM_INT8, 255},

@@ -8,7 +8,7 @@ namespace anycl::test {
 namespace {
 
 constexpr std::size_t buffer_size = 512;
-/// Holds any box that `Side::random` makes.
+/// This size holds any box that `Side::random` makes.
 constexpr std::size_t host_size = 4096;
 
 struct Side {
@@ -16,7 +16,7 @@ struct Side {
     std::size_t row_pitch = 0;
     std::size_t slice_pitch = 0;
 
-    /// Now and then with a pitch that is too small, or no multiple.
+    /// Some of the results have a pitch that is too small, or is not a multiple of the row pitch.
     static Side random(Random& random, Extent region) {
         Side side{{random.between(0, 9), random.between(0, 3), random.between(0, 2)}};
         if (!random.one_in(3)) side.row_pitch = region[0] + random.between(0, 6) - random.one_in(9);
@@ -70,7 +70,7 @@ struct Request {
     }
 };
 
-/// All that a program can see of a request: its code, its event's type, and all memory.
+/// Returns all that a program can see of a request: its code, its event's type, and all memory.
 auto outcome(Rig& rig, const Request& request, const Bytes& contents, Bytes host) {
     cl_mem buffer = rig.buffer(contents);
     cl_mem other = rig.buffer(Bytes(buffer_size, 7));

@@ -25,7 +25,7 @@ using Kind = dispatch::emulation::Support::Kind;
 
 class Random {
 public:
-    /// Both ends are included.
+    /// Returns a random number from `low` to `high`, both included.
     std::size_t between(std::size_t low, std::size_t high) {
         return low + engine_() % (high - low + 1);
     }
@@ -48,7 +48,8 @@ cl_int status(cl_event event);
 
 class Rig {
 public:
-    /// "pocl", "clover", "rusticl", or a platform of the shim such as "1.0". The queue profiles.
+    /// `driver` is "pocl", "clover", "rusticl", or a platform of the shim such as "1.0". The queue
+    /// has profiling enabled.
     explicit Rig(const std::string& driver, bool out_of_order = false);
     ~Rig();
     Rig(const Rig&) = delete;
@@ -65,13 +66,13 @@ public:
     cl_command_queue keep(cl_command_queue other) { return keep(other, cl.clReleaseCommandQueue); }
 
     cl_mem buffer(Bytes contents, cl_mem_flags flags = 0);
-    /// 3D if the depth is above 1.
+    /// Creates an image, which is 3D if the depth is above 1.
     cl_mem image(cl_image_format format, Extent size, Bytes contents);
     cl_event user_event();
     /// `store(global int* out, int value, local int* scratch)` sets out[id] to value + id.
     cl_kernel store_kernel();
 
-    /// These finish the queue first.
+    /// These functions finish the queue first.
     Bytes read(cl_mem buffer) const;
     Bytes read_image(cl_mem image, Extent size) const;
     /// Runs one work-item, and returns what it left in `out`.
@@ -92,7 +93,7 @@ private:
     std::vector<std::function<cl_int()>> releases_;
 };
 
-/// For suites whose parameter is a driver.
+/// Names the tests of a suite whose parameter is a driver.
 std::string driver_label(const testing::TestParamInfo<const char*>& info);
 
 }  // namespace anycl::test

@@ -32,7 +32,7 @@ constexpr Variant variants[] = {
     {"1.0", {1, 0}, ""},
     {"1.1", {1, 1}, ""},
     {"1.2", {1, 2}, ""},
-    // Has the user events and sub-buffers with which to test the emulations for 1.0.
+    // This variant has the user events and sub-buffers with which to test the emulations for 1.0.
     {"patchy",
      {1, 2},
      "clSetEventCallback clEnqueueReadBufferRect clEnqueueWriteBufferRect clEnqueueCopyBufferRect "
@@ -170,7 +170,7 @@ void relay_everything(Table& table) {
         if (count) *count = created;
         return code;
     };
-    // PoCL's own ends the process.
+    // PoCL's own function ends the process.
     table.clEnqueueWaitForEvents = [](cl_command_queue queue, cl_uint count,
                                       const cl_event* events) {
         return pocl->clEnqueueBarrierWithWaitList(queue, count, events, nullptr);

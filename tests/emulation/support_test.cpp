@@ -1,4 +1,4 @@
-// The table of methods, and the docs page that is made from it.
+// Tests the table of emulation methods, and the docs page that is made from it.
 #include <bit>
 #include <cstdlib>
 
@@ -14,7 +14,7 @@ namespace {
 
 namespace emulation = dispatch::emulation;
 
-/// A driver with the functions that `has` picks. They are never called.
+/// Returns a driver's route with the functions that `has` picks. They are never called.
 dispatch::Route route_with(api::Version version,
                            const std::function<bool(const api::Function&)>& has) {
     static char stand_in = 0;
@@ -84,7 +84,7 @@ std::string old_drivers_table() {
     return table;
 }
 
-/// The methods that the first table does not show.
+/// Returns the table of the methods that the first table does not show.
 std::string other_methods_table() {
     std::string table = "| Function | Needs | Note |\n|---|---|---|\n";
     const auto oldest = plain_driver({1, 0});

@@ -1,4 +1,4 @@
-// Whole tables: every function on every driver, and what emulation leaves alone.
+// Tests whole dispatch tables: every function on every driver, and what emulation leaves alone.
 #include <bit>
 #include <cstdlib>
 

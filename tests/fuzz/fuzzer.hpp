@@ -7,10 +7,10 @@
 
 namespace anycl::fuzz {
 
-/// Valid inputs to start from.
+/// Returns valid inputs to start from.
 std::vector<std::string> seeds();
 
-/// Whether the code under test takes `bytes`. It throws if that code breaks a promise.
+/// Returns whether the code under test accepts `bytes`. Throws if that code breaks an invariant.
 bool accepts(std::string_view bytes);
 
 }  // namespace anycl::fuzz

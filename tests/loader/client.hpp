@@ -15,14 +15,14 @@ namespace anycl::test {
 inline constexpr const char* lister = ANYCL_BUILD_DIR "/bin/list_devices";
 inline constexpr const char* loader_path = ANYCL_PRIVATE_DIR "/libOpenCL.so.1";
 
-/// The devices that a new program sees, which must end well.
+/// Returns the devices that a new program sees. The program must exit successfully.
 inline std::vector<std::string> devices_on(const Machine& machine) {
     const auto result = machine.run({lister});
     EXPECT_TRUE(result.succeeded()) << testing::PrintToString(result);
     return text::split(result.output, "\n");
 }
 
-/// What a new program prints under ANYCL_LOG=1.
+/// Returns what a new program prints under ANYCL_LOG=1.
 inline std::string log_of(const Machine& machine) {
     return machine.run({"env", "ANYCL_LOG=1", lister}).errors;
 }
@@ -53,7 +53,7 @@ inline std::string name_of(cl_device_id device) {
     return name;
 }
 
-/// The last function that reached the first mock driver and has no effect there.
+/// Returns the last function that reached the first mock driver and has no effect there.
 inline std::string take_last_call() {
     return reinterpret_cast<const char* (*)()>(
         clGetExtensionFunctionAddress("clTakeLastCallMOCK"))();

@@ -39,7 +39,7 @@ TEST(Containment, ADriverThatHangsIsLeftOut) {
     EXPECT_THAT(log_of(machine), HasSubstr("hangs (no progress in 2500 ms)"));
 }
 
-TEST(Containment, ADriverThatTalksNonsenseIsLeftOut) {
+TEST(Containment, ADriverWithInvalidHandlesOrCountsIsLeftOut) {
     for (const char* kind : {"null-platform", "wild-platform", "null-table", "null-device",
                              "many-platforms", "many-devices", "one-tag"}) {
         const Machine machine;
@@ -76,7 +76,8 @@ TEST(Containment, ADriverThatLinksTheLoaderIsNotBlamedForOthers) {
     const Machine machine;
     machine.add("bad", MockDriver().fails("load", "crash"));
     const auto real = MockDriver().calls_loader("here").write(machine, "real.so");
-    // The front has nothing but its dependencies: the driver proper, then the system's loader.
+    // The wrapper library has nothing but its dependencies: the real driver, then the system's
+    // loader.
     machine.add_manifest(
         "front", machine.compile("front.so", "",
                                  {"-shared", "-Wl,--no-as-needed", real, ANYCL_SYSTEM_LOADER}));
@@ -128,7 +129,7 @@ TEST(Containment, WithoutAWorkingHelperDriversLoadDirectly) {
     machine.environment.set("LD_LIBRARY_PATH", machine.path("alone"));
     machine.copy(loader_path, "alone/libOpenCL.so.1");
     EXPECT_THAT(devices_on(machine), ElementsAre("good"));
-    EXPECT_THAT(log_of(machine), HasSubstr("good.so untried"));
+    EXPECT_THAT(log_of(machine), HasSubstr("good.so without a probe"));
 
     machine.copy("/bin/false", "alone/anycl-probe");
     EXPECT_THAT(devices_on(machine), ElementsAre("good"));

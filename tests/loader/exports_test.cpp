@@ -8,7 +8,7 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-/// Each defined function, with its version node.
+/// Returns each function that the library defines, with its symbol version.
 std::map<std::string, std::string> exports_of(const std::string& library) {
     std::map<std::string, std::string> exports;
     for (const auto& line :

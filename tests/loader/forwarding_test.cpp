@@ -31,7 +31,8 @@ const std::vector<std::pair<std::string, cl_int (*)(void*)>> exports{
 #include "api/functions.def"
 };
 
-/// The loader answers these itself, or the mock does real work in them and needs real arguments.
+/// These functions are left out, as the loader answers them itself, or the mock needs real
+/// arguments for them.
 constexpr std::string_view tested_elsewhere =
     "clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clCreateContext "
     "clCreateContextFromType clGetContextInfo clCreateCommandQueue clCreateBuffer "
@@ -93,7 +94,7 @@ TEST(Forwarding, AnExtensionSlotPastTheEndIsRefused) {
     machine.add("old", MockDriver().version(1, 0).neighbours_after_table());
     machine.in_child(
         [] { EXPECT_EQ(call_with(first_device(), &clGetGLObjectInfo), CL_INVALID_OPERATION); });
-    // Advertised, but the table ends before it.
+    // The extension is advertised, but the table ends before its slot.
     machine.add("old", MockDriver().version(1, 0).extensions("cl_khr_gl_sharing"));
     machine.in_child(
         [] { EXPECT_EQ(call_with(first_device(), &clGetGLObjectInfo), CL_INVALID_OPERATION); });

@@ -6,7 +6,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// A layer of four slots that appends its tag to each device's name.
+/// Builds a layer of four slots that appends its tag to each device's name.
 std::string make_layer(const Machine& machine, const std::string& tag, const std::string& init) {
     const auto* source = R"(
         #include <string.h>

@@ -29,8 +29,9 @@ protected:
     static MockDriver cpu() { return MockDriver().device("cpu", "Xeon"); }
     static MockDriver crasher() { return MockDriver().fails("load", "crash"); }
 
-    /// The lines that `program` writes to standard error, where that is a terminal.
-    std::vector<std::string> told(const std::function<void()>& program = platforms) const {
+    /// Returns the lines that `program` writes to standard error, if that is a terminal.
+    std::vector<std::string> terminal_lines(
+        const std::function<void()>& program = platforms) const {
         const int master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
         EXPECT_EQ(unlockpt(master), 0);
         const int terminal = open(ptsname(master), O_RDWR | O_NOCTTY | O_CLOEXEC);
@@ -73,16 +74,16 @@ protected:
     Machine machine;
 };
 
-TEST_F(LostGpu, ACrashIsToldAlsoFromTheCache) {
+TEST_F(LostGpu, ACrashIsReportedAlsoFromTheCache) {
     machine.add("libnvidia-opencl", crasher());
     for (int run = 0; run < 2; ++run)
-        EXPECT_THAT(told(), one_line_with("the NVIDIA driver", "crashes (SIGSEGV)"));
+        EXPECT_THAT(terminal_lines(), one_line_with("the NVIDIA driver", "crashes (SIGSEGV)"));
 }
 
-TEST_F(LostGpu, AHangIsToldWithTheWayToWaitLonger) {
+TEST_F(LostGpu, AHangIsReportedWithTheWayToWaitLonger) {
     machine.add("slow", MockDriver().fails("list", "hang"));
     machine.environment.set("ANYCL_PROBE_TIMEOUT", "2.5");
-    EXPECT_THAT(told(), one_line_with("slow.so hangs", "ANYCL_PROBE_TIMEOUT"));
+    EXPECT_THAT(terminal_lines(), one_line_with("slow.so hangs", "ANYCL_PROBE_TIMEOUT"));
 }
 
 TEST_F(LostGpu, SeveralDriversThatCannotLoadShareTheLine) {
@@ -92,54 +93,55 @@ TEST_F(LostGpu, SeveralDriversThatCannotLoadShareTheLine) {
     unlink(needed.c_str());
     for (const std::string name : {"b", "c", "d", "e"})
         machine.add_manifest(name, machine.path(name + ".so"));
-    EXPECT_THAT(told(), one_line_with("a.so cannot be loaded", "libneeded.so", "c.icd", "2 more"));
+    EXPECT_THAT(terminal_lines(),
+                one_line_with("a.so cannot be loaded", "libneeded.so", "c.icd", "2 more"));
 }
 
-TEST_F(LostGpu, OfDriversDroppedInAConflictOnlyAGpusIsTold) {
+TEST_F(LostGpu, OfDriversDroppedInAConflictOnlyAGpusIsReported) {
     machine.add("a", MockDriver().conflicts_within("llvm"));
     machine.add("host", cpu().conflicts_within("llvm"));
     machine.add("idle", MockDriver().no_devices().conflicts_within("llvm"));
-    EXPECT_THAT(told(), IsEmpty());
+    EXPECT_THAT(terminal_lines(), IsEmpty());
     machine.add("b", MockDriver().conflicts_within("llvm"));
-    EXPECT_THAT(told(), one_line_with("b.so works alone, but beside"));
+    EXPECT_THAT(terminal_lines(), one_line_with("b.so works alone, but beside"));
 }
 
-TEST_F(LostGpu, WhatCostsNoGpuIsNotTold) {
+TEST_F(LostGpu, WhatCostsNoGpuIsNotReported) {
     machine.add("libpocl", crasher());
     machine.add("liboclgrind-rt-icd", crasher());
     machine.add("empty", MockDriver().no_devices());
     machine.add_manifest("twice", machine.add("libamdocl64"));
     machine.add_manifest("leftover", crasher().write(machine, "old/libamdocl64.so"));
     machine.add_manifest("32-bit", machine.path("libamdocl32.so"));
-    EXPECT_THAT(told(), IsEmpty());
+    EXPECT_THAT(terminal_lines(), IsEmpty());
 }
 
 TEST_F(LostGpu, ACopyWithoutDevicesDoesNotMakeUpForACrash) {
     machine.add("libamdocl64", MockDriver().no_devices());
     machine.add_manifest("new", crasher().write(machine, "new/libamdocl64.so"));
-    EXPECT_THAT(told(), one_line_with("new/libamdocl64.so crashes"));
+    EXPECT_THAT(terminal_lines(), one_line_with("new/libamdocl64.so crashes"));
 }
 
-TEST_F(LostGpu, NothingIsToldIfTheProgramHasNoDeviceToGoOnWith) {
+TEST_F(LostGpu, NothingIsReportedIfTheProgramHasNoDeviceToGoOnWith) {
     machine.add("cpu", MockDriver().no_devices());
     machine.add("bad", crasher());
-    EXPECT_THAT(told(), IsEmpty());
+    EXPECT_THAT(terminal_lines(), IsEmpty());
 }
 
 TEST_F(LostGpu, APipeAChoiceOfDeviceOrTheVariableSilencesIt) {
     machine.add("bad", crasher());
     EXPECT_THAT(machine.run({lister}).errors, IsEmpty());
     machine.environment.set("ANYCL_DEVICES", "cpu");
-    EXPECT_THAT(told(), IsEmpty());
+    EXPECT_THAT(terminal_lines(), IsEmpty());
     machine.environment.unset("ANYCL_DEVICES").set("ANYCL_QUIET", "1");
-    EXPECT_THAT(told(), IsEmpty());
+    EXPECT_THAT(terminal_lines(), IsEmpty());
     machine.environment.set("ANYCL_QUIET", "0");
-    EXPECT_THAT(told(), Not(IsEmpty()));
+    EXPECT_THAT(terminal_lines(), Not(IsEmpty()));
 }
 
 TEST_F(LostGpu, ItsTextIsEscaped) {
     machine.add_manifest("two\nlines\x1b[2J", machine.path("gone.so"));
-    EXPECT_THAT(told(), one_line_with(R"(two\x0alines\x1b[2J)"));
+    EXPECT_THAT(terminal_lines(), one_line_with(R"(two\x0alines\x1b[2J)"));
 }
 
 TEST_F(LostGpu, NeitherASecondCopyOfAnyclNorAForkedChildRepeatsIt) {
@@ -150,7 +152,7 @@ TEST_F(LostGpu, NeitherASecondCopyOfAnyclNorAForkedChildRepeatsIt) {
         in_forked_child([&] { start_another_loader(second); });
         start_another_loader(second);
     };
-    EXPECT_THAT(told(program), one_line_with("gone.so"));
+    EXPECT_THAT(terminal_lines(program), one_line_with("gone.so"));
 }
 
 TEST_F(LostGpu, ABackgroundJobIsNotStoppedAndKeepsItsMaskAndErrno) {
@@ -174,7 +176,7 @@ TEST_F(LostGpu, ABackgroundJobIsNotStoppedAndKeepsItsMaskAndErrno) {
         ASSERT_EQ(tcsetattr(STDERR_FILENO, TCSANOW, &modes), 0);
         in_forked_child(job);
     };
-    EXPECT_THAT(told(shell), one_line_with("bad.so crashes"));
+    EXPECT_THAT(terminal_lines(shell), one_line_with("bad.so crashes"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// CI also runs these under ThreadSanitizer.
+// CI also runs these tests under ThreadSanitizer.
 #include <latch>
 #include <thread>
 
@@ -57,8 +57,7 @@ TEST(Startup, ALibrarysLateDestructorMayStillCall) {
     Machine machine;
     if (sanitized) GTEST_SKIP() << "a sanitizer must be the first library";
     machine.add("a");
-    // Nothing ties this library to the loader, and it is loaded after it, so it is finalised after
-    // it.
+    // This library is loaded after the loader and does not depend on it, so it is finalised later.
     const auto late = machine.compile("late.so", R"(
         #include <stdio.h>
         int clGetDeviceIDs(void*, unsigned long, unsigned, void*, unsigned*), clReleaseDevice(void*);

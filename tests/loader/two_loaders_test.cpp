@@ -1,4 +1,4 @@
-// A process may hold ours and another loader, and pass handles between them.
+// A process may hold anycl's loader and another, and pass handles between them.
 #include <array>
 
 #include <dlfcn.h>

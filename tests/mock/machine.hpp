@@ -26,7 +26,8 @@ public:
     /// child does. Drivers start once per process, so the test's own process must never start them.
     void in_child(const std::function<void()>& body) const;
 
-    /// What anycl() runs. Another user may be unable to reach the build tree, and need a copy.
+    /// The command that anycl() runs. Another user may be unable to reach the build tree, and need
+    /// a copy.
     std::string command = ANYCL_COMMAND;
 };
 

@@ -31,7 +31,7 @@ MockDriver& MockDriver::meets(const std::string& own, const std::string& other) 
 }
 
 std::string MockDriver::write(const Sandbox& box, const std::string& name) const {
-    // A new file each time, as a package manager makes one.
+    // Each write makes a new file, as a package manager does.
     std::remove(box.path(name).c_str());
     return box.write(name, text::concat(read(ANYCL_MOCK_LIBRARY), scenario_, mock::scenario_end,
                                         scenario_.size()));

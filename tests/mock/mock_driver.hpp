@@ -11,8 +11,9 @@
 
 namespace anycl::test {
 
-/// By default: OpenCL 3.0, one platform, one discrete GPU named after the driver's file, and a
-/// table that ends at an unreadable page. It runs anycl's test kernel, and notes every other call.
+/// By default the mock has OpenCL 3.0, one platform, one discrete GPU named after the driver's
+/// file, and a table that ends at an unreadable page. It runs anycl's test kernel, and records
+/// every other call.
 class MockDriver {
 public:
     MockDriver& name(const std::string& platform) { return set("name", platform); }
@@ -23,7 +24,7 @@ public:
                        const std::string& pci = "");
     MockDriver& no_devices() { return set("no-devices"); }
     MockDriver& no_platform() { return set("no-platform"); }
-    /// It calls CL_DEVICE_TYPE_CUSTOM invalid.
+    /// The driver rejects CL_DEVICE_TYPE_CUSTOM as invalid.
     MockDriver& no_custom_type() { return set("no-custom-type"); }
 
     MockDriver& without(const std::string& function) { return set("without", function); }
@@ -41,27 +42,28 @@ public:
     /// Failures happen only while the file exists, or the variable is set.
     MockDriver& only_while_file(const std::string& path) { return set("while-file", path); }
     MockDriver& only_while_variable(const std::string& name) { return set("while-variable", name); }
-    /// null-platform, wild-platform, null-table, null-device, many-platforms, many-devices,
-    /// one-tag.
+    /// `kind` is null-platform, wild-platform, null-table, null-device, many-platforms,
+    /// many-devices or one-tag.
     MockDriver& nonsense(const std::string& kind) { return set("nonsense", kind); }
     MockDriver& wrong_results() { return set("wrong-results"); }
-    /// Its floating-point built-ins fall short of the nearest float by so many steps.
+    /// The driver's floating-point built-ins are too low by this many ulps.
     MockDriver& ulps_off(int ulps) { return set("ulps-off", std::to_string(ulps)); }
     MockDriver& embedded_profile() { return set("embedded"); }
     MockDriver& build_log(const std::string& log) { return set("build-log", log); }
     /// Aborts, as LLVM does, if another driver of this group has loaded.
     MockDriver& conflicts_within(const std::string& group) { return set("group", group); }
 
-    // Without each of these, it has no device.
+    // The driver has no device unless each of these needs is met.
     MockDriver& needs_variable(const std::string& name) { return set("needs-variable", name); }
     MockDriver& needs_library(const std::string& name) { return set("needs-library", name); }
 
-    /// While it lists, it calls the loader from its own thread ("here") or a new one ("thread").
+    /// While it lists devices, the driver calls the loader from the same thread ("here") or a new
+    /// one ("thread").
     MockDriver& calls_loader(const std::string& from) { return set("calls-loader", from); }
     MockDriver& takes_signals() { return set("takes-signals"); }
     /// Appends the name of each program that loads it to a file.
     MockDriver& traces_to(const std::string& path) { return set("trace", path); }
-    /// Its load waits until each of these files exists, having made the first itself.
+    /// While it loads, the driver creates the file `own` and waits until both files exist.
     MockDriver& meets(const std::string& own, const std::string& other);
 
     /// Writes the library, with its scenario appended, and returns its path.

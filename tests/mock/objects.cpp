@@ -51,7 +51,7 @@ cl_device_type type_bits(const Object& device) {
 
 std::string version_text() { return "OpenCL " + setting("version", "3.0") + " mock"; }
 
-/// The name of the first device of the context that an object belongs to.
+/// Returns the name of the first device of the context that an object belongs to.
 const std::string& device_name(void* handle) {
     const Object* object = as_object(handle);
     while (object->parent != &platform()) object = object->parent;
@@ -96,7 +96,7 @@ cl_int CL_API_CALL get_device_ids(cl_platform_id, cl_device_type type, cl_uint c
     return devices.empty() ? CL_DEVICE_NOT_FOUND : CL_SUCCESS;
 }
 
-/// The least that the array engine asks about a device.
+/// Answers the few device queries that the array engine cannot do without.
 cl_int reply_with_limit(cl_uint query, const Reply& reply) {
     switch (query) {
         case CL_DEVICE_VENDOR_ID:
@@ -212,7 +212,7 @@ void run_test_kernel(const std::vector<cl_uint>& input, std::vector<cl_uint>& ou
     if (has("wrong-results")) ++output.at(row - 1);
 }
 
-/// Just enough to run the test kernel.
+/// Adds just enough functions to run the test kernel.
 void add_execution(api::Table& table) {
     set_slot(table.clCreateBuffer,
              [](cl_context context, auto, size_t size, void* host, cl_int* error) {

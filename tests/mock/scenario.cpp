@@ -25,7 +25,7 @@ std::vector<std::string> read_entries() {
                        {&entry_end, 1});
 }
 
-/// Whether this driver is the first in the process to ask for the group.
+/// Returns whether this driver is the first in the process to ask for the group.
 bool is_first_of(const std::string& group) {
     const auto mark = "MOCK_GROUP_" + group;
     const auto own_mark = mark + text::checksum(os::own_module_path());
@@ -45,7 +45,7 @@ bool has_memory(std::size_t mebibytes) {
 }
 
 bool is_armed() {
-    // With traces_to(), it fails in so many processes and then works.
+    // With traces_to(), the driver fails in this many processes and then works.
     if (const auto loads = text::parse<std::size_t>(setting("for-loads")))
         return text::split(os::read_file(setting("trace"), 1 << 20).value, "\n").size() <= *loads;
     if (has("while-file")) return os::exists(setting("while-file"));

@@ -6,10 +6,10 @@
 
 namespace anycl::mock {
 
-/// A read-only copy that ends at an unreadable page.
+/// Returns a read-only copy of the slots that ends at a guard page.
 const void* guarded_copy(std::span<void* const> slots);
 
-/// For SIGSEGV or SIGABRT.
+/// Ends the process with SIGSEGV or SIGABRT.
 [[noreturn]] void die_of(int signal);
 
 void set_variable(const std::string& name);

@@ -8,7 +8,7 @@ namespace anycl::test {
 namespace {
 
 struct Cgroups : testing::Test, Sandbox {
-    /// The total and what is free, or -1 for no limit.
+    /// Returns the total and the free bytes, or -1 for no limit.
     std::pair<std::int64_t, std::int64_t> limit_for(const std::string& membership) const {
         const auto limit = os::cgroup_memory_limit(membership, root());
         return limit ? std::pair(limit->total, limit->free) : std::pair(-1L, -1L);

@@ -29,7 +29,7 @@ pid_t start_job(const std::function<void()>& body) {
     const pid_t job = fork();
     if (job != 0) return job;
     setpgid(0, 0);
-    // A test runner may have been started with these ignored.
+    // A test runner may have been started with these signals ignored.
     for (const int number : {SIGHUP, SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
     body();
     _exit(0);
@@ -42,17 +42,17 @@ int signal_that_ended(pid_t job) {
 }
 
 /// A FIFO, whose stream ends when the last process that writes to it has died.
-class Witness {
+class Fifo {
 public:
-    explicit Witness(const std::string& path) {
+    explicit Fifo(const std::string& path) {
         mkfifo(path.c_str(), 0600);
         reader_ = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     }
-    ~Witness() { close(reader_); }
-    Witness(const Witness&) = delete;
-    Witness& operator=(const Witness&) = delete;
+    ~Fifo() { close(reader_); }
+    Fifo(const Fifo&) = delete;
+    Fifo& operator=(const Fifo&) = delete;
 
-    /// Waits for the next write. Empty at the end of the stream.
+    /// Waits for the next write, and returns an empty string at the end of the stream.
     std::string next() const {
         pollfd watched{reader_, POLLIN, 0};
         if (poll(&watched, 1, 60'000) != 1) return "a writer is still alive";
@@ -76,7 +76,7 @@ protected:
                          "printf $PPID >&3; wait");
         program = start_job(
             [&] { run({{"/bin/sh", "-c", script}, current_environment(), Seconds(100)}); });
-        supervisor = text::parse<pid_t>(witness.next()).value_or(0);
+        supervisor = text::parse<pid_t>(fifo.next()).value_or(0);
         ASSERT_GT(supervisor, 1);
     }
     void TearDown() override {
@@ -85,25 +85,25 @@ protected:
     }
 
     test::Sandbox box;
-    Witness witness{box.path("fifo")};
+    Fifo fifo{box.path("fifo")};
     pid_t program = 0;
     pid_t supervisor = 0;
 };
 
 TEST_F(HungHelper, DiesWithTheProgram) {
     kill(program, SIGKILL);
-    EXPECT_EQ(witness.next(), "");
+    EXPECT_EQ(fifo.next(), "");
 }
 
 TEST_F(HungHelper, DiesWithTheProgramsGroup) {
     kill(-program, SIGKILL);
-    EXPECT_EQ(witness.next(), "");
+    EXPECT_EQ(fifo.next(), "");
 }
 
 TEST_F(HungHelper, DiesWithTheSupervisorWhileTheProgramCannotAct) {
     kill(program, SIGSTOP);
     kill(supervisor, SIGKILL);
-    EXPECT_EQ(witness.next(), "");
+    EXPECT_EQ(fifo.next(), "");
 }
 
 TEST(Scratch, GoesWithAllItHoldsButNotWhatItLinksTo) {
@@ -127,7 +127,7 @@ TEST(Scratch, GoesWhenASignalEndsItsOwnersGroup) {
     for (const int number : {SIGHUP, SIGINT, SIGTERM, SIGKILL}) {
         const test::Sandbox box;
         const auto place = box.folder("scratch");
-        const Witness witness(box.path("fifo"));
+        const Fifo fifo(box.path("fifo"));
         const pid_t owner = start_job([&] {
             setenv("TMPDIR", place.c_str(), 1);
             dup2(open(box.path("fifo").c_str(), O_WRONLY), STDERR_FILENO);
@@ -136,12 +136,12 @@ TEST(Scratch, GoesWhenASignalEndsItsOwnersGroup) {
             write_error(parent(scratch.path()));
             sleep(100);
         });
-        EXPECT_EQ(witness.next(), place);
+        EXPECT_EQ(fifo.next(), place);
         kill(-owner, number);
         EXPECT_EQ(signal_that_ended(owner), number);
         // Only after SIGKILL does the folder outlast its owner, until the watcher has ended.
         if (number == SIGKILL) {
-            EXPECT_EQ(witness.next(), "");
+            EXPECT_EQ(fifo.next(), "");
         }
         EXPECT_THAT(list_folder(place).value, IsEmpty()) << signal_name(number);
     }

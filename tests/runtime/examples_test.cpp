@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 const std::string copy = ANYCL_BUILD_DIR "/bin/example_copy";
 
-TEST(FoundingCase5, PrintsSixLimitsAndCopiesInUnder25Lines) {
+TEST(CopyExample, PrintsSixLimitsAndCopiesInUnder25Lines) {
     const auto result = Sandbox().run({copy});
     EXPECT_TRUE(result.succeeded()) << result.errors;
     EXPECT_THAT(result.output, testing::MatchesRegex("([A-Za-z -]+:( [1-9][0-9]*)+\n){6}"));

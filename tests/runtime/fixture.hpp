@@ -12,7 +12,7 @@ namespace anycl::test {
 inline Device device_of(std::string_view platform_name) {
     setenv("LP_CL", "1", 1);
     setenv("RUSTICL_ENABLE", "llvmpipe", 1);
-    // It installs no manifest.
+    // This driver's package installs no manifest.
     if (platform_name == "Oclgrind")
         setenv("OCL_ICD_FILENAMES", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", 1);
     for (const Device& device : devices()) {
@@ -45,7 +45,7 @@ struct OnEachDriver : OnDevice<testing::TestWithParam<const char*>> {
     OnEachDriver() : OnDevice(GetParam()) {}
 };
 
-/// The message of the Error that `action` throws.
+/// Returns the message of the Error that `action` throws.
 template <typename Action>
 std::string error_of(const Action& action) {
     try {

@@ -110,7 +110,8 @@ TEST(Answers, OfAnyLengthAreDecodedOrRefused) {
     for (const api::Query& query : api::queries(api::Subject::device)) {
         int decoded = 0;
         for (std::size_t size = 0; size <= 88; ++size) {
-            // On the heap and exact, so that a sanitizer sees a read past the end.
+            // The bytes are on the heap and of the exact size, so that a sanitizer sees a read past
+            // the end.
             std::vector<char> bytes(size);
             for (char& byte : bytes) byte = static_cast<char>(random() | 1);
             const auto value = runtime::decode_query_result(query.type, {bytes.data(), size});

@@ -43,7 +43,7 @@ Sandbox::Sandbox() : root_(fs::canonical(fs::temp_directory_path()) / "anycl-tes
     // Real drivers leak, and a report would change the exit status of the program under test.
     if (sanitized) environment.set("ASAN_OPTIONS", "detect_leaks=0");
     environment.set("HOME", folder("home"));
-    // Shared, so that PoCL compiles each kernel once for all tests.
+    // The cache is shared, so that PoCL compiles each kernel once for all tests.
     environment.set("POCL_CACHE_DIR", ANYCL_BUILD_DIR "/test-cache/pocl");
 }
 

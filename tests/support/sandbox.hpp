@@ -49,7 +49,7 @@ private:
     std::string root_;
 };
 
-/// A whole file. Throws if it cannot be read.
+/// Reads a whole file. Throws if it cannot be read.
 std::string read(const std::string& path);
 
 }  // namespace anycl::test

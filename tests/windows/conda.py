@@ -39,7 +39,7 @@ class Release:
         return prefix
 
 
-#: This PyOpenCL imports plain OpenCL.dll, as those of the reports did.
+#: This PyOpenCL imports plain OpenCL.dll.
 _OF_2022 = (
     "pyopencl==2022.2.4 numpy==1.21.6 pytools==2022.1.12 platformdirs==4.0.0"
     " typing_extensions==4.7.1"

@@ -1,4 +1,4 @@
-"""The reports from Windows and conda, with a real Python, PyOpenCL and Khronos loader.
+"""An old DLL that shadows conda's, with a real Python, PyOpenCL and Khronos loader.
 
 The old OpenCL.dll in System32 is a stand-in, as only drivers' installers have real ones.
 """
@@ -69,7 +69,7 @@ def assert_all_is_well(conda, loader):
 @pytest.mark.parametrize(
     ("release", "old_version", "lacking"),
     [(EARLY_3_8, "2.0", "clCreateProgramWithIL"), (PYTHON_3_7, "1.2", "clSVMAlloc")],
-    ids=["founding_case_3", "founding_case_4"],
+    ids=["python_3_8_with_a_2_0_dll", "python_3_7_with_a_1_2_dll"],
 )
 def test_system32_s_old_dll_shadows_conda_s(windows, release, old_version, lacking):
     conda = Conda(windows, release)

@@ -22,7 +22,7 @@ def test_a_program_for_3_1_runs_on_an_old_driver(windows, version):
     assert result.output.splitlines() == [f"OpenCL {version} bridge", NEW_PROGRAM_RESULT]
 
 
-def test_founding_case_1_a_new_program_on_a_1_0_driver_with_its_1_0_dll(windows):
+def test_a_new_program_runs_on_a_1_0_driver_with_its_1_0_dll(windows):
     windows.pocl("1.0")
     windows.old_loader("1.0")
     program = windows.program("new_program.exe", loader=False)
@@ -83,7 +83,7 @@ def test_verdicts_are_kept_in_local_app_data_until_something_changes(windows):
     windows.mock("gpu.dll", needs_variable="MOCK_ON")
     assert "anycl: probing" in windows.devices()[1]
     assert any((windows.cache / "probes").iterdir())
-    assert "anycl: remembered the probe" in windows.devices()[1]
+    assert "anycl: using the cached probe" in windows.devices()[1]
 
     devices, log = windows.devices(MOCK_ON="1")
     assert (devices, "anycl: probing" in log) == (["gpu"], True)
@@ -102,7 +102,7 @@ def test_a_path_may_be_unicode_or_long(windows, folder):
     devices, log = windows.devices()
     assert devices == ["gpu"]
     assert f"anycl: probing {windows_path(library)}" in log
-    assert "untried" not in log
+    assert "without a probe" not in log
 
 
 def test_a_dependency_comes_from_beside_the_driver_or_the_systems_path(windows):
@@ -146,7 +146,7 @@ def test_without_a_helper_of_its_own_bitness_the_loader_still_works(windows, hel
         windows.copy(helper, program.parent)
     result = windows.run(program, ANYCL_LOG="1")
     assert result.output == "gpu\n"
-    assert "untried: anycl-probe.exe is not beside the library" in result.errors
+    assert "without a probe: anycl-probe.exe is not beside the library" in result.errors
 
 
 @pytest.mark.parametrize("icd2", [{}, {"icd2": 1}])

@@ -99,7 +99,7 @@ def test_the_module_imports_no_opencl_dll(site, abi):
     assert carried == ["OpenCL.dll", "anycl-command.exe", "anycl-probe.exe"]
 
 
-def test_founding_case_5_runs_unchanged_though_the_first_driver_fails(windows, python):
+def test_a_pyopencl_program_runs_unchanged_though_the_first_driver_fails(windows, python):
     windows.mock("phi.dll", device="gpu|Xeon Phi", fails_list="crash")
     windows.pocl()
     # That file cannot be imported without the package for Linux.

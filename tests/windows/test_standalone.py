@@ -13,7 +13,7 @@ def alone(windows):
     windows.command = windows.write(f"my downloads/{NAME}", file.read_bytes())
 
 
-def test_founding_case_1_from_the_diagnosis_to_the_result(windows):
+def test_the_doctor_s_fix_lets_a_new_program_run_on_a_1_0_driver(windows):
     windows.pocl("1.0")
     windows.old_loader("1.0")
     program = windows.program("new_program.exe", "my app", loader=False)

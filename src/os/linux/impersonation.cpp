@@ -256,7 +256,9 @@ Outcome<std::string> run_in_place_of(int id, const std::function<void()>& work,
     if (poll(&first_word, 1, takeover_milliseconds) == 0) {
         kill(child, SIGKILL);
         close(ends[0]);
-        return {.error = "nothing runs in its place: its cgroup may be frozen, or a mount hung"};
+        return {
+            .error =
+                "no test process starts in its context: its cgroup may be frozen, or a mount hung"};
     }
 
     std::string output;
@@ -271,7 +273,8 @@ Outcome<std::string> run_in_place_of(int id, const std::function<void()>& work,
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0) return {.error = fork_error};
     if (WIFSIGNALED(status))
-        return {.error = "what ran in its place died of " + signal_name(WTERMSIG(status))};
+        return {.error =
+                    "the test process in its context died of " + signal_name(WTERMSIG(status))};
     if (WEXITSTATUS(status) != 0) return {.error = output.substr(output.rfind('\n') + 1)};
     return {std::move(output)};
 }

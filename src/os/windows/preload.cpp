@@ -117,7 +117,7 @@ IMAGE_DATA_DIRECTORY section_of(const MappedProgram& program, std::uintptr_t sec
 
 std::string preload(HANDLE suspended_child, const std::string& dll) {
     const auto name = import_name_of(dll);
-    if (name.empty()) return "an import cannot spell the path " + dll;
+    if (name.empty()) return "the system's code page cannot spell the path " + dll;
 
     const MappedProgram program(suspended_child);
     const DWORD start = program.read<IMAGE_DOS_HEADER>(0).e_lfanew;
@@ -126,7 +126,7 @@ std::string preload(HANDLE suspended_child, const std::string& dll) {
     if (headers.Signature != IMAGE_NT_SIGNATURE) return "its memory cannot be read";
     if (headers.OptionalHeader.Magic != IMAGE_NT_OPTIONAL_HDR_MAGIC ||
         headers.OptionalHeader.NumberOfRvaAndSizes < IMAGE_NUMBEROF_DIRECTORY_ENTRIES) {
-        return "its headers are of another kind";
+        return "its PE headers are of another word size, or lack data directories";
     }
     if (tables[IMAGE_DIRECTORY_ENTRY_COM_DESCRIPTOR].VirtualAddress != 0)
         return "it is a .NET program, whose imports Windows does not read";
