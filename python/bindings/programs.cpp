@@ -149,7 +149,7 @@ void bind_programs(nb::module_& module) {
         reinterpret_cast<PyTypeObject*>(type.ptr())->tp_getattro = get_attribute_or_ask;
     });
     module.def("is_boilerplate_log", [](const nb::bytes& log) {
-        return compiler_log::parse({log.c_str(), log.size()}).is_only_formalities();
+        return compiler_log::parse({log.c_str(), log.size()}).is_only_boilerplate();
     });
     module.def("has_own_cache", runtime::has_own_cache);
     module.def("program_from_source", [](const Context& context, const nb::bytes& source) {

@@ -79,7 +79,7 @@ void block_until(std::span<const Event> events, std::function<void()> block) {
     while (without_gil([&] { return result.wait_for(signal_interval); }) !=
            std::future_status::ready) {
         if (PyErr_CheckSignals() == 0) continue;
-        runtime::hurry_exit();
+        runtime::shorten_exit_wait();
         throw nb::python_error();
     }
     result.get();

@@ -48,7 +48,7 @@ bool is_routine(std::string_view line) {
                         "Reload Program Binary Object.", "Build started", "Build succeeded."});
 }
 
-bool is_formality(std::string_view line) {
+bool is_boilerplate(std::string_view line) {
     return is_routine(line) ||
            matches_any(line,
                        {"*error generated.", "*errors generated.", "*warning generated.",
@@ -194,8 +194,8 @@ private:
     void read_line(std::string_view whole) {
         const auto line = text::trim(whole);
         if (line.empty() || read_includer(line)) return;
-        if (is_formality(line)) {
-            log_.formalities.emplace_back(line);
+        if (is_boilerplate(line)) {
+            log_.boilerplate.emplace_back(line);
             return;
         }
         for (const auto form : {edg, severity_first, location_first, back_end}) {

@@ -39,9 +39,9 @@ struct ParsedLog {
     /// The lines of no known form.
     std::vector<std::string> other_lines;
     /// The lines that only say that a build began, ended or failed, or that come with every build.
-    std::vector<std::string> formalities;
+    std::vector<std::string> boilerplate;
 
-    bool is_only_formalities() const { return messages.empty() && other_lines.empty(); }
+    bool is_only_boilerplate() const { return messages.empty() && other_lines.empty(); }
 };
 
 ParsedLog parse(std::string_view log);

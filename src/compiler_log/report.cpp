@@ -138,7 +138,7 @@ private:
             auto& failure = add_message({{{}, "the build fails; the compiler's log follows"}});
             if (failure.hint.empty()) failure.hint = hint_for(text::join(lines, "\n"));
         }
-        lines.insert(lines.end(), log.formalities.begin(), log.formalities.end());
+        lines.insert(lines.end(), log.boilerplate.begin(), log.boilerplate.end());
     }
 
     void add_remainder(std::vector<std::string> lines) {

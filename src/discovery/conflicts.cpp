@@ -20,7 +20,7 @@ DriverGroup with(DriverGroup drivers, Candidate* newcomer) {
 /// Returns whether each driver, probed alone, still has its devices. The listings may be days old,
 /// and a GPU that has failed since must not get another driver dropped.
 bool are_listings_current(const DriverGroup& drivers, const Probe& probe) {
-    std::vector<Trial> controls;
+    std::vector<ProbeRequest> controls;
     for (const Candidate* driver : drivers)
         controls.push_back({.libraries = {driver->library}, .is_control = true});
     const auto verdicts = probe(controls);
@@ -33,14 +33,14 @@ bool are_listings_current(const DriverGroup& drivers, const Probe& probe) {
 /// an empty string if nothing does.
 std::string failure_among(DriverGroup drivers, const Probe& probe) {
     std::ranges::sort(drivers);
-    Trial trial;
+    ProbeRequest request;
     for (const Candidate* driver : drivers) {
-        trial.libraries.push_back(driver->library);
-        trial.least_devices += device_count(driver->listing);
+        request.libraries.push_back(driver->library);
+        request.least_devices += device_count(driver->listing);
     }
-    const auto verdict = probe({trial}).front();
+    const auto verdict = probe({request}).front();
     if (verdict.fault) return describe(*verdict.fault);
-    const bool has_lost = verdict.probed && device_count(verdict.listing) < trial.least_devices;
+    const bool has_lost = verdict.probed && device_count(verdict.listing) < request.least_devices;
     return has_lost && are_listings_current(drivers, probe) ? "loses a device" : "";
 }
 

@@ -56,40 +56,41 @@ os::Command Prober::command_for(std::vector<std::string> helper_arguments) const
             .start_timeout = time_to_start};
 }
 
-os::Command Prober::command_for(const Trial& trial) const {
+os::Command Prober::command_for(const ProbeRequest& request) const {
     std::vector<std::string> arguments;
-    if (trial.device) arguments = {"--device", std::to_string(*trial.device)};
-    if (trial.through_exit) arguments.emplace_back("--through-exit");
-    arguments.insert(arguments.end(), trial.libraries.begin(), trial.libraries.end());
+    if (request.device) arguments = {"--device", std::to_string(*request.device)};
+    if (request.through_exit) arguments.emplace_back("--through-exit");
+    arguments.insert(arguments.end(), request.libraries.begin(), request.libraries.end());
     auto command = command_for(std::move(arguments));
     // Drivers that are slow alone are slower together, and that is no conflict.
-    command.timeout *= static_cast<double>(trial.libraries.size());
+    command.timeout *= static_cast<double>(request.libraries.size());
     return command;
 }
 
-std::vector<Verdict> Prober::probe(const std::vector<Trial>& trials) const {
+std::vector<Verdict> Prober::probe(const std::vector<ProbeRequest>& requests) const {
     if (helper_.empty()) {
-        return {trials.size(), {.output = text::concat(helper_file, " is not beside the library")}};
+        return {requests.size(),
+                {.output = text::concat(helper_file, " is not beside the library")}};
     }
-    std::vector<Verdict> verdicts(trials.size());
+    std::vector<Verdict> verdicts(requests.size());
     std::vector<std::size_t> misses;
     std::vector<os::Command> commands;
-    for (std::size_t i = 0; i < trials.size(); ++i) {
-        auto cached = cache_.find(trials[i]);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        auto cached = cache_.find(requests[i]);
         log(text::concat(cached ? "using the cached probe of " : "probing ",
-                         text::join(trials[i].libraries, " with ")));
+                         text::join(requests[i].libraries, " with ")));
         if (cached) {
             verdicts[i] = std::move(*cached);
         } else {
             misses.push_back(i);
-            commands.push_back(command_for(trials[i]));
+            commands.push_back(command_for(requests[i]));
         }
     }
     const auto completions = os::run_all(commands);
     for (std::size_t i = 0; i < misses.size(); ++i) {
         const auto transcript = transcript_of(completions[i], commands[i].timeout);
         verdicts[misses[i]] = verdict_of(transcript);
-        if (verdicts[misses[i]].probed) cache_.store(trials[misses[i]], transcript);
+        if (verdicts[misses[i]].probed) cache_.store(requests[misses[i]], transcript);
     }
     return verdicts;
 }

@@ -21,12 +21,12 @@ Group kept_where(std::vector<Candidate>& candidates, Predicate wanted) {
 
 /// Probes each driver in a process of its own, and adds those without a verdict to `unprobed`.
 void probe_each_alone(const Group& group, const Probe& probe, Group& unprobed) {
-    std::vector<Trial> trials;
+    std::vector<ProbeRequest> requests;
     for (const Candidate* candidate : group) {
-        trials.push_back({.libraries = {candidate->library},
-                          .least_devices = candidate->is_registered() ? 0U : 1U});
+        requests.push_back({.libraries = {candidate->library},
+                            .least_devices = candidate->is_registered() ? 0U : 1U});
     }
-    const auto verdicts = probe(trials);
+    const auto verdicts = probe(requests);
     for (std::size_t i = 0; i < group.size(); ++i) {
         group[i]->listing = verdicts[i].listing;
         if (verdicts[i].fault) drop_for(*group[i], *verdicts[i].fault);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "discovery/candidate.hpp"
-#include "discovery/trial.hpp"
+#include "discovery/probe_request.hpp"
 
 namespace anycl::discovery {
 

@@ -9,8 +9,8 @@ namespace anycl::discovery {
 Survey survey(const Host& host) {
     Survey result{find_candidates(host)};
     const Prober prober(host);
-    screen(result.candidates, [&](const std::vector<Trial>& trials) {
-        auto verdicts = prober.probe(trials);
+    screen(result.candidates, [&](const std::vector<ProbeRequest>& requests) {
+        auto verdicts = prober.probe(requests);
         for (const Verdict& verdict : verdicts) {
             if (!verdict.probed)
                 result.helper_error = "the probe helper does not start: " + verdict.output;

@@ -47,8 +47,8 @@ bool is_read_without_getenv(std::string_view name) {
                                begins);
 }
 
-bool is_failure(const Trial& trial, const Verdict& verdict) {
-    return verdict.fault || devices_of(verdict.listing).size() < trial.least_devices;
+bool is_failure(const ProbeRequest& request, const Verdict& verdict) {
+    return verdict.fault || devices_of(verdict.listing).size() < request.least_devices;
 }
 
 }  // namespace
@@ -75,19 +75,19 @@ const std::string& VerdictCache::identity_of(const std::string& path) const {
     return entry->second;
 }
 
-std::string VerdictCache::path_of(const Trial& trial) const {
-    const auto device = trial.device ? std::to_string(*trial.device) : "";
-    return os::join(folder_, text::checksum(text::concat(encode(trial.libraries), device, ' ',
+std::string VerdictCache::path_of(const ProbeRequest& request) const {
+    const auto device = request.device ? std::to_string(*request.device) : "";
+    return os::join(folder_, text::checksum(text::concat(encode(request.libraries), device, ' ',
                                                          os::user_id(), ' ', machine_)));
 }
 
-std::string VerdictCache::conditions_of(const Trial& trial, const Verdict& verdict) const {
+std::string VerdictCache::conditions_of(const ProbeRequest& request, const Verdict& verdict) const {
     // Confinement can only cause failures, so successes are shared whatever the confinement is.
-    std::string all = limits_ + (is_failure(trial, verdict) ? os::confinement() : "");
-    for (const auto& path : trial.libraries) all += identity_of(path);
+    std::string all = limits_ + (is_failure(request, verdict) ? os::confinement() : "");
+    for (const auto& path : request.libraries) all += identity_of(path);
     for (const auto& path : verdict.modules) all += identity_of(path);
     // A driver that finds the test kernel in its own cache never asks for PATH.
-    if (trial.device) all += identity_of(find_kernel_linker(environment_));
+    if (request.device) all += identity_of(find_kernel_linker(environment_));
     for (const auto& [name, value] : environment_.variables()) {
         // A verdict of a hang holds only for the timeout that the probe had.
         const bool decisive = is_read_without_getenv(name) ||
@@ -98,9 +98,9 @@ std::string VerdictCache::conditions_of(const Trial& trial, const Verdict& verdi
     return text::checksum(all);
 }
 
-std::vector<Record> VerdictCache::read_entries(const Trial& trial) const {
+std::vector<Record> VerdictCache::read_entries(const ProbeRequest& request) const {
     if (folder_.empty()) return {};
-    const auto path = path_of(trial);
+    const auto path = path_of(request);
     // Another user must not decide which drivers this one gets.
     if (const auto file = os::status(path); !file || file->owner != os::user_id()) return {};
     const auto contents = os::read_file(path, largest_file).value;
@@ -111,29 +111,29 @@ std::vector<Record> VerdictCache::read_entries(const Trial& trial) const {
     return entries;
 }
 
-std::optional<Verdict> VerdictCache::find(const Trial& trial) const {
-    for (const Record& entry : read_entries(trial)) {
+std::optional<Verdict> VerdictCache::find(const ProbeRequest& request) const {
+    for (const Record& entry : read_entries(request)) {
         auto verdict = verdict_of(decode(entry[transcript_text]));
         const std::chrono::seconds age(now_ -
                                        text::parse<std::uint32_t>(entry[written_at]).value_or(0));
-        const bool is_short_lived = trial.is_control || is_failure(trial, verdict);
+        const bool is_short_lived = request.is_control || is_failure(request, verdict);
         if (is_short_lived && std::chrono::abs(age) > failure_lifetime) continue;
-        if (entry[conditions] == conditions_of(trial, verdict)) return verdict;
+        if (entry[conditions] == conditions_of(request, verdict)) return verdict;
     }
     return std::nullopt;
 }
 
-void VerdictCache::store(const Trial& trial, const std::vector<Record>& transcript) const {
+void VerdictCache::store(const ProbeRequest& request, const std::vector<Record>& transcript) const {
     if (folder_.empty() || !os::make_own_folders(folder_)) return;
-    const auto decided_by = conditions_of(trial, verdict_of(transcript));
+    const auto decided_by = conditions_of(request, verdict_of(transcript));
     // Two writers may lose each other's entry, which costs one more probe.
-    auto entries = read_entries(trial);
+    auto entries = read_entries(request);
     std::erase_if(entries, [&](const Record& entry) { return entry[conditions] == decided_by; });
     entries.insert(entries.begin(), {std::to_string(now_), decided_by, encode_all(transcript)});
     entries.resize(std::min(entries.size(), most_entries_per_file));
     const auto body = encode_all(entries);
     if (body.size() < largest_file &&
-        os::write_file(path_of(trial), header_for(body) + body).empty()) {
+        os::write_file(path_of(request), header_for(body) + body).empty()) {
         evict();
     }
 }

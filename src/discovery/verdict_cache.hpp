@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "discovery/trial.hpp"
+#include "discovery/probe_request.hpp"
 #include "os/environment.hpp"
 
 namespace anycl::discovery {
@@ -29,15 +29,15 @@ public:
     VerdictCache(const std::string& cache_folder, os::Environment environment,
                  Time now = std::chrono::system_clock::now());
 
-    std::optional<Verdict> find(const Trial& trial) const;
-    void store(const Trial& trial, const std::vector<Record>& transcript) const;
+    std::optional<Verdict> find(const ProbeRequest& request) const;
+    void store(const ProbeRequest& request, const std::vector<Record>& transcript) const;
     void clear() const;
 
 private:
     const std::string& identity_of(const std::string& path) const;
-    std::string path_of(const Trial& trial) const;
-    std::string conditions_of(const Trial& trial, const Verdict& verdict) const;
-    std::vector<Record> read_entries(const Trial& trial) const;
+    std::string path_of(const ProbeRequest& request) const;
+    std::string conditions_of(const ProbeRequest& request, const Verdict& verdict) const;
+    std::vector<Record> read_entries(const ProbeRequest& request) const;
     void evict() const;
 
     std::string folder_;

@@ -90,8 +90,8 @@ const Prepared* prepared_for(const Route& route) {
 /// Only a real link shows whether the linker and all its inputs are there, so a child tries one.
 bool can_link(const Route& route) {
     if (is_known_to_link) return true;
-    const discovery::Trial trial{.libraries = {prepared_for(route)->path}, .device = 0};
-    const auto verdict = discovery::Prober(discovery::Host::current()).probe({trial}).front();
+    const discovery::ProbeRequest request{.libraries = {prepared_for(route)->path}, .device = 0};
+    const auto verdict = discovery::Prober(discovery::Host::current()).probe({request}).front();
     if (!verdict.fault || !text::contains(verdict.output, "linker command failed"))
         return is_known_to_link = true;
 

@@ -38,12 +38,12 @@ private:
 };
 
 /// Probes the drivers, and loads a driver into this process if the helper cannot.
-std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::Trial>& trials,
+std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::ProbeRequest>& requests,
                                               const discovery::Prober& prober, Drivers& drivers) {
-    auto verdicts = prober.probe(trials);
-    for (std::size_t i = 0; i < trials.size(); ++i) {
+    auto verdicts = prober.probe(requests);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
         auto& verdict = verdicts[i];
-        const auto& libraries = trials[i].libraries;
+        const auto& libraries = requests[i].libraries;
         if (libraries.size() > 1) continue;
         if (!verdict.probed)
             log(text::concat("loading ", libraries[0], " without a probe: ", verdict.output));
@@ -102,8 +102,9 @@ void discover(Startup& state, const discovery::Settings& settings) {
     Drivers drivers;
     const discovery::Prober prober(state.host);
     state.candidates = discovery::find_candidates(state.host);
-    discovery::screen(state.candidates,
-                      [&](const auto& trials) { return probe_or_load(trials, prober, drivers); });
+    discovery::screen(state.candidates, [&](const auto& requests) {
+        return probe_or_load(requests, prober, drivers);
+    });
     start_kept(state.candidates, drivers);
     for (const Candidate& candidate : state.candidates) log(describe(candidate));
 

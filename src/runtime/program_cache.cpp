@@ -82,7 +82,7 @@ Program build_through(const runtime::ProgramStore& store, const std::string& key
     if (auto program = stored ? build.from_binaries(*stored) : std::nullopt) {
         auto origin = build.origin(*stored);
         if (origin.kernels.fit(*program)) {
-            discovery::log("remembered the program " + key);
+            discovery::log("using the cached program " + key);
             runtime::remember_origin(*program, std::move(origin));
             return std::move(*program);
         }

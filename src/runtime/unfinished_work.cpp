@@ -98,7 +98,7 @@ void note_queue_release() noexcept {
     if (found != queues.end()) abandoned = queues.extract(found);
 }
 
-void hurry_exit() { longest_wait_ms = 500; }
+void shorten_exit_wait() { longest_wait_ms = 500; }
 
 bool is_last_reference(const Queue& queue) {
     auto& watched = WatchedQueues::instance();

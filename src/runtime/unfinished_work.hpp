@@ -14,7 +14,7 @@ void note_launch(const Queue& queue);
 void note_queue_release() noexcept;
 
 /// Shortens the wait at exit. A user who has interrupted one wait will not want another.
-void hurry_exit();
+void shorten_exit_wait();
 
 /// Returns whether `queue` is the only reference, beside the one that note_launch() keeps.
 bool is_last_reference(const Queue& queue);

@@ -33,9 +33,9 @@ TEST(CompilerLog, TellsRoutineChatterFromARemark) {
           "remark: <unknown>:0:0: 35 instructions in function\n"
           "Kernel \"k\" was successfully vectorized (16)\nKernel \"j\" was not "
           "vectorized\nDone.\n"}) {
-        EXPECT_TRUE(parse(chatter).is_only_formalities()) << chatter;
-        EXPECT_FALSE(parse(chatter + "1:1:2: warning: careful\n").is_only_formalities());
-        EXPECT_FALSE(parse(chatter + "something never seen before\n").is_only_formalities());
+        EXPECT_TRUE(parse(chatter).is_only_boilerplate()) << chatter;
+        EXPECT_FALSE(parse(chatter + "1:1:2: warning: careful\n").is_only_boilerplate());
+        EXPECT_FALSE(parse(chatter + "something never seen before\n").is_only_boilerplate());
     }
 }
 

@@ -41,12 +41,12 @@ struct FakeDrivers {
     }
 
     std::vector<std::string> kept() {
-        screen(candidates, [this](const std::vector<Trial>& trials) {
+        screen(candidates, [this](const std::vector<ProbeRequest>& requests) {
             std::vector<Verdict> verdicts;
-            for (const auto& trial : trials) {
-                tried.insert(trial.libraries.begin(), trial.libraries.end());
-                verdicts.push_back({.probed = true, .listing = listing_of(trial.libraries)});
-                if (fails(trial.libraries)) verdicts.back().fault = Fault{};
+            for (const auto& request : requests) {
+                tried.insert(request.libraries.begin(), request.libraries.end());
+                verdicts.push_back({.probed = true, .listing = listing_of(request.libraries)});
+                if (fails(request.libraries)) verdicts.back().fault = Fault{};
             }
             return verdicts;
         });

@@ -22,25 +22,25 @@ protected:
         return {path("cache"), {}, start_ + delay};
     }
 
-    const Trial trial{{write("driver.so", "")}};
+    const ProbeRequest request{{write("driver.so", "")}};
 
 private:
     VerdictCache::Time start_ = std::chrono::system_clock::now();
 };
 
 TEST_F(Cache, AFailureExpiresSoonAndAPassDoesNot) {
-    after(0s).store(trial, crashed);
-    EXPECT_TRUE(after(59s).find(trial));
-    EXPECT_FALSE(after(61s).find(trial));
-    EXPECT_FALSE(after(-1h).find(trial));
+    after(0s).store(request, crashed);
+    EXPECT_TRUE(after(59s).find(request));
+    EXPECT_FALSE(after(61s).find(request));
+    EXPECT_FALSE(after(-1h).find(request));
 
-    after(0s).store(trial, passed);
-    EXPECT_FALSE(after(1000h).find(trial).value().fault);
-    EXPECT_FALSE(after(61s).find({.libraries = trial.libraries, .least_devices = 9}));
+    after(0s).store(request, passed);
+    EXPECT_FALSE(after(1000h).find(request).value().fault);
+    EXPECT_FALSE(after(61s).find({.libraries = request.libraries, .least_devices = 9}));
 }
 
 TEST_F(Cache, AnyDamageIsAMiss) {
-    after(0s).store(trial, passed);
+    after(0s).store(request, passed);
     const auto file = os::find_matches(path("cache"), "probes/*").at(0);
     const auto whole = test::read(file);
     for (std::size_t at = 0; at < whole.size(); ++at) {
@@ -48,11 +48,11 @@ TEST_F(Cache, AnyDamageIsAMiss) {
         flipped[at] ^= 1;
         for (const auto& damaged : {flipped, whole.substr(0, at)}) {
             write(file, damaged);
-            EXPECT_FALSE(after(0s).find(trial)) << damaged;
+            EXPECT_FALSE(after(0s).find(request)) << damaged;
         }
     }
-    after(0s).store(trial, passed);
-    EXPECT_EQ(after(0s).find(trial).value().output, "words");
+    after(0s).store(request, passed);
+    EXPECT_EQ(after(0s).find(request).value().output, "words");
 }
 
 TEST_F(Cache, ItsSizeIsBounded) {

@@ -57,11 +57,11 @@ protected:
     /// name.
     std::vector<Candidate> screened(std::map<std::string, std::vector<std::string>> gpus) const {
         auto candidates = find_candidates(host);
-        screen(candidates, [&gpus](const std::vector<Trial>& trials) {
+        screen(candidates, [&gpus](const std::vector<ProbeRequest>& requests) {
             std::vector<Verdict> verdicts;
-            for (const Trial& trial : trials) {
+            for (const ProbeRequest& request : requests) {
                 PlatformListing platform;
-                for (const auto& library : trial.libraries) {
+                for (const auto& library : request.libraries) {
                     for (const auto& name : gpus[os::file_name(os::parent(library))])
                         platform.devices.push_back({.name = name, .type = DeviceType::gpu});
                 }

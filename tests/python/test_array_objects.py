@@ -207,7 +207,7 @@ def test_a_later_process_takes_its_kernels_from_the_cache(pocl_machine):
     code = "import anycl as cl; print(cl.array.ones(cl.CommandQueue(cl.create_some_context()), 2))"
     first, second = (pocl_machine.python("-c", code, ANYCL_LOG="1") for _ in range(2))
     assert (first.stdout, second.stdout) == ("[1. 1.]\n", "[1. 1.]\n")
-    assert "remembered the program" in second.stderr
+    assert "using the cached program" in second.stderr
 
 
 def test_a_device_without_float64(machine):

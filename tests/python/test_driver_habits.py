@@ -48,7 +48,7 @@ def test_a_cached_program_knows_its_parameters(driver):
     program = "import anycl as cl, numpy as np\nif True:" + code
     first, second = (driver.python("-c", program, ANYCL_LOG="1") for _ in range(2))
     assert first.stdout == second.stdout and first.stdout.startswith("[6.] by\n"), second.stderr
-    assert ("remembered the program" in second.stderr) != ("True" in second.stdout)
+    assert ("using the cached program" in second.stderr) != ("True" in second.stdout)
 
 
 @pytest.mark.parametrize(

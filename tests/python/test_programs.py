@@ -107,7 +107,7 @@ def test_the_cache_serves_a_later_run_and_can_be_turned_off(machine):
         return result.stderr
 
     assert "building the program" in log()
-    assert "remembered the program" in log()
+    assert "using the cached program" in log()
     assert "the program" not in log(PYOPENCL_NO_CACHE="1")
 
 

@@ -47,7 +47,7 @@ class ClashSearch {
 public:
     ClashSearch(const Driver& driver, std::size_t device, Strings libraries,
                 const discovery::Prober& prober, const Progress& progress)
-        : trial_{{driver.candidate.library}, device},
+        : request_{{driver.candidate.library}, device},
           own_(driver.devices[device].modules),
           libraries_(std::move(libraries)),
           prober_(prober),
@@ -74,7 +74,7 @@ public:
 
 private:
     discovery::Verdict verdict_after(std::size_t count) const {
-        Probe probe{trial_};
+        Probe probe{request_};
         for (std::size_t i = 0; i < count; ++i)
             probe.options.insert(probe.options.end(), {"--preload", libraries_[i]});
         return run_probe(prober_, probe, progress_);
@@ -82,7 +82,7 @@ private:
 
     bool fails_after(std::size_t count) const { return verdict_after(count).fault.has_value(); }
 
-    discovery::Trial trial_;
+    discovery::ProbeRequest request_;
     Strings own_;
     Strings libraries_;
     const discovery::Prober& prober_;

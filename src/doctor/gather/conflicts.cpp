@@ -42,12 +42,12 @@ Probe probe_of(const DriverGroup& group, const std::vector<Driver>& drivers) {
     std::size_t earlier_devices = 0;
     for (const auto& [driver, device] : group) {
         const auto& candidate = drivers[driver].candidate;
-        probe.trial.libraries.push_back(candidate.library);
-        if (device && probe.trial.device) {
+        probe.request.libraries.push_back(candidate.library);
+        if (device && probe.request.device) {
             probe.options.insert(probe.options.end(),
                                  {"--device", std::to_string(earlier_devices + *device)});
         } else if (device) {
-            probe.trial.device = earlier_devices + *device;
+            probe.request.device = earlier_devices + *device;
         }
         earlier_devices += devices_of(candidate.listing).size();
     }

@@ -33,14 +33,15 @@ std::vector<Driver> screen_afresh(const discovery::Host& host, const discovery::
     std::map<std::string, discovery::Verdict> alone;
     auto candidates = discovery::find_candidates(host);
     prober.forget();
-    discovery::screen(candidates, [&](const std::vector<discovery::Trial>& trials) {
-        if (!trials.empty())
-            progress(trials[0].libraries.size() > 1 ? "loading the drivers together"
-                                                    : "loading each driver");
-        auto verdicts = prober.probe(trials);
-        for (std::size_t i = 0; i < trials.size(); ++i) {
+    discovery::screen(candidates, [&](const std::vector<discovery::ProbeRequest>& requests) {
+        if (!requests.empty())
+            progress(requests[0].libraries.size() > 1 ? "loading the drivers together"
+                                                      : "loading each driver");
+        auto verdicts = prober.probe(requests);
+        for (std::size_t i = 0; i < requests.size(); ++i) {
             if (!verdicts[i].probed) throw std::runtime_error(why_untested(verdicts[i]));
-            if (trials[i].libraries.size() == 1) alone.emplace(trials[i].libraries[0], verdicts[i]);
+            if (requests[i].libraries.size() == 1)
+                alone.emplace(requests[i].libraries[0], verdicts[i]);
         }
         return verdicts;
     });
@@ -56,12 +57,12 @@ std::vector<Driver> screen_afresh(const discovery::Host& host, const discovery::
 void take_result(Driver& driver, const Probe& probe, ProbeResult result,
                  const discovery::Host& host) {
     auto& [verdict, linker] = result;
-    if (!driver.broken_device() && (verdict.fault || !probe.trial.device)) {
+    if (!driver.broken_device() && (verdict.fault || !probe.request.device)) {
         driver.links =
             run_time_problems(driver.candidate.library, linker.failed_opens, linker.loaded);
         trace_provenance(driver, linker.loaded, host);
     }
-    if (probe.trial.device) {
+    if (probe.request.device) {
         verdict.listing.clear();
         driver.devices.push_back(std::move(verdict));
     } else {
@@ -81,10 +82,11 @@ void test_each_device(std::vector<Driver>& drivers, const discovery::Host& host,
     for (Driver& driver : drivers) {
         if (!driver.alone.probed || driver.candidate.fate == Fate::hung) continue;
         const auto count = devices_of(driver.candidate.listing).size();
-        const discovery::Trial trial{.libraries = {driver.candidate.library}, .through_exit = true};
-        if (count == 0) probes.push_back({trial});
+        const discovery::ProbeRequest request{.libraries = {driver.candidate.library},
+                                              .through_exit = true};
+        if (count == 0) probes.push_back({request});
         for (std::size_t i = 0; driver.candidate.is_kept() && i < count; ++i) {
-            probes.emplace_back(Probe{trial}).trial.device = i;
+            probes.emplace_back(Probe{request}).request.device = i;
         }
         owners.resize(probes.size(), &driver);
     }

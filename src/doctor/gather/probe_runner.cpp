@@ -13,7 +13,7 @@ constexpr os::Seconds least_time_for_a_kernel{8};
 
 os::Command command_for(const Probe& probe, const discovery::Prober& prober,
                         const Progress& progress) {
-    auto command = prober.command_for(probe.trial);
+    auto command = prober.command_for(probe.request);
     command.arguments.emplace_back("--watch-files");
     command.arguments.insert(command.arguments.end(), probe.options.begin(), probe.options.end());
     for (const auto& [name, value] : probe.changes) {
@@ -24,10 +24,10 @@ os::Command command_for(const Probe& probe, const discovery::Prober& prober,
         }
     }
     os::trace_linker(command.environment);
-    if (probe.trial.device) command.timeout = std::max(command.timeout, least_time_for_a_kernel);
+    if (probe.request.device) command.timeout = std::max(command.timeout, least_time_for_a_kernel);
 
     // Each stage gets the whole timeout.
-    const auto& libraries = probe.trial.libraries;
+    const auto& libraries = probe.request.libraries;
     const auto name = libraries.size() > 1 ? "the drivers together" : os::file_name(libraries[0]);
     command.on_output = [&progress, name, seen = std::string()](const std::string& output) mutable {
         auto stage = seen;
@@ -95,7 +95,7 @@ std::vector<ProbeResult> run_probes(const discovery::Prober& prober,
         linker = os::take_linker_trace(completions[i].errors);
         verdict =
             discovery::verdict_of(discovery::transcript_of(completions[i], commands[i].timeout));
-        if (verdict.has_passed() && probes[i].trial.device) verdict.failed_files.clear();
+        if (verdict.has_passed() && probes[i].request.device) verdict.failed_files.clear();
         verdict.failed_files = significant_failures(verdict.failed_files);
     }
     return results;

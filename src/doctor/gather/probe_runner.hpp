@@ -11,7 +11,7 @@
 namespace anycl::doctor {
 
 struct Probe {
-    discovery::Trial trial;
+    discovery::ProbeRequest request;
     /// The environment variables to change. An empty value unsets a variable.
     Variables changes;
     /// Further arguments for the probe helper.

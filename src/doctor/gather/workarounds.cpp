@@ -12,7 +12,7 @@ namespace {
 
 bool goes_better(const Driver& driver, const Probe& probe, const discovery::Verdict& verdict) {
     return verdict.has_passed() &&
-           (probe.trial.device ||
+           (probe.request.device ||
             devices_of(verdict.listing).size() > devices_of(driver.alone.listing).size());
 }
 
@@ -29,15 +29,15 @@ std::optional<std::size_t> first_gpu(const discovery::Listing& listing) {
 void confirm(Driver& driver, Attempt attempt, const discovery::Prober& prober,
              const Progress& progress) {
     auto& [workaround, probe] = attempt;
-    const Probe control{probe.trial};
+    const Probe control{probe.request};
     for (const auto& result : run_probes(prober, {control, control}, progress))
         driver.is_flaky = driver.is_flaky || goes_better(driver, control, result.verdict);
     if (driver.is_flaky || !goes_better(driver, probe, run_probe(prober, probe, progress))) return;
 
     // A variable may reveal a GPU that the driver no longer supports.
     if (workaround.kind == Workaround::Kind::opt_in) {
-        probe.trial.device = first_gpu(workaround.listing);
-        if (probe.trial.device) workaround.fault = run_probe(prober, probe, progress).fault;
+        probe.request.device = first_gpu(workaround.listing);
+        if (probe.request.device) workaround.fault = run_probe(prober, probe, progress).fault;
     }
     for (LinkProblem& link : driver.links) {
         if (workaround.kind == Workaround::Kind::supplied_library &&

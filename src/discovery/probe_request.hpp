@@ -10,7 +10,7 @@
 namespace anycl::discovery {
 
 /// One job for the probe helper.
-struct Trial {
+struct ProbeRequest {
     /// The drivers, which one process loads and lists in this order.
     std::vector<std::string> libraries;
     /// If set, the index of the listed device on which the test kernel runs.
@@ -24,6 +24,6 @@ struct Trial {
 };
 
 /// A function that returns one verdict for each request.
-using Probe = std::function<std::vector<Verdict>(const std::vector<Trial>&)>;
+using Probe = std::function<std::vector<Verdict>(const std::vector<ProbeRequest>&)>;
 
 }  // namespace anycl::discovery
