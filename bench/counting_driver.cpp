@@ -1,5 +1,6 @@
-// A driver for soak.py: the one that COUNTED_DRIVER names, with a count of the references that the
-// process holds to each kind of object. A layer would not do, as the Python package uses no loader.
+// This driver for soak.py wraps the one that COUNTED_DRIVER names, and counts the references that
+// the process holds to each kind of object. A layer would not do, as the Python package uses no
+// loader.
 #include <atomic>
 #include <concepts>
 #include <cstdint>
@@ -18,7 +19,7 @@ namespace {
 
 using anycl::api::Table;
 
-/// By the handle's type.
+/// There is one counter for each handle type.
 template <typename Handle>
 std::atomic<long> references;
 
@@ -69,7 +70,8 @@ void count_calls(Function& entry) {
 
 decltype(Table::clCreateKernelsInProgram) create_kernels;
 
-/// Every object points to the driver's one table, so it is changed in place. It must be of 3.0.
+/// Every object points to the driver's one table, so it is changed in place. The table must be
+/// OpenCL 3.0's.
 void instrument(Table& table) {
     const auto end = reinterpret_cast<std::uintptr_t>(&table + 1);
     const auto page = reinterpret_cast<std::uintptr_t>(&table) / getpagesize() * getpagesize();
@@ -80,7 +82,7 @@ void instrument(Table& table) {
 #define ANYCL_DIRECT3D(name)
 #include "api/functions.def"
 
-    // The one that its name and types do not explain.
+    // This is the only function whose effect on the counts does not follow from its name and types.
     create_kernels = table.clCreateKernelsInProgram;
     table.clCreateKernelsInProgram = [](cl_program program, cl_uint room, cl_kernel* kernels,
                                         cl_uint* wanted_count) {

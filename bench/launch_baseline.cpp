@@ -1,4 +1,4 @@
-// What python_bench.py compares a kernel call with: the same calls from C, straight to the driver.
+// This baseline for python_bench.py makes the same kernel calls from C, straight to the driver.
 #include "api/functions.hpp"
 
 extern "C" cl_int launch_from_c(cl_command_queue queue, cl_kernel kernel, cl_mem x, cl_mem y,

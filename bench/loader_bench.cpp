@@ -1,4 +1,4 @@
-// anycl's loader beside the system's, in one run: the cost of a forwarded call.
+// Measures a forwarded call through anycl's loader and through the system's, in one run.
 
 #include <benchmark/benchmark.h>
 

@@ -1,4 +1,4 @@
-// An array's memory and events.
+// Array's constructors, and its methods for memory and events.
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -30,7 +30,8 @@ Storage& storage_of(const Array& array) {
     return *array.storage();
 }
 
-/// A failure counts only while the contents depend on it, but then even if it was waited for.
+/// Returns the writes that may be unfinished. A failed command is included only while the contents
+/// depend on it, but then even if it has been waited for.
 Commands writes_to(Storage& storage) {
     if (runtime::has_user_events) storage.context_state().failure_tracker.update();
     Commands commands;
@@ -72,7 +73,7 @@ Array::Array(Placement placement, std::shared_ptr<Storage> storage, const Shape&
                             strides.to_string(), " and the offset ", offset);
     };
     if (strides.size() != shape.size())
-        refuse(ErrorKind::value, layout(), " lacks a stride, or a size");
+        refuse(ErrorKind::value, layout(), " does not have one stride for each dimension");
     if (size_ == 0) return;
     std::int64_t bits = offset;
     double extent = std::fabs(static_cast<double>(offset));
@@ -85,10 +86,11 @@ Array::Array(Placement placement, std::shared_ptr<Storage> storage, const Shape&
         byte_range_of(*this).end > storage_->size())
         refuse(ErrorKind::value, layout(), " reaches outside the memory's ", storage_->size(),
                " bytes");
-    // Every CPU loads a scalar from anywhere, but not a vector.
+    // Every CPU can load a misaligned scalar, but not a misaligned vector.
     if (alignment_of(dtype) > 8 && (storage_->address_bits() & (alignment_of(dtype) - 1)) != 0) {
-        refuse(ErrorKind::value, "the host's memory starts at no multiple of ", alignment_of(dtype),
-               " bytes, so a device cannot load ", dtype.name(), " from it; copy it instead");
+        refuse(ErrorKind::value, "the host's memory is misaligned: it starts at no multiple of ",
+               alignment_of(dtype), " bytes, so a device cannot load ", dtype.name(),
+               " from it; copy it instead");
     }
     if ((bits & (alignment_of(dtype) - 1)) != 0) {
         refuse(ErrorKind::value, layout(), " puts ", dtype.name(), " at no multiple of ",
@@ -111,8 +113,8 @@ const Buffer& Array::buffer() const { return storage_of(*this).exported_buffer()
 Array::operator Argument() const {
     if (size_ > 0 && (offset_ != 0 || !(is_contiguous() || is_contiguous(Order::fortran)))) {
         refuse(ErrorKind::value,
-               "a kernel cannot take a view with gaps or an offset; pass a copy() of it, or its "
-               "buffer and its offset");
+               "a kernel cannot take a view that is non-contiguous or has an offset; pass a copy() "
+               "of it, or its buffer and its offset");
     }
     return base_argument(*this);
 }

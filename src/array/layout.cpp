@@ -38,7 +38,7 @@ Shape broadcast_shapes(const Shape& first, const Shape& second) {
 namespace engine {
 
 std::int64_t checked_size(const Shape& shape, DType dtype) {
-    // An estimate serves, as no device comes near the limit.
+    // A floating-point estimate is enough, because no device comes near the limit.
     auto bytes = static_cast<double>(std::max<std::int64_t>(dtype.size(), 1));
     for (const std::int64_t size : shape) {
         if (size < 0)
@@ -90,7 +90,8 @@ Strides strides_like(const Shape& shape, std::int64_t item_size, const Strides& 
 
 std::optional<Strides> strides_for_reshape(const Array& array, const Shape& shape) {
     if (array.is_contiguous()) return contiguous_strides(shape, array.dtype().size());
-    // From the last dimension, the new sizes are cut out of runs of evenly spaced elements.
+    // Starting at the last dimension, the new dimensions are cut out of runs of evenly spaced
+    // elements.
     Strides strides = shape;
     std::size_t old_axis = array.ndim();
     std::int64_t run = 1;

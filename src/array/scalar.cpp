@@ -76,7 +76,7 @@ Scalar::Scalar(DType dtype, const void* bytes) : dtype_(dtype) {
     if (dtype.kind() == DType::Kind::record)
         engine::refuse(ErrorKind::type, "expected a number, but got ", dtype.name());
     std::memcpy(bytes_.data(), bytes, static_cast<std::size_t>(dtype.size()));
-    // A view of other bytes may hold any number, and a C++ bool may not.
+    // A boolean view of other data may hold any byte, but a C++ bool must be 0 or 1.
     if (dtype == DType::boolean && bytes_[0] != std::byte{0}) bytes_[0] = std::byte{1};
 }
 

@@ -1,4 +1,4 @@
-// Indexing that needs no device.
+// Basic indexing, which gives views and needs no device.
 #include "array/slicing.hpp"
 
 #include "array/errors.hpp"
@@ -78,7 +78,8 @@ Array Array::slice(std::span<const Index> indices) const {
         } else if (index.as<Ellipsis>()) {
             keep_until(axis + left);
         } else {
-            refuse(ErrorKind::index, "an array among the indices gives no view");
+            refuse(ErrorKind::index,
+                   "slice() returns a view, so it cannot take an array as an index");
         }
     }
     keep_until(ndim());

@@ -1,5 +1,5 @@
-// The checks. Most use numbers whose sums and products are exact, so that neither the order of the
-// operations nor the device's rounding can change the answer.
+// Most of these checks use numbers whose sums and products are exact, so that neither the order of
+// the operations nor the device's rounding can change the answer.
 #pragma once
 
 #include "selftest/fixture.hpp"

@@ -6,7 +6,7 @@
 namespace anycl::selftest {
 namespace {
 
-/// NumPy's, which has the sign of the divisor, and is zero if that is.
+/// Returns NumPy's remainder, which has the sign of the divisor, and is zero if the divisor is.
 std::int64_t floored_remainder(std::int64_t dividend, std::int64_t divisor) {
     return divisor == 0 ? 0 : (dividend % divisor + divisor) % divisor;
 }
@@ -15,7 +15,7 @@ std::int64_t floored_quotient(std::int64_t dividend, std::int64_t divisor) {
     return divisor == 0 ? 0 : (dividend - floored_remainder(dividend, divisor)) / divisor;
 }
 
-/// For the bits of a positive, normal float16.
+/// Decodes the bits of a positive, normal float16.
 float value_of_half(int bits) {
     return std::ldexp(static_cast<float>(1024 + bits % 1024), bits / 1024 - 25);
 }
@@ -106,7 +106,7 @@ void check_float16(Fixture& fixture) {
         .expect_equal(fixture.upload(bits).view(DType::float16).astype(DType::float32),
                       mapped(bits, value_of_half));
 
-    // Each lies so many quarters of the way to the next float16, and a tie goes to the even one.
+    // Each value lies this many quarters of the way to the next float16, and a tie rounds to even.
     const auto quarters = fixture.integers<int>(fixture.length(), 0, 3);
     const auto between = mapped(bits, quarters, [](int lower, int way) {
         const float gap = value_of_half(lower + 1) - value_of_half(lower);
@@ -134,7 +134,8 @@ void check_non_finite(Fixture& fixture) {
 
 void check_denormals(Fixture& fixture) {
     require(has_single_precision(fixture, CL_FP_DENORM), "denormal numbers in float32");
-    // As bits, since a driver may have told the host's processor to flush them.
+    // The denormals are made as bits, since a driver may have told the host's processor to flush
+    // them.
     const auto bits = fixture.integers<std::uint32_t>(fixture.length(), 1, (1 << 22) - 1);
     const Array x = fixture.upload(bits).view(DType::float32);
     fixture.step("x * 2, as bits")

@@ -30,7 +30,7 @@ bool is_same_real(const Scalar& left, const Scalar& right) {
     return first == second || (std::isnan(first) && std::isnan(second));
 }
 
-/// Stops at the wrong ones among `count` elements. `describe` says how one is wrong.
+/// Stops the check if any of `count` elements is wrong. `describe` says how one is wrong.
 void expect_none_wrong(std::size_t count, const auto& is_right, const auto& describe) {
     std::size_t first = 0;
     std::size_t wrong = 0;
@@ -60,7 +60,7 @@ void Fixture::for_long_lengths(const std::function<void(int)>& work) {
     Clock::duration expected{};
     for (const int length : {32'771, 131'101, 524'309, 2'097'169}) {
         const auto start = Clock::now();
-        // On an interpreter, the next length would pass for a hang.
+        // On an interpreter, the next length would be mistaken for a hang.
         if (expected > supervision_.max_step_time)
             throw CheckStopped(Outcome::not_run, "the device is too slow for long arrays");
         if (start + expected > supervision_.deadline)
@@ -78,7 +78,7 @@ Fixture& Fixture::step(const std::string& description) {
 
 void Fixture::expect_equal(const Array& got, const std::vector<bool>& wanted) const {
     const std::vector<std::uint8_t> bytes(wanted.begin(), wanted.end());
-    // As bytes, so that a true that is not 1 is seen for what it is.
+    // Booleans are compared as bytes, to catch a true that is not 1.
     expect_equal(got.dtype() == DType::boolean ? got.view(DType::uint8) : got, bytes);
 }
 
@@ -90,7 +90,7 @@ std::vector<std::byte> Fixture::download(const Array& got, DType dtype, std::siz
     }
     std::vector<std::byte> bytes(static_cast<std::size_t>(got.nbytes()));
     got.read(bytes);
-    // Or a kernel of this step could still crash during the next.
+    // Otherwise a kernel of this step could still crash during the next.
     queue_.finish();
     return bytes;
 }

@@ -1,6 +1,6 @@
-// What a check works with: a queue, seeded data, and comparisons with the host's values.
+// A fixture gives a check a queue, seeded data, and comparisons with the host's values.
 //
-//     bench.step("x * 2").gives(x * 2, mapped(values, [](float x) { return x * 2; }));
+//     fixture.step("x * 2").expect_equal(x * 2, mapped(values, [](float x) { return x * 2; }));
 //
 // The step is announced before the arguments are evaluated, so a crash in them has a name.
 #pragma once
@@ -18,7 +18,7 @@
 
 namespace anycl::selftest {
 
-/// Ends a check that has not passed.
+/// This exception ends a check that has not passed.
 class CheckStopped : public std::runtime_error {
 public:
     CheckStopped(Result::Outcome why, const std::string& detail)
@@ -30,9 +30,9 @@ public:
 /// Ends the check as not run if the device lacks `feature`.
 void require(bool device_has_it, std::string_view feature);
 
-/// The two allowances add up.
+/// The two tolerances are added.
 struct Tolerance {
-    /// Units in the last place of the array's type.
+    /// These are units in the last place of the array's type.
     double ulps = 0;
     double absolute = 0;
 };
@@ -44,14 +44,15 @@ public:
     const Queue& queue() const { return queue_; }
     Device device() const { return queue_.device(); }
 
-    /// A prime length that takes several of a GPU's tiles, or of a CPU's runs.
+    /// Returns a prime length that takes several of a GPU's tiles, or of a CPU's chunks.
     int length() const { return length_; }
-    /// Odd lengths from 1 up to length(), on either side of a sub-group, a group and a tile.
+    /// Returns odd lengths from 1 up to length(), on either side of a sub-group, a work-group and a
+    /// tile.
     std::vector<int> lengths() const { return {1, 33, 1031, length_}; }
     /// Calls `work` with lengths up to two million, as long as the device is quick enough.
     void for_long_lengths(const std::function<void(int)>& work);
 
-    /// Whole numbers from `lowest` to `highest`.
+    /// Returns random integers from `lowest` to `highest`.
     template <typename Number>
     std::vector<Number> integers(int count, std::int64_t lowest, std::int64_t highest) {
         std::vector<Number> numbers(count);
@@ -60,7 +61,7 @@ public:
             number = static_cast<Number>(lowest + static_cast<std::int64_t>(random_() % span));
         return numbers;
     }
-    /// Numbers between the bounds that use all their bits.
+    /// Returns random numbers between the bounds that use their whole mantissa.
     template <typename Number>
     std::vector<Number> reals(int count, double low, double high) {
         std::vector<Number> numbers(count);
@@ -74,21 +75,21 @@ public:
         return to_device(queue_, elements);
     }
 
-    /// Ends the check if the time has run out.
+    /// Announces a step, or ends the check if the time has run out.
     Fixture& step(const std::string& description);
 
-    /// The type and the elements must be those wanted. The zeros are equal, as are all NaNs.
+    /// Requires the wanted type and elements. Both zeros count as equal, and so do all NaNs.
     template <typename Element>
     void expect_equal(const Array& got, const std::vector<Element>& wanted) const {
         expect_bytes(got, dtype_of<Element>, std::as_bytes(std::span(wanted)));
     }
     void expect_equal(const Array& got, const std::vector<bool>& wanted) const;
-    /// For float32 or float64.
+    /// Compares an array of float32 or float64 within a tolerance.
     void expect_near(const Array& got, const std::vector<double>& wanted,
                      Tolerance tolerance) const;
 
 private:
-    /// The elements come as they are, since converting them would take another kernel.
+    /// Reads the elements unconverted, since converting them would take another kernel.
     std::vector<std::byte> download(const Array& got, DType dtype, std::size_t count) const;
     void expect_bytes(const Array& got, DType dtype, std::span<const std::byte> wanted) const;
 
@@ -98,7 +99,7 @@ private:
     int length_;
 };
 
-/// `function(i)` for each `i` below `count`.
+/// Returns `function(i)` for each `i` below `count`.
 template <typename Function>
 auto tabulated(int count, const Function& function) {
     std::vector<decltype(function(0))> values(count);

@@ -9,17 +9,18 @@
 namespace anycl::selftest {
 namespace {
 
-/// The arguments of the maths functions: from -1 to 1, from 1 to 30, and from -10 to 10.
+/// A maths function gets arguments from -1 to 1, from 1 to 30, or from -10 to 10.
 enum class Domain { unit, above_one, wide };
 
 struct MathsFunction {
     const char* name;
     Operation operation;
     double (*exact)(double a, double b);
-    /// The bound of OpenCL's embedded profile, which is the wider one.
+    /// This is the error bound of OpenCL's embedded profile, which is looser than the full
+    /// profile's.
     double ulps;
     Domain domain;
-    /// If so, the second argument is a wide one.
+    /// A binary function's second argument is from the wide domain.
     bool is_binary = false;
 };
 
@@ -27,7 +28,7 @@ struct MathsFunction {
     #name, Operation::name, [](double a, double) { return std::host_name(a); }
 #define BINARY(name, host_name) \
     #name, Operation::name, [](double a, double b) { return std::host_name(a, b); }
-/// The most used come first.
+/// The most used functions come first.
 constexpr MathsFunction maths_functions[] = {
     {UNARY(sqrt, sqrt), 4, Domain::above_one},
     {UNARY(exp, exp), 4, Domain::wide},
@@ -54,7 +55,7 @@ constexpr MathsFunction maths_functions[] = {
 #undef BINARY
 
 constexpr std::size_t functions_in_a_kernel = 10;
-/// Enough to cross a group. Each costs hundreds of instructions on an interpreter.
+/// This length exceeds a work-group. Each element costs hundreds of instructions on an interpreter.
 constexpr int maths_length = 1031;
 
 /// The functions share one kernel, as building takes most of the time.

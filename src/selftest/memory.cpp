@@ -28,7 +28,7 @@ void take_turns(Fixture& fixture, const Queue& first, const Queue& second) {
 }  // namespace
 
 void check_transfers(Fixture& fixture) {
-    // Long transfers go through pinned memory, in pieces.
+    // Long transfers go through pinned memory, in chunks.
     const auto room = fixture.device().info<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(std::uint32_t);
     auto words = fixture.integers<std::uint32_t>(
         static_cast<int>(std::min<cl_ulong>(room / 2, 2'500'009)), 0, 0xFFFFFFFF);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t philox_seed = 20111112;
 
-/// The word at `index` in the stream of Philox4x32-10.
+/// Returns the word at `index` in the stream of Philox4x32-10.
 std::uint32_t philox_word(int index) {
     RandomGenerator::Words block{static_cast<std::uint32_t>(index / 4)};
     for (std::uint32_t round = 0; round < 10; ++round) {
@@ -25,7 +25,7 @@ std::uint32_t philox_word(int index) {
 
 float philox_fraction(int index) { return static_cast<float>(philox_word(index) >> 8) * 0x1p-24F; }
 
-/// Box and Muller's transform makes a pair of numbers from a pair of words.
+/// The Box-Muller transform makes a pair of numbers from a pair of words.
 double philox_normal(int index) {
     const double radius = std::sqrt(-2 * std::log((philox_word(index & ~1) | 1) * 0x1p-32));
     const double angle = 2 * std::numbers::pi * philox_fraction(index | 1);

@@ -30,7 +30,7 @@ void check_reductions(Fixture& fixture) {
         fixture.step(text::concat("sum of ", length, " float32 at an offset"))
             .expect_equal(sum(fixture.upload(a)[Slice{1}]),
                           std::vector{std::accumulate(a.begin() + 1, a.end(), 0.0F)});
-        // They are negative, so that padding with zeros would show.
+        // The values are negative, so that padding with zeros would show.
         const auto b = fixture.reals<float>(length, -2, -1);
         fixture.step(text::concat("max of ", length, " float32"))
             .expect_equal(max(fixture.upload(b)), std::vector{std::ranges::max(b)});

@@ -15,7 +15,7 @@ struct Check {
     void (*run)(Fixture& fixture);
 };
 
-/// People name these in commands, so a released name stays.
+/// Users pass these names to the command, so a released name must stay.
 constexpr Check checks[] = {
     {"arithmetic", check_arithmetic},
     {"comparisons", check_comparisons},
@@ -64,7 +64,7 @@ std::vector<std::string> check_names() {
 }
 
 Session::Session(Device device) : device_(std::move(device)) {
-    // A binary from the program cache would say nothing of today's compiler.
+    // A binary from the program cache would not test the installed compiler.
     engine::binding_hooks.may_cache = [] { return false; };
 }
 

@@ -1,4 +1,4 @@
-// The array engine's checks of a device, against values that the host computes. They run in the
+// Checks the array engine on a device against values that the host computes. The checks run in the
 // calling process, so the caller must be ready for a driver that crashes or hangs.
 #pragma once
 
@@ -14,15 +14,15 @@ namespace anycl::selftest {
 
 using Clock = std::chrono::steady_clock;
 
-/// The most telling come first.
+/// Returns the checks' names, with the most informative first.
 std::vector<std::string> check_names();
 
 struct Supervision {
-    /// No step starts after it.
+    /// No step starts after this time.
     Clock::time_point deadline;
     /// A step that takes longer counts as a hang.
     Clock::duration max_step_time;
-    /// Told what is about to be computed: "x * 2".
+    /// This callback is told what is about to be computed, such as "x * 2".
     std::function<void(const std::string&)> on_step;
 };
 
@@ -30,24 +30,24 @@ struct Result {
     enum class Outcome { passed, wrong_result, error, not_run };
 
     Outcome outcome = Outcome::passed;
-    /// The wrong element, the error, or why the check was not run to its end.
+    /// This describes the wrong element, the error, or why the check was not run to its end.
     std::string detail = {};
 };
 
-/// Which of the engine's kernels a device gets.
+/// This says which of the engine's kernels a device gets.
 struct Kernels {
-    /// "cpu" or "gpu".
+    /// The kernel variant is "cpu" or "gpu".
     std::string variant;
-    /// Empty if kernels of this shape use none.
+    /// This is empty if the variant uses no group operations.
     std::string group_operations;
 };
 
-/// The checks share a queue, and so the kernels that have been built.
+/// The checks of a session share a queue, and so the kernels that have been built.
 class Session {
 public:
     explicit Session(Device device);
 
-    /// It may run the trial of the group operations. Throws Error.
+    /// This may run the trial of the group operations, and may throw Error.
     Kernels kernels();
     /// `name` is one of check_names(). A check's data depends on nothing but its name.
     Result run(std::string_view name, const Supervision& supervision);

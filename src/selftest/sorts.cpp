@@ -32,7 +32,7 @@ void check_histogram(Fixture& fixture) {
     for (const int number : numbers) {
         if (number >= 0 && number < bins) ++counts[number];
     }
-    // They lie in the middles of the bins, where no rounding can move them to another.
+    // The values lie in the middles of the bins, where no rounding can move them to another.
     const Array x = fixture.upload(
         mapped(numbers, [](int number) { return static_cast<float>(number) + 0.5F; }));
     fixture.step("histogram of float32")

@@ -17,7 +17,8 @@ engine::AccessSummary analyse_accesses(std::string_view code, const KernelOption
                                     engine::BuildEnvironment(options, {code}));
 }
 
-/// A letter for each of: may read, may write, may stray, is overwritten, and surely uses `x[i]`.
+/// Returns a letter for each of: may read, may write, may access other elements, is overwritten,
+/// and must access `x[i]`.
 std::string use_of_x(std::string_view code, const KernelOptions& options = {}) {
     const engine::AccessSummary accesses = analyse_accesses(code, options);
     if (!accesses.is_proven) return "doubt";
@@ -50,7 +51,7 @@ TEST(UserCode, ProvesHowAnArrayIsUsed) {
     for (const auto& [code, use] : cases) EXPECT_EQ(use_of_x(code), use) << code;
 }
 
-TEST(UserCode, DoubtsAllElse) {
+TEST(UserCode, ProvesNothingOfUnsupportedCode) {
     for (const char* code : {"atomic_inc(&x[i])",
                              "y[i] = fract(k, x + i)",
                              "y[i] = (long)&x[i]",

@@ -12,7 +12,7 @@
 
 namespace anycl::test {
 
-/// The name that scripts/drivers.py has for the driver under test.
+/// Returns the name that scripts/drivers.py has for the driver under test.
 inline std::string_view driver_under_test() {
     const char* name = std::getenv("ANYCL_TEST_DRIVER_NAME");
     return name ? name : "pocl";
@@ -28,7 +28,7 @@ inline int large_unless_simulated(int large, int small) {
     return driver_under_test() == "oclgrind" ? small : large;
 }
 
-/// A queue on the driver under test, whose arrays get the kernels of a "cpu" or a "gpu".
+/// Returns a queue on the driver under test, whose arrays get the kernels of a "cpu" or a "gpu".
 inline Queue queue_with_variant(const char* variant) {
     setenv("ANYCL_KERNEL_VARIANT", variant, 1);
     // Storing a kernel for later runs makes its first build half as slow again.

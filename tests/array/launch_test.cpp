@@ -13,10 +13,10 @@ namespace {
 using testing::Each;
 using testing::HasSubstr;
 
-TEST(LongLaunches, GiveTheSameInParts) {
+TEST(LongLaunches, GiveTheSameResultsWhenSplit) {
     const Queue queue = queue_with_variant("gpu");
     const Placement placement(queue);
-    // Small enough that each launch below is cut, as one of over 2^31 work-items would be.
+    // This limit splits each launch below, as one of over 2^31 work-items would be split.
     engine::stream_of(placement).device_state().launch_bits = 10;
     constexpr int rows = 2500;
     constexpr int columns = 7;
@@ -66,7 +66,7 @@ TEST_F(OwnKernels, AreOrderedBetweenQueuesEitherWay) {
         }
         const Array twice = x + x;
         queue.flush();
-        // Time for an unordered sum to run too early.
+        // This leaves time for an unordered sum to run too early.
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
         gate.complete();
         EXPECT_THAT(twice.to_vector<float>(), Each(2 * value));

@@ -21,7 +21,7 @@ std::vector<Element> product_on_host(const Array& left, const Array& right) {
 }
 
 struct Matmul : InEachVariant {
-    /// Of small whole numbers, so that any order of summing is exact.
+    /// The elements are small integers, so that any order of summing is exact.
     template <typename Element = float>
     Array random_array(const Shape& shape) {
         return to_device(queue, random_values<Element>(shape.product(), -9, 9)).reshape(shape);

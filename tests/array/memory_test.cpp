@@ -37,7 +37,7 @@ TEST_P(ArrayMemory, EmptiesThePoolAndTriesAgainWhenTheDeviceIsFull) {
                  "CL_MEM_OBJECT_ALLOCATION_FAILURE");
 }
 
-TEST_P(ArrayMemory, AContextThatWasLeftLosesItsPoolToTheNextQueue) {
+TEST_P(ArrayMemory, ANewQueueEmptiesThePoolOfAContextWithoutArrays) {
     const auto context_state = [&] {
         const Placement left{Queue(queue.device())};
         std::ignore = Array(left, 100, DType::uint8);

@@ -15,7 +15,7 @@ using Words = RandomGenerator::Words;
 
 ANYCL_IN_EACH_VARIANT(Random);
 
-// From the file kat_vectors of the ciphers' authors.
+// These answers are from the file kat_vectors of the ciphers' authors.
 TEST_P(Random, GivesThePublishedAnswers) {
     const auto first_block = [&](Cipher cipher, const Words& key, const Words& counter) {
         Words block;
@@ -38,7 +38,7 @@ TEST_P(Random, GivesThePublishedAnswers) {
               (Words{0x59cd1dbb, 0xb8879579, 0x86b5d00c, 0xac8b6d84}));
 }
 
-TEST_P(Random, CarriesThroughTheCounterAndMovesItOn) {
+TEST_P(Random, CarriesThroughTheCounterAndAdvancesIt) {
     RandomGenerator generator(Cipher::philox, {}, {~0U - 99, ~0U, ~0U, ~0U});
     EXPECT_EQ(generator.bits(queue, 1001).to_vector<std::uint32_t>()[400], 0x6627e8d5);
     EXPECT_EQ(generator.counter(), (Words{151, 0, 0, 0}));
@@ -145,7 +145,7 @@ TEST_P(Random, DrawsNormalNumbersByBoxAndMuller) {
 }
 
 TEST_P(Random, StaysFiniteWhereTheBitsAreZero) {
-    // Philox run backwards from a block of zeros.
+    // This counter comes from running Philox backwards from a block of zeros.
     RandomGenerator generator(Cipher::philox, {}, {0x86d9ccce, 0x58dd724a, 0xd942a9da, 0xd9f19ce4});
     ASSERT_EQ(RandomGenerator(Cipher::philox, {}, generator.counter())
                   .bits(queue, 2)

@@ -7,7 +7,7 @@ namespace {
 
 ANYCL_IN_EACH_VARIANT(CustomScans);
 
-/// Several runs of a CPU, or several tiles of a GPU.
+/// This size takes several of a CPU's chunks, or of a GPU's tiles.
 std::int64_t many_for(std::string_view shape) { return shape == "cpu" ? 140001 : 19001; }
 
 /// Composes maps x -> m * x + c, with m in the high half. The order of the operands matters.
@@ -49,7 +49,7 @@ TEST_P(CustomScans, ReadsAllInputsBeforeAnyOutput) {
     EXPECT_EQ(x.to_vector<int>(), host);
 }
 
-TEST_P(CustomScans, StartsAfreshAtEachSegmentWithoutANeutral) {
+TEST_P(CustomScans, RestartsAtEachSegmentWithoutANeutral) {
     const auto host = random_values<int>(many_for(GetParam()), -3000, -1);
     std::vector<int> before(host.size());
     for (std::size_t i = 1; i < host.size(); ++i) {
@@ -68,7 +68,7 @@ TEST_P(CustomScans, StartsAfreshAtEachSegmentWithoutANeutral) {
     EXPECT_EQ(y.to_vector<int>(), before);
 }
 
-/// `withheld` has a bit for each of every 32 tiles that never posts its total.
+/// `withheld` has a bit for each of every 32 tiles that never publishes its status.
 void expect_scan_despite(const std::string& withheld, std::size_t size) {
     const Queue queue = queue_with_variant("gpu");
     std::mt19937 random(2026);

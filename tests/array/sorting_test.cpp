@@ -19,7 +19,7 @@ bool sorts_before(Key left, Key right) {
     return left < right;
 }
 
-/// The stable order of each row of `length` keys.
+/// Returns the stable order of each row of `length` keys.
 template <typename Key>
 std::vector<std::int64_t> order_of(const std::vector<Key>& keys, std::int64_t length) {
     std::vector<std::int64_t> order(keys.size());
@@ -100,13 +100,13 @@ TEST_P(Sorts, SearchAndFindUniqueElements) {
     EXPECT_EQ(unique(numbers, {.equal_nan = false}).values.size(), 5);
 }
 
-/// With small tiles, so that Oclgrind gets through many.
+/// These tests use small tiles, so that Oclgrind gets through many.
 struct TiledSort : testing::TestWithParam<std::pair<bool, std::int64_t>> {};
 INSTANTIATE_TEST_SUITE_P(, TiledSort,
                          testing::Values(std::pair(false, 0), std::pair(true, 8),
                                          std::pair(true, 0)));
 
-// Without spin limit, each tile acts as if no predecessor ever ran.
+// With a spin limit of zero, each tile acts as if no predecessor ever ran.
 TEST_P(TiledSort, NeedsNoProgressBetweenGroups) {
     const Placement placement(queue_with_variant("gpu"));
     engine::Tuning tuning;

@@ -123,7 +123,7 @@ def test_a_kernel_takes_an_array(queue):
     a = cla.to_device(queue, ONES)
     event = twice(cl.CommandQueue(queue.context), a.shape, None, a)
     assert (a.events, float(a.sum())) == ([event], 2000)
-    with pytest.raises(cl.LogicError, match=r"argument 1 \('x'.*gaps or an offset"):
+    with pytest.raises(cl.LogicError, match=r"argument 1 \('x'.*non-contiguous or has an offset"):
         twice(queue, 10, None, a[::2])
     with pytest.raises(cla.ArrayHasOffsetError):
         _ = a[1:].data

@@ -239,7 +239,7 @@ def test_a_view_takes_the_order_of_the_arrays_beside_it(queue):
         copy(x[:2], result)
         assert result.tolist() == host[:2].tolist()
     add = ElementwiseKernel(queue.context, f"{XY}, float *z", "y[i] = x[i] + z[i]")
-    with pytest.raises(ValueError, match=r"argument 'x' .* both the arrays in C's order and"):
+    with pytest.raises(ValueError, match=r"argument 'x' .* both the arrays in C order and"):
         add(x[:2], c, fortran)
     with pytest.raises(ValueError, match="one array is in C order and the other in Fortran order"):
         scan.InclusiveScanKernel(queue.context, np.float32, "a + b")(c, fortran)

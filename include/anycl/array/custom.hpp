@@ -1,4 +1,5 @@
-// Elementwise kernels and reductions with code of your own. They share the built-ins' generators.
+// Elementwise kernels and reductions with code of your own. They use the same kernel generators as
+// the built-in operations.
 #pragma once
 
 #include <array>
@@ -14,17 +15,17 @@
 namespace anycl {
 
 struct KernelParameter {
-    /// In OpenCL C. For an array, that of an element.
+    /// This is the OpenCL C type of the value, or of an array's element.
     std::string type;
     std::string name;
     bool is_array = false;
-    /// A promise that the code only reads the array, for where that cannot be proven.
+    /// This promises that the code only reads the array, in case that cannot be proven.
     bool is_const = false;
-    /// Empty where the type is the preamble's own.
+    /// This is empty if the type has no DType, such as one that the preamble defines.
     std::optional<DType> dtype = {};
 };
 
-/// A list such as "float a, const float* x, float* y".
+/// Parses a parameter list such as "float a, const float* x, float* y".
 class KernelParameters : public std::vector<KernelParameter> {
 public:
     KernelParameters() = default;
@@ -34,14 +35,14 @@ public:
 
 struct KernelOptions {
     std::string name = "anycl_custom";
-    /// Types, functions and directives.
+    /// The preamble holds types, functions and directives, and precedes the kernel.
     std::string preamble = {};
-    /// For the compiler.
+    /// These build options go to the compiler.
     std::string options = {};
 };
 
-/// Statements that each work-item runs once, before and after those for its elements. What
-/// `before` declares lasts from one element to the next.
+/// Each work-item runs these statements once, before and after its loop over elements. Variables
+/// that `before` declares keep their values from one element to the next.
 struct LoopCode {
     std::string before = {};
     std::string after = {};
@@ -49,8 +50,8 @@ struct LoopCode {
     bool is_empty() const { return before.empty() && after.empty(); }
 };
 
-/// An array, a number, which is converted to its parameter's type, or a vector or struct.
-/// It must not outlast what it was made from.
+/// An argument is an array, a number, which is converted to its parameter's type, or a vector or
+/// struct. It must not outlive the value that it was made from.
 class CustomArgument {
 public:
     CustomArgument(const Operand& operand) : operand_(operand) {}
@@ -64,10 +65,10 @@ public:
         }
     }
 
-    /// Null unless it is an array.
+    /// Returns null unless the argument is an array.
     const Array* array() const { return operand_.array(); }
     const Scalar& scalar() const { return operand_.scalar(); }
-    /// Set if it is neither an array nor a number.
+    /// Returns a value only if the argument is neither an array nor a number.
     const std::optional<Argument>& argument() const { return argument_; }
 
 private:
@@ -75,41 +76,41 @@ private:
     std::optional<Argument> argument_;
 };
 
-/// How one call of a custom kernel runs.
+/// These are the options for one call of a custom kernel.
 struct CustomCall {
     /// This is the name that release 0.1 has for `placement`, which wins if both are set.
     std::optional<Placement> home = {};
-    /// The values of `i`. By default each position in the first array.
+    /// `i` takes these values. The default is each position in the first array.
     std::optional<Slice::Run> range = {};
     std::span<const Event> after = {};
-    /// What the code sees as `stop`. By default one step past the range's last value.
+    /// The code sees this as `stop`. The default is one step past the range's last value.
     std::optional<std::int64_t> stop = {};
-    /// Where the kernel runs. By default that is where the first array with a queue does.
+    /// The kernel runs here. The default is the placement of the first array that has a queue.
     std::optional<Placement> placement = {};
 };
 
 namespace engine {
 struct CompiledProgram;
 
-/// How a call runs its code.
+/// A route is the code path that one call of a custom kernel takes.
 enum class Route {
-    /// Arrays are loaded and stored in vectors, as the built-ins' are.
+    /// Arrays are loaded and stored in vectors, as in the built-in operations.
     elements,
-    /// As written, in the engine's loops.
+    /// The code runs as written, in the engine's loops.
     pointers,
-    /// As written, in PyOpenCL's loop and launch.
+    /// The code runs as written, in PyOpenCL's grid-stride loop and launch sizes.
     grid,
-    /// A scan that reads its inputs where they are, and that may also write there.
+    /// A scan reads its inputs from the arrays, and with `in_place` also overwrites them.
     direct,
     in_place,
-    /// A scan that first stores all its inputs.
+    /// A scan first stores all its inputs in a temporary array.
     staged,
 };
 }  // namespace engine
 
 /// Runs statements such as "y[i] += a * x[i]" for each `i` below `n`, in any order. `continue` ends
-/// them for one `i`. A contiguous array is seen in the order of its memory. Any other is seen in
-/// Fortran's order if the arrays of its shape are, and otherwise in C's.
+/// them for one `i`. `i` indexes a contiguous array in memory order. It indexes any other array in
+/// Fortran order if the arrays of the same shape are in that order, and otherwise in C order.
 class ElementwiseKernel {
 public:
     ElementwiseKernel(const KernelParameters& parameters, std::string_view statements,
@@ -130,13 +131,13 @@ private:
 };
 
 struct CustomReduction {
-    /// An expression of `i`, such as "x[i] * y[i]".
+    /// This is an expression of `i`, such as "x[i] * y[i]".
     std::string map;
-    /// An expression of `a` and `b`, which must be associative and commutative.
+    /// This is an expression of `a` and `b`, which must be associative and commutative.
     std::string combine;
     std::string neutral;
     DType dtype;
-    /// Its name in OpenCL C, if it is no plain number.
+    /// This names the result's type in OpenCL C, if that is not a plain number.
     std::string type = {};
 };
 
@@ -145,12 +146,12 @@ public:
     ReductionKernel(const KernelParameters& parameters, const CustomReduction& reduction,
                     const KernelOptions& options = {});
 
-    /// The result has no dimensions.
+    /// Returns a 0-d array.
     template <typename... Arguments>
     Array operator()(const Arguments&... arguments) const {
         return run(std::array<CustomArgument, sizeof...(Arguments)>{arguments...});
     }
-    /// With `out`, which has one element, the result goes there.
+    /// If `out` is given, it must have one element, and receives the result.
     Array run(std::span<const CustomArgument> arguments, const CustomCall& call = {},
               const std::optional<Array>& out = {}) const;
 

@@ -9,7 +9,7 @@
 
 namespace anycl {
 
-/// One number for each dimension of an array, held without an allocation.
+/// Holds one number for each dimension of an array, without a heap allocation.
 class Dims {
 public:
     static constexpr std::size_t capacity = 16;
@@ -53,7 +53,7 @@ public:
         for (const std::int64_t value : *this) product *= value;
         return product;
     }
-    /// As Python writes a tuple: "(3, 4)".
+    /// Formats the numbers as Python writes a tuple: "(3, 4)".
     std::string to_string() const;
 
     friend bool operator==(const Dims& left, const Dims& right) {
@@ -68,15 +68,15 @@ private:
 };
 
 using Shape = Dims;
-/// In bytes.
+/// Strides are in bytes.
 using Strides = Dims;
 /// A negative axis counts from the last.
 using Axes = Dims;
 
-/// Which dimension is contiguous: the last in C's order, the first in Fortran's.
+/// The last dimension is contiguous in C order, and the first in Fortran order.
 enum class Order { c, fortran };
 
-/// The shape that both stretch to, by NumPy's rule.
+/// Returns the shape that both broadcast to, by NumPy's rule.
 Shape broadcast_shapes(const Shape& first, const Shape& second);
 
 }  // namespace anycl

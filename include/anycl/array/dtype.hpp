@@ -10,7 +10,7 @@
 
 namespace anycl {
 
-/// The bits of a float16. The host only stores them.
+/// Holds the bits of a float16. The host does no arithmetic with it.
 struct Half {
     std::uint16_t bits = 0;
 };
@@ -20,10 +20,11 @@ public:
     enum Code : std::uint8_t {
 #define ANYCL_DTYPE(code, ...) code,
 #include <anycl/detail/dtypes.def>
-        /// A vector or struct: the engine moves it, and user-defined kernels compute with it.
+        /// A record is a vector or struct. The engine copies it, and user-defined kernels compute
+        /// with it.
         record,
     };
-    /// In the order of promotion.
+    /// The kinds are in the order of promotion. `natural` means unsigned, and `integer` signed.
     enum class Kind : std::uint8_t { boolean, natural, integer, real, complex, record };
 
     constexpr DType(Code code = float64) : code_(code), size_(facts[code].size) {}
@@ -37,15 +38,15 @@ public:
 
     constexpr Code code() const { return code_; }
     constexpr Kind kind() const { return facts[code_].kind; }
-    /// In bytes.
+    /// Returns an element's size in bytes.
     constexpr std::int64_t size() const { return size_; }
     constexpr std::uint16_t tag() const { return tag_; }
-    /// NumPy's: "float32".
+    /// Returns NumPy's name for the type, such as "float32".
     std::string name() const;
 
     constexpr bool is_integer() const { return kind() == Kind::natural || kind() == Kind::integer; }
     constexpr bool is_inexact() const { return kind() == Kind::real || kind() == Kind::complex; }
-    /// The type of a complex number's parts. Any other type is its own.
+    /// Returns the type of a complex number's parts. Any other type returns itself.
     constexpr DType part() const {
         if (kind() != Kind::complex) return *this;
         return code_ == complex64 ? float32 : float64;
@@ -68,7 +69,7 @@ private:
     std::uint32_t size_;
 };
 
-/// `dtype_of<float>` is float32. A plain type that is no number is a record.
+/// `dtype_of<float>` is float32. A trivially copyable type that is not a number is a record.
 template <typename Element>
     requires std::is_trivially_copyable_v<Element>
 inline constexpr DType dtype_of = [] {
@@ -82,7 +83,7 @@ inline constexpr DType dtype_of = [] {
     return DType::record_of(sizeof(Element));
 }();
 
-/// NumPy's promote_types().
+/// Returns the common type, as NumPy's promote_types() does.
 DType promote(DType first, DType second);
 
 }  // namespace anycl

@@ -7,7 +7,7 @@
 
 namespace anycl {
 
-/// A request that makes no sense for its arrays, whatever the device.
+/// This is thrown for an operation that is invalid for its arrays, whatever the device.
 class ArrayError : public Error {
 public:
     /// Python raises the exception of this name, as NumPy does.

@@ -1,4 +1,4 @@
-// Random numbers that are made on the device.
+// Random numbers that are generated on the device.
 #pragma once
 
 #include <array>
@@ -9,15 +9,15 @@
 
 namespace anycl {
 
-/// Enciphers a counter, which each fill moves on. An element depends only on the key, the counter
-/// and its index in C's order. So every device gives the same bits, integers and uniform numbers,
-/// and the same normal numbers up to rounding. Threads may share a generator.
-/// It is not fit for cryptography.
+/// This counter-based generator enciphers a counter, which each fill advances. An element depends
+/// only on the key, the counter and its index in C order. So every device gives the same bits,
+/// integers and uniform numbers, and the same normal numbers up to rounding. Threads may share a
+/// generator. It is not fit for cryptography.
 class RandomGenerator {
 public:
-    /// Philox4x32-10 and Threefry4x32-20, of Salmon, Moraes, Dror and Shaw (2011).
+    /// The ciphers are Philox4x32-10 and Threefry4x32-20, of Salmon, Moraes, Dror and Shaw (2011).
     enum class Cipher { philox, threefry };
-    /// The least significant comes first.
+    /// The least significant word comes first.
     using Words = std::array<std::uint32_t, 4>;
 
     /// The seed is the key, and the counter starts at zero.
@@ -27,14 +27,14 @@ public:
 
     Cipher cipher() const { return cipher_; }
     const Words& key() const { return key_; }
-    /// Where the next fill starts.
+    /// Returns the counter at which the next fill starts.
     Words counter() const;
 
-    /// From `low` up to but without `high`, both rounded to the array's type. Equal bounds give
-    /// `low`. The parts of a complex number are drawn one by one.
+    /// Draws from [`low`, `high`), with both bounds rounded to the array's type. Equal bounds give
+    /// `low`. The parts of a complex number are drawn separately.
     void fill_uniform(const Array& array, const Scalar& low = 0, const Scalar& high = 1);
-    /// With both bounds, so that they can span the type. No value is favoured by more than one part
-    /// in 2^32.
+    /// Draws from [`lowest`, `highest`], so that the bounds can span the whole type. No value is
+    /// favoured by more than one part in 2^32.
     void fill_integers(const Array& array, const Scalar& lowest, const Scalar& highest);
     void fill_normal(const Array& array, double mean = 0, double deviation = 1);
 
@@ -42,7 +42,7 @@ public:
                   const Scalar& low = 0, const Scalar& high = 1);
     Array normal(const Placement& placement, const Shape& shape, DType dtype, double mean = 0,
                  double deviation = 1);
-    /// The cipher's output as it is, in uint32.
+    /// Returns the cipher's raw output, as uint32.
     Array bits(const Placement& placement, const Shape& shape);
 
 private:

@@ -10,8 +10,8 @@
 
 namespace anycl {
 
-/// A number on the host. A plain C++ number is weak, as a Python number is in NumPy: it has a kind
-/// but takes the array's precision, so `floats * 0.5` stays float32.
+/// A scalar is a number on the host. A plain C++ number is weak, as a Python number is in NumPy: it
+/// has a kind but takes the array's precision, so `floats * 0.5` stays float32.
 class Scalar {
 public:
     Scalar() : Scalar(0) {}
@@ -29,7 +29,8 @@ public:
     Scalar(Number number) : Scalar(weak(static_cast<double>(number))) {}
     template <std::floating_point Part>
     Scalar(std::complex<Part> number) : Scalar(weak(std::complex<double>(number))) {}
-    /// From the bytes of a number, which takes part in promotion as an array does.
+    /// Copies the bytes of a number. This scalar is not weak, so it takes part in promotion as an
+    /// array does.
     Scalar(DType dtype, const void* bytes);
 
     template <typename Number>

@@ -1,4 +1,4 @@
-// Scans with code of your own. They share the generator of cumsum().
+// Scans with code of your own. They use the same kernel generator as cumsum().
 #pragma once
 
 #include <array>
@@ -10,33 +10,34 @@
 
 namespace anycl {
 
-/// All of its code sees the parameters and the number of elements `N`.
+/// All the snippets see the kernel's parameters and the number of elements `N`.
 struct CustomScan {
-    /// An expression of `i`, such as "x[i] > 0". Every input is read as it was before any output.
-    /// It is evaluated once, unless it is proven to have no effects.
+    /// This is an expression of `i`, such as "x[i] > 0". It sees the arrays as they were before any
+    /// output. It is evaluated once for each `i`, unless it is proven to have no side effects.
     std::string input;
-    /// An associative expression of the earlier `a` and the later `b`.
+    /// This is an associative expression of the earlier `a` and the later `b`.
     std::string combine;
-    /// Empty if there is none. Then the first `prev_item` is zero.
+    /// Leave this empty if the operator has no neutral element. The first `prev_item` is then zero.
     std::string neutral;
-    /// Statements, such as "y[i] = item". They see the result for `i` as `item`, the one before it
-    /// as `prev_item`, and that for the last element as `last_item`.
+    /// These are statements, such as "y[i] = item". They see the result for `i` as `item`, the one
+    /// before it as `prev_item`, and that for the last element as `last_item`.
     std::string output;
     DType dtype;
-    /// Its name in OpenCL C, if it is no plain number.
+    /// This names the result's type in OpenCL C, if that is not a plain number.
     std::string type = {};
-    /// An expression of `i` and its input `a`. Where it is true, the scan starts afresh, unless
-    /// `combine` sees to that itself by using `across_seg_boundary`.
+    /// This is an expression of `i` and its input `a`. Where it is true, a new segment starts and
+    /// the scan restarts, unless `combine` handles that itself by using `across_seg_boundary`.
     std::string starts_segment = {};
-    /// Declarations for `input` and `starts_segment`.
+    /// These declarations are visible to `input` and `starts_segment`.
     std::string before_input = {};
-    /// The type of `i` and `N`.
+    /// This is the type of `i` and `N`.
     DType index = DType::int64;
-    /// For debugging: one work-item takes the elements in order.
+    /// If this is set, one work-item takes the elements in order, which helps debugging.
     bool is_sequential = false;
 };
 
-/// Over each `i` below the size of the first array. Arrays are seen as by an ElementwiseKernel.
+/// Scans over each `i` below the size of the first array. Arrays are indexed as in an
+/// ElementwiseKernel.
 class ScanKernel {
 public:
     ScanKernel(const KernelParameters& parameters, const CustomScan& scan,
@@ -51,7 +52,8 @@ public:
 
     engine::Route route_for(std::span<const CustomArgument> arguments,
                             const CustomCall& call = {}) const;
-    /// Builds the kernels of a short scan: the outputs, the totals of its parts, and their scan.
+    /// Builds the three kernels of a short scan, which store the outputs, reduce the splits, and
+    /// scan the splits' totals.
     std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
 private:

@@ -7,9 +7,11 @@
 
 #define ANYCL_ROOT_3 1.7320508075688772935
 
-// Ai, Ai', Bi and Bi' by their Maclaurin series (9.4.1 to 9.4.4). Above zero, those of Ai cancel.
+// Computes Ai, Ai', Bi and Bi' by their Maclaurin series (9.4.1 to 9.4.4). Above zero, those of Ai
+// cancel.
 ANYCL_HEADER_FUNCTION double4 anycl_airy_series(double x) {
-    // The solution that starts level with its slope, then the one that starts at zero with its own.
+    // These are the solution with f(0) = 1 and its derivative, then the one with g(0) = 0 and its
+    // derivative.
     double4 term = (double4)(1, x * x / 2, x, 1) *
                    (double4)((double2)0.35502805388781723926, (double2)0.25881940379280679841);
     double4 sum = term;
@@ -20,7 +22,7 @@ ANYCL_HEADER_FUNCTION double4 anycl_airy_series(double x) {
     return (double4)(sum.lo - sum.hi, ANYCL_ROOT_3 * (sum.lo + sum.hi));
 }
 
-// Ai and Ai' above zero, from K (9.6.2 and 9.6.3) as an integral (10.32.9), on which the
+// Computes Ai and Ai' above zero, from K (9.6.2 and 9.6.3) as an integral (10.32.9), on which the
 // trapezoidal rule converges exponentially.
 ANYCL_HEADER_FUNCTION double2 anycl_airy_decaying(double x, double zeta) {
     const double width = fmin(0.15, 0.5 / sqrt(zeta));
@@ -34,7 +36,7 @@ ANYCL_HEADER_FUNCTION double2 anycl_airy_decaying(double x, double zeta) {
     return sum * (double2)(sqrt(x), -x) * (width * exp(-zeta) * M_1_PI / ANYCL_ROOT_3);
 }
 
-// All four at -x, from J (9.6.6 to 9.6.9).
+// Computes all four functions at -x, from J (9.6.6 to 9.6.9).
 ANYCL_HEADER_FUNCTION double4 anycl_airy_waving(double x, double zeta) {
     double third[4];
     for (int index = 0; index < 4; ++index)

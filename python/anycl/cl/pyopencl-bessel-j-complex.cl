@@ -13,7 +13,8 @@
 // The functions that are named "scaled" take z below the real axis or on it, and give J exp(-iz),
 // which does not overflow.
 
-// The mean of both Hankel expansions (10.17.5 and 10.17.6), which hold right of the imaginary axis.
+// Returns the mean of both Hankel expansions (10.17.5 and 10.17.6), which hold right of the
+// imaginary axis.
 ANYCL_HEADER_INLINE cdouble_t anycl_scaled_j_far(double order, cdouble_t z) {
     const bool is_left = z.real < 0;
     z.real = fabs(z.real);
@@ -34,7 +35,8 @@ ANYCL_HEADER_INLINE cdouble_t anycl_scaled_j_far(double order, cdouble_t z) {
     return is_left ? cdouble_rmul(cospi(order), cdouble_conj(value)) : value;
 }
 
-// Miller's recurrence, scaled by the series for exp(iz) (10.12.1), in which nothing cancels here.
+// Uses Miller's recurrence, scaled by the series for exp(iz) (10.12.1), in which nothing cancels
+// here.
 ANYCL_HEADER_FUNCTION void anycl_scaled_j_inwards(int order, cdouble_t z, cdouble_t pair[2]) {
     const cdouble_t inverse = cdouble_rdivide(2, z);
     cdouble_t above = cdouble_fromreal(0);
@@ -57,7 +59,7 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_j_inwards(int order, cdouble_t z, cdoubl
     for (int k = 0; k < 2; ++k) pair[k] = cdouble_divide(pair[k], sum);
 }
 
-// For `order`, which is not negative, and the next.
+// Computes scaled J for `order`, which is not negative, and for the next order.
 ANYCL_HEADER_FUNCTION void anycl_scaled_j(double order, cdouble_t z, cdouble_t pair[2]) {
     const double size = cdouble_abs(z);
     if (anycl_bessel_vanishes(order, size)) {
@@ -80,7 +82,7 @@ ANYCL_HEADER_FUNCTION void bessel_j_complex(int order, cdouble_t z, cdouble_t* j
     const cdouble_t lower = cdouble_new(z.real, -fabs(z.imag));
     cdouble_t pair[2];
     anycl_scaled_j(order < 0 ? -(order + 1) : order, lower, pair);
-    // In two halves, as exp(iz) overflows before J does.
+    // The scale is applied in two halves, as exp(iz) overflows before J does.
     const cdouble_t root = cdouble_exp(cdouble_rmul(0.5, cdouble_turn(lower)));
     for (int k = 0; k < 2; ++k) {
         pair[k] = cdouble_mul(cdouble_mul(pair[k], root), root);

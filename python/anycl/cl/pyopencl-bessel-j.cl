@@ -17,8 +17,8 @@ ANYCL_HEADER_FUNCTION double bessel_j1(double x) {
                                                  : anycl_bessel_01(fabs(x)).s1);
 }
 
-// J of the order `base + steps` from those of `base` and `base + 1`. The recurrence is stable while
-// the order is below x.
+// Computes J of the order `base + steps` from those of `base` and `base + 1`. The recurrence is
+// stable while the order is below x.
 ANYCL_HEADER_FUNCTION double anycl_bessel_j_outwards(double base, int steps, double x) {
     double here = anycl_bessel_far(base, x).x;
     double above = anycl_bessel_far(base + 1, x).x;
@@ -35,7 +35,7 @@ ANYCL_HEADER_FUNCTION double anycl_bessel_j_outwards(double base, int steps, dou
     return here;
 }
 
-// The same by Miller's recurrence down from a high order, scaled by 10.23.15.
+// Computes the same by Miller's recurrence down from a high order, scaled by 10.23.15.
 ANYCL_HEADER_FUNCTION double anycl_bessel_j_inwards(double base, int steps, double x) {
     double above = 0;
     double here = 1;

@@ -6,7 +6,7 @@
 
 #include <pyopencl-bessel-j-complex.cl>
 
-// J + iY by the power series (10.2.2 and 10.8.1), inside the unit circle.
+// Computes J + iY by the power series (10.2.2 and 10.8.1), inside the unit circle.
 ANYCL_HEADER_FUNCTION void anycl_hankel_series(cdouble_t z, cdouble_t pair[2]) {
     const cdouble_t logarithm = cdouble_addr(cdouble_log(z), ANYCL_EULER_GAMMA - M_LN2);
     const cdouble_t factor = cdouble_radd(1, cdouble_rmul(M_2_PI, cdouble_turn(logarithm)));
@@ -26,9 +26,10 @@ ANYCL_HEADER_FUNCTION void anycl_hankel_series(cdouble_t z, cdouble_t pair[2]) {
     pair[1] = cdouble_fma(z, pair[1], cdouble_divide(cdouble_new(0, -M_2_PI), z));
 }
 
-// H exp(-iz) in the upper half-plane. For the order n it is a multiple of Hankel's integral of
-// exp(-s^2) s^2n (1 + i s^2 / 2z)^(n - 1/2) over all s. The branch points are at least sqrt|z| from
-// the real axis, which sets the width at which the trapezoidal rule is exact to rounding.
+// Computes H exp(-iz) in the upper half-plane. For the order n it is a multiple of Hankel's
+// integral of exp(-s^2) s^2n (1 + i s^2 / 2z)^(n - 1/2) over all s. The branch points are at least
+// sqrt|z| from the real axis, which sets the width at which the trapezoidal rule is exact to
+// rounding.
 ANYCL_HEADER_FUNCTION void anycl_scaled_hankel_upper(cdouble_t z, cdouble_t pair[2]) {
     const double width = fmin(0.45, 0.15 * sqrt(cdouble_abs(z)));
     const cdouble_t slope = cdouble_divide(cdouble_new(0, 0.5), z);
@@ -50,7 +51,8 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_hankel_upper(cdouble_t z, cdouble_t pair
 ANYCL_HEADER_FUNCTION void anycl_scaled_hankel(cdouble_t z, cdouble_t pair[2]) {
     anycl_scaled_hankel_upper(cdouble_new(z.real, fabs(z.imag)), pair);
     if (z.imag >= 0) return;
-    // Below the axis it is 2J less the function of the second kind, which is the mirror image.
+    // Below the real axis, H is 2J minus the function of the second kind, which is the mirror
+    // image.
     cdouble_t bessel[2];
     anycl_scaled_j(0, z, bessel);
     const cdouble_t decay = cdouble_exp(cdouble_rmul(2, cdouble_unturn(z)));

@@ -18,7 +18,8 @@ constexpr std::string_view plain_symbols =
     "( ) [ ] { } . , ; : ? ! ~ + - * / % & | ^ < > << >> <= >= == != && || ++ -- -> "
     "= += -= *= /= %= &= |= ^= <<= >>=";
 
-/// How OpenCL, its extensions and PyOpenCL's loop name what depends on the launch.
+/// Whether OpenCL, an extension or PyOpenCL's loop has this name for something that depends on the
+/// launch.
 bool depends_on_launch(std::string_view name) {
     constexpr std::string_view prefixes[] = {
         "get_global_", "get_local_",    "get_group_",  "get_num_",   "get_work_",   "get_sub_",
@@ -28,7 +29,7 @@ bool depends_on_launch(std::string_view name) {
            std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
 }
 
-/// The Python package's own headers never change, and know nothing of the launch.
+/// The Python package's own headers never change, and do not depend on the launch.
 bool is_packaged_header(const runtime::Include& include) {
     return text::has_word(
         "pyopencl-complex.h pyopencl-airy.cl pyopencl-bessel-j.cl pyopencl-bessel-y.cl "
@@ -53,7 +54,7 @@ std::vector<std::string> option_words(std::string_view options) {
     return words;
 }
 
-/// `code` has LF line ends.
+/// Removes each backslash that continues a line. `code` must have LF line ends.
 std::string with_lines_joined(std::string_view code) {
     std::string joined;
     for (std::size_t at = 0; at < code.size(); ++at) {
@@ -80,7 +81,7 @@ Tokens without_extension_pragmas(Tokens tokens) {
 
 bool is_plain_token(std::string_view token) {
     if (!is_identifier(token)) return is_number(token) || text::has_word(plain_symbols, token);
-    // A leading underscore marks the compiler's own, such as attributes and pragmas.
+    // A leading underscore marks the compiler's own names, such as attributes and pragmas.
     return (!token.starts_with('_') || token == "__constant") && token != "printf" &&
            !depends_on_launch(token);
 }
@@ -108,7 +109,7 @@ BuildEnvironment::BuildEnvironment(KernelOptions options,
                 read_declarations(without_extension_pragmas(tokens_of(options_.preamble)));
 }
 
-/// Gives the options' macros as directives.
+/// Returns the macros that the options define, as directives.
 std::string BuildEnvironment::read_options() {
     std::string directives;
     const std::vector<std::string> words = option_words(options_.options);
@@ -137,8 +138,8 @@ void BuildEnvironment::read_names(std::string_view code) {
     }
 }
 
-/// Says whether the preamble is plain. Outside the bodies of functions it has no pointer and no
-/// array, so a member is a value and a function cannot reach the kernel's arrays.
+/// Returns whether the preamble is plain. Outside function bodies a plain preamble has no pointer
+/// and no array, so a struct member is a value and a function cannot reach the kernel's arrays.
 bool BuildEnvironment::read_declarations(const Tokens& tokens) {
     int depth = 0;
     bool is_in_function = false;
@@ -173,7 +174,7 @@ KernelSpec BuildEnvironment::start_spec() const {
                     .options = options_.options,
                     .is_exact = false,
                     .has_user_code = true};
-    // A driver's own cache may know a program by its text alone.
+    // A driver's own cache may identify a program by its source alone, and miss a changed header.
     if (reads_headers_) spec.preamble += text::concat("// Headers: ", headers_digest_, '\n');
     spec.preamble += with_line_directive("preamble", options_.preamble);
     return spec;

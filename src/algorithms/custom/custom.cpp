@@ -9,10 +9,10 @@ namespace anycl {
 namespace engine {
 namespace {
 
-/// A guess at how many simple elements one with a loop or a call is worth.
+/// An element whose code has a loop or a call is guessed to cost as much as this many simple ones.
 constexpr std::int64_t cost_of_unknown_code = 1024;
 
-/// As in PyOpenCL, the code may assign to `i` and `n`. A parameter hides either.
+/// As in PyOpenCL, the code may assign to `i` and `n`, and a parameter of either name shadows it.
 std::string with_index(const Signature& signature, std::string_view index,
                        std::string_view statements) {
     std::string outer;
@@ -25,7 +25,8 @@ std::string with_index(const Signature& signature, std::string_view index,
     return text::concat(outer, "{\n", inner, statements, "\n;}");
 }
 
-/// Makes elements of the arrays that can be, and gives their names.
+/// Turns each pointer parameter that is only used as `x[i]` into an element parameter, and returns
+/// their names.
 std::set<std::string_view> make_elements(const Signature& signature, bool may_store,
                                          std::vector<Parameter>& parameters) {
     std::set<std::string_view> names;
@@ -72,14 +73,14 @@ CustomKernelSpecs::CustomKernelSpecs(
     finish(with_pointers_, "i", code.text);
 }
 
-/// A CPU's compiler does as well with the pointers.
+/// Only the GPU variant has a fast path, because a CPU's compiler does as well with pointers.
 bool CustomKernelSpecs::can_use_fast_path(const BoundCall& bound) const {
     if (!fast_ || bound.is_strided() || !stream_of(bound.placement).traits().uses_gpu_kernels)
         return false;
     const std::vector<Parameter>& parameters = fast_->parameters;
     for (std::size_t i = 0; i < bound.args.size(); ++i) {
         if (parameters[i].form != ParameterKind::element) continue;
-        // An element is loaded and stored even where the code would not get to it.
+        // The fast path loads and stores each element, even where the code would skip it.
         const Array* array = bound.args[i].array;
         if (!array || array->size() < bound.range.count ||
             array->dtype().size() != parameters[i].size) {
@@ -137,7 +138,7 @@ public:
 
     const engine::Signature signature;
     const engine::CustomKernelSpecs specs;
-    /// Only where a call may need it.
+    /// This is set only if a call may need it.
     std::optional<engine::GridKernel> grid;
 
 private:
@@ -154,7 +155,8 @@ engine::AccessSummary ElementwiseKernel::Implementation::analyse_accesses(
     const engine::BuildEnvironment& environment) {
     if (loop.is_empty())
         return engine::analyse_accesses(statements, "i n", parameters, environment);
-    // The sizes can still be checked, unless what comes before the loop may change it.
+    // The arrays' sizes can still be checked, unless the code before the loop may change its
+    // bounds.
     auto accesses = engine::analyse_accesses(text::concat(loop.before, "\n;{", statements, "\n;}"),
                                              "i n", parameters, environment);
     accesses.assume_worst_case(parameters);
@@ -280,7 +282,7 @@ Array ReductionKernel::run(std::span<const CustomArgument> arguments, const Cust
     using namespace engine;
     const auto& [dtype, signature, specs] = *implementation_;
     if (out && (out->size() != 1 || out->dtype() != dtype))
-        refuse(ErrorKind::value, "the result needs room for one element of ", dtype.name());
+        refuse(ErrorKind::value, "the output array must have one element of ", dtype.name());
     BoundCall bound(signature, arguments, call);
     const KernelSpec& spec = specs.prepare(bound);
     const Array result = out ? out->reshape({}) : Array(bound.placement, {}, dtype);

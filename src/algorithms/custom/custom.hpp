@@ -1,4 +1,5 @@
-// The kernel specs of a user's elementwise kernel or reduction, and the choice among them.
+// Makes the kernel specs of a user's elementwise kernel or reduction, and chooses one for each
+// call.
 #pragma once
 
 #include <functional>
@@ -8,19 +9,19 @@
 
 namespace anycl::engine {
 
-/// The code that runs once for each `i`.
+/// This is the user's code that runs once for each `i`.
 struct ElementCode {
-    /// For the compiler's messages.
+    /// The compiler's messages show this as the file name.
     std::string_view label;
     std::string_view text;
-    /// What stands before and after it, to make statements of it.
+    /// These go before and after the text, to make statements of it.
     std::string_view opening;
     std::string_view ending;
 };
 
-/// In the fast kernel spec, each array that is proven to be used only as `x[i]` is an element and
-/// no pointer, so that it is loaded and stored as the built-ins' are. The others hold the code as
-/// it was written.
+/// In the fast kernel spec, each array that is proven to be used only as `x[i]` is an element
+/// parameter and not a pointer, so it gets the vector loads and stores of the built-in operations.
+/// The other kernel specs hold the code as it was written.
 class CustomKernelSpecs {
 public:
     /// `complete` gets each kernel spec, with its parameters, and the statements for one `i`.
@@ -30,11 +31,11 @@ public:
         bool may_store,
         const std::function<void(KernelSpec&, const std::string& statements)>& complete);
 
-    /// With a pointer for each array.
+    /// Returns the kernel spec that has a pointer for each array.
     const KernelSpec& with_pointers() const { return with_pointers_; }
 
     Route route_for(const BoundCall& bound) const;
-    /// Makes the bindings fit the kernel spec that it gives.
+    /// Returns the kernel spec for this call, and adapts the call's arguments to it.
     const KernelSpec& prepare(BoundCall& bound) const;
 
 private:
@@ -42,15 +43,17 @@ private:
 
     bool writes_last_;
     KernelSpec with_pointers_;
-    /// With a start and a step for `i`.
+    /// This kernel spec also takes a start and a step for `i`.
     KernelSpec strided_;
     std::optional<KernelSpec> fast_;
 };
 
-/// PyOpenCL adds to the name of a reduction or a scan, so that may be a function's too.
+/// Returns the name with a prefix. PyOpenCL also decorates the name of a reduction or a scan, so a
+/// function in the preamble may have the same one.
 std::string private_kernel_name(std::string_view name);
 
-/// Bindings that serve to build a kernel spec of pointers and values, but not to launch it.
+/// Returns dummy arguments, with which a kernel spec of pointers and values can be built but not
+/// launched.
 SmallList<KernelArg, max_kernel_args> placeholders_for(const Signature& signature);
 
 }  // namespace anycl::engine

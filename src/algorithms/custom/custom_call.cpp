@@ -7,8 +7,8 @@
 namespace anycl::engine {
 namespace {
 
-/// Sign aside, a kernel would read nonsense. Bytes, vectors and structs are taken on trust, and so
-/// are complex numbers as pairs.
+/// Whether a kernel would misread the given type as the declared one. Signedness is ignored. Bytes,
+/// vectors and structs are taken on trust, and so are complex numbers as pairs.
 bool is_type_mismatch(DType declared, DType given) {
     if (declared.size() == 1 || declared.kind() == Kind::record || given.kind() == Kind::record)
         return false;
@@ -28,7 +28,8 @@ bool is_dense(const Array& array) {
     return array.is_contiguous() || array.is_contiguous(Order::fortran);
 }
 
-/// Dimensions of one element have no bearing on the order.
+/// Compares the shapes without their dimensions of size 1, which have no bearing on the memory
+/// order.
 bool have_same_extents(const Array& first, const Array& second) {
     const auto extents = [](const Array& array) {
         std::vector<std::int64_t> sizes(array.shape().begin(), array.shape().end());
@@ -49,7 +50,7 @@ bool start_together(const Array& first, const Array& second) {
     return share_addresses(first, second) && start(first) == start(second);
 }
 
-/// Assigns to `view` only where `changed` differs from `original`. The others may have been
+/// Assigns to `view` only where `changed` differs from `original`. The other elements may have been
 /// written through another argument.
 void store_changes(const Array& view, const Array& original, const Array& changed,
                    const Placement& placement) {
@@ -136,8 +137,8 @@ void BoundCall::bind(const KernelParameter& parameter, const CustomArgument& arg
     }
 }
 
-/// `x[i]` must be in the array. Other elements need only be in its buffer, as a stencil is often
-/// given the inside of its grid.
+/// `x[i]` must be in the array. Other elements need only be in its buffer, because a stencil is
+/// often given the interior of its grid.
 void BoundCall::check_size(std::size_t parameter) const {
     const Array* array = args[parameter].array;
     const ArrayUse& use = signature_.accesses.uses[parameter];
@@ -165,7 +166,8 @@ void BoundCall::check_size(std::size_t parameter) const {
     for (const std::int64_t position : use.must_access_positions) check(position, true);
 }
 
-/// A dense array is seen in the order of its memory, so a view takes that of the arrays beside it.
+/// A kernel sees a contiguous array in memory order, so a non-contiguous view is copied into the
+/// order of the other arrays of its shape.
 Order BoundCall::order_for(std::size_t view) const {
     bool has_c = false;
     bool has_fortran = false;
@@ -178,13 +180,13 @@ Order BoundCall::order_for(std::size_t view) const {
     }
     if (has_c && has_fortran) {
         refuse_argument(ErrorKind::value, signature_, signature_.parameters[view],
-                        "a view with gaps cannot follow both the arrays in C's order and those in "
-                        "Fortran's; copy them into one order");
+                        "a non-contiguous view cannot match both the arrays in C order and those "
+                        "in Fortran order; copy them into one order");
     }
     return has_fortran ? Order::fortran : Order::c;
 }
 
-/// Whether the code is proven to touch only the array's own elements, and not their neighbours.
+/// Whether the code is proven to access only the array's own elements, and no others of its buffer.
 bool BoundCall::stays_inside(std::size_t parameter) const {
     const std::optional<DType> declared = signature_.parameters[parameter].dtype;
     if (!declared || signature_.accesses.uses[parameter].may_access_others) return false;
@@ -197,7 +199,7 @@ bool BoundCall::may_alias(std::size_t first, std::size_t second) const {
     if (!uses[first].is_used() || !uses[second].is_used()) return false;
     const Array* one = args[first].array;
     const Array* other = args[second].array;
-    // Nothing is known of bare memory.
+    // Nothing is known about a raw buffer or SVM pointer, so it may alias anything.
     if (!one || !other) return true;
     if (!share_addresses(*one, *other)) return false;
     return !stays_inside(first) || !stays_inside(second) || may_overlap(*one, *other);
@@ -211,7 +213,8 @@ bool BoundCall::is_same_array(std::size_t first, std::size_t second) const {
             signature_.parameters[first].type == signature_.parameters[second].type);
 }
 
-/// Whether the code only reads `x[i]`, which only another `i` can write. That would be a race.
+/// Whether the code only reads `x[i]`, and another `i` writes that element through an overlapping
+/// array. Without a copy, that would be a data race.
 bool BoundCall::is_shifted_source(std::size_t parameter) const {
     const std::vector<ArrayUse>& uses = signature_.accesses.uses;
     const ArrayUse& use = uses[parameter];
@@ -232,7 +235,7 @@ bool BoundCall::is_shifted_source(std::size_t parameter) const {
 }
 
 void BoundCall::copy_views(std::span<const Event> after) {
-    // All is decided before any binding changes.
+    // All copies are decided on before any argument is replaced.
     std::vector<std::pair<std::size_t, Order>> wanted;
     for (std::size_t i = 0; i < args.size(); ++i) {
         const Array* array = args[i].array;
@@ -242,7 +245,7 @@ void BoundCall::copy_views(std::span<const Event> after) {
             wanted.emplace_back(i, array->is_contiguous() ? Order::c : Order::fortran);
         }
     }
-    // What the caller waits for may be filling the views.
+    // The commands in the caller's wait list may still be writing the views.
     if (!wanted.empty() && !after.empty()) placement.queue().barrier(after);
     for (const auto& [parameter, order] : wanted) {
         const Array* array = args[parameter].array;

@@ -1,4 +1,4 @@
-// One call of a user's kernel: its arguments, checked, and made dense where they are views.
+// Checks the arguments of one call of a user's kernel, and copies those that are non-contiguous.
 #pragma once
 
 #include <deque>
@@ -12,9 +12,9 @@
 
 namespace anycl::engine {
 
-/// What the calls of a user's kernel need to know of it.
+/// A signature is what a call needs to know about a user's kernel.
 struct Signature {
-    /// A pointer for each array, and a value for each other parameter.
+    /// Returns a pointer parameter for each array, and a value parameter for each other argument.
     std::vector<Parameter> pointer_parameters() const;
 
     std::string name;
@@ -27,21 +27,22 @@ public:
     BoundCall(const Signature& signature, std::span<const CustomArgument> arguments,
               const CustomCall& call);
 
-    /// Whether `i` counts otherwise than 0, 1, 2.
+    /// Whether `i` has another start than 0, or another step than 1.
     bool is_strided() const { return range.start != 0 || range.step != 1; }
-    /// Whether one of the code's accesses to these parameters could reach one to the other.
+    /// Whether the code's accesses through these two parameters may reach the same memory.
     bool may_alias(std::size_t first, std::size_t second) const;
-    /// Whether `x[i]` is the same element for both.
+    /// Whether `x[i]` is the same element for both parameters.
     bool is_same_array(std::size_t first, std::size_t second) const;
 
-    /// Binds a number after the parameters so far.
+    /// Appends a scalar to the arguments.
     void append(const Scalar& number);
-    /// Binds a parameter's first `range.count` elements as a vector, which a kernel spec can walk.
+    /// Replaces an array argument by a 1-d view of its first `range.count` elements, which a
+    /// strided indexer can traverse.
     void flatten(std::size_t parameter);
 
-    /// Stores what the kernel wrote to copies of views.
+    /// Copies what the kernel wrote to contiguous copies back into the views.
     void write_back() const;
-    /// Calls write_back(), and gives an event that follows it and the kernel's `command`.
+    /// Calls write_back(), and returns an event that follows it and the kernel's `command`.
     Event finish(const Command& command) const;
 
     Placement placement;
@@ -49,11 +50,11 @@ public:
     SmallList<KernelArg, max_kernel_args> args;
 
 private:
-    /// A view that the kernel may write, through a dense copy.
+    /// The kernel may write this view, through a contiguous copy.
     struct Copy {
         const Array* view;
         const Array* dense;
-        /// Null if the kernel is sure to assign every element.
+        /// This holds the earlier contents. It is null if the kernel always assigns every element.
         const Array* original;
     };
 
@@ -69,7 +70,8 @@ private:
 
     const Signature& signature_;
     SmallList<Scalar, max_kernel_args> numbers_;
-    /// Bindings point into it. It is made only if it is needed, as an empty deque allocates too.
+    /// `args` points into this deque. It is made only on demand, because even an empty deque
+    /// allocates.
     std::optional<std::deque<Array>> arrays_;
     std::vector<Copy> copies_;
 };

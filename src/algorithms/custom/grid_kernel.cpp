@@ -7,7 +7,8 @@
 namespace anycl::engine {
 namespace {
 
-/// Writes the kernel. Every name that it does not show to the user's code starts with `anycl_`.
+/// Generates the kernel's source. Every name that the user's code should not see starts with
+/// `anycl_`.
 class GridWriter {
 public:
     GridWriter(const Signature& signature, std::string_view statements, const LoopCode& loop,
@@ -106,7 +107,7 @@ private:
     const BuildEnvironment& environment_;
 };
 
-/// `gsize` is an int.
+/// The kernel holds the global size in the int `gsize`.
 constexpr std::int64_t max_work_items = std::numeric_limits<std::int32_t>::max();
 
 struct Grid {
@@ -114,8 +115,9 @@ struct Grid {
     std::int64_t group;
 };
 
-/// PyOpenCL's sizes, so that code which seeds a generator by its work-item gives the same numbers:
-/// up to 32 groups for each compute unit, which then grow from 32 work-items to 128.
+/// Returns PyOpenCL's launch sizes, so that code which seeds a generator by its work-item gives the
+/// same numbers. There are up to 32 work-groups for each compute unit, which then grow from 32
+/// work-items to 128.
 Grid grid_for(std::int64_t count, const DeviceTraits& traits, std::int64_t max_group_size) {
     const std::int64_t widest = std::min<std::int64_t>(max_group_size, 128);
     const std::int64_t narrowest = std::min<std::int64_t>(widest, 32);
@@ -157,7 +159,7 @@ std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
         if (parameter.form == ParameterKind::pointer)
             words.push_back(arg.array ? arg.array->offset() : 0);
     }
-    // C has no empty arrays, so the offsets have one to spare.
+    // C has no empty arrays, so the array of offsets has a spare element.
     words.push_back(0);
     arguments.push_back(
         Argument(Argument::Kind::raw, words.data(), words.size() * sizeof(std::int64_t)));

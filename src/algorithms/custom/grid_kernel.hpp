@@ -1,4 +1,5 @@
-// An elementwise kernel in PyOpenCL's own loop and launch, for code that can tell the difference.
+// Runs an elementwise kernel in PyOpenCL's grid-stride loop and launch sizes, for code that can
+// tell the difference.
 #pragma once
 
 #include <string_view>
@@ -16,10 +17,12 @@ public:
     std::shared_ptr<const Command> run(const BoundCall& bound, const CustomCall& call) const;
 
 private:
-    /// Without a range, and with one. Their one snippet is the kernel.
+    /// These serve calls without a range and with one. Each has one snippet, which is the whole
+    /// kernel.
     KernelSpec counting_;
     KernelSpec ranged_;
-    /// A `return` would skip a work-item's later elements, so then each gets only one.
+    /// A `return` would skip a work-item's later elements, so with one each work-item gets a single
+    /// element.
     bool may_return_;
 };
 

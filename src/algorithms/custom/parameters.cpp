@@ -7,7 +7,7 @@ namespace anycl {
 namespace {
 
 std::optional<DType> dtype_named(std::string_view type) {
-    // The last match wins, which makes a uchar no bool.
+    // The last match wins, so that "uchar" means uint8 and not bool.
     std::optional<DType> found;
     for (int code = 0; code < DType::complex64; ++code) {
         const DType dtype(static_cast<DType::Code>(code));
@@ -16,7 +16,8 @@ std::optional<DType> dtype_named(std::string_view type) {
     return found;
 }
 
-/// OpenCL's one word for an integer that C spells in several, as "unsigned long int".
+/// Returns OpenCL's one word for an integer type that C spells in several, such as "unsigned long
+/// int".
 std::string spelling_of(std::vector<std::string> words) {
     const bool is_unsigned = std::erase(words, "unsigned") > 0;
     std::erase(words, "signed");

@@ -9,7 +9,7 @@ namespace anycl {
 namespace engine {
 namespace {
 
-/// What makes the inputs: with each, whether a segment starts.
+/// Analyses the code that computes an element's input and whether a segment starts there.
 AccessSummary analyse_input(const KernelParameters& parameters, const CustomScan& scan,
                             const BuildEnvironment& environment) {
     const auto accesses = [&](std::string_view expression, std::string_view given) {
@@ -32,7 +32,7 @@ AccessSummary analyse_scan(const AccessSummary& input, const AccessSummary& outp
     return accesses;
 }
 
-/// Whether `combine` uses the flag, itself or through a macro.
+/// Whether `combine` uses `across_seg_boundary`, directly or through a macro.
 bool restarts_segments_itself(const CustomScan& scan, const BuildEnvironment& environment) {
     constexpr std::string_view flag = "across_seg_boundary";
     return std::ranges::any_of(tokens_of(scan.combine), [&](std::string_view token) {
@@ -63,9 +63,9 @@ private:
     engine::AccessSummary output_;
     engine::Signature signature_;
     bool needs_last_;
-    /// It may evaluate an input more than once, and after other elements' outputs.
+    /// This kernel spec may evaluate an input more than once, and after other elements' outputs.
     engine::KernelSpec direct_;
-    /// Where that could show, one kernel stores all inputs and another scans those.
+    /// Where that could change the result, `staging_` stores all inputs and `staged_` scans them.
     engine::KernelSpec staging_;
     engine::KernelSpec staged_;
 };
@@ -112,7 +112,7 @@ ScanKernel::Implementation::Implementation(const KernelParameters& parameters,
     environment.finalize(staged_);
 }
 
-/// It adds to `direct_` what the code needs declared.
+/// Returns the scan's snippets, and adds the declarations that they need to `direct_`.
 engine::Scan ScanKernel::Implementation::code_for(const engine::BuildEnvironment& environment) {
     using namespace engine;
     using text::concat;
@@ -130,7 +130,7 @@ engine::Scan ScanKernel::Implementation::code_for(const engine::BuildEnvironment
         code.neutral = "0";
     } else if (scan_.neutral.empty()) {
         code.neutral = "anycl_zero()";
-        // As a later member, a value of any type can be zeroed without naming its parts.
+        // `{0}` zeroes a struct's second member whatever its type, without naming its parts.
         direct_.declare(
             concat("\nANYCL_FUNCTION ", type, " anycl_zero(void) { struct { int anycl_first; ",
                    type, " anycl_value; } anycl_all = {0}; return anycl_all.anycl_value; }\n"));

@@ -20,7 +20,7 @@ constexpr std::string_view built_in_constants =
     "UINT_MAX LONG_MAX LONG_MIN ULONG_MAX M_E M_E_F M_PI M_PI_F M_PI_2 M_PI_2_F M_PI_4 M_PI_4_F "
     "M_1_PI M_1_PI_F M_2_PI M_2_PI_F M_2_SQRTPI M_2_SQRTPI_F M_SQRT2 M_SQRT2_F M_SQRT1_2 "
     "M_SQRT1_2_F M_LN2 M_LN2_F M_LN10 M_LN10_F M_LOG2E M_LOG2E_F M_LOG10E M_LOG10E_F";
-/// These two lists are built-in functions of values alone.
+/// These two lists name the built-in functions that are pure and take no pointers.
 constexpr std::string_view quick_functions =
     "min max fmin fmax abs fabs sqrt rsqrt clamp select mad fma floor ceil isnan";
 constexpr std::string_view slow_functions =
@@ -33,7 +33,7 @@ constexpr std::string_view slow_functions =
     "isgreaterequal isless islessequal islessgreater isfinite isinf isnormal isordered "
     "isunordered signbit any all bitselect shuffle shuffle2";
 
-/// Deeper code goes without a proof, and so cannot overflow the stack.
+/// More deeply nested code is not analysed, so that it cannot overflow the stack.
 constexpr int max_nesting = 100;
 
 bool is_number_or_vector(std::string_view word) {
@@ -48,25 +48,26 @@ bool is_function_of_values(std::string_view name) {
            name.starts_with("half_");
 }
 
-/// A recursive descent through C's statements and expressions, without pointers, strings, labels,
-/// switches and directives. Binary operators need no precedence here.
+/// This is a recursive-descent parser for C's statements and expressions, without pointers,
+/// strings, labels, switches and directives. The analysis needs no precedence among binary
+/// operators.
 class AccessAnalyser {
 public:
     AccessAnalyser(std::string_view code, std::string_view given,
                    const KernelParameters& parameters, const BuildEnvironment& environment)
         : given_(given), parameters_(parameters), environment_(environment) {
-        // The compiler reads a backslash or a trigraph before it looks for comments.
+        // The compiler processes backslashes and trigraphs before it looks for comments.
         const std::size_t clear = std::min({code.find('\\'), code.find("?\?"), code.size()});
         tokens_ = tokens_of(code.substr(0, clear));
-        // An operation needs no last semicolon. Any other token stops the parser.
+        // The code may omit its last semicolon. A backslash token stops the parser.
         tokens_.emplace_back(clear == code.size() ? ";" : "\\");
         accesses_.uses.resize(parameters.size());
     }
 
-    /// What is sure before the first doubt stays sure.
+    /// The unconditional accesses that precede any unsupported code stay in the summary.
     AccessSummary run() && {
         try {
-            // Such a parameter would hide the index.
+            // A parameter named `i` would shadow the index.
             require(parameter_named("i") == parameters_.end());
             while (next_ < tokens_.size()) statement();
             require(environment_.is_plain());
@@ -79,16 +80,16 @@ public:
 private:
     struct UnsupportedCode {};
 
-    /// What an expression stands for.
+    /// This says whether an expression is an rvalue, a variable or an array's element.
     struct ParsedExpr {
         enum class Kind { value, variable, element };
         Kind kind = Kind::value;
         ArrayUse* array = nullptr;
-        /// Whether it is `x[i]`, and no member of that.
+        /// Whether the expression is the whole of `x[i]`, and not a member of it.
         bool is_own_element = false;
     };
 
-    /// While it lasts, the parser is one level deeper.
+    /// Increments a depth counter for as long as it lives.
     class Nested {
     public:
         explicit Nested(int& depth) : depth_(++depth) { require(depth_ <= max_nesting); }
@@ -126,7 +127,7 @@ private:
     KernelParameters::const_iterator parameter_named(std::string_view name) const {
         return std::ranges::find(parameters_, name, &KernelParameter::name);
     }
-    /// Whether it names a variable, a given value or a parameter.
+    /// Whether the name is that of a variable, a given value or a parameter.
     bool is_declared(std::string_view name) const {
         return is_variable(name) || has_word(given_, name) ||
                parameter_named(name) != parameters_.end();
@@ -136,7 +137,7 @@ private:
                (is_number_or_vector(word) || has_word(other_type_words, word) ||
                 environment_.has_type(word));
     }
-    /// Whether every `i` gets here.
+    /// Whether the current statement runs for every `i`.
     bool is_unconditional() const { return conditions_ == 0 && !may_have_left_; }
 
     void statement() {
@@ -204,7 +205,7 @@ private:
     }
 
     void type_name() {
-        // A second name of the preamble's would be the variable that is being declared.
+        // A second type name from the preamble would really be the variable that is being declared.
         int own_types = 0;
         int built_in_types = 0;
         while (is_type(peek())) {
@@ -323,13 +324,13 @@ private:
         return {};
     }
 
-    /// A decimal literal. A leading zero would make it octal.
+    /// Parses a decimal literal. A leading zero would make it octal.
     static std::optional<std::int64_t> integer(std::string_view token) {
         if (token.size() > 1 && token.starts_with('0')) return std::nullopt;
         return text::parse<std::int32_t>(token);
     }
 
-    /// The `c` of a subscript `i + c` that comes next.
+    /// Returns the `c` of a subscript `i + c`, if one comes next.
     std::optional<std::int64_t> offset_ahead() const {
         if (peek() != "i" || !has_word(given_, "i")) return std::nullopt;
         if (peek(1) == "]") return 0;
@@ -357,8 +358,8 @@ private:
         accesses_.writes_last &= !accesses_.may_write();
     }
 
-    /// An assignment to `i`, `n` or a scalar parameter would last into the next round of
-    /// PyOpenCL's loop.
+    /// An assignment to `i`, `n` or a scalar parameter is unsupported, because it would last into
+    /// the next iteration of PyOpenCL's loop.
     void write(const ParsedExpr& parsed) {
         require(parsed.kind != ParsedExpr::Kind::value);
         if (!parsed.array) return;

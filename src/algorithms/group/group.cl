@@ -1,10 +1,11 @@
-// What the work-items of a group do together, in three versions: NVIDIA's own instructions
+// These are the warp and work-group collectives, in three versions: NVIDIA's own instructions
 // (ANYCL_PTX), Khronos sub-groups (ANYCL_SUB_GROUPS), and local memory.
 //
-// A group has exactly ANYCL_GROUP work-items, in warps of ANYCL_WARP. Declare its kernel with
-// ANYCL_GROUP_KERNEL, and number its work-items by anycl_work_item().
-// The WHOLE GROUP must reach each operation together. Only with ANYCL_PTX may one warp go alone.
-// `room` is `local TYPE room[ANYCL_SCRATCH_SIZE]`, and is free again when an operation returns.
+// A work-group has exactly ANYCL_GROUP work-items, in warps of ANYCL_WARP. Declare its kernel with
+// ANYCL_GROUP_KERNEL, and number its work-items by anycl_work_item(). The WHOLE WORK-GROUP must
+// reach each operation together. Only with ANYCL_PTX may one warp call an operation alone.
+// `scratch` is `local TYPE scratch[ANYCL_SCRATCH_SIZE]`, and is free again when an operation
+// returns.
 
 #define ANYCL_WARP (ANYCL_GROUP < 32 ? ANYCL_GROUP : 32)
 #define ANYCL_WARPS (ANYCL_GROUP / ANYCL_WARP)
@@ -27,8 +28,8 @@
 #endif
 ANYCL_GROUP_INLINE uint anycl_work_item(void) {
 #if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 17
-    // PoCL 7 repeats a load after a barrier, when the memory has changed, if it can work out the
-    // address again. It cannot repeat this.
+    // If PoCL 7 can recompute a load's address, it repeats the load after a barrier, when the
+    // memory has changed. It cannot recompute a volatile value.
     volatile uint item = ANYCL_WORK_ITEM;
     return item;
 #else
@@ -37,7 +38,7 @@ ANYCL_GROUP_INLINE uint anycl_work_item(void) {
 }
 ANYCL_GROUP_INLINE uint anycl_lane(void) { return anycl_work_item() % ANYCL_WARP; }
 ANYCL_GROUP_INLINE uint anycl_warp(void) { return anycl_work_item() / ANYCL_WARP; }
-// As bits of a ballot.
+// Returns a bit for each lower lane, in the format of a ballot.
 ANYCL_GROUP_INLINE uint anycl_lower_lanes_mask(void) { return (1U << anycl_lane()) - 1; }
 
 ANYCL_GROUP_INLINE uint anycl_popcount(uint bits) {
@@ -50,8 +51,8 @@ ANYCL_GROUP_INLINE uint anycl_popcount(uint bits) {
 #endif
 }
 
-// anycl_warp_barrier() orders the accesses of a warp to local memory.
-// anycl_ballot() has a bit for each lane of this warp whose `vote` is not zero.
+// anycl_warp_barrier() orders a warp's accesses to local memory. anycl_ballot() returns a bit for
+// each lane of this warp whose `vote` is not zero.
 #if ANYCL_PTX
 
 ANYCL_GROUP_INLINE void anycl_warp_barrier(void) {
@@ -98,7 +99,7 @@ ANYCL_GROUP_INLINE uint anycl_ballot(local uint* scratch, uint vote) {
 #endif
 
 #if ANYCL_PTX || ANYCL_SUB_GROUPS
-// A bit for each lane of this warp whose `word` has the same low `bits` as this one's.
+// Returns a bit for each lane of this warp whose `word` has the same low `bits` as this lane's.
 ANYCL_GROUP_INLINE uint anycl_match_any(uint word, uint bits) {
     uint alike = ~0U;
     ANYCL_UNROLL
@@ -131,7 +132,7 @@ ANYCL_GROUP_INLINE uint anycl_match_any(uint word, uint bits) {
         anycl_shuffle_word(moved.words[k], lane);                                   \
     return moved.whole;
 #else
-// Each copy of a barrier costs a CPU's compiler dearly.
+// Each unrolled copy of a barrier adds much to a CPU compiler's build time.
 #define ANYCL_UNROLL_STEPS _Pragma("unroll 1")
 #define ANYCL_SHUFFLE(type)                                         \
     scratch[anycl_work_item()] = value;                             \
@@ -141,14 +142,14 @@ ANYCL_GROUP_INLINE uint anycl_match_any(uint word, uint bits) {
     return value;
 #endif
 
-// Redefine these two to give `combine` and the scans a first parameter, with its comma.
+// Redefine these two macros to give `combine` and the scans a first parameter, with its comma.
 #define ANYCL_CONTEXT_PARAMETER
 #define ANYCL_CONTEXT
 
 // For any plain type and an associative `combine(earlier, later)`, this defines:
-//   NAME_shuffle(room, value, lane)               the value of a lane of this warp, modulo its size
-//   NAME_warp_scan(room, value)                   the lanes up to and with this one, combined
-//   NAME_group_scan(room, value, neutral, &all)   the work-items before this one, combined
+//   NAME_shuffle(scratch, value, lane)               the value of a lane, modulo the warp's size
+//   NAME_warp_scan(scratch, value)                   an inclusive scan of the warp
+//   NAME_group_scan(scratch, value, neutral, &all)   an exclusive scan of the work-group
 #define ANYCL_DEFINE_SCANS(name, type, combine)                                                    \
     ANYCL_GROUP_INLINE type name##_shuffle(local type* scratch, type value,                        \
                                            uint lane){ANYCL_SHUFFLE(type)} ANYCL_GROUP_INLINE type \

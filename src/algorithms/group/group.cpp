@@ -56,7 +56,7 @@ bool has_usable_sub_groups(const Kernel& kernel, const Device& device) {
                sub_group_info(kernel, device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, group));
 }
 
-/// Nothing if the compiler fails, or gives one of the kernels sub-groups of another size.
+/// Returns nothing if the build fails, or if a kernel gets sub-groups of an unusable size.
 std::optional<CompiledProgram> build_with_sub_groups(const ProgramSource& source,
                                                      DeviceState& device_state,
                                                      std::int64_t group) {
@@ -76,7 +76,7 @@ std::optional<CompiledProgram> build_with_sub_groups(const ProgramSource& source
 GroupVersion best_group_version(DeviceState& device_state) {
     const std::string wish = text::lower(
         text::trim(os::current_environment().get(discovery::variable::group_operations)));
-    // A CPU only imitates sub-groups, in code that is several times slower to build.
+    // A CPU only emulates sub-groups, in code that is several times slower to build.
     if (wish.empty() ? is_cpu(device_state.device)
                      : wish == name_of_version(GroupVersion::local_memory))
         return GroupVersion::local_memory;
@@ -133,7 +133,7 @@ CompiledProgram build_with_group_operations(const ProgramSource& source, DeviceS
                                             std::int64_t group) {
     GroupVersion version = group < 32 ? GroupVersion::local_memory : group_version(device_state);
     if (version == GroupVersion::sub_groups) {
-        // They need a later language than the user may have asked for.
+        // Sub-groups need a later version of OpenCL C than the user may have asked for.
         if (!text::contains(source.options, "-cl-std=")) {
             if (auto compiled = build_with_sub_groups(source, device_state, group))
                 return std::move(*compiled);

@@ -1,4 +1,4 @@
-// The host's side of group.cl.
+// Chooses the version of group.cl's collectives for a device, and builds programs with it.
 #pragma once
 
 #include <cstdint>
@@ -10,22 +10,23 @@ namespace anycl::engine {
 
 enum class GroupVersion { local_memory, sub_groups, ptx };
 
-/// Whether a trial kernel builds and gives the right answers. It waits, on a queue of its own.
+/// Whether a test kernel for this version builds and gives the right answers. The call blocks, and
+/// uses a queue of its own.
 bool passes_trial(DeviceState& device_state, GroupVersion version);
-/// Local memory on a CPU, and else the best version that passes its trial. ANYCL_GROUP_OPERATIONS
-/// can ask for the other choice.
-/// Only the first call for a device takes time.
+/// Returns the local-memory version on a CPU, and otherwise the best version that passes its trial.
+/// ANYCL_GROUP_OPERATIONS overrides that choice. Only the first call for a device takes time.
 GroupVersion group_version(DeviceState& device_state);
-/// As ANYCL_GROUP_OPERATIONS spells it.
+/// Returns the name that ANYCL_GROUP_OPERATIONS has for the version.
 std::string_view name_of_version(GroupVersion version);
 
-/// Whether a kernel whose group is cut into `count` sub-groups of at most `size` work-items can
-/// use them: each must hold whole warps, and no more of them than a ballot has room for.
+/// Whether a kernel whose work-group is cut into `count` sub-groups of at most `size` work-items
+/// can use them. Each must hold whole warps, and no more lanes than a ballot has bits.
 bool sub_groups_hold_warps(std::int64_t group, std::int64_t size, std::int64_t count);
 
-/// Builds `source` after group.cl, for groups of exactly `group` work-items: a multiple of 32, or a
-/// smaller power of two. That defines ANYCL_GROUP. A compiler chooses the size of sub-groups for
-/// each kernel anew, so a program may get local memory where the device has sub-groups.
+/// Builds `source` after group.cl, for work-groups of exactly `group` work-items, which becomes
+/// ANYCL_GROUP. It must be a multiple of 32, or a smaller power of two. A compiler chooses the
+/// sub-group size for each kernel anew, so a program may fall back to local memory on a device that
+/// has sub-groups.
 CompiledProgram build_with_group_operations(const ProgramSource& source, DeviceState& device_state,
                                             std::int64_t group);
 

@@ -1,4 +1,4 @@
-// Says for each work-item whether the operations of group.cl gave it the right answers.
+// Reports for each work-item whether the collectives of group.cl gave it the right answers.
 ANYCL_GROUP_KERNEL void anycl_group_trial(global uint* is_right) {
     local uint scratch[ANYCL_SCRATCH_SIZE];
     const uint item = anycl_work_item();

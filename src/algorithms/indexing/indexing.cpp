@@ -1,4 +1,5 @@
-// Indexing with arrays. They all become one array of byte offsets, which is checked first.
+// Advanced indexing. All index arrays are bounds-checked and combined into one array of byte
+// offsets.
 #include <anycl/array/creation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
@@ -22,21 +23,22 @@ bool is_position(const Array* array) {
     return array && array->ndim() == 0 && array->dtype().is_integer();
 }
 
-/// Whether arrays choose elements, and do not merely stand for integers.
+/// Whether any index is an array that selects elements. A 0-d integer array counts as an integer.
 bool is_advanced_indexing(std::span<const Index> indices) {
     return std::ranges::any_of(indices, [](const Index& index) {
         return array_in(index) && !is_position(array_in(index));
     });
 }
 
-/// The mask, if it is the only index and has the array's shape.
+/// Returns the mask if it is the only index and has the array's shape, and otherwise null.
 const Array* whole_mask(const Array& array, std::span<const Index> indices) {
     const Array* mask = indices.size() == 1 ? array_in(indices[0]) : nullptr;
     const bool is_whole = mask && mask->dtype() == DType::boolean && mask->shape() == array.shape();
     return is_whole ? mask : nullptr;
 }
 
-/// It waits for the device, to raise for a position that is out of range.
+/// Turns positions into byte offsets. It waits for the device, so that it can throw for a position
+/// that is out of range.
 Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64_t stride,
                            std::size_t axis) {
     const DType dtype = positions.dtype();
@@ -67,7 +69,8 @@ Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64
     refuse_position(std::to_string(max(positions).item().as<std::uint64_t>()), axis, size);
 }
 
-/// The mask covers the axes of `view` from `first` on, which were the array's from `axis` on.
+/// The mask covers the axes of `view` from `first` on, which are the original array's from `axis`
+/// on.
 Array offsets_of_mask(const Array& mask, const Array& view, std::size_t first, std::size_t axis) {
     if (mask.ndim() == 0)
         return zeros(mask.placement(), mask.item().as<bool>() ? 1 : 0, DType::int64);
@@ -94,7 +97,7 @@ Array sum_of_offsets(const std::optional<Array>& earlier, const Array& offsets) 
     return *earlier + offsets;
 }
 
-/// Each chosen element lies `offsets` bytes from the same element of `origins`.
+/// Each selected element lies `offsets` bytes after the corresponding element of `origins`.
 struct Selection {
     Shape shape;
     Array origins;
@@ -102,7 +105,8 @@ struct Selection {
 };
 
 Selection select(const Array& array, std::span<const Index> indices, const Placement& placement) {
-    // The view keeps the axes that arrays index. An integer counts as an array for the order.
+    // The view keeps the axes that arrays index. As in NumPy, an integer counts as an advanced
+    // index when the result's axes are ordered.
     struct ArrayIndex {
         const Array* array;
         std::size_t view_axis;
@@ -162,7 +166,7 @@ const Placement& placement_for(const Array& array, std::span<const Index> indice
     return placement_of(arrays);
 }
 
-/// `value` as an array of the target's type that writing the target cannot change.
+/// Returns `value` as an array of the target's type that does not overlap the target.
 Array prepared(const Operand& value, const Array& target, const Placement& placement) {
     if (!value.array()) return full(placement, {}, value.scalar(), target.dtype());
     const Array given = value.array()->with_placement(placement);
@@ -170,7 +174,8 @@ Array prepared(const Operand& value, const Array& target, const Placement& place
     return is_ready ? given : given.astype(target.dtype());
 }
 
-/// A 0-d array, such as that of argmax(), is NumPy's scalar. It waits for the device to read them.
+/// Treats 0-d index arrays, such as a result of argmax(), as NumPy's scalars. It waits for the
+/// device to read them.
 Array slice_at_positions(const Array& array, std::span<const Index> indices) {
     const Placement& placement = placement_for(array, indices);
     std::vector<Index> basic(indices.begin(), indices.end());
@@ -208,7 +213,7 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
     const Array* mask = whole_mask(array, indices);
     const DType bits = bits_of(array.dtype());
     if (mask && source.ndim() == 0) {
-        // This needs no count, and so no wait.
+        // A masked fill needs no count of the mask, so it does not wait for the device.
         const KernelSpec& spec = built_in_spec(CacheKey("fill where", bits), [&](KernelSpec& made) {
             made.read("chosen", DType::boolean)
                 .read("value", bits)
@@ -236,7 +241,7 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
 Array Array::get(std::span<const Index> indices) const {
     if (std::ranges::none_of(indices, array_in)) return slice(indices);
     if (is_advanced_indexing(indices)) return gather(*this, indices);
-    // One element is a value, so `a[argmax(a)]` outlasts a change of `a`.
+    // A single element is returned as a copy, so `a[argmax(a)]` survives a change of `a`.
     const Array view = slice_at_positions(*this, indices);
     return view.ndim() == 0 ? view.copy() : view;
 }

@@ -32,7 +32,8 @@ Array as_type(const Array& array, DType dtype) {
     return array.dtype() == dtype ? array : array.astype(dtype);
 }
 
-/// For any type that is not complex. Integers wrap alike whatever their sign.
+/// Multiplies matrices of any type that is not complex. Signed and unsigned integers wrap alike, so
+/// they share kernels.
 Array real_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
     const DType natural = dtype.size() == 8 ? DType::uint64 : DType::uint32;
     const DType working = dtype.is_inexact() ? compute_type(dtype) : natural;
@@ -48,8 +49,9 @@ Array real_product(const Array& left, const Array& right, const Shape& batch, DT
     return recast(tiled_product(prepared(left), prepared(right)), dtype);
 }
 
-/// As a real product of twice the depth and width, which takes no more multiplications: the parts
-/// of a number on the left meet a row of the right and that row times i.
+/// Computes a complex product as a real one of twice the depth and width, which takes no more
+/// multiplications. The two parts of a left element multiply a row of the right operand and that
+/// row times i.
 Array complex_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
     const Array rows = as_type(right, dtype);
     const Array doubled(right.placement(),
@@ -64,7 +66,7 @@ Array complex_product(const Array& left, const Array& right, const Shape& batch,
         .view(dtype);
 }
 
-/// Both have at least two dimensions.
+/// Both operands must have at least two dimensions.
 Array matrix_product(const Array& left, const Array& right, DType dtype) {
     const Shape batch = broadcast_shapes(batch_of(left), batch_of(right));
     const Shape shape = stack_of(batch, rows_of(left), columns_of(right));
@@ -80,7 +82,7 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
         }
     }
 
-    // Tiles pay by using each element many times, which vectors and tiny matrices cannot.
+    // Tiling pays by reusing each element many times, which vectors and tiny matrices cannot do.
     const std::int64_t min_result = stream_of(left.placement()).traits().tuning.min_tiled_product;
     if (rows_of(left) == 1 || columns_of(right) == 1 ||
         rows_of(left) * columns_of(right) < min_result) {
@@ -104,8 +106,7 @@ Array matmul(const Array& left, const Array& right) {
     const Placement& placement = placement_of(operands);
     const DType dtype = stream_of(placement).device_state().demote_if_unsupported(
         promote(left.dtype(), right.dtype()));
-    if (dtype.kind() == Kind::record)
-        refuse(ErrorKind::type, "matmul takes numbers, and no records");
+    if (dtype.kind() == Kind::record) refuse(ErrorKind::type, "matmul takes numbers, not records");
 
     const Array rows = (left.ndim() == 1 ? left.slice(NewAxis{}) : left).with_placement(placement);
     const Array columns =

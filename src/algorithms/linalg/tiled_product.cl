@@ -1,9 +1,10 @@
-// What the two shapes of a matrix product share. The walk leads to the corners of the operands of
-// each product. A task is one tile of one result. Where tiles are too few to fill the device, the
-// depth is split as well, and the host adds the partial results.
+// This is the code that both kernel variants of a matrix product share. The strided indexer finds
+// the first element of each matrix in a batch. A task is one tile of one result. If there are too
+// few tiles to fill the device, the depth is split as well (split-K), and the host then launches a
+// sum of the partial results.
 
-// The right operand is seen transposed, so that both are lines that run along the depth.
-// Strides are in elements.
+// The right operand is viewed transposed, so that both operands consist of lines that run along the
+// depth, which BLAS calls K. Strides are in elements.
 typedef struct {
     long lines;
     long line_stride;
@@ -21,7 +22,7 @@ typedef struct {
     long tasks;
 } anycl_plan;
 
-// The part of an operand that a task reads.
+// A block is the part of an operand that one task reads.
 typedef struct {
     global const T* corner;
     long line_stride;

@@ -21,15 +21,15 @@ constexpr std::string_view product_gpu_source =
 #include "tiled_product_gpu.cl.inc"
     ;
 
-/// With two vectors in each, the sums and factors fill the sixteen registers of AVX2.
+/// With two vectors in each of these rows, the sums and factors fill the sixteen registers of AVX2.
 constexpr std::int64_t strip_rows = 6;
 constexpr std::int64_t vector_bytes = 32;
-/// The side of the largest square of sums that fits in the registers of a work-item on a GPU.
+/// This is the side of the largest square of sums that fits the registers of a GPU's work-item.
 constexpr std::int64_t max_register_tile = 8;
-/// The depth that a CPU packs at once, and the least that is worth a task of its own.
+/// A CPU packs this much depth at once, and no task gets less.
 constexpr std::int64_t slab_depth = 256;
 
-/// As anycl_side in tiled_product.cl.
+/// This mirrors anycl_operand in tiled_product.cl.
 struct ProductOperand {
     std::int64_t lines;
     std::int64_t line_stride;
@@ -41,13 +41,13 @@ struct ProductOperand {
         tile = size;
         tiles = divide_up(lines, size);
     }
-    /// Into tiles of about equal size, which is a multiple of `granule`.
+    /// Cuts the lines into tiles of about equal size, which is a multiple of `granule`.
     void cut_evenly(std::int64_t max_tile, std::int64_t granule) {
         cut(divide_up(divide_up(lines, divide_up(lines, max_tile)), granule) * granule);
     }
 };
 
-/// As anycl_plan in tiled_product.cl.
+/// This mirrors anycl_plan in tiled_product.cl.
 struct ProductPlan {
     ProductOperand left;
     ProductOperand right;
@@ -57,11 +57,11 @@ struct ProductPlan {
     std::int64_t tasks = 0;
 
     std::int64_t tiles() const { return left.tiles * right.tiles; }
-    /// Call it once the sides are cut.
+    /// Splits the depth among tasks. Both operands must already be cut into tiles.
     void split(std::int64_t products, std::int64_t wanted_tasks, const Tuning& tuning) {
         const std::int64_t wanted = std::max<std::int64_t>(wanted_tasks / (products * tiles()), 1);
         split_depth = divide_up(divide_up(depth, wanted), slab_depth) * slab_depth;
-        // Each step in depth may take a few dozen rounds of the kernel's loops.
+        // Each step in depth may take a few dozen iterations of the kernel's loops.
         split_depth =
             std::min(split_depth, tuning.max_loop_iterations / 64 / slab_depth * slab_depth);
         splits = divide_up(depth, split_depth);
@@ -75,7 +75,7 @@ ProductOperand operand_of(const Array& array, std::size_t line_axis, std::size_t
             array.strides()[depth_axis] / size};
 }
 
-/// The first element of each matrix.
+/// Returns a view of the first element of each matrix.
 Array corners_of(const Array& array) { return array.slice({Ellipsis{}, 0, 0}); }
 
 class TiledProduct {
@@ -168,7 +168,8 @@ private:
     }
 
     Array run_on_gpu() {
-        // A kernel may take a smaller group than its device does, which only building it tells.
+        // A kernel's largest work-group may be smaller than its device's, which only building it
+        // shows.
         for (std::int64_t side = 16;; side /= 2) {
             if (side * side > stream_.traits().tuning.group) continue;
             cut_for_groups(side);

@@ -5,8 +5,8 @@
 
 namespace anycl::engine {
 
-/// The products of two stacks of matrices with the same leading axes, placement and type: uint32,
-/// uint64, float32 or float64. Neither is empty. The result is in C's order.
+/// Multiplies two non-empty stacks of matrices with the same leading axes, placement and type,
+/// which is uint32, uint64, float32 or float64. The result is in C order.
 Array tiled_product(const Array& left, const Array& right);
 
 }  // namespace anycl::engine

@@ -1,13 +1,14 @@
-// Goto's scheme. For each slab of the depth, a work-item copies the left operand into strips that
-// stay in the second cache, and the right into one panel after another that stays in the first.
-// A strip times a panel is ANYCL_ROWS rows of two vectors, which stay in registers.
+// The CPU variant follows Goto's algorithm. For each slab of the depth, a work-item packs the left
+// operand into strips that stay in the L2 cache, and the right operand into one panel at a time,
+// which stays in L1. A strip times a panel is ANYCL_ROWS rows of two vectors, which stay in
+// registers.
 
 #define ANYCL_COLUMNS (2 * ANYCL_LANES)
 #define ANYCL_LOAD_VECTOR ANYCL_JOIN(vload, ANYCL_LANES)
 #define ANYCL_STORE_VECTOR ANYCL_JOIN(vstore, ANYCL_LANES)
 typedef ANYCL_JOIN(T, ANYCL_LANES) anycl_vector;
 
-// Copies `width` lines from `first` on, so that they lie side by side. Missing lines are zero.
+// Packs `width` lines from `first` on, so that they are interleaved. Missing lines are zero.
 ANYCL_INLINE void anycl_pack(global T* restrict to, int width, anycl_block block, int first,
                              int depth) {
     global const T* restrict from = block.corner + first * block.line_stride;

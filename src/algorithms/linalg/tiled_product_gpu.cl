@@ -1,17 +1,18 @@
-// A square group of ANYCL_SIDE by ANYCL_SIDE takes a task, and each work-item sums ANYCL_ROWS by
-// ANYCL_COLUMNS of it in registers. A slab of both operands, ANYCL_SIDE deep, is in local memory
-// while the next is on its way.
+// In the GPU variant, a square work-group of ANYCL_SIDE by ANYCL_SIDE takes a task, and each
+// work-item accumulates ANYCL_ROWS by ANYCL_COLUMNS of it in registers. A slab of both operands,
+// ANYCL_SIDE deep, is in local memory while the next is prefetched.
 
-// The padding spreads a column over the banks, and keeps rows aligned for vector loads.
+// The padding avoids bank conflicts within a column, and keeps rows aligned for vector loads.
 #define ANYCL_PITCH(each) (ANYCL_SIDE * (each) + 4)
 
-// A work-item's lines come in runs of four, which it reads from a slab as one vector.
+// A work-item's lines come in fours, which it reads from a slab as one vector.
 ANYCL_INLINE int anycl_own_line(int place, int index, int each) {
     const int vector_width = min(each, 4);
     return (index / vector_width * ANYCL_SIDE + place) * vector_width + index % vector_width;
 }
 
-// The line and the depth at which this work-item starts to fetch: neighbours take neighbours.
+// Returns the line and the depth at which this work-item starts to fetch, so that the loads
+// coalesce.
 ANYCL_INLINE int2 anycl_fetch_place(int2 place, bool is_dense_in_depth) {
     return is_dense_in_depth ? place.yx : place;
 }

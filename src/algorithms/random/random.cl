@@ -1,5 +1,5 @@
-// Fills contiguous memory with numbers of type T, ANYCL_BATCH of them from each block of the
-// cipher ANYCL_CIPHER. ANYCL_DRAW names the function that makes them.
+// Fills contiguous memory with random numbers of type T, ANYCL_BATCH of them from each block of the
+// cipher ANYCL_CIPHER. ANYCL_DRAW names the distribution's function.
 
 typedef struct {
     T number[ANYCL_BATCH];

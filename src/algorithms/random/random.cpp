@@ -24,7 +24,7 @@ constexpr std::string_view random_source =
 
 constexpr std::int64_t block_bytes = 16;
 
-/// As anycl_state in random.cl.
+/// This mirrors anycl_state in random.cl.
 struct RandomState {
     RandomGenerator::Words counter;
     RandomGenerator::Words key;
@@ -39,7 +39,8 @@ RandomGenerator::Words advanced(RandomGenerator::Words counter, std::uint64_t bl
     return counter;
 }
 
-/// The array as one of real numbers.
+/// Returns a view of a complex array's parts, along a new last axis. A real array is returned as it
+/// is.
 Array parts_of(const Array& array) {
     const DType part = array.dtype().part();
     if (part == array.dtype()) return array;
@@ -50,7 +51,7 @@ Array parts_of(const Array& array) {
     return {array.placement(), array.storage(), shape, part, array.offset(), strides};
 }
 
-/// The next number of a real type on the way down from `number`, which is of that type.
+/// Returns the largest value of a real type below `number`, which must be a value of that type.
 double next_below(double number, DType dtype) {
     if (dtype == DType::float64) return std::nextafter(number, -HUGE_VAL);
     if (dtype == DType::float32) return std::nextafter(static_cast<float>(number), -HUGE_VALF);
@@ -62,12 +63,12 @@ bool is_finite_in(double number, DType dtype) {
     return std::isfinite(Scalar(number).to(dtype).as<double>());
 }
 
-/// In two's complement, without the check that a weak number gets.
+/// Returns the integer in two's complement, without the range check that a weak scalar gets.
 std::uint64_t wrapped_bits(const Scalar& integer) {
     return Scalar(integer.dtype(), integer.data()).as<std::uint64_t>();
 }
 
-/// It compares as the integer does, whatever its type.
+/// Returns a pair that compares as the integer does, whatever the integer's type.
 std::pair<bool, std::uint64_t> comparable(const Scalar& integer) {
     return {integer.as<double>() >= 0, wrapped_bits(integer)};
 }
@@ -81,13 +82,13 @@ void require_whole_bound(const Scalar& bound, DType dtype) {
 }  // namespace
 
 struct RandomGenerator::Distribution {
-    /// Its function in random_distributions.cl.
+    /// This names the distribution's function in random_distributions.cl.
     const char* name;
-    /// The type in which it is drawn.
+    /// The numbers are drawn in this type.
     DType dtype;
-    /// The numbers that it makes from a block.
+    /// One block of the cipher yields this many numbers.
     std::int64_t batch;
-    /// As anycl_parameters.
+    /// These mirror anycl_parameters in random_distributions.cl.
     std::array<Scalar, 3> parameters = {};
 };
 
@@ -181,7 +182,7 @@ void RandomGenerator::fill_integers(const Array& array, const Scalar& lowest,
     for (const Scalar& bound : {lowest, highest}) {
         require_whole_bound(bound, dtype);
         if (!(dtype == DType::boolean ? wrapped_bits(bound) <= 1 : bound.fits(dtype)))
-            refuse(ErrorKind::overflow, "the bounds take in numbers that ", dtype.name(),
+            refuse(ErrorKind::overflow, "the bounds include numbers that ", dtype.name(),
                    " cannot hold");
     }
     if (comparable(lowest) > comparable(highest))
@@ -201,7 +202,8 @@ void RandomGenerator::fill_normal(const Array& array, double mean, double deviat
                dtype.name());
     if (deviation < 0) refuse(ErrorKind::value, "the standard deviation is negative");
     const DType drawn = compute_type(dtype);
-    // The farthest that anycl_normal() goes, from the least chance that it can draw.
+    // anycl_normal() goes at most this many deviations from the mean, at its smallest uniform
+    // input.
     const double reach = drawn == DType::float32 ? 6.7 : 9.5;
     if (!is_finite_in(std::fabs(mean) + reach * deviation, dtype))
         refuse(ErrorKind::overflow, "the mean and deviation give numbers beyond the range of ",

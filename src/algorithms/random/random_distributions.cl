@@ -1,5 +1,5 @@
-// Each of anycl_uniform(), _normal(), _bits() and _integer() makes the number of type T that has
-// this index among those of a block.
+// Each of anycl_uniform(), anycl_normal(), anycl_bits() and anycl_integer() turns a block of random
+// bits into numbers of type T, and returns the one at `index`.
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -15,7 +15,8 @@ ANYCL_INLINE ulong anycl_long_word(anycl_block block, int index) {
 
 #if ANYCL_REAL
 
-// A multiple of the type's precision in [0, 1). The conversion is exact.
+// Returns a uniform number in [0, 1) that is a multiple of the type's precision. The conversion is
+// exact.
 ANYCL_INLINE T anycl_fraction(anycl_block block, int index) {
     if (ANYCL_SIZE == 4) return (int)(block.word[index] >> 8) * 0x1p-24f;
     return (anycl_long_word(block, index) >> 11) * (T)0x1p-53f;
@@ -40,7 +41,7 @@ ANYCL_INLINE T anycl_uniform(anycl_block block, int index, anycl_parameters para
 #define ANYCL_POWER_OF_TWO(exponent) as_double((long)((exponent) + 1023) << 52)
 #endif
 
-// Of a positive normal number, by the series of artanh.
+// Returns the logarithm of a positive normal number, by the series of artanh.
 ANYCL_INLINE T anycl_logarithm(T number) {
     const int exponent = ANYCL_EXPONENT(number * ANYCL_CONSTANT(M_SQRT2));
     const T near_one = number * ANYCL_POWER_OF_TWO(-exponent);
@@ -51,7 +52,7 @@ ANYCL_INLINE T anycl_logarithm(T number) {
     return exponent * ANYCL_CONSTANT(M_LN2) + ratio * sum;
 }
 
-// Of so many quarters of a turn, from 0 to 4, less `lag` whole ones.
+// Returns the cosine of an angle of `quarters - lag` quarter turns, for `quarters` from 0 to 4.
 ANYCL_INLINE T anycl_cosine(T quarters, int lag) {
     const int whole = (int)(quarters + 0.5f);
     const T angle = (quarters - whole) * ANYCL_CONSTANT(M_PI_2);
@@ -66,9 +67,9 @@ ANYCL_INLINE T anycl_cosine(T quarters, int lag) {
     return (whole - lag) & 2 ? -value : value;
 }
 
-// Box and Muller's transform, which gives a pair of numbers for a pair of words.
+// The Box-Muller transform gives a pair of numbers for a pair of words.
 ANYCL_INLINE T anycl_normal(anycl_block block, int index, anycl_parameters parameters) {
-    // It is never zero, and small values keep all their bits, as they make the tails.
+    // This is never zero, and small values keep all their bits, because they make the tails.
     const T uniform = ANYCL_SIZE == 4 ? (block.word[index & ~1] | 1) * 0x1p-32f
                                       : (anycl_long_word(block, 0) | 1) * (T)0x1p-64f;
     const T radius = parameters.scale * sqrt(-2 * anycl_logarithm(uniform));
@@ -82,7 +83,8 @@ ANYCL_INLINE T anycl_bits(anycl_block block, int index, anycl_parameters paramet
     return block.word[index];
 }
 
-// The whole part of the scale times a fraction of twice its width. A scale of zero has wrapped.
+// Multiplies the scale by a random fraction of twice its width, and takes the integer part. A scale
+// of zero has wrapped around, and means the type's whole range.
 ANYCL_INLINE T anycl_integer(anycl_block block, int index, anycl_parameters parameters) {
     const T low = ANYCL_SIZE == 4 ? block.word[2 * index] : anycl_long_word(block, 0);
     const T high = ANYCL_SIZE == 4 ? block.word[2 * index + 1] : anycl_long_word(block, 1);

@@ -1,6 +1,6 @@
-// What the two shapes of a reduction share. The first ANYCL_KEPT dimensions are the output's, and
-// the others are reduced. Each output's elements may be split, and then a second kernel merges the
-// partial results. No order depends on timing.
+// This is the code that both kernel variants of a reduction share. The first ANYCL_KEPT dimensions
+// are the output's, and the others are reduced. Each output's elements may be split, and then a
+// second kernel merges the partial results. The order of operations never depends on timing.
 
 #define ANYCL_ALONG_ROWS (ANYCL_INNER >= ANYCL_KEPT)
 
@@ -9,7 +9,7 @@ typedef ANYCL_TOTAL anycl_total;
 typedef struct {
     long outputs;
     long splits;
-    // On a GPU, the work-items of a group that share an output. A power of two.
+    // On a GPU, this many work-items of a work-group share an output. It is a power of two.
     long lanes;
 } anycl_plan;
 

@@ -1,7 +1,8 @@
-// A work-item takes whole splits, in loops that the compiler vectorises. There are no barriers.
+// In the CPU variant of a reduction, a work-item takes whole splits, in loops that the compiler
+// vectorises. There are no barriers.
 
-// Adds results up in a balanced tree, like a binary counter, so that rounding errors grow with the
-// logarithm of their number.
+// This stack combines partial results pairwise, like a binary counter, so that rounding errors grow
+// with the logarithm of their number.
 typedef struct {
     anycl_total level[48];
     long count;
@@ -25,10 +26,10 @@ ANYCL_INLINE anycl_total anycl_tree_total(anycl_values values, const anycl_tree*
 #if ANYCL_ALONG_ROWS
 
 #define ANYCL_LANES 32
-// What is added up one after the other bounds the rounding error.
+// The length of a sequential sum bounds its rounding error, so blocks are short.
 #define ANYCL_BLOCK (ANYCL_IN_LANES ? 32 * ANYCL_LANES : 128)
 
-// Up to a block of elements in one row.
+// Reduces up to one block of elements in one row.
 ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor row,
                                             const anycl_indexer* indexer, long first, long length) {
     anycl_total total = anycl_neutral(&values);
@@ -90,7 +91,7 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
 
 #define ANYCL_BLOCK 128
 
-// A tile of neighbouring outputs goes down their columns together.
+// A work-item reduces a tile of adjacent outputs together, going down their columns.
 kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const long row = indexer.dimension[ANYCL_INNER].size;

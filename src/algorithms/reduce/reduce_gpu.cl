@@ -1,8 +1,9 @@
-// A group takes a few outputs, with `lanes` work-items for each. Neighbouring work-items take
-// neighbouring memory: lanes of one output along rows, else different outputs.
+// In the GPU variant of a reduction, a work-group takes a few outputs, with `lanes` work-items for
+// each. To coalesce the loads, adjacent work-items are lanes of one output in a reduction along
+// rows, and otherwise belong to different outputs.
 
-// Leaves each output's result with its first lane. A lane's neighbour is `spacing` items on.
-// Eight lanes merge at a time, as barriers are what this costs.
+// Leaves each output's result with its first lane. The lanes of an output are `spacing` work-items
+// apart. Eight lanes merge at a time, because the barriers dominate the cost.
 ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_total* shared,
                                            anycl_total total, uint lane, uint lanes, uint spacing) {
     const uint item = get_local_id(0);
@@ -22,8 +23,8 @@ ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_tota
 
 #define ANYCL_ACCUMULATORS 4
 
-// This work-item's share of one output: every `step`th vector from `first` on. Several loads are in
-// flight at once, and several chains keep the rounding error down.
+// Reduces this work-item's share of one output: every `step`th vector from `first` on. Several
+// loads are in flight at once, and several accumulators keep the rounding error down.
 ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor origin,
                                               const anycl_indexer* indexer, anycl_index first,
                                               anycl_index step) {
@@ -100,7 +101,7 @@ kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_t
     const long output = anycl_global_id() >> (31 - clz(lanes));
     anycl_total total = anycl_neutral(&values);
     const uint splits = output < plan.outputs ? plan.splits : 0;
-    // Several loads are in flight at once, as this kernel's time is all latency.
+    // Several loads are in flight at once, because this kernel is latency-bound.
     for (uint first = lane; first < splits; first += 8 * lanes) {
         anycl_total each[8];
         ANYCL_UNROLL

@@ -1,4 +1,4 @@
-// The partial result of an argmin or argmax.
+// A pick is the partial result of an argmin or argmax: a value and its index.
 
 typedef struct {
     long at;
@@ -15,7 +15,7 @@ ANYCL_FUNCTION anycl_pick anycl_pick_of(ANYCL_VALUE value, long at) {
     return pick;
 }
 
-// A NaN beats any number, and of equals the earlier wins, so the order of combining is free.
+// A NaN beats any number, and the earlier of equal values wins, so the operator is commutative.
 ANYCL_FUNCTION anycl_pick anycl_better(anycl_pick a, anycl_pick b) {
     const int a_wins =
         ANYCL_BEATS(a.value, b.value) | (ANYCL_IS_NAN(a.value) > ANYCL_IS_NAN(b.value));

@@ -1,21 +1,22 @@
-// What the shapes of a scan share. The first ANYCL_KEPT dimensions tell the rows apart, and the
-// others are scanned. Operands are never swapped, and the neutral element is only ever the earlier.
+// This is the code that all kernel variants of a scan share. The first ANYCL_KEPT dimensions select
+// a row, and the others are scanned. Operands are never swapped, and the neutral element is only
+// ever the left operand.
 //
-// A long row is split, and takes three kernels: NAME_totals combines each split's elements,
-// NAME_carries scans those totals, and NAME scans each split from its predecessor's.
+// A long row is cut into splits and takes three kernels (reduce, then scan): NAME_totals reduces
+// each split, NAME_carries scans those totals, and NAME scans each split, starting from its carry.
 
 #define ANYCL_FLAGGED (ANYCL_SEGMENTED || ANYCL_JOINS_ROWS || !ANYCL_HAS_NEUTRAL)
 
 typedef ANYCL_TOTAL anycl_operand;
 
-// Totals are moved word by word, so no word may be mere padding, which is never set.
+// Totals are copied word by word, so no word may consist only of padding, which is uninitialised.
 #if ANYCL_OPERAND_SIZE % 8 == 0
 typedef ulong anycl_flags;
 #else
 typedef uint anycl_flags;
 #endif
 
-// Some neighbouring elements, combined.
+// A total is the combination of some consecutive elements.
 typedef struct {
 #if ANYCL_FLAGGED
     anycl_flags flags;
@@ -26,14 +27,15 @@ typedef struct {
 #endif
 } anycl_total;
 
-// A segment starts at one of the elements, or at the last of them; or there is no element.
+// The flags say that a segment starts at one of the total's elements, that it starts at the last of
+// them, or that the total has no elements.
 enum { anycl_has_start = 1, anycl_ends_in_start = 2, anycl_is_empty = 4 };
 
 typedef struct {
     long rows;
     long length;
     long splits;
-    // The elements of a split.
+    // This is the number of elements in a split.
     long split_size;
 } anycl_plan;
 
@@ -102,7 +104,7 @@ ANYCL_INLINE void anycl_finish(anycl_values* anycl_all, const ANYCL_INDEX i,
     ANYCL_KEEP_VALUES;
 }
 
-// `values` are loaded from `cursor`.
+// The caller must have loaded `values` from `cursor`.
 ANYCL_INLINE void anycl_output(anycl_values values, anycl_cursor cursor, anycl_index index,
                                anycl_total previous, anycl_total total, anycl_total last) {
 #if ANYCL_FLAGGED
@@ -112,7 +114,7 @@ ANYCL_INLINE void anycl_output(anycl_values values, anycl_cursor cursor, anycl_i
     anycl_store(values, cursor);
 }
 
-// What comes before a split, once NAME_carries has run.
+// Returns the total of all elements before a split. NAME_carries must have run.
 ANYCL_INLINE anycl_total anycl_carry(const anycl_values* values, anycl_plan plan,
                                      global const anycl_total* partials, long row, long split) {
     if (plan.splits == 1 || split == 0) return anycl_neutral(values);

@@ -24,7 +24,7 @@ constexpr std::string_view scan_look_back_source =
 #include "scan_look_back.cl.inc"
     ;
 
-/// One scan: its method, its program and its launches.
+/// Chooses the method for one scan, builds its program and launches its kernels.
 class Scanner {
 public:
     Scanner(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
@@ -34,7 +34,7 @@ public:
 private:
     enum class Method { chunks, columns, tiles, look_back };
 
-    /// As anycl_plan in scan.cl.
+    /// This mirrors anycl_plan in scan.cl.
     struct Plan {
         std::int64_t rows = 1;
         std::int64_t length = 1;
@@ -42,9 +42,10 @@ private:
         std::int64_t split_size = 1;
     };
 
-    /// It keeps the partial results under a hundredth of the input.
+    /// This minimum keeps the partial results under a hundredth of the input.
     static constexpr std::int64_t min_split_size = 512;
-    /// The results of the neighbouring rows that a CPU's work-item advances at once.
+    /// A CPU's work-item advances adjacent rows together, and keeps this many bytes of their
+    /// totals.
     static constexpr std::int64_t cpu_tile_bytes = 8192;
     static constexpr std::int64_t max_look_back_total_size = 16;
 
@@ -67,7 +68,7 @@ private:
     Method method_ = Method::chunks;
     bool along_rows_ = true;
     bool joins_rows_ = false;
-    /// At least that of anycl_total.
+    /// This is at least sizeof(anycl_total).
     std::int64_t total_size_;
     Plan plan_;
     std::int64_t items_ = 1;
@@ -100,7 +101,8 @@ Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
 }
 
 bool Scanner::may_look_back() const {
-    // In place, a late tile cannot be read again, so it must be sure to come.
+    // An in-place scan cannot read a late tile's input again, so it needs a device on which every
+    // started work-group makes progress.
     return scanning_.is_exact && total_size_ <= max_look_back_total_size && !needs_last() &&
            (traits_.is_nvidia || (traits_.has_int64_atomics && !scanning_.is_in_place));
 }
@@ -112,7 +114,7 @@ void Scanner::choose_sizes(std::int64_t max_group_size) {
     }
     items_ = traits_.tuning.scan_bytes / std::max<std::int64_t>(total_size_, 4) | 1;
     group_ = std::min(traits_.tuning.scan_group, max_group_size);
-    // The tile, and the room for two scans of the group.
+    // Local memory must hold the tile, and the scratch space of two work-group scans.
     while (group_ > 1 &&
            group_ * (items_ + 3) * std::max<std::int64_t>(total_size_, 4) >= traits_.local_memory)
         group_ /= 2;
@@ -128,7 +130,7 @@ void Scanner::split_rows(std::int64_t wanted_tasks) {
 void Scanner::split_into_tiles() {
     const std::int64_t tile = group_ * items_;
     const std::int64_t count = plan_.rows * plan_.length;
-    // Tiles of whole rows need nothing from each other.
+    // A tile that holds whole rows needs no carry from another tile.
     const bool holds_rows = plan_.length <= tile;
     const std::int64_t split_size = holds_rows ? tile - tile % plan_.length : tile;
     groups_ = divide_up(count, split_size);
@@ -165,7 +167,7 @@ CompiledProgram Scanner::build() const {
 
 std::shared_ptr<const CompiledProgram> Scanner::program() {
     const bool can_look_back = method_ == Method::tiles && may_look_back();
-    // A kernel may take smaller groups than its device does.
+    // A kernel's largest work-group may be smaller than its device's.
     for (std::int64_t max_group_size = traits_.max_group_size;; max_group_size = group_ / 2) {
         choose_sizes(max_group_size);
         if (can_look_back)
@@ -196,7 +198,8 @@ std::shared_ptr<const Command> Scanner::run() {
     if (method_ == Method::chunks) {
         const std::int64_t chunks =
             scanning_.is_sequential ? 1 : chunk_count(traits_, plan_.rows * plan_.length);
-        // Side by side, rows are shared out in blocks that are worth a pass through memory.
+        // Interleaved rows are distributed in blocks that are wide enough to repay a pass over
+        // memory.
         split_rows(along_rows_ ? chunks : chunks * std::min(plan_.rows, items_ / 8 + 1));
         groups_ = std::min(chunks, plan_.rows * plan_.splits);
         require_loop_iterations(traits_, std::max(plan_.split_size, plan_.splits));

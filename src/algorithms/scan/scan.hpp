@@ -1,4 +1,4 @@
-// Scans by a kernel spec, for built-in and user-defined scans alike.
+// Runs the scan that a kernel spec describes. Built-in and user-defined scans both use it.
 #pragma once
 
 #include <functional>
@@ -9,53 +9,58 @@
 
 namespace anycl::engine {
 
-/// What a kernel spec needs for scan(). Combining must be associative, but need not be commutative.
+/// These are the OpenCL C snippets that a kernel spec needs for scan(). The operator must be
+/// associative, but need not be commutative.
 struct Scan {
-    /// The type of a result, in a kernel.
+    /// This is the OpenCL C type of a result.
     std::string total;
     std::string neutral;
-    /// An expression of the earlier result `a` and the later `b`. It must honour
+    /// This expression combines the earlier result `a` with the later `b`. It must honour
     /// `across_seg_boundary`, which says that a row or a segment starts within `b`.
     std::string combine;
-    /// Statements that set `anycl_result` from the element `i`, and `*anycl_starts` if there are
+    /// These statements set `anycl_result` from the element `i`, and `*anycl_starts` if there are
     /// segments. They may run more than once.
     std::string input;
-    /// Statements that see `i`, its result `item`, `prev_item` and `last_item`.
+    /// These statements store the results. They see `i`, its result `item`, `prev_item` and
+    /// `last_item`.
     std::string output;
-    /// The type of `i`. It has a meaning only where there is one row.
+    /// This is the type of `i`, whose value has a meaning only if there is one row.
     std::string index = "long";
 
     void add_to(KernelSpec& spec) const;
 };
 
 struct ScanOptions {
-    /// The arrays broadcast to it.
+    /// All arrays are broadcast to this shape.
     const Shape& shape;
-    /// One axis, or all of them in C's order.
+    /// The scan runs along one axis, or over all axes in C order.
     AxisSet axes;
-    /// The size of Scan::total.
+    /// This is the size of Scan::total in bytes.
     std::int64_t total_size;
-    /// Whether the results are the same however the operands are grouped, as with integers.
-    /// If not, no grouping depends on timing.
+    /// Whether the operator is exactly associative, as integer addition is. If it is not, the scan
+    /// uses no method whose grouping of operands depends on timing.
     bool is_exact = false;
-    /// Whether an element's output overwrites its input. It must never change another's.
+    /// Whether an element's output overwrites its own input. An output must never change another
+    /// element's input.
     bool is_in_place = false;
     bool is_segmented = false;
-    /// Without one, Scan::neutral is only the `prev_item` of a first element.
+    /// If the operator has no neutral element, Scan::neutral serves only as the `prev_item` of a
+    /// first element.
     bool has_neutral = true;
-    /// Whether the output uses `last_item`, which takes a single row.
+    /// Whether the output uses `last_item`. That requires a single row.
     bool needs_last = false;
-    /// One work-item does it all, in order.
+    /// Whether a single work-item scans all elements in order.
     bool is_sequential = false;
-    /// For a single row: gets the bytes of the last result before any output is made. It may
-    /// assign to an array that is bound as a pointer, if the offset stays the same.
+    /// This callback gets the bytes of the last result before any output is stored, and requires a
+    /// single row. It may reassign an array that is bound as a pointer, if the offset stays the
+    /// same.
     std::function<void(const Array&)> before_output = {};
     std::span<const Event> after = {};
-    /// If set, it gets the program, and nothing runs.
+    /// If this is set, it receives the built program and nothing is launched.
     std::shared_ptr<const CompiledProgram>* only_build = nullptr;
 };
 
-/// Null if there are no elements.
+/// Returns the last command, or null if there are no elements.
 std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
                                     std::span<const KernelArg> args, const ScanOptions& scanning);
 

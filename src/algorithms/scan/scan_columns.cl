@@ -1,6 +1,7 @@
-// On a GPU, where rows lie side by side in memory: a work-item for each split of each row.
+// This GPU variant scans rows that are interleaved in memory, such as the columns of a matrix. Each
+// work-item takes one split of one row.
 
-// Loads that are in flight together.
+// This many loads are in flight together.
 #define ANYCL_BATCH 8
 
 ANYCL_INLINE anycl_total anycl_scan_batch(anycl_values values, anycl_cursor start,

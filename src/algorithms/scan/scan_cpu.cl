@@ -1,4 +1,4 @@
-// Each work-item takes whole splits, one element after the other.
+// In the CPU variant of a scan, each work-item scans whole splits sequentially.
 
 #if ANYCL_INNER >= ANYCL_KEPT
 
@@ -33,7 +33,7 @@ ANYCL_INLINE void anycl_scan_splits(anycl_values values, anycl_cursor origin,
 
 #else
 
-// Rows lie side by side in memory, so up to ANYCL_ITEMS neighbours advance together.
+// The rows are interleaved in memory, so up to ANYCL_ITEMS adjacent rows advance together.
 ANYCL_INLINE void anycl_scan_splits(anycl_values values, anycl_cursor origin,
                                     const anycl_indexer* indexer, anycl_plan plan,
                                     global anycl_total* partials, bool is_final) {

@@ -1,4 +1,4 @@
-// What the shapes of a scan on a GPU share.
+// This is the code that the GPU variants of a scan share.
 
 #undef ANYCL_CONTEXT_PARAMETER
 #undef ANYCL_CONTEXT
@@ -6,7 +6,8 @@
 #define ANYCL_CONTEXT values,
 ANYCL_DEFINE_SCANS(anycl_totals, anycl_total, anycl_combine)
 
-// What precedes this work-item, from what precedes its group and what precedes it in the group.
+// Returns this work-item's exclusive prefix, from its work-group's carry and its prefix within the
+// work-group.
 ANYCL_INLINE anycl_total anycl_work_item_prefix(const anycl_values* values, anycl_total carry,
                                                 anycl_total in_group) {
     return anycl_work_item() == 0 ? carry : anycl_combine(values, carry, in_group);
@@ -14,7 +15,7 @@ ANYCL_INLINE anycl_total anycl_work_item_prefix(const anycl_values* values, anyc
 
 #if !ANYCL_LOOKS_BACK
 
-// A group for each row.
+// Each work-group scans the totals of one row.
 ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) {
     local anycl_total scratch[ANYCL_SCRATCH_SIZE];
     ANYCL_BEGIN
@@ -25,7 +26,7 @@ ANYCL_GROUP_KERNEL void ANYCL_JOIN(ANYCL_NAME, _carries)(ANYCL_SCAN_PARAMETERS) 
     for (uint round = 0; round < splits; round += ANYCL_GROUP * ANYCL_ITEMS) {
         const uint first = round + anycl_work_item() * ANYCL_ITEMS;
         anycl_total own[ANYCL_ITEMS];
-        // Past the end the last total stands in, as the neutral one may only come first.
+        // The last total pads the end, because the neutral element may only be a left operand.
         ANYCL_UNROLL
         for (uint k = 0; k < ANYCL_ITEMS; ++k) own[k] = totals[min(first + k, splits - 1)];
         ANYCL_UNROLL

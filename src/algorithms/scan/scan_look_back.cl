@@ -1,15 +1,18 @@
-// A scan of tiles in one pass, after Merrill and Garland. Each group posts its tile's total on a
-// board, adds up the posts before it as far back as one that is complete, and posts that too.
+// This is the single-pass scan with decoupled look-back of Merrill and Garland. Each work-group
+// publishes its tile's aggregate in `tile_status`, combines the statuses of earlier tiles back to
+// one that has an inclusive prefix, and then publishes its own inclusive prefix.
 //
-// OpenCL does not promise that another group makes progress. So a work-item asks for a post only
-// ANYCL_SPIN_LIMIT times, and then reads that tile itself. A spin limit of zero waits for ever.
+// OpenCL does not guarantee that another work-group makes progress. So a work-item polls a status
+// only ANYCL_SPIN_LIMIT times, and then reduces that tile itself. A spin limit of zero waits for
+// ever.
 
-// With these bits, the tests keep some of every 32 tiles from ever posting.
+// Tests set this mask, which has a bit for each of every 32 tiles that must never publish a status.
 #ifndef ANYCL_SILENT_TILES
 #define ANYCL_SILENT_TILES 0U
 #endif
 
-// No fence reaches other groups, so each word of a post has the state beside 32 bits of the total.
+// No memory fence reaches other work-groups, so each 64-bit word of a status holds the state beside
+// 32 bits of the total.
 #define ANYCL_WORDS ((sizeof(anycl_total) + 3) / 4)
 #if ANYCL_PTX
 #define ANYCL_LOAD_WORD(word) (*(word))
@@ -20,7 +23,7 @@
 #define ANYCL_STORE_WORD(word, bits) atom_xchg(word, bits)
 #endif
 
-// A post covers nothing, its own tile, or all from the first tile on.
+// A status covers nothing, its own tile, or all tiles up to and including its own.
 enum { anycl_invalid, anycl_aggregate, anycl_inclusive_prefix };
 
 typedef struct {
@@ -84,7 +87,7 @@ ANYCL_INLINE anycl_status anycl_combine_statuses(const anycl_values* values, any
 }
 ANYCL_DEFINE_SCANS(anycl_statuses, anycl_status, anycl_combine_statuses)
 
-// All that precedes a tile. Each work-item reads one post of a window.
+// Returns a tile's exclusive prefix. Each work-item reads one status of the look-back window.
 ANYCL_INLINE anycl_total anycl_look_back(anycl_values values, anycl_cursor origin,
                                          const anycl_indexer* indexer,
                                          volatile global ulong* tile_status,
@@ -103,7 +106,8 @@ ANYCL_INLINE anycl_total anycl_look_back(anycl_values values, anycl_cursor origi
     return known.total;
 }
 
-// The board's first word hands out the tiles, so that a tile's predecessors have all started.
+// The first word of `tile_status` is a counter that assigns the tiles, so that a tile's
+// predecessors have all started.
 ANYCL_GROUP_KERNEL void ANYCL_NAME(anycl_plan plan, volatile global ulong* tile_status,
                                    ANYCL_PARAMETERS) {
     local anycl_total totals[ANYCL_TILE];

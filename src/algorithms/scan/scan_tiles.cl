@@ -1,9 +1,10 @@
-// On a GPU: a group for each tile of neighbouring elements. Several rows count as the segments of
-// one. A warp reads and writes memory in stripes, while a work-item scans ANYCL_ITEMS neighbours,
-// so the tile passes through local memory. An odd ANYCL_ITEMS keeps its banks apart.
+// In this GPU variant, each work-group scans one tile of consecutive elements. Several rows are
+// treated as the segments of one. A warp accesses global memory in a striped arrangement, but a
+// work-item scans ANYCL_ITEMS consecutive elements, so the tile is transposed through local memory.
+// An odd ANYCL_ITEMS avoids bank conflicts.
 
 #define ANYCL_TILE (ANYCL_GROUP * ANYCL_ITEMS)
-// Outputs whose loads are in flight together.
+// The loads for this many outputs are in flight together.
 #define ANYCL_BATCH 4
 
 typedef struct {
@@ -22,7 +23,7 @@ ANYCL_INLINE uint anycl_striped_index(uint k) {
     return (anycl_warp() * ANYCL_ITEMS + k) * ANYCL_WARP + anycl_lane();
 }
 
-// The last element fills the rest of a short tile, as loads without branches overlap in time.
+// The last element pads a partial tile, because loads without branches overlap in time.
 ANYCL_INLINE void anycl_load_tile(anycl_values values, anycl_cursor origin,
                                   const anycl_indexer* indexer, anycl_tile tile) {
     anycl_total inputs[ANYCL_ITEMS];
@@ -34,11 +35,11 @@ ANYCL_INLINE void anycl_load_tile(anycl_values values, anycl_cursor origin,
     }
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_ITEMS; ++k) tile.totals[anycl_striped_index(k)] = inputs[k];
-    // In place, no output may overtake an input.
+    // In an in-place scan, no output may be stored before all of the tile's inputs are loaded.
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// The first `count` of this work-item's elements, combined.
+// Combines the first `count` of this work-item's elements.
 ANYCL_INLINE anycl_total anycl_reduce_items(const anycl_values* values, anycl_tile tile,
                                             uint count) {
     local const anycl_total* own = tile.totals + anycl_work_item() * ANYCL_ITEMS;
@@ -50,7 +51,7 @@ ANYCL_INLINE anycl_total anycl_reduce_items(const anycl_values* values, anycl_ti
     return total;
 }
 
-// `before` is all that precedes this work-item's elements.
+// Scans the tile and stores its outputs. `before` is this work-item's exclusive prefix.
 ANYCL_INLINE void anycl_store_tile(anycl_values values, anycl_cursor origin,
                                    const anycl_indexer* indexer, anycl_tile tile,
                                    anycl_total before, anycl_total last) {

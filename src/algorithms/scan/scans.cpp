@@ -11,7 +11,8 @@ namespace anycl {
 namespace engine {
 namespace {
 
-/// A CPU adds up long runs one by one, but has double precision for free.
+/// A CPU sums long chunks sequentially, which accumulates rounding errors, but it has double
+/// precision for free.
 DType scan_accumulator_type(Operation operation, DType result, const DeviceTraits& traits) {
     const bool widens = operation == Operation::add && result.is_inexact() &&
                         !traits.uses_gpu_kernels && traits.has_float64;
@@ -25,7 +26,7 @@ const KernelSpec& accumulation(Operation operation, DType input, DType total, DT
             ExprEmitter emitter(made);
             const auto term =
                 emitter.convert(emitter.convert(emitter.input(input, true), result), total);
-            // Only a negative zero leaves both zeros as they are.
+            // Only negative zero is neutral for both signs of zero.
             const std::string zero =
                 text::concat('(', device_type(total), total.is_inexact() ? ")(-0.0f)" : ")(0)");
             Scan{.total = device_type(total),
@@ -45,7 +46,7 @@ Array accumulate(Operation operation, const Array& array, std::optional<std::int
     const DType dtype = wanted.value_or(accumulator_type(array.dtype()));
     if (array.dtype().kind() == Kind::record || dtype.kind() == Kind::record) {
         refuse(ErrorKind::type, operation == Operation::add ? "cumsum" : "cumprod",
-               " takes numbers, and no records");
+               " takes numbers, not records");
     }
     device_state.require(dtype);
     if (array.ndim() == 0) return accumulate(operation, array.ravel(), axis, wanted);
@@ -63,7 +64,8 @@ Array accumulate(Operation operation, const Array& array, std::optional<std::int
     return axis || array.ndim() == 1 ? result : result.ravel();
 }
 
-/// The elements of a CPU's `spill` for each work-item: enough to keep their cache lines apart.
+/// Returns how many elements of `spill` each work-item of a CPU gets, which is enough to avoid
+/// false sharing.
 std::int64_t spill_for(DType dtype) { return divide_up(128, dtype.size()); }
 
 const KernelSpec& selection(DType mask, std::optional<DType> values, DType counter) {
@@ -74,7 +76,8 @@ const KernelSpec& selection(DType mask, std::optional<DType> values, DType count
             made.add(ParameterKind::pointer, Intent::out, "spill", dtype);
             if (values) made.read("value", dtype);
             const char* value = values ? "value" : "i";
-            // A CPU would mispredict a branch, so there the other elements are stored too, aside.
+            // A CPU would mispredict a branch, so it stores the rejected elements too, into
+            // `spill`.
             Scan{.total = device_type(counter),
                  .neutral = "0",
                  .combine = "a + b",
@@ -89,10 +92,10 @@ const KernelSpec& selection(DType mask, std::optional<DType> values, DType count
         });
 }
 
-/// Without `values`, it chooses positions.
+/// Compacts the values whose mask is true, or their flat positions if `values` is null.
 Array select_by(const Placement& placement, const Array& mask, const Array* values) {
     if (mask.dtype().kind() == Kind::record)
-        refuse(ErrorKind::type, "a mask holds numbers, and no records");
+        refuse(ErrorKind::type, "a mask must hold numbers, not records");
     const DeviceTraits& traits = stream_of(placement).traits();
     const DType dtype = values ? values->dtype() : DType::int64;
     const DType counter =
@@ -136,8 +139,7 @@ Array flatnonzero(const Array& array) {
 std::vector<Array> nonzero(const Array& array) {
     using namespace engine;
     if (array.ndim() == 0)
-        refuse(ErrorKind::value,
-               "nonzero takes an array with dimensions; give it one with ravel()");
+        refuse(ErrorKind::value, "nonzero does not take a 0-d array; make it 1-d with ravel()");
     const KernelSpec& peel = built_in_spec(CacheKey("peel axis"), [](KernelSpec& made) {
         made.add(ParameterKind::element, Intent::in_out, "rest", DType::int64)
             .value("size", DType::int64);

@@ -1,8 +1,8 @@
-// Counts or weighs the numbers below `bins`. Others are left out.
+// Counts the numbers below `bins`, or sums their weights. Larger numbers are ignored.
 
 #if ANYCL_GPU
 
-// Few devices have atomics of 64 bits, so a carry goes to the high word by itself.
+// Few devices have 64-bit atomics, so the carry is added to the high word separately.
 ANYCL_FUNCTION void anycl_add_to(global ulong* total, uint count) {
     global uint* words = (global uint*)total;
 #ifdef __ENDIAN_LITTLE__
@@ -13,7 +13,7 @@ ANYCL_FUNCTION void anycl_add_to(global ulong* total, uint count) {
     if (atomic_add(words + low, count) > ~count) atomic_inc(words + 1 - low);
 }
 
-// A group counts the first `near` bins in local memory. `totals` starts as zeros.
+// A work-group counts the first `local_bins` bins in local memory. `totals` must start as zeros.
 kernel void anycl_sum_by_bin(global const anycl_number* numbers, long first, long count, ulong bins,
                              global ulong* totals, uint local_bins, local uint* counts) {
     for (uint bin = get_local_id(0); bin < local_bins; bin += get_local_size(0)) counts[bin] = 0;
@@ -41,7 +41,7 @@ kernel void anycl_sum_by_bin(global const anycl_number* numbers, long first, lon
 
 #else
 
-// Each work-item fills a row of `totals` of its own.
+// Each work-item fills its own row of `totals`.
 kernel void anycl_sum_by_bin(global const anycl_number* numbers, long first, long count, ulong bins,
                              global anycl_total* totals, long row,
                              global const anycl_total* weights, long first_weight) {

@@ -19,9 +19,9 @@ constexpr std::string_view bin_sums_source =
 #include "bin_sums.cl.inc"
     ;
 
-/// Each level of a pyramid has the sums of so many of the level below.
+/// Each node of the sum tree adds this many nodes of the level below.
 constexpr std::int64_t tree_fan_in = 64;
-/// Rows of totals lie so many apart, lest two cores share a cache line.
+/// Rows of totals are padded by this many elements, to avoid false sharing between cores.
 constexpr std::int64_t row_padding = 32;
 
 std::int64_t first_of(const Array& array) { return array.offset() / array.dtype().size(); }
@@ -38,7 +38,8 @@ std::shared_ptr<const CompiledProgram> bin_sums_program(DeviceState& device_stat
     });
 }
 
-/// On a CPU each work-item clears all the bins, and takes up to eight numbers for each.
+/// In the CPU variant each work-item clears all the bins, and takes up to eight numbers for each.
+/// With many bins, that would exceed the device's loop limit.
 bool needs_gpu_kernels(const Array& numbers, std::int64_t bins) {
     const DeviceTraits& traits = stream_of(numbers.placement()).traits();
     return traits.uses_gpu_kernels || bins > traits.tuning.max_loop_iterations / 16;
@@ -71,7 +72,8 @@ Array count_on_gpu(const Array& numbers, std::int64_t bins) {
     const std::int64_t count = numbers.size();
     const std::int64_t group = std::min(traits.tuning.group, compiled->max_group_size);
     const std::int64_t local_bins = std::min(bins, traits.local_memory / 6);
-    // Enough keys for each group to repay its counters, but too few to overflow them.
+    // Each work-group gets enough numbers to repay its local counters, but too few to overflow
+    // them.
     const std::int64_t groups =
         std::max(std::min(traits.compute_units * traits.tuning.sort_groups,
                           divide_up(count, 4 * std::max(group, local_bins))),
@@ -84,7 +86,8 @@ Array count_on_gpu(const Array& numbers, std::int64_t bins) {
     return totals;
 }
 
-/// The levels above `base`, one after the other. A level leaves out an incomplete last sum.
+/// Returns the levels of the sum tree above `base`, concatenated. A level omits an incomplete last
+/// sum.
 Array sum_tree_above(const Array& base) {
     std::vector<Array> levels;
     for (Array level = base; level.size() >= tree_fan_in; levels.push_back(level)) {
@@ -95,8 +98,8 @@ Array sum_tree_above(const Array& base) {
     return levels.empty() ? base : concatenate(levels);
 }
 
-/// Atomics would add in any order, so the weights are sorted by bin. A pyramid of partial sums then
-/// gives each bin's stretch in a few steps, however long it is.
+/// Atomics would add in an unpredictable order, so the weights are sorted by bin. A tree of partial
+/// sums then gives the sum of each bin's range in a few steps, however long the range is.
 Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights) {
     const Placement& placement = numbers.placement();
     const DType number = numbers.dtype();

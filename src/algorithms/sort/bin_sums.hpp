@@ -1,4 +1,4 @@
-// Sums by bin, for bincount() and histogram().
+// Counts and weighted sums for each bin, which bincount() and histogram() use.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +7,11 @@
 
 namespace anycl::engine {
 
-/// How often each number below `bins` occurs in a vector of integers from 0 to `bins`, as int64.
+/// Returns, as int64, how often each number below `bins` occurs in a vector of integers from 0 to
+/// `bins`.
 Array sum_by_bin(const Array& numbers, std::int64_t bins);
-/// The same for the sums of `weights`: a contiguous vector of float32, float64 or 64-bit integers.
-/// They are added in a fixed order.
+/// Returns the sum of `weights` for each bin, added in a fixed order. `weights` is a contiguous
+/// vector of float32, float64 or 64-bit integers.
 Array sum_by_bin(const Array& numbers, std::int64_t bins, const Array& weights);
 
 }  // namespace anycl::engine

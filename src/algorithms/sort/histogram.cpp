@@ -1,4 +1,4 @@
-// NumPy's rules for bins, their edges and their types.
+// bincount() and histogram(), with NumPy's rules for bins, their edges and their types.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -39,14 +39,16 @@ void require_weight_for_each(const Array& array, const Array& weights) {
            ", but the array has ", array.shape().to_string());
 }
 
-/// As NumPy's linspace() rounds them when it computes in `Real`.
+/// Returns evenly spaced edges, rounded as NumPy's linspace() rounds them when it computes in
+/// `Real`.
 template <typename Real>
 std::vector<double> spaced_evenly(double first, double last, std::int64_t bins) {
     const Real start = static_cast<Real>(first);
     const Real step = (static_cast<Real>(last) - start) / static_cast<Real>(bins);
     std::vector<double> edges;
     for (std::int64_t k = 0; k < bins; ++k) {
-        // Stored, so that it is rounded before the sum.
+        // The volatile store rounds the product before the sum, which rules out a fused
+        // multiply-add.
         const volatile Real distance = static_cast<Real>(k) * step;
         edges.push_back(distance + start);
     }
@@ -56,7 +58,8 @@ std::vector<double> spaced_evenly(double first, double last, std::int64_t bins) 
 
 Array even_edges(const Array& array, const Binning& binning) {
     if (binning.bins < 1 || binning.bins > max_bins)
-        refuse(ErrorKind::value, "there can be 1 to ", max_bins, " bins, but not ", binning.bins);
+        refuse(ErrorKind::value, "a histogram needs 1 to ", max_bins, " bins, but got ",
+               binning.bins);
     auto [first, last] = binning.range.value_or(std::pair(0.0, 1.0));
     const bool is_measured = !binning.range && array.size() > 0;
     if (is_measured) {
@@ -105,7 +108,7 @@ Array checked_edges(const Array& edges) {
     return edges;
 }
 
-/// Each element's bin, or the number of bins if it has none.
+/// Returns each element's bin, or the number of bins for an element that is in none.
 Array bin_numbers(const Array& array, const Array& edges) {
     const Placement& placement = array.placement();
     const DType dtype = compute_type(stream_of(placement).device_state().demote_if_unsupported(
@@ -117,7 +120,8 @@ Array bin_numbers(const Array& array, const Array& edges) {
             made.add(ParameterKind::pointer, Intent::in, "edges", dtype)
                 .value("bins", DType::int64);
             made.read("element", array.dtype()).write("bin", number).name = "anycl_bin";
-            // The guess is right for even edges, rounding aside. Only the edges themselves decide.
+            // The guess is right for evenly spaced edges, apart from rounding, so it is checked
+            // against the edges.
             declare_order(made, dtype)
                 .body(text::concat(
                     "const anycl_ordered x = ", converted("element", array.dtype(), dtype),
@@ -138,7 +142,8 @@ Array bin_numbers(const Array& array, const Array& edges) {
     return numbers;
 }
 
-/// In the weights' own type, from sums in the widest of their kind.
+/// Sums the weights in the widest type of their kind, and returns the sums in the weights' own
+/// type.
 Array weigh(const Array& numbers, std::int64_t bins, const Array& weights) {
     const DType dtype = weights.dtype();
     if (dtype.kind() == Kind::complex) {
@@ -164,7 +169,8 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
         refuse(ErrorKind::type, "bincount counts integers, but got ", numbers.dtype().name());
     if (numbers.ndim() != 1)
         refuse(ErrorKind::value, "bincount takes a vector, but got ", numbers.shape().to_string());
-    if (min_bins < 0) refuse(ErrorKind::value, "there cannot be ", min_bins, " bins");
+    if (min_bins < 0)
+        refuse(ErrorKind::value, "the minimum number of bins is negative: ", min_bins);
     if (weights) {
         require_real(*weights, "the weights");
         require_weight_for_each(numbers, *weights);
@@ -172,7 +178,7 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
 
     std::int64_t bins = min_bins;
     if (numbers.size() > 0) {
-        // Read without a sign, a negative number is the largest, so one pass finds both faults.
+        // Viewed as unsigned, a negative number is the largest, so one pass finds both errors.
         const DType dtype = numbers.dtype();
         const bool is_signed = dtype.kind() == Kind::integer;
         const DType bits = is_signed ? DType(static_cast<DType::Code>(dtype.code() - 1)) : dtype;
@@ -180,7 +186,8 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
         if (is_signed && highest >> (8 * dtype.size() - 1) != 0)
             refuse(ErrorKind::value, "bincount takes no negative numbers");
         if (highest >= std::uint64_t{1} << 56)
-            refuse(ErrorKind::value, "no memory holds a bin for each number up to ", highest);
+            refuse(ErrorKind::value, "bincount cannot allocate a bin for each number up to ",
+                   highest);
         bins = std::max(bins, static_cast<std::int64_t>(highest) + 1);
     }
     if (!weights) return sum_by_bin(numbers, bins);

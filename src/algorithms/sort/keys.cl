@@ -1,11 +1,12 @@
-// What every sorting kernel knows of its keys. They move as bits, so no device needs their type.
+// This is the code that all sorting kernels share. Keys are moved as bits, so a device need not
+// support their type. The host defines:
 //
-//   ANYCL_KEY_SIZE     in bytes
-//   ANYCL_SIGNED       whether they are signed integers
-//   ANYCL_INFINITY     the bits of infinity if they are floats, else 0
-//   ANYCL_VALUE_SIZE   of the values that move with them, or 0
-//   ANYCL_BITS         of a digit
-//   ANYCL_ITEMS        the keys that a work-item handles together
+//   ANYCL_KEY_SIZE     the size of a key in bytes
+//   ANYCL_SIGNED       whether the keys are signed integers
+//   ANYCL_INFINITY     the bits of infinity if the keys are floats, else 0
+//   ANYCL_VALUE_SIZE   the size of the values that move with the keys, or 0
+//   ANYCL_BITS         the bits in a radix digit
+//   ANYCL_ITEMS        the number of keys that a work-item handles together
 //   ANYCL_WIDE         whether positions in a row need more than 31 bits
 
 #define ANYCL_SORT_INLINE ANYCL_FUNCTION __attribute__((always_inline))
@@ -27,26 +28,26 @@ typedef uint anycl_position;
 #endif
 
 #define ANYCL_SIGN ((anycl_key)1 << (8 * ANYCL_KEY_SIZE - 1))
-// No key sorts after it, by any digit.
+// No key sorts after this one, by any digit.
 #define ANYCL_MAX_KEY ((anycl_key)(ANYCL_SIGNED ? ANYCL_SIGN - 1 : ~0UL))
 
-// A CPU may hold back each load until it knows the addresses of all earlier stores. So its kernels
-// load a batch of keys, then find all their places, and then store them.
+// A CPU may stall each load until it knows the addresses of all earlier stores. So the CPU kernels
+// load a batch of keys, then find all their destinations, and then store them.
 #define ANYCL_BATCH 8
 #define ANYCL_IN_BATCH ANYCL_UNROLL for (int j = 0; j < ANYCL_BATCH; ++j)
 
 typedef struct {
     long rows;
     long length;
-    // Each row is cut into so many chunks of `chunk` keys. Only the last may be shorter.
+    // Each row is cut into `chunks` chunks of `chunk` keys. Only the last may be shorter.
     long chunks;
     long chunk;
     long first_key;
-    // Negative if the values are the keys' positions in their rows.
+    // This is negative if the values are the keys' positions in their rows.
     long first_value;
-    // The bits of a rank that count.
+    // The mask selects which of a key's ordered bits are sorted by.
     ulong mask;
-    // Where this pass's digit starts.
+    // This pass's digit starts at this bit.
     long shift;
 } anycl_pass;
 
@@ -54,7 +55,8 @@ typedef struct {
     anycl_pass pass, global const anycl_key *restrict keys, global anycl_key *restrict keys_out, \
         global const anycl_value *restrict values, global anycl_value *restrict values_out
 
-// A number that ascends with the key. Both zeros have one rank, and all NaNs the highest.
+// Maps a key to an unsigned integer that sorts as the key does. Both zeros map to one integer, and
+// all NaNs to the highest.
 ANYCL_SORT_INLINE anycl_key anycl_ordered_bits(anycl_key key) {
 #if ANYCL_INFINITY
     const anycl_key size = key & (ANYCL_SIGN - 1);
@@ -70,13 +72,13 @@ ANYCL_SORT_INLINE uint anycl_digit(const anycl_pass* pass, anycl_key key) {
            ((uint)(pass->mask >> shift) & (ANYCL_BINS - 1));
 }
 
-// The same for any pass, counted from 0.
+// Returns the key's digit for any pass, counted from 0.
 ANYCL_SORT_INLINE uint anycl_digit_for(const anycl_pass* pass, uint pass_index, anycl_key key) {
     return (anycl_key)(anycl_ordered_bits(key) & pass->mask) >> pass_index * ANYCL_BITS &
            (ANYCL_BINS - 1);
 }
 
-// `row` is where the row starts.
+// `row` is the offset of the row's first element.
 ANYCL_SORT_INLINE anycl_value anycl_value_at(const anycl_pass* pass,
                                              global const anycl_value* values, long row,
                                              anycl_position position) {
@@ -85,7 +87,7 @@ ANYCL_SORT_INLINE anycl_value anycl_value_at(const anycl_pass* pass,
 }
 
 typedef struct {
-    // Where its row starts.
+    // This is the offset of the first element of the chunk's row.
     long row;
     anycl_position first;
     anycl_position end;

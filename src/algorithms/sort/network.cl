@@ -1,6 +1,7 @@
-// Sorts short rows in local memory, with a bitonic network. Ties go by position, so it is stable.
+// Sorts short rows in local memory, with a bitonic network. Ties are broken by position, so the
+// sort is stable.
 
-// A group takes `count` slots, and each row 2^`depth` of them.
+// A work-group takes `count` slots, of which each row takes 2^`depth`.
 kernel void anycl_sort_network(ANYCL_SORT_PARAMETERS, uint depth, uint count,
                                local anycl_key* ordered, local ushort* origins) {
     const uint width = 1U << depth;
@@ -17,7 +18,8 @@ kernel void anycl_sort_network(ANYCL_SORT_PARAMETERS, uint depth, uint count,
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Two ascending runs of `run` keys are merged by comparing mirror images, then by halving the
-    // distance. One loop does both, as a CPU's compiler is slow with barriers in nested ones.
+    // distance. One loop does both, because a CPU's compiler is slow to build barriers in nested
+    // loops.
     for (uint run = 1, distance = 1; run < width;) {
         for (uint pair = get_local_id(0); pair < count / 2; pair += get_local_size(0)) {
             const uint low = 2 * pair - (pair & (distance - 1));

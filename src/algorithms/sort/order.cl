@@ -1,7 +1,8 @@
-// NumPy's order, for elements of the type `anycl_ordered`.
+// Compares and searches elements of the type `anycl_ordered` in NumPy's sort order.
 
 #if ANYCL_IS_COMPLEX
-// Which parts are NaN. That outranks the parts themselves.
+// Returns a bit for each part that is NaN. Numbers are ordered by this before their parts are
+// compared.
 ANYCL_FUNCTION int anycl_nan_class(anycl_ordered z) { return 2 * (z.x != z.x) + (z.y != z.y); }
 
 ANYCL_FUNCTION bool anycl_before(anycl_ordered a, anycl_ordered b) {
@@ -16,8 +17,8 @@ ANYCL_FUNCTION bool anycl_before(anycl_ordered a, anycl_ordered b) {
 }
 #endif
 
-// How many of `count` sorted elements are before `value`, or with `or_equal` not after it.
-// Every search takes the same steps, so there is no branch to mispredict or to diverge at.
+// Returns how many of `count` sorted elements are less than `value`, or with `or_equal` not
+// greater. The binary search is branchless, so it neither mispredicts nor diverges.
 ANYCL_FUNCTION long anycl_search(global const anycl_ordered* sorted, long count,
                                  anycl_ordered value, bool or_equal) {
     long first = 0;

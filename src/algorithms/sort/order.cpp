@@ -1,4 +1,4 @@
-// What needs only to compare elements: searching a sorted array, and finding its runs.
+// searchsorted() and unique(), which only compare the elements of a sorted array.
 #include "algorithms/sort/order.hpp"
 
 #include <anycl/array/creation.hpp>
@@ -17,7 +17,7 @@ constexpr std::string_view order_source =
 #include "order.cl.inc"
     ;
 
-/// For each element of a sorted vector, whether it differs from the one before.
+/// Returns, for each element of a sorted vector, whether it differs from the one before.
 Array run_starts(const Array& sorted, bool equal_nan) {
     const DType dtype = sorted.dtype();
     const KernelSpec& spec = built_in_spec(CacheKey("run starts", dtype), [&](KernelSpec& made) {
@@ -35,7 +35,7 @@ Array run_starts(const Array& sorted, bool equal_nan) {
     return starts;
 }
 
-/// For each element, the number of the run that it was sorted into.
+/// Returns, for each element, the index of the run of equal elements that it was sorted into.
 Array run_of_each(const Array& starts, const Array& order) {
     const KernelSpec& spec = built_in_spec(CacheKey("run of each"), [](KernelSpec& made) {
         made.read("runs", DType::int64).read("origin", DType::int64);

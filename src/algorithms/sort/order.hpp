@@ -1,17 +1,17 @@
-// The host's side of order.cl.
+// The host code for order.cl.
 #pragma once
 
 #include "array/codegen/spec_cache.hpp"
 
 namespace anycl::engine {
 
-/// Refuses records.
+/// Throws for a record type, which has no order.
 void require_order(DType dtype);
 
-/// Gives a kernel spec the functions of order.cl, for elements of this type.
+/// Adds the functions of order.cl to a kernel spec, for elements of this type.
 KernelSpec& declare_order(KernelSpec& spec, DType dtype);
 
-/// The array as a contiguous one of this type, which is a copy only if it must be.
+/// Returns the array in C order with this type. It copies only if it must.
 Array contiguous_as(const Array& array, DType dtype);
 
 }  // namespace anycl::engine

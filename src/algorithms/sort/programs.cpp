@@ -77,12 +77,14 @@ CompiledProgram build_sort(DeviceState& device_state, const Tuning& tuning,
     return build_with_group_operations(source, device_state, program.group);
 }
 
-/// The largest tile that the tuning allows and that anycl_shared in tile.cl has room for.
+/// Returns a program with the largest tile that the tuning allows and whose anycl_shared, in
+/// tile.cl, fits local memory.
 SortProgram with_largest_tile(DeviceState& device_state, const Tuning& tuning, SortMethod method,
                               SortTypes types, std::int64_t group) {
     SortProgram program{method, group};
     while (program.bins() > group) --program.bits;
-    // A program that was meant for sub-groups may get local memory, which takes a second table.
+    // A program that was meant for sub-groups may fall back to local memory, which needs a second
+    // table.
     const std::int64_t tables = group_version(device_state) == GroupVersion::ptx ? 1 : 2;
     const std::int64_t beside_tile =
         (4 * tables * (group / 32) + 8) * program.bins() + 4 * tables * group;
@@ -94,7 +96,7 @@ SortProgram with_largest_tile(DeviceState& device_state, const Tuning& tuning, S
     return program;
 }
 
-/// With the longest lines that anycl_lines in radix_cpu.cl gains from and has room for.
+/// Returns a radix_cpu.cl program with the longest write-combining buffers that help and that fit.
 SortProgram with_write_buffers(const DeviceTraits& traits, const Tuning& tuning, SortTypes types) {
     SortProgram program{.method = SortMethod::radix_cpu, .items = tuning.sort_buffer_keys};
     const std::int64_t room = std::min(tuning.sort_buffer_bytes, traits.local_memory - 8);
@@ -117,7 +119,7 @@ SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMe
     };
     if (method == SortMethod::network || method == SortMethod::rows_cpu) return build({method});
 
-    // Only the build tells whether a kernel's registers allow its group.
+    // Only building a kernel shows whether its registers allow the work-group size.
     for (std::int64_t group = std::min(tuning.sort_group, device_state.traits.max_group_size);
          method != SortMethod::radix_cpu && group >= min_sort_group; group /= 2) {
         SortProgram program = with_largest_tile(device_state, tuning, method, types, group);

@@ -1,4 +1,4 @@
-// The kernels of each way to sort, fitted to a device.
+// Builds the kernels of each sorting method, with sizes that fit the device.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,10 @@
 
 namespace anycl::engine {
 
-/// Each is named after its kernel file.
+/// Each method is named after its kernel file.
 enum class SortMethod { rows_cpu, radix_cpu, network, radix_gpu, sweep };
 
-/// As the first lines of keys.cl.
+/// These become the macros that the first lines of keys.cl describe.
 struct SortTypes {
     DType key;
     std::int64_t value_size;
@@ -21,9 +21,10 @@ struct SortTypes {
 struct SortProgram {
     SortMethod method;
     std::int64_t group = 1;
-    /// The keys for each work-item in a tile, or on a CPU in a line.
+    /// This is the number of keys for each work-item in a tile, or on a CPU in a write-combining
+    /// buffer.
     std::int64_t items = 1;
-    /// Of a digit.
+    /// This is the number of bits in a radix digit.
     std::int64_t bits = 8;
     std::shared_ptr<const CompiledProgram> compiled = {};
 
@@ -31,7 +32,8 @@ struct SortProgram {
     std::int64_t tile() const { return group * items; }
 };
 
-/// A device whose groups are smaller than a warp gets radix_cpu in place of a GPU's radix sort.
+/// A device whose work-groups are smaller than a warp gets radix_cpu in place of a GPU's radix
+/// sort.
 SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMethod method,
                          SortTypes types);
 

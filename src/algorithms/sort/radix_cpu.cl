@@ -1,5 +1,5 @@
-// A radix sort for CPUs. Each work-item has a long chunk of keys, and counters of its own.
-// `table` has a number for each digit of each chunk: first a count, then a starting position.
+// This is the radix sort for CPUs. Each work-item has a long chunk of keys, and its own counters.
+// `table` has an entry for each digit of each chunk: first a count, then a starting position.
 
 #ifdef __clang__
 #define ANYCL_UNLIKELY(condition) __builtin_expect(condition, 0)
@@ -11,7 +11,7 @@ kernel void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
                              global anycl_position* table) {
     const anycl_chunk chunk = anycl_chunk_of(&pass, get_global_id(0));
     keys += pass.first_key + chunk.row;
-    // Four sets of counters, so that equal digits do not wait for each other's stores.
+    // There are four sets of counters, so that equal digits do not wait for each other's stores.
     uint sets[4][ANYCL_BINS + 16];
     // An initialiser would crash Clover's compiler.
     for (uint bin = 0; bin < ANYCL_BINS; ++bin)
@@ -39,14 +39,16 @@ kernel void anycl_sort_starts(long chunks, global anycl_position* table) {
     }
 }
 
-// Keys gather in a line for each digit, and leave ANYCL_ITEMS at a time. Storing each at once is
-// much slower: 256 streams are too many for the caches and the prefetcher.
+// Keys collect in a write-combining buffer for each digit, and are stored ANYCL_ITEMS at a time.
+// Storing each key at once is much slower, as 256 streams are too many for the caches and the
+// prefetcher.
 typedef struct {
     anycl_key keys[ANYCL_BINS * ANYCL_ITEMS];
     anycl_value values[ANYCL_VALUE_SIZE ? ANYCL_BINS * ANYCL_ITEMS : 1];
 } anycl_write_buffers;
 
-// Empties the part of a digit's line that belongs from `first` up to `end` in the row.
+// Stores the part of a digit's buffer that belongs at the positions from `first` up to `end` in the
+// row.
 ANYCL_SORT_INLINE void anycl_flush(local const anycl_write_buffers* buffers, size_t digit,
                                    size_t first, size_t end, global anycl_key* keys_out,
                                    global anycl_value* values_out, long row) {
@@ -58,7 +60,8 @@ ANYCL_SORT_INLINE void anycl_flush(local const anycl_write_buffers* buffers, siz
 #endif
 }
 
-// Puts a key in its line. `start` is where this chunk's first key of that digit belongs.
+// Puts a key in its digit's buffer. `start` is where this chunk's first key with that digit
+// belongs.
 ANYCL_SORT_INLINE void anycl_buffer_key(local anycl_write_buffers* buffers, size_t digit, size_t to,
                                         anycl_key key, anycl_value value,
                                         global const anycl_position* start,

@@ -1,5 +1,5 @@
-// A radix sort for any GPU. Each pass counts the digits of each chunk, sums the counts, and
-// scatters, so it reads the keys twice. No group ever waits for another.
+// This is the radix sort for any GPU. Each pass counts the digits of each chunk, scans the counts,
+// and scatters, so it reads the keys twice. No work-group ever waits for another.
 
 ANYCL_GROUP_KERNEL void anycl_sort_count(anycl_pass pass, global const anycl_key* keys,
                                          global anycl_position* table) {

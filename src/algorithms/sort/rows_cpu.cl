@@ -2,7 +2,8 @@
 
 #define ANYCL_SHORT_ROW 64
 
-// A key's place is the number of keys before it. It vectorises, and has no branch to mispredict.
+// This is a rank sort: a key's position is the number of keys that sort before it. The loop
+// vectorises, and has no branch to mispredict.
 ANYCL_SORT_INLINE void anycl_sort_short_row(ANYCL_SORT_PARAMETERS, long row) {
     const int length = pass.length;
     anycl_key ordered[ANYCL_SHORT_ROW] __attribute__((aligned(64)));
@@ -27,7 +28,7 @@ ANYCL_SORT_INLINE void anycl_sort_short_row(ANYCL_SORT_PARAMETERS, long row) {
     }
 }
 
-// A radix sort, back and forth between the output and this work-item's spare row.
+// Radix-sorts one row, alternating between the output and this work-item's spare row.
 ANYCL_SORT_INLINE void anycl_sort_row(ANYCL_SORT_PARAMETERS, long row, global anycl_key* spare_keys,
                                       global anycl_value* spare_values) {
     uint counts[ANYCL_PASSES][ANYCL_BINS];

@@ -12,7 +12,7 @@
 namespace anycl::engine {
 namespace {
 
-/// As anycl_pass in keys.cl.
+/// This mirrors anycl_pass in keys.cl.
 struct SortPass {
     std::int64_t rows = 1;
     std::int64_t length = 0;
@@ -29,9 +29,9 @@ struct Pairs {
     Array values;
 };
 
-/// A report of sweep.cl has 30 bits for a position.
+/// A tile status in sweep.cl has 30 bits for a position.
 constexpr std::int64_t max_sweep_length = (1 << 30) - 1;
-/// A group counts its chunk in 32 bits.
+/// A work-group counts its chunk in 32 bits.
 constexpr std::int64_t max_chunk_size = 1 << 30;
 
 class Sorter {
@@ -84,7 +84,7 @@ private:
         return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(pass_.length)));
     }
 
-    /// Short rows share a group.
+    /// Short rows share a work-group.
     std::int64_t network_slots() const { return std::max(network_width(), 2 * tuning_.group); }
 
     Pairs spare(std::int64_t count) const {
@@ -94,7 +94,7 @@ private:
         return {like(result_.keys), like(result_.values)};
     }
 
-    /// Makes `pairs` the input. What is not contiguous is copied, into `room` if there is any.
+    /// Makes `pairs` the input. A non-contiguous array is copied, into `workspace` if one is given.
     void read_from(const Pairs& pairs, const Pairs& workspace = {}) {
         const auto packed = [&](const Array& array, const Array& given) {
             if (!array.storage() || array.is_contiguous()) return array;
@@ -130,7 +130,8 @@ private:
 
     void by_rows(const CompiledProgram& compiled) {
         read_from(from_);
-        // Sorting a key takes several times as long as the work that chunk_count() has in mind.
+        // Sorting a key takes several times as long as the simple element that chunk_count()
+        // assumes.
         const std::int64_t cost = std::max<std::int64_t>(8, tuning_.min_cost);
         const std::int64_t chunks =
             std::min(pass_.rows, chunk_count(stream_.traits(), cost * pass_.rows * pass_.length));
@@ -150,7 +151,7 @@ private:
         pass_.chunks = divide_up(pass_.length, pass_.chunk);
     }
 
-    /// Counts the digits of all passes, into the ledger of sweep.cl.
+    /// Allocates the `tile_status` of sweep.cl, and fills in where each digit starts in each pass.
     Array new_tile_status(const SortProgram& program, std::int64_t tiles) const {
         const std::int64_t digits = divide_up(8 * from_.keys.dtype().size(), program.bits);
         Array tile_status = scratch(placement_, (digits + tiles) * program.bins(), DType::uint32);
@@ -169,14 +170,14 @@ private:
                    {pass_.chunks, writing(table)});
             return;
         }
-        // That kernel would loop for longer than this device lets it.
+        // The kernel above would exceed this device's loop limit.
         const Array counts =
             table.reshape({pass_.rows, pass_.chunks, program.bins()}).transpose({0, 2, 1});
         const Array ends = cumsum(counts.reshape({pass_.rows, -1}), 1, table.dtype());
         counts.assign(ends.reshape(counts.shape()) - counts);
     }
 
-    /// Lowest digit first, back and forth between a spare copy and the result.
+    /// Runs an LSD radix sort, whose passes alternate between a spare copy and the result.
     void by_digits(const SortProgram& program) {
         const std::int64_t passes = std::max<std::int64_t>(divide_up(key_bits_, program.bits), 1);
         const Pairs sides[] = {result_, passes > 1 ? spare(result_.keys.size()) : Pairs{}};

@@ -1,4 +1,4 @@
-// The stable sort under all others.
+// The stable sort on which sort(), argsort(), unique() and the others are built.
 #pragma once
 
 #include <cstdint>
@@ -8,27 +8,30 @@
 
 namespace anycl::engine {
 
-/// Sorts along the last axis. The arrays have one shape, and the two results are new and
-/// contiguous.
+/// These are the arrays of a sort along the last axis. All have one shape, and the two results must
+/// be new and contiguous.
 struct SortArgs {
-    /// Booleans, integers or reals.
+    /// The keys are booleans, integers or reals.
     Array keys;
     Array sorted_keys;
-    /// They move with the keys. If null, each key's position in its row does.
+    /// The values move with the keys. If this array is null, the values are the keys' positions in
+    /// their rows.
     Array values = {};
-    /// Null if only the keys are wanted. Its type must satisfy can_carry().
+    /// This is null if only the keys are wanted. Its type must satisfy can_carry().
     Array sorted_values = {};
-    /// How many of an integer key's low bits count. A sign counts only if all do.
+    /// Only this many low bits of an integer key are sorted by. The sign counts only if all bits
+    /// do.
     std::int64_t key_bits = 64;
 };
 
 constexpr bool can_carry(DType dtype) { return dtype.size() <= 8 && dtype.kind() < Kind::complex; }
 
 void sort_rows(const SortArgs& args);
-/// With other numbers than the device's own, to tune or test them.
+/// Sorts with other tuning parameters than the device's own, to tune or test them.
 void sort_rows(const SortArgs& args, const Tuning& tuning);
 
-/// `values[..., positions[..., k]]`, for contiguous positions that are known to be in range.
+/// Returns `values[..., positions[..., k]]`, for contiguous positions that are known to be in
+/// range.
 Array permuted(const Array& values, const Array& positions);
 
 }  // namespace anycl::engine

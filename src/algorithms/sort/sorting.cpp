@@ -20,7 +20,7 @@ Array from_rows(const Array& rows, std::int64_t axis) {
     return moveaxis(rows, -1, axis).contiguous();
 }
 
-/// Which parts are NaN. That outranks the parts themselves.
+/// Returns which parts of each complex number are NaN, which is its most significant sort key.
 Array nan_classes(const Array& numbers) {
     const KernelSpec& spec =
         built_in_spec(CacheKey("nan class", numbers.dtype()), [&](KernelSpec& made) {
@@ -32,7 +32,7 @@ Array nan_classes(const Array& numbers) {
     return classes;
 }
 
-/// Sorts the positions in `order` again, by `keys`. At first `order` is null.
+/// Stably sorts the positions in `order` by `keys`. A null `order` stands for the original order.
 Array reordered(const Array& order, const Array& keys) {
     if (keys.dtype().kind() == Kind::complex)
         return reordered(reordered(reordered(order, keys.imag()), keys.real()), nan_classes(keys));

@@ -1,15 +1,17 @@
-// A radix sort of one row that reads the keys once in each pass (Adinets and Merrill, "Onesweep").
+// This is a radix sort of one row that reads the keys once in each pass (Adinets and Merrill,
+// "Onesweep").
 //
-// One kernel counts all digits beforehand. In a pass, each tile reports its count of each digit,
-// and adds up its predecessors' reports until it meets one that gives a position. OpenCL does not
-// promise that a predecessor is running, so after ANYCL_SPIN_LIMIT looks a work-item counts that
-// tile's keys itself. Nothing can hang, but it is quick only where groups start in their order.
+// One kernel counts all digits beforehand. In a pass, each tile publishes its count of each digit,
+// and adds up its predecessors' counts until it meets an inclusive prefix (decoupled look-back).
+// OpenCL does not guarantee that a predecessor is running, so after ANYCL_SPIN_LIMIT polls a
+// work-item counts that tile's keys itself. Nothing can hang, but the sort is quick only where
+// work-groups start in order.
 
-// `ledger` starts as zeros. It holds where each digit starts in each pass, and then a report on
-// each digit of each tile.
+// `tile_status` starts as zeros. It holds where each digit starts in each pass, and then a status
+// for each digit of each tile.
 
-// A report has its state in the two high bits, so that no fence is needed. Every report ends a
-// pass as PLACED, which the next pass reads as MISSING: none has to be cleared.
+// A status has its state in the two high bits, so that no memory fence is needed. Every status ends
+// a pass as INCLUSIVE_PREFIX, which the next pass reads as INVALID, so none has to be cleared.
 enum { ANYCL_INVALID, ANYCL_AGGREGATE, ANYCL_INCLUSIVE_PREFIX };
 #define ANYCL_COUNT_MASK 0x3FFFFFFFU
 
@@ -31,7 +33,7 @@ ANYCL_SORT_INLINE uint anycl_read_status(global uint* status, uint pass_index) {
 #endif
 }
 
-// The position after the keys of this work-item's digit in all tiles before this one.
+// Returns the position that follows all earlier tiles' keys with this work-item's digit.
 ANYCL_SORT_INLINE uint anycl_look_back(const anycl_pass* pass, global const anycl_key* keys,
                                        global const uint* starts, global uint* statuses,
                                        uint pass_index, int tile) {
@@ -44,7 +46,8 @@ ANYCL_SORT_INLINE uint anycl_look_back(const anycl_pass* pass, global const anyc
             spins = 0;
             continue;
         }
-        // Several reads are in flight at once, as each takes longer than a new tile does to come.
+        // Several reads are in flight at once, because a read takes longer than the interval
+        // between tiles.
         uint seen[ANYCL_LOOK_BACK_WINDOW];
         ANYCL_UNROLL
         for (int k = 0; k < ANYCL_LOOK_BACK_WINDOW; ++k)

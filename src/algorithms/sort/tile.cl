@@ -1,7 +1,8 @@
-// How a group of a GPU moves one tile of keys to their places, by one digit.
+// These functions let a GPU's work-group scatter one tile of keys by one radix digit.
 //
-// The tile is first sorted in local memory, so that keys of one digit leave together. Each warp has
-// a stretch of it, and each of the first ANYCL_BINS work-items also does the sums for one digit.
+// The tile is first sorted in local memory, so that the stores of keys with one digit coalesce.
+// Each warp has a contiguous part of the tile, and each of the first ANYCL_BINS work-items also
+// does the sums for one digit.
 
 #define ANYCL_TILE (ANYCL_GROUP * ANYCL_ITEMS)
 #define ANYCL_EACH_ITEM ANYCL_UNROLL for (uint k = 0; k < ANYCL_ITEMS; ++k)
@@ -11,9 +12,9 @@ typedef struct {
         anycl_key keys[ANYCL_TILE];
         anycl_value values[ANYCL_TILE];
     } sorted;
-    // What turns a slot of `sorted` into a position in the row, for each digit.
+    // For each digit, this offset turns a slot of `sorted` into a position in the row.
     anycl_position shifts[ANYCL_BINS];
-    // A warp's count of each digit, and then the slot for its next key of that digit.
+    // These hold a warp's count of each digit, and later the slot for its next key with that digit.
     uint slots[ANYCL_WARPS][ANYCL_BINS];
     uint scratch[ANYCL_SCRATCH_SIZE];
 #if !ANYCL_PTX && !ANYCL_SUB_GROUPS
@@ -21,7 +22,7 @@ typedef struct {
 #endif
 } anycl_shared;
 
-// One work-item's part.
+// This is one work-item's part of a tile.
 typedef struct {
     long row;
     anycl_position first;
@@ -29,7 +30,8 @@ typedef struct {
     anycl_key keys[ANYCL_ITEMS];
     anycl_value values[ANYCL_ITEMS];
     uint slots[ANYCL_ITEMS];
-    // Of this work-item's digit: how many the tile has, and their first slot.
+    // The tile has `count` keys with this work-item's digit, and the first goes to the slot
+    // `start`.
     uint count;
     uint start;
 } anycl_tile;
@@ -38,7 +40,7 @@ ANYCL_SORT_INLINE uint anycl_striped_index(uint k) {
     return (anycl_warp() * ANYCL_ITEMS + k) * ANYCL_WARP + anycl_lane();
 }
 
-// Loads the tile that starts `chunk`, and counts its digits. Only the last tile of a row is short,
+// Loads the first tile of `chunk`, and counts its digits. Only the last tile of a row is partial,
 // and the keys that pad it sort last.
 ANYCL_SORT_INLINE void anycl_load_tile(anycl_tile* tile, local anycl_shared* shared,
                                        const anycl_pass* pass, global const anycl_key* keys,
@@ -71,8 +73,8 @@ ANYCL_SORT_INLINE void anycl_load_tile(anycl_tile* tile, local anycl_shared* sha
     }
 }
 
-// The slot for this lane's key, among the next keys of its warp. The last of the lanes with one
-// digit takes the slots for them all.
+// Returns the slot for this lane's key, among the next keys of its warp. The last of the lanes that
+// share a digit reserves the slots for them all.
 ANYCL_SORT_INLINE uint anycl_rank_key(local anycl_shared* shared, uint digit) {
     local uint* next = &shared->slots[anycl_warp()][digit];
 #if ANYCL_PTX || ANYCL_SUB_GROUPS
@@ -125,7 +127,7 @@ ANYCL_SORT_INLINE void anycl_sort_tile(anycl_tile* tile, local anycl_shared* sha
 #endif
 }
 
-// `position` is where in the row the tile's first key of this work-item's digit belongs.
+// `position` is where in the row the tile's first key with this work-item's digit belongs.
 ANYCL_SORT_INLINE void anycl_store_tile(const anycl_tile* tile, local anycl_shared* shared,
                                         const anycl_pass* pass, global anycl_key* keys_out,
                                         global anycl_value* values_out, anycl_position position) {
@@ -153,7 +155,8 @@ ANYCL_SORT_INLINE void anycl_store_tile(const anycl_tile* tile, local anycl_shar
 
 ANYCL_DEFINE_SCANS(anycl_position, anycl_position, ANYCL_PLUS)
 
-// Turns each chunk's count of each digit into the position of its first such key. A group a row.
+// Turns each chunk's count of each digit into the position of its first such key. Each work-group
+// takes one row.
 ANYCL_GROUP_KERNEL void anycl_sort_starts(long chunks, global anycl_position* table) {
     local anycl_position scratch[ANYCL_SCRATCH_SIZE];
     const uint entries = anycl_work_item() < ANYCL_BINS ? chunks : 0;

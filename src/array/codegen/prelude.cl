@@ -1,5 +1,5 @@
-// Precedes every kernel of the engine. All of them are OpenCL C 1.1.
-// The host has defined ANYCL_LAUNCH_BITS.
+// This file precedes every kernel of the engine, all of which are OpenCL C 1.1. The host has
+// defined ANYCL_LAUNCH_BITS.
 
 #if defined(cl_khr_fp64) && (!defined(__OPENCL_C_VERSION__) || __OPENCL_C_VERSION__ < 200)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -15,7 +15,7 @@
 #define ANYCL_JOIN(first, second) ANYCL_JOIN_NOW(first, second)
 #define ANYCL_UNROLL _Pragma("unroll")
 
-// A type of so many bytes that one instruction can move.
+// Names a type of `count` bytes that one instruction can load or store.
 #define ANYCL_BYTES(count) ANYCL_JOIN(ANYCL_BYTES_, count)
 #define ANYCL_BYTES_1 uchar
 #define ANYCL_BYTES_2 ushort
@@ -23,15 +23,15 @@
 #define ANYCL_BYTES_8 uint2
 #define ANYCL_BYTES_16 uint4
 
-// A range of more than 2^ANYCL_LAUNCH_BITS work-items takes several launches. Each has its number
-// as its offset in the second dimension, as NVIDIA's driver takes a large offset for a negative
-// one.
+// A range of more than 2^ANYCL_LAUNCH_BITS work-items takes several launches. Each launch has its
+// index as its global offset in the second dimension, because NVIDIA's driver takes a large offset
+// for a negative one.
 #if __OPENCL_VERSION__ >= 110
 #define ANYCL_ITEMS_BEFORE ((ulong)get_global_offset(1) << ANYCL_LAUNCH_BITS)
 #else
 #define ANYCL_ITEMS_BEFORE 0UL
 #endif
 #define anycl_global_id() ((size_t)(ANYCL_ITEMS_BEFORE + get_global_id(0)))
-// The size of a group is a power of two.
+// This relies on the work-group size being a power of two.
 #define anycl_group_id() \
     ((size_t)(ANYCL_ITEMS_BEFORE >> (31 - clz((uint)get_local_size(0)))) + get_group_id(0))

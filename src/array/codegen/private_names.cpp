@@ -17,10 +17,10 @@ constexpr std::string_view language_words =
     "local long noinline packed pragma private restrict return short signed size_t sizeof static "
     "struct switch true typedef uchar uint ulong undef union unsigned ushort void volatile while "
     "enable disable unroll s x y z w lo hi";
-/// What the engine shows to a user's code.
+/// A user's code sees these names of the engine's, so they get no prefix.
 constexpr std::string_view shared_words = "i n a b item prev_item last_item across_seg_boundary";
 
-/// Programs often define these two for one type of number.
+/// Users often redefine min and max for one type, so the engine has its own.
 constexpr std::string_view own_min_and_max =
     "#define anycl_own_min(first, second) ((second) < (first) ? (second) : (first))\n"
     "#define anycl_own_max(first, second) ((first) < (second) ? (second) : (first))\n";
@@ -41,13 +41,13 @@ std::vector<Section> sections_of(std::string_view source) {
     return sections;
 }
 
-/// Whether it can be a variable or a member of the engine's, which are in lower case.
+/// Whether the token can be one of the engine's variables or members, which are in lower case.
 bool may_be_private(std::string_view token) {
     if (token[0] < 'a' || token[0] > 'z') return false;
     for (const std::string_view prefix : {"anycl_", "cl_", "memory_"}) {
         if (token.starts_with(prefix)) return false;
     }
-    // Without its digits, a vector is its element.
+    // Dropping the digits turns the name of a vector type into that of its element.
     const std::string_view stem = token.substr(0, token.find_last_not_of("0123456789") + 1);
     return !text::has_word(language_words, stem) && !text::has_word(shared_words, token);
 }

@@ -6,7 +6,7 @@
 
 namespace anycl::engine {
 
-/// Marks code that with_private_names() must leave as it is. The result is whole lines.
+/// Marks code that with_private_names() must leave unchanged. The result consists of whole lines.
 std::string verbatim(std::string_view code);
 
 /// Gives the engine's variables and members a prefix, so that `-D size=3` cannot reach them.

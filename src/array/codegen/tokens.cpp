@@ -43,7 +43,7 @@ std::size_t number_length(std::string_view code) {
     return length;
 }
 
-/// One that is left open ends with its line.
+/// An unterminated string or character literal ends with its line.
 std::size_t literal_length(std::string_view code) {
     std::size_t length = 1;
     while (length < code.size() && code[length] != code[0] && code[length] != '\n')

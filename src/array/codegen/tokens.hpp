@@ -1,4 +1,4 @@
-// OpenCL C, cut into the preprocessor's tokens.
+// Splits OpenCL C into preprocessing tokens.
 #pragma once
 
 #include <string_view>
@@ -6,10 +6,10 @@
 
 namespace anycl::engine {
 
-/// Views into the code, without spaces and comments.
+/// The tokens are views into the code, and leave out white space and comments.
 using Tokens = std::vector<std::string_view>;
 
-/// It neither joins continued lines nor replaces trigraphs. A comment that never ends is a token.
+/// This neither joins continued lines nor replaces trigraphs. An unterminated comment is one token.
 Tokens tokens_of(std::string_view code);
 
 bool is_identifier(std::string_view token);

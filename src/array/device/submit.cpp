@@ -141,7 +141,7 @@ void wait_until_readable(const Array& array) {
         hazard_tracker.find_hazards(*stream.timeline(), Access::read, hazards);
     });
     std::vector<Event> events = flushed_events(hazards);
-    // Whether a failure matters is for the transfer to say.
+    // The transfer itself decides whether a failed command matters.
     std::erase_if(events, [](const Event& event) { return event.status() < 0; });
     lock.unlock();
     if (stream.is_in_order()) events.push_back(stream.queue().marker());

@@ -1,4 +1,5 @@
-// The one way in which commands on arrays reach a queue.
+// Every command on arrays reaches its queue through these functions, which order it after its
+// hazards.
 #pragma once
 
 #include <initializer_list>
@@ -14,21 +15,21 @@ struct Use {
     Access access = Access::read;
 };
 inline Use reading(const Array& array) { return {array.storage().get(), Access::read}; }
-/// For a command that may also read the array, or leave some of its elements as they are.
+/// Describes a command that may also read the array, or leave some of its elements unchanged.
 inline Use writing(const Array& array) { return {array.storage().get(), Access::write}; }
-/// For a command that sets each element of the array.
+/// Describes a command that sets every element of the array.
 Use overwriting(const Array& array);
 
-/// The start of the array's memory, as an argument for a kernel of the user's.
+/// Returns the start of the array's memory, as an argument for a user's kernel.
 Argument base_argument(const Array& array);
 
-/// Holds the context's lock, and knows what the next command on some memory must wait for.
+/// Holds the context's lock, and the wait list for the next command on some memory.
 class Submission {
 public:
     Submission(const Stream& stream, std::span<const Use> uses, std::span<const Event> after = {});
 
-    /// Calls `enqueue(WaitList)`, and enters its command in the hazard tracker of its memory. If
-    /// one that it depends on is known to have failed, the command fails without being enqueued.
+    /// Calls `enqueue(WaitList)`, and records its command in the hazard trackers of its memory. If
+    /// one of its sources is known to have failed, the command fails without being enqueued.
     template <typename Enqueue>
     std::shared_ptr<const Command> run(const Enqueue& enqueue) {
         return failure_ == CL_SUCCESS ? record(enqueue(WaitList(wait_list_))) : record_skipped();
@@ -64,8 +65,8 @@ std::shared_ptr<const Command> submit(const Stream& stream, std::span<const Use>
     }
 }
 
-/// An argument of launch(): reading(array), writing(array), or whatever a Kernel takes.
-/// For an array the kernel gets the start of the memory, so pass the offset too.
+/// An argument of launch() is reading(array), writing(array), or whatever a Kernel takes. For an
+/// array the kernel gets the start of the memory, so pass the offset too.
 struct LaunchArg {
     LaunchArg(Use array) : use(array), argument(nullptr) {}
     template <KernelArgument Value>
@@ -76,12 +77,12 @@ struct LaunchArg {
     Argument argument;
 };
 
-/// As many as the smallest parameter space of OpenCL 1.1 has room for.
+/// This many arguments fit the smallest parameter space that OpenCL 1.1 allows.
 inline constexpr std::size_t max_kernel_args = 128;
 
-/// Runs `groups` work-groups of `group` work-items each, a power of two. It may take several
-/// launches, so unless its range is always small a kernel uses anycl_global_id() and
-/// anycl_group_id(), and never asks for the size of the range.
+/// Runs `groups` work-groups of `group` work-items each, which is a power of two. A large range
+/// takes several launches, so unless its range is always small, a kernel must use anycl_global_id()
+/// and anycl_group_id(), and never ask for the global size.
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
                                       std::span<const LaunchArg> arguments,
@@ -92,18 +93,18 @@ inline std::shared_ptr<const Command> launch(const Stream& stream, const Kernel&
     return launch(stream, kernel, groups, group, std::span(arguments.begin(), arguments.size()));
 }
 
-/// The event of a launch, for a caller that hands it out.
+/// Returns a launch's event for the user. Later launches in the context then get events too.
 Event event_for_user(const Stream& stream, const Command& command);
 
-/// Waits for what would hold up a transfer of the array. Unlike the transfer, this can be
-/// interrupted.
+/// Waits for the commands that would hold up a transfer of the array. Unlike the transfer, this
+/// wait can be interrupted.
 void wait_until_readable(const Array& array);
 
-/// Makes the array fail if one of the events does, for a result whose commands waited for them in
-/// a way that the engine did not see.
+/// Makes the array fail if one of the events does. It is for a result whose commands waited for the
+/// events in a way that the engine did not see.
 void depend_on(const Array& array, std::span<const Event> events);
 
-/// Pooled bytes for an algorithm's own use, whatever allocator the user has chosen.
+/// Returns a temporary vector from the pool, whatever allocator the user has chosen.
 Array scratch(const Placement& placement, std::int64_t count, DType dtype);
 
 constexpr std::int64_t divide_up(std::int64_t total, std::int64_t part) {

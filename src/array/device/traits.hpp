@@ -1,4 +1,4 @@
-// What the engine knows of a device.
+// The properties of a device that the engine needs, queried once.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,9 @@ struct DeviceTraits {
     explicit DeviceTraits(const Device& device);
 
     std::string name;
-    /// Which kernels it gets: many work-items in groups that cooperate, or a few that each take a
-    /// long run of elements. ANYCL_KERNEL_VARIANT=gpu or cpu overrides the device's type.
+    /// Chooses the kernel variant. The GPU's has many work-items that cooperate in work-groups, and
+    /// the CPU's has a few that each take a long chunk. ANYCL_KERNEL_VARIANT=gpu or cpu overrides
+    /// the device's type.
     bool uses_gpu_kernels;
     bool is_nvidia;
     bool has_float64;
@@ -25,13 +26,14 @@ struct DeviceTraits {
     /// Whether transfers cross a bus, and so gain from pinned memory.
     bool is_discrete;
     std::int64_t compute_units;
-    /// A power of two.
+    /// This is rounded down to a power of two.
     std::int64_t max_group_size;
     std::int64_t local_memory;
     std::int64_t global_memory;
     std::int64_t max_buffer_size;
     std::int64_t parameter_bytes;
-    /// For kernels that owe NumPy's answers.
+    /// These build options make division and square roots round as NumPy's do, where the device
+    /// can.
     std::string exact_options;
     Tuning tuning;
 };

@@ -25,7 +25,7 @@ constexpr Refinement refinements[] = {
          tuning.sort_heavy_items = 18;
          tuning.sort_uses_onesweep = true;
      }},
-    // It silently ends a work-item's loops after 65535 rounds in all.
+    // llvmpipe silently ends a work-item's loops after 65535 iterations in all.
     {[](const DeviceTraits& traits) { return traits.name.starts_with("llvmpipe"); },
      [](Tuning& tuning) {
          tuning.max_loop_iterations = 65535;
@@ -36,21 +36,21 @@ constexpr Refinement refinements[] = {
          tuning.product_block_columns = 16;
          tuning.chunks_per_core = 1 << 20;
          tuning.reduce_tile_bytes = 1;
-         // Under rusticl 22 it loses all but one of 64-bit lanes.
+         // Under rusticl 22, llvmpipe loses all but one of the 64-bit lanes.
          tuning.reduce_in_lanes = false;
-         // There it also drops the stores of the loop in random.cl.
+         // Under rusticl 22, it also drops the stores of the loop in random.cl.
          tuning.draws_in_chunks = false;
      }},
-    // In a large group, it may lose members when it copies a struct that has padding.
+    // In a large work-group, llvmpipe may lose members when it copies a struct that has padding.
     {[](const DeviceTraits& traits) {
          return traits.name.starts_with("llvmpipe") && traits.uses_gpu_kernels;
      },
      [](Tuning& tuning) { tuning.avoids_padding = true; }},
     {[](const DeviceTraits& traits) { return traits.name.starts_with("Oclgrind"); },
      [](Tuning& tuning) {
-         // It crashes when two threads call it at once.
+         // Oclgrind crashes when two threads call it at once.
          tuning.transfer_threads = 1;
-         // It cannot run what LLVM makes of `restrict` parameters when it inlines their function.
+         // Oclgrind cannot run what LLVM makes of the `restrict` parameters of an inlined function.
          tuning.drops_restrict = true;
      }},
 };
@@ -69,7 +69,8 @@ Tuning tuning_for(const DeviceTraits& traits) {
 void require_loop_iterations(const DeviceTraits& traits, std::int64_t iterations) {
     if (iterations <= traits.tuning.max_loop_iterations) return;
     refuse(ErrorKind::value, "the array is too large for this operation on '", traits.name,
-           "', which silently ends a loop after ", traits.tuning.max_loop_iterations, " rounds");
+           "', which silently ends a loop after ", traits.tuning.max_loop_iterations,
+           " iterations");
 }
 
 }  // namespace anycl::engine

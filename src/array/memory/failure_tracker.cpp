@@ -10,7 +10,8 @@
 namespace anycl::engine {
 namespace {
 
-/// Updates come at every doubling, so that a backlog costs linear time, but no oftener than this.
+/// An update comes each time the backlog doubles, which keeps its cost linear, but at least this
+/// many commands apart.
 constexpr std::size_t min_update_interval = 32;
 
 [[noreturn]] void throw_failure(cl_int code) {
@@ -33,8 +34,8 @@ cl_int failure_among(const Commands& commands) {
 
 cl_int FailureTracker::Pending::outcome() const {
     if (const cl_int failure = failure_among(sources)) return failure;
-    // Commands go without events only while nothing but the device itself can fail them, and that
-    // fails the next transfer too.
+    // A command lacks an event only while nothing but the device itself can fail it, and such a
+    // failure also fails the next transfer.
     const cl_int status = command->has_event() ? command->event().status() : CL_COMPLETE;
     const auto is_pending = [](const auto& source) { return source->outcome() > CL_COMPLETE; };
     return status >= CL_COMPLETE && std::ranges::any_of(sources, is_pending) ? CL_QUEUED : status;

@@ -1,8 +1,9 @@
-// Finds out which commands failed, or computed with the results of one that did.
+// Finds out which commands failed, or used the results of one that did.
 //
 // OpenCL leaves it to the driver what becomes of a command that waits for a failed one: it may fail
-// too, run all the same, or never start. And a later read gives whatever the memory holds. So the
-// engine itself follows each command's sources until they have all ended.
+// too, run all the same, or never start. A later read returns whatever the memory holds. So the
+// engine itself tracks each command's sources, which are the commands that produced its inputs,
+// until they have all ended.
 #pragma once
 
 #include <cstddef>
@@ -13,16 +14,17 @@
 
 namespace anycl::engine {
 
-/// The context's mutex guards it.
+/// The context's mutex guards this class.
 class FailureTracker {
 public:
-    /// `sources` are the commands whose results it uses. They were added earlier.
+    /// `sources` are the commands whose results `command` uses. They must have been added earlier.
     void add(const std::shared_ptr<const Command>& command, Commands sources = {});
-    /// Sets the outcome of each command for which it can be known by now.
+    /// Sets the outcome of each command whose outcome can be known by now.
     void update();
-    /// Throws if one of the commands is known to have failed, after an update().
+    /// Calls update(), and throws if one of the commands is known to have failed.
     void require_success(const Commands& commands);
-    /// The same, by the commands' events. It knows only of failures that the driver did not notice.
+    /// Does the same for the commands behind these events, but only for failures that the driver
+    /// did not propagate.
     void require_success(WaitList events);
 
 private:
@@ -33,14 +35,14 @@ private:
         cl_int outcome() const;
     };
 
-    /// In the order of the calls, so a source precedes the commands that depend on it.
+    /// These are in submission order, so a source precedes the commands that depend on it.
     std::vector<Pending> pending_;
     std::size_t next_update_ = 0;
-    /// Commands that ran on the results of a failed one, for as long as anybody has their events.
+    /// These commands ran on the results of a failed one. Each stays while anybody holds its event.
     Commands tainted_;
 };
 
-/// The code of the first that is known to have failed, or CL_SUCCESS.
+/// Returns the error code of the first command that is known to have failed, or CL_SUCCESS.
 cl_int failure_among(const Commands& commands);
 
 }  // namespace anycl::engine

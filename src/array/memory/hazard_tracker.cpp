@@ -5,7 +5,7 @@
 namespace anycl::engine {
 namespace {
 
-/// A list that is this long drops what no longer matters.
+/// A list of this length is pruned of the commands that no longer matter.
 constexpr std::size_t prune_threshold = 16;
 
 bool has_ended(const std::shared_ptr<const Command>& command) { return command->has_ended(); }
@@ -14,7 +14,7 @@ bool has_succeeded(const std::shared_ptr<const Command>& command) {
     return command->outcome() == CL_COMPLETE;
 }
 
-/// Tidies at every doubling, so that a backlog of commands costs linear time.
+/// Prunes the list each time it doubles, so that a backlog of commands costs linear time.
 void append(Commands& commands, const std::shared_ptr<const Command>& command,
             bool (*may_drop)(const std::shared_ptr<const Command>&)) {
     if (commands.size() >= prune_threshold && commands.size() == commands.capacity())
@@ -49,7 +49,8 @@ void HazardTracker::record(const std::shared_ptr<const Command>& command, Access
         append(reads_, command, has_ended);
         return;
     }
-    // The command stands for all earlier ones. A few stay for those who profile them.
+    // This write is ordered after all earlier commands, so it replaces them. A few earlier writes
+    // stay, for users who profile their events.
     reads_.clear();
     const auto is_on_its_queue = [&](const std::shared_ptr<const Command>& other) {
         return other->timeline() == command->timeline() && is_earlier_in_order(other);
@@ -77,7 +78,7 @@ void HazardTracker::add_external(const std::shared_ptr<const Command>& command) 
 
 void HazardTracker::forget_write(const Event& event) {
     std::erase_if(writes_, [&](const auto& command) { return command->has_event(event); });
-    // What the user added, the user may take back.
+    // Only an event that the user added stops being a source.
     std::erase_if(sources_, [&](const auto& command) {
         return !command->timeline() && command->has_event(event);
     });

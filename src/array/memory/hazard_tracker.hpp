@@ -1,4 +1,5 @@
-// The commands that a piece of memory may still be waiting for.
+// Tracks the commands that read and write a piece of memory, to find the hazards (read after write,
+// write after read, write after write) that a new command must wait for.
 #pragma once
 
 #include <cstdint>
@@ -9,40 +10,42 @@
 
 namespace anycl::engine {
 
-/// A queue, as far as its commands need it after their stream has gone.
+/// A timeline identifies the queue that a command is on. Commands share it, so it may outlive its
+/// Stream.
 struct Timeline {
     Queue queue;
     bool is_in_order = true;
-    /// Unlike its address, no later timeline has it.
+    /// This id is never reused, unlike the timeline's address.
     std::uint64_t serial = 0;
 };
 
-/// An enqueued command. Sharing it is cheaper than retaining its event.
-/// The context's mutex guards it.
+/// Represents an enqueued command. Sharing this object is cheaper than retaining the command's
+/// event. The context's mutex guards it.
 class Command {
 public:
-    /// Without a timeline it is the user's. Without an event its timeline is in order.
+    /// A null timeline marks a command of the user's. The event may be null only on an in-order
+    /// timeline.
     Command(Event event, std::shared_ptr<const Timeline> timeline)
         : event_(std::move(event)), timeline_(std::move(timeline)) {}
 
-    /// For a command that was launched without one, a marker stands in, which also waits for all
-    /// that was enqueued since.
+    /// Returns the command's event. If it was launched without one, this enqueues a marker, which
+    /// also waits for everything that was enqueued since.
     const Event& event() const;
     bool has_event(const Event& event) const { return event_ == event; }
     bool has_event() const { return static_cast<bool>(event_); }
-    /// Whether it is known to have completed or failed.
+    /// Whether the command is known to have completed or failed.
     bool has_ended() const { return event_ && event_.status() <= CL_COMPLETE; }
-    /// Whether later commands of `timeline` follow it by themselves.
+    /// Whether later commands on `timeline` run after this one without an event in their wait list.
     bool is_ordered_before(const Timeline* timeline) const {
         return timeline && timeline->is_in_order &&
                (timeline == timeline_.get() || timeline->serial == awaited_on_);
     }
-    /// Once one command of `timeline` has waited for it, no other needs to.
+    /// Records that a command on `timeline` has waited for this one, so that later ones need not.
     void note_awaited_on(const Timeline& timeline) const { awaited_on_ = timeline.serial; }
     const Timeline* timeline() const { return timeline_.get(); }
 
-    /// CL_COMPLETE if it and all that it depends on succeeded, else the first failure's code.
-    /// It is positive until FailureTracker has found that out.
+    /// Returns CL_COMPLETE if the command and all its sources succeeded, or else the first
+    /// failure's code. The value is positive until FailureTracker has found that out.
     cl_int outcome() const { return outcome_; }
 
 private:
@@ -57,11 +60,12 @@ using Commands = std::vector<std::shared_ptr<const Command>>;
 
 enum class Access {
     read,
-    /// A read that is ordered like a write, since only the user's word says that it is none.
+    /// This read is ordered like a write, because only the user's `const` says that it does not
+    /// write.
     exclusive_read,
-    /// It may also read, and may leave parts as they were.
+    /// The command may also read, and may leave parts of the memory unchanged.
     write,
-    /// Nothing is left of what the memory held.
+    /// The command replaces all of the memory's contents.
     overwrite,
 };
 
@@ -69,43 +73,46 @@ constexpr bool changes_contents(Access access) {
     return access == Access::write || access == Access::overwrite;
 }
 
-/// The context's mutex guards it.
+/// The context's mutex guards this class.
 class HazardTracker {
 public:
-    /// Adds the commands that an access from `timeline` must wait for, and that its order does not
-    /// already cover.
+    /// Appends to `hazards` the commands that an access from `timeline` must wait for, and that the
+    /// queue's own order does not already cover.
     void find_hazards(const Timeline& timeline, Access access, Commands& hazards) const;
-    /// `command` has waited for the hazards.
+    /// Records the access of a command that has waited for its hazards.
     void record(const std::shared_ptr<const Command>& command, Access access);
-    /// For a command that is not known to have waited for anything.
+    /// Records a write by a command of the user's, which may not have waited for anything.
     void add_external(const std::shared_ptr<const Command>& command);
 
-    /// The commands on whose outcomes the memory's contents depend.
+    /// Returns the commands that produced the memory's contents. If one fails, the contents are
+    /// invalid.
     const Commands& sources() const { return sources_; }
     void set_sources(Commands sources) { sources_ = std::move(sources); }
     void add_source(const std::shared_ptr<const Command>& command);
-    /// Whether it has nothing left to tell.
+    /// Whether all recorded commands have ended and all sources have succeeded.
     bool is_finished() const;
 
     const Commands& writes() const { return writes_; }
     void forget_write(const Event& event);
 
-    /// Whether `timeline` may overwrite the memory without waiting for another.
+    /// Whether `timeline` may overwrite the memory without waiting for another queue.
     bool is_hazard_free_for(const Timeline* timeline) const;
-    /// For memory that gets a new owner, to whom the old writes are no more than uses.
+    /// Prepares for the pool's reuse of the memory. The old writes still order later ones, but no
+    /// longer define the contents.
     void reset_for_new_owner();
-    /// Whether all commands so far were an earlier owner's.
+    /// Whether all recorded commands belong to an earlier owner of the memory.
     bool is_inherited() const { return is_inherited_; }
 
 private:
     Commands writes_;
-    /// Since the last write.
+    /// These are the reads since the last write.
     Commands reads_;
     Commands sources_;
     bool is_inherited_ = false;
 };
 
-/// Their events, after a flush of their queues, without which another queue may wait for ever.
+/// Returns the commands' events and flushes their queues. Without the flush, another queue could
+/// wait for ever.
 std::vector<Event> flushed_events(const Commands& commands);
 
 }  // namespace anycl::engine

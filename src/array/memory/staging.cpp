@@ -21,7 +21,7 @@ bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, std::s
         std::min({cores, max_threads, (end - start + chunk_bytes - 1) / chunk_bytes});
     try {
         while (buffers_.size() < threads) {
-            // A queue of its own neither waits for the user's nor keeps it alive.
+            // A separate queue neither waits for the user's queue nor keeps it alive.
             const Context context = queue.context();
             const Buffer pinned(context, chunk_bytes, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
             buffers_.push_back(Queue(context, queue.device()).map(pinned));
@@ -35,7 +35,7 @@ bool Staging::run(const Queue& queue, std::size_t start, std::size_t end, std::s
         for (std::size_t offset = 0; (offset = next.fetch_add(chunk_bytes)) < end;)
             copy_chunk(offset, {buffer.raw(), std::min(chunk_bytes, end - offset)});
     };
-    // Each future waits for its thread, also if another throws.
+    // Each future's destructor joins its thread, even if another throws.
     std::vector<std::future<void>> workers;
     for (std::size_t buffer = 1; buffer < threads; ++buffer)
         workers.push_back(std::async(std::launch::async | std::launch::deferred, work,

@@ -32,7 +32,7 @@ Storage::Storage(const Stream& stream, std::int64_t size)
       is_pooled_(size > 0) {}
 
 Storage::~Storage() {
-    // In a child, the thread that holds the lock may be gone.
+    // In a forked child, the thread that holds the lock may be gone.
     if (dispatch::is_forked_after_startup()) return;
     const std::scoped_lock lock(context_state_->mutex);
     if (is_pooled_) {
@@ -55,7 +55,7 @@ void Storage::locate() {
                              }).value_or(nullptr);
         identity_ = whole ? whole : buffer.raw();
         origin_ = whole ? static_cast<std::int64_t>(buffer.info<CL_MEM_OFFSET>()) : 0;
-        // A device may work in the host's memory itself, however that is aligned.
+        // A device may use the host pointer directly, however that is aligned.
         if (buffer.info<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR || whole)
             address_bits_ = low_bits_of(buffer.info<CL_MEM_HOST_PTR>());
     }
@@ -106,7 +106,8 @@ Argument Storage::argument() const {
 const Buffer& Storage::exported_buffer() {
     const auto lock = context_state_->lock();
     if (!is_pooled_) return block_.buffer;
-    // The user's queue may overtake commands of the block's last owner. Nothing is in it yet.
+    // The user's queue could overtake the commands of the block's last owner. The array has no
+    // contents yet, so it can take a new buffer.
     if (hazard_tracker().is_inherited() && !hazard_tracker().is_hazard_free_for(nullptr)) {
         Block fresh = context_state_->pool.new_block(block_.size);
         fresh.hazard_tracker->set_sources(hazard_tracker().sources());

@@ -15,14 +15,14 @@ class ContextState;
 class Stream;
 
 struct Block {
-    /// Null for shared virtual memory, and for a size of zero.
+    /// This is null for shared virtual memory, and for a size of zero.
     Buffer buffer;
     void* svm = nullptr;
     std::int64_t size = 0;
     std::shared_ptr<HazardTracker> hazard_tracker = {};
 };
 
-/// Bytes of a buffer that an array has been made over: all of them, or those of a sub-buffer.
+/// A region is the byte range of a buffer that an array wraps: the whole buffer, or a sub-buffer.
 struct Region {
     std::int64_t first = 0;
     std::int64_t end = 0;
@@ -30,12 +30,12 @@ struct Region {
 };
 using Regions = std::vector<Region>;
 
-/// What all views of one allocation share.
+/// A storage is the allocation that all views of an array share.
 class Storage final : public detail::OrderedMemory {
 public:
-    /// Memory of another's, which `owner` keeps alive.
+    /// Wraps external memory, which `owner` keeps alive.
     Storage(std::shared_ptr<ContextState> context_state, Block block, std::shared_ptr<void> owner);
-    /// Memory from the pool, to which it returns.
+    /// Takes memory from the context's pool, and returns it on destruction.
     Storage(const Stream& stream, std::int64_t size);
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
@@ -44,21 +44,25 @@ public:
     ContextState& context_state() const { return *context_state_; }
     std::int64_t size() const { return block_.size; }
     void* svm() const { return block_.svm; }
-    /// The low bits of the memory's address. Only memory that the driver chose is surely aligned.
+    /// Returns the low bits of the memory's address. Only memory that the driver allocated is sure
+    /// to be aligned.
     std::int64_t address_bits() const { return address_bits_; }
     const std::shared_ptr<void>& owner() const { return owner_; }
     void set_owner(std::shared_ptr<void> owner) { owner_ = std::move(owner); }
 
-    /// Whether both lie in one buffer, or both in shared virtual memory, at their origin().
+    /// Whether both storages lie in one buffer, or both in shared virtual memory, so that their
+    /// origin() can be compared.
     bool shares_addresses(const Storage& other) const;
     std::int64_t origin() const { return origin_; }
 
-    // These need the context's mutex, and commands on the buffer must enter the hazard tracker.
+    // The following need the context's mutex, and commands on the buffer must be recorded in the
+    // hazard tracker.
     const Buffer& buffer() const { return block_.buffer; }
     Argument argument() const;
-    /// Where its own commands are recorded.
+    /// Returns the tracker in which this storage's commands are recorded.
     HazardTracker& hazard_tracker() const { return *block_.hazard_tracker; }
-    /// Calls `visit(HazardTracker&)` for that, and for those of other arrays over any of its bytes.
+    /// Calls `visit(HazardTracker&)` for this storage's tracker, and for those of other storages
+    /// that overlap it.
     template <typename Visit>
     void for_each_hazard_tracker(const Visit& visit) const {
         if (!regions_) {
@@ -70,12 +74,13 @@ public:
                 visit(*region.hazard_tracker);
         }
     }
-    /// The commands on whose outcomes its contents depend.
+    /// Returns the commands that produced the contents.
     Commands sources() const;
-    /// For a command that overwrites it, and with it any sub-buffers.
+    /// Clears the sources of this storage and its sub-buffers, for a command that overwrites them.
     void forget_sources();
 
-    /// For commands that the engine will not hear of.
+    /// Returns the buffer for commands that the engine cannot track. The memory leaves the pool for
+    /// good.
     const Buffer& exported_buffer();
 
     Event enqueue_in_order(const Queue& queue, std::span<const Use> uses, WaitList after,
@@ -88,10 +93,10 @@ private:
     std::shared_ptr<ContextState> context_state_;
     Block block_;
     std::shared_ptr<void> owner_;
-    /// What others know the memory by: the buffer that it is a part of, or its shared address.
-    /// Null while nobody else can have it.
+    /// This identifies the memory among storages: it is the parent buffer, or the SVM address. It
+    /// is null while no other storage can have the memory.
     const void* identity_ = nullptr;
-    /// Shared by all that have the same identity.
+    /// All storages with the same identity share this list.
     std::shared_ptr<Regions> regions_;
     std::int64_t origin_ = 0;
     std::int64_t address_bits_ = 0;

@@ -1,4 +1,4 @@
-// Between an array and the host.
+// Transfers between an array and the host.
 #include <cstring>
 
 #include "array/binding_hooks.hpp"
@@ -10,14 +10,14 @@ namespace {
 
 using namespace engine;
 
-/// A contiguous array, and the host's memory of its size.
+/// Copies between a contiguous array and host memory of the same size.
 class HostTransfer {
 public:
     HostTransfer(const Array& array, Access access, const void* data)
         : array_(array),
           stream_(stream_of(array.placement())),
           use_(access == Access::read ? reading(array) : overwriting(array)),
-          // It is written only where the caller's pointer allows that.
+          // The memory is written only if the caller passed a mutable pointer.
           data_(static_cast<std::byte*>(const_cast<void*>(data))),
           size_(static_cast<std::size_t>(array.nbytes())) {}
 
@@ -25,19 +25,21 @@ public:
         const bool may_stage =
             blocking && size_ > 0 && stream_.traits().is_discrete && !use_.storage->svm();
         const bool is_staged = may_stage && size_ >= Staging::min_bytes;
-        // NVIDIA's driver takes 40 µs longer to read into ordinary memory, however little.
+        // NVIDIA's driver takes 40 µs longer to read into pageable memory, however small the read.
         if (may_stage && !is_staged && use_.access == Access::read) {
             Event last;
             binding_hooks.run_slow([&] { last = transfer_staged(0); });
             return last;
         }
-        // A first use may find the device out of memory, so it must not come from another thread.
+        // A buffer's first use may find the device out of memory, so the calling thread transfers
+        // the first page itself.
         const std::size_t direct = is_staged ? first_page : size_;
         const auto command = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
             return enqueue(0, {data_, direct}, after);
         });
         if (!blocking) return command->event();
-        // Nothing may interrupt this, as the caller's memory is in use until its end.
+        // Nothing may interrupt this wait, because the transfer uses the caller's memory until it
+        // ends.
         binding_hooks.run_slow([&] {
             finish(command);
             if (is_staged) transfer_staged(first_page);
@@ -79,7 +81,8 @@ private:
         return command->event();
     }
 
-    /// Gives the event of the first part.
+    /// Transfers the bytes from `start` on through pinned memory, and returns the first chunk's
+    /// event.
     Event transfer_staged(std::size_t start) const {
         Event first;
         const auto through = [&](std::size_t offset, HostMemory pinned) {
@@ -127,9 +130,9 @@ Event Array::write(ConstHostMemory from, Order order, bool blocking) const {
 
 Scalar Array::item() const {
     if (size_ != 1)
-        refuse(ErrorKind::value, "an array of ", size_, " elements is no single number");
+        refuse(ErrorKind::value, "item() needs an array of one element, but this one has ", size_);
     if (dtype_.kind() == DType::Kind::record)
-        refuse(ErrorKind::type, dtype_.name(), " is no number");
+        refuse(ErrorKind::type, dtype_.name(), " is not a number type");
     wait_until_readable(*this);
     std::array<std::byte, sizeof(std::complex<double>)> bytes{};
     read({bytes.data(), static_cast<std::size_t>(nbytes())});

@@ -1,35 +1,36 @@
-// What the Bessel functions share. Numbers such as 10.17.3 are those of formulas in NIST's Digital
-// Library of Mathematical Functions.
+// The Bessel functions share this code. Numbers such as 10.17.3 are those of formulas in NIST's
+// Digital Library of Mathematical Functions.
 #ifndef ANYCL_BESSEL_H
 #define ANYCL_BESSEL_H
 
 #include <anycl/common.h>
 #include <anycl/double.h>
 
-// From here on, Hankel's expansion of a low order reaches full precision.
+// From this argument on, Hankel's expansion of a low order reaches full precision.
 #define ANYCL_BESSEL_FAR 25.0
-// Below this, the first term of a series is all of it.
+// Below this argument, the first term of a series has full precision.
 #define ANYCL_BESSEL_NEAR 1e-9
 // A recurrence takes a step for each order. Where more are needed, the result is NaN.
 #define ANYCL_BESSEL_MOST_STEPS 1e6
 #define ANYCL_EULER_GAMMA 0.57721566490153286061
 
-// An even order from which to recur downwards: J is negligible there, beside J of `order`.
+// Returns an even order from which to recur downwards: J is negligible there, beside J of `order`.
 ANYCL_HEADER_FUNCTION int anycl_bessel_start(double order, double size) {
     return 2 * (int)((fmax(order, size) + 12 * cbrt(size)) / 2) + 8;
 }
 
-// Whether J of this order is below the least double, by 10.14.4.
+// Whether J of this order is below the smallest double, by 10.14.4.
 ANYCL_HEADER_FUNCTION bool anycl_bessel_vanishes(double order, double size) {
     return order > 2 * size && order * log(2 * order / (M_E * size)) > 750;
 }
 
-// The ratio of term `index` of Hankel's expansion to the one before, times the argument (10.17.1).
+// Returns the ratio of term `index` of Hankel's expansion to the one before, times the argument
+// (10.17.1).
 ANYCL_HEADER_FUNCTION double anycl_hankel_ratio(double order, int index) {
     return (4 * order * order - (2 * index - 1) * (2 * index - 1)) / (8 * index);
 }
 
-// J and Y far from zero (10.17.3 and 10.17.4).
+// Computes J and Y far from zero (10.17.3 and 10.17.4).
 ANYCL_HEADER_FUNCTION double2 anycl_bessel_far(double order, double x) {
     double2 term = (double2)(1, 0);
     double2 sum = term;
@@ -37,14 +38,14 @@ ANYCL_HEADER_FUNCTION double2 anycl_bessel_far(double order, double x) {
         term = (double2)(-term.y, term.x) * (anycl_hankel_ratio(order, index) / x);
         sum += term;
     }
-    // Subtracting the phase from a large x would lose digits, so the sum is turned twice.
+    // Subtracting the phase from a large x would lose digits, so the sum is rotated twice.
     const double phase = order / 2 + 0.25;
     sum = sum * cospi(phase) - (double2)(-sum.y, sum.x) * sinpi(phase);
     return (sum * cos(x) + (double2)(-sum.y, sum.x) * sin(x)) * sqrt(M_2_PI / x);
 }
 
-// J0, J1, Y0 and Y1 for x from 0 to ANYCL_BESSEL_FAR: Miller's recurrence, scaled by 10.12.4, and
-// Neumann's series (10.23.17) with its derivative.
+// Computes J0, J1, Y0 and Y1 for x from 0 to ANYCL_BESSEL_FAR, by Miller's recurrence, scaled by
+// 10.12.4, and Neumann's series (10.23.17) with its derivative.
 ANYCL_HEADER_FUNCTION double4 anycl_bessel_01(double x) {
     const double logarithm = log(x) - M_LN2 + ANYCL_EULER_GAMMA;
     if (!(x >= ANYCL_BESSEL_NEAR))

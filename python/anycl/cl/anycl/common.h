@@ -1,4 +1,4 @@
-// What all the headers for users' kernels need. They are OpenCL C 1.1.
+// All the headers for users' kernels need these macros. The headers are OpenCL C 1.1.
 #ifndef ANYCL_COMMON_H
 #define ANYCL_COMMON_H
 
@@ -9,8 +9,8 @@
 #define ANYCL_HEADER_FUNCTION
 #endif
 
-// For a function that changes a struct parameter: in a real call, Mesa 22 changes the caller's too.
-// Its wrappers need the same, or Oclgrind cannot run what LLVM makes of them.
+// A function that changes a struct parameter must be inlined, or Mesa 22 changes the caller's too.
+// Its wrappers must be inlined as well, or Oclgrind cannot run what LLVM makes of them.
 #define ANYCL_HEADER_INLINE ANYCL_HEADER_FUNCTION __attribute__((always_inline))
 
 #endif

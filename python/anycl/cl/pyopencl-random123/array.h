@@ -1,4 +1,4 @@
-// The counters and keys of Random123's generators: so many words of so many bits, in `v`.
+// The counters and keys of Random123's generators are arrays of `count` words of `bits` bits.
 #ifndef ANYCL_RANDOM123_ARRAY_H
 #define ANYCL_RANDOM123_ARRAY_H
 
@@ -17,7 +17,7 @@ ANYCL_WORDS(2, 64);
 ANYCL_WORDS(4, 64);
 ANYCL_WORDS(16, 8);
 
-// The types of one generator, and the function that makes its key from a user's.
+// Defines the types of one generator, and the function that makes its key from a user's.
 #define ANYCL_GENERATOR_TYPES(name, counter, key)   \
     typedef struct r123array##counter name##_ctr_t; \
     typedef struct r123array##key name##_key_t;     \

@@ -1,4 +1,4 @@
-// The names that code written for Random123 expects to find.
+// Defines the names that code written for Random123 expects to find.
 #ifndef ANYCL_RANDOM123_FEATURES_H
 #define ANYCL_RANDOM123_FEATURES_H
 

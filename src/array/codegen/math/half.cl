@@ -1,4 +1,5 @@
-// A float16 and its bits. It is integer work, which CPUs vectorise and no driver gets wrong.
+// Converts between float16 bits and floats in integer arithmetic, which CPUs vectorise and no
+// driver gets wrong.
 
 ANYCL_FUNCTION float anycl_from_half(ushort bits) {
     const uint size = bits & 0x7FFF;
@@ -7,10 +8,10 @@ ANYCL_FUNCTION float anycl_from_half(ushort bits) {
     return as_float(as_uint(value) | (uint)(bits & 0x8000) << 16);
 }
 
-// Rounds to the nearest, and a tie to the even.
+// Rounds to nearest, with ties to even.
 ANYCL_FUNCTION ushort anycl_half_of_float(float value) {
     const uint size = as_uint(value) & 0x7FFFFFFF;
-    // The last bit of one half is worth what that of a subnormal float16 is.
+    // The ulp of 0.5f equals that of a subnormal float16, so the addition does the rounding.
     const uint subnormal = as_uint(as_float(size) + 0.5f) - as_uint(0.5f);
     const uint normal = (size - 0x38000000 + 0xFFF + (size >> 13 & 1)) >> 13;
     const uint finite = size < 0x38800000 ? subnormal : min(normal, 0x7C00u);
@@ -18,7 +19,7 @@ ANYCL_FUNCTION ushort anycl_half_of_float(float value) {
 }
 
 #ifdef cl_khr_fp64
-// The first rounding is to an odd float, so that the second sees no false tie.
+// The conversion to float rounds to odd, which avoids an error from double rounding.
 ANYCL_FUNCTION ushort anycl_half_of_double(double value) {
     const float near = (float)value;
     const uint towards_zero = as_uint(near) - (fabs((double)near) > fabs(value));

@@ -1,4 +1,5 @@
-// For an integer type T. Division by zero gives zero, as in NumPy, and nothing traps.
+// These functions are instantiated for an integer type T. Division by zero gives zero, as in NumPy,
+// and nothing traps.
 
 ANYCL_FUNCTION bool F(is_minus_one)(T a) { return a < 0 && a == (T)-1; }
 
@@ -15,7 +16,7 @@ ANYCL_FUNCTION T F(floor_divide)(T a, T b) {
     return a / b - (a % b != 0 && (a < 0) != (b < 0));
 }
 
-// A negative exponent gives the whole part of the true power.
+// A negative exponent gives the integer part of the true power.
 ANYCL_FUNCTION T F(power)(T a, T b) {
     if (b < 0 && a != 1 && !F(is_minus_one)(a)) return 0;
     U result = 1;

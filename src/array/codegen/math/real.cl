@@ -1,4 +1,4 @@
-// For a real type T.
+// These functions are instantiated for a real type T.
 
 ANYCL_FUNCTION T F(remainder)(T a, T b) {
     const T rest = fmod(a, b);
@@ -12,7 +12,7 @@ ANYCL_FUNCTION T F(floor_divide)(T a, T b) {
     const T rest = fmod(a, b);
     const T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0));
     if (quotient == 0) return copysign((T)0, a / b);
-    // The nearest whole number, and as in NumPy the lower of two.
+    // This rounds to the nearest integer, with ties rounded down as in NumPy.
     const T whole = floor(quotient);
     return quotient - whole > 0.5f ? whole + 1 : whole;
 }
