@@ -7,10 +7,10 @@ namespace {
 
 using runtime::Allocation;
 using runtime::Allocator;
-using runtime::Pool;
+using runtime::MemoryPool;
 
 struct SharedPool {
-    std::shared_ptr<Pool> pool;
+    std::shared_ptr<MemoryPool> pool;
 };
 
 void bind_allocations(nb::module_& module) {
@@ -48,13 +48,13 @@ void bind_pools(nb::module_& module) {
     nb::class_<SharedPool>(module, "Pool")
         .def("__init__",
              [](SharedPool* self, const Allocator& allocator, unsigned leading_bits) {
-                 new (self)
-                     SharedPool{std::make_shared<Pool>(allocator, allocator.queue(), leading_bits)};
+                 new (self) SharedPool{
+                     std::make_shared<MemoryPool>(allocator, allocator.queue(), leading_bits)};
              })
         .def_static("without_memory",
                     [](unsigned leading_bits) {
-                        return SharedPool{
-                            std::make_shared<Pool>(Allocation::imaginary, Queue(), leading_bits)};
+                        return SharedPool{std::make_shared<MemoryPool>(Allocation::imaginary,
+                                                                       Queue(), leading_bits)};
                     })
         .def("allocate",
              [](const SharedPool& self, Size size) {
@@ -65,7 +65,7 @@ void bind_pools(nb::module_& module) {
         .def("bin_of", [](const SharedPool& self, Size size) { return self.pool->bin_of(size); })
         .def("size_of", [](const SharedPool& self, Size bin) { return self.pool->size_of(bin); })
         .def("usage", [](const SharedPool& self) {
-            const Pool::Usage usage = self.pool->usage();
+            const runtime::PoolUsage usage = self.pool->usage();
             return nb::make_tuple(usage.active_blocks, usage.held_blocks, usage.active_bytes,
                                   usage.managed_bytes);
         });

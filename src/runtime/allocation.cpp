@@ -53,7 +53,7 @@ Allocation& Allocation::operator=(Allocation other) noexcept {
 }
 
 Allocation::~Allocation() {
-    if (const auto lender = std::move(state_.lender)) lender->take_back(*this);
+    if (const auto pool = std::move(state_.pool)) pool->release(*this);
     if (state_.svm) free_svm(state_.svm_context, state_.queue, state_.svm);
 }
 

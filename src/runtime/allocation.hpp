@@ -8,24 +8,25 @@
 
 namespace anycl::runtime {
 
-class Pool;
+class MemoryPool;
 
-/// A buffer or shared virtual memory, or nothing for a size of zero. Its end frees the memory, or
-/// hands it back to the pool that lent it.
+/// Owns a buffer or shared virtual memory, or nothing for a size of zero. The destructor frees the
+/// memory, or releases it to the pool that it came from.
 class Allocation {
 public:
     Allocation() = default;
     Allocation(Allocation&& other) noexcept;
     Allocation& operator=(Allocation other) noexcept;
     ~Allocation();
-    /// Has a size but no memory, for trying a pool's books at sizes that no device has.
+    /// Returns an allocation without memory, to test a pool's accounting at sizes that no device
+    /// has.
     static Allocation imaginary(std::size_t size);
 
     const Buffer& buffer() const noexcept { return state_.buffer; }
     void* svm() const noexcept { return state_.svm; }
-    /// The bytes that were asked for. A pool may have given more.
+    /// Returns the bytes that were asked for. A pool may have given more.
     std::size_t size() const noexcept { return state_.size; }
-    /// Null if it is bound to none.
+    /// Returns null if the allocation is bound to no queue.
     const Queue& queue() const noexcept { return state_.queue; }
 
     /// Makes the memory's reuse and release wait for the commands of this in-order queue, and that
@@ -34,33 +35,33 @@ public:
 
 private:
     friend class Allocator;
-    friend class Pool;
+    friend class MemoryPool;
 
     struct State {
         Buffer buffer;
         void* svm = nullptr;
-        /// Null for a buffer.
+        /// This is null for a buffer.
         Context svm_context;
         std::size_t size = 0;
         Queue queue;
-        std::shared_ptr<Pool> lender;
+        std::shared_ptr<MemoryPool> pool;
     };
     State state_;
 };
 
 class Allocator {
 public:
-    /// Buffers as OpenCL makes them: a lack of memory may show only at their first use.
+    /// Creates buffers as OpenCL does, so a lack of memory may show only at their first use.
     static Allocator deferred(const Context& context, cl_mem_flags flags);
-    /// Buffers that are moved to the queue's device at once, so that a lack of memory shows here.
+    /// Migrates each buffer to the queue's device at once, so that a lack of memory shows here.
     static Allocator immediate(const Queue& queue, cl_mem_flags flags);
-    /// `queue` is in order, or null.
+    /// `queue` must be in-order, or null.
     static Allocator svm(const Context& context, cl_mem_flags flags, cl_uint alignment,
                          const Queue& queue);
 
     Allocation operator()(std::size_t size) const;
 
-    /// The queue that its allocations are bound to. It may be null.
+    /// Returns the queue that the allocations are bound to, which may be null.
     const Queue& queue() const noexcept { return queue_; }
 
 private:

@@ -1,64 +1,54 @@
+// The pool behind Python's MemoryPool and SVMPool.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <unordered_map>
-#include <vector>
 
 #include "runtime/allocation.hpp"
+#include "runtime/block_pool.hpp"
 
 namespace anycl::runtime {
 
-/// Whether freeing memory may help against it.
+/// Whether the error means a lack of memory, so that freeing some may help.
 bool is_out_of_memory(cl_int code);
 
-/// Keeps freed memory for later allocations of about the same size. Threads may share a pool, which
-/// must be owned by a shared_ptr.
-class Pool : public std::enable_shared_from_this<Pool> {
+/// Puts a BlockPool with size bins and no limit in front of an allocator. Threads may share a
+/// pool, which must be owned by a shared_ptr.
+class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
 public:
     using Source = std::function<Allocation(std::size_t size)>;
 
-    struct Usage {
-        std::size_t active_blocks = 0;
-        std::size_t held_blocks = 0;
-        /// As they were asked for.
-        std::size_t active_bytes = 0;
-        /// Of active and held blocks, as they were allocated.
-        std::size_t managed_bytes = 0;
-    };
+    /// The pool's allocations are bound to `queue`, which may be null. SizeBins explains
+    /// `leading_bits`.
+    MemoryPool(Source source, Queue queue, unsigned leading_bits);
 
-    /// Sizes share a bin if they agree in their highest set bit and the `leading_bits` after it.
-    /// What it lends is bound to `queue`, which may be null.
-    Pool(Source source, Queue queue, unsigned leading_bits);
-
-    /// When the device is out of memory, it frees what it holds and tries again.
+    /// If the device is out of memory, this frees the held blocks and tries again.
     Allocation allocate(std::size_t size);
     void free_held();
-    /// Frees what it holds, and from now on whatever comes back.
+    /// Frees the held blocks, and from now on each block that is released.
     void stop_holding();
-    Usage usage() const;
+    PoolUsage usage() const;
 
-    std::size_t bin_of(std::size_t size) const;
-    /// The largest size in the bin, which is what each of its blocks has.
+    std::size_t bin_of(std::size_t size) const { return bins_.bin_of(size); }
+    /// Returns the largest size in the bin, which is the size of each of its blocks.
     std::size_t size_of(std::size_t bin) const;
 
 private:
     friend class Allocation;
 
-    /// Leaves `block` to its owner unless the pool holds it.
-    void take_back(Allocation& block) noexcept;
-    Allocation reuse(std::size_t bin);
-    Allocation make(std::size_t bin, std::size_t size);
+    /// Moves from `block` if the pool holds it, and otherwise leaves it for the caller to free.
+    void release(Allocation& block) noexcept;
+    std::optional<Allocation> reuse(std::size_t size);
+    Allocation allocate_block(std::size_t size);
 
     Source source_;
     Queue queue_;
-    unsigned leading_bits_;
+    SizeBins bins_;
 
     mutable std::mutex mutex_;
-    std::unordered_map<std::size_t, std::vector<Allocation>> held_;
-    Usage usage_;
+    BlockPool<Allocation> blocks_;
     bool is_holding_ = true;
 };
 

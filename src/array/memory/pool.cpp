@@ -15,26 +15,26 @@
 namespace anycl::engine {
 namespace {
 
-constexpr std::size_t most_held_blocks = 256;
+constexpr std::size_t max_held_blocks = 256;
 /// The pool holds at most one part in this many of the memory that arrays may have.
 constexpr std::int64_t held_share = 4;
-/// It holds at most this many times what arrays have ever needed at once, or else a small amount.
+/// It also holds at most this many times the peak of active bytes, or else a small fixed amount.
 constexpr std::int64_t held_per_peak = 2;
 constexpr std::int64_t always_allowed_bytes = 16 << 20;
 
 /// Looking up the process's limits takes as long as touching a few hundred kilobytes.
 constexpr std::int64_t bytes_between_checks = 4 << 20;
-/// Left free under a limit, for the driver's compiler and for whatever handles the error.
+/// This much stays free under a limit, for the driver's compiler and for error handling.
 constexpr std::int64_t reserved_bytes = 32 << 20;
 
 /// A queue may be waiting for a user event that this very thread is going to set.
-constexpr auto longest_wait_behind_user_events = std::chrono::seconds(2);
+constexpr auto max_wait_behind_user_events = std::chrono::seconds(2);
 
-std::int64_t least_memory(const Context& context) {
-    cl_ulong least = std::numeric_limits<std::int64_t>::max();
+std::int64_t min_global_memory(const Context& context) {
+    cl_ulong bytes = std::numeric_limits<std::int64_t>::max();
     for (const Device& device : context.devices())
-        least = std::min<cl_ulong>(least, device.info<CL_DEVICE_GLOBAL_MEM_SIZE>());
-    return static_cast<std::int64_t>(least);
+        bytes = std::min<cl_ulong>(bytes, device.info<CL_DEVICE_GLOBAL_MEM_SIZE>());
+    return static_cast<std::int64_t>(bytes);
 }
 
 bool uses_host_memory(const Device& device) {
@@ -43,16 +43,16 @@ bool uses_host_memory(const Device& device) {
            runtime::if_known(is_unified).value_or(false);
 }
 
-void wait_a_while(const Queue& queue) {
+void finish_with_timeout(const Queue& queue) {
     const Event event = queue.marker();
     queue.flush();
-    const auto deadline = std::chrono::steady_clock::now() + longest_wait_behind_user_events;
+    const auto deadline = std::chrono::steady_clock::now() + max_wait_behind_user_events;
     while (event.status() > CL_COMPLETE && std::chrono::steady_clock::now() < deadline)
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-Error no_room_for(std::int64_t size, const DeviceTraits& traits,
-                  const std::optional<os::MemoryLimit>& limit) {
+Error out_of_memory_error(std::int64_t size, const DeviceTraits& traits,
+                          const std::optional<os::MemoryLimit>& limit) {
     const std::string reason = limit
                                    ? text::concat("the process is near the limit of ", limit->total,
                                                   " bytes that ", limit->name, " sets")
@@ -65,85 +65,70 @@ Error no_room_for(std::int64_t size, const DeviceTraits& traits,
 
 Pool::Pool(Context context)
     : context_(std::move(context)),
-      device_bytes_(least_memory(context_)),
+      device_bytes_(min_global_memory(context_)),
       is_in_process_(std::ranges::all_of(context_.devices(), uses_host_memory)),
-      unchecked_bytes_(bytes_between_checks) {
-    // Giving back must not throw.
-    held_.reserve(most_held_blocks + 1);
-}
+      unchecked_bytes_(bytes_between_checks),
+      blocks_({.max_held_blocks = max_held_blocks}) {}
 
 std::optional<Block> Pool::reuse(const Timeline& timeline, std::int64_t size) {
-    const auto found = std::ranges::find_if(held_.rbegin(), held_.rend(), [&](const Block& block) {
-        return block.size == size && block.hazard_tracker->is_hazard_free_for(&timeline);
+    auto block = blocks_.acquire(size, [&](const Block& held) {
+        return held.hazard_tracker->is_hazard_free_for(&timeline);
     });
-    if (found == held_.rend()) return std::nullopt;
-    Block block = std::move(*found);
-    held_.erase(std::next(found).base());
-    block.hazard_tracker->reset_for_new_owner();
-    held_bytes_ -= size;
-    lent_bytes_ += size;
-    peak_lent_bytes_ = std::max(peak_lent_bytes_, lent_bytes_);
+    if (block) block->hazard_tracker->reset_for_new_owner();
     return block;
 }
 
-Block Pool::lend(std::int64_t size) {
-    // NVIDIA's driver grants any size, and its largest buffer is not really the largest.
+Block Pool::allocate(std::int64_t size) {
+    // NVIDIA's driver grants any size, and understates CL_DEVICE_MAX_MEM_ALLOC_SIZE.
     if (size > device_bytes_) {
         throw Error("Array", CL_INVALID_BUFFER_SIZE,
                     text::concat("an array of ", size, " bytes exceeds the device's memory of ",
                                  device_bytes_));
     }
     // Most drivers notice a lack of memory only at a buffer's first use.
-    shrink_to(device_bytes_ - device_bytes_ / held_share - lent_bytes_ - size);
+    const std::int64_t spare = device_bytes_ - device_bytes_ / held_share - active_bytes() - size;
+    blocks_.trim(std::max<std::int64_t>(spare, 0));
     Block block = new_block(size);
-    lent_bytes_ += size;
-    peak_lent_bytes_ = std::max(peak_lent_bytes_, lent_bytes_);
+    blocks_.attach(size);
     unchecked_bytes_ += size;
     uncounted_bytes_ += size;
     return block;
 }
 
 Block Pool::new_block(std::int64_t size) const {
-    // Otherwise PoCL allocates at the first use, and aborts if that fails.
-    const cl_mem_flags at_once = allowed_bytes_ ? CL_MEM_ALLOC_HOST_PTR : 0;
-    return {Buffer(context_, static_cast<std::size_t>(size), CL_MEM_READ_WRITE | at_once), nullptr,
+    // Without this flag, PoCL allocates at the first use, and aborts if that fails.
+    const cl_mem_flags eager = allowed_bytes_ ? CL_MEM_ALLOC_HOST_PTR : 0;
+    return {Buffer(context_, static_cast<std::size_t>(size), CL_MEM_READ_WRITE | eager), nullptr,
             size, std::make_shared<HazardTracker>()};
 }
 
-void Pool::give_back(Block block) {
-    lent_bytes_ -= block.size;
-    held_bytes_ += block.size;
-    held_.push_back(std::move(block));
-    shrink_to(most_held_bytes());
+void Pool::release(Block block) {
+    const std::int64_t size = block.size;
+    blocks_.release(std::move(block), size);
+    blocks_.trim(max_held_bytes());
 }
 
-std::optional<os::MemoryLimit> Pool::limit_in_the_way(std::int64_t size) {
+std::optional<os::MemoryLimit> Pool::exceeded_limit(std::int64_t size) {
     if (!is_in_process_ || size > device_bytes_ || unchecked_bytes_ + size < bytes_between_checks)
         return std::nullopt;
     auto limit = os::memory_limit();
     allowed_bytes_.reset();
     if (limit) {
-        allowed_bytes_ = limit->free + lent_bytes_ + held_bytes_;
+        allowed_bytes_ = limit->free + active_bytes() + held_bytes();
         // A cgroup counts a page only once it is written.
-        const std::int64_t unwritten = std::min(uncounted_bytes_, lent_bytes_ + held_bytes_);
-        const std::int64_t free = std::min(limit->free - unwritten, limit->total - lent_bytes_);
+        const std::int64_t unwritten = std::min(uncounted_bytes_, active_bytes() + held_bytes());
+        const std::int64_t free = std::min(limit->free - unwritten, limit->total - active_bytes());
         if (size + reserved_bytes > free) return limit;
     }
     unchecked_bytes_ = 0;
     return std::nullopt;
 }
 
-std::int64_t Pool::most_held_bytes() const {
+std::int64_t Pool::max_held_bytes() const {
     const std::int64_t memory = std::min(device_bytes_, allowed_bytes_.value_or(device_bytes_));
-    return std::min(memory / held_share,
-                    std::max(held_per_peak * peak_lent_bytes_, always_allowed_bytes));
-}
-
-void Pool::shrink_to(std::int64_t bytes) {
-    while (!held_.empty() && (held_bytes_ > bytes || held_.size() > most_held_blocks)) {
-        held_bytes_ -= held_.front().size;
-        held_.erase(held_.begin());
-    }
+    const auto peak = static_cast<std::int64_t>(blocks_.usage().peak_active_bytes);
+    return std::clamp<std::int64_t>(memory / held_share, 0,
+                                    std::max(held_per_peak * peak, always_allowed_bytes));
 }
 
 void reclaim_memory(const Stream& stream) {
@@ -154,7 +139,7 @@ void reclaim_memory(const Stream& stream) {
     const Queue& queue = stream.queue();
     binding_hooks.run_slow([&] {
         if (runtime::has_user_events) {
-            wait_a_while(queue);
+            finish_with_timeout(queue);
         } else {
             queue.finish();
         }
@@ -171,15 +156,15 @@ Block allocate(const Stream& stream, std::int64_t size) {
         auto lock = context_state.lock();
         if (auto block = context_state.pool.reuse(*stream.timeline(), size))
             return std::move(*block);
-        const auto limit = context_state.pool.limit_in_the_way(size);
+        const auto limit = context_state.pool.exceeded_limit(size);
         try {
-            if (!limit) return context_state.pool.lend(size);
+            if (!limit) return context_state.pool.allocate(size);
         } catch (const Error& error) {
             if (error.code() == CL_INVALID_BUFFER_SIZE)
                 throw Error("Array", error.code(), error.explanation());
             if (!runtime::is_out_of_memory(error.code())) throw;
         }
-        if (has_reclaimed) throw no_room_for(size, stream.traits(), limit);
+        if (has_reclaimed) throw out_of_memory_error(size, stream.traits(), limit);
         lock.unlock();
         reclaim_memory(stream);
     }

@@ -1,67 +1,67 @@
-// Where new arrays get their memory: from a pool of freed buffers, and within the process's limits.
+// Allocates the memory of new arrays from a pool of freed buffers, within the process's limits.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "array/memory/storage.hpp"
 #include "os/memory_limit.hpp"
+#include "runtime/block_pool.hpp"
 
 namespace anycl::engine {
 
-/// Freed buffers, by their exact size: users see the size of an array's buffer.
-/// The context's mutex guards it.
+/// Gives a BlockPool the arrays' policy. Sizes are exact, because users see the size of an array's
+/// buffer. A block is reused only if it has no hazard, and the held bytes are limited. The
+/// context's mutex guards this class.
 class Pool {
 public:
     explicit Pool(Context context);
 
-    /// A block that `timeline` may overwrite at once, if it holds one.
+    /// Returns a held block that `timeline` may overwrite at once, if there is one.
     std::optional<Block> reuse(const Timeline& timeline, std::int64_t size);
-    /// A new block, for which it frees as much as it should.
-    Block lend(std::int64_t size);
-    /// A block that it does not count.
+    /// Creates a block, after freeing held ones if the device is nearly full.
+    Block allocate(std::int64_t size);
+    /// Creates a block that the pool does not count.
     Block new_block(std::int64_t size) const;
-    void give_back(Block block);
-    /// For a block that will not come back.
-    void write_off(std::int64_t size) { lent_bytes_ -= size; }
-    void free_held() { shrink_to(0); }
+    void release(Block block);
+    /// Stops counting a block that will not be released to the pool.
+    void detach(std::int64_t size) { blocks_.detach(size); }
+    void free_held() { blocks_.trim(0); }
 
-    /// The limit of the process that a new block might exceed, if there is one.
-    std::optional<os::MemoryLimit> limit_in_the_way(std::int64_t size);
-    /// Tells it that the commands on its blocks have run, so the system has counted their pages.
+    /// Returns the process's memory limit if a new block might exceed it.
+    std::optional<os::MemoryLimit> exceeded_limit(std::int64_t size);
+    /// Records that all commands on the blocks have run, so the system has counted their pages.
     void note_idle_device() { uncounted_bytes_ = 0; }
 
-    std::int64_t held_bytes() const { return held_bytes_; }
+    std::int64_t held_bytes() const {
+        return static_cast<std::int64_t>(blocks_.usage().held_bytes);
+    }
 
 private:
-    std::int64_t most_held_bytes() const;
-    void shrink_to(std::int64_t bytes);
+    std::int64_t active_bytes() const {
+        return static_cast<std::int64_t>(blocks_.usage().active_bytes);
+    }
+    std::int64_t max_held_bytes() const;
 
     Context context_;
-    /// What the context's smallest device has.
+    /// This is the global memory of the context's smallest device.
     std::int64_t device_bytes_;
     /// Whether buffers are memory of this process, as a CPU's are.
     bool is_in_process_;
-    /// What the process's limit left for arrays, when that was last looked up.
+    /// The process's limit left this much for arrays when it was last looked up.
     std::optional<std::int64_t> allowed_bytes_;
-    /// Allocated since then.
+    /// This much was allocated since the limit was last looked up.
     std::int64_t unchecked_bytes_ = 0;
-    /// Allocated since the device was last idle.
+    /// This much was allocated since the device was last idle.
     std::int64_t uncounted_bytes_ = 0;
-
-    /// The oldest first.
-    std::vector<Block> held_;
-    std::int64_t held_bytes_ = 0;
-    std::int64_t lent_bytes_ = 0;
-    std::int64_t peak_lent_bytes_ = 0;
+    runtime::BlockPool<Block> blocks_;
 };
 
-/// A block from the stream's pool. Where there is no memory for it, even after reclaim_memory(), it
-/// throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
+/// Returns a block from the stream's pool. If there is no memory for it, even after
+/// reclaim_memory(), it throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
 Block allocate(const Stream& stream, std::int64_t size);
 
-/// Frees the pool's memory, and waits until the driver can free that of arrays that are gone.
+/// Frees the held blocks, and waits until the driver can free the buffers of destroyed arrays.
 void reclaim_memory(const Stream& stream);
 
 }  // namespace anycl::engine

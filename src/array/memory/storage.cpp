@@ -36,7 +36,7 @@ Storage::~Storage() {
     if (dispatch::is_forked_after_startup()) return;
     const std::scoped_lock lock(context_state_->mutex);
     if (is_pooled_) {
-        context_state_->pool.give_back(std::move(block_));
+        context_state_->pool.release(std::move(block_));
         return;
     }
     if (regions_.use_count() == 1) context_state_->regions.erase(identity_);
@@ -113,7 +113,7 @@ const Buffer& Storage::exported_buffer() {
         fresh.hazard_tracker->set_sources(hazard_tracker().sources());
         block_ = std::move(fresh);
     }
-    context_state_->pool.write_off(block_.size);
+    context_state_->pool.detach(block_.size);
     is_pooled_ = false;
     identity_ = block_.buffer.raw();
     join_regions();
