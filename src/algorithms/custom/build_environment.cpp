@@ -80,7 +80,8 @@ Tokens without_extension_pragmas(Tokens tokens) {
 }
 
 bool is_plain_token(std::string_view token) {
-    if (!is_identifier(token)) return is_number(token) || text::has_word(plain_symbols, token);
+    if (!is_identifier(token))
+        return is_numeric_literal(token) || text::has_word(plain_symbols, token);
     // A leading underscore marks the compiler's own names, such as attributes and pragmas.
     return (!token.starts_with('_') || token == "__constant") && token != "printf" &&
            !depends_on_launch(token);

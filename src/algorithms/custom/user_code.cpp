@@ -302,7 +302,7 @@ private:
 
     ParsedExpr primary() {
         const std::string_view token = take();
-        if (is_number(token) || (token.size() == 3 && token.starts_with('\''))) return {};
+        if (is_numeric_literal(token) || (token.size() == 3 && token.starts_with('\''))) return {};
         if (token == "(") {
             const ParsedExpr parsed = expression();
             expect(")");

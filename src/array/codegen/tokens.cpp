@@ -52,7 +52,7 @@ std::size_t literal_length(std::string_view code) {
 }
 
 std::size_t token_length(std::string_view code) {
-    if (is_number(code)) return number_length(code);
+    if (is_numeric_literal(code)) return number_length(code);
     if (is_identifier(code)) {
         return static_cast<std::size_t>(std::ranges::find_if_not(code, is_in_identifiers) -
                                         code.begin());
@@ -82,7 +82,7 @@ bool is_identifier(std::string_view token) {
     return !token.empty() && is_in_identifiers(token[0]) && !is_digit(token[0]);
 }
 
-bool is_number(std::string_view token) {
+bool is_numeric_literal(std::string_view token) {
     if (token.starts_with('.')) token.remove_prefix(1);
     return !token.empty() && is_digit(token[0]);
 }

@@ -13,6 +13,6 @@ using Tokens = std::vector<std::string_view>;
 Tokens tokens_of(std::string_view code);
 
 bool is_identifier(std::string_view token);
-bool is_number(std::string_view token);
+bool is_numeric_literal(std::string_view token);
 
 }  // namespace anycl::engine
