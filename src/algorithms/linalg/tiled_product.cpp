@@ -88,10 +88,10 @@ public:
           products_(corners_[0].size()),
           spec_(built_in_spec(CacheKey("product of tiles", dtype_),
                               [&](KernelSpec& made) { describe(made); })),
-          walk_(spec_, args_, products_),
+          indexer_(spec_, args_, products_),
           plan_{operand_of(left, left.ndim() - 2, left.ndim() - 1),
                 operand_of(right, right.ndim() - 1, right.ndim() - 2), left.shape().back()} {
-        walk_.add_axes(corners_[0].shape(), all_axes, true);
+        indexer_.add_axes(corners_[0].shape(), all_axes, true);
     }
 
     Array run() {
@@ -110,13 +110,14 @@ private:
     }
 
     std::shared_ptr<const CompiledProgram> program(
-        std::string_view shape, std::initializer_list<Defines::value_type> sizes) const {
-        CacheKey key("tiled product", spec_.id, walk_.variant());
+        std::string_view variant, std::initializer_list<Defines::value_type> sizes) const {
+        CacheKey key("tiled product", spec_.id, indexer_.variant());
         for (const auto& [name, value] : sizes) key.append(value);
         return stream_.device_state().program(key, [&] {
-            Defines defines = walk_.defines();
+            Defines defines = indexer_.defines();
             defines.insert(defines.end(), sizes);
-            return source_of(spec_, stream_.traits(), defines, text::concat(product_source, shape));
+            return source_of(spec_, stream_.traits(), defines,
+                             text::concat(product_source, variant));
         });
     }
 
@@ -144,8 +145,8 @@ private:
         Array results = make_results();
         const Array workspace = scratch(results.placement(),
                                         items * slab_depth * (2 * lanes + plan_.left.tile), dtype_);
-        walk_.launch(stream_, compiled->kernels[0], items, 1,
-                     {plan_, writing(results), writing(workspace)});
+        indexer_.launch(stream_, compiled->kernels[0], items, 1,
+                        {plan_, writing(results), writing(workspace)});
         return results;
     }
 
@@ -179,8 +180,8 @@ private:
                                              {"COLUMNS", plan_.right.tile / side}});
             if (side * side > compiled->max_group_size) continue;
             Array results = make_results();
-            walk_.launch(stream_, compiled->kernels[0], plan_.tasks, side * side,
-                         {plan_, writing(results)});
+            indexer_.launch(stream_, compiled->kernels[0], plan_.tasks, side * side,
+                            {plan_, writing(results)});
             return results;
         }
     }
@@ -191,7 +192,7 @@ private:
     std::array<KernelArg, 2> args_;
     std::int64_t products_;
     const KernelSpec& spec_;
-    StridedIndexer walk_;
+    StridedIndexer indexer_;
     ProductPlan plan_;
 };
 

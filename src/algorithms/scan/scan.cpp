@@ -28,7 +28,7 @@ constexpr std::string_view scan_look_back_source =
 class Scanner {
 public:
     Scanner(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
-            const ScanOptions& scanning);
+            const ScanOptions& options);
     std::shared_ptr<const Command> run();
 
 private:
@@ -49,7 +49,7 @@ private:
     static constexpr std::int64_t cpu_tile_bytes = 8192;
     static constexpr std::int64_t max_look_back_total_size = 16;
 
-    bool needs_last() const { return scanning_.needs_last || scanning_.before_output; }
+    bool needs_last() const { return options_.needs_last || options_.before_output; }
     bool may_look_back() const;
     void choose_sizes(std::int64_t max_group_size);
     void split_rows(std::int64_t wanted_tasks);
@@ -60,10 +60,10 @@ private:
 
     const KernelSpec& spec_;
     const Placement& placement_;
-    const ScanOptions& scanning_;
+    const ScanOptions& options_;
     const Stream& stream_;
     const DeviceTraits& traits_;
-    StridedIndexer walk_;
+    StridedIndexer indexer_;
     int kept_ = 0;
     Method method_ = Method::chunks;
     bool along_rows_ = true;
@@ -77,24 +77,24 @@ private:
 };
 
 Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
-                 std::span<const KernelArg> args, const ScanOptions& scanning)
+                 std::span<const KernelArg> args, const ScanOptions& options)
     : spec_(spec),
       placement_(placement),
-      scanning_(scanning),
+      options_(options),
       stream_(stream_of(placement)),
       traits_(stream_.traits()),
-      walk_(spec, args, scanning.shape.product()),
-      total_size_(scanning.total_size) {
-    for (std::size_t axis = 0; axis < scanning.shape.size(); ++axis)
-        ((scanning.axes >> axis & 1) != 0 ? plan_.length : plan_.rows) *= scanning.shape[axis];
-    kept_ = plan_.rows == 1 ? 0 : walk_.add_axes(scanning.shape, ~scanning.axes);
-    const int last = walk_.add_axes(scanning.shape, scanning.axes, true) - 1;
-    along_rows_ = kept_ == 0 || walk_.spacing(last) <= walk_.spacing(kept_ - 1);
-    walk_.classify(along_rows_ ? last : kept_ - 1, false);
-    if (traits_.uses_gpu_kernels && !scanning.is_sequential)
+      indexer_(spec, args, options.shape.product()),
+      total_size_(options.total_size) {
+    for (std::size_t axis = 0; axis < options.shape.size(); ++axis)
+        ((options.axes >> axis & 1) != 0 ? plan_.length : plan_.rows) *= options.shape[axis];
+    kept_ = plan_.rows == 1 ? 0 : indexer_.add_axes(options.shape, ~options.axes);
+    const int last = indexer_.add_axes(options.shape, options.axes, true) - 1;
+    along_rows_ = kept_ == 0 || indexer_.spacing(last) <= indexer_.spacing(kept_ - 1);
+    indexer_.classify(along_rows_ ? last : kept_ - 1, false);
+    if (traits_.uses_gpu_kernels && !options.is_sequential)
         method_ = along_rows_ ? Method::tiles : Method::columns;
     joins_rows_ = method_ == Method::tiles && kept_ > 0;
-    if (joins_rows_ || scanning.is_segmented || !scanning.has_neutral) {
+    if (joins_rows_ || options.is_segmented || !options.has_neutral) {
         const std::int64_t alignment = std::max<std::int64_t>(total_size_ & -total_size_, 4);
         total_size_ = (divide_up(total_size_, alignment) + 1) * alignment;
     }
@@ -103,8 +103,8 @@ Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
 bool Scanner::may_look_back() const {
     // An in-place scan cannot read a late tile's input again, so it needs a device on which every
     // started work-group makes progress.
-    return scanning_.is_exact && total_size_ <= max_look_back_total_size && !needs_last() &&
-           (traits_.is_nvidia || (traits_.has_int64_atomics && !scanning_.is_in_place));
+    return options_.is_exact && total_size_ <= max_look_back_total_size && !needs_last() &&
+           (traits_.is_nvidia || (traits_.has_int64_atomics && !options_.is_in_place));
 }
 
 void Scanner::choose_sizes(std::int64_t max_group_size) {
@@ -140,17 +140,17 @@ void Scanner::split_into_tiles() {
 CompiledProgram Scanner::build() const {
     DeviceState& device_state = stream_.device_state();
     const bool looks_back = method_ == Method::look_back;
-    Defines defines = walk_.defines();
+    Defines defines = indexer_.defines();
     defines.insert(defines.end(),
                    {{"KEPT", kept_},
                     {"ITEMS", items_},
-                    {"OPERAND_SIZE", scanning_.total_size},
+                    {"OPERAND_SIZE", options_.total_size},
                     {"JOINS_ROWS", joins_rows_},
-                    {"SEGMENTED", scanning_.is_segmented},
-                    {"HAS_NEUTRAL", scanning_.has_neutral},
-                    {"NEEDS_LAST", scanning_.needs_last},
+                    {"SEGMENTED", options_.is_segmented},
+                    {"HAS_NEUTRAL", options_.has_neutral},
+                    {"NEEDS_LAST", options_.needs_last},
                     {"LOOKS_BACK", looks_back},
-                    {"SPIN_LIMIT", scanning_.is_in_place ? 0 : traits_.tuning.scan_spin_limit}});
+                    {"SPIN_LIMIT", options_.is_in_place ? 0 : traits_.tuning.scan_spin_limit}});
     const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
     if (method_ == Method::chunks)
         return device_state.build(
@@ -172,9 +172,9 @@ std::shared_ptr<const CompiledProgram> Scanner::program() {
         choose_sizes(max_group_size);
         if (can_look_back)
             method_ = plan_.length > group_ * items_ ? Method::look_back : Method::tiles;
-        const CacheKey key("scan", spec_.id, walk_.variant(), method_, kept_, group_, items_,
-                           scanning_.is_in_place, scanning_.is_segmented, scanning_.has_neutral,
-                           scanning_.needs_last);
+        const CacheKey key("scan", spec_.id, indexer_.variant(), method_, kept_, group_, items_,
+                           options_.is_in_place, options_.is_segmented, options_.has_neutral,
+                           options_.needs_last);
         auto compiled = stream_.device_state().cached(key, [&] { return build(); });
         if (compiled->max_group_size >= group_ || traits_.is_nvidia) return compiled;
     }
@@ -185,19 +185,19 @@ std::shared_ptr<const Command> Scanner::run_looking_back(const CompiledProgram& 
     const Array tile_status = scratch(placement_, words, DType::uint64);
     launch(stream_, compiled.kernels[1], divide_up(words, group_), group_,
            {writing(tile_status), words});
-    return walk_.launch(stream_, compiled.kernels[0], groups_, group_,
-                        {plan_, writing(tile_status)}, scanning_.after);
+    return indexer_.launch(stream_, compiled.kernels[0], groups_, group_,
+                           {plan_, writing(tile_status)}, options_.after);
 }
 
 std::shared_ptr<const Command> Scanner::run() {
     const auto compiled = program();
-    if (scanning_.only_build) {
-        *scanning_.only_build = compiled;
+    if (options_.only_build) {
+        *options_.only_build = compiled;
         return nullptr;
     }
     if (method_ == Method::chunks) {
         const std::int64_t chunks =
-            scanning_.is_sequential ? 1 : chunk_count(traits_, plan_.rows * plan_.length);
+            options_.is_sequential ? 1 : chunk_count(traits_, plan_.rows * plan_.length);
         // Interleaved rows are distributed in blocks that are wide enough to repay a pass over
         // memory.
         split_rows(along_rows_ ? chunks : chunks * std::min(plan_.rows, items_ / 8 + 1));
@@ -213,17 +213,18 @@ std::shared_ptr<const Command> Scanner::run() {
 
     const auto& kernels = compiled->kernels;
     if (plan_.splits == 1 && !needs_last())
-        return walk_.launch(stream_, kernels[0], groups_, group_, {plan_, nullptr},
-                            scanning_.after);
+        return indexer_.launch(stream_, kernels[0], groups_, group_, {plan_, nullptr},
+                               options_.after);
     const Array partials =
         scratch(placement_, plan_.rows * plan_.splits * total_size_, DType::uint8);
-    walk_.launch(stream_, kernels[1], groups_, group_, {plan_, writing(partials)}, scanning_.after);
+    indexer_.launch(stream_, kernels[1], groups_, group_, {plan_, writing(partials)},
+                    options_.after);
     if (plan_.splits > 1) {
-        walk_.launch(stream_, kernels[2], method_ == Method::chunks ? 1 : plan_.rows, group_,
-                     {plan_, writing(partials)});
+        indexer_.launch(stream_, kernels[2], method_ == Method::chunks ? 1 : plan_.rows, group_,
+                        {plan_, writing(partials)});
     }
-    if (scanning_.before_output) scanning_.before_output(partials.slice(Slice{-total_size_}));
-    return walk_.launch(stream_, kernels[0], groups_, group_, {plan_, reading(partials)});
+    if (options_.before_output) options_.before_output(partials.slice(Slice{-total_size_}));
+    return indexer_.launch(stream_, kernels[0], groups_, group_, {plan_, reading(partials)});
 }
 
 }  // namespace
@@ -234,9 +235,9 @@ void Scan::add_to(KernelSpec& spec) const {
 }
 
 std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
-                                    std::span<const KernelArg> args, const ScanOptions& scanning) {
-    if (scanning.shape.product() == 0) return nullptr;
-    return Scanner(spec, placement, args, scanning).run();
+                                    std::span<const KernelArg> args, const ScanOptions& options) {
+    if (options.shape.product() == 0) return nullptr;
+    return Scanner(spec, placement, args, options).run();
 }
 
 }  // namespace anycl::engine

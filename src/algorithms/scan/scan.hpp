@@ -62,6 +62,6 @@ struct ScanOptions {
 
 /// Returns the last command, or null if there are no elements.
 std::shared_ptr<const Command> scan(const KernelSpec& spec, const Placement& placement,
-                                    std::span<const KernelArg> args, const ScanOptions& scanning);
+                                    std::span<const KernelArg> args, const ScanOptions& options);
 
 }  // namespace anycl::engine

@@ -52,7 +52,7 @@ CompiledProgram build_sort(DeviceState& device_state, const Tuning& tuning,
                           {"WIDE", types.is_wide},
                           {"BITS", program.bits},
                           {"ITEMS", program.items},
-                          {"LOOK_BACK_WINDOW", tuning.sort_looks},
+                          {"LOOK_BACK_WINDOW", tuning.sort_look_back_window},
                           {"SPIN_LIMIT", tuning.sort_spin_limit}};
     ProgramSource source{
         .kernels = {"anycl_sort_count", "anycl_sort_starts", "anycl_sort_scatter"}};
@@ -111,7 +111,7 @@ SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMe
                          SortTypes types) {
     const auto build = [&](SortProgram program) {
         const CacheKey key("sort", program.method, program.group, program.items, types.key,
-                           types.value_size, types.is_wide, tuning.sort_looks,
+                           types.value_size, types.is_wide, tuning.sort_look_back_window,
                            tuning.sort_spin_limit);
         program.compiled = device_state.cached(
             key, [&] { return build_sort(device_state, tuning, program, types); });

@@ -51,7 +51,7 @@ struct Tuning {
     bool sort_uses_onesweep = false;
     /// A tile polls this many predecessors at once, and `sort_spin_limit` times before it counts
     /// their keys itself.
-    std::int64_t sort_looks = 4;
+    std::int64_t sort_look_back_window = 4;
     std::int64_t sort_spin_limit = 1024;
 
     /// Whether the structs that kernels copy must neither have padding nor start with a byte.
