@@ -17,7 +17,7 @@ constexpr std::string_view old_magic = "ld.so-1.7.0";
 constexpr std::size_t old_count_offset = 12;
 constexpr std::size_t old_header_size = 16;
 constexpr std::size_t old_entry_size = 12;
-constexpr std::string_view magic = "glibc-ld.so.cache1.1";
+constexpr std::string_view cache_magic = "glibc-ld.so.cache1.1";
 constexpr std::size_t header_size = 48;
 
 struct CacheEntry {
@@ -52,8 +52,8 @@ std::string_view without_old_table(std::string_view bytes) {
 
 std::vector<CachedLibrary> parse_library_cache(std::string_view bytes, std::string_view prefix) {
     bytes = without_old_table(bytes);
-    if (!bytes.starts_with(magic) || bytes.size() < header_size) return {};
-    const auto count = value_at<std::uint32_t>(bytes, magic.size());
+    if (!bytes.starts_with(cache_magic) || bytes.size() < header_size) return {};
+    const auto count = value_at<std::uint32_t>(bytes, cache_magic.size());
     if (count > (bytes.size() - header_size) / sizeof(CacheEntry)) return {};
 
     std::vector<CachedLibrary> libraries;
