@@ -5,6 +5,7 @@
 #include <anycl/array/creation.hpp>
 #include <anycl/array/custom.hpp>
 #include <anycl/array/fuse.hpp>
+#include <anycl/array/indexing.hpp>
 #include <anycl/array/linear_algebra.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
@@ -12,5 +13,6 @@
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scan_kernel.hpp>
 #include <anycl/array/scans.hpp>
+#include <anycl/array/shapes.hpp>
 #include <anycl/array/sorting.hpp>
 #include <anycl/array/typed.hpp>

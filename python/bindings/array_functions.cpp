@@ -92,8 +92,12 @@ void bind_array_functions(nb::module_& module) {
     });
     module.def("stack",
                [](const List<Array>& arrays, std::int64_t axis) { return stack(arrays, axis); });
-    module.def("roll", roll);
-    module.def("diff", diff);
+    module.def("roll", [](const Array& array, std::int64_t shift, std::int64_t axis) {
+        return roll(array, shift, axis);
+    });
+    module.def("diff", [](const Array& array, std::int64_t times, std::int64_t axis) {
+        return diff(array, times, axis);
+    });
 }
 
 }  // namespace anycl::python

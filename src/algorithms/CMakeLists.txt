@@ -4,13 +4,15 @@ anycl_module(algorithms
         custom/scan_kernel.cpp custom/build_environment.cpp custom/user_code.cpp
         fusion/fuse.cpp fusion/term.cpp
         group/group.cpp
-        indexing/indexing.cpp
-        linalg/linear_algebra.cpp linalg/tiled_product.cpp
+        indexing/flat_indices.cpp indexing/indexing.cpp indexing/pad.cpp indexing/repeat.cpp
+        indexing/take.cpp
+        linalg/linear_algebra.cpp linalg/norm.cpp linalg/products.cpp linalg/tiled_product.cpp
         random/random.cpp
         reduce/reduce.cpp reduce/reductions.cpp
-        scan/scan.cpp scan/scans.cpp
+        scan/cumulative.cpp scan/masks.cpp scan/scan.cpp scan/scans.cpp
         sort/histogram.cpp sort/order.cpp sort/programs.cpp sort/sort.cpp sort/sorting.cpp
         sort/bin_sums.cpp
+        sort/order_statistics.cpp sort/searching.cpp sort/unique_slices.cpp
     USES array)
 anycl_embed(anycl_algorithms
     group/group.cl group/group_trial.cl

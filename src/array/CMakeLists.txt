@@ -1,7 +1,7 @@
 anycl_module(array
     SOURCES
         array.cpp creation.cpp layout.cpp manipulation.cpp scalar.cpp slicing.cpp types.cpp
-        views.cpp
+        axes.cpp matrices.cpp shapes.cpp views.cpp
         codegen/elementwise.cpp codegen/expr_emitter.cpp codegen/kernel_spec.cpp
         codegen/private_names.cpp codegen/spec_cache.cpp codegen/strided_indexer.cpp codegen/tokens.cpp
         device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp

@@ -1,3 +1,4 @@
+// Arrays that are filled with a constant or with evenly spaced numbers.
 #include <cmath>
 #include <compare>
 
@@ -12,7 +13,7 @@ namespace {
 
 using namespace engine;
 
-/// Element i is start + i * step, worked out in `exact` and then converted.
+/// Returns the vector whose element i is start + i * step, computed in `exact` and then converted.
 Array progression(const Placement& placement, std::int64_t count, const Scalar& start,
                   const Scalar& step, DType exact, DType dtype) {
     Array result(placement, count, dtype);
@@ -32,24 +33,26 @@ DType widest_real(const Placement& placement) {
     return stream_of(placement).traits().has_float64 ? DType::float64 : DType::float32;
 }
 
-/// Any int64 or uint64. The bits are in two's complement, so the pair orders as the numbers do.
-struct Whole {
-    explicit Whole(const Scalar& number)
-        : is_natural(number.as<double>() >= 0),
+/// Holds any int64 or uint64. The bits are in two's complement, so comparing the members in order
+/// compares the numbers.
+struct WideInteger {
+    explicit WideInteger(const Scalar& number)
+        : is_non_negative(number.as<double>() >= 0),
           bits(Scalar(number.dtype(), number.data()).as<std::uint64_t>()) {}
-    auto operator<=>(const Whole&) const = default;
+    auto operator<=>(const WideInteger&) const = default;
 
-    bool is_natural;
+    bool is_non_negative;
     std::uint64_t bits;
 };
 
-/// Exactly, as a double would lose the low bits of large bounds.
-std::uint64_t count_whole_steps(const Whole& start, const Whole& stop, const Whole& step) {
-    const auto [low, high] = step.is_natural ? std::pair(start, stop) : std::pair(stop, start);
+/// Counts in integer arithmetic, as a double would lose the low bits of large bounds.
+std::uint64_t count_integer_steps(const WideInteger& start, const WideInteger& stop,
+                                  const WideInteger& step) {
+    const auto [low, high] = step.is_non_negative ? std::pair(start, stop) : std::pair(stop, start);
     if (low >= high) return 0;
-    if (high.is_natural && !low.is_natural && high.bits >= low.bits)
+    if (high.is_non_negative && !low.is_non_negative && high.bits >= low.bits)
         refuse(ErrorKind::overflow, "the range is wider than any integer type");
-    return (high.bits - low.bits - 1) / (step.is_natural ? step.bits : 0 - step.bits) + 1;
+    return (high.bits - low.bits - 1) / (step.is_non_negative ? step.bits : 0 - step.bits) + 1;
 }
 
 std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& step,
@@ -64,7 +67,7 @@ std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& 
         if (steps == 0) return span != 0 && !std::signbit(steps) ? 1 : 0;
         if (steps < 0x1p61) count = static_cast<std::uint64_t>(std::max(std::ceil(steps), 0.0));
     } else {
-        count = count_whole_steps(Whole(start), Whole(stop), Whole(step));
+        count = count_integer_steps(WideInteger(start), WideInteger(stop), WideInteger(step));
     }
     if (count >= most_steps) refuse(ErrorKind::value, "the range has too many elements");
     return static_cast<std::int64_t>(count);
@@ -108,8 +111,9 @@ Array arange(const Placement& placement, const Scalar& start, const Scalar& stop
     if (count == 0) return {placement, 0, *dtype};
     if (!is_inexact && !dtype->is_inexact()) {
         // As in NumPy, the start must fit the type, and later elements wrap.
-        const Whole first(dtype->is_integer() ? start.to(*dtype) : start);
-        return progression(placement, count, first.bits, Whole(step).bits, DType::uint64, *dtype);
+        const WideInteger first(dtype->is_integer() ? start.to(*dtype) : start);
+        return progression(placement, count, first.bits, WideInteger(step).bits, DType::uint64,
+                           *dtype);
     }
     // NumPy rounds the first two elements to the type, and steps by their difference.
     const DType exact = dtype->is_inexact() ? compute_type(dtype->part()) : DType::uint64;

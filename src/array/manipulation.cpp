@@ -1,6 +1,8 @@
+// Joining, splitting, tiling and shifting arrays.
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 
+#include "array/axes.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/layout.hpp"
 
@@ -9,28 +11,37 @@ namespace {
 
 using namespace engine;
 
-/// The elements from `start` up to `stop` along one axis.
-Array part_of(const Array& array, std::size_t axis, std::int64_t start, std::int64_t stop) {
-    std::vector<Index> indices(axis, Slice{});
-    indices.emplace_back(Slice{start, stop});
-    return array.slice(indices);
+std::vector<Array> each_with_leading_axes(std::vector<Array> arrays, std::size_t ndim) {
+    for (Array& array : arrays) array = with_leading_axes(array, ndim);
+    return arrays;
+}
+
+Array roll_along(const Array& array, std::int64_t shift, std::int64_t axis) {
+    const std::size_t along = checked_axis(axis, array.ndim());
+    const std::int64_t size = array.shape()[along];
+    const std::int64_t cut = size == 0 ? 0 : (size - shift % size) % size;
+    return concatenate(
+        {slice_along(array, along, Slice{cut}), slice_along(array, along, Slice{0, cut})}, axis);
+}
+
+/// Joins what diff() takes as `prepend` and `append` to the array.
+Array with_ends(const Array& array, std::size_t axis, const std::optional<Array>& first,
+                const std::optional<Array>& last) {
+    if (!first && !last) return array;
+    Shape slice_shape = array.shape();
+    slice_shape[axis] = 1;
+    std::vector<Array> parts;
+    for (const std::optional<Array>& part : {first, std::optional(array), last}) {
+        if (part) parts.push_back(part->ndim() == 0 ? part->broadcast_to(slice_shape) : *part);
+    }
+    return concatenate(parts, static_cast<std::int64_t>(axis));
 }
 
 }  // namespace
 
-Array moveaxis(const Array& array, std::int64_t from, std::int64_t to) {
-    Axes axes;
-    while (axes.size() < array.ndim()) axes.push_back(std::ssize(axes));
-    const std::size_t moved = checked_axis(from, array.ndim());
-    axes.erase(moved);
-    axes.insert(checked_axis(to, array.ndim()), static_cast<std::int64_t>(moved));
-    return array.transpose(axes);
-}
-
 Array concatenate(const std::vector<Array>& arrays, std::int64_t axis) {
     if (arrays.empty()) refuse(ErrorKind::value, "there must be at least one array to join");
-    if (arrays[0].ndim() == 0)
-        refuse(ErrorKind::value, "arrays without dimensions cannot be joined");
+    if (arrays[0].ndim() == 0) refuse(ErrorKind::value, "0-d arrays cannot be joined");
     const std::size_t along = checked_axis(axis, arrays[0].ndim());
     Shape shape = arrays[0].shape();
     shape[along] = 0;
@@ -39,7 +50,7 @@ Array concatenate(const std::vector<Array>& arrays, std::int64_t axis) {
         if (others.size() == shape.size()) others[along] = shape[along];
         if (others != shape) {
             refuse(ErrorKind::value, "the shapes ", arrays[0].shape().to_string(), " and ",
-                   array.shape().to_string(), " differ along another axis than ", along);
+                   array.shape().to_string(), " differ along an axis other than ", along);
         }
         shape[along] += array.shape()[along];
     }
@@ -54,7 +65,7 @@ Array concatenate(const std::vector<Array>& arrays, std::int64_t axis) {
                  is_fortran ? Order::fortran : Order::c);
     std::int64_t start = 0;
     for (const Array& array : arrays) {
-        part_of(result, along, start, start + array.shape()[along]).assign(array);
+        slice_along(result, along, Slice{start, start + array.shape()[along]}).assign(array);
         start += array.shape()[along];
     }
     return result;
@@ -67,28 +78,108 @@ Array stack(const std::vector<Array>& arrays, std::int64_t axis) {
             refuse(ErrorKind::value, "stacked arrays must have one shape, but got ",
                    arrays[0].shape().to_string(), " and ", array.shape().to_string());
         }
-        layers.push_back(moveaxis(array.slice(NewAxis{}), 0, axis));
+        layers.push_back(expand_dims(array, axis));
     }
     return concatenate(layers, axis);
 }
 
-Array roll(const Array& array, std::int64_t shift, std::int64_t axis) {
-    const std::size_t along = checked_axis(axis, array.ndim());
-    const std::int64_t size = array.shape()[along];
-    const std::int64_t cut = size == 0 ? 0 : (size - shift % size) % size;
-    return concatenate({part_of(array, along, cut, size), part_of(array, along, 0, cut)}, axis);
+Array vstack(const std::vector<Array>& arrays) {
+    return concatenate(each_with_leading_axes(arrays, 2), 0);
 }
 
-Array diff(const Array& array, std::int64_t times, std::int64_t axis) {
+Array hstack(const std::vector<Array>& arrays) {
+    const bool are_vectors = arrays.empty() || arrays[0].ndim() < 2;
+    return concatenate(each_with_leading_axes(arrays, 1), are_vectors ? 0 : 1);
+}
+
+Array column_stack(const std::vector<Array>& arrays) {
+    std::vector<Array> columns = arrays;
+    for (Array& column : columns) {
+        if (column.ndim() < 2) column = column.reshape({column.size(), 1});
+    }
+    return concatenate(columns, 1);
+}
+
+Array append(const Array& array, const Array& values, std::optional<std::int64_t> axis) {
+    return axis ? concatenate({array, values}, *axis)
+                : concatenate({array.ravel(), values.ravel()});
+}
+
+std::vector<Array> split(const Array& array, const std::vector<std::int64_t>& positions,
+                         std::int64_t axis) {
+    const std::size_t along = checked_axis(axis, array.ndim());
+    std::vector<Array> parts;
+    std::int64_t start = 0;
+    for (const std::int64_t stop : positions) {
+        parts.push_back(slice_along(array, along, Slice{start, stop}));
+        start = stop;
+    }
+    parts.push_back(slice_along(array, along, Slice{start}));
+    return parts;
+}
+
+std::vector<Array> split(const Array& array, std::int64_t sections, std::int64_t axis) {
+    const std::int64_t length = array.shape()[checked_axis(axis, array.ndim())];
+    if (sections > 0 && length % sections != 0) {
+        refuse(ErrorKind::value, "an axis of length ", length, " cannot be split into ", sections,
+               " equal sections");
+    }
+    return array_split(array, sections, axis);
+}
+
+std::vector<Array> array_split(const Array& array, std::int64_t sections, std::int64_t axis) {
+    const std::int64_t length = array.shape()[checked_axis(axis, array.ndim())];
+    if (sections < 1)
+        refuse(ErrorKind::value, "there must be at least one section, but got ", sections);
+    std::vector<std::int64_t> positions;
+    for (std::int64_t i = 1; i < sections; ++i)
+        positions.push_back(i * (length / sections) + std::min(i, length % sections));
+    return split(array, positions, axis);
+}
+
+Array tile(const Array& array, const Dims& counts) {
+    Array result = with_leading_axes(array, counts.size());
+    // One axis at a time needs only one extra dimension, of which an array has few.
+    for (std::size_t axis = 0; axis < result.ndim(); ++axis) {
+        const std::size_t from_end = result.ndim() - axis;
+        const std::int64_t count = from_end > counts.size() ? 1 : counts[counts.size() - from_end];
+        Shape shape = result.shape();
+        shape.insert(axis, count);
+        const Array copies = slice_along(result, axis, NewAxis{}).broadcast_to(shape);
+        shape.erase(axis);
+        shape[axis] *= count;
+        result = copies.reshape(shape);
+    }
+    return may_overlap(result, array) ? result.copy(Order::c) : result;
+}
+
+Array roll(const Array& array, const Dims& shifts, const Axes& axes) {
+    if (shifts.size() != axes.size() && shifts.size() != 1 && axes.size() != 1) {
+        refuse(ErrorKind::value, "the shifts ", shifts.to_string(), " do not match the axes ",
+               axes.to_string());
+    }
+    if (shifts.empty() || axes.empty()) return array.copy();
+    Array result = array;
+    for (std::size_t i = 0; i < std::max(shifts.size(), axes.size()); ++i)
+        result = roll_along(result, shifts[i % shifts.size()], axes[i % axes.size()]);
+    return result;
+}
+
+Array roll(const Array& array, std::int64_t shift) {
+    return roll_along(array.ravel(), shift, 0).reshape(array.shape());
+}
+
+Array diff(const Array& array, std::int64_t times, std::int64_t axis,
+           const std::optional<Array>& prepend, const std::optional<Array>& append) {
     if (times < 0) refuse(ErrorKind::value, "the order of a difference must not be negative");
     if (times == 0) return array;
     if (array.ndim() == 0) refuse(ErrorKind::value, "a difference needs at least one dimension");
     const std::size_t along = checked_axis(axis, array.ndim());
-    Array result = array;
+    Array result = with_ends(array, along, prepend, append);
     do {
-        const Array later = part_of(result, along, 1, result.shape()[along]);
-        const Array earlier = part_of(result, along, 0, -1);
-        result = array.dtype() == DType::boolean ? later != earlier : later - earlier;
+        const Array later = slice_along(result, along, Slice{1});
+        const Array earlier = slice_along(result, along, Slice{0, -1});
+        result = result.dtype() == DType::boolean ? later != earlier : later - earlier;
     } while (--times > 0 && result.shape()[along] > 0);
     return result;
 }

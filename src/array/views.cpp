@@ -1,4 +1,4 @@
-// Other ways to see an array's memory. None of them enqueues anything, unless it must copy.
+// The methods of Array that return views. Only one that must copy enqueues a command.
 #include <anycl/array/creation.hpp>
 
 #include "array/codegen/elementwise.hpp"
@@ -14,7 +14,7 @@ Shape reversed(Shape shape) {
     return shape;
 }
 
-/// With the size that -1 stands for.
+/// Replaces a size of -1 by the one that gives the shape as many elements as the array.
 Shape completed(Shape shape, const Array& array) {
     const Shape given = shape;
     if (std::ranges::count(shape, -1) > 1)
@@ -24,7 +24,8 @@ Shape completed(Shape shape, const Array& array) {
         *unknown = 1;
         const std::int64_t known = checked_size(shape, array.dtype());
         if (known == 0)
-            refuse(ErrorKind::value, "the unknown size of ", given.to_string(), " is open");
+            refuse(ErrorKind::value, "the unknown size of ", given.to_string(),
+                   " cannot be inferred, as the other sizes multiply to 0");
         *unknown = array.size() / known;
     }
     if (checked_size(shape, array.dtype()) != array.size()) {
@@ -103,7 +104,7 @@ Array Array::view(DType dtype) const {
         const std::int64_t bytes = shape[last] * dtype_.size();
         if (dtype.size() == 0 || bytes % dtype.size() != 0) {
             refuse(ErrorKind::value, "the last axis has ", bytes,
-                   " bytes, which is no multiple of ", dtype.size());
+                   " bytes, which is not a multiple of ", dtype.size());
         }
         shape[last] = bytes / dtype.size();
         strides[last] = dtype.size();

@@ -3,5 +3,6 @@ anycl_tests(array
         elementwise_test.cpp group_test.cpp kernel_cache_test.cpp launch_test.cpp reductions_test.cpp scans_test.cpp
         scan_kernel_test.cpp
         linear_algebra_test.cpp random_test.cpp
+        numpy_functions_test.cpp
         histogram_test.cpp sorting_test.cpp
     USES algorithms)

@@ -1,24 +1,93 @@
-// Joining and rearranging arrays.
+// Joining, splitting, repeating and padding arrays.
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include <anycl/array/array.hpp>
+#include <anycl/array/shapes.hpp>
 
 namespace anycl {
 
-/// A view in which the axis `from` has the position `to`.
-Array moveaxis(const Array& array, std::int64_t from, std::int64_t to);
+// Joining. The result is a new array, of the type to which the operands promote.
 
-/// Along an axis that they have.
+/// Joins arrays along an existing axis.
 Array concatenate(const std::vector<Array>& arrays, std::int64_t axis = 0);
-/// Along a new axis.
+/// Joins arrays of one shape along a new axis.
 Array stack(const std::vector<Array>& arrays, std::int64_t axis = 0);
+/// Joins arrays along axis 0. A vector counts as a row.
+Array vstack(const std::vector<Array>& arrays);
+/// Joins arrays along axis 1, or vectors end to end.
+Array hstack(const std::vector<Array>& arrays);
+/// Joins arrays along axis 1. A vector counts as a column.
+Array column_stack(const std::vector<Array>& arrays);
+/// Joins two arrays along an axis. Without an axis, both are flattened first.
+Array append(const Array& array, const Array& values, std::optional<std::int64_t> axis = {});
 
-/// What leaves the axis at one end enters it at the other.
-Array roll(const Array& array, std::int64_t shift, std::int64_t axis);
-/// The differences between neighbours, taken `times` over.
-Array diff(const Array& array, std::int64_t times = 1, std::int64_t axis = -1);
+// Splitting. The parts are views.
+
+/// Splits an axis into `sections` parts of equal length, and throws if there is a remainder.
+std::vector<Array> split(const Array& array, std::int64_t sections, std::int64_t axis = 0);
+/// Splits an axis before each of `positions`, which count as the bounds of a Slice do.
+std::vector<Array> split(const Array& array, const std::vector<std::int64_t>& positions,
+                         std::int64_t axis = 0);
+/// This overload makes `split(a, {3})` cut at position 3, and not into three sections.
+inline std::vector<Array> split(const Array& array, std::initializer_list<std::int64_t> positions,
+                                std::int64_t axis = 0) {
+    return split(array, std::vector(positions), axis);
+}
+/// Splits an axis into `sections` parts. If there is a remainder, the first parts are one longer.
+std::vector<Array> array_split(const Array& array, std::int64_t sections, std::int64_t axis = 0);
+
+// Repeating and padding. The result is a new array.
+
+/// Repeats the whole array `counts[i]` times along axis i. If `counts` and the shape differ in
+/// length, the shorter one gets ones in front.
+Array tile(const Array& array, const Dims& counts);
+/// Repeats each element `count` times along an axis. Without an axis, the array is flattened first.
+Array repeat(const Array& array, std::int64_t count, std::optional<std::int64_t> axis = {});
+/// Repeats element i along an axis `counts[i]` times. `counts` may also hold one count for all.
+/// The call waits for the device, as the size of the result depends on the counts.
+Array repeat(const Array& array, const Array& counts, std::optional<std::int64_t> axis = {});
+
+/// Says what pad() adds. The examples pad `1 2 3` with two elements on each side.
+enum class PadMode {
+    constant,   ///< Adds a constant: 0 0 1 2 3 0 0.
+    edge,       ///< Repeats the element at the edge: 1 1 1 2 3 3 3.
+    wrap,       ///< Continues periodically: 2 3 1 2 3 1 2.
+    reflect,    ///< Mirrors about the element at the edge: 3 2 1 2 3 2 1.
+    symmetric,  ///< Mirrors about the edge itself: 2 1 1 2 3 3 2.
+};
+/// Holds the options of pad(), as in `pad(a, 1, {.constants = {7}})`.
+struct PadOptions {
+    PadMode mode = PadMode::constant;
+    /// These are the values of PadMode::constant: one for all sides, one for before and one for
+    /// after, or such a pair for each axis. A corner gets the value of the later axis.
+    std::vector<Operand> constants = {0};
+};
+/// Holds the numbers of elements to add before and after the array along one axis.
+using PadWidth = std::pair<std::int64_t, std::int64_t>;
+/// Adds elements around the array, as in `pad(a, {{1, 0}, {2, 3}})`. `widths` has one pair for each
+/// axis, or one for all axes.
+Array pad(const Array& array, const std::vector<PadWidth>& widths, const PadOptions& options = {});
+/// Adds `width` elements on every side.
+inline Array pad(const Array& array, std::int64_t width, const PadOptions& options = {}) {
+    return pad(array, std::vector{PadWidth(width, width)}, options);
+}
+
+// Shifts and differences.
+
+/// Shifts the elements along each of `axes` by the matching one of `shifts`; a single shift or axis
+/// serves for all. Elements that leave an axis at one end enter it at the other.
+Array roll(const Array& array, const Dims& shifts, const Axes& axes);
+/// Shifts the elements of the flattened array, and restores the shape.
+Array roll(const Array& array, std::int64_t shift);
+/// Subtracts each element from the next along an axis, `times` times over. `prepend` and `append`
+/// are joined to the array first, and a 0-d one is broadcast to a slice of it.
+Array diff(const Array& array, std::int64_t times = 1, std::int64_t axis = -1,
+           const std::optional<Array>& prepend = {}, const std::optional<Array>& append = {});
 
 }  // namespace anycl

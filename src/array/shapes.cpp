@@ -1,0 +1,101 @@
+// Views that add, remove, reorder or reverse axes.
+#include <algorithm>
+
+#include <anycl/array/shapes.hpp>
+
+#include "array/axes.hpp"
+#include "array/errors.hpp"
+#include "array/layout.hpp"
+
+namespace anycl {
+namespace {
+
+using namespace engine;
+
+/// Returns a subscript of `count` indices, with `index` at each of `axes` and `:` elsewhere.
+std::vector<Index> subscript_with(const Index& index, const Axes& axes, std::size_t count) {
+    std::vector<Index> indices(count, Slice{});
+    for (const std::int64_t axis : normalized_axes(axes, count)) indices[axis] = index;
+    return indices;
+}
+
+}  // namespace
+
+Array squeeze(const Array& array) {
+    Axes unit_axes;
+    for (const std::int64_t axis : every_axis(array.ndim())) {
+        if (array.shape()[axis] == 1) unit_axes.push_back(axis);
+    }
+    return squeeze(array, unit_axes);
+}
+
+Array squeeze(const Array& array, const Axes& axes) {
+    for (const std::int64_t axis : normalized_axes(axes, array.ndim())) {
+        if (array.shape()[axis] == 1) continue;
+        refuse(ErrorKind::value, "axis ", axis, " of the shape ", array.shape().to_string(),
+               " cannot be removed, as its length is not 1");
+    }
+    return array.slice(subscript_with(0, axes, array.ndim()));
+}
+
+Array expand_dims(const Array& array, const Axes& axes) {
+    return array.slice(subscript_with(NewAxis{}, axes, array.ndim() + axes.size()));
+}
+
+Array atleast_1d(const Array& array) { return with_leading_axes(array, 1); }
+
+Array atleast_2d(const Array& array) { return with_leading_axes(array, 2); }
+
+std::vector<Array> broadcast_arrays(const std::vector<Array>& arrays) {
+    Shape shape;
+    for (const Array& array : arrays) shape = broadcast_shapes(shape, array.shape());
+    std::vector<Array> views = arrays;
+    for (Array& view : views) view = view.broadcast_to(shape);
+    return views;
+}
+
+Array swapaxes(const Array& array, std::int64_t first, std::int64_t second) {
+    Axes order = every_axis(array.ndim());
+    std::swap(order[checked_axis(first, array.ndim())], order[checked_axis(second, array.ndim())]);
+    return array.transpose(order);
+}
+
+Array moveaxis(const Array& array, const Axes& from, const Axes& to) {
+    const Axes moved = normalized_axes(from, array.ndim());
+    const Axes targets = normalized_axes(to, array.ndim());
+    if (moved.size() != targets.size()) {
+        refuse(ErrorKind::value, "the axes ", from.to_string(),
+               " need one destination each, but got ", to.to_string());
+    }
+    const Axes sources = joined_dims(moved, other_axes(moved, array.ndim()));
+    const Axes destinations = joined_dims(targets, other_axes(targets, array.ndim()));
+    Axes order = sources;
+    for (std::size_t i = 0; i < sources.size(); ++i) order[destinations[i]] = sources[i];
+    return array.transpose(order);
+}
+
+Array flip(const Array& array) { return flip(array, every_axis(array.ndim())); }
+
+Array flip(const Array& array, const Axes& axes) {
+    return array.slice(subscript_with(Slice{.step = -1}, axes, array.ndim()));
+}
+
+Array diagonal(const Array& array, std::int64_t offset, std::int64_t row_axis,
+               std::int64_t column_axis) {
+    const Array matrices = moveaxis(array, {row_axis, column_axis}, {-2, -1});
+    const std::size_t rows = array.ndim() - 2;
+    const std::size_t columns = rows + 1;
+    // The diagonal is the main one of the block that starts at its first element.
+    const std::int64_t first_row = -std::clamp<std::int64_t>(offset, -matrices.shape()[rows], 0);
+    const Array block =
+        matrices.slice({Ellipsis{}, Slice{first_row}, Slice{std::max<std::int64_t>(offset, 0)}});
+    Shape shape = block.shape();
+    Strides strides = block.strides();
+    shape[rows] = std::min(shape[rows], shape[columns]);
+    strides[rows] += strides[columns];
+    shape.erase(columns);
+    strides.erase(columns);
+    return block.as_strided(shape, strides);
+}
+
+}  // namespace anycl
