@@ -87,17 +87,6 @@ void bind_array_functions(nb::module_& module) {
     module.def("zeros", zeros);
     module.def("arange", arange);
     module.def("linspace", linspace);
-    module.def("concatenate", [](const List<Array>& arrays, std::int64_t axis) {
-        return concatenate(arrays, axis);
-    });
-    module.def("stack",
-               [](const List<Array>& arrays, std::int64_t axis) { return stack(arrays, axis); });
-    module.def("roll", [](const Array& array, std::int64_t shift, std::int64_t axis) {
-        return roll(array, shift, axis);
-    });
-    module.def("diff", [](const Array& array, std::int64_t times, std::int64_t axis) {
-        return diff(array, times, axis);
-    });
 }
 
 }  // namespace anycl::python

@@ -5,7 +5,7 @@
 namespace anycl::python {
 namespace {
 
-/// From an object with the attributes of a CustomScan.
+/// Converts an object that has the attributes of a CustomScan.
 CustomScan scan_from(nb::handle code) {
     const auto text = [&](const char* name) { return nb::cast<std::string>(code.attr(name)); };
     return {.input = text("input"),
@@ -20,14 +20,34 @@ CustomScan scan_from(nb::handle code) {
             .is_sequential = nb::cast<bool>(code.attr("is_sequential"))};
 }
 
+void bind_built_in_scans(nb::module_& module) {
+    using Axis = std::optional<std::int64_t>;
+    using Type = std::optional<DType>;
+    module.def("cumsum", cumsum);
+    module.def("cumprod", cumprod);
+    module.def("nancumsum", nancumsum);
+    module.def("nancumprod", nancumprod);
+    module.def("cumulative_sum", [](const Array& array, Axis axis, Type dtype, bool initial) {
+        return cumulative_sum(array, {axis, dtype, initial});
+    });
+    module.def("cumulative_prod", [](const Array& array, Axis axis, Type dtype, bool initial) {
+        return cumulative_prod(array, {axis, dtype, initial});
+    });
+    module.def("count_nonzero",
+               [](const Array& array, const std::optional<Axes>& axes, bool keep_dims) {
+                   return count_nonzero(array, {axes, keep_dims});
+               });
+    module.def("flatnonzero", flatnonzero);
+    module.def("nonzero", nonzero);
+    module.def("argwhere", argwhere);
+    module.def("compress", nb::overload_cast<const Array&, const Array&, std::int64_t>(compress));
+    module.def("extract", extract);
+}
+
 }  // namespace
 
 void bind_array_scans(nb::module_& module) {
-    module.def("cumsum", cumsum, nb::arg(), nb::arg().none(), nb::arg().none());
-    module.def("cumprod", cumprod, nb::arg(), nb::arg().none(), nb::arg().none());
-    module.def("flatnonzero", flatnonzero);
-    module.def("nonzero", nonzero);
-
+    bind_built_in_scans(module);
     using Text = const std::string&;
     nb::class_<ScanKernel>(module, "ScanKernel")
         .def("route", route_of<ScanKernel>)

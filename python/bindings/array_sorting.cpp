@@ -1,4 +1,5 @@
 // Sorting, and what is built on it.
+#include "algorithms/sort/order_statistics.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
@@ -7,10 +8,11 @@ namespace anycl::python {
 namespace {
 
 using MaybeArray = const std::optional<Array>&;
+using Positions = const List<std::int64_t>&;
 
 nb::object wrap_or_none(const Array& array) { return array.storage() ? wrap(array) : nb::none(); }
 
-/// The sorted keys, then each of `others` in their order. All are vectors of one length.
+/// Returns the sorted keys, followed by each of `others` in the order of the keys.
 nb::list sort_together(const Array& keys, const List<Array>& others, std::int64_t key_bits) {
     for (const Array& other : others) {
         if (keys.ndim() != 1 || other.shape() != keys.shape())
@@ -45,15 +47,33 @@ void bind_array_sorting(nb::module_& module) {
     module.def("lexsort",
                [](const List<Array>& keys, std::int64_t axis) { return lexsort(keys, axis); });
     module.def("sort_together", sort_together);
-    module.def("searchsorted", [](const Array& sorted, const Array& values, bool is_right) {
-        return searchsorted(sorted, values, is_right ? SearchSide::right : SearchSide::left);
+    module.def("partition_array", [](const Array& array, Positions kth, std::int64_t axis) {
+        return partition(array, kth, axis);
     });
-    module.def("unique",
-               [](const Array& array, bool index, bool inverse, bool counts, bool equal_nan) {
-                   const Unique found = unique(array, {index, inverse, counts, equal_nan});
-                   return nb::make_tuple(found.values, wrap_or_none(found.index),
-                                         wrap_or_none(found.inverse), wrap_or_none(found.counts));
+    module.def("argpartition", [](const Array& array, Positions kth, std::int64_t axis) {
+        return argpartition(array, kth, axis);
+    });
+    module.def("check_partition", [](const Array& array, Positions kth, std::int64_t axis) {
+        engine::check_partition(array, kth, axis);
+    });
+    module.def("median", [](const Array& array, const std::optional<Axes>& axes, bool keep_dims) {
+        return median(array, {axes, keep_dims});
+    });
+    module.def("searchsorted",
+               [](const Array& array, const Array& values, bool is_right, MaybeArray sorter) {
+                   const SearchSide side = is_right ? SearchSide::right : SearchSide::left;
+                   return sorter ? searchsorted(array, values, side, *sorter)
+                                 : searchsorted(array, values, side);
                });
+    module.def("digitize", digitize);
+    module.def("isin", isin);
+    module.def("unique", [](const Array& array, bool index, bool inverse, bool counts,
+                            bool equal_nan, std::optional<std::int64_t> axis) {
+        const UniqueWith with{index, inverse, counts, equal_nan};
+        const Unique found = axis ? unique(array, with, *axis) : unique(array, with);
+        return nb::make_tuple(found.values, wrap_or_none(found.index), wrap_or_none(found.inverse),
+                              wrap_or_none(found.counts));
+    });
     module.def("bincount", bincount);
     module.def("histogram", [](const Array& array, const Array& edges, MaybeArray weights,
                                bool density) {

@@ -20,6 +20,7 @@ void bind_gl(nb::module_& module);
 void bind_array_placement(nb::module_& module);
 void bind_array_class(nb::module_& module);
 void bind_array_functions(nb::module_& module);
+void bind_array_arranging(nb::module_& module);
 void bind_array_sorting(nb::module_& module);
 void bind_array_custom(nb::module_& module);
 void bind_array_scans(nb::module_& module);

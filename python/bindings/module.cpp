@@ -80,6 +80,7 @@ NB_MODULE(_core, module) {
     bind_array_placement(module);
     bind_array_class(module);
     bind_array_functions(module);
+    bind_array_arranging(module);
     bind_array_sorting(module);
     bind_array_custom(module);
     bind_array_scans(module);

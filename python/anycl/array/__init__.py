@@ -57,6 +57,7 @@ from anycl.array._pyopencl_functions import (
 from anycl.array._pyopencl_reductions import (
     all,
     any,
+    cumsum,
     dot,
     max,
     min,
@@ -73,7 +74,7 @@ empty = Array
 _copy_queue = _same_as_transfer = _SAME_QUEUE
 
 #: By name, the modules of what is imported at its first use.
-_LATE = {"cumsum": "_scans", "default_queue": "_pickling", "from_dlpack": "_dlpack"}
+_LATE = {"default_queue": "_pickling", "from_dlpack": "_dlpack"}
 
 
 def __getattr__(name: str) -> _typing.Any:

@@ -9,13 +9,13 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import IS_OLD, promoted, result_type
-from anycl.array._array import Array
 from anycl.array._host import as_array
 from anycl.array._protocols import implements
+from anycl.array._typing import Array
 
 
 def _with_weights(a: Any, weights: Any, *others: Any) -> tuple[Array, Array | None]:
-    """Both on the device. One of them, or of `others`, is there already."""
+    """Returns `a` and `weights` on the device. One of them, or of `others`, is there already."""
     model = next(each for each in (a, weights, *others) if isinstance(each, Array))
     return as_array(a, model), None if weights is None else as_array(weights, model)
 
@@ -25,7 +25,10 @@ def _on_host(value: Any) -> Any:
 
 
 def _even_edges(first: Any, last: Any, count: int, of_data: np.dtype[Any]) -> Any:
-    """In the precision of the two ends, as in NumPy 2. NumPy 1.26 works in float64."""
+    """Computes evenly spaced edges in the precision of the two ends, as NumPy 2 does.
+
+    NumPy 1.26 would compute them in float64.
+    """
     if first == last:
         first, last = operator.sub(*promoted(first, 0.5)), operator.add(*promoted(last, 0.5))
     dtype = result_type(result_type(first, last, of_data), 1.0)
@@ -40,11 +43,13 @@ def _even_edges(first: Any, last: Any, count: int, of_data: np.dtype[Any]) -> An
 
 @implements(np.bincount)
 def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
+    """Counts how often each number from 0 on occurs in a vector, or sums its `weights`."""
     return _core.bincount(*_with_weights(x, weights), operator.index(minlength))
 
 
 @implements(np.histogram_bin_edges)
 def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any = None) -> Array:
+    """Returns the edges that histogram() would use. `bins` is a count, or the edges themselves."""
     if isinstance(bins, str):
         raise TypeError(f"the estimator {bins!r} has no version for device arrays; give a count")
     array, weights = _with_weights(a, weights, bins)
@@ -72,6 +77,10 @@ def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any 
 def histogram(
     a: Any, bins: Any = 10, range: Any = None, density: bool | None = None, weights: Any = None
 ) -> tuple[Array, Array]:
+    """Returns the number of elements in each bin, or the sum of their `weights`, and the edges.
+
+    Only the last bin includes its upper edge. With `density`, the integral of the result is 1.
+    """
     array, weights = _with_weights(a, weights, bins)
     edges = histogram_bin_edges(array, bins, range)
     return _core.histogram(array, edges, weights, bool(density)), edges

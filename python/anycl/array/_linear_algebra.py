@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import math
-import operator
-from typing import Any
+from operator import index
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from anycl import _core
-from anycl._runtime.numpy_compat import normalize_axis_index, normalize_axis_tuple
-from anycl.array._array import Array
-from anycl.array._host import as_arrays, store_in_out
+from anycl.array._axes import Axes, as_axes
+from anycl.array._host import accumulator_for, as_arrays, store_in_out
 from anycl.array._protocols import implements
+from anycl.array._typing import Array
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
 
 
-def _operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Array]:
-    """Those of a ufunc, of which only `out` need be on the device."""
+def _ufunc_operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Array]:
+    """Returns both operands on the device, cast as the keywords ask. `out` may name the device."""
     arrays = as_arrays(x1, x2, out)[:2] if isinstance(out, Array) else as_arrays(x1, x2)
     if dtype is None and casting != "same_kind":
         dtype = _core.demote_if_unsupported(arrays[0], np.result_type(*arrays))
@@ -25,65 +27,55 @@ def _operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Arra
     return [each.astype(dtype, casting=casting, copy=False) for each in arrays]
 
 
+def _own_if_elementwise(product: Array, left: Array, right: Array) -> Array:
+    """Gives a product with a 0-d operand the class that `left * right` would have."""
+    return product if left.ndim and right.ndim else left._own(product)
+
+
 @implements(np.matmul, "linalg.matmul")
 def matmul(
-    x1: Any, x2: Any, /, out: Any = None, *, casting: Any = "same_kind", dtype: Any = None
+    x1: Any,
+    x2: Any,
+    /,
+    out: Any = None,
+    *,
+    casting: str = "same_kind",
+    dtype: DTypeLike | None = None,
 ) -> Any:
-    left, right = _operands(x1, x2, out, dtype, casting)
+    """Multiplies the matrices in the last two axes, as `@` does. The other axes broadcast."""
+    left, right = _ufunc_operands(x1, x2, out, dtype, casting)
     return store_in_out(_core.matmul(left, right), out, casting)
-
-
-@implements(np.tensordot, "linalg.tensordot")
-def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
-    left, right = as_arrays(a, b)
-    if not np.iterable(axes):
-        axes = range(-operator.index(axes), 0), range(axes)
-    of_left, of_right = axes
-    of_left = normalize_axis_tuple(of_left, left.ndim)
-    of_right = normalize_axis_tuple(of_right, right.ndim)
-    summed = [left.shape[axis] for axis in of_left]
-    if summed != [right.shape[axis] for axis in of_right]:
-        raise ValueError(
-            f"the axes {of_left} of the shape {left.shape} do not match "
-            f"the axes {of_right} of the shape {right.shape}"
-        )
-
-    def as_rows(array: Array, axes: tuple[int, ...]) -> tuple[Array, list[int]]:
-        kept = [axis for axis in range(array.ndim) if axis not in axes]
-        shape = [array.shape[axis] for axis in kept]
-        return array._transpose((*kept, *axes)).reshape(math.prod(shape), math.prod(summed)), shape
-
-    rows, row_shape = as_rows(left, of_left)
-    columns, column_shape = as_rows(right, of_right)
-    return _core.matmul(rows, columns.T).reshape(row_shape + column_shape)
 
 
 @implements(np.dot)
 def dot(a: Any, b: Any, out: Any = None) -> Any:
+    """Sums the products over the last axis of `a` and the last but one of `b`, or its only one.
+
+    For vectors and matrices this is matmul(). A 0-d operand multiplies each element of the other.
+    """
     left, right = as_arrays(a, b)
-    if left.ndim == 0 or right.ndim == 0:
-        return store_in_out(left * right, out)
-    if right.ndim <= 2:
-        return store_in_out(_core.matmul(left, right), out)
-    return store_in_out(tensordot(left, right, (-1, -2)), out)
+    return store_in_out(_own_if_elementwise(_core.dot(left, right), left, right), out)
 
 
 @implements(np.inner)
 def inner(a: Any, b: Any, /) -> Array:
+    """Sums the products over the last axis of both operands."""
     left, right = as_arrays(a, b)
-    return tensordot(left, right, (-1, -1)) if left.ndim and right.ndim else left * right
+    return _own_if_elementwise(_core.inner(left, right), left, right)
 
 
 @implements(np.outer)
 def outer(a: Any, b: Any, out: Any = None) -> Any:
+    """Returns the matrix of all products of two arrays, which are flattened first."""
     left, right = as_arrays(a, b)
-    return store_in_out(left.reshape(-1)[:, None] * right.reshape(-1), out)
+    return store_in_out(left._own(_core.outer(left, right)), out)
 
 
 @implements(np.vdot)
-def vdot(a: Any, b: Any, /) -> Any:
+def vdot(a: Any, b: Any, /) -> Array:
+    """Returns the dot product of two flattened arrays, with `a` conjugated."""
     left, right = as_arrays(a, b)
-    return vecdot(left.reshape(-1), right.reshape(-1))
+    return _core.vdot(left, right)
 
 
 @implements("vecdot", "linalg.vecdot")
@@ -94,66 +86,65 @@ def vecdot(
     out: Any = None,
     *,
     axis: int = -1,
-    casting: Any = "same_kind",
-    dtype: Any = None,
+    casting: str = "same_kind",
+    dtype: DTypeLike | None = None,
 ) -> Any:
-    left, right = (
-        each._transpose(sorted(range(each.ndim), key=normalize_axis_index(axis, each.ndim).__eq__))
-        for each in _operands(x1, x2, out, dtype, casting)
-    )
-    if left.shape[-1] != right.shape[-1]:
-        raise ValueError(f"the vectors have {left.shape[-1]} and {right.shape[-1]} elements")
-    return store_in_out(_core.sum_of_products(left, right, -1, None, True), out, casting)
+    """Returns the dot products of the vectors along an axis, with `x1` conjugated."""
+    left, right = _ufunc_operands(x1, x2, out, dtype, casting)
+    return store_in_out(_core.vecdot(left, right, index(axis)), out, casting)
+
+
+@implements(np.tensordot, "linalg.tensordot")
+def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
+    """Sums the products over pairs of axes.
+
+    `axes` is a pair, of the axes of `a` and those of `b`, or a count, which stands for so many last
+    axes of `a` and first axes of `b`.
+    """
+    left, right = as_arrays(a, b)
+    if not np.iterable(axes):
+        return _core.tensordot(left, right, index(axes))
+    left_axes, right_axes = axes
+    return _core.tensordot_over(left, right, as_axes(left_axes), as_axes(right_axes))
 
 
 @implements(np.trace)
 def trace(
-    a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
+    a: Array,
+    offset: int = 0,
+    axis1: int = 0,
+    axis2: int = 1,
+    dtype: DTypeLike | None = None,
+    out: Any = None,
 ) -> Any:
-    return np.sum(a.diagonal(offset, axis1, axis2), -1, dtype, out)
+    """Sums the diagonal that lies `offset` places above the main one."""
+    dtype = accumulator_for(a, dtype, out)
+    total = _core.trace(a, index(offset), index(axis1), index(axis2), dtype)
+    return store_in_out(total, out, "unsafe")
 
 
-def _euclidean(x: Array, axes: tuple[int, ...]) -> Any:
-    # A float16's square overflows early, so the root is taken before it is rounded.
-    squares = _core.sum_of_products(x, x, axes, np.result_type(x.dtype, np.float32), True)
-    return np.sqrt(squares.real).astype(x.real.dtype, copy=False)
-
-
-def _vector_norm(x: Any, order: Any, axis: int) -> Any:
-    if isinstance(order, str):
-        raise ValueError(f"a vector has no norm of the order {order!r}")
-    if order == 0:
-        return np.sum(x != 0, axis).astype(x.real.dtype)
-    if abs(order) == math.inf:
-        return np.max(abs(x), axis, initial=0) if order > 0 else np.min(abs(x), axis)
-    return (
-        np.sum(abs(x), axis)
-        if order == 1
-        else np.sum(abs(x) ** float(order), axis) ** float(1 / order)
-    )
-
-
-def _matrix_norm(x: Any, order: Any, rows: int, columns: int) -> Any:
-    if order in (2, -2, "nuc"):
+def _check_named_order(name: str, axis_count: int) -> None:
+    """Refuses every name but those of the Frobenius norm, which is the default for a matrix."""
+    if axis_count != 2 or name not in ("fro", "f", "nuc"):
+        raise ValueError(f"there is no norm of order {name!r} over {axis_count} of the axes")
+    if name == "nuc":
         raise TypeError(
-            f"the matrix norm of the order {order!r} needs singular values, which have no version "
-            "for device arrays; call get() to work on a copy on the host"
+            "the nuclear norm needs singular values, which have no version for device arrays; "
+            "call get() to work on a copy on the host"
         )
-    if order not in (1, -1, math.inf, -math.inf):
-        raise ValueError(f"a matrix has no norm of the order {order!r}")
-    sums = np.sum(abs(x), rows if abs(order) == 1 else columns, keepdims=True)
-    return np.max(sums, (rows, columns), initial=0) if order > 0 else np.min(sums, (rows, columns))
 
 
 @implements(np.linalg.norm)
-def norm(x: Array, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
-    x = x if x.dtype.kind in "fc" else x * 1.0
-    axes = tuple(range(x.ndim)) if axis is None else normalize_axis_tuple(axis, x.ndim)
-    if len(axes) not in (1, 2) and (ord is not None or axis is not None):
-        raise ValueError(f"a norm is taken over one axis or two, but got {len(axes)}")
-    if ord is None or ord in ((2,) if len(axes) == 1 else ("fro", "f")):
-        result = _euclidean(x, axes)
-    else:
-        result = _vector_norm(x, ord, *axes) if len(axes) == 1 else _matrix_norm(x, ord, *axes)
-    kept = [1 if each in axes else size for each, size in enumerate(x.shape)]
-    return result.reshape(kept) if keepdims else result
+def norm(
+    x: Array, ord: float | str | None = None, axis: Axes | None = None, keepdims: bool = False
+) -> Array:
+    """Returns the norms of the vectors along one axis, or of the matrices along two.
+
+    The default is the Euclidean norm of all elements. The matrix norms that need singular values
+    (2, -2 and "nuc") raise TypeError.
+    """
+    axes = as_axes(axis)
+    if isinstance(ord, str):
+        _check_named_order(ord, x.ndim if axes is None else np.size(axes))
+        ord = None
+    return _core.norm(x, None if ord is None else float(ord), axes, bool(keepdims))

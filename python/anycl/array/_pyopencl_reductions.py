@@ -11,8 +11,9 @@ from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.events import WaitList
 from anycl.array._array import Array
-from anycl.array._host import on_queue
+from anycl.array._host import depending_on, on_queue
 from anycl.array._protocols import find
+from anycl.array._scans import cumsum as numpy_cumsum
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -46,6 +47,31 @@ def sum(
     if initial is None and not keywords:
         return _core.sum(a, None, False, dtype)
     return find(np.sum)(a, dtype=dtype, initial=initial, **keywords)
+
+
+def cumsum(
+    a: Array,
+    output_dtype: DTypeLike | None = None,
+    queue: Queue = None,
+    wait_for: WaitList = None,
+    return_event: bool = False,
+    **keywords: Any,
+) -> Any:
+    """Returns the running sums, in the array's dtype if that has at least 32 bits.
+
+    It takes numpy.cumsum's keywords. With `return_event`, it returns the pair (event, sums).
+    """
+    a = on_queue(a, queue, wait_for)
+    if output_dtype is None and a.dtype in _KEPT:
+        output_dtype = a.dtype
+    if keywords:
+        result = numpy_cumsum(a, **{"dtype": output_dtype, **keywords})
+    else:
+        result = _core.cumsum(a, None, output_dtype)
+    depending_on(wait_for, result)
+    if not return_event:
+        return result
+    return (result.events[-1] if result.size else _core.barrier(a.queue, None)), result
 
 
 def max(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> Any:

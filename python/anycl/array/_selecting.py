@@ -2,145 +2,86 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Iterable
+from operator import index
 from typing import Any
 
 import numpy as np
 
 from anycl import _core
-from anycl._runtime.numpy_compat import convert, normalize_axis_index
-from anycl.array._array import Array
-from anycl.array._host import as_array, as_arrays, as_index, store_in_out
+from anycl._runtime.numpy_compat import convert
+from anycl.array._axes import as_axis
+from anycl.array._host import as_array, as_arrays, as_index, as_value, store_in_out
 from anycl.array._protocols import implements
+from anycl.array._typing import Array
 
 
-def _positions(indices: Any, model: Array, size: int, mode: str) -> Any:
-    if not isinstance(indices, Array):
-        indices = as_array(as_index(indices, model), model)
-    if mode not in ("raise", "wrap", "clip"):
-        raise ValueError(f"the mode is 'raise', 'wrap' or 'clip', but got {mode!r}")
-    if indices.dtype.kind == "b" or (mode != "raise" and indices.dtype.kind in "iu"):
-        indices = indices.astype(np.int64, copy=False)
-    if mode == "wrap":
-        return indices % size
-    return indices if mode == "raise" else indices.clip(0, size - 1)
+def _as_positions(indices: Any, model: Array) -> Array:
+    return indices if isinstance(indices, Array) else as_array(as_index(indices, model), model)
 
 
 @implements(np.take)
 def take(
     a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise"
 ) -> Any:
-    if not isinstance(a, Array):
-        a = as_array(a, indices)
-    if axis is None:
-        a, axis = a.reshape(-1), 0
-    axis = normalize_axis_index(axis, a.ndim)
-    taken = a[(*[slice(None)] * axis, _positions(indices, a, a.shape[axis], mode))]
-    return store_in_out(taken.copy() if taken._overlaps(a) else taken, out)
+    """Copies the slices at `indices` along an axis. Without an axis, the array is flattened first.
+
+    `mode` says what becomes of an index that is out of bounds: "raise", "wrap" or "clip".
+    """
+    array = as_array(a, indices)
+    taken = _core.take(array, _as_positions(indices, array), as_axis(axis), str(mode))
+    return store_in_out(array._own(taken), out)
 
 
 @implements(np.put)
 def put(a: Array, ind: Any, v: Any, mode: str = "raise") -> None:
-    positions = _positions(ind, a, a.size, mode).reshape(-1)
-    values = as_array(v if isinstance(v, Array) else convert(v, a.dtype), a).reshape(-1)
-    if values.size == 0:
-        return
-    if 1 < values.size < positions.size:
-        values = np.tile(values, -(-positions.size // values.size))  # type: ignore[assignment]
-    flat = a.reshape(-1)
-    flat[positions] = values[: positions.size]
-    if not flat._overlaps(a):
-        a[...] = flat.reshape(a.shape)
-
-
-def _along_axis(array: Array, indices: Array, axis: int) -> tuple[Array, ...]:
-    """The subscript that takes `indices` along the axis, and each position along the others."""
-    if indices.ndim != array.ndim:
-        raise ValueError(f"the array has {array.ndim} dimensions, but the indices {indices.ndim}")
-    axis = normalize_axis_index(axis, array.ndim)
-    return tuple(
-        indices
-        if each == axis
-        else _core.arange(array, 0, size, 1, None)[(..., *[None] * (array.ndim - each - 1))]
-        for each, size in enumerate(array.shape)
-    )
+    """Writes `v` to the positions `ind` of the flattened array. Too few values are repeated."""
+    values = as_array(v if isinstance(v, Array) else convert(v, a.dtype), a)
+    _core.put(a, _as_positions(ind, a), values, str(mode))
 
 
 @implements(np.take_along_axis)
-def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
+def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
+    """Copies from each line along an axis the elements that the same line of `indices` names."""
     array, positions = as_arrays(arr, indices)
-    if axis is None:
-        array, axis = array.reshape(-1), 0
-    return array[_along_axis(array, positions, axis)]
+    return array._own(_core.take_along_axis(array, positions, as_axis(axis)))
 
 
 @implements(np.put_along_axis)
 def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None) -> None:
-    if axis is None:
-        if np.ndim(indices) != 1:
-            raise ValueError("without an axis, the indices must have one dimension")
-        put(arr, indices, np.broadcast_to(values, np.shape(indices)))
-    else:
-        arr[_along_axis(arr, as_array(indices, arr), axis)] = values
-
-
-def _triangle(m: Array, k: int) -> Any:
-    """Whether each element of the last two axes is on or below the diagonal `k`."""
-    rows, columns = m.shape[-2:] if m.ndim > 1 else m.shape * 2
-    return _core.arange(m, k, k + rows, 1, None)[:, None] >= _core.arange(m, 0, columns, 1, None)
+    """Writes `values`, which are broadcast, to the elements that take_along_axis() would read."""
+    operand = values if isinstance(values, Array) else as_value(values, arr)
+    _core.put_along_axis(arr, as_array(indices, arr), operand, as_axis(axis))
 
 
 @implements(np.tril)
 def tril(m: Array, k: int = 0) -> Array:
-    return _core.where(_triangle(m, k), m, m.dtype.type(0))
+    """Copies the matrices in the last two axes, with zeros above diagonal `k`."""
+    return _core.tril(m, index(k))
 
 
 @implements(np.triu)
 def triu(m: Array, k: int = 0) -> Array:
-    return _core.where(_triangle(m, k - 1), m.dtype.type(0), m)
-
-
-def _sizes_in(shape: Any) -> list[int]:
-    sizes: list[int] = np.ravel(shape).tolist()
-    if math.prod(sizes) > np.iinfo(np.int64).max:
-        raise ValueError(f"the shape {tuple(sizes)} has more elements than an int64 can count")
-    return sizes
-
-
-def _is_fortran(order: str) -> bool:
-    if order not in ("C", "F", "c", "f"):
-        raise ValueError(f"the order is 'C' or 'F', but got {order!r}")
-    return order.upper() == "F"
-
-
-def _check_bounds(indices: Any, limit: int, shape: list[int]) -> None:
-    if ((indices < 0) | (indices >= limit)).any():
-        raise ValueError(f"an index is out of bounds for the shape {tuple(shape)}")
+    """Copies the matrices in the last two axes, with zeros below diagonal `k`."""
+    return _core.triu(m, index(k))
 
 
 @implements(np.unravel_index)
-def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Array, ...]:
-    sizes, is_fortran = _sizes_in(shape), _is_fortran(order)
-    rest = indices.astype(np.int64, casting="same_kind")
-    _check_bounds(rest, math.prod(sizes), sizes)
-    positions = []
-    for size in sizes if is_fortran else reversed(sizes):
-        rest, position = divmod(rest, size)
-        positions.append(position)
-    return tuple(positions if is_fortran else reversed(positions))
+def unravel_index(indices: Array, shape: Any, order: str = "C") -> tuple[Array, ...]:
+    """Converts positions in a flattened array of `shape` to one array of positions per axis."""
+    positions = _core.unravel_index(indices, np.ravel(shape).tolist(), order)
+    return tuple(indices._own(each) for each in positions)
 
 
 @implements(np.ravel_multi_index)
-def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: str = "C") -> Any:
-    sizes = _sizes_in(dims)
+def ravel_multi_index(
+    multi_index: Iterable[Any], dims: Any, mode: Any = "raise", order: str = "C"
+) -> Array:
+    """Converts one array of positions per axis to positions in a flattened array of shape `dims`.
+
+    `mode` is as in take(), for all axes or for each. With "raise", a negative index is an error.
+    """
     positions = as_arrays(*multi_index)
-    if len(positions) != len(sizes):
-        raise ValueError(f"the shape {tuple(sizes)} needs {len(sizes)} indices")
-    axes = list(zip(positions, sizes, np.broadcast_to(mode, len(sizes)).tolist(), strict=True))
-    flat: Any = 0
-    for given, size, rule in reversed(axes) if _is_fortran(order) else axes:
-        position = _positions(given.astype(np.int64, casting="same_kind"), given, size, rule)
-        if rule == "raise":
-            _check_bounds(position, size, sizes)
-        flat = flat * size + position
-    return flat
+    modes = [str(each) for each in np.ravel(mode)]
+    flat = _core.ravel_multi_index(positions, np.ravel(dims).tolist(), modes, order)
+    return positions[-1 if order in ("F", "f") else 0]._own(flat)

@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-import math
-import operator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from operator import index
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from anycl import _core
-from anycl._runtime.numpy_compat import normalize_axis_index, normalize_axis_tuple
-from anycl.array._array import Array
+from anycl.array._axes import Axes, as_axes, as_axis
 from anycl.array._host import as_arrays, store_in_out
 from anycl.array._protocols import implements
 from anycl.array._selecting import take_along_axis
-from anycl.array._shapes import moveaxis
+from anycl.array._typing import Array
+
+#: These are the names of the fields by which an array of structs is sorted first.
+Fields: TypeAlias = str | Sequence[str] | None
 
 
-def _along(a: Array, axis: int | None) -> tuple[Array, int]:
-    return (a.reshape(-1), 0) if axis is None else (a, operator.index(axis))
+def _flatten_if_none(a: Array, axis: int | None) -> tuple[Array, int]:
+    return (a.reshape(-1), 0) if axis is None else (a, index(axis))
 
 
-def _fields_order(a: Array, axis: int, order: Any) -> Array:
-    """The fields in `order` decide first, and the others break ties."""
+def _sorts_by_fields(a: Array, order: Fields) -> bool:
+    return order is not None or a.dtype.names is not None
+
+
+def _argsort_by_fields(a: Array, axis: int, order: Fields) -> Array:
+    """Sorts by the fields in `order`, and breaks ties by the others. Only NumPy knows fields."""
     if a.dtype.names is None:
         raise ValueError(f"`order` names fields, but an array of {a.dtype} has none")
     first = [order] if isinstance(order, str) else list(order or ())
@@ -42,15 +48,16 @@ def argsort(
     a: Array,
     axis: int | None = -1,
     kind: str | None = None,
-    order: Any = None,
+    order: Fields = None,
     *,
     stable: bool | None = None,
 ) -> Array:
+    """Returns the positions from which sort() takes its elements."""
     _check_kind(kind, stable)
-    a, axis = _along(a, axis)
-    if order is None and a.dtype.names is None:
-        return _core.argsort(a, axis)
-    return _fields_order(a, axis, order)
+    a, axis = _flatten_if_none(a, axis)
+    if _sorts_by_fields(a, order):
+        return _argsort_by_fields(a, axis, order)
+    return _core.argsort(a, axis)
 
 
 @implements(np.sort)
@@ -58,95 +65,103 @@ def sort(
     a: Array,
     axis: int | None = -1,
     kind: str | None = None,
-    order: Any = None,
+    order: Fields = None,
     *,
     stable: bool | None = None,
-) -> Any:
+) -> Array:
+    """Returns a copy that is sorted along an axis, with NaN last. The sort is always stable.
+
+    With `axis=None`, the array is flattened first. `order` names the fields that decide first.
+    """
     _check_kind(kind, stable)
-    a, axis = _along(a, axis)
-    if order is None and a.dtype.names is None:
-        return _core.sort(a, axis)
-    return take_along_axis(a, _fields_order(a, axis, order), axis)
+    a, axis = _flatten_if_none(a, axis)
+    if _sorts_by_fields(a, order):
+        return take_along_axis(a, _argsort_by_fields(a, axis, order), axis)
+    return _core.sort(a, axis)
 
 
 @implements(np.lexsort)
-def lexsort(keys: Any, axis: int = -1) -> Array:
-    return _core.lexsort(as_arrays(*keys), operator.index(axis))
+def lexsort(keys: Iterable[Any], axis: int = -1) -> Array:
+    """Returns the positions that sort by the last key. The key before it breaks ties, and so on."""
+    return _core.lexsort(as_arrays(*keys), index(axis))
 
 
-def _check_partition(a: Array, kth: Any, axis: int | None, kind: str) -> None:
+def _partition_positions(kth: Any, kind: str) -> list[int]:
     if kind != "introselect":
         raise ValueError(f"the only kind of partition is 'introselect', but got {kind!r}")
-    size = a.size if axis is None else a.shape[normalize_axis_index(axis, a.ndim)]
     positions = np.ravel(kth.get() if isinstance(kth, Array) else kth)
     if positions.size and positions.dtype.kind not in "iu":
-        raise TypeError(f"`kth` holds positions, but got {positions.dtype}")
-    for position in positions.tolist():
-        if a.size and not -size <= position < size:
-            raise ValueError(f"kth({position}) is out of bounds for {size} elements")
+        raise TypeError(f"`kth` must hold integers, but got {positions.dtype}")
+    return [int(each) for each in positions]
 
 
 @implements(np.partition)
 def partition(
-    a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
-) -> Any:
-    _check_partition(a, kth, axis, kind)
-    return sort(a, axis, order=order)
+    a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Fields = None
+) -> Array:
+    """Returns a copy in which each position in `kth` holds the element that sort() puts there.
+
+    No greater element comes before it, and no smaller one after it. This costs as much as sort().
+    """
+    positions = _partition_positions(kth, kind)
+    a, axis = _flatten_if_none(a, axis)
+    if _sorts_by_fields(a, order):
+        _core.check_partition(a, positions, axis)
+        return sort(a, axis, order=order)
+    return _core.partition_array(a, positions, axis)
 
 
 @implements(np.argpartition)
 def argpartition(
-    a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
+    a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Fields = None
 ) -> Array:
-    _check_partition(a, kth, axis, kind)
-    return argsort(a, axis, order=order)
+    """Returns the positions from which partition() takes its elements."""
+    positions = _partition_positions(kth, kind)
+    a, axis = _flatten_if_none(a, axis)
+    if _sorts_by_fields(a, order):
+        _core.check_partition(a, positions, axis)
+        return _argsort_by_fields(a, axis, order)
+    return _core.argpartition(a, positions, axis)
 
 
 @implements(np.median)
 def median(
     a: Array,
-    axis: Any = None,
+    axis: Axes | None = None,
     out: Any = None,
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Any:
-    axes = normalize_axis_tuple(range(a.ndim) if axis is None else axis, a.ndim)
-    kept = [each for each in range(a.ndim) if each not in axes]
-    count = math.prod(a.shape[each] for each in axes)
-    rows = _core.sort(a.transpose([*kept, *axes]).reshape(*(a.shape[k] for k in kept), count), -1)
-    result = rows[..., max(count - 1, 0) // 2 : count // 2 + 1].mean(-1)
-    if count and a.dtype.kind in "fc":
-        last = rows[..., -1]
-        result = _core.where(last != last, last, result)
-    if keepdims:
-        result = result.reshape([1 if k in axes else size for k, size in enumerate(a.shape)])
-    return store_in_out(result, out, "unsafe")
+    """Returns the middle element in sorted order, or the mean of the two middle ones.
+
+    The result is NaN if an element is. The input is never overwritten.
+    """
+    return store_in_out(_core.median(a, as_axes(axis), bool(keepdims)), out, "unsafe")
 
 
 @implements(np.searchsorted)
 def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Array:
+    """Returns, for each value in `v`, the position at which inserting it keeps `a` sorted.
+
+    `side` says whether it goes before or after its equals. `sorter` holds positions that sort `a`.
+    """
     if side not in ("left", "right"):
-        raise ValueError(f"the side is 'left' or 'right', but got {side!r}")
-    array, values, *order = as_arrays(a, v, *([] if sorter is None else [sorter]))
-    if order:
-        if order[0].shape != array.shape or order[0].dtype.kind not in "iu":
-            raise ValueError("`sorter` must hold one position for each element")
-        array = array[order[0]]
-    return _core.searchsorted(array, values, side == "right")
+        raise ValueError(f"`side` must be 'left' or 'right', but got {side!r}")
+    if sorter is None:
+        array, values = as_arrays(a, v)
+    else:
+        array, values, sorter = as_arrays(a, v, sorter)
+    return _core.searchsorted(array, values, side == "right", sorter)
 
 
 @implements(np.digitize)
-def digitize(x: Any, bins: Any, right: bool = False) -> Any:
+def digitize(x: Any, bins: Any, right: bool = False) -> Array:
+    """Returns the number of each value's bin, where bin i lies between `bins[i - 1]` and `bins[i]`.
+
+    The edges ascend or descend. A bin includes its lower edge, or with `right` its upper edge.
+    """
     values, edges = as_arrays(x, bins)
-    if "c" in (values.dtype.kind, edges.dtype.kind):
-        raise TypeError("complex numbers cannot be put in bins")
-    if edges.ndim != 1:
-        raise ValueError(f"the bins must be a vector, but have the shape {edges.shape}")
-    if not (edges[1:] < edges[:-1]).any():
-        return _core.searchsorted(edges, values, not right)
-    if (edges[1:] > edges[:-1]).any():
-        raise ValueError("the bins must either ascend or descend")
-    return edges.size - _core.searchsorted(edges[::-1], values, not right)
+    return _core.digitize(values, edges, bool(right))
 
 
 @implements(np.isin)
@@ -157,33 +172,12 @@ def isin(
     invert: bool = False,
     *,
     kind: str | None = None,
-) -> Any:
+) -> Array:
+    """Returns whether each element is among `test_elements`, or with `invert` whether it is not."""
     if kind not in (None, "sort", "table"):
-        raise ValueError(f"the kind is None, 'sort' or 'table', but got {kind!r}")
+        raise ValueError(f"`kind` must be None, 'sort' or 'table', but got {kind!r}")
     values, members = as_arrays(element, test_elements)
-    if members.size == 0:
-        return Array(values.queue, values.shape, bool).fill(bool(invert))
-    members = members.reshape(-1)
-    are_integers = values.dtype.kind in "iu" and members.dtype.kind in "iu"
-    if are_integers and np.result_type(values, members).kind == "f":
-        # Their common type would round them. What the values' type cannot hold matches none.
-        limits = np.iinfo(values.dtype)
-        members = members[(members >= limits.min) & (members <= limits.max)].astype(values.dtype)
-        return isin(values, members, invert=invert)
-    members = _core.sort(members, 0)
-    nearest = members[_core.searchsorted(members[:-1], values, False)]
-    return nearest != values if invert else nearest == values
-
-
-def _unique_along(ar: Array, axis: int) -> tuple[Any, ...]:
-    """Each slice gets a number that ascends with it, one column at a time."""
-    slices: Any = moveaxis(ar, axis, 0)
-    numbers = _core.zeros(ar, len(slices), np.int64, "C")
-    for column in slices.reshape(len(slices), math.prod(slices.shape[1:])).T:
-        values, _, ranks, _ = _core.unique(column, False, True, False, False)
-        numbers = _core.unique(numbers * values.size + ranks, False, True, False, False)[2]
-    _, index, inverse, counts = _core.unique(numbers, True, True, True, False)
-    return moveaxis(slices[index], 0, axis), index, inverse, counts
+    return _core.isin(values, members, bool(invert))
 
 
 @implements(np.unique)
@@ -197,16 +191,21 @@ def unique(
     equal_nan: bool = True,
     sorted: bool = True,
 ) -> Any:
-    wanted = (bool(return_index), bool(return_inverse), bool(return_counts))
-    if axis is None or (normalize_axis_index(axis, ar.ndim) == 0 and ar.ndim == 1):
-        values, *others = _core.unique(ar, *wanted, bool(equal_nan))
-    else:
-        values, *others = _unique_along(ar, axis)
-    extras = [other for other, is_wanted in zip(others, wanted, strict=True) if is_wanted]
+    """Returns the distinct elements, or the distinct slices along an axis, in ascending order.
+
+    On request, a tuple adds where each first occurs, which of them each input is, and their counts.
+    """
+    wanted = bool(return_index), bool(return_inverse), bool(return_counts)
+    values, *others = _core.unique(ar, *wanted, bool(equal_nan), as_axis(axis))
+    if axis is not None and ar.ndim > 1:
+        values = ar._own(values)
+    extras = [other for other in others if other is not None]
     return (values, *extras) if extras else values
 
 
 class UniqueAllResult(NamedTuple):
+    """The results of unique_all()."""
+
     values: Array
     indices: Array
     inverse_indices: Array
@@ -214,30 +213,39 @@ class UniqueAllResult(NamedTuple):
 
 
 class UniqueCountsResult(NamedTuple):
+    """The results of unique_counts()."""
+
     values: Array
     counts: Array
 
 
 class UniqueInverseResult(NamedTuple):
+    """The results of unique_inverse()."""
+
     values: Array
     inverse_indices: Array
 
 
 @implements("unique_all")
 def unique_all(x: Array) -> UniqueAllResult:
+    """Returns all four results of unique(). Each NaN counts as a distinct value."""
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
 @implements("unique_counts")
 def unique_counts(x: Array) -> UniqueCountsResult:
+    """Returns the distinct elements and their counts. Each NaN counts as a distinct value."""
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
 @implements("unique_inverse")
 def unique_inverse(x: Array) -> UniqueInverseResult:
+    """Returns the distinct elements, and which of them each input is. Each NaN is distinct."""
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
 @implements("unique_values")
-def unique_values(x: Array) -> Any:
-    return unique(x, equal_nan=False)
+def unique_values(x: Array) -> Array:
+    """Returns the distinct elements. Each NaN counts as a distinct value."""
+    values: Array = unique(x, equal_nan=False)
+    return values

@@ -60,7 +60,8 @@ Array pad_from_elements(const Array& array, std::size_t axis, std::int64_t befor
     std::vector<std::int64_t> sources(static_cast<std::size_t>(padded_length));
     for (std::int64_t i = 0; i < padded_length; ++i)
         sources[i] = source_position(i - before, length, mode);
-    wait_for_turn(positions);
+    // Unlike the wait inside write(), this one can be interrupted.
+    wait_until_readable(positions);
     positions.write(sources);
     return take(array, positions, axis);
 }
