@@ -5,6 +5,7 @@
 
 #include <anycl/array/reductions.hpp>
 
+#include "array/codegen/spec_cache.hpp"
 #include "array/codegen/strided_indexer.hpp"
 #include "array/types.hpp"
 
