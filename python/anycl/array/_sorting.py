@@ -177,7 +177,7 @@ def isin(
     if kind not in (None, "sort", "table"):
         raise ValueError(f"`kind` must be None, 'sort' or 'table', but got {kind!r}")
     values, members = as_arrays(element, test_elements)
-    return _core.isin(values, members, bool(invert))
+    return values._own(_core.isin(values, members, bool(invert)))
 
 
 @implements(np.unique)

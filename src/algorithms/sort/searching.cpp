@@ -54,7 +54,7 @@ Array isin(const Array& values, const Array& members, bool invert) {
     const Array sorted = sort(members.ravel());
     // Leaving the last member out of the search keeps each position in bounds.
     const Array nearest = sorted[searchsorted(sorted[Slice{0, -1}], values)];
-    return invert ? nearest != values : nearest == values;
+    return invert ? values != nearest : values == nearest;
 }
 
 }  // namespace anycl
