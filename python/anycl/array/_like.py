@@ -8,13 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from anycl import _core
+from anycl._runtime.devices import CommandQueue
+from anycl._runtime.host_arrays import Shape
 from anycl._runtime.numpy_compat import IS_OLD, convert
-from anycl.array import _creation
-from anycl.array._array import Array
-from anycl.array._host import apply_subok, as_array, upload
+from anycl.array._creation import arange, dtype_or_default, full, ones, zeros
+from anycl.array._host import as_array, upload
+from anycl.array._typing import Array
 
 
-def _array(
+def array(
     like: Array,
     object: Any,
     dtype: Any = None,
@@ -24,74 +27,83 @@ def _array(
     subok: bool = False,
     ndmin: int = 0,
 ) -> Array:
+    """Converts a device array, or uploads host data to the queue of `like`."""
     if isinstance(object, Array):
         wanted = object.dtype if dtype is None else dtype
-        array = object.astype(wanted, order=order or "K", copy=bool(copy))
+        result = object.astype(wanted, order=order or "K", copy=bool(copy))
     else:
-        array = as_array(convert(object, dtype, order), like)
-    # Programs for NumPy 1.26 say False for a copy only where one is needed.
-    if copy is False and array is not object and not IS_OLD:
+        result = as_array(convert(object, dtype, order), like)
+    # In NumPy 1.26, copy=False still allows a copy where one is needed.
+    if copy is False and result is not object and not IS_OLD:
         raise ValueError("this array cannot be made without a copy")
-    if type(array) is not Array:
-        array = apply_subok(subok, array)
-    return array[(None,) * (ndmin - array.ndim)] if ndmin > array.ndim else array
+    # An array that is no instance of a subclass stays the same object.
+    if not subok and type(plain := result._without_subclass()) is not type(result):
+        result = plain
+    return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
 
 
-def _asarray(
-    subok: bool,
-    like: Array,
-    a: Any,
-    dtype: Any = None,
-    order: str | None = None,
-    *,
-    copy: bool | None = None,
+def asarray(
+    like: Array, a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None
 ) -> Array:
-    return _array(like, a, dtype, order=order, copy=copy, subok=subok)
+    """Works as array() does, but by default copies a device array only where it must."""
+    return array(like, a, dtype, order=order, copy=copy)
 
 
-def _dense(order: str, like: Array, a: Any, dtype: Any = None) -> Array:
-    return _array(like, a, dtype, order=order, copy=None, ndmin=1)
+def asanyarray(
+    like: Array, a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None
+) -> Array:
+    """Works as asarray() does, and keeps the class of an instance of a subclass."""
+    return array(like, a, dtype, order=order, copy=copy, subok=True)
 
 
-def _empty(queue: Any, shape: Any, dtype: Any = None, order: str = "C") -> Array:
-    return Array(queue, shape, _creation._or_default(queue, dtype), order)
+def ascontiguousarray(like: Array, a: Any, dtype: Any = None) -> Array:
+    """Returns a C-contiguous device array of at least one dimension."""
+    return array(like, a, dtype, order="C", copy=None, ndmin=1)
 
 
+def asfortranarray(like: Array, a: Any, dtype: Any = None) -> Array:
+    """Returns a Fortran-contiguous device array of at least one dimension."""
+    return array(like, a, dtype, order="F", copy=None, ndmin=1)
+
+
+def empty(queue: CommandQueue, shape: Shape, dtype: Any = None, order: str = "C") -> Array:
+    """Returns an array whose elements are undefined, by default of float64."""
+    return _core.empty(_core.Placement(queue, None), shape, dtype_or_default(queue, dtype), order)
+
+
+#: These functions take `like` before NumPy's arguments.
 _CONVERTERS: dict[object, Callable[..., Array]] = {
-    np.array: _array,
-    np.asarray: partial(_asarray, False),
-    np.asanyarray: partial(_asarray, True),
-    np.ascontiguousarray: partial(_dense, "C"),
-    np.asfortranarray: partial(_dense, "F"),
+    np.array: array,
+    np.asarray: asarray,
+    np.asanyarray: asanyarray,
+    np.ascontiguousarray: ascontiguousarray,
+    np.asfortranarray: asfortranarray,
 }
+#: These functions take the queue of `like` before NumPy's arguments.
 _MADE_ON_DEVICE: dict[object, Callable[..., Array]] = {
-    np.empty: _empty,
-    np.zeros: _creation.zeros,
-    np.ones: _creation.ones,
-    np.full: _creation.full,
-    np.arange: _creation.arange,
+    np.empty: empty,
+    np.zeros: zeros,
+    np.ones: ones,
+    np.full: full,
+    np.arange: arange,
 }
+#: NumPy runs these functions itself, and the result is uploaded.
 _MADE_ON_HOST = (np.eye, np.identity, np.tri, np.frombuffer, np.fromiter, np.fromfunction)
 
 
-def _uploaded(function: Any, like: Array, *arguments: Any, **keywords: Any) -> Array:
+def _call_like(
+    function: Any, like: Array, /, *arguments: Any, device: object = None, **keywords: Any
+) -> Array:
+    if device is not None:
+        raise ValueError(f"`like` asks for a device array, but `device` is {device!r}")
+    if function in _CONVERTERS:
+        return _CONVERTERS[function](like, *arguments, **keywords)
+    if function in _MADE_ON_DEVICE:
+        return _MADE_ON_DEVICE[function](like.queue, *arguments, **keywords)
     return upload(function(*arguments, **keywords), like)
 
 
 def find_like(function: Any, like: Array) -> Callable[..., Array] | None:
-    """The version of `function` whose result is on the queue of `like`, or None."""
-    if function in _CONVERTERS:
-        make = partial(_CONVERTERS[function], like)
-    elif function in _MADE_ON_DEVICE:
-        make = partial(_MADE_ON_DEVICE[function], like.queue)
-    elif function in _MADE_ON_HOST:
-        make = partial(_uploaded, function, like)
-    else:
-        return None
-
-    def beside(*arguments: Any, device: object = None, **keywords: Any) -> Array:
-        if device is not None:
-            raise ValueError(f"`like` asks for a device array, but `device` is {device!r}")
-        return make(*arguments, **keywords)
-
-    return beside
+    """Returns the version of `function` whose result is on the queue of `like`, or None."""
+    is_known = function in _CONVERTERS or function in _MADE_ON_DEVICE or function in _MADE_ON_HOST
+    return partial(_call_like, function, like) if is_known else None
