@@ -195,7 +195,7 @@ CASES = {
         np.squeeze(T, 0) -> ValueError
         np.expand_dims(X, (0, -1)), np.swapaxes(T, 0, -1), T.swapaxes(0, 1)
         np.moveaxis(T, (0, 1), (-1, 0))
-        np.flip(T, axis=(0, 2))
+        np.flip(T, axis=(0, 2)), np.flip(T, axis={0, 2})
         np.diagonal(T, offset=1, axis1=2, axis2=0), np.diagonal(T, axis1=2), X.diagonal(-9)
         np.diag(x, k=-1)
         np.{tril,triu}(X, k=1)
@@ -215,13 +215,16 @@ CASES = {
         np.{split,array_split}(X, 2, axis=1)
         np.array_split(x, 5), np.split(x, [3, -2, 40])
         np.split(x, 5) -> ValueError
+        np.split(x, 0) -> ZeroDivisionError
         np.tile(X, (2, 1, 2)), np.tile(v, 1), np.tile(v, 0)
         np.roll(X, (1, -8), axis=(0, 1)), np.roll(X, 3), np.roll(X, 0, ())
         np.diff(X, n=2, axis=0, prepend=f4(1), append=X[:1])
         np.pad(X, ((1, 0), (2, 3)), constant_values=(7, -0.0))
         np.pad(X, 7, mode="{edge,wrap,reflect,symmetric}")
         np.pad(X, 1, "edge", constant_values=1) -> ValueError
+        np.pad(X, 1, constant_values=((1, 2), (3, 4)))
         np.pad(X, -1) -> ValueError
+        np.pad(X, 1.0) -> TypeError
         np.repeat(X, 2, axis=1), v.repeat([0, 2, 1, 0, 3, 1])
         np.repeat(v, -1) -> ValueError
         X.view(dtype=np.int16), X.view()
@@ -244,7 +247,7 @@ CASES = {
         np.compress(b, X, axis=1, out=out((4, 4), f4))
         X.compress([0, 1], axis=0, out=out((1, 6), f4))
         X.nonzero()
-        np.unravel_index(ix, (2, 3), order="F")
+        np.unravel_index(ix, (2, 3), order="F"), np.unravel_index(ix, (2,) * 20)
         np.ravel_multi_index((ix, ix[::-1]), (3, 4), mode="wrap", order="F")
         X[X[:, 3].argmax()], X[:, X[0].argmin()], X[ix[2], None]
         X[ix[2]][:] = 0; X

@@ -149,6 +149,13 @@ def test_an_allocator_serves_results_too(queue):
     a = cla.to_device(queue, ONES, allocator=pool)
     b = a + a
     assert (b.allocator, pool.active_blocks) == (pool, 2)
+    assert np.pad(a, 1).allocator is pool
+
+
+def test_padding_a_0d_array_copies_it(queue):
+    a = cla.to_device(queue, np.float32(2))
+    padded = np.pad(a, 1)
+    assert (padded.item(), np.may_share_memory(padded, a)) == (2, False)
 
 
 def test_results_keep_a_subclass_and_its_attributes(queue):

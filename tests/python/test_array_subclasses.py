@@ -21,6 +21,9 @@ RESULTS = [
     lambda a: a.astype(np.int32),
     lambda a: a.with_queue(None),
     lambda a: cla.stack([a, a]),
+    lambda a: np.expand_dims(a, 0),
+    lambda a: np.split(a, 2)[1],
+    lambda a: np.tile(a, 1),
     cla.empty_like,
     cla.zeros_like,
 ]
