@@ -166,9 +166,11 @@ TEST_F(NumpyFunctions, NamesDoNotClashWithThoseOfStd) {
     using namespace std;
     EXPECT_EQ(norm(complex<double>(3, 4)), 25);
     Integers numbers{1, 2, 1};
+    // NOLINTBEGIN(modernize-use-ranges): only the classic algorithms share names with ours
     EXPECT_EQ(unique(numbers.begin(), numbers.end()), numbers.end());
     const auto is_even = [](std::int64_t number) { return number % 2 == 0; };
     EXPECT_EQ(partition(numbers.begin(), numbers.end(), is_even), numbers.begin() + 1);
+    // NOLINTEND(modernize-use-ranges)
     EXPECT_EQ(norm(floats({})).shape(), Shape{});
 }
 

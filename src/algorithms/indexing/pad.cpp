@@ -43,9 +43,9 @@ Array pad_with_constants(const Array& array, const Dims& before, const Shape& pa
 std::int64_t source_position(std::int64_t position, std::int64_t length, PadMode mode) {
     if (mode == PadMode::edge || length == 1)
         return std::clamp<std::int64_t>(position, 0, length - 1);
-    const std::int64_t period = mode == PadMode::wrap      ? length
-                                : mode == PadMode::reflect ? 2 * (length - 1)
-                                                           : 2 * length;
+    std::int64_t period = length;
+    if (mode == PadMode::reflect) period = 2 * (length - 1);
+    if (mode == PadMode::symmetric) period = 2 * length;
     const std::int64_t phase = (position % period + period) % period;
     if (phase < length) return phase;
     return period - phase - (mode == PadMode::symmetric ? 1 : 0);

@@ -59,10 +59,14 @@ Array norm(const Array& array, const NormOptions& options) {
     if (!is_vector && axes.size() != 2 && (options.order || options.axes))
         refuse(ErrorKind::value, "a norm is taken over one axis or two, but got ", axes.size());
     const Array numbers = array.dtype().is_inexact() ? array : array * 1.0;
-    const bool is_euclidean = !options.order || (is_vector && *options.order == 2);
-    const Array result = is_euclidean ? euclidean_norm(numbers, axes)
-                         : is_vector  ? vector_norm(numbers, *options.order, axes)
-                                      : matrix_norm(numbers, *options.order, axes);
+    Array result;
+    if (!options.order || (is_vector && *options.order == 2)) {
+        result = euclidean_norm(numbers, axes);
+    } else if (is_vector) {
+        result = vector_norm(numbers, *options.order, axes);
+    } else {
+        result = matrix_norm(numbers, *options.order, axes);
+    }
     return options.keep_dims ? result.reshape(with_unit_axes(array.shape(), axes)) : result;
 }
 
