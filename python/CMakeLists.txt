@@ -12,7 +12,8 @@ set(bindings
     tables transfers waiting
     array_arranging array_maths
     array_sorting
-    array_class array_conversions array_custom array_dlpack array_functions array_placement array_operators)
+    array_class array_conversions array_custom array_dlpack array_functions array_placement array_operators
+    array_elementwise array_fusion array_reductions)
 list(TRANSFORM bindings REPLACE ".+" "bindings/\\0.cpp")
 nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN anycl ${bindings})
 # nanobind's own sources are not held to this project's warnings.

@@ -110,6 +110,7 @@ void raise_array_error(const ArrayError& error) {
         case ArrayError::Kind::value: type = nb::borrow(PyExc_ValueError); break;
         case ArrayError::Kind::index: type = nb::borrow(PyExc_IndexError); break;
         case ArrayError::Kind::overflow: type = nb::borrow(PyExc_OverflowError); break;
+        case ArrayError::Kind::zero_division: type = nb::borrow(PyExc_ZeroDivisionError); break;
         case ArrayError::Kind::axis:
             type = nb::module_::import_("numpy.exceptions").attr("AxisError");
             break;

@@ -1,8 +1,7 @@
-// Kernels that users define: by their own code, or by a function that is traced.
+// The elementwise kernels and reductions that users define by their own OpenCL C.
 #include "array_custom.hpp"
 
 #include "algorithms/custom/build_environment.hpp"
-#include "algorithms/fusion/term.hpp"
 #include "bindings.hpp"
 
 namespace anycl::python {
@@ -18,44 +17,6 @@ CustomCall call_from(const std::optional<Placement>& placement, nb::handle range
                             static_cast<std::int64_t>(nb::len(range))};
     call.stop = convert<std::int64_t>(range.attr("stop"));
     return call;
-}
-
-std::vector<Expr> terms_from(nb::handle objects) {
-    std::vector<Expr> terms;
-    for (const nb::handle object : objects)
-        terms.push_back(nb::isinstance<Expr>(object) ? nb::cast<Expr>(object)
-                                                     : Expr(convert<Scalar>(object)));
-    return terms;
-}
-
-void bind_fusion(nb::module_& module) {
-    nb::class_<Expr>(module, "Expr")
-        .def_static("argument", Expr::argument)
-        .def_static("apply",
-                    [](std::size_t operation, nb::handle operands) {
-                        if (operation >= engine::operations().size())
-                            throw nb::index_error("there is no such operation");
-                        return evaluate(static_cast<Operation>(operation), terms_from(operands));
-                    })
-        .def_static("where",
-                    [](nb::handle operands) {
-                        const auto terms = terms_from(operands);
-                        return where(terms.at(0), terms.at(1), terms.at(2));
-                    })
-        .def("astype", &Expr::astype)
-        .def("reduce", [](const Expr& self, const std::string& name,
-                          const std::optional<Axes>& axes, bool keep_dims,
-                          std::optional<DType> dtype) {
-            return engine::reduced(engine::reduce_op_named(name), self, {axes, keep_dims, dtype});
-        });
-    nb::class_<Fused>(module, "Fused")
-        .def("__init__",
-             [](Fused* self, nb::handle results, std::size_t arguments) {
-                 new (self) Fused(terms_from(results), arguments);
-             })
-        .def("run", [](const Fused& self, const nb::tuple& objects) {
-            return self.run(Operands(objects));
-        });
 }
 
 }  // namespace
@@ -143,7 +104,6 @@ void bind_array_custom(nb::module_& module) {
                 return self.run(CustomArguments(objects), call_from(placement, range, after), out);
             },
             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg().none());
-    bind_fusion(module);
 }
 
 }  // namespace anycl::python

@@ -8,7 +8,7 @@ namespace anycl::python {
 namespace {
 
 void bind_linear_algebra(nb::module_& module) {
-    module.def("matmul", matmul);
+    module.def("matmul", [](const Array& left, const Array& right) { return matmul(left, right); });
     module.def("dot", dot);
     module.def("inner", inner);
     module.def("outer", outer);

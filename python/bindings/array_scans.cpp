@@ -23,8 +23,10 @@ CustomScan scan_from(nb::handle code) {
 void bind_built_in_scans(nb::module_& module) {
     using Axis = std::optional<std::int64_t>;
     using Type = std::optional<DType>;
-    module.def("cumsum", cumsum);
-    module.def("cumprod", cumprod);
+    module.def("cumsum", [](const Array& array, std::optional<std::int64_t> axis,
+                            std::optional<DType> dtype) { return cumsum(array, axis, dtype); });
+    module.def("cumprod", [](const Array& array, std::optional<std::int64_t> axis,
+                             std::optional<DType> dtype) { return cumprod(array, axis, dtype); });
     module.def("nancumsum", nancumsum);
     module.def("nancumprod", nancumprod);
     module.def("cumulative_sum", [](const Array& array, Axis axis, Type dtype, bool initial) {

@@ -42,8 +42,9 @@ nb::list sort_together(const Array& keys, const List<Array>& others, std::int64_
 }  // namespace
 
 void bind_array_sorting(nb::module_& module) {
-    module.def("sort", sort);
-    module.def("argsort", argsort);
+    module.def("sort", [](const Array& array, std::int64_t axis) { return sort(array, axis); });
+    module.def("argsort",
+               [](const Array& array, std::int64_t axis) { return argsort(array, axis); });
     module.def("lexsort",
                [](const List<Array>& keys, std::int64_t axis) { return lexsort(keys, axis); });
     module.def("sort_together", sort_together);

@@ -81,6 +81,9 @@ NB_MODULE(_core, module) {
     bind_array_class(module);
     bind_array_functions(module);
     bind_array_arranging(module);
+    bind_array_elementwise(module);
+    bind_array_reductions(module);
+    bind_array_fusion(module);
     bind_array_sorting(module);
     bind_array_custom(module);
     bind_array_scans(module);

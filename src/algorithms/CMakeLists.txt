@@ -1,18 +1,19 @@
 anycl_module(algorithms
     SOURCES
-        custom/custom.cpp custom/custom_call.cpp custom/grid_kernel.cpp custom/parameters.cpp
-        custom/scan_kernel.cpp custom/build_environment.cpp custom/user_code.cpp
-        fusion/fuse.cpp fusion/term.cpp
+        custom/build_environment.cpp custom/custom.cpp custom/custom_call.cpp custom/grid_kernel.cpp
+        custom/parameters.cpp custom/scan_kernel.cpp custom/user_code.cpp
+        fusion/fuse.cpp fusion/trace.cpp
         group/group.cpp
         indexing/flat_indices.cpp indexing/indexing.cpp indexing/pad.cpp indexing/repeat.cpp
         indexing/take.cpp
         linalg/linear_algebra.cpp linalg/norm.cpp linalg/products.cpp linalg/tiled_product.cpp
+        math/math_functions.cpp
         random/random.cpp
-        reduce/reduce.cpp reduce/reductions.cpp
+        reduce/masks.cpp reduce/moments.cpp reduce/reduce.cpp reduce/reductions.cpp
+        reduce/typed_reduction.cpp
         scan/cumulative.cpp scan/masks.cpp scan/scan.cpp scan/scans.cpp
-        sort/histogram.cpp sort/order.cpp sort/programs.cpp sort/sort.cpp sort/sorting.cpp
-        sort/bin_sums.cpp
-        sort/order_statistics.cpp sort/searching.cpp sort/unique_slices.cpp
+        sort/bin_sums.cpp sort/histogram.cpp sort/order.cpp sort/order_statistics.cpp
+        sort/programs.cpp sort/searching.cpp sort/sort.cpp sort/sorting.cpp sort/unique_slices.cpp
     USES array)
 anycl_embed(anycl_algorithms
     group/group.cl group/group_trial.cl
@@ -21,5 +22,5 @@ anycl_embed(anycl_algorithms
     reduce/reduce.cl reduce/reduce_cpu.cl reduce/reduce_gpu.cl reduce/reduce_pick.cl
     scan/scan.cl scan/scan_columns.cl scan/scan_cpu.cl scan/scan_gpu.cl scan/scan_look_back.cl
     scan/scan_tiles.cl
-    sort/keys.cl sort/network.cl sort/order.cl sort/radix_cpu.cl sort/radix_gpu.cl sort/rows_cpu.cl
-    sort/sweep.cl sort/bin_sums.cl sort/tile.cl)
+    sort/bin_sums.cl sort/keys.cl sort/network.cl sort/order.cl sort/radix_cpu.cl sort/radix_gpu.cl
+    sort/rows_cpu.cl sort/sweep.cl sort/tile.cl)

@@ -1,11 +1,13 @@
 anycl_module(array
     SOURCES
-        array.cpp creation.cpp layout.cpp manipulation.cpp scalar.cpp slicing.cpp types.cpp
-        axes.cpp matrices.cpp shapes.cpp views.cpp
+        array.cpp axes.cpp creation.cpp creation_like.cpp layout.cpp manipulation.cpp matrices.cpp
+        scalar.cpp shapes.cpp slicing.cpp types.cpp views.cpp
         codegen/elementwise.cpp codegen/expr_emitter.cpp codegen/kernel_spec.cpp
-        codegen/private_names.cpp codegen/spec_cache.cpp codegen/strided_indexer.cpp codegen/tokens.cpp
+        codegen/private_names.cpp codegen/spec_cache.cpp codegen/strided_indexer.cpp
+        codegen/tokens.cpp
         device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp
-        expression/copying.cpp expression/operations.cpp
+        expression/copying.cpp expression/graph.cpp expression/lowering.cpp
+        expression/operations.cpp
         memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/pool.cpp memory/staging.cpp
         memory/storage.cpp memory/transfers.cpp
     USES runtime)

@@ -20,7 +20,9 @@ public:
     void push_back(const Value& value) {
         if (size_ == Capacity)
             refuse(ErrorKind::value,
-                   "the operation has too many operands or dimensions for one kernel");
+                   "the operation has too many operands or dimensions for one kernel, which takes "
+                   "at most ",
+                   Capacity);
         std::construct_at(&values_[size_++], value);
     }
 

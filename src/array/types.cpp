@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include <anycl/array/typed.hpp>
+
 #include "array/errors.hpp"
 
 namespace anycl {
@@ -20,18 +22,6 @@ constexpr Spelling spellings[] = {
 #include <anycl/detail/dtypes.def>
 };
 
-/// NumPy's "safe" rule, which lets a float64 hold any integer.
-bool holds(DType wide, DType narrow) {
-    if (narrow.kind() == Kind::boolean || wide == narrow) return true;
-    if (wide.kind() < narrow.kind()) return false;
-    if (wide.kind() == narrow.kind() || narrow.kind() == Kind::real)
-        return wide.part().size() >= narrow.part().size();
-    return wide.part().size() > narrow.size() || wide.part() == DType::float64;
-}
-
-/// Signed and unsigned integers are one kind to a weak number.
-Kind family(DType dtype) { return dtype.is_integer() ? Kind::integer : dtype.kind(); }
-
 }  // namespace
 
 std::string DType::name() const {
@@ -40,12 +30,8 @@ std::string DType::name() const {
 
 DType promote(DType first, DType second) {
     if (first == second) return first;
-    if (first.kind() != Kind::record && second.kind() != Kind::record) {
-        for (int code = std::max(first.code(), second.code()); code < DType::record; ++code) {
-            const DType candidate(static_cast<DType::Code>(code));
-            if (holds(candidate, first) && holds(candidate, second)) return candidate;
-        }
-    }
+    if (first.kind() != Kind::record && second.kind() != Kind::record)
+        return engine::promote_numbers(first, second);
     engine::refuse(engine::ErrorKind::type, "no type holds both ", first.name(), " and ",
                    second.name());
 }
@@ -53,32 +39,29 @@ DType promote(DType first, DType second) {
 namespace engine {
 
 DType result_type(std::span<const OperandType> operands) {
-    std::optional<DType> strong;
-    std::optional<DType> weak;
-    // Inexact types come first: float16 holds an int8 and a uint8, but not their int16.
-    for (const bool inexact : {true, false}) {
-        for (const auto& [dtype, is_weak] : operands) {
-            if (dtype.is_inexact() != inexact) continue;
-            if (!is_weak) {
-                strong = strong ? promote(*strong, dtype) : dtype;
-            } else if (!weak || family(dtype) > family(*weak)) {
-                weak = dtype.is_integer() ? DType::int64 : dtype;
-            }
-        }
-    }
-    if (!strong || !weak) return strong ? *strong : *weak;
-    if (strong->kind() != Kind::record && family(*weak) <= family(*strong)) return *strong;
-    return promote(*strong, strong->kind() == Kind::real ? DType::complex64 : *weak);
+    const auto is_record = [](const OperandType& type) {
+        return type.dtype.kind() == Kind::record;
+    };
+    if (std::ranges::none_of(operands, is_record)) return result_type_of_numbers(operands);
+    DType common = operands[0].dtype;
+    for (const OperandType& type : operands) common = promote(common, type.dtype);
+    return common;
+}
+
+void require_safe_cast(DType from, DType to) {
+    const bool has_record = from.kind() == Kind::record || to.kind() == Kind::record;
+    if (from == to || (!has_record && can_cast_safely(from, to))) return;
+    refuse(ErrorKind::type, "expected an array of ", to.name(), ", but got one of ", from.name());
+}
+
+void require_conversion(DType from, DType to) {
+    if (from != to && (from.kind() == Kind::record || to.kind() == Kind::record))
+        refuse(ErrorKind::type, "cannot convert ", from.name(), " to ", to.name());
 }
 
 bool can_store(DType from, DType to) {
     if (from.kind() == Kind::record || to.kind() == Kind::record) return from == to;
     return from.kind() <= to.kind();
-}
-
-DType accumulator_type(DType dtype) {
-    if (dtype.kind() > Kind::integer) return dtype;
-    return dtype.kind() == Kind::natural ? DType::uint64 : DType::int64;
 }
 
 DType compute_type(DType dtype) { return dtype == DType::float16 ? DType::float32 : dtype; }
@@ -114,8 +97,7 @@ std::string converted(std::string_view value, DType from, DType to) {
     // Every byte but zero is true.
     if (from == DType::boolean && to == from) return concat("((", value, ") != 0)");
     if (from == to) return std::string(value);
-    if (from.kind() == Kind::record || to.kind() == Kind::record)
-        refuse(ErrorKind::type, "cannot convert ", from.name(), " to ", to.name());
+    require_conversion(from, to);
     const std::string type = device_type(to);
     if (from == DType::boolean) return converted(converted(value, from, from), DType::int32, to);
     if (from == DType::float16)

@@ -1,4 +1,4 @@
-// NumPy's rules for types, and how kernels spell and convert them.
+// The rules for types that promotion.hpp leaves to run time, and how kernels spell and cast types.
 #pragma once
 
 #include <span>
@@ -6,39 +6,31 @@
 #include <string_view>
 
 #include <anycl/array/array.hpp>
+#include <anycl/array/promotion.hpp>
 
 namespace anycl::engine {
 
 using Kind = DType::Kind;
 
-/// What promotion knows of an operand.
-struct OperandType {
-    OperandType() = default;
-    OperandType(DType type, bool weak = false) : dtype(type), is_weak(weak) {}
-    OperandType(const Operand& operand) : dtype(operand.dtype()), is_weak(operand.is_weak()) {}
-
-    DType dtype;
-    bool is_weak = false;
-};
-
-/// NumPy's result_type().
+/// NumPy's result_type(). A record promotes only with itself.
 DType result_type(std::span<const OperandType> operands);
-/// NumPy's "same_kind" rule, by which a result may be stored.
+/// NumPy's "same_kind" casting rule, which decides whether a result may be stored in an array.
 bool can_store(DType from, DType to);
-/// The type of a sum: small integers widen to 64 bits.
-DType accumulator_type(DType dtype);
-/// The type in which a kernel computes: float32 for a float16.
+/// Refuses a cast from or to a record of another type.
+void require_conversion(DType from, DType to);
+/// Returns the type in which a kernel computes, which is float32 for a float16.
 DType compute_type(DType dtype);
-/// The type that stands for all of its size where elements only move, so that they share kernels.
+/// Returns one type for all of this size, so that kernels which only move elements are shared.
 DType bits_of(DType dtype);
 
-/// The multiple of bytes at which a kernel may load it.
+/// Returns the multiple of bytes at which a kernel may load the type.
 std::int64_t alignment_of(DType dtype);
-/// The type that a kernel loads and stores: "float2" for a complex64. A record gets a type of its
-/// size, which declaration_of() defines.
+/// Returns the OpenCL C type that a kernel loads and stores, such as "float2" for a complex64.
+/// A record gets a struct of its size, which declaration_of() defines.
 std::string device_type(DType dtype);
 std::string declaration_of(DType dtype);
-/// An expression that converts `value` as NumPy's astype() does. `value` may be evaluated twice.
+/// Returns an OpenCL C expression that casts as NumPy's astype() does. It may evaluate `value`
+/// twice.
 std::string converted(std::string_view value, DType from, DType to);
 
 float to_float(Half half);

@@ -11,7 +11,7 @@ namespace anycl {
 class ArrayError : public Error {
 public:
     /// Python raises the exception of this name, as NumPy does.
-    enum class Kind { type, value, index, axis, overflow };
+    enum class Kind { type, value, index, axis, overflow, zero_division };
 
     ArrayError(Kind kind, std::string explanation)
         : Error("Array", CL_INVALID_VALUE, std::move(explanation)), kind_(kind) {}

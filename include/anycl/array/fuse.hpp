@@ -13,7 +13,7 @@
 namespace anycl {
 
 namespace engine {
-struct Node;
+struct TraceStep;
 class Fusion;
 }  // namespace engine
 
@@ -24,22 +24,26 @@ public:
     template <typename Number>
         requires std::convertible_to<Number, Scalar>
     Expr(const Number& number) : Expr(constant(number)) {}
-    explicit Expr(std::shared_ptr<const engine::Node> node) : node_(std::move(node)) {}
+    explicit Expr(std::shared_ptr<const engine::TraceStep> step) : step_(std::move(step)) {}
     static Expr argument(std::size_t position);
 
     Expr astype(DType dtype) const;
-    const std::shared_ptr<const engine::Node>& node() const { return node_; }
+    const std::shared_ptr<const engine::TraceStep>& step() const { return step_; }
 
 private:
     static Expr constant(const Scalar& number);
 
-    std::shared_ptr<const engine::Node> node_;
+    std::shared_ptr<const engine::TraceStep> step_;
 };
 
 Expr evaluate(Operation operation, std::span<const Expr> operands);
 Expr where(const Expr& condition, const Expr& if_true, const Expr& if_false);
+Expr clip(const Expr& values, const Expr& lowest, const Expr& highest);
+Expr clip(const Expr& values, const Expr& lowest, std::nullopt_t);
+Expr clip(const Expr& values, std::nullopt_t, const Expr& highest);
 
-// A reduction must be the function's last step, and its only result.
+// A reduction must be the function's last step, and its only result. It takes neither `where`
+// nor `initial`.
 Expr sum(const Expr& expr, const ReduceOptions& options = {});
 Expr prod(const Expr& expr, const ReduceOptions& options = {});
 Expr min(const Expr& expr, const ReduceOptions& options = {});
@@ -56,7 +60,7 @@ public:
     /// All results have the shape that the arguments in use broadcast to.
     Fused(std::vector<Expr> results, std::size_t arguments);
 
-    /// The first result.
+    /// Returns the first result.
     template <typename... Operands>
     Array operator()(const Operands&... operands) const {
         return run(std::array<Operand, sizeof...(Operands)>{Operand(operands)...}).front();

@@ -3,25 +3,27 @@
 
 #include <array>
 #include <concepts>
+#include <optional>
 #include <span>
 #include <type_traits>
 
 #include <anycl/array/array.hpp>
+#include <anycl/array/typed.hpp>
 
 namespace anycl {
 
-enum class Operation : std::uint8_t {
-#define ANYCL_OPERATION(name, ...) name,
-#include <anycl/detail/operations.def>
-};
-
-/// At least one operand is an array.
+/// Applies an operation to operands of which at least one is an array.
 Array evaluate(Operation operation, std::span<const Operand> operands);
-/// Into `out`, which may overlap the operands. Its type must be of the result's kind or a higher.
+/// Stores the result in `out`, which may overlap the operands. The type of `out` must be of the
+/// result's kind or a higher one.
 void evaluate(Operation operation, std::span<const Operand> operands, const Array& out);
 
 Array where(const Operand& condition, const Operand& if_true, const Operand& if_false);
+/// Limits the values to the bounds, of which one may be absent. A plain integer that lies beyond
+/// the array's type on its own side clips nothing.
 Array clip(const Operand& values, const Operand& lowest, const Operand& highest);
+Array clip(const Operand& values, const Operand& lowest, std::nullopt_t);
+Array clip(const Operand& values, std::nullopt_t, const Operand& highest);
 
 /// A value inside a function that fuse() traces.
 class Expr;
@@ -43,10 +45,26 @@ template <Operation What, typename... Operands>
 auto evaluate(const Operands&... operands) {
     using Element = std::conditional_t<ArrayOperands<Operands...>, Operand, Expr>;
     const std::array<Element, sizeof...(Operands)> list{Element(operands)...};
-    return evaluate(What, std::span<const Element>(list));
+    return engine::as_typed<engine::static_result<What, Operands...>()>(
+        evaluate(What, std::span<const Element>(list)));
 }
 
-// A function for each operation: sqrt(x), maximum(x, 0).
+template <typename Condition, typename IfTrue, typename IfFalse>
+    requires ArrayOperands<Condition, IfTrue, IfFalse> &&
+             engine::HaveStaticTypes<Condition, IfTrue, IfFalse>
+auto where(const Condition& condition, const IfTrue& if_true, const IfFalse& if_false) {
+    return engine::as_typed<engine::static_common<IfTrue, IfFalse>()>(
+        where(Operand(condition), Operand(if_true), Operand(if_false)));
+}
+
+template <typename... Operands>
+    requires(sizeof...(Operands) == 3) && ArrayOperands<Operands...> &&
+            engine::HaveStaticTypes<Operands...>
+auto clip(const Operands&... operands) {
+    return engine::as_typed<engine::static_common<Operands...>()>(clip(Operand(operands)...));
+}
+
+// Each operation is also a function under its own name, as in sqrt(x) or maximum(x, 0).
 #define ANYCL_OPERATION(name, count, ...)                                   \
     template <typename... Operands>                                         \
         requires(sizeof...(Operands) == count &&                            \
@@ -55,6 +73,20 @@ auto evaluate(const Operands&... operands) {
         return evaluate<Operation::name>(operands...);                      \
     }
 #include <anycl/detail/operations.def>
+
+/// This is absolute() under the name that C++ has for it.
+template <typename Value>
+    requires ArrayOperands<Value> || ExprOperands<Value>
+auto abs(const Value& value) {
+    return absolute(value);
+}
+
+/// This is power() under the name that C++ has for it.
+template <typename Base, typename Exponent>
+    requires ArrayOperands<Base, Exponent> || ExprOperands<Base, Exponent>
+auto pow(const Base& base, const Exponent& exponent) {
+    return power(base, exponent);
+}
 
 #define ANYCL_OPERATOR(symbol, name)                                     \
     template <typename Left, typename Right>                             \

@@ -180,7 +180,7 @@ class ListOfListsBuilder:
         counts = [zeros(queue, n_objects + 1, index, allocator=allocator) for _ in counted]
         self._kernel(index, built, False)(*args, *counts, wait_for=wait_for, **call)
         starts = [_core.cumsum(each, None, index) for each in counts]
-        totals = [_core.sum(each, None, False, None) for each in counts]
+        totals = [_core.sum(each, None, False, None, None, None) for each in counts]
 
         layouts = {}
         for name, of_objects, places, total in zip(counted, counts, starts, totals, strict=True):

@@ -3,64 +3,103 @@
 from __future__ import annotations
 
 import operator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from anycl import _core
 from anycl._runtime import numpy_compat
-from anycl.array._array import Array
-from anycl.array._host import apply_subok, as_array, as_arrays, as_mask, store_in_out
-from anycl.array._protocols import find, implements
+from anycl.array._dtypes import is_number
+from anycl.array._host import apply_subok, as_arrays, as_mask, as_scalar, store_in_out
+from anycl.array._protocols import implements
+from anycl.array._scans import nonzero
+from anycl.array._typing import Array
 
-implements(np.real)(lambda val: val.real)
-implements(np.imag)(lambda val: val.imag)
-implements(np.iscomplexobj)(lambda x: x.dtype.kind == "c")
-implements(np.isrealobj)(lambda x: x.dtype.kind != "c")
-implements(np.iscomplex)(lambda x: x.imag != 0)
-implements(np.isreal)(lambda x: x.imag == 0)
-implements("astype")(lambda x, dtype, *, copy=True: x.astype(dtype, copy=copy))
-implements(np.can_cast)(lambda from_, to, casting="safe": np.can_cast(from_.dtype, to, casting))
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
+#: The engine takes integers from the lowest int64 to the highest uint64.
+_LOWEST_INTEGER, _HIGHEST_INTEGER = -(2**63), 2**64 - 1
+
+
+@implements(np.real)
+def real(val: Array) -> Array:
+    """Returns a view of the real parts."""
+    return val.real
+
+
+@implements(np.imag)
+def imag(val: Array) -> Array:
+    """Returns a view of the imaginary parts, or zeros if the array is not complex."""
+    return val.imag
+
+
+@implements(np.iscomplexobj)
+def iscomplexobj(x: Array) -> bool:
+    """Returns whether the dtype is complex."""
+    return x.dtype.kind == "c"
+
+
+@implements(np.isrealobj)
+def isrealobj(x: Array) -> bool:
+    """Returns whether the dtype is not complex."""
+    return x.dtype.kind != "c"
+
+
+@implements(np.iscomplex)
+def iscomplex(x: Array) -> Array:
+    """Returns for each element whether its imaginary part is nonzero."""
+    return x._own(_core.iscomplex(x))
+
+
+@implements(np.isreal)
+def isreal(x: Array) -> Array:
+    """Returns for each element whether its imaginary part is zero."""
+    return x._own(_core.isreal(x))
+
+
+@implements(np.isposinf)
+def isposinf(x: Array) -> Array:
+    """Returns for each element whether it is positive infinity."""
+    return x._own(_core.isposinf(x))
+
+
+@implements(np.isneginf)
+def isneginf(x: Array) -> Array:
+    """Returns for each element whether it is negative infinity."""
+    return x._own(_core.isneginf(x))
+
+
+@implements("astype")
+def astype(x: Array, dtype: DTypeLike, *, copy: bool = True) -> Array:
+    """Returns the elements in another dtype. Without `copy`, that may be `x` itself."""
+    return x.astype(dtype, copy=copy)
+
+
+@implements(np.can_cast)
+def can_cast(from_: Array, to: DTypeLike, casting: Any = "safe") -> bool:
+    """Returns whether the rule `casting` allows a cast of the array to this dtype."""
+    return np.can_cast(from_.dtype, to, casting)
 
 
 @implements(np.result_type)
 def result_type(*operands: Any) -> np.dtype[Any]:
+    """Returns the dtype to which arrays, dtypes and numbers are promoted together."""
     given = (each.dtype if isinstance(each, Array) else each for each in operands)
     return numpy_compat.result_type(*given)
-
-
-def _is_infinity(x: Array, infinity: float) -> Any:
-    if x.dtype.kind == "c":
-        raise TypeError("a complex infinity has no sign")
-    return x == infinity if x.dtype.kind == "f" else np.isinf(x)
-
-
-implements(np.isposinf)(lambda x: _is_infinity(x, np.inf))
-implements(np.isneginf)(lambda x: _is_infinity(x, -np.inf))
 
 
 @implements(np.empty_like)
 def empty_like(
     prototype: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
 ) -> Array:
+    """Returns an uninitialised array with the prototype's queue, shape, dtype and layout."""
     if isinstance(dtype, list):
         # NumPy would pack the fields, where a device cannot load them. Dask's argmax does this.
         dtype = np.dtype(dtype, align=True)
-    sizes = prototype.shape if shape is None else np.ravel(shape).tolist()
-    order = (order or "K").upper()
-    axes = list(range(len(sizes)))
-    if order == "K" and len(sizes) == prototype.ndim and not prototype.flags.forc:
-        axes.sort(key=lambda axis: -abs(prototype.strides[axis]))
-    elif order == "A" or (order == "K" and len(sizes) == prototype.ndim):
-        order = prototype._order()
-    result = Array(
-        prototype.queue or prototype.context,
-        [sizes[axis] for axis in axes],
-        prototype.dtype if dtype is None else dtype,
-        "C" if order == "K" else order,
-        prototype.allocator,
-    )
-    return apply_subok(subok, prototype._own(result._transpose(np.argsort(axes))))
+    sizes = None if shape is None else np.ravel(shape).tolist()
+    layout = {"K": None, "A": prototype._order()}.get((order or "K").upper(), order)
+    return apply_subok(subok, prototype._own(_core.empty_like(prototype, dtype, layout, sizes)))
 
 
 @implements(np.full_like)
@@ -72,6 +111,7 @@ def full_like(
     subok: bool = True,
     shape: Any = None,
 ) -> Array:
+    """Returns an array like `a`, whose elements are all `fill_value`."""
     return empty_like(a, dtype, order, subok, shape).fill(fill_value)
 
 
@@ -79,6 +119,7 @@ def full_like(
 def zeros_like(
     a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
 ) -> Array:
+    """Returns an array of zeros like `a`."""
     return full_like(a, 0, dtype, order, subok, shape)
 
 
@@ -86,11 +127,13 @@ def zeros_like(
 def ones_like(
     a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
 ) -> Array:
+    """Returns an array of ones like `a`."""
     return full_like(a, 1, dtype, order, subok, shape)
 
 
 @implements(np.copyto)
 def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
+    """Copies `src` into `dst` wherever the mask is true. Either may be on the host."""
     if not isinstance(dst, Array):
         source, mask = (each.get() if isinstance(each, Array) else each for each in (src, where))
         numpy_compat.copy_to(dst, source, casting, mask)
@@ -109,9 +152,17 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
 
 @implements(np.where)
 def where(condition: Any, *choices: Any) -> Any:
+    """Picks from two choices by a condition. Without choices, it returns `nonzero(condition)`."""
     if len(choices) not in (0, 2):
         raise ValueError("where takes a condition and either both choices or none")
-    return _core.where(condition, *choices) if choices else find(np.nonzero)(condition)
+    return _core.where(condition, *choices) if choices else nonzero(condition)
+
+
+def clip_bounds(a_min: Any, a_max: Any, min: Any, max: Any) -> tuple[Any, Any]:
+    """Returns the lower and the upper bound, which `clip()` takes under two names each."""
+    if (a_min is not None or a_max is not None) and (min is not None or max is not None):
+        raise ValueError("clip takes either `a_min` and `a_max`, or `min` and `max`")
+    return (min if a_min is None else a_min), (max if a_max is None else a_max)
 
 
 @implements(np.clip)
@@ -124,96 +175,81 @@ def clip(
     min: Any = None,
     max: Any = None,
 ) -> Any:
-    if (a_min is not None or a_max is not None) and (min is not None or max is not None):
-        raise ValueError("clip takes either `a_min` and `a_max`, or `min` and `max`")
-    lowest = min if a_min is None else a_min
-    highest = max if a_max is None else a_max
-    if hasattr(a, "dtype") and a.dtype.kind in "iu":
-        # A bound that the type cannot hold clips nothing if it lies on its own side.
-        limits = np.iinfo(a.dtype)
-        lowest = None if type(lowest) is int and lowest <= limits.min else lowest
-        highest = None if type(highest) is int and highest >= limits.max else highest
-    if lowest is not None and highest is not None:
-        return store_in_out(_core.clip(a, lowest, highest), out)
-    if lowest is not None:
-        return np.maximum(a, lowest, out=out)
-    return store_in_out(a.copy(), out) if highest is None else np.minimum(a, highest, out=out)
+    """Limits the elements to a lower and an upper bound, of which either may be None."""
+    lowest, highest = clip_bounds(a_min, a_max, min, max)
+    # The engine drops a bound beyond an integer dtype, but takes no integer beyond 64 bits.
+    is_integer = hasattr(a, "dtype") and a.dtype.kind in "iu"
+    if type(lowest) is int and lowest < _LOWEST_INTEGER:
+        lowest = None if is_integer else float(lowest)
+    if type(highest) is int and highest > _HIGHEST_INTEGER:
+        highest = None if is_integer else float(highest)
+    if lowest is None and highest is None:
+        return store_in_out(a.copy(), out)
+    has_device_operand = any(isinstance(each, Array) for each in (a, lowest, highest))
+    is_vector = isinstance(a, Array) and not is_number(a.dtype)
+    if (lowest is None or highest is None) and (is_vector or not has_device_operand):
+        # Only the ufuncs work on vector types, and on host operands with a device `out`.
+        return (
+            np.maximum(a, lowest, out=out) if highest is None else np.minimum(a, highest, out=out)
+        )
+    return store_in_out(_core.clip(a, lowest, highest), out)
 
 
 @implements(np.round, np.around)
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
-    """Halves go to the even neighbour."""
-    decimals = operator.index(decimals)
-    if a.dtype.kind == "b" and decimals:
-        raise TypeError("booleans cannot be rounded to decimals; convert them with astype()")
-    if a.dtype.kind in "iu" and decimals >= 0:
-        return store_in_out(a.copy(), out)
-    if a.dtype.kind == "c" and decimals:
-        result = a._new_like_me()
-        result.real, result.imag = round(a.real, decimals), round(a.imag, decimals)
-        return store_in_out(result, out)
-    if decimals == 0:
-        return np.rint(a, out=out)
-    scale = 10.0 ** abs(decimals)
-    result = np.rint(a * scale) / scale if decimals > 0 else np.rint(a / scale) * scale
-    return store_in_out(result.astype(a.dtype, copy=False), out)
+    """Rounds to so many decimal places. A tie goes to the even neighbour."""
+    if not isinstance(a, Array):
+        a = as_arrays(a, out)[0]
+    return store_in_out(a._own(_core.round(a, operator.index(decimals))), out)
 
 
 @implements(np.angle)
 def angle(z: Array, deg: bool = False) -> Any:
-    radians = np.arctan2(z.imag if z.dtype.kind == "c" else 0, z.real)
+    """Returns the argument of each complex number, in radians or with `deg` in degrees."""
+    radians = z._own(_core.angle(z))
     return np.degrees(radians) if deg else radians
 
 
 @implements(np.sinc)
-def sinc(x: Any) -> Any:
-    turned = x * np.pi
-    return _core.where(turned == 0, 1, np.sin(turned) / turned)
+def sinc(x: Array) -> Array:
+    """Returns `sin(pi * x) / (pi * x)`, which is 1 at zero."""
+    return x._own(_core.sinc(x))
 
 
 @implements(np.nan_to_num)
 def nan_to_num(
-    x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
-) -> Any:
-    result = x.copy() if copy else x
-    if x.dtype.kind in "fc":
-        limits = np.finfo(x.dtype)
-        for part in (result.real, result.imag) if x.dtype.kind == "c" else (result,):
-            masks = np.isnan(part), part == np.inf, part == -np.inf
-            part[masks[0]] = nan
-            part[masks[1]] = limits.max if posinf is None else posinf
-            part[masks[2]] = limits.min if neginf is None else neginf
-    return result
+    x: Array, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
+) -> Array:
+    """Replaces NaNs and infinities by finite numbers, in place unless `copy` is true."""
+    if not copy and x.dtype.kind not in "fc":
+        return x
+    result = _core.nan_to_num(x, as_scalar(nan), as_scalar(posinf), as_scalar(neginf))
+    if copy:
+        return x._own(result)
+    x[...] = result
+    return x
 
 
 @implements(np.isclose)
-def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Any:
-    model = next(each for each in (a, b, rtol, atol) if isinstance(each, Array))
-    a, b = (
-        each if type(each) in (int, float, complex) else as_array(each, model) for each in (a, b)
-    )
-    if not np.iscomplexobj(b):
-        b = b * 1.0
-    if not isinstance(b, Array):
-        # On the host, NumPy 1.26 would work the tolerance out in another precision.
-        rtol, atol = (
-            as_array(each, model) if isinstance(each, np.generic) else each for each in (rtol, atol)
-        )
-    close = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b) | (a == b)
-    return close | np.isnan(a) & np.isnan(b) if equal_nan else close
+def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Array:
+    """Returns for each pair of elements whether `abs(a - b) <= atol + rtol * abs(b)`."""
+    a, b = (float(each) if type(each) is int else each for each in (a, b))
+    return _core.isclose((a, b, rtol, atol), bool(equal_nan))
 
 
 @implements(np.allclose)
 def allclose(
     a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False
 ) -> bool:
+    """Returns whether `isclose()` holds for all elements. It waits for the device."""
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
 @implements(np.array_equal)
 def array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
+    """Returns whether the shapes and all elements are equal. It waits for the device."""
     first, second = as_arrays(a1, a2)
-    if first.shape != second.shape:
-        return False
-    equal: Any = first == second
-    return bool((equal | np.isnan(first) & np.isnan(second) if equal_nan else equal).all())
+    if not is_number(first.dtype) or not is_number(second.dtype):
+        # Vector types are compared lane by lane, which only the operator does.
+        return first.shape == second.shape and bool(np.all(first == second))
+    return _core.array_equal(first, second, bool(equal_nan))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -12,37 +12,48 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 
 from anycl import _core
+from anycl.array._elementwise import clip_bounds
+from anycl.array._ufuncs import operations_of
 
 _REDUCTIONS = ("sum", "prod", "min", "max", "argmin", "argmax", "any", "all", "mean")
 
 
-def _terms(operands: Any) -> list[Any]:
+def _exprs(operands: Iterable[Any]) -> list[Any]:
+    """Returns an Expr for each traced value, and a scalar for each constant."""
+    exprs: list[Any] = []
     for operand in operands:
-        if isinstance(operand, _core.Array) or np.ndim(getattr(operand, "term", operand)):
+        if isinstance(operand, Tracer):
+            exprs.append(operand._expr)
+        elif isinstance(operand, _core.Array) or np.ndim(operand):
             raise TypeError("a fused function must get all its arrays as arguments")
-    return [
-        getattr(each, "term", each[()] if isinstance(each, np.ndarray) else each)
-        for each in operands
-    ]
+        else:
+            exprs.append(operand[()] if isinstance(operand, np.ndarray) else operand)
+    return exprs
 
 
-class Traced(NDArrayOperatorsMixin):
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    lowest, highest = clip_bounds(a_min, a_max, min, max)
+    if lowest is None and highest is None:
+        return a
+    return Tracer(_core.Expr.clip(*_exprs((a, lowest, highest))))
+
+
+class Tracer(NDArrayOperatorsMixin):
     """Stands for an argument, or for what was computed from it, while the function is traced."""
 
-    def __init__(self, term: _core.Expr) -> None:
-        self.term = term
+    def __init__(self, expr: _core.Expr) -> None:
+        self._expr = expr
 
     @staticmethod
-    def apply(operation: int, operands: Any) -> Traced:
-        return Traced(_core.Expr.apply(operation, _terms(operands)))
+    def _apply(operation: int, operands: Iterable[Any]) -> Tracer:
+        """Records an operation. `_core.apply()` calls this too, so that `clmath` can be fused."""
+        return Tracer(_core.Expr.apply(operation, _exprs(operands)))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
-        from anycl.array._ufuncs import operations_of
-
         operations = operations_of(ufunc)
         if not operations or method != "__call__" or keywords:
             raise TypeError(f"{ufunc.__name__} cannot be fused like this: it must make a new array")
-        results = tuple(self.apply(operation, inputs) for operation in operations)
+        results = tuple(self._apply(operation, inputs) for operation in operations)
         return results if ufunc.nout > 1 else results[0]
 
     def __array_function__(
@@ -50,26 +61,30 @@ class Traced(NDArrayOperatorsMixin):
     ) -> Any:
         name = {"amin": "min", "amax": "max"}.get(function.__name__, function.__name__)
         if name == "where" and len(arguments) == 3:
-            return Traced(_core.Expr.where(_terms(arguments)))
-        if name not in (*_REDUCTIONS, "clip", "astype") or not isinstance(arguments[0], Traced):
+            return Tracer(_core.Expr.where(*_exprs(arguments)))
+        if name == "clip":
+            return _clip(*arguments, **keywords)
+        if name not in (*_REDUCTIONS, "astype") or not isinstance(arguments[0], Tracer):
             raise TypeError(f"{name} cannot be fused: it is no elementwise function or reduction")
         return getattr(arguments[0], name)(*arguments[1:], **keywords)
 
-    def astype(self, dtype: DTypeLike) -> Traced:
-        return Traced(self.term.astype(dtype))
+    def astype(self, dtype: DTypeLike) -> Tracer:
+        """Records a cast."""
+        return Tracer(self._expr.astype(dtype))
 
     def clip(self, min: Any = None, max: Any = None) -> Any:
-        raised = self if min is None else self.apply(_core.operations["maximum"], (self, min))
-        return raised if max is None else self.apply(_core.operations["minimum"], (raised, max))
+        """Records a `clip()`."""
+        return _clip(self, min, max)
 
-    def __getattr__(self, name: str) -> Callable[..., Traced]:
+    def _reduce(
+        self, name: str, axis: Any = None, *, dtype: Any = None, keepdims: bool = False
+    ) -> Tracer:
+        return Tracer(self._expr.reduce(name, axis, bool(keepdims), dtype))
+
+    def __getattr__(self, name: str) -> Callable[..., Tracer]:
         if name not in _REDUCTIONS:
             raise AttributeError(f"an array has no attribute {name!r} inside a fused function")
-
-        def reduce(axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Traced:
-            return Traced(self.term.reduce(name, axis, bool(keepdims), dtype))
-
-        return reduce
+        return functools.partial(self._reduce, name)
 
     def __bool__(self) -> bool:
         raise TypeError("a fused function cannot branch on its arguments; use numpy.where()")
@@ -77,9 +92,9 @@ class Traced(NDArrayOperatorsMixin):
 
 class _Trace:
     def __init__(self, function: Callable[..., Any], count: int, keywords: dict[str, Any]) -> None:
-        results = function(*(Traced(_core.Expr.argument(i)) for i in range(count)), **keywords)
+        results = function(*(Tracer(_core.Expr.argument(i)) for i in range(count)), **keywords)
         self.is_tuple = isinstance(results, tuple | list)
-        self.fused = _core.Fused(_terms(results if self.is_tuple else [results]), count)
+        self.fused = _core.Fused(_exprs(results if self.is_tuple else [results]), count)
 
 
 def fused_version(function: Callable[..., Any]) -> Callable[..., Any]:

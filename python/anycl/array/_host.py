@@ -76,6 +76,13 @@ def as_arrays(*values: Any) -> list[Array]:
     return [as_array(value, model) for value in values]
 
 
+def as_scalar(value: Any) -> Any:
+    """Returns a number that the engine takes, from any host or device scalar. None stays None."""
+    if isinstance(value, int) and not -(2**63) <= value < 2**64:
+        return float(value)
+    return value if isinstance(value, int | float | complex | None) else np.asarray(value)[()]
+
+
 def as_mask(where: Any, model: Array, shape: tuple[int, ...]) -> Array:
     """A `where` argument, which holds booleans and does not enlarge the shape."""
     mask = as_array(where if hasattr(where, "dtype") else np.asarray(where, bool), model)

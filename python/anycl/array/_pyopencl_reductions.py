@@ -45,7 +45,7 @@ def sum(
     if dtype is None and (own := a.dtype).itemsize == 4 and own in _KEPT:
         dtype = own
     if initial is None and not keywords:
-        return _core.sum(a, None, False, dtype)
+        return _core.sum(a, None, False, dtype, None, None)
     return find(np.sum)(a, dtype=dtype, initial=initial, **keywords)
 
 

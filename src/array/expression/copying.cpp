@@ -1,6 +1,5 @@
 // Copies, conversions and fills within a device.
-#include "array/codegen/elementwise.hpp"
-#include "array/codegen/expr_emitter.hpp"
+#include "array/expression/lowering.hpp"
 #include "array/layout.hpp"
 
 namespace anycl {
@@ -8,23 +7,19 @@ namespace {
 
 using namespace engine;
 
-void copy_into(const Array& target, const Operand& value, const Placement& placement) {
-    DType from = value.dtype();
-    DType to = target.dtype();
-    if (from == to) from = to = bits_of(to);
-    const bool is_array = value.array() != nullptr;
-    const KernelSpec& spec =
-        built_in_spec(CacheKey("copy", from, to, is_array), [&](KernelSpec& made) {
-            ExprEmitter emitter(made);
-            emitter.output(emitter.input(from, is_array), to);
-            made.body(emitter.statements()).name = is_array ? "anycl_copy" : "anycl_fill";
-        });
-    launch_elementwise(spec, placement, target.shape(), {value, target});
-}
+/// Elements that keep their type are moved as bits, so that all types of one size share a kernel.
+void copy_into(const Array& target, Operand value, const Placement& placement) {
+    DType stored = target.dtype();
+    const DType bits = bits_of(stored);
+    const bool moves_bits =
+        value.dtype() == stored && (value.array() || bits.kind() != Kind::record);
+    if (moves_bits) stored = bits;
+    if (moves_bits && !value.array()) value = Scalar(bits, value.scalar().data());
 
-void require_conversion(DType from, DType to) {
-    if (from != to && (from.kind() == Kind::record || to.kind() == Kind::record))
-        refuse(ErrorKind::type, "cannot convert ", from.name(), " to ", to.name());
+    ExprGraph graph({&value, 1}, device_state_of(placement));
+    const NodeId output =
+        graph.node_as(moves_bits ? graph.operand_as_bits(0, bits) : graph.operand(0), stored);
+    launch_expression(*elementwise_spec(graph, {&output, 1}), placement, {&value, 1}, {&target, 1});
 }
 
 }  // namespace

@@ -1,0 +1,184 @@
+#include "array/expression/graph.hpp"
+
+#include <algorithm>
+
+#include "array/errors.hpp"
+#include "array/small_list.hpp"
+
+namespace anycl::engine {
+namespace {
+
+/// Returns the loop in which an operation runs on this device, or refuses the types.
+Loop loop_for(Operation operation, std::span<const OperandType> types,
+              const DeviceState& device_state) {
+    const OperationInfo& info = info_of(operation);
+    const auto refuse_types = [&](const char* remedy) {
+        const DType common = result_type(operation == Operation::ldexp ? types.first(1) : types);
+        refuse(ErrorKind::type, info.name, " does not take ", common.name(), remedy);
+    };
+    if (types[0].dtype.kind() == Kind::record ||
+        (operation != Operation::ldexp && types.back().dtype.kind() == Kind::record)) {
+        refuse_types("");
+    }
+    const std::optional<Loop> loop = find_loop(operation, types);
+    if (!loop) refuse_types("; convert it with astype()");
+    const DType dtype = device_state.demote_if_unsupported(loop->operand);
+    return dtype == loop->operand ? *loop : Loop{dtype, info.result_for(dtype)};
+}
+
+}  // namespace
+
+void require_operand_count(Operation operation, std::size_t count) {
+    const OperationInfo& info = info_of(operation);
+    if (count != info.operands)
+        refuse(ErrorKind::type, info.name, " takes ", text::counted(info.operands, "operand"));
+}
+
+ExprGraph::Value ExprGraph::operand(std::size_t position) {
+    const Operand& given = operands_[position];
+    if (given.array()) return {given, add_input(position, given.dtype())};
+    return {given, no_node, static_cast<std::uint32_t>(position)};
+}
+
+ExprGraph::Value ExprGraph::operand_as_bits(std::size_t position, DType bits) {
+    return {bits, add_input(position, bits)};
+}
+
+ExprGraph::Value ExprGraph::apply(Operation operation, std::span<const Value> operands) {
+    require_operand_count(operation, operands.size());
+    SmallList<OperandType, 2> types;
+    for (const Value& value : operands) types.push_back(value.type);
+    const bool is_weak = std::ranges::all_of(types, &OperandType::is_weak);
+    if (is_comparison(operation) && !is_weak) {
+        // A weak integer that is compared need not fit the other's type, so it keeps its own.
+        for (const std::size_t i : {0, 1}) {
+            if (may_exceed(operands[i], operands[1 - i].type.dtype)) types[i].is_weak = false;
+        }
+    }
+    const Loop loop = loop_for(operation, types, device_state_);
+
+    Node node{.kind = Node::Kind::operation, .dtype = loop.result, .operation = operation};
+    if (operation == Operation::power) node.operation = power_by(operands[1], loop.operand);
+    for (std::size_t i = 0; i < info_of(node.operation).operands; ++i)
+        node.operands[i] =
+            node_as(operands[i], loop.has_mixed_signs ? types[i].dtype : loop.operand);
+    return {{loop.result, is_weak && loop.result != DType::boolean}, add(node)};
+}
+
+ExprGraph::Value ExprGraph::where(const Value& condition, const Value& if_true,
+                                  const Value& if_false) {
+    const DType dtype =
+        device_state_.demote_if_unsupported(result_type(std::array{if_true.type, if_false.type}));
+    const std::array operands{node_as(condition, DType::boolean), node_as(if_true, dtype),
+                              node_as(if_false, dtype)};
+    return {dtype, add({Node::Kind::select, dtype, operands})};
+}
+
+ExprGraph::Value ExprGraph::clip(const Value& values, const std::optional<Value>& lowest,
+                                 const std::optional<Value>& highest) {
+    // Each operand takes the type of all three, and not that of the one that it meets.
+    SmallList<OperandType, 3> types;
+    types.push_back(values.type);
+    if (lowest) types.push_back(lowest->type);
+    if (highest) types.push_back(highest->type);
+    const DType dtype = device_state_.demote_if_unsupported(result_type(types));
+    Value result = astype(values, dtype);
+    if (lowest && !is_beyond(*lowest, dtype, true))
+        result = apply(Operation::maximum, {result, astype(*lowest, dtype)});
+    if (highest && !is_beyond(*highest, dtype, false))
+        result = apply(Operation::minimum, {result, astype(*highest, dtype)});
+    return result;
+}
+
+ExprGraph::Value ExprGraph::astype(const Value& value, DType dtype) {
+    device_state_.require(dtype);
+    return {dtype, node_as(value, dtype)};
+}
+
+NodeId ExprGraph::node_as(const Value& value, DType dtype) {
+    if (value.node != no_node && value.type.dtype == dtype) return value.node;
+    require_conversion(value.type.dtype, dtype);
+    if (value.node == no_node) return add_input(value.position, dtype);
+    return add({Node::Kind::cast, dtype, {value.node, no_node, no_node}});
+}
+
+NodeId ExprGraph::node_of(const Value& value) {
+    if (value.node != no_node) return value.node;
+    return add_input(value.position, device_state_.demote_if_unsupported(value.type.dtype));
+}
+
+void ExprGraph::append_to(CacheKey& key) const {
+    key.append(nodes_.size());
+    for (const Node& node : nodes_) {
+        // The kind and the operation say how many operands follow.
+        key.append(static_cast<int>(node.operation) << 8 | static_cast<int>(node.kind), node.dtype);
+        for (const NodeId operand : node.operands) {
+            if (operand != no_node) key.append(operand);
+        }
+    }
+}
+
+bool ExprGraph::depends_on_value_of(std::size_t position) const {
+    return std::ranges::find(inspected_, position) != inspected_.end();
+}
+
+NodeId ExprGraph::add(const Node& node) {
+    NodeId last_operand = 0;
+    for (const NodeId operand : node.operands) {
+        if (operand != no_node) last_operand = std::max(last_operand, operand);
+    }
+    const NodeId newest = users_[last_operand].newest;
+    for (NodeId user = newest; user != no_node; user = users_[user].next_sibling) {
+        if (nodes_[user] == node) return user;
+    }
+    const auto id = static_cast<NodeId>(nodes_.size());
+    nodes_.push_back(node);
+    users_.push_back({.next_sibling = newest});
+    users_[last_operand].newest = id;
+    return id;
+}
+
+NodeId ExprGraph::add_input(std::size_t position, DType dtype) {
+    for (const GraphInput& input : inputs_) {
+        if (input.position == position && input.dtype == dtype) return input.node;
+    }
+    const auto id = static_cast<NodeId>(nodes_.size());
+    nodes_.push_back({operands_[position].array() ? Node::Kind::array : Node::Kind::scalar, dtype});
+    users_.push_back({});
+    inputs_.push_back({position, dtype, id});
+    return id;
+}
+
+const Scalar* ExprGraph::inspect(const Value& value) {
+    if (value.node != no_node) return nullptr;
+    inspected_.push_back(value.position);
+    return &operands_[value.position].scalar();
+}
+
+/// Whether the value is a weak integer that may lie outside an integer type.
+bool ExprGraph::may_exceed(const Value& weak_integer, DType dtype) {
+    const auto& [own, is_weak] = weak_integer.type;
+    if (!is_weak || !own.is_integer() || !dtype.is_integer()) return false;
+    const Scalar* scalar = inspect(weak_integer);
+    return !scalar || !scalar->fits(dtype);
+}
+
+/// As in NumPy, a bound that the type cannot hold clips nothing if it lies on its own side.
+bool ExprGraph::is_beyond(const Value& bound, DType dtype, bool is_lowest) {
+    if (bound.node != no_node || !may_exceed(bound, dtype)) return false;
+    return (inspect(bound)->as<double>() < 0) == is_lowest;
+}
+
+/// As in NumPy, a few scalar exponents have a faster and more exact operation than the power.
+Operation ExprGraph::power_by(const Value& exponent, DType dtype) {
+    const Scalar* scalar = inspect(exponent);
+    if (!scalar) return Operation::power;
+    const auto value = scalar->to(dtype).as<std::complex<double>>();
+    if (dtype.is_integer() && value.real() < 0)
+        refuse(ErrorKind::value, "integers cannot be raised to a negative integer power");
+    if (value == 2.0) return Operation::square;
+    if (value == 0.5) return Operation::sqrt;
+    return value == -1.0 ? Operation::reciprocal : Operation::power;
+}
+
+}  // namespace anycl::engine
