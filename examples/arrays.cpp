@@ -9,7 +9,7 @@ int main() try {
         anycl::RandomGenerator(1).normal(queue, {100'000, 4}, anycl::DType::float32, 10, 3);
 
     const anycl::Array scores = (table - mean(table, {.axes = 0})) / stddev(table, {.axes = 0});
-    const anycl::Array outliers = scores[absolute(scores) > 2];
+    const anycl::Array outliers = scores[abs(scores) > 2];
     std::cout << outliers.size() << " of " << scores.size() << " lie two deviations out\n";
 } catch (const anycl::Error& error) {
     std::cerr << error.what() << '\n';

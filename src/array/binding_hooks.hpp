@@ -15,11 +15,11 @@ struct BindingHooks {
         anycl::wait(events);
     };
     bool (*may_cache)() = [] { return true; };
-    /// Says that float32 stands in for a float64 that promotion asked for.
+    /// Warns that a float64 result was demoted to float32, as the device lacks float64.
     void (*warn_of_downcast)(const std::string& message) = [](const std::string&) {};
 };
 
-/// Change it only before the first array is made.
+/// A binding may change the hooks only before the first array is made.
 inline BindingHooks binding_hooks;
 
 }  // namespace anycl::engine

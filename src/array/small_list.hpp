@@ -9,12 +9,13 @@
 
 namespace anycl::engine {
 
-/// A list of plain values on the stack, whose unused room costs no time.
+/// A list of plain values on the stack, for a kernel's arguments. Unlike a SmallVector it refuses
+/// to grow past its capacity, and is itself trivially copyable.
 template <typename Value, std::size_t Capacity>
     requires std::is_trivially_copyable_v<Value>
 class SmallList {
 public:
-    // NOLINTNEXTLINE(modernize-use-equals-default): the room stays uninitialised
+    // NOLINTNEXTLINE(modernize-use-equals-default): the storage stays uninitialised
     SmallList() {}
 
     void push_back(const Value& value) {

@@ -20,8 +20,8 @@ class PlacementState;
 class Storage;
 }  // namespace engine
 
-/// Where an array's commands run and its memory comes from. Pass a Queue for one.
-/// A result has the placement of its first operand that has a queue.
+/// The queue on which an array's commands run, and the source of its memory. A Queue converts to
+/// it. A result has the placement of its first operand that has a queue.
 class Placement {
 public:
     Placement() = default;
@@ -42,15 +42,15 @@ class Array;
 class Index;
 class Operand;
 
-/// A strided view of device memory. A copy of the object shares the elements; copy() does not.
-/// Operations are enqueued and return at once. They take effect in the order of the calls, also
-/// between queues, and threads may share arrays.
+/// A strided view of device memory. Copying the object shares the elements, and copy() duplicates
+/// them. Operations are enqueued and return at once. They take effect in the order of the calls,
+/// also between queues, and threads may share arrays.
 class Array {
 public:
     Array() = default;
-    /// The elements are undefined.
+    /// Allocates an array whose elements are undefined.
     Array(const Placement& placement, const Shape& shape, DType dtype, Order order = Order::c);
-    /// A view of a buffer, with `offset` and `strides` in bytes.
+    /// Makes a view of a buffer, with `offset` and `strides` in bytes.
     Array(const Placement& placement, const Buffer& buffer, const Shape& shape, DType dtype,
           std::int64_t offset = 0, const std::optional<Strides>& strides = {});
     Array(Placement placement, std::shared_ptr<engine::Storage> storage, const Shape& shape,
@@ -58,8 +58,8 @@ public:
 
     Array(const Array&) = default;
     Array(Array&&) = default;
-    /// Only a variable can be assigned, as `a[0] = b` would change no element. That is
-    /// `a[0].assign(b)`, or set().
+    /// Only a variable can be assigned, as `a[0] = b` would change no element. To write elements,
+    /// call `a[0].assign(b)` or set().
     Array& operator=(const Array&) & = default;
     Array& operator=(Array&&) & = default;
     ~Array() = default;
@@ -69,72 +69,75 @@ public:
     DType dtype() const { return dtype_; }
     const Shape& shape() const { return shape_; }
     const Strides& strides() const { return strides_; }
-    /// Of the first element in the buffer, in bytes.
+    /// Returns the position of the first element in the buffer, in bytes.
     std::int64_t offset() const { return offset_; }
     std::size_t ndim() const { return shape_.size(); }
     std::int64_t size() const { return size_; }
     std::int64_t nbytes() const { return size_ * dtype_.size(); }
     bool is_contiguous(Order order = Order::c) const;
 
-    /// For commands of your own. Memory that was handed out is never recycled.
-    /// Null for an array without memory.
+    /// Returns the buffer for commands of your own, or a null one if the array has no memory. The
+    /// pool never reuses a buffer that was handed out.
     const Buffer& buffer() const;
     const std::shared_ptr<engine::Storage>& storage() const { return storage_; }
-    /// An array can be passed to a kernel, if it is contiguous and starts its buffer.
+    /// An array can be passed to a kernel, if it is contiguous and its offset is 0.
     operator Argument() const;
 
-    /// The writes to this memory that may be unfinished. Commands of your own wait for these.
+    /// Returns the writes to this memory that may be unfinished. Commands of your own must wait for
+    /// them.
     std::vector<Event> events() const;
     /// Makes later operations on this memory wait for a command of your own.
     void add_event(const Event& event) const;
     /// Waits for events().
     void finish() const;
 
-    // Views. reshape() and ravel() copy where the strides allow no view.
+    // These return views, except that reshape() and ravel() copy where the strides allow no view.
 
     Array with_placement(Placement placement) const;
-    /// One size may be -1.
+    /// One size may be -1, and is then inferred.
     Array reshape(const Shape& shape, Order order = Order::c) const;
     Array ravel(Order order = Order::c) const { return reshape(size_, order); }
     Array transpose() const;
     Array transpose(const Axes& axes) const;
     Array broadcast_to(const Shape& shape) const;
-    /// The same bytes as another type.
+    /// Reinterprets the bytes as another type.
     Array view(DType dtype) const;
-    /// Any view that stays inside the memory. `shift` is added to the offset.
+    /// Returns a view with any strides, which must stay inside the memory. `shift` is added to the
+    /// offset.
     Array as_strided(const Shape& shape, const Strides& strides, std::int64_t shift = 0) const;
     Array real() const;
-    /// Zeros, unless the array is complex.
+    /// Returns a view of the imaginary parts, or zeros if the array is not complex.
     Array imag() const;
 
-    /// Like operator[], but always a view, so it takes no arrays.
+    /// Indexes as operator[] does, but always returns a view, so no index may be an array.
     Array slice(std::span<const Index> indices) const;
     Array slice(std::initializer_list<Index> indices) const;
     Array slice(const Index& index) const;
 
-    /// `a[{2, Slice{1, -1}}]`. With an array among the indices the result is a copy, else a view.
+    /// Indexes as NumPy does: `a[{2, Slice{1, -1}}]`. The result is a copy if an array is among the
+    /// indices, and otherwise a view.
     Array operator[](const Index& index) const;
     Array operator[](std::initializer_list<Index> indices) const;
     Array get(std::span<const Index> indices) const;
     void set(std::span<const Index> indices, const Operand& value) const;
     void set(std::initializer_list<Index> indices, const Operand& value) const;
 
-    // Copies. Without an order, the result has this array's.
+    // These return copies. Without an order, a copy keeps the layout of this array.
 
     Array copy(std::optional<Order> order = {}) const { return astype(dtype_, order); }
     Array astype(DType dtype, std::optional<Order> order = {}) const;
-    /// This array if it is contiguous, else a copy that is.
+    /// Returns this array if it is contiguous, and otherwise a contiguous copy.
     Array contiguous(Order order = Order::c) const;
-    /// Broadcasts and converts `value`, which may overlap this array.
+    /// Sets the elements to `value`, which is broadcast and cast, and may overlap this array.
     void assign(const Operand& value) const;
 
-    // Transfers. The host's memory is contiguous in `order`. If a transfer does not block, that
-    // memory must stay alive and untouched until the event completes.
+    // These transfer to and from host memory that is contiguous in `order`. If a transfer does not
+    // block, that memory must stay alive and untouched until the event completes.
 
     Event read(HostMemory to, Order order = Order::c, bool blocking = true) const;
     Event write(ConstHostMemory from, Order order = Order::c, bool blocking = true) const;
 
-    /// The elements in C's order, converted.
+    /// Returns the elements in C order, cast to `Element`.
     template <typename Element>
     std::vector<Element> to_vector() const {
         if constexpr (std::same_as<Element, bool>) {
@@ -146,7 +149,7 @@ public:
             return elements;
         }
     }
-    /// The only element.
+    /// Returns the only element.
     Scalar item() const;
 
     // These are the names that release 0.1 has for placement() and with_placement().
@@ -155,7 +158,7 @@ public:
     Array with_home(Placement placement) const { return with_placement(std::move(placement)); }
 
 private:
-    /// A view that is known to stay inside the memory.
+    /// Makes a view that the caller knows to stay inside the memory.
     Array unchecked_view(const Shape& shape, const Strides& strides, std::int64_t shift) const;
 
     Placement placement_;
@@ -167,7 +170,8 @@ private:
     Strides strides_;
 };
 
-/// An array or a number, as a parameter. It must not outlast the array.
+/// A function argument that is an array or a scalar. It refers to the array, and must not outlive
+/// it.
 class Operand {
 public:
     Operand() = default;
@@ -176,7 +180,7 @@ public:
         requires std::convertible_to<Number, Scalar>
     Operand(const Number& number) : scalar_(number) {}
 
-    /// Null for a number.
+    /// Returns null if the operand is a scalar.
     const Array* array() const { return array_; }
     const Scalar& scalar() const { return scalar_; }
     DType dtype() const { return array_ ? array_->dtype() : scalar_.dtype(); }
@@ -187,7 +191,7 @@ private:
     Scalar scalar_;
 };
 
-/// Python's `start:stop:step`. `Slice{}` is everything.
+/// Python's `start:stop:step`. `Slice{}` selects a whole axis.
 struct Slice {
     std::optional<std::int64_t> start = {};
     std::optional<std::int64_t> stop = {};
@@ -198,14 +202,14 @@ struct Slice {
         std::int64_t step;
         std::int64_t count;
     };
-    /// The positions that it picks out of `size`.
+    /// Returns the positions that the slice selects from an axis of this size.
     Run in(std::int64_t size) const;
 };
 struct Ellipsis {};
 struct NewAxis {};
 
-/// A position, a Slice, Ellipsis, NewAxis, an array of positions or a mask.
-/// It must not outlast the array.
+/// One item of a subscript: a position, a Slice, Ellipsis, NewAxis, an array of positions or a
+/// mask. It refers to such an array, and must not outlive it.
 class Index {
 public:
     using Value = std::variant<std::int64_t, Slice, Ellipsis, NewAxis, const Array*>;
@@ -218,7 +222,7 @@ public:
     Index(NewAxis axis) : value_(axis) {}
     Index(const Array& array) : value_(&array) {}
 
-    /// Null unless it is of this kind.
+    /// Returns null if the index is of another kind.
     template <typename Kind>
     const Kind* as() const {
         return std::get_if<Kind>(&value_);

@@ -71,8 +71,9 @@ private:
     std::shared_ptr<engine::Fusion> fusion_;
 };
 
-/// `fuse([](auto x, auto y) { return sqrt(x * x + y * y); })`. The function is called once, here,
-/// with Exprs, and returns a Expr or a vector of them.
+/// Traces a function, as in `fuse([](auto x, auto y) { return sqrt(x * x + y * y); })`. The
+/// function is called once, here, with an Expr for each argument, and returns an Expr or a vector
+/// of them.
 template <std::size_t Arguments = 1, typename Function>
 Fused fuse(const Function& function) {
     static_assert(Arguments <= 32, "the function must take between 1 and 32 Terms");

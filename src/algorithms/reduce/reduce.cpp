@@ -15,7 +15,7 @@ constexpr std::string_view reduce_gpu_source =
 #include "reduce_gpu.cl.inc"
     ;
 
-/// As anycl_plan in reduce.cl.
+/// This matches the struct anycl_plan in reduce.cl.
 struct Plan {
     std::int64_t outputs = 1;
     std::int64_t splits = 1;
@@ -28,15 +28,15 @@ struct Stage {
     std::int64_t group = 1;
 };
 
-/// What a work-item adds up one after the other bounds the rounding error.
+/// A chain is the elements that a work-item adds serially. Its length bounds the rounding error.
 constexpr std::int64_t longest_gpu_chain = 512;
 constexpr std::int64_t shortest_gpu_chain = 16;
-/// ANYCL_CHAINS in reduce_gpu.cl.
+/// This matches ANYCL_CHAINS in reduce_gpu.cl.
 constexpr std::int64_t loads_in_flight = 4;
 constexpr std::int64_t longest_cpu_column = 1 << 14;
-/// It keeps the partial results under a hundredth of the input.
+/// This minimum keeps the partial results under a hundredth of the input.
 constexpr std::int64_t shortest_split = 512;
-/// The work-items of a GPU that run together, and so should touch neighbouring memory.
+/// So many work-items of a GPU run in lockstep, and so should touch neighbouring memory.
 constexpr std::int64_t warp = 32;
 
 std::int64_t ceiling_power(std::int64_t number) {
@@ -47,7 +47,7 @@ Stage gpu_stage(std::int64_t outputs, std::int64_t lanes, std::int64_t splits, s
     return {{outputs, splits, lanes}, divide_up(outputs, group / lanes) * splits, group};
 }
 
-/// `count` is in vectors.
+/// Plans a GPU's first pass. `count` is the number of vectors that each output reduces.
 Stage first_gpu_stage(const DeviceTraits& traits, std::int64_t group, std::int64_t outputs,
                       std::int64_t count, bool along_rows) {
     const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
@@ -79,7 +79,7 @@ Stage first_cpu_stage(const DeviceTraits& traits, std::int64_t outputs, std::int
     return {{outputs, splits, 1}, std::min(runs, tiles * splits), 1};
 }
 
-/// The largest group whose partial results fit in half of the local memory.
+/// Returns the largest work-group size whose partial results fit in half of the local memory.
 std::int64_t group_for(const DeviceTraits& traits, std::int64_t total_size) {
     std::int64_t group = traits.tuning.group;
     while (group > 1 && 2 * group * total_size > traits.local_memory) group /= 2;

@@ -1,4 +1,4 @@
-// Reduces by a kernel spec, for built-in and user-defined reductions alike.
+// Launches the reduction of a kernel spec, for built-in and user-defined reductions alike.
 #pragma once
 
 #include <span>
@@ -8,7 +8,8 @@
 
 namespace anycl::engine {
 
-/// What a kernel spec needs for reduce(). Combining must be associative and commutative.
+/// The OpenCL C that a kernel spec needs for reduce(). Combining must be associative and
+/// commutative.
 struct Reduction {
     /// The type of a partial result, in a kernel.
     std::string total;
@@ -24,19 +25,19 @@ struct Reduction {
 };
 
 struct Reducing {
-    /// The arrays broadcast to it. The output has one element along each of the `axes`.
+    /// The arrays broadcast to this shape. The output has one element along each of the `axes`.
     const Shape& shape;
     AxisSet axes;
     /// The size of Reduction::total.
     std::int64_t total_size;
-    /// Whether `i` must count in C's order.
+    /// Whether `i` must count in C order.
     bool keeps_order = false;
     std::span<const Event> after = {};
-    /// If set, it gets the program, and nothing runs.
+    /// If this is set, the program is stored there, and nothing is launched.
     std::shared_ptr<const CompiledProgram>* only_build = nullptr;
 };
 
-/// Null if there is no output.
+/// Returns the last command, or null if the output is empty.
 std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& placement,
                                       std::span<const KernelArg> args, const Reducing& reducing);
 

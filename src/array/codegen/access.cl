@@ -1,9 +1,9 @@
-// How a kernel gets at the parameters of its kernel spec.
+// Loads and stores the parameters of a kernel spec. StridedIndexer is the host's side of this file.
 //
 // The host defines lists of X(slot, type, name, size): ANYCL_ALL, and its parts ANYCL_ARRAYS,
 // ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_INDEXED, ANYCL_LOADED and ANYCL_STORED.
 // ANYCL_MEMBERS declares a member for each, and ANYCL_ZEROS zeroes the arrays' members. The host
-// also defines the class of the layout:
+// also defines what it knows of the layout:
 //   ANYCL_RANK    the dimensions that are left after merging, at least one
 //   ANYCL_INNER   the dimension along which neighbouring elements are handled together
 //   ANYCL_UNIT    a bit for each array that is contiguous along it
@@ -33,12 +33,12 @@ typedef struct {
     anycl_dimension dimension[ANYCL_RANK];
 } anycl_indexer;
 
-// One element's place in each array.
+// A cursor holds one element's address in each array.
 typedef struct {
     global char* at[ANYCL_ARRAY_COUNT];
 } anycl_cursor;
 
-// What the kernel spec's code sees for one element. It lives in registers.
+// This struct holds what the kernel spec's code sees of one element. It lives in registers.
 #define ANYCL_MEMBER(slot, type, name, size) type member##slot;
 typedef struct {
     // A struct cannot be empty.
@@ -120,8 +120,8 @@ ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_indexer* i
     return first < end ? anycl_step(cursor, indexer, first, index) : cursor;
 }
 
-// How many elements are left in the innermost row, from the one with this index on. The lower
-// bound is for Clover on llvmpipe, whose idle lanes also run loops, and would never advance.
+// Returns how many elements are left in the innermost row, from the one with this index on. The
+// lower bound is for Clover on llvmpipe, whose idle lanes also run loops, and would never advance.
 ANYCL_INLINE long anycl_rest_of_row(const anycl_indexer* indexer, anycl_index index) {
     const anycl_dimension* row = &indexer->dimension[ANYCL_INNER];
     return max(1L, (long)((anycl_divide(index, row) + 1) * row->size - index));
@@ -176,7 +176,8 @@ ANYCL_INLINE void anycl_store_vectors(const anycl_values* each, anycl_cursor cur
     ANYCL_STORED(ANYCL_STORE_LANES)}
 #endif
 
-// On a CPU: this work-item's share of `count` things starts here, and ends at the next one's.
+// Returns where a CPU work-item's chunk of `count` elements starts. It ends at the next one's
+// start.
 ANYCL_INLINE long anycl_share(long count, long item, long granule) {
     const long granules = (count + granule - 1) / granule;
     return min(count, granules * item / (long)get_global_size(0) * granule);

@@ -24,7 +24,7 @@ ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long in
 
 #if !ANYCL_GPU
 
-// A long run for each work-item, in a loop that the compiler vectorises.
+// The CPU variant gives each work-item a long chunk, in a loop that the compiler vectorises.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const long end = anycl_share(indexer.count, get_global_id(0) + 1, ANYCL_GRANULE);
@@ -40,7 +40,7 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 
 #elif ANYCL_VECTOR_WIDTH > 1
 
-// One vector for each work-item. Only a walk of one dimension can end in a part of one.
+// This GPU variant gives each work-item one vector. Only one dimension can end in a partial vector.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const anycl_index first = anycl_global_id() * ANYCL_VECTOR_WIDTH;
@@ -60,7 +60,8 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 
 #else
 
-// A few elements for each work-item. All loads precede the stores, so that they overlap in time.
+// This GPU variant gives each work-item a few elements. All loads precede the stores, so that they
+// overlap in time.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const anycl_index group = get_local_size(0);

@@ -22,7 +22,7 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     const std::int64_t count = shape.product();
     if (count == 0) return nullptr;
 
-    // Few costly elements must still fill a GPU.
+    // Where elements are few and costly, each gets a work-item of its own, so that they fill a GPU.
     const bool is_sparse =
         spec.cost > 1 && count < traits.compute_units * traits.tuning.saturating_elements;
     StridedIndexer indexer(spec, args, count);
@@ -33,7 +33,7 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     const CacheKey key("elementwise", spec.id, indexer.variant(), items);
     const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
-        // Runs of cheap elements start at a cache line.
+        // On a CPU, chunks of cheap elements start at a cache line.
         defines.insert(defines.end(), {{"ITEMS", items}, {"GRANULE", spec.cost > 64 ? 1 : 64}});
         return source_of(spec, traits, defines, elementwise_source);
     });
@@ -76,7 +76,7 @@ Array result_for(std::span<const Operand> operands, DType dtype) {
     for (const Operand& operand : operands) {
         const Array* array = operand.array();
         if (!array || array->shape() != shape) continue;
-        // As in NumPy, C's order wins a disagreement.
+        // As in NumPy, C order wins if the operands' layouts differ.
         if (!model || array->is_contiguous()) model = array;
     }
     if (!model || model->is_contiguous()) return {placement, shape, dtype};

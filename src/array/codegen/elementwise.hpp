@@ -1,3 +1,4 @@
+// Launches elementwise.cl, and works out the placement, shape and layout of an elementwise result.
 #pragma once
 
 #include <initializer_list>
@@ -10,8 +11,8 @@
 namespace anycl::engine {
 
 /// Runs the kernel spec's body for each element of `shape`, to which the indexed arrays broadcast.
-/// A written array must not overlap another, unless they coincide. The body's `i` counts in the
-/// memory order of the last full-sized array. Null if there are no elements.
+/// A written array must not overlap another, unless both are the same view. The body's `i` counts
+/// in the memory order of the last full-sized array. It returns null if there are no elements.
 std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
                                                   const Placement& placement, const Shape& shape,
                                                   std::span<const KernelArg> args,
@@ -21,17 +22,19 @@ inline void launch_elementwise(const KernelSpec& spec, const Placement& placemen
     launch_elementwise(spec, placement, shape, std::span(args.begin(), args.size()));
 }
 
-/// That of the first array that has a queue.
+/// Returns the placement of the first array that has a queue.
 const Placement& placement_of(std::span<const Operand> operands);
-/// The shape that all the arrays broadcast to.
+/// Returns the shape that all the arrays broadcast to.
 Shape shape_of(std::span<const Operand> operands);
-/// For a result of the operands: laid out like the first of them that has its size.
+/// Allocates the result of the operands, with the layout of the first one that has its shape.
 Array result_for(std::span<const Operand> operands, DType dtype);
 /// Refuses a value that does not broadcast to the target.
 void require_broadcast(const Shape& value, const Shape& target);
-/// The same, but as NumPy does it first drops leading dimensions of one element.
+/// Drops leading axes of length 1 as NumPy's assignment does, and then requires the value to
+/// broadcast.
 Array broadcastable_to(Array value, const Shape& target);
-/// `input`, or a copy if writing `out` element by element could change it before it is read.
+/// Returns `input`, or a copy if writing `out` element by element could change it before it is
+/// read.
 Array copy_if_overlapping(const Array& out, const Array& input);
 
 }  // namespace anycl::engine

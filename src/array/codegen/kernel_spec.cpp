@@ -25,7 +25,7 @@ std::int64_t array_count(const KernelSpec& spec) {
     });
 }
 
-/// The lists that access.cl describes.
+/// Returns the X-macro lists of parameters that access.cl describes.
 std::string lists_of(const KernelSpec& spec) {
     const std::int64_t arrays = array_count(spec);
     const auto list = [&](const char* name, const auto& includes) {
@@ -60,7 +60,8 @@ std::string lists_of(const KernelSpec& spec) {
         }));
 }
 
-/// The members of anycl_values in access.cl. With `fills_padding`, bytes stand in each gap.
+/// Returns the members of anycl_values in access.cl. With `fills_padding`, explicit bytes replace
+/// the padding.
 std::string members_of(const KernelSpec& spec, bool fills_padding) {
     if (!fills_padding) return "#define ANYCL_MEMBERS ANYCL_ALL(ANYCL_MEMBER)\n";
     constexpr std::int64_t widest_alignment = 16;
@@ -83,13 +84,13 @@ std::string members_of(const KernelSpec& spec, bool fills_padding) {
     return line + '\n';
 }
 
-/// Whether it names one of OpenCL C's scalars or vectors.
+/// Whether the type is one of OpenCL C's scalars or vectors.
 bool is_number(std::string_view type) {
     return text::has_word("char uchar short ushort int uint long ulong float double",
                           type.substr(0, type.find_last_not_of("0123456789") + 1));
 }
 
-/// The statements of access.cl that zero the members which have no value until they are loaded.
+/// Returns the statements that zero the members which have no value until they are loaded.
 std::string zeros_of(const KernelSpec& spec) {
     std::string line = "#define ANYCL_ZEROS";
     std::int64_t slot = 0;
@@ -104,12 +105,13 @@ std::string zeros_of(const KernelSpec& spec) {
     return line + '\n';
 }
 
-/// On lines of its own, it may hold directives and end in a comment.
+/// Puts code on lines of its own, so that it may hold directives and end in a comment.
 std::string own_code(const KernelSpec& spec, std::string_view code) {
     return spec.has_user_code ? verbatim(code) : concat('\n', code, '\n');
 }
 
-/// In one pass, so that a snippet is never searched for placeholders itself.
+/// Replaces the algorithm's placeholders in one pass, so that a snippet is never searched for
+/// placeholders itself.
 std::string filled(std::string_view algorithm, const KernelSpec& spec) {
     std::string result;
     while (!algorithm.empty()) {

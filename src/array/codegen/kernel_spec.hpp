@@ -1,4 +1,6 @@
-// What a kernel does with each element, apart from how it gets to the elements.
+// A kernel spec says what a kernel does with each element: its parameters and its OpenCL C
+// statements. How the work-items reach the elements is up to an algorithm, such as elementwise.cl
+// or reduce.cl, into whose placeholders source_of() pastes the statements.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +18,7 @@ namespace anycl::engine {
 enum class ParameterKind {
     /// The current element of an array, as a variable.
     element,
-    /// The current element's place, as a `global char*`.
+    /// The current element's address, as a `global char*`.
     address,
     /// The array's first element, as a pointer. The array is not indexed.
     pointer,
@@ -30,11 +32,11 @@ struct Parameter {
     Intent intent;
     std::string type;
     std::string name;
-    /// Of an element, in bytes.
+    /// The size of one element or value, in bytes.
     std::int64_t size;
 };
 
-/// Built-in and user-defined kernels are both made from these.
+/// Built-in and user-defined kernels are both described by a KernelSpec.
 struct KernelSpec {
     KernelSpec& add(ParameterKind form, Intent intent, std::string parameter, DType dtype);
     KernelSpec& read(std::string element, DType dtype) {
@@ -46,13 +48,13 @@ struct KernelSpec {
     KernelSpec& value(std::string parameter, DType dtype) {
         return add(ParameterKind::value, Intent::in, std::move(parameter), dtype);
     }
-    /// Adds to the preamble, unless it is there.
+    /// Adds text to the preamble, unless the preamble has it already.
     KernelSpec& declare(std::string_view text);
-    /// Gives the text that stands for `placeholder` in an algorithm's kernel file.
+    /// Sets the text that replaces `placeholder` in an algorithm's kernel file.
     KernelSpec& set(std::string placeholder, std::string text);
-    /// The statements for each element. They also see its index `i` and the count `n`.
+    /// Sets the statements for each element. They also see its index `i` and the count `n`.
     KernelSpec& body(std::string statements) { return set("ANYCL_BODY", std::move(statements)); }
-    /// Call it last.
+    /// Assigns the id. The spec must not change afterwards.
     KernelSpec& finalize();
 
     std::string name = "anycl_kernel";
@@ -60,11 +62,13 @@ struct KernelSpec {
     std::string preamble;
     std::vector<std::pair<std::string, std::string>> snippets;
     std::string options;
-    /// Whether it owes NumPy's answers, so that the compiler may take no liberties.
+    /// Whether results must round as NumPy's do, which rules out contraction to fused
+    /// multiply-adds.
     bool is_exact = true;
-    /// Whether its names, preamble and snippets are a user's, from which the engine hides its own.
+    /// Whether its names, preamble and snippets come from a user. The engine then renames its own
+    /// variables, so that the user's macros cannot reach them.
     bool has_user_code = false;
-    /// How many additions one element is worth, so that costly work is shared out sooner.
+    /// The cost of one element, in additions. Costly work is split over more work-items.
     std::int64_t cost = 1;
     /// Equal ids mean that all of the above is equal, so the id keys the compiled programs.
     std::uint64_t id = 0;
@@ -72,8 +76,9 @@ struct KernelSpec {
 
 using Defines = std::vector<std::pair<const char*, std::int64_t>>;
 
-/// The kernel spec's lists and preamble, access.cl, and then `algorithm` with its placeholders
-/// filled. Each of `suffixes` is added to the kernel spec's name to give one of its kernels.
+/// Returns a program's source: the spec's parameter lists and preamble, access.cl, and then
+/// `algorithm` with its placeholders filled. The kernels are named by the spec's name and each of
+/// `suffixes`.
 ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, const Defines& defines,
                         std::string_view algorithm,
                         std::initializer_list<const char*> suffixes = {""});

@@ -8,23 +8,24 @@
 namespace anycl::engine {
 namespace {
 
-/// Later arrays get no class, as the variant has no bits for them.
+/// Only so many arrays are marked as contiguous or broadcast, as variant() has no more bits.
 constexpr std::size_t classified_arrays = 20;
 constexpr std::int64_t widest_vector = 16;
-/// With room for a last group that overshoots.
+/// Below this count, indices fit 31 bits, even in a last work-group that overshoots.
 constexpr std::int64_t narrow_limit = (std::int64_t{1} << 31) - (1 << 24);
 
 bool is_indexed(const Parameter& parameter) {
     return parameter.form == ParameterKind::element || parameter.form == ParameterKind::address;
 }
 
-/// Zero where the array is broadcast.
+/// Returns the array's stride along an axis of `shape`, which is zero where it is broadcast.
 std::int64_t stride_along(const Array& array, const Shape& shape, std::int64_t axis) {
     const std::int64_t own = axis + std::ssize(array.shape()) - std::ssize(shape);
     return own < 0 || array.shape()[own] == 1 ? 0 : array.strides()[own];
 }
 
-/// For anycl_divide(), after Granlund and Montgomery. It is exact below 2^31.
+/// Returns the multiplier and shift with which anycl_divide() divides by `size`, after Granlund and
+/// Montgomery. The quotient is exact below 2^31.
 std::int64_t reciprocal_of(std::int64_t size) {
     if (size < 1 || size >= narrow_limit) return 0;
     const auto divisor = static_cast<std::uint64_t>(size);
@@ -46,7 +47,8 @@ StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg
             values_.push_back(&args[i]);
             continue;
         }
-        // Among equals the last leads, which is the output: scattered stores cost most.
+        // Among arrays of one size the last leads. That is the output, and scattered stores cost
+        // most.
         if (parameter.form == ParameterKind::element && array->size() >= largest) {
             has_elements_ = true;
             largest = array->size();

@@ -1,4 +1,8 @@
-// The arguments of a kernel spec, with their layout merged into few dimensions and classified.
+// Tells a kernel where each element of its arrays is, whatever their strides.
+//
+// Neighbouring axes are merged where all arrays allow it, so most launches have one dimension. The
+// number of dimensions, and which arrays are contiguous or broadcast, are compiled into the
+// program. The sizes, strides and offsets are a kernel argument.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +15,8 @@
 
 namespace anycl::engine {
 
-/// The argument for one of a kernel spec's parameters. It must not outlast what it was made from.
+/// The argument for one of a kernel spec's parameters. It refers to its source, and must not
+/// outlive it.
 struct KernelArg {
     KernelArg(const Array& indexed) : array(&indexed), argument(nullptr) {}
     KernelArg(const Scalar& scalar)
@@ -19,7 +24,7 @@ struct KernelArg {
                    static_cast<std::size_t>(scalar.dtype().size())) {}
     KernelArg(const Operand& operand)
         : KernelArg(operand.array() ? KernelArg(*operand.array()) : KernelArg(operand.scalar())) {}
-    /// A value, or for a pointer any memory that a Kernel takes.
+    /// Takes a value, or for a pointer parameter any memory that a Kernel takes.
     KernelArg(const Argument& given) : argument(given) {}
     template <typename Number>
         requires std::is_arithmetic_v<Number>
@@ -29,33 +34,36 @@ struct KernelArg {
     Argument argument;
 };
 
-/// A bit for each axis of a shape.
+/// A set of axes, with one bit for each.
 using AxisSet = std::uint32_t;
 inline constexpr AxisSet all_axes = ~AxisSet{0};
 
-/// The host's side of access.cl. It allocates nothing.
+/// Fills the `anycl_indexer` struct of access.cl. It is made for each launch, so it allocates
+/// nothing.
 class StridedIndexer {
 public:
-    /// `count` is what the kernel reads as `walk.count`.
+    /// `count` is what the kernel reads as `indexer.count`.
     StridedIndexer(const KernelSpec& spec, std::span<const KernelArg> args, std::int64_t count);
 
     /// Appends these axes of `shape`, to which the indexed arrays must broadcast, as at least one
-    /// dimension. Unless it must `keep_order`, the one in which memory is densest comes last.
+    /// dimension. Without `keep_order`, the axis with the smallest stride comes last.
     /// Returns the rank so far.
     int add_axes(const Shape& shape, AxisSet axes = all_axes, bool keep_order = false);
     std::int64_t size(int dimension) const { return words_[start_of(dimension)]; }
-    /// The stride of the array that is read first, as a measure of density. Zero counts as huge.
+    /// Returns the leading array's absolute stride, where a broadcast dimension counts as the
+    /// largest.
     std::int64_t spacing(int dimension) const;
 
-    /// Call it after the last add_axes(). With `may_vectorize`, it looks for room for vectors.
+    /// Finds the arrays that are contiguous or broadcast along `inner`, and with `may_vectorize`
+    /// the vector width. It must follow the last add_axes().
     void classify(int inner, bool may_vectorize);
     bool has_elements() const { return has_elements_; }
     std::int64_t vector_width() const { return vector_width_; }
-    /// With the kernel spec's id, it names a program. Its low 8 bits are free for the algorithm.
+    /// Returns the values of defines() as one word, for the key of the compiled program.
     std::uint64_t variant() const;
     Defines defines() const;
 
-    /// The kernel takes `leading` before ANYCL_PARAMETERS.
+    /// Enqueues the kernel, which takes the `leading` arguments before ANYCL_PARAMETERS.
     std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                           std::int64_t groups, std::int64_t group,
                                           std::initializer_list<LaunchArg> leading = {},
@@ -76,7 +84,7 @@ private:
 
     SmallList<Slot, max_kernel_args> arrays_;
     SmallList<const KernelArg*, max_kernel_args> values_;
-    /// An anycl_indexer.
+    /// The contents of the `anycl_indexer` struct.
     SmallList<std::int64_t, 512> words_;
     /// The slot whose strides decide the order of the dimensions.
     std::size_t lead_ = 0;
@@ -89,7 +97,7 @@ private:
     bool is_wide_ = false;
 };
 
-/// On a CPU, the number of work-items among which so many elements are shared.
+/// Returns into how many chunks a CPU kernel splits so many elements. Each work-item takes one.
 std::int64_t chunk_count(const DeviceTraits& traits, std::int64_t count);
 
 }  // namespace anycl::engine

@@ -25,10 +25,10 @@ struct Registry {
     std::recursive_mutex mutex;
     std::vector<std::weak_ptr<ContextState>> context_state;
     std::vector<std::weak_ptr<DeviceState>> device_states;
-    /// The last used comes last.
+    /// The most recently used stream comes last.
     std::vector<std::shared_ptr<const Stream>> streams;
 
-    /// Never destroyed: at exit the drivers may be gone.
+    /// The registry is never destroyed, because the drivers may be gone at exit.
     static Registry& instance() {
         runtime::refuse_after_fork("Array");
         static auto& registry = *new Registry;
@@ -40,8 +40,8 @@ struct Registry {
             std::ranges::count(streams, 1, &std::shared_ptr<const Stream>::use_count));
         std::erase_if(streams, [&](const std::shared_ptr<const Stream>& stream) {
             if (stream.use_count() > 1) return false;
-            // A context that was left must not keep its memory. The pool's events may also be all
-            // that still refers to the queue.
+            // When a program moves on to another context, the old one's pool must not keep its
+            // memory. That pool's events may also be the last references to the queue.
             if (ContextState& other = *stream->device_state().context_state; &other != &in_use) {
                 const auto lock = other.lock();
                 other.failure_tracker.update();
@@ -136,8 +136,9 @@ CompiledProgram DeviceState::build(const ProgramSource& source) const {
                          "', whose embedded profile lacks 64-bit integers (cles_khr_int64)"));
     }
     CompiledProgram compiled{.max_group_size = traits.max_group_size};
-    // Even from its own cache, PoCL takes 50 ms to build, and 2 ms from a binary. But to give one,
-    // it compiles every kernel, needed or not.
+    // Even with its own cache, PoCL takes 50 ms to build from source, against 2 ms from a binary.
+    // But to produce a binary it compiles every kernel, so only programs of one kernel are always
+    // stored.
     BuildCache cache;
     if (source.kernels.size() == 1) cache.use = BuildCache::Use::always;
     if (!binding_hooks.may_cache()) cache.use = BuildCache::Use::never;
@@ -145,7 +146,7 @@ CompiledProgram DeviceState::build(const ProgramSource& source) const {
         text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n',
                      traits.tuning.drops_restrict ? "#define restrict\n" : "");
     binding_hooks.run_slow([&] {
-        // Some compilers count their warnings on standard error.
+        // Without -w, some compilers print a count of their warnings on standard error.
         const std::string options = source.options + " -w";
         const Program program = Program::build_cached(
             context_state->context, text::concat(defines, prelude, with_private_names(source.text)),
@@ -175,7 +176,8 @@ Stream::Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state)
         Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, ++last_serial});
     ContextState& context_state = *device_state_->context_state;
     const auto lock = context_state.lock();
-    // Events also order a queue that is out of order, and carry the times of one that profiles.
+    // Events are also needed to order an out-of-order queue, and to carry a profiling queue's
+    // times.
     context_state.needs_events |=
         context_state.has_stream || properties != 0 || !traits().uses_gpu_kernels;
     context_state.has_stream = true;

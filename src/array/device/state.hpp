@@ -1,4 +1,5 @@
-// What the engine keeps for each context, device and queue.
+// What the engine keeps for each context, device and queue. An array reaches all of it through its
+// placement: PlacementState -> Stream -> DeviceState -> ContextState.
 #pragma once
 
 #include <atomic>
@@ -21,24 +22,26 @@
 
 namespace anycl::engine {
 
-/// For a context.
+/// The memory pool and the lock that all arrays of one context share.
 class ContextState {
 public:
     explicit ContextState(const Context& shared_context);
     static std::shared_ptr<ContextState> of(const Context& context);
 
-    /// Held from finding a command's hazards until it is recorded, and never during a wait.
+    /// The lock is held from finding a command's hazards until it is recorded, and never during a
+    /// wait.
     std::unique_lock<std::recursive_mutex> lock();
 
     const Context context;
-    /// Recursive, as a driver may run the user's callback inside an enqueue.
+    /// The mutex is recursive, as a driver may run the user's callback inside an enqueue.
     std::recursive_mutex mutex;
     Pool pool;
     FailureTracker failure_tracker;
-    /// Of the memory that users know, by Storage's identity for it.
+    /// For each buffer or SVM allocation that a user holds, the byte ranges that arrays have been
+    /// made over. The key is the Storage's identity.
     std::unordered_map<const void*, std::weak_ptr<Regions>> regions;
-    /// An event adds a third to the cost of a launch on a GPU. So kernels go without, until a
-    /// second queue or a user's event appears, or somebody asks for one.
+    /// An event adds a third to the cost of a launch on a GPU. So kernels are launched without
+    /// events, until a second queue or a user's event appears, or somebody asks for one.
     bool needs_events = false;
     bool has_stream = false;
 };
@@ -47,31 +50,31 @@ public:
 inline constexpr std::size_t max_cached_kernels = 4096;
 
 struct ProgramSource {
-    /// prelude.cl is put before it.
+    /// The build puts prelude.cl before this text.
     std::string text;
     std::vector<std::string> kernels;
     std::string options = {};
 };
 
 struct CompiledProgram {
-    /// In the order of ProgramSource::kernels.
+    /// They are in the order of ProgramSource::kernels.
     std::vector<Kernel> kernels;
-    /// The largest power of two that all of them take as a group's size.
+    /// The largest power of two that all the kernels take as a work-group size.
     std::int64_t max_group_size = 1;
 };
 
-/// For a device in a context.
+/// The traits and the cache of compiled programs for one device in one context.
 class DeviceState {
 public:
     DeviceState(std::shared_ptr<ContextState> shared_context_state, Device shared_device);
 
-    /// Calls `make_source` and builds only the first time.
+    /// Returns the cached program, and on a miss builds the source that `make_source()` returns.
     template <typename MakeSource>
     std::shared_ptr<const CompiledProgram> program(const CacheKey& key,
                                                    const MakeSource& make_source) {
         return cached(key, [&] { return build(make_source()); });
     }
-    /// The same, for a caller that chooses among several builds.
+    /// Returns the cached program, and on a miss caches what `make_program()` builds.
     template <typename MakeProgram>
     std::shared_ptr<const CompiledProgram> cached(const CacheKey& key,
                                                   const MakeProgram& make_program) {
@@ -82,14 +85,15 @@ public:
 
     /// Refuses a type that the device lacks.
     void require(DType dtype) const;
-    /// For a type that only promotion asked for: single precision, with a warning, if need be.
+    /// Returns the type, or with a warning its single-precision form if the device lacks float64.
+    /// This serves types that promotion chose. One that the user asked for goes to require().
     DType demote_if_unsupported(DType dtype) const;
 
     const std::shared_ptr<ContextState> context_state;
     const Device device;
     const DeviceTraits traits;
     Staging staging;
-    /// What group_version() has found out, or -1.
+    /// The result of group_version(), or -1 before its first call.
     std::atomic<int> group_version = -1;
     /// A launch has at most 2^launch_bits work-items. ROCm, for one, counts them in 32 bits.
     int launch_bits = 31;
@@ -102,7 +106,7 @@ private:
         max_cached_kernels};
 };
 
-/// For a queue.
+/// A command queue, with the state of its device. All arrays on one queue share a Stream.
 class Stream {
 public:
     Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state);
@@ -119,10 +123,11 @@ private:
     std::shared_ptr<DeviceState> device_state_;
 };
 
-/// What a Placement refers to. A binding derives from it to add allocators.
+/// The stream and the allocator behind a Placement. The Python bindings derive from it, to call a
+/// user's allocator.
 class PlacementState {
 public:
-    /// Without a stream, arrays can be viewed and lend their data, but not be computed on.
+    /// Without a stream, arrays can be viewed and hand out their buffer, but not be computed on.
     PlacementState(std::shared_ptr<ContextState> context_state,
                    std::shared_ptr<const Stream> stream);
     PlacementState(const PlacementState&) = delete;

@@ -42,7 +42,7 @@ void Array::assign(const Operand& value) const {
     }
     require_conversion(value.dtype(), dtype_);
     const Array source = broadcastable_to(*value.array(), shape_);
-    // What `a[i] += 1` assigns at its end.
+    // Python ends `a[i] += 1` by assigning the view to itself, which needs no kernel.
     if (source.dtype() == dtype_ && may_overlap(*this, source) && is_same_view(*this, source))
         return;
     copy_into(*this, copy_if_overlapping(*this, source), placement);
