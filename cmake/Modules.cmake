@@ -45,11 +45,19 @@ function(anycl_module name)
 endfunction()
 
 # anycl_embed(TARGET FILE...) lets TARGET's sources `#include "FILE.inc"` for a string literal of FILE.
+# In a .cl file, a line `#include <anycl/NAME.h>` is replaced by that header of the Python package, so
+# that the engine's kernels and users' kernels share its code.
 function(anycl_embed target)
     foreach(path IN LISTS ARGN)
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
         cmake_path(GET path FILENAME name)
         file(READ ${path} contents)
+        while(name MATCHES "\\.cl$" AND contents MATCHES "\n#include <(anycl/[a-z_]+\\.h)>")
+            set(header ${PROJECT_SOURCE_DIR}/python/anycl/cl/${CMAKE_MATCH_1})
+            set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+            file(READ ${header} included)
+            string(REPLACE "${CMAKE_MATCH_0}" "\n${included}" contents "${contents}")
+        endwhile()
         file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@contents@)embedded\"\n" @ONLY)
     endforeach()
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
