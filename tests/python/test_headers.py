@@ -70,6 +70,16 @@ def test_complex_functions(queue, name, dtype):
         np.testing.assert_allclose(got, expected, 20 * np.finfo(dtype).eps, err_msg=code)
 
 
+def test_complex_functions_keep_small_parts_and_do_not_overflow_early(queue):
+    statements = "out[0] = cfloat_log(x); out[1] = cfloat_tanh(x); out[2] = cfloat_exp(x)"
+    z = np.complex64([1 + 1e-4j, 10 + 1j, 89 + 0.8j])
+    log, tanh, exp = run(queue, "#include <pyopencl-complex.h>", "cfloat_t", statements, z, 3)
+    exact = z.astype(complex)
+    got = [log[0].real, tanh[1].imag, exp[2].real]
+    expected = [np.log(exact[0]).real, np.tanh(exact[1]).imag, np.exp(exact[2]).real]
+    np.testing.assert_allclose(got, expected, 1e-5)
+
+
 # From the file kat_vectors of the generators' authors: the counter and key are digits of pi.
 PUBLISHED = {
     "philox2x32": ("243f6a88 85a308d3", "13198a2e", "dd7ce038 f62a4c12"),
