@@ -11,6 +11,7 @@
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/math_functions.hpp>
 #include <anycl/array/operations.hpp>
+#include <anycl/array/printing.hpp>
 #include <anycl/array/random.hpp>
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scan_kernel.hpp>

@@ -10,6 +10,7 @@ anycl_module(array
         expression/operations.cpp
         memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/pool.cpp memory/staging.cpp
         memory/storage.cpp memory/transfers.cpp
+        printing/number_format.cpp printing/printing.cpp
     USES runtime)
 anycl_embed(anycl_array
     codegen/access.cl codegen/elementwise.cl codegen/prelude.cl
