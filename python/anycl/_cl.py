@@ -3,8 +3,8 @@
 from anycl import *  # noqa: F403
 from anycl._runtime.copies import copy_image_and_buffer, copy_images
 from anycl._runtime.pools import (  # noqa: F401
+    AccountingOnlyPool,
     AllocatorBase,
-    BooksOnlyPool,
     DeferredAllocator,
     ImmediateAllocator,
     MemoryPool,
@@ -14,6 +14,6 @@ from anycl._runtime.pools import (  # noqa: F401
     SVMPool,
 )
 
-_TestMemoryPool = BooksOnlyPool
+_TestMemoryPool = AccountingOnlyPool
 _enqueue_copy_image = copy_images
 _enqueue_copy_image_to_buffer = _enqueue_copy_buffer_to_image = copy_image_and_buffer

@@ -39,7 +39,7 @@ def test_svm_is_bounded_and_released_once(context, queue):
 
 
 @pytest.mark.parametrize("kind", ["buffers", "svm"])
-def test_a_pool_reuses_blocks_and_keeps_its_books(context, queue, kind, request):
+def test_a_pool_reuses_blocks_and_counts_them(context, queue, kind, request):
     if kind == "svm":
         request.getfixturevalue("needs_svm")
         pool, address = tools.SVMPool(tools.SVMAllocator(context, queue=queue)), "svm_ptr"

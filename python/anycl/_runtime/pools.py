@@ -169,7 +169,7 @@ class SVMPool(_Pool):
         return PooledSVM(_allocate(self._pool, size))
 
 
-class BooksOnlyPool(_Pool):
+class AccountingOnlyPool(_Pool):
     """A pool without memory, for trying its books at sizes that no device has."""
 
     def __init__(self, leading_bits_in_bin_id: int = 4) -> None:
