@@ -1,4 +1,4 @@
-"""The cost of importing the package and of calling a kernel, beside PyOpenCL if it is installed.
+"""Times the package's import and a kernel call, beside PyOpenCL if it is installed.
 
 usage: python_bench.py BUILD_FOLDER
 """
@@ -101,7 +101,7 @@ def main(build: Path) -> None:
     loops = {"C": c_loop(build, queue)}
     for package in packages:
         loops |= python_loops(importlib.import_module(package), queue)
-    # In turns, so that a change in the machine's load meets all alike.
+    # The runs alternate, so that a change in the machine's load affects all alike.
     rows = [[call_microseconds(queue, loop) for loop in loops.values()] for _ in range(REPETITIONS)]
     print(f"The calling thread's time for a launch on {queue.device.name}, as a median:")
     for name, times in zip(loops, zip(*rows, strict=True), strict=True):

@@ -56,7 +56,7 @@ LEAKS: dict[str, Callable[[Shared], object]] = {
 
 
 class HeapUse(ctypes.Structure):
-    """glibc's mallinfo2."""
+    """This mirrors glibc's struct mallinfo2."""
 
     _names = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
     _fields_ = [(name, ctypes.c_size_t) for name in _names.split()]

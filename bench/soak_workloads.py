@@ -1,4 +1,4 @@
-"""What soak.py's threads do. Each job checks its result, and keeps nothing."""
+"""The jobs that soak.py's threads run. Each job checks its result, and keeps nothing."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ SIZES = (64, 1000, 20_000)
 
 
 class Shared:
-    """What lives as long as the process, and all threads use at once."""
+    """Holds the objects that live as long as the process, and that all threads use at once."""
 
     def __init__(self) -> None:
         self.context = cl.create_some_context()
@@ -72,7 +72,7 @@ def kernels(shared: Shared, host: Any) -> None:
 
 
 def events(shared: Shared, host: Any) -> None:
-    """Transfers that are held back, a callback, and a mapping, on a queue of their own."""
+    """Runs delayed transfers, a callback and a mapping, on a separate queue."""
     queue = cl.CommandQueue(shared.context)
     buffer = cl.Buffer(shared.context, cl.mem_flags.USE_HOST_PTR, hostbuf=np.empty_like(host))
     gate, called, back = cl.UserEvent(shared.context), threading.Event(), np.empty_like(host)
@@ -96,7 +96,7 @@ def pools(shared: Shared, host: Any) -> None:
 
 
 def mistakes(shared: Shared, host: Any) -> None:
-    """Calls that fail halfway."""
+    """Makes calls that fail halfway."""
     x = cla.to_device(shared.queue, host)
     for mistake in (
         lambda: x + x[1:],
@@ -111,14 +111,14 @@ def mistakes(shared: Shared, host: Any) -> None:
 
 
 def queues(shared: Shared, host: Any) -> None:
-    """Arrays that pass to a short-lived queue and back."""
+    """Passes arrays to a short-lived queue and back."""
     x = cla.to_device(shared.queue, host)
     there = x.with_queue(cl.CommandQueue(shared.context)) + x
     expect(there.with_queue(shared.queue) + x, 3 * host)
 
 
 def contexts(shared: Shared, host: Any) -> None:
-    """A context with its own program and arrays."""
+    """Makes and drops a context with its own program and arrays."""
     context = cl.Context(shared.context.devices)
     queue = cl.CommandQueue(context)
     x = cla.to_device(queue, host)

@@ -18,7 +18,7 @@ def expression(sqrt: Any, x: Any, y: Any, z: Any) -> Any:
 
 
 class NumPy:
-    """Each method that is named after a workload gives the call to time, or None."""
+    """Each method that is named after a workload returns the call to time, or None."""
 
     device = "the host"
     #: Whether it takes NumPy's own functions and strided views.
@@ -35,7 +35,7 @@ class NumPy:
         pass
 
     def peak_bytes(self, call: Call) -> int | None:
-        """All that one call allocates, its result included."""
+        """Returns the bytes that one call allocates, its result included."""
         tracemalloc.start()
         call()
         peak = tracemalloc.get_traced_memory()[1]

@@ -29,7 +29,7 @@ def check(library: NumPy, workload: Workload, call: Call) -> None:
 
 
 def seconds(library: NumPy, call: Call, waits: bool) -> float:
-    """Until the device has finished, or else the host's time while the device drains later."""
+    """Times a call until the device has finished, or else only until the host has issued it."""
     calls = 1 if waits else 200
     samples: list[float] = []
     while len(samples) < 5 or (len(samples) < 27 and sum(samples) * calls < SECONDS):

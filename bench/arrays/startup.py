@@ -1,4 +1,4 @@
-"""Prints, as measure.py does, what a new process pays with warm caches."""
+"""Prints, as measure.py does, the start-up times of a new process with warm caches."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Allocators, and pools that keep freed memory. `anycl.tools` has them."""
+"""Allocators, and pools that keep freed memory. `anycl.tools` exports them."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def _allocate(source: _core.Allocator | _core.Pool, size: int) -> _core.Allocati
 
 
 class AllocatorBase:
-    """Makes a Buffer of `size` bytes when called, or None for no bytes."""
+    """Makes a Buffer of `size` bytes when called, or returns None for a size of zero."""
 
     _allocator: _core.Allocator
 
@@ -35,14 +35,14 @@ class AllocatorBase:
 
 
 class DeferredAllocator(AllocatorBase):
-    """Buffers as OpenCL makes them: a lack of memory may show only at their first use."""
+    """Creates buffers as OpenCL does, so a lack of memory may show only at their first use."""
 
     def __init__(self, context: Context, mem_flags: int = _mem_flags.READ_WRITE) -> None:
         self._allocator = _core.Allocator.deferred(context, mem_flags)
 
 
 class ImmediateAllocator(AllocatorBase):
-    """Buffers that go to the queue's device at once, so that a lack of memory shows at once."""
+    """Migrates each new buffer to the queue's device, so that a lack of memory shows at once."""
 
     def __init__(self, queue: CommandQueue, mem_flags: int = _mem_flags.READ_WRITE) -> None:
         self._allocator = _core.Allocator.immediate(queue, mem_flags)
@@ -67,28 +67,28 @@ class SVMAllocator:
 
 
 class PooledBuffer(MemoryObjectHolder):
-    """A buffer that goes back to its MemoryPool when this object does."""
+    """A buffer that goes back to its MemoryPool when this object is destroyed."""
 
     def __init__(self, allocation: _core.Allocation) -> None:
         _core.Memory.__init__(self, allocation.buffer, True)
         self._allocation = allocation
 
     def release(self) -> None:
-        """Gives it back now."""
+        """Returns the buffer to its pool now."""
         self._release()
         self._allocation.free()
 
     def bind_to_queue(self, queue: CommandQueue) -> None:
-        """Makes its next user wait for the commands of this queue."""
+        """Makes the buffer's next user wait for the commands of this queue."""
         self._allocation.bind(queue)
 
     def unbind_from_queue(self) -> None:
-        """Waits for its queue. Its next user then waits for nothing."""
+        """Waits for the bound queue, so that the buffer's next user waits for nothing."""
         self._allocation.bind(None)
 
 
 class PooledSVM(OwnedSVM):
-    """Shared memory that goes back to its SVMPool when this object does."""
+    """Shared memory that goes back to its SVMPool when this object is destroyed."""
 
     def __init__(self, allocation: _core.Allocation) -> None:
         self._own(allocation)
@@ -100,12 +100,12 @@ class _Pool:
 
     @property
     def active_blocks(self) -> int:
-        """The blocks that are in use."""
+        """The number of blocks that are in use."""
         return self._pool.usage()[0]
 
     @property
     def held_blocks(self) -> int:
-        """The blocks that wait for reuse."""
+        """The number of blocks that wait for reuse."""
         return self._pool.usage()[1]
 
     @property
@@ -123,15 +123,15 @@ class _Pool:
         self._pool.free_held()
 
     def stop_holding(self) -> None:
-        """Frees them, and from now on every block that comes back."""
+        """Frees the held blocks, and from now on every block that is released."""
         self._pool.stop_holding()
 
     def bin_number(self, size: int) -> int:
-        """The bin whose blocks serve this size."""
+        """Returns the number of the bin whose blocks serve this size."""
         return self._pool.bin_of(size)
 
     def alloc_size(self, bin_number: int) -> int:
-        """The bytes that each block in this bin has."""
+        """Returns the size in bytes of each block in this bin."""
         return self._pool.size_of(bin_number)
 
     def __repr__(self) -> str:
@@ -151,14 +151,14 @@ class MemoryPool(_Pool):
         super().__init__(_core.Pool(allocator._allocator, leading_bits_in_bin_id))
 
     def allocate(self, size: int) -> PooledBuffer:
-        """A buffer of at least `size` bytes."""
+        """Returns a buffer of at least `size` bytes."""
         return PooledBuffer(_allocate(self._pool, size))
 
     __call__ = allocate
 
 
 class SVMPool(_Pool):
-    """Like a MemoryPool, for shared virtual memory."""
+    """Keeps freed shared virtual memory, as a MemoryPool keeps buffers."""
 
     def __init__(self, allocator: SVMAllocator, leading_bits_in_bin_id: int = 4) -> None:
         if not isinstance(allocator, SVMAllocator):
@@ -170,7 +170,7 @@ class SVMPool(_Pool):
 
 
 class AccountingOnlyPool(_Pool):
-    """A pool without memory, for trying its books at sizes that no device has."""
+    """A pool without memory, for testing the accounting at sizes that no device has."""
 
     def __init__(self, leading_bits_in_bin_id: int = 4) -> None:
         super().__init__(_core.Pool.without_memory(leading_bits_in_bin_id))
