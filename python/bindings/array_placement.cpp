@@ -115,7 +115,9 @@ void bind_array_placement(nb::module_& module) {
     module.def("has_float64", [](const Placement& placement) {
         return !placement.state().has_stream() || engine::stream_of(placement).traits().has_float64;
     });
-    module.def("demote_if_unsupported", [](const Placement& placement, DType dtype) {
+    module.def("demote_if_unsupported", [](const Placement& placement, nb::handle given) {
+        // The dtype is converted second, so that a wrong queue is the error that gets reported.
+        const auto dtype = convert<DType>(given);
         if (!placement.state().has_stream()) return dtype;
         return engine::stream_of(placement).device_state().demote_if_unsupported(dtype);
     });

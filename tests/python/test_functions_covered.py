@@ -13,6 +13,7 @@ import pytest
 from comparing import as_in_numpy
 from function_cases import CASES, OF_ANY_DTYPE
 from function_checks import FLOAT32, expanded, hosts_for, outcome, parsed
+from helpers import forwarding_methods
 
 import anycl.array as cla
 from anycl.array import _like, _protocols, _ufuncs
@@ -24,8 +25,6 @@ OURS = {"allocator", "queue", "wait_for"}
 
 
 def functions():
-    # A search in vain imports them all.
-    assert _protocols.find(print) is None
     return {key: value for key, value in _protocols._implementations.items() if key is not None}
 
 
@@ -107,9 +106,12 @@ def test_every_function_and_method_has_a_case(covered):
 
 
 def test_every_keyword_decides_a_case(covered):
+    # The cases of the functions cover these, and test_array_names.py checks the forwarding.
+    forwarding = forwarding_methods()
     missing = [
         f"{getattr(target, '__name__', target)}({name}=)"
         for target, version in offered().items()
+        if target not in forwarding
         if inspect.isroutine(version) or isinstance(version, functools.partial)
         for name, parameter in inspect.signature(version).parameters.items()
         if parameter.default is not parameter.empty and name not in OURS

@@ -82,6 +82,6 @@ class Layout:
                 del owner.__array_interface__
 
 
-def single(dtype: np.dtype[Any]) -> np.dtype[Any]:
+def single_precision(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """Returns float32 for float64, complex64 for complex128, and any other dtype as it is."""
     return np.dtype({"float64": "float32", "complex128": "complex64"}.get(dtype.name, dtype))

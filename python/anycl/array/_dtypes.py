@@ -1,4 +1,4 @@
-"""NumPy's dtypes as the engine's. What is no number to the engine is a record with a tag."""
+"""Maps NumPy's dtypes to the engine's. Every non-numeric dtype becomes a record with a tag."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def is_number(dtype: np.dtype[Any]) -> bool:
 
 
 def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:
-    """The plain dtype of a number, in this machine's byte order, or a record's tag and size."""
+    """Returns the native dtype for a numeric type, and a record's tag and size for any other."""
     dtype = np.dtype(given)
     if is_number(dtype):
         return np.dtype(dtype.name)
@@ -39,4 +39,5 @@ def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:
 
 
 def record_with(tag: int, size: int) -> np.dtype[Any]:
+    """Returns the dtype that `describe()` gave this tag. Tag 0 means untyped bytes."""
     return _records[tag - 1] if tag else np.dtype((np.void, size))

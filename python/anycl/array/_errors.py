@@ -2,12 +2,12 @@
 
 
 class ArrayHasOffsetError(ValueError):
-    """`data` was asked of a view that does not start its buffer."""
+    """`data` was read from a view that does not begin at the start of its buffer."""
 
 
 class DoubleDowncastWarning(UserWarning):
-    """A result is in single precision, as the device has no double."""
+    """Single precision was used in place of double, which the device lacks."""
 
 
 class InconsistentOpenCLQueueWarning(UserWarning):
-    """An array's shared memory is freed in the order of another queue than the array's."""
+    """An array's shared virtual memory is bound to another queue than the array's."""

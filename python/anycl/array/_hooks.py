@@ -1,10 +1,28 @@
 """Fills the arrays' half of the table of hooks, which python/bindings/hooks.hpp describes."""
 
+from typing import Any
+
 from anycl import _core
-from anycl.array import _array, _dtypes, _host, _ufuncs, _views
+from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _views
+from anycl.array._array import Array
+
+
+def assign_attribute(array: Array, name: str, value: Any) -> None:
+    """Carries out an assignment to an attribute such as `shape` or `base_data`."""
+    if name in ("shape", "dtype"):
+        changed = array.reshape(value) if name == "shape" else array.view(value)
+        if array.size and not changed._overlaps(array):
+            raise AttributeError("the strides allow no such shape; use reshape()")
+    else:
+        parts = {"base_data": array.base_data, "offset": array.offset, "strides": array.strides}
+        parts[name] = value
+        owner = array.queue or array.context
+        changed = Array(owner, array.shape, array.dtype, "C", array.allocator, *parts.values())
+    array._become(changed)
+
 
 _core.set_hooks(
-    array_class=_array.Array,
+    array_class=Array,
     describe_dtype=_dtypes.describe,
     record_dtype=_dtypes.record_with,
     as_operand=_host.as_operand,
@@ -13,8 +31,8 @@ _core.set_hooks(
     apply_operator=_ufuncs.apply_operator,
     field_view=_views.field_view,
     iterate=_views.iterate,
-    assign_attribute=_array.assign_attribute,
-    inherit_attributes=_array.inherit_attributes,
+    assign_attribute=assign_attribute,
+    inherit_attributes=_subclasses.inherit_attributes,
     check_svm_queue=_host.check_svm_queue,
     warn_of_downcast=_host.warn_of_downcast,
 )

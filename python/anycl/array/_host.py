@@ -1,4 +1,4 @@
-"""Host values among the operands of device arrays. The compiled module calls several of these."""
+"""Converts host values to device operands, and handles `queue`, `wait_for`, `out` and `subok`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.errors import warn
 from anycl._runtime.events import WaitList
-from anycl._runtime.host_arrays import single
+from anycl._runtime.host_arrays import single_precision
 from anycl._runtime.numpy_compat import convert
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
@@ -25,11 +25,12 @@ SAME_QUEUE: Any = object()
 
 
 def order_of(host: NDArray[Any]) -> str:
+    """Returns "F" if the host array is contiguous only in Fortran order, and otherwise "C"."""
     return "F" if host.flags.f_contiguous and not host.flags.c_contiguous else "C"
 
 
 def has_own_arithmetic(kind: type) -> bool:
-    """Whether it is a subclass of ndarray that redefines NumPy's functions, as units do."""
+    """Tests for a subclass of ndarray that overrides NumPy's functions, as arrays with units do."""
     return issubclass(kind, np.ndarray) and (
         kind.__array_ufunc__ is not np.ndarray.__array_ufunc__
         or kind.__array_function__ is not np.ndarray.__array_function__
@@ -37,7 +38,7 @@ def has_own_arithmetic(kind: type) -> bool:
 
 
 def as_host_array(value: Any) -> NDArray[Any]:
-    """An operand as a plain array. It is refused if it means more than its elements."""
+    """Converts an operand to a plain ndarray. It refuses masks and units, which would be lost."""
     if type(value) is not np.ndarray and isinstance(value, np.ndarray):
         if np.ma.is_masked(value):
             raise TypeError("a device array has no mask; pass the masked array's filled() or data")
@@ -50,7 +51,7 @@ def as_host_array(value: Any) -> NDArray[Any]:
 
 
 def upload(host: NDArray[Any], model: Array) -> Array:
-    """A temporary on the queue of `model`."""
+    """Copies a host array into a temporary on the queue of `model`."""
     dtype = _core.demote_if_unsupported(model, host.dtype)
     placement = _core.Placement(model.queue or model.context, None)
     array = _core.empty(placement, host.shape, dtype, order_of(host))
@@ -59,17 +60,18 @@ def upload(host: NDArray[Any], model: Array) -> Array:
 
 
 def as_operand(value: object, model: Array) -> Any:
-    """An Array or a number, from whatever NumPy makes an array of."""
+    """Converts any array-like to a NumPy scalar if it is 0-d, and otherwise uploads it."""
     host = as_host_array(value)
     return host[()] if host.ndim == 0 and is_number(host.dtype) else upload(host, model)
 
 
 def as_array(value: object, model: Array) -> Array:
+    """Returns an Array as it is, and uploads anything else to the queue of `model`."""
     return value if isinstance(value, _core.Array) else upload(as_host_array(value), model)  # type: ignore[return-value]
 
 
 def as_arrays(*values: Any) -> list[Array]:
-    """All on the device. At least one must be there already."""
+    """Uploads the host values among `values` to the queue of the first Array."""
     model: Any = next((value for value in values if isinstance(value, _core.Array)), None)
     if model is None:
         raise TypeError("at least one operand must be an Array")
@@ -84,7 +86,7 @@ def as_scalar(value: Any) -> Any:
 
 
 def as_mask(where: Any, model: Array, shape: tuple[int, ...]) -> Array:
-    """A `where` argument, which holds booleans and does not enlarge the shape."""
+    """Converts a `where` argument to a boolean array that is broadcast to `shape`."""
     mask = as_array(where if hasattr(where, "dtype") else np.asarray(where, bool), model)
     if mask.dtype != bool:
         raise TypeError(f"`where` holds booleans, but got {mask.dtype}")
@@ -92,11 +94,12 @@ def as_mask(where: Any, model: Array, shape: tuple[int, ...]) -> Array:
 
 
 def as_value(value: object, target: Array) -> Any:
-    """What `target[...] = value` assigns."""
+    """Converts a host value to the dtype of `target`, for `target[...] = value`."""
     return as_operand(convert(value, target.dtype), target)
 
 
 def as_index(item: Any, model: Array) -> int | Array:
+    """Converts one item of a subscript to an int, or to an array of indices on the device."""
     if not isinstance(item, bool | np.bool_ | np.ndarray) and hasattr(item, "__index__"):
         return int(operator.index(item))
     host = np.asarray(item)
@@ -111,9 +114,9 @@ def as_index(item: Any, model: Array) -> int | Array:
 
 
 def on_queue(array: Any, queue: CommandQueue | None, wait_for: WaitList = None) -> Any:
-    """The array as a function with these arguments uses it. Anything else stays as it is.
+    """Returns a view of the array on `queue`, if given. Any other value is returned as it is.
 
-    All later commands of its queue wait for `wait_for`. Pass their results to `depending_on()`.
+    All later commands of the queue wait for `wait_for`. Pass their results to `depending_on()`.
     """
     if not isinstance(array, _core.Array):
         return array
@@ -125,14 +128,14 @@ def on_queue(array: Any, queue: CommandQueue | None, wait_for: WaitList = None) 
 
 
 def depending_on(wait_for: WaitList, result: Any) -> Any:
-    """`result`, which from now on raises if one of the events has failed."""
+    """Returns `result`, after marking it so that reading it raises if one of the events failed."""
     if wait_for and isinstance(result, _core.Array):
         result._depend_on(wait_for)
     return result
 
 
 def store_in_out(result: Array, out: Any, casting: Any = "same_kind") -> Any:
-    """Honours an `out` argument, which may be on the host."""
+    """Copies the result into `out` and returns that. Without `out`, it returns the result."""
     if out is None:
         return result
     if not isinstance(out, _core.Array):
@@ -146,15 +149,16 @@ def store_in_out(result: Array, out: Any, casting: Any = "same_kind") -> Any:
 
 
 def accumulator_for(array: Array, dtype: Any, out: Any) -> Any:
-    """The dtype to add or multiply in. That of `out` may widen it, and never narrows it."""
+    """Returns the accumulator dtype. The dtype of `out` may widen it, but never narrows it."""
     if dtype is not None or out is None:
         return dtype
     common = np.result_type(array.dtype, out.dtype)
-    return common if _core.has_float64(array) else single(common)
+    # The caller did not ask for double precision, so this demotion gives no warning.
+    return common if _core.has_float64(array) else single_precision(common)
 
 
 def apply_subok(subok: bool, array: Array) -> Array:
-    """Honours a `subok` argument."""
+    """Returns the array as it is if `subok`, and otherwise as a plain Array."""
     result: Array = array if subok else array._without_subclass()
     return result
 
@@ -164,6 +168,7 @@ def warn_of_downcast(message: str) -> None:
 
 
 def check_svm_queue(data: object, queue: CommandQueue | None) -> None:
+    """Warns if `data` is shared virtual memory that is bound to another queue."""
     bound = getattr(data, "_queue", None)
     if bound is not None and queue is not None and bound != queue:
         warn(

@@ -5,14 +5,14 @@ from __future__ import annotations
 from anycl._runtime.devices import Device
 
 _GROUP_SIZE = 128
-#: Enough to hide the latency of a GPU's memory.
+#: This many groups hide the latency of a GPU's memory.
 _GROUPS_PER_COMPUTE_UNIT = 32
 
 
 def splay(
     device: Device, n: int, kernel_specific_max_wg_size: int | None = None
 ) -> tuple[tuple[int], tuple[int]]:
-    """The global and local size for a kernel that steps through `n` elements by the global size."""
+    """Returns the global and local size for a grid-stride loop over `n` elements."""
     limits = device.max_work_group_size, device.max_work_item_sizes[0]
     group_size = min(_GROUP_SIZE, *limits, kernel_specific_max_wg_size or _GROUP_SIZE)
     groups = min(-(-n // group_size), device.max_compute_units * _GROUPS_PER_COMPUTE_UNIT)

@@ -1,10 +1,10 @@
-"""An array is pickled as its elements. A queue belongs to a process, so one is found anew."""
+"""Pickles an array as its elements. A queue belongs to one process, so unpickling picks one."""
 
 from __future__ import annotations
 
+import _thread
 import os
 import pickle
-import threading
 import weakref
 from functools import cache
 from typing import Any, NoReturn, SupportsIndex
@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from anycl import _core
 from anycl._runtime.device_selection import create_some_context
 from anycl._runtime.devices import CommandQueue
-from anycl.array._array import Array
+from anycl.array import _transfers
 from anycl.array._host import order_of
+from anycl.array._typing import Array
 
 _queues: weakref.WeakValueDictionary[bytes, CommandQueue] = weakref.WeakValueDictionary()
 _process = os.urandom(16)
-_making = threading.Lock()
+_default_queue_lock = _thread.allocate_lock()
 
 
 @cache
@@ -29,14 +30,17 @@ def _make_default_queue() -> CommandQueue:
 
 
 def default_queue() -> CommandQueue:
-    """The process's queue on the default device. Arrays from other processes arrive on it."""
-    # Threads that came at once would each make a context, whose arrays could not meet.
-    with _making:
+    """Returns the process's queue on the default device. Arrays from other processes use it."""
+    # Without the lock, two threads could each make a context, and their arrays could not be mixed.
+    with _default_queue_lock:
         return _make_default_queue()
 
 
 class _Elements(np.ndarray[Any, Any]):
-    """Is unpickled as a plain array. NumPy 2's own pickles name a module that NumPy 1.26 lacks."""
+    """A host array that unpickles as a plain ndarray under any version of NumPy.
+
+    NumPy 2's own pickles name a module that NumPy 1.26 lacks.
+    """
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         raw: Any = self.ravel("K").view(np.uint8)
@@ -45,6 +49,7 @@ class _Elements(np.ndarray[Any, Any]):
 
 
 def reduce(array: Array) -> tuple[Any, ...]:
+    """Implements `Array.__reduce__()`. The token finds the queue again within this process."""
     queue = array.queue or CommandQueue(array.context)
     token = _process + str(queue.int_ptr).encode()
     _queues[token] = queue
@@ -87,14 +92,14 @@ for _name in (*_OPERATORS, *(f"r{each}" for each in _OPERATORS), *_PROTOCOLS):
 
 
 def restore(kind: type[Array], host: NDArray[Any], token: bytes) -> Array | StrandedArray:
-    """Pickles name this function, so its place and its parameters must stay."""
+    """Unpickles an array. Pickles name this function, so its module and parameters must stay."""
     try:
         placement = _core.Placement(_queues.get(token) or default_queue(), None)
         array = kind.__new__(kind)
         _core.Array.__init__(
             array, placement, host.shape, host.dtype, order_of(host), None, 0, None
         )
-        Array.set(array, host)
+        _transfers.write(array, host, None, True)
     except Exception as error:
         import multiprocessing
 

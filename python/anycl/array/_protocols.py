@@ -1,40 +1,33 @@
-"""NumPy's functions that work on device arrays."""
+"""The registry that maps NumPy's functions to their versions for device arrays.
+
+Importing `anycl.array` imports every module of functions, which fills the registry.
+"""
 
 from __future__ import annotations
 
-import importlib
+import functools
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+import numpy as np
 
-#: They are imported one by one, until one has what is asked for.
-_MODULES = (
-    "_reductions",
-    "_shapes",
-    "_joining",
-    "_elementwise",
-    "_selecting",
-    "_scans",
-    "_linear_algebra",
-    "_sorting",
-    "_histograms",
-)
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _implementations: dict[object, Callable[..., Any]] = {}
 
 
-def _named(name: str) -> object:
-    module, _, function = f"numpy.{name}".rpartition(".")
-    return vars(importlib.import_module(module)).get(function)
+def _numpy_function(name: str) -> object:
+    """Returns NumPy's function for a name such as "linalg.vecdot", or None if it has none."""
+    *modules, function = name.split(".")
+    return vars(functools.reduce(getattr, modules, np)).get(function)
 
 
 def implements(*functions: object) -> Callable[[Function], Function]:
-    """Registers the version for device arrays of NumPy's `functions`.
+    """Registers the decorated function as the device version of NumPy's `functions`.
 
-    One that an older NumPy lacks is given by its name, such as "linalg.vecdot".
+    A function that an older NumPy lacks is given by its name, such as "linalg.vecdot".
     """
-    found = [_named(each) if isinstance(each, str) else each for each in functions]
+    found = [_numpy_function(each) if isinstance(each, str) else each for each in functions]
 
     def register(implementation: Function) -> Function:
         _implementations.update(dict.fromkeys(filter(None, found), implementation))
@@ -44,9 +37,5 @@ def implements(*functions: object) -> Callable[[Function], Function]:
 
 
 def find(function: object) -> Any:
-    """The version for device arrays, or None."""
-    for name in _MODULES:
-        if function in _implementations:
-            break
-        importlib.import_module(f"anycl.array.{name}")
+    """Returns the device version of NumPy's `function`, or None."""
     return _implementations.get(function)

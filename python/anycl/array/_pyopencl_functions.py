@@ -1,4 +1,4 @@
-"""PyOpenCL's functions of arrays, other than those that reduce or gather."""
+"""PyOpenCL's array functions, other than its reductions, gathers and scatters."""
 
 from __future__ import annotations
 
@@ -38,31 +38,34 @@ def _apply(name: str, operands: Sequence[Any], out: Array | None, queue: Queue) 
 
 
 def maximum(a: Any, b: Any, out: Array | None = None, queue: Queue = None) -> Any:
-    """The larger of each pair. A NaN wins."""
+    """Returns the elementwise maximum. NaNs propagate."""
     return _apply("maximum", (a, b), out, queue)
 
 
 def minimum(a: Any, b: Any, out: Array | None = None, queue: Queue = None) -> Any:
-    """The smaller of each pair. A NaN wins."""
+    """Returns the elementwise minimum. NaNs propagate."""
     return _apply("minimum", (a, b), out, queue)
 
 
 def logical_and(x1: Any, x2: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    """Returns the elementwise logical AND, as booleans."""
     return _apply("logical_and", (x1, x2), out, queue)
 
 
 def logical_or(x1: Any, x2: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    """Returns the elementwise logical OR, as booleans."""
     return _apply("logical_or", (x1, x2), out, queue)
 
 
 def logical_not(x: Any, out: Array | None = None, queue: Queue = None) -> Any:
+    """Returns the elementwise logical NOT, as booleans."""
     return _apply("logical_not", (x,), out, queue)
 
 
 def if_positive(
     criterion: Any, then_: Any, else_: Any, out: Array | None = None, queue: Queue = None
 ) -> Any:
-    """`then_` where `criterion > 0`, and elsewhere `else_`."""
+    """Returns `then_` where `criterion > 0`, and `else_` elsewhere."""
     criterion, then_, else_ = (on_queue(each, queue) for each in (criterion, then_, else_))
     is_mask = getattr(criterion, "dtype", None) == np.bool_
     mask = criterion if is_mask else criterion > 0
@@ -84,7 +87,7 @@ def _placed(arrays: Sequence[Any], queue: Queue, allocator: Any = None) -> list[
 def concatenate(
     arrays: Sequence[Array], axis: int = 0, queue: Queue = None, allocator: Any = None
 ) -> Array:
-    """Joins arrays along an axis that they have."""
+    """Joins arrays along an existing axis."""
     placed = _placed(arrays, queue, allocator)
     return placed[0]._own(_core.concatenate(placed, index(axis)))
 
@@ -103,31 +106,33 @@ def stack(arrays: Sequence[Array], axis: int = 0, queue: Queue = None) -> Array:
 def diff(
     array: Array, queue: Queue = None, allocator: Any = None, *, n: int = 1, axis: int = -1
 ) -> Array:
-    """The differences between neighbours."""
+    """Returns the `n`-th differences between neighbours along an axis."""
     return _core.diff(_placed([array], queue, allocator)[0], index(n), index(axis))
 
 
 def reshape(a: Array, shape: Shape) -> Array:
+    """Returns `a.reshape(shape)`."""
     return a.reshape(shape)
 
 
 def transpose(a: Array, axes: Sequence[int] | None = None) -> Array:
+    """Returns a view with the axes in this order, by default reversed."""
     return a.transpose(axes)
 
 
 def as_strided(ary: Array, shape: Shape | None = None, strides: Shape | None = None) -> Array:
-    """A view with any shape and strides that stay inside the memory."""
+    """Returns a view with any shape and strides that stay inside the memory."""
     shape = ary.shape if shape is None else shape
     return ary._as_strided(shape, ary.strides if strides is None else strides, 0, ary.dtype)
 
 
 def pooled_bytes(queue: CommandQueue) -> int:
-    """The freed memory that the queue's context keeps for new arrays."""
+    """Returns the bytes of freed memory that the queue's context keeps for new arrays."""
     return _core.pooled_bytes(queue)
 
 
 def free_pooled_memory(queue: CommandQueue) -> None:
-    """Gives that memory back to the device now."""
+    """Releases the freed memory that the queue's context keeps for new arrays."""
     _core.free_pooled(queue)
 
 
@@ -162,7 +167,7 @@ def elwise_kernel_runner(kernel_getter: Callable[..., Any]) -> Callable[..., Eve
 
 
 class VecLookupWarner:
-    """The old home of the vector types, which are in `cltypes`."""
+    """The deprecated `array.vec`, which forwards to the vector types in `cltypes`."""
 
     def __getattr__(self, name: str) -> Any:
         from anycl import cltypes

@@ -1,4 +1,4 @@
-"""PyOpenCL's reductions. Each gives an array without dimensions, unless it gets an `axis`."""
+"""PyOpenCL's reductions. Each returns a 0-d array, unless it gets an `axis`."""
 
 from __future__ import annotations
 
@@ -10,10 +10,9 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.events import WaitList
-from anycl.array._array import Array
+from anycl.array import _reductions, _scans
 from anycl.array._host import depending_on, on_queue
-from anycl.array._protocols import find
-from anycl.array._scans import cumsum as numpy_cumsum
+from anycl.array._typing import Array
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -26,7 +25,7 @@ _KEPT = (np.dtype(np.int32), np.dtype(np.uint32))
 
 
 def _flat(array: Array, queue: Queue, part: Part) -> Any:
-    """`part` counts in the order of the memory."""
+    """Returns the array on `queue`, or the slice `part` of its elements in memory order."""
     array = on_queue(array, queue)
     return array if part is None else array.ravel("A")[part]
 
@@ -39,14 +38,17 @@ def sum(
     initial: Any = None,
     **keywords: Any,
 ) -> Any:
-    """The sum, in the array's dtype if that has at least 32 bits. It takes numpy.sum's keywords."""
+    """Returns the sum, in the array's dtype if that has at least 32 bits.
+
+    It takes numpy.sum's keywords.
+    """
     if queue is not None or slice is not None:
         a = _flat(a, queue, slice)
     if dtype is None and (own := a.dtype).itemsize == 4 and own in _KEPT:
         dtype = own
     if initial is None and not keywords:
         return _core.sum(a, None, False, dtype, None, None)
-    return find(np.sum)(a, dtype=dtype, initial=initial, **keywords)
+    return _reductions.sum(a, dtype=dtype, initial=initial, **keywords)
 
 
 def cumsum(
@@ -65,7 +67,7 @@ def cumsum(
     if output_dtype is None and a.dtype in _KEPT:
         output_dtype = a.dtype
     if keywords:
-        result = numpy_cumsum(a, **{"dtype": output_dtype, **keywords})
+        result = _scans.cumsum(a, **{"dtype": output_dtype, **keywords})
     else:
         result = _core.cumsum(a, None, output_dtype)
     depending_on(wait_for, result)
@@ -75,20 +77,22 @@ def cumsum(
 
 
 def max(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> Any:
-    """The largest element, or a NaN if there is one. It takes numpy.max's keywords."""
-    return find(np.max)(on_queue(a, queue), initial=initial, **keywords)
+    """Returns the largest element, or a NaN if there is one. It takes numpy.max's keywords."""
+    return _reductions.max(on_queue(a, queue), initial=initial, **keywords)
 
 
 def min(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> Any:
-    """The smallest element, or a NaN if there is one. It takes numpy.min's keywords."""
-    return find(np.min)(on_queue(a, queue), initial=initial, **keywords)
+    """Returns the smallest element, or a NaN if there is one. It takes numpy.min's keywords."""
+    return _reductions.min(on_queue(a, queue), initial=initial, **keywords)
 
 
 def any(a: Array, queue: Queue = None, wait_for: WaitList = None, **keywords: Any) -> Any:
+    """Tests whether any element is true. It takes numpy.any's keywords."""
     return a.any(queue, wait_for, **keywords)
 
 
 def all(a: Array, queue: Queue = None, wait_for: WaitList = None, **keywords: Any) -> Any:
+    """Tests whether every element is true. It takes numpy.all's keywords."""
     return a.all(queue, wait_for, **keywords)
 
 
@@ -103,14 +107,14 @@ def _product(a: Array, b: Array, dtype: Any, queue: Queue, part: Part, conjugate
 def dot(
     a: Array, b: Array, dtype: DTypeLike | None = None, queue: Queue = None, slice: Part = None
 ) -> Array:
-    """The sum of the products of all elements, whatever the shapes. `@` multiplies matrices."""
+    """Returns the sum of the elementwise products, whatever the shapes. `@` multiplies matrices."""
     return _product(a, b, dtype, queue, slice, False)
 
 
 def vdot(
     a: Array, b: Array, dtype: DTypeLike | None = None, queue: Queue = None, slice: Part = None
 ) -> Array:
-    """Like `dot()`, with `a` conjugated."""
+    """Returns `dot()` of the conjugate of `a`, and `b`."""
     return _product(a, b, dtype, queue, slice, True)
 
 
@@ -127,15 +131,15 @@ def subset_dot(
     queue: Queue = None,
     slice: Part = None,
 ) -> Array:
-    """`dot()` of the elements whose positions are in `subset`."""
+    """Returns `dot()` of the elements whose indices are in `subset`."""
     return dot(_subset(subset, a, queue, slice), _subset(subset, b, queue, slice), dtype)
 
 
 def subset_max(subset: Array, a: Array, queue: Queue = None, slice: Part = None) -> Any:
-    """The largest of the elements whose positions are in `subset`."""
+    """Returns the largest of the elements whose indices are in `subset`."""
     return max(_subset(subset, a, queue, slice))
 
 
 def subset_min(subset: Array, a: Array, queue: Queue = None, slice: Part = None) -> Any:
-    """The smallest of the elements whose positions are in `subset`."""
+    """Returns the smallest of the elements whose indices are in `subset`."""
     return min(_subset(subset, a, queue, slice))

@@ -8,10 +8,9 @@ attributes on, gets copies of them instead.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from anycl.array._array import Array
+from anycl.array._array import Array
 
 _PYOPENCLS_KEYWORDS = frozenset(
     ("allocator", "strides", "data", "offset", "events", "_fast", "_context", "_queue", "_size")
@@ -25,12 +24,12 @@ def _names_pyopencls_keywords(constructor: Any) -> bool:
     )
 
 
-def attributes_of_result(result: Array, model: Array, base: type[Array]) -> dict[str, Any]:
+def _attributes_of_result(result: Array, model: Array) -> dict[str, Any]:
     subclass = type(model)
-    passes_them_on = subclass._new_like_me is not base._new_like_me
+    passes_them_on = subclass._new_like_me is not Array._new_like_me
     if passes_them_on or not _names_pyopencls_keywords(subclass.__init__):
         return vars(model)
-    if subclass.__init__ is base.__init__:
+    if subclass.__init__ is Array.__init__:
         return {}
     twin = subclass(
         None,
@@ -47,3 +46,8 @@ def attributes_of_result(result: Array, model: Array, base: type[Array]) -> dict
         _size=result.size,
     )
     return vars(twin)
+
+
+def inherit_attributes(result: Array, model: Array) -> None:
+    """Sets the attributes of a view or result of `model`, which is an instance of a subclass."""
+    vars(result).update(_attributes_of_result(result, model))

@@ -1,4 +1,4 @@
-"""PyOpenCL's functions that read and write by position. All check their indices."""
+"""PyOpenCL's gather and scatter functions. All of them check their indices."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def take(
     queue: Queue = None,
     wait_for: WaitList = None,
 ) -> Any:
-    """The elements at these positions of the flattened array."""
+    """Returns the elements at these indices of the flattened array."""
     # Dependants replace the method, and call this function from theirs.
     taken = _core.Array.__getitem__(on_queue(a, queue, wait_for).ravel("A"), indices)
     return store_in_out(depending_on(wait_for, taken), out)
@@ -36,7 +36,7 @@ def _require_pairs(arrays: Sequence[Array], others: Sequence[Any], name: str) ->
 def multi_take(
     arrays: Sequence[Array], indices: Array, out: Sequence[Array] | None = None, queue: Queue = None
 ) -> list[Array]:
-    """`take()` from each array."""
+    """Returns `take()` of each array."""
     outs = [None] * len(arrays) if out is None else out
     _require_pairs(arrays, outs, "out")
     return [take(array, indices, each, queue) for array, each in zip(arrays, outs, strict=True)]
@@ -50,7 +50,7 @@ def multi_put(
     queue: Queue = None,
     wait_for: WaitList = None,
 ) -> list[Array]:
-    """Writes each array to these positions of its `out`, or of a new array of `dest_shape`.
+    """Writes each array to these indices of its `out`, or of a new array of `dest_shape`.
 
     As with numpy.put(), an array with too few elements is repeated.
     """
@@ -77,7 +77,7 @@ def multi_take_put(
     queue: Queue = None,
     src_offsets: Sequence[int] | None = None,
 ) -> list[Array]:
-    """For each array, `out[dest_indices] = array[offset + src_indices]`."""
+    """Does `out[dest_indices] = array[offset + src_indices]` for each array."""
     if src_indices.shape != dest_indices.shape:
         raise ValueError(
             f"the indices have the shapes {src_indices.shape} and {dest_indices.shape}"

@@ -1,4 +1,4 @@
-"""NumPy's ufuncs on device arrays, and the rare operands of operators."""
+"""Runs NumPy's ufuncs on device arrays, and operators whose operands are off the fast path."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import convert
-from anycl.array._array import Array
+from anycl.array import _reductions
 from anycl.array._dtypes import is_number
 from anycl.array._host import (
     apply_subok,
@@ -22,13 +22,14 @@ from anycl.array._host import (
     store_in_out,
 )
 from anycl.array._protocols import find
+from anycl.array._typing import Array
 
 _NAMES = list(_core.operations)
 _ALIASES = {"rad2deg": "degrees", "deg2rad": "radians"}
 _COMPARISONS = frozenset("equal not_equal less less_equal greater greater_equal".split())
 _WEAK = (int, float, complex)
 
-#: The functions that serve as the methods of ufuncs.
+#: Each of these ufunc methods runs as the device version of a NumPy function.
 _METHODS: dict[tuple[np.ufunc, str], Any] = {
     (np.add, "reduce"): np.sum,
     (np.multiply, "reduce"): np.prod,
@@ -40,7 +41,7 @@ _METHODS: dict[tuple[np.ufunc, str], Any] = {
     (np.multiply, "accumulate"): np.cumprod,
 }
 
-#: The ufuncs with two results, as two operations.
+#: Each ufunc with two results runs as two operations.
 _PAIRS = {
     "divmod": ("floor_divide", "remainder"),
     "modf": ("modf_fraction", "modf_whole"),
@@ -50,7 +51,7 @@ _PAIRS = {
 
 @lru_cache(maxsize=256)
 def operations_of(ufunc: np.ufunc) -> tuple[int, ...]:
-    """The engine's operation for each result, or none if it lacks the ufunc."""
+    """Returns the engine's operation for each result, or () if the engine lacks the ufunc."""
     name = ufunc.__name__
     # Other libraries' ufuncs may share a name with NumPy's, or with OpenCL's functions.
     if vars(np).get(name) is not ufunc:
@@ -70,7 +71,7 @@ def _is_operand(value: object) -> bool:
 
 
 def _lanes(operand: Any, vector: np.dtype[Any], scalar: np.dtype[Any], count: int) -> Any:
-    """With a last axis for the lanes of a vector."""
+    """Returns an array operand with an extra last axis for the lanes of a vector dtype."""
     if not isinstance(operand, Array):
         return operand
     return (
@@ -81,7 +82,7 @@ def _lanes(operand: Any, vector: np.dtype[Any], scalar: np.dtype[Any], count: in
 
 
 def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None) -> Array:
-    """Lane by lane, as OpenCL does."""
+    """Applies an operation to arrays of a vector dtype lane by lane, as OpenCL does."""
     from anycl.cltypes import vec_type_to_scalar_and_count
 
     arrays = [operand for operand in operands if isinstance(operand, Array)]
@@ -92,8 +93,8 @@ def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None
     scalar, count = vec_type_to_scalar_and_count[vector]
     lanes = tuple(_lanes(operand, vector, scalar, count) for operand in operands)
     if _NAMES[operation] in ("equal", "not_equal"):
-        combine = np.all if _NAMES[operation] == "equal" else np.any
-        return store_in_out(find(combine)(_core.apply(operation, lanes), axis=-1), out)  # type: ignore[no-any-return]
+        combine = _reductions.all if _NAMES[operation] == "equal" else _reductions.any
+        return store_in_out(combine(_core.apply(operation, lanes), axis=-1), out)  # type: ignore[no-any-return]
     if out is None:
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
         out = _core.zeros(arrays[0], shape, vector, "C")
@@ -104,14 +105,17 @@ def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None
 def _apply(
     operation: int, inputs: Sequence[Any], out: Array | None = None, model: Any = None
 ) -> Any:
-    """Host operands go to the queue of the first array: an input, `out`, or else `model`."""
+    """Applies an operation.
+
+    Host operands go to the queue of an input, of `out`, or else of `model`.
+    """
     model = next(each for each in (*inputs, out, model) if isinstance(each, Array))
     is_exact = all(getattr(each, "dtype", model.dtype).kind in "biu" for each in inputs)
     takes_reals = not is_exact or _NAMES[operation] in (*_COMPARISONS, "divide", "float_power")
     operands = []
     for each in inputs:
         if isinstance(each, int) and takes_reals and not -(2**63) <= each < 2**64:
-            # Doubled, it cannot round to a 64-bit integer's double.
+            # Doubling keeps it from rounding to the same double as a 64-bit integer.
             each = float(each) * (2 if is_exact and _NAMES[operation] in _COMPARISONS else 1)
         operands.append(
             each if isinstance(each, Array | int | float | complex) else as_operand(each, model)
@@ -119,14 +123,14 @@ def _apply(
     if any(isinstance(each, Array) and not is_number(each.dtype) for each in operands):
         return _apply_to_vectors(operation, operands, out)
     if not any(isinstance(each, Array) for each in operands):
-        # One must become an array, and a Python number would lose its weakness.
+        # One operand must become an array. A Python scalar would lose its weak type.
         chosen = int(type(operands[0]) in _WEAK and len(operands) > 1)
         operands[chosen] = as_arrays(operands[chosen], model)[0]
     return _core.apply(operation, tuple(operands), out)
 
 
 def apply_operator(operation: int, operands: Sequence[Any], out: Array | None) -> Any:
-    """An operator whose operands the compiled module does not know."""
+    """Applies an operator to operands that the compiled module does not know."""
     if not all(map(_is_operand, operands)):
         return NotImplemented
     is_product = _NAMES[operation] == "multiply" and out is None
@@ -138,7 +142,7 @@ def apply_operator(operation: int, operands: Sequence[Any], out: Array | None) -
 def _cast_for(
     ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any, model: Array
 ) -> list[Any]:
-    """The inputs as NumPy's loop takes them, if the rule allows it. `dtype` chooses the loop."""
+    """Checks `casting` for NumPy's loop, and casts the inputs to the loop that `dtype` selects."""
     inputs = [
         each if isinstance(each, Array) or type(each) in _WEAK else as_host_array(each)
         for each in inputs
@@ -215,6 +219,7 @@ def _outer(ufunc: np.ufunc, inputs: Sequence[Any], **keywords: Any) -> Any:
 
 
 def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    """Implements `Array.__array_ufunc__()`."""
     if not all(each is None or _is_operand(each) for each in (*inputs, *keywords.get("out", ()))):
         return NotImplemented
     if method in ("__call__", "outer") and is_known(ufunc):
@@ -226,7 +231,7 @@ def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict
     if method == "__call__":
         implementation = find(ufunc)
     else:
-        implementation = (ufunc, method) in _METHODS and find(_METHODS[ufunc, method])
+        implementation = find(_METHODS.get((ufunc, method)))
         if method == "accumulate" and keywords.get("axis", 0) is None and np.ndim(inputs[0]) > 1:
             raise ValueError("accumulate takes one axis, and not all of them")
         keywords = {"axis": 0} | {

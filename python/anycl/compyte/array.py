@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.lib.stride_tricks import as_strided as as_strided
 
-from anycl._runtime.host_arrays import contiguous_strides, single
+from anycl._runtime.host_arrays import contiguous_strides, single_precision
 from anycl._runtime.numpy_compat import result_type
 
 Strides = tuple[int, ...]
@@ -61,4 +61,4 @@ class ArrayFlags:
 def get_common_dtype(obj1: Any, obj2: Any, allow_double: bool) -> np.dtype[Any]:
     """Returns NumPy's dtype for `obj1 + obj2`, in single precision unless `allow_double`."""
     dtype = result_type(getattr(obj1, "dtype", obj1), getattr(obj2, "dtype", obj2))
-    return dtype if allow_double else single(dtype)
+    return dtype if allow_double else single_precision(dtype)

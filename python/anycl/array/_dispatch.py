@@ -1,0 +1,29 @@
+"""Implements `Array.__array_function__`, through which NumPy's functions reach this package."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from anycl.array._host import has_own_arithmetic
+from anycl.array._like import find_like
+from anycl.array._protocols import find
+from anycl.array._typing import Array
+
+
+def call_function(
+    array: Array, function: Any, types: Collection[type], arguments: Any, keywords: Any
+) -> Any:
+    """Calls the device version of NumPy's `function`. `array` is an operand, or its `like=`."""
+    implementation = find(function) or find_like(function, array)
+    for kind in types:
+        if not issubclass(kind, Array | np.ndarray) or has_own_arithmetic(kind):
+            return NotImplemented
+    if implementation is None:
+        raise TypeError(
+            f"{function.__module__}.{function.__name__} has no version for device arrays; "
+            "call get() to work on a copy on the host"
+        )
+    return implementation(*arguments, **keywords)
