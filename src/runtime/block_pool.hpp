@@ -55,8 +55,9 @@ public:
     template <typename Predicate>
     std::optional<Block> acquire(std::uint64_t size, const Predicate& is_reusable) {
         const std::uint64_t capacity = capacity_for(size);
-        for (auto at = held_.upper_bound(capacity);
-             at != held_.begin() && (--at)->first == capacity;) {
+        for (auto at = held_.upper_bound(capacity); at != held_.begin();) {
+            --at;
+            if (at->first != capacity) break;
             if (!is_reusable(std::as_const(at->second.block))) continue;
             attach(size);
             return remove(at);
