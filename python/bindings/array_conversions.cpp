@@ -38,9 +38,9 @@ Scalar from_python_int(nb::handle object) {
     int overflow = 0;
     const long long number = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
     if (overflow == 0) return number;
-    const unsigned long long natural = PyLong_AsUnsignedLongLong(object.ptr());
+    const unsigned long long large = PyLong_AsUnsignedLongLong(object.ptr());
     if (PyErr_Occurred()) throw nb::python_error();
-    return natural;
+    return large;
 }
 
 }  // namespace

@@ -12,9 +12,9 @@ CustomCall call_from(const std::optional<Placement>& placement, nb::handle range
                      const List<Event>& after) {
     CustomCall call{.after = after, .placement = placement};
     if (range.is_none()) return call;
-    call.range = Slice::Run{convert<std::int64_t>(range.attr("start")),
-                            convert<std::int64_t>(range.attr("step")),
-                            static_cast<std::int64_t>(nb::len(range))};
+    call.range = Slice::Range{convert<std::int64_t>(range.attr("start")),
+                              convert<std::int64_t>(range.attr("step")),
+                              static_cast<std::int64_t>(nb::len(range))};
     call.stop = convert<std::int64_t>(range.attr("stop"));
     return call;
 }

@@ -69,7 +69,7 @@ void bind_array_scans(nb::module_& module) {
                const std::optional<Placement>& placement, std::optional<std::int64_t> size,
                const List<Event>& after) {
                 CustomCall call{.after = after, .placement = placement};
-                if (size) call.range = Slice::Run{0, 1, *size};
+                if (size) call.range = Slice::Range{0, 1, *size};
                 return wrap(self.run(CustomArguments(objects), call));
             },
             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());

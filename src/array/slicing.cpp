@@ -7,7 +7,7 @@ namespace anycl {
 
 using namespace engine;
 
-Slice::Run Slice::in(std::int64_t size) const {
+Slice::Range Slice::in(std::int64_t size) const {
     if (step == 0) refuse(ErrorKind::value, "the step of a slice must not be zero");
     const std::int64_t lowest = step > 0 ? 0 : -1;
     const std::int64_t highest = step > 0 ? size : size - 1;

@@ -197,13 +197,15 @@ struct Slice {
     std::optional<std::int64_t> stop = {};
     std::int64_t step = 1;
 
-    struct Run {
+    struct Range {
         std::int64_t start;
         std::int64_t step;
         std::int64_t count;
     };
+    /// This is the name that release 0.1 has for it.
+    using Run = Range;
     /// Returns the positions that the slice selects from an axis of this size.
-    Run in(std::int64_t size) const;
+    Range in(std::int64_t size) const;
 };
 struct Ellipsis {};
 struct NewAxis {};

@@ -81,7 +81,7 @@ struct CustomCall {
     /// This is the name that release 0.1 has for `placement`, which wins if both are set.
     std::optional<Placement> home = {};
     /// `i` takes these values. The default is each position in the first array.
-    std::optional<Slice::Run> range = {};
+    std::optional<Slice::Range> range = {};
     std::span<const Event> after = {};
     /// The code sees this as `stop`. The default is one step past the range's last value.
     std::optional<std::int64_t> stop = {};

@@ -24,8 +24,18 @@ public:
         /// with it.
         record,
     };
-    /// The kinds are in the order of promotion. `natural` means unsigned, and `integer` signed.
-    enum class Kind : std::uint8_t { boolean, natural, integer, real, complex, record };
+    /// The kinds are in the order of promotion. `integer` means a signed one.
+    // NOLINTNEXTLINE(readability-enum-initial-value): only the alias has a value
+    enum class Kind : std::uint8_t {
+        boolean,
+        unsigned_integer,
+        integer,
+        real,
+        complex,
+        record,
+        /// This is the name that release 0.1 has for `unsigned_integer`.
+        natural = unsigned_integer,
+    };
 
     constexpr DType(Code code = float64) : code_(code), size_(facts[code].size) {}
     /// Records are equal if their size and their `tag` are.
@@ -44,7 +54,9 @@ public:
     /// Returns NumPy's name for the type, such as "float32".
     std::string name() const;
 
-    constexpr bool is_integer() const { return kind() == Kind::natural || kind() == Kind::integer; }
+    constexpr bool is_integer() const {
+        return kind() == Kind::unsigned_integer || kind() == Kind::integer;
+    }
     constexpr bool is_inexact() const { return kind() == Kind::real || kind() == Kind::complex; }
     /// Returns the type of a complex number's parts. Any other type returns itself.
     constexpr DType part() const {

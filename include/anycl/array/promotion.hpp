@@ -68,7 +68,7 @@ constexpr DType result_type_of_numbers(std::span<const OperandType> operands) {
 /// Returns the type of a sum or product: booleans and integers widen to 64 bits.
 constexpr DType accumulator_type(DType dtype) {
     if (dtype.kind() > DType::Kind::integer) return dtype;
-    return dtype.kind() == DType::Kind::natural ? DType::uint64 : DType::int64;
+    return dtype.kind() == DType::Kind::unsigned_integer ? DType::uint64 : DType::int64;
 }
 
 /// Returns the type of a mean: booleans and integers become float64.

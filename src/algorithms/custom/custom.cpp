@@ -39,7 +39,7 @@ std::set<std::string_view> make_elements(const Signature& signature, bool may_st
             !is_movable_type(parameter.type)) {
             continue;
         }
-        parameter.form = ParameterKind::element;
+        parameter.kind = ParameterKind::element;
         if (use.is_overwritten && !use.may_read) parameter.intent = Intent::out;
         names.insert(signature.parameters[i].name);
     }
@@ -79,7 +79,7 @@ bool CustomKernelSpecs::can_use_fast_path(const BoundCall& bound) const {
         return false;
     const std::vector<Parameter>& parameters = fast_->parameters;
     for (std::size_t i = 0; i < bound.args.size(); ++i) {
-        if (parameters[i].form != ParameterKind::element) continue;
+        if (parameters[i].kind != ParameterKind::element) continue;
         // The fast path loads and stores each element, even where the code would skip it.
         const Array* array = bound.args[i].array;
         if (!array || array->size() < bound.range.count ||
@@ -90,7 +90,7 @@ bool CustomKernelSpecs::can_use_fast_path(const BoundCall& bound) const {
             const bool both_read =
                 parameters[i].intent == Intent::in && parameters[other].intent == Intent::in;
             if (other == i || both_read || !bound.may_alias(i, other)) continue;
-            if (!writes_last_ || parameters[other].form != ParameterKind::element ||
+            if (!writes_last_ || parameters[other].kind != ParameterKind::element ||
                 !bound.is_same_array(i, other)) {
                 return false;
             }
@@ -106,7 +106,7 @@ Route CustomKernelSpecs::route_for(const BoundCall& bound) const {
 const KernelSpec& CustomKernelSpecs::prepare(BoundCall& bound) const {
     if (can_use_fast_path(bound)) {
         for (std::size_t i = 0; i < bound.args.size(); ++i) {
-            if (fast_->parameters[i].form == ParameterKind::element) bound.flatten(i);
+            if (fast_->parameters[i].kind == ParameterKind::element) bound.flatten(i);
         }
         return *fast_;
     }
@@ -308,7 +308,7 @@ std::shared_ptr<const engine::CompiledProgram> ReductionKernel::program(
     args.push_back(result);
     std::shared_ptr<const CompiledProgram> compiled;
     reduce(specs.with_pointers(), placement, args,
-           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .only_build = &compiled});
+           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .build_only = &compiled});
     return compiled;
 }
 

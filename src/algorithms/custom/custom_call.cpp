@@ -102,7 +102,7 @@ BoundCall::BoundCall(const Signature& signature, std::span<const CustomArgument>
                "' got no array, so it needs a range and a queue");
     }
     placement = chosen ? *chosen : placement_of(arrays);
-    range = call.range ? *call.range : Slice::Run{0, 1, arrays[0].array()->size()};
+    range = call.range ? *call.range : Slice::Range{0, 1, arrays[0].array()->size()};
     if (range.count < 0 || range.step == 0) {
         refuse(ErrorKind::value, "kernel '", signature.name, "' cannot take ", range.count,
                " steps of ", range.step);

@@ -46,7 +46,7 @@ public:
     Event finish(const Command& command) const;
 
     Placement placement;
-    Slice::Run range = {0, 1, 0};
+    Slice::Range range = {0, 1, 0};
     SmallList<KernelArg, max_kernel_args> args;
 
 private:

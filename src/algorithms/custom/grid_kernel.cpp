@@ -156,7 +156,7 @@ std::shared_ptr<const Command> GridKernel::run(const BoundCall& bound,
         const Parameter& parameter = spec.parameters[arguments.size()];
         const auto use = parameter.intent == Intent::in ? reading : writing;
         arguments.push_back(arg.array ? LaunchArg(use(*arg.array)) : LaunchArg(arg.argument));
-        if (parameter.form == ParameterKind::pointer)
+        if (parameter.kind == ParameterKind::pointer)
             words.push_back(arg.array ? arg.array->offset() : 0);
     }
     // C has no empty arrays, so the array of offsets has a spare element.

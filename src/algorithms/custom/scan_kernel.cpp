@@ -215,7 +215,7 @@ std::shared_ptr<const engine::CompiledProgram> ScanKernel::Implementation::progr
     const Shape shape(2);
     std::shared_ptr<const CompiledProgram> compiled;
     ScanOptions options = scan_options(shape);
-    options.only_build = &compiled;
+    options.build_only = &compiled;
     scan(spec, placement, args, options);
     return compiled;
 }

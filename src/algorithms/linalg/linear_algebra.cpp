@@ -35,8 +35,8 @@ Array as_type(const Array& array, DType dtype) {
 /// Multiplies matrices of any type that is not complex. Signed and unsigned integers wrap alike, so
 /// they share kernels.
 Array real_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
-    const DType natural = dtype.size() == 8 ? DType::uint64 : DType::uint32;
-    const DType working = dtype.is_inexact() ? compute_type(dtype) : natural;
+    const DType wrapping = dtype.size() == 8 ? DType::uint64 : DType::uint32;
+    const DType working = dtype.is_inexact() ? compute_type(dtype) : wrapping;
     const auto recast = [](const Array& array, DType to) {
         const bool has_same_bits =
             array.dtype().is_integer() && to.is_integer() && array.dtype().size() == to.size();

@@ -94,24 +94,24 @@ void Reduction::add_to(KernelSpec& spec) const {
 }
 
 std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& placement,
-                                      std::span<const KernelArg> args, const Reducing& reducing) {
+                                      std::span<const KernelArg> args, const ReduceCall& call) {
     const Stream& stream = stream_of(placement);
     const DeviceTraits& traits = stream.traits();
     std::int64_t outputs = 1;
     std::int64_t count = 1;
-    for (std::size_t axis = 0; axis < reducing.shape.size(); ++axis)
-        ((reducing.axes >> axis & 1) != 0 ? count : outputs) *= reducing.shape[axis];
+    for (std::size_t axis = 0; axis < call.shape.size(); ++axis)
+        ((call.axes >> axis & 1) != 0 ? count : outputs) *= call.shape[axis];
     if (outputs == 0) return nullptr;
 
     StridedIndexer indexer(spec, args, count);
-    const int kept = outputs == 1 ? 0 : indexer.add_axes(reducing.shape, ~reducing.axes);
-    const int last = indexer.add_axes(reducing.shape, reducing.axes, reducing.keeps_order) - 1;
+    const int kept = outputs == 1 ? 0 : indexer.add_axes(call.shape, ~call.axes);
+    const int last = indexer.add_axes(call.shape, call.axes, call.keeps_order) - 1;
     const bool along_rows = kept == 0 || indexer.spacing(last) <= indexer.spacing(kept - 1);
     indexer.classify(along_rows ? last : kept - 1, traits.uses_gpu_kernels && along_rows);
 
     const std::int64_t tile =
-        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / reducing.total_size, 1, 4096);
-    const std::int64_t widest_group = group_for(traits, reducing.total_size);
+        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / call.total_size, 1, 4096);
+    const std::int64_t widest_group = group_for(traits, call.total_size);
     const CacheKey key("reduce", spec.id, indexer.variant(), kept);
     const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
@@ -123,8 +123,8 @@ std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& p
         return source_of(spec, traits, defines, text::concat(reduce_source, shape), {"", "_merge"});
     });
 
-    if (reducing.only_build) {
-        *reducing.only_build = compiled;
+    if (call.build_only) {
+        *call.build_only = compiled;
         return nullptr;
     }
 
@@ -138,13 +138,13 @@ std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& p
     const std::int64_t splits = first.plan.splits;
     if (splits == 1) {
         return indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
-                              {first.plan, nullptr}, reducing.after);
+                              {first.plan, nullptr}, call.after);
     }
 
     if (!traits.uses_gpu_kernels) require_loop_iterations(traits, 3 * splits);
-    const Array partials = scratch(placement, outputs * splits * reducing.total_size, DType::uint8);
+    const Array partials = scratch(placement, outputs * splits * call.total_size, DType::uint8);
     indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
-                   {first.plan, writing(partials)}, reducing.after);
+                   {first.plan, writing(partials)}, call.after);
     Stage second{first.plan, chunk_count(traits, outputs * splits), 1};
     if (traits.uses_gpu_kernels) {
         second = gpu_stage(outputs, std::min(ceiling_power(splits), group), 1, group);

@@ -24,7 +24,7 @@ struct Reduction {
     void add_to(KernelSpec& spec) const;
 };
 
-struct Reducing {
+struct ReduceCall {
     /// The arrays broadcast to this shape. The output has one element along each of the `axes`.
     const Shape& shape;
     AxisSet axes;
@@ -34,11 +34,11 @@ struct Reducing {
     bool keeps_order = false;
     std::span<const Event> after = {};
     /// If this is set, the program is stored there, and nothing is launched.
-    std::shared_ptr<const CompiledProgram>* only_build = nullptr;
+    std::shared_ptr<const CompiledProgram>* build_only = nullptr;
 };
 
 /// Returns the last command, or null if the output is empty.
 std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& placement,
-                                      std::span<const KernelArg> args, const Reducing& reducing);
+                                      std::span<const KernelArg> args, const ReduceCall& call);
 
 }  // namespace anycl::engine

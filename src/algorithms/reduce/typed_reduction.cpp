@@ -42,7 +42,7 @@ Operation combiner_of(ReduceOp op) {
 std::string extreme_of(DType dtype, bool highest) {
     if (dtype.is_inexact()) return highest ? "INFINITY" : "-INFINITY";
     if (dtype == DType::boolean) return highest ? "1" : "0";
-    if (dtype.kind() == Kind::natural) return highest ? "~0UL" : "0";
+    if (dtype.kind() == Kind::unsigned_integer) return highest ? "~0UL" : "0";
     return concat(highest ? "~" : "", "(1UL << ", 8 * dtype.size() - 1, ')');
 }
 

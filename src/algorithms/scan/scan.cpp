@@ -191,8 +191,8 @@ std::shared_ptr<const Command> Scanner::run_looking_back(const CompiledProgram& 
 
 std::shared_ptr<const Command> Scanner::run() {
     const auto compiled = program();
-    if (options_.only_build) {
-        *options_.only_build = compiled;
+    if (options_.build_only) {
+        *options_.build_only = compiled;
         return nullptr;
     }
     if (method_ == Method::chunks) {

@@ -57,7 +57,7 @@ struct ScanOptions {
     std::function<void(const Array&)> before_output = {};
     std::span<const Event> after = {};
     /// If this is set, it receives the built program and nothing is launched.
-    std::shared_ptr<const CompiledProgram>* only_build = nullptr;
+    std::shared_ptr<const CompiledProgram>* build_only = nullptr;
 };
 
 /// Returns the last command, or null if there are no elements.

@@ -4,12 +4,12 @@
 // ANYCL_VALUES, ANYCL_POINTERS, ANYCL_ADDRESSES, ANYCL_INDEXED, ANYCL_LOADED and ANYCL_STORED.
 // ANYCL_MEMBERS declares a member for each, and ANYCL_ZEROS zeroes the arrays' members. The host
 // also defines what it knows of the layout:
-//   ANYCL_RANK    the dimensions that are left after merging, at least one
-//   ANYCL_INNER   the dimension along which neighbouring elements are handled together
-//   ANYCL_UNIT    a bit for each array that is contiguous along it
-//   ANYCL_FIXED   a bit for each array that is broadcast along it
-//   ANYCL_VECTOR_WIDTH    how many elements along it can be moved as one aligned vector
-//   ANYCL_WIDE    whether indices need more than 31 bits
+//   ANYCL_RANK          the dimensions that are left after merging, at least one
+//   ANYCL_INNER         the dimension along which neighbouring elements are handled together
+//   ANYCL_CONTIGUOUS    a bit for each array that is contiguous along it
+//   ANYCL_BROADCAST     a bit for each array that is broadcast along it
+//   ANYCL_VECTOR_WIDTH  how many elements along it can be moved as one aligned vector
+//   ANYCL_WIDE          whether indices need more than 31 bits
 
 // A function that changes a struct parameter must be inlined, or Mesa 22 changes the caller's too.
 #define ANYCL_INLINE ANYCL_FUNCTION __attribute__((always_inline))
@@ -96,11 +96,11 @@ ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* 
 // Moves `steps` along one dimension.
 ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_indexer* indexer,
                                      int dimension, long steps) {
-#define ANYCL_STEP(slot, type, name, size)                                          \
-    cursor.at[slot] += steps * (dimension != ANYCL_INNER       ? ANYCL_STRIDE(slot) \
-                                : ANYCL_HAS(ANYCL_UNIT, slot)  ? size               \
-                                : ANYCL_HAS(ANYCL_FIXED, slot) ? 0                  \
-                                                               : ANYCL_STRIDE(slot));
+#define ANYCL_STEP(slot, type, name, size)                                               \
+    cursor.at[slot] += steps * (dimension != ANYCL_INNER            ? ANYCL_STRIDE(slot) \
+                                : ANYCL_HAS(ANYCL_CONTIGUOUS, slot) ? size               \
+                                : ANYCL_HAS(ANYCL_BROADCAST, slot)  ? 0                  \
+                                                                    : ANYCL_STRIDE(slot));
 #define ANYCL_STRIDE(slot) indexer->dimension[dimension].stride[slot]
     ANYCL_INDEXED(ANYCL_STEP)
     return cursor;
@@ -142,9 +142,10 @@ ANYCL_INLINE void anycl_store(anycl_values values, anycl_cursor cursor) {
 
 #if ANYCL_VECTOR_WIDTH > 1
 // The alignment lets the compiler move a vector with one instruction.
-#define ANYCL_VECTOR_OF(slot, type, size)                                                          \
-    struct __attribute__((aligned(ANYCL_HAS(ANYCL_UNIT, slot) ? size * ANYCL_VECTOR_WIDTH : 1))) { \
-        type element[ANYCL_VECTOR_WIDTH];                                                          \
+#define ANYCL_VECTOR_OF(slot, type, size)                                              \
+    struct __attribute__((                                                             \
+        aligned(ANYCL_HAS(ANYCL_CONTIGUOUS, slot) ? size * ANYCL_VECTOR_WIDTH : 1))) { \
+        type element[ANYCL_VECTOR_WIDTH];                                              \
     }
 #define ANYCL_DECLARE_VECTOR(slot, type, name, size) \
     typedef ANYCL_VECTOR_OF(slot, type, size) anycl_lanes_of##slot;
@@ -154,7 +155,7 @@ ANYCL_INLINE void anycl_load_vectors(anycl_values* each, anycl_values values, an
     ANYCL_UNROLL
     for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k] = values;
 #define ANYCL_LOAD_LANES(slot, type, name, size)                                               \
-    if (ANYCL_HAS(ANYCL_UNIT, slot)) {                                                         \
+    if (ANYCL_HAS(ANYCL_CONTIGUOUS, slot)) {                                                   \
         const anycl_lanes_of##slot lanes = *(global anycl_lanes_of##slot*)cursor.at[slot];     \
         ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k].member##slot =       \
             lanes.element[k];                                                                  \

@@ -23,12 +23,12 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     if (count == 0) return nullptr;
 
     // Where elements are few and costly, each gets a work-item of its own, so that they fill a GPU.
-    const bool is_sparse =
+    const bool is_underfilled =
         spec.cost > 1 && count < traits.compute_units * traits.tuning.saturating_elements;
     StridedIndexer indexer(spec, args, count);
-    indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_sparse);
+    indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_underfilled);
     std::int64_t items = indexer.vector_width();
-    if (items == 1 && traits.uses_gpu_kernels && !is_sparse && indexer.has_elements())
+    if (items == 1 && traits.uses_gpu_kernels && !is_underfilled && indexer.has_elements())
         items = traits.tuning.items;
     const CacheKey key("elementwise", spec.id, indexer.variant(), items);
     const auto compiled = stream.device_state().program(key, [&] {

@@ -21,7 +21,7 @@ constexpr std::string_view half_source =
 
 std::int64_t array_count(const KernelSpec& spec) {
     return std::ranges::count_if(spec.parameters, [](const Parameter& parameter) {
-        return parameter.form != ParameterKind::value;
+        return parameter.kind != ParameterKind::value;
     });
 }
 
@@ -32,11 +32,11 @@ std::string lists_of(const KernelSpec& spec) {
         std::string line = concat("#define ANYCL_", name, "(ANYCL_EACH)");
         std::int64_t next_array = 0;
         std::int64_t next_value = arrays;
-        for (const auto& [form, intent, type, variable, size] : spec.parameters) {
-            const std::int64_t slot = form == ParameterKind::value ? next_value++ : next_array++;
-            if (!includes(form, intent)) continue;
+        for (const auto& [kind, intent, type, variable, size] : spec.parameters) {
+            const std::int64_t slot = kind == ParameterKind::value ? next_value++ : next_array++;
+            if (!includes(kind, intent)) continue;
             const bool is_pointer =
-                form == ParameterKind::address || form == ParameterKind::pointer;
+                kind == ParameterKind::address || kind == ParameterKind::pointer;
             line +=
                 concat(" ANYCL_EACH(", slot, ", ", is_pointer ? concat("global ", type, '*') : type,
                        ", ", variable, ", ", size, ')');
@@ -47,16 +47,16 @@ std::string lists_of(const KernelSpec& spec) {
     return concat(
         "#define ANYCL_ARRAY_COUNT ", std::max<std::int64_t>(arrays, 1), '\n',
         list("ALL", [](ParameterKind, Intent) { return true; }),
-        list("ARRAYS", [](ParameterKind form, Intent) { return form != value; }),
-        list("VALUES", [](ParameterKind form, Intent) { return form == value; }),
-        list("POINTERS", [](ParameterKind form, Intent) { return form == pointer; }),
-        list("ADDRESSES", [](ParameterKind form, Intent) { return form == address; }),
+        list("ARRAYS", [](ParameterKind kind, Intent) { return kind != value; }),
+        list("VALUES", [](ParameterKind kind, Intent) { return kind == value; }),
+        list("POINTERS", [](ParameterKind kind, Intent) { return kind == pointer; }),
+        list("ADDRESSES", [](ParameterKind kind, Intent) { return kind == address; }),
         list("INDEXED",
-             [](ParameterKind form, Intent) { return form == element || form == address; }),
-        list("LOADED", [](ParameterKind form,
-                          Intent intent) { return form == element && intent != Intent::out; }),
-        list("STORED", [](ParameterKind form, Intent intent) {
-            return form == element && intent != Intent::in;
+             [](ParameterKind kind, Intent) { return kind == element || kind == address; }),
+        list("LOADED", [](ParameterKind kind,
+                          Intent intent) { return kind == element && intent != Intent::out; }),
+        list("STORED", [](ParameterKind kind, Intent intent) {
+            return kind == element && intent != Intent::in;
         }));
 }
 
@@ -72,11 +72,11 @@ std::string members_of(const KernelSpec& spec, bool fills_padding) {
     };
     std::int64_t next_array = 0;
     std::int64_t next_value = array_count(spec);
-    for (const auto& [form, intent, type, variable, size] : spec.parameters) {
-        const bool is_pointer = form == ParameterKind::address || form == ParameterKind::pointer;
+    for (const auto& [kind, intent, type, variable, size] : spec.parameters) {
+        const bool is_pointer = kind == ParameterKind::address || kind == ParameterKind::pointer;
         const std::int64_t held = is_pointer ? 8 : size;
         fill_to(std::clamp<std::int64_t>(held & -held, 1, widest_alignment));
-        line += concat(" ANYCL_MEMBER(", form == ParameterKind::value ? next_value++ : next_array++,
+        line += concat(" ANYCL_MEMBER(", kind == ParameterKind::value ? next_value++ : next_array++,
                        ", ", is_pointer ? concat("global ", type, '*') : type, ", , )");
         offset += held;
     }
@@ -95,9 +95,9 @@ std::string zeros_of(const KernelSpec& spec) {
     std::string line = "#define ANYCL_ZEROS";
     std::int64_t slot = 0;
     for (const Parameter& parameter : spec.parameters) {
-        if (parameter.form == ParameterKind::value) continue;
+        if (parameter.kind == ParameterKind::value) continue;
         const bool is_record =
-            parameter.form == ParameterKind::element && !is_number(parameter.type);
+            parameter.kind == ParameterKind::element && !is_number(parameter.type);
         line += is_record ? concat(" ANYCL_ZERO_RECORD(", slot, ", ", parameter.type, ')')
                           : concat(" ANYCL_ZERO(", slot, ')');
         ++slot;
@@ -131,9 +131,9 @@ std::string filled(std::string_view algorithm, const KernelSpec& spec) {
 
 }  // namespace
 
-KernelSpec& KernelSpec::add(ParameterKind form, Intent intent, std::string parameter, DType dtype) {
-    parameters.push_back({form, intent,
-                          form == ParameterKind::address ? "char" : device_type(dtype),
+KernelSpec& KernelSpec::add(ParameterKind kind, Intent intent, std::string parameter, DType dtype) {
+    parameters.push_back({kind, intent,
+                          kind == ParameterKind::address ? "char" : device_type(dtype),
                           std::move(parameter), dtype.size()});
     return declare(declaration_of(dtype));
 }

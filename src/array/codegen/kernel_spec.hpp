@@ -28,7 +28,7 @@ enum class ParameterKind {
 enum class Intent { in, out, in_out };
 
 struct Parameter {
-    ParameterKind form;
+    ParameterKind kind;
     Intent intent;
     std::string type;
     std::string name;
@@ -38,7 +38,7 @@ struct Parameter {
 
 /// Built-in and user-defined kernels are both described by a KernelSpec.
 struct KernelSpec {
-    KernelSpec& add(ParameterKind form, Intent intent, std::string parameter, DType dtype);
+    KernelSpec& add(ParameterKind kind, Intent intent, std::string parameter, DType dtype);
     KernelSpec& read(std::string element, DType dtype) {
         return add(ParameterKind::element, Intent::in, std::move(element), dtype);
     }

@@ -15,7 +15,7 @@ constexpr std::int64_t widest_vector = 16;
 constexpr std::int64_t narrow_limit = (std::int64_t{1} << 31) - (1 << 24);
 
 bool is_indexed(const Parameter& parameter) {
-    return parameter.form == ParameterKind::element || parameter.form == ParameterKind::address;
+    return parameter.kind == ParameterKind::element || parameter.kind == ParameterKind::address;
 }
 
 /// Returns the array's stride along an axis of `shape`, which is zero where it is broadcast.
@@ -43,13 +43,13 @@ StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg
     for (std::size_t i = 0; i < args.size(); ++i) {
         const Parameter& parameter = spec.parameters[i];
         const Array* array = args[i].array;
-        if (parameter.form == ParameterKind::value) {
+        if (parameter.kind == ParameterKind::value) {
             values_.push_back(&args[i]);
             continue;
         }
         // Among arrays of one size the last leads. That is the output, and scattered stores cost
         // most.
-        if (parameter.form == ParameterKind::element && array->size() >= largest) {
+        if (parameter.kind == ParameterKind::element && array->size() >= largest) {
             has_elements_ = true;
             largest = array->size();
             lead_ = arrays_.size();
@@ -122,8 +122,8 @@ void StridedIndexer::classify(int inner, bool may_vectorize) {
     inner_ = inner;
     for (std::size_t slot = 0; slot < std::min(arrays_.size(), classified_arrays); ++slot) {
         if (!is_indexed(*arrays_[slot].parameter)) continue;
-        if (stride(inner, slot) == arrays_[slot].parameter->size) unit_ |= 1U << slot;
-        if (stride(inner, slot) == 0) fixed_ |= 1U << slot;
+        if (stride(inner, slot) == arrays_[slot].parameter->size) contiguous_ |= 1U << slot;
+        if (stride(inner, slot) == 0) broadcast_ |= 1U << slot;
     }
     if (may_vectorize) vector_width_ = widest_vector_width();
 }
@@ -132,10 +132,10 @@ std::int64_t StridedIndexer::widest_vector_width() const {
     std::int64_t widest = 0;
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
         const Parameter& parameter = *arrays_[slot].parameter;
-        if (parameter.form == ParameterKind::pointer) continue;
-        if (parameter.form == ParameterKind::address || slot >= classified_arrays) return 1;
-        if ((fixed_ >> slot & 1) != 0) continue;
-        if ((unit_ >> slot & 1) == 0 ||
+        if (parameter.kind == ParameterKind::pointer) continue;
+        if (parameter.kind == ParameterKind::address || slot >= classified_arrays) return 1;
+        if ((broadcast_ >> slot & 1) != 0) continue;
+        if ((contiguous_ >> slot & 1) == 0 ||
             !std::has_single_bit(static_cast<std::uint64_t>(parameter.size)))
             return 1;
         widest = std::max(widest, parameter.size);
@@ -148,7 +148,7 @@ std::int64_t StridedIndexer::widest_vector_width() const {
         rows *= dimension == inner_ ? 1 : size(dimension);
     if (rows > 1 && size(inner_) % vector_width != 0) return 1;
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
-        if ((unit_ >> slot & 1) == 0) continue;
+        if ((contiguous_ >> slot & 1) == 0) continue;
         const Array& array = *arrays_[slot].arg->array;
         std::int64_t bits = array.offset() | array.storage()->address_bits();
         for (int dimension = 0; dimension < rank_; ++dimension)
@@ -159,8 +159,8 @@ std::int64_t StridedIndexer::widest_vector_width() const {
 }
 
 std::uint64_t StridedIndexer::variant() const {
-    std::uint64_t bits = unit_;
-    bits = bits << classified_arrays | fixed_;
+    std::uint64_t bits = contiguous_;
+    bits = bits << classified_arrays | broadcast_;
     bits = bits << 5 | static_cast<std::uint64_t>(rank_);
     bits = bits << 5 | static_cast<std::uint64_t>(inner_);
     bits = bits << 5 | static_cast<std::uint64_t>(vector_width_);
@@ -170,8 +170,8 @@ std::uint64_t StridedIndexer::variant() const {
 Defines StridedIndexer::defines() const {
     return {{"RANK", rank_},
             {"INNER", inner_},
-            {"UNIT", unit_},
-            {"FIXED", fixed_},
+            {"CONTIGUOUS", contiguous_},
+            {"BROADCAST", broadcast_},
             {"VECTOR_WIDTH", vector_width_},
             {"WIDE", is_wide_}};
 }
@@ -184,7 +184,7 @@ std::shared_ptr<const Command> StridedIndexer::launch(const Stream& stream, cons
     for (const LaunchArg& passed : leading) arguments.push_back(passed);
     for (const auto& [parameter, arg] : arrays_) {
         const bool sets_all =
-            parameter->intent == Intent::out && parameter->form == ParameterKind::element;
+            parameter->intent == Intent::out && parameter->kind == ParameterKind::element;
         const auto changing = sets_all ? overwriting : writing;
         const auto use = parameter->intent == Intent::in ? reading : changing;
         arguments.push_back(arg->array ? LaunchArg(use(*arg->array)) : LaunchArg(arg->argument));

@@ -90,8 +90,8 @@ private:
     std::size_t lead_ = 0;
     int rank_ = 0;
     int inner_ = 0;
-    std::uint32_t unit_ = 0;
-    std::uint32_t fixed_ = 0;
+    std::uint32_t contiguous_ = 0;
+    std::uint32_t broadcast_ = 0;
     std::int64_t vector_width_ = 1;
     bool has_elements_ = false;
     bool is_wide_ = false;

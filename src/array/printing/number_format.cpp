@@ -141,7 +141,7 @@ std::vector<std::string> aligned_reals(std::span<const double> values, DType dty
 std::string format_scalar(const Scalar& number) {
     const DType dtype = number.dtype();
     if (dtype == DType::boolean) return number.as<bool>() ? "True" : "False";
-    if (dtype.kind() == Kind::natural) return std::to_string(number.as<std::uint64_t>());
+    if (dtype.kind() == Kind::unsigned_integer) return std::to_string(number.as<std::uint64_t>());
     if (dtype.kind() == Kind::integer) return std::to_string(number.as<std::int64_t>());
     const auto value = number.as<std::complex<double>>();
     const std::string real = real_text(value.real(), dtype.part());
