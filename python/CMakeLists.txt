@@ -10,7 +10,7 @@ set(bindings
     array_scans
     arguments callbacks conversions devices events gl hooks kernels memory module numbers pools programs svm
     tables transfers waiting
-    array_arranging array_maths
+    array_manipulation array_maths
     array_sorting
     array_class array_conversions array_custom array_dlpack array_functions array_placement array_operators
     array_elementwise array_fusion array_reductions)

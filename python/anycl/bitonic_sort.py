@@ -7,7 +7,7 @@ from anycl._runtime.devices import CommandQueue, Context
 from anycl._runtime.events import Event, WaitList, enqueue_marker
 from anycl.array import Array
 from anycl.array._host import depending_on, on_queue
-from anycl.array._selecting import take_along_axis
+from anycl.array._indexing import take_along_axis
 
 
 class BitonicSort:

@@ -33,10 +33,10 @@ KernelParameters parameters_from(nb::handle declared) {
     return parameters;
 }
 
-const char* route_name(engine::Route route) {
+const char* code_path_name(engine::CodePath code_path) {
     constexpr const char* names[] = {"elements", "pointers", "grid",
                                      "direct",   "in place", "staged"};
-    return names[static_cast<std::size_t>(route)];
+    return names[static_cast<std::size_t>(code_path)];
 }
 
 nb::list kernel_addresses(const engine::CompiledProgram& compiled) {
@@ -70,7 +70,7 @@ void bind_array_custom(nb::module_& module) {
     using MaybePlacement = const std::optional<Placement>&;
     module.def("digest_of_headers", engine::digest_of_headers);
     nb::class_<ElementwiseKernel>(module, "ElementwiseKernel")
-        .def("route", route_of<ElementwiseKernel>)
+        .def("route", code_path_of<ElementwiseKernel>)
         .def("__init__",
              [](ElementwiseKernel* self, nb::handle declared, Text statements, Text name,
                 Text preamble, Text options, Text before, Text after) {
@@ -85,7 +85,7 @@ void bind_array_custom(nb::module_& module) {
             },
             nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
     nb::class_<ReductionKernel>(module, "ReductionKernel")
-        .def("route", route_of<ReductionKernel>)
+        .def("route", code_path_of<ReductionKernel>)
         .def("kernels",
              [](const ReductionKernel& self, const Placement& placement) {
                  return kernel_addresses(*self.program(placement));

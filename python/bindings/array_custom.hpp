@@ -10,7 +10,7 @@ namespace anycl::python {
 /// Converts a list of tuples (C type, name, is an array, is const, dtype or None).
 KernelParameters parameters_from(nb::handle declared);
 
-const char* route_name(engine::Route route);
+const char* code_path_name(engine::CodePath code_path);
 /// Returns the handles of the program's kernels, which the engine keeps alive.
 nb::list kernel_addresses(const engine::CompiledProgram& compiled);
 
@@ -27,10 +27,10 @@ private:
     std::optional<std::deque<HostView>> views_;
 };
 
-/// Returns the name of the route by which the kernel would run with these arguments.
+/// Returns the name of the code path by which the kernel would run with these arguments.
 template <typename UserKernel>
-const char* route_of(const UserKernel& kernel, const nb::tuple& objects) {
-    return route_name(kernel.route_for(CustomArguments(objects)));
+const char* code_path_of(const UserKernel& kernel, const nb::tuple& objects) {
+    return code_path_name(kernel.code_path_for(CustomArguments(objects)));
 }
 
 }  // namespace anycl::python

@@ -21,7 +21,7 @@ void connect_engine() {
     engine::binding_hooks.run_slow = [](const std::function<void()>& work) { without_gil(work); };
     engine::binding_hooks.may_cache = [] { return nb::cast<bool>(hooks.may_cache()); };
     engine::binding_hooks.wait = wait_for_events;
-    engine::binding_hooks.warn_of_downcast = [](const std::string& message) {
+    engine::binding_hooks.warn_of_demotion = [](const std::string& message) {
         hooks.warn_of_downcast(to_str(message));
     };
 }

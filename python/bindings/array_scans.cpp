@@ -52,7 +52,7 @@ void bind_array_scans(nb::module_& module) {
     bind_built_in_scans(module);
     using Text = const std::string&;
     nb::class_<ScanKernel>(module, "ScanKernel")
-        .def("route", route_of<ScanKernel>)
+        .def("route", code_path_of<ScanKernel>)
         .def("kernels",
              [](const ScanKernel& self, const Placement& placement) {
                  return kernel_addresses(*self.program(placement));

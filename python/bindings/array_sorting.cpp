@@ -1,6 +1,6 @@
 // Sorting, and what is built on it.
 #include "algorithms/sort/order_statistics.hpp"
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/sort_rows.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"
 

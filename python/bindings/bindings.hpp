@@ -20,7 +20,7 @@ void bind_gl(nb::module_& module);
 void bind_array_placement(nb::module_& module);
 void bind_array_class(nb::module_& module);
 void bind_array_functions(nb::module_& module);
-void bind_array_arranging(nb::module_& module);
+void bind_array_manipulation(nb::module_& module);
 void bind_array_elementwise(nb::module_& module);
 void bind_array_reductions(nb::module_& module);
 void bind_array_fusion(nb::module_& module);

@@ -80,7 +80,7 @@ NB_MODULE(_core, module) {
     bind_array_placement(module);
     bind_array_class(module);
     bind_array_functions(module);
-    bind_array_arranging(module);
+    bind_array_manipulation(module);
     bind_array_elementwise(module);
     bind_array_reductions(module);
     bind_array_fusion(module);

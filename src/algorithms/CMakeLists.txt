@@ -9,11 +9,12 @@ anycl_module(algorithms
         linalg/linear_algebra.cpp linalg/norm.cpp linalg/products.cpp linalg/tiled_product.cpp
         math/math_functions.cpp
         random/random.cpp
-        reduce/masks.cpp reduce/moments.cpp reduce/reduce.cpp reduce/reductions.cpp
-        reduce/typed_reduction.cpp
-        scan/cumulative.cpp scan/masks.cpp scan/scan.cpp scan/scans.cpp
+        reduce/moments.cpp reduce/reduce.cpp reduce/reductions.cpp reduce/typed_reduction.cpp
+        reduce/where_option.cpp
+        scan/accumulate.cpp scan/cumulative.cpp scan/scan.cpp scan/selection.cpp
         sort/bin_sums.cpp sort/histogram.cpp sort/order.cpp sort/order_statistics.cpp
-        sort/programs.cpp sort/searching.cpp sort/sort.cpp sort/sorting.cpp sort/unique_slices.cpp
+        sort/programs.cpp sort/searching.cpp sort/sort_functions.cpp sort/sort_rows.cpp
+        sort/unique_slices.cpp
     USES array)
 anycl_embed(anycl_algorithms
     group/group.cl group/group_trial.cl

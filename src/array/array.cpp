@@ -38,8 +38,8 @@ Commands writes_to(Storage& storage) {
     storage.for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
         std::ranges::copy_if(hazard_tracker.writes(), std::back_inserter(commands),
                              [](const auto& write) { return write->outcome() >= 0; });
-        std::ranges::copy_if(hazard_tracker.sources(), std::back_inserter(commands),
-                             [](const auto& source) { return source->outcome() < 0; });
+        std::ranges::copy_if(hazard_tracker.producers(), std::back_inserter(commands),
+                             [](const auto& producer) { return producer->outcome() < 0; });
     });
     return commands;
 }
@@ -87,7 +87,8 @@ Array::Array(Placement placement, std::shared_ptr<Storage> storage, const Shape&
         refuse(ErrorKind::value, layout(), " reaches outside the memory's ", storage_->size(),
                " bytes");
     // Every CPU can load a misaligned scalar, but not a misaligned vector.
-    if (alignment_of(dtype) > 8 && (storage_->address_bits() & (alignment_of(dtype) - 1)) != 0) {
+    if (alignment_of(dtype) > 8 &&
+        (storage_->low_address_bits() & (alignment_of(dtype) - 1)) != 0) {
         refuse(ErrorKind::value, "the host's memory is misaligned: it starts at no multiple of ",
                alignment_of(dtype), " bytes, so a device cannot load ", dtype.name(),
                " from it; copy it instead");
@@ -139,12 +140,12 @@ void Array::finish() const {
     Storage& storage = storage_of(*this);
     auto lock = storage.context_state().lock();
     const std::vector<Event> pending = flushed_events(writes_to(storage));
-    const Commands sources = storage.sources();
-    storage.context_state().failure_tracker.require_success(sources);
+    const Commands producers = storage.producers();
+    storage.context_state().failure_tracker.require_success(producers);
     lock.unlock();
     if (!pending.empty()) binding_hooks.wait(pending);
     lock.lock();
-    storage.context_state().failure_tracker.require_success(sources);
+    storage.context_state().failure_tracker.require_success(producers);
     storage.for_each_hazard_tracker([&](HazardTracker& hazard_tracker) {
         for (const Event& event : pending) hazard_tracker.forget_write(event);
     });

@@ -16,7 +16,7 @@ struct BindingHooks {
     };
     bool (*may_cache)() = [] { return true; };
     /// Warns that a float64 result was demoted to float32, as the device lacks float64.
-    void (*warn_of_downcast)(const std::string& message) = [](const std::string&) {};
+    void (*warn_of_demotion)(const std::string& message) = [](const std::string&) {};
 };
 
 /// A binding may change the hooks only before the first array is made.

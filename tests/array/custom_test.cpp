@@ -7,7 +7,7 @@
 namespace anycl::test {
 namespace {
 
-using engine::Route;
+using engine::CodePath;
 using testing::ElementsAre;
 
 ANYCL_IN_EACH_VARIANT(CustomKernels);
@@ -123,8 +123,8 @@ TEST_P(CustomKernels, TakesTheFastPathOnlyWithAProof) {
     const ElementwiseKernel hidden("const float* x, float* y", "ADD(y[i], x[i])",
                                    {.options = "-DADD(a,b)=a+=b"});
     const bool is_gpu = std::string_view(GetParam()) == "gpu";
-    EXPECT_EQ(simple.route_for(arguments), is_gpu ? Route::elements : Route::pointers);
-    EXPECT_EQ(hidden.route_for(arguments), Route::pointers);
+    EXPECT_EQ(simple.code_path_for(arguments), is_gpu ? CodePath::elements : CodePath::pointers);
+    EXPECT_EQ(hidden.code_path_for(arguments), CodePath::pointers);
     hidden(x, y);
     EXPECT_THAT(y.to_vector<int>(), ElementsAre(1, 2, 3, 4));
     EXPECT_ERROR(simple(x, y.slice(Slice{0, 2})), "uses y[3], but the array has 2 elements");

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/sort_rows.hpp"
 #include "array/device/state.hpp"
 #include "fixture.hpp"
 

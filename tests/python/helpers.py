@@ -4,7 +4,7 @@ import numpy as np
 
 import anycl as cl
 import anycl.array as cla
-from anycl.array import _protocols
+from anycl.array import _registry
 
 COMPLETE = cl.command_execution_status.COMPLETE
 READ_WRITE = cl.mem_flags.READ_WRITE
@@ -31,6 +31,6 @@ def forwarding_methods():
         name: function
         for name, method in vars(cla.Array).items()
         if name not in ("ravel", "sort") and inspect.isfunction(method)
-        if (function := _protocols.find(vars(np).get(name)))
+        if (function := _registry.find(vars(np).get(name)))
         if parameters(method) == parameters(function)
     }

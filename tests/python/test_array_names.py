@@ -9,7 +9,7 @@ from helpers import forwarding_methods
 
 import anycl.array as cla
 from anycl import clmath
-from anycl.array import _protocols, _ufuncs
+from anycl.array import _registry, _ufuncs
 
 #: NumPy has these second names too.
 ALIASES = {
@@ -42,12 +42,12 @@ def test_dir_lists_every_numpy_function_that_works_on_the_device():
         name: function
         for name, function in vars(np).items()
         if name[0] != "_" and callable(function)
-        if _protocols.find(function) or (type(function) is np.ufunc and _ufuncs.is_known(function))
+        if _registry.find(function) or (type(function) is np.ufunc and _ufuncs.is_known(function))
     }
     assert len(working) > 200
     assert sorted(working.keys() - set(dir(cla))) == []
     for name in working.keys() - set(cla.__all__) - {"cumsum"}:
-        assert getattr(cla, name) is (_protocols.find(working[name]) or working[name]), name
+        assert getattr(cla, name) is (_registry.find(working[name]) or working[name]), name
 
 
 def test_a_star_import_does_not_hide_numpys_functions_or_more_builtins():

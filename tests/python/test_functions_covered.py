@@ -16,7 +16,7 @@ from function_checks import FLOAT32, expanded, hosts_for, outcome, parsed
 from helpers import forwarding_methods
 
 import anycl.array as cla
-from anycl.array import _like, _protocols, _ufuncs
+from anycl.array import _like, _registry, _ufuncs
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}
@@ -25,7 +25,7 @@ OURS = {"allocator", "queue", "wait_for"}
 
 
 def functions():
-    return {key: value for key, value in _protocols._implementations.items() if key is not None}
+    return {key: value for key, value in _registry._implementations.items() if key is not None}
 
 
 def makers():

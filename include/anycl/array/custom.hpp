@@ -92,8 +92,8 @@ struct CustomCall {
 namespace engine {
 struct CompiledProgram;
 
-/// A route is the code path that one call of a custom kernel takes.
-enum class Route {
+/// The code path that one call of a custom kernel takes.
+enum class CodePath {
     /// Arrays are loaded and stored in vectors, as in the built-in operations.
     elements,
     /// The code runs as written, in the engine's loops.
@@ -122,8 +122,8 @@ public:
     }
     Event run(std::span<const CustomArgument> arguments, const CustomCall& call = {}) const;
 
-    engine::Route route_for(std::span<const CustomArgument> arguments,
-                            const CustomCall& call = {}) const;
+    engine::CodePath code_path_for(std::span<const CustomArgument> arguments,
+                                   const CustomCall& call = {}) const;
 
 private:
     class Implementation;
@@ -155,8 +155,8 @@ public:
     Array run(std::span<const CustomArgument> arguments, const CustomCall& call = {},
               const std::optional<Array>& out = {}) const;
 
-    engine::Route route_for(std::span<const CustomArgument> arguments,
-                            const CustomCall& call = {}) const;
+    engine::CodePath code_path_for(std::span<const CustomArgument> arguments,
+                                   const CustomCall& call = {}) const;
     /// Builds the kernels that take pointers: the first pass, and the merge.
     std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 

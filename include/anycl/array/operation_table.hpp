@@ -19,16 +19,16 @@ namespace engine {
 
 /// One row of operations.def, which explains the columns.
 struct OperationInfo {
-    enum class Result { same, truth, part, int32 };
+    enum class Result { same, boolean, part, int32 };
 
     /// Returns the OpenCL C expression for operands of this type.
     constexpr std::string_view expression_for(DType dtype) const {
         return expressions[dtype == DType::boolean ? 0 : 1 + column_of(dtype)];
     }
     constexpr int cost_for(DType dtype) const { return costs[column_of(dtype)]; }
-    constexpr DType result_for(DType operand) const {
+    constexpr DType result_dtype(DType operand) const {
         switch (result) {
-            case Result::truth: return DType::boolean;
+            case Result::boolean: return DType::boolean;
             case Result::part: return operand.part();
             case Result::int32: return DType::int32;
             default: return operand;

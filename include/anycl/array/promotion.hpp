@@ -106,7 +106,7 @@ constexpr std::optional<Loop> find_loop(Operation operation,
     }
     if (info.expression_for(dtype) == "!") return std::nullopt;
     if (operation == Operation::nextafter && dtype == DType::float16) return std::nullopt;
-    return Loop{dtype, info.result_for(dtype)};
+    return Loop{dtype, info.result_dtype(dtype)};
 }
 
 }  // namespace anycl::engine

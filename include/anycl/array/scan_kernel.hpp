@@ -50,8 +50,8 @@ public:
     /// A range must start at 0 and step by 1.
     Event run(std::span<const CustomArgument> arguments, const CustomCall& call = {}) const;
 
-    engine::Route route_for(std::span<const CustomArgument> arguments,
-                            const CustomCall& call = {}) const;
+    engine::CodePath code_path_for(std::span<const CustomArgument> arguments,
+                                   const CustomCall& call = {}) const;
     /// Builds the three kernels of a short scan, which store the outputs, reduce the splits, and
     /// scan the splits' totals.
     std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;

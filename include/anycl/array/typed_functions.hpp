@@ -19,13 +19,13 @@ struct ReduceAxes {
     bool keep_dims = false;
 };
 
-#define ANYCL_TYPED_REDUCTION(name, result)                                                    \
-    template <typename Element>                                                                \
-        requires engine::HaveStaticTypes<ArrayOf<Element>>                                     \
-    auto name(const ArrayOf<Element>& array, const ReduceAxes& over = {}) {                    \
-        [[maybe_unused]] constexpr DType input = dtype_of<Element>;                            \
-        return engine::as_typed<DType(result).code()>(                                         \
-            name(static_cast<const Array&>(array), ReduceOptions{over.axes, over.keep_dims})); \
+#define ANYCL_TYPED_REDUCTION(name, result)                                                     \
+    template <typename Element>                                                                 \
+        requires engine::HaveStaticTypes<ArrayOf<Element>>                                      \
+    auto name(const ArrayOf<Element>& array, const ReduceAxes& options = {}) {                  \
+        [[maybe_unused]] constexpr DType input = dtype_of<Element>;                             \
+        return engine::as_typed<DType(result).code()>(name(                                     \
+            static_cast<const Array&>(array), ReduceOptions{options.axes, options.keep_dims})); \
     }
 ANYCL_TYPED_REDUCTION(sum, engine::accumulator_type(input))
 ANYCL_TYPED_REDUCTION(prod, engine::accumulator_type(input))

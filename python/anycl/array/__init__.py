@@ -10,7 +10,15 @@ NumPy's own functions work on these arrays and keep the data on the device, as i
 from __future__ import annotations
 
 from anycl._runtime.numpy_compat import IS_OLD as _IS_OLD_NUMPY
-from anycl.array import _elementwise, _hooks, _host, _joining, _launch_sizes, _reductions, _shapes
+from anycl.array import (
+    _elementwise,
+    _hooks,
+    _host,
+    _manipulation,
+    _launch_sizes,
+    _reductions,
+    _shapes,
+)
 
 # PyOpenCL's interface, and anycl's additions to it
 from anycl.array._array import Array as Array
@@ -76,6 +84,7 @@ from anycl.array._take_put import (
 )
 
 # NumPy's functions
+from anycl.array._creation_like import full_like as full_like, ones_like as ones_like
 from anycl.array._elementwise import (
     allclose as allclose,
     angle as angle,
@@ -84,7 +93,6 @@ from anycl.array._elementwise import (
     can_cast as can_cast,
     clip as clip,
     copyto as copyto,
-    full_like as full_like,
     imag as imag,
     isclose as isclose,
     iscomplex as iscomplex,
@@ -94,7 +102,6 @@ from anycl.array._elementwise import (
     isreal as isreal,
     isrealobj as isrealobj,
     nan_to_num as nan_to_num,
-    ones_like as ones_like,
     real as real,
     result_type as result_type,
     round as round,
@@ -106,7 +113,7 @@ from anycl.array._histograms import (
     histogram as histogram,
     histogram_bin_edges as histogram_bin_edges,
 )
-from anycl.array._joining import (
+from anycl.array._manipulation import (
     append as append,
     array_split as array_split,
     column_stack as column_stack,
@@ -155,16 +162,16 @@ from anycl.array._scans import (
     nancumsum as nancumsum,
     nonzero as nonzero,
 )
-from anycl.array._selecting import (
+from anycl.array._indexing import (
     put as put,
     put_along_axis as put_along_axis,
     ravel_multi_index as ravel_multi_index,
     take_along_axis as take_along_axis,
-    tril as tril,
-    triu as triu,
     unravel_index as unravel_index,
 )
 from anycl.array._shapes import (
+    tril as tril,
+    triu as triu,
     atleast_1d as atleast_1d,
     atleast_2d as atleast_2d,
     broadcast_arrays as broadcast_arrays,
@@ -312,7 +319,7 @@ empty = Array
 amax = _reductions.max
 amin = _reductions.min
 around = _elementwise.round
-concat = _joining.concatenate
+concat = _manipulation.concatenate
 permute_dims = _shapes.transpose
 
 _splay = _launch_sizes.splay

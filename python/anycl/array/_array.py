@@ -21,12 +21,12 @@ from anycl.array import (
     _dispatch,
     _dlpack,
     _elementwise,
-    _joining,
+    _indexing,
     _linear_algebra,
+    _manipulation,
     _pickling,
     _reductions,
     _scans,
-    _selecting,
     _shapes,
     _sorting,
     _transfers,
@@ -332,15 +332,15 @@ class Array(_core.Array):
         self, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise"
     ) -> Any:
         """Returns the elements at these indices along an axis, as numpy.take() does."""
-        return _selecting.take(self, indices, axis, out, mode)
+        return _indexing.take(self, indices, axis, out, mode)
 
     def put(self, ind: Any, v: Any, mode: str = "raise") -> None:
         """Writes the values `v` at the flat indices `ind`, as numpy.put() does."""
-        _selecting.put(self, ind, v, mode)
+        _indexing.put(self, ind, v, mode)
 
     def repeat(self, repeats: Any, axis: int | None = None) -> Any:
         """Returns an array with each element repeated, as numpy.repeat() does."""
-        return _joining.repeat(self, repeats, axis)
+        return _manipulation.repeat(self, repeats, axis)
 
     def nonzero(self) -> Any:
         """Returns the indices of the non-zero elements for each axis, as numpy.nonzero() does."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from anycl.array._host import has_own_arithmetic
 from anycl.array._like import find_like
-from anycl.array._protocols import find
+from anycl.array._registry import find
 from anycl.array._typing import Array
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from anycl import _core
 from anycl._runtime import numpy_compat
 from anycl.array._dtypes import is_number
-from anycl.array._host import apply_subok, as_arrays, as_mask, as_scalar, store_in_out
-from anycl.array._protocols import implements
+from anycl.array._host import as_arrays, as_mask, as_scalar, store_in_out
+from anycl.array._registry import implements
 from anycl.array._scans import nonzero
 from anycl.array._typing import Array
 
@@ -87,48 +87,6 @@ def result_type(*operands: Any) -> np.dtype[Any]:
     """Returns the dtype to which arrays, dtypes and numbers are promoted together."""
     given = (each.dtype if isinstance(each, Array) else each for each in operands)
     return numpy_compat.result_type(*given)
-
-
-@implements(np.empty_like)
-def empty_like(
-    prototype: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
-) -> Array:
-    """Returns an uninitialised array with the prototype's queue, shape, dtype and layout."""
-    if isinstance(dtype, list):
-        # NumPy would pack the fields, where a device cannot load them. Dask's argmax does this.
-        dtype = np.dtype(dtype, align=True)
-    sizes = None if shape is None else np.ravel(shape).tolist()
-    layout = {"K": None, "A": prototype._order()}.get((order or "K").upper(), order)
-    return apply_subok(subok, prototype._own(_core.empty_like(prototype, dtype, layout, sizes)))
-
-
-@implements(np.full_like)
-def full_like(
-    a: Array,
-    fill_value: Any,
-    dtype: Any = None,
-    order: str = "K",
-    subok: bool = True,
-    shape: Any = None,
-) -> Array:
-    """Returns an array like `a`, whose elements are all `fill_value`."""
-    return empty_like(a, dtype, order, subok, shape).fill(fill_value)
-
-
-@implements(np.zeros_like)
-def zeros_like(
-    a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
-) -> Array:
-    """Returns an array of zeros like `a`."""
-    return full_like(a, 0, dtype, order, subok, shape)
-
-
-@implements(np.ones_like)
-def ones_like(
-    a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
-) -> Array:
-    """Returns an array of ones like `a`."""
-    return full_like(a, 1, dtype, order, subok, shape)
 
 
 @implements(np.copyto)

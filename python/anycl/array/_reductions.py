@@ -11,7 +11,7 @@ from anycl import _core
 from anycl._runtime.numpy_compat import normalize_axis_tuple
 from anycl.array._axes import Axes, as_axes
 from anycl.array._host import accumulator_for, as_array, as_arrays, as_scalar, store_in_out
-from anycl.array._protocols import implements
+from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import numpy as np
 from anycl import _core
 from anycl.array._axes import as_axis
 from anycl.array._host import accumulator_for, as_array, as_arrays, store_in_out
-from anycl.array._protocols import implements
+from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from anycl._runtime.host_arrays import Shape
 from anycl._runtime.numpy_compat import HAS_API_KEYWORDS, normalize_axis_tuple
 from anycl.array._axes import Axes, as_axes
 from anycl.array._host import apply_subok, as_arrays
-from anycl.array._protocols import implements
+from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 
@@ -136,6 +136,18 @@ def diag(v: Array, k: int = 0) -> Array:
     """Returns a new matrix with a vector on diagonal `k`, or a view of a matrix's diagonal `k`."""
     result = _core.diag(v, index(k))
     return v._own(result) if v.ndim == 2 else result
+
+
+@implements(np.tril)
+def tril(m: Array, k: int = 0) -> Array:
+    """Copies the matrices in the last two axes, with zeros above diagonal `k`."""
+    return _core.tril(m, index(k))
+
+
+@implements(np.triu)
+def triu(m: Array, k: int = 0) -> Array:
+    """Copies the matrices in the last two axes, with zeros below diagonal `k`."""
+    return _core.triu(m, index(k))
 
 
 @implements(np.atleast_1d)

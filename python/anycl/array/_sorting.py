@@ -11,8 +11,8 @@ import numpy as np
 from anycl import _core
 from anycl.array._axes import Axes, as_axes, as_axis
 from anycl.array._host import as_arrays, store_in_out
-from anycl.array._protocols import implements
-from anycl.array._selecting import take_along_axis
+from anycl.array._indexing import take_along_axis
+from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 #: These are the names of the fields by which an array of structs is sorted first.

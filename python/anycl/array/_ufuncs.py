@@ -21,7 +21,7 @@ from anycl.array._host import (
     has_own_arithmetic,
     store_in_out,
 )
-from anycl.array._protocols import find
+from anycl.array._registry import find
 from anycl.array._typing import Array
 
 _NAMES = list(_core.operations)

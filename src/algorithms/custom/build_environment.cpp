@@ -173,7 +173,7 @@ KernelSpec BuildEnvironment::start_spec() const {
     KernelSpec spec{.name = options_.name,
                     .preamble = "#define PYOPENCL_ELWISE_CONTINUE continue\n",
                     .options = options_.options,
-                    .is_exact = false,
+                    .forbids_contraction = false,
                     .has_user_code = true};
     // A driver's own cache may identify a program by its source alone, and miss a changed header.
     if (reads_headers_) spec.preamble += text::concat("// Headers: ", headers_digest_, '\n');

@@ -99,8 +99,8 @@ bool CustomKernelSpecs::can_use_fast_path(const BoundCall& bound) const {
     return true;
 }
 
-Route CustomKernelSpecs::route_for(const BoundCall& bound) const {
-    return can_use_fast_path(bound) ? Route::elements : Route::pointers;
+CodePath CustomKernelSpecs::code_path_for(const BoundCall& bound) const {
+    return can_use_fast_path(bound) ? CodePath::elements : CodePath::pointers;
 }
 
 const KernelSpec& CustomKernelSpecs::prepare(BoundCall& bound) const {
@@ -199,11 +199,11 @@ Event ElementwiseKernel::run(std::span<const CustomArgument> arguments,
         *launch_elementwise(spec, bound.placement, bound.range.count, bound.args, call.after));
 }
 
-engine::Route ElementwiseKernel::route_for(std::span<const CustomArgument> arguments,
-                                           const CustomCall& call) const {
+engine::CodePath ElementwiseKernel::code_path_for(std::span<const CustomArgument> arguments,
+                                                  const CustomCall& call) const {
     const Implementation& kernel = *implementation_;
     const engine::BoundCall bound(kernel.signature, arguments, call);
-    return kernel.needs_grid(call) ? engine::Route::grid : kernel.specs.route_for(bound);
+    return kernel.needs_grid(call) ? engine::CodePath::grid : kernel.specs.code_path_for(bound);
 }
 
 class ReductionKernel::Implementation {
@@ -293,10 +293,10 @@ Array ReductionKernel::run(std::span<const CustomArgument> arguments, const Cust
     return out.value_or(result);
 }
 
-engine::Route ReductionKernel::route_for(std::span<const CustomArgument> arguments,
-                                         const CustomCall& call) const {
+engine::CodePath ReductionKernel::code_path_for(std::span<const CustomArgument> arguments,
+                                                const CustomCall& call) const {
     const engine::BoundCall bound(implementation_->signature, arguments, call);
-    return implementation_->specs.route_for(bound);
+    return implementation_->specs.code_path_for(bound);
 }
 
 std::shared_ptr<const engine::CompiledProgram> ReductionKernel::program(
@@ -307,8 +307,9 @@ std::shared_ptr<const engine::CompiledProgram> ReductionKernel::program(
     auto args = placeholders_for(signature);
     args.push_back(result);
     std::shared_ptr<const CompiledProgram> compiled;
-    reduce(specs.with_pointers(), placement, args,
-           {.shape = 2, .axes = all_axes, .total_size = dtype.size(), .build_only = &compiled});
+    reduce(
+        specs.with_pointers(), placement, args,
+        {.shape = 2, .axes = all_axes, .accumulator_size = dtype.size(), .build_only = &compiled});
     return compiled;
 }
 

@@ -34,7 +34,7 @@ public:
     /// Returns the kernel spec that has a pointer for each array.
     const KernelSpec& with_pointers() const { return with_pointers_; }
 
-    Route route_for(const BoundCall& bound) const;
+    CodePath code_path_for(const BoundCall& bound) const;
     /// Returns the kernel spec for this call, and adapts the call's arguments to it.
     const KernelSpec& prepare(BoundCall& bound) const;
 

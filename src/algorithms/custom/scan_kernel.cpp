@@ -49,7 +49,7 @@ public:
                    const engine::BuildEnvironment& environment, const std::string& name);
 
     engine::BoundCall bind(std::span<const CustomArgument> arguments, const CustomCall& call) const;
-    engine::Route route_for(const engine::BoundCall& bound) const;
+    engine::CodePath code_path_for(const engine::BoundCall& bound) const;
     Event run(engine::BoundCall& bound, const CustomCall& call) const;
     std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
@@ -152,28 +152,28 @@ engine::BoundCall ScanKernel::Implementation::bind(std::span<const CustomArgumen
     return {signature_, arguments, call};
 }
 
-engine::Route ScanKernel::Implementation::route_for(const engine::BoundCall& bound) const {
-    using engine::Route;
-    if (is_always_staged()) return Route::staged;
-    Route route = Route::direct;
+engine::CodePath ScanKernel::Implementation::code_path_for(const engine::BoundCall& bound) const {
+    using engine::CodePath;
+    if (is_always_staged()) return CodePath::staged;
+    CodePath code_path = CodePath::direct;
     for (std::size_t in = 0; in < input_.uses.size(); ++in) {
         for (std::size_t out = 0; out < output_.uses.size() && input_.uses[in].may_read; ++out) {
             if (!output_.uses[out].may_write || !bound.may_alias(in, out)) continue;
             if (input_.uses[in].may_access_others || output_.uses[out].may_access_others ||
                 !bound.is_same_array(in, out)) {
-                return Route::staged;
+                return CodePath::staged;
             }
-            route = Route::in_place;
+            code_path = CodePath::in_place;
         }
     }
-    return route;
+    return code_path;
 }
 
 engine::ScanOptions ScanKernel::Implementation::scan_options(const Shape& shape) const {
     return {.shape = shape,
             .axes = engine::all_axes,
-            .total_size = scan_.dtype.size(),
-            .is_exact = scan_.dtype.kind() <= engine::Kind::integer,
+            .accumulator_size = scan_.dtype.size(),
+            .is_exactly_associative = scan_.dtype.kind() <= engine::Kind::integer,
             .is_segmented = !scan_.starts_segment.empty(),
             .has_neutral = !scan_.neutral.empty(),
             .needs_last = needs_last_,
@@ -188,14 +188,14 @@ Event ScanKernel::Implementation::run(engine::BoundCall& bound, const CustomCall
                " elements, too many for its index of ", scan_.index.name(), "; choose a wider one");
     }
     if (count == 0) return bound.placement.queue().marker(call.after);
-    const Route route = route_for(bound);
+    const CodePath code_path = code_path_for(bound);
     bound.append(Scalar(count).to(scan_.index));
 
     const Shape shape(count);
     ScanOptions options = scan_options(shape);
-    options.is_in_place = route == Route::in_place;
+    options.is_in_place = code_path == CodePath::in_place;
     options.after = call.after;
-    if (route != Route::staged)
+    if (code_path != CodePath::staged)
         return bound.finish(*scan(direct_, bound.placement, bound.args, options));
 
     const Array inputs = scratch(bound.placement, count, scan_.dtype);
@@ -233,9 +233,9 @@ Event ScanKernel::run(std::span<const CustomArgument> arguments, const CustomCal
     return implementation_->run(bound, call);
 }
 
-engine::Route ScanKernel::route_for(std::span<const CustomArgument> arguments,
-                                    const CustomCall& call) const {
-    return implementation_->route_for(implementation_->bind(arguments, call));
+engine::CodePath ScanKernel::code_path_for(std::span<const CustomArgument> arguments,
+                                           const CustomCall& call) const {
+    return implementation_->code_path_for(implementation_->bind(arguments, call));
 }
 
 std::shared_ptr<const engine::CompiledProgram> ScanKernel::program(

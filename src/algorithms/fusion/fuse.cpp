@@ -63,7 +63,8 @@ public:
             return {lowered->reduction->run(*lowered->spec, inputs,
                                             *trace_.reduction()->reduce_options)};
         std::vector<Array> results;
-        for (const DType dtype : lowered->results) results.push_back(result_for(inputs, dtype));
+        for (const DType dtype : lowered->results)
+            results.push_back(allocate_result(inputs, dtype));
         launch_expression(*lowered->spec, results[0].placement(), inputs, results);
         return results;
     }

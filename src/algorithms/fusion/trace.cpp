@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "algorithms/reduce/masks.hpp"
+#include "algorithms/reduce/where_option.hpp"
 
 namespace anycl {
 namespace {

@@ -107,12 +107,12 @@ private:
         spec.declare(text::concat("#define T ", device_type(dtype_), '\n'));
         spec.name = "anycl_matmul";
         // NumPy's products fuse their multiplications and additions too.
-        spec.is_exact = false;
+        spec.forbids_contraction = false;
     }
 
     std::shared_ptr<const CompiledProgram> program(
         std::string_view variant, std::initializer_list<Defines::value_type> sizes) const {
-        CacheKey key("tiled product", spec_.id, indexer_.variant());
+        CacheKey key("tiled product", spec_.id, indexer_.layout_key());
         for (const auto& [name, value] : sizes) key.append(value);
         return stream_.device_state().program(key, [&] {
             Defines defines = indexer_.defines();

@@ -85,7 +85,7 @@ Array round(const Array& array, int decimals) {
     if (dtype.is_integer() && decimals >= 0) return array.copy();
     if (decimals == 0) return rint(array);
     if (dtype.kind() == Kind::complex) {
-        Array result = result_for(std::array{Operand(array)}, dtype);
+        Array result = allocate_result(std::array{Operand(array)}, dtype);
         result.real().assign(round(array.real(), decimals));
         result.imag().assign(round(array.imag(), decimals));
         return result;
@@ -112,7 +112,7 @@ Array isreal(const Array& array) { return array.imag() == 0; }
 
 Array nan_to_num(const Array& array, const FiniteValues& values) {
     if (!array.dtype().is_inexact()) return array.copy();
-    Array result = result_for(std::array{Operand(array)}, array.dtype());
+    Array result = allocate_result(std::array{Operand(array)}, array.dtype());
     store_finite(result.real(), array.real(), values);
     if (array.dtype().kind() == Kind::complex) store_finite(result.imag(), array.imag(), values);
     return result;

@@ -3,8 +3,8 @@
 
 #include <anycl/array/operations.hpp>
 
-#include "algorithms/reduce/masks.hpp"
 #include "algorithms/reduce/typed_reduction.hpp"
+#include "algorithms/reduce/where_option.hpp"
 #include "array/layout.hpp"
 
 namespace anycl {

@@ -80,9 +80,9 @@ Stage first_cpu_stage(const DeviceTraits& traits, std::int64_t outputs, std::int
 }
 
 /// Returns the largest work-group size whose partial results fit in half of the local memory.
-std::int64_t group_for(const DeviceTraits& traits, std::int64_t total_size) {
+std::int64_t group_for(const DeviceTraits& traits, std::int64_t accumulator_size) {
     std::int64_t group = traits.tuning.group;
-    while (group > 1 && 2 * group * total_size > traits.local_memory) group /= 2;
+    while (group > 1 && 2 * group * accumulator_size > traits.local_memory) group /= 2;
     return group;
 }
 
@@ -110,17 +110,18 @@ std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& p
     indexer.classify(along_rows ? last : kept - 1, traits.uses_gpu_kernels && along_rows);
 
     const std::int64_t tile =
-        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / call.total_size, 1, 4096);
-    const std::int64_t widest_group = group_for(traits, call.total_size);
-    const CacheKey key("reduce", spec.id, indexer.variant(), kept);
+        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / call.accumulator_size, 1, 4096);
+    const std::int64_t widest_group = group_for(traits, call.accumulator_size);
+    const CacheKey key("reduce", spec.id, indexer.layout_key(), kept);
     const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
         defines.insert(defines.end(), {{"KEPT", kept},
                                        {"GROUP", widest_group},
                                        {"TILE", tile},
                                        {"IN_LANES", traits.tuning.reduce_in_lanes}});
-        const auto shape = traits.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source;
-        return source_of(spec, traits, defines, text::concat(reduce_source, shape), {"", "_merge"});
+        const auto variant_source = traits.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source;
+        return source_of(spec, traits, defines, text::concat(reduce_source, variant_source),
+                         {"", "_merge"});
     });
 
     if (call.build_only) {
@@ -142,7 +143,8 @@ std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& p
     }
 
     if (!traits.uses_gpu_kernels) require_loop_iterations(traits, 3 * splits);
-    const Array partials = scratch(placement, outputs * splits * call.total_size, DType::uint8);
+    const Array partials =
+        scratch(placement, outputs * splits * call.accumulator_size, DType::uint8);
     indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
                    {first.plan, writing(partials)}, call.after);
     Stage second{first.plan, chunk_count(traits, outputs * splits), 1};

@@ -29,7 +29,7 @@ struct ReduceCall {
     const Shape& shape;
     AxisSet axes;
     /// The size of Reduction::total.
-    std::int64_t total_size;
+    std::int64_t accumulator_size;
     /// Whether `i` must count in C order.
     bool keeps_order = false;
     std::span<const Event> after = {};

@@ -4,8 +4,8 @@
 
 #include <anycl/array/operations.hpp>
 
-#include "algorithms/reduce/masks.hpp"
 #include "algorithms/reduce/typed_reduction.hpp"
+#include "algorithms/reduce/where_option.hpp"
 
 namespace anycl {
 namespace {

@@ -155,9 +155,9 @@ Array TypedReduction::run(const KernelSpec& spec, std::span<const Operand> input
         args.push_back(divisor);
     }
     args.push_back(result);
-    const std::int64_t total_size =
+    const std::int64_t accumulator_size =
         finds_position() ? 2 * std::max<std::int64_t>(total_.size(), 8) : total_.size();
-    reduce(spec, placement, args, {shape, axes, total_size, finds_position()});
+    reduce(spec, placement, args, {shape, axes, accumulator_size, finds_position()});
     if (options.keep_dims || dropped.empty()) return result;
     return result.reshape(dropped);
 }

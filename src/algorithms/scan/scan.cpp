@@ -84,7 +84,7 @@ Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
       stream_(stream_of(placement)),
       traits_(stream_.traits()),
       indexer_(spec, args, options.shape.product()),
-      total_size_(options.total_size) {
+      total_size_(options.accumulator_size) {
     for (std::size_t axis = 0; axis < options.shape.size(); ++axis)
         ((options.axes >> axis & 1) != 0 ? plan_.length : plan_.rows) *= options.shape[axis];
     kept_ = plan_.rows == 1 ? 0 : indexer_.add_axes(options.shape, ~options.axes);
@@ -103,7 +103,8 @@ Scanner::Scanner(const KernelSpec& spec, const Placement& placement,
 bool Scanner::may_look_back() const {
     // An in-place scan cannot read a late tile's input again, so it needs a device on which every
     // started work-group makes progress.
-    return options_.is_exact && total_size_ <= max_look_back_total_size && !needs_last() &&
+    return options_.is_exactly_associative && total_size_ <= max_look_back_total_size &&
+           !needs_last() &&
            (traits_.is_nvidia || (traits_.has_int64_atomics && !options_.is_in_place));
 }
 
@@ -144,7 +145,7 @@ CompiledProgram Scanner::build() const {
     defines.insert(defines.end(),
                    {{"KEPT", kept_},
                     {"ITEMS", items_},
-                    {"OPERAND_SIZE", options_.total_size},
+                    {"OPERAND_SIZE", options_.accumulator_size},
                     {"JOINS_ROWS", joins_rows_},
                     {"SEGMENTED", options_.is_segmented},
                     {"HAS_NEUTRAL", options_.has_neutral},
@@ -172,7 +173,7 @@ std::shared_ptr<const CompiledProgram> Scanner::program() {
         choose_sizes(max_group_size);
         if (can_look_back)
             method_ = plan_.length > group_ * items_ ? Method::look_back : Method::tiles;
-        const CacheKey key("scan", spec_.id, indexer_.variant(), method_, kept_, group_, items_,
+        const CacheKey key("scan", spec_.id, indexer_.layout_key(), method_, kept_, group_, items_,
                            options_.is_in_place, options_.is_segmented, options_.has_neutral,
                            options_.needs_last);
         auto compiled = stream_.device_state().cached(key, [&] { return build(); });

@@ -36,10 +36,10 @@ struct ScanOptions {
     /// The scan runs along one axis, or over all axes in C order.
     AxisSet axes;
     /// This is the size of Scan::total in bytes.
-    std::int64_t total_size;
+    std::int64_t accumulator_size;
     /// Whether the operator is exactly associative, as integer addition is. If it is not, the scan
     /// uses no method whose grouping of operands depends on timing.
-    bool is_exact = false;
+    bool is_exactly_associative = false;
     /// Whether an element's output overwrites its own input. An output must never change another
     /// element's input.
     bool is_in_place = false;

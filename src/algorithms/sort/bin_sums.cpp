@@ -8,7 +8,7 @@
 #include <anycl/array/reductions.hpp>
 
 #include "algorithms/sort/order.hpp"
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/sort_rows.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "text/strings.hpp"
 

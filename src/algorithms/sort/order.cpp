@@ -5,7 +5,7 @@
 #include <anycl/array/scans.hpp>
 #include <anycl/array/sorting.hpp>
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/sort_rows.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 

@@ -30,7 +30,7 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     std::int64_t items = indexer.vector_width();
     if (items == 1 && traits.uses_gpu_kernels && !is_underfilled && indexer.has_elements())
         items = traits.tuning.items;
-    const CacheKey key("elementwise", spec.id, indexer.variant(), items);
+    const CacheKey key("elementwise", spec.id, indexer.layout_key(), items);
     const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
         // On a CPU, chunks of cheap elements start at a cache line.
@@ -68,7 +68,7 @@ Shape shape_of(std::span<const Operand> operands) {
     return shape;
 }
 
-Array result_for(std::span<const Operand> operands, DType dtype) {
+Array allocate_result(std::span<const Operand> operands, DType dtype) {
     const Placement& placement = placement_of(operands);
     const Shape shape = shape_of(operands);
     if (shape.size() < 2) return {placement, shape, dtype};

@@ -27,7 +27,7 @@ const Placement& placement_of(std::span<const Operand> operands);
 /// Returns the shape that all the arrays broadcast to.
 Shape shape_of(std::span<const Operand> operands);
 /// Allocates the result of the operands, with the layout of the first one that has its shape.
-Array result_for(std::span<const Operand> operands, DType dtype);
+Array allocate_result(std::span<const Operand> operands, DType dtype);
 /// Refuses a value that does not broadcast to the target.
 void require_broadcast(const Shape& value, const Shape& target);
 /// Drops leading axes of length 1 as NumPy's assignment does, and then requires the value to

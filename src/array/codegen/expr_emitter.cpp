@@ -109,7 +109,7 @@ std::string ExprEmitter::function(Operation operation, DType dtype) {
     spec_.cost = std::max(spec_.cost, std::min(cost, cost_of_function));
     if (cost >= cost_of_loop) spec_.cost += cost;
     std::string name = concat("anycl_", info.name, '_', dtype.name());
-    spec_.declare(for_type(dtype, concat("ANYCL_FUNCTION ", device_type(info.result_for(dtype)),
+    spec_.declare(for_type(dtype, concat("ANYCL_FUNCTION ", device_type(info.result_dtype(dtype)),
                                          ' ', name, info.operands == 1 ? "(T a)" : "(T a, T b)",
                                          " { return ", expression, "; }")));
     return name;

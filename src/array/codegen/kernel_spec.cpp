@@ -149,8 +149,8 @@ KernelSpec& KernelSpec::set(std::string placeholder, std::string text) {
 }
 
 KernelSpec& KernelSpec::finalize() {
-    std::string all = concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', is_exact,
-                             has_user_code, cost);
+    std::string all = concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0',
+                             forbids_contraction, has_user_code, cost);
     for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
     id = spec_id_for(all);
     return *this;
@@ -158,9 +158,10 @@ KernelSpec& KernelSpec::finalize() {
 
 ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, const Defines& defines,
                         std::string_view algorithm, std::initializer_list<const char*> suffixes) {
-    ProgramSource source{
-        .text = spec.is_exact ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
-        .options = spec.is_exact ? concat(traits.exact_options, ' ', spec.options) : spec.options};
+    ProgramSource source{.text = spec.forbids_contraction ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
+                         .options = spec.forbids_contraction
+                                        ? concat(traits.exact_options, ' ', spec.options)
+                                        : spec.options};
     source.text += concat(own_code(spec, "#define ANYCL_NAME " + spec.name), "#define ANYCL_GPU ",
                           traits.uses_gpu_kernels, "\n#define ANYCL_AVOIDS_PADDING ",
                           traits.tuning.avoids_padding, '\n');

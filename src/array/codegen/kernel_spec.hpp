@@ -64,7 +64,7 @@ struct KernelSpec {
     std::string options;
     /// Whether results must round as NumPy's do, which rules out contraction to fused
     /// multiply-adds.
-    bool is_exact = true;
+    bool forbids_contraction = true;
     /// Whether its names, preamble and snippets come from a user. The engine then renames its own
     /// variables, so that the user's macros cannot reach them.
     bool has_user_code = false;

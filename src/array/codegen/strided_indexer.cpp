@@ -8,7 +8,7 @@
 namespace anycl::engine {
 namespace {
 
-/// Only so many arrays are marked as contiguous or broadcast, as variant() has no more bits.
+/// Only so many arrays are marked as contiguous or broadcast, as layout_key() has no more bits.
 constexpr std::size_t classified_arrays = 20;
 constexpr std::int64_t widest_vector = 16;
 /// Below this count, indices fit 31 bits, even in a last work-group that overshoots.
@@ -58,7 +58,7 @@ StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg
         words_.push_back(array ? array->offset() : 0);
     }
     if (arrays_.size() == 0) words_.push_back(0);
-    is_wide_ = count >= narrow_limit;
+    has_64_bit_indices_ = count >= narrow_limit;
 }
 
 std::size_t StridedIndexer::start_of(int dimension) const {
@@ -74,7 +74,7 @@ int StridedIndexer::add_axes(const Shape& shape, AxisSet axes, bool keep_order) 
         order.push_back(axis);
         count *= shape[axis];
     }
-    is_wide_ |= count >= narrow_limit;
+    has_64_bit_indices_ |= count >= narrow_limit;
     if (!keep_order && order.size() > 1 && arrays_.size() > 0 &&
         is_indexed(*arrays_[lead_].parameter)) {
         const Array& lead = *arrays_[lead_].arg->array;
@@ -150,7 +150,7 @@ std::int64_t StridedIndexer::widest_vector_width() const {
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
         if ((contiguous_ >> slot & 1) == 0) continue;
         const Array& array = *arrays_[slot].arg->array;
-        std::int64_t bits = array.offset() | array.storage()->address_bits();
+        std::int64_t bits = array.offset() | array.storage()->low_address_bits();
         for (int dimension = 0; dimension < rank_; ++dimension)
             bits |= dimension == inner_ || size(dimension) == 1 ? 0 : stride(dimension, slot);
         if ((bits & (vector_width * arrays_[slot].parameter->size - 1)) != 0) return 1;
@@ -158,13 +158,13 @@ std::int64_t StridedIndexer::widest_vector_width() const {
     return vector_width;
 }
 
-std::uint64_t StridedIndexer::variant() const {
+std::uint64_t StridedIndexer::layout_key() const {
     std::uint64_t bits = contiguous_;
     bits = bits << classified_arrays | broadcast_;
     bits = bits << 5 | static_cast<std::uint64_t>(rank_);
     bits = bits << 5 | static_cast<std::uint64_t>(inner_);
     bits = bits << 5 | static_cast<std::uint64_t>(vector_width_);
-    return bits << 1 | (is_wide_ ? 1 : 0);
+    return bits << 1 | (has_64_bit_indices_ ? 1 : 0);
 }
 
 Defines StridedIndexer::defines() const {
@@ -173,7 +173,7 @@ Defines StridedIndexer::defines() const {
             {"CONTIGUOUS", contiguous_},
             {"BROADCAST", broadcast_},
             {"VECTOR_WIDTH", vector_width_},
-            {"WIDE", is_wide_}};
+            {"WIDE", has_64_bit_indices_}};
 }
 
 std::shared_ptr<const Command> StridedIndexer::launch(const Stream& stream, const Kernel& kernel,

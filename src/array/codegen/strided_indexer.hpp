@@ -60,7 +60,7 @@ public:
     bool has_elements() const { return has_elements_; }
     std::int64_t vector_width() const { return vector_width_; }
     /// Returns the values of defines() as one word, for the key of the compiled program.
-    std::uint64_t variant() const;
+    std::uint64_t layout_key() const;
     Defines defines() const;
 
     /// Enqueues the kernel, which takes the `leading` arguments before ANYCL_PARAMETERS.
@@ -94,7 +94,7 @@ private:
     std::uint32_t broadcast_ = 0;
     std::int64_t vector_width_ = 1;
     bool has_elements_ = false;
-    bool is_wide_ = false;
+    bool has_64_bit_indices_ = false;
 };
 
 /// Returns into how many chunks a CPU kernel splits so many elements. Each work-item takes one.

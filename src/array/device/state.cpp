@@ -116,7 +116,7 @@ void DeviceState::require(DType dtype) const {
 DType DeviceState::demote_if_unsupported(DType dtype) const {
     if (traits.has_float64 || !needs_float64(dtype)) return dtype;
     const DType single = dtype == DType::float64 ? DType::float32 : DType::complex64;
-    binding_hooks.warn_of_downcast(text::concat(dtype.name(), " becomes ", single.name(),
+    binding_hooks.warn_of_demotion(text::concat(dtype.name(), " becomes ", single.name(),
                                                 ", as the device '", traits.name, "' has no ",
                                                 dtype.name()));
     return single;

@@ -56,14 +56,14 @@ Submission::Submission(const Stream& stream, std::span<const Use> uses,
         const auto command = std::make_shared<const Command>(event, nullptr);
         context_state_.failure_tracker.add(command);
         hazards_.push_back(command);
-        sources_.push_back(command);
+        producers_.push_back(command);
     }
     for (const Use& use : uses) add_use(use);
     wait_list_ = flushed_events(hazards_);
     // A driver may never start a command whose wait list has an event that failed earlier.
     if (std::erase_if(wait_list_, [](const Event& event) { return event.status() < 0; }) > 0)
         context_state_.failure_tracker.update();
-    failure_ = failure_among(sources_);
+    failure_ = failure_among(producers_);
 }
 
 void Submission::add_use(const Use& use) {
@@ -75,18 +75,18 @@ void Submission::add_use(const Use& use) {
     use.storage->for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
         hazard_tracker.find_hazards(*stream_.timeline(), use.access, hazards_);
         if (use.access == Access::overwrite) return;
-        for (const auto& source : hazard_tracker.sources()) {
-            if (source->outcome() != CL_COMPLETE) sources_.push_back(source);
+        for (const auto& producer : hazard_tracker.producers()) {
+            if (producer->outcome() != CL_COMPLETE) producers_.push_back(producer);
         }
     });
 }
 
 std::shared_ptr<const Command> Submission::record(Event event) {
     auto command = std::make_shared<const Command>(std::move(event), stream_.timeline());
-    context_state_.failure_tracker.add(command, std::move(sources_));
+    context_state_.failure_tracker.add(command, std::move(producers_));
     for (const auto& hazard : hazards_) hazard->note_awaited_on(*stream_.timeline());
     for (const auto& [storage, access] : uses_) {
-        if (access == Access::overwrite) storage->forget_sources();
+        if (access == Access::overwrite) storage->forget_producers();
         storage->hazard_tracker().record(command, access);
     }
     return command;
@@ -96,10 +96,10 @@ std::shared_ptr<const Command> Submission::record_skipped() {
     const UserEvent failed(context_state_.context);
     failed.set_status(failure_);
     auto command = std::make_shared<const Command>(failed, stream_.timeline());
-    context_state_.failure_tracker.add(command, std::move(sources_));
+    context_state_.failure_tracker.add(command, std::move(producers_));
     context_state_.failure_tracker.update();
     for (const auto& [storage, access] : uses_) {
-        if (changes_contents(access)) storage->hazard_tracker().set_sources({command});
+        if (changes_contents(access)) storage->hazard_tracker().set_producers({command});
     }
     return command;
 }
@@ -155,7 +155,7 @@ void depend_on(const Array& array, std::span<const Event> events) {
     for (const Event& event : events) {
         const auto command = std::make_shared<const Command>(event, nullptr);
         context_state.failure_tracker.add(command);
-        array.storage()->hazard_tracker().add_source(command);
+        array.storage()->hazard_tracker().add_producer(command);
     }
 }
 

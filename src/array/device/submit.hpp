@@ -29,7 +29,7 @@ public:
     Submission(const Stream& stream, std::span<const Use> uses, std::span<const Event> after = {});
 
     /// Calls `enqueue(WaitList)`, and records its command in the hazard trackers of its memory. If
-    /// one of its sources is known to have failed, the command fails without being enqueued.
+    /// one of its producers is known to have failed, the command fails without being enqueued.
     template <typename Enqueue>
     std::shared_ptr<const Command> run(const Enqueue& enqueue) {
         return failure_ == CL_SUCCESS ? record(enqueue(WaitList(wait_list_))) : record_skipped();
@@ -46,7 +46,7 @@ private:
     std::unique_lock<std::recursive_mutex> lock_;
     Commands hazards_;
     std::vector<Event> wait_list_;
-    Commands sources_;
+    Commands producers_;
     cl_int failure_ = CL_SUCCESS;
 };
 

@@ -27,7 +27,7 @@ void copy_into(const Array& target, Operand value, const Placement& placement) {
 Array Array::astype(DType dtype, std::optional<Order> order) const {
     require_conversion(dtype_, dtype);
     Array result = order ? Array(placement_, shape_, dtype, *order)
-                         : result_for(std::array{Operand(*this)}, dtype);
+                         : allocate_result(std::array{Operand(*this)}, dtype);
     copy_into(result, *this, placement_);
     return result;
 }

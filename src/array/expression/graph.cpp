@@ -23,7 +23,7 @@ Loop loop_for(Operation operation, std::span<const OperandType> types,
     const std::optional<Loop> loop = find_loop(operation, types);
     if (!loop) refuse_types("; convert it with astype()");
     const DType dtype = device_state.demote_if_unsupported(loop->operand);
-    return dtype == loop->operand ? *loop : Loop{dtype, info.result_for(dtype)};
+    return dtype == loop->operand ? *loop : Loop{dtype, info.result_dtype(dtype)};
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ void evaluate_into(const Array& out, ExprGraph& graph, const ExprGraph::Value& v
 }
 
 Array evaluate_to_array(ExprGraph& graph, const ExprGraph::Value& value) {
-    Array result = result_for(graph.operands(), value.type.dtype);
+    Array result = allocate_result(graph.operands(), value.type.dtype);
     evaluate_into(result, graph, value, result.placement());
     return result;
 }

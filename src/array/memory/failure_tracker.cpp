@@ -33,20 +33,20 @@ cl_int failure_among(const Commands& commands) {
 }
 
 cl_int FailureTracker::Pending::outcome() const {
-    if (const cl_int failure = failure_among(sources)) return failure;
+    if (const cl_int failure = failure_among(producers)) return failure;
     // A command lacks an event only while nothing but the device itself can fail it, and such a
     // failure also fails the next transfer.
     const cl_int status = command->has_event() ? command->event().status() : CL_COMPLETE;
-    const auto is_pending = [](const auto& source) { return source->outcome() > CL_COMPLETE; };
-    return status >= CL_COMPLETE && std::ranges::any_of(sources, is_pending) ? CL_QUEUED : status;
+    const auto is_pending = [](const auto& producer) { return producer->outcome() > CL_COMPLETE; };
+    return status >= CL_COMPLETE && std::ranges::any_of(producers, is_pending) ? CL_QUEUED : status;
 }
 
-void FailureTracker::add(const std::shared_ptr<const Command>& command, Commands sources) {
-    if (!command->has_event() && sources.empty()) {
+void FailureTracker::add(const std::shared_ptr<const Command>& command, Commands producers) {
+    if (!command->has_event() && producers.empty()) {
         command->outcome_ = CL_COMPLETE;
         return;
     }
-    pending_.push_back({command, std::move(sources)});
+    pending_.push_back({command, std::move(producers)});
     if (pending_.size() >= next_update_) update();
 }
 
@@ -54,7 +54,7 @@ void FailureTracker::update() {
     std::erase_if(tainted_, is_unreferenced);
     for (const auto& pending : pending_) {
         pending.command->outcome_ = pending.outcome();
-        if (pending.command->has_event() && failure_among(pending.sources) != CL_SUCCESS)
+        if (pending.command->has_event() && failure_among(pending.producers) != CL_SUCCESS)
             tainted_.push_back(pending.command);
     }
     std::erase_if(pending_,

@@ -2,7 +2,7 @@
 //
 // OpenCL leaves it to the driver what becomes of a command that waits for a failed one: it may fail
 // too, run all the same, or never start. A later read returns whatever the memory holds. So the
-// engine itself tracks each command's sources, which are the commands that produced its inputs,
+// engine itself tracks each command's producers, which are the commands that produced its inputs,
 // until they have all ended.
 #pragma once
 
@@ -17,8 +17,9 @@ namespace anycl::engine {
 /// The context's mutex guards this class.
 class FailureTracker {
 public:
-    /// `sources` are the commands whose results `command` uses. They must have been added earlier.
-    void add(const std::shared_ptr<const Command>& command, Commands sources = {});
+    /// `producers` are the commands whose results `command` uses. They must have been added
+    /// earlier.
+    void add(const std::shared_ptr<const Command>& command, Commands producers = {});
     /// Sets the outcome of each command whose outcome can be known by now.
     void update();
     /// Calls update(), and throws if one of the commands is known to have failed.
@@ -30,12 +31,12 @@ public:
 private:
     struct Pending {
         std::shared_ptr<const Command> command;
-        Commands sources;
+        Commands producers;
 
         cl_int outcome() const;
     };
 
-    /// These are in submission order, so a source precedes the commands that depend on it.
+    /// These are in submission order, so a producer precedes the commands that depend on it.
     std::vector<Pending> pending_;
     std::size_t next_update_ = 0;
     /// These commands ran on the results of a failed one. Each stays while anybody holds its event.

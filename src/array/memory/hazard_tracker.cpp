@@ -58,28 +58,28 @@ void HazardTracker::record(const std::shared_ptr<const Command>& command, Access
     if (writes_.size() >= prune_threshold || !std::ranges::all_of(writes_, is_on_its_queue))
         writes_.clear();
     writes_.push_back(command);
-    if (changes_contents(access)) sources_.assign(1, command);
+    if (changes_contents(access)) producers_.assign(1, command);
 }
 
-void HazardTracker::add_source(const std::shared_ptr<const Command>& command) {
-    append(sources_, command, has_succeeded);
+void HazardTracker::add_producer(const std::shared_ptr<const Command>& command) {
+    append(producers_, command, has_succeeded);
 }
 
 bool HazardTracker::is_finished() const {
-    return is_hazard_free_for(nullptr) && std::ranges::all_of(sources_, has_succeeded);
+    return is_hazard_free_for(nullptr) && std::ranges::all_of(producers_, has_succeeded);
 }
 
 void HazardTracker::add_external(const std::shared_ptr<const Command>& command) {
     const auto is_same = [&](const auto& other) { return other->has_event(command->event()); };
     if (std::ranges::any_of(writes_, is_same)) return;
     append(writes_, command, has_ended);
-    add_source(command);
+    add_producer(command);
 }
 
 void HazardTracker::forget_write(const Event& event) {
     std::erase_if(writes_, [&](const auto& command) { return command->has_event(event); });
-    // Only an event that the user added stops being a source.
-    std::erase_if(sources_, [&](const auto& command) {
+    // Only an event that the user added stops being a producer.
+    std::erase_if(producers_, [&](const auto& command) {
         return !command->timeline() && command->has_event(event);
     });
 }
@@ -95,7 +95,7 @@ bool HazardTracker::is_hazard_free_for(const Timeline* timeline) const {
 void HazardTracker::reset_for_new_owner() {
     if (!writes_.empty() && reads_.empty()) reads_.push_back(writes_.back());
     writes_.clear();
-    sources_.clear();
+    producers_.clear();
     is_inherited_ = true;
 }
 

@@ -44,7 +44,7 @@ public:
     void note_awaited_on(const Timeline& timeline) const { awaited_on_ = timeline.serial; }
     const Timeline* timeline() const { return timeline_.get(); }
 
-    /// Returns CL_COMPLETE if the command and all its sources succeeded, or else the first
+    /// Returns CL_COMPLETE if the command and all its producers succeeded, or else the first
     /// failure's code. The value is positive until FailureTracker has found that out.
     cl_int outcome() const { return outcome_; }
 
@@ -86,10 +86,10 @@ public:
 
     /// Returns the commands that produced the memory's contents. If one fails, the contents are
     /// invalid.
-    const Commands& sources() const { return sources_; }
-    void set_sources(Commands sources) { sources_ = std::move(sources); }
-    void add_source(const std::shared_ptr<const Command>& command);
-    /// Whether all recorded commands have ended and all sources have succeeded.
+    const Commands& producers() const { return producers_; }
+    void set_producers(Commands producers) { producers_ = std::move(producers); }
+    void add_producer(const std::shared_ptr<const Command>& command);
+    /// Whether all recorded commands have ended and all producers have succeeded.
     bool is_finished() const;
 
     const Commands& writes() const { return writes_; }
@@ -107,7 +107,7 @@ private:
     Commands writes_;
     /// These are the reads since the last write.
     Commands reads_;
-    Commands sources_;
+    Commands producers_;
     bool is_inherited_ = false;
 };
 

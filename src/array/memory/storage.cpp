@@ -48,7 +48,7 @@ void Storage::locate() {
     if (block_.svm) {
         identity_ = block_.svm;
         origin_ = reinterpret_cast<std::intptr_t>(block_.svm);
-        address_bits_ = low_bits_of(block_.svm);
+        low_address_bits_ = low_bits_of(block_.svm);
     } else if (const Buffer& buffer = block_.buffer) {
         const cl_mem whole = runtime::if_known([&] {
                                  return buffer.info<CL_MEM_ASSOCIATED_MEMOBJECT>();
@@ -57,7 +57,7 @@ void Storage::locate() {
         origin_ = whole ? static_cast<std::int64_t>(buffer.info<CL_MEM_OFFSET>()) : 0;
         // A device may use the host pointer directly, however that is aligned.
         if (buffer.info<CL_MEM_FLAGS>() & CL_MEM_USE_HOST_PTR || whole)
-            address_bits_ = low_bits_of(buffer.info<CL_MEM_HOST_PTR>());
+            low_address_bits_ = low_bits_of(buffer.info<CL_MEM_HOST_PTR>());
     }
 }
 
@@ -78,19 +78,19 @@ void Storage::join_regions() {
     }
 }
 
-Commands Storage::sources() const {
+Commands Storage::producers() const {
     Commands all;
     for_each_hazard_tracker([&](const HazardTracker& each) {
-        all.insert(all.end(), each.sources().begin(), each.sources().end());
+        all.insert(all.end(), each.producers().begin(), each.producers().end());
     });
     return all;
 }
 
-void Storage::forget_sources() {
+void Storage::forget_producers() {
     if (!regions_) return;
     for (const Region& region : *regions_) {
         if (origin_ <= region.first && region.end <= origin_ + size())
-            region.hazard_tracker->set_sources({});
+            region.hazard_tracker->set_producers({});
     }
 }
 
@@ -110,7 +110,7 @@ const Buffer& Storage::exported_buffer() {
     // contents yet, so it can take a new buffer.
     if (hazard_tracker().is_inherited() && !hazard_tracker().is_hazard_free_for(nullptr)) {
         Block fresh = context_state_->pool.new_block(block_.size);
-        fresh.hazard_tracker->set_sources(hazard_tracker().sources());
+        fresh.hazard_tracker->set_producers(hazard_tracker().producers());
         block_ = std::move(fresh);
     }
     context_state_->pool.detach(block_.size);

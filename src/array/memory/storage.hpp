@@ -46,7 +46,7 @@ public:
     void* svm() const { return block_.svm; }
     /// Returns the low bits of the memory's address. Only memory that the driver allocated is sure
     /// to be aligned.
-    std::int64_t address_bits() const { return address_bits_; }
+    std::int64_t low_address_bits() const { return low_address_bits_; }
     const std::shared_ptr<void>& owner() const { return owner_; }
     void set_owner(std::shared_ptr<void> owner) { owner_ = std::move(owner); }
 
@@ -75,9 +75,10 @@ public:
         }
     }
     /// Returns the commands that produced the contents.
-    Commands sources() const;
-    /// Clears the sources of this storage and its sub-buffers, for a command that overwrites them.
-    void forget_sources();
+    Commands producers() const;
+    /// Clears the producers of this storage and its sub-buffers, for a command that overwrites
+    /// them.
+    void forget_producers();
 
     /// Returns the buffer for commands that the engine cannot track. The memory leaves the pool for
     /// good.
@@ -99,7 +100,7 @@ private:
     /// All storages with the same identity share this list.
     std::shared_ptr<Regions> regions_;
     std::int64_t origin_ = 0;
-    std::int64_t address_bits_ = 0;
+    std::int64_t low_address_bits_ = 0;
     bool is_pooled_ = false;
 };
 

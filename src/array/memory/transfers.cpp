@@ -54,16 +54,16 @@ private:
         const Queue& queue = stream_.queue();
         const Transfer transfer{.after = after, .blocking = false};
         const bool is_read = use_.access == Access::read;
-        const ConstHostMemory source(memory.data(), memory.size());
+        const ConstHostMemory producer(memory.data(), memory.size());
         offset += static_cast<std::size_t>(array_.offset());
         if (size_ == 0) return queue.marker(after);
         if (void* svm = use_.storage->svm()) {
             void* shared = static_cast<std::byte*>(svm) + offset;
             return is_read ? queue.copy_svm({shared, size_}, memory, transfer)
-                           : queue.copy_svm(source, {shared, size_}, transfer);
+                           : queue.copy_svm(producer, {shared, size_}, transfer);
         }
         return is_read ? queue.read(use_.storage->buffer(), memory, offset, transfer)
-                       : queue.write(use_.storage->buffer(), source, offset, transfer);
+                       : queue.write(use_.storage->buffer(), producer, offset, transfer);
     }
 
     void finish(const std::shared_ptr<const Command>& command) const {

@@ -29,7 +29,7 @@
 // The key has half as many words as the counter. The first pair of words gets the product of the
 // last, and the other way round. The macro is one `for` statement, so a pragma can unroll it.
 #define ANYCL_PHILOX_ENCIPHER(words, bits, rounds, counter, key)                          \
-    for (uint turn = 0; turn < rounds; ++turn) {                                          \
+    for (uint round_index = 0; round_index < rounds; ++round_index) {                                          \
         typedef ANYCL_CIPHER_WORD_##bits anycl_word;                                      \
         const anycl_word anycl_first = counter[0], anycl_last = counter[words - 2];       \
         _Pragma("unroll") for (int pair = 0; pair < words / 2; ++pair) {                  \
@@ -38,7 +38,7 @@
                                        ANYCL_PHILOX_MULTIPLIER_##words##x##bits(other),   \
                                        anycl_high, anycl_low);                            \
             counter[2 * pair] = anycl_high ^ counter[2 * pair + 1] ^                      \
-                                (key[pair] + turn * ANYCL_PHILOX_INCREMENT_##bits(pair)); \
+                                (key[pair] + round_index * ANYCL_PHILOX_INCREMENT_##bits(pair)); \
             counter[2 * pair + 1] = anycl_low;                                            \
         }                                                                                 \
     }
@@ -74,18 +74,18 @@ constant uchar threefry4x64_distances[8][2] = {{14, 16}, {52, 57}, {23, 40}, {5,
             keys[words] ^= key[word];                                                             \
             counter[word] += key[word];                                                           \
         }                                                                                         \
-        _Pragma("unroll 20") for (uint turn = 0; turn < rounds; ++turn) {                         \
+        _Pragma("unroll 20") for (uint round_index = 0; round_index < rounds; ++round_index) {                         \
             _Pragma("unroll") for (int pair = 0; pair < words / 2; ++pair) {                      \
-                const int partner = (2 * pair + 1 + 2 * (turn % 2)) % words;                      \
+                const int partner = (2 * pair + 1 + 2 * (round_index % 2)) % words;                      \
                 counter[2 * pair] += counter[partner];                                            \
-                const anycl_word distance = threefry##words##x##bits##_distances[turn % 8][pair]; \
+                const anycl_word distance = threefry##words##x##bits##_distances[round_index % 8][pair]; \
                 counter[partner] = counter[2 * pair] ^ ANYCL_ROTATE(counter[partner], distance);  \
             }                                                                                     \
-            if (turn % 4 != 3) continue;                                                          \
+            if (round_index % 4 != 3) continue;                                                          \
             _Pragma("unroll") for (int word = 0; word < words; ++word) {                          \
-                counter[word] += keys[(turn / 4 + 1 + word) % (words + 1)];                       \
+                counter[word] += keys[(round_index / 4 + 1 + word) % (words + 1)];                       \
             }                                                                                     \
-            counter[words - 1] += turn / 4 + 1;                                                   \
+            counter[words - 1] += round_index / 4 + 1;                                                   \
         }                                                                                         \
     }
 

@@ -96,13 +96,13 @@ ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(rpow)(ANYCL_PART real, ANYCL_COMPLEX
 }
 
 ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(sin)(ANYCL_COMPLEX z) {
-    return ANYCL_C(unturn)(ANYCL_C(sinh)(ANYCL_C(turn)(z)));
+    return ANYCL_C(times_minus_i)(ANYCL_C(sinh)(ANYCL_C(times_i)(z)));
 }
 ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(cos)(ANYCL_COMPLEX z) {
-    return ANYCL_C(cosh)(ANYCL_C(turn)(z));
+    return ANYCL_C(cosh)(ANYCL_C(times_i)(z));
 }
 ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(tan)(ANYCL_COMPLEX z) {
-    return ANYCL_C(unturn)(ANYCL_C(tanh)(ANYCL_C(turn)(z)));
+    return ANYCL_C(times_minus_i)(ANYCL_C(tanh)(ANYCL_C(times_i)(z)));
 }
 
 #undef ANYCL_PART

@@ -13,10 +13,10 @@
 // function changes a parameter, because Mesa 22 would change the caller's struct too.
 
 // These two multiply by i and divide by i.
-ANYCL_COMPLEX_FUNCTION ANYCL_COMPLEX ANYCL_C(turn)(ANYCL_COMPLEX z) {
+ANYCL_COMPLEX_FUNCTION ANYCL_COMPLEX ANYCL_C(times_i)(ANYCL_COMPLEX z) {
     return ANYCL_C(new)(-z.y, z.x);
 }
-ANYCL_COMPLEX_FUNCTION ANYCL_COMPLEX ANYCL_C(unturn)(ANYCL_COMPLEX z) {
+ANYCL_COMPLEX_FUNCTION ANYCL_COMPLEX ANYCL_C(times_minus_i)(ANYCL_COMPLEX z) {
     return ANYCL_C(new)(z.y, -z.x);
 }
 

@@ -102,7 +102,7 @@ void bind_indexing(nb::module_& module) {
 
 }  // namespace
 
-void bind_array_arranging(nb::module_& module) {
+void bind_array_manipulation(nb::module_& module) {
     bind_shape_functions(module);
     bind_joining(module);
     bind_indexing(module);

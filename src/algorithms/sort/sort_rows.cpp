@@ -1,4 +1,4 @@
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/sort_rows.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include <anycl/array/sorting.hpp>
 
 #include "algorithms/sort/order.hpp"
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/sort_rows.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 

@@ -52,15 +52,15 @@ Array accumulate(Operation operation, const Array& array, std::optional<std::int
     if (array.ndim() == 0) return accumulate(operation, array.ravel(), axis, wanted);
 
     const AxisSet axes = axis ? 1U << checked_axis(*axis, array.ndim()) : all_axes;
-    const Array result = axis ? result_for(std::array{Operand(array)}, dtype)
+    const Array result = axis ? allocate_result(std::array{Operand(array)}, dtype)
                               : Array(array.placement(), array.shape(), dtype);
     const DType total = scan_accumulator_type(operation, dtype, device_state.traits);
     scan(accumulation(operation, array.dtype(), total, dtype), array.placement(),
          std::array<KernelArg, 2>{array, result},
          {.shape = array.shape(),
           .axes = axes,
-          .total_size = total.size(),
-          .is_exact = !total.is_inexact()});
+          .accumulator_size = total.size(),
+          .is_exactly_associative = !total.is_inexact()});
     return axis || array.ndim() == 1 ? result : result.ravel();
 }
 
@@ -115,8 +115,8 @@ Array select_by(const Placement& placement, const Array& mask, const Array* valu
          args,
          {.shape = mask.shape(),
           .axes = all_axes,
-          .total_size = counter.size(),
-          .is_exact = true,
+          .accumulator_size = counter.size(),
+          .is_exactly_associative = true,
           .before_output = allocate_result});
     return chosen;
 }

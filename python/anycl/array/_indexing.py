@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import index
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from anycl import _core
 from anycl._runtime.numpy_compat import convert
 from anycl.array._axes import as_axis
 from anycl.array._host import as_array, as_arrays, as_index, as_value, store_in_out
-from anycl.array._protocols import implements
+from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 
@@ -52,18 +51,6 @@ def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None) -> N
     """Writes `values`, which are broadcast, to the elements that take_along_axis() would read."""
     operand = values if isinstance(values, Array) else as_value(values, arr)
     _core.put_along_axis(arr, as_array(indices, arr), operand, as_axis(axis))
-
-
-@implements(np.tril)
-def tril(m: Array, k: int = 0) -> Array:
-    """Copies the matrices in the last two axes, with zeros above diagonal `k`."""
-    return _core.tril(m, index(k))
-
-
-@implements(np.triu)
-def triu(m: Array, k: int = 0) -> Array:
-    """Copies the matrices in the last two axes, with zeros below diagonal `k`."""
-    return _core.triu(m, index(k))
 
 
 @implements(np.unravel_index)

@@ -12,7 +12,7 @@ from anycl import _core
 from anycl.array._axes import Axes, as_axis
 from anycl.array._dtypes import is_number
 from anycl.array._host import as_array, as_arrays, as_value, store_in_out
-from anycl.array._protocols import implements
+from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-#include "algorithms/reduce/masks.hpp"
+#include "algorithms/reduce/where_option.hpp"
 
 #include <anycl/array/operations.hpp>
 
