@@ -1,5 +1,5 @@
 // The one table through which the bindings call the Python package. They import none of its
-// modules.
+// modules, and otherwise only use attributes of the objects that they are given.
 #pragma once
 
 #include <cstddef>

@@ -9,7 +9,7 @@
 
 namespace anycl::engine {
 
-/// A list of plain values on the stack, for a kernel's arguments. Unlike a SmallVector it refuses
+/// A list of plain values on the stack. Unlike a SmallVector it refuses
 /// to grow past its capacity, and is itself trivially copyable.
 template <typename Value, std::size_t Capacity>
     requires std::is_trivially_copyable_v<Value>
@@ -21,8 +21,7 @@ public:
     void push_back(const Value& value) {
         if (size_ == Capacity)
             refuse(ErrorKind::value,
-                   "the operation has too many operands or dimensions for one kernel, which takes "
-                   "at most ",
+                   "the operation has too many operands, indices or dimensions; the limit is ",
                    Capacity);
         std::construct_at(&values_[size_++], value);
     }

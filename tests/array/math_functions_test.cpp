@@ -28,6 +28,7 @@ TEST_F(MathFunctions, RefuseOptionsThatTheyCannotHonour) {
     const Array mask(queue, 3, DType::boolean);
     EXPECT_ERROR(max(table, {.where = mask}), "needs `initial`");
     EXPECT_ERROR(argmax(table, {.where = mask}), "argmax takes no `where`");
+    EXPECT_ERROR(median(table, {.where = mask}), "median takes no `where`");
     EXPECT_ERROR(mean(table, {.initial = 1}), "mean takes no `initial`");
     EXPECT_ERROR(sum(table, {.where = table}), "`where` holds booleans, but got float32");
 }

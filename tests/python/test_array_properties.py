@@ -15,6 +15,7 @@ from hypothesis.extra import numpy as hnp
 
 import anycl as cl
 import anycl.array as cla
+from anycl.array._views import axes_in_memory_order
 
 REDUCTIONS = "sum prod min max argmin argmax any all mean var std".split()
 
@@ -131,7 +132,7 @@ def test_memory_order_is_numpys(queue, shape, data):
     host, device = (
         np.broadcast_to(view(a)[first], shape) for a in (base, cla.to_device(queue, base))
     )
-    assert host.transpose(device._axes_in_memory()).ravel().tolist() == host.ravel("K").tolist()
+    assert host.transpose(axes_in_memory_order(device)).ravel().tolist() == host.ravel("K").tolist()
 
 
 @examples(20)

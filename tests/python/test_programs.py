@@ -8,6 +8,7 @@ import pytest
 from helpers import READ_WRITE, download
 
 import anycl as cl
+from anycl import characterize
 
 SOURCE = "kernel void answer(global int *out) { *out = VALUE; }"
 
@@ -21,7 +22,7 @@ def answer(program, queue):
 @pytest.fixture(params=[False, True], ids=["driver's cache", "own cache"])
 def either_cache(request, monkeypatch):
     if request.param:
-        monkeypatch.setattr(cl._core, "has_own_cache", lambda device: False)
+        monkeypatch.setattr(characterize, "has_src_build_cache", lambda device: False)
 
 
 @pytest.mark.usefixtures("either_cache")

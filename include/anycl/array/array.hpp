@@ -35,7 +35,7 @@ public:
 private:
     std::shared_ptr<const engine::PlacementState> state_;
 };
-/// This is the name that release 0.1 has for it.
+/// This is its former name.
 using Home = Placement;
 
 class Array;
@@ -152,7 +152,7 @@ public:
     /// Returns the only element.
     Scalar item() const;
 
-    // These are the names that release 0.1 has for placement() and with_placement().
+    // These are the former names of placement() and with_placement().
 
     const Placement& home() const { return placement_; }
     Array with_home(Placement placement) const { return with_placement(std::move(placement)); }
@@ -202,7 +202,7 @@ struct Slice {
         std::int64_t step;
         std::int64_t count;
     };
-    /// This is the name that release 0.1 has for it.
+    /// This is its former name.
     using Run = Range;
     /// Returns the positions that the slice selects from an axis of this size.
     Range in(std::int64_t size) const;

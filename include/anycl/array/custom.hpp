@@ -78,7 +78,7 @@ private:
 
 /// These are the options for one call of a custom kernel.
 struct CustomCall {
-    /// This is the name that release 0.1 has for `placement`, which wins if both are set.
+    /// This is the former name of `placement`, and is ignored if that is set.
     std::optional<Placement> home = {};
     /// `i` takes these values. The default is each position in the first array.
     std::optional<Slice::Range> range = {};

@@ -33,7 +33,7 @@ public:
         real,
         complex,
         record,
-        /// This is the name that release 0.1 has for `unsigned_integer`.
+        /// This is the former name of `unsigned_integer`.
         natural = unsigned_integer,
     };
 

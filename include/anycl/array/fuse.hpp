@@ -76,7 +76,7 @@ private:
 /// of them.
 template <std::size_t Arguments = 1, typename Function>
 Fused fuse(const Function& function) {
-    static_assert(Arguments <= 32, "the function must take between 1 and 32 Terms");
+    static_assert(Arguments <= 32, "the function must take 1 to 32 arguments of type Expr");
     return [&]<std::size_t... Position>(std::index_sequence<Position...>) {
         if constexpr (requires { function(Expr::argument(Position)...); }) {
             return Fused({function(Expr::argument(Position)...)}, Arguments);

@@ -1,4 +1,4 @@
-// NumPy's elementwise functions that are no ufuncs, and its comparisons of whole arrays.
+// NumPy's elementwise functions that are not ufuncs, and its comparisons of whole arrays.
 #pragma once
 
 #include <optional>

@@ -19,15 +19,15 @@ Array evaluate(Operation operation, std::span<const Operand> operands);
 void evaluate(Operation operation, std::span<const Operand> operands, const Array& out);
 
 Array where(const Operand& condition, const Operand& if_true, const Operand& if_false);
-/// Limits the values to the bounds, of which one may be absent. A plain integer that lies beyond
-/// the array's type on its own side clips nothing.
+/// Limits the values to the bounds, of which one may be absent. A plain integer is ignored if it is
+/// a lower bound below the minimum of the array's type, or an upper bound above its maximum.
 Array clip(const Operand& values, const Operand& lowest, const Operand& highest);
 Array clip(const Operand& values, const Operand& lowest, std::nullopt_t);
 Array clip(const Operand& values, std::nullopt_t, const Operand& highest);
 
 /// A value inside a function that fuse() traces.
 class Expr;
-/// This is the name that release 0.1 has for it.
+/// This is its former name.
 using Term = Expr;
 
 template <typename... Operands>

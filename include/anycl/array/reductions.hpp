@@ -16,12 +16,13 @@ struct ReduceOptions {
     /// The type in which to add or multiply, which is also that of the result.
     std::optional<DType> dtype = {};
     /// A boolean mask that broadcasts to the array. Elements where it is false are left out.
-    /// min() and max() then need `initial`, and argmin() and argmax() take no mask.
+    /// min() and max() then need `initial`, and argmin(), argmax(), ptp() and median() refuse a
+    /// mask.
     std::optional<Array> where = {};
     /// One more element for each result of sum(), prod(), min() or max().
     std::optional<Scalar> initial = {};
 };
-/// This is the name that release 0.1 has for it.
+/// This is its former name.
 using Over = ReduceOptions;
 
 // Sums and products widen booleans and integers to 64 bits.

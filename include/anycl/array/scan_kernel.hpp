@@ -52,8 +52,8 @@ public:
 
     engine::CodePath code_path_for(std::span<const CustomArgument> arguments,
                                    const CustomCall& call = {}) const;
-    /// Builds the three kernels of a short scan, which store the outputs, reduce the splits, and
-    /// scan the splits' totals.
+    /// Builds the program that scans without look-back. Its three kernels store the outputs, reduce
+    /// each part of the input, and scan the totals of those parts.
     std::shared_ptr<const engine::CompiledProgram> program(const Placement& placement) const;
 
 private:

@@ -47,6 +47,10 @@ def _is_on(variable: str) -> bool:
     return os.environ.get(variable, "").strip().lower() in ("1", "y", "yes", "t", "true", "on")
 
 
+#: `anycl.characterize` replaces this, so that a program can patch `has_src_build_cache` there.
+driver_has_build_cache: Callable[[Device], bool | None] = _core.has_own_cache
+
+
 def may_cache() -> bool:
     """Returns whether the environment allows compiled programs to be kept on disk."""
     return not _is_on("PYOPENCL_NO_CACHE")
@@ -178,7 +182,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
     def _gains_from_cache(self) -> bool:
         if self._kind is not program_kind.SOURCE or not may_cache():
             return False
-        return not all(_core.has_own_cache(device) for device in self.devices)
+        return not all(driver_has_build_cache(device) for device in self.devices)
 
     def _report_logs(self, devices: Sequence[Device] | None) -> None:
         for device in devices or self.devices:

@@ -1,8 +1,8 @@
 """Arrays on a device, with PyOpenCL's functions and NumPy's results.
 
 NumPy's own functions work on these arrays and keep the data on the device, as in
-`np.mean(a, axis=0)`. This module has those functions too, unless PyOpenCL has one of the same name.
-`dir(anycl.array)` lists them all.
+`np.mean(a, axis=0)`. This module has those of NumPy's top level too, unless PyOpenCL has one of the
+same name. `dir(anycl.array)` lists them all, and `help(anycl.array.mean)` describes one.
 """
 
 # The form `name as name` tells type checkers that a name is exported.
@@ -113,6 +113,21 @@ from anycl.array._histograms import (
     histogram as histogram,
     histogram_bin_edges as histogram_bin_edges,
 )
+from anycl.array._indexing import (
+    put as put,
+    put_along_axis as put_along_axis,
+    ravel_multi_index as ravel_multi_index,
+    take_along_axis as take_along_axis,
+    unravel_index as unravel_index,
+)
+from anycl.array._linear_algebra import (
+    inner as inner,
+    matmul as matmul,
+    outer as outer,
+    tensordot as tensordot,
+    trace as trace,
+    vecdot as vecdot,
+)
 from anycl.array._manipulation import (
     append as append,
     array_split as array_split,
@@ -123,14 +138,6 @@ from anycl.array._manipulation import (
     split as split,
     tile as tile,
     vstack as vstack,
-)
-from anycl.array._linear_algebra import (
-    inner as inner,
-    matmul as matmul,
-    outer as outer,
-    tensordot as tensordot,
-    trace as trace,
-    vecdot as vecdot,
 )
 from anycl.array._reductions import (
     argmax as argmax,
@@ -162,16 +169,7 @@ from anycl.array._scans import (
     nancumsum as nancumsum,
     nonzero as nonzero,
 )
-from anycl.array._indexing import (
-    put as put,
-    put_along_axis as put_along_axis,
-    ravel_multi_index as ravel_multi_index,
-    take_along_axis as take_along_axis,
-    unravel_index as unravel_index,
-)
 from anycl.array._shapes import (
-    tril as tril,
-    triu as triu,
     atleast_1d as atleast_1d,
     atleast_2d as atleast_2d,
     broadcast_arrays as broadcast_arrays,
@@ -193,6 +191,8 @@ from anycl.array._shapes import (
     size as size,
     squeeze as squeeze,
     swapaxes as swapaxes,
+    tril as tril,
+    triu as triu,
 )
 from anycl.array._sorting import (
     argpartition as argpartition,
@@ -326,7 +326,8 @@ _splay = _launch_sizes.splay
 #: PyOpenCL's defaults for a queue, which subclasses repeat in their own signatures.
 _copy_queue = _same_as_transfer = _host.SAME_QUEUE
 
-# A star import must not replace a program's `round`, `copy` or `sqrt`, so it omits NumPy's names.
+# A star import must not replace a program's `round`, `copy` or `sqrt`, so it omits the
+# names that only NumPy has.
 __all__ = [
     "Allocator",
     "Array",

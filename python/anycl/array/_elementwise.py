@@ -1,4 +1,4 @@
-"""NumPy's elementwise functions that are no ufuncs, and those that ask about an array's type."""
+"""NumPy's elementwise functions that are not ufuncs, and those that ask about a dtype."""
 
 from __future__ import annotations
 

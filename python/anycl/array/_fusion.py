@@ -65,7 +65,7 @@ class Tracer(NDArrayOperatorsMixin):
         if name == "clip":
             return _clip(*arguments, **keywords)
         if name not in (*_REDUCTIONS, "astype") or not isinstance(arguments[0], Tracer):
-            raise TypeError(f"{name} cannot be fused: it is no elementwise function or reduction")
+            raise TypeError(f"{name} cannot be fused: it is neither elementwise nor a reduction")
         return getattr(arguments[0], name)(*arguments[1:], **keywords)
 
     def astype(self, dtype: DTypeLike) -> Tracer:

@@ -36,7 +36,7 @@ def array(
     # In NumPy 1.26, copy=False still allows a copy where one is needed.
     if copy is False and result is not object and not IS_OLD:
         raise ValueError("this array cannot be made without a copy")
-    # An array that is no instance of a subclass stays the same object.
+    # An array that is not an instance of a subclass stays the same object.
     if not subok and type(plain := result._without_subclass()) is not type(result):
         result = plain
     return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result

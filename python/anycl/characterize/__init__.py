@@ -11,6 +11,7 @@ import numpy as np
 
 import anycl as cl
 from anycl import _core
+from anycl._runtime import programs as _programs
 from anycl._runtime.errors import warn
 from anycl._runtime.host_arrays import contiguous_strides
 
@@ -71,6 +72,14 @@ def has_fine_grain_system_svm_atomics(dev: cl.Device) -> bool:
 def has_src_build_cache(dev: cl.Device) -> bool | None:
     """Returns True if the driver caches builds on disk by itself, and None if that is not known."""
     return _core.has_own_cache(dev) or None
+
+
+def _ask_has_src_build_cache(device: cl.Device) -> bool | None:
+    """Looks the function up at each build, as programs patch it to force the cache on or off."""
+    return has_src_build_cache(device)
+
+
+_programs.driver_has_build_cache = _ask_has_src_build_cache
 
 
 def get_pocl_version(

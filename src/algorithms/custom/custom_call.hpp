@@ -22,6 +22,7 @@ struct Signature {
     AccessSummary accesses;
 };
 
+/// One call's checked arguments, bound to the kernel's parameters and ready to launch.
 class BoundCall {
 public:
     BoundCall(const Signature& signature, std::span<const CustomArgument> arguments,

@@ -1,3 +1,4 @@
+// cumsum(), cumprod() and the selection by a mask, each as a kernel spec for scan().
 #include <limits>
 
 #include <anycl/array/scans.hpp>

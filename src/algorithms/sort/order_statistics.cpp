@@ -6,6 +6,7 @@
 #include <anycl/array/operations.hpp>
 #include <anycl/array/sorting.hpp>
 
+#include "algorithms/reduce/where_option.hpp"
 #include "array/axes.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
@@ -34,6 +35,8 @@ Array argpartition(const Array& array, const std::vector<std::int64_t>& kth, std
 
 Array median(const Array& array, const ReduceOptions& options) {
     using namespace engine;
+    refuse_where("median", options);
+    refuse_initial("median", options);
     const Axes axes =
         options.axes ? normalized_axes(*options.axes, array.ndim()) : every_axis(array.ndim());
     const Axes kept = other_axes(axes, array.ndim());

@@ -26,7 +26,8 @@ inline void launch_elementwise(const KernelSpec& spec, const Placement& placemen
 const Placement& placement_of(std::span<const Operand> operands);
 /// Returns the shape that all the arrays broadcast to.
 Shape shape_of(std::span<const Operand> operands);
-/// Allocates the result of the operands, with the layout of the first one that has its shape.
+/// Allocates the result of the operands, in the layout of the first one that has its shape, unless
+/// another of that shape is in C order.
 Array allocate_result(std::span<const Operand> operands, DType dtype);
 /// Refuses a value that does not broadcast to the target.
 void require_broadcast(const Shape& value, const Shape& target);

@@ -163,7 +163,8 @@ bool ExprGraph::may_exceed(const Value& weak_integer, DType dtype) {
     return !scalar || !scalar->fits(dtype);
 }
 
-/// As in NumPy, a bound that the type cannot hold clips nothing if it lies on its own side.
+/// As in NumPy, a lower bound below the type's minimum is ignored, and so is an upper bound above
+/// its maximum.
 bool ExprGraph::is_beyond(const Value& bound, DType dtype, bool is_lowest) {
     if (bound.node != no_node || !may_exceed(bound, dtype)) return false;
     return (inspect(bound)->as<double>() < 0) == is_lowest;

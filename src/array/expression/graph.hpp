@@ -4,7 +4,7 @@
 // get their types, their errors and their kernels from here, so they cannot disagree.
 //
 // A graph is a list of nodes in which operands come before their users, as in SSA form. Equal
-// nodes are made once. Shapes, strides and the values of scalars are no part of its structure, so
+// nodes are made once. Shapes, strides and the values of scalars are not part of its structure, so
 // one kernel spec serves all graphs of one structure.
 #pragma once
 
