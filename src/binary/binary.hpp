@@ -70,7 +70,7 @@ struct Process {
 };
 
 /// How a file was found.
-enum class Route {
+enum class FoundBy {
     missing,
     given,
     loaded,
@@ -101,7 +101,7 @@ enum class Route {
 /// A file that has the name searched for.
 struct Copy {
     std::string path;
-    Route route = Route::missing;
+    FoundBy found_by = FoundBy::missing;
     /// For RPATH and RUNPATH, the file that holds the entry.
     std::string named_by;
     /// Why the copy cannot be loaded, in words that follow its path: "is for i386, not x86-64".
@@ -189,11 +189,11 @@ struct Graph {
 os::Outcome<Graph> resolve(const std::string& path, const Process& process = {});
 
 /// Resolves `name` as dlopen or LoadLibrary would in `process.host`, which must be given. If no
-/// file is found, the root's route is `missing`.
+/// file is found, the root's `found_by` is `missing`.
 os::Outcome<Graph> resolve_name(const std::string& name, const Process& process);
 
 /// These give the names in JSON and on the command line.
-std::string_view name_of(Route route);
+std::string_view name_of(FoundBy found_by);
 std::string_view name_of(LoadMode mode);
 std::vector<std::string> load_mode_names();
 std::optional<LoadMode> parse_load_mode(std::string_view name);

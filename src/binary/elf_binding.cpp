@@ -169,8 +169,9 @@ private:
     bool is_ordinary_library(const Module& module) const {
         const auto name = os::file_name(module.name);
         return name.starts_with("lib") && std::ranges::any_of(module.needs, [&](const Need& need) {
-                   const auto route = graph_.modules[need.module].file.route;
-                   const bool is_private = route != Route::cache && route != Route::system_folder;
+                   const auto found_by = graph_.modules[need.module].file.found_by;
+                   const bool is_private =
+                       found_by != FoundBy::cache && found_by != FoundBy::system_folder;
                    return !is_language_runtime(need.name) && (is_private || !name.ends_with(".so"));
                });
     }

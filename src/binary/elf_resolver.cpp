@@ -25,7 +25,7 @@ public:
 
 private:
     void start(const std::string& path) {
-        add({path, Route::given}, os::file_name(path), 0);
+        add({path, FoundBy::given}, os::file_name(path), 0);
         const ElfFile* first = image_.files[0];
         if (!first) {
             report(0, 0, Problem::Effect::stops_load);
@@ -51,7 +51,7 @@ private:
         } else if (const auto known = module_with_file(target)) {
             graph_.root = *known;
         } else {
-            graph_.root = add(with_defect({target, Route::given}), os::file_name(target), 0);
+            graph_.root = add(with_defect({target, FoundBy::given}), os::file_name(target), 0);
         }
         if (!image_.files[graph_.root]) report(0, graph_.root, Problem::Effect::stops_load);
         load_pending();
@@ -61,7 +61,7 @@ private:
         if (program.interpreter.empty()) return std::nullopt;
         const auto path = file_system_.below_root(program.interpreter);
         if (!file_system_.status(path)) return add({}, program.interpreter, 0);
-        return add(with_defect({path, Route::interpreter}), os::file_name(path), 0);
+        return add(with_defect({path, FoundBy::interpreter}), os::file_name(path), 0);
     }
 
     /// The linker comes last in the order of lookup, unless a library asks for it sooner.
@@ -112,7 +112,7 @@ private:
 
     std::size_t obtain(std::size_t parent, const std::string& name, std::vector<Copy> copies) {
         if (const auto mapped = mapped_.find(name); mapped != mapped_.end()) {
-            copies.insert(copies.begin(), {mapped->second, Route::loaded});
+            copies.insert(copies.begin(), {mapped->second, FoundBy::loaded});
         }
         for (auto& copy : copies) copy = with_defect(std::move(copy));
         const auto known = by_name_.find(name);
@@ -148,7 +148,7 @@ private:
     Copy with_defect(Copy copy) {
         const auto& file = file_cache_.get(copy.path, Detail::headers);
         copy.defect = file ? machine_mismatch(file.value.machine, graph_.machine) : file.error;
-        if (copy.defect.empty() && file.value.is_program && copy.route != Route::interpreter) {
+        if (copy.defect.empty() && file.value.is_program && copy.found_by != FoundBy::interpreter) {
             copy.defect = "is a program, not a library";
         }
         return copy;
@@ -163,7 +163,7 @@ private:
 
     std::size_t add(Copy copy, const std::string& name, std::size_t parent) {
         const ElfFile* file = nullptr;
-        if (copy.route != Route::missing && copy.defect.empty()) {
+        if (copy.found_by != FoundBy::missing && copy.defect.empty()) {
             const auto& read = file_cache_.get(copy.path, Detail::symbols);
             copy.defect = read.error;
             if (read) file = &read.value;
@@ -193,7 +193,7 @@ private:
     }
 
     void report(std::size_t parent, std::size_t module, Problem::Effect effect) {
-        if (graph_.modules[module].file.route == Route::missing) look_nearby(module, parent);
+        if (graph_.modules[module].file.found_by == FoundBy::missing) look_nearby(module, parent);
         graph_.problems.push_back(problem_of_absent(graph_, module, parent, effect));
     }
 
@@ -207,7 +207,7 @@ private:
                 const auto path = os::join(folder.path, name);
                 if (!file_system_.status(path)) continue;
                 file_system_.add_shadowed(graph_.modules[missing],
-                                          with_defect({path, Route::unsearched}));
+                                          with_defect({path, FoundBy::unsearched}));
             }
         }
     }

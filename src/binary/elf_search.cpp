@@ -47,10 +47,10 @@ ElfSearch::ElfSearch(const Process& process, FileSystem& file_system, const Requ
       is_secure_(first.file->is_program && changes_identity(file_system.status(first.path))) {
     if (!is_secure_) {
         const auto list = text::replace_all(process.environment.get("LD_LIBRARY_PATH"), ";", ":");
-        add_list(library_path_, list, first.origin, Route::library_path, "");
+        add_list(library_path_, list, first.origin, FoundBy::library_path, "");
     }
     for (const auto& folder : platform_.system_folders) {
-        add_folder(system_folders_, {folder, Route::system_folder});
+        add_folder(system_folders_, {folder, FoundBy::system_folder});
     }
     const auto cache = os::read_file(file_system.real_path(platform_.cache_file), largest_cache);
     for (const auto& entry : os::parse_library_cache(cache.value))
@@ -71,19 +71,20 @@ void ElfSearch::add_folder(std::vector<Copy>& folders, const Copy& folder) {
     if (!file_system_.is_folder(folder.path) || std::ranges::any_of(folders, is_same)) return;
     for (const auto& subfolder : platform_.subfolders) {
         const auto path = subfolder.empty() ? folder.path : os::join(folder.path, subfolder);
-        if (file_system_.is_folder(path)) folders.push_back({path, folder.route, folder.named_by});
+        if (file_system_.is_folder(path))
+            folders.push_back({path, folder.found_by, folder.named_by});
     }
 }
 
 void ElfSearch::add_list(std::vector<Copy>& folders, std::string_view list,
-                         const std::string& origin, Route route, const std::string& named_by) {
+                         const std::string& origin, FoundBy found_by, const std::string& named_by) {
     if (list.empty()) return;
     check_limit(std::ranges::count(list, ':') + 1, most_folders, "folders in a search path");
     // An empty entry stands for the working folder.
     for (std::size_t start = 0; start <= list.size();) {
         const auto end = std::min(list.find(':', start), list.size());
         const std::string entry(list.substr(start, end - start));
-        add_folder(folders, {expand(entry, origin), route, named_by});
+        add_folder(folders, {expand(entry, origin), found_by, named_by});
         start = end + 1;
     }
 }
@@ -93,12 +94,12 @@ ElfSearch::Plan ElfSearch::plan_for(std::span<const Requester> ancestry) {
     Plan plan{.origin = origin, .uses_system_folders = !file->skips_system_folders};
     if (!file->runpath) {
         for (const auto& ancestor : ancestry) {
-            add_list(plan.folders, ancestor.file->rpath, ancestor.origin, Route::rpath,
+            add_list(plan.folders, ancestor.file->rpath, ancestor.origin, FoundBy::rpath,
                      ancestor.path);
         }
     }
     plan.folders.insert(plan.folders.end(), library_path_.begin(), library_path_.end());
-    add_list(plan.folders, file->runpath.value_or(""), origin, Route::runpath, path);
+    add_list(plan.folders, file->runpath.value_or(""), origin, FoundBy::runpath, path);
     return plan;
 }
 
@@ -123,20 +124,21 @@ std::vector<std::string> ElfSearch::cached_paths(const std::string& name, const 
 
 std::vector<Copy> ElfSearch::candidates(const std::string& name, const Plan& plan) {
     std::vector<Copy> copies;
-    const auto consider = [&](const std::string& path, Route route, const std::string& named_by) {
-        if (file_system_.status(path)) copies.push_back({path, route, named_by});
+    const auto consider = [&](const std::string& path, FoundBy found_by,
+                              const std::string& named_by) {
+        if (file_system_.status(path)) copies.push_back({path, found_by, named_by});
     };
     const auto look_in = [&](const std::vector<Copy>& folders) {
         for (const auto& folder : folders) {
-            consider(os::join(folder.path, name), folder.route, folder.named_by);
+            consider(os::join(folder.path, name), folder.found_by, folder.named_by);
         }
     };
     if (!os::is_bare_name(name)) {
-        consider(expand(name, plan.origin), Route::own_path, "");
+        consider(expand(name, plan.origin), FoundBy::own_path, "");
         return copies;
     }
     look_in(plan.folders);
-    for (const auto& path : cached_paths(name, plan)) consider(path, Route::cache, "");
+    for (const auto& path : cached_paths(name, plan)) consider(path, FoundBy::cache, "");
     if (plan.uses_system_folders) look_in(system_folders_);
     return copies;
 }

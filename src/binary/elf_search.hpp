@@ -41,7 +41,7 @@ private:
     std::string expand(std::string path, const std::string& origin) const;
     void add_folder(std::vector<Copy>& folders, const Copy& folder);
     void add_list(std::vector<Copy>& folders, std::string_view list, const std::string& origin,
-                  Route route, const std::string& named_by);
+                  FoundBy found_by, const std::string& named_by);
     std::vector<std::string> cached_paths(const std::string& name, const Plan& plan) const;
 
     const Process& process_;

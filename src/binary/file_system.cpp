@@ -91,7 +91,7 @@ void FileSystem::add_shadowed(Module& module, Copy copy) {
     const auto known = std::ranges::find_if(module.shadowed, is_known);
     if (known == module.shadowed.end()) {
         module.shadowed.push_back(std::move(copy));
-    } else if (known->route == Route::unsearched) {
+    } else if (known->found_by == FoundBy::unsearched) {
         *known = std::move(copy);
     }
 }
@@ -101,8 +101,8 @@ Problem problem_of_absent(const Graph& graph, std::size_t module, std::size_t ne
     const auto& file = graph.modules[module].file;
     const auto& shadowed = graph.modules[module].shadowed;
     const auto sound = std::ranges::find(shadowed, std::string(), &Copy::defect);
-    return {.kind = file.route == Route::missing ? Problem::Kind::missing_library
-                                                 : Problem::Kind::unusable_library,
+    return {.kind = file.found_by == FoundBy::missing ? Problem::Kind::missing_library
+                                                      : Problem::Kind::unusable_library,
             .effect = effect,
             .needed_by = needed_by,
             .library = module,

@@ -8,41 +8,41 @@
 namespace anycl::binary {
 namespace {
 
-struct RouteWords {
-    Route route;
+struct FoundByWords {
+    FoundBy found_by;
     std::string_view name;
     std::string_view words;
 };
 
-constexpr RouteWords routes[] = {
-    {Route::missing, "missing", "not found"},
-    {Route::given, "given", "given"},
-    {Route::loaded, "loaded", "already loaded"},
-    {Route::assumed, "assumed", "assumed present"},
-    {Route::system_folder, "system-folder", "system folder"},
-    {Route::unsearched, "unsearched", "not searched"},
-    {Route::interpreter, "interpreter", "interpreter"},
-    {Route::own_path, "own-path", "named by path"},
-    {Route::rpath, "rpath", "RPATH"},
-    {Route::library_path, "ld-library-path", "LD_LIBRARY_PATH"},
-    {Route::runpath, "runpath", "RUNPATH"},
-    {Route::cache, "ld-so-cache", "ld.so.cache"},
-    {Route::redirection, "redirection", ".local redirection"},
-    {Route::side_by_side, "side-by-side", "side-by-side assembly"},
-    {Route::known_dll, "known-dll", "KnownDLLs"},
-    {Route::program_folder, "program-folder", "program's folder"},
-    {Route::library_folder, "library-folder", "DLL's folder"},
-    {Route::dll_folder, "dll-folder", "added DLL folder"},
-    {Route::windows_folder, "windows-folder", "Windows folder"},
-    {Route::working_folder, "working-folder", "working folder"},
-    {Route::path, "path", "PATH"},
+constexpr FoundByWords found_by_words[] = {
+    {FoundBy::missing, "missing", "not found"},
+    {FoundBy::given, "given", "given"},
+    {FoundBy::loaded, "loaded", "already loaded"},
+    {FoundBy::assumed, "assumed", "assumed present"},
+    {FoundBy::system_folder, "system-folder", "system folder"},
+    {FoundBy::unsearched, "unsearched", "not searched"},
+    {FoundBy::interpreter, "interpreter", "interpreter"},
+    {FoundBy::own_path, "own-path", "named by path"},
+    {FoundBy::rpath, "rpath", "RPATH"},
+    {FoundBy::library_path, "ld-library-path", "LD_LIBRARY_PATH"},
+    {FoundBy::runpath, "runpath", "RUNPATH"},
+    {FoundBy::cache, "ld-so-cache", "ld.so.cache"},
+    {FoundBy::redirection, "redirection", ".local redirection"},
+    {FoundBy::side_by_side, "side-by-side", "side-by-side assembly"},
+    {FoundBy::known_dll, "known-dll", "KnownDLLs"},
+    {FoundBy::program_folder, "program-folder", "program's folder"},
+    {FoundBy::library_folder, "library-folder", "DLL's folder"},
+    {FoundBy::dll_folder, "dll-folder", "added DLL folder"},
+    {FoundBy::windows_folder, "windows-folder", "Windows folder"},
+    {FoundBy::working_folder, "working-folder", "working folder"},
+    {FoundBy::path, "path", "PATH"},
 };
 
 constexpr std::array<std::string_view, 6> mode_names{"standard",      "unsafe",       "altered",
                                                      "dll-directory", "search-flags", "packaged"};
 
-const RouteWords& words_for(Route route) {
-    return *std::ranges::find(routes, route, &RouteWords::route);
+const FoundByWords& words_for(FoundBy found_by) {
+    return *std::ranges::find(found_by_words, found_by, &FoundByWords::found_by);
 }
 
 /// Returns a shortest path between two modules, which is empty if `to` cannot be reached.
@@ -66,7 +66,7 @@ std::vector<std::size_t> shortest_path(const Graph& graph, std::size_t from, std
 
 }  // namespace
 
-std::string_view name_of(Route route) { return words_for(route).name; }
+std::string_view name_of(FoundBy found_by) { return words_for(found_by).name; }
 
 std::string_view name_of(LoadMode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
 
@@ -79,7 +79,7 @@ std::optional<LoadMode> parse_load_mode(std::string_view name) {
 }
 
 std::string Copy::how() const {
-    return text::concat(words_for(route).words,
+    return text::concat(words_for(found_by).words,
                         named_by.empty() ? "" : " of " + os::file_name(named_by));
 }
 

@@ -44,7 +44,7 @@ public:
         search_.emplace(process_, file_system_, file_cache_, program, by_name ? program : target);
 
         mode_ = has_host ? mode_of_process() : *process_.mode;
-        load_first(add({program, Route::given}, os::file_name(program), 0));
+        load_first(add({program, FoundBy::given}, os::file_name(program), 0));
         if (has_host && files_[0]) open_in_host(target, by_name);
         if (!files_[0]) graph_.modules[0].in_host = has_host;
 
@@ -80,7 +80,7 @@ private:
         } else if (same != graph_.modules.end()) {
             graph_.root = same - graph_.modules.begin();
         } else {
-            graph_.root = add({target, Route::given}, os::file_name(target), 0);
+            graph_.root = add({target, FoundBy::given}, os::file_name(target), 0);
         }
         load_first(graph_.root);
     }
@@ -150,10 +150,10 @@ private:
         const auto key = key_of(name);
         auto copies = search_->candidates(
             key, {mode_, importer, files_[user]->dependent_load_flags, assemblies_for(user)});
-        if (is_trusted) copies.insert(copies.begin(), {"", Route::assumed});
+        if (is_trusted) copies.insert(copies.begin(), {"", FoundBy::assumed});
         for (const auto& path : process_.loaded) {
             if (key_of(os::file_name(path)) == key)
-                copies.insert(copies.begin(), {path, Route::loaded});
+                copies.insert(copies.begin(), {path, FoundBy::loaded});
         }
         for (auto& copy : copies) copy.defect = defect_of(copy);
 
@@ -191,7 +191,7 @@ private:
 
     /// Only a file for another processor is passed over. Otherwise the first match is final.
     bool ends_search(const Copy& copy) {
-        return copy.route != Route::unsearched &&
+        return copy.found_by != FoundBy::unsearched &&
                (copy.defect.empty() || !file_cache_.get(copy.path, Detail::headers));
     }
 
@@ -210,13 +210,13 @@ private:
     }
 
     bool is_usable(std::size_t module) const {
-        return files_[module] || graph_.modules[module].file.route == Route::assumed;
+        return files_[module] || graph_.modules[module].file.found_by == FoundBy::assumed;
     }
 
     void report_absence(std::size_t library, std::size_t user) {
         const auto& module = graph_.modules[library];
         const bool may_be_installed = !file_system_.has_root() && !graph_.is_live &&
-                                      module.file.route == Route::missing &&
+                                      module.file.found_by == FoundBy::missing &&
                                       is_visual_cpp_runtime(key_of(module.name));
         graph_.problems.push_back(
             problem_of_absent(graph_, library, user, may_be_installed ? Effect::none : effect_));

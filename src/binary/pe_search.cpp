@@ -17,8 +17,8 @@ enum SearchFlag : std::uint16_t {
     search_default_folders = 0x1000,
 };
 
-void append(std::vector<Copy>& folders, const std::vector<std::string>& paths, Route route) {
-    for (const auto& path : paths) folders.push_back({path, route});
+void append(std::vector<Copy>& folders, const std::vector<std::string>& paths, FoundBy found_by) {
+    for (const auto& path : paths) folders.push_back({path, found_by});
 }
 
 /// Returns the prefix of the architecture's folders in WinSxS.
@@ -77,26 +77,26 @@ bool PeSearch::is_known(const std::string& name) const {
 
 PeSearch::Folders PeSearch::folders_for(LoadMode mode) const {
     using enum LoadMode;
-    const Copy program{os::parent(program_path_), Route::program_folder};
-    const Copy working{process_.working_folder, Route::working_folder};
-    const Copy system{system_, Route::system_folder};
+    const Copy program{os::parent(program_path_), FoundBy::program_folder};
+    const Copy working{process_.working_folder, FoundBy::working_folder};
+    const Copy system{system_, FoundBy::system_folder};
     Folders folders;
-    if (mode == packaged) append(folders, process_.dll_folders, Route::dll_folder);
+    if (mode == packaged) append(folders, process_.dll_folders, FoundBy::dll_folder);
     if (mode == altered || mode == search_flags) {
-        folders.push_back({opened_folder_, Route::library_folder});
+        folders.push_back({opened_folder_, FoundBy::library_folder});
     }
     if (mode != altered) folders.push_back(program);
-    if (mode == altered) append(folders, process_.set_dll_folders, Route::dll_folder);
+    if (mode == altered) append(folders, process_.set_dll_folders, FoundBy::dll_folder);
     if (mode == dll_directory || mode == search_flags) {
-        append(folders, process_.dll_folders, Route::dll_folder);
+        append(folders, process_.dll_folders, FoundBy::dll_folder);
     }
     if (mode == unsafe) folders.push_back(working);
     folders.push_back(system);
     if (mode == search_flags || mode == packaged) return folders;
 
-    append(folders, {system_16_bit_, windows_}, Route::windows_folder);
+    append(folders, {system_16_bit_, windows_}, FoundBy::windows_folder);
     if (mode == standard || mode == altered) folders.push_back(working);
-    append(folders, process_.path, Route::path);
+    append(folders, process_.path, FoundBy::path);
     return folders;
 }
 
@@ -106,13 +106,13 @@ PeSearch::Folders PeSearch::folders_for_flags(const Request& request) const {
     };
     Folders folders;
     if (request.flags & search_dll_folder) {
-        folders.push_back({os::parent(request.importer), Route::library_folder});
+        folders.push_back({os::parent(request.importer), FoundBy::library_folder});
     }
     if (has(search_program_folder)) {
-        folders.push_back({os::parent(program_path_), Route::program_folder});
+        folders.push_back({os::parent(program_path_), FoundBy::program_folder});
     }
-    if (has(search_added_folders)) append(folders, process_.dll_folders, Route::dll_folder);
-    if (has(search_system_folder)) folders.push_back({system_, Route::system_folder});
+    if (has(search_added_folders)) append(folders, process_.dll_folders, FoundBy::dll_folder);
+    if (has(search_system_folder)) folders.push_back({system_, FoundBy::system_folder});
     return folders;
 }
 
@@ -122,7 +122,7 @@ PeSearch::Folders PeSearch::redirections(const Request& request) {
     const auto local =
         file_system_.find_ignoring_case(home, os::file_name(program_path_) + ".local");
     if (!local.empty() && !program_.has_manifest) {
-        folders.push_back({file_system_.is_folder(local) ? local : home, Route::redirection});
+        folders.push_back({file_system_.is_folder(local) ? local : home, FoundBy::redirection});
     }
     const auto store = file_system_.find_ignoring_case(windows_, "WinSxS");
     const auto& shared = file_system_.entries(store);
@@ -131,11 +131,11 @@ PeSearch::Folders PeSearch::redirections(const Request& request) {
         const auto start =
             text::concat(assembly_architecture(program_), text::lower(assembly), '_');
         for (auto entry = shared.lower_bound(start + '\x7F'); entry != shared.lower_bound(start);) {
-            folders.push_back({os::join(store, (--entry)->second), Route::side_by_side});
+            folders.push_back({os::join(store, (--entry)->second), FoundBy::side_by_side});
         }
         for (const auto& owner : {os::parent(request.importer), home}) {
             folders.push_back(
-                {file_system_.find_ignoring_case(owner, assembly), Route::side_by_side});
+                {file_system_.find_ignoring_case(owner, assembly), FoundBy::side_by_side});
         }
     }
     return folders;
@@ -146,9 +146,9 @@ PeSearch::Folders PeSearch::unsearched_folders(const Request& request) const {
     append(folders,
            {os::parent(request.importer), opened_folder_, os::parent(program_path_),
             process_.working_folder},
-           Route::unsearched);
+           FoundBy::unsearched);
     for (const auto* list : {&process_.dll_folders, &process_.nearby_folders, &process_.path}) {
-        append(folders, *list, Route::unsearched);
+        append(folders, *list, FoundBy::unsearched);
     }
     return folders;
 }
@@ -159,18 +159,18 @@ std::vector<Copy> PeSearch::candidates(const std::string& name, const Request& r
         for (const auto& folder : folders) {
             const auto path = file_system_.find_ignoring_case(folder.path, name);
             const bool is_system =
-                folder.route == Route::system_folder || folder.route == Route::known_dll;
+                folder.found_by == FoundBy::system_folder || folder.found_by == FoundBy::known_dll;
             if (!path.empty() && !file_system_.is_folder(path)) {
-                copies.push_back({path, folder.route});
+                copies.push_back({path, folder.found_by});
             } else if (is_system && !has_whole_windows_ && is_part_of_windows(name)) {
-                copies.push_back({"", Route::assumed});
+                copies.push_back({"", FoundBy::assumed});
             }
         }
     };
     // What a known DLL imports is known too.
     const bool importer_is_known =
         is_in_windows(request.importer) && is_known(text::lower(os::file_name(request.importer)));
-    if (is_known(name) || importer_is_known) look_in({{system_, Route::known_dll}});
+    if (is_known(name) || importer_is_known) look_in({{system_, FoundBy::known_dll}});
     look_in(redirections(request));
     look_in(request.flags != 0 ? folders_for_flags(request) : folders_for(request.mode));
     look_in(unsearched_folders(request));

@@ -13,7 +13,7 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 
 Json copy_json(const binary::Copy& copy) {
     return {{"path", text_or_null(copy.path)},
-            {"found_by", name_of(copy.route)},
+            {"found_by", name_of(copy.found_by)},
             {"named_by", text_or_null(copy.named_by)},
             {"defect", text_or_null(copy.defect)}};
 }

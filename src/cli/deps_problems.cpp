@@ -14,9 +14,9 @@
 namespace anycl::cli {
 namespace {
 
+using binary::FoundBy;
 using binary::Graph;
 using binary::Problem;
-using binary::Route;
 using ProblemGroup = std::vector<const Problem*>;
 using enum Problem::Kind;
 
@@ -126,8 +126,8 @@ private:
         }
         if (!library_) return lines;
         const auto& file = library_->file;
-        if (file.route != Route::missing && file.route != Route::given) {
-            lines += line("winner:", located({file.path, file.route, file.named_by}));
+        if (file.found_by != FoundBy::missing && file.found_by != FoundBy::given) {
+            lines += line("winner:", located({file.path, file.found_by, file.named_by}));
         }
         for (const auto& copy : library_->shadowed) {
             const auto* label = copy.defect.empty() ? "no better:" : "unusable:";
@@ -150,15 +150,15 @@ private:
 
     std::string elf_remedy() const {
         // Only LD_PRELOAD takes precedence over an RPATH.
-        const auto route = library_->file.route;
-        const bool preloads =
-            route == Route::rpath || route == Route::own_path || route == Route::loaded;
+        const auto found_by = library_->file.found_by;
+        const bool preloads = found_by == FoundBy::rpath || found_by == FoundBy::own_path ||
+                              found_by == FoundBy::loaded;
         // LD_PRELOAD and LD_LIBRARY_PATH have no way to quote their separators.
         const bool fits_list =
             first_.would_do.find_first_of(preloads ? " :$" : ";:$") == std::string::npos;
         if (!suggest_commands_ || !fits_list) {
-            return route == Route::missing ? "put that copy where the linker looks"
-                                           : "replace the winner with that copy";
+            return found_by == FoundBy::missing ? "put that copy where the linker looks"
+                                                : "replace the winner with that copy";
         }
         if (preloads) return "run with LD_PRELOAD=" + text::shell_quote(first_.would_do);
         return "run with LD_LIBRARY_PATH=" + text::shell_quote(os::parent(first_.would_do)) +
@@ -166,10 +166,10 @@ private:
     }
 
     std::string pe_remedy() const {
-        const auto route = library_->file.route;
-        if (route == Route::known_dll) return {};
-        if (library_->in_host || route == Route::loaded || route == Route::redirection ||
-            route == Route::side_by_side) {
+        const auto found_by = library_->file.found_by;
+        if (found_by == FoundBy::known_dll) return {};
+        if (library_->in_host || found_by == FoundBy::loaded || found_by == FoundBy::redirection ||
+            found_by == FoundBy::side_by_side) {
             return "replace the winner with that copy";
         }
         const auto& neighbour = graph_.first_searched_for(*first_.library).file.path;

@@ -7,9 +7,9 @@
 namespace anycl::cli {
 namespace {
 
+using binary::FoundBy;
 using binary::Graph;
 using binary::Problem;
-using binary::Route;
 
 /// Returns, for each module, the style of its most severe problem.
 std::vector<Style> styles_of(const Graph& graph) {
@@ -38,7 +38,7 @@ private:
         const auto& root = graph_.modules[graph_.root];
         auto facts = text::concat(graph_.format == binary::Format::elf ? "ELF" : "PE",
                                   graph_.machine.empty() ? "" : ", ", graph_.machine);
-        if (root.file.route != Route::given) facts += ", " + root.file.how();
+        if (root.file.found_by != FoundBy::given) facts += ", " + root.file.how();
         text_ += styled(Style::bold, root.file.path.empty() ? root.name : root.file.path) + "  " +
                  styled(Style::dim, '[' + facts + ']') + '\n';
         if (graph_.has_host()) write_note("", "host: " + graph_.modules[0].file.path);
@@ -65,7 +65,7 @@ private:
 
     /// The dependencies among Windows' KnownDLLs are left out, as they would fill pages.
     std::span<const binary::Need> needs_of(std::size_t module) const {
-        if (graph_.modules[module].file.route == Route::known_dll) return {};
+        if (graph_.modules[module].file.found_by == FoundBy::known_dll) return {};
         return graph_.modules[module].needs;
     }
 
@@ -77,7 +77,7 @@ private:
         std::vector<std::string> repeats;
         for (const auto& need : needs_of(module)) {
             const bool is_primary = primary_edges_[need.module] == &need;
-            if (graph_.modules[need.module].file.route == Route::assumed) {
+            if (graph_.modules[need.module].file.found_by == FoundBy::assumed) {
                 if (is_primary) assumed.push_back(text::printable(need.name));
             } else if (is_primary) {
                 in_full.push_back(&need);
@@ -122,7 +122,7 @@ private:
     }
 
     void write_copies(const binary::Module& module, const std::string& indent) {
-        if (module.file.route == Route::missing) return;
+        if (module.file.found_by == FoundBy::missing) return;
         for (const auto& copy : module.shadowed) {
             if (!copy.defect.empty()) continue;
             write_note(indent, text::concat("shadows ", copy.path, "  [", copy.how(), ']'));

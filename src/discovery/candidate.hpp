@@ -96,8 +96,8 @@ struct Candidate {
     /// Returns the source, or the library if the driver is unregistered.
     const std::string& label() const { return source.empty() ? library : source; }
 
-    void drop(Fate verdict, std::string why) {
-        fate = verdict;
+    void drop(Fate new_fate, std::string why) {
+        fate = new_fate;
         reason = std::move(why);
     }
 };

@@ -12,6 +12,7 @@ anycl_module(doctor
         checks/devices.cpp
         checks/duplicates.cpp
         checks/evidence.cpp
+        checks/gpu_without_platform.cpp
         checks/limits.cpp
         checks/links.cpp
         checks/loader.cpp
@@ -22,7 +23,6 @@ anycl_module(doctor
         checks/selftests.cpp
         checks/settings.cpp
         checks/start.cpp
-        checks/uncovered.cpp
         diagnose.cpp
         explain.cpp
         facts.cpp

@@ -33,8 +33,8 @@ Findings findings_of_linker(const os::Completion& trace) {
 Findings findings_of(const Graph& graph) {
     Findings findings;
     for (const auto& module : graph.modules) {
-        if (module.file.route == Route::given) continue;
-        const bool is_absent = module.file.route == Route::missing;
+        if (module.file.found_by == FoundBy::given) continue;
+        const bool is_absent = module.file.found_by == FoundBy::missing;
         findings.insert(is_absent ? "absent " + module.name : os::real_path(module.file.path));
     }
     for (const auto& problem : graph.problems) {

@@ -29,7 +29,7 @@ protected:
     /// Returns a text such as "lib/libf.so by runpath", with the path relative to the sandbox.
     std::string place(const Copy& copy) const {
         const auto path = text::replace_all(copy.path, box.root() + '/', "");
-        return text::concat(path, path.empty() ? "" : " by ", name_of(copy.route));
+        return text::concat(path, path.empty() ? "" : " by ", name_of(copy.found_by));
     }
 
     std::string place(const Graph& graph, std::string_view name) const {

@@ -55,19 +55,20 @@ void check_no_driver(CheckContext& context) {
         for (const auto& path : system.other_size_drivers)
             finding.evidence.push_back(path + " is registered for the other word size only");
     }
-    for (const auto& device : context.unexplained)
+    for (const auto& device : context.gpus_without_finding)
         finding.evidence.push_back("without a driver: " + describe(device));
-    if (!context.unexplained.empty()) {
+    if (!context.gpus_without_finding.empty()) {
         const auto pocl = context.fixes.install(Package::pocl);
-        std::ranges::stable_partition(context.unexplained, std::not_fn(is_before_intels_runtime));
-        finding.fix = install_driver_for(context, context.unexplained.front());
+        std::ranges::stable_partition(context.gpus_without_finding,
+                                      std::not_fn(is_before_intels_runtime));
+        finding.fix = install_driver_for(context, context.gpus_without_finding.front());
         if (!finding.fix.starts_with(pocl)) {
             finding.fix = context.fixes.with_advice(
                 finding.fix, "or, for the CPU, PoCL: " + without_advice(pocl));
         }
     }
     context.add(std::move(finding));
-    context.unexplained.clear();
+    context.gpus_without_finding.clear();
 }
 
 void check_empty(CheckContext& context, const Driver& driver, bool is_only_cause) {
@@ -99,7 +100,8 @@ void check_empty(CheckContext& context, const Driver& driver, bool is_only_cause
 void check_absences(CheckContext& context) {
     const auto& drivers = context.facts.drivers;
     if (drivers.empty() && (context.is_linux() || context.report.ok())) check_no_driver(context);
-    for (const auto& device : context.unexplained) check_uncovered(context, device);
+    for (const auto& device : context.gpus_without_finding)
+        check_gpu_without_platform(context, device);
     check_unknown_nodes(context);
     const auto needs_a_reason = [&context] {
         return !context.has_listed_device() && context.report.ok();

@@ -78,15 +78,16 @@ CheckContext::CheckContext(const Facts& known)
       packages(known),
       settings(environment_of(known.system)),
       arrangement(discovery::arrange(candidates_of(known.drivers), settings)),
-      unexplained(unmatched_hardware(compute_hardware(known.hardware), offered_devices(known))),
-      uncovered_(unexplained) {
+      gpus_without_finding(
+          gpus_not_among(compute_hardware(known.hardware), offered_devices(known))),
+      gpus_without_platform_(gpus_without_finding) {
     for (const auto& platform : arrangement.platforms) {
         for (const auto& device : platform.devices) {
             report.devices.push_back(
                 result_of(facts.drivers[platform.candidate], platform.position, device));
         }
     }
-    report.missing_devices = unexplained.size();
+    report.missing_devices = gpus_without_finding.size();
 }
 
 void CheckContext::add(Finding finding) {
@@ -121,9 +122,9 @@ bool CheckContext::has_listed_device() const { return !offered_devices(facts).em
 
 bool CheckContext::lacks_hardware_for(const Driver& driver) const {
     const auto vendor_id = vendor_of(driver.candidate);
-    if (is_mesa(driver.candidate)) return !uncovered_.empty();
+    if (is_mesa(driver.candidate)) return !gpus_without_platform_.empty();
     return vendor_id != vendor::unknown &&
-           std::ranges::count(uncovered_, vendor_id, &Gpu::vendor) > 0;
+           std::ranges::count(gpus_without_platform_, vendor_id, &Gpu::vendor) > 0;
 }
 
 bool CheckContext::is_unneeded(const Driver& driver) const {
@@ -135,9 +136,9 @@ bool CheckContext::is_only_driver_of_a_gpu(const Driver& driver) const {
     for (const DeviceResult& device : report.devices) {
         if (device.driver != driver.candidate.library) others.push_back(device.listing);
     }
-    const auto left = unmatched_hardware(compute_hardware(facts.hardware), others);
+    const auto left = gpus_not_among(compute_hardware(facts.hardware), others);
     const auto vendor_id = vendor_served_by(driver, facts.system);
-    return unmatched_hardware(left, devices_of(driver.alone.listing)).size() < left.size() ||
+    return gpus_not_among(left, devices_of(driver.alone.listing)).size() < left.size() ||
            (vendor_id != vendor::unknown && std::ranges::count(left, vendor_id, &Gpu::vendor) > 0);
 }
 
@@ -153,14 +154,14 @@ void CheckContext::account_for(const Driver& driver) {
     accounted_drivers_.insert(&driver);
     const auto vendor_id = vendor_served_by(driver, facts.system);
     const bool is_broken_mesa = is_mesa(driver.candidate) && driver.alone.fault;
-    std::erase_if(unexplained, [&](const Gpu& device) {
+    std::erase_if(gpus_without_finding, [&](const Gpu& device) {
         const BoardGpu* board = board_gpu(device);
         return (vendor_id != vendor::unknown && device.vendor == vendor_id) ||
                (is_broken_mesa && board && !board->rusticl_name.empty());
     });
-    unexplained = unmatched_hardware(unexplained, devices_of(driver.alone.listing));
+    gpus_without_finding = gpus_not_among(gpus_without_finding, devices_of(driver.alone.listing));
     for (const auto& workaround : driver.workarounds)
-        unexplained = unmatched_hardware(unexplained, devices_of(workaround.listing));
+        gpus_without_finding = gpus_not_among(gpus_without_finding, devices_of(workaround.listing));
 }
 
 }  // namespace anycl::doctor

@@ -61,14 +61,14 @@ public:
     discovery::Settings settings;
     discovery::Arrangement arrangement;
     /// GPUs and accelerators that no platform offers, and that no finding accounts for yet.
-    std::vector<Gpu> unexplained;
+    std::vector<Gpu> gpus_without_finding;
     /// Vendors whose hardware no driver can reach. `vendor::unknown` stands for a device node of an
     /// unknown vendor.
     std::set<std::uint32_t> blocked_vendors;
     Report report;
 
 private:
-    std::vector<Gpu> uncovered_;
+    std::vector<Gpu> gpus_without_platform_;
     std::set<const Driver*> accounted_drivers_;
 };
 
@@ -95,7 +95,7 @@ void check_duplicates(CheckContext& context);
 /// Reports the missing drivers and devices that no earlier check has explained.
 void check_absences(CheckContext& context);
 /// Reports a GPU that no platform offers, though nothing is broken.
-void check_uncovered(CheckContext& context, const Gpu& device);
+void check_gpu_without_platform(CheckContext& context, const Gpu& device);
 void check_default_device(CheckContext& context);
 /// Checks the program or process that --for or --pid names.
 void check_program(CheckContext& context, const Program& program);
@@ -131,8 +131,8 @@ std::string why_unseen(const System& system, const Loader& loader,
 /// Returns the GPUs and accelerators that could run OpenCL, on any bus.
 std::vector<Gpu> compute_hardware(const Hardware& hardware);
 /// Pairs each OpenCL device with a piece of hardware, and returns the hardware that is left over.
-std::vector<Gpu> unmatched_hardware(std::vector<Gpu> hardware,
-                                    std::vector<discovery::DeviceListing> devices);
+std::vector<Gpu> gpus_not_among(std::vector<Gpu> hardware,
+                                std::vector<discovery::DeviceListing> devices);
 /// Returns false for a CPU, and for a software device that calls itself a GPU.
 bool is_hardware(const discovery::DeviceListing& device);
 

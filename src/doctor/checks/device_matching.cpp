@@ -59,7 +59,7 @@ bool is_hardware(const DeviceListing& device) {
            !device.name.starts_with("Oclgrind");
 }
 
-std::vector<Gpu> unmatched_hardware(std::vector<Gpu> hardware, std::vector<DeviceListing> devices) {
+std::vector<Gpu> gpus_not_among(std::vector<Gpu> hardware, std::vector<DeviceListing> devices) {
     std::erase_if(devices, std::not_fn(is_hardware));
     const auto pair_off = [&](auto is_match) {
         std::erase_if(devices, [&](const DeviceListing& device) {

@@ -199,7 +199,7 @@ void check_stray_nodes(CheckContext& context) {
         if (node.refusal.empty() || is_of_no_gpu) continue;
         context.add(node_finding(context, node));
         context.blocked_vendors.insert(vendor::unknown);
-        std::erase_if(context.unexplained, [](const Gpu& device) {
+        std::erase_if(context.gpus_without_finding, [](const Gpu& device) {
             return device.vendor != vendor::nvidia && device.render_node.empty();
         });
     }

@@ -172,7 +172,7 @@ void check_services(CheckContext& context) {
                      "a Xeon Phi is present, and the MPSS daemon (mpssd) is not running",
                      {describe(device)},
                      context.deployment.on_host({"service mpss start"})});
-        std::erase_if(context.unexplained, is_xeon_phi);
+        std::erase_if(context.gpus_without_finding, is_xeon_phi);
     }
 }
 
@@ -193,7 +193,7 @@ void check_obstacles(CheckContext& context) {
                              ? std::vector{&adapter_obstacle}
                              : std::vector{&other_use, &power, &kernel_module, &node_obstacle};
     check_services(context);
-    std::erase_if(context.unexplained, [&](const Gpu& device) {
+    std::erase_if(context.gpus_without_finding, [&](const Gpu& device) {
         for (const auto find_obstacle : finders) {
             auto finding = find_obstacle(context, device);
             if (!finding) continue;

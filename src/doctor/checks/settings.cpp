@@ -19,9 +19,9 @@ void add_hidden(CheckContext& context, const std::string& variable, const std::s
 
 /// Runs `explain`, and takes the hardware that it accounts for out of the count of missing devices.
 void as_intended(CheckContext& context, auto explain) {
-    const auto before = context.unexplained.size();
+    const auto before = context.gpus_without_finding.size();
     explain();
-    context.report.missing_devices -= before - context.unexplained.size();
+    context.report.missing_devices -= before - context.gpus_without_finding.size();
 }
 
 void check_driver_variables(CheckContext& context) {
@@ -45,8 +45,9 @@ void add_ruled_out(CheckContext& context, const discovery::Candidate& driver,
         fmt::format("{}={} keeps other drivers from loading", variable, context.fixes.quote(value)),
         {describe_origin(driver)},
         context.fixes.unset(variable)};
-    const auto gpus = std::erase_if(
-        context.unexplained, [&](const Gpu& device) { return device.vendor == vendor_of(driver); });
+    const auto gpus = std::erase_if(context.gpus_without_finding, [&](const Gpu& device) {
+        return device.vendor == vendor_of(driver);
+    });
     finding.is_shown_by_default = gpus > 0 || !context.has_listed_device();
     // Some conda packages set the variable on activation, so nobody has chosen to lose the GPU.
     const bool is_condas = context.paths.is_within(value, system.variable("CONDA_PREFIX"));
@@ -90,7 +91,7 @@ void check_allocation(CheckContext& context) {
             });
         if (!has_one || !context.facts.system.variables.contains(variable)) continue;
         as_intended(context, [&, vendor_id = vendor_id] {
-            std::erase_if(context.unexplained, [&](const Gpu& device) {
+            std::erase_if(context.gpus_without_finding, [&](const Gpu& device) {
                 if (device.vendor == vendor_id)
                     add_hidden(context, variable, "some GPUs, probably", {describe(device)});
                 return device.vendor == vendor_id;

@@ -50,7 +50,7 @@ std::optional<Finding> blame_variable(const CheckContext& context, const Driver&
     const bool matters = brings_gpu(context, driver, *workaround);
     // A software device does not make up for a missing GPU, and ROCm lists cards on which it can
     // run nothing.
-    if ((!matters && !context.unexplained.empty()) ||
+    if ((!matters && !context.gpus_without_finding.empty()) ||
         (workaround->fault && !is_mesa(driver.candidate)))
         return std::nullopt;
 

@@ -121,7 +121,7 @@ public:
             loadable.push_back(driver);
             for (const auto& module : graph.value.modules) {
                 const bool is_programs =
-                    module.in_host || (module.file.route == binary::Route::rpath &&
+                    module.in_host || (module.file.found_by == binary::FoundBy::rpath &&
                                        os::is_same_file(module.file.named_by, process.host));
                 if (is_programs) libraries.push_back(module.file.path);
             }
@@ -153,7 +153,7 @@ private:
     bool take_mapped() {
         for (const auto& path : process_.loaded) {
             if (!os::file_name(path).starts_with("libOpenCL")) continue;
-            take({os::file_name(path), {path, binary::Route::loaded}});
+            take({os::file_name(path), {path, binary::FoundBy::loaded}});
             break;
         }
         return program_.loader.has_value();

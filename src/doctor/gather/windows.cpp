@@ -70,7 +70,8 @@ std::optional<binary::Module> usual_windows_loader(discovery::Host host) {
             (!copies.empty() && os::is_same_file(path, own)))
             continue;
         const bool is_systems = os::parent(path) == discovery::system_folder(host.windows);
-        copies.push_back({path, is_systems ? binary::Route::system_folder : binary::Route::path});
+        copies.push_back(
+            {path, is_systems ? binary::FoundBy::system_folder : binary::FoundBy::path});
     }
     if (copies.empty()) return std::nullopt;
     return binary::Module{"OpenCL.dll", copies.front(), {copies.begin() + 1, copies.end()}};

@@ -13,7 +13,7 @@
 namespace anycl::doctor {
 namespace {
 
-using binary::Route;
+using binary::FoundBy;
 
 constexpr const char* loader_dll = "OpenCL.dll";
 
@@ -93,7 +93,8 @@ std::optional<binary::Module> find_windows_loader(Program& program, const binary
         return graph.modules[*linked];
     }
     for (const auto& path : process.loaded) {
-        if (is_loader_name(path)) return binary::Module{os::file_name(path), {path, Route::loaded}};
+        if (is_loader_name(path))
+            return binary::Module{os::file_name(path), {path, FoundBy::loaded}};
     }
     const auto opener = opener_in(graph, windows);
     if (opener.empty()) return std::nullopt;

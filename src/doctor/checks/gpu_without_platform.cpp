@@ -241,7 +241,7 @@ std::string install_driver_for(const CheckContext& context, const Gpu& device) {
     return fixes.install(device.driver == "nvidia" ? Package::nvidia : Package::nvidia_module);
 }
 
-void check_uncovered(CheckContext& context, const Gpu& device) {
+void check_gpu_without_platform(CheckContext& context, const Gpu& device) {
     const auto location = device.address.empty() ? "" : " at " + device.address;
     Finding finding{Id::gpu_uncovered,
                     Severity::error,
