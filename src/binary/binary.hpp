@@ -185,7 +185,7 @@ struct Graph {
 };
 
 /// Resolves the dependencies of the program or library at `path`. The error is a whole sentence,
-/// for a file or host that is absent or no binary. A damaged file is a Problem instead.
+/// for a file or host that is absent or not a binary. A damaged file is a Problem instead.
 os::Outcome<Graph> resolve(const std::string& path, const Process& process = {});
 
 /// Resolves `name` as dlopen or LoadLibrary would in `process.host`, which must be given. If no

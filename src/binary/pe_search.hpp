@@ -28,7 +28,7 @@ public:
     std::vector<Copy> candidates(const std::string& name, const Request& request);
 
     /// Returns the DLL that implements an API set. The name is empty if the set is assumed to
-    /// exist, and there is none if `name` is no API set.
+    /// exist, and there is none if `name` is not an API set.
     std::optional<std::string> api_set_host(const std::string& name,
                                             const std::string& importer) const;
     bool is_in_windows(const std::string& path) const;

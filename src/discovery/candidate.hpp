@@ -69,8 +69,8 @@ struct Candidate {
     std::string name;
     /// The path of the library that `name` resolves to, or empty if none was found.
     std::string library;
-    /// The flaws that anycl overcame and other loaders would not. Each completes a sentence that
-    /// starts with `source`: "has Windows line ends".
+    /// The repairs that anycl made and other loaders would not. Each entry names the flaw that was
+    /// repaired, and completes a sentence that starts with `source`: "has Windows line ends".
     std::vector<std::string> repairs;
 
     Fate fate = Fate::kept;

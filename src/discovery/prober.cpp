@@ -12,7 +12,7 @@
 namespace anycl::discovery {
 namespace {
 
-/// A busy machine's delay in starting the helper is no driver's fault, however short the timeout.
+/// A busy machine's delay in starting the helper does not count against a driver's timeout.
 constexpr os::Seconds time_to_start{20};
 
 /// Returns the helper's environment, in which a driver finds the same libraries as in the program.
@@ -62,7 +62,7 @@ os::Command Prober::command_for(const ProbeRequest& request) const {
     if (request.through_exit) arguments.emplace_back("--through-exit");
     arguments.insert(arguments.end(), request.libraries.begin(), request.libraries.end());
     auto command = command_for(std::move(arguments));
-    // Drivers that are slow alone are slower together, and that is no conflict.
+    // Drivers that are slow alone are slower together, and that is not a conflict.
     command.timeout *= static_cast<double>(request.libraries.size());
     return command;
 }

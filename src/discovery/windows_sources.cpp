@@ -80,7 +80,7 @@ Source source_of(const os::RegistryValue& value, const std::string& key,
         source.flaw = text::concat("has a value named ", value.name, ", and not ", meant);
         source.meant = std::move(meant);
     } else if (value.type != Type::number) {
-        source.flaw = text::concat("names ", value.name, " with a value that is no REG_DWORD");
+        source.flaw = text::concat("names ", value.name, " with a value that is not a REG_DWORD");
     }
     return source;
 }

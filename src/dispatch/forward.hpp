@@ -44,8 +44,8 @@ struct Forward<Slot> {
 template <auto Slot>
 inline constexpr auto entry = &Forward<Slot>::call;
 
-// These functions have their own entry points, since their first argument is no handle, or may be a
-// null platform.
+// These functions have their own entry points, since their first argument is not a handle, or may
+// be a null platform.
 #define ANYCL_ENTRY(name, function) \
     template <>                     \
     inline constexpr auto entry<&api::Table::name> = &function

@@ -29,7 +29,7 @@ const IntelGeneration* intel_generation(std::uint32_t pci_device) {
         {0x0a02, 0x0a2e, {"Haswell",         beignet}},
         {0x0c02, 0x0c2e, {"Haswell",         beignet}},
         {0x0d02, 0x0d2e, {"Haswell",         beignet}},
-        // These two generations are no older than Broadwell, but neither runtime supports them.
+        // These two generations are not older than Broadwell, but neither runtime supports them.
         {0x22b0, 0x22b3, {"Cherry Trail",    beignet}},
         {0x5a40, 0x5a5c, {"Cannon Lake",     none}},
 

@@ -59,7 +59,7 @@ std::vector<Completion> monitor_children(const std::vector<Command>& commands, W
         }
         if (running.empty()) break;
         wait(running);
-        // A long gap means that the job was suspended, which is no child's fault.
+        // A long gap means that the job was suspended, which is not the child's fault.
         const auto now = Clock::now();
         const auto elapsed = std::min(Seconds(now - last), Seconds(0.5));
         last = now;

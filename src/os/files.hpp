@@ -41,8 +41,8 @@ bool is_folder(const std::string& path);
 bool is_same_file(const std::string& left, const std::string& right);
 bool is_executable(const std::string& path);
 
-/// Returns the target of a symbolic link, or nothing if `path` is no link. On Windows, it returns
-/// the final target of a link or junction.
+/// Returns the target of a symbolic link, or nothing if `path` is not a link. On Windows, it
+/// returns the final target of a link or junction.
 std::optional<std::string> link_target(const std::string& path);
 /// Returns the absolute path without links, or `path` itself if it does not exist.
 std::string real_path(const std::string& path);

@@ -9,7 +9,7 @@ struct LibraryFile {
     enum class State {
         loadable,
         unreadable,
-        /// The file is no shared library, or is truncated, which would kill the linker with SIGBUS.
+        /// The file is not a shared library, or is truncated and would raise SIGBUS in the linker.
         invalid,
         /// The library is for another processor or word size.
         foreign,

@@ -15,7 +15,7 @@ struct Limit {
     Resource resource = Resource::address_space;
     /// The soft limit, in bytes, in seconds or as a count.
     std::int64_t soft = 0;
-    /// Whether the hard limit is high enough to be no trouble.
+    /// Whether the hard limit is high enough not to cause trouble.
     bool can_be_lifted = false;
 
     /// Each new thread reserves as much as the stack's limit, so that limit can also be too high.

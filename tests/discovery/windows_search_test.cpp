@@ -133,7 +133,7 @@ TEST_F(OnWindows, AValueThatIsNotZeroKeepsItsDriverOff) {
                        {dll("v/text.dll"), Type::text, 0, {"0"}}};
     stored("u1/B1/amdocl64.dll");
     EXPECT_THAT(found(), ElementsAre("switched-off:amdocl64.dll", "registry:v/text.dll"));
-    EXPECT_THAT(find_candidates(host)[1].repairs, ElementsAre(HasSubstr("no REG_DWORD")));
+    EXPECT_THAT(find_candidates(host)[1].repairs, ElementsAre(HasSubstr("not a REG_DWORD")));
 }
 
 TEST_F(OnWindows, AStalePathIsRepairedUnlessStrict) {

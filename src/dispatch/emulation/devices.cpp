@@ -69,7 +69,7 @@ cl_int partition(const Ours* list, Column from, Column to, Create create) {
     return static_cast<cl_int>(translate(errors, code, to, from).value_or(code));
 }
 
-/// Returns whether `device` is a sub-device, and fails if it is no device at all.
+/// Returns whether `device` is a sub-device, and fails if it is not a device at all.
 bool is_sub_device(const Route& route, cl_device_id device) {
     const auto query = route.calls.clGetDeviceInfo;
     info<cl_device_type>(query, device, CL_DEVICE_TYPE);

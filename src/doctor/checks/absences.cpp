@@ -1,3 +1,5 @@
+// Reports what is missing and no earlier check has explained: a machine without a driver, a GPU
+// without a platform, and a platform without a device.
 #include <algorithm>
 
 #include "discovery/sources.hpp"

@@ -136,7 +136,7 @@ Cause blame_windows(const CheckContext& context, const Driver& driver, const Ver
     return finding;
 }
 
-/// Drivers try to load many optional libraries, so a failed dlopen() alone is no evidence.
+/// Drivers try to load many optional libraries, so a failed dlopen() alone is not evidence.
 bool is_probably_needed(const LinkProblem& link, const Verdict& verdict) {
     if (link.chain.empty() || std::ranges::any_of(link.chain, is_optional_library)) return false;
     const auto& name = link.chain.back();

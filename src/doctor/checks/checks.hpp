@@ -60,7 +60,8 @@ public:
     LinuxPackages packages;
     discovery::Settings settings;
     discovery::Arrangement arrangement;
-    /// GPUs and accelerators that no platform offers, and that no finding accounts for yet.
+    /// The GPUs and accelerators that no platform offers, and whose absence no finding explains
+    /// yet. A check removes those that its finding explains.
     std::vector<Gpu> gpus_without_finding;
     /// Vendors whose hardware no driver can reach. `vendor::unknown` stands for a device node of an
     /// unknown vendor.
@@ -68,6 +69,7 @@ public:
     Report report;
 
 private:
+    /// All GPUs and accelerators that no platform offers, whether or not a finding explains them.
     std::vector<Gpu> gpus_without_platform_;
     std::set<const Driver*> accounted_drivers_;
 };

@@ -17,7 +17,7 @@ constinit std::atomic<DWORD> last_fault{0};
 
 LONG WINAPI note_fault(EXCEPTION_POINTERS* exception) {
     const DWORD code = exception->ExceptionRecord->ExceptionCode;
-    // A C++ exception is no sign of trouble.
+    // A C++ exception is not a sign of trouble.
     if (code >> 28 == 0xC && is_crash(code)) last_fault = code;
     return EXCEPTION_CONTINUE_SEARCH;
 }
