@@ -15,7 +15,7 @@ from hypothesis.extra import numpy as hnp
 
 import anycl as cl
 import anycl.array as cla
-from anycl.array._views import axes_in_memory_order
+from anycl.array._view_functions import axes_in_memory_order
 
 REDUCTIONS = "sum prod min max argmin argmax any all mean var std".split()
 

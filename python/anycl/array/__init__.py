@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from anycl._runtime.numpy_compat import IS_OLD as _IS_OLD_NUMPY
 from anycl.array import (
-    _elementwise,
+    _math_functions,
     _hooks,
     _host,
     _manipulation,
@@ -85,7 +85,7 @@ from anycl.array._take_put import (
 
 # NumPy's functions
 from anycl.array._creation_like import full_like as full_like, ones_like as ones_like
-from anycl.array._elementwise import (
+from anycl.array._math_functions import (
     allclose as allclose,
     angle as angle,
     array_equal as array_equal,
@@ -156,7 +156,7 @@ from anycl.array._reductions import (
     std as std,
     var as var,
 )
-from anycl.array._scans import (
+from anycl.array._scan_functions import (
     argwhere as argwhere,
     compress as compress,
     count_nonzero as count_nonzero,
@@ -318,7 +318,7 @@ else:
 empty = Array
 amax = _reductions.max
 amin = _reductions.min
-around = _elementwise.round
+around = _math_functions.round
 concat = _manipulation.concatenate
 permute_dims = _shapes.transpose
 

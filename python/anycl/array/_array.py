@@ -19,19 +19,19 @@ from anycl._runtime.events import Event, WaitList
 from anycl._runtime.host_arrays import Shape
 from anycl.array import (
     _dispatch,
-    _dlpack,
-    _elementwise,
+    _host_transfers,
     _indexing,
     _linear_algebra,
     _manipulation,
+    _math_functions,
     _pickling,
     _reductions,
-    _scans,
+    _scan_functions,
     _shapes,
     _sorting,
-    _transfers,
+    _to_dlpack,
     _ufuncs,
-    _views,
+    _view_functions,
 )
 from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
@@ -141,20 +141,20 @@ class Array(_core.Array):
         self, queue: CommandQueue | None = None, ary: NDArray[Any] | None = None
     ) -> NDArray[Any]:
         """Copies the elements into `ary` or a new NumPy array, and returns that array."""
-        if ary is not None and not _transfers.is_contiguous(ary):
+        if ary is not None and not _host_transfers.is_contiguous(ary):
             ary[...] = self.get(queue)
             return ary
-        return _transfers.read(self, queue, ary, True)[0]
+        return _host_transfers.read(self, queue, ary, True)[0]
 
     def get_async(
         self, queue: CommandQueue | None = None, ary: NDArray[Any] | None = None
     ) -> tuple[NDArray[Any], Event]:
         """Starts a `get()`. The host array is filled once the returned event is complete."""
-        return _transfers.read(self, queue, ary, False)
+        return _host_transfers.read(self, queue, ary, False)
 
     def set(self, ary: ArrayLike, queue: CommandQueue | None = None, async_: bool = False) -> None:
         """Copies from the host. With `async_`, `ary` must not change until `finish()`."""
-        _transfers.write(self, ary, queue, not async_)
+        _host_transfers.write(self, ary, queue, not async_)
 
     def map_to_host(
         self,
@@ -167,11 +167,11 @@ class Array(_core.Array):
 
         Release the result's `base` before the device uses the array again.
         """
-        return _transfers.map_to_host(on_queue(self, queue), flags, is_blocking, wait_for)
+        return _host_transfers.map_to_host(on_queue(self, queue), flags, is_blocking, wait_for)
 
     def item(self, *position: Any) -> Any:
         """Returns the element at a position, or else the only element, as a Python scalar."""
-        return _transfers.item(self, position)
+        return _host_transfers.item(self, position)
 
     def tolist(self) -> Any:
         """Returns the elements as nested lists of Python scalars."""
@@ -198,7 +198,7 @@ class Array(_core.Array):
     def ravel(self, order: str = "C") -> Self:
         """Returns the elements as a contiguous 1-d array, which is a view if possible."""
         if order in ("K", "k"):
-            return self._transpose(_views.axes_in_memory_order(self)).ravel()
+            return self._transpose(_view_functions.axes_in_memory_order(self)).ravel()
         order = self._order() if order in ("A", "a") else order
         dense = self if self._is_contiguous(order) else self._astype(self.dtype, order)
         return dense._reshape(-1, order)
@@ -231,7 +231,7 @@ class Array(_core.Array):
 
     def view(self, dtype: DTypeLike | None = None) -> Self:
         """Returns a view of the same bytes as another dtype."""
-        return _views.reinterpret(self, self.dtype if dtype is None else np.dtype(dtype))
+        return _view_functions.reinterpret(self, self.dtype if dtype is None else np.dtype(dtype))
 
     @property
     def real(self) -> Self:
@@ -344,11 +344,11 @@ class Array(_core.Array):
 
     def nonzero(self) -> Any:
         """Returns the indices of the non-zero elements for each axis, as numpy.nonzero() does."""
-        return _scans.nonzero(self)
+        return _scan_functions.nonzero(self)
 
     def compress(self, condition: Any, axis: int | None = None, out: Any = None) -> Any:
         """Returns the slices along an axis where `condition` is true, as numpy.compress() does."""
-        return _scans.compress(condition, self, axis, out)
+        return _scan_functions.compress(condition, self, axis, out)
 
     # Arithmetic
 
@@ -371,11 +371,11 @@ class Array(_core.Array):
 
     def clip(self, min: Any = None, max: Any = None, out: Any = None) -> Any:
         """Limits each element to the interval from `min` to `max`, as numpy.clip() does."""
-        return _elementwise.clip(self, min, max, out)
+        return _math_functions.clip(self, min, max, out)
 
     def round(self, decimals: int = 0, out: Any = None) -> Any:
         """Rounds to a number of decimals, with halves to even, as numpy.round() does."""
-        return _elementwise.round(self, decimals, out)
+        return _math_functions.round(self, decimals, out)
 
     def dot(self, b: Any, out: Any = None) -> Any:
         """Returns the dot product with `b`, as numpy.dot() does."""
@@ -407,7 +407,7 @@ class Array(_core.Array):
         return other // self, other % self
 
     def __round__(self, digits: int | None = None) -> Any:
-        return _elementwise.round(self, digits or 0) if self.ndim else round(self.item(), digits)
+        return _math_functions.round(self, digits or 0) if self.ndim else round(self.item(), digits)
 
     __div__ = _core.Array.__truediv__
     __rdiv__ = _core.Array.__rtruediv__
@@ -534,11 +534,11 @@ class Array(_core.Array):
 
     def cumsum(self, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
         """Returns the cumulative sum along an axis, as numpy.cumsum() does."""
-        return _scans.cumsum(self, axis, dtype, out)
+        return _scan_functions.cumsum(self, axis, dtype, out)
 
     def cumprod(self, axis: Any = None, dtype: Any = None, out: Any = None) -> Any:
         """Returns the cumulative product along an axis, as numpy.cumprod() does."""
-        return _scans.cumprod(self, axis, dtype, out)
+        return _scan_functions.cumprod(self, axis, dtype, out)
 
     # Sorting
 
@@ -594,13 +594,13 @@ class Array(_core.Array):
         return bool(self.item())
 
     def __int__(self) -> int:
-        return int(_transfers.to_scalar(self))
+        return int(_host_transfers.to_scalar(self))
 
     def __float__(self) -> float:
-        return float(_transfers.to_scalar(self))
+        return float(_host_transfers.to_scalar(self))
 
     def __complex__(self) -> complex:
-        return complex(_transfers.to_scalar(self))
+        return complex(_host_transfers.to_scalar(self))
 
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":
@@ -662,7 +662,7 @@ class Array(_core.Array):
         return _dispatch.call_function(self, function, types, arguments, keywords)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return _dlpack.device_of(self)
+        return _to_dlpack.device_of(self)
 
     def __dlpack__(
         self,
@@ -672,7 +672,7 @@ class Array(_core.Array):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> object:
-        return _dlpack.export(self, stream, max_version, dl_device, copy)
+        return _to_dlpack.export(self, stream, max_version, dl_device, copy)
 
     def __dask_tokenize__(self) -> object:
         """Gives equal arrays the same token in every process, which their pickles would not."""

@@ -12,8 +12,8 @@ from anycl._runtime.memory import Buffer
 from anycl._runtime.numpy_compat import HAS_API_KEYWORDS
 from anycl.array._array import Array
 from anycl.array._creation import to_device
-from anycl.array._dlpack import CPU, OPENCL
 from anycl.array._pickling import default_queue
+from anycl.array._to_dlpack import CPU, OPENCL
 
 
 def _borrow(x: Any, queue: CommandQueue | None) -> Array:

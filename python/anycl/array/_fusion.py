@@ -12,7 +12,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 
 from anycl import _core
-from anycl.array._elementwise import clip_bounds
+from anycl.array._math_functions import clip_bounds
 from anycl.array._ufuncs import operations_of
 
 _REDUCTIONS = ("sum", "prod", "min", "max", "argmin", "argmax", "any", "all", "mean")

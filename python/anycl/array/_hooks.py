@@ -3,7 +3,7 @@
 from typing import Any
 
 from anycl import _core
-from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _views
+from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _view_functions
 from anycl.array._array import Array
 
 
@@ -29,8 +29,8 @@ _core.set_hooks(
     as_index=_host.as_index,
     as_value=_host.as_value,
     apply_operator=_ufuncs.apply_operator,
-    field_view=_views.field_view,
-    iterate=_views.iterate,
+    field_view=_view_functions.field_view,
+    iterate=_view_functions.iterate,
     assign_attribute=assign_attribute,
     inherit_attributes=_subclasses.inherit_attributes,
     check_svm_queue=_host.check_svm_queue,

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from anycl import _core
 from anycl._runtime.device_selection import create_some_context
 from anycl._runtime.devices import CommandQueue
-from anycl.array import _transfers
+from anycl.array import _host_transfers
 from anycl.array._host import order_of
 from anycl.array._typing import Array
 
@@ -99,7 +99,7 @@ def restore(kind: type[Array], host: NDArray[Any], token: bytes) -> Array | Stra
         _core.Array.__init__(
             array, placement, host.shape, host.dtype, order_of(host), None, 0, None
         )
-        _transfers.write(array, host, None, True)
+        _host_transfers.write(array, host, None, True)
     except Exception as error:
         import multiprocessing
 

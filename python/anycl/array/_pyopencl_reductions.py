@@ -10,7 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.events import WaitList
-from anycl.array import _reductions, _scans
+from anycl.array import _reductions, _scan_functions
 from anycl.array._host import depending_on, on_queue
 from anycl.array._typing import Array
 
@@ -67,7 +67,7 @@ def cumsum(
     if output_dtype is None and a.dtype in _KEPT:
         output_dtype = a.dtype
     if keywords:
-        result = _scans.cumsum(a, **{"dtype": output_dtype, **keywords})
+        result = _scan_functions.cumsum(a, **{"dtype": output_dtype, **keywords})
     else:
         result = _core.cumsum(a, None, output_dtype)
     depending_on(wait_for, result)

@@ -12,7 +12,7 @@ from anycl._runtime import numpy_compat
 from anycl.array._dtypes import is_number
 from anycl.array._host import as_arrays, as_mask, as_scalar, store_in_out
 from anycl.array._registry import implements
-from anycl.array._scans import nonzero
+from anycl.array._scan_functions import nonzero
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:
