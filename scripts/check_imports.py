@@ -21,6 +21,7 @@ MAY_IMPORT_BY_NAME = {
     ("anycl", "__getattr__"),
     ("anycl._mymako", "__getattr__"),
     ("anycl._runtime.aliasing", "_module_for"),
+    ("anycl._runtime.old_paths", "_look_up"),
 }
 
 

@@ -12,6 +12,7 @@ import typing as _typing
 
 from anycl import _core, _runtime
 from anycl._runtime import hooks as _hooks
+from anycl._runtime import old_paths as _old_paths
 from anycl._runtime import programs as _programs
 from anycl._runtime.aliasing import install_as_pyopencl
 from anycl._runtime.constants import *  # noqa: F403
@@ -116,8 +117,7 @@ if _typing.TYPE_CHECKING:
 
 __version__: str = _core.__version__
 
-# Old pickles name modules that have moved since. This folder keeps those paths importable.
-__path__.append(_os.path.join(_runtime.PACKAGE_FOLDER, "_old_paths"))  # noqa: F405
+_old_paths.install()
 
 _PYPY = False
 _HEADER_FOLDER = _programs.header_folder()

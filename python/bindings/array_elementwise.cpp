@@ -74,10 +74,11 @@ void bind_array_elementwise(nb::module_& module) {
     module.def("isneginf", isneginf);
     module.def("iscomplex", iscomplex);
     module.def("isreal", isreal);
-    module.def("nan_to_num", [](const Array& array, const Scalar& nan, std::optional<Scalar> posinf,
-                                std::optional<Scalar> neginf) {
-        return nan_to_num(array, {nan, posinf, neginf});
-    });
+    module.def("nan_to_num",
+               [](const Array& array, const Operand& nan, const std::optional<Operand>& posinf,
+                  const std::optional<Operand>& neginf) {
+                   return nan_to_num(array, {nan, posinf, neginf});
+               });
     module.def("isclose", isclose_of);
     module.def("array_equal", [](const Array& first, const Array& second, bool equal_nan) {
         return array_equal(first, second, equal_nan);

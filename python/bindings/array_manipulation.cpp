@@ -58,7 +58,7 @@ void bind_joining(nb::module_& module) {
     module.def("hstack", [](ArrayList arrays) { return hstack(arrays); });
     module.def("column_stack", [](ArrayList arrays) { return column_stack(arrays); });
     module.def("append", append);
-    module.def("split", nb::overload_cast<const Array&, std::int64_t, std::int64_t>(split));
+    module.def("split", nb::overload_cast<const ArrayArg&, std::int64_t, std::int64_t>(split));
     module.def("split_at", [](const Array& array, IntegerList positions, std::int64_t axis) {
         return split(array, positions, axis);
     });

@@ -15,9 +15,11 @@ void bind_linear_algebra(nb::module_& module) {
     module.def("vecdot", vecdot);
     module.def("vdot", vdot);
     module.def("trace", trace);
-    module.def("tensordot", nb::overload_cast<const Array&, const Array&, std::int64_t>(tensordot));
-    module.def("tensordot_over",
-               nb::overload_cast<const Array&, const Array&, const Axes&, const Axes&>(tensordot));
+    module.def("tensordot",
+               nb::overload_cast<const ArrayArg&, const Array&, std::int64_t>(tensordot));
+    module.def(
+        "tensordot_over",
+        nb::overload_cast<const ArrayArg&, const Array&, const Axes&, const Axes&>(tensordot));
     module.def("norm",
                [](const Array& array, std::optional<double> order, const std::optional<Axes>& axes,
                   bool keep_dims) { return norm(array, {order, axes, keep_dims}); });

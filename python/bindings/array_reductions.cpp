@@ -7,11 +7,9 @@
 namespace anycl::python {
 namespace {
 
-using Reducer = Array (*)(const Array&, const ReduceOptions&);
-using SpreadReducer = Array (*)(const Array&, const ReduceOptions&, double,
-                                const std::optional<Operand>&);
-
-void bind_reducer(nb::module_& module, const char* name, Reducer reducer) {
+template <typename Input>
+void bind_reducer(nb::module_& module, const char* name,
+                  Array (*reducer)(const Input&, const ReduceOptions&)) {
     module.def(name, [reducer](const Array& array, const std::optional<Axes>& axes, bool keep_dims,
                                std::optional<DType> dtype, const std::optional<Array>& where,
                                std::optional<Scalar> initial) {
@@ -19,7 +17,10 @@ void bind_reducer(nb::module_& module, const char* name, Reducer reducer) {
     });
 }
 
-void bind_spread_reducer(nb::module_& module, const char* name, SpreadReducer reducer) {
+template <typename Input>
+void bind_variance(nb::module_& module, const char* name,
+                   Array (*reducer)(const Input&, const ReduceOptions&, double,
+                                    const std::optional<Operand>&)) {
     module.def(name, [reducer](const Array& array, const std::optional<Axes>& axes, bool keep_dims,
                                std::optional<DType> dtype, const std::optional<Array>& where,
                                double ddof, const std::optional<Operand>& known_mean) {
@@ -30,25 +31,25 @@ void bind_spread_reducer(nb::module_& module, const char* name, SpreadReducer re
 }  // namespace
 
 void bind_array_reductions(nb::module_& module) {
-    bind_reducer(module, "sum", sum);
-    bind_reducer(module, "prod", prod);
-    bind_reducer(module, "min", min);
-    bind_reducer(module, "max", max);
-    bind_reducer(module, "argmin", argmin);
-    bind_reducer(module, "argmax", argmax);
-    bind_reducer(module, "any", any);
-    bind_reducer(module, "all", all);
-    bind_reducer(module, "ptp", ptp);
-    bind_reducer(module, "mean", mean);
-    bind_reducer(module, "nansum", nansum);
-    bind_reducer(module, "nanprod", nanprod);
-    bind_reducer(module, "nanmin", nanmin);
-    bind_reducer(module, "nanmax", nanmax);
-    bind_reducer(module, "nanmean", nanmean);
-    bind_spread_reducer(module, "var", var);
-    bind_spread_reducer(module, "std", stddev);
-    bind_spread_reducer(module, "nanvar", nanvar);
-    bind_spread_reducer(module, "nanstd", nanstd);
+    bind_reducer<Array>(module, "sum", sum);
+    bind_reducer<Array>(module, "prod", prod);
+    bind_reducer<Array>(module, "min", min);
+    bind_reducer<Array>(module, "max", max);
+    bind_reducer<Array>(module, "argmin", argmin);
+    bind_reducer<Array>(module, "argmax", argmax);
+    bind_reducer<Array>(module, "any", any);
+    bind_reducer<Array>(module, "all", all);
+    bind_reducer<ArrayArg>(module, "ptp", ptp);
+    bind_reducer<Array>(module, "mean", mean);
+    bind_reducer<ArrayArg>(module, "nansum", nansum);
+    bind_reducer<ArrayArg>(module, "nanprod", nanprod);
+    bind_reducer<ArrayArg>(module, "nanmin", nanmin);
+    bind_reducer<ArrayArg>(module, "nanmax", nanmax);
+    bind_reducer<ArrayArg>(module, "nanmean", nanmean);
+    bind_variance<Array>(module, "var", var);
+    bind_variance<Array>(module, "std", stddev);
+    bind_variance<ArrayArg>(module, "nanvar", nanvar);
+    bind_variance<ArrayArg>(module, "nanstd", nanstd);
 
     module.def("average", [](const Array& array, const Array& weights,
                              const std::optional<Axes>& axes, bool keep_dims) {

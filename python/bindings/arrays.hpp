@@ -65,6 +65,8 @@ const PyType_Slot* array_slots();
 ANYCL_ARRAY_TYPES(ANYCL_DECLARE)
 #undef ANYCL_DECLARE
 
+inline ArrayArg convert_array_arg(nb::handle object) { return convert<Array>(object); }
+
 template <typename Type>
 std::optional<Type> convert_optional(nb::handle object) {
     return object.is_none() ? std::nullopt : std::optional(convert<Type>(object));
@@ -102,5 +104,11 @@ namespace nanobind::detail {
                                       anycl::python::convert_optional<anycl::Type>> {};
 ANYCL_ARRAY_TYPES(ANYCL_CASTER)
 #undef ANYCL_CASTER
+
+template <>
+struct type_caster<anycl::ArrayArg>
+    : anycl::python::LateCaster<anycl::ArrayArg, anycl::python::convert_array_arg> {};
+template <>
+struct has_arg_defaults<anycl::ArrayArg> : std::true_type {};
 
 }  // namespace nanobind::detail

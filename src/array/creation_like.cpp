@@ -25,7 +25,7 @@ Array with_axis_order_of(const Array& prototype, const Shape& shape, DType dtype
 
 }  // namespace
 
-Array empty_like(const Array& prototype, const LikeOptions& options) {
+Array empty_like(const ArrayArg& prototype, const LikeOptions& options) {
     const Shape shape = options.shape.value_or(prototype.shape());
     const DType dtype = options.dtype.value_or(prototype.dtype());
     if (options.order || shape.size() != prototype.ndim() || prototype.is_contiguous())
@@ -35,17 +35,17 @@ Array empty_like(const Array& prototype, const LikeOptions& options) {
     return with_axis_order_of(prototype, shape, dtype);
 }
 
-Array full_like(const Array& prototype, const Scalar& value, const LikeOptions& options) {
+Array full_like(const ArrayArg& prototype, const Scalar& value, const LikeOptions& options) {
     Array result = empty_like(prototype, options);
     result.assign(value);
     return result;
 }
 
-Array zeros_like(const Array& prototype, const LikeOptions& options) {
+Array zeros_like(const ArrayArg& prototype, const LikeOptions& options) {
     return full_like(prototype, 0, options);
 }
 
-Array ones_like(const Array& prototype, const LikeOptions& options) {
+Array ones_like(const ArrayArg& prototype, const LikeOptions& options) {
     return full_like(prototype, 1, options);
 }
 

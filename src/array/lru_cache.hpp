@@ -36,6 +36,7 @@ public:
         return entries_.emplace(key, Entry{std::move(value), ++clock_}).first->second.value;
     }
 
+    void erase(const Key& key) { entries_.erase(key); }
     std::size_t size() const { return entries_.size(); }
 
 private:

@@ -83,16 +83,16 @@ Array stack(const std::vector<Array>& arrays, std::int64_t axis) {
     return concatenate(layers, axis);
 }
 
-Array vstack(const std::vector<Array>& arrays) {
+Array vstack(const ArrayListArg& arrays) {
     return concatenate(each_with_leading_axes(arrays, 2), 0);
 }
 
-Array hstack(const std::vector<Array>& arrays) {
+Array hstack(const ArrayListArg& arrays) {
     const bool are_vectors = arrays.empty() || arrays[0].ndim() < 2;
     return concatenate(each_with_leading_axes(arrays, 1), are_vectors ? 0 : 1);
 }
 
-Array column_stack(const std::vector<Array>& arrays) {
+Array column_stack(const ArrayListArg& arrays) {
     std::vector<Array> columns = arrays;
     for (Array& column : columns) {
         if (column.ndim() < 2) column = column.reshape({column.size(), 1});
@@ -100,12 +100,12 @@ Array column_stack(const std::vector<Array>& arrays) {
     return concatenate(columns, 1);
 }
 
-Array append(const Array& array, const Array& values, std::optional<std::int64_t> axis) {
+Array append(const ArrayArg& array, const Array& values, std::optional<std::int64_t> axis) {
     return axis ? concatenate({array, values}, *axis)
                 : concatenate({array.ravel(), values.ravel()});
 }
 
-std::vector<Array> split(const Array& array, const std::vector<std::int64_t>& positions,
+std::vector<Array> split(const ArrayArg& array, const std::vector<std::int64_t>& positions,
                          std::int64_t axis) {
     const std::size_t along = checked_axis(axis, array.ndim());
     std::vector<Array> parts;
@@ -118,7 +118,7 @@ std::vector<Array> split(const Array& array, const std::vector<std::int64_t>& po
     return parts;
 }
 
-std::vector<Array> split(const Array& array, std::int64_t sections, std::int64_t axis) {
+std::vector<Array> split(const ArrayArg& array, std::int64_t sections, std::int64_t axis) {
     const std::int64_t length = array.shape()[checked_axis(axis, array.ndim())];
     if (sections > 0 && length % sections != 0) {
         refuse(ErrorKind::value, "an axis of length ", length, " cannot be split into ", sections,
@@ -127,7 +127,7 @@ std::vector<Array> split(const Array& array, std::int64_t sections, std::int64_t
     return array_split(array, sections, axis);
 }
 
-std::vector<Array> array_split(const Array& array, std::int64_t sections, std::int64_t axis) {
+std::vector<Array> array_split(const ArrayArg& array, std::int64_t sections, std::int64_t axis) {
     const std::int64_t length = array.shape()[checked_axis(axis, array.ndim())];
     if (sections < 1)
         refuse(ErrorKind::value, "there must be at least one section, but got ", sections);
@@ -137,7 +137,7 @@ std::vector<Array> array_split(const Array& array, std::int64_t sections, std::i
     return split(array, positions, axis);
 }
 
-Array tile(const Array& array, const Dims& counts) {
+Array tile(const ArrayArg& array, const Dims& counts) {
     Array result = with_leading_axes(array, counts.size());
     // One axis at a time needs only one extra dimension, of which an array has few.
     for (std::size_t axis = 0; axis < result.ndim(); ++axis) {

@@ -52,7 +52,7 @@ Array tri(const Placement& placement, const Shape& shape, DType dtype, std::int6
     return dtype == DType::boolean ? mask : mask.astype(dtype);
 }
 
-Array diag(const Array& array, std::int64_t k) {
+Array diag(const ArrayArg& array, std::int64_t k) {
     if (array.ndim() == 2) return diagonal(array, k);
     if (array.ndim() != 1) {
         refuse(ErrorKind::value, "diag takes a vector or a matrix, but got the shape ",
@@ -66,19 +66,19 @@ Array diag(const Array& array, std::int64_t k) {
     return result;
 }
 
-Array tril(const Array& matrices, std::int64_t k) {
+Array tril(const ArrayArg& matrices, std::int64_t k) {
     const Shape shape = shape_of_each_matrix(matrices);
     return where(lower_triangle_mask(matrices.placement(), shape, k, true), matrices,
                  Scalar(0).to(matrices.dtype()));
 }
 
-Array triu(const Array& matrices, std::int64_t k) {
+Array triu(const ArrayArg& matrices, std::int64_t k) {
     const Shape shape = shape_of_each_matrix(matrices);
     return where(lower_triangle_mask(matrices.placement(), shape, k, false),
                  Scalar(0).to(matrices.dtype()), matrices);
 }
 
-std::vector<Array> meshgrid(const std::vector<Array>& vectors, const MeshgridOptions& options) {
+std::vector<Array> meshgrid(const ArrayListArg& vectors, const MeshgridOptions& options) {
     const bool swaps_first_two = options.cartesian && vectors.size() > 1;
     std::vector<Array> grids;
     for (std::size_t i = 0; i < vectors.size(); ++i) {

@@ -21,7 +21,7 @@ std::vector<Index> subscript_with(const Index& index, const Axes& axes, std::siz
 
 }  // namespace
 
-Array squeeze(const Array& array) {
+Array squeeze(const ArrayArg& array) {
     Axes unit_axes;
     for (const std::int64_t axis : every_axis(array.ndim())) {
         if (array.shape()[axis] == 1) unit_axes.push_back(axis);
@@ -29,7 +29,7 @@ Array squeeze(const Array& array) {
     return squeeze(array, unit_axes);
 }
 
-Array squeeze(const Array& array, const Axes& axes) {
+Array squeeze(const ArrayArg& array, const Axes& axes) {
     for (const std::int64_t axis : normalized_axes(axes, array.ndim())) {
         if (array.shape()[axis] == 1) continue;
         refuse(ErrorKind::value, "axis ", axis, " of the shape ", array.shape().to_string(),
@@ -38,15 +38,15 @@ Array squeeze(const Array& array, const Axes& axes) {
     return array.slice(subscript_with(0, axes, array.ndim()));
 }
 
-Array expand_dims(const Array& array, const Axes& axes) {
+Array expand_dims(const ArrayArg& array, const Axes& axes) {
     return array.slice(subscript_with(NewAxis{}, axes, array.ndim() + axes.size()));
 }
 
-Array atleast_1d(const Array& array) { return with_leading_axes(array, 1); }
+Array atleast_1d(const ArrayArg& array) { return with_leading_axes(array, 1); }
 
-Array atleast_2d(const Array& array) { return with_leading_axes(array, 2); }
+Array atleast_2d(const ArrayArg& array) { return with_leading_axes(array, 2); }
 
-std::vector<Array> broadcast_arrays(const std::vector<Array>& arrays) {
+std::vector<Array> broadcast_arrays(const ArrayListArg& arrays) {
     Shape shape;
     for (const Array& array : arrays) shape = broadcast_shapes(shape, array.shape());
     std::vector<Array> views = arrays;
@@ -54,7 +54,7 @@ std::vector<Array> broadcast_arrays(const std::vector<Array>& arrays) {
     return views;
 }
 
-Array swapaxes(const Array& array, std::int64_t first, std::int64_t second) {
+Array swapaxes(const ArrayArg& array, std::int64_t first, std::int64_t second) {
     Axes order = every_axis(array.ndim());
     std::swap(order[checked_axis(first, array.ndim())], order[checked_axis(second, array.ndim())]);
     return array.transpose(order);
@@ -74,13 +74,13 @@ Array moveaxis(const Array& array, const Axes& from, const Axes& to) {
     return array.transpose(order);
 }
 
-Array flip(const Array& array) { return flip(array, every_axis(array.ndim())); }
+Array flip(const ArrayArg& array) { return flip(array, every_axis(array.ndim())); }
 
-Array flip(const Array& array, const Axes& axes) {
+Array flip(const ArrayArg& array, const Axes& axes) {
     return array.slice(subscript_with(Slice{.step = -1}, axes, array.ndim()));
 }
 
-Array diagonal(const Array& array, std::int64_t offset, std::int64_t row_axis,
+Array diagonal(const ArrayArg& array, std::int64_t offset, std::int64_t row_axis,
                std::int64_t column_axis) {
     const Array matrices = moveaxis(array, {row_axis, column_axis}, {-2, -1});
     const std::size_t rows = array.ndim() - 2;

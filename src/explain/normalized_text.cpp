@@ -136,7 +136,7 @@ void NormalizedText::find_lines() {
         start = end + 1;
     }
     // A line was wrapped only if the next word would have made it the longest. Beyond ASCII, bytes
-    // are no measure of columns, so there is some slack.
+    // are not a measure of columns, so there is some slack.
     std::size_t start = 0;
     for (const auto end : line_ends_) {
         const auto next = text().substr(std::min<std::size_t>(end + 1, text_.size()));

@@ -15,8 +15,8 @@ namespace anycl::runtime {
 Argument converted(const Kernel& kernel, cl_uint index, const Argument& number,
                    NumberBytes& storage);
 
-/// Warns if a pointer parameter would misread an array's elements. That is no error, as a kernel
-/// may mean to.
+/// Warns if a pointer parameter would misread an array's elements. That is not an error, as a
+/// kernel may mean to.
 void check_elements(const Kernel& kernel, cl_uint index, NumberType element);
 
 /// Gives that warning. By default it writes each message once to standard error. A language binding

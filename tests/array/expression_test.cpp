@@ -88,6 +88,8 @@ TEST_F(Expressions, FollowAScalarArgumentsValueWhenFused) {
     const Fused below = fuse([](auto x, auto limit) { return x < limit; });
     EXPECT_THAT(below(bytes, 100).to_vector<int>(), ElementsAre(1, 1, 0));
     EXPECT_THAT(below(bytes, 300).to_vector<int>(), ElementsAre(1, 1, 1));
+    EXPECT_THAT(below(bytes, -1).to_vector<int>(), ElementsAre(0, 0, 0));
+    EXPECT_THAT(below(bytes, 5).to_vector<int>(), ElementsAre(1, 0, 0));
 
     const Fused raise = fuse([](auto x, auto exponent) { return pow(x, exponent); });
     EXPECT_THAT(raise(floats, 2.0).to_vector<float>(), ElementsAre(1, 16, 81));

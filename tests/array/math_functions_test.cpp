@@ -4,6 +4,27 @@
 
 #include "fixture.hpp"
 
+/// A program for release 0.1 had to write such functions itself.
+namespace own {
+namespace {
+
+template <typename Values>
+int dot(const Values& /*left*/, const Values& /*right*/) {
+    return 1;
+}
+int norm(const anycl::Array& /*array*/) { return 2; }
+int vstack(const std::vector<anycl::Array>& /*arrays*/) { return 3; }
+
+TEST(OwnFunctions, AreCalledInPlaceOfTheLibrarys) {
+    const anycl::Array array;
+    EXPECT_EQ(dot(array, array), 1);
+    EXPECT_EQ(norm(array), 2);
+    EXPECT_EQ(vstack(std::vector{array, array}), 3);
+}
+
+}  // namespace
+}  // namespace own
+
 namespace anycl::test {
 namespace {
 
@@ -29,6 +50,7 @@ TEST_F(MathFunctions, RefuseOptionsThatTheyCannotHonour) {
     EXPECT_ERROR(max(table, {.where = mask}), "needs `initial`");
     EXPECT_ERROR(argmax(table, {.where = mask}), "argmax takes no `where`");
     EXPECT_ERROR(median(table, {.where = mask}), "median takes no `where`");
+    EXPECT_ERROR(nan_to_num(table, {.nan = std::complex(0.0, 1.0)}), "cannot put a complex128");
     EXPECT_ERROR(mean(table, {.initial = 1}), "mean takes no `initial`");
     EXPECT_ERROR(sum(table, {.where = table}), "`where` holds booleans, but got float32");
 }

@@ -79,6 +79,9 @@ TEST_F(Typed, AReadThatWouldChangeValuesIsRefused) {
 TEST_F(Typed, CodeForTheFirstReleaseStillWorks) {
     EXPECT_EQ(sum(floats).item().as<int>(), 6);
     EXPECT_EQ(floats[1].item().dtype(), DType::float32);
+    auto scalar = floats[1].item();
+    scalar = Scalar(3);
+    EXPECT_EQ(scalar.as<int>(), 3);
     auto result = abs(floats);
     result = result.astype(DType::int32);
     EXPECT_THAT(result.to_vector<std::int32_t>(), ElementsAre(1, 4, 9));

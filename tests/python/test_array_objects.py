@@ -287,3 +287,10 @@ def test_an_array_whose_constructor_raised_has_a_repr(queue):
     with pytest.raises(ValueError):
         blank.__init__(queue, -1)
     assert "Array object at" in repr(blank)
+
+
+def test_functions_of_the_engine_take_vectors_lane_by_lane(queue):
+    lanes = np.float32([[1.25, 2.5, 3.5, -4]])
+    vectors = cla.to_device(queue, lanes.view(cltypes.float4)[:, 0])
+    for function in (np.round, lambda a: np.dot(a, np.float32(2)), lambda a: np.clip(a, 2, None)):
+        assert function(vectors).get().view("f4").tolist() == function(lanes[0]).tolist()

@@ -79,6 +79,18 @@ def test_a_fused_function_gives_what_the_plain_one_does(queue, function, dtype):
     assert_agree(lambda: function(x, y, 2.5), lambda: cl.fuse(function)(*on_device, scale=2.5))
 
 
+def clipped(x, bound):
+    return np.clip(x, -5, bound) + x.clip(min=-7)
+
+
+def test_clip_drops_a_bound_beyond_the_type_when_fused_too(queue):
+    x = np.uint8([0, 7, 200])
+    for bound in (100, 300):
+        expected = np.minimum(x, min(bound, 255)) + x
+        for function in (clipped, cl.fuse(clipped)):
+            assert function(cla.to_device(queue, x), bound).get().tolist() == expected.tolist()
+
+
 def test_a_fused_function_makes_no_temporary(queue):
     x = cla.to_device(queue, RAMP)
     cla.free_pooled_memory(queue)

@@ -131,6 +131,13 @@ def test_errors_and_records_that_release_0_1_pickled_still_load():
     assert report.devices[0].works and address.bus == 1 and family.name == "compute"
 
 
+def test_functions_that_release_0_1_pickled_still_load():
+    saved = pickle.loads((ROOT / "tests/python/fixtures/functions-0.1.pickle").read_bytes())
+    assert len(saved) == 14
+    for name, function in saved.items():
+        assert function is eval(name, {"cl": cl, "cla": cl.array}), name
+
+
 def test_a_hook_that_is_unset_or_wrong_is_named(pocl_machine):
     code = """
         queue = cl.CommandQueue(cl.create_some_context(interactive=False))

@@ -6,7 +6,7 @@
 #include <ranges>
 #include <vector>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 
 namespace anycl {
 
@@ -46,7 +46,7 @@ struct MeshgridOptions {
     bool copy = true;
 };
 /// Returns, for each vector of coordinates, that coordinate of every point of their grid.
-std::vector<Array> meshgrid(const std::vector<Array>& vectors, const MeshgridOptions& options = {});
+std::vector<Array> meshgrid(const ArrayListArg& vectors, const MeshgridOptions& options = {});
 
 // Matrices. Diagonal `k` lies k places above the main diagonal, or below it if `k` is negative.
 
@@ -56,10 +56,10 @@ Array eye(const Placement& placement, const Shape& shape, DType dtype, std::int6
 /// square.
 Array tri(const Placement& placement, const Shape& shape, DType dtype, std::int64_t k = 0);
 /// Returns a new matrix that has a vector on diagonal `k`, or a view of a matrix's diagonal `k`.
-Array diag(const Array& array, std::int64_t k = 0);
+Array diag(const ArrayArg& array, std::int64_t k = 0);
 /// Copies the matrices in the last two axes, with zeros above diagonal `k`.
-Array tril(const Array& matrices, std::int64_t k = 0);
+Array tril(const ArrayArg& matrices, std::int64_t k = 0);
 /// Copies the matrices in the last two axes, with zeros below diagonal `k`.
-Array triu(const Array& matrices, std::int64_t k = 0);
+Array triu(const ArrayArg& matrices, std::int64_t k = 0);
 
 }  // namespace anycl

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 
 namespace anycl {
 
@@ -15,9 +15,9 @@ struct LikeOptions {
 };
 
 /// Returns an array whose elements are undefined.
-Array empty_like(const Array& prototype, const LikeOptions& options = {});
-Array full_like(const Array& prototype, const Scalar& value, const LikeOptions& options = {});
-Array zeros_like(const Array& prototype, const LikeOptions& options = {});
-Array ones_like(const Array& prototype, const LikeOptions& options = {});
+Array empty_like(const ArrayArg& prototype, const LikeOptions& options = {});
+Array full_like(const ArrayArg& prototype, const Scalar& value, const LikeOptions& options = {});
+Array zeros_like(const ArrayArg& prototype, const LikeOptions& options = {});
+Array ones_like(const ArrayArg& prototype, const LikeOptions& options = {});
 
 }  // namespace anycl

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 
 namespace anycl {
 
@@ -14,26 +14,26 @@ namespace anycl {
 Array matmul(const Array& left, const Array& right);
 /// Sums the products over the last axis of `left` and the last but one of `right`, or its only one.
 /// For vectors and matrices this is matmul(). A 0-d operand multiplies each element of the other.
-Array dot(const Array& left, const Array& right);
+Array dot(const ArrayArg& left, const Array& right);
 /// Sums the products over the last axis of both operands. A 0-d operand is treated as in dot().
-Array inner(const Array& left, const Array& right);
+Array inner(const ArrayArg& left, const Array& right);
 /// Returns the matrix of all products of two arrays, which are flattened first.
-Array outer(const Array& left, const Array& right);
+Array outer(const ArrayArg& left, const Array& right);
 /// Returns the dot products of the vectors along an axis, with `left` conjugated. The other axes
 /// broadcast.
-Array vecdot(const Array& left, const Array& right, std::int64_t axis = -1);
+Array vecdot(const ArrayArg& left, const Array& right, std::int64_t axis = -1);
 /// Returns the dot product of two flattened arrays, with `left` conjugated.
-Array vdot(const Array& left, const Array& right);
+Array vdot(const ArrayArg& left, const Array& right);
 
 /// Sums the products over pairs of axes. The result has the other axes of `left`, and then those of
 /// `right`.
-Array tensordot(const Array& left, const Array& right, const Axes& left_axes,
+Array tensordot(const ArrayArg& left, const Array& right, const Axes& left_axes,
                 const Axes& right_axes);
 /// Sums the products over the last `count` axes of `left` and the first `count` axes of `right`.
-Array tensordot(const Array& left, const Array& right, std::int64_t count = 2);
+Array tensordot(const ArrayArg& left, const Array& right, std::int64_t count = 2);
 
 /// Returns the sum() of diagonal(), added in `dtype` if one is given.
-Array trace(const Array& array, std::int64_t offset = 0, std::int64_t row_axis = 0,
+Array trace(const ArrayArg& array, std::int64_t offset = 0, std::int64_t row_axis = 0,
             std::int64_t column_axis = 1, std::optional<DType> dtype = {});
 
 /// Holds the arguments of norm(), as in `norm(a, {.order = 1, .axes = -1})`.
@@ -49,6 +49,6 @@ struct NormOptions {
 };
 /// Returns norms of vectors or matrices, as NumPy's linalg.norm() does. The result is real, and
 /// floating point even for integers.
-Array norm(const Array& array, const NormOptions& options = {});
+Array norm(const ArrayArg& array, const NormOptions& options = {});
 
 }  // namespace anycl

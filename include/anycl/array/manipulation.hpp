@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 #include <anycl/array/shapes.hpp>
 
 namespace anycl {
@@ -19,39 +19,40 @@ Array concatenate(const std::vector<Array>& arrays, std::int64_t axis = 0);
 /// Joins arrays of one shape along a new axis.
 Array stack(const std::vector<Array>& arrays, std::int64_t axis = 0);
 /// Joins arrays along axis 0. A vector counts as a row.
-Array vstack(const std::vector<Array>& arrays);
+Array vstack(const ArrayListArg& arrays);
 /// Joins arrays along axis 1, or vectors end to end.
-Array hstack(const std::vector<Array>& arrays);
+Array hstack(const ArrayListArg& arrays);
 /// Joins arrays along axis 1. A vector counts as a column.
-Array column_stack(const std::vector<Array>& arrays);
+Array column_stack(const ArrayListArg& arrays);
 /// Joins two arrays along an axis. Without an axis, both are flattened first.
-Array append(const Array& array, const Array& values, std::optional<std::int64_t> axis = {});
+Array append(const ArrayArg& array, const Array& values, std::optional<std::int64_t> axis = {});
 
 // Splitting. The parts are views.
 
 /// Splits an axis into `sections` parts of equal length, and throws if there is a remainder.
-std::vector<Array> split(const Array& array, std::int64_t sections, std::int64_t axis = 0);
+std::vector<Array> split(const ArrayArg& array, std::int64_t sections, std::int64_t axis = 0);
 /// Splits an axis before each of `positions`, which count as the bounds of a Slice do.
-std::vector<Array> split(const Array& array, const std::vector<std::int64_t>& positions,
+std::vector<Array> split(const ArrayArg& array, const std::vector<std::int64_t>& positions,
                          std::int64_t axis = 0);
 /// This overload makes `split(a, {3})` cut at position 3, and not into three sections.
-inline std::vector<Array> split(const Array& array, std::initializer_list<std::int64_t> positions,
+inline std::vector<Array> split(const ArrayArg& array,
+                                std::initializer_list<std::int64_t> positions,
                                 std::int64_t axis = 0) {
     return split(array, std::vector(positions), axis);
 }
 /// Splits an axis into `sections` parts. If there is a remainder, the first parts are one longer.
-std::vector<Array> array_split(const Array& array, std::int64_t sections, std::int64_t axis = 0);
+std::vector<Array> array_split(const ArrayArg& array, std::int64_t sections, std::int64_t axis = 0);
 
 // Repeating and padding. The result is a new array.
 
 /// Repeats the whole array `counts[i]` times along axis i. If `counts` and the shape differ in
 /// length, the shorter one gets ones in front.
-Array tile(const Array& array, const Dims& counts);
+Array tile(const ArrayArg& array, const Dims& counts);
 /// Repeats each element `count` times along an axis. Without an axis, the array is flattened first.
-Array repeat(const Array& array, std::int64_t count, std::optional<std::int64_t> axis = {});
+Array repeat(const ArrayArg& array, std::int64_t count, std::optional<std::int64_t> axis = {});
 /// Repeats element i along an axis `counts[i]` times. `counts` may also hold one count for all.
 /// The call waits for the device, as the size of the result depends on the counts.
-Array repeat(const Array& array, const Array& counts, std::optional<std::int64_t> axis = {});
+Array repeat(const ArrayArg& array, const Array& counts, std::optional<std::int64_t> axis = {});
 
 /// Says what pad() adds. The examples pad `1 2 3` with two elements on each side.
 enum class PadMode {
@@ -72,9 +73,10 @@ struct PadOptions {
 using PadWidth = std::pair<std::int64_t, std::int64_t>;
 /// Adds elements around the array, as in `pad(a, {{1, 0}, {2, 3}})`. `widths` has one pair for each
 /// axis, or one for all axes.
-Array pad(const Array& array, const std::vector<PadWidth>& widths, const PadOptions& options = {});
+Array pad(const ArrayArg& array, const std::vector<PadWidth>& widths,
+          const PadOptions& options = {});
 /// Adds `width` elements on every side.
-inline Array pad(const Array& array, std::int64_t width, const PadOptions& options = {}) {
+inline Array pad(const ArrayArg& array, std::int64_t width, const PadOptions& options = {}) {
     return pad(array, std::vector{PadWidth(width, width)}, options);
 }
 

@@ -3,33 +3,33 @@
 
 #include <optional>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 
 namespace anycl {
 
 /// Rounds to so many decimal places, which may be negative. A tie goes to the even neighbour.
-Array round(const Array& array, int decimals = 0);
+Array round(const ArrayArg& array, int decimals = 0);
 /// Returns the argument of each complex number, in radians.
-Array angle(const Array& array);
+Array angle(const ArrayArg& array);
 /// Returns sin(πx) / (πx), which is 1 at zero.
-Array sinc(const Array& array);
+Array sinc(const ArrayArg& array);
 
 // These refuse complex numbers, whose infinities have no sign.
-Array isposinf(const Array& array);
-Array isneginf(const Array& array);
+Array isposinf(const ArrayArg& array);
+Array isneginf(const ArrayArg& array);
 // These ask whether each element's imaginary part is nonzero, or zero.
-Array iscomplex(const Array& array);
-Array isreal(const Array& array);
+Array iscomplex(const ArrayArg& array);
+Array isreal(const ArrayArg& array);
 
-/// What nan_to_num() puts in place of each value that is not finite.
+/// What nan_to_num() puts in place of each value that is not finite. An array is broadcast.
 struct FiniteValues {
-    Scalar nan = 0;
+    Operand nan = 0;
     /// By default these are the largest and the lowest finite number of the array's type.
-    std::optional<Scalar> posinf = {};
-    std::optional<Scalar> neginf = {};
+    std::optional<Operand> posinf = {};
+    std::optional<Operand> neginf = {};
 };
 /// Returns a copy in which all numbers are finite. Complex numbers are treated part by part.
-Array nan_to_num(const Array& array, const FiniteValues& values = {});
+Array nan_to_num(const ArrayArg& array, const FiniteValues& values = {});
 
 /// Two numbers are close if `|actual - expected| <= atol + rtol * |expected|`.
 struct Closeness {
@@ -43,6 +43,6 @@ Array isclose(const Operand& actual, const Operand& expected, const Closeness& c
 // These wait for the device.
 bool allclose(const Operand& actual, const Operand& expected, const Closeness& closeness = {});
 /// Whether the shapes and all elements are equal.
-bool array_equal(const Array& first, const Array& second, bool equal_nan = false);
+bool array_equal(const ArrayArg& first, const Array& second, bool equal_nan = false);
 
 }  // namespace anycl

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 
 namespace anycl {
 
@@ -36,7 +36,7 @@ Array argmax(const Array& array, const ReduceOptions& options = {});
 Array any(const Array& array, const ReduceOptions& options = {});
 Array all(const Array& array, const ReduceOptions& options = {});
 /// Returns the maximum less the minimum ("peak to peak").
-Array ptp(const Array& array, const ReduceOptions& options = {});
+Array ptp(const ArrayArg& array, const ReduceOptions& options = {});
 
 Array mean(const Array& array, const ReduceOptions& options = {});
 /// Divides the squared deviations by their count less `ddof`. A caller that has the mean can pass
@@ -48,14 +48,14 @@ Array stddev(const Array& array, const ReduceOptions& options = {}, double ddof 
              const std::optional<Operand>& known_mean = {});
 
 // These leave NaNs out. Where nothing is left, a sum is 0, a product 1, and any other result NaN.
-Array nansum(const Array& array, const ReduceOptions& options = {});
-Array nanprod(const Array& array, const ReduceOptions& options = {});
-Array nanmin(const Array& array, const ReduceOptions& options = {});
-Array nanmax(const Array& array, const ReduceOptions& options = {});
-Array nanmean(const Array& array, const ReduceOptions& options = {});
-Array nanvar(const Array& array, const ReduceOptions& options = {}, double ddof = 0,
+Array nansum(const ArrayArg& array, const ReduceOptions& options = {});
+Array nanprod(const ArrayArg& array, const ReduceOptions& options = {});
+Array nanmin(const ArrayArg& array, const ReduceOptions& options = {});
+Array nanmax(const ArrayArg& array, const ReduceOptions& options = {});
+Array nanmean(const ArrayArg& array, const ReduceOptions& options = {});
+Array nanvar(const ArrayArg& array, const ReduceOptions& options = {}, double ddof = 0,
              const std::optional<Operand>& known_mean = {});
-Array nanstd(const Array& array, const ReduceOptions& options = {}, double ddof = 0,
+Array nanstd(const ArrayArg& array, const ReduceOptions& options = {}, double ddof = 0,
              const std::optional<Operand>& known_mean = {});
 
 struct WeightedAverage {
@@ -64,7 +64,7 @@ struct WeightedAverage {
 };
 /// The weights have the array's shape, or the sizes of the reduced axes in their order. It waits
 /// for the device, to refuse weights whose sum is zero.
-WeightedAverage average(const Array& array, const Array& weights,
+WeightedAverage average(const ArrayArg& array, const Array& weights,
                         const std::optional<Axes>& axes = {}, bool keep_dims = false);
 
 /// Returns the sum of the products of two arrays that broadcast, computed in one pass.

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 #include <anycl/array/reductions.hpp>
 
 namespace anycl {
@@ -19,10 +19,10 @@ Array cumsum(const Array& array, std::optional<std::int64_t> axis = {},
 Array cumprod(const Array& array, std::optional<std::int64_t> axis = {},
               std::optional<DType> dtype = {});
 /// Works as cumsum() does, and counts each NaN as 0.
-Array nancumsum(const Array& array, std::optional<std::int64_t> axis = {},
+Array nancumsum(const ArrayArg& array, std::optional<std::int64_t> axis = {},
                 std::optional<DType> dtype = {});
 /// Works as cumprod() does, and counts each NaN as 1.
-Array nancumprod(const Array& array, std::optional<std::int64_t> axis = {},
+Array nancumprod(const ArrayArg& array, std::optional<std::int64_t> axis = {},
                  std::optional<DType> dtype = {});
 
 /// Holds the arguments of cumulative_sum() and cumulative_prod().
@@ -34,12 +34,12 @@ struct CumulativeOptions {
     bool include_initial = false;
 };
 /// Returns the running sums, as the array API standard defines them.
-Array cumulative_sum(const Array& array, const CumulativeOptions& options = {});
+Array cumulative_sum(const ArrayArg& array, const CumulativeOptions& options = {});
 /// Returns the running products, as the array API standard defines them.
-Array cumulative_prod(const Array& array, const CumulativeOptions& options = {});
+Array cumulative_prod(const ArrayArg& array, const CumulativeOptions& options = {});
 
 /// Counts the nonzero elements, by default as int64.
-Array count_nonzero(const Array& array, const ReduceOptions& options = {});
+Array count_nonzero(const ArrayArg& array, const ReduceOptions& options = {});
 
 // The functions below wait for the device, as the size of the result depends on the elements.
 
@@ -48,7 +48,7 @@ Array flatnonzero(const Array& array);
 /// Returns the positions of the nonzero elements, as one int64 vector for each axis.
 std::vector<Array> nonzero(const Array& array);
 /// Returns the positions of the nonzero elements, as an int64 matrix with one row for each.
-Array argwhere(const Array& array);
+Array argwhere(const ArrayArg& array);
 
 // The mask comes second here, whereas NumPy's compress() and extract() take it first.
 
@@ -58,6 +58,6 @@ Array compress(const Array& values, const Array& mask);
 /// than the axis drops the remaining slices.
 Array compress(const Array& values, const Array& mask, std::int64_t axis);
 /// Flattens both arrays, which may differ in shape, and returns the values where `mask` is nonzero.
-Array extract(const Array& values, const Array& mask);
+Array extract(const ArrayArg& values, const Array& mask);
 
 }  // namespace anycl

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <anycl/array/array.hpp>
+#include <anycl/array/array_arg.hpp>
 #include <anycl/array/reductions.hpp>
 
 namespace anycl {
@@ -21,22 +21,23 @@ Array lexsort(const std::vector<Array>& keys, std::int64_t axis = -1);
 
 /// Returns a copy in which each position in `kth` holds the element that sort() would put there,
 /// with no greater element before it and no smaller one after it. It costs as much as sort().
-Array partition(const Array& array, const std::vector<std::int64_t>& kth, std::int64_t axis = -1);
+Array partition(const ArrayArg& array, const std::vector<std::int64_t>& kth,
+                std::int64_t axis = -1);
 /// Returns the int64 positions from which partition() takes its elements.
-Array argpartition(const Array& array, const std::vector<std::int64_t>& kth,
+Array argpartition(const ArrayArg& array, const std::vector<std::int64_t>& kth,
                    std::int64_t axis = -1);
 /// Partitions around a single position.
-inline Array partition(const Array& array, std::int64_t kth, std::int64_t axis = -1) {
+inline Array partition(const ArrayArg& array, std::int64_t kth, std::int64_t axis = -1) {
     return partition(array, std::vector{kth}, axis);
 }
 /// Returns the positions that partition around a single position.
-inline Array argpartition(const Array& array, std::int64_t kth, std::int64_t axis = -1) {
+inline Array argpartition(const ArrayArg& array, std::int64_t kth, std::int64_t axis = -1) {
     return argpartition(array, std::vector{kth}, axis);
 }
 
 /// Returns the middle element in sorted order, or the mean() of the two middle ones, in the type
 /// that mean() gives. The result is NaN if an element is.
-Array median(const Array& array, const ReduceOptions& options = {});
+Array median(const ArrayArg& array, const ReduceOptions& options = {});
 
 /// Says whether a value goes before (left) or after (right) the elements that equal it.
 enum class SearchSide { left, right };
@@ -49,9 +50,9 @@ Array searchsorted(const Array& array, const Array& values, SearchSide side, con
 
 /// Returns the int64 number of each value's bin, where bin i lies between `edges[i - 1]` and
 /// `edges[i]`. The edges ascend or descend. A bin includes its lower edge, or if `right` its upper.
-Array digitize(const Array& values, const Array& edges, bool right = false);
+Array digitize(const ArrayArg& values, const Array& edges, bool right = false);
 /// Returns whether each of `values` is among `members`, or with `invert` whether it is not.
-Array isin(const Array& values, const Array& members, bool invert = false);
+Array isin(const ArrayArg& values, const Array& members, bool invert = false);
 
 /// Says what unique() returns besides the values, as in `unique(a, {.counts = true})`.
 struct UniqueWith {

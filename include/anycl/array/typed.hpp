@@ -21,6 +21,10 @@ template <typename Number>
 class ScalarOf : public Scalar {
 public:
     explicit ScalarOf(const Scalar& scalar) : Scalar(scalar) {}
+    ScalarOf& operator=(const Scalar& scalar) {
+        Scalar::operator=(scalar);
+        return *this;
+    }
 
     operator Number() const {
         engine::require_safe_cast(dtype(), dtype_of<Number>);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import index
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from anycl import _core
 from anycl.array._axes import Axes, as_axes
+from anycl.array._dtypes import is_number
 from anycl.array._host import accumulator_for, as_arrays, store_in_out
 from anycl.array._registry import implements
 from anycl.array._typing import Array
@@ -27,9 +29,10 @@ def _ufunc_operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> lis
     return [each.astype(dtype, casting=casting, copy=False) for each in arrays]
 
 
-def _own_if_elementwise(product: Array, left: Array, right: Array) -> Array:
-    """Gives a product with a 0-d operand the class that `left * right` would have."""
-    return product if left.ndim and right.ndim else left._own(product)
+def _product(function: Callable[[Array, Array], Array], a: Any, b: Any) -> Array:
+    """A 0-d operand goes through `*`, which also takes vector dtypes and keeps a subclass."""
+    left, right = as_arrays(a, b)
+    return function(left, right) if left.ndim and right.ndim else left * right
 
 
 @implements(np.matmul, "linalg.matmul")
@@ -53,21 +56,22 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
 
     For vectors and matrices this is matmul(). A 0-d operand multiplies each element of the other.
     """
-    left, right = as_arrays(a, b)
-    return store_in_out(_own_if_elementwise(_core.dot(left, right), left, right), out)
+    return store_in_out(_product(_core.dot, a, b), out)
 
 
 @implements(np.inner)
 def inner(a: Any, b: Any, /) -> Array:
     """Sums the products over the last axis of both operands."""
-    left, right = as_arrays(a, b)
-    return _own_if_elementwise(_core.inner(left, right), left, right)
+    return _product(_core.inner, a, b)
 
 
 @implements(np.outer)
 def outer(a: Any, b: Any, out: Any = None) -> Any:
     """Returns the matrix of all products of two arrays, which are flattened first."""
     left, right = as_arrays(a, b)
+    if not is_number(left.dtype) or not is_number(right.dtype):
+        # Only the operator multiplies vector dtypes.
+        return store_in_out(left.ravel()[:, None] * right.ravel(), out)
     return store_in_out(left._own(_core.outer(left, right)), out)
 
 

@@ -10,16 +10,23 @@ import numpy as np
 from anycl import _core
 from anycl._runtime import numpy_compat
 from anycl.array._dtypes import is_number
-from anycl.array._host import as_arrays, as_mask, as_scalar, store_in_out
+from anycl.array._host import as_array, as_arrays, as_mask, as_scalar, on_queue, store_in_out
 from anycl.array._registry import implements
 from anycl.array._scan_functions import nonzero
 from anycl.array._typing import Array
+from anycl.array._ufuncs import map_lanes
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
 #: The engine takes integers from the lowest int64 to the highest uint64.
 _LOWEST_INTEGER, _HIGHEST_INTEGER = -(2**63), 2**64 - 1
+
+
+def _with_queue_of(out: Any, a: Any) -> Any:
+    """Lets an array that has no queue run on that of `out`."""
+    lacks_queue = isinstance(out, Array) and isinstance(a, Array) and a.queue is None
+    return on_queue(a, out.queue) if lacks_queue else a
 
 
 @implements(np.real)
@@ -143,35 +150,35 @@ def clip(
         highest = None if is_integer else float(highest)
     if lowest is None and highest is None:
         return store_in_out(a.copy(), out)
-    has_device_operand = any(isinstance(each, Array) for each in (a, lowest, highest))
-    is_vector = isinstance(a, Array) and not is_number(a.dtype)
-    if (lowest is None or highest is None) and (is_vector or not has_device_operand):
+    arrays = [each for each in (a, lowest, highest) if isinstance(each, Array)]
+    needs_ufunc = not arrays or any(not is_number(each.dtype) for each in arrays)
+    if needs_ufunc and (lowest is None or highest is None):
         # Only the ufuncs work on vector types, and on host operands with a device `out`.
         return (
             np.maximum(a, lowest, out=out) if highest is None else np.minimum(a, highest, out=out)
         )
-    return store_in_out(_core.clip(a, lowest, highest), out)
+    return store_in_out(_core.clip(_with_queue_of(out, a), lowest, highest), out)
 
 
 @implements(np.round, np.around)
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     """Rounds to so many decimal places. A tie goes to the even neighbour."""
-    if not isinstance(a, Array):
-        a = as_arrays(a, out)[0]
-    return store_in_out(a._own(_core.round(a, operator.index(decimals))), out)
+    a = as_arrays(a, out)[0] if isinstance(out, Array) else a
+    result = map_lanes(_core.round, _with_queue_of(out, a), operator.index(decimals))
+    return store_in_out(a._own(result), out)
 
 
 @implements(np.angle)
 def angle(z: Array, deg: bool = False) -> Any:
     """Returns the argument of each complex number, in radians or with `deg` in degrees."""
-    radians = z._own(_core.angle(z))
+    radians = z._own(map_lanes(_core.angle, z))
     return np.degrees(radians) if deg else radians
 
 
 @implements(np.sinc)
 def sinc(x: Array) -> Array:
     """Returns `sin(pi * x) / (pi * x)`, which is 1 at zero."""
-    return x._own(_core.sinc(x))
+    return x._own(map_lanes(_core.sinc, x))
 
 
 @implements(np.nan_to_num)
@@ -181,7 +188,10 @@ def nan_to_num(
     """Replaces NaNs and infinities by finite numbers, in place unless `copy` is true."""
     if not copy and x.dtype.kind not in "fc":
         return x
-    result = _core.nan_to_num(x, as_scalar(nan), as_scalar(posinf), as_scalar(neginf))
+    values = (
+        as_array(each, x) if np.ndim(each) else as_scalar(each) for each in (nan, posinf, neginf)
+    )
+    result = _core.nan_to_num(x, *values)
     if copy:
         return x._own(result)
     x[...] = result

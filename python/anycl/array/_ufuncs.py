@@ -102,6 +102,22 @@ def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None
     return out
 
 
+def map_lanes(function: Callable[..., Array], array: Array, *arguments: Any) -> Array:
+    """Calls an elementwise function of the engine. A vector dtype goes through it lane by lane."""
+    if is_number(array.dtype):
+        return function(array, *arguments)
+    from anycl.cltypes import vec_type_to_scalar_and_count
+
+    if array.dtype not in vec_type_to_scalar_and_count:
+        raise TypeError(
+            f"{function.__name__} does not take {array.dtype}; use an ElementwiseKernel"
+        )
+    layout = (array.dtype, *vec_type_to_scalar_and_count[array.dtype])
+    result = _core.zeros(array, array.shape, array.dtype, "C")
+    _lanes(result, *layout)[...] = function(_lanes(array, *layout), *arguments)
+    return result
+
+
 def _apply(
     operation: int, inputs: Sequence[Any], out: Array | None = None, model: Any = None
 ) -> Any:

@@ -35,10 +35,20 @@ struct LoweredTrace {
             spec = elementwise_spec(graph, outputs);
         }
         inputs.assign(graph.inputs().begin(), graph.inputs().end());
+        // The constants never change, so only the arguments need their guards.
+        std::ranges::copy_if(
+            graph.guards(), std::back_inserter(guards),
+            [&](const ValueGuard& guard) { return guard.position < trace.arguments(); });
+    }
+
+    bool serves(std::span<const Operand> operands) const {
+        return std::ranges::all_of(
+            guards, [&](const ValueGuard& guard) { return guard.holds_for(operands); });
     }
 
     std::shared_ptr<const KernelSpec> spec;
     std::vector<GraphInput> inputs;
+    std::vector<ValueGuard> guards;
     std::vector<DType> results;
     std::optional<TypedReduction> reduction;
 };
@@ -71,20 +81,19 @@ public:
 
 private:
     /// A replay takes time for each step, so its result is reused for arguments of the same types.
-    /// That is only sound if no argument's value had a say, as an exponent's does.
+    /// Where a scalar's value has a say too, as an exponent's does, the guards must also hold.
     std::shared_ptr<const LoweredTrace> lower(std::span<const Operand> operands,
                                               const DeviceState& device_state) {
         const CacheKey signature = signature_of(operands.first(trace_.arguments()), device_state);
         std::unique_lock lock(mutex_);
-        if (const auto* known = by_signature_.find(signature)) return *known;
+        const auto* known = by_signature_.find(signature);
+        if (known && (*known)->serves(operands)) return *known;
         // A warning of a demotion may run the user's code.
         lock.unlock();
         ExprGraph graph(operands, device_state);
         auto lowered = std::make_shared<const LoweredTrace>(trace_, graph);
-        for (std::size_t position = 0; position < trace_.arguments(); ++position) {
-            if (graph.depends_on_value_of(position)) return lowered;
-        }
         lock.lock();
+        by_signature_.erase(signature);
         return by_signature_.insert(signature, std::move(lowered));
     }
 

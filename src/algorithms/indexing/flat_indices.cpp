@@ -49,7 +49,7 @@ void require_below(const Array& positions, std::int64_t limit, Lengths shape) {
 
 }  // namespace
 
-std::vector<Array> unravel_index(const Array& flat, std::span<const std::int64_t> shape,
+std::vector<Array> unravel_index(const ArrayArg& flat, std::span<const std::int64_t> shape,
                                  Order order) {
     const std::int64_t count = count_elements(shape);
     Array rest = as_int64_positions(flat);
@@ -63,7 +63,7 @@ std::vector<Array> unravel_index(const Array& flat, std::span<const std::int64_t
     return positions;
 }
 
-Array ravel_multi_index(const std::vector<Array>& positions, std::span<const std::int64_t> shape,
+Array ravel_multi_index(const ArrayListArg& positions, std::span<const std::int64_t> shape,
                         const std::vector<IndexMode>& modes, Order order) {
     count_elements(shape);
     if (shape.empty() || positions.size() != shape.size()) {

@@ -68,7 +68,7 @@ Array pad_from_elements(const Array& array, std::size_t axis, std::int64_t befor
 
 }  // namespace
 
-Array pad(const Array& array, const std::vector<PadWidth>& widths, const PadOptions& options) {
+Array pad(const ArrayArg& array, const std::vector<PadWidth>& widths, const PadOptions& options) {
     if (widths.size() != 1 && widths.size() != array.ndim()) {
         refuse(ErrorKind::value, "pad takes one pair of widths, or one for each of the array's ",
                text::counted(array.ndim(), "dimension"), ", but got ", widths.size());

@@ -39,7 +39,7 @@ Array repeated_positions(const Array& counts) {
 
 }  // namespace
 
-Array repeat(const Array& array, std::int64_t count, std::optional<std::int64_t> axis) {
+Array repeat(const ArrayArg& array, std::int64_t count, std::optional<std::int64_t> axis) {
     if (!axis || array.ndim() == 0) return repeat(array.ravel(), count, axis.value_or(0));
     const std::size_t along = checked_axis(*axis, array.ndim());
     check_repeat_count(count);
@@ -51,7 +51,7 @@ Array repeat(const Array& array, std::int64_t count, std::optional<std::int64_t>
     return copies.copy(Order::c).reshape(shape);
 }
 
-Array repeat(const Array& array, const Array& counts, std::optional<std::int64_t> axis) {
+Array repeat(const ArrayArg& array, const Array& counts, std::optional<std::int64_t> axis) {
     if (!axis || array.ndim() == 0) return repeat(array.ravel(), counts, axis.value_or(0));
     const std::int64_t length = array.shape()[checked_axis(*axis, array.ndim())];
     if (counts.size() > 0 && !can_store(counts.dtype(), DType::int64)) {

@@ -52,7 +52,7 @@ Array engine::apply_index_mode(const Array& positions, std::int64_t length, Inde
     return integers;
 }
 
-Array take(const Array& array, const Array& positions, std::optional<std::int64_t> axis,
+Array take(const ArrayArg& array, const Array& positions, std::optional<std::int64_t> axis,
            IndexMode mode) {
     if (!axis) return take(array.ravel(), positions, 0, mode);
     const std::size_t along = checked_axis(*axis, array.ndim());
@@ -64,7 +64,7 @@ Array take(const Array& array, const Array& positions, std::optional<std::int64_
     return may_overlap(taken, array) ? taken.copy() : taken;
 }
 
-void put(const Array& array, const Array& positions, const Operand& values, IndexMode mode) {
+void put(const ArrayArg& array, const Array& positions, const Operand& values, IndexMode mode) {
     if (values.array() && values.array()->size() == 0) return;
     const Array targets = apply_index_mode(positions, array.size(), mode).ravel();
     const Array flat = array.ravel();
@@ -77,14 +77,14 @@ void put(const Array& array, const Array& positions, const Operand& values, Inde
     if (!may_overlap(flat, array)) array.assign(flat.reshape(array.shape()));
 }
 
-Array take_along_axis(const Array& array, const Array& positions,
+Array take_along_axis(const ArrayArg& array, const Array& positions,
                       std::optional<std::int64_t> axis) {
     if (!axis) return take_along_axis(array.ravel(), positions, 0);
     const std::vector<Array> arrays = positions_on_each_axis(array, positions, *axis);
     return array.get(std::vector<Index>(arrays.begin(), arrays.end()));
 }
 
-void put_along_axis(const Array& array, const Array& positions, const Operand& values,
+void put_along_axis(const ArrayArg& array, const Array& positions, const Operand& values,
                     std::optional<std::int64_t> axis) {
     if (axis) {
         const std::vector<Array> arrays = positions_on_each_axis(array, positions, *axis);

@@ -52,13 +52,13 @@ Array matrix_norm(const Array& array, double order, const Axes& axes) {
 
 }  // namespace
 
-Array norm(const Array& array, const NormOptions& options) {
+Array norm(const ArrayArg& array, const NormOptions& options) {
     const Axes axes =
         options.axes ? normalized_axes(*options.axes, array.ndim()) : every_axis(array.ndim());
     const bool is_vector = axes.size() == 1;
     if (!is_vector && axes.size() != 2 && (options.order || options.axes))
         refuse(ErrorKind::value, "a norm is taken over one axis or two, but got ", axes.size());
-    const Array numbers = array.dtype().is_inexact() ? array : array * 1.0;
+    const Array numbers = array.dtype().is_inexact() ? Array(array) : array * 1.0;
     Array result;
     if (!options.order || (is_vector && *options.order == 2)) {
         result = euclidean_norm(numbers, axes);

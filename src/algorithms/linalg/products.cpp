@@ -21,21 +21,21 @@ Array as_matrix(const Array& array, const Axes& kept, const Axes& summed) {
 
 }  // namespace
 
-Array dot(const Array& left, const Array& right) {
+Array dot(const ArrayArg& left, const Array& right) {
     if (left.ndim() == 0 || right.ndim() == 0) return left * right;
     return right.ndim() <= 2 ? matmul(left, right) : tensordot(left, right, -1, -2);
 }
 
-Array inner(const Array& left, const Array& right) {
+Array inner(const ArrayArg& left, const Array& right) {
     if (left.ndim() == 0 || right.ndim() == 0) return left * right;
     return tensordot(left, right, -1, -1);
 }
 
-Array outer(const Array& left, const Array& right) {
+Array outer(const ArrayArg& left, const Array& right) {
     return expand_dims(left.ravel(), 1) * right.ravel();
 }
 
-Array vecdot(const Array& left, const Array& right, std::int64_t axis) {
+Array vecdot(const ArrayArg& left, const Array& right, std::int64_t axis) {
     const Array first = moveaxis(left, axis, -1);
     const Array second = moveaxis(right, axis, -1);
     if (first.shape().back() != second.shape().back()) {
@@ -45,9 +45,9 @@ Array vecdot(const Array& left, const Array& right, std::int64_t axis) {
     return sum_of_products(first, second, {.axes = -1}, true);
 }
 
-Array vdot(const Array& left, const Array& right) { return vecdot(left.ravel(), right.ravel()); }
+Array vdot(const ArrayArg& left, const Array& right) { return vecdot(left.ravel(), right.ravel()); }
 
-Array tensordot(const Array& left, const Array& right, const Axes& left_axes,
+Array tensordot(const ArrayArg& left, const Array& right, const Axes& left_axes,
                 const Axes& right_axes) {
     const Axes left_summed = normalized_axes(left_axes, left.ndim());
     const Axes right_summed = normalized_axes(right_axes, right.ndim());
@@ -63,7 +63,7 @@ Array tensordot(const Array& left, const Array& right, const Axes& left_axes,
     return product.reshape(joined_dims(lengths_of(left, left_kept), lengths_of(right, right_kept)));
 }
 
-Array tensordot(const Array& left, const Array& right, std::int64_t count) {
+Array tensordot(const ArrayArg& left, const Array& right, std::int64_t count) {
     if (count > 0) checked_axis(-count, left.ndim());
     Axes left_axes;
     Axes right_axes;
@@ -74,7 +74,7 @@ Array tensordot(const Array& left, const Array& right, std::int64_t count) {
     return tensordot(left, right, left_axes, right_axes);
 }
 
-Array trace(const Array& array, std::int64_t offset, std::int64_t row_axis,
+Array trace(const ArrayArg& array, std::int64_t offset, std::int64_t row_axis,
             std::int64_t column_axis, std::optional<DType> dtype) {
     return sum(diagonal(array, offset, row_axis, column_axis), {.axes = -1, .dtype = dtype});
 }

@@ -31,15 +31,24 @@ double largest_finite(DType real) {
 void store_finite(const Array& out, const Array& reals, const FiniteValues& values) {
     const DType dtype = reals.dtype();
     const double largest = largest_finite(dtype);
-    const std::array<Operand, 6> operands{reals,     values.nan.to(dtype),
-                                          infinity,  values.posinf.value_or(largest).to(dtype),
-                                          -infinity, values.neginf.value_or(-largest).to(dtype)};
+    const std::array<Operand, 6> operands{reals,     values.nan,
+                                          infinity,  values.posinf.value_or(largest),
+                                          -infinity, values.neginf.value_or(-largest)};
+    require_broadcast(shape_of(operands), out.shape());
     ExprGraph graph(operands, device_state_of(out.placement()));
+    const auto replacement = [&](std::size_t position) {
+        if (!can_store(operands[position].dtype(), dtype)) {
+            refuse(ErrorKind::type, "cannot put a ", operands[position].dtype().name(),
+                   " value in place of a ", dtype.name());
+        }
+        return graph.astype(graph.operand(position), dtype);
+    };
     const auto given = graph.operand(0);
-    auto result = graph.where(graph.apply(Operation::isnan, {given}), graph.operand(1), given);
+    const auto is_nan = graph.apply(Operation::isnan, {given});
+    auto result = graph.where(is_nan, replacement(1), given);
     for (const std::size_t position : {2, 4}) {
         const auto is_hit = graph.apply(Operation::equal, {given, graph.operand(position)});
-        result = graph.where(is_hit, graph.operand(position + 1), result);
+        result = graph.where(is_hit, replacement(position + 1), result);
     }
     evaluate_into(out, graph, result, out.placement());
 }
@@ -76,7 +85,7 @@ Array is_near_number(const Array& actual, const Scalar& number, const Closeness&
 
 }  // namespace
 
-Array round(const Array& array, int decimals) {
+Array round(const ArrayArg& array, int decimals) {
     const DType dtype = array.dtype();
     if (dtype == DType::boolean && decimals != 0) {
         refuse(ErrorKind::type,
@@ -95,22 +104,22 @@ Array round(const Array& array, int decimals) {
     return result.dtype() == dtype ? result : result.astype(dtype);
 }
 
-Array angle(const Array& array) {
+Array angle(const ArrayArg& array) {
     if (array.dtype().kind() != Kind::complex) return arctan2(0, array);
     return arctan2(array.imag(), array.real());
 }
 
-Array sinc(const Array& array) {
+Array sinc(const ArrayArg& array) {
     const Array radians = array * std::numbers::pi;
     return where(radians == 0, 1, sin(radians) / radians);
 }
 
-Array isposinf(const Array& array) { return is_infinity(array, infinity); }
-Array isneginf(const Array& array) { return is_infinity(array, -infinity); }
-Array iscomplex(const Array& array) { return array.imag() != 0; }
-Array isreal(const Array& array) { return array.imag() == 0; }
+Array isposinf(const ArrayArg& array) { return is_infinity(array, infinity); }
+Array isneginf(const ArrayArg& array) { return is_infinity(array, -infinity); }
+Array iscomplex(const ArrayArg& array) { return array.imag() != 0; }
+Array isreal(const ArrayArg& array) { return array.imag() == 0; }
 
-Array nan_to_num(const Array& array, const FiniteValues& values) {
+Array nan_to_num(const ArrayArg& array, const FiniteValues& values) {
     if (!array.dtype().is_inexact()) return array.copy();
     Array result = allocate_result(std::array{Operand(array)}, array.dtype());
     store_finite(result.real(), array.real(), values);
@@ -137,7 +146,7 @@ bool allclose(const Operand& actual, const Operand& expected, const Closeness& c
     return all(isclose(actual, expected, closeness)).item().as<bool>();
 }
 
-bool array_equal(const Array& first, const Array& second, bool equal_nan) {
+bool array_equal(const ArrayArg& first, const Array& second, bool equal_nan) {
     if (first.shape() != second.shape()) return false;
     const Array is_equal = first == second;
     if (equal_nan) is_equal |= isnan(first) & isnan(second);

@@ -16,8 +16,14 @@ Array cast_if_needed(const Array& array, DType dtype) {
     return array.dtype() == dtype ? array : array.astype(dtype);
 }
 
-DType mean_type_of(const Array& array) {
-    return device_state_of(array.placement()).demote_if_unsupported(mean_type(array.dtype()));
+/// An array without a queue is reduced on that of its mask.
+const DeviceState& device_state_for(const Array& array, const ReduceOptions& options) {
+    return device_state_of(
+        placement_of(std::array<Operand, 2>{array, options.where ? *options.where : array}));
+}
+
+DType mean_type_of(const Array& array, const ReduceOptions& options) {
+    return device_state_for(array, options).demote_if_unsupported(mean_type(array.dtype()));
 }
 
 /// Returns how many elements the mask lets into each result.
@@ -42,7 +48,7 @@ struct VarianceCall {
     bool needs_freedom = false;
 
     DType result_type() const {
-        return options.dtype ? *options.dtype : mean_type_of(array).part();
+        return options.dtype ? *options.dtype : mean_type_of(array, options).part();
     }
 };
 
@@ -60,7 +66,7 @@ Array variance_in(DType working, const VarianceCall& call) {
     const Array mask = options.where ? mask_for(array, *options.where) : Array();
 
     const std::array<Operand, 4> operands{array, known_mean.value_or(own_mean), mask, 0};
-    ExprGraph graph(operands, device_state_of(array.placement()));
+    ExprGraph graph(operands, device_state_for(array, options));
     auto values = graph.operand(0);
     if (!array.dtype().is_inexact()) values = graph.astype(values, working);
     const auto deviation = graph.apply(Operation::subtract, {values, graph.operand(1)});
@@ -118,14 +124,14 @@ Array weights_for(const Array& array, const Array& weights, const std::optional<
 Array mean(const Array& array, const ReduceOptions& options) {
     refuse_initial("mean", options);
     if (!options.where) return reduce_array(ReduceOp::mean, array, options);
-    const DType dtype = options.dtype ? *options.dtype : mean_type_of(array);
+    const DType dtype = options.dtype ? *options.dtype : mean_type_of(array, options);
     // A float16 holds neither a long sum nor its count.
     const Array total =
         sum(array, {options.axes, options.keep_dims, compute_type(dtype), options.where});
     return cast_if_needed(divide_by_count(total, unmasked_count(array, options)), dtype);
 }
 
-Array nanmean(const Array& array, const ReduceOptions& options) {
+Array nanmean(const ArrayArg& array, const ReduceOptions& options) {
     return mean(array, without_nans(array, options));
 }
 
@@ -139,20 +145,20 @@ Array stddev(const Array& array, const ReduceOptions& options, double ddof,
     return spread_of(Spread::standard_deviation, {array, options, ddof, known_mean});
 }
 
-Array nanvar(const Array& array, const ReduceOptions& options, double ddof,
+Array nanvar(const ArrayArg& array, const ReduceOptions& options, double ddof,
              const std::optional<Operand>& known_mean) {
     return spread_of(Spread::variance, {array, without_nans(array, options), ddof, known_mean,
                                         array.dtype().is_inexact()});
 }
 
-Array nanstd(const Array& array, const ReduceOptions& options, double ddof,
+Array nanstd(const ArrayArg& array, const ReduceOptions& options, double ddof,
              const std::optional<Operand>& known_mean) {
     return spread_of(Spread::standard_deviation, {array, without_nans(array, options), ddof,
                                                   known_mean, array.dtype().is_inexact()});
 }
 
-WeightedAverage average(const Array& array, const Array& weights, const std::optional<Axes>& axes,
-                        bool keep_dims) {
+WeightedAverage average(const ArrayArg& array, const Array& weights,
+                        const std::optional<Axes>& axes, bool keep_dims) {
     const Array weight_of_each = weights_for(array, weights, axes);
     // Integers would wrap in their products.
     const DType dtype =

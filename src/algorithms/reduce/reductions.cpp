@@ -118,25 +118,25 @@ Array all(const Array& array, const ReduceOptions& options) {
     return reduce_masked(ReduceOp::all, array, options, true);
 }
 
-Array ptp(const Array& array, const ReduceOptions& options) {
+Array ptp(const ArrayArg& array, const ReduceOptions& options) {
     refuse_where("ptp", options);
     refuse_initial("ptp", options);
     return max(array, options) - min(array, options);
 }
 
-Array nansum(const Array& array, const ReduceOptions& options) {
+Array nansum(const ArrayArg& array, const ReduceOptions& options) {
     return sum(array, without_nans(array, options));
 }
 
-Array nanprod(const Array& array, const ReduceOptions& options) {
+Array nanprod(const ArrayArg& array, const ReduceOptions& options) {
     return prod(array, without_nans(array, options));
 }
 
-Array nanmin(const Array& array, const ReduceOptions& options) {
+Array nanmin(const ArrayArg& array, const ReduceOptions& options) {
     return extreme_without_nans(ReduceOp::min, array, options);
 }
 
-Array nanmax(const Array& array, const ReduceOptions& options) {
+Array nanmax(const ArrayArg& array, const ReduceOptions& options) {
     return extreme_without_nans(ReduceOp::max, array, options);
 }
 

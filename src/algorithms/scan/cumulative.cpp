@@ -32,19 +32,21 @@ Array cumulative(decltype(&cumsum) running, int neutral, const Array& array,
 
 }  // namespace
 
-Array nancumsum(const Array& array, std::optional<std::int64_t> axis, std::optional<DType> dtype) {
+Array nancumsum(const ArrayArg& array, std::optional<std::int64_t> axis,
+                std::optional<DType> dtype) {
     return cumsum(with_nan_as(0, array), axis, dtype);
 }
 
-Array nancumprod(const Array& array, std::optional<std::int64_t> axis, std::optional<DType> dtype) {
+Array nancumprod(const ArrayArg& array, std::optional<std::int64_t> axis,
+                 std::optional<DType> dtype) {
     return cumprod(with_nan_as(1, array), axis, dtype);
 }
 
-Array cumulative_sum(const Array& array, const CumulativeOptions& options) {
+Array cumulative_sum(const ArrayArg& array, const CumulativeOptions& options) {
     return cumulative(cumsum, 0, array, options);
 }
 
-Array cumulative_prod(const Array& array, const CumulativeOptions& options) {
+Array cumulative_prod(const ArrayArg& array, const CumulativeOptions& options) {
     return cumulative(cumprod, 1, array, options);
 }
 

@@ -15,11 +15,11 @@ Array as_booleans(const Array& array) {
 
 }  // namespace
 
-Array count_nonzero(const Array& array, const ReduceOptions& options) {
+Array count_nonzero(const ArrayArg& array, const ReduceOptions& options) {
     return sum(as_booleans(array), options);
 }
 
-Array argwhere(const Array& array) {
+Array argwhere(const ArrayArg& array) {
     if (array.ndim() == 0) return {array.placement(), {flatnonzero(array).size(), 0}, DType::int64};
     return stack(nonzero(array), 1);
 }
@@ -34,7 +34,7 @@ Array compress(const Array& values, const Array& mask, std::int64_t axis) {
     return take(slices, flatnonzero(mask), axis);
 }
 
-Array extract(const Array& values, const Array& mask) {
+Array extract(const ArrayArg& values, const Array& mask) {
     return compress(values.ravel(), mask.ravel(), 0);
 }
 

@@ -23,17 +23,17 @@ void engine::check_partition(const Array& array, const std::vector<std::int64_t>
     }
 }
 
-Array partition(const Array& array, const std::vector<std::int64_t>& kth, std::int64_t axis) {
+Array partition(const ArrayArg& array, const std::vector<std::int64_t>& kth, std::int64_t axis) {
     engine::check_partition(array, kth, axis);
     return sort(array, axis);
 }
 
-Array argpartition(const Array& array, const std::vector<std::int64_t>& kth, std::int64_t axis) {
+Array argpartition(const ArrayArg& array, const std::vector<std::int64_t>& kth, std::int64_t axis) {
     engine::check_partition(array, kth, axis);
     return argsort(array, axis);
 }
 
-Array median(const Array& array, const ReduceOptions& options) {
+Array median(const ArrayArg& array, const ReduceOptions& options) {
     using namespace engine;
     refuse_where("median", options);
     refuse_initial("median", options);

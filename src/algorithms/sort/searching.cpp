@@ -27,7 +27,7 @@ Array searchsorted(const Array& array, const Array& values, SearchSide side, con
     return searchsorted(array[sorter], values, side);
 }
 
-Array digitize(const Array& values, const Array& edges, bool right) {
+Array digitize(const ArrayArg& values, const Array& edges, bool right) {
     if (values.dtype().kind() == DType::Kind::complex ||
         edges.dtype().kind() == DType::Kind::complex)
         refuse(ErrorKind::type, "complex numbers cannot be put in bins");
@@ -44,7 +44,7 @@ Array digitize(const Array& values, const Array& edges, bool right) {
     return edges.size() - searchsorted(flip(edges), values, side);
 }
 
-Array isin(const Array& values, const Array& members, bool invert) {
+Array isin(const ArrayArg& values, const Array& members, bool invert) {
     if (members.size() == 0)
         return full(values.placement(), values.shape(), invert, DType::boolean);
     const bool are_integers = values.dtype().is_integer() && members.dtype().is_integer();

@@ -26,6 +26,27 @@ Loop loop_for(Operation operation, std::span<const OperandType> types,
     return dtype == loop->operand ? *loop : Loop{dtype, info.result_dtype(dtype)};
 }
 
+constexpr int below_range = -1;
+constexpr int in_range = 0;
+constexpr int above_range = 1;
+
+int compare_with_range(const Scalar& integer, DType dtype) {
+    if (integer.fits(dtype)) return in_range;
+    return integer.as<double>() < 0 ? below_range : above_range;
+}
+
+/// As in NumPy, a few exponents have a faster and more exact Operation than the power.
+int operation_for_exponent(const Scalar& exponent, DType dtype) {
+    const auto value = exponent.to(dtype).as<std::complex<double>>();
+    if (dtype.is_integer() && value.real() < 0)
+        refuse(ErrorKind::value, "integers cannot be raised to a negative integer power");
+    Operation operation = Operation::power;
+    if (value == 2.0) operation = Operation::square;
+    if (value == 0.5) operation = Operation::sqrt;
+    if (value == -1.0) operation = Operation::reciprocal;
+    return static_cast<int>(operation);
+}
+
 }  // namespace
 
 void require_operand_count(Operation operation, std::size_t count) {
@@ -52,13 +73,17 @@ ExprGraph::Value ExprGraph::apply(Operation operation, std::span<const Value> op
     if (is_comparison(operation) && !is_weak) {
         // A weak integer that is compared need not fit the other's type, so it keeps its own.
         for (const std::size_t i : {0, 1}) {
-            if (may_exceed(operands[i], operands[1 - i].type.dtype)) types[i].is_weak = false;
+            if (side_of_range(operands[i], operands[1 - i].type.dtype) != in_range)
+                types[i].is_weak = false;
         }
     }
     const Loop loop = loop_for(operation, types, device_state_);
 
     Node node{.kind = Node::Kind::operation, .dtype = loop.result, .operation = operation};
-    if (operation == Operation::power) node.operation = power_by(operands[1], loop.operand);
+    if (operation == Operation::power) {
+        if (const auto chosen = inspect(operands[1], operation_for_exponent, loop.operand))
+            node.operation = static_cast<Operation>(*chosen);
+    }
     for (std::size_t i = 0; i < info_of(node.operation).operands; ++i)
         node.operands[i] =
             node_as(operands[i], loop.has_mixed_signs ? types[i].dtype : loop.operand);
@@ -83,9 +108,10 @@ ExprGraph::Value ExprGraph::clip(const Value& values, const std::optional<Value>
     if (highest) types.push_back(highest->type);
     const DType dtype = device_state_.demote_if_unsupported(result_type(types));
     Value result = astype(values, dtype);
-    if (lowest && !is_beyond(*lowest, dtype, true))
+    // As in NumPy, a bound is ignored if the type's whole range lies inside it.
+    if (lowest && side_of_range(*lowest, dtype) != below_range)
         result = apply(Operation::maximum, {result, astype(*lowest, dtype)});
-    if (highest && !is_beyond(*highest, dtype, false))
+    if (highest && side_of_range(*highest, dtype) != above_range)
         result = apply(Operation::minimum, {result, astype(*highest, dtype)});
     return result;
 }
@@ -118,10 +144,6 @@ void ExprGraph::append_to(CacheKey& key) const {
     }
 }
 
-bool ExprGraph::depends_on_value_of(std::size_t position) const {
-    return std::ranges::find(inspected_, position) != inspected_.end();
-}
-
 NodeId ExprGraph::add(const Node& node) {
     NodeId last_operand = 0;
     for (const NodeId operand : node.operands) {
@@ -149,37 +171,19 @@ NodeId ExprGraph::add_input(std::size_t position, DType dtype) {
     return id;
 }
 
-const Scalar* ExprGraph::inspect(const Value& value) {
-    if (value.node != no_node) return nullptr;
-    inspected_.push_back(value.position);
-    return &operands_[value.position].scalar();
+std::optional<int> ExprGraph::inspect(const Value& value, ValueGuard::Test test, DType dtype) {
+    if (value.node != no_node) return std::nullopt;
+    const int outcome = test(operands_[value.position].scalar(), dtype);
+    guards_.push_back({value.position, test, dtype, outcome});
+    return outcome;
 }
 
-/// Whether the value is a weak integer that may lie outside an integer type.
-bool ExprGraph::may_exceed(const Value& weak_integer, DType dtype) {
-    const auto& [own, is_weak] = weak_integer.type;
-    if (!is_weak || !own.is_integer() || !dtype.is_integer()) return false;
-    const Scalar* scalar = inspect(weak_integer);
-    return !scalar || !scalar->fits(dtype);
-}
-
-/// As in NumPy, a lower bound below the type's minimum is ignored, and so is an upper bound above
-/// its maximum.
-bool ExprGraph::is_beyond(const Value& bound, DType dtype, bool is_lowest) {
-    if (bound.node != no_node || !may_exceed(bound, dtype)) return false;
-    return (inspect(bound)->as<double>() < 0) == is_lowest;
-}
-
-/// As in NumPy, a few scalar exponents have a faster and more exact operation than the power.
-Operation ExprGraph::power_by(const Value& exponent, DType dtype) {
-    const Scalar* scalar = inspect(exponent);
-    if (!scalar) return Operation::power;
-    const auto value = scalar->to(dtype).as<std::complex<double>>();
-    if (dtype.is_integer() && value.real() < 0)
-        refuse(ErrorKind::value, "integers cannot be raised to a negative integer power");
-    if (value == 2.0) return Operation::square;
-    if (value == 0.5) return Operation::sqrt;
-    return value == -1.0 ? Operation::reciprocal : Operation::power;
+/// Returns where a weak integer lies against the range of an integer type, or nothing if only the
+/// kernel knows. Any other value is in range, as promotion makes room for it.
+std::optional<int> ExprGraph::side_of_range(const Value& value, DType dtype) {
+    if (!value.type.is_weak || !value.type.dtype.is_integer() || !dtype.is_integer())
+        return in_range;
+    return inspect(value, compare_with_range, dtype);
 }
 
 }  // namespace anycl::engine

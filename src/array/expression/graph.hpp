@@ -54,6 +54,21 @@ struct GraphInput {
     NodeId node;
 };
 
+/// A question that the graph has asked of a scalar operand's value, such as whether it fits a type.
+/// Other operands of the same types give the same graph if each guard holds for them.
+struct ValueGuard {
+    using Test = int (*)(const Scalar& scalar, DType dtype);
+
+    bool holds_for(std::span<const Operand> operands) const {
+        return test(operands[position].scalar(), dtype) == outcome;
+    }
+
+    std::size_t position;
+    Test test;
+    DType dtype;
+    int outcome;
+};
+
 /// Throws unless the operation takes so many operands.
 void require_operand_count(Operation operation, std::size_t count);
 
@@ -100,8 +115,7 @@ public:
 
     /// Appends the structure to a key: the nodes' kinds, types and edges.
     void append_to(CacheKey& key) const;
-    /// Whether a scalar operand's value, and not only its type, has shaped the graph.
-    bool depends_on_value_of(std::size_t position) const;
+    std::span<const ValueGuard> guards() const { return guards_; }
 
 private:
     /// Nodes with the same last operand form a list, in which add() looks for an equal node.
@@ -112,18 +126,17 @@ private:
 
     NodeId add(const Node& node);
     NodeId add_input(std::size_t position, DType dtype);
-    /// Returns the value of a scalar operand, or null if the value is an array or computed.
-    const Scalar* inspect(const Value& value);
-    bool may_exceed(const Value& weak_integer, DType dtype);
-    bool is_beyond(const Value& bound, DType dtype, bool is_lowest);
-    Operation power_by(const Value& exponent, DType dtype);
+    /// Tests a scalar operand's value, and records a guard. The graph reads values in no other way.
+    /// Returns nothing if the value is an array, or is computed in the kernel.
+    std::optional<int> inspect(const Value& value, ValueGuard::Test test, DType dtype);
+    std::optional<int> side_of_range(const Value& value, DType dtype);
 
     std::span<const Operand> operands_;
     const DeviceState& device_state_;
     SmallVector<Node, 16> nodes_;
     SmallVector<Users, 16> users_;
     SmallVector<GraphInput, 8> inputs_;
-    SmallVector<std::size_t, 4> inspected_;
+    SmallVector<ValueGuard, 2> guards_;
 };
 
 }  // namespace anycl::engine
