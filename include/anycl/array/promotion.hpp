@@ -43,6 +43,12 @@ constexpr DType promote_numbers(DType first, DType second) {
 
 /// NumPy's result_type(), for at least one operand.
 constexpr DType result_type_of_numbers(std::span<const OperandType> operands) {
+    // Most operations have arrays of one type.
+    const auto is_like_first = [&](const OperandType& type) {
+        return !type.is_weak && type.dtype == operands[0].dtype;
+    };
+    if (std::ranges::all_of(operands, is_like_first)) return operands[0].dtype;
+
     // To a weak number, signed and unsigned integers are one kind.
     const auto kind_of = [](DType dtype) {
         return dtype.is_integer() ? DType::Kind::integer : dtype.kind();

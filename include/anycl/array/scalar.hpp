@@ -14,7 +14,8 @@ namespace anycl {
 /// has a kind but takes the array's precision, so `floats * 0.5` stays float32.
 class Scalar {
 public:
-    Scalar() : Scalar(0) {}
+    /// Makes a weak zero.
+    Scalar() : dtype_(DType::int64), is_weak_(true) {}
     template <std::integral Number>
     Scalar(Number number) {
         if constexpr (std::same_as<Number, bool>) {

@@ -136,11 +136,15 @@ NodeId ExprGraph::node_of(const Value& value) {
 void ExprGraph::append_to(CacheKey& key) const {
     key.append(nodes_.size());
     for (const Node& node : nodes_) {
-        // The kind and the operation say how many operands follow.
-        key.append(static_cast<int>(node.operation) << 8 | static_cast<int>(node.kind), node.dtype);
-        for (const NodeId operand : node.operands) {
-            if (operand != no_node) key.append(operand);
-        }
+        const auto& [kind, dtype, operands, operation] = node;
+        // Fields share words, as each eager operation builds this key. The kind says how many
+        // follow.
+        const int tags =
+            dtype.code() << 16 | static_cast<int>(operation) << 8 | static_cast<int>(kind);
+        key.append(static_cast<std::uint64_t>(dtype.size()) << 32 |
+                   static_cast<std::uint64_t>(tags));
+        if (operands[0] != no_node) key.append(std::uint64_t{operands[1]} << 32 | operands[0]);
+        if (kind == Node::Kind::select) key.append(operands[2]);
     }
 }
 
