@@ -18,7 +18,7 @@
 ANYCL_HEADER_INLINE cdouble_t anycl_scaled_j_far(double order, cdouble_t z) {
     const bool is_left = z.real < 0;
     z.real = fabs(z.real);
-    const cdouble_t inverse = cdouble_turn(cdouble_rdivide(1, z));
+    const cdouble_t inverse = cdouble_times_i(cdouble_rdivide(1, z));
     cdouble_t term = cdouble_fromreal(1);
     cdouble_t first = term;
     cdouble_t second = term;
@@ -28,7 +28,7 @@ ANYCL_HEADER_INLINE cdouble_t anycl_scaled_j_far(double order, cdouble_t z) {
         second = index % 2 ? cdouble_sub(second, term) : cdouble_add(second, term);
     }
     const cdouble_t phase = cdouble_new(cospi(order / 2 + 0.25), sinpi(order / 2 + 0.25));
-    second = cdouble_mul(second, cdouble_exp(cdouble_rmul(2, cdouble_unturn(z))));
+    second = cdouble_mul(second, cdouble_exp(cdouble_rmul(2, cdouble_times_minus_i(z))));
     const cdouble_t value = cdouble_divide(
         cdouble_add(cdouble_mul(first, cdouble_conj(phase)), cdouble_mul(second, phase)),
         cdouble_sqrt(cdouble_rmul(2 * M_PI, z)));
@@ -48,7 +48,7 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_j_inwards(int order, cdouble_t z, cdoubl
             pair[0] = here;
             pair[1] = above;
         }
-        sum = cdouble_add(cdouble_turn(sum), cdouble_rmul(at == 0 ? 1 : 2, here));
+        sum = cdouble_add(cdouble_times_i(sum), cdouble_rmul(at == 0 ? 1 : 2, here));
         const cdouble_t next = cdouble_sub(cdouble_mul(cdouble_rmul(at, inverse), here), above);
         const double shrink = cdouble_abs_squared(next) > 0x1p800 ? 0x1p-400 : 1;
         above = cdouble_mulr(here, shrink);
@@ -65,7 +65,7 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_j(double order, cdouble_t z, cdouble_t p
     if (anycl_bessel_vanishes(order, size)) {
         pair[0] = pair[1] = cdouble_fromreal(0);
     } else if (size < ANYCL_BESSEL_NEAR) {
-        pair[0] = cdouble_exp(cdouble_unturn(z));
+        pair[0] = cdouble_exp(cdouble_times_minus_i(z));
         for (int k = 1; k <= order; ++k) pair[0] = cdouble_mul(pair[0], cdouble_divider(z, 2 * k));
         pair[1] = cdouble_mul(pair[0], cdouble_divider(z, 2 * order + 2));
     } else if (size > ANYCL_BESSEL_FAR + (order + 1) * (order + 1) / 2) {
@@ -83,7 +83,7 @@ ANYCL_HEADER_FUNCTION void bessel_j_complex(int order, cdouble_t z, cdouble_t* j
     cdouble_t pair[2];
     anycl_scaled_j(order < 0 ? -(order + 1) : order, lower, pair);
     // The scale is applied in two halves, as exp(iz) overflows before J does.
-    const cdouble_t root = cdouble_exp(cdouble_rmul(0.5, cdouble_turn(lower)));
+    const cdouble_t root = cdouble_exp(cdouble_rmul(0.5, cdouble_times_i(lower)));
     for (int k = 0; k < 2; ++k) {
         pair[k] = cdouble_mul(cdouble_mul(pair[k], root), root);
         pair[k].imag *= -sign(z.imag);

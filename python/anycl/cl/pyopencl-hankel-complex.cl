@@ -9,7 +9,7 @@
 // Computes J + iY by the power series (10.2.2 and 10.8.1), inside the unit circle.
 ANYCL_HEADER_FUNCTION void anycl_hankel_series(cdouble_t z, cdouble_t pair[2]) {
     const cdouble_t logarithm = cdouble_addr(cdouble_log(z), ANYCL_EULER_GAMMA - M_LN2);
-    const cdouble_t factor = cdouble_radd(1, cdouble_rmul(M_2_PI, cdouble_turn(logarithm)));
+    const cdouble_t factor = cdouble_radd(1, cdouble_rmul(M_2_PI, cdouble_times_i(logarithm)));
     const cdouble_t square = cdouble_rmul(-0.25, cdouble_mul(z, z));
     cdouble_t term = cdouble_fromreal(1);
     double harmonic = 0;
@@ -45,7 +45,7 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_hankel_upper(cdouble_t z, cdouble_t pair
     const cdouble_t factor =
         cdouble_divide(cdouble_new(M_2_PI * width, -M_2_PI * width), cdouble_sqrt(z));
     pair[0] = cdouble_mul(factor, pair[0]);
-    pair[1] = cdouble_mul(cdouble_unturn(factor), pair[1]);
+    pair[1] = cdouble_mul(cdouble_times_minus_i(factor), pair[1]);
 }
 
 ANYCL_HEADER_FUNCTION void anycl_scaled_hankel(cdouble_t z, cdouble_t pair[2]) {
@@ -55,7 +55,7 @@ ANYCL_HEADER_FUNCTION void anycl_scaled_hankel(cdouble_t z, cdouble_t pair[2]) {
     // image.
     cdouble_t bessel[2];
     anycl_scaled_j(0, z, bessel);
-    const cdouble_t decay = cdouble_exp(cdouble_rmul(2, cdouble_unturn(z)));
+    const cdouble_t decay = cdouble_exp(cdouble_rmul(2, cdouble_times_minus_i(z)));
     for (int k = 0; k < 2; ++k)
         pair[k] =
             cdouble_sub(cdouble_rmul(2, bessel[k]), cdouble_mul(cdouble_conj(pair[k]), decay));
@@ -72,7 +72,7 @@ ANYCL_HEADER_INLINE void hankel_01_complex(cdouble_t z, cdouble_t* h0, cdouble_t
         anycl_hankel_series(z, pair);
         --power;
     }
-    const cdouble_t factor = cdouble_exp(cdouble_rmul(power, cdouble_turn(z)));
+    const cdouble_t factor = cdouble_exp(cdouble_rmul(power, cdouble_times_i(z)));
     *h0 = cdouble_mul(pair[0], factor);
     *h1 = cdouble_mul(pair[1], factor);
 }

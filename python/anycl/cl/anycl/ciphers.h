@@ -28,19 +28,19 @@
 
 // The key has half as many words as the counter. The first pair of words gets the product of the
 // last, and the other way round. The macro is one `for` statement, so a pragma can unroll it.
-#define ANYCL_PHILOX_ENCIPHER(words, bits, rounds, counter, key)                          \
-    for (uint round_index = 0; round_index < rounds; ++round_index) {                                          \
-        typedef ANYCL_CIPHER_WORD_##bits anycl_word;                                      \
-        const anycl_word anycl_first = counter[0], anycl_last = counter[words - 2];       \
-        _Pragma("unroll") for (int pair = 0; pair < words / 2; ++pair) {                  \
-            const int other = words / 2 - 1 - pair;                                       \
-            ANYCL_MULTIPLY_WIDE_##bits(other == 0 ? anycl_first : anycl_last,             \
-                                       ANYCL_PHILOX_MULTIPLIER_##words##x##bits(other),   \
-                                       anycl_high, anycl_low);                            \
-            counter[2 * pair] = anycl_high ^ counter[2 * pair + 1] ^                      \
+#define ANYCL_PHILOX_ENCIPHER(words, bits, rounds, counter, key)                                 \
+    for (uint round_index = 0; round_index < rounds; ++round_index) {                            \
+        typedef ANYCL_CIPHER_WORD_##bits anycl_word;                                             \
+        const anycl_word anycl_first = counter[0], anycl_last = counter[words - 2];              \
+        _Pragma("unroll") for (int pair = 0; pair < words / 2; ++pair) {                         \
+            const int other = words / 2 - 1 - pair;                                              \
+            ANYCL_MULTIPLY_WIDE_##bits(other == 0 ? anycl_first : anycl_last,                    \
+                                       ANYCL_PHILOX_MULTIPLIER_##words##x##bits(other),          \
+                                       anycl_high, anycl_low);                                   \
+            counter[2 * pair] = anycl_high ^ counter[2 * pair + 1] ^                             \
                                 (key[pair] + round_index * ANYCL_PHILOX_INCREMENT_##bits(pair)); \
-            counter[2 * pair + 1] = anycl_low;                                            \
-        }                                                                                 \
+            counter[2 * pair + 1] = anycl_low;                                                   \
+        }                                                                                        \
     }
 
 // Threefry rotates each pair of words by these distances, which repeat after eight rounds.
@@ -64,29 +64,30 @@ constant uchar threefry4x64_distances[8][2] = {{14, 16}, {52, 57}, {23, 40}, {5,
 
 // The key has as many words as the counter. The pairs swap partners in odd rounds, and the key is
 // injected at the start and after every fourth round.
-#define ANYCL_THREEFRY_ENCIPHER(words, bits, rounds, counter, key)                                \
-    {                                                                                             \
-        typedef ANYCL_CIPHER_WORD_##bits anycl_word;                                              \
-        anycl_word keys[words + 1];                                                               \
-        keys[words] = ANYCL_THREEFRY_PARITY_##bits;                                               \
-        _Pragma("unroll") for (int word = 0; word < words; ++word) {                              \
-            keys[word] = key[word];                                                               \
-            keys[words] ^= key[word];                                                             \
-            counter[word] += key[word];                                                           \
-        }                                                                                         \
-        _Pragma("unroll 20") for (uint round_index = 0; round_index < rounds; ++round_index) {                         \
-            _Pragma("unroll") for (int pair = 0; pair < words / 2; ++pair) {                      \
-                const int partner = (2 * pair + 1 + 2 * (round_index % 2)) % words;                      \
-                counter[2 * pair] += counter[partner];                                            \
-                const anycl_word distance = threefry##words##x##bits##_distances[round_index % 8][pair]; \
-                counter[partner] = counter[2 * pair] ^ ANYCL_ROTATE(counter[partner], distance);  \
-            }                                                                                     \
-            if (round_index % 4 != 3) continue;                                                          \
-            _Pragma("unroll") for (int word = 0; word < words; ++word) {                          \
-                counter[word] += keys[(round_index / 4 + 1 + word) % (words + 1)];                       \
-            }                                                                                     \
-            counter[words - 1] += round_index / 4 + 1;                                                   \
-        }                                                                                         \
+#define ANYCL_THREEFRY_ENCIPHER(words, bits, rounds, counter, key)                               \
+    {                                                                                            \
+        typedef ANYCL_CIPHER_WORD_##bits anycl_word;                                             \
+        anycl_word keys[words + 1];                                                              \
+        keys[words] = ANYCL_THREEFRY_PARITY_##bits;                                              \
+        _Pragma("unroll") for (int word = 0; word < words; ++word) {                             \
+            keys[word] = key[word];                                                              \
+            keys[words] ^= key[word];                                                            \
+            counter[word] += key[word];                                                          \
+        }                                                                                        \
+        _Pragma("unroll 20") for (uint round_index = 0; round_index < rounds; ++round_index) {   \
+            _Pragma("unroll") for (int pair = 0; pair < words / 2; ++pair) {                     \
+                const int partner = (2 * pair + 1 + 2 * (round_index % 2)) % words;              \
+                counter[2 * pair] += counter[partner];                                           \
+                const anycl_word distance =                                                      \
+                    threefry##words##x##bits##_distances[round_index % 8][pair];                 \
+                counter[partner] = counter[2 * pair] ^ ANYCL_ROTATE(counter[partner], distance); \
+            }                                                                                    \
+            if (round_index % 4 != 3) continue;                                                  \
+            _Pragma("unroll") for (int word = 0; word < words; ++word) {                         \
+                counter[word] += keys[(round_index / 4 + 1 + word) % (words + 1)];               \
+            }                                                                                    \
+            counter[words - 1] += round_index / 4 + 1;                                           \
+        }                                                                                        \
     }
 
 #endif

@@ -105,6 +105,12 @@ ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(tan)(ANYCL_COMPLEX z) {
     return ANYCL_C(times_minus_i)(ANYCL_C(tanh)(ANYCL_C(times_i)(z)));
 }
 
+// These are the former names of times_i and times_minus_i.
+ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(turn)(ANYCL_COMPLEX z) { return ANYCL_C(times_i)(z); }
+ANYCL_HEADER_FUNCTION ANYCL_COMPLEX ANYCL_C(unturn)(ANYCL_COMPLEX z) {
+    return ANYCL_C(times_minus_i)(z);
+}
+
 #undef ANYCL_PART
 #undef ANYCL_COMPLEX
 #undef ANYCL_C
