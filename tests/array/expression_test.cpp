@@ -71,8 +71,9 @@ TEST_F(Expressions, HaveACostForEachKindThatTheyTake) {
 
 TEST_F(Expressions, ClipAlikeWhenEagerAndFused) {
     const Fused by_constants = fuse([](const Expr& x) { return clip(x, -5, 100); });
-    const Fused by_arguments =
-        fuse([](auto x, auto lowest, auto highest) { return clip(x, lowest, highest); });
+    const Fused by_arguments = fuse([](const Expr& x, const Expr& lowest, const Expr& highest) {
+        return clip(x, lowest, highest);
+    });
     for (const Array& clipped : {clip(bytes, -5, 100), clip(bytes, std::nullopt, 100),
                                  by_constants(bytes), by_arguments(bytes, -5, 100)}) {
         EXPECT_EQ(clipped.dtype(), DType::uint8);
@@ -85,13 +86,13 @@ TEST_F(Expressions, ClipAlikeWhenEagerAndFused) {
 }
 
 TEST_F(Expressions, FollowAScalarArgumentsValueWhenFused) {
-    const Fused below = fuse([](auto x, auto limit) { return x < limit; });
+    const Fused below = fuse([](const Expr& x, const Expr& limit) { return x < limit; });
     EXPECT_THAT(below(bytes, 100).to_vector<int>(), ElementsAre(1, 1, 0));
     EXPECT_THAT(below(bytes, 300).to_vector<int>(), ElementsAre(1, 1, 1));
     EXPECT_THAT(below(bytes, -1).to_vector<int>(), ElementsAre(0, 0, 0));
     EXPECT_THAT(below(bytes, 5).to_vector<int>(), ElementsAre(1, 0, 0));
 
-    const Fused raise = fuse([](auto x, auto exponent) { return pow(x, exponent); });
+    const Fused raise = fuse([](const Expr& x, const Expr& exponent) { return pow(x, exponent); });
     EXPECT_THAT(raise(floats, 2.0).to_vector<float>(), ElementsAre(1, 16, 81));
     EXPECT_THAT(raise(floats, 0.5).to_vector<int>(), ElementsAre(1, 2, 3));
     EXPECT_ERROR(raise(bytes.view(DType::int8), -1), "negative integer power");

@@ -21,6 +21,7 @@ template <typename Number>
 class ScalarOf : public Scalar {
 public:
     explicit ScalarOf(const Scalar& scalar) : Scalar(scalar) {}
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): any Scalar may be assigned
     ScalarOf& operator=(const Scalar& scalar) {
         Scalar::operator=(scalar);
         return *this;

@@ -20,6 +20,7 @@ CacheKey signature_of(std::span<const Operand> arguments, const DeviceState& dev
 }  // namespace
 
 /// What a launch needs of a trace's graph.
+// NOLINTNEXTLINE(misc-use-internal-linkage): Fusion, which fuse.hpp declares, has it as a member
 struct LoweredTrace {
     LoweredTrace(const Trace& trace, ExprGraph& graph) {
         std::vector<NodeId> outputs;
