@@ -6,6 +6,7 @@
 #include "discovery/installation.hpp"
 #include "discovery/windows_files.hpp"
 #include "doctor/gather/parts.hpp"
+#include "os/accounts.hpp"
 #include "os/library_file.hpp"
 #include "os/self.hpp"
 
