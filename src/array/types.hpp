@@ -33,6 +33,11 @@ std::string declaration_of(DType dtype);
 /// twice.
 std::string converted(std::string_view value, DType from, DType to);
 
+/// Returns the array itself if it has this type, and otherwise a copy that does.
+inline Array cast_if_needed(const Array& array, DType dtype) {
+    return array.dtype() == dtype ? array : array.astype(dtype);
+}
+
 float to_float(Half half);
 /// Rounds to the nearest, and a tie to the even.
 Half to_half(double value);

@@ -28,10 +28,6 @@ Shape stack_of(Shape batch, std::int64_t rows, std::int64_t columns) {
 std::int64_t rows_of(const Array& matrices) { return matrices.shape()[matrices.ndim() - 2]; }
 std::int64_t columns_of(const Array& matrices) { return matrices.shape().back(); }
 
-Array as_type(const Array& array, DType dtype) {
-    return array.dtype() == dtype ? array : array.astype(dtype);
-}
-
 /// Multiplies matrices of any type that is not complex. Signed and unsigned integers wrap alike, so
 /// they share kernels.
 Array real_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
@@ -40,7 +36,7 @@ Array real_product(const Array& left, const Array& right, const Shape& batch, DT
     const auto recast = [](const Array& array, DType to) {
         const bool has_same_bits =
             array.dtype().is_integer() && to.is_integer() && array.dtype().size() == to.size();
-        return has_same_bits ? array.view(to) : as_type(array, to);
+        return has_same_bits ? array.view(to) : cast_if_needed(array, to);
     };
     const auto prepared = [&](const Array& array) {
         return recast(array, working)
@@ -53,7 +49,7 @@ Array real_product(const Array& left, const Array& right, const Shape& batch, DT
 /// multiplications. The two parts of a left element multiply a row of the right operand and that
 /// row times i.
 Array complex_product(const Array& left, const Array& right, const Shape& batch, DType dtype) {
-    const Array rows = as_type(right, dtype);
+    const Array rows = cast_if_needed(right, dtype);
     const Array doubled(right.placement(),
                         stack_of(batch_of(right), 2 * rows_of(right), columns_of(right)), dtype);
     doubled.slice({Ellipsis{}, Slice{0, {}, 2}, Slice{}}).assign(rows);
@@ -61,8 +57,8 @@ Array complex_product(const Array& left, const Array& right, const Shape& batch,
     evaluate(Operation::negative, std::array{Operand(rows.imag())}, times_i.real());
     times_i.imag().assign(rows.real());
     const DType part = dtype.part();
-    return real_product(as_type(left, dtype).contiguous().view(part), doubled.view(part), batch,
-                        part)
+    return real_product(cast_if_needed(left, dtype).contiguous().view(part), doubled.view(part),
+                        batch, part)
         .view(dtype);
 }
 

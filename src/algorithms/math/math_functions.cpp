@@ -100,8 +100,8 @@ Array round(const ArrayArg& array, int decimals) {
         return result;
     }
     const double scale = std::pow(10.0, std::fabs(decimals));
-    Array result = decimals > 0 ? rint(array * scale) / scale : rint(array / scale) * scale;
-    return result.dtype() == dtype ? result : result.astype(dtype);
+    return cast_if_needed(decimals > 0 ? rint(array * scale) / scale : rint(array / scale) * scale,
+                          dtype);
 }
 
 Array angle(const ArrayArg& array) {

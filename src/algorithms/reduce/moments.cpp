@@ -5,16 +5,12 @@
 
 #include "algorithms/reduce/typed_reduction.hpp"
 #include "algorithms/reduce/where_option.hpp"
-#include "array/layout.hpp"
+#include "array/axes.hpp"
 
 namespace anycl {
 namespace {
 
 using namespace engine;
-
-Array cast_if_needed(const Array& array, DType dtype) {
-    return array.dtype() == dtype ? array : array.astype(dtype);
-}
 
 /// An array without a queue is reduced on that of its mask.
 const DeviceState& device_state_for(const Array& array, const ReduceOptions& options) {
@@ -101,21 +97,13 @@ Array spread_of(Spread spread, const VarianceCall& call) {
 Array weights_for(const Array& array, const Array& weights, const std::optional<Axes>& axes) {
     if (weights.shape() == array.shape()) return weights;
     if (!axes) refuse(ErrorKind::type, "weights of another shape than the array's need an `axis`");
-    Shape sizes;
-    for (const std::int64_t axis : *axes)
-        sizes.push_back(array.shape()[checked_axis(axis, array.ndim())]);
-    if (sizes != weights.shape()) {
+    const Axes reduced = normalized_axes(*axes, array.ndim());
+    if (lengths_of(array, reduced) != weights.shape()) {
         refuse(ErrorKind::value, "weights of the shape ", weights.shape().to_string(),
                " do not fit the axes ", axes->to_string(), " of ", array.shape().to_string());
     }
     Strides strides = Strides::filled(array.ndim(), 0);
-    AxisSet seen = 0;
-    for (std::size_t i = 0; i < axes->size(); ++i) {
-        const std::size_t axis = checked_axis((*axes)[i], array.ndim());
-        if ((seen >> axis & 1) != 0) refuse(ErrorKind::value, "axis ", axis, " is named twice");
-        seen |= 1U << axis;
-        strides[axis] = weights.strides()[i];
-    }
+    for (std::size_t i = 0; i < reduced.size(); ++i) strides[reduced[i]] = weights.strides()[i];
     return weights.as_strided(array.shape(), strides);
 }
 

@@ -155,10 +155,10 @@ Array sum_of_products(const Array& left, const Array& right, const ReduceOptions
     const auto second = graph.astype(graph.operand(1), working);
     if (conjugate_left && dtype.kind() == Kind::complex)
         first = graph.apply(Operation::conjugate, {first});
-    Array result =
+    const Array total =
         reduce_expression(ReduceOp::sum, graph, graph.apply(Operation::multiply, {first, second}),
                           {options.axes, options.keep_dims, working});
-    return dtype == working ? result : result.astype(dtype);
+    return cast_if_needed(total, dtype);
 }
 
 }  // namespace anycl
