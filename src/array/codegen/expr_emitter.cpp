@@ -32,9 +32,9 @@ std::string for_type(DType dtype, std::string_view code) {
 
 }  // namespace
 
-std::vector<ExprEmitter::Variable> ExprEmitter::emit(const ExprGraph& graph) {
+std::vector<ExprEmitter::Variable> ExprEmitter::emit(std::span<const Node> nodes) {
     std::vector<Variable> variables;
-    for (const Node& node : graph.nodes()) {
+    for (const Node& node : nodes) {
         std::vector<Variable> operands;
         for (const NodeId operand : node.operands) {
             if (operand != no_node) operands.push_back(variables[operand]);

@@ -24,7 +24,8 @@ public:
     explicit ExprEmitter(KernelSpec& spec) : spec_(spec) {}
 
     /// Returns the variable of each node.
-    std::vector<Variable> emit(const ExprGraph& graph);
+    std::vector<Variable> emit(std::span<const Node> nodes);
+    std::vector<Variable> emit(const ExprGraph& graph) { return emit(graph.nodes()); }
 
     /// Adds a parameter: an array's element, or a scalar from the host.
     Variable input(DType dtype, bool is_array);

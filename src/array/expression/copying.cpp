@@ -19,7 +19,8 @@ void copy_into(const Array& target, Operand value, const Placement& placement) {
     ExprGraph graph({&value, 1}, device_state_of(placement));
     const NodeId output =
         graph.node_as(moves_bits ? graph.operand_as_bits(0, bits) : graph.operand(0), stored);
-    launch_expression(*elementwise_spec(graph, {&output, 1}), placement, {&value, 1}, {&target, 1});
+    launch_expression(graph.nodes(), {&output, 1}, placement,
+                      std::array<KernelArg, 2>{value, target});
 }
 
 }  // namespace

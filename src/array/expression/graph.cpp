@@ -55,6 +55,21 @@ void require_operand_count(Operation operation, std::size_t count) {
         refuse(ErrorKind::type, info.name, " takes ", text::counted(info.operands, "operand"));
 }
 
+void append_to(CacheKey& key, std::span<const Node> nodes) {
+    key.append(nodes.size());
+    for (const Node& node : nodes) {
+        const auto& [kind, dtype, operands, operation] = node;
+        // Fields share words, as each eager operation builds this key. The kind says how many
+        // follow.
+        const int tags =
+            dtype.code() << 16 | static_cast<int>(operation) << 8 | static_cast<int>(kind);
+        key.append(static_cast<std::uint64_t>(dtype.size()) << 32 |
+                   static_cast<std::uint64_t>(tags));
+        if (operands[0] != no_node) key.append(std::uint64_t{operands[1]} << 32 | operands[0]);
+        if (kind == Node::Kind::select) key.append(operands[2]);
+    }
+}
+
 ExprGraph::Value ExprGraph::operand(std::size_t position) {
     const Operand& given = operands_[position];
     if (given.array()) return {given, add_input(position, given.dtype())};
@@ -131,21 +146,6 @@ NodeId ExprGraph::node_as(const Value& value, DType dtype) {
 NodeId ExprGraph::node_of(const Value& value) {
     if (value.node != no_node) return value.node;
     return add_input(value.position, device_state_.demote_if_unsupported(value.type.dtype));
-}
-
-void ExprGraph::append_to(CacheKey& key) const {
-    key.append(nodes_.size());
-    for (const Node& node : nodes_) {
-        const auto& [kind, dtype, operands, operation] = node;
-        // Fields share words, as each eager operation builds this key. The kind says how many
-        // follow.
-        const int tags =
-            dtype.code() << 16 | static_cast<int>(operation) << 8 | static_cast<int>(kind);
-        key.append(static_cast<std::uint64_t>(dtype.size()) << 32 |
-                   static_cast<std::uint64_t>(tags));
-        if (operands[0] != no_node) key.append(std::uint64_t{operands[1]} << 32 | operands[0]);
-        if (kind == Node::Kind::select) key.append(operands[2]);
-    }
 }
 
 NodeId ExprGraph::add(const Node& node) {

@@ -45,6 +45,9 @@ struct Node {
     Operation operation = {};
 };
 
+/// Appends a graph's structure to a key: the nodes' kinds, types and edges.
+void append_to(CacheKey& key, std::span<const Node> nodes);
+
 /// One input of a graph's kernel.
 struct GraphInput {
     /// The position among the operands that the graph was made for.
@@ -113,8 +116,7 @@ public:
     /// Returns the inputs in the order of their nodes, which is that of the kernel's parameters.
     std::span<const GraphInput> inputs() const { return inputs_; }
 
-    /// Appends the structure to a key: the nodes' kinds, types and edges.
-    void append_to(CacheKey& key) const;
+    void append_to(CacheKey& key) const { engine::append_to(key, nodes_); }
     std::span<const ValueGuard> guards() const { return guards_; }
 
 private:

@@ -30,6 +30,13 @@ private:
 void launch_expression(const KernelSpec& spec, const Placement& placement,
                        std::span<const Operand> inputs, std::span<const Array> outputs);
 
+/// Computes the `outputs` among a graph's nodes in one launch. `args` has an argument for each
+/// array or scalar node, in the nodes' order and with the scalars converted, and then an array for
+/// each output. The outputs have one shape, to which the inputs broadcast. An output overlaps no
+/// input, unless both are the same view.
+void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outputs,
+                       const Placement& placement, std::span<const KernelArg> args);
+
 /// Computes a value into `out`, to whose type it is cast.
 void evaluate_into(const Array& out, ExprGraph& graph, const ExprGraph::Value& value,
                    const Placement& placement);
