@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -31,7 +32,7 @@ constexpr std::uint64_t hash_combine(std::uint64_t hash, std::uint64_t word) {
 class CacheKey {
 public:
     /// `family` is a string literal that tells the kernel generators apart. The other parts are
-    /// dtypes, integers and enumerators.
+    /// dtypes, integers, enumerators and arrays of words.
     template <typename... Parts>
     explicit CacheKey(const char* family, const Parts&... parts)
         : family_(family), hash_(hash_of(family_)) {
@@ -40,7 +41,7 @@ public:
 
     template <typename... Parts>
     void append(const Parts&... parts) {
-        (append_word(word_of(parts)), ...);
+        (append_part(parts), ...);
     }
 
     friend bool operator==(const CacheKey& left, const CacheKey& right) {
@@ -63,6 +64,14 @@ private:
         return static_cast<std::uint64_t>(part);
     }
 
+    template <typename Part>
+    void append_part(const Part& part) {
+        append_word(word_of(part));
+    }
+    template <std::size_t Count>
+    void append_part(const std::array<std::uint64_t, Count>& words) {
+        for (const std::uint64_t word : words) append_word(word);
+    }
     void append_word(std::uint64_t word) {
         words_.push_back(word);
         hash_ = hash_combine(hash_, word);

@@ -37,8 +37,7 @@ ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor 
 #define ANYCL_ACCUMULATE(accumulator, index)                                             \
     {                                                                                    \
         anycl_values each[ANYCL_VECTOR_WIDTH];                                           \
-        anycl_load_vectors(each, values,                                                 \
-                           anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index));  \
+        anycl_load_vectors(each, values, origin, indexer, ANYCL_KEPT, index);            \
         ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) accumulator =          \
             anycl_combine(accumulator, anycl_body(&each[k], index + k, indexer->count)); \
     }

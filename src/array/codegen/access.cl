@@ -8,7 +8,11 @@
 //   ANYCL_INNER         the dimension along which neighbouring elements are handled together
 //   ANYCL_CONTIGUOUS    a bit for each array that is contiguous along it
 //   ANYCL_BROADCAST     a bit for each array that is broadcast along it
-//   ANYCL_VECTOR_WIDTH  how many elements along it can be moved as one aligned vector
+//   ANYCL_SHIFTED       a bit for each array that is read with circular shifts
+//   ANYCL_SHIFT_COUNT   the number of those arrays
+//   ANYCL_VECTOR_WIDTH  how many consecutive elements a work-item handles together, as a vector
+//   ANYCL_ALIGNED       a bit for each array whose vectors are contiguous and aligned in memory
+//   ANYCL_CROSSES_ROWS  whether a vector can hold elements of more than one row
 //   ANYCL_WIDE          whether indices need more than 31 bits
 
 // A function that changes a struct parameter must be inlined, or Mesa 22 changes the caller's too.
@@ -25,6 +29,11 @@ typedef struct {
     // A multiplier in the low half and a shift in the high, which together divide by the size.
     ulong reciprocal;
     long stride[ANYCL_ARRAY_COUNT];
+#if ANYCL_SHIFT_COUNT
+    // Each shifted array wraps around at this position, which is the size minus its shift. The
+    // array's offset includes the shift.
+    long wrap[ANYCL_SHIFT_COUNT];
+#endif
 } anycl_dimension;
 
 typedef struct {
@@ -93,7 +102,8 @@ ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* 
 #endif
 }
 
-// Moves `steps` along one dimension.
+// Moves `steps` along one dimension. Shifted arrays do not wrap around here, so with shifts the
+// steps must stay below anycl_rest_of_row().
 ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_indexer* indexer,
                                      int dimension, long steps) {
 #define ANYCL_STEP(slot, type, name, size)                                               \
@@ -106,25 +116,51 @@ ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_indexer* i
     return cursor;
 }
 
-// Moves to the element with this index among the dimensions from `first` up to `end`.
+// Moves from the start of a dimension to a position in it, and wraps the shifted arrays around.
+ANYCL_INLINE anycl_cursor anycl_move_to(anycl_cursor cursor, const anycl_indexer* indexer,
+                                        int dimension, long position) {
+    cursor = anycl_step(cursor, indexer, dimension, position);
+#if ANYCL_SHIFT_COUNT
+    const anycl_dimension* along = &indexer->dimension[dimension];
+    int shifted = 0;
+#define ANYCL_WRAP(slot, type, name, bytes)                                                    \
+    if (ANYCL_HAS(ANYCL_SHIFTED, slot)) {                                                      \
+        const bool has_wrapped = (anycl_index)position >= (anycl_index)along->wrap[shifted++]; \
+        cursor.at[slot] -= has_wrapped ? along->size * along->stride[slot] : 0;                \
+    }
+    ANYCL_INDEXED(ANYCL_WRAP)
+#endif
+    return cursor;
+}
+
+// Moves to the element with this index among the dimensions from `first` up to `end`. The cursor
+// must be at the start of each of them.
 ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_indexer* indexer, int first,
                                      int end, anycl_index index) {
     ANYCL_UNROLL
     for (int dimension = ANYCL_RANK - 1; dimension > 0; --dimension) {
         if (dimension <= first || dimension >= end) continue;
         const anycl_index outer = anycl_divide(index, &indexer->dimension[dimension]);
-        cursor = anycl_step(cursor, indexer, dimension,
-                            index - outer * (anycl_index)indexer->dimension[dimension].size);
+        cursor = anycl_move_to(cursor, indexer, dimension,
+                               index - outer * (anycl_index)indexer->dimension[dimension].size);
         index = outer;
     }
-    return first < end ? anycl_step(cursor, indexer, first, index) : cursor;
+    return first < end ? anycl_move_to(cursor, indexer, first, index) : cursor;
 }
 
-// Returns how many elements are left in the innermost row, from the one with this index on. The
-// lower bound is for Clover on llvmpipe, whose idle lanes also run loops, and would never advance.
+// Returns how many elements anycl_step() can reach along ANYCL_INNER, from the one with this index
+// on. They end with the row, or earlier where a shifted array wraps around.
 ANYCL_INLINE long anycl_rest_of_row(const anycl_indexer* indexer, anycl_index index) {
     const anycl_dimension* row = &indexer->dimension[ANYCL_INNER];
-    return max(1L, (long)((anycl_divide(index, row) + 1) * row->size - index));
+    const long position = index - anycl_divide(index, row) * row->size;
+    long end = row->size;
+#if ANYCL_SHIFT_COUNT
+    ANYCL_UNROLL
+    for (int shifted = 0; shifted < ANYCL_SHIFT_COUNT; ++shifted)
+        end = position < row->wrap[shifted] && row->wrap[shifted] < end ? row->wrap[shifted] : end;
+#endif
+    // Under Clover, llvmpipe's idle lanes also run loops, and would otherwise never advance.
+    return max(1L, end - position);
 }
 
 ANYCL_INLINE anycl_values anycl_load(anycl_values values, anycl_cursor cursor) {
@@ -140,42 +176,80 @@ ANYCL_INLINE void anycl_store(anycl_values values, anycl_cursor cursor) {
     ANYCL_STORED(ANYCL_STORE)
 }
 
-#if ANYCL_VECTOR_WIDTH > 1
-// The alignment lets the compiler move a vector with one instruction.
-#define ANYCL_VECTOR_OF(slot, type, size)                                              \
-    struct __attribute__((                                                             \
-        aligned(ANYCL_HAS(ANYCL_CONTIGUOUS, slot) ? size * ANYCL_VECTOR_WIDTH : 1))) { \
-        type element[ANYCL_VECTOR_WIDTH];                                              \
-    }
-#define ANYCL_DECLARE_VECTOR(slot, type, name, size) \
-    typedef ANYCL_VECTOR_OF(slot, type, size) anycl_lanes_of##slot;
-ANYCL_INDEXED(ANYCL_DECLARE_VECTOR)
-
-ANYCL_INLINE void anycl_load_vectors(anycl_values* each, anycl_values values, anycl_cursor cursor) {
+// A vector is the ANYCL_VECTOR_WIDTH elements from `index` on, among the dimensions from `first` to
+// ANYCL_INNER. The index must be a multiple of the width, and all of the elements must exist.
+ANYCL_INLINE void anycl_seek_vector(anycl_cursor* cursors, anycl_cursor origin,
+                                    const anycl_indexer* indexer, int first, anycl_index index) {
+    const anycl_dimension* inner = &indexer->dimension[ANYCL_INNER];
+    const anycl_index row = first < ANYCL_INNER ? anycl_divide(index, inner) : 0;
+    const long position = index - row * (anycl_index)inner->size;
+    const anycl_cursor start = anycl_seek(origin, indexer, first, ANYCL_INNER, row);
     ANYCL_UNROLL
-    for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k] = values;
-#define ANYCL_LOAD_LANES(slot, type, name, size)                                               \
-    if (ANYCL_HAS(ANYCL_CONTIGUOUS, slot)) {                                                   \
-        const anycl_lanes_of##slot lanes = *(global anycl_lanes_of##slot*)cursor.at[slot];     \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k].member##slot =       \
-            lanes.element[k];                                                                  \
-    } else {                                                                                   \
-        const type only = *(global type*)cursor.at[slot];                                      \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) each[k].member##slot = only; \
+    for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) {
+#if ANYCL_CROSSES_ROWS
+        cursors[k] = anycl_seek(origin, indexer, first, ANYCL_INNER + 1, index + k);
+#else
+        cursors[k] = anycl_move_to(start, indexer, ANYCL_INNER, position + k);
+#endif
     }
-    ANYCL_LOADED(ANYCL_LOAD_LANES)
 }
 
-ANYCL_INLINE void anycl_store_vectors(const anycl_values* each, anycl_cursor cursor){
-#define ANYCL_STORE_LANES(slot, type, name, size)                                    \
-    {                                                                                \
-        anycl_lanes_of##slot lanes;                                                  \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) lanes.element[k] = \
-            each[k].member##slot;                                                    \
-        *(global anycl_lanes_of##slot*)cursor.at[slot] = lanes;                      \
+#if ANYCL_VECTOR_WIDTH > 1
+// The alignment lets the compiler move up to 16 bytes with one instruction.
+#define ANYCL_ALIGNMENT(slot, size)                               \
+    (!ANYCL_HAS(ANYCL_ALIGNED, slot)  ? 1                         \
+     : size * ANYCL_VECTOR_WIDTH < 16 ? size * ANYCL_VECTOR_WIDTH \
+                                      : 16)
+#define ANYCL_DECLARE_VECTOR(slot, type, name, size)                       \
+    typedef struct __attribute__((aligned(ANYCL_ALIGNMENT(slot, size)))) { \
+        type element[ANYCL_VECTOR_WIDTH];                                  \
+    } anycl_lanes_of##slot;
+ANYCL_INDEXED(ANYCL_DECLARE_VECTOR)
+
+#define ANYCL_EACH_LANE ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k)
+#define ANYCL_LOAD_LANES(slot, type, name, size)                                               \
+    if (ANYCL_HAS(ANYCL_ALIGNED, slot)) {                                                      \
+        const anycl_lanes_of##slot lanes = *(global anycl_lanes_of##slot*)cursors[0].at[slot]; \
+        ANYCL_EACH_LANE each[k].member##slot = lanes.element[k];                               \
+    } else {                                                                                   \
+        ANYCL_EACH_LANE each[k].member##slot = *(global type*)cursors[k].at[slot];             \
     }
-    ANYCL_STORED(ANYCL_STORE_LANES)}
+#define ANYCL_LOCATE_LANES(slot, type, name, size) \
+    ANYCL_EACH_LANE each[k].member##slot = cursors[k].at[slot];
+#define ANYCL_STORE_LANES(slot, type, name, size)                                 \
+    if (ANYCL_HAS(ANYCL_ALIGNED, slot)) {                                         \
+        anycl_lanes_of##slot lanes;                                               \
+        ANYCL_EACH_LANE lanes.element[k] = each[k].member##slot;                  \
+        *(global anycl_lanes_of##slot*)cursors[0].at[slot] = lanes;               \
+    } else {                                                                      \
+        ANYCL_EACH_LANE*(global type*)cursors[k].at[slot] = each[k].member##slot; \
+    }
 #endif
+
+// Fills `each` with the vector that anycl_seek_vector() describes, whatever the arrays' layouts.
+ANYCL_INLINE void anycl_load_vectors(anycl_values* each, anycl_values values, anycl_cursor origin,
+                                     const anycl_indexer* indexer, int first, anycl_index index) {
+    anycl_cursor cursors[ANYCL_VECTOR_WIDTH];
+    anycl_seek_vector(cursors, origin, indexer, first, index);
+#if ANYCL_VECTOR_WIDTH > 1
+    ANYCL_EACH_LANE each[k] = values;
+    ANYCL_LOADED(ANYCL_LOAD_LANES)
+    ANYCL_ADDRESSES(ANYCL_LOCATE_LANES)
+#else
+    each[0] = anycl_load(values, cursors[0]);
+#endif
+}
+
+ANYCL_INLINE void anycl_store_vectors(const anycl_values* each, anycl_cursor origin,
+                                      const anycl_indexer* indexer, int first, anycl_index index) {
+    anycl_cursor cursors[ANYCL_VECTOR_WIDTH];
+    anycl_seek_vector(cursors, origin, indexer, first, index);
+#if ANYCL_VECTOR_WIDTH > 1
+    ANYCL_STORED(ANYCL_STORE_LANES);
+#else
+    anycl_store(each[0], cursors[0]);
+#endif
+}
 
 // Returns where a CPU work-item's chunk of `count` elements starts. It ends at the next one's
 // start.

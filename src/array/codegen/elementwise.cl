@@ -40,22 +40,22 @@ kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
 
 #elif ANYCL_VECTOR_WIDTH > 1
 
-// This GPU variant gives each work-item one vector. Only one dimension can end in a partial vector.
+// This GPU variant gives each work-item one vector. The last vector may be partial.
 kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const anycl_index first = anycl_global_id() * ANYCL_VECTOR_WIDTH;
     if (first >= indexer.count) return;
-    const anycl_cursor cursor = anycl_seek(origin, &indexer, 0, ANYCL_RANK, first);
-    if (ANYCL_RANK == 1 && first + ANYCL_VECTOR_WIDTH > indexer.count) {
-        for (int k = 0; first + k < indexer.count; ++k)
-            anycl_handle(values, anycl_step(cursor, &indexer, 0, k), first + k, indexer.count);
+    if ((ANYCL_RANK == 1 || ANYCL_CROSSES_ROWS) && first + ANYCL_VECTOR_WIDTH > indexer.count) {
+        for (anycl_index index = first; index < indexer.count; ++index)
+            anycl_handle(values, anycl_seek(origin, &indexer, 0, ANYCL_RANK, index), index,
+                         indexer.count);
         return;
     }
     anycl_values each[ANYCL_VECTOR_WIDTH];
-    anycl_load_vectors(each, values, cursor);
+    anycl_load_vectors(each, values, origin, &indexer, 0, first);
     ANYCL_UNROLL
     for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) anycl_body(&each[k], first + k, indexer.count);
-    anycl_store_vectors(each, cursor);
+    anycl_store_vectors(each, origin, &indexer, 0, first);
 }
 
 #else

@@ -8,8 +8,8 @@
 namespace anycl::engine {
 namespace {
 
-/// Only so many arrays are marked as contiguous or broadcast, as layout_key() has no more bits.
-constexpr std::size_t classified_arrays = 20;
+/// Only so many arrays have a bit in the sets that access.cl describes.
+constexpr std::size_t classified_arrays = 32;
 constexpr std::int64_t widest_vector = 16;
 /// Below this count, indices fit 31 bits, even in a last work-group that overshoots.
 constexpr std::int64_t narrow_limit = (std::int64_t{1} << 31) - (1 << 24);
@@ -22,6 +22,20 @@ bool is_indexed(const Parameter& parameter) {
 std::int64_t stride_along(const Array& array, const Shape& shape, std::int64_t axis) {
     const std::int64_t own = axis + std::ssize(array.shape()) - std::ssize(shape);
     return own < 0 || array.shape()[own] == 1 ? 0 : array.strides()[own];
+}
+
+std::int64_t shift_along(const KernelArg& arg, const Shape& shape, std::int64_t axis) {
+    const std::int64_t own = axis + std::ssize(*arg.shifts) - std::ssize(shape);
+    return axis < 0 || own < 0 ? 0 : (*arg.shifts)[own];
+}
+
+/// Returns the offset of the element that is read for the first index.
+std::int64_t first_offset(const KernelArg& arg) {
+    if (!arg.array) return 0;
+    std::int64_t offset = arg.array->offset();
+    for (std::size_t axis = 0; arg.shifts && axis < arg.shifts->size(); ++axis)
+        offset += (*arg.shifts)[axis] * arg.array->strides()[axis];
+    return offset;
 }
 
 /// Returns the multiplier and shift with which anycl_divide() divides by `size`, after Granlund and
@@ -54,8 +68,15 @@ StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg
             largest = array->size();
             lead_ = arrays_.size();
         }
+        if (args[i].shifts) {
+            if (arrays_.size() >= classified_arrays)
+                refuse(ErrorKind::value, "only the first ", classified_arrays,
+                       " arrays of a kernel can be shifted");
+            shifted_ |= 1U << arrays_.size();
+            ++shift_count_;
+        }
         arrays_.push_back({&parameter, &args[i]});
-        words_.push_back(array ? array->offset() : 0);
+        words_.push_back(first_offset(args[i]));
     }
     if (arrays_.size() == 0) words_.push_back(0);
     has_64_bit_indices_ = count >= narrow_limit;
@@ -63,7 +84,18 @@ StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg
 
 std::size_t StridedIndexer::start_of(int dimension) const {
     const std::size_t slots = std::max<std::size_t>(arrays_.size(), 1);
-    return 1 + slots + static_cast<std::size_t>(dimension) * (2 + slots);
+    return 1 + slots + static_cast<std::size_t>(dimension) * (2 + slots + shift_count_);
+}
+
+std::int64_t StridedIndexer::wrap(int dimension, std::size_t slot) const {
+    const auto earlier = static_cast<std::size_t>(std::popcount(shifted_ & ((1U << slot) - 1)));
+    return words_[start_of(dimension) + 2 + arrays_.size() + earlier];
+}
+
+std::int64_t StridedIndexer::leading_stride(const Shape& shape, std::int64_t axis) const {
+    if (leading_strides_) return std::abs((*leading_strides_)[axis]);
+    if (arrays_.size() == 0 || !is_indexed(*arrays_[lead_].parameter)) return 0;
+    return std::abs(stride_along(*arrays_[lead_].arg->array, shape, axis));
 }
 
 int StridedIndexer::add_axes(const Shape& shape, AxisSet axes, bool keep_order) {
@@ -75,14 +107,13 @@ int StridedIndexer::add_axes(const Shape& shape, AxisSet axes, bool keep_order) 
         count *= shape[axis];
     }
     has_64_bit_indices_ |= count >= narrow_limit;
-    if (!keep_order && order.size() > 1 && arrays_.size() > 0 &&
-        is_indexed(*arrays_[lead_].parameter)) {
-        const Array& lead = *arrays_[lead_].arg->array;
+    if (!keep_order && order.size() > 1) {
         std::ranges::sort(order, {}, [&](std::int64_t axis) {
-            return std::pair(-std::abs(stride_along(lead, shape, axis)), axis);
+            return std::pair(-leading_stride(shape, axis), axis);
         });
     }
     const int first = rank_;
+    first_dimensions_ |= 1U << first;
     for (const std::int64_t axis : order) add_dimension(shape, axis, rank_ > first);
     if (rank_ == first) add_dimension(shape, -1, false);
     for (int dimension = first; dimension < rank_; ++dimension)
@@ -102,20 +133,31 @@ void StridedIndexer::add_dimension(const Shape& shape, std::int64_t axis, bool m
         strides.push_back(step);
     }
     if (strides.size() == 0) strides.push_back(0);
+    // A shift of the outer axis is also one of the merged dimension, but a shift of the inner axis
+    // is not.
+    SmallList<std::int64_t, classified_arrays> wraps;
+    for (std::size_t slot = 0; wraps.size() < shift_count_; ++slot) {
+        if (!arrays_[slot].arg->shifts) continue;
+        const std::int64_t shift = shift_along(*arrays_[slot].arg, shape, axis);
+        may_merge = may_merge && shift == 0;
+        wraps.push_back(length - shift);
+    }
+    const std::int64_t step = length == 1 ? 0 : leading_stride(shape, axis);
+    const std::int64_t spacing = step == 0 ? std::numeric_limits<std::int64_t>::max() : step;
     if (may_merge) {
         words_[start_of(rank_ - 1)] *= length;
-        std::ranges::copy(strides, &words_[start_of(rank_ - 1) + 2]);
+        std::int64_t* merged_wraps =
+            std::ranges::copy(strides, &words_[start_of(rank_ - 1) + 2]).out;
+        for (std::int64_t& position : std::span(merged_wraps, shift_count_)) position *= length;
+        spacings_[spacings_.size() - 1] = spacing;
         return;
     }
     words_.push_back(length);
     words_.push_back(0);
-    for (const std::int64_t step : strides) words_.push_back(step);
+    for (const std::int64_t word : strides) words_.push_back(word);
+    for (const std::int64_t word : wraps) words_.push_back(word);
+    spacings_.push_back(spacing);
     ++rank_;
-}
-
-std::int64_t StridedIndexer::spacing(int dimension) const {
-    const std::int64_t step = size(dimension) == 1 ? 0 : std::abs(stride(dimension, lead_));
-    return step == 0 ? std::numeric_limits<std::int64_t>::max() : step;
 }
 
 void StridedIndexer::classify(int inner, bool may_vectorize) {
@@ -125,46 +167,65 @@ void StridedIndexer::classify(int inner, bool may_vectorize) {
         if (stride(inner, slot) == arrays_[slot].parameter->size) contiguous_ |= 1U << slot;
         if (stride(inner, slot) == 0) broadcast_ |= 1U << slot;
     }
-    if (may_vectorize) vector_width_ = widest_vector_width();
+    if (may_vectorize) pick_vector_width();
 }
 
-std::int64_t StridedIndexer::widest_vector_width() const {
+int StridedIndexer::first_vector_dimension() const {
+    return static_cast<int>(std::bit_width(first_dimensions_ & ((2U << inner_) - 1))) - 1;
+}
+
+void StridedIndexer::set_vector_width(std::int64_t width) {
+    vector_width_ = width;
+    crosses_rows_ = first_vector_dimension() < inner_ && size(inner_) % width != 0;
+    aligned_ = 0;
+    for (std::size_t slot = 0; width > 1 && slot < std::min(arrays_.size(), classified_arrays);
+         ++slot)
+        aligned_ |= has_aligned_vectors(slot) ? 1U << slot : 0;
+}
+
+bool StridedIndexer::has_aligned_vectors(std::size_t slot) const {
+    const auto& [parameter, arg] = arrays_[slot];
+    if ((contiguous_ >> slot & 1) == 0 || parameter->kind != ParameterKind::element ||
+        !std::has_single_bit(static_cast<std::uint64_t>(parameter->size)))
+        return false;
+    if (arg->shifts && (crosses_rows_ || (wrap(inner_, slot) | size(inner_)) % vector_width_ != 0))
+        return false;
+    std::int64_t bits = words_[1 + slot] | arg->array->storage()->low_address_bits();
+    for (int dimension = 0; dimension < rank_; ++dimension) {
+        if (dimension == inner_ || size(dimension) == 1) continue;
+        if (!crosses_rows_ || dimension < first_vector_dimension() || dimension > inner_) {
+            bits |= stride(dimension, slot);
+        } else if (stride(dimension, slot) != stride(dimension + 1, slot) * size(dimension + 1)) {
+            return false;
+        }
+    }
+    return (bits & (std::min(vector_width_ * parameter->size, widest_vector) - 1)) == 0;
+}
+
+void StridedIndexer::pick_vector_width() {
     std::int64_t widest = 0;
+    std::uint32_t moving = 0;
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
         const Parameter& parameter = *arrays_[slot].parameter;
         if (parameter.kind == ParameterKind::pointer) continue;
-        if (parameter.kind == ParameterKind::address || slot >= classified_arrays) return 1;
+        if (parameter.kind == ParameterKind::address || slot >= classified_arrays) return;
         if ((broadcast_ >> slot & 1) != 0) continue;
-        if ((contiguous_ >> slot & 1) == 0 ||
-            !std::has_single_bit(static_cast<std::uint64_t>(parameter.size)))
-            return 1;
+        if (!std::has_single_bit(static_cast<std::uint64_t>(parameter.size))) return;
+        moving |= 1U << slot;
         widest = std::max(widest, parameter.size);
     }
-    if (widest == 0 || widest >= widest_vector) return 1;
-    const std::int64_t vector_width = widest_vector / widest;
-
-    std::int64_t rows = 1;
-    for (int dimension = 0; dimension < rank_; ++dimension)
-        rows *= dimension == inner_ ? 1 : size(dimension);
-    if (rows > 1 && size(inner_) % vector_width != 0) return 1;
-    for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
-        if ((contiguous_ >> slot & 1) == 0) continue;
-        const Array& array = *arrays_[slot].arg->array;
-        std::int64_t bits = array.offset() | array.storage()->low_address_bits();
-        for (int dimension = 0; dimension < rank_; ++dimension)
-            bits |= dimension == inner_ || size(dimension) == 1 ? 0 : stride(dimension, slot);
-        if ((bits & (vector_width * arrays_[slot].parameter->size - 1)) != 0) return 1;
-    }
-    return vector_width;
+    if (widest == 0 || widest >= widest_vector) return;
+    set_vector_width(widest_vector / widest);
+    if (aligned_ != moving || crosses_rows_) set_vector_width(1);
 }
 
-std::uint64_t StridedIndexer::layout_key() const {
-    std::uint64_t bits = contiguous_;
-    bits = bits << classified_arrays | broadcast_;
+std::array<std::uint64_t, 3> StridedIndexer::layout_key() const {
+    auto bits = static_cast<std::uint64_t>(vector_width_);
     bits = bits << 5 | static_cast<std::uint64_t>(rank_);
     bits = bits << 5 | static_cast<std::uint64_t>(inner_);
-    bits = bits << 5 | static_cast<std::uint64_t>(vector_width_);
-    return bits << 1 | (has_64_bit_indices_ ? 1 : 0);
+    bits = bits << 2 | (crosses_rows_ ? 2 : 0) | (has_64_bit_indices_ ? 1 : 0);
+    return {std::uint64_t{contiguous_} << classified_arrays | broadcast_,
+            std::uint64_t{shifted_} << classified_arrays | aligned_, bits};
 }
 
 Defines StridedIndexer::defines() const {
@@ -172,7 +233,11 @@ Defines StridedIndexer::defines() const {
             {"INNER", inner_},
             {"CONTIGUOUS", contiguous_},
             {"BROADCAST", broadcast_},
+            {"SHIFTED", shifted_},
+            {"SHIFT_COUNT", shift_count_},
             {"VECTOR_WIDTH", vector_width_},
+            {"ALIGNED", aligned_},
+            {"CROSSES_ROWS", crosses_rows_},
             {"WIDE", has_64_bit_indices_}};
 }
 

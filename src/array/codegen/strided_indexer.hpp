@@ -1,10 +1,11 @@
 // Tells a kernel where each element of its arrays is, whatever their strides.
 //
 // Neighbouring axes are merged where all arrays allow it, so most launches have one dimension. The
-// number of dimensions, and which arrays are contiguous or broadcast, are compiled into the
-// program. The sizes, strides and offsets are a kernel argument.
+// number of dimensions, and which arrays are contiguous, broadcast, aligned or shifted, are
+// compiled into the program. The sizes, strides, offsets and shifts are a kernel argument.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -31,6 +32,9 @@ struct KernelArg {
     KernelArg(const Number& number) : argument(number) {}
 
     const Array* array = nullptr;
+    /// An array that is only read may have a circular shift for each of its axes, from zero up to
+    /// the axis's length. The element at index i is then read from (i + shift) mod length.
+    const Dims* shifts = nullptr;
     Argument argument;
 };
 
@@ -45,6 +49,10 @@ public:
     /// `count` is what the kernel reads as `indexer.count`.
     StridedIndexer(const KernelSpec& spec, std::span<const KernelArg> args, std::int64_t count);
 
+    /// Makes these strides, one for each axis of the shape, decide the order of the axes and
+    /// spacing() in place of the leading array's. It must precede the first add_axes(), and the
+    /// strides must outlive the last.
+    void order_axes_by(const Dims& strides) { leading_strides_ = &strides; }
     /// Appends these axes of `shape`, to which the indexed arrays must broadcast, as at least one
     /// dimension. Without `keep_order`, the axis with the smallest stride comes last.
     /// Returns the rank so far.
@@ -52,15 +60,21 @@ public:
     std::int64_t size(int dimension) const { return words_[start_of(dimension)]; }
     /// Returns the leading array's absolute stride, where a broadcast dimension counts as the
     /// largest.
-    std::int64_t spacing(int dimension) const;
+    std::int64_t spacing(int dimension) const {
+        return spacings_[static_cast<std::size_t>(dimension)];
+    }
 
-    /// Finds the arrays that are contiguous or broadcast along `inner`, and with `may_vectorize`
-    /// the vector width. It must follow the last add_axes().
+    /// Finds the arrays that are contiguous or broadcast along `inner`, which is the last dimension
+    /// of an add_axes(). With `may_vectorize` it also picks the widest vectors that all arrays can
+    /// move with aligned instructions. It must follow the last add_axes().
     void classify(int inner, bool may_vectorize);
+    /// Demands vectors of this width, a power of two, whatever the layout. Arrays that cannot move
+    /// them with aligned instructions move their elements one by one. It must follow classify().
+    void set_vector_width(std::int64_t width);
     bool has_elements() const { return has_elements_; }
     std::int64_t vector_width() const { return vector_width_; }
-    /// Returns the values of defines() as one word, for the key of the compiled program.
-    std::uint64_t layout_key() const;
+    /// Returns the values of defines() for the key of the compiled program.
+    std::array<std::uint64_t, 3> layout_key() const;
     Defines defines() const;
 
     /// Enqueues the kernel, which takes the `leading` arguments before ANYCL_PARAMETERS.
@@ -79,20 +93,34 @@ private:
     std::int64_t stride(int dimension, std::size_t slot) const {
         return words_[start_of(dimension) + 2 + slot];
     }
+    std::int64_t leading_stride(const Shape& shape, std::int64_t axis) const;
+    /// Returns the position at which a shifted array wraps around.
+    std::int64_t wrap(int dimension, std::size_t slot) const;
     void add_dimension(const Shape& shape, std::int64_t axis, bool may_merge);
-    std::int64_t widest_vector_width() const;
+    /// Returns the first dimension of the add_axes() that added the inner one.
+    int first_vector_dimension() const;
+    bool has_aligned_vectors(std::size_t slot) const;
+    void pick_vector_width();
 
     SmallList<Slot, max_kernel_args> arrays_;
     SmallList<const KernelArg*, max_kernel_args> values_;
     /// The contents of the `anycl_indexer` struct.
-    SmallList<std::int64_t, 512> words_;
+    SmallList<std::int64_t, 1024> words_;
+    SmallList<std::int64_t, 2 * Dims::capacity> spacings_;
     /// The slot whose strides decide the order of the dimensions.
     std::size_t lead_ = 0;
+    const Dims* leading_strides_ = nullptr;
     int rank_ = 0;
+    /// The first dimension of each add_axes() has its bit set.
+    std::uint32_t first_dimensions_ = 0;
     int inner_ = 0;
     std::uint32_t contiguous_ = 0;
     std::uint32_t broadcast_ = 0;
+    std::uint32_t shifted_ = 0;
+    std::size_t shift_count_ = 0;
+    std::uint32_t aligned_ = 0;
     std::int64_t vector_width_ = 1;
+    bool crosses_rows_ = false;
     bool has_elements_ = false;
     bool has_64_bit_indices_ = false;
 };
