@@ -31,7 +31,8 @@ struct LoweredTrace {
         if (const TraceStep* last = trace.reduction()) {
             reduction.emplace(last->reduce_op, results[0], last->reduce_options->dtype,
                               graph.device_state());
-            spec = reduction->spec_for(graph, outputs[0]);
+            nodes.assign(graph.nodes().begin(), graph.nodes().end());
+            reduced_node = outputs[0];
         } else {
             spec = elementwise_spec(graph, outputs);
         }
@@ -52,6 +53,8 @@ struct LoweredTrace {
     std::vector<ValueGuard> guards;
     std::vector<DType> results;
     std::optional<TypedReduction> reduction;
+    std::vector<Node> nodes;
+    NodeId reduced_node = no_node;
 };
 
 class Fusion {
@@ -71,7 +74,7 @@ public:
 
         const BoundInputs inputs(lowered->inputs, operands);
         if (lowered->reduction)
-            return {lowered->reduction->run(*lowered->spec, inputs,
+            return {lowered->reduction->run(lowered->nodes, lowered->reduced_node, inputs,
                                             *trace_.reduction()->reduce_options)};
         std::vector<Array> results;
         for (const DType dtype : lowered->results)

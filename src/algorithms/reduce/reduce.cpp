@@ -1,6 +1,8 @@
 #include "algorithms/reduce/reduce.hpp"
 
-#include <bit>
+#include <algorithm>
+
+#include "algorithms/reduce/reduce_plan.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -15,75 +17,182 @@ constexpr std::string_view reduce_gpu_source =
 #include "reduce_gpu.cl.inc"
     ;
 
-/// This matches the struct anycl_plan in reduce.cl.
-struct Plan {
-    std::int64_t outputs = 1;
-    std::int64_t splits = 1;
-    std::int64_t lanes = 1;
-};
+/// A GPU's work-item loads this many bytes of the operand with one instruction.
+constexpr std::int64_t bytes_per_load = 16;
+/// Rows up to this length get a kernel for their length, if there are enough elements to repay it.
+constexpr std::int64_t longest_fixed_row = 16;
+constexpr std::int64_t fewest_elements_in_fixed_rows = 1 << 18;
+/// A kernel spec of a higher cost has loops.
+constexpr std::int64_t cost_without_loops = 8;
 
-struct Stage {
-    Plan plan;
-    std::int64_t groups = 1;
-    std::int64_t group = 1;
-};
-
-/// A chain is the elements that a work-item adds serially. Its length bounds the rounding error.
-constexpr std::int64_t longest_gpu_chain = 512;
-constexpr std::int64_t shortest_gpu_chain = 16;
-/// This matches ANYCL_CHAINS in reduce_gpu.cl.
-constexpr std::int64_t loads_in_flight = 4;
-constexpr std::int64_t longest_cpu_column = 1 << 14;
-/// This minimum keeps the partial results under a hundredth of the input.
-constexpr std::int64_t shortest_split = 512;
-/// So many work-items of a GPU run in lockstep, and so should touch neighbouring memory.
-constexpr std::int64_t warp = 32;
-
-std::int64_t ceiling_power(std::int64_t number) {
-    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(number)));
-}
-
-Stage gpu_stage(std::int64_t outputs, std::int64_t lanes, std::int64_t splits, std::int64_t group) {
-    return {{outputs, splits, lanes}, divide_up(outputs, group / lanes) * splits, group};
-}
-
-/// Plans a GPU's first pass. `count` is the number of vectors that each output reduces.
-Stage first_gpu_stage(const DeviceTraits& traits, std::int64_t group, std::int64_t outputs,
-                      std::int64_t count, bool along_rows) {
-    const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
-    std::int64_t lanes = ceiling_power(divide_up(count, loads_in_flight));
-    if (!along_rows) {
-        // Lanes make up for too few outputs, but leave a warp's width of neighbours.
-        lanes =
-            std::min({lanes, ceiling_power(divide_up(wanted_groups * group, outputs)),
-                      std::max<std::int64_t>(group / std::min(warp, ceiling_power(outputs)), 1)});
+/// One reduction on its way to the device.
+class Reducer {
+public:
+    Reducer(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
+            const ReduceCall& call, const ReduceSizes& sizes)
+        : spec_(spec),
+          placement_(placement),
+          stream_(stream_of(placement)),
+          traits_(stream_.traits()),
+          args_(args),
+          call_(call),
+          built_in_(call.built_in),
+          sizes_(sizes),
+          indexer_(spec, args, sizes.count) {
+        choose_layout();
     }
-    lanes = std::min(lanes, group);
-    const std::int64_t tiles = divide_up(outputs, group / lanes);
-    std::int64_t splits = std::min(wanted_groups / tiles, count / (lanes * shortest_gpu_chain));
-    // Whole rounds of loads leave no work-item a tail of single ones.
-    const std::int64_t rounds = divide_up(count, lanes * loads_in_flight);
-    if (splits > 1) splits = divide_up(rounds, divide_up(rounds, splits));
-    splits = std::max(splits, divide_up(count, lanes * longest_gpu_chain));
-    return gpu_stage(outputs, lanes,
-                     std::max<std::int64_t>(std::min(splits, count / shortest_split), 1), group);
-}
 
-Stage first_cpu_stage(const DeviceTraits& traits, std::int64_t outputs, std::int64_t tiles,
-                      std::int64_t count, bool along_rows, std::int64_t cost) {
-    const std::int64_t runs =
-        chunk_count(traits, outputs * std::max<std::int64_t>(count, 1) * cost);
-    std::int64_t splits = divide_up(runs, tiles);
-    if (!along_rows) splits = std::max(splits, divide_up(count, longest_cpu_column));
-    splits = std::max<std::int64_t>(std::min(splits, count / shortest_split), 1);
-    return {{outputs, splits, 1}, std::min(runs, tiles * splits), 1};
+    bool run() const;
+
+private:
+    bool is_fused() const { return built_in_ && built_in_->is_fused; }
+    std::int64_t parts() const { return built_in_ ? built_in_->parts : 1; }
+    std::int64_t elements() const { return sizes_.outputs * sizes_.count; }
+    void choose_layout();
+    std::int64_t widest_group() const;
+    std::int64_t cpu_block() const;
+    ReduceLaunch plan(std::int64_t group) const;
+    bool can_keep_order(const ReduceLaunch& first) const;
+    std::int64_t fixed_count(const ReducePlan& plan) const;
+    std::int64_t short_rows_per_item() const;
+    std::shared_ptr<const CompiledProgram> program(std::int64_t fixed_count) const;
+    void launch(const CompiledProgram& compiled, const ReduceLaunch& first) const;
+
+    const KernelSpec& spec_;
+    const Placement& placement_;
+    const Stream& stream_;
+    const DeviceTraits& traits_;
+    std::span<const KernelArg> args_;
+    const ReduceCall& call_;
+    const BuiltInReduction* built_in_;
+    ReduceSizes sizes_;
+    StridedIndexer indexer_;
+    /// The number of the indexer's dimensions that are the output's.
+    int kept_ = 0;
+};
+
+void Reducer::choose_layout() {
+    if (built_in_) indexer_.order_axes_by(built_in_->strides);
+    kept_ = indexer_.add_axes(call_.shape, ~call_.axes);
+    const int last = indexer_.add_axes(call_.shape, call_.axes, call_.keeps_order) - 1;
+    sizes_.along_rows = indexer_.spacing(last) <= indexer_.spacing(kept_ - 1);
+
+    const bool has_vectors = traits_.uses_gpu_kernels && sizes_.along_rows;
+    const bool has_fixed_width = built_in_ && !built_in_->is_exact;
+    indexer_.classify(sizes_.along_rows ? last : kept_ - 1, has_vectors && !has_fixed_width);
+    if (has_vectors && has_fixed_width && indexer_.spacing(last) == built_in_->item_size)
+        indexer_.set_vector_width(std::max<std::int64_t>(bytes_per_load / built_in_->item_size, 1));
+    sizes_.vector_width = indexer_.vector_width();
 }
 
 /// Returns the largest work-group size whose partial results fit in half of the local memory.
-std::int64_t group_for(const DeviceTraits& traits, std::int64_t accumulator_size) {
-    std::int64_t group = traits.tuning.group;
-    while (group > 1 && 2 * group * accumulator_size > traits.local_memory) group /= 2;
+std::int64_t Reducer::widest_group() const {
+    std::int64_t group = traits_.tuning.group;
+    while (group > 1 && 2 * group * call_.accumulator_size > traits_.local_memory) group /= 2;
     return group;
+}
+
+/// Returns how many terms of a row, or totals of columns, a CPU's work-item holds at once.
+std::int64_t Reducer::cpu_block() const {
+    // The blocks of a row are part of the order, so only a user's large types get shorter ones.
+    const bool has_long_blocks =
+        traits_.tuning.reduce_in_lanes && (built_in_ || call_.accumulator_size <= 64);
+    if (sizes_.along_rows) return has_long_blocks ? 1024 : 128;
+    return std::clamp<std::int64_t>(traits_.tuning.reduce_tile_bytes / call_.accumulator_size, 1,
+                                    4096);
+}
+
+ReduceLaunch Reducer::plan(std::int64_t group) const {
+    if (traits_.uses_gpu_kernels) return plan_gpu_reduction(traits_, sizes_, group);
+    return plan_cpu_reduction(traits_, sizes_, built_in_ ? 1 : spec_.cost, spec_.cost, cpu_block());
+}
+
+/// Whether a fused kernel can follow the plan that each of its reductions would have on its own.
+bool Reducer::can_keep_order(const ReduceLaunch& first) const {
+    if (traits_.uses_gpu_kernels)
+        return parts() == 1 ||
+               (first.group == traits_.tuning.group && !traits_.tuning.avoids_padding);
+    // The splits take no account of the cost, so they may be too long for a body that loops.
+    const std::int64_t longest_split = divide_up(sizes_.count, first.plan.splits);
+    return spec_.cost <= cost_without_loops ||
+           longest_split * spec_.cost <= traits_.tuning.max_loop_iterations / 2;
+}
+
+/// Returns the length of the rows if it is to be compiled in, and otherwise 0.
+std::int64_t Reducer::fixed_count(const ReducePlan& plan) const {
+    const bool has_short_rows = built_in_ && sizes_.along_rows && plan.lanes == 1 &&
+                                plan.splits == 1 && sizes_.count <= longest_fixed_row &&
+                                elements() >= fewest_elements_in_fixed_rows;
+    if (!has_short_rows) return 0;
+    // The CPU variant steps from row to row, which would not wrap a shifted array around.
+    const auto is_shifted = [](const KernelArg& arg) { return arg.shifts != nullptr; };
+    return !traits_.uses_gpu_kernels && std::ranges::any_of(args_, is_shifted) ? 0 : sizes_.count;
+}
+
+/// Returns how many short rows a GPU's work-item takes, so that it has enough loads in flight.
+std::int64_t Reducer::short_rows_per_item() const {
+    return std::clamp<std::int64_t>(4 * bytes_per_load / (sizes_.count * built_in_->item_size), 1,
+                                    4);
+}
+
+std::shared_ptr<const CompiledProgram> Reducer::program(std::int64_t fixed_count) const {
+    const CacheKey key("reduce", spec_.id, indexer_.layout_key(), kept_, fixed_count);
+    return stream_.device_state().program(key, [&] {
+        Defines defines = indexer_.defines();
+        defines.insert(defines.end(), {{"KEPT", kept_},
+                                       {"PART_COUNT", parts()},
+                                       {"FINDS_POSITION", built_in_ && built_in_->finds_position},
+                                       {"FIXED_COUNT", fixed_count},
+                                       {"HAS_MERGE_KERNEL", !built_in_}});
+        if (traits_.uses_gpu_kernels) {
+            defines.insert(defines.end(), {{"GROUP", widest_group()},
+                                           {"IN_FLIGHT", spec_.cost > 1 ? 2 : 4},
+                                           {"ITEMS", fixed_count ? short_rows_per_item() : 1}});
+        } else {
+            defines.insert(defines.end(), {{"BLOCK", cpu_block()},
+                                           {"IN_LANES", traits_.tuning.reduce_in_lanes},
+                                           {"BUFFERS_TERMS", traits_.tuning.reduce_in_lanes}});
+        }
+        const std::string algorithm = text::concat(
+            reduce_source, traits_.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source);
+        return built_in_ ? source_of(spec_, traits_, defines, algorithm)
+                         : source_of(spec_, traits_, defines, algorithm, {"", "_merge"});
+    });
+}
+
+bool Reducer::run() const {
+    ReduceLaunch first = plan(widest_group());
+    if (is_fused() && !can_keep_order(first)) return false;
+    const std::int64_t short_row = fixed_count(first.plan);
+    const auto compiled = program(short_row);
+    if (call_.build_only) {
+        *call_.build_only = compiled;
+        return true;
+    }
+    if (first.group > compiled->max_group_size) {
+        if (is_fused()) return false;
+        first = plan(compiled->max_group_size);
+    }
+    if (short_row && traits_.uses_gpu_kernels)
+        first.groups = divide_up(sizes_.outputs, first.group * short_rows_per_item());
+    launch(*compiled, first);
+    return true;
+}
+
+void Reducer::launch(const CompiledProgram& compiled, const ReduceLaunch& first) const {
+    const Kernel& kernel = compiled.kernels.front();
+    if (first.plan.splits == 1) {
+        indexer_.launch(stream_, kernel, first.groups, first.group, {first.plan, nullptr},
+                        call_.after);
+        return;
+    }
+    const ReduceLaunch merge = plan_merge(traits_, first);
+    const Array partials = scratch(
+        placement_, sizes_.outputs * first.plan.splits * call_.accumulator_size, DType::uint8);
+    indexer_.launch(stream_, kernel, first.groups, first.group, {first.plan, writing(partials)},
+                    call_.after);
+    indexer_.launch(stream_, compiled.kernels.back(), merge.groups, merge.group,
+                    {merge.plan, reading(partials)});
 }
 
 }  // namespace
@@ -93,67 +202,12 @@ void Reduction::add_to(KernelSpec& spec) const {
     spec.body(map).set("ANYCL_FINISH", finish);
 }
 
-std::shared_ptr<const Command> reduce(const KernelSpec& spec, const Placement& placement,
-                                      std::span<const KernelArg> args, const ReduceCall& call) {
-    const Stream& stream = stream_of(placement);
-    const DeviceTraits& traits = stream.traits();
-    std::int64_t outputs = 1;
-    std::int64_t count = 1;
+bool reduce(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
+            const ReduceCall& call) {
+    ReduceSizes sizes;
     for (std::size_t axis = 0; axis < call.shape.size(); ++axis)
-        ((call.axes >> axis & 1) != 0 ? count : outputs) *= call.shape[axis];
-    if (outputs == 0) return nullptr;
-
-    StridedIndexer indexer(spec, args, count);
-    const int kept = outputs == 1 ? 0 : indexer.add_axes(call.shape, ~call.axes);
-    const int last = indexer.add_axes(call.shape, call.axes, call.keeps_order) - 1;
-    const bool along_rows = kept == 0 || indexer.spacing(last) <= indexer.spacing(kept - 1);
-    indexer.classify(along_rows ? last : kept - 1, traits.uses_gpu_kernels && along_rows);
-
-    const std::int64_t tile =
-        std::clamp<std::int64_t>(traits.tuning.reduce_tile_bytes / call.accumulator_size, 1, 4096);
-    const std::int64_t widest_group = group_for(traits, call.accumulator_size);
-    const CacheKey key("reduce", spec.id, indexer.layout_key(), kept);
-    const auto compiled = stream.device_state().program(key, [&] {
-        Defines defines = indexer.defines();
-        defines.insert(defines.end(), {{"KEPT", kept},
-                                       {"GROUP", widest_group},
-                                       {"TILE", tile},
-                                       {"IN_LANES", traits.tuning.reduce_in_lanes}});
-        const auto variant_source = traits.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source;
-        return source_of(spec, traits, defines, text::concat(reduce_source, variant_source),
-                         {"", "_merge"});
-    });
-
-    if (call.build_only) {
-        *call.build_only = compiled;
-        return nullptr;
-    }
-
-    const std::int64_t group = std::min(widest_group, compiled->max_group_size);
-    const std::int64_t row = along_rows ? 1 : indexer.size(kept - 1);
-    const Stage first =
-        traits.uses_gpu_kernels
-            ? first_gpu_stage(traits, group, outputs, count / indexer.vector_width(), along_rows)
-            : first_cpu_stage(traits, outputs, outputs / row * divide_up(row, tile), count,
-                              along_rows, spec.cost);
-    const std::int64_t splits = first.plan.splits;
-    if (splits == 1) {
-        return indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
-                              {first.plan, nullptr}, call.after);
-    }
-
-    if (!traits.uses_gpu_kernels) require_loop_iterations(traits, 3 * splits);
-    const Array partials =
-        scratch(placement, outputs * splits * call.accumulator_size, DType::uint8);
-    indexer.launch(stream, compiled->kernels[0], first.groups, first.group,
-                   {first.plan, writing(partials)}, call.after);
-    Stage second{first.plan, chunk_count(traits, outputs * splits), 1};
-    if (traits.uses_gpu_kernels) {
-        second = gpu_stage(outputs, std::min(ceiling_power(splits), group), 1, group);
-        second.plan.splits = splits;
-    }
-    return indexer.launch(stream, compiled->kernels[1], second.groups, second.group,
-                          {second.plan, reading(partials)});
+        ((call.axes >> axis & 1) != 0 ? sizes.count : sizes.outputs) *= call.shape[axis];
+    return sizes.outputs == 0 || Reducer(spec, placement, args, call, sizes).run();
 }
 
 }  // namespace anycl::engine

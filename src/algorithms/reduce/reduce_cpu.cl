@@ -11,74 +11,201 @@ typedef struct {
 ANYCL_INLINE void anycl_tree_add(anycl_values values, anycl_tree* tree, anycl_total total) {
     int level = 0;
     for (long carry = tree->count++; carry & 1; carry >>= 1)
-        total = anycl_combine(tree->level[level++], total);
+        total = anycl_merge(values, tree->level[level++], total);
     tree->level[level] = total;
 }
 
 ANYCL_INLINE anycl_total anycl_tree_total(anycl_values values, const anycl_tree* tree,
                                           anycl_total total) {
     for (int level = 0; tree->count >> level != 0; ++level) {
-        if (tree->count >> level & 1) total = anycl_combine(tree->level[level], total);
+        if (tree->count >> level & 1) total = anycl_merge(values, tree->level[level], total);
     }
     return total;
+}
+
+// Each part has an array of its own, so that loops over the terms vectorise.
+typedef struct {
+#define ANYCL_ARRAY_OF_PART(part, type, beats, is_nan) type anycl_part##part[ANYCL_BLOCK];
+    ANYCL_PARTS(ANYCL_ARRAY_OF_PART)
+} anycl_terms;
+
+ANYCL_INLINE anycl_term anycl_get_term(const anycl_terms* terms, long k) {
+    anycl_term term;
+#define ANYCL_GET(part, type, beats, is_nan) ANYCL_PART(term, part) = terms->anycl_part##part[k];
+    ANYCL_PARTS(ANYCL_GET)
+    return term;
+}
+
+ANYCL_INLINE void anycl_set_term(anycl_terms* terms, long k, anycl_term term) {
+#define ANYCL_SET(part, type, beats, is_nan) terms->anycl_part##part[k] = ANYCL_PART(term, part);
+    ANYCL_PARTS(ANYCL_SET)
 }
 
 #if ANYCL_ALONG_ROWS
 
-#define ANYCL_LANES 32
-// The length of a sequential sum bounds its rounding error, so blocks are short.
-#define ANYCL_BLOCK (ANYCL_IN_LANES ? 32 * ANYCL_LANES : 128)
+#define ANYCL_IS_ONE_ROW (ANYCL_INNER == ANYCL_KEPT && !ANYCL_SHIFT_COUNT)
 
-// Reduces up to one block of elements in one row.
-ANYCL_INLINE anycl_total anycl_reduce_block(anycl_values values, anycl_cursor row,
-                                            const anycl_indexer* indexer, long first, long length) {
-    anycl_total total = anycl_neutral(&values);
+// An output's elements are taken in blocks, because the length of a sequential sum bounds its
+// rounding error. A block may span several rows.
+typedef struct {
+    anycl_cursor output;
+    long first;
+    long length;
+#if ANYCL_BUFFERS_TERMS
+    const anycl_terms* terms;
+#endif
+} anycl_block;
+
+#if ANYCL_BUFFERS_TERMS
+// A loop that only maps is vectorised however long the kernel spec's body is.
+ANYCL_INLINE void anycl_map_block(anycl_values values, const anycl_indexer* indexer,
+                                  anycl_block block, anycl_terms* terms) {
     long done = 0;
-    if (ANYCL_IN_LANES && length >= ANYCL_LANES) {
-        anycl_total lanes[ANYCL_LANES];
-        for (int k = 0; k < ANYCL_LANES; ++k) lanes[k] = total;
-        for (; done + ANYCL_LANES <= length; done += ANYCL_LANES) {
-            for (long k = 0; k < ANYCL_LANES; ++k) {
-                const anycl_cursor cursor = anycl_step(row, indexer, ANYCL_INNER, done + k);
-                lanes[k] = anycl_combine(
-                    lanes[k], anycl_map(values, cursor, first + done + k, indexer->count));
+    do {
+        const long index = block.first + done;
+        const anycl_cursor row = anycl_seek(block.output, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+        const long length = ANYCL_IS_ONE_ROW
+                                ? block.length
+                                : min(block.length - done, anycl_rest_of_row(indexer, index));
+        for (long k = 0; k < length; ++k) {
+            const anycl_cursor cursor = anycl_step(row, indexer, ANYCL_INNER, k);
+            anycl_set_term(terms, done + k, anycl_map(values, cursor, index + k, indexer->count));
+        }
+        done += length;
+    } while (done < block.length);
+}
+#endif
+
+ANYCL_INLINE anycl_term anycl_term_at(anycl_values values, const anycl_indexer* indexer,
+                                      anycl_block block, long k) {
+#if ANYCL_BUFFERS_TERMS
+    return anycl_get_term(block.terms, k);
+#else
+    const long index = block.first + k;
+    const anycl_cursor cursor =
+        ANYCL_IS_ONE_ROW ? anycl_step(block.output, indexer, ANYCL_INNER, index)
+                         : anycl_seek(block.output, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+    return anycl_map(values, cursor, index, indexer->count);
+#endif
+}
+#define ANYCL_TERM(k) anycl_term_at(values, indexer, block, k)
+
+// Combines a block's terms in 32 lanes, what is left in 8 lanes, and the last few one by one.
+ANYCL_INLINE anycl_term anycl_combine_block(anycl_values values, const anycl_indexer* indexer,
+                                            anycl_block block) {
+    anycl_term total = anycl_neutral(&values);
+    long done = 0;
+    if (ANYCL_IN_LANES && block.length >= 8) {
+        anycl_term few[8];
+        for (int k = 0; k < 8; ++k) few[k] = total;
+        if (block.length >= 32) {
+            anycl_term many[32];
+            for (int k = 0; k < 32; ++k) many[k] = total;
+            for (; done + 32 <= block.length; done += 32) {
+                for (long k = 0; k < 32; ++k)
+                    many[k] = anycl_combine(many[k], ANYCL_TERM(done + k));
+            }
+            for (int k = 0; k < 8; ++k) {
+                few[k] = anycl_combine(anycl_combine(many[k], many[k + 16]),
+                                       anycl_combine(many[k + 8], many[k + 24]));
             }
         }
-        for (int k = 0; k < 8; ++k) {
-            total =
-                anycl_combine(total, anycl_combine(anycl_combine(lanes[k], lanes[k + 8]),
-                                                   anycl_combine(lanes[k + 16], lanes[k + 24])));
+        for (; done + 8 <= block.length; done += 8) {
+            for (long k = 0; k < 8; ++k) few[k] = anycl_combine(few[k], ANYCL_TERM(done + k));
         }
+        for (int k = 0; k < 4; ++k) few[k] = anycl_combine(few[k], few[k + 4]);
+        total = anycl_combine(anycl_combine(few[0], few[2]), anycl_combine(few[1], few[3]));
     }
-    for (; done < length; ++done) {
-        const anycl_cursor cursor = anycl_step(row, indexer, ANYCL_INNER, done);
-        total = anycl_combine(total, anycl_map(values, cursor, first + done, indexer->count));
-    }
+    for (; done < block.length; ++done) total = anycl_combine(total, ANYCL_TERM(done));
     return total;
 }
 
-kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
-    ANYCL_BEGIN;
+#if ANYCL_FINDS_POSITION
+// Finds the block's extreme without its position, and looks for that only if it is the best so far.
+ANYCL_INLINE anycl_total anycl_search_block(anycl_values values, const anycl_indexer* indexer,
+                                            anycl_block block, anycl_total total) {
+    if (!ANYCL_IN_LANES || block.length < 32) {
+        for (long k = 0; k < block.length; ++k)
+            total = anycl_append(values, total, ANYCL_TERM(k), block.first + k);
+        return total;
+    }
+    const anycl_term extreme = anycl_combine_block(values, indexer, block);
+#define ANYCL_SEARCH(part, type, beats, is_nan)                                               \
+    if (ANYCL_WINS(ANYCL_PART(extreme, part), ANYCL_PART(total.term, part), beats, is_nan)) { \
+        int found = ANYCL_BLOCK;                                                              \
+        for (int k = 0; k < (int)block.length; ++k) {                                         \
+            const anycl_term term = ANYCL_TERM(k);                                            \
+            const int loses =                                                                 \
+                ANYCL_WINS(ANYCL_PART(extreme, part), ANYCL_PART(term, part), beats, is_nan); \
+            const int candidate = k + loses * ANYCL_BLOCK;                                    \
+            found = candidate < found ? candidate : found;                                    \
+        }                                                                                     \
+        ANYCL_PART(total.term, part) = ANYCL_PART(extreme, part);                             \
+        total.position[part] = block.first + found;                                           \
+    }
+    ANYCL_PARTS(ANYCL_SEARCH)
+    return total;
+}
+#endif
+
+// Reduces the elements of one output from `first` up to `end`.
+ANYCL_INLINE anycl_total anycl_reduce_range(anycl_values values, const anycl_indexer* indexer,
+                                            anycl_cursor output, long first, long end) {
+    anycl_tree tree;
+    tree.count = 0;
+    anycl_total total = anycl_empty_total(values);
+    anycl_block block;
+    block.output = output;
+    for (block.first = first; block.first < end; block.first += ANYCL_BLOCK) {
+        block.length = min(end - block.first, (long)ANYCL_BLOCK);
+#if ANYCL_BUFFERS_TERMS
+        anycl_terms terms;
+        anycl_map_block(values, indexer, block, &terms);
+        block.terms = &terms;
+#endif
+#if ANYCL_FINDS_POSITION
+        total = anycl_search_block(values, indexer, block, total);
+#else
+        total = anycl_combine_block(values, indexer, block);
+        if (block.first + ANYCL_BLOCK < end) anycl_tree_add(values, &tree, total);
+#endif
+    }
+    return anycl_tree_total(values, &tree, total);
+}
+
+#if ANYCL_FIXED_COUNT
+
+// Short rows are never split, and the step from one output to the next must be cheap.
+ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+                               const anycl_indexer* indexer, anycl_plan plan,
+                               global anycl_total* partials) {
+    const anycl_dimension* line = &indexer->dimension[ANYCL_KEPT - 1];
+    const long end = anycl_share(plan.outputs, get_global_id(0) + 1, 1);
+    for (long output = anycl_share(plan.outputs, get_global_id(0), 1); output < end;) {
+        anycl_cursor cursor = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
+        const long end_of_line = min(end, (anycl_divide(output, line) + 1) * line->size);
+        do {
+            anycl_store_result(values, cursor,
+                               anycl_reduce_range(values, indexer, cursor, 0, ANYCL_FIXED_COUNT));
+            cursor = anycl_step(cursor, indexer, ANYCL_KEPT - 1, 1);
+        } while (++output < end_of_line);
+    }
+}
+
+#else
+
+ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+                               const anycl_indexer* indexer, anycl_plan plan,
+                               global anycl_total* partials) {
     const long tasks = plan.outputs * plan.splits;
-    const long share = (indexer.count + plan.splits - 1) / plan.splits;
+    const long share = (indexer->count + plan.splits - 1) / plan.splits;
     const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
     for (long task = anycl_share(tasks, get_global_id(0), 1); task < last_task; ++task) {
         const long output = plan.splits == 1 ? task : task / plan.splits;
-        const anycl_cursor start = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
-        long index = (task - output * plan.splits) * share;
-        const long end = min(index + share, indexer.count);
-        anycl_tree tree;
-        tree.count = 0;
-        anycl_total total = anycl_neutral(&values);
-        while (index < end) {
-            const anycl_cursor row = anycl_seek(start, &indexer, ANYCL_KEPT, ANYCL_RANK, index);
-            const long length =
-                min(min(end - index, anycl_rest_of_row(&indexer, index)), (long)ANYCL_BLOCK);
-            total = anycl_reduce_block(values, row, &indexer, index, length);
-            index += length;
-            if (index < end) anycl_tree_add(values, &tree, total);
-        }
-        total = anycl_tree_total(values, &tree, total);
+        const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
+        const long first = (task - output * plan.splits) * share;
+        const anycl_total total =
+            anycl_reduce_range(values, indexer, start, first, min(first + share, indexer->count));
         if (plan.splits == 1) {
             anycl_store_result(values, start, total);
         } else {
@@ -87,65 +214,119 @@ kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARA
     }
 }
 
+#endif
 #else
 
-#define ANYCL_BLOCK 128
+// A tile holds the totals of up to ANYCL_BLOCK adjacent outputs.
+#if ANYCL_FINDS_POSITION
+typedef struct {
+    anycl_position positions[ANYCL_PART_COUNT][ANYCL_BLOCK];
+    anycl_terms terms;
+} anycl_tile;
 
-// A work-item reduces a tile of adjacent outputs together, going down their columns.
-kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
-    ANYCL_BEGIN;
-    const long row = indexer.dimension[ANYCL_INNER].size;
-    const long tiles_in_row = (row + ANYCL_TILE - 1) / ANYCL_TILE;
-    const long tiles = plan.outputs / row * tiles_in_row;
-    const long share = (indexer.count + plan.splits - 1) / plan.splits;
+ANYCL_INLINE anycl_total anycl_get_total(const anycl_tile* tile, long k) {
+    anycl_total total;
+    total.term = anycl_get_term(&tile->terms, k);
+#define ANYCL_GET_POSITION(part, type, beats, is_nan) \
+    total.position[part] = tile->positions[part][k];
+    ANYCL_PARTS(ANYCL_GET_POSITION)
+    return total;
+}
+
+ANYCL_INLINE void anycl_set_total(anycl_tile* tile, long k, anycl_total total) {
+    anycl_set_term(&tile->terms, k, total.term);
+#define ANYCL_SET_POSITION(part, type, beats, is_nan) \
+    tile->positions[part][k] = total.position[part];
+    ANYCL_PARTS(ANYCL_SET_POSITION)
+}
+#else
+typedef anycl_terms anycl_tile;
+#define anycl_get_total anycl_get_term
+#define anycl_set_total anycl_set_term
+#endif
+
+// So many rows are added one by one before their sum joins the total.
+#define ANYCL_CHAIN 128
+
+// Reduces one split of `width` adjacent outputs together, going down their columns.
+ANYCL_INLINE void anycl_reduce_columns(anycl_values values, anycl_cursor start,
+                                       const anycl_indexer* indexer, long width, long first,
+                                       long end, anycl_tile* totals) {
+    anycl_tile chains;
+    for (long k = 0; k < width; ++k) {
+        anycl_set_total(totals, k, anycl_empty_total(values));
+        anycl_set_total(&chains, k, anycl_empty_total(values));
+    }
+    for (long index = first; index < end; ++index) {
+        const anycl_cursor line = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+        for (long k = 0; k < width; ++k) {
+            const anycl_term term =
+                anycl_map(values, anycl_step(line, indexer, ANYCL_INNER, k), index, indexer->count);
+            anycl_set_total(&chains, k,
+                            anycl_append(values, anycl_get_total(&chains, k), term, index));
+        }
+        if ((index + 1) % ANYCL_CHAIN != 0 && index + 1 != end) continue;
+        for (long k = 0; k < width; ++k) {
+            anycl_set_total(
+                totals, k,
+                anycl_merge(values, anycl_get_total(totals, k), anycl_get_total(&chains, k)));
+            anycl_set_total(&chains, k, anycl_empty_total(values));
+        }
+    }
+}
+
+// A task is one split of a tile, which has `plan.tile` outputs and may span several rows.
+ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+                               const anycl_indexer* indexer, anycl_plan plan,
+                               global anycl_total* partials) {
+    const long tiles = (plan.outputs + plan.tile - 1) / plan.tile;
+    const long share = (indexer->count + plan.splits - 1) / plan.splits;
     const long last_task = anycl_share(tiles * plan.splits, get_global_id(0) + 1, 1);
     for (long task = anycl_share(tiles * plan.splits, get_global_id(0), 1); task < last_task;
          ++task) {
         const long split = task / tiles;
-        const long tile = task % tiles;
-        const long column = tile % tiles_in_row * ANYCL_TILE;
-        const long output = tile / tiles_in_row * row + column;
-        const long width = min(row - column, (long)ANYCL_TILE);
-        const anycl_cursor start = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
-        anycl_total totals[ANYCL_TILE];
-        anycl_total block[ANYCL_TILE];
-        for (long k = 0; k < width; ++k) totals[k] = block[k] = anycl_neutral(&values);
-
-        const long end = min((split + 1) * share, indexer.count);
-        for (long index = split * share; index < end; ++index) {
-            const anycl_cursor line = anycl_seek(start, &indexer, ANYCL_KEPT, ANYCL_RANK, index);
+        const long end_of_split = min((split + 1) * share, indexer->count);
+        long output = task % tiles * plan.tile;
+        const long end_of_tile = min(output + plan.tile, plan.outputs);
+        do {
+            const long width = min(end_of_tile - output, anycl_rest_of_row(indexer, output));
+            const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
+            anycl_tile totals;
+            anycl_reduce_columns(values, start, indexer, width, split * share, end_of_split,
+                                 &totals);
             for (long k = 0; k < width; ++k) {
-                const anycl_cursor cursor = anycl_step(line, &indexer, ANYCL_INNER, k);
-                block[k] = anycl_combine(block[k], anycl_map(values, cursor, index, indexer.count));
+                const anycl_total total = anycl_get_total(&totals, k);
+                if (plan.splits == 1) {
+                    anycl_store_result(values, anycl_step(start, indexer, ANYCL_INNER, k), total);
+                } else {
+                    partials[(output + k) * plan.splits + split] = total;
+                }
             }
-            if ((index + 1) % ANYCL_BLOCK != 0 && index + 1 != end) continue;
-            for (long k = 0; k < width; ++k) {
-                totals[k] = anycl_combine(totals[k], block[k]);
-                block[k] = anycl_neutral(&values);
-            }
-        }
-        for (long k = 0; k < width; ++k) {
-            if (plan.splits == 1) {
-                anycl_store_result(values, anycl_step(start, &indexer, ANYCL_INNER, k), totals[k]);
-            } else {
-                partials[(output + k) * plan.splits + split] = totals[k];
-            }
-        }
+            output += width;
+        } while (output < end_of_tile);
     }
 }
 
 #endif
 
-kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_total* partials,
-                                           ANYCL_PARAMETERS) {
-    ANYCL_BEGIN;
+ANYCL_INLINE void anycl_merge_splits(anycl_values values, anycl_cursor origin,
+                                     const anycl_indexer* indexer, anycl_plan plan,
+                                     global const anycl_total* partials) {
     const long end = anycl_share(plan.outputs, get_global_id(0) + 1, 1);
     for (long output = anycl_share(plan.outputs, get_global_id(0), 1); output < end; ++output) {
         anycl_tree tree;
         tree.count = 0;
         for (long split = 0; split < plan.splits; ++split)
             anycl_tree_add(values, &tree, partials[output * plan.splits + split]);
-        anycl_store_result(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output),
-                           anycl_tree_total(values, &tree, anycl_neutral(&values)));
+        anycl_store_result(values, anycl_seek(origin, indexer, 0, ANYCL_KEPT, output),
+                           anycl_tree_total(values, &tree, anycl_empty_total(values)));
     }
 }
+
+#define ANYCL_RUN(merges)                                             \
+    ANYCL_BEGIN;                                                      \
+    if (merges)                                                       \
+        anycl_merge_splits(values, origin, &indexer, plan, partials); \
+    else                                                              \
+        anycl_reduce(values, origin, &indexer, plan, partials)
+ANYCL_KERNELS

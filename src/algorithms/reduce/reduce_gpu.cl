@@ -2,6 +2,113 @@
 // each. To coalesce the loads, adjacent work-items are lanes of one output in a reduction along
 // rows, and otherwise belong to different outputs.
 
+ANYCL_INLINE anycl_total anycl_append_element(anycl_values values, anycl_total total,
+                                              anycl_cursor origin, const anycl_indexer* indexer,
+                                              anycl_index index) {
+    const anycl_cursor cursor = anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+    return anycl_append(values, total, anycl_map(values, cursor, index, indexer->count), index);
+}
+
+#if ANYCL_VECTOR_WIDTH == 1
+#define anycl_append_vector anycl_append_element
+#else
+// Adds the vector that starts at the element `first`.
+ANYCL_INLINE anycl_total anycl_append_vector(anycl_values values, anycl_total total,
+                                             anycl_cursor origin, const anycl_indexer* indexer,
+                                             anycl_index first) {
+    anycl_values each[ANYCL_VECTOR_WIDTH];
+    anycl_load_vectors(each, values, origin, indexer, ANYCL_KEPT, first);
+#if ANYCL_FINDS_POSITION
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) {
+        total =
+            anycl_append(values, total, anycl_body(&each[k], first + k, indexer->count), first + k);
+    }
+    return total;
+#else
+    // A vector is added up on its own, which shortens the chain of rounding errors.
+    anycl_term sum = anycl_body(&each[0], first, indexer->count);
+    ANYCL_UNROLL
+    for (int k = 1; k < ANYCL_VECTOR_WIDTH; ++k)
+        sum = anycl_combine(sum, anycl_body(&each[k], first + k, indexer->count));
+    return anycl_combine(total, sum);
+#endif
+}
+#endif
+
+// Reduces this work-item's share of one output's `count` elements: every `step`th vector from
+// `first` on. The loads of ANYCL_IN_FLIGHT vectors overlap in time.
+ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor origin,
+                                              const anycl_indexer* indexer, anycl_index count,
+                                              anycl_index first, anycl_index step) {
+    anycl_total total = anycl_empty_total(values);
+    const anycl_index vectors = count / ANYCL_VECTOR_WIDTH;
+    anycl_index next = first;
+#if ANYCL_IN_FLIGHT > 1
+    for (; next + (ANYCL_IN_FLIGHT - 1) * step < vectors; next += ANYCL_IN_FLIGHT * step) {
+        ANYCL_UNROLL
+        for (int k = 0; k < ANYCL_IN_FLIGHT; ++k) {
+            total = anycl_append_vector(values, total, origin, indexer,
+                                        (next + k * step) * ANYCL_VECTOR_WIDTH);
+        }
+    }
+#endif
+    for (; next < vectors; next += step)
+        total = anycl_append_vector(values, total, origin, indexer, next * ANYCL_VECTOR_WIDTH);
+#if ANYCL_VECTOR_WIDTH > 1
+    for (anycl_index rest = vectors * ANYCL_VECTOR_WIDTH + first; rest < count; rest += step)
+        total = anycl_append_element(values, total, origin, indexer, rest);
+#endif
+    return total;
+}
+
+#if ANYCL_FIXED_COUNT
+
+// A work-item reduces ANYCL_ITEMS short rows alone. All loads precede the stores, so that they
+// overlap in time.
+ANYCL_INLINE void anycl_reduce_short_rows(anycl_values values, anycl_cursor origin,
+                                          const anycl_indexer* indexer, anycl_index outputs) {
+    const anycl_index group = get_local_size(0);
+    const anycl_index first = (anycl_global_id() - get_local_id(0)) * ANYCL_ITEMS + get_local_id(0);
+    anycl_cursor cursors[ANYCL_ITEMS];
+    anycl_total totals[ANYCL_ITEMS];
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_ITEMS; ++k) {
+        // Past the end the last row is reduced again, as a branch would separate the loads.
+        cursors[k] =
+            anycl_seek(origin, indexer, 0, ANYCL_KEPT, min(first + k * group, outputs - 1));
+        totals[k] = anycl_reduce_strided(values, cursors[k], indexer, ANYCL_FIXED_COUNT, 0, 1);
+    }
+    ANYCL_UNROLL
+    for (int k = 0; k < ANYCL_ITEMS; ++k) {
+        if (first + k * group < outputs) anycl_store_result(values, cursors[k], totals[k]);
+    }
+}
+
+#define ANYCL_RUN(merges) \
+    ANYCL_BEGIN;          \
+    anycl_reduce_short_rows(values, origin, &indexer, plan.outputs)
+
+#else
+
+// Merges every `step`th of an output's partial results from `first` on. Several loads are in flight
+// at once, because this launch is latency-bound.
+ANYCL_INLINE anycl_total anycl_merge_splits(anycl_values values, global const anycl_total* partials,
+                                            uint splits, uint first, uint step) {
+    anycl_total total = anycl_empty_total(values);
+    for (; first < splits; first += 4 * step) {
+        anycl_total each[4];
+        ANYCL_UNROLL
+        for (uint k = 0; k < 4; ++k) {
+            const uint split = first + k * step;
+            each[k] = split < splits ? partials[split] : anycl_empty_total(values);
+        }
+        ANYCL_UNROLL
+        for (uint k = 0; k < 4; ++k) total = anycl_merge(values, total, each[k]);
+    }
+    return total;
+}
+
 // Leaves each output's result with its first lane. The lanes of an output are `spacing` work-items
 // apart. Eight lanes merge at a time, because the barriers dominate the cost.
 ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_total* shared,
@@ -11,107 +118,57 @@ ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_tota
         const uint left = max(lanes / 8, 1u);
         if (lane >= left && lane < lanes) shared[item] = total;
         barrier(CLK_LOCAL_MEM_FENCE);
-        ANYCL_UNROLL
-        for (uint k = 1; k < 8; ++k) {
-            if (lane < left && k * left < lanes)
-                total = anycl_combine(total, shared[item + k * left * spacing]);
+        if (lane < left) {
+            ANYCL_UNROLL
+            for (uint k = 1; k < 8; ++k) {
+                if (k * left < lanes)
+                    total = anycl_merge(values, total, shared[item + k * left * spacing]);
+            }
         }
         lanes = left;
     }
     return total;
 }
 
-#define ANYCL_ACCUMULATORS 4
-
-// Reduces this work-item's share of one output: every `step`th vector from `first` on. Several
-// loads are in flight at once, and several accumulators keep the rounding error down.
-ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor origin,
-                                              const anycl_indexer* indexer, anycl_index first,
-                                              anycl_index step) {
-    anycl_total accumulators[ANYCL_ACCUMULATORS];
-    ANYCL_UNROLL
-    for (int c = 0; c < ANYCL_ACCUMULATORS; ++c) accumulators[c] = anycl_neutral(&values);
-    const anycl_index vector_count = indexer->count / ANYCL_VECTOR_WIDTH;
-    anycl_index vector_index = first;
-#if ANYCL_VECTOR_WIDTH > 1
-#define ANYCL_ACCUMULATE(accumulator, index)                                             \
-    {                                                                                    \
-        anycl_values each[ANYCL_VECTOR_WIDTH];                                           \
-        anycl_load_vectors(each, values, origin, indexer, ANYCL_KEPT, index);            \
-        ANYCL_UNROLL for (int k = 0; k < ANYCL_VECTOR_WIDTH; ++k) accumulator =          \
-            anycl_combine(accumulator, anycl_body(&each[k], index + k, indexer->count)); \
-    }
-#else
-#define ANYCL_ACCUMULATE(accumulator, index) ANYCL_ACCUMULATE_ONE(accumulator, index)
-#endif
-#define ANYCL_ACCUMULATE_ONE(accumulator, index)                                                   \
-    accumulator = anycl_combine(                                                                   \
-        accumulator, anycl_map(values, anycl_seek(origin, indexer, ANYCL_KEPT, ANYCL_RANK, index), \
-                               index, indexer->count));
-    for (; vector_index + (ANYCL_ACCUMULATORS - 1) * step < vector_count;
-         vector_index += ANYCL_ACCUMULATORS * step) {
-        ANYCL_UNROLL
-        for (int c = 0; c < ANYCL_ACCUMULATORS; ++c)
-            ANYCL_ACCUMULATE(accumulators[c], (vector_index + c * step) * ANYCL_VECTOR_WIDTH)
-    }
-    for (; vector_index < vector_count; vector_index += step)
-        ANYCL_ACCUMULATE(accumulators[0], vector_index * ANYCL_VECTOR_WIDTH)
-    for (anycl_index rest = vector_count * ANYCL_VECTOR_WIDTH + first;
-         ANYCL_VECTOR_WIDTH > 1 && rest < indexer->count; rest += step)
-        ANYCL_ACCUMULATE_ONE(accumulators[1], rest)
-    return anycl_combine(anycl_combine(accumulators[0], accumulators[1]),
-                         anycl_combine(accumulators[2], accumulators[3]));
-}
-
-kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) {
-    local anycl_total shared[ANYCL_GROUP];
-    ANYCL_BEGIN;
+ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+                               const anycl_indexer* indexer, anycl_plan plan, int merges,
+                               global anycl_total* partials, local anycl_total* shared) {
     const uint lanes = plan.lanes;
     const uint splits = plan.splits;
-    const uint width = (uint)get_local_size(0) / lanes;
+    const uint lane_bits = 31 - clz(lanes);
+    const uint width = (uint)get_local_size(0) >> lane_bits;
+    const uint width_bits = 31 - clz(width);
     const uint item = get_local_id(0);
-    const uint lane = ANYCL_ALONG_ROWS ? item & (lanes - 1) : item / width;
-    const uint column = ANYCL_ALONG_ROWS ? item / lanes : item & (width - 1);
-    const uint tiles = (plan.outputs + width - 1) >> (31 - clz(width));
-    const uint split = (uint)anycl_group_id() / tiles;
+    const int has_adjacent_lanes = ANYCL_ALONG_ROWS || merges;
+    const uint lane = has_adjacent_lanes ? item & (lanes - 1) : item >> width_bits;
+    const uint column = has_adjacent_lanes ? item >> lane_bits : item & (width - 1);
+    const uint tiles = (plan.outputs + width - 1) >> width_bits;
+    const uint split = splits == 1 ? 0 : (uint)anycl_group_id() / tiles;
     const anycl_index output =
         (anycl_index)((uint)anycl_group_id() - split * tiles) * width + column;
 
-    origin = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
-    anycl_total total = anycl_neutral(&values);
-    if (output < plan.outputs)
-        total =
-            anycl_reduce_strided(values, origin, &indexer, split * lanes + lane, splits * lanes);
-    total = anycl_merge_lanes(values, shared, total, lane, lanes, ANYCL_ALONG_ROWS ? 1 : width);
+    origin = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
+    partials += output * plan.splits;
+    anycl_total total = anycl_empty_total(values);
+    if (output < plan.outputs) {
+        total = merges ? anycl_merge_splits(values, partials, splits, lane, lanes)
+                       : anycl_reduce_strided(values, origin, indexer, indexer->count,
+                                              split * lanes + lane, splits * lanes);
+    }
+    total = anycl_merge_lanes(values, shared, total, lane, lanes, has_adjacent_lanes ? 1 : width);
     if (lane != 0 || output >= plan.outputs) return;
-    if (splits == 1) {
+    if (splits == 1 || merges) {
         anycl_store_result(values, origin, total);
     } else {
-        partials[output * plan.splits + split] = total;
+        partials[split] = total;
     }
 }
 
-kernel void ANYCL_JOIN(ANYCL_NAME, _merge)(anycl_plan plan, global const anycl_total* partials,
-                                           ANYCL_PARAMETERS) {
-    local anycl_total shared[ANYCL_GROUP];
-    ANYCL_BEGIN;
-    const uint lanes = plan.lanes;
-    const uint lane = get_local_id(0) & (lanes - 1);
-    const long output = anycl_global_id() >> (31 - clz(lanes));
-    anycl_total total = anycl_neutral(&values);
-    const uint splits = output < plan.outputs ? plan.splits : 0;
-    // Several loads are in flight at once, because this kernel is latency-bound.
-    for (uint first = lane; first < splits; first += 8 * lanes) {
-        anycl_total each[8];
-        ANYCL_UNROLL
-        for (uint k = 0; k < 8; ++k) {
-            const uint split = first + k * lanes;
-            each[k] = split < splits ? partials[output * splits + split] : anycl_neutral(&values);
-        }
-        ANYCL_UNROLL
-        for (uint k = 0; k < 8; ++k) total = anycl_combine(total, each[k]);
-    }
-    total = anycl_merge_lanes(values, shared, total, lane, lanes, 1);
-    if (lane == 0 && output < plan.outputs)
-        anycl_store_result(values, anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output), total);
-}
+#define ANYCL_RUN(merges)                  \
+    local anycl_total shared[ANYCL_GROUP]; \
+    ANYCL_BEGIN;                           \
+    anycl_reduce(values, origin, &indexer, plan, merges, partials, shared)
+
+#endif
+
+ANYCL_KERNELS

@@ -1,16 +1,11 @@
 #include "algorithms/reduce/typed_reduction.hpp"
 
+#include "algorithms/reduce/reduction_spec.hpp"
 #include "array/expression/lowering.hpp"
 #include "array/layout.hpp"
 
 namespace anycl::engine {
 namespace {
-
-using text::concat;
-
-constexpr std::string_view pick_source =
-#include "reduce_pick.cl.inc"
-    ;
 
 constexpr const char* reduce_op_names[] = {"sum",    "prod", "min", "max", "argmin",
                                            "argmax", "any",  "all", "mean"};
@@ -28,26 +23,25 @@ AxisSet axes_of(const ReduceOptions& options, std::size_t ndim) {
     return set;
 }
 
-Operation combiner_of(ReduceOp op) {
-    switch (op) {
-        case ReduceOp::prod: return Operation::multiply;
-        case ReduceOp::min:
-        case ReduceOp::all: return Operation::minimum;
-        case ReduceOp::max:
-        case ReduceOp::any: return Operation::maximum;
-        default: return Operation::add;
+/// Returns the strides that allocate_result() gives a result of the operands.
+Strides strides_if_stored(std::span<const Operand> operands, const Shape& shape, DType dtype) {
+    const Array* model = nullptr;
+    for (const Operand& operand : operands) {
+        const Array* array = operand.array();
+        if (array && array->shape() == shape && (!model || array->is_contiguous())) model = array;
     }
+    if (!model || model->is_contiguous()) return contiguous_strides(shape, dtype.size());
+    return strides_like(shape, dtype.size(), model->strides());
 }
 
-std::string extreme_of(DType dtype, bool highest) {
-    if (dtype.is_inexact()) return highest ? "INFINITY" : "-INFINITY";
-    if (dtype == DType::boolean) return highest ? "1" : "0";
-    if (dtype.kind() == Kind::unsigned_integer) return highest ? "~0UL" : "0";
-    return concat(highest ? "~" : "", "(1UL << ", 8 * dtype.size() - 1, ')');
+/// Returns an upper bound of the size of anycl_total in reduce.cl.
+std::int64_t accumulator_size_of(std::span<const ReduceOutput> outputs) {
+    std::int64_t widest = 0;
+    for (const ReduceOutput& output : outputs)
+        widest = std::max(widest, output.reduction.total_type().size());
+    if (outputs[0].reduction.finds_position()) widest = 2 * std::max<std::int64_t>(widest, 8);
+    return widest * std::ssize(outputs);
 }
-
-/// A count need not fit the integers whose mean is taken.
-DType divisor_type(DType total) { return total.is_inexact() ? total.part() : DType::int64; }
 
 }  // namespace
 
@@ -58,12 +52,13 @@ ReduceOp reduce_op_named(std::string_view name) {
     return static_cast<ReduceOp>(found - reduce_op_names);
 }
 
+std::string_view name_of(ReduceOp op) { return reduce_op_names[static_cast<int>(op)]; }
+
 TypedReduction::TypedReduction(ReduceOp op, DType input, std::optional<DType> wanted,
                                const DeviceState& device_state)
     : op_(op), result_(wanted.value_or(input)) {
     if (input.kind() == Kind::record || result_.kind() == Kind::record)
-        refuse(ErrorKind::type, reduce_op_names[static_cast<int>(op)],
-               " takes numbers, and no records");
+        refuse(ErrorKind::type, name_of(op), " takes numbers, and no records");
     if (op == ReduceOp::any || op == ReduceOp::all) result_ = DType::boolean;
     if (!wanted && (op == ReduceOp::sum || op == ReduceOp::prod)) result_ = accumulator_type(input);
     if (!wanted && op == ReduceOp::mean && !input.is_inexact())
@@ -73,93 +68,88 @@ TypedReduction::TypedReduction(ReduceOp op, DType input, std::optional<DType> wa
     if (finds_position()) result_ = DType::int64;
 }
 
-std::string TypedReduction::neutral() const {
-    const std::string cast = concat('(', device_type(total_), ')');
-    if (op_ == ReduceOp::prod) return converted("1", DType::int32, total_);
-    if (op_ == ReduceOp::sum || op_ == ReduceOp::mean) return cast + "(0)";
-    const bool highest = op_ == ReduceOp::min || op_ == ReduceOp::argmin || op_ == ReduceOp::all;
-    return concat(cast, '(', extreme_of(total_, highest), ')');
-}
-
-Reduction TypedReduction::position_reduction(KernelSpec& spec, ExprEmitter& emitter,
-                                             const std::string& value) const {
-    const std::string beats =
-        emitter.function(op_ == ReduceOp::argmin ? Operation::less : Operation::greater, total_);
-    const std::string is_nan = emitter.function(Operation::isnan, total_);
-    spec.declare(concat("#define ANYCL_VALUE ", device_type(total_), "\n#define ANYCL_VALUE_SIZE ",
-                        total_.size(), "\n#define ANYCL_BEATS ", beats, "\n#define ANYCL_IS_NAN ",
-                        is_nan, '\n', pick_source));
-    return {"anycl_pick", concat("anycl_pick_of(", neutral(), ", LONG_MAX)"), "anycl_better(a, b)",
-            concat("anycl_result = anycl_pick_of(", value, ", i)"), "result = a.at"};
-}
-
-std::shared_ptr<const KernelSpec> TypedReduction::spec_for(const ExprGraph& graph,
-                                                           NodeId node) const {
-    CacheKey key("reduce", op_, total_, result_, node);
-    graph.append_to(key);
-    return expression_spec(key, [&](KernelSpec& spec) {
-        ExprEmitter emitter(spec);
-        describe(spec, emitter, emitter.emit(graph)[node]);
-    });
-}
-
-void TypedReduction::describe(KernelSpec& spec, ExprEmitter& emitter,
-                              const ExprEmitter::Variable& value) const {
-    // A float16 is rounded once on the way in, and once on the way out.
-    const DType rounded = finds_position() ? total_ : result_;
-    const std::string term = emitter.convert(emitter.convert(value, rounded), total_).name;
-    Reduction reduction;
-    if (finds_position()) {
-        reduction = position_reduction(spec, emitter, term);
-    } else {
-        std::string whole = "a";
-        if (op_ == ReduceOp::mean) {
-            spec.value("divisor", divisor_type(total_));
-            if (total_.is_inexact()) whole = "(a / divisor)";
-            if (total_.is_integer()) whole = "(divisor ? a / divisor : 0)";
-        }
-        reduction = {device_type(total_), neutral(),
-                     emitter.function(combiner_of(op_), total_) + "(a, b)",
-                     "anycl_result = " + term, "result = " + converted(whole, total_, result_)};
+ReducedShape TypedReduction::shape_for(const Shape& operand, const ReduceOptions& options) const {
+    ReducedShape shapes{axes_of(options, operand.size()), {}, {}};
+    bool is_empty = false;
+    for (std::size_t axis = 0; axis < operand.size(); ++axis) {
+        const bool is_reduced = (shapes.axes >> axis & 1) != 0;
+        shapes.kept.push_back(is_reduced ? 1 : operand[axis]);
+        if (!is_reduced || options.keep_dims) shapes.result.push_back(shapes.kept.back());
+        is_empty |= is_reduced && operand[axis] == 0;
     }
-    reduction.map.insert(0, emitter.statements());
-    reduction.add_to(spec.write("result", result_));
-    spec.name = concat("anycl_reduce_", reduce_op_names[static_cast<int>(op_)]);
+    if (is_empty && (finds_position() || op_ == ReduceOp::min || op_ == ReduceOp::max))
+        refuse(ErrorKind::value, "there is no ", name_of(op_), " of no elements");
+    // A 0-d result broadcasts to any shape, so it needs no kept axes.
+    if (shapes.result.empty()) shapes.kept = {};
+    return shapes;
 }
 
-Array TypedReduction::run(const KernelSpec& spec, std::span<const Operand> inputs,
+Array TypedReduction::run(std::span<const Node> nodes, NodeId node, std::span<const Operand> inputs,
                           const ReduceOptions& options, double ddof) const {
     const Shape shape = shape_of(inputs);
-    const AxisSet axes = axes_of(options, shape.size());
-    Shape kept;
-    Shape dropped;
-    std::int64_t count = 1;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        const bool is_reduced = (axes >> axis & 1) != 0;
-        kept.push_back(is_reduced ? 1 : shape[axis]);
-        if (!is_reduced) dropped.push_back(shape[axis]);
-        if (is_reduced) count *= shape[axis];
-    }
-    if (count == 0 && picks_an_element())
-        refuse(ErrorKind::value, "there is no ", reduce_op_names[static_cast<int>(op_)],
-               " of no elements");
-
+    const ReducedShape shapes = shape_for(shape, options);
     const Placement& placement = placement_of(inputs);
-    // A 0-d result broadcasts to any shape, so it needs no kept axes.
-    Array result(placement, dropped.empty() && !options.keep_dims ? dropped : kept, result_);
+    Array result(placement, shapes.kept, result_);
+    const ReduceOutput output{*this, node, &result, ddof};
     SmallList<KernelArg, max_kernel_args> args;
     for (const Operand& input : inputs) args.push_back(input);
-    Scalar divisor;
-    if (op_ == ReduceOp::mean) {
-        divisor = Scalar(std::max(static_cast<double>(count) - ddof, 0.0)).to(divisor_type(total_));
-        args.push_back(divisor);
+
+    const DType dtype = nodes[node].dtype;
+    if (nodes.size() == 1) {
+        launch_reduction(*args[0].array, placement, shapes.axes, output);
+    } else if (!launch_reductions(nodes, args, placement, shape,
+                                  strides_if_stored(inputs, shape, dtype), shapes.axes,
+                                  {&output, 1})) {
+        const Array operand = allocate_result(inputs, dtype);
+        args.push_back(operand);
+        launch_expression(nodes, {&node, 1}, placement, args);
+        launch_reduction(operand, placement, shapes.axes, output);
     }
-    args.push_back(result);
-    const std::int64_t accumulator_size =
-        finds_position() ? 2 * std::max<std::int64_t>(total_.size(), 8) : total_.size();
-    reduce(spec, placement, args, {shape, axes, accumulator_size, finds_position()});
-    if (options.keep_dims || dropped.empty()) return result;
-    return result.reshape(dropped);
+    if (shapes.result.size() == shapes.kept.size()) return result;
+    return result.reshape(shapes.result);
+}
+
+bool launch_reductions(std::span<const Node> nodes, std::span<const KernelArg> inputs,
+                       const Placement& placement, const Shape& shape, const Strides& strides,
+                       AxisSet axes, std::span<const ReduceOutput> outputs) {
+    double count = 1;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        count *= (axes >> axis & 1) != 0 ? static_cast<double>(shape[axis]) : 1;
+
+    SmallList<KernelArg, max_kernel_args> args;
+    for (const KernelArg& input : inputs) args.push_back(input);
+    SmallList<Scalar, max_reduce_outputs> divisors;
+    bool is_exact = true;
+    for (const auto& [reduction, node, result, ddof] : outputs) {
+        if (const auto type = divisor_type_of(reduction)) {
+            const bool is_mean = reduction.op() == ReduceOp::mean;
+            divisors.push_back(Scalar(is_mean ? std::max(count - ddof, 0.0) : 1.0).to(*type));
+            args.push_back(divisors[divisors.size() - 1]);
+        }
+        args.push_back(*result);
+        is_exact &= reduction.finds_position() || !reduction.total_type().is_inexact();
+    }
+    const BuiltInReduction built_in{.strides = strides,
+                                    .item_size = nodes[outputs[0].node].dtype.size(),
+                                    .is_exact = is_exact,
+                                    .parts = std::ssize(outputs),
+                                    .finds_position = outputs[0].reduction.finds_position(),
+                                    .is_fused = nodes.size() > 1 || outputs.size() > 1};
+    return reduce(*reduction_spec(nodes, outputs), placement, args,
+                  {.shape = shape,
+                   .axes = axes,
+                   .accumulator_size = accumulator_size_of(outputs),
+                   .keeps_order = built_in.finds_position,
+                   .built_in = &built_in});
+}
+
+void launch_reduction(const Array& operand, const Placement& placement, AxisSet axes,
+                      ReduceOutput output) {
+    const Node node{Node::Kind::array, operand.dtype()};
+    const KernelArg input = operand;
+    output.node = 0;
+    std::ignore = launch_reductions({&node, 1}, {&input, 1}, placement, operand.shape(),
+                                    operand.strides(), axes, {&output, 1});
 }
 
 Array reduce_expression(ReduceOp op, ExprGraph& graph, const ExprGraph::Value& value,
@@ -167,8 +157,8 @@ Array reduce_expression(ReduceOp op, ExprGraph& graph, const ExprGraph::Value& v
     const NodeId node = graph.node_of(value);
     const TypedReduction reduction(op, graph.nodes()[node].dtype, options.dtype,
                                    graph.device_state());
-    return reduction.run(*reduction.spec_for(graph, node),
-                         BoundInputs(graph.inputs(), graph.operands()), options, ddof);
+    return reduction.run(graph.nodes(), node, BoundInputs(graph.inputs(), graph.operands()),
+                         options, ddof);
 }
 
 Array reduce_array(ReduceOp op, const Array& array, const ReduceOptions& options) {

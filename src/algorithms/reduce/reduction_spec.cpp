@@ -1,0 +1,167 @@
+#include "algorithms/reduce/reduction_spec.hpp"
+
+#include "array/codegen/expr_emitter.hpp"
+
+namespace anycl::engine {
+namespace {
+
+using text::concat;
+
+/// A sum of real or complex numbers is a mean with the divisor 1, so that both share a program.
+ReduceOp kernel_op_of(const TypedReduction& reduction) {
+    const bool is_inexact_mean =
+        reduction.op() == ReduceOp::mean && reduction.total_type().is_inexact();
+    return is_inexact_mean ? ReduceOp::sum : reduction.op();
+}
+
+Operation combiner_of(ReduceOp op) {
+    switch (op) {
+        case ReduceOp::prod: return Operation::multiply;
+        case ReduceOp::min:
+        case ReduceOp::argmin:
+        case ReduceOp::all: return Operation::minimum;
+        case ReduceOp::max:
+        case ReduceOp::argmax:
+        case ReduceOp::any: return Operation::maximum;
+        default: return Operation::add;
+    }
+}
+
+std::string extreme_of(DType dtype, bool highest) {
+    if (dtype.is_inexact()) return highest ? "INFINITY" : "-INFINITY";
+    if (dtype == DType::boolean) return highest ? "1" : "0";
+    if (dtype.kind() == Kind::unsigned_integer) return highest ? "~0UL" : "0";
+    return concat(highest ? "~" : "", "(1UL << ", 8 * dtype.size() - 1, ')');
+}
+
+std::string neutral_of(Operation combiner, DType total) {
+    const std::string cast = concat('(', device_type(total), ')');
+    if (combiner == Operation::multiply) return converted("1", DType::int32, total);
+    if (combiner == Operation::add) return cast + "(0)";
+    return concat(cast, '(', extreme_of(total, combiner == Operation::minimum), ')');
+}
+
+/// The OpenCL C of one of a kernel's reductions. Each member but the last is an expression.
+struct PartCode {
+    std::string type;
+    std::string neutral;
+    std::string combine;
+    std::string term;
+    /// This is the part's entry in the list ANYCL_PARTS of reduce.cl.
+    std::string entry;
+    std::string finish;
+};
+
+PartCode describe_part(KernelSpec& spec, ExprEmitter& emitter, const TypedReduction& reduction,
+                       const ExprEmitter::Variable& value, std::size_t part) {
+    const DType total = reduction.total_type();
+    const DType result = reduction.result_type();
+    const Operation combiner = combiner_of(reduction.op());
+    const auto part_of = [&](const char* term) {
+        return concat("ANYCL_PART(", term, ", ", part, ')');
+    };
+    // A float16 is rounded once on the way in, and once on the way out.
+    const DType rounded = reduction.finds_position() ? total : result;
+    PartCode code{.type = device_type(total),
+                  .neutral = neutral_of(combiner, total),
+                  .combine = concat(emitter.function(combiner, total), '(', part_of("a"), ", ",
+                                    part_of("b"), ')'),
+                  .term = emitter.convert(emitter.convert(value, rounded), total).name,
+                  .entry = {},
+                  .finish = {}};
+
+    std::string comparisons = ", ";
+    std::string whole = part_of("a");
+    if (reduction.finds_position()) {
+        const Operation beats =
+            combiner == Operation::minimum ? Operation::less : Operation::greater;
+        comparisons = emitter.function(beats, total);
+        comparisons += ", " + emitter.function(Operation::isnan, total);
+    } else if (const auto divisor_type = divisor_type_of(reduction)) {
+        const std::string divisor = concat("divisor", part);
+        const std::string quotient = concat(whole, " / ", divisor);
+        spec.value(divisor, *divisor_type);
+        // A device's division need not be exact, even by 1.
+        if (total.is_inexact())
+            whole = concat('(', divisor, " == 1 ? ", whole, " : ", quotient, ')');
+        if (total.is_integer()) whole = concat('(', divisor, " ? ", quotient, " : 0)");
+    }
+    code.entry = concat(" ANYCL_EACH(", part, ", ", code.type, ", ", comparisons, ')');
+    const std::string name = concat("result", part);
+    spec.write(name, result);
+    code.finish = concat(name, " = ",
+                         reduction.finds_position() ? concat("a.position[", part, ']')
+                                                    : converted(whole, total, result),
+                         ";\n");
+    return code;
+}
+
+/// Declares the struct that holds several parts, and returns a reduction of such structs.
+Reduction reduction_of_structs(KernelSpec& spec, std::span<const PartCode> parts) {
+    std::string members;
+    std::string assignments;
+    std::vector<std::string> parameters;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        parameters.push_back(concat(parts[part].type, " anycl_part", part));
+        members += parameters.back() + "; ";
+        assignments += concat("all.anycl_part", part, " = anycl_part", part, "; ");
+    }
+    spec.declare(concat("typedef struct { ", members, "} anycl_parts;\n",
+                        "ANYCL_FUNCTION anycl_parts anycl_parts_of(", text::join(parameters, ", "),
+                        ") { anycl_parts all; ", assignments, "return all; }\n"));
+    const auto struct_of = [&](std::string PartCode::* member) {
+        std::vector<std::string> arguments;
+        for (const PartCode& part : parts) arguments.push_back(part.*member);
+        return concat("anycl_parts_of(", text::join(arguments, ", "), ')');
+    };
+    return {"anycl_parts", struct_of(&PartCode::neutral), struct_of(&PartCode::combine),
+            struct_of(&PartCode::term), ""};
+}
+
+void describe_reductions(KernelSpec& spec, std::span<const Node> nodes,
+                         std::span<const ReduceOutput> outputs) {
+    ExprEmitter emitter(spec);
+    const std::vector<ExprEmitter::Variable> variables = emitter.emit(nodes);
+    std::vector<PartCode> parts;
+    spec.name = "anycl_reduce";
+    for (const ReduceOutput& output : outputs) {
+        parts.push_back(
+            describe_part(spec, emitter, output.reduction, variables[output.node], parts.size()));
+        spec.name += concat('_', name_of(kernel_op_of(output.reduction)));
+    }
+    const PartCode& first = parts[0];
+    Reduction reduction = parts.size() == 1
+                              ? Reduction{first.type, first.neutral, first.combine, first.term, ""}
+                              : reduction_of_structs(spec, parts);
+    reduction.map = concat(emitter.statements(), "anycl_result = ", reduction.map);
+    std::string list = "\n#define ANYCL_PARTS(ANYCL_EACH)";
+    for (const PartCode& part : parts) {
+        list += part.entry;
+        reduction.finish += part.finish;
+    }
+    spec.declare(
+        concat(list, "\n#define ANYCL_TERM_SIZE ", outputs[0].reduction.total_type().size(), '\n'));
+    reduction.add_to(spec);
+}
+
+}  // namespace
+
+std::optional<DType> divisor_type_of(const TypedReduction& reduction) {
+    const DType total = reduction.total_type();
+    if (total.is_inexact() && kernel_op_of(reduction) == ReduceOp::sum) return total.part();
+    // A count need not fit the integers whose mean is taken.
+    if (reduction.op() == ReduceOp::mean) return DType::int64;
+    return std::nullopt;
+}
+
+std::shared_ptr<const KernelSpec> reduction_spec(std::span<const Node> nodes,
+                                                 std::span<const ReduceOutput> outputs) {
+    CacheKey key("reduce");
+    append_to(key, nodes);
+    for (const auto& [reduction, node, result, ddof] : outputs)
+        key.append(kernel_op_of(reduction), reduction.total_type(), reduction.result_type(), node);
+    return expression_spec(key,
+                           [&](KernelSpec& spec) { describe_reductions(spec, nodes, outputs); });
+}
+
+}  // namespace anycl::engine
