@@ -125,6 +125,14 @@ void bind_array_placement(nb::module_& module) {
         const auto lock = placement.state().context_state()->lock();
         return placement.state().context_state()->pool.held_bytes();
     });
+    module.def("pool_peak_bytes", [](const Placement& placement) {
+        const auto lock = placement.state().context_state()->lock();
+        return placement.state().context_state()->pool.peak_bytes();
+    });
+    module.def("reset_pool_peak", [](const Placement& placement) {
+        const auto lock = placement.state().context_state()->lock();
+        placement.state().context_state()->pool.reset_peak();
+    });
     module.def("free_pooled", [](const Placement& placement) {
         const auto lock = placement.state().context_state()->lock();
         placement.state().context_state()->pool.free_held();

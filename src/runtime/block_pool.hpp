@@ -46,6 +46,7 @@ public:
     }
 
     const PoolUsage& usage() const { return usage_; }
+    void reset_peak() { usage_.peak_active_bytes = usage_.active_bytes; }
     /// Returns the bytes that a new block for this size must have.
     std::uint64_t capacity_for(std::uint64_t size) const {
         return policy_.bins ? policy_.bins->round_up(static_cast<std::size_t>(size)) : size;

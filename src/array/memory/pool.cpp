@@ -126,9 +126,8 @@ std::optional<os::MemoryLimit> Pool::exceeded_limit(std::int64_t size) {
 
 std::int64_t Pool::max_held_bytes() const {
     const std::int64_t memory = std::min(device_bytes_, allowed_bytes_.value_or(device_bytes_));
-    const auto peak = static_cast<std::int64_t>(blocks_.usage().peak_active_bytes);
     return std::clamp<std::int64_t>(memory / held_share, 0,
-                                    std::max(held_per_peak * peak, always_allowed_bytes));
+                                    std::max(held_per_peak * peak_bytes(), always_allowed_bytes));
 }
 
 void reclaim_memory(const Stream& stream) {

@@ -36,6 +36,12 @@ public:
     std::int64_t held_bytes() const {
         return static_cast<std::int64_t>(blocks_.usage().held_bytes);
     }
+    /// Returns the most bytes that arrays have used at once.
+    std::int64_t peak_bytes() const {
+        return static_cast<std::int64_t>(blocks_.usage().peak_active_bytes);
+    }
+    /// Lowers the peak to the bytes in use now, and with it the limit on the held bytes.
+    void reset_peak() { blocks_.reset_peak(); }
 
 private:
     std::int64_t active_bytes() const {
