@@ -116,6 +116,7 @@ fuzz:
 		$$fuzzer $$corpus -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/fuzz/ || exit; \
 	done
 
+## BENCH narrows the arrays' part: BENCH=--quick times only the whole programs, with few samples.
 bench:
 	@scripts/install-packages build device bench
 	@scripts/make-venv

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import os
 import tracemalloc
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,19 +25,36 @@ class NumPy:
     device = "the host"
     #: Whether it takes NumPy's own functions and strided views.
     is_general = True
+    #: This many threads may compile different programs at once.
+    compiler_threads = 1
     xp: Any = np
 
     def put(self, host: Any) -> Any:
-        return host
+        """Returns a copy of the elements in the library's own memory."""
+        return host.copy()
 
     def get(self, array: Any) -> Any:
         return array
 
-    def finish(self) -> None:
+    def compile(self, program: Callable[..., Any], updated_inputs: int) -> Callable[..., Any]:
+        """Returns a program as a function of its arrays alone."""
+        return partial(program, self.xp)
+
+    def flush(self) -> None:
+        """Launches the work for the results that are held, and does not wait for it."""
+
+    def finish(self, *results: Any) -> None:
+        """Waits until these results are computed and the device is idle."""
+
+    def free_cached_memory(self) -> None:
         pass
 
+    def planned_bytes(self, function: Any, arrays: list[Any]) -> int | None:
+        """Returns the peak of a compiled program, if the compiler plans all its memory."""
+        return None
+
     def peak_bytes(self, call: Call) -> int | None:
-        """Returns the bytes that one call allocates, its result included."""
+        """Returns the most that a call allocates at once. The call must finish its results."""
         tracemalloc.start()
         call()
         peak = tracemalloc.get_traced_memory()[1]
@@ -72,7 +91,46 @@ class NumPy:
         return None
 
 
+class JAX(NumPy):
+    """It runs only the programs, under `jit`."""
+
+    compiler_threads = 4
+
+    def __init__(self) -> None:
+        # By default, JAX takes most of a GPU's memory, which the other libraries need too.
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+        self.jax = importlib.import_module("jax")
+        self.jax.config.update("jax_enable_x64", True)
+        # The other libraries multiply float32 in float32, and JAX would use TF32.
+        self.jax.config.update("jax_default_matmul_precision", "highest")
+        self.xp = self.jax.numpy
+        self.device = self.jax.devices()[0].device_kind
+
+    def put(self, host: Any) -> Any:
+        return self.xp.array(host)
+
+    def get(self, array: Any) -> Any:
+        return np.array(array)
+
+    def compile(self, program: Callable[..., Any], updated_inputs: int) -> Callable[..., Any]:
+        """Donating the updated inputs lets JAX overwrite them."""
+        function: Callable[..., Any] = self.jax.jit(
+            partial(program, self.xp), donate_argnums=tuple(range(updated_inputs))
+        )
+        return function
+
+    def finish(self, *results: Any) -> None:
+        for result in results:
+            result.block_until_ready()
+
+    def planned_bytes(self, function: Any, arrays: list[Any]) -> int | None:
+        plan = function.lower(*arrays).compile().memory_analysis()
+        return int(plan.temp_size_in_bytes + plan.output_size_in_bytes - plan.alias_size_in_bytes)
+
+
 class CuPy(NumPy):
+    compiler_threads = 4
+
     def __init__(self) -> None:
         self.xp = importlib.import_module("cupy")
         self.device = self.xp.cuda.runtime.getDeviceProperties(0)["name"].decode()
@@ -83,8 +141,11 @@ class CuPy(NumPy):
     def get(self, array: Any) -> Any:
         return array.get()
 
-    def finish(self) -> None:
+    def finish(self, *results: Any) -> None:
         self.xp.cuda.Device().synchronize()
+
+    def free_cached_memory(self) -> None:
+        self.xp.get_default_memory_pool().free_all_blocks()
 
     def peak_bytes(self, call: Call) -> int | None:
         pool = self.xp.get_default_memory_pool()
@@ -126,7 +187,7 @@ class PyOpenCL(NumPy):
     def get(self, array: Any) -> Any:
         return array.get()
 
-    def finish(self) -> None:
+    def finish(self, *results: Any) -> None:
         self.queue.finish()
 
     def peak_bytes(self, call: Call) -> int | None:
@@ -171,14 +232,36 @@ class AnyCL(PyOpenCL):
     package = "anycl"
     is_general = True
 
-    def peak_bytes(self, call: Call) -> int | None:
+    def flush(self) -> None:
+        self.queue.flush()
+
+    def finish(self, *results: Any) -> None:
+        for result in results:
+            if isinstance(result, self.cl.array.Array):
+                result.finish()
+        self.queue.finish()
+
+    def free_cached_memory(self) -> None:
         self.cl.array.free_pooled_memory(self.queue)
+
+    def peak_bytes(self, call: Call) -> int | None:
+        self.cl._core.reset_pool_peak(self.queue)
+        before = self.cl._core.pool_peak_bytes(self.queue)
         call()
-        return int(self.cl.array.pooled_bytes(self.queue))
+        return int(self.cl._core.pool_peak_bytes(self.queue) - before)
 
     def fused(self, x: Any, y: Any, z: Any) -> Call:
         function = self.cl.fuse(lambda *arrays: expression(np.sqrt, *arrays))
         return lambda: function(x, y, z)
 
 
-LIBRARIES = {"anycl": AnyCL, "pyopencl": PyOpenCL, "cupy": CuPy, "numpy": NumPy}
+LIBRARIES = {"anycl": AnyCL, "pyopencl": PyOpenCL, "jax": JAX, "cupy": CuPy, "numpy": NumPy}
+#: The tables and the chart show the libraries in this order.
+LABELS = {
+    "anycl": "anycl",
+    "jax": "JAX",
+    "cub": "CUB",
+    "cupy": "CuPy",
+    "numpy": "NumPy",
+    "pyopencl": "PyOpenCL",
+}

@@ -6,6 +6,7 @@ import argparse
 import json
 import re
 import time
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -15,6 +16,8 @@ from workloads import Workload, workloads
 
 #: The rounds of a slow workload stop after about this long.
 SECONDS = 2
+#: The host's time to issue a call is the mean of this many calls in a row.
+ISSUED_CALLS = 200
 
 
 def check(library: NumPy, workload: Workload, call: Call) -> None:
@@ -28,19 +31,34 @@ def check(library: NumPy, workload: Workload, call: Call) -> None:
         raise SystemExit(f"{type(library).__name__} got '{workload.name}' wrong")
 
 
-def seconds(library: NumPy, call: Call, waits: bool) -> float:
-    """Times a call until the device has finished, or else only until the host has issued it."""
-    calls = 1 if waits else 200
+def median_seconds(call: Call, limit: float, after_each: Call = lambda: None) -> float:
+    """Times 3 to 25 calls after two more, as many as fit in `limit` seconds."""
     samples: list[float] = []
-    while len(samples) < 5 or (len(samples) < 27 and sum(samples) * calls < SECONDS):
+    while len(samples) < 5 or (len(samples) < 27 and sum(samples) < limit):
         start = time.perf_counter()
-        for _ in range(calls):
-            call()
-        if waits:
-            library.finish()
-        samples.append((time.perf_counter() - start) / calls)
-        library.finish()
+        call()
+        samples.append(time.perf_counter() - start)
+        after_each()
     return median(samples[2:])
+
+
+def run_to_completion(library: NumPy, call: Call) -> None:
+    """Holds the result until it is computed, as a library may skip the work for a dropped one."""
+    library.finish(call())
+
+
+def issue_repeatedly(call: Call) -> None:
+    for _ in range(ISSUED_CALLS):
+        call()
+
+
+def measure(library: NumPy, call: Call, waits: bool) -> dict[str, float | None]:
+    """Times a call until the device has finished, or else only until the host has issued it."""
+    if waits:
+        run = partial(run_to_completion, library, call)
+        return {"seconds": median_seconds(run, SECONDS), "bytes": library.peak_bytes(run)}
+    seconds = median_seconds(partial(issue_repeatedly, call), SECONDS, library.finish)
+    return {"seconds": seconds / ISSUED_CALLS, "bytes": None}
 
 
 def main() -> None:
@@ -56,10 +74,7 @@ def main() -> None:
     for workload in workloads(library, options.size, options.variations):
         if workload.call and re.search(options.only, workload.name):
             check(library, workload, workload.call)
-            figures[workload.name] = {
-                "seconds": seconds(library, workload.call, workload.waits),
-                "bytes": library.peak_bytes(workload.call) if workload.waits else None,
-            }
+            figures[workload.name] = measure(library, workload.call, workload.waits)
     print(json.dumps({"device": library.device, "figures": figures}))
 
 

@@ -1,19 +1,28 @@
-"""Times the array workloads in anycl and in each peer that is installed, and prints the ratios."""
+"""Times whole programs and single workloads in anycl and each installed peer, and prints ratios."""
 
 from __future__ import annotations
 
 import argparse
 import importlib.util
 import json
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
+from program_runner import ProgramResults, time_programs
+from programs import OPERATIONS, PROGRAMS
+from tables import print_programs, print_workloads
+
 import anycl
 
 HERE = Path(__file__).resolve().parent
+
+#: These peers can run the programs, and these the workloads.
+PROGRAM_PEERS = ("jax", "cupy", "numpy")
+WORKLOAD_PEERS = ("pyopencl", "cupy", "numpy", "cub")
 
 #: By size, library and workload: the seconds and the bytes.
 Results = dict[str, dict[str, dict[str, Any]]]
@@ -45,67 +54,105 @@ def measure(name: str, power: int, is_main: bool, options: argparse.Namespace) -
     return dict(result["figures"]) | figures
 
 
-def duration(seconds: float) -> str:
-    return f"{seconds * 1e6:.3g} µs" if seconds < 999.5e-6 else f"{seconds * 1e3:.4g} ms"
+def installed_peers(is_gpu: bool) -> list[str]:
+    """NumPy is a peer only on a CPU, as it would take many minutes at a GPU's sizes."""
+    names = ("pyopencl", "jax", "cupy" if is_gpu else "numpy")
+    peers = [name for name in names if importlib.util.find_spec(name)]
+    return peers + ["cub"] * ("cupy" in peers)
 
 
-def print_table(power: int, by_library: dict[str, dict[str, Any]]) -> None:
-    """A ratio is anycl's time over the peer's. Memory counts float32 arrays, with the result."""
-    peers = [name for name in by_library if name != "anycl" and by_library[name]]
-    print(f"\n| 2^{power} elements | anycl | Memory | " + " | ".join(peers) + " |")
-    print("|---" * (3 + len(peers)) + "|")
-    for workload, own in by_library["anycl"].items():
-        memory = "" if own["bytes"] is None else f"{own['bytes'] / (4 << power):.2f}"
-        cells = [workload, duration(own["seconds"]), memory]
-        for peer in peers:
-            other = by_library[peer].get(workload.removesuffix(", fused"))
-            cells.append(
-                f"{duration(other['seconds'])} ({own['seconds'] / other['seconds']:.2f})"
-                if other
-                else ""
-            )
-        print("| " + " | ".join(cells) + " |")
+def run_programs(power: int, options: argparse.Namespace) -> dict[str, ProgramResults]:
+    groups = {
+        group: [each for each in members if re.search(options.only, each.name)]
+        for group, members in {"programs": PROGRAMS, "operations": OPERATIONS}.items()
+        if group in options.parts
+    }
+    chosen = [program for members in groups.values() for program in members]
+    if not chosen:
+        return {}
+    libraries = ["anycl", *(name for name in PROGRAM_PEERS if name in options.peers)]
+    results = time_programs(chosen, libraries, 1 << power, options.quick)
+    by_group = {
+        group: {each.name: results[each.name] for each in members}
+        for group, members in groups.items()
+    }
+    for group, members in by_group.items():
+        print_programs(f"{group.capitalize()}, 2^{power} elements", members)
+    return by_group
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="for arrays.json, arrays.svg and the CUB program")
-    parser.add_argument("--powers", type=int, nargs="+", help="of two; by default 10 to 28")
-    parser.add_argument("--peers", nargs="*", help="by default all that are installed")
-    parser.add_argument("--only", default="", help="a pattern for the workloads' names")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-
-    device = anycl.create_some_context(interactive=False).devices[0]
-    is_gpu = bool(device.type & anycl.device_type.GPU)
-    main_power = 26 if is_gpu else 24
-    # The workloads keep about 16 arrays at once.
-    powers = options.powers or [
-        p for p in (10, 16, 20, 24, 26, 28) if 64 << p <= device.global_mem_size
-    ]
-    peers = options.peers
-    if peers is None:
-        peers = [
-            name
-            for name in ("pyopencl", "cupy" if is_gpu else "numpy")
-            if importlib.util.find_spec(name)
-        ]
-        peers += ["cub"] * ("cupy" in peers)
-
+def run_workloads(
+    powers: list[int], main_power: int, is_gpu: bool, options: argparse.Namespace
+) -> Results:
     results: Results = {}
     for power in powers:
         is_main = power == main_power or len(powers) == 1
         # Past the main size, PyOpenCL on a CPU would take many minutes.
         names = [
             name
-            for name in ["anycl", *peers]
+            for name in ["anycl", *(peer for peer in WORKLOAD_PEERS if peer in options.peers)]
             if is_gpu or power <= main_power or name != "pyopencl"
         ]
         results[str(power)] = {name: measure(name, power, is_main, options) for name in names}
-        print_table(power, results[str(power)])
-    report = {"device": device.name, "main": str(main_power), "results": results}
+        print_workloads(power, results[str(power)])
+    return results
+
+
+def parse_options() -> argparse.Namespace:
+    parts = ["programs", "operations", "workloads"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for arrays.json, arrays.svg and the CUB program")
+    parser.add_argument("--parts", nargs="+", choices=parts, help="by default all")
+    parser.add_argument(
+        "--quick", action="store_true", help="take few samples, and by default only of the programs"
+    )
+    parser.add_argument("--only", default="", help="a pattern for the names of what is timed")
+    parser.add_argument(
+        "--scale",
+        type=int,
+        choices=range(12, 31),
+        metavar="POWER",
+        help="of two, for the programs and operations; by default 26 on a GPU and 22 on a CPU",
+    )
+    parser.add_argument(
+        "--powers", type=int, nargs="+", help="of two, for the workloads; by default 10 to 28"
+    )
+    parser.add_argument(
+        "--peers",
+        nargs="*",
+        choices=sorted({*PROGRAM_PEERS, *WORKLOAD_PEERS}),
+        help="by default those that are installed, but NumPy only on a CPU",
+    )
+    options = parser.parse_args()
+    options.parts = options.parts or (["programs"] if options.quick else parts)
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    device = anycl.create_some_context(interactive=False).devices[0]
+    is_gpu = bool(device.type & anycl.device_type.GPU)
+    if options.peers is None:
+        options.peers = installed_peers(is_gpu)
+
+    # Up to three libraries hold about 12 arrays of a program each.
+    fitting_scale = (device.global_mem_size // 144).bit_length() - 1
+    scale = options.scale or min(26 if is_gpu else 22, fitting_scale)
+    report: dict[str, Any] = {"device": device.name, "scale": scale}
+    report |= run_programs(scale, options)
+
+    main_power = 26 if is_gpu else 24
+    # The workloads keep about 16 arrays at once.
+    powers = options.powers or [
+        p for p in (10, 16, 20, 24, 26, 28) if 64 << p <= device.global_mem_size
+    ]
+    report |= {"main": str(main_power), "results": {}}
+    if "workloads" in options.parts:
+        report["results"] = run_workloads(powers, main_power, is_gpu, options)
+
     (options.folder / "arrays.json").write_text(json.dumps(report))
-    if str(main_power) in results and importlib.util.find_spec("matplotlib"):
+    if importlib.util.find_spec("matplotlib"):
         from chart import draw
 
         draw(report, options.folder / "arrays.svg")
