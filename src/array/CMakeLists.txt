@@ -5,6 +5,7 @@ anycl_module(array
         codegen/elementwise.cpp codegen/expr_emitter.cpp codegen/kernel_spec.cpp
         codegen/private_names.cpp codegen/spec_cache.cpp codegen/strided_indexer.cpp
         codegen/tokens.cpp
+        device/compiler_wait.cpp device/program_build.cpp device/programs.cpp
         device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp
         expression/copying.cpp expression/graph.cpp expression/lowering.cpp
         expression/operations.cpp

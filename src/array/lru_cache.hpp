@@ -19,7 +19,7 @@ public:
     explicit LruCache(std::size_t capacity) : capacity_(capacity) {}
 
     /// Returns null on a miss. The pointer is valid until the next insertion.
-    const Value* find(const Key& key) {
+    Value* find(const Key& key) {
         const auto found = entries_.find(key);
         if (found == entries_.end()) return nullptr;
         found->second.last_use = ++clock_;
@@ -27,8 +27,8 @@ public:
     }
 
     /// Returns the cached value, which is an earlier one if the key is present.
-    const Value& insert(const Key& key, Value value) {
-        if (const Value* earlier = find(key)) return *earlier;
+    Value& insert(const Key& key, Value value) {
+        if (Value* earlier = find(key)) return *earlier;
         if (entries_.size() >= capacity_) {
             const auto last_use = [](const auto& entry) { return entry.second.last_use; };
             entries_.erase(std::ranges::min_element(entries_, {}, last_use));

@@ -66,6 +66,7 @@ Settings::Settings(const os::Environment& environment)
         }
         return parsed.has_value();
     };
+    read(variable::interpreter, interpreter, parse_switch, "1 or 0");
     read(variable::log, log, parse_switch, "1 or 0");
     read(variable::quiet, quiet, parse_switch, "1 or 0");
     read(variable::strict, strict, parse_switch, "1 or 0");

@@ -15,6 +15,7 @@ namespace variable {
 inline constexpr const char* cache_folder = "ANYCL_CACHE_DIR";
 inline constexpr const char* devices = "ANYCL_DEVICES";
 inline constexpr const char* group_operations = "ANYCL_GROUP_OPERATIONS";
+inline constexpr const char* interpreter = "ANYCL_INTERPRETER";
 inline constexpr const char* kernel_variant = "ANYCL_KERNEL_VARIANT";
 /// This is the name that release 0.1 has for ANYCL_KERNEL_VARIANT.
 inline constexpr const char* kernel_shape = "ANYCL_KERNEL_SHAPE";
@@ -39,9 +40,11 @@ struct Settings {
     explicit Settings(const os::Environment& environment);
 
     bool log = false;
-    /// This silences the notice of a lost GPU.
+    /// This silences the notices of a lost GPU and of a long wait for the compiler.
     bool quiet = false;
     bool strict = false;
+    /// Whether small work on arrays may be interpreted until it repays a kernel of its own.
+    bool interpreter = true;
     /// This is set in the probe helper and its children, where a loader must offer no platform.
     bool probing = false;
     bool sort_platforms = true;

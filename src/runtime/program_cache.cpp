@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <anycl/program.hpp>
-
 #include "discovery/host.hpp"
 #include "discovery/log.hpp"
 #include "discovery/settings.hpp"
@@ -13,17 +11,12 @@
 #include "runtime/build_key.hpp"
 #include "runtime/call.hpp"
 #include "runtime/program_origin.hpp"
-#include "runtime/program_store.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
 namespace anycl {
+namespace runtime {
 namespace {
-
-using runtime::has_own_cache;
-using runtime::if_known;
-using runtime::KernelMetadata;
-using runtime::StoredProgram;
 
 /// Returns the cache's folder, or an empty string if the cache is not to be used.
 std::string folder_for(const BuildCache& cache, const std::vector<Device>& devices,
@@ -36,86 +29,100 @@ std::string folder_for(const BuildCache& cache, const std::vector<Device>& devic
     return root.empty() ? "" : os::join(root, "programs");
 }
 
-struct Build {
-    const Context& context;
-    const std::string& source;
-    const std::string& options;
-    /// All of the context's devices.
-    std::vector<Device> devices;
-    os::Environment environment = discovery::obeyed_environment();
-
-    std::optional<std::string> key() const {
-        return if_known([&] { return runtime::build_key(source, options, devices, environment); })
-            .value_or(std::nullopt);
-    }
-
-    Program from_source() const { return Program(context, source).build(options); }
-
-    std::optional<Program> from_binaries(const StoredProgram& stored) const {
-        return if_known([&] {
-            return Program::from_binaries(context, stored.binaries, devices).build(options);
-        });
-    }
-
-    runtime::ProgramOrigin origin(const StoredProgram& stored) const {
-        runtime::ProgramOrigin origin{text::decode(source).text, options,
-                                      KernelMetadata::decode(stored.kernels)};
-        for (std::size_t i = 0; i < devices.size(); ++i)
-            origin.log_of_device[devices[i].raw()] = stored.logs[i];
-        return origin;
-    }
-
-    std::optional<StoredProgram> to_store(const Program& program) const {
-        if (program.devices() != devices) return std::nullopt;
-        StoredProgram stored{KernelMetadata(program).encode(), program.binaries()};
-        if (std::ranges::any_of(stored.binaries, [](const auto& binary) { return binary.empty(); }))
-            return std::nullopt;
-        for (const Device& device : devices)
-            stored.logs.push_back(program.build_info<CL_PROGRAM_BUILD_LOG>(device));
-        return stored;
-    }
-};
-
-Program build_through(const runtime::ProgramStore& store, const std::string& key,
-                      const Build& build) {
-    const auto stored = store.find(key);
-    if (auto program = stored ? build.from_binaries(*stored) : std::nullopt) {
-        auto origin = build.origin(*stored);
-        if (origin.kernels.fit(*program)) {
-            discovery::log("using the cached program " + key);
-            runtime::remember_origin(*program, std::move(origin));
-            return std::move(*program);
-        }
-    }
-    discovery::log("building the program " + key);
-    Program program = build.from_source();
-    // A header may have changed during the build.
-    if (store.prepare() && build.key() == key) {
-        const auto entry = if_known([&] { return build.to_store(program); }).value_or(std::nullopt);
-        if (entry) store.store(key, *entry);
-    }
-    return program;
-}
-
 }  // namespace
 
-/// Asking PoCL for binaries would also make it compile every kernel to machine code.
-bool runtime::has_own_cache(const Device& device) {
+bool has_own_cache(const Device& device) {
     const auto platform = device.platform().name();
     return platform == "Portable Computing Language" || platform == "NVIDIA CUDA";
 }
 
+/// PoCL's binary holds each kernel for any work-group size. A launch still compiles the kernel for
+/// its own size.
+bool compiles_again_for_binary(const Device& device) {
+    return device.platform().name() == "Portable Computing Language";
+}
+
+CachedBuild::CachedBuild(Context context, std::string source, std::string options,
+                         std::vector<Device> devices, const BuildCache& cache, int counted_builds)
+    : context_(std::move(context)),
+      source_(std::move(source)),
+      options_(std::move(options)),
+      targets_(std::move(devices)),
+      devices_(context_.devices()),
+      counted_builds_(counted_builds),
+      environment_(discovery::obeyed_environment()) {
+    // A program made from the binaries of some devices would not know the others.
+    if (!targets_.empty() && !std::ranges::is_permutation(targets_, devices_)) return;
+    targets_.clear();
+    folder_ = folder_for(cache, devices_, environment_);
+    if (!folder_.empty()) key_ = current_key();
+}
+
+bool CachedBuild::was_built_before() const { return key_ && ProgramStore(folder_).has(*key_); }
+
+Program CachedBuild::run() const {
+    forget_unused_origins();
+    if (!key_) return Program(context_, source_).build(options_, targets_);
+    const StoredProgram stored = ProgramStore(folder_).find(*key_).value_or(StoredProgram());
+    if (auto program = from_binaries(stored)) {
+        discovery::log("using the cached program " + *key_);
+        return std::move(*program);
+    }
+    discovery::log(stored.builds == 0 ? "building the program " + *key_
+                                      : text::concat("using the cached program ", *key_,
+                                                     ", if the driver's own cache still has it"));
+    Program program = Program(context_, source_).build(options_);
+    if (stored.builds == 0 || counted_builds_ != never_store) store(program, stored.builds);
+    return program;
+}
+
+std::optional<std::string> CachedBuild::current_key() const {
+    return if_known([&] { return build_key(source_, options_, devices_, environment_); })
+        .value_or(std::nullopt);
+}
+
+std::optional<Program> CachedBuild::from_binaries(const StoredProgram& stored) const {
+    if (stored.binaries.empty()) return std::nullopt;
+    auto program = if_known([&] {
+        return Program::from_binaries(context_, stored.binaries, devices_).build(options_);
+    });
+    if (!program) return std::nullopt;
+    ProgramOrigin origin{text::decode(source_).text, options_,
+                         KernelMetadata::decode(stored.kernels)};
+    if (!origin.kernels.fit(*program)) return std::nullopt;
+    for (std::size_t i = 0; i < devices_.size(); ++i)
+        origin.log_of_device[devices_[i].raw()] = stored.logs[i];
+    remember_origin(*program, std::move(origin));
+    return program;
+}
+
+std::optional<StoredProgram> CachedBuild::to_store(const Program& program) const {
+    if (program.devices() != devices_) return std::nullopt;
+    StoredProgram stored{KernelMetadata(program).encode(), program.binaries()};
+    if (std::ranges::any_of(stored.binaries, [](const auto& binary) { return binary.empty(); }))
+        return std::nullopt;
+    for (const Device& device : devices_)
+        stored.logs.push_back(program.build_info<CL_PROGRAM_BUILD_LOG>(device));
+    return stored;
+}
+
+void CachedBuild::store(const Program& program, int earlier_builds) const {
+    const ProgramStore store(folder_);
+    // A header may have changed during the build.
+    if (!key_ || !store.prepare() || current_key() != key_) return;
+    const std::optional<StoredProgram> entry =
+        earlier_builds < counted_builds_
+            ? StoredProgram{.builds = earlier_builds + 1}
+            : if_known([&] { return to_store(program); }).value_or(std::nullopt);
+    if (entry) store.store(*key_, *entry);
+}
+
+}  // namespace runtime
+
 Program Program::build_cached(const Context& context, const std::string& source,
                               const std::string& options, const std::vector<Device>& devices,
                               const BuildCache& cache) {
-    runtime::forget_unused_origins();
-    const Build build{context, source, options, context.devices()};
-    // A program made from the binaries of some devices would not know the others.
-    if (!devices.empty() && !std::ranges::is_permutation(devices, build.devices))
-        return Program(context, source).build(options, devices);
-    const auto folder = folder_for(cache, build.devices, build.environment);
-    const auto key = folder.empty() ? std::nullopt : build.key();
-    return key ? build_through(runtime::ProgramStore(folder), *key, build) : build.from_source();
+    return runtime::CachedBuild(context, source, options, devices, cache).run();
 }
 
 }  // namespace anycl

@@ -28,16 +28,21 @@ std::string ProgramStore::path_of(const std::string& key) const {
     return os::join(folder_, text::concat(key, '-', os::user_id(), suffix));
 }
 
-std::optional<StoredProgram> ProgramStore::find(const std::string& key) const {
-    const auto path = path_of(key);
+bool ProgramStore::has(const std::string& key) const {
     // Another user must not decide which code this one runs.
-    if (const auto file = os::status(path); !file || file->owner != os::user_id()) return {};
-    const auto contents = os::read_file(path, limits_.entry_bytes).value;
+    const auto file = os::status(path_of(key));
+    return file && file->owner == os::user_id();
+}
+
+std::optional<StoredProgram> ProgramStore::find(const std::string& key) const {
+    if (!has(key)) return {};
+    const auto contents = os::read_file(path_of(key), limits_.entry_bytes).value;
     const auto body = std::string_view(contents).substr(contents.find('\n') + 1);
     if (!contents.starts_with(header_for(key, body))) return {};
     const auto records = discovery::decode(body);
     if (records.size() != 1 || records[0].size() % 2 != 1) return {};
     const auto& fields = records[0];
+    if (fields.size() == 1) return StoredProgram{.builds = text::parse<int>(fields[0]).value_or(0)};
     StoredProgram program{fields[0]};
     for (std::size_t i = 1; i < fields.size(); i += 2) {
         const auto bytes = std::as_bytes(std::span(fields[i]));
@@ -52,7 +57,8 @@ bool ProgramStore::prepare() const {
 }
 
 void ProgramStore::store(const std::string& key, const StoredProgram& program) const {
-    discovery::Record fields{program.kernels};
+    discovery::Record fields{program.binaries.empty() ? std::to_string(program.builds)
+                                                      : program.kernels};
     for (std::size_t i = 0; i < program.binaries.size(); ++i) {
         const auto& binary = program.binaries[i];
         fields.emplace_back(reinterpret_cast<const char*>(binary.data()), binary.size());

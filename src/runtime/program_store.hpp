@@ -16,6 +16,8 @@ struct StoredProgram {
     /// Both lists have one entry for each device.
     std::vector<Program::Binary> binaries;
     std::vector<std::string> logs;
+    /// An entry without binaries holds only this count of the program's builds.
+    int builds = 0;
 };
 
 struct StoreLimits {
@@ -29,6 +31,8 @@ public:
     explicit ProgramStore(std::string folder, StoreLimits limits = {})
         : folder_(std::move(folder)), limits_(limits) {}
 
+    /// Returns whether the user has an entry for the key, without reading it.
+    bool has(const std::string& key) const;
     std::optional<StoredProgram> find(const std::string& key) const;
     /// Creates the folder, and returns whether it is writable.
     bool prepare() const;

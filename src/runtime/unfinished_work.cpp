@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "os/self.hpp"
+#include "runtime/background.hpp"
 #include "runtime/call.hpp"
 
 namespace anycl::runtime {
@@ -45,16 +46,17 @@ bool runs_in_process(const Queue& queue) {
     return (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
 }
 
-void wait_for_watched_queues() {
+void wait_for_unfinished_work() {
     if (dispatch::is_forked_after_startup()) return;
+    const auto deadline =
+        std::chrono::steady_clock::now() + std::chrono::milliseconds(longest_wait_ms);
+    stop_background_thread(deadline);
     WatchedQueues::Map queues;
     {
         auto& watched = WatchedQueues::instance();
         const std::scoped_lock lock(watched.mutex);
         queues.swap(watched.queues);
     }
-    const auto deadline =
-        std::chrono::steady_clock::now() + std::chrono::milliseconds(longest_wait_ms);
     for (auto& [raw, queue] : queues) {
         if_known([&] {
             const Event end = queue.marker();
@@ -69,15 +71,17 @@ void wait_for_watched_queues() {
 }
 
 // The handler is also registered at load time, for programs that launch only from other threads.
-[[maybe_unused]] const bool waits_at_exit = os::before_exit(wait_for_watched_queues);
+[[maybe_unused]] const bool waits_at_exit = os::before_exit(wait_for_unfinished_work);
 
 }  // namespace
+
+void wait_for_unfinished_work_at_exit() { os::before_exit(wait_for_unfinished_work); }
 
 void note_launch(const Queue& queue) {
     if (last_noted.load(std::memory_order_relaxed) == queue.raw()) return;
     last_noted.store(queue.raw(), std::memory_order_relaxed);
     if (!runs_in_process(queue)) return;
-    os::before_exit(wait_for_watched_queues);
+    wait_for_unfinished_work_at_exit();
 
     auto& watched = WatchedQueues::instance();
     const std::scoped_lock lock(watched.mutex);

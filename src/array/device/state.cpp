@@ -1,11 +1,11 @@
 #include "array/device/state.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "array/binding_hooks.hpp"
-#include "array/codegen/private_names.hpp"
 #include "array/errors.hpp"
+#include "discovery/host.hpp"
+#include "discovery/settings.hpp"
 #include "runtime/call.hpp"
 #include "runtime/event.hpp"
 #include "runtime/unfinished_work.hpp"
@@ -13,10 +13,6 @@
 namespace anycl {
 namespace engine {
 namespace {
-
-constexpr std::string_view prelude =
-#include "prelude.cl.inc"
-    ;
 
 /// Streams outlive their arrays, so that the next array finds the kernels built.
 constexpr std::size_t most_idle_streams = 16;
@@ -105,7 +101,8 @@ std::unique_lock<std::recursive_mutex> ContextState::lock() {
 DeviceState::DeviceState(std::shared_ptr<ContextState> shared_context_state, Device shared_device)
     : context_state(std::move(shared_context_state)),
       device(std::move(shared_device)),
-      traits(device) {}
+      traits(device),
+      postpones_builds(discovery::Settings(discovery::obeyed_environment()).interpreter) {}
 
 void DeviceState::require(DType dtype) const {
     if (traits.has_float64 || !needs_float64(dtype)) return;
@@ -120,52 +117,6 @@ DType DeviceState::demote_if_unsupported(DType dtype) const {
                                                 ", as the device '", traits.name, "' has no ",
                                                 dtype.name()));
     return single;
-}
-
-std::shared_ptr<const CompiledProgram> DeviceState::find(const CacheKey& key) {
-    const auto lock = context_state->lock();
-    const auto* found = programs_.find(key);
-    return found ? *found : nullptr;
-}
-
-CompiledProgram DeviceState::build(const ProgramSource& source) const {
-    if (!traits.has_int64) {
-        throw Error(
-            "Array", CL_INVALID_DEVICE,
-            text::concat("arrays cannot compute on '", traits.name,
-                         "', whose embedded profile lacks 64-bit integers (cles_khr_int64)"));
-    }
-    CompiledProgram compiled{.max_group_size = traits.max_group_size};
-    // Even with its own cache, PoCL takes 50 ms to build from source, against 2 ms from a binary.
-    // But to produce a binary it compiles every kernel, so only programs of one kernel are always
-    // stored.
-    BuildCache cache;
-    if (source.kernels.size() == 1) cache.use = BuildCache::Use::always;
-    if (!binding_hooks.may_cache()) cache.use = BuildCache::Use::never;
-    const std::string defines =
-        text::concat("#define ANYCL_LAUNCH_BITS ", launch_bits, '\n',
-                     traits.tuning.drops_restrict ? "#define restrict\n" : "");
-    binding_hooks.run_slow([&] {
-        // Without -w, some compilers print a count of their warnings on standard error.
-        const std::string options = source.options + " -w";
-        const Program program = Program::build_cached(
-            context_state->context, text::concat(defines, prelude, with_private_names(source.text)),
-            options, {device}, cache);
-        for (const std::string& name : source.kernels) {
-            const Kernel& kernel = compiled.kernels.emplace_back(program.kernel(name));
-            const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);
-            compiled.max_group_size =
-                std::min(compiled.max_group_size, static_cast<std::int64_t>(std::bit_floor(limit)));
-        }
-    });
-    return compiled;
-}
-
-std::shared_ptr<const CompiledProgram> DeviceState::insert(const CacheKey& key,
-                                                           CompiledProgram compiled) {
-    auto shared = std::make_shared<const CompiledProgram>(std::move(compiled));
-    const auto lock = context_state->lock();
-    return programs_.insert(key, std::move(shared));
 }
 
 Stream::Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state)

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -14,6 +15,7 @@
 #include <anycl/program.hpp>
 
 #include "array/cache_key.hpp"
+#include "array/device/program_build.hpp"
 #include "array/device/traits.hpp"
 #include "array/lru_cache.hpp"
 #include "array/memory/failure_tracker.hpp"
@@ -49,20 +51,6 @@ public:
 /// The size of each kernel cache. Past it, the least recently used entry is evicted.
 inline constexpr std::size_t max_cached_kernels = 4096;
 
-struct ProgramSource {
-    /// The build puts prelude.cl before this text.
-    std::string text;
-    std::vector<std::string> kernels;
-    std::string options = {};
-};
-
-struct CompiledProgram {
-    /// They are in the order of ProgramSource::kernels.
-    std::vector<Kernel> kernels;
-    /// The largest power of two that all the kernels take as a work-group size.
-    std::int64_t max_group_size = 1;
-};
-
 /// The traits and the cache of compiled programs for one device in one context.
 class DeviceState {
 public:
@@ -81,6 +69,20 @@ public:
         auto compiled = find(key);
         return compiled ? compiled : insert(key, make_program());
     }
+    /// Returns the program, or null while the caller should use a slower fallback that needs no
+    /// build. `work` is about the number of elements times the operations on each.
+    ///
+    /// The program is built at once if this work is large, or if an earlier run has left it on
+    /// disk. Otherwise the work adds up until it repays a build in the background, and further
+    /// until it repays waiting for that build. If the build fails, the result stays null. The
+    /// fallback must give the same bits, because the moment of the change depends on the background
+    /// thread.
+    template <typename MakeSource>
+    std::shared_ptr<const CompiledProgram> program_if_ready(const CacheKey& key, std::int64_t work,
+                                                            const MakeSource& make_source) {
+        auto compiled = find(key);
+        return compiled ? compiled : build_if_due(key, work, std::cref(make_source));
+    }
     CompiledProgram build(const ProgramSource& source) const;
 
     /// Refuses a type that the device lacks.
@@ -97,13 +99,29 @@ public:
     std::atomic<int> group_version = -1;
     /// A launch has at most 2^launch_bits work-items. ROCm, for one, counts them in 32 bits.
     int launch_bits = 31;
+    /// If this is false, as with ANYCL_INTERPRETER=0, program_if_ready() builds at once.
+    std::atomic<bool> postpones_builds;
 
 private:
+    /// A program that program_if_ready() was asked for, and has not yet returned.
+    struct PostponedProgram {
+        /// The work that the fallback has done.
+        std::int64_t work = 0;
+        std::shared_ptr<BackgroundBuild> build;
+    };
+
+    std::shared_ptr<const CompiledProgram> build_if_due(
+        const CacheKey& key, std::int64_t work, const std::function<ProgramSource()>& make_source);
+    /// Returns the program's state from before the addition.
+    PostponedProgram add_work(const CacheKey& key, std::int64_t work);
+    /// Returns the program's build, which is this one unless it already has another.
+    std::shared_ptr<BackgroundBuild> adopt(const CacheKey& key, ProgramBuild build);
     std::shared_ptr<const CompiledProgram> find(const CacheKey& key);
     std::shared_ptr<const CompiledProgram> insert(const CacheKey& key, CompiledProgram compiled);
 
     LruCache<CacheKey, std::shared_ptr<const CompiledProgram>, CacheKey::Hash> programs_{
         max_cached_kernels};
+    LruCache<CacheKey, PostponedProgram, CacheKey::Hash> postponed_{max_cached_kernels};
 };
 
 /// A command queue, with the state of its device. All arrays on one queue share a Stream.

@@ -15,6 +15,12 @@ struct Refinement {
 
 /// Later rows override earlier ones, so a vendor's row precedes those of its devices.
 constexpr Refinement refinements[] = {
+    // A build takes no core from a GPU, so it can start early, and the caller need seldom wait.
+    {[](const DeviceTraits& traits) { return traits.uses_gpu_kernels; },
+     [](Tuning& tuning) {
+         tuning.work_of_launch = 1 << 21;
+         tuning.work_before_wait = std::int64_t{1} << 34;
+     }},
     {[](const DeviceTraits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) {
          tuning.reduce_groups = 4;
@@ -50,6 +56,7 @@ constexpr Refinement refinements[] = {
      [](Tuning& tuning) {
          // Oclgrind crashes when two threads call it at once.
          tuning.transfer_threads = 1;
+         tuning.builds_in_background = false;
          // Oclgrind cannot run what LLVM makes of the `restrict` parameters of an inlined function.
          tuning.drops_restrict = true;
      }},

@@ -54,6 +54,19 @@ struct Tuning {
     std::int64_t sort_look_back_window = 4;
     std::int64_t sort_spin_limit = 1024;
 
+    /// These decide when DeviceState::program_if_ready() builds. Their unit is one operation on one
+    /// element, on which a CPU's fallback loses about a sixth of a nanosecond.
+    /// A single launch with this much work gets its program at once.
+    std::int64_t large_work = 1 << 24;
+    /// Each launch of a fallback counts as this much more, for the host's time.
+    std::int64_t work_of_launch = 1 << 17;
+    /// After this much work the build starts in the background.
+    std::int64_t work_before_build = 1 << 28;
+    /// After this much work the caller waits for the build.
+    std::int64_t work_before_wait = 1 << 30;
+    /// Whether one thread may build while another calls the driver.
+    bool builds_in_background = true;
+
     /// Whether the structs that kernels copy must neither have padding nor start with a byte.
     bool avoids_padding = false;
     /// Whether the compiler must not be told that pointers are `restrict`.
