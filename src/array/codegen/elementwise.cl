@@ -16,7 +16,23 @@ ANYCL_INLINE void anycl_body(anycl_values* anycl_all, const long i, const long A
     }
 }
 
-ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long index, long count) {
+#if ANYCL_SIMD_BYTES && ANYCL_SIMD_ELEMENT
+// Left alone, LLVM tests the arrays for overlap at run time. It gives up if they are many, and
+// takes its scalar loop if an output is also an input.
+#define ANYCL_INDEPENDENT_LOOP                                                        \
+    _Pragma("clang loop vectorize(assume_safety) interleave_count(ANYCL_INTERLEAVE)") \
+        _Pragma("clang loop vectorize_width(ANYCL_SIMD_BYTES / ANYCL_SIMD_ELEMENT)")
+// The function that such a loop calls is not static. LLVM would otherwise rewrite the call to drop
+// unused arguments, and lose the mark of independence that the call passes on when it is inlined.
+#define ANYCL_ITERATION inline __attribute__((always_inline))
+#pragma clang diagnostic ignored "-Wstatic-in-inline"
+#else
+#define ANYCL_INDEPENDENT_LOOP
+#define ANYCL_ITERATION ANYCL_INLINE
+#endif
+
+ANYCL_ITERATION void anycl_handle(anycl_values values, anycl_cursor cursor, long index,
+                                  long count) {
     values = anycl_load(values, cursor);
     anycl_body(&values, index, count);
     anycl_store(values, cursor);
@@ -25,12 +41,13 @@ ANYCL_INLINE void anycl_handle(anycl_values values, anycl_cursor cursor, long in
 #if !ANYCL_GPU
 
 // The CPU variant gives each work-item a long chunk, in a loop that the compiler vectorises.
-kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
+ANYCL_WIDEST_REGISTERS kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
     const long end = anycl_share(indexer.count, get_global_id(0) + 1, ANYCL_GRANULE);
     for (long index = anycl_share(indexer.count, get_global_id(0), ANYCL_GRANULE); index < end;) {
         const anycl_cursor row = anycl_seek(origin, &indexer, 0, ANYCL_RANK, index);
         const long length = min(end - index, anycl_rest_of_row(&indexer, index));
+        ANYCL_INDEPENDENT_LOOP
         for (long k = 0; k < length; ++k)
             anycl_handle(values, anycl_step(row, &indexer, ANYCL_INNER, k), index + k,
                          indexer.count);

@@ -11,6 +11,23 @@ constexpr std::string_view elementwise_source =
 #include "elementwise.cl.inc"
     ;
 
+/// Adds the definitions that shape the CPU variant's loop.
+void add_loop_hints(Defines& defines, const KernelSpec& spec) {
+    const bool is_costly = spec.cost >= cost_of_function;
+    // A vector register is filled with the narrowest array's elements, but a costly body is not
+    // repeated for more lanes than floats would fill.
+    std::int64_t element = 8;
+    for (const Parameter& parameter : spec.parameters) {
+        if (parameter.kind == ParameterKind::element) element = std::min(element, parameter.size);
+    }
+    if (is_costly) element = std::max<std::int64_t>(element, 4);
+    defines.emplace_back("SIMD_ELEMENT", spec.is_vectorizable ? element : 0);
+    // Two vectors at a time hide the latency of a long chain of operations.
+    defines.emplace_back("INTERLEAVE", is_costly ? 2 : 1);
+    // Chunks start at a cache line, unless single elements are worth sharing out.
+    defines.emplace_back("GRANULE", spec.cost > cost_of_loop && !spec.is_vectorizable ? 1 : 64);
+}
+
 }  // namespace
 
 std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
@@ -23,8 +40,8 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     if (count == 0) return nullptr;
 
     // Where elements are few and costly, each gets a work-item of its own, so that they fill a GPU.
-    const bool is_underfilled =
-        spec.cost > 1 && count < traits.compute_units * traits.tuning.saturating_elements;
+    const bool is_underfilled = spec.cost >= cost_of_function &&
+                                count < traits.compute_units * traits.tuning.saturating_elements;
     StridedIndexer indexer(spec, args, count);
     indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_underfilled);
     std::int64_t items = indexer.vector_width();
@@ -33,8 +50,8 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     const CacheKey key("elementwise", spec.id, indexer.layout_key(), items);
     const auto compiled = stream.device_state().program(key, [&] {
         Defines defines = indexer.defines();
-        // On a CPU, chunks of cheap elements start at a cache line.
-        defines.insert(defines.end(), {{"ITEMS", items}, {"GRANULE", spec.cost > 64 ? 1 : 64}});
+        defines.emplace_back("ITEMS", items);
+        add_loop_hints(defines, spec);
         return source_of(spec, traits, defines, elementwise_source);
     });
 

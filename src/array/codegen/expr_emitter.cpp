@@ -17,10 +17,6 @@ constexpr std::string_view math_libraries[] = {
 #include "complex.cl.inc"
 };
 
-/// The costs in operations.def of a library function, and of a loop over an operand's bits.
-constexpr std::int64_t cost_of_function = 8;
-constexpr std::int64_t cost_of_loop = 64;
-
 /// Gives T, U, P, F and CONSTANT their meaning for the length of `code`.
 std::string for_type(DType dtype, std::string_view code) {
     return concat("#define T ", device_type(dtype), "\n#define U ",
@@ -58,6 +54,7 @@ ExprEmitter::Variable ExprEmitter::emit(const Node& node, std::span<const Variab
 
 ExprEmitter::Variable ExprEmitter::input(DType dtype, bool is_array) {
     Variable value{concat('v', variables_++), dtype};
+    is_vectorizable_ &= dtype.kind() != Kind::record && dtype.kind() != Kind::complex;
     spec_.add(is_array ? ParameterKind::element : ParameterKind::value, Intent::in, value.name,
               dtype);
     // The operations take a boolean as 0 or 1, but a view of other bytes may hold any number.
@@ -104,14 +101,18 @@ std::string ExprEmitter::function(Operation operation, DType dtype) {
     const std::string_view expression = info.expression_for(dtype);
     if (text::contains(expression, "F("))
         spec_.declare(for_type(dtype, math_libraries[OperationInfo::column_of(dtype)]));
-    // Only loops add up, so that the chunks stay short on a device that limits loop iterations.
     const std::int64_t cost = info.cost_for(dtype);
-    spec_.cost = std::max(spec_.cost, std::min(cost, cost_of_function));
-    if (cost >= cost_of_loop) spec_.cost += cost;
+    cost_ += cost;
+    spec_.cost = std::max(spec_.cost, cost_);
+    const bool is_branch_free = text::contains(expression, "ANYCL_MATH(") ||
+                                (cost < cost_of_function && dtype.kind() != Kind::complex);
+    is_vectorizable_ &= is_branch_free;
     std::string name = concat("anycl_", info.name, '_', dtype.name());
-    spec_.declare(for_type(dtype, concat("ANYCL_FUNCTION ", device_type(info.result_dtype(dtype)),
-                                         ' ', name, info.operands == 1 ? "(T a)" : "(T a, T b)",
-                                         " { return ", expression, "; }")));
+    spec_.declare(for_type(
+        dtype,
+        concat("ANYCL_FUNCTION ", is_branch_free ? "ANYCL_INLINE_FOR_SIMD " : "",
+               device_type(info.result_dtype(dtype)), ' ', name,
+               info.operands == 1 ? "(T a)" : "(T a, T b)", " { return ", expression, "; }")));
     return name;
 }
 

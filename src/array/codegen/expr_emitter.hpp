@@ -37,6 +37,8 @@ public:
     /// name.
     std::string function(Operation operation, DType dtype);
     const std::string& statements() const { return statements_; }
+    /// Whether the statements and functions so far meet KernelSpec::is_vectorizable.
+    bool is_vectorizable() const { return is_vectorizable_; }
 
 private:
     Variable emit(const Node& node, std::span<const Variable> operands);
@@ -46,6 +48,8 @@ private:
     KernelSpec& spec_;
     std::string statements_;
     int variables_ = 0;
+    std::int64_t cost_ = 0;
+    bool is_vectorizable_ = true;
 };
 
 }  // namespace anycl::engine

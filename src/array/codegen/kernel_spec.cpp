@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/codegen/math/simd_math.hpp"
 #include "array/codegen/private_names.hpp"
 #include "array/codegen/spec_cache.hpp"
 #include "array/types.hpp"
@@ -150,7 +151,7 @@ KernelSpec& KernelSpec::set(std::string placeholder, std::string text) {
 
 KernelSpec& KernelSpec::finalize() {
     std::string all = concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0',
-                             forbids_contraction, has_user_code, cost);
+                             forbids_contraction, has_user_code, is_vectorizable, cost);
     for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
     id = spec_id_for(all);
     return *this;
@@ -173,6 +174,9 @@ ProgramSource source_of(const KernelSpec& spec, const DeviceTraits& traits, cons
                access_source, filled(algorithm, spec));
     if (text::contains(code, "anycl_from_half") || text::contains(code, "anycl_half_of"))
         source.text += half_source;
+    // Contraction would make the functions' bits depend on the code around them.
+    source.text += simd_source_for(
+        code, !traits.uses_gpu_kernels && spec.forbids_contraction && !spec.has_user_code);
     source.text += code;
     for (const char* suffix : suffixes) source.kernels.push_back(spec.name + suffix);
     return source;

@@ -36,6 +36,11 @@ struct Parameter {
     std::int64_t size;
 };
 
+/// These are the costs in operations.def of a library function, and of a loop over an operand's
+/// bits.
+inline constexpr std::int64_t cost_of_function = 8;
+inline constexpr std::int64_t cost_of_loop = 64;
+
 /// Built-in and user-defined kernels are both described by a KernelSpec.
 struct KernelSpec {
     KernelSpec& add(ParameterKind kind, Intent intent, std::string parameter, DType dtype);
@@ -68,6 +73,9 @@ struct KernelSpec {
     /// Whether its names, preamble and snippets come from a user. The engine then renames its own
     /// variables, so that the user's macros cannot reach them.
     bool has_user_code = false;
+    /// Whether the body touches no memory but its elements, not even a private array. A CPU's
+    /// compiler is then told that the iterations are independent.
+    bool is_vectorizable = false;
     /// The cost of one element, in additions. Costly work is split over more work-items.
     std::int64_t cost = 1;
     /// Equal ids mean that all of the above is equal, so the id keys the compiled programs.

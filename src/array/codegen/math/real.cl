@@ -17,8 +17,6 @@ ANYCL_FUNCTION T F(floor_divide)(T a, T b) {
     return quotient - whole > 0.5f ? whole + 1 : whole;
 }
 
-ANYCL_FUNCTION T F(power)(T a, T b) { return b == 2 ? a * a : b == 1 ? a : pow(a, b); }
-
 ANYCL_FUNCTION T F(frexp_fraction)(T a) {
     int exponent;
     return frexp(a, &exponent);
