@@ -11,9 +11,15 @@ constexpr std::string_view elementwise_source =
 #include "elementwise.cl.inc"
     ;
 
+/// Operations on registers count for a quarter, as the cost of one includes an element's loads and
+/// stores.
+std::int64_t element_cost(const KernelSpec& spec) {
+    return std::max(spec.cost, spec.total_cost / 4);
+}
+
 /// Adds the definitions that shape the CPU variant's loop.
 void add_loop_hints(Defines& defines, const KernelSpec& spec) {
-    const bool is_costly = spec.cost >= cost_of_function;
+    const bool is_costly = element_cost(spec) >= cost_of_function;
     // A vector register is filled with the narrowest array's elements, but a costly body is not
     // repeated for more lanes than floats would fill.
     std::int64_t element = 8;
@@ -40,7 +46,7 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     if (count == 0) return nullptr;
 
     // Where elements are few and costly, each gets a work-item of its own, so that they fill a GPU.
-    const bool is_underfilled = spec.cost >= cost_of_function &&
+    const bool is_underfilled = element_cost(spec) >= cost_of_function &&
                                 count < traits.compute_units * traits.tuning.saturating_elements;
     StridedIndexer indexer(spec, args, count);
     indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_underfilled);
@@ -57,7 +63,7 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
 
     const Kernel& kernel = compiled->kernels[0];
     if (!traits.uses_gpu_kernels) {
-        const std::int64_t cost = std::max(spec.cost, traits.tuning.min_cost);
+        const std::int64_t cost = std::max(element_cost(spec), traits.tuning.min_cost);
         return indexer.launch(stream, kernel, chunk_count(traits, count * cost), 1, {}, after);
     }
     const std::int64_t group = std::min(traits.tuning.group, compiled->max_group_size);

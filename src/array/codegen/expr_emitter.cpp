@@ -101,9 +101,11 @@ std::string ExprEmitter::function(Operation operation, DType dtype) {
     const std::string_view expression = info.expression_for(dtype);
     if (text::contains(expression, "F("))
         spec_.declare(for_type(dtype, math_libraries[OperationInfo::column_of(dtype)]));
+    // Only loops add up, so that the chunks stay short on a device that limits loop iterations.
     const std::int64_t cost = info.cost_for(dtype);
-    cost_ += cost;
-    spec_.cost = std::max(spec_.cost, cost_);
+    spec_.cost = std::max(spec_.cost, std::min(cost, cost_of_function));
+    if (cost >= cost_of_loop) spec_.cost += cost;
+    spec_.total_cost += cost;
     const bool is_branch_free = text::contains(expression, "ANYCL_MATH(") ||
                                 (cost < cost_of_function && dtype.kind() != Kind::complex);
     is_vectorizable_ &= is_branch_free;

@@ -48,7 +48,6 @@ private:
     KernelSpec& spec_;
     std::string statements_;
     int variables_ = 0;
-    std::int64_t cost_ = 0;
     bool is_vectorizable_ = true;
 };
 

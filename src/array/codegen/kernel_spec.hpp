@@ -76,8 +76,11 @@ struct KernelSpec {
     /// Whether the body touches no memory but its elements, not even a private array. A CPU's
     /// compiler is then told that the iterations are independent.
     bool is_vectorizable = false;
-    /// The cost of one element, in additions. Costly work is split over more work-items.
+    /// The cost of the body's costliest step, or of all its loops, in additions. Costly work is
+    /// split over more work-items.
     std::int64_t cost = 1;
+    /// The sum of the costs of an expression's operations.
+    std::int64_t total_cost = 0;
     /// Equal ids mean that all of the above is equal, so the id keys the compiled programs.
     std::uint64_t id = 0;
 };
