@@ -7,17 +7,17 @@
 //
 // The kernel spec's body maps an element to a *term*. A kernel that makes several reductions has a
 // *part* of the term for each. The host defines:
-//   ANYCL_PARTS           a list of X(part, type, beats, is_nan), unless the spec is a user's
-//   ANYCL_PART_COUNT      the length of that list
-//   ANYCL_FINDS_POSITION  whether a result is the index of the term that beats all others
-//   ANYCL_FIXED_COUNT     the number of elements for each output if that is compiled in, or else 0
+//   ANYCL_PARTS           a list of X(part, type, combine, beats, is_nan), unless the spec is a
+//   user's ANYCL_PART_COUNT      the length of that list ANYCL_FINDS_POSITION  whether a result is
+//   the index of the term that beats all others ANYCL_FIXED_COUNT     the number of elements for
+//   each output if that is compiled in, or else 0
 
 #define ANYCL_ALONG_ROWS (ANYCL_INNER >= ANYCL_KEPT)
 
 typedef ANYCL_TOTAL anycl_term;
 
 #ifndef ANYCL_PARTS
-#define ANYCL_PARTS(ANYCL_EACH) ANYCL_EACH(0, anycl_term, , )
+#define ANYCL_PARTS(ANYCL_EACH) ANYCL_EACH(0, anycl_term, , , )
 #endif
 #if ANYCL_PART_COUNT == 1
 #define ANYCL_PART(term, part) term
@@ -96,14 +96,14 @@ typedef struct {
 ANYCL_INLINE anycl_total anycl_empty_total(anycl_values values) {
     anycl_total total;
     total.term = anycl_neutral(&values);
-#define ANYCL_CLEAR(part, type, beats, is_nan) total.position[part] = 0;
+#define ANYCL_CLEAR(part, type, combine, beats, is_nan) total.position[part] = 0;
     ANYCL_PARTS(ANYCL_CLEAR)
     return total;
 }
 
 ANYCL_INLINE anycl_total anycl_append(anycl_values values, anycl_total total, anycl_term term,
                                       anycl_position index) {
-#define ANYCL_APPEND(part, type, beats, is_nan)                                   \
+#define ANYCL_APPEND(part, type, combine, beats, is_nan)                          \
     {                                                                             \
         const type best = ANYCL_PART(total.term, part);                           \
         const int wins = ANYCL_WINS(ANYCL_PART(term, part), best, beats, is_nan); \
@@ -116,7 +116,7 @@ ANYCL_INLINE anycl_total anycl_append(anycl_values values, anycl_total total, an
 
 // The earlier of equal terms wins, so this is commutative.
 ANYCL_INLINE anycl_total anycl_merge(anycl_values values, anycl_total total, anycl_total other) {
-#define ANYCL_MERGE(part, type, beats, is_nan)                                     \
+#define ANYCL_MERGE(part, type, combine, beats, is_nan)                            \
     {                                                                              \
         const type best = ANYCL_PART(total.term, part);                            \
         const type rival = ANYCL_PART(other.term, part);                           \

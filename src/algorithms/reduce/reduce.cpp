@@ -22,6 +22,7 @@ constexpr std::int64_t bytes_per_load = 16;
 /// Rows up to this length get a kernel for their length, if there are enough elements to repay it.
 constexpr std::int64_t longest_fixed_row = 16;
 constexpr std::int64_t fewest_elements_in_fixed_rows = 1 << 18;
+constexpr std::int64_t most_nodes_in_short_map = 6;
 /// A kernel spec of a higher cost has loops.
 constexpr std::int64_t cost_without_loops = 8;
 
@@ -45,10 +46,22 @@ public:
     bool run() const;
 
 private:
-    bool is_fused() const { return built_in_ && built_in_->is_fused; }
+    bool is_fused() const { return built_in_ && (built_in_->nodes > 1 || parts() > 1); }
     std::int64_t parts() const { return built_in_ ? built_in_->parts : 1; }
     std::int64_t elements() const { return sizes_.outputs * sizes_.count; }
+    bool has_shifts() const {
+        return std::ranges::any_of(args_, [](const KernelArg& arg) { return arg.shifts; });
+    }
+    /// A CPU takes longer to build a program than to run many small reductions. So these all go
+    /// along rows, and those of stored operands share one simple program whatever their strides.
+    bool is_small() const {
+        return built_in_ && !traits_.uses_gpu_kernels &&
+               elements() <= traits_.tuning.min_chunk_size;
+    }
     void choose_layout();
+    std::int64_t cpu_lanes() const;
+    bool buffers_terms() const;
+    std::int64_t fixed_width() const;
     std::int64_t widest_group() const;
     std::int64_t cpu_block() const;
     ReduceLaunch plan(std::int64_t group) const;
@@ -69,17 +82,20 @@ private:
     StridedIndexer indexer_;
     /// The number of the indexer's dimensions that are the output's.
     int kept_ = 0;
+    int inner_ = 0;
 };
 
 void Reducer::choose_layout() {
     if (built_in_) indexer_.order_axes_by(built_in_->strides);
     kept_ = indexer_.add_axes(call_.shape, ~call_.axes);
     const int last = indexer_.add_axes(call_.shape, call_.axes, call_.keeps_order) - 1;
-    sizes_.along_rows = indexer_.spacing(last) <= indexer_.spacing(kept_ - 1);
+    sizes_.along_rows = is_small() || indexer_.spacing(last) <= indexer_.spacing(kept_ - 1);
+    inner_ = sizes_.along_rows ? last : kept_ - 1;
+    if (is_small() && !is_fused()) return;
 
     const bool has_vectors = traits_.uses_gpu_kernels && sizes_.along_rows;
     const bool has_fixed_width = built_in_ && !built_in_->is_exact;
-    indexer_.classify(sizes_.along_rows ? last : kept_ - 1, has_vectors && !has_fixed_width);
+    indexer_.classify(inner_, has_vectors && !has_fixed_width);
     if (has_vectors && has_fixed_width && indexer_.spacing(last) == built_in_->item_size)
         indexer_.set_vector_width(std::max<std::int64_t>(bytes_per_load / built_in_->item_size, 1));
     sizes_.vector_width = indexer_.vector_width();
@@ -92,12 +108,22 @@ std::int64_t Reducer::widest_group() const {
     return group;
 }
 
+std::int64_t Reducer::cpu_lanes() const {
+    if (!traits_.tuning.reduce_in_lanes) return 1;
+    return is_small() ? 8 : 32;
+}
+
+/// A second pass over the terms costs as much as a short map, but a long map is vectorised only in
+/// a loop of its own. So is one that must go from row to row.
+bool Reducer::buffers_terms() const {
+    if (!built_in_ || !traits_.tuning.reduce_in_lanes) return false;
+    return parts() > 1 || built_in_->nodes > most_nodes_in_short_map || spec_.cost > 1 ||
+           inner_ > kept_ || has_shifts();
+}
+
 /// Returns how many terms of a row, or totals of columns, a CPU's work-item holds at once.
 std::int64_t Reducer::cpu_block() const {
-    // The blocks of a row are part of the order, so only a user's large types get shorter ones.
-    const bool has_long_blocks =
-        traits_.tuning.reduce_in_lanes && (built_in_ || call_.accumulator_size <= 64);
-    if (sizes_.along_rows) return has_long_blocks ? 1024 : 128;
+    if (sizes_.along_rows) return std::max<std::int64_t>(32 * cpu_lanes(), 128);
     return std::clamp<std::int64_t>(traits_.tuning.reduce_tile_bytes / call_.accumulator_size, 1,
                                     4096);
 }
@@ -125,8 +151,16 @@ std::int64_t Reducer::fixed_count(const ReducePlan& plan) const {
                                 elements() >= fewest_elements_in_fixed_rows;
     if (!has_short_rows) return 0;
     // The CPU variant steps from row to row, which would not wrap a shifted array around.
-    const auto is_shifted = [](const KernelArg& arg) { return arg.shifts != nullptr; };
-    return !traits_.uses_gpu_kernels && std::ranges::any_of(args_, is_shifted) ? 0 : sizes_.count;
+    return !traits_.uses_gpu_kernels && has_shifts() ? 0 : sizes_.count;
+}
+
+/// Returns the number of columns if it is to be compiled in, so that a CPU keeps their totals in
+/// registers, and otherwise 0.
+std::int64_t Reducer::fixed_width() const {
+    const bool has_few_columns = !traits_.uses_gpu_kernels && !sizes_.along_rows && kept_ == 1 &&
+                                 sizes_.outputs <= std::min(longest_fixed_row, cpu_block()) &&
+                                 elements() >= fewest_elements_in_fixed_rows && !has_shifts();
+    return has_few_columns ? sizes_.outputs : 0;
 }
 
 /// Returns how many short rows a GPU's work-item takes, so that it has enough loads in flight.
@@ -136,9 +170,13 @@ std::int64_t Reducer::short_rows_per_item() const {
 }
 
 std::shared_ptr<const CompiledProgram> Reducer::program(std::int64_t fixed_count) const {
-    const CacheKey key("reduce", spec_.id, indexer_.layout_key(), kept_, fixed_count);
+    const CacheKey key("reduce", spec_.id, indexer_.layout_key(), kept_, fixed_count, fixed_width(),
+                       is_small());
     return stream_.device_state().program(key, [&] {
         Defines defines = indexer_.defines();
+        // An indexer whose arrays were not classified does not know the inner dimension.
+        for (auto& [name, value] : defines)
+            value = name == std::string_view("INNER") ? inner_ : value;
         defines.insert(defines.end(), {{"KEPT", kept_},
                                        {"PART_COUNT", parts()},
                                        {"FINDS_POSITION", built_in_ && built_in_->finds_position},
@@ -150,8 +188,9 @@ std::shared_ptr<const CompiledProgram> Reducer::program(std::int64_t fixed_count
                                            {"ITEMS", fixed_count ? short_rows_per_item() : 1}});
         } else {
             defines.insert(defines.end(), {{"BLOCK", cpu_block()},
-                                           {"IN_LANES", traits_.tuning.reduce_in_lanes},
-                                           {"BUFFERS_TERMS", traits_.tuning.reduce_in_lanes}});
+                                           {"LANES", cpu_lanes()},
+                                           {"FIXED_WIDTH", fixed_width()},
+                                           {"BUFFERS_TERMS", buffers_terms()}});
         }
         const std::string algorithm = text::concat(
             reduce_source, traits_.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source);

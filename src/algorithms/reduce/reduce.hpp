@@ -35,8 +35,8 @@ struct BuiltInReduction {
     /// The number of reductions that share the kernel.
     std::int64_t parts;
     bool finds_position;
-    /// Whether the kernel does more than reduce one stored array.
-    bool is_fused;
+    /// The number of nodes in the graph, which is 1 for a stored operand.
+    std::int64_t nodes;
 };
 
 struct ReduceCall {

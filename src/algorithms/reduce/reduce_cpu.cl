@@ -1,5 +1,9 @@
 // In the CPU variant of a reduction, a work-item takes whole splits, in loops that the compiler
-// vectorises. There are no barriers.
+// vectorises. There are no barriers. The host defines:
+//   ANYCL_BLOCK          how many terms of a row, or totals of columns, are held at once
+//   ANYCL_LANES          in how many SIMD lanes a row's terms are combined: 1, 8 or 32
+//   ANYCL_BUFFERS_TERMS  whether a block is mapped into an array before it is combined
+//   ANYCL_FIXED_WIDTH    the number of columns if that is compiled in, or else 0
 
 // This stack combines partial results pairwise, like a binary counter, so that rounding errors grow
 // with the logarithm of their number.
@@ -25,19 +29,21 @@ ANYCL_INLINE anycl_total anycl_tree_total(anycl_values values, const anycl_tree*
 
 // Each part has an array of its own, so that loops over the terms vectorise.
 typedef struct {
-#define ANYCL_ARRAY_OF_PART(part, type, beats, is_nan) type anycl_part##part[ANYCL_BLOCK];
+#define ANYCL_ARRAY_OF_PART(part, type, combine, beats, is_nan) type anycl_part##part[ANYCL_BLOCK];
     ANYCL_PARTS(ANYCL_ARRAY_OF_PART)
 } anycl_terms;
 
 ANYCL_INLINE anycl_term anycl_get_term(const anycl_terms* terms, long k) {
     anycl_term term;
-#define ANYCL_GET(part, type, beats, is_nan) ANYCL_PART(term, part) = terms->anycl_part##part[k];
+#define ANYCL_GET(part, type, combine, beats, is_nan) \
+    ANYCL_PART(term, part) = terms->anycl_part##part[k];
     ANYCL_PARTS(ANYCL_GET)
     return term;
 }
 
 ANYCL_INLINE void anycl_set_term(anycl_terms* terms, long k, anycl_term term) {
-#define ANYCL_SET(part, type, beats, is_nan) terms->anycl_part##part[k] = ANYCL_PART(term, part);
+#define ANYCL_SET(part, type, combine, beats, is_nan) \
+    terms->anycl_part##part[k] = ANYCL_PART(term, part);
     ANYCL_PARTS(ANYCL_SET)
 }
 
@@ -90,33 +96,51 @@ ANYCL_INLINE anycl_term anycl_term_at(anycl_values values, const anycl_indexer* 
 }
 #define ANYCL_TERM(k) anycl_term_at(values, indexer, block, k)
 
-// Combines a block's terms in 32 lanes, what is left in 8 lanes, and the last few one by one.
+// Combines a block's terms into `total`, which starts as the neutral one. Most go into 32 lanes,
+// what is left into 8 lanes, and the last few follow one by one.
+#define ANYCL_COMBINE_IN_LANES(total, type, combine, term)                                    \
+    {                                                                                         \
+        long done = 0;                                                                        \
+        if (ANYCL_LANES >= 8 && block.length >= 8) {                                          \
+            type few[8];                                                                      \
+            for (int k = 0; k < 8; ++k) few[k] = total;                                       \
+            if (ANYCL_LANES >= 32 && block.length >= 32) {                                    \
+                type many[32];                                                                \
+                for (int k = 0; k < 32; ++k) many[k] = total;                                 \
+                for (; done + 32 <= block.length; done += 32) {                               \
+                    for (long k = 0; k < 32; ++k) many[k] = combine(many[k], term(done + k)); \
+                }                                                                             \
+                for (int k = 0; k < 8; ++k) {                                                 \
+                    few[k] = combine(combine(many[k], many[k + 16]),                          \
+                                     combine(many[k + 8], many[k + 24]));                     \
+                }                                                                             \
+            }                                                                                 \
+            for (; done + 8 <= block.length; done += 8) {                                     \
+                for (long k = 0; k < 8; ++k) few[k] = combine(few[k], term(done + k));        \
+            }                                                                                 \
+            for (int k = 0; k < 4; ++k) few[k] = combine(few[k], few[k + 4]);                 \
+            total = combine(combine(few[0], few[2]), combine(few[1], few[3]));                \
+        }                                                                                     \
+        for (; done < block.length; ++done) total = combine(total, term(done));               \
+    }
+
 ANYCL_INLINE anycl_term anycl_combine_block(anycl_values values, const anycl_indexer* indexer,
                                             anycl_block block) {
     anycl_term total = anycl_neutral(&values);
-    long done = 0;
-    if (ANYCL_IN_LANES && block.length >= 8) {
-        anycl_term few[8];
-        for (int k = 0; k < 8; ++k) few[k] = total;
-        if (block.length >= 32) {
-            anycl_term many[32];
-            for (int k = 0; k < 32; ++k) many[k] = total;
-            for (; done + 32 <= block.length; done += 32) {
-                for (long k = 0; k < 32; ++k)
-                    many[k] = anycl_combine(many[k], ANYCL_TERM(done + k));
-            }
-            for (int k = 0; k < 8; ++k) {
-                few[k] = anycl_combine(anycl_combine(many[k], many[k + 16]),
-                                       anycl_combine(many[k + 8], many[k + 24]));
-            }
-        }
-        for (; done + 8 <= block.length; done += 8) {
-            for (long k = 0; k < 8; ++k) few[k] = anycl_combine(few[k], ANYCL_TERM(done + k));
-        }
-        for (int k = 0; k < 4; ++k) few[k] = anycl_combine(few[k], few[k + 4]);
-        total = anycl_combine(anycl_combine(few[0], few[2]), anycl_combine(few[1], few[3]));
+#if ANYCL_BUFFERS_TERMS
+    // Each part gets a pass of its own, as lanes that hold structs would not be vectorised.
+#define ANYCL_BUFFERED(k) buffer[k]
+#define ANYCL_COMBINE_PART(part, type, combine, beats, is_nan)      \
+    {                                                               \
+        const type* buffer = block.terms->anycl_part##part;         \
+        type own = ANYCL_PART(total, part);                         \
+        ANYCL_COMBINE_IN_LANES(own, type, combine, ANYCL_BUFFERED); \
+        ANYCL_PART(total, part) = own;                              \
     }
-    for (; done < block.length; ++done) total = anycl_combine(total, ANYCL_TERM(done));
+    ANYCL_PARTS(ANYCL_COMBINE_PART);
+#else
+    ANYCL_COMBINE_IN_LANES(total, anycl_term, anycl_combine, ANYCL_TERM);
+#endif
     return total;
 }
 
@@ -124,23 +148,26 @@ ANYCL_INLINE anycl_term anycl_combine_block(anycl_values values, const anycl_ind
 // Finds the block's extreme without its position, and looks for that only if it is the best so far.
 ANYCL_INLINE anycl_total anycl_search_block(anycl_values values, const anycl_indexer* indexer,
                                             anycl_block block, anycl_total total) {
-    if (!ANYCL_IN_LANES || block.length < 32) {
+    if (ANYCL_LANES == 1) {
         for (long k = 0; k < block.length; ++k)
             total = anycl_append(values, total, ANYCL_TERM(k), block.first + k);
         return total;
     }
     const anycl_term extreme = anycl_combine_block(values, indexer, block);
-#define ANYCL_SEARCH(part, type, beats, is_nan)                                               \
+#define ANYCL_SEARCH(part, type, combine, beats, is_nan)                                      \
     if (ANYCL_WINS(ANYCL_PART(extreme, part), ANYCL_PART(total.term, part), beats, is_nan)) { \
-        int found = ANYCL_BLOCK;                                                              \
-        for (int k = 0; k < (int)block.length; ++k) {                                         \
-            const anycl_term term = ANYCL_TERM(k);                                            \
-            const int loses =                                                                 \
-                ANYCL_WINS(ANYCL_PART(extreme, part), ANYCL_PART(term, part), beats, is_nan); \
-            const int candidate = k + loses * ANYCL_BLOCK;                                    \
-            found = candidate < found ? candidate : found;                                    \
+        const type best = ANYCL_PART(total.term, part) = ANYCL_PART(extreme, part);           \
+        int found = block.length - 1;                                                         \
+        if (is_nan(best)) {                                                                   \
+            for (int k = found; k >= 0; --k)                                                  \
+                found = is_nan(ANYCL_PART(ANYCL_TERM(k), part)) ? k : found;                  \
+        } else {                                                                              \
+            for (int k = 0; k < (int)block.length; ++k) {                                     \
+                const int candidate =                                                         \
+                    beats(best, ANYCL_PART(ANYCL_TERM(k), part)) ? ANYCL_BLOCK : k;           \
+                found = candidate < found ? candidate : found;                                \
+            }                                                                                 \
         }                                                                                     \
-        ANYCL_PART(total.term, part) = ANYCL_PART(extreme, part);                             \
         total.position[part] = block.first + found;                                           \
     }
     ANYCL_PARTS(ANYCL_SEARCH)
@@ -227,7 +254,7 @@ typedef struct {
 ANYCL_INLINE anycl_total anycl_get_total(const anycl_tile* tile, long k) {
     anycl_total total;
     total.term = anycl_get_term(&tile->terms, k);
-#define ANYCL_GET_POSITION(part, type, beats, is_nan) \
+#define ANYCL_GET_POSITION(part, type, combine, beats, is_nan) \
     total.position[part] = tile->positions[part][k];
     ANYCL_PARTS(ANYCL_GET_POSITION)
     return total;
@@ -235,7 +262,7 @@ ANYCL_INLINE anycl_total anycl_get_total(const anycl_tile* tile, long k) {
 
 ANYCL_INLINE void anycl_set_total(anycl_tile* tile, long k, anycl_total total) {
     anycl_set_term(&tile->terms, k, total.term);
-#define ANYCL_SET_POSITION(part, type, beats, is_nan) \
+#define ANYCL_SET_POSITION(part, type, combine, beats, is_nan) \
     tile->positions[part][k] = total.position[part];
     ANYCL_PARTS(ANYCL_SET_POSITION)
 }
@@ -289,7 +316,9 @@ ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
         long output = task % tiles * plan.tile;
         const long end_of_tile = min(output + plan.tile, plan.outputs);
         do {
-            const long width = min(end_of_tile - output, anycl_rest_of_row(indexer, output));
+            const long width = ANYCL_FIXED_WIDTH
+                                   ? ANYCL_FIXED_WIDTH
+                                   : min(end_of_tile - output, anycl_rest_of_row(indexer, output));
             const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
             anycl_tile totals;
             anycl_reduce_columns(values, start, indexer, width, split * share, end_of_split,

@@ -41,6 +41,23 @@ std::string neutral_of(Operation combiner, DType total) {
     return concat(cast, '(', extreme_of(total, combiner == Operation::minimum), ')');
 }
 
+/// Declares the function that combines two totals, and returns its name.
+std::string declare_combiner(KernelSpec& spec, ExprEmitter& emitter, Operation combiner,
+                             DType total) {
+    std::string function = emitter.function(combiner, total);
+    const bool is_minimum = combiner == Operation::minimum;
+    if (total.kind() != Kind::real || (!is_minimum && combiner != Operation::maximum))
+        return function;
+    // A CPU has an instruction for the inner choice, and the test for NaN need not wait for the
+    // total `a`. Adding the NaN to itself keeps the compiler from merging the two choices.
+    const std::string type = device_type(total);
+    spec.declare(concat("\nANYCL_FUNCTION ", type, ' ', function, "_of_totals(", type, " a, ", type,
+                        " b) { const ", type, " best = b ", is_minimum ? '<' : '>',
+                        " a ? b : a, twice = b + b; return ANYCL_GPU ? ", function,
+                        "(a, b) : b != b ? twice : best; }\n"));
+    return function + "_of_totals";
+}
+
 /// The OpenCL C of one of a kernel's reductions. Each member but the last is an expression.
 struct PartCode {
     std::string type;
@@ -60,12 +77,12 @@ PartCode describe_part(KernelSpec& spec, ExprEmitter& emitter, const TypedReduct
     const auto part_of = [&](const char* term) {
         return concat("ANYCL_PART(", term, ", ", part, ')');
     };
+    const std::string combine = declare_combiner(spec, emitter, combiner, total);
     // A float16 is rounded once on the way in, and once on the way out.
     const DType rounded = reduction.finds_position() ? total : result;
     PartCode code{.type = device_type(total),
                   .neutral = neutral_of(combiner, total),
-                  .combine = concat(emitter.function(combiner, total), '(', part_of("a"), ", ",
-                                    part_of("b"), ')'),
+                  .combine = concat(combine, '(', part_of("a"), ", ", part_of("b"), ')'),
                   .term = emitter.convert(emitter.convert(value, rounded), total).name,
                   .entry = {},
                   .finish = {}};
@@ -86,7 +103,8 @@ PartCode describe_part(KernelSpec& spec, ExprEmitter& emitter, const TypedReduct
             whole = concat('(', divisor, " == 1 ? ", whole, " : ", quotient, ')');
         if (total.is_integer()) whole = concat('(', divisor, " ? ", quotient, " : 0)");
     }
-    code.entry = concat(" ANYCL_EACH(", part, ", ", code.type, ", ", comparisons, ')');
+    code.entry =
+        concat(" ANYCL_EACH(", part, ", ", code.type, ", ", combine, ", ", comparisons, ')');
     const std::string name = concat("result", part);
     spec.write(name, result);
     code.finish = concat(name, " = ",

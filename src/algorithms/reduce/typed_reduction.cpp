@@ -134,7 +134,7 @@ bool launch_reductions(std::span<const Node> nodes, std::span<const KernelArg> i
                                     .is_exact = is_exact,
                                     .parts = std::ssize(outputs),
                                     .finds_position = outputs[0].reduction.finds_position(),
-                                    .is_fused = nodes.size() > 1 || outputs.size() > 1};
+                                    .nodes = std::ssize(nodes)};
     return reduce(*reduction_spec(nodes, outputs), placement, args,
                   {.shape = shape,
                    .axes = axes,
