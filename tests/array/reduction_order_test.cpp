@@ -57,8 +57,9 @@ struct ReductionOrder : InEachVariant {
         }
         launch_expression(graph.nodes(), nodes, x.placement(), args);
 
-        const bool is_fused = launch_reductions(graph.nodes(), inputs, x.placement(), shape,
-                                                stored[0].strides(), reduced, outputs);
+        const bool is_fused =
+            launch_reductions(graph.nodes(), inputs, x.placement(), shape, stored[0].strides(),
+                              reduced, outputs, BuildTime::now);
         ASSERT_EQ(is_fused, ops.size() == 1 || !graph.device_state().traits.tuning.avoids_padding);
         for (std::size_t i = 0; is_fused && i < ops.size(); ++i) {
             const Array expected = reduce_array(ops[i], stored[i], options);

@@ -68,6 +68,7 @@ private:
     bool can_keep_order(const ReduceLaunch& first) const;
     std::int64_t fixed_count(const ReducePlan& plan) const;
     std::int64_t short_rows_per_item() const;
+    ProgramSource source(std::int64_t fixed_count) const;
     std::shared_ptr<const CompiledProgram> program(std::int64_t fixed_count) const;
     void launch(const CompiledProgram& compiled, const ReduceLaunch& first) const;
 
@@ -169,34 +170,41 @@ std::int64_t Reducer::short_rows_per_item() const {
                                     4);
 }
 
+ProgramSource Reducer::source(std::int64_t fixed_count) const {
+    Defines defines = indexer_.defines();
+    // An indexer whose arrays were not classified does not know the inner dimension.
+    for (auto& [name, value] : defines) value = name == std::string_view("INNER") ? inner_ : value;
+    defines.insert(defines.end(), {{"KEPT", kept_},
+                                   {"PART_COUNT", parts()},
+                                   {"FINDS_POSITION", built_in_ && built_in_->finds_position},
+                                   {"FIXED_COUNT", fixed_count},
+                                   {"HAS_MERGE_KERNEL", !built_in_}});
+    if (traits_.uses_gpu_kernels) {
+        defines.insert(defines.end(), {{"GROUP", widest_group()},
+                                       {"IN_FLIGHT", spec_.cost > 1 ? 2 : 4},
+                                       {"ITEMS", fixed_count ? short_rows_per_item() : 1}});
+    } else {
+        defines.insert(defines.end(), {{"BLOCK", cpu_block()},
+                                       {"LANES", cpu_lanes()},
+                                       {"BUFFERS_TERMS", buffers_terms()},
+                                       {"FIXED_WIDTH", fixed_width()}});
+    }
+    const std::string algorithm = text::concat(
+        reduce_source, traits_.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source);
+    return built_in_ ? source_of(spec_, traits_, defines, algorithm)
+                     : source_of(spec_, traits_, defines, algorithm, {"", "_merge"});
+}
+
+/// Returns null while the build of a fused kernel is postponed.
 std::shared_ptr<const CompiledProgram> Reducer::program(std::int64_t fixed_count) const {
     const CacheKey key("reduce", spec_.id, indexer_.layout_key(), kept_, fixed_count, fixed_width(),
                        is_small());
-    return stream_.device_state().program(key, [&] {
-        Defines defines = indexer_.defines();
-        // An indexer whose arrays were not classified does not know the inner dimension.
-        for (auto& [name, value] : defines)
-            value = name == std::string_view("INNER") ? inner_ : value;
-        defines.insert(defines.end(), {{"KEPT", kept_},
-                                       {"PART_COUNT", parts()},
-                                       {"FINDS_POSITION", built_in_ && built_in_->finds_position},
-                                       {"FIXED_COUNT", fixed_count},
-                                       {"HAS_MERGE_KERNEL", !built_in_}});
-        if (traits_.uses_gpu_kernels) {
-            defines.insert(defines.end(), {{"GROUP", widest_group()},
-                                           {"IN_FLIGHT", spec_.cost > 1 ? 2 : 4},
-                                           {"ITEMS", fixed_count ? short_rows_per_item() : 1}});
-        } else {
-            defines.insert(defines.end(), {{"BLOCK", cpu_block()},
-                                           {"LANES", cpu_lanes()},
-                                           {"FIXED_WIDTH", fixed_width()},
-                                           {"BUFFERS_TERMS", buffers_terms()}});
-        }
-        const std::string algorithm = text::concat(
-            reduce_source, traits_.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source);
-        return built_in_ ? source_of(spec_, traits_, defines, algorithm)
-                         : source_of(spec_, traits_, defines, algorithm, {"", "_merge"});
-    });
+    const auto make_source = [&] { return source(fixed_count); };
+    DeviceState& device_state = stream_.device_state();
+    if (!is_fused() || !built_in_->may_postpone_build)
+        return device_state.program(key, make_source);
+    return device_state.program_if_ready(key, elements() * (built_in_->nodes + spec_.cost),
+                                         make_source);
 }
 
 bool Reducer::run() const {
@@ -204,6 +212,7 @@ bool Reducer::run() const {
     if (is_fused() && !can_keep_order(first)) return false;
     const std::int64_t short_row = fixed_count(first.plan);
     const auto compiled = program(short_row);
+    if (!compiled) return false;
     if (call_.build_only) {
         *call_.build_only = compiled;
         return true;

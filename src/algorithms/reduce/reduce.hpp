@@ -37,6 +37,8 @@ struct BuiltInReduction {
     bool finds_position;
     /// The number of nodes in the graph, which is 1 for a stored operand.
     std::int64_t nodes;
+    /// Whether a fused kernel may be declined while its work does not repay its build.
+    bool may_postpone_build;
 };
 
 struct ReduceCall {
@@ -55,7 +57,7 @@ struct ReduceCall {
 };
 
 /// Returns false, having launched nothing, if the kernel of a fused built-in reduction cannot keep
-/// the order of the plain one.
+/// the order of the plain one, or if its build is postponed.
 bool reduce(const KernelSpec& spec, const Placement& placement, std::span<const KernelArg> args,
             const ReduceCall& call);
 

@@ -145,6 +145,11 @@ ANYCL_INLINE anycl_term anycl_combine_block(anycl_values values, const anycl_ind
 }
 
 #if ANYCL_FINDS_POSITION
+// The search for a position skips pieces of this length, in a loop without branches.
+#define ANYCL_PIECE 64
+#define ANYCL_LOSES(k, part, beats, is_nan) \
+    ANYCL_WINS(best, ANYCL_PART(ANYCL_TERM(k), part), beats, is_nan)
+
 // Finds the block's extreme without its position, and looks for that only if it is the best so far.
 ANYCL_INLINE anycl_total anycl_search_block(anycl_values values, const anycl_indexer* indexer,
                                             anycl_block block, anycl_total total) {
@@ -157,18 +162,20 @@ ANYCL_INLINE anycl_total anycl_search_block(anycl_values values, const anycl_ind
 #define ANYCL_SEARCH(part, type, combine, beats, is_nan)                                      \
     if (ANYCL_WINS(ANYCL_PART(extreme, part), ANYCL_PART(total.term, part), beats, is_nan)) { \
         const type best = ANYCL_PART(total.term, part) = ANYCL_PART(extreme, part);           \
-        int found = block.length - 1;                                                         \
-        if (is_nan(best)) {                                                                   \
-            for (int k = found; k >= 0; --k)                                                  \
-                found = is_nan(ANYCL_PART(ANYCL_TERM(k), part)) ? k : found;                  \
-        } else {                                                                              \
-            for (int k = 0; k < (int)block.length; ++k) {                                     \
-                const int candidate =                                                         \
-                    beats(best, ANYCL_PART(ANYCL_TERM(k), part)) ? ANYCL_BLOCK : k;           \
-                found = candidate < found ? candidate : found;                                \
-            }                                                                                 \
+        long start = 0;                                                                       \
+        for (; start + ANYCL_PIECE < block.length; start += ANYCL_PIECE) {                    \
+            int losers = 0;                                                                   \
+            for (long k = 0; k < ANYCL_PIECE; ++k)                                            \
+                losers += ANYCL_LOSES(start + k, part, beats, is_nan);                        \
+            if (losers < ANYCL_PIECE) break;                                                  \
         }                                                                                     \
-        total.position[part] = block.first + found;                                           \
+        const int length = min(block.length - start, (long)ANYCL_PIECE);                      \
+        int found = length;                                                                   \
+        for (int k = 0; k < length; ++k) {                                                    \
+            const int candidate = ANYCL_LOSES(start + k, part, beats, is_nan) ? length : k;   \
+            found = candidate < found ? candidate : found;                                    \
+        }                                                                                     \
+        total.position[part] = block.first + start + found;                                   \
     }
     ANYCL_PARTS(ANYCL_SEARCH)
     return total;

@@ -85,7 +85,7 @@ ReducedShape TypedReduction::shape_for(const Shape& operand, const ReduceOptions
 }
 
 Array TypedReduction::run(std::span<const Node> nodes, NodeId node, std::span<const Operand> inputs,
-                          const ReduceOptions& options, double ddof) const {
+                          const ReduceOptions& options, double ddof, BuildTime build_time) const {
     const Shape shape = shape_of(inputs);
     const ReducedShape shapes = shape_for(shape, options);
     const Placement& placement = placement_of(inputs);
@@ -99,7 +99,7 @@ Array TypedReduction::run(std::span<const Node> nodes, NodeId node, std::span<co
         launch_reduction(*args[0].array, placement, shapes.axes, output);
     } else if (!launch_reductions(nodes, args, placement, shape,
                                   strides_if_stored(inputs, shape, dtype), shapes.axes,
-                                  {&output, 1})) {
+                                  {&output, 1}, build_time)) {
         const Array operand = allocate_result(inputs, dtype);
         args.push_back(operand);
         launch_expression(nodes, {&node, 1}, placement, args);
@@ -111,7 +111,7 @@ Array TypedReduction::run(std::span<const Node> nodes, NodeId node, std::span<co
 
 bool launch_reductions(std::span<const Node> nodes, std::span<const KernelArg> inputs,
                        const Placement& placement, const Shape& shape, const Strides& strides,
-                       AxisSet axes, std::span<const ReduceOutput> outputs) {
+                       AxisSet axes, std::span<const ReduceOutput> outputs, BuildTime build_time) {
     double count = 1;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
         count *= (axes >> axis & 1) != 0 ? static_cast<double>(shape[axis]) : 1;
@@ -134,7 +134,8 @@ bool launch_reductions(std::span<const Node> nodes, std::span<const KernelArg> i
                                     .is_exact = is_exact,
                                     .parts = std::ssize(outputs),
                                     .finds_position = outputs[0].reduction.finds_position(),
-                                    .nodes = std::ssize(nodes)};
+                                    .nodes = std::ssize(nodes),
+                                    .may_postpone_build = build_time == BuildTime::when_repaid};
     return reduce(*reduction_spec(nodes, outputs), placement, args,
                   {.shape = shape,
                    .axes = axes,
@@ -158,7 +159,7 @@ Array reduce_expression(ReduceOp op, ExprGraph& graph, const ExprGraph::Value& v
     const TypedReduction reduction(op, graph.nodes()[node].dtype, options.dtype,
                                    graph.device_state());
     return reduction.run(graph.nodes(), node, BoundInputs(graph.inputs(), graph.operands()),
-                         options, ddof);
+                         options, ddof, BuildTime::when_repaid);
 }
 
 Array reduce_array(ReduceOp op, const Array& array, const ReduceOptions& options) {

@@ -17,6 +17,9 @@ enum class ReduceOp { sum, prod, min, max, argmin, argmax, any, all, mean };
 ReduceOp reduce_op_named(std::string_view name);
 std::string_view name_of(ReduceOp op);
 
+/// Says when the kernel of a fused reduction is built, if the device does not have it yet.
+enum class BuildTime { when_repaid, now };
+
 /// The shapes of a reduction's result.
 struct ReducedShape {
     AxisSet axes;
@@ -44,7 +47,8 @@ public:
     ReducedShape shape_for(const Shape& operand, const ReduceOptions& options) const;
     /// Reduces one of a graph's nodes into a new array. The inputs are those of BoundInputs.
     Array run(std::span<const Node> nodes, NodeId node, std::span<const Operand> inputs,
-              const ReduceOptions& options, double ddof = 0) const;
+              const ReduceOptions& options, double ddof = 0,
+              BuildTime build_time = BuildTime::now) const;
 
 private:
     ReduceOp op_;
@@ -71,12 +75,14 @@ inline constexpr std::size_t max_reduce_outputs = 4;
 /// converted. They broadcast to `shape`. `strides` are those that the operands would have if they
 /// were stored.
 ///
-/// Returns false, having launched nothing, if a fused kernel cannot keep the order of operations.
-/// The caller must then store the operands. One reduction of one array node always succeeds.
+/// Returns false, having launched nothing, if a fused kernel cannot keep the order of operations,
+/// or if its work does not yet repay its build. The caller must then store the operands. One
+/// reduction of one array node always succeeds.
 [[nodiscard]] bool launch_reductions(std::span<const Node> nodes, std::span<const KernelArg> inputs,
                                      const Placement& placement, const Shape& shape,
                                      const Strides& strides, AxisSet axes,
-                                     std::span<const ReduceOutput> outputs);
+                                     std::span<const ReduceOutput> outputs,
+                                     BuildTime build_time = BuildTime::when_repaid);
 /// Reduces a stored array. The output's node is not read.
 void launch_reduction(const Array& operand, const Placement& placement, AxisSet axes,
                       ReduceOutput output);
