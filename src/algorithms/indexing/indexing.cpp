@@ -1,5 +1,5 @@
 // Advanced indexing. All index arrays are bounds-checked and combined into one array of byte
-// offsets.
+// offsets. A gather by one array of positions checks them in its own kernel, and needs no offsets.
 #include <anycl/array/creation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
@@ -37,36 +37,57 @@ const Array* whole_mask(const Array& array, std::span<const Index> indices) {
     return is_whole ? mask : nullptr;
 }
 
-/// Turns positions into byte offsets. It waits for the device, so that it can throw for a position
-/// that is out of range.
-Array offsets_of_positions(const Array& positions, std::int64_t size, std::int64_t stride,
-                           std::size_t axis) {
+/// The axis that an array of positions indexes. `number` counts among the original array's axes.
+struct IndexedAxis {
+    std::int64_t size;
+    std::int64_t stride;
+    std::size_t number;
+};
+
+/// Adds the parameters that launch_with_positions() passes first. It returns the statements that
+/// turn `position` into `wrapped`, and set `is_valid`.
+const char* add_position_check(KernelSpec& spec, DType dtype) {
+    spec.read("position", dtype).value("size", DType::int64).value("stride", DType::int64);
+    spec.add(ParameterKind::pointer, Intent::out, "faults", DType::int32);
+    return R"(
+        const ulong wrapped = position < 0 ? position + size : position;
+        const bool is_valid = wrapped < size;
+        if (!is_valid) *faults = 1;)";
+}
+
+/// Launches a spec that starts with add_position_check(). It waits for the device, so that it can
+/// throw for a position that is out of range.
+void launch_with_positions(const KernelSpec& spec, const Array& positions, const IndexedAxis& axis,
+                           const Shape& shape, std::initializer_list<KernelArg> others) {
+    const Placement& placement = positions.placement();
+    const Array faults = scratch(placement, 1, DType::int32);
+    faults.assign(0);
+    std::vector<KernelArg> args{positions, axis.size, axis.stride, faults};
+    args.insert(args.end(), others);
+    launch_elementwise(spec, placement, shape, args);
+    if (!faults.item().as<bool>()) return;
+
+    const Scalar lowest = min(positions).item();
+    if (positions.dtype().kind() == Kind::integer && lowest.as<std::int64_t>() < -axis.size)
+        refuse_position(std::to_string(lowest.as<std::int64_t>()), axis.number, axis.size);
+    refuse_position(std::to_string(max(positions).item().as<std::uint64_t>()), axis.number,
+                    axis.size);
+}
+
+/// Turns positions into byte offsets, and throws for one that is out of range.
+Array offsets_of_positions(const Array& positions, const IndexedAxis& axis) {
     const DType dtype = positions.dtype();
     if (!dtype.is_integer())
         refuse(ErrorKind::index, "an array of indices holds integers or booleans, but got ",
                dtype.name());
     const KernelSpec& spec = built_in_spec(CacheKey("offsets", dtype), [&](KernelSpec& made) {
-        made.read("position", dtype).value("size", DType::int64).value("stride", DType::int64);
-        made.add(ParameterKind::pointer, Intent::out, "faults", DType::int32)
-            .write("offset", DType::int64);
-        made.body(R"(
-            const ulong wrapped = position < 0 ? position + size : position;
-            offset = wrapped * stride;
-            if (wrapped >= size) *faults = 1)");
-        made.name = "anycl_offsets";
+        made.body(text::concat(add_position_check(made, dtype), "offset = wrapped * stride"));
+        made.write("offset", DType::int64).name = "anycl_offsets";
     });
-    const Placement& placement = positions.placement();
-    const Array faults = scratch(placement, 1, DType::int32);
-    faults.assign(0);
-    Array offsets = scratch(placement, positions.size(), DType::int64).reshape(positions.shape());
-    launch_elementwise(spec, placement, positions.shape(),
-                       {positions, size, stride, faults, offsets});
-    if (!faults.item().as<bool>()) return offsets;
-
-    const Scalar lowest = min(positions).item();
-    if (dtype.kind() == Kind::integer && lowest.as<std::int64_t>() < -size)
-        refuse_position(std::to_string(lowest.as<std::int64_t>()), axis, size);
-    refuse_position(std::to_string(max(positions).item().as<std::uint64_t>()), axis, size);
+    Array offsets =
+        scratch(positions.placement(), positions.size(), DType::int64).reshape(positions.shape());
+    launch_with_positions(spec, positions, axis, positions.shape(), {offsets});
+    return offsets;
 }
 
 /// The mask covers the axes of `view` from `first` on, which are the original array's from `axis`
@@ -102,9 +123,13 @@ struct Selection {
     Shape shape;
     Array origins;
     Array offsets;
+    /// If this is set, `offsets` holds unchecked positions along that axis instead.
+    std::optional<IndexedAxis> unchecked_axis;
 };
 
-Selection select(const Array& array, std::span<const Index> indices, const Placement& placement) {
+/// With `may_skip_check`, a single array of positions is left as it is.
+Selection select(const Array& array, std::span<const Index> indices, const Placement& placement,
+                 bool may_skip_check) {
     // The view keeps the axes that arrays index. As in NumPy, an integer counts as an advanced
     // index when the result's axes are ordered.
     struct ArrayIndex {
@@ -134,15 +159,22 @@ Selection select(const Array& array, std::span<const Index> indices, const Place
     const Array view = array.slice(basic);
 
     std::optional<Array> offsets;
+    std::optional<IndexedAxis> unchecked_axis;
     Shape shape = view.shape();
     Strides strides = view.strides();
     for (const auto& [index_array, first, original] : array_indices) {
         const Array here = index_array->with_placement(placement);
-        offsets = sum_of_offsets(
-            offsets,
-            here.dtype() == DType::boolean
-                ? offsets_of_mask(here, view, first, original)
-                : offsets_of_positions(here, view.shape()[first], view.strides()[first], original));
+        if (here.dtype() == DType::boolean) {
+            offsets = sum_of_offsets(offsets, offsets_of_mask(here, view, first, original));
+        } else {
+            const IndexedAxis along{view.shape()[first], view.strides()[first], original};
+            // An empty view gives an empty result, for which no kernel would check the positions.
+            const bool skips_check = may_skip_check && array_indices.size() == 1 &&
+                                     here.dtype().is_integer() && view.size() > 0;
+            if (skips_check) unchecked_axis = along;
+            offsets =
+                sum_of_offsets(offsets, skips_check ? here : offsets_of_positions(here, along));
+        }
         const std::size_t dropped = view.ndim() - shape.size();
         for (std::size_t i = 0; i < axes_taken(*index_array); ++i) {
             shape.erase(first - dropped);
@@ -155,7 +187,7 @@ Selection select(const Array& array, std::span<const Index> indices, const Place
         shape.insert(position + i, offsets->shape()[i]);
         strides.insert(position + i, 0);
     }
-    return {shape, view.as_strided(shape, strides), offsets->reshape(aligned)};
+    return {shape, view.as_strided(shape, strides), offsets->reshape(aligned), unchecked_axis};
 }
 
 const Placement& placement_for(const Array& array, std::span<const Index> indices) {
@@ -189,12 +221,30 @@ Array slice_at_positions(const Array& array, std::span<const Index> indices) {
     return array.with_placement(placement).slice(basic);
 }
 
+/// Returns the spec that reads elements of the type `bits` at positions, which it checks.
+const KernelSpec& gather_at_positions(DType bits, DType positions) {
+    return built_in_spec(CacheKey("gather at", bits, positions), [&](KernelSpec& made) {
+        // A wrong position reads the first element, since a load in a branch would be slower.
+        made.body(text::concat(add_position_check(made, positions), "element = *(global ",
+                               device_type(bits),
+                               "*)(origin + (is_valid ? (long)wrapped : 0) * stride)"));
+        made.add(ParameterKind::address, Intent::in, "origin", bits).write("element", bits);
+        made.name = "anycl_take";
+    });
+}
+
 Array gather(const Array& array, std::span<const Index> indices) {
     const Placement& placement = placement_for(array, indices);
     if (const Array* mask = whole_mask(array, indices))
         return compress(array.with_placement(placement), *mask);
-    const auto [shape, origins, offsets] = select(array, indices, placement);
+    const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, true);
     const DType bits = bits_of(array.dtype());
+    Array result(placement, shape, array.dtype());
+    if (unchecked_axis) {
+        launch_with_positions(gather_at_positions(bits, offsets.dtype()), offsets, *unchecked_axis,
+                              shape, {origins, result});
+        return result;
+    }
     const KernelSpec& spec = built_in_spec(CacheKey("gather", bits), [&](KernelSpec& made) {
         made.add(ParameterKind::address, Intent::in, "origin", bits)
             .read("offset", DType::int64)
@@ -202,7 +252,6 @@ Array gather(const Array& array, std::span<const Index> indices) {
         made.body(text::concat("element = *(global ", device_type(bits), "*)(origin + offset)"));
         made.name = "anycl_take";
     });
-    Array result(placement, shape, array.dtype());
     launch_elementwise(spec, placement, shape, {origins, offsets, result});
     return result;
 }
@@ -224,7 +273,8 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
                            {copy_if_overlapping(array, *mask), source, array});
         return;
     }
-    const auto [shape, origins, offsets] = select(array, indices, placement);
+    // A wrong position must be refused before anything is written.
+    const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, false);
     const Array values = broadcastable_to(source, shape);
     const KernelSpec& spec = built_in_spec(CacheKey("scatter", bits), [&](KernelSpec& made) {
         made.add(ParameterKind::address, Intent::out, "origin", bits)
