@@ -6,7 +6,8 @@ anycl_module(algorithms
         group/group.cpp
         indexing/flat_indices.cpp indexing/indexing.cpp indexing/pad.cpp indexing/repeat.cpp
         indexing/take.cpp
-        linalg/linear_algebra.cpp linalg/norm.cpp linalg/products.cpp linalg/tiled_product.cpp
+        linalg/linear_algebra.cpp linalg/norm.cpp linalg/product_launch.cpp
+        linalg/products.cpp linalg/tiled_product.cpp
         math/math_functions.cpp
         random/random.cpp
         reduce/moments.cpp reduce/reduce.cpp reduce/reduce_plan.cpp reduce/reduction_spec.cpp
