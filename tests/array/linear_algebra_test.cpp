@@ -72,6 +72,16 @@ TEST_P(Matmul, BroadcastsStacks) {
     expect_product(left, right.slice(0));
 }
 
+TEST_P(Matmul, AddsTheSplitsOfEachProductInAStack) {
+    const Array left = random_array({2, 12, 4000});
+    const Array right = random_array({2, 4000, 9});
+    const Array product = matmul(left, right);
+    for (int i = 0; i < 2; ++i) {
+        EXPECT_EQ(product.slice(i).to_vector<float>(),
+                  product_on_host<float>(left.slice(i), right.slice(i)));
+    }
+}
+
 TEST_P(Matmul, DropsTheAxisOfAVector) {
     const Array matrix = random_array({30, 30});
     const Array vector = random_array(30);
@@ -80,6 +90,9 @@ TEST_P(Matmul, DropsTheAxisOfAVector) {
     EXPECT_EQ(matmul(vector, vector).shape(), Shape());
     expect_product(matrix, vector);
     expect_product(vector, matrix);
+    // A CPU reduces only the longer products.
+    expect_product(random_array({3, 5000}), random_array(5000));
+    expect_product(random_array(5000), random_array({5000, 3}));
 }
 
 TEST_P(Matmul, MultipliesEachKindOfNumber) {

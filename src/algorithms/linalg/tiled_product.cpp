@@ -20,6 +20,8 @@ constexpr std::int64_t strip_rows = 6;
 constexpr std::int64_t vector_bytes = 32;
 /// This is the side of the largest square of sums that fits the registers of a GPU's work-item.
 constexpr std::int64_t max_register_tile = 8;
+/// More parts of a split depth than this are left to sum(), which rounds better.
+constexpr std::int64_t max_splits_added_in_turn = 256;
 
 std::shared_ptr<const CompiledProgram> tiled_program(const ProductLaunch& launch,
                                                      std::string_view variant,
@@ -46,8 +48,18 @@ Array multiply_on_cpu(ProductLaunch& launch) {
     const Array workspace = scratch(
         results.placement(), items * slab_depth * (2 * lanes + plan.left.tile), launch.dtype);
     launch.indexer.launch(launch.stream, compiled->kernels[0], items, 1,
-                          {plan, writing(results), writing(workspace)});
-    return launch.sum_of_splits(results);
+                          {plan, writing(results), writing(workspace), cl_int{0}});
+    if (plan.splits == 1 || plan.splits > max_splits_added_in_turn)
+        return launch.sum_of_splits(results);
+
+    // The same kernel adds up the parts, which saves building a reduction.
+    Shape shape = results.shape();
+    shape.erase(shape.size() - 3);
+    Array product(results.placement(), shape, launch.dtype);
+    launch.indexer.launch(launch.stream, compiled->kernels[0],
+                          chunk_count(traits, results.size() * traits.tuning.min_cost), 1,
+                          {plan, writing(product), reading(results), cl_int{1}});
+    return product;
 }
 
 void cut_for_groups(ProductLaunch& launch, std::int64_t side) {
@@ -92,6 +104,10 @@ Array tiled_product(const Array& left, const Array& right) {
     ProductLaunch launch(left, right);
     return launch.stream.traits().uses_gpu_kernels ? multiply_on_gpu(launch)
                                                    : multiply_on_cpu(launch);
+}
+
+std::int64_t micro_tiles(std::int64_t rows, std::int64_t columns, DType dtype) {
+    return divide_up(rows, strip_rows) * divide_up(columns, 2 * vector_bytes / dtype.size());
 }
 
 }  // namespace anycl::engine

@@ -55,7 +55,30 @@ ANYCL_INLINE void anycl_micro_kernel(global const T* strip, global const anycl_v
     }
 }
 
-kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* workspace, ANYCL_PARAMETERS) {
+// Adds up this work-item's share of the partial results of a split depth.
+ANYCL_INLINE void anycl_add_splits(global T* results, global const T* parts, long products,
+                                   long size, long splits) {
+    const long end = anycl_share(products * size, get_global_id(0) + 1, 1);
+    for (long i = anycl_share(products * size, get_global_id(0), 1); i < end;) {
+        const long product = i / size;
+        const long stop = max(i + 1, min(end, (product + 1) * size));
+        for (; i < stop; ++i) {
+            global const T* part = parts + product * (splits - 1) * size + i;
+            T sum = 0;
+            for (long split = 0; split < splits; ++split) sum += part[split * size];
+            results[i] = sum;
+        }
+    }
+}
+
+// If `adds_splits` is set, `workspace` holds the results of an earlier launch.
+kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* workspace, int adds_splits,
+                       ANYCL_PARAMETERS) {
+    if (adds_splits) {
+        anycl_add_splits(results, workspace, indexer.count, plan.left.lines * plan.right.lines,
+                         plan.splits);
+        return;
+    }
     ANYCL_BEGIN
     global T* panel = workspace + get_global_id(0) * ANYCL_SLAB * (ANYCL_COLUMNS + plan.left.tile);
     global T* strips = panel + ANYCL_SLAB * ANYCL_COLUMNS;
