@@ -8,18 +8,31 @@ namespace anycl::python {
 namespace {
 
 void bind_linear_algebra(nb::module_& module) {
-    module.def("matmul", [](const Array& left, const Array& right) { return matmul(left, right); });
-    module.def("dot", dot);
-    module.def("inner", inner);
+    module.def("matmul", [](const Array& left, const Array& right, bool allows_tf32) {
+        return matmul(left, right, {.allow_tf32 = allows_tf32});
+    });
+    module.def("dot", [](const Array& left, const Array& right, bool allows_tf32) {
+        const AllowTf32 scope(allows_tf32);
+        return dot(left, right);
+    });
+    module.def("inner", [](const Array& left, const Array& right, bool allows_tf32) {
+        const AllowTf32 scope(allows_tf32);
+        return inner(left, right);
+    });
     module.def("outer", outer);
     module.def("vecdot", vecdot);
     module.def("vdot", vdot);
     module.def("trace", trace);
     module.def("tensordot",
-               nb::overload_cast<const ArrayArg&, const Array&, std::int64_t>(tensordot));
-    module.def(
-        "tensordot_over",
-        nb::overload_cast<const ArrayArg&, const Array&, const Axes&, const Axes&>(tensordot));
+               [](const Array& left, const Array& right, std::int64_t count, bool allows_tf32) {
+                   const AllowTf32 scope(allows_tf32);
+                   return tensordot(left, right, count);
+               });
+    module.def("tensordot_over", [](const Array& left, const Array& right, const Axes& left_axes,
+                                    const Axes& right_axes, bool allows_tf32) {
+        const AllowTf32 scope(allows_tf32);
+        return tensordot(left, right, left_axes, right_axes);
+    });
     module.def("norm",
                [](const Array& array, std::optional<double> order, const std::optional<Axes>& axes,
                   bool keep_dims) { return norm(array, {order, axes, keep_dims}); });

@@ -6,7 +6,8 @@ anycl_module(algorithms
         group/group.cpp
         indexing/flat_indices.cpp indexing/indexing.cpp indexing/pad.cpp indexing/repeat.cpp
         indexing/take.cpp
-        linalg/linear_algebra.cpp linalg/norm.cpp linalg/product_launch.cpp
+        linalg/linear_algebra.cpp linalg/norm.cpp linalg/pipeline_program.cpp
+        linalg/pipelined_product.cpp linalg/product_launch.cpp linalg/product_trial.cpp
         linalg/products.cpp linalg/tiled_product.cpp
         math/math_functions.cpp
         random/random.cpp
@@ -19,6 +20,8 @@ anycl_module(algorithms
     USES array)
 anycl_embed(anycl_algorithms
     group/group.cl group/group_trial.cl
+    linalg/pipeline.cl linalg/pipeline_fma.cl linalg/pipeline_mma.cl linalg/pipeline_ptx.cl
+    linalg/pipeline_slabs.cl linalg/pipeline_store.cl
     linalg/tiled_product.cl linalg/tiled_product_cpu.cl linalg/tiled_product_gpu.cl
     random/random.cl random/random_ciphers.cl random/random_distributions.cl
     reduce/reduce.cl reduce/reduce_cpu.cl reduce/reduce_gpu.cl

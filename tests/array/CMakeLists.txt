@@ -4,7 +4,7 @@ anycl_tests(array
         launch_test.cpp reductions_test.cpp scans_test.cpp
         reduction_order_test.cpp scan_kernel_test.cpp
         strided_access_test.cpp
-        linear_algebra_test.cpp random_test.cpp
+        linear_algebra_test.cpp pipelined_product_test.cpp random_test.cpp
         numpy_functions_test.cpp
         histogram_test.cpp sorting_test.cpp
     USES algorithms)

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from comparing import assert_agree, check_code, lines
@@ -65,6 +67,51 @@ CASES = """
 @pytest.mark.parametrize("code", lines(CASES))
 def test_agrees_with_numpy(queue, code):
     check_code(queue, code)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, np.complex64])
+def test_large_products_are_exact_for_small_integers(queue, dtype):
+    """These sizes take the pipelined kernels on NVIDIA's GPUs."""
+    if dtype is np.float64 and "cl_khr_fp64" not in queue.device.extensions:
+        pytest.skip("the device lacks float64")
+    host = np.random.default_rng(0).integers(0, 3, (2, 200, 200)).astype(np.float32)
+    if dtype is np.complex64:
+        host = host + 1j * host[::-1]
+    device = cla.to_device(queue, host.astype(dtype))
+    for multiply in (lambda x: x[0] @ x[1], lambda x: x[0, 3:, 1:].T @ x[1, 1:, :-3].T):
+        np.testing.assert_array_equal(multiply(device).get(), multiply(host).astype(dtype))
+
+
+def test_tf32_is_used_only_where_it_is_allowed(queue):
+    """The factor needs 13 bits, so TF32 rounds it to 1."""
+    factor = np.float32(1 + 2**-12)
+    left = cla.full(queue, (192, 128), factor)
+    right = cla.ones(queue, (128, 192), np.float32)
+    has_tf32 = (
+        "cl_nv_device_attribute_query" in queue.device.extensions
+        and queue.device.compute_capability_major_nv >= 8
+        and os.environ.get("ANYCL_GROUP_OPERATIONS") != "local-memory"
+        and os.environ.get("ANYCL_KERNEL_VARIANT") != "cpu"
+    )
+    exact = {128 * float(factor)}
+    rounded = {128.0} if has_tf32 else exact
+
+    def values(product):
+        return set(product.get().ravel().tolist())
+
+    assert values(left @ right) == exact
+    assert values(cla.matmul(left, right, allow_tf32=True)) == rounded
+    with cla.allow_tf32():
+        assert values(left @ right) == rounded
+        assert values(np.dot(left, right)) == rounded
+        assert values(np.inner(left, right.T)) == rounded
+        assert values(np.tensordot(left, right, 1)) == rounded
+        assert values(np.tensordot(left, right, (1, 0))) == rounded
+        assert values(cla.matmul(left, right, allow_tf32=False)) == exact
+        with cla.allow_tf32(False):
+            assert values(left @ right) == exact
+        assert values(left @ right) == rounded
+    assert values(left @ right) == exact
 
 
 def test_the_spectral_norm_is_refused(queue):

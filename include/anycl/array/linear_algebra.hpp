@@ -12,6 +12,29 @@ namespace anycl {
 /// a row on the left and a column on the right, and the result lacks that axis.
 /// Integers wrap, booleans give the "or" of "and"s, and float16 is summed in float32.
 Array matmul(const Array& left, const Array& right);
+
+/// Holds the further arguments of matmul(), as in `matmul(a, b, {.allow_tf32 = true})`.
+struct MatmulOptions {
+    /// Whether float32 and complex64 factors may be rounded to TF32, which has 11 significant bits
+    /// and is much faster on tensor cores. The sums stay float32. A device without TF32 ignores
+    /// this. The default is false, unless an AllowTf32 says otherwise.
+    std::optional<bool> allow_tf32 = {};
+};
+Array matmul(const Array& left, const Array& right, const MatmulOptions& options);
+
+/// While this object lives, it sets MatmulOptions::allow_tf32 for the calls of matmul(), dot(),
+/// inner() and tensordot() in its thread.
+class AllowTf32 {
+public:
+    [[nodiscard]] explicit AllowTf32(bool allows = true);
+    AllowTf32(const AllowTf32&) = delete;
+    AllowTf32& operator=(const AllowTf32&) = delete;
+    ~AllowTf32();
+
+private:
+    bool was_allowed_;
+};
+
 /// Sums the products over the last axis of `left` and the last but one of `right`, or its only one.
 /// For vectors and matrices this is matmul(). A 0-d operand multiplies each element of the other.
 Array dot(const ArrayArg& left, const Array& right);

@@ -68,6 +68,13 @@ auto matmul(const ArrayOf<Left>& left, const ArrayOf<Right>& right) {
     return engine::as_typed<engine::static_common<ArrayOf<Left>, ArrayOf<Right>>()>(
         matmul(static_cast<const Array&>(left), static_cast<const Array&>(right)));
 }
+template <typename Left, typename Right>
+    requires engine::HaveStaticTypes<ArrayOf<Left>, ArrayOf<Right>>
+auto matmul(const ArrayOf<Left>& left, const ArrayOf<Right>& right, const MatmulOptions& options) {
+    const Array product =
+        matmul(static_cast<const Array&>(left), static_cast<const Array&>(right), options);
+    return engine::as_typed<engine::static_common<ArrayOf<Left>, ArrayOf<Right>>()>(product);
+}
 
 // `std::vector{a + b, a - b}` holds typed arrays, so the functions of lists take that too.
 

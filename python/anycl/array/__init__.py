@@ -121,6 +121,7 @@ from anycl.array._indexing import (
     unravel_index as unravel_index,
 )
 from anycl.array._linear_algebra import (
+    allow_tf32 as allow_tf32,
     inner as inner,
     matmul as matmul,
     outer as outer,

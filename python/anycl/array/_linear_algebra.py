@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from operator import index
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +20,23 @@ from anycl.array._typing import Array
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
+_allows_tf32 = ContextVar("allows_tf32", default=False)
+
+
+@contextmanager
+def allow_tf32(allows: bool = True) -> Iterator[None]:
+    """Lets `@`, matmul(), dot(), inner() and tensordot() use TF32 within a `with` block.
+
+    TF32 rounds float32 and complex64 factors to 11 significant bits, and is much faster on tensor
+    cores. The sums stay float32. A device without TF32 ignores the choice, which holds only for
+    the current thread or asyncio task.
+    """
+    token = _allows_tf32.set(bool(allows))
+    try:
+        yield
+    finally:
+        _allows_tf32.reset(token)
+
 
 def _ufunc_operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Array]:
     """Returns both operands on the device, cast as the keywords ask. `out` may name the device."""
@@ -29,10 +48,10 @@ def _ufunc_operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> lis
     return [each.astype(dtype, casting=casting, copy=False) for each in arrays]
 
 
-def _product(function: Callable[[Array, Array], Array], a: Any, b: Any) -> Array:
+def _product(function: Callable[[Array, Array, bool], Array], a: Any, b: Any) -> Array:
     """A 0-d operand goes through `*`, which also takes vector dtypes and keeps a subclass."""
     left, right = as_arrays(a, b)
-    return function(left, right) if left.ndim and right.ndim else left * right
+    return function(left, right, _allows_tf32.get()) if left.ndim and right.ndim else left * right
 
 
 @implements(np.matmul, "linalg.matmul")
@@ -44,10 +63,15 @@ def matmul(
     *,
     casting: str = "same_kind",
     dtype: DTypeLike | None = None,
+    allow_tf32: bool | None = None,
 ) -> Any:
-    """Multiplies the matrices in the last two axes, as `@` does. The other axes broadcast."""
+    """Multiplies the matrices in the last two axes, as `@` does. The other axes broadcast.
+
+    `allow_tf32` makes the choice of allow_tf32() for this call alone.
+    """
+    allows_tf32 = _allows_tf32.get() if allow_tf32 is None else bool(allow_tf32)
     left, right = _ufunc_operands(x1, x2, out, dtype, casting)
-    return store_in_out(_core.matmul(left, right), out, casting)
+    return store_in_out(_core.matmul(left, right, allows_tf32), out, casting)
 
 
 @implements(np.dot)
@@ -107,9 +131,11 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
     """
     left, right = as_arrays(a, b)
     if not np.iterable(axes):
-        return _core.tensordot(left, right, index(axes))
+        return _core.tensordot(left, right, index(axes), _allows_tf32.get())
     left_axes, right_axes = axes
-    return _core.tensordot_over(left, right, as_axes(left_axes), as_axes(right_axes))
+    return _core.tensordot_over(
+        left, right, as_axes(left_axes), as_axes(right_axes), _allows_tf32.get()
+    )
 
 
 @implements(np.trace)

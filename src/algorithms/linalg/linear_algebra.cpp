@@ -1,8 +1,11 @@
+#include <utility>
+
 #include <anycl/array/creation.hpp>
 #include <anycl/array/linear_algebra.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
 
+#include "algorithms/linalg/pipelined_product.hpp"
 #include "algorithms/linalg/tiled_product.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/layout.hpp"
@@ -11,6 +14,8 @@ namespace anycl {
 namespace {
 
 using namespace engine;
+
+thread_local bool is_tf32_allowed = false;
 
 Shape batch_of(const Array& matrices) {
     Shape batch = matrices.shape();
@@ -38,11 +43,17 @@ Array real_product(const Array& left, const Array& right, const Shape& batch, DT
             array.dtype().is_integer() && to.is_integer() && array.dtype().size() == to.size();
         return has_same_bits ? array.view(to) : cast_if_needed(array, to);
     };
-    const auto prepared = [&](const Array& array) {
-        return recast(array, working)
-            .broadcast_to(stack_of(batch, rows_of(array), columns_of(array)));
+    const auto stacked = [&](const Array& array, DType to) {
+        return recast(array, to).broadcast_to(stack_of(batch, rows_of(array), columns_of(array)));
     };
-    return recast(tiled_product(prepared(left), prepared(right)), dtype);
+    if (dtype.is_inexact() && has_pipelined_product(device_state_of(left.placement()))) {
+        // The operands are cast once, whichever kernel takes them.
+        const Array rows = stacked(left, dtype);
+        const Array columns = stacked(right, dtype);
+        if (auto product = pipelined_product(rows, columns, is_tf32_allowed)) return *product;
+        if (working == dtype) return tiled_product(rows, columns);
+    }
+    return recast(tiled_product(stacked(left, working), stacked(right, working)), dtype);
 }
 
 /// Computes a complex product as a real one of twice the depth and width, which takes no more
@@ -62,6 +73,22 @@ Array complex_product(const Array& left, const Array& right, const Shape& batch,
         .view(dtype);
 }
 
+/// Whether to multiply tiles, rather than to reduce the elementwise products.
+bool prefers_tiles(const Array& left, const Array& right, const Shape& batch, DType dtype) {
+    const DeviceTraits& traits = stream_of(left.placement()).traits();
+    const std::int64_t rows = rows_of(left);
+    const std::int64_t columns = columns_of(right);
+    // Tiling pays by reusing each element many times, which vectors and tiny matrices cannot do.
+    if (rows > 1 && columns > 1 && rows * columns >= traits.tuning.min_tiled_product) return true;
+    // A CPU's tiled kernel serves all shapes and layouts, whereas a reduction is compiled for each.
+    // So it also takes the products that are too small for the waste to matter.
+    const bool needs_cast = left.dtype() != dtype || right.dtype() != dtype ||
+                            (dtype != DType::float32 && dtype != DType::float64);
+    if (traits.uses_gpu_kernels || needs_cast || rows * columns == 1) return false;
+    return batch.product() * micro_tiles(rows, columns, dtype) <=
+           traits.tuning.small_product_steps / columns_of(left);
+}
+
 /// Both operands must have at least two dimensions.
 Array matrix_product(const Array& left, const Array& right, DType dtype) {
     const Shape batch = broadcast_shapes(batch_of(left), batch_of(right));
@@ -78,10 +105,7 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
         }
     }
 
-    // Tiling pays by reusing each element many times, which vectors and tiny matrices cannot do.
-    const std::int64_t min_result = stream_of(left.placement()).traits().tuning.min_tiled_product;
-    if (rows_of(left) == 1 || columns_of(right) == 1 ||
-        rows_of(left) * columns_of(right) < min_result) {
+    if (!prefers_tiles(left, right, batch, dtype)) {
         return sum_of_products(left.slice({Ellipsis{}, NewAxis{}}),
                                right.slice({Ellipsis{}, NewAxis{}, Slice{}, Slice{}}),
                                {.axes = -2, .dtype = dtype});
@@ -91,6 +115,15 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
 }
 
 }  // namespace
+
+AllowTf32::AllowTf32(bool allows) : was_allowed_(std::exchange(is_tf32_allowed, allows)) {}
+
+AllowTf32::~AllowTf32() { is_tf32_allowed = was_allowed_; }
+
+Array matmul(const Array& left, const Array& right, const MatmulOptions& options) {
+    const AllowTf32 scope(options.allow_tf32.value_or(is_tf32_allowed));
+    return matmul(left, right);
+}
 
 Array matmul(const Array& left, const Array& right) {
     const auto refuse_shapes = [&](const auto&... reason) {

@@ -1,4 +1,4 @@
-// This is the code that both kernel variants of a matrix product share. The strided indexer finds
+// This is the code that all kernels of a matrix product share. The strided indexer finds
 // the first element of each matrix in a batch. A task is one tile of one result. If there are too
 // few tiles to fill the device, the depth is split as well (split-K), and the host then launches a
 // sum of the partial results.

@@ -76,6 +76,8 @@ public:
     /// Returns the values of defines() for the key of the compiled program.
     std::array<std::uint64_t, 3> layout_key() const;
     Defines defines() const;
+    /// Returns the size of the `anycl_indexer` struct.
+    std::size_t argument_bytes() const { return words_.size() * sizeof(std::int64_t); }
 
     /// Enqueues the kernel, which takes the `leading` arguments before ANYCL_PARAMETERS.
     std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,

@@ -39,6 +39,18 @@ std::int64_t max_group_size_of(const Device& device) {
         std::bit_floor(std::min(device.info<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), first_dimension)));
 }
 
+std::int64_t compute_capability_of(const Device& device) {
+    // These are the queries of cl_nv_device_attribute_query.
+    constexpr cl_device_info major = 0x4000;
+    constexpr cl_device_info minor = 0x4001;
+    const auto query = [&](cl_device_info name) {
+        cl_uint value = 0;
+        ANYCL_CALL(clGetDeviceInfo)(device.raw(), name, sizeof value, &value, nullptr);
+        return std::int64_t{value};
+    };
+    return runtime::if_known([&] { return 10 * query(major) + query(minor); }).value_or(0);
+}
+
 bool rounds_correctly(const Device& device) {
     return device.has_version(1, 2) &&
            (device.info<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
@@ -51,6 +63,7 @@ DeviceTraits::DeviceTraits(const Device& device)
       uses_gpu_kernels(wants_gpu_kernels(device)),
       is_nvidia(device.info<CL_DEVICE_VENDOR_ID>() == nvidia &&
                 device.has_extension("cl_nv_device_attribute_query")),
+      compute_capability(is_nvidia ? compute_capability_of(device) : 0),
       has_float64(device.has_extension("cl_khr_fp64")),
       has_int64(device.info<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE" ||
                 device.has_extension("cles_khr_int64")),

@@ -20,6 +20,8 @@ struct DeviceTraits {
     /// the device's type.
     bool uses_gpu_kernels;
     bool is_nvidia;
+    /// NVIDIA's compute capability, such as 86 for 8.6. It is 0 for other vendors.
+    std::int64_t compute_capability;
     bool has_float64;
     bool has_int64;
     bool has_int64_atomics;

@@ -28,11 +28,15 @@ struct Tuning {
 
     /// A matrix product is tiled if its result has at least this many elements.
     std::int64_t min_tiled_product = 32;
+    /// On a CPU, any product is tiled if its micro-tiles times its depth are at most this many.
+    std::int64_t small_product_steps = 4096;
     /// A GPU's work-item accumulates a square of the result, with this many bytes in a side. It is
     /// a power of two.
     std::int64_t product_item_bytes = 32;
     /// A product's depth is split until there are this many work-groups for each compute unit.
     std::int64_t product_groups = 4;
+    /// A product of float32 or float64 is pipelined if it has at least this many multiplications.
+    std::int64_t min_pipelined_product = 1 << 22;
     /// On a CPU, a product's tile has at most this many rows and columns.
     std::int64_t product_block_rows = 192;
     std::int64_t product_block_columns = 512;
