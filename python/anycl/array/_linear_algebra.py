@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from operator import index
 from typing import TYPE_CHECKING, Any
@@ -24,18 +24,22 @@ _allows_tf32 = ContextVar("allows_tf32", default=False)
 
 
 @contextmanager
-def allow_tf32(allows: bool = True) -> Iterator[None]:
+def _tf32_scope(allows: bool) -> Iterator[None]:
+    token = _allows_tf32.set(allows)
+    try:
+        yield
+    finally:
+        _allows_tf32.reset(token)
+
+
+def allow_tf32(allows: bool = True) -> AbstractContextManager[None]:
     """Lets `@`, matmul(), dot(), inner() and tensordot() use TF32 within a `with` block.
 
     TF32 rounds float32 and complex64 factors to 11 significant bits, and is much faster on tensor
     cores. The sums stay float32. A device without TF32 ignores the choice, which holds only for
     the current thread or asyncio task.
     """
-    token = _allows_tf32.set(bool(allows))
-    try:
-        yield
-    finally:
-        _allows_tf32.reset(token)
+    return _tf32_scope(bool(allows))
 
 
 def _ufunc_operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Array]:
