@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Measures what the compiler adds to a short script: a small neural network, with cold caches and then warm.
+"""Measures what the compiler adds to a small neural network, with cold caches and then warm.
 
     first_run.py [--runs N] [--steps N]
 
-Each run is a new process, and all share one new cache folder. A run prints a JSON line with its seconds
-by the clock and of CPU time, the programs that anycl built, and the binaries that PoCL compiled.
+Each run is a new process, and all share one new cache folder. A run prints a JSON line with its
+elapsed and CPU seconds, the programs that anycl built, and the binaries that PoCL compiled.
 """
 
 import argparse
@@ -74,7 +74,9 @@ def measure(cache: Path, steps: int) -> dict[str, Any]:
     seconds, after = time.perf_counter() - start, os.times()
     if child.returncode != 0:
         sys.exit(child.stderr)
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    cpu = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
     return {
         "seconds": round(seconds, 2),
         "cpu_seconds": round(cpu, 2),

@@ -9,11 +9,13 @@ anycl_module(array
         device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp
         expression/copying.cpp expression/graph.cpp expression/lowering.cpp
         expression/operations.cpp
+        interpreter/bytecode.cpp interpreter/instruction_set.cpp interpreter/interpreter.cpp
         memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/pool.cpp memory/staging.cpp
         memory/storage.cpp memory/transfers.cpp
         printing/number_format.cpp printing/printing.cpp
     USES runtime)
 anycl_embed(anycl_array
+    interpreter/interpreter.cl
     codegen/access.cl codegen/elementwise.cl codegen/prelude.cl
     codegen/math/complex.cl codegen/math/half.cl codegen/math/integer.cl codegen/math/real.cl
     codegen/math/simd_basics.cl codegen/math/simd_constants.cl codegen/math/simd_exponential.cl

@@ -1,6 +1,7 @@
 #include "runtime/program_cache.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "discovery/host.hpp"
 #include "discovery/log.hpp"
@@ -110,10 +111,13 @@ void CachedBuild::store(const Program& program, int earlier_builds) const {
     const ProgramStore store(folder_);
     // A header may have changed during the build.
     if (!key_ || !store.prepare() || current_key() != key_) return;
+    const bool only_counts = earlier_builds < counted_builds_;
+    // All of a script's programs come due in the same run, which would be as slow as its first.
+    static std::atomic<bool> has_stored_a_counted_program = false;
+    if (!only_counts && counted_builds_ > 0 && has_stored_a_counted_program.exchange(true)) return;
     const std::optional<StoredProgram> entry =
-        earlier_builds < counted_builds_
-            ? StoredProgram{.builds = earlier_builds + 1}
-            : if_known([&] { return to_store(program); }).value_or(std::nullopt);
+        only_counts ? StoredProgram{.builds = earlier_builds + 1}
+                    : if_known([&] { return to_store(program); }).value_or(std::nullopt);
     if (entry) store.store(*key_, *entry);
 }
 

@@ -27,7 +27,7 @@ public:
     static constexpr int never_store = std::numeric_limits<int>::max();
 
     /// The cache only counts a program's first `counted_builds` builds, and stores the binary of
-    /// the next one.
+    /// a later one. A process stores at most one binary of a program that was counted.
     CachedBuild(Context context, std::string source, std::string options,
                 std::vector<Device> devices, const BuildCache& cache, int counted_builds = 0);
 

@@ -9,6 +9,7 @@ namespace anycl::selftest {
 // elementwise.cpp
 void check_arithmetic(Fixture& fixture);
 void check_comparisons(Fixture& fixture);
+void check_interpreter(Fixture& fixture);
 void check_casts(Fixture& fixture);
 void check_integers(Fixture& fixture);
 void check_float16(Fixture& fixture);

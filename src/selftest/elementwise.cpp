@@ -57,6 +57,22 @@ void check_comparisons(Fixture& fixture) {
     }
 }
 
+void check_interpreter(Fixture& fixture) {
+    // The other checks have their context build a special kernel for everything.
+    const Queue queue(fixture.device());
+    for (const int length : fixture.lengths()) {
+        const auto a = fixture.integers<float>(length, -4000, 4000);
+        const auto b = fixture.integers<std::int32_t>(length, -4000, 4000);
+        const Array x = to_device(queue, a);
+        const Array y = to_device(queue, b);
+        fixture.step("where(y > 0, x * 2, y)")
+            .expect_equal(where(y > 0, x * 2, y.astype(DType::float32)),
+                          mapped(a, b, [](float left, std::int32_t right) {
+                              return right > 0 ? left * 2 : static_cast<float>(right);
+                          }));
+    }
+}
+
 void check_casts(Fixture& fixture) {
     const auto reals = fixture.reals<float>(fixture.length(), -1e6, 1e6);
     fixture.step("float32 to int32")

@@ -19,6 +19,7 @@ struct Check {
 constexpr Check checks[] = {
     {"arithmetic", check_arithmetic},
     {"comparisons", check_comparisons},
+    {"interpreter", check_interpreter},
     {"reductions", check_reductions},
     {"scans", check_scans},
     {"sort", check_sort},
@@ -69,7 +70,10 @@ Session::Session(Device device) : device_(std::move(device)) {
 }
 
 const Queue& Session::queue() {
-    if (!queue_) queue_ = Queue(device_);
+    if (queue_) return queue_;
+    queue_ = Queue(device_);
+    // The checks' small arrays must reach the kernels that large ones get.
+    engine::device_state_of(Placement(queue_)).postpones_builds = false;
     return queue_;
 }
 

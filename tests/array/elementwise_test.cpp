@@ -5,7 +5,7 @@ namespace {
 
 using testing::ElementsAre;
 
-ANYCL_IN_EACH_VARIANT(Elementwise);
+ANYCL_VARIANTS_OF(Elementwise, WithSpecialKernels);
 
 TEST_P(Elementwise, AddsAtEverySizeAndAlignment) {
     const auto host = random_values<int>(5000, -1000, 1000);

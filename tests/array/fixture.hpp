@@ -8,6 +8,7 @@
 
 #include "../runtime/fixture.hpp"
 #include "array/binding_hooks.hpp"
+#include "array/device/state.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::test {
@@ -40,6 +41,12 @@ inline Queue queue_with_variant(const char* variant) {
     return queue;
 }
 
+/// Makes the queue's arrays use special kernels at once, where small ones would be interpreted.
+inline Queue with_special_kernels(Queue queue) {
+    engine::device_state_of(Placement(queue)).postpones_builds = false;
+    return queue;
+}
+
 struct InEachVariant : testing::TestWithParam<const char*> {
     Queue queue = queue_with_variant(GetParam());
     std::mt19937_64 random{2026};
@@ -56,9 +63,14 @@ struct InEachVariant : testing::TestWithParam<const char*> {
     }
 };
 
-#define ANYCL_IN_EACH_VARIANT(Suite)                                 \
-    struct Suite : ::anycl::test::InEachVariant {};                  \
+struct WithSpecialKernels : InEachVariant {
+    WithSpecialKernels() { with_special_kernels(queue); }
+};
+
+#define ANYCL_VARIANTS_OF(Suite, Fixture)                            \
+    struct Suite : ::anycl::test::Fixture {};                        \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "gpu"), \
                              [](const auto& variant) { return variant.param; })
+#define ANYCL_IN_EACH_VARIANT(Suite) ANYCL_VARIANTS_OF(Suite, InEachVariant)
 
 }  // namespace anycl::test

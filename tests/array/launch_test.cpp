@@ -14,7 +14,7 @@ using testing::Each;
 using testing::HasSubstr;
 
 TEST(LongLaunches, GiveTheSameResultsWhenSplit) {
-    const Queue queue = queue_with_variant("gpu");
+    const Queue queue = with_special_kernels(queue_with_variant("gpu"));
     const Placement placement(queue);
     // This limit splits each launch below, as one of over 2^31 work-items would be split.
     engine::stream_of(placement).device_state().launch_bits = 10;

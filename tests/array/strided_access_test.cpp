@@ -9,7 +9,7 @@ namespace {
 
 using engine::KernelArg;
 
-ANYCL_IN_EACH_VARIANT(StridedAccess);
+ANYCL_VARIANTS_OF(StridedAccess, WithSpecialKernels);
 
 /// Returns a view whose elements hold their own positions in memory. The strides count elements.
 Array view_of_positions(const Queue& queue, const Shape& shape, Dims strides, int first = 0) {

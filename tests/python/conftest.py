@@ -68,8 +68,19 @@ def allow_float32_for_float64(request):
         warnings.simplefilter("ignore", cla.DoubleDowncastWarning)
 
 
+@pytest.fixture(scope="session")
+def context_for_special_kernels(context):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ANYCL_INTERPRETER", "0")
+        # The variable is read for a context's first array, which must stay.
+        first = cla.empty(cl.CommandQueue(cl.Context(context.devices[:1])), 1, "u1")
+    yield first.context
+
+
 @pytest.fixture
-def queue(context):
+def queue(context, request):
+    if request.node.get_closest_marker("special_kernels"):
+        context = request.getfixturevalue("context_for_special_kernels")
     return cl.CommandQueue(context)
 
 

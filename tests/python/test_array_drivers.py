@@ -43,7 +43,7 @@ WORK = [
     "M@M.T",
 ]
 
-CHECKS = {"OCLGRIND_DATA_RACES": "1", "ANYCL_KERNEL_VARIANT": "gpu"}
+CHECKS = {"OCLGRIND_DATA_RACES": "1", "ANYCL_KERNEL_VARIANT": "gpu", "ANYCL_INTERPRETER": "0"}
 
 
 def test_oclgrind_finds_no_race_and_no_stray_access(machine):

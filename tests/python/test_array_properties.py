@@ -75,6 +75,7 @@ def test_float16_converts_exactly(queue):
 @given(
     hnp.mutually_broadcastable_shapes(num_shapes=2, max_dims=3, min_side=0, max_side=8), st.data()
 )
+@pytest.mark.special_kernels
 def test_any_strides_broadcast(queue, shapes, data):
     (a, first), (b, second) = (data.draw(views(shape)) for shape in shapes.input_shapes)
     both(queue, lambda a, b: first(a) - second(b), a, b)
@@ -156,6 +157,7 @@ def test_array_indices(queue, shape, data):
 
 @examples(20)
 @given(st.integers(0, 20), st.data())
+@pytest.mark.special_kernels
 def test_overlapping_assignment(queue, size, data):
     def part():
         start, step = data.draw(st.integers(0, 20)), data.draw(st.sampled_from([1, 2, -1]))

@@ -10,6 +10,8 @@ from extremes import extremes_of, may_flush, plain
 import anycl as cl
 import anycl.array as cla
 
+pytestmark = pytest.mark.special_kernels
+
 SOURCES = [
     pytest.param(dtype, marks=[pytest.mark.short] * (dtype == "f4"), id=dtype.name)
     for dtype in DTYPES

@@ -15,6 +15,8 @@ import anycl.array as cla
 from anycl import _core
 from anycl.array._ufuncs import operations_of
 
+pytestmark = pytest.mark.special_kernels
+
 INEXACT = [dtype for dtype in DTYPES if dtype.kind in "fc"]
 MIXED = [("u8", "f4"), ("f4", "c8")]
 if IS_LONG:

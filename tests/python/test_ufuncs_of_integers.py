@@ -5,6 +5,8 @@ import pytest
 from comparing import DTYPES, IS_LONG
 from ufunc_checks import check_ufuncs
 
+pytestmark = pytest.mark.special_kernels
+
 EXACT = [dtype for dtype in DTYPES if dtype.kind in "biu"]
 MIXED = [("i8", "u8"), ("u8", "i1")]
 if IS_LONG:

@@ -39,7 +39,8 @@ void add_loop_hints(Defines& defines, const KernelSpec& spec) {
 std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
                                                   const Placement& placement, const Shape& shape,
                                                   std::span<const KernelArg> args,
-                                                  std::span<const Event> after) {
+                                                  std::span<const Event> after,
+                                                  std::int64_t fallback_work) {
     const Stream& stream = stream_of(placement);
     const DeviceTraits& traits = stream.traits();
     const std::int64_t count = shape.product();
@@ -54,12 +55,17 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     if (items == 1 && traits.uses_gpu_kernels && !is_underfilled && indexer.has_elements())
         items = traits.tuning.items;
     const CacheKey key("elementwise", spec.id, indexer.layout_key(), items);
-    const auto compiled = stream.device_state().program(key, [&] {
+    const auto make_source = [&] {
         Defines defines = indexer.defines();
         defines.emplace_back("ITEMS", items);
         add_loop_hints(defines, spec);
         return source_of(spec, traits, defines, elementwise_source);
-    });
+    };
+    DeviceState& device_state = stream.device_state();
+    const auto compiled = fallback_work > 0
+                              ? device_state.program_if_ready(key, fallback_work, make_source)
+                              : device_state.program(key, make_source);
+    if (!compiled) return nullptr;
 
     const Kernel& kernel = compiled->kernels[0];
     if (!traits.uses_gpu_kernels) {

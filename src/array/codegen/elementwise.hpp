@@ -13,10 +13,14 @@ namespace anycl::engine {
 /// Runs the kernel spec's body for each element of `shape`, to which the indexed arrays broadcast.
 /// A written array must not overlap another, unless both are the same view. The body's `i` counts
 /// in the memory order of the last full-sized array. It returns null if there are no elements.
+///
+/// A caller that has a fallback passes the work that DeviceState::program_if_ready() takes. It then
+/// also gets null, and nothing is launched, while the program is not ready.
 std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
                                                   const Placement& placement, const Shape& shape,
                                                   std::span<const KernelArg> args,
-                                                  std::span<const Event> after = {});
+                                                  std::span<const Event> after = {},
+                                                  std::int64_t fallback_work = 0);
 inline void launch_elementwise(const KernelSpec& spec, const Placement& placement,
                                const Shape& shape, std::initializer_list<KernelArg> args) {
     launch_elementwise(spec, placement, shape, std::span(args.begin(), args.size()));

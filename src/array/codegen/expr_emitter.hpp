@@ -26,6 +26,8 @@ public:
     /// Returns the variable of each node.
     std::vector<Variable> emit(std::span<const Node> nodes);
     std::vector<Variable> emit(const ExprGraph& graph) { return emit(graph.nodes()); }
+    /// Returns the variable of one node, given those of its operands.
+    Variable emit(const Node& node, std::span<const Variable> operands);
 
     /// Adds a parameter: an array's element, or a scalar from the host.
     Variable input(DType dtype, bool is_array);
@@ -41,7 +43,6 @@ public:
     bool is_vectorizable() const { return is_vectorizable_; }
 
 private:
-    Variable emit(const Node& node, std::span<const Variable> operands);
     Variable call(Operation operation, std::span<const Variable> operands, DType result);
     Variable define(DType dtype, std::string_view expression);
 

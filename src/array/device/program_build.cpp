@@ -5,6 +5,7 @@
 
 #include "array/binding_hooks.hpp"
 #include "array/codegen/private_names.hpp"
+#include "array/device/compiler_wait.hpp"
 #include "array/device/state.hpp"
 #include "os/notice.hpp"
 #include "runtime/background.hpp"
@@ -67,6 +68,12 @@ CompiledProgram ProgramBuild::run() const {
         compiled.max_group_size =
             std::min(compiled.max_group_size, static_cast<std::int64_t>(std::bit_floor(limit)));
     }
+    return compiled;
+}
+
+CompiledProgram wait_for(const ProgramBuild& build) {
+    CompiledProgram compiled;
+    wait_for_compiler([&] { compiled = build.run(); });
     return compiled;
 }
 

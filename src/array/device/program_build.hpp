@@ -47,6 +47,9 @@ private:
     std::int64_t max_group_size_;
 };
 
+/// Runs the build for a caller that cannot go on without it.
+CompiledProgram wait_for(const ProgramBuild& build);
+
 /// A build that runs once, on the background thread or on the first thread that waits for it.
 class BackgroundBuild {
 public:

@@ -3,15 +3,6 @@
 #include "array/device/state.hpp"
 
 namespace anycl::engine {
-namespace {
-
-CompiledProgram wait_for(const ProgramBuild& build) {
-    CompiledProgram compiled;
-    wait_for_compiler([&] { compiled = build.run(); });
-    return compiled;
-}
-
-}  // namespace
 
 CompiledProgram DeviceState::build(const ProgramSource& source) const {
     return wait_for(ProgramBuild(*this, source));

@@ -64,6 +64,8 @@ DeviceTraits::DeviceTraits(const Device& device)
       is_nvidia(device.info<CL_DEVICE_VENDOR_ID>() == nvidia &&
                 device.has_extension("cl_nv_device_attribute_query")),
       compute_capability(is_nvidia ? compute_capability_of(device) : 0),
+      is_pocl_cpu(device.platform().name() == "Portable Computing Language" &&
+                  (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0),
       has_float64(device.has_extension("cl_khr_fp64")),
       has_int64(device.info<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE" ||
                 device.has_extension("cles_khr_int64")),

@@ -31,10 +31,18 @@ constexpr Refinement refinements[] = {
          tuning.sort_heavy_items = 18;
          tuning.sort_uses_onesweep = true;
      }},
+    // A GPU that is given a CPU's kernels reserves their private memory for all of its threads.
+    {[](const DeviceTraits& traits) { return traits.is_nvidia; },
+     [](Tuning& tuning) { tuning.interpreter_block = 8; }},
+    // PoCL's CPU driver reports the least size that OpenCL allows, and allocates each argument
+    // apart.
+    {[](const DeviceTraits& traits) { return traits.is_pocl_cpu; },
+     [](Tuning& tuning) { tuning.ignores_parameter_limit = true; }},
     // llvmpipe silently ends a work-item's loops after 65535 iterations in all.
     {[](const DeviceTraits& traits) { return traits.name.starts_with("llvmpipe"); },
      [](Tuning& tuning) {
          tuning.max_loop_iterations = 65535;
+         tuning.max_interpreted_elements = 0;
          tuning.min_cost = 32;
          tuning.min_chunk_size = 1 << 12;
          tuning.sort_row = 1 << 12;
@@ -57,6 +65,8 @@ constexpr Refinement refinements[] = {
          // Oclgrind crashes when two threads call it at once.
          tuning.transfer_threads = 1;
          tuning.builds_in_background = false;
+         // Oclgrind takes the wrong case of a switch on a bit field, as the interpreter has.
+         tuning.max_interpreted_elements = 0;
          // Oclgrind cannot run what LLVM makes of the `restrict` parameters of an inlined function.
          tuning.drops_restrict = true;
      }},

@@ -70,6 +70,12 @@ struct Tuning {
     std::int64_t work_before_wait = 1 << 30;
     /// Whether one thread may build while another calls the driver.
     bool builds_in_background = true;
+    /// An expression with fewer elements than this may be interpreted.
+    std::int64_t max_interpreted_elements = 1 << 20;
+    /// On a CPU, each of the interpreter's registers holds this many elements.
+    std::int64_t interpreter_block = 128;
+    /// Whether a kernel's arguments may exceed CL_DEVICE_MAX_PARAMETER_SIZE.
+    bool ignores_parameter_limit = false;
 
     /// Whether the structs that kernels copy must neither have padding nor start with a byte.
     bool avoids_padding = false;

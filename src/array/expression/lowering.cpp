@@ -1,6 +1,11 @@
 #include "array/expression/lowering.hpp"
 
+#include <algorithm>
+#include <mutex>
+
 #include "array/codegen/expr_emitter.hpp"
+#include "array/interpreter/interpreter.hpp"
+#include "runtime/call.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -32,6 +37,51 @@ std::shared_ptr<const KernelSpec> spec_of(std::span<const Node> nodes,
     });
 }
 
+/// The two forms in which a graph can run.
+struct LoweredGraph {
+    std::vector<Node> nodes;
+    std::vector<NodeId> outputs;
+    std::shared_ptr<const KernelSpec> spec;
+    std::optional<Bytecode> bytecode;
+};
+
+std::uint64_t hash_of_graph(std::span<const Node> nodes, std::span<const NodeId> outputs) {
+    std::uint64_t hash = 0;
+    for (const auto& [kind, dtype, operands, operation] : nodes) {
+        const int tags =
+            dtype.code() << 16 | static_cast<int>(operation) << 8 | static_cast<int>(kind);
+        hash =
+            hash_combine(hash, std::uint64_t{operands[2]} << 32 | static_cast<std::uint32_t>(tags));
+        hash = hash_combine(hash, std::uint64_t{operands[1]} << 32 | operands[0]);
+    }
+    for (const NodeId output : outputs) hash = hash_combine(hash, output);
+    return hash;
+}
+
+/// The cache is keyed by the hash alone, because a CacheKey allocates for a long graph. A graph
+/// replaces any other that has its hash.
+std::shared_ptr<const LoweredGraph> lower(std::span<const Node> nodes,
+                                          std::span<const NodeId> outputs) {
+    struct Cache {
+        std::mutex mutex;
+        LruCache<std::uint64_t, std::shared_ptr<const LoweredGraph>> graphs{max_cached_kernels};
+    };
+    runtime::refuse_after_fork("Array");
+    // It is never destroyed, as other threads may still run operations at exit.
+    static auto& cache = *new Cache;
+    const std::uint64_t hash = hash_of_graph(nodes, outputs);
+    const std::scoped_lock lock(cache.mutex);
+    auto& known = cache.graphs.insert(hash, nullptr);
+    if (!known || !std::ranges::equal(known->nodes, nodes) ||
+        !std::ranges::equal(known->outputs, outputs)) {
+        known = std::make_shared<const LoweredGraph>(LoweredGraph{{nodes.begin(), nodes.end()},
+                                                                  {outputs.begin(), outputs.end()},
+                                                                  spec_of(nodes, outputs),
+                                                                  bytecode_for(nodes, outputs)});
+    }
+    return known;
+}
+
 }  // namespace
 
 std::shared_ptr<const KernelSpec> elementwise_spec(const ExprGraph& graph,
@@ -41,7 +91,21 @@ std::shared_ptr<const KernelSpec> elementwise_spec(const ExprGraph& graph,
 
 void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outputs,
                        const Placement& placement, std::span<const KernelArg> args) {
-    launch_elementwise(*spec_of(nodes, outputs), placement, args.back().array->shape(), args);
+    const std::shared_ptr<const LoweredGraph> lowered = lower(nodes, outputs);
+    const Array& output = *args.back().array;
+    const DeviceTraits& traits = stream_of(placement).traits();
+    if (const auto& bytecode = lowered->bytecode;
+        bytecode && output.size() < traits.tuning.max_interpreted_elements) {
+        // On a GPU, each instruction costs about what its dispatch does.
+        const std::int64_t cost =
+            traits.uses_gpu_kernels ? std::ssize(bytecode->instructions) : bytecode->cost;
+        if (launch_elementwise(*lowered->spec, placement, output.shape(), args, {},
+                               output.size() * cost) ||
+            interpret(*bytecode, placement, args)) {
+            return;
+        }
+    }
+    launch_elementwise(*lowered->spec, placement, output.shape(), args);
 }
 
 BoundInputs::BoundInputs(std::span<const GraphInput> inputs, std::span<const Operand> operands) {

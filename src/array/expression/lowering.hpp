@@ -1,4 +1,5 @@
-// Turns an expression graph into one elementwise kernel, and launches it.
+// Runs an expression graph in one launch: of the interpreter at first, and of a special kernel once
+// the work repays its build.
 #pragma once
 
 #include <memory>

@@ -1,0 +1,17 @@
+// Launches interpreter.cl, the one kernel that can compute most expression graphs. It spares small
+// work the wait for a special kernel.
+#pragma once
+
+#include <span>
+
+#include "array/codegen/strided_indexer.hpp"
+#include "array/interpreter/bytecode.hpp"
+
+namespace anycl::engine {
+
+/// Computes a graph from the arguments of launch_expression(). Returns false, having launched
+/// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built.
+bool interpret(const Bytecode& bytecode, const Placement& placement,
+               std::span<const KernelArg> args);
+
+}  // namespace anycl::engine
