@@ -37,11 +37,13 @@ ANYCL_INLINE void anycl_load_factors(anycl_side side, float* factors, uint slab,
 
 ANYCL_INLINE void anycl_multiply(float (*sums)[ANYCL_WARP_COLUMNS / 4], const float* left,
                                  const float* right) {
-    // Of the orders that were measured, this one has the fewest conflicts of register banks.
     ANYCL_UNROLL
     for (int j = 0; j < ANYCL_RIGHT_FACTORS; ++j) {
         ANYCL_UNROLL
-        for (int i = 0; i < ANYCL_LEFT_FACTORS; ++i)
+        for (int n = 0; n < ANYCL_LEFT_FACTORS; ++n) {
+            // Going back and forth lets the instruction reuse an operand at each turn.
+            const int i = j % 2 ? ANYCL_LEFT_FACTORS - 1 - n : n;
             sums[i][j] = fma(left[i], right[j], sums[i][j]);
+        }
     }
 }

@@ -1,5 +1,6 @@
 #include "algorithms/linalg/pipelined_product.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <vector>
 
@@ -28,7 +29,7 @@ constexpr PipelineTuning float16_tuning{
 constexpr PipelineTuning tf32_tuning{
     true, {2, 2, 32, 32, 16, 4}, {{2, 2, 64, 64, 16, 3}}, 147, 128};
 constexpr PipelineTuning float32_tuning{
-    false, {2, 2, 32, 32, 8, 4}, {{2, 4, 64, 64, 8, 3}}, 114, 1024};
+    false, {2, 2, 32, 32, 8, 4}, {{2, 4, 64, 64, 8, 3}}, 117, 1024};
 constexpr PipelineTuning float64_tuning{true, {2, 2, 32, 32, 16, 3}, {}, 100, 128};
 
 /// cp.async and ldmatrix move vectors of this size, which must be aligned.
@@ -93,13 +94,14 @@ struct PipelineOperand {
     }
 };
 
-/// Whether the product is large enough for the pipeline, whose smallest tile is 64 by 64. The
-/// portable kernel would need float16 converted first, which always costs more.
-bool repays_pipeline(const Array& left, const Array& right, std::int64_t rows,
-                     std::int64_t columns) {
+/// Whether the product is large enough for the pipeline, whose smallest tile is 64 by 64.
+bool repays_pipeline(const Array& left, std::int64_t rows, std::int64_t columns) {
     const std::int64_t min_work = stream_of(left.placement()).traits().tuning.min_pipelined_product;
-    return right.dtype() == DType::float16 ||
-           (std::min(rows, columns) > 32 && left.size() >= min_work / columns);
+    const bool has_much_work = left.size() >= min_work / columns;
+    if (left.dtype() != DType::float16) return has_much_work && std::min(rows, columns) > 32;
+    // The portable kernel needs float16 converted, which pays only for a long stack of tiny
+    // matrices.
+    return !has_much_work || std::max({rows, columns, left.shape().back()}) > 8;
 }
 
 /// Whether large tiles finish first, given that the compute units work through whole tiles.
@@ -142,7 +144,7 @@ std::optional<Array> pipelined_product(const Array& left, const Array& right, bo
     const std::size_t last = left.ndim() - 1;
     const std::int64_t rows = left.shape()[last - 1];
     const std::int64_t columns = right.shape()[last];
-    if (!repays_pipeline(left, right, rows, columns)) return std::nullopt;
+    if (!repays_pipeline(left, rows, columns)) return std::nullopt;
 
     const PipelineTuning& tuning = pipeline_tuning(left.dtype(), allows_tf32);
     PipelineOperand first{left, last};
