@@ -6,7 +6,6 @@
 #include <system_error>
 #include <thread>
 
-#include "os/system.hpp"
 #include "runtime/call.hpp"
 #include "runtime/unfinished_work.hpp"
 
@@ -45,11 +44,10 @@ struct BackgroundThread {
 }  // namespace
 
 bool run_in_background(std::function<void()> job) {
-    // Windows ends other threads before a DLL can wait for them, and a thread that dies inside a
-    // driver may leave it locked.
-    if (os::is_windows()) return false;
     refuse_after_fork("clBuildProgram");
-    wait_for_unfinished_work_at_exit();
+    // Windows, for one, ends other threads before a DLL can wait for them, and a thread that dies
+    // inside a driver may leave it locked.
+    if (!wait_for_unfinished_work_at_exit()) return false;
     BackgroundThread& thread = BackgroundThread::instance();
     const std::scoped_lock lock(thread.mutex);
     if (thread.is_stopped) return false;

@@ -71,11 +71,14 @@ void wait_for_unfinished_work() {
 }
 
 // The handler is also registered at load time, for programs that launch only from other threads.
-[[maybe_unused]] const bool waits_at_exit = os::before_exit(wait_for_unfinished_work);
+std::atomic<bool> waits_at_exit = os::before_exit(wait_for_unfinished_work);
 
 }  // namespace
 
-void wait_for_unfinished_work_at_exit() { os::before_exit(wait_for_unfinished_work); }
+bool wait_for_unfinished_work_at_exit() {
+    if (os::before_exit(wait_for_unfinished_work)) waits_at_exit = true;
+    return waits_at_exit;
+}
 
 void note_launch(const Queue& queue) {
     if (last_noted.load(std::memory_order_relaxed) == queue.raw()) return;

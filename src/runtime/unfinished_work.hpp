@@ -10,8 +10,9 @@ namespace anycl::runtime {
 /// Must be called at each launch. It keeps a reference to a CPU's queue while anybody else has one.
 void note_launch(const Queue& queue);
 
-/// Has an exit from the main thread wait for such queues, and for the background thread.
-void wait_for_unfinished_work_at_exit();
+/// Has an exit from the main thread wait for such queues, and for the background thread. Returns
+/// false while the main thread has neither loaded the library nor called this.
+bool wait_for_unfinished_work_at_exit();
 
 /// Must be called after releasing a reference to any queue.
 void note_queue_release() noexcept;

@@ -17,6 +17,11 @@ constexpr std::string_view math_libraries[] = {
 #include "complex.cl.inc"
 };
 
+/// Intel's compiler joins the sine and cosine of one value into a sincos(), which rounds
+/// differently from both. This gives the cosine an argument of its own, which has the same cosine.
+constexpr std::string_view keep_cosine_apart =
+    "\n#ifdef __INTEL_LLVM_COMPILER\na = fabs(a) < 0x1p-100f ? 0 : a;\n#endif\n";
+
 /// Gives T, U, P, F and CONSTANT their meaning for the length of `code`.
 std::string for_type(DType dtype, std::string_view code) {
     return concat("#define T ", device_type(dtype), "\n#define U ",
@@ -109,12 +114,13 @@ std::string ExprEmitter::function(Operation operation, DType dtype) {
     const bool is_branch_free = text::contains(expression, "ANYCL_MATH(") ||
                                 (cost < cost_of_function && dtype.kind() != Kind::complex);
     is_vectorizable_ &= is_branch_free;
+    const bool is_real_cosine = operation == Operation::cos && dtype.kind() == Kind::real;
     std::string name = concat("anycl_", info.name, '_', dtype.name());
     spec_.declare(for_type(
-        dtype,
-        concat("ANYCL_FUNCTION ", is_branch_free ? "ANYCL_INLINE_FOR_SIMD " : "",
-               device_type(info.result_dtype(dtype)), ' ', name,
-               info.operands == 1 ? "(T a)" : "(T a, T b)", " { return ", expression, "; }")));
+        dtype, concat("ANYCL_FUNCTION ", is_branch_free ? "ANYCL_INLINE_FOR_SIMD " : "",
+                      device_type(info.result_dtype(dtype)), ' ', name,
+                      info.operands == 1 ? "(T a)" : "(T a, T b)", " { ",
+                      is_real_cosine ? keep_cosine_apart : "", "return ", expression, "; }")));
     return name;
 }
 
