@@ -4,7 +4,7 @@ anycl_module(array
         scalar.cpp shapes.cpp slicing.cpp types.cpp views.cpp
         codegen/elementwise.cpp codegen/expr_emitter.cpp codegen/kernel_spec.cpp
         codegen/private_names.cpp codegen/spec_cache.cpp codegen/strided_indexer.cpp
-        codegen/tokens.cpp codegen/math/simd_math.cpp
+        codegen/tiling.cpp codegen/tokens.cpp codegen/math/simd_math.cpp
         device/compiler_wait.cpp device/program_build.cpp device/programs.cpp
         device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp
         expression/copying.cpp expression/graph.cpp expression/lowering.cpp
@@ -16,7 +16,8 @@ anycl_module(array
     USES runtime)
 anycl_embed(anycl_array
     interpreter/interpreter.cl
-    codegen/access.cl codegen/elementwise.cl codegen/prelude.cl
+    codegen/access.cl codegen/elementwise.cl codegen/elementwise_body.cl codegen/elementwise_tiles.cl
+    codegen/prelude.cl
     codegen/math/complex.cl codegen/math/half.cl codegen/math/integer.cl codegen/math/real.cl
     codegen/math/simd_basics.cl codegen/math/simd_constants.cl codegen/math/simd_exponential.cl
     codegen/math/simd_inverse_trigonometric.cl codegen/math/simd_target.cl

@@ -1,4 +1,4 @@
-// How kernels reach the elements of their arrays: shifts, vectors and the order of the axes.
+// How kernels reach the elements of their arrays: shifts, vectors, tiles and the order of axes.
 #include <numeric>
 
 #include "array/codegen/elementwise.hpp"
@@ -41,6 +41,7 @@ const engine::KernelSpec& copy_of_two() {
         spec.read("x", DType::int32).read("y", DType::int32);
         spec.write("from_x", DType::int32).write("from_y", DType::int32);
         spec.body("from_x = x; from_y = y;");
+        spec.is_expression = spec.is_vectorizable = true;
     });
 }
 
@@ -76,6 +77,52 @@ TEST_P(StridedAccess, ShiftsBroadcastAndTransposedArrays) {
     engine::launch_elementwise(copy_of_two(), row.placement(), from_row.shape(), args);
     EXPECT_EQ(from_row.to_vector<int>(), shifted_on_host(row.broadcast_to({37, 70}), {0, 69}));
     EXPECT_EQ(from_transposed.to_vector<int>(), shifted_on_host(transposed, shifts));
+}
+
+/// Copies both inputs, the first of them shifted if `shifts` is not empty.
+void expect_copies(const Array& x, const Dims& shifts, const Array& y, const Array& from_x,
+                   const Array& from_y) {
+    const Shape& shape = from_y.shape();
+    const std::vector<int> expected_x = shifted_on_host(
+        x.broadcast_to(shape), shifts.empty() ? Dims::filled(shape.size(), 0) : shifts);
+    const std::vector<int> expected_y = y.broadcast_to(shape).to_vector<int>();
+    KernelArg args[] = {x, y, from_x, from_y};
+    if (!shifts.empty()) args[0].shifts = &shifts;
+    engine::launch_elementwise(copy_of_two(), x.placement(), shape, args);
+    EXPECT_EQ(from_x.to_vector<int>(), expected_x);
+    EXPECT_EQ(from_y.to_vector<int>(), expected_y);
+}
+
+TEST_P(StridedAccess, TransposesInputsAndOutputsInTiles) {
+    // The tiles' rows are the first axis, and the last tiles are partial along both sides.
+    const Shape shape{43, 2, 301};
+    const Array x = view_of_positions(queue, shape, {602, 301, 1});
+    const Array y = view_of_positions(queue, shape, {1, 43, 86});
+    expect_copies(x, {}, y, empty_like(y), empty_like(x));
+    expect_copies(y, {40, 1, 7}, view_of_positions(queue, shape, {2, 90, 180}), empty_like(x),
+                  empty_like(x));
+    // Each output is the other input.
+    expect_copies(x, {}, y, y, x);
+}
+
+TEST_P(StridedAccess, TakesManyShortRowsAtOnce) {
+    const Shape shape{3, 2001, 3};
+    const Array x = view_of_positions(queue, shape, {6003, 3, 1});
+    const Array with_gaps = view_of_positions(queue, shape, {8008, 4, 1});
+    // This array keeps its tile within a plane, and the next one never does.
+    expect_copies(view_of_positions(queue, {3, 1, 3}, {3, 3, 1}), {}, x, with_gaps, empty_like(x));
+    expect_copies(view_of_positions(queue, {2001, 1}, {1, 1}), {}, x, with_gaps, empty_like(x));
+    expect_copies(x, {1, 2000, 2}, view_of_positions(queue, 3, 1), empty_like(x), empty_like(x));
+}
+
+TEST_P(StridedAccess, TakesLongMisalignedRows) {
+    // So many elements count as a large launch.
+    const Shape shape{engine::stream_of(Placement(queue)).traits().compute_units * 4 + 3, 2043};
+    const Array x = view_of_positions(queue, shape, {2045, 1}, 1);
+    const Array y = view_of_positions(queue, shape, {2047, 1}, 2);
+    expect_copies(x, {}, y, view_of_positions(queue, shape, {2049, 1}), empty_like(x));
+    // Only the outputs have aligned vectors, and the last vector is partial.
+    expect_copies(x, {4, 1500}, y, empty_like(x), empty_like(x));
 }
 
 TEST_P(StridedAccess, LoadsVectorsOfAnyWidthFromAnyLayout) {

@@ -94,12 +94,16 @@ typedef struct {
 
 #define ANYCL_HAS(bits, slot) (slot < 32 && (bits) >> (slot & 31) & 1)
 
-ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* by) {
+ANYCL_INLINE anycl_index anycl_quotient(anycl_index index, long divisor, ulong reciprocal) {
 #if ANYCL_WIDE
-    return index / by->size;
+    return index / divisor;
 #else
-    return ((uint)((ulong)index * (uint)by->reciprocal >> 32) + index) >> (by->reciprocal >> 32);
+    return ((uint)((ulong)index * (uint)reciprocal >> 32) + index) >> (reciprocal >> 32);
 #endif
+}
+
+ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* by) {
+    return anycl_quotient(index, by->size, by->reciprocal);
 }
 
 // Moves `steps` along one dimension. Shifted arrays do not wrap around here, so with shifts the

@@ -2,13 +2,20 @@
 
 #include <algorithm>
 
+#include "array/codegen/tiling.hpp"
 #include "array/layout.hpp"
 
 namespace anycl::engine {
 namespace {
 
 constexpr std::string_view elementwise_source =
+#include "elementwise_body.cl.inc"
+// The kernel follows the functions that it calls.
 #include "elementwise.cl.inc"
+    ;
+constexpr std::string_view elementwise_tiles_source =
+#include "elementwise_body.cl.inc"
+#include "elementwise_tiles.cl.inc"
     ;
 
 /// Operations on registers count for a quarter, as the cost of one includes an element's loads and
@@ -34,6 +41,33 @@ void add_loop_hints(Defines& defines, const KernelSpec& spec) {
     defines.emplace_back("GRANULE", spec.cost > cost_of_loop && !spec.is_vectorizable ? 1 : 64);
 }
 
+struct ElementwisePlan {
+    /// Without tiles, a GPU's work-item takes this many elements.
+    std::int64_t items = 1;
+    std::optional<Tiling> tiling;
+};
+
+/// Gives the indexer its axes and its vector width, and chooses the kernel.
+ElementwisePlan plan_elementwise(StridedIndexer& indexer, const Shape& shape,
+                                 const KernelSpec& spec, const DeviceTraits& traits) {
+    const bool is_costly = element_cost(spec) >= cost_of_function;
+    const bool is_large =
+        indexer.count() >= traits.compute_units * traits.tuning.saturating_elements;
+    // Where elements are few and costly, each gets a work-item of its own, so that they fill a GPU.
+    const bool is_underfilled = traits.uses_gpu_kernels && is_costly && !is_large;
+    indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_underfilled);
+    if (is_underfilled) return {};
+    // A body with loops gains nothing from tiles, and a whole tile of it could exceed a device's
+    // limit of loop iterations.
+    if (spec.is_expression && spec.cost < cost_of_loop && indexer.vector_width() == 1) {
+        if (auto tiling = plan_tiles(indexer, traits, is_costly)) return {.tiling = tiling};
+        // Each set of aligned arrays needs its own program, which only a large launch repays.
+        if (traits.uses_gpu_kernels && is_large) indexer.vectorize_stores();
+    }
+    if (indexer.vector_width() > 1) return {.items = indexer.vector_width()};
+    return {.items = traits.uses_gpu_kernels && indexer.has_elements() ? traits.tuning.items : 1};
+}
+
 }  // namespace
 
 std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
@@ -46,20 +80,21 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     const std::int64_t count = shape.product();
     if (count == 0) return nullptr;
 
-    // Where elements are few and costly, each gets a work-item of its own, so that they fill a GPU.
-    const bool is_underfilled = element_cost(spec) >= cost_of_function &&
-                                count < traits.compute_units * traits.tuning.saturating_elements;
     StridedIndexer indexer(spec, args, count);
-    indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_underfilled);
-    std::int64_t items = indexer.vector_width();
-    if (items == 1 && traits.uses_gpu_kernels && !is_underfilled && indexer.has_elements())
-        items = traits.tuning.items;
-    const CacheKey key("elementwise", spec.id, indexer.layout_key(), items);
+    const ElementwisePlan plan = plan_elementwise(indexer, shape, spec, traits);
+    const std::optional<Tiling>& tiling = plan.tiling;
+    CacheKey key("elementwise", spec.id, indexer.layout_key(), plan.items);
+    if (tiling) key.append(tiling->key());
     const auto make_source = [&] {
         Defines defines = indexer.defines();
-        defines.emplace_back("ITEMS", items);
         add_loop_hints(defines, spec);
-        return source_of(spec, traits, defines, elementwise_source);
+        if (!tiling) {
+            defines.emplace_back("ITEMS", plan.items);
+            return source_of(spec, traits, defines, elementwise_source);
+        }
+        tiling->add_defines(defines);
+        defines.emplace_back("GROUP", traits.tuning.group);
+        return source_of(spec, traits, defines, elementwise_tiles_source);
     };
     DeviceState& device_state = stream.device_state();
     const auto compiled = fallback_work > 0
@@ -67,13 +102,17 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
                               : device_state.program(key, make_source);
     if (!compiled) return nullptr;
 
-    const Kernel& kernel = compiled->kernels[0];
-    if (!traits.uses_gpu_kernels) {
-        const std::int64_t cost = std::max(element_cost(spec), traits.tuning.min_cost);
-        return indexer.launch(stream, kernel, chunk_count(traits, count * cost), 1, {}, after);
+    std::int64_t group = 1;
+    std::int64_t groups = 0;
+    if (traits.uses_gpu_kernels) {
+        group = std::min(traits.tuning.group, compiled->max_group_size);
+        groups = tiling ? tiling->grid.count : divide_up(count, group * plan.items);
+    } else {
+        groups = chunk_count(traits, count * std::max(element_cost(spec), traits.tuning.min_cost));
     }
-    const std::int64_t group = std::min(traits.tuning.group, compiled->max_group_size);
-    return indexer.launch(stream, kernel, divide_up(count, group * items), group, {}, after);
+    const Kernel& kernel = compiled->kernels[0];
+    return tiling ? indexer.launch(stream, kernel, groups, group, {tiling->grid}, after)
+                  : indexer.launch(stream, kernel, groups, group, {}, after);
 }
 
 const Placement& placement_of(std::span<const Operand> operands) {

@@ -152,7 +152,7 @@ KernelSpec& KernelSpec::set(std::string placeholder, std::string text) {
 KernelSpec& KernelSpec::finalize() {
     std::string all =
         concat(name, '\0', lists_of(*this), preamble, '\0', options, '\0', forbids_contraction,
-               has_user_code, is_vectorizable, cost, ' ', total_cost);
+               has_user_code, is_expression, is_vectorizable, cost, ' ', total_cost);
     for (const auto& [placeholder, text] : snippets) all += concat('\0', placeholder, '\0', text);
     id = spec_id_for(all);
     return *this;

@@ -73,6 +73,9 @@ struct KernelSpec {
     /// Whether its names, preamble and snippets come from a user. The engine then renames its own
     /// variables, so that the user's macros cannot reach them.
     bool has_user_code = false;
+    /// Whether the body is an expression of elements and values alone, and uses neither `i` nor
+    /// `n`. The elements can then be taken tile by tile.
+    bool is_expression = false;
     /// Whether the body touches no memory but its elements, not even a private array. A CPU's
     /// compiler is then told that the iterations are independent.
     bool is_vectorizable = false;

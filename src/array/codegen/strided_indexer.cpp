@@ -8,8 +8,6 @@
 namespace anycl::engine {
 namespace {
 
-/// Only so many arrays have a bit in the sets that access.cl describes.
-constexpr std::size_t classified_arrays = 32;
 constexpr std::int64_t widest_vector = 16;
 /// Below this count, indices fit 31 bits, even in a last work-group that overshoots.
 constexpr std::int64_t narrow_limit = (std::int64_t{1} << 31) - (1 << 24);
@@ -38,8 +36,8 @@ std::int64_t first_offset(const KernelArg& arg) {
     return offset;
 }
 
-/// Returns the multiplier and shift with which anycl_divide() divides by `size`, after Granlund and
-/// Montgomery. The quotient is exact below 2^31.
+}  // namespace
+
 std::int64_t reciprocal_of(std::int64_t size) {
     if (size < 1 || size >= narrow_limit) return 0;
     const auto divisor = static_cast<std::uint64_t>(size);
@@ -47,8 +45,6 @@ std::int64_t reciprocal_of(std::int64_t size) {
     const std::uint64_t multiplier = (((std::uint64_t{1} << shift) - divisor) << 32) / divisor + 1;
     return static_cast<std::int64_t>(shift << 32 | multiplier);
 }
-
-}  // namespace
 
 StridedIndexer::StridedIndexer(const KernelSpec& spec, std::span<const KernelArg> args,
                                std::int64_t count) {
@@ -160,6 +156,14 @@ void StridedIndexer::add_dimension(const Shape& shape, std::int64_t axis, bool m
     ++rank_;
 }
 
+void StridedIndexer::swap_dimensions(int first, int second) {
+    if (first == second) return;
+    std::swap_ranges(&words_[start_of(first)], &words_[start_of(first + 1)],
+                     &words_[start_of(second)]);
+    std::swap(spacings_[static_cast<std::size_t>(first)],
+              spacings_[static_cast<std::size_t>(second)]);
+}
+
 void StridedIndexer::classify(int inner, bool may_vectorize) {
     inner_ = inner;
     for (std::size_t slot = 0; slot < std::min(arrays_.size(), classified_arrays); ++slot) {
@@ -167,7 +171,7 @@ void StridedIndexer::classify(int inner, bool may_vectorize) {
         if (stride(inner, slot) == arrays_[slot].parameter->size) contiguous_ |= 1U << slot;
         if (stride(inner, slot) == 0) broadcast_ |= 1U << slot;
     }
-    if (may_vectorize) pick_vector_width();
+    if (may_vectorize) pick_vector_width(false);
 }
 
 int StridedIndexer::first_vector_dimension() const {
@@ -202,21 +206,22 @@ bool StridedIndexer::has_aligned_vectors(std::size_t slot) const {
     return (bits & (std::min(vector_width_ * parameter->size, widest_vector) - 1)) == 0;
 }
 
-void StridedIndexer::pick_vector_width() {
+void StridedIndexer::pick_vector_width(bool only_stores_must_align) {
     std::int64_t widest = 0;
-    std::uint32_t moving = 0;
+    std::uint32_t must_align = 0;
     for (std::size_t slot = 0; slot < arrays_.size(); ++slot) {
         const Parameter& parameter = *arrays_[slot].parameter;
         if (parameter.kind == ParameterKind::pointer) continue;
         if (parameter.kind == ParameterKind::address || slot >= classified_arrays) return;
         if ((broadcast_ >> slot & 1) != 0) continue;
         if (!std::has_single_bit(static_cast<std::uint64_t>(parameter.size))) return;
-        moving |= 1U << slot;
+        if (!only_stores_must_align || parameter.intent != Intent::in) must_align |= 1U << slot;
         widest = std::max(widest, parameter.size);
     }
     if (widest == 0 || widest >= widest_vector) return;
     set_vector_width(widest_vector / widest);
-    if (aligned_ != moving || crosses_rows_) set_vector_width(1);
+    if ((must_align & ~aligned_) != 0 || (crosses_rows_ && !only_stores_must_align))
+        set_vector_width(1);
 }
 
 std::array<std::uint64_t, 3> StridedIndexer::layout_key() const {

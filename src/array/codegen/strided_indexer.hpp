@@ -42,6 +42,13 @@ struct KernelArg {
 using AxisSet = std::uint32_t;
 inline constexpr AxisSet all_axes = ~AxisSet{0};
 
+/// Only so many arrays have a bit in the sets that access.cl describes.
+inline constexpr std::size_t classified_arrays = 32;
+
+/// Returns the multiplier and shift with which anycl_quotient() divides by `size`, after Granlund
+/// and Montgomery. The quotient is exact below 2^31.
+std::int64_t reciprocal_of(std::int64_t size);
+
 /// Fills the `anycl_indexer` struct of access.cl. It is made for each launch, so it allocates
 /// nothing.
 class StridedIndexer {
@@ -57,6 +64,17 @@ public:
     /// dimension. Without `keep_order`, the axis with the smallest stride comes last.
     /// Returns the rank so far.
     int add_axes(const Shape& shape, AxisSet axes = all_axes, bool keep_order = false);
+    /// Exchanges two dimensions, neither of which is the inner one.
+    void swap_dimensions(int first, int second);
+
+    std::int64_t count() const { return words_[0]; }
+    int rank() const { return rank_; }
+    std::size_t array_count() const { return arrays_.size(); }
+    std::int64_t element_size(std::size_t slot) const { return arrays_[slot].parameter->size; }
+    bool is_shifted(std::size_t slot) const { return arrays_[slot].arg->shifts != nullptr; }
+    std::int64_t stride(int dimension, std::size_t slot) const {
+        return words_[start_of(dimension) + 2 + slot];
+    }
     std::int64_t size(int dimension) const { return words_[start_of(dimension)]; }
     /// Returns the leading array's absolute stride, where a broadcast dimension counts as the
     /// largest.
@@ -68,6 +86,9 @@ public:
     /// of an add_axes(). With `may_vectorize` it also picks the widest vectors that all arrays can
     /// move with aligned instructions. It must follow the last add_axes().
     void classify(int inner, bool may_vectorize);
+    /// Picks the widest vectors that the stored arrays can move with aligned instructions, whatever
+    /// the others' layouts. It must follow classify().
+    void vectorize_stores() { pick_vector_width(true); }
     /// Demands vectors of this width, a power of two, whatever the layout. Arrays that cannot move
     /// them with aligned instructions move their elements one by one. It must follow classify().
     void set_vector_width(std::int64_t width);
@@ -92,9 +113,6 @@ private:
     };
 
     std::size_t start_of(int dimension) const;
-    std::int64_t stride(int dimension, std::size_t slot) const {
-        return words_[start_of(dimension) + 2 + slot];
-    }
     std::int64_t leading_stride(const Shape& shape, std::int64_t axis) const;
     /// Returns the position at which a shifted array wraps around.
     std::int64_t wrap(int dimension, std::size_t slot) const;
@@ -102,7 +120,7 @@ private:
     /// Returns the first dimension of the add_axes() that added the inner one.
     int first_vector_dimension() const;
     bool has_aligned_vectors(std::size_t slot) const;
-    void pick_vector_width();
+    void pick_vector_width(bool only_stores_must_align);
 
     SmallList<Slot, max_kernel_args> arrays_;
     SmallList<const KernelArg*, max_kernel_args> values_;

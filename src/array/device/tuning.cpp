@@ -44,6 +44,8 @@ constexpr Refinement refinements[] = {
          tuning.max_loop_iterations = 65535;
          tuning.max_interpreted_elements = 0;
          tuning.min_cost = 32;
+         // This keeps a tile about as small as a chunk.
+         tuning.staging_bytes = 1024;
          tuning.min_chunk_size = 1 << 12;
          tuning.sort_row = 1 << 12;
          tuning.product_block_rows = 6;

@@ -16,6 +16,8 @@ struct Tuning {
     std::int64_t items = 4;
     /// Below this many elements for each compute unit, each costly element gets its own work-item.
     std::int64_t saturating_elements = 8192;
+    /// The buffers of an elementwise kernel's tile take at most this many bytes.
+    std::int64_t staging_bytes = 16384;
     /// A reduction uses this many work-groups for each compute unit.
     std::int64_t reduce_groups = 8;
     /// A scan's work-group has this many work-items, each with about `scan_bytes` of its tile.

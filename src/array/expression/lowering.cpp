@@ -32,6 +32,7 @@ std::shared_ptr<const KernelSpec> spec_of(std::span<const Node> nodes,
         ExprEmitter emitter(spec);
         const std::vector<ExprEmitter::Variable> variables = emitter.emit(nodes);
         for (const NodeId output : outputs) emitter.output(variables[output]);
+        spec.is_expression = true;
         spec.is_vectorizable = emitter.is_vectorizable();
         spec.body(emitter.statements()).name = kernel_name_of(nodes);
     });

@@ -1,0 +1,28 @@
+"""Elements of every size in the layouts that elementwise kernels take tile by tile."""
+
+import numpy as np
+import pytest
+
+import anycl.array as cla
+
+pytest_plugins = ["kernel_variants"]
+
+
+@pytest.mark.parametrize(
+    "dtype", ["u1", "u2", "u8", [("a", "u4"), ("b", "u4"), ("c", "u4")]], ids=str
+)
+def test_a_transposed_copy_keeps_every_bit(queues_of_each_variant, dtype):
+    size = 91 * 275 * np.dtype(dtype).itemsize
+    host = np.random.default_rng(3).integers(0, 256, size, "u1").view(dtype).reshape(91, 275)
+    for queue in queues_of_each_variant:
+        assert cla.to_device(queue, host).T.copy(order="C").get().tobytes() == host.T.tobytes()
+
+
+def test_channels_of_another_type_are_updated_in_place(queues_of_each_variant):
+    rng = np.random.default_rng(4)
+    host = rng.integers(0, 100, (61, 70, 3)).astype("f4")
+    gains = np.array([2, 3, 5], "u1")
+    for queue in queues_of_each_variant:
+        image = cla.to_device(queue, host)
+        image *= cla.to_device(queue, gains)
+        np.testing.assert_array_equal(image.get(), host * gains)
