@@ -31,13 +31,15 @@ void initialise(ArrayObject* self, const Placement& placement, const Shape& shap
     new (self) ArrayObject{Array(placement, std::move(storage), shape, dtype, offset, steps)};
 }
 
-/// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work.
+/// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work,
+/// which a staged read makes itself. Only a transfer that does not block returns its event.
 template <typename Move>
 Address transfer(const Array& array, nb::handle host, bool blocking, bool is_staged,
                  const Move& move) {
     if (blocking && (array.nbytes() > small_transfer || is_staged)) {
-        engine::wait_until_readable(array);
-        return hand_over(move(true));
+        if (!is_staged) engine::wait_until_readable(array);
+        move(true);
+        return {};
     }
     Event event = move(false);
     array.queue().flush();
@@ -47,7 +49,7 @@ Address transfer(const Array& array, nb::handle host, bool blocking, bool is_sta
         keep_until_complete(event, nb::borrow(host));
         throw;
     }
-    return hand_over(std::move(event));
+    return blocking ? Address() : hand_over(std::move(event));
 }
 
 /// Binds an attribute that can be assigned, as in PyOpenCL.

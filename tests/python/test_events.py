@@ -45,6 +45,28 @@ def test_ctrl_c_ends_a_wait_after_a_cold_build(pocl_machine, wait):
     assert pocl_machine.run(code, POCL_CACHE_DIR=str(pocl_machine.folder)) == "interrupted"
 
 
+def test_an_interrupted_read_spoils_neither_its_array_nor_a_later_read(pocl_machine):
+    code = """
+        import anycl.array as cla, signal
+        queue = cl.CommandQueue(cl.Context())
+        other = cl.CommandQueue(queue.context)
+        ones, twos = cla.to_device(queue, np.int32([1])), cla.to_device(other, np.int32([2]))
+        host, gate = np.int32([0]), cl.UserEvent(queue.context)
+        cl.enqueue_barrier(queue, [gate])
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.1)
+            ones.get(ary=host)
+        except KeyboardInterrupt:
+            print(twos.item(), end=" ")
+        gate.set_status(cl.command_execution_status.COMPLETE)
+        queue.finish()
+        print(host[0], ones.item())
+    """
+    # The GPU's variant stages its reads through pinned memory.
+    assert pocl_machine.run(code, ANYCL_KERNEL_VARIANT="gpu") == "2 0 1"
+
+
 def test_ctrl_c_survives_the_wait_of_a_dropped_event(pocl_machine):
     code = """
         import anycl.array as cla, os, signal, time

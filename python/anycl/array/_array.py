@@ -144,13 +144,13 @@ class Array(_core.Array):
         if ary is not None and not _host_transfers.is_contiguous(ary):
             ary[...] = self.get(queue)
             return ary
-        return _host_transfers.read(self, queue, ary, True)[0]
+        return _host_transfers.read(self, queue, ary)
 
     def get_async(
         self, queue: CommandQueue | None = None, ary: NDArray[Any] | None = None
     ) -> tuple[NDArray[Any], Event]:
         """Starts a `get()`. The host array is filled once the returned event is complete."""
-        return _host_transfers.read(self, queue, ary, False)
+        return _host_transfers.start_read(self, queue, ary)
 
     def set(self, ary: ArrayLike, queue: CommandQueue | None = None, async_: bool = False) -> None:
         """Copies from the host. With `async_`, `ary` must not change until `finish()`."""

@@ -26,7 +26,7 @@ SAME_QUEUE: Any = object()
 
 def order_of(host: NDArray[Any]) -> str:
     """Returns "F" if the host array is contiguous only in Fortran order, and otherwise "C"."""
-    return "F" if host.flags.f_contiguous and not host.flags.c_contiguous else "C"
+    return "F" if host.flags.fnc else "C"
 
 
 def has_own_arithmetic(kind: type) -> bool:

@@ -19,11 +19,13 @@ if TYPE_CHECKING:
 
 
 def is_contiguous(host: NDArray[Any]) -> bool:
-    return bool(host.flags.c_contiguous or host.flags.f_contiguous)
+    return bool(host.flags.forc)
 
 
 def _shaped_like(array: Array, host: NDArray[Any], queue: CommandQueue | None) -> Array:
     """Returns a view of the array on `queue` that has the shape of `host`."""
+    if queue is None and host.shape == array.shape:
+        return array
     if host.size != array.size:
         raise ValueError(f"the array has the shape {array.shape}, but the host's has {host.shape}")
     view: Array = on_queue(array, queue)
@@ -34,17 +36,28 @@ def _shaped_like(array: Array, host: NDArray[Any], queue: CommandQueue | None) -
     return view._reshape(host.shape, view._order())
 
 
-def read(
-    array: Array, queue: CommandQueue | None, host: NDArray[Any] | None, blocking: bool
-) -> tuple[NDArray[Any], NannyEvent]:
-    """Copies the array into `host`, or into a new NumPy array. Returns that and the event."""
+def _target_for(array: Array, host: NDArray[Any] | None) -> NDArray[Any]:
     if host is None:
-        host = np.empty(array.shape, array.dtype, "F" if array._order() == "F" else "C")
-    elif host.dtype != array.dtype:
+        return np.empty(array.shape, array.dtype, "F" if array._order() == "F" else "C")
+    if host.dtype != array.dtype:
         raise TypeError(f"the array holds {array.dtype}, but the host's holds {host.dtype}")
-    address = _shaped_like(array, host, queue)._read(host, order_of(host), blocking)
-    pin = None if blocking else host
-    return host, NannyEvent._watch(address, pin, pin, False)
+    return host
+
+
+def read(array: Array, queue: CommandQueue | None, host: NDArray[Any] | None) -> NDArray[Any]:
+    """Copies the array into `host`, or into a new NumPy array, and returns that."""
+    host = _target_for(array, host)
+    _shaped_like(array, host, queue)._read(host, order_of(host), True)
+    return host
+
+
+def start_read(
+    array: Array, queue: CommandQueue | None, host: NDArray[Any] | None
+) -> tuple[NDArray[Any], NannyEvent]:
+    """Starts a `read()`, and returns the host array with the event."""
+    host = _target_for(array, host)
+    address = _shaped_like(array, host, queue)._read(host, order_of(host), False)
+    return host, NannyEvent._watch(address, host, host, False)
 
 
 def write(array: Array, values: ArrayLike, queue: CommandQueue | None, blocking: bool) -> None:
@@ -54,9 +67,8 @@ def write(array: Array, values: ArrayLike, queue: CommandQueue | None, blocking:
         # For a 0-d array, NumPy 1.26 would judge the cast by the value.
         host = host[None].astype(array.dtype, order="C", casting="same_kind")[0, ...]
     address = _shaped_like(array, host, queue)._write(host, order_of(host), blocking)
-    event = Event.from_int_ptr(address, False)
     if not blocking:
-        _core.keep_until_complete(event, host)
+        _core.keep_until_complete(Event.from_int_ptr(address, False), host)
 
 
 def map_to_host(

@@ -25,7 +25,13 @@ public:
         const bool may_stage =
             blocking && size_ > 0 && stream_.traits().is_discrete && !use_.storage->svm();
         const bool is_staged = may_stage && size_ >= Staging::min_bytes;
-        // NVIDIA's driver takes 40 µs longer to read into pageable memory, however small the read.
+        if (blocking && use_.access == Access::read && stream_.traits().is_discrete) {
+            if (may_stage && size_ <= Staging::bounce_bytes) {
+                if (Event read = read_through_bounce_buffer()) return read;
+            }
+            wait_until_readable(array_);
+        }
+        // NVIDIA's driver takes longer to read into pageable memory, however small the read.
         if (may_stage && !is_staged && use_.access == Access::read) {
             Event last;
             binding_hooks.run_slow([&] { last = transfer_staged(0); });
@@ -68,9 +74,36 @@ private:
 
     void finish(const std::shared_ptr<const Command>& command) const {
         command->event().wait();
+        require_success(command);
+    }
+
+    void require_success(const std::shared_ptr<const Command>& command) const {
         ContextState& context_state = *stream_.device_state().context_state;
         const auto lock = context_state.lock();
         context_state.failure_tracker.require_success(Commands{command});
+    }
+
+    /// The device never sees the caller's memory, so the one wait of this read can be interrupted.
+    /// It returns null, with nothing done, if no memory can be pinned.
+    Event read_through_bounce_buffer() const {
+        Staging& staging = stream_.device_state().staging;
+        Mapping buffer = staging.take_bounce_buffer(stream_.queue());
+        if (buffer.raw() == nullptr) return {};
+        Event read;
+        try {
+            const auto command = submit(stream_, {&use_, 1}, {}, [&](WaitList after) {
+                return read = enqueue(0, {buffer.raw(), size_}, after);
+            });
+            read = command->event();
+            binding_hooks.wait({read});
+            require_success(command);
+        } catch (...) {
+            staging.return_bounce_buffer(std::move(buffer), read);
+            throw;
+        }
+        std::memcpy(data_, buffer.raw(), size_);
+        staging.return_bounce_buffer(std::move(buffer));
+        return read;
     }
 
     Event transfer_now(std::size_t offset, HostMemory memory) const {
@@ -133,7 +166,8 @@ Scalar Array::item() const {
         refuse(ErrorKind::value, "item() needs an array of one element, but this one has ", size_);
     if (dtype_.kind() == DType::Kind::record)
         refuse(ErrorKind::type, dtype_.name(), " is not a number type");
-    wait_until_readable(*this);
+    // On a discrete device, read() itself waits in a way that can be interrupted.
+    if (!stream_of(placement_).traits().is_discrete) wait_until_readable(*this);
     std::array<std::byte, sizeof(std::complex<double>)> bytes{};
     read({bytes.data(), static_cast<std::size_t>(nbytes())});
     return {dtype_, bytes.data()};
