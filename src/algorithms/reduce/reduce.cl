@@ -165,8 +165,9 @@ ANYCL_INLINE void anycl_store_result(anycl_values values, anycl_cursor cursor, a
         ANYCL_RUN(1);                                                                          \
     }
 #else
-#define ANYCL_KERNELS                                                                         \
-    kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, ANYCL_PARAMETERS) { \
-        ANYCL_RUN(!ANYCL_FIXED_COUNT && plan.merges);                                         \
+#define ANYCL_KERNELS                                                                            \
+    ANYCL_WIDEST_REGISTERS kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, \
+                                                  ANYCL_PARAMETERS) {                            \
+        ANYCL_RUN(!ANYCL_FIXED_COUNT && plan.merges);                                            \
     }
 #endif

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/group/group.hpp"
 #include "algorithms/reduce/reduce_plan.hpp"
 
 namespace anycl::engine {
@@ -19,12 +20,17 @@ constexpr std::string_view reduce_gpu_source =
 
 /// A GPU's work-item loads this many bytes of the operand with one instruction.
 constexpr std::int64_t bytes_per_load = 16;
-/// Rows up to this length get a kernel for their length, if there are enough elements to repay it.
-constexpr std::int64_t longest_fixed_row = 16;
+/// Short rows get a kernel for their length if there are this many elements to repay it.
 constexpr std::int64_t fewest_elements_in_fixed_rows = 1 << 18;
 constexpr std::int64_t most_nodes_in_short_map = 6;
-/// A kernel spec of a higher cost has loops.
-constexpr std::int64_t cost_without_loops = 8;
+
+/// The forms of a kernel that depend on the plan.
+struct ReduceForm {
+    /// The length of the rows if it is compiled in, and otherwise 0.
+    std::int64_t fixed_count = 0;
+    /// Whether the last work-group to finish merges the splits, which saves a launch.
+    bool merges_at_once = false;
+};
 
 /// One reduction on its way to the device.
 class Reducer {
@@ -49,6 +55,9 @@ private:
     bool is_fused() const { return built_in_ && (built_in_->nodes > 1 || parts() > 1); }
     std::int64_t parts() const { return built_in_ ? built_in_->parts : 1; }
     std::int64_t elements() const { return sizes_.outputs * sizes_.count; }
+    bool has_long_map() const {
+        return built_in_ && (built_in_->nodes > most_nodes_in_short_map || spec_.cost > 1);
+    }
     bool has_shifts() const {
         return std::ranges::any_of(args_, [](const KernelArg& arg) { return arg.shifts; });
     }
@@ -68,9 +77,11 @@ private:
     bool can_keep_order(const ReduceLaunch& first) const;
     std::int64_t fixed_count(const ReducePlan& plan) const;
     std::int64_t short_rows_per_item() const;
-    ProgramSource source(std::int64_t fixed_count) const;
-    std::shared_ptr<const CompiledProgram> program(std::int64_t fixed_count) const;
-    void launch(const CompiledProgram& compiled, const ReduceLaunch& first) const;
+    bool merges_at_once(const ReduceLaunch& first) const;
+    ProgramSource source(const ReduceForm& form) const;
+    std::shared_ptr<const CompiledProgram> program(const ReduceForm& form) const;
+    void launch(const CompiledProgram& compiled, const ReduceLaunch& first,
+                const ReduceForm& form) const;
 
     const KernelSpec& spec_;
     const Placement& placement_;
@@ -118,8 +129,7 @@ std::int64_t Reducer::cpu_lanes() const {
 /// a loop of its own. So is one that must go from row to row.
 bool Reducer::buffers_terms() const {
     if (!built_in_ || !traits_.tuning.reduce_in_lanes) return false;
-    return parts() > 1 || built_in_->nodes > most_nodes_in_short_map || spec_.cost > 1 ||
-           inner_ > kept_ || has_shifts();
+    return parts() > 1 || has_long_map() || inner_ > kept_ || has_shifts();
 }
 
 /// Returns how many terms of a row, or totals of columns, a CPU's work-item holds at once.
@@ -131,7 +141,8 @@ std::int64_t Reducer::cpu_block() const {
 
 ReduceLaunch Reducer::plan(std::int64_t group) const {
     if (traits_.uses_gpu_kernels) return plan_gpu_reduction(traits_, sizes_, group);
-    return plan_cpu_reduction(traits_, sizes_, built_in_ ? 1 : spec_.cost, spec_.cost, cpu_block());
+    return plan_cpu_reduction(traits_, sizes_, built_in_ ? 1 : spec_.cost,
+                              std::max(spec_.cost, spec_.total_cost / 4), cpu_block());
 }
 
 /// Whether a fused kernel can follow the plan that each of its reductions would have on its own.
@@ -141,14 +152,14 @@ bool Reducer::can_keep_order(const ReduceLaunch& first) const {
                (first.group == traits_.tuning.group && !traits_.tuning.avoids_padding);
     // The splits take no account of the cost, so they may be too long for a body that loops.
     const std::int64_t longest_split = divide_up(sizes_.count, first.plan.splits);
-    return spec_.cost <= cost_without_loops ||
+    return spec_.cost <= cost_of_function ||
            longest_split * spec_.cost <= traits_.tuning.max_loop_iterations / 2;
 }
 
 /// Returns the length of the rows if it is to be compiled in, and otherwise 0.
 std::int64_t Reducer::fixed_count(const ReducePlan& plan) const {
     const bool has_short_rows = built_in_ && sizes_.along_rows && plan.lanes == 1 &&
-                                plan.splits == 1 && sizes_.count <= longest_fixed_row &&
+                                plan.splits == 1 && sizes_.count <= longest_short_row &&
                                 elements() >= fewest_elements_in_fixed_rows;
     if (!has_short_rows) return 0;
     // The CPU variant steps from row to row, which would not wrap a shifted array around.
@@ -159,7 +170,7 @@ std::int64_t Reducer::fixed_count(const ReducePlan& plan) const {
 /// registers, and otherwise 0.
 std::int64_t Reducer::fixed_width() const {
     const bool has_few_columns = !traits_.uses_gpu_kernels && !sizes_.along_rows && kept_ == 1 &&
-                                 sizes_.outputs <= std::min(longest_fixed_row, cpu_block()) &&
+                                 sizes_.outputs <= std::min(longest_short_row, cpu_block()) &&
                                  elements() >= fewest_elements_in_fixed_rows && !has_shifts();
     return has_few_columns ? sizes_.outputs : 0;
 }
@@ -170,24 +181,42 @@ std::int64_t Reducer::short_rows_per_item() const {
                                     4);
 }
 
-ProgramSource Reducer::source(std::int64_t fixed_count) const {
+/// OpenCL C 1.1 has no fence that reaches other work-groups, but PTX has. Only an in-order queue
+/// keeps two kernels from using its counters at once.
+bool Reducer::merges_at_once(const ReduceLaunch& first) const {
+    return traits_.is_nvidia && traits_.uses_gpu_kernels && built_in_ && stream_.is_in_order() &&
+           first.plan.splits > 1 && first.plan.lanes == first.group &&
+           sizes_.outputs <= ArrivalCounters::count &&
+           group_version(stream_.device_state()) == GroupVersion::ptx;
+}
+
+ProgramSource Reducer::source(const ReduceForm& form) const {
     Defines defines = indexer_.defines();
     // An indexer whose arrays were not classified does not know the inner dimension.
     for (auto& [name, value] : defines) value = name == std::string_view("INNER") ? inner_ : value;
     defines.insert(defines.end(), {{"KEPT", kept_},
                                    {"PART_COUNT", parts()},
                                    {"FINDS_POSITION", built_in_ && built_in_->finds_position},
-                                   {"FIXED_COUNT", fixed_count},
+                                   {"FIXED_COUNT", form.fixed_count},
                                    {"HAS_MERGE_KERNEL", !built_in_}});
     if (traits_.uses_gpu_kernels) {
-        defines.insert(defines.end(), {{"GROUP", widest_group()},
-                                       {"IN_FLIGHT", spec_.cost > 1 ? 2 : 4},
-                                       {"ITEMS", fixed_count ? short_rows_per_item() : 1}});
+        defines.insert(defines.end(),
+                       {{"GROUP", widest_group()},
+                        {"IN_FLIGHT", spec_.cost > 1 ? 2 : 4},
+                        {"REPEATS_LOADS", built_in_ && sizes_.along_rows && !form.fixed_count},
+                        {"MERGES_AT_ONCE", form.merges_at_once},
+                        {"ITEMS", form.fixed_count ? short_rows_per_item() : 1}});
     } else {
-        defines.insert(defines.end(), {{"BLOCK", cpu_block()},
-                                       {"LANES", cpu_lanes()},
-                                       {"BUFFERS_TERMS", buffers_terms()},
-                                       {"FIXED_WIDTH", fixed_width()}});
+        const bool has_hint =
+            has_long_map() && spec_.is_vectorizable && !form.fixed_count && !fixed_width();
+        defines.insert(
+            defines.end(),
+            {{"SIMD_ELEMENT", has_hint ? std::clamp<std::int64_t>(built_in_->item_size, 4, 8) : 0},
+
+             {"BLOCK", cpu_block()},
+             {"LANES", cpu_lanes()},
+             {"BUFFERS_TERMS", buffers_terms()},
+             {"FIXED_WIDTH", fixed_width()}});
     }
     const std::string algorithm = text::concat(
         reduce_source, traits_.uses_gpu_kernels ? reduce_gpu_source : reduce_cpu_source);
@@ -196,10 +225,10 @@ ProgramSource Reducer::source(std::int64_t fixed_count) const {
 }
 
 /// Returns null while the build of a fused kernel is postponed.
-std::shared_ptr<const CompiledProgram> Reducer::program(std::int64_t fixed_count) const {
-    const CacheKey key("reduce", spec_.id, indexer_.layout_key(), kept_, fixed_count, fixed_width(),
-                       is_small());
-    const auto make_source = [&] { return source(fixed_count); };
+std::shared_ptr<const CompiledProgram> Reducer::program(const ReduceForm& form) const {
+    const CacheKey key("reduce", spec_.id, indexer_.layout_key(), kept_, form.fixed_count,
+                       form.merges_at_once, fixed_width(), is_small());
+    const auto make_source = [&] { return source(form); };
     DeviceState& device_state = stream_.device_state();
     if (!is_fused() || !built_in_->may_postpone_build)
         return device_state.program(key, make_source);
@@ -210,24 +239,28 @@ std::shared_ptr<const CompiledProgram> Reducer::program(std::int64_t fixed_count
 bool Reducer::run() const {
     ReduceLaunch first = plan(widest_group());
     if (is_fused() && !can_keep_order(first)) return false;
-    const std::int64_t short_row = fixed_count(first.plan);
-    const auto compiled = program(short_row);
+    ReduceForm form{fixed_count(first.plan), merges_at_once(first)};
+    auto compiled = program(form);
     if (!compiled) return false;
     if (call_.build_only) {
         *call_.build_only = compiled;
         return true;
     }
-    if (first.group > compiled->max_group_size) {
+    // A kernel's largest work-group may be smaller than its device's.
+    while (first.group > compiled->max_group_size) {
         if (is_fused()) return false;
         first = plan(compiled->max_group_size);
+        form.merges_at_once = false;
+        compiled = program(form);
     }
-    if (short_row && traits_.uses_gpu_kernels)
+    if (form.fixed_count && traits_.uses_gpu_kernels)
         first.groups = divide_up(sizes_.outputs, first.group * short_rows_per_item());
-    launch(*compiled, first);
+    launch(*compiled, first, form);
     return true;
 }
 
-void Reducer::launch(const CompiledProgram& compiled, const ReduceLaunch& first) const {
+void Reducer::launch(const CompiledProgram& compiled, const ReduceLaunch& first,
+                     const ReduceForm& form) const {
     const Kernel& kernel = compiled.kernels.front();
     if (first.plan.splits == 1) {
         indexer_.launch(stream_, kernel, first.groups, first.group, {first.plan, nullptr},
@@ -237,6 +270,11 @@ void Reducer::launch(const CompiledProgram& compiled, const ReduceLaunch& first)
     const ReduceLaunch merge = plan_merge(traits_, first);
     const Array partials = scratch(
         placement_, sizes_.outputs * first.plan.splits * call_.accumulator_size, DType::uint8);
+    if (form.merges_at_once) {
+        indexer_.launch(stream_, kernel, first.groups, first.group,
+                        {first.plan, writing(partials), stream_.arrival_counters()}, call_.after);
+        return;
+    }
     indexer_.launch(stream_, kernel, first.groups, first.group, {first.plan, writing(partials)},
                     call_.after);
     indexer_.launch(stream_, compiled.kernels.back(), merge.groups, merge.group,

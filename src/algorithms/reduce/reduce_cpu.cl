@@ -4,6 +4,13 @@
 //   ANYCL_LANES          in how many SIMD lanes a row's terms are combined: 1, 8 or 32
 //   ANYCL_BUFFERS_TERMS  whether a block is mapped into an array before it is combined
 //   ANYCL_FIXED_WIDTH    the number of columns if that is compiled in, or else 0
+//   ANYCL_SIMD_ELEMENT   the size of the elements that a map is vectorised for, or 0 for no hint
+
+#if ANYCL_SIMD_BYTES && ANYCL_SIMD_ELEMENT
+#define ANYCL_MAP_LOOP _Pragma("clang loop vectorize_width(ANYCL_SIMD_BYTES / ANYCL_SIMD_ELEMENT)")
+#else
+#define ANYCL_MAP_LOOP
+#endif
 
 // This stack combines partial results pairwise, like a binary counter, so that rounding errors grow
 // with the logarithm of their number.
@@ -73,6 +80,7 @@ ANYCL_INLINE void anycl_map_block(anycl_values values, const anycl_indexer* inde
         const long length = ANYCL_IS_ONE_ROW
                                 ? block.length
                                 : min(block.length - done, anycl_rest_of_row(indexer, index));
+        ANYCL_MAP_LOOP
         for (long k = 0; k < length; ++k) {
             const anycl_cursor cursor = anycl_step(row, indexer, ANYCL_INNER, k);
             anycl_set_term(terms, done + k, anycl_map(values, cursor, index + k, indexer->count));
@@ -293,6 +301,7 @@ ANYCL_INLINE void anycl_reduce_columns(anycl_values values, anycl_cursor start,
     }
     for (long index = first; index < end; ++index) {
         const anycl_cursor line = anycl_seek(start, indexer, ANYCL_KEPT, ANYCL_RANK, index);
+        ANYCL_MAP_LOOP
         for (long k = 0; k < width; ++k) {
             const anycl_term term =
                 anycl_map(values, anycl_step(line, indexer, ANYCL_INNER, k), index, indexer->count);

@@ -1,6 +1,11 @@
 // In the GPU variant of a reduction, a work-group takes a few outputs, with `lanes` work-items for
 // each. To coalesce the loads, adjacent work-items are lanes of one output in a reduction along
-// rows, and otherwise belong to different outputs.
+// rows, and otherwise belong to different outputs. The host defines:
+//   ANYCL_GROUP           the largest size of a work-group
+//   ANYCL_IN_FLIGHT       how many vectors a work-item loads before it needs the first
+//   ANYCL_REPEATS_LOADS   whether an element may be mapped twice, which saves a loop for the tail
+//   ANYCL_ITEMS           how many rows of ANYCL_FIXED_COUNT elements a work-item takes
+//   ANYCL_MERGES_AT_ONCE  whether an output's last work-group merges its splits
 
 ANYCL_INLINE anycl_total anycl_append_element(anycl_values values, anycl_total total,
                                               anycl_cursor origin, const anycl_indexer* indexer,
@@ -44,7 +49,18 @@ ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor 
     anycl_total total = anycl_empty_total(values);
     const anycl_index vectors = count / ANYCL_VECTOR_WIDTH;
     anycl_index next = first;
-#if ANYCL_IN_FLIGHT > 1
+#if ANYCL_REPEATS_LOADS
+    for (; next < vectors; next += ANYCL_IN_FLIGHT * step) {
+        ANYCL_UNROLL
+        for (int k = 0; k < ANYCL_IN_FLIGHT; ++k) {
+            const int exists = next + k * step < vectors;
+            const anycl_index vector = exists ? next + k * step : next;
+            const anycl_total more =
+                anycl_append_vector(values, total, origin, indexer, vector * ANYCL_VECTOR_WIDTH);
+            total = exists ? more : total;
+        }
+    }
+#else
     for (; next + (ANYCL_IN_FLIGHT - 1) * step < vectors; next += ANYCL_IN_FLIGHT * step) {
         ANYCL_UNROLL
         for (int k = 0; k < ANYCL_IN_FLIGHT; ++k) {
@@ -52,9 +68,9 @@ ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor 
                                         (next + k * step) * ANYCL_VECTOR_WIDTH);
         }
     }
-#endif
     for (; next < vectors; next += step)
         total = anycl_append_vector(values, total, origin, indexer, next * ANYCL_VECTOR_WIDTH);
+#endif
 #if ANYCL_VECTOR_WIDTH > 1
     for (anycl_index rest = vectors * ANYCL_VECTOR_WIDTH + first; rest < count; rest += step)
         total = anycl_append_element(values, total, origin, indexer, rest);
@@ -88,6 +104,7 @@ ANYCL_INLINE void anycl_reduce_short_rows(anycl_values values, anycl_cursor orig
 #define ANYCL_RUN(merges) \
     ANYCL_BEGIN;          \
     anycl_reduce_short_rows(values, origin, &indexer, plan.outputs)
+ANYCL_KERNELS
 
 #else
 
@@ -96,15 +113,15 @@ ANYCL_INLINE void anycl_reduce_short_rows(anycl_values values, anycl_cursor orig
 ANYCL_INLINE anycl_total anycl_merge_splits(anycl_values values, global const anycl_total* partials,
                                             uint splits, uint first, uint step) {
     anycl_total total = anycl_empty_total(values);
-    for (; first < splits; first += 4 * step) {
-        anycl_total each[4];
+    for (; first < splits; first += 8 * step) {
+        anycl_total each[8];
         ANYCL_UNROLL
-        for (uint k = 0; k < 4; ++k) {
+        for (uint k = 0; k < 8; ++k) {
             const uint split = first + k * step;
             each[k] = split < splits ? partials[split] : anycl_empty_total(values);
         }
         ANYCL_UNROLL
-        for (uint k = 0; k < 4; ++k) total = anycl_merge(values, total, each[k]);
+        for (uint k = 0; k < 8; ++k) total = anycl_merge(values, total, each[k]);
     }
     return total;
 }
@@ -129,6 +146,43 @@ ANYCL_INLINE anycl_total anycl_merge_lanes(anycl_values values, local anycl_tota
     }
     return total;
 }
+
+#if ANYCL_MERGES_AT_ONCE
+
+// A work-group takes one split of one output, and counts its arrival. The last to arrive sees the
+// partial results of all others through the two fences, and leaves the counter at zero again.
+kernel void ANYCL_NAME(anycl_plan plan, global anycl_total* partials, global uint* arrivals,
+                       ANYCL_PARAMETERS) {
+    local anycl_total shared[ANYCL_GROUP];
+    local int is_last;
+    ANYCL_BEGIN;
+    const uint lane = get_local_id(0);
+    const uint splits = plan.splits;
+    const uint split = (uint)anycl_group_id() / (uint)plan.outputs;
+    const uint output = (uint)anycl_group_id() - split * (uint)plan.outputs;
+    origin = anycl_seek(origin, &indexer, 0, ANYCL_KEPT, output);
+    partials += output * plan.splits;
+
+    anycl_total total = anycl_reduce_strided(values, origin, &indexer, indexer.count,
+                                             split * ANYCL_GROUP + lane, splits * ANYCL_GROUP);
+    total = anycl_merge_lanes(values, shared, total, lane, ANYCL_GROUP, 1);
+    if (lane == 0) {
+        partials[split] = total;
+        __asm__ volatile("membar.gl;" ::: "memory");
+        is_last = atomic_inc(arrivals + output) == splits - 1;
+        if (is_last) __asm__ volatile("membar.gl;" ::: "memory");
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (!is_last) return;
+
+    total = anycl_merge_splits(values, partials, splits, lane, ANYCL_GROUP);
+    total = anycl_merge_lanes(values, shared, total, lane, ANYCL_GROUP, 1);
+    if (lane != 0) return;
+    anycl_store_result(values, origin, total);
+    arrivals[output] = 0;
+}
+
+#else
 
 ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
                                const anycl_indexer* indexer, anycl_plan plan, int merges,
@@ -168,7 +222,7 @@ ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
     local anycl_total shared[ANYCL_GROUP]; \
     ANYCL_BEGIN;                           \
     anycl_reduce(values, origin, &indexer, plan, merges, partials, shared)
+ANYCL_KERNELS
 
 #endif
-
-ANYCL_KERNELS
+#endif

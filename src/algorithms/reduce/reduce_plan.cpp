@@ -10,7 +10,10 @@ namespace {
 
 /// A chain is the vectors that a work-item adds serially. Its length bounds the rounding error.
 constexpr std::int64_t longest_gpu_chain = 512;
+constexpr std::int64_t usual_gpu_chain = 64;
 constexpr std::int64_t shortest_gpu_chain = 16;
+/// So many lanes of vectors read a whole cache line.
+constexpr std::int64_t fewest_lanes = 8;
 /// A GPU's work-item gets at least this many vectors, whose loads overlap in time.
 constexpr std::int64_t vectors_per_lane = 4;
 constexpr std::int64_t longest_cpu_column = 1 << 14;
@@ -37,7 +40,13 @@ ReduceLaunch plan_gpu_reduction(const DeviceTraits& traits, const ReduceSizes& s
     const std::int64_t vectors = sizes.count / sizes.vector_width;
     const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
     std::int64_t lanes = ceiling_power(divide_up(vectors, vectors_per_lane));
-    if (!sizes.along_rows) {
+    if (sizes.along_rows) {
+        // Merging lanes takes barriers, so rows that fill the device twice over get fewer lanes.
+        const std::int64_t needed =
+            std::max({fewest_lanes, divide_up(2 * wanted_groups * group, outputs),
+                      divide_up(vectors, usual_gpu_chain)});
+        lanes = sizes.count <= longest_short_row ? 1 : std::min(lanes, ceiling_power(needed));
+    } else {
         // Lanes make up for too few outputs, but leave a warp's width of neighbours.
         lanes =
             std::min({lanes, ceiling_power(divide_up(wanted_groups * group, outputs)),
@@ -79,7 +88,9 @@ ReduceLaunch plan_merge(const DeviceTraits& traits, const ReduceLaunch& first) {
     ReducePlan& plan = merge.plan;
     plan.merges = 1;
     if (traits.uses_gpu_kernels) {
-        plan.lanes = std::min(ceiling_power(plan.splits), first.group);
+        // A kernel that merges in its last work-group keeps its lanes, and this order must match.
+        if (plan.lanes != first.group)
+            plan.lanes = std::min(ceiling_power(plan.splits), first.group);
         merge.groups = divide_up(plan.outputs, first.group / plan.lanes);
     } else {
         require_loop_iterations(traits, 3 * plan.splits);

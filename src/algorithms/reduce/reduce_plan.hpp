@@ -7,6 +7,9 @@
 
 namespace anycl::engine {
 
+/// One work-item reduces a row of up to this length alone.
+inline constexpr std::int64_t longest_short_row = 16;
+
 /// This matches the struct anycl_plan in reduce.cl.
 struct ReducePlan {
     std::int64_t outputs = 1;

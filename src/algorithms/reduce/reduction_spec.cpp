@@ -159,6 +159,7 @@ void describe_reductions(KernelSpec& spec, std::span<const Node> nodes,
     }
     spec.declare(
         concat(list, "\n#define ANYCL_TERM_SIZE ", outputs[0].reduction.total_type().size(), '\n'));
+    spec.is_vectorizable = emitter.is_vectorizable();
     reduction.add_to(spec);
 }
 

@@ -15,6 +15,7 @@
 #include <anycl/program.hpp>
 
 #include "array/cache_key.hpp"
+#include "array/device/arrival_counters.hpp"
 #include "array/device/program_build.hpp"
 #include "array/device/traits.hpp"
 #include "array/lru_cache.hpp"
@@ -131,12 +132,16 @@ public:
     static std::shared_ptr<const Stream> of(const Queue& queue);
 
     const Queue& queue() const { return timeline_->queue; }
+    const Buffer& arrival_counters() const {
+        return arrival_counters_.buffer(device_state_->context_state->context);
+    }
     DeviceState& device_state() const { return *device_state_; }
     const DeviceTraits& traits() const { return device_state_->traits; }
     bool is_in_order() const { return timeline_->is_in_order; }
     const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
 
 private:
+    mutable ArrivalCounters arrival_counters_;
     std::shared_ptr<const Timeline> timeline_;
     std::shared_ptr<DeviceState> device_state_;
 };

@@ -23,7 +23,6 @@ constexpr Refinement refinements[] = {
      }},
     {[](const DeviceTraits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) {
-         tuning.reduce_groups = 4;
          tuning.scan_group = 128;
          tuning.scan_bytes = 188;
          tuning.product_item_bytes = 64;
