@@ -48,6 +48,8 @@ private:
     /// totals.
     static constexpr std::int64_t cpu_tile_bytes = 8192;
     static constexpr std::int64_t max_look_back_total_size = 16;
+    /// A tile's status has room for the largest total, which also fills a sector of a GPU's cache.
+    static constexpr std::int64_t status_stride = max_look_back_total_size / 4;
 
     bool needs_last() const { return options_.needs_last || options_.before_output; }
     bool may_look_back() const;
@@ -151,6 +153,7 @@ CompiledProgram Scanner::build() const {
                     {"HAS_NEUTRAL", options_.has_neutral},
                     {"NEEDS_LAST", options_.needs_last},
                     {"LOOKS_BACK", looks_back},
+                    {"STATUS_STRIDE", status_stride},
                     {"SPIN_LIMIT", options_.is_in_place ? 0 : traits_.tuning.scan_spin_limit}});
     const std::initializer_list<const char*> passes{"", "_totals", "_carries"};
     if (method_ == Method::chunks)
@@ -182,7 +185,7 @@ std::shared_ptr<const CompiledProgram> Scanner::program() {
 }
 
 std::shared_ptr<const Command> Scanner::run_looking_back(const CompiledProgram& compiled) const {
-    const std::int64_t words = 1 + groups_ * divide_up(total_size_, 4);
+    const std::int64_t words = (1 + groups_) * status_stride;
     const Array tile_status = scratch(placement_, words, DType::uint64);
     launch(stream_, compiled.kernels[1], divide_up(words, group_), group_,
            {writing(tile_status), words});

@@ -14,6 +14,8 @@
 // No memory fence reaches other work-groups, so each 64-bit word of a status holds the state beside
 // 32 bits of the total.
 #define ANYCL_WORDS ((sizeof(anycl_total) + 3) / 4)
+// Statuses lie ANYCL_STATUS_STRIDE words apart, so that polling one does not hold up the store of
+// its neighbour.
 #if ANYCL_PTX
 #define ANYCL_LOAD_WORD(word) (*(word))
 #define ANYCL_STORE_WORD(word, bits) (*(word) = (bits))
@@ -43,7 +45,8 @@ ANYCL_INLINE void anycl_publish_status(volatile global ulong* tile_status, uint 
     pieces.total = total;
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_WORDS; ++k)
-        ANYCL_STORE_WORD(tile_status + tile * ANYCL_WORDS + k, upsample(state, pieces.words[k]));
+        ANYCL_STORE_WORD(tile_status + (size_t)tile * ANYCL_STATUS_STRIDE + k,
+                         upsample(state, pieces.words[k]));
 }
 
 ANYCL_INLINE anycl_status anycl_read_status(volatile global ulong* tile_status, uint tile) {
@@ -51,7 +54,7 @@ ANYCL_INLINE anycl_status anycl_read_status(volatile global ulong* tile_status, 
     anycl_status status;
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_WORDS; ++k) {
-        const ulong word = ANYCL_LOAD_WORD(tile_status + tile * ANYCL_WORDS + k);
+        const ulong word = ANYCL_LOAD_WORD(tile_status + (size_t)tile * ANYCL_STATUS_STRIDE + k);
         pieces.words[k] = (uint)word;
         status.state = k == 0 || status.state == word >> 32 ? word >> 32 : anycl_invalid;
     }
@@ -87,22 +90,38 @@ ANYCL_INLINE anycl_status anycl_combine_statuses(const anycl_values* values, any
 }
 ANYCL_DEFINE_SCANS(anycl_statuses, anycl_status, anycl_combine_statuses)
 
-// Returns a tile's exclusive prefix. Each work-item reads one status of the look-back window.
+// With PTX, one warp looks back alone, which takes no barriers and polls less.
+#define ANYCL_WINDOW (ANYCL_PTX ? ANYCL_WARP : ANYCL_GROUP)
+
+// Returns a tile's exclusive prefix. Each work-item of the window reads one status.
 ANYCL_INLINE anycl_total anycl_look_back(anycl_values values, anycl_cursor origin,
                                          const anycl_indexer* indexer,
                                          volatile global ulong* tile_status,
                                          local anycl_status* scratch, int tile) {
     const anycl_status start = {anycl_neutral(&values), anycl_inclusive_prefix};
     anycl_status known = {start.total, anycl_invalid};
-    for (int window = tile - ANYCL_GROUP; known.state != anycl_inclusive_prefix;
-         window -= ANYCL_GROUP) {
+#if ANYCL_PTX
+    if (anycl_warp() > 0) known.state = anycl_inclusive_prefix;
+#endif
+    for (int window = tile - ANYCL_WINDOW; known.state != anycl_inclusive_prefix;
+         window -= ANYCL_WINDOW) {
         const int other = window + (int)anycl_work_item();
         anycl_status status = start;
         if (other >= 0) status = anycl_await_status(values, origin, indexer, tile_status, other);
         anycl_status all;
+#if ANYCL_PTX
+        all = anycl_statuses_shuffle(scratch, anycl_statuses_warp_scan(&values, scratch, status),
+                                     ANYCL_WARP - 1);
+#else
         anycl_statuses_group_scan(&values, scratch, status, start, &all);
+#endif
         known = known.state == anycl_invalid ? all : anycl_combine_statuses(&values, all, known);
     }
+#if ANYCL_PTX
+    if (anycl_work_item() == 0) scratch[0] = known;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    known = scratch[0];
+#endif
     return known.total;
 }
 
@@ -118,16 +137,17 @@ ANYCL_GROUP_KERNEL void ANYCL_NAME(anycl_plan plan, volatile global ulong* tile_
     if (anycl_work_item() == 0) claimed_tile = atomic_inc((volatile global uint*)tile_status);
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint number = claimed_tile;
+    volatile global ulong* statuses = tile_status + ANYCL_STATUS_STRIDE;
     const anycl_tile tile = anycl_tile_at(totals, plan, number);
     anycl_load_tile(values, origin, &indexer, tile);
     const anycl_total neutral = anycl_neutral(&values);
     anycl_total all;
     const anycl_total in_tile = anycl_totals_group_scan(
         &values, scratch, anycl_reduce_items(&values, tile, ANYCL_ITEMS), neutral, &all);
-    anycl_publish_status(tile_status + 1, number, all, anycl_aggregate);
+    anycl_publish_status(statuses, number, all, anycl_aggregate);
     const anycl_total carry =
-        anycl_look_back(values, origin, &indexer, tile_status + 1, status_scratch, number);
-    anycl_publish_status(tile_status + 1, number, anycl_combine(&values, carry, all),
+        anycl_look_back(values, origin, &indexer, statuses, status_scratch, number);
+    anycl_publish_status(statuses, number, anycl_combine(&values, carry, all),
                          anycl_inclusive_prefix);
     anycl_store_tile(values, origin, &indexer, tile,
                      anycl_work_item_prefix(&values, carry, in_tile), neutral);
