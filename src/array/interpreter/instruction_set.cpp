@@ -40,9 +40,9 @@ std::vector<Instruction> list_instructions() {
     };
     const std::initializer_list<DType> reals{DType::float32, DType::float64};
     const std::initializer_list<DType> integers{DType::int32, DType::int64};
-    operations(reals, per_block, {add, subtract, multiply, divide});
+    operations(reals, per_block, {add, subtract, multiply, divide, exp, log, tanh});
     operations(reals, per_element, {square, reciprocal, sqrt, floor, isnan, isfinite});
-    operations(reals, per_element, {exp, log, tanh, sin, cos, power});
+    operations(reals, per_element, {sin, cos, power});
     operations(integers, per_element, {add, subtract, multiply, square, floor_divide, remainder});
     operations(integers, per_element, {bitwise_and, bitwise_or, bitwise_xor});
     for (const auto& dtypes : {reals, integers}) {
@@ -78,10 +78,10 @@ const std::vector<Instruction>& instructions() {
 }
 
 std::int64_t cost_of(const Instruction& instruction) {
-    if (instruction.dispatch == Dispatch::per_block) return 1;
     const bool is_function = instruction.node.kind == Node::Kind::operation &&
                              info_of(instruction.node.operation).cost_for(instruction.operand) > 1;
-    return is_function ? 24 : 6;
+    if (instruction.dispatch == Dispatch::per_block) return is_function ? 3 : 1;
+    return is_function ? 32 : 6;
 }
 
 /// Returns the current element of the register that a field of the instruction names.

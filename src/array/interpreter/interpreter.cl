@@ -45,21 +45,25 @@ typedef union {
 #endif
 #define ANYCL_FOR_EACH_ELEMENT ANYCL_VECTOR_LOOP for (long k = 0; k < length; ++k)
 
+// A copy of this struct is a vector instruction at any alignment, where PoCL's vload16() moves
+// single bytes.
+typedef struct {
+    uchar bytes[32];
+} anycl_piece;
+
 // Moves a register's elements from `k` up to `end`, which lie `stride` bytes apart in memory.
 ANYCL_INLINE void anycl_move(anycl_register* held, uint k, uint end, global char* at, long stride,
                              uint size, bool is_store) {
 #if ANYCL_BLOCK > 1
     if (stride == size) {
-        const uint per_vector = 32 >> (31 - clz(size));
+        const uint per_piece = sizeof(anycl_piece) >> (31 - clz(size));
         ANYCL_PLAIN_LOOP
-        for (; k + per_vector <= end; k += per_vector, at += 32) {
-            uchar* bytes = (uchar*)held + k * size;
+        for (; k + per_piece <= end; k += per_piece, at += sizeof(anycl_piece)) {
+            anycl_piece* piece = (anycl_piece*)((uchar*)held + k * size);
             if (is_store) {
-                vstore16(vload16(0, bytes), 0, (global uchar*)at);
-                vstore16(vload16(1, bytes), 1, (global uchar*)at);
+                *(global anycl_piece*)at = *piece;
             } else {
-                vstore16(vload16(0, (global uchar*)at), 0, bytes);
-                vstore16(vload16(1, (global uchar*)at), 1, bytes);
+                *piece = *(global anycl_piece*)at;
             }
         }
     }
@@ -85,9 +89,12 @@ ANYCL_INLINE void anycl_move(anycl_register* held, uint k, uint end, global char
 #if ANYCL_GPU
 // A GPU reads the kernel's parameters in place only if no call takes their address.
 #define ANYCL_RUN_FUNCTION ANYCL_INLINE
+#define ANYCL_KERNEL kernel
 #else
 // PoCL generates the code of a kernel's own body three times, and that of a function once.
 #define ANYCL_RUN_FUNCTION ANYCL_FUNCTION __attribute__((noinline))
+// The hint keeps Intel's compiler from vectorising across work-items, which takes it seconds.
+#define ANYCL_KERNEL __attribute__((vec_type_hint(float16))) kernel
 #endif
 #define ANYCL_DECLARE_ARRAY(index) global char *array##index,
 #define ANYCL_PASS_ARRAY(index) array##index,
@@ -154,6 +161,6 @@ ANYCL_RUN_FUNCTION void anycl_run(ANYCL_EACH_ARRAY(ANYCL_DECLARE_ARRAY) const an
     }
 }
 
-kernel void ANYCL_NAME(ANYCL_EACH_ARRAY(ANYCL_DECLARE_ARRAY) const anycl_task task) {
+ANYCL_KERNEL void ANYCL_NAME(ANYCL_EACH_ARRAY(ANYCL_DECLARE_ARRAY) const anycl_task task) {
     anycl_run(ANYCL_EACH_ARRAY(ANYCL_PASS_ARRAY) & task, anycl_global_id());
 }
