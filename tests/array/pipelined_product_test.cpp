@@ -50,10 +50,12 @@ TEST(ProductTrial, RefusesThePipelineOnADeviceWithoutIt) {
 struct Arithmetic {
     const char* name;
     DType dtype;
+    int fraction_bits;
     bool allows_tf32;
 };
 
-struct PipelinedProduct : testing::TestWithParam<Arithmetic> {
+class PipelinedProduct : public testing::TestWithParam<Arithmetic> {
+protected:
     Queue queue = queue_with_variant("gpu");
     std::mt19937_64 random{2026};
 
@@ -95,10 +97,10 @@ struct PipelinedProduct : testing::TestWithParam<Arithmetic> {
     }
 };
 INSTANTIATE_TEST_SUITE_P(, PipelinedProduct,
-                         testing::Values(Arithmetic{"float16", DType::float16, false},
-                                         Arithmetic{"tf32", DType::float32, true},
-                                         Arithmetic{"float32", DType::float32, false},
-                                         Arithmetic{"float64", DType::float64, false}),
+                         testing::Values(Arithmetic{"float16", DType::float16, 10, false},
+                                         Arithmetic{"tf32", DType::float32, 23, true},
+                                         Arithmetic{"float32", DType::float32, 23, false},
+                                         Arithmetic{"float64", DType::float64, 52, false}),
                          [](const auto& arithmetic) { return arithmetic.param.name; });
 
 TEST_P(PipelinedProduct, IsRightForEachTileAndTransposition) {
@@ -146,8 +148,7 @@ TEST_P(PipelinedProduct, KeepsInfinitiesAndNaNsInTheirLines) {
 
 TEST_P(PipelinedProduct, KeepsAllBitsOfItsFactorsUnlessTf32IsAllowed) {
     const DType dtype = GetParam().dtype;
-    const int bits = dtype == DType::float16 ? 10 : dtype == DType::float32 ? 23 : 52;
-    const double factor = 2 - std::ldexp(1.0, -bits);
+    const double factor = 2 - std::ldexp(1.0, -GetParam().fraction_bits);
     const Array left = full(queue, {192, 192}, factor, dtype);
     const Array identity = eye(queue, {192, 192}, dtype);
     const auto expect_all = [](const Array& product, double value) {

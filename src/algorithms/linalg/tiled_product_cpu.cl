@@ -4,8 +4,6 @@
 // registers.
 
 #define ANYCL_COLUMNS (2 * ANYCL_LANES)
-#define ANYCL_LOAD_VECTOR ANYCL_JOIN(vload, ANYCL_LANES)
-#define ANYCL_STORE_VECTOR ANYCL_JOIN(vstore, ANYCL_LANES)
 typedef ANYCL_JOIN(T, ANYCL_LANES) anycl_vector;
 
 // Packs `width` lines from `first` on, so that they are interleaved. Missing lines are zero.
@@ -26,20 +24,27 @@ ANYCL_INLINE void anycl_pack(global T* restrict to, int width, anycl_block block
     }
 }
 
+// This goes lane by lane, because Clover crashes while it compiles vload or vstore.
 ANYCL_INLINE void anycl_store_sums(global T* to, anycl_vector sum, int count, bool adds) {
-    if (count >= ANYCL_LANES) {
-        ANYCL_STORE_VECTOR(adds ? sum + ANYCL_LOAD_VECTOR(0, to) : sum, 0, to);
-        return;
+    union {
+        anycl_vector vector;
+        T lanes[ANYCL_LANES];
+    } sums;
+    sums.vector = sum;
+    if (count < ANYCL_LANES) {
+        for (int j = 0; j < count; ++j) to[j] = adds ? to[j] + sums.lanes[j] : sums.lanes[j];
+    } else if (adds) {
+        ANYCL_UNROLL for (int j = 0; j < ANYCL_LANES; ++j) to[j] += sums.lanes[j];
+    } else {
+        ANYCL_UNROLL for (int j = 0; j < ANYCL_LANES; ++j) to[j] = sums.lanes[j];
     }
-    T lanes[ANYCL_LANES];
-    ANYCL_STORE_VECTOR(sum, 0, lanes);
-    for (int j = 0; j < count; ++j) to[j] = adds ? to[j] + lanes[j] : lanes[j];
 }
 
 ANYCL_INLINE void anycl_micro_kernel(global const T* strip, global const anycl_vector* panel,
                                      int depth, global T* result, long stride, int rows,
                                      int columns, bool adds) {
-    anycl_vector sums[ANYCL_ROWS][2] = {{0}};
+    anycl_vector sums[ANYCL_ROWS][2];
+    ANYCL_UNROLL for (int i = 0; i < ANYCL_ROWS; ++i) sums[i][0] = sums[i][1] = 0;
     for (int k = 0; k < depth; ++k, strip += ANYCL_ROWS, panel += 2) {
         ANYCL_UNROLL
         for (int i = 0; i < ANYCL_ROWS; ++i) {
