@@ -77,12 +77,6 @@ struct Interpreter : InEachVariant {
     Placement placement{queue};
     engine::DeviceState& device_state = engine::device_state_of(placement);
 
-    void SetUp() override {
-        if (device_state.traits.tuning.max_interpreted_elements == 0)
-            GTEST_SKIP() << "this device interprets nothing";
-        device_state.postpones_builds = true;
-    }
-
     std::size_t pick(std::size_t count) { return random() % count; }
 
     std::vector<DType> dtypes() const {
@@ -197,6 +191,13 @@ struct Interpreter : InEachVariant {
         }
         return graph.cast(node, dtype);
     }
+
+protected:
+    void SetUp() override {
+        if (device_state.traits.tuning.max_interpreted_elements == 0)
+            GTEST_SKIP() << "this device interprets nothing";
+        device_state.postpones_builds = true;
+    }
 };
 INSTANTIATE_TEST_SUITE_P(, Interpreter, testing::Values("cpu", "gpu"),
                          [](const auto& variant) { return variant.param; });
@@ -225,9 +226,10 @@ TEST_P(Interpreter, AgreesOnEveryInstruction) {
 
 TEST_P(Interpreter, AgreesOnRandomGraphsAndLayouts) {
     const char* wanted = std::getenv("ANYCL_TEST_RANDOM_GRAPHS");
+    const int rounds = text::parse<int>(wanted ? wanted : "").value_or(4);
     const std::vector<Shape> shapes{{517}, {3, 150}, {41, 7}, {4, 1, 5, 6}};
     const std::vector<DType> all = dtypes();
-    for (int round = 0; round < (wanted ? std::atoi(wanted) : 4); ++round) {
+    for (int round = 0; round < rounds; ++round) {
         SCOPED_TRACE(round);
         const Shape& shape = shapes[round % shapes.size()];
         TestGraph graph;

@@ -18,7 +18,7 @@ struct PostponedBuilds : testing::Test {
     std::string source = "kernel void postponed() {}";
     int sources_made = 0;
 
-    void SetUp() override { device_state.postpones_builds = true; }
+    PostponedBuilds() { device_state.postpones_builds = true; }
 
     bool is_ready(std::int64_t work) {
         const engine::CacheKey key(testing::UnitTest::GetInstance()->current_test_info()->name());
