@@ -24,20 +24,23 @@ ANYCL_INLINE void anycl_pack(global T* restrict to, int width, anycl_block block
     }
 }
 
-// This goes lane by lane, because Clover crashes while it compiles vload or vstore.
+// This vector needs no alignment. It replaces vload and vstore, on which Clover's compiler crashes.
+typedef struct __attribute__((packed)) {
+    anycl_vector vector;
+} anycl_unaligned;
+
 ANYCL_INLINE void anycl_store_sums(global T* to, anycl_vector sum, int count, bool adds) {
+    if (count >= ANYCL_LANES) {
+        global anycl_unaligned* whole = (global anycl_unaligned*)to;
+        whole->vector = adds ? sum + whole->vector : sum;
+        return;
+    }
     union {
         anycl_vector vector;
         T lanes[ANYCL_LANES];
-    } sums;
-    sums.vector = sum;
-    if (count < ANYCL_LANES) {
-        for (int j = 0; j < count; ++j) to[j] = adds ? to[j] + sums.lanes[j] : sums.lanes[j];
-    } else if (adds) {
-        ANYCL_UNROLL for (int j = 0; j < ANYCL_LANES; ++j) to[j] += sums.lanes[j];
-    } else {
-        ANYCL_UNROLL for (int j = 0; j < ANYCL_LANES; ++j) to[j] = sums.lanes[j];
-    }
+    } part;
+    part.vector = sum;
+    for (int j = 0; j < count; ++j) to[j] = adds ? to[j] + part.lanes[j] : part.lanes[j];
 }
 
 ANYCL_INLINE void anycl_micro_kernel(global const T* strip, global const anycl_vector* panel,
