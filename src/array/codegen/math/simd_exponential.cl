@@ -170,7 +170,7 @@ ANYCL_SIMD T simd_pow(T x, T y) {
     const T size = simd_fabs(x);
     T log_low;
     T log_high = simd_extended_log(size, &log_low);
-    log_high = size < INFINITY ? log_high : INFINITY;
+    log_high = size < INFINITY ? log_high : size;
     log_high = size == 0 ? -INFINITY : log_high;
 
     const T product = y * log_high;
@@ -186,9 +186,8 @@ ANYCL_SIMD T simd_pow(T x, T y) {
 
     const bool is_whole = simd_trunc(y) == y;
     const bool is_odd = is_whole & (simd_trunc(y * 0.5f) != y * 0.5f);
+    result = product == product ? result : NAN;
     result = ((size == 1) | (y == 0)) ? 1 : result;
     result = simd_copysign(result, is_odd ? x : 1);
-    const bool is_invalid = (x < 0) & (x > -INFINITY) & !is_whole;
-    const bool has_nan = ((x != x) & (y != 0)) | ((y != y) & (x != 1));
-    return (is_invalid | has_nan) ? NAN : result;
+    return ((x < 0) & (x > -INFINITY) & !is_whole) ? NAN : result;
 }
