@@ -28,6 +28,8 @@ WORK = [
     "h*h",
     "M+row",
     "T.T+T.T[0]",
+    "ramp[:9000].reshape(90,100).T+ramp[:9000].reshape(100,90)",
+    "ramp[:9000].reshape(-1,3)*ramp[:3]",
     "z*z",
     "M[:,[3,0]]",
     "v[ix]=w[:3];v",
