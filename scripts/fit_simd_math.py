@@ -160,8 +160,8 @@ def main() -> None:
             print(f"#define ANYCL_{name}_LOW_{ctype} {literal(value - high, ctype)}")
 
     for polynomial in POLYNOMIALS:
-        low, high = polynomial.interval
-        print(f"\n// Approximates {polynomial.meaning}, with x from {low} to {high}.")
+        start, end = polynomial.interval
+        print(f"\n// Approximates {polynomial.meaning}, with x from {start} to {end}.")
         for ctype, terms in polynomial.terms.items():
             first, *others = (literal(c, ctype) for c in fit(polynomial, terms))
             print(f"ANYCL_SIMD {ctype} simd_{polynomial.name}_polynomial({ctype} x) {{")
