@@ -7,10 +7,10 @@
 //
 // The kernel spec's body maps an element to a *term*. A kernel that makes several reductions has a
 // *part* of the term for each. The host defines:
-//   ANYCL_PARTS           a list of X(part, type, combine, beats, is_nan), unless the spec is a
-//   user's ANYCL_PART_COUNT      the length of that list ANYCL_FINDS_POSITION  whether a result is
-//   the index of the term that beats all others ANYCL_FIXED_COUNT     the number of elements for
-//   each output if that is compiled in, or else 0
+//   ANYCL_PARTS           a list of X(part, type, combine, beats, is_nan), for a built-in spec
+//   ANYCL_PART_COUNT      the length of that list
+//   ANYCL_FINDS_POSITION  whether a result is the index of the term that beats all others
+//   ANYCL_FIXED_COUNT     the length of the rows if that is compiled in, or else 0
 
 #define ANYCL_ALONG_ROWS (ANYCL_INNER >= ANYCL_KEPT)
 

@@ -22,6 +22,7 @@ constexpr std::string_view reduce_gpu_source =
 constexpr std::int64_t bytes_per_load = 16;
 /// Short rows get a kernel for their length if there are this many elements to repay it.
 constexpr std::int64_t fewest_elements_in_fixed_rows = 1 << 18;
+/// A graph of more nodes counts as a long map.
 constexpr std::int64_t most_nodes_in_short_map = 6;
 
 /// The forms of a kernel that depend on the plan.
@@ -125,8 +126,8 @@ std::int64_t Reducer::cpu_lanes() const {
     return is_small() ? 8 : 32;
 }
 
-/// A second pass over the terms costs as much as a short map, but a long map is vectorised only in
-/// a loop of its own. So is one that must go from row to row.
+/// Whether a CPU maps a block in a loop of its own. That extra pass costs as much as a short map,
+/// but without it a long map, or one that goes from row to row, would not be vectorised.
 bool Reducer::buffers_terms() const {
     if (!built_in_ || !traits_.tuning.reduce_in_lanes) return false;
     return parts() > 1 || has_long_map() || inner_ > kept_ || has_shifts();
@@ -212,7 +213,6 @@ ProgramSource Reducer::source(const ReduceForm& form) const {
         defines.insert(
             defines.end(),
             {{"SIMD_ELEMENT", has_hint ? std::clamp<std::int64_t>(built_in_->item_size, 4, 8) : 0},
-
              {"BLOCK", cpu_block()},
              {"LANES", cpu_lanes()},
              {"BUFFERS_TERMS", buffers_terms()},

@@ -106,30 +106,30 @@ ANYCL_INLINE anycl_term anycl_term_at(anycl_values values, const anycl_indexer* 
 
 // Combines a block's terms into `total`, which starts as the neutral one. Most go into 32 lanes,
 // what is left into 8 lanes, and the last few follow one by one.
-#define ANYCL_COMBINE_IN_LANES(total, type, combine, term)                                    \
-    {                                                                                         \
-        long done = 0;                                                                        \
-        if (ANYCL_LANES >= 8 && block.length >= 8) {                                          \
-            type few[8];                                                                      \
-            for (int k = 0; k < 8; ++k) few[k] = total;                                       \
-            if (ANYCL_LANES >= 32 && block.length >= 32) {                                    \
-                type many[32];                                                                \
-                for (int k = 0; k < 32; ++k) many[k] = total;                                 \
-                for (; done + 32 <= block.length; done += 32) {                               \
-                    for (long k = 0; k < 32; ++k) many[k] = combine(many[k], term(done + k)); \
-                }                                                                             \
-                for (int k = 0; k < 8; ++k) {                                                 \
-                    few[k] = combine(combine(many[k], many[k + 16]),                          \
-                                     combine(many[k + 8], many[k + 24]));                     \
-                }                                                                             \
-            }                                                                                 \
-            for (; done + 8 <= block.length; done += 8) {                                     \
-                for (long k = 0; k < 8; ++k) few[k] = combine(few[k], term(done + k));        \
-            }                                                                                 \
-            for (int k = 0; k < 4; ++k) few[k] = combine(few[k], few[k + 4]);                 \
-            total = combine(combine(few[0], few[2]), combine(few[1], few[3]));                \
-        }                                                                                     \
-        for (; done < block.length; ++done) total = combine(total, term(done));               \
+#define ANYCL_COMBINE_IN_LANES(total, type, combine, term_at)                                    \
+    {                                                                                            \
+        long done = 0;                                                                           \
+        if (ANYCL_LANES >= 8 && block.length >= 8) {                                             \
+            type few[8];                                                                         \
+            for (int k = 0; k < 8; ++k) few[k] = total;                                          \
+            if (ANYCL_LANES >= 32 && block.length >= 32) {                                       \
+                type many[32];                                                                   \
+                for (int k = 0; k < 32; ++k) many[k] = total;                                    \
+                for (; done + 32 <= block.length; done += 32) {                                  \
+                    for (long k = 0; k < 32; ++k) many[k] = combine(many[k], term_at(done + k)); \
+                }                                                                                \
+                for (int k = 0; k < 8; ++k) {                                                    \
+                    few[k] = combine(combine(many[k], many[k + 16]),                             \
+                                     combine(many[k + 8], many[k + 24]));                        \
+                }                                                                                \
+            }                                                                                    \
+            for (; done + 8 <= block.length; done += 8) {                                        \
+                for (long k = 0; k < 8; ++k) few[k] = combine(few[k], term_at(done + k));        \
+            }                                                                                    \
+            for (int k = 0; k < 4; ++k) few[k] = combine(few[k], few[k + 4]);                    \
+            total = combine(combine(few[0], few[2]), combine(few[1], few[3]));                   \
+        }                                                                                        \
+        for (; done < block.length; ++done) total = combine(total, term_at(done));               \
     }
 
 ANYCL_INLINE anycl_term anycl_combine_block(anycl_values values, const anycl_indexer* indexer,

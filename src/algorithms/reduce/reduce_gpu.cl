@@ -54,9 +54,9 @@ ANYCL_INLINE anycl_total anycl_reduce_strided(anycl_values values, anycl_cursor 
         ANYCL_UNROLL
         for (int k = 0; k < ANYCL_IN_FLIGHT; ++k) {
             const int exists = next + k * step < vectors;
-            const anycl_index vector = exists ? next + k * step : next;
+            const anycl_index taken = exists ? next + k * step : next;
             const anycl_total more =
-                anycl_append_vector(values, total, origin, indexer, vector * ANYCL_VECTOR_WIDTH);
+                anycl_append_vector(values, total, origin, indexer, taken * ANYCL_VECTOR_WIDTH);
             total = exists ? more : total;
         }
     }
