@@ -22,9 +22,9 @@ struct ReductionOrder : InEachVariant {
 
     /// Reduces `x * y`, `x - y`, `x + y` and so on in one kernel, one for each of the `ops`, and
     /// compares each result with that of its stored operand. `x` is read with the `shifts`.
-    void expect_same_bits(const Array& x, const Array& y, const Axes& axes,
-                          const std::vector<ReduceOp>& ops, Order order = Order::c,
-                          const Dims* shifts = nullptr) {
+    static void expect_same_bits(const Array& x, const Array& y, const Axes& axes,
+                                 const std::vector<ReduceOp>& ops, Order order = Order::c,
+                                 const Dims* shifts = nullptr) {
         using namespace engine;
         const std::array<Operand, 2> operands{x, y};
         const Shape shape = shape_of(operands);
