@@ -35,6 +35,10 @@ public:
         : Queue(context, context.devices().at(0), properties) {}
     Queue(const Context& context, const Device& device, cl_command_queue_properties properties = 0);
 
+    /// Returns the driver's own handle, for commands of your own. The array operations that this
+    /// queue has deferred are enqueued first, as they are before each command below.
+    const cl_command_queue& raw() const;
+
     Context context() const { return {info<CL_QUEUE_CONTEXT>(), Ownership::retain}; }
     Device device() const { return {info<CL_QUEUE_DEVICE>(), Ownership::retain}; }
 

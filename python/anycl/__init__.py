@@ -142,9 +142,9 @@ def doctor() -> Report:
 def fuse(function: _typing.Callable[..., _typing.Any]) -> _typing.Callable[..., _typing.Any]:
     """Fuses a function of arrays into one kernel, so that it reads and writes memory only once.
 
-    The function may use operators, NumPy's ufuncs, `clmath`, `where`, `clip` and `astype`, and may
-    end in a reduction or return a tuple. It is traced once, and takes arrays and scalars.
-    Keyword-only arguments are constants: each distinct value gets a separate trace.
+    Most code is fused without this. Use it where nothing is deferred, or to insist on one kernel.
+    The function takes arrays and numbers, and runs at each call. Its elementwise operations and a
+    final reduction make the kernel. The results have the shape that they all broadcast to.
     """
     from anycl.array._fusion import fused_version
 

@@ -42,7 +42,10 @@ Address transfer(const Array& array, nb::handle host, bool blocking, bool is_sta
         return {};
     }
     Event event = move(false);
-    array.queue().flush();
+    {
+        const runtime::KeepDeferred keep_deferred;
+        array.queue().flush();
+    }
     try {
         if (blocking) wait_for_events({event});
     } catch (...) {
@@ -165,7 +168,7 @@ void bind_events_and_transfers(Class& type) {
                               const List<Event>& events) { engine::depend_on(self.array, events); })
         .def("_forget_event",
              [](const ArrayObject& self, const Event& event) {
-                 const auto lock = self.array.storage()->context_state().lock();
+                 const auto lock = engine::lock_for(*self.array.storage(), engine::Access::read);
                  self.array.storage()->hazard_tracker().forget_write(event);
              })
         .def(

@@ -87,6 +87,13 @@ std::optional<Operand> as_operand(nb::handle object) {
     return as_number(object);
 }
 
+std::optional<Operand> plain_operand(nb::handle object) {
+    int overflow = 0;
+    if (PyLong_Check(object.ptr())) PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
+    const auto operand = overflow == 0 ? as_operand(object) : std::nullopt;
+    return operand && operand->dtype().code() != DType::record ? operand : std::nullopt;
+}
+
 Operands::Operands(const nb::tuple& objects)
     : Operands(std::span(&PyTuple_GET_ITEM(objects.ptr(), 0), objects.size())) {}
 

@@ -6,22 +6,26 @@
 namespace anycl::python {
 namespace {
 
-/// Inside a fused function, an operation only adds to the trace. Elsewhere this returns null.
-nb::object trace_if_fusing(std::size_t operation, const nb::tuple& objects) {
-    for (const nb::handle object : objects) {
-        if (peek<ArrayObject>(object)) break;
-        if (nb::hasattr(object, "_expr")) return object.attr("_apply")(operation, objects);
-    }
-    return {};
-}
-
 nb::object apply_operation(std::size_t operation, const nb::tuple& objects, nb::handle out) {
-    if (auto traced = trace_if_fusing(operation, objects)) return traced;
     const Operands operands(objects);
     const std::span<const Operand> given = operands;
     if (out.is_none()) return wrap_like(operands.model(), evaluate(operation_at(operation), given));
     evaluate(operation_at(operation), given, convert<Array>(out));
     return nb::borrow(out);
+}
+
+/// This is the quick way for a ufunc. It returns None unless all operands are plain.
+nb::object apply_to_plain(std::size_t operation, const nb::tuple& objects) {
+    engine::SmallList<Operand, 2> operands;
+    nb::handle model;
+    for (const nb::handle object : objects) {
+        const std::optional<Operand> operand = plain_operand(object);
+        if (!operand) return nb::none();
+        if (!model && operand->array()) model = object;
+        operands.push_back(*operand);
+    }
+    if (!model) return nb::none();
+    return wrap_like(model, evaluate(operation_at(operation), std::span<const Operand>(operands)));
 }
 
 nb::object where_of(nb::handle condition, nb::handle if_true, nb::handle if_false) {
@@ -65,6 +69,7 @@ void bind_array_elementwise(nb::module_& module) {
     module.attr("operations") = indices;
 
     module.def("apply", apply_operation, nb::arg(), nb::arg(), nb::arg().none() = nb::none());
+    module.def("apply_to_plain", apply_to_plain);
     module.def("where", where_of);
     module.def("clip", clip_of, nb::arg(), nb::arg().none(), nb::arg().none());
     module.def("round", [](const Array& array, int decimals) { return round(array, decimals); });

@@ -1,57 +1,60 @@
-// The tracing of a function for fuse(), and the result that runs it.
-#include "algorithms/fusion/trace.hpp"
-#include "array_elementwise.hpp"
+// Calls a function for fuse(), so that its operations become one kernel.
+#include "array/codegen/elementwise.hpp"
+#include "array/deferred/fusion_scope.hpp"
+#include "arrays.hpp"
 #include "bindings.hpp"
 
 namespace anycl::python {
 namespace {
 
-Expr expr_from(nb::handle object) {
-    return nb::isinstance<Expr>(object) ? nb::cast<Expr>(object) : Expr(convert<Scalar>(object));
+/// Returns the arguments with each array, of the host or of another queue, on the kernel's queue.
+nb::tuple on_one_queue(const nb::tuple& objects, const Operands& operands,
+                       const Placement& placement) {
+    const engine::Stream& stream = engine::stream_of(placement);
+    nb::list arguments;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        const Array* array = operands[i].array();
+        const engine::PlacementState* own = array ? &array->placement().state() : nullptr;
+        const bool is_there = !array || (peek<ArrayObject>(objects[i]) && own->has_stream() &&
+                                         &own->stream() == &stream);
+        arguments.append(is_there ? nb::borrow(objects[i])
+                                  : wrap(array->with_placement(placement)));
+    }
+    return nb::tuple(arguments);
 }
 
-std::vector<Expr> exprs_from(nb::handle objects) {
-    std::vector<Expr> exprs;
-    for (const nb::handle object : objects) exprs.push_back(expr_from(object));
-    return exprs;
+/// A result may also be a number, or an array of the host.
+Array result_from(nb::handle object, nb::handle model, const Placement& placement) {
+    if (const auto* native = peek<ArrayObject>(object)) return native->array;
+    const Operands operands(std::array{object.ptr(), model.ptr()});
+    if (const Array* uploaded = operands[0].array()) return *uploaded;
+    const Scalar& number = operands[0].scalar();
+    return full(placement, {}, number,
+                engine::device_state_of(placement).demote_if_unsupported(number.dtype()));
 }
 
-/// One of the bounds may be None.
-Expr traced_clip(nb::handle values, nb::handle lowest, nb::handle highest) {
-    if (lowest.is_none()) return clip(expr_from(values), std::nullopt, expr_from(highest));
-    if (highest.is_none()) return clip(expr_from(values), expr_from(lowest), std::nullopt);
-    return clip(expr_from(values), expr_from(lowest), expr_from(highest));
+nb::object call_fused(nb::handle function, const nb::tuple& objects) {
+    const Operands operands(objects);
+    const Placement& placement = engine::placement_of(operands);
+    const nb::tuple arguments = on_one_queue(objects, operands, placement);
+    bool is_sequence = false;
+    std::vector<Array> results = engine::run_fused([&] {
+        const nb::object returned = function(*arguments);
+        is_sequence = nb::isinstance<nb::tuple>(returned) || nb::isinstance<nb::list>(returned);
+        std::vector<Array> arrays;
+        for (const nb::handle each : is_sequence ? returned : nb::make_tuple(returned))
+            arrays.push_back(result_from(each, operands.model(), placement));
+        if (arrays.empty()) throw nb::value_error("a fused function must return something");
+        return arrays;
+    });
+    if (!is_sequence) return wrap(std::move(results[0]));
+    nb::list wrapped;
+    for (Array& result : results) wrapped.append(wrap(std::move(result)));
+    return nb::tuple(wrapped);
 }
 
 }  // namespace
 
-void bind_array_fusion(nb::module_& module) {
-    nb::class_<Expr>(module, "Expr")
-        .def_static("argument", Expr::argument)
-        .def_static("apply",
-                    [](std::size_t operation, nb::handle operands) {
-                        return evaluate(operation_at(operation), exprs_from(operands));
-                    })
-        .def_static("where",
-                    [](nb::handle condition, nb::handle if_true, nb::handle if_false) {
-                        return where(expr_from(condition), expr_from(if_true), expr_from(if_false));
-                    })
-        .def_static("clip", traced_clip, nb::arg(), nb::arg().none(), nb::arg().none())
-        .def("astype", &Expr::astype)
-        .def("reduce",
-             [](const Expr& self, const std::string& name, const std::optional<Axes>& axes,
-                bool keep_dims, std::optional<DType> dtype) {
-                 return engine::trace_reduction(engine::reduce_op_named(name), self,
-                                                {axes, keep_dims, dtype});
-             });
-    nb::class_<Fused>(module, "Fused")
-        .def("__init__",
-             [](Fused* self, nb::handle results, std::size_t arguments) {
-                 new (self) Fused(exprs_from(results), arguments);
-             })
-        .def("run", [](const Fused& self, const nb::tuple& objects) {
-            return self.run(Operands(objects));
-        });
-}
+void bind_array_fusion(nb::module_& module) { module.def("call_fused", call_fused); }
 
 }  // namespace anycl::python

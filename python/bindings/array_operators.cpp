@@ -9,13 +9,6 @@ nb::object operate_slowly(Operation operation, nb::handle out, const nb::tuple& 
     return hooks.apply_operator(static_cast<int>(operation), operands, out);
 }
 
-std::optional<Operand> plain_operand(nb::handle object) {
-    int overflow = 0;
-    if (PyLong_Check(object.ptr())) PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
-    const auto operand = overflow == 0 ? as_operand(object) : std::nullopt;
-    return operand && operand->dtype().code() != DType::record ? operand : std::nullopt;
-}
-
 nb::object operate(Operation operation, nb::handle left, nb::handle right, bool in_place) {
     const auto first = plain_operand(left);
     const auto second = plain_operand(right);

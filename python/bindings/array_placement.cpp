@@ -1,6 +1,7 @@
 #include "array_placement.hpp"
 
 #include "array/binding_hooks.hpp"
+#include "array/deferred/limits.hpp"
 #include "array/device/submit.hpp"
 #include "bindings.hpp"
 #include "waiting.hpp"
@@ -18,8 +19,15 @@ std::shared_ptr<void> shared_reference(nb::handle object, nb::handle companion =
 }
 
 void connect_engine() {
-    engine::binding_hooks.run_slow = [](const std::function<void()>& work) { without_gil(work); };
-    engine::binding_hooks.may_cache = [] { return nb::cast<bool>(hooks.may_cache()); };
+    engine::binding_hooks.run_slow = [](const std::function<void()>& work) {
+        PyGILState_Check() ? without_gil(work) : work();
+    };
+    engine::binding_hooks.keeps_temporaries = false;
+    engine::binding_hooks.may_cache = [] {
+        // A command that has let go of the GIL may be what enqueues deferred work.
+        const nb::gil_scoped_acquire held;
+        return nb::cast<bool>(hooks.may_cache());
+    };
     engine::binding_hooks.wait = wait_for_events;
     engine::binding_hooks.warn_of_demotion = [](const std::string& message) {
         hooks.warn_of_downcast(to_str(message));
@@ -83,10 +91,11 @@ std::shared_ptr<engine::Storage> PythonPlacementState::adopt(nb::handle data) co
 
 nb::object base_data_of(const Array& array) {
     engine::Storage& storage = *array.storage();
+    if (!storage.owner() && storage.size() == 0) return nb::none();
+    const Buffer& buffer = array.buffer();
     if (!storage.owner()) {
-        if (storage.size() == 0) return nb::none();
         const nb::handle type = hooks.buffer_class.get();
-        storage.set_owner(shared_reference(instantiate(type, Object<Memory>{array.buffer()})));
+        storage.set_owner(shared_reference(instantiate(type, Object<Memory>{buffer})));
     }
     return nb::borrow(static_cast<PyObject*>(storage.owner().get()));
 }
@@ -134,6 +143,7 @@ void bind_array_placement(nb::module_& module) {
         placement.state().context_state()->pool.reset_peak();
     });
     module.def("free_pooled", [](const Placement& placement) {
+        engine::release_kept_memory(*placement.state().context_state());
         const auto lock = placement.state().context_state()->lock();
         placement.state().context_state()->pool.free_held();
     });

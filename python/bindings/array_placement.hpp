@@ -20,6 +20,7 @@ public:
     ~PythonPlacementState() override;
 
     std::shared_ptr<engine::Storage> allocate(std::int64_t size) const override;
+    bool uses_pool() const override { return allocator_.is_none(); }
     /// Wraps a Buffer or shared virtual memory as storage. None gives empty storage.
     std::shared_ptr<engine::Storage> adopt(nb::handle data) const;
 

@@ -32,6 +32,8 @@ nb::object wrap(const Dims& dims);
 std::optional<Scalar> as_number(nb::handle object);
 /// Returns nullopt unless the object is a scalar or an Array. An Array must outlive the result.
 std::optional<Operand> as_operand(nb::handle object);
+/// Does the same, but not for a record, nor for an integer beyond int64.
+std::optional<Operand> plain_operand(nb::handle object);
 
 /// The operands of one call. Host arrays and lists among them are uploaded.
 class Operands {

@@ -3,6 +3,7 @@
 
 #include "conversions.hpp"
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 
 namespace anycl::python {
 
@@ -42,7 +43,9 @@ nb::class_<Object<Wrapper>> bind_handle(nb::module_& module, const char* name,
                  const Ownership ownership = retain ? Ownership::retain : Ownership::adopt;
                  new (self) Native{Wrapper(at<Raw>(address), ownership)};
              })
-        .def_prop_ro("_address", [](const Native& self) { return address_of(self.handle.raw()); });
+        .def_prop_ro("_address", [](const Native& self) {
+            return address_of(runtime::handle_of(self.handle));
+        });
 }
 
 /// A list of properties, with the zero that ends it.

@@ -78,6 +78,7 @@ void bind_queues(nb::module_& module) {
         });
     module.def("flush", [](const Queue& queue) { without_gil([&] { queue.flush(); }); });
     module.def("finish", finish);
+    module.def("raw_queue", [](const Queue& queue) { return address_of(queue.raw()); });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <unordered_map>
 
 #include "bindings.hpp"
+#include "runtime/deferred_work.hpp"
 #include "waiting.hpp"
 
 namespace anycl::python {
@@ -14,10 +15,10 @@ auto& shared_queues() {
 }
 
 std::shared_ptr<const Queue> share(const Queue& queue) {
-    if (auto shared = shared_queues()[queue.raw()].lock()) return shared;
+    if (auto shared = shared_queues()[runtime::handle_of(queue)].lock()) return shared;
     std::erase_if(shared_queues(), [](const auto& entry) { return entry.second.expired(); });
     auto shared = std::make_shared<const Queue>(queue);
-    shared_queues()[queue.raw()] = shared;
+    shared_queues()[runtime::handle_of(queue)] = shared;
     return shared;
 }
 

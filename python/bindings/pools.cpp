@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/pool.hpp"
 #include "waiting.hpp"
 
@@ -19,7 +20,9 @@ void bind_allocations(nb::module_& module) {
         .def_prop_ro("buffer",
                      [](const Allocation& self) { return address_of(self.buffer().raw()); })
         .def_prop_ro("svm", [](const Allocation& self) { return address_of(self.svm()); })
-        .def_prop_ro("queue", [](const Allocation& self) { return address_of(self.queue().raw()); })
+        .def_prop_ro(
+            "queue",
+            [](const Allocation& self) { return address_of(runtime::handle_of(self.queue())); })
         .def_prop_ro("size", &Allocation::size)
         .def("bind",
              [](Allocation& self, const MaybeQueue& to) {

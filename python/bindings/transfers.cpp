@@ -1,6 +1,7 @@
 // Copies, fills and maps. None of them blocks: the package waits, so that Ctrl-C can interrupt.
 #include "bindings.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/extent.hpp"
 #include "runtime/image.hpp"
 #include "text/quoting.hpp"
@@ -19,7 +20,7 @@ Address start(const Queue& queue, Events after, const Enqueue& enqueue) {
     return hand_over(without_gil([&] {
         Event event = enqueue(Transfer{.after = after, .blocking = false});
         // The transfer is under way, so its event must reach the caller whatever happens.
-        dispatch::calls.clFlush(queue.raw());
+        dispatch::calls.clFlush(runtime::handle_of(queue));
         return event;
     }));
 }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/unfinished_work.hpp"
 
 namespace anycl::python {
@@ -47,7 +48,7 @@ bool ends_soon(const Event& event, Clock::time_point start) {
     if (has_ended(event)) return true;
     const Queue queue = queue_of(event);
     // Unlike a wait, asking for a status need not send the command to the device.
-    if (queue) ANYCL_CALL(clFlush).attempt(queue.raw());
+    if (queue) ANYCL_CALL(clFlush).attempt(runtime::handle_of(queue));
     const bool has_own_core = queue && is_on_gpu(queue);
     const auto deadline = start + (has_own_core ? signal_interval : polling_time);
     while (!has_ended(event)) {

@@ -11,6 +11,7 @@ anycl_module(algorithms
         linalg/products.cpp linalg/tiled_product.cpp
         math/math_functions.cpp
         random/random.cpp
+        reduce/deferred_reduction.cpp
         reduce/moments.cpp reduce/reduce.cpp reduce/reduce_plan.cpp reduce/reduction_spec.cpp
         reduce/reductions.cpp reduce/typed_reduction.cpp reduce/where_option.cpp
         scan/accumulate.cpp scan/cumulative.cpp scan/scan.cpp scan/selection.cpp

@@ -3,12 +3,15 @@ anycl_module(array
         array.cpp axes.cpp creation.cpp creation_like.cpp layout.cpp manipulation.cpp matrices.cpp
         scalar.cpp shapes.cpp slicing.cpp types.cpp views.cpp
         codegen/elementwise.cpp codegen/expr_emitter.cpp codegen/kernel_spec.cpp
-        codegen/private_names.cpp codegen/spec_cache.cpp codegen/strided_indexer.cpp
-        codegen/tiling.cpp codegen/tokens.cpp codegen/math/simd_math.cpp
-        device/compiler_wait.cpp device/program_build.cpp device/programs.cpp
-        device/state.cpp device/submit.cpp device/traits.cpp device/tuning.cpp
-        expression/copying.cpp expression/graph.cpp expression/lowering.cpp
-        expression/operations.cpp
+        codegen/math/simd_math.cpp codegen/private_names.cpp codegen/spec_cache.cpp
+        codegen/strided_indexer.cpp codegen/tiling.cpp codegen/tokens.cpp
+        deferred/fused_graph.cpp deferred/fusion_plan.cpp deferred/fusion_scope.cpp
+        deferred/index_map.cpp deferred/launching.cpp deferred/limits.cpp deferred/pending_op.cpp
+        deferred/recording.cpp deferred/scheduler.cpp deferred/siblings.cpp deferred/view.cpp
+        device/compiler_wait.cpp device/program_build.cpp device/programs.cpp device/state.cpp
+        device/submit.cpp device/traits.cpp device/tuning.cpp
+        expression/copying.cpp expression/evaluation.cpp expression/graph.cpp
+        expression/lowering.cpp expression/operations.cpp
         interpreter/bytecode.cpp interpreter/instruction_set.cpp interpreter/interpreter.cpp
         memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/pool.cpp memory/staging.cpp
         memory/storage.cpp memory/transfers.cpp

@@ -6,6 +6,7 @@
 #include <anycl/array/array.hpp>
 
 #include "array/binding_hooks.hpp"
+#include "array/deferred/scheduler.hpp"
 #include "array/device/submit.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
@@ -28,6 +29,13 @@ std::shared_ptr<Storage> storage_around(const Placement& placement, const Buffer
 Storage& storage_of(const Array& array) {
     if (!array.storage()) refuse(ErrorKind::value, "the array is null");
     return *array.storage();
+}
+
+/// Nobody waits for a temporary, so each array that is held now is worth storing.
+StorageLock lock_for_waiting(Storage& storage) {
+    const PendingWork::Lock lock(storage.context_state().pending_work);
+    materialize(storage);
+    return lock_for(storage, Access::read);
 }
 
 /// Returns the writes that may be unfinished. A failed command is included only while the contents
@@ -122,14 +130,14 @@ Array::operator Argument() const {
 
 std::vector<Event> Array::events() const {
     Storage& storage = storage_of(*this);
-    const auto lock = storage.context_state().lock();
+    const auto lock = lock_for_waiting(storage);
     storage.context_state().needs_events = true;
     return flushed_events(writes_to(storage));
 }
 
 void Array::add_event(const Event& event) const {
     Storage& storage = storage_of(*this);
-    const auto lock = storage.context_state().lock();
+    const auto lock = lock_for_user_command(storage);
     const auto command = std::make_shared<const Command>(event, nullptr);
     storage.context_state().needs_events = true;
     storage.context_state().failure_tracker.add(command);
@@ -138,13 +146,13 @@ void Array::add_event(const Event& event) const {
 
 void Array::finish() const {
     Storage& storage = storage_of(*this);
-    auto lock = storage.context_state().lock();
+    auto lock = lock_for_waiting(storage);
     const std::vector<Event> pending = flushed_events(writes_to(storage));
     const Commands producers = storage.producers();
     storage.context_state().failure_tracker.require_success(producers);
     lock.unlock();
     if (!pending.empty()) binding_hooks.wait(pending);
-    lock.lock();
+    const auto lock_again = storage.context_state().lock();
     storage.context_state().failure_tracker.require_success(producers);
     storage.for_each_hazard_tracker([&](HazardTracker& hazard_tracker) {
         for (const Event& event : pending) hazard_tracker.forget_write(event);

@@ -9,11 +9,14 @@
 namespace anycl::engine {
 
 struct BindingHooks {
-    /// Runs work that takes long, such as a build. The engine holds no lock meanwhile.
+    /// Runs work that takes long, such as a build. The engine holds no context's lock meanwhile.
+    /// Any thread may call it, also from inside other such work.
     void (*run_slow)(const std::function<void()>& work) = [](const auto& work) { work(); };
     void (*wait)(const std::vector<Event>& events) = [](const auto& events) {
         anycl::wait(events);
     };
+    /// Whether the language keeps an expression's temporaries until its statement ends.
+    bool keeps_temporaries = true;
     bool (*may_cache)() = [] { return true; };
     /// Warns that a float64 result was demoted to float32, as the device lacks float64.
     void (*warn_of_demotion)(const std::string& message) = [](const std::string&) {};

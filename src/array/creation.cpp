@@ -77,8 +77,11 @@ std::int64_t count_steps(const Scalar& start, const Scalar& stop, const Scalar& 
 
 Array zeros(const Placement& placement, const Shape& shape, DType dtype, Order order) {
     Array result(placement, shape, dtype, order);
-    // Zero bits are a zero of every type, and of a record too.
-    Array(placement, result.storage(), result.nbytes(), DType::uint8, 0, 1).assign(0);
+    // Zero bits are the zero of a record.
+    const auto bytes = [&] {
+        return Array(placement, result.storage(), result.nbytes(), DType::uint8, 0, 1);
+    };
+    (dtype.kind() == Kind::record ? bytes() : result).assign(0);
     return result;
 }
 

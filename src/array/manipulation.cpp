@@ -4,6 +4,7 @@
 
 #include "array/axes.hpp"
 #include "array/codegen/elementwise.hpp"
+#include "array/expression/evaluation.hpp"
 #include "array/layout.hpp"
 
 namespace anycl {
@@ -16,12 +17,23 @@ std::vector<Array> each_with_leading_axes(std::vector<Array> arrays, std::size_t
     return arrays;
 }
 
+Order joined_order(const std::vector<Array>& arrays) {
+    const bool is_fortran = std::ranges::all_of(arrays, [](const Array& array) {
+        return array.is_contiguous(Order::fortran) && !array.is_contiguous();
+    });
+    return is_fortran ? Order::fortran : Order::c;
+}
+
 Array roll_along(const Array& array, std::int64_t shift, std::int64_t axis) {
     const std::size_t along = checked_axis(axis, array.ndim());
     const std::int64_t size = array.shape()[along];
     const std::int64_t cut = size == 0 ? 0 : (size - shift % size) % size;
-    return concatenate(
-        {slice_along(array, along, Slice{cut}), slice_along(array, along, Slice{0, cut})}, axis);
+    Dims shifts = Dims::filled(array.ndim(), 0);
+    shifts[along] = cut;
+    // The result has the order that joining its two parts would give it.
+    const Order order = joined_order(
+        {slice_along(array, along, Slice{cut}), slice_along(array, along, Slice{0, cut})});
+    return shifted_copy(array, shifts, order);
 }
 
 /// Joins what diff() takes as `prepend` and `append` to the array.
@@ -58,11 +70,8 @@ Array concatenate(const std::vector<Array>& arrays, std::int64_t axis) {
     const std::vector<Operand> operands(arrays.begin(), arrays.end());
     const Placement& placement = placement_of(operands);
     const DType dtype = result_type(std::vector<OperandType>(operands.begin(), operands.end()));
-    const bool is_fortran = std::ranges::all_of(arrays, [](const Array& array) {
-        return array.is_contiguous(Order::fortran) && !array.is_contiguous();
-    });
     Array result(placement, shape, stream_of(placement).device_state().demote_if_unsupported(dtype),
-                 is_fortran ? Order::fortran : Order::c);
+                 joined_order(arrays));
     std::int64_t start = 0;
     for (const Array& array : arrays) {
         slice_along(result, along, Slice{start, start + array.shape()[along]}).assign(array);

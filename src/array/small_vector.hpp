@@ -16,19 +16,27 @@ public:
     SmallVector() {}
 
     void push_back(const Value& value) {
-        if (size_ < InlineCapacity) {
+        if (spilled_.empty() && size_ < InlineCapacity) {
             std::construct_at(&inline_[size_], value);
         } else {
-            if (size_ == InlineCapacity) spilled_.assign(inline_, inline_ + size_);
+            if (spilled_.empty()) {
+                spilled_.reserve(4 * InlineCapacity);
+                spilled_.assign(inline_, inline_ + size_);
+            }
             spilled_.push_back(value);
         }
         ++size_;
     }
+    Value pop_back() {
+        const Value last = (*this)[--size_];
+        if (!spilled_.empty()) spilled_.pop_back();
+        return last;
+    }
 
     std::size_t size() const { return size_; }
-    Value* begin() { return size_ > InlineCapacity ? spilled_.data() : inline_; }
+    Value* begin() { return spilled_.empty() ? inline_ : spilled_.data(); }
     Value* end() { return begin() + size_; }
-    const Value* begin() const { return size_ > InlineCapacity ? spilled_.data() : inline_; }
+    const Value* begin() const { return spilled_.empty() ? inline_ : spilled_.data(); }
     const Value* end() const { return begin() + size_; }
     Value& operator[](std::size_t index) { return begin()[index]; }
     const Value& operator[](std::size_t index) const { return begin()[index]; }

@@ -68,6 +68,7 @@ Settings::Settings(const os::Environment& environment)
     };
     read(variable::interpreter, interpreter, parse_switch, "1 or 0");
     read(variable::log, log, parse_switch, "1 or 0");
+    read(variable::fusion, fusion, parse_switch, "1 or 0");
     read(variable::quiet, quiet, parse_switch, "1 or 0");
     read(variable::strict, strict, parse_switch, "1 or 0");
     read(variable::probe_timeout, probe_timeout, parse_seconds, "a number of seconds above 0");

@@ -14,6 +14,7 @@ namespace anycl::discovery {
 namespace variable {
 inline constexpr const char* cache_folder = "ANYCL_CACHE_DIR";
 inline constexpr const char* devices = "ANYCL_DEVICES";
+inline constexpr const char* fusion = "ANYCL_FUSION";
 inline constexpr const char* group_operations = "ANYCL_GROUP_OPERATIONS";
 inline constexpr const char* interpreter = "ANYCL_INTERPRETER";
 inline constexpr const char* kernel_variant = "ANYCL_KERNEL_VARIANT";
@@ -45,6 +46,8 @@ struct Settings {
     bool strict = false;
     /// Whether small work on arrays may be interpreted until it repays a kernel of its own.
     bool interpreter = true;
+    /// Whether array operations are deferred, so that they can be fused.
+    bool fusion = true;
     /// This is set in the probe helper and its children, where a loader must offer no platform.
     bool probing = false;
     bool sort_platforms = true;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/svm.hpp"
 
@@ -25,8 +26,8 @@ bool enqueue_svm_free(const Queue& queue, void* memory) {
     // PoCL 3.0 reads the list of pointers only when the command runs, so it must last until then.
     auto list = std::make_unique<void*>(memory);
     cl_event freed = nullptr;
-    if (dispatch::calls.clEnqueueSVMFree(queue.raw(), 1, list.get(), nullptr, nullptr, 0, nullptr,
-                                         &freed) != CL_SUCCESS)
+    if (dispatch::calls.clEnqueueSVMFree(runtime::handle_of(queue), 1, list.get(), nullptr, nullptr,
+                                         0, nullptr, &freed) != CL_SUCCESS)
         return false;
     dispatch::calls.clSetEventCallback(freed, CL_COMPLETE, delete_list,
                                        static_cast<void*>(list.release()));
@@ -38,7 +39,7 @@ void free_svm(const Context& context, const Queue& queue, void* memory) {
     if (dispatch::is_forked_after_startup()) return;
     if (queue) {
         if (enqueue_svm_free(queue, memory)) return;
-        dispatch::calls.clFinish(queue.raw());
+        dispatch::calls.clFinish(runtime::handle_of(queue));
     }
     dispatch::calls.clSVMFree(context.raw(), memory);
 }

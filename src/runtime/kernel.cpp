@@ -7,6 +7,7 @@
 
 #include "runtime/argument_types.hpp"
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/extent.hpp"
 #include "runtime/launch_failure.hpp"
 #include "runtime/unfinished_work.hpp"
@@ -101,6 +102,7 @@ Kernel Kernel::clone() const {
 
 Event Kernel::launch(const Queue& queue, const Range& range, std::span<const Argument> arguments,
                      WaitList after) const {
+    runtime::enqueue_deferred_work(runtime::handle_of(queue));
     const Arrays arrays = arrays_among(arguments);
     if (arrays.empty()) return set_and_enqueue(queue, range, arguments, after);
     return arrays.front().memory->enqueue_in_order(queue, arrays, after, [&](WaitList all) {
@@ -113,6 +115,7 @@ void Kernel::launch_without_event(const Queue& queue, const Range& range,
     if (std::ranges::any_of(arguments, &Argument::array)) {
         launch(queue, range, arguments, after);
     } else {
+        runtime::enqueue_deferred_work(runtime::handle_of(queue));
         set_and_enqueue(queue, range, arguments, after, false);
     }
 }
@@ -152,6 +155,7 @@ void Kernel::set_argument(cl_uint index, const Argument& argument) const {
 }
 
 Event Kernel::enqueue(const Queue& queue, const Range& range, WaitList after) const {
+    runtime::enqueue_deferred_work(runtime::handle_of(queue));
     auto held = lock(raw());
     Arrays arrays;
     for (cl_uint index = 0; index < argument_count(); ++index) {
@@ -199,7 +203,10 @@ Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList 
     }
     const Extent& global = range.global_size();
     // Only drivers of OpenCL 2.1 and later accept an empty range.
-    if (runtime::is_empty(global)) return queue.marker(after);
+    if (runtime::is_empty(global)) {
+        const runtime::KeepDeferred under_the_kernels_lock;
+        return queue.marker(after);
+    }
     if (runtime::is_empty(range.local_size())) {
         throw runtime::launch_failure(*this, queue, range, CL_INVALID_WORK_GROUP_SIZE);
     }
@@ -207,8 +214,9 @@ Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList 
     runtime::note_launch(queue);
     cl_event event = nullptr;
     const cl_int code = dispatch::calls.clEnqueueNDRangeKernel(
-        queue.raw(), raw(), global.dimensions(), range.global_offset().data(), global.data(),
-        range.local_size().data(), after.size(), after.raw(), wants_event ? &event : nullptr);
+        runtime::handle_of(queue), raw(), global.dimensions(), range.global_offset().data(),
+        global.data(), range.local_size().data(), after.size(), after.raw(),
+        wants_event ? &event : nullptr);
     if (code != CL_SUCCESS) throw runtime::launch_failure(*this, queue, range, code);
     return {event, Ownership::adopt};
 }

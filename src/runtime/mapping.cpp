@@ -2,6 +2,7 @@
 
 #include "runtime/buffer.hpp"
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/extent.hpp"
 #include "runtime/image.hpp"
 
@@ -10,7 +11,8 @@ namespace {
 
 auto unmapper(const Queue& queue, const Memory& memory) {
     return [queue, memory](void* data, WaitList after) {
-        return ANYCL_CALL(clEnqueueUnmapMemObject).enqueue(after, queue.raw(), memory.raw(), data);
+        return ANYCL_CALL(clEnqueueUnmapMemObject)
+            .enqueue(after, runtime::handle_of(queue), memory.raw(), data);
     };
 }
 
@@ -18,7 +20,7 @@ auto unmapper(const Queue& queue, const Memory& memory) {
 /// mapping. So the unmapping waits, unless the caller gives a wait list.
 auto unmapper(const Queue& queue, const Svm& svm) {
     return [queue, svm](void* data, WaitList after) {
-        Event event = ANYCL_CALL(clEnqueueSVMUnmap).enqueue(after, queue.raw(), data);
+        Event event = ANYCL_CALL(clEnqueueSVMUnmap).enqueue(after, runtime::handle_of(queue), data);
         if (after.size() == 0) event.wait();
         return event;
     };

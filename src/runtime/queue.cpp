@@ -3,6 +3,7 @@
 #include <anycl/queue.hpp>
 
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 #include "runtime/event.hpp"
 
 namespace anycl {
@@ -27,6 +28,11 @@ bool forgets_flushed_commands(const Queue& queue) {
 Queue::Queue(const Context& context, const Device& device, cl_command_queue_properties properties)
     : Handle(ANYCL_CALL(clCreateCommandQueue).create(context.raw(), device.raw(), properties),
              Ownership::adopt) {}
+
+const cl_command_queue& Queue::raw() const {
+    runtime::enqueue_deferred_work(Handle::raw());
+    return Handle::raw();
+}
 
 void Queue::flush() const { ANYCL_CALL(clFlush)(raw()); }
 

@@ -10,6 +10,7 @@
 #include "os/self.hpp"
 #include "runtime/background.hpp"
 #include "runtime/call.hpp"
+#include "runtime/deferred_work.hpp"
 
 namespace anycl::runtime {
 namespace {
@@ -36,7 +37,7 @@ struct WatchedQueues {
 
 cl_uint references_to(const Queue& queue) {
     cl_uint count = 1;
-    dispatch::calls.clGetCommandQueueInfo(queue.raw(), CL_QUEUE_REFERENCE_COUNT, sizeof count,
+    dispatch::calls.clGetCommandQueueInfo(handle_of(queue), CL_QUEUE_REFERENCE_COUNT, sizeof count,
                                           &count, nullptr);
     return count;
 }
@@ -51,6 +52,8 @@ void wait_for_unfinished_work() {
     const auto deadline =
         std::chrono::steady_clock::now() + std::chrono::milliseconds(longest_wait_ms);
     stop_background_thread(deadline);
+    // Nothing can observe deferred work any more.
+    const KeepDeferred keep_deferred;
     WatchedQueues::Map queues;
     {
         auto& watched = WatchedQueues::instance();
@@ -81,14 +84,14 @@ bool wait_for_unfinished_work_at_exit() {
 }
 
 void note_launch(const Queue& queue) {
-    if (last_noted.load(std::memory_order_relaxed) == queue.raw()) return;
-    last_noted.store(queue.raw(), std::memory_order_relaxed);
+    if (last_noted.load(std::memory_order_relaxed) == handle_of(queue)) return;
+    last_noted.store(handle_of(queue), std::memory_order_relaxed);
     if (!runs_in_process(queue)) return;
     wait_for_unfinished_work_at_exit();
 
     auto& watched = WatchedQueues::instance();
     const std::scoped_lock lock(watched.mutex);
-    watched.queues.try_emplace(queue.raw(), queue);
+    watched.queues.try_emplace(handle_of(queue), queue);
 }
 
 void note_queue_release() noexcept {
@@ -110,7 +113,7 @@ void shorten_exit_wait() { longest_wait_ms = 500; }
 bool is_last_reference(const Queue& queue) {
     auto& watched = WatchedQueues::instance();
     const std::scoped_lock lock(watched.mutex);
-    return references_to(queue) == 1 + watched.queues.count(queue.raw());
+    return references_to(queue) == 1 + watched.queues.count(handle_of(queue));
 }
 
 }  // namespace anycl::runtime

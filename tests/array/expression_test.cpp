@@ -15,13 +15,14 @@ struct Expressions : testing::Test {
     Array floats = to_device(queue, std::vector<float>{1, 4, 9});
     const engine::DeviceState& device_state = engine::device_state_of(floats.placement());
 
-    /// Returns the id of the kernel spec for `left operation right`. It builds no program.
-    std::uint64_t spec_id(Operation operation, const Operand& left, const Operand& right) const {
+    /// Returns the key under which the kernel for `left operation right` is cached.
+    engine::CacheKey key_for(Operation operation, const Operand& left, const Operand& right) const {
         const std::array operands{left, right};
         ExprGraph graph(operands, device_state);
-        const engine::NodeId node =
-            graph.apply(operation, {graph.operand(0), graph.operand(1)}).node;
-        return engine::elementwise_spec(graph, {&node, 1})->id;
+        graph.apply(operation, {graph.operand(0), graph.operand(1)});
+        engine::CacheKey key("test");
+        append_to(key, graph.nodes());
+        return key;
     }
 };
 
@@ -40,12 +41,12 @@ TEST_F(Expressions, MakeEqualSubexpressionsOnce) {
 }
 
 TEST_F(Expressions, ShareAKernelOnlyIfTheirStructureIsEqual) {
-    const std::uint64_t halving = spec_id(Operation::divide, floats, 2);
-    EXPECT_EQ(spec_id(Operation::divide, floats.reshape({3, 1}), 0.75), halving);
-    EXPECT_NE(spec_id(Operation::divide, 2, floats), halving);
-    EXPECT_NE(spec_id(Operation::multiply, floats, 2), halving);
-    EXPECT_NE(spec_id(Operation::divide, floats, floats), halving);
-    EXPECT_NE(spec_id(Operation::divide, floats.view(DType::int32), Scalar::typed(2.0F)), halving);
+    const engine::CacheKey halving = key_for(Operation::divide, floats, 2);
+    EXPECT_EQ(key_for(Operation::divide, floats.reshape({3, 1}), 0.75), halving);
+    EXPECT_NE(key_for(Operation::divide, 2, floats), halving);
+    EXPECT_NE(key_for(Operation::multiply, floats, 2), halving);
+    EXPECT_NE(key_for(Operation::divide, floats, floats), halving);
+    EXPECT_NE(key_for(Operation::divide, floats.view(DType::int32), Scalar::typed(2.0F)), halving);
 }
 
 TEST_F(Expressions, TakeTheirCostFromTheTable) {

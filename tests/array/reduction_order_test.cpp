@@ -1,7 +1,7 @@
 // A reduction has the same bits whether its operand is stored or computed in its kernel.
 #include <cmath>
 
-#include "algorithms/reduce/typed_reduction.hpp"
+#include "algorithms/reduce/deferred_reduction.hpp"
 #include "array/expression/lowering.hpp"
 #include "fixture.hpp"
 

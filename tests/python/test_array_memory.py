@@ -42,17 +42,43 @@ def test_running_out_raises_and_can_be_recovered_from(pocl_machine, make):
 kept = []
 try:
     while True:
-        kept.append({make})
+        made = {make}
+        made.finish()
+        kept.append(made)
 except MemoryError as error:
     assert isinstance(error, cl.MemoryError) and "ulimit -v" in str(error), error
 for each in kept:
-    np.add(big, big, out=each)
+    np.add(big, big, out=each).finish()
 queue.finish()
 assert 12 < len(kept) < 20, len(kept)
 kept.clear()
 print((big + big).get()[-1])
 """
     assert pocl_machine.run(LIMITED.format(**LIMITS[0]) + code) == "2.0"
+
+
+def test_results_that_never_got_memory_raise_and_others_do_not(pocl_machine):
+    code = """
+def failure(array):
+    try:
+        array.finish()
+    except MemoryError as error:
+        return "ulimit -v" in str(error)
+
+kept = []
+try:
+    while len(kept) < 1000:
+        kept.append(big + big)
+except MemoryError:
+    assert len(kept) < 200
+failed = [each for each in kept if failure(each)]
+assert 4 < len(kept) - len(failed) < 20, len(failed)
+kept.clear()
+assert all(map(failure, [failed[0], failed[0][:5] + 1, failed[0].sum()]))
+failed[0][...] = 3
+print((failed[0] + big).get()[-1])
+"""
+    assert pocl_machine.run(LIMITED.format(**LIMITS[0]) + code) == "4.0"
 
 
 def test_an_array_past_the_largest_buffer_is_a_memory_error_too(queue):

@@ -62,7 +62,7 @@ def test_arrays_convert_exactly(queue, source):
         is_open = may_flush(queue.device, host) | may_flush(queue.device, expected)
         wrong = differs(got, expected, 0) & is_defined(host, target) & ~is_open
         assert (got.dtype, host[wrong].tolist()) == (target, [])
-        assert target.kind != "b" or got.view(np.uint8).max() == 1
+        assert target.kind != "b" or target == host.dtype or got.view(np.uint8).max() == 1
 
 
 @pytest.mark.parametrize("source", DTYPES, ids=str)

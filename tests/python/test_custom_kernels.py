@@ -6,6 +6,7 @@ from comparing import assert_agree, assert_same
 
 import anycl as cl
 import anycl.array as cla
+from anycl import clmath
 from anycl.elementwise import ElementwiseKernel, ElementwiseTemplate
 from anycl.reduction import ReductionKernel, ReductionTemplate
 
@@ -99,14 +100,37 @@ def test_a_fused_function_makes_no_temporary(queue):
 
 
 @pytest.mark.parametrize(
-    ("function", "message"),
+    "function",
     [
-        (lambda x: x if x > 0 else -x, "cannot branch"),
-        (lambda x: x.sum() + 1, "must be the last step"),
-        (lambda x: np.sort(x), "sort cannot be fused"),
-        (lambda x: x + RAMP, "all its arrays as arguments"),
+        lambda x, k: x * 10**-k,
+        lambda x, k: x.astype(np.uint8) < k - 3,
+        lambda x, k: x if x.max() > k else -x,
+        lambda x, k: x.sum() + k,
+        lambda x, k: np.sort(-x) + RAMP,
     ],
 )
-def test_what_cannot_be_fused_says_so(queue, function, message):
-    with pytest.raises(TypeError, match=message):
-        cl.fuse(function)(cla.to_device(queue, RAMP))
+def test_a_fused_function_may_do_whatever_the_plain_one_does(queue, function):
+    x = cla.to_device(queue, RAMP)
+    assert_agree(lambda: function(RAMP, 2), lambda: cl.fuse(function)(x, 2))
+
+
+def test_a_fused_function_sees_a_variable_change(queue):
+    step = 1.0
+    scaled = cl.fuse(lambda x: x * step)
+    x = cla.to_device(queue, RAMP)
+    before = scaled(x)
+    step = 0.5
+    assert (before.get().tolist(), scaled(x).get().tolist()) == (list(RAMP), list(RAMP / 2))
+
+
+def test_a_fused_function_may_treat_a_number_as_an_array(queue):
+    result = cl.fuse(lambda x, k: x * clmath.sqrt(k))(cla.to_device(queue, RAMP), 4.0)
+    assert (result.dtype, result.get().tolist()) == (RAMP.dtype, list(2 * RAMP))
+
+
+def test_the_results_of_a_fused_function_are_new_arrays_of_one_shape(queue):
+    row, column = (cla.to_device(queue, each) for each in (RAMP[:3], RAMP[:2, None]))
+    results = cl.fuse(lambda x, y: (x, y + 1, 5))(row, column)
+    row += 100
+    expected = np.broadcast_arrays(RAMP[:3], RAMP[:2, None] + 1, 5)
+    assert [each.get().tolist() for each in results] == [each.tolist() for each in expected]

@@ -206,6 +206,11 @@ class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
         else:
             self._adopt(_core.create_queue(context, device, properties or 0))
 
+    @property
+    def int_ptr(self) -> int:
+        """The driver's own handle. Asking for it enqueues the deferred array operations."""
+        return _core.raw_queue(self)
+
     def flush(self) -> None:
         """Submits the enqueued commands to the device."""
         _core.flush(self)

@@ -2,6 +2,9 @@
 #include <mutex>
 
 #include "algorithms/fusion/trace.hpp"
+#include "algorithms/reduce/deferred_reduction.hpp"
+#include "array/deferred/fusion_scope.hpp"
+#include "array/expression/evaluation.hpp"
 #include "array/expression/lowering.hpp"
 
 namespace anycl {
@@ -23,19 +26,9 @@ CacheKey signature_of(std::span<const Operand> arguments, const DeviceState& dev
 // NOLINTNEXTLINE(misc-use-internal-linkage): Fusion, which fuse.hpp declares, has it as a member
 struct LoweredTrace {
     LoweredTrace(const Trace& trace, ExprGraph& graph) {
-        std::vector<NodeId> outputs;
-        for (const ExprGraph::Value& value : trace.replay(graph)) {
+        for (const ExprGraph::Value& value : trace.replay(graph))
             outputs.push_back(graph.node_of(value));
-            results.push_back(graph.nodes()[outputs.back()].dtype);
-        }
-        if (const TraceStep* last = trace.reduction()) {
-            reduction.emplace(last->reduce_op, results[0], last->reduce_options->dtype,
-                              graph.device_state());
-            nodes.assign(graph.nodes().begin(), graph.nodes().end());
-            reduced_node = outputs[0];
-        } else {
-            spec = elementwise_spec(graph, outputs);
-        }
+        nodes.assign(graph.nodes().begin(), graph.nodes().end());
         inputs.assign(graph.inputs().begin(), graph.inputs().end());
         // The constants never change, so only the arguments need their guards.
         std::ranges::copy_if(
@@ -48,13 +41,10 @@ struct LoweredTrace {
             guards, [&](const ValueGuard& guard) { return guard.holds_for(operands); });
     }
 
-    std::shared_ptr<const KernelSpec> spec;
+    std::vector<Node> nodes;
+    std::vector<NodeId> outputs;
     std::vector<GraphInput> inputs;
     std::vector<ValueGuard> guards;
-    std::vector<DType> results;
-    std::optional<TypedReduction> reduction;
-    std::vector<Node> nodes;
-    NodeId reduced_node = no_node;
 };
 
 class Fusion {
@@ -73,17 +63,33 @@ public:
         const auto lowered = lower(operands, device_state_of(placement_of(arguments)));
 
         const BoundInputs inputs(lowered->inputs, operands);
-        if (lowered->reduction)
-            return {lowered->reduction->run(lowered->nodes, lowered->reduced_node, inputs,
-                                            *trace_.reduction()->reduce_options)};
-        std::vector<Array> results;
-        for (const DType dtype : lowered->results)
-            results.push_back(allocate_result(inputs, dtype));
-        launch_expression(*lowered->spec, results[0].placement(), inputs, results);
-        return results;
+        if (lowered->outputs.size() > 1) return compute_all(*lowered, inputs);
+        return run_fused([&] {
+            const Shape shape = shape_of(inputs);
+            const NodeId output = lowered->outputs[0];
+            const Array values =
+                compute({lowered->nodes, output, inputs}, placement_of(inputs), shape,
+                        result_strides(inputs, shape, lowered->nodes[output].dtype));
+            const TraceStep* last = trace_.reduction();
+            return std::vector{last ? reduce_array(last->reduce_op, values, *last->reduce_options)
+                                    : values};
+        });
     }
 
 private:
+    /// A pending op has one result, so a graph with several goes straight to its kernel.
+    static std::vector<Array> compute_all(const LoweredTrace& lowered,
+                                          std::span<const Operand> inputs) {
+        std::vector<Array> results;
+        for (const NodeId output : lowered.outputs)
+            results.push_back(allocate_result(inputs, lowered.nodes[output].dtype));
+        SmallList<KernelArg, max_kernel_args> args;
+        for (const Operand& input : inputs) args.push_back(input);
+        for (const Array& result : results) args.push_back(result);
+        launch_expression(lowered.nodes, lowered.outputs, results[0].placement(), args);
+        return results;
+    }
+
     /// A replay takes time for each step, so its result is reused for arguments of the same types.
     /// Where a scalar's value has a say too, as an exponent's does, the guards must also hold.
     std::shared_ptr<const LoweredTrace> lower(std::span<const Operand> operands,

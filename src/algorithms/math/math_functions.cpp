@@ -7,7 +7,8 @@
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
 
-#include "array/expression/lowering.hpp"
+#include "array/codegen/elementwise.hpp"
+#include "array/expression/evaluation.hpp"
 
 namespace anycl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <anycl/array/operations.hpp>
 
-#include "algorithms/reduce/typed_reduction.hpp"
+#include "algorithms/reduce/deferred_reduction.hpp"
 #include "algorithms/reduce/where_option.hpp"
 #include "array/axes.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <anycl/array/operations.hpp>
 
-#include "algorithms/reduce/typed_reduction.hpp"
+#include "algorithms/reduce/deferred_reduction.hpp"
 #include "algorithms/reduce/where_option.hpp"
 
 namespace anycl {

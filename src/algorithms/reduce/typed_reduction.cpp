@@ -1,7 +1,6 @@
 #include "algorithms/reduce/typed_reduction.hpp"
 
 #include "algorithms/reduce/reduction_spec.hpp"
-#include "array/expression/lowering.hpp"
 #include "array/layout.hpp"
 
 namespace anycl::engine {
@@ -23,17 +22,6 @@ AxisSet axes_of(const ReduceOptions& options, std::size_t ndim) {
     return set;
 }
 
-/// Returns the strides that allocate_result() gives a result of the operands.
-Strides strides_if_stored(std::span<const Operand> operands, const Shape& shape, DType dtype) {
-    const Array* model = nullptr;
-    for (const Operand& operand : operands) {
-        const Array* array = operand.array();
-        if (array && array->shape() == shape && (!model || array->is_contiguous())) model = array;
-    }
-    if (!model || model->is_contiguous()) return contiguous_strides(shape, dtype.size());
-    return strides_like(shape, dtype.size(), model->strides());
-}
-
 /// Returns an upper bound of the size of anycl_total in reduce.cl.
 std::int64_t accumulator_size_of(std::span<const ReduceOutput> outputs) {
     std::int64_t widest = 0;
@@ -44,13 +32,6 @@ std::int64_t accumulator_size_of(std::span<const ReduceOutput> outputs) {
 }
 
 }  // namespace
-
-ReduceOp reduce_op_named(std::string_view name) {
-    const auto* found = std::ranges::find(reduce_op_names, name);
-    if (found == std::end(reduce_op_names))
-        refuse(ErrorKind::value, "there is no reduction '", name, '\'');
-    return static_cast<ReduceOp>(found - reduce_op_names);
-}
 
 std::string_view name_of(ReduceOp op) { return reduce_op_names[static_cast<int>(op)]; }
 
@@ -82,31 +63,6 @@ ReducedShape TypedReduction::shape_for(const Shape& operand, const ReduceOptions
     // A 0-d result broadcasts to any shape, so it needs no kept axes.
     if (shapes.result.empty()) shapes.kept = {};
     return shapes;
-}
-
-Array TypedReduction::run(std::span<const Node> nodes, NodeId node, std::span<const Operand> inputs,
-                          const ReduceOptions& options, double ddof, BuildTime build_time) const {
-    const Shape shape = shape_of(inputs);
-    const ReducedShape shapes = shape_for(shape, options);
-    const Placement& placement = placement_of(inputs);
-    Array result(placement, shapes.kept, result_);
-    const ReduceOutput output{*this, node, &result, ddof};
-    SmallList<KernelArg, max_kernel_args> args;
-    for (const Operand& input : inputs) args.push_back(input);
-
-    const DType dtype = nodes[node].dtype;
-    if (nodes.size() == 1) {
-        launch_reduction(*args[0].array, placement, shapes.axes, output);
-    } else if (!launch_reductions(nodes, args, placement, shape,
-                                  strides_if_stored(inputs, shape, dtype), shapes.axes,
-                                  {&output, 1}, build_time)) {
-        const Array operand = allocate_result(inputs, dtype);
-        args.push_back(operand);
-        launch_expression(nodes, {&node, 1}, placement, args);
-        launch_reduction(operand, placement, shapes.axes, output);
-    }
-    if (shapes.result.size() == shapes.kept.size()) return result;
-    return result.reshape(shapes.result);
 }
 
 bool launch_reductions(std::span<const Node> nodes, std::span<const KernelArg> inputs,
@@ -151,21 +107,6 @@ void launch_reduction(const Array& operand, const Placement& placement, AxisSet 
     output.node = 0;
     std::ignore = launch_reductions({&node, 1}, {&input, 1}, placement, operand.shape(),
                                     operand.strides(), axes, {&output, 1});
-}
-
-Array reduce_expression(ReduceOp op, ExprGraph& graph, const ExprGraph::Value& value,
-                        const ReduceOptions& options, double ddof) {
-    const NodeId node = graph.node_of(value);
-    const TypedReduction reduction(op, graph.nodes()[node].dtype, options.dtype,
-                                   graph.device_state());
-    return reduction.run(graph.nodes(), node, BoundInputs(graph.inputs(), graph.operands()),
-                         options, ddof, BuildTime::when_repaid);
-}
-
-Array reduce_array(ReduceOp op, const Array& array, const ReduceOptions& options) {
-    const Operand operand = array;
-    ExprGraph graph({&operand, 1}, device_state_of(array.placement()));
-    return reduce_expression(op, graph, graph.operand(0), options);
 }
 
 }  // namespace anycl::engine

@@ -14,7 +14,6 @@ namespace anycl::engine {
 
 enum class ReduceOp { sum, prod, min, max, argmin, argmax, any, all, mean };
 
-ReduceOp reduce_op_named(std::string_view name);
 std::string_view name_of(ReduceOp op);
 
 /// Says when the kernel of a fused reduction is built, if the device does not have it yet.
@@ -45,10 +44,6 @@ public:
     /// Returns the result's shapes for an operand of this shape. It throws for a wrong axis, and
     /// for an extreme of no elements. Only the options' `axes` and `keep_dims` are read.
     ReducedShape shape_for(const Shape& operand, const ReduceOptions& options) const;
-    /// Reduces one of a graph's nodes into a new array. The inputs are those of BoundInputs.
-    Array run(std::span<const Node> nodes, NodeId node, std::span<const Operand> inputs,
-              const ReduceOptions& options, double ddof = 0,
-              BuildTime build_time = BuildTime::now) const;
 
 private:
     ReduceOp op_;
@@ -86,11 +81,5 @@ inline constexpr std::size_t max_reduce_outputs = 4;
 /// Reduces a stored array. The output's node is not read.
 void launch_reduction(const Array& operand, const Placement& placement, AxisSet axes,
                       ReduceOutput output);
-
-// These two leave the options' `where` and `initial` to their callers.
-
-Array reduce_expression(ReduceOp op, ExprGraph& graph, const ExprGraph::Value& value,
-                        const ReduceOptions& options, double ddof = 0);
-Array reduce_array(ReduceOp op, const Array& array, const ReduceOptions& options);
 
 }  // namespace anycl::engine

@@ -136,20 +136,23 @@ Shape shape_of(std::span<const Operand> operands) {
     return shape;
 }
 
-Array allocate_result(std::span<const Operand> operands, DType dtype) {
-    const Placement& placement = placement_of(operands);
-    const Shape shape = shape_of(operands);
-    if (shape.size() < 2) return {placement, shape, dtype};
+Strides result_strides(std::span<const Operand> operands, const Shape& shape, DType dtype) {
+    checked_size(shape, dtype);
     const Array* model = nullptr;
     for (const Operand& operand : operands) {
         const Array* array = operand.array();
-        if (!array || array->shape() != shape) continue;
+        if (shape.size() < 2 || !array || array->shape() != shape) continue;
         // As in NumPy, C order wins if the operands' layouts differ.
         if (!model || array->is_contiguous()) model = array;
     }
-    if (!model || model->is_contiguous()) return {placement, shape, dtype};
-    return Array(placement, shape, dtype)
-        .as_strided(shape, strides_like(shape, dtype.size(), model->strides()));
+    if (!model || model->is_contiguous()) return contiguous_strides(shape, dtype.size());
+    return strides_like(shape, dtype.size(), model->strides());
+}
+
+Array allocate_result(std::span<const Operand> operands, DType dtype) {
+    const Shape shape = shape_of(operands);
+    return Array(placement_of(operands), shape, dtype)
+        .as_strided(shape, result_strides(operands, shape, dtype));
 }
 
 void require_broadcast(const Shape& value, const Shape& target) {

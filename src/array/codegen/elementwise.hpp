@@ -30,8 +30,10 @@ inline void launch_elementwise(const KernelSpec& spec, const Placement& placemen
 const Placement& placement_of(std::span<const Operand> operands);
 /// Returns the shape that all the arrays broadcast to.
 Shape shape_of(std::span<const Operand> operands);
-/// Allocates the result of the operands, in the layout of the first one that has its shape, unless
+/// Returns the layout of the operands' result: that of the first one that has its shape, unless
 /// another of that shape is in C order.
+Strides result_strides(std::span<const Operand> operands, const Shape& shape, DType dtype);
+/// Allocates the operands' result in that layout.
 Array allocate_result(std::span<const Operand> operands, DType dtype);
 /// Refuses a value that does not broadcast to the target.
 void require_broadcast(const Shape& value, const Shape& target);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "array/binding_hooks.hpp"
+#include "array/deferred/limits.hpp"
+#include "array/deferred/scheduler.hpp"
 #include "array/errors.hpp"
 #include "discovery/host.hpp"
 #include "discovery/settings.hpp"
@@ -76,6 +78,21 @@ void require_success(WaitList events) {
     context_state->failure_tracker.require_success(events);
 }
 
+void enqueue_deferred(cl_command_queue queue) {
+    if (dispatch::is_forked_after_startup()) return;
+    std::shared_ptr<const Stream> stream;
+    {
+        Registry& registry = Registry::instance();
+        const std::scoped_lock lock(registry.mutex);
+        for (const auto& known : registry.streams) {
+            if (runtime::handle_of(known->queue()) == queue) stream = known;
+        }
+    }
+    if (!stream) return;
+    const PendingWork::Lock lock(stream->device_state().context_state->pending_work);
+    enqueue_pending(*stream);
+}
+
 bool needs_float64(DType dtype) { return dtype.part() == DType::float64; }
 
 }  // namespace
@@ -83,6 +100,7 @@ bool needs_float64(DType dtype) { return dtype.part() == DType::float64; }
 ContextState::ContextState(const Context& shared_context)
     : context(shared_context), pool(shared_context) {
     runtime::check_after_wait = require_success;
+    runtime::deferred_work_hook = enqueue_deferred;
 }
 
 std::shared_ptr<ContextState> ContextState::of(const Context& context) {
@@ -123,6 +141,8 @@ Stream::Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state)
     : device_state_(std::move(device_state)) {
     static std::atomic<std::uint64_t> last_serial = 0;
     const auto properties = queue.info<CL_QUEUE_PROPERTIES>();
+    defers_ = (properties & CL_QUEUE_PROFILING_ENABLE) == 0 &&
+              discovery::Settings(discovery::obeyed_environment()).fusion;
     timeline_ = std::make_shared<const Timeline>(
         Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, ++last_serial});
     ContextState& context_state = *device_state_->context_state;
@@ -163,7 +183,7 @@ const Stream& PlacementState::stream() const {
 }
 
 std::shared_ptr<Storage> PlacementState::allocate(std::int64_t size) const {
-    if (stream_) return std::make_shared<Storage>(*stream_, size);
+    if (stream_) return allocate_storage(*stream_, size);
     Block block{.size = size};
     if (size > 0) block.buffer = Buffer(context_state_->context, static_cast<std::size_t>(size));
     return std::make_shared<Storage>(context_state_, std::move(block), nullptr);

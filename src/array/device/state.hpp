@@ -40,6 +40,8 @@ public:
     std::recursive_mutex mutex;
     Pool pool;
     FailureTracker failure_tracker;
+    /// This has a lock of its own.
+    PendingWork pending_work;
     /// For each buffer or SVM allocation that a user holds, the byte ranges that arrays have been
     /// made over. The key is the Storage's identity.
     std::unordered_map<const void*, std::weak_ptr<Regions>> regions;
@@ -139,11 +141,17 @@ public:
     const DeviceTraits& traits() const { return device_state_->traits; }
     bool is_in_order() const { return timeline_->is_in_order; }
     const std::shared_ptr<const Timeline>& timeline() const { return timeline_; }
+    /// Whether operations may wait to be fused. A queue that profiles must show each of them.
+    bool defers() const { return defers_; }
+    /// This needs the PendingWork::Lock.
+    Backlog& backlog() const { return backlog_; }
 
 private:
     mutable ArrivalCounters arrival_counters_;
     std::shared_ptr<const Timeline> timeline_;
     std::shared_ptr<DeviceState> device_state_;
+    bool defers_;
+    mutable Backlog backlog_;
 };
 
 /// The stream and the allocator behind a Placement. The Python bindings derive from it, to call a
@@ -162,6 +170,8 @@ public:
     const Stream& stream() const;
 
     virtual std::shared_ptr<Storage> allocate(std::int64_t size) const;
+    /// Whether allocate() takes from the context's pool, and so may be left out or put off.
+    virtual bool uses_pool() const { return true; }
 
 private:
     std::shared_ptr<ContextState> context_state_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/binding_hooks.hpp"
+#include "array/deferred/scheduler.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
 #include "array/small_list.hpp"
@@ -50,7 +51,11 @@ Submission::Submission(const Stream& stream, std::span<const Use> uses,
     : stream_(stream),
       context_state_(*stream.device_state().context_state),
       uses_(uses),
-      lock_(context_state_.lock()) {
+      pending_lock_(context_state_.pending_work) {
+    // Earlier work must not get stuck behind a command that waits for a user event.
+    if (!after.empty() && runtime::has_user_events) enqueue_pending(context_state_);
+    for (const Use& use : uses) prepare(use);
+    lock_ = context_state_.lock();
     context_state_.needs_events |= !after.empty() || runtime::has_user_events;
     for (const Event& event : after) {
         const auto command = std::make_shared<const Command>(event, nullptr);
@@ -66,12 +71,18 @@ Submission::Submission(const Stream& stream, std::span<const Use> uses,
     failure_ = failure_among(producers_);
 }
 
-void Submission::add_use(const Use& use) {
+void Submission::prepare(const Use& use) const {
     if (&use.storage->context_state() != &context_state_) {
         refuse(ErrorKind::value,
                "the arrays and the queue belong to different contexts; move the data through "
                "the host");
     }
+    prepare_access(*use.storage, use.access);
+    // Contents that could not be computed may have no memory to overwrite.
+    if (!use.storage->has_memory()) use.storage->allocate_memory(stream_);
+}
+
+void Submission::add_use(const Use& use) {
     use.storage->for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
         hazard_tracker.find_hazards(*stream_.timeline(), use.access, hazards_);
         if (use.access == Access::overwrite) return;
@@ -86,7 +97,10 @@ std::shared_ptr<const Command> Submission::record(Event event) {
     context_state_.failure_tracker.add(command, std::move(producers_));
     for (const auto& hazard : hazards_) hazard->note_awaited_on(*stream_.timeline());
     for (const auto& [storage, access] : uses_) {
-        if (access == Access::overwrite) storage->forget_producers();
+        if (access == Access::overwrite) {
+            storage->forget_producers();
+            storage->pending().failure = nullptr;
+        }
         storage->hazard_tracker().record(command, access);
     }
     return command;
@@ -102,6 +116,20 @@ std::shared_ptr<const Command> Submission::record_skipped() {
         if (changes_contents(access)) storage->hazard_tracker().set_producers({command});
     }
     return command;
+}
+
+StorageLock lock_for(Storage& storage, Access access) {
+    ContextState& context_state = storage.context_state();
+    auto pending = std::make_unique<PendingWork::Lock>(context_state.pending_work);
+    prepare_access(storage, access);
+    return {std::move(pending), context_state.lock()};
+}
+
+StorageLock lock_for_user_command(Storage& storage) {
+    const PendingWork::Lock lock(storage.context_state().pending_work);
+    // Earlier work must not get stuck behind a command that waits for a user event.
+    if (runtime::has_user_events) enqueue_pending(storage.context_state());
+    return lock_for(storage, Access::write);
 }
 
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
@@ -136,22 +164,22 @@ Event event_for_user(const Stream& stream, const Command& command) {
 void wait_until_readable(const Array& array) {
     const Stream& stream = stream_of(array.placement());
     Commands hazards;
-    auto lock = array.storage()->context_state().lock();
+    auto lock = lock_for(*array.storage(), Access::read);
     array.storage()->for_each_hazard_tracker([&](const HazardTracker& hazard_tracker) {
         hazard_tracker.find_hazards(*stream.timeline(), Access::read, hazards);
     });
     std::vector<Event> events = flushed_events(hazards);
     // The transfer itself decides whether a failed command matters.
     std::erase_if(events, [](const Event& event) { return event.status() < 0; });
-    lock.unlock();
     if (stream.is_in_order()) events.push_back(stream.queue().marker());
     stream.queue().flush();
+    lock.unlock();
     if (!events.empty()) binding_hooks.wait(events);
 }
 
 void depend_on(const Array& array, std::span<const Event> events) {
     ContextState& context_state = array.storage()->context_state();
-    const auto lock = context_state.lock();
+    const auto lock = lock_for_user_command(*array.storage());
     for (const Event& event : events) {
         const auto command = std::make_shared<const Command>(event, nullptr);
         context_state.failure_tracker.add(command);

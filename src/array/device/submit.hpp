@@ -23,7 +23,8 @@ Use overwriting(const Array& array);
 /// Returns the start of the array's memory, as an argument for a user's kernel.
 Argument base_argument(const Array& array);
 
-/// Holds the context's lock, and the wait list for the next command on some memory.
+/// Enqueues the pending ops that the next command on some memory must follow. Then it holds the
+/// context's locks, and that command's wait list.
 class Submission {
 public:
     Submission(const Stream& stream, std::span<const Use> uses, std::span<const Event> after = {});
@@ -36,6 +37,7 @@ public:
     }
 
 private:
+    void prepare(const Use& use) const;
     void add_use(const Use& use);
     std::shared_ptr<const Command> record(Event event);
     std::shared_ptr<const Command> record_skipped();
@@ -43,12 +45,29 @@ private:
     const Stream& stream_;
     ContextState& context_state_;
     std::span<const Use> uses_;
+    PendingWork::Lock pending_lock_;
     std::unique_lock<std::recursive_mutex> lock_;
     Commands hazards_;
     std::vector<Event> wait_list_;
     Commands producers_;
     cl_int failure_ = CL_SUCCESS;
 };
+
+/// The context's two locks, in their order.
+struct StorageLock {
+    void unlock() {
+        context.unlock();
+        pending.reset();
+    }
+
+    std::unique_ptr<PendingWork::Lock> pending;
+    std::unique_lock<std::recursive_mutex> context;
+};
+
+/// Enqueues the pending ops that must precede the access, and locks the storage's hazard trackers.
+StorageLock lock_for(Storage& storage, Access access);
+/// Does the same before a command of the user's is recorded as a write to the storage.
+StorageLock lock_for_user_command(Storage& storage);
 
 /// Calls `enqueue(WaitList)`, which returns its command's Event and must not block. If the device
 /// is out of memory, it is called once more after the pool is emptied.

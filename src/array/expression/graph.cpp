@@ -76,10 +76,6 @@ ExprGraph::Value ExprGraph::operand(std::size_t position) {
     return {given, no_node, static_cast<std::uint32_t>(position)};
 }
 
-ExprGraph::Value ExprGraph::operand_as_bits(std::size_t position, DType bits) {
-    return {bits, add_input(position, bits)};
-}
-
 ExprGraph::Value ExprGraph::apply(Operation operation, std::span<const Value> operands) {
     require_operand_count(operation, operands.size());
     SmallList<OperandType, 2> types;

@@ -93,8 +93,6 @@ public:
     // These add nodes by NumPy's rules, and throw ArrayError for types that do not fit.
 
     Value operand(std::size_t position);
-    /// Returns an operand's bytes as another type of the same size.
-    Value operand_as_bits(std::size_t position, DType bits);
     Value apply(Operation operation, std::span<const Value> operands);
     Value apply(Operation operation, std::initializer_list<Value> operands) {
         return apply(operation, std::span(operands.begin(), operands.size()));
@@ -116,7 +114,6 @@ public:
     /// Returns the inputs in the order of their nodes, which is that of the kernel's parameters.
     std::span<const GraphInput> inputs() const { return inputs_; }
 
-    void append_to(CacheKey& key) const { engine::append_to(key, nodes_); }
     std::span<const ValueGuard> guards() const { return guards_; }
 
 private:

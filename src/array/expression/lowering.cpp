@@ -85,11 +85,6 @@ std::shared_ptr<const LoweredGraph> lower(std::span<const Node> nodes,
 
 }  // namespace
 
-std::shared_ptr<const KernelSpec> elementwise_spec(const ExprGraph& graph,
-                                                   std::span<const NodeId> outputs) {
-    return spec_of(graph.nodes(), outputs);
-}
-
 void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outputs,
                        const Placement& placement, std::span<const KernelArg> args) {
     const std::shared_ptr<const LoweredGraph> lowered = lower(nodes, outputs);
@@ -107,38 +102,6 @@ void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outp
         }
     }
     launch_elementwise(*lowered->spec, placement, output.shape(), args);
-}
-
-BoundInputs::BoundInputs(std::span<const GraphInput> inputs, std::span<const Operand> operands) {
-    for (const GraphInput& input : inputs) {
-        const Operand& operand = operands[input.position];
-        const bool is_ready = operand.array() || operand.dtype() == input.dtype;
-        operands_.push_back(is_ready ? operand : operand.scalar().to(input.dtype));
-    }
-}
-
-void launch_expression(const KernelSpec& spec, const Placement& placement,
-                       std::span<const Operand> inputs, std::span<const Array> outputs) {
-    SmallList<KernelArg, max_kernel_args> args;
-    for (const Operand& input : inputs) args.push_back(input);
-    for (const Array& output : outputs) args.push_back(output);
-    launch_elementwise(spec, placement, outputs[0].shape(), args);
-}
-
-void evaluate_into(const Array& out, ExprGraph& graph, const ExprGraph::Value& value,
-                   const Placement& placement) {
-    const NodeId output = graph.node_as(value, out.dtype());
-    const BoundInputs inputs(graph.inputs(), graph.operands());
-    SmallList<KernelArg, max_kernel_args> args;
-    for (const Operand& input : std::span<const Operand>(inputs)) args.push_back(input);
-    args.push_back(out);
-    launch_expression(graph.nodes(), {&output, 1}, placement, args);
-}
-
-Array evaluate_to_array(ExprGraph& graph, const ExprGraph::Value& value) {
-    Array result = allocate_result(graph.operands(), value.type.dtype);
-    evaluate_into(result, graph, value, result.placement());
-    return result;
 }
 
 }  // namespace anycl::engine

@@ -1,8 +1,8 @@
-// The eager elementwise operations. Each builds a graph of one operation, and evaluates it at once.
+// The elementwise operations. Each builds a graph of one operation.
 #include <anycl/array/operations.hpp>
 
-#include "array/expression/lowering.hpp"
-#include "array/layout.hpp"
+#include "array/codegen/elementwise.hpp"
+#include "array/expression/evaluation.hpp"
 
 namespace anycl {
 namespace {
@@ -45,17 +45,7 @@ void evaluate(Operation operation, std::span<const Operand> operands, const Arra
         refuse(ErrorKind::type, "cannot store the ", value.type.dtype.name(), " result of ",
                info_of(operation).name, " in an array of ", out.dtype().name());
     }
-    const auto overlaps_out = [&](const Operand& operand) {
-        const Array* array = operand.array();
-        return array && may_overlap(out, *array) && !is_same_view(out, *array);
-    };
-    if (std::ranges::none_of(operands, overlaps_out)) {
-        evaluate_into(out, graph, value, placement);
-        return;
-    }
-    const Array result(placement, out.shape(), out.dtype());
-    evaluate_into(result, graph, value, placement);
-    out.assign(result);
+    evaluate_into(out, graph, value, placement);
 }
 
 Array where(const Operand& condition, const Operand& if_true, const Operand& if_false) {

@@ -46,6 +46,7 @@ void FailureTracker::add(const std::shared_ptr<const Command>& command, Commands
         command->outcome_ = CL_COMPLETE;
         return;
     }
+    if (!command->timeline()) user_commands_.push_back(command);
     pending_.push_back({command, std::move(producers)});
     if (pending_.size() >= next_update_) update();
 }
@@ -59,7 +60,16 @@ void FailureTracker::update() {
     }
     std::erase_if(pending_,
                   [](const Pending& pending) { return pending.command->outcome() <= CL_COMPLETE; });
+    std::erase_if(user_commands_,
+                  [](const auto& command) { return command->outcome() <= CL_COMPLETE; });
     next_update_ = 2 * pending_.size() + tainted_.size() + min_update_interval;
+}
+
+bool FailureTracker::awaits_user_commands() {
+    if (!user_commands_.empty() && user_commands_.back()->has_ended() &&
+        user_commands_.front()->has_ended())
+        update();
+    return !user_commands_.empty();
 }
 
 void FailureTracker::require_success(const Commands& commands) {

@@ -27,6 +27,9 @@ public:
     /// Does the same for the commands behind these events, but only for failures that the driver
     /// did not propagate.
     void require_success(WaitList events);
+    /// Whether a command of the user's that was added has yet to end. Once none has, each command
+    /// that depends on a failed one has its outcome.
+    bool awaits_user_commands();
 
 private:
     struct Pending {
@@ -39,6 +42,8 @@ private:
     /// These are in submission order, so a producer precedes the commands that depend on it.
     std::vector<Pending> pending_;
     std::size_t next_update_ = 0;
+    /// These are the commands of the user's among the pending ones.
+    Commands user_commands_;
     /// These commands ran on the results of a failed one. Each stays while anybody holds its event.
     Commands tainted_;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/deferred_work.hpp"
+
 namespace anycl::engine {
 namespace {
 
@@ -25,7 +27,9 @@ void append(Commands& commands, const std::shared_ptr<const Command>& command,
 }  // namespace
 
 const Event& Command::event() const {
-    if (!event_) event_ = timeline_->queue.marker();
+    if (event_) return event_;
+    const runtime::KeepDeferred keep_deferred;
+    event_ = timeline_->queue.marker();
     return event_;
 }
 
@@ -100,6 +104,7 @@ void HazardTracker::reset_for_new_owner() {
 }
 
 std::vector<Event> flushed_events(const Commands& commands) {
+    const runtime::KeepDeferred keep_deferred;
     std::vector<Event> events;
     for (const auto& command : commands) {
         if (std::ranges::find(events, command->event()) != events.end()) continue;

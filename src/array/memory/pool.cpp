@@ -136,6 +136,7 @@ void reclaim_memory(const Stream& stream) {
     context_state.pool.free_held();
     lock.unlock();
     const Queue& queue = stream.queue();
+    const runtime::KeepDeferred keep_deferred;
     binding_hooks.run_slow([&] {
         if (runtime::has_user_events) {
             finish_with_timeout(queue);

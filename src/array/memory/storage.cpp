@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/deferred/scheduler.hpp"
 #include "array/device/state.hpp"
 #include "array/device/submit.hpp"
 #include "runtime/call.hpp"
@@ -31,17 +32,60 @@ Storage::Storage(const Stream& stream, std::int64_t size)
                        : allocate(stream, size)),
       is_pooled_(size > 0) {}
 
+Storage::Storage(std::shared_ptr<ContextState> context_state, std::int64_t size)
+    : context_state_(std::move(context_state)), block_{.size = size}, is_pooled_(true) {}
+
 Storage::~Storage() {
     // In a forked child, the thread that holds the lock may be gone.
-    if (dispatch::is_forked_after_startup()) return;
-    const std::scoped_lock lock(context_state_->mutex);
-    if (is_pooled_) {
-        context_state_->pool.release(std::move(block_));
+    if (dispatch::is_forked_after_startup()) {
+        std::ignore = pending_.producer.release();
         return;
     }
+    if (has_had_producer_) {
+        const PendingWork::Lock lock(context_state_->pending_work);
+        pending_.producer.reset();
+    }
+    if (is_pooled_) {
+        release_memory();
+        return;
+    }
+    const std::scoped_lock lock(context_state_->mutex);
     if (regions_.use_count() == 1) context_state_->regions.erase(identity_);
     regions_.reset();
     block_.hazard_tracker.reset();
+}
+
+void Storage::set_producer(std::unique_ptr<PendingOp> op) {
+    op->result = this;
+    has_had_producer_ = true;
+    pending_.failure = nullptr;
+    pending_.producer = std::move(op);
+}
+
+void Storage::take_pending_contents_of(Storage& other) {
+    if (other.pending_.producer) set_producer(std::move(other.pending_.producer));
+    pending_.failure = std::exchange(other.pending_.failure, nullptr);
+    while (PendingInput* reader = other.pending_.first_reader) reader->read(share(*this));
+}
+
+void Storage::allocate_memory(const Stream& stream) {
+    Block block = allocate(stream, size_);
+    block_.buffer = std::move(block.buffer);
+    block_.hazard_tracker = std::move(block.hazard_tracker);
+}
+
+void Storage::release_memory() {
+    if (!has_memory()) return;
+    const std::scoped_lock lock(context_state_->mutex);
+    context_state_->pool.release(
+        {std::move(block_.buffer), nullptr, size_, std::move(block_.hazard_tracker)});
+}
+
+void Storage::take_memory_of(Storage& other) {
+    release_memory();
+    const auto lock = context_state_->lock();
+    block_.buffer = std::move(other.block_.buffer);
+    block_.hazard_tracker = std::move(other.block_.hazard_tracker);
 }
 
 void Storage::locate() {
@@ -104,6 +148,8 @@ Argument Storage::argument() const {
 }
 
 const Buffer& Storage::exported_buffer() {
+    const PendingWork::Lock pending_lock(context_state_->pending_work);
+    prepare_access(*this, Access::write);
     const auto lock = context_state_->lock();
     if (!is_pooled_) return block_.buffer;
     // The user's queue could overtake the commands of the block's last owner. The array has no

@@ -7,6 +7,7 @@
 
 #include <anycl/kernel.hpp>
 
+#include "array/deferred/pending_work.hpp"
 #include "array/memory/hazard_tracker.hpp"
 
 namespace anycl::engine {
@@ -37,12 +38,14 @@ public:
     Storage(std::shared_ptr<ContextState> context_state, Block block, std::shared_ptr<void> owner);
     /// Takes memory from the context's pool, and returns it on destruction.
     Storage(const Stream& stream, std::int64_t size);
+    /// Makes storage that takes memory from the pool only if it ever needs some.
+    Storage(std::shared_ptr<ContextState> context_state, std::int64_t size);
     Storage(const Storage&) = delete;
     Storage& operator=(const Storage&) = delete;
     ~Storage();
 
     ContextState& context_state() const { return *context_state_; }
-    std::int64_t size() const { return block_.size; }
+    std::int64_t size() const { return size_; }
     void* svm() const { return block_.svm; }
     /// Returns the low bits of the memory's address. Only memory that the driver allocated is sure
     /// to be aligned.
@@ -55,6 +58,21 @@ public:
     bool shares_addresses(const Storage& other) const;
     std::int64_t origin() const { return origin_; }
 
+    // The following need the PendingWork::Lock.
+    PendingContents& pending() { return pending_; }
+    const PendingContents& pending() const { return pending_; }
+    /// Makes the op the source of the contents.
+    void set_producer(std::unique_ptr<PendingOp> op);
+    /// Takes over another storage's producer or failure, and its readers.
+    void take_pending_contents_of(Storage& other);
+    /// Whether code that the engine cannot see may use the memory.
+    bool is_lent() const { return !is_pooled_; }
+    bool has_memory() const { return block_.hazard_tracker != nullptr; }
+    void allocate_memory(const Stream& stream);
+    void release_memory();
+    /// Moves the memory of a storage of the same size here. Neither may be lent.
+    void take_memory_of(Storage& other);
+
     // The following need the context's mutex, and commands on the buffer must be recorded in the
     // hazard tracker.
     const Buffer& buffer() const { return block_.buffer; }
@@ -66,7 +84,7 @@ public:
     template <typename Visit>
     void for_each_hazard_tracker(const Visit& visit) const {
         if (!regions_) {
-            visit(hazard_tracker());
+            if (has_memory()) visit(hazard_tracker());
             return;
         }
         for (const Region& region : *regions_) {
@@ -93,6 +111,8 @@ private:
 
     std::shared_ptr<ContextState> context_state_;
     Block block_;
+    std::int64_t size_ = block_.size;
+    PendingContents pending_;
     std::shared_ptr<void> owner_;
     /// This identifies the memory among storages: it is the parent buffer, or the SVM address. It
     /// is null while no other storage can have the memory.
@@ -102,6 +122,8 @@ private:
     std::int64_t origin_ = 0;
     std::int64_t low_address_bits_ = 0;
     bool is_pooled_ = false;
+    /// The destructor reads this without the lock, to learn whether it needs the lock.
+    bool has_had_producer_ = false;
 };
 
 }  // namespace anycl::engine

@@ -1,0 +1,234 @@
+#include "array/deferred/launching.hpp"
+
+#include <algorithm>
+
+#include "array/deferred/fused_graph.hpp"
+#include "array/expression/lowering.hpp"
+#include "array/layout.hpp"
+
+namespace anycl::engine {
+namespace {
+
+using Role = FusionPlan::Value::Role;
+
+/// Below this size, the few launches that copy around an update take longer than one that copies
+/// it.
+constexpr std::int64_t min_bytes_to_copy_around = 1 << 20;
+
+void copy_bits(const Array& from, const Array& to) {
+    const Node node{Node::Kind::array, from.dtype()};
+    const NodeId output = 0;
+    launch_expression({&node, 1}, {&output, 1}, to.placement(), std::array<KernelArg, 2>{from, to});
+}
+
+/// Returns elements of an op's storage as bits, without becoming one of the storage's holders.
+Array bits_in(Storage& storage, const PendingOp& op, const Shape& shape, std::int64_t offset,
+              const Strides& strides) {
+    return {op.placement, borrow(storage), shape, bits_of(op.dtype()), offset, strides};
+}
+
+/// Whether an update's kernel reads other elements of its base than it is just writing.
+bool reads_what_it_writes(const FusionPlan& plan) {
+    const PendingOp& update = plan.root();
+    const std::int64_t item_size = update.dtype().size();
+    const FusionPlan::Value* base = plan.find(update.base().storage());
+    for (auto index = base ? base->first_use : FusionPlan::none; index != FusionPlan::none;
+         index = plan.use(index).next) {
+        const FusionPlan::Use& use = plan.use(index);
+        const bool is_same = use.view == update.target && use.dtype.size() == item_size;
+        if (!is_same &&
+            may_intersect(update.shape, use.view, use.dtype.size(), update.target, item_size))
+            return true;
+    }
+    return false;
+}
+
+/// Whether an update sets most of a large storage, in rows that follow one another.
+bool is_large_box(const PendingOp& update) {
+    const std::int64_t item_size = update.dtype().size();
+    const std::int64_t bytes = update.result->size();
+    if (bytes < min_bytes_to_copy_around || (bytes | update.target.offset) % item_size != 0 ||
+        update.shape.product() * item_size < bytes / 4 * 3)
+        return false;
+    std::int64_t extent = item_size;
+    std::int64_t elements = 1;
+    for (const std::int64_t axis : axes_by_stride(update.target.strides)) {
+        const std::int64_t stride = update.target.strides[axis];
+        if (stride < extent || stride % item_size != 0) return false;
+        extent += (update.shape[axis] - 1) * stride;
+        elements *= update.shape[axis];
+    }
+    return elements == update.shape.product();
+}
+
+/// Copies all that lies outside such a box from the base to the result.
+void copy_around(const PendingOp& update) {
+    const std::int64_t item_size = update.dtype().size();
+    const auto copy = [&](Shape shape, Strides strides, std::int64_t offset, std::int64_t bytes) {
+        if (bytes == 0) return;
+        shape.push_back(bytes / item_size);
+        strides.push_back(item_size);
+        copy_bits(bits_in(update.base().storage(), update, shape, offset, strides),
+                  bits_in(*update.result, update, shape, offset, strides));
+    };
+    const View& box = update.target;
+    const Axes axes = axes_by_stride(box.strides);
+    std::int64_t extent = item_size;
+    for (std::size_t level = 0; level < axes.size(); ++level) {
+        // There is a gap between each two neighbours along this axis, all along the outer axes.
+        Shape shape;
+        Strides strides;
+        for (std::size_t outer = axes.size(); outer-- > level;) {
+            shape.push_back(update.shape[axes[outer]] - (outer == level ? 1 : 0));
+            strides.push_back(box.strides[axes[outer]]);
+        }
+        copy(shape, strides, box.offset + extent, strides.back() - extent);
+        extent += shape.back() * strides.back();
+    }
+    copy({}, {}, 0, box.offset);
+    copy({}, {}, box.offset + extent, update.result->size() - box.offset - extent);
+}
+
+class PlanLaunch {
+public:
+    explicit PlanLaunch(const FusionPlan& plan) : plan_(plan), root_(plan.root()), graph_(plan) {
+        mark_ops(true);
+    }
+    PlanLaunch(const PlanLaunch&) = delete;
+    PlanLaunch& operator=(const PlanLaunch&) = delete;
+    ~PlanLaunch() {
+        if (is_retired_) return;
+        mark_ops(false);
+        for (Storage* storage : allocated_) storage->release_memory();
+    }
+
+    bool run() {
+        switch (root_.kind) {
+            case PendingOp::Kind::map: launch_maps(); break;
+            case PendingOp::Kind::update: launch_update(); break;
+            case PendingOp::Kind::reduction:
+                if (!launch_reductions()) return false;
+        }
+        retire_ops();
+        return true;
+    }
+
+private:
+    struct Donation {
+        Storage* donor;
+        Storage* heir;
+    };
+
+    void mark_ops(bool is_launching) const {
+        for (const FusionPlan::Value& value : plan_.values()) {
+            if (value.role != Role::loaded)
+                value.storage->pending().producer->is_launching = is_launching;
+        }
+    }
+
+    Storage& with_memory(Storage& storage) {
+        if (storage.has_memory()) return storage;
+        storage.allocate_memory(root_.stream());
+        allocated_.push_back(&storage);
+        return storage;
+    }
+
+    /// Returns an input that the kernel may overwrite with this output, because nothing needs the
+    /// input afterwards, and each element is read only where it is written.
+    Storage* donor_for(const FusionPlan::Use& output) const {
+        for (const FusionPlan::Value& value : plan_.values()) {
+            Storage& input = *value.storage;
+            if (value.role != Role::loaded || value.use_count > 1 || input.is_lent()) continue;
+            const FusionPlan::Use& use = plan_.use(value.first_use);
+            if (input.size() == output.storage->size() && use.view == output.view &&
+                use.dtype.size() == output.dtype.size() && !is_held(input) &&
+                !plan_.is_read_later(input) &&
+                std::ranges::count(donations_, &input, &Donation::donor) == 0)
+                return &input;
+        }
+        return nullptr;
+    }
+
+    void launch_maps() {
+        for (const std::uint32_t index : plan_.outputs()) {
+            const FusionPlan::Use& output = plan_.use(index);
+            Storage* donor = output.storage->has_memory() ? nullptr : donor_for(output);
+            if (donor) donations_.push_back({donor, output.storage});
+            graph_.add_target(donor ? *donor : with_memory(*output.storage), output.view);
+        }
+        launch_graph();
+    }
+
+    void launch_update() {
+        Storage& base = root_.base().storage();
+        if (!reads_what_it_writes(plan_)) {
+            launch_update_into(base, root_.target);
+        } else if (is_large_box(root_)) {
+            with_memory(*root_.result);
+            copy_around(root_);
+            launch_update_into(*root_.result, root_.target);
+            return;
+        } else {
+            const Array values =
+                scratch(root_.placement, root_.shape.product(), bits_of(root_.dtype()))
+                    .reshape(root_.shape);
+            launch_update_into(*values.storage(), View(values, root_.shape));
+            copy_bits(values,
+                      bits_in(base, root_, root_.shape, root_.target.offset, root_.target.strides));
+        }
+        donations_.push_back({&base, root_.result});
+    }
+
+    void launch_update_into(Storage& storage, const View& view) {
+        graph_.add_target(storage, view);
+        for (const std::uint32_t index : plan_.outputs().subspan(1))
+            graph_.add_target(with_memory(*plan_.use(index).storage), plan_.use(index).view);
+        launch_graph();
+    }
+
+    void launch_graph() const {
+        launch_expression(graph_.nodes(), graph_.outputs(), root_.placement, graph_.args());
+    }
+
+    bool launch_reductions() {
+        SmallVector<PendingReduction::Output, 4> outputs;
+        for (const std::uint32_t index : plan_.outputs()) {
+            Storage& result = with_memory(*plan_.use(index).storage);
+            outputs.push_back({result.pending().producer.get(), graph_.outputs()[outputs.size()]});
+        }
+        return root_.reduction->launch(graph_.nodes(), graph_.args(), outputs);
+    }
+
+    /// Destroying an op may run a program's finalisers, so the graph is made whole first.
+    void retire_ops() {
+        std::vector<std::unique_ptr<PendingOp>> retired;
+        retired.reserve(plan_.outputs().size());
+        is_retired_ = true;
+        for (const auto& [donor, heir] : donations_) heir->take_memory_of(*donor);
+        for (const FusionPlan::Value& value : plan_.values()) {
+            std::unique_ptr<PendingOp>& op = value.storage->pending().producer;
+            if (value.role == Role::stored) retired.push_back(std::move(op));
+            if (value.role != Role::recomputed) continue;
+            op->is_launching = false;
+            op->was_computed = true;
+        }
+    }
+
+    const FusionPlan& plan_;
+    const PendingOp& root_;
+    FusedGraph graph_;
+    SmallVector<Storage*, 8> allocated_;
+    SmallVector<Donation, 8> donations_;
+    bool is_retired_ = false;
+};
+
+}  // namespace
+
+bool overwrites_base(const FusionPlan& plan) {
+    return plan.root().kind == PendingOp::Kind::update &&
+           !(reads_what_it_writes(plan) && is_large_box(plan.root()));
+}
+
+bool launch_plan(const FusionPlan& plan) { return PlanLaunch(plan).run(); }
+
+}  // namespace anycl::engine

@@ -1,0 +1,60 @@
+#include "array/deferred/pending_op.hpp"
+
+#include "array/binding_hooks.hpp"
+#include "runtime/call.hpp"
+
+namespace anycl::engine {
+
+void PendingInput::read(std::shared_ptr<Storage> storage) {
+    unlink();
+    storage_ = std::move(storage);
+    PendingContents& contents = storage_->pending();
+    link_ = &contents.first_reader;
+    next_ = std::exchange(contents.first_reader, this);
+    if (next_) next_->link_ = &next_;
+    ++contents.reader_count;
+}
+
+void PendingInput::unlink() {
+    if (!storage_) return;
+    *link_ = next_;
+    if (next_) next_->link_ = link_;
+    --storage_->pending().reader_count;
+}
+
+PendingOp::PendingOp(Kind op_kind, const Placement& op_placement, const Shape& op_shape,
+                     std::size_t input_count)
+    : kind(op_kind),
+      placement(op_placement),
+      shape(op_shape),
+      // NOLINTNEXTLINE(*-avoid-c-arrays): see the member
+      inputs_(std::make_unique_for_overwrite<PendingInput[]>(input_count)),
+      input_count_(input_count) {
+    for (PendingInput& input : inputs()) input.op = this;
+    placement.state().context_state()->pending_work.append(*this);
+}
+
+PendingOp::~PendingOp() { placement.state().context_state()->pending_work.remove(*this); }
+
+PendingWork::Lock::Lock(PendingWork& work) : lock_(work.mutex_, std::defer_lock) {
+    runtime::refuse_after_fork("Array");
+    if (!lock_.try_lock()) binding_hooks.run_slow([&] { lock_.lock(); });
+}
+
+void PendingWork::append(PendingOp& op) {
+    if (!last_) ++runtime::deferring_contexts;
+    op.serial = ++last_serial_;
+    op.earlier = std::exchange(last_, &op);
+    (op.earlier ? op.earlier->later : first_) = &op;
+    ++op.stream().backlog().op_count;
+}
+
+void PendingWork::remove(PendingOp& op) {
+    (op.earlier ? op.earlier->later : first_) = op.later;
+    (op.later ? op.later->earlier : last_) = op.earlier;
+    --op.stream().backlog().op_count;
+    if (op.reads_lent_memory) --readers_of_lent_memory;
+    if (!last_) --runtime::deferring_contexts;
+}
+
+}  // namespace anycl::engine
