@@ -19,7 +19,7 @@ constexpr Refinement refinements[] = {
     {[](const DeviceTraits& traits) { return traits.uses_gpu_kernels; },
      [](Tuning& tuning) {
          tuning.work_of_launch = 1 << 21;
-         tuning.work_before_wait = std::int64_t{1} << 34;
+         tuning.work_before_wait = std::int64_t{1} << 32;
      }},
     {[](const DeviceTraits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) {

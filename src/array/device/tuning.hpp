@@ -61,19 +61,21 @@ struct Tuning {
     std::int64_t sort_spin_limit = 1024;
 
     /// These decide when DeviceState::program_if_ready() builds. Their unit is one operation on one
-    /// element, on which a CPU's fallback loses about a sixth of a nanosecond.
+    /// element, on which a CPU's fallback loses about a quarter of a nanosecond.
     /// A single launch with this much work gets its program at once.
     std::int64_t large_work = 1 << 24;
     /// Each launch of a fallback counts as this much more, for the host's time.
-    std::int64_t work_of_launch = 1 << 17;
+    std::int64_t work_of_launch = 1 << 16;
     /// After this much work the build starts in the background.
-    std::int64_t work_before_build = 1 << 28;
+    std::int64_t work_before_build = 1 << 27;
     /// After this much work the caller waits for the build.
-    std::int64_t work_before_wait = 1 << 30;
+    std::int64_t work_before_wait = 1 << 29;
     /// Whether one thread may build while another calls the driver.
     bool builds_in_background = true;
     /// An expression with fewer elements than this may be interpreted.
     std::int64_t max_interpreted_elements = 1 << 20;
+    /// On a GPU, the interpreter takes as long over fewer elements as over this many.
+    std::int64_t interpreter_latency_elements = 1 << 15;
     /// On a CPU, each of the interpreter's registers holds this many elements.
     std::int64_t interpreter_block = 128;
     /// Whether a kernel's arguments may exceed CL_DEVICE_MAX_PARAMETER_SIZE.

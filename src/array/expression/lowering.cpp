@@ -92,11 +92,8 @@ void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outp
     const DeviceTraits& traits = stream_of(placement).traits();
     if (const auto& bytecode = lowered->bytecode;
         bytecode && output.size() < traits.tuning.max_interpreted_elements) {
-        // On a GPU, each instruction costs about what its dispatch does.
-        const std::int64_t cost =
-            traits.uses_gpu_kernels ? std::ssize(bytecode->instructions) : bytecode->cost;
         if (launch_elementwise(*lowered->spec, placement, output.shape(), args, {},
-                               output.size() * cost) ||
+                               interpreter_work(*bytecode, output.size(), traits)) ||
             interpret(*bytecode, placement, args)) {
             return;
         }

@@ -188,6 +188,14 @@ private:
 
 }  // namespace
 
+std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
+                              const DeviceTraits& traits) {
+    if (!traits.uses_gpu_kernels) return elements * bytecode.cost;
+    // On a GPU, each instruction costs about what its dispatch does.
+    return std::max(elements, traits.tuning.interpreter_latency_elements) *
+           std::ssize(bytecode.instructions);
+}
+
 bool interpret(const Bytecode& bytecode, const Placement& placement,
                std::span<const KernelArg> args) {
     const Stream& stream = stream_of(placement);

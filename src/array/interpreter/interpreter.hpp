@@ -9,6 +9,10 @@
 
 namespace anycl::engine {
 
+/// Returns the work of one launch, as DeviceState::program_if_ready() counts it.
+std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
+                              const DeviceTraits& traits);
+
 /// Computes a graph from the arguments of launch_expression(). Returns false, having launched
 /// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built.
 bool interpret(const Bytecode& bytecode, const Placement& placement,
