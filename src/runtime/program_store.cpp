@@ -17,6 +17,8 @@ namespace {
 constexpr std::string_view format = "anycl program 2";
 /// The folder may be the caller's, so eviction must tell anycl's files from others.
 constexpr std::string_view suffix = ".anycl-program";
+/// This starts an entry that only counts builds.
+constexpr std::string_view count_tag = "builds";
 
 std::string header_for(const std::string& key, std::string_view body) {
     return text::concat(format, ' ', key, ' ', text::checksum(body), '\n');
@@ -40,9 +42,11 @@ std::optional<StoredProgram> ProgramStore::find(const std::string& key) const {
     const auto body = std::string_view(contents).substr(contents.find('\n') + 1);
     if (!contents.starts_with(header_for(key, body))) return {};
     const auto records = discovery::decode(body);
-    if (records.size() != 1 || records[0].size() % 2 != 1) return {};
+    if (records.size() != 1) return {};
     const auto& fields = records[0];
-    if (fields.size() == 1) return StoredProgram{.builds = text::parse<int>(fields[0]).value_or(0)};
+    if (fields.size() == 2 && fields[0] == count_tag)
+        return StoredProgram{.builds = text::parse<int>(fields[1]).value_or(0)};
+    if (fields.size() % 2 != 1) return {};
     StoredProgram program{fields[0]};
     for (std::size_t i = 1; i < fields.size(); i += 2) {
         const auto bytes = std::as_bytes(std::span(fields[i]));
@@ -57,8 +61,8 @@ bool ProgramStore::prepare() const {
 }
 
 void ProgramStore::store(const std::string& key, const StoredProgram& program) const {
-    discovery::Record fields{program.binaries.empty() ? std::to_string(program.builds)
-                                                      : program.kernels};
+    discovery::Record fields{program.kernels};
+    if (program.builds > 0) fields = {std::string(count_tag), std::to_string(program.builds)};
     for (std::size_t i = 0; i < program.binaries.size(); ++i) {
         const auto& binary = program.binaries[i];
         fields.emplace_back(reinterpret_cast<const char*>(binary.data()), binary.size());

@@ -16,7 +16,7 @@ struct StoredProgram {
     /// Both lists have one entry for each device.
     std::vector<Program::Binary> binaries;
     std::vector<std::string> logs;
-    /// An entry without binaries holds only this count of the program's builds.
+    /// If this count of the program's builds is above zero, the entry holds nothing else.
     int builds = 0;
 };
 

@@ -167,6 +167,20 @@ TEST(ProgramStore, ItStaysWithinItsLimitsAndSparesOtherFiles) {
     }
 }
 
+TEST(ProgramStore, ItKeepsACountOfBuildsUntilABinaryReplacesIt) {
+    const Sandbox box;
+    const runtime::ProgramStore store(box.path("cache"));
+    ASSERT_TRUE(store.prepare());
+    EXPECT_FALSE(store.has("a"));
+    store.store("a", {.builds = 2});
+    EXPECT_TRUE(store.has("a"));
+    EXPECT_EQ(store.find("a").value_or(runtime::StoredProgram()).builds, 2);
+    store.store("a", {"kernels", {{std::byte{7}}}, {"log"}});
+    const auto stored = store.find("a").value_or(runtime::StoredProgram());
+    EXPECT_EQ(stored.builds, 0);
+    EXPECT_THAT(stored.binaries, SizeIs(1));
+}
+
 TEST(Sha256, ItGivesTheStandardsExamples) {
     EXPECT_EQ(runtime::sha256("abc"),
               "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
