@@ -130,6 +130,10 @@ void bind_array_placement(nb::module_& module) {
         if (!placement.state().has_stream()) return dtype;
         return engine::stream_of(placement).device_state().demote_if_unsupported(dtype);
     });
+    module.def("launch_count", [](const Placement& placement) {
+        const auto lock = placement.state().context_state()->lock();
+        return placement.state().context_state()->launch_count;
+    });
     module.def("pooled_bytes", [](const Placement& placement) {
         const auto lock = placement.state().context_state()->lock();
         return placement.state().context_state()->pool.held_bytes();

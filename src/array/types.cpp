@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include <anycl/array/typed.hpp>
@@ -65,6 +66,12 @@ bool can_store(DType from, DType to) {
 }
 
 DType compute_type(DType dtype) { return dtype == DType::float16 ? DType::float32 : dtype; }
+
+bool have_same_bits(const Scalar& first, const Scalar& second) {
+    return first.dtype() == second.dtype() &&
+           std::memcmp(first.data(), second.data(),
+                       static_cast<std::size_t>(first.dtype().size())) == 0;
+}
 
 DType bits_of(DType dtype) {
     switch (dtype.size()) {

@@ -38,6 +38,9 @@ inline Array cast_if_needed(const Array& array, DType dtype) {
     return array.dtype() == dtype ? array : array.astype(dtype);
 }
 
+/// Unlike a comparison of values, this tells 0.0 from -0.0, and finds a NaN equal to itself.
+bool have_same_bits(const Scalar& first, const Scalar& second);
+
 float to_float(Half half);
 /// Rounds to the nearest, and a tie to the even.
 Half to_half(double value);

@@ -7,5 +7,5 @@ anycl_tests(array
         linear_algebra_test.cpp pipelined_product_test.cpp random_test.cpp
         numpy_functions_test.cpp
         histogram_test.cpp sorting_test.cpp
-        interpreter_test.cpp postponed_builds_test.cpp
+        fusion_test.cpp interpreter_test.cpp postponed_builds_test.cpp
     USES algorithms)

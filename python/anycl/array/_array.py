@@ -654,6 +654,11 @@ class Array(_core.Array):
         return np.asarray(self.get(), dtype)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        operation = _ufuncs.PLAIN_OPERATIONS.get(ufunc)
+        if operation is not None and method == "__call__" and not keywords:
+            result = _core.apply_to_plain(operation, inputs)
+            if result is not None:
+                return result
         return _ufuncs.dispatch(ufunc, method, inputs, keywords)
 
     def __array_function__(

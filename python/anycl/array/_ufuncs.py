@@ -60,6 +60,14 @@ def operations_of(ufunc: np.ufunc) -> tuple[int, ...]:
     return tuple(_core.operations[each] for each in names if each in _core.operations)
 
 
+#: A call of one of these ufuncs without keywords is just this operation of the engine.
+PLAIN_OPERATIONS = {
+    ufunc: operation
+    for name, operation in _core.operations.items()
+    if isinstance(ufunc := vars(np).get(name), np.ufunc) and ufunc is not np.ldexp
+}
+
+
 def is_known(ufunc: np.ufunc) -> bool:
     return bool(operations_of(ufunc))
 
@@ -234,15 +242,8 @@ def _outer(ufunc: np.ufunc, inputs: Sequence[Any], **keywords: Any) -> Any:
     return _call(ufunc, (first[(..., *[None] * second.ndim)], second), **keywords)
 
 
-def dispatch(
-    ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], keywords: dict[str, Any]
-) -> Any:
+def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict[str, Any]) -> Any:
     """Implements `Array.__array_ufunc__()`."""
-    operations = operations_of(ufunc) if method == "__call__" and not keywords else ()
-    if len(operations) == 1 and ufunc is not np.ldexp:
-        result = _core.apply_to_plain(operations[0], inputs)
-        if result is not None:
-            return result
     if not all(each is None or _is_operand(each) for each in (*inputs, *keywords.get("out", ()))):
         return NotImplemented
     if method in ("__call__", "outer") and is_known(ufunc):

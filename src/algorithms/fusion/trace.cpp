@@ -1,7 +1,5 @@
 #include "algorithms/fusion/trace.hpp"
 
-#include <cstring>
-
 #include "algorithms/reduce/where_option.hpp"
 
 namespace anycl {
@@ -128,12 +126,9 @@ std::size_t Trace::schedule(const TraceStep& step, Positions& scheduled) {
     return scheduled[&step] = calls_.size() - 1;
 }
 
-/// Constants are compared by their bits, as 0.0 and -0.0 give different results.
 std::size_t Trace::position_of(const Scalar& constant) {
     const auto is_same = [&](const Scalar& known) {
-        return known.dtype() == constant.dtype() && known.is_weak() == constant.is_weak() &&
-               std::memcmp(known.data(), constant.data(),
-                           static_cast<std::size_t>(known.dtype().size())) == 0;
+        return known.is_weak() == constant.is_weak() && have_same_bits(known, constant);
     };
     const auto index =
         static_cast<std::size_t>(std::ranges::find_if(constants_, is_same) - constants_.begin());

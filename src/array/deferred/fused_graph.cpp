@@ -1,15 +1,6 @@
 #include "array/deferred/fused_graph.hpp"
 
-#include <cstring>
-
 namespace anycl::engine {
-namespace {
-
-/// Past this many arguments, which only a function under fuse() reaches, equal scalars share one.
-/// Before, the kernel does not depend on their values.
-constexpr std::size_t max_unshared_args = 96;
-
-}  // namespace
 
 FusedGraph::FusedGraph(const FusionPlan& plan) : plan_(plan) {
     std::size_t loads = 0;
@@ -66,10 +57,8 @@ NodeId FusedGraph::node_of(std::uint32_t index) {
 }
 
 NodeId FusedGraph::add(const Node& node) {
-    const auto id = static_cast<NodeId>(nodes_.size());
     nodes_.push_back(node);
-    if (node_of_arg_.size() < args_.size()) node_of_arg_.push_back(id);
-    return id;
+    return static_cast<NodeId>(nodes_.size() - 1);
 }
 
 NodeId FusedGraph::add_load(const Use& use, DType dtype) {
@@ -79,11 +68,11 @@ NodeId FusedGraph::add_load(const Use& use, DType dtype) {
 
 NodeId FusedGraph::add_scalar(const Scalar& scalar, DType dtype) {
     const Node node{Node::Kind::scalar, dtype};
-    for (std::size_t i = 0; args_.size() >= max_unshared_args && i < args_.size(); ++i) {
-        const Argument& known = args_[i].argument;
-        if (nodes_[node_of_arg_[i]] == node &&
-            std::memcmp(known.data(), scalar.data(), known.size()) == 0)
-            return node_of_arg_[i];
+    if (plan_.shares_scalars()) {
+        for (const auto& [known, id] : shared_scalars_) {
+            if (nodes_[id] == node && have_same_bits(*known, scalar)) return id;
+        }
+        shared_scalars_.push_back({&scalar, static_cast<NodeId>(nodes_.size())});
     }
     args_.push_back(scalar);
     return add(node);

@@ -24,6 +24,10 @@ public:
 
 private:
     using Use = FusionPlan::Use;
+    struct SharedScalar {
+        const Scalar* value;
+        NodeId node;
+    };
 
     NodeId output_of(std::uint32_t use);
     NodeId node_of(std::uint32_t use);
@@ -37,8 +41,7 @@ private:
     SmallVector<NodeId, 8> outputs_;
     SmallVector<NodeId, 16> node_of_use_;
     SmallVector<KernelArg, 16> args_;
-    /// This holds the node of each argument.
-    SmallVector<NodeId, 16> node_of_arg_;
+    SmallVector<SharedScalar, 1> shared_scalars_;
     /// The arguments point to these, so their capacity is reserved.
     std::vector<Array> arrays_;
     std::size_t target_count_ = 0;

@@ -14,8 +14,13 @@ constexpr std::int64_t max_fused_nodes = 256;
 constexpr std::int64_t max_fused_cost = 384;
 constexpr std::int64_t max_fused_arrays = 20;
 constexpr std::int64_t max_fused_scalars = 64;
+/// A kernel's prerequisites are all in memory at once, where separate kernels would take turns.
+constexpr std::int64_t max_large_prerequisites = 4;
 /// A function under fuse() has asked for one kernel, and gets it up to this size.
 constexpr std::int64_t max_requested_nodes = 8192;
+constexpr std::int64_t max_requested_arrays = 48;
+/// The rest is for the indexer, and for what a reduction adds.
+constexpr std::int64_t max_requested_args = max_kernel_args - 12;
 
 /// A launch takes about as long as this many additions, so less work than that may be repeated.
 constexpr std::int64_t cost_of_launch = 1 << 15;
@@ -79,6 +84,10 @@ FusionPlan::FusionPlan(std::span<PendingOp* const> roots, FusionPolicy policy)
     }
 }
 
+bool FusionPlan::shares_scalars() const {
+    return root_.is_requested() && size_.scalars > max_fused_scalars;
+}
+
 const FusionPlan::Value* FusionPlan::find(const Storage& storage) const {
     const std::uint32_t position = storage.pending().position_in_plan;
     const bool is_known = position < values_.size() && values_[position].storage == &storage;
@@ -136,6 +145,7 @@ void FusionPlan::decide(Storage& storage) {
     value.role = role;
     if (role == Role::loaded) {
         prerequisites_.push_back(&storage);
+        size_.large_prerequisites += storage.size() >= large_bytes ? 1 : 0;
         return;
     }
     if (role == Role::stored) outputs_.push_back(value.first_use);
@@ -204,9 +214,11 @@ bool FusionPlan::fits(const PendingOp& op, std::int64_t copies, bool is_stored) 
     const std::int64_t scalars = size_.scalars + copies * std::ssize(op.scalars);
     const std::int64_t arrays =
         size_.arrays + copies * (std::ssize(op.inputs()) - (is_stored ? 0 : 1));
-    if (op.is_requested()) {
-        // Equal scalars share an argument there, which only the launch knows.
-        return nodes <= max_requested_nodes && arrays < std::int64_t{max_kernel_args} / 2;
+    if (op.is_requested() && root_.is_requested()) {
+        const std::int64_t distinct = std::ssize(distinct_scalars_) + std::ssize(op.scalars);
+        return nodes <= max_requested_nodes && arrays <= max_requested_arrays &&
+               arrays + std::max(distinct, std::min(scalars, max_fused_scalars)) <=
+                   max_requested_args;
     }
     // The indexer has an offset for each array, and a stride and a shift for each dimension.
     const std::int64_t rank = std::ssize(root_.shape) - std::ranges::count(root_.shape, 1);
@@ -214,6 +226,7 @@ bool FusionPlan::fits(const PendingOp& op, std::int64_t copies, bool is_stored) 
     // Each op has nodes for its inputs, of which most become edges.
     return nodes <= 2 * max_fused_nodes && size_.cost + copies * op.cost <= max_fused_cost &&
            arrays <= max_fused_arrays && scalars <= max_fused_scalars &&
+           size_.large_prerequisites <= max_large_prerequisites &&
            8 * words <= root_.stream().traits().parameter_bytes;
 }
 
@@ -225,6 +238,11 @@ void FusionPlan::expand(std::uint32_t use, const PendingOp& op) {
     size_.nodes += std::ssize(op.nodes);
     size_.cost += op.cost;
     size_.scalars += std::ssize(op.scalars);
+    for (const Scalar& scalar : op.scalars) {
+        const auto is_same = [&](const Scalar* known) { return have_same_bits(*known, scalar); };
+        if (root_.is_requested() && std::ranges::none_of(distinct_scalars_, is_same))
+            distinct_scalars_.push_back(&scalar);
+    }
     uses_[use].first_operand = static_cast<std::uint32_t>(operands_.size());
     if (is_whole_result(uses_[use], op)) {
         for (const PendingInput& input : op.operands())

@@ -13,6 +13,9 @@
 
 namespace anycl::engine {
 
+/// From this size on, a storage is worth a few launches to save its memory or a pass through it.
+inline constexpr std::int64_t large_bytes = 1 << 20;
+
 struct FusionPolicy {
     /// C++ keeps a temporary until the end of its statement. While that may be running, a value
     /// that has one holder and one reader is not worth storing.
@@ -74,6 +77,10 @@ public:
     /// Returns the uses that the kernel stores, with the roots' first.
     std::span<const std::uint32_t> outputs() const { return outputs_; }
 
+    /// Whether equal scalars must share an argument, as in a long function under fuse(). Otherwise
+    /// the kernel does not depend on their values.
+    bool shares_scalars() const;
+
     /// Whether the program is likely to ask for a pending storage's contents.
     bool is_wanted(const Storage& storage) const;
     /// Whether an op that reads the storage stays pending after the kernel.
@@ -88,6 +95,7 @@ private:
         std::int64_t cost = 0;
         std::int64_t arrays = 0;
         std::int64_t scalars = 0;
+        std::int64_t large_prerequisites = 0;
     };
 
     Value& value_of(Storage& storage);
@@ -111,6 +119,8 @@ private:
     SmallVector<std::uint32_t, 16> operands_;
     SmallVector<std::uint32_t, 8> outputs_;
     SmallVector<Storage*, 8> prerequisites_;
+    /// Only a plan for fuse() collects these.
+    SmallVector<const Scalar*, 16> distinct_scalars_;
     /// The ops that await a decision, as a heap with the latest on top.
     SmallVector<PendingOp*, 16> undecided_;
 };

@@ -11,10 +11,6 @@ namespace {
 
 using Role = FusionPlan::Value::Role;
 
-/// Below this size, the few launches that copy around an update take longer than one that copies
-/// it.
-constexpr std::int64_t min_bytes_to_copy_around = 1 << 20;
-
 void copy_bits(const Array& from, const Array& to) {
     const Node node{Node::Kind::array, from.dtype()};
     const NodeId output = 0;
@@ -43,11 +39,12 @@ bool reads_what_it_writes(const FusionPlan& plan) {
     return false;
 }
 
-/// Whether an update sets most of a large storage, in rows that follow one another.
+/// Whether an update sets most of a large storage, in rows that follow one another. Copying the
+/// rest to new memory then beats copying the update back.
 bool is_large_box(const PendingOp& update) {
     const std::int64_t item_size = update.dtype().size();
     const std::int64_t bytes = update.result->size();
-    if (bytes < min_bytes_to_copy_around || (bytes | update.target.offset) % item_size != 0 ||
+    if (bytes < large_bytes || (bytes | update.target.offset) % item_size != 0 ||
         update.shape.product() * item_size < bytes / 4 * 3)
         return false;
     std::int64_t extent = item_size;
@@ -223,11 +220,6 @@ private:
 };
 
 }  // namespace
-
-bool overwrites_base(const FusionPlan& plan) {
-    return plan.root().kind == PendingOp::Kind::update &&
-           !(reads_what_it_writes(plan) && is_large_box(plan.root()));
-}
 
 bool launch_plan(const FusionPlan& plan) { return PlanLaunch(plan).run(); }
 

@@ -19,7 +19,7 @@ using Storages = std::vector<std::shared_ptr<Storage>>;
 /// What must happen before an op can be launched.
 struct Obstacles {
     Storages prerequisites;
-    /// These read contents that the op will overwrite.
+    /// These read contents that the op will overwrite, or that keep memory from being reused.
     Storages readers;
 };
 
@@ -51,6 +51,33 @@ Storages readers_of(const Storage& storage, const FusionPlan* plan = nullptr) {
         add_to(readers, *(plan && !plan->stays_pending(end) ? *input->op : end).result);
     }
     return readers;
+}
+
+/// Returns the earlier results that keep large arrays alive which the program has let go of.
+/// Without them, a loop whose last state is asked for first would keep each earlier state.
+Storages overdue_before(const FusionPlan& plan) {
+    const PendingOp& root = plan.root();
+    Storages overdue;
+    if (root.result->size() < large_bytes) return overdue;
+    for (auto* op = root.result->context_state().pending_work.first(); op != &root;
+         op = op->later) {
+        const auto is_kept = [&](const PendingInput& input) {
+            const Storage& storage = input.storage();
+            return storage.size() >= large_bytes && storage.has_memory() && !is_held(storage) &&
+                   !plan.find(storage);
+        };
+        if (op->is_launching || std::ranges::none_of(op->inputs(), is_kept)) continue;
+        const PendingOp& end = end_of_chain(*op, root.serial);
+        const bool is_result = end.kind != PendingOp::Kind::map || is_held(*end.result);
+        if (is_result && !plan.find(*end.result)) add_to(overdue, *end.result);
+    }
+    return overdue;
+}
+
+Obstacles launch_unless_overdue(const FusionPlan& plan) {
+    Obstacles obstacles{{}, overdue_before(plan)};
+    if (obstacles.readers.empty()) launch_plan(plan);
+    return obstacles;
 }
 
 /// Returns the prerequisites in the order of their calls.
@@ -87,17 +114,11 @@ Roots with_siblings(const FusionPlan& plan) {
     const FusionPlan alone({&map, 1}, policy);
     if (!alone.prerequisites().empty()) return {prerequisites_of(alone), {}};
     const Roots roots = policy.stores_others ? with_siblings(alone) : Roots();
-    if (roots.ops.empty()) {
-        launch_plan(alone);
-        return {};
-    }
+    if (roots.ops.empty()) return launch_unless_overdue(alone);
     // The siblings may not all fit, and are worth no kernel of their own yet.
     for (std::size_t count = roots.ops.size();; count = (count + 1) / 2) {
         const FusionPlan together(std::span(roots.ops).first(count), policy);
-        if (together.prerequisites().empty()) {
-            launch_plan(together);
-            return {};
-        }
+        if (together.prerequisites().empty()) return launch_unless_overdue(together);
         if (count == 1) return {prerequisites_of(together), {}};
     }
 }
@@ -108,9 +129,8 @@ Roots with_siblings(const FusionPlan& plan) {
     const FusionPlan plan({&update, 1}, policy);
     Obstacles obstacles{prerequisites_of(plan), {}};
     if (!obstacles.prerequisites.empty()) return obstacles;
-    if (overwrites_base(plan)) obstacles.readers = readers_of(base, &plan);
-    if (obstacles.readers.empty()) launch_plan(plan);
-    return obstacles;
+    obstacles.readers = readers_of(base, &plan);
+    return obstacles.readers.empty() ? launch_unless_overdue(plan) : obstacles;
 }
 
 [[gnu::noinline]] Obstacles try_reduction(PendingOp* reduction, FusionPolicy policy) {

@@ -141,7 +141,8 @@ Stream::Stream(const Queue& queue, std::shared_ptr<DeviceState> device_state)
     : device_state_(std::move(device_state)) {
     static std::atomic<std::uint64_t> last_serial = 0;
     const auto properties = queue.info<CL_QUEUE_PROPERTIES>();
-    defers_ = (properties & CL_QUEUE_PROFILING_ENABLE) == 0 &&
+    // A device that can build no kernel says so at the call.
+    defers_ = traits().has_int64 && (properties & CL_QUEUE_PROFILING_ENABLE) == 0 &&
               discovery::Settings(discovery::obeyed_environment()).fusion;
     timeline_ = std::make_shared<const Timeline>(
         Timeline{queue, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, ++last_serial});

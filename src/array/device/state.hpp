@@ -49,6 +49,8 @@ public:
     /// events, until a second queue or a user's event appears, or somebody asks for one.
     bool needs_events = false;
     bool has_stream = false;
+    /// The number of kernels that the engine has launched, which tests of fusion read.
+    std::int64_t launch_count = 0;
 };
 
 /// The size of each kernel cache. Past it, the least recently used entry is evicted.

@@ -141,6 +141,7 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
         if (passed.use.storage) uses.push_back(passed.use);
     }
     return submit(stream, uses, after, [&](WaitList wait_list) {
+        ++stream.device_state().context_state->launch_count;
         SmallList<Argument, max_kernel_args> list;
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
