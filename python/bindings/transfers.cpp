@@ -75,7 +75,7 @@ nb::object fill_image(const Queue& queue, const Image& image, const HostView& co
 nb::object copy_between_devices(const Platform& platform, const Queue& queue, const Buffer& from,
                                 const Buffer& to, Size size, Events after) {
     constexpr const char* name = "clEnqueueCopyBufferP2PAMD";
-    const runtime::Call<decltype(&clEnqueueCopyBuffer)> call{
+    const runtime::Call<decltype(&clEnqueueCopyBuffer), true> call{
         name,
         reinterpret_cast<decltype(&clEnqueueCopyBuffer)>(
             ANYCL_CALL(clGetExtensionFunctionAddressForPlatform).attempt(platform.raw(), name))};

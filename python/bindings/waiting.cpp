@@ -86,6 +86,31 @@ void block_until(std::span<const Event> events, std::function<void()> block) {
     result.get();
 }
 
+/// A queue that was idle when runtime::enqueue_count had this value.
+struct IdleQueue {
+    cl_command_queue queue = nullptr;
+    std::uint64_t count = 0;
+};
+thread_local IdleQueue idle_queue;
+
+/// Must precede a wait for the events. Returns the queue that will be idle after it, if one of the
+/// events is the newest command of an in-order queue.
+IdleQueue queue_drained_by(std::span<const Event> events) {
+    const auto [newest, count] = runtime::last_enqueue;
+    const auto found =
+        std::ranges::find(events, newest, [](const Event& each) { return each.raw(); });
+    if (found == events.end() || count != runtime::enqueue_count) return {};
+    return runtime::if_known([&] {
+               // The queue of a finished command may be gone.
+               if (has_ended(*found)) return IdleQueue();
+               cl_command_queue queue = found->info<CL_EVENT_COMMAND_QUEUE>();
+               const auto properties = Queue(queue, Ownership::retain).info<CL_QUEUE_PROPERTIES>();
+               const bool is_in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+               return IdleQueue{is_in_order ? queue : nullptr, count};
+           })
+        .value_or(IdleQueue());
+}
+
 }  // namespace
 
 WithoutGil::~WithoutGil() {
@@ -99,11 +124,20 @@ WithoutGil::~WithoutGil() {
 }
 
 void wait_for_events(const std::vector<Event>& events) {
+    const IdleQueue drained = queue_drained_by(events);
     block_until(events, [events] { wait(events); });
+    idle_queue = drained;
     drop_kept();
 }
 
 void finish(const Queue& queue) {
+    // The marker, which lets Ctrl-C end the wait, costs a round trip to the device. An idle queue
+    // needs none. If other code has used its handle, finish() still waits for that code's commands.
+    if (queue.raw() == idle_queue.queue && runtime::enqueue_count == idle_queue.count) {
+        without_gil([&] { queue.finish(); });
+        drop_kept();
+        return;
+    }
     const Event marker = queue.marker();
     without_gil([&] { queue.flush(); });
     block_until({&marker, 1}, [queue] { queue.finish(); });

@@ -1,7 +1,10 @@
 // The library's one way to call OpenCL. It refuses after a fork, and turns codes into exceptions.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <anycl/error.hpp>
@@ -19,7 +22,20 @@ inline void refuse_after_fork(const char* call) {
     if (dispatch::is_forked_after_startup()) throw_forked(call);
 }
 
-template <typename Function>
+/// The number of calls by which this library has enqueued a command, on any queue.
+inline std::atomic<std::uint64_t> enqueue_count = 0;
+
+/// The event of a thread's last command, if known, and the enqueue_count that the command led to.
+struct LastEnqueue {
+    cl_event event = nullptr;
+    std::uint64_t count = 0;
+};
+inline thread_local LastEnqueue last_enqueue;
+
+/// Must precede each call that enqueues a command.
+inline void note_enqueue() { last_enqueue = {nullptr, ++enqueue_count}; }
+
+template <typename Function, bool Enqueues = false>
 struct Call {
     const char* name;
     Function function;
@@ -27,6 +43,7 @@ struct Call {
     /// Returns the function's own result, for a caller that explains failures itself.
     auto attempt(auto... arguments) const {
         refuse_after_fork(name);
+        if constexpr (Enqueues) note_enqueue();
         return function(arguments...);
     }
 
@@ -49,6 +66,7 @@ struct Call {
     Event enqueue(WaitList after, auto... arguments) const {
         cl_event event = nullptr;
         (*this)(arguments..., after.size(), after.raw(), &event);
+        last_enqueue.event = event;
         return {event, Ownership::adopt};
     }
 
@@ -64,8 +82,10 @@ struct Call {
 };
 
 /// Makes the Call of an OpenCL function: `ANYCL_CALL(clFinish)(queue)`.
-#define ANYCL_CALL(function) \
-    (::anycl::runtime::Call<decltype(&::function)>{#function, ::anycl::dispatch::calls.function})
+#define ANYCL_CALL(function)                                                       \
+    (::anycl::runtime::Call<decltype(&::function),                                 \
+                            std::string_view(#function).starts_with("clEnqueue")>{ \
+        #function, ::anycl::dispatch::calls.function})
 
 /// Returns the result of `query`, or nothing if it throws an Error. It serves for details that only
 /// improve a message or a check.

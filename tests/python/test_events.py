@@ -35,6 +35,7 @@ def test_ctrl_c_ends_a_wait_after_a_cold_build(pocl_machine, wait):
         queue = cl.CommandQueue(cl.Context())
         cl.Program(queue.context, "kernel void k() {{}}").build().k(queue, 1, None).wait()
         buffer, never = cl.Buffer(queue.context, 0, 8), cl.UserEvent(queue.context)
+        cl.enqueue_marker(queue).wait()  # The queue is now known to be idle.
         cl.enqueue_barrier(queue, [never])
         threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
         try:
