@@ -20,7 +20,7 @@ from anycl.array import _like, _registry, _ufuncs
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}
-#: These are PyOpenCL's, and NumPy's functions do not take them.
+#: These are PyOpenCL's or anycl's, and NumPy's functions do not take them.
 OURS = {"allow_tf32", "allocator", "queue", "wait_for"}
 
 
