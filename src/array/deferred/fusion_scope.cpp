@@ -39,7 +39,7 @@ Array new_copy(const Array& array, const Shape& shape) {
     Array copy = values.copy();
     if (copy.placement().state().uses_pool() || copy.size() == 0) return copy;
     Array allocated =
-        Array(copy.placement(), shape, copy.dtype()).as_strided(shape, copy.strides());
+        allocate_in_scope(copy.placement(), shape, copy.dtype()).as_strided(shape, copy.strides());
     const PendingWork::Lock lock(copy.storage()->context_state().pending_work);
     if (!copy.storage()->pending().producer) {
         if (copy.storage()->is_lent()) return copy;
@@ -84,6 +84,11 @@ void enqueue_results(const std::vector<Array>& results) {
 }
 
 }  // namespace
+
+Array allocate_in_scope(const Placement& placement, const Shape& shape, DType dtype) {
+    const runtime::KeepDeferred keep_deferred;
+    return {placement, shape, dtype};
+}
 
 Array keep_fused(const std::function<Array()>& compute) {
     return current_scope ? compute() : in_scope(false, compute);

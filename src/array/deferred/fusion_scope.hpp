@@ -17,6 +17,9 @@ Array keep_fused(const std::function<Array()>& compute);
 /// as new arrays, of the shape that they all broadcast to.
 std::vector<Array> run_fused(const std::function<std::vector<Array>()>& compute);
 
+/// Gets a result from a user's allocator, whose commands on the queue must not split the kernel.
+Array allocate_in_scope(const Placement& placement, const Shape& shape, DType dtype);
+
 class FusionScope {
 public:
     /// Returns the calling thread's outermost scope, or null.

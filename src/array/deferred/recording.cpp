@@ -170,7 +170,7 @@ std::optional<Array> defer_reduction(const Array& operand,
     std::optional<Array> result;
     if (!placement.state().uses_pool()) {
         if (!FusionScope::current()) return std::nullopt;
-        result.emplace(placement, shape, dtype);
+        result = allocate_in_scope(placement, shape, dtype);
     }
     const Operand input = operand;
     const Node node{Node::Kind::array, operand.dtype()};
