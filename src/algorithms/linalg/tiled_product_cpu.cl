@@ -64,10 +64,10 @@ ANYCL_INLINE void anycl_micro_kernel(global const T* strip, global const anycl_v
 }
 
 // Adds up this work-item's share of the partial results of a split depth.
-ANYCL_INLINE void anycl_add_splits(global T* results, global const T* parts, long products,
-                                   long size, long splits) {
-    const long end = anycl_share(products * size, get_global_id(0) + 1, 1);
-    for (long i = anycl_share(products * size, get_global_id(0), 1); i < end;) {
+ANYCL_INLINE void anycl_add_splits(long item, long items, global T* results, global const T* parts,
+                                   long products, long size, long splits) {
+    const long end = anycl_share_of(products * size, item + 1, items, 1);
+    for (long i = anycl_share_of(products * size, item, items, 1); i < end;) {
         const long product = i / size;
         const long stop = max(i + 1, min(end, (product + 1) * size));
         for (; i < stop; ++i) {
@@ -80,18 +80,18 @@ ANYCL_INLINE void anycl_add_splits(global T* results, global const T* parts, lon
 }
 
 // If `adds_splits` is set, `workspace` holds the results of an earlier launch.
-kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* workspace, int adds_splits,
-                       ANYCL_PARAMETERS) {
+ANYCL_KERNEL_BODY void anycl_run(long item, long items, anycl_plan plan, global T* results,
+                                 global T* workspace, int adds_splits, ANYCL_PARAMETERS) {
     if (adds_splits) {
-        anycl_add_splits(results, workspace, indexer.count, plan.left.lines * plan.right.lines,
-                         plan.splits);
+        anycl_add_splits(item, items, results, workspace, indexer.count,
+                         plan.left.lines * plan.right.lines, plan.splits);
         return;
     }
     ANYCL_BEGIN
-    global T* panel = workspace + get_global_id(0) * ANYCL_SLAB * (ANYCL_COLUMNS + plan.left.tile);
+    global T* panel = workspace + item * ANYCL_SLAB * (ANYCL_COLUMNS + plan.left.tile);
     global T* strips = panel + ANYCL_SLAB * ANYCL_COLUMNS;
-    const long end = anycl_share(plan.tasks, get_global_id(0) + 1, 1);
-    for (long number = anycl_share(plan.tasks, get_global_id(0), 1); number < end; ++number) {
+    const long end = anycl_share_of(plan.tasks, item + 1, items, 1);
+    for (long number = anycl_share_of(plan.tasks, item, items, 1); number < end; ++number) {
         anycl_task task = anycl_task_of(number, plan, origin, &indexer, results);
         for (long done = 0; done < task.depth; done += ANYCL_SLAB) {
             const int depth = min(task.depth - done, (long)ANYCL_SLAB);
@@ -110,4 +110,10 @@ kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* workspace, 
             task.right.corner += ANYCL_SLAB * task.right.depth_stride;
         }
     }
+}
+
+kernel void ANYCL_NAME(anycl_plan plan, global T* results, global T* workspace, int adds_splits,
+                       ANYCL_PARAMETERS) {
+    anycl_run(get_global_id(0), get_global_size(0), plan, results, workspace, adds_splits,
+              ANYCL_ARGUMENTS);
 }

@@ -218,12 +218,12 @@ ANYCL_INLINE anycl_total anycl_reduce_range(anycl_values values, const anycl_ind
 #if ANYCL_FIXED_COUNT
 
 // Short rows are never split, and the step from one output to the next must be cheap.
-ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+ANYCL_INLINE void anycl_reduce(long item, long items, anycl_values values, anycl_cursor origin,
                                const anycl_indexer* indexer, anycl_plan plan,
                                global anycl_total* partials) {
     const anycl_dimension* line = &indexer->dimension[ANYCL_KEPT - 1];
-    const long end = anycl_share(plan.outputs, get_global_id(0) + 1, 1);
-    for (long output = anycl_share(plan.outputs, get_global_id(0), 1); output < end;) {
+    const long end = anycl_share_of(plan.outputs, item + 1, items, 1);
+    for (long output = anycl_share_of(plan.outputs, item, items, 1); output < end;) {
         anycl_cursor cursor = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
         const long end_of_line = min(end, (anycl_divide(output, line) + 1) * line->size);
         do {
@@ -236,13 +236,13 @@ ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
 
 #else
 
-ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+ANYCL_INLINE void anycl_reduce(long item, long items, anycl_values values, anycl_cursor origin,
                                const anycl_indexer* indexer, anycl_plan plan,
                                global anycl_total* partials) {
     const long tasks = plan.outputs * plan.splits;
     const long share = (indexer->count + plan.splits - 1) / plan.splits;
-    const long last_task = anycl_share(tasks, get_global_id(0) + 1, 1);
-    for (long task = anycl_share(tasks, get_global_id(0), 1); task < last_task; ++task) {
+    const long last_task = anycl_share_of(tasks, item + 1, items, 1);
+    for (long task = anycl_share_of(tasks, item, items, 1); task < last_task; ++task) {
         const long output = plan.splits == 1 ? task : task / plan.splits;
         const anycl_cursor start = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
         const long first = (task - output * plan.splits) * share;
@@ -319,13 +319,13 @@ ANYCL_INLINE void anycl_reduce_columns(anycl_values values, anycl_cursor start,
 }
 
 // A task is one split of a tile, which has `plan.tile` outputs and may span several rows.
-ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
+ANYCL_INLINE void anycl_reduce(long item, long items, anycl_values values, anycl_cursor origin,
                                const anycl_indexer* indexer, anycl_plan plan,
                                global anycl_total* partials) {
     const long tiles = (plan.outputs + plan.tile - 1) / plan.tile;
     const long share = (indexer->count + plan.splits - 1) / plan.splits;
-    const long last_task = anycl_share(tiles * plan.splits, get_global_id(0) + 1, 1);
-    for (long task = anycl_share(tiles * plan.splits, get_global_id(0), 1); task < last_task;
+    const long last_task = anycl_share_of(tiles * plan.splits, item + 1, items, 1);
+    for (long task = anycl_share_of(tiles * plan.splits, item, items, 1); task < last_task;
          ++task) {
         const long split = task / tiles;
         const long end_of_split = min((split + 1) * share, indexer->count);
@@ -354,11 +354,11 @@ ANYCL_INLINE void anycl_reduce(anycl_values values, anycl_cursor origin,
 
 #endif
 
-ANYCL_INLINE void anycl_merge_splits(anycl_values values, anycl_cursor origin,
-                                     const anycl_indexer* indexer, anycl_plan plan,
-                                     global const anycl_total* partials) {
-    const long end = anycl_share(plan.outputs, get_global_id(0) + 1, 1);
-    for (long output = anycl_share(plan.outputs, get_global_id(0), 1); output < end; ++output) {
+ANYCL_INLINE void anycl_merge_splits(long item, long items, anycl_values values,
+                                     anycl_cursor origin, const anycl_indexer* indexer,
+                                     anycl_plan plan, global const anycl_total* partials) {
+    const long end = anycl_share_of(plan.outputs, item + 1, items, 1);
+    for (long output = anycl_share_of(plan.outputs, item, items, 1); output < end; ++output) {
         anycl_tree tree;
         tree.count = 0;
         for (long split = 0; split < plan.splits; ++split)
@@ -368,10 +368,15 @@ ANYCL_INLINE void anycl_merge_splits(anycl_values values, anycl_cursor origin,
     }
 }
 
-#define ANYCL_RUN(merges)                                             \
-    ANYCL_BEGIN;                                                      \
-    if (merges)                                                       \
-        anycl_merge_splits(values, origin, &indexer, plan, partials); \
-    else                                                              \
-        anycl_reduce(values, origin, &indexer, plan, partials)
+ANYCL_KERNEL_BODY void anycl_run(long item, long items, bool merges, anycl_plan plan,
+                                 global anycl_total* partials, ANYCL_PARAMETERS) {
+    ANYCL_BEGIN;
+    if (merges)
+        anycl_merge_splits(item, items, values, origin, &indexer, plan, partials);
+    else
+        anycl_reduce(item, items, values, origin, &indexer, plan, partials);
+}
+
+#define ANYCL_RUN(merges) \
+    anycl_run(get_global_id(0), get_global_size(0), merges, plan, partials, ANYCL_ARGUMENTS)
 ANYCL_KERNELS

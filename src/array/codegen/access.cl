@@ -73,6 +73,8 @@ typedef struct {
 #define ANYCL_VALUE_PARAMETER(slot, type, name, size) type parameter##slot,
 #define ANYCL_PARAMETERS \
     ANYCL_ARRAYS(ANYCL_ARRAY_PARAMETER) ANYCL_VALUES(ANYCL_VALUE_PARAMETER) anycl_indexer indexer
+#define ANYCL_ARGUMENT(slot, type, name, size) parameter##slot,
+#define ANYCL_ARGUMENTS ANYCL_ARRAYS(ANYCL_ARGUMENT) ANYCL_VALUES(ANYCL_ARGUMENT) indexer
 #define ANYCL_SET_ORIGIN(slot, type, name, size) \
     origin.at[slot] = parameter##slot + indexer.offset[slot];
 #define ANYCL_SET_POINTER(slot, type, name, size) values.member##slot = (type)origin.at[slot];
@@ -257,7 +259,19 @@ ANYCL_INLINE void anycl_store_vectors(const anycl_values* each, anycl_cursor ori
 
 // Returns where a CPU work-item's chunk of `count` elements starts. It ends at the next one's
 // start.
-ANYCL_INLINE long anycl_share(long count, long item, long granule) {
+ANYCL_INLINE long anycl_share_of(long count, long item, long items, long granule) {
     const long granules = (count + granule - 1) / granule;
-    return min(count, granules * item / (long)get_global_size(0) * granule);
+    return min(count, granules * item / items * granule);
 }
+ANYCL_INLINE long anycl_share(long count, long item, long granule) {
+    return anycl_share_of(count, item, get_global_size(0), granule);
+}
+
+// This marks the function that does a CPU kernel's work. PoCL generates the code of a kernel's own
+// body three times, and that of a function once. It inlines any function that calls
+// get_global_id(), so the kernel passes its work-item and their number.
+#if ANYCL_SIMD_BYTES
+#define ANYCL_KERNEL_BODY ANYCL_WIDEST_REGISTERS ANYCL_FUNCTION __attribute__((noinline))
+#else
+#define ANYCL_KERNEL_BODY ANYCL_INLINE
+#endif

@@ -3,10 +3,10 @@
 #if !ANYCL_GPU
 
 // The CPU variant gives each work-item a long chunk, in a loop that the compiler vectorises.
-ANYCL_WIDEST_REGISTERS kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
+ANYCL_KERNEL_BODY void anycl_run(long item, long items, ANYCL_PARAMETERS) {
     ANYCL_BEGIN;
-    const long end = anycl_share(indexer.count, get_global_id(0) + 1, ANYCL_GRANULE);
-    for (long index = anycl_share(indexer.count, get_global_id(0), ANYCL_GRANULE); index < end;) {
+    const long end = anycl_share_of(indexer.count, item + 1, items, ANYCL_GRANULE);
+    for (long index = anycl_share_of(indexer.count, item, items, ANYCL_GRANULE); index < end;) {
         const anycl_cursor row = anycl_seek(origin, &indexer, 0, ANYCL_RANK, index);
         const long length = min(end - index, anycl_rest_of_row(&indexer, index));
         ANYCL_INDEPENDENT_LOOP
@@ -15,6 +15,10 @@ ANYCL_WIDEST_REGISTERS kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
                          indexer.count);
         index += length;
     }
+}
+
+kernel void ANYCL_NAME(ANYCL_PARAMETERS) {
+    anycl_run(get_global_id(0), get_global_size(0), ANYCL_ARGUMENTS);
 }
 
 #elif ANYCL_VECTOR_WIDTH > 1
