@@ -54,6 +54,18 @@ def assign_channel(x, y):
     return x
 
 
+def assign_channels(x, y):
+    x[:, ::4] *= y[:, :2]
+    x[:, 1::4] += x[:, ::4]
+    x[:, 2::4] = x[:, 3::4]
+    return x
+
+
+def clear_by_mask(x, y):
+    x[x * y > 3] = 0
+    return x
+
+
 ONE_KERNEL = {
     "arithmetic": lambda x, y: np.sqrt(x * x + y * y) * x + 1,
     "casts and where": lambda x, y: np.where(x > y, x.astype(np.int32), 2).astype(np.uint8),
@@ -68,6 +80,9 @@ ONE_KERNEL = {
     "an assignment": assign_interior,
     "updates in place": update_twice,
     "interleaved views": assign_channel,
+    "several channels": assign_channels,
+    "a masked fill": clear_by_mask,
+    "a stack": lambda x, y: np.stack([x + y, x, x * y], axis=-1),
 }
 
 
@@ -85,7 +100,7 @@ def test_one_kernel_with_no_temporary_computes(queue, name):
     np.testing.assert_allclose(got, expected, rtol=1e-6)
     # zeros_like() allocates at its call.
     new = [each for each in results if each is not x and each is not y]
-    zeros = GRID.nbytes if "fill" in name else 0
+    zeros = GRID.nbytes if name == "a copy and a fill" else 0
     assert (cost.launches, cost.peak) == (1, sum(each.nbytes for each in new) + zeros)
 
 
@@ -181,6 +196,26 @@ def test_a_result_keeps_the_values_that_its_input_had(queue):
     ElementwiseKernel(queue.context, "float* x", "x[i] = 9")(x)
     cleared = GRID * (np.arange(6) != 2)[:, None]
     np.testing.assert_array_equal([r.get() for r in results], [GRID + 1, cleared + 1, cleared + 2])
+
+
+def test_runs_of_updates_through_views_agree_with_numpy(queue):
+    """Few parts of one shape make updates meet: as neighbours, as readers and as overwriters."""
+    parts = [np.s_[:4, k::4] for k in range(4)]
+    parts += [np.s_[2:, ::4], np.s_[3::-1, 1::4], np.s_[2:, :2]]
+    random = np.random.default_rng(2027)
+    for _ in range(large_unless_simulated(150, 5)):
+        host = np.arange(48, dtype=np.int32).reshape(6, 8)
+        pair, kept = (host, cla.to_device(queue, host)), []
+        for _ in range(random.integers(2, 7)):
+            target, first, second = (parts[k] for k in random.integers(len(parts), size=3))
+            values = [each[first] * 3 + each[second] for each in pair]
+            for each, value in zip(pair, values, strict=True):
+                each[target] = value
+            if random.random() < 0.2:
+                kept.append(values if random.random() < 0.5 else [each[first] + 1 for each in pair])
+            del values, value
+        for expected, got in [pair, *kept]:
+            np.testing.assert_array_equal(got.get(), expected)
 
 
 def lent(queue):

@@ -6,6 +6,7 @@
 #include <anycl/array/scans.hpp>
 
 #include "array/codegen/elementwise.hpp"
+#include "array/expression/evaluation.hpp"
 #include "array/layout.hpp"
 #include "array/slicing.hpp"
 
@@ -258,24 +259,22 @@ Array gather(const Array& array, std::span<const Index> indices) {
 
 void scatter(const Array& array, std::span<const Index> indices, const Operand& value) {
     const Placement& placement = placement_for(array, indices);
-    const Array source = prepared(value, array, placement);
     const Array* mask = whole_mask(array, indices);
-    const DType bits = bits_of(array.dtype());
-    if (mask && source.ndim() == 0) {
+    if (mask && (!value.array() || value.array()->ndim() == 0)) {
         // A masked fill needs no count of the mask, so it does not wait for the device.
-        const KernelSpec& spec = built_in_spec(CacheKey("fill where", bits), [&](KernelSpec& made) {
-            made.read("chosen", DType::boolean)
-                .read("value", bits)
-                .add(ParameterKind::element, Intent::in_out, "element", bits);
-            made.body("if (chosen) element = value").name = "anycl_fill_where";
-        });
-        launch_elementwise(spec, placement, array.shape(),
-                           {copy_if_overlapping(array, *mask), source, array});
+        const std::array<Operand, 3> operands{
+            *mask, value.array() ? value : value.scalar().to(array.dtype()), array};
+        ExprGraph graph(operands, device_state_of(placement));
+        const auto is_chosen = graph.operand(0);
+        const auto filling = graph.astype(graph.operand(1), array.dtype());
+        evaluate_into(array, graph, graph.where(is_chosen, filling, graph.operand(2)), placement);
         return;
     }
+    const Array source = prepared(value, array, placement);
     // A wrong position must be refused before anything is written.
     const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, false);
     const Array values = broadcastable_to(source, shape);
+    const DType bits = bits_of(array.dtype());
     const KernelSpec& spec = built_in_spec(CacheKey("scatter", bits), [&](KernelSpec& made) {
         made.add(ParameterKind::address, Intent::out, "origin", bits)
             .read("value", bits)

@@ -170,10 +170,4 @@ Array broadcastable_to(Array value, const Shape& target) {
     return value;
 }
 
-Array copy_if_overlapping(const Array& out, const Array& input) {
-    if (!may_overlap(out, input) || is_same_view(out, input)) return input;
-    return (out.placement().state().has_stream() ? input.with_placement(out.placement()) : input)
-        .copy();
-}
-
 }  // namespace anycl::engine

@@ -40,8 +40,5 @@ void require_broadcast(const Shape& value, const Shape& target);
 /// Drops leading axes of length 1 as NumPy's assignment does, and then requires the value to
 /// broadcast.
 Array broadcastable_to(Array value, const Shape& target);
-/// Returns `input`, or a copy if writing `out` element by element could change it before it is
-/// read.
-Array copy_if_overlapping(const Array& out, const Array& input);
 
 }  // namespace anycl::engine

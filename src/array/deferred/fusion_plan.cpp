@@ -71,7 +71,7 @@ bool is_earlier(const PendingOp* first, const PendingOp* second) {
 }  // namespace
 
 FusionPlan::FusionPlan(std::span<PendingOp* const> roots, FusionPolicy policy)
-    : root_(*roots[0]), policy_(policy), elements_(root_.shape.product()) {
+    : roots_(roots), root_(*roots[0]), policy_(policy), elements_(root_.shape.product()) {
     for (PendingOp* root : roots) add_root(*root);
     for (std::size_t root = 0; root < roots.size(); ++root) expand(outputs_[root], *roots[root]);
     while (undecided_.size() > 0) {
@@ -82,6 +82,21 @@ FusionPlan::FusionPlan(std::span<PendingOp* const> roots, FusionPolicy policy)
     for (PendingOp* root : roots) {
         if (find(*root->result)->use_count > 1) prerequisites_.push_back(root->result);
     }
+}
+
+bool FusionPlan::reads_what_it_writes() const {
+    const Value* read = find(base());
+    for (auto index = read ? read->first_use : none; index != none; index = uses_[index].next) {
+        const Use& use = uses_[index];
+        for (const PendingOp* update : roots_) {
+            const std::int64_t item_size = update->dtype().size();
+            const bool is_same = use.view == update->target && use.dtype.size() == item_size;
+            if (!is_same &&
+                may_intersect(root_.shape, use.view, use.dtype.size(), update->target, item_size))
+                return true;
+        }
+    }
+    return false;
 }
 
 bool FusionPlan::shares_scalars() const {
@@ -130,6 +145,18 @@ std::uint32_t FusionPlan::use_of(Storage& storage, DType dtype, const View& view
     ++value.use_count;
     ++size_.arrays;
     return value.first_use = static_cast<std::uint32_t>(uses_.size() - 1);
+}
+
+/// What one of the kernel's updates leaves alone is read from that update's base.
+std::uint32_t FusionPlan::use_of(const PendingInput& input, const View& view) {
+    Storage* storage = &input.storage();
+    for (const PendingOp* update : roots_) {
+        if (update->kind == PendingOp::Kind::update && update->result == storage &&
+            !may_intersect(root_.shape, view, input.dtype.size(), update->target,
+                           update->dtype().size()))
+            storage = &update->base().storage();
+    }
+    return use_of(*storage, input.dtype, view);
 }
 
 void FusionPlan::add_root(PendingOp& op) {
@@ -246,14 +273,14 @@ void FusionPlan::expand(std::uint32_t use, const PendingOp& op) {
     uses_[use].first_operand = static_cast<std::uint32_t>(operands_.size());
     if (is_whole_result(uses_[use], op)) {
         for (const PendingInput& input : op.operands())
-            operands_.push_back(use_of(input.storage(), input.dtype, input.view));
+            operands_.push_back(use_of(input, input.view));
         return;
     }
     // The map refers to the view, and adding a use may move the others.
     const View view = uses_[use].view;
     const std::optional<IndexMap> map = IndexMap::of(root_.shape, view, op);
     for (const PendingInput& input : op.operands())
-        operands_.push_back(use_of(input.storage(), input.dtype, map.value().apply(input.view)));
+        operands_.push_back(use_of(input, map.value().apply(input.view)));
 }
 
 }  // namespace anycl::engine

@@ -58,13 +58,20 @@ public:
         std::uint32_t first_operand = none;
     };
 
-    /// Several roots must be maps of one shape, or reductions that can share a kernel.
+    /// Several roots have one shape. They are maps, or reductions that can share a kernel, or
+    /// updates of disjoint elements, each followed by the one that makes its base. The list must
+    /// outlive the plan.
     FusionPlan(std::span<PendingOp* const> roots, FusionPolicy policy);
 
     /// The kernel can be launched only if there are none.
     std::span<Storage* const> prerequisites() const { return prerequisites_; }
 
+    std::span<PendingOp* const> roots() const { return roots_; }
     const PendingOp& root() const { return root_; }
+    /// Returns the contents before all the roots, which must be updates.
+    Storage& base() const { return roots_.back()->base().storage(); }
+    /// Whether the kernel of updates reads other elements of the base than it is just writing.
+    bool reads_what_it_writes() const;
     std::span<const Value> values() const { return values_; }
     /// Returns null if the kernel has nothing to do with the storage.
     const Value* find(const Storage& storage) const;
@@ -100,6 +107,7 @@ private:
 
     Value& value_of(Storage& storage);
     std::uint32_t use_of(Storage& storage, DType dtype, const View& view);
+    std::uint32_t use_of(const PendingInput& input, const View& view);
     void add_root(PendingOp& op);
     void decide(Storage& storage);
     Value::Role role_of(const Value& value) const;
@@ -110,6 +118,7 @@ private:
     bool is_whole_result(const Use& use, const PendingOp& op) const;
     void expand(std::uint32_t use, const PendingOp& op);
 
+    const std::span<PendingOp* const> roots_;
     const PendingOp& root_;
     const FusionPolicy policy_;
     const std::int64_t elements_;

@@ -23,39 +23,16 @@ Array bits_in(Storage& storage, const PendingOp& op, const Shape& shape, std::in
     return {op.placement, borrow(storage), shape, bits_of(op.dtype()), offset, strides};
 }
 
-/// Whether an update's kernel reads other elements of its base than it is just writing.
-bool reads_what_it_writes(const FusionPlan& plan) {
-    const PendingOp& update = plan.root();
-    const std::int64_t item_size = update.dtype().size();
-    const FusionPlan::Value* base = plan.find(update.base().storage());
-    for (auto index = base ? base->first_use : FusionPlan::none; index != FusionPlan::none;
-         index = plan.use(index).next) {
-        const FusionPlan::Use& use = plan.use(index);
-        const bool is_same = use.view == update.target && use.dtype.size() == item_size;
-        if (!is_same &&
-            may_intersect(update.shape, use.view, use.dtype.size(), update.target, item_size))
-            return true;
-    }
-    return false;
-}
-
 /// Whether an update sets most of a large storage, in rows that follow one another. Copying the
 /// rest to new memory then beats copying the update back.
 bool is_large_box(const PendingOp& update) {
     const std::int64_t item_size = update.dtype().size();
     const std::int64_t bytes = update.result->size();
-    if (bytes < large_bytes || (bytes | update.target.offset) % item_size != 0 ||
-        update.shape.product() * item_size < bytes / 4 * 3)
-        return false;
-    std::int64_t extent = item_size;
-    std::int64_t elements = 1;
-    for (const std::int64_t axis : axes_by_stride(update.target.strides)) {
-        const std::int64_t stride = update.target.strides[axis];
-        if (stride < extent || stride % item_size != 0) return false;
-        extent += (update.shape[axis] - 1) * stride;
-        elements *= update.shape[axis];
-    }
-    return elements == update.shape.product();
+    const View& box = update.target;
+    const auto is_whole = [&](std::int64_t distance) { return distance % item_size == 0; };
+    return bytes >= large_bytes && update.shape.product() * item_size >= bytes / 4 * 3 &&
+           box.is_nested(update.shape, item_size) && is_whole(bytes) && is_whole(box.offset) &&
+           std::ranges::all_of(box.strides, is_whole);
 }
 
 /// Copies all that lies outside such a box from the base to the result.
@@ -157,28 +134,30 @@ private:
     }
 
     void launch_update() {
-        Storage& base = root_.base().storage();
-        if (!reads_what_it_writes(plan_)) {
-            launch_update_into(base, root_.target);
+        Storage& base = plan_.base();
+        if (!plan_.reads_what_it_writes()) {
+            for (const PendingOp* update : plan_.roots()) graph_.add_target(base, update->target);
+            launch_with_other_outputs();
         } else if (is_large_box(root_)) {
             with_memory(*root_.result);
             copy_around(root_);
-            launch_update_into(*root_.result, root_.target);
+            graph_.add_target(*root_.result, root_.target);
+            launch_with_other_outputs();
             return;
         } else {
             const Array values =
                 scratch(root_.placement, root_.shape.product(), bits_of(root_.dtype()))
                     .reshape(root_.shape);
-            launch_update_into(*values.storage(), View(values, root_.shape));
+            graph_.add_target(*values.storage(), View(values, root_.shape));
+            launch_with_other_outputs();
             copy_bits(values,
                       bits_in(base, root_, root_.shape, root_.target.offset, root_.target.strides));
         }
         donations_.push_back({&base, root_.result});
     }
 
-    void launch_update_into(Storage& storage, const View& view) {
-        graph_.add_target(storage, view);
-        for (const std::uint32_t index : plan_.outputs().subspan(1))
+    void launch_with_other_outputs() {
+        for (const std::uint32_t index : plan_.outputs().subspan(plan_.roots().size()))
             graph_.add_target(with_memory(*plan_.use(index).storage), plan_.use(index).view);
         launch_graph();
     }

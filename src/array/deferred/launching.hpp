@@ -6,7 +6,7 @@
 namespace anycl::engine {
 
 /// Launches a plan that has no prerequisites, and retires the ops that it stores. No other op may
-/// read the base of an update.
+/// read the base of an update, and several updates must not read what they write.
 ///
 /// Returns false if a reduction declines. Then, and if it throws, the ops stay pending.
 bool launch_plan(const FusionPlan& plan);

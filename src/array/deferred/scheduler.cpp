@@ -43,7 +43,8 @@ const PendingOp& end_of_chain(const PendingOp& op, std::uint64_t before_serial) 
 
 /// Returns what must be stored before the storage is overwritten, apart from the ops in `plan`.
 Storages readers_of(const Storage& storage, const FusionPlan* plan = nullptr) {
-    const auto before = plan ? plan->root().serial : std::numeric_limits<std::uint64_t>::max();
+    const auto before =
+        plan ? plan->roots().back()->serial : std::numeric_limits<std::uint64_t>::max();
     Storages readers;
     for (const auto* input = storage.pending().first_reader; input; input = input->next_reader()) {
         if (input->op->is_launching || (plan && !plan->stays_pending(*input->op))) continue;
@@ -124,13 +125,24 @@ Roots with_siblings(const FusionPlan& plan) {
 }
 
 [[gnu::noinline]] Obstacles try_update(PendingOp* update, FusionPolicy policy) {
-    Storage& base = update->base().storage();
-    if (base.pending().producer || base.pending().failure) return {{share(base)}, {}};
-    const FusionPlan plan({&update, 1}, policy);
-    Obstacles obstacles{prerequisites_of(plan), {}};
-    if (!obstacles.prerequisites.empty()) return obstacles;
-    obstacles.readers = readers_of(base, &plan);
-    return obstacles.readers.empty() ? launch_unless_overdue(plan) : obstacles;
+    const std::vector<PendingOp*> run = run_of_updates(*update);
+    for (const std::size_t count : {run.size(), std::size_t{1}}) {
+        const std::span updates = std::span(run).first(count);
+        Storage& base = updates.back()->base().storage();
+        if (base.pending().producer || base.pending().failure) return {{share(base)}, {}};
+        const FusionPlan plan(updates, policy);
+        const auto is_needed_apart = [&](const PendingOp* earlier) {
+            return plan.is_read_later(*earlier->result) ||
+                   std::ranges::count(plan.prerequisites(), earlier->result) > 0;
+        };
+        if (count > 1 && (plan.reads_what_it_writes() ||
+                          std::ranges::any_of(updates.subspan(1), is_needed_apart)))
+            continue;
+        if (!plan.prerequisites().empty()) return {prerequisites_of(plan), {}};
+        Obstacles obstacles{{}, readers_of(base, &plan)};
+        return obstacles.readers.empty() ? launch_unless_overdue(plan) : obstacles;
+    }
+    return {};
 }
 
 [[gnu::noinline]] Obstacles try_reduction(PendingOp* reduction, FusionPolicy policy) {

@@ -56,4 +56,24 @@ std::vector<PendingOp*> find_siblings(const FusionPlan& plan) {
     return siblings;
 }
 
+std::vector<PendingOp*> run_of_updates(PendingOp& latest) {
+    std::vector<PendingOp*> run;
+    for (PendingOp* op = &latest; op && run.size() <= max_sibling_maps;
+         op = op->base().producer()) {
+        if (op->kind != PendingOp::Kind::update || op->is_launching || op->shape != latest.shape ||
+            &op->stream() != &latest.stream() || (op != &latest && is_held(*op->result)))
+            break;
+        const std::int64_t item_size = op->dtype().size();
+        const auto intersects = [&](const PendingOp* later) {
+            return may_intersect(op->shape, op->target, item_size, later->target,
+                                 later->dtype().size());
+        };
+        if (!op->target.is_nested(op->shape, item_size) || std::ranges::any_of(run, intersects))
+            break;
+        run.push_back(op);
+    }
+    if (run.empty()) run.push_back(&latest);
+    return run;
+}
+
 }  // namespace anycl::engine

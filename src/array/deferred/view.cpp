@@ -43,6 +43,15 @@ bool View::covers(const Shape& shape, std::int64_t item_size, std::int64_t stora
     return covered == storage_size;
 }
 
+bool View::is_nested(const Shape& shape, std::int64_t item_size) const {
+    std::int64_t extent = item_size;
+    for (const std::int64_t axis : axes_by_stride(strides)) {
+        if (strides[axis] < extent) return false;
+        extent += (shape[axis] - 1) * strides[axis];
+    }
+    return distinct_elements(shape) == shape.product();
+}
+
 std::int64_t View::distinct_elements(const Shape& shape) const {
     std::int64_t count = 1;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)

@@ -20,6 +20,8 @@ struct View {
 
     /// Whether the view has each of a storage's elements once, with no negative stride or shift.
     bool covers(const Shape& shape, std::int64_t item_size, std::int64_t storage_size) const;
+    /// Whether the view is sure to have no element twice, as its rows follow one another.
+    bool is_nested(const Shape& shape, std::int64_t item_size) const;
     /// Returns the number of elements, without those that broadcasting repeats.
     std::int64_t distinct_elements(const Shape& shape) const;
 

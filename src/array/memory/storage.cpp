@@ -70,6 +70,7 @@ void Storage::take_pending_contents_of(Storage& other) {
 
 void Storage::allocate_memory(const Stream& stream) {
     Block block = allocate(stream, size_);
+    const auto lock = context_state_->lock();
     block_.buffer = std::move(block.buffer);
     block_.hazard_tracker = std::move(block.hazard_tracker);
 }
