@@ -55,6 +55,12 @@ nb::object call_fused(nb::handle function, const nb::tuple& objects) {
 
 }  // namespace
 
-void bind_array_fusion(nb::module_& module) { module.def("call_fused", call_fused); }
+void bind_array_fusion(nb::module_& module) {
+    module.def("call_fused", call_fused);
+    module.def("fused_call_has_written", [] {
+        const engine::FusionScope* scope = engine::FusionScope::current();
+        return scope && scope->has_side_effects();
+    });
+}
 
 }  // namespace anycl::python

@@ -23,11 +23,8 @@ void connect_engine() {
         PyGILState_Check() ? without_gil(work) : work();
     };
     engine::binding_hooks.keeps_temporaries = false;
-    engine::binding_hooks.may_cache = [] {
-        // A command that has let go of the GIL may be what enqueues deferred work.
-        const nb::gil_scoped_acquire held;
-        return nb::cast<bool>(hooks.may_cache());
-    };
+    engine::binding_hooks.has_stopped_threads = [] { return Py_IsInitialized() == 0; };
+    engine::binding_hooks.may_cache = may_cache;
     engine::binding_hooks.wait = wait_for_events;
     engine::binding_hooks.warn_of_demotion = [](const std::string& message) {
         hooks.warn_of_downcast(to_str(message));

@@ -48,6 +48,9 @@ nb::class_<Object<Wrapper>> bind_handle(nb::module_& module, const char* name,
         });
 }
 
+/// Whether the environment allows compiled programs to be kept on disk.
+bool may_cache();
+
 /// A list of properties, with the zero that ends it.
 template <typename Property>
 std::vector<Property> terminated(const List<std::int64_t>& properties) {

@@ -64,8 +64,6 @@ struct Hooks {
     FunctionHook<nb::str> warn_of_argument{by_name, "warn_of_argument"};
     /// Warns that a queue is used after the end of its `with` block.
     FunctionHook<> warn_of_exited_queue{by_name, "warn_of_exited_queue"};
-    /// Returns whether compiled programs may be kept in the disk cache.
-    FunctionHook<> may_cache{by_name, "may_cache"};
 
     // anycl/array/_hooks.py sets these when `anycl.array` is imported.
 

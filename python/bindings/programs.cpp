@@ -3,7 +3,9 @@
 #include "bindings.hpp"
 #include "compiler_log/parse.hpp"
 #include "kernels.hpp"
+#include "os/self.hpp"
 #include "runtime/program_cache.hpp"
+#include "text/strings.hpp"
 #include "waiting.hpp"
 
 namespace anycl::python {
@@ -133,7 +135,14 @@ void specialise(const Object<Program>& self, cl_uint id, const HostView& value) 
 
 }  // namespace
 
+bool may_cache() {
+    const os::Environment environment = os::current_environment();
+    return !text::has_word("1 y yes t true on",
+                           text::lower(text::trim(environment.get("PYOPENCL_NO_CACHE"))));
+}
+
 void bind_programs(nb::module_& module) {
+    module.def("may_cache", may_cache);
     static const PyType_Slot slots[] = {{Py_tp_getattro, reinterpret_cast<void*>(get_attribute)},
                                         {}};
     nb::class_<LastKernel>(module, "LastKernel").doc() = "A kernel that a program may reuse.";

@@ -7,7 +7,8 @@ anycl_module(array
         codegen/strided_indexer.cpp codegen/tiling.cpp codegen/tokens.cpp
         deferred/fused_graph.cpp deferred/fusion_plan.cpp deferred/fusion_scope.cpp
         deferred/index_map.cpp deferred/launching.cpp deferred/limits.cpp deferred/pending_op.cpp
-        deferred/recording.cpp deferred/scheduler.cpp deferred/siblings.cpp deferred/view.cpp
+        deferred/recording.cpp deferred/scheduler.cpp deferred/siblings.cpp deferred/variants.cpp
+        deferred/view.cpp
         device/compiler_wait.cpp device/program_build.cpp device/programs.cpp device/state.cpp
         device/submit.cpp device/traits.cpp device/tuning.cpp
         expression/copying.cpp expression/evaluation.cpp expression/graph.cpp

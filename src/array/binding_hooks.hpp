@@ -17,6 +17,9 @@ struct BindingHooks {
     };
     /// Whether the language keeps an expression's temporaries until its statement ends.
     bool keeps_temporaries = true;
+    /// Whether the language is shutting down, so that its other threads will never run again.
+    bool (*has_stopped_threads)() = [] { return false; };
+    /// This is called in the middle of a launch, so it must run none of the program's code.
     bool (*may_cache)() = [] { return true; };
     /// Warns that a float64 result was demoted to float32, as the device lacks float64.
     void (*warn_of_demotion)(const std::string& message) = [](const std::string&) {};

@@ -124,8 +124,20 @@ def test_a_fused_function_sees_a_variable_change(queue):
 
 
 def test_a_fused_function_may_treat_a_number_as_an_array(queue):
-    result = cl.fuse(lambda x, k: x * clmath.sqrt(k))(cla.to_device(queue, RAMP), 4.0)
-    assert (result.dtype, result.get().tolist()) == (RAMP.dtype, list(2 * RAMP))
+    fused = cl.fuse(lambda x, k, n: x * clmath.sqrt(k) * n + n.astype(np.int8))
+    result = fused(cla.to_device(queue, RAMP), 4.0, 3)
+    assert (result.dtype, result.get().tolist()) == (RAMP.dtype, list(6 * RAMP + 3))
+
+
+def test_a_fused_function_that_has_written_is_not_run_again(queue):
+    def bump(x, k):
+        x += 1
+        return x * k.astype(np.float32)
+
+    x = cla.to_device(queue, RAMP)
+    with pytest.raises(AttributeError, match="astype"):
+        cl.fuse(bump)(x, 2.0)
+    assert x.get().tolist() == list(RAMP + 1)
 
 
 def test_the_results_of_a_fused_function_are_new_arrays_of_one_shape(queue):

@@ -61,6 +61,14 @@ def assign_channels(x, y):
     return x
 
 
+def update_a_view(x, y):
+    view = x[1:]
+    view *= 2
+    view -= y[:-1]
+    view /= 4
+    return x
+
+
 def clear_by_mask(x, y):
     x[x * y > 3] = 0
     return x
@@ -81,6 +89,7 @@ ONE_KERNEL = {
     "updates in place": update_twice,
     "interleaved views": assign_channel,
     "several channels": assign_channels,
+    "updates of one view": update_a_view,
     "a masked fill": clear_by_mask,
     "a stack": lambda x, y: np.stack([x + y, x, x * y], axis=-1),
 }
@@ -291,11 +300,20 @@ def test_pending_work_keeps_few_arrays_that_were_dropped(queue):
 
 
 @large
-def test_a_loop_does_not_keep_each_state_for_its_reduction(queue):
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda u: np.roll(u, 1, 0) + np.roll(u, -1, 0),
+        lambda u: u * 2,
+        lambda u: np.add(u, u, out=u),
+    ],
+    ids=["roll", "scale", "in place"],
+)
+def test_a_loop_does_not_keep_each_state_for_its_reduction(queue, step):
     def smooth(u):
         extremes = []
         for _ in range(8):
-            u = np.roll(u, 1, 0) + np.roll(u, -1, 0)
+            u = step(u)
             extremes.append(u.max())
         return u, extremes
 
@@ -331,3 +349,58 @@ def test_earlier_work_does_not_wait_for_a_later_user_event(queue):
     finally:
         gate.set_status(cl.command_execution_status.COMPLETE)
     np.testing.assert_array_equal([got, z.get()], [GRID + 1, 2 * GRID])
+
+
+def test_a_result_takes_no_memory_that_another_queue_has_yet_to_read(queue):
+    x, other = cla.to_device(queue, GRID), cl.CommandQueue(queue.context)
+    gate = cl.UserEvent(queue.context)
+    cl.enqueue_barrier(other, wait_for=[gate])
+    late = x.with_queue(other) + 1
+    other.flush()
+    y = x + 2
+    del x
+    try:
+        got = y.get()
+    finally:
+        gate.set_status(cl.command_execution_status.COMPLETE)
+    np.testing.assert_array_equal([got, late.get()], [GRID + 2, GRID + 1])
+
+
+def test_a_loop_that_branches_stops_making_kernels(queue):
+    # The interpreter lacks int16, so each graph would need a build.
+    host, random = np.arange(8, dtype=np.int16), np.random.default_rng(1)
+    x, launches = cla.to_device(queue, host), []
+    for _ in range(9):
+        with measured(queue) as cost:
+            for adds in random.permutation(16) < 8:
+                x, host = (each + 3 if adds else each ^ 5 for each in (x, host))
+            x.finish()
+        launches.append(cost.launches)
+    np.testing.assert_array_equal(x.get(), host)
+    assert launches == [1] * 6 + [16] * 3
+
+
+def test_fuse_takes_more_rolled_arrays_than_one_kernel_does(queue):
+    def blur(x):
+        return sum(np.roll(x, (i, j), (0, 1)) for i in range(6) for j in range(7))
+
+    np.testing.assert_array_equal(cl.fuse(blur)(cla.to_device(queue, GRID)).get(), blur(GRID))
+
+
+def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(driver, needs_threads):
+    code = """
+        import threading, anycl.array as cla
+        queue = cl.CommandQueue(cl.create_some_context())
+        x = cla.to_device(queue, np.int16([1]))
+        kept, is_building = x + 1, threading.Event()
+
+        def build():
+            y = x[::-1] * 3
+            is_building.set()
+            y.finish()
+
+        threading.Thread(target=build, daemon=True).start()
+        is_building.wait()
+        print("done")
+    """
+    assert driver.run(code) == "done"

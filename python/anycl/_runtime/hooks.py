@@ -1,7 +1,7 @@
 """Fills the runtime's half of the table of hooks, which python/bindings/hooks.hpp describes."""
 
 from anycl import _core
-from anycl._runtime import errors, events, kernels, memory, programs
+from anycl._runtime import errors, events, kernels, memory
 
 _core.set_hooks(
     buffer_class=memory.Buffer,
@@ -11,5 +11,4 @@ _core.set_hooks(
     describe_argument=kernels.describe_argument,
     warn_of_argument=errors.warn_of_argument,
     warn_of_exited_queue=errors.warn_of_exited_queue,
-    may_cache=programs.may_cache,
 )

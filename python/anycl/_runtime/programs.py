@@ -51,11 +51,6 @@ def _is_on(variable: str) -> bool:
 driver_has_build_cache: Callable[[Device], bool | None] = _core.has_own_cache
 
 
-def may_cache() -> bool:
-    """Returns whether the environment allows compiled programs to be kept on disk."""
-    return not _is_on("PYOPENCL_NO_CACHE")
-
-
 def header_folder() -> str:
     """Returns the folder of the package's OpenCL C headers, as a path that a driver can take."""
     folder = os.path.join(PACKAGE_FOLDER, "cl")
@@ -180,7 +175,7 @@ class Program(Handle, queries.ProgramQueries, _core.Program):
         return self
 
     def _gains_from_cache(self) -> bool:
-        if self._kind is not program_kind.SOURCE or not may_cache():
+        if self._kind is not program_kind.SOURCE or not _core.may_cache():
             return False
         return not all(driver_has_build_cache(device) for device in self.devices)
 

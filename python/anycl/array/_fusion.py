@@ -8,20 +8,51 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from anycl import _core
 from anycl.array._host import as_array
 
 
-def _with_numbers_as_arrays(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Replaces each number by a 0-d array, of the type that it would take beside an array."""
-    model = next(each for each in arguments if isinstance(each, _core.Array))
+class _ArrayLikeNumber:
+    """Gives a Python number the methods of an array, while it stays weak beside arrays."""
 
-    def converted(number: Any) -> Any:
-        is_real = isinstance(number, float) and model.dtype.kind == "f"
-        return as_array(np.asarray(number, model.dtype if is_real else None), model)
+    model: Any
 
-    return tuple(converted(each) if np.isscalar(each) else each for each in arguments)
+    def astype(self, dtype: DTypeLike) -> Any:
+        return self.on_device().astype(dtype)
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return _array_like(np.clip(np.asarray(self), min, max).item(), self.model)
+
+    def on_device(self) -> Any:
+        return as_array(self, self.model)
+
+
+class _Int(_ArrayLikeNumber, int):
+    pass
+
+
+class _Float(_ArrayLikeNumber, float):
+    pass
+
+
+def _array_like(value: Any, model: Any) -> Any:
+    kind = {int: _Int, float: _Float}.get(type(value))
+    if kind is None:
+        return value
+    number = kind(value)
+    number.model = model
+    return number
+
+
+def apply(operation: int, operands: tuple[Any, ...]) -> Any:
+    """Applies an operation as `_core.apply()` does, and also to a fused function's numbers."""
+    first = operands[0]
+    if not isinstance(first, _ArrayLikeNumber) or not all(map(np.isscalar, operands)):
+        return _core.apply(operation, operands)
+    result = _core.apply(operation, (first.on_device(), *operands[1:]))
+    return _array_like(result.item(), first.model)
 
 
 def fused_version(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -32,9 +63,11 @@ def fused_version(function: Callable[..., Any]) -> Callable[..., Any]:
             return function(*arguments, **constants)
         except (AttributeError, TypeError):
             # The function may treat a number as an array, as in `k.astype()` or `clmath.sqrt(k)`.
-            if not any(map(np.isscalar, arguments)):
+            has_numbers = any(type(each) in (int, float) for each in arguments)
+            if not has_numbers or _core.fused_call_has_written():
                 raise
-        return function(*_with_numbers_as_arrays(arguments), **constants)
+        model = next(each for each in arguments if isinstance(each, _core.Array))
+        return function(*(_array_like(each, model) for each in arguments), **constants)
 
     @functools.wraps(function)
     def fused(*arguments: Any, **keywords: Any) -> Any:

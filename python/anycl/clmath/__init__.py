@@ -9,7 +9,7 @@ from __future__ import annotations
 import typing
 
 from anycl import _core
-from anycl.array import _host
+from anycl.array import _fusion, _host
 
 if typing.TYPE_CHECKING:
     from anycl._runtime.devices import CommandQueue
@@ -18,13 +18,13 @@ if typing.TYPE_CHECKING:
 
 def _unary(operation: str, array: Array, queue: CommandQueue | None) -> Array:
     operand = array if queue is None else _host.on_queue(array, queue)
-    return _core.apply(_core.operations[operation], (operand,))
+    return _fusion.apply(_core.operations[operation], (operand,))
 
 
 def _evaluate(operation: str, queue: CommandQueue | None, *operands: object) -> Array:
     if queue is not None:
         operands = tuple(_host.on_queue(operand, queue) for operand in operands)
-    return _core.apply(_core.operations[operation], operands)
+    return _fusion.apply(_core.operations[operation], operands)
 
 
 def acos(array: Array, queue: CommandQueue | None = None) -> Array:

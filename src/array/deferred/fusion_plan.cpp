@@ -16,11 +16,14 @@ constexpr std::int64_t max_fused_arrays = 20;
 constexpr std::int64_t max_fused_scalars = 64;
 /// A kernel's prerequisites are all in memory at once, where separate kernels would take turns.
 constexpr std::int64_t max_large_prerequisites = 4;
+/// So are the values that it stores for other kernels, such as each state of a loop.
+constexpr std::int64_t max_large_temporaries = 1;
 /// A function under fuse() has asked for one kernel, and gets it up to this size.
 constexpr std::int64_t max_requested_nodes = 8192;
-constexpr std::int64_t max_requested_arrays = 48;
 /// The rest is for the indexer, and for what a reduction adds.
-constexpr std::int64_t max_requested_args = max_kernel_args - 12;
+constexpr std::int64_t max_args = max_kernel_args - 12;
+/// A StridedIndexer holds so many words.
+constexpr std::int64_t max_words = 1024;
 
 /// A launch takes about as long as this many additions, so less work than that may be repeated.
 constexpr std::int64_t cost_of_launch = 1 << 15;
@@ -64,6 +67,16 @@ private:
     SmallVector<const Storage*, 16> seen_;
 };
 
+/// A reduction of a large operand counts, as it may have that operand stored for later.
+bool is_large(const PendingOp& op) {
+    return op.result->size() >= large_bytes ||
+           op.shape.product() >= large_bytes / op.dtype().size();
+}
+
+bool is_large_temporary(const Storage& storage) {
+    return storage.size() >= large_bytes && !is_held(storage);
+}
+
 bool is_earlier(const PendingOp* first, const PendingOp* second) {
     return first->serial < second->serial;
 }
@@ -73,7 +86,9 @@ bool is_earlier(const PendingOp* first, const PendingOp* second) {
 FusionPlan::FusionPlan(std::span<PendingOp* const> roots, FusionPolicy policy)
     : roots_(roots), root_(*roots[0]), policy_(policy), elements_(root_.shape.product()) {
     for (PendingOp* root : roots) add_root(*root);
-    for (std::size_t root = 0; root < roots.size(); ++root) expand(outputs_[root], *roots[root]);
+    root_output_count_ = outputs_.size();
+    // The roots' uses are the first.
+    for (std::uint32_t root = 0; root < roots.size(); ++root) expand(root, *roots[root]);
     while (undecided_.size() > 0) {
         std::ranges::pop_heap(undecided_, is_earlier);
         decide(*undecided_.pop_back()->result);
@@ -143,6 +158,7 @@ std::uint32_t FusionPlan::use_of(Storage& storage, DType dtype, const View& view
     }
     uses_.push_back({&storage, dtype, view, value.first_use});
     ++value.use_count;
+    has_shifts_ |= !view.shifts.empty();
     ++size_.arrays;
     return value.first_use = static_cast<std::uint32_t>(uses_.size() - 1);
 }
@@ -163,7 +179,11 @@ void FusionPlan::add_root(PendingOp& op) {
     value_of(*op.result).role = Role::stored;
     // No input has a record type here, so none is mistaken for a reduction's result.
     const DType dtype = op.kind == PendingOp::Kind::reduction ? DType(DType::record) : op.dtype();
-    outputs_.push_back(use_of(*op.result, dtype, op.target));
+    const auto overwrites = [&](std::uint32_t later) { return uses_[later].view == op.target; };
+    const bool is_dead =
+        op.kind == PendingOp::Kind::update && std::ranges::any_of(outputs_, overwrites);
+    const std::uint32_t use = use_of(*op.result, dtype, op.target);
+    if (!is_dead) outputs_.push_back(use);
 }
 
 void FusionPlan::decide(Storage& storage) {
@@ -172,10 +192,13 @@ void FusionPlan::decide(Storage& storage) {
     value.role = role;
     if (role == Role::loaded) {
         prerequisites_.push_back(&storage);
-        size_.large_prerequisites += storage.size() >= large_bytes ? 1 : 0;
+        size_.large_prerequisites += is_large(*storage.pending().producer) ? 1 : 0;
         return;
     }
-    if (role == Role::stored) outputs_.push_back(value.first_use);
+    if (role == Role::stored) {
+        outputs_.push_back(value.first_use);
+        size_.large_temporaries += is_large_temporary(storage) ? 1 : 0;
+    }
     if (role != Role::stored) size_.arrays -= value.use_count;
     for (std::uint32_t use = value.first_use; use != none; use = uses_[use].next)
         expand(use, *storage.pending().producer);
@@ -185,7 +208,8 @@ Role FusionPlan::role_of(const Value& value) const {
     const Storage& storage = *value.storage;
     const PendingOp& op = *storage.pending().producer;
     // Another queue may have another device, which may round differently.
-    if (op.kind != PendingOp::Kind::map || &op.stream() != &root_.stream()) return Role::loaded;
+    if (!policy_.fuses || op.kind != PendingOp::Kind::map || &op.stream() != &root_.stream())
+        return Role::loaded;
     for (std::uint32_t index = value.first_use; index != none; index = uses_[index].next) {
         const Use& use = uses_[index];
         if (use.dtype != op.dtype()) return Role::loaded;
@@ -203,6 +227,9 @@ Role FusionPlan::role_of(const Value& value) const {
             return Role::loaded;
         }
     }
+    if (role == Role::stored && is_large_temporary(storage) &&
+        size_.large_temporaries == max_large_temporaries)
+        return Role::loaded;
     return fits(op, value.use_count, role == Role::stored) ? role : Role::loaded;
 }
 
@@ -241,20 +268,35 @@ bool FusionPlan::fits(const PendingOp& op, std::int64_t copies, bool is_stored) 
     const std::int64_t scalars = size_.scalars + copies * std::ssize(op.scalars);
     const std::int64_t arrays =
         size_.arrays + copies * (std::ssize(op.inputs()) - (is_stored ? 0 : 1));
-    if (op.is_requested() && root_.is_requested()) {
-        const std::int64_t distinct = std::ssize(distinct_scalars_) + std::ssize(op.scalars);
-        return nodes <= max_requested_nodes && arrays <= max_requested_arrays &&
-               arrays + std::max(distinct, std::min(scalars, max_fused_scalars)) <=
-                   max_requested_args;
-    }
-    // The indexer has an offset for each array, and a stride and a shift for each dimension.
-    const std::int64_t rank = std::ssize(root_.shape) - std::ranges::count(root_.shape, 1);
-    const std::int64_t words = 8 + scalars + 2 * arrays + 2 * rank * (1 + arrays);
+    const bool has_shifts =
+        has_shifts_ || std::ranges::any_of(op.inputs(), [](const PendingInput& input) {
+            return !input.view.shifts.empty();
+        });
+    if (!takes_arguments(arrays, scalars, std::ssize(op.scalars), has_shifts)) return false;
+    if (op.is_requested() && root_.is_requested()) return nodes <= max_requested_nodes;
     // Each op has nodes for its inputs, of which most become edges.
     return nodes <= 2 * max_fused_nodes && size_.cost + copies * op.cost <= max_fused_cost &&
            arrays <= max_fused_arrays && scalars <= max_fused_scalars &&
-           size_.large_prerequisites <= max_large_prerequisites &&
-           8 * words <= root_.stream().traits().parameter_bytes;
+           size_.large_prerequisites <= max_large_prerequisites;
+}
+
+bool FusionPlan::is_too_large() const {
+    return roots_.size() > 1 && !takes_arguments(size_.arrays, size_.scalars, 0, has_shifts_);
+}
+
+/// Whether the engine and the device can pass so many arguments.
+bool FusionPlan::takes_arguments(std::int64_t arrays, std::int64_t scalars,
+                                 std::int64_t new_scalars, bool has_shifts) const {
+    if (root_.is_requested() && scalars > max_fused_scalars)
+        scalars = std::max(std::ssize(distinct_scalars_) + new_scalars, max_fused_scalars);
+    if (arrays + scalars > max_args || (has_shifts && arrays > std::int64_t{classified_arrays}))
+        return false;
+    // The indexer has an offset for each array, and a stride and a shift for each dimension.
+    const std::int64_t rank = std::ssize(root_.shape) - std::ranges::count(root_.shape, 1);
+    const std::int64_t words = 8 + scalars + 2 * arrays + 2 * rank * (1 + arrays);
+    const DeviceTraits& traits = root_.stream().traits();
+    return words <= max_words &&
+           (traits.tuning.ignores_parameter_limit || 8 * words <= traits.parameter_bytes);
 }
 
 bool FusionPlan::is_whole_result(const Use& use, const PendingOp& op) const {

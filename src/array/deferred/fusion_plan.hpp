@@ -22,6 +22,8 @@ struct FusionPolicy {
     bool may_see_temporaries = false;
     /// Without this, the kernel needs memory for nothing but its roots.
     bool stores_others = true;
+    /// Without this, each op gets a kernel of its own.
+    bool fuses = true;
 };
 
 class FusionPlan {
@@ -59,8 +61,8 @@ public:
     };
 
     /// Several roots have one shape. They are maps, or reductions that can share a kernel, or
-    /// updates of disjoint elements, each followed by the one that makes its base. The list must
-    /// outlive the plan.
+    /// updates of the same or disjoint elements, each followed by the one that makes its base. The
+    /// list must outlive the plan.
     FusionPlan(std::span<PendingOp* const> roots, FusionPolicy policy);
 
     /// The kernel can be launched only if there are none.
@@ -83,6 +85,10 @@ public:
     }
     /// Returns the uses that the kernel stores, with the roots' first.
     std::span<const std::uint32_t> outputs() const { return outputs_; }
+    /// An update has no output if a later root overwrites it.
+    std::size_t root_output_count() const { return root_output_count_; }
+    /// Whether the kernel takes more arguments than it may. Only several roots can cause that.
+    bool is_too_large() const;
 
     /// Whether equal scalars must share an argument, as in a long function under fuse(). Otherwise
     /// the kernel does not depend on their values.
@@ -103,6 +109,7 @@ private:
         std::int64_t arrays = 0;
         std::int64_t scalars = 0;
         std::int64_t large_prerequisites = 0;
+        std::int64_t large_temporaries = 0;
     };
 
     Value& value_of(Storage& storage);
@@ -115,6 +122,8 @@ private:
     bool can_store(const Value& value) const;
     bool has_reader_outside(const Storage& storage) const;
     bool fits(const PendingOp& op, std::int64_t copies, bool is_stored) const;
+    bool takes_arguments(std::int64_t arrays, std::int64_t scalars, std::int64_t new_scalars,
+                         bool has_shifts) const;
     bool is_whole_result(const Use& use, const PendingOp& op) const;
     void expand(std::uint32_t use, const PendingOp& op);
 
@@ -123,10 +132,12 @@ private:
     const FusionPolicy policy_;
     const std::int64_t elements_;
     Size size_;
+    bool has_shifts_ = false;
     SmallVector<Value, 16> values_;
     SmallVector<Use, 6> uses_;
     SmallVector<std::uint32_t, 16> operands_;
     SmallVector<std::uint32_t, 8> outputs_;
+    std::size_t root_output_count_ = 0;
     SmallVector<Storage*, 8> prerequisites_;
     /// Only a plan for fuse() collects these.
     SmallVector<const Scalar*, 16> distinct_scalars_;

@@ -109,6 +109,10 @@ FusionScope::FusionScope(bool takes_all) : takes_all_(takes_all) { current_scope
 
 FusionScope::~FusionScope() { current_scope = nullptr; }
 
+void FusionScope::note_side_effect() {
+    if (current_scope) current_scope->has_side_effects_ = true;
+}
+
 void FusionScope::adopt(PendingOp& op) {
     op.fusing_thread = std::this_thread::get_id();
     const auto& context_state = op.placement.state().context_state();

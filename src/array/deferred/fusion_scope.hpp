@@ -32,12 +32,16 @@ public:
 
     /// Whether the scope also takes the ops that could have waited anyway.
     bool takes_all() const { return takes_all_; }
+    /// Whether the thread has done more in the scope than to compute new arrays.
+    bool has_side_effects() const { return has_side_effects_; }
+    static void note_side_effect();
     void adopt(PendingOp& op);
     /// Enqueues the adopted ops that are still needed.
     void enqueue_adopted();
 
 private:
     bool takes_all_;
+    bool has_side_effects_ = false;
     std::vector<std::shared_ptr<ContextState>> contexts_;
 };
 

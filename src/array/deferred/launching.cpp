@@ -107,6 +107,12 @@ private:
         return storage;
     }
 
+    /// Whether the kernel could write to the storage without waiting for a read on another queue.
+    bool is_ours(const Storage& storage) const {
+        const auto lock = storage.context_state().lock();
+        return storage.hazard_tracker().has_no_reads_beside(*root_.stream().timeline());
+    }
+
     /// Returns an input that the kernel may overwrite with this output, because nothing needs the
     /// input afterwards, and each element is read only where it is written.
     Storage* donor_for(const FusionPlan::Use& output) const {
@@ -117,7 +123,7 @@ private:
             if (input.size() == output.storage->size() && use.view == output.view &&
                 use.dtype.size() == output.dtype.size() && !is_held(input) &&
                 !plan_.is_read_later(input) &&
-                std::ranges::count(donations_, &input, &Donation::donor) == 0)
+                std::ranges::count(donations_, &input, &Donation::donor) == 0 && is_ours(input))
                 return &input;
         }
         return nullptr;
@@ -136,7 +142,8 @@ private:
     void launch_update() {
         Storage& base = plan_.base();
         if (!plan_.reads_what_it_writes()) {
-            for (const PendingOp* update : plan_.roots()) graph_.add_target(base, update->target);
+            for (const std::uint32_t index : plan_.outputs().first(plan_.root_output_count()))
+                graph_.add_target(base, plan_.use(index).view);
             launch_with_other_outputs();
         } else if (is_large_box(root_)) {
             with_memory(*root_.result);
@@ -157,7 +164,7 @@ private:
     }
 
     void launch_with_other_outputs() {
-        for (const std::uint32_t index : plan_.outputs().subspan(plan_.roots().size()))
+        for (const std::uint32_t index : plan_.outputs().subspan(plan_.root_output_count()))
             graph_.add_target(with_memory(*plan_.use(index).storage), plan_.use(index).view);
         launch_graph();
     }

@@ -38,11 +38,16 @@ PendingOp::~PendingOp() { placement.state().context_state()->pending_work.remove
 
 PendingWork::Lock::Lock(PendingWork& work) : lock_(work.mutex_, std::defer_lock) {
     runtime::refuse_after_fork("Array");
-    if (!lock_.try_lock()) binding_hooks.run_slow([&] { lock_.lock(); });
+    if (lock_.try_lock()) return;
+    if (binding_hooks.has_stopped_threads())
+        throw Error("Array", CL_INVALID_OPERATION,
+                    "the program is ending, and a thread that was stopped still uses this "
+                    "context's arrays");
+    binding_hooks.run_slow([&] { lock_.lock(); });
 }
 
 void PendingWork::append(PendingOp& op) {
-    if (!last_) ++runtime::deferring_contexts;
+    if (op_count_++ == 0) ++runtime::deferring_contexts;
     op.serial = ++last_serial_;
     op.earlier = std::exchange(last_, &op);
     (op.earlier ? op.earlier->later : first_) = &op;
@@ -54,7 +59,7 @@ void PendingWork::remove(PendingOp& op) {
     (op.later ? op.later->earlier : last_) = op.earlier;
     --op.stream().backlog().op_count;
     if (op.reads_lent_memory) --readers_of_lent_memory;
-    if (!last_) --runtime::deferring_contexts;
+    if (--op_count_ == 0) --runtime::deferring_contexts;
 }
 
 }  // namespace anycl::engine

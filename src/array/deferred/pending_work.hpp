@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 
+#include "array/lru_cache.hpp"
 #include "runtime/deferred_work.hpp"
 
 namespace anycl::engine {
@@ -21,6 +22,7 @@ public:
     /// held while a kernel is built, so a thread waits for it without Python's lock.
     class Lock {
     public:
+        /// This throws if the lock can never be had, as its thread is gone.
         explicit Lock(PendingWork& work);
 
     private:
@@ -29,16 +31,21 @@ public:
     };
 
     PendingOp* first() const { return first_; }
+    std::int64_t op_count() const { return op_count_; }
     void append(PendingOp& op);
     void remove(PendingOp& op);
 
     /// Only inside a fused function does an op on lent memory wait.
     std::int64_t readers_of_lent_memory = 0;
+    /// These two are the memory of is_one_variant_too_many().
+    LruCache<std::uint64_t, bool> long_graphs{1024};
+    LruCache<std::uint64_t, std::int64_t> variants_in_family{256};
 
 private:
     std::recursive_mutex mutex_;
     PendingOp* first_ = nullptr;
     PendingOp* last_ = nullptr;
+    std::int64_t op_count_ = 0;
     std::uint64_t last_serial_ = 0;
 };
 

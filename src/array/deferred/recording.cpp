@@ -10,8 +10,9 @@
 namespace anycl::engine {
 namespace {
 
-/// A fused function is enqueued in parts of this many ops, which bounds the depth of recursions.
-constexpr std::int64_t max_requested_ops = 2048;
+/// Fused functions and all the queues of a context have at most so many ops together. That bounds
+/// the depth of recursions.
+constexpr std::int64_t max_ops_in_context = 1024;
 
 /// Returns the cost of the nodes in additions, where those that only move or cast are free.
 std::int64_t cost_of(std::span<const Node> nodes) {
@@ -99,9 +100,13 @@ private:
             is_ordinary &= !storage.is_lent() && !(producer && producer->is_requested());
         }
         const FusionScope* scope = FusionScope::current();
+        if ((is_ordinary || scope) && is_at_risk(context_state_, expression_.inputs, target)) {
+            is_ordinary = false;
+            // A scope's kernel is launched at once, and must take no other work along.
+            if (scope) enqueue_pending(context_state_, std::not_fn(&PendingOp::is_requested));
+        }
         is_requested_ = scope && (!is_ordinary || scope->takes_all());
-        return (is_ordinary || is_requested_) &&
-               !is_at_risk(context_state_, expression_.inputs, target);
+        return is_ordinary || is_requested_;
     }
 
     /// Enqueues the queue's ops if there are too many. If one of them fails, this call must not
@@ -111,9 +116,9 @@ private:
         const Node& last = expression_.nodes[expression_.result];
         const auto code = static_cast<std::uint8_t>(static_cast<int>(last.operation) +
                                                     41 * static_cast<int>(last.kind));
-        const bool is_full = is_requested_ ? stream.backlog().op_count >= max_requested_ops
-                                           : stream.backlog().is_full_before(code);
-        return !is_full || enqueue_pending(stream);
+        if (context_state_.pending_work.op_count() >= max_ops_in_context)
+            return enqueue_pending(context_state_);
+        return is_requested_ || !stream.backlog().is_full_before(code) || enqueue_pending(stream);
     }
 
     const Expression& expression_;
@@ -141,6 +146,7 @@ std::optional<Array> defer_result(const Expression& expression, const Placement&
 }
 
 bool defer_store(const Expression& expression, const Array& target, const Placement& placement) {
+    FusionScope::note_side_effect();
     const Recorder recorder(expression, placement, &target);
     if (!recorder.can_wait()) return false;
     Storage& storage = *target.storage();

@@ -7,6 +7,7 @@
 #include "array/binding_hooks.hpp"
 #include "array/deferred/launching.hpp"
 #include "array/deferred/siblings.hpp"
+#include "array/deferred/variants.hpp"
 #include "array/errors.hpp"
 #include "runtime/pool.hpp"
 
@@ -16,11 +17,13 @@ namespace {
 /// While such a list lives its storages count as held, so kernels store them where they can.
 using Storages = std::vector<std::shared_ptr<Storage>>;
 
-/// What must happen before an op can be launched.
+/// What must happen before an op can be launched. It concerns only earlier ops, so the scheduler's
+/// recursion ends.
 struct Obstacles {
-    Storages prerequisites;
+    Storages prerequisites = {};
     /// These read contents that the op will overwrite, or that keep memory from being reused.
-    Storages readers;
+    Storages readers = {};
+    bool must_not_fuse = false;
 };
 
 void materialize_or_fail(Storage& storage);
@@ -64,10 +67,11 @@ Storages overdue_before(const FusionPlan& plan) {
          op = op->later) {
         const auto is_kept = [&](const PendingInput& input) {
             const Storage& storage = input.storage();
-            return storage.size() >= large_bytes && storage.has_memory() && !is_held(storage) &&
-                   !plan.find(storage);
+            return storage.size() >= large_bytes && storage.has_memory() && !is_held(storage);
         };
-        if (op->is_launching || std::ranges::none_of(op->inputs(), is_kept)) continue;
+        if (op->is_launching || !plan.stays_pending(*op) ||
+            std::ranges::none_of(op->inputs(), is_kept))
+            continue;
         const PendingOp& end = end_of_chain(*op, root.serial);
         const bool is_result = end.kind != PendingOp::Kind::map || is_held(*end.result);
         if (is_result && !plan.find(*end.result)) add_to(overdue, *end.result);
@@ -75,10 +79,12 @@ Storages overdue_before(const FusionPlan& plan) {
     return overdue;
 }
 
-Obstacles launch_unless_overdue(const FusionPlan& plan) {
-    Obstacles obstacles{{}, overdue_before(plan)};
-    if (obstacles.readers.empty()) launch_plan(plan);
-    return obstacles;
+Obstacles launch_if_timely(const FusionPlan& plan) {
+    Obstacles obstacles{.readers = overdue_before(plan)};
+    if (!obstacles.readers.empty()) return obstacles;
+    if (is_one_variant_too_many(plan)) return {.must_not_fuse = true};
+    launch_plan(plan);
+    return {};
 }
 
 /// Returns the prerequisites in the order of their calls.
@@ -115,17 +121,19 @@ Roots with_siblings(const FusionPlan& plan) {
     const FusionPlan alone({&map, 1}, policy);
     if (!alone.prerequisites().empty()) return {prerequisites_of(alone), {}};
     const Roots roots = policy.stores_others ? with_siblings(alone) : Roots();
-    if (roots.ops.empty()) return launch_unless_overdue(alone);
+    if (roots.ops.empty()) return launch_if_timely(alone);
     // The siblings may not all fit, and are worth no kernel of their own yet.
     for (std::size_t count = roots.ops.size();; count = (count + 1) / 2) {
         const FusionPlan together(std::span(roots.ops).first(count), policy);
-        if (together.prerequisites().empty()) return launch_unless_overdue(together);
+        if (together.prerequisites().empty() && !together.is_too_large())
+            return launch_if_timely(together);
         if (count == 1) return {prerequisites_of(together), {}};
     }
 }
 
 [[gnu::noinline]] Obstacles try_update(PendingOp* update, FusionPolicy policy) {
-    const std::vector<PendingOp*> run = run_of_updates(*update);
+    const std::vector<PendingOp*> run =
+        policy.fuses ? run_of_updates(*update) : std::vector{update};
     for (const std::size_t count : {run.size(), std::size_t{1}}) {
         const std::span updates = std::span(run).first(count);
         Storage& base = updates.back()->base().storage();
@@ -135,12 +143,12 @@ Roots with_siblings(const FusionPlan& plan) {
             return plan.is_read_later(*earlier->result) ||
                    std::ranges::count(plan.prerequisites(), earlier->result) > 0;
         };
-        if (count > 1 && (plan.reads_what_it_writes() ||
+        if (count > 1 && (plan.is_too_large() || plan.reads_what_it_writes() ||
                           std::ranges::any_of(updates.subspan(1), is_needed_apart)))
             continue;
         if (!plan.prerequisites().empty()) return {prerequisites_of(plan), {}};
         Obstacles obstacles{{}, readers_of(base, &plan)};
-        return obstacles.readers.empty() ? launch_unless_overdue(plan) : obstacles;
+        return obstacles.readers.empty() ? launch_if_timely(plan) : obstacles;
     }
     return {};
 }
@@ -155,11 +163,20 @@ Roots with_siblings(const FusionPlan& plan) {
     }
     if (!roots.ops.empty()) {
         const FusionPlan together(roots.ops, policy);
-        if (!together.prerequisites().empty()) return {prerequisites_of(together), {}};
-        if (launch_plan(together)) return {};
+        const auto is_earlier = [&](const Storage* storage) {
+            const PendingOp* producer = storage->pending().producer.get();
+            return producer && producer->serial < reduction->serial;
+        };
+        const auto needed = together.prerequisites();
+        if (!needed.empty() && std::ranges::all_of(needed, is_earlier))
+            return {prerequisites_of(together), {}};
+        if (needed.empty() && !together.is_too_large() && !is_one_variant_too_many(together) &&
+            launch_plan(together))
+            return {};
     }
     const FusionPlan alone({&reduction, 1}, policy);
     if (!alone.prerequisites().empty()) return {prerequisites_of(alone), {}};
+    if (is_one_variant_too_many(alone)) return {.must_not_fuse = true};
     if (launch_plan(alone)) return {};
     return {{reduction->inputs()[0].shared_storage()}, {}};
 }
@@ -210,6 +227,7 @@ void materialize(Storage& storage, FusionPolicy policy) {
             if (!policy.stores_others || !runtime::is_out_of_memory(error.code())) throw;
             policy.stores_others = false;
         }
+        if (obstacles.must_not_fuse) policy = {.stores_others = false, .fuses = false};
         // Each is let go at once, so that a later kernel may take over its memory.
         for (auto& each : obstacles.prerequisites)
             materialize(*std::exchange(each, nullptr), policy);
@@ -224,6 +242,7 @@ void materialize_together(std::span<PendingOp* const> maps) {
     const auto is_pending = [](const auto& result) { return !!result->pending().producer; };
     while (std::ranges::all_of(roots.results, is_pending)) {
         const FusionPlan plan(roots.ops, {});
+        if (plan.is_too_large()) break;
         Storages prerequisites = prerequisites_of(plan);
         if (prerequisites.empty()) launch_plan(plan);
         for (auto& each : prerequisites) materialize(*std::exchange(each, nullptr));

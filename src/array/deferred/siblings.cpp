@@ -65,8 +65,9 @@ std::vector<PendingOp*> run_of_updates(PendingOp& latest) {
             break;
         const std::int64_t item_size = op->dtype().size();
         const auto intersects = [&](const PendingOp* later) {
-            return may_intersect(op->shape, op->target, item_size, later->target,
-                                 later->dtype().size());
+            const bool is_same = op->target == later->target && op->dtype() == later->dtype();
+            return !is_same && may_intersect(op->shape, op->target, item_size, later->target,
+                                             later->dtype().size());
         };
         if (!op->target.is_nested(op->shape, item_size) || std::ranges::any_of(run, intersects))
             break;

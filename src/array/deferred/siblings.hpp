@@ -11,8 +11,8 @@ namespace anycl::engine {
 /// are only likely to fit.
 std::vector<PendingOp*> find_siblings(const FusionPlan& plan);
 
-/// Returns the update, and those just before it that set other elements in the same shape, such as
-/// the other channels of an image.
+/// Returns the update, and those just before it that set the same view, or other elements in the
+/// same shape, such as the other channels of an image.
 std::vector<PendingOp*> run_of_updates(PendingOp& latest);
 
 }  // namespace anycl::engine

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/binding_hooks.hpp"
+#include "array/deferred/fusion_scope.hpp"
 #include "array/deferred/scheduler.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
@@ -77,6 +78,7 @@ void Submission::prepare(const Use& use) const {
                "the arrays and the queue belong to different contexts; move the data through "
                "the host");
     }
+    if (changes_contents(use.access)) FusionScope::note_side_effect();
     prepare_access(*use.storage, use.access);
     // Contents that could not be computed may have no memory to overwrite.
     if (!use.storage->has_memory()) use.storage->allocate_memory(stream_);

@@ -96,6 +96,12 @@ bool HazardTracker::is_hazard_free_for(const Timeline* timeline) const {
            std::ranges::all_of(reads_, is_hazard_free);
 }
 
+bool HazardTracker::has_no_reads_beside(const Timeline& timeline) const {
+    return std::ranges::all_of(reads_, [&](const std::shared_ptr<const Command>& read) {
+        return read->timeline() == &timeline || read->has_ended();
+    });
+}
+
 void HazardTracker::reset_for_new_owner() {
     if (!writes_.empty() && reads_.empty()) reads_.push_back(writes_.back());
     writes_.clear();

@@ -97,6 +97,8 @@ public:
 
     /// Whether `timeline` may overwrite the memory without waiting for another queue.
     bool is_hazard_free_for(const Timeline* timeline) const;
+    /// Whether each read that may be unfinished is on this timeline.
+    bool has_no_reads_beside(const Timeline& timeline) const;
     /// Prepares for the pool's reuse of the memory. The old writes still order later ones, but no
     /// longer define the contents.
     void reset_for_new_owner();

@@ -42,8 +42,13 @@ Storage::~Storage() {
         return;
     }
     if (has_had_producer_) {
-        const PendingWork::Lock lock(context_state_->pending_work);
-        pending_.producer.reset();
+        try {
+            const PendingWork::Lock lock(context_state_->pending_work);
+            pending_.producer.reset();
+        } catch (const Error&) {
+            // Nobody will get the lock again, so nobody will find the op.
+            std::ignore = pending_.producer.release();
+        }
     }
     if (is_pooled_) {
         release_memory();
