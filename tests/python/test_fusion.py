@@ -326,6 +326,18 @@ def test_a_loop_does_not_keep_each_state_for_its_reduction(queue, step):
 
 
 @large
+def test_a_loop_does_not_compute_all_its_temporaries_first(queue):
+    u, total = (cla.to_device(queue, np.ones(1 << 18, np.float32)) for _ in range(2))
+    with measured(queue) as cost:
+        for step in range(20):
+            weights = np.exp(np.sin(u * step))
+            total += weights / weights.max()
+        total.finish()
+    assert cost.peak < 8 * u.nbytes
+    assert total[0].item() == pytest.approx(21)
+
+
+@large
 @pytest.mark.parametrize(
     "box", [np.s_[1:-1, 1:-1, 1:-1], np.s_[1:, :, 2:]], ids=["inner", "corner"]
 )

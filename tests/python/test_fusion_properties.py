@@ -12,7 +12,7 @@ from fusion_programs import generate, uses_threads
 from fusion_runs import check_program, compare, run_all
 
 #: Most of a program's time goes into building its kernels.
-PROGRAM_COUNT = 2
+PROGRAM_COUNT = 6
 LONG_FACTOR = 50
 
 

@@ -125,6 +125,8 @@ struct PendingOp {
     bool reads_lent_memory = false;
     /// Whether a kernel has computed the op as a part of another, without storing it.
     bool was_computed = false;
+    /// Whether the scheduler has waited for the result while no array held it.
+    bool is_temporary = false;
     /// Whether the op is part of the kernel that is being launched.
     bool is_launching = false;
     /// These two are scratch space for find_siblings().

@@ -90,7 +90,11 @@ Obstacles launch_if_timely(const FusionPlan& plan) {
 /// Returns the prerequisites in the order of their calls.
 Storages prerequisites_of(const FusionPlan& plan) {
     Storages storages;
-    for (Storage* storage : plan.prerequisites() | std::views::reverse) add_to(storages, *storage);
+    for (Storage* storage : plan.prerequisites() | std::views::reverse) {
+        if (PendingOp* producer = storage->pending().producer.get())
+            producer->is_temporary |= !is_held(*storage);
+        add_to(storages, *storage);
+    }
     return storages;
 }
 

@@ -44,14 +44,20 @@ std::vector<PendingOp*> find_siblings(const FusionPlan& plan) {
     const bool is_reduction = root.kind == PendingOp::Kind::reduction;
     const std::size_t limit = is_reduction ? max_sibling_reductions : max_sibling_maps;
     std::vector<PendingOp*> siblings;
+    bool has_large_temporary = false;
     const PendingWork& work = root.result->context_state().pending_work;
     for (PendingOp* op = work.first(); op && siblings.size() < limit; op = op->later) {
         classify(*op, plan);
         if (op->kind != root.kind || !op->is_ready || !op->is_related || plan.find(*op->result))
             continue;
-        if (is_reduction ? root.reduction->can_share_kernel_with(*op->reduction)
-                         : plan.is_wanted(*op->result))
-            siblings.push_back(op);
+        if (is_reduction ? !root.reduction->can_share_kernel_with(*op->reduction)
+                         : !plan.is_wanted(*op->result))
+            continue;
+        // Temporaries that are computed early would pile up.
+        if (op->is_temporary && op->result->size() >= large_bytes &&
+            std::exchange(has_large_temporary, true))
+            continue;
+        siblings.push_back(op);
     }
     return siblings;
 }
