@@ -195,6 +195,14 @@ def test_pending_work_runs_at(queue, name):
     np.testing.assert_array_equal(y.get(), GRID * 2 + 1)
 
 
+def test_each_write_has_an_event_once_the_events_were_read(queue):
+    x = cla.to_device(queue, GRID)
+    before = len(x.events)
+    for _ in range(3):
+        x.fill(0)
+    assert len(x.events) == before + 3
+
+
 def test_a_result_keeps_the_values_that_its_input_had(queue):
     x = cla.to_device(queue, GRID)
     results = [x + 1]

@@ -14,7 +14,8 @@ class Dims {
 public:
     static constexpr std::size_t capacity = 16;
 
-    Dims() = default;
+    // NOLINTNEXTLINE(modernize-use-equals-default): that would zero the numbers
+    Dims() {}
     Dims(std::int64_t only) { push_back(only); }
     Dims(std::initializer_list<std::int64_t> values) {
         for (const std::int64_t value : values) push_back(value);
@@ -63,7 +64,10 @@ public:
 private:
     [[noreturn]] static void refuse_more();
 
-    std::array<std::int64_t, capacity> values_{};
+    // Each operation makes several of these, so the unused numbers are left unset.
+    union {
+        std::array<std::int64_t, capacity> values_;
+    };
     std::size_t size_ = 0;
 };
 

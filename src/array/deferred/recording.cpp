@@ -88,7 +88,9 @@ private:
             return &array.storage()->context_state() == &context_state_ && array.size() > 0 &&
                    array.dtype().kind() != Kind::record;
         };
-        if (target && (!is_ours(*target) || target->storage()->is_lent())) return false;
+        if (target && (!is_ours(*target) || target->storage()->is_lent() ||
+                       target->storage()->pending().is_watched))
+            return false;
         bool is_ordinary =
             stream_of(placement_).defers() && (target || placement_.state().uses_pool());
         for (const Operand& operand : expression_.inputs) {
