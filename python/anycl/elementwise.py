@@ -181,7 +181,7 @@ class ElementwiseKernel:
         bounds = (
             [first.size] if positions is None else [positions.start, positions.stop, positions.step]
         )
-        after = [*(wait_for or ()), *(event for each in arrays for event in each.events)]
+        after = [*(wait_for or ()), *(event for each in arrays for event in each._events())]
         kernel, _ = self.get_kernel(positions is not None)
         kernel.capture_call(
             file, queue or first.queue, first.size, None, *args, *bounds, wait_for=after

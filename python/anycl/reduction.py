@@ -101,7 +101,7 @@ class ReductionKernel:
         )
         if out is not None:
             result = out
-        return (result, result.events[-1]) if return_event else result
+        return (result, result._events()[-1]) if return_event else result
 
 
 class ReductionTemplate(KernelTemplateBase):

@@ -164,6 +164,12 @@ void bind_events_and_transfers(Class& type) {
                  for (Event& event : self.array.events()) events.append(wrap(std::move(event)));
                  return events;
              })
+        .def("_watch_events",
+             [](const ArrayObject& self) {
+                 engine::Storage& storage = *self.array.storage();
+                 const engine::PendingWork::Lock lock(storage.context_state().pending_work);
+                 storage.pending().is_watched = true;
+             })
         .def("_depend_on", [](const ArrayObject& self,
                               const List<Event>& events) { engine::depend_on(self.array, events); })
         .def("_forget_event",

@@ -132,7 +132,6 @@ std::vector<Event> Array::events() const {
     Storage& storage = storage_of(*this);
     const auto lock = lock_for_waiting(storage);
     storage.context_state().needs_events = true;
-    storage.pending().is_watched = true;
     return flushed_events(writes_to(storage));
 }
 

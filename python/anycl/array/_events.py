@@ -14,6 +14,7 @@ class EventList(list[Event]):
 
     def __init__(self, array: _core.Array) -> None:
         super().__init__(array._events())
+        array._watch_events()
         self.array = array
         self._forwarded = list(self)
 

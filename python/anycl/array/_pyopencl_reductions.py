@@ -73,7 +73,7 @@ def cumsum(
     depending_on(wait_for, result)
     if not return_event:
         return result
-    return (result.events[-1] if result.size else _core.barrier(a.queue, None)), result
+    return (result._events()[-1] if result.size else _core.barrier(a.queue, None)), result
 
 
 def max(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> Any:

@@ -73,7 +73,7 @@ struct PendingContents {
     std::unique_ptr<PendingOp> producer;
     /// If the producer had to run and could not, each use of the contents throws this.
     std::exception_ptr failure;
-    /// Whether the program has asked for the events, and so expects one for each later write.
+    /// Whether a program has read the events, where PyOpenCL promises one for each later write.
     bool is_watched = false;
     PendingInput* first_reader = nullptr;
     std::int64_t reader_count = 0;
