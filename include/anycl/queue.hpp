@@ -37,6 +37,7 @@ public:
 
     /// Returns the driver's own handle, for commands of your own. The array operations that this
     /// queue has deferred are enqueued first, as they are before each command below.
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it does more on purpose
     const cl_command_queue& raw() const;
 
     Context context() const { return {info<CL_QUEUE_CONTEXT>(), Ownership::retain}; }

@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from anycl import _core
 from anycl.array._host import as_array
+from anycl.array._typing import Array
 
 
 class _ArrayLikeNumber:
@@ -46,13 +47,13 @@ def _array_like(value: Any, model: Any) -> Any:
     return number
 
 
-def apply(operation: int, operands: tuple[Any, ...]) -> Any:
+def apply(operation: int, operands: tuple[Any, ...]) -> Array:
     """Applies an operation as `_core.apply()` does, and also to a fused function's numbers."""
     first = operands[0]
     if not isinstance(first, _ArrayLikeNumber) or not all(map(np.isscalar, operands)):
         return _core.apply(operation, operands)
     result = _core.apply(operation, (first.on_device(), *operands[1:]))
-    return _array_like(result.item(), first.model)
+    return cast("Array", _array_like(result.item(), first.model))
 
 
 def fused_version(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,13 +8,13 @@
 namespace anycl::engine {
 namespace {
 
-constexpr std::string_view elementwise_source =
+constexpr std::string_view body_source =
 #include "elementwise_body.cl.inc"
-// The kernel follows the functions that it calls.
+    ;
+constexpr std::string_view plain_kernel_source =
 #include "elementwise.cl.inc"
     ;
-constexpr std::string_view elementwise_tiles_source =
-#include "elementwise_body.cl.inc"
+constexpr std::string_view tiled_kernel_source =
 #include "elementwise_tiles.cl.inc"
     ;
 
@@ -90,11 +90,11 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
         add_loop_hints(defines, spec);
         if (!tiling) {
             defines.emplace_back("ITEMS", plan.items);
-            return source_of(spec, traits, defines, elementwise_source);
+            return source_of(spec, traits, defines, text::concat(body_source, plain_kernel_source));
         }
         tiling->add_defines(defines);
         defines.emplace_back("GROUP", traits.tuning.group);
-        return source_of(spec, traits, defines, elementwise_tiles_source);
+        return source_of(spec, traits, defines, text::concat(body_source, tiled_kernel_source));
     };
     DeviceState& device_state = stream.device_state();
     const auto compiled = fallback_work > 0

@@ -30,7 +30,7 @@ private:
     };
 
     NodeId output_of(std::uint32_t use);
-    NodeId node_of(std::uint32_t use);
+    NodeId node_of(std::uint32_t index);
     NodeId add(const Node& node);
     NodeId add_load(const Use& use, DType dtype);
     NodeId add_scalar(const Scalar& scalar, DType dtype);

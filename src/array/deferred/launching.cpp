@@ -190,10 +190,12 @@ private:
         for (const auto& [donor, heir] : donations_) heir->take_memory_of(*donor);
         for (const FusionPlan::Value& value : plan_.values()) {
             std::unique_ptr<PendingOp>& op = value.storage->pending().producer;
-            if (value.role == Role::stored) retired.push_back(std::move(op));
-            if (value.role != Role::recomputed) continue;
-            op->is_launching = false;
-            op->was_computed = true;
+            if (value.role == Role::stored) {
+                retired.push_back(std::move(op));
+            } else if (value.role == Role::recomputed) {
+                op->is_launching = false;
+                op->was_computed = true;
+            }
         }
     }
 

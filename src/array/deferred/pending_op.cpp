@@ -22,10 +22,10 @@ void PendingInput::unlink() {
     --storage_->pending().reader_count;
 }
 
-PendingOp::PendingOp(Kind op_kind, const Placement& op_placement, const Shape& op_shape,
+PendingOp::PendingOp(Kind op_kind, Placement op_placement, const Shape& op_shape,
                      std::size_t input_count)
     : kind(op_kind),
-      placement(op_placement),
+      placement(std::move(op_placement)),
       shape(op_shape),
       // NOLINTNEXTLINE(*-avoid-c-arrays): see the member
       inputs_(std::make_unique_for_overwrite<PendingInput[]>(input_count)),

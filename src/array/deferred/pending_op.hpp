@@ -80,8 +80,7 @@ struct PendingOp {
         reduction,
     };
 
-    PendingOp(Kind op_kind, const Placement& op_placement, const Shape& op_shape,
-              std::size_t input_count);
+    PendingOp(Kind op_kind, Placement op_placement, const Shape& op_shape, std::size_t input_count);
     PendingOp(const PendingOp&) = delete;
     PendingOp& operator=(const PendingOp&) = delete;
     ~PendingOp();
