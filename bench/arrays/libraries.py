@@ -40,8 +40,9 @@ class NumPy:
         """Returns a program as a function of its arrays alone."""
         return partial(program, self.xp)
 
-    def flush(self) -> None:
-        """Launches the work for the results that are held, and does not wait for it."""
+    def undeferred(self, x: Any) -> Any:
+        """Returns the array in a state in which each operation on it is launched at its call."""
+        return x
 
     def finish(self, *results: Any) -> None:
         """Waits until these results are computed and the device is idle."""
@@ -232,8 +233,8 @@ class AnyCL(PyOpenCL):
     package = "anycl"
     is_general = True
 
-    def flush(self) -> None:
-        self.queue.flush()
+    def undeferred(self, x: Any) -> Any:
+        return self.cl.array.Array(self.queue, x.shape, x.dtype, data=x.data)
 
     def finish(self, *results: Any) -> None:
         for result in results:

@@ -29,23 +29,11 @@ def _inputs(size: int) -> dict[str, Any]:
     return {"x": x, "y": y, "z": z, "keys": keys, "counts": (keys & 7).astype(np.int32)}
 
 
-def _launching(library: NumPy, call: Call) -> Call:
-    """Makes each call a launch, which a library that defers its work would otherwise skip."""
-    flush = library.flush
-
-    def launch() -> Any:
-        result = call()
-        flush()
-        return result
-
-    return launch
-
-
 def _small(library: NumPy, host: dict[str, Any]) -> Iterator[Workload]:
     first, second = host["x"][:256], host["y"][:256]
-    a, b = library.put(first), library.put(second)
-    yield Workload("small a + b", _launching(library, lambda: a + b), lambda: first + second, False)
-    yield Workload("small sum", _launching(library, library.sum(a)), first.sum, False)
+    a, b = library.undeferred(library.put(first)), library.put(second)
+    yield Workload("small a + b", lambda: a + b, lambda: first + second, False)
+    yield Workload("small sum", library.sum(a), first.sum, False)
     yield Workload("slice", lambda: a[8:72], lambda: first[8:72], False)
 
 
