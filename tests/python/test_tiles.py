@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from comparing import large_unless_simulated
 
 import anycl.array as cla
 
@@ -26,3 +27,12 @@ def test_channels_of_another_type_are_updated_in_place(queues_of_each_variant):
         image = cla.to_device(queue, host)
         image *= cla.to_device(queue, gains)
         np.testing.assert_array_equal(image.get(), host * gains)
+
+
+@pytest.mark.parametrize("step", [3, 5])
+def test_a_costly_body_reads_and_writes_single_channels(queue, step):
+    host = np.random.default_rng(5).random((large_unless_simulated(1 << 20, 99) + 1, step), "f4")
+    image = cla.to_device(queue, host)
+    for each in (image, host):
+        each[:, 1] = np.exp(each[:, 0]) * each[:, -1]
+    np.testing.assert_allclose(image.get(), host, rtol=1e-6)

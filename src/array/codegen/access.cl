@@ -8,6 +8,8 @@
 //   ANYCL_INNER         the dimension along which neighbouring elements are handled together
 //   ANYCL_CONTIGUOUS    a bit for each array that is contiguous along it
 //   ANYCL_BROADCAST     a bit for each array that is broadcast along it
+//   ANYCL_CHANNEL       a bit for each array that takes every nth element along it
+//   ANYCL_CHANNELS      that n
 //   ANYCL_SHIFTED       a bit for each array that is read with circular shifts
 //   ANYCL_SHIFT_COUNT   the number of those arrays
 //   ANYCL_VECTOR_WIDTH  how many consecutive elements a work-item handles together, as a vector
@@ -108,15 +110,25 @@ ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* 
     return anycl_quotient(index, by->size, by->reciprocal);
 }
 
+// LLVM vectorises a loop with an unknown stride only for the case that it is 1. A bound that is
+// never reached stops that guess, so that a costly body gathers its elements into vectors.
+#if ANYCL_GATHERS
+#define ANYCL_OPAQUE(stride) (stride < LONG_MAX / 2 ? stride : LONG_MAX / 2)
+#else
+#define ANYCL_OPAQUE(stride) stride
+#endif
+
 // Moves `steps` along one dimension. Shifted arrays do not wrap around here, so with shifts the
 // steps must stay below anycl_rest_of_row().
 ANYCL_INLINE anycl_cursor anycl_step(anycl_cursor cursor, const anycl_indexer* indexer,
                                      int dimension, long steps) {
-#define ANYCL_STEP(slot, type, name, size)                                               \
-    cursor.at[slot] += steps * (dimension != ANYCL_INNER            ? ANYCL_STRIDE(slot) \
-                                : ANYCL_HAS(ANYCL_CONTIGUOUS, slot) ? size               \
-                                : ANYCL_HAS(ANYCL_BROADCAST, slot)  ? 0                  \
-                                                                    : ANYCL_STRIDE(slot));
+#define ANYCL_STEP(slot, type, name, size)                                   \
+    cursor.at[slot] +=                                                       \
+        steps * (dimension != ANYCL_INNER            ? ANYCL_STRIDE(slot)    \
+                 : ANYCL_HAS(ANYCL_CONTIGUOUS, slot) ? size                  \
+                 : ANYCL_HAS(ANYCL_BROADCAST, slot)  ? 0                     \
+                 : ANYCL_HAS(ANYCL_CHANNEL, slot)    ? size * ANYCL_CHANNELS \
+                                                     : ANYCL_OPAQUE(ANYCL_STRIDE(slot)));
 #define ANYCL_STRIDE(slot) indexer->dimension[dimension].stride[slot]
     ANYCL_INDEXED(ANYCL_STEP)
     return cursor;

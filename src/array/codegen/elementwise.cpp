@@ -25,7 +25,7 @@ std::int64_t element_cost(const KernelSpec& spec) {
 }
 
 /// Adds the definitions that shape the CPU variant's loop.
-void add_loop_hints(Defines& defines, const KernelSpec& spec) {
+void add_loop_hints(Defines& defines, const KernelSpec& spec, const DeviceTraits& traits) {
     const bool is_costly = element_cost(spec) >= cost_of_function;
     // A vector register is filled with the narrowest array's elements, but a costly body is not
     // repeated for more lanes than floats would fill.
@@ -35,6 +35,7 @@ void add_loop_hints(Defines& defines, const KernelSpec& spec) {
     }
     if (is_costly) element = std::max<std::int64_t>(element, 4);
     defines.emplace_back("SIMD_ELEMENT", spec.is_vectorizable ? element : 0);
+    defines.emplace_back("GATHERS", is_costly && spec.is_vectorizable && !traits.uses_gpu_kernels);
     // Two vectors at a time hide the latency of a long chain of operations.
     defines.emplace_back("INTERLEAVE", is_costly ? 2 : 1);
     // Chunks start at a cache line, unless single elements are worth sharing out.
@@ -57,6 +58,7 @@ ElementwisePlan plan_elementwise(StridedIndexer& indexer, const Shape& shape,
     const bool is_underfilled = traits.uses_gpu_kernels && is_costly && !is_large;
     indexer.classify(indexer.add_axes(shape) - 1, traits.uses_gpu_kernels && !is_underfilled);
     if (is_underfilled) return {};
+    if (!traits.uses_gpu_kernels && spec.is_vectorizable && is_large) indexer.find_channels();
     // A body with loops gains nothing from tiles, and a whole tile of it could exceed a device's
     // limit of loop iterations.
     if (spec.is_expression && spec.cost < cost_of_loop && indexer.vector_width() == 1) {
@@ -87,7 +89,7 @@ std::shared_ptr<const Command> launch_elementwise(const KernelSpec& spec,
     if (tiling) key.append(tiling->key());
     const auto make_source = [&] {
         Defines defines = indexer.defines();
-        add_loop_hints(defines, spec);
+        add_loop_hints(defines, spec, traits);
         if (!tiling) {
             defines.emplace_back("ITEMS", plan.items);
             return source_of(spec, traits, defines, text::concat(body_source, plain_kernel_source));

@@ -174,6 +174,17 @@ void StridedIndexer::classify(int inner, bool may_vectorize) {
     if (may_vectorize) pick_vector_width(false);
 }
 
+void StridedIndexer::find_channels() {
+    for (std::size_t slot = 0; slot < std::min(arrays_.size(), classified_arrays); ++slot) {
+        if (!is_indexed(*arrays_[slot].parameter)) continue;
+        for (const std::int64_t channels : {2, 3, 4}) {
+            if (stride(inner_, slot) != channels * arrays_[slot].parameter->size) continue;
+            if (channels_ == 0) channels_ = channels;
+            if (channels_ == channels) channel_ |= 1U << slot;
+        }
+    }
+}
+
 int StridedIndexer::first_vector_dimension() const {
     return static_cast<int>(std::bit_width(first_dimensions_ & ((2U << inner_) - 1))) - 1;
 }
@@ -228,6 +239,8 @@ std::array<std::uint64_t, 3> StridedIndexer::layout_key() const {
     auto bits = static_cast<std::uint64_t>(vector_width_);
     bits = bits << 5 | static_cast<std::uint64_t>(rank_);
     bits = bits << 5 | static_cast<std::uint64_t>(inner_);
+    bits = bits << classified_arrays | channel_;
+    bits = bits << 3 | static_cast<std::uint64_t>(channels_);
     bits = bits << 2 | (crosses_rows_ ? 2 : 0) | (has_64_bit_indices_ ? 1 : 0);
     return {std::uint64_t{contiguous_} << classified_arrays | broadcast_,
             std::uint64_t{shifted_} << classified_arrays | aligned_, bits};
@@ -238,6 +251,8 @@ Defines StridedIndexer::defines() const {
             {"INNER", inner_},
             {"CONTIGUOUS", contiguous_},
             {"BROADCAST", broadcast_},
+            {"CHANNEL", channel_},
+            {"CHANNELS", channels_},
             {"SHIFTED", shifted_},
             {"SHIFT_COUNT", shift_count_},
             {"VECTOR_WIDTH", vector_width_},

@@ -89,6 +89,9 @@ public:
     /// Picks the widest vectors that the stored arrays can move with aligned instructions, whatever
     /// the others' layouts. It must follow classify().
     void vectorize_stores() { pick_vector_width(true); }
+    /// Finds the arrays that take every second, third or fourth element, as a channel of an image
+    /// does. A CPU loads them as whole vectors. It must follow classify().
+    void find_channels();
     /// Demands vectors of this width, a power of two, whatever the layout. Arrays that cannot move
     /// them with aligned instructions move their elements one by one. It must follow classify().
     void set_vector_width(std::int64_t width);
@@ -136,6 +139,8 @@ private:
     int inner_ = 0;
     std::uint32_t contiguous_ = 0;
     std::uint32_t broadcast_ = 0;
+    std::uint32_t channel_ = 0;
+    std::int64_t channels_ = 0;
     std::uint32_t shifted_ = 0;
     std::size_t shift_count_ = 0;
     std::uint32_t aligned_ = 0;
