@@ -22,6 +22,8 @@ std::atomic<int> longest_wait_ms = 10000;
 /// The queue of the last launch, which note_launch() need not examine again.
 std::atomic<cl_command_queue> last_noted = nullptr;
 
+std::atomic<int> builds_in_progress = 0;
+
 struct WatchedQueues {
     using Map = std::unordered_map<cl_command_queue, Queue>;
 
@@ -52,6 +54,8 @@ void wait_for_unfinished_work() {
     const auto deadline =
         std::chrono::steady_clock::now() + std::chrono::milliseconds(longest_wait_ms);
     stop_background_thread(deadline);
+    while (builds_in_progress > 0 && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     // Nothing can observe deferred work any more.
     const KeepDeferred keep_deferred;
     WatchedQueues::Map queues;
@@ -93,6 +97,13 @@ void note_launch(const Queue& queue) {
     const std::scoped_lock lock(watched.mutex);
     watched.queues.try_emplace(handle_of(queue), queue);
 }
+
+BuildInProgress::BuildInProgress() {
+    wait_for_unfinished_work_at_exit();
+    ++builds_in_progress;
+}
+
+BuildInProgress::~BuildInProgress() { --builds_in_progress; }
 
 void note_queue_release() noexcept {
     // A new queue may get the released one's address.

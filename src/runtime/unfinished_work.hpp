@@ -14,6 +14,15 @@ void note_launch(const Queue& queue);
 /// false while the main thread has neither loaded the library nor called this.
 bool wait_for_unfinished_work_at_exit();
 
+/// While one of these lives, a thread is inside a driver's compiler, and an exit waits for it.
+class BuildInProgress {
+public:
+    BuildInProgress();
+    BuildInProgress(const BuildInProgress&) = delete;
+    BuildInProgress& operator=(const BuildInProgress&) = delete;
+    ~BuildInProgress();
+};
+
 /// Must be called after releasing a reference to any queue.
 void note_queue_release() noexcept;
 

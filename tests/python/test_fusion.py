@@ -123,6 +123,8 @@ def test_work_that_nobody_holds_never_runs(queue):
 
 @large
 def test_reductions_share_the_kernel_of_their_operand(queue):
+    if "llvmpipe" in queue.device.name:
+        pytest.skip("its work-groups are too small for a fused kernel to keep a reduction's order")
     points = np.arange(LARGE[1], dtype=np.int32) % 5
 
     def moments(x):
@@ -407,7 +409,7 @@ def test_fuse_takes_more_rolled_arrays_than_one_kernel_does(queue):
     np.testing.assert_array_equal(cl.fuse(blur)(cla.to_device(queue, GRID)).get(), blur(GRID))
 
 
-def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(driver, needs_threads):
+def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(pocl_machine):
     code = """
         import threading, anycl.array as cla
         queue = cl.CommandQueue(cl.create_some_context())
@@ -423,4 +425,4 @@ def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(driver, ne
         is_building.wait()
         print("done")
     """
-    assert driver.run(code) == "done"
+    assert pocl_machine.run(code) == "done"

@@ -11,6 +11,7 @@
 #include "discovery/host.hpp"
 #include "discovery/settings.hpp"
 #include "os/notice.hpp"
+#include "runtime/unfinished_work.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -76,7 +77,12 @@ private:
 
 void wait_for_compiler(const std::function<void()>& work) {
     const CompilerNotice notice;
-    binding_hooks.run_slow(work);
+    // The binding may stop this thread for good once the work is done.
+    auto build = std::make_unique<runtime::BuildInProgress>();
+    binding_hooks.run_slow([&] {
+        const auto in_progress = std::move(build);
+        work();
+    });
 }
 
 }  // namespace anycl::engine
