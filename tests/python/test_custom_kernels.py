@@ -123,10 +123,41 @@ def test_a_fused_function_sees_a_variable_change(queue):
     assert (before.get().tolist(), scaled(x).get().tolist()) == (list(RAMP), list(RAMP / 2))
 
 
-def test_a_fused_function_may_treat_a_number_as_an_array(queue):
-    fused = cl.fuse(lambda x, k, n: x * clmath.sqrt(k) * n + n.astype(np.int8))
-    result = fused(cla.to_device(queue, RAMP), 4.0, 3)
-    assert (result.dtype, result.get().tolist()) == (RAMP.dtype, list(6 * RAMP + 3))
+@pytest.mark.parametrize(
+    ("factor", "argument", "expected"),
+    [
+        (lambda k: clmath.sqrt(k), 4.0, 2),
+        (lambda k: clmath.sqrt(k), np.float32(4), 2),
+        (lambda k: clmath.sqrt(k + 5), 4, 3),
+        (lambda k: clmath.sqrt(clmath.fabs(-12 - k)), 4.0, 4),
+        (lambda k: clmath.fmod(7.0, k), 4.0, 3),
+        (lambda k: k.astype(np.int8), 4.5, 4),
+        (lambda k: (k + 1).astype(np.float32), 4, 5),
+        (lambda k: (k + 0.5).astype(np.float32), 4, 4.5),
+        (lambda k: (0.5 * k).astype(np.float32), 4, 2),
+        (lambda k: (2 / k).astype(np.float32) * k, 4, 2),
+        (lambda k: (k > 3).astype(np.float32), 4.0, 1),
+        (lambda k: k.astype(np.float32), True, 1),
+        (lambda k: abs(k).astype(np.float32), 3 + 4j, 5),
+        (lambda k: clmath.sqrt(np.sqrt(k)), 16, 2),
+        (lambda k: np.where(k > 5, 0, k).astype(np.int8), 4, 4),
+        (lambda k: (k**2).clip(0, 10) - 1, 4.0, 9),
+    ],
+)
+def test_a_fused_function_may_treat_a_number_as_an_array(queue, factor, argument, expected):
+    result = cl.fuse(lambda x, k: x * factor(k))(cla.to_device(queue, RAMP), argument)
+    assert (result.dtype, result.get().tolist()) == (RAMP.dtype, list(expected * RAMP))
+
+
+def test_a_fused_function_may_use_such_a_number_as_any_operand(queue):
+    def function(x, k):
+        root = clmath.sqrt(k)
+        return np.where(x > root, k, x), x.clip(max=root), clmath.fmod(x, root), root
+
+    results = cl.fuse(function)(cla.to_device(queue, RAMP), 9.0)
+    expected = np.where(RAMP > 3, 9, RAMP), RAMP.clip(max=3), RAMP % 3, np.full_like(RAMP, 3)
+    assert [each.get().tolist() for each in results] == [each.tolist() for each in expected]
+    assert {each.dtype for each in results[:3]} == {RAMP.dtype}
 
 
 def test_a_fused_function_that_has_written_is_not_run_again(queue):

@@ -7,53 +7,24 @@ import inspect
 from collections.abc import Callable
 from typing import Any, cast
 
-import numpy as np
-from numpy.typing import DTypeLike
-
 from anycl import _core
+from anycl.array._array_like_number import ArrayLikeNumber, is_scalar, plain
 from anycl.array._host import as_array
 from anycl.array._typing import Array
 
 
-class _ArrayLikeNumber:
-    """Gives a Python number the methods of an array, while it stays weak beside arrays."""
-
-    model: Any
-
-    def astype(self, dtype: DTypeLike) -> Any:
-        return self.on_device().astype(dtype)
-
-    def clip(self, min: Any = None, max: Any = None) -> Any:
-        return _array_like(np.clip(np.asarray(self), min, max).item(), self.model)
-
-    def on_device(self) -> Any:
-        return as_array(self, self.model)
-
-
-class _Int(_ArrayLikeNumber, int):
-    pass
-
-
-class _Float(_ArrayLikeNumber, float):
-    pass
-
-
-def _array_like(value: Any, model: Any) -> Any:
-    kind = {int: _Int, float: _Float}.get(type(value))
-    if kind is None:
-        return value
-    number = kind(value)
-    number.model = model
-    return number
-
-
 def apply(operation: int, operands: tuple[Any, ...]) -> Array:
     """Applies an operation as `_core.apply()` does, and also to a fused function's numbers."""
-    first = operands[0]
-    if not isinstance(first, _ArrayLikeNumber) or not all(map(np.isscalar, operands)):
+    number = next((each for each in operands if isinstance(each, ArrayLikeNumber)), None)
+    if number is None:
         return _core.apply(operation, operands)
-    result = _core.apply(operation, (first.on_device(), *operands[1:]))
-    return cast("Array", _array_like(result.item(), first.model))
+
+    def on_device(first: Any, *others: Any) -> Any:
+        if not all(map(is_scalar, (first, *others))):
+            return _core.apply(operation, (first, *others))
+        return _core.apply(operation, (as_array(first, number.model), *others)).get()
+
+    return cast("Array", number.apply(on_device, operands))
 
 
 def fused_version(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -64,11 +35,14 @@ def fused_version(function: Callable[..., Any]) -> Callable[..., Any]:
             return function(*arguments, **constants)
         except (AttributeError, TypeError):
             # The function may treat a number as an array, as in `k.astype()` or `clmath.sqrt(k)`.
-            has_numbers = any(type(each) in (int, float) for each in arguments)
-            if not has_numbers or _core.fused_call_has_written():
+            if not any(map(is_scalar, arguments)) or _core.fused_call_has_written():
                 raise
-        model = next(each for each in arguments if isinstance(each, _core.Array))
-        return function(*(_array_like(each, model) for each in arguments), **constants)
+        model: Any = next(each for each in arguments if isinstance(each, _core.Array))
+        results = function(
+            *(ArrayLikeNumber(each, model) if is_scalar(each) else each for each in arguments),
+            **constants,
+        )
+        return [*map(plain, results)] if isinstance(results, tuple | list) else plain(results)
 
     @functools.wraps(function)
     def fused(*arguments: Any, **keywords: Any) -> Any:

@@ -13,6 +13,7 @@ from anycl._runtime.errors import warn
 from anycl._runtime.events import WaitList
 from anycl._runtime.host_arrays import single_precision
 from anycl._runtime.numpy_compat import convert
+from anycl.array._array_like_number import ArrayLikeNumber
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 from anycl.array._typing import Array
@@ -61,6 +62,8 @@ def upload(host: NDArray[Any], model: Array) -> Array:
 
 def as_operand(value: object, model: Array) -> Any:
     """Converts any array-like to a NumPy scalar if it is 0-d, and otherwise uploads it."""
+    if isinstance(value, ArrayLikeNumber):
+        return value.number
     host = as_host_array(value)
     return host[()] if host.ndim == 0 and is_number(host.dtype) else upload(host, model)
 
