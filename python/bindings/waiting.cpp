@@ -86,29 +86,20 @@ void block_until(std::span<const Event> events, std::function<void()> block) {
     result.get();
 }
 
-/// A queue that was idle when runtime::enqueue_count had this value.
-struct IdleQueue {
-    cl_command_queue queue = nullptr;
-    std::uint64_t count = 0;
-};
-thread_local IdleQueue idle_queue;
+/// The runtime::enqueue_count of the last command that this thread has enqueued and waited for.
+thread_local std::uint64_t awaited_count = 0;
 
-/// Must precede a wait for the events. Returns the queue that will be idle after it, if one of the
-/// events is the newest command of an in-order queue.
-IdleQueue queue_drained_by(std::span<const Event> events) {
-    const auto [newest, count] = runtime::last_enqueue;
-    const auto found =
-        std::ranges::find(events, newest, [](const Event& each) { return each.raw(); });
-    if (found == events.end() || count != runtime::enqueue_count) return {};
-    return runtime::if_known([&] {
-               // The queue of a finished command may be gone.
-               if (has_ended(*found)) return IdleQueue();
-               cl_command_queue queue = found->info<CL_EVENT_COMMAND_QUEUE>();
-               const auto properties = Queue(queue, Ownership::retain).info<CL_QUEUE_PROPERTIES>();
-               const bool is_in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-               return IdleQueue{is_in_order ? queue : nullptr, count};
-           })
-        .value_or(IdleQueue());
+void note_awaited(std::span<const Event> events) {
+    const auto is_last = [](const Event& each) {
+        return each.raw() == runtime::last_enqueue.event;
+    };
+    if (std::ranges::any_of(events, is_last)) awaited_count = runtime::last_enqueue.count;
+}
+
+/// Whether all that this library has enqueued on the queue is known to have ended.
+bool is_idle(const Queue& queue) {
+    return queue.raw() == runtime::last_enqueue.queue && awaited_count == runtime::enqueue_count &&
+           (queue.info<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
 }
 
 }  // namespace
@@ -124,16 +115,15 @@ WithoutGil::~WithoutGil() {
 }
 
 void wait_for_events(const std::vector<Event>& events) {
-    const IdleQueue drained = queue_drained_by(events);
     block_until(events, [events] { wait(events); });
-    idle_queue = drained;
+    note_awaited(events);
     drop_kept();
 }
 
 void finish(const Queue& queue) {
     // The marker, which lets Ctrl-C end the wait, costs a round trip to the device. An idle queue
     // needs none. If other code has used its handle, finish() still waits for that code's commands.
-    if (queue.raw() == idle_queue.queue && runtime::enqueue_count == idle_queue.count) {
+    if (is_idle(queue)) {
         without_gil([&] { queue.finish(); });
         drop_kept();
         return;
@@ -141,6 +131,7 @@ void finish(const Queue& queue) {
     const Event marker = queue.marker();
     without_gil([&] { queue.flush(); });
     block_until({&marker, 1}, [queue] { queue.finish(); });
+    note_awaited({&marker, 1});
     drop_kept();
 }
 

@@ -113,12 +113,17 @@ std::optional<Strides> strides_for_reshape(const Array& array, const Shape& shap
 
 ByteRange byte_range_of(const Array& array) {
     if (array.size() == 0) return {};
-    ByteRange reach{array.offset(), array.offset() + array.dtype().size()};
-    for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
-        const std::int64_t span = (array.shape()[axis] - 1) * array.strides()[axis];
-        (span < 0 ? reach.first : reach.end) += span;
+    return byte_range_of(array.shape(), array.strides(), array.offset(), array.dtype().size());
+}
+
+ByteRange byte_range_of(const Shape& shape, const Strides& strides, std::int64_t offset,
+                        std::int64_t item_size) {
+    ByteRange range{offset, offset + item_size};
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const std::int64_t span = (shape[axis] - 1) * strides[axis];
+        (span < 0 ? range.first : range.end) += span;
     }
-    return reach;
+    return range;
 }
 
 bool may_overlap(const Array& first, const Array& second) {

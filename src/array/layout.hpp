@@ -27,6 +27,9 @@ struct ByteRange {
     std::int64_t end = 0;
 };
 ByteRange byte_range_of(const Array& array);
+/// Returns the range of a view that has at least one element.
+ByteRange byte_range_of(const Shape& shape, const Strides& strides, std::int64_t offset,
+                        std::int64_t item_size);
 
 /// Whether the arrays' byte ranges intersect.
 bool may_overlap(const Array& first, const Array& second);

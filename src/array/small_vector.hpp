@@ -15,15 +15,18 @@ public:
     // NOLINTNEXTLINE(modernize-use-equals-default): the inline storage stays uninitialised
     SmallVector() {}
 
-    void push_back(const Value& value) {
+    void push_back(const Value& value) { emplace_back(value); }
+    /// The arguments may refer to the vector's own values.
+    template <typename... Arguments>
+    void emplace_back(const Arguments&... arguments) {
         if (spilled_.empty() && size_ < InlineCapacity) {
-            std::construct_at(&inline_[size_], value);
+            std::construct_at(&inline_[size_], arguments...);
         } else {
             if (spilled_.empty()) {
                 spilled_.reserve(4 * InlineCapacity);
                 spilled_.assign(inline_, inline_ + size_);
             }
-            spilled_.push_back(value);
+            spilled_.emplace_back(arguments...);
         }
         ++size_;
     }

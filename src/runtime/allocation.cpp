@@ -26,7 +26,7 @@ bool enqueue_svm_free(const Queue& queue, void* memory) {
     // PoCL 3.0 reads the list of pointers only when the command runs, so it must last until then.
     auto list = std::make_unique<void*>(memory);
     cl_event freed = nullptr;
-    runtime::note_enqueue();
+    runtime::note_enqueue(runtime::handle_of(queue));
     if (dispatch::calls.clEnqueueSVMFree(runtime::handle_of(queue), 1, list.get(), nullptr, nullptr,
                                          0, nullptr, &freed) != CL_SUCCESS)
         return false;

@@ -25,15 +25,18 @@ inline void refuse_after_fork(const char* call) {
 /// The number of calls by which this library has enqueued a command, on any queue.
 inline std::atomic<std::uint64_t> enqueue_count = 0;
 
-/// The event of a thread's last command, if known, and the enqueue_count that the command led to.
+/// A thread's last command, with its event if known, and the enqueue_count that it led to.
 struct LastEnqueue {
+    cl_command_queue queue = nullptr;
     cl_event event = nullptr;
     std::uint64_t count = 0;
 };
 inline thread_local LastEnqueue last_enqueue;
 
-/// Must precede each call that enqueues a command.
-inline void note_enqueue() { last_enqueue = {nullptr, ++enqueue_count}; }
+/// Must precede each call that enqueues a command. The queue is that call's first argument.
+void note_enqueue(cl_command_queue queue, const auto&...) {
+    last_enqueue = {queue, nullptr, ++enqueue_count};
+}
 
 template <typename Function, bool Enqueues = false>
 struct Call {
@@ -43,7 +46,7 @@ struct Call {
     /// Returns the function's own result, for a caller that explains failures itself.
     auto attempt(auto... arguments) const {
         refuse_after_fork(name);
-        if constexpr (Enqueues) note_enqueue();
+        if constexpr (Enqueues) note_enqueue(arguments...);
         return function(arguments...);
     }
 

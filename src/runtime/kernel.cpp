@@ -213,7 +213,7 @@ Event Kernel::enqueue_unlocked(const Queue& queue, const Range& range, WaitList 
 
     runtime::note_launch(queue);
     cl_event event = nullptr;
-    runtime::note_enqueue();
+    runtime::note_enqueue(runtime::handle_of(queue));
     const cl_int code = dispatch::calls.clEnqueueNDRangeKernel(
         runtime::handle_of(queue), raw(), global.dimensions(), range.global_offset().data(),
         global.data(), range.local_size().data(), after.size(), after.raw(),

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <limits>
 
+#include "array/device/state.hpp"
 #include "selftest/checks.hpp"
 
 namespace anycl::selftest {
@@ -60,6 +61,7 @@ void check_comparisons(Fixture& fixture) {
 void check_interpreter(Fixture& fixture) {
     // The other checks have their context build a special kernel for everything.
     const Queue queue(fixture.device());
+    engine::device_state_of(Placement(queue)).eager_builds = 0;
     for (const int length : fixture.lengths()) {
         const auto a = fixture.integers<float>(length, -4000, 4000);
         const auto b = fixture.integers<std::int32_t>(length, -4000, 4000);

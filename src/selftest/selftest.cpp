@@ -73,7 +73,7 @@ const Queue& Session::queue() {
     if (queue_) return queue_;
     queue_ = Queue(device_);
     // The checks' small arrays must reach the kernels that large ones get.
-    engine::device_state_of(Placement(queue_)).postpones_builds = false;
+    engine::device_state_of(Placement(queue_)).eager_builds = engine::DeviceState::all_builds;
     return queue_;
 }
 

@@ -43,7 +43,7 @@ inline Queue queue_with_variant(const char* variant) {
 
 /// Makes the queue's arrays use special kernels at once, where small ones would be interpreted.
 inline Queue with_special_kernels(Queue queue) {
-    engine::device_state_of(Placement(queue)).postpones_builds = false;
+    engine::device_state_of(Placement(queue)).eager_builds = engine::DeviceState::all_builds;
     return queue;
 }
 

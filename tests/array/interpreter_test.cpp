@@ -155,9 +155,9 @@ struct Interpreter : InEachVariant {
         const auto interpreted = results_of(
             [&](const auto& args) { ASSERT_TRUE(engine::interpret(*bytecode, placement, args)); });
         const auto compiled = results_of([&](const auto& args) {
-            device_state.postpones_builds = false;
+            device_state.eager_builds = engine::DeviceState::all_builds;
             engine::launch_expression(graph.nodes, outputs, placement, args);
-            device_state.postpones_builds = true;
+            device_state.eager_builds = 0;
         });
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             const Node& node = graph.nodes[outputs[i]];
@@ -196,7 +196,7 @@ protected:
     void SetUp() override {
         if (device_state.traits.tuning.max_interpreted_elements == 0)
             GTEST_SKIP() << "this device interprets nothing";
-        device_state.postpones_builds = true;
+        device_state.eager_builds = 0;
     }
 };
 INSTANTIATE_TEST_SUITE_P(, Interpreter, testing::Values("cpu", "gpu"),

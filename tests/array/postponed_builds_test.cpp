@@ -18,7 +18,7 @@ struct PostponedBuilds : testing::Test {
     std::string source = "kernel void postponed() {}";
     int sources_made = 0;
 
-    PostponedBuilds() { device_state.postpones_builds = true; }
+    PostponedBuilds() { device_state.eager_builds = 0; }
 
     bool is_ready(std::int64_t work) {
         const engine::CacheKey key(testing::UnitTest::GetInstance()->current_test_info()->name());
@@ -40,8 +40,17 @@ struct PostponedBuilds : testing::Test {
 TEST_F(PostponedBuilds, BuildAtOnceForLargeWork) { EXPECT_TRUE(is_ready(tuning.large_work)); }
 
 TEST_F(PostponedBuilds, BuildAtOnceIfTurnedOff) {
-    device_state.postpones_builds = false;
+    device_state.eager_builds = engine::DeviceState::all_builds;
     EXPECT_TRUE(is_ready(1));
+}
+
+TEST_F(PostponedBuilds, BeginAfterTheEagerOnes) {
+    device_state.eager_builds = 1;
+    EXPECT_TRUE(is_ready(1));
+    const auto make_source = [] {
+        return engine::ProgramSource{"kernel void next() {}", {"next"}};
+    };
+    EXPECT_FALSE(device_state.program_if_ready(engine::CacheKey("next"), 1, make_source));
 }
 
 TEST_F(PostponedBuilds, StartInTheBackgroundOnceTheWorkAddsUp) {

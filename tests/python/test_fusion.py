@@ -409,7 +409,8 @@ def test_fuse_takes_more_rolled_arrays_than_one_kernel_does(queue):
     np.testing.assert_array_equal(cl.fuse(blur)(cla.to_device(queue, GRID)).get(), blur(GRID))
 
 
-def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(pocl_machine):
+@pytest.mark.usefixtures("needs_threads")
+def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(driver):
     code = """
         import threading, anycl.array as cla
         queue = cl.CommandQueue(cl.create_some_context())
@@ -425,4 +426,4 @@ def test_a_stopped_thread_that_was_building_does_not_hold_up_the_exit(pocl_machi
         is_building.wait()
         print("done")
     """
-    assert pocl_machine.run(code) == "done"
+    assert driver.run(code) == "done"

@@ -43,8 +43,8 @@ class Index;
 class Operand;
 
 /// A strided view of device memory. Copying the object shares the elements, and copy() duplicates
-/// them. Operations are enqueued and return at once. They take effect in the order of the calls,
-/// also between queues, and threads may share arrays.
+/// them. Operations return at once, and many are deferred, to be fused when a result is needed.
+/// They take effect in the order of the calls, also between queues, and threads may share arrays.
 class Array {
 public:
     Array() = default;

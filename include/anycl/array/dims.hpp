@@ -40,6 +40,7 @@ public:
         if (size_ == capacity) refuse_more();
         values_[size_++] = value;
     }
+    void clear() { size_ = 0; }
     void insert(std::size_t index, std::int64_t value) {
         push_back(value);
         std::rotate(begin() + index, end() - 1, end());

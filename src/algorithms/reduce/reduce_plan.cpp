@@ -1,7 +1,6 @@
 #include "algorithms/reduce/reduce_plan.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "array/codegen/strided_indexer.hpp"
 
@@ -24,10 +23,6 @@ constexpr std::int64_t shortest_split = 512;
 /// So many work-items of a GPU run in lockstep, and so should touch neighbouring memory.
 constexpr std::int64_t warp = 32;
 
-std::int64_t ceiling_power(std::int64_t number) {
-    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(number)));
-}
-
 std::int64_t limited_splits(std::int64_t wanted, std::int64_t count) {
     return std::max<std::int64_t>(std::min(wanted, count / shortest_split), 1);
 }
@@ -39,18 +34,17 @@ ReduceLaunch plan_gpu_reduction(const DeviceTraits& traits, const ReduceSizes& s
     const std::int64_t outputs = sizes.outputs;
     const std::int64_t vectors = sizes.count / sizes.vector_width;
     const std::int64_t wanted_groups = traits.compute_units * traits.tuning.reduce_groups;
-    std::int64_t lanes = ceiling_power(divide_up(vectors, vectors_per_lane));
+    std::int64_t lanes = bit_ceil(divide_up(vectors, vectors_per_lane));
     if (sizes.along_rows) {
         // Merging lanes takes barriers, so rows that fill the device twice over get fewer lanes.
         const std::int64_t needed =
             std::max({fewest_lanes, divide_up(2 * wanted_groups * group, outputs),
                       divide_up(vectors, usual_gpu_chain)});
-        lanes = sizes.count <= longest_short_row ? 1 : std::min(lanes, ceiling_power(needed));
+        lanes = sizes.count <= longest_short_row ? 1 : std::min(lanes, bit_ceil(needed));
     } else {
         // Lanes make up for too few outputs, but leave a warp's width of neighbours.
-        lanes =
-            std::min({lanes, ceiling_power(divide_up(wanted_groups * group, outputs)),
-                      std::max<std::int64_t>(group / std::min(warp, ceiling_power(outputs)), 1)});
+        lanes = std::min({lanes, bit_ceil(divide_up(wanted_groups * group, outputs)),
+                          std::max<std::int64_t>(group / std::min(warp, bit_ceil(outputs)), 1)});
     }
     lanes = std::min(lanes, group);
     const std::int64_t tiles = divide_up(outputs, group / lanes);
@@ -89,8 +83,7 @@ ReduceLaunch plan_merge(const DeviceTraits& traits, const ReduceLaunch& first) {
     plan.merges = 1;
     if (traits.uses_gpu_kernels) {
         // A kernel that merges in its last work-group keeps its lanes, and this order must match.
-        if (plan.lanes != first.group)
-            plan.lanes = std::min(ceiling_power(plan.splits), first.group);
+        if (plan.lanes != first.group) plan.lanes = std::min(bit_ceil(plan.splits), first.group);
         merge.groups = divide_up(plan.outputs, first.group / plan.lanes);
     } else {
         require_loop_iterations(traits, 3 * plan.splits);

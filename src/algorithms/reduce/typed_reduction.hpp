@@ -61,8 +61,6 @@ struct ReduceOutput {
     double ddof = 0;
 };
 
-inline constexpr std::size_t max_reduce_outputs = 4;
-
 /// Reduces up to max_reduce_outputs nodes of a graph in one kernel. The nodes have one item size,
 /// and either all of the reductions find a position or none does.
 ///

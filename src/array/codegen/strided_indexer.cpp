@@ -16,17 +16,6 @@ bool is_indexed(const Parameter& parameter) {
     return parameter.kind == ParameterKind::element || parameter.kind == ParameterKind::address;
 }
 
-/// Returns the array's stride along an axis of `shape`, which is zero where it is broadcast.
-std::int64_t stride_along(const Array& array, const Shape& shape, std::int64_t axis) {
-    const std::int64_t own = axis + std::ssize(array.shape()) - std::ssize(shape);
-    return own < 0 || array.shape()[own] == 1 ? 0 : array.strides()[own];
-}
-
-std::int64_t shift_along(const KernelArg& arg, const Shape& shape, std::int64_t axis) {
-    const std::int64_t own = axis + std::ssize(*arg.shifts) - std::ssize(shape);
-    return axis < 0 || own < 0 ? 0 : (*arg.shifts)[own];
-}
-
 /// Returns the offset of the element that is read for the first index.
 std::int64_t first_offset(const KernelArg& arg) {
     if (!arg.array) return 0;
@@ -37,6 +26,17 @@ std::int64_t first_offset(const KernelArg& arg) {
 }
 
 }  // namespace
+
+std::int64_t stride_along(const Array& array, const Shape& shape, std::int64_t axis) {
+    const std::int64_t own = axis + std::ssize(array.shape()) - std::ssize(shape);
+    return own < 0 || array.shape()[own] == 1 ? 0 : array.strides()[own];
+}
+
+std::int64_t shift_along(const KernelArg& arg, const Shape& shape, std::int64_t axis) {
+    if (!arg.shifts) return 0;
+    const std::int64_t own = axis + std::ssize(*arg.shifts) - std::ssize(shape);
+    return axis < 0 || own < 0 ? 0 : (*arg.shifts)[own];
+}
 
 std::int64_t reciprocal_of(std::int64_t size) {
     if (size < 1 || size >= narrow_limit) return 0;

@@ -38,12 +38,19 @@ struct KernelArg {
     Argument argument;
 };
 
+/// Returns the array's stride along an axis of `shape`, which is zero where it is broadcast.
+std::int64_t stride_along(const Array& array, const Shape& shape, std::int64_t axis);
+/// Returns the argument's circular shift along an axis of `shape`, or zero.
+std::int64_t shift_along(const KernelArg& arg, const Shape& shape, std::int64_t axis);
+
 /// A set of axes, with one bit for each.
 using AxisSet = std::uint32_t;
 inline constexpr AxisSet all_axes = ~AxisSet{0};
 
 /// Only so many arrays have a bit in the sets that access.cl describes.
 inline constexpr std::size_t classified_arrays = 32;
+/// The `anycl_indexer` struct has at most so many words.
+inline constexpr std::size_t max_indexer_words = 1024;
 
 /// Returns the multiplier and shift with which anycl_quotient() divides by `size`, after Granlund
 /// and Montgomery. The quotient is exact below 2^31.
@@ -128,7 +135,7 @@ private:
     SmallList<Slot, max_kernel_args> arrays_;
     SmallList<const KernelArg*, max_kernel_args> values_;
     /// The contents of the `anycl_indexer` struct.
-    SmallList<std::int64_t, 1024> words_;
+    SmallList<std::int64_t, max_indexer_words> words_;
     SmallList<std::int64_t, 2 * Dims::capacity> spacings_;
     /// The slot whose strides decide the order of the dimensions.
     std::size_t lead_ = 0;

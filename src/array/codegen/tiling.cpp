@@ -20,10 +20,6 @@ constexpr std::int64_t simd_step = 32;
 constexpr std::int64_t transposed_block = 8;
 constexpr std::int64_t cache_line = 64;
 
-std::int64_t power_of_two_above(std::int64_t number) {
-    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(number)));
-}
-
 class TilePlanner {
 public:
     TilePlanner(StridedIndexer& indexer, const DeviceTraits& traits)
@@ -116,14 +112,13 @@ std::optional<Tiling> TilePlanner::transposing_tiles() {
         rows = std::int64_t{1} << std::countr_zero(static_cast<std::uint64_t>(elements)) / 2;
     } else {
         const auto first_staged = static_cast<std::size_t>(std::countr_zero(staged));
-        rows =
-            std::min(std::max(short_row,
-                              power_of_two_above(cache_line / indexer_.element_size(first_staged))),
-                     elements / short_row);
+        rows = std::min(
+            std::max(short_row, bit_ceil(cache_line / indexer_.element_size(first_staged))),
+            elements / short_row);
     }
     // A side that the arrays cannot fill gives way to the other.
-    rows = std::max(rows, elements / power_of_two_above(columns()));
-    rows = std::min(rows, power_of_two_above(indexer_.size(*dimension)));
+    rows = std::max(rows, elements / bit_ceil(columns()));
+    rows = std::min(rows, bit_ceil(indexer_.size(*dimension)));
     indexer_.swap_dimensions(*dimension, inner_ - 1);
     return Tiling{.grid = grid_of(rows, elements / rows),
                   .staged = staged,

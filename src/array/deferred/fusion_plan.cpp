@@ -22,8 +22,6 @@ constexpr std::int64_t max_large_temporaries = 1;
 constexpr std::int64_t max_requested_nodes = 8192;
 /// The rest is for the indexer, and for what a reduction adds.
 constexpr std::int64_t max_args = max_kernel_args - 12;
-/// A StridedIndexer holds so many words.
-constexpr std::int64_t max_words = 1024;
 
 /// A launch takes about as long as this many additions, so less work than that may be repeated.
 constexpr std::int64_t cost_of_launch = 1 << 15;
@@ -156,7 +154,7 @@ std::uint32_t FusionPlan::use_of(Storage& storage, DType dtype, const View& view
         }
         if (storage.pending().failure) prerequisites_.push_back(&storage);
     }
-    uses_.push_back({&storage, dtype, view, value.first_use});
+    uses_.emplace_back(&storage, dtype, view, value.first_use);
     ++value.use_count;
     has_shifts_ |= !view.shifts.empty();
     ++size_.arrays;
@@ -295,7 +293,7 @@ bool FusionPlan::takes_arguments(std::int64_t arrays, std::int64_t scalars,
     const std::int64_t rank = std::ssize(root_.shape) - std::ranges::count(root_.shape, 1);
     const std::int64_t words = 8 + scalars + 2 * arrays + 2 * rank * (1 + arrays);
     const DeviceTraits& traits = root_.stream().traits();
-    return words <= max_words &&
+    return words <= std::int64_t{max_indexer_words} &&
            (traits.tuning.ignores_parameter_limit || 8 * words <= traits.parameter_bytes);
 }
 

@@ -52,10 +52,13 @@ public:
 
     /// One view of a value, with the kernel's shape.
     struct Use {
+        Use(Storage* used, DType type, const View& elements, std::uint32_t next_use)
+            : storage(used), dtype(type), view(elements), next(next_use) {}
+
         Storage* storage;
         DType dtype;
         View view;
-        std::uint32_t next = none;
+        std::uint32_t next;
         /// If the value is computed, the uses of its op's operands start here in `operands_`.
         std::uint32_t first_operand = none;
     };

@@ -11,12 +11,6 @@ namespace {
 
 using Role = FusionPlan::Value::Role;
 
-void copy_bits(const Array& from, const Array& to) {
-    const Node node{Node::Kind::array, from.dtype()};
-    const NodeId output = 0;
-    launch_expression({&node, 1}, {&output, 1}, to.placement(), std::array<KernelArg, 2>{from, to});
-}
-
 /// Returns elements of an op's storage as bits, without becoming one of the storage's holders.
 Array bits_in(Storage& storage, const PendingOp& op, const Shape& shape, std::int64_t offset,
               const Strides& strides) {
@@ -42,8 +36,8 @@ void copy_around(const PendingOp& update) {
         if (bytes == 0) return;
         shape.push_back(bytes / item_size);
         strides.push_back(item_size);
-        copy_bits(bits_in(update.base().storage(), update, shape, offset, strides),
-                  bits_in(*update.result, update, shape, offset, strides));
+        launch_copy(bits_in(update.base().storage(), update, shape, offset, strides),
+                    bits_in(*update.result, update, shape, offset, strides), update.placement);
     };
     const View& box = update.target;
     const Axes axes = axes_by_stride(box.strides);
@@ -107,8 +101,8 @@ private:
         return storage;
     }
 
-    /// Whether the kernel could write to the storage without waiting for a read on another queue.
-    bool is_ours(const Storage& storage) const {
+    /// The kernel should not have to wait for another queue before it writes.
+    bool is_read_on_no_other_queue(const Storage& storage) const {
         const auto lock = storage.context_state().lock();
         return storage.hazard_tracker().has_no_reads_beside(*root_.stream().timeline());
     }
@@ -123,7 +117,8 @@ private:
             if (input.size() == output.storage->size() && use.view == output.view &&
                 use.dtype.size() == output.dtype.size() && !is_held(input) &&
                 !plan_.is_read_later(input) &&
-                std::ranges::count(donations_, &input, &Donation::donor) == 0 && is_ours(input))
+                std::ranges::count(donations_, &input, &Donation::donor) == 0 &&
+                is_read_on_no_other_queue(input))
                 return &input;
         }
         return nullptr;
@@ -157,8 +152,10 @@ private:
                     .reshape(root_.shape);
             graph_.add_target(*values.storage(), View(values, root_.shape));
             launch_with_other_outputs();
-            copy_bits(values,
-                      bits_in(base, root_, root_.shape, root_.target.offset, root_.target.strides));
+            launch_copy(
+                values,
+                bits_in(base, root_, root_.shape, root_.target.offset, root_.target.strides),
+                root_.placement);
         }
         donations_.push_back({&base, root_.result});
     }
@@ -174,7 +171,7 @@ private:
     }
 
     bool launch_reductions() {
-        SmallVector<PendingReduction::Output, 4> outputs;
+        SmallVector<PendingReduction::Output, max_reduce_outputs> outputs;
         for (const std::uint32_t index : plan_.outputs()) {
             Storage& result = with_memory(*plan_.use(index).storage);
             outputs.push_back({result.pending().producer.get(), graph_.outputs()[outputs.size()]});

@@ -27,9 +27,8 @@ PendingOp::PendingOp(Kind op_kind, Placement op_placement, const Shape& op_shape
     : kind(op_kind),
       placement(std::move(op_placement)),
       shape(op_shape),
-      // NOLINTNEXTLINE(*-avoid-c-arrays): see the member
-      inputs_(std::make_unique_for_overwrite<PendingInput[]>(input_count)),
-      input_count_(input_count) {
+      many_inputs_(input_count > few_inputs_.size() ? input_count : 0),
+      inputs_(many_inputs_.empty() ? few_inputs_.data() : many_inputs_.data(), input_count) {
     for (PendingInput& input : inputs()) input.op = this;
     placement.state().context_state()->pending_work.append(*this);
 }

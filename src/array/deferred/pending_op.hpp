@@ -8,10 +8,12 @@
 // what earlier ops produce.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <thread>
+#include <vector>
 
 #include "array/codegen/strided_indexer.hpp"
 #include "array/deferred/view.hpp"
@@ -88,10 +90,10 @@ struct PendingOp {
     const Stream& stream() const { return stream_of(placement); }
     DType dtype() const { return nodes[result_node].dtype; }
     /// Returns the inputs, in the order of their nodes. An update's base comes last.
-    std::span<PendingInput> inputs() const { return {inputs_.get(), input_count_}; }
+    std::span<PendingInput> inputs() const { return inputs_; }
     /// Returns the inputs that have a node.
     std::span<PendingInput> operands() const {
-        return inputs().first(input_count_ - (kind == Kind::update ? 1 : 0));
+        return inputs_.first(inputs_.size() - (kind == Kind::update ? 1 : 0));
     }
     /// Returns the input that holds the contents before an update.
     PendingInput& base() const { return inputs().back(); }
@@ -137,15 +139,19 @@ struct PendingOp {
     PendingOp* later = nullptr;
 
 private:
-    // NOLINTNEXTLINE(*-avoid-c-arrays): the inputs are linked, so they must never move
-    std::unique_ptr<PendingInput[]> inputs_;
-    std::size_t input_count_;
+    /// Most ops have so few inputs, and need no further allocation.
+    std::array<PendingInput, 2> few_inputs_;
+    std::vector<PendingInput> many_inputs_;
+    std::span<PendingInput> inputs_;
 };
 
 /// Returns the number of references to the storage, apart from those of pending ops. Arrays have
 /// them, and so has the scheduler while it waits for the storage.
 inline std::int64_t holder_count(const Storage& storage) {
-    return storage.weak_from_this().use_count() - storage.pending().reader_count;
+    const PendingContents& contents = storage.pending();
+    // A reader's pointer gives the count without the atomic operations of a weak pointer.
+    if (!contents.first_reader) return storage.weak_from_this().use_count();
+    return contents.first_reader->shared_storage().use_count() - contents.reader_count;
 }
 inline bool is_held(const Storage& storage) { return holder_count(storage) > 0; }
 

@@ -65,7 +65,7 @@ public:
             if (const Array* array = operand.array()) {
                 input->read(array->storage());
                 input->dtype = array->dtype();
-                input++->view = View(*array, shape);
+                input++->view.assign(*array, shape);
             } else {
                 op->scalars.push_back(operand.scalar());
             }
@@ -84,18 +84,18 @@ public:
 
 private:
     bool decide(const Array* target) {
-        const auto is_ours = [&](const Array& array) {
+        const auto can_take_part = [&](const Array& array) {
             return &array.storage()->context_state() == &context_state_ && array.size() > 0 &&
                    array.dtype().kind() != Kind::record;
         };
-        if (target && (!is_ours(*target) || target->storage()->is_lent() ||
+        if (target && (!can_take_part(*target) || target->storage()->is_lent() ||
                        target->storage()->pending().is_watched))
             return false;
         bool is_ordinary =
             stream_of(placement_).defers() && (target || placement_.state().uses_pool());
         for (const Operand& operand : expression_.inputs) {
             if (!operand.array()) continue;
-            if (!is_ours(*operand.array())) return false;
+            if (!can_take_part(*operand.array())) return false;
             const Storage& storage = *operand.array()->storage();
             const PendingOp* producer = storage.pending().producer.get();
             reads_lent_memory_ |= storage.is_lent();
@@ -142,7 +142,7 @@ std::optional<Array> defer_result(const Expression& expression, const Placement&
     if (bytes == 0 || !recorder.can_wait()) return std::nullopt;
     Array result(placement, recorder.storage_without_memory(bytes), shape, dtype, 0, strides);
     auto op = recorder.make_op(PendingOp::Kind::map, shape);
-    op->target = View(result, shape);
+    op->target.assign(result, shape);
     result.storage()->set_producer(std::move(op));
     return result;
 }

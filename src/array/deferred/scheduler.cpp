@@ -87,6 +87,13 @@ Obstacles launch_if_timely(const FusionPlan& plan) {
     return {};
 }
 
+/// A reduction that declines gets its operand stored first.
+Obstacles launch_lone_reduction(const FusionPlan& reduction) {
+    if (is_one_variant_too_many(reduction)) return {.must_not_fuse = true};
+    if (launch_plan(reduction)) return {};
+    return {{reduction.root().inputs()[0].shared_storage()}, {}};
+}
+
 /// Returns the prerequisites in the order of their calls.
 Storages prerequisites_of(const FusionPlan& plan) {
     Storages storages;
@@ -164,6 +171,10 @@ Roots with_siblings(const FusionPlan& plan) {
         const FusionPlan hopeful({&reduction, 1}, {.stores_others = false});
         if (!hopeful.prerequisites().empty()) return {prerequisites_of(hopeful), {}};
         roots = with_siblings(hopeful);
+        // The policies differ only about values that something else needs too.
+        const auto shared_values = std::ranges::count(
+            hopeful.values(), FusionPlan::Value::Role::recomputed, &FusionPlan::Value::role);
+        if (roots.ops.empty() && shared_values == 0) return launch_lone_reduction(hopeful);
     }
     if (!roots.ops.empty()) {
         const FusionPlan together(roots.ops, policy);
@@ -180,9 +191,7 @@ Roots with_siblings(const FusionPlan& plan) {
     }
     const FusionPlan alone({&reduction, 1}, policy);
     if (!alone.prerequisites().empty()) return {prerequisites_of(alone), {}};
-    if (is_one_variant_too_many(alone)) return {.must_not_fuse = true};
-    if (launch_plan(alone)) return {};
-    return {{reduction->inputs()[0].shared_storage()}, {}};
+    return launch_lone_reduction(alone);
 }
 
 Obstacles try_launch(PendingOp& op, FusionPolicy policy) {

@@ -6,7 +6,7 @@ namespace anycl::engine {
 namespace {
 
 constexpr std::size_t max_sibling_maps = 7;
-constexpr std::size_t max_sibling_reductions = 3;
+constexpr std::size_t max_sibling_reductions = max_reduce_outputs - 1;
 
 /// Sets whether the op needs no other kernel first, and whether it shares work with this one. The
 /// earlier ops have been classified.

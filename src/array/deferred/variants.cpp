@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "array/deferred/fused_graph.hpp"
-#include "array/interpreter/bytecode.hpp"
+#include "array/expression/lowering.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -39,12 +39,9 @@ struct Hashes {
 };
 
 bool is_interpreted(const FusionPlan& plan) {
-    const Stream& stream = plan.root().stream();
-    if (!stream.device_state().postpones_builds ||
-        plan.root().shape.product() >= stream.traits().tuning.max_interpreted_elements)
-        return false;
     const FusedGraph graph(plan);
-    return bytecode_for(graph.nodes(), graph.outputs()).has_value();
+    return starts_interpreted(graph.nodes(), graph.outputs(), plan.root().stream(),
+                              plan.root().shape.product());
 }
 
 }  // namespace

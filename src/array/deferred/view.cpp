@@ -7,20 +7,11 @@
 #include "array/layout.hpp"
 
 namespace anycl::engine {
-namespace {
 
-ByteRange range_of(const Shape& shape, const View& view, std::int64_t item_size) {
-    ByteRange range{view.offset, view.offset + item_size};
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        const std::int64_t span = (shape[axis] - 1) * view.strides[axis];
-        (span < 0 ? range.first : range.end) += span;
-    }
-    return range;
-}
-
-}  // namespace
-
-View::View(const Array& array, const Shape& shape) : offset(array.offset()) {
+void View::assign(const Array& array, const Shape& shape) {
+    offset = array.offset();
+    strides.clear();
+    shifts.clear();
     while (strides.size() + array.ndim() < shape.size()) strides.push_back(0);
     for (std::size_t axis = 0; axis < array.ndim(); ++axis)
         strides.push_back(array.shape()[axis] == 1 ? 0 : array.strides()[axis]);
@@ -70,8 +61,8 @@ Axes axes_by_stride(const Strides& strides) {
 
 bool may_intersect(const Shape& shape, const View& first, std::int64_t first_item_size,
                    const View& second, std::int64_t second_item_size) {
-    const ByteRange one = range_of(shape, first, first_item_size);
-    const ByteRange other = range_of(shape, second, second_item_size);
+    const ByteRange one = byte_range_of(shape, first.strides, first.offset, first_item_size);
+    const ByteRange other = byte_range_of(shape, second.strides, second.offset, second_item_size);
     if (one.end <= other.first || other.end <= one.first) return false;
     // This is the GCD test. It parts interleaved views, such as the channels of an image.
     std::int64_t period = 0;

@@ -12,7 +12,9 @@ namespace anycl::engine {
 struct View {
     View() = default;
     /// Makes the view of an array that is broadcast to `shape`.
-    View(const Array& array, const Shape& shape);
+    View(const Array& array, const Shape& shape) { assign(array, shape); }
+    /// Does the same in place, as a view is slow to copy.
+    void assign(const Array& array, const Shape& shape);
 
     /// Makes index i along the axis stand for what (i + shift) mod length stood for.
     void shift(std::size_t axis, std::int64_t shift, std::int64_t length);

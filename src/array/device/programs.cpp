@@ -41,7 +41,10 @@ std::shared_ptr<BackgroundBuild> DeviceState::adopt(const CacheKey& key, Program
 
 std::shared_ptr<const CompiledProgram> DeviceState::build_if_due(
     const CacheKey& key, std::int64_t work, const std::function<ProgramSource()>& make_source) {
-    if (!postpones_builds) return insert(key, build(make_source()));
+    if (eager_builds > 0) {
+        --eager_builds;
+        return insert(key, build(make_source()));
+    }
     const Tuning& tuning = traits.tuning;
     work = work >= tuning.large_work ? tuning.work_before_wait : work + tuning.work_of_launch;
     auto [earlier_work, background] = add_work(key, work);

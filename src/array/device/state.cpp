@@ -120,7 +120,9 @@ DeviceState::DeviceState(std::shared_ptr<ContextState> shared_context_state, Dev
     : context_state(std::move(shared_context_state)),
       device(std::move(shared_device)),
       traits(device),
-      postpones_builds(discovery::Settings(discovery::obeyed_environment()).interpreter) {}
+      eager_builds(discovery::Settings(discovery::obeyed_environment()).interpreter
+                       ? traits.tuning.eager_builds
+                       : all_builds) {}
 
 void DeviceState::require(DType dtype) const {
     if (traits.has_float64 || !needs_float64(dtype)) return;

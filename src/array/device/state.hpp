@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -104,8 +105,10 @@ public:
     std::atomic<int> group_version = -1;
     /// A launch has at most 2^launch_bits work-items. ROCm, for one, counts them in 32 bits.
     int launch_bits = 31;
-    /// If this is false, as with ANYCL_INTERPRETER=0, program_if_ready() builds at once.
-    std::atomic<bool> postpones_builds;
+    /// program_if_ready() builds so many more programs at once, whatever their work.
+    std::atomic<std::int64_t> eager_builds;
+    /// With ANYCL_INTERPRETER=0, this is the number of eager builds.
+    static constexpr std::int64_t all_builds = std::numeric_limits<std::int64_t>::max();
 
 private:
     /// A program that program_if_ready() was asked for, and has not yet returned.

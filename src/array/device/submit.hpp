@@ -2,6 +2,7 @@
 // hazards.
 #pragma once
 
+#include <bit>
 #include <initializer_list>
 #include <span>
 
@@ -128,6 +129,11 @@ Array scratch(const Placement& placement, std::int64_t count, DType dtype);
 
 constexpr std::int64_t divide_up(std::int64_t total, std::int64_t part) {
     return (total + part - 1) / part;
+}
+
+/// Returns the least power of two that is not below the number.
+constexpr std::int64_t bit_ceil(std::int64_t number) {
+    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(number)));
 }
 
 }  // namespace anycl::engine

@@ -30,6 +30,9 @@ constexpr Refinement refinements[] = {
          tuning.sort_heavy_items = 18;
          tuning.sort_uses_onesweep = true;
      }},
+    // NVIDIA's compiler takes as long over the interpreter as over eight special kernels.
+    {[](const DeviceTraits& traits) { return traits.is_nvidia; },
+     [](Tuning& tuning) { tuning.eager_builds = 8; }},
     // A GPU that is given a CPU's kernels reserves their private memory for all of its threads.
     {[](const DeviceTraits& traits) { return traits.is_nvidia; },
      [](Tuning& tuning) { tuning.interpreter_block = 8; }},

@@ -70,6 +70,8 @@ struct Tuning {
     std::int64_t work_before_build = 1 << 27;
     /// After this much work the caller waits for the build.
     std::int64_t work_before_wait = 1 << 29;
+    /// So many programs are built at once, before any work is left to a fallback.
+    std::int64_t eager_builds = 0;
     /// Whether one thread may build while another calls the driver.
     bool builds_in_background = true;
     /// An expression with fewer elements than this may be interpreted.

@@ -56,8 +56,7 @@ void store(const Expression& expression, const Array& target, const Placement& p
     }
     const Array values = scratch(placement, target.size(), target.dtype()).reshape(target.shape());
     launch_now(expression, values, placement);
-    const Node copy{Node::Kind::array, target.dtype()};
-    launch_now({{&copy, 1}, 0, std::array{Operand(values)}}, target, placement);
+    launch_copy(values, target, placement);
 }
 
 void evaluate_into(const Array& out, ExprGraph& graph, const ExprGraph::Value& value,

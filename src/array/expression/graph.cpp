@@ -61,10 +61,7 @@ void append_to(CacheKey& key, std::span<const Node> nodes) {
         const auto& [kind, dtype, operands, operation] = node;
         // Fields share words, as each eager operation builds this key. The kind says how many
         // follow.
-        const int tags =
-            dtype.code() << 16 | static_cast<int>(operation) << 8 | static_cast<int>(kind);
-        key.append(static_cast<std::uint64_t>(dtype.size()) << 32 |
-                   static_cast<std::uint64_t>(tags));
+        key.append(static_cast<std::uint64_t>(dtype.size()) << 32 | node.tags());
         if (operands[0] != no_node) key.append(std::uint64_t{operands[1]} << 32 | operands[0]);
         if (kind == Node::Kind::select) key.append(operands[2]);
     }

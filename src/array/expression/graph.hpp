@@ -24,6 +24,9 @@ namespace anycl::engine {
 using NodeId = std::uint32_t;
 inline constexpr NodeId no_node = ~NodeId{0};
 
+/// One kernel reduces at most so many nodes of a graph.
+inline constexpr std::size_t max_reduce_outputs = 4;
+
 struct Node {
     enum class Kind : std::uint8_t {
         /// An element of an input array.
@@ -38,6 +41,11 @@ struct Node {
     };
 
     friend bool operator==(const Node&, const Node&) = default;
+    /// Packs the kind, the operation and the type's code into one word of a key or a hash.
+    std::uint32_t tags() const {
+        return static_cast<std::uint32_t>(dtype.code() << 16 | static_cast<int>(operation) << 8 |
+                                          static_cast<int>(kind));
+    }
 
     Kind kind;
     DType dtype;

@@ -48,11 +48,9 @@ struct LoweredGraph {
 
 std::uint64_t hash_of_graph(std::span<const Node> nodes, std::span<const NodeId> outputs) {
     std::uint64_t hash = 0;
-    for (const auto& [kind, dtype, operands, operation] : nodes) {
-        const int tags =
-            dtype.code() << 16 | static_cast<int>(operation) << 8 | static_cast<int>(kind);
-        hash =
-            hash_combine(hash, std::uint64_t{operands[2]} << 32 | static_cast<std::uint32_t>(tags));
+    for (const Node& node : nodes) {
+        const auto& operands = node.operands;
+        hash = hash_combine(hash, std::uint64_t{operands[2]} << 32 | node.tags());
         hash = hash_combine(hash, std::uint64_t{operands[1]} << 32 | operands[0]);
     }
     for (const NodeId output : outputs) hash = hash_combine(hash, output);
@@ -83,6 +81,10 @@ std::shared_ptr<const LoweredGraph> lower(std::span<const Node> nodes,
     return known;
 }
 
+bool may_interpret(const LoweredGraph& lowered, const DeviceTraits& traits, std::int64_t elements) {
+    return lowered.bytecode && elements < traits.tuning.max_interpreted_elements;
+}
+
 }  // namespace
 
 void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outputs,
@@ -90,15 +92,27 @@ void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outp
     const std::shared_ptr<const LoweredGraph> lowered = lower(nodes, outputs);
     const Array& output = *args.back().array;
     const DeviceTraits& traits = stream_of(placement).traits();
-    if (const auto& bytecode = lowered->bytecode;
-        bytecode && output.size() < traits.tuning.max_interpreted_elements) {
+    if (may_interpret(*lowered, traits, output.size())) {
+        const Bytecode& bytecode = lowered->bytecode.value();
         if (launch_elementwise(*lowered->spec, placement, output.shape(), args, {},
-                               interpreter_work(*bytecode, output.size(), traits)) ||
-            interpret(*bytecode, placement, args)) {
+                               interpreter_work(bytecode, output.size(), traits)) ||
+            interpret(bytecode, placement, args)) {
             return;
         }
     }
     launch_elementwise(*lowered->spec, placement, output.shape(), args);
+}
+
+void launch_copy(const Array& from, const Array& to, const Placement& placement) {
+    const Node load{Node::Kind::array, bits_of(from.dtype())};
+    const NodeId output = 0;
+    launch_expression({&load, 1}, {&output, 1}, placement, std::array<KernelArg, 2>{from, to});
+}
+
+bool starts_interpreted(std::span<const Node> nodes, std::span<const NodeId> outputs,
+                        const Stream& stream, std::int64_t elements) {
+    return stream.device_state().eager_builds <= 0 &&
+           may_interpret(*lower(nodes, outputs), stream.traits(), elements);
 }
 
 }  // namespace anycl::engine

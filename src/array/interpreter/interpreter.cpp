@@ -63,20 +63,6 @@ std::shared_ptr<const CompiledProgram> interpreter_of(DeviceState& device_state)
     });
 }
 
-/// How an array moves along an axis of the outputs.
-struct AxisStep {
-    AxisStep(const KernelArg& arg, const Shape& shape, std::int64_t axis) {
-        const Array& array = *arg.array;
-        const std::int64_t own = axis + std::ssize(array.shape()) - std::ssize(shape);
-        if (own < 0 || array.shape()[own] == 1) return;
-        stride = array.strides()[own];
-        if (arg.shifts) shift = (*arg.shifts)[own];
-    }
-
-    std::int64_t stride = 0;
-    std::int64_t shift = 0;
-};
-
 /// One or more neighbouring axes, which all arrays step through as one.
 struct MergedAxes {
     /// The innermost of the axes.
@@ -99,10 +85,9 @@ SmallList<MergedAxes, Dims::capacity> dimensions_of(std::span<const KernelArg> a
         MergedAxes* last = dimensions.size() == 0 ? nullptr : dimensions.end() - 1;
         const auto continues_last = [&](const KernelArg& arg) {
             if (!arg.array) return true;
-            const AxisStep inner(arg, shape, last->axis);
-            const AxisStep outer(arg, shape, axis);
-            return inner.shift == 0 && outer.shift == 0 &&
-                   outer.stride == inner.stride * last->size;
+            return shift_along(arg, shape, last->axis) == 0 && shift_along(arg, shape, axis) == 0 &&
+                   stride_along(*arg.array, shape, axis) ==
+                       stride_along(*arg.array, shape, last->axis) * last->size;
         };
         if (last && std::ranges::all_of(args, continues_last)) {
             last->size *= shape[axis];
@@ -153,9 +138,8 @@ public:
             if (!arg.array) continue;
             append_long(static_cast<std::uint64_t>(arg.array->offset()));
             for (const MergedAxes& dimension : dimensions) {
-                const AxisStep step(arg, lead.shape(), dimension.axis);
-                append(step.stride);
-                append(step.shift);
+                append(stride_along(*arg.array, lead.shape(), dimension.axis));
+                append(shift_along(arg, lead.shape(), dimension.axis));
             }
         }
     }

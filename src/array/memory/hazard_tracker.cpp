@@ -1,6 +1,7 @@
 #include "array/memory/hazard_tracker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/deferred_work.hpp"
 
@@ -113,9 +114,13 @@ std::vector<Event> flushed_events(const Commands& commands) {
     const runtime::KeepDeferred keep_deferred;
     std::vector<Event> events;
     for (const auto& command : commands) {
-        if (std::ranges::find(events, command->event()) != events.end()) continue;
-        events.push_back(command->event());
-        if (const Timeline* timeline = command->timeline()) timeline->queue.flush();
+        if (std::ranges::find(events, command->event()) == events.end())
+            events.push_back(command->event());
+    }
+    const Timeline* flushed = nullptr;
+    for (const auto& command : commands) {
+        const Timeline* timeline = command->timeline();
+        if (timeline && timeline != std::exchange(flushed, timeline)) timeline->queue.flush();
     }
     return events;
 }
