@@ -9,6 +9,11 @@ void bind_array_functions(nb::module_& module) {
                                 std::optional<Order> order, const std::optional<Shape>& shape) {
         return empty_like(prototype, {dtype, order, shape});
     });
+    module.def("full_like",
+               [](const Array& prototype, const Scalar& value, std::optional<DType> dtype,
+                  std::optional<Order> order, const std::optional<Shape>& shape) {
+                   return full_like(prototype, value, {dtype, order, shape});
+               });
     module.def("zeros", zeros);
     module.def("arange", arange);
     module.def("linspace", linspace);

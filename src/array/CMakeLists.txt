@@ -6,9 +6,9 @@ anycl_module(array
         codegen/math/simd_math.cpp codegen/private_names.cpp codegen/spec_cache.cpp
         codegen/strided_indexer.cpp codegen/tiling.cpp codegen/tokens.cpp
         deferred/fused_graph.cpp deferred/fusion_plan.cpp deferred/fusion_scope.cpp
-        deferred/index_map.cpp deferred/launching.cpp deferred/limits.cpp deferred/pending_op.cpp
-        deferred/recording.cpp deferred/scheduler.cpp deferred/siblings.cpp deferred/variants.cpp
-        deferred/view.cpp
+        deferred/index_map.cpp deferred/launching.cpp deferred/limits.cpp deferred/margins.cpp
+        deferred/pending_op.cpp deferred/recording.cpp deferred/scheduler.cpp deferred/siblings.cpp
+        deferred/variants.cpp deferred/view.cpp
         device/compiler_wait.cpp device/program_build.cpp device/programs.cpp device/state.cpp
         device/submit.cpp device/traits.cpp device/tuning.cpp
         expression/copying.cpp expression/evaluation.cpp expression/graph.cpp

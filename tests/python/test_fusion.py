@@ -107,10 +107,8 @@ def test_one_kernel_with_no_temporary_computes(queue, name):
         got = [each.get().tolist() for each in results]
     expected = as_tuple(ONE_KERNEL[name](GRID.copy(), GRID[::-1].copy()))
     np.testing.assert_allclose(got, expected, rtol=1e-6)
-    # zeros_like() allocates at its call.
     new = [each for each in results if each is not x and each is not y]
-    zeros = GRID.nbytes if name == "a copy and a fill" else 0
-    assert (cost.launches, cost.peak) == (1, sum(each.nbytes for each in new) + zeros)
+    assert (cost.launches, cost.peak) == (1, sum(each.nbytes for each in new))
 
 
 def test_work_that_nobody_holds_never_runs(queue):
@@ -358,6 +356,45 @@ def test_a_stencil_in_place_keeps_what_lies_around_it(queue, box):
         shape = each[box].shape
         each[box] = each[: shape[0], : shape[1], : shape[2]] + each[box]
     np.testing.assert_array_equal(u.get(), host)
+
+
+def refill(u):
+    new = u.copy()
+    new[...] = 3
+    return new
+
+
+BASES = {
+    "a copy": lambda u: u[1:].copy(),
+    "a copy of an update": lambda u: assign_interior(u, u + 1)[1:].copy(),
+    "a fill": lambda u: np.full_like(u[1:], 7),
+    "a fill in place": lambda u: refill(u[1:]),
+    "a reversed copy": lambda u: u[:0:-1].copy(),
+    "a rolled copy": lambda u: np.roll(u[1:], 1, axis=1),
+}
+
+
+@large
+@pytest.mark.parametrize("name", BASES)
+def test_a_stencil_into_a_new_array_keeps_its_margins(queue, name):
+    def relax(u):
+        new = BASES[name](u)
+        new[1:-1, 2:] = u[3:, 2:] - u[:-3, :-2]
+        return new
+
+    host = (np.arange(1100 * 2000, dtype=np.float32) % 1001).reshape(1100, 2000)
+    np.testing.assert_array_equal(relax(cla.to_device(queue, host)).get(), relax(host))
+
+
+@large
+def test_a_copy_that_is_read_before_a_stencil_overwrites_it_is_whole(queue):
+    host = np.arange(1 << 21, dtype=np.int32)
+    u = cla.to_device(queue, host)
+    new = u.copy()
+    doubled = new * 2
+    new[1:-1] = u[2:]
+    np.testing.assert_array_equal(new.get(), np.r_[0, host[2:], host[-1]])
+    np.testing.assert_array_equal(doubled.get(), host * 2)
 
 
 def test_earlier_work_does_not_wait_for_a_later_user_event(queue):

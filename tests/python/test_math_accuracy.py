@@ -122,6 +122,16 @@ def test_powers_and_logarithms_of_integers_are_exact(queue, dtype):
     np.testing.assert_array_equal(logarithms[bases == 10], exponents[bases == 10])
 
 
+def test_a_cube_is_within_two_ulps_and_keeps_special_values(queue, dtype):
+    limits = np.finfo(dtype)
+    ordinary = np.random.default_rng(3).uniform(-100, 100, COUNT).astype(dtype)
+    special = np.array([0, -0.0, np.inf, -np.inf, np.nan, -limits.max, -limits.tiny], dtype)
+    cubes = (cla.to_device(queue, ordinary) ** 3).get()
+    np.testing.assert_array_max_ulp(cubes, (ordinary.astype(np.longdouble) ** 3).astype(dtype), 2)
+    cubes = (cla.to_device(queue, special) ** 3).get()
+    assert str(cubes.tolist()) == "[0.0, -0.0, inf, -inf, nan, -inf, -0.0]"
+
+
 def test_the_constants_are_what_their_script_writes():
     root = Path(__file__).parents[2]
     written = subprocess.check_output(

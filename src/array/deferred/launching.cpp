@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/deferred/fused_graph.hpp"
+#include "array/deferred/margins.hpp"
 #include "array/expression/lowering.hpp"
 #include "array/layout.hpp"
 
@@ -10,52 +11,6 @@ namespace anycl::engine {
 namespace {
 
 using Role = FusionPlan::Value::Role;
-
-/// Returns elements of an op's storage as bits, without becoming one of the storage's holders.
-Array bits_in(Storage& storage, const PendingOp& op, const Shape& shape, std::int64_t offset,
-              const Strides& strides) {
-    return {op.placement, borrow(storage), shape, bits_of(op.dtype()), offset, strides};
-}
-
-/// Whether an update sets most of a large storage, in rows that follow one another. Copying the
-/// rest to new memory then beats copying the update back.
-bool is_large_box(const PendingOp& update) {
-    const std::int64_t item_size = update.dtype().size();
-    const std::int64_t bytes = update.result->size();
-    const View& box = update.target;
-    const auto is_whole = [&](std::int64_t distance) { return distance % item_size == 0; };
-    return bytes >= large_bytes && update.shape.product() * item_size >= bytes / 4 * 3 &&
-           box.is_nested(update.shape, item_size) && is_whole(bytes) && is_whole(box.offset) &&
-           std::ranges::all_of(box.strides, is_whole);
-}
-
-/// Copies all that lies outside such a box from the base to the result.
-void copy_around(const PendingOp& update) {
-    const std::int64_t item_size = update.dtype().size();
-    const auto copy = [&](Shape shape, Strides strides, std::int64_t offset, std::int64_t bytes) {
-        if (bytes == 0) return;
-        shape.push_back(bytes / item_size);
-        strides.push_back(item_size);
-        launch_copy(bits_in(update.base().storage(), update, shape, offset, strides),
-                    bits_in(*update.result, update, shape, offset, strides), update.placement);
-    };
-    const View& box = update.target;
-    const Axes axes = axes_by_stride(box.strides);
-    std::int64_t extent = item_size;
-    for (std::size_t level = 0; level < axes.size(); ++level) {
-        // There is a gap between each two neighbours along this axis, all along the outer axes.
-        Shape shape;
-        Strides strides;
-        for (std::size_t outer = axes.size(); outer-- > level;) {
-            shape.push_back(update.shape[axes[outer]] - (outer == level ? 1 : 0));
-            strides.push_back(box.strides[axes[outer]]);
-        }
-        copy(shape, strides, box.offset + extent, strides.back() - extent);
-        extent += shape.back() * strides.back();
-    }
-    copy({}, {}, 0, box.offset);
-    copy({}, {}, box.offset + extent, update.result->size() - box.offset - extent);
-}
 
 class PlanLaunch {
 public:
@@ -141,8 +96,9 @@ private:
                 graph_.add_target(base, plan_.use(index).view);
             launch_with_other_outputs();
         } else if (is_large_box(root_)) {
+            // Copying the margins to new memory beats copying the update back.
             with_memory(*root_.result);
-            copy_around(root_);
+            copy_margins(root_);
             graph_.add_target(*root_.result, root_.target);
             launch_with_other_outputs();
             return;
@@ -152,10 +108,9 @@ private:
                     .reshape(root_.shape);
             graph_.add_target(*values.storage(), View(values, root_.shape));
             launch_with_other_outputs();
-            launch_copy(
-                values,
-                bits_in(base, root_, root_.shape, root_.target.offset, root_.target.strides),
-                root_.placement);
+            const Array updated(root_.placement, borrow(base), root_.shape, values.dtype(),
+                                root_.target.offset, root_.target.strides);
+            launch_move(values, updated, root_.placement);
         }
         donations_.push_back({&base, root_.result});
     }

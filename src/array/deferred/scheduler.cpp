@@ -6,6 +6,7 @@
 
 #include "array/binding_hooks.hpp"
 #include "array/deferred/launching.hpp"
+#include "array/deferred/margins.hpp"
 #include "array/deferred/siblings.hpp"
 #include "array/deferred/variants.hpp"
 #include "array/errors.hpp"
@@ -145,6 +146,13 @@ Roots with_siblings(const FusionPlan& plan) {
 [[gnu::noinline]] Obstacles try_update(PendingOp* update, FusionPolicy policy) {
     const std::vector<PendingOp*> run =
         policy.fuses ? run_of_updates(*update) : std::vector{update};
+    if (run.size() == 1 && needs_only_margins(*update)) {
+        for (const PendingInput& source : update->base().producer()->inputs()) {
+            if (source.producer() || source.storage().pending().failure)
+                return {{source.shared_storage()}, {}};
+        }
+        launch_margins_of_base(*update);
+    }
     for (const std::size_t count : {run.size(), std::size_t{1}}) {
         const std::span updates = std::span(run).first(count);
         Storage& base = updates.back()->base().storage();

@@ -12,14 +12,12 @@ void launch_now(const Expression& expression, const Array& target, const Placeme
     SmallList<KernelArg, max_kernel_args> args;
     for (const Operand& input : expression.inputs) args.push_back(input);
     args[0].shifts = expression.shifts;
+    if (expression.nodes.size() == 1) {
+        launch_move(args[0], target, placement);
+        return;
+    }
     args.push_back(target);
-    std::span<const Node> nodes = expression.nodes;
-    // Elements that are only moved go as bits, so that all types of one size share a kernel.
-    Node move = nodes[0];
-    move.dtype = bits_of(move.dtype);
-    if (nodes.size() == 1 && (move.kind == Node::Kind::array || move.dtype.kind() != Kind::record))
-        nodes = {&move, 1};
-    launch_expression(nodes, {&expression.result, 1}, placement, args);
+    launch_expression(expression.nodes, {&expression.result, 1}, placement, args);
 }
 
 }  // namespace
@@ -56,7 +54,7 @@ void store(const Expression& expression, const Array& target, const Placement& p
     }
     const Array values = scratch(placement, target.size(), target.dtype()).reshape(target.shape());
     launch_now(expression, values, placement);
-    launch_copy(values, target, placement);
+    launch_move(values, target, placement);
 }
 
 void evaluate_into(const Array& out, ExprGraph& graph, const ExprGraph::Value& value,

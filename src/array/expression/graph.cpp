@@ -35,6 +35,8 @@ int compare_with_range(const Scalar& integer, DType dtype) {
     return integer.as<double>() < 0 ? below_range : above_range;
 }
 
+int is_three(const Scalar& exponent, DType dtype) { return exponent.to(dtype).as<double>() == 3; }
+
 /// As in NumPy, a few exponents have a faster and more exact Operation than the power.
 int operation_for_exponent(const Scalar& exponent, DType dtype) {
     const auto value = exponent.to(dtype).as<std::complex<double>>();
@@ -89,6 +91,13 @@ ExprGraph::Value ExprGraph::apply(Operation operation, std::span<const Value> op
 
     Node node{.kind = Node::Kind::operation, .dtype = loop.result, .operation = operation};
     if (operation == Operation::power) {
+        // Two products are several times as fast as a real power, and within 2 ulps.
+        const bool is_real = loop.operand == DType::float32 || loop.operand == DType::float64;
+        if (is_real && inspect(operands[1], is_three, loop.operand) == 1) {
+            const Value base = astype(operands[0], loop.operand);
+            const Value cube = apply(Operation::multiply, {apply(Operation::square, {base}), base});
+            return {{loop.result, is_weak}, cube.node};
+        }
         if (const auto chosen = inspect(operands[1], operation_for_exponent, loop.operand))
             node.operation = static_cast<Operation>(*chosen);
     }

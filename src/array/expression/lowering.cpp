@@ -103,10 +103,13 @@ void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outp
     launch_elementwise(*lowered->spec, placement, output.shape(), args);
 }
 
-void launch_copy(const Array& from, const Array& to, const Placement& placement) {
-    const Node load{Node::Kind::array, bits_of(from.dtype())};
+void launch_move(const KernelArg& source, const Array& target, const Placement& placement) {
+    // As bits, all types of one size share a kernel. A scalar cannot have a record's type.
+    const DType bits = bits_of(target.dtype());
+    const Node node{source.array ? Node::Kind::array : Node::Kind::scalar,
+                    source.array || bits.kind() != Kind::record ? bits : target.dtype()};
     const NodeId output = 0;
-    launch_expression({&load, 1}, {&output, 1}, placement, std::array<KernelArg, 2>{from, to});
+    launch_expression({&node, 1}, {&output, 1}, placement, std::array{source, KernelArg(target)});
 }
 
 bool starts_interpreted(std::span<const Node> nodes, std::span<const NodeId> outputs,

@@ -16,8 +16,9 @@ namespace anycl::engine {
 void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outputs,
                        const Placement& placement, std::span<const KernelArg> args);
 
-/// Copies elements of one size as they are. The arrays have one shape, and do not overlap.
-void launch_copy(const Array& from, const Array& to, const Placement& placement);
+/// Copies an array or repeats a scalar of the target's type, bit for bit. It takes the source as
+/// launch_expression() takes an input.
+void launch_move(const KernelArg& source, const Array& target, const Placement& placement);
 
 /// Whether launch_expression() would at first spare a graph of so many elements its special kernel.
 bool starts_interpreted(std::span<const Node> nodes, std::span<const NodeId> outputs,
