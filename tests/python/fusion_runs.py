@@ -173,6 +173,10 @@ class OnDevice(OnHost):
         memory.copy(self.seen[label], memory.buffer, src_offset=memory.offset)
 
     def write_lent(self, memory, host):
+        # An array's events are its writes, and another queue may still be reading it.
+        for queue in self.queues:
+            if queue is not memory.queue:
+                queue.finish()
         memory.copy(memory.buffer, host, dst_offset=memory.offset)
 
     def plain_kernel(self, target, source):

@@ -114,6 +114,14 @@ def test_tf32_is_used_only_where_it_is_allowed(queue):
     assert values(left @ right) == exact
 
 
+def test_a_deep_product_may_have_the_most_dimensions(queue):
+    host = (np.arange(2 * 8 * 3000, dtype=np.int32) % 7).reshape(2, *[1] * 13, 8, 3000)
+    stack = cla.to_device(queue, host)
+    for part in np.s_[:], np.s_[:1]:
+        product = stack[part] @ np.swapaxes(stack[part], -1, -2)
+        np.testing.assert_array_equal(product.get(), host[part] @ np.swapaxes(host[part], -1, -2))
+
+
 def test_the_spectral_norm_is_refused(queue):
     with pytest.raises(TypeError, match="singular values"):
         np.linalg.norm(cla.zeros(queue, (2, 2), np.float32), 2)

@@ -7,7 +7,7 @@ typedef float anycl_sum;
 #define ANYCL_LEFT_FACTORS (ANYCL_WARP_ROWS / 8)
 #define ANYCL_RIGHT_FACTORS (ANYCL_WARP_COLUMNS / 4)
 // A lane has this many sums in neighbouring columns.
-#define ANYCL_RUN 4
+#define ANYCL_RUN_LENGTH 4
 
 // Returns the row or the column, within its warp's part of the tile, of one of a lane's sums. The
 // lanes are in Z-order, because local memory serves two neighbours together if they read one

@@ -15,7 +15,7 @@ typedef float anycl_sum;
 #define ANYCL_LEFT_FACTORS (ANYCL_WARP_ROWS / 8 * ANYCL_WORDS)
 #define ANYCL_RIGHT_FACTORS (ANYCL_WARP_COLUMNS / 8 * ANYCL_WORDS)
 // A lane has this many sums in neighbouring columns.
-#define ANYCL_RUN 2
+#define ANYCL_RUN_LENGTH 2
 
 // Returns the row or the column, within its warp's part of the tile, of one of a lane's sums.
 ANYCL_INLINE uint anycl_line_of_sum(anycl_side side, uint lane, int index) {

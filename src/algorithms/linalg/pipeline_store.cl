@@ -1,4 +1,4 @@
-// Stores the sums of a pipelined product, which each lane holds in runs of ANYCL_RUN neighbours.
+// Stores the sums of a pipelined product. A lane holds runs of ANYCL_RUN_LENGTH neighbouring sums.
 
 typedef anycl_sum anycl_row_of_sums[ANYCL_WARP_COLUMNS / 4];
 
@@ -12,8 +12,8 @@ typedef struct {
     int columns;
 } anycl_part;
 
-// Stores the first `count` of ANYCL_RUN neighbouring sums. If `is_whole`, they are an aligned
-// vector.
+// Stores the first `count` of ANYCL_RUN_LENGTH neighbouring sums. If `is_whole`, they are an
+// aligned vector.
 ANYCL_INLINE void anycl_store_run(global char* results, long at, const anycl_sum* sums, int count,
                                   bool is_whole, bool rounds) {
 #if ANYCL_ELEMENT_SIZE == 2
@@ -28,7 +28,7 @@ ANYCL_INLINE void anycl_store_run(global char* results, long at, const anycl_sum
 #endif
     global anycl_sum* to = (global anycl_sum*)results + at;
     if (is_whole) {
-#if ANYCL_RUN == 4
+#if ANYCL_RUN_LENGTH == 4
         // The addition frees the compiler from keeping the sums in consecutive registers, whose
         // banks would conflict with those of the factors.
         *(global float4*)to = (float4)(sums[0], sums[1], sums[2], sums[3]) + 0.0f;
@@ -40,7 +40,7 @@ ANYCL_INLINE void anycl_store_run(global char* results, long at, const anycl_sum
         return;
     }
     ANYCL_UNROLL
-    for (int j = 0; j < ANYCL_RUN; ++j) {
+    for (int j = 0; j < ANYCL_RUN_LENGTH; ++j) {
         if (j < count) to[j] = sums[j];
     }
 }
@@ -55,7 +55,7 @@ ANYCL_INLINE void anycl_store_runs(anycl_part part, const anycl_row_of_sums* sum
         const long start = part.first + row * part.pitch + first_column;
         const int columns = row < part.rows ? part.columns - first_column : 0;
         ANYCL_UNROLL
-        for (int j = 0; j < ANYCL_WARP_COLUMNS / 4; j += ANYCL_RUN) {
+        for (int j = 0; j < ANYCL_WARP_COLUMNS / 4; j += ANYCL_RUN_LENGTH) {
             const int column = anycl_line_of_sum(ANYCL_RIGHT, 0, j);
             anycl_store_run(part.results, start + column, &sums[i][j], columns - column, is_whole,
                             rounds);
@@ -103,7 +103,7 @@ ANYCL_INLINE void anycl_store_sums(anycl_part part, const anycl_row_of_sums* sum
     }
 #endif
     // Each call is compiled for its constants.
-    const bool has_vectors = is_aligned && part.pitch % ANYCL_RUN == 0;
+    const bool has_vectors = is_aligned && part.pitch % ANYCL_RUN_LENGTH == 0;
     if (has_vectors && rounds)
         anycl_store_runs(part, sums, lane, true, true);
     else if (has_vectors)

@@ -59,16 +59,21 @@ ProgramSource ProductLaunch::source(std::string_view algorithm, const Defines& s
     return source_of(spec_, stream.traits(), defines, text::concat(product_source, algorithm));
 }
 
-Array ProductLaunch::make_results(DType result_type) const {
+Shape ProductLaunch::result_shape() const {
     Shape shape = corners_[0].shape();
-    if (plan.splits > 1) shape.push_back(plan.splits);
     shape.push_back(plan.left.lines);
     shape.push_back(plan.right.lines);
-    return {corners_[0].placement(), shape, result_type};
+    return shape;
+}
+
+Array ProductLaunch::make_results(DType result_type) const {
+    const Shape parts{products, plan.splits, plan.left.lines, plan.right.lines};
+    return {corners_[0].placement(), plan.splits == 1 ? result_shape() : parts, result_type};
 }
 
 Array ProductLaunch::sum_of_splits(const Array& results) const {
-    return plan.splits == 1 ? results : sum(results, {.axes = -3, .dtype = results.dtype()});
+    if (plan.splits == 1) return results;
+    return sum(results, {.axes = 1, .dtype = results.dtype()}).reshape(result_shape());
 }
 
 }  // namespace anycl::engine

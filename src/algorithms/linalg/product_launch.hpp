@@ -8,7 +8,7 @@
 
 namespace anycl::engine {
 
-/// A CPU packs this much depth at once, and no task gets less.
+/// A CPU packs this much depth at once, and the depth is split at its multiples.
 inline constexpr std::int64_t slab_depth = 256;
 /// A task's depth fits an int.
 inline constexpr std::int64_t max_split_depth = std::int64_t{1} << 30;
@@ -68,8 +68,9 @@ public:
     CacheKey key(const char* name, const Defines& sizes) const;
     /// Returns the source of a program whose kernel is in `algorithm`.
     ProgramSource source(std::string_view algorithm, const Defines& sizes) const;
-    /// Allocates the kernel's output. If the depth is split, an axis before the rows holds the
-    /// parts.
+    Shape result_shape() const;
+    /// Allocates the kernel's output. If the depth is split, its axes are the products, the parts,
+    /// the rows and the columns.
     Array make_results(DType result_type) const;
     /// Returns the product, given the kernel's output.
     Array sum_of_splits(const Array& results) const;

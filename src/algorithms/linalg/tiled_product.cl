@@ -1,7 +1,7 @@
 // This is the code that all kernels of a matrix product share. The strided indexer finds
 // the first element of each matrix in a batch. A task is one tile of one result. If there are too
-// few tiles to fill the device, the depth is split as well (split-K), and the host then launches a
-// sum of the partial results.
+// few tiles to fill the device, the depth is split as well (split-K), and a second launch adds up
+// the partial results.
 
 // The right operand is viewed transposed, so that both operands consist of lines that run along the
 // depth, which BLAS calls K. Strides are in elements.

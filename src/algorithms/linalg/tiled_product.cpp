@@ -1,7 +1,6 @@
 #include "algorithms/linalg/tiled_product.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "algorithms/linalg/product_launch.hpp"
 
@@ -53,9 +52,7 @@ Array multiply_on_cpu(ProductLaunch& launch) {
         return launch.sum_of_splits(results);
 
     // The same kernel adds up the parts, which saves building a reduction.
-    Shape shape = results.shape();
-    shape.erase(shape.size() - 3);
-    Array product(results.placement(), shape, launch.dtype);
+    Array product(results.placement(), launch.result_shape(), launch.dtype);
     launch.indexer.launch(launch.stream, compiled->kernels[0],
                           chunk_count(traits, results.size() * traits.tuning.min_cost), 1,
                           {plan, writing(product), reading(results), cl_int{1}});
@@ -67,8 +64,7 @@ void cut_for_groups(ProductLaunch& launch, std::int64_t side) {
     const DeviceTraits& traits = launch.stream.traits();
     const auto cut = [&](std::int64_t each) {
         for (ProductOperand* operand : {&plan.left, &plan.right}) {
-            const auto needed = static_cast<std::uint64_t>(divide_up(operand->lines, side));
-            operand->cut(side * std::min(each, static_cast<std::int64_t>(std::bit_ceil(needed))));
+            operand->cut(side * std::min(each, bit_ceil(divide_up(operand->lines, side))));
         }
     };
     std::int64_t each =

@@ -104,6 +104,7 @@ void Reducer::choose_layout() {
     const int last = indexer_.add_axes(call_.shape, call_.axes, call_.keeps_order) - 1;
     sizes_.along_rows = is_small() || indexer_.spacing(last) <= indexer_.spacing(kept_ - 1);
     inner_ = sizes_.along_rows ? last : kept_ - 1;
+    indexer_.set_inner(inner_);
     if (is_small() && !is_fused()) return;
 
     const bool has_vectors = traits_.uses_gpu_kernels && sizes_.along_rows;
@@ -193,8 +194,6 @@ bool Reducer::merges_at_once(const ReduceLaunch& first) const {
 
 ProgramSource Reducer::source(const ReduceForm& form) const {
     Defines defines = indexer_.defines();
-    // An indexer whose arrays were not classified does not know the inner dimension.
-    for (auto& [name, value] : defines) value = name == std::string_view("INNER") ? inner_ : value;
     defines.insert(defines.end(), {{"KEPT", kept_},
                                    {"PART_COUNT", parts()},
                                    {"FINDS_POSITION", built_in_ && built_in_->finds_position},

@@ -16,6 +16,7 @@
 //   ANYCL_ALIGNED       a bit for each array whose vectors are contiguous and aligned in memory
 //   ANYCL_CROSSES_ROWS  whether a vector can hold elements of more than one row
 //   ANYCL_WIDE          whether indices need more than 31 bits
+//   ANYCL_GATHERS       whether a CPU should gather strided elements into vectors; 0 if undefined
 
 // A function that changes a struct parameter must be inlined, or Mesa 22 changes the caller's too.
 #define ANYCL_INLINE ANYCL_FUNCTION __attribute__((always_inline))

@@ -1,4 +1,8 @@
-// Runs a kernel spec's body once for each element, in any order.
+// Runs a kernel spec's body once for each element, in any order. The host defines:
+//   ANYCL_ITEMS         how many elements a GPU's work-item takes
+//   ANYCL_GRANULE       the number of elements at whose multiples a CPU's chunks start
+//   ANYCL_SIMD_ELEMENT  the size of the elements that fill a CPU's vector, or 0 to give no hint
+//   ANYCL_INTERLEAVE    how many vectors an iteration of a CPU's loop takes
 
 #if !ANYCL_GPU
 

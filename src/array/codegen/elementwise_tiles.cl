@@ -1,12 +1,13 @@
 // Runs a kernel spec's body once for each element, tile by tile. A tile is a rectangle of the last
 // two dimensions, which are its rows and columns. tiling.hpp says when tiles pay. The host defines:
 //   ANYCL_STAGED         a bit for each array whose tiles pass through a buffer
+//   ANYCL_STAGED_COUNT   the number of those arrays
 //   ANYCL_TILE_ROWS      the most rows in a tile
 //   ANYCL_TILE_COLUMNS   the most columns in a tile
 //   ANYCL_FLAT           whether a CPU takes all rows of a tile in one loop. Only the product of
 //                        the two numbers above is then a limit.
 
-#define ANYCL_ROWS (ANYCL_INNER - 1)
+#define ANYCL_ROW_DIMENSION (ANYCL_INNER - 1)
 #define ANYCL_IS_STAGED(slot) ANYCL_HAS(ANYCL_STAGED, slot)
 
 typedef struct {
@@ -40,17 +41,17 @@ ANYCL_INLINE anycl_cursor anycl_seek_tile(anycl_tile* tile, anycl_cursor origin,
         (number - band * (anycl_index)tiling->across) * (anycl_index)tiling->columns;
     tile->first_row = row;
     tile->first_column = column;
-    tile->rows =
-        min((anycl_index)tiling->rows, (anycl_index)indexer->dimension[ANYCL_ROWS].size - row);
+    tile->rows = min((anycl_index)tiling->rows,
+                     (anycl_index)indexer->dimension[ANYCL_ROW_DIMENSION].size - row);
     tile->columns = min((anycl_index)tiling->columns,
                         (anycl_index)indexer->dimension[ANYCL_INNER].size - column);
-    return anycl_seek(origin, indexer, 0, ANYCL_ROWS, plane);
+    return anycl_seek(origin, indexer, 0, ANYCL_ROW_DIMENSION, plane);
 }
 
 ANYCL_INLINE anycl_cursor anycl_seek_in_tile(anycl_cursor plane, const anycl_indexer* indexer,
                                              const anycl_tile* tile, long row, long column) {
     return anycl_move_to(anycl_move_to(plane, indexer, ANYCL_INNER, tile->first_column + column),
-                         indexer, ANYCL_ROWS, tile->first_row + row);
+                         indexer, ANYCL_ROW_DIMENSION, tile->first_row + row);
 }
 #define ANYCL_IN_TILE(row, column) anycl_seek_in_tile(plane, &indexer, &tile, row, column)
 #define ANYCL_ELEMENT(slot, type, cursor) (*(global type*)(cursor).at[slot])
@@ -93,9 +94,10 @@ ANYCL_ITERATION void anycl_handle_staged(anycl_values values, anycl_cursor curso
     ANYCL_SCALAR_LOOP for (long row = first_row; row < tile.rows; ++row)
 #define ANYCL_BUFFERED(slot) buffers.member##slot[row * pitch + column]
 
-#if ANYCL_SIMD_BYTES && ANYCL_SIMD_ELEMENT && !ANYCL_FLAT
+// The blocks take long to compile, once for each array.
+#if ANYCL_SIMD_BYTES && ANYCL_SIMD_ELEMENT && !ANYCL_FLAT && ANYCL_STAGED_COUNT <= 4
 #define ANYCL_FILLS_IN_BLOCKS(slot, size) \
-    (!ANYCL_HAS(ANYCL_SHIFTED, slot) && indexer.dimension[ANYCL_ROWS].stride[slot] == size)
+    (!ANYCL_HAS(ANYCL_SHIFTED, slot) && indexer.dimension[ANYCL_ROW_DIMENSION].stride[slot] == size)
 // Transposes blocks of 8 by 8 elements in registers. Each of three rounds separates the even
 // elements from the odd ones.
 #define ANYCL_FILL_IN_BLOCKS(slot, type)                                              \
@@ -206,7 +208,7 @@ ANYCL_WIDEST_REGISTERS kernel void ANYCL_NAME(anycl_tiling tiling, ANYCL_PARAMET
     }
 
 // The body runs along the rows.
-#define ANYCL_ALONG_ROWS(statement)                                                           \
+#define ANYCL_FOR_ROW_ELEMENT(statement)                                                      \
     ANYCL_FOR_ELEMENTS(ANYCL_OVER(ANYCL_TILE_COLUMNS, k), ANYCL_ALONG(ANYCL_TILE_COLUMNS, k), \
                        statement)
 #define ANYCL_READ(slot, type, name, size)           \
@@ -234,12 +236,12 @@ kernel void ANYCL_NAME(anycl_tiling tiling, ANYCL_PARAMETERS) {
 #endif
     ANYCL_FOR_ITEM {
         anycl_values each[ANYCL_ITEMS];
-        ANYCL_ALONG_ROWS({
+        ANYCL_FOR_ROW_ELEMENT({
             const anycl_cursor cursor = ANYCL_IN_TILE(row, column);
             each[k] = values;
             ANYCL_LOADED(ANYCL_READ)
         })
-        ANYCL_ALONG_ROWS({
+        ANYCL_FOR_ROW_ELEMENT({
             const anycl_cursor cursor = ANYCL_IN_TILE(row, column);
             anycl_body(&each[k], 0, 0);
             ANYCL_STORED(ANYCL_WRITE)

@@ -89,6 +89,8 @@ public:
         return spacings_[static_cast<std::size_t>(dimension)];
     }
 
+    /// Names the inner dimension, for a program that serves all strides and so has no classify().
+    void set_inner(int inner) { inner_ = inner; }
     /// Finds the arrays that are contiguous or broadcast along `inner`, which is the last dimension
     /// of an add_axes(). With `may_vectorize` it also picks the widest vectors that all arrays can
     /// move with aligned instructions. It must follow the last add_axes().

@@ -88,6 +88,8 @@ Tiling::Grid TilePlanner::grid_of(std::int64_t tile_rows, std::int64_t tile_colu
 }
 
 std::optional<Tiling> TilePlanner::transposing_tiles() {
+    // A tiny work-group gains nothing from tiles, and PoCL 3.1 aborts on one of a single work-item.
+    if (traits_.uses_gpu_kernels && traits_.tuning.group < 16) return std::nullopt;
     const std::optional<int> dimension = transposed_dimension();
     // A CPU gathers from a few interleaved rows faster than it copies them one by one.
     if (!dimension || (!traits_.uses_gpu_kernels && indexer_.size(*dimension) < transposed_block))
@@ -172,6 +174,7 @@ std::array<std::uint64_t, 2> Tiling::key() const {
 
 void Tiling::add_defines(Defines& defines) const {
     defines.insert(defines.end(), {{"STAGED", staged},
+                                   {"STAGED_COUNT", std::popcount(staged)},
                                    {"TILE_ROWS", max_rows},
                                    {"TILE_COLUMNS", max_columns},
                                    {"FLAT", is_flat}});

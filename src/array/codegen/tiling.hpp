@@ -3,8 +3,7 @@
 //   - An array is transposed, so that a row of the output touches a cache line of it for each
 //     element. Its tiles are staged: they are copied to a buffer in the array's own order.
 //   - On a CPU, rows are too short to be vectorised. A tile is then many whole rows in one flat
-//   loop,
-//     and the arrays that such a loop cannot step through are staged.
+//     loop, and the arrays that such a loop cannot step through are staged.
 //   - On a GPU, many arrays have long rows that cannot be moved as vectors, as in a stencil. A
 //     work-item's elements are then at constant offsets, which saves registers for more loads.
 #pragma once
