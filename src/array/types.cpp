@@ -128,6 +128,8 @@ std::string converted(std::string_view value, DType from, DType to) {
                           "))");
         return concat("((", type, ")(", to == DType::uint32 ? "long" : "int", ")(", value, "))");
     }
+    if (from == DType::int32 && to.is_integer() && to.size() == 8)
+        return concat("((", type, ")anycl_widen(", value, "))");
     return concat("((", type, ")(", value, "))");
 }
 

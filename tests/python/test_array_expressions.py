@@ -107,6 +107,9 @@ u>300
 u>-1
 u[u>7]-u[:4]
 i.astype(np.int64)<u.astype(np.uint64)
+np.sign(i.astype(np.int64))
+i//np.int64([2,3,-2,5,7,-1])
+np.int64([2,3,-2,5,7,-1])%(i|1)
 i<2**70
 v*2**70
 np.sum(u16)

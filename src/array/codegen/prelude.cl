@@ -1,5 +1,5 @@
 // This file precedes every kernel of the engine, all of which are OpenCL C 1.1. The host has
-// defined ANYCL_LAUNCH_BITS.
+// defined ANYCL_LAUNCH_BITS and ANYCL_HIDES_WIDENING.
 
 #if defined(cl_khr_fp64) && (!defined(__OPENCL_C_VERSION__) || __OPENCL_C_VERSION__ < 200)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -14,6 +14,13 @@
 #define ANYCL_JOIN_NOW(first, second) first##second
 #define ANYCL_JOIN(first, second) ANYCL_JOIN_NOW(first, second)
 #define ANYCL_UNROLL _Pragma("unroll")
+
+// Converts an int to a long.
+#if ANYCL_HIDES_WIDENING
+ANYCL_FUNCTION long anycl_widen(int value) { return upsample(value >> 31, (uint)value); }
+#else
+#define anycl_widen(value) ((long)(value))
+#endif
 
 // Names a type of `count` bytes that one instruction can load or store.
 #define ANYCL_BYTES(count) ANYCL_JOIN(ANYCL_BYTES_, count)

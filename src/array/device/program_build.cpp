@@ -39,8 +39,9 @@ runtime::CachedBuild cached_build_of(const DeviceState& device_state, const Prog
     }
     const BuildCache cache{binding_hooks.may_cache() ? BuildCache::Use::always
                                                      : BuildCache::Use::never};
-    std::string text = text::concat("#define ANYCL_LAUNCH_BITS ", device_state.launch_bits, '\n',
-                                    traits.tuning.drops_restrict ? "#define restrict\n" : "",
+    std::string text = text::concat("#define ANYCL_LAUNCH_BITS ", device_state.launch_bits,
+                                    "\n#define ANYCL_HIDES_WIDENING ", traits.tuning.hides_widening,
+                                    '\n', traits.tuning.drops_restrict ? "#define restrict\n" : "",
                                     prelude, with_private_names(source.text));
     // Without -w, some compilers print a count of their warnings on standard error.
     return {device_state.context_state->context,

@@ -66,6 +66,7 @@ DeviceTraits::DeviceTraits(const Device& device)
       compute_capability(is_nvidia ? compute_capability_of(device) : 0),
       is_pocl_cpu(device.platform().name() == "Portable Computing Language" &&
                   (device.info<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0),
+      is_mesa(device.platform().name() == "rusticl" || device.platform().name() == "Clover"),
       has_float64(device.has_extension("cl_khr_fp64")),
       has_int64(device.info<CL_DEVICE_PROFILE>() != "EMBEDDED_PROFILE" ||
                 device.has_extension("cles_khr_int64")),

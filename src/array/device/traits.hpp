@@ -23,6 +23,8 @@ struct DeviceTraits {
     /// NVIDIA's compute capability, such as 86 for 8.6. It is 0 for other vendors.
     std::int64_t compute_capability;
     bool is_pocl_cpu;
+    /// Whether the driver is rusticl or Clover.
+    bool is_mesa;
     bool has_float64;
     bool has_int64;
     bool has_int64_atomics;

@@ -40,6 +40,9 @@ constexpr Refinement refinements[] = {
     // apart.
     {[](const DeviceTraits& traits) { return traits.is_pocl_cpu; },
      [](Tuning& tuning) { tuning.ignores_parameter_limit = true; }},
+    // Mesa 22 gets the order of a widened int and a constant wrong: (long)-1 < 0 is false.
+    {[](const DeviceTraits& traits) { return traits.is_mesa; },
+     [](Tuning& tuning) { tuning.hides_widening = true; }},
     // llvmpipe silently ends a work-item's loops after 65535 iterations in all.
     {[](const DeviceTraits& traits) { return traits.name.starts_with("llvmpipe"); },
      [](Tuning& tuning) {

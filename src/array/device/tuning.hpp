@@ -87,6 +87,8 @@ struct Tuning {
     bool avoids_padding = false;
     /// Whether the compiler must not be told that pointers are `restrict`.
     bool drops_restrict = false;
+    /// Whether the compiler must not see that a long is a widened int.
+    bool hides_widening = false;
     /// This many threads share a large transfer.
     std::int64_t transfer_threads = 8;
 
