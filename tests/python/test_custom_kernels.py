@@ -141,6 +141,7 @@ def test_a_fused_function_sees_a_variable_change(queue):
         (lambda k: abs(k).astype(np.float32), 3 + 4j, 5),
         (lambda k: clmath.sqrt(np.sqrt(k)), 16, 2),
         (lambda k: np.where(k > 5, 0, k).astype(np.int8), 4, 4),
+        (lambda k: k.astype(np.int8) * np.int8(float(k)), 4.0, 16),
         (lambda k: (k**2).clip(0, 10) - 1, 4.0, 9),
     ],
 )

@@ -36,3 +36,14 @@ def test_a_costly_body_reads_and_writes_single_channels(queue, step):
     for each in (image, host):
         each[:, 1] = np.exp(each[:, 0]) * each[:, -1]
     np.testing.assert_allclose(image.get(), host, rtol=1e-6)
+
+
+def test_a_transposed_copy_in_work_groups_of_one(pocl_machine):
+    code = """
+        import anycl.array as cla
+        host = np.arange(130 * 97, dtype=np.float32).reshape(130, 97)
+        copy = cla.to_device(cl.CommandQueue(cl.Context()), host).T.copy(order="C")
+        print(np.array_equal(copy.get(), host.T))
+    """
+    variables = {"ANYCL_KERNEL_VARIANT": "gpu", "ANYCL_INTERPRETER": "0"}
+    assert pocl_machine.run(code, POCL_MAX_WORK_GROUP_SIZE="1", **variables) == "True"

@@ -46,6 +46,9 @@ class ArrayLikeNumber(NDArrayOperatorsMixin):
     def __bool__(self) -> bool:
         return bool(self.number)
 
+    def __float__(self) -> float:
+        return float(self.number)
+
     def __index__(self) -> int:
         return operator.index(self.number)
 

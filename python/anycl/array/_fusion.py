@@ -15,13 +15,13 @@ from anycl.array._typing import Array
 
 def apply(operation: int, operands: tuple[Any, ...]) -> Array:
     """Applies an operation as `_core.apply()` does, and also to a fused function's numbers."""
+    if isinstance(operands[0], _core.Array):
+        return _core.apply(operation, operands)
     number = next((each for each in operands if isinstance(each, ArrayLikeNumber)), None)
-    if number is None:
+    if number is None or not all(is_scalar(plain(each)) for each in operands):
         return _core.apply(operation, operands)
 
     def on_device(first: Any, *others: Any) -> Any:
-        if not all(map(is_scalar, (first, *others))):
-            return _core.apply(operation, (first, *others))
         return _core.apply(operation, (as_array(first, number.model), *others)).get()
 
     return cast("Array", number.apply(on_device, operands))

@@ -1,6 +1,7 @@
 #include "array/deferred/margins.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "array/deferred/fusion_plan.hpp"
 #include "array/expression/lowering.hpp"
@@ -11,20 +12,22 @@ namespace {
 /// Below this size, one launch for the whole base is quicker than several for its margins.
 constexpr std::int64_t min_partly_made_bytes = 8 * large_bytes;
 
-/// Sets the margins of `target` to a scalar, or to those of a storage whose elements start at
-/// `source_offset`.
-void write_margins(const PendingOp& update, Storage& target, const Scalar* scalar, Storage* source,
-                   std::int64_t source_offset) {
+/// Returns the same elements of another storage, in which they lie `shift` bytes further on.
+Array same_in(Storage& storage, const Array& elements, std::int64_t shift = 0) {
+    return {elements.placement(), borrow(storage),           elements.shape(),
+            elements.dtype(),     elements.offset() + shift, elements.strides()};
+}
+
+/// Returns views of all that lies outside an update's box in its base.
+std::vector<Array> margins_of(const PendingOp& update) {
+    Storage& base = update.base().storage();
     const DType dtype = update.dtype();
-    const auto write = [&](Shape shape, Strides strides, std::int64_t offset, std::int64_t bytes) {
+    std::vector<Array> margins;
+    const auto add = [&](Shape shape, Strides strides, std::int64_t offset, std::int64_t bytes) {
         if (bytes == 0) return;
         shape.push_back(bytes / dtype.size());
         strides.push_back(dtype.size());
-        const auto margin_of = [&](Storage& storage, std::int64_t start) {
-            return Array(update.placement, borrow(storage), shape, dtype, start + offset, strides);
-        };
-        launch_move(scalar ? KernelArg(*scalar) : KernelArg(margin_of(*source, source_offset)),
-                    margin_of(target, 0), update.placement);
+        margins.emplace_back(update.placement, borrow(base), shape, dtype, offset, strides);
     };
     const View& box = update.target;
     const Axes axes = axes_by_stride(box.strides);
@@ -37,11 +40,12 @@ void write_margins(const PendingOp& update, Storage& target, const Scalar* scala
             shape.push_back(update.shape[axes[outer]] - (outer == level ? 1 : 0));
             strides.push_back(box.strides[axes[outer]]);
         }
-        write(shape, strides, box.offset + extent, strides.back() - extent);
+        add(shape, strides, box.offset + extent, strides.back() - extent);
         extent += shape.back() * strides.back();
     }
-    write({}, {}, 0, box.offset);
-    write({}, {}, box.offset + extent, target.size() - box.offset - extent);
+    add({}, {}, 0, box.offset);
+    add({}, {}, box.offset + extent, base.size() - box.offset - extent);
+    return margins;
 }
 
 }  // namespace
@@ -57,7 +61,8 @@ bool is_large_box(const PendingOp& update) {
 }
 
 void copy_margins(const PendingOp& update) {
-    write_margins(update, *update.result, nullptr, &update.base().storage(), 0);
+    for (const Array& margin : margins_of(update))
+        launch_move(margin, same_in(*update.result, margin), update.placement);
 }
 
 bool needs_only_margins(const PendingOp& update) {
@@ -82,11 +87,14 @@ void launch_margins_of_base(const PendingOp& update) {
     move.is_launching = true;
     try {
         if (!base.has_memory()) base.allocate_memory(update.stream());
-        if (move.inputs().empty()) {
-            write_margins(update, base, &move.scalars[0], nullptr, 0);
-        } else {
-            const PendingInput& source = move.inputs()[0];
-            write_margins(update, base, nullptr, &source.storage(), source.view.offset);
+        for (const Array& margin : margins_of(update)) {
+            if (move.inputs().empty()) {
+                launch_move(move.scalars[0], margin, update.placement);
+            } else {
+                const PendingInput& source = move.inputs()[0];
+                launch_move(same_in(source.storage(), margin, source.view.offset), margin,
+                            update.placement);
+            }
         }
     } catch (...) {
         move.is_launching = false;
