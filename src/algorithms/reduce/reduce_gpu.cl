@@ -7,6 +7,12 @@
 //   ANYCL_ITEMS           how many rows of ANYCL_FIXED_COUNT elements a work-item takes
 //   ANYCL_MERGES_AT_ONCE  whether an output's last work-group merges its splits
 
+// Intel's compiler never finishes the long chain of choices that unrolling would make.
+#if ANYCL_FINDS_POSITION && defined(__INTEL_LLVM_COMPILER)
+#undef ANYCL_UNROLL
+#define ANYCL_UNROLL _Pragma("unroll 1")
+#endif
+
 ANYCL_INLINE anycl_total anycl_append_element(anycl_values values, anycl_total total,
                                               anycl_cursor origin, const anycl_indexer* indexer,
                                               anycl_index index) {
