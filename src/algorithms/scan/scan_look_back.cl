@@ -50,7 +50,8 @@ ANYCL_INLINE void anycl_publish_status(volatile global ulong* tile_status, uint 
 }
 
 ANYCL_INLINE anycl_status anycl_read_status(volatile global ulong* tile_status, uint tile) {
-    anycl_total_words pieces;
+    // Without the zeros, PoCL 3.0 loses a total of several members.
+    anycl_total_words pieces = {{0}};
     anycl_status status;
     ANYCL_UNROLL
     for (uint k = 0; k < ANYCL_WORDS; ++k) {
