@@ -250,6 +250,10 @@ Outcome<std::string> run_in_place_of(int id, const std::function<void()>& work,
     if (child == 0) work_in_place_of(id, work, ends[1]);
     const auto fork_error = error_text();
     close(ends[1]);
+    if (child < 0) {
+        close(ends[0]);
+        return {.error = fork_error};
+    }
 
     // A child that joins a frozen cgroup is frozen too, and cannot be waited for.
     pollfd first_word{ends[0], POLLIN, 0};
@@ -271,7 +275,7 @@ Outcome<std::string> run_in_place_of(int id, const std::function<void()>& work,
     close(ends[0]);
 
     int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0) return {.error = fork_error};
+    if (waitpid(child, &status, 0) < 0) return {.error = error_text()};
     if (WIFSIGNALED(status))
         return {.error =
                     "the test process in its context died of " + signal_name(WTERMSIG(status))};
