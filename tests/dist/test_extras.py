@@ -1,5 +1,7 @@
 """The drivers that pip installs with anycl, where the machine's own are out of sight."""
 
+import json
+
 import pytest
 from roots import PLATFORM, PYTHON_PROGRAM
 
@@ -11,4 +13,5 @@ def test_the_error_names_an_extra_that_gives_a_working_device(venv, extra, platf
     assert f'-m pip install "anycl[{extra}]"' in venv.python(PYTHON_PROGRAM, status=1)
     venv.run("pip", "install", f"anycl[{extra}]")
     assert venv.python(PYTHON_PROGRAM) == platform
-    assert "1 of 1 device" in venv.run("anycl", "doctor")
+    (device,) = json.loads(venv.run("anycl", "doctor", "--json"))["devices"]
+    assert device["works"] and device["platform"] == platform
