@@ -6,15 +6,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_package(nanobind 3 CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
-set(bindings
-    array_scans
-    arguments callbacks conversions devices events gl hooks kernels memory module numbers pools programs svm
-    tables transfers waiting
-    array_manipulation array_maths
-    array_sorting
-    array_class array_conversions array_custom array_dlpack array_functions array_placement array_operators
-    array_elementwise array_fusion array_reductions)
-list(TRANSFORM bindings REPLACE ".+" "bindings/\\0.cpp")
+file(GLOB bindings CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} bindings/*.cpp)
 nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN anycl ${bindings})
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static PRIVATE -w)

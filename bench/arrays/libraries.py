@@ -233,6 +233,11 @@ class AnyCL(PyOpenCL):
     package = "anycl"
     is_general = True
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.queue = self.cl.array.default_queue()
+        self.context = self.queue.context
+
     def undeferred(self, x: Any) -> Any:
         return self.cl.array.Array(self.queue, x.shape, x.dtype, data=x.data)
 

@@ -31,6 +31,16 @@ void bind_array_scans(nb::module_& module);
 void bind_array_dlpack(nb::module_& module);
 void bind_array_maths(nb::module_& module);
 
+// Each of these fills a submodule, which is made when it is first needed.
+void bind_arranging_functions(nb::module_& module);
+void bind_contractions_functions(nb::module_& module);
+void bind_fft_functions(nb::module_& module);
+void bind_linalg_functions(nb::module_& module);
+void bind_random_functions(nb::module_& module);
+void bind_signal_functions(nb::module_& module);
+void bind_statistics_functions(nb::module_& module);
+void bind_ufuncs_functions(nb::module_& module);
+
 /// anycl/_runtime/handles.py adds the rest of what these classes have in common.
 template <typename Wrapper, typename... Extras>
 nb::class_<Object<Wrapper>> bind_handle(nb::module_& module, const char* name,

@@ -46,7 +46,7 @@ struct FunctionHook : Hook {
     nb::object operator()(Parameters... arguments) const { return get()(arguments...); }
 };
 
-/// python/anycl/_core.pyi gives the Python type of each member.
+/// python/anycl/_core/__init__.pyi gives the Python type of each member.
 struct Hooks {
     Hook::Index by_name;
 

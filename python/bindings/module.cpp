@@ -21,6 +21,26 @@ void translate(const std::exception_ptr& exception, void*) {
     }
 }
 
+/// Makes the submodule of a subject. Binding them all would slow every import of the package.
+nb::module_ bind_subject(nb::module_ parent, const std::string& name) {
+    static const std::map<std::string_view, void (*)(nb::module_&)> binders = {
+        {"arranging", bind_arranging_functions},
+        {"contractions", bind_contractions_functions},
+        {"fft", bind_fft_functions},
+        {"linalg", bind_linalg_functions},
+        {"random", bind_random_functions},
+        {"signal", bind_signal_functions},
+        {"statistics", bind_statistics_functions},
+        {"ufuncs", bind_ufuncs_functions},
+    };
+    const auto binder = binders.find(name);
+    if (binder == binders.end())
+        throw nb::attribute_error(("anycl._core has no attribute '" + name + "'").c_str());
+    nb::module_ subject = parent.def_submodule(name.c_str());
+    binder->second(subject);
+    return subject;
+}
+
 }  // namespace
 
 void refuse_type(const char* expected, nb::handle given) {
@@ -89,4 +109,6 @@ NB_MODULE(_core, module) {
     bind_array_scans(module);
     bind_array_dlpack(module);
     bind_array_maths(module);
+    module.def("__getattr__",
+               [module](const std::string& name) { return bind_subject(module, name); });
 }

@@ -1,9 +1,10 @@
-"""Runs the cases of function_cases.py, and compares all that they give and change."""
+"""Runs the cases of cases/, and compares all that they give and change."""
 
 import re
 
 import numpy as np
 import pytest
+from cases import CASES, OF_ANY_DTYPE
 from comparing import (
     DTYPES,
     IS_LONG,
@@ -17,7 +18,6 @@ from comparing import (
     samples,
     split_error,
 )
-from function_cases import CASES, OF_ANY_DTYPE
 
 import anycl.array as cla
 
@@ -41,15 +41,18 @@ def expanded(text):
         yield from (before + choice + after for choice in (choices or "").split(","))
 
 
-def cases_of(*topics):
-    """For pytest: pairs of a case and the dtype of its `A`."""
+def cases_of(*topics, quick_step=1):
+    """For pytest: pairs of a case and the dtype of its `A`.
+
+    Only the long suite runs them all. The quick one takes every `quick_step`th.
+    """
     pairs = [(case, FLOAT32) for topic in topics for case in expanded(CASES[topic])]
     for topic in topics:
         cases = list(expanded(OF_ANY_DTYPE.get(topic, "")))
         pairs += [(case, dtype) for dtype in _dtypes_for(topic) for case in cases]
     marked = [
         pytest.param(case, dtype, marks=[pytest.mark.short] * (case in _SHORT and dtype == FLOAT32))
-        for case, dtype in pairs
+        for case, dtype in pairs[:: 1 if IS_LONG else quick_step]
     ]
     return pytest.mark.parametrize(("case", "dtype"), marked, ids=str)
 

@@ -10,13 +10,13 @@ import inspect
 
 import numpy as np
 import pytest
+from cases import CASES, OF_ANY_DTYPE
 from comparing import as_in_numpy
-from function_cases import CASES, OF_ANY_DTYPE
 from function_checks import FLOAT32, expanded, hosts_for, outcome, parsed
 from helpers import forwarding_methods
 
 import anycl.array as cla
-from anycl.array import _like, _registry, _ufuncs
+from anycl.array import _like, _on_demand, _registry, _ufuncs  # noqa: F401  (it fills the registry)
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}

@@ -39,7 +39,7 @@ from anycl.array._errors import (
     InconsistentOpenCLQueueWarning as InconsistentOpenCLQueueWarning,
 )
 from anycl.array._from_dlpack import from_dlpack as from_dlpack
-from anycl.array._pickling import default_queue as default_queue
+from anycl.array._default_device import default_queue as default_queue
 from anycl.array._pyopencl_functions import (
     Allocator as Allocator,
     ScalarLike as ScalarLike,

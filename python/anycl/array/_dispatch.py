@@ -13,11 +13,17 @@ from anycl.array._registry import find
 from anycl.array._typing import Array
 
 
+def _find_on_demand(function: Any) -> Any:
+    from anycl.array import _on_demand  # noqa: F401  (it fills the registry)
+
+    return find(function)
+
+
 def call_function(
     array: Array, function: Any, types: Collection[type], arguments: Any, keywords: Any
 ) -> Any:
     """Calls the device version of NumPy's `function`. `array` is an operand, or its `like=`."""
-    implementation = find(function) or find_like(function, array)
+    implementation = find(function) or find_like(function, array) or _find_on_demand(function)
     for kind in types:
         if not issubclass(kind, Array | np.ndarray) or has_own_arithmetic(kind):
             return NotImplemented

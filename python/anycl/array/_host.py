@@ -14,6 +14,7 @@ from anycl._runtime.events import WaitList
 from anycl._runtime.host_arrays import single_precision
 from anycl._runtime.numpy_compat import convert
 from anycl.array._array_like_number import ArrayLikeNumber
+from anycl.array._default_device import placement_for
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 from anycl.array._typing import Array
@@ -74,11 +75,16 @@ def as_array(value: object, model: Array) -> Array:
 
 
 def as_arrays(*values: Any) -> list[Array]:
-    """Uploads the host values among `values` to the queue of the first Array."""
+    """Uploads the host values to the queue of the first Array, or else to the default device."""
     model: Any = next((value for value in values if isinstance(value, _core.Array)), None)
     if model is None:
-        raise TypeError("at least one operand must be an Array")
+        model = _core.empty(placement_for(), 0, bool, "C")
     return [as_array(value, model) for value in values]
+
+
+def on_device(value: object) -> Array:
+    """Returns an Array as it is, and uploads anything else to the default device."""
+    return value if isinstance(value, _core.Array) else as_arrays(value)[0]  # type: ignore[return-value]
 
 
 def as_scalar(value: Any) -> Any:

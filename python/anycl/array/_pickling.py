@@ -2,38 +2,23 @@
 
 from __future__ import annotations
 
-import _thread
 import os
 import pickle
 import weakref
-from functools import cache
 from typing import Any, NoReturn, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anycl import _core
-from anycl._runtime.device_selection import create_some_context
 from anycl._runtime.devices import CommandQueue
 from anycl.array import _host_transfers
+from anycl.array._default_device import default_queue
 from anycl.array._host import order_of
 from anycl.array._typing import Array
 
 _queues: weakref.WeakValueDictionary[bytes, CommandQueue] = weakref.WeakValueDictionary()
 _process = os.urandom(16)
-_default_queue_lock = _thread.allocate_lock()
-
-
-@cache
-def _make_default_queue() -> CommandQueue:
-    return CommandQueue(create_some_context(interactive=False))
-
-
-def default_queue() -> CommandQueue:
-    """Returns the process's queue on the default device. Arrays from other processes use it."""
-    # Without the lock, two threads could each make a context, and their arrays could not be mixed.
-    with _default_queue_lock:
-        return _make_default_queue()
 
 
 class _Elements(np.ndarray[Any, Any]):

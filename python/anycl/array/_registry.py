@@ -1,6 +1,6 @@
 """The registry that maps NumPy's functions to their versions for device arrays.
 
-Importing `anycl.array` imports every module of functions, which fills the registry.
+Importing `anycl.array` registers the functions that it names, and importing `_on_demand` the rest.
 """
 
 from __future__ import annotations

@@ -7,6 +7,14 @@ import numpy as np
 
 import anycl as cl
 import anycl.array
+from anycl._core import arranging as arranging
+from anycl._core import contractions as contractions
+from anycl._core import fft as fft
+from anycl._core import linalg as linalg
+from anycl._core import random as random
+from anycl._core import signal as signal
+from anycl._core import statistics as statistics
+from anycl._core import ufuncs as ufuncs
 from anycl._runtime.host_arrays import Shape
 
 Address: TypeAlias = int

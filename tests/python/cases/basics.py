@@ -1,9 +1,4 @@
-"""Cases for NumPy's functions and methods, one on each line. function_checks.py has their samples.
-
-"np.{a,b}(x)" stands for two cases. After " -> " comes the error that NumPy and the device both
-raise, perhaps only "if" the dtype is of some kinds. A final " ~" leaves the signs of zeros open,
-where NumPy's depend on its build.
-"""
+"""Cases for the functions and methods that anycl.array names."""
 
 #: These run with `A` (4 by 6) and `a` (its 24 elements) in several dtypes, with extreme values.
 OF_ANY_DTYPE = {

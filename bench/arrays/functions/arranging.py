@@ -1,0 +1,5 @@
+"""Functions that build, cut and index arrays."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

@@ -1,0 +1,5 @@
+"""einsum and the other products."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

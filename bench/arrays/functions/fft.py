@@ -1,0 +1,5 @@
+"""Fourier transforms."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

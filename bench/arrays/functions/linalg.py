@@ -1,0 +1,5 @@
+"""Matrix factorisations, and what follows from them."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

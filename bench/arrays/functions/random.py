@@ -1,0 +1,5 @@
+"""Random distributions."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

@@ -1,0 +1,5 @@
+"""Convolution and polynomials."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

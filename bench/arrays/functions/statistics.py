@@ -1,0 +1,5 @@
+"""Statistics, set operations and numerical calculus."""
+
+from functions.case import Case
+
+CASES: list[Case] = []

@@ -1,0 +1,1 @@
+# python/bindings/array_signal.cpp

@@ -1,0 +1,1 @@
+"""Functions that build, cut and index arrays."""

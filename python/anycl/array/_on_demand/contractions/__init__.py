@@ -1,0 +1,1 @@
+"""einsum and the other products."""

@@ -1,0 +1,1 @@
+"""Matrix factorisations, and what follows from them."""

@@ -1,0 +1,1 @@
+"""Statistics, set operations and numerical calculus."""

@@ -1,0 +1,1 @@
+"""Ufuncs' methods and the special functions."""

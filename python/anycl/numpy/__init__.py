@@ -1,0 +1,1 @@
+"""NumPy's functions, for arrays on an OpenCL device."""

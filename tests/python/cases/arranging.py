@@ -1,0 +1,5 @@
+"""Cases for functions that build, cut and index arrays."""
+
+OF_ANY_DTYPE = {}
+
+CASES = {}

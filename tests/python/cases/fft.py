@@ -1,0 +1,5 @@
+"""Cases for Fourier transforms."""
+
+OF_ANY_DTYPE = {}
+
+CASES = {}

@@ -1,0 +1,5 @@
+"""Cases for matrix factorisations, and what follows from them."""
+
+OF_ANY_DTYPE = {}
+
+CASES = {}

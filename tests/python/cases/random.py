@@ -1,0 +1,5 @@
+"""Cases for random distributions."""
+
+OF_ANY_DTYPE = {}
+
+CASES = {}

@@ -1,0 +1,5 @@
+"""Cases for convolution and polynomials."""
+
+OF_ANY_DTYPE = {}
+
+CASES = {}

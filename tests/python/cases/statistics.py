@@ -1,0 +1,5 @@
+"""Cases for statistics, set operations and numerical calculus."""
+
+OF_ANY_DTYPE = {}
+
+CASES = {}
