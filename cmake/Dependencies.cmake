@@ -28,6 +28,7 @@ if(ANYCL_BUILD_BENCHMARKS)
                 32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981)
 endif()
 anycl_require_dependencies()
+include(${CMAKE_CURRENT_LIST_DIR}/VkFFT.cmake)
 
 if(ANYCL_BUILD_TESTS OR ANYCL_BUILD_BENCHMARKS)
     # The peer that they compare with.

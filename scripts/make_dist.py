@@ -67,6 +67,7 @@ class Target:
             "CMAKE_TOOLCHAIN_FILE": str(ROOT / self.toolchain),
             "ANYCL_WARNINGS_AS_ERRORS": os.environ.get("CI", ""),
             "ANYCL_BUILD_EXAMPLES": "OFF",
+            "ANYCL_VKFFT": "ON",
         }
         return settings | ({"CMAKE_CXX_FLAGS_RELEASE": "-O2 -DNDEBUG"} if self.is_windows else {})
 

@@ -17,8 +17,8 @@ endfunction()
 # that links it.
 if(UNIX)
     anycl_os_sources(posix
-        accounts.cpp core_dumps.cpp files.cpp library.cpp limits.cpp notice.cpp process.cpp
-        scratch_folder.cpp self.cpp windows_setup.cpp)
+        accounts.cpp core_dumps.cpp files.cpp library.cpp limits.cpp notice.cpp numeric_locale.cpp
+        process.cpp scratch_folder.cpp self.cpp windows_setup.cpp)
     anycl_module(os_helper SOURCES posix/helper.cpp USES os)
 endif()
 
@@ -46,8 +46,8 @@ if(WIN32)
     anycl_os_sources(windows
         accounts.cpp adapters.cpp adapters_of_kernel.cpp console.cpp core_dumps.cpp exceptions.cpp
         files.cpp impersonation.cpp library.cpp library_file.cpp library_search.cpp limits.cpp
-        memory_limit.cpp notice.cpp other_process.cpp packages.cpp preload.cpp process.cpp
-        registry.cpp replace_process.cpp scratch_folder.cpp self.cpp spawn.cpp users.cpp
+        memory_limit.cpp notice.cpp numeric_locale.cpp other_process.cpp packages.cpp preload.cpp
+        process.cpp registry.cpp replace_process.cpp scratch_folder.cpp self.cpp spawn.cpp users.cpp
         win32.cpp windows_setup.cpp)
     target_link_libraries(anycl_os PUBLIC advapi32 cfgmgr32)
     anycl_module(os_helper SOURCES windows/helper.cpp USES os)

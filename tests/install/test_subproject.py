@@ -13,6 +13,7 @@ def build(tmp_path_factory):
     return consumer(
         tmp_path_factory.mktemp("parent") / "a place",
         f"-DANYCL_SOURCE={SOURCE}",
+        "-DANYCL_VKFFT=OFF",
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
     )
 
