@@ -16,12 +16,13 @@ from pathlib import Path
 
 PACKAGE = "anycl"
 ROW = re.compile(r"^\| (\d+) \|([^|]*)\|[^|]*\|$", re.MULTILINE)
-#: These functions import a module whose name their caller supplies.
+#: These functions import a module whose name their caller supplies, or that a protocol asks for.
 MAY_IMPORT_BY_NAME = {
     ("anycl", "__getattr__"),
     ("anycl._mymako", "__getattr__"),
     ("anycl._runtime.aliasing", "_module_for"),
     ("anycl._runtime.old_paths", "_look_up"),
+    ("anycl.array._ndarray", "_namespace"),
 }
 
 

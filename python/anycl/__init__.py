@@ -11,9 +11,7 @@ import types as _types
 import typing as _typing
 
 from anycl import _core, _runtime
-from anycl._runtime import hooks as _hooks
-from anycl._runtime import old_paths as _old_paths
-from anycl._runtime import programs as _programs
+from anycl._runtime import hooks as _hooks, old_paths as _old_paths, programs as _programs
 from anycl._runtime.aliasing import install_as_pyopencl
 from anycl._runtime.constants import *  # noqa: F403
 from anycl._runtime.copies import enqueue_copy, enqueue_copy_buffer_p2p_amd, enqueue_fill

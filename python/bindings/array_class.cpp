@@ -13,14 +13,10 @@ using Class = nb::class_<ArrayObject>;
 /// A transfer of up to this many bytes is simply enqueued and waited for.
 constexpr std::int64_t small_transfer = 1 << 20;
 
-void initialise(ArrayObject* self, const Placement& placement, const Shape& shape, DType dtype,
-                Order order, nb::handle data, nb::handle start,
-                const std::optional<Strides>& strides) {
+Array new_array(const Placement& placement, const Shape& shape, DType dtype, Order order,
+                nb::handle data, nb::handle start, const std::optional<Strides>& strides) {
     const auto offset = convert<std::int64_t>(start);
-    if (data.is_none() && !strides && offset == 0) {
-        new (self) ArrayObject{Array(placement, shape, dtype, order)};
-        return;
-    }
+    if (data.is_none() && !strides && offset == 0) return {placement, shape, dtype, order};
     const std::int64_t size = engine::checked_size(shape, dtype);
     const Strides steps = strides.value_or(engine::contiguous_strides(shape, dtype.size(), order));
     std::int64_t bytes = offset + dtype.size();
@@ -28,7 +24,15 @@ void initialise(ArrayObject* self, const Placement& placement, const Shape& shap
         bytes += std::max<std::int64_t>((shape[axis] - 1) * steps[axis], 0);
     auto storage = data.is_none() ? placement.state().allocate(size == 0 ? 0 : bytes)
                                   : state_of(placement).adopt(data);
-    new (self) ArrayObject{Array(placement, std::move(storage), shape, dtype, offset, steps)};
+    return {placement, std::move(storage), shape, dtype, offset, steps};
+}
+
+void initialise(nb::pointer_and_handle<ArrayObject> self, const Placement& placement,
+                const Shape& shape, DType dtype, Order order, nb::handle data, nb::handle start,
+                const std::optional<Strides>& strides) {
+    Array array = new_array(placement, shape, dtype, order, data, start, strides);
+    const bool is_for_numpy = nb::issubclass(self.h.type(), hooks.ndarray_class.get());
+    new (self.p) ArrayObject{with_meaning(std::move(array), is_for_numpy)};
 }
 
 /// `move(blocking)` transfers between the array and `host`. Ctrl-C ends the wait for earlier work,
@@ -82,8 +86,9 @@ void bind_attributes(Class& type) {
     const auto place = [](const ArrayObject& self) -> const PythonPlacementState& {
         return state_of(self.array.placement());
     };
-    const auto move_to = [](ArrayObject& self, nb::handle owner, nb::handle allocator) {
-        self.array = self.array.with_placement(PythonPlacementState::make(owner, allocator));
+    const auto move_to = [=](ArrayObject& self, nb::handle owner, nb::handle allocator) {
+        self.array = self.array.with_placement(
+            PythonPlacementState::make(owner, allocator, place(self).is_for_numpy()));
     };
     type.def_prop_ro("context", [=](const ArrayObject& self) { return place(self).context(); })
         .def_prop_rw(
@@ -112,9 +117,57 @@ void bind_attributes(Class& type) {
              [](const ArrayObject& self, Order order) { return self.array.is_contiguous(order); })
         .def("_is_shared",
              [](const ArrayObject& self) { return self.array.storage()->svm() != nullptr; })
-        .def("_become", [](ArrayObject& self, const Array& other) { self.array = other; })
+        .def("_become",
+             [](ArrayObject& self, const Array& other) {
+                 self.array = with_meaning(other, state_of(self.array.placement()).is_for_numpy());
+             })
         .def("_overlaps", [](const ArrayObject& self, const Array& other) {
             return engine::may_overlap(self.array, other);
+        });
+}
+
+/// Gives another array the class of `self`.
+nb::object own(nb::handle self, nb::handle other) {
+    const auto array = convert<Array>(other);
+    const bool is_view = array.storage() == convert<Array>(self).storage();
+    const bool is_new_array = is_ndarray(other) && !is_scalar(other);
+    if (is_view) return wrap_derived(self, array);
+    if (is_new_array && is_scalar(self)) return nb::borrow(other);
+    return is_new_array ? wrap_derived(self, array) : wrap_like(self, array);
+}
+
+/// Returns a view in one of the package's own classes, or in a user's subclass of one.
+nb::object as_class(nb::handle self, const nb::type_object& type) {
+    if (!nb::issubclass(type, hooks.array_class.get())) refuse_type("a class of arrays", type);
+    const bool is_for_numpy = nb::issubclass(type, hooks.ndarray_class.get());
+    const Array array = convert<Array>(self);
+    ArrayObject view{with_meaning(is_scalar(self) ? array.copy() : array, is_for_numpy)};
+    if (is_for_numpy && !is_scalar(self)) {
+        const ArrayObject& source = *peek<ArrayObject>(self);
+        view.base = source.base ? source.base : nb::borrow(self);
+        view.is_read_only = source.is_read_only;
+    }
+    return instantiate(type, std::move(view));
+}
+
+/// Binds what an ndarray has beyond an Array.
+void bind_ownership(Class& type) {
+    type.def("_own", own)
+        .def("_as_class", as_class)
+        .def("_without_subclass",
+             [](nb::handle self) {
+                 if (is_scalar(self)) return nb::borrow(self);
+                 const Hook& plain = is_ndarray(self) ? hooks.ndarray_class : hooks.array_class;
+                 if (is_ndarray(self) && self.type().is(plain.get())) return nb::borrow(self);
+                 return as_class(self, nb::borrow<nb::type_object>(plain.get()));
+             })
+        .def_prop_ro("_base",
+                     [](const ArrayObject& self) { return self.base ? self.base : nb::none(); })
+        .def_rw("_is_read_only", &ArrayObject::is_read_only)
+        .def("_require_writable", [](nb::handle self) { writable(self); })
+        .def("_make_read_only", [](nb::handle self) {
+            if (is_ndarray(self) && !is_scalar(self)) peek<ArrayObject>(self)->is_read_only = true;
+            return nb::borrow(self);
         });
 }
 
@@ -123,13 +176,11 @@ template <typename... Parameters>
 void derive(Class& type, const char* name,
             std::type_identity_t<Array (*)(const Array&, Parameters...)> make) {
     type.def(name, [make](nb::handle self, Parameters... parameters) {
-        return wrap_like(self, make(convert<Array>(self), parameters...));
+        return wrap_derived(self, make(convert<Array>(self), parameters...));
     });
 }
 
 void bind_views(Class& type) {
-    derive<const Array&>(type, "_own", [](const Array&, const Array& other) { return other; });
-    type.def("_without_subclass", [](const Array& self) { return self; });
     derive<const Placement&>(
         type, "_with_placement",
         [](const Array& a, const Placement& placement) { return a.with_placement(placement); });
@@ -191,7 +242,8 @@ void bind_events_and_transfers(Class& type) {
                      self, host, blocking, engine::stream_of(self.placement()).traits().is_discrete,
                      [&](bool blocks) { return self.read(view.memory(), order, blocks); });
              })
-        .def("_write", [](const Array& self, nb::handle host, Order order, bool blocking) {
+        .def("_write", [](nb::handle object, nb::handle host, Order order, bool blocking) {
+            const Array self = writable(object);
             const HostView view(host, false);
             return transfer(self, host, blocking, false,
                             [&](bool blocks) { return self.write(view.bytes(), order, blocks); });
@@ -216,10 +268,13 @@ void bind_array_class(nb::module_& module) {
     type.def("__init__", initialise, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg().none(), nb::arg(), nb::arg().none());
     bind_attributes(type);
+    bind_ownership(type);
     bind_views(type);
     bind_events_and_transfers(type);
-    module.def("empty", [](const Placement& placement, const Shape& shape, DType dtype,
-                           Order order) { return Array(placement, shape, dtype, order); });
+    module.def("empty",
+               [](const Placement& placement, const Shape& shape, DType dtype, Order order) {
+                   return wrap_new(Array(placement, shape, dtype, order));
+               });
     module.def("iterate_by_rows", iterate_by_rows);
 }
 

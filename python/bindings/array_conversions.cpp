@@ -45,16 +45,6 @@ Scalar from_python_int(nb::handle object) {
 
 }  // namespace
 
-nb::object wrap(Array array) {
-    return instantiate(hooks.array_class.get(), ArrayObject{std::move(array)});
-}
-
-nb::object wrap_like(nb::handle model, Array array) {
-    nb::object result = instantiate(model.type(), ArrayObject{std::move(array)});
-    if (!model.type().is(hooks.array_class.get())) hooks.inherit_attributes(result, model);
-    return result;
-}
-
 nb::object wrap(DType dtype) {
     if (dtype.code() != DType::record) return nb::borrow(numpy_types()[dtype.code()].dtype);
     return hooks.record_dtype(dtype.tag(), dtype.size());
@@ -101,6 +91,7 @@ Operands::Operands(std::span<PyObject* const> objects) {
     const auto first = std::ranges::find_if(objects, peek<ArrayObject>);
     if (first == objects.end()) throw nb::type_error("at least one operand must be an Array");
     model_ = *first;
+    for (const nb::handle object : objects) model_ = preferred_model(model_, object);
     for (const nb::handle object : objects) {
         auto operand = as_operand(object);
         if (!operand) {

@@ -10,7 +10,7 @@ nb::object apply_operation(std::size_t operation, const nb::tuple& objects, nb::
     const Operands operands(objects);
     const std::span<const Operand> given = operands;
     if (out.is_none()) return wrap_like(operands.model(), evaluate(operation_at(operation), given));
-    evaluate(operation_at(operation), given, convert<Array>(out));
+    evaluate(operation_at(operation), given, writable(out));
     return nb::borrow(out);
 }
 
@@ -21,7 +21,7 @@ nb::object apply_to_plain(std::size_t operation, const nb::tuple& objects) {
     for (const nb::handle object : objects) {
         const std::optional<Operand> operand = plain_operand(object);
         if (!operand) return nb::none();
-        if (!model && operand->array()) model = object;
+        if (operand->array()) model = model ? preferred_model(model, object) : object;
         operands.push_back(*operand);
     }
     if (!model) return nb::none();

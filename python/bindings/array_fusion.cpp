@@ -18,7 +18,7 @@ nb::tuple on_one_queue(const nb::tuple& objects, const Operands& operands,
         const bool is_there = !array || (peek<ArrayObject>(objects[i]) && own->has_stream() &&
                                          &own->stream() == &stream);
         arguments.append(is_there ? nb::borrow(objects[i])
-                                  : wrap(array->with_placement(placement)));
+                                  : wrap_new(array->with_placement(placement)));
     }
     return nb::tuple(arguments);
 }

@@ -9,15 +9,27 @@ nb::object operate_slowly(Operation operation, nb::handle out, const nb::tuple& 
     return hooks.apply_operator(static_cast<int>(operation), operands, out);
 }
 
-nb::object operate(Operation operation, nb::handle left, nb::handle right, bool in_place) {
+/// As in NumPy, `[0] * n` repeats the list if `n` is a scalar.
+bool repeats_sequence(Operation operation, nb::handle count, nb::handle sequence) {
+    return operation == Operation::multiply && is_scalar(count) &&
+           (PyList_Check(sequence.ptr()) || PyTuple_Check(sequence.ptr()));
+}
+
+nb::object operate(Operation operation, nb::handle left, nb::handle right, bool asks_in_place) {
+    const bool in_place = asks_in_place && !is_scalar(left);
     const auto first = plain_operand(left);
     const auto second = plain_operand(right);
+    if (repeats_sequence(operation, left, right) || repeats_sequence(operation, right, left))
+        return nb::not_implemented();
     if (!first || !second)
         return operate_slowly(operation, in_place ? left : nb::handle(Py_None),
                               nb::make_tuple(left, right));
     const std::array operands{*first, *second};
-    if (!in_place) return wrap_like(first->array() ? left : right, evaluate(operation, operands));
-    evaluate(operation, operands, *first->array());
+    if (!in_place) {
+        const nb::handle model = first->array() ? preferred_model(left, right) : right;
+        return wrap_like(model, evaluate(operation, operands));
+    }
+    evaluate(operation, operands, writable(left));
     return nb::borrow(left);
 }
 
@@ -62,8 +74,14 @@ public:
     }
 
     operator std::span<const Index>() const { return indices_; }
-    /// As in NumPy, indexing by a host array gives a copy, even if it is 0-d.
-    bool has_host_array() const { return std::ranges::any_of(uploads_, peek<ArrayObject>); }
+    /// As in NumPy, indexing by a host array or an ndarray gives a copy, even if it is 0-d.
+    bool asks_for_copy() const {
+        return has_ndarray_ || std::ranges::any_of(uploads_, peek<ArrayObject>);
+    }
+    bool has_ellipsis() const {
+        return std::ranges::any_of(
+            indices_, [](const Index& each) { return each.as<Ellipsis>() != nullptr; });
+    }
 
 private:
     Index index_from(nb::handle item) {
@@ -81,13 +99,17 @@ private:
         }
         if (item.is_none()) return NewAxis{};
         if (item.is(Py_Ellipsis)) return Ellipsis{};
-        if (const auto* native = peek<ArrayObject>(item)) return native->array;
+        if (const auto* native = peek<ArrayObject>(item)) {
+            has_ndarray_ |= is_ndarray(item) && !is_scalar(item);
+            return native->array;
+        }
         return index_from(uploads_.emplace_back(hooks.as_index(item, self_)));
     }
 
     nb::handle self_;
     engine::SmallList<Index, 2 * Dims::capacity> indices_;
     std::vector<nb::object> uploads_;
+    bool has_ndarray_ = false;
 };
 
 const Array& array_of(nb::handle self) {
@@ -101,9 +123,13 @@ PyObject* get_slot(PyObject* self, PyObject* subscript) noexcept {
         if (PyUnicode_Check(subscript)) return hooks.field_view(self, subscript);
         const Subscript indices(self, subscript);
         Array result = array_of(self).get(indices);
-        if (indices.has_host_array() && result.storage() == array_of(self).storage())
+        // An element of an ndarray is a value. That of a struct stays a view, as in NumPy.
+        const bool is_value = is_ndarray(self) && result.ndim() == 0 && !indices.has_ellipsis() &&
+                              result.dtype().code() != DType::record;
+        if ((is_value || indices.asks_for_copy()) && result.storage() == array_of(self).storage())
             result = result.copy();
-        return wrap_like(self, std::move(result));
+        return is_value ? wrap_like(self, std::move(result))
+                        : wrap_derived(self, std::move(result));
     });
 }
 
@@ -113,7 +139,7 @@ int set_slot(PyObject* self, PyObject* subscript, PyObject* value) noexcept {
         if (PyUnicode_Check(subscript))
             return hooks.field_view(self, subscript)
                 .attr("__setitem__")(nb::ellipsis(), nb::handle(value));
-        const Array& array = array_of(self);
+        const Array& array = writable(self);
         // NumPy converts a scalar of a higher kind than the array's, since it may not fit.
         const bool is_higher = PyComplex_CheckExact(value) ||
                                (PyFloat_CheckExact(value) && array.dtype().is_integer());

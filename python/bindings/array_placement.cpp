@@ -33,21 +33,23 @@ void connect_engine() {
 
 }  // namespace
 
-Placement PythonPlacementState::make(nb::handle owner, nb::handle allocator) {
+Placement PythonPlacementState::make(nb::handle owner, nb::handle allocator, bool is_for_numpy) {
     if (const auto* context = peek<Object<Context>>(owner))
         return Placement(std::make_shared<PythonPlacementState>(
-            engine::ContextState::of(context->handle), nullptr, owner, allocator));
+            engine::ContextState::of(context->handle), nullptr, owner, allocator, is_for_numpy));
     auto stream = engine::Stream::of(borrow_queue(owner));
-    return Placement(std::make_shared<PythonPlacementState>(stream->device_state().context_state,
-                                                            stream, owner, allocator));
+    return Placement(std::make_shared<PythonPlacementState>(
+        stream->device_state().context_state, stream, owner, allocator, is_for_numpy));
 }
 
 PythonPlacementState::PythonPlacementState(std::shared_ptr<engine::ContextState> context_state,
                                            std::shared_ptr<const engine::Stream> stream,
-                                           nb::handle owner, nb::handle allocator)
+                                           nb::handle owner, nb::handle allocator,
+                                           bool is_for_numpy)
     : PlacementState(std::move(context_state), std::move(stream)),
       owner_(nb::borrow(owner)),
-      allocator_(nb::borrow(allocator)) {}
+      allocator_(nb::borrow(allocator)),
+      is_for_numpy_(is_for_numpy) {}
 
 PythonPlacementState::~PythonPlacementState() {
     const nb::gil_scoped_acquire held;
@@ -109,10 +111,18 @@ void bind_array_placement(nb::module_& module) {
     nb::class_<PlacementObject>(module, "Placement")
         .def(
             "__init__",
-            [](PlacementObject* self, nb::handle owner, nb::handle allocator) {
-                new (self) PlacementObject{PythonPlacementState::make(owner, allocator)};
+            [](PlacementObject* self, nb::handle owner, nb::handle allocator, bool is_for_numpy) {
+                new (self)
+                    PlacementObject{PythonPlacementState::make(owner, allocator, is_for_numpy)};
             },
-            nb::arg().none(), nb::arg().none());
+            nb::arg().none(), nb::arg().none(), nb::arg() = false);
+    module.def("pooled_placement", [](const Placement& placement) {
+        const PythonPlacementState& state = state_of(placement);
+        return nb::cast(PlacementObject{
+            state.uses_pool()
+                ? placement
+                : PythonPlacementState::make(state.owner(), nb::none(), state.is_for_numpy())});
+    });
     // The engine keeps the barrier's event, as PoCL aborts if a command fails after its release.
     module.def("enqueue_wait", [](const Placement& placement, const List<Event>& events) {
         engine::submit(engine::stream_of(placement), {}, events,

@@ -18,12 +18,30 @@ struct ArrayObject {
     Array array;
     /// This overrides the size in bytes. It is null unless a subclass has assigned `nbytes`.
     nb::object nbytes = {};
+    /// This is the ndarray that owns the memory. It is null unless this ndarray is a view.
+    nb::object base = {};
+    /// Only an ndarray can be read-only.
+    bool is_read_only = false;
 };
 
-/// Returns an anycl.array.Array.
+// array_wrapping.cpp says how these choose the class.
+
+/// Returns the result of a computation. It is an ndarray or a scalar if its placement says so.
 nb::object wrap(Array array);
-/// Returns an instance of the class of `model`, which inherits the attributes of a subclass.
+/// Does the same for a newly made array, which is not a scalar even if it is 0-d.
+nb::object wrap_new(Array array);
+/// Returns a result that was computed from `model`, in its class and with a subclass's attributes.
 nb::object wrap_like(nb::handle model, Array array);
+/// Does the same for a view or a copy of `model`, which is a scalar only if `model` is.
+nb::object wrap_derived(nb::handle model, Array array);
+/// Returns the operand whose class a result gets: the first, unless only the second is an ndarray.
+nb::handle preferred_model(nb::handle first, nb::handle second);
+bool is_ndarray(nb::handle object);
+/// Tests for an ndarray that stands for one of NumPy's scalars, and so is a value.
+bool is_scalar(nb::handle object);
+/// Returns the array for a write. It raises ValueError if the object is read-only.
+const Array& writable(nb::handle object);
+
 /// Returns a numpy.dtype.
 nb::object wrap(DType dtype);
 nb::object wrap(const Dims& dims);
@@ -44,7 +62,7 @@ public:
     operator std::span<const Operand>() const { return operands_; }
     const Operand& operator[](std::size_t index) const { return operands_[index]; }
     std::size_t size() const { return operands_.size(); }
-    /// Returns the first Array among the operands.
+    /// Returns the Array among the operands whose class the result gets.
     nb::handle model() const { return model_; }
 
 private:

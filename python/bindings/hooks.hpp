@@ -67,8 +67,11 @@ struct Hooks {
 
     // anycl/array/_hooks.py sets these when `anycl.array` is imported.
 
-    /// The public class of new arrays.
+    /// The public classes of new arrays: with PyOpenCL's meaning, with NumPy's, and for its
+    /// scalars.
     Hook array_class{by_name, "array_class"};
+    Hook ndarray_class{by_name, "ndarray_class"};
+    Hook scalar_class{by_name, "scalar_class"};
     /// Returns the native numpy.dtype for a numeric dtype, or the tag and size of a struct dtype.
     FunctionHook<nb::handle> describe_dtype{by_name, "describe_dtype"};
     /// Returns the struct dtype that has this tag and size.

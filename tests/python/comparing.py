@@ -96,6 +96,9 @@ def assert_same(got, expected, ulps=None, has_sign=True):
         for pair in zip(got, expected, strict=True):
             assert_same(*pair, ulps, has_sign)
         return
+    if isinstance(expected, str):
+        assert got == expected
+        return
     expected = np.asarray(expected)
     if isinstance(got, cla.Array):
         with np.errstate(all="ignore"):

@@ -20,6 +20,7 @@ from comparing import (
 )
 
 import anycl.array as cla
+import anycl.numpy as anp
 
 FLOAT32 = np.dtype(np.float32)
 
@@ -99,9 +100,15 @@ class DeviceSubclass(cla.Array):
     pass
 
 
+class NdarraySubclass(anp.ndarray):
+    pass
+
+
 def as_subclass(array):
     if isinstance(array, np.ndarray):
         return array.view(HostSubclass)
+    if isinstance(array, anp.ndarray):
+        return array.view(NdarraySubclass)
     return DeviceSubclass(array.queue, array.shape, array.dtype, data=array.base_data)
 
 
@@ -111,15 +118,24 @@ def _leaves(result):
     return [result]
 
 
-def outcome(code, hosts, place=lambda host: host):
+class OurNamespace:
+    """Has the names of anycl.numpy, and NumPy's for what a case needs on the host."""
+
+    def __getattr__(self, name):
+        return getattr(anp if hasattr(anp, name) else np, name)
+
+
+def outcome(code, hosts, place=lambda host: host, namespace=np):
     """The result, the samples afterwards, and which of them the result's arrays are views of."""
     names = Names(hosts, place)
 
     def out(shape, dtype):
         return names.setdefault(f"out{len(names)}", place(np.full(shape, 77, dtype)))
 
-    names.update(out=out, sub=as_subclass)
-    names["is_sub"] = lambda array: isinstance(array, HostSubclass | DeviceSubclass)
+    names.update(np=namespace, out=out, sub=as_subclass)
+    names["is_sub"] = lambda array: isinstance(
+        array, HostSubclass | DeviceSubclass | NdarraySubclass
+    )
     result = names.run(code)
     arrays = [
         value for name, value in names.items() if name in hosts or name[:-1].startswith("out")
@@ -147,17 +163,51 @@ def check_case(queue, case, dtype):
     if name and not hasattr(np, name):
         pytest.skip(f"NumPy {np.__version__} has no {name}")
 
-    def run(place):
-        with as_in_numpy(queue.device):
-            return outcome(code, hosts_for(dtype, queue.device), place)
+    def run(place, namespace=np):
+        with as_in_numpy(queue.device), anp.default_device(queue):
+            return outcome(code, hosts_for(dtype, queue.device), place, namespace)
 
-    places = (lambda host: host), (lambda host: cla.to_device(queue, host))
+    def on_host(namespace=np):
+        return run(lambda host: host, namespace)
+
+    def on_arrays():
+        return run(lambda host: cla.to_device(queue, host))
+
+    def on_ndarrays():
+        with anp.host_copies("raise"):
+            return run(lambda host: anp.asarray(cla.to_device(queue, host)), OurNamespace())
+
     if error:
-        for place in places:
+        for attempt in on_host, on_arrays, on_ndarrays:
             with pytest.raises(error):
-                run(place)
+                attempt()
         return
-    (*expected, expected_views), (*got, views) = map(run, places)
-    assert_on_device(got, expected)
-    assert_same(got, expected, has_sign=has_sign)
-    assert views == expected_views
+    *expected, expected_views = on_host()
+    for attempt in on_arrays, on_ndarrays:
+        *got, views = attempt()
+        assert_on_device(got, expected)
+        assert_same(got, expected, has_sign=has_sign)
+        assert views == expected_views
+    assert_numpys_meaning(got[0], expected[0])
+    if is_read_only_case(code, expected, hosts_for(dtype, queue.device)):
+        assert_same(on_host(OurNamespace())[0], expected[0], has_sign=has_sign)
+
+
+def assert_numpys_meaning(got, expected):
+    """An array is an ndarray, and it is a scalar or read-only where NumPy's is."""
+    for mine, numpys in zip(_leaves(got), _leaves(expected), strict=True):
+        if isinstance(mine, cla.Array):
+            assert isinstance(mine, anp.ndarray)
+            assert isinstance(mine, anp.scalar) == (not isinstance(numpys, np.ndarray))
+            # The flags of broadcast_arrays() warn that they will change.
+            if isinstance(numpys, np.ndarray) and "WARN" not in repr(numpys.flags).upper():
+                is_upload = isinstance(numpys.base, bytes)
+                assert mine.flags.writeable == numpys.flags.writeable or is_upload
+
+
+def is_read_only_case(code, outcome, hosts):
+    """Whether anycl.numpy can be given the samples on the host, as it then works on copies."""
+    if re.search(r"\b(out|sub|strides|copy=False)\b|share", code):
+        return False
+    fresh = {each.tobytes() for each in hosts.values()}
+    return all(each.tobytes() in fresh for each in outcome[1])

@@ -9,8 +9,7 @@ import os
 import numpy as np
 import pytest
 from comparing import assert_agree, large_unless_simulated, require
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 from hypothesis.extra import numpy as hnp
 
 import anycl as cl

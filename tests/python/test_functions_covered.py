@@ -20,8 +20,8 @@ from anycl.array import _like, _on_demand, _registry, _ufuncs  # noqa: F401  (it
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}
-#: These are PyOpenCL's or anycl's, and NumPy's functions do not take them.
-OURS = {"allow_tf32", "allocator", "queue", "wait_for"}
+#: These are PyOpenCL's, anycl's or the array API's, and decide nothing in NumPy.
+OURS = {"allow_tf32", "allocator", "descending", "device", "queue", "wait_for"}
 
 
 def functions():

@@ -3,8 +3,7 @@ import os
 import numpy as np
 import pytest
 from comparing import assert_agree, check_code, lines
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra import numpy as arrays
 
 import anycl as cl

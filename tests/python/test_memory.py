@@ -7,8 +7,7 @@ import weakref
 import numpy as np
 import pytest
 from helpers import READ_WRITE, download, upload
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import anycl as cl
 

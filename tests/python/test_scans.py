@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 from comparing import on
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import array_shapes
 
 import anycl as cl

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 from comparing import assert_same, check_code, lines
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra import numpy as arrays
 
 import anycl as cl

@@ -1,23 +1,26 @@
 # The compiled module. An `Address` that a function returns is a reference for the caller to adopt.
 import enum
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 
 import anycl as cl
 import anycl.array
-from anycl._core import arranging as arranging
-from anycl._core import contractions as contractions
-from anycl._core import fft as fft
-from anycl._core import linalg as linalg
-from anycl._core import random as random
-from anycl._core import signal as signal
-from anycl._core import statistics as statistics
-from anycl._core import ufuncs as ufuncs
+from anycl._core import (
+    arranging as arranging,
+    contractions as contractions,
+    fft as fft,
+    linalg as linalg,
+    random as random,
+    signal as signal,
+    statistics as statistics,
+    ufuncs as ufuncs,
+)
 from anycl._runtime.host_arrays import Shape
 
 Address: TypeAlias = int
+_Kind = TypeVar("_Kind", bound=Array)
 _Events: TypeAlias = Iterable[Event] | None
 _Devices: TypeAlias = Iterable[Device] | None
 _Numbers: TypeAlias = Iterable[int]
@@ -43,6 +46,8 @@ def set_hooks(
     warn_of_argument: Callable[[str], None] = ...,
     warn_of_exited_queue: Callable[[], None] = ...,
     array_class: type[Array] = ...,
+    ndarray_class: type[Array] = ...,
+    scalar_class: type[Array] = ...,
     describe_dtype: Callable[[Any], np.dtype[Any] | tuple[int, int]] = ...,
     record_dtype: Callable[[int, int], np.dtype[Any]] = ...,
     as_operand: Callable[[object, _Array], _Array | np.generic] = ...,
@@ -372,10 +377,11 @@ def pass_gl_objects(
 # array_placement.cpp
 
 class Placement:
-    def __init__(self, owner: Any, allocator: Any, /) -> None: ...
+    def __init__(self, owner: Any, allocator: Any, is_for_numpy: bool = False, /) -> None: ...
 
 _Placement: TypeAlias = Placement | Array | Queue
 
+def pooled_placement(placement: _Placement, /) -> Placement: ...
 def enqueue_wait(queue: object, events: object, /) -> None: ...
 def has_float64(placement: _Placement, /) -> bool: ...
 def demote_if_unsupported(placement: _Placement, dtype: Any, /) -> np.dtype[Any]: ...
@@ -396,6 +402,7 @@ class Array:
     base_data: Any
     queue: cl.CommandQueue | None
     allocator: Any
+    _is_read_only: bool
     def __init__(
         self,
         placement: _Placement,
@@ -420,7 +427,12 @@ class Array:
     def _overlaps(self, other: Array, /) -> bool: ...
     def _become(self, other: Array, /) -> None: ...
     def _own(self, other: Array, /) -> Self: ...
+    def _as_class(self, kind: type[_Kind], /) -> _Kind: ...
     def _without_subclass(self) -> Any: ...
+    @property
+    def _base(self) -> Any: ...
+    def _require_writable(self) -> None: ...
+    def _make_read_only(self) -> Self: ...
     def _with_placement(self, placement: _Placement, /) -> Self: ...
     def _reshape(self, shape: Shape, order: str, /) -> Self: ...
     def _transpose(self, axes: Shape | None, /) -> Self: ...
@@ -576,6 +588,14 @@ def arange(placement: _Placement, start: Any, stop: Any, step: Any, dtype: Any, 
 def linspace(
     placement: _Placement, start: float, stop: float, count: int, with_stop: bool, dtype: Any, /
 ) -> _Array: ...
+def linspace_between(
+    start: Array, stop: Array, count: int, with_stop: bool, axis: int, /
+) -> _Array: ...
+def logspace(
+    start: Array, stop: Array, base: Array, count: int, with_stop: bool, axis: int, /
+) -> _Array: ...
+def geomspace(start: Array, stop: Array, count: int, with_stop: bool, axis: int, /) -> _Array: ...
+def tri(placement: _Placement, shape: Shape, dtype: Any, k: int, /) -> _Array: ...
 
 # array_manipulation.cpp
 

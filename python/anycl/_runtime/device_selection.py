@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import _thread
 import os
-from collections.abc import Sequence
+from _weakref import ref
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from anycl import _core
-from anycl._runtime.constants import status_code
+from anycl._runtime.constants import device_type, status_code
 from anycl._runtime.devices import Context, Device, Platform, default_device, get_platforms
 from anycl._runtime.errors import RuntimeError
 
@@ -104,8 +106,50 @@ def choose_devices(
     )
 
 
+def find_device(name: str) -> Device:
+    """Returns the first device of the type "cpu" or "gpu", or else with this text in its name."""
+    devices = [device for platform in get_platforms() for device in platform.get_devices()]
+    kind = {"cpu": device_type.CPU, "gpu": device_type.GPU}.get(name.strip().lower(), 0)
+    of_kind = [device for device in devices if device.type & kind]
+    return of_kind[0] if of_kind else _pick(devices, name, "device")
+
+
+class _DefaultContext:
+    """The context of the default queue, which a program's own default context can be too."""
+
+    lock = _thread.RLock()
+    context: Context | None = None
+    #: The last default context that the program made, for as long as it uses that.
+    programs_own: Callable[[], Context | None] = staticmethod(lambda: None)
+    is_shared = False
+
+
+def share_default_context() -> None:
+    """From now on, `create_some_context()` returns the context of the default queue."""
+    _DefaultContext.is_shared = True
+
+
+def default_context() -> Context:
+    """Returns the context of the default queue, which lasts as long as the process."""
+    with _DefaultContext.lock:
+        if _DefaultContext.context is None:
+            own = _DefaultContext.programs_own() if _DefaultContext.is_shared else None
+            _DefaultContext.context = own or Context(choose_devices())
+        return _DefaultContext.context
+
+
 def create_some_context(
     interactive: bool | None = None, answers: Sequence[str | int] | None = None
 ) -> Context:
-    """Returns a context with the devices of `choose_devices()`: by default the best that works."""
-    return Context(choose_devices(interactive, answers))
+    """Returns a context with the devices of `choose_devices()`: by default the best that works.
+
+    Once `anycl.numpy` is imported, the default context is that of its arrays, so the two mix.
+    """
+    devices = choose_devices(interactive, answers)
+    if interactive or answers:
+        return Context(devices)
+    if _DefaultContext.is_shared and default_context().devices == devices:
+        return default_context()
+    context = Context(devices)
+    _DefaultContext.programs_own = ref(context)
+    return context

@@ -8,8 +8,12 @@ from typing import Any, Self, SupportsIndex
 
 from anycl import _core
 from anycl._runtime import queries
-from anycl._runtime.constants import context_info, context_properties, status_code
-from anycl._runtime.constants import device_type as _device_type
+from anycl._runtime.constants import (
+    context_info,
+    context_properties,
+    device_type as _device_type,
+    status_code,
+)
 from anycl._runtime.errors import Error, LostGPUWarning, usage_error, warn
 from anycl._runtime.handles import Handle, parse_version
 from anycl._runtime.info import wraps_results
@@ -205,6 +209,8 @@ class CommandQueue(Handle, queries.QueueQueries, _core.Queue):
             self._adopt(_core.create_queue_with(context, device, properties))
         else:
             self._adopt(_core.create_queue(context, device, properties or 0))
+        # The default queue finds a program's context by a weak reference to this object.
+        self._context = context
 
     @property
     def int_ptr(self) -> int:

@@ -14,8 +14,10 @@ IS_OLD = np.__version__.startswith("1.")
 HAS_API_KEYWORDS = not np.__version__.startswith(("1.", "2.0."))
 
 if TYPE_CHECKING or not IS_OLD:
-    from numpy.lib.array_utils import normalize_axis_index as normalize_axis_index
-    from numpy.lib.array_utils import normalize_axis_tuple as normalize_axis_tuple
+    from numpy.lib.array_utils import (
+        normalize_axis_index as normalize_axis_index,
+        normalize_axis_tuple as normalize_axis_tuple,
+    )
 else:
     from numpy.core.numeric import normalize_axis_index, normalize_axis_tuple  # noqa: F401
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import gc
 
 from anycl import _core
-from anycl._runtime.constants import mem_flags as _mem_flags
-from anycl._runtime.constants import svm_mem_flags
+from anycl._runtime.constants import mem_flags as _mem_flags, svm_mem_flags
 from anycl._runtime.devices import CommandQueue, Context
 from anycl._runtime.errors import Error
 from anycl._runtime.memory import Buffer, MemoryObjectHolder

@@ -25,6 +25,7 @@ from anycl.array import (
     _manipulation,
     _math_functions,
     _pickling,
+    _printing,
     _reductions,
     _scan_functions,
     _shapes,
@@ -37,6 +38,7 @@ from anycl.array._errors import ArrayHasOffsetError
 from anycl.array._events import EventList
 from anycl.array._flags import Flags
 from anycl.array._host import SAME_QUEUE, apply_subok, check_svm_queue, depending_on, on_queue
+from anycl.array._host_copies import report_host_copy
 from anycl.array._launch_sizes import splay
 
 if TYPE_CHECKING:
@@ -632,7 +634,7 @@ class Array(_core.Array):
         return f"<{type(self).__name__} of {self.dtype}, shape {self.shape}>"
 
     def __str__(self) -> str:
-        return self.safely_stringify_for_pudb() if self.queue is None else str(self.get())
+        return self.safely_stringify_for_pudb() if self.queue is None else _printing.to_str(self)
 
     def __repr__(self) -> str:
         # A traceback may show an array whose constructor has raised.
@@ -641,7 +643,7 @@ class Array(_core.Array):
         if self.queue is None:
             return self.safely_stringify_for_pudb()
         # Both names have five letters, so the rows stay aligned.
-        return "Array" + repr(self.get()).removeprefix("array")
+        return "Array" + _printing.to_repr(self).removeprefix("array")
 
     def __format__(self, specification: str) -> str:
         return format(self.get(), specification) if specification else str(self)
@@ -651,6 +653,7 @@ class Array(_core.Array):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a device array reaches NumPy only as a copy")
+        report_host_copy(self)
         return np.asarray(self.get(), dtype)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:

@@ -8,8 +8,9 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import convert
+from anycl.array._default_device import DeviceLike, placement_for, queue_for
 from anycl.array._dtypes import is_number
-from anycl.array._host import apply_subok
+from anycl.array._host import apply_subok, in_default_precision, stack_or_convert
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -19,49 +20,85 @@ def _options(prototype: Array, dtype: Any, order: str, shape: Any) -> tuple[Any,
     if isinstance(dtype, list):
         # NumPy would pack the fields, where a device cannot load them. Dask's argmax does this.
         dtype = np.dtype(dtype, align=True)
+    dtype = in_default_precision(dtype, prototype)
     layout = {"K": None, "A": prototype._order()}.get((order or "K").upper(), order)
-    return dtype, layout, None if shape is None else np.ravel(shape).tolist()
+    return dtype, layout, shape
+
+
+def _prototype(a: Any, device: DeviceLike) -> Array:
+    """Returns a device array with the shape, dtype and layout of `a`, without a transfer."""
+    if isinstance(a, Array) and (device is None or queue_for(device) == a.queue):
+        return a
+    model = stack_or_convert(a)
+    placement = placement_for(device)
+    dtype = _core.demote_if_unsupported(placement, model.dtype)
+    is_fortran = model.flags.f_contiguous and not model.flags.c_contiguous
+    return _core.empty(placement, model.shape, dtype, "F" if is_fortran else "C")
 
 
 @implements(np.empty_like)
 def empty_like(
-    prototype: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+    prototype: Any,
+    dtype: Any = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: Any = None,
+    *,
+    device: DeviceLike = None,
 ) -> Array:
     """Returns an uninitialised array with the prototype's queue, shape, dtype and layout."""
-    empty = _core.empty_like(prototype, *_options(prototype, dtype, order, shape))
-    return apply_subok(subok, prototype._own(empty))
+    model = _prototype(prototype, device)
+    empty = _core.empty_like(model, *_options(model, dtype, order, shape))
+    return apply_subok(subok, model._own(empty))
 
 
 @implements(np.full_like)
 def full_like(
-    a: Array,
+    a: Any,
     fill_value: Any,
     dtype: Any = None,
     order: str = "K",
     subok: bool = True,
     shape: Any = None,
+    *,
+    device: DeviceLike = None,
 ) -> Array:
     """Returns an array like `a`, whose elements are all `fill_value`."""
-    dtype, layout, sizes = _options(a, dtype, order, shape)
-    element = a.dtype if dtype is None else np.dtype(dtype)
+    model = _prototype(a, device)
+    dtype, layout, sizes = _options(model, dtype, order, shape)
+    element = model.dtype if dtype is None else np.dtype(dtype)
     if not isinstance(fill_value, int | float) or not is_number(element):
-        return empty_like(a, dtype, order, subok, shape).fill(fill_value)
+        result = empty_like(model, dtype, order, subok, shape)
+        result.fill(fill_value)
+        return result
     # Unlike an empty array, this one takes memory only if its elements are ever stored.
-    full = _core.full_like(a, convert(fill_value, element)[()], dtype, layout, sizes)
-    return apply_subok(subok, a._own(full))
+    full = _core.full_like(model, convert(fill_value, element)[()], dtype, layout, sizes)
+    return apply_subok(subok, model._own(full))
 
 
 @implements(np.zeros_like)
 def zeros_like(
-    a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+    a: Any,
+    dtype: Any = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: Any = None,
+    *,
+    device: DeviceLike = None,
 ) -> Array:
     """Returns an array of zeros like `a`."""
-    return full_like(a, 0, dtype, order, subok, shape)
+    return full_like(a, 0, dtype, order, subok, shape, device=device)
 
 
 @implements(np.ones_like)
 def ones_like(
-    a: Array, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+    a: Any,
+    dtype: Any = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: Any = None,
+    *,
+    device: DeviceLike = None,
 ) -> Array:
     """Returns an array of ones like `a`."""
-    return full_like(a, 1, dtype, order, subok, shape)
+    return full_like(a, 1, dtype, order, subok, shape, device=device)

@@ -12,7 +12,7 @@ from anycl._runtime.memory import Buffer
 from anycl._runtime.numpy_compat import HAS_API_KEYWORDS
 from anycl.array._array import Array
 from anycl.array._creation import to_device
-from anycl.array._pickling import default_queue
+from anycl.array._default_device import default_queue
 from anycl.array._to_dlpack import CPU, OPENCL
 
 

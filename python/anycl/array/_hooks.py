@@ -5,6 +5,7 @@ from typing import Any
 from anycl import _core
 from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _view_functions
 from anycl.array._array import Array
+from anycl.array._ndarray import ndarray, scalar
 
 
 def assign_attribute(array: Array, name: str, value: Any) -> None:
@@ -21,14 +22,27 @@ def assign_attribute(array: Array, name: str, value: Any) -> None:
     array._become(changed)
 
 
+def apply_operator(operation: int, operands: tuple[Any, ...], out: Array | None) -> Any:
+    """Adds NumPy's rule that each element of an ndarray differs from None and from a string."""
+    array, other = operands[0], operands[-1]
+    if isinstance(array, ndarray) and isinstance(other, str | None) and array.dtype.kind in "biufc":
+        for name, answer in ("equal", False), ("not_equal", True):
+            if operation == _core.operations[name]:
+                answers = _core.full_like(array, answer, bool, None, None)
+                return answers if array.ndim else answer
+    return _ufuncs.apply_operator(operation, operands, out)
+
+
 _core.set_hooks(
     array_class=Array,
+    ndarray_class=ndarray,
+    scalar_class=scalar,
     describe_dtype=_dtypes.describe,
     record_dtype=_dtypes.record_with,
     as_operand=_host.as_operand,
     as_index=_host.as_index,
     as_value=_host.as_value,
-    apply_operator=_ufuncs.apply_operator,
+    apply_operator=apply_operator,
     field_view=_view_functions.field_view,
     iterate=_view_functions.iterate,
     assign_attribute=assign_attribute,

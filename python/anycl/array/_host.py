@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -14,13 +15,17 @@ from anycl._runtime.events import WaitList
 from anycl._runtime.host_arrays import single_precision
 from anycl._runtime.numpy_compat import convert
 from anycl.array._array_like_number import ArrayLikeNumber
-from anycl.array._default_device import placement_for
+from anycl.array._default_device import DeviceLike, placement_for, queue_for
 from anycl.array._dtypes import is_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
+from anycl.array._host_copies import HostCopyError, host_copies
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+#: This says where an array goes, and whether it is an ndarray.
+Place: TypeAlias = Array | _core.Placement
 
 #: This default stands for the array's own queue, since None means no queue.
 SAME_QUEUE: Any = object()
@@ -52,34 +57,66 @@ def as_host_array(value: Any) -> NDArray[Any]:
     return np.asarray(value)
 
 
-def upload(host: NDArray[Any], model: Array) -> Array:
+def upload(host: NDArray[Any], model: Place) -> Array:
     """Copies a host array into a temporary on the queue of `model`."""
     dtype = _core.demote_if_unsupported(model, host.dtype)
-    placement = _core.Placement(model.queue or model.context, None)
-    array = _core.empty(placement, host.shape, dtype, order_of(host))
+    array = _core.empty(_core.pooled_placement(model), host.shape, dtype, order_of(host))
     array.set(host)
     return array
+
+
+def _first_array_in(values: Iterable[Any]) -> Array | None:
+    """Searches nested lists and tuples."""
+    for each in values:
+        found = _first_array_in(each) if isinstance(each, list | tuple) else each
+        if isinstance(found, _core.Array):
+            return found  # type: ignore[return-value]
+    return None
+
+
+def stack_or_convert(value: Any, dtype: Any = None, order: Any = None) -> Array | NDArray[Any]:
+    """Converts host data to a host array, but stacks a list of device arrays on their device."""
+    if isinstance(value, _core.Array):
+        return value  # type: ignore[return-value]
+    if not isinstance(value, list | tuple):
+        return as_host_array(value) if dtype is None else convert(value, dtype, order)
+    try:
+        # NumPy finds a device array in a long list far sooner than a loop here would.
+        with host_copies("raise"):
+            return convert(value, dtype, order)
+    except HostCopyError:
+        model = _first_array_in(value)
+    if model is None:  # Another library's objects hold the device arrays.
+        return convert(value, dtype, order)
+    arrays = [as_array(stack_or_convert(each, dtype), model) for each in value]
+    if dtype is not None:
+        arrays = [each.astype(dtype, copy=False) for each in arrays]
+    return _core.stack(arrays, 0)
 
 
 def as_operand(value: object, model: Array) -> Any:
     """Converts any array-like to a NumPy scalar if it is 0-d, and otherwise uploads it."""
     if isinstance(value, ArrayLikeNumber):
         return value.number
-    host = as_host_array(value)
-    return host[()] if host.ndim == 0 and is_number(host.dtype) else upload(host, model)
+    array = stack_or_convert(value)
+    is_host_number = isinstance(array, np.ndarray) and array.ndim == 0 and is_number(array.dtype)
+    return array[()] if is_host_number else as_array(array, model)
 
 
-def as_array(value: object, model: Array) -> Array:
+def as_array(value: object, model: Place) -> Array:
     """Returns an Array as it is, and uploads anything else to the queue of `model`."""
-    return value if isinstance(value, _core.Array) else upload(as_host_array(value), model)  # type: ignore[return-value]
+    array = stack_or_convert(value)
+    return upload(array, model) if isinstance(array, np.ndarray) else array
 
 
 def as_arrays(*values: Any) -> list[Array]:
     """Uploads the host values to the queue of the first Array, or else to the default device."""
     model: Any = next((value for value in values if isinstance(value, _core.Array)), None)
     if model is None:
-        model = _core.empty(placement_for(), 0, bool, "C")
-    return [as_array(value, model) for value in values]
+        values = tuple(map(stack_or_convert, values))
+        model = _first_array_in(values)
+    place = placement_for() if model is None else model
+    return [as_array(value, place) for value in values]
 
 
 def on_device(value: object) -> Array:
@@ -87,10 +124,45 @@ def on_device(value: object) -> Array:
     return value if isinstance(value, _core.Array) else as_arrays(value)[0]  # type: ignore[return-value]
 
 
+def in_default_precision(dtype: Any, place: Place) -> Any:
+    """Python's `float` and `complex` name no precision, so a device without float64 takes them."""
+    is_builtin = dtype is float or dtype is complex
+    return _core.demote_if_unsupported(place, dtype) if is_builtin else dtype
+
+
+def to_host(value: Any) -> NDArray[Any]:
+    """Converts any array-like to a host array, where the program has asked for that."""
+    with host_copies("allow"):
+        host: NDArray[Any] = np.asanyarray(value)
+    return host
+
+
+def moved_to(device: DeviceLike, array: Array) -> Array:
+    """Returns the array on NumPy's `device`: a view within its context, and otherwise a copy."""
+    queue = None if device is None else queue_for(device)
+    if queue is None or queue == array.queue:
+        return array
+    if queue.context == array.context:
+        return array.with_queue(queue)
+    return array._own(upload(array.get(), placement_for(queue)))
+
+
+def with_one_on_device(*values: Any) -> tuple[Any, ...]:
+    """Makes sure that one operand is an Array. Python's numbers stay weak if any other is there."""
+    if any(isinstance(value, _core.Array) for value in values):
+        return values
+    chosen = next(
+        (i for i, value in enumerate(values) if type(value) not in (int, float, complex)), 0
+    )
+    return (*values[:chosen], on_device(values[chosen]), *values[chosen + 1 :])
+
+
 def as_scalar(value: Any) -> Any:
     """Returns a number that the engine takes, from any host or device scalar. None stays None."""
     if isinstance(value, int) and not -(2**63) <= value < 2**64:
         return float(value)
+    if isinstance(value, _core.Array):
+        value = value.get()  # type: ignore[attr-defined]
     return value if isinstance(value, int | float | complex | None) else np.asarray(value)[()]
 
 
@@ -104,14 +176,14 @@ def as_mask(where: Any, model: Array, shape: tuple[int, ...]) -> Array:
 
 def as_value(value: object, target: Array) -> Any:
     """Converts a host value to the dtype of `target`, for `target[...] = value`."""
-    return as_operand(convert(value, target.dtype), target)
+    return as_operand(stack_or_convert(value, target.dtype), target)
 
 
 def as_index(item: Any, model: Array) -> int | Array:
     """Converts one item of a subscript to an int, or to an array of indices on the device."""
     if not isinstance(item, bool | np.bool_ | np.ndarray) and hasattr(item, "__index__"):
         return int(operator.index(item))
-    host = np.asarray(item)
+    host = stack_or_convert(item) if isinstance(item, list | tuple) else np.asarray(item)
     if host.size == 0 and not isinstance(item, np.ndarray):
         host = host.astype(np.int64)
     if host.dtype.kind not in "biu":
@@ -119,7 +191,7 @@ def as_index(item: Any, model: Array) -> int | Array:
             "an index is an integer, a slice, `...`, None, or an array of integers or booleans, "
             f"but got {type(item).__name__} of {host.dtype}"
         )
-    return upload(host, model)
+    return as_array(host, model)
 
 
 def on_queue(array: Any, queue: CommandQueue | None, wait_for: WaitList = None) -> Any:
@@ -153,7 +225,7 @@ def store_in_out(result: Array, out: Any, casting: Any = "same_kind") -> Any:
         raise TypeError(f"cannot store a result of {result.dtype} in an array of {out.dtype}")
     if out.shape != result.shape:
         raise ValueError(f"the result has the shape {result.shape}, but `out` has {out.shape}")
-    out[...] = result if isinstance(out, _core.Array) else result.get()
+    out[...] = result if isinstance(out, _core.Array) else np.asarray(result)
     return out
 
 

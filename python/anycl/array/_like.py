@@ -99,7 +99,8 @@ def _call_like(
     if function in _CONVERTERS:
         return _CONVERTERS[function](like, *arguments, **keywords)
     if function in _MADE_ON_DEVICE:
-        return _MADE_ON_DEVICE[function](like.queue, *arguments, **keywords)
+        made = _MADE_ON_DEVICE[function](like.queue, *arguments, **keywords)
+        return like._without_subclass()._own(made)  # type: ignore[no-any-return]
     return upload(function(*arguments, **keywords), like)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from anycl import _core
 from anycl.array._axes import Axes, as_axes
 from anycl.array._dtypes import is_number
-from anycl.array._host import accumulator_for, as_arrays, store_in_out
+from anycl.array._host import accumulator_for, as_arrays, on_device, store_in_out
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -144,7 +144,7 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
 
 @implements(np.trace)
 def trace(
-    a: Array,
+    a: Any,
     offset: int = 0,
     axis1: int = 0,
     axis2: int = 1,
@@ -152,6 +152,7 @@ def trace(
     out: Any = None,
 ) -> Any:
     """Sums the diagonal that lies `offset` places above the main one."""
+    a = on_device(a)
     dtype = accumulator_for(a, dtype, out)
     total = _core.trace(a, index(offset), index(axis1), index(axis2), dtype)
     return store_in_out(total, out, "unsafe")

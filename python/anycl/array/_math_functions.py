@@ -9,8 +9,20 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime import numpy_compat
+from anycl.array._default_device import DeviceLike
 from anycl.array._dtypes import is_number
-from anycl.array._host import as_array, as_arrays, as_mask, as_scalar, on_queue, store_in_out
+from anycl.array._host import (
+    as_array,
+    as_arrays,
+    as_mask,
+    as_scalar,
+    moved_to,
+    on_device,
+    on_queue,
+    stack_or_convert,
+    store_in_out,
+    with_one_on_device,
+)
 from anycl.array._registry import implements
 from anycl.array._scan_functions import nonzero
 from anycl.array._typing import Array
@@ -30,63 +42,67 @@ def _with_queue_of(out: Any, a: Any) -> Any:
 
 
 @implements(np.real)
-def real(val: Array) -> Array:
+def real(val: Any) -> Array:
     """Returns a view of the real parts."""
-    return val.real
+    return on_device(val).real
 
 
 @implements(np.imag)
-def imag(val: Array) -> Array:
+def imag(val: Any) -> Array:
     """Returns a view of the imaginary parts, or zeros if the array is not complex."""
-    return val.imag
+    return on_device(val).imag
 
 
 @implements(np.iscomplexobj)
-def iscomplexobj(x: Array) -> bool:
+def iscomplexobj(x: Any) -> bool:
     """Returns whether the dtype is complex."""
-    return x.dtype.kind == "c"
+    return (x if hasattr(x, "dtype") else stack_or_convert(x)).dtype.kind == "c"
 
 
 @implements(np.isrealobj)
-def isrealobj(x: Array) -> bool:
+def isrealobj(x: Any) -> bool:
     """Returns whether the dtype is not complex."""
-    return x.dtype.kind != "c"
+    return not iscomplexobj(x)
 
 
 @implements(np.iscomplex)
-def iscomplex(x: Array) -> Array:
+def iscomplex(x: Any) -> Array:
     """Returns for each element whether its imaginary part is nonzero."""
-    return x._own(_core.iscomplex(x))
+    array = on_device(x)
+    return array._own(_core.iscomplex(array))
 
 
 @implements(np.isreal)
-def isreal(x: Array) -> Array:
+def isreal(x: Any) -> Array:
     """Returns for each element whether its imaginary part is zero."""
-    return x._own(_core.isreal(x))
+    array = on_device(x)
+    return array._own(_core.isreal(array))
 
 
 @implements(np.isposinf)
-def isposinf(x: Array) -> Array:
+def isposinf(x: Any, out: Any = None) -> Any:
     """Returns for each element whether it is positive infinity."""
-    return x._own(_core.isposinf(x))
+    array = on_device(x)
+    return store_in_out(array._own(_core.isposinf(array)), out)
 
 
 @implements(np.isneginf)
-def isneginf(x: Array) -> Array:
+def isneginf(x: Any, out: Any = None) -> Any:
     """Returns for each element whether it is negative infinity."""
-    return x._own(_core.isneginf(x))
+    array = on_device(x)
+    return store_in_out(array._own(_core.isneginf(array)), out)
 
 
 @implements("astype")
-def astype(x: Array, dtype: DTypeLike, *, copy: bool = True) -> Array:
+def astype(x: Any, dtype: DTypeLike, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """Returns the elements in another dtype. Without `copy`, that may be `x` itself."""
-    return x.astype(dtype, copy=copy)
+    return moved_to(device, on_device(x)).astype(dtype, copy=copy)
 
 
 @implements(np.can_cast)
-def can_cast(from_: Array, to: DTypeLike, casting: Any = "safe") -> bool:
-    """Returns whether the rule `casting` allows a cast of the array to this dtype."""
-    return np.can_cast(from_.dtype, to, casting)
+def can_cast(from_: Any, to: DTypeLike, casting: Any = "safe") -> bool:
+    """Returns whether the rule `casting` allows a cast of an array or a dtype to this dtype."""
+    return np.can_cast(from_.dtype if isinstance(from_, Array) else from_, to, casting)
 
 
 @implements(np.result_type)
@@ -120,7 +136,10 @@ def where(condition: Any, *choices: Any) -> Any:
     """Picks from two choices by a condition. Without choices, it returns `nonzero(condition)`."""
     if len(choices) not in (0, 2):
         raise ValueError("where takes a condition and either both choices or none")
-    return _core.where(condition, *choices) if choices else nonzero(condition)
+    if not choices:
+        return nonzero(on_device(condition))
+    is_placed = any(isinstance(each, Array) for each in choices)
+    return _core.where(condition if is_placed else on_device(condition), *choices)
 
 
 def clip_bounds(a_min: Any, a_max: Any, min: Any, max: Any) -> tuple[Any, Any]:
@@ -142,6 +161,8 @@ def clip(
 ) -> Any:
     """Limits the elements to a lower and an upper bound, of which either may be None."""
     lowest, highest = clip_bounds(a_min, a_max, min, max)
+    if not any(isinstance(each, Array) for each in (lowest, highest, out)):
+        a = on_device(a)
     # The engine drops a bound beyond an integer dtype, but takes no integer beyond 64 bits.
     is_integer = hasattr(a, "dtype") and a.dtype.kind in "iu"
     if type(lowest) is int and lowest < _LOWEST_INTEGER:
@@ -149,7 +170,7 @@ def clip(
     if type(highest) is int and highest > _HIGHEST_INTEGER:
         highest = None if is_integer else float(highest)
     if lowest is None and highest is None:
-        return store_in_out(a.copy(), out)
+        return store_in_out(a.copy(order="K"), out)
     arrays = [each for each in (a, lowest, highest) if isinstance(each, Array)]
     needs_ufunc = not arrays or any(not is_number(each.dtype) for each in arrays)
     if needs_ufunc and (lowest is None or highest is None):
@@ -163,29 +184,34 @@ def clip(
 @implements(np.round, np.around)
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     """Rounds to so many decimal places. A tie goes to the even neighbour."""
-    a = as_arrays(a, out)[0] if isinstance(out, Array) else a
+    a = as_arrays(a, out)[0] if isinstance(out, Array) else on_device(a)
     result = map_lanes(_core.round, _with_queue_of(out, a), operator.index(decimals))
     return store_in_out(a._own(result), out)
 
 
 @implements(np.angle)
-def angle(z: Array, deg: bool = False) -> Any:
+def angle(z: Any, deg: bool = False) -> Any:
     """Returns the argument of each complex number, in radians or with `deg` in degrees."""
+    z = on_device(z)
     radians = z._own(map_lanes(_core.angle, z))
     return np.degrees(radians) if deg else radians
 
 
 @implements(np.sinc)
-def sinc(x: Array) -> Array:
+def sinc(x: Any) -> Array:
     """Returns `sin(pi * x) / (pi * x)`, which is 1 at zero."""
-    return x._own(map_lanes(_core.sinc, x))
+    array = on_device(x)
+    return array._own(map_lanes(_core.sinc, array))
 
 
 @implements(np.nan_to_num)
 def nan_to_num(
-    x: Array, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
-) -> Array:
+    x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
+) -> Any:
     """Replaces NaNs and infinities by finite numbers, in place unless `copy` is true."""
+    if not copy and isinstance(x, np.ndarray):
+        return np.nan_to_num(x, copy=False, nan=nan, posinf=posinf, neginf=neginf)
+    x = on_device(x)
     if not copy and x.dtype.kind not in "fc":
         return x
     values = (
@@ -202,7 +228,7 @@ def nan_to_num(
 def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Array:
     """Returns for each pair of elements whether `abs(a - b) <= atol + rtol * abs(b)`."""
     a, b = (float(each) if type(each) is int else each for each in (a, b))
-    return _core.isclose((a, b, rtol, atol), bool(equal_nan))
+    return _core.isclose(with_one_on_device(a, b, rtol, atol), bool(equal_nan))
 
 
 @implements(np.allclose)

@@ -24,6 +24,13 @@ ScalarLike: TypeAlias = int | float | complex | np.number[Any]
 Queue: TypeAlias = CommandQueue | None
 
 
+def _stored(result: Any, out: Array | None, queue: CommandQueue | None) -> Any:
+    if out is None:
+        return result
+    out.fill(result, queue)
+    return out
+
+
 def _has_array(*values: object) -> bool:
     return any(isinstance(value, Array) for value in values)
 
@@ -31,7 +38,7 @@ def _has_array(*values: object) -> bool:
 def _apply(name: str, operands: Sequence[Any], out: Array | None, queue: Queue) -> Any:
     if not _has_array(*operands):
         result = getattr(np, name)(*(operands if "logical" in name else promoted(*operands)))
-        return result if out is None else out.fill(result, queue)
+        return _stored(result, out, queue)
     placed = tuple(on_queue(operand, queue) for operand in operands)
     result = _core.apply(_core.operations[name], placed, on_queue(out, queue))
     return result if out is None else out
@@ -72,7 +79,7 @@ def if_positive(
     if _has_array(mask, then_, else_):
         return store_in_out(_core.where(mask, then_, else_), out)
     result = np.where(mask, *promoted(then_, else_))[()]
-    return result if out is None else out.fill(result, queue)
+    return _stored(result, out, queue)
 
 
 def _placed(arrays: Sequence[Any], queue: Queue, allocator: Any = None) -> list[Array]:

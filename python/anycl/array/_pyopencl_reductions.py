@@ -10,8 +10,9 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.events import WaitList
-from anycl.array import _reductions, _scan_functions
+from anycl.array import _array, _reductions, _scan_functions
 from anycl.array._host import depending_on, on_queue
+from anycl.array._ndarray import ndarray
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:
@@ -86,14 +87,18 @@ def min(a: Array, queue: Queue = None, initial: Any = None, **keywords: Any) -> 
     return _reductions.min(on_queue(a, queue), initial=initial, **keywords)
 
 
+def _with_pyopencls_methods(a: Array) -> Array:
+    return a.view(_array.Array) if isinstance(a, ndarray) else a
+
+
 def any(a: Array, queue: Queue = None, wait_for: WaitList = None, **keywords: Any) -> Any:
     """Tests whether any element is true. It takes numpy.any's keywords."""
-    return a.any(queue, wait_for, **keywords)
+    return _with_pyopencls_methods(a).any(queue, wait_for, **keywords)
 
 
 def all(a: Array, queue: Queue = None, wait_for: WaitList = None, **keywords: Any) -> Any:
     """Tests whether every element is true. It takes numpy.all's keywords."""
-    return a.all(queue, wait_for, **keywords)
+    return _with_pyopencls_methods(a).all(queue, wait_for, **keywords)
 
 
 def _product(a: Array, b: Array, dtype: Any, queue: Queue, part: Part, conjugate: bool) -> Array:

@@ -10,7 +10,14 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import normalize_axis_tuple
 from anycl.array._axes import Axes, as_axes
-from anycl.array._host import accumulator_for, as_array, as_arrays, as_scalar, store_in_out
+from anycl.array._host import (
+    accumulator_for,
+    as_array,
+    as_arrays,
+    as_scalar,
+    on_device,
+    store_in_out,
+)
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -28,7 +35,7 @@ def _mask(where: Any, a: Array) -> Array | None:
 
 def _reduce(
     reduction: Callable[..., Array],
-    a: Array,
+    a: Any,
     axis: Axes | None,
     dtype: DTypeLike | None,
     out: Any,
@@ -36,6 +43,7 @@ def _reduce(
     initial: Any,
     where: Any,
 ) -> Any:
+    a = on_device(a)
     if out is None and initial is None and where is True:
         return reduction(a, axis, bool(keepdims), dtype, None, None)
     result = reduction(a, axis, bool(keepdims), dtype, _mask(where, a), as_scalar(initial))
@@ -44,7 +52,7 @@ def _reduce(
 
 def _spread(
     reduction: Callable[..., Array],
-    a: Array,
+    a: Any,
     axis: Axes | None,
     dtype: DTypeLike | None,
     out: Any,
@@ -54,6 +62,7 @@ def _spread(
     mean: Any,
     correction: float | None,
 ) -> Any:
+    a = on_device(a)
     if correction is not None and ddof != 0:
         raise ValueError("`ddof` and `correction` are two names for one argument")
     ddof = float(ddof if correction is None else correction)
@@ -71,7 +80,7 @@ def _one_axis(name: str, axis: int | None) -> int | None:
 
 @implements(np.sum)
 def sum(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -80,13 +89,14 @@ def sum(
     where: Any = True,
 ) -> Any:
     """Adds the elements along the axes. Booleans and integers are added in 64 bits."""
+    a = on_device(a)
     dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.sum, a, axis, dtype, out, keepdims, initial, where)
 
 
 @implements(np.nansum)
 def nansum(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -95,13 +105,14 @@ def nansum(
     where: Any = True,
 ) -> Any:
     """Adds the elements along the axes, and leaves NaNs out."""
+    a = on_device(a)
     dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.nansum, a, axis, dtype, out, keepdims, initial, where)
 
 
 @implements(np.prod)
 def prod(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -110,13 +121,14 @@ def prod(
     where: Any = True,
 ) -> Any:
     """Multiplies the elements along the axes. Booleans and integers are multiplied in 64 bits."""
+    a = on_device(a)
     dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.prod, a, axis, dtype, out, keepdims, initial, where)
 
 
 @implements(np.nanprod)
 def nanprod(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -125,13 +137,14 @@ def nanprod(
     where: Any = True,
 ) -> Any:
     """Multiplies the elements along the axes, and leaves NaNs out."""
+    a = on_device(a)
     dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.nanprod, a, axis, dtype, out, keepdims, initial, where)
 
 
 @implements(np.max, np.amax)
 def max(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     keepdims: bool = False,
@@ -144,7 +157,7 @@ def max(
 
 @implements(np.nanmax)
 def nanmax(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     keepdims: bool = False,
@@ -157,7 +170,7 @@ def nanmax(
 
 @implements(np.min, np.amin)
 def min(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     keepdims: bool = False,
@@ -170,7 +183,7 @@ def min(
 
 @implements(np.nanmin)
 def nanmin(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     keepdims: bool = False,
@@ -182,22 +195,22 @@ def nanmin(
 
 
 @implements(np.argmax)
-def argmax(a: Array, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
+def argmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
     """Returns the index of the first largest element along an axis, or of the first NaN."""
-    result = _core.argmax(a, _one_axis("argmax", axis), bool(keepdims), None, None, None)
+    result = _core.argmax(on_device(a), _one_axis("argmax", axis), bool(keepdims), None, None, None)
     return store_in_out(result, out)
 
 
 @implements(np.argmin)
-def argmin(a: Array, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
+def argmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Any:
     """Returns the index of the first smallest element along an axis, or of the first NaN."""
-    result = _core.argmin(a, _one_axis("argmin", axis), bool(keepdims), None, None, None)
+    result = _core.argmin(on_device(a), _one_axis("argmin", axis), bool(keepdims), None, None, None)
     return store_in_out(result, out)
 
 
 @implements(np.any)
 def any(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     keepdims: bool = False,
@@ -205,12 +218,13 @@ def any(
     where: Any = True,
 ) -> Any:
     """Returns whether any element along the axes is nonzero."""
+    a = on_device(a)
     return store_in_out(_core.any(a, axis, bool(keepdims), None, _mask(where, a), None), out)
 
 
 @implements(np.all)
 def all(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     keepdims: bool = False,
@@ -218,18 +232,19 @@ def all(
     where: Any = True,
 ) -> Any:
     """Returns whether all elements along the axes are nonzero."""
+    a = on_device(a)
     return store_in_out(_core.all(a, axis, bool(keepdims), None, _mask(where, a), None), out)
 
 
 @implements(np.ptp)
-def ptp(a: Array, axis: Axes | None = None, out: Any = None, keepdims: bool = False) -> Any:
+def ptp(a: Any, axis: Axes | None = None, out: Any = None, keepdims: bool = False) -> Any:
     """Returns the largest element along the axes less the smallest."""
-    return store_in_out(_core.ptp(a, axis, bool(keepdims), None, None, None), out)
+    return store_in_out(_core.ptp(on_device(a), axis, bool(keepdims), None, None, None), out)
 
 
 @implements(np.mean)
 def mean(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -238,6 +253,7 @@ def mean(
     where: Any = True,
 ) -> Any:
     """Returns the mean along the axes. That of booleans or integers is a float64."""
+    a = on_device(a)
     if out is not None and a.dtype.kind in "fc":
         dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.mean, a, axis, dtype, out, keepdims, None, where)
@@ -245,7 +261,7 @@ def mean(
 
 @implements(np.nanmean)
 def nanmean(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -254,6 +270,7 @@ def nanmean(
     where: Any = True,
 ) -> Any:
     """Returns the mean along the axes, and leaves NaNs out."""
+    a = on_device(a)
     if out is not None and a.dtype.kind in "fc":
         dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.nanmean, a, axis, dtype, out, keepdims, None, where)
@@ -261,7 +278,7 @@ def nanmean(
 
 @implements(np.var)
 def var(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -278,7 +295,7 @@ def var(
 
 @implements(np.nanvar)
 def nanvar(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -295,7 +312,7 @@ def nanvar(
 
 @implements(np.std)
 def std(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -312,7 +329,7 @@ def std(
 
 @implements(np.nanstd)
 def nanstd(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     dtype: DTypeLike | None = None,
     out: Any = None,
@@ -341,8 +358,10 @@ def average(
         a, weights = as_arrays(a, weights)
         result, total = _core.average(a, weights, axis, bool(keepdims))
         return (result, total) if returned else result
+    a = on_device(a)
     result = mean(a, axis, keepdims=keepdims)
     if not returned:
         return result
     axes = range(a.ndim) if axis is None else normalize_axis_tuple(as_axes(axis), a.ndim)
-    return result, result._new_like_me().fill(math.prod(a.shape[each] for each in axes))
+    count = math.prod(a.shape[each] for each in axes)
+    return result, _core.full_like(result, count, None, None, None)[()]

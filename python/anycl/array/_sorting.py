@@ -10,7 +10,7 @@ import numpy as np
 
 from anycl import _core
 from anycl.array._axes import Axes, as_axes, as_axis
-from anycl.array._host import as_arrays, store_in_out
+from anycl.array._host import as_arrays, on_device, store_in_out
 from anycl.array._indexing import take_along_axis
 from anycl.array._registry import implements
 from anycl.array._typing import Array
@@ -19,8 +19,9 @@ from anycl.array._typing import Array
 Fields: TypeAlias = str | Sequence[str] | None
 
 
-def _flatten_if_none(a: Array, axis: int | None) -> tuple[Array, int]:
-    return (a.reshape(-1), 0) if axis is None else (a, index(axis))
+def _flatten_if_none(a: Any, axis: int | None) -> tuple[Array, int]:
+    array = on_device(a)
+    return (array.reshape(-1), 0) if axis is None else (array, index(axis))
 
 
 def _sorts_by_fields(a: Array, order: Fields) -> bool:
@@ -45,16 +46,21 @@ def _check_kind(kind: str | None, stable: bool | None) -> None:
 
 @implements(np.argsort)
 def argsort(
-    a: Array,
+    a: Any,
     axis: int | None = -1,
     kind: str | None = None,
     order: Fields = None,
     *,
     stable: bool | None = None,
+    descending: bool = False,
 ) -> Array:
     """Returns the positions from which sort() takes its elements."""
     _check_kind(kind, stable)
     a, axis = _flatten_if_none(a, axis)
+    if descending:
+        # Reversing twice keeps equal elements in their order.
+        positions = argsort(_core.flip(a, axis), axis, order=order)
+        return (a.shape[axis] - 1) - _core.flip(positions, axis)  # type: ignore[no-any-return]
     if _sorts_by_fields(a, order):
         return _argsort_by_fields(a, axis, order)
     return _core.argsort(a, axis)
@@ -62,19 +68,23 @@ def argsort(
 
 @implements(np.sort)
 def sort(
-    a: Array,
+    a: Any,
     axis: int | None = -1,
     kind: str | None = None,
     order: Fields = None,
     *,
     stable: bool | None = None,
+    descending: bool = False,
 ) -> Array:
     """Returns a copy that is sorted along an axis, with NaN last. The sort is always stable.
 
     With `axis=None`, the array is flattened first. `order` names the fields that decide first.
+    `descending` is the array API's, and puts NaN first.
     """
     _check_kind(kind, stable)
     a, axis = _flatten_if_none(a, axis)
+    if descending:
+        return _core.flip(sort(_core.flip(a, axis), axis, order=order), axis).copy(order="C")
     if _sorts_by_fields(a, order):
         return take_along_axis(a, _argsort_by_fields(a, axis, order), axis)
     return _core.sort(a, axis)
@@ -97,7 +107,7 @@ def _partition_positions(kth: Any, kind: str) -> list[int]:
 
 @implements(np.partition)
 def partition(
-    a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Fields = None
+    a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Fields = None
 ) -> Array:
     """Returns a copy in which each position in `kth` holds the element that sort() puts there.
 
@@ -113,7 +123,7 @@ def partition(
 
 @implements(np.argpartition)
 def argpartition(
-    a: Array, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Fields = None
+    a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Fields = None
 ) -> Array:
     """Returns the positions from which partition() takes its elements."""
     positions = _partition_positions(kth, kind)
@@ -126,7 +136,7 @@ def argpartition(
 
 @implements(np.median)
 def median(
-    a: Array,
+    a: Any,
     axis: Axes | None = None,
     out: Any = None,
     overwrite_input: bool = False,
@@ -136,7 +146,7 @@ def median(
 
     The result is NaN if an element is. The input is never overwritten.
     """
-    return store_in_out(_core.median(a, as_axes(axis), bool(keepdims)), out, "unsafe")
+    return store_in_out(_core.median(on_device(a), as_axes(axis), bool(keepdims)), out, "unsafe")
 
 
 @implements(np.searchsorted)
@@ -182,7 +192,7 @@ def isin(
 
 @implements(np.unique)
 def unique(
-    ar: Array,
+    ar: Any,
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,
@@ -195,6 +205,7 @@ def unique(
 
     On request, a tuple adds where each first occurs, which of them each input is, and their counts.
     """
+    ar = on_device(ar)
     wanted = bool(return_index), bool(return_inverse), bool(return_counts)
     values, *others = _core.unique(ar, *wanted, bool(equal_nan), as_axis(axis))
     if axis is not None and ar.ndim > 1:
@@ -227,25 +238,25 @@ class UniqueInverseResult(NamedTuple):
 
 
 @implements("unique_all")
-def unique_all(x: Array) -> UniqueAllResult:
+def unique_all(x: Any) -> UniqueAllResult:
     """Returns all four results of unique(). Each NaN counts as a distinct value."""
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
 @implements("unique_counts")
-def unique_counts(x: Array) -> UniqueCountsResult:
+def unique_counts(x: Any) -> UniqueCountsResult:
     """Returns the distinct elements and their counts. Each NaN counts as a distinct value."""
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
 @implements("unique_inverse")
-def unique_inverse(x: Array) -> UniqueInverseResult:
+def unique_inverse(x: Any) -> UniqueInverseResult:
     """Returns the distinct elements, and which of them each input is. Each NaN is distinct."""
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
 @implements("unique_values")
-def unique_values(x: Array) -> Array:
+def unique_values(x: Any) -> Array:
     """Returns the distinct elements. Each NaN counts as a distinct value."""
     values: Array = unique(x, equal_nan=False)
     return values

@@ -11,6 +11,7 @@ from __future__ import annotations
 from typing import Any
 
 from anycl.array._array import Array
+from anycl.array._ndarray import ndarray
 
 _PYOPENCLS_KEYWORDS = frozenset(
     ("allocator", "strides", "data", "offset", "events", "_fast", "_context", "_queue", "_size")
@@ -50,4 +51,7 @@ def _attributes_of_result(result: Array, model: Array) -> dict[str, Any]:
 
 def inherit_attributes(result: Array, model: Array) -> None:
     """Sets the attributes of a view or result of `model`, which is an instance of a subclass."""
+    if isinstance(model, ndarray) and hasattr(result, "__array_finalize__"):
+        result.__array_finalize__(model)
+        return
     vars(result).update(_attributes_of_result(result, model))

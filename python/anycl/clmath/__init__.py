@@ -260,7 +260,9 @@ def ilogb(array: Array, queue: CommandQueue | None = None) -> Array:
 
 def nan(array: Array, queue: CommandQueue | None = None) -> Array:
     """Returns NaNs in the array's shape: float64 if its elements have 64 bits, else float32."""
-    return array._new_like_me("f8" if array.itemsize == 8 else "f4", queue).fill(float("nan"))
+    result = array._new_like_me("f8" if array.itemsize == 8 else "f4", queue)
+    result.fill(float("nan"))
+    return result
 
 
 def bessel_jn(n: float, x: Array, queue: CommandQueue | None = None) -> Array:

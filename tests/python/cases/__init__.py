@@ -5,9 +5,31 @@ raise, perhaps only "if" the dtype is of some kinds. A final " ~" leaves the sig
 where NumPy's depend on its build.
 """
 
-from cases import arranging, basics, contractions, fft, linalg, random, signal, statistics, ufuncs
+from cases import (
+    arranging,
+    basics,
+    contractions,
+    fft,
+    linalg,
+    random,
+    ranges,
+    signal,
+    statistics,
+    ufuncs,
+)
 
-_SUBJECTS = (basics, arranging, contractions, fft, linalg, random, signal, statistics, ufuncs)
+_SUBJECTS = (
+    basics,
+    arranging,
+    contractions,
+    fft,
+    linalg,
+    random,
+    ranges,
+    signal,
+    statistics,
+    ufuncs,
+)
 
 #: By topic. These run with `A` (4 by 6) and `a` (its 24 elements) in several dtypes.
 OF_ANY_DTYPE = {topic: text for each in _SUBJECTS for topic, text in each.OF_ANY_DTYPE.items()}

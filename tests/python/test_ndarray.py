@@ -1,0 +1,176 @@
+"""An ndarray has NumPy's meaning, where an Array has PyOpenCL's."""
+
+import collections
+import copy
+import pickle
+
+import numpy
+import pytest
+from comparing import assert_same, lines, split_error
+from hypothesis import given, strategies as st
+
+import anycl as cl
+import anycl.array as cla
+import anycl.numpy as np
+
+
+@pytest.fixture(autouse=True)
+def on_the_device_under_test(context):
+    with np.default_device(context), np.host_copies("raise"):
+        yield
+
+
+#: Each program ends in an expression, which must give the same in NumPy.
+PROGRAMS = """
+    a[0], a[1] = a[1], a[0]; a
+    m[0], m[1] = m[1], m[0]; m
+    total = a[0]; total += a[1]; total, a
+    total = a.sum(); kept = total; total /= 4; total, kept
+    kept = [a[0]]; a += 1; kept.append(a[0]); a[0] = 9; kept
+    items = list(a); a[:] = 0; items
+    rows = list(m); m[:] = 0; rows
+    cell = m[1, 2, ...]; cell += 1; m
+    cell = np.array(3, "i4"); alias = cell; cell += 1; alias
+    cell = np.zeros_like(a[0]); alias = cell; cell += 1; alias
+    element = a[1]; np.asarray(element)[...] = 7; element.reshape(1)[0] = 8; element
+    a[1] += 5; a[a.argmin()] -= 3; a
+    row = m[m[:, 0].argmax()]; row[:] = 0; m
+    row = m[np.array(1)]; row[:] = 0; m
+    c = m.T.copy(); c.ravel()[:] = 0; c, c.strides, copy.copy(m.T).strides, np.copy(m.T).strides
+    {a[1]: 5}[2], a[2] in {3, 4}, len(set(np.array([1, 1, 2], "i4")))
+    sorted(collections.Counter(a // 2).values())
+    hash(a) -> TypeError
+    [7] * a[1], a[1] * (7,), list(range(a[2])), "abcd"[a[1]]
+    repr(a[1]), str(m[1, 1] / 4), f"{m[1, 1]:.2f}", repr(np.array(2, "i4")), repr(m), str(m)
+    round(m[1, 1] / 4), int(m[1, 1]), m[1, 1].is_integer()
+    np.isscalar(a[0]), np.isscalar(a[0, ...]), np.iterable(a[0]), np.iterable(a)
+    iter(a[0, ...]) -> TypeError
+    a.fill(3) is None, a
+    (m > 2).any(1), (m > 2).all(0, keepdims=True), m.astype("i1", "F").strides
+    (a == None).tolist(), (a != None).all()
+    a.base is None, a[1:][1:].base is a, a[[0]].flags.owndata, a[1:].flags["OWNDATA"]
+    a.flags.writeable = False; a[0] = 1 -> ValueError
+    a.setflags(write=False); a[1:].T[...] = 1 -> ValueError
+    a.setflags(write=False); a += 1 -> ValueError
+    a.setflags(write=False); a.sort() -> ValueError
+    a.setflags(write=False); np.add(a, 1, out=a) -> ValueError
+    a.setflags(write=False); np.cumsum(a, out=a) -> ValueError
+    a.setflags(write=False); a[1:].setflags(write=True) -> ValueError
+    a.setflags(write=False); b = a.copy(); b += a; a.setflags(write=True); a[0] = 5; a, b
+    np.broadcast_to(a, (2, 4))[0] = 1 -> ValueError
+    m.diagonal()[0] = 1 -> ValueError
+    m.T.view("i2") -> ValueError
+    a.byteswap(), (m + 1j).byteswap().view("u4"), a.byteswap(True), a
+    b = a.copy(); b.resize((2, 3), refcheck=False); b
+    a.shape = (2, 2); a[0, 1]
+    b = a[::-1].copy(); b.partition(1); b[1]
+    np.array([a[0], a[1] * 2]), np.array([[m[0, 0], np.float32(2)], m[1, :2]]), np.array([a, a])
+    np.array([a[0], 2.5], "f4"), np.sum([a.max(), a.min()]), a[[a[0], 0]], a + [a[0]] * 4
+    m[0] = [a[3], 1, a[1]]; m
+    np.array([a, a[1:]]) -> ValueError
+    np.asarray(a) is a, np.array(a) is a, np.asarray(m, "f4") is m, np.array(a, ndmin=2).shape
+    np.asarray(a, "f4", copy=False) -> ValueError
+    np.asarray([1], copy=False) -> ValueError
+    np.require(m.T, "f4", "C").strides, np.require(m, None, ["W", "O"]) is m
+    np.asarray_chkfinite(m / np.float32(0)) -> ValueError
+    np.full(2, a[1]), np.full((2, 4), a), np.full(2, 7), np.ones((), "i1"), np.eye(2, 3, 1, "i1")
+    np.full(2, 300, "i1") -> OverflowError
+    np.arange(a[3]) + 0 * a, np.arange(stop=3), np.arange(1, 2, 0.25, "f4"), np.tri(2, 3, 1, "i1")
+    np.zeros(a[1], "i1"), np.zeros((a[1], 1), "i1"), np.zeros_like([[1, 2]], shape=a[1])
+    np.sqrt(4.0), np.add([1, 2], 1), np.multiply(2, range(3)), np.add.reduce([1, 2])
+    out = np.zeros(2, "i8"); np.add([1, 2], 3, out); out
+    np.add.nin, np.add.identity, np.abs is np.absolute, np.add.__name__, repr(np.sin)
+    b = pickle.loads(pickle.dumps([a, a[1]])); kept = b[1]; b[1] += 1; b[0][0] = 8; b, kept
+    pickle.loads(pickle.dumps(np.sin)) is np.sin
+"""
+
+
+def run(code, xp):
+    names = {"np": xp, "copy": copy, "pickle": pickle, "collections": collections}
+    names["a"] = xp.array([1, 2, 3, 4], "i4")
+    names["m"] = xp.arange(6, dtype="f4").reshape(2, 3).copy()
+    *statements, last = code.split("; ")
+    with numpy.errstate(all="ignore"):
+        exec("\n".join(statements), names)
+        return eval(last, names) if " = " not in last and "+= " not in last else exec(last, names)
+
+
+@pytest.mark.parametrize("program", lines(PROGRAMS))
+def test_a_program_does_what_it_does_in_numpy(program):
+    code, error = split_error(program)
+    if not error:
+        assert_same(run(code, np), run(code, numpy))
+        return
+    for xp in numpy, np:
+        with pytest.raises(error):
+            run(code, xp)
+
+
+def test_each_class_turns_into_the_other_without_a_copy(queue):
+    array = cla.zeros(queue, 3, "i4")
+    ours = np.asarray(array)
+    back = ours.view(cla.Array)
+    ours[0] = 1
+    back[1].fill(2)
+    assert (type(ours), type(back), type(back + 1)) == (np.ndarray, cla.Array, cla.Array)
+    assert array.tolist() == [1, 2, 0]
+
+
+def test_a_result_of_both_classes_is_an_ndarray(queue):
+    array, ours = cla.zeros(queue, 3, "i4"), np.ones(3, "i4")
+    results = array + ours, ours + array, numpy.add(array, ours), np.where(array, array, ours)
+    assert {type(each) for each in results} == {np.ndarray}
+    assert type(ours.with_queue(queue).sum()) is np.scalar
+
+
+def test_kernels_and_pyopencls_functions_take_an_ndarray(queue):
+    a = np.zeros(3, "i4")
+    source = "kernel void count(global int *a) { a[get_global_id(0)] += get_global_id(0); }"
+    count = cl.Program(queue.context, source).build().count
+    count(a.queue, a.shape, None, a)
+    count(a.queue, a.shape, None, a.data)
+    assert a.tolist() == [0, 2, 4]
+    assert (cla.sum(a), cla.any(a), cla.all(a, queue)) == (6, True, False)
+    assert cla.maximum(a, a + 1, out=a) is a
+
+
+def test_a_subclass_is_finalised_as_in_numpy():
+    class Labelled(np.ndarray):
+        def __array_finalize__(self, parent):
+            self.label = getattr(parent, "label", "none")
+
+    a = np.ones(3, "f4").view(Labelled)
+    assert a.label == "none"
+    a.label = "speed"
+    assert (a[1:].label, (a * 2).label) == ("speed", "speed")
+    assert (type(np.asarray(a)), type(np.asanyarray(a))) == (np.ndarray, Labelled)
+
+
+def test_kept_elements_keep_no_copies_of_their_array():
+    a = np.zeros(1 << 18, "f4")
+    cl._core.reset_pool_peak(a)
+    before, history = cl._core.pool_peak_bytes(a), []
+    for _ in range(40):
+        a += 1
+        history.append(a[0])
+    assert np.array(history).tolist() == list(range(1, 41))
+    assert cl._core.pool_peak_bytes(a) - before < 10 * a.nbytes
+
+
+@given(
+    shape=st.lists(st.sampled_from([1, 2, 6, 7, 8, 13]), min_size=1, max_size=3),
+    edge=st.integers(0, 3),
+    width=st.integers(20, 80),
+    dtype=st.sampled_from(["f4", "i8"]),
+)
+def test_a_summary_prints_as_in_numpy(context, shape, edge, width, dtype):
+    host = (numpy.arange(numpy.prod(shape)) ** 2).reshape(shape).astype(dtype)
+    a = np.asarray(host)
+    with np.printoptions(threshold=5, edgeitems=edge, linewidth=width):
+        assert (repr(a), str(a)) == (repr(host), str(host))
+        assert repr(a.view(cla.Array)) == repr(host).replace("array", "Array")
+
+
+def test_printing_downloads_only_what_it_shows():
+    huge = np.broadcast_to(np.array(1, "i1"), (1 << 25, 1 << 25))
+    assert repr(huge) == repr(numpy.broadcast_to(numpy.int8(1), huge.shape))
