@@ -10,8 +10,8 @@ import numpy as np
 
 from anycl import _core
 from anycl.array._axes import Axes, as_axes
-from anycl.array._default_device import placement_for
-from anycl.array._host import as_array, as_scalar, on_device
+from anycl.array._default_device import DeviceLike, placement_for
+from anycl.array._host import as_array, as_scalar, moved_to, on_device
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -22,16 +22,15 @@ if TYPE_CHECKING:
 def _frequencies(make: Callable[..., Array], n: Any, d: Any, device: Any, dtype: Any) -> Array:
     if not hasattr(n, "__index__"):
         raise ValueError(f"`n` is an integer, but got {n!r}")
-    if isinstance(d, Array) and device is None:
-        return make(d, index(n), d, dtype)
+    if isinstance(d, Array):
+        spacing = moved_to(device, d)
+        return make(spacing, index(n), spacing, dtype)
     placement = placement_for(device)
-    if np.ndim(d) == 0:
-        return make(placement, index(n), d.item() if isinstance(d, Array) else as_scalar(d), dtype)
-    return make(placement, index(n), as_array(d, _core.empty(placement, 0, bool, "C")), dtype)
+    return make(placement, index(n), as_array(d, placement) if np.ndim(d) else as_scalar(d), dtype)
 
 
 def fftfreq(
-    n: SupportsIndex, d: Any = 1.0, device: Any = None, *, dtype: DTypeLike | None = None
+    n: SupportsIndex, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
 ) -> Array:
     """Returns the frequency of each term of fft(), for `n` samples that are `d` apart.
 
@@ -41,7 +40,7 @@ def fftfreq(
 
 
 def rfftfreq(
-    n: SupportsIndex, d: Any = 1.0, device: Any = None, *, dtype: DTypeLike | None = None
+    n: SupportsIndex, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
 ) -> Array:
     """Returns the frequency of each term of rfft(), and takes the arguments of fftfreq()."""
     return _frequencies(_core.fft.rfftfreq, n, d, device, dtype)
