@@ -6,9 +6,12 @@
 
 #include "array/device/submit.hpp"
 #include "array/errors.hpp"
+#include "array/types.hpp"
 
 namespace anycl {
 namespace {
+
+using namespace engine;
 
 /// Returns both ends in one shape, and in the floating-point type of the result.
 std::vector<Array> inexact_ends(const Array& start, const Array& stop) {
