@@ -61,8 +61,9 @@ TEST(FftPlanCache, KeepsTheMostRecentPlansWithinItsLimits) {
     const engine::DeviceState& device_state = engine::device_state_of(placement);
     engine::FftPlanCache cache(2, 100);
     const auto insert = [&](std::int64_t length, std::int64_t table_bytes) {
-        cache.insert(device_state, {.length = length},
-                     std::make_shared<engine::FftPlan>(engine::FftPlan{.table_bytes = table_bytes}));
+        cache.insert(
+            device_state, {.length = length},
+            std::make_shared<engine::FftPlan>(engine::FftPlan{.table_bytes = table_bytes}));
     };
     const auto has = [&](std::int64_t length) {
         return cache.find(device_state, {.length = length}) != nullptr;

@@ -5,6 +5,7 @@ import http.server
 import os
 import re
 import socket
+import sys
 import tarfile
 import threading
 from functools import partial
@@ -143,3 +144,55 @@ def test_offline_one_message_names_every_package(folder):
     assert result.returncode != 0
     assert f"apt-get install {' '.join(PACKAGES.values())}\n" in result.stderr
     assert len(re.findall("Downloading", result.stdout)) == 1
+
+
+class VkFFTProject:
+    """Looks for VkFFT, with a pip that sees only the files in `index`."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.index = folder / "index"
+        self.index.mkdir()
+        (folder / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(user NONE)
+            set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+            include("{SOURCE}/cmake/VkFFT.cmake")
+            file(WRITE ${{PROJECT_BINARY_DIR}}/headers "${{ANYCL_VKFFT_HEADERS}}")""")
+
+    def source_of(self, version):
+        (self.folder / version / "vkFFT").mkdir(parents=True)
+        (self.folder / version / "vkFFT/vkFFT.h").write_text(f"return {version};\n")
+        return self.folder / version
+
+    def configure(self, *options):
+        """The headers' folder, or None for a failure, and the messages in one line."""
+        build = self.folder / "build"
+        command = ["cmake", "-GNinja", "-S", self.folder, "-B", build, *options]
+        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(self.index)}
+        result = attempt(
+            *command, f"-DPython_EXECUTABLE={sys.executable}", env=os.environ | offline
+        )
+        headers = (build / "headers").read_text() if result.returncode == 0 else None
+        return headers, " ".join(result.stderr.split())
+
+
+def test_without_vkfft_the_build_goes_on_unless_it_was_required(folder):
+    project = VkFFTProject(folder)
+    (project.index / "pyvkfft-2025.1.1.tar.gz").write_text("<html>Sign in to this network</html>")
+    headers, messages = project.configure()
+    assert headers == "" and "need VkFFT 1.3.4" in messages and "HASHES" in messages
+    headers, messages = project.configure(
+        "-DANYCL_VKFFT=ON", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"
+    )
+    assert headers is None and "forbids downloads" in messages
+
+
+def test_only_the_known_release_of_vkfft_is_taken(folder):
+    project = VkFFTProject(folder)
+    old, known = project.source_of("10226"), project.source_of("10304")
+    offline = "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"
+    assert project.configure(offline, f"-DCMAKE_PREFIX_PATH={old}")[0] == ""
+    assert project.configure(f"-DCMAKE_PREFIX_PATH={known}")[0] == f"{known}/vkFFT/"
+    assert "does not hold" in project.configure(f"-DFETCHCONTENT_SOURCE_DIR_VKFFT={old}")[1]
+    assert project.configure(f"-DFETCHCONTENT_SOURCE_DIR_VKFFT={known}")[0] == f"{known}/vkFFT/"

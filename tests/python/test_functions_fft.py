@@ -146,7 +146,9 @@ def test_planning_in_a_locale_with_a_decimal_comma(vkfft_queue, tmp_path, monkey
     (tmp_path / "source").write_text(
         'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
     )
-    subprocess.run(["localedef", "-c", "-i", "source", "./comma"], cwd=tmp_path, capture_output=True)
+    subprocess.run(
+        ["localedef", "-c", "-i", "source", "./comma"], cwd=tmp_path, capture_output=True
+    )
     monkeypatch.setenv("LOCPATH", str(tmp_path))
     try:
         locale.setlocale(locale.LC_NUMERIC, "comma")
@@ -167,7 +169,11 @@ def test_frequencies(queue, name):
     assert_same(ours(6, anp.asarray(0.25, device=queue)), numpys(6, 0.25))
     assert_same(ours(6, d=0.3, dtype="f4", device=queue), numpys(6, 0.3).astype("f4"))
     assert isinstance(ours(4, device=queue), anp.ndarray)
-    for arguments, error in ((4.0,), ValueError), ((0,), ZeroDivisionError), ((4, 0), ZeroDivisionError):
+    for arguments, error in (
+        ((4.0,), ValueError),
+        ((0,), ZeroDivisionError),
+        ((4, 0), ZeroDivisionError),
+    ):
         with pytest.raises(error):
             ours(*arguments, device=queue)
 

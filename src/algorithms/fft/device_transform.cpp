@@ -21,11 +21,24 @@ void require_vkfft(const DeviceTraits& traits) {
                              "DIR holds the source of VkFFT 1.3.4"));
 }
 
+/// A trial needs an input of its own. Where that might not fit, it takes a plan for fewer lines.
+bool is_trustworthy(const FftPlan& plan, const AxisTransform& transform,
+                    const Placement& placement) {
+    const DeviceState& device_state = device_state_of(placement);
+    const std::int64_t bytes = transform.input_shape().product() * transform.input_type().size();
+    if (bytes <= device_state.traits.global_memory / 8)
+        return passes_trial(plan, transform, placement);
+    AxisTransform sample = transform;
+    sample.outer = std::min<std::int64_t>(transform.outer, 2);
+    sample.inner = std::min<std::int64_t>(transform.inner, 16);
+    return passes_trial(record_fft_plan(device_state, sample), sample, placement);
+}
+
 FftPlan trusted_fft_plan(const Placement& placement, const AxisTransform& transform) {
     const DeviceState& device_state = device_state_of(placement);
     require_vkfft(device_state.traits);
     FftPlan plan = record_fft_plan(device_state, transform);
-    if (passes_trial(plan, transform, placement)) return plan;
+    if (is_trustworthy(plan, transform, placement)) return plan;
     throw Error("fft", CL_INVALID_OPERATION,
                 text::concat("VkFFT's kernels for a transform of length ", transform.length,
                              " give wrong results on '", device_state.traits.name,

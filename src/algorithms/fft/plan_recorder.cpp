@@ -28,6 +28,7 @@ struct RecordedBuffer {
     std::size_t size = 0;
     Buffer memory = {};
     FftPlan::Operand operand = FftPlan::Operand::scratch;
+    bool is_counted = false;
 };
 
 /// This is what a `cl_program` and its only `cl_kernel` stand for. It is built at its first launch.
@@ -93,7 +94,7 @@ private:
             const auto size = static_cast<std::int64_t>(buffer->size);
             if (buffer->memory) {
                 launch.arguments.emplace_back(buffer->memory);
-                plan_.table_bytes += std::exchange(buffer->size, 0) > 0 ? size : 0;
+                if (!std::exchange(buffer->is_counted, true)) plan_.table_bytes += size;
             } else {
                 launch.arguments.emplace_back(buffer->operand);
                 plan_.scratch_bytes = std::max(plan_.scratch_bytes, size);
@@ -135,7 +136,7 @@ Request request_for(const DeviceState& device_state, const AxisTransform& transf
             static_cast<std::uint64_t>(std::min(traits.max_group_size, max_fft_group_size)),
         .max_local_memory =
             static_cast<std::uint64_t>(std::min(local_memory, max_fft_local_memory)),
-        .trusts_native_functions = traits.is_nvidia,
+        .is_nvidia = traits.is_nvidia,
         .device = device_state.device.raw(),
         .input = handle_for(recorder->add(RecordedBuffer{.operand = FftPlan::Operand::input})),
         .output = handle_for(recorder->add(RecordedBuffer{.operand = FftPlan::Operand::output}))};

@@ -27,8 +27,17 @@
 #define clGetProgramBuildInfo(...) CL_INVALID_PROGRAM
 #define clGetProgramInfo(...) CL_INVALID_PROGRAM
 
+// VkFFT would also plan an axis that it is told to omit, which takes seconds and much scratch
+// memory for an awkward length. So its initialisation is included last, and skips such an axis.
 #define VKFFT_BACKEND 3
+#define VKFFT_INITIALIZEAPP_H
 #include "vkFFT.h"
+#include "vkFFT/vkFFT_PlanManagement/vkFFT_HostFunctions/vkFFT_Scheduler.h"
+#undef VKFFT_INITIALIZEAPP_H
+#define VkFFTScheduler(application, plan, axis)                       \
+    ((application)->configuration.omitDimension[axis] ? VKFFT_SUCCESS \
+                                                      : VkFFTScheduler(application, plan, axis))
+#include "vkFFT/vkFFT_AppManagement/vkFFT_InitializeApp.h"
 
 namespace anycl::engine::vkfft {
 namespace {
@@ -48,6 +57,25 @@ void set_axes(VkFFTConfiguration& configuration, const Request& request) {
         request.outer * request.length * request.inner >= min_elements_for_long_indices;
 }
 
+void tune(VkFFTConfiguration& configuration, const Request& request) {
+    configuration.maxThreadsNum = request.max_group_size;
+    configuration.sharedMemorySize = request.max_local_memory;
+    // Twiddle factors come from tables, as OpenCL promises no accuracy for native_sin(). NVIDIA's
+    // is good enough for those between two passes, whose table would be as long as the transform.
+    configuration.useLUT = 1;
+    configuration.useLUT_4step = request.is_nvidia && !request.is_double ? -1 : 1;
+
+    // Left alone, VkFFT gives a long column a whole work-group, whose loads are then not coalesced.
+    // It can be told to take more columns, but then may exceed a small limit on work-groups.
+    const bool is_power_of_two = (request.length & (request.length - 1)) == 0;
+    if (request.inner == 1) return;
+    if (request.is_nvidia && is_power_of_two && request.max_group_size >= 1024) {
+        configuration.groupedBatch[1] = 16;
+    } else {
+        configuration.registerBoost = 1;
+    }
+}
+
 VkFFTConfiguration configuration_for(const Request& request) {
     VkFFTConfiguration configuration{};
     set_axes(configuration, request);
@@ -61,11 +89,7 @@ VkFFTConfiguration configuration_for(const Request& request) {
     configuration.inverseReturnToInputBuffer = request.is_real && request.is_inverse;
     // Two real rows that share a complex transform would share their NaNs and rounding errors too.
     configuration.disableMergeSequencesR2C = 1;
-
-    configuration.useLUT = 1;
-    configuration.useLUT_4step = request.trusts_native_functions && !request.is_double ? -1 : 1;
-    configuration.maxThreadsNum = request.max_group_size;
-    configuration.sharedMemorySize = request.max_local_memory;
+    tune(configuration, request);
     return configuration;
 }
 

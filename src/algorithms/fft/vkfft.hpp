@@ -24,9 +24,7 @@ struct Request {
 
     std::uint64_t max_group_size;
     std::uint64_t max_local_memory;
-    /// Whether native_sin() and native_cos() are accurate enough for the twiddle factors between
-    /// the passes of a long float32 transform. Otherwise those come from a table.
-    bool trusts_native_functions;
+    bool is_nvidia;
 
     cl_device_id device;
     cl_mem input;

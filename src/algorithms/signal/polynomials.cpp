@@ -19,6 +19,8 @@ using namespace engine;
 
 /// This is the absolute tolerance of isclose(), by which NumPy shortens a remainder.
 constexpr double negligible_coefficient = 1e-8;
+/// Up to so many columns, products that fuse are faster than a scan of short rows.
+constexpr std::int64_t max_fused_powers = 16;
 
 std::int64_t coefficient_count(const Array& polynomial) {
     if (polynomial.ndim() == 0)
@@ -79,6 +81,13 @@ Array vander(const ArrayArg& values, const VanderOptions& options) {
 
     const Array powers = options.increasing ? matrix : fliplr(matrix);
     powers[{Slice{}, 0}].assign(1);
+    if (columns <= max_fused_powers) {
+        const Array base = cast_if_needed(values, dtype);
+        Array power = base;
+        for (std::int64_t i = 1; i < columns; ++i, power = power * base)
+            powers[{Slice{}, i}].assign(power);
+        return matrix;
+    }
     const Array factors = expand_dims(values, 1).broadcast_to({values.size(), columns - 1});
     powers[{Slice{}, Slice{1}}].assign(cumprod(factors, 1, dtype));
     return matrix;

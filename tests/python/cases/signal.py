@@ -27,7 +27,7 @@ CASES = {
         np.{convolve,correlate}(v, w, None) -> TypeError
         np.vander(w)
         np.vander(i, N=3, increasing=True)
-        np.vander(v, {0,1})
+        np.vander(v, {0,1,17})
         np.vander(e)
         np.vander(v, -1) -> ValueError
         np.vander(M) -> ValueError

@@ -1,4 +1,4 @@
-"""On a CPU the engine maps its arrays, and has NumPy's own library transform them in their place."""
+"""On a CPU the engine maps its arrays, and NumPy's own library transforms them where they lie."""
 
 from __future__ import annotations
 

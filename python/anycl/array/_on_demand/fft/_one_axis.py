@@ -48,7 +48,7 @@ def rfft(
     norm: Norm = None,
     out: Any = None,
 ) -> Array:
-    """Returns the first `n // 2 + 1` terms of the fft() of real values, which determine the rest."""
+    """Returns the first `n // 2 + 1` terms of the fft() of real values, which imply the rest."""
     return transform_axis(_core.fft.rfft, a, n, axis, norm, out)
 
 
