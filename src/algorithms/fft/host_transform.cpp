@@ -51,38 +51,36 @@ private:
     std::shared_ptr<const Command> command_;
 };
 
-bool is_mappable(const Array& array) {
-    const Storage& storage = *array.storage();
-    const PendingWork::Lock lock(storage.context_state().pending_work);
-    if (!storage.is_lent()) return true;
-    constexpr cl_mem_flags unreadable = CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY;
-    return !storage.svm() && (storage.buffer().info<CL_MEM_FLAGS>() & unreadable) == 0;
+/// Shared virtual memory is mapped only as a whole allocation, so it is copied instead.
+void transform_copies(const AxisTransform& transform, const Array& input, const Array& output) {
+    std::vector<std::byte> from(static_cast<std::size_t>(input.nbytes()));
+    std::vector<std::byte> to(static_cast<std::size_t>(output.nbytes()));
+    input.read(from);
+    host_fft(transform, from, to);
+    output.write(to);
 }
 
-/// Unlike a user's allocator, the pool always gives a buffer that can be mapped.
-Array mappable_array(const Placement& placement, const Shape& shape, DType dtype) {
-    return scratch(placement, shape.product(), dtype).reshape(shape);
+void transform_mapped(const AxisTransform& transform, const Array& input, const Array& output) {
+    MappedArray from(input, reading(input));
+    MappedArray to(output, writing(output));
+    // The later map is awaited first, so that one wait usually serves both.
+    const HostMemory result = to.memory();
+    const HostMemory values = from.memory();
+    host_fft(transform, {values.data(), values.size()}, result);
+    from.unmap();
+    to.unmap();
 }
 
 }  // namespace
 
 Array transform_on_host(const AxisTransform& transform, const Array& input) {
-    const Placement& placement = input.placement();
-    Array source = input;
-    if (!is_mappable(input)) {
-        source = mappable_array(placement, input.shape(), input.dtype());
-        source.assign(input);
+    Array output(input.placement(), transform.output_shape(), transform.output_type());
+    if (input.storage()->svm() || output.storage()->svm()) {
+        transform_copies(transform, input, output);
+    } else {
+        transform_mapped(transform, input, output);
     }
-    const Array output =
-        mappable_array(placement, transform.output_shape(), transform.output_type());
-
-    MappedArray from(source, reading(source));
-    MappedArray to(output, writing(output));
-    host_fft(transform, {from.memory().data(), static_cast<std::size_t>(source.nbytes())},
-             to.memory());
-    from.unmap();
-    to.unmap();
-    return placement.state().uses_pool() ? output : output.copy();
+    return output;
 }
 
 }  // namespace anycl::engine

@@ -66,14 +66,14 @@ void tune(VkFFTConfiguration& configuration, const Request& request) {
     configuration.useLUT_4step = request.is_nvidia && !request.is_double ? -1 : 1;
 
     // Left alone, VkFFT gives a long column a whole work-group, whose loads are then not coalesced.
-    // It can be told to take more columns, but then may exceed a small limit on work-groups.
-    const bool is_power_of_two = (request.length & (request.length - 1)) == 0;
+    // It can be told to take more columns, though it then overlooks a small limit on work-groups.
+    // Otherwise, and for rows that are not aligned, two passes without its register boost are best.
     if (request.inner == 1) return;
-    if (request.is_nvidia && is_power_of_two && request.max_group_size >= 1024) {
-        configuration.groupedBatch[1] = 16;
-    } else {
-        configuration.registerBoost = 1;
-    }
+    const bool is_power_of_two = (request.length & (request.length - 1)) == 0;
+    const bool groups_columns =
+        request.is_nvidia && is_power_of_two && request.max_group_size >= 1024;
+    if (groups_columns) configuration.groupedBatch[1] = 16;
+    if (!groups_columns || request.inner % 4 != 0) configuration.registerBoost = 1;
 }
 
 VkFFTConfiguration configuration_for(const Request& request) {
