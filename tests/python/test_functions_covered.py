@@ -25,7 +25,11 @@ OURS = {"allow_tf32", "allocator", "descending", "device", "queue", "wait_for"}
 
 
 def functions():
-    return {key: value for key, value in _registry._implementations.items() if key is not None}
+    """Those that pass their options on to NumPy's own function are in test_numpy_namespace.py."""
+    passing_on = {None, np.array2string, np.save, np.savetxt, np.savez, np.savez_compressed}
+    return {
+        key: value for key, value in _registry._implementations.items() if key not in passing_on
+    }
 
 
 def makers():
@@ -115,6 +119,7 @@ def test_every_keyword_decides_a_case(covered):
         if inspect.isroutine(version) or isinstance(version, functools.partial)
         for name, parameter in inspect.signature(version).parameters.items()
         if parameter.default is not parameter.empty and name not in OURS
+        if parameter.kind is not parameter.POSITIONAL_ONLY
         if (functions().get(target, target), name) not in covered
     ]
     # NumPy's method takes its axes by position only, and this keyword is PyOpenCL's.

@@ -557,9 +557,10 @@ class Array(_core.Array):
         order: Any = None,
         *,
         stable: bool | None = None,
+        descending: bool = False,
     ) -> Any:
         """Returns the indices that sort the array stably, as numpy.argsort() does."""
-        return _sorting.argsort(self, axis, kind, order, stable=stable)
+        return _sorting.argsort(self, axis, kind, order, stable=stable, descending=descending)
 
     def argpartition(
         self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None

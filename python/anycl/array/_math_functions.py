@@ -132,14 +132,14 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
 
 
 @implements(np.where)
-def where(condition: Any, *choices: Any) -> Any:
-    """Picks from two choices by a condition. Without choices, it returns `nonzero(condition)`."""
-    if len(choices) not in (0, 2):
-        raise ValueError("where takes a condition and either both choices or none")
-    if not choices:
+def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
+    """Picks from `x` or `y` by a condition. Without them, it returns `nonzero(condition)`."""
+    if x is None and y is None:
         return nonzero(on_device(condition))
-    is_placed = any(isinstance(each, Array) for each in choices)
-    return _core.where(condition if is_placed else on_device(condition), *choices)
+    if x is None or y is None:
+        raise ValueError("where takes a condition and either both choices or none")
+    is_placed = isinstance(x, Array) or isinstance(y, Array)
+    return _core.where(condition if is_placed else on_device(condition), x, y)
 
 
 def clip_bounds(a_min: Any, a_max: Any, min: Any, max: Any) -> tuple[Any, Any]:
