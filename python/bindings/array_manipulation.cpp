@@ -1,31 +1,34 @@
 // NumPy's functions that reshape, join, split, repeat and index arrays.
+#include "array_manipulation.hpp"
+
 #include <nanobind/stl/pair.h>
 
-#include "arrays.hpp"
 #include "bindings.hpp"
 
 namespace anycl::python {
 namespace {
 
-using ArrayList = const List<Array>&;
 using IntegerList = const List<std::int64_t>&;
-using MaybeAxis = std::optional<std::int64_t>;
-
-IndexMode index_mode_from(const std::string& name) {
-    if (name == "raise") return IndexMode::raise;
-    if (name == "wrap") return IndexMode::wrap;
-    if (name == "clip") return IndexMode::clip;
-    throw nb::value_error(
-        ("the mode must be 'raise', 'wrap' or 'clip', but got '" + name + "'").c_str());
-}
 
 PadMode pad_mode_from(const std::string& name) {
-    if (name == "constant") return PadMode::constant;
-    if (name == "edge") return PadMode::edge;
-    if (name == "wrap") return PadMode::wrap;
-    if (name == "reflect") return PadMode::reflect;
-    if (name == "symmetric") return PadMode::symmetric;
-    throw nb::type_error(("pad has no mode '" + name + "' for device arrays").c_str());
+    using enum PadMode;
+    static constexpr std::pair<std::string_view, PadMode> modes[] = {
+        {"constant", constant},
+        {"edge", edge},
+        {"wrap", wrap},
+        {"reflect", reflect},
+        {"symmetric", symmetric},
+        {"linear_ramp", linear_ramp},
+        {"maximum", maximum},
+        {"minimum", minimum},
+        {"mean", mean},
+        {"median", median},
+        {"empty", empty},
+    };
+    for (const auto& [known, mode] : modes) {
+        if (name == known) return mode;
+    }
+    throw nb::value_error(("pad has no mode '" + name + "'").c_str());
 }
 
 void bind_shape_functions(nb::module_& module) {
@@ -69,8 +72,9 @@ void bind_joining(nb::module_& module) {
                               : repeat(array, counts.scalar().as<std::int64_t>(), axis);
     });
     module.def("pad", [](const Array& array, const std::vector<PadWidth>& widths,
-                         const std::string& mode, const List<Operand>& constants) {
-        return pad(array, widths, {pad_mode_from(mode), constants});
+                         const std::string& mode, const List<Operand>& constants,
+                         const std::vector<PadWidth>& stat_lengths, bool is_odd) {
+        return pad(array, widths, {pad_mode_from(mode), constants, stat_lengths, is_odd});
     });
     module.def("roll", nb::overload_cast<const Array&, const Dims&, const Axes&>(roll));
     module.def("roll_flat", nb::overload_cast<const Array&, std::int64_t>(roll));
@@ -101,6 +105,14 @@ void bind_indexing(nb::module_& module) {
 }
 
 }  // namespace
+
+IndexMode index_mode_from(const std::string& name) {
+    if (name == "raise") return IndexMode::raise;
+    if (name == "wrap") return IndexMode::wrap;
+    if (name == "clip") return IndexMode::clip;
+    throw nb::value_error(
+        ("the mode must be 'raise', 'wrap' or 'clip', but got '" + name + "'").c_str());
+}
 
 void bind_array_manipulation(nb::module_& module) {
     bind_shape_functions(module);

@@ -1,4 +1,5 @@
 // Joining, splitting, tiling and shifting arrays.
+#include <anycl/array/creation.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 
@@ -101,6 +102,12 @@ Array hstack(const ArrayListArg& arrays) {
     return concatenate(each_with_leading_axes(arrays, 1), are_vectors ? 0 : 1);
 }
 
+Array dstack(const ArrayListArg& arrays) {
+    std::vector<Array> layers = arrays;
+    for (Array& layer : layers) layer = atleast_3d(layer);
+    return concatenate(layers, 2);
+}
+
 Array column_stack(const ArrayListArg& arrays) {
     std::vector<Array> columns = arrays;
     for (Array& column : columns) {
@@ -160,6 +167,18 @@ Array tile(const ArrayArg& array, const Dims& counts) {
         result = copies.reshape(shape);
     }
     return may_overlap(result, array) ? result.copy(Order::c) : result;
+}
+
+Array resize(const ArrayArg& array, const Shape& shape) {
+    if (array.size() == 0) return zeros(array.placement(), shape, array.dtype());
+    const Array flat = array.ravel();
+    const std::int64_t size = checked_size(shape, array.dtype());
+    if (size <= flat.size()) return flat.slice(Slice{0, size}).copy().reshape(shape);
+    const Array result(array.placement(), size, array.dtype());
+    const std::int64_t rest = size % flat.size();
+    result.slice(Slice{0, size - rest}).reshape({-1, flat.size()}).assign(flat);
+    result.slice(Slice{size - rest}).assign(flat.slice(Slice{0, rest}));
+    return result.reshape(shape);
 }
 
 Array roll(const Array& array, const Dims& shifts, const Axes& axes) {

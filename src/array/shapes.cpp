@@ -1,4 +1,4 @@
-// Views that add, remove, reorder or reverse axes.
+// Views that add, remove, reorder or reverse axes, and views of diagonals and windows.
 #include <algorithm>
 
 #include <anycl/array/shapes.hpp>
@@ -46,6 +46,10 @@ Array atleast_1d(const ArrayArg& array) { return with_leading_axes(array, 1); }
 
 Array atleast_2d(const ArrayArg& array) { return with_leading_axes(array, 2); }
 
+Array atleast_3d(const ArrayArg& array) {
+    return array.ndim() < 3 ? expand_dims(atleast_2d(array), -1) : Array(array);
+}
+
 std::vector<Array> broadcast_arrays(const ArrayListArg& arrays) {
     Shape shape;
     for (const Array& array : arrays) shape = broadcast_shapes(shape, array.shape());
@@ -80,6 +84,15 @@ Array flip(const ArrayArg& array, const Axes& axes) {
     return array.slice(subscript_with(Slice{.step = -1}, axes, array.ndim()));
 }
 
+Array rot90(const ArrayArg& array, std::int64_t turns, const Axes& axes) {
+    if (normalized_axes(axes, array.ndim()).size() != 2)
+        refuse(ErrorKind::value, "a rotation takes two axes, but got ", axes.to_string());
+    const std::int64_t quarters = (turns % 4 + 4) % 4;
+    if (quarters == 0) return array;
+    if (quarters == 2) return flip(array, axes);
+    return swapaxes(flip(array, axes[quarters == 1 ? 1 : 0]), axes[0], axes[1]);
+}
+
 Array diagonal(const ArrayArg& array, std::int64_t offset, std::int64_t row_axis,
                std::int64_t column_axis) {
     const Array matrices = moveaxis(array, {row_axis, column_axis}, {-2, -1});
@@ -96,6 +109,28 @@ Array diagonal(const ArrayArg& array, std::int64_t offset, std::int64_t row_axis
     shape.erase(columns);
     strides.erase(columns);
     return block.as_strided(shape, strides);
+}
+
+Array sliding_window_view(const ArrayArg& array, const Shape& window,
+                          const std::optional<Axes>& axes) {
+    const Axes sliding = axes.value_or(every_axis(array.ndim()));
+    if (window.size() != sliding.size()) {
+        refuse(ErrorKind::value, "the window ", window.to_string(),
+               " needs one length for each of the axes ", sliding.to_string());
+    }
+    Shape shape = array.shape();
+    Strides strides = array.strides();
+    for (std::size_t i = 0; i < window.size(); ++i) {
+        const std::size_t axis = checked_axis(sliding[i], array.ndim());
+        if (window[i] < 0 || window[i] > shape[axis]) {
+            refuse(ErrorKind::value, "a window of length ", window[i], " does not fit axis ", axis,
+                   " of length ", shape[axis]);
+        }
+        shape[axis] -= window[i] - 1;
+        shape.push_back(window[i]);
+        strides.push_back(strides[axis]);
+    }
+    return array.as_strided(shape, strides);
 }
 
 }  // namespace anycl

@@ -22,10 +22,25 @@ Array stack(const std::vector<Array>& arrays, std::int64_t axis = 0);
 Array vstack(const ArrayListArg& arrays);
 /// Joins arrays along axis 1, or vectors end to end.
 Array hstack(const ArrayListArg& arrays);
+/// Joins arrays along axis 2, after atleast_3d().
+Array dstack(const ArrayListArg& arrays);
 /// Joins arrays along axis 1. A vector counts as a column.
 Array column_stack(const ArrayListArg& arrays);
 /// Joins two arrays along an axis. Without an axis, both are flattened first.
 Array append(const ArrayArg& array, const Array& values, std::optional<std::int64_t> axis = {});
+
+/// Holds the argument of block(): one array, or a list of further blocks.
+struct Blocks {
+    Blocks(const Array& only) : array(only) {}
+    Blocks(std::initializer_list<Blocks> list) : parts(list) {}
+    explicit Blocks(std::vector<Blocks> list) : parts(std::move(list)) {}
+
+    std::optional<Array> array;
+    std::vector<Blocks> parts;
+};
+/// Assembles an array from nested lists, as in `block({{a, b}, {c, d}})`. The innermost lists are
+/// joined along the last axis, those around them along the axis before, and so on.
+Array block(const Blocks& blocks);
 
 // Splitting. The parts are views.
 
@@ -53,24 +68,38 @@ Array repeat(const ArrayArg& array, std::int64_t count, std::optional<std::int64
 /// Repeats element i along an axis `counts[i]` times. `counts` may also hold one count for all.
 /// The call waits for the device, as the size of the result depends on the counts.
 Array repeat(const ArrayArg& array, const Array& counts, std::optional<std::int64_t> axis = {});
+/// Fills an array of `shape` with the elements in C order, which are repeated or cut off as needed.
+/// An empty array gives zeros.
+Array resize(const ArrayArg& array, const Shape& shape);
 
 /// Says what pad() adds. The examples pad `1 2 3` with two elements on each side.
 enum class PadMode {
-    constant,   ///< Adds a constant: 0 0 1 2 3 0 0.
-    edge,       ///< Repeats the element at the edge: 1 1 1 2 3 3 3.
-    wrap,       ///< Continues periodically: 2 3 1 2 3 1 2.
-    reflect,    ///< Mirrors about the element at the edge: 3 2 1 2 3 2 1.
-    symmetric,  ///< Mirrors about the edge itself: 2 1 1 2 3 3 2.
+    constant,     ///< Adds a constant: 0 0 1 2 3 0 0.
+    edge,         ///< Repeats the element at the edge: 1 1 1 2 3 3 3.
+    wrap,         ///< Continues periodically: 2 3 1 2 3 1 2.
+    reflect,      ///< Mirrors about the element at the edge: 3 2 1 2 3 2 1.
+    symmetric,    ///< Mirrors about the edge itself: 2 1 1 2 3 3 2.
+    linear_ramp,  ///< Runs evenly from the edge to a constant: 0 0.5 1 2 3 1.5 0.
+    maximum,      ///< Adds the greatest element: 3 3 1 2 3 3 3.
+    minimum,      ///< Adds the least element: 1 1 1 2 3 1 1.
+    mean,         ///< Adds the mean, which is rounded for integers: 2 2 1 2 3 2 2.
+    median,       ///< Adds the median, which is rounded for integers: 2 2 1 2 3 2 2.
+    empty,        ///< Leaves the new elements undefined.
 };
+/// Holds two numbers of elements along one axis: one for its start, and one for its end.
+using PadWidth = std::pair<std::int64_t, std::int64_t>;
 /// Holds the options of pad(), as in `pad(a, 1, {.constants = {7}})`.
 struct PadOptions {
     PadMode mode = PadMode::constant;
-    /// These are the values of PadMode::constant: one for all sides, one for before and one for
-    /// after, or such a pair for each axis. A corner gets the value of the later axis.
+    /// These are the values of PadMode::constant, or the ends of a ramp: one for all sides, one for
+    /// before and one for after, or such a pair for each axis. A corner gets the later axis's.
     std::vector<Operand> constants = {0};
+    /// A maximum, minimum, mean or median takes so many elements next to each edge, and by default
+    /// all. There is one pair for each axis, or one for all axes.
+    std::vector<PadWidth> stat_lengths = {};
+    /// If true, a mirror image is also turned upside down about the edge: -1 0 1 2 3 4 5.
+    bool is_odd = false;
 };
-/// Holds the numbers of elements to add before and after the array along one axis.
-using PadWidth = std::pair<std::int64_t, std::int64_t>;
 /// Adds elements around the array, as in `pad(a, {{1, 0}, {2, 3}})`. `widths` has one pair for each
 /// axis, or one for all axes.
 Array pad(const ArrayArg& array, const std::vector<PadWidth>& widths,

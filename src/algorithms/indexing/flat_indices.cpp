@@ -53,6 +53,8 @@ std::vector<Array> unravel_index(const ArrayArg& flat, std::span<const std::int6
                                  Order order) {
     const std::int64_t count = count_elements(shape);
     Array rest = as_int64_positions(flat);
+    if (shape.empty() && flat.ndim() > 0)
+        refuse(ErrorKind::value, "the shape () has only one index, but got an array of them");
     require_below(rest, count, shape);
     std::vector<Array> positions(shape.size());
     for (std::size_t i = 0; i < shape.size(); ++i) {

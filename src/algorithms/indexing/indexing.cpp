@@ -5,6 +5,7 @@
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scans.hpp>
 
+#include "algorithms/indexing/take.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/expression/evaluation.hpp"
 #include "array/layout.hpp"
@@ -129,7 +130,7 @@ struct Selection {
 };
 
 /// With `may_skip_check`, a single array of positions is left as it is.
-Selection select(const Array& array, std::span<const Index> indices, const Placement& placement,
+Selection locate(const Array& array, std::span<const Index> indices, const Placement& placement,
                  bool may_skip_check) {
     // The view keeps the axes that arrays index. As in NumPy, an integer counts as an advanced
     // index when the result's axes are ordered.
@@ -238,22 +239,11 @@ Array gather(const Array& array, std::span<const Index> indices) {
     const Placement& placement = placement_for(array, indices);
     if (const Array* mask = whole_mask(array, indices))
         return compress(array.with_placement(placement), *mask);
-    const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, true);
-    const DType bits = bits_of(array.dtype());
+    const auto [shape, origins, offsets, unchecked_axis] = locate(array, indices, placement, true);
+    if (!unchecked_axis) return gather_in_bounds(origins, offsets, 1);
     Array result(placement, shape, array.dtype());
-    if (unchecked_axis) {
-        launch_with_positions(gather_at_positions(bits, offsets.dtype()), offsets, *unchecked_axis,
-                              shape, {origins, result});
-        return result;
-    }
-    const KernelSpec& spec = built_in_spec(CacheKey("gather", bits), [&](KernelSpec& made) {
-        made.add(ParameterKind::address, Intent::in, "origin", bits)
-            .read("offset", DType::int64)
-            .write("element", bits);
-        made.body(text::concat("element = *(global ", device_type(bits), "*)(origin + offset)"));
-        made.name = "anycl_take";
-    });
-    launch_elementwise(spec, placement, shape, {origins, offsets, result});
+    launch_with_positions(gather_at_positions(bits_of(array.dtype()), offsets.dtype()), offsets,
+                          *unchecked_axis, shape, {origins, result});
     return result;
 }
 
@@ -272,7 +262,7 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
     }
     const Array source = prepared(value, array, placement);
     // A wrong position must be refused before anything is written.
-    const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, false);
+    const auto [shape, origins, offsets, unchecked_axis] = locate(array, indices, placement, false);
     const Array values = broadcastable_to(source, shape);
     const DType bits = bits_of(array.dtype());
     const KernelSpec& spec = built_in_spec(CacheKey("scatter", bits), [&](KernelSpec& made) {

@@ -1,11 +1,14 @@
-// pad(). Constants are filled in, and the other modes gather from the array one axis at a time.
+// pad(). The array is copied into the middle of the result, and the margins are filled one axis
+// after the other, so that those of a later axis also take the corners.
 #include <algorithm>
 
-#include <anycl/array/indexing.hpp>
+#include <anycl/array/creation.hpp>
 #include <anycl/array/manipulation.hpp>
+#include <anycl/array/operations.hpp>
+#include <anycl/array/sorting.hpp>
 
-#include "array/axes.hpp"
-#include "array/device/submit.hpp"
+#include "algorithms/arranging/resized_axis.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 
 namespace anycl {
@@ -13,79 +16,135 @@ namespace {
 
 using namespace engine;
 
+/// Along axis 0, `lines` has `width` slices to fill and then `length` slices of the array. The
+/// margin after the array is described by a reversed view.
+struct PadMargin {
+    Array part(std::int64_t start, std::int64_t count) const {
+        return lines.slice(Slice{start, start + count});
+    }
+    Array edge() const { return lines.slice(width); }
+    void fill(const Operand& value) const { part(0, width).assign(value); }
+
+    Array lines;
+    std::int64_t width;
+    std::int64_t length;
+};
+
 std::int64_t checked_width(std::int64_t width) {
     if (width < 0) refuse(ErrorKind::value, "a width must not be negative, but got ", width);
     if (width >> 61 != 0) refuse(ErrorKind::value, "the width ", width, " is too big");
     return width;
 }
 
-Array pad_with_constants(const Array& array, const Dims& before, const Shape& padded,
-                         const std::vector<Operand>& constants) {
-    const std::size_t count = constants.size();
+/// Copies or mirrors whole periods, and so doubles what there is to copy from at each step.
+void pad_periodically(const PadMargin& margin, const PadOptions& options) {
+    if (margin.length == 1) return margin.fill(margin.edge());
+    const std::int64_t skipped = options.mode == PadMode::reflect ? 1 : 0;
+    for (std::int64_t edge = margin.width; edge > 0;) {
+        const std::int64_t available = margin.length - skipped + margin.width - edge;
+        const std::int64_t count = std::min(edge, available);
+        const Array target = margin.part(edge - count, count);
+        if (options.mode == PadMode::wrap) {
+            target.assign(margin.part(edge + available - count, count));
+        } else {
+            const Array image = flipud(margin.part(edge + skipped, count));
+            target.assign(options.is_odd ? Array(2 * margin.lines.slice(edge) - image) : image);
+        }
+        edge -= count;
+    }
+}
+
+void pad_with_ramp(const PadMargin& margin, const Operand& end) {
+    const Placement& placement = margin.lines.placement();
+    const DType dtype = margin.lines.dtype();
+    const DType real = stream_of(placement).traits().has_float64 ? DType::float64 : DType::float32;
+    const DType exact = dtype.is_inexact() ? promote(dtype, real) : real;
+    const Array start(placement, {}, exact);
+    start.assign(end);
+    const Array rise = margin.edge().astype(exact) - start;
+    const Array step = rise / margin.width;
+    Shape along_lines = Shape::filled(margin.lines.ndim(), 1);
+    along_lines[0] = margin.width;
+    const Array counts = arange(placement, 0, margin.width, 1, real).reshape(along_lines);
+    if (!dtype.is_integer()) return margin.fill(counts * step + start);
+    // NumPy divides first if any line is level, and rounding down makes that last bit matter.
+    const Array ramp = where(any(step == 0), counts / margin.width * rise, counts * step);
+    margin.fill(floor(ramp + start));
+}
+
+void pad_with_statistic(const PadMargin& margin, PadMode mode, std::int64_t count) {
+    const Array sample = margin.part(margin.width, std::min(count, margin.length));
+    if (mode == PadMode::maximum) return margin.fill(max(sample, {.axes = 0}));
+    if (mode == PadMode::minimum) return margin.fill(min(sample, {.axes = 0}));
+    const Array centre =
+        mode == PadMode::mean ? mean(sample, {.axes = 0}) : median(sample, {.axes = 0});
+    margin.fill(sample.dtype().is_integer() ? Array(rint(centre)) : centre);
+}
+
+/// `side` counts the margins: axis i has 2i before the array, and 2i + 1 after it.
+void fill_margin(const PadMargin& margin, std::size_t side, const PadOptions& options) {
+    const Operand& constant = options.constants[side % options.constants.size()];
+    switch (options.mode) {
+        case PadMode::constant: return margin.fill(constant);
+        case PadMode::edge: return margin.fill(margin.edge());
+        case PadMode::wrap:
+        case PadMode::reflect:
+        case PadMode::symmetric: return pad_periodically(margin, options);
+        case PadMode::linear_ramp: return pad_with_ramp(margin, constant);
+        case PadMode::maximum:
+        case PadMode::minimum:
+        case PadMode::mean:
+        case PadMode::median: break;
+        case PadMode::empty: return;
+    }
+    const std::vector<PadWidth>& lengths = options.stat_lengths;
+    if (lengths.empty()) return pad_with_statistic(margin, options.mode, margin.length);
+    const auto [before, after] = lengths[side / 2 % lengths.size()];
+    pad_with_statistic(margin, options.mode, checked_width(side % 2 == 0 ? before : after));
+}
+
+void check_pad_arguments(const Array& array, const std::vector<PadWidth>& widths,
+                         const PadOptions& options) {
+    const auto check_pairs = [&](std::size_t count, const char* what) {
+        if (count == 1 || count == array.ndim()) return;
+        refuse(ErrorKind::value, "pad takes one pair of ", what, ", or one for each of the array's ",
+               text::counted(array.ndim(), "dimension"), ", but got ", count);
+    };
+    check_pairs(widths.size(), "widths");
+    if (!options.stat_lengths.empty()) check_pairs(options.stat_lengths.size(), "lengths");
+    const std::size_t count = options.constants.size();
     if (count != 1 && count != 2 && count != 2 * array.ndim()) {
         refuse(ErrorKind::value, "pad takes one constant, two, or two for each axis, but got ",
                count);
     }
-    Array result(array.placement(), padded, array.dtype());
-    std::vector<Index> interior;
+    if (options.mode == PadMode::constant || options.mode == PadMode::empty) return;
     for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
-        const std::int64_t start = before[axis];
-        const std::int64_t stop = start + array.shape()[axis];
-        slice_along(result, axis, Slice{0, start}).assign(constants[2 * axis % count]);
-        slice_along(result, axis, Slice{stop}).assign(constants[(2 * axis + 1) % count]);
-        interior.emplace_back(Slice{start, stop});
+        if (array.shape()[axis] == 0 && widths[axis % widths.size()] != PadWidth(0, 0))
+            refuse(ErrorKind::value, "axis ", axis, " is empty, so only a constant can pad it");
     }
-    result.slice(interior).assign(array);
-    return result;
-}
-
-/// Maps a position, which may lie outside an axis of `length`, to the one whose element it gets.
-std::int64_t source_position(std::int64_t position, std::int64_t length, PadMode mode) {
-    if (mode == PadMode::edge || length == 1)
-        return std::clamp<std::int64_t>(position, 0, length - 1);
-    std::int64_t period = length;
-    if (mode == PadMode::reflect) period = 2 * (length - 1);
-    if (mode == PadMode::symmetric) period = 2 * length;
-    const std::int64_t phase = (position % period + period) % period;
-    if (phase < length) return phase;
-    return period - phase - (mode == PadMode::symmetric ? 1 : 0);
-}
-
-Array pad_from_elements(const Array& array, std::size_t axis, std::int64_t before,
-                        std::int64_t padded_length, PadMode mode) {
-    const std::int64_t length = array.shape()[axis];
-    if (length == 0 && padded_length > 0)
-        refuse(ErrorKind::value, "axis ", axis, " is empty, so only a constant can pad it");
-    const Array positions = scratch(array.placement(), padded_length, DType::int64);
-    std::vector<std::int64_t> sources(static_cast<std::size_t>(padded_length));
-    for (std::int64_t i = 0; i < padded_length; ++i)
-        sources[i] = source_position(i - before, length, mode);
-    // Unlike the wait inside write(), this one can be interrupted.
-    wait_until_readable(positions);
-    positions.write(sources);
-    return take(array, positions, axis);
 }
 
 }  // namespace
 
 Array pad(const ArrayArg& array, const std::vector<PadWidth>& widths, const PadOptions& options) {
-    if (widths.size() != 1 && widths.size() != array.ndim()) {
-        refuse(ErrorKind::value, "pad takes one pair of widths, or one for each of the array's ",
-               text::counted(array.ndim(), "dimension"), ", but got ", widths.size());
-    }
-    if (array.ndim() == 0) return array.copy();
-    Dims before;
-    Shape padded = array.shape();
+    check_pad_arguments(array, widths, options);
+    Shape shape = array.shape();
+    std::vector<Index> filled;
     for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
-        const PadWidth& width = widths[axis % widths.size()];
-        before.push_back(checked_width(width.first));
-        padded[axis] += width.first + checked_width(width.second);
+        const auto [before, after] = widths[axis % widths.size()];
+        shape[axis] += checked_width(before) + checked_width(after);
+        filled.emplace_back(Slice{before, shape[axis] - after});
     }
-    if (options.mode == PadMode::constant)
-        return pad_with_constants(array, before, padded, options.constants);
-    Array result = array;
-    for (std::size_t axis = 0; axis < array.ndim(); ++axis)
-        result = pad_from_elements(result, axis, before[axis], padded[axis], options.mode);
+    Array result(array.placement(), shape, array.dtype(), order_kept_from(array));
+    result.slice(filled).assign(array);
+    for (std::size_t axis = 0; axis < array.ndim() && result.size() > 0; ++axis) {
+        filled[axis] = Slice{};
+        const Array lines = moveaxis(result.slice(filled), static_cast<std::int64_t>(axis), 0);
+        const auto [before, after] = widths[axis % widths.size()];
+        const std::int64_t length = array.shape()[axis];
+        if (before > 0) fill_margin({lines, before, length}, 2 * axis, options);
+        if (after > 0) fill_margin({flipud(lines), after, length}, 2 * axis + 1, options);
+    }
     return result;
 }
 

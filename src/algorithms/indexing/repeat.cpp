@@ -1,10 +1,10 @@
 // repeat(), with one count for all elements or a count for each.
 #include <anycl/array/creation.hpp>
-#include <anycl/array/indexing.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/scans.hpp>
 
+#include "algorithms/indexing/take.hpp"
 #include "array/axes.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
@@ -53,7 +53,8 @@ Array repeat(const ArrayArg& array, std::int64_t count, std::optional<std::int64
 
 Array repeat(const ArrayArg& array, const Array& counts, std::optional<std::int64_t> axis) {
     if (!axis || array.ndim() == 0) return repeat(array.ravel(), counts, axis.value_or(0));
-    const std::int64_t length = array.shape()[checked_axis(*axis, array.ndim())];
+    const std::size_t along = checked_axis(*axis, array.ndim());
+    const std::int64_t length = array.shape()[along];
     if (counts.size() > 0 && !can_store(counts.dtype(), DType::int64)) {
         refuse(ErrorKind::type, "the counts of repeats must be integers, but got ",
                counts.dtype().name());
@@ -62,7 +63,7 @@ Array repeat(const ArrayArg& array, const Array& counts, std::optional<std::int6
         refuse(ErrorKind::value, "counts of the shape ", counts.shape().to_string(),
                " do not fit an axis of length ", length);
     }
-    if (counts.size() > 1) return take(array, repeated_positions(counts), axis);
+    if (counts.size() > 1) return take_in_bounds(array, repeated_positions(counts), along);
     return repeat(array, counts.size() == 0 ? 0 : counts.item().as<std::int64_t>(), axis);
 }
 

@@ -5,7 +5,8 @@
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 
-#include "array/device/submit.hpp"
+#include "array/axes.hpp"
+#include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
 
@@ -17,6 +18,8 @@ using namespace engine;
 /// Returns one index array for each axis: `positions` for `axis`, and all positions for the others.
 std::vector<Array> positions_on_each_axis(const Array& array, const Array& positions,
                                           std::int64_t axis) {
+    if (!positions.dtype().is_integer())
+        refuse(ErrorKind::index, "indices must be integers, but got ", positions.dtype().name());
     if (positions.ndim() != array.ndim()) {
         refuse(ErrorKind::value, "the array has ", text::counted(array.ndim(), "dimension"),
                ", but the indices have ", positions.ndim());
@@ -32,13 +35,6 @@ std::vector<Array> positions_on_each_axis(const Array& array, const Array& posit
     return arrays;
 }
 
-/// Returns a vector of `count` values, repeated if there are too few. A single one is broadcast.
-Array cycled(const Array& values, std::int64_t count) {
-    const bool is_short = values.size() > 1 && values.size() < count;
-    const Array flat = values.ravel();
-    return (is_short ? tile(flat, divide_up(count, flat.size())) : flat).slice(Slice{0, count});
-}
-
 }  // namespace
 
 Array engine::apply_index_mode(const Array& positions, std::int64_t length, IndexMode mode) {
@@ -52,9 +48,40 @@ Array engine::apply_index_mode(const Array& positions, std::int64_t length, Inde
     return integers;
 }
 
+Array engine::cycled(const Array& values, std::int64_t count) {
+    if (values.size() == 1) return values.ravel().broadcast_to(count);
+    return values.size() < count ? resize(values, count) : values.ravel().slice(Slice{0, count});
+}
+
+Array engine::gather_in_bounds(const Array& origins, const Array& positions, std::int64_t stride) {
+    const DType bits = bits_of(origins.dtype());
+    const KernelSpec& spec =
+        built_in_spec(CacheKey("gather", bits, positions.dtype()), [&](KernelSpec& made) {
+            made.add(ParameterKind::address, Intent::in, "origin", bits);
+            made.read("position", positions.dtype()).value("stride", DType::int64);
+            made.write("element", bits).name = "anycl_take";
+            made.body(text::concat("element = *(global ", device_type(bits),
+                                   "*)(origin + (long)position * stride)"));
+        });
+    const std::array<Operand, 2> operands{origins, positions};
+    Array result(placement_of(operands), shape_of(operands), origins.dtype());
+    launch_elementwise(spec, result.placement(), result.shape(),
+                       {origins, positions, stride, result});
+    return result;
+}
+
+Array engine::take_in_bounds(const Array& array, const Array& positions, std::size_t axis) {
+    Shape shape = Shape::filled(array.ndim(), 1);
+    shape[axis] = positions.size();
+    return gather_in_bounds(slice_along(array, axis, Slice{0, shape[axis] > 0 ? 1 : 0}),
+                            positions.reshape(shape), array.strides()[axis]);
+}
+
 Array take(const ArrayArg& array, const Array& positions, std::optional<std::int64_t> axis,
            IndexMode mode) {
-    if (!axis) return take(array.ravel(), positions, 0, mode);
+    if (!axis || array.ndim() == 0) return take(array.ravel(), positions, axis.value_or(0), mode);
+    if (!can_store(positions.dtype(), DType::int64))
+        refuse(ErrorKind::type, "indices must be integers, but got ", positions.dtype().name());
     const std::size_t along = checked_axis(*axis, array.ndim());
     const Array mapped = apply_index_mode(positions, array.shape()[along], mode);
     std::vector<Index> indices(along, Slice{});
