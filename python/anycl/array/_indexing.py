@@ -8,15 +8,11 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl._runtime.numpy_compat import convert
+from anycl.array._arguments import as_integers, as_values, on_device_with, on_host
 from anycl.array._axes import as_axis
-from anycl.array._host import as_array, as_arrays, as_index, as_value, store_in_out
+from anycl.array._host import as_array, as_arrays, on_device, store_in_out
 from anycl.array._registry import implements
 from anycl.array._typing import Array
-
-
-def _as_positions(indices: Any, model: Array) -> Array:
-    return indices if isinstance(indices, Array) else as_array(as_index(indices, model), model)
 
 
 @implements(np.take)
@@ -27,16 +23,19 @@ def take(
 
     `mode` says what becomes of an index that is out of bounds: "raise", "wrap" or "clip".
     """
-    array = as_array(a, indices)
-    taken = _core.take(array, _as_positions(indices, array), as_axis(axis), str(mode))
+    array = on_device_with(a, indices, out)
+    taken = _core.take(array, as_integers(indices, array), as_axis(axis), str(mode))
     return store_in_out(array._own(taken), out)
 
 
 @implements(np.put)
-def put(a: Array, ind: Any, v: Any, mode: str = "raise") -> None:
+def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:
     """Writes `v` to the positions `ind` of the flattened array. Too few values are repeated."""
-    values = as_array(v if isinstance(v, Array) else convert(v, a.dtype), a)
-    _core.put(a, _as_positions(ind, a), values, str(mode))
+    if not isinstance(a, Array):
+        np.put(a, on_host(ind), on_host(v), mode)
+        return
+    a._require_writable()
+    _core.put(a, as_integers(ind, a), as_array(as_values(v, a), a), str(mode))
 
 
 @implements(np.take_along_axis)
@@ -47,17 +46,21 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
 
 
 @implements(np.put_along_axis)
-def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None) -> None:
+def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> None:
     """Writes `values`, which are broadcast, to the elements that take_along_axis() would read."""
-    operand = values if isinstance(values, Array) else as_value(values, arr)
-    _core.put_along_axis(arr, as_array(indices, arr), operand, as_axis(axis))
+    if not isinstance(arr, Array):
+        np.put_along_axis(arr, on_host(indices), on_host(values), axis)
+        return
+    arr._require_writable()
+    _core.put_along_axis(arr, as_array(indices, arr), as_values(values, arr), as_axis(axis))
 
 
 @implements(np.unravel_index)
-def unravel_index(indices: Array, shape: Any, order: str = "C") -> tuple[Array, ...]:
+def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple[Array, ...]:
     """Converts positions in a flattened array of `shape` to one array of positions per axis."""
-    positions = _core.unravel_index(indices, np.ravel(shape).tolist(), order)
-    return tuple(indices._own(each) for each in positions)
+    flat = on_device(indices)
+    positions = _core.unravel_index(flat, np.ravel(on_host(shape)).tolist(), order)
+    return tuple(flat._own(each) for each in positions)
 
 
 @implements(np.ravel_multi_index)
@@ -70,5 +73,5 @@ def ravel_multi_index(
     """
     positions = as_arrays(*multi_index)
     modes = [str(each) for each in np.ravel(mode)]
-    flat = _core.ravel_multi_index(positions, np.ravel(dims).tolist(), modes, order)
+    flat = _core.ravel_multi_index(positions, np.ravel(on_host(dims)).tolist(), modes, order)
     return positions[-1 if order in ("F", "f") else 0]._own(flat)

@@ -1,4 +1,4 @@
-"""NumPy's functions that join, split, repeat and pad arrays."""
+"""NumPy's functions that join, split, repeat and shift arrays."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from anycl import _core
+from anycl._runtime.numpy_compat import normalize_axis_index
+from anycl.array._arguments import as_integers, as_promoted_arrays, on_device_with, on_host
 from anycl.array._axes import Axes, as_axis
-from anycl.array._dtypes import is_number
-from anycl.array._host import as_array, as_arrays, as_value, store_in_out
+from anycl.array._host import as_array, as_arrays, store_in_out
+from anycl.array._padding import pad as pad
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -36,9 +38,18 @@ def _cast_parts(arrays: Iterable[Any], out: Any, dtype: Any, casting: Any) -> li
     return parts
 
 
+def _joined_slices(array: Array, axis: int) -> Array:
+    """Joins the slices along axis 0 by a reshape, as they may be too many to copy one by one."""
+    along = normalize_axis_index(axis, array.ndim - 1)
+    shape = list(array.shape[1:])
+    shape[along] *= len(array)
+    return _core.moveaxis(array, 0, along).reshape(shape)
+
+
 @implements(np.concatenate)
 def concatenate(
     arrays: Iterable[Any],
+    /,
     axis: int | None = 0,
     out: Any = None,
     *,
@@ -46,9 +57,11 @@ def concatenate(
     casting: str = "same_kind",
 ) -> Any:
     """Joins arrays along an existing axis. With `axis=None`, they are flattened first."""
-    parts = _cast_parts(arrays, out, dtype, casting)
     if axis is None:
-        parts, axis = [part.reshape(-1) for part in parts], 0
+        arrays, axis = [part.reshape(-1) for part in as_promoted_arrays(*arrays)], 0
+    elif isinstance(arrays, Array) and arrays.ndim > 1 and len(arrays):
+        arrays = [_joined_slices(arrays, axis)]
+    parts = _cast_parts(arrays, out, dtype, casting)
     return store_in_out(_core.concatenate(parts, index(axis)), out, casting)
 
 
@@ -96,34 +109,36 @@ def append(arr: Any, values: Any, axis: int | None = None) -> Array:
 
 
 def _split(
-    into_sections: Callable[[Array, int, int], list[Array]], array: Array, cuts: Any, axis: int
+    into_sections: Callable[[Array, int, int], list[Array]], ary: Any, cuts: Any, axis: int
 ) -> list[Array]:
     """Splits by `into_sections` if `cuts` is a number, and otherwise at the positions in `cuts`."""
+    array, cuts = on_device_with(ary, cuts), on_host(cuts)
     if np.ndim(cuts):
         parts = _core.split_at(array, cuts, index(axis))
+    elif cuts == 0 and into_sections is _core.split:
+        raise ZeroDivisionError("an axis cannot be split into 0 sections")
     else:
-        parts = into_sections(array, index(cuts), index(axis))
+        parts = into_sections(array, int(cuts) if cuts % 1 == 0 else cuts, index(axis))
     return [array._own(part) for part in parts]
 
 
 @implements(np.split)
-def split(ary: Array, indices_or_sections: Any, axis: int = 0) -> list[Array]:
+def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Array]:
     """Splits an axis into views, either of equal length or at the given positions."""
-    if not np.ndim(indices_or_sections) and indices_or_sections == 0:
-        raise ZeroDivisionError("an axis cannot be split into 0 sections")
     return _split(_core.split, ary, indices_or_sections, axis)
 
 
 @implements(np.array_split)
-def array_split(ary: Array, indices_or_sections: Any, axis: int = 0) -> list[Array]:
+def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Array]:
     """Splits as split() does, but makes the first sections one longer if there is a remainder."""
     return _split(_core.array_split, ary, indices_or_sections, axis)
 
 
 @implements(np.tile)
-def tile(A: Array, reps: Any) -> Array:
+def tile(A: Any, reps: Any) -> Array:
     """Repeats the whole array along each axis, as often as `reps` says for that axis."""
-    return A._own(_core.tile(A, np.ravel(reps).tolist()))
+    array = on_device_with(A, reps)
+    return array._own(_core.tile(array, np.ravel(on_host(reps)).tolist()))
 
 
 @implements(np.repeat)
@@ -132,40 +147,19 @@ def repeat(a: Any, repeats: Any, axis: int | None = None) -> Array:
 
     Without an axis, the array is flattened first.
     """
-    array = as_array(a, repeats)
-    if not isinstance(repeats, Array):
-        host = np.asarray(repeats)
-        if host.shape in ((), (1,)) and host.dtype.kind in "biu":
-            return _core.repeat(array, host.item(), as_axis(axis))
-        # An empty list has no dtype of its own.
-        repeats = as_array(host if host.size else host.astype(np.int64), array)
-    result = _core.repeat(array, repeats, as_axis(axis))
-    return array._own(result) if repeats.size > 1 else result
-
-
-@implements(np.pad)
-def pad(array: Array, pad_width: Any, mode: str = "constant", constant_values: Any = None) -> Array:
-    """Adds elements before and after the array along each axis.
-
-    The modes are "constant", "edge", "wrap", "reflect" and "symmetric".
-    """
-    if mode != "constant" and constant_values is not None:
-        raise ValueError(f"the mode {mode!r} takes no `constant_values`")
-    sides = (array.ndim, 2)
-    widths = [[index(each) for each in pair] for pair in np.broadcast_to(pad_width, sides).tolist()]
-    if mode != "constant":
-        return array._own(_core.pad(array, widths, str(mode), []))
-    given = np.broadcast_to(0 if constant_values is None else constant_values, sides)
-    # The engine converts between numbers. NumPy converts the rest, such as a number to a struct.
-    are_numbers = is_number(given.dtype) and is_number(array.dtype)
-    constants = [each if are_numbers else as_value(each, array) for each in given.flat]
-    return _core.pad(array, widths, mode, constants)
+    array = on_device_with(a, repeats)
+    if isinstance(repeats, int | np.integer):
+        return _core.repeat(array, int(repeats), as_axis(axis))
+    counts = as_integers(repeats, array)
+    result = _core.repeat(array, counts, as_axis(axis))
+    return array._own(result) if counts.size > 1 else result
 
 
 @implements(np.roll)
-def roll(a: Array, shift: Any, axis: Axes | None = None) -> Array:
+def roll(a: Any, shift: Any, axis: Axes | None = None) -> Array:
     """Shifts the elements along the given axes, or along the flattened array, with wraparound."""
-    pairs: list[Any] = list(np.broadcast(shift, 0 if axis is None else axis))  # type: ignore[arg-type]
+    a = on_device_with(a, shift)
+    pairs: list[Any] = list(np.broadcast(on_host(shift), 0 if axis is None else axis))  # type: ignore[arg-type]
     # The length of each axis divides the size, so this only makes each shift fit an int64.
     shifts = [int(places) % max(a.size, 1) for places, _ in pairs]
     if axis is None:
@@ -175,10 +169,11 @@ def roll(a: Array, shift: Any, axis: Axes | None = None) -> Array:
 
 
 @implements(np.diff)
-def diff(a: Array, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
     """Subtracts each element from the next along an axis, `n` times over.
 
     `prepend` and `append` are joined to the array first.
     """
+    a = on_device_with(a, prepend, append)
     first, last = (None if end is None else as_array(end, a) for end in (prepend, append))
     return _core.diff(a, index(n), index(axis), first, last)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from anycl import _core
+from anycl.array._arguments import on_device_with
 from anycl.array._axes import as_axis
-from anycl.array._host import accumulator_for, as_array, as_arrays, store_in_out
+from anycl.array._host import accumulator_for, as_arrays, on_device, store_in_out
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -22,14 +23,14 @@ def _accumulate(
     scan: Callable[..., Array], a: Any, axis: int | None, dtype: Any, out: Any, *options: bool
 ) -> Any:
     """Calls a compiled `scan`, with the `dtype` and `out` arguments that all of them share."""
-    array = as_array(a, out)
+    array = on_device_with(a, out)
     result = scan(array, as_axis(axis), accumulator_for(array, dtype, out), *options)
     return store_in_out(result, out, "unsafe")
 
 
 @implements(np.cumsum)
 def cumsum(
-    a: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
 ) -> Any:
     """Returns the running sums along an axis. Without an axis, the array is flattened first."""
     return _accumulate(_core.cumsum, a, axis, dtype, out)
@@ -37,7 +38,7 @@ def cumsum(
 
 @implements(np.cumprod)
 def cumprod(
-    a: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
 ) -> Any:
     """Returns the running products along an axis. Without an axis, the array is flattened first."""
     return _accumulate(_core.cumprod, a, axis, dtype, out)
@@ -45,7 +46,7 @@ def cumprod(
 
 @implements(np.nancumsum)
 def nancumsum(
-    a: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
 ) -> Any:
     """Returns the running sums as cumsum() does, and counts each NaN as 0."""
     return _accumulate(_core.nancumsum, a, axis, dtype, out)
@@ -53,7 +54,7 @@ def nancumsum(
 
 @implements(np.nancumprod)
 def nancumprod(
-    a: Array, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
+    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
 ) -> Any:
     """Returns the running products as cumprod() does, and counts each NaN as 1."""
     return _accumulate(_core.nancumprod, a, axis, dtype, out)
@@ -61,7 +62,7 @@ def nancumprod(
 
 @implements("cumulative_sum")
 def cumulative_sum(
-    x: Array,
+    x: Any,
     /,
     *,
     axis: int | None = None,
@@ -78,7 +79,7 @@ def cumulative_sum(
 
 @implements("cumulative_prod")
 def cumulative_prod(
-    x: Array,
+    x: Any,
     /,
     *,
     axis: int | None = None,
@@ -94,27 +95,27 @@ def cumulative_prod(
 
 
 @implements(np.count_nonzero)
-def count_nonzero(a: Array, axis: Any = None, *, keepdims: bool = False) -> Array:
+def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Array:
     """Counts the nonzero elements along the given axes, by default along all."""
-    return _core.count_nonzero(a, axis, bool(keepdims))
+    return _core.count_nonzero(on_device(a), axis, bool(keepdims))
 
 
 @implements(np.flatnonzero)
-def flatnonzero(a: Array) -> Array:
+def flatnonzero(a: Any) -> Array:
     """Returns the positions of the nonzero elements in the flattened array."""
-    return _core.flatnonzero(a)
+    return _core.flatnonzero(on_device(a))
 
 
 @implements(np.nonzero)
-def nonzero(a: Array) -> tuple[Array, ...]:
+def nonzero(a: Any) -> tuple[Array, ...]:
     """Returns the positions of the nonzero elements, as one vector for each axis."""
-    return tuple(_core.nonzero(a))
+    return tuple(_core.nonzero(on_device(a)))
 
 
 @implements(np.argwhere)
-def argwhere(a: Array) -> Array:
+def argwhere(a: Any) -> Array:
     """Returns the positions of the nonzero elements, as a matrix with one row for each."""
-    return _core.argwhere(a)
+    return _core.argwhere(on_device(a))
 
 
 @implements(np.compress)
@@ -123,7 +124,7 @@ def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -
 
     Without an axis, the array is flattened first.
     """
-    mask, array = as_arrays(condition, a)
+    mask, array = as_arrays(condition, on_device_with(a, condition, out))
     if axis is None:
         array, axis = array.reshape(-1), 0
     return store_in_out(array._own(_core.compress(array, mask, index(axis))), out)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,141 +13,172 @@ from anycl import _core
 from anycl._runtime.host_arrays import Shape
 from anycl._runtime.numpy_compat import HAS_API_KEYWORDS, normalize_axis_tuple
 from anycl.array._axes import Axes, as_axes
-from anycl.array._host import apply_subok, as_arrays
+from anycl.array._host import apply_subok, as_arrays, on_device
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 
+def view_by(function: Callable[..., Array], a: Any, *arguments: Any) -> Array:
+    """Returns the view that a compiled function makes of any array-like, in that array's class."""
+    array = on_device(a)
+    return array._own(function(array, *arguments))
+
+
 @implements(np.shape)
-def shape(a: Array) -> tuple[int, ...]:
-    """Returns the length of each axis."""
-    return a.shape
+def shape(a: Any) -> tuple[int, ...]:
+    """Returns the length of each axis. Nothing is transferred, whatever lists hold the arrays."""
+    if isinstance(a, Array):
+        return a.shape
+    if not isinstance(a, list | tuple) or not any(isinstance(x, Array | list | tuple) for x in a):
+        return np.shape(a)
+    shapes = set(map(shape, a))
+    if len(shapes) > 1:
+        raise ValueError(f"a sequence has no shape if its items have the shapes {sorted(shapes)}")
+    return (len(a), *shapes.pop())
 
 
 @implements(np.ndim)
-def ndim(a: Array) -> int:
+def ndim(a: Any) -> int:
     """Returns the number of dimensions."""
-    return a.ndim
+    return len(shape(a))
 
 
 @implements(np.size)
-def size(a: Array, axis: Axes | None = None) -> int:
+def size(a: Any, axis: Axes | None = None) -> int:
     """Returns the number of elements, or the product of the lengths of the given axes."""
+    lengths = shape(a)
     if axis is None:
-        return a.size
-    return math.prod(a.shape[each] for each in normalize_axis_tuple(as_axes(axis), a.ndim))
+        return math.prod(lengths)
+    return math.prod(lengths[each] for each in normalize_axis_tuple(as_axes(axis), len(lengths)))
+
+
+def find_overlap(a: Any, b: Any, max_work: Any) -> bool | None:
+    """Returns whether two values share a byte, or None if that takes more than `max_work` steps."""
+    if not isinstance(a, Array) and not isinstance(b, Array):
+        try:
+            return bool(np.shares_memory(a, b, max_work))
+        except np.exceptions.TooHardError:
+            return None
+    if index(max_work) < -2:
+        raise ValueError(f"`max_work` is a number of steps, or -1 for any, but got {max_work}")
+    if not (isinstance(a, Array) and isinstance(b, Array) and a._overlaps(b)):
+        return False
+    return _core.arranging.shares_memory(a, b, max_work) if max_work else None
 
 
 @implements(np.may_share_memory)
-def may_share_memory(a: object, b: object) -> bool:
-    """Returns whether both are device arrays, and the ranges of bytes that they span overlap."""
-    return isinstance(a, Array) and isinstance(b, Array) and a._overlaps(b)
+def may_share_memory(a: Any, b: Any, max_work: int | None = 0) -> bool:
+    """Returns whether the ranges of bytes that two arrays span overlap.
+
+    With `max_work`, it spends so many steps on proving that their elements are still apart.
+    """
+    return find_overlap(a, b, max_work or 0) is not False
 
 
 @implements(np.ravel)
-def ravel(a: Array, order: str = "C") -> Array:
+def ravel(a: Any, order: str = "C") -> Array:
     """Returns the elements as a contiguous vector, which is a view if they are contiguous."""
-    return a.ravel(order)
+    return on_device(a).ravel(order)
 
 
-if TYPE_CHECKING or HAS_API_KEYWORDS:
+def reshape(a: Any, /, shape: Shape, order: str = "C", *, copy: bool | None = None) -> Array:
+    """Returns a view of another shape if the strides allow one, and otherwise a copy."""
+    return on_device(a).reshape(shape, order=order, copy=copy)
 
-    @implements(np.reshape)
-    def reshape(a: Array, shape: Shape, order: str = "C", copy: bool | None = None) -> Array:
-        """Returns a view of another shape if the strides allow one, and otherwise a copy."""
-        return a.reshape(shape, order=order, copy=copy)
 
-else:
+def _reshape_before_numpy_2_1(a: Array, newshape: Shape, order: str = "C") -> Array:
+    return reshape(a, newshape, order)
 
-    @implements(np.reshape)
-    def reshape(a: Array, newshape: Shape, order: str = "C") -> Array:
-        """Returns a view of another shape if the strides allow one, and otherwise a copy."""
-        return a.reshape(newshape, order=order)
+
+implements(np.reshape)(reshape if HAS_API_KEYWORDS else _reshape_before_numpy_2_1)
 
 
 @implements(np.copy)
-def copy(a: Array, order: str = "K", subok: bool = False) -> Array:
+def copy(a: Any, order: str = "K", subok: bool = False) -> Array:
     """Returns a copy, which by default keeps the order of the strides."""
-    return apply_subok(subok, a.astype(a.dtype, order=order))
+    array = on_device(a)
+    return apply_subok(subok, array.astype(array.dtype, order=order or "K"))
 
 
 @implements(np.transpose)
-def transpose(a: Array, axes: Sequence[int] | None = None) -> Array:
+def transpose(a: Any, axes: Sequence[int] | None = None) -> Array:
     """Returns a view with the axes in the given order, by default reversed."""
-    return a.transpose(axes)
+    return on_device(a).transpose(axes)
 
 
 @implements(np.swapaxes)
-def swapaxes(a: Array, axis1: int, axis2: int) -> Array:
+def swapaxes(a: Any, axis1: int, axis2: int) -> Array:
     """Returns a view in which two axes are exchanged."""
-    return a._own(_core.swapaxes(a, index(axis1), index(axis2)))
+    return view_by(_core.swapaxes, a, index(axis1), index(axis2))
 
 
 @implements("matrix_transpose")
-def matrix_transpose(x: Array) -> Array:
+def matrix_transpose(x: Any) -> Array:
     """Returns a view in which the last two axes are exchanged."""
     return swapaxes(x, -2, -1)
 
 
 @implements(np.moveaxis)
-def moveaxis(a: Array, source: Axes, destination: Axes) -> Array:
+def moveaxis(a: Any, source: Axes, destination: Axes) -> Array:
     """Returns a view with each axis of `source` at the matching position of `destination`."""
-    return a._own(_core.moveaxis(a, as_axes(source), as_axes(destination)))
+    return view_by(_core.moveaxis, a, as_axes(source), as_axes(destination))
 
 
 @implements(np.squeeze)
-def squeeze(a: Array, axis: Axes | None = None) -> Array:
+def squeeze(a: Any, axis: Axes | None = None) -> Array:
     """Returns a view without the given axes of length 1, by default without all of them."""
-    return a._own(_core.squeeze(a, as_axes(axis)))
+    # NumPy lets a 0-d array pass for a vector here.
+    is_whole = isinstance(axis, int) and axis in (0, -1) and ndim(a) == 0
+    return view_by(_core.squeeze, a, None if is_whole else as_axes(axis))
 
 
 @implements(np.expand_dims)
-def expand_dims(a: Array, axis: Axes) -> Array:
+def expand_dims(a: Any, axis: Axes = 0) -> Array:
     """Returns a view with new axes of length 1, at the given positions in the result."""
-    return a._own(_core.expand_dims(a, as_axes(axis)))
+    return view_by(_core.expand_dims, a, as_axes(axis))
 
 
 @implements(np.flip)
-def flip(m: Array, axis: Axes | None = None) -> Array:
+def flip(m: Any, axis: Axes | None = None) -> Array:
     """Returns a view that is reversed along the given axes, by default along all."""
-    return m._own(_core.flip(m, as_axes(axis)))
+    return view_by(_core.flip, m, as_axes(axis))
 
 
 @implements(np.fliplr)
-def fliplr(m: Array) -> Array:
+def fliplr(m: Any) -> Array:
     """Returns a view with the columns, which are axis 1, in reverse order."""
     return flip(m, 1)
 
 
 @implements(np.flipud)
-def flipud(m: Array) -> Array:
+def flipud(m: Any) -> Array:
     """Returns a view with the rows, which are axis 0, in reverse order."""
     return flip(m, 0)
 
 
 @implements(np.diagonal)
-def diagonal(a: Array, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
     """Returns a view of the diagonal `offset` places above the main one, as the last axis."""
-    return a._own(_core.diagonal(a, index(offset), index(axis1), index(axis2)))
+    return view_by(_core.diagonal, a, index(offset), index(axis1), index(axis2))._make_read_only()
 
 
 @implements(np.diag)
-def diag(v: Array, k: int = 0) -> Array:
+def diag(v: Any, k: int = 0) -> Array:
     """Returns a new matrix with a vector on diagonal `k`, or a view of a matrix's diagonal `k`."""
-    result = _core.diag(v, index(k))
-    return v._own(result) if v.ndim == 2 else result
+    array = on_device(v)
+    return diagonal(array, k) if array.ndim == 2 else _core.diag(array, index(k))
 
 
 @implements(np.tril)
-def tril(m: Array, k: int = 0) -> Array:
+def tril(m: Any, k: int = 0) -> Array:
     """Copies the matrices in the last two axes, with zeros above diagonal `k`."""
-    return _core.tril(m, index(k))
+    return _core.tril(on_device(m), index(k))
 
 
 @implements(np.triu)
-def triu(m: Array, k: int = 0) -> Array:
+def triu(m: Any, k: int = 0) -> Array:
     """Copies the matrices in the last two axes, with zeros below diagonal `k`."""
-    return _core.triu(m, index(k))
+    return _core.triu(on_device(m), index(k))
 
 
 @implements(np.atleast_1d)
@@ -165,9 +196,9 @@ def atleast_2d(*arrays: Any) -> Array | tuple[Array, ...]:
 
 
 @implements(np.broadcast_to)
-def broadcast_to(array: Array, shape: Shape, subok: bool = False) -> Array:
+def broadcast_to(array: Any, shape: Shape, subok: bool = False) -> Array:
     """Returns a view of the array that is broadcast to `shape`."""
-    return apply_subok(subok, array._broadcast_to(shape))
+    return apply_subok(subok, on_device(array)._broadcast_to(shape))._make_read_only()
 
 
 def _with_classes_of(models: Sequence[Array], results: Sequence[Array]) -> tuple[Array, ...]:

@@ -186,8 +186,10 @@ CASES = {
         c = np.full_like(X, -0.0, dtype=np.float16, order="F", shape=(2, 3)); c, c.strides
         np.full_like(k64, 2**63 - 1), np.full_like(X, v), np.zeros_like(v, shape=())
         np.may_share_memory(X[0], X[:, 0]), np.may_share_memory(X[0], X[1])
+        np.may_share_memory(v[::2], v[1::2], max_work=-1)
         np.squeeze(T[:1, :1], axis=1), T[:1].squeeze()
         np.squeeze(T, 0) -> ValueError
+        np.squeeze(v[0, ...], -1), np.expand_dims(v, axis=1)
         np.expand_dims(X, (0, -1)), np.swapaxes(T, 0, -1), T.swapaxes(0, 1)
         np.moveaxis(T, (0, 1), (-1, 0))
         np.flip(T, axis=(0, 2)), np.flip(T, axis={0, 2})
@@ -199,6 +201,9 @@ CASES = {
         np.meshgrid(v, x, sparse=True, copy=False)
         np.concatenate([X, X], axis=1, out=out((4, 12), f4))
         np.concatenate([X, v], None)
+        np.concatenate([v, 1.5, 2], None), np.concatenate(T), np.concatenate(T, -1), np.stack(M, 1)
+        np.concatenate(T[:1]), np.hstack([v, 1]), np.stack([v[0], w[1]])
+        np.concatenate(v) -> ValueError
         np.stack([X, X], axis=1, out=out((4, 2, 6), f4))
         np.{concatenate,stack,vstack,hstack}([v, i], dtype=np.int32, casting="unsafe")
         np.{concatenate,stack}([v, u], casting="no") -> TypeError
@@ -209,6 +214,7 @@ CASES = {
         np.append(X, X, axis=0), np.append(v, 1.5)
         np.{split,array_split}(X, 2, axis=1)
         np.array_split(x, 5), np.split(x, [3, -2, 40])
+        np.split(x, np.sort(ix)), np.split(v, ix[2]), np.split(v, 2.0), np.tile(v, ix[::2])
         np.split(x, 5) -> ValueError
         np.split(x, 0) -> ZeroDivisionError
         np.tile(X, (2, 1, 2)), np.tile(v, 1), np.tile(v, 0)
@@ -222,6 +228,8 @@ CASES = {
         np.pad(X, 1.0) -> TypeError
         np.repeat(X, 2, axis=1), v.repeat([0, 2, 1, 0, 3, 1])
         np.repeat(v, -1) -> ValueError
+        np.repeat(v[:3], ix), np.repeat(v, [2]), np.repeat(v, 2.0), np.repeat(e, [])
+        np.repeat(v, v) -> TypeError
         X.view(dtype=np.int16), X.view()
         X.fill(-0.0); X
         X.item(7), X.item(3, 1), X.tolist(), len(X), X.nbytes, X.itemsize, X.ndim, X.size
@@ -233,6 +241,9 @@ CASES = {
         np.take(X, [30, -1], mode="clip"), X.take(ix)
         np.take(X, 1, 0), np.take(X, ix[2], 0)
         np.take(X, [24]) -> IndexError
+        np.take(v[0, ...], [0], axis=0), np.take(v, []), np.take(v, [1.0]), np.take(v, [True])
+        np.take(v, w) -> TypeError
+        np.take_along_axis(v, b, 0) -> IndexError
         np.put(X, [30, -1], [7, 8], mode="clip")
         X.put(ix, 2)
         np.put(u, [0], [300]) -> OverflowError
@@ -243,6 +254,7 @@ CASES = {
         X.compress([0, 1], axis=0, out=out((1, 6), f4))
         X.nonzero()
         np.unravel_index(ix, (2, 3), order="F"), np.unravel_index(ix, (2,) * 20)
+        np.unravel_index(ix[1:2], ()) -> ValueError
         np.ravel_multi_index((ix, ix[::-1]), (3, 4), mode="wrap", order="F")
         X[X[:, 3].argmax()], X[:, X[0].argmin()], X[ix[2], None]
         X[ix[2]][:] = 0; X

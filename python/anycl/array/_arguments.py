@@ -1,0 +1,53 @@
+"""Puts each argument of a function that arranges arrays where it is needed: device or host."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from anycl._runtime.numpy_compat import convert, result_type
+from anycl.array._host import as_arrays, as_value
+from anycl.array._typing import Array
+
+#: As in NumPy, a number of one of these types takes the precision of the arrays that it meets.
+WEAK_TYPES = (int, float, complex)
+
+
+def on_host(value: Any) -> Any:
+    """Downloads the arrays in a value that the host needs, such as one that decides a shape."""
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(map(on_host, value))
+    return value.get()[()] if isinstance(value, Array) else value
+
+
+def on_device_with(value: Any, *others: Any) -> Array:
+    """Uploads a host value to the queue of the first Array among `others`, or to the default."""
+    if isinstance(value, Array):
+        return value
+    return as_arrays(value, *(each for each in others if isinstance(each, Array)))[0]
+
+
+def with_weak_numbers(*values: Any) -> list[Any]:
+    """Does what as_arrays() does, but leaves Python's numbers as they are."""
+    arrays = iter(as_arrays(*(each for each in values if type(each) not in WEAK_TYPES)))
+    return [each if type(each) in WEAK_TYPES else next(arrays) for each in values]
+
+
+def as_promoted_arrays(*values: Any) -> list[Array]:
+    """Does what as_arrays() does, but gives Python's numbers the dtype that all values promote to."""
+    given = with_weak_numbers(*values)
+    dtype = result_type(*(getattr(each, "dtype", each) for each in given)) if given else None
+    return as_arrays(*(each if isinstance(each, Array) else convert(each, dtype) for each in given))
+
+
+def as_integers(value: Any, model: Array) -> Array:
+    """Uploads positions or counts. As in NumPy, only an array has a dtype that can be wrong."""
+    is_array = isinstance(value, Array | np.ndarray)
+    array = on_device_with(value, model)
+    return array if is_array or array.dtype.kind in "iu" else array.astype(np.int64)
+
+
+def as_values(values: Any, target: Array) -> Any:
+    """Returns an Array as it is, and converts a host value as `target[...] = values` does."""
+    return values if isinstance(values, Array) else as_value(values, target)
