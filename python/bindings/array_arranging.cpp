@@ -46,8 +46,8 @@ void bind_views_and_joining(nb::module_& module) {
         return max_work < 0 ? shares_memory(first, second) : shares_memory(first, second, max_work);
     });
     module.def("dstack", [](ArrayList arrays) { return dstack(arrays); });
-    module.def("block", [](nb::handle blocks) { return block(blocks_from(blocks)); });
-    module.def("resize", resize);
+    module.def("block", [](nb::handle blocks) { return wrap_new(block(blocks_from(blocks))); });
+    module.def("resize", [](const Array& array, const Shape& shape) { return wrap_new(resize(array, shape)); });
 }
 
 void bind_editing(nb::module_& module) {
@@ -70,7 +70,7 @@ void bind_editing(nb::module_& module) {
 void bind_choosing(nb::module_& module) {
     module.def("select",
                [](ArrayList conditions, const List<Operand>& choices, const Operand& otherwise) {
-                   return select(conditions, choices, otherwise);
+                   return wrap_new(select(conditions, choices, otherwise));
                });
     module.def("choose",
                [](const Array& numbers, const List<Operand>& choices, const std::string& mode) {

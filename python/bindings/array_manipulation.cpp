@@ -74,7 +74,7 @@ void bind_joining(nb::module_& module) {
     module.def("pad", [](const Array& array, const std::vector<PadWidth>& widths,
                          const std::string& mode, const List<Operand>& constants,
                          const std::vector<PadWidth>& stat_lengths, bool is_odd) {
-        return pad(array, widths, {pad_mode_from(mode), constants, stat_lengths, is_odd});
+        return wrap_new(pad(array, widths, {pad_mode_from(mode), constants, stat_lengths, is_odd}));
     });
     module.def("roll", nb::overload_cast<const Array&, const Dims&, const Axes&>(roll));
     module.def("roll_flat", nb::overload_cast<const Array&, std::int64_t>(roll));

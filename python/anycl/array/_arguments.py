@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from anycl._runtime.numpy_compat import convert, result_type
-from anycl.array._host import as_arrays, as_value
+from anycl.array._host import as_array, as_arrays, as_value, stack_or_convert
 from anycl.array._typing import Array
 
 #: As in NumPy, a number of one of these types takes the precision of the arrays that it meets.
@@ -19,6 +20,11 @@ def on_host(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return (list if isinstance(value, list) else tuple)(map(on_host, value))
     return value.get()[()] if isinstance(value, Array) else value
+
+
+def write_on_host(function: Callable[..., Any], *arguments: Any) -> None:
+    """Has NumPy's function write into a host array. Device operands are copied, and so reported."""
+    function(*(np.asarray(each) if isinstance(each, Array) else each for each in arguments))
 
 
 def on_device_with(value: Any, *others: Any) -> Array:
@@ -43,9 +49,8 @@ def as_promoted_arrays(*values: Any) -> list[Array]:
 
 def as_integers(value: Any, model: Array) -> Array:
     """Uploads positions or counts. As in NumPy, only an array has a dtype that can be wrong."""
-    is_array = isinstance(value, Array | np.ndarray)
-    array = on_device_with(value, model)
-    return array if is_array or array.dtype.kind in "iu" else array.astype(np.int64)
+    has_dtype = isinstance(value, Array | np.ndarray)
+    return as_array(value if has_dtype else stack_or_convert(value, np.int64), model)
 
 
 def as_values(values: Any, target: Array) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl.array._arguments import as_integers, as_values, on_device_with, on_host
+from anycl.array._arguments import as_integers, as_values, on_device_with, on_host, write_on_host
 from anycl.array._axes import as_axis
 from anycl.array._host import as_array, as_arrays, on_device, store_in_out
 from anycl.array._registry import implements
@@ -29,10 +29,10 @@ def take(
 
 
 @implements(np.put)
-def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:
+def put(a: Any, ind: Any, v: Any, mode: str = "raise") -> None:
     """Writes `v` to the positions `ind` of the flattened array. Too few values are repeated."""
     if not isinstance(a, Array):
-        np.put(a, on_host(ind), on_host(v), mode)
+        write_on_host(np.put, a, ind, v, mode)
         return
     a._require_writable()
     _core.put(a, as_integers(ind, a), as_array(as_values(v, a), a), str(mode))
@@ -49,7 +49,7 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
 def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> None:
     """Writes `values`, which are broadcast, to the elements that take_along_axis() would read."""
     if not isinstance(arr, Array):
-        np.put_along_axis(arr, on_host(indices), on_host(values), axis)
+        write_on_host(np.put_along_axis, arr, indices, values, axis)
         return
     arr._require_writable()
     _core.put_along_axis(arr, as_array(indices, arr), as_values(values, arr), as_axis(axis))

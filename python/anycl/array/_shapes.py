@@ -209,8 +209,8 @@ def _with_classes_of(models: Sequence[Array], results: Sequence[Array]) -> tuple
 def broadcast_arrays(*given: Any, subok: bool = False) -> tuple[Array, ...]:
     """Returns views of the arrays that are broadcast to their common shape."""
     arrays = as_arrays(*given)
-    views = _core.broadcast_arrays(arrays)
-    return _with_classes_of(arrays, views) if subok else tuple(views)
+    views = _with_classes_of(arrays, _core.broadcast_arrays(arrays))
+    return tuple(apply_subok(subok, view) for view in views)
 
 
 @implements(np.meshgrid)

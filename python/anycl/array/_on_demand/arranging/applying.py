@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import chain
 from operator import or_
 from typing import Any
 
@@ -37,12 +37,10 @@ def apply_along_axis(
         raise ValueError(f"the shape {array.shape} has no line along axis {axis} to apply to")
     results = (func1d(lines[(*position, ...)], *args, **kwargs) for position in np.ndindex(others))
     first = as_array(next(results), array)
-    collected = _core.empty(array, (math.prod(others), *first.shape), first.dtype, "C")
-    collected[0] = first
-    for number, result in enumerate(results, 1):
-        collected[number] = result
-    joined = first._own(collected).reshape(others + first.shape)
-    return moveaxis(joined, range(-first.ndim, 0), range(axis, axis + first.ndim))
+    collected = first._own(_core.empty(array, others + first.shape, first.dtype, "C"))
+    for position, result in zip(np.ndindex(others), chain([first], results), strict=True):
+        collected[(*position, ...)] = result
+    return moveaxis(collected, range(-first.ndim, 0), range(axis, axis + first.ndim))
 
 
 @implements(np.apply_over_axes)
@@ -74,14 +72,13 @@ def piecewise(x: Any, condlist: Any, funclist: Iterable[Any], *args: Any, **kw: 
     if len(pieces) != len(masks):
         count = len(masks)
         raise ValueError(f"{count} conditions need {count} or {count + 1} functions")
-    # The leading axis keeps the result of a 0-d array writable.
-    result = _core.full_like(array[None], 0, None, None, None)
+    result = _core.full_like(array, 0, None, None, None)
     for mask, piece in zip(masks, pieces, strict=True):
         if not callable(piece):
-            result[mask[None]] = piece
+            result[mask] = piece
         elif (chosen := array[mask]).size:
-            result[mask[None]] = piece(chosen, *args, **kw)
-    return array._own(result.reshape(array.shape))
+            result[mask] = piece(chosen, *args, **kw)
+    return array._own(result)
 
 
 class vectorize(np.vectorize):

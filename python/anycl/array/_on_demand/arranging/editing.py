@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
-from anycl.array._arguments import as_values, on_device_with, on_host
+from anycl.array._arguments import as_values, on_device_with, on_host, write_on_host
 from anycl.array._axes import Axes, as_axes, as_axis
 from anycl.array._host import as_array, as_index
 from anycl.array._registry import implements
@@ -61,7 +61,7 @@ def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
     With `wrap`, the diagonal of a tall matrix starts again after a gap of one row.
     """
     if not isinstance(a, Array):
-        np.fill_diagonal(a, on_host(val), wrap)
+        write_on_host(np.fill_diagonal, a, val, wrap)
         return
     a._require_writable()
     _core.arranging.fill_diagonal(a, as_values(val, a), bool(wrap))
@@ -79,7 +79,7 @@ def _safely_cast(values: Any, target: Array) -> Any:
 def place(arr: Any, mask: Any, vals: Any) -> None:
     """Writes `vals` in turn to the elements at which `mask` is nonzero, and repeats them."""
     if not isinstance(arr, Array):
-        np.place(arr, on_host(mask), on_host(vals))
+        write_on_host(np.place, arr, mask, vals)
         return
     arr._require_writable()
     _core.arranging.place(arr, as_array(mask, arr), _safely_cast(vals, arr))
@@ -89,7 +89,7 @@ def place(arr: Any, mask: Any, vals: Any) -> None:
 def putmask(a: Any, /, mask: Any, values: Any) -> None:
     """Sets each `a.flat[n]` at which `mask` is nonzero to `values[n]`. The values are repeated."""
     if not isinstance(a, Array):
-        np.putmask(a, on_host(mask), on_host(values))
+        write_on_host(np.putmask, a, mask, values)
         return
     a._require_writable()
     _core.arranging.putmask(a, as_array(mask, a), _safely_cast(values, a))

@@ -9,7 +9,7 @@ import numpy as np
 
 from anycl import _core
 from anycl.array._default_device import placement_for
-from anycl.array._host import as_arrays
+from anycl.array._host import Place, as_arrays
 from anycl.array._registry import implements
 from anycl.array._scan_functions import nonzero
 from anycl.array._shapes import shape
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
 
-def _placement_of(arr: Any) -> Array | _core.Placement:
+def _placement_of(arr: Any) -> Place:
     return arr if isinstance(arr, Array) else placement_for()
 
 
@@ -104,5 +104,6 @@ def triu_indices_from(arr: Any, k: int = 0) -> tuple[Array, Array]:
 
 def mask_indices(n: int, mask_func: Callable[..., Any], k: Any = 0) -> tuple[Array, ...]:
     """Returns the indices that `mask_func(ones, k)` leaves nonzero in an `n` by `n` matrix."""
-    ones = _core.empty(placement_for(), (n, n), np.int64, "C").fill(1)
+    ones = _core.empty(placement_for(), (n, n), np.int64, "C")
+    ones[...] = 1
     return nonzero(mask_func(ones, k))

@@ -13,12 +13,11 @@ from anycl import _core
 from anycl._runtime.numpy_compat import result_type
 from anycl.array._arguments import as_promoted_arrays, on_host
 from anycl.array._default_device import placement_for
+from anycl.array._host import Place
 from anycl.array._typing import Array
 
-_Placement = Array | _core.Placement
 
-
-def _placement_among(items: tuple[Any, ...]) -> _Placement:
+def _placement_among(items: tuple[Any, ...]) -> Place:
     """Returns the first Array among the items and their bounds, or else the default placement."""
     for item in items:
         for each in (item.start, item.stop, item.step) if isinstance(item, slice) else (item,):
@@ -46,7 +45,7 @@ class _Range:
         counts_points = result_type(step).kind == "c"
         return cls(0 if start is None else start, stop, abs(step) if counts_points else step, counts_points)
 
-    def as_vector(self, placement: _Placement) -> Array:
+    def as_vector(self, placement: Place) -> Array:
         """Returns what arange() or linspace() would."""
         if not self.counts_points:
             return _core.arange(placement, self.start, self.stop, self.step, None)
@@ -54,7 +53,7 @@ class _Range:
         first, last = float(self.start), float(self.stop)
         return _core.linspace(placement, first, last, int(self.step), True, dtype)
 
-    def as_coordinates(self, placement: _Placement, dtype: Any) -> Array:
+    def as_coordinates(self, placement: Place, dtype: Any) -> Array:
         """Returns the points of a grid's axis, rounded as NumPy rounds them."""
         span = self.stop - self.start
         if self.counts_points:
