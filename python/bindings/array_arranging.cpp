@@ -47,7 +47,9 @@ void bind_views_and_joining(nb::module_& module) {
     });
     module.def("dstack", [](ArrayList arrays) { return dstack(arrays); });
     module.def("block", [](nb::handle blocks) { return wrap_new(block(blocks_from(blocks))); });
-    module.def("resize", [](const Array& array, const Shape& shape) { return wrap_new(resize(array, shape)); });
+    module.def("resize", [](const Array& array, const Shape& shape) {
+        return wrap_new(resize(array, shape));
+    });
 }
 
 void bind_editing(nb::module_& module) {

@@ -13,17 +13,10 @@ using IntegerList = const List<std::int64_t>&;
 PadMode pad_mode_from(const std::string& name) {
     using enum PadMode;
     static constexpr std::pair<std::string_view, PadMode> modes[] = {
-        {"constant", constant},
-        {"edge", edge},
-        {"wrap", wrap},
-        {"reflect", reflect},
-        {"symmetric", symmetric},
-        {"linear_ramp", linear_ramp},
-        {"maximum", maximum},
-        {"minimum", minimum},
-        {"mean", mean},
-        {"median", median},
-        {"empty", empty},
+        {"constant", constant}, {"edge", edge},           {"wrap", wrap},
+        {"reflect", reflect},   {"symmetric", symmetric}, {"linear_ramp", linear_ramp},
+        {"maximum", maximum},   {"minimum", minimum},     {"mean", mean},
+        {"median", median},     {"empty", empty},
     };
     for (const auto& [known, mode] : modes) {
         if (name == known) return mode;

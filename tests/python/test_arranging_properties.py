@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from comparing import IS_LONG, as_in_numpy, assert_same, large_unless_simulated
 from function_checks import assert_numpys_meaning
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 from hypothesis.extra import numpy as hnp
 from test_array_properties import examples, views
 
@@ -113,7 +112,10 @@ def test_pad(queue, shape, data):
         "constant": {"constant_values": pairs},
         "edge": {},
         "wrap": {},
-        **{mode: {"reflect_type": st.sampled_from(["even", "odd"])} for mode in ("reflect", "symmetric")},
+        **{
+            mode: {"reflect_type": st.sampled_from(["even", "odd"])}
+            for mode in ("reflect", "symmetric")
+        },
         **{mode: {"stat_length": pairs} for mode in ("maximum", "minimum", "mean", "median")},
     }
     if "cl_khr_fp64" in queue.device.extensions:  # Rounding down makes the last bit matter.
@@ -182,7 +184,9 @@ def test_shares_memory(queue, data):
 
     layouts = layout(), layout()
     expected = np.shares_memory(*views_of(np.empty(8192, "u1"), np.lib.stride_tricks.as_strided))
-    assert np.shares_memory(*views_of(cla.empty(queue, 8192, "u1"), arranging.as_strided)) == expected
+    assert (
+        np.shares_memory(*views_of(cla.empty(queue, 8192, "u1"), arranging.as_strided)) == expected
+    )
 
 
 def test_long_interleaved_views_are_told_apart_in_few_steps(queue):

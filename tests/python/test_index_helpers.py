@@ -1,4 +1,4 @@
-"""What arranges arrays but is not reached by NumPy's dispatch, such as `r_`, `a.flat` and vectorize."""
+"""What arranges arrays outside NumPy's dispatch, such as `r_`, `a.flat` and vectorize."""
 
 import numpy
 import pytest

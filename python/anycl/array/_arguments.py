@@ -41,7 +41,7 @@ def with_weak_numbers(*values: Any) -> list[Any]:
 
 
 def as_promoted_arrays(*values: Any) -> list[Array]:
-    """Does what as_arrays() does, but gives Python's numbers the dtype that all values promote to."""
+    """Does what as_arrays() does, but gives Python's numbers the values' common dtype."""
     given = with_weak_numbers(*values)
     dtype = result_type(*(getattr(each, "dtype", each) for each in given)) if given else None
     return as_arrays(*(each if isinstance(each, Array) else convert(each, dtype) for each in given))

@@ -29,9 +29,7 @@ def _accumulate(
 
 
 @implements(np.cumsum)
-def cumsum(
-    a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None
-) -> Any:
+def cumsum(a: Any, axis: int | None = None, dtype: DTypeLike | None = None, out: Any = None) -> Any:
     """Returns the running sums along an axis. Without an axis, the array is flattened first."""
     return _accumulate(_core.cumsum, a, axis, dtype, out)
 

@@ -30,7 +30,7 @@ def shape(a: Any) -> tuple[int, ...]:
     if isinstance(a, Array):
         return a.shape
     if not isinstance(a, list | tuple) or not any(isinstance(x, Array | list | tuple) for x in a):
-        return np.shape(a)
+        return tuple(np.shape(a))
     shapes = set(map(shape, a))
     if len(shapes) > 1:
         raise ValueError(f"a sequence has no shape if its items have the shapes {sorted(shapes)}")

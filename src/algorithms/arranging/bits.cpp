@@ -24,14 +24,14 @@ void pack_flags(const Array& bytes, const Array& firsts, std::int64_t stride, st
         made.add(ParameterKind::address, Intent::in, "first", flag).value("stride", DType::int64);
         made.value("count", DType::int32).value("mirror", DType::int32).write("byte", DType::uint8);
         // A short byte reads its last flag again, since a load in a branch would be slower.
-        made.body(text::concat(R"(
+        made.declare(text::concat("typedef ", device_type(flag), " anycl_flag;\n")).body(R"(
             uint bits = 0;
             ANYCL_UNROLL
             for (int bit = 0; bit < 8; ++bit) {
-                const bool is_set = *(global )", device_type(flag), R"(*)(first + min(bit, count - 1) * stride) != 0;
-                bits |= (uint)(is_set && bit < count) << (bit ^ mirror);
+                const anycl_flag flag = *(global anycl_flag*)(first + min(bit, count - 1) * stride);
+                bits |= (uint)(flag != 0 && bit < count) << (bit ^ mirror);
             }
-            byte = bits)"));
+            byte = bits)");
         made.name = "anycl_packbits";
     });
     const std::int32_t mirror = order == BitOrder::big ? 7 : 0;
@@ -48,7 +48,8 @@ Array unpack_whole_bytes(const Array& bytes, std::size_t axis, BitOrder order) {
     along_new_axis[0] = 8;
     Shape shape = bytes.shape();
     shape[axis] *= 8;
-    const Array bits = (slice_along(bytes, axis + 1, NewAxis{}) >> shifts.reshape(along_new_axis)) & 1;
+    const Array bits =
+        (slice_along(bytes, axis + 1, NewAxis{}) >> shifts.reshape(along_new_axis)) & 1;
     return bits.reshape(shape);
 }
 
@@ -85,7 +86,8 @@ Array unpackbits(const ArrayArg& bytes, const UnpackOptions& options) {
         refuse(ErrorKind::value, "the count ", count, " drops more than all ", available, " bits");
     if (count < 0) count += available;
 
-    const Array needed = slice_along(rows, along, Slice{0, divide_up(std::min(count, available), 8)});
+    const Array needed =
+        slice_along(rows, along, Slice{0, divide_up(std::min(count, available), 8)});
     const Array bits = unpack_whole_bytes(needed, along, options.order);
     if (bits.shape()[along] == count) return bits.contiguous(order_kept_from(rows));
     Array result = empty_with_length(rows, along, count, DType::uint8);

@@ -45,7 +45,8 @@ Array numbers_of_choices(const Array& numbers, std::int64_t count, IndexMode mod
 Array select(const ArrayListArg& conditions, const std::vector<Operand>& choices,
              const Operand& otherwise) {
     if (conditions.empty() || conditions.size() != choices.size()) {
-        refuse(ErrorKind::value, "select needs at least one condition and a choice for each, but got ",
+        refuse(ErrorKind::value,
+               "select needs at least one condition and a choice for each, but got ",
                text::counted(conditions.size(), "condition"), " and ",
                text::counted(choices.size(), "choice"));
     }

@@ -55,8 +55,9 @@ Array insert_at(const Array& array, std::int64_t position, const Operand& values
     const std::int64_t start = position < 0 ? position + length : position;
     Array slices;
     if (values.array()) {
-        slices = moveaxis(with_leading_axes(*values.array(), array.ndim()),
-                          static_cast<std::int64_t>(counting_axis), static_cast<std::int64_t>(axis));
+        slices =
+            moveaxis(with_leading_axes(*values.array(), array.ndim()),
+                     static_cast<std::int64_t>(counting_axis), static_cast<std::int64_t>(axis));
     }
     const std::int64_t count = values.array() ? slices.shape()[axis] : 1;
     Array result = spliced(array, axis, start, start, count);
@@ -106,7 +107,8 @@ Array places_to_insert(const Array& array, const Index& where, std::size_t axis)
     const Array given = array_of_places(where)->with_placement(array.placement());
     const bool is_mask = given.dtype() == DType::boolean;
     if (given.ndim() > 1 || (is_mask && given.ndim() == 0)) {
-        refuse(ErrorKind::value, "insert takes a vector of positions or booleans, but got the shape ",
+        refuse(ErrorKind::value,
+               "insert takes a vector of positions or booleans, but got the shape ",
                given.shape().to_string());
     }
     if (is_mask) return flatnonzero(given);
@@ -131,7 +133,8 @@ Array erase(const ArrayArg& array, const Index& where, std::optional<std::int64_
         const auto [first, step, count] = slice->in(length);
         if (count == 0) return array.copy(order_kept_from(array));
         const std::int64_t start = std::min(first, first + (count - 1) * step);
-        if (count == 1 || std::abs(step) == 1) return spliced(array, along, start, start + count, 0);
+        if (count == 1 || std::abs(step) == 1)
+            return spliced(array, along, start, start + count, 0);
     }
     const Array* mask = array_of_places(where);
     if (mask && mask->dtype() == DType::boolean && mask->shape() != Shape(length)) {
@@ -154,7 +157,8 @@ Array insert(const ArrayArg& array, const Index& where, const Operand& values,
 }
 
 Array trim_zeros(const ArrayArg& array, const TrimOptions& options) {
-    const Axes axes = normalized_axes(options.axes.value_or(every_axis(array.ndim())), array.ndim());
+    const Axes axes =
+        normalized_axes(options.axes.value_or(every_axis(array.ndim())), array.ndim());
     std::vector<Index> kept(array.ndim(), Slice{});
     for (const std::int64_t axis : axes) kept[axis] = Slice{0, 0};
     if (axes.empty() || array.size() == 0) return array.slice(kept);

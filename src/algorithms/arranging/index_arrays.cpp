@@ -63,8 +63,8 @@ const KernelSpec& triangle_positions_spec() {
 }
 
 /// If `is_turned`, the matrix is rotated by half a turn, which makes the triangle an upper one.
-MatrixIndices triangle_positions(const Placement& placement, std::int64_t rows, std::int64_t columns,
-                                 std::int64_t k, bool is_turned) {
+MatrixIndices triangle_positions(const Placement& placement, std::int64_t rows,
+                                 std::int64_t columns, std::int64_t k, bool is_turned) {
     const LowerTriangle triangle(rows, columns, k);
     MatrixIndices result{{placement, triangle.size, DType::int64},
                          {placement, triangle.size, DType::int64}};
@@ -79,14 +79,16 @@ MatrixIndices triangle_positions(const Placement& placement, std::int64_t rows, 
 
 std::vector<Array> sparse_indices(const Placement& placement, const Shape& shape, DType dtype) {
     std::vector<Array> vectors;
-    for (const std::int64_t length : shape) vectors.push_back(arange(placement, 0, length, 1, dtype));
+    for (const std::int64_t length : shape)
+        vectors.push_back(arange(placement, 0, length, 1, dtype));
     return meshgrid(vectors, {.cartesian = false, .sparse = true, .copy = false});
 }
 
 Array indices(const Placement& placement, const Shape& shape, DType dtype) {
     Array grid(placement, joined_dims(std::ssize(shape), shape), dtype);
     const std::vector<Array> positions = sparse_indices(placement, shape, dtype);
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) grid.slice(axis).assign(positions[axis]);
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        grid.slice(axis).assign(positions[axis]);
     return grid;
 }
 
@@ -94,7 +96,8 @@ std::vector<Array> ix_(const ArrayListArg& vectors) {
     std::vector<Array> positions = vectors;
     for (Array& each : positions) {
         if (each.ndim() != 1)
-            refuse(ErrorKind::value, "ix_ takes vectors, but got the shape ", each.shape().to_string());
+            refuse(ErrorKind::value, "ix_ takes vectors, but got the shape ",
+                   each.shape().to_string());
         if (each.dtype() == DType::boolean) each = flatnonzero(each);
     }
     return meshgrid(positions, {.cartesian = false, .sparse = true, .copy = false});

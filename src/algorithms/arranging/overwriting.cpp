@@ -25,7 +25,8 @@ std::vector<Array> diagonals_to_fill(const Array& array, bool wrap) {
     if (array.ndim() != 2) {
         if (array.ndim() > 2 && shape == Shape::filled(array.ndim(), shape[0]))
             return {array.as_strided(shape[0], step)};
-        refuse(ErrorKind::value, "a diagonal needs two axes, or more of one length, but got the shape ",
+        refuse(ErrorKind::value,
+               "a diagonal needs two axes, or more of one length, but got the shape ",
                shape.to_string());
     }
     if (!wrap) return {diagonal(array)};

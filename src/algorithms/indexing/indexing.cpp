@@ -160,22 +160,33 @@ Selection locate(const Array& array, std::span<const Index> indices, const Place
     }
     const Array view = array.slice(basic);
 
+    // Masks come first, as NumPy checks no array of positions if any index selects nothing.
     std::optional<Array> offsets;
+    bool selects_nothing = false;
+    for (const auto& [index_array, first, original] : array_indices) {
+        const Array here = index_array->with_placement(placement);
+        const bool is_mask = here.dtype() == DType::boolean;
+        if (is_mask)
+            offsets = sum_of_offsets(offsets, offsets_of_mask(here, view, first, original));
+        selects_nothing |= (is_mask ? *offsets : here).size() == 0;
+    }
     std::optional<IndexedAxis> unchecked_axis;
     Shape shape = view.shape();
     Strides strides = view.strides();
     for (const auto& [index_array, first, original] : array_indices) {
         const Array here = index_array->with_placement(placement);
-        if (here.dtype() == DType::boolean) {
-            offsets = sum_of_offsets(offsets, offsets_of_mask(here, view, first, original));
-        } else {
+        if (here.dtype() != DType::boolean) {
             const IndexedAxis along{view.shape()[first], view.strides()[first], original};
+            const bool are_integers = here.dtype().is_integer();
             // An empty view gives an empty result, for which no kernel would check the positions.
-            const bool skips_check = may_skip_check && array_indices.size() == 1 &&
-                                     here.dtype().is_integer() && view.size() > 0;
-            if (skips_check) unchecked_axis = along;
-            offsets =
-                sum_of_offsets(offsets, skips_check ? here : offsets_of_positions(here, along));
+            if (are_integers && may_skip_check && array_indices.size() == 1 && view.size() > 0) {
+                unchecked_axis = along;
+                offsets = here;
+            } else if (are_integers && selects_nothing && here.ndim() > 0) {
+                offsets = sum_of_offsets(offsets, zeros(placement, here.shape(), DType::int64));
+            } else {
+                offsets = sum_of_offsets(offsets, offsets_of_positions(here, along));
+            }
         }
         const std::size_t dropped = view.ndim() - shape.size();
         for (std::size_t i = 0; i < axes_taken(*index_array); ++i) {

@@ -107,8 +107,9 @@ void check_pad_arguments(const Array& array, const std::vector<PadWidth>& widths
                          const PadOptions& options) {
     const auto check_pairs = [&](std::size_t count, const char* what) {
         if (count == 1 || count == array.ndim()) return;
-        refuse(ErrorKind::value, "pad takes one pair of ", what, ", or one for each of the array's ",
-               text::counted(array.ndim(), "dimension"), ", but got ", count);
+        refuse(ErrorKind::value, "pad takes one pair of ", what,
+               ", or one for each of the array's ", text::counted(array.ndim(), "dimension"),
+               ", but got ", count);
     };
     check_pairs(widths.size(), "widths");
     if (!options.stat_lengths.empty()) check_pairs(options.stat_lengths.size(), "lengths");

@@ -14,7 +14,8 @@ OF_ANY_DTYPE = {
         np.piecewise(A, [W], [np.flip])
     """,
     "building": """
-        np.block([[A, A[:, :1]], [a[:7]]]), np.dstack([A, A]), np.resize(A, (5, 7)), np.diagflat(A[0])
+        np.block([[A, A[:, :1]], [a[:7]]]), np.dstack([A, A])
+        np.resize(A, (5, 7)), np.diagflat(A[0])
         np.packbits(A, axis=0) -> TypeError if fc
         np.array_equiv(A[0], A[:1]), np.array_equiv(A, A[0])
     """,
@@ -30,7 +31,8 @@ CASES = {
         np.delete(X, -1, axis=1), np.delete(X, 7), np.delete(v, ix[2]), np.delete(v[0, ...], 0)
         np.delete(v, slice({None,2,0,-9}, 4)), np.delete(v, slice(None, 1, -1))
         np.delete(X, b, axis=1), np.delete(v, []), np.delete(v, [[0, 0], [-1, 2]])
-        np.delete(F, 1, 0).strides, np.insert(F, 1, 0, 0).strides, np.insert(F, [1, 2], 0, 0).strides
+        np.delete(F, 1, 0).strides, np.insert(F, 1, 0, 0).strides
+        np.insert(F, [1, 2], 0, 0).strides
         np.delete(v, {6,-7,oob,1.0,w}) -> IndexError
         np.delete(v, {True,b[:5]}) -> ValueError
         np.delete(X, 0, axis=2) -> IndexError
@@ -79,8 +81,8 @@ CASES = {
         np.piecewise(v, [b], [1, 2, 3]) -> ValueError
     """,
     "building": """
-        np.block([[M, S], [v[:4], 1, 2, 3]]), np.block([v, 1]), np.block(v), np.block([[[v]], [[w]]])
-        np.block([T, T[..., :1]]), np.block([[F], [F]]).strides
+        np.block([[M, S], [v[:4], 1, 2, 3]]), np.block([v, 1]), np.block(v)
+        np.block([[[v]], [[w]]]), np.block([T, T[..., :1]]), np.block([[F], [F]]).strides
         np.block([[v], w]) -> ValueError
         np.block([[v], []]) -> ValueError
         np.block([[M], [v]]) -> ValueError

@@ -263,6 +263,7 @@ CASES = {
         X[np.array(1)]
         X[ix[0]] -> IndexError
         X[ix[2], ix]
+        X[oob[:, None], ix[:0]], X[oob[1:], b & False]
         X[:: ix[2]], np.roll(v, ix[2]), v.reshape(ix[2], -1)
     """,
     "sorting": """

@@ -45,7 +45,7 @@ def apply_along_axis(
 
 @implements(np.apply_over_axes)
 def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Array:
-    """Calls `func(a, axis)` for each axis in turn, and puts back an axis that the function drops."""
+    """Calls `func(a, axis)` for each axis in turn, and puts the axis back if that drops it."""
     array = on_device(a)
     for given in np.ravel(on_host(axes)).tolist():
         axis = given + array.ndim if given < 0 else given

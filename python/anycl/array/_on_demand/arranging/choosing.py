@@ -35,7 +35,9 @@ def choose(a: Any, choices: Any, out: Any = None, mode: str = "raise") -> Any:
     else:
         choices = list(choices)
         numbers = on_device_with(a, *choices, out)
-        chosen = _core.arranging.choose(numbers, with_weak_numbers(numbers, *choices)[1:], str(mode))
+        chosen = _core.arranging.choose(
+            numbers, with_weak_numbers(numbers, *choices)[1:], str(mode)
+        )
     if out is not None and out.shape != chosen.shape:
         raise TypeError(f"the result has the shape {chosen.shape}, but `out` has {out.shape}")
     return store_in_out(numbers._own(chosen), out, "unsafe")

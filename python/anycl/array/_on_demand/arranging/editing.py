@@ -46,10 +46,10 @@ def trim_zeros(filt: Any, trim: str = "fb", axis: Axes | None = None) -> Any:
 
     As in NumPy, a list or tuple gives another.
     """
-    ends = trim.lower()
+    ends: Any = trim.lower()
     if ends not in ("fb", "bf", "f", "b"):
         raise ValueError(f"`trim` must be 'f', 'b' or 'fb', but got {trim!r}")
-    if isinstance(filt, list | tuple):
+    if isinstance(filt, list | tuple) and axis is None:
         return np.trim_zeros(on_host(filt), ends)
     return view_by(_core.arranging.trim_zeros, filt, "f" in ends, "b" in ends, as_axes(axis))
 

@@ -85,16 +85,16 @@ class flatiter:
     def __ne__(self, other: object) -> Any:
         return self.base.reshape(-1) != _as_vector(other)
 
-    def __lt__(self, other: Any) -> Array:
+    def __lt__(self, other: Any) -> Any:
         return self.base.reshape(-1) < _as_vector(other)
 
-    def __le__(self, other: Any) -> Array:
+    def __le__(self, other: Any) -> Any:
         return self.base.reshape(-1) <= _as_vector(other)
 
-    def __gt__(self, other: Any) -> Array:
+    def __gt__(self, other: Any) -> Any:
         return self.base.reshape(-1) > _as_vector(other)
 
-    def __ge__(self, other: Any) -> Array:
+    def __ge__(self, other: Any) -> Any:
         return self.base.reshape(-1) >= _as_vector(other)
 
     def _as_index(self, key: Any) -> int | slice | Array:
@@ -109,7 +109,9 @@ class flatiter:
         if isinstance(chosen, int):
             return chosen
         if chosen.dtype == bool and chosen.shape != (len(self),):
-            raise IndexError(f"a mask of the shape {chosen.shape} does not fit {len(self)} elements")
+            raise IndexError(
+                f"a mask of the shape {chosen.shape} does not fit {len(self)} elements"
+            )
         if chosen.dtype.kind not in "biu":
             raise IndexError(f"an index holds integers or booleans, but got {chosen.dtype}")
         return chosen if chosen.ndim else index(chosen)

@@ -43,7 +43,9 @@ class _Range:
             raise TypeError("a slice that makes an array needs a stop")
         step = 1 if step is None else step
         counts_points = result_type(step).kind == "c"
-        return cls(0 if start is None else start, stop, abs(step) if counts_points else step, counts_points)
+        return cls(
+            0 if start is None else start, stop, abs(step) if counts_points else step, counts_points
+        )
 
     def as_vector(self, placement: Place) -> Array:
         """Returns what arange() or linspace() would."""
@@ -62,7 +64,8 @@ class _Range:
         else:
             count, step = math.ceil(span / self.step), self.step
         numbers = _core.arange(placement, 0, count, 1, dtype)
-        return numbers * dtype.type(step) + dtype.type(self.start)
+        points: Array = numbers * dtype.type(step) + dtype.type(self.start)
+        return points
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,9 @@ class _Concatenator:
         try:
             numbers = [int(each) for each in directive.split(",")][:3]
         except ValueError:
-            raise ValueError(f"{directive!r} is not 'axis', 'axis,ndmin' or 'axis,ndmin,position'") from None
+            raise ValueError(
+                f"{directive!r} is not 'axis', 'axis,ndmin' or 'axis,ndmin,position'"
+            ) from None
         return _Concatenator(*numbers, *(self.axis, self.ndmin, self.position)[len(numbers) :])
 
     def _widened(self, part: Array) -> Array:

@@ -13,12 +13,13 @@ from anycl.array._shapes import broadcast_arrays, find_overlap, shape
 
 @implements(np.array_equiv)
 def array_equiv(a1: Any, a2: Any) -> bool:
-    """Returns whether the arrays broadcast together, and are then equal. It waits for the device."""
+    """Returns whether the arrays are equal once they are broadcast. It waits for the device."""
     try:
         np.broadcast_shapes(shape(a1), shape(a2))
     except ValueError:
         return False
-    return array_equal(*broadcast_arrays(a1, a2))
+    first, second = broadcast_arrays(a1, a2)
+    return array_equal(first, second)
 
 
 @implements(np.shares_memory)
