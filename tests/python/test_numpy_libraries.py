@@ -1,5 +1,6 @@
 """Libraries that follow the array API compute on the device, and give what they give on NumPy."""
 
+import io
 import os
 
 os.environ["SCIPY_ARRAY_API"] = "1"
@@ -9,6 +10,7 @@ import pytest
 import scipy
 import sklearn
 from comparing import IS_LONG, lines
+from matplotlib.figure import Figure
 from sklearn import decomposition, discriminant_analysis, linear_model, metrics, preprocessing
 
 import anycl.numpy as np
@@ -69,3 +71,22 @@ def test_the_data_stay_on_the_device(context, code):
     for got, expected in zip(results, results_of(code, numpy), strict=True):
         assert isinstance(got, np.ndarray)
         numpy.testing.assert_allclose(got.get(), expected, 1e-7, 1e-10, strict=True)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "axes.hist(X[:, :2]); axes.bar(x[:3], x[1:4]); axes.axhline(x.mean())",
+        "figure.add_subplot(projection='3d').plot_surface(X, X.T, X * X.T)",
+    ],
+)
+def test_matplotlib_draws_the_same_picture(context, code):
+    def picture(xp):
+        figure, pixels = Figure((1, 1), 60), io.BytesIO()
+        x = xp.arange(8, dtype="f4")
+        exec(code, {"figure": figure, "axes": figure.gca(), "x": x, "X": x + x[:, None] * 2})
+        figure.savefig(pixels, format="raw")
+        return pixels.getvalue()
+
+    with np.default_device(context):
+        assert picture(np) == picture(numpy)

@@ -19,6 +19,10 @@ def _find_on_demand(function: Any) -> Any:
     return find(function)
 
 
+def _holds_objects(value: Any) -> bool:
+    return value is None or (isinstance(value, np.ndarray) and value.dtype.hasobject)
+
+
 def call_function(
     array: Array, function: Any, types: Collection[type], arguments: Any, keywords: Any
 ) -> Any:
@@ -32,4 +36,7 @@ def call_function(
             f"{function.__module__}.{function.__name__} has no version for device arrays; "
             "call get() to work on a copy on the host"
         )
+    if function is np.broadcast_arrays and any(map(_holds_objects, arguments)):
+        # Matplotlib broadcasts its data against options such as None, which no device can hold.
+        return function(*map(np.asarray, arguments), **keywords)
     return implementation(*arguments, **keywords)

@@ -132,6 +132,8 @@ def in_default_precision(dtype: Any, place: Place) -> Any:
 
 def to_host(value: Any) -> NDArray[Any]:
     """Converts any array-like to a host array, where the program has asked for that."""
+    if isinstance(value, _core.Array):
+        return value.get()  # type: ignore[attr-defined, no-any-return]
     with host_copies("allow"):
         host: NDArray[Any] = np.asanyarray(value)
     return host

@@ -51,6 +51,21 @@ def read(array: Array, queue: CommandQueue | None, host: NDArray[Any] | None) ->
     return host
 
 
+def with_strides(host: NDArray[Any], strides: tuple[int, ...]) -> NDArray[Any]:
+    """Returns the elements with these strides, unless their gaps would waste much memory.
+
+    Code that passes an array's `strides` to NumPy's as_strided() relies on that.
+    """
+    extents = [(length - 1) * step for length, step in zip(host.shape, strides, strict=True)]
+    span = sum(map(abs, extents)) + host.itemsize
+    if host.strides == strides or not host.size or span > max(4 * host.nbytes, 64 << 20):
+        return host
+    start = -sum(extent for extent in extents if extent < 0)
+    spread: NDArray[Any] = np.ndarray(host.shape, host.dtype, np.zeros(span, "u1"), start, strides)
+    spread[...] = host
+    return spread
+
+
 def start_read(
     array: Array, queue: CommandQueue | None, host: NDArray[Any] | None
 ) -> tuple[NDArray[Any], NannyEvent]:

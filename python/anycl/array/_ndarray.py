@@ -18,14 +18,14 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
 from anycl._runtime.host_arrays import Shape
-from anycl.array import _printing, _reductions, _sorting
+from anycl.array import _host_transfers, _printing, _reductions, _sorting
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, queue_for
 from anycl.array._flags import NumpyFlags
 from anycl.array._host import in_default_precision, moved_to
 
 if TYPE_CHECKING:
-    from numpy.typing import DTypeLike
+    from numpy.typing import DTypeLike, NDArray
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")
 
@@ -81,7 +81,7 @@ class ndarray(Array):
     @property
     def flat(self) -> Any:
         """The elements in C order, to iterate over, read and write."""
-        from anycl.array._on_demand.arranging import flatiter  # type: ignore[attr-defined]
+        from anycl.array._on_demand.arranging import flatiter
 
         return flatiter(self)
 
@@ -217,6 +217,13 @@ class ndarray(Array):
             raise ValueError("OpenCL has no streams; pass a CommandQueue as the device")
         return cast("Self", moved_to(device, self))
 
+    def to_numpy(self) -> NDArray[Any]:
+        """Copies to the host, for libraries that look for this method. It counts as unasked.
+
+        Matplotlib would otherwise take a matrix for a list of rows, and plot those.
+        """
+        return np.asarray(self)
+
     def tofile(self, fid: Any, sep: str = "", format: str = "%s") -> None:
         """Writes the elements in C order to a file, as bytes or as text."""
         self.get().tofile(fid, sep, format)
@@ -231,6 +238,11 @@ class ndarray(Array):
     def __repr__(self) -> str:
         is_readable = _core.is_initialised(self) and self.queue is not None
         return _printing.to_repr(self) if is_readable else super().__repr__()
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        host = super().__array__(dtype, copy)
+        is_plain_view = not copy and host.dtype == self.dtype
+        return _host_transfers.with_strides(host, self.strides) if is_plain_view else host
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
         if api_version not in (None, *API_VERSIONS):

@@ -143,7 +143,6 @@ from anycl.array._manipulation import (
     concatenate as concatenate,
     diff as diff,
     hstack as hstack,
-    pad as pad,
     repeat as repeat,
     roll as roll,
     split as split,
@@ -178,6 +177,53 @@ from anycl.array._ndarray import (
     ndarray as ndarray,
     scalar as scalar,
 )
+from anycl.array._on_demand.arranging import (
+    apply_along_axis as apply_along_axis,
+    apply_over_axes as apply_over_axes,
+    array_equiv as array_equiv,
+    atleast_3d as atleast_3d,
+    block as block,
+    c_ as c_,
+    choose as choose,
+    common_type as common_type,
+    delete as delete,
+    diag_indices as diag_indices,
+    diag_indices_from as diag_indices_from,
+    diagflat as diagflat,
+    dsplit as dsplit,
+    dstack as dstack,
+    fill_diagonal as fill_diagonal,
+    flatiter as flatiter,
+    hsplit as hsplit,
+    indices as indices,
+    insert as insert,
+    isfortran as isfortran,
+    ix_ as ix_,
+    mask_indices as mask_indices,
+    mgrid as mgrid,
+    ndenumerate as ndenumerate,
+    ogrid as ogrid,
+    packbits as packbits,
+    piecewise as piecewise,
+    place as place,
+    putmask as putmask,
+    r_ as r_,
+    resize as resize,
+    rollaxis as rollaxis,
+    rot90 as rot90,
+    row_stack as row_stack,
+    select as select,
+    shares_memory as shares_memory,
+    tril_indices as tril_indices,
+    tril_indices_from as tril_indices_from,
+    trim_zeros as trim_zeros,
+    triu_indices as triu_indices,
+    triu_indices_from as triu_indices_from,
+    unpackbits as unpackbits,
+    unstack as unstack,
+    vectorize as vectorize,
+    vsplit as vsplit,
+)
 from anycl.array._on_demand.output import (
     array2string as array2string,
     array_repr as array_repr,
@@ -191,6 +237,9 @@ from anycl.array._on_demand.ranges import (
     geomspace as geomspace,
     linspace as linspace,
     logspace as logspace,
+)
+from anycl.array._padding import (
+    pad as pad,
 )
 from anycl.array._reductions import (
     all as all,
@@ -271,7 +320,7 @@ from anycl.array._sorting import (
     unique_inverse as unique_inverse,
     unique_values as unique_values,
 )
-from anycl.numpy import _missing
+from anycl.numpy import _missing, lib as lib
 from anycl.numpy._conversion import (
     array as array,
     asanyarray as asanyarray,
