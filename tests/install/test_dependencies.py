@@ -169,7 +169,7 @@ class VkFFTProject:
         """The headers' folder, or None for a failure, and the messages in one line."""
         build = self.folder / "build"
         command = ["cmake", "-GNinja", "-S", self.folder, "-B", build, *options]
-        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(self.index)}
+        offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": self.index.as_uri()}
         result = attempt(
             *command, f"-DPython_EXECUTABLE={sys.executable}", env=os.environ | offline
         )

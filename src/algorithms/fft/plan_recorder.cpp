@@ -2,9 +2,10 @@
 // an FftPlan. So VkFFT's programs pass through the program cache, its scratch memory comes from the
 // pool, and its launches are ordered like the engine's own.
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
 #include <exception>
-#include <optional>
+#include <unordered_map>
 
 #include "algorithms/fft/fft_plan.hpp"
 #include "algorithms/fft/vkfft.hpp"
@@ -42,8 +43,8 @@ class PlanRecorder {
 public:
     explicit PlanRecorder(const DeviceState& device_state) : device_state_(device_state) {}
 
-    /// No exception may pass through VkFFT, whose own handling of errors is not to be relied on. So
-    /// the first failure is kept for finish(), and all later work is left out.
+    /// VkFFT would reduce a failure to a code. So the first one is kept for finish(), and all later
+    /// work is left out.
     template <typename Work>
     cl_int attempt(const Work& work) {
         try {
@@ -56,6 +57,14 @@ public:
 
     RecordedBuffer& add(RecordedBuffer buffer) { return buffers_.emplace_back(std::move(buffer)); }
     RecordedKernel& add(RecordedKernel kernel) { return kernels_.emplace_back(std::move(kernel)); }
+
+    void* allocate(std::size_t count, std::size_t size) {
+        std::unique_ptr<void, Free> memory(std::calloc(count, size));
+        void* address = memory.get();
+        host_memory_[address] = std::move(memory);
+        return address;
+    }
+    void deallocate(void* memory) { host_memory_.erase(memory); }
 
     const Buffer& memory_of(RecordedBuffer& buffer) const {
         if (!buffer.memory) buffer.memory = Buffer(context(), buffer.size);
@@ -86,6 +95,10 @@ public:
     }
 
 private:
+    struct Free {
+        void operator()(void* memory) const { std::free(memory); }
+    };
+
     const Context& context() const { return device_state_.context_state->context; }
 
     void record(const RecordedKernel& kernel, const Range& range) {
@@ -106,6 +119,7 @@ private:
 
     const DeviceState& device_state_;
     Queue queue_;
+    std::unordered_map<void*, std::unique_ptr<void, Free>> host_memory_;
     /// Their addresses are VkFFT's handles.
     std::deque<RecordedBuffer> buffers_;
     std::deque<RecordedKernel> kernels_;
@@ -145,6 +159,10 @@ Request request_for(const DeviceState& device_state, const AxisTransform& transf
 }  // namespace
 
 void start_recording() { recorder->start_recording(); }
+
+void* allocate(std::size_t count, std::size_t size) { return recorder->allocate(count, size); }
+
+void deallocate(void* memory) { recorder->deallocate(memory); }
 
 cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t size, void* value,
                        std::size_t* size_returned) {

@@ -2,6 +2,15 @@
 
 #ifdef ANYCL_HAS_VKFFT
 
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+// VkFFT leaks a little with each kernel, so the recorder keeps track of its memory.
+#define malloc(size) anycl::engine::vkfft::allocate(1, size)
+#define calloc(count, size) anycl::engine::vkfft::allocate(count, size)
+#define free(memory) anycl::engine::vkfft::deallocate(memory)
+
 // VkFFT gets no real queue, program, kernel or buffer. The recorder owns what their handles stand
 // for, and its commands block, so there is nothing to release or to wait for.
 #define clGetDeviceInfo anycl::engine::vkfft::get_device_info

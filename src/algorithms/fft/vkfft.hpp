@@ -35,9 +35,11 @@ struct Request {
 /// error, or null.
 const char* plan_and_run(const Request& request);
 
-// VkFFT calls these in place of OpenCL's functions, and plan_recorder.cpp defines them.
+// plan_recorder.cpp defines these. Most stand in for OpenCL's functions, and the C library's.
 
 void start_recording();
+void* allocate(std::size_t count, std::size_t size);
+void deallocate(void* memory);
 cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t size, void* value,
                        std::size_t* size_returned);
 cl_mem create_buffer(cl_context, cl_mem_flags flags, std::size_t size, void* content, cl_int* code);
