@@ -1,146 +1,21 @@
-// bincount() and histogram(), with NumPy's rules for bins, their edges and their types.
+// bincount() and the histograms, with NumPy's rules for the types of their results.
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
-#include <anycl/array/creation.hpp>
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/sorting.hpp>
 
 #include "algorithms/sort/bin_sums.hpp"
+#include "algorithms/sort/binning.hpp"
 #include "algorithms/sort/order.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/errors.hpp"
+#include "array/layout.hpp"
 
 namespace anycl {
 namespace engine {
 namespace {
-
-constexpr std::int64_t max_bins = (std::int64_t{1} << 31) - 1;
-
-std::string span_of(double first, double last) {
-    const auto spelled = [](double number) {
-        char digits[32];
-        return std::string(digits, std::to_chars(digits, std::end(digits), number).ptr);
-    };
-    return text::concat("from ", spelled(first), " to ", spelled(last));
-}
-
-void require_real(const Array& array, std::string_view role) {
-    if (array.dtype().kind() > Kind::real)
-        refuse(ErrorKind::type, role, " must be real numbers, but are ", array.dtype().name());
-}
-
-void require_weight_for_each(const Array& array, const Array& weights) {
-    if (weights.shape() == array.shape()) return;
-    refuse(ErrorKind::value, "the weights have the shape ", weights.shape().to_string(),
-           ", but the array has ", array.shape().to_string());
-}
-
-/// Returns evenly spaced edges, rounded as NumPy's linspace() rounds them when it computes in
-/// `Real`.
-template <typename Real>
-std::vector<double> spaced_evenly(double first, double last, std::int64_t bins) {
-    const Real start = static_cast<Real>(first);
-    const Real step = (static_cast<Real>(last) - start) / static_cast<Real>(bins);
-    std::vector<double> edges;
-    for (std::int64_t k = 0; k < bins; ++k) {
-        // The volatile store rounds the product before the sum, which rules out a fused
-        // multiply-add.
-        const volatile Real distance = static_cast<Real>(k) * step;
-        edges.push_back(distance + start);
-    }
-    edges.push_back(last);
-    return edges;
-}
-
-Array even_edges(const Array& array, const Binning& binning) {
-    if (binning.bins < 1 || binning.bins > max_bins)
-        refuse(ErrorKind::value, "a histogram needs 1 to ", max_bins, " bins, but got ",
-               binning.bins);
-    auto [first, last] = binning.range.value_or(std::pair(0.0, 1.0));
-    const bool is_measured = !binning.range && array.size() > 0;
-    if (is_measured) {
-        first = min(array).item().as<double>();
-        last = max(array).item().as<double>();
-    }
-    if (!std::isfinite(first) || !std::isfinite(last) || first > last) {
-        refuse(ErrorKind::value, "the range of a histogram must be finite and ascend, but is ",
-               span_of(first, last));
-    }
-    if (first == last) {
-        first -= 0.5;
-        last += 0.5;
-    }
-    const DType dtype =
-        array.dtype().is_inexact()
-            ? array.dtype()
-            : stream_of(array.placement()).device_state().demote_if_unsupported(DType::float64);
-    const auto edges = is_measured && dtype != DType::float64
-                           ? spaced_evenly<float>(first, last, binning.bins)
-                           : spaced_evenly<double>(first, last, binning.bins);
-    std::vector<std::byte> bytes;
-    double previous = -HUGE_VAL;
-    for (const double edge : edges) {
-        const Scalar rounded = Scalar::typed(edge).to(dtype);
-        if (!(std::exchange(previous, rounded.as<double>()) < rounded.as<double>())) {
-            refuse(ErrorKind::value, dtype.name(), " is too coarse for ", binning.bins, " bins ",
-                   span_of(first, last));
-        }
-        const auto* data = static_cast<const std::byte*>(rounded.data());
-        bytes.insert(bytes.end(), data, data + dtype.size());
-    }
-    Array result(array.placement(), binning.bins + 1, dtype);
-    result.write(bytes);
-    return result;
-}
-
-Array checked_edges(const Array& edges) {
-    require_real(edges, "the edges");
-    if (edges.ndim() != 1 || edges.size() < 1 || edges.size() > max_bins) {
-        refuse(ErrorKind::value, "the edges must be a vector of 1 to ", max_bins,
-               " numbers, but have the shape ", edges.shape().to_string());
-    }
-    if (!all(edges.slice(Slice{0, -1}) <= edges.slice(Slice{1})).item().as<bool>())
-        refuse(ErrorKind::value, "the edges of a histogram must ascend");
-    return edges;
-}
-
-/// Returns each element's bin, or the number of bins for an element that is in none.
-Array bin_numbers(const Array& array, const Array& edges) {
-    const Placement& placement = array.placement();
-    const DType dtype = compute_type(stream_of(placement).device_state().demote_if_unsupported(
-        promote(array.dtype(), edges.dtype())));
-    const std::int64_t bins = edges.size() - 1;
-    const DType number = bins < 0xFFFF ? DType::uint16 : DType::uint32;
-    const KernelSpec& spec =
-        built_in_spec(CacheKey("bin", array.dtype(), dtype, number), [&](KernelSpec& made) {
-            made.add(ParameterKind::pointer, Intent::in, "edges", dtype)
-                .value("bins", DType::int64);
-            made.read("element", array.dtype()).write("bin", number).name = "anycl_bin";
-            // The guess is right for evenly spaced edges, apart from rounding, so it is checked
-            // against the edges.
-            declare_order(made, dtype)
-                .body(text::concat(
-                    "const anycl_ordered x = ", converted("element", array.dtype(), dtype),
-                    R"(;
-            const float share = (float)(x - edges[0]) / (float)(edges[bins] - edges[0]);
-            const long guess = min((long)(fmin(fmax(share, 0.0f), 1.0f) * bins), bins - 1);
-            bin = !(x >= edges[0] && x <= edges[bins]) ? bins
-                  : x >= edges[guess] && x < edges[guess + 1] ? guess
-                  : anycl_search(edges + 1, bins - 1, x, true);
-        )"));
-        });
-    Array numbers = scratch(placement, array.size(), number);
-    if (bins > 0) {
-        launch_elementwise(
-            spec, placement, array.shape(),
-            {contiguous_as(edges, dtype), bins, array, numbers.reshape(array.shape())});
-    }
-    return numbers;
-}
 
 /// Sums the weights in the widest type of their kind, and returns the sums in the weights' own
 /// type.
@@ -156,6 +31,50 @@ Array weigh(const Array& numbers, std::int64_t bins, const Array& weights) {
         stream_of(numbers.placement()).traits().has_float64 ? DType::float64 : DType::float32;
     const DType total = dtype.is_inexact() ? real : accumulator_type(dtype);
     return contiguous_as(sum_by_bin(numbers, bins, contiguous_as(weights, total).ravel()), dtype);
+}
+
+void check_grid(const std::vector<Array>& coordinates, const GridBinning& binning) {
+    if (coordinates.empty()) refuse(ErrorKind::value, "a histogram needs at least one coordinate");
+    if (binning.axes.size() != 1 && binning.axes.size() != coordinates.size()) {
+        refuse(ErrorKind::value, "there are bins for ", binning.axes.size(),
+               " axes, but the points have ", text::counted(coordinates.size(), "coordinate"));
+    }
+    for (const Array& coordinate : coordinates) {
+        if (coordinate.ndim() == 1 && coordinate.shape() == coordinates[0].shape()) continue;
+        refuse(ErrorKind::value, "the coordinates must be vectors of one length, but got ",
+               coordinates[0].shape().to_string(), " and ", coordinate.shape().to_string());
+    }
+    if (binning.weights) {
+        require_real(*binning.weights, "the weights");
+        require_weight_for_each(coordinates[0], *binning.weights);
+    }
+}
+
+/// Returns each point's cell in C order, or the number of cells for a point that is in none.
+Array cell_numbers(const std::vector<Array>& coordinates, const std::vector<Array>& edges,
+                   std::int64_t cells) {
+    const DType dtype = cells <= max_bins ? DType::int32 : DType::int64;
+    Array numbers = bin_numbers(coordinates[0], edges[0]).astype(dtype);
+    std::int64_t outside = edges[0].size() - 1;
+    for (std::size_t axis = 1; axis < edges.size(); ++axis) {
+        const std::int64_t bins = edges[axis].size() - 1;
+        const Array along = bin_numbers(coordinates[axis], edges[axis]).astype(dtype);
+        const Array is_inside = (numbers < outside) & (along < bins);
+        outside *= bins;
+        numbers = where(is_inside, numbers * bins + along, outside);
+    }
+    return numbers;
+}
+
+/// Divides by the volume of each cell, and by the sum of all.
+Array density_in_grid(const Array& counts, const std::vector<Array>& edges) {
+    Array density = counts;
+    for (std::size_t axis = 0; axis < edges.size(); ++axis) {
+        Shape along = Shape::filled(edges.size(), 1);
+        along[axis] = counts.shape()[axis];
+        density = density / diff(edges[axis]).reshape(along);
+    }
+    return density / sum(counts);
 }
 
 }  // namespace
@@ -198,12 +117,11 @@ Array bincount(const Array& numbers, const std::optional<Array>& weights, std::i
 
 Histogram histogram(const Array& array, const Binning& binning) {
     using namespace engine;
-    require_real(array, "the elements of a histogram");
     if (binning.weights) {
         require_order(binning.weights->dtype());
         require_weight_for_each(array, *binning.weights);
     }
-    const Array edges = binning.edges ? checked_edges(*binning.edges) : even_edges(array, binning);
+    const Array edges = bin_edges(array, {binning.bins, binning.range, binning.edges});
     const std::int64_t bins = edges.size() - 1;
     const Array numbers = bin_numbers(array, edges);
     Array counts =
@@ -214,6 +132,28 @@ Histogram histogram(const Array& array, const Binning& binning) {
         counts = counts / diff(edges).astype(real) / sum(counts);
     }
     return {counts, edges};
+}
+
+GridHistogram histogramdd(const ArrayListArg& coordinates, const GridBinning& binning) {
+    using namespace engine;
+    check_grid(coordinates, binning);
+    std::vector<Array> edges;
+    Shape shape;
+    for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+        edges.push_back(bin_edges(coordinates[axis], binning.axes[axis % binning.axes.size()]));
+        shape.push_back(edges.back().size() - 1);
+    }
+    const Placement& placement = coordinates[0].placement();
+    const DType real = device_state_of(placement).demote_if_unsupported(DType::float64);
+    const std::int64_t cells = checked_size(shape, real);
+    if (cells == 0) return {Array(placement, shape, real), edges};
+
+    const Array numbers = cell_numbers(coordinates, edges, cells);
+    const Array totals = binning.weights
+                             ? sum_by_bin(numbers, cells, contiguous_as(*binning.weights, real))
+                             : sum_by_bin(numbers, cells).astype(real);
+    const Array counts = totals.reshape(shape);
+    return {binning.density ? density_in_grid(counts, edges) : counts, edges};
 }
 
 }  // namespace anycl

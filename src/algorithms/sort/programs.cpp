@@ -34,15 +34,6 @@ constexpr std::string_view tile_source =
 
 constexpr std::int64_t min_sort_group = 32;
 
-std::int64_t bits_of_infinity(DType dtype) {
-    switch (dtype.code()) {
-        case DType::float16: return 0x7C00;
-        case DType::float32: return 0x7F800000;
-        case DType::float64: return 0x7FF0000000000000;
-        default: return 0;
-    }
-}
-
 CompiledProgram build_sort(DeviceState& device_state, const Tuning& tuning,
                            const SortProgram& program, SortTypes types) {
     const Defines defines{{"KEY_SIZE", types.key.size()},
@@ -106,6 +97,15 @@ SortProgram with_write_buffers(const DeviceTraits& traits, const Tuning& tuning,
 }
 
 }  // namespace
+
+std::int64_t bits_of_infinity(DType dtype) {
+    switch (dtype.code()) {
+        case DType::float16: return 0x7C00;
+        case DType::float32: return 0x7F800000;
+        case DType::float64: return 0x7FF0000000000000;
+        default: return 0;
+    }
+}
 
 SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMethod method,
                          SortTypes types) {

@@ -32,6 +32,9 @@ struct SortProgram {
     std::int64_t tile() const { return group * items; }
 };
 
+/// Returns the bits of a float type's infinity, and 0 for any other type.
+std::int64_t bits_of_infinity(DType dtype);
+
 /// A device whose work-groups are smaller than a warp gets radix_cpu in place of a GPU's radix
 /// sort.
 SortProgram sort_program(DeviceState& device_state, const Tuning& tuning, SortMethod method,

@@ -1,6 +1,7 @@
 // Sorts along any axis, and by several keys.
 #include <anycl/array/manipulation.hpp>
 #include <anycl/array/sorting.hpp>
+#include <anycl/array/statistics.hpp>
 
 #include "algorithms/sort/order.hpp"
 #include "algorithms/sort/sort_rows.hpp"
@@ -55,6 +56,15 @@ Array sort(const Array& array, std::int64_t axis) {
     const Array sorted(array.placement(), rows.shape(), array.dtype());
     engine::sort_rows({rows, sorted});
     return engine::from_rows(sorted, axis);
+}
+
+Array sort_complex(const ArrayArg& array) {
+    const DType dtype = array.dtype();
+    Array sorted = sort(array);
+    if (dtype.kind() == DType::Kind::complex) return sorted;
+    if (dtype.is_integer() && dtype.size() <= 2) return sorted.astype(DType::complex64);
+    return sorted.astype(
+        engine::device_state_of(array.placement()).demote_if_unsupported(DType::complex128));
 }
 
 Array argsort(const Array& array, std::int64_t axis) {
