@@ -14,6 +14,8 @@ from comparing import (
 
 import anycl.array as cla
 
+pytest_plugins = ["kernel_variants"]
+
 METHODS = """inverted_cdf averaged_inverted_cdf closest_observation interpolated_inverted_cdf hazen
     weibull linear median_unbiased normal_unbiased lower higher midpoint nearest""".split()
 REAL_DTYPES = [dtype for dtype in DTYPES if dtype.kind != "c"]

@@ -1,9 +1,12 @@
 """Histograms, sets and calculus of random arrays, and which of them fuse."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from comparing import IS_LONG, as_in_numpy, assert_same, require
 
+import anycl as cl
 import anycl.array as cla
 from anycl import _core
 from anycl.array._on_demand import statistics
@@ -29,9 +32,7 @@ def test_estimators_choose_as_many_bins_as_numpys(queue, estimator, dtype):
     for count in (3, 64, 125, 1000):
         host = (rng.gamma(2, 30, count) - 20).astype(dtype)
         for span in (None, (0, 77.5)):
-            expected = np.histogram_bin_edges(host, estimator, span)
-            got = np.histogram_bin_edges(cla.to_device(queue, host), estimator, span)
-            assert_same(got, expected)
+            agree(queue, partial(np.histogram_bin_edges, bins=estimator, range=span), host)
 
 
 @only_long
@@ -70,6 +71,26 @@ def test_a_gradient_keeps_the_layout_and_takes_any_strides(queue):
     host = np.random.default_rng(6).integers(0, 99, (5, 6, 14)).astype(np.float32)
     agree(queue, lambda u: np.gradient(u.T[::-2], 0.5, edge_order=2), host)
     assert np.gradient(cla.to_device(queue, host).T, axis=1).flags.f_contiguous
+
+
+@only_long
+@pytest.mark.parametrize(
+    ("function", "launches"),
+    [
+        (lambda x: np.ediff1d(x) * 2 + 1, 1),
+        (lambda x: np.trapezoid(x, dx=0.5), 1),
+        # The two ends share a kernel.
+        (lambda x: np.gradient(x, 0.5, axis=0, edge_order=2), 2),
+    ],
+)
+def test_stencils_fuse(context_for_special_kernels, function, launches):
+    queue = cl.CommandQueue(context_for_special_kernels)
+    array = cla.to_device(queue, np.ones((8, 32), np.float32))
+    before = _core.launch_count(queue)
+    result = function(array)
+    assert _core.launch_count(queue) == before
+    result.finish()
+    assert _core.launch_count(queue) == before + launches
 
 
 @only_long
