@@ -107,19 +107,15 @@ void bind_sets(nb::module_& module) {
 }
 
 void bind_calculus(nb::module_& module) {
-    module.def("gradient", [](const Array& samples, const List<Operand>& spacing, OptionalAxes axes,
-                              int edge_order) {
-        return gradient(samples, {spacing, axes, edge_order});
-    });
-    module.def("trapezoid",
-               [](const Array& samples, OptionalArray x, const Operand& dx, std::int64_t axis) {
-                   return trapezoid(samples, {x, dx, axis});
-               });
+    module.def("gradient",
+               [](const Array& samples, const List<Operand>& spacing, OptionalAxes axes,
+                  int edge_order) { return gradient(samples, {spacing, axes, edge_order}); });
+    module.def("trapezoid", [](const Array& samples, OptionalArray x, const Operand& dx,
+                               std::int64_t axis) { return trapezoid(samples, {x, dx, axis}); });
     module.def("ediff1d", ediff1d);
-    module.def("unwrap", [](const Array& phases, const Scalar& period,
-                            std::optional<double> discontinuity, std::int64_t axis) {
-        return unwrap(phases, {period, discontinuity, axis});
-    });
+    module.def("unwrap",
+               [](const Array& phases, const Scalar& period, std::optional<double> discontinuity,
+                  std::int64_t axis) { return unwrap(phases, {period, discontinuity, axis}); });
     module.def("interp", [](const Array& x, const Array& xp, const Array& fp,
                             const std::optional<Operand>& left, const std::optional<Operand>& right,
                             std::optional<double> period) {

@@ -1,4 +1,4 @@
-// Quantiles, covariances, and histograms of several dimensions.
+// Quantiles and other order statistics, covariances, and more about histograms.
 #pragma once
 
 #include <cstdint>

@@ -34,7 +34,9 @@ struct Neighbours {
     }
 };
 
-Array along_last(const Array& array, const Index& index) { return array.slice({Ellipsis{}, index}); }
+Array along_last(const Array& array, const Index& index) {
+    return array.slice({Ellipsis{}, index});
+}
 
 Neighbours neighbours_from(const Array& samples, std::int64_t start) {
     return {along_last(samples, start), along_last(samples, start + 1),
@@ -56,7 +58,8 @@ template <typename Step>
 Derivative at_even_steps(const Array& samples, const Step& step, int edge_order) {
     const Neighbours all = all_neighbours(samples);
     const Array inner = (all.after - all.before) / (2.0 * step);
-    if (edge_order == 1) return {slope_from(samples, 0, step), inner, slope_from(samples, -2, step)};
+    if (edge_order == 1)
+        return {slope_from(samples, 0, step), inner, slope_from(samples, -2, step)};
     return {neighbours_from(samples, 0).weighted(-1.5 / step, 2.0 / step, -0.5 / step), inner,
             neighbours_from(samples, -3).weighted(0.5 / step, -2.0 / step, 1.5 / step)};
 }

@@ -52,11 +52,13 @@ SampleTable periodic_table(const SampleTable& table, double period) {
 }
 
 /// Returns the result beyond one end of the table, as a 0-d array.
-Array value_beyond(const SampleTable& table, std::int64_t end, const std::optional<Operand>& given) {
+Array value_beyond(const SampleTable& table, std::int64_t end,
+                   const std::optional<Operand>& given) {
     if (!given) return table.values.slice(end);
     const DType dtype = table.values.dtype();
     if (!can_store(given->dtype(), dtype) || (given->array() && given->array()->ndim() != 0))
-        refuse(ErrorKind::type, "`left` and `right` must be single numbers that fit ", dtype.name());
+        refuse(ErrorKind::type, "`left` and `right` must be single numbers that fit ",
+               dtype.name());
     Array value(table.values.placement(), {}, dtype);
     value.assign(*given);
     return value;
@@ -92,7 +94,8 @@ Array interpolate_in(const SampleTable& table, const Array& x, const InterpOptio
 
 Array interp(const ArrayArg& x, const Array& xp, const Array& fp, const InterpOptions& options) {
     require_real(x, "the coordinates `x`");
-    const SampleTable table = checked_table(xp, fp, placement_of(std::array<Operand, 3>{x, xp, fp}));
+    const SampleTable table =
+        checked_table(xp, fp, placement_of(std::array<Operand, 3>{x, xp, fp}));
     if (!options.period) return interpolate_in(table, x, options);
     const double period = std::abs(*options.period);
     if (period == 0) refuse(ErrorKind::value, "the period must not be zero");

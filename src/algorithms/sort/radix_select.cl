@@ -105,7 +105,7 @@ ANYCL_FUNCTION __attribute__((always_inline)) void anycl_count_tile(
     const uint spread = prefixes->spread;
 #define ANYCL_IS_COUNTED(k) \
     (tables[k] != ANYCL_NO_TABLE && (is_full || k * ANYCL_GROUP + ANYCL_ITEM < length))
-#define ANYCL_COUNTER(k, copy)                                                  \
+#define ANYCL_COUNTER(k, copy)                                                    \
     ((tables[k] * ANYCL_BINS + (uint)(bits[k] >> shift) % ANYCL_BINS) << spread | \
      ((copy) & ((1U << spread) - 1)))
 #if ANYCL_GPU

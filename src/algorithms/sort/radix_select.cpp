@@ -56,9 +56,9 @@ std::shared_ptr<const CompiledProgram> selection_program(DeviceState& device_sta
         ProgramSource source{.kernels = {"anycl_select_count", "anycl_select_pick"}};
         for (const auto& [name, value] : defines)
             source.text += text::concat("#define ANYCL_", name, ' ', value, '\n');
-        source.text += text::concat("typedef ", device_type(bits_of(key)), " anycl_key;\ntypedef ",
-                                    key.size() == 8 ? "ulong" : "uint", " anycl_bits;\n",
-                                    radix_select_source);
+        source.text +=
+            text::concat("typedef ", device_type(bits_of(key)), " anycl_key;\ntypedef ",
+                         key.size() == 8 ? "ulong" : "uint", " anycl_bits;\n", radix_select_source);
         return source;
     });
 }

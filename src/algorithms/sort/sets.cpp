@@ -35,9 +35,8 @@ SharedPositions shared_positions(const Array& first, const Array& second) {
 Intersection intersection_of(const Array& first, const Array& second, bool with_indices) {
     require_order(first.dtype());
     require_order(second.dtype());
-    const DType dtype =
-        device_state_of(placement_of(std::array<Operand, 2>{first, second}))
-            .demote_if_unsupported(promote(first.dtype(), second.dtype()));
+    const DType dtype = device_state_of(placement_of(std::array<Operand, 2>{first, second}))
+                            .demote_if_unsupported(promote(first.dtype(), second.dtype()));
     const Unique left = unique(cast_if_needed(first, dtype), {.index = with_indices});
     const Unique right = unique(cast_if_needed(second, dtype), {.index = with_indices});
     const auto [in_left, in_right] = shared_positions(left.values, right.values);

@@ -9,6 +9,7 @@
 #include <anycl/array/statistics.hpp>
 
 #include "algorithms/sort/binning.hpp"
+#include "array/device/state.hpp"
 #include "array/errors.hpp"
 #include "array/types.hpp"
 
@@ -65,7 +66,10 @@ private:
     double deviation() const { return stddev(elements_).item().as<double>(); }
 
     double by_quartiles() const {
-        const Array quartiles = quantile(elements_, {0.25, 0.75});
+        // NumPy interpolates them in double precision.
+        Probabilities quarters{0.25, 0.75};
+        quarters.is_weak = !stream_of(elements_.placement()).traits().has_float64;
+        const Array quartiles = quantile(elements_, quarters);
         const auto quartile = [&](int which) { return quartiles.slice(which).item().as<double>(); };
         return 2 * (quartile(1) - quartile(0)) * std::pow(count_, -1.0 / 3);
     }

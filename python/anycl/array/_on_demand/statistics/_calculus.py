@@ -45,7 +45,8 @@ def gradient(f: Any, *varargs: Any, axis: Axes | None = None, edge_order: int = 
 def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Array:
     """Integrates along an axis by the trapezoidal rule. The samples lie at `x`, or `dx` apart."""
     y, x = arrays_or_none(y, x, beside=[dx])
-    return _core.statistics.trapezoid(y, x, _operand(dx, y), operator.index(axis))
+    step = _operand(dx, y) if x is None else 1.0
+    return _core.statistics.trapezoid(y, x, step, operator.index(axis))
 
 
 @implements(np.ediff1d)

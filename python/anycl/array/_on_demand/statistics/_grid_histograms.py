@@ -11,6 +11,7 @@ from anycl import _core
 from anycl._runtime.numpy_compat import IS_OLD
 from anycl.array._histograms import even_edges, extremes_for
 from anycl.array._host import as_array
+from anycl.array._manipulation import stack
 from anycl.array._mixed_arguments import arrays_or_none, on_host
 from anycl.array._registry import implements
 from anycl.array._typing import Array
@@ -31,7 +32,7 @@ def _coordinates_and_weights(sample: Any, weights: Any, bins: Any) -> tuple[list
         dtype = np.result_type(*(each.dtype for each in coordinates))
         dtype = _core.demote_if_unsupported(coordinates[0], dtype)
         coordinates = [each if each.dtype == dtype else each.astype(dtype) for each in coordinates]
-        return coordinates if coordinates[0].ndim else [np.stack(coordinates)], weights
+        return coordinates if coordinates[0].ndim else [stack(coordinates)], weights
 
     table, weights = arrays_or_none(sample, weights, beside=beside)
     if table.ndim < 2:
@@ -99,7 +100,7 @@ def histogram2d(
     x, y, weights = arrays_or_none(x, y, weights, beside=beside)
     if x.ndim == 0 or y.ndim == 0:
         raise TypeError("the coordinates must be vectors, but got a single number")
-    if np.iterable(bins) and len(bins) not in (1, 2):
+    if hasattr(bins, "__len__") and getattr(bins, "ndim", 1) > 0 and len(bins) not in (1, 2):
         bins = [bins, bins]
     counts, (x_edges, y_edges) = histogramdd([x, y], bins, range, density, weights)
     return counts, x_edges, y_edges
