@@ -66,7 +66,8 @@ void bind_covariances(nb::module_& module) {
     module.def("cov", [](const Array& variables, OptionalArray more, bool are_rows,
                          std::int64_t ddof, OptionalArray frequencies, OptionalArray reliabilities,
                          std::optional<DType> dtype) {
-        return cov(variables, {more, are_rows, ddof, frequencies, reliabilities, dtype});
+        // NumPy gives the variance of a single variable as a 0-d array, and not as a scalar.
+        return wrap_new(cov(variables, {more, are_rows, ddof, frequencies, reliabilities, dtype}));
     });
     module.def("corrcoef", [](const Array& variables, OptionalArray more, bool are_rows,
                               std::optional<DType> dtype) {

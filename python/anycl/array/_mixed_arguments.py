@@ -6,7 +6,7 @@ import enum
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from anycl.array._host import as_array, on_device
+from anycl.array._host import as_arrays
 from anycl.array._typing import Array
 
 Choice = TypeVar("Choice", bound=enum.Enum)
@@ -17,11 +17,9 @@ def arrays_or_none(first: Any, *others: Any, beside: Iterable[Any] = ()) -> list
 
     An Array among the further arguments `beside` may also decide on the queue.
     """
-    model = next((each for each in (first, *others, *beside) if isinstance(each, Array)), None)
-    if model is None:
-        model = first = on_device(first)
-    rest = (None if each is None else as_array(each, model) for each in others)
-    return [as_array(first, model), *rest]
+    given = [each for each in others if each is not None]
+    arrays = iter(as_arrays(first, *given, *(each for each in beside if isinstance(each, Array))))
+    return [next(arrays), *(None if each is None else next(arrays) for each in others)]
 
 
 def on_host(value: Any) -> Any:

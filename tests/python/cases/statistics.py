@@ -31,6 +31,8 @@ CASES = {
         np.quantile(T, f4([[0, 0.25], [1, 0.5]]), axis=(2, 0), keepdims=True)
         np.quantile(T, [0.5], (2, 0), method="inverted_cdf", weights=T[:, 0].T)
         np.quantile(i, fr[:2])
+        np.percentile(w, [v[0], 50])
+        np.percentile(w, range(0, 101, 2))
         np.quantile(i, {0,1.0,True})
         np.quantile(w, [])
         np.quantile(M[:0], 0.5, axis=1)
@@ -103,6 +105,7 @@ CASES = {
         np.{union1d,intersect1d,setxor1d,setdiff1d}(v, e)
         np.{union1d,intersect1d,setxor1d,setdiff1d}(e, v)
         np.{union1d,intersect1d,setxor1d,setdiff1d}(i, [7, 7, 5])
+        np.union1d(v, 0.1)
         np.setxor1d(e, e)
         np.sort_complex({z,u})
     """,
@@ -121,6 +124,7 @@ CASES = {
         np.trapezoid(M, dx=0.5, axis=0)
         np.trapezoid(M, x={row,M * M})
         np.trapezoid(M, dx=S[0])
+        np.trapezoid(v, w, None)
         np.trapezoid({e,v[:1]})
         np.trapezoid(v, row) -> ValueError
         np.ediff1d(M, to_end=[7, 8], to_begin=S)

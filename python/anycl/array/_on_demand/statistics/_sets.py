@@ -7,15 +7,23 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
+from anycl._runtime.numpy_compat import convert, result_type
 from anycl.array._host import as_arrays
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 
+def _weakened(value: Any, other: Any) -> Any:
+    """Gives a Python number the other operand's precision, as NumPy does only in a union."""
+    if type(value) in (int, float, complex) and hasattr(other, "dtype"):
+        return convert(value, result_type(other.dtype, value))
+    return value
+
+
 @implements(np.union1d)
 def union1d(ar1: Any, ar2: Any) -> Array:
     """Returns the distinct elements that are in either array, in ascending order."""
-    first, second = as_arrays(ar1, ar2)
+    first, second = as_arrays(_weakened(ar1, ar2), _weakened(ar2, ar1))
     return _core.statistics.union1d(first, second)
 
 
