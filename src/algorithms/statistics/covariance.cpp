@@ -82,9 +82,8 @@ Array weighted_covariance(const Array& rows, const CovarianceOptions& options) {
         reliabilities =
             checked_observation_weights(*reliabilities, "the reliability weights", rows);
     }
-    const Array weights = frequencies && reliabilities ? *frequencies * *reliabilities
-                          : frequencies                ? *frequencies
-                                                       : *reliabilities;
+    Array weights = frequencies ? *frequencies : *reliabilities;
+    if (frequencies && reliabilities) weights = weights * *reliabilities;
 
     const Array total = sum(weights);
     const Array freedom = reliabilities
