@@ -5,7 +5,7 @@ ANYCL_TEST_EXAMPLES sets how many examples each test draws.
 
 import numpy as np
 import pytest
-from comparing import IS_LONG, as_in_numpy, assert_same, large_unless_simulated
+from comparing import IS_LONG, as_in_numpy, assert_same, has_float64, large_unless_simulated
 from function_checks import assert_numpys_meaning
 from hypothesis import assume, given, strategies as st
 from hypothesis.extra import numpy as hnp
@@ -118,12 +118,18 @@ def test_pad(queue, shape, data):
         },
         **{mode: {"stat_length": pairs} for mode in ("maximum", "minimum", "mean", "median")},
     }
-    if "cl_khr_fp64" in queue.device.extensions:  # Rounding down makes the last bit matter.
+    if has_float64(queue.device):  # Rounding down makes the last bit matter.
         keywords["linear_ramp"] = {"end_values": pairs}
     mode = data.draw(st.sampled_from(list(keywords)))
     given = data.draw(st.fixed_dictionaries({}, optional=keywords[mode]))
     widths = data.draw(hnp.arrays(np.int64, (len(shape), 2), elements=st.integers(0, 13)))
     assert_alike(queue, lambda a: np.pad(view(a), widths, mode, **given), base)
+
+
+@pytest.mark.parametrize("edges", [[49, 98], [49, 0]])
+def test_a_ramp_of_integers_rounds_as_numpys_does(queue, needs_float64, edges):
+    widths = (49, 0), (0, 0)
+    assert_alike(queue, lambda a: np.pad(a, widths, "linear_ramp"), np.int32([edges]))
 
 
 @FEW
@@ -138,6 +144,15 @@ def test_bits(queue, shape, data):
     # NumPy leaves the padding undefined if there are no bytes.
     assume(0 not in shape)
     assert_alike(queue, lambda a: np.unpackbits(view(a), axis, count, order), bytes_)
+
+
+@pytest.mark.parametrize("order", ["big", "little"])
+def test_aligned_bytes_of_any_value_are_packed_as_words(queue, order):
+    values = np.arange(0, 256, large_unless_simulated(1, 32), dtype=np.uint8)
+    patterns = np.unpackbits(np.arange(256, dtype=np.uint8))
+    flags = np.outer(values, patterns)
+    assert_alike(queue, lambda a: np.packbits(a, 1, order), flags)
+    assert_alike(queue, lambda a: np.packbits(a.ravel()[8:-3] > 9, 0, order), flags)
 
 
 @examples(60)

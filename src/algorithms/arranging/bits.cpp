@@ -1,5 +1,6 @@
 // packbits() and unpackbits().
 #include <algorithm>
+#include <bit>
 
 #include <anycl/array/bits.hpp>
 #include <anycl/array/creation.hpp>
@@ -39,6 +40,22 @@ void pack_flags(const Array& bytes, const Array& firsts, std::int64_t stride, st
                        {firsts, stride, static_cast<std::int32_t>(count), mirror, bytes});
 }
 
+/// Whether each eight flags along the axis are the bytes of one aligned word, from the lowest up.
+bool are_words_of_flags(const Array& flags, std::size_t axis) {
+    return std::endian::native == std::endian::little && flags.dtype().size() == 1 &&
+           axis + 1 == flags.ndim() && flags.is_contiguous() && flags.offset() % 8 == 0;
+}
+
+/// Packs the bytes of each word into its lowest byte, by arithmetic that a CPU vectorises.
+Array pack_words(const Array& words, BitOrder order) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    // The sum carries into a byte's top bit if any of the seven below it is set.
+    const Array flags = ((((words & 0x7f * ones) + 0x7f * ones) | words) >> 7) & ones;
+    // The product moves each flag to its own bit of the highest byte, and nothing else there.
+    const std::uint64_t mover = order == BitOrder::big ? 0x8040201008040201 : 0x0102040810204080;
+    return (flags * mover) >> 56;
+}
+
 /// Returns all eight bits of each byte.
 Array unpack_whole_bytes(const Array& bytes, std::size_t axis, BitOrder order) {
     const Placement& placement = bytes.placement();
@@ -70,7 +87,13 @@ Array packbits(const ArrayArg& array, std::optional<std::int64_t> axis, BitOrder
         pack_flags(slice_along(bytes, along, part), slice_along(firsts, along, part),
                    array.strides()[along], count, order);
     };
-    pack(Slice{0, whole}, 8);
+    const Array flags = slice_along(array, along, Slice{0, 8 * whole});
+    if (flags.size() > 0 && are_words_of_flags(flags, along)) {
+        slice_along(bytes, along, Slice{0, whole})
+            .assign(pack_words(flags.view(DType::uint64), order));
+    } else {
+        pack(Slice{0, whole}, 8);
+    }
     pack(Slice{whole}, length % 8);
     return bytes;
 }

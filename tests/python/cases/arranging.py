@@ -112,7 +112,7 @@ CASES = {
     """,
     "padding": """
         np.pad(M, ((1, 2), (3, 0)), "linear_ramp", end_values=((5, -1), (2.5, 0)))
-        np.pad(i.reshape(2, 3) * 49, 49, "linear_ramp")
+        np.pad(i.reshape(2, 3), 4, "linear_ramp")
         np.pad(S, (1, 2), "{maximum,minimum,mean,median}", stat_length=((1, 2), (9, 2)))
         np.pad(i, 1, "{mean,median}")
         np.pad(w, (13, 2), "{reflect,symmetric}", reflect_type="odd")
