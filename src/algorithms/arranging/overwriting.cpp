@@ -70,7 +70,10 @@ void fill_diagonal(const ArrayArg& array, const Operand& values, bool wrap) {
 }
 
 void place(const ArrayArg& array, const Array& mask, const Operand& values) {
-    if (!values.array() || values.array()->size() == 1) return putmask(array, mask, values);
+    if (!values.array() || values.array()->size() == 1) {
+        putmask(array, mask, values);
+        return;
+    }
     const Array is_set = mask_for_writing(array, mask);
     const Array flat = values.array()->ravel();
     if (flat.size() == 0) {

@@ -28,6 +28,8 @@ struct PadMargin {
     Array lines;
     std::int64_t width;
     std::int64_t length;
+    /// This counts the margins: axis i has 2i before the array, and 2i + 1 after it.
+    std::size_t side;
 };
 
 std::int64_t checked_width(std::int64_t width) {
@@ -38,7 +40,10 @@ std::int64_t checked_width(std::int64_t width) {
 
 /// Copies or mirrors whole periods, and so doubles what there is to copy from at each step.
 void pad_periodically(const PadMargin& margin, const PadOptions& options) {
-    if (margin.length == 1) return margin.fill(margin.edge());
+    if (margin.length == 1) {
+        margin.fill(margin.edge());
+        return;
+    }
     const std::int64_t skipped = options.mode == PadMode::reflect ? 1 : 0;
     for (std::int64_t edge = margin.width; edge > 0;) {
         const std::int64_t available = margin.length - skipped + margin.width - edge;
@@ -54,7 +59,8 @@ void pad_periodically(const PadMargin& margin, const PadOptions& options) {
     }
 }
 
-void pad_with_ramp(const PadMargin& margin, const Operand& end) {
+/// Returns the slices that lead from `end` to the edge.
+Array ramp_to_edge(const PadMargin& margin, const Operand& end) {
     const Placement& placement = margin.lines.placement();
     const DType dtype = margin.lines.dtype();
     const DType real = stream_of(placement).traits().has_float64 ? DType::float64 : DType::float32;
@@ -66,41 +72,41 @@ void pad_with_ramp(const PadMargin& margin, const Operand& end) {
     Shape along_lines = Shape::filled(margin.lines.ndim(), 1);
     along_lines[0] = margin.width;
     const Array counts = arange(placement, 0, margin.width, 1, real).reshape(along_lines);
-    if (!dtype.is_integer()) return margin.fill(counts * step + start);
+    if (!dtype.is_integer()) return counts * step + start;
     // NumPy divides first if any line is level, and rounding down makes that last bit matter.
     const Array ramp = where(any(step == 0), counts / margin.width * rise, counts * step);
-    margin.fill(floor(ramp + start));
+    return floor(ramp + start);
 }
 
-void pad_with_statistic(const PadMargin& margin, PadMode mode, std::int64_t count) {
-    const Array sample = margin.part(margin.width, std::min(count, margin.length));
-    if (mode == PadMode::maximum) return margin.fill(max(sample, {.axes = 0}));
-    if (mode == PadMode::minimum) return margin.fill(min(sample, {.axes = 0}));
+Array statistic_near_edge(const PadMargin& margin, const PadOptions& options) {
+    std::int64_t count = margin.length;
+    if (const std::vector<PadWidth>& lengths = options.stat_lengths; !lengths.empty()) {
+        const auto [before, after] = lengths[margin.side / 2 % lengths.size()];
+        count = std::min(count, checked_width(margin.side % 2 == 0 ? before : after));
+    }
+    const Array sample = margin.part(margin.width, count);
+    if (options.mode == PadMode::maximum) return max(sample, {.axes = 0});
+    if (options.mode == PadMode::minimum) return min(sample, {.axes = 0});
     const Array centre =
-        mode == PadMode::mean ? mean(sample, {.axes = 0}) : median(sample, {.axes = 0});
-    margin.fill(sample.dtype().is_integer() ? Array(rint(centre)) : centre);
+        options.mode == PadMode::mean ? mean(sample, {.axes = 0}) : median(sample, {.axes = 0});
+    return sample.dtype().is_integer() ? Array(rint(centre)) : centre;
 }
 
-/// `side` counts the margins: axis i has 2i before the array, and 2i + 1 after it.
-void fill_margin(const PadMargin& margin, std::size_t side, const PadOptions& options) {
-    const Operand& constant = options.constants[side % options.constants.size()];
+void fill_margin(const PadMargin& margin, const PadOptions& options) {
+    const Operand& constant = options.constants[margin.side % options.constants.size()];
     switch (options.mode) {
-        case PadMode::constant: return margin.fill(constant);
-        case PadMode::edge: return margin.fill(margin.edge());
+        case PadMode::constant: margin.fill(constant); break;
+        case PadMode::edge: margin.fill(margin.edge()); break;
         case PadMode::wrap:
         case PadMode::reflect:
-        case PadMode::symmetric: return pad_periodically(margin, options);
-        case PadMode::linear_ramp: return pad_with_ramp(margin, constant);
+        case PadMode::symmetric: pad_periodically(margin, options); break;
+        case PadMode::linear_ramp: margin.fill(ramp_to_edge(margin, constant)); break;
         case PadMode::maximum:
         case PadMode::minimum:
         case PadMode::mean:
-        case PadMode::median: break;
-        case PadMode::empty: return;
+        case PadMode::median: margin.fill(statistic_near_edge(margin, options)); break;
+        case PadMode::empty: break;
     }
-    const std::vector<PadWidth>& lengths = options.stat_lengths;
-    if (lengths.empty()) return pad_with_statistic(margin, options.mode, margin.length);
-    const auto [before, after] = lengths[side / 2 % lengths.size()];
-    pad_with_statistic(margin, options.mode, checked_width(side % 2 == 0 ? before : after));
 }
 
 void check_pad_arguments(const Array& array, const std::vector<PadWidth>& widths,
@@ -143,8 +149,8 @@ Array pad(const ArrayArg& array, const std::vector<PadWidth>& widths, const PadO
         const Array lines = moveaxis(result.slice(filled), static_cast<std::int64_t>(axis), 0);
         const auto [before, after] = widths[axis % widths.size()];
         const std::int64_t length = array.shape()[axis];
-        if (before > 0) fill_margin({lines, before, length}, 2 * axis, options);
-        if (after > 0) fill_margin({flipud(lines), after, length}, 2 * axis + 1, options);
+        if (before > 0) fill_margin({lines, before, length, 2 * axis}, options);
+        if (after > 0) fill_margin({flipud(lines), after, length, 2 * axis + 1}, options);
     }
     return result;
 }
