@@ -13,7 +13,6 @@ from test_array_properties import examples, views
 
 import anycl.array as cla
 import anycl.numpy as anp
-from anycl.array._on_demand import arranging
 
 #: Most examples build a kernel for their layout, so the quick suite draws few.
 FEW = examples(300 if IS_LONG else 6)
@@ -200,7 +199,8 @@ def test_shares_memory(queue, data):
     layouts = layout(), layout()
     expected = np.shares_memory(*views_of(np.empty(8192, "u1"), np.lib.stride_tricks.as_strided))
     assert (
-        np.shares_memory(*views_of(cla.empty(queue, 8192, "u1"), arranging.as_strided)) == expected
+        np.shares_memory(*views_of(cla.empty(queue, 8192, "u1"), anp.lib.stride_tricks.as_strided))
+        == expected
     )
 
 

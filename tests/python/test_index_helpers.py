@@ -6,18 +6,12 @@ from comparing import Names, assert_same, lines, samples, split_error
 from function_checks import assert_numpys_meaning
 
 import anycl.numpy as np
-from anycl.array._on_demand import arranging
 
 
 @pytest.fixture(autouse=True)
 def on_the_device_under_test(context):
     with np.default_device(context), np.host_copies("raise"):
         yield
-
-
-class Namespace:
-    def __getattr__(self, name):
-        return getattr(arranging if name in arranging.__all__ else np, name)
 
 
 PROGRAMS = """
@@ -81,19 +75,19 @@ PROGRAMS = """
 def test_agrees_with_numpy(program):
     code, error = split_error(program)
 
-    def run(namespace, tricks):
+    def run(namespace):
+        tricks = namespace.lib.stride_tricks
         names = Names(samples(), namespace.array)
         names.update(np=namespace, as_strided=tricks.as_strided)
         names.update(sliding_window_view=tricks.sliding_window_view)
         return names.run(code)
 
-    libraries = (Namespace(), arranging), (numpy, numpy.lib.stride_tricks)
     if error:
-        for library in libraries:
+        for namespace in np, numpy:
             with pytest.raises(error):
-                run(*library)
+                run(namespace)
         return
-    got, expected = (run(*library) for library in libraries)
+    got, expected = run(np), run(numpy)
     assert_same(got, expected)
     assert_numpys_meaning(got, expected)
 
@@ -104,25 +98,25 @@ def test_widths_can_be_given_by_axis():
 
 def test_row_stack_is_deprecated():
     with pytest.warns(DeprecationWarning, match="call vstack"):
-        assert arranging.row_stack([[1, 2], [3, 4]], dtype="i1").tolist() == [[1, 2], [3, 4]]
+        assert np.row_stack([[1, 2], [3, 4]], dtype="i1").tolist() == [[1, 2], [3, 4]]
 
 
 def test_a_matrix_is_refused_by_name():
     with pytest.raises(TypeError, match=r"numpy\.matrix"):
-        arranging.r_["r", 1, 2]
+        np.r_["r", 1, 2]
 
 
 @pytest.mark.parametrize(("shape", "strides"), [((7,), (4,)), ((2,), (-4,)), ((2,), (2,))])
 def test_strides_must_stay_inside_the_memory_and_aligned(shape, strides):
     with pytest.raises(ValueError, match=r"outside the memory|no multiple"):
-        arranging.as_strided(np.ones(6, "f4"), shape, strides)
+        np.lib.stride_tricks.as_strided(np.ones(6, "f4"), shape, strides)
 
 
 def test_writing_device_values_into_a_host_array_is_an_unasked_copy():
     host = numpy.zeros((2, 2), "i4")
     with pytest.raises(np.HostCopyError):
-        arranging.fill_diagonal(host, np.arange(1, 3))
+        np.fill_diagonal(host, np.arange(1, 3))
     with np.host_copies("allow"):
-        arranging.fill_diagonal(host, np.arange(1, 3))
+        np.fill_diagonal(host, np.arange(1, 3))
         np.put(host, np.arange(1, 2), 7)
     assert host.tolist() == [[1, 7], [0, 2]]
