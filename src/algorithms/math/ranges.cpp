@@ -56,7 +56,8 @@ Array logspace(const ArrayArg& start, const Array& stop, const Array& base,
 
 Array geomspace(const ArrayArg& start, const Array& stop, const SpacingOptions& options) {
     const std::vector<Array> ends = inexact_ends(start, stop);
-    const Array &first = ends[0], &last = ends[1];
+    const Array& first = ends[0];
+    const Array& last = ends[1];
     if (any((first == 0) | (last == 0)).item().as<bool>())
         throw ArrayError(ArrayError::Kind::value, "a geometric sequence cannot include zero");
     // Turning the start onto the positive axis keeps the logarithms of negative ends real.
