@@ -10,6 +10,7 @@ build:
   number: 0
   skip: not linux or match(python, "<3.11")
   script:
+    # conda-forge has no VkFFT, so Fourier transforms on a GPU need FETCHCONTENT_SOURCE_DIR_VKFFT.
     - export CMAKE_ARGS="$CMAKE_ARGS -DFETCHCONTENT_FULLY_DISCONNECTED=ON"
     - $PYTHON -m pip install --no-deps --no-build-isolation .
   python:

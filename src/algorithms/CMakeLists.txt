@@ -8,8 +8,7 @@ anycl_embed(anycl_algorithms ${kernels})
 # VkFFT's 39,000 lines only write kernels, so optimising or sanitizing them would gain nothing.
 set_source_files_properties(fft/vkfft.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(ANYCL_VKFFT_HEADERS)
-    set_source_files_properties(fft/vkfft.cpp PROPERTIES
-        COMPILE_DEFINITIONS ANYCL_HAS_VKFFT
-        INCLUDE_DIRECTORIES ${ANYCL_VKFFT_HEADERS}
+    target_include_directories(anycl_algorithms SYSTEM PRIVATE ${ANYCL_VKFFT_HEADERS})
+    set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_DEFINITIONS ANYCL_HAS_VKFFT
         COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O0;-g0;-w;-fno-sanitize=all>")
 endif()

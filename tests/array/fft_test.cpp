@@ -26,6 +26,7 @@ struct Fourier : testing::Test {
     Queue queue = queue_with_variant("gpu");
     const engine::AxisTransform eight{.length = 8, .is_real = true};
 
+protected:
     void SetUp() override {
         if (engine::vkfft::is_available) return;
         EXPECT_THAT([&] { fft::fft(ones(queue, 8, DType::float32)); },

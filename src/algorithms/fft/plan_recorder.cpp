@@ -82,7 +82,10 @@ public:
     void launch(RecordedKernel& kernel, const Range& range) {
         if (!kernel.built)
             kernel.built = ProgramBuild(device_state_, kernel.source).run().kernels[0];
-        if (is_recording_) return record(kernel, range);
+        if (is_recording_) {
+            record(kernel, range);
+            return;
+        }
         // The tables of Rader's and Bluestein's algorithms are transforms themselves.
         std::vector<Argument> arguments;
         for (RecordedBuffer* buffer : kernel.arguments) arguments.emplace_back(memory_of(*buffer));

@@ -43,7 +43,7 @@ Array falling_exponents(const Placement& placement, std::int64_t highest) {
 
 /// Puts zeros before the coefficients, if `other` has more of them.
 Array aligned_with(const Array& polynomial, const Array& other) {
-    const Array coefficients = atleast_1d(polynomial);
+    Array coefficients = atleast_1d(polynomial);
     const std::int64_t missing = atleast_1d(other).shape()[0] - coefficients.shape()[0];
     if (missing <= 0) return coefficients;
     return concatenate({zeros(polynomial.placement(), missing, polynomial.dtype()), coefficients});
