@@ -21,13 +21,6 @@ import anycl.numpy
 SECONDS = 0.5
 
 
-class Namespace:
-    """Has the names of anycl.numpy, and NumPy's for the rest."""
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(anycl.numpy, name, None) or getattr(np, name)
-
-
 def run_to_completion(library: NumPy, xp: Any, case: Case, inputs: list[Any]) -> list[Any]:
     result = case.run(xp, *inputs)
     results = list(result) if isinstance(result, tuple | list) else [result]
@@ -51,8 +44,9 @@ def time_case(case: Case, libraries: dict[str, NumPy], size: int) -> tuple[dict[
     hosts = case.inputs(np.random.default_rng(1), size)
     seconds, results, peak = {}, {}, 0
     for name, library in libraries.items():
-        xp = Namespace() if name == "anycl" else library.xp
-        inputs = [library.put(host) for host in hosts]
+        xp = anycl.numpy if name == "anycl" else library.xp
+        put = anycl.numpy.asarray if name == "anycl" else library.put
+        inputs = [put(host) for host in hosts]
         run = partial(run_to_completion, library, xp, case, inputs)
         results[name] = [library.get(each) for each in run()]
         seconds[name] = median_seconds(run, SECONDS)
