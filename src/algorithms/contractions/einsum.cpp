@@ -1,0 +1,205 @@
+// einsum() contracts its operands in pairs. A pair is an elementwise product, a reduction that is
+// fused with one, or a batch of matrix products.
+#include <cstdlib>
+
+#include <anycl/array/contractions.hpp>
+#include <anycl/array/creation.hpp>
+#include <anycl/array/linear_algebra.hpp>
+#include <anycl/array/operations.hpp>
+#include <anycl/array/reductions.hpp>
+
+#include "algorithms/contractions/contraction_path.hpp"
+#include "array/axes.hpp"
+#include "array/codegen/elementwise.hpp"
+
+namespace anycl {
+namespace {
+
+using namespace engine;
+
+/// An array with a label for each axis.
+struct LabelledArray {
+    /// Returns a view with one axis for each of `wanted`. That is the diagonal of the axes with
+    /// this label, or has length 1 if there is none. Axes with other labels must have length 1.
+    Array along(const Labels& wanted) const {
+        Shape shape = Shape::filled(wanted.size(), 1);
+        Strides strides = Strides::filled(wanted.size(), 0);
+        for (std::size_t axis = 0; axis < labels.size(); ++axis) {
+            const std::int64_t* found = std::ranges::find(wanted, labels[axis]);
+            if (found == wanted.end()) continue;
+            shape[found - wanted.begin()] = array.shape()[axis];
+            strides[found - wanted.begin()] += array.strides()[axis];
+        }
+        return array.as_strided(shape, strides);
+    }
+
+    /// Returns the labels in the set, ordered so that their axes most likely merge without a copy.
+    Labels in_memory_order(LabelSet set) const {
+        Labels chosen = labels_in(labels, set);
+        std::ranges::sort(chosen, {}, [&](std::int64_t label) {
+            const std::int64_t axis = std::ranges::find(labels, label) - labels.begin();
+            return std::pair(-std::abs(array.strides()[axis]), axis);
+        });
+        return chosen;
+    }
+
+    LabelSet set() const { return label_set(labels); }
+
+    Array array;
+    Labels labels;
+};
+
+/// Appends those labels of `more` that are in the set and not yet in `labels`.
+void add_new_labels(Labels& labels, const Labels& more, LabelSet set) {
+    for (const std::int64_t label : more) {
+        if (set & ~label_set(labels) & label_bit(label)) labels.push_back(label);
+    }
+}
+
+/// Takes the diagonals and drops the axes of length 1, so that nothing is left to broadcast.
+LabelledArray einsum_factor(const LabelledArray& operand, DType dtype) {
+    LabelSet spanned = 0;
+    for (std::size_t axis = 0; axis < operand.labels.size(); ++axis)
+        spanned |= operand.array.shape()[axis] == 1 ? 0 : label_bit(operand.labels[axis]);
+    Labels labels;
+    add_new_labels(labels, operand.labels, spanned);
+    return {cast_if_needed(operand.along(labels), dtype), labels};
+}
+
+/// Sums over the axes whose labels are not needed.
+LabelledArray sum_over_others(const LabelledArray& factor, LabelSet needed) {
+    Axes axes;
+    for (std::int64_t axis = 0; axis < std::ssize(factor.labels); ++axis) {
+        if (!(needed & label_bit(factor.labels[axis]))) axes.push_back(axis);
+    }
+    if (axes.empty()) return factor;
+    return {sum(factor.array, {.axes = axes, .dtype = compute_type(factor.array.dtype())}),
+            labels_in(factor.labels, needed)};
+}
+
+/// Contracts the operands of one einsum(). Each function returns a factor that has the labels
+/// `kept`, though not always in that order. All of them occur in its inputs.
+class Contractor {
+public:
+    explicit Contractor(const Subscripts& subscripts) : subscripts_(subscripts) {}
+
+    LabelledArray contract(std::vector<LabelledArray> factors, const Labels& kept) const {
+        if (factors.size() == 1) return sum_over_others(factors[0], label_set(kept));
+        if (factors.size() == 2) return contract_pair(factors[0], factors[1], kept);
+        std::vector<LabelSet> sets;
+        for (const LabelledArray& factor : factors) sets.push_back(factor.set());
+        return follow(choose_path(subscripts_, sets, label_set(kept)), std::move(factors), kept);
+    }
+
+    LabelledArray follow(const ContractionPath& path, std::vector<LabelledArray> factors,
+                         const Labels& kept) const {
+        for (const auto& positions : path) {
+            std::vector<LabelledArray> taken = take_step(factors, positions);
+            LabelSet needed = label_set(kept);
+            for (const LabelledArray& factor : factors) needed |= factor.set();
+            Labels labels = factors.empty() ? kept : Labels();
+            for (const LabelledArray& factor : taken) add_new_labels(labels, factor.labels, needed);
+            factors.push_back(contract(std::move(taken), labels));
+        }
+        return factors[0];
+    }
+
+private:
+    LabelledArray contract_pair(const LabelledArray& first, const LabelledArray& second,
+                                const Labels& kept) const {
+        const LabelSet wanted = label_set(kept);
+        const LabelledArray left = sum_over_others(first, wanted | second.set());
+        const LabelledArray right = sum_over_others(second, wanted | first.set());
+        const LabelSet summed = left.set() & ~wanted;
+        if (summed == 0) return {left.along(kept) * right.along(kept), kept};
+
+        // Only with axes of their own in both factors is each element used more than once.
+        if ((left.set() & ~right.set()) != 0 && (right.set() & ~left.set()) != 0) {
+            // The factor whose axes lead in the result gives the rows, so that it is in C order.
+            const std::int64_t leading = labels_in(kept, left.set() ^ right.set())[0];
+            return left.set() & label_bit(leading) ? multiply_matrices(left, right, kept)
+                                                   : multiply_matrices(right, left, kept);
+        }
+        const Labels all = joined_dims(kept, labels_in(left.labels, summed));
+        const Axes axes = other_axes(every_axis(kept.size()), all.size());
+        return {sum_of_products(left.along(all), right.along(all), {.axes = axes}), kept};
+    }
+
+    LabelledArray multiply_matrices(const LabelledArray& left, const LabelledArray& right,
+                                    const Labels& kept) const {
+        const LabelSet shared = left.set() & right.set();
+        const Labels batch = labels_in(kept, shared);
+        const Labels rows = left.in_memory_order(~shared);
+        const Labels columns = right.in_memory_order(~shared);
+        const LabelledArray& larger = left.array.size() >= right.array.size() ? left : right;
+        const Labels depth = larger.in_memory_order(shared & ~label_set(kept));
+
+        const auto matrices = [&](const LabelledArray& factor, const Labels& down,
+                                  const Labels& across) {
+            const Shape matrix{subscripts_.shape_of(down).product(),
+                               subscripts_.shape_of(across).product()};
+            return factor.along(joined_dims(joined_dims(batch, down), across))
+                .reshape(joined_dims(subscripts_.shape_of(batch), matrix));
+        };
+        const Array product = matmul(matrices(left, rows, depth), matrices(right, depth, columns));
+        const Labels labels = joined_dims(joined_dims(batch, rows), columns);
+        return {product.reshape(subscripts_.shape_of(labels)), labels};
+    }
+
+    const Subscripts& subscripts_;
+};
+
+DType einsum_dtype(const std::vector<Array>& operands, std::optional<DType> wanted,
+                   const Placement& placement) {
+    DType dtype = operands[0].dtype();
+    for (const Array& operand : operands) {
+        if (operand.dtype().kind() == Kind::record)
+            refuse(ErrorKind::type, "einsum takes numbers, not records");
+        dtype = promote(dtype, operand.dtype());
+    }
+    return wanted ? *wanted : device_state_of(placement).demote_if_unsupported(dtype);
+}
+
+}  // namespace
+
+Array einsum(std::string_view subscripts, const ArrayListArg& operands,
+             const EinsumOptions& options) {
+    std::vector<Shape> shapes;
+    shapes.reserve(operands.size());
+    for (const Array& operand : operands) shapes.push_back(operand.shape());
+    const Subscripts parsed(subscripts, shapes);
+    const Labels& output = parsed.output();
+    if (options.path) check_path(*options.path, operands.size());
+    if (operands.size() == 1 && label_set(parsed.inputs()[0]) == label_set(output))
+        return LabelledArray{operands[0], parsed.inputs()[0]}.along(output);
+
+    const Placement placement =
+        placement_of(std::vector<Operand>(operands.begin(), operands.end()));
+    const DType dtype = einsum_dtype(operands, options.dtype, placement);
+    if (std::ranges::any_of(operands, [](const Array& operand) { return operand.size() == 0; }))
+        return zeros(placement, parsed.shape_of(output), dtype, options.order.value_or(Order::c));
+
+    std::vector<LabelledArray> factors;
+    factors.reserve(operands.size());
+    LabelSet spanned = 0;
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        LabelledArray& factor = factors.emplace_back(
+            einsum_factor({operands[i].with_placement(placement), parsed.inputs()[i]}, dtype));
+        // An intermediate result in float16 could overflow where the final one does not.
+        if (operands.size() > 2) factor.array = cast_if_needed(factor.array, compute_type(dtype));
+        spanned |= factor.set();
+    }
+    const Contractor contractor(parsed);
+    const Labels kept = labels_in(output, spanned);
+    const LabelledArray total = options.path
+                                    ? contractor.follow(*options.path, std::move(factors), kept)
+                                    : contractor.contract(std::move(factors), kept);
+
+    const Array result = total.along(kept).reshape(parsed.shape_of(output));
+    // A sum over axes of length 1 has computed nothing, but must not return a view.
+    const bool is_ready = result.dtype() == dtype && result.storage() != operands[0].storage() &&
+                          (!options.order || result.is_contiguous(*options.order));
+    return is_ready ? result : result.astype(dtype, options.order);
+}
+
+}  // namespace anycl

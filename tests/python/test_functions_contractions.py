@@ -1,0 +1,86 @@
+"""einsum and the other products."""
+
+import numpy as np
+import pytest
+from comparing import IS_LONG, assert_same
+from function_checks import cases_of, check_case
+
+import anycl.array as cla
+from anycl import _core
+from anycl.array._on_demand import contractions
+
+
+@cases_of("contractions", quick_step=4)
+def test_agrees_with_numpy(queue, case, dtype):
+    check_case(queue, case, dtype)
+
+
+def random_contraction(rng, operand_count):
+    """Returns subscripts, and operands of small integers with odd strides and broadcast axes."""
+    lengths = dict(zip("abcdeF", rng.integers(1, 5, 6), strict=True))
+    terms = [rng.choice(list(lengths), rng.integers(0, 4)) for _ in range(operand_count)]
+    used = sorted({letter for term in terms for letter in term})
+    output = rng.permutation(used)[: rng.integers(0, len(used) + 1)]
+    operands = []
+    for term in terms:
+        own = {letter: 1 if rng.random() < 0.15 else lengths[letter] for letter in term}
+        values = rng.integers(-2, 3, [own[letter] for letter in term]).astype(np.float32)
+        operands.append(np.array(values, order=rng.choice(["C", "F"])))
+    return ",".join(map("".join, terms)) + "->" + "".join(output), operands
+
+
+@pytest.mark.parametrize("seed", range(120 if IS_LONG else 4))
+def test_random_subscripts(queue, seed):
+    subscripts, hosts = random_contraction(np.random.default_rng(seed), [2, 3, 4, 11][seed % 4])
+    got = np.einsum(subscripts, *(cla.to_device(queue, host) for host in hosts))
+    assert_same(got, np.einsum(subscripts, *hosts), has_sign=False)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_numpy_can_follow_our_path(seed):
+    subscripts, hosts = random_contraction(np.random.default_rng(seed), 1 + seed % 12)
+    path, report = contractions.einsum_path(subscripts, *hosts)
+    assert len(path) == max(len(hosts), 2)
+    assert subscripts in report
+    expected = np.einsum(subscripts, *hosts)
+    np.testing.assert_array_equal(np.einsum(subscripts, *hosts, optimize=path), expected)
+
+
+@pytest.mark.parametrize("count", [3, 8, 20])
+def test_a_chain_of_matrices_is_applied_to_the_vector(count):
+    matrix, vector = np.broadcast_to(0, (1000, 1000)), np.broadcast_to(0, 1000)
+    arguments = [each for i in range(count - 1) for each in (matrix, [i, i + 1])]
+    _, report = contractions.einsum_path(*arguments, vector, [count - 1])
+    assert "Largest intermediate:  1.000e+03" in report
+
+
+@pytest.mark.short
+@pytest.mark.special_kernels
+def test_products_of_rows_take_one_kernel(queue):
+    host = np.arange(600, dtype=np.float32).reshape(20, 30) % 7
+    rows = cla.to_device(queue, host)
+    before = _core.launch_count(rows)
+    assert_same(np.einsum("ij,ij->i", rows, rows), (host * host).sum(axis=1))
+    assert _core.launch_count(rows) - before == 1
+
+
+@pytest.mark.skipif(not IS_LONG, reason="float16 needs kernels of its own")
+def test_an_intermediate_result_may_exceed_float16(queue):
+    large, small = (cla.to_device(queue, np.full(4, value, np.float16)) for value in (512, 2**-12))
+    assert np.einsum("i,i,j->", large, large, small).get() == 1024
+
+
+@pytest.mark.parametrize("lengths", [(2, 2), (2, 3), (3, 2)][: None if IS_LONG else 1])
+def test_cross_of_plane_vectors(queue, lengths):
+    hosts = [
+        np.float32([[1, np.inf, 3], [-4, 5, 7]])[::step, :length]
+        for step, length in zip((1, -1), lengths, strict=True)
+    ]
+    with pytest.warns(DeprecationWarning):
+        got = np.cross(*(cla.to_device(queue, host.copy()) for host in hosts))
+    (ax, ay, *az), (bx, by, *bz) = (host.T for host in hosts)
+    expected = ax * by - ay * bx
+    if az or bz:
+        x, y = (-az[0] * by, az[0] * bx) if az else (ay * bz[0], -ax * bz[0])
+        expected = np.stack([x, y, expected], axis=-1)
+    assert_same(got, expected)
