@@ -119,7 +119,7 @@ def vecmat(
     dtype: DTypeLike | None = None,
     subok: bool = True,
 ) -> Any:
-    """Multiplies the conjugates of the vectors in `x1` by the matrices in `x2`, as matvec() does."""
+    """Multiplies the conjugates of the vectors in `x1` by the matrices in `x2`. See matvec()."""
     (out,) = out if isinstance(out, tuple) else (out,)
     operands = _ufunc_operands(x1, x2, out, dtype, casting)
     result = _along_axes(_core.contractions.vecmat, operands, axes, (1, 2))
