@@ -292,10 +292,10 @@ def test_vectors_have_their_means_and_covariances(rng):
 
     p = numpy.array([0.1, 0, 0.45, 0.2, 0.25, 0])
     of_one = numpy.diag(p) - numpy.outer(p, p)
-    for n in 7, 10**9:
+    for n in 7, 10**8:
         counts = rng.multinomial(n, p, COUNT)
         assert (counts.get().sum(1) == n).all()
-        assert_moments(counts, n * p, n * of_one) if n < 100 else assert_array_equal(counts.get()[:, p == 0], 0)
+        assert_moments(counts, n * p, n * of_one)
     assert_moments(rng.multinomial(10, [0.5, 0], COUNT), [5, 5], [[2.5, -2.5], [-2.5, 2.5]])
     urn = rng.multivariate_hypergeometric([2, 0, 9, 4, 5, 0], 8, COUNT)
     assert_moments(urn, 8 * p, 8 * 12 / 19 * of_one)
@@ -360,8 +360,9 @@ def test_shuffling_is_in_place_and_keeps_slices_whole(rng):
     assert_array_equal(table.get(), [order, order + 20, host[2]])
     assert rng.permuted(table, out=table) is table
     assert sorted(table.get().flat) == list(range(60))
+    table.flags.writeable = False
     with pytest.raises(ValueError, match="read-only"):
-        random.shuffle(np.broadcast_to(table, table.shape))
+        random.shuffle(table)
 
 
 def test_a_list_is_shuffled_on_the_host(rng):

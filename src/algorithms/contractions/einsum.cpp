@@ -22,6 +22,7 @@ struct LabelledArray {
     /// Returns a view with one axis for each of `wanted`. That is the diagonal of the axes with
     /// this label, or has length 1 if there is none. Axes with other labels must have length 1.
     Array along(const Labels& wanted) const {
+        if (wanted == labels) return array;
         Shape shape = Shape::filled(wanted.size(), 1);
         Strides strides = Strides::filled(wanted.size(), 0);
         for (std::size_t axis = 0; axis < labels.size(); ++axis) {

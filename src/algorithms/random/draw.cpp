@@ -124,7 +124,10 @@ Array Draw::open_uniform() {
     return maximum(uniform(), dtype_ == DType::float32 ? 0x1p-25 : 0x1p-54);
 }
 
-Array Draw::exponential() { return -log(open_uniform()); }
+Array Draw::exponential() {
+    // A rounded uniform number is never zero, and its smallest values make float64's long tail.
+    return -log(is_demoted_ ? uniform() : open_uniform());
+}
 
 Array Draw::normal(const DrawParameter& mean, const DrawParameter& deviation) {
     if (!is_demoted_ && is_moderate(mean.number()) && is_moderate(deviation.number())) {

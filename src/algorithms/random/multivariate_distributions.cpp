@@ -43,7 +43,8 @@ Array share_out(const Array& counts, const Array& weights, const DrawFirst& draw
 
 /// Returns the probabilities, with the last one replaced by what the others leave.
 Array completed_probabilities(const Array& probabilities, DType given) {
-    const double tolerance = given == DType::float64 ? 1e-12 : 1e-5;
+    const bool is_double = given == DType::float64 && probabilities.dtype() == DType::float64;
+    const double tolerance = is_double ? 1e-12 : 1e-5;
     const Array others = categories_of(probabilities, {0, -1});
     const Array last = categories_of(probabilities, {-1});
     const Array rest = 1 - sum(others, {.axes = -1, .keep_dims = true});
