@@ -15,12 +15,12 @@ void bind_distribution(nb::class_<RandomSampler>& sampler, const char* name,
                        Array (RandomSampler::*distribution)(Parameters...)) {
     using Types = std::tuple<Parameters...>;
     [&]<std::size_t... Position>(std::index_sequence<Position...>) {
-        sampler.def(name, [distribution](RandomSampler& self,
-                                         std::tuple_element_t<Position, Types>... parameters,
-                                         const std::optional<Shape>& size,
-                                         std::optional<DType> dtype) {
-            return (self.*distribution)(parameters..., {size, dtype});
-        });
+        sampler.def(
+            name,
+            [distribution](RandomSampler& self, std::tuple_element_t<Position, Types>... parameters,
+                           const std::optional<Shape>& size, std::optional<DType> dtype) {
+                return (self.*distribution)(parameters..., {size, dtype});
+            });
     }(std::make_index_sequence<sizeof...(Parameters) - 1>());
 }
 
@@ -55,7 +55,8 @@ void bind_distributions(nb::class_<RandomSampler>& sampler) {
     bind_distribution(sampler, "logseries", &RandomSampler::logseries);
     bind_distribution(sampler, "zipf", &RandomSampler::zipf);
     bind_distribution(sampler, "multinomial", &RandomSampler::multinomial);
-    bind_distribution(sampler, "multivariate_hypergeometric", &RandomSampler::multivariate_hypergeometric);
+    bind_distribution(sampler, "multivariate_hypergeometric",
+                      &RandomSampler::multivariate_hypergeometric);
     bind_distribution(sampler, "dirichlet", &RandomSampler::dirichlet);
     bind_distribution(sampler, "multivariate_normal", &RandomSampler::multivariate_normal);
 }
@@ -64,15 +65,16 @@ void bind_distributions(nb::class_<RandomSampler>& sampler) {
 
 void bind_random_functions(nb::module_& module) {
     nb::class_<RandomSampler> sampler(module, "RandomSampler");
-    sampler.def("__init__", [](RandomSampler* self, const Placement& placement, std::uint64_t seed,
-                               std::uint64_t stream) { new (self) RandomSampler(placement, seed, stream); });
+    sampler.def("__init__",
+                [](RandomSampler* self, const Placement& placement, std::uint64_t seed,
+                   std::uint64_t stream) { new (self) RandomSampler(placement, seed, stream); });
     bind_distributions(sampler);
     sampler.def("integers", [](RandomSampler& self, const Operand& low, const Operand& high,
                                const std::optional<Shape>& size, DType dtype, bool endpoint) {
         return self.integers(low, high, {size, dtype}, endpoint);
     });
-    sampler.def("choice", [](RandomSampler& self, std::int64_t population, const Shape& size, bool replace,
-                             const std::optional<Array>& probabilities) {
+    sampler.def("choice", [](RandomSampler& self, std::int64_t population, const Shape& size,
+                             bool replace, const std::optional<Array>& probabilities) {
         return self.choice(population, size, {replace, probabilities});
     });
     sampler.def("permutation", nb::overload_cast<std::int64_t>(&RandomSampler::permutation));

@@ -62,17 +62,39 @@ DISCRETE = {
     ),
     "binomial": (
         lambda n, p: stats.binom(n, p) if n * p * (1 - p) < 1e8 else near(n * p, n * p * (1 - p)),
-        [(10, 0.3), (100, 0.85), (2**60, 0.25), (1, 0.5), (19, 0.5), (20, 0.5), (21, 0.49)]
-        + [(10**12, 3e-12), (10**12, 3e-11), (10**5, 0.4), (10**10, 1 - 1e-9)],
+        [
+            (10, 0.3),
+            (100, 0.85),
+            (2**60, 0.25),
+            (1, 0.5),
+            (19, 0.5),
+            (20, 0.5),
+            (21, 0.49),
+            (10**12, 3e-12),
+            (10**12, 3e-11),
+            (10**5, 0.4),
+            (10**10, 1 - 1e-9),
+        ],
     ),
     "negative_binomial": (stats.nbinom, [(3, 0.4), (0.2, 0.01), (1e4, 0.5), (50, 0.999)]),
     "geometric": (stats.geom, [(0.3,), (0.999,), (1e-15,)]),
     "hypergeometric": (
-        lambda good, bad, n: stats.hypergeom(good + bad, good, n)
-        if n < 1e6
-        else near(n / 2, n / 4 * (1 - n / (2 * good))),
-        [(7, 12, 5), (300, 40, 310), (9 * 10**8, 9 * 10**8, 10**9), (1, 1, 1), (2, 900, 3)]
-        + [(40, 300, 310), (500, 700, 400), (3, 3, 3), (10**6, 10**8, 2000)],
+        lambda good, bad, n: (
+            stats.hypergeom(good + bad, good, n)
+            if n < 1e6
+            else near(n / 2, n / 4 * (1 - n / (2 * good)))
+        ),
+        [
+            (7, 12, 5),
+            (300, 40, 310),
+            (9 * 10**8, 9 * 10**8, 10**9),
+            (1, 1, 1),
+            (2, 900, 3),
+            (40, 300, 310),
+            (500, 700, 400),
+            (3, 3, 3),
+            (10**6, 10**8, 2000),
+        ],
     ),
     "logseries": (stats.logser, [(0.6,), (0.01,), (0.999,)]),
     "zipf": (stats.zipf, [(2,), (1.4,), (9,)]),
@@ -105,7 +127,10 @@ def assert_fits(values, cdf, edges):
     probabilities = np.diff(cdf(edges), prepend=0, append=1)
     counts = np.bincount(np.searchsorted(edges, values), minlength=len(edges) + 1)
     is_rare = probabilities * len(values) < 5
-    assert stats.poisson.sf(counts[is_rare].sum() - 1, len(values) * probabilities[is_rare].sum()) > SIGNIFICANCE
+    assert (
+        stats.poisson.sf(counts[is_rare].sum() - 1, len(values) * probabilities[is_rare].sum())
+        > SIGNIFICANCE
+    )
     expected = probabilities[~is_rare] * len(values)
     statistic = ((counts[~is_rare] - expected) ** 2 / expected).sum()
     assert stats.chi2.sf(statistic, max(len(expected) - 1, 1)) > SIGNIFICANCE

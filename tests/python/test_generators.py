@@ -58,15 +58,23 @@ def test_a_seed_gives_the_same_numbers_on_every_device():
     words = [int(each * 2**32) for each in numpy.random.default_rng(7).random(4)]
     key, blocks = [words[1], words[0]], [[i, 0, words[3], words[2]] for i in range(5)]
     for _ in range(10):
-        products = [divmod(0xCD9E8D57 * c, 2**32) + divmod(0xD2511F53 * a, 2**32) for a, _, c, _ in blocks]
-        blocks = [[p ^ b ^ key[0], q, r ^ d ^ key[1], s] for (_, b, _, d), (p, q, r, s) in zip(blocks, products, strict=True)]
+        products = [
+            divmod(0xCD9E8D57 * c, 2**32) + divmod(0xD2511F53 * a, 2**32) for a, _, c, _ in blocks
+        ]
+        blocks = [
+            [p ^ b ^ key[0], q, r ^ d ^ key[1], s]
+            for (_, b, _, d), (p, q, r, s) in zip(blocks, products, strict=True)
+        ]
         key = [(key[0] + 0x9E3779B9) % 2**32, (key[1] + 0xBB67AE85) % 2**32]
     bits = [a | b << 32 | c << 64 | d << 96 for a, b, c, d in blocks]
     integers = random.default_rng(7).integers(-3, 10**15, 5).tolist()
     assert integers == [(each * (10**15 + 3) >> 128) - 3 for each in bits]
     fractions = [(each >> shift) % 2**64 / 2**64 for each in bits for shift in (0, 64)]
     assert_allclose(random.default_rng(7).random(10).get(), fractions, 2e-7)
-    radii, angles = numpy.sqrt(-2 * numpy.log(fractions[::2])), 2 * np.pi * numpy.array(fractions[1::2])
+    radii, angles = (
+        numpy.sqrt(-2 * numpy.log(fractions[::2])),
+        2 * np.pi * numpy.array(fractions[1::2]),
+    )
     normals = (radii * [numpy.cos(angles), numpy.sin(angles)]).T
     assert_allclose(random.default_rng(7).normal(size=(5, 2)).get(), normals, atol=3e-6)
 
@@ -277,7 +285,10 @@ def test_each_element_has_its_own_parameters(rng):
         (rng.gamma(np.asarray(means), 1, (COUNT, 2, 2)), means),
         (rng.normal(means, means[::-1], (COUNT, 2, 2)), means[::-1] ** 2),
         (rng.binomial((means * 2).astype(int), 0.5, (COUNT, 2, 2)), means / 2),
-        (rng.integers(0, (means * 2).astype(int), (COUNT, 2, 2), endpoint=True), means * (means + 1) / 3),
+        (
+            rng.integers(0, (means * 2).astype(int), (COUNT, 2, 2), endpoint=True),
+            means * (means + 1) / 3,
+        ),
     ]:
         assert (abs(draws.get().mean(0, float) - means) < 4.5 * (variances / COUNT) ** 0.5).all()
 
@@ -303,7 +314,11 @@ def test_vectors_have_their_means_and_covariances(rng):
         assert_moments(rng.dirichlet(total * p, COUNT), p, of_one / (total + 1))
     cov = numpy.array([[4, 1.9, 0], [1.9, 1, -0.2], [0, -0.2, 9]])
     for method in "svd", "eigh", "cholesky":
-        assert_moments(rng.multivariate_normal([1, 2, 3], np.asarray(cov), COUNT, method=method), [1, 2, 3], cov)
+        assert_moments(
+            rng.multivariate_normal([1, 2, 3], np.asarray(cov), COUNT, method=method),
+            [1, 2, 3],
+            cov,
+        )
     with pytest.warns(RuntimeWarning, match="positive-semidefinite"):
         rng.multivariate_normal([0, 0], [[1, 2], [2, 1]])
 

@@ -104,7 +104,8 @@ public:
 
     /// The last axis of `probabilities` has the categories, and its others broadcast with `n`. The
     /// last category has the probability that the others leave.
-    Array multinomial(const Operand& n, const Array& probabilities, const DrawOptions& options = {});
+    Array multinomial(const Operand& n, const Array& probabilities,
+                      const DrawOptions& options = {});
     /// Counts the items of each colour in a sample without replacement. The vector `colours` has
     /// the numbers of items, which must add up to less than 10^9.
     Array multivariate_hypergeometric(const Array& colours, std::int64_t sample,

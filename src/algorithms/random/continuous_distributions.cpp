@@ -34,14 +34,15 @@ Array RandomSampler::uniform(const Operand& low, const Operand& high, const Draw
     return draw.uniform(from, to);
 }
 
-Array RandomSampler::normal(const Operand& mean, const Operand& deviation, const DrawOptions& options) {
+Array RandomSampler::normal(const Operand& mean, const Operand& deviation,
+                            const DrawOptions& options) {
     Draw draw(*this, continuous, options, {mean, deviation});
     return draw.normal(draw.real("the mean", mean),
                        draw.real("the standard deviation", deviation, range::non_negative));
 }
 
 Array RandomSampler::lognormal(const Operand& mean, const Operand& deviation,
-                         const DrawOptions& options) {
+                               const DrawOptions& options) {
     return exp(normal(mean, deviation, options));
 }
 
@@ -70,7 +71,7 @@ Array RandomSampler::chisquare(const Operand& df, const DrawOptions& options) {
 }
 
 Array RandomSampler::noncentral_chisquare(const Operand& df, const Operand& noncentrality,
-                                    const DrawOptions& options) {
+                                          const DrawOptions& options) {
     Draw draw(*this, continuous, options, {df, noncentrality});
     return draw.variates("noncentral_chisquare",
                          {draw.real("df", df, range::positive),
@@ -84,7 +85,7 @@ Array RandomSampler::f(const Operand& dfnum, const Operand& dfden, const DrawOpt
 }
 
 Array RandomSampler::noncentral_f(const Operand& dfnum, const Operand& dfden,
-                            const Operand& noncentrality, const DrawOptions& options) {
+                                  const Operand& noncentrality, const DrawOptions& options) {
     Draw draw(*this, continuous, options, {dfnum, dfden, noncentrality});
     const DrawParameter df = draw.real("dfnum", dfnum, range::positive);
     const Array numerator =
@@ -103,7 +104,8 @@ Array RandomSampler::standard_cauchy(const DrawOptions& options) {
     return tan(std::numbers::pi * (Draw(*this, continuous, options).open_uniform() - 0.5));
 }
 
-Array RandomSampler::laplace(const Operand& location, const Operand& scale, const DrawOptions& options) {
+Array RandomSampler::laplace(const Operand& location, const Operand& scale,
+                             const DrawOptions& options) {
     Draw draw(*this, continuous, options, {location, scale});
     const DrawParameter factor = draw.real("scale", scale, range::non_negative);
     const Array u = draw.open_uniform();
@@ -111,17 +113,20 @@ Array RandomSampler::laplace(const Operand& location, const Operand& scale, cons
                               draw.real("the location", location), factor);
 }
 
-Array RandomSampler::logistic(const Operand& location, const Operand& scale, const DrawOptions& options) {
+Array RandomSampler::logistic(const Operand& location, const Operand& scale,
+                              const DrawOptions& options) {
     Draw draw(*this, continuous, options, {location, scale});
     const DrawParameter factor = draw.real("scale", scale, range::non_negative);
     const Array u = draw.open_uniform();
     return shifted_and_scaled(log(u / (1 - u)), draw.real("the location", location), factor);
 }
 
-Array RandomSampler::gumbel(const Operand& location, const Operand& scale, const DrawOptions& options) {
+Array RandomSampler::gumbel(const Operand& location, const Operand& scale,
+                            const DrawOptions& options) {
     Draw draw(*this, continuous, options, {location, scale});
     const DrawParameter factor = draw.real("scale", scale, range::non_negative);
-    return shifted_and_scaled(-log(draw.exponential()), draw.real("the location", location), factor);
+    return shifted_and_scaled(-log(draw.exponential()), draw.real("the location", location),
+                              factor);
 }
 
 Array RandomSampler::rayleigh(const Operand& scale, const DrawOptions& options) {
@@ -152,7 +157,7 @@ Array RandomSampler::power(const Operand& a, const DrawOptions& options) {
 }
 
 Array RandomSampler::triangular(const Operand& left, const Operand& mode, const Operand& right,
-                          const DrawOptions& options) {
+                                const DrawOptions& options) {
     Draw draw(*this, continuous, options, {left, mode, right});
     const DrawParameter low = draw.real("left", left);
     const DrawParameter peak = draw.real("mode", mode);
@@ -169,7 +174,7 @@ Array RandomSampler::triangular(const Operand& left, const Operand& mode, const 
 }
 
 Array RandomSampler::vonmises(const Operand& mode, const Operand& concentration,
-                        const DrawOptions& options) {
+                              const DrawOptions& options) {
     Draw draw(*this, continuous, options, {mode, concentration});
     return draw.variates("vonmises",
                          {draw.real("the mode", mode),

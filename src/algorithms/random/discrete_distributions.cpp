@@ -49,7 +49,7 @@ void check_integer_bounds(const Operand& low, const Operand& high, DType dtype, 
 }  // namespace
 
 Array RandomSampler::integers(const Operand& low, const Operand& high, const DrawOptions& options,
-                        bool endpoint) {
+                              bool endpoint) {
     const DType dtype = options.dtype.value_or(DType::int64);
     for (const DType each : {dtype, low.dtype(), high.dtype()}) {
         if (each.kind() > Kind::integer)
@@ -77,7 +77,8 @@ Array RandomSampler::binomial(const Operand& n, const Operand& p, const DrawOpti
                          {draw.count("n", n, range::non_negative), chance, 1.0 - chance});
 }
 
-Array RandomSampler::negative_binomial(const Operand& n, const Operand& p, const DrawOptions& options) {
+Array RandomSampler::negative_binomial(const Operand& n, const Operand& p,
+                                       const DrawOptions& options) {
     Draw draw(*this, discrete, options, {n, p});
     const DrawParameter successes =
         draw.real("n", n, {.rule = "be positive", .low = 0, .excludes_low = true});
@@ -99,7 +100,7 @@ Array RandomSampler::geometric(const Operand& p, const DrawOptions& options) {
 }
 
 Array RandomSampler::hypergeometric(const Operand& good, const Operand& bad, const Operand& sample,
-                              const DrawOptions& options) {
+                                    const DrawOptions& options) {
     Draw draw(*this, discrete, options, {good, bad, sample});
     const DrawParameter wanted = draw.count("the number of good items", good, range::urn_count);
     const DrawParameter others = draw.count("the number of bad items", bad, range::urn_count);

@@ -27,11 +27,10 @@ constexpr std::int64_t cost_of_variate = 4 * cost_of_loop;
 void describe_variates(KernelSpec& spec, std::string_view name, DType arithmetic, DType result,
                        std::span<const Operand> operands) {
     const bool is_real = arithmetic.is_inexact();
-    spec.declare(text::concat("#define T ", device_type(arithmetic), "\n#define ANYCL_SIZE ",
-                              arithmetic.size(), "\n#define ANYCL_REAL ", is_real, '\n',
-                              variates_basics_source,
-                              is_real ? inexact_variates_source : exact_variates_source,
-                              "#undef T\n"));
+    spec.declare(text::concat(
+        "#define T ", device_type(arithmetic), "\n#define ANYCL_SIZE ", arithmetic.size(),
+        "\n#define ANYCL_REAL ", is_real, '\n', variates_basics_source,
+        is_real ? inexact_variates_source : exact_variates_source, "#undef T\n"));
     spec.value("seed", DType::uint64).value("stream_number", DType::uint64);
     std::string arguments = "&stream";
     for (std::size_t i = 0; i < operands.size(); ++i) {

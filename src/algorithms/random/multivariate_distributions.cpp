@@ -38,7 +38,8 @@ Array share_out(const Array& counts, const Array& weights, const DrawFirst& draw
     const Array of_first = draw_first(of_pairs, first, second);
     Shape shape = of_pairs.shape();
     shape[shape.size() - 1] *= 2;
-    return categories_of(stack({of_first, of_pairs - of_first}, -1).reshape(shape), {0, categories});
+    return categories_of(stack({of_first, of_pairs - of_first}, -1).reshape(shape),
+                         {0, categories});
 }
 
 /// Returns the probabilities, with the last one replaced by what the others leave.
@@ -68,7 +69,7 @@ DrawOptions with_components(const DrawOptions& options, std::int64_t length) {
 }  // namespace
 
 Array RandomSampler::multinomial(const Operand& n, const Array& probabilities,
-                           const DrawOptions& options) {
+                                 const DrawOptions& options) {
     if (probabilities.ndim() == 0 || probabilities.shape().back() == 0)
         refuse(ErrorKind::value, "the probabilities need a last axis with at least one category");
     const Draw draw(*this, Draw::Result::discrete, options,
@@ -86,7 +87,7 @@ Array RandomSampler::multinomial(const Operand& n, const Array& probabilities,
 }
 
 Array RandomSampler::multivariate_hypergeometric(const Array& colours, std::int64_t sample,
-                                           const DrawOptions& options) {
+                                                 const DrawOptions& options) {
     require_parameter_vector("the numbers of items", colours);
     if (colours.size() > 0 && colours.dtype().kind() > Kind::integer)
         refuse(ErrorKind::value, "the numbers of items must be integers");
@@ -122,7 +123,7 @@ Array RandomSampler::dirichlet(const Array& alpha, const DrawOptions& options) {
 }
 
 Array RandomSampler::multivariate_normal(const Array& mean, const Array& factor,
-                                   const DrawOptions& options) {
+                                         const DrawOptions& options) {
     require_parameter_vector("the mean", mean);
     if (factor.ndim() != 2 || factor.shape()[0] != mean.size()) {
         refuse(ErrorKind::value, "a factor of the shape ", factor.shape().to_string(),

@@ -51,7 +51,8 @@ Array checked_probabilities(const Draw& draw, const Array& given, std::int64_t p
     return probabilities;
 }
 
-Array choose_with_replacement(RandomSampler& sampler, const Array& probabilities, const Shape& size) {
+Array choose_with_replacement(RandomSampler& sampler, const Array& probabilities,
+                              const Shape& size) {
     // Integers add up exactly, so the sums ascend, and an impossible position is never chosen.
     const Array ends = cumsum((probabilities * 0x1p62).astype(DType::int64));
     const Array points =
@@ -69,7 +70,8 @@ Array choose_without_replacement(Draw& draw, const Array& probabilities, std::in
 
 }  // namespace
 
-Array RandomSampler::choice(std::int64_t population, const Shape& size, const ChoiceOptions& options) {
+Array RandomSampler::choice(std::int64_t population, const Shape& size,
+                            const ChoiceOptions& options) {
     const std::int64_t count = checked_size(size, DType::int64);
     if (count > 0 && (population <= 0 || (!options.replace && count > population))) {
         refuse(ErrorKind::value, "cannot choose ", count, " of ", population, " items",
@@ -100,8 +102,8 @@ Array RandomSampler::permuted(const Array& array, std::optional<std::int64_t> ax
     const std::int64_t length = array.shape()[along];
     Shape rows = array.shape();
     rows.erase(along);
-    return take_along_axis(array, moveaxis(permutation_rows(*this, rows, length, length), -1, *axis),
-                           axis);
+    return take_along_axis(
+        array, moveaxis(permutation_rows(*this, rows, length, length), -1, *axis), axis);
 }
 
 }  // namespace anycl

@@ -43,7 +43,8 @@ typedef struct {
 ANYCL_INLINE anycl_gamma_parts anycl_gamma_in_parts(anycl_stream* stream, T shape) {
     anycl_gamma_parts parts;
     parts.exponent = 0;
-    if (shape < 1) parts.exponent = anycl_logarithm(anycl_open_fraction(anycl_next_block(stream), 0));
+    if (shape < 1)
+        parts.exponent = anycl_logarithm(anycl_open_fraction(anycl_next_block(stream), 0));
     parts.factor = anycl_gamma_from_one(stream, shape < 1 ? shape + 1 : shape);
     return parts;
 }
@@ -88,7 +89,8 @@ ANYCL_INLINE T anycl_vonmises(anycl_stream* stream, T mode, T concentration) {
         sine = width * anycl_cosine(quarters, 0);
         cosine = anycl_cosine(quarters, 1);
         if (!(width > 0)) break;
-        const T distance = gap + 2 * concentration * (sine * sine / (sine * sine + cosine * cosine));
+        const T distance =
+            gap + 2 * concentration * (sine * sine / (sine * sine + cosine * cosine));
         const T level = anycl_open_fraction(block, 1);
         if (level < distance * (2 - distance) || level < distance * exp(1 - distance)) break;
     }

@@ -22,14 +22,15 @@ ANYCL_FUNCTION T anycl_log_mass(long count, T mean, T excess) {
     const T inverse = 1 / k;
     const T square = inverse * inverse;
     const T stirling_error =
-        inverse * ((T)1 / 12 - square * ((T)1 / 360 - square * ((T)1 / 1260 - square * ((T)1 / 1680))));
+        inverse *
+        ((T)1 / 12 - square * ((T)1 / 360 - square * ((T)1 / 1260 - square * ((T)1 / 1680))));
     return -anycl_deviance(k, mean, excess) - stirling_error -
            anycl_logarithm(2 * ANYCL_CONSTANT(M_PI) * k) / 2;
 }
 
-// Inverts a distribution whose probability of k is that of k - 1 times `(rate - (k - 1) decay) / k`.
-// The small uniform numbers, which have the most bits, give the counts above zero, so that these
-// occur even if they are very rare.
+// Inverts a distribution whose probability of k is that of k - 1 times `(rate - (k - 1) decay) /
+// k`. The small uniform numbers, which have the most bits, give the counts above zero, so that
+// these occur even if they are very rare.
 ANYCL_INLINE long anycl_count_up(anycl_stream* stream, T log_of_none, T rate, T decay, long most) {
     const T some = -expm1(log_of_none);
     for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
@@ -117,7 +118,7 @@ ANYCL_INLINE long anycl_count_rarer(anycl_stream* stream, long trials, T chance)
     hat.centre = rest + 0.5f;
     hat.height = (2.83f + 5.1f / hat.b) * deviation;
     hat.squeeze = 0.92f - 4.2f / hat.b;
-#define ANYCL_LOG_WEIGHT(offset)                               \
+#define ANYCL_LOG_WEIGHT(offset)                              \
     (anycl_log_mass(base + (offset), mean, (offset) - rest) + \
      anycl_log_mass(trials - base - (offset), trials - mean, rest - (offset)))
     const long mode = rest + chance >= 1 ? 1 : 0;
@@ -125,7 +126,8 @@ ANYCL_INLINE long anycl_count_rarer(anycl_stream* stream, long trials, T chance)
     for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
         const anycl_candidate candidate = anycl_propose(stream, hat);
         if (candidate.offset < -base || candidate.offset > trials - base) continue;
-        if (candidate.level == 0 || candidate.level <= exp(ANYCL_LOG_WEIGHT(candidate.offset) - peak))
+        if (candidate.level == 0 ||
+            candidate.level <= exp(ANYCL_LOG_WEIGHT(candidate.offset) - peak))
             return base + candidate.offset;
     }
 #undef ANYCL_LOG_WEIGHT
@@ -135,7 +137,8 @@ ANYCL_INLINE long anycl_count_rarer(anycl_stream* stream, long trials, T chance)
 // Counts the successes, where the chances of success and failure are in the ratio of the weights.
 // The rarer outcome is drawn, because its probability has the more bits.
 ANYCL_INLINE long anycl_binomial(anycl_stream* stream, long trials, T success, T failure) {
-    const long count = anycl_count_rarer(stream, trials, fmin(success, failure) / (success + failure));
+    const long count =
+        anycl_count_rarer(stream, trials, fmin(success, failure) / (success + failure));
     return success <= failure ? count : trials - count;
 }
 
@@ -167,17 +170,18 @@ ANYCL_INLINE long anycl_hypergeometric(anycl_stream* stream, long good, long bad
         const long neither = total - marked - taken;
         const T variance = mean * ((neither + mean) / (total - 1));
         const T width = 1.7155278f * sqrt(variance + 0.5f) + 0.8989162f;
-#define ANYCL_LOG_WEIGHT(k)                                             \
-    (anycl_log_mass(k, mean, (k) - base - rest) +                       \
-     anycl_log_mass(marked - (k), marked - mean, base - (k) + rest) +   \
-     anycl_log_mass(taken - (k), taken - mean, base - (k) + rest) +     \
+#define ANYCL_LOG_WEIGHT(k)                                           \
+    (anycl_log_mass(k, mean, (k) - base - rest) +                     \
+     anycl_log_mass(marked - (k), marked - mean, base - (k) + rest) + \
+     anycl_log_mass(taken - (k), taken - mean, base - (k) + rest) +   \
      anycl_log_mass(neither + (k), neither + mean, (k) - base - rest))
         count = (marked + 1) * (taken + 1) / (total + 2);
         const T peak = ANYCL_LOG_WEIGHT(count);
         for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
             const anycl_block block = anycl_next_block(stream);
             const T level = anycl_open_fraction(block, 0);
-            const T offset = floor(rest + 0.5f + width * (anycl_open_fraction(block, 1) - 0.5f) / level);
+            const T offset =
+                floor(rest + 0.5f + width * (anycl_open_fraction(block, 1) - 0.5f) / level);
             if (fabs(offset) > 0x1p31f) continue;
             const long candidate = base + (long)offset;
             if (candidate < 0 || candidate > min(marked, taken)) continue;
@@ -219,8 +223,9 @@ ANYCL_INLINE long anycl_zipf(anycl_stream* stream, T excess_exponent) {
     for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
         const anycl_block block = anycl_next_block(stream);
         const T fraction = anycl_open_fraction(block, 0);
-        const T log_of_tail = within < 0.5f ? log1p((fraction - 1) * within)
-                                            : anycl_logarithm(exp(log_of_beyond) + fraction * within);
+        const T log_of_tail = within < 0.5f
+                                  ? log1p((fraction - 1) * within)
+                                  : anycl_logarithm(exp(log_of_beyond) + fraction * within);
         const T candidate = floor(exp(-log_of_tail / excess_exponent));
         if (candidate <= 1) break;
         const T share = -expm1(-excess_exponent * log1p(1 / candidate));

@@ -23,7 +23,8 @@ ANYCL_INLINE uint anycl_round_function(uint input, anycl_block key, uint round_i
 // A Feistel network enciphers the column's number, so that no element needs another. It works on
 // the lowest `low_bits` and the rest, whose ranges together just cover the length. A result beyond
 // the length is enciphered again, which must lead back (Black and Rogaway, "Ciphers with arbitrary
-// finite domains", 2002). The rounds add and do not xor, as they could then make no odd permutation.
+// finite domains", 2002). The rounds add and do not xor, as they could then make no odd
+// permutation.
 ANYCL_INLINE ulong anycl_shuffled(anycl_stream* stream, ulong length, ulong count, ulong low_bits) {
     const ulong row = stream->position / count;
     ulong number = stream->position - row * count;

@@ -46,7 +46,8 @@ def _given_path(optimize: Any, operand_count: int) -> list[list[int]] | None:
     """Returns the steps of an explicit path, or None if the engine is to choose them."""
     if optimize is None or isinstance(optimize, bool | np.bool_):
         return None
-    strategy, *rest = [optimize] if isinstance(optimize, str) else optimize or [None]
+    items: list[Any] = [optimize] if isinstance(optimize, str) else list(optimize) or [None]
+    strategy, *rest = items
     if strategy == "einsum_path" and not isinstance(optimize, str):
         path = [[index(position) for position in step] for step in rest]
         if sum(len(step) - 1 for step in path) < operand_count - 1:
@@ -109,7 +110,7 @@ def einsum(
     result = _core.contractions.einsum(subscripts, arrays, dtype, layout, path, _allows_tf32.get())
     if out is not None:
         # A view has kept its operand's dtype.
-        return store_in_out(result.astype(dtype, copy=False), out, casting)
+        return store_in_out(result.astype(np.dtype(dtype), copy=False), out, casting)
     if len(arrays) > 1 or not result._overlaps(arrays[0]):
         return result
     return arrays[0]._own(result) if result.ndim else result.copy()

@@ -70,7 +70,9 @@ class Distributions:
         """Draws from Gumbel's distribution of maxima, whose mode is `loc`."""
         return self._source.draw("gumbel", size, loc, scale)
 
-    def hypergeometric(self, ngood: ArrayLike, nbad: ArrayLike, nsample: ArrayLike, size: Size = None) -> Any:
+    def hypergeometric(
+        self, ngood: ArrayLike, nbad: ArrayLike, nsample: ArrayLike, size: Size = None
+    ) -> Any:
         """Counts the good items among `nsample` that are taken without replacement."""
         return self._source.draw("hypergeometric", size, ngood, nbad, nsample)
 
@@ -98,7 +100,9 @@ class Distributions:
         """Draws from the chi-square distribution with the noncentrality `nonc`."""
         return self._source.draw("noncentral_chisquare", size, df, nonc)
 
-    def noncentral_f(self, dfnum: ArrayLike, dfden: ArrayLike, nonc: ArrayLike, size: Size = None) -> Any:
+    def noncentral_f(
+        self, dfnum: ArrayLike, dfden: ArrayLike, nonc: ArrayLike, size: Size = None
+    ) -> Any:
         """Draws from the F distribution whose numerator has the noncentrality `nonc`."""
         return self._source.draw("noncentral_f", size, dfnum, dfden, nonc)
 
@@ -130,7 +134,9 @@ class Distributions:
         """Draws from Student's t distribution with `df` degrees of freedom."""
         return self._source.draw("standard_t", size, df)
 
-    def triangular(self, left: ArrayLike, mode: ArrayLike, right: ArrayLike, size: Size = None) -> Any:
+    def triangular(
+        self, left: ArrayLike, mode: ArrayLike, right: ArrayLike, size: Size = None
+    ) -> Any:
         """Draws with a density that rises from `left` to `mode`, and falls to `right`."""
         return self._source.draw("triangular", size, left, mode, right)
 

@@ -107,7 +107,9 @@ class Generator(Distributions, _NumpyGenerator):  # type: ignore[misc]
         method: str = "svd",
     ) -> Array:
         """Draws normal vectors along a new last axis. `cov` is factorised on the host."""
-        return covariance.multivariate_normal(self._source, mean, cov, size, check_valid, tol, method)
+        return covariance.multivariate_normal(
+            self._source, mean, cov, size, check_valid, tol, method
+        )
 
     def multivariate_hypergeometric(
         self, colors: ArrayLike, nsample: int, size: Size = None, method: str = "marginals"

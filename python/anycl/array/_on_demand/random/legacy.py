@@ -104,7 +104,9 @@ class LegacyDistributions(Distributions):
         tol: float = 1e-8,
     ) -> Array:
         """Draws normal vectors along a new last axis. `cov` is factorised on the host."""
-        return covariance.multivariate_normal(self._source, mean, cov, size, check_valid, tol, "svd")
+        return covariance.multivariate_normal(
+            self._source, mean, cov, size, check_valid, tol, "svd"
+        )
 
     def choice(
         self, a: Any, size: Size = None, replace: bool = True, p: ArrayLike | None = None

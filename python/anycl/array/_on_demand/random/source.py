@@ -99,7 +99,9 @@ class Source:
 
     def integers(self, low: Any, high: Any, size: Any, dtype: Any, endpoint: bool) -> Array:
         """Draws on the device. Without `high`, the bounds are 0 and `low`."""
-        bounds = [_as_bound(_converted(each)) for each in ((0, low) if high is None else (low, high))]
+        bounds = [
+            _as_bound(_converted(each)) for each in ((0, low) if high is None else (low, high))
+        ]
         if isinstance(bounds[1], int) and bounds[1] == 2**64 and not endpoint:
             bounds[1], endpoint = bounds[1] - 1, True
         if any(isinstance(each, int) and not -(2**63) <= each < 2**64 for each in bounds):
