@@ -31,7 +31,7 @@ Array permutation_rows(RandomSampler& sampler, const Shape& rows, std::int64_t l
     // The higher part of a number keeps at most 31 bits, so that the sum of two fits a uint.
     const std::int64_t low_bits = (std::bit_width(static_cast<std::uint64_t>(length - 1)) + 1) / 2;
     return Draw(sampler, joined_dims(rows, count))
-        .variates("shuffled", DType::int64, {length, count, low_bits});
+        .variates("shuffled", DType::int64, {length - 1, count, low_bits});
 }
 
 /// Returns the probabilities in the draw's type.

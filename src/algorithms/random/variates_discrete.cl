@@ -35,11 +35,11 @@ ANYCL_INLINE long anycl_count_up(anycl_stream* stream, T log_of_none, T rate, T 
     const T some = -expm1(log_of_none);
     // A mean below 10 gives a higher count with a probability below 10^-30.
     const int last = (int)min(most, 64L);
-    for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
+    // Only rounding leaves a level that no count reaches, so a few attempts are enough.
+    for (int attempt = 0; attempt < 4; ++attempt) {
         T level = anycl_open_fraction(anycl_next_block(stream), 0);
         if (!(level < some)) break;
         T mass = exp(log_of_none);
-        // Rounding may leave a level that no count reaches, which is then drawn again.
         for (int count = 1; count <= last; ++count) {
             mass *= (rate - (count - 1) * decay) / count;
             level -= mass;

@@ -18,21 +18,21 @@ ANYCL_INLINE uint anycl_round_function(uint input, anycl_block key, uint round_i
     return (uint)(second >> 32) ^ (uint)second;
 }
 
-// Each row of `count` elements is the start of a random permutation of the numbers below `length`.
+// Each row of `count` elements is the start of a random permutation of the numbers up to `last`.
 //
 // A Feistel network enciphers the column's number, so that no element needs another. It works on
 // the lowest `low_bits` and the rest, whose ranges together just cover the length. A result beyond
 // the length is enciphered again, which must lead back (Black and Rogaway, "Ciphers with arbitrary
 // finite domains", 2002). The rounds add and do not xor, as they could then make no odd
 // permutation.
-ANYCL_INLINE ulong anycl_shuffled(anycl_stream* stream, ulong length, ulong count, ulong low_bits) {
+ANYCL_INLINE ulong anycl_shuffled(anycl_stream* stream, ulong last, ulong count, ulong low_bits) {
     const ulong row = stream->position / count;
     ulong number = stream->position - row * count;
     stream->position = row;
     const anycl_block key = anycl_next_block(stream);
     const uint low_mask = (uint)((1UL << low_bits) - 1);
-    const uint high_range = (uint)((length - 1) >> low_bits) + 1;
-    do {
+    const uint high_range = (uint)(last >> low_bits) + 1;
+    for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
         uint low = (uint)number & low_mask;
         uint high = (uint)(number >> low_bits);
         ANYCL_UNROLL
@@ -42,6 +42,7 @@ ANYCL_INLINE ulong anycl_shuffled(anycl_stream* stream, ulong length, ulong coun
             low = (low + anycl_round_function(high, key, 2 * pair + 1)) & low_mask;
         }
         number = (ulong)high << low_bits | low;
-    } while (number >= length);
+        if (number <= last) break;
+    }
     return number;
 }

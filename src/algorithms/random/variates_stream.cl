@@ -9,8 +9,8 @@ typedef struct {
     ulong seed;
 } anycl_stream;
 
-// Every rejection loop ends after so many attempts. An attempt succeeds with a probability above
-// 1/5, so only parameters such as NaN get that far.
+// No rejection loop takes more attempts than this. An attempt succeeds with a probability above
+// 1/5, so only parameters such as NaN get that far, and the idle lanes of llvmpipe.
 #define ANYCL_ATTEMPTS 256
 
 ANYCL_INLINE anycl_block anycl_next_block(anycl_stream* stream) {
