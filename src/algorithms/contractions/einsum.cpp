@@ -126,13 +126,13 @@ private:
         return {sum_of_products(left.along(all), right.along(all), {.axes = axes}), kept};
     }
 
-    LabelledArray multiply_matrices(const LabelledArray& left, const LabelledArray& right,
+    LabelledArray multiply_matrices(const LabelledArray& first, const LabelledArray& second,
                                     const Labels& kept) const {
-        const LabelSet shared = left.set() & right.set();
+        const LabelSet shared = first.set() & second.set();
         const Labels batch = labels_in(kept, shared);
-        const Labels rows = left.in_memory_order(~shared);
-        const Labels columns = right.in_memory_order(~shared);
-        const LabelledArray& larger = left.array.size() >= right.array.size() ? left : right;
+        const Labels rows = first.in_memory_order(~shared);
+        const Labels columns = second.in_memory_order(~shared);
+        const LabelledArray& larger = first.array.size() >= second.array.size() ? first : second;
         const Labels depth = larger.in_memory_order(shared & ~label_set(kept));
 
         const auto matrices = [&](const LabelledArray& factor, const Labels& down,
@@ -142,7 +142,8 @@ private:
             return factor.along(joined_dims(joined_dims(batch, down), across))
                 .reshape(joined_dims(subscripts_.shape_of(batch), matrix));
         };
-        const Array product = matmul(matrices(left, rows, depth), matrices(right, depth, columns));
+        const Array product =
+            matmul(matrices(first, rows, depth), matrices(second, depth, columns));
         const Labels labels = joined_dims(joined_dims(batch, rows), columns);
         return {product.reshape(subscripts_.shape_of(labels)), labels};
     }

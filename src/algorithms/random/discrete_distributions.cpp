@@ -23,14 +23,14 @@ std::uint64_t twos_complement(const Scalar& integer) {
 }
 
 /// Whether the comparison, less or less_equal, holds anywhere. It is exact for any two integers.
-bool ever_holds(Operation comparison, const Operand& left, const Operand& right) {
-    if (left.array() || right.array())
-        return any(evaluate(comparison, std::array{left, right})).item().as<bool>();
+bool ever_holds(Operation comparison, const Operand& one, const Operand& other) {
+    if (one.array() || other.array())
+        return any(evaluate(comparison, std::array{one, other})).item().as<bool>();
     const auto key = [](const Scalar& integer) {
         return std::pair(integer.as<double>() >= 0, twos_complement(integer));
     };
-    return comparison == Operation::less ? key(left.scalar()) < key(right.scalar())
-                                         : key(left.scalar()) <= key(right.scalar());
+    return comparison == Operation::less ? key(one.scalar()) < key(other.scalar())
+                                         : key(one.scalar()) <= key(other.scalar());
 }
 
 void check_integer_bounds(const Operand& low, const Operand& high, DType dtype, bool endpoint) {

@@ -112,7 +112,7 @@ Array RandomSampler::dirichlet(const Array& alpha, const DrawOptions& options) {
     require_parameter_vector("alpha", alpha);
     Draw draw(*this, Draw::Result::continuous, with_components(options, alpha.size()));
     const DrawParameter shapes = draw.real("alpha", alpha, range::non_negative);
-    const double largest = max(shapes.array(), {.initial = 0}).item().as<double>();
+    const auto largest = max(shapes.array(), {.initial = 0}).item().as<double>();
     if (largest == 0) return zeros(placement_, draw.shape(), draw.dtype());
 
     const ReduceOptions each_vector{.axes = -1, .keep_dims = true};

@@ -29,9 +29,9 @@ Array permutation_rows(RandomSampler& sampler, const Shape& rows, std::int64_t l
         return argsort(keys).slice({Ellipsis{}, Slice{0, count}});
     }
     // The higher part of a number keeps at most 31 bits, so that the sum of two fits a uint.
-    const std::int64_t low_bits = (std::bit_width(static_cast<std::uint64_t>(length - 1)) + 1) / 2;
+    const int bits = 64 - std::countl_zero(static_cast<std::uint64_t>(length - 1));
     return Draw(sampler, joined_dims(rows, count))
-        .variates("shuffled", DType::int64, {length - 1, count, low_bits});
+        .variates("shuffled", DType::int64, {length - 1, count, (bits + 1) / 2});
 }
 
 /// Returns the probabilities in the draw's type.
@@ -42,10 +42,9 @@ Array checked_probabilities(const Draw& draw, const Array& given, std::int64_t p
     }
     const Array probabilities =
         draw.real("the probabilities", given, {.rule = "not be negative or NaN", .low = 0}).array();
-    // These are the square roots of the types' precisions.
-    const double tolerance = given.dtype() == DType::float16   ? 0x1p-5
-                             : given.dtype() == DType::float32 ? 3.5e-4
-                                                               : 0x1p-26;
+    // The tolerance is the square root of the given type's precision, as in NumPy.
+    double tolerance = given.dtype() == DType::float32 ? 3.5e-4 : 0x1p-26;
+    if (given.dtype() == DType::float16) tolerance = 0x1p-5;
     ParameterRange{.rule = "add up to 1", .low = 1 - tolerance, .high = 1 + tolerance}.check(
         "the probabilities", sum(probabilities).item());
     return probabilities;
