@@ -1,4 +1,5 @@
-// The elementwise operations of operations.def, as an enum and as a table for the engine.
+// The elementwise operations of operations.def and special_functions.def, as an enum and as a table
+// for the engine.
 #pragma once
 
 #include <array>
@@ -13,13 +14,15 @@ namespace anycl {
 enum class Operation : std::uint8_t {
 #define ANYCL_OPERATION(name, ...) name,
 #include <anycl/detail/operations.def>
+#define ANYCL_SPECIAL_FUNCTION(name, ...) name,
+#include <anycl/detail/special_functions.def>
 };
 
 namespace engine {
 
 /// One row of operations.def, which explains the columns.
 struct OperationInfo {
-    enum class Result { same, boolean, part, int32 };
+    enum class Result { same, boolean, part, int32, uint8 };
 
     /// Returns the OpenCL C expression for operands of this type.
     constexpr std::string_view expression_for(DType dtype) const {
@@ -31,6 +34,7 @@ struct OperationInfo {
             case Result::boolean: return DType::boolean;
             case Result::part: return operand.part();
             case Result::int32: return DType::int32;
+            case Result::uint8: return DType::uint8;
             default: return operand;
         }
     }
@@ -53,6 +57,9 @@ inline constexpr OperationInfo operation_table[] = {
     {#name, operands, OperationInfo::Result::result, ANYCL_BRACED costs, {__VA_ARGS__}},
 #include <anycl/detail/operations.def>
 #undef ANYCL_BRACED
+#define ANYCL_SPECIAL_FUNCTION(name, operands, cost) \
+    {#name, operands, OperationInfo::Result::same, {0, cost, 0}, {"", "", (operands) == 1 ? "F(" #name ")(a)" : "F(" #name ")(a, b)", "!"}},
+#include <anycl/detail/special_functions.def>
 };
 
 constexpr const OperationInfo& info_of(Operation operation) {
@@ -66,6 +73,9 @@ constexpr bool is_comparison(Operation operation) {
 constexpr bool is_logical(Operation operation) {
     return operation >= Operation::logical_and && operation <= Operation::logical_not;
 }
+
+/// Whether the operation is a row of special_functions.def.
+constexpr bool is_special(Operation operation) { return operation >= Operation::expit; }
 
 }  // namespace engine
 }  // namespace anycl

@@ -80,6 +80,11 @@ constexpr DType accumulator_type(DType dtype) {
 /// Returns the type of a mean: booleans and integers become float64.
 constexpr DType mean_type(DType dtype) { return dtype.is_inexact() ? dtype : DType::float64; }
 
+/// Returns the type of a special function: as a mean's, but SciPy has no float16.
+constexpr DType special_function_type(DType dtype) {
+    return dtype == DType::float16 ? DType::float32 : mean_type(dtype);
+}
+
 /// The types in which an operation runs. NumPy calls this a ufunc's loop.
 struct Loop {
     DType operand;
@@ -103,6 +108,7 @@ constexpr std::optional<Loop> find_loop(Operation operation,
     const OperationInfo& info = info_of(operation);
     DType dtype = common;
     if (operation == Operation::float_power) dtype = promote_numbers(common, DType::float64);
+    if (is_special(operation)) dtype = special_function_type(common);
     if (dtype == DType::boolean && info.expression_for(dtype).empty()) dtype = DType::int8;
     if (info.expression_for(dtype).empty()) {
         // Integers divide in float64. Elsewhere they take the narrowest real type that holds each.
@@ -111,7 +117,6 @@ constexpr std::optional<Loop> find_loop(Operation operation,
             dtype = promote_numbers(dtype, is_weak ? common : own);
     }
     if (info.expression_for(dtype) == "!") return std::nullopt;
-    if (operation == Operation::nextafter && dtype == DType::float16) return std::nullopt;
     return Loop{dtype, info.result_dtype(dtype)};
 }
 

@@ -14,33 +14,6 @@ ReduceOp kernel_op_of(const TypedReduction& reduction) {
     return is_inexact_mean ? ReduceOp::sum : reduction.op();
 }
 
-Operation combiner_of(ReduceOp op) {
-    switch (op) {
-        case ReduceOp::prod: return Operation::multiply;
-        case ReduceOp::min:
-        case ReduceOp::argmin:
-        case ReduceOp::all: return Operation::minimum;
-        case ReduceOp::max:
-        case ReduceOp::argmax:
-        case ReduceOp::any: return Operation::maximum;
-        default: return Operation::add;
-    }
-}
-
-std::string extreme_of(DType dtype, bool highest) {
-    if (dtype.is_inexact()) return highest ? "INFINITY" : "-INFINITY";
-    if (dtype == DType::boolean) return highest ? "1" : "0";
-    if (dtype.kind() == Kind::unsigned_integer) return highest ? "~0UL" : "0";
-    return concat(highest ? "~" : "", "(1UL << ", 8 * dtype.size() - 1, ')');
-}
-
-std::string neutral_of(Operation combiner, DType total) {
-    const std::string cast = concat('(', device_type(total), ')');
-    if (combiner == Operation::multiply) return converted("1", DType::int32, total);
-    if (combiner == Operation::add) return cast + "(0)";
-    return concat(cast, '(', extreme_of(total, combiner == Operation::minimum), ')');
-}
-
 /// Declares the function that combines two totals, and returns its name.
 std::string declare_combiner(KernelSpec& spec, ExprEmitter& emitter, Operation combiner,
                              DType total) {

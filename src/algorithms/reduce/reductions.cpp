@@ -1,4 +1,6 @@
 // Sums, products, extremes and truths. moments.cpp has the means and variances.
+#include "algorithms/reduce/reductions.hpp"
+
 #include <cmath>
 #include <limits>
 
@@ -11,19 +13,6 @@ namespace anycl {
 namespace {
 
 using namespace engine;
-
-/// Converts `initial` as NumPy does, which refuses a plain number that the type cannot hold.
-Scalar initial_as(const Scalar& initial, DType dtype) {
-    const Kind kind = initial.dtype().kind();
-    if (initial.is_weak() && kind == Kind::complex && dtype.kind() != Kind::complex &&
-        dtype != DType::boolean) {
-        refuse(ErrorKind::type, "`initial` is complex, but the result is ", dtype.name());
-    }
-    if (!initial.is_weak() || kind != Kind::real || !dtype.is_integer()) return initial.to(dtype);
-    const Scalar whole = initial.as<double>() < 0 ? Scalar(initial.as<std::int64_t>())
-                                                  : Scalar(initial.as<std::uint64_t>());
-    return whole.to(dtype);
-}
 
 Array with_initial(Operation combine, const Array& result, const ReduceOptions& options) {
     if (!options.initial) return result;
@@ -53,8 +42,7 @@ Array extreme(ReduceOp op, const Array& array, const ReduceOptions& options) {
         result.assign(initial);
         return result;
     }
-    return with_initial(op == ReduceOp::min ? Operation::minimum : Operation::maximum,
-                        reduce_masked(op, array, options, initial), options);
+    return with_initial(combiner_of(op), reduce_masked(op, array, options, initial), options);
 }
 
 Array extreme_without_nans(ReduceOp op, const Array& array, const ReduceOptions& options) {
@@ -83,13 +71,17 @@ Array position_of_extreme(ReduceOp op, const Array& array, const ReduceOptions& 
 
 }  // namespace
 
+Array engine::reduce_with_options(ReduceOp op, const Array& array, const ReduceOptions& options) {
+    if (is_extreme(op)) return extreme(op, array, options);
+    return with_initial(combiner_of(op), reduce_masked(op, array, options, identity_of(op)), options);
+}
+
 Array sum(const Array& array, const ReduceOptions& options) {
-    return with_initial(Operation::add, reduce_masked(ReduceOp::sum, array, options, 0), options);
+    return reduce_with_options(ReduceOp::sum, array, options);
 }
 
 Array prod(const Array& array, const ReduceOptions& options) {
-    return with_initial(Operation::multiply, reduce_masked(ReduceOp::prod, array, options, 1),
-                        options);
+    return reduce_with_options(ReduceOp::prod, array, options);
 }
 
 Array min(const Array& array, const ReduceOptions& options) {

@@ -6,9 +6,6 @@
 namespace anycl::engine {
 namespace {
 
-constexpr const char* reduce_op_names[] = {"sum",    "prod", "min", "max", "argmin",
-                                           "argmax", "any",  "all", "mean"};
-
 AxisSet axes_of(const ReduceOptions& options, std::size_t ndim) {
     if (!options.axes) return all_axes;
     AxisSet set = 0;
@@ -33,8 +30,6 @@ std::int64_t accumulator_size_of(std::span<const ReduceOutput> outputs) {
 
 }  // namespace
 
-std::string_view name_of(ReduceOp op) { return reduce_op_names[static_cast<int>(op)]; }
-
 TypedReduction::TypedReduction(ReduceOp op, DType input, std::optional<DType> wanted,
                                const DeviceState& device_state)
     : op_(op), result_(wanted.value_or(input)) {
@@ -58,7 +53,7 @@ ReducedShape TypedReduction::shape_for(const Shape& operand, const ReduceOptions
         if (!is_reduced || options.keep_dims) shapes.result.push_back(shapes.kept.back());
         is_empty |= is_reduced && operand[axis] == 0;
     }
-    if (is_empty && (finds_position() || op_ == ReduceOp::min || op_ == ReduceOp::max))
+    if (is_empty && (finds_position() || is_extreme(op_)))
         refuse(ErrorKind::value, "there is no ", name_of(op_), " of no elements");
     // A 0-d result broadcasts to any shape, so it needs no kept axes.
     if (shapes.result.empty()) shapes.kept = {};

@@ -8,13 +8,10 @@
 #include <anycl/array/reductions.hpp>
 
 #include "algorithms/reduce/reduce.hpp"
+#include "algorithms/reduce/reduce_op.hpp"
 #include "array/expression/graph.hpp"
 
 namespace anycl::engine {
-
-enum class ReduceOp { sum, prod, min, max, argmin, argmax, any, all, mean };
-
-std::string_view name_of(ReduceOp op);
 
 /// Says when the kernel of a fused reduction is built, if the device does not have it yet.
 enum class BuildTime { when_repaid, now };

@@ -3,6 +3,7 @@
 #include <anycl/array/operations.hpp>
 
 #include "array/errors.hpp"
+#include "array/types.hpp"
 
 namespace anycl::engine {
 
@@ -23,6 +24,18 @@ ReduceOptions without_nans(const Array& array, ReduceOptions options) {
     const Array is_number = equal(array, array);
     options.where = options.where ? is_number & mask_for(array, *options.where) : is_number;
     return options;
+}
+
+Scalar initial_as(const Scalar& initial, DType dtype) {
+    const Kind kind = initial.dtype().kind();
+    if (initial.is_weak() && kind == Kind::complex && dtype.kind() != Kind::complex &&
+        dtype != DType::boolean) {
+        refuse(ErrorKind::type, "`initial` is complex, but the result is ", dtype.name());
+    }
+    if (!initial.is_weak() || kind != Kind::real || !dtype.is_integer()) return initial.to(dtype);
+    const Scalar whole = initial.as<double>() < 0 ? Scalar(initial.as<std::int64_t>())
+                                                  : Scalar(initial.as<std::uint64_t>());
+    return whole.to(dtype);
 }
 
 void refuse_where(std::string_view reduction, const ReduceOptions& options) {

@@ -14,6 +14,9 @@ Array masked(const Array& array, const std::optional<Array>& where, const Scalar
 /// Returns the options with a mask that also leaves out the array's NaNs.
 ReduceOptions without_nans(const Array& array, ReduceOptions options);
 
+/// Converts `initial` as NumPy does, which refuses a plain number that the type cannot hold.
+Scalar initial_as(const Scalar& initial, DType dtype);
+
 // These throw if a reduction that cannot honour the option has got it.
 void refuse_where(std::string_view reduction, const ReduceOptions& options);
 void refuse_initial(std::string_view reduction, const ReduceOptions& options);

@@ -1,4 +1,7 @@
-// cumsum(), cumprod() and the selection by a mask, each as a kernel spec for scan().
+// cumsum(), its kin for other operations, and the selection by a mask, each as a kernel spec for
+// scan().
+#include "algorithms/scan/accumulate.hpp"
+
 #include <limits>
 
 #include <anycl/array/scans.hpp>
@@ -14,16 +17,16 @@ namespace {
 
 /// A CPU sums long chunks sequentially, which accumulates rounding errors, but it has double
 /// precision for free.
-DType scan_accumulator_type(Operation operation, DType result, const DeviceTraits& traits) {
-    const bool widens = operation == Operation::add && result.is_inexact() &&
+DType scan_accumulator_type(ReduceOp op, DType result, const DeviceTraits& traits) {
+    const bool widens = op == ReduceOp::sum && result.is_inexact() &&
                         !traits.uses_gpu_kernels && traits.has_float64;
     return widens ? promote(result, DType::float64) : compute_type(result);
 }
 
-const KernelSpec& accumulation(Operation operation, DType input, DType total, DType result) {
+const KernelSpec& accumulation(ReduceOp op, DType input, DType total, DType result) {
     return built_in_spec(
-        CacheKey("accumulate", operation, input, total, result), [&](KernelSpec& made) {
-            const bool adds = operation == Operation::add;
+        CacheKey("accumulate", op, input, total, result), [&](KernelSpec& made) {
+            const Operation operation = combiner_of(op);
             ExprEmitter emitter(made);
             const auto term =
                 emitter.convert(emitter.convert(emitter.input(input, true), result), total);
@@ -31,38 +34,14 @@ const KernelSpec& accumulation(Operation operation, DType input, DType total, DT
             const std::string zero =
                 text::concat('(', device_type(total), total.is_inexact() ? ")(-0.0f)" : ")(0)");
             Scan{.total = device_type(total),
-                 .neutral = adds ? zero : converted("1", DType::int32, total),
+                 .neutral = op == ReduceOp::sum ? zero : neutral_of(operation, total),
                  .combine = text::concat(
                      "across_seg_boundary ? b : ", emitter.function(operation, total), "(a, b)"),
                  .input = text::concat(emitter.statements(), "anycl_result = ", term.name),
                  .output = "result = " + converted("item", total, result)}
                 .add_to(made.write("result", result));
-            made.name = adds ? "anycl_cumsum" : "anycl_cumprod";
+            made.name = text::concat("anycl_cum", name_of(op));
         });
-}
-
-Array accumulate(Operation operation, const Array& array, std::optional<std::int64_t> axis,
-                 std::optional<DType> wanted) {
-    const DeviceState& device_state = stream_of(array.placement()).device_state();
-    const DType dtype = wanted.value_or(accumulator_type(array.dtype()));
-    if (array.dtype().kind() == Kind::record || dtype.kind() == Kind::record) {
-        refuse(ErrorKind::type, operation == Operation::add ? "cumsum" : "cumprod",
-               " takes numbers, not records");
-    }
-    device_state.require(dtype);
-    if (array.ndim() == 0) return accumulate(operation, array.ravel(), axis, wanted);
-
-    const AxisSet axes = axis ? 1U << checked_axis(*axis, array.ndim()) : all_axes;
-    const Array result = axis ? allocate_result(std::array{Operand(array)}, dtype)
-                              : Array(array.placement(), array.shape(), dtype);
-    const DType total = scan_accumulator_type(operation, dtype, device_state.traits);
-    scan(accumulation(operation, array.dtype(), total, dtype), array.placement(),
-         std::array<KernelArg, 2>{array, result},
-         {.shape = array.shape(),
-          .axes = axes,
-          .accumulator_size = total.size(),
-          .is_exactly_associative = !total.is_inexact()});
-    return axis || array.ndim() == 1 ? result : result.ravel();
 }
 
 /// Returns how many elements of `spill` each work-item of a CPU gets, which is enough to avoid
@@ -123,14 +102,38 @@ Array select_by(const Placement& placement, const Array& mask, const Array* valu
 }
 
 }  // namespace
+
+Array running_totals(ReduceOp op, const Array& array, std::optional<std::int64_t> axis,
+                 std::optional<DType> wanted) {
+    const DeviceState& device_state = stream_of(array.placement()).device_state();
+    const DType dtype = wanted.value_or(accumulator_type(array.dtype()));
+    if (array.dtype().kind() == Kind::record || dtype.kind() == Kind::record) {
+        refuse(ErrorKind::type, "cum", name_of(op), " takes numbers, not records");
+    }
+    device_state.require(dtype);
+    if (array.ndim() == 0) return running_totals(op, array.ravel(), axis, wanted);
+
+    const AxisSet axes = axis ? 1U << checked_axis(*axis, array.ndim()) : all_axes;
+    const Array result = axis ? allocate_result(std::array{Operand(array)}, dtype)
+                              : Array(array.placement(), array.shape(), dtype);
+    const DType total = scan_accumulator_type(op, dtype, device_state.traits);
+    scan(accumulation(op, array.dtype(), total, dtype), array.placement(),
+         std::array<KernelArg, 2>{array, result},
+         {.shape = array.shape(),
+          .axes = axes,
+          .accumulator_size = total.size(),
+          .is_exactly_associative = !total.is_inexact() || is_extreme(op)});
+    return axis || array.ndim() == 1 ? result : result.ravel();
+}
+
 }  // namespace engine
 
 Array cumsum(const Array& array, std::optional<std::int64_t> axis, std::optional<DType> dtype) {
-    return engine::accumulate(Operation::add, array, axis, dtype);
+    return engine::running_totals(engine::ReduceOp::sum, array, axis, dtype);
 }
 
 Array cumprod(const Array& array, std::optional<std::int64_t> axis, std::optional<DType> dtype) {
-    return engine::accumulate(Operation::multiply, array, axis, dtype);
+    return engine::running_totals(engine::ReduceOp::prod, array, axis, dtype);
 }
 
 Array flatnonzero(const Array& array) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/codegen/math/linked_math.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::engine {
@@ -29,6 +30,12 @@ std::string for_type(DType dtype, std::string_view code) {
                   "\n#define F(name) anycl_##name##_of_", dtype.name(),
                   "\n#define CONSTANT(name) name", dtype.part() == DType::float32 ? "##_F\n" : "\n",
                   code, "\n#undef T\n#undef U\n#undef P\n#undef F\n#undef CONSTANT\n");
+}
+
+/// Whether the operation steps from one float16 to the next, which a float32's step would not do.
+bool steps_in_float16(Operation operation, DType dtype) {
+    return dtype == DType::float16 &&
+           (operation == Operation::nextafter || operation == Operation::spacing);
 }
 
 }  // namespace
@@ -82,7 +89,7 @@ ExprEmitter::Variable ExprEmitter::call(Operation operation, std::span<const Var
     // The operands' types differ only where a signed integer is compared with a uint64.
     const bool has_mixed_signs = operands.front().dtype != operands.back().dtype;
     const DType dtype = has_mixed_signs ? DType::uint64 : compute_type(operands[0].dtype);
-    const std::string name = function(operation, dtype);
+    const std::string name = function(operation, has_mixed_signs ? dtype : operands[0].dtype);
     std::vector<std::string> arguments;
     for (const Variable& operand : operands) arguments.push_back(convert(operand, dtype).name);
     std::string expression = concat(name, '(', text::join(arguments, ", "), ')');
@@ -100,17 +107,28 @@ void ExprEmitter::output(const Variable& value) {
     statements_ += concat(name, " = ", value.name, ";\n");
 }
 
+std::string ExprEmitter::linked_function(std::string_view name, DType dtype) {
+    for (const std::string& definition : linked_definitions(name, dtype))
+        spec_.declare(for_type(dtype, definition));
+    is_vectorizable_ &= is_vectorizable_function(name);
+    return concat("anycl_", name, "_of_", dtype.name());
+}
+
 std::string ExprEmitter::function(Operation operation, DType dtype) {
-    dtype = compute_type(dtype);
     const OperationInfo& info = info_of(operation);
-    const std::string_view expression = info.expression_for(dtype);
-    if (text::contains(expression, "F("))
-        spec_.declare(for_type(dtype, math_libraries[OperationInfo::column_of(dtype)]));
+    if (steps_in_float16(operation, dtype))
+        return linked_function(concat("half_", info.name), DType::float32);
+    dtype = compute_type(dtype);
     // Only loops add up, so that the chunks stay short on a device that limits loop iterations.
     const std::int64_t cost = info.cost_for(dtype);
     spec_.cost = std::max(spec_.cost, std::min(cost, cost_of_function));
     if (cost >= cost_of_loop) spec_.cost += cost;
     spec_.total_cost += cost;
+    if (is_special(operation)) return linked_function(info.name, dtype);
+
+    const std::string_view expression = info.expression_for(dtype);
+    if (text::contains(expression, "F("))
+        spec_.declare(for_type(dtype, math_libraries[OperationInfo::column_of(dtype)]));
     const bool is_branch_free = text::contains(expression, "ANYCL_MATH(") ||
                                 (cost < cost_of_function && dtype.kind() != Kind::complex);
     is_vectorizable_ &= is_branch_free;

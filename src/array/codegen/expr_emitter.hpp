@@ -38,6 +38,8 @@ public:
     /// Declares an operation for operands of compute_type(`dtype`), and returns the function's
     /// name.
     std::string function(Operation operation, DType dtype);
+    /// Declares F(`name`) of linked_math.hpp for float32 or float64, and returns its full name.
+    std::string linked_function(std::string_view name, DType dtype);
     const std::string& statements() const { return statements_; }
     /// Whether the statements and functions so far meet KernelSpec::is_vectorizable.
     bool is_vectorizable() const { return is_vectorizable_; }

@@ -56,6 +56,12 @@ ANYCL_FUNCTION T F(sign)(T a) {
 }
 
 ANYCL_FUNCTION T F(expm1)(T a) {
+    // The array API standard wants a positive real part for both zeros.
+    if (a.y == 0) return (T)(a.x == 0 ? 0 : expm1(a.x), a.y);
+    if (isinf(a.x) || isinf(exp(a.x))) {
+        const T power = F(exp)(a);
+        return (T)(power.x - 1, power.y);
+    }
     const P sine = sin(a.y / 2);
     return (T)(expm1(a.x) * cos(a.y) - 2 * sine * sine, exp(a.x) * sin(a.y));
 }

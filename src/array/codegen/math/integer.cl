@@ -37,3 +37,12 @@ ANYCL_FUNCTION U F(gcd)(T a, T b) {
 }
 
 ANYCL_FUNCTION T F(lcm)(T a, T b) { return a == 0 ? 0 : abs(a) / F(gcd)(a, b) * abs(b); }
+
+// OpenCL C 1.1 has no popcount(). This adds the bits in pairs, then in nibbles, then in bytes.
+ANYCL_FUNCTION U F(count_bits)(U bits) {
+    const U all_set = ~(U)0;
+    bits -= bits >> 1 & all_set / 3;
+    bits = (bits & all_set / 5) + (bits >> 2 & all_set / 5);
+    bits = (bits + (bits >> 4)) & all_set / 17;
+    return bits * (all_set / 255) >> (8 * sizeof(U) - 8);
+}

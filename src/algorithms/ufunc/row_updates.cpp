@@ -1,0 +1,186 @@
+// A CPU applies the updates in order, as NumPy does. A GPU uses atomics for integers, whose results
+// do not depend on the order. Otherwise it sorts the updates by row, and folds each row's range.
+#include "algorithms/ufunc/row_updates.hpp"
+
+#include <bit>
+
+#include <anycl/array/operations.hpp>
+
+#include "algorithms/sort/sort_rows.hpp"
+#include "algorithms/ufunc/range_fold.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::engine {
+namespace {
+
+/// A CPU's work-items share out the columns in pieces of at least this many bytes.
+constexpr std::int64_t narrowest_column_share = 256;
+
+/// Whether the low bits of an integer result depend only on the low bits of the operands.
+bool is_modular(Operation operation) {
+    using enum Operation;
+    return operation == add || operation == subtract || operation == multiply ||
+           operation == bitwise_and || operation == bitwise_or || operation == bitwise_xor;
+}
+
+/// Whether casting each result to the total's type does no more than round it.
+bool keeps_results(const FoldStep& step) {
+    return step.loop.operand == step.total ||
+           (step.total.is_inexact() && step.loop.operand.kind() == step.total.kind());
+}
+
+void add_updated_matrix(KernelSpec& spec, DType dtype) {
+    spec.add(ParameterKind::address, Intent::in_out, "matrix", dtype);
+    spec.value("row_stride", DType::int64);
+}
+
+const KernelSpec& updates_in_order(const FoldStep& step, DType key_type) {
+    CacheKey key = step.key("update in order");
+    key.append(key_type);
+    return built_in_spec(key, [&](KernelSpec& made) {
+        add_updated_matrix(made, step.total);
+        made.value("column_stride", DType::int64);
+        made.add(ParameterKind::address, Intent::in, "terms", step.term);
+        made.value("term_stride", DType::int64).value("term_column_stride", DType::int64);
+        made.add(ParameterKind::pointer, Intent::in, "keys", key_type);
+        made.value("count", DType::int64).value("width", DType::int64);
+        step.declare(made, "anycl_fold_term");
+        const std::string total = element_at("matrix", "keys[k] * row_stride + column * column_stride", step.total);
+        const std::string term = element_at("terms", "k * term_stride + column * term_column_stride", step.term);
+        const std::string update = text::concat(total, " = anycl_fold_term(", total, ", ", term, ");");
+        made.body(text::concat(R"(
+            const long first = width * i / n, end = width * (i + 1) / n;
+            if (width == 1) {
+                for (long k = 0, column = 0; k < count; ++k) )", update, R"(
+            } else {
+                for (long k = 0; k < count; ++k)
+                    for (long column = first; column < end; ++column) )", update, '}'));
+        made.name = "anycl_update_in_order";
+        made.cost = cost_of_long_fold;
+    });
+}
+
+void update_in_order(const FoldStep& step, const Array& matrix, const Array& keys, const Array& terms) {
+    const DeviceTraits& traits = stream_of(matrix.placement()).traits();
+    const std::int64_t width = matrix.shape()[1];
+    const std::int64_t shares = std::clamp<std::int64_t>(
+        width * step.total.size() / narrowest_column_share, 1,
+        std::min(traits.compute_units, chunk_count(traits, terms.size())));
+    launch_elementwise(updates_in_order(step, keys.dtype()), matrix.placement(), shares,
+                       {matrix.slice({0, 0}), matrix.strides()[0], matrix.strides()[1],
+                        terms.slice({0, 0}), terms.strides()[0], terms.strides()[1], keys,
+                        keys.size(), width});
+}
+
+/// Returns OpenCL's atomic function for the step, or null if the device has none.
+const char* atomic_function_for(const FoldStep& step, const DeviceTraits& traits) {
+    if (!step.total.is_integer() || step.loop.operand != step.total) return nullptr;
+    if (step.total.size() == 8 && traits.has_int64_atomics && step.operation == Operation::add)
+        return "atom_add";
+    if (step.total.size() != 4) return nullptr;
+    switch (step.operation) {
+        case Operation::add: return "atomic_add";
+        case Operation::minimum: return "atomic_min";
+        case Operation::maximum: return "atomic_max";
+        case Operation::bitwise_and: return "atomic_and";
+        case Operation::bitwise_or: return "atomic_or";
+        case Operation::bitwise_xor: return "atomic_xor";
+        default: return nullptr;
+    }
+}
+
+void update_atomically(const FoldStep& step, const char* function, const Array& matrix,
+                       const Array& keys, const Array& terms) {
+    CacheKey key = step.key("update atomically");
+    key.append(keys.dtype());
+    const KernelSpec& spec = built_in_spec(key, [&](KernelSpec& made) {
+        if (step.total.size() == 8)
+            made.declare("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n");
+        const std::string total = element_at("matrix", "key * row_stride", step.total);
+        add_updated_matrix(made, step.total);
+        made.read("key", keys.dtype()).read("term", step.term);
+        made.body(text::concat(function, "(&", total, ", ", converted("term", step.term, step.total), ')'));
+        made.name = "anycl_update_atomically";
+    });
+    launch_elementwise(spec, matrix.placement(), terms.shape(),
+                       {matrix.slice(Slice{0, 1}), matrix.strides()[0], keys.reshape({-1, 1}), terms});
+}
+
+/// Returns the keys in ascending order, and the rows of terms in that order. The sort is stable.
+std::pair<Array, Array> sorted_by_row(const Array& keys, const Array& terms, std::int64_t rows) {
+    const Placement& placement = keys.placement();
+    SortArgs args{.keys = keys,
+                  .sorted_keys = scratch(placement, keys.size(), keys.dtype()),
+                  .key_bits = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(rows - 1) | 1))};
+    const bool are_terms_alike = terms.strides()[0] == 0;
+    const bool carries_terms = terms.shape()[1] == 1 && can_carry(terms.dtype());
+    if (!are_terms_alike) {
+        if (carries_terms) args.values = terms.ravel();
+        args.sorted_values = scratch(placement, keys.size(), carries_terms ? terms.dtype() : DType::int64);
+    }
+    sort_rows(args);
+    if (are_terms_alike) return {args.sorted_keys, terms};
+    return {args.sorted_keys, carries_terms ? args.sorted_values.reshape(terms.shape()) : terms[args.sorted_values]};
+}
+
+/// The first update of each row finds its last by doubling and then halving its steps.
+constexpr std::string_view find_updates_of_row = R"(
+    const long first = (global anycl_key*)key_address - (global anycl_key*)keys;
+    const anycl_key key = keys[first];
+    if (first > 0 && keys[first - 1] == key) return;
+    long last = first, step = 1;
+    for (; last + step < count && keys[last + step] == key; step *= 2) last += step;
+    for (step /= 2; step > 0; step /= 2) {
+        if (last + step < count && keys[last + step] == key) last += step;
+    }
+)";
+
+void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& keys, const Array& terms) {
+    const auto sorted = sorted_by_row(keys, terms, matrix.shape()[0]);
+    const bool reorders = keeps_results(step) && reduce_op_for(step.operation, step.total);
+    const RangeFold fold(step, reorders, sorted.second, keys.size());
+    CacheKey key = fold.key("update by sorting");
+    key.append(step.total, keys.dtype());
+    const KernelSpec& spec = built_in_spec(key, [&](KernelSpec& made) {
+        const std::string element = element_at("matrix", "key * row_stride", step.total);
+        fold.add_to(made, text::concat(find_updates_of_row, "anycl_folded total = ",
+                                       converted(element, step.total, fold.total_type()),
+                                       ";\ntotal = anycl_fold_range(total, &line, first, last + 1);\n",
+                                       element, " = ", converted("total", fold.total_type(), step.total)));
+        made.declare(text::concat("typedef ", device_type(keys.dtype()), " anycl_key;\n"));
+        made.add(ParameterKind::pointer, Intent::in, "keys", keys.dtype());
+        made.add(ParameterKind::address, Intent::in, "key_address", keys.dtype());
+        add_updated_matrix(made, step.total);
+        made.name = "anycl_update_sorted";
+    });
+    fold.launch(spec, terms.shape(),
+                {sorted.first, sorted.first.reshape({-1, 1}), matrix.slice(Slice{0, 1}), matrix.strides()[0]});
+}
+
+}  // namespace
+
+std::pair<FoldStep, Array> simplified(const FoldStep& step, const Array& terms) {
+    if (is_modular(step.operation) && step.total.is_integer() && step.loop.operand.is_integer() &&
+        step.loop.operand != step.total) {
+        return simplified(FoldStep::in_type(step.operation, step.total, step.total), terms.astype(step.total));
+    }
+    if (step.operation == Operation::subtract && keeps_results(step)) {
+        const DType dtype = step.loop.operand;
+        return {{Operation::add, step.total, dtype, step.loop}, negative(cast_if_needed(terms, dtype))};
+    }
+    return {step, terms};
+}
+
+void update_rows(const FoldStep& step, const Array& matrix, const Array& keys, const Array& terms) {
+    const DeviceTraits& traits = stream_of(matrix.placement()).traits();
+    const bool fits_one_loop = step.iterations_of(terms.size()) < traits.tuning.max_loop_iterations / 4;
+    if (!traits.uses_gpu_kernels && fits_one_loop) {
+        update_in_order(step, matrix, keys, terms);
+    } else if (const char* function = atomic_function_for(step, traits)) {
+        update_atomically(step, function, matrix, keys, terms);
+    } else {
+        update_by_sorting(step, matrix, keys, terms);
+    }
+}
+
+}  // namespace anycl::engine
