@@ -39,10 +39,10 @@ void bind_ufunc_methods(nb::module_& module) {
     module.def("reduceat", [](std::size_t operation, const Array& array, const Array& starts, std::int64_t axis, std::optional<DType> dtype) {
         return ufunc::reduceat(operation_at(operation), array, starts, {axis, dtype});
     });
-    module.def("at", [](std::size_t operation, const Array& array, const nb::tuple& items, const std::optional<Operand>& values) {
+    module.def("at", [](std::size_t operation, nb::handle array, const nb::tuple& items, const std::optional<Operand>& values) {
         std::vector<Index> indices;
         for (const nb::handle item : items) indices.push_back(index_for_at(item));
-        ufunc::at(operation_at(operation), array, indices, values);
+        ufunc::at(operation_at(operation), writable(array), indices, values);
     });
 }
 

@@ -37,12 +37,19 @@ def test_each_function_is_a_documented_def_of_its_own_name(owner, least):
     assert [name for name, value in documented.items() if not value.__doc__] == []
 
 
-def test_dir_lists_every_numpy_function_that_works_on_the_device():
+def is_released(function):
+    """What has been added since release 0.1 has a name in anycl.numpy alone."""
+    if version := _registry.find(function):
+        return "._on_demand." not in version.__module__
+    is_ufunc = type(function) is np.ufunc and _ufuncs.is_known(function)
+    return is_ufunc and function.__name__ not in ("bitwise_count", "spacing")
+
+
+def test_dir_lists_every_numpy_function_that_was_released_for_the_device():
     working = {
         name: function
         for name, function in vars(np).items()
-        if name[0] != "_" and callable(function)
-        if _registry.find(function) or (type(function) is np.ufunc and _ufuncs.is_known(function))
+        if name[0] != "_" and callable(function) and is_released(function)
     }
     assert len(working) > 200
     assert sorted(working.keys() - set(dir(cla))) == []

@@ -17,6 +17,7 @@ from helpers import forwarding_methods
 
 import anycl.array as cla
 from anycl.array import _like, _on_demand, _registry, _ufuncs  # noqa: F401  (it fills the registry)
+from anycl.array._ufunc_methods import METHODS
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}
@@ -44,7 +45,7 @@ def methods():
 
 def offered():
     """By what a case names, our version of it."""
-    ufunc_methods = dict.fromkeys(_ufuncs._METHODS, lambda: None)
+    ufunc_methods = {(np.ufunc, name): version for name, version in METHODS.items()}
     return functions() | makers() | methods() | ufunc_methods | {np.ufunc: _ufuncs._call}
 
 
@@ -59,7 +60,7 @@ def target_of(node):
     except AttributeError:  # An older NumPy lacks it, and then we do not offer it.
         return None
     if isinstance(getattr(target, "__self__", None), np.ufunc):
-        return target.__self__, node.attr
+        return np.ufunc, node.attr
     return np.ufunc if isinstance(target, np.ufunc) and _ufuncs.is_known(target) else target
 
 

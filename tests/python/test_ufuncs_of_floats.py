@@ -8,6 +8,7 @@ from comparing import DTYPES, IS_LONG, assert_same, differs
 from conftest import DRIVER_BUGS
 from extremes import every_pair, extremes_of, may_flush
 from scipy import special
+from special_checks import SPECIAL_FUNCTIONS
 from ufunc_checks import UFUNCS, ULPS, check_ufuncs
 
 import anycl as cl
@@ -60,10 +61,11 @@ ONLY_IN_OPENCL = {
 
 
 def test_every_operation_is_in_a_table():
-    assert set(ULPS) == {ufunc.__name__ for ufunc in UFUNCS}
+    # NumPy 1.26 has no bitwise_count.
+    assert set(ULPS) == {ufunc.__name__ for ufunc in UFUNCS} | {"bitwise_count"}
     tested = {operation for ufunc in UFUNCS for operation in operations_of(ufunc)}
     others = {name for name, operation in _core.operations.items() if operation not in tested}
-    assert others == set(ONLY_IN_OPENCL)
+    assert others - {"bitwise_count", *SPECIAL_FUNCTIONS} == ONLY_IN_OPENCL.keys() - SPECIAL_FUNCTIONS
 
 
 @pytest.mark.parametrize("dtype", INEXACT, ids=str)

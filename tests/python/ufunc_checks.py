@@ -22,11 +22,11 @@ def _table(groups):
 #: specification. What is made of several functions has the sum of theirs.
 ULPS = _table(
     {
-        0: """absolute add bitwise_and bitwise_or bitwise_xor ceil conjugate copysign equal fabs
-            floor fmax fmin fmod frexp gcd greater greater_equal heaviside invert isfinite isinf
-            isnan lcm ldexp left_shift less less_equal logical_and logical_not logical_or
-            logical_xor maximum minimum modf multiply negative nextafter not_equal positive
-            remainder right_shift rint sign signbit square subtract trunc""",
+        0: """absolute add bitwise_and bitwise_count bitwise_or bitwise_xor ceil conjugate copysign
+            equal fabs floor fmax fmin fmod frexp gcd greater greater_equal heaviside invert
+            isfinite isinf isnan lcm ldexp left_shift less less_equal logical_and logical_not
+            logical_or logical_xor maximum minimum modf multiply negative nextafter not_equal
+            positive remainder right_shift rint sign signbit spacing square subtract trunc""",
         2: "cbrt deg2rad degrees log1p rad2deg radians",
         2.5: "divide divmod floor_divide reciprocal",
         3: "exp exp2 expm1 log log10 log2 sqrt",
@@ -48,8 +48,8 @@ REFUSED = _table(
         "b": "negative positive sign subtract",
         "c": """arctan2 cbrt ceil copysign deg2rad degrees divmod fabs floor floor_divide fmod
             frexp heaviside hypot logaddexp logaddexp2 modf nextafter rad2deg radians remainder
-            signbit trunc""",
-        "fc": "bitwise_and bitwise_or bitwise_xor invert left_shift right_shift",
+            signbit spacing trunc""",
+        "fc": "bitwise_and bitwise_count bitwise_or bitwise_xor invert left_shift right_shift",
         "bfc": "gcd lcm",
     }
 )
@@ -69,13 +69,7 @@ def is_refused(ufunc, *operands):
 
 def is_lacking(ufunc, *operands):
     """What the manual says that only NumPy has."""
-    if ufunc is not np.nextafter or is_refused(ufunc, *operands):
-        return False
-    types = (each if isinstance(each, np.dtype) else type(each) for each in operands)
-    return (
-        ufunc.resolve_dtypes((*(np.dtype(bool) if t is bool else t for t in types), None))[0]
-        == "f2"
-    )
+    return False
 
 
 def _results(ufunc, operands):
@@ -116,6 +110,9 @@ def _is_open(ufunc, operands):
         return operands[0] == 0
     if name in ("power", "float_power") and kind == "c":
         return np.any([_has_extreme_part(each) | ~np.isfinite(each) for each in operands], axis=0)
+    if name == "expm1" and kind == "c":
+        # test_ufuncs_of_special_values.py holds these to the array API standard, which NumPy misses.
+        return (operands[0] == 0) | ~np.isfinite(np.exp(operands[0].real)) | np.isinf(operands[0].real)
     if name in ("multiply", "square") and kind == "c":
         # With a fused multiply-add, one of two products does not overflow or underflow.
         return np.any([_has_extreme_part(each) for each in operands], axis=0)
@@ -206,7 +203,7 @@ def check_ufuncs(queue, *dtypes, among=UFUNCS):
         ufunc
         for ufunc in among
         if ufunc.nin == len(dtypes)
-        and not (is_refused(ufunc, *dtypes) or is_lacking(ufunc, *dtypes))
+        and not is_refused(ufunc, *dtypes)
     ]
     assert ufuncs
     faults = []

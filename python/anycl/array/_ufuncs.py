@@ -1,7 +1,8 @@
-"""Runs NumPy's ufuncs on device arrays, and operators whose operands are off the fast path."""
+"""Runs NumPy's and SciPy's ufuncs on device arrays, and operators that are off the fast path."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from anycl.array import _reductions
 from anycl.array._dtypes import is_number
 from anycl.array._host import (
     apply_subok,
+    as_array,
     as_arrays,
     as_host_array,
     as_mask,
@@ -21,25 +23,18 @@ from anycl.array._host import (
     has_own_arithmetic,
     store_in_out,
 )
-from anycl.array._registry import find
 from anycl.array._typing import Array
 
 _NAMES = list(_core.operations)
-_ALIASES = {"rad2deg": "degrees", "deg2rad": "radians"}
+_ALIASES = {
+    "deg2rad": "radians",
+    "rad2deg": "degrees",
+    "psi": "digamma",
+    "_riemann_zeta": "zeta",
+    "_zeta": "hurwitz_zeta",
+}
 _COMPARISONS = frozenset("equal not_equal less less_equal greater greater_equal".split())
 _WEAK = (int, float, complex)
-
-#: Each of these ufunc methods runs as the device version of a NumPy function.
-_METHODS: dict[tuple[np.ufunc, str], Any] = {
-    (np.add, "reduce"): np.sum,
-    (np.multiply, "reduce"): np.prod,
-    (np.maximum, "reduce"): np.max,
-    (np.minimum, "reduce"): np.min,
-    (np.logical_and, "reduce"): np.all,
-    (np.logical_or, "reduce"): np.any,
-    (np.add, "accumulate"): np.cumsum,
-    (np.multiply, "accumulate"): np.cumprod,
-}
 
 #: Each ufunc with two results runs as two operations.
 _PAIRS = {
@@ -49,12 +44,25 @@ _PAIRS = {
 }
 
 
+#: The engine's operations have at most two operands, so these of SciPy's have kernels of their own.
+_TERNARY = {"betainc": _core.ufuncs.betainc, "betaincc": _core.ufuncs.betaincc}
+
+
+def _is_numpys(ufunc: np.ufunc) -> bool:
+    return vars(np).get(ufunc.__name__) is ufunc
+
+
+def _is_scipys(ufunc: np.ufunc) -> bool:
+    # Whoever holds one of SciPy's ufuncs has imported this module.
+    return getattr(sys.modules.get("scipy.special._ufuncs"), ufunc.__name__, None) is ufunc
+
+
 @lru_cache(maxsize=256)
 def operations_of(ufunc: np.ufunc) -> tuple[int, ...]:
     """Returns the engine's operation for each result, or () if the engine lacks the ufunc."""
     name = ufunc.__name__
     # Other libraries' ufuncs may share a name with NumPy's, or with OpenCL's functions.
-    if vars(np).get(name) is not ufunc:
+    if not _is_numpys(ufunc) and not _is_scipys(ufunc):
         return ()
     names = _PAIRS.get(name) or [_ALIASES.get(name, name)]
     return tuple(_core.operations[each] for each in names if each in _core.operations)
@@ -69,7 +77,7 @@ PLAIN_OPERATIONS = {
 
 
 def is_known(ufunc: np.ufunc) -> bool:
-    return bool(operations_of(ufunc))
+    return bool(operations_of(ufunc)) or (ufunc.__name__ in _TERNARY and _is_scipys(ufunc))
 
 
 def _is_operand(value: object) -> bool:
@@ -164,23 +172,24 @@ def apply_operator(operation: int, operands: Sequence[Any], out: Array | None) -
 
 
 def _cast_for(
-    ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any, model: Array
+    ufunc: np.ufunc, inputs: Sequence[Any], signature: Any, casting: Any, model: Array
 ) -> list[Any]:
-    """Checks `casting` for NumPy's loop, and casts the inputs to the loop that `dtype` selects."""
+    """Checks `casting` for the ufunc's loop. With a `signature`, it casts the inputs to that loop."""
     inputs = [
         each if isinstance(each, Array) or type(each) in _WEAK else as_host_array(each)
         for each in inputs
     ]
     given = (*(getattr(each, "dtype", type(each)) for each in inputs), *[None] * ufunc.nout)
-    signature = (*[None] * ufunc.nin, *[None if dtype is None else np.dtype(dtype)] * ufunc.nout)
     # NumPy 2.4 crashes here if a Python number breaks the rule "equiv", and 1.26 lets it pass.
     is_equiv = casting == "equiv" and any(type(each) in _WEAK for each in inputs)
-    loop = ufunc.resolve_dtypes(given, signature=signature, casting="no" if is_equiv else casting)
+    loop = ufunc.resolve_dtypes(
+        given, signature=signature or (None,) * ufunc.nargs, casting="no" if is_equiv else casting
+    )
     for each, wanted in zip(inputs, loop, strict=False):
         is_uncast = wanted.kind in ("biu" if ufunc.__name__ in _COMPARISONS else "b")
         if is_equiv and type(each) in _WEAK and not is_uncast and wanted != np.dtype(type(each)):
             raise TypeError(f"cannot cast the number {each} to {wanted} by the rule 'equiv'")
-    if dtype is None:
+    if signature is None:
         return inputs
     return [
         convert(each, wanted)[()]
@@ -206,11 +215,15 @@ def _call(
     casting: Any = "same_kind",
     order: str = "K",
     subok: bool = True,
+    signature: Any = None,
 ) -> Any:
     outs = out or [None] * ufunc.nout
     operations = operations_of(ufunc)
+    # SciPy's ufuncs each have their own rule for types, so their loop is always asked for.
+    if signature is None and (dtype is not None or not _is_numpys(ufunc)):
+        signature = (*[None] * ufunc.nin, *[None if dtype is None else np.dtype(dtype)] * ufunc.nout)
     # The engine's ldexp is also clmath's, which takes any exponent.
-    has_own_rule = dtype is not None or casting != "same_kind" or ufunc is np.ldexp
+    has_own_rule = signature is not None or casting != "same_kind" or ufunc is np.ldexp
     is_plain = where is True and not has_own_rule and order == "K" and subok
     if is_plain and len(operations) == 1 and isinstance(outs[0], Array | None):
         return _apply(operations[0], inputs, outs[0])
@@ -218,8 +231,10 @@ def _call(
     model = next(each for each in (*inputs, *outs, where) if isinstance(each, Array))
     layout = _layout_for(order, inputs)
     if has_own_rule:
-        inputs = _cast_for(ufunc, inputs, dtype, casting, model)
-    results = [_apply(operation, inputs, model=model) for operation in operations]
+        inputs = _cast_for(ufunc, inputs, signature, casting, model)
+    results = [_apply(operation, inputs, model=model) for operation in operations] or [
+        _TERNARY[ufunc.__name__](*(as_array(each, model) for each in inputs))
+    ]
     shapes = [np.shape(each) for each in (results[0], where, *outs) if each is not None]
     shape = np.broadcast_shapes(*shapes)
     mask = None if where is True else as_mask(where, model, shape)
@@ -244,26 +259,25 @@ def _outer(ufunc: np.ufunc, inputs: Sequence[Any], **keywords: Any) -> Any:
 
 def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict[str, Any]) -> Any:
     """Implements `Array.__array_ufunc__()`."""
-    if not all(each is None or _is_operand(each) for each in (*inputs, *keywords.get("out", ()))):
+    # The second input of these methods is a subscript.
+    operands = (inputs[0], *inputs[2:]) if method in ("at", "reduceat") else inputs
+    if not all(each is None or _is_operand(each) for each in (*operands, *keywords.get("out", ()))):
         return NotImplemented
     if method in ("__call__", "outer") and is_known(ufunc):
         run: Callable[..., Any] = _call if method == "__call__" else _outer
         return run(ufunc, inputs, **keywords)
 
-    if "out" in keywords:
+    if "out" in keywords and ufunc.nout == 1:
         (keywords["out"],) = keywords["out"]
-    if method == "__call__":
-        implementation = find(ufunc)
-    else:
-        implementation = find(_METHODS.get((ufunc, method)))
-        if method == "accumulate" and keywords.get("axis", 0) is None and np.ndim(inputs[0]) > 1:
-            raise ValueError("accumulate takes one axis, and not all of them")
-        keywords = {"axis": 0} | {
-            name: value for name, value in keywords.items() if name == "axis" or value is not None
-        }
-    if not implementation:
-        name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
-        raise TypeError(
-            f"{name} has no version for device arrays; call get() to work on a copy on the host"
-        )
-    return implementation(*inputs, **keywords)
+    if ufunc.signature and _is_numpys(ufunc) and method == "__call__":
+        from anycl.array import _gufuncs
+
+        return _gufuncs.call(ufunc, inputs, **keywords)
+    if len(operations := operations_of(ufunc)) == 1:
+        from anycl.array._ufunc_methods import METHODS
+
+        return METHODS[method](operations[0], *inputs, **keywords)
+    name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
+    raise TypeError(
+        f"{name} has no version for device arrays; call get() to work on a copy on the host"
+    )

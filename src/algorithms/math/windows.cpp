@@ -9,12 +9,13 @@
 namespace anycl {
 namespace {
 
-/// Returns the points' positions, from -1 to 1.
-Array window_positions(const Placement& placement, double points) {
+/// Returns the points' positions, from -1 to 1. If `points` is not whole, their count is rounded to
+/// the nearest, or with `rounds_up` up, as NumPy does for Kaiser's window.
+Array window_positions(const Placement& placement, double points, bool rounds_up = false) {
     const DType dtype = engine::device_state_of(placement).demote_if_unsupported(DType::float64);
     if (points < 1) return {placement, 0, dtype};
     if (points == 1) return zeros(placement, 1, dtype);
-    return arange(placement, 1 - points, points, 2, dtype) / (points - 1);
+    return arange(placement, 1 - points, rounds_up ? points + 1 : points, 2, dtype) / (points - 1);
 }
 
 }  // namespace
@@ -38,7 +39,7 @@ Array blackman(const Placement& placement, double points) {
 }
 
 Array kaiser(const Placement& placement, double points, double beta) {
-    const Array positions = window_positions(placement, points);
+    const Array positions = window_positions(placement, points, true);
     const Array peak = full(placement, {}, std::abs(beta), positions.dtype());
     const Array arguments = peak * sqrt(1 - square(positions));
     // The scaled function cannot overflow, however large beta is.

@@ -126,7 +126,6 @@ std::pair<Array, Array> sorted_by_row(const Array& keys, const Array& terms, std
 /// The first update of each row finds its last by doubling and then halving its steps.
 constexpr std::string_view find_updates_of_row = R"(
     const long first = (global anycl_key*)key_address - (global anycl_key*)keys;
-    const anycl_key key = keys[first];
     if (first > 0 && keys[first - 1] == key) return;
     long last = first, step = 1;
     for (; last + step < count && keys[last + step] == key; step *= 2) last += step;
@@ -150,11 +149,13 @@ void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& k
         made.declare(text::concat("typedef ", device_type(keys.dtype()), " anycl_key;\n"));
         made.add(ParameterKind::pointer, Intent::in, "keys", keys.dtype());
         made.add(ParameterKind::address, Intent::in, "key_address", keys.dtype());
+        made.read("key", keys.dtype());
         add_updated_matrix(made, step.total);
         made.name = "anycl_update_sorted";
     });
+    const Array column = sorted.first.reshape({-1, 1});
     fold.launch(spec, terms.shape(),
-                {sorted.first, sorted.first.reshape({-1, 1}), matrix.slice(Slice{0, 1}), matrix.strides()[0]});
+                {sorted.first, column, column, matrix.slice(Slice{0, 1}), matrix.strides()[0]});
 }
 
 }  // namespace
