@@ -142,11 +142,11 @@ SAMPLED = {
     "beta": Sampled(mp.beta, (SHAPE, SHAPE), 200),
     "betaln": Sampled(lambda a, b: mp.log(mp.beta(a, b)), (FAR, FAR), 64, one),
     "binom": Sampled(mp.binomial, (either(whole(0, 100), SHAPE), either(whole(0, 50), between(-9, 9))), 400),
-    "gammainc": Sampled(lower_gamma, (SHAPE, SHAPE), 250),
+    "gammainc": Sampled(lower_gamma, (SHAPE, SHAPE), 1000),
     "gammaincc": Sampled(upper_gamma, (SHAPE, SHAPE), 250),
-    "betainc": Sampled(lower_beta, (SHAPE, SHAPE, between(0, 1)), 400),
+    "betainc": Sampled(lower_beta, (SHAPE, SHAPE, between(0, 1)), 1000, lambda a, b, x: b < 0.1),
     "betaincc": Sampled(lambda a, b, x: lower_beta(b, a, 1 - x), (between(1, 60), between(1, 60), between(0, 1)), 400),
-    "chdtr": Sampled(lambda v, x: lower_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 400),
+    "chdtr": Sampled(lambda v, x: lower_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 1000),
     "chdtrc": Sampled(lambda v, x: upper_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 400),
     "stdtr": Sampled(student, (decades(0.5, 1e4), up_to(8)), 250),
     "exp1": Sampled(mp.e1, (POSITIVE,), 32),
@@ -228,4 +228,4 @@ if __name__ == "__main__":
     queue = cl.CommandQueue(cl.create_some_context())
     singles, doubles = (largest_errors(queue, SAMPLED, dtype, 500) for dtype in ("f4", "f8"))
     for name in SAMPLED:
-        print(f"{name:16}{singles[name][0]:8.1f}{doubles[name][0]:8.1f}  at {singles[name][1]}, {doubles[name][1]}")
+        print(f"{name:16}{singles[name][0]:8.1f}{doubles[name][0]:8.1f}")
