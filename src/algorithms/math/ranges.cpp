@@ -12,7 +12,7 @@ namespace {
 
 /// Returns both ends in one shape, and in the floating-point type of the result.
 std::vector<Array> inexact_ends(const Array& start, const Array& stop) {
-    DType dtype = result_type(std::vector<OperandType>{start.dtype(), stop.dtype()});
+    DType dtype = promote(start.dtype(), stop.dtype());
     if (!dtype.is_inexact()) dtype = DType::float64;
     dtype = engine::device_state_of(start.placement()).demote_if_unsupported(dtype);
     return broadcast_arrays({start.astype(dtype), stop.astype(dtype)});
