@@ -93,7 +93,9 @@ def bessel_fits(n: int) -> list[Fit]:
         Fit(f"i{n}_near", f"(I{n}(s) {leading}", i_near, (0, 64), is_centred=False),
         Fit(f"i{n}_far", f"I{n}(s) exp(-s) sqrt(s), for x = 1 / s", partial(i_far, n), (0, 1 / 8)),
         Fit(f"k{n}_near", f"K{n}(s) {regular}", partial(k_near, n), (0, 1)),
-        Fit(f"k{n}_far", f"K{n}(s) exp(s) sqrt(s), for x = 1 / (s + 1)", partial(k_far, n), (0, 0.5)),
+        Fit(
+            f"k{n}_far", f"K{n}(s) exp(s) sqrt(s), for x = 1 / (s + 1)", partial(k_far, n), (0, 0.5)
+        ),
         Fit(f"j{n}_near", f"(J{n}(s) {leading}", j_near, (0, 36)),
         Fit(f"y{n}_near", f"Y{n}(s) {regular}", partial(y_near, n), (0, 36)),
         Fit(f"p{n}", f"Hankel's P{n}(s), for x = 1 / s^2", p, (0, 1 / 32)),
@@ -224,7 +226,9 @@ def temme_coefficients(count: int) -> list[Fraction]:
 def print_table(name: str, meaning: str, values: list[Real], count_in_float: int) -> None:
     print(f"\n// {meaning}\nconstant T F({name})[] = {{")
     counts = dict(zip(PRECISIONS, (len(values), count_in_float), strict=True))
-    print_by_precision(lambda bits: wrapped([f"{literal(v, bits)}," for v in values[: counts[bits]]]))
+    print_by_precision(
+        lambda bits: wrapped([f"{literal(v, bits)}," for v in values[: counts[bits]]])
+    )
     print("};")
 
 

@@ -29,17 +29,23 @@ Index index_for_at(nb::handle item) {
 }
 
 void bind_ufunc_methods(nb::module_& module) {
-    module.def("reduce", [](std::size_t operation, const Array& array, const std::optional<Axes>& axes, bool keep_dims,
-                            std::optional<DType> dtype, const std::optional<Array>& where, std::optional<Scalar> initial) {
-        return ufunc::reduce(operation_at(operation), array, {axes, keep_dims, dtype, where, initial});
-    });
-    module.def("accumulate", [](std::size_t operation, const Array& array, std::int64_t axis, std::optional<DType> dtype) {
+    module.def("reduce",
+               [](std::size_t operation, const Array& array, const std::optional<Axes>& axes,
+                  bool keep_dims, std::optional<DType> dtype, const std::optional<Array>& where,
+                  std::optional<Scalar> initial) {
+                   return ufunc::reduce(operation_at(operation), array,
+                                        {axes, keep_dims, dtype, where, initial});
+               });
+    module.def("accumulate", [](std::size_t operation, const Array& array, std::int64_t axis,
+                                std::optional<DType> dtype) {
         return ufunc::accumulate(operation_at(operation), array, {axis, dtype});
     });
-    module.def("reduceat", [](std::size_t operation, const Array& array, const Array& starts, std::int64_t axis, std::optional<DType> dtype) {
+    module.def("reduceat", [](std::size_t operation, const Array& array, const Array& starts,
+                              std::int64_t axis, std::optional<DType> dtype) {
         return ufunc::reduceat(operation_at(operation), array, starts, {axis, dtype});
     });
-    module.def("at", [](std::size_t operation, nb::handle array, const nb::tuple& items, const std::optional<Operand>& values) {
+    module.def("at", [](std::size_t operation, nb::handle array, const nb::tuple& items,
+                        const std::optional<Operand>& values) {
         std::vector<Index> indices;
         for (const nb::handle item : items) indices.push_back(index_for_at(item));
         ufunc::at(operation_at(operation), writable(array), indices, values);

@@ -39,14 +39,17 @@ struct UfuncFunctions : testing::Test {
 
 TEST_F(UfuncFunctions, ReduceAccumulateAndPair) {
     EXPECT_EQ(ufunc::reduce(Operation::subtract, numbers, {.initial = 20}).item().as<int>(), 10);
-    EXPECT_THAT(ufunc::accumulate(Operation::maximum, numbers).to_vector<int>(), ElementsAre(3, 3, 4, 4));
-    EXPECT_EQ(ufunc::outer(Operation::less, numbers, numbers.reshape({2, 2})).shape(), (Shape{4, 2, 2}));
+    EXPECT_THAT(ufunc::accumulate(Operation::maximum, numbers).to_vector<int>(),
+                ElementsAre(3, 3, 4, 4));
+    EXPECT_EQ(ufunc::outer(Operation::less, numbers, numbers.reshape({2, 2})).shape(),
+              (Shape{4, 2, 2}));
     EXPECT_ERROR(ufunc::reduce(Operation::sin, numbers), "needs a binary operation");
 }
 
 TEST_F(UfuncFunctions, FuseSpecialFunctions) {
     const Fused round_trip = fuse([](const Expr& x) { return special::ndtri(special::ndtr(-x)); });
-    EXPECT_THAT(round_trip(numbers).to_vector<float>(), Pointwise(FloatNear(1e-5F), {-3, -1, -4, -2}));
+    EXPECT_THAT(round_trip(numbers).to_vector<float>(),
+                Pointwise(FloatNear(1e-5F), {-3, -1, -4, -2}));
     static_assert(std::same_as<decltype(special::beta(numbers, 2)), ArrayOf<float>>);
     EXPECT_EQ(hanning(queue, 5).shape(), Shape{5});
 }

@@ -1,7 +1,7 @@
 """Samples of the special functions' domains, and their errors. Run this to print the errors.
 
 An error counts in units of the dtype's epsilon, times the larger of the exact value and a floor.
-The floor is above zero for a function that has roots, beside which only its absolute error is small.
+The floor is above zero for a function with roots, beside which only the absolute error is small.
 """
 
 from collections.abc import Callable
@@ -112,7 +112,9 @@ SAMPLED = {
     "xlog1py": Sampled(lambda x, y: x * mp.log1p(y), (RATE, POSITIVE), 4),
     "entr": Sampled(lambda x: -x * mp.log(x), (POSITIVE,), 4),
     "rel_entr": Sampled(lambda x, y: x * mp.log(x / y), (POSITIVE, POSITIVE), 6),
-    "kl_div": Sampled(lambda x, y: x * mp.log(x / y) - x + y, (TENS, TENS), 6, lambda x, y: abs(x - y)),
+    "kl_div": Sampled(
+        lambda x, y: x * mp.log(x / y) - x + y, (TENS, TENS), 6, lambda x, y: abs(x - y)
+    ),
     "huber": Sampled(
         lambda d, r: r * r / 2 if abs(r) <= d else d * (abs(r) - d / 2), (TENS, signed(TENS)), 2
     ),
@@ -120,7 +122,9 @@ SAMPLED = {
     "boxcox": Sampled(lambda x, k: mp.powm1(x, k) / k, (TENS, RATE), 32),
     "boxcox1p": Sampled(lambda x, k: mp.powm1(1 + x, k) / k, (TENS, RATE), 32),
     "inv_boxcox": Sampled(lambda y, k: (1 + k * y) ** (1 / k), (between(0, 9), between(0, 2)), 32),
-    "inv_boxcox1p": Sampled(lambda y, k: mp.powm1(1 + k * y, 1 / k), (between(0, 9), between(0, 2)), 32),
+    "inv_boxcox1p": Sampled(
+        lambda y, k: mp.powm1(1 + k * y, 1 / k), (between(0, 9), between(0, 2)), 32
+    ),
     "erf": Sampled(mp.erf, (up_to(6),), 16),
     "erfc": Sampled(mp.erfc, (up_to(9),), 16),
     "erfcx": Sampled(lambda x: mp.exp(x * x) * mp.erfc(x), (either(up_to(9), FAR),), 8),
@@ -141,13 +145,23 @@ SAMPLED = {
     "digamma": Sampled(mp.digamma, (either(up_to(30), FAR),), 16, lambda x: x < 0),
     "beta": Sampled(mp.beta, (SHAPE, SHAPE), 200),
     "betaln": Sampled(lambda a, b: mp.log(mp.beta(a, b)), (FAR, FAR), 64, one),
-    "binom": Sampled(mp.binomial, (either(whole(0, 100), SHAPE), either(whole(0, 50), between(-9, 9))), 400),
+    "binom": Sampled(
+        mp.binomial, (either(whole(0, 100), SHAPE), either(whole(0, 50), between(-9, 9))), 400
+    ),
     "gammainc": Sampled(lower_gamma, (SHAPE, SHAPE), 1000),
     "gammaincc": Sampled(upper_gamma, (SHAPE, SHAPE), 250),
     "betainc": Sampled(lower_beta, (SHAPE, SHAPE, between(0, 1)), 1000, lambda a, b, x: b < 0.1),
-    "betaincc": Sampled(lambda a, b, x: lower_beta(b, a, 1 - x), (between(1, 60), between(1, 60), between(0, 1)), 400),
-    "chdtr": Sampled(lambda v, x: lower_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 1000),
-    "chdtrc": Sampled(lambda v, x: upper_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 400),
+    "betaincc": Sampled(
+        lambda a, b, x: lower_beta(b, a, 1 - x),
+        (between(1, 60), between(1, 60), between(0, 1)),
+        400,
+    ),
+    "chdtr": Sampled(
+        lambda v, x: lower_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 1000
+    ),
+    "chdtrc": Sampled(
+        lambda v, x: upper_gamma(v / 2, x / 2), (whole(1, 100), positive_up_to(150)), 400
+    ),
     "stdtr": Sampled(student, (decades(0.5, 1e4), up_to(8)), 250),
     "exp1": Sampled(mp.e1, (POSITIVE,), 32),
     "expi": Sampled(mp.ei, (up_to(80),), 32, lambda x: (x > 0) & (x < 1)),
@@ -207,8 +221,13 @@ def errors_of(name, inputs, got):
     """Leaves out the samples whose exact result is beyond the normal range of the dtype."""
     limits = np.finfo(got.dtype)
     with mp.workdps(30):
-        exact = [SAMPLED[name].exact(*map(mp.mpf, each)) for each in zip(*(x.tolist() for x in inputs), strict=True)]
-        errors = np.array([abs(ours - each) for ours, each in zip(got.tolist(), exact, strict=True)], float)
+        exact = [
+            SAMPLED[name].exact(*map(mp.mpf, each))
+            for each in zip(*(x.tolist() for x in inputs), strict=True)
+        ]
+        errors = np.array(
+            [abs(ours - each) for ours, each in zip(got.tolist(), exact, strict=True)], float
+        )
     sizes = np.maximum(abs(np.array(exact, float)), SAMPLED[name].floor(*inputs))
     is_normal = (sizes > limits.smallest_normal / limits.eps) & (sizes < limits.max)
     return np.where(is_normal, errors, 0) / np.where(is_normal, sizes * limits.eps, 1)

@@ -65,7 +65,9 @@ def test_every_operation_is_in_a_table():
     assert set(ULPS) == {ufunc.__name__ for ufunc in UFUNCS} | {"bitwise_count"}
     tested = {operation for ufunc in UFUNCS for operation in operations_of(ufunc)}
     others = {name for name, operation in _core.operations.items() if operation not in tested}
-    assert others - {"bitwise_count", *SPECIAL_FUNCTIONS} == ONLY_IN_OPENCL.keys() - SPECIAL_FUNCTIONS
+    assert (
+        others - {"bitwise_count", *SPECIAL_FUNCTIONS} == ONLY_IN_OPENCL.keys() - SPECIAL_FUNCTIONS
+    )
 
 
 @pytest.mark.parametrize("dtype", INEXACT, ids=str)

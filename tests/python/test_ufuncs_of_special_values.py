@@ -39,7 +39,9 @@ def test_complex_functions(queue, dtype):
         with as_in_numpy():
             expected = standard_expm1(z) if name == "expm1" else getattr(np, name)(z)
         wrong = differs(got, expected, 16, has_sign=~has_open_signs(name, z, expected))
-        faults += [f"{name}{z[at]} is {got[at]}, not {expected[at]}" for at in np.flatnonzero(wrong)]
+        faults += [
+            f"{name}{z[at]} is {got[at]}, not {expected[at]}" for at in np.flatnonzero(wrong)
+        ]
     assert faults == []
 
 

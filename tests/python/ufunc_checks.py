@@ -111,8 +111,10 @@ def _is_open(ufunc, operands):
     if name in ("power", "float_power") and kind == "c":
         return np.any([_has_extreme_part(each) | ~np.isfinite(each) for each in operands], axis=0)
     if name == "expm1" and kind == "c":
-        # test_ufuncs_of_special_values.py holds these to the array API standard, which NumPy misses.
-        return (operands[0] == 0) | ~np.isfinite(np.exp(operands[0].real)) | np.isinf(operands[0].real)
+        # test_ufuncs_of_special_values.py holds these to the array API standard, not to NumPy.
+        return (
+            (operands[0] == 0) | ~np.isfinite(np.exp(operands[0].real)) | np.isinf(operands[0].real)
+        )
     if name in ("multiply", "square") and kind == "c":
         # With a fused multiply-add, one of two products does not overflow or underflow.
         return np.any([_has_extreme_part(each) for each in operands], axis=0)
@@ -200,10 +202,7 @@ def check_ufuncs(queue, *dtypes, among=UFUNCS):
     hosts = every_pair(*hosts) if len(hosts) > 1 else hosts
     arrays = [cla.to_device(queue, host) for host in hosts]
     ufuncs = [
-        ufunc
-        for ufunc in among
-        if ufunc.nin == len(dtypes)
-        and not is_refused(ufunc, *dtypes)
+        ufunc for ufunc in among if ufunc.nin == len(dtypes) and not is_refused(ufunc, *dtypes)
     ]
     assert ufuncs
     faults = []

@@ -28,7 +28,9 @@ def segments(length: int) -> Callable[[np.random.Generator, int], list[Any]]:
     return inputs
 
 
-def updates(rows: int, dtype: Any, width: int = 1) -> Callable[[np.random.Generator, int], list[Any]]:
+def updates(
+    rows: int, dtype: Any, width: int = 1
+) -> Callable[[np.random.Generator, int], list[Any]]:
     def inputs(random: np.random.Generator, size: int) -> list[Any]:
         count = size // width
         row_shape = (width,) if width > 1 else ()
@@ -57,13 +59,18 @@ def special(name: str, scale: float, xp: Any, x: Any, first: tuple[float, ...] =
 
 def special_cases(name: str, scale: float = 1, first: tuple[float, ...] = ()) -> list[Case]:
     run = partial(special, name, scale, first=first)
-    return [Case(f"{name}, {dtype}", partial(uniform, dtype=dtype), run) for dtype in ("float32", "float64")]
+    return [
+        Case(f"{name}, {dtype}", partial(uniform, dtype=dtype), run)
+        for dtype in ("float32", "float64")
+    ]
 
 
 CASES: list[Case] = [
     Case("maximum.accumulate", uniform, running_maximum, tolerance=None),
     Case("add.reduceat, segments of 8", segments(8), lambda xp, x, at: xp.add.reduceat(x, at)),
-    Case("add.reduceat, long segments", segments(1 << 20), lambda xp, x, at: xp.add.reduceat(x, at)),
+    Case(
+        "add.reduceat, long segments", segments(1 << 20), lambda xp, x, at: xp.add.reduceat(x, at)
+    ),
     Case("add.at, float32, 256 rows", updates(256, np.float32), add_at),
     Case("add.at, float32, 2^22 rows", updates(1 << 22, np.float32), add_at),
     Case("add.at, float32, rows of 64", updates(1 << 14, np.float32, 64), add_at),

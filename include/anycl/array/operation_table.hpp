@@ -58,7 +58,11 @@ inline constexpr OperationInfo operation_table[] = {
 #include <anycl/detail/operations.def>
 #undef ANYCL_BRACED
 #define ANYCL_SPECIAL_FUNCTION(name, operands, cost) \
-    {#name, operands, OperationInfo::Result::same, {0, cost, 0}, {"", "", (operands) == 1 ? "F(" #name ")(a)" : "F(" #name ")(a, b)", "!"}},
+    {#name,                                          \
+     operands,                                       \
+     OperationInfo::Result::same,                    \
+     {0, cost, 0},                                   \
+     {"", "", (operands) == 1 ? "F(" #name ")(a)" : "F(" #name ")(a, b)", "!"}},
 #include <anycl/detail/special_functions.def>
 };
 

@@ -36,7 +36,11 @@ def _core_axes(axes: Any, ranks: Sequence[int]) -> list[tuple[int, ...]]:
 
 
 def call(
-    ufunc: np.ufunc, inputs: Sequence[Any], axes: Any = None, keepdims: bool = False, **keywords: Any
+    ufunc: np.ufunc,
+    inputs: Sequence[Any],
+    axes: Any = None,
+    keepdims: bool = False,
+    **keywords: Any,
 ) -> Any:
     """Calls the device version of the ufunc, with the core axes moved to the end."""
     model = next(each for each in (*inputs, keywords.get("out")) if isinstance(each, Array))

@@ -174,7 +174,7 @@ def apply_operator(operation: int, operands: Sequence[Any], out: Array | None) -
 def _cast_for(
     ufunc: np.ufunc, inputs: Sequence[Any], signature: Any, casting: Any, model: Array
 ) -> list[Any]:
-    """Checks `casting` for the ufunc's loop. With a `signature`, it casts the inputs to that loop."""
+    """Checks `casting` for the ufunc's loop. With a `signature`, it casts the inputs to it."""
     inputs = [
         each if isinstance(each, Array) or type(each) in _WEAK else as_host_array(each)
         for each in inputs
@@ -221,7 +221,10 @@ def _call(
     operations = operations_of(ufunc)
     # SciPy's ufuncs each have their own rule for types, so their loop is always asked for.
     if signature is None and (dtype is not None or not _is_numpys(ufunc)):
-        signature = (*[None] * ufunc.nin, *[None if dtype is None else np.dtype(dtype)] * ufunc.nout)
+        signature = (
+            *[None] * ufunc.nin,
+            *[None if dtype is None else np.dtype(dtype)] * ufunc.nout,
+        )
     # The engine's ldexp is also clmath's, which takes any exponent.
     has_own_rule = signature is not None or casting != "same_kind" or ufunc is np.ldexp
     is_plain = where is True and not has_own_rule and order == "K" and subok

@@ -26,7 +26,8 @@ const KernelSpec& incomplete_beta_spec(const char* name, DType dtype) {
 
 Array incomplete_beta(const char* name, const std::array<Operand, 3>& operands) {
     const Placement& placement = placement_of(operands);
-    const DType common = result_type(std::array<OperandType, 3>{operands[0], operands[1], operands[2]});
+    const DType common =
+        result_type(std::array<OperandType, 3>{operands[0], operands[1], operands[2]});
     if (common.kind() >= Kind::complex)
         refuse(ErrorKind::type, name, " does not take ", common.name());
     const DType dtype =
@@ -36,8 +37,9 @@ Array incomplete_beta(const char* name, const std::array<Operand, 3>& operands) 
                                : full(placement, {}, operand.scalar(), dtype);
     };
     Array result = allocate_result(operands, dtype);
-    launch_elementwise(incomplete_beta_spec(name, dtype), placement, result.shape(),
-                       {as_array(operands[0]), as_array(operands[1]), as_array(operands[2]), result});
+    launch_elementwise(
+        incomplete_beta_spec(name, dtype), placement, result.shape(),
+        {as_array(operands[0]), as_array(operands[1]), as_array(operands[2]), result});
     return result;
 }
 

@@ -73,7 +73,8 @@ Array position_of_extreme(ReduceOp op, const Array& array, const ReduceOptions& 
 
 Array engine::reduce_with_options(ReduceOp op, const Array& array, const ReduceOptions& options) {
     if (is_extreme(op)) return extreme(op, array, options);
-    return with_initial(combiner_of(op), reduce_masked(op, array, options, identity_of(op)), options);
+    return with_initial(combiner_of(op), reduce_masked(op, array, options, identity_of(op)),
+                        options);
 }
 
 Array sum(const Array& array, const ReduceOptions& options) {

@@ -18,30 +18,29 @@ namespace {
 /// A CPU sums long chunks sequentially, which accumulates rounding errors, but it has double
 /// precision for free.
 DType scan_accumulator_type(ReduceOp op, DType result, const DeviceTraits& traits) {
-    const bool widens = op == ReduceOp::sum && result.is_inexact() &&
-                        !traits.uses_gpu_kernels && traits.has_float64;
+    const bool widens = op == ReduceOp::sum && result.is_inexact() && !traits.uses_gpu_kernels &&
+                        traits.has_float64;
     return widens ? promote(result, DType::float64) : compute_type(result);
 }
 
 const KernelSpec& accumulation(ReduceOp op, DType input, DType total, DType result) {
-    return built_in_spec(
-        CacheKey("accumulate", op, input, total, result), [&](KernelSpec& made) {
-            const Operation operation = combiner_of(op);
-            ExprEmitter emitter(made);
-            const auto term =
-                emitter.convert(emitter.convert(emitter.input(input, true), result), total);
-            // Only negative zero is neutral for both signs of zero.
-            const std::string zero =
-                text::concat('(', device_type(total), total.is_inexact() ? ")(-0.0f)" : ")(0)");
-            Scan{.total = device_type(total),
-                 .neutral = op == ReduceOp::sum ? zero : neutral_of(operation, total),
-                 .combine = text::concat(
-                     "across_seg_boundary ? b : ", emitter.function(operation, total), "(a, b)"),
-                 .input = text::concat(emitter.statements(), "anycl_result = ", term.name),
-                 .output = "result = " + converted("item", total, result)}
-                .add_to(made.write("result", result));
-            made.name = text::concat("anycl_cum", name_of(op));
-        });
+    return built_in_spec(CacheKey("accumulate", op, input, total, result), [&](KernelSpec& made) {
+        const Operation operation = combiner_of(op);
+        ExprEmitter emitter(made);
+        const auto term =
+            emitter.convert(emitter.convert(emitter.input(input, true), result), total);
+        // Only negative zero is neutral for both signs of zero.
+        const std::string zero =
+            text::concat('(', device_type(total), total.is_inexact() ? ")(-0.0f)" : ")(0)");
+        Scan{.total = device_type(total),
+             .neutral = op == ReduceOp::sum ? zero : neutral_of(operation, total),
+             .combine = text::concat(
+                 "across_seg_boundary ? b : ", emitter.function(operation, total), "(a, b)"),
+             .input = text::concat(emitter.statements(), "anycl_result = ", term.name),
+             .output = "result = " + converted("item", total, result)}
+            .add_to(made.write("result", result));
+        made.name = text::concat("anycl_cum", name_of(op));
+    });
 }
 
 /// Returns how many elements of `spill` each work-item of a CPU gets, which is enough to avoid
@@ -104,7 +103,7 @@ Array select_by(const Placement& placement, const Array& mask, const Array* valu
 }  // namespace
 
 Array running_totals(ReduceOp op, const Array& array, std::optional<std::int64_t> axis,
-                 std::optional<DType> wanted) {
+                     std::optional<DType> wanted) {
     const DeviceState& device_state = stream_of(array.placement()).device_state();
     const DType dtype = wanted.value_or(accumulator_type(array.dtype()));
     if (array.dtype().kind() == Kind::record || dtype.kind() == Kind::record) {

@@ -42,16 +42,20 @@ FoldStep update_step(Operation operation, const Array& target, const Array& valu
                                          : find_loop(operation, types);
     if (!loop) refuse(ErrorKind::type, info.name, ".at does not take ", common.name());
     const DType operand = device_state_of(target.placement()).demote_if_unsupported(loop->operand);
-    return {operation, target.dtype(), values.dtype(),
+    return {operation,
+            target.dtype(),
+            values.dtype(),
             {operand, info.result_dtype(operand), loop->has_mixed_signs}};
 }
 
 /// Returns the values as an array that no write to `target` changes. A unary operation gets one
 /// that it ignores.
-Array update_values(Operation operation, const Array& target, const std::optional<Operand>& values) {
+Array update_values(Operation operation, const Array& target,
+                    const std::optional<Operand>& values) {
     const OperationInfo& info = info_of(operation);
     if (values.has_value() != (info.operands == 2))
-        refuse(ErrorKind::value, info.name, ".at ", values ? "takes no" : "needs a", " second operand");
+        refuse(ErrorKind::value, info.name, ".at ", values ? "takes no" : "needs a",
+               " second operand");
     const Placement& placement = target.placement();
     if (!values) return zeros(placement, {}, DType::boolean);
     if (const Array* array = values->array()) {
@@ -61,7 +65,8 @@ Array update_values(Operation operation, const Array& target, const std::optiona
     const DType dtype = values->is_weak() && operation != Operation::ldexp
                             ? result_type(std::array<OperandType, 2>{target.dtype(), *values})
                             : values->dtype();
-    return full(placement, {}, values->scalar(), device_state_of(placement).demote_if_unsupported(dtype));
+    return full(placement, {}, values->scalar(),
+                device_state_of(placement).demote_if_unsupported(dtype));
 }
 
 /// Returns the spec that checks the positions along one axis, and appends them to the keys that the
@@ -74,7 +79,8 @@ const KernelSpec& row_key_spec(DType position, DType key, bool is_first) {
         made.body(text::concat(R"(
             const ulong wrapped = position < 0 ? position + size : position;
             if (wrapped >= size) *faults = 1;
-            key = )", is_first ? "wrapped" : "key * size + wrapped"));
+            key = )",
+                               is_first ? "wrapped" : "key * size + wrapped"));
         made.name = "anycl_row_keys";
     });
 }
@@ -86,21 +92,23 @@ Array row_keys(const Array& array, std::span<const Index> indices, std::int64_t 
     std::vector<Array> positions;
     Shape shape;
     for (const Index& index : indices) {
-        positions.push_back(index_array_of(index) ? *index_array_of(index)
-                                                  : full(placement, {}, *index.as<std::int64_t>(), DType::int64));
+        positions.push_back(index_array_of(index)
+                                ? *index_array_of(index)
+                                : full(placement, {}, *index.as<std::int64_t>(), DType::int64));
         try {
             shape = broadcast_shapes(shape, positions.back().shape());
         } catch (const ArrayError& error) {
             refuse(ErrorKind::index, "among the indices, ", error.explanation());
         }
     }
-    const DType dtype = rows > std::numeric_limits<std::uint32_t>::max() ? DType::uint64 : DType::uint32;
+    const DType dtype =
+        rows > std::numeric_limits<std::uint32_t>::max() ? DType::uint64 : DType::uint32;
     Array keys = scratch(placement, shape.product(), dtype).reshape(shape);
     const Array faults = scratch(placement, 1, DType::int32);
     faults.assign(0);
     for (std::size_t axis = 0; axis < positions.size(); ++axis) {
-        launch_elementwise(row_key_spec(positions[axis].dtype(), dtype, axis == 0), placement, shape,
-                           {positions[axis], array.shape()[axis], faults, keys});
+        launch_elementwise(row_key_spec(positions[axis].dtype(), dtype, axis == 0), placement,
+                           shape, {positions[axis], array.shape()[axis], faults, keys});
     }
     // The subscript itself finds the wrong position again, and names it.
     if (faults.item().as<bool>()) std::ignore = array.get(indices);
@@ -134,7 +142,8 @@ void update_at_positions(const FoldStep& step, const Array& view, std::span<cons
 
 void update(const FoldStep& step, const Array& array, std::span<const Index> indices,
             const Array& values) {
-    const auto leading = static_cast<std::size_t>(std::ranges::find_if_not(indices, holds_positions) - indices.begin());
+    const auto leading = static_cast<std::size_t>(
+        std::ranges::find_if_not(indices, holds_positions) - indices.begin());
     if (std::ranges::none_of(indices.subspan(leading), index_array_of)) {
         std::vector<Index> basic(indices.begin(), indices.end());
         std::fill_n(basic.begin(), leading, Slice{});
@@ -142,7 +151,8 @@ void update(const FoldStep& step, const Array& array, std::span<const Index> ind
         return;
     }
     // Any other subscript is applied to an array of the elements' flat positions.
-    const Array positions = arange(array.placement(), 0, array.size()).reshape(array.shape()).get(indices);
+    const Array positions =
+        arange(array.placement(), 0, array.size()).reshape(array.shape()).get(indices);
     const Array flat = array.ravel();
     update_at_positions(step, flat, std::array{Index(positions)}, values);
     if (flat.storage() != array.storage()) array.assign(flat.reshape(array.shape()));

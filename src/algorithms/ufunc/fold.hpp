@@ -1,4 +1,5 @@
-// What the ufuncs' methods share. Each *folds* terms into a total: `total = operation(total, term)`.
+// What the ufuncs' methods share. Each *folds* terms into a total: `total = operation(total,
+// term)`.
 #pragma once
 
 #include <string>

@@ -43,7 +43,8 @@ RangeFold::RangeFold(const FoldStep& step, bool reorders, const Array& terms, st
         return;
     }
     step_ = FoldStep::in_type(step.operation, compute_type(step.loop.operand), step.term);
-    nodes_ = tree_above(terms, reduce_op_for(step.operation, step_.total).value(), step_.total, longest);
+    nodes_ =
+        tree_above(terms, reduce_op_for(step.operation, step_.total).value(), step_.total, longest);
 }
 
 CacheKey RangeFold::key(const char* family) const {
@@ -59,7 +60,8 @@ void RangeFold::add_to(KernelSpec& spec, std::string_view body) const {
     spec.value("node_stride", DType::int64);
     step_.declare(spec, "anycl_fold_term");
     if (has_tree_)
-        FoldStep::in_type(step_.operation, step_.total, step_.total).declare(spec, "anycl_fold_node");
+        FoldStep::in_type(step_.operation, step_.total, step_.total)
+            .declare(spec, "anycl_fold_node");
     spec.declare(text::concat("typedef ", device_type(step_.total), " anycl_folded;\ntypedef ",
                               device_type(step_.term), " anycl_unfolded;\n#define ANYCL_FAN_IN ",
                               fold_fan_in, "\n#define ANYCL_FOLDS_BY_TREE ", has_tree_, '\n',

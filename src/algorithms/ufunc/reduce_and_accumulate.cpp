@@ -33,8 +33,10 @@ const KernelSpec& reduction_in_order(const FoldStep& step) {
         made.add(ParameterKind::address, Intent::in, "mask", DType::boolean);
         made.value("mask_stride", DType::int64);
         made.add(ParameterKind::element, Intent::in_out, "total", step.total);
-        made.body(text::concat("for (long k = 0; k < count; ++k) {\n"
-                               "if (mask[k * mask_stride]) total = anycl_fold_term(total, ", term, ");\n}"));
+        made.body(
+            text::concat("for (long k = 0; k < count; ++k) {\n"
+                         "if (mask[k * mask_stride]) total = anycl_fold_term(total, ",
+                         term, ");\n}"));
         made.name = "anycl_reduce_in_order";
     });
 }
@@ -44,7 +46,8 @@ const KernelSpec& accumulation_in_order(const FoldStep& step) {
         const std::string term = add_line_of_terms(made, step);
         made.add(ParameterKind::address, Intent::in_out, "totals", step.total);
         made.value("total_stride", DType::int64);
-        made.body(text::concat(device_type(step.total), " total = ", element_at("totals", "0", step.total),
+        made.body(text::concat(device_type(step.total),
+                               " total = ", element_at("totals", "0", step.total),
                                ";\nfor (long k = 1; k < count; ++k)\n",
                                element_at("totals", "k * total_stride", step.total),
                                " = total = anycl_fold_term(total, ", term, ')'));
@@ -61,7 +64,8 @@ Array reduce_axis_in_order(const FoldStep& step, const Array& array, std::size_t
         refuse(ErrorKind::value, info_of(step.operation).name, " has no identity, so it needs ",
                "`initial` to reduce ", options.where ? "with `where`" : "no elements");
     }
-    Array totals(placement, with_unit_axes(array.shape(), static_cast<std::int64_t>(axis)), step.total);
+    Array totals(placement, with_unit_axes(array.shape(), static_cast<std::int64_t>(axis)),
+                 step.total);
     if (options.initial) {
         totals.assign(initial_as(*options.initial, step.total));
     } else {
@@ -69,11 +73,13 @@ Array reduce_axis_in_order(const FoldStep& step, const Array& array, std::size_t
     }
     const Array terms = options.initial ? array : slice_along(array, axis, Slice{1});
     if (terms.size() == 0) return totals;
-    const Array mask = mask_for(terms, options.where ? *options.where : ones(placement, {}, DType::boolean));
+    const Array mask =
+        mask_for(terms, options.where ? *options.where : ones(placement, {}, DType::boolean));
     const std::int64_t count = terms.shape()[axis];
     require_fold_length(placement, step, count);
-    launch_elementwise(reduction_in_order(step), placement, totals.shape(),
-                       {head(terms), terms.strides()[axis], count, head(mask), mask.strides()[axis], totals});
+    launch_elementwise(
+        reduction_in_order(step), placement, totals.shape(),
+        {head(terms), terms.strides()[axis], count, head(mask), mask.strides()[axis], totals});
     return totals;
 }
 
@@ -88,7 +94,8 @@ Array reduce_in_order(const FoldStep& step, const Array& array, const ReduceOpti
     }
     if (axes.empty() || array.ndim() == 0)
         return squeeze(reduce_axis_in_order(step, expand_dims(array, 0), 0, options), 0);
-    const Array totals = reduce_axis_in_order(step, array, static_cast<std::size_t>(axes[0]), options);
+    const Array totals =
+        reduce_axis_in_order(step, array, static_cast<std::size_t>(axes[0]), options);
     return options.keep_dims ? totals : squeeze(totals, axes);
 }
 
@@ -125,8 +132,9 @@ Array accumulate(Operation operation, const Array& array, const AlongAxis& optio
     require_fold_length(array.placement(), step, count);
     const Array first_totals = head(totals);
     first_totals.assign(head(array));
-    launch_elementwise(accumulation_in_order(step), array.placement(), first_totals.shape(),
-                       {head(array), array.strides()[axis], count, first_totals, totals.strides()[axis]});
+    launch_elementwise(
+        accumulation_in_order(step), array.placement(), first_totals.shape(),
+        {head(array), array.strides()[axis], count, first_totals, totals.strides()[axis]});
     return totals;
 }
 

@@ -19,7 +19,8 @@ Array segment_bounds(const Array& starts, const Placement& placement, std::int64
     if (starts.ndim() != 1)
         refuse(ErrorKind::value, "the indices of reduceat have one dimension, not ", starts.ndim());
     if (starts.dtype().kind() == Kind::record || !can_cast_safely(starts.dtype(), DType::int64))
-        refuse(ErrorKind::type, "the indices of reduceat must fit int64, but are ", starts.dtype().name());
+        refuse(ErrorKind::type, "the indices of reduceat must fit int64, but are ",
+               starts.dtype().name());
     Array bounds(placement, starts.size() + 1, DType::int64);
     bounds.slice(Slice{0, -1}).assign(starts);
     bounds.slice(-1).assign(length);
@@ -41,9 +42,11 @@ const KernelSpec& segment_spec(const RangeFold& fold, DType term, DType result) 
     key.append(result);
     return built_in_spec(key, [&](KernelSpec& made) {
         const std::string first = element_at("terms", "start * term_stride", term);
-        fold.add_to(made, text::concat("anycl_folded total = ", converted(first, term, fold.total_type()),
-                                       ";\ntotal = anycl_fold_range(total, &line, start + 1, end);\n"
-                                       "result = ", converted("total", fold.total_type(), result)));
+        fold.add_to(made,
+                    text::concat("anycl_folded total = ", converted(first, term, fold.total_type()),
+                                 ";\ntotal = anycl_fold_range(total, &line, start + 1, end);\n"
+                                 "result = ",
+                                 converted("total", fold.total_type(), result)));
         made.read("start", DType::int64).read("end", DType::int64).write("result", result);
         made.name = "anycl_reduceat";
     });
@@ -70,7 +73,8 @@ Array reduceat(Operation operation, const Array& array, const Array& starts,
     if (result.size() == 0) return result;
 
     // A float16 is rounded on the way in, although the kernel may fold in float32.
-    const Array terms = moveaxis(dtype == DType::float16 ? cast_if_needed(placed, dtype) : placed, options.axis, 0);
+    const Array terms =
+        moveaxis(dtype == DType::float16 ? cast_if_needed(placed, dtype) : placed, options.axis, 0);
     const RangeFold fold(FoldStep::in_type(operation, dtype, terms.dtype()),
                          reduce_op_for(operation, dtype).has_value(), terms, longest);
     const Array results = moveaxis(result, options.axis, 0);

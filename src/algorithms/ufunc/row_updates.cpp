@@ -45,31 +45,37 @@ const KernelSpec& updates_in_order(const FoldStep& step, DType key_type) {
         made.add(ParameterKind::pointer, Intent::in, "keys", key_type);
         made.value("count", DType::int64).value("width", DType::int64);
         step.declare(made, "anycl_fold_term");
-        const std::string total = element_at("matrix", "keys[k] * row_stride + column * column_stride", step.total);
-        const std::string term = element_at("terms", "k * term_stride + column * term_column_stride", step.term);
-        const std::string update = text::concat(total, " = anycl_fold_term(", total, ", ", term, ");");
+        const std::string total =
+            element_at("matrix", "keys[k] * row_stride + column * column_stride", step.total);
+        const std::string term =
+            element_at("terms", "k * term_stride + column * term_column_stride", step.term);
+        const std::string update =
+            text::concat(total, " = anycl_fold_term(", total, ", ", term, ");");
         made.body(text::concat(R"(
             const long first = width * i / n, end = width * (i + 1) / n;
             if (width == 1) {
-                for (long k = 0, column = 0; k < count; ++k) )", update, R"(
+                for (long k = 0, column = 0; k < count; ++k) )",
+                               update, R"(
             } else {
                 for (long k = 0; k < count; ++k)
-                    for (long column = first; column < end; ++column) )", update, '}'));
+                    for (long column = first; column < end; ++column) )",
+                               update, '}'));
         made.name = "anycl_update_in_order";
         made.cost = cost_of_long_fold;
     });
 }
 
-void update_in_order(const FoldStep& step, const Array& matrix, const Array& keys, const Array& terms) {
+void update_in_order(const FoldStep& step, const Array& matrix, const Array& keys,
+                     const Array& terms) {
     const DeviceTraits& traits = stream_of(matrix.placement()).traits();
     const std::int64_t width = matrix.shape()[1];
-    const std::int64_t shares = std::clamp<std::int64_t>(
-        width * step.total.size() / narrowest_column_share, 1,
-        std::min(traits.compute_units, chunk_count(traits, terms.size())));
-    launch_elementwise(updates_in_order(step, keys.dtype()), matrix.placement(), shares,
-                       {matrix.slice({0, 0}), matrix.strides()[0], matrix.strides()[1],
-                        terms.slice({0, 0}), terms.strides()[0], terms.strides()[1], keys,
-                        keys.size(), width});
+    const std::int64_t shares =
+        std::clamp<std::int64_t>(width * step.total.size() / narrowest_column_share, 1,
+                                 std::min(traits.compute_units, chunk_count(traits, terms.size())));
+    launch_elementwise(
+        updates_in_order(step, keys.dtype()), matrix.placement(), shares,
+        {matrix.slice({0, 0}), matrix.strides()[0], matrix.strides()[1], terms.slice({0, 0}),
+         terms.strides()[0], terms.strides()[1], keys, keys.size(), width});
 }
 
 /// Returns OpenCL's atomic function for the step, or null if the device has none.
@@ -99,11 +105,13 @@ void update_atomically(const FoldStep& step, const char* function, const Array& 
         const std::string total = element_at("matrix", "key * row_stride", step.total);
         add_updated_matrix(made, step.total);
         made.read("key", keys.dtype()).read("term", step.term);
-        made.body(text::concat(function, "(&", total, ", ", converted("term", step.term, step.total), ')'));
+        made.body(text::concat(function, "(&", total, ", ",
+                               converted("term", step.term, step.total), ')'));
         made.name = "anycl_update_atomically";
     });
-    launch_elementwise(spec, matrix.placement(), terms.shape(),
-                       {matrix.slice(Slice{0, 1}), matrix.strides()[0], keys.reshape({-1, 1}), terms});
+    launch_elementwise(
+        spec, matrix.placement(), terms.shape(),
+        {matrix.slice(Slice{0, 1}), matrix.strides()[0], keys.reshape({-1, 1}), terms});
 }
 
 /// Returns the keys in ascending order, and the rows of terms in that order. The sort is stable.
@@ -111,16 +119,19 @@ std::pair<Array, Array> sorted_by_row(const Array& keys, const Array& terms, std
     const Placement& placement = keys.placement();
     SortArgs args{.keys = keys,
                   .sorted_keys = scratch(placement, keys.size(), keys.dtype()),
-                  .key_bits = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(rows - 1) | 1))};
+                  .key_bits = static_cast<std::int64_t>(
+                      std::bit_width(static_cast<std::uint64_t>(rows - 1) | 1))};
     const bool are_terms_alike = terms.strides()[0] == 0;
     const bool carries_terms = terms.shape()[1] == 1 && can_carry(terms.dtype());
     if (!are_terms_alike) {
         if (carries_terms) args.values = terms.ravel();
-        args.sorted_values = scratch(placement, keys.size(), carries_terms ? terms.dtype() : DType::int64);
+        args.sorted_values =
+            scratch(placement, keys.size(), carries_terms ? terms.dtype() : DType::int64);
     }
     sort_rows(args);
     if (are_terms_alike) return {args.sorted_keys, terms};
-    return {args.sorted_keys, carries_terms ? args.sorted_values.reshape(terms.shape()) : terms[args.sorted_values]};
+    return {args.sorted_keys,
+            carries_terms ? args.sorted_values.reshape(terms.shape()) : terms[args.sorted_values]};
 }
 
 /// The first update of each row finds its last by doubling and then halving its steps.
@@ -134,7 +145,8 @@ constexpr std::string_view find_updates_of_row = R"(
     }
 )";
 
-void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& keys, const Array& terms) {
+void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& keys,
+                       const Array& terms) {
     const auto sorted = sorted_by_row(keys, terms, matrix.shape()[0]);
     const bool reorders = keeps_results(step) && reduce_op_for(step.operation, step.total);
     const RangeFold fold(step, reorders, sorted.second, keys.size());
@@ -142,10 +154,11 @@ void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& k
     key.append(step.total, keys.dtype());
     const KernelSpec& spec = built_in_spec(key, [&](KernelSpec& made) {
         const std::string element = element_at("matrix", "key * row_stride", step.total);
-        fold.add_to(made, text::concat(find_updates_of_row, "anycl_folded total = ",
-                                       converted(element, step.total, fold.total_type()),
-                                       ";\ntotal = anycl_fold_range(total, &line, first, last + 1);\n",
-                                       element, " = ", converted("total", fold.total_type(), step.total)));
+        fold.add_to(
+            made, text::concat(find_updates_of_row, "anycl_folded total = ",
+                               converted(element, step.total, fold.total_type()),
+                               ";\ntotal = anycl_fold_range(total, &line, first, last + 1);\n",
+                               element, " = ", converted("total", fold.total_type(), step.total)));
         made.declare(text::concat("typedef ", device_type(keys.dtype()), " anycl_key;\n"));
         made.add(ParameterKind::pointer, Intent::in, "keys", keys.dtype());
         made.add(ParameterKind::address, Intent::in, "key_address", keys.dtype());
@@ -163,18 +176,21 @@ void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& k
 std::pair<FoldStep, Array> simplified(const FoldStep& step, const Array& terms) {
     if (is_modular(step.operation) && step.total.is_integer() && step.loop.operand.is_integer() &&
         step.loop.operand != step.total) {
-        return simplified(FoldStep::in_type(step.operation, step.total, step.total), terms.astype(step.total));
+        return simplified(FoldStep::in_type(step.operation, step.total, step.total),
+                          terms.astype(step.total));
     }
     if (step.operation == Operation::subtract && keeps_results(step)) {
         const DType dtype = step.loop.operand;
-        return {{Operation::add, step.total, dtype, step.loop}, negative(cast_if_needed(terms, dtype))};
+        return {{Operation::add, step.total, dtype, step.loop},
+                negative(cast_if_needed(terms, dtype))};
     }
     return {step, terms};
 }
 
 void update_rows(const FoldStep& step, const Array& matrix, const Array& keys, const Array& terms) {
     const DeviceTraits& traits = stream_of(matrix.placement()).traits();
-    const bool fits_one_loop = step.iterations_of(terms.size()) < traits.tuning.max_loop_iterations / 4;
+    const bool fits_one_loop =
+        step.iterations_of(terms.size()) < traits.tuning.max_loop_iterations / 4;
     if (!traits.uses_gpu_kernels && fits_one_loop) {
         update_in_order(step, matrix, keys, terms);
     } else if (const char* function = atomic_function_for(step, traits)) {

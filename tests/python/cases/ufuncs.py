@@ -20,7 +20,8 @@ CASES = {
         np.subtract.reduce(M, 1, keepdims=True, initial=2, where=M > 4)
         np.{subtract,maximum}.reduce(w, dtype=np.int32)
         np.subtract.reduce(f4([1.5, 2.75]) + 0 * v[:2], out=out((), np.int32))
-        np.subtract.reduce(M, ()), np.subtract.reduce(M, (), initial=1), np.subtract.reduce(v[0], None)
+        np.subtract.reduce(M, ()), np.subtract.reduce(M, (), initial=1)
+        np.subtract.reduce(v[0], None)
         np.{subtract,fmax}.reduce(e, initial=3)
         np.{subtract,fmax}.reduce(e) -> ValueError
         np.{subtract,fmax}.reduce(v, where=b) -> ValueError
@@ -67,6 +68,7 @@ CASES = {
         np.fix(fr, out=out(4, f4))
         np.i0({w,fr,h[:2]})
         np.i0(z) -> TypeError
-        np.real_if_close(z), np.real_if_close(z, tol=1e8), np.real_if_close(z[2:]), np.real_if_close(v)
+        np.real_if_close(z), np.real_if_close(z, tol=1e8)
+        np.real_if_close(z[2:]), np.real_if_close(v)
     """,
 }

@@ -86,8 +86,7 @@ ANYCL_FUNCTION T F(beta)(T a, T b) {
     if (reflection == 0) return INFINITY;
     if (F(is_pole)(a + b)) return 0;
     // Up to this size, the gamma functions and their quotient are in range.
-    if (fabs(a) + fabs(b) < 30)
-        return reflection * F(gamma)(a) / F(gamma)(a + b) * F(gamma)(b);
+    if (fabs(a) + fabs(b) < 30) return reflection * F(gamma)(a) / F(gamma)(a + b) * F(gamma)(b);
     return reflection * F(gammasgn)(a) * F(gammasgn)(b) * F(gammasgn)(a + b) *
            exp(F(log_beta)(a, b));
 }

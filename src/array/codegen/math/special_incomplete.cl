@@ -53,9 +53,9 @@ ANYCL_FUNCTION T F(upper_gamma_fraction)(T a, T x) {
     return sum;
 }
 
-// Returns Q(a, x) less erfc(eta sqrt(a / 2)) / 2, over the Poisson term, for a >= 20 and |eta| <= 1.
-// This is Temme's uniform expansion 8.12.8, ordered by the powers of eta. Their coefficients follow
-// from b(n) = d(n + 1) + (n + 2) b(n + 2) / a, where d is the table.
+// Returns Q(a, x) less erfc(eta sqrt(a / 2)) / 2, over the Poisson term, for a >= 20 and |eta|
+// <= 1. This is Temme's uniform expansion 8.12.8, ordered by the powers of eta. Their coefficients
+// follow from b(n) = d(n + 1) + (n + 2) b(n + 2) / a, where d is the table.
 ANYCL_FUNCTION T F(temme_series)(T a, T eta) {
     const T inverse = 1 / a;
     T sum = 0;
@@ -136,8 +136,8 @@ ANYCL_FUNCTION T F(beta_density_term)(T a, T b, T x, T y, T excess) {
         const T log_y = x > y ? log(y) : log1p(-x);
         return exp(a * log_x + b * log_y - F(log_beta)(fmax(a, b), fmin(a, b)));
     }
-    const T deficit = a * F(log_deficit)(-excess / a, x * sum / a) +
-                      b * F(log_deficit)(excess / b, y * sum / b);
+    const T deficit =
+        a * F(log_deficit)(-excess / a, x * sum / a) + b * F(log_deficit)(excess / b, y * sum / b);
     return sqrt(a / sum * b / (2 * CONSTANT(M_PI))) *
            exp(F(stirling_error)(sum) - F(stirling_error)(a) - F(stirling_error)(b) - deficit);
 }
@@ -157,7 +157,8 @@ ANYCL_FUNCTION T F(beta_lower_tail)(T a, T b, T x, T y) {
         const T odd = a + (2 * n - 1);
         const T weight = n * (b - n) * x;
         const T shift = (a + (n - 1)) / odd * ((a + b + (n - 1)) / odd * x) * weight * quotient;
-        quotient = 1 / (n + weight / odd + (a + n) / (odd + 2) * (excess + 1 + n * (1 + y)) + shift);
+        quotient =
+            1 / (n + weight / odd + (a + n) / (odd + 2) * (excess + 1 + n * (1 + y)) + shift);
         change *= -shift * quotient;
         sum += change;
     }
