@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from mpmath import mp
+from mpmath import mp  # type: ignore[import-untyped]
 
 mp.dps = 40
 NODES = 48

@@ -121,6 +121,7 @@ def test_every_keyword_decides_a_case(covered):
         for name, parameter in inspect.signature(version).parameters.items()
         if parameter.default is not parameter.empty and name not in OURS
         if parameter.kind is not parameter.POSITIONAL_ONLY
+        if parameter.kind is not parameter.POSITIONAL_ONLY
         if (functions().get(target, target), name) not in covered
     ]
     # NumPy's method takes its axes by position only, and this keyword is PyOpenCL's.
@@ -132,7 +133,8 @@ def test_no_function_hides_its_keywords_or_departs_from_numpys():
         if not inspect.isfunction(version):
             continue
         ours = inspect.signature(version).parameters.values()
-        assert all(each.kind is not each.VAR_KEYWORD for each in ours), function
+        # pad() hands its further keywords to a function of the user's.
+        assert function is np.pad or all(e.kind is not e.VAR_KEYWORD for e in ours), function
         try:
             theirs = inspect.signature(function).parameters
         except ValueError:  # Older NumPy does not describe its compiled functions.

@@ -46,6 +46,7 @@ FAR_CASES = {
     "jv": [(1000, 1000), (300, 2000), (2, 1e5), (100, 1), (-30.5, 40), (-50.25, 3), (900, 1)],
     "hurwitz_zeta": [(2, 1e12), (100, 3), (3, -1000.25), (1 + 1e-9, 2)],
     "zeta": [(-101,), (-200.5,), (1 - 1e-9,), (-1e-12,), (1e3,)],
+    "gammaln": [(1e300,), (1e-300,), (-1e-300,), (-1e9 - 0.5,), (1 + 1e-7,), (2 - 1e-7,)],
     "erfcinv": [(1e-300,), (1e-100,), (2 - 1e-15,)],
     "erfcx": [(-26,), (1e300,)],
     "ndtr": [(-37,)],
@@ -56,17 +57,15 @@ FAR_CASES = {
 }
 
 
-def is_loose(device):
-    """Mesa 22's tgamma() and lgamma(), which many of these call, miss OpenCL's bound."""
-    return device.name.startswith("llvmpipe")
-
-
 @PRECISIONS
 def test_the_errors_are_within_their_bounds(queue, dtype):
     require(queue.device, dtype)
     errors = largest_errors(queue, SAMPLED, dtype, 200 if IS_LONG else 12)
-    slack = 16 if is_loose(queue.device) else 1
-    faults = {name: e for name, e in errors.items() if not e[0] <= slack * SAMPLED[name].bound}
+    bounds = {name: each.bound for name, each in SAMPLED.items()}
+    if queue.device.name.startswith("llvmpipe"):
+        # Mesa 22's tgamma() misses OpenCL's bound.
+        bounds |= {"gamma": 128, "rgamma": 128}
+    faults = {name: error for name, error in errors.items() if not error[0] <= bounds[name]}
     assert faults == {}
 
 

@@ -21,7 +21,7 @@ def uniform(random: np.random.Generator, size: int, dtype: Any = np.float32) -> 
 
 def segments(length: int) -> Callable[[np.random.Generator, int], list[Any]]:
     def inputs(random: np.random.Generator, size: int) -> list[Any]:
-        starts = np.unique(random.integers(0, size, max(size // length, 4)))
+        starts = np.union1d([0], random.integers(0, size, size // length))
         # CuPy takes differences of a running sum, which in float32 would leave no digit.
         return [random.random(size), starts]
 

@@ -80,7 +80,7 @@ def _subscript_item(item: Any, array: Array) -> Any:
     return item if is_ready else as_index(item, array)
 
 
-def at(operation: int, a: Any, indices: Any, b: Any = None) -> None:
+def at(operation: int, a: Any, indices: Any, b: Any = None, /) -> None:
     if not isinstance(a, Array):
         raise TypeError(
             "at() changes its first operand, which is on the host; call get() on the others"

@@ -1,5 +1,4 @@
-// The gamma function and those that are made of it. The driver has tgamma() and lgamma(), and these
-// add SciPy's values at the poles and infinities.
+// The gamma function and those that are made of it.
 
 VECTORIZABLE bool F(is_whole)(T x) { return x == ANYCL_MATH(floor)(x); }
 
@@ -13,6 +12,7 @@ VECTORIZABLE T F(gammasgn)(T x) {
     return F(is_odd)(ANYCL_MATH(floor)(x)) ? -1 : 1;
 }
 
+// This adds SciPy's values at the poles to the driver's function.
 ANYCL_FUNCTION T F(gamma)(T x) {
     if (fabs(x) < EPSILON) return 1 / x;
     return x > 200 ? INFINITY : F(is_pole)(x) ? NAN : tgamma(x);
@@ -22,9 +22,40 @@ ANYCL_FUNCTION T F(rgamma)(T x) {
     return fabs(x) < EPSILON ? x : F(is_pole)(x) ? 0 : 1 / F(gamma)(x);
 }
 
-ANYCL_FUNCTION T F(gammaln)(T x) { return !isfinite(x) ? x : F(is_pole)(x) ? INFINITY : lgamma(x); }
+// Returns log(gamma(x)) less Stirling's formula, for x from 8 on.
+VECTORIZABLE T F(stirling_error)(T x) {
+    const T u = 1 / x;
+    return u * F(stirling_polynomial)(u * u);
+}
 
-ANYCL_FUNCTION T F(loggamma)(T x) { return x < 0 ? NAN : F(gammaln)(x); }
+// Returns log(gamma(1 + f)) for the fractional part f of x.
+VECTORIZABLE T F(log_factorial_of_fraction)(T x) {
+    const T f = x - ANYCL_MATH(floor)(x);
+    return f * (f - 1) * F(log_factorial_polynomial)(f);
+}
+
+// Returns gamma(x) / gamma(1 + f) for x from 1 to below 8, which is (x - 1) (x - 2) ... (1 + f).
+VECTORIZABLE T F(falling_product)(T x) {
+    return (x >= 2 ? x - 1 : 1) * (x >= 3 ? x - 2 : 1) * (x >= 4 ? x - 3 : 1) *
+           (x >= 5 ? x - 4 : 1) * (x >= 6 ? x - 5 : 1) * (x >= 7 ? x - 6 : 1);
+}
+
+VECTORIZABLE T F(gammaln_of_positive)(T x) {
+    const T logarithm = ANYCL_MATH(log)(x >= 1 && x < 8 ? F(falling_product)(x) : x);
+    if (x < 8) return F(log_factorial_of_fraction)(x) + (x < 1 ? -logarithm : logarithm);
+    // The constant is (log(2 pi) - 1) / 2.
+    return (x - 0.5f) * (logarithm - 1) + (L(0.41893853320467274178) + F(stirling_error)(x));
+}
+
+// OpenCL sets no bound on the error of lgamma().
+VECTORIZABLE T F(gammaln)(T x) {
+    const T value = F(gammaln_of_positive)(fabs(x));
+    if (!(x < -EPSILON)) return value;
+    if (x == -INFINITY) return x;
+    return -ANYCL_MATH(log)(fabs(x * CONSTANT(M_1_PI) * F(sin_of_pi_times)(x))) - value;
+}
+
+VECTORIZABLE T F(loggamma)(T x) { return x < 0 ? NAN : F(gammaln_of_positive)(fabs(x)); }
 
 VECTORIZABLE T F(digamma_of_positive)(T x) {
     if (x > 2) {
@@ -45,20 +76,18 @@ VECTORIZABLE T F(digamma)(T x) {
     return value - CONSTANT(M_PI) * F(cos_of_pi_times)(x) / F(sin_of_pi_times)(x);
 }
 
-// Returns log(gamma(x)) less Stirling's formula, for x from 8 on.
-VECTORIZABLE T F(stirling_error)(T x) {
-    const T u = 1 / x;
-    return u * F(stirling_polynomial)(u * u);
-}
+// The compiler need not inline this at each of its calls.
+ANYCL_FUNCTION T F(called_gammaln)(T x) { return F(gammaln)(x); }
 
 // Returns log|B(a, b)| for a >= b, of which neither is a pole. Large arguments go through
 // Stirling's formula, in which the terms that would cancel are left out.
 ANYCL_FUNCTION T F(log_beta)(T a, T b) {
     const T sum = a + b;
     if (a == INFINITY) return b == INFINITY ? NAN : -b * a;
-    if (a < 8 || sum < 8) return F(gammaln)(a) - F(gammaln)(sum) + F(gammaln)(b);
+    if (a < 8 || sum < 8)
+        return F(called_gammaln)(a) - F(called_gammaln)(sum) + F(called_gammaln)(b);
     const T of_larger = F(stirling_error)(a) - F(stirling_error)(sum) - (a - 0.5f) * log1p(b / a);
-    if (b < 8) return of_larger + b - b * log(sum) + F(gammaln)(b);
+    if (b < 8) return of_larger + b - b * log(sum) + F(called_gammaln)(b);
     return of_larger + F(stirling_error)(b) - b * log1p(a / b) - log(b / (2 * CONSTANT(M_PI))) / 2;
 }
 

@@ -4,16 +4,19 @@
 
 // Returns d - log(1 + d), which is small where both terms are. `ratio` is 1 + d.
 ANYCL_FUNCTION T F(log_deficit)(T d, T ratio) {
-    if (fabs(d) > 0.5f) return d - log(ratio);
+    if (fabs(d) > 0.5f) return d - ANYCL_MATH(log)(ratio);
     const T s = d / (2 + d);
     return s * (d - 2 * s * s * F(atanh_polynomial)(s * s));
 }
 
 // Returns x^a exp(-x) / gamma(a + 1), which is a factor of each expansion.
 ANYCL_FUNCTION T F(poisson_term)(T a, T x) {
-    if (a < 8) return (x < 64 ? pow(x, a) * exp(-x) : exp(a * log(x) - x)) / tgamma(a + 1);
-    return exp(-a * F(log_deficit)((x - a) / a, x / a) - F(stirling_error)(a)) /
-           sqrt(2 * CONSTANT(M_PI)) / sqrt(a);
+    if (a >= 8) {
+        const T exponent = a * F(log_deficit)((x - a) / a, x / a) + F(stirling_error)(a);
+        return ANYCL_MATH(exp)(-exponent) / sqrt(2 * CONSTANT(M_PI)) / sqrt(a);
+    }
+    const T exponent = a * ANYCL_MATH(log)(x) - x - F(log_factorial_of_fraction)(a);
+    return ANYCL_MATH(exp)(exponent) / (a < 1 ? 1 : a * F(falling_product)(a));
 }
 
 // Returns P(a, x) over the Poisson term, by the series 8.7.1.

@@ -33,7 +33,7 @@ ANYCL_FUNCTION T F(zeta)(T s) {
     const T sine = F(sin_of_pi_times)(s / 2);
     if (sine == 0) return 0;
     const T two_pi = 2 * CONSTANT(M_PI);
-    const T growth =
-        s > -30 ? tgamma(1 - s) * pow(two_pi, s) : exp(lgamma(1 - s) + s * log(two_pi));
+    const T growth = s > -30 ? tgamma(1 - s) * pow(two_pi, s)
+                             : exp(F(gammaln_of_positive)(1 - s) + s * log(two_pi));
     return sine * CONSTANT(M_1_PI) * growth * F(zeta_sum)(1 - s, -s, 1);
 }
