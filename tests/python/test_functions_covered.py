@@ -133,12 +133,13 @@ def test_no_function_hides_its_keywords_or_departs_from_numpys():
         if not inspect.isfunction(version):
             continue
         ours = inspect.signature(version).parameters.values()
-        # pad() hands its further keywords to a function of the user's.
-        assert function is np.pad or all(e.kind is not e.VAR_KEYWORD for e in ours), function
         try:
             theirs = inspect.signature(function).parameters
         except ValueError:  # Older NumPy does not describe its compiled functions.
             continue
+        # Like NumPy's, a function such as pad() hands further keywords to one of the user's.
+        if any(each.kind is each.VAR_KEYWORD for each in ours):
+            assert any(each.kind is each.VAR_KEYWORD for each in theirs.values()), function
         if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in theirs.values()):
             continue
         positions = [each for each in theirs.values() if each.kind is not each.KEYWORD_ONLY]

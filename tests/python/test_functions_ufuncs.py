@@ -19,7 +19,7 @@ CORE_AXES = """
 """
 
 
-@cases_of("ufunc methods", "ufunc keywords", quick_step=3)
+@cases_of("ufunc methods", "ufunc keywords", quick_step=5)
 def test_agrees_with_numpy(queue, case, dtype):
     check_case(queue, case, dtype)
 

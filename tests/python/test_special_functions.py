@@ -24,7 +24,7 @@ UFUNCS = {name: getattr(scipy.special, name, None) for name in SAMPLED} | {
 }
 
 EDGES = [-np.inf, -2.5, -2, -1, -0.0, 0, 0.5, 1, 2, 3, np.inf, np.nan]
-#: SciPy has no consistent limit at these arguments. docs/special.md says what we give.
+#: SciPy has no consistent limit at these arguments. docs/special.md lists them.
 DIFFERENT = {
     "beta": lambda a, b: (a <= 0) & (b <= 0) | np.isnan(a + b),
     "betaln": lambda a, b: np.isnan(a + b),
