@@ -109,7 +109,7 @@ Array reduce(Operation operation, const Array& array, const ReduceOptions& optio
         return reduce_in_order(FoldStep::in_type(operation, dtype, array.dtype()), array, options);
     ReduceOptions typed = options;
     typed.dtype = dtype;
-    // The others' identities, or their `initial`, might not fit the elements' own type.
+    // Where the identity or `initial` stands in for elements, these need the result's type first.
     const bool casts_in_kernel = !options.where && !is_extreme(*op);
     return reduce_with_options(*op, casts_in_kernel ? array : cast_if_needed(array, dtype), typed);
 }
