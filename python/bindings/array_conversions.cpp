@@ -121,6 +121,9 @@ void raise_array_error(const ArrayError& error) {
         case ArrayError::Kind::axis:
             type = nb::module_::import_("numpy.exceptions").attr("AxisError");
             break;
+        case ArrayError::Kind::linear_algebra:
+            type = nb::module_::import_("numpy.linalg").attr("LinAlgError");
+            break;
     }
     PyErr_SetObject(type.ptr(), to_str(error.explanation()).ptr());
 }
