@@ -5,6 +5,7 @@
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/scans.hpp>
 
+#include "algorithms/indexing/take.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/expression/evaluation.hpp"
 #include "array/layout.hpp"
@@ -129,7 +130,7 @@ struct Selection {
 };
 
 /// With `may_skip_check`, a single array of positions is left as it is.
-Selection select(const Array& array, std::span<const Index> indices, const Placement& placement,
+Selection locate(const Array& array, std::span<const Index> indices, const Placement& placement,
                  bool may_skip_check) {
     // The view keeps the axes that arrays index. As in NumPy, an integer counts as an advanced
     // index when the result's axes are ordered.
@@ -159,22 +160,33 @@ Selection select(const Array& array, std::span<const Index> indices, const Place
     }
     const Array view = array.slice(basic);
 
+    // Masks come first, as NumPy checks no array of positions if any index selects nothing.
     std::optional<Array> offsets;
+    bool selects_nothing = false;
+    for (const auto& [index_array, first, original] : array_indices) {
+        const Array here = index_array->with_placement(placement);
+        const bool is_mask = here.dtype() == DType::boolean;
+        if (is_mask)
+            offsets = sum_of_offsets(offsets, offsets_of_mask(here, view, first, original));
+        selects_nothing |= (is_mask ? *offsets : here).size() == 0;
+    }
     std::optional<IndexedAxis> unchecked_axis;
     Shape shape = view.shape();
     Strides strides = view.strides();
     for (const auto& [index_array, first, original] : array_indices) {
         const Array here = index_array->with_placement(placement);
-        if (here.dtype() == DType::boolean) {
-            offsets = sum_of_offsets(offsets, offsets_of_mask(here, view, first, original));
-        } else {
+        if (here.dtype() != DType::boolean) {
             const IndexedAxis along{view.shape()[first], view.strides()[first], original};
+            const bool are_integers = here.dtype().is_integer();
             // An empty view gives an empty result, for which no kernel would check the positions.
-            const bool skips_check = may_skip_check && array_indices.size() == 1 &&
-                                     here.dtype().is_integer() && view.size() > 0;
-            if (skips_check) unchecked_axis = along;
-            offsets =
-                sum_of_offsets(offsets, skips_check ? here : offsets_of_positions(here, along));
+            if (are_integers && may_skip_check && array_indices.size() == 1 && view.size() > 0) {
+                unchecked_axis = along;
+                offsets = here;
+            } else if (are_integers && selects_nothing && here.ndim() > 0) {
+                offsets = sum_of_offsets(offsets, zeros(placement, here.shape(), DType::int64));
+            } else {
+                offsets = sum_of_offsets(offsets, offsets_of_positions(here, along));
+            }
         }
         const std::size_t dropped = view.ndim() - shape.size();
         for (std::size_t i = 0; i < axes_taken(*index_array); ++i) {
@@ -238,22 +250,11 @@ Array gather(const Array& array, std::span<const Index> indices) {
     const Placement& placement = placement_for(array, indices);
     if (const Array* mask = whole_mask(array, indices))
         return compress(array.with_placement(placement), *mask);
-    const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, true);
-    const DType bits = bits_of(array.dtype());
+    const auto [shape, origins, offsets, unchecked_axis] = locate(array, indices, placement, true);
+    if (!unchecked_axis) return gather_in_bounds(origins, offsets, 1);
     Array result(placement, shape, array.dtype());
-    if (unchecked_axis) {
-        launch_with_positions(gather_at_positions(bits, offsets.dtype()), offsets, *unchecked_axis,
-                              shape, {origins, result});
-        return result;
-    }
-    const KernelSpec& spec = built_in_spec(CacheKey("gather", bits), [&](KernelSpec& made) {
-        made.add(ParameterKind::address, Intent::in, "origin", bits)
-            .read("offset", DType::int64)
-            .write("element", bits);
-        made.body(text::concat("element = *(global ", device_type(bits), "*)(origin + offset)"));
-        made.name = "anycl_take";
-    });
-    launch_elementwise(spec, placement, shape, {origins, offsets, result});
+    launch_with_positions(gather_at_positions(bits_of(array.dtype()), offsets.dtype()), offsets,
+                          *unchecked_axis, shape, {origins, result});
     return result;
 }
 
@@ -272,7 +273,7 @@ void scatter(const Array& array, std::span<const Index> indices, const Operand& 
     }
     const Array source = prepared(value, array, placement);
     // A wrong position must be refused before anything is written.
-    const auto [shape, origins, offsets, unchecked_axis] = select(array, indices, placement, false);
+    const auto [shape, origins, offsets, unchecked_axis] = locate(array, indices, placement, false);
     const Array values = broadcastable_to(source, shape);
     const DType bits = bits_of(array.dtype());
     const KernelSpec& spec = built_in_spec(CacheKey("scatter", bits), [&](KernelSpec& made) {
