@@ -63,7 +63,8 @@ Array trace(const ArrayArg& array, std::int64_t offset = 0, std::int64_t row_axi
 struct NormOptions {
     /// The default is the Euclidean norm, which for a matrix is the Frobenius norm. A vector takes
     /// any order p, and 0 counts its nonzero elements. A matrix takes 1 and -1 for its largest and
-    /// smallest column sum, and infinity and its negative for the row sums.
+    /// smallest column sum, infinity and its negative for the row sums, and 2 and -2 for its
+    /// singular values, which need the host's LAPACK.
     std::optional<double> order = {};
     /// One axis holds vectors, and two hold matrices. The default is all axes.
     std::optional<Axes> axes = {};

@@ -6,6 +6,7 @@
 #include <anycl/array/reductions.hpp>
 
 #include "algorithms/linalg/pipelined_product.hpp"
+#include "algorithms/linalg/stacks.hpp"
 #include "algorithms/linalg/tiled_product.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/layout.hpp"
@@ -16,22 +17,6 @@ namespace {
 using namespace engine;
 
 thread_local bool is_tf32_allowed = false;
-
-Shape batch_of(const Array& matrices) {
-    Shape batch = matrices.shape();
-    batch.erase(batch.size() - 1);
-    batch.erase(batch.size() - 1);
-    return batch;
-}
-
-Shape stack_of(Shape batch, std::int64_t rows, std::int64_t columns) {
-    batch.push_back(rows);
-    batch.push_back(columns);
-    return batch;
-}
-
-std::int64_t rows_of(const Array& matrices) { return matrices.shape()[matrices.ndim() - 2]; }
-std::int64_t columns_of(const Array& matrices) { return matrices.shape().back(); }
 
 /// Multiplies matrices of any type that is not complex. Signed and unsigned integers wrap alike, so
 /// they share kernels.

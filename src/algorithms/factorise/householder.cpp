@@ -1,0 +1,154 @@
+#include "algorithms/factorise/householder.hpp"
+
+#include <algorithm>
+
+#include <anycl/array/creation.hpp>
+#include <anycl/array/operations.hpp>
+#include <anycl/array/reductions.hpp>
+#include <anycl/array/shapes.hpp>
+
+#include "algorithms/factorise/matrix_program.hpp"
+#include "algorithms/factorise/subtract_product.hpp"
+#include "algorithms/factorise/triangular.hpp"
+#include "algorithms/linalg/stacks.hpp"
+
+namespace anycl::engine {
+namespace {
+
+constexpr MatrixKernelFile reflection_file{
+#include "householder_panel.cl.inc"
+    , "anycl_reflect"};
+
+/// So many reflections are applied together, by matrix products.
+constexpr std::int64_t reflections_in_block = 128;
+/// A team's tile of a panel has at most so many rows.
+constexpr std::int64_t max_reflecting_team = 128;
+
+/// Returns the powers of two that bring each column's largest element to about 2^32. The column's
+/// squares can then neither overflow, nor underflow while they matter. Scaling changes no digit.
+Array column_scales(const Array& matrices) {
+    const Array largest = max(absolute(matrices), {.axes = 1, .keep_dims = true});
+    const int max_shift = largest.dtype() == DType::float32 ? 126 : 1022;
+    const Array one = ones(largest.placement(), {}, largest.dtype());
+    return ldexp(one, minimum(32 - frexp_exponent(largest), max_shift));
+}
+
+MatrixProgram reflection_program(const Array& vectors) {
+    return {reflection_file, vectors, [&](std::int64_t max_group) {
+                const std::int64_t width = block_width_for(columns_of(vectors), max_group);
+                const std::int64_t team = std::clamp(bit_ceil(rows_of(vectors)), width,
+                                                     std::min(max_reflecting_team, max_group));
+                const std::int64_t group = group_for_teams(team, max_group);
+                return MatrixKernelSizes{group, team, width, 1, group * (width + 3)};
+            }};
+}
+
+/// Returns how many teams share each of `count` panels with so many tiles.
+std::int64_t teams_for_panel(std::int64_t count, std::int64_t tiles, const DeviceTraits& traits) {
+    // A step takes a few hundred iterations for each tile, and one team takes all steps at once.
+    const std::int64_t max_tiles = traits.tuning.max_loop_iterations / 256;
+    const std::int64_t wanted = std::min(tiles, divide_up(4 * traits.compute_units, count));
+    if (wanted == 1 && tiles * (max_block_width + 1) <= max_tiles) return 1;
+    return std::max({std::int64_t{2}, wanted, (tiles - 1) / max_tiles + 1});
+}
+
+}  // namespace
+
+StackedQr::StackedQr(const Array& matrices) {
+    const Placement& placement = matrices.placement();
+    const std::int64_t steps = std::min(rows_of(matrices), columns_of(matrices));
+    const DType dtype = matrices.dtype();
+    scales_ = column_scales(matrices);
+    reduced_ = column_major_copy(matrices * scales_);
+    vectors_ = column_major_scratch(placement, {count_of(matrices), rows_of(matrices), steps}, dtype);
+    vectors_.assign(0);
+    taus_ = Array(placement, {count_of(matrices), steps, 1}, dtype);
+    for (std::int64_t first = 0; first < steps; first += reflections_in_block) {
+        const std::int64_t end = std::min(first + reflections_in_block, steps);
+        factor(first, end);
+        reflect(first, end, true, block_of(reduced_, {}, {end}));
+    }
+}
+
+void StackedQr::factor(std::int64_t first, std::int64_t end) const {
+    if (end - first <= reflection_program(vectors_).sizes().width) {
+        factor_panel(first, end);
+        return;
+    }
+    const std::int64_t middle = first + first_half_of(end - first);
+    factor(first, middle);
+    reflect(first, middle, true, block_of(reduced_, {}, {middle, end}));
+    factor(middle, end);
+}
+
+void StackedQr::factor_panel(std::int64_t first, std::int64_t end) const {
+    const MatrixProgram program = reflection_program(vectors_);
+    const Array panel = block_of(reduced_, {first}, {first, end});
+    const MatrixLayout vectors(block_of(vectors_, {first}, {first, end}));
+    const MatrixLayout taus(block_of(taus_, {first}, {}));
+    const std::int64_t count = count_of(panel);
+    const std::int64_t parts =
+        teams_for_panel(count, divide_up(rows_of(panel), program.sizes().team),
+                        stream_of(panel.placement()).traits());
+    const Array sums =
+        scratch(panel.placement(), count * 2 * (parts + 1) * program.sizes().width, panel.dtype());
+    const auto width = static_cast<cl_int>(end - first);
+    const cl_int steps_at_once = parts == 1 ? width + 1 : 1;
+    for (cl_int step = 0; step <= width; step += steps_at_once) {
+        program.run_teams(count * parts,
+                          {writing(panel), MatrixLayout(panel), writing(vectors_), vectors,
+                           writing(taus_), taus, writing(sums), count, rows_of(panel), width,
+                           static_cast<cl_int>(parts), step, step + steps_at_once});
+    }
+}
+
+/// Applies the product of some reflections, or its adjoint, as C -= V Y. Applying them in turn would
+/// find each row of Y from V^H C and the rows found before, so Y solves a triangular system.
+void StackedQr::reflect(std::int64_t first, std::int64_t end, bool is_adjoint,
+                        const Array& target) const {
+    if (target.size() == 0) return;
+    const Array rows = block_of(target, {first}, {});
+    const Array vectors = block_of(vectors_, {first}, {first, end});
+    const Array adjoint = adjoint_of(vectors);
+    const Array own_taus = block_of(taus_, {first, end}, {});
+    const Array taus = is_adjoint ? conjugate_if_complex(own_taus) : own_taus;
+    const Array couplings = taus * exact_product(adjoint, vectors);
+    const Array weights = taus * exact_product(adjoint, rows);
+    substitute(couplings, {.is_lower = is_adjoint, .has_unit_diagonal = true}, weights);
+    subtract_product(rows, vectors, weights);
+}
+
+void StackedQr::apply_q_adjoint(const Array& target) const {
+    const std::int64_t steps = columns_of(vectors_);
+    for (std::int64_t first = 0; first < steps; first += reflections_in_block)
+        reflect(first, std::min(first + reflections_in_block, steps), true, target);
+}
+
+void StackedQr::apply_q(const Array& target) const {
+    for (std::int64_t end = columns_of(vectors_); end > 0;) {
+        const std::int64_t first = (end - 1) / reflections_in_block * reflections_in_block;
+        reflect(first, std::exchange(end, first), false, target);
+    }
+}
+
+Array StackedQr::q(std::int64_t columns) const {
+    Array result = identities(reduced_, rows_of(reduced_), columns).copy(Order::c);
+    // A block of reflections leaves the identity's earlier columns as they are.
+    for (std::int64_t end = columns_of(vectors_); end > 0;) {
+        const std::int64_t first = (end - 1) / reflections_in_block * reflections_in_block;
+        reflect(first, std::exchange(end, first), false, block_of(result, {}, {first}));
+    }
+    return result;
+}
+
+Array StackedQr::r(std::int64_t rows) const {
+    return triu(block_of(reduced_, {0, rows}, {}) / scales_).contiguous();
+}
+
+Array StackedQr::packed() const {
+    Array result = r(rows_of(reduced_));
+    block_of(result, {}, {0, columns_of(vectors_)}) += tril(vectors_, -1);
+    return result;
+}
+
+}  // namespace anycl::engine

@@ -1,0 +1,76 @@
+// This is the code that the kernels of the factorisations share. T is the type of an element, and P
+// that of its parts. A work-group consists of teams of ANYCL_TEAM work-items, and each team has a
+// task of its own, so that small matrices fill work-groups too. A team without a task must still
+// reach each barrier.
+
+#define ANYCL_TEAMS (ANYCL_GROUP / ANYCL_TEAM)
+
+ANYCL_GROUP_INLINE int anycl_team(void) { return anycl_work_item() / ANYCL_TEAM; }
+ANYCL_GROUP_INLINE int anycl_member(void) { return anycl_work_item() % ANYCL_TEAM; }
+ANYCL_GROUP_INLINE long anycl_team_task(void) {
+    return (long)anycl_group_id() * ANYCL_TEAMS + anycl_team();
+}
+
+// This says where a stack of matrices lies in its memory, in elements.
+typedef struct {
+    long first;
+    long matrix_stride;
+    long row_stride;
+    long column_stride;
+} anycl_layout;
+
+typedef struct {
+    global T* corner;
+    long row_stride;
+    long column_stride;
+} anycl_matrix;
+
+ANYCL_GROUP_INLINE anycl_matrix anycl_matrix_of(global T* memory, anycl_layout layout, long index) {
+    const anycl_matrix matrix = {memory + layout.first + index * layout.matrix_stride,
+                                 layout.row_stride, layout.column_stride};
+    return matrix;
+}
+
+#define ANYCL_AT(matrix, row, column) \
+    (matrix).corner[(row) * (matrix).row_stride + (column) * (matrix).column_stride]
+
+// Returns the part of a matrix that starts at this element.
+ANYCL_GROUP_INLINE anycl_matrix anycl_part_from(anycl_matrix matrix, long row, long column) {
+    matrix.corner = &ANYCL_AT(matrix, row, column);
+    return matrix;
+}
+
+#if ANYCL_IS_COMPLEX
+
+ANYCL_GROUP_INLINE T anycl_from_real(P a) { return (T)(a, 0); }
+ANYCL_GROUP_INLINE P anycl_real(T a) { return a.x; }
+ANYCL_GROUP_INLINE P anycl_imag(T a) { return a.y; }
+ANYCL_GROUP_INLINE T anycl_conjugate(T a) { return (T)(a.x, -a.y); }
+ANYCL_GROUP_INLINE P anycl_modulus(T a) { return hypot(a.x, a.y); }
+// This is cheaper than the modulus, and within a factor of 1.5 of it.
+ANYCL_GROUP_INLINE P anycl_size(T a) { return fabs(a.x) + fabs(a.y); }
+ANYCL_GROUP_INLINE T anycl_times(T a, T b) {
+    return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+// The divisor is scaled first, as the square of its modulus could overflow.
+ANYCL_GROUP_INLINE T anycl_over(T a, T b) {
+    const T unit = anycl_conjugate(b) / fmax(fabs(b.x), fabs(b.y));
+    return anycl_times(a, unit) / anycl_times(b, unit).x;
+}
+
+#else
+
+ANYCL_GROUP_INLINE T anycl_from_real(P a) { return a; }
+ANYCL_GROUP_INLINE P anycl_real(T a) { return a; }
+ANYCL_GROUP_INLINE P anycl_imag(T a) { return 0; }
+ANYCL_GROUP_INLINE T anycl_conjugate(T a) { return a; }
+ANYCL_GROUP_INLINE P anycl_modulus(T a) { return fabs(a); }
+ANYCL_GROUP_INLINE P anycl_size(T a) { return fabs(a); }
+ANYCL_GROUP_INLINE T anycl_times(T a, T b) { return a * b; }
+ANYCL_GROUP_INLINE T anycl_over(T a, T b) { return a / b; }
+
+#endif
+
+ANYCL_GROUP_INLINE T anycl_conjugate_if(int conjugates, T a) {
+    return conjugates ? anycl_conjugate(a) : a;
+}
