@@ -105,7 +105,7 @@ void bind_norms_and_chains(nb::module_& module) {
         const AllowTf32 scope(allows_tf32);
         return linalg::matrix_power(a, exponent);
     });
-    module.def("multi_dot", [](const std::vector<Array>& arrays, bool allows_tf32) {
+    module.def("multi_dot", [](const List<Array>& arrays, bool allows_tf32) {
         const AllowTf32 scope(allows_tf32);
         return linalg::multi_dot(arrays);
     });

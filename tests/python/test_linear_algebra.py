@@ -121,11 +121,6 @@ def test_a_deep_product_may_have_the_most_dimensions(queue):
         np.testing.assert_array_equal(product.get(), host[part] @ np.swapaxes(host[part], -1, -2))
 
 
-def test_the_spectral_norm_is_refused(queue):
-    with pytest.raises(TypeError, match="singular values"):
-        np.linalg.norm(cla.zeros(queue, (2, 2), np.float32), 2)
-
-
 @given(
     batches=arrays.mutually_broadcastable_shapes(num_shapes=2, max_dims=2, min_side=0, max_side=3),
     sizes=st.tuples(*[st.sampled_from([0, 6, 7, 16])] * 3),

@@ -158,28 +158,27 @@ def trace(
     return store_in_out(total, out, "unsafe")
 
 
-def _check_named_order(name: str, axis_count: int) -> None:
-    """Refuses every name but those of the Frobenius norm, which is the default for a matrix."""
-    if axis_count != 2 or name not in ("fro", "f", "nuc"):
-        raise ValueError(f"there is no norm of order {name!r} over {axis_count} of the axes")
-    if name == "nuc":
-        raise TypeError(
-            "the nuclear norm needs singular values, which have no version for device arrays; "
-            "call get() to work on a copy on the host"
-        )
+def as_order(order: Any, axis_count: int) -> float | str:
+    """Returns the order of a norm as a float, or as one of the names that a matrix's may have."""
+    if not isinstance(order, str):
+        return float(order)
+    if axis_count != 2 or order not in ("fro", "f", "nuc"):
+        raise ValueError(f"there is no norm of order {order!r} over {axis_count} of the axes")
+    return order
 
 
 @implements(np.linalg.norm)
 def norm(
-    x: Array, ord: float | str | None = None, axis: Axes | None = None, keepdims: bool = False
+    x: Any, ord: float | str | None = None, axis: Axes | None = None, keepdims: bool = False
 ) -> Array:
     """Returns the norms of the vectors along one axis, or of the matrices along two.
 
     The default is the Euclidean norm of all elements. The matrix norms that need singular values
-    (2, -2 and "nuc") raise TypeError.
+    (2, -2 and "nuc") use the host's LAPACK.
     """
-    axes = as_axes(axis)
-    if isinstance(ord, str):
-        _check_named_order(ord, x.ndim if axes is None else np.size(axes))
-        ord = None
-    return _core.norm(x, None if ord is None else float(ord), axes, bool(keepdims))
+    array, axes = on_device(x), as_axes(axis)
+    axis_count = array.ndim if axes is None else np.size(axes)
+    order = None if ord is None else as_order(ord, axis_count)
+    if isinstance(order, str):
+        return _core.linalg.matrix_norm(array, order, axes or (0, 1), bool(keepdims))
+    return _core.norm(array, order, axes, bool(keepdims))
