@@ -40,7 +40,7 @@ void factor_hermitian(const Array& matrices) {
     const MatrixProgram program(hermitian_block_file, matrices, [&](std::int64_t max_group) {
         const std::int64_t width = block_width_for(rows_of(matrices), max_group);
         const std::int64_t group = group_for_teams(width, max_group);
-        return MatrixKernelSizes{group, width, width, 1, 3 * group};
+        return MatrixKernelSizes{group, width, width, 1, group * (width + 5)};
     });
     factor_hermitian_panel(program, matrices);
 }

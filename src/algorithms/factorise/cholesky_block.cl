@@ -4,43 +4,40 @@
 
 ANYCL_GROUP_KERNEL void anycl_factor_hermitian(global T* memory, anycl_layout layout, long count,
                                                int order) {
-    // The columns take turns with two buffers, which saves a barrier.
-    local T columns[2][ANYCL_TEAMS][ANYCL_WIDTH];
-    local P roots[ANYCL_TEAMS][ANYCL_WIDTH];
+    // Each column is stored from its diagonal on, and ends in zeros. It is divided by the root of
+    // its pivot only at the end, off the critical path.
+    local T all_columns[ANYCL_TEAMS][ANYCL_WIDTH * ANYCL_WIDTH + 2] __attribute__((aligned(16)));
+    local anycl_divisor roots[ANYCL_TEAMS][ANYCL_WIDTH];
+    local T* columns = all_columns[anycl_team()];
     const int row = anycl_member();
     const bool has_row = anycl_team_task() < count && row < order;
-    const anycl_matrix matrix = anycl_matrix_of(memory, layout, anycl_team_task());
+    const anycl_matrix matrix = anycl_column_major(memory, layout, anycl_team_task());
 
     T elements[ANYCL_WIDTH];
     ANYCL_UNROLL
     for (int c = 0; c < ANYCL_WIDTH; ++c)
         elements[c] = has_row && c <= row ? ANYCL_AT(matrix, row, c) : (T)0;
 
-    // Each column is divided by the root of its pivot only at the end, off the critical path.
-    P own_pivot = 1;
-    ANYCL_UNROLL
-    for (int j = 0; j < ANYCL_WIDTH; ++j) {
-        if (j == order) break;
-        local T* column = columns[j % 2][anycl_team()];
-        column[row] = elements[j];
+    ANYCL_ROLLED
+    for (int j = 0; j < order; ++j) {
+        local T* column = columns + j * ANYCL_WIDTH;
+        column[(row - j) & (ANYCL_WIDTH - 1)] = row >= j ? elements[0] : (T)0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        const P pivot = anycl_real(column[j]);
-        if (j == row) own_pivot = pivot;
-        if (has_row && j < row) {
-            const T multiplier = elements[j] / pivot;
-            ANYCL_UNROLL
-            for (int c = j + 1; c < ANYCL_WIDTH; ++c)
-                elements[c] -= anycl_times(multiplier, anycl_conjugate(column[c]));
-        }
+        const T pivot = anycl_from_real(anycl_real(column[0]));
+        const T multiplier = anycl_over(elements[0], anycl_divisor_of(pivot));
+        ANYCL_UNROLL
+        for (int c = 1; c < ANYCL_WIDTH; ++c)
+            elements[c - 1] = elements[c] - anycl_times(multiplier, anycl_conjugate(column[c]));
     }
 
-    local P* root = roots[anycl_team()];
-    root[row] = own_pivot <= 0 ? 0 : sqrt(own_pivot);
+    const P pivot = has_row ? anycl_real(columns[row * ANYCL_WIDTH]) : 1;
+    const T root = anycl_from_real(pivot <= 0 ? 0 : sqrt(pivot));
+    roots[anycl_team()][row] = anycl_divisor_of(root);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!has_row) return;
-    ANYCL_UNROLL
-    for (int c = 0; c < ANYCL_WIDTH; ++c) {
-        if (c < row) ANYCL_AT(matrix, row, c) = elements[c] / root[c];
+    for (int c = 0; c < row; ++c) {
+        ANYCL_AT(matrix, row, c) =
+            anycl_over(columns[c * ANYCL_WIDTH + row - c], roots[anycl_team()][c]);
     }
-    ANYCL_AT(matrix, row, row) = anycl_from_real(root[row]);
+    ANYCL_AT(matrix, row, row) = root;
 }

@@ -15,14 +15,20 @@
 namespace anycl::engine {
 namespace {
 
-constexpr MatrixKernelFile reflection_file{
+constexpr std::string_view reflection_source =
+#include "reflection.cl.inc"
+    ;
+constexpr MatrixKernelFile reflecting_strip_file{
+#include "householder_strip.cl.inc"
+    , "anycl_reflect_strip", "anycl_spread_reflections", reflection_source};
+constexpr MatrixKernelFile tall_panel_file{
 #include "householder_panel.cl.inc"
-    , "anycl_reflect"};
+    , "anycl_reflect_panel", nullptr, reflection_source};
 
 /// So many reflections are applied together, by matrix products.
-constexpr std::int64_t reflections_in_block = 128;
-/// A team's tile of a panel has at most so many rows.
-constexpr std::int64_t max_reflecting_team = 128;
+constexpr std::int64_t reflections_in_block = 256;
+/// A tall panel's tiles have at most so many rows.
+constexpr std::int64_t tall_panel_group = 128;
 
 /// Returns the powers of two that bring each column's largest element to about 2^32. The column's
 /// squares can then neither overflow, nor underflow while they matter. Scaling changes no digit.
@@ -33,23 +39,36 @@ Array column_scales(const Array& matrices) {
     return ldexp(one, minimum(32 - frexp_exponent(largest), max_shift));
 }
 
-MatrixProgram reflection_program(const Array& vectors) {
-    return {reflection_file, vectors, [&](std::int64_t max_group) {
-                const std::int64_t width = block_width_for(columns_of(vectors), max_group);
-                const std::int64_t team = std::clamp(bit_ceil(rows_of(vectors)), width,
-                                                     std::min(max_reflecting_team, max_group));
-                const std::int64_t group = group_for_teams(team, max_group);
-                return MatrixKernelSizes{group, team, width, 1, group * (width + 3)};
+/// Whether the registers hold enough columns of this height to repay a strip's two launches.
+bool fits_strips(const Array& vectors, std::int64_t height) {
+    const std::int64_t group = stream_of(vectors.placement()).traits().tuning.group;
+    return strip_sizes(vectors, height, group).width >= 4;
+}
+
+MatrixProgram reflecting_strip_program(const Array& vectors, std::int64_t height) {
+    const std::int64_t capacity =
+        stream_of(vectors.placement()).traits().local_memory / vectors.dtype().size();
+    return {reflecting_strip_file, vectors, [&](std::int64_t max_group) {
+                MatrixKernelSizes sizes = strip_sizes(vectors, height, max_group);
+                while (sizes.width > 1 && sizes.group * (sizes.width + 4) > capacity) sizes.width /= 2;
+                sizes.local_elements = sizes.group * (sizes.width + 4);
+                return sizes;
             }};
 }
 
-/// Returns how many teams share each of `count` panels with so many tiles.
-std::int64_t teams_for_panel(std::int64_t count, std::int64_t tiles, const DeviceTraits& traits) {
-    // A step takes a few hundred iterations for each tile, and one team takes all steps at once.
+MatrixProgram tall_panel_program(const Array& vectors) {
+    return {tall_panel_file, vectors, [&](std::int64_t max_group) {
+                const std::int64_t group = std::min(tall_panel_group, max_group);
+                const std::int64_t width = block_width_for(columns_of(vectors), group);
+                return MatrixKernelSizes{group, group, width, 1, group * (width + 3)};
+            }};
+}
+
+/// Returns how many work-groups share each of `count` tall panels with so many tiles.
+std::int64_t parts_of_panel(std::int64_t count, std::int64_t tiles, const DeviceTraits& traits) {
+    // A tile takes a few hundred iterations of the kernel's loops.
     const std::int64_t max_tiles = traits.tuning.max_loop_iterations / 256;
-    const std::int64_t wanted = std::min(tiles, divide_up(4 * traits.compute_units, count));
-    if (wanted == 1 && tiles * (max_block_width + 1) <= max_tiles) return 1;
-    return std::max({std::int64_t{2}, wanted, (tiles - 1) / max_tiles + 1});
+    return std::clamp(divide_up(2 * traits.compute_units, count), divide_up(tiles, max_tiles), tiles);
 }
 
 }  // namespace
@@ -71,8 +90,13 @@ StackedQr::StackedQr(const Array& matrices) {
 }
 
 void StackedQr::factor(std::int64_t first, std::int64_t end) const {
-    if (end - first <= reflection_program(vectors_).sizes().width) {
-        factor_panel(first, end);
+    if (fits_strips(vectors_, rows_of(vectors_) - first)) {
+        if (end - first <= panel_width_for(vectors_)) {
+            while (first < end) first += factor_strip(first, end);
+            return;
+        }
+    } else if (end - first <= tall_panel_program(vectors_).sizes().width) {
+        factor_tall_panel(first, end);
         return;
     }
     const std::int64_t middle = first + first_half_of(end - first);
@@ -81,24 +105,42 @@ void StackedQr::factor(std::int64_t first, std::int64_t end) const {
     factor(middle, end);
 }
 
-void StackedQr::factor_panel(std::int64_t first, std::int64_t end) const {
-    const MatrixProgram program = reflection_program(vectors_);
+/// Factors as many columns as one launch can, updates those up to `end`, and returns how many it has
+/// factored.
+std::int64_t StackedQr::factor_strip(std::int64_t first, std::int64_t end) const {
+    const std::int64_t count = count_of(vectors_);
+    const auto height = static_cast<cl_int>(rows_of(vectors_) - first);
+    const MatrixProgram program = reflecting_strip_program(vectors_, height);
+    const std::int64_t width = std::min(program.sizes().width, end - first);
+    const MatrixLayout vectors(block_of(vectors_, {first}, {first}));
+    const MatrixLayout taus(block_of(taus_, {first}, {}));
+    program.run_teams(count, {writing(reduced_), MatrixLayout(block_of(reduced_, {first}, {first})),
+                              writing(vectors_), vectors, writing(taus_), taus, count, height,
+                              static_cast<cl_int>(width)});
+    const std::int64_t later = end - first - width;
+    if (later == 0) return width;
+    const MatrixLayout targets(block_of(reduced_, {first}, {first + width}));
+    program.run_teams(count * later,
+                      {writing(reduced_), targets, reading(vectors_), vectors, reading(taus_), taus,
+                       count, height, static_cast<cl_int>(width), static_cast<cl_int>(later)}, 1);
+    return width;
+}
+
+void StackedQr::factor_tall_panel(std::int64_t first, std::int64_t end) const {
+    const MatrixProgram program = tall_panel_program(vectors_);
     const Array panel = block_of(reduced_, {first}, {first, end});
     const MatrixLayout vectors(block_of(vectors_, {first}, {first, end}));
     const MatrixLayout taus(block_of(taus_, {first}, {}));
     const std::int64_t count = count_of(panel);
-    const std::int64_t parts =
-        teams_for_panel(count, divide_up(rows_of(panel), program.sizes().team),
-                        stream_of(panel.placement()).traits());
+    const std::int64_t parts = parts_of_panel(count, divide_up(rows_of(panel), program.sizes().group),
+                                              stream_of(panel.placement()).traits());
     const Array sums =
         scratch(panel.placement(), count * 2 * (parts + 1) * program.sizes().width, panel.dtype());
     const auto width = static_cast<cl_int>(end - first);
-    const cl_int steps_at_once = parts == 1 ? width + 1 : 1;
-    for (cl_int step = 0; step <= width; step += steps_at_once) {
-        program.run_teams(count * parts,
-                          {writing(panel), MatrixLayout(panel), writing(vectors_), vectors,
-                           writing(taus_), taus, writing(sums), count, rows_of(panel), width,
-                           static_cast<cl_int>(parts), step, step + steps_at_once});
+    for (cl_int step = 0; step <= width; ++step) {
+        program.run_teams(count * parts, {writing(panel), MatrixLayout(panel), writing(vectors_),
+                                          vectors, writing(taus_), taus, writing(sums),
+                                          rows_of(panel), width, static_cast<cl_int>(parts), step});
     }
 }
 

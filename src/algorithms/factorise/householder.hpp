@@ -26,7 +26,8 @@ public:
 
 private:
     void factor(std::int64_t first, std::int64_t end) const;
-    void factor_panel(std::int64_t first, std::int64_t end) const;
+    std::int64_t factor_strip(std::int64_t first, std::int64_t end) const;
+    void factor_tall_panel(std::int64_t first, std::int64_t end) const;
     void reflect(std::int64_t first, std::int64_t end, bool is_adjoint, const Array& target) const;
 
     /// These powers of two have multiplied the columns of `reduced_`.

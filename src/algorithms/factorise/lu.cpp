@@ -17,10 +17,6 @@ constexpr MatrixKernelFile lu_uses_file{
 #include "lu_uses.cl.inc"
     , "anycl_permute_rows", "anycl_determinant"};
 
-/// Within a panel of so many columns, each strip updates the later columns itself. That takes
-/// fewer launches than splitting the panel, but reads the strip once for each column.
-constexpr std::int64_t lu_panel_width = 128;
-
 /// Factors a stack in place. Its columns must be dense.
 class LuSweep {
 public:
@@ -29,8 +25,7 @@ public:
           traits_(stream_of(lu.factors.placement()).traits()),
           count_(count_of(lu.factors)),
           order_(rows_of(lu.factors)),
-          // A stack that fills the device has no need to save launches.
-          panel_width_(count_ * 16 <= traits_.compute_units ? lu_panel_width : max_block_width),
+          panel_width_(panel_width_for(lu.factors)),
           moves_(scratch(lu.factors.placement(), 2 * count_ * block_width_for(order_, max_block_width),
                          DType::int32)) {}
 
@@ -55,23 +50,13 @@ public:
     }
 
 private:
-    /// The taller a strip is, the fewer of its columns fit the registers.
-    MatrixKernelSizes strip_sizes(std::int64_t height, std::int64_t max_group) const {
-        const std::int64_t item_bytes = traits_.is_nvidia ? 512 : 128;
-        const std::int64_t widest = block_width_for(order_, max_group);
-        const std::int64_t team = std::clamp(bit_ceil(order_), widest, max_group);
-        const std::int64_t group = group_for_teams(team, max_group);
-        const std::int64_t rows = bit_ceil(divide_up(height, team));
-        const std::int64_t width =
-            std::clamp<std::int64_t>(item_bytes / lu_.factors.dtype().size() / rows, 1, widest);
-        return {group, team, width, rows, 4 * group + width};
-    }
-
     /// Factors as many columns as one launch can, updates those up to `end`, and returns how many
     /// it has factored.
     std::int64_t factor_strip(std::int64_t first, std::int64_t end) const {
         const MatrixProgram program(strip_file, lu_.factors, [&](std::int64_t max_group) {
-            return strip_sizes(order_ - first, max_group);
+            MatrixKernelSizes sizes = strip_sizes(lu_.factors, order_ - first, max_group);
+            sizes.local_elements = std::max(4 * sizes.group, sizes.width * (sizes.width + 1));
+            return sizes;
         });
         const MatrixKernelSizes& sizes = program.sizes();
         require_loop_iterations(traits_, 2 * sizes.rows * sizes.width * (sizes.width + 8));
@@ -86,9 +71,9 @@ private:
         const std::int64_t updates = end - first - width;
         const std::int64_t groups =
             updates + divide_up(order_ - width - updates, sizes.group / sizes.width);
-        program.run_groups(1, count_ * groups,
+        program.run_teams(count_ * groups * (sizes.group / sizes.team),
                            {writing(lu_.factors), layout, as_int(groups), as_int(order_),
-                            as_int(first), as_int(width), as_int(updates), reading(moves_)});
+                            as_int(first), as_int(width), as_int(updates), reading(moves_)}, 1);
         return width;
     }
 
@@ -133,12 +118,10 @@ StackedLu::Determinants StackedLu::determinants() const {
     Determinants results{make(factors.dtype()),
                          {make(factors.dtype()), make(factors.dtype().part())}};
     require_loop_iterations(stream_of(factors.placement()).traits(), 3 * rows_of(factors));
-    const MatrixProgram program = lu_uses_program(factors);
-    program.run_groups(
-        1, divide_up(count, program.sizes().group),
+    lu_uses_program(factors).run_teams(count,
         {reading(factors), MatrixLayout(factors), count, static_cast<cl_int>(rows_of(factors)),
          reading(signs), overwriting(results.values), overwriting(results.parts.sign),
-         overwriting(results.parts.logarithm)});
+         overwriting(results.parts.logarithm)}, 1);
     return results;
 }
 

@@ -6,14 +6,19 @@
 // A strip's `moves` say how its pivoting moved rows, which count from the top of the strip. The
 // first ANYCL_WIDTH say where each top row came from, and the others where each former top row went.
 
-typedef struct {
-    P size;
-    int place;
-} anycl_candidate;
+// A candidate for the pivot has its size in the high bits, and in the low ones the complement of its
+// place. So the greatest is the first of the largest, and a NaN is never hidden behind a zero.
+typedef ulong anycl_candidate;
+#define ANYCL_PLACE_MASK 0xFFFFFUL
 
-ANYCL_GROUP_INLINE anycl_candidate anycl_better(anycl_candidate a, anycl_candidate b) {
-    if (b.size > a.size || (b.size == a.size && b.place < a.place)) a = b;
-    return a;
+ANYCL_GROUP_INLINE anycl_candidate anycl_candidate_of(T element, int place) {
+    const union {
+        P size;
+        ulong wide;
+        uint narrow;
+    } bits = {anycl_size(element)};
+    const ulong size = sizeof(P) == 8 ? bits.wide : (ulong)bits.narrow << 32;
+    return (size | ANYCL_PLACE_MASK) ^ (uint)place;
 }
 
 ANYCL_GROUP_INLINE anycl_candidate anycl_candidate_of_lane(local anycl_candidate* scratch,
@@ -21,20 +26,19 @@ ANYCL_GROUP_INLINE anycl_candidate anycl_candidate_of_lane(local anycl_candidate
     ANYCL_SHUFFLE(anycl_candidate);
 }
 
-// A barrier must separate two calls.
-ANYCL_GROUP_INLINE anycl_candidate anycl_best_of_team(local anycl_candidate* scratch,
-                                                      anycl_candidate best) {
+// Returns the place of the team's best candidate. A barrier must separate two calls.
+ANYCL_GROUP_INLINE int anycl_best_of_team(local anycl_candidate* scratch, anycl_candidate best) {
     ANYCL_UNROLL_STEPS
-    for (uint distance = 1; distance < min(ANYCL_TEAM, ANYCL_WARP); distance *= 2)
-        best = anycl_better(best, anycl_candidate_of_lane(scratch, best, anycl_lane() ^ distance));
+    for (uint distance = 1; distance < ANYCL_TEAM && distance < ANYCL_WARP; distance *= 2)
+        best = max(best, anycl_candidate_of_lane(scratch, best, anycl_lane() ^ distance));
 #if ANYCL_TEAM > ANYCL_WARP
     if (anycl_lane() == 0) scratch[anycl_warp()] = best;
     barrier(CLK_LOCAL_MEM_FENCE);
     ANYCL_UNROLL
     for (int warp = 0; warp < ANYCL_TEAM / ANYCL_WARP; ++warp)
-        best = anycl_better(best, scratch[anycl_team() * (ANYCL_TEAM / ANYCL_WARP) + warp]);
+        best = max(best, scratch[anycl_team() * (ANYCL_TEAM / ANYCL_WARP) + warp]);
 #endif
-    return best;
+    return ~best & ANYCL_PLACE_MASK;
 }
 
 // This struct lives in registers. Rows stay with their work-item, and exchange only their places.
@@ -44,41 +48,63 @@ typedef struct {
     int places[ANYCL_ROWS];
 } anycl_own_rows;
 
-// Eliminates one column, and returns whether two rows were exchanged for it.
+// Eliminates the column at the front of the registers, and rotates it to their back. It returns
+// whether two rows were exchanged.
 ANYCL_GROUP_INLINE bool anycl_eliminate(anycl_own_rows* own, int column, local T* pivot_row,
                                         local anycl_candidate* scratch) {
-    anycl_candidate best = {-1, column};
+    anycl_candidate best = 0;
     ANYCL_UNROLL
     for (int r = 0; r < ANYCL_ROWS; ++r) {
-        // A NaN becomes the pivot, so that it is never hidden behind a zero.
-        const P size = anycl_size(own->elements[r][column]);
-        const anycl_candidate candidate = {isnan(size) ? INFINITY : size, own->places[r]};
-        if (candidate.place >= column) best = anycl_better(best, candidate);
+        const anycl_candidate candidate = anycl_candidate_of(own->elements[r][0], own->places[r]);
+        best = max(best, own->places[r] >= column ? candidate : 0);
     }
-    best = anycl_best_of_team(scratch, best);
+    const int pivot_place = anycl_best_of_team(scratch, best);
 
     ANYCL_UNROLL
     for (int r = 0; r < ANYCL_ROWS; ++r) {
-        if (own->places[r] == best.place) {
+        const int place = own->places[r];
+        if (place == pivot_place) {
             ANYCL_UNROLL
-            for (int c = column; c < ANYCL_WIDTH; ++c) pivot_row[c] = own->elements[r][c];
-            own->places[r] = column;
-        } else if (own->places[r] == column) {
-            own->places[r] = best.place;
+            for (int c = 0; c < ANYCL_WIDTH; ++c) pivot_row[c] = own->elements[r][c];
         }
+        own->places[r] = place == pivot_place ? column : place == column ? pivot_place : place;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    // The zeros spare the finished columns.
+    T factors[ANYCL_WIDTH];
+    ANYCL_UNROLL
+    for (int c = 0; c < ANYCL_WIDTH; ++c) {
+        const T factor = pivot_row[c];
+        factors[c] = c < ANYCL_WIDTH - column ? factor : (T)0;
+    }
+    const anycl_divisor pivot =
+        anycl_divisor_of(anycl_size(factors[0]) == 0 ? anycl_from_real(1) : factors[0]);
     ANYCL_UNROLL
     for (int r = 0; r < ANYCL_ROWS; ++r) {
-        if (own->places[r] <= column || best.size == 0) continue;
-        const T multiplier = anycl_over(own->elements[r][column], pivot_row[column]);
-        own->elements[r][column] = multiplier;
+        const bool is_below = own->places[r] > column;
+        const T front = own->elements[r][0];
+        const T multiplier = anycl_over(is_below ? front : (T)0, pivot);
         ANYCL_UNROLL
-        for (int c = column + 1; c < ANYCL_WIDTH; ++c)
-            own->elements[r][c] -= anycl_times(multiplier, pivot_row[c]);
+        for (int c = 1; c < ANYCL_WIDTH; ++c)
+            own->elements[r][c - 1] = own->elements[r][c] - anycl_times(multiplier, factors[c]);
+        own->elements[r][ANYCL_WIDTH - 1] = is_below ? multiplier : front;
     }
-    return best.place != column;
+    return pivot_place != column;
+}
+
+// Stores each row at its place. The `width` columns have rotated to the back of the registers.
+ANYCL_GROUP_INLINE void anycl_store_rows(const anycl_own_rows* own, anycl_matrix strip, int width) {
+    global T* column = &ANYCL_AT(strip, 0, width);
+    ANYCL_UNROLL
+    for (int c = ANYCL_WIDTH - 1; c >= 0; --c) {
+        column -= strip.column_stride;
+        ANYCL_UNROLL
+        for (int r = 0; r < ANYCL_ROWS; ++r) {
+            if (c >= ANYCL_WIDTH - width && own->places[r] >= 0)
+                column[own->places[r]] = own->elements[r][c];
+        }
+    }
 }
 
 // Factors the `width` columns from `first` on. The first strip initialises the permutations and
@@ -89,11 +115,11 @@ ANYCL_GROUP_KERNEL void anycl_factor_strip(global T* memory, anycl_layout layout
                                            global int* moves) {
     local anycl_candidate scratch[ANYCL_SCRATCH_SIZE];
     // The columns take turns with two buffers, which saves a barrier.
-    local T pivot_rows[2][ANYCL_TEAMS][ANYCL_WIDTH];
+    local T pivot_rows[2][ANYCL_TEAMS][ANYCL_WIDTH] __attribute__((aligned(16)));
     const long index = anycl_team_task();
     const int height = index < count ? order - first : 0;
     const anycl_matrix strip =
-        anycl_part_from(anycl_matrix_of(memory, layout, index), first, first);
+        anycl_part_from(anycl_column_major(memory, layout, index), first, first);
 
     anycl_own_rows own;
     ANYCL_UNROLL
@@ -106,12 +132,14 @@ ANYCL_GROUP_KERNEL void anycl_factor_strip(global T* memory, anycl_layout layout
     }
 
     int sign = 1;
-    ANYCL_UNROLL
-    for (int column = 0; column < ANYCL_WIDTH; ++column) {
-        if (column == width) break;
+    ANYCL_ROLLED
+    for (int column = 0; column < width; ++column) {
         if (anycl_eliminate(&own, column, pivot_rows[column % 2][anycl_team()], scratch))
             sign = -sign;
     }
+
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    anycl_store_rows(&own, strip, width);
 
     global int* permutation = permutations + index * order + first;
     int origins[ANYCL_ROWS];
@@ -121,46 +149,45 @@ ANYCL_GROUP_KERNEL void anycl_factor_strip(global T* memory, anycl_layout layout
         origins[r] = first > 0 && row < height ? permutation[row] : row;
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
+    if (height == 0) return;
 
+    global int* sources = moves + index * 2 * ANYCL_WIDTH;
+    const uint recorded = width < order ? width : 0;
     ANYCL_UNROLL
     for (int r = 0; r < ANYCL_ROWS; ++r) {
-        const int row = r * ANYCL_TEAM + anycl_member();
-        const int place = own.places[r];
-        if (place < 0) continue;
-        ANYCL_UNROLL
-        for (int c = 0; c < ANYCL_WIDTH; ++c) {
-            if (c < width) ANYCL_AT(strip, place, c) = own.elements[r][c];
-        }
-        permutation[place] = origins[r];
-        if (row == 0) signs[index] = first > 0 ? signs[index] * sign : sign;
-        if (width == order) continue;
-        if (place < width) moves[index * 2 * ANYCL_WIDTH + place] = row;
-        if (row < width) moves[(index * 2 + 1) * ANYCL_WIDTH + row] = place;
+        const uint place = own.places[r];
+        if (own.places[r] >= 0) permutation[place] = origins[r];
+        if (place < recorded) sources[place] = r * ANYCL_TEAM + anycl_member();
     }
+    if (anycl_member() < recorded) sources[ANYCL_WIDTH + anycl_member()] = own.places[0];
+    if (anycl_member() == 0) signs[index] = first > 0 ? signs[index] * sign : sign;
 }
 
 // Subtracts the strip's multipliers, times the finished top of a column, from the rest of it.
 ANYCL_GROUP_INLINE void anycl_update_below(anycl_matrix column, anycl_matrix strip, int height,
                                            int width, local const T* top) {
+    const int item = anycl_work_item();
+    global T* own = &ANYCL_AT(column, item, 0);
     T updated[ANYCL_ROWS];
     ANYCL_UNROLL
     for (int r = 0; r < ANYCL_ROWS; ++r) {
-        // No load depends on a condition of its row, so all of them can be in flight together.
-        const int row = min(r * ANYCL_GROUP + (int)anycl_work_item(), height - 1);
-        updated[r] = 0;
+        const int row = r * ANYCL_GROUP + item;
+        updated[r] = row >= width && row < height ? own[r * ANYCL_GROUP] : (T)0;
+    }
+    ANYCL_UNROLL
+    for (int c = 0; c < ANYCL_WIDTH; ++c) {
+        global const T* multipliers = &ANYCL_AT(strip, item, c);
+        const int rest = c < width ? height - item : 0;
         ANYCL_UNROLL
-        for (int c = 0; c < ANYCL_WIDTH; ++c)
-            updated[r] += anycl_times(c < width ? ANYCL_AT(strip, row, c) : (T)0, top[c]);
+        for (int r = 0; r < ANYCL_ROWS; ++r) {
+            const T multiplier = r * ANYCL_GROUP < rest ? multipliers[r * ANYCL_GROUP] : (T)0;
+            updated[r] -= anycl_times(multiplier, top[c]);
+        }
     }
     ANYCL_UNROLL
     for (int r = 0; r < ANYCL_ROWS; ++r) {
-        const int row = r * ANYCL_GROUP + anycl_work_item();
-        updated[r] = row >= width && row < height ? ANYCL_AT(column, row, 0) - updated[r] : (T)0;
-    }
-    ANYCL_UNROLL
-    for (int r = 0; r < ANYCL_ROWS; ++r) {
-        const int row = r * ANYCL_GROUP + anycl_work_item();
-        if (row >= width && row < height) ANYCL_AT(column, row, 0) = updated[r];
+        const int row = r * ANYCL_GROUP + item;
+        if (row >= width && row < height) own[r * ANYCL_GROUP] = updated[r];
     }
 }
 
@@ -169,6 +196,7 @@ ANYCL_GROUP_INLINE void anycl_update_below(anycl_matrix column, anycl_matrix str
 ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout, int groups,
                                            int order, int first, int width, int updates,
                                            global const int* moves) {
+    local T multipliers[ANYCL_WIDTH][ANYCL_WIDTH];
     local T top[ANYCL_WIDTH];
     const long index = anycl_group_id() / groups;
     const int group = anycl_group_id() % groups;
@@ -179,14 +207,13 @@ ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout
     const int number =
         is_updated ? first + width + group : other + (other < first ? 0 : width + updates);
     const bool has_row = is_updated ? item < width : row < width && number < order;
-    const anycl_matrix matrix = anycl_matrix_of(memory, layout, index);
+    const anycl_matrix matrix = anycl_column_major(memory, layout, index);
     const anycl_matrix strip = anycl_part_from(matrix, first, first);
     const anycl_matrix column = anycl_part_from(matrix, first, number);
 
-    T multipliers[ANYCL_WIDTH];
-    ANYCL_UNROLL
-    for (int c = 0; c < ANYCL_WIDTH; ++c)
-        multipliers[c] = is_updated && has_row && c < row ? ANYCL_AT(strip, row, c) : (T)0;
+    for (int c = item / ANYCL_WIDTH; is_updated && c < row && row < width;
+         c += ANYCL_GROUP / ANYCL_WIDTH)
+        multipliers[c][row] = ANYCL_AT(strip, row, c);
     const int source = has_row ? moves[index * 2 * ANYCL_WIDTH + row] : 0;
     const int target = has_row ? moves[(index * 2 + 1) * ANYCL_WIDTH + row] : 0;
     T arriving = has_row ? ANYCL_AT(column, source, 0) : (T)0;
@@ -195,12 +222,11 @@ ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout
     if (target >= width) ANYCL_AT(column, target, 0) = leaving;
     barrier(CLK_GLOBAL_MEM_FENCE);
 
-    ANYCL_UNROLL
-    for (int c = 0; c < ANYCL_WIDTH; ++c) {
-        if (!is_updated) break;
+    ANYCL_ROLLED
+    for (int c = 0; c < (is_updated ? ANYCL_WIDTH : 0); ++c) {
         if (item == c) top[c] = arriving;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (has_row && c < row) arriving -= anycl_times(multipliers[c], top[c]);
+        if (has_row && c < row) arriving -= anycl_times(multipliers[c][row], top[c]);
     }
     if (has_row) ANYCL_AT(column, row, 0) = arriving;
     if (is_updated) anycl_update_below(column, strip, order - first, width, top);

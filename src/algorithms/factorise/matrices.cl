@@ -2,8 +2,13 @@
 // that of its parts. A work-group consists of teams of ANYCL_TEAM work-items, and each team has a
 // task of its own, so that small matrices fill work-groups too. A team without a task must still
 // reach each barrier.
+//
+// Most of these kernels run in a few warps, whose time goes by the number of their instructions. So
+// a loop over columns stays rolled, and shifts a work-item's registers to bring the next column to
+// the front. Unrolled, it would be fetched from memory to be run once.
 
 #define ANYCL_TEAMS (ANYCL_GROUP / ANYCL_TEAM)
+#define ANYCL_ROLLED _Pragma("unroll 1")
 
 ANYCL_GROUP_INLINE int anycl_team(void) { return anycl_work_item() / ANYCL_TEAM; }
 ANYCL_GROUP_INLINE int anycl_member(void) { return anycl_work_item() % ANYCL_TEAM; }
@@ -31,6 +36,13 @@ ANYCL_GROUP_INLINE anycl_matrix anycl_matrix_of(global T* memory, anycl_layout l
     return matrix;
 }
 
+// A stride that is known to be 1 saves the arithmetic on addresses.
+ANYCL_GROUP_INLINE anycl_matrix anycl_column_major(global T* memory, anycl_layout layout,
+                                                   long index) {
+    layout.row_stride = 1;
+    return anycl_matrix_of(memory, layout, index);
+}
+
 #define ANYCL_AT(matrix, row, column) \
     (matrix).corner[(row) * (matrix).row_stride + (column) * (matrix).column_stride]
 
@@ -52,10 +64,10 @@ ANYCL_GROUP_INLINE P anycl_size(T a) { return fabs(a.x) + fabs(a.y); }
 ANYCL_GROUP_INLINE T anycl_times(T a, T b) {
     return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
-// The divisor is scaled first, as the square of its modulus could overflow.
-ANYCL_GROUP_INLINE T anycl_over(T a, T b) {
-    const T unit = anycl_conjugate(b) / fmax(fabs(b.x), fabs(b.y));
-    return anycl_times(a, unit) / anycl_times(b, unit).x;
+// The square of the modulus could overflow, so it is not formed.
+ANYCL_GROUP_INLINE T anycl_reciprocal(T a) {
+    const T unit = anycl_conjugate(a) / fmax(fabs(a.x), fabs(a.y));
+    return unit / anycl_times(a, unit).x;
 }
 
 #else
@@ -67,10 +79,35 @@ ANYCL_GROUP_INLINE T anycl_conjugate(T a) { return a; }
 ANYCL_GROUP_INLINE P anycl_modulus(T a) { return fabs(a); }
 ANYCL_GROUP_INLINE P anycl_size(T a) { return fabs(a); }
 ANYCL_GROUP_INLINE T anycl_times(T a, T b) { return a * b; }
-ANYCL_GROUP_INLINE T anycl_over(T a, T b) { return a / b; }
+ANYCL_GROUP_INLINE T anycl_reciprocal(T a) { return 1 / a; }
 
 #endif
 
 ANYCL_GROUP_INLINE T anycl_conjugate_if(int conjugates, T a) {
     return conjugates ? anycl_conjugate(a) : a;
+}
+
+// A division takes dozens of instructions, so a divisor that serves many is prepared once. It is
+// multiplied by `scale` to keep its reciprocal in range.
+typedef struct {
+    T scaled;
+    T reciprocal;
+    T scale;
+} anycl_divisor;
+
+ANYCL_GROUP_INLINE anycl_divisor anycl_divisor_of(T number) {
+    const P size = anycl_size(number);
+    const P scale = size < 0x1p-100f ? 0x1p60f : size > 0x1p100f ? 0x1p-60f : 1;
+    const anycl_divisor divisor = {number * scale, anycl_reciprocal(number * scale),
+                                   anycl_from_real(scale)};
+    return divisor;
+}
+
+// The correction makes a quotient exact where it can be, so that equal rows cancel completely.
+ANYCL_GROUP_INLINE T anycl_over(T number, anycl_divisor divisor) {
+    const T scaled = number * anycl_real(divisor.scale);
+    const T rough = anycl_times(scaled, divisor.reciprocal);
+    const T remainder = scaled - anycl_times(rough, divisor.scaled);
+    const T corrected = rough + anycl_times(remainder, divisor.reciprocal);
+    return isnan(anycl_size(corrected)) ? rough : corrected;
 }

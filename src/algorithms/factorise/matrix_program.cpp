@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/group/group.hpp"
+#include "algorithms/linalg/stacks.hpp"
 #include "array/types.hpp"
 #include "text/strings.hpp"
 
@@ -16,6 +17,7 @@ constexpr std::string_view matrices_source =
 /// Narrower kernels would be more to build, and no faster.
 constexpr std::int64_t min_block_width = 4;
 constexpr std::int64_t small_teams_group = 64;
+constexpr std::int64_t wide_panel = 256;
 
 ProgramSource matrix_source(const MatrixKernelFile& file, DType dtype,
                             const MatrixKernelSizes& sizes, const DeviceTraits& traits) {
@@ -26,7 +28,7 @@ ProgramSource matrix_source(const MatrixKernelFile& file, DType dtype,
                      "\n#define ANYCL_IS_COMPLEX ", dtype.kind() == Kind::complex,
                      "\n#define ANYCL_TINY ", tiny, "\n#define ANYCL_TEAM ", sizes.team,
                      "\n#define ANYCL_WIDTH ", sizes.width, "\n#define ANYCL_ROWS ", sizes.rows,
-                     '\n', matrices_source, file.source),
+                     '\n', matrices_source, file.shared, file.source),
         {file.kernel},
         traits.exact_options};
     if (file.second_kernel) source.kernels.emplace_back(file.second_kernel);
@@ -67,6 +69,21 @@ std::int64_t block_width_for(std::int64_t columns, std::int64_t max_group) {
 
 std::int64_t group_for_teams(std::int64_t team, std::int64_t max_group) {
     return std::max(team, std::min(small_teams_group, max_group));
+}
+
+MatrixKernelSizes strip_sizes(const Array& stack, std::int64_t height, std::int64_t max_group) {
+    const std::int64_t item_bytes = stream_of(stack.placement()).traits().is_nvidia ? 512 : 128;
+    const std::int64_t widest = block_width_for(columns_of(stack), max_group);
+    const std::int64_t team = std::clamp(bit_ceil(rows_of(stack)), widest, max_group);
+    const std::int64_t rows = bit_ceil(divide_up(height, team));
+    return {group_for_teams(team, max_group), team,
+            std::clamp<std::int64_t>(item_bytes / stack.dtype().size() / rows, 1, widest), rows};
+}
+
+std::int64_t panel_width_for(const Array& stack) {
+    // A stack that fills the device has no need to save launches.
+    const bool is_short = count_of(stack) * 16 <= stream_of(stack.placement()).traits().compute_units;
+    return is_short ? wide_panel : max_block_width;
 }
 
 }  // namespace anycl::engine

@@ -38,6 +38,8 @@ struct MatrixKernelFile {
     std::string_view source;
     const char* kernel;
     const char* second_kernel = nullptr;
+    /// This precedes the source, for files that share more than matrices.cl.
+    std::string_view shared = {};
 };
 
 class MatrixProgram {
@@ -48,13 +50,11 @@ public:
                   const std::function<MatrixKernelSizes(std::int64_t)>& sizes_for);
 
     const MatrixKernelSizes& sizes() const { return sizes_; }
-    /// Runs the first kernel, with a team for each task.
-    void run_teams(std::int64_t tasks, std::initializer_list<LaunchArg> arguments) const {
-        run_groups(0, divide_up(tasks * sizes_.team, sizes_.group), arguments);
-    }
-    void run_groups(std::size_t kernel, std::int64_t groups,
-                    std::initializer_list<LaunchArg> arguments) const {
-        launch(stream_, compiled_->kernels[kernel], groups, sizes_.group, arguments);
+    /// Runs one of the file's kernels, with a team for each task.
+    void run_teams(std::int64_t tasks, std::initializer_list<LaunchArg> arguments,
+                   std::size_t kernel = 0) const {
+        launch(stream_, compiled_->kernels[kernel], divide_up(tasks * sizes_.team, sizes_.group),
+               sizes_.group, arguments);
     }
 
 private:
@@ -67,6 +67,14 @@ private:
 std::int64_t block_width_for(std::int64_t columns, std::int64_t max_group);
 /// Returns the size of a work-group of such teams. It is small, as each barrier holds up all teams.
 std::int64_t group_for_teams(std::int64_t team, std::int64_t max_group);
+
+/// Returns the sizes of a kernel whose team holds a strip of a stack in registers. The taller the
+/// strip is, the fewer of its columns fit.
+MatrixKernelSizes strip_sizes(const Array& stack, std::int64_t height, std::int64_t max_group);
+/// Returns the width of a panel, within which each strip updates the later columns itself. That
+/// takes fewer launches than splitting the panel for matrix products, but reads the strip once for
+/// each column.
+std::int64_t panel_width_for(const Array& stack);
 
 /// Returns the length of the first of the two parts into which a recursion splits its range.
 inline std::int64_t first_half_of(std::int64_t length) { return bit_ceil(length) / 2; }

@@ -52,7 +52,7 @@ void substitute(const Array& matrices, const Triangle& triangle, const Array& si
     const MatrixProgram program(substitution_file, sides, [&](std::int64_t max_group) {
         const std::int64_t width = block_width_for(rows_of(matrices), max_group);
         const std::int64_t group = group_for_teams(width, max_group);
-        return MatrixKernelSizes{group, width, width, 1, group * (width + 2)};
+        return MatrixKernelSizes{group, width, width, 1, group * (width + 5)};
     });
     substitute_by_halves(program, matrices, triangle, sides);
 }

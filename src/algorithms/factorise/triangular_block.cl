@@ -6,36 +6,44 @@ ANYCL_GROUP_KERNEL void anycl_substitute(global T* triangles, anycl_layout trian
                                          global T* sides, anycl_layout side_layout, long count,
                                          int order, long columns, int has_unit_diagonal,
                                          int conjugates) {
-    // The padding puts the teams' elements in different banks.
-    local T staged[ANYCL_TEAMS][ANYCL_WIDTH * ANYCL_WIDTH + 2];
+    // Each column of a triangle is stored from its diagonal on, and ends in zeros. The padding puts
+    // the teams' elements in different banks.
+    local T staged[ANYCL_TEAMS][ANYCL_WIDTH * ANYCL_WIDTH + 2] __attribute__((aligned(16)));
+    local anycl_divisor diagonals[ANYCL_TEAMS][ANYCL_WIDTH];
     local T* lower = staged[anycl_team()];
     const int member = anycl_member();
     const long teams = (columns + ANYCL_TEAM - 1) / ANYCL_TEAM;
     const long index = anycl_team_task() / teams;
-    const long column = anycl_team_task() % teams * ANYCL_TEAM + member;
+    const long column = (anycl_team_task() - index * teams) * ANYCL_TEAM + member;
     const bool has_row = index < count && member < order;
-    const bool has_column = index < count && column < columns;
+    const int rows = index < count && column < columns ? order : 0;
+    const anycl_matrix own_row =
+        anycl_part_from(anycl_matrix_of(triangles, triangle_layout, index), member, 0);
+    const anycl_matrix side =
+        anycl_part_from(anycl_matrix_of(sides, side_layout, index), 0, column);
 
-    const anycl_matrix triangle = anycl_matrix_of(triangles, triangle_layout, index);
-    const anycl_matrix side = anycl_matrix_of(sides, side_layout, index);
+    T elements[ANYCL_WIDTH];
     T unknowns[ANYCL_WIDTH];
     ANYCL_UNROLL
     for (int i = 0; i < ANYCL_WIDTH; ++i) {
-        const T element = has_row && i <= member ? ANYCL_AT(triangle, member, i) : (T)0;
-        lower[i * ANYCL_WIDTH + member] = anycl_conjugate_if(conjugates, element);
-        unknowns[i] = has_column && i < order ? ANYCL_AT(side, i, column) : (T)0;
+        elements[i] = has_row && i <= member ? ANYCL_AT(own_row, 0, i) : (T)0;
+        unknowns[i] = i < rows ? ANYCL_AT(side, i, 0) : (T)0;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (!has_column) return;
-
     ANYCL_UNROLL
     for (int i = 0; i < ANYCL_WIDTH; ++i) {
-        if (i == order) break;
-        local const T* factors = lower + i * ANYCL_WIDTH;
-        if (!has_unit_diagonal) unknowns[i] = anycl_over(unknowns[i], factors[i]);
-        ANYCL_AT(side, i, column) = unknowns[i];
+        lower[i * ANYCL_WIDTH + ((member - i) & (ANYCL_WIDTH - 1))] =
+            anycl_conjugate_if(conjugates, elements[i]);
+    }
+    diagonals[anycl_team()][member] = anycl_divisor_of(
+        has_row && !has_unit_diagonal ? lower[member * ANYCL_WIDTH] : anycl_from_real(1));
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    ANYCL_ROLLED
+    for (int i = 0; i < rows; ++i) {
+        const T known = anycl_over(unknowns[0], diagonals[anycl_team()][i]);
+        ANYCL_AT(side, i, 0) = known;
         ANYCL_UNROLL
-        for (int k = i + 1; k < ANYCL_WIDTH; ++k)
-            unknowns[k] -= anycl_times(factors[k], unknowns[i]);
+        for (int k = 1; k < ANYCL_WIDTH; ++k)
+            unknowns[k - 1] = unknowns[k] - anycl_times(lower[i * ANYCL_WIDTH + k], known);
     }
 }

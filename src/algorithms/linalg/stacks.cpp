@@ -13,10 +13,13 @@
 namespace anycl::engine {
 namespace {
 
-/// The fastest products need columns that start at multiples of 16 bytes. Shorter columns than
-/// these never reach them.
-constexpr std::int64_t max_unpadded_column = 64;
-constexpr std::int64_t column_granule = 4;
+/// Returns the distance between columns of this length. The fastest products need it aligned, and a
+/// large power of two would crowd a row's elements into few of a cache's sets.
+std::int64_t column_pitch(std::int64_t rows) {
+    constexpr std::int64_t granule = 16;
+    if (rows <= 128) return rows;
+    return (divide_up(rows, granule) | 1) * granule;
+}
 
 DType inexact_type_of(const Array& array) {
     const DType dtype = array.dtype();
@@ -55,9 +58,7 @@ Array with_batch(const Array& results, const Shape& batch) {
 
 Array column_major_scratch(const Placement& placement, const Shape& shape, DType dtype) {
     const std::int64_t rows = shape[1];
-    const std::int64_t pitch =
-        rows <= max_unpadded_column ? rows : divide_up(rows, column_granule) * column_granule;
-    const Shape padded{shape[0], shape[2], pitch};
+    const Shape padded{shape[0], shape[2], column_pitch(rows)};
     return matrix_transpose(
         block_of(scratch(placement, padded.product(), dtype).reshape(padded), {}, {0, rows}));
 }
