@@ -212,7 +212,7 @@ def test_long_stacks_and_tall_strips(put, shape, dtype):
     assert_product(factor, adjoint(factor), a)
     a = random(shape, dtype)
     assert_product(a, linalg.solve(put(a), put(b)).get(), b)
-    assert_qr(put, a[..., :200])
+    assert_qr(put, a[..., :600])
 
 
 @pytest.mark.parametrize("dtype", DTYPES if IS_LONG else ["f8"])

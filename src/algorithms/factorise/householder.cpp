@@ -26,7 +26,7 @@ constexpr MatrixKernelFile tall_panel_file{
     , "anycl_reflect_panel", nullptr, reflection_source};
 
 /// So many reflections are applied together, by matrix products.
-constexpr std::int64_t reflections_in_block = 256;
+constexpr std::int64_t reflections_in_block = 512;
 /// A tall panel's tiles have at most so many rows.
 constexpr std::int64_t tall_panel_group = 128;
 

@@ -92,7 +92,7 @@ ANYCL_GROUP_KERNEL void anycl_reflect_strip(global T* strips, anycl_layout strip
             if (row >= column && row < height) ANYCL_AT(vector, row, column) = v;
             ANYCL_UNROLL
             for (int c = 1; c < ANYCL_WIDTH; ++c)
-                elements[r][c - 1] = elements[r][c] - anycl_times(v, weights[c]);
+                elements[r][c - 1] = anycl_less_product(elements[r][c], v, weights[c]);
             elements[r][ANYCL_WIDTH - 1] = 0;
         }
     }
@@ -138,7 +138,7 @@ ANYCL_GROUP_KERNEL void anycl_spread_reflections(global T* targets, anycl_layout
         const T weight = anycl_times(anycl_conjugate(tau), anycl_total(shares[anycl_team()], 1, 0));
         ANYCL_UNROLL
         for (int r = 0; r < ANYCL_ROWS; ++r) {
-            own[r] -= anycl_times(v[r], weight);
+            own[r] = anycl_less_product(own[r], v[r], weight);
             v[r] = next[r];
         }
     }

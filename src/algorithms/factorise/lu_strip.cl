@@ -87,7 +87,7 @@ ANYCL_GROUP_INLINE bool anycl_eliminate(anycl_own_rows* own, int column, local T
         const T multiplier = anycl_over(is_below ? front : (T)0, pivot);
         ANYCL_UNROLL
         for (int c = 1; c < ANYCL_WIDTH; ++c)
-            own->elements[r][c - 1] = own->elements[r][c] - anycl_times(multiplier, factors[c]);
+            own->elements[r][c - 1] = anycl_less_product(own->elements[r][c], multiplier, factors[c]);
         own->elements[r][ANYCL_WIDTH - 1] = is_below ? multiplier : front;
     }
     return pivot_place != column;
@@ -181,7 +181,7 @@ ANYCL_GROUP_INLINE void anycl_update_below(anycl_matrix column, anycl_matrix str
         ANYCL_UNROLL
         for (int r = 0; r < ANYCL_ROWS; ++r) {
             const T multiplier = r * ANYCL_GROUP < rest ? multipliers[r * ANYCL_GROUP] : (T)0;
-            updated[r] -= anycl_times(multiplier, top[c]);
+            updated[r] = anycl_less_product(updated[r], multiplier, top[c]);
         }
     }
     ANYCL_UNROLL
@@ -226,7 +226,7 @@ ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout
     for (int c = 0; c < (is_updated ? ANYCL_WIDTH : 0); ++c) {
         if (item == c) top[c] = arriving;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (has_row && c < row) arriving -= anycl_times(multipliers[c][row], top[c]);
+        if (has_row && c < row) arriving = anycl_less_product(arriving, multipliers[c][row], top[c]);
     }
     if (has_row) ANYCL_AT(column, row, 0) = arriving;
     if (is_updated) anycl_update_below(column, strip, order - first, width, top);

@@ -64,6 +64,10 @@ ANYCL_GROUP_INLINE P anycl_size(T a) { return fabs(a.x) + fabs(a.y); }
 ANYCL_GROUP_INLINE T anycl_times(T a, T b) {
     return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
+// Returns a - b * c, in a form that contracts to four multiply-adds.
+ANYCL_GROUP_INLINE T anycl_less_product(T a, T b, T c) {
+    return (T)(a.x - b.x * c.x + b.y * c.y, a.y - b.x * c.y - b.y * c.x);
+}
 // The square of the modulus could overflow, so it is not formed.
 ANYCL_GROUP_INLINE T anycl_reciprocal(T a) {
     const T unit = anycl_conjugate(a) / fmax(fabs(a.x), fabs(a.y));
@@ -79,6 +83,7 @@ ANYCL_GROUP_INLINE T anycl_conjugate(T a) { return a; }
 ANYCL_GROUP_INLINE P anycl_modulus(T a) { return fabs(a); }
 ANYCL_GROUP_INLINE P anycl_size(T a) { return fabs(a); }
 ANYCL_GROUP_INLINE T anycl_times(T a, T b) { return a * b; }
+ANYCL_GROUP_INLINE T anycl_less_product(T a, T b, T c) { return a - b * c; }
 ANYCL_GROUP_INLINE T anycl_reciprocal(T a) { return 1 / a; }
 
 #endif
@@ -107,7 +112,7 @@ ANYCL_GROUP_INLINE anycl_divisor anycl_divisor_of(T number) {
 ANYCL_GROUP_INLINE T anycl_over(T number, anycl_divisor divisor) {
     const T scaled = number * anycl_real(divisor.scale);
     const T rough = anycl_times(scaled, divisor.reciprocal);
-    const T remainder = scaled - anycl_times(rough, divisor.scaled);
+    const T remainder = anycl_less_product(scaled, rough, divisor.scaled);
     const T corrected = rough + anycl_times(remainder, divisor.reciprocal);
     return isnan(anycl_size(corrected)) ? rough : corrected;
 }

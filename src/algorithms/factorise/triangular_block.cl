@@ -34,16 +34,17 @@ ANYCL_GROUP_KERNEL void anycl_substitute(global T* triangles, anycl_layout trian
         lower[i * ANYCL_WIDTH + ((member - i) & (ANYCL_WIDTH - 1))] =
             anycl_conjugate_if(conjugates, elements[i]);
     }
-    diagonals[anycl_team()][member] = anycl_divisor_of(
-        has_row && !has_unit_diagonal ? lower[member * ANYCL_WIDTH] : anycl_from_real(1));
+    if (has_row && !has_unit_diagonal)
+        diagonals[anycl_team()][member] = anycl_divisor_of(lower[member * ANYCL_WIDTH]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     ANYCL_ROLLED
     for (int i = 0; i < rows; ++i) {
-        const T known = anycl_over(unknowns[0], diagonals[anycl_team()][i]);
+        T known = unknowns[0];
+        if (!has_unit_diagonal) known = anycl_over(known, diagonals[anycl_team()][i]);
         ANYCL_AT(side, i, 0) = known;
         ANYCL_UNROLL
         for (int k = 1; k < ANYCL_WIDTH; ++k)
-            unknowns[k - 1] = unknowns[k] - anycl_times(lower[i * ANYCL_WIDTH + k], known);
+            unknowns[k - 1] = anycl_less_product(unknowns[k], lower[i * ANYCL_WIDTH + k], known);
     }
 }

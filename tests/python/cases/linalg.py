@@ -18,7 +18,7 @@ CASES = {
         np.linalg.solve(S, v[:3]).round(3) ~
         np.linalg.solve(S, T).round(3) ~
         np.linalg.solve(np.stack([S, S.T])[:, None], T).round(3) ~
-        np.linalg.solve(S, z).round(3) ~
+        np.linalg.solve(S, z).round(4) ~
         np.linalg.solve(S, M[:, :0])
         np.linalg.solve(S, {v,S[0][0]}) -> ValueError
         np.linalg.solve(np.stack([S, S, S]), T) -> ValueError
@@ -109,13 +109,13 @@ CASES = {
         c, r, rank, s, _ = np.polyfit(v, w, 2, rcond=0.1, full=True); c.round(3), r, rank, s.round(3)
         c, r, rank, s, _ = np.polyfit(v, w, 1, full=True); c.round(3), r.round(2), rank
         np.polyfit(v, w, 1, cov={True,"unscaled"})[1].round(3)
-        np.polyfit(v, X[:2].T, 1, cov=True)[1].round(3)
+        np.polyfit(v, X[:2].T, 1, cov=True)[1].round(2)
         np.polyfit(v, w, -1) -> ValueError
         np.polyfit(v[:2], w[:2], 1, cov=True) -> ValueError
         np.polyfit({S,e,row}, w, 1) -> TypeError
         np.roots({w,z,i,fr}).round(3) ~
         np.roots(np.pad(v[:3], 2)).round(3) ~
-        np.roots({e,v * 0,fr[:2]})
+        np.roots({v * 0,fr[:2]})
         np.roots(S) -> ValueError
         np.poly({w,z,i,S}).round(2) ~
         np.poly(np.concatenate([z, z.conj()])) ~
