@@ -215,8 +215,17 @@ def test_long_stacks_and_tall_strips(put, shape, dtype):
     assert_qr(put, a[..., :600])
 
 
-@pytest.mark.parametrize("dtype", DTYPES if IS_LONG else ["f8"])
-@pytest.mark.parametrize("is_wide", [False, True] if IS_LONG else [False])
+@each_dtype
+def test_a_tall_panel_is_shared_among_work_groups(put, dtype):
+    for shape in [(2, 8300, 3)] + large_unless_simulated([(8300, 70), (70000, 9)], []) * IS_LONG:
+        a = random(shape, dtype)
+        a[..., 1] = 0
+        assert_qr(put, a)
+
+
+@long_only
+@each_dtype
+@pytest.mark.parametrize("is_wide", [False, True])
 def test_a_long_matrix_is_reduced_before_its_singular_values(put, is_wide, dtype):
     close = {"rtol": 0, "atol": 300 * np.finfo(dtype).eps, "strict": True}
     full = with_singular_values([3, 2, 1], 300, dtype)

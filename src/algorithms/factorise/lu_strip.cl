@@ -7,7 +7,8 @@
 // first ANYCL_WIDTH say where each top row came from, and the others where each former top row went.
 
 // A candidate for the pivot has its size in the high bits, and in the low ones the complement of its
-// place. So the greatest is the first of the largest, and a NaN is never hidden behind a zero.
+// place. So the greatest is the first of those that are largest in their leading
+// 32 bits of precision, and a NaN is never hidden behind a zero.
 typedef ulong anycl_candidate;
 #define ANYCL_PLACE_MASK 0xFFFFFUL
 

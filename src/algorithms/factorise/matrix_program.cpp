@@ -72,7 +72,8 @@ std::int64_t group_for_teams(std::int64_t team, std::int64_t max_group) {
 }
 
 MatrixKernelSizes strip_sizes(const Array& stack, std::int64_t height, std::int64_t max_group) {
-    const std::int64_t item_bytes = stream_of(stack.placement()).traits().is_nvidia ? 512 : 128;
+    // This is half of the registers that a work-item can have on NVIDIA's GPUs.
+    const std::int64_t item_bytes = stream_of(stack.placement()).traits().is_nvidia ? 512 : 256;
     const std::int64_t widest = block_width_for(columns_of(stack), max_group);
     const std::int64_t team = std::clamp(bit_ceil(rows_of(stack)), widest, max_group);
     const std::int64_t rows = bit_ceil(divide_up(height, team));

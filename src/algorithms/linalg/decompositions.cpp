@@ -70,6 +70,7 @@ Svd svd_through_qr(const Array& matrices, const SvdOptions& options, const HostL
     return {narrowed(small.u), small.s, narrowed(small.vh)};
 }
 
+/// Only Hermitian matrices have `upper`, which chooses their triangle.
 Eigensystem eigensystem_of(const char* function, const Array& a, std::optional<bool> upper,
                            bool computes_vectors) {
     require_square_matrices(function, a);

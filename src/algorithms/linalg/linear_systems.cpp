@@ -1,4 +1,6 @@
 // Square linear systems, inverses and determinants.
+#include <functional>
+
 #include <anycl/array/creation.hpp>
 #include <anycl/array/linalg.hpp>
 #include <anycl/array/shapes.hpp>
@@ -16,11 +18,27 @@ namespace {
 
 using namespace engine;
 
-/// Broadcasts the sides against the matrices, and calls `solve_flat` with two flat stacks of one
-/// count and type. No matrix is repeated: all the sides that share it become its columns.
-template <typename SolveFlat>
+/// Solves with two flat stacks of one count and type.
+using FlatSolver = std::function<Array(const Array& matrices, const Array& sides)>;
+
+/// The sides have the shape of the solutions. No matrix is repeated for them: all the sides that
+/// share one become its columns.
+Array solve_as_columns(const Array& a, const Array& sides, const FlatSolver& solver) {
+    const Shape batch = batch_of(with_leading_axes(a, sides.ndim()));
+    Axes own;
+    Axes shared;
+    for (const std::int64_t axis : every_axis(batch.size()))
+        (batch[static_cast<std::size_t>(axis)] == 1 ? shared : own).push_back(axis);
+    const Axes order = joined_dims(joined_dims(own, -2), joined_dims(shared, -1));
+    const Array arranged = sides.transpose(order);
+    const Array solutions =
+        solver(flat_stack(a, sides.dtype()), arranged.reshape({count_of(a), rows_of(a), -1}));
+    return moveaxis(solutions.reshape(arranged.shape()), every_axis(order.size()), order)
+        .contiguous();
+}
+
 Array solve_broadcast(const char* function, const Array& a, const Array& b,
-                      const SolveFlat& solve_flat) {
+                      const FlatSolver& solver) {
     require_square_matrices(function, a);
     const DType dtype = factoring_type(a, b);
     const Array sides = b.ndim() == 1 ? expand_dims(b, 1) : b;
@@ -29,24 +47,12 @@ Array solve_broadcast(const char* function, const Array& a, const Array& b,
                " and ", b.shape().to_string(), ": the second must be a vector of ", rows_of(a),
                " elements, or matrices of as many rows");
     }
-    const Shape batch = broadcast_shapes(batch_of(a), batch_of(sides));
-    const Shape shape = stack_of(batch, rows_of(sides), columns_of(sides));
-
-    Array solutions(a.placement(), shape.product() == 0 ? shape : Shape{0}, dtype);
-    if (shape.product() > 0) {
-        const Array matrices = with_leading_axes(a, shape.size());
-        Axes own;
-        Axes shared;
-        for (std::size_t axis = 0; axis < batch.size(); ++axis)
-            (matrices.shape()[axis] == 1 ? shared : own).push_back(static_cast<std::int64_t>(axis));
-        const auto row_axis = static_cast<std::int64_t>(batch.size());
-        const Axes order = joined_dims(joined_dims(own, row_axis), joined_dims(shared, row_axis + 1));
-        const Array arranged = cast_if_needed(sides, dtype).broadcast_to(shape).transpose(order);
-        const Array flat =
-            solve_flat(flat_stack(a, dtype), arranged.reshape({count_of(a), rows_of(a), -1}));
-        solutions =
-            moveaxis(flat.reshape(arranged.shape()), every_axis(order.size()), order).contiguous();
-    }
+    const Shape shape = stack_of(broadcast_shapes(batch_of(a), batch_of(sides)), rows_of(sides),
+                                 columns_of(sides));
+    const Array solutions =
+        shape.product() == 0
+            ? Array(a.placement(), shape, dtype)
+            : solve_as_columns(a, cast_if_needed(sides, dtype).broadcast_to(shape), solver);
     return b.ndim() == 1 ? solutions.slice({Ellipsis{}, 0}) : solutions;
 }
 
