@@ -18,7 +18,8 @@ nb::tuple tuple_of_results(const Arrays&... arrays) {
 /// Converts a number, "nuc", or another name, which stands for the Frobenius norm.
 linalg::MatrixOrder matrix_order_of(nb::handle order) {
     if (!nb::isinstance<nb::str>(order)) return nb::cast<double>(order);
-    return order.equal(nb::str("nuc")) ? linalg::NamedOrder::nuclear : linalg::NamedOrder::frobenius;
+    return order.equal(nb::str("nuc")) ? linalg::NamedOrder::nuclear
+                                       : linalg::NamedOrder::frobenius;
 }
 
 nb::tuple tuple_of_fit(const linalg::LeastSquares& fit) {
@@ -79,16 +80,16 @@ void bind_least_squares(nb::module_& module) {
                                  bool is_relative, bool hermitian) {
         return linalg::matrix_rank(a, {tolerance, is_relative}, hermitian);
     });
-    module.def("polyfit", [](const Array& x, const Array& y, std::int64_t degree,
-                             std::optional<double> rcond, const std::optional<Array>& weights,
-                             bool has_covariance, bool is_scaled) {
-        using enum PolyfitOptions::Covariance;
-        const auto covariance = is_scaled ? scaled : unscaled;
-        const PolynomialFit result =
-            polyfit(x, y, degree, {rcond, weights, has_covariance ? covariance : none});
-        return nb::make_tuple(tuple_of_fit(result.fit), result.rcond,
-                              has_covariance ? wrap(result.covariance) : nb::none());
-    });
+    module.def("polyfit",
+               [](const Array& x, const Array& y, std::int64_t degree, std::optional<double> rcond,
+                  const std::optional<Array>& weights, bool has_covariance, bool is_scaled) {
+                   using enum PolyfitOptions::Covariance;
+                   const auto covariance = is_scaled ? scaled : unscaled;
+                   const PolynomialFit result =
+                       polyfit(x, y, degree, {rcond, weights, has_covariance ? covariance : none});
+                   return nb::make_tuple(tuple_of_fit(result.fit), result.rcond,
+                                         has_covariance ? wrap(result.covariance) : nb::none());
+               });
     module.def("roots", roots);
     module.def("poly", poly);
 }

@@ -18,8 +18,8 @@ public:
 
     nb::object download(const Array& array) const {
         // Either order can be read without rearranging it first.
-        const bool is_transposed = array.ndim() > 1 && !array.is_contiguous() &&
-                                   matrix_transpose(array).is_contiguous();
+        const bool is_transposed =
+            array.ndim() > 1 && !array.is_contiguous() && matrix_transpose(array).is_contiguous();
         if (is_transposed) return download(matrix_transpose(array)).attr("swapaxes")(-1, -2);
         nb::object host = numpy_.attr("empty")(wrap(array.shape()), wrap(array.dtype()));
         array.read(HostView(host, true).memory());

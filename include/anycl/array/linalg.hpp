@@ -1,9 +1,9 @@
 // Matrix factorisations, and what follows from them: NumPy's module `linalg`.
 //
 // The last two axes of an argument hold the matrices, and the others number them. Integers and
-// booleans count as float64, and float16 is refused. Where NumPy raises LinAlgError, these functions
-// throw an ArrayError of the kind `linear_algebra`. Those that may do so for a matrix's values wait
-// for the device.
+// booleans count as float64, and float16 is refused. Where NumPy raises LinAlgError, these
+// functions throw an ArrayError of the kind `linear_algebra`. Those that may do so for a matrix's
+// values wait for the device.
 #pragma once
 
 #include <cstdint>
@@ -154,7 +154,8 @@ struct Cutoff {
 };
 /// Returns the Moore-Penrose pseudo-inverses.
 Array pinv(const Array& a, const Cutoff& cutoff = {1e-15}, bool hermitian = false);
-/// Counts the singular values above the cutoff. Fewer than two axes give 1 if an element is not zero.
+/// Counts the singular values above the cutoff. Fewer than two axes give 1 if an element is not
+/// zero.
 Array matrix_rank(const Array& a, const Cutoff& cutoff = {}, bool hermitian = false);
 
 enum class NamedOrder { frobenius, nuclear };

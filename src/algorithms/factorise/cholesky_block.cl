@@ -27,7 +27,8 @@ ANYCL_GROUP_KERNEL void anycl_factor_hermitian(global T* memory, anycl_layout la
         const T multiplier = anycl_over(elements[0], anycl_divisor_of(pivot));
         ANYCL_UNROLL
         for (int c = 1; c < ANYCL_WIDTH; ++c)
-            elements[c - 1] = anycl_less_product(elements[c], multiplier, anycl_conjugate(column[c]));
+            elements[c - 1] =
+                anycl_less_product(elements[c], multiplier, anycl_conjugate(column[c]));
     }
 
     const P pivot = has_row ? anycl_real(columns[row * ANYCL_WIDTH]) : 1;

@@ -50,7 +50,8 @@ MatrixProgram reflecting_strip_program(const Array& vectors, std::int64_t height
         stream_of(vectors.placement()).traits().local_memory / vectors.dtype().size();
     return {reflecting_strip_file, vectors, [&](std::int64_t max_group) {
                 MatrixKernelSizes sizes = strip_sizes(vectors, height, max_group);
-                while (sizes.width > 1 && sizes.group * (sizes.width + 4) > capacity) sizes.width /= 2;
+                while (sizes.width > 1 && sizes.group * (sizes.width + 4) > capacity)
+                    sizes.width /= 2;
                 sizes.local_elements = sizes.group * (sizes.width + 4);
                 return sizes;
             }};
@@ -68,7 +69,8 @@ MatrixProgram tall_panel_program(const Array& vectors) {
 std::int64_t parts_of_panel(std::int64_t count, std::int64_t tiles, const DeviceTraits& traits) {
     // A tile takes a few hundred iterations of the kernel's loops.
     const std::int64_t max_tiles = traits.tuning.max_loop_iterations / 256;
-    return std::clamp(divide_up(2 * traits.compute_units, count), divide_up(tiles, max_tiles), tiles);
+    return std::clamp(divide_up(2 * traits.compute_units, count), divide_up(tiles, max_tiles),
+                      tiles);
 }
 
 }  // namespace
@@ -79,7 +81,8 @@ StackedQr::StackedQr(const Array& matrices) {
     const DType dtype = matrices.dtype();
     scales_ = column_scales(matrices);
     reduced_ = column_major_copy(matrices * scales_);
-    vectors_ = column_major_scratch(placement, {count_of(matrices), rows_of(matrices), steps}, dtype);
+    vectors_ =
+        column_major_scratch(placement, {count_of(matrices), rows_of(matrices), steps}, dtype);
     vectors_.assign(0);
     taus_ = Array(placement, {count_of(matrices), steps, 1}, dtype);
     for (std::int64_t first = 0; first < steps; first += reflections_in_block) {
@@ -105,8 +108,8 @@ void StackedQr::factor(std::int64_t first, std::int64_t end) const {
     factor(middle, end);
 }
 
-/// Factors as many columns as one launch can, updates those up to `end`, and returns how many it has
-/// factored.
+/// Factors as many columns as one launch can, updates those up to `end`, and returns how many it
+/// has factored.
 std::int64_t StackedQr::factor_strip(std::int64_t first, std::int64_t end) const {
     const std::int64_t count = count_of(vectors_);
     const auto height = static_cast<cl_int>(rows_of(vectors_) - first);
@@ -122,7 +125,8 @@ std::int64_t StackedQr::factor_strip(std::int64_t first, std::int64_t end) const
     const MatrixLayout targets(block_of(reduced_, {first}, {first + width}));
     program.run_teams(count * later,
                       {writing(reduced_), targets, reading(vectors_), vectors, reading(taus_), taus,
-                       count, height, static_cast<cl_int>(width), static_cast<cl_int>(later)}, 1);
+                       count, height, static_cast<cl_int>(width), static_cast<cl_int>(later)},
+                      1);
     return width;
 }
 
@@ -132,8 +136,9 @@ void StackedQr::factor_tall_panel(std::int64_t first, std::int64_t end) const {
     const MatrixLayout vectors(block_of(vectors_, {first}, {first, end}));
     const MatrixLayout taus(block_of(taus_, {first}, {}));
     const std::int64_t count = count_of(panel);
-    const std::int64_t parts = parts_of_panel(count, divide_up(rows_of(panel), program.sizes().group),
-                                              stream_of(panel.placement()).traits());
+    const std::int64_t parts =
+        parts_of_panel(count, divide_up(rows_of(panel), program.sizes().group),
+                       stream_of(panel.placement()).traits());
     const Array sums =
         scratch(panel.placement(), count * 2 * (parts + 1) * program.sizes().width, panel.dtype());
     const auto width = static_cast<cl_int>(end - first);
@@ -144,8 +149,8 @@ void StackedQr::factor_tall_panel(std::int64_t first, std::int64_t end) const {
     }
 }
 
-/// Applies the product of some reflections, or its adjoint, as C -= V Y. Applying them in turn would
-/// find each row of Y from V^H C and the rows found before, so Y solves a triangular system.
+/// Applies the product of some reflections, or its adjoint, as C -= V Y. Applying them in turn
+/// would find each row of Y from V^H C and the rows found before, so Y solves a triangular system.
 void StackedQr::reflect(std::int64_t first, std::int64_t end, bool is_adjoint,
                         const Array& target) const {
     if (target.size() == 0) return;

@@ -12,8 +12,8 @@ ANYCL_GROUP_INLINE T anycl_sum_of_shares(local const T* shares, int column) {
 }
 
 // The vectors v go to `vectors`, which the host has zeroed, and the panel keeps R. For each panel,
-// `sums` has two buffers, with which the steps take turns. Each holds a row of dot products for each
-// part, and then the diagonal's row.
+// `sums` has two buffers, with which the steps take turns. Each holds a row of dot products for
+// each part, and then the diagonal's row.
 ANYCL_GROUP_KERNEL void anycl_reflect_panel(global T* panels, anycl_layout panel_layout,
                                             global T* vectors, anycl_layout vector_layout,
                                             global T* taus, anycl_layout tau_layout, global T* sums,
@@ -44,7 +44,8 @@ ANYCL_GROUP_KERNEL void anycl_reflect_panel(global T* panels, anycl_layout panel
     const anycl_reflection reflection =
         anycl_reflection_for(head, anycl_real(anycl_sum_of_shares(shares, max(done, 0))));
     if (share == 0)
-        weights[column] = anycl_weight_for(reflection, beside_head, anycl_sum_of_shares(shares, column));
+        weights[column] =
+            anycl_weight_for(reflection, beside_head, anycl_sum_of_shares(shares, column));
     barrier(CLK_LOCAL_MEM_FENCE);
 
     dot = 0;
@@ -79,7 +80,8 @@ ANYCL_GROUP_KERNEL void anycl_reflect_panel(global T* panels, anycl_layout panel
         ANYCL_UNROLL
         for (int i = 0; i < ANYCL_WIDTH; ++i) {
             const int at = share * ANYCL_WIDTH + i;
-            dot_of_tile += anycl_times(anycl_conjugate(tile[step % ANYCL_WIDTH][at]), tile[column][at]);
+            dot_of_tile +=
+                anycl_times(anycl_conjugate(tile[step % ANYCL_WIDTH][at]), tile[column][at]);
         }
         dot += dot_of_tile;
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -78,7 +78,8 @@ ANYCL_GROUP_KERNEL void anycl_reflect_strip(global T* strips, anycl_layout strip
         const T dot = anycl_total(shares, ANYCL_WIDTH, member % ANYCL_WIDTH);
         const anycl_reflection reflection =
             anycl_reflection_for(heads[0], anycl_real(anycl_total(shares, ANYCL_WIDTH, 0)));
-        if (member < ANYCL_WIDTH) weights[member] = anycl_weight_for(reflection, heads[member], dot);
+        if (member < ANYCL_WIDTH)
+            weights[member] = anycl_weight_for(reflection, heads[member], dot);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         if (member <= column && height > 0)
@@ -109,8 +110,9 @@ ANYCL_GROUP_INLINE void anycl_load_column(T* own, anycl_matrix matrix, int colum
 // Applies the adjoints of `width` reflections, in turn, to each of the targets' columns.
 ANYCL_GROUP_KERNEL void anycl_spread_reflections(global T* targets, anycl_layout target_layout,
                                                  global T* vectors, anycl_layout vector_layout,
-                                                 global T* taus, anycl_layout tau_layout, long count,
-                                                 int full_height, int width, int columns) {
+                                                 global T* taus, anycl_layout tau_layout,
+                                                 long count, int full_height, int width,
+                                                 int columns) {
     local anycl_terms terms[ANYCL_TEAMS];
     local T shares[ANYCL_TEAMS][ANYCL_SHARES];
     const long index = anycl_team_task() / columns;

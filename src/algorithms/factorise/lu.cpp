@@ -26,8 +26,8 @@ public:
           count_(count_of(lu.factors)),
           order_(rows_of(lu.factors)),
           panel_width_(panel_width_for(lu.factors)),
-          moves_(scratch(lu.factors.placement(), 2 * count_ * block_width_for(order_, max_block_width),
-                         DType::int32)) {}
+          moves_(scratch(lu.factors.placement(),
+                         2 * count_ * block_width_for(order_, max_block_width), DType::int32)) {}
 
     /// Factors these columns, which already have the updates from all earlier ones. Rows are
     /// exchanged in the whole matrix.
@@ -63,17 +63,18 @@ private:
         const std::int64_t width = std::min(sizes.width, end - first);
         const auto as_int = [](std::int64_t number) { return static_cast<cl_int>(number); };
         const MatrixLayout layout(lu_.factors);
-        program.run_teams(
-            count_, {writing(lu_.factors), layout, count_, as_int(order_), as_int(first),
-                     as_int(width), writing(lu_.permutations), writing(lu_.signs), writing(moves_)});
+        program.run_teams(count_, {writing(lu_.factors), layout, count_, as_int(order_),
+                                   as_int(first), as_int(width), writing(lu_.permutations),
+                                   writing(lu_.signs), writing(moves_)});
         if (width == order_) return width;
 
         const std::int64_t updates = end - first - width;
         const std::int64_t groups =
             updates + divide_up(order_ - width - updates, sizes.group / sizes.width);
         program.run_teams(count_ * groups * (sizes.group / sizes.team),
-                           {writing(lu_.factors), layout, as_int(groups), as_int(order_),
-                            as_int(first), as_int(width), as_int(updates), reading(moves_)}, 1);
+                          {writing(lu_.factors), layout, as_int(groups), as_int(order_),
+                           as_int(first), as_int(width), as_int(updates), reading(moves_)},
+                          1);
         return width;
     }
 
@@ -118,10 +119,12 @@ StackedLu::Determinants StackedLu::determinants() const {
     Determinants results{make(factors.dtype()),
                          {make(factors.dtype()), make(factors.dtype().part())}};
     require_loop_iterations(stream_of(factors.placement()).traits(), 3 * rows_of(factors));
-    lu_uses_program(factors).run_teams(count,
+    lu_uses_program(factors).run_teams(
+        count,
         {reading(factors), MatrixLayout(factors), count, static_cast<cl_int>(rows_of(factors)),
          reading(signs), overwriting(results.values), overwriting(results.parts.sign),
-         overwriting(results.parts.logarithm)}, 1);
+         overwriting(results.parts.logarithm)},
+        1);
     return results;
 }
 

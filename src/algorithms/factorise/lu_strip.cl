@@ -1,14 +1,15 @@
 // LU with partial pivoting goes from strip to strip of at most ANYCL_WIDTH columns. Each column
 // needs a search of all its rows, and a launch for each would take longer than the arithmetic. So
-// one team holds a whole strip in registers, with ANYCL_ROWS rows in each work-item. A second launch
-// then takes the strip's effects to the other columns, with many work-groups.
+// one team holds a whole strip in registers, with ANYCL_ROWS rows in each work-item. A second
+// launch then takes the strip's effects to the other columns, with many work-groups.
 //
 // A strip's `moves` say how its pivoting moved rows, which count from the top of the strip. The
-// first ANYCL_WIDTH say where each top row came from, and the others where each former top row went.
+// first ANYCL_WIDTH say where each top row came from, and the others where each former top row
+// went.
 
-// A candidate for the pivot has its size in the high bits, and in the low ones the complement of its
-// place. So the greatest is the first of those that are largest in their leading
-// 32 bits of precision, and a NaN is never hidden behind a zero.
+// A candidate for the pivot has its size in the high bits, and in the low ones the complement of
+// its place. So the greatest is the first of those that are largest in their leading 32 bits of
+// precision, and a NaN is never hidden behind a zero.
 typedef ulong anycl_candidate;
 #define ANYCL_PLACE_MASK 0xFFFFFUL
 
@@ -88,7 +89,8 @@ ANYCL_GROUP_INLINE bool anycl_eliminate(anycl_own_rows* own, int column, local T
         const T multiplier = anycl_over(is_below ? front : (T)0, pivot);
         ANYCL_UNROLL
         for (int c = 1; c < ANYCL_WIDTH; ++c)
-            own->elements[r][c - 1] = anycl_less_product(own->elements[r][c], multiplier, factors[c]);
+            own->elements[r][c - 1] =
+                anycl_less_product(own->elements[r][c], multiplier, factors[c]);
         own->elements[r][ANYCL_WIDTH - 1] = is_below ? multiplier : front;
     }
     return pivot_place != column;
@@ -227,7 +229,8 @@ ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout
     for (int c = 0; c < (is_updated ? ANYCL_WIDTH : 0); ++c) {
         if (item == c) top[c] = arriving;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (has_row && c < row) arriving = anycl_less_product(arriving, multipliers[c][row], top[c]);
+        if (has_row && c < row)
+            arriving = anycl_less_product(arriving, multipliers[c][row], top[c]);
     }
     if (has_row) ANYCL_AT(column, row, 0) = arriving;
     if (is_updated) anycl_update_below(column, strip, order - first, width, top);

@@ -52,7 +52,7 @@ kernel void anycl_determinant(global T* memory, anycl_layout layout, long count,
     signs[index] = is_singular ? 0 : copysign((P)1, product);
 #endif
     // The two terms would cancel for a determinant just below one.
-    logarithms[index] = is_singular        ? -INFINITY
+    logarithms[index] = is_singular      ? -INFINITY
                         : exponent == -1 ? log(modulus / 2)
-                                           : log(modulus) + exponent * log((P)2);
+                                         : log(modulus) + exponent * log((P)2);
 }

@@ -83,7 +83,8 @@ MatrixKernelSizes strip_sizes(const Array& stack, std::int64_t height, std::int6
 
 std::int64_t panel_width_for(const Array& stack) {
     // A stack that fills the device has no need to save launches.
-    const bool is_short = count_of(stack) * 16 <= stream_of(stack.placement()).traits().compute_units;
+    const bool is_short =
+        count_of(stack) * 16 <= stream_of(stack.placement()).traits().compute_units;
     return is_short ? wide_panel : max_block_width;
 }
 

@@ -1,11 +1,11 @@
-// Householder's reflection for a column, and what it does to the later ones, follow from two rows of
-// numbers: the column's dot products with those columns below the diagonal, and the diagonal's own
-// row. So one sum over all rows serves a whole step.
+// Householder's reflection for a column, and what it does to the later ones, follow from two rows
+// of numbers: the column's dot products with those columns below the diagonal, and the diagonal's
+// own row. So one sum over all rows serves a whole step.
 //
 // The host has scaled the columns, so that no sum of squares overflows.
 
-// This is I - tau v v^H. It turns the column into `diagonal`, followed by zeros. The vector v starts
-// with a one, and its rest is the column's times `scale`.
+// This is I - tau v v^H. It turns the column into `diagonal`, followed by zeros. The vector v
+// starts with a one, and its rest is the column's times `scale`.
 typedef struct {
     T tau;
     T scale;

@@ -56,8 +56,9 @@ ANYCL_GROUP_KERNEL void anycl_subtract_product(global T* targets, anycl_layout t
         for (int k = 0; k < ANYCL_WIDTH; ++k) {
             ANYCL_UNROLL
             for (int i = 0; i < ANYCL_ROWS * ANYCL_ROWS; ++i) {
-                results[i] = anycl_less_product(results[i], left_slab[k][down + i % ANYCL_ROWS * ANYCL_SIDE],
-                                          right_slab[k][across + i / ANYCL_ROWS * ANYCL_SIDE]);
+                results[i] =
+                    anycl_less_product(results[i], left_slab[k][down + i % ANYCL_ROWS * ANYCL_SIDE],
+                                       right_slab[k][across + i / ANYCL_ROWS * ANYCL_SIDE]);
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);

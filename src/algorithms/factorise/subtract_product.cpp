@@ -35,11 +35,11 @@ void subtract_in_tiles(const Array& target, const Array& left, const Array& righ
     const std::int64_t width = program.sizes().width;
     const std::int64_t tiles =
         divide_up(rows_of(target), width) * divide_up(columns_of(target), width);
-    program.run_teams(count_of(target) * tiles,
-                      {writing(target), MatrixLayout(target), reading(left), MatrixLayout(left),
-                       reading(right), MatrixLayout(right), rows_of(target), columns_of(target),
-                       static_cast<cl_int>(columns_of(left)), cl_int{conjugates_left},
-                       cl_int{conjugates_right}});
+    program.run_teams(
+        count_of(target) * tiles,
+        {writing(target), MatrixLayout(target), reading(left), MatrixLayout(left), reading(right),
+         MatrixLayout(right), rows_of(target), columns_of(target),
+         static_cast<cl_int>(columns_of(left)), cl_int{conjugates_left}, cl_int{conjugates_right}});
 }
 
 }  // namespace

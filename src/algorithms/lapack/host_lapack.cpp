@@ -42,7 +42,8 @@ public:
         return with<LapackFactorisations>(a, [&](auto typed) { return typed.qr_raw(a); });
     }
     linalg::Svd svd(const Array& a, bool vectors, bool full_matrices) const override {
-        return with<LapackSpectra>(a, [&](auto typed) { return typed.svd(a, vectors, full_matrices); });
+        return with<LapackSpectra>(
+            a, [&](auto typed) { return typed.svd(a, vectors, full_matrices); });
     }
     linalg::Eigensystem eigh(const Array& a, bool vectors, bool upper) const override {
         return with<LapackSpectra>(a, [&](auto typed) { return typed.eigh(a, vectors, upper); });

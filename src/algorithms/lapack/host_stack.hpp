@@ -63,7 +63,9 @@ public:
         return matrix_transpose(flat.reshape({count, columns, rows})).contiguous();
     }
     /// Does the same for matrices of one column, and drops that axis.
-    Array vectors_like(const Array& model) const { return matrices_like(model).reshape({count, rows}); }
+    Array vectors_like(const Array& model) const {
+        return matrices_like(model).reshape({count, rows});
+    }
 
     std::int64_t count;
     int rows;

@@ -55,8 +55,8 @@ struct LapackFactorisations {
         Stack q(a.count, a.rows, inner);
         for (std::int64_t i = 0; i < a.count; ++i) {
             std::copy_n(a[i], a.rows * taus.rows, q[i]);
-            lapack.call_with_workspace<Number>(is_complex_number<Number> ? "ungqr" : "orgqr", q.rows,
-                                               q.columns, taus.rows, q[i], q.rows, taus[i],
+            lapack.call_with_workspace<Number>(is_complex_number<Number> ? "ungqr" : "orgqr",
+                                               q.rows, q.columns, taus.rows, q[i], q.rows, taus[i],
                                                Workspace<Number>());
         }
         return {q.matrices_like(matrices), r};

@@ -12,9 +12,8 @@ namespace anycl::engine {
 std::optional<LapackLibrary> LapackLibrary::open() {
     // OpenBLAS comes first, since the other name may stand for the much slower reference library.
     const std::array names =
-        os::is_windows()
-            ? std::array{"libopenblas.dll", "openblas.dll", "liblapack.dll"}
-            : std::array{"libopenblas.so.0", "liblapack.so.3", "libflexiblas.so.3"};
+        os::is_windows() ? std::array{"libopenblas.dll", "openblas.dll", "liblapack.dll"}
+                         : std::array{"libopenblas.so.0", "liblapack.so.3", "libflexiblas.so.3"};
     for (const char* name : names) {
         const auto library = os::Library::open(name);
         // OpenBLAS can be built without LAPACK.

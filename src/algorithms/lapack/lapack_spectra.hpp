@@ -47,12 +47,13 @@ struct LapackSpectra {
         HostStack<double> values(a.count, a.rows);
         for (std::int64_t i = 0; i < a.count; ++i) {
             const auto run = [&](const char* name, auto... workspaces) {
-                converge(name, computes_vectors ? 'V' : 'N', upper ? 'U' : 'L', a.rows, a[i], a.rows,
-                         values[i], Workspace<Number>(), workspaces..., Workspace<int>());
+                converge(name, computes_vectors ? 'V' : 'N', upper ? 'U' : 'L', a.rows, a[i],
+                         a.rows, values[i], Workspace<Number>(), workspaces..., Workspace<int>());
             };
             is_complex ? run("heevd", Workspace<double>()) : run("syevd");
         }
-        return {values.vectors_like(matrices), computes_vectors ? a.matrices_like(matrices) : Array()};
+        return {values.vectors_like(matrices),
+                computes_vectors ? a.matrices_like(matrices) : Array()};
     }
 
     linalg::Eigensystem eig(const Array& matrices, bool computes_vectors) const {
@@ -79,7 +80,9 @@ struct LapackSpectra {
                 }
             }
         }
-        const auto typed = [&](const Array& array) { return is_real ? array.real().copy() : array; };
+        const auto typed = [&](const Array& array) {
+            return is_real ? array.real().copy() : array;
+        };
         return {typed(values.vectors_like(matrices)),
                 computes_vectors ? typed(vectors.matrices_like(matrices)) : Array()};
     }

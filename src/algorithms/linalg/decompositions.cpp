@@ -37,7 +37,8 @@ Svd svd_of_empty(const Array& matrices, const SvdOptions& options) {
 
 /// The singular values are the magnitudes of the eigenvalues, whose signs go into V.
 Svd svd_of_hermitian(const Array& matrices, bool computes_vectors) {
-    if (!computes_vectors) return {{}, flip(sort(absolute(eigvalsh(matrices))), -1).contiguous(), {}};
+    if (!computes_vectors)
+        return {{}, flip(sort(absolute(eigvalsh(matrices))), -1).contiguous(), {}};
     const Eigensystem eigen = eigh(matrices);
     const Array order = flip(argsort(absolute(eigen.values)), -1);
     const Array values = take_along_axis(eigen.values, order);
@@ -63,7 +64,8 @@ Svd svd_through_qr(const Array& matrices, const SvdOptions& options, const HostL
 
     Array& long_side = is_wide ? small.vh : small.u;
     const Array vectors =
-        identities(tall, rows_of(tall), options.full_matrices ? rows_of(tall) : inner).copy(Order::c);
+        identities(tall, rows_of(tall), options.full_matrices ? rows_of(tall) : inner)
+            .copy(Order::c);
     block_of(vectors, {0, inner}, {0, inner}).assign(oriented(long_side));
     factored.apply_q(vectors);
     long_side = oriented(vectors);
@@ -91,7 +93,9 @@ Array cholesky(const Array& a, bool upper) {
     const DType dtype = factoring_type(a);
     if (a.size() == 0) return {a.placement(), a.shape(), dtype};
     // If `A = U^H U`, then the transpose of U is the lower factor of the transpose of A.
-    const auto oriented = [&](const Array& stack) { return upper ? matrix_transpose(stack) : stack; };
+    const auto oriented = [&](const Array& stack) {
+        return upper ? matrix_transpose(stack) : stack;
+    };
     return oriented(factoriser_for(a).cholesky(oriented(flat_stack(a, dtype))))
         .contiguous()
         .reshape(a.shape());

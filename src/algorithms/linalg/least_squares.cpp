@@ -96,9 +96,10 @@ Array condition_by_inverse(const Array& a, const MatrixOrder& order) {
 
 LeastSquares lstsq(const Array& a, const Array& b, std::optional<double> rcond) {
     if (a.ndim() != 2 || (b.ndim() != 1 && b.ndim() != 2) || b.shape()[0] != rows_of(a)) {
-        refuse(ErrorKind::linear_algebra,
-               "lstsq needs a matrix, and a vector or matrix with as many rows, but got the shapes ",
-               a.shape().to_string(), " and ", b.shape().to_string());
+        refuse(
+            ErrorKind::linear_algebra,
+            "lstsq needs a matrix, and a vector or matrix with as many rows, but got the shapes ",
+            a.shape().to_string(), " and ", b.shape().to_string());
     }
     const DType dtype = factoring_type(a, b);
     const double usual =

@@ -47,8 +47,8 @@ Array solve_broadcast(const char* function, const Array& a, const Array& b,
                " and ", b.shape().to_string(), ": the second must be a vector of ", rows_of(a),
                " elements, or matrices of as many rows");
     }
-    const Shape shape = stack_of(broadcast_shapes(batch_of(a), batch_of(sides)), rows_of(sides),
-                                 columns_of(sides));
+    const Shape shape =
+        stack_of(broadcast_shapes(batch_of(a), batch_of(sides)), rows_of(sides), columns_of(sides));
     const Array solutions =
         shape.product() == 0
             ? Array(a.placement(), shape, dtype)
@@ -72,13 +72,14 @@ Array inv(const Array& a) {
 }
 
 Array solve_triangular(const Array& a, const Array& b, const TriangularOptions& options) {
-    return solve_broadcast("solve_triangular", a, b, [&](const Array& matrices, const Array& sides) {
-        Array solutions = sides.with_placement(matrices.placement()).copy(Order::c);
-        substitute(with_aligned_elements(matrices), {options.lower, options.unit_diagonal},
-                   solutions);
-        if (!options.unit_diagonal) require_nonzero_diagonals(matrices, singular_message);
-        return solutions;
-    });
+    return solve_broadcast(
+        "solve_triangular", a, b, [&](const Array& matrices, const Array& sides) {
+            Array solutions = sides.with_placement(matrices.placement()).copy(Order::c);
+            substitute(with_aligned_elements(matrices), {options.lower, options.unit_diagonal},
+                       solutions);
+            if (!options.unit_diagonal) require_nonzero_diagonals(matrices, singular_message);
+            return solutions;
+        });
 }
 
 Lu lu_factor(const Array& a) {
@@ -91,20 +92,23 @@ Lu lu_factor(const Array& a) {
 }
 
 Array lu_solve(const Lu& lu, const Array& b) {
-    return solve_broadcast("lu_solve", lu.factors_, b, [&](const Array& factors, const Array& sides) {
-        return solve_with_lu(factors, lu.permutation_, sides);
-    });
+    return solve_broadcast("lu_solve", lu.factors_, b,
+                           [&](const Array& factors, const Array& sides) {
+                               return solve_with_lu(factors, lu.permutation_, sides);
+                           });
 }
 
 Array tensorsolve(const Array& a, const Array& b, const Axes& axes) {
     const Axes moved = normalized_axes(axes, a.ndim());
     const Array tensor = a.transpose(joined_dims(other_axes(moved, a.ndim()), moved));
     Shape shape;
-    for (std::size_t axis = b.ndim(); axis < a.ndim(); ++axis) shape.push_back(tensor.shape()[axis]);
+    for (std::size_t axis = b.ndim(); axis < a.ndim(); ++axis)
+        shape.push_back(tensor.shape()[axis]);
     const std::int64_t unknowns = shape.product();
     if (unknowns == 0 ? a.size() != 0 : a.size() / unknowns != unknowns) {
-        refuse(ErrorKind::linear_algebra, "tensorsolve needs as many equations as unknowns, but got ",
-               "the shapes ", tensor.shape().to_string(), " and ", b.shape().to_string());
+        refuse(ErrorKind::linear_algebra,
+               "tensorsolve needs as many equations as unknowns, but got ", "the shapes ",
+               tensor.shape().to_string(), " and ", b.shape().to_string());
     }
     return solve(tensor.reshape({unknowns, unknowns}), b.ravel()).reshape(shape);
 }

@@ -46,7 +46,8 @@ Array numbered_matrix_norm(const Array& array, double order, const Axes& axes) {
     if (order == 2) return largest_magnitude(singular_values_over(array, axes), -1);
     if (order == -2) return min(singular_values_over(array, axes), {.axes = -1});
     if (std::abs(order) != 1 && !std::isinf(order)) {
-        refuse(ErrorKind::value, "the order of a matrix norm must be 1, 2, inf or one of their negatives, but got ",
+        refuse(ErrorKind::value,
+               "the order of a matrix norm must be 1, 2, inf or one of their negatives, but got ",
                std::to_string(order));
     }
     const Array sums =

@@ -78,9 +78,9 @@ PolynomialFit polyfit(const ArrayArg& x, const Array& y, std::int64_t degree,
     const Array matrix = powers / lengths;
 
     PolynomialFit result;
-    result.rcond = options.rcond.value_or(
-        static_cast<double>(x.size()) *
-        epsilon_of(x.dtype().is_inexact() ? x.dtype() : matrix.dtype()));
+    result.rcond =
+        options.rcond.value_or(static_cast<double>(x.size()) *
+                               epsilon_of(x.dtype().is_inexact() ? x.dtype() : matrix.dtype()));
     const Array sides = cast_if_needed(y, y.dtype() == DType::float16 ? DType::float32 : y.dtype());
     result.fit = linalg::lstsq(matrix, weighted(sides), result.rcond);
     result.fit.solution = (result.fit.solution.transpose() / lengths).transpose();
@@ -103,7 +103,9 @@ Array roots(const ArrayArg& coefficients) {
     const std::int64_t first = std::find(is_used.begin(), is_used.end(), true) - is_used.begin();
     // Each zero at the end is a root at zero.
     const std::int64_t zero_roots =
-        first == given.size() ? 0 : std::find(is_used.rbegin(), is_used.rend(), true) - is_used.rbegin();
+        first == given.size()
+            ? 0
+            : std::find(is_used.rbegin(), is_used.rend(), true) - is_used.rbegin();
     const Array trimmed = given.slice(Slice{first, given.size() - zero_roots});
     if (trimmed.size() < 2) {
         return zeros(given.placement(), zero_roots,
@@ -126,8 +128,9 @@ Array poly(const ArrayArg& roots_or_matrix) {
     const Array values = is_matrix ? linalg::eigvals(given) : given;
     const bool keeps_type =
         values.size() > 0 && values.dtype().is_inexact() && values.dtype() != DType::float16;
-    const DType dtype = keeps_type ? values.dtype()
-                                   : device_state_of(placement).demote_if_unsupported(DType::float64);
+    const DType dtype = keeps_type
+                            ? values.dtype()
+                            : device_state_of(placement).demote_if_unsupported(DType::float64);
     if (values.size() == 0) return ones(placement, {}, dtype);
 
     Array coefficients = eye(placement, {1, values.size() + 1}, dtype).slice(0);

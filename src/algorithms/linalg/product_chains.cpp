@@ -21,7 +21,8 @@ public:
         : matrices_(std::move(matrices)),
           best_(matrices_.size(), std::vector<Split>(matrices_.size())) {
         for (std::size_t last = 1; last < matrices_.size(); ++last) {
-            for (std::size_t first = last; first-- > 0;) best_[first][last] = best_split(first, last);
+            for (std::size_t first = last; first-- > 0;)
+                best_[first][last] = best_split(first, last);
         }
     }
 

@@ -88,8 +88,8 @@ Array adjoint_of(const Array& matrices) { return matrix_transpose(conjugate_if_c
 
 void require_matrices(const char* function, const Array& array) {
     if (array.ndim() >= 2) return;
-    refuse(ErrorKind::linear_algebra, function, " needs at least two dimensions, but got the shape ",
-           array.shape().to_string());
+    refuse(ErrorKind::linear_algebra, function,
+           " needs at least two dimensions, but got the shape ", array.shape().to_string());
 }
 
 void require_square_matrices(const char* function, const Array& array) {

@@ -1,6 +1,6 @@
-// A tall or wide matrix is reduced by QR on the device, so that only its small factor travels to the
-// host's LAPACK. NumPy computes in double precision whatever the type, and its default cutoffs for
-// singular values rely on that. So the reduction is in double precision too.
+// A tall or wide matrix is reduced by QR on the device, so that only its small factor travels to
+// the host's LAPACK. NumPy computes in double precision whatever the type, and its default cutoffs
+// for singular values rely on that. So the reduction is in double precision too.
 #pragma once
 
 #include <algorithm>

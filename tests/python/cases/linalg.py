@@ -106,7 +106,7 @@ CASES = {
     "polynomial fitting": """
         np.polyfit(v, w, 2).round(3)
         np.polyfit(v, X[:2].T, 1, w=v[::-1]).round(3)
-        c, r, rank, s, _ = np.polyfit(v, w, 2, rcond=0.1, full=True); c.round(3), r, rank, s.round(3)
+        c, r, k, s, _ = np.polyfit(v, w, 2, rcond=0.1, full=True); c.round(3), r, k, s.round(3)
         c, r, rank, s, _ = np.polyfit(v, w, 1, full=True); c.round(3), r.round(2), rank
         np.polyfit(v, w, 1, cov={True,"unscaled"})[1].round(3)
         np.polyfit(v, X[:2].T, 1, cov=True)[1].round(2)

@@ -3,7 +3,7 @@
 Only the functions of NumPy's top level are named here. `anycl.numpy.linalg` names the others.
 """
 
-from anycl.array._on_demand.linalg import (  # noqa: F401  (they fill the registry)
+from anycl.array._on_demand.linalg import (
     _decompositions,
     _least_squares,
     _norms,

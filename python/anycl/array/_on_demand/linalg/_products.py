@@ -67,7 +67,9 @@ def cross(x1: Any, x2: Any, /, *, axis: int = -1) -> Any:
     left, right = as_arrays(x1, x2)
     lengths = left.shape[axis], right.shape[axis]
     if lengths != (3, 3):
-        raise ValueError(f"cross takes vectors of 3 elements, but got {lengths[0]} and {lengths[1]}")
+        raise ValueError(
+            f"cross takes vectors of 3 elements, but got {lengths[0]} and {lengths[1]}"
+        )
     return contractions.cross(left, right, axis=axis)
 
 
