@@ -64,7 +64,7 @@ CASES = {
         np.linalg.pinv(S[:2] + z).round(3)
         np.linalg.pinv(S, {rcond,rtol}=0.3).round(3)
         np.linalg.pinv(M, rtol=None).round(3) ~
-        np.linalg.pinv(T, fr[:2] + 1e-4).round(3) ~
+        np.linalg.pinv(np.stack([S, S]), fr[:2]).round(3) ~
         np.linalg.pinv(S, hermitian=True).round(3)
         np.linalg.pinv(M[:0])
         np.linalg.matrix_rank({S,M,T,v})
