@@ -189,10 +189,10 @@ def test_any_host_array_uploads(queue):
 
 def test_an_unknown_function_copies_nothing(queue):
     a = cla.to_device(queue, ONES)
-    with pytest.raises(TypeError, match=r"fft has no version for device arrays"):
-        np.fft.fft(a)
-    with pytest.raises(TypeError, match=r"add\.at has no version"):
-        np.add.at(a, [0], 1)
+    with pytest.raises(TypeError, match=r"is_busday has no version for device arrays"):
+        np.is_busday(a)
+    with pytest.raises(TypeError, match=r"isnat has no version"):
+        np.isnat(a)
 
 
 def test_a_pickle_opens_here_and_in_another_process(queue, pocl_machine):

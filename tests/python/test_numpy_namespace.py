@@ -3,7 +3,9 @@
 import inspect
 import io
 import re
+import runpy
 import threading
+from pathlib import Path
 
 import numpy
 import pytest
@@ -154,8 +156,8 @@ def test_a_file_of_the_other_byte_order_or_of_objects_loads(tmp_path):
 
 
 def test_what_is_missing_is_named():
-    with pytest.raises(AttributeError, match=r"numpy\.ma has no version for the device"):
-        _ = np.ma
+    with pytest.raises(AttributeError, match=r"numpy\.nditer has no version for the device"):
+        _ = np.nditer
     with pytest.raises(AttributeError, match=r"has no attribute 'summ'$"):
         _ = np.summ
     with pytest.raises(TypeError, match=r"sum\(\) got an unexpected keyword argument 'axes'"):
@@ -194,3 +196,10 @@ def test_each_function_is_documented_and_takes_numpys_arguments():
         each for each in faults if not re.fullmatch(f"(array|matmul|vec...|matvec){lacking}", each)
     ]
     assert not faults, " ".join(faults)
+
+
+def test_the_manual_lists_the_names_of_today():
+    root = Path(__file__).parents[2]
+    page = runpy.run_path(str(root / "scripts/write_function_table.py"))["page"]()
+    is_current = (root / "docs/functions.md").read_text(encoding="utf-8") == page
+    assert is_current, "run scripts/write_function_table.py docs/functions.md"

@@ -6,7 +6,7 @@ import operator
 import numpy as np
 import pytest
 from comparing import DTYPES, as_in_numpy, assert_agree, on
-from ufunc_checks import UFUNCS, is_lacking, is_refused
+from ufunc_checks import UFUNCS, is_refused
 
 import anycl.array as cla
 
@@ -52,8 +52,8 @@ def check_types(queue, function, ufunc):
             continue
         hosts = [np.empty(0, x) if flag else x for x, flag in zip(operands, is_array, strict=True)]
         placed = [arrays[x] if flag else x for x, flag in zip(operands, is_array, strict=True)]
-        if is_refused(ufunc, *operands) or is_lacking(ufunc, *operands):
-            for given in [placed] if is_lacking(ufunc, *operands) else [hosts, placed]:
+        if is_refused(ufunc, *operands):
+            for given in hosts, placed:
                 with pytest.raises(TypeError):
                     function(*given)
             continue

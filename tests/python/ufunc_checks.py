@@ -67,11 +67,6 @@ def is_refused(ufunc, *operands):
     return np.result_type(*operands).kind in REFUSED.get(ufunc.__name__, "")
 
 
-def is_lacking(ufunc, *operands):
-    """What the manual says that only NumPy has."""
-    return False
-
-
 def _results(ufunc, operands):
     results = ufunc(*operands)
     return results if ufunc.nout > 1 else (results,)

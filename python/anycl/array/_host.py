@@ -31,6 +31,16 @@ Place: TypeAlias = Array | _core.Placement
 SAME_QUEUE: Any = object()
 
 
+class FlatElements:
+    """The base of `flatiter`, by which a conversion knows that the elements are on a device."""
+
+    base: Array
+
+    def copy(self) -> Array:
+        """Returns the elements as a new vector."""
+        return self.base.flatten()
+
+
 def order_of(host: NDArray[Any]) -> str:
     """Returns "F" if the host array is contiguous only in Fortran order, and otherwise "C"."""
     return "F" if host.flags.fnc else "C"
@@ -78,6 +88,8 @@ def stack_or_convert(value: Any, dtype: Any = None, order: Any = None) -> Array 
     """Converts host data to a host array, but stacks a list of device arrays on their device."""
     if isinstance(value, _core.Array):
         return value  # type: ignore[return-value]
+    if isinstance(value, FlatElements):
+        return value.copy()
     if not isinstance(value, list | tuple):
         return as_host_array(value) if dtype is None else convert(value, dtype, order)
     try:

@@ -72,6 +72,7 @@ from numpy import (
     number as number,
     object_ as object_,
     pi as pi,
+    poly1d as poly1d,
     printoptions as printoptions,
     promote_types as promote_types,
     s_ as s_,
@@ -224,6 +225,19 @@ from anycl.array._on_demand.arranging import (
     vectorize as vectorize,
     vsplit as vsplit,
 )
+from anycl.array._on_demand.contractions import (
+    cross as cross,
+    einsum as einsum,
+    einsum_path as einsum_path,
+    kron as kron,
+    matvec as matvec,
+    vecmat as vecmat,
+)
+from anycl.array._on_demand.linalg import (
+    poly as poly,
+    polyfit as polyfit,
+    roots as roots,
+)
 from anycl.array._on_demand.output import (
     array2string as array2string,
     array_repr as array_repr,
@@ -237,6 +251,51 @@ from anycl.array._on_demand.ranges import (
     geomspace as geomspace,
     linspace as linspace,
     logspace as logspace,
+)
+from anycl.array._on_demand.signal import (
+    convolve as convolve,
+    correlate as correlate,
+    polyadd as polyadd,
+    polyder as polyder,
+    polydiv as polydiv,
+    polyint as polyint,
+    polymul as polymul,
+    polysub as polysub,
+    polyval as polyval,
+    vander as vander,
+)
+from anycl.array._on_demand.statistics import (
+    corrcoef as corrcoef,
+    cov as cov,
+    ediff1d as ediff1d,
+    gradient as gradient,
+    histogram2d as histogram2d,
+    histogramdd as histogramdd,
+    interp as interp,
+    intersect1d as intersect1d,
+    nanargmax as nanargmax,
+    nanargmin as nanargmin,
+    nanmedian as nanmedian,
+    nanpercentile as nanpercentile,
+    nanquantile as nanquantile,
+    percentile as percentile,
+    quantile as quantile,
+    setdiff1d as setdiff1d,
+    setxor1d as setxor1d,
+    sort_complex as sort_complex,
+    trapezoid as trapezoid,
+    union1d as union1d,
+    unwrap as unwrap,
+)
+from anycl.array._on_demand.ufuncs import (
+    bartlett as bartlett,
+    blackman as blackman,
+    fix as fix,
+    hamming as hamming,
+    hanning as hanning,
+    i0 as i0,
+    kaiser as kaiser,
+    real_if_close as real_if_close,
 )
 from anycl.array._padding import (
     pad as pad,
@@ -320,7 +379,7 @@ from anycl.array._sorting import (
     unique_inverse as unique_inverse,
     unique_values as unique_values,
 )
-from anycl.numpy import _missing, lib as lib
+from anycl.numpy import _missing, fft as fft, lib as lib, linalg as linalg
 from anycl.numpy._conversion import (
     array as array,
     asanyarray as asanyarray,
@@ -468,7 +527,7 @@ from anycl.numpy._ufuncs import (
 )
 
 if _typing.TYPE_CHECKING:
-    from anycl.numpy import testing as testing
+    from anycl.numpy import random as random, special as special, testing as testing
 
 # These are second names.
 amax = max
@@ -482,6 +541,9 @@ __array_api_version__ = "2024.12"
 #: Programs test this for the interface that they may use, so it is NumPy's version.
 __version__ = _numpy.__version__
 
+#: These work on the host, and NumPy imports them late or only has them from release 2 on.
+_NUMPYS_OWN = ("long", "ulong", "ma", "polynomial", "typing")
+
 _device_selection.share_default_context()
 
 if not _typing.TYPE_CHECKING:  # Type checkers would accept any name.
@@ -489,8 +551,18 @@ if not _typing.TYPE_CHECKING:  # Type checkers would accept any name.
 
     def __getattr__(name: str) -> _typing.Any:
         """Imports the modules that few programs use, and explains what is missing."""
+        if name == "random":
+            import anycl.numpy.random as module
+
+            return module
+        if name == "special":
+            import anycl.numpy.special as module
+
+            return module
         if name == "testing":
             import anycl.numpy.testing as module
 
             return module
+        if name in _NUMPYS_OWN:
+            return getattr(_numpy, name)
         _missing.refuse(__name__, name)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from anycl import _core
 from anycl.array._arguments import as_values
-from anycl.array._host import as_index, on_device
+from anycl.array._host import FlatElements, as_index, on_device
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 
-class flatiter:
+class flatiter(FlatElements):
     """The elements of an array in C order, whatever its strides. `a.flat` returns one.
 
     It is an iterator, and it takes one integer, slice, array of integers or mask as an index.
@@ -31,10 +31,6 @@ class flatiter:
     def coords(self) -> tuple[int, ...]:
         """The position of the next element along each axis."""
         return self._unravel(self.index)
-
-    def copy(self) -> Array:
-        """Returns the elements as a new vector."""
-        return self.base.flatten()
 
     def __len__(self) -> int:
         return self.base.size
