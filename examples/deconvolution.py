@@ -36,7 +36,7 @@ if __name__ == "__main__":
     observed = np.random.default_rng(1).poisson(convolve(truth, transfer))
     pictures = {"observed": observed, "restored": deconvolve(observed, transfer, 200)}
 
-    figure, panels = plt.subplots(1, 2, figsize=(6.4, 3.4), layout="constrained")
+    figure, panels = plt.subplots(1, 2, figsize=(6.4, 3.6), layout="constrained")
     for panel, (name, picture) in zip(panels, pictures.items(), strict=True):
         error = np.linalg.norm(picture - truth) / np.linalg.norm(truth)
         panel.imshow(picture, cmap="gray", vmin=0, vmax=5000)

@@ -40,7 +40,7 @@ def module_of_public(header: str) -> str:
     """For a path below include/anycl."""
     if header.startswith("detail/") or header in ("opencl.hpp", "info.hpp"):
         return "api"
-    if header in ("anycl.hpp", "array.hpp"):
+    if header in ("anycl.hpp", "array.hpp", "numpy.hpp"):
         return "algorithms"
     return "array" if header.startswith("array/") else "runtime"
 

@@ -21,7 +21,7 @@ SUBJECTS = {
     "New arrays": ["_creation", "_creation_like", "ranges"],
     "Conversion": ["_conversion"],
     "Files and text": ["_input", "output"],
-    "Shapes, joining and indexing": ["_shapes", "_manipulation", "_indexing", "arranging"],
+    "Shapes, joining and indexing": ["_shapes", "_manipulation", "_padding", "_indexing", "arranging"],
     "Ufuncs": ["numpy"],
     "Other elementwise functions, and windows": ["_math_functions", "ufuncs"],
     "Reductions, scans and masks": ["_reductions", "_scan_functions"],
