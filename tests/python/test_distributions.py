@@ -165,7 +165,30 @@ def test_a_discrete_distribution_fits(queue, name, parameters, dtype):
         assert_fits(values, lambda ends: expected.cdf(ends + 0.5), edges)
 
 
+@pytest.mark.parametrize("mean", [0, 1e-3, 4, 100.5, *[0.999, 1, 44, 46, 2**16] * IS_LONG])
+def test_many_poisson_variates_of_one_mean_fit(queue, mean):
+    """So many come from a table."""
+    values = draw(queue, "poisson", (mean,), np.float32, large_unless_simulated(1 << 19, 600))
+    assert values.dtype == np.int64
+    if mean == 0:
+        assert not values.any()
+    else:
+        expected = stats.poisson(mean)
+        assert_fits(values, expected.cdf, np.unique(expected.ppf(LEVELS)).astype(np.int64))
+
+
 long = pytest.mark.skipif(not IS_LONG, reason="it builds several kernels")
+
+
+@long
+@pytest.mark.parametrize("mean", [1e-3, 3.5, 9.99, 10, 10.7, 47.3, 1e4])
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_poisson_variates_of_an_array_of_means_fit(queue, mean, dtype):
+    """These never come from a table."""
+    require(queue.device, dtype)
+    values = draw(queue, "poisson", (cla.to_device(queue, dtype([mean])),), dtype)
+    expected = stats.poisson(mean)
+    assert_fits(values, expected.cdf, np.unique(expected.ppf(LEVELS)).astype(np.int64))
 
 
 @long
@@ -232,6 +255,7 @@ def test_extreme_parameters(queue, dtype):
     [("gamma", (2.5, 1)), ("beta", (0.5, 3)), ("poisson", (47.3,)), ("binomial", (100, 0.85))],
 )
 def test_both_precisions_draw_the_same_up_to_rounding(queue, name, parameters):
-    single, double = (draw(queue, name, parameters, each) for each in (np.float32, np.float64))
+    size = min(COUNT, 200_000)  # More would come from a table, in either precision.
+    single, double = (draw(queue, name, parameters, each, size) for each in DTYPES)
     # Rounding may tip a rejection, and then the element is another draw altogether.
     assert np.isclose(single, double, rtol=1e-4).mean() > 0.999

@@ -40,6 +40,7 @@ CASES: list[Case] = [
     of_generator("beta", 2.0, 3.0),
     of_generator("poisson", 4.0),
     of_generator("poisson", 100.0),
+    of_generator("poisson", 1e6),
     of_generator("binomial", 10, 0.3),
     of_generator("binomial", 1000, 0.3),
     # CuPy has the rest only as functions of the module.

@@ -3,6 +3,7 @@
 #include <anycl/array/reductions.hpp>
 
 #include "algorithms/random/draw.hpp"
+#include "algorithms/random/poisson_table.hpp"
 #include "array/errors.hpp"
 #include "array/types.hpp"
 
@@ -91,7 +92,10 @@ Array RandomSampler::negative_binomial(const Operand& n, const Operand& p,
 
 Array RandomSampler::poisson(const Operand& mean, const DrawOptions& options) {
     Draw draw(*this, discrete, options, {mean});
-    return draw.variates("poisson", DType::int64, {draw.real("the mean", mean, poisson_mean)});
+    const DrawParameter checked = draw.real("the mean", mean, poisson_mean);
+    if (const auto number = checked.number(); number && repays_poisson_table(draw.shape(), *number))
+        return tabulated_poisson(*this, draw.shape(), *number);
+    return draw.variates("poisson", DType::int64, {checked});
 }
 
 Array RandomSampler::geometric(const Operand& p, const DrawOptions& options) {

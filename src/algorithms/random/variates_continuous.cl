@@ -14,22 +14,33 @@ ANYCL_FUNCTION T anycl_deviance(T x, T mean, T excess) {
 
 // The shape is at least 1 (Marsaglia and Tsang, "A simple method for generating gamma variables",
 // 2000).
+//
+// A candidate is accepted with the probability exp(-p), where p is 3 centre times the integral of
+// t^3 / (1 + t) from 0 to `step`. As 1 / (1 + t) is convex, a tangent and a chord bound p closely.
+// The paper's looser bound leaves nearly every group of 32 lanes waiting for a logarithm.
 ANYCL_INLINE T anycl_gamma_from_one(anycl_stream* stream, T shape) {
-    if (!isfinite(shape)) return shape;
     const T centre = shape - (T)1 / 3;
     const T spread = rsqrt(centre) * ((T)1 / 3);
-    T candidate = centre;
-    for (int attempt = 0; attempt < ANYCL_ATTEMPTS; ++attempt) {
+    T candidate = shape;
+    bool is_accepted = !isfinite(shape);
+    for (int attempt = 0; attempt < ANYCL_ATTEMPTS && !is_accepted; ++attempt) {
         const anycl_block block = anycl_next_block(stream);
         const T normal = anycl_gaussian(block);
         const T step = spread * normal;
-        if (step <= -1) continue;
-        candidate = centre * ((1 + step) * (1 + step) * (1 + step));
+        const T root = 1 + step;
+        candidate = centre * (root * root * root);
+        // p lies between quartic / tangent and quartic * chord / root.
+        const T quartic = (normal * step) * (normal * step) * ((T)1 / 12);
+        const T tangent = 1 + (T)4 / 5 * step;
+        const T chord = 1 + (T)1 / 5 * step;
+        // exp(-p) lies between 1 - p and 1 / (1 + p).
         const T level = anycl_coarse_fraction(block.word[3]);
-        const T square = normal * normal;
-        if (level < 1 - 0.0331f * square * square) break;
-        const T growth = centre * step * (3 + step * (3 + step));
-        if (anycl_logarithm(level) < square / 2 - anycl_deviance(centre, candidate, -growth)) break;
+        is_accepted = (root > 0) & (quartic * chord <= (1 - level) * root);
+        if (!is_accepted & (root > 0) & (quartic * level <= (1 - level) * tangent)) {
+            const T growth = centre * step * (3 + step * (3 + step));
+            is_accepted = anycl_logarithm(level) <
+                          normal * normal / 2 - anycl_deviance(centre, candidate, -growth);
+        }
     }
     return candidate;
 }

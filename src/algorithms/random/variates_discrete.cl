@@ -36,11 +36,13 @@ ANYCL_INLINE long anycl_count_up(anycl_stream* stream, T log_of_none, T rate, T 
     // A mean below 10 gives a higher count with a probability below 10^-30.
     const int last = (int)min(most, 64L);
     // Only rounding leaves a level that no count reaches, so a few attempts are enough.
-    for (int attempt = 0; attempt < 4; ++attempt) {
+    _Pragma("unroll 1") for (int attempt = 0; attempt < 4; ++attempt) {
         T level = anycl_open_fraction(anycl_next_block(stream), 0);
         if (!(level < some)) break;
         T mass = exp(log_of_none);
-        for (int count = 1; count <= last; ++count) {
+        // NVIDIA's compiler would unroll this and hoist all 64 quotients, whose registers would
+        // slow down even the draws that never come here.
+        _Pragma("unroll 1") for (int count = 1; count <= last; ++count) {
             mass *= (rate - (count - 1) * decay) / count;
             level -= mass;
             if (level <= 0) return count;

@@ -23,6 +23,9 @@ ANYCL_INLINE anycl_block anycl_next_block(anycl_stream* stream) {
 
 #if ANYCL_REAL
 
+// Unlike random.cl, these functions promise the same numbers only up to rounding.
+#pragma OPENCL FP_CONTRACT ON
+
 #if ANYCL_SIZE == 4
 #define ANYCL_BELOW_ONE (1 - FLT_EPSILON / 2)
 #define ANYCL_SMALLEST FLT_MIN
@@ -47,9 +50,24 @@ ANYCL_INLINE T anycl_radius(anycl_block block) {
     return sqrt(-2 * anycl_logarithm(anycl_open_fraction(block, 0)));
 }
 
-// Returns a normal number, and leaves the block's last word unused.
+// Returns the sine of at most a quarter turn, with one series where anycl_cosine() needs two.
+ANYCL_INLINE T anycl_near_sine(T angle) {
+    // The compiler works these out.
+    T coefficients[ANYCL_TERMS + 2] = {1};
+    ANYCL_UNROLL
+    for (int k = 1; k < ANYCL_TERMS + 2; ++k)
+        coefficients[k] = coefficients[k - 1] / (-2 * k * (2 * k + 1));
+    T sum = coefficients[ANYCL_TERMS + 1];
+    ANYCL_UNROLL
+    for (int k = ANYCL_TERMS; k >= 0; --k) sum = fma(sum, angle * angle, coefficients[k]);
+    return angle * sum;
+}
+
+// Returns a normal number, and leaves the block's last word unused. Over half a turn the sine takes
+// all its values, and as often as over a whole one.
 ANYCL_INLINE T anycl_gaussian(anycl_block block) {
-    return anycl_radius(block) * anycl_cosine(4 * anycl_coarse_fraction(block.word[2]), 0);
+    const T turns = ((T)as_int(block.word[2]) + 0.5f) * 0x1p-33f;
+    return anycl_radius(block) * anycl_near_sine(turns * (2 * ANYCL_CONSTANT(M_PI)));
 }
 
 // These two round the numbers that random.cl gives in float64, where two elements share a block.
