@@ -40,6 +40,17 @@ def test_sums_of_whole_numbers_are_exact(queue, dtype):
                 assert_same(got, expected, ulps=0, has_sign=False)
 
 
+@pytest.mark.parametrize("dtype", ["f4", *["f2", "f8", "i2", "?", "c8"] * IS_LONG])
+def test_a_long_vector_is_correlated_with_itself(queue, dtype):
+    require(queue.device, np.dtype(dtype))
+    real, imag = np.random.default_rng(5).integers(-1, 2, (2, large_unless_simulated(4200, 60)))
+    host = (real + 1j * imag if dtype == "c8" else real).astype(dtype)
+    array = cla.to_device(queue, host)
+    for left, right in np.s_[::-2, ::-2], np.s_[::2, 1::2], np.s_[::2, : len(host) // 2]:
+        got = np.correlate(array[left], array[right], "full")
+        assert_same(got, np.correlate(host[left], host[right], "full"), ulps=0, has_sign=False)
+
+
 @pytest.mark.short
 def test_an_infinite_tap_stays_out_of_the_sums_that_it_is_not_in(queue):
     values, taps = np.ones(50, "f4"), np.ones(20, "f4")

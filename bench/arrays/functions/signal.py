@@ -26,6 +26,11 @@ CASES = [
         lambda xp, a: xp.correlate(a, a, "full"),
     ),
     Case(
+        "cross-correlation",
+        lambda random, size: list(random.standard_normal((2, int(size**0.5) * 8))),
+        lambda xp, a, v: xp.correlate(a, v, "full"),
+    ),
+    Case(
         "polyval, degree 7",
         lambda random, size: [random.random(8, "float32"), random.random(size, "float32")],
         lambda xp, p, x: xp.polyval(p, x),

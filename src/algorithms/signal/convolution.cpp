@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <anycl/array/convolution.hpp>
+#include <anycl/array/manipulation.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/shapes.hpp>
 
@@ -46,6 +47,23 @@ Array convolve_vectors(const Array& left, const Array& right, ConvolveMode mode,
     return cast_if_needed(sliding_sums(signal, taps, windows), dtype);
 }
 
+/// Below this length, mirroring half of the sums takes longer than computing them.
+constexpr std::int64_t min_mirrored_length = 2048;
+
+bool are_one_vector(const Array& left, const Array& right) {
+    return left.storage() == right.storage() && left.offset() == right.offset() &&
+           left.dtype() == right.dtype() && left.size() == right.size() &&
+           left.strides()[0] == right.strides()[0];
+}
+
+/// A real vector has the same products with itself at opposite lags, so half of the sums suffice.
+Array full_autocorrelation(const Array& vector) {
+    const Array signal = cast_if_needed(vector, compute_type(vector.dtype()));
+    const Array half =
+        cast_if_needed(sliding_sums(signal, signal, {0, signal.size()}), vector.dtype());
+    return concatenate(std::vector{flip(half[Slice{1}]), half});
+}
+
 }  // namespace
 
 Array convolve(const ArrayArg& left, const Array& right, ConvolveMode mode) {
@@ -58,6 +76,9 @@ Array correlate(const ArrayArg& left, const Array& right, ConvolveMode mode) {
     require_convolvable(left);
     require_convolvable(right);
     const bool is_complex = right.dtype().kind() == Kind::complex;
+    if (mode == ConvolveMode::full && !is_complex && left.size() >= min_mirrored_length &&
+        are_one_vector(left, right))
+        return full_autocorrelation(left);
     const Array mirrored = flip(is_complex ? Array(conjugate(right)) : right);
     return convolve_vectors(left, mirrored, mode, left.size() < right.size());
 }

@@ -36,13 +36,11 @@ typedef struct {
 #if ANYCL_GPU
 #define SPACE local
 #define INDEX int
-#define UNROLLED_TAPS 8
 // A GPU keeps an array in registers only if all its indices are constants.
 #define ANYCL_UNROLL_ON_GPU ANYCL_UNROLL
 #else
 #define SPACE global
 #define INDEX long
-#define UNROLLED_TAPS 1
 #define ANYCL_UNROLL_ON_GPU
 #endif
 

@@ -51,6 +51,12 @@ SlidingTile sliding_tile_for(const DeviceTraits& traits, DType dtype) {
     return tile;
 }
 
+/// More taps at a time share more of their loads, which are what limits a GPU in float64.
+std::int64_t unrolled_taps_for(const DeviceTraits& traits, DType dtype) {
+    if (!traits.uses_gpu_kernels) return 1;
+    return dtype == DType::float64 ? 16 : 8;
+}
+
 const char* kind_macro_of(DType dtype) {
     if (dtype == DType::boolean) return "IS_BOOLEAN";
     if (dtype.is_integer()) return "IS_INTEGER";
@@ -66,6 +72,7 @@ std::shared_ptr<const CompiledProgram> sliding_program(const Stream& stream, DTy
             text::concat("#define T ", device_type(type), "\n#define ", kind_macro_of(type),
                          "\n#define ANYCL_GPU ", stream.traits().uses_gpu_kernels,
                          "\n#define GROUP ", tile.group, "\n#define WIDTH ", tile.width,
+                         "\n#define UNROLLED_TAPS ", unrolled_taps_for(stream.traits(), type),
                          "\n#define BLOCK ", taps_per_block, '\n', sliding_sums_source),
             {"anycl_sliding_sums"}};
     });
