@@ -1,5 +1,8 @@
 // The ufuncs' methods, the special functions and the windows. The package's tests compare them with
 // NumPy and SciPy; these use them as a C++ program would.
+#include <bit>
+#include <limits>
+
 #include <anycl/array/special.hpp>
 #include <anycl/array/ufunc_methods.hpp>
 #include <anycl/array/windows.hpp>
@@ -30,6 +33,36 @@ TEST_P(UfuncMethods, FoldSegmentsAndRepeatedPositions) {
     EXPECT_THAT(totals.to_vector<int>(), ElementsAre(-1, 1, -7));
     EXPECT_ERROR(ufunc::at(Operation::add, totals, {starts}, 1), "index 2999 is out of bounds");
     EXPECT_ERROR(ufunc::at(Operation::add, totals, {positions}), "needs a second operand");
+}
+
+TEST_P(UfuncMethods, AddToManyRowsWhateverTheTerms) {
+    constexpr std::size_t rows = 4096;
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    // The negative half counts from the end.
+    const Array positions = arange(queue, -std::int64_t{rows}, std::int64_t{rows});
+    // Row 0 starts as the first number and gets the other two, and each other row gets 1 twice.
+    for (const auto& [start, first, second] : std::vector<std::array<float, 3>>{
+             {1, 0.5F, -4},
+             {0, 0x1.fffffep-30F, -0x1p-52F},
+             {0x1p60F, -0x1p60F, 0x1.000002p0F},
+             {0, 1e38F, 1e-37F},
+             {1, infinity, 1},
+             {-infinity, 1, 1},
+             {-0.0F, -0.0F, -0.0F},
+             {-0.0F, 0, 0},
+         }) {
+        std::vector<float> totals(rows, 0);
+        std::vector<float> terms(2 * rows, 1);
+        totals[0] = start;
+        terms[0] = first;
+        terms[rows] = second;
+        const Array array = to_device(queue, totals);
+        ufunc::at(Operation::add, array, {positions}, to_device(queue, terms));
+        totals = array.to_vector<float>();
+        EXPECT_EQ(std::bit_cast<int>(totals[0]), std::bit_cast<int>(start + first + second))
+            << start << " + " << first << " + " << second;
+        EXPECT_EQ(std::ranges::count(totals, 2), rows - 1);
+    }
 }
 
 struct UfuncFunctions : testing::Test {

@@ -50,7 +50,7 @@ def test_segments_of_every_length(queue, ufunc, dtype):
 
 
 @pairs("add f4", "add i4, add i8, add c8, subtract f4, maximum i4, minimum f4, bitwise_xor u1")
-@pytest.mark.parametrize("rows", [3, 5000])
+@pytest.mark.parametrize("rows", [3, 100, 5000, 50_000] if IS_LONG else [3, 5000])
 def test_updates_with_many_and_with_few_collisions(queue, ufunc, dtype, rows):
     positions = np.random.default_rng(4).integers(-rows, rows, COUNT)
     for slice_shape, value_shape in ((), (COUNT,)), ((), ()), ((3,), (COUNT, 3)), ((3,), (3,)):
@@ -73,14 +73,26 @@ def test_updates_whose_order_matters_keep_it(queue):
     assert_same(array, host, 0)
 
 
-def test_rounded_updates_give_the_same_bits_each_time(queue):
+@pytest.mark.parametrize(("rows", "used"), [(7, 7), (100, 100), (5000, 5000), (5000, 7)])
+def test_rounded_updates_give_the_same_bits_each_time(queue, rows, used):
     random = np.random.default_rng(8)
-    positions, values = random.integers(0, 7, COUNT), random.random(COUNT, np.float32)
-    first, second = (cla.zeros(queue, 7, np.float32) for _ in range(2))
+    positions = random.integers(0, used, COUNT)
+    values = random.lognormal(0, 3, COUNT).astype(np.float32)
+    first, second = (cla.zeros(queue, 2 * rows, np.float32)[::2] for _ in range(2))
     for target in first, second:
         np.add.at(target, positions, values)
     assert_same(first, second.get(), 0)
-    np.testing.assert_allclose(first.get(), np.bincount(positions, values), rtol=1e-5)
+    np.testing.assert_allclose(first.get(), np.bincount(positions, values, rows), rtol=1e-5)
+
+
+@pytest.mark.skipif(not IS_LONG, reason="it needs millions of rows")
+def test_sums_in_more_rows_than_a_cache_holds(queue):
+    rows = large_unless_simulated(2**21 + 3, 50)
+    positions = np.random.default_rng(9).permutation(2 * rows) // 2
+    values = whole_numbers(10, 2 * rows, np.float32)
+    array = cla.zeros(queue, rows, np.float32)
+    np.add.at(array, positions, values)
+    np.testing.assert_array_equal(array.get(), np.bincount(positions, values))
 
 
 @pytest.mark.short

@@ -1,13 +1,11 @@
 // A CPU applies the updates in order, as NumPy does. A GPU uses atomics for integers, whose results
-// do not depend on the order. Otherwise it sorts the updates by row, and folds each row's range.
+// do not depend on the order, and for float32 sums that integers can hold. Otherwise it sorts.
 #include "algorithms/ufunc/row_updates.hpp"
-
-#include <bit>
 
 #include <anycl/array/operations.hpp>
 
-#include "algorithms/sort/sort_rows.hpp"
-#include "algorithms/ufunc/range_fold.hpp"
+#include "algorithms/ufunc/exact_sums.hpp"
+#include "algorithms/ufunc/sorted_updates.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::engine {
@@ -114,63 +112,6 @@ void update_atomically(const FoldStep& step, const char* function, const Array& 
         {matrix.slice(Slice{0, 1}), matrix.strides()[0], keys.reshape({-1, 1}), terms});
 }
 
-/// Returns the keys in ascending order, and the rows of terms in that order. The sort is stable.
-std::pair<Array, Array> sorted_by_row(const Array& keys, const Array& terms, std::int64_t rows) {
-    const Placement& placement = keys.placement();
-    SortArgs args{.keys = keys,
-                  .sorted_keys = scratch(placement, keys.size(), keys.dtype()),
-                  .key_bits = static_cast<std::int64_t>(
-                      std::bit_width(static_cast<std::uint64_t>(rows - 1) | 1))};
-    const bool are_terms_alike = terms.strides()[0] == 0;
-    const bool carries_terms = terms.shape()[1] == 1 && can_carry(terms.dtype());
-    if (!are_terms_alike) {
-        if (carries_terms) args.values = terms.ravel();
-        args.sorted_values =
-            scratch(placement, keys.size(), carries_terms ? terms.dtype() : DType::int64);
-    }
-    sort_rows(args);
-    if (are_terms_alike) return {args.sorted_keys, terms};
-    return {args.sorted_keys,
-            carries_terms ? args.sorted_values.reshape(terms.shape()) : terms[args.sorted_values]};
-}
-
-/// The first update of each row finds its last by doubling and then halving its steps.
-constexpr std::string_view find_updates_of_row = R"(
-    const long first = (global anycl_key*)key_address - (global anycl_key*)keys;
-    if (first > 0 && keys[first - 1] == key) return;
-    long last = first, step = 1;
-    for (; last + step < count && keys[last + step] == key; step *= 2) last += step;
-    for (step /= 2; step > 0; step /= 2) {
-        if (last + step < count && keys[last + step] == key) last += step;
-    }
-)";
-
-void update_by_sorting(const FoldStep& step, const Array& matrix, const Array& keys,
-                       const Array& terms) {
-    const auto sorted = sorted_by_row(keys, terms, matrix.shape()[0]);
-    const bool reorders = keeps_results(step) && reduce_op_for(step.operation, step.total);
-    const RangeFold fold(step, reorders, sorted.second, keys.size());
-    CacheKey key = fold.key("update by sorting");
-    key.append(step.total, keys.dtype());
-    const KernelSpec& spec = built_in_spec(key, [&](KernelSpec& made) {
-        const std::string element = element_at("matrix", "key * row_stride", step.total);
-        fold.add_to(
-            made, text::concat(find_updates_of_row, "anycl_folded total = ",
-                               converted(element, step.total, fold.total_type()),
-                               ";\ntotal = anycl_fold_range(total, &line, first, last + 1);\n",
-                               element, " = ", converted("total", fold.total_type(), step.total)));
-        made.declare(text::concat("typedef ", device_type(keys.dtype()), " anycl_key;\n"));
-        made.add(ParameterKind::pointer, Intent::in, "keys", keys.dtype());
-        made.add(ParameterKind::address, Intent::in, "key_address", keys.dtype());
-        made.read("key", keys.dtype());
-        add_updated_matrix(made, step.total);
-        made.name = "anycl_update_sorted";
-    });
-    const Array column = sorted.first.reshape({-1, 1});
-    fold.launch(spec, terms.shape(),
-                {sorted.first, column, column, matrix.slice(Slice{0, 1}), matrix.strides()[0]});
-}
-
 }  // namespace
 
 std::pair<FoldStep, Array> simplified(const FoldStep& step, const Array& terms) {
@@ -195,8 +136,9 @@ void update_rows(const FoldStep& step, const Array& matrix, const Array& keys, c
         update_in_order(step, matrix, keys, terms);
     } else if (const char* function = atomic_function_for(step, traits)) {
         update_atomically(step, function, matrix, keys, terms);
-    } else {
-        update_by_sorting(step, matrix, keys, terms);
+    } else if (!try_exact_sums(step, matrix, keys, terms)) {
+        const bool reorders = keeps_results(step) && reduce_op_for(step.operation, step.total);
+        update_by_sorting(step, reorders, matrix, keys, terms);
     }
 }
 
