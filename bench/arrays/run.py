@@ -99,7 +99,7 @@ def run_workloads(
 
 
 def parse_options() -> argparse.Namespace:
-    parts = ["programs", "operations", "workloads"]
+    parts = ["programs", "operations", "workloads", "functions"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for arrays.json, arrays.svg and the CUB program")
     parser.add_argument("--parts", nargs="+", choices=parts, help="by default all")
@@ -150,6 +150,10 @@ def main() -> None:
     report |= {"main": str(main_power), "results": {}}
     if "workloads" in options.parts:
         report["results"] = run_workloads(powers, main_power, is_gpu, options)
+    if "functions" in options.parts:
+        peer = "cupy" if "cupy" in options.peers else "numpy"
+        flags = ["--scale", str(scale), "--peer", peer, "--only", options.only]
+        subprocess.check_call([sys.executable, HERE / "time_functions.py", *flags])
 
     (options.folder / "arrays.json").write_text(json.dumps(report))
     if importlib.util.find_spec("matplotlib"):

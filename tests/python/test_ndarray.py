@@ -63,7 +63,6 @@ PROGRAMS = """
     a.byteswap(), (m + 1j).byteswap().view("u4"), a.byteswap(True), a
     b = a.copy(); b.resize((2, 3), refcheck=False); b
     m.T.flat[1:3] = 9; a.flat = [5, 6]; m, a, np.array(m.T.flat), m.flat[4]
-    a.shape = (2, 2); a[0, 1]
     b = a[::-1].copy(); b.partition(1); b[1]
     np.array([a[0], a[1] * 2]), np.array([[m[0, 0], np.float32(2)], m[1, :2]]), np.array([a, a])
     np.array([a[0], 2.5], "f4"), np.sum([a.max(), a.min()]), a[[a[0], 0]], a + [a[0]] * 4

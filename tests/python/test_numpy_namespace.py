@@ -190,10 +190,12 @@ def test_each_function_is_documented_and_takes_numpys_arguments():
             continue
         named = [each for each in theirs.values() if each.kind in (1, 3)]
         faults += [f"{name}({each.name}=)" for each in named if each.name not in ours]
-    # `ndmax` is for arrays of objects, and the others are those of a generalised ufunc.
-    lacking = r"\((ndmax|axes|axis|keepdims|order|subok|signature)=\)"
+    # `ndmax` is for objects, `einsum_call` is private, and the rest belong to generalised ufuncs.
+    lacking = r"\((ndmax|einsum_call|axes|axis|keepdims|order|subok|signature)=\)"
     faults = [
-        each for each in faults if not re.fullmatch(f"(array|matmul|vec...|matvec){lacking}", each)
+        each
+        for each in faults
+        if not re.fullmatch(f"(array|einsum_path|matmul|vec...|matvec){lacking}", each)
     ]
     assert not faults, " ".join(faults)
 
