@@ -218,7 +218,7 @@ def test_long_stacks_and_tall_strips(put, shape, dtype):
 @long_only
 @each_dtype
 def test_a_tall_panel_is_shared_among_work_groups(put, dtype):
-    for shape in [(2, 8300, 3)] + large_unless_simulated([(8300, 70), (70000, 9)], []):
+    for shape in (2, 8300, 3), *large_unless_simulated([(8300, 70), (70000, 9)], []):
         a = random(shape, dtype)
         a[..., 1] = 0
         assert_qr(put, a)

@@ -12,7 +12,7 @@ from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 #: This default differs from None, which asks for the array API's tolerance.
-_NO_VALUE: Any = np._NoValue  # type: ignore[attr-defined]
+_NO_VALUE: Any = np._NoValue
 
 
 def _as_tolerance(value: Any, model: Array) -> Any:
