@@ -17,6 +17,7 @@ from helpers import forwarding_methods
 
 import anycl.array as cla
 from anycl.array import _like, _on_demand, _registry, _ufuncs  # noqa: F401  (it fills the registry)
+from anycl.array._ufunc_methods import METHODS
 
 #: Hints and permissions, which change no result that NumPy defines. They need only be given.
 HINTS = {"assume_unique", "kind", "overwrite_input", "sorted", "stable"}
@@ -48,7 +49,7 @@ def methods():
 
 def offered():
     """By what a case names, our version of it."""
-    ufunc_methods = dict.fromkeys(_ufuncs._METHODS, lambda: None)
+    ufunc_methods = {(np.ufunc, name): version for name, version in METHODS.items()}
     return functions() | makers() | methods() | ufunc_methods | {np.ufunc: _ufuncs._call}
 
 
@@ -63,7 +64,7 @@ def target_of(node):
     except AttributeError:  # An older NumPy lacks it, and then we do not offer it.
         return None
     if isinstance(getattr(target, "__self__", None), np.ufunc):
-        return target.__self__, node.attr
+        return np.ufunc, node.attr
     return np.ufunc if isinstance(target, np.ufunc) and _ufuncs.is_known(target) else target
 
 
@@ -120,6 +121,7 @@ def test_every_keyword_decides_a_case(covered):
         for name, parameter in inspect.signature(version).parameters.items()
         if parameter.default is not parameter.empty and name not in OURS
         if parameter.kind is not parameter.POSITIONAL_ONLY
+        if parameter.kind is not parameter.POSITIONAL_ONLY
         if (functions().get(target, target), name) not in covered
     ]
     # NumPy's method takes its axes by position only, and this keyword is PyOpenCL's.
@@ -131,11 +133,13 @@ def test_no_function_hides_its_keywords_or_departs_from_numpys():
         if not inspect.isfunction(version):
             continue
         ours = inspect.signature(version).parameters.values()
-        assert all(each.kind is not each.VAR_KEYWORD for each in ours), function
         try:
             theirs = inspect.signature(function).parameters
         except ValueError:  # Older NumPy does not describe its compiled functions.
             continue
+        # Like NumPy's, a function such as pad() hands further keywords to one of the user's.
+        if any(each.kind is each.VAR_KEYWORD for each in ours):
+            assert any(each.kind is each.VAR_KEYWORD for each in theirs.values()), function
         if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in theirs.values()):
             continue
         positions = [each for each in theirs.values() if each.kind is not each.KEYWORD_ONLY]
