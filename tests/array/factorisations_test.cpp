@@ -11,7 +11,8 @@
 namespace anycl::test {
 namespace {
 
-struct Factorisations : testing::TestWithParam<DType::Code> {
+class Factorisations : public testing::TestWithParam<DType::Code> {
+protected:
     void SetUp() override {
         if (!engine::find_host_lapack()) GTEST_SKIP() << "the host has no LAPACK";
     }

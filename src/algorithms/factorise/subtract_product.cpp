@@ -28,18 +28,24 @@ MatrixKernelSizes subtraction_sizes(std::int64_t max_group) {
     return {side * side, side * side, width, rows, 2 * width * (width + 1)};
 }
 
-/// The target's columns should be dense. `right` is transposed.
-void subtract_in_tiles(const Array& target, const Array& left, const Array& right,
-                       bool conjugates_left, bool conjugates_right) {
+/// An operand of the kernel, whose columns run along the depth.
+struct TiledFactor {
+    Array matrices;
+    bool is_conjugated;
+};
+
+/// Subtracts `down @ across.T`. The target's columns should be dense.
+void subtract_in_tiles(const Array& target, const TiledFactor& down, const TiledFactor& across) {
     const MatrixProgram program(subtraction_file, target, subtraction_sizes);
     const std::int64_t width = program.sizes().width;
     const std::int64_t tiles =
         divide_up(rows_of(target), width) * divide_up(columns_of(target), width);
     program.run_teams(
         count_of(target) * tiles,
-        {writing(target), MatrixLayout(target), reading(left), MatrixLayout(left), reading(right),
-         MatrixLayout(right), rows_of(target), columns_of(target),
-         static_cast<cl_int>(columns_of(left)), cl_int{conjugates_left}, cl_int{conjugates_right}});
+        {writing(target), MatrixLayout(target), reading(down.matrices), MatrixLayout(down.matrices),
+         reading(across.matrices), MatrixLayout(across.matrices), rows_of(target),
+         columns_of(target), static_cast<cl_int>(columns_of(down.matrices)),
+         cl_int{down.is_conjugated}, cl_int{across.is_conjugated}});
 }
 
 }  // namespace
@@ -65,10 +71,11 @@ void subtract_product(const Array& target, const Array& left, const Array& right
             target -= exact_product(rows, columns);
         }
     } else if (has_dense_columns) {
-        subtract_in_tiles(target, left, matrix_transpose(right), conjugates_left, conjugates_right);
+        subtract_in_tiles(target, {left, conjugates_left},
+                          {matrix_transpose(right), conjugates_right});
     } else {
-        subtract_in_tiles(matrix_transpose(target), matrix_transpose(right), left, conjugates_right,
-                          conjugates_left);
+        subtract_in_tiles(matrix_transpose(target), {matrix_transpose(right), conjugates_right},
+                          {left, conjugates_left});
     }
 }
 

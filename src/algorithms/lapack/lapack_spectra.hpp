@@ -21,11 +21,13 @@ struct LapackSpectra {
     linalg::Svd svd(const Array& matrices, bool computes_vectors, bool full_matrices) const {
         Stack a = finite_copy("svd", matrices);
         const int inner = std::min(a.rows, a.columns);
-        const char job = !computes_vectors ? 'N' : full_matrices ? 'A' : 'S';
-        const auto side = [&](int length) { return job == 'N' ? 1 : job == 'A' ? length : inner; };
-        const auto whole = [&](int length) { return computes_vectors ? length : 1; };
-        Stack u(a.count, whole(a.rows), side(a.rows));
-        Stack vh(a.count, side(a.columns), whole(a.columns));
+        const char vector_job = full_matrices ? 'A' : 'S';
+        const char job = computes_vectors ? vector_job : 'N';
+        const auto vectors = [&](int rows, int columns) {
+            return computes_vectors ? Stack(a.count, rows, columns) : Stack(a.count, 1);
+        };
+        Stack u = vectors(a.rows, full_matrices ? a.rows : inner);
+        Stack vh = vectors(full_matrices ? a.columns : inner, a.columns);
         HostStack<double> s(a.count, inner);
         HostStack<int> integers(1, inner, 8);
         // This bounds the lengths that LAPACK's manual asks for.
@@ -46,7 +48,7 @@ struct LapackSpectra {
         Stack a(matrices);
         HostStack<double> values(a.count, a.rows);
         for (std::int64_t i = 0; i < a.count; ++i) {
-            const auto run = [&](const char* name, auto... workspaces) {
+            const auto run = [&](const char* name, const auto&... workspaces) {
                 converge(name, computes_vectors ? 'V' : 'N', upper ? 'U' : 'L', a.rows, a[i],
                          a.rows, values[i], Workspace<Number>(), workspaces..., Workspace<int>());
             };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include <anycl/array/creation.hpp>
 #include <anycl/array/manipulation.hpp>
@@ -100,12 +101,11 @@ Array roots(const ArrayArg& coefficients) {
                given.shape().to_string());
     }
     const std::vector<bool> is_used = given.to_vector<bool>();
-    const std::int64_t first = std::find(is_used.begin(), is_used.end(), true) - is_used.begin();
+    const std::int64_t first = std::ranges::find(is_used, true) - is_used.begin();
     // Each zero at the end is a root at zero.
+    const auto backwards = std::views::reverse(is_used);
     const std::int64_t zero_roots =
-        first == given.size()
-            ? 0
-            : std::find(is_used.rbegin(), is_used.rend(), true) - is_used.rbegin();
+        first == given.size() ? 0 : std::ranges::find(backwards, true) - backwards.begin();
     const Array trimmed = given.slice(Slice{first, given.size() - zero_roots});
     if (trimmed.size() < 2) {
         return zeros(given.placement(), zero_roots,
