@@ -1,6 +1,9 @@
 #include "numpy_lapack.hpp"
 
+#include <list>
+
 #include "algorithms/lapack/host_lapack.hpp"
+#include "algorithms/lapack/mapped_input.hpp"
 #include "arrays.hpp"
 
 namespace anycl::python {
@@ -13,14 +16,29 @@ public:
 
     template <typename... Arguments>
     nb::object operator()(const char* function, const Arguments&... arguments) const {
-        return numpy_.attr("linalg").attr(function)(download(matrices_), arguments...);
+        try {
+            return numpy_.attr("linalg").attr(function)(on_host(matrices_), arguments...);
+        } catch (const nb::python_error& error) {
+            // The traceback's frames hold views of memory that is about to be unmapped.
+            PyException_SetTraceback(error.value().ptr(), Py_None);
+            PyErr_SetObject(error.type().ptr(), error.value().ptr());
+        }
+        throw nb::python_error();
     }
 
-    nb::object download(const Array& array) const {
+    /// Returns a NumPy array, which may be a read-only view that must not outlive this object.
+    nb::object on_host(const Array& array) const {
         // Either order can be read without rearranging it first.
         const bool is_transposed =
             array.ndim() > 1 && !array.is_contiguous() && matrix_transpose(array).is_contiguous();
-        if (is_transposed) return download(matrix_transpose(array)).attr("swapaxes")(-1, -2);
+        if (is_transposed) return on_host(matrix_transpose(array)).attr("swapaxes")(-1, -2);
+        if (engine::MappedInput::is_worthwhile(array)) {
+            auto* data = static_cast<char*>(mapped_.emplace_back(array).data());
+            const nb::object bytes = nb::steal(
+                PyMemoryView_FromMemory(data, static_cast<Py_ssize_t>(array.nbytes()), PyBUF_READ));
+            if (!bytes) throw nb::python_error();
+            return numpy_.attr("ndarray")(wrap(array.shape()), wrap(array.dtype()), bytes);
+        }
         nb::object host = numpy_.attr("empty")(wrap(array.shape()), wrap(array.dtype()));
         array.read(HostView(host, true).memory());
         return host;
@@ -42,6 +60,7 @@ public:
 
 private:
     const Array& matrices_;
+    mutable std::list<engine::MappedInput> mapped_;
     nb::module_ numpy_ = nb::module_::import_("numpy");
 };
 
@@ -49,7 +68,7 @@ class NumpyLapack final : public engine::HostLapack {
 public:
     Array solve(const Array& matrices, const Array& sides) const override {
         const NumpyCall call(matrices);
-        return call.upload(call("solve", call.download(sides)));
+        return call.upload(call("solve", call.on_host(sides)));
     }
     Array inv(const Array& matrices) const override { return apply("inv", matrices); }
     Array det(const Array& matrices) const override { return apply("det", matrices); }
@@ -97,7 +116,7 @@ public:
     linalg::LeastSquares lstsq(const Array& matrix, const Array& sides,
                                double rcond) const override {
         const NumpyCall call(matrix);
-        const nb::object results = call("lstsq", call.download(sides), rcond);
+        const nb::object results = call("lstsq", call.on_host(sides), rcond);
         return {call.upload(results[0]), call.upload(results[1]),
                 nb::cast<std::int64_t>(nb::int_(results[2])), call.upload(results[3])};
     }

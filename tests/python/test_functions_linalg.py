@@ -1,11 +1,12 @@
 """The cases of cases/linalg.py, and the names and errors of anycl.numpy.linalg."""
 
 import inspect
+import traceback
 
 import numpy as np
 import pytest
 from cases.linalg import CASES
-from comparing import as_in_numpy
+from comparing import as_in_numpy, large_unless_simulated
 from function_checks import cases_of, check_case
 
 import anycl.array as cla
@@ -62,3 +63,17 @@ def test_a_fit_without_full_rank_warns(queue):
     with as_in_numpy(queue.device), pytest.warns(Warning, match="poorly conditioned") as caught:
         np.polyfit(x, x, 3)
     assert "RankWarning" in [each.category.__name__ for each in caught]
+
+
+def test_a_large_stack_is_read_in_place_and_stays_writable(queue):
+    """A CPU device maps it for NumPy, whose exception must then keep no view of it."""
+    host = np.tile(np.float32([[2, 1], [0, 4]]), (large_unless_simulated(20_000, 3), 1, 1))
+    stack = cla.to_device(queue, host)
+    np.testing.assert_array_equal(linalg.inv(stack[1:]).get(), np.linalg.inv(host[1:]))
+    stack.set(host * 0)
+    with pytest.raises(np.linalg.LinAlgError, match="Singular matrix") as caught:
+        linalg.solve(stack, stack)
+    frames = [frame for frame, _ in traceback.walk_tb(caught.tb)]
+    assert [frame.f_code.co_name for frame in frames[1:]] == ["solve"]
+    stack.set(host * 2)
+    np.testing.assert_array_equal(linalg.inv(stack).get(), np.linalg.inv(host * 2))
