@@ -12,8 +12,9 @@ import anycl.numpy as np
 
 INTRODUCTION = """# Functions
 
-These are the names of [`anycl.numpy`](numpy.md), and `help()` describes each. NumPy's own function of such a name does the
-same when it is given a device array. `scripts/write_function_table.py` writes this page from the package.
+These are the names of [`anycl.numpy`](numpy.md), and `help()` describes each. NumPy's own function
+of such a name does the same when it is given a device array.
+`scripts/write_function_table.py` writes this page from the package.
 """
 
 #: The heading for the functions of each module, or of each package that is imported on demand.
@@ -21,7 +22,13 @@ SUBJECTS = {
     "New arrays": ["_creation", "_creation_like", "ranges"],
     "Conversion": ["_conversion"],
     "Files and text": ["_input", "output"],
-    "Shapes, joining and indexing": ["_shapes", "_manipulation", "_padding", "_indexing", "arranging"],
+    "Shapes, joining and indexing": [
+        "_shapes",
+        "_manipulation",
+        "_padding",
+        "_indexing",
+        "arranging",
+    ],
     "Ufuncs": ["numpy"],
     "Other elementwise functions, and windows": ["_math_functions", "ufuncs"],
     "Reductions, scans and masks": ["_reductions", "_scan_functions"],

@@ -58,7 +58,7 @@ def _product(function: Callable[[Array, Array, bool], Array], a: Any, b: Any) ->
     return function(left, right, _allows_tf32.get()) if left.ndim and right.ndim else left * right
 
 
-@implements(np.matmul, "linalg.matmul")
+@implements(np.matmul)
 def matmul(
     x1: Any,
     x2: Any,
@@ -110,7 +110,7 @@ def vdot(a: Any, b: Any, /) -> Array:
     return _core.vdot(left, right)
 
 
-@implements("vecdot", "linalg.vecdot")
+@implements("vecdot")
 def vecdot(
     x1: Any,
     x2: Any,
@@ -126,7 +126,7 @@ def vecdot(
     return store_in_out(_core.vecdot(left, right, index(axis)), out, casting)
 
 
-@implements(np.tensordot, "linalg.tensordot")
+@implements(np.tensordot)
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Array:
     """Sums the products over pairs of axes.
 
