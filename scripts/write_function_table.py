@@ -41,6 +41,7 @@ HEADINGS = {module: heading for heading, modules in SUBJECTS.items() for module 
 
 
 def heading_of(value: object) -> str:
+    value = getattr(value, "__wrapped__", value) if inspect.isfunction(value) else value
     module = getattr(value, "__module__", type(value).__module__)
     if not module.startswith("anycl"):
         return "NumPy's own, which need no device"

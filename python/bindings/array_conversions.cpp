@@ -140,6 +140,8 @@ DType convert<DType>(nb::handle object) {
 
 template <>
 Dims convert<Dims>(nb::handle object) {
+    if (const auto* native = peek<ArrayObject>(object); native && native->array.ndim() > 0)
+        return convert<Dims>(object.attr("tolist")());
     // A 0-d array claims to be a sequence.
     const bool is_number = !PyTuple_Check(object.ptr()) &&
                            (!PySequence_Check(object.ptr()) ||

@@ -116,6 +116,8 @@ void bind_array_placement(nb::module_& module) {
                     PlacementObject{PythonPlacementState::make(owner, allocator, is_for_numpy)};
             },
             nb::arg().none(), nb::arg().none(), nb::arg() = false);
+    module.def("is_for_numpy",
+               [](const Placement& placement) { return state_of(placement).is_for_numpy(); });
     module.def("pooled_placement", [](const Placement& placement) {
         const PythonPlacementState& state = state_of(placement);
         return nb::cast(PlacementObject{

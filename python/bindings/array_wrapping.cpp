@@ -10,14 +10,23 @@ namespace {
 
 bool has_numpy_meaning(const Array& array) { return state_of(array.placement()).is_for_numpy(); }
 
-bool is_subclass_of_ours(nb::handle type) {
-    return !type.is(hooks.array_class.get()) && !type.is(hooks.ndarray_class.get()) &&
-           !type.is(hooks.scalar_class.get());
+/// Returns the class of a result that has NumPy's meaning.
+const Hook& class_in_numpy(const Array& result) {
+    if (result.ndim() > 0) return hooks.ndarray_class;
+    const DType dtype = result.dtype();
+    if (dtype.is_integer()) return hooks.integer_class;
+    if (!dtype.is_inexact()) return hooks.scalar_class;
+    return dtype.kind() == DType::Kind::real ? hooks.real_class : hooks.complex_class;
+}
+
+bool is_of_users_class(nb::handle array) {
+    return !array.type().is(hooks.array_class.get()) &&
+           !array.type().is(hooks.ndarray_class.get()) && !is_scalar(array);
 }
 
 nb::object instantiate_like(nb::handle model, nb::handle type, ArrayObject native) {
     native.array = with_meaning(std::move(native.array), is_ndarray(model));
-    const bool is_subclass = is_subclass_of_ours(model.type());
+    const bool is_subclass = is_of_users_class(model);
     nb::object result = instantiate(is_subclass ? model.type() : type, std::move(native));
     if (is_subclass) hooks.inherit_attributes(result, model);
     return result;
@@ -48,7 +57,11 @@ bool is_ndarray(nb::handle object) {
     return native && has_numpy_meaning(native->array);
 }
 
-bool is_scalar(nb::handle object) { return object.type().is(hooks.scalar_class.get()); }
+bool is_scalar(nb::handle object) {
+    const auto* scalar = reinterpret_cast<PyTypeObject*>(hooks.scalar_class.get().ptr());
+    const PyTypeObject* type = Py_TYPE(object.ptr());
+    return type == scalar || type->tp_base == scalar;
+}
 
 nb::handle preferred_model(nb::handle first, nb::handle second) {
     return first.type().is(hooks.array_class.get()) && is_ndarray(second) ? second : first;
@@ -68,13 +81,12 @@ nb::object wrap_new(Array array) {
 }
 
 nb::object wrap(Array array) {
-    if (array.ndim() > 0 || !has_numpy_meaning(array)) return wrap_new(std::move(array));
-    return instantiate(hooks.scalar_class.get(), ArrayObject{std::move(array)});
+    const Hook& type = has_numpy_meaning(array) ? class_in_numpy(array) : hooks.array_class;
+    return instantiate(type.get(), ArrayObject{std::move(array)});
 }
 
 nb::object wrap_like(nb::handle model, Array array) {
-    const Hook& in_numpy = array.ndim() == 0 ? hooks.scalar_class : hooks.ndarray_class;
-    const Hook& type = is_ndarray(model) ? in_numpy : hooks.array_class;
+    const Hook& type = is_ndarray(model) ? class_in_numpy(array) : hooks.array_class;
     return instantiate_like(model, type.get(), {std::move(array)});
 }
 

@@ -3,11 +3,18 @@
 #include <list>
 
 #include "algorithms/lapack/host_lapack.hpp"
-#include "algorithms/lapack/mapped_input.hpp"
+#include "array/memory/mapped_array.hpp"
 #include "arrays.hpp"
 
 namespace anycl::python {
 namespace {
+
+/// Whether the array can be mapped without a copy, and is large enough for that to gain.
+bool is_worth_mapping(const Array& array) {
+    constexpr std::int64_t min_bytes = 1 << 18;
+    return array.nbytes() >= min_bytes && array.storage()->svm() == nullptr &&
+           !engine::stream_of(array.placement()).traits().is_discrete;
+}
 
 /// Calls functions of numpy.linalg for some matrices, and brings their results to the same place.
 class NumpyCall {
@@ -32,8 +39,9 @@ public:
         const bool is_transposed =
             array.ndim() > 1 && !array.is_contiguous() && matrix_transpose(array).is_contiguous();
         if (is_transposed) return on_host(matrix_transpose(array)).attr("swapaxes")(-1, -2);
-        if (engine::MappedInput::is_worthwhile(array)) {
-            auto* data = static_cast<char*>(mapped_.emplace_back(array).data());
+        if (is_worth_mapping(array)) {
+            auto* data = reinterpret_cast<char*>(
+                mapped_.emplace_back(array.contiguous(), engine::Access::read).memory().data());
             const nb::object bytes = nb::steal(
                 PyMemoryView_FromMemory(data, static_cast<Py_ssize_t>(array.nbytes()), PyBUF_READ));
             if (!bytes) throw nb::python_error();
@@ -60,7 +68,7 @@ public:
 
 private:
     const Array& matrices_;
-    mutable std::list<engine::MappedInput> mapped_;
+    mutable std::list<engine::MappedArray> mapped_;
     nb::module_ numpy_ = nb::module_::import_("numpy");
 };
 

@@ -15,8 +15,8 @@ anycl_module(array
         expression/copying.cpp expression/evaluation.cpp expression/graph.cpp
         expression/lowering.cpp expression/operations.cpp
         interpreter/bytecode.cpp interpreter/instruction_set.cpp interpreter/interpreter.cpp
-        memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/pool.cpp memory/staging.cpp
-        memory/storage.cpp memory/transfers.cpp
+        memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/mapped_array.cpp
+        memory/pool.cpp memory/staging.cpp memory/storage.cpp memory/transfers.cpp
         printing/number_format.cpp printing/printing.cpp
     USES runtime)
 anycl_embed(anycl_array

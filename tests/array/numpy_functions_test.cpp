@@ -98,7 +98,6 @@ TEST_F(NumpyFunctions, MistakesThrowErrorsOfNumpysKinds) {
     EXPECT_EQ(error_of([&] { repeat(a, positions, 1); }), value);
     EXPECT_EQ(error_of([&] { eye(queue, {1, 2, 3}, DType::float32); }), value);
     EXPECT_EQ(error_of([&] { tensordot(a, a, 1); }), value);
-    EXPECT_EQ(error_of([&] { norm(a, {.order = 2}); }), type);
     EXPECT_EQ(error_of([&] { partition(a, 3); }), value);
     EXPECT_EQ(error_of([&] { unravel_index(a, {2, 3}); }), type);
     EXPECT_EQ(error_of([&] { ravel_multi_index({positions}, {2, 3}); }), value);

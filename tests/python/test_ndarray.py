@@ -2,9 +2,12 @@
 
 import collections
 import copy
+import json
+import numbers
 import pickle
 
 import numpy
+import pandas
 import pytest
 from comparing import assert_same, lines, split_error
 from hypothesis import given, strategies as st
@@ -74,6 +77,7 @@ PROGRAMS = """
     np.require(m.T, "f4", "C").strides, np.require(m, None, ["W", "O"]) is m
     np.asarray_chkfinite(m / np.float32(0)) -> ValueError
     np.full(2, a[1]), np.full((2, 4), a), np.full(2, 7), np.ones((), "i1"), np.eye(2, 3, 1, "i1")
+    np.eye(2, k=2**63, dtype="i1"), np.tri(2, k=-9, dtype="i1"), np.tri(2, k=9, dtype="i1")
     np.full(2, 300, "i1") -> OverflowError
     np.arange(a[3]) + 0 * a, np.arange(stop=3), np.arange(1, 2, 0.25, "f4"), np.tri(2, 3, 1, "i1")
     np.zeros(a[1], "i1"), np.zeros((a[1], 1), "i1"), np.zeros_like([[1, 2]], shape=a[1])
@@ -81,12 +85,26 @@ PROGRAMS = """
     out = np.zeros(2, "i8"); np.add([1, 2], 3, out); out
     np.add.nin, np.add.identity, np.abs is np.absolute, np.add.__name__, repr(np.sin)
     b = pickle.loads(pickle.dumps([a, a[1]])); kept = b[1]; b[1] += 1; b[0][0] = 8; b, kept
-    pickle.loads(pickle.dumps(np.sin)) is np.sin
+    [pickle.loads(pickle.dumps(each)) is each for each in (np.sin, np.sum, np.amax, np.zeros)]
+    list(reversed(a)), bytes(a) == a.tobytes(), round(m[1, 1] / 3, 1), hasattr(a[0], "__len__")
+    np.finfo(np.float32).eps, np.iinfo(a.dtype).max, np.can_cast(np.int8, "i2")
+    len(a[0]) -> TypeError
+    [isinstance(x, k) for x in (a[0], m[0, 0], a[0] > 0) for k in (numbers.Integral, numbers.Real)]
+    np.zeros(a[:2] + 1, "i1"), np.transpose(m, np.argsort([1, 0])), m.reshape(a[2:0:-1])
+    np.random.random(a[:2]).shape, np.ones_like(a, shape=a[:2]), json.dumps(np.max([1, 2]) / 1)
+    k = np.array(list("abab")); a[k == "a"], np.where(k == "b", 1, 0), k[a[1]] + "c"
+    np.unique(["b", "a", "b"], return_inverse=True), np.array(["1.5"]).astype("f4")
+    np.diff(np.arange("2020-01", "2020-04", dtype="M8[M]")), np.add(np.zeros(2, "m8[s]"), 1)
+    np.ravel(np.empty((2, 2), object)).tolist() == [None] * 4, np.full(2, "x"), np.zeros_like(["a"])
+    s = np.zeros(2, [("id", "i4"), ("m", "f8")]); s["m"][1] = 2; np.sort(s, order="m")["id"]
+    s = pandas.Series([1, None, 3], [7, 8, 9]); np.mean(s), np.argmax(s), list(np.cumsum(s).index)
+    np.sum(np.ma.masked_equal([1, 2], 2)), np.asarray(pandas.Series([1, 2])) + a[0]
 """
 
 
 def run(code, xp):
     names = {"np": xp, "copy": copy, "pickle": pickle, "collections": collections}
+    names |= {"json": json, "numbers": numbers, "pandas": pandas}
     names["a"] = xp.array([1, 2, 3, 4], "i4")
     names["m"] = xp.arange(6, dtype="f4").reshape(2, 3).copy()
     *statements, last = code.split("; ")
@@ -120,7 +138,7 @@ def test_a_result_of_both_classes_is_an_ndarray(queue):
     array, ours = cla.zeros(queue, 3, "i4"), np.ones(3, "i4")
     results = array + ours, ours + array, numpy.add(array, ours), np.where(array, array, ours)
     assert {type(each) for each in results} == {np.ndarray}
-    assert type(ours.with_queue(queue).sum()) is np.scalar
+    assert isinstance(ours.with_queue(queue).sum(), np.scalar)
 
 
 def test_kernels_and_pyopencls_functions_take_an_ndarray(queue):
@@ -136,14 +154,27 @@ def test_kernels_and_pyopencls_functions_take_an_ndarray(queue):
 
 def test_a_subclass_is_finalised_as_in_numpy():
     class Labelled(np.ndarray):
+        def __new__(cls, values):
+            return np.asarray(values).view(cls)
+
         def __array_finalize__(self, parent):
             self.label = getattr(parent, "label", "none")
 
-    a = np.ones(3, "f4").view(Labelled)
+    a = Labelled([1, 2, 3])
     assert a.label == "none"
     a.label = "speed"
     assert (a[1:].label, (a * 2).label) == ("speed", "speed")
     assert (type(np.asarray(a)), type(np.asanyarray(a))) == (np.ndarray, Labelled)
+
+
+def test_a_write_to_a_copy_on_the_host_is_refused_and_not_lost():
+    a = np.arange(3)
+    with np.host_copies("allow"):
+        with pytest.raises(ValueError, match="read-only"):
+            numpy.asarray(a)[0] = 1
+        assert numpy.array(a).flags.writeable and np.asnumpy(a).flags.writeable
+        assert np.where(a > 0, "yes", "no").tolist() == ["no", "yes", "yes"]
+        assert a.astype(str).tolist() == ["0", "1", "2"]
 
 
 def test_kept_elements_keep_no_copies_of_their_array():

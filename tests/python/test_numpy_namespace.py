@@ -67,7 +67,7 @@ def test_a_block_chooses_the_device_for_its_thread_alone(queue):
         thread = threading.Thread(target=lambda: seen.append(np.ones(1, "f4").device))
         thread.start()
         thread.join()
-        assert np.sum([1, 2]).device is np.linspace(0, 1, dtype="f4").device is queue
+        assert np.cumsum([1, 2]).device is np.linspace(0, 1, dtype="f4").device is queue
         assert (outside + 1).device is outside.device
     assert seen == [cla.default_queue()]
     assert np.ones(1, "f4").device is outside.device

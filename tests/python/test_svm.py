@@ -1,10 +1,13 @@
 """Shared virtual memory, allocators and pools."""
 
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
 import anycl as cl
+import anycl.array as cla
 from anycl import tools
 
 
@@ -35,6 +38,16 @@ def test_svm_is_bounded_and_released_once(context, queue):
     svm.enqueue_release(queue).wait()
     with pytest.raises(cl.LogicError, match="was released"):
         svm.map_ro(queue)
+
+
+@pytest.mark.usefixtures("needs_svm")
+def test_one_operation_takes_buffers_and_shared_memory_in_any_order(context, queue):
+    host = np.arange(4, dtype=np.complex64)
+    allocators = None, tools.SVMAllocator(context, queue=queue), None
+    for to, source in itertools.product(allocators, repeat=2):
+        target = cla.zeros(queue, 4, np.complex64, allocator=to)
+        target[::-1] = cla.to_device(queue, host, source)
+        assert target.tolist() == [3, 2, 1, 0]
 
 
 @pytest.mark.parametrize("kind", ["buffers", "svm"])

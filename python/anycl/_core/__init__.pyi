@@ -48,6 +48,9 @@ def set_hooks(
     array_class: type[Array] = ...,
     ndarray_class: type[Array] = ...,
     scalar_class: type[Array] = ...,
+    integer_class: type[Array] = ...,
+    real_class: type[Array] = ...,
+    complex_class: type[Array] = ...,
     describe_dtype: Callable[[Any], np.dtype[Any] | tuple[int, int]] = ...,
     record_dtype: Callable[[int, int], np.dtype[Any]] = ...,
     as_operand: Callable[[object, _Array], _Array | np.generic] = ...,
@@ -381,6 +384,7 @@ class Placement:
 
 _Placement: TypeAlias = Placement | Array | Queue
 
+def is_for_numpy(placement: _Placement, /) -> bool: ...
 def pooled_placement(placement: _Placement, /) -> Placement: ...
 def enqueue_wait(queue: object, events: object, /) -> None: ...
 def has_float64(placement: _Placement, /) -> bool: ...

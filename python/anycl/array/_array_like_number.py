@@ -54,6 +54,8 @@ class ArrayLikeNumber(NDArrayOperatorsMixin):
 
 
 def is_scalar(value: object) -> bool:
+    if isinstance(value, Array):
+        return False
     return np.isscalar(value) or (isinstance(value, np.ndarray) and value.ndim == 0)
 
 

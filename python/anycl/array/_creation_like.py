@@ -9,7 +9,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import convert
 from anycl.array._default_device import DeviceLike, placement_for, queue_for
-from anycl.array._dtypes import is_number
+from anycl.array._dtypes import is_number, require_number
 from anycl.array._host import apply_subok, in_default_precision, stack_or_convert
 from anycl.array._registry import implements
 from anycl.array._typing import Array
@@ -20,6 +20,8 @@ def _options(prototype: Array, dtype: Any, order: str, shape: Any) -> tuple[Any,
     if isinstance(dtype, list):
         # NumPy would pack the fields, where a device cannot load them. Dask's argmax does this.
         dtype = np.dtype(dtype, align=True)
+    if dtype is not None and _core.is_for_numpy(prototype):
+        require_number(dtype)
     dtype = in_default_precision(dtype, prototype)
     layout = {"K": None, "A": prototype._order()}.get((order or "K").upper(), order)
     return dtype, layout, shape
@@ -30,6 +32,8 @@ def _prototype(a: Any, device: DeviceLike) -> Array:
     if isinstance(a, Array) and (device is None or queue_for(device) == a.queue):
         return a
     model = stack_or_convert(a)
+    if not isinstance(model, Array):
+        require_number(model.dtype)
     placement = placement_for(device)
     dtype = _core.demote_if_unsupported(placement, model.dtype)
     is_fortran = model.flags.f_contiguous and not model.flags.c_contiguous

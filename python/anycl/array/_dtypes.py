@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from anycl.array._errors import HostOnlyError
+
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
@@ -22,13 +24,19 @@ def is_number(dtype: np.dtype[Any]) -> bool:
     return f"{dtype.kind}{dtype.itemsize}" in _NUMBERS
 
 
+def require_number(dtype: DTypeLike) -> None:
+    """Keeps text, dates, objects and structs out of ndarrays, which could only hold their bytes."""
+    if not is_number(np.dtype(dtype)):
+        raise HostOnlyError(f"a device cannot compute with the dtype {np.dtype(dtype)}")
+
+
 def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:
     """Returns the native dtype for a numeric type, and a record's tag and size for any other."""
     dtype = np.dtype(given)
     if is_number(dtype):
         return np.dtype(dtype.name)
     if dtype.hasobject or dtype.itemsize == 0 or dtype.shape:
-        raise TypeError(f"a device array cannot have the dtype {dtype}")
+        raise HostOnlyError(f"a device array cannot have the dtype {dtype}")
     with _lock:
         if dtype not in _tags:
             if len(_records) == _MOST_RECORDS:

@@ -11,3 +11,7 @@ class DoubleDowncastWarning(UserWarning):
 
 class InconsistentOpenCLQueueWarning(UserWarning):
     """An array's shared virtual memory is bound to another queue than the array's."""
+
+
+class HostOnlyError(TypeError):
+    """A device cannot compute with this dtype. `anycl.numpy` then lets NumPy do the work."""

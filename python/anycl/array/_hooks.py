@@ -5,7 +5,8 @@ from typing import Any
 from anycl import _core
 from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _view_functions
 from anycl.array._array import Array
-from anycl.array._ndarray import ndarray, scalar
+from anycl.array._ndarray import ndarray
+from anycl.array._scalar import ComplexScalar, IntegerScalar, RealScalar, scalar
 
 
 def assign_attribute(array: Array, name: str, value: Any) -> None:
@@ -37,6 +38,9 @@ _core.set_hooks(
     array_class=Array,
     ndarray_class=ndarray,
     scalar_class=scalar,
+    integer_class=IntegerScalar,
+    real_class=RealScalar,
+    complex_class=ComplexScalar,
     describe_dtype=_dtypes.describe,
     record_dtype=_dtypes.record_with,
     as_operand=_host.as_operand,

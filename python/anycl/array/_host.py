@@ -16,7 +16,7 @@ from anycl._runtime.host_arrays import single_precision
 from anycl._runtime.numpy_compat import convert
 from anycl.array._array_like_number import ArrayLikeNumber
 from anycl.array._default_device import DeviceLike, placement_for, queue_for
-from anycl.array._dtypes import is_number
+from anycl.array._dtypes import is_number, require_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 from anycl.array._host_copies import HostCopyError, host_copies
 from anycl.array._typing import Array
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 #: This says where an array goes, and whether it is an ndarray.
-Place: TypeAlias = Array | _core.Placement
+Place: TypeAlias = Array | CommandQueue | _core.Placement
 
 #: This default stands for the array's own queue, since None means no queue.
 SAME_QUEUE: Any = object()
@@ -69,6 +69,9 @@ def as_host_array(value: Any) -> NDArray[Any]:
 
 def upload(host: NDArray[Any], model: Place) -> Array:
     """Copies a host array into a temporary on the queue of `model`."""
+    # An ndarray that was made from an Array of structs may be given structs.
+    if _core.is_for_numpy(model) and host.dtype != getattr(model, "dtype", bool):
+        require_number(host.dtype)
     dtype = _core.demote_if_unsupported(model, host.dtype)
     array = _core.empty(_core.pooled_placement(model), host.shape, dtype, order_of(host))
     array.set(host)

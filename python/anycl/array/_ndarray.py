@@ -1,6 +1,6 @@
-"""The classes ndarray and scalar, which have NumPy's meaning where Array has PyOpenCL's.
+"""The class ndarray, which has NumPy's meaning where Array has PyOpenCL's.
 
-python/bindings/array_wrapping.cpp decides which results are of these classes. A method whose
+python/bindings/array_wrapping.cpp decides which results are of this class. A method whose
 function is imported on demand reaches it through NumPy's dispatch.
 """
 
@@ -21,6 +21,7 @@ from anycl._runtime.host_arrays import Shape
 from anycl.array import _host_transfers, _printing, _reductions, _sorting
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, queue_for
+from anycl.array._dtypes import is_number
 from anycl.array._flags import NumpyFlags
 from anycl.array._host import in_default_precision, moved_to
 
@@ -42,9 +43,9 @@ class ndarray(Array):
     into the other without a copy. `buffer` is a Buffer or shared virtual memory.
     """
 
-    def __init__(
-        self,
-        shape: Shape,
+    def __new__(
+        cls,
+        shape: Shape | None = None,
         dtype: DTypeLike | None = None,
         buffer: Any = None,
         offset: int = 0,
@@ -52,10 +53,20 @@ class ndarray(Array):
         order: str | None = None,
         *,
         device: DeviceLike = None,
-    ) -> None:
-        queue = queue_for(device or getattr(buffer, "context", None))
-        dtype = _core.demote_if_unsupported(queue, np.float64) if dtype is None else dtype
-        super().__init__(queue, shape, dtype, order or "C", None, buffer, offset, strides)
+    ) -> Self:
+        """Makes the array here, as NumPy's recipe for subclasses expects."""
+        self = super().__new__(cls)
+        if shape is not None:  # Unpickling gives none, and fills the object itself.
+            queue = queue_for(device or getattr(buffer, "context", None))
+            dtype = in_default_precision(float if dtype is None else dtype, queue)
+            Array.__init__(self, queue, shape, dtype, order or "C", None, buffer, offset, strides)
+            if hasattr(self, "__array_finalize__"):
+                self.__array_finalize__(None)
+        return self
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        if not _core.is_initialised(self):
+            raise TypeError("an ndarray needs a shape")
 
     def __class_getitem__(cls, parameters: Any) -> GenericAlias:
         return GenericAlias(cls, parameters)
@@ -127,7 +138,12 @@ class ndarray(Array):
         subok: bool = True,
         copy: bool = True,
     ) -> Self:
-        """Returns a copy of another dtype. Without `copy`, that may be the array itself."""
+        """Returns a copy of another dtype. Without `copy`, that may be the array itself.
+
+        Text, dates and objects are converted on the host, and stay there.
+        """
+        if is_number(self.dtype) and not is_number(np.dtype(dtype)):
+            return np.asarray(self).astype(dtype, order, casting)  # type: ignore[call-overload, no-any-return]
         dtype = in_default_precision(dtype, self)
         return Array.astype(self, dtype, order=order, casting=casting, subok=subok, copy=copy)
 
@@ -235,14 +251,24 @@ class ndarray(Array):
             raise TypeError("a 0-d array cannot be iterated over")
         return map(self.__getitem__, range(len(self)))
 
+    def __reversed__(self) -> Iterator[Any]:
+        return map(self.__getitem__, reversed(range(len(self))))
+
+    def __bytes__(self) -> bytes:
+        return self.tobytes()
+
     def __repr__(self) -> str:
         is_readable = _core.is_initialised(self) and self.queue is not None
         return _printing.to_repr(self) if is_readable else super().__repr__()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         host = super().__array__(dtype, copy)
-        is_plain_view = not copy and host.dtype == self.dtype
-        return _host_transfers.with_strides(host, self.strides) if is_plain_view else host
+        if copy or host.dtype != self.dtype:
+            return host
+        # The caller expects a view, and a write to this copy would be lost without a word.
+        host = _host_transfers.with_strides(host, self.strides)
+        host.flags.writeable = False
+        return host
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
         if api_version not in (None, *API_VERSIONS):
@@ -250,30 +276,4 @@ class ndarray(Array):
         return _namespace()
 
 
-class scalar(ndarray):
-    """A number on the device, which stands where NumPy gives a scalar, as for `a[0]` or `a.sum()`.
-
-    It is a value: `+=` makes a new one, and it can be a key. It stays on the device until Python
-    needs the number, so that it costs no wait and takes part in fusion.
-    """
-
-    __iter__ = None  # type: ignore[assignment]
-
-    def __hash__(self) -> int:
-        return hash(self.item())
-
-    def __repr__(self) -> str:
-        return repr(self.get()[()])
-
-    def __str__(self) -> str:
-        return str(self.get()[()])
-
-    def __trunc__(self) -> int:
-        return int(self)
-
-    def is_integer(self) -> bool:
-        """Returns whether the number is whole."""
-        return float(self).is_integer()
-
-
-ndarray.__module__ = scalar.__module__ = "anycl.numpy"
+ndarray.__module__ = "anycl.numpy"

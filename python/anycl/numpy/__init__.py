@@ -176,7 +176,6 @@ from anycl.array._math_functions import (
 )
 from anycl.array._ndarray import (
     ndarray as ndarray,
-    scalar as scalar,
 )
 from anycl.array._on_demand.arranging import (
     apply_along_axis as apply_along_axis,
@@ -322,6 +321,9 @@ from anycl.array._reductions import (
     sum as sum,
     var as var,
 )
+from anycl.array._scalar import (
+    scalar as scalar,
+)
 from anycl.array._scan_functions import (
     argwhere as argwhere,
     compress as compress,
@@ -379,7 +381,7 @@ from anycl.array._sorting import (
     unique_inverse as unique_inverse,
     unique_values as unique_values,
 )
-from anycl.numpy import _missing, fft as fft, lib as lib, linalg as linalg
+from anycl.numpy import _delegation, _missing, fft as fft, lib as lib, linalg as linalg
 from anycl.numpy._conversion import (
     array as array,
     asanyarray as asanyarray,
@@ -544,10 +546,12 @@ __version__ = _numpy.__version__
 #: These work on the host, and NumPy imports them late or only has them from release 2 on.
 _NUMPYS_OWN = ("long", "ulong", "ma", "polynomial", "typing")
 
+_delegation.add_delegation(globals())
 _device_selection.share_default_context()
 
 if not _typing.TYPE_CHECKING:  # Type checkers would accept any name.
     __all__ = sorted({name for name in globals() if not name.startswith("_")} - {"annotations"})
+    __all__ += ["random"]
 
     def __getattr__(name: str) -> _typing.Any:
         """Imports the modules that few programs use, and explains what is missing."""

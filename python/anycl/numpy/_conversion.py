@@ -12,7 +12,8 @@ from anycl.array import _from_dlpack
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, placement_for, queue_for
 from anycl.array._host import moved_to, stack_or_convert, to_host, upload
-from anycl.array._ndarray import ndarray, scalar
+from anycl.array._ndarray import ndarray
+from anycl.array._scalar import scalar
 from anycl.array._to_dlpack import OPENCL
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def as_ndarray(array: Array) -> ndarray:
     """Returns an ndarray as it is, a view of an Array, and a scalar as a new 0-d array."""
-    if isinstance(array, ndarray) and type(array) is not scalar:
+    if isinstance(array, ndarray) and not isinstance(array, scalar):
         return array
     return array._as_class(ndarray)
 
@@ -67,7 +68,7 @@ def array(
         is_explicit = not any(dtype is each for each in (None, float, complex))
         result = from_host(np.asarray(source, order=layout), device, is_explicit)  # type: ignore[call-overload]
     is_view = is_on_device and (result is object or result._overlaps(object) or not result.size)
-    if copy is False and not is_view and type(object) is not scalar:
+    if copy is False and not is_view and not isinstance(object, scalar):
         raise ValueError("this array cannot be made without a copy")
     return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
 

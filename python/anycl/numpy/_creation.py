@@ -12,6 +12,7 @@ from anycl import _core
 from anycl._runtime.host_arrays import Shape
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, placement_for
+from anycl.array._dtypes import require_number
 from anycl.array._host import in_default_precision, stack_or_convert
 from anycl.array._ndarray import ndarray
 from anycl.numpy._conversion import device_of
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def _dtype_on(placement: _core.Placement, dtype: Any, default: Any = np.float64) -> Any:
+    require_number(default if dtype is None else dtype)
     if dtype is None:
         return _core.demote_if_unsupported(placement, default)
     return in_default_precision(dtype, placement)
@@ -93,7 +95,8 @@ def eye(
 ) -> ndarray:
     """Returns an N by M matrix of zeros, with ones on the diagonal `k` places above the main."""
     result = zeros((N, N if M is None else M), dtype, order, device=device, like=like)
-    _core.diagonal(result, index(k), 0, 1)[...] = 1
+    if -len(result) < index(k) < result.shape[1]:
+        _core.diagonal(result, index(k), 0, 1)[...] = 1
     return result
 
 
@@ -108,7 +111,8 @@ def tri(
     """Returns an N by M matrix with ones on and below diagonal `k`, and zeros above it."""
     placement = placement_for(device_of(like))
     shape = max(index(N), 0), max(index(N if M is None else M), 0)
-    return cast("ndarray", _core.tri(placement, shape, _dtype_on(placement, dtype), index(k)))
+    diagonal = min(max(index(k), -shape[0]), shape[1])
+    return cast("ndarray", _core.tri(placement, shape, _dtype_on(placement, dtype), diagonal))
 
 
 def arange(
@@ -129,6 +133,8 @@ def arange(
     if stop is None:
         raise TypeError("arange() needs a stop")
     given = (0 if start is None else start, stop, 1 if step is None else step)
+    for each in given:
+        require_number(getattr(each, "dtype", str if isinstance(each, str) else int))
     first, last, stride = (
         each.item() if isinstance(each, Array | np.ndarray) else each for each in given
     )

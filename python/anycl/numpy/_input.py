@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from anycl.array._default_device import DeviceLike, queue_for
-from anycl.array._ndarray import ndarray
+from anycl.array._dtypes import is_number
 from anycl.numpy._conversion import device_of, from_host
 
 if TYPE_CHECKING:
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 
 def _uploaded(loaded: Any, device: DeviceLike) -> Any:
-    """Uploads an array, or each of a list of them. What a device cannot hold stays as it is."""
+    """Uploads an array, or each of a list of them. What is not numbers stays on the host."""
     if isinstance(loaded, list):
         return [_uploaded(each, device) for each in loaded]
-    is_storable = isinstance(loaded, np.ndarray) and not loaded.dtype.hasobject
+    is_storable = isinstance(loaded, np.ndarray) and is_number(loaded.dtype)
     return from_host(loaded, device) if is_storable else loaded
 
 
@@ -62,7 +62,7 @@ def load(
 ) -> Any:
     """Reads a .npy or .npz file. It takes the options of numpy.load().
 
-    An array of Python objects stays on the host.
+    An array of text, dates, structs or objects stays on the host.
     """
     if mmap_mode not in (None, "r", "c"):
         raise ValueError(f"a device array cannot write through to a file, as {mmap_mode!r} asks")
@@ -92,27 +92,25 @@ def fromfile(
     offset: int = 0,
     *,
     like: Any = None,
-) -> ndarray:
+) -> Any:
     """Reads a vector from a file of bytes, or with `sep` of text."""
-    return from_host(np.fromfile(file, dtype, count, sep, offset), device_of(like))
+    return _uploaded(np.fromfile(file, dtype, count, sep, offset), device_of(like))
 
 
 def frombuffer(
     buffer: Any, dtype: DTypeLike = float, count: int = -1, offset: int = 0, *, like: Any = None
-) -> ndarray:
+) -> Any:
     """Copies a vector from host bytes. Unlike NumPy's, it does not share their memory."""
-    return from_host(np.frombuffer(buffer, dtype, count, offset), device_of(like))
+    return _uploaded(np.frombuffer(buffer, dtype, count, offset), device_of(like))
 
 
-def fromiter(
-    iter: Iterable[Any], dtype: DTypeLike, count: int = -1, *, like: Any = None
-) -> ndarray:
+def fromiter(iter: Iterable[Any], dtype: DTypeLike, count: int = -1, *, like: Any = None) -> Any:
     """Makes an array of the items of an iterable."""
-    return from_host(np.fromiter(iter, dtype, count), device_of(like))
+    return _uploaded(np.fromiter(iter, dtype, count), device_of(like))
 
 
 def fromstring(
     string: str | bytes, dtype: DTypeLike = float, count: int = -1, *, sep: str, like: Any = None
-) -> ndarray:
+) -> Any:
     """Parses a vector from text, in which `sep` parts the numbers."""
-    return from_host(np.fromstring(string, dtype, count, sep=sep), device_of(like))
+    return _uploaded(np.fromstring(string, dtype, count, sep=sep), device_of(like))

@@ -10,7 +10,7 @@ from anycl import _core
 from anycl._runtime.devices import CommandQueue, get_platforms
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, queue_for
-from anycl.array._ndarray import scalar
+from anycl.array._scalar import scalar
 
 MOST_DIMENSIONS = 16
 _KINDS = {

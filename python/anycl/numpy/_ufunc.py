@@ -8,26 +8,23 @@ import numpy as np
 
 from anycl import _core
 from anycl.array._array import Array
+from anycl.array._errors import HostOnlyError
 from anycl.array._host import on_device
 from anycl.array._ufuncs import PLAIN_OPERATIONS
+from anycl.numpy._delegation import is_foreign, on_host
 
 _NUMBERS = (int, float, complex, np.generic)
 
 
-def _handles_ufuncs(value: object) -> bool:
-    """Tests for a device array, or for another library's array that runs ufuncs in its own way."""
-    plain = np.ndarray.__array_ufunc__
-    return getattr(type(value), "__array_ufunc__", plain) is not plain or np.ma.isMaskedArray(value)
-
-
 def _placed(operands: tuple[Any, ...], out: Any) -> tuple[Any, ...]:
-    """Uploads one operand if none is on a device, so that NumPy's dispatch comes back to us."""
-    if any(map(_handles_ufuncs, (*operands, *(out if isinstance(out, tuple) else (out,))))):
+    """Uploads the host's arrays of numbers, so that NumPy's dispatch comes back to us."""
+    given = (*operands, *(out if isinstance(out, tuple) else (out,)))
+    if any(isinstance(each, Array) or is_foreign(each) for each in given):
         return operands
-    for position, operand in enumerate(operands):
-        if not isinstance(operand, _NUMBERS):
-            return (*operands[:position], on_device(operand), *operands[position + 1 :])
-    return operands
+    try:
+        return tuple(each if isinstance(each, _NUMBERS) else on_device(each) for each in operands)
+    except HostOnlyError:
+        return operands
 
 
 class ufunc:
@@ -88,15 +85,9 @@ class ufunc:
 
     def at(self, a: Any, indices: Any, /, *operands: Any) -> None:
         """Applies the function in place to `a[indices]`. A repeated index counts each time."""
-        if not isinstance(a, Array):
-            # The result belongs in the host's array, so the host does the work.
-            indices = tuple(map(_on_host, indices)) if type(indices) is tuple else _on_host(indices)
-            operands = tuple(map(_on_host, operands))
-        self._numpys.at(a, indices, *operands)
-
-
-def _on_host(value: Any) -> Any:
-    return np.asarray(value) if isinstance(value, Array) else value
+        arguments = (indices, *operands)
+        # A result that belongs in a host array is the host's work.
+        self._numpys.at(a, *(arguments if isinstance(a, Array) else on_host(arguments)))
 
 
 ufunc.__module__ = "anycl.numpy"

@@ -29,9 +29,10 @@ void FftPlan::run(const Array& input, const Array& output) const {
                 const Buffer* table = std::get_if<Buffer>(&argument);
                 arguments.push_back(table ? Argument(*table) : storage_of(argument)->argument());
             }
+            const Kernel& kernel = stream.device_state().kernel_for(launch.kernel, arguments);
             if (context_state.needs_events)
-                return launch.kernel.launch(stream.queue(), launch.range, arguments, after);
-            launch.kernel.launch_without_event(stream.queue(), launch.range, arguments, after);
+                return kernel.launch(stream.queue(), launch.range, arguments, after);
+            kernel.launch_without_event(stream.queue(), launch.range, arguments, after);
             return Event();
         });
     }

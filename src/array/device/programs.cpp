@@ -8,6 +8,18 @@ CompiledProgram DeviceState::build(const ProgramSource& source) const {
     return wait_for(ProgramBuild(*this, source));
 }
 
+const Kernel& DeviceState::kernel_for(const Kernel& kernel, std::span<const Argument> arguments) {
+    const auto is_svm = [](const Argument& each) { return each.kind() == Argument::Kind::svm; };
+    if (std::ranges::none_of(arguments, is_svm)) return kernel;
+    CacheKey key("svm", reinterpret_cast<std::uintptr_t>(kernel.raw()));
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        if (is_svm(arguments[i])) key.append(i);
+    }
+    if (const KernelForSvm* known = kernels_for_svm_.find(key)) return known->twin;
+    const Program program(kernel.info<CL_KERNEL_PROGRAM>(), Ownership::retain);
+    return kernels_for_svm_.insert(key, {kernel, program.kernel(kernel.name())}).twin;
+}
+
 std::shared_ptr<const CompiledProgram> DeviceState::find(const CacheKey& key) {
     const auto lock = context_state->lock();
     const auto* found = programs_.find(key);

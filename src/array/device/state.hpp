@@ -91,6 +91,11 @@ public:
     }
     CompiledProgram build(const ProgramSource& source) const;
 
+    /// Returns the kernel, or if an argument is shared virtual memory, a twin for that pattern of
+    /// arguments. NVIDIA's driver refuses a buffer for a parameter that once had an SVM pointer.
+    /// The caller holds the context's lock for as long as it uses the result.
+    const Kernel& kernel_for(const Kernel& kernel, std::span<const Argument> arguments);
+
     /// Refuses a type that the device lacks.
     void require(DType dtype) const;
     /// Returns the type, or with a warning its single-precision form if the device lacks float64.
@@ -118,6 +123,12 @@ private:
         std::shared_ptr<BackgroundBuild> build;
     };
 
+    struct KernelForSvm {
+        /// This keeps the handle in the key from being reused.
+        Kernel original;
+        Kernel twin;
+    };
+
     std::shared_ptr<const CompiledProgram> build_if_due(
         const CacheKey& key, std::int64_t work, const std::function<ProgramSource()>& make_source);
     /// Returns the program's state from before the addition.
@@ -130,6 +141,7 @@ private:
     LruCache<CacheKey, std::shared_ptr<const CompiledProgram>, CacheKey::Hash> programs_{
         max_cached_kernels};
     LruCache<CacheKey, PostponedProgram, CacheKey::Hash> postponed_{max_cached_kernels};
+    LruCache<CacheKey, KernelForSvm, CacheKey::Hash> kernels_for_svm_{max_cached_kernels};
 };
 
 /// A command queue, with the state of its device. All arrays on one queue share a Stream.

@@ -147,12 +147,13 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
         SmallList<Argument, max_kernel_args> list;
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
+        const Kernel& chosen = stream.device_state().kernel_for(kernel, list);
         if (groups * group > std::int64_t{1} << stream.device_state().launch_bits)
-            return launch_in_parts(stream, kernel, groups * group, group, list, wait_list);
+            return launch_in_parts(stream, chosen, groups * group, group, list, wait_list);
         const Range range = Range(groups * group).local(group);
         if (stream.device_state().context_state->needs_events)
-            return kernel.launch(stream.queue(), range, list, wait_list);
-        kernel.launch_without_event(stream.queue(), range, list, wait_list);
+            return chosen.launch(stream.queue(), range, list, wait_list);
+        chosen.launch_without_event(stream.queue(), range, list, wait_list);
         return Event();
     });
 }

@@ -10,7 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import result_type
 from anycl.array._default_device import DeviceLike, placement_for
-from anycl.array._host import as_array, moved_to, stack_or_convert
+from anycl.array._host import as_array, in_default_precision, moved_to, stack_or_convert
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -60,7 +60,9 @@ def linspace(
     count, with_stop = index(num), bool(endpoint)
     if isinstance(start, int | float) and isinstance(stop, int | float) and axis in (0, -1):
         first, last = np.float64(start), np.float64(stop)
-        values = _core.linspace(placement_for(device), first, last, count, with_stop, dtype)
+        placement = placement_for(device)
+        dtype = in_default_precision(dtype, placement)
+        values = _core.linspace(placement, first, last, count, with_stop, dtype)
     else:
         first, last = _in_one_dtype([start, stop], device)  # type: ignore[assignment]
         values = _core.linspace_between(first, last, count, with_stop, index(axis))  # type: ignore[arg-type]
