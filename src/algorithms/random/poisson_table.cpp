@@ -27,15 +27,15 @@ struct PoissonTable {
 };
 
 PoissonTable poisson_table(double mean) {
-    const double mode = std::floor(mean);
+    const auto mode = static_cast<std::int64_t>(mean);
     // The weights are relative to the mode's, and end where no pattern of bits is left for them.
     constexpr double negligible = 0x1p-65;
     std::deque<double> weights{1};
-    double lowest = mode;
+    std::int64_t lowest = mode;
     for (; lowest > 0 && weights.front() > negligible; --lowest)
-        weights.push_front(weights.front() * lowest / mean);
-    for (double count = mode + 1; weights.back() > negligible; ++count)
-        weights.push_back(weights.back() * mean / count);
+        weights.push_front(weights.front() * static_cast<double>(lowest) / mean);
+    for (std::int64_t count = mode + 1; weights.back() > negligible; ++count)
+        weights.push_back(weights.back() * mean / static_cast<double>(count));
 
     const double scale = 0x1p64 / std::accumulate(weights.begin(), weights.end(), 0.0);
     const auto patterns = [&](std::size_t index) {
@@ -56,7 +56,7 @@ PoissonTable poisson_table(double mean) {
         last_bits.push_back(~above);
     }
     std::reverse(last_bits.begin() + lower_entries, last_bits.end());
-    return {static_cast<std::int64_t>(mode) - lower_entries, last_bits};
+    return {mode - lower_entries, last_bits};
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ Array tabulated_poisson(RandomSampler& sampler, const Shape& shape, double mean)
     const Array bits = Draw(sampler, shape)
                            .variates("bounded_integer", {Scalar::typed(std::uint64_t{0}),
                                                          Scalar::typed(~std::uint64_t{0})});
-    const Array steps = searchsorted(last_bits, bits);
+    Array steps = searchsorted(last_bits, bits);
     if (table.lowest == 0) return steps;
     return steps + table.lowest;
 }
