@@ -95,6 +95,7 @@ public:
     /// arguments. NVIDIA's driver refuses a buffer for a parameter that once had an SVM pointer.
     /// The caller holds the context's lock for as long as it uses the result.
     const Kernel& kernel_for(const Kernel& kernel, std::span<const Argument> arguments);
+    const Kernel& kernel_for(Kernel&&, std::span<const Argument>) = delete;
 
     /// Refuses a type that the device lacks.
     void require(DType dtype) const;
