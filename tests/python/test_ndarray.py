@@ -94,7 +94,7 @@ PROGRAMS = """
     np.random.random(a[:2]).shape, np.ones_like(a, shape=a[:2]), json.dumps(np.max([1, 2]) / 1)
     k = np.array(list("abab")); a[k == "a"], np.where(k == "b", 1, 0), k[a[1]] + "c"
     np.unique(["b", "a", "b"], return_inverse=True), np.array(["1.5"]).astype("f4")
-    np.diff(np.arange("2020-01", "2020-04", dtype="M8[M]")), np.add(np.zeros(2, "m8[s]"), 1)
+    np.diff(np.arange("2020-01", "2020-04", dtype="M8[M]")), np.negative(np.array([1], "m8[s]"))
     np.ravel(np.empty((2, 2), object)).tolist() == [None] * 4, np.full(2, "x"), np.zeros_like(["a"])
     s = np.zeros(2, [("id", "i4"), ("m", "f8")]); s["m"][1] = 2; np.sort(s, order="m")["id"]
     s = pandas.Series([1, None, 3], [7, 8, 9]); np.mean(s), np.argmax(s), list(np.cumsum(s).index)

@@ -118,6 +118,8 @@ def _is_open(ufunc, operands):
 
 def _has_sign(ufunc, operands, expected):
     """Where C or NumPy defines the sign of a zero or an infinity."""
+    if ufunc is np.nextafter and expected.dtype == np.float16:
+        return operands[0] != operands[1]  # Between the zeros, NumPy 2.4 and 2.5 disagree.
     if ufunc in (np.maximum, np.minimum, np.fmax, np.fmin):
         return operands[0] != operands[1]
     if operands[0].dtype.kind != "c" or not ULPS[ufunc.__name__]:

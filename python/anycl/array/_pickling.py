@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import pickle
 import weakref
-from typing import Any, NoReturn, SupportsIndex
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
 
 from anycl import _core
 from anycl._runtime.devices import CommandQueue
@@ -16,6 +15,9 @@ from anycl.array import _host_transfers
 from anycl.array._default_device import default_queue
 from anycl.array._host import order_of
 from anycl.array._typing import Array
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _queues: weakref.WeakValueDictionary[bytes, CommandQueue] = weakref.WeakValueDictionary()
 _process = os.urandom(16)
