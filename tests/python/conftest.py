@@ -17,6 +17,9 @@ import anycl as cl
 import anycl.array as cla
 import anycl.characterize
 
+# A test file may import this plugin before pytest has registered it.
+pytest.register_assert_rewrite("kernel_variants")
+
 BUILD = Path(cl.__file__).absolute().parents[2]
 DRIVER_BUGS = os.environ.get("ANYCL_TEST_DRIVER_BUGS", "").split()
 
