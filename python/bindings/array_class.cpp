@@ -126,30 +126,6 @@ void bind_attributes(Class& type) {
         });
 }
 
-/// Gives another array the class of `self`.
-nb::object own(nb::handle self, nb::handle other) {
-    const auto array = convert<Array>(other);
-    const bool is_view = array.storage() == convert<Array>(self).storage();
-    const bool is_new_array = is_ndarray(other) && !is_scalar(other);
-    if (is_view) return wrap_derived(self, array);
-    if (is_new_array && is_scalar(self)) return nb::borrow(other);
-    return is_new_array ? wrap_derived(self, array) : wrap_like(self, array);
-}
-
-/// Returns a view in one of the package's own classes, or in a user's subclass of one.
-nb::object as_class(nb::handle self, const nb::type_object& type) {
-    if (!nb::issubclass(type, hooks.array_class.get())) refuse_type("a class of arrays", type);
-    const bool is_for_numpy = nb::issubclass(type, hooks.ndarray_class.get());
-    const Array array = convert<Array>(self);
-    ArrayObject view{with_meaning(is_scalar(self) ? array.copy() : array, is_for_numpy)};
-    if (is_for_numpy && !is_scalar(self)) {
-        const ArrayObject& source = *peek<ArrayObject>(self);
-        view.base = source.base ? source.base : nb::borrow(self);
-        view.is_read_only = source.is_read_only;
-    }
-    return instantiate(type, std::move(view));
-}
-
 /// Binds what an ndarray has beyond an Array.
 void bind_ownership(Class& type) {
     type.def("_own", own)

@@ -19,11 +19,12 @@ nb::object operate(Operation operation, nb::handle left, nb::handle right, bool 
     const bool in_place = asks_in_place && !is_scalar(left);
     const auto first = plain_operand(left);
     const auto second = plain_operand(right);
-    if (repeats_sequence(operation, left, right) || repeats_sequence(operation, right, left))
-        return nb::not_implemented();
-    if (!first || !second)
+    if (!first || !second) {
+        if (repeats_sequence(operation, left, right) || repeats_sequence(operation, right, left))
+            return nb::not_implemented();
         return operate_slowly(operation, in_place ? left : nb::handle(Py_None),
                               nb::make_tuple(left, right));
+    }
     const std::array operands{*first, *second};
     if (!in_place) {
         const nb::handle model = first->array() ? preferred_model(left, right) : right;

@@ -43,6 +43,13 @@ Array detached_from(const Array& scalar, const Array& view) {
             view.strides()};
 }
 
+/// Gives a view the owner of its source's memory, and makes it read-only if its source is.
+void make_view_of(nb::handle source, ArrayObject& view) {
+    const ArrayObject& native = *peek<ArrayObject>(source);
+    view.base = native.base ? native.base : nb::borrow(source);
+    view.is_read_only = native.is_read_only;
+}
+
 }  // namespace
 
 Array with_meaning(Array array, bool is_for_numpy) {
@@ -97,11 +104,26 @@ nb::object wrap_derived(nb::handle model, Array array) {
     if (is_scalar(model))
         return wrap_like(model, is_view ? detached_from(source.array, array) : std::move(array));
     ArrayObject native{std::move(array)};
-    if (is_view) {
-        native.base = source.base ? source.base : nb::borrow(model);
-        native.is_read_only = source.is_read_only;
-    }
+    if (is_view) make_view_of(model, native);
     return instantiate_like(model, hooks.ndarray_class.get(), std::move(native));
+}
+
+nb::object own(nb::handle self, nb::handle other) {
+    const auto array = convert<Array>(other);
+    const bool is_view = array.storage() == convert<Array>(self).storage();
+    const bool is_new_array = is_ndarray(other) && !is_scalar(other);
+    if (is_view) return wrap_derived(self, array);
+    if (is_new_array && is_scalar(self)) return nb::borrow(other);
+    return is_new_array ? wrap_derived(self, array) : wrap_like(self, array);
+}
+
+nb::object as_class(nb::handle self, const nb::type_object& type) {
+    if (!nb::issubclass(type, hooks.array_class.get())) refuse_type("a class of arrays", type);
+    const bool is_for_numpy = nb::issubclass(type, hooks.ndarray_class.get());
+    const Array array = convert<Array>(self);
+    ArrayObject view{with_meaning(is_scalar(self) ? array.copy() : array, is_for_numpy)};
+    if (is_for_numpy && !is_scalar(self)) make_view_of(self, view);
+    return instantiate(type, std::move(view));
 }
 
 }  // namespace anycl::python

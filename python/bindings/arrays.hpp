@@ -34,6 +34,10 @@ nb::object wrap_new(Array array);
 nb::object wrap_like(nb::handle model, Array array);
 /// Does the same for a view or a copy of `model`, which is a scalar only if `model` is.
 nb::object wrap_derived(nb::handle model, Array array);
+/// Gives another array the class of `self`.
+nb::object own(nb::handle self, nb::handle other);
+/// Returns a view in one of the package's own classes, or in a user's subclass of one.
+nb::object as_class(nb::handle self, const nb::type_object& type);
 /// Returns the operand whose class a result gets: the first, unless only the second is an ndarray.
 nb::handle preferred_model(nb::handle first, nb::handle second);
 bool is_ndarray(nb::handle object);

@@ -38,6 +38,9 @@ inline Array cast_if_needed(const Array& array, DType dtype) {
     return array.dtype() == dtype ? array : array.astype(dtype);
 }
 
+/// Returns the conjugates of a complex array, and any other array itself.
+Array conjugate_if_complex(const Array& array);
+
 /// Unlike a comparison of values, this tells 0.0 from -0.0, and finds a NaN equal to itself.
 bool have_same_bits(const Scalar& first, const Scalar& second);
 

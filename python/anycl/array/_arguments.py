@@ -1,18 +1,19 @@
-"""Puts each argument of a function that arranges arrays where it is needed: device or host."""
+"""Puts each argument of a function where it is needed, on the device or on the host."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+import enum
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from anycl._runtime.numpy_compat import convert, result_type
+from anycl.array._dtypes import WEAK_TYPES
 from anycl.array._host import as_array, as_arrays, as_value, stack_or_convert
 from anycl.array._typing import Array
 
-#: As in NumPy, a number of one of these types takes the precision of the arrays that it meets.
-WEAK_TYPES = (int, float, complex)
+Choice = TypeVar("Choice", bound=enum.Enum)
 
 
 def on_host(value: Any) -> Any:
@@ -56,3 +57,21 @@ def as_integers(value: Any, model: Array) -> Array:
 def as_values(values: Any, target: Array) -> Any:
     """Returns an Array as it is, and converts a host value as `target[...] = values` does."""
     return values if isinstance(values, Array) else as_value(values, target)
+
+
+def arrays_or_none(first: Any, *others: Any, beside: Iterable[Any] = ()) -> list[Any]:
+    """Does what as_arrays() does, but keeps each None among `others`.
+
+    An Array among the further arguments `beside` may also decide on the queue.
+    """
+    given = [each for each in others if each is not None]
+    arrays = iter(as_arrays(first, *given, *(each for each in beside if isinstance(each, Array))))
+    return [next(arrays), *(None if each is None else next(arrays) for each in others)]
+
+
+def choice_named(choices: type[Choice], name: str, parameter: str) -> Choice:
+    """Returns the member of an enumeration that a string argument names."""
+    if name not in choices.__members__:
+        known = ", ".join(map(repr, choices.__members__))
+        raise ValueError(f"`{parameter}` cannot be {name!r}; the choices are {known}")
+    return choices[name]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import _thread
 import weakref
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cache
 from typing import TypeAlias
@@ -13,6 +12,7 @@ from typing import TypeAlias
 from anycl import _core
 from anycl._runtime.device_selection import default_context, find_device
 from anycl._runtime.devices import CommandQueue, Context, Device
+from anycl.array._settings import setting
 
 #: A string is "cpu", "gpu" or a part of a device's name. None stands for the default.
 DeviceLike: TypeAlias = CommandQueue | Context | Device | str | None
@@ -70,19 +70,11 @@ def placement_for(device: DeviceLike = None) -> _core.Placement:
     return _core.Placement(queue_for(device), None, True)
 
 
-@contextmanager
-def _scope(queue: CommandQueue) -> Iterator[CommandQueue]:
-    token = _chosen_queue.set(queue)
-    try:
-        yield queue
-    finally:
-        _chosen_queue.reset(token)
-
-
 def default_device(device: DeviceLike) -> AbstractContextManager[CommandQueue]:
     """Puts the new arrays of a `with` block on this device, and gives the block their queue.
 
     The choice holds for the current thread or asyncio task. A result still goes where its operands
     are.
     """
-    return _scope(queue_for(device))
+    queue = queue_for(device)
+    return setting(_chosen_queue, queue, target=queue)

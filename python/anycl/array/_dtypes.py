@@ -12,6 +12,8 @@ from anycl.array._errors import HostOnlyError
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
+#: As in NumPy, a number of one of these types takes the precision of the arrays that it meets.
+WEAK_TYPES = (int, float, complex)
 _NUMBERS = frozenset("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split())
 _MOST_RECORDS = 65535
 

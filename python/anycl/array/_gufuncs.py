@@ -22,7 +22,8 @@ def _core_ranks(ufunc: np.ufunc, operands: Sequence[Array]) -> list[int]:
     return [0 if group.startswith(")") else group.split(")")[0].count(",") + 1 for group in groups]
 
 
-def _core_axes(axes: Any, ranks: Sequence[int]) -> list[tuple[int, ...]]:
+def core_axes(axes: Any, ranks: Sequence[int]) -> list[tuple[int, ...]]:
+    """Checks `axes`, whose entries must have `ranks` axes. That of a 0-d result may be left out."""
     if not isinstance(axes, list):
         raise TypeError(f"`axes` is a list with an entry for each operand, but got {axes!r}")
     entries = [each if isinstance(each, tuple) else (operator.index(each),) for each in axes]
@@ -30,7 +31,7 @@ def _core_axes(axes: Any, ranks: Sequence[int]) -> list[tuple[int, ...]]:
         entries.append(())
     if len(entries) != len(ranks):
         raise ValueError(f"`axes` needs {len(ranks)} entries, one for each operand and the result")
-    if [len(each) for each in entries] != ranks:
+    if [len(each) for each in entries] != list(ranks):
         raise np.exceptions.AxisError(f"the entries of `axes` must have the lengths {ranks}")
     return entries
 
@@ -55,7 +56,7 @@ def call(
         raise TypeError(f"{ufunc.__name__} takes no `keepdims`, as its result has core axes")
     if axes is None:
         axes = [keywords.pop("axis", -1)] * len(ranks)
-    *of_operands, of_result = _core_axes(axes, [1, 1, 1] if keepdims and len(axes) == 3 else ranks)
+    *of_operands, of_result = core_axes(axes, [1, 1, 1] if keepdims and len(axes) == 3 else ranks)
     moved = [
         moveaxis(operand, own, range(-len(own), 0))
         for operand, own in zip(operands, of_operands, strict=True)

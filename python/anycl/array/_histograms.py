@@ -9,8 +9,8 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import IS_OLD, promoted, result_type
+from anycl.array._arguments import arrays_or_none, choice_named, on_host
 from anycl.array._host import as_array
-from anycl.array._mixed_arguments import arrays_or_none, choice_named, on_host
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 

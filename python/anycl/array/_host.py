@@ -16,7 +16,7 @@ from anycl._runtime.host_arrays import single_precision
 from anycl._runtime.numpy_compat import convert
 from anycl.array._array_like_number import ArrayLikeNumber
 from anycl.array._default_device import DeviceLike, placement_for, queue_for
-from anycl.array._dtypes import is_number, require_number
+from anycl.array._dtypes import WEAK_TYPES, is_number, require_number
 from anycl.array._errors import DoubleDowncastWarning, InconsistentOpenCLQueueWarning
 from anycl.array._host_copies import HostCopyError, host_copies
 from anycl.array._typing import Array
@@ -168,9 +168,7 @@ def with_one_on_device(*values: Any) -> tuple[Any, ...]:
     """Makes sure that one operand is an Array. Python's numbers stay weak if any other is there."""
     if any(isinstance(value, _core.Array) for value in values):
         return values
-    chosen = next(
-        (i for i, value in enumerate(values) if type(value) not in (int, float, complex)), 0
-    )
+    chosen = next((i for i, value in enumerate(values) if type(value) not in WEAK_TYPES), 0)
     return (*values[:chosen], on_device(values[chosen]), *values[chosen + 1 :])
 
 

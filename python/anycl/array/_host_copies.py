@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Literal, TypeAlias, get_args
 
 from anycl import _core
 from anycl._runtime.errors import warn
+from anycl.array._settings import setting
 
 Policy: TypeAlias = Literal["allow", "warn", "raise"]
 
@@ -33,15 +33,6 @@ def _check_policy(policy: str, source: str) -> None:
         raise ValueError(f"{source} must be 'allow', 'warn' or 'raise', but got {policy!r}")
 
 
-@contextmanager
-def _scope(policy: Policy) -> Iterator[None]:
-    token = _policy.set(policy)
-    try:
-        yield
-    finally:
-        _policy.reset(token)
-
-
 def host_copies(policy: Policy) -> AbstractContextManager[None]:
     """Says what an unasked copy to the host does within a `with` block: "allow", "warn" or "raise".
 
@@ -50,7 +41,7 @@ def host_copies(policy: Policy) -> AbstractContextManager[None]:
     asyncio task. Elsewhere the variable ANYCL_HOST_COPIES decides, and the default is "allow".
     """
     _check_policy(policy, "the policy")
-    return _scope(policy)
+    return setting(_policy, policy)
 
 
 def report_host_copy(array: _core.Array) -> None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from operator import index
 from typing import TYPE_CHECKING, Any
@@ -15,21 +15,13 @@ from anycl.array._axes import Axes, as_axes
 from anycl.array._dtypes import is_number
 from anycl.array._host import accumulator_for, as_arrays, on_device, store_in_out
 from anycl.array._registry import implements
+from anycl.array._settings import setting
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
 _allows_tf32 = ContextVar("allows_tf32", default=False)
-
-
-@contextmanager
-def _tf32_scope(allows: bool) -> Iterator[None]:
-    token = _allows_tf32.set(allows)
-    try:
-        yield
-    finally:
-        _allows_tf32.reset(token)
 
 
 def allow_tf32(allows: bool = True) -> AbstractContextManager[None]:
@@ -39,7 +31,7 @@ def allow_tf32(allows: bool = True) -> AbstractContextManager[None]:
     cores. The sums stay float32. A device without TF32 ignores the choice, which holds only for
     the current thread or asyncio task.
     """
-    return _tf32_scope(bool(allows))
+    return setting(_allows_tf32, bool(allows))
 
 
 def _ufunc_operands(x1: Any, x2: Any, out: Any, dtype: Any, casting: Any) -> list[Array]:

@@ -12,7 +12,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import convert
 from anycl.array import _reductions
-from anycl.array._dtypes import is_number
+from anycl.array._dtypes import WEAK_TYPES, is_number
 from anycl.array._host import (
     apply_subok,
     as_array,
@@ -34,7 +34,6 @@ _ALIASES = {
     "_zeta": "hurwitz_zeta",
 }
 _COMPARISONS = frozenset("equal not_equal less less_equal greater greater_equal".split())
-_WEAK = (int, float, complex)
 
 #: Each ufunc with two results runs as two operations.
 _PAIRS = {
@@ -156,7 +155,7 @@ def _apply(
         return _apply_to_vectors(operation, operands, out)
     if not any(isinstance(each, Array) for each in operands):
         # One operand must become an array. A Python scalar would lose its weak type.
-        chosen = int(type(operands[0]) in _WEAK and len(operands) > 1)
+        chosen = int(type(operands[0]) in WEAK_TYPES and len(operands) > 1)
         operands[chosen] = as_arrays(operands[chosen], model)[0]
     return _core.apply(operation, tuple(operands), out)
 
@@ -176,24 +175,29 @@ def _cast_for(
 ) -> list[Any]:
     """Checks `casting` for the ufunc's loop. With a `signature`, it casts the inputs to it."""
     inputs = [
-        each if isinstance(each, Array) or type(each) in _WEAK else as_host_array(each)
+        each if isinstance(each, Array) or type(each) in WEAK_TYPES else as_host_array(each)
         for each in inputs
     ]
     given = (*(getattr(each, "dtype", type(each)) for each in inputs), *[None] * ufunc.nout)
     # NumPy 2.4 crashes here if a Python number breaks the rule "equiv", and 1.26 lets it pass.
-    is_equiv = casting == "equiv" and any(type(each) in _WEAK for each in inputs)
+    is_equiv = casting == "equiv" and any(type(each) in WEAK_TYPES for each in inputs)
     loop = ufunc.resolve_dtypes(
         given, signature=signature or (None,) * ufunc.nargs, casting="no" if is_equiv else casting
     )
     for each, wanted in zip(inputs, loop, strict=False):
         is_uncast = wanted.kind in ("biu" if ufunc.__name__ in _COMPARISONS else "b")
-        if is_equiv and type(each) in _WEAK and not is_uncast and wanted != np.dtype(type(each)):
+        if (
+            is_equiv
+            and type(each) in WEAK_TYPES
+            and not is_uncast
+            and wanted != np.dtype(type(each))
+        ):
             raise TypeError(f"cannot cast the number {each} to {wanted} by the rule 'equiv'")
     if signature is None:
         return inputs
     return [
         convert(each, wanted)[()]
-        if type(each) in _WEAK
+        if type(each) in WEAK_TYPES
         else each.astype(_core.demote_if_unsupported(model, wanted), copy=False)
         for each, wanted in zip(inputs, loop, strict=False)
     ]

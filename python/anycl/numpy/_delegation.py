@@ -31,10 +31,10 @@ def is_foreign(value: object) -> bool:
     return has_own_ufuncs or getattr(value, "__array_priority__", 0) > 0
 
 
-def on_host(value: Any) -> Any:
+def copied_unasked(value: Any) -> Any:
     """Copies the device arrays in an argument to the host, which counts as unasked."""
     if type(value) in (list, tuple):
-        return type(value)(map(on_host, value))
+        return type(value)(map(copied_unasked, value))
     if isinstance(value, scalar):
         return np.asarray(value)[()]
     return np.asarray(value) if isinstance(value, Array) else value
@@ -42,7 +42,10 @@ def on_host(value: Any) -> Any:
 
 def call_on_host(numpys: Callable[..., Any], arguments: Any, keywords: dict[str, Any]) -> Any:
     """Calls NumPy's own function. A device array cannot be its target, as the copy is read-only."""
-    return numpys(*on_host(arguments), **{name: on_host(each) for name, each in keywords.items()})
+    return numpys(
+        *copied_unasked(arguments),
+        **{name: copied_unasked(each) for name, each in keywords.items()},
+    )
 
 
 def _has_device_array(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:

@@ -11,7 +11,7 @@ from anycl.array._array import Array
 from anycl.array._errors import HostOnlyError
 from anycl.array._host import on_device
 from anycl.array._ufuncs import PLAIN_OPERATIONS
-from anycl.numpy._delegation import is_foreign, on_host
+from anycl.numpy._delegation import copied_unasked, is_foreign
 
 _NUMBERS = (int, float, complex, np.generic)
 
@@ -87,7 +87,7 @@ class ufunc:
         """Applies the function in place to `a[indices]`. A repeated index counts each time."""
         arguments = (indices, *operands)
         # A result that belongs in a host array is the host's work.
-        self._numpys.at(a, *(arguments if isinstance(a, Array) else on_host(arguments)))
+        self._numpys.at(a, *(arguments if isinstance(a, Array) else copied_unasked(arguments)))
 
 
 ufunc.__module__ = "anycl.numpy"

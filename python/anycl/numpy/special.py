@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
+from anycl.array._dtypes import WEAK_TYPES
 from anycl.array._host import as_arrays, store_in_out, with_one_on_device
 from anycl.array._typing import Array
 
@@ -82,7 +83,7 @@ __all__ = [
 
 def _operand(value: Any, model: Array) -> Any:
     """Returns a Python number as it is, and anything else on the device in at least float32."""
-    if type(value) in (int, float, complex):
+    if type(value) in WEAK_TYPES:
         return value
     array = as_arrays(value, model)[0]
     return array.astype(np.float32) if array.dtype == np.float16 else array

@@ -5,6 +5,7 @@
 
 #include "array/axes.hpp"
 #include "array/errors.hpp"
+#include "array/types.hpp"
 
 namespace anycl {
 namespace {
@@ -77,9 +78,7 @@ Array matvec(const ArrayArg& matrices, const Array& vectors) {
 
 Array vecmat(const ArrayArg& vectors, const Array& matrices) {
     require_matrices_and_vectors("vecmat", matrices, 2, vectors);
-    const bool is_complex = vectors.dtype().kind() == DType::Kind::complex;
-    const Array& given = vectors;
-    return einsum("...i,...ij->...j", {is_complex ? conjugate(given) : given, matrices});
+    return einsum("...i,...ij->...j", {engine::conjugate_if_complex(vectors), matrices});
 }
 
 }  // namespace anycl

@@ -22,6 +22,7 @@ constexpr MatrixKernelFile reflecting_strip_file{
 #include "householder_strip.cl.inc"
     , "anycl_reflect_strip", "anycl_spread_reflections", reflection_source};
 constexpr MatrixKernelFile tall_panel_file{
+#include "array/types.hpp"
 #include "householder_panel.cl.inc"
     , "anycl_reflect_panel", nullptr, reflection_source};
 

@@ -11,6 +11,7 @@ namespace anycl::engine {
 namespace {
 
 constexpr MatrixKernelFile subtraction_file{
+#include "array/types.hpp"
 #include "subtract_product.cl.inc"
     , "anycl_subtract_product"};
 

@@ -226,9 +226,7 @@ Array irfft(const ArrayArg& spectrum, const Options& options) {
 }
 
 Array hfft(const ArrayArg& values, const Options& options) {
-    const bool is_complex = values.dtype().kind() == Kind::complex;
-    return irfft(is_complex ? Array(conjugate(values)) : Array(values),
-                 in_other_direction(options));
+    return irfft(engine::conjugate_if_complex(values), in_other_direction(options));
 }
 
 Array ihfft(const ArrayArg& spectrum, const Options& options) {

@@ -80,10 +80,6 @@ Array identities(const Array& model, std::int64_t rows, std::int64_t columns) {
         .broadcast_to(stack_of(batch_of(model), rows, columns));
 }
 
-Array conjugate_if_complex(const Array& array) {
-    return array.dtype().kind() == Kind::complex ? conjugate(array) : array;
-}
-
 Array adjoint_of(const Array& matrices) { return matrix_transpose(conjugate_if_complex(matrices)); }
 
 void require_matrices(const char* function, const Array& array) {

@@ -30,7 +30,6 @@ Array with_aligned_elements(const Array& array);
 
 /// Returns a view of one identity matrix for each matrix of `model`, with its type and placement.
 Array identities(const Array& model, std::int64_t rows, std::int64_t columns);
-Array conjugate_if_complex(const Array& array);
 /// Returns the conjugate transposes.
 Array adjoint_of(const Array& matrices);
 

@@ -79,7 +79,7 @@ Array correlate(const ArrayArg& left, const Array& right, ConvolveMode mode) {
     if (mode == ConvolveMode::full && !is_complex && left.size() >= min_mirrored_length &&
         are_one_vector(left, right))
         return full_autocorrelation(left);
-    const Array mirrored = flip(is_complex ? Array(conjugate(right)) : right);
+    const Array mirrored = flip(engine::conjugate_if_complex(right));
     return convolve_vectors(left, mirrored, mode, left.size() < right.size());
 }
 

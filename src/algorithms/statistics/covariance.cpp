@@ -58,8 +58,7 @@ Array checked_observation_weights(const Array& weights, std::string_view role, c
 
 /// Returns the sums of the products of each row of `left` with each conjugated row of `right`.
 Array products_of_rows(const Array& left, const Array& right) {
-    const bool is_complex = right.dtype().kind() == Kind::complex;
-    return matmul(left, (is_complex ? conjugate(right) : right).transpose());
+    return matmul(left, engine::conjugate_if_complex(right).transpose());
 }
 
 Array unweighted_covariance(const Array& rows, DType dtype, std::int64_t ddof) {

@@ -3,6 +3,7 @@
 
 #include "array/codegen/elementwise.hpp"
 #include "array/expression/evaluation.hpp"
+#include "array/types.hpp"
 
 namespace anycl {
 namespace {
@@ -65,6 +66,10 @@ Array clip(const Operand& values, const Operand& lowest, std::nullopt_t) {
 
 Array clip(const Operand& values, std::nullopt_t, const Operand& highest) {
     return clip_by(std::array{values, highest}, false, true);
+}
+
+Array engine::conjugate_if_complex(const Array& array) {
+    return array.dtype().kind() == DType::Kind::complex ? conjugate(array) : array;
 }
 
 }  // namespace anycl

@@ -10,6 +10,7 @@ import numpy as np
 from anycl import _core
 from anycl._runtime.numpy_compat import result_type
 from anycl.array._default_device import DeviceLike, placement_for
+from anycl.array._dtypes import WEAK_TYPES
 from anycl.array._host import as_array, in_default_precision, moved_to, stack_or_convert
 from anycl.array._registry import implements
 from anycl.array._typing import Array
@@ -17,12 +18,10 @@ from anycl.array._typing import Array
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
-_WEAK = (int, float, complex)
-
 
 def _in_one_dtype(values: list[Any], device: DeviceLike, *others: Any) -> list[Array]:
     """Returns the values on the device, in their common dtype, which is at least a real one."""
-    given = [each if type(each) in _WEAK else stack_or_convert(each) for each in values]
+    given = [each if type(each) in WEAK_TYPES else stack_or_convert(each) for each in values]
     dtype = result_type(*(getattr(each, "dtype", each) for each in given), 1.0, *others)
     model = next((moved_to(device, each) for each in given if isinstance(each, Array)), None)
     place = placement_for(device) if model is None else model
@@ -37,7 +36,7 @@ def _in_one_dtype(values: list[Any], device: DeviceLike, *others: Any) -> list[A
 
 def _strong(values: list[Any]) -> list[Any]:
     """In some calls, NumPy lets a Python number count with its full precision."""
-    return [np.asarray(each) if type(each) in _WEAK else each for each in values]
+    return [np.asarray(each) if type(each) in WEAK_TYPES else each for each in values]
 
 
 def _in_dtype(values: Array, dtype: DTypeLike | None) -> Array:

@@ -10,6 +10,7 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.errors import warn
+from anycl.array._gufuncs import core_axes
 from anycl.array._host import apply_subok, as_arrays, store_in_out
 from anycl.array._linear_algebra import _ufunc_operands
 from anycl.array._on_demand.contractions.einstein import result_layout
@@ -45,18 +46,6 @@ def cross(
     return result
 
 
-def _core_axes(axes: Any, counts: Sequence[int]) -> list[tuple[int, ...]]:
-    """Checks a generalised ufunc's `axes`, whose entries must have `counts` axes."""
-    if not isinstance(axes, list):
-        raise TypeError(f"`axes` must be a list, but got {type(axes).__name__}")
-    if len(axes) != len(counts):
-        raise ValueError("`axes` needs an entry for each operand, and one for the result")
-    entries = [each if isinstance(each, tuple) else (index(each),) for each in axes]
-    if [len(each) for each in entries] != list(counts):
-        raise np.exceptions.AxisError(f"the entries of `axes` must name {counts} axes")
-    return entries
-
-
 def _along_axes(
     product: Callable[[Array, Array], Array],
     operands: Sequence[Array],
@@ -66,7 +55,7 @@ def _along_axes(
     """Calls `product`, which takes the last `counts` axes, on the axes that `axes` names."""
     if axes is None:
         return product(*operands)
-    *inputs, output = _core_axes(axes, (*counts, 1))
+    *inputs, output = core_axes(axes, (*counts, 1))
     moved = (
         _core.moveaxis(operand, entry, tuple(range(-len(entry), 0)))
         for operand, entry in zip(operands, inputs, strict=True)

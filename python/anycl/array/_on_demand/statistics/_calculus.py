@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
+from anycl.array._arguments import arrays_or_none, on_host
 from anycl.array._axes import Axes, as_axes
+from anycl.array._dtypes import WEAK_TYPES
 from anycl.array._host import as_operand, as_scalar, on_device
-from anycl.array._mixed_arguments import arrays_or_none, on_host
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
 
 def _operand(value: Any, model: Array) -> Any:
     """Converts an array-like for the engine. A Python number stays weak, and None stays None."""
-    if value is None or type(value) in (int, float, complex):
+    if value is None or type(value) in WEAK_TYPES:
         return as_scalar(value)
     return value if isinstance(value, Array) else as_operand(value, model)
 

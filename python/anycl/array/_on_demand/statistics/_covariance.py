@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from anycl import _core
-from anycl.array._mixed_arguments import arrays_or_none
+from anycl.array._arguments import arrays_or_none
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 

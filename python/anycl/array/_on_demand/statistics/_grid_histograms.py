@@ -9,10 +9,10 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import IS_OLD
+from anycl.array._arguments import arrays_or_none, on_host
 from anycl.array._histograms import even_edges, extremes_for
 from anycl.array._host import as_array
 from anycl.array._manipulation import stack
-from anycl.array._mixed_arguments import arrays_or_none, on_host
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
+from anycl.array._arguments import arrays_or_none, choice_named, on_host
 from anycl.array._axes import Axes, as_axes, as_axis
 from anycl.array._host import as_host_array, on_device, store_in_out
-from anycl.array._mixed_arguments import arrays_or_none, choice_named, on_host
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 

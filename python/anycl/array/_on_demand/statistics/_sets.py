@@ -8,6 +8,7 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import convert, result_type
+from anycl.array._dtypes import WEAK_TYPES
 from anycl.array._host import as_arrays
 from anycl.array._registry import implements
 from anycl.array._typing import Array
@@ -15,7 +16,7 @@ from anycl.array._typing import Array
 
 def _weakened(value: Any, other: Any) -> Any:
     """Gives a Python number the other operand's precision, as NumPy does only in a union."""
-    if type(value) in (int, float, complex) and hasattr(other, "dtype"):
+    if type(value) in WEAK_TYPES and hasattr(other, "dtype"):
         return convert(value, result_type(other.dtype, value))
     return value
 
