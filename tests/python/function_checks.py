@@ -189,6 +189,7 @@ def check_case(queue, case, dtype):
         assert_same(got, expected, has_sign=has_sign)
         assert views == expected_views
     assert_numpys_meaning(got[0], expected[0])
+    assert_views_know_their_base(*got)
     if is_read_only_case(code, expected, hosts_for(dtype, queue.device)):
         assert_same(on_host(OurNamespace())[0], expected[0], has_sign=has_sign)
 
@@ -203,6 +204,14 @@ def assert_numpys_meaning(got, expected):
             if isinstance(numpys, np.ndarray) and "WARN" not in repr(numpys.flags).upper():
                 is_upload = isinstance(numpys.base, bytes)
                 assert mine.flags.writeable == numpys.flags.writeable or is_upload
+
+
+def assert_views_know_their_base(result, samples):
+    """Only such a view is read-only whenever its source is."""
+    for leaf in _leaves(result):
+        if isinstance(leaf, anp.ndarray) and not any(leaf is each for each in samples):
+            is_view = any(np.may_share_memory(leaf, each) for each in samples)
+            assert leaf.base is not None or not is_view
 
 
 def is_read_only_case(code, outcome, hosts):

@@ -60,5 +60,6 @@ def transform_axes(
     array = _input(a, out)
     numbers = None if axes is None else [index(axis) for axis in axes]
     lengths = None if s is None else _lengths(s, array, numbers, transform is _core.fft.irfftn)
-    result = transform(array, lengths, numbers, _norm_number(norm))
+    # Without axes, the result is a view of the input.
+    result = array._own(transform(array, lengths, numbers, _norm_number(norm)))
     return result if out is None else store_in_out(result, out)

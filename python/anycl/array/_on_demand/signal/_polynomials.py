@@ -64,7 +64,8 @@ def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
 @implements(np.polyder)
 def polyder(p: Any, m: int = 1) -> Any:
     """Returns the derivative of order `m` of a polynomial."""
-    return _in_form_of(_core.signal.polyder(on_device(p), int(m)), p)
+    polynomial = on_device(p)
+    return _in_form_of(polynomial._own(_core.signal.polyder(polynomial, int(m))), p)
 
 
 @implements(np.polyint)
@@ -74,4 +75,4 @@ def polyint(p: Any, m: int = 1, k: Any = None) -> Any:
     `k` has the constant term of each integration, or one for all of them. The default is zero.
     """
     polynomial, constants = (on_device(p), None) if k is None else as_arrays(p, k)
-    return _in_form_of(_core.signal.polyint(polynomial, int(m), constants), p)
+    return _in_form_of(polynomial._own(_core.signal.polyint(polynomial, int(m), constants)), p)
