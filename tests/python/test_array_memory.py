@@ -36,6 +36,15 @@ print(y.get()[-1])
     assert pocl_machine.run(LIMITED.format(**limit) + code) == "2.0"
 
 
+def test_an_update_at_a_slice_and_an_array_takes_memory_for_its_selection_alone(pocl_machine):
+    code = """
+bytes = cla.zeros(queue, (1 << 13, 1 << 13), np.uint8)
+np.add.at(bytes, (slice(2), [1, 1, 2]), 1)
+print(bytes[1:3, :4].tolist())
+"""
+    assert pocl_machine.run(LIMITED.format(**LIMITS[1]) + code) == "[[0, 2, 1, 0], [0, 0, 0, 0]]"
+
+
 @pytest.mark.parametrize("make", ["big + big", "cla.empty_like(big)"])
 def test_running_out_raises_and_can_be_recovered_from(pocl_machine, make):
     code = f"""

@@ -140,6 +140,20 @@ void update_at_positions(const FoldStep& step, const Array& view, std::span<cons
     if (matrix.storage() != view.storage()) view.assign(matrix.reshape(view.shape()));
 }
 
+/// Returns the position in C order of each element that any subscript selects. The coordinates
+/// along one axis are a broadcast view, so only the selection takes memory.
+Array flat_positions(const Array& array, std::span<const Index> indices) {
+    Array positions = zeros(array.placement(), {}, DType::int64);
+    for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
+        const std::int64_t length = array.shape()[axis];
+        const Array along = arange(array.placement(), 0, length);
+        Strides strides = Strides::filled(array.ndim(), 0);
+        strides[axis] = along.strides()[0];
+        positions = positions * length + along.as_strided(array.shape(), strides).get(indices);
+    }
+    return positions;
+}
+
 void update(const FoldStep& step, const Array& array, std::span<const Index> indices,
             const Array& values) {
     const auto leading = static_cast<std::size_t>(
@@ -150,11 +164,8 @@ void update(const FoldStep& step, const Array& array, std::span<const Index> ind
         update_at_positions(step, array.slice(basic), indices.first(leading), values);
         return;
     }
-    // Any other subscript is applied to an array of the elements' flat positions.
-    const Array positions =
-        arange(array.placement(), 0, array.size()).reshape(array.shape()).get(indices);
     const Array flat = array.ravel();
-    update_at_positions(step, flat, std::array{Index(positions)}, values);
+    update_at_positions(step, flat, std::array{Index(flat_positions(array, indices))}, values);
     if (flat.storage() != array.storage()) array.assign(flat.reshape(array.shape()));
 }
 
