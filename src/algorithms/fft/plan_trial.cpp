@@ -80,13 +80,17 @@ bool passes_trial_in(const FftPlan& plan, const AxisTransform& transform,
     input.assign(weights * from);
     const Array output = full(placement, broadcast_shapes(weights.shape(), to.shape()),
                               std::numeric_limits<Real>::quiet_NaN(), dtype_of<Real>);
-    plan.run(input, output);
 
     const auto length = static_cast<double>(transform.length);
     const double gain = transform.is_inverse && !transform.is_normalized ? length : 1;
     const double usual_size = transform.is_inverse ? gain : std::sqrt(length);
     const double tolerance = fft_trial_epsilons * std::numeric_limits<Real>::epsilon() * usual_size;
-    return all(abs(output - weights * to * gain) <= tolerance).item().template as<bool>();
+    const auto is_right_in = [&](const Array& result) {
+        plan.run(input, result);
+        return all(abs(result - weights * to * gain) <= tolerance).item().template as<bool>();
+    };
+    // A complex plan also runs in place, where a race between work-groups would first show.
+    return is_right_in(output) && (transform.is_real || is_right_in(input));
 }
 
 }  // namespace
