@@ -1,5 +1,5 @@
 // Sorting, and what is built on it.
-#include "algorithms/sort/order_statistics.hpp"
+#include "algorithms/sort/partition.hpp"
 #include "algorithms/sort/sort_rows.hpp"
 #include "arrays.hpp"
 #include "bindings.hpp"

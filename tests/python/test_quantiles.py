@@ -52,9 +52,7 @@ def test_each_method_agrees_at_and_between_the_elements(queue, method):
 def test_each_row_counts_its_own_numbers(queue, method):
     host = np.random.default_rng(2).random((9, 8), np.float32) + 1
     host[np.arange(9)[:, None] > np.arange(8)] = np.nan
-    # A float32 holds the products of sixteenths exactly.
-    steps = 40 if has_float64(queue.device) else 16
-    agree(queue, np.nanquantile, host, np.arange(steps + 1) / steps, axis=1, method=method)
+    agree(queue, np.nanquantile, host, np.arange(41) / 40, axis=1, method=method)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@
 
 #include <anycl/array/operations.hpp>
 
-#include "algorithms/sort/order_statistics.hpp"
+#include "algorithms/statistics/order_statistics.hpp"
 #include "array/errors.hpp"
 
 namespace anycl::engine {
@@ -60,20 +60,25 @@ bool picks_an_element(QuantileMethod method) {
            method == higher || method == nearest;
 }
 
-Bracket<Array> quantile_brackets(QuantileMethod method, std::int64_t count,
+Bracket<Array> quantile_brackets(QuantileMethod method, const std::vector<std::int64_t>& counts,
                                  const std::vector<double>& q, const Placement& placement,
                                  DType weight_type) {
-    const auto length = static_cast<double>(count);
     Bracket<std::vector<double>> all;
-    for (const double probability : q) {
-        const auto [nearer, farther, weight] = bracket_of(method, length, probability);
-        all.nearer.push_back(std::clamp(nearer, 0.0, length - 1));
-        all.farther.push_back(std::clamp(farther, 0.0, length - 1));
-        all.weight.push_back(weight);
+    for (const std::int64_t count : counts) {
+        const auto length = static_cast<double>(count);
+        const double last = std::max(length - 1, 0.0);
+        for (const double probability : q) {
+            const auto [nearer, farther, weight] = bracket_of(method, length, probability);
+            all.nearer.push_back(std::clamp(nearer, 0.0, last));
+            all.farther.push_back(std::clamp(farther, 0.0, last));
+            all.weight.push_back(weight);
+        }
     }
-    return {vector_of(placement, all.nearer, DType::int64),
-            vector_of(placement, all.farther, DType::int64),
-            vector_of(placement, all.weight, weight_type)};
+    const Shape shape =
+        counts.size() == 1 ? Shape{std::ssize(q)} : Shape{std::ssize(counts), std::ssize(q)};
+    return {vector_of(placement, all.nearer, DType::int64).reshape(shape),
+            vector_of(placement, all.farther, DType::int64).reshape(shape),
+            vector_of(placement, all.weight, weight_type).reshape(shape)};
 }
 
 Bracket<Array> quantile_brackets(QuantileMethod method, const Array& counts, const Array& q,

@@ -22,8 +22,9 @@ struct Bracket {
 
 // In these brackets the ranks are int64 and in range, and the last axis runs over the quantiles.
 
-/// Works on the host, in double precision whatever the device has, for `count` elements.
-Bracket<Array> quantile_brackets(QuantileMethod method, std::int64_t count,
+/// Works on the host, in double precision whatever the device has. `counts` has the number of
+/// elements in each row, or one for all rows.
+Bracket<Array> quantile_brackets(QuantileMethod method, const std::vector<std::int64_t>& counts,
                                  const std::vector<double>& q, const Placement& placement,
                                  DType weight_type);
 /// Works on the device, in the type of `q`, for a column of counts.

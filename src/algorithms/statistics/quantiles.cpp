@@ -5,7 +5,7 @@
 #include <anycl/array/statistics.hpp>
 
 #include "algorithms/sort/binning.hpp"
-#include "algorithms/sort/order_statistics.hpp"
+#include "algorithms/statistics/order_statistics.hpp"
 #include "algorithms/statistics/quantile_brackets.hpp"
 #include "algorithms/statistics/weighted_quantiles.hpp"
 #include "array/axes.hpp"
@@ -75,10 +75,16 @@ Bracket<Array> brackets_in_rows(const Array& rows, const Probabilities& q, Quant
                                 bool omits_nans, DType weight_type) {
     const Placement& placement = rows.placement();
     const std::int64_t length = rows.shape()[1];
-    if (!omits_nans && mean_type(q.dtype) == DType::float64)
-        return quantile_brackets(method, length, q.values, placement, weight_type);
+    const bool is_double = mean_type(q.dtype) == DType::float64;
+    if (is_double && !omits_nans)
+        return quantile_brackets(method, {length}, q.values, placement, weight_type);
     const Array counts =
         omits_nans ? count_numbers(rows) : full(placement, 1, length, DType::int64);
+    // In single precision, a position could round to another element's.
+    if (is_double && !device_state_of(placement).traits.has_float64) {
+        return quantile_brackets(method, counts.to_vector<std::int64_t>(), q.values, placement,
+                                 weight_type);
+    }
     return quantile_brackets(method, counts, probabilities_on(placement, q), weight_type);
 }
 

@@ -1,4 +1,4 @@
-// What medians, quantiles and partitions share.
+// What medians and quantiles share.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,6 @@
 #include <anycl/array/array.hpp>
 
 namespace anycl::engine {
-
-/// Refuses the arguments of a partition if the axis or one of the positions is out of bounds.
-void check_partition(const Array& array, const std::vector<std::int64_t>& kth, std::int64_t axis);
 
 /// Arranges arrays of one shape as matrices, with a row for each result of a reduction.
 class ReducedRows {
