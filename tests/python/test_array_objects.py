@@ -237,6 +237,19 @@ def test_a_device_without_float64(machine):
     ]
 
 
+def test_pythons_float_names_no_precision(machine):
+    machine.add_real("rusticl")
+    code = """
+        import warnings
+        import anycl.numpy as np
+        warnings.simplefilter("ignore")
+        a = np.arange(4, dtype=np.int32).reshape(2, 2)
+        functions = np.sum, np.mean, np.std, np.cumsum, np.trace, np.cov, np.add.reduce, np.sqrt
+        print(*{function(a, dtype=float).dtype for function in functions})
+    """
+    assert machine.run(code, RUSTICL_ENABLE="llvmpipe") == "float32"
+
+
 @pytest.mark.parametrize(
     "call",
     [

@@ -205,3 +205,10 @@ def test_the_manual_lists_the_names_of_today():
     page = runpy.run_path(str(root / "scripts/write_function_table.py"))["page"]()
     is_current = (root / "docs/functions.md").read_text(encoding="utf-8") == page
     assert is_current, "run scripts/write_function_table.py docs/functions.md"
+
+
+def test_annotations_can_be_imported_as_from_numpy():
+    from anycl.numpy.typing import ArrayLike, NDArray
+
+    assert NDArray[np.float32].__origin__ is np.ndarray
+    assert np.typing.ArrayLike is ArrayLike

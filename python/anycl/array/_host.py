@@ -247,7 +247,7 @@ def store_in_out(result: Array, out: Any, casting: Any = "same_kind") -> Any:
 def accumulator_for(array: Array, dtype: Any, out: Any) -> Any:
     """Returns the accumulator dtype. The dtype of `out` may widen it, but never narrows it."""
     if dtype is not None or out is None:
-        return dtype
+        return in_default_precision(dtype, array)
     common = np.result_type(array.dtype, out.dtype)
     # The caller did not ask for double precision, so this demotion gives no warning.
     return common if _core.has_float64(array) else single_precision(common)

@@ -15,6 +15,7 @@ from anycl.array._host import (
     as_array,
     as_arrays,
     as_scalar,
+    in_default_precision,
     on_device,
     store_in_out,
 )
@@ -68,6 +69,7 @@ def _spread(
     ddof = float(ddof if correction is None else correction)
     if not isinstance(mean, int | float | complex | np.generic | None):
         mean = as_array(mean, a)
+    dtype = in_default_precision(dtype, a)
     result = reduction(a, axis, bool(keepdims), dtype, _mask(where, a), ddof, mean)
     return store_in_out(result, out, "unsafe")
 
@@ -254,7 +256,7 @@ def mean(
 ) -> Any:
     """Returns the mean along the axes. That of booleans or integers is a float64."""
     a = on_device(a)
-    if out is not None and a.dtype.kind in "fc":
+    if dtype is not None or a.dtype.kind in "fc":
         dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.mean, a, axis, dtype, out, keepdims, None, where)
 
@@ -271,7 +273,7 @@ def nanmean(
 ) -> Any:
     """Returns the mean along the axes, and leaves NaNs out."""
     a = on_device(a)
-    if out is not None and a.dtype.kind in "fc":
+    if dtype is not None or a.dtype.kind in "fc":
         dtype = accumulator_for(a, dtype, out)
     return _reduce(_core.nanmean, a, axis, dtype, out, keepdims, None, where)
 

@@ -21,13 +21,17 @@ from anycl.array._host import (
 from anycl.array._typing import Array
 
 
-def _terms(array: Any, dtype: Any, out: Any, other: Any = None) -> Array:
-    """Returns the array on the device. Without a `dtype`, that of `out` takes part in promotion."""
+def _terms(array: Any, dtype: Any, out: Any, other: Any = None) -> tuple[Array, Any]:
+    """Returns the array on the device, and the dtype that is asked for.
+
+    If none is, that of `out` takes part in promotion.
+    """
     model = next(each for each in (array, out, other) if isinstance(each, Array))
     terms = as_array(array, model)
+    accumulator = accumulator_for(terms, dtype, out)
     if dtype is not None or out is None:
-        return terms
-    return terms.astype(accumulator_for(terms, None, out), copy=False)
+        return terms, accumulator
+    return terms.astype(accumulator, copy=False), None
 
 
 def _only_axis(method: str, axis: Any, array: Array) -> int:
@@ -47,7 +51,7 @@ def reduce(
     initial: Any = None,
     where: Any = True,
 ) -> Any:
-    terms = _terms(array, dtype, out, where)
+    terms, dtype = _terms(array, dtype, out, where)
     mask = None if where is True else as_mask(where, terms, terms.shape)
     result = _core.ufuncs.reduce(
         operation, terms, axis, bool(keepdims), dtype, mask, as_scalar(initial)
@@ -58,7 +62,7 @@ def reduce(
 def accumulate(
     operation: int, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None
 ) -> Any:
-    terms = _terms(array, dtype, out)
+    terms, dtype = _terms(array, dtype, out)
     result = _core.ufuncs.accumulate(operation, terms, _only_axis("accumulate", axis, terms), dtype)
     return store_in_out(result, out, "unsafe")
 
@@ -66,7 +70,7 @@ def accumulate(
 def reduceat(
     operation: int, array: Any, indices: Any, axis: Any = 0, dtype: Any = None, out: Any = None
 ) -> Any:
-    terms = _terms(array, dtype, out, indices)
+    terms, dtype = _terms(array, dtype, out, indices)
     starts = as_array(indices, terms)
     if not hasattr(indices, "dtype"):
         starts = starts.astype(np.int64, copy=False)

@@ -8,6 +8,7 @@ copy an array to the host.
 # The form `name as name` tells type checkers that a name is exported.
 from __future__ import annotations
 
+import importlib as _importlib
 import typing as _typing
 
 import numpy as _numpy
@@ -529,7 +530,12 @@ from anycl.numpy._ufuncs import (
 )
 
 if _typing.TYPE_CHECKING:
-    from anycl.numpy import random as random, special as special, testing as testing
+    from anycl.numpy import (
+        random as random,
+        special as special,
+        testing as testing,
+        typing as typing,
+    )
 
 # These are second names.
 amax = max
@@ -543,8 +549,10 @@ __array_api_version__ = "2024.12"
 #: Programs test this for the interface that they may use, so it is NumPy's version.
 __version__ = _numpy.__version__
 
+#: Few programs use these modules.
+_ON_DEMAND = ("random", "special", "testing", "typing")
 #: These work on the host, and NumPy imports them late or only has them from release 2 on.
-_NUMPYS_OWN = ("long", "ulong", "ma", "polynomial", "typing")
+_NUMPYS_OWN = ("long", "ulong", "ma", "polynomial")
 
 _delegation.add_delegation(globals())
 _device_selection.share_default_context()
@@ -554,19 +562,9 @@ if not _typing.TYPE_CHECKING:  # Type checkers would accept any name.
     __all__ += ["random"]
 
     def __getattr__(name: str) -> _typing.Any:
-        """Imports the modules that few programs use, and explains what is missing."""
-        if name == "random":
-            import anycl.numpy.random as module
-
-            return module
-        if name == "special":
-            import anycl.numpy.special as module
-
-            return module
-        if name == "testing":
-            import anycl.numpy.testing as module
-
-            return module
+        """Imports a module at its first use, or explains what is missing."""
+        if name in _ON_DEMAND:
+            return _importlib.import_module(f"{__name__}.{name}")
         if name in _NUMPYS_OWN:
             return getattr(_numpy, name)
         _missing.refuse(__name__, name)

@@ -8,6 +8,7 @@ import numpy as np
 
 from anycl import _core
 from anycl.array._arguments import arrays_or_none
+from anycl.array._host import in_default_precision
 from anycl.array._registry import implements
 from anycl.array._typing import Array
 
@@ -51,6 +52,7 @@ def cov(
     m, y, fweights, aweights = arrays_or_none(m, y, fweights, aweights)
     _check_weights_shape("fweights", fweights, m, rowvar)
     _check_weights_shape("aweights", aweights, m, rowvar)
+    dtype = in_default_precision(dtype, m)
     return _core.statistics.cov(m, y, bool(rowvar), int(ddof), fweights, aweights, dtype)
 
 
@@ -63,4 +65,4 @@ def corrcoef(
     A variable is a row, or without `rowvar` a column.
     """
     x, y = arrays_or_none(x, y)
-    return _core.statistics.corrcoef(x, y, bool(rowvar), dtype)
+    return _core.statistics.corrcoef(x, y, bool(rowvar), in_default_precision(dtype, x))
