@@ -3,10 +3,11 @@ include(GoogleTest)
 add_subdirectory(support)
 add_subdirectory(mock)
 
-# anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]) builds
-# NAME_tests and labels its cases NAME. NEEDS lists what the tests run or load.
+# anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]
+# [SHARDS count]) builds NAME_tests and labels its cases NAME. NEEDS lists what the tests run or load.
+# Each case gets a process of its own, unless they are dealt to that many SHARDS.
 function(anycl_tests name)
-    cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;USES;LIBRARIES;NEEDS")
+    cmake_parse_arguments(PARSE_ARGV 1 suite "" "SHARDS" "SOURCES;USES;LIBRARIES;NEEDS")
     list(TRANSFORM suite_USES PREPEND anycl_)
     add_executable(${name}_tests ${suite_SOURCES})
     target_link_libraries(${name}_tests PRIVATE
@@ -17,8 +18,17 @@ function(anycl_tests name)
     if(suite_NEEDS)
         add_dependencies(${name}_tests ${suite_NEEDS})
     endif()
-    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        NO_PRETTY_VALUES PROPERTIES LABELS ${name})
+    if(NOT suite_SHARDS)
+        gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+            NO_PRETTY_VALUES PROPERTIES LABELS ${name})
+        return()
+    endif()
+    math(EXPR last "${suite_SHARDS} - 1")
+    foreach(shard RANGE ${last})
+        add_test(NAME ${name}/shard_${shard} COMMAND ${name}_tests --gtest_brief=1)
+        set_tests_properties(${name}/shard_${shard} PROPERTIES LABELS ${name}
+            ENVIRONMENT "GTEST_TOTAL_SHARDS=${suite_SHARDS};GTEST_SHARD_INDEX=${shard}")
+    endforeach()
 endfunction()
 
 add_subdirectory(text)
