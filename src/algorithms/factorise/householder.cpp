@@ -11,6 +11,7 @@
 #include "algorithms/factorise/subtract_product.hpp"
 #include "algorithms/factorise/triangular.hpp"
 #include "algorithms/linalg/stacks.hpp"
+#include "array/types.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -22,7 +23,6 @@ constexpr MatrixKernelFile reflecting_strip_file{
 #include "householder_strip.cl.inc"
     , "anycl_reflect_strip", "anycl_spread_reflections", reflection_source};
 constexpr MatrixKernelFile tall_panel_file{
-#include "array/types.hpp"
 #include "householder_panel.cl.inc"
     , "anycl_reflect_panel", nullptr, reflection_source};
 

@@ -6,12 +6,12 @@
 
 #include "algorithms/factorise/matrix_program.hpp"
 #include "algorithms/linalg/stacks.hpp"
+#include "array/types.hpp"
 
 namespace anycl::engine {
 namespace {
 
 constexpr MatrixKernelFile subtraction_file{
-#include "array/types.hpp"
 #include "subtract_product.cl.inc"
     , "anycl_subtract_product"};
 
