@@ -23,6 +23,7 @@ MAY_IMPORT_BY_NAME = {
     ("anycl._runtime.aliasing", "_module_for"),
     ("anycl._runtime.old_paths", "_look_up"),
     ("anycl.array._ndarray", "_namespace"),
+    ("anycl.numpy", "_import_submodule"),
 }
 
 

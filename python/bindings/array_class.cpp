@@ -237,6 +237,21 @@ void iterate_by_rows(const nb::type_object& type) {
     if (slot == nullptr) slot = iterate_slot;
 }
 
+PyObject* item_slot(PyObject* self, Py_ssize_t position) noexcept {
+    return guarded([&] {
+        // Python has added the length to a negative position already.
+        if (position < 0) throw nb::index_error("the index is out of bounds");
+        return nb::object(nb::handle(self)[nb::int_(position)]);
+    });
+}
+
+/// By this slot, `bisect`, pandas and other C code tell a sequence from a number.
+void set_is_sequence(const nb::type_object& type, bool is_sequence) {
+    if (!nb::issubclass(type, nb::type<ArrayObject>())) refuse_type("a class of arrays", type);
+    reinterpret_cast<PyTypeObject*>(type.ptr())->tp_as_sequence->sq_item =
+        is_sequence ? item_slot : nullptr;
+}
+
 }  // namespace
 
 void bind_array_class(nb::module_& module) {
@@ -252,6 +267,7 @@ void bind_array_class(nb::module_& module) {
                    return wrap_new(Array(placement, shape, dtype, order));
                });
     module.def("iterate_by_rows", iterate_by_rows);
+    module.def("set_is_sequence", set_is_sequence);
 }
 
 }  // namespace anycl::python

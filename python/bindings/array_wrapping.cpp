@@ -10,13 +10,9 @@ namespace {
 
 bool has_numpy_meaning(const Array& array) { return state_of(array.placement()).is_for_numpy(); }
 
-/// Returns the class of a result that has NumPy's meaning.
-const Hook& class_in_numpy(const Array& result) {
-    if (result.ndim() > 0) return hooks.ndarray_class;
-    const DType dtype = result.dtype();
-    if (dtype.is_integer()) return hooks.integer_class;
-    if (!dtype.is_inexact()) return hooks.scalar_class;
-    return dtype.kind() == DType::Kind::real ? hooks.real_class : hooks.complex_class;
+nb::object class_of_result(const Array& result, bool is_for_numpy) {
+    if (is_for_numpy && result.ndim() == 0) return hooks.scalar_class_of(wrap(result.dtype()));
+    return nb::borrow((is_for_numpy ? hooks.ndarray_class : hooks.array_class).get());
 }
 
 bool is_of_users_class(nb::handle array) {
@@ -88,13 +84,13 @@ nb::object wrap_new(Array array) {
 }
 
 nb::object wrap(Array array) {
-    const Hook& type = has_numpy_meaning(array) ? class_in_numpy(array) : hooks.array_class;
-    return instantiate(type.get(), ArrayObject{std::move(array)});
+    const nb::object type = class_of_result(array, has_numpy_meaning(array));
+    return instantiate(type, ArrayObject{std::move(array)});
 }
 
 nb::object wrap_like(nb::handle model, Array array) {
-    const Hook& type = is_ndarray(model) ? class_in_numpy(array) : hooks.array_class;
-    return instantiate_like(model, type.get(), {std::move(array)});
+    const nb::object type = class_of_result(array, is_ndarray(model));
+    return instantiate_like(model, type, {std::move(array)});
 }
 
 nb::object wrap_derived(nb::handle model, Array array) {

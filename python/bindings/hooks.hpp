@@ -72,10 +72,8 @@ struct Hooks {
     Hook array_class{by_name, "array_class"};
     Hook ndarray_class{by_name, "ndarray_class"};
     Hook scalar_class{by_name, "scalar_class"};
-    /// The direct subclasses of that last class, for the scalars that Python counts as numbers.
-    Hook integer_class{by_name, "integer_class"};
-    Hook real_class{by_name, "real_class"};
-    Hook complex_class{by_name, "complex_class"};
+    /// Returns the class for the scalars of a numpy.dtype: that last one, or a direct subclass.
+    FunctionHook<nb::handle> scalar_class_of{by_name, "scalar_class_of"};
     /// Returns the native numpy.dtype for a numeric dtype, or the tag and size of a struct dtype.
     FunctionHook<nb::handle> describe_dtype{by_name, "describe_dtype"};
     /// Returns the struct dtype that has this tag and size.

@@ -245,9 +245,11 @@ def test_pythons_float_names_no_precision(machine):
         warnings.simplefilter("ignore")
         a = np.arange(4, dtype=np.int32).reshape(2, 2)
         functions = np.sum, np.mean, np.std, np.cumsum, np.trace, np.cov, np.add.reduce, np.sqrt
-        print(*{function(a, dtype=float).dtype for function in functions})
+        functions += np.array, np.zeros_like
+        print(*{function(a, dtype=t).dtype for function in functions for t in (float, "float")})
+        print(np.ones(1, complex).view(float))
     """
-    assert machine.run(code, RUSTICL_ENABLE="llvmpipe") == "float32"
+    assert machine.run(code, RUSTICL_ENABLE="llvmpipe") == "float32\n[1. 0.]"
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,6 @@ def test_a_large_stack_is_read_in_place_and_stays_writable(queue):
     with pytest.raises(np.linalg.LinAlgError, match="Singular matrix") as caught:
         linalg.solve(stack, stack)
     frames = [frame for frame, _ in traceback.walk_tb(caught.tb)]
-    assert [frame.f_code.co_name for frame in frames[1:]] == ["solve"]
+    assert all(frame.f_globals["__name__"].startswith("anycl") for frame in frames[1:])
     stack.set(host * 2)
     np.testing.assert_array_equal(linalg.inv(stack).get(), np.linalg.inv(host * 2))

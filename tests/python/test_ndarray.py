@@ -1,10 +1,14 @@
 """An ndarray has NumPy's meaning, where an Array has PyOpenCL's."""
 
+import bisect
 import collections
 import copy
+import datetime
 import json
 import numbers
 import pickle
+import statistics
+from fractions import Fraction
 
 import numpy
 import pandas
@@ -99,12 +103,32 @@ PROGRAMS = """
     s = np.zeros(2, [("id", "i4"), ("m", "f8")]); s["m"][1] = 2; np.sort(s, order="m")["id"]
     s = pandas.Series([1, None, 3], [7, 8, 9]); np.mean(s), np.argmax(s), list(np.cumsum(s).index)
     np.sum(np.ma.masked_equal([1, 2], 2)), np.asarray(pandas.Series([1, 2])) + a[0]
+    np.mean(a=pandas.Series([1, None])), np.linalg.norm(pandas.Series([3, 4])) == 5
+    json.dumps([np.linalg.norm([3.0, 4.0]) // 1 + 1e-20, np.add.reduce([1, 2]) / 1])
+    type(m[0, 1])(3), a.astype(type(m[0, 0])), type(a[0]).__name__, statistics.mean(m[0])
+    a[2].numerator, a[2].bit_count(), (m[0, 1] / 4).as_integer_ratio(), hasattr(a[0], "hex")
+    bisect.bisect(np.cumsum(a), 4), str(Fraction(int(a[0]), a[1]))
+    np.format_float_positional(m[0, 1] / 8 + np.float32(0.1)), np.format_float_scientific(0.5)
+"""
+
+#: These meet data that only the host can compute with, so they copy arrays there.
+PROGRAMS_WITH_THE_HOST = """
+    np.datetime64("2020-01-01") + a, a * np.timedelta64(1, "h"), a[1] * np.timedelta64(1, "s")
+    (datetime.date(2020, 1, 1) + a * datetime.timedelta(1))[-1].day
+    str(a[0] + Fraction(1, 2)), (a * np.array([10**30] * 4))[1] == 2 * 10**30
+    alias = m; m *= np.longdouble(2); alias, (a * np.longdouble(2)).dtype.name
+    np.where(a > 2, a, None).tolist() == [None, None, 3, 4], len(np.array([a, a[:2]], object)[1])
+    row = m[1]; row *= pandas.Series([1, 2, 3], dtype="f4"); m
+    s = pandas.Series([4, 3, 2, 1]); (s > a).tolist(), (a > s).tolist(), np.maximum(s, a).tolist()
+    s = pandas.Series([4, 3, 2, 1]); s[a > 2].tolist(), s.iloc[a > 2].tolist(), list(s.index[a > 2])
+    pandas.DataFrame(m.T, index=a[:3]).index.tolist(), pandas.cut(a, a[::3]).codes.tolist()
 """
 
 
 def run(code, xp):
     names = {"np": xp, "copy": copy, "pickle": pickle, "collections": collections}
-    names |= {"json": json, "numbers": numbers, "pandas": pandas}
+    names |= {"json": json, "numbers": numbers, "pandas": pandas, "bisect": bisect}
+    names |= {"datetime": datetime, "statistics": statistics, "Fraction": Fraction}
     names["a"] = xp.array([1, 2, 3, 4], "i4")
     names["m"] = xp.arange(6, dtype="f4").reshape(2, 3).copy()
     *statements, last = code.split("; ")
@@ -122,6 +146,32 @@ def test_a_program_does_what_it_does_in_numpy(program):
     for xp in numpy, np:
         with pytest.raises(error):
             run(code, xp)
+
+
+@pytest.mark.parametrize("code", lines(PROGRAMS_WITH_THE_HOST))
+def test_a_program_with_data_on_the_host_does_what_it_does_in_numpy(code):
+    with np.host_copies("allow"):
+        assert_same(run(code, np), run(code, numpy))
+
+
+def test_an_operator_in_place_does_not_yield_to_another_librarys_array():
+    import xarray
+
+    a = alias = np.zeros(2, "i4")
+    a += xarray.DataArray(np.array([1, 2], "i4"))
+    assert a is alias and a.tolist() == [1, 2]
+
+
+def test_a_copy_on_the_host_admits_to_standing_for_a_view():
+    a = np.arange(3)
+    with np.host_copies("allow"):
+        assert numpy.may_share_memory(numpy.asarray(a), a)
+    assert not numpy.may_share_memory(a, a.get())
+
+
+def test_a_formatter_prints_the_elements():
+    with np.printoptions(formatter={"int": hex}):
+        assert (str(np.arange(2)), repr(np.arange(1))) == ("[0x0 0x1]", "array([0x0])")
 
 
 def test_each_class_turns_into_the_other_without_a_copy(queue):

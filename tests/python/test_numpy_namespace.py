@@ -207,6 +207,15 @@ def test_the_manual_lists_the_names_of_today():
     assert is_current, "run scripts/write_function_table.py docs/functions.md"
 
 
+def test_numpys_own_modules_can_be_imported_by_this_path():
+    from anycl.numpy.exceptions import AxisError
+    from anycl.numpy.ma import masked
+    from anycl.numpy.polynomial import Polynomial
+
+    assert AxisError is numpy.exceptions.AxisError
+    assert masked is numpy.ma.masked and Polynomial is numpy.polynomial.Polynomial
+
+
 def test_annotations_can_be_imported_as_from_numpy():
     from anycl.numpy.typing import ArrayLike, NDArray
 

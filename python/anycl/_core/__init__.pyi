@@ -48,9 +48,7 @@ def set_hooks(
     array_class: type[Array] = ...,
     ndarray_class: type[Array] = ...,
     scalar_class: type[Array] = ...,
-    integer_class: type[Array] = ...,
-    real_class: type[Array] = ...,
-    complex_class: type[Array] = ...,
+    scalar_class_of: Callable[[np.dtype[Any]], type[Array]] = ...,
     describe_dtype: Callable[[Any], np.dtype[Any] | tuple[int, int]] = ...,
     record_dtype: Callable[[int, int], np.dtype[Any]] = ...,
     as_operand: Callable[[object, _Array], _Array | np.generic] = ...,
@@ -502,6 +500,7 @@ class Array:
     def __irshift__(self, other: Any, /) -> Self: ...
 
 def empty(placement: _Placement, shape: Shape, dtype: Any, order: str, /) -> _Array: ...
+def set_is_sequence(kind: type[Array], is_sequence: bool, /) -> None: ...
 def iterate_by_rows(array_class: type[Array], /) -> None: ...
 
 _Array: TypeAlias = cl.array.Array

@@ -12,6 +12,8 @@ import numpy as np
 IS_OLD = np.__version__.startswith("1.")
 #: NumPy 2.1 brought the array API's keywords, such as those of DLPack.
 HAS_API_KEYWORDS = not np.__version__.startswith(("1.", "2.0."))
+#: This default stands for an argument that was left out, where None has a meaning.
+NO_VALUE: Any = np._NoValue
 
 if TYPE_CHECKING or not IS_OLD:
     from numpy.lib.array_utils import (

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from anycl import _core
 from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _view_functions
 from anycl.array._array import Array
+from anycl.array._left_to_numpy import is_host_only
 from anycl.array._ndarray import ndarray
-from anycl.array._scalar import ComplexScalar, IntegerScalar, RealScalar, scalar
+from anycl.array._scalar import scalar, scalar_class
 
 
 def assign_attribute(array: Array, name: str, value: Any) -> None:
@@ -24,13 +27,21 @@ def assign_attribute(array: Array, name: str, value: Any) -> None:
 
 
 def apply_operator(operation: int, operands: tuple[Any, ...], out: Array | None) -> Any:
-    """Adds NumPy's rule that each element of an ndarray differs from None and from a string."""
+    """Adds NumPy's rules for what meets an ndarray and is no array of numbers."""
     array, other = operands[0], operands[-1]
+    if not isinstance(array, ndarray) and not isinstance(other, ndarray):
+        return _ufuncs.apply_operator(operation, operands, out)
+    # Each element differs from None and from a string.
     if isinstance(array, ndarray) and isinstance(other, str | None) and array.dtype.kind in "biufc":
         for name, answer in ("equal", False), ("not_equal", True):
             if operation == _core.operations[name]:
                 answers = _core.full_like(array, answer, bool, None, None)
                 return answers if array.ndim else answer
+    # In place, an array must not yield to the other operand, or its views would miss the update.
+    must_write = out is not None and getattr(type(other), "__array_ufunc__", None) is not None
+    if must_write or any(map(is_host_only, operands)):
+        result = getattr(np, _ufuncs.NAMES[operation])(*operands, out=out)
+        return result if out is None else out
     return _ufuncs.apply_operator(operation, operands, out)
 
 
@@ -38,9 +49,7 @@ _core.set_hooks(
     array_class=Array,
     ndarray_class=ndarray,
     scalar_class=scalar,
-    integer_class=IntegerScalar,
-    real_class=RealScalar,
-    complex_class=ComplexScalar,
+    scalar_class_of=scalar_class,
     describe_dtype=_dtypes.describe,
     record_dtype=_dtypes.record_with,
     as_operand=_host.as_operand,

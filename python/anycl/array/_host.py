@@ -103,6 +103,8 @@ def stack_or_convert(value: Any, dtype: Any = None, order: Any = None) -> Array 
         model = _first_array_in(value)
     if model is None:  # Another library's objects hold the device arrays.
         return convert(value, dtype, order)
+    if dtype is not None and _core.is_for_numpy(model):
+        require_number(dtype)
     arrays = [as_array(stack_or_convert(each, dtype), model) for each in value]
     if dtype is not None:
         arrays = [each.astype(dtype, copy=False) for each in arrays]
@@ -139,10 +141,16 @@ def on_device(value: object) -> Array:
     return value if isinstance(value, _core.Array) else as_arrays(value)[0]  # type: ignore[return-value]
 
 
+def names_no_precision(dtype: Any) -> bool:
+    """Tests for Python's `float` or `complex`, or for the name of one."""
+    if isinstance(dtype, str):
+        return dtype in ("float", "complex")
+    return dtype is float or dtype is complex
+
+
 def in_default_precision(dtype: Any, place: Place) -> Any:
-    """Python's `float` and `complex` name no precision, so a device without float64 takes them."""
-    is_builtin = dtype is float or dtype is complex
-    return _core.demote_if_unsupported(place, dtype) if is_builtin else dtype
+    """Lets a device without float64 take a dtype that names no precision."""
+    return _core.demote_if_unsupported(place, dtype) if names_no_precision(dtype) else dtype
 
 
 def to_host(value: Any) -> NDArray[Any]:

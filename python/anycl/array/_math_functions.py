@@ -9,8 +9,10 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime import numpy_compat
+from anycl._runtime.numpy_compat import NO_VALUE
 from anycl.array._default_device import DeviceLike
 from anycl.array._dtypes import is_number
+from anycl.array._errors import HostOnlyError
 from anycl.array._host import (
     as_array,
     as_arrays,
@@ -132,12 +134,14 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
 
 
 @implements(np.where)
-def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
+def where(condition: Any, x: Any = NO_VALUE, y: Any = NO_VALUE, /) -> Any:
     """Picks from `x` or `y` by a condition. Without them, it returns `nonzero(condition)`."""
-    if x is None and y is None:
+    if x is y and (x is NO_VALUE or x is None):
         return nonzero(on_device(condition))
-    if x is None or y is None:
+    if x is NO_VALUE or y is NO_VALUE:
         raise ValueError("where takes a condition and either both choices or none")
+    if x is None or y is None:
+        raise HostOnlyError("where cannot put None into a device array")
     is_placed = isinstance(x, Array) or isinstance(y, Array)
     return _core.where(condition if is_placed else on_device(condition), x, y)
 

@@ -162,7 +162,7 @@ class ndarray(Array):
         """Returns a view of the same bytes as another dtype, or in another class of arrays."""
         if hasattr(dtype, "_as_class") and not isinstance(dtype, Array):
             dtype, type = None, dtype
-        element = self.dtype if dtype is None else np.dtype(dtype)
+        element = self.dtype if dtype is None else np.dtype(in_default_precision(dtype, self))
         if element.itemsize != self.itemsize and self.ndim and self._order() == "F":
             raise ValueError("the last axis must be contiguous for a dtype of another size")
         view = Array.view(self, element)
@@ -246,6 +246,11 @@ class ndarray(Array):
 
     # Protocols
 
+    @property
+    def _typ(self) -> str | None:
+        """Makes pandas see a mask, whose elements `iloc` would take for the positions 0 and 1."""
+        return "npy_extension" if self.dtype == bool and self.ndim else None
+
     def __iter__(self) -> Iterator[Any]:
         if not self.ndim:
             raise TypeError("a 0-d array cannot be iterated over")
@@ -277,3 +282,4 @@ class ndarray(Array):
 
 
 ndarray.__module__ = "anycl.numpy"
+_core.set_is_sequence(ndarray, True)

@@ -9,6 +9,8 @@ import numpy as np
 from anycl.array._typing import Array
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from numpy.typing import NDArray
 
 
@@ -38,17 +40,22 @@ def shown_part(
     return _corners(array, edge), 0
 
 
+def _with_threshold(threshold: int) -> AbstractContextManager[Any]:
+    """NumPy forgets the formatter whenever it is given other options."""
+    return np.printoptions(threshold=threshold, formatter=np.get_printoptions()["formatter"])
+
+
 def to_str(array: Array, *options: Any) -> str:
     """Implements `str()`. The options are those of numpy.array_str()."""
     host, threshold = shown_part(array)
-    with np.printoptions(threshold=threshold):
+    with _with_threshold(threshold):
         return np.array_str(host, *options)
 
 
 def to_repr(array: Array, line_width: int | None = None, *options: Any) -> str:
     """Implements `repr()`. The options are those of numpy.array_repr()."""
     host, threshold = shown_part(array)
-    with np.printoptions(threshold=threshold):
+    with _with_threshold(threshold):
         text = np.array_repr(host, line_width, *options)
     body, shape, rest = text.rpartition(f"shape={host.shape}")
     if not shape or host.shape == array.shape:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-import numbers
+import functools
+from numbers import Complex, Integral, Real
 from typing import Any, NoReturn
 
+import numpy as np
+
+from anycl import _core
+from anycl.array._dtypes import is_number
 from anycl.array._ndarray import ndarray
 
 
@@ -20,6 +25,16 @@ class scalar(ndarray):
     """
 
     __iter__ = None  # type: ignore[assignment]
+
+    def __new__(cls, *value: Any) -> Any:
+        """Converts a number, for code that writes `type(x)(0)`. Unpickling gives none."""
+        return np.dtype(cls).type(*value) if value else super().__new__(cls)
+
+    def __getattr__(self, name: str) -> Any:
+        """Gives what only NumPy's scalars have, such as `numerator` and `as_integer_ratio()`."""
+        if name.startswith("_") or not hasattr(self.dtype.type, name):
+            raise AttributeError(f"a scalar of {self.dtype} has no attribute {name!r}")
+        return getattr(self.get()[()], name)
 
     @property
     def __len__(self) -> NoReturn:
@@ -46,21 +61,26 @@ class scalar(ndarray):
 
 
 scalar.__module__ = "anycl.numpy"
+_core.set_is_sequence(scalar, False)
+
+_NUMBER_CLASSES = {"i": Integral, "u": Integral, "f": Real, "c": Complex}
 
 
-# Libraries check their parameters against the classes of `numbers`. Pickles name these classes.
+@functools.cache
+def scalar_class(dtype: np.dtype[Any]) -> type[scalar]:
+    """Returns the class of one dtype's scalars. Like NumPy's, it can stand for that dtype."""
+    if not is_number(dtype):
+        return scalar
+    made = type(dtype.name, (scalar,), {"dtype": dtype, "__module__": __name__})
+    _core.set_is_sequence(made, False)
+    if dtype.kind in _NUMBER_CLASSES:
+        # Libraries check their parameters against these classes.
+        _NUMBER_CLASSES[dtype.kind].register(made)
+    return made
 
 
-@numbers.Integral.register
-class IntegerScalar(scalar):
-    """A scalar of an integer dtype."""
-
-
-@numbers.Real.register
-class RealScalar(scalar):
-    """A scalar of a floating-point dtype."""
-
-
-@numbers.Complex.register
-class ComplexScalar(scalar):
-    """A scalar of a complex dtype."""
+def __getattr__(name: str) -> type[scalar]:
+    """Pickles name those classes."""
+    if name not in np.sctypeDict:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return scalar_class(np.dtype(name))

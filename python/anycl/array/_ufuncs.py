@@ -11,7 +11,7 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.numpy_compat import convert
-from anycl.array import _reductions
+from anycl.array import _left_to_numpy, _reductions
 from anycl.array._dtypes import WEAK_TYPES, is_number
 from anycl.array._host import (
     apply_subok,
@@ -25,7 +25,7 @@ from anycl.array._host import (
 )
 from anycl.array._typing import Array
 
-_NAMES = list(_core.operations)
+NAMES = list(_core.operations)
 _ALIASES = {
     "deg2rad": "radians",
     "rad2deg": "degrees",
@@ -104,11 +104,11 @@ def _apply_to_vectors(operation: int, operands: Sequence[Any], out: Array | None
     records = {array.dtype for array in arrays if not is_number(array.dtype)}
     vector = records.pop()
     if records or vector not in vec_type_to_scalar_and_count:
-        raise TypeError(f"{_NAMES[operation]} does not take {vector}; use an ElementwiseKernel")
+        raise TypeError(f"{NAMES[operation]} does not take {vector}; use an ElementwiseKernel")
     scalar, count = vec_type_to_scalar_and_count[vector]
     lanes = tuple(_lanes(operand, vector, scalar, count) for operand in operands)
-    if _NAMES[operation] in ("equal", "not_equal"):
-        combine = _reductions.all if _NAMES[operation] == "equal" else _reductions.any
+    if NAMES[operation] in ("equal", "not_equal"):
+        combine = _reductions.all if NAMES[operation] == "equal" else _reductions.any
         return store_in_out(combine(_core.apply(operation, lanes), axis=-1), out)  # type: ignore[no-any-return]
     if out is None:
         shape = np.broadcast_shapes(*(array.shape for array in arrays))
@@ -142,12 +142,16 @@ def _apply(
     """
     model = next(each for each in (*inputs, out, model) if isinstance(each, Array))
     is_exact = all(getattr(each, "dtype", model.dtype).kind in "biu" for each in inputs)
-    takes_reals = not is_exact or _NAMES[operation] in (*_COMPARISONS, "divide", "float_power")
+    takes_reals = not is_exact or NAMES[operation] in (
+        *_COMPARISONS,
+        "divide",
+        "float_power",
+    )
     operands = []
     for each in inputs:
         if isinstance(each, int) and takes_reals and not -(2**63) <= each < 2**64:
             # Doubling keeps it from rounding to the same double as a 64-bit integer.
-            each = float(each) * (2 if is_exact and _NAMES[operation] in _COMPARISONS else 1)
+            each = float(each) * (2 if is_exact and NAMES[operation] in _COMPARISONS else 1)
         operands.append(
             each if isinstance(each, Array | int | float | complex) else as_operand(each, model)
         )
@@ -164,7 +168,7 @@ def apply_operator(operation: int, operands: Sequence[Any], out: Array | None) -
     """Applies an operator to operands that the compiled module does not know."""
     if not all(map(_is_operand, operands)):
         return NotImplemented
-    is_product = _NAMES[operation] == "multiply" and out is None
+    is_product = NAMES[operation] == "multiply" and out is None
     if is_product and any(isinstance(each, np.matrix) for each in operands):
         raise TypeError("`*` is ambiguous with a numpy.matrix; use `@` or numpy.multiply()")
     return _apply(operation, operands, out)
@@ -266,6 +270,8 @@ def _outer(ufunc: np.ufunc, inputs: Sequence[Any], **keywords: Any) -> Any:
 
 def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict[str, Any]) -> Any:
     """Implements `Array.__array_ufunc__()`."""
+    if method in ("__call__", "outer") and _left_to_numpy.is_for_host(inputs):
+        return _left_to_numpy.call_ufunc(getattr(ufunc, method), inputs, keywords)
     # The second input of these methods is a subscript.
     operands = (inputs[0], *inputs[2:]) if method in ("at", "reduceat") else inputs
     if not all(each is None or _is_operand(each) for each in (*operands, *keywords.get("out", ()))):

@@ -44,8 +44,6 @@ from numpy import (
     float32 as float32,
     float64 as float64,
     floating as floating,
-    format_float_positional as format_float_positional,
-    format_float_scientific as format_float_scientific,
     generic as generic,
     get_printoptions as get_printoptions,
     geterr as geterr,
@@ -417,6 +415,8 @@ from anycl.numpy._input import (
 from anycl.numpy._inspection import (
     __array_namespace_info__ as __array_namespace_info__,
     finfo as finfo,
+    format_float_positional as format_float_positional,
+    format_float_scientific as format_float_scientific,
     iinfo as iinfo,
     isdtype as isdtype,
     isscalar as isscalar,
@@ -554,8 +554,13 @@ _ON_DEMAND = ("random", "special", "testing", "typing")
 #: These work on the host, and NumPy imports them late or only has them from release 2 on.
 _NUMPYS_OWN = ("long", "ulong", "ma", "polynomial")
 
-_delegation.add_delegation(globals())
+_delegation.add_delegation(globals(), _numpy)
 _device_selection.share_default_context()
+
+
+def _import_submodule(name: str) -> object:
+    return _importlib.import_module(f"{__name__}.{name}")
+
 
 if not _typing.TYPE_CHECKING:  # Type checkers would accept any name.
     __all__ = sorted({name for name in globals() if not name.startswith("_")} - {"annotations"})
@@ -564,7 +569,7 @@ if not _typing.TYPE_CHECKING:  # Type checkers would accept any name.
     def __getattr__(name: str) -> _typing.Any:
         """Imports a module at its first use, or explains what is missing."""
         if name in _ON_DEMAND:
-            return _importlib.import_module(f"{__name__}.{name}")
+            return _import_submodule(name)
         if name in _NUMPYS_OWN:
             return getattr(_numpy, name)
         _missing.refuse(__name__, name)

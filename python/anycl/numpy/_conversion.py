@@ -11,7 +11,7 @@ from anycl import _core
 from anycl.array import _from_dlpack
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, placement_for, queue_for
-from anycl.array._host import moved_to, stack_or_convert, to_host, upload
+from anycl.array._host import moved_to, names_no_precision, stack_or_convert, to_host, upload
 from anycl.array._ndarray import ndarray
 from anycl.array._scalar import scalar
 from anycl.array._to_dlpack import OPENCL
@@ -65,7 +65,7 @@ def array(
         wanted = placed.dtype if dtype is None else dtype
         result: ndarray = placed.astype(wanted, order=layout, copy=bool(copy) and is_on_device)
     else:
-        is_explicit = not any(dtype is each for each in (None, float, complex))
+        is_explicit = dtype is not None and not names_no_precision(dtype)
         result = from_host(np.asarray(source, order=layout), device, is_explicit)  # type: ignore[call-overload]
     is_view = is_on_device and (result is object or result._overlaps(object) or not result.size)
     if copy is False and not is_view and not isinstance(object, scalar):

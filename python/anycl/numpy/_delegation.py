@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from anycl.array._array import Array
 from anycl.array._errors import HostOnlyError
+from anycl.array._left_to_numpy import call_on_host
 from anycl.array._scalar import scalar
 
 _PLAIN = (list, tuple, int, float, np.ndarray)
@@ -31,34 +33,22 @@ def is_foreign(value: object) -> bool:
     return has_own_ufuncs or getattr(value, "__array_priority__", 0) > 0
 
 
-def copied_unasked(value: Any) -> Any:
-    """Copies the device arrays in an argument to the host, which counts as unasked."""
-    if type(value) in (list, tuple):
-        return type(value)(map(copied_unasked, value))
-    if isinstance(value, scalar):
-        return np.asarray(value)[()]
-    return np.asarray(value) if isinstance(value, Array) else value
+def beside_its_data(result: Any, arguments: Iterable[Any]) -> Any:
+    """A number that comes from the host's data alone is of most use on the host."""
+    stays = not isinstance(result, scalar) or any(isinstance(each, Array) for each in arguments)
+    return result if stays else result.get()[()]
 
 
-def call_on_host(numpys: Callable[..., Any], arguments: Any, keywords: dict[str, Any]) -> Any:
-    """Calls NumPy's own function. A device array cannot be its target, as the copy is read-only."""
-    return numpys(
-        *copied_unasked(arguments),
-        **{name: copied_unasked(each) for name, each in keywords.items()},
-    )
-
-
-def _has_device_array(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> bool:
-    return any(isinstance(each, Array) for each in (*arguments, *keywords.values()))
-
-
-def _delegating(ours: Callable[..., Any], numpys: Callable[..., Any]) -> Callable[..., Any]:
+def _delegating(
+    ours: Callable[..., Any], numpys: Callable[..., Any], module: str
+) -> Callable[..., Any]:
     is_converter = ours.__module__ in _CONVERTERS
 
     @functools.wraps(ours)
     def function(*arguments: Any, **keywords: Any) -> Any:
-        starts_on_device = bool(arguments) and isinstance(arguments[0], Array)
-        if not (starts_on_device or is_converter) and any(map(is_foreign, arguments[:1])):
+        first = arguments[0] if arguments else next(iter(keywords.values()), None)
+        starts_on_device = isinstance(first, Array)
+        if not (starts_on_device or is_converter) and is_foreign(first):
             return numpys(*arguments, **keywords)
         try:
             result = ours(*arguments, **keywords)
@@ -66,19 +56,19 @@ def _delegating(ours: Callable[..., Any], numpys: Callable[..., Any]) -> Callabl
             if keywords.get("device") is not None:
                 raise
         else:
-            if starts_on_device or not isinstance(result, scalar):
+            if starts_on_device:
                 return result
-            # A number that comes from the host's data alone is of most use on the host.
-            return result if _has_device_array(arguments, keywords) else result.get()[()]
+            return beside_its_data(result, (*arguments, *keywords.values()))
         return call_on_host(numpys, arguments, keywords)
 
-    function.__module__ = "anycl.numpy"
+    function.__module__ = module
     return function
 
 
-def add_delegation(namespace: dict[str, Any]) -> None:
-    """Wraps each function of the namespace that NumPy has too. Second names get the same one."""
+def add_delegation(namespace: dict[str, Any], counterpart: ModuleType) -> None:
+    """Wraps each function that NumPy's module has too. Second names get the same one."""
+    numpys, module = vars(counterpart), namespace["__name__"]
     wrapped: dict[object, Callable[..., Any]] = {}
     for name, ours in namespace.items():
-        if inspect.isfunction(ours) and ours.__module__.startswith("anycl") and name in vars(np):
-            namespace[name] = wrapped.setdefault(ours, _delegating(ours, vars(np)[name]))
+        if inspect.isfunction(ours) and ours.__module__.startswith("anycl") and name in numpys:
+            namespace[name] = wrapped.setdefault(ours, _delegating(ours, numpys[name], module))

@@ -60,6 +60,20 @@ def min_scalar_type(a: Any, /) -> np.dtype[Any]:
     return np.min_scalar_type(a)
 
 
+def _number_on_host(x: Any) -> Any:
+    return x.get()[()] if isinstance(x, Array) else x
+
+
+def format_float_positional(x: Any, *options: Any, **keywords: Any) -> str:
+    """Writes a number without an exponent, with the digits that its dtype needs."""
+    return np.format_float_positional(_number_on_host(x), *options, **keywords)
+
+
+def format_float_scientific(x: Any, *options: Any, **keywords: Any) -> str:
+    """Writes a number with an exponent, with the digits that its dtype needs."""
+    return np.format_float_scientific(_number_on_host(x), *options, **keywords)
+
+
 class __array_namespace_info__:
     """Tells a library that follows the array API what this namespace and its devices can do."""
 

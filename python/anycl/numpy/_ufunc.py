@@ -10,8 +10,9 @@ from anycl import _core
 from anycl.array._array import Array
 from anycl.array._errors import HostOnlyError
 from anycl.array._host import on_device
+from anycl.array._left_to_numpy import copied_unasked
 from anycl.array._ufuncs import PLAIN_OPERATIONS
-from anycl.numpy._delegation import copied_unasked, is_foreign
+from anycl.numpy._delegation import beside_its_data, is_foreign
 
 _NUMBERS = (int, float, complex, np.generic)
 
@@ -69,7 +70,8 @@ class ufunc:
 
     def reduce(self, array: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Combines the elements along an axis, by default the first."""
-        return self._numpys.reduce(*_placed((array,), None), *arguments, **keywords)
+        result = self._numpys.reduce(*_placed((array,), None), *arguments, **keywords)
+        return beside_its_data(result, (array, *arguments, *keywords.values()))
 
     def accumulate(self, array: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Returns each partial result of reduce()."""

@@ -1,5 +1,6 @@
 """NumPy's linear algebra, with solve_triangular() as an addition."""
 
+import numpy.linalg as _numpys
 from numpy.linalg import LinAlgError
 
 from anycl.array._linear_algebra import norm
@@ -36,6 +37,7 @@ from anycl.array._on_demand.linalg._systems import (
     tensorinv,
     tensorsolve,
 )
+from anycl.numpy import _delegation
 
 __all__ = [
     "LinAlgError",
@@ -72,3 +74,5 @@ __all__ = [
     "vecdot",
     "vector_norm",
 ]
+
+_delegation.add_delegation(globals(), _numpys)

@@ -21,7 +21,11 @@ Loop loop_for(Operation operation, std::span<const OperandType> types,
         refuse_types("");
     }
     const std::optional<Loop> loop = find_loop(operation, types);
-    if (!loop) refuse_types("; convert it with astype()");
+    if (!loop) {
+        // A cast would drop the imaginary part.
+        const bool is_complex = result_type(types).kind() == Kind::complex;
+        refuse_types(is_complex ? " on a device" : "; convert it with astype()");
+    }
     const DType dtype = device_state.demote_if_unsupported(loop->operand);
     return dtype == loop->operand ? *loop : Loop{dtype, info.result_dtype(dtype)};
 }

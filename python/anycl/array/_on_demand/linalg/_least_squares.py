@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from anycl import _core
+from anycl._runtime.numpy_compat import NO_VALUE
 from anycl.array._host import as_arrays, as_operand, on_device
 from anycl.array._registry import implements
 from anycl.array._typing import Array
-
-#: This default differs from None, which asks for the array API's tolerance.
-_NO_VALUE: Any = np._NoValue
 
 
 def _as_tolerance(value: Any, model: Array) -> Any:
@@ -36,13 +34,13 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Array, Array, np.
 
 
 @implements(np.linalg.pinv)
-def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = _NO_VALUE) -> Array:
+def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = NO_VALUE) -> Array:
     """Returns the Moore-Penrose pseudo-inverse of each matrix.
 
     Singular values up to `rcond` or `rtol` times the largest count as zero. The default is 1e-15,
     and `rtol=None` means the longer side times the dtype's epsilon.
     """
-    if rtol is _NO_VALUE:
+    if rtol is NO_VALUE:
         rtol = 1e-15 if rcond is None else rcond
     elif rcond is not None:
         raise ValueError("pinv takes `rcond` or `rtol`, but not both")
