@@ -1,6 +1,7 @@
 """The Linux files in a bare root with the oldest glibc, and on Arm."""
 
 import json
+from pathlib import Path
 
 import pytest
 from roots import PLATFORM, PYTHON_PROGRAM, abis, arm_root, file_of, old_root
@@ -90,3 +91,7 @@ def test_a_wheel_installs_and_computes(root, abi):
     # A free-threaded Python keeps its lock for the module, and says so.
     assert ("(GIL) has been enabled" in result.stderr) == abi.endswith("t")
     root.check_doctor("/home/.local/bin/anycl")
+
+    source = Path(__file__).with_name("scientific_program.py").read_text()
+    result = root.attempt(f"{python} {root.write('/tmp/scientific.py', source)}")
+    assert result.stdout == "True\nTrue\n", result.stderr

@@ -116,6 +116,13 @@ def test_arrays_give_numpy_s_answers(windows, python):
     assert (result.output, result.errors) == ("Portable Computing Language\n", "")
 
 
+def test_the_wheel_has_transforms_and_lapack(windows, python):
+    windows.pocl()
+    source = (ROOT / "tests/dist/scientific_program.py").read_text()
+    result = python(windows.write("scientific.py", source))
+    assert result.output == "True\nTrue\n", result.errors
+
+
 def test_without_a_driver_the_error_has_the_doctor_s_findings(python):
     errors = python("-c", "import anycl; anycl.get_platforms()").errors
     assert "no OpenCL platform was found" in errors
