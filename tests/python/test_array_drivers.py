@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from comparing import IS_LONG
 
 SCRIPT = f"""
 import sys
@@ -61,6 +62,8 @@ def test_opencl_1_1_runs_them(machine):
     machine.add_real("mesa")
     # Clover on llvmpipe crashes while it compiles an assignment by an array of indices.
     work = [code for code in WORK if not code.startswith("v[ix]=")]
+    # Clover takes seconds for each kernel.
+    work = work if IS_LONG else work[::3]
     result = machine.python("-c", SCRIPT, *work, LP_CL="1")
     assert result.stdout == "done\n", result.stderr
 
