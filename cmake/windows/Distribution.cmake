@@ -13,11 +13,12 @@ add_custom_target(dist
     VERBATIM)
 add_dependencies(dist anycl_command anycl)
 
-# The command waits for drivers and disks, and optimising it triples the time that the build takes.
+# The command waits for drivers and disks, so its size matters and its speed does not. Optimising it
+# triples the time that the build takes.
 option(ANYCL_OPTIMISE_COMMAND "Optimise the command's own code" ON)
-if(MINGW AND NOT ANYCL_OPTIMISE_COMMAND)
+if(MINGW)
     foreach(module IN ITEMS binary cli compiler_log doctor selftest)
-        target_compile_options(anycl_${module} PRIVATE -O0)
+        target_compile_options(anycl_${module} PRIVATE $<IF:$<BOOL:${ANYCL_OPTIMISE_COMMAND}>,-Os,-O0>)
     endforeach()
 endif()
 

@@ -1,16 +1,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 anycl_module(algorithms SOURCES ${sources} USES array)
 
-# Windows' linkers keep or drop whole objects. The command's self-test calls none of the scientific
-# functions, so those get unity batches of their own, and add nothing to its size.
-set(scientific "^(arranging|calculus|contractions|factorise|fft|lapack|signal|statistics|ufunc)/"
-    "^linalg/(decompositions|least_squares|linear_systems|polynomial_fitting)"
-    "^random/(.*_distributions|draw|permutations|poisson_table)")
-list(JOIN scientific "|" scientific)
+# Windows' linkers keep or drop whole objects. The command's self-test never reaches these folders,
+# so they get unity batches of their own, and add nothing to its size.
+set(not_in_command "^(calculus|contractions|fft|signal|ufunc)/")
 set_target_properties(anycl_algorithms PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(part IN ITEMS EXCLUDE INCLUDE)
     set(members ${sources})
-    list(FILTER members ${part} REGEX ${scientific})
+    list(FILTER members ${part} REGEX ${not_in_command})
     set(count 0)
     foreach(source IN LISTS members)
         math(EXPR batch "${count} / ${CMAKE_UNITY_BUILD_BATCH_SIZE}")
