@@ -104,7 +104,7 @@ PROGRAMS = """
     s = pandas.Series([1, None, 3], [7, 8, 9]); np.mean(s), np.argmax(s), list(np.cumsum(s).index)
     np.sum(np.ma.masked_equal([1, 2], 2)), np.asarray(pandas.Series([1, 2])) + a[0]
     np.mean(a=pandas.Series([1, None])), np.linalg.norm(pandas.Series([3, 4])) == 5
-    json.dumps([np.linalg.norm([3.0, 4.0]) // 1 + 1e-20, np.add.reduce([1, 2]) / 1])
+    [isinstance(x, np.generic) for x in (np.linalg.norm([3.0, 4.0]), np.add.reduce([1, 2]))]
     type(m[0, 1])(3), a.astype(type(m[0, 0])), type(a[0]).__name__, statistics.mean(m[0])
     a[2].numerator, a[2].bit_count(), (m[0, 1] / 4).as_integer_ratio(), hasattr(a[0], "hex")
     bisect.bisect(np.cumsum(a), 4), str(Fraction(int(a[0]), a[1]))
