@@ -1,5 +1,7 @@
 #include "algorithms/lapack/host_lapack.hpp"
 
+#include <anycl/array/reductions.hpp>
+
 #include "algorithms/lapack/lapack_factorisations.hpp"
 #include "algorithms/lapack/lapack_spectra.hpp"
 #include "os/system.hpp"
@@ -67,6 +69,10 @@ const HostLapack* find_system_lapack() {
 }
 
 }  // namespace
+
+Array squares_of_columns(const Array& matrix) {
+    return sum_of_products(matrix, matrix, {.axes = 0}, true).real().contiguous();
+}
 
 const HostLapack* find_host_lapack() {
     return lapack_of_binding ? *lapack_of_binding : find_system_lapack();

@@ -22,6 +22,9 @@ public:
                                        double rcond) const = 0;
 };
 
+/// Returns the sum of the squared moduli in each column, which is the form of lstsq()'s residuals.
+Array squares_of_columns(const Array& matrix);
+
 /// If this is set, it replaces the system's, and null stands for none. It may change only while no
 /// other thread uses arrays.
 inline std::optional<const HostLapack*> lapack_of_binding;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <anycl/array/linalg.hpp>
-#include <anycl/array/reductions.hpp>
 
+#include "algorithms/lapack/host_lapack.hpp"
 #include "algorithms/lapack/host_stack.hpp"
 
 namespace anycl::engine {
@@ -115,7 +115,7 @@ struct LapackSpectra {
         const Array rest = block_of(all, {a.columns}, {});
         const bool has_residuals = rank == a.columns && a.rows > a.columns;
         return {block_of(all, {0, a.columns}, {}).copy(Order::c),
-                has_residuals ? sum_of_products(rest, rest, {.axes = 0}, true).real().contiguous()
+                has_residuals ? squares_of_columns(rest)
                               : Array(matrix.placement(), 0, matrix.dtype().part()),
                 rank, s.vectors_like(matrix).slice(0)};
     }

@@ -21,10 +21,6 @@ namespace {
 
 using namespace engine;
 
-Array squares_of_columns(const Array& matrix) {
-    return sum_of_products(matrix, matrix, {.axes = 0}, true).real().contiguous();
-}
-
 LeastSquares lstsq_of_empty(const Array& matrix, const Array& sides) {
     const Array none(matrix.placement(), 0, matrix.dtype().part());
     return {zeros(matrix.placement(), {columns_of(matrix), columns_of(sides)}, matrix.dtype()),
