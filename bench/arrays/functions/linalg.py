@@ -71,6 +71,8 @@ CASES: list[Case] = [
     *cases_for("stack of 4 by 4", stack(4)),
     *cases_for("stack of 32 by 32", stack(32)),
     *cases_for("stack of 128 by 128", stack(128)),
+    Case("solve, twice the order", with_side(one_matrix("f8", 1)), solve),
+    Case("solve, complex64", with_side(one_matrix("c8")), solve),
     Case("qr, float64", one_matrix("f8"), call("qr")),
     Case("qr, a quarter of the order", one_matrix("f8", 8), call("qr")),
     Case("qr, tall", tall, call("qr")),

@@ -166,36 +166,42 @@ ANYCL_GROUP_KERNEL void anycl_factor_strip(global T* memory, anycl_layout layout
     if (anycl_member() == 0) signs[index] = first > 0 ? signs[index] * sign : sign;
 }
 
-// Subtracts the strip's multipliers, times the finished top of a column, from the rest of it.
+#define ANYCL_ROWS_IN_FLIGHT (ANYCL_ROWS < 16 ? ANYCL_ROWS : 16)
+
+// Subtracts the multipliers of a strip of full width, times the finished top of a column, from the
+// rest of that column. In place of a row that the matrix lacks, a work-item loads its first again,
+// because loads under a condition would wait for each other.
 ANYCL_GROUP_INLINE void anycl_update_below(anycl_matrix column, anycl_matrix strip, int height,
-                                           int width, local const T* top) {
-    const int item = anycl_work_item();
-    global T* own = &ANYCL_AT(column, item, 0);
-    T updated[ANYCL_ROWS];
-    ANYCL_UNROLL
-    for (int r = 0; r < ANYCL_ROWS; ++r) {
-        const int row = r * ANYCL_GROUP + item;
-        updated[r] = row >= width && row < height ? own[r * ANYCL_GROUP] : (T)0;
-    }
-    ANYCL_UNROLL
-    for (int c = 0; c < ANYCL_WIDTH; ++c) {
-        global const T* multipliers = &ANYCL_AT(strip, item, c);
-        const int rest = c < width ? height - item : 0;
+                                           local const T* top) {
+    ANYCL_ROLLED
+    for (int first = ANYCL_WIDTH + anycl_work_item(); first < height;
+         first += ANYCL_ROWS_IN_FLIGHT * ANYCL_GROUP) {
+        T updated[ANYCL_ROWS_IN_FLIGHT];
+        T multipliers[ANYCL_ROWS_IN_FLIGHT][ANYCL_WIDTH];
         ANYCL_UNROLL
-        for (int r = 0; r < ANYCL_ROWS; ++r) {
-            const T multiplier = r * ANYCL_GROUP < rest ? multipliers[r * ANYCL_GROUP] : (T)0;
-            updated[r] = anycl_less_product(updated[r], multiplier, top[c]);
+        for (int r = 0; r < ANYCL_ROWS_IN_FLIGHT; ++r) {
+            const int row = first + r * ANYCL_GROUP < height ? first + r * ANYCL_GROUP : first;
+            updated[r] = ANYCL_AT(column, row, 0);
+            ANYCL_UNROLL
+            for (int c = 0; c < ANYCL_WIDTH; ++c) multipliers[r][c] = ANYCL_AT(strip, row, c);
         }
-    }
-    ANYCL_UNROLL
-    for (int r = 0; r < ANYCL_ROWS; ++r) {
-        const int row = r * ANYCL_GROUP + item;
-        if (row >= width && row < height) own[r * ANYCL_GROUP] = updated[r];
+        ANYCL_UNROLL
+        for (int r = 0; r < ANYCL_ROWS_IN_FLIGHT; ++r) {
+            ANYCL_UNROLL
+            for (int c = 0; c < ANYCL_WIDTH; ++c)
+                updated[r] = anycl_less_product(updated[r], multipliers[r][c], top[c]);
+        }
+        ANYCL_UNROLL
+        for (int r = 0; r < ANYCL_ROWS_IN_FLIGHT; ++r) {
+            const int row = first + r * ANYCL_GROUP;
+            if (row < height) ANYCL_AT(column, row, 0) = updated[r];
+        }
     }
 }
 
 // Moves the rows of all other columns as the strip's have moved, and applies the strip's
 // eliminations to the next `updates` columns. Each of those has a work-group, and the rest share.
+// Only a strip of full width has such columns.
 ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout, int groups,
                                            int order, int first, int width, int updates,
                                            global const int* moves) {
@@ -233,5 +239,5 @@ ANYCL_GROUP_KERNEL void anycl_spread_strip(global T* memory, anycl_layout layout
             arriving = anycl_less_product(arriving, multipliers[c][row], top[c]);
     }
     if (has_row) ANYCL_AT(column, row, 0) = arriving;
-    if (is_updated) anycl_update_below(column, strip, order - first, width, top);
+    if (is_updated) anycl_update_below(column, strip, order - first, top);
 }
