@@ -6,7 +6,7 @@ orders lie around the widths of those kernels and of the blocks above them.
 
 import numpy as np
 import pytest
-from comparing import IS_LONG, as_in_numpy, large_unless_simulated, require
+from comparing import IS_LONG, as_in_numpy, keeps_denormals, large_unless_simulated, require
 
 import anycl.array as cla
 from anycl.numpy import linalg
@@ -137,6 +137,7 @@ def test_an_ill_conditioned_matrix_leaves_small_residuals(put, dtype):
     assert_product(factor, adjoint(factor), hermitian)
 
 
+@long_only
 @each_dtype
 def test_extreme_scales_neither_overflow_nor_underflow(put, dtype):
     huge = np.finfo(dtype).max ** 0.8
@@ -150,6 +151,7 @@ def test_extreme_scales_neither_overflow_nor_underflow(put, dtype):
     np.testing.assert_allclose(logarithm, np.linalg.slogdet(a * huge)[1], rtol=1e-5)
 
 
+@long_only
 @each_dtype
 def test_a_deficient_rank_is_found_or_survived(put, dtype):
     a = random((3, 37, 37), dtype)
@@ -175,6 +177,122 @@ def test_an_indefinite_matrix_is_refused(put, position, pivot, dtype):
         linalg.cholesky(put(a))
 
 
+def placed(block, order, dtype):
+    """Returns an identity matrix, into whose first rows and last row the block has been spread."""
+    matrix = np.eye(order, dtype=dtype)
+    places = [*range(len(block) - 1), order - 1]
+    matrix[np.ix_(places, places)] = block
+    return matrix
+
+
+def assert_as_in_numpy(function, put, *hosts):
+    """Compares each element with its own size."""
+    expected = getattr(np.linalg, function)(*hosts)
+    got = getattr(linalg, function)(*map(put, hosts))
+    pairs = zip(got, expected, strict=True) if isinstance(got, tuple) else [(got, expected)]
+    limits = np.finfo(hosts[0].dtype)
+    for ours, numpys in pairs:
+        np.testing.assert_allclose(
+            ours.get(), numpys, 200 * limits.eps, 8 * limits.smallest_normal, strict=True
+        )
+
+
+@each_dtype
+@pytest.mark.parametrize("order", [3, 37] if IS_LONG else [37])
+def test_an_indefinite_matrix_is_refused_though_its_factor_overflows(put, order, dtype):
+    huge = np.finfo(dtype).max ** 0.8
+    a = placed([[1 / huge, 0, huge], [0, 1, 0], [huge, 0, 1]], order, dtype)
+    with pytest.raises(np.linalg.LinAlgError, match="not positive definite"):
+        linalg.cholesky(put(np.stack([a * np.nan, a, np.eye(order, dtype=dtype)])))
+
+
+@each_dtype
+def test_cholesky_takes_a_diagonal_that_spans_the_whole_range(put, queue, dtype):
+    limits = np.finfo(dtype)
+    tiny = limits.smallest_normal / (1024 if keeps_denormals(queue.device, np.dtype(dtype)) else 1)
+    a = placed([[tiny, 1 / 32, 0], [1 / 32, limits.max, 0], [0, 0, 1]], 37, dtype)
+    assert_as_in_numpy("cholesky", put, np.stack([a, a[::-1, ::-1], a]))
+
+
+@long_only
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("place", [(0, 0), (1, 0), (1, 1)])
+def test_cholesky_treats_nan_and_infinity_as_numpy_does(put, place, value, dtype):
+    a = np.array([[4, 2], [2, 5]], dtype)
+    a[place] = value
+    if value == -np.inf or (value == np.inf and place == (1, 0)):
+        with pytest.raises(np.linalg.LinAlgError, match="not positive definite"):
+            linalg.cholesky(put(a))
+    else:
+        lower = linalg.cholesky(put(a)).get()
+        np.testing.assert_array_equal(lower[place], value)
+
+
+#: In single precision, their multipliers underflow or their updates overflow.
+BEYOND_SINGLE_RANGE = [
+    [[1e30, 2e30], [3e-30, 1e-30]],
+    [[1e30, 1e30], [1e-30, 0]],
+    [[1e30, 0], [1e-30, 1e-30]],
+    [[1e30, 1e30, 0], [1e-30, 2e-30, 1e30], [0, 0, 1]],
+    [[2e38, -2e38], [2e38, 2e38]],
+]
+
+
+@pytest.mark.parametrize("dtype", ["f4", "c8"] if IS_LONG else ["f4"])
+@pytest.mark.parametrize("block", BEYOND_SINGLE_RANGE[: None if IS_LONG else 1], ids=str)
+@pytest.mark.parametrize("order", [3, 37] if IS_LONG else [3])
+def test_lu_in_single_precision_has_the_range_of_numpys(put, order, block, dtype):
+    a = np.stack([placed(block, order, dtype)] * (37 if order == 3 else 2))
+    assert_as_in_numpy("inv", put, a)
+    if IS_LONG:
+        assert_as_in_numpy("solve", put, a, a[..., :1] / 4 + a[..., -1:] / 2)
+        assert_as_in_numpy("det", put, a)
+        assert_as_in_numpy("slogdet", put, a)
+
+
+@long_only
+def test_a_pivot_may_lie_below_single_precision(put):
+    assert_as_in_numpy("det", put, np.float32([[1e30, 1e-20], [1, 0]]))
+
+
+@long_only
+def test_a_substitution_may_overflow_on_its_way(put):
+    a = np.float32([[1e20, 1e20], [0, 1]])
+    assert_as_in_numpy("solve", put, a, np.float32([0, 1e30]))
+
+
+@long_only
+@each_dtype
+@pytest.mark.parametrize("rows", [3, 8300])
+def test_qr_keeps_what_is_tiny_beside_its_column(put, rows, dtype):
+    limits = np.finfo(dtype)
+    for tiny in limits.smallest_normal ** np.array([0.6, 0.8, 0.99]):
+        for block in (
+            [[1, 1], [0, 0], [0, tiny]],
+            [[1, 1], [0, 3 * tiny], [0, 4 * tiny]],
+            [[1, limits.max / 2], [0, 3 * tiny], [0, 4 * tiny]],
+        ):
+            a = np.zeros((rows, 2), dtype)
+            a[:3] = block
+            assert_as_in_numpy("qr", put, a)
+            for ours, numpys in zip(linalg.qr(put(a), "raw"), np.linalg.qr(a, "raw"), strict=True):
+                np.testing.assert_allclose(ours.get(), numpys, rtol=8 * limits.eps, strict=True)
+
+
+@long_only
+@each_dtype
+def test_qr_takes_the_largest_numbers(put, dtype):
+    largest = np.finfo(dtype).max
+    corner = largest * (0.9 + 0.9j if np.dtype(dtype).kind == "c" else 1)
+    a = np.array([[1, corner], [0, largest / 4], [0, largest / 3]], dtype)
+    expected = [[1, corner], [0, -largest / 12 * 5]]
+    for part in np.real, np.imag:
+        r = linalg.qr(put(a), "r").get()
+        np.testing.assert_allclose(part(r), part(expected), rtol=4 * np.finfo(dtype).eps)
+
+
+@long_only
 @each_dtype
 def test_a_nan_spoils_only_its_own_matrix(put, dtype):
     a = definite((3, 37, 37), dtype)
@@ -200,6 +318,13 @@ def test_any_layout_is_taken_and_left_unchanged(put):
 def test_a_stack_of_small_matrices_fills_its_work_groups_unevenly(put):
     a = random((37, 3, 3), "f4")
     assert_product(a, linalg.inv(put(a)).get(), np.eye(3))
+
+
+def test_one_singular_matrix_in_a_stack_is_refused(put):
+    a = random((37, 3, 3), "f4")
+    a[20, 2] = a[20, 0]
+    with pytest.raises(np.linalg.LinAlgError, match="Singular matrix"):
+        linalg.inv(put(a))
 
 
 @long_only

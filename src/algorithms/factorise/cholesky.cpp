@@ -1,11 +1,16 @@
 #include "algorithms/factorise/cholesky.hpp"
 
+#include <anycl/array/creation.hpp>
+#include <anycl/array/operations.hpp>
+#include <anycl/array/reductions.hpp>
 #include <anycl/array/shapes.hpp>
 
+#include "algorithms/factorise/factoriser.hpp"
 #include "algorithms/factorise/matrix_program.hpp"
 #include "algorithms/factorise/subtract_product.hpp"
 #include "algorithms/factorise/triangular.hpp"
 #include "algorithms/linalg/stacks.hpp"
+#include "array/errors.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -34,15 +39,30 @@ void factor_hermitian_panel(const MatrixProgram& program, const Array& panel) {
     factor_hermitian_panel(program, rest);
 }
 
+/// The factor of a definite matrix cannot overflow. So a NaN on the diagonal that has come from
+/// finite elements shows an indefinite matrix, as a zero does.
+bool has_indefinite_matrix(const Array& matrices, const Array& lower) {
+    const Array roots = diagonal(lower, 0, -2, -1).real();
+    if (is_true(all(roots > 0))) return false;
+    if (is_true(any(roots == 0))) return true;
+    const Array is_finite = all(isfinite(tril(matrices)), {.axes = Axes{1, 2}});
+    return is_true(any(isnan(roots) & expand_dims(is_finite, 1)));
+}
+
 }  // namespace
 
-void factor_hermitian(const Array& matrices) {
+Array cholesky_on_device(const Array& matrices) {
     const MatrixProgram program(hermitian_block_file, matrices, [&](std::int64_t max_group) {
         const std::int64_t width = block_width_for(rows_of(matrices), max_group);
         const std::int64_t group = group_for_teams(width, max_group);
-        return MatrixKernelSizes{group, width, width, 1, group * (width + 5)};
+        return MatrixKernelSizes{group, width, width, 1, 3 * group};
     });
-    factor_hermitian_panel(program, matrices);
+    const Array factors = column_major_copy(matrices);
+    factor_hermitian_panel(program, factors);
+    Array lower = tril(factors).contiguous();
+    if (has_indefinite_matrix(matrices, lower))
+        refuse(ErrorKind::linear_algebra, indefinite_message);
+    return lower;
 }
 
 }  // namespace anycl::engine

@@ -5,9 +5,9 @@
 
 namespace anycl::engine {
 
-/// Replaces the lower triangles of Hermitian matrices by their factors, and leaves the elements
-/// above undefined. The stack comes from column_major_copy(). A matrix that is not positive
-/// definite gets a zero on its diagonal.
-void factor_hermitian(const Array& matrices);
+/// Returns the lower factors in C order, from the lower triangles of a stack with three axes. It
+/// waits for the device, and throws if a matrix is not positive definite. As in NumPy, a NaN in a
+/// matrix is no such error, and spreads through its factor.
+Array cholesky_on_device(const Array& matrices);
 
 }  // namespace anycl::engine

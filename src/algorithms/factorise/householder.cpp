@@ -1,6 +1,7 @@
 #include "algorithms/factorise/householder.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include <anycl/array/creation.hpp>
 #include <anycl/array/operations.hpp>
@@ -31,13 +32,31 @@ constexpr std::int64_t reflections_in_block = 512;
 /// A tall panel's tiles have at most so many rows.
 constexpr std::int64_t tall_panel_group = 128;
 
-/// Returns the powers of two that bring each column's largest element to about 2^32. The column's
-/// squares can then neither overflow, nor underflow while they matter. Scaling changes no digit.
+/// Says how the columns are placed within the range of a precision.
+struct ColumnRange {
+    /// A column's largest element gets this exponent, with which no sum of squares overflows.
+    int top_exponent;
+    int max_shift;
+    double max_finite;
+    /// The kernels may drop elements below the root of ANYCL_TINY. That is a rounding error beside
+    /// a diagonal element of this size.
+    double min_safe_diagonal;
+};
+
+ColumnRange column_range_of(DType dtype) {
+    if (dtype.part() == DType::float32)
+        return {32, 126, std::numeric_limits<float>::max(), 0x1p-28};
+    return {480, 1022, std::numeric_limits<double>::max(), 0x1p-433};
+}
+
+/// Returns a power of two for each column, so that scaling changes no digit.
 Array column_scales(const Array& matrices) {
-    const Array largest = max(absolute(matrices), {.axes = 1, .keep_dims = true});
-    const int max_shift = largest.dtype() == DType::float32 ? 126 : 1022;
+    const ColumnRange range = column_range_of(matrices.dtype());
+    // The modulus of a finite complex number can overflow.
+    const Array largest =
+        minimum(max(absolute(matrices), {.axes = 1, .keep_dims = true}), range.max_finite);
     const Array one = ones(largest.placement(), {}, largest.dtype());
-    return ldexp(one, minimum(32 - frexp_exponent(largest), max_shift));
+    return ldexp(one, minimum(range.top_exponent - frexp_exponent(largest), range.max_shift));
 }
 
 /// Whether the registers hold enough columns of this height to repay a strip's two launches.
@@ -191,6 +210,15 @@ Array StackedQr::q(std::int64_t columns) const {
 
 Array StackedQr::r(std::int64_t rows) const {
     return triu(block_of(reduced_, {0, rows}, {}) / scales_).contiguous();
+}
+
+bool StackedQr::may_have_underflowed(const Array& matrices) const {
+    const double safe = column_range_of(reduced_.dtype()).min_safe_diagonal;
+    if (!is_true(any(absolute(diagonal(reduced_, 0, -2, -1)) < safe))) return false;
+    if (reduced_.dtype().part() == DType::float32) return true;
+    // In double precision, such a diagonal is 2^-913 of its column. Unless the column's elements
+    // differ vastly too, that means a deficient rank, which is too common to send to the host.
+    return is_true(any((matrices != 0) & (absolute(matrices) * scales_ < 1)));
 }
 
 Array StackedQr::packed() const {

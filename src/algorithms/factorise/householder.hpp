@@ -19,6 +19,10 @@ public:
     Array packed() const;
     Array taus() const { return taus_.slice({Ellipsis{}, 0}); }
 
+    /// Waits for the device, and says whether underflow may have spoilt a small element on the
+    /// diagonal of R. The argument is the stack that was factored.
+    bool may_have_underflowed(const Array& matrices) const;
+
     /// These multiply a stack from the left, in place. It has this one's count, type and rows, and
     /// aligned elements.
     void apply_q(const Array& target) const;

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <anycl/array/operations.hpp>
+#include <anycl/array/reductions.hpp>
+#include <anycl/array/shapes.hpp>
+
 #include "algorithms/factorise/matrix_program.hpp"
 #include "algorithms/factorise/subtract_product.hpp"
 #include "algorithms/factorise/triangular.hpp"
@@ -99,6 +103,14 @@ StackedLu::StackedLu(const Array& matrices)
                        .reshape({count_of(factors), rows_of(factors)})),
       signs(scratch(matrices.placement(), count_of(factors), DType::int32)) {
     if (factors.size() > 0) LuSweep(*this).factor(0, rows_of(factors));
+}
+
+/// An underflow changes a multiplier or a product by less than 2^-126, and so the matrix by less
+/// than 2^-126 (1 + |u|), for an element u of the factors. If each pivot is over 2^-80 (1 + |u|),
+/// that is far below the rounding error of the smallest pivot. An overflow fails this test too.
+Array StackedLu::stayed_in_range() const {
+    const Array smallest_pivot = min(absolute(diagonal(factors, 0, -2, -1)));
+    return all((absolute(factors) + 1) * 0x1p-80 < smallest_pivot);
 }
 
 Array solve_with_lu(const Array& factors, const Array& permutations, const Array& sides) {

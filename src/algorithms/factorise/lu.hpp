@@ -14,6 +14,9 @@ struct StackedLu {
         linalg::SignAndLogarithm parts;
     };
     Determinants determinants() const;
+    /// Returns a 0-d boolean, which is true only if the narrow range of single precision has done
+    /// no harm. It is false for singular matrices too, since a zero may have come from underflow.
+    Array stayed_in_range() const;
 
     /// U is on and above the diagonal. L is below it, without its diagonal of ones.
     Array factors;

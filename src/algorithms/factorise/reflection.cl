@@ -14,12 +14,13 @@ typedef struct {
 
 ANYCL_GROUP_INLINE anycl_reflection anycl_reflection_for(T head, P squares_below) {
     // A sum this small has lost digits to underflow. Its terms are far below the rounding errors of
-    // the scaled column, and count as zeros.
-    const bool is_reduced = squares_below < ANYCL_TINY;
+    // the scaled column, and count as zeros. The host notices that by the tiny diagonal.
+    const P modulus = anycl_modulus(head);
+    const P squares = modulus * modulus + squares_below;
+    const bool is_reduced = squares_below == 0 || squares < ANYCL_TINY;
     anycl_reflection reflection = {(T)0, (T)0, head};
     if (is_reduced && anycl_imag(head) == 0) return reflection;
-    const P modulus = anycl_modulus(head);
-    const P length = is_reduced ? modulus : sqrt(modulus * modulus + squares_below);
+    const P length = is_reduced ? modulus : sqrt(squares);
     const P diagonal = -copysign(length, anycl_real(head));
     reflection.diagonal = anycl_from_real(diagonal);
     reflection.tau = (reflection.diagonal - head) / diagonal;
