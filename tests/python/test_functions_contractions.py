@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from comparing import IS_LONG, assert_same
+from comparing import IS_LONG, assert_same, large_unless_simulated
 from function_checks import cases_of, check_case
+from numpy.lib.stride_tricks import sliding_window_view
 
 import anycl.array as cla
 from anycl import _core
@@ -70,6 +71,54 @@ def test_products_of_rows_are_fused_as_a_sum_of_products_is(queue):
 def test_an_intermediate_result_may_exceed_float16(queue):
     large, small = (cla.to_device(queue, np.full(4, value, np.float16)) for value in (512, 2**-12))
     assert np.einsum("i,i,j->", large, large, small).get() == 1024
+
+
+def windows_by_filters(image, filters):
+    return np.einsum("ijkl,klm->ijm", sliding_window_view(image, filters.shape[:2]), filters)
+
+
+def windows_by_images(image, images):
+    return np.einsum("ijkl,ijm->klm", sliding_window_view(image[::-1], (24, 24)), images)
+
+
+def rows_of_windows(image, weights):
+    return np.einsum("ijkl,k->ij", sliding_window_view(image, (len(weights), 2)), weights)
+
+
+def third_moments(samples):
+    return np.einsum("ni,nj,nk->ijk", samples, samples, samples)
+
+
+def third_moments_by_a_path(samples):
+    path = ["einsum_path", (0, 1, 2), (0, 1)]
+    return np.einsum("ni,nj,nk,n->kji", samples, samples, samples, samples[:, 0], optimize=path)
+
+
+#: If each step were taken whole, each of these would store over 24 million elements.
+SWELLING = [
+    (windows_by_filters, [((240, 240), "f4"), ((24, 24, 3), "f4")]),
+    (windows_by_filters, [((240, 240), "u1"), ((24, 24, 3), "f4")]),
+    (windows_by_filters, [((240, 240), "?"), ((24, 24, 3), "?")]),
+    (windows_by_images, [((240, 240), "f2"), ((217, 217, 3), "f2")]),
+    (rows_of_windows, [((600, 600), "i2"), ((100,), "i4")]),
+    (third_moments, [((100_000, 16), "f4")]),
+    (third_moments_by_a_path, [((100_000, 16), "f4")]),
+]
+
+
+@pytest.mark.parametrize(("contract", "inputs"), SWELLING[: None if IS_LONG else 1])
+def test_memory_stays_in_proportion(queue, contract, inputs):
+    if not large_unless_simulated(True, False):
+        pytest.skip("small contractions are not cut into slabs")
+    rng = np.random.default_rng(0)
+    hosts = [(rng.random(shape) < 0.05).astype(dtype) for shape, dtype in inputs]
+    arrays = [cla.to_device(queue, host) for host in hosts]
+    _core.reset_pool_peak(queue)
+    before = _core.pool_peak_bytes(queue)
+    got = contract(*arrays)
+    got.finish()
+    assert _core.pool_peak_bytes(queue) - before < 12e6 * max(got.dtype.itemsize, 4)
+    assert_same(got, contract(*hosts), ulps=0, has_sign=False)
 
 
 @pytest.mark.parametrize("lengths", [(2, 2), (2, 3), (3, 2)][: None if IS_LONG else 1])

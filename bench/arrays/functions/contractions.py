@@ -33,6 +33,7 @@ CASES: list[Case] = [
     einsum("of attention", "bqhd,bkhd->bhqk", lambda n: [(max(n >> 19, 1), 256, 8, 64)] * 2),
     einsum("of 3 by 3 stacks", "nij,nj->ni", lambda n: [(n // 9, 3, 3), (n // 9, 3)]),
     einsum("of quadratic forms", "ni,ij,nj->n", lambda n: [(n // 64, 64), (64, 64), (n // 64, 64)]),
+    einsum("of third moments", "ni,nj,nk->ijk", lambda n: [(n // 256, 32)] * 3),
     einsum("of small arrays", "ij,jk,kl->il", lambda n: [(8, 8)] * 3),
     Case(
         "kron", floats(lambda n: [(isqrt(n) // 64,) * 2, (64, 64)]), lambda xp, a, b: xp.kron(a, b)

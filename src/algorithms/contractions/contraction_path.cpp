@@ -1,8 +1,6 @@
 #include "algorithms/contractions/contraction_path.hpp"
 
 #include <bit>
-#include <functional>
-#include <numeric>
 #include <tuple>
 
 #include "array/errors.hpp"
@@ -13,13 +11,6 @@ namespace {
 /// The search for the best path takes 3^n steps, which up to here cost about as much as a launch
 /// for each operand.
 constexpr std::size_t max_searched_operands = 8;
-/// Storing an element and loading it again takes about as long as so many products. This weight
-/// keeps the intermediate results small.
-constexpr double products_per_stored_element = 16;
-
-LabelSet union_of(const std::vector<LabelSet>& sets) {
-    return std::accumulate(sets.begin(), sets.end(), LabelSet{0}, std::bit_or());
-}
 
 /// Finds the cheapest way to contract each subset of the operands, from those of its parts.
 class PathSearch {

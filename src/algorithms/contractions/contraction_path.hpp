@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include <anycl/array/contractions.hpp>
@@ -9,6 +11,14 @@
 #include "algorithms/contractions/subscripts.hpp"
 
 namespace anycl::engine {
+
+/// Storing an element and loading it again takes about as long as so many products. This weight
+/// keeps the intermediate results small.
+inline constexpr double products_per_stored_element = 16;
+
+inline LabelSet union_of(const std::vector<LabelSet>& sets) {
+    return std::accumulate(sets.begin(), sets.end(), LabelSet{0}, std::bit_or());
+}
 
 /// Returns a cheap path in which each step takes two operands, or else the only one.
 ContractionPath choose_path(const Subscripts& subscripts, const std::vector<LabelSet>& operands,

@@ -1,14 +1,13 @@
 // einsum() contracts its operands in pairs. A pair is an elementwise product, a reduction that is
 // fused with one, or a batch of matrix products.
-#include <cstdlib>
-
 #include <anycl/array/contractions.hpp>
 #include <anycl/array/creation.hpp>
 #include <anycl/array/linear_algebra.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
 
-#include "algorithms/contractions/contraction_path.hpp"
+#include "algorithms/contractions/labelled_array.hpp"
+#include "algorithms/contractions/slabs.hpp"
 #include "array/axes.hpp"
 #include "array/codegen/elementwise.hpp"
 
@@ -16,39 +15,6 @@ namespace anycl {
 namespace {
 
 using namespace engine;
-
-/// An array with a label for each axis.
-struct LabelledArray {
-    /// Returns a view with one axis for each of `wanted`. That is the diagonal of the axes with
-    /// this label, or has length 1 if there is none. Axes with other labels must have length 1.
-    Array along(const Labels& wanted) const {
-        if (wanted == labels) return array;
-        Shape shape = Shape::filled(wanted.size(), 1);
-        Strides strides = Strides::filled(wanted.size(), 0);
-        for (std::size_t axis = 0; axis < labels.size(); ++axis) {
-            const std::int64_t* found = std::ranges::find(wanted, labels[axis]);
-            if (found == wanted.end()) continue;
-            shape[found - wanted.begin()] = array.shape()[axis];
-            strides[found - wanted.begin()] += array.strides()[axis];
-        }
-        return array.as_strided(shape, strides);
-    }
-
-    /// Returns the labels in the set, ordered so that their axes most likely merge without a copy.
-    Labels in_memory_order(LabelSet set) const {
-        Labels chosen = labels_in(labels, set);
-        std::ranges::sort(chosen, {}, [&](std::int64_t label) {
-            const std::int64_t axis = std::ranges::find(labels, label) - labels.begin();
-            return std::pair(-std::abs(array.strides()[axis]), axis);
-        });
-        return chosen;
-    }
-
-    LabelSet set() const { return label_set(labels); }
-
-    Array array;
-    Labels labels;
-};
 
 /// Appends those labels of `more` that are in the set and not yet in `labels`.
 void add_new_labels(Labels& labels, const Labels& more, LabelSet set) {
@@ -64,7 +30,7 @@ LabelledArray einsum_factor(const LabelledArray& operand, DType dtype) {
         spanned |= operand.array.shape()[axis] == 1 ? 0 : label_bit(operand.labels[axis]);
     Labels labels;
     add_new_labels(labels, operand.labels, spanned);
-    return {cast_if_needed(operand.along(labels), dtype), labels};
+    return {cast_without_repeats(operand.along(labels), dtype), labels};
 }
 
 /// Sums over the axes whose labels are not needed.
@@ -78,34 +44,81 @@ LabelledArray sum_over_others(const LabelledArray& factor, LabelSet needed) {
             labels_in(factor.labels, needed)};
 }
 
+std::vector<LabelSet> sets_of(const std::vector<LabelledArray>& factors) {
+    std::vector<LabelSet> sets(factors.size());
+    std::ranges::transform(factors, sets.begin(), &LabelledArray::set);
+    return sets;
+}
+
 /// Contracts the operands of one einsum(). Each function returns a factor that has the labels
 /// `kept`, though not always in that order. All of them occur in its inputs.
 class Contractor {
 public:
-    explicit Contractor(const Subscripts& subscripts) : subscripts_(subscripts) {}
+    /// No temporary gets more elements than `limit`.
+    Contractor(const Subscripts& subscripts, double limit)
+        : subscripts_(subscripts), limit_(limit) {}
 
     LabelledArray contract(std::vector<LabelledArray> factors, const Labels& kept) const {
-        if (factors.size() == 1) return sum_over_others(factors[0], label_set(kept));
-        if (factors.size() == 2) return contract_pair(factors[0], factors[1], kept);
-        std::vector<LabelSet> sets;
-        for (const LabelledArray& factor : factors) sets.push_back(factor.set());
-        return follow(choose_path(subscripts_, sets, label_set(kept)), std::move(factors), kept);
+        const ContractionPath path = choose_path(subscripts_, sets_of(factors), label_set(kept));
+        return follow(path, std::move(factors), kept);
     }
 
     LabelledArray follow(const ContractionPath& path, std::vector<LabelledArray> factors,
                          const Labels& kept) const {
+        if (const auto slabs =
+                choose_slabs(subscripts_, sets_of(factors), label_set(kept), path, limit_))
+            return follow_in_slabs(*slabs, path, std::move(factors), kept);
         for (const auto& positions : path) {
             std::vector<LabelledArray> taken = take_step(factors, positions);
             LabelSet needed = label_set(kept);
             for (const LabelledArray& factor : factors) needed |= factor.set();
             Labels labels = factors.empty() ? kept : Labels();
             for (const LabelledArray& factor : taken) add_new_labels(labels, factor.labels, needed);
-            factors.push_back(contract(std::move(taken), labels));
+            factors.push_back(contract_step(std::move(taken), labels));
         }
         return factors[0];
     }
 
 private:
+    /// The slabs of an axis that is kept lie side by side in the result, and others are added up.
+    LabelledArray follow_in_slabs(Slabs slabs, const ContractionPath& path,
+                                  std::vector<LabelledArray> factors, const Labels& kept) const {
+        const bool is_kept = (label_set(kept) & label_bit(slabs.label)) != 0;
+        if (!is_kept) {
+            // Partial sums are not rounded to float16.
+            for (LabelledArray& factor : factors)
+                factor.array =
+                    cast_without_repeats(factor.array, compute_type(factor.array.dtype()));
+        }
+        const std::int64_t length = subscripts_.length_of(slabs.label);
+        LabelledArray total;
+        for (std::int64_t first = 0; first < length; first += slabs.thickness) {
+            const std::int64_t end = std::min(first + slabs.thickness, length);
+            std::vector<LabelledArray> cut = factors;
+            for (LabelledArray& factor : cut) factor = factor.slab(slabs.label, {first, end});
+            const Subscripts shortened = subscripts_.with_length(slabs.label, end - first);
+            const LabelledArray part =
+                Contractor(shortened, limit_).follow(path, std::move(cut), kept);
+            if (first == 0) {
+                const Shape shape = subscripts_.shape_of(part.labels);
+                total = {Array(part.array.placement(), shape, part.array.dtype()), part.labels};
+            }
+            Array target = total.slab(slabs.label, {first, end}).array;
+            if (is_kept || first == 0) {
+                target.assign(part.along(total.labels));
+            } else {
+                target += part.along(total.labels);
+            }
+        }
+        return total;
+    }
+
+    LabelledArray contract_step(std::vector<LabelledArray> factors, const Labels& kept) const {
+        if (factors.size() == 1) return sum_over_others(factors[0], label_set(kept));
+        if (factors.size() == 2) return contract_pair(factors[0], factors[1], kept);
+        return contract(std::move(factors), kept);
+    }
+
     LabelledArray contract_pair(const LabelledArray& first, const LabelledArray& second,
                                 const Labels& kept) const {
         const LabelSet wanted = label_set(kept);
@@ -114,8 +127,7 @@ private:
         const LabelSet summed = left.set() & ~wanted;
         if (summed == 0) return {left.along(kept) * right.along(kept), kept};
 
-        // Only with axes of their own in both factors is each element used more than once.
-        if ((left.set() & ~right.set()) != 0 && (right.set() & ~left.set()) != 0) {
+        if (is_matrix_product(left.set(), right.set(), wanted)) {
             // The factor whose axes lead in the result gives the rows, so that it is in C order.
             const std::int64_t leading = labels_in(kept, left.set() ^ right.set())[0];
             return left.set() & label_bit(leading) ? multiply_matrices(left, right, kept)
@@ -149,6 +161,7 @@ private:
     }
 
     const Subscripts& subscripts_;
+    double limit_;
 };
 
 DType einsum_dtype(const std::vector<Array>& operands, std::optional<DType> wanted,
@@ -188,10 +201,12 @@ Array einsum(std::string_view subscripts, const ArrayListArg& operands,
         LabelledArray& factor = factors.emplace_back(
             einsum_factor({operands[i].with_placement(placement), parsed.inputs()[i]}, dtype));
         // An intermediate result in float16 could overflow where the final one does not.
-        if (operands.size() > 2) factor.array = cast_if_needed(factor.array, compute_type(dtype));
+        if (operands.size() > 2)
+            factor.array = cast_without_repeats(factor.array, compute_type(dtype));
         spanned |= factor.set();
     }
-    const Contractor contractor(parsed);
+    const Contractor contractor(parsed,
+                                temporary_limit(operands, parsed.size_of(label_set(output))));
     const Labels kept = labels_in(output, spanned);
     const LabelledArray total = options.path
                                     ? contractor.follow(*options.path, std::move(factors), kept)

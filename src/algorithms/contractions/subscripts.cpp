@@ -146,17 +146,22 @@ void Subscripts::infer_output() {
                       [&](std::int64_t label) { return name_of(label); });
 }
 
+Subscripts Subscripts::with_length(std::int64_t label, std::int64_t length) const {
+    Subscripts shortened = *this;
+    shortened.lengths_[static_cast<std::size_t>(label)] = length;
+    return shortened;
+}
+
 Shape Subscripts::shape_of(const Labels& labels) const {
     Shape shape;
-    for (const std::int64_t label : labels)
-        shape.push_back(lengths_[static_cast<std::size_t>(label)]);
+    for (const std::int64_t label : labels) shape.push_back(length_of(label));
     return shape;
 }
 
 double Subscripts::size_of(LabelSet labels) const {
     double size = 1;
     for (; labels != 0; labels &= labels - 1)
-        size *= static_cast<double>(lengths_[static_cast<std::size_t>(std::countr_zero(labels))]);
+        size *= static_cast<double>(length_of(std::countr_zero(labels)));
     return size;
 }
 

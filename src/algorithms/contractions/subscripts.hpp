@@ -29,6 +29,11 @@ public:
 
     const std::vector<Labels>& inputs() const { return inputs_; }
     const Labels& output() const { return output_; }
+    std::int64_t length_of(std::int64_t label) const {
+        return lengths_[static_cast<std::size_t>(label)];
+    }
+    /// Returns the subscripts of a slab, in which this axis is shorter.
+    Subscripts with_length(std::int64_t label, std::int64_t length) const;
     /// Returns the lengths of the labels' axes, after broadcasting.
     Shape shape_of(const Labels& labels) const;
     /// Returns the number of elements that the labels span, which may exceed any integer.
