@@ -58,6 +58,24 @@ def test_an_infinite_tap_stays_out_of_the_sums_that_it_is_not_in(queue):
     assert_same(np.convolve(cla.to_device(queue, values), taps), np.convolve(values, taps))
 
 
+@pytest.mark.skipif(not IS_LONG, reason="only a GPU has a kernel of its own for these")
+@pytest.mark.parametrize("lengths", [(70_000, 512), (9001, 4097), (17_000, 20_011)], ids=str)
+@pytest.mark.parametrize("is_finite", [True, False])
+def test_long_vectors_of_float64(queue, lengths, is_finite):
+    """Tensor cores pad both vectors with zeros, which must not meet an infinity or a NaN."""
+    require(queue.device, np.dtype("f8"))
+    random = np.random.default_rng(6)
+    hosts = [random.integers(1, 99, large_unless_simulated(n, 50)).astype("f8") for n in lengths]
+    if not is_finite:
+        hosts[0][[0, len(hosts[0]) // 3]] = np.nan, np.inf
+        hosts[1][-1] = np.inf
+    left, right = (cla.to_device(queue, host) for host in hosts)
+    for function in (np.convolve, np.correlate):
+        for mode in MODES:
+            assert_same(function(left, right, mode), function(*hosts, mode), ulps=0)
+    assert_same(np.convolve(left[3:], right[::-2]), np.convolve(hosts[0][3:], hosts[1][::-2]), 0)
+
+
 def test_a_long_filter_is_summed_accurately(queue):
     count = large_unless_simulated(20_000, 600)
     values, taps = np.random.default_rng(4).random((2, count), "f4")

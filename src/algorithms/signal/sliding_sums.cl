@@ -4,18 +4,6 @@
 //
 // The signal is not padded with zeros, as their products with an infinite tap would be NaN.
 
-typedef struct {
-    long signal_offset;
-    long signal_size;
-    long taps_offset;
-    long taps_stride;
-    long taps_size;
-    long first;
-    long count;
-    long tiles;
-    long taps_per_split;
-} anycl_sliding_plan;
-
 #define TILE (GROUP * WIDTH)
 
 #if defined(IS_BOOLEAN)
@@ -88,7 +76,7 @@ ANYCL_FUNCTION void anycl_add_block(T* totals, SPACE const T* signal, INDEX orig
     }
 }
 
-// Each split of the taps has `groups` work-groups, and a row of the results.
+// Each split of the taps has `groups` work-groups.
 kernel void anycl_sliding_sums(global const T* signal, global const T* taps, global T* results,
                                anycl_sliding_plan plan, long groups) {
     const long split = anycl_group_id() / groups;
