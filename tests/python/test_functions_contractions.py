@@ -94,6 +94,18 @@ def third_moments_by_a_path(samples):
     return np.einsum("ni,nj,nk,n->kji", samples, samples, samples, samples[:, 0], optimize=path)
 
 
+def tensordot_of_windows(image, filters):
+    return np.tensordot(filters, sliding_window_view(image, (24, 24)), ([1, 0], [2, 3]))
+
+
+def matmul_of_windows(signal, filters):
+    return sliding_window_view(signal, len(filters)) @ filters
+
+
+def matmul_of_repeats(matrix, other):
+    return np.broadcast_to(matrix, (300, *matrix.shape)) @ other
+
+
 #: If each step were taken whole, each of these would store over 24 million elements.
 SWELLING = [
     (windows_by_filters, [((240, 240), "f4"), ((24, 24, 3), "f4")]),
@@ -103,6 +115,10 @@ SWELLING = [
     (rows_of_windows, [((600, 600), "i2"), ((100,), "i4")]),
     (third_moments, [((100_000, 16), "f4")]),
     (third_moments_by_a_path, [((100_000, 16), "f4")]),
+    (tensordot_of_windows, [((240, 240), "f4"), ((24, 24, 3), "f4")]),
+    (matmul_of_windows, [((100_000,), "u1"), ((300, 8), "f4")]),
+    (matmul_of_windows, [((100_000,), "c8"), ((300, 8), "c8")]),
+    (matmul_of_repeats, [((300, 300), "u1"), ((300, 8), "f4")]),
 ]
 
 

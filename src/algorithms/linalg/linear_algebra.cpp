@@ -1,13 +1,16 @@
 #include <utility>
 
+#include <anycl/array/contractions.hpp>
 #include <anycl/array/creation.hpp>
 #include <anycl/array/linear_algebra.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
 
+#include "algorithms/contractions/slabs.hpp"
 #include "algorithms/linalg/pipelined_product.hpp"
 #include "algorithms/linalg/stacks.hpp"
 #include "algorithms/linalg/tiled_product.hpp"
+#include "array/axes.hpp"
 #include "array/codegen/elementwise.hpp"
 #include "array/layout.hpp"
 
@@ -74,6 +77,14 @@ bool prefers_tiles(const Array& left, const Array& right, const Shape& batch, DT
            traits.tuning.small_product_steps / columns_of(left);
 }
 
+/// Returns a view without the matrices that broadcasting has repeated.
+Array distinct_matrices(Array stack) {
+    for (std::size_t axis = 0; axis + 2 < stack.ndim(); ++axis) {
+        if (stack.strides()[axis] == 0) stack = slice_along(stack, axis, Slice{0, 1});
+    }
+    return stack;
+}
+
 /// Both operands must have at least two dimensions.
 Array matrix_product(const Array& left, const Array& right, DType dtype) {
     const Shape batch = broadcast_shapes(batch_of(left), batch_of(right));
@@ -95,7 +106,13 @@ Array matrix_product(const Array& left, const Array& right, DType dtype) {
                                right.slice({Ellipsis{}, NewAxis{}, Slice{}, Slice{}}),
                                {.axes = -2, .dtype = dtype});
     }
-    return (dtype.kind() == Kind::complex ? complex_product : real_product)(left, right, batch,
+    // Tiling may cast or pack an operand, so einsum() cuts up one whose elements overlap much.
+    const Array rows = distinct_matrices(left);
+    const Array columns = distinct_matrices(right);
+    if (static_cast<double>(std::max(rows.size(), columns.size())) >
+        temporary_limit({left, right}, static_cast<double>(shape.product())))
+        return einsum("...ij,...jk->...ik", {left, right}, {.dtype = dtype, .order = Order::c});
+    return (dtype.kind() == Kind::complex ? complex_product : real_product)(rows, columns, batch,
                                                                             dtype);
 }
 

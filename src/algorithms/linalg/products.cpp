@@ -1,9 +1,15 @@
 // The products that reduce to matmul(), to sum_of_products() or to a multiplication.
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+#include <anycl/array/contractions.hpp>
 #include <anycl/array/linear_algebra.hpp>
 #include <anycl/array/operations.hpp>
 #include <anycl/array/reductions.hpp>
 #include <anycl/array/shapes.hpp>
 
+#include "algorithms/contractions/slabs.hpp"
 #include "array/axes.hpp"
 #include "array/errors.hpp"
 #include "array/layout.hpp"
@@ -17,6 +23,21 @@ using namespace engine;
 Array as_matrix(const Array& array, const Axes& kept, const Axes& summed) {
     return array.transpose(joined_dims(kept, summed))
         .reshape({lengths_of(array, kept).product(), lengths_of(array, summed).product()});
+}
+
+/// Returns the subscripts with which einsum() does what tensordot() does.
+std::string tensordot_subscripts(std::size_t left_ndim, std::size_t right_ndim,
+                                 const Axes& left_summed, const Axes& right_summed) {
+    std::string left(left_ndim, ' ');
+    std::string right(right_ndim, ' ');
+    std::iota(left.begin(), left.end(), 'a');
+    std::iota(right.begin(), right.end(), 'A');
+    for (std::size_t i = 0; i < left_summed.size(); ++i)
+        right[right_summed[i]] = left[left_summed[i]];
+    std::string kept;
+    for (const std::int64_t axis : other_axes(left_summed, left_ndim)) kept += left[axis];
+    for (const std::int64_t axis : other_axes(right_summed, right_ndim)) kept += right[axis];
+    return left + ',' + right + "->" + kept;
 }
 
 }  // namespace
@@ -58,9 +79,16 @@ Array tensordot(const ArrayArg& left, const Array& right, const Axes& left_axes,
     }
     const Axes left_kept = other_axes(left_summed, left.ndim());
     const Axes right_kept = other_axes(right_summed, right.ndim());
+    const Shape shape = joined_dims(lengths_of(left, left_kept), lengths_of(right, right_kept));
+    // Merging axes may copy an operand, so einsum() cuts up one whose elements overlap much.
+    if (static_cast<double>(std::max(left.size(), right.size())) >
+        temporary_limit({left, right}, static_cast<double>(shape.product()))) {
+        return einsum(tensordot_subscripts(left.ndim(), right.ndim(), left_summed, right_summed),
+                      {left, right}, {.order = Order::c});
+    }
     const Array product = matmul(as_matrix(left, left_kept, left_summed),
                                  as_matrix(right, right_kept, right_summed).transpose());
-    return product.reshape(joined_dims(lengths_of(left, left_kept), lengths_of(right, right_kept)));
+    return product.reshape(shape);
 }
 
 Array tensordot(const ArrayArg& left, const Array& right, std::int64_t count) {
