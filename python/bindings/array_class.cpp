@@ -230,11 +230,14 @@ PyObject* iterate_slot(PyObject* self) noexcept {
     return guarded([&] { return hooks.iterate(self); });
 }
 
-/// Makes `iter(a)` work although the class has no `__iter__`. Python would otherwise index until an
-/// IndexError, which makes a 0-d array look empty. No subclass inherits this slot.
-void iterate_by_rows(const nb::type_object& type) {
-    getiterfunc& slot = reinterpret_cast<PyTypeObject*>(type.ptr())->tp_iter;
-    if (slot == nullptr) slot = iterate_slot;
+/// Corrects two slots that Python gives each subclass.
+void correct_slots(const nb::type_object& array_class) {
+    auto* type = reinterpret_cast<PyTypeObject*>(array_class.ptr());
+    // The class has no `__iter__`. Python would index until an IndexError, which makes a 0-d array
+    // look empty.
+    if (type->tp_iter == nullptr) type->tp_iter = iterate_slot;
+    // `+=` would fall back on this copy of our own slot, and take NotImplemented for its result.
+    type->tp_as_sequence->sq_inplace_concat = nullptr;
 }
 
 PyObject* item_slot(PyObject* self, Py_ssize_t position) noexcept {
@@ -266,7 +269,7 @@ void bind_array_class(nb::module_& module) {
                [](const Placement& placement, const Shape& shape, DType dtype, Order order) {
                    return wrap_new(Array(placement, shape, dtype, order));
                });
-    module.def("iterate_by_rows", iterate_by_rows);
+    module.def("correct_slots", correct_slots);
     module.def("set_is_sequence", set_is_sequence);
 }
 

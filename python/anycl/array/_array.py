@@ -95,7 +95,7 @@ class Array(_core.Array):
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        _core.iterate_by_rows(cls)
+        _core.correct_slots(cls)
 
     # Attributes
 
@@ -583,7 +583,7 @@ class Array(_core.Array):
         return self.shape[0]
 
     # PyOpenCL's arrays have no `__iter__`, and its dependants tell them from lists by that.
-    # _core.iterate_by_rows() makes iteration work without the method.
+    # _core.correct_slots() makes iteration work without the method.
     if TYPE_CHECKING:
 
         def __iter__(self) -> Iterator[Self]: ...
@@ -735,4 +735,4 @@ class Array(_core.Array):
 
 
 Array.__module__ = "anycl.array"
-_core.iterate_by_rows(Array)
+_core.correct_slots(Array)
