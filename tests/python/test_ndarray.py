@@ -103,6 +103,7 @@ PROGRAMS = """
     s = np.zeros(2, [("id", "i4"), ("m", "f8")]); s["m"][1] = 2; np.sort(s, order="m")["id"]
     s = pandas.Series([1, None, 3], [7, 8, 9]); np.mean(s), np.argmax(s), list(np.cumsum(s).index)
     np.sum(np.ma.masked_equal([1, 2], 2)), np.asarray(pandas.Series([1, 2])) + a[0]
+    np.mean(axis=0, a=np.ma.masked_equal([1, 2], 2)), a == np.array(list("abcd")), a[0] != "x"
     np.mean(a=pandas.Series([1, None])), np.linalg.norm(pandas.Series([3, 4])) == 5
     [isinstance(x, np.generic) for x in (np.linalg.norm([3.0, 4.0]), np.add.reduce([1, 2]))]
     type(m[0, 1])(3), a.astype(type(m[0, 0])), type(a[0]).__name__, statistics.mean(m[0])
@@ -121,12 +122,15 @@ PROGRAMS_WITH_THE_HOST = """
     row = m[1]; row *= pandas.Series([1, 2, 3], dtype="f4"); m
     s = pandas.Series([4, 3, 2, 1]); (s > a).tolist(), (a > s).tolist(), np.maximum(s, a).tolist()
     s = pandas.Series([4, 3, 2, 1]); s[a > 2].tolist(), s.iloc[a > 2].tolist(), list(s.index[a > 2])
+    [each.tobytes().hex() for each in (a.astype(">i2"), np.array(a, ">i2"), np.ones(1, ">i2"))]
+    numpy.arange(3).clip(a[0], 5).tolist(), np.where(a > 2, None, None).tolist() == [None] * 4
+    (m[0, 2] * np.polynomial.Polynomial([0, 1])).coef.tolist()
     pandas.DataFrame(m.T, index=a[:3]).index.tolist(), pandas.cut(a, a[::3]).codes.tolist()
 """
 
 
 def run(code, xp):
-    names = {"np": xp, "copy": copy, "pickle": pickle, "collections": collections}
+    names = {"np": xp, "numpy": numpy, "copy": copy, "pickle": pickle, "collections": collections}
     names |= {"json": json, "numbers": numbers, "pandas": pandas, "bisect": bisect}
     names |= {"datetime": datetime, "statistics": statistics, "Fraction": Fraction}
     names["a"] = xp.array([1, 2, 3, 4], "i4")
@@ -162,11 +166,27 @@ def test_an_operator_in_place_does_not_yield_to_another_librarys_array():
     assert a is alias and a.tolist() == [1, 2]
 
 
-def test_a_copy_on_the_host_admits_to_standing_for_a_view():
-    a = np.arange(3)
+@pytest.mark.parametrize("kind", [np.ndarray, cla.Array])
+def test_an_operator_in_place_refuses_what_it_cannot_add(kind):
+    a = np.zeros(2, "i4").view(kind)
+    with pytest.raises(TypeError, match="unsupported operand"):
+        a += {}
+
+
+def test_libraries_that_return_their_results_get_a_writable_copy():
+    from scipy import ndimage, signal
+    from scipy.spatial import distance
+
+    a = np.ones(4, "f4")
     with np.host_copies("allow"):
-        assert numpy.may_share_memory(numpy.asarray(a), a)
-    assert not numpy.may_share_memory(a, a.get())
+        series = pandas.Series(a)
+        series[0] = 2
+        assert series.tolist() == [2, 1, 1, 1]
+        assert signal.sosfilt(np.array([[2, 0, 0, 1, 0, 0]], "f4"), a).tolist() == [2] * 4
+        with pytest.raises(ValueError, match="read-only"):
+            ndimage.uniform_filter1d(a, 2, output=a)
+        with pytest.raises(ValueError):
+            distance.pdist([[0], [1]], out=np.zeros(1))
 
 
 def test_a_formatter_prints_the_elements():

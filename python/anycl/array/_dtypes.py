@@ -32,6 +32,13 @@ def require_number(dtype: DTypeLike) -> None:
         raise HostOnlyError(f"a device cannot compute with the dtype {np.dtype(dtype)}")
 
 
+def require_native_number(dtype: DTypeLike) -> None:
+    """Whoever asks for the other byte order needs those bytes, which an upload would swap."""
+    require_number(dtype)
+    if not np.dtype(dtype).isnative:
+        raise HostOnlyError(f"a device cannot hold the byte order of {np.dtype(dtype)}")
+
+
 def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:
     """Returns the native dtype for a numeric type, and a record's tag and size for any other."""
     dtype = np.dtype(given)

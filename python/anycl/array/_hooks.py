@@ -7,6 +7,7 @@ import numpy as np
 from anycl import _core
 from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _view_functions
 from anycl.array._array import Array
+from anycl.array._dtypes import is_number
 from anycl.array._left_to_numpy import is_host_only
 from anycl.array._ndarray import ndarray
 from anycl.array._scalar import scalar, scalar_class
@@ -27,20 +28,25 @@ def assign_attribute(array: Array, name: str, value: Any) -> None:
 
 
 def apply_operator(operation: int, operands: tuple[Any, ...], out: Array | None) -> Any:
+    """Applies an operator to operands that the compiled module does not know."""
+    is_for_numpy = any(isinstance(each, ndarray) for each in operands)
+    apply = _apply_as_numpy_does if is_for_numpy else _ufuncs.apply_operator
+    return apply(operation, operands, out)
+
+
+def _apply_as_numpy_does(operation: int, operands: tuple[Any, ...], out: Array | None) -> Any:
     """Adds NumPy's rules for what meets an ndarray and is no array of numbers."""
-    array, other = operands[0], operands[-1]
-    if not isinstance(array, ndarray) and not isinstance(other, ndarray):
-        return _ufuncs.apply_operator(operation, operands, out)
-    # Each element differs from None and from a string.
-    if isinstance(array, ndarray) and isinstance(other, str | None) and array.dtype.kind in "biufc":
-        for name, answer in ("equal", False), ("not_equal", True):
-            if operation == _core.operations[name]:
-                answers = _core.full_like(array, answer, bool, None, None)
-                return answers if array.ndim else answer
+    array, other, name = operands[0], operands[-1], _ufuncs.NAMES[operation]
+    is_text = isinstance(other, str) or (isinstance(other, np.ndarray) and other.dtype.kind == "U")
+    if name in ("equal", "not_equal") and (is_text or other is None) and is_number(array.dtype):
+        # Each element differs from it.
+        shape = np.broadcast_shapes(array.shape, np.shape(other))
+        differs = name == "not_equal"
+        return _core.full_like(array, differs, bool, None, shape) if shape else differs
     # In place, an array must not yield to the other operand, or its views would miss the update.
     must_write = out is not None and getattr(type(other), "__array_ufunc__", None) is not None
     if must_write or any(map(is_host_only, operands)):
-        result = getattr(np, _ufuncs.NAMES[operation])(*operands, out=out)
+        result = getattr(np, name)(*operands, out=out)
         return result if out is None else out
     return _ufuncs.apply_operator(operation, operands, out)
 

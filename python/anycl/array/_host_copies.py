@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
+from types import FrameType
 from typing import Literal, TypeAlias, get_args
 
 from anycl import _core
@@ -15,6 +16,11 @@ Policy: TypeAlias = Literal["allow", "warn", "raise"]
 
 VARIABLE = "ANYCL_HOST_COPIES"
 _policy: ContextVar[Policy | None] = ContextVar("host_copies", default=None)
+
+#: These libraries may use a converted array as scratch, and their Cython refuses a read-only one
+#: even for reading. Only the exceptions hand results back through an argument.
+_RETURN_THEIR_RESULTS = ("pandas.", "scipy.", "sklearn.")
+_EXCEPTIONS = ("scipy.ndimage.", "scipy.spatial.distance.", "scipy.sparse._")
 
 
 class HostCopyWarning(UserWarning):
@@ -57,3 +63,16 @@ def report_host_copy(array: _core.Array) -> None:
     if policy == "raise":
         raise HostCopyError(message)
     warn(message, HostCopyWarning)
+
+
+def returns_its_results(caller: FrameType | None) -> bool:
+    """Tests whether the library call that converts an array is known to hand nothing back in it."""
+    is_known = False
+    while caller:
+        module = f"{caller.f_globals.get('__name__')}."
+        if module.startswith(_EXCEPTIONS):
+            return False
+        if not module.startswith(_RETURN_THEIR_RESULTS):
+            break
+        is_known, caller = True, caller.f_back
+    return is_known

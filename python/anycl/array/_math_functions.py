@@ -136,7 +136,9 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
 @implements(np.where)
 def where(condition: Any, x: Any = NO_VALUE, y: Any = NO_VALUE, /) -> Any:
     """Picks from `x` or `y` by a condition. Without them, it returns `nonzero(condition)`."""
-    if x is y and (x is NO_VALUE or x is None):
+    is_array = isinstance(condition, Array) and not _core.is_for_numpy(condition)
+    # For an Array, None stands for a choice that is left out.
+    if x is y and (x is NO_VALUE or (x is None and is_array)):
         return nonzero(on_device(condition))
     if x is NO_VALUE or y is NO_VALUE:
         raise ValueError("where takes a condition and either both choices or none")

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 import operator
 import pickle
+import sys
 from collections.abc import Iterator, Sequence
 from types import GenericAlias, ModuleType
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -24,6 +25,7 @@ from anycl.array._default_device import DeviceLike, queue_for
 from anycl.array._dtypes import is_number
 from anycl.array._flags import NumpyFlags
 from anycl.array._host import in_default_precision, moved_to
+from anycl.array._host_copies import returns_its_results
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -140,9 +142,10 @@ class ndarray(Array):
     ) -> Self:
         """Returns a copy of another dtype. Without `copy`, that may be the array itself.
 
-        Text, dates and objects are converted on the host, and stay there.
+        Text, dates, objects and the other byte order are made on the host, and stay there.
         """
-        if is_number(self.dtype) and not is_number(np.dtype(dtype)):
+        wanted = np.dtype(dtype)
+        if is_number(self.dtype) and not (is_number(wanted) and wanted.isnative):
             return np.asarray(self).astype(dtype, order, casting)  # type: ignore[call-overload, no-any-return]
         dtype = in_default_precision(dtype, self)
         return Array.astype(self, dtype, order=order, casting=casting, subok=subok, copy=copy)
@@ -270,9 +273,9 @@ class ndarray(Array):
         host = super().__array__(dtype, copy)
         if copy or host.dtype != self.dtype:
             return host
-        # The caller expects a view, and a write to this copy would be lost without a word.
+        # The caller may expect a view, and a write to this copy would be lost without a word.
         host = _host_transfers.with_strides(host, self.strides)
-        host.flags.writeable = False
+        host.flags.writeable = returns_its_results(sys._getframe().f_back)
         return host
 
     def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:

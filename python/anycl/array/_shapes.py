@@ -72,11 +72,6 @@ def may_share_memory(a: Any, b: Any, max_work: int | None = 0) -> bool:
 
     With `max_work`, it spends so many steps on proving that their elements are still apart.
     """
-    # The read-only result of `numpy.asarray(a)` stands for a view. scikit-learn asks this to learn
-    # whether it must copy before it writes.
-    for ours, host in (a, b), (b, a):
-        if isinstance(ours, Array) and _core.is_for_numpy(ours) and isinstance(host, np.ndarray):
-            return host.shape == ours.shape and not host.flags.writeable
     return find_overlap(a, b, max_work or 0) is not False
 
 

@@ -282,6 +282,9 @@ def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], keywords: dict
 
     if "out" in keywords and ufunc.nout == 1:
         (keywords["out"],) = keywords["out"]
+    if ufunc.__name__ == "clip" and method == "__call__":
+        # A host array's clip() calls this private ufunc, where a bound is on the device.
+        return np.clip(*inputs, **keywords)
     if ufunc.signature and _is_numpys(ufunc) and method == "__call__":
         from anycl.array import _gufuncs
 

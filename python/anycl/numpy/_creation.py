@@ -12,7 +12,7 @@ from anycl import _core
 from anycl._runtime.host_arrays import Shape
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, placement_for
-from anycl.array._dtypes import require_number
+from anycl.array._dtypes import require_native_number, require_number
 from anycl.array._host import in_default_precision, stack_or_convert
 from anycl.array._ndarray import ndarray
 from anycl.numpy._conversion import device_of
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 
 
 def _dtype_on(placement: _core.Placement, dtype: Any, default: Any = np.float64) -> Any:
-    require_number(default if dtype is None else dtype)
     if dtype is None:
+        require_number(default)
         return _core.demote_if_unsupported(placement, default)
+    require_native_number(dtype)
     return in_default_precision(dtype, placement)
 
 

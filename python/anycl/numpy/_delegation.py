@@ -43,10 +43,11 @@ def _delegating(
     ours: Callable[..., Any], numpys: Callable[..., Any], module: str
 ) -> Callable[..., Any]:
     is_converter = ours.__module__ in _CONVERTERS
+    first_name = next(iter(ours.__code__.co_varnames), "")
 
     @functools.wraps(ours)
     def function(*arguments: Any, **keywords: Any) -> Any:
-        first = arguments[0] if arguments else next(iter(keywords.values()), None)
+        first = arguments[0] if arguments else keywords.get(first_name)
         starts_on_device = isinstance(first, Array)
         if not (starts_on_device or is_converter) and is_foreign(first):
             return numpys(*arguments, **keywords)

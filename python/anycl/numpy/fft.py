@@ -1,5 +1,7 @@
 """Discrete Fourier transforms on the device, with the names and signatures of `numpy.fft`."""
 
+import numpy.fft as _numpys
+
 from anycl.array._on_demand.fft import (
     fft,
     fft2,
@@ -20,6 +22,7 @@ from anycl.array._on_demand.fft import (
     rfftfreq,
     rfftn,
 )
+from anycl.numpy import _delegation
 
 __all__ = [
     "fft",
@@ -41,3 +44,5 @@ __all__ = [
     "rfftfreq",
     "rfftn",
 ]
+
+_delegation.add_delegation(globals(), _numpys)
