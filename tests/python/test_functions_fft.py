@@ -180,3 +180,11 @@ def test_frequencies(queue, name):
 
 def test_the_module_has_all_of_numpys_names():
     assert set(fft.__all__) == {name for name in dir(np.fft) if "fft" in name and name[0] != "_"}
+
+
+@pytest.mark.parametrize("shape", [(1025, 1024, 1), (1, 1024, 1025)])
+def test_a_cpu_shares_the_lines_of_a_large_array_among_threads(queue_with_variant, shape):  # noqa: F811
+    queue = queue_with_variant("cpu")
+    host = np.random.default_rng(3).random(shape, np.float32)
+    got = np.fft.rfft(cla.to_device(queue, host), axis=1).get()
+    np.testing.assert_allclose(got, np.fft.rfft(host, axis=1), rtol=1e-5, atol=1e-4)
