@@ -4,8 +4,8 @@
 #include <anycl/array/sorting.hpp>
 #include <anycl/array/statistics.hpp>
 
-#include "array/axes.hpp"
 #include "array/errors.hpp"
+#include "array/layout.hpp"
 
 namespace anycl {
 

@@ -3,7 +3,9 @@
 #: These run with `A` (4 by 6) and `a` (its 24 elements) in several dtypes, with extreme values.
 OF_ANY_DTYPE = {
     "reductions": """
-        np.{sum,prod,nansum,nanprod,mean,nanmean,var,std,nanvar,nanstd}(A, axis=1)
+        np.{sum,nansum,mean,nanmean,var,std,nanvar,nanstd}(A, axis=1)
+        np.{prod,nanprod}(A, axis=1) ~
+        np.{prod,nanprod}(A.real, axis=1)
         np.{max,min,nanmax,nanmin,argmax,argmin,any,all,count_nonzero,average,median}(A, axis=1)
         np.ptp(A, axis=1) -> TypeError if b
         np.average(A, 1, weights=A[0] * A[0] + A[0].astype(bool))
