@@ -24,7 +24,7 @@ public:
         } else {
             if (spilled_.empty()) {
                 spilled_.reserve(4 * InlineCapacity);
-                spilled_.assign(inline_, inline_ + size_);
+                spilled_.assign(inline_, inline_ + InlineCapacity);
             }
             spilled_.emplace_back(arguments...);
         }
