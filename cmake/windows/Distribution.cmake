@@ -29,4 +29,8 @@ if(MINGW AND bits EQUAL 32)
     foreach(module IN ITEMS array algorithms selftest)
         target_compile_options(anycl_${module} PRIVATE -Wno-conversion)
     endforeach()
+    # This code is larger for 32 bits, where it would put the single file over 8 MB.
+    foreach(module IN ITEMS array algorithms discovery explain runtime)
+        target_compile_options(anycl_${module} PRIVATE $<$<CONFIG:Release>:-Os>)
+    endforeach()
 endif()
