@@ -3,7 +3,7 @@ anycl_module(algorithms SOURCES ${sources} USES array)
 
 # Windows' linkers keep or drop whole objects. The command's self-test never reaches these folders,
 # so they get unity batches of their own, and add nothing to its size.
-set(not_in_command "^(calculus|contractions|fft|signal|ufunc)/")
+set(not_in_command "^(calculus|fft|signal|ufunc)/")
 set_target_properties(anycl_algorithms PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(part IN ITEMS EXCLUDE INCLUDE)
     set(members ${sources})
