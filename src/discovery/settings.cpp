@@ -51,6 +51,7 @@ std::string find_cache_folder(const os::Environment& environment) {
 
 Settings::Settings(const os::Environment& environment)
     : probing(environment.has(variable::probing)),
+      sanitizing(!environment.get(variable::sanitize_to).empty()),
       sort_platforms(environment.get(variable::platform_sort) != "none"),
       devices(bare_value(environment, variable::devices)),
       cache_folder(find_cache_folder(environment)) {

@@ -24,7 +24,9 @@ inline constexpr const char* log = "ANYCL_LOG";
 inline constexpr const char* probe_timeout = "ANYCL_PROBE_TIMEOUT";
 inline constexpr const char* probing = "ANYCL_PROBING";
 inline constexpr const char* quiet = "ANYCL_QUIET";
+inline constexpr const char* sanitize_to = "ANYCL_SANITIZE_TO";
 inline constexpr const char* strict = "ANYCL_STRICT";
+inline constexpr const char* trace_to = "ANYCL_TRACE_TO";
 inline constexpr const char* ocl_icd_debug = "OCL_ICD_DEBUG";
 inline constexpr const char* default_platform = "OCL_ICD_DEFAULT_PLATFORM";
 inline constexpr const char* khronos_trace = "OCL_ICD_ENABLE_TRACE";
@@ -50,6 +52,8 @@ struct Settings {
     bool fusion = true;
     /// This is set in the probe helper and its children, where a loader must offer no platform.
     bool probing = false;
+    /// This is set under `anycl sanitize`, where pools and caches must hide nothing from it.
+    bool sanitizing = false;
     bool sort_platforms = true;
     std::size_t default_platform = 0;
     os::Seconds probe_timeout{20};
