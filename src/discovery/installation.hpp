@@ -20,6 +20,9 @@ constexpr std::string_view loader_file_on(os::System system) {
 inline constexpr std::string_view helper_file =
     os::is_windows() ? "anycl-probe.exe" : "anycl-probe";
 inline constexpr std::string_view loader_file = loader_file_on(os::this_system);
+/// The layer behind `anycl trace` and `anycl sanitize`.
+inline constexpr std::string_view layers_file =
+    os::is_windows() ? "anycl-layers.dll" : "libanycl-layers.so";
 inline constexpr std::string_view loader_alias_file = "libOpenCL-alias";
 
 /// Returns the path of a file of lib/anycl, searching from the loader, library or command that

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discovery/installation.hpp"
 #include "discovery/known_drivers.hpp"
 #include "discovery/manifest.hpp"
 #include "discovery/settings.hpp"
@@ -206,6 +207,13 @@ std::vector<Source> find_layer_sources(const Host& host) {
     }
     for (const auto& path : host.paths_in(variable::layers)) {
         sources.push_back({Kind::library, Origin::variable, path, variable::layers});
+    }
+    // An elevated process can still be traced, as anycl's own layer is no more foreign than this
+    // code.
+    if (host.ignored.has(variable::layers) &&
+        (host.environment.has(variable::trace_to) || host.environment.has(variable::sanitize_to))) {
+        if (auto own = find_own_file(layers_file); !own.empty())
+            sources.push_back({Kind::library, Origin::variable, own, variable::layers});
     }
     return sources;
 }

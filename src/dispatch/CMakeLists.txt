@@ -7,6 +7,7 @@ anycl_module(dispatch
         driver_table.cpp
         extension_lookup.cpp
         icd2.cpp
+        layers.cpp
         lost_gpu_notice.cpp
         once.cpp
         platform_calls.cpp

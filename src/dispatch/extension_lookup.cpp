@@ -1,6 +1,5 @@
 #include "dispatch/extension_lookup.hpp"
 
-#include <atomic>
 #include <bit>
 #include <cstring>
 
@@ -11,8 +10,6 @@
 
 namespace anycl::dispatch {
 namespace {
-
-constinit std::atomic<const api::Table*> own_functions{&calls};
 
 cl_int CL_API_CALL get_loader_info(cl_uint query, size_t capacity, void* value, size_t* size) {
     // The queries count from 1: OpenCL version, loader version, name, vendor.
@@ -27,12 +24,12 @@ cl_int CL_API_CALL get_loader_info(cl_uint query, size_t capacity, void* value, 
 }
 
 /// Returns the loader's own function `name`, or null. Extension functions that have a slot go
-/// through the loader, whichever driver has them.
+/// through the loader and its layers, whichever driver has them.
 void* find_own(std::string_view name) {
     if (name == "clGetICDLoaderInfoOCLICD") return reinterpret_cast<void*>(&get_loader_info);
     const api::Function* function = api::find_in_table(name);
     if (!function || function->is_core() || !is_served(*function)) return nullptr;
-    return std::bit_cast<api::Slots>(*own_functions.load())[api::slot_of(*function)];
+    return std::bit_cast<api::Slots>(calls)[api::slot_of(*function)];
 }
 
 /// Some drivers leave a Direct3D slot empty, and still hand the function out by name.
@@ -43,8 +40,6 @@ bool is_outside_table(cl_platform_id platform, std::string_view name) {
 }
 
 }  // namespace
-
-void answer_lookups_from(const api::Table& table) { own_functions = &table; }
 
 void* CL_API_CALL find_extension_function(const char* name) {
     if (!name) return nullptr;

@@ -1,4 +1,4 @@
-add_library(anycl_loader SHARED exports.cpp layers.cpp)
+add_library(anycl_loader SHARED exports.cpp)
 target_link_libraries(anycl_loader PRIVATE anycl_dispatch anycl_static_runtime)
 
 # The list of exports comes from the table of functions.

@@ -1,8 +1,7 @@
 // The 134 exported functions. Each is a layer check and a forward, and ends in a tail call.
 #include <tuple>
 
-#include "dispatch/forward.hpp"
-#include "loader/layers.hpp"
+#include "dispatch/layers.hpp"
 
 namespace {
 
@@ -15,11 +14,6 @@ struct Signature<Result(CL_API_CALL*)(Arguments...)> {
     template <std::size_t Index>
     using Takes = std::tuple_element_t<Index, std::tuple<Arguments...>>;
 };
-
-template <auto Slot, typename... Arguments>
-[[gnu::noinline]] auto call_through_layers(Arguments... arguments) {
-    return (anycl::loader::outermost_table().*Slot)(arguments...);
-}
 
 }  // namespace
 
@@ -43,14 +37,11 @@ template <auto Slot, typename... Arguments>
 #define ANYCL_PARAMETER(name, index) Signature<decltype(&::name)>::Takes<index> argument_##index
 #define ANYCL_ARGUMENT(name, index) argument_##index
 
-#define ANYCL_FUNCTION(name, count, ...)                                                   \
-    extern "C" Signature<decltype(&::name)>::Returns CL_API_CALL name(                     \
-        ANYCL_EACH_##count(ANYCL_PARAMETER, name)) {                                       \
-        constexpr auto slot = &anycl::api::Table::name;                                    \
-        if (anycl::loader::is_without_layers()) [[likely]] {                               \
-            return anycl::dispatch::entry<slot>(ANYCL_EACH_##count(ANYCL_ARGUMENT, name)); \
-        }                                                                                  \
-        return call_through_layers<slot>(ANYCL_EACH_##count(ANYCL_ARGUMENT, name));        \
+#define ANYCL_FUNCTION(name, count, ...)                                 \
+    extern "C" Signature<decltype(&::name)>::Returns CL_API_CALL name(   \
+        ANYCL_EACH_##count(ANYCL_PARAMETER, name)) {                     \
+        return anycl::dispatch::Layered<&anycl::api::Table::name>::call( \
+            ANYCL_EACH_##count(ANYCL_ARGUMENT, name));                   \
     }
 #define ANYCL_DIRECT3D(name)
 #include "api/functions.def"

@@ -18,15 +18,15 @@ endfunction()
 if(UNIX)
     anycl_os_sources(posix
         accounts.cpp core_dumps.cpp files.cpp library.cpp limits.cpp notice.cpp numeric_locale.cpp
-        process.cpp scratch_folder.cpp self.cpp windows_setup.cpp)
+        process.cpp scratch_folder.cpp self.cpp shared_file.cpp windows_setup.cpp)
     anycl_module(os_helper SOURCES posix/helper.cpp USES os)
 endif()
 
 if(LINUX)
     anycl_os_sources(linux
-        exec_limits.cpp files.cpp hidden_process.cpp impersonation.cpp library.cpp library_file.cpp
-        library_search.cpp limits.cpp memory_limit.cpp notice.cpp process.cpp
-        process_rights.cpp self.cpp supervisor.cpp)
+        attended_process.cpp exec_limits.cpp files.cpp hidden_process.cpp impersonation.cpp
+        library.cpp library_file.cpp library_search.cpp limits.cpp memory_limit.cpp notice.cpp
+        process.cpp process_rights.cpp self.cpp supervisor.cpp)
     # These stay outside the unity batch, so that the loader does not link them.
     set_source_files_properties(linux/impersonation.cpp linux/process_rights.cpp
         PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -47,8 +47,8 @@ if(WIN32)
         accounts.cpp adapters.cpp adapters_of_kernel.cpp console.cpp core_dumps.cpp exceptions.cpp
         files.cpp impersonation.cpp library.cpp library_file.cpp library_search.cpp limits.cpp
         memory_limit.cpp notice.cpp numeric_locale.cpp other_process.cpp packages.cpp preload.cpp
-        process.cpp registry.cpp replace_process.cpp scratch_folder.cpp self.cpp spawn.cpp users.cpp
-        win32.cpp windows_setup.cpp)
+        process.cpp registry.cpp replace_process.cpp scratch_folder.cpp self.cpp shared_file.cpp
+        spawn.cpp users.cpp win32.cpp windows_setup.cpp)
     target_link_libraries(anycl_os PUBLIC advapi32 cfgmgr32)
     anycl_module(os_helper SOURCES windows/helper.cpp USES os)
 endif()

@@ -41,6 +41,8 @@ struct Module {
     /// The library's path, or empty for the program itself.
     std::string path;
     std::vector<Segment> segments;
+    /// What was added to the addresses in the file. On Windows, it is the start of the image.
+    std::uintptr_t base = 0;
 
     bool holds(const void* address) const;
     bool holds_code(const void* address) const;
@@ -54,8 +56,8 @@ const Module* module_of(const std::vector<Module>& modules, const void* address)
 /// Returns the real path of the program or library that this code is linked into.
 std::string own_module_path();
 
-/// Returns the return addresses on this thread's stack.
-std::vector<const void*> callers();
+/// Returns the return addresses on this thread's stack, innermost first.
+std::vector<const void*> callers(std::size_t most = 256);
 
 /// Returns whether code of the library at `path` is among this thread's callers.
 bool is_called_from(const std::string& path);

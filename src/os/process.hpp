@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -63,5 +64,26 @@ struct StartFailure {
 /// Linux.
 StartFailure replace_process(const std::vector<std::string>& arguments,
                              const Environment& environment, const std::string& first_dll = {});
+
+/// How a program ended that ran in this process's place.
+struct Attendance {
+    /// This has a reason only if the program did not start.
+    StartFailure failure;
+    std::int64_t process = 0;
+    /// It holds no output, since the program has this process's own streams.
+    Completion completion;
+};
+
+/// Runs a program as replace_process() would, but stays beside it and passes signals on. Meanwhile
+/// it calls `attend` with the program's process id, and waits for as long as that returns.
+Attendance run_attended(const std::vector<std::string>& arguments, const Environment& environment,
+                        const std::string& first_dll,
+                        const std::function<Seconds(std::int64_t process)>& attend);
+
+/// Ends this process with the status or by the signal that ended another.
+[[noreturn]] void end_like(const Completion& completion);
+
+/// Returns whether a signal or an exception means a fault, and not a request to stop.
+bool is_fault(int signal);
 
 }  // namespace anycl::os

@@ -12,6 +12,8 @@
 namespace anycl::os {
 
 Environment current_environment();
+/// Sets a variable for the libraries in this process. No other thread may read one meanwhile.
+void set_variable(const std::string& name, const std::string& value);
 
 /// Returns main()'s arguments in UTF-8. Windows has passed them through a code page, so there they
 /// are read anew.

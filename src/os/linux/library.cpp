@@ -28,7 +28,7 @@ std::string mapped_file(const void* address) {
 
 std::vector<Module> loaded_modules() {
     const auto add = [](dl_phdr_info* info, std::size_t, void* list) {
-        Module module{.path = info->dlpi_name ? info->dlpi_name : ""};
+        Module module{.path = info->dlpi_name ? info->dlpi_name : "", .base = info->dlpi_addr};
         for (int i = 0; i < info->dlpi_phnum; ++i) {
             const auto& header = info->dlpi_phdr[i];
             if (header.p_type != PT_LOAD) continue;

@@ -27,12 +27,13 @@ void* Library::symbol(const char* name) const { return handle_ ? look_up(handle_
 
 void* global_symbol(const char* name) { return look_up(RTLD_DEFAULT, name); }
 
-std::vector<const void*> callers() {
+std::vector<const void*> callers(std::size_t most) {
     std::vector<const void*> frames;
+    frames.reserve(most);
     const auto add = [](_Unwind_Context* context, void* list) {
         auto& addresses = *static_cast<std::vector<const void*>*>(list);
         addresses.push_back(reinterpret_cast<const void*>(_Unwind_GetIP(context)));
-        return addresses.size() < 256 ? _URC_NO_REASON : _URC_END_OF_STACK;
+        return addresses.size() < addresses.capacity() ? _URC_NO_REASON : _URC_END_OF_STACK;
     };
     _Unwind_Backtrace(add, &frames);
     return frames;

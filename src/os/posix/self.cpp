@@ -25,6 +25,10 @@ std::vector<std::string> program_arguments(int count, const char* const* argumen
 
 std::uint32_t user_id() { return geteuid(); }
 
+void set_variable(const std::string& name, const std::string& value) {
+    setenv(name.c_str(), value.c_str(), 1);
+}
+
 std::int64_t process_id() { return getpid(); }
 
 void on_fork_in_child(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }

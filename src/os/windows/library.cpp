@@ -121,8 +121,8 @@ std::string own_module_path() {
     return real_path(module_path(own_module(GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT)));
 }
 
-std::vector<const void*> callers() {
-    std::vector<void*> frames(256);
+std::vector<const void*> callers(std::size_t most) {
+    std::vector<void*> frames(most);
     const auto count =
         RtlCaptureStackBackTrace(0, static_cast<DWORD>(frames.size()), frames.data(), nullptr);
     return {frames.begin(), frames.begin() + count};

@@ -51,6 +51,10 @@ std::string boot_id() {
 
 void on_fork_in_child(void (*)()) {}
 
+void set_variable(const std::string& name, const std::string& value) {
+    _wputenv_s(to_utf16(name).c_str(), to_utf16(value).c_str());
+}
+
 bool before_exit(void (*)()) { return false; }
 
 std::size_t readable_size(const void* address, std::size_t size) {

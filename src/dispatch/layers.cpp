@@ -1,4 +1,4 @@
-#include "loader/layers.hpp"
+#include "dispatch/layers.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,13 +6,11 @@
 #include "discovery/log.hpp"
 #include "discovery/search.hpp"
 #include "dispatch/append_only_list.hpp"
-#include "dispatch/calls.hpp"
-#include "dispatch/extension_lookup.hpp"
 #include "dispatch/once.hpp"
 #include "os/library.hpp"
 #include "text/strings.hpp"
 
-namespace anycl::loader {
+namespace anycl::dispatch {
 
 constinit std::atomic<bool> detail::without_layers{false};
 
@@ -21,24 +19,31 @@ namespace {
 constexpr cl_uint api_version_query = 0x4240;
 constexpr cl_uint supported_api_version = 100;
 
-using GetInfo = cl_int(CL_API_CALL*)(cl_uint, size_t, void*, size_t*);
-using Init = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_uint*, void* const**);
-using InitWithProperties = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_uint*, void* const**,
-                                                const cl_properties*);
+using GetLayerInfo = cl_int(CL_API_CALL*)(cl_uint, size_t, void*, size_t*);
+using InitLayer = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_uint*, void* const**);
+using InitLayerWithProperties = cl_int(CL_API_CALL*)(cl_uint, const api::Table*, cl_uint*,
+                                                     void* const**, const cl_properties*);
 
-constinit std::atomic<const api::Table*> outermost{&dispatch::calls};
+/// The functions below the lowest layer.
+constinit const api::Table entries{
+#define ANYCL_FUNCTION(name, ...) entry<&api::Table::name>,
+#define ANYCL_DIRECT3D(name) ANYCL_FUNCTION(name, 0)
+#include "api/functions.def"
+};
+
+constinit std::atomic<const api::Table*> outermost{&entries};
 /// Each layer keeps a pointer to the table below it. Layers are never unloaded, as calls may come
 /// from destructors that run after ours.
-constinit dispatch::AppendOnlyList<api::Table> tables;
+constinit AppendOnlyList<api::Table> stacked_tables;
 
 /// Returns why the layer was left out, if it was.
 std::string stack_layer(const std::string& path) {
     const auto library = os::Library::open(path);
     if (!library) return library.error;
-    const auto get_info = reinterpret_cast<GetInfo>(library.value.symbol("clGetLayerInfo"));
-    const auto init = reinterpret_cast<Init>(library.value.symbol("clInitLayer"));
-    const auto init_with_properties =
-        reinterpret_cast<InitWithProperties>(library.value.symbol("clInitLayerWithProperties"));
+    const auto get_info = reinterpret_cast<GetLayerInfo>(library.value.symbol("clGetLayerInfo"));
+    const auto init = reinterpret_cast<InitLayer>(library.value.symbol("clInitLayer"));
+    const auto init_with_properties = reinterpret_cast<InitLayerWithProperties>(
+        library.value.symbol("clInitLayerWithProperties"));
     if (!get_info || (!init && !init_with_properties)) return "it is not a layer";
 
     cl_uint version = 0;
@@ -58,7 +63,7 @@ std::string stack_layer(const std::string& path) {
     for (std::size_t slot = 0; slot < std::min<std::size_t>(count, slots.size()); ++slot) {
         if (own[slot]) slots[slot] = own[slot];
     }
-    outermost = &tables.add(std::bit_cast<api::Table>(slots));
+    outermost = &stacked_tables.add(std::bit_cast<api::Table>(slots));
     return {};
 }
 
@@ -70,17 +75,26 @@ void load_layers() {
                            : text::concat("skipped the layer ", layer.name, " from ", layer.source,
                                           ": ", problem));
     }
-    dispatch::answer_lookups_from(*outermost);
-    detail::without_layers = outermost == &dispatch::calls;
+    detail::without_layers = outermost == &entries;
 }
 
 }  // namespace
 
 const api::Table& outermost_table() {
-    static constinit dispatch::Once once;
+    static constinit Once once;
     // A layer that calls the loader while it starts reaches those below it.
     once.run(load_layers);
     return *outermost;
 }
 
-}  // namespace anycl::loader
+void add_layer(const api::Table& (*start)(const api::Table& below)) {
+    outermost = &start(outermost_table());
+    detail::without_layers = false;
+}
+
+void label_next_launch(std::string_view name) {
+    if (void* label = outermost_table().clGetExtensionFunctionAddress(label_function))
+        reinterpret_cast<LabelFunction>(label)(name.data(), name.size());
+}
+
+}  // namespace anycl::dispatch

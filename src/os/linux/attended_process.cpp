@@ -1,0 +1,110 @@
+// Runs a program in the foreground, for a command that has more to do when it ends.
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/core_dumps.hpp"
+#include "os/posix/errors.hpp"
+#include "os/process.hpp"
+
+namespace anycl::os {
+namespace {
+
+/// While it lives, the signals that are meant for the program wait to be collected.
+class HeldSignals {
+public:
+    HeldSignals() : on_child_(std::signal(SIGCHLD, SIG_DFL)) {
+        sigemptyset(&held_);
+        for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+            sigaddset(&held_, number);
+        pthread_sigmask(SIG_BLOCK, &held_, &before_);
+    }
+    ~HeldSignals() { restore(); }
+    HeldSignals(const HeldSignals&) = delete;
+    HeldSignals& operator=(const HeldSignals&) = delete;
+
+    void restore() const {
+        std::signal(SIGCHLD, on_child_);
+        pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+    }
+
+    /// Returns a signal that another process sent, or 0. The terminal's reach the program anyway.
+    int wait(Seconds longest) const {
+        const auto nanoseconds = static_cast<long long>(longest.count() * 1e9);
+        const timespec span{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+        siginfo_t details{};
+        const int number = sigtimedwait(&held_, &details, &span);
+        return number > 0 && number != SIGCHLD && details.si_code != SI_KERNEL ? number : 0;
+    }
+
+private:
+    void (*on_child_)(int);
+    sigset_t held_{};
+    sigset_t before_{};
+};
+
+/// The child reports a failed start through a pipe, which a successful one closes.
+Attendance start_attended(const std::vector<std::string>& arguments, const Environment& environment,
+                          const HeldSignals& signals) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) return {{.reason = error_text()}};
+    const pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        signals.restore();
+        replace_process(arguments, environment);
+        const int error = errno;
+        _exit(write(ends[1], &error, sizeof error) > 0 ? EXIT_FAILURE : 2);
+    }
+    int error = child < 0 ? errno : 0;
+    close(ends[1]);
+    if (read(ends[0], &error, sizeof error) > 0) waitpid(child, nullptr, 0);
+    close(ends[0]);
+    if (error != 0) return {{error == ENOENT, error_text(error)}};
+    return {.process = child};
+}
+
+}  // namespace
+
+Attendance run_attended(const std::vector<std::string>& arguments, const Environment& environment,
+                        const std::string&,
+                        const std::function<Seconds(std::int64_t process)>& attend) {
+    const HeldSignals signals;
+    auto attendance = start_attended(arguments, environment, signals);
+    const auto child = static_cast<pid_t>(attendance.process);
+    if (child == 0) return attendance;
+
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (const int number = signals.wait(attend(child))) kill(child, number);
+    }
+    // The Ctrl-C that ended the program must not end this process before its report.
+    for (int pending = 0; pending < 8; ++pending) signals.wait({});
+    attendance.completion = WIFEXITED(status)
+                                ? Completion{Completion::End::exited, WEXITSTATUS(status)}
+                                : Completion{Completion::End::signalled, WTERMSIG(status)};
+    return attendance;
+}
+
+void end_like(const Completion& completion) {
+    std::fflush(nullptr);
+    if (completion.end != Completion::End::signalled) _exit(completion.code);
+    // A core dump of this process would replace the program's.
+    turn_off_core_dumps();
+    std::signal(completion.code, SIG_DFL);
+    std::raise(completion.code);
+    _exit(128 + completion.code);
+}
+
+bool is_fault(int signal) {
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+           signal == SIGABRT || signal == SIGTRAP;
+}
+
+}  // namespace anycl::os
