@@ -84,6 +84,7 @@ TEST(ProgramSource, IsSureOnlyOfWhatOrdinaryLaunchesExecute) {
         {"-w", "if (flag) goto end; p[i] = 1; end:;"},
         {"-w", "#ifdef A\np[i] = 1;\n#endif"},
         {"-w", "#ifdef A\nreturn;\n#endif\np[i] = 1;"},
+        {"-w", "if (flag)\n#ifdef A\nx = 1;\n#endif\np[i] = 1;"},
         {"Rw!", "x = p[i]; if (x > i) p[i] = 1;"},
         {"r-", "x = flag ? p[i] : 0;"},
         {"r-", "x = flag && p[i];"},

@@ -5,6 +5,7 @@
 namespace anycl::layers::sanitize::opencl_c {
 namespace {
 
+constexpr std::size_t max_parameter_list_length = 4096;
 constexpr int max_type_macro_depth = 3;
 constexpr std::size_t max_type_macro_length = 8;
 
@@ -71,7 +72,8 @@ std::optional<Declaration> read_declaration(const Tokens& tokens, Range range, c
 
 Outline::Outline(const Tokens& tokens) : tokens_(tokens) {
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (starts_definition(tokens, at)) functions_.emplace(tokens[at], at);
+        if (starts_definition(tokens, at) && !functions_.emplace(tokens[at], at).second)
+            functions_[tokens[at]] = nowhere;
         if (is_one_of(tokens[at], "struct union")) {
             const std::size_t brace = at + (tokens[at + 1] == "{" ? 1 : 2);
             if (tokens[brace] == "{") read_members(tokens.inside(brace));
@@ -99,10 +101,13 @@ bool Outline::is_arithmetic_member(std::string_view name) const {
 }
 
 std::optional<Function> Outline::function(std::string_view name) const {
-    if (functions_.count(name) != 1 || tokens_.macro(name)) return std::nullopt;
-    const std::size_t list = functions_.find(name)->second + 1;
+    const auto found = functions_.find(name);
+    if (found == functions_.end() || found->second == nowhere || tokens_.macro(name))
+        return std::nullopt;
+    const std::size_t list = found->second + 1;
     const std::size_t brace = tokens_.after(list);
-    if (tokens_.at(brace).partner == nowhere || !tokens_.is_in_one_region({list, brace + 1}))
+    if (brace - list > max_parameter_list_length || tokens_.at(brace).partner == nowhere ||
+        !tokens_.is_in_one_region({list, brace + 1}))
         return std::nullopt;
     Function function{.body = {brace, tokens_.after(brace)}};
     if (tokens_[list + 1] == "void" && tokens_[list + 2] == ")") return function;

@@ -58,7 +58,8 @@ private:
     void read_members(Range range);
 
     const Tokens& tokens_;
-    std::multimap<std::string_view, std::size_t> functions_;
+    /// The position of each name, or `nowhere` for one that is defined twice.
+    std::map<std::string_view, std::size_t> functions_;
     std::map<std::string_view, bool> arithmetic_members_;
     bool has_array_typedef_ = false;
 };

@@ -200,7 +200,10 @@ void Walk::pointer_use(Expression& within, std::size_t position, Variable& point
         }
     }
     spend(due - std::min(due, end));
-    if (!access) return lose_track_of(pointer);
+    if (!access) {
+        lose_track_of(pointer);
+        return;
+    }
     const Certainty most = is_certain ? Certainty::surely : Certainty::maybe;
     note(pointer.target, {.reads = std::min(access->reads, most)});
     if (access->writes != Certainty::never)
@@ -210,7 +213,7 @@ void Walk::pointer_use(Expression& within, std::size_t position, Variable& point
 void Walk::call(Expression& within, std::size_t open) {
     // Pointers that are not claimed here are given up.
     const auto passed = within.arguments.upper_bound(open);
-    if (passed == within.arguments.end()) return;
+    if (passed == within.arguments.end() || !spend(steps_of_a_call)) return;
     const auto function = outline_.function(tokens_[open - 1]);
     const std::vector<Range> parts = tokens_.split_at_commas(tokens_.inside(open));
     const std::size_t region = function ? tokens_.at(function->body.begin).region : 0;

@@ -39,6 +39,8 @@ std::size_t Walk::statement(Range range) {
 }
 
 std::size_t Walk::branch(Range range, Block block) {
+    // If an #if removes the statement, the next one takes its place under the condition.
+    frame_.may_have_returned |= !tokens_.is_in_one_region({range.begin - 1, range.begin + 1});
     block.number = is_block_open_.size();
     is_block_open_.push_back(true);
     const Block outer = std::exchange(block_, block);

@@ -141,8 +141,8 @@ void Tokens::define(const Line& line, bool is_unconditional) {
 void Tokens::append(std::string_view token, std::size_t region) {
     if (attribute_depth_ != nowhere) {
         if (token == "(") ++attribute_depth_;
-        if (attribute_depth_ == 0 || (token == ")" && --attribute_depth_ == 0))
-            attribute_depth_ = nowhere;
+        if (token == ")" && attribute_depth_ > 0) --attribute_depth_;
+        if (attribute_depth_ == 0) attribute_depth_ = nowhere;
         return;
     }
     if (is_one_of(token, "__attribute__ __attribute _Pragma")) {

@@ -46,6 +46,7 @@ public:
 
 private:
     static constexpr std::size_t max_steps = 2'000'000;
+    static constexpr std::size_t steps_of_a_call = 256;
     static constexpr std::size_t max_nesting = 100;
     static constexpr std::size_t max_call_depth = 6;
 
