@@ -8,6 +8,7 @@ import numpy as np
 
 from anycl import _core
 from anycl._runtime.devices import CommandQueue, get_platforms
+from anycl.array._arguments import on_host
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, queue_for
 from anycl.array._scalar import scalar
@@ -60,18 +61,14 @@ def min_scalar_type(a: Any, /) -> np.dtype[Any]:
     return np.min_scalar_type(a)
 
 
-def _number_on_host(x: Any) -> Any:
-    return x.get()[()] if isinstance(x, Array) else x
-
-
 def format_float_positional(x: Any, *options: Any, **keywords: Any) -> str:
     """Writes a number without an exponent, with the digits that its dtype needs."""
-    return np.format_float_positional(_number_on_host(x), *options, **keywords)
+    return np.format_float_positional(on_host(x), *options, **keywords)
 
 
 def format_float_scientific(x: Any, *options: Any, **keywords: Any) -> str:
     """Writes a number with an exponent, with the digits that its dtype needs."""
-    return np.format_float_scientific(_number_on_host(x), *options, **keywords)
+    return np.format_float_scientific(on_host(x), *options, **keywords)
 
 
 class __array_namespace_info__:
