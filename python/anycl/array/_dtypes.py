@@ -26,17 +26,26 @@ def is_number(dtype: np.dtype[Any]) -> bool:
     return f"{dtype.kind}{dtype.itemsize}" in _NUMBERS
 
 
+def is_native_number(dtype: np.dtype[Any]) -> bool:
+    return is_number(dtype) and dtype.isnative
+
+
 def require_number(dtype: DTypeLike) -> None:
     """Keeps text, dates, objects and structs out of ndarrays, which could only hold their bytes."""
     if not is_number(np.dtype(dtype)):
         raise HostOnlyError(f"a device cannot compute with the dtype {np.dtype(dtype)}")
 
 
-def require_native_number(dtype: DTypeLike) -> None:
+def refuse_swapped_number(given: DTypeLike) -> None:
     """Whoever asks for the other byte order needs those bytes, which an upload would swap."""
+    dtype = np.dtype(given)
+    if is_number(dtype) and not dtype.isnative:
+        raise HostOnlyError(f"a device cannot hold the byte order of {dtype}")
+
+
+def require_native_number(dtype: DTypeLike) -> None:
     require_number(dtype)
-    if not np.dtype(dtype).isnative:
-        raise HostOnlyError(f"a device cannot hold the byte order of {np.dtype(dtype)}")
+    refuse_swapped_number(dtype)
 
 
 def describe(given: DTypeLike) -> np.dtype[Any] | tuple[int, int]:

@@ -22,7 +22,7 @@ from anycl._runtime.host_arrays import Shape
 from anycl.array import _host_transfers, _printing, _reductions, _sorting
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, queue_for
-from anycl.array._dtypes import is_number
+from anycl.array._dtypes import is_native_number, is_number
 from anycl.array._flags import NumpyFlags
 from anycl.array._host import in_default_precision, moved_to
 from anycl.array._host_copies import returns_its_results
@@ -144,8 +144,7 @@ class ndarray(Array):
 
         Text, dates, objects and the other byte order are made on the host, and stay there.
         """
-        wanted = np.dtype(dtype)
-        if is_number(self.dtype) and not (is_number(wanted) and wanted.isnative):
+        if is_number(self.dtype) and not is_native_number(np.dtype(dtype)):
             return np.asarray(self).astype(dtype, order, casting)  # type: ignore[call-overload, no-any-return]
         dtype = in_default_precision(dtype, self)
         return Array.astype(self, dtype, order=order, casting=casting, subok=subok, copy=copy)

@@ -11,7 +11,7 @@ from anycl import _core
 from anycl.array import _from_dlpack
 from anycl.array._array import Array
 from anycl.array._default_device import DeviceLike, placement_for, queue_for
-from anycl.array._dtypes import is_number, require_native_number
+from anycl.array._dtypes import refuse_swapped_number
 from anycl.array._host import moved_to, names_no_precision, stack_or_convert, to_host, upload
 from anycl.array._ndarray import ndarray
 from anycl.array._scalar import scalar
@@ -57,8 +57,8 @@ def array(
     With `copy=None` a device array is copied only if it must be, and with `copy=False` that need
     raises ValueError.
     """
-    if dtype is not None and is_number(np.dtype(dtype)):
-        require_native_number(dtype)
+    if dtype is not None:
+        refuse_swapped_number(dtype)
     device, layout = device_of(like, device), (order or "K").upper()
     is_on_device = isinstance(object, Array)
     source = stack_or_convert(object, dtype)
