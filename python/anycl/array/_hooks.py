@@ -2,13 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from anycl import _core
-from anycl.array import _dtypes, _host, _subclasses, _ufuncs, _view_functions
+from anycl.array import _dtypes, _host, _left_to_numpy, _subclasses, _ufuncs, _view_functions
 from anycl.array._array import Array
-from anycl.array._dtypes import is_number
-from anycl.array._left_to_numpy import is_host_only
 from anycl.array._ndarray import ndarray
 from anycl.array._scalar import scalar, scalar_class
 
@@ -29,25 +25,10 @@ def assign_attribute(array: Array, name: str, value: Any) -> None:
 
 def apply_operator(operation: int, operands: tuple[Any, ...], out: Array | None) -> Any:
     """Applies an operator to operands that the compiled module does not know."""
-    is_for_numpy = any(isinstance(each, ndarray) for each in operands)
-    apply = _apply_as_numpy_does if is_for_numpy else _ufuncs.apply_operator
-    return apply(operation, operands, out)
-
-
-def _apply_as_numpy_does(operation: int, operands: tuple[Any, ...], out: Array | None) -> Any:
-    """Adds NumPy's rules for what meets an ndarray and is no array of numbers."""
-    array, other, name = operands[0], operands[-1], _ufuncs.NAMES[operation]
-    is_text = isinstance(other, str) or (isinstance(other, np.ndarray) and other.dtype.kind == "U")
-    if name in ("equal", "not_equal") and (is_text or other is None) and is_number(array.dtype):
-        # Each element differs from it.
-        shape = np.broadcast_shapes(array.shape, np.shape(other))
-        differs = name == "not_equal"
-        return _core.full_like(array, differs, bool, None, shape) if shape else differs
-    # In place, an array must not yield to the other operand, or its views would miss the update.
-    must_write = out is not None and getattr(type(other), "__array_ufunc__", None) is not None
-    if must_write or any(map(is_host_only, operands)):
-        result = getattr(np, name)(*operands, out=out)
-        return result if out is None else out
+    if any(isinstance(each, ndarray) for each in operands):
+        result = _left_to_numpy.apply_operator(_ufuncs.NAMES[operation], operands, out)
+        if result is not NotImplemented:
+            return result
     return _ufuncs.apply_operator(operation, operands, out)
 
 

@@ -56,3 +56,23 @@ def call_ufunc(numpys: Callable[..., Any], operands: Any, keywords: dict[str, An
     call_on_host(numpys, operands, keywords | {"out": written})
     target[...] = written
     return target
+
+
+def apply_operator(name: str, operands: Sequence[Any], out: Array | None) -> Any:
+    """Applies NumPy's rules for what meets an ndarray and is no array of numbers.
+
+    It returns NotImplemented if none of them applies.
+    """
+    array, other = operands[0], operands[-1]
+    is_text = isinstance(other, str) or (isinstance(other, np.ndarray) and other.dtype.kind == "U")
+    if name in ("equal", "not_equal") and (is_text or other is None) and is_number(array.dtype):
+        # Each element differs from it.
+        shape = np.broadcast_shapes(array.shape, np.shape(other))
+        differs = name == "not_equal"
+        return _core.full_like(array, differs, bool, None, shape) if shape else differs
+    # In place, an array must not yield to the other operand, or its views would miss the update.
+    must_write = out is not None and getattr(type(other), "__array_ufunc__", None) is not None
+    if must_write or any(map(is_host_only, operands)):
+        result = getattr(np, name)(*operands, out=out)
+        return result if out is None else out
+    return NotImplemented
