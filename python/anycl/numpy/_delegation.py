@@ -33,7 +33,7 @@ def is_foreign(value: object) -> bool:
     return has_own_ufuncs or getattr(value, "__array_priority__", 0) > 0
 
 
-def beside_its_data(result: Any, arguments: Iterable[Any]) -> Any:
+def host_scalar_for_host_data(result: Any, arguments: Iterable[Any]) -> Any:
     """A number that comes from the host's data alone is of most use on the host."""
     stays = not isinstance(result, scalar) or any(isinstance(each, Array) for each in arguments)
     return result if stays else result.get()[()]
@@ -59,7 +59,7 @@ def _delegating(
         else:
             if starts_on_device:
                 return result
-            return beside_its_data(result, (*arguments, *keywords.values()))
+            return host_scalar_for_host_data(result, (*arguments, *keywords.values()))
         return call_on_host(numpys, arguments, keywords)
 
     function.__module__ = module

@@ -12,7 +12,7 @@ from anycl.array._errors import HostOnlyError
 from anycl.array._host import on_device
 from anycl.array._left_to_numpy import copied_unasked
 from anycl.array._ufuncs import PLAIN_OPERATIONS
-from anycl.numpy._delegation import beside_its_data, is_foreign
+from anycl.numpy._delegation import host_scalar_for_host_data, is_foreign
 
 _NUMBERS = (int, float, complex, np.generic)
 
@@ -71,7 +71,7 @@ class ufunc:
     def reduce(self, array: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Combines the elements along an axis, by default the first."""
         result = self._numpys.reduce(*_placed((array,), None), *arguments, **keywords)
-        return beside_its_data(result, (array, *arguments, *keywords.values()))
+        return host_scalar_for_host_data(result, (array, *arguments, *keywords.values()))
 
     def accumulate(self, array: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """Returns each partial result of reduce()."""
