@@ -187,6 +187,13 @@ def test_any_host_array_uploads(queue):
         cla.to_device(queue, np.array([None]))
 
 
+def test_none_is_a_choice_that_where_lacks(queue):
+    a = cla.to_device(queue, ONES)
+    for operands in (a > 0, a, None), (a > 0, None, a), (ONES > 0, a, None):
+        with pytest.raises(ValueError, match="both choices or none"):
+            np.where(*operands)
+
+
 def test_an_unknown_function_copies_nothing(queue):
     a = cla.to_device(queue, ONES)
     with pytest.raises(TypeError, match=r"is_busday has no version for device arrays"):

@@ -136,14 +136,16 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
 @implements(np.where)
 def where(condition: Any, x: Any = NO_VALUE, y: Any = NO_VALUE, /) -> Any:
     """Picks from `x` or `y` by a condition. Without them, it returns `nonzero(condition)`."""
-    is_array = isinstance(condition, Array) and not _core.is_for_numpy(condition)
-    # For an Array, None stands for a choice that is left out.
-    if x is y and (x is NO_VALUE or (x is None and is_array)):
+    if x is None or y is None:
+        arrays = [each for each in (condition, x, y) if isinstance(each, Array)]
+        if not arrays or any(map(_core.is_for_numpy, arrays)):
+            raise HostOnlyError("where cannot put None into a device array")
+        # For an Array, None stands for a choice that is left out.
+        x, y = (NO_VALUE if each is None else each for each in (x, y))
+    if x is NO_VALUE and y is NO_VALUE:
         return nonzero(on_device(condition))
     if x is NO_VALUE or y is NO_VALUE:
         raise ValueError("where takes a condition and either both choices or none")
-    if x is None or y is None:
-        raise HostOnlyError("where cannot put None into a device array")
     is_placed = isinstance(x, Array) or isinstance(y, Array)
     return _core.where(condition if is_placed else on_device(condition), x, y)
 
