@@ -50,6 +50,11 @@ TEST_F(ForProgram, AHealthyProgramGetsItsLoaderNamed) {
     EXPECT_THAT(notes(), Contains(finding("note program-loader", {"no sign of using OpenCL"})));
 }
 
+TEST_F(ForProgram, AProcessWithoutOpenCLIsToldToComeBackLater) {
+    EXPECT_THAT(complaints_about_running(waiter), IsEmpty());
+    EXPECT_THAT(notes(), Contains(finding("note program-loader", {"not opened a loader so far"})));
+}
+
 TEST_F(ForProgram, AnOldLoaderIsNamedWithWhatItLacksAndWhatWouldDo) {
     const auto old = old_loader("old/libOpenCL.so.1");
     const auto program =

@@ -212,12 +212,16 @@ void describe_loader(CheckContext& context, const Program& program, const Loader
 void check_loader_of(CheckContext& context, const Program& program) {
     if (program.loader_names.empty()) {
         const bool is_python = discovery::is_python(context.paths.file_name(program.path));
+        const char* advice =
+            context.facts.system.is_of_process
+                ? "it has not opened a loader so far; if it does so later, run this again then"
+                : "if a plugin of it does, name the plugin, or use --pid while it runs";
         context.add({Id::program_loader,
                      Severity::note,
                      program.path + (is_python ? " has no PyOpenCL; anycl's package needs no "
                                                  "loader, and gets the devices above"
                                                : " shows no sign of using OpenCL"),
-                     {"if a plugin of it does, name the plugin, or use --pid while it runs"},
+                     {advice},
                      "",
                      true});
     } else if (!program.loader) {
