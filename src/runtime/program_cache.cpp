@@ -23,11 +23,13 @@ namespace {
 std::string folder_for(const BuildCache& cache, const std::vector<Device>& devices,
                        const os::Environment& environment) {
     if (cache.use == BuildCache::Use::never || os::is_privileged()) return {};
+    const discovery::Settings settings(environment);
+    // A binary would hide the source and the parameters' names from the sanitizer.
+    if (settings.sanitizing) return {};
     if (cache.use == BuildCache::Use::where_it_pays && std::ranges::all_of(devices, has_own_cache))
         return {};
     if (!cache.folder.empty()) return os::absolute_path(cache.folder);
-    const auto root = discovery::Settings(environment).cache_folder;
-    return root.empty() ? "" : os::join(root, "programs");
+    return settings.cache_folder.empty() ? "" : os::join(settings.cache_folder, "programs");
 }
 
 }  // namespace
