@@ -13,7 +13,7 @@ anycl_module(array
         device/compiler_wait.cpp device/program_build.cpp device/programs.cpp device/state.cpp
         device/submit.cpp device/traits.cpp device/tuning.cpp
         expression/copying.cpp expression/evaluation.cpp expression/graph.cpp
-        expression/lowering.cpp expression/operations.cpp
+        expression/kernel_name.cpp expression/lowering.cpp expression/operations.cpp
         interpreter/bytecode.cpp interpreter/instruction_set.cpp interpreter/interpreter.cpp
         memory/failure_tracker.cpp memory/hazard_tracker.cpp memory/mapped_array.cpp
         memory/pool.cpp memory/staging.cpp memory/storage.cpp memory/transfers.cpp

@@ -23,7 +23,7 @@ Array progression(const Placement& placement, std::int64_t count, const Scalar& 
             made.value("start", exact).value("step", exact).write("element", dtype);
             made.body(text::concat("const ", type, " exact = start + (", type,
                                    ")i * step;\nelement = ", converted("exact", exact, dtype)));
-            made.name = "anycl_progression";
+            made.name = "anycl_arange";
         });
     launch_elementwise(spec, placement, count, {start.to(exact), step.to(exact), result});
     return result;

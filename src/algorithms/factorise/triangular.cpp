@@ -14,7 +14,7 @@ namespace {
 
 constexpr MatrixKernelFile substitution_file{
 #include "triangular_block.cl.inc"
-    , "anycl_substitute"};
+    , "anycl_solve_triangular"};
 
 void substitute_in_block(const MatrixProgram& program, const Array& matrices,
                          const Triangle& triangle, const Array& sides) {

@@ -2,10 +2,10 @@
 // work-items loads the triangle, and each substitutes in one column of the right-hand sides, which
 // it holds in registers. An upper triangle arrives with its rows and columns reversed.
 
-ANYCL_GROUP_KERNEL void anycl_substitute(global T* triangles, anycl_layout triangle_layout,
-                                         global T* sides, anycl_layout side_layout, long count,
-                                         int order, long columns, int has_unit_diagonal,
-                                         int conjugates) {
+ANYCL_GROUP_KERNEL void anycl_solve_triangular(global T* triangles, anycl_layout triangle_layout,
+                                               global T* sides, anycl_layout side_layout,
+                                               long count, int order, long columns,
+                                               int has_unit_diagonal, int conjugates) {
     // Each column of a triangle is stored from its diagonal on, and ends in zeros. The padding puts
     // the teams' elements in different banks.
     local T staged[ANYCL_TEAMS][ANYCL_WIDTH * ANYCL_WIDTH + 2] __attribute__((aligned(16)));

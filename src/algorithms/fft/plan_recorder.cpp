@@ -196,7 +196,13 @@ cl_program create_program(cl_context, cl_uint, const char** source, const std::s
 
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* code) {
     auto* kernel = reinterpret_cast<cl_kernel>(program);
-    *code = recorder->attempt([&] { recorded(kernel).source.kernels = {name}; });
+    *code = recorder->attempt([&] {
+        // VkFFT's own names tell a profiler's user nothing.
+        const char* own_name = text::contains(name, "R2C") ? "anycl_fft_real" : "anycl_fft";
+        ProgramSource& source = recorded(kernel).source;
+        source.text.insert(0, text::concat("#define ", name, ' ', own_name, '\n'));
+        source.kernels = {own_name};
+    });
     return kernel;
 }
 

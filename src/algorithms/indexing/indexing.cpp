@@ -84,7 +84,7 @@ Array offsets_of_positions(const Array& positions, const IndexedAxis& axis) {
                dtype.name());
     const KernelSpec& spec = built_in_spec(CacheKey("offsets", dtype), [&](KernelSpec& made) {
         made.body(text::concat(add_position_check(made, dtype), "offset = wrapped * stride"));
-        made.write("offset", DType::int64).name = "anycl_offsets";
+        made.write("offset", DType::int64).name = "anycl_index_offsets";
     });
     Array offsets =
         scratch(positions.placement(), positions.size(), DType::int64).reshape(positions.shape());

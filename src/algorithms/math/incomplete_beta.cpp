@@ -19,7 +19,7 @@ const KernelSpec& incomplete_beta_spec(const char* name, DType dtype) {
         made.read("a", dtype).read("b", dtype).read("x", dtype).write("result", dtype);
         made.body(
             text::concat("result = ", ExprEmitter(made).linked_function(name, dtype), "(a, b, x)"));
-        made.name = text::concat("anycl_each_", name);
+        made.name = text::concat("anycl_", name);
         made.cost = cost_of_incomplete_beta;
     });
 }

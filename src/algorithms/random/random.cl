@@ -28,8 +28,8 @@ ANYCL_INLINE void anycl_store_batch(global T* out, anycl_batch batch, long count
     }
 }
 
-kernel void anycl_random(global T* out, long start, long count, anycl_state state,
-                         anycl_parameters parameters) {
+kernel void ANYCL_NAME(global T* out, long start, long count, anycl_state state,
+                       anycl_parameters parameters) {
     out += start;
     const long item = anycl_global_id();
 #if ANYCL_GPU

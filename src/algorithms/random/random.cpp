@@ -117,15 +117,16 @@ void RandomGenerator::fill(const Array& array, const Distribution& distribution)
     const bool uses_gpu_kernels = traits.uses_gpu_kernels || !traits.tuning.draws_in_chunks;
     const CacheKey key(distribution.name, dtype, cipher_);
     const auto compiled = stream.device_state().program(key, [&] {
+        const std::string name = text::concat("anycl_random_", distribution.name);
         const std::string defines = text::concat(
-            "#define T ", device_type(dtype), "\n#define ANYCL_SIZE ", dtype.size(),
-            "\n#define ANYCL_REAL ", dtype.is_inexact(), "\n#define ANYCL_GPU ", uses_gpu_kernels,
-            "\n#define ANYCL_BATCH ", batch, "\n#define ANYCL_BATCH_BYTES ", batch * dtype.size(),
-            "\n#define ANYCL_DRAW anycl_", distribution.name, "\n#define ANYCL_CIPHER anycl_",
+            "#define ANYCL_NAME ", name, "\n#define T ", device_type(dtype),
+            "\n#define ANYCL_SIZE ", dtype.size(), "\n#define ANYCL_REAL ", dtype.is_inexact(),
+            "\n#define ANYCL_GPU ", uses_gpu_kernels, "\n#define ANYCL_BATCH ", batch,
+            "\n#define ANYCL_BATCH_BYTES ", batch * dtype.size(), "\n#define ANYCL_DRAW anycl_",
+            distribution.name, "\n#define ANYCL_CIPHER anycl_",
             cipher_ == Cipher::philox ? "philox\n" : "threefry\n");
         return ProgramSource{
-            text::concat(defines, ciphers_source, distributions_source, random_source),
-            {"anycl_random"}};
+            text::concat(defines, ciphers_source, distributions_source, random_source), {name}};
     });
 
     const auto size = static_cast<std::size_t>(dtype.size());

@@ -225,7 +225,7 @@ ANYCL_INLINE void anycl_reduce(long item, long items, anycl_values values, anycl
     const long end = anycl_share_of(plan.outputs, item + 1, items, 1);
     for (long output = anycl_share_of(plan.outputs, item, items, 1); output < end;) {
         anycl_cursor cursor = anycl_seek(origin, indexer, 0, ANYCL_KEPT, output);
-        const long end_of_line = min(end, (anycl_divide(output, line) + 1) * line->size);
+        const long end_of_line = min(end, (anycl_divide_index(output, line) + 1) * line->size);
         do {
             anycl_store_result(values, cursor,
                                anycl_reduce_range(values, indexer, cursor, 0, ANYCL_FIXED_COUNT));

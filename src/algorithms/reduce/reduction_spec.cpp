@@ -1,6 +1,7 @@
 #include "algorithms/reduce/reduction_spec.hpp"
 
 #include "array/codegen/expr_emitter.hpp"
+#include "array/expression/kernel_name.hpp"
 
 namespace anycl::engine {
 namespace {
@@ -114,12 +115,13 @@ void describe_reductions(KernelSpec& spec, std::span<const Node> nodes,
     ExprEmitter emitter(spec);
     const std::vector<ExprEmitter::Variable> variables = emitter.emit(nodes);
     std::vector<PartCode> parts;
-    spec.name = "anycl_reduce";
+    std::vector<std::string_view> names;
     for (const ReduceOutput& output : outputs) {
         parts.push_back(
             describe_part(spec, emitter, output.reduction, variables[output.node], parts.size()));
-        spec.name += concat('_', name_of(kernel_op_of(output.reduction)));
+        names.push_back(name_of(kernel_op_of(output.reduction)));
     }
+    spec.name = kernel_name_of(nodes, names);
     const PartCode& first = parts[0];
     Reduction reduction = parts.size() == 1
                               ? Reduction{first.type, first.neutral, first.combine, first.term, ""}

@@ -147,7 +147,7 @@ std::vector<Array> nonzero(const Array& array) {
         made.add(ParameterKind::element, Intent::in_out, "rest", DType::int64)
             .value("size", DType::int64);
         made.write("position", DType::int64).body("position = rest % size; rest /= size");
-        made.name = "anycl_peel_axis";
+        made.name = "anycl_nonzero_axis";
     });
     std::vector<Array> positions(array.ndim());
     const Array& rest = positions[0] = flatnonzero(array);

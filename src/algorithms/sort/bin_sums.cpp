@@ -114,7 +114,7 @@ Array weigh_on_gpu(const Array& numbers, std::int64_t bins, const Array& weights
         made.add(ParameterKind::pointer, Intent::in, "sorted", number).value("count", DType::int64);
         made.add(ParameterKind::pointer, Intent::in, "level", total)
             .add(ParameterKind::pointer, Intent::in, "above", total);
-        made.write("out", total).name = "anycl_weigh";
+        made.write("out", total).name = "anycl_weigh_bins";
         made.declare(text::concat("#define ANYCL_FAN ", tree_fan_in, '\n'));
         declare_order(made, number).body(R"(
             long first = anycl_search(sorted, count, i, false);

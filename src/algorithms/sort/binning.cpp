@@ -127,7 +127,7 @@ Array bin_numbers(const Array& array, const Array& edges) {
         built_in_spec(CacheKey("bin", array.dtype(), dtype, number), [&](KernelSpec& made) {
             made.add(ParameterKind::pointer, Intent::in, "edges", dtype)
                 .value("bins", DType::int64);
-            made.read("element", array.dtype()).write("bin", number).name = "anycl_bin";
+            made.read("element", array.dtype()).write("bin", number).name = "anycl_find_bins";
             // The guess is right for evenly spaced edges, apart from rounding, so it is checked
             // against the edges.
             declare_order(made, dtype)

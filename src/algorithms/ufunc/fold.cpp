@@ -25,6 +25,10 @@ DType fold_type(std::string_view method, Operation operation, const Array& input
     return device_state.demote_if_unsupported(loop->operand);
 }
 
+std::string FoldStep::kernel_name(std::string_view method) const {
+    return text::concat("anycl_", info_of(operation).name, '_', method);
+}
+
 void FoldStep::declare(KernelSpec& spec, std::string_view name) const {
     ExprEmitter emitter(spec);
     const auto operand = [&](const char* variable, DType dtype) {

@@ -26,6 +26,8 @@ struct FoldStep {
     CacheKey key(const char* family) const {
         return CacheKey(family, operation, total, term, loop.operand, loop.has_mixed_signs);
     }
+    /// Returns the name of a kernel for the ufunc's `method`, such as anycl_add_reduceat.
+    std::string kernel_name(std::string_view method) const;
     /// Declares the step as the function `name`, of a total and a term.
     void declare(KernelSpec& spec, std::string_view name) const;
     /// Returns the loop iterations that so many steps may take, as some devices limit those.

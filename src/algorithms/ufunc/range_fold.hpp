@@ -18,6 +18,7 @@ public:
     /// Returns the type of a total in the kernel, which may be more precise than the step's.
     DType total_type() const { return step_.total; }
     CacheKey key(const char* family) const;
+    std::string kernel_name(std::string_view method) const { return step_.kernel_name(method); }
 
     /// Adds the first parameters, and the statements that make `line`, followed by `body`. That may
     /// call `anycl_fold_range(total, &line, first, end)`, with a total of the type `anycl_folded`.

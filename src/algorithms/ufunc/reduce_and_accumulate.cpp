@@ -37,7 +37,7 @@ const KernelSpec& reduction_in_order(const FoldStep& step) {
             text::concat("for (long k = 0; k < count; ++k) {\n"
                          "if (mask[k * mask_stride]) total = anycl_fold_term(total, ",
                          term, ");\n}"));
-        made.name = "anycl_reduce_in_order";
+        made.name = step.kernel_name("reduce");
     });
 }
 
@@ -51,7 +51,7 @@ const KernelSpec& accumulation_in_order(const FoldStep& step) {
                                ";\nfor (long k = 1; k < count; ++k)\n",
                                element_at("totals", "k * total_stride", step.total),
                                " = total = anycl_fold_term(total, ", term, ')'));
-        made.name = "anycl_accumulate_in_order";
+        made.name = step.kernel_name("accumulate");
     });
 }
 

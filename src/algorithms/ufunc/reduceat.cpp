@@ -48,7 +48,7 @@ const KernelSpec& segment_spec(const RangeFold& fold, DType term, DType result) 
                                  "result = ",
                                  converted("total", fold.total_type(), result)));
         made.read("start", DType::int64).read("end", DType::int64).write("result", result);
-        made.name = "anycl_reduceat";
+        made.name = fold.kernel_name("reduceat");
     });
 }
 

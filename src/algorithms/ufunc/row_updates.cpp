@@ -58,7 +58,7 @@ const KernelSpec& updates_in_order(const FoldStep& step, DType key_type) {
                 for (long k = 0; k < count; ++k)
                     for (long column = first; column < end; ++column) )",
                                update, '}'));
-        made.name = "anycl_update_in_order";
+        made.name = step.kernel_name("at_in_order");
         made.cost = cost_of_long_fold;
     });
 }
@@ -105,7 +105,7 @@ void update_atomically(const FoldStep& step, const char* function, const Array& 
         made.read("key", keys.dtype()).read("term", step.term);
         made.body(text::concat(function, "(&", total, ", ",
                                converted("term", step.term, step.total), ')'));
-        made.name = "anycl_update_atomically";
+        made.name = step.kernel_name("at_atomically");
     });
     launch_elementwise(
         spec, matrix.placement(), terms.shape(),

@@ -63,7 +63,7 @@ void fold_short_ranges(const FoldStep& step, const Array& matrix, const SortedUp
             "terms", has_order ? "order[k] * term_stride" : "k * term_stride", step.term);
         made.body(text::concat("for (long k = first; k < end; ++k) total = anycl_fold_term(total, ",
                                term, ')'));
-        made.name = "anycl_fold_short_ranges";
+        made.name = step.kernel_name("short_ranges");
         made.cost = step.iterations_of(max_updates_in_turn);
     });
     launch_elementwise(spec, matrix.placement(), matrix.shape(),
@@ -101,7 +101,7 @@ void fold_any_ranges(const FoldStep& step, bool reorders, const Array& matrix,
         made.add(ParameterKind::address, Intent::in, "key_address", keys.dtype());
         made.read("key", keys.dtype());
         made.add(ParameterKind::address, Intent::in_out, "matrix", step.total);
-        made.value("row_stride", DType::int64).name = "anycl_update_sorted";
+        made.value("row_stride", DType::int64).name = fold.kernel_name("at_sorted");
     });
     const Array column = keys.reshape({-1, 1});
     fold.launch(spec, sorted.terms.shape(),

@@ -107,7 +107,7 @@ ANYCL_INLINE anycl_index anycl_quotient(anycl_index index, long divisor, ulong r
 #endif
 }
 
-ANYCL_INLINE anycl_index anycl_divide(anycl_index index, const anycl_dimension* by) {
+ANYCL_INLINE anycl_index anycl_divide_index(anycl_index index, const anycl_dimension* by) {
     return anycl_quotient(index, by->size, by->reciprocal);
 }
 
@@ -159,7 +159,7 @@ ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_indexer* i
     ANYCL_UNROLL
     for (int dimension = ANYCL_RANK - 1; dimension > 0; --dimension) {
         if (dimension <= first || dimension >= end) continue;
-        const anycl_index outer = anycl_divide(index, &indexer->dimension[dimension]);
+        const anycl_index outer = anycl_divide_index(index, &indexer->dimension[dimension]);
         cursor = anycl_move_to(cursor, indexer, dimension,
                                index - outer * (anycl_index)indexer->dimension[dimension].size);
         index = outer;
@@ -171,7 +171,7 @@ ANYCL_INLINE anycl_cursor anycl_seek(anycl_cursor cursor, const anycl_indexer* i
 // on. They end with the row, or earlier where a shifted array wraps around.
 ANYCL_INLINE long anycl_rest_of_row(const anycl_indexer* indexer, anycl_index index) {
     const anycl_dimension* row = &indexer->dimension[ANYCL_INNER];
-    const long position = index - anycl_divide(index, row) * row->size;
+    const long position = index - anycl_divide_index(index, row) * row->size;
     long end = row->size;
 #if ANYCL_SHIFT_COUNT
     ANYCL_UNROLL
@@ -200,7 +200,7 @@ ANYCL_INLINE void anycl_store(anycl_values values, anycl_cursor cursor) {
 ANYCL_INLINE void anycl_seek_vector(anycl_cursor* cursors, anycl_cursor origin,
                                     const anycl_indexer* indexer, int first, anycl_index index) {
     const anycl_dimension* inner = &indexer->dimension[ANYCL_INNER];
-    const anycl_index row = first < ANYCL_INNER ? anycl_divide(index, inner) : 0;
+    const anycl_index row = first < ANYCL_INNER ? anycl_divide_index(index, inner) : 0;
     const long position = index - row * (anycl_index)inner->size;
     const anycl_cursor start = anycl_seek(origin, indexer, first, ANYCL_INNER, row);
     ANYCL_UNROLL

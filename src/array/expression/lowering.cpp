@@ -4,24 +4,12 @@
 #include <mutex>
 
 #include "array/codegen/expr_emitter.hpp"
+#include "array/expression/kernel_name.hpp"
 #include "array/interpreter/interpreter.hpp"
 #include "runtime/call.hpp"
 
 namespace anycl::engine {
 namespace {
-
-/// Returns the name under which profilers and tracers show the kernel.
-std::string kernel_name_of(std::span<const Node> nodes) {
-    std::vector<std::string> steps;
-    for (const Node& node : nodes) {
-        if (node.kind == Node::Kind::select) steps.emplace_back("anycl_where");
-        if (node.kind == Node::Kind::operation)
-            steps.push_back(text::concat("anycl_each_", info_of(node.operation).name));
-    }
-    if (steps.size() > 1) return "anycl_fused";
-    if (steps.size() == 1) return steps[0];
-    return nodes[0].kind == Node::Kind::array ? "anycl_copy" : "anycl_fill";
-}
 
 std::shared_ptr<const KernelSpec> spec_of(std::span<const Node> nodes,
                                           std::span<const NodeId> outputs) {
