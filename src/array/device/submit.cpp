@@ -8,6 +8,7 @@
 #include "array/errors.hpp"
 #include "array/layout.hpp"
 #include "array/small_list.hpp"
+#include "dispatch/layers.hpp"
 #include "runtime/event.hpp"
 
 namespace anycl::engine {
@@ -137,7 +138,7 @@ StorageLock lock_for_user_command(Storage& storage) {
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
                                       std::span<const LaunchArg> arguments,
-                                      std::span<const Event> after) {
+                                      std::span<const Event> after, std::string_view label) {
     SmallList<Use, max_kernel_args> uses;
     for (const LaunchArg& passed : arguments) {
         if (passed.use.storage) uses.push_back(passed.use);
@@ -148,6 +149,8 @@ std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel
         for (const auto& [use, argument] : arguments)
             list.push_back(use.storage ? use.storage->argument() : argument);
         const Kernel& chosen = stream.device_state().kernel_for(kernel, list);
+        // No sooner, or the label would go to deferred work that the submission enqueues first.
+        if (!label.empty() && !dispatch::is_without_layers()) dispatch::label_next_launch(label);
         if (groups * group > std::int64_t{1} << stream.device_state().launch_bits)
             return launch_in_parts(stream, chosen, groups * group, group, list, wait_list);
         const Range range = Range(groups * group).local(group);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <initializer_list>
 #include <span>
+#include <string_view>
 
 #include "array/device/state.hpp"
 #include "runtime/pool.hpp"
@@ -102,11 +103,13 @@ inline constexpr std::size_t max_kernel_args = 128;
 
 /// Runs `groups` work-groups of `group` work-items each, which is a power of two. A large range
 /// takes several launches, so unless its range is always small, a kernel must use anycl_global_id()
-/// and anycl_group_id(), and never ask for the global size.
+/// and anycl_group_id(), and never ask for the global size. A trace shows a `label` in place of the
+/// kernel's name.
 std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                       std::int64_t groups, std::int64_t group,
                                       std::span<const LaunchArg> arguments,
-                                      std::span<const Event> after = {});
+                                      std::span<const Event> after = {},
+                                      std::string_view label = {});
 inline std::shared_ptr<const Command> launch(const Stream& stream, const Kernel& kernel,
                                              std::int64_t groups, std::int64_t group,
                                              std::initializer_list<LaunchArg> arguments) {

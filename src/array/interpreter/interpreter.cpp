@@ -180,7 +180,7 @@ std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
            std::ssize(bytecode.instructions);
 }
 
-bool interpret(const Bytecode& bytecode, const Placement& placement,
+bool interpret(const Bytecode& bytecode, std::string_view name, const Placement& placement,
                std::span<const KernelArg> args) {
     const Stream& stream = stream_of(placement);
     const DeviceTraits& traits = stream.traits();
@@ -203,7 +203,8 @@ bool interpret(const Bytecode& bytecode, const Placement& placement,
     arguments.push_back(task.argument());
     const std::int64_t group =
         traits.uses_gpu_kernels ? std::min(traits.tuning.group, compiled->max_group_size) : 1;
-    launch(stream, compiled->kernels[0], divide_up(count, chunk * group), group, arguments);
+    launch(stream, compiled->kernels[0], divide_up(count, chunk * group), group, arguments, {},
+           name);
     return true;
 }
 

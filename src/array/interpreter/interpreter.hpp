@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "array/codegen/strided_indexer.hpp"
 #include "array/interpreter/bytecode.hpp"
@@ -14,8 +15,9 @@ std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
                               const DeviceTraits& traits);
 
 /// Computes a graph from the arguments of launch_expression(). Returns false, having launched
-/// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built.
-bool interpret(const Bytecode& bytecode, const Placement& placement,
+/// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built. A
+/// trace shows the launch under `name`, which is that of the graph's special kernel.
+bool interpret(const Bytecode& bytecode, std::string_view name, const Placement& placement,
                std::span<const KernelArg> args);
 
 }  // namespace anycl::engine
