@@ -84,7 +84,7 @@ void launch_expression(std::span<const Node> nodes, std::span<const NodeId> outp
         const Bytecode& bytecode = lowered->bytecode.value();
         if (launch_elementwise(*lowered->spec, placement, output.shape(), args, {},
                                interpreter_work(bytecode, output.size(), traits)) ||
-            interpret(bytecode, lowered->spec->name, placement, args)) {
+            interpret(bytecode, placement, args, lowered->spec->name)) {
             return;
         }
     }

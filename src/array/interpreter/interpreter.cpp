@@ -180,8 +180,8 @@ std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
            std::ssize(bytecode.instructions);
 }
 
-bool interpret(const Bytecode& bytecode, std::string_view name, const Placement& placement,
-               std::span<const KernelArg> args) {
+bool interpret(const Bytecode& bytecode, const Placement& placement,
+               std::span<const KernelArg> args, std::string_view label) {
     const Stream& stream = stream_of(placement);
     const DeviceTraits& traits = stream.traits();
     const std::int64_t count = args.back().array->size();
@@ -204,7 +204,7 @@ bool interpret(const Bytecode& bytecode, std::string_view name, const Placement&
     const std::int64_t group =
         traits.uses_gpu_kernels ? std::min(traits.tuning.group, compiled->max_group_size) : 1;
     launch(stream, compiled->kernels[0], divide_up(count, chunk * group), group, arguments, {},
-           name);
+           label);
     return true;
 }
 

@@ -16,8 +16,8 @@ std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
 
 /// Computes a graph from the arguments of launch_expression(). Returns false, having launched
 /// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built. A
-/// trace shows the launch under `name`, which is that of the graph's special kernel.
-bool interpret(const Bytecode& bytecode, std::string_view name, const Placement& placement,
-               std::span<const KernelArg> args);
+/// trace shows the launch under the `label`, which is the name of the graph's special kernel.
+bool interpret(const Bytecode& bytecode, const Placement& placement,
+               std::span<const KernelArg> args, std::string_view label = {});
 
 }  // namespace anycl::engine
