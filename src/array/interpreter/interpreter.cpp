@@ -181,7 +181,7 @@ std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
 }
 
 bool interpret(const Bytecode& bytecode, const Placement& placement,
-               std::span<const KernelArg> args) {
+               std::span<const KernelArg> args, std::string_view label) {
     const Stream& stream = stream_of(placement);
     const DeviceTraits& traits = stream.traits();
     const std::int64_t count = args.back().array->size();
@@ -203,7 +203,8 @@ bool interpret(const Bytecode& bytecode, const Placement& placement,
     arguments.push_back(task.argument());
     const std::int64_t group =
         traits.uses_gpu_kernels ? std::min(traits.tuning.group, compiled->max_group_size) : 1;
-    launch(stream, compiled->kernels[0], divide_up(count, chunk * group), group, arguments);
+    launch(stream, compiled->kernels[0], divide_up(count, chunk * group), group, arguments, {},
+           label);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "array/codegen/strided_indexer.hpp"
 #include "array/interpreter/bytecode.hpp"
@@ -14,8 +15,9 @@ std::int64_t interpreter_work(const Bytecode& bytecode, std::int64_t elements,
                               const DeviceTraits& traits);
 
 /// Computes a graph from the arguments of launch_expression(). Returns false, having launched
-/// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built.
+/// nothing, if the layout does not fit the kernel's arguments or the kernel cannot be built. A
+/// trace shows the launch under the `label`, which is the name of the graph's special kernel.
 bool interpret(const Bytecode& bytecode, const Placement& placement,
-               std::span<const KernelArg> args);
+               std::span<const KernelArg> args, std::string_view label = {});
 
 }  // namespace anycl::engine
