@@ -125,6 +125,7 @@ bench:
 		--benchmark_enable_random_interleaving --benchmark_report_aggregates_only
 	hyperfine --shell=none --warmup 10 --runs 200 'env clinfo -l' \
 		'env LD_LIBRARY_PATH=build/bench/lib/anycl clinfo -l'
+	build/venv/bin/python bench/tools_bench.py build/bench
 	PYTHONPATH=build/bench/python build/venv/bin/python bench/python_bench.py build/bench
 	PYTHONPATH=build/bench/python build/venv/bin/python bench/arrays/run.py build/bench $(BENCH)
 
@@ -167,7 +168,7 @@ soak:
 	@$(call build,test) --target anycl_package counting_driver
 	PYTHONPATH=build/test/python build/venv/bin/python bench/soak.py build/test $(SOAK)
 
-## clpeak, CLBlast's tests and ffmpeg, on the system's loader and on anycl's.
+## clpeak, CLBlast's tests and ffmpeg, on the system's loader, on anycl's, and under its tools.
 real-programs: build
 	@scripts/install-packages device programs
 	scripts/real-programs

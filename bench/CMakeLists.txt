@@ -10,3 +10,7 @@ target_link_libraries(launch_baseline PRIVATE anycl_api)
 
 add_library(counting_driver MODULE counting_driver.cpp)
 target_link_libraries(counting_driver PRIVATE anycl_api ${CMAKE_DL_LIBS})
+
+add_executable(tools_bench tools_bench.cpp)
+target_link_libraries(tools_bench PRIVATE anycl_loader OpenCL::Headers)
+set_target_properties(tools_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})

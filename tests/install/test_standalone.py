@@ -42,6 +42,17 @@ def test_the_other_commands_work(machine, anycl, folder):
     assert '"passed"' in thorough.stdout
 
 
+def test_trace_and_sanitize_bring_their_layers(machine, anycl, cache):
+    assert (unpacked(machine, anycl, cache) / "libanycl-layers.so").exists()
+    places = {"ANYCL_CACHE_DIR": str(cache), "TMPDIR": str(machine.folder)}
+    machine.run(anycl, "trace", "--json", "trace.json", "--", "clinfo", "-l", **places)
+    assert json.loads((machine.folder / "trace.json").read_text())["calls"] > 0
+    # Only the build of `make test` has this program.
+    if (subject := BUILD / "bin/layers_subject").exists():
+        result = machine.attempt(anycl, "sanitize", "--", subject, "write-past", **places)
+        assert result.returncode == 1 and "buffer-overrun" in result.stderr
+
+
 def test_the_doctor_unpacks_nothing(machine, anycl, cache):
     machine.attempt(anycl, "doctor", ANYCL_CACHE_DIR=str(cache))
     assert cache.exists()
