@@ -140,10 +140,8 @@ def test_a_slow_habit_is_named_and_its_twin_is_not(tools, id):
     "number", [signal.SIGKILL, signal.SIGSEGV, only_long(signal.SIGABRT), only_long(signal.SIGTERM)]
 )
 def test_a_crash_leaves_a_readable_timeline(tools, number):
-    command = SUBJECT, "known-work", f"signal={number:d}"
-    run = tools.run(ANYCL, "trace", *TIMELINE, "--", *command)
-    # A driver's own handler may swallow a signal that was only raised.
-    assert run.status == tools.run(*command).status
+    run = tools.run(ANYCL, "trace", *TIMELINE, "--", SUBJECT, "known-work", f"signal={number:d}")
+    assert run.status == -number
     events = events_in(tools)
     assert all("ph" in each for each in events)
     if number != signal.SIGKILL:

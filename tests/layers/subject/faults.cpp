@@ -1,4 +1,6 @@
 // One planted fault in each scenario, and a sound twin that differs as little as it can.
+#include <string>
+
 #include "rig.hpp"
 
 namespace subject {
@@ -42,7 +44,7 @@ void write_wildly(Rig& rig) {
     auto* wild = rig.kernel("poke", buffer, rig.buffer(), index);
     auto* after = rig.kernel("increment", buffer, buffer);
     for (auto* kernel : {before, before, wild, after, after}) launch(queue, kernel);
-    check(clFinish(queue));
+    finish(queue);
     expect_all(download(queue, buffer), 3);
 }
 
@@ -110,7 +112,7 @@ void change_host_memory(Rig& rig) {
     write(queue, buffer, host.data(), {{gate}});
     if (!rig.is_sound) host.assign(length, 2);
     check(clSetUserEventStatus(gate, CL_COMPLETE));
-    check(clFinish(queue));
+    finish(queue);
     host.assign(length, 2);
     if (rig.is_sound) expect_all(download(queue, buffer), 1);
 }
@@ -128,7 +130,7 @@ void use_released_event(Rig& rig) {
     cl_event event = nullptr;
     auto* queue = rig.queue();
     fill(queue, rig.buffer(), 1, {.done = &event});
-    check(clFinish(queue));
+    finish(queue);
     if (rig.is_sound) check(clRetainEvent(*rig.event() = event));
     check(clReleaseEvent(event));
     cl_command_type type = 0;
@@ -194,9 +196,11 @@ void build_bad_source(Rig& rig) {
 }
 
 void ask_for_hostile_name(Rig& rig) {
-    const char* name = rig.is_sound ? "set" : "a\"b\\c\n\x1b[2J\xff\xc3{}%s%n";
+    std::string name = rig.is_sound ? "set" : "a\"b\\c\n\x1b[2J{}%s%n";
+    // Rusticl aborts on text that is not UTF-8.
+    if (!rig.is_sound && !rig.is_on("rusticl")) name += "\xff\xc3";
     cl_int error = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(rig.program(), name, &error);
+    cl_kernel kernel = clCreateKernel(rig.program(), name.c_str(), &error);
     expect_refusal(rig, error);
     if (kernel) check(clReleaseKernel(kernel));
 }

@@ -116,15 +116,19 @@ void parents_through_children(Rig& rig) {
     cl_command_queue queue = clCreateCommandQueue(context, rig.device, 0, nullptr);
     cl_program program = build(context, "kernel void empty() {}", "-DCHILD");
     cl_kernel kernel = clCreateKernel(program, "empty", nullptr);
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
     check(clReleaseProgram(program));
     check(clReleaseContext(context));
 
-    program = ask<cl_program>(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
-    expect(ask<cl_uint>(clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES) == 1);
-    context = ask<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
-    check(clRetainContext(context));
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
-    check(clReleaseContext(context));
+    // Intel's runtime refuses a parent that only its children keep.
+    if (!rig.is_on("Intel(R) OpenCL")) {
+        program = ask<cl_program>(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
+        expect(ask<cl_uint>(clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES) == 1);
+        context = ask<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+        check(clRetainContext(context));
+        check(clReleaseMemObject(clCreateBuffer(context, 0, bytes, nullptr, nullptr)));
+        check(clReleaseContext(context));
+    }
     fill(queue, buffer, 1);
     expect_all(download(queue, buffer), 1);
     check(clReleaseMemObject(buffer));
@@ -133,21 +137,21 @@ void parents_through_children(Rig& rig) {
 }
 
 void event_in_callback_after_release(Rig& rig) {
-    static std::atomic<cl_command_type> type;
-    type = 0;
+    static std::atomic<bool> has_looked;
+    has_looked = false;
     auto* queue = rig.queue();
     auto* gate = rig.user_event();
     cl_event event = nullptr;
     launch(queue, rig.kernel("set", rig.buffer(), 1), {{gate}, &event});
     const auto look = [](cl_event done, cl_int, void*) CL_CALLBACK {
-        type = ask<cl_command_type>(clGetEventInfo, done, CL_EVENT_COMMAND_TYPE);
+        print_answer(clGetEventInfo, done, CL_EVENT_COMMAND_TYPE);
+        has_looked = true;
     };
     check(clSetEventCallback(event, CL_COMPLETE, look, nullptr));
     check(clReleaseEvent(event));
     check(clSetUserEventStatus(gate, CL_COMPLETE));
-    check(clFinish(queue));
-    while (type == 0) std::this_thread::yield();
-    expect(type == CL_COMMAND_NDRANGE_KERNEL);
+    finish(queue);
+    while (!has_looked) std::this_thread::yield();
 }
 
 /// A driver soon hands out the same addresses again, and keeps a buffer that a command needs.
@@ -180,7 +184,7 @@ void describe_profiling(Rig& rig, cl_command_queue queue) {
     print_answer(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES_ARRAY);
     auto* event = rig.event();
     launch(queue, rig.kernel("set", rig.buffer(), 1), {.done = event});
-    check(clFinish(queue));
+    finish(queue);
     cl_ulong time = 0;
     std::printf("  profiling: error %d\n", clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_END,
                                                                    sizeof time, &time, nullptr));

@@ -50,7 +50,7 @@ void within_out_of_order_queue(Rig& rig) {
     handover.verify();
 }
 
-void finish(Rig&, const Handover& work) { check(clFinish(work.first)); }
+void finish_queue(Rig&, const Handover& work) { finish(work.first); }
 
 void wait_for_event(Rig&, const Handover& work) { check(clWaitForEvents(1, work.produced)); }
 
@@ -93,21 +93,29 @@ void through_third_queue(Rig& rig, const Handover& work) {
     fill(work.second, rig.buffer(), 0, {{*relayed}});
 }
 
-void wait_for_callback(Rig&, const Handover& work) {
-    static std::atomic<bool> is_done;
-    is_done = false;
-    const auto note = [](cl_event, cl_int, void*) CL_CALLBACK { is_done = true; };
-    check(clSetEventCallback(*work.produced, CL_COMPLETE, note, nullptr));
-    while (!is_done) std::this_thread::yield();
-}
-
 void finish_in_another_thread(Rig&, const Handover& work) {
-    std::thread([&work] { check(clFinish(work.first)); }).join();
+    std::thread([&work] { finish(work.first); }).join();
 }
 
 void by_wait_list(Rig& rig) {
     const Handover work(rig);
     work.consume({work.produce()});
+    work.verify();
+}
+
+void by_callback(Rig& rig) {
+    static std::atomic<bool> is_done;
+    is_done = false;
+    const Handover work(rig);
+    // Oclgrind never calls back for an event that is complete already.
+    auto* start = rig.user_event();
+    launch(work.first, work.producer, {{start}, work.produced});
+    const auto note = [](cl_event, cl_int, void*) CL_CALLBACK { is_done = true; };
+    check(clSetEventCallback(*work.produced, CL_COMPLETE, note, nullptr));
+    check(clSetUserEventStatus(start, CL_COMPLETE));
+    check(clFlush(work.first));
+    while (!is_done) std::this_thread::yield();
+    work.consume();
     work.verify();
 }
 
@@ -117,7 +125,7 @@ void by_user_event(Rig& rig) {
     auto* gate = rig.user_event();
     work.consume({gate});
     work.produce();
-    check(clFinish(work.first));
+    finish(work.first);
     check(clSetUserEventStatus(gate, CL_COMPLETE));
     work.verify();
 }
@@ -161,7 +169,7 @@ void two_threads(Rig& rig) {
 Scenarios ordering() {
     return {
         {"wait-list", by_wait_list},
-        {"finish", between_queues<finish>},
+        {"finish", between_queues<finish_queue>},
         {"wait-for-event", between_queues<wait_for_event>},
         {"blocking-read", between_queues<read_another_buffer>},
         {"blocking-map", between_queues<map_another_buffer>},
@@ -170,12 +178,12 @@ Scenarios ordering() {
         {"marker", between_queues<marker_for_event>},
         {"wait-for-marker", between_queues<wait_for_marker>},
         {"third-queue", between_queues<through_third_queue>},
-        {"callback", between_queues<wait_for_callback>},
+        {"callback", by_callback},
         {"finish-in-thread", between_queues<finish_in_another_thread>},
         {"out-of-order-barrier", within_out_of_order_queue<barrier_for_all>},
         {"out-of-order-barrier-list", within_out_of_order_queue<barrier_for_event>},
         {"out-of-order-marker", within_out_of_order_queue<wait_for_marker>},
-        {"out-of-order-finish", within_out_of_order_queue<finish>},
+        {"out-of-order-finish", within_out_of_order_queue<finish_queue>},
         {"user-event", by_user_event},
         {"user-event-in-callback", by_user_event_set_in_callback},
         {"two-threads", two_threads},

@@ -65,7 +65,7 @@ public:
             add_command();
             if (below(8) == 0) wait_on_the_host();
         }
-        for (const Queue& queue : queues_) check(clFinish(queue.handle));
+        for (const Queue& queue : queues_) finish(queue.handle);
         if (!rig_.is_sound) return;
         for (const Command& command : commands_) expect(command.host == command.expected);
         for (std::size_t i = 0; i < buffers_.size(); ++i)
@@ -161,7 +161,7 @@ private:
             check(clWaitForEvents(1, command.event));
             ended_ |= command.past;
         } else {
-            check(clFinish(queues_[command.queue].handle));
+            finish(queues_[command.queue].handle);
             ended_ |= queues_[command.queue].past;
         }
     }

@@ -7,7 +7,7 @@
 namespace subject {
 namespace {
 
-// The tests know these lines' numbers. No pointer is const, as in many real programs.
+// No pointer is const, as in many real programs.
 constexpr const char* kernels = R"(kernel void set(global int* out, int value) {
     out[get_global_id(0)] = value;
 }
@@ -20,6 +20,9 @@ kernel void poke(global int* bystander, global int* target, long index) {
 kernel void peek(global int* source, long index, global int* result) {
     if (get_global_id(0) == 0) result[0] = source[index];
 })";
+
+/// Rusticl's clFinish does not wait for commands that were flushed.
+bool finish_needs_marker = false;
 
 [[noreturn]] void fail(const char* what, cl_int code, std::source_location where) {
     std::fprintf(stderr, "%s:%u: %s (%d)\n", where.file_name(), where.line(), what, code);
@@ -47,6 +50,11 @@ void require(bool is_there, const char* what) {
 void require_driver_without(const char* bug) {
     const char* bugs = std::getenv("ANYCL_TEST_DRIVER_BUGS");
     require(!bugs || !std::strstr(bugs, bug), bug);
+}
+
+void finish(cl_command_queue queue) {
+    if (finish_needs_marker) check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, nullptr));
+    check(clFinish(queue));
 }
 
 void launch(cl_command_queue queue, cl_kernel kernel, const Order& order, Range range) {
@@ -101,6 +109,7 @@ cl_program build(cl_context context, const char* source, const char* options) {
 Rig::Rig() {
     check(clGetPlatformIDs(1, &platform, nullptr));
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
+    finish_needs_marker = is_on("rusticl");
     cl_int error = CL_SUCCESS;
     context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &error);
     check(error);
@@ -112,7 +121,7 @@ Rig::~Rig() {
 }
 
 void Rig::end_scenario() {
-    for (cl_command_queue each : queues_) check(clFinish(each));
+    for (cl_command_queue each : queues_) finish(each);
     for (cl_event each : events_) {
         if (each) check(clReleaseEvent(each));
     }
@@ -168,6 +177,12 @@ cl_kernel Rig::bare_kernel(const char* name) {
     kernels_.push_back(clCreateKernel(program(), name, &error));
     check(error);
     return kernels_.back();
+}
+
+bool Rig::is_on(const char* platform_name) const {
+    char name[256] = "";
+    check(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, nullptr));
+    return std::strcmp(name, platform_name) == 0;
 }
 
 bool Rig::has_extension(const char* name) const {

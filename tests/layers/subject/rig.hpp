@@ -51,6 +51,7 @@ struct Range {
     std::size_t size() const { return count * sizeof(cl_int); }
 };
 
+void finish(cl_command_queue queue);
 void launch(cl_command_queue queue, cl_kernel kernel, const Order& order = {}, Range range = {});
 /// Neither of these two blocks.
 void write(cl_command_queue queue, cl_mem buffer, const cl_int* from, const Order& order = {},
@@ -104,6 +105,7 @@ public:
         return made;
     }
     cl_program program();
+    bool is_on(const char* platform_name) const;
     bool has_extension(const char* name) const;
 
     cl_platform_id platform = nullptr;

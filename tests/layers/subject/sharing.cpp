@@ -16,12 +16,12 @@ struct Halves {
         download(first, whole);
     }
 
-    void finish() const {
-        check(clFinish(first));
-        check(clFinish(second));
+    void finish_both() const {
+        finish(first);
+        finish(second);
     }
     void verify() const {
-        finish();
+        finish_both();
         expect_all(download(first, whole, {}, low), 1);
         expect_all(download(first, whole, {}, high), 2);
     }
@@ -66,7 +66,7 @@ void disjoint_rectangles(Rig& rig) {
     };
     send(work.first, 0, 1);
     send(work.second, pitch / 2, 2);
-    work.finish();
+    work.finish_both();
     expect(download(work.first, work.whole, {}, {0, 2 * length}) == host);
 }
 
@@ -92,7 +92,7 @@ void one_host_array(Rig& rig) {
         read(queue, buffer, host.data());
     }
     check(clSetUserEventStatus(gate, CL_COMPLETE));
-    check(clFinish(queue));
+    finish(queue);
     expect_all(host, 3);
 }
 
@@ -118,7 +118,7 @@ void pinned_staging(Rig& rig) {
         write(queue, buffer, staging);
         launch(queue, rig.kernel("increment", buffer, buffer));
         read(queue, buffer, staging);
-        check(clFinish(queue));
+        finish(queue);
         expect_all({staging, staging + length}, round + 1);
     }
     unmap(queue, pinned, staging);

@@ -110,6 +110,11 @@ void start_a_child(Rig& rig) {
     expect(std::system(command.c_str()) == 0);  // NOLINT(bugprone-command-processor)
 }
 
+/// A driver's own handler may swallow the first.
+void die_of_signal(Rig& rig) {
+    for (int i = 0; i < 3; ++i) std::raise(rig.number);
+}
+
 }  // namespace
 
 Scenarios workloads() {
@@ -123,7 +128,7 @@ Scenarios workloads() {
         {"calls", many_calls},
         {"child", start_a_child},
         {"exit", [](Rig& rig) { std::exit(rig.number); }},
-        {"signal", [](Rig& rig) { std::raise(rig.number); }},
+        {"signal", die_of_signal},
     };
 }
 
