@@ -87,7 +87,8 @@ public:
         cl_int rounds = 16;
         for (int attempt = 0; attempt < 6; ++attempt) {
             const double factor = wanted_microseconds / kernel_microseconds(rounds);
-            rounds = std::max(1, static_cast<cl_int>(std::lround(rounds * std::min(factor, 100.0))));
+            rounds =
+                std::max(1, static_cast<cl_int>(std::lround(rounds * std::min(factor, 100.0))));
         }
         std::printf("rounds %d\nkernel %.1f\n", rounds, kernel_microseconds(rounds));
     }
@@ -123,7 +124,8 @@ private:
             cl_event event = nullptr;
             launch(mixers_[0], items, &event);
             check(clFinish(queue_));
-            cl_ulong start = 0, end = 0;
+            cl_ulong start = 0;
+            cl_ulong end = 0;
             check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, 8, &start, nullptr));
             check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, 8, &end, nullptr));
             check(clReleaseEvent(event));

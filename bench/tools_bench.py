@@ -17,17 +17,19 @@ Times = dict[str, float]
 
 @dataclass(frozen=True)
 class Mode:
+    title: str
     words: tuple[str, ...]
     #: The targets: microseconds for a call, and the percentage for kernels of 100 µs.
     call: float | None = None
     share: float | None = None
 
 
-BASELINE = Mode(("run",))
-TOOLS = [
-    Mode(("trace",), call=3, share=3),
-    Mode(("trace", "-o", "timeline.json"), call=3, share=3),
-    Mode(("sanitize",), share=15),
+BASELINE = Mode("Without a tool", ("run",))
+COMPARED = [
+    Mode("Without a tool again, which shows the noise", ("run",)),
+    Mode("Added by anycl trace", ("trace",), call=3, share=3),
+    Mode("Added by anycl trace -o", ("trace", "-o", "timeline.json"), call=3, share=3),
+    Mode("Added by anycl sanitize", ("sanitize",), share=15),
 ]
 CALLS = {"call": "clSetKernelArg", "launch": "an empty launch"}
 PROGRAMS = {"batched": "kernels, one wait in 100", "waiting": "kernels, a wait after each"}
@@ -46,16 +48,18 @@ def measure(build: Path, mode: Mode, device: str | None, *arguments: str) -> Tim
 
 def print_row(label: str, added: list[float], unit: str, target: float | None) -> None:
     low, middle, high = quantiles(added, method="inclusive")
-    verdict = f"target {target:g} {unit}: {'met' if middle <= target else 'MISSED'}" if target else ""
+    verdict = (
+        f"target {target:g} {unit}: {'met' if middle <= target else 'MISSED'}" if target else ""
+    )
     print(f"  {label:28}{middle:+8.2f} {unit:3}({low:+.2f} to {high:+.2f})  {verdict}".rstrip())
 
 
 def print_results(samples: dict[Mode, list[Times]]) -> None:
-    print("Without a tool")
+    print(BASELINE.title)
     for name, label in (CALLS | PROGRAMS).items():
         print(f"  {label:28}{median(each[name] for each in samples[BASELINE]):8.2f} µs")
-    for mode in TOOLS:
-        print(f"Added by anycl {' '.join(mode.words)}: median, and quartiles")
+    for mode in COMPARED:
+        print(f"{mode.title}: median, and quartiles")
         # Runs of one repetition are compared, as they saw the same load on the machine.
         pairs = list(zip(samples[mode], samples[BASELINE], strict=True))
         for name, label in CALLS.items():
@@ -78,7 +82,7 @@ def main() -> None:
     calibration = measure(build, BASELINE, options.device)
     print(f"The kernels take {calibration['kernel']:.0f} µs on the device.")
     rounds = str(int(calibration["rounds"]))
-    modes = [BASELINE, *TOOLS]
+    modes = [BASELINE, *COMPARED]
     samples: dict[Mode, list[Times]] = defaultdict(list)
     for _ in range(options.repetitions):
         for mode in random.sample(modes, len(modes)):

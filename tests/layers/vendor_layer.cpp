@@ -39,7 +39,8 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
 cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                    size_t size, void* host, cl_uint count, const cl_event* after, cl_event* event) {
     if (is_dead) return blocks ? CL_OUT_OF_RESOURCES : fail_later(queue, event);
-    return below.clEnqueueReadBuffer(queue, buffer, blocks, offset, size, host, count, after, event);
+    return below.clEnqueueReadBuffer(queue, buffer, blocks, offset, size, host, count, after,
+                                     event);
 }
 
 cl_int finish(cl_command_queue queue) {

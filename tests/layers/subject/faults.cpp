@@ -18,7 +18,7 @@ void poke(Rig& rig, cl_long sound_index, cl_long faulty_index, int times = 1) {
     for (int i = 0; i < times; ++i) {
         launch(queue, kernel, {}, one_group);
         const Values values = download(queue, target, {}, {0, odd_length});
-        expect(!rig.is_sound || values[index] == 0x12345678);
+        expect(!rig.is_sound || values[static_cast<std::size_t>(index)] == 0x12345678);
     }
 }
 
@@ -77,8 +77,10 @@ void race_out_of_order(Rig& rig) {
 }
 
 void race_kernels(Rig& rig) {
-    auto *first = rig.queue(), *second = rig.queue();
-    auto *shared = rig.buffer(), *result = rig.buffer();
+    auto* first = rig.queue();
+    auto* second = rig.queue();
+    auto* shared = rig.buffer();
+    auto* result = rig.buffer();
     auto* launched = rig.event();
     auto* consumer = rig.kernel("increment", shared, result);
     launch(first, rig.kernel("set", shared, 1), {.done = launched});

@@ -18,8 +18,8 @@ Scenarios scenarios_called(std::string_view name) {
         const char* name;
         Scenarios scenarios;
     } tables[] = {
-        {"faults", faults()},           {"ordering", ordering()},     {"sharing", sharing()},
-        {"objects", objects()},         {"extensions", extensions()}, {"workloads", workloads()},
+        {"faults", faults()},          {"ordering", ordering()},     {"sharing", sharing()},
+        {"objects", objects()},        {"extensions", extensions()}, {"workloads", workloads()},
         {"random", random_programs()},
     };
     for (const auto& table : tables) {

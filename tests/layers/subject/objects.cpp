@@ -35,7 +35,8 @@ void memory_answers(Rig& rig) {
          {0, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, CL_MEM_WRITE_ONLY | CL_MEM_HOST_READ_ONLY,
           CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, CL_MEM_HOST_NO_ACCESS,
           CL_MEM_USE_HOST_PTR}) {
-        const bool uses = flags & CL_MEM_USE_HOST_PTR, copies = flags & CL_MEM_COPY_HOST_PTR;
+        const bool uses = flags & CL_MEM_USE_HOST_PTR;
+        const bool copies = flags & CL_MEM_COPY_HOST_PTR;
         auto* buffer = rig.own(clCreateBuffer(rig.context, flags, sizeof host,
                                               uses || copies ? host : nullptr, nullptr));
         describe(rig, buffer, nullptr, uses ? host : nullptr);
@@ -47,7 +48,8 @@ void memory_answers(Rig& rig) {
 void refused_sub_buffers(Rig& rig) {
     const auto attempt = [&rig](cl_mem parent, cl_mem_flags flags, cl_buffer_region region) {
         cl_int error = CL_SUCCESS;
-        cl_mem made = clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
+        cl_mem made =
+            clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
         if (made) rig.own(made);
         std::printf("  error %d\n", error);
     };
@@ -63,8 +65,8 @@ void refused_sub_buffers(Rig& rig) {
 void no_host_access(Rig& rig) {
     auto* queue = rig.queue();
     Values ones(length, 1);
-    auto* hidden = rig.own(clCreateBuffer(
-        rig.context, CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR, bytes, ones.data(), nullptr));
+    auto* hidden = rig.own(clCreateBuffer(rig.context, CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR,
+                                          bytes, ones.data(), nullptr));
     ones.assign(length, -1);
     auto* result = rig.unwritten_buffer(CL_MEM_WRITE_ONLY | CL_MEM_HOST_READ_ONLY);
     launch(queue, rig.kernel("increment", hidden, hidden));
@@ -105,7 +107,8 @@ void image_from_buffer(Rig& rig) {
     std::printf("  the image knows its buffer: %d\n",
                 ask<cl_mem>(clGetImageInfo, image, CL_IMAGE_BUFFER) == buffer);
     const Values pixels(length, 0x01020304);
-    const std::size_t origin[] = {0, 0, 0}, region[] = {length, 1, 1};
+    const std::size_t origin[] = {0, 0, 0};
+    const std::size_t region[] = {length, 1, 1};
     check(clEnqueueWriteImage(queue, image, CL_TRUE, origin, region, 0, 0, pixels.data(), 0,
                               nullptr, nullptr));
     std::printf("  the buffer has its pixels: %d\n", download(queue, buffer) == pixels);
@@ -193,8 +196,9 @@ void describe_profiling(Rig& rig, cl_command_queue queue) {
 void profiling_answers(Rig& rig) {
     describe_profiling(rig, rig.queue());
     describe_profiling(rig, rig.queue(CL_QUEUE_PROFILING_ENABLE));
-    const cl_queue_properties empty[] = {0}, plain[] = {CL_QUEUE_PROPERTIES, 0, 0},
-                              timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+    const cl_queue_properties empty[] = {0};
+    const cl_queue_properties plain[] = {CL_QUEUE_PROPERTIES, 0, 0};
+    const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     for (const auto* list : std::vector<const cl_queue_properties*>{nullptr, empty, plain, timed}) {
         auto* queue = clCreateCommandQueueWithProperties(rig.context, rig.device, list, nullptr);
         describe_profiling(rig, queue);

@@ -9,9 +9,14 @@ namespace {
 
 struct Handover {
     Handover(Rig& rig, cl_command_queue from, cl_command_queue to)
-        : first(from), second(to), shared(rig.unwritten_buffer()), result(rig.unwritten_buffer()),
-          producer(rig.kernel("set", shared, 1)), consumer(rig.kernel("increment", shared, result)),
-          produced(rig.event()), consumed(rig.event()) {}
+        : first(from),
+          second(to),
+          shared(rig.unwritten_buffer()),
+          result(rig.unwritten_buffer()),
+          producer(rig.kernel("set", shared, 1)),
+          consumer(rig.kernel("increment", shared, result)),
+          produced(rig.event()),
+          consumed(rig.event()) {}
     explicit Handover(Rig& rig) : Handover(rig, rig.queue(), rig.queue()) {}
 
     cl_event produce(const std::vector<cl_event>& after = {}) const {
@@ -133,7 +138,8 @@ void by_user_event(Rig& rig) {
 void by_user_event_set_in_callback(Rig& rig) {
     require_driver_without("flush_blocks");
     const Handover work(rig);
-    auto *start = rig.user_event(), *gate = rig.user_event();
+    auto* start = rig.user_event();
+    auto* gate = rig.user_event();
     const auto open = [](cl_event, cl_int, void* event) CL_CALLBACK {
         check(clSetUserEventStatus(static_cast<cl_event>(event), CL_COMPLETE));
     };
@@ -152,14 +158,14 @@ void two_threads(Rig& rig) {
     std::vector<std::thread> threads;
     for (int i = 0; i < 2; ++i) {
         auto* result = rig.unwritten_buffer();
-        threads.emplace_back([result, queue = rig.queue(),
-                              kernel = rig.kernel("increment", input, result)] {
-            for (int round = 0; round < 50; ++round) {
-                fill(queue, result, 0);
-                launch(queue, kernel);
-                expect_all(download(queue, result), 2);
-            }
-        });
+        threads.emplace_back(
+            [result, queue = rig.queue(), kernel = rig.kernel("increment", input, result)] {
+                for (int round = 0; round < 50; ++round) {
+                    fill(queue, result, 0);
+                    launch(queue, kernel);
+                    expect_all(download(queue, result), 2);
+                }
+            });
     }
     for (std::thread& thread : threads) thread.join();
 }

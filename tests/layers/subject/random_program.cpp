@@ -47,7 +47,8 @@ bool conflict(const Command& one, const Command& other) {
 class RandomProgram {
 public:
     explicit RandomProgram(Rig& rig) : rig_(rig), random_(rig.number), owes_fault_(!rig.is_sound) {
-        const auto offered = ask<cl_bitfield>(clGetDeviceInfo, rig.device, CL_DEVICE_QUEUE_PROPERTIES);
+        const auto offered =
+            ask<cl_bitfield>(clGetDeviceInfo, rig.device, CL_DEVICE_QUEUE_PROPERTIES);
         for (int i = 0; i < 3; ++i) {
             const cl_bitfield wanted = below(3) == 0 ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
             queues_.push_back({rig.queue(wanted & offered), (wanted & offered) == 0});
@@ -84,7 +85,8 @@ private:
     Command draw_command() {
         const auto kind = static_cast<Kind>(below(static_cast<std::size_t>(Kind::count)));
         Command command{kind, below(queues_.size())};
-        const std::size_t target = below(3), source = (target + 1 + below(2)) % 3;
+        const std::size_t target = below(3);
+        const std::size_t source = (target + 1 + below(2)) % 3;
         const std::size_t count = command.is_transfer() ? 128 * (1 + below(4)) : length;
         const auto range = [&] { return Range{128 * below((length - count) / 128 + 1), count}; };
         if (kind == Kind::copy || kind == Kind::increment)
@@ -129,7 +131,8 @@ private:
     cl_int latest_value() const { return static_cast<cl_int>(100 * commands_.size()); }
 
     void enqueue(Command& command, cl_command_queue queue, const Order& order) {
-        const Range from = command.accesses.front().range, to = command.accesses.back().range;
+        const Range from = command.accesses.front().range;
+        const Range to = command.accesses.back().range;
         cl_mem source = buffers_[command.accesses.front().buffer];
         cl_mem target = buffers_[command.accesses.back().buffer];
         command.host = command.expected = Values(to.count, latest_value());
@@ -148,11 +151,14 @@ private:
     }
 
     void simulate(Command& command) {
-        const Access &from = command.accesses.front(), &to = command.accesses.back();
+        const Access& from = command.accesses.front();
+        const Access& to = command.accesses.back();
         const cl_int* source = &contents_[from.buffer][from.range.start];
-        cl_int* target = to.writes ? &contents_[to.buffer][to.range.start] : command.expected.data();
+        cl_int* target =
+            to.writes ? &contents_[to.buffer][to.range.start] : command.expected.data();
         for (std::size_t i = 0; i < to.range.count; ++i)
-            target[i] = from.writes ? latest_value() : source[i] + (command.kind == Kind::increment);
+            target[i] =
+                from.writes ? latest_value() : source[i] + (command.kind == Kind::increment);
     }
 
     void wait_on_the_host() {

@@ -55,7 +55,8 @@ void disjoint_global_offsets(Rig& rig) {
 /// The left and right columns of a matrix, whose rows interleave on the host and on the device.
 void disjoint_rectangles(Rig& rig) {
     const Halves work(rig);
-    constexpr std::size_t pitch = 256, region[] = {pitch / 2, 2 * bytes / pitch, 1};
+    constexpr std::size_t pitch = 256;
+    constexpr std::size_t region[] = {pitch / 2, 2 * bytes / pitch, 1};
     Values host(2 * length);
     const auto send = [&](cl_command_queue queue, std::size_t column, cl_int value) {
         for (std::size_t at = column; at < 2 * bytes; at += pitch)
@@ -71,8 +72,11 @@ void disjoint_rectangles(Rig& rig) {
 }
 
 void two_readers(Rig& rig) {
-    auto *first = rig.queue(), *second = rig.queue();
-    auto *input = rig.buffer(1), *one = rig.unwritten_buffer(), *other = rig.unwritten_buffer();
+    auto* first = rig.queue();
+    auto* second = rig.queue();
+    auto* input = rig.buffer(1);
+    auto* one = rig.unwritten_buffer();
+    auto* other = rig.unwritten_buffer();
     launch(first, rig.kernel("increment", input, one));
     launch(second, rig.kernel("increment", input, other));
     expect_all(download(rig.queue(), input), 1);
@@ -111,7 +115,8 @@ void host_array_reused_after_wait(Rig& rig) {
 
 void pinned_staging(Rig& rig) {
     auto* queue = rig.queue();
-    auto *pinned = rig.unwritten_buffer(CL_MEM_ALLOC_HOST_PTR), *buffer = rig.unwritten_buffer();
+    auto* pinned = rig.unwritten_buffer(CL_MEM_ALLOC_HOST_PTR);
+    auto* buffer = rig.unwritten_buffer();
     cl_int* staging = map(queue, pinned, CL_MAP_READ | CL_MAP_WRITE);
     for (int round = 0; round < 3; ++round) {
         std::fill_n(staging, length, round);
@@ -126,7 +131,8 @@ void pinned_staging(Rig& rig) {
 
 void kernel_reads_what_host_reads(Rig& rig) {
     auto* queue = rig.queue();
-    auto *input = rig.buffer(1), *result = rig.unwritten_buffer();
+    auto* input = rig.buffer(1);
+    auto* result = rig.unwritten_buffer();
     cl_int* mapped = map(queue, input, CL_MAP_READ);
     launch(queue, rig.kernel("increment", input, result));
     expect_all(download(queue, result), mapped[0] + 1);
@@ -135,7 +141,8 @@ void kernel_reads_what_host_reads(Rig& rig) {
 
 void written_in_every_way(Rig& rig) {
     auto* queue = rig.queue();
-    auto *mapped = rig.unwritten_buffer(), *copied = rig.unwritten_buffer();
+    auto* mapped = rig.unwritten_buffer();
+    auto* copied = rig.unwritten_buffer();
     cl_int* host = map(queue, mapped, CL_MAP_WRITE);
     std::fill_n(host, length, 1);
     unmap(queue, mapped, host);

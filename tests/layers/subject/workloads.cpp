@@ -17,7 +17,8 @@ void known_work(Rig& rig) {
     constexpr Range all{0, 4 * length};
     auto* queue = rig.queue();
     // This one is gone before the others come, so the peak is less than the sum.
-    check(clReleaseMemObject(clCreateBuffer(rig.context, CL_MEM_READ_ONLY, 4096, nullptr, nullptr)));
+    check(
+        clReleaseMemObject(clCreateBuffer(rig.context, CL_MEM_READ_ONLY, 4096, nullptr, nullptr)));
     auto* one = rig.unwritten_buffer(CL_MEM_READ_WRITE, all.count);
     auto* other = rig.unwritten_buffer(CL_MEM_READ_WRITE, all.count);
     rig.sub_buffer(one, {});
@@ -76,7 +77,8 @@ void leave_the_device_idle(Rig& rig) {
 }
 
 long resident_pages() {
-    long all = 0, resident = 0;
+    long all = 0;
+    long resident = 0;
     std::ifstream("/proc/self/statm") >> all >> resident;
     return resident;
 }
