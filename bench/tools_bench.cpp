@@ -120,7 +120,9 @@ private:
 
     double kernel_microseconds(cl_int rounds) {
         set_rounds(rounds);
-        return median_of(101, [&] {
+        return median_of(51, [&] {
+            // The first kernel after a wait also pays for waking the device.
+            for (int i = 0; i < 10; ++i) launch(mixers_[i % 2], items);
             cl_event event = nullptr;
             launch(mixers_[0], items, &event);
             check(clFinish(queue_));
