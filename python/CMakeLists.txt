@@ -11,7 +11,7 @@ nanobind_add_module(anycl_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOM
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static PRIVATE -w)
 target_precompile_headers(anycl_python PRIVATE bindings/bindings.hpp)
-target_link_libraries(anycl_python PRIVATE anycl_algorithms)
+target_link_libraries(anycl_python PRIVATE anycl_algorithms anycl_layer_reports anycl_layers)
 set_target_properties(anycl_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 
 add_custom_target(anycl_package ALL)
@@ -23,7 +23,8 @@ if(WIN32)
     install(TARGETS anycl_python LIBRARY DESTINATION anycl COMPONENT python)
     install(PROGRAMS $<TARGET_FILE:anycl_command> RENAME anycl-command.exe
         DESTINATION anycl/anycl COMPONENT python)
-    install(TARGETS anycl_loader anycl_probe RUNTIME DESTINATION anycl/anycl COMPONENT python)
+    install(TARGETS anycl_layer_library anycl_loader anycl_probe
+        RUNTIME DESTINATION anycl/anycl COMPONENT python)
     return()
 endif()
 
@@ -52,7 +53,7 @@ if(SKBUILD)
     install(PROGRAMS $<TARGET_FILE:anycl_command> RENAME anycl-command
         DESTINATION anycl/anycl COMPONENT python)
     install(TARGETS anycl_loader_alias LIBRARY DESTINATION anycl/anycl COMPONENT python)
-    install(TARGETS anycl_loader anycl_probe
+    install(TARGETS anycl_layer_library anycl_loader anycl_probe
         LIBRARY DESTINATION anycl/anycl COMPONENT python NAMELINK_SKIP
         RUNTIME DESTINATION anycl/anycl COMPONENT python)
 endif()

@@ -1,6 +1,7 @@
-# On Windows the three files share one folder. The target `dist` installs and zips them, with
+# On Windows the four files share one folder. The target `dist` installs and zips them, with
 # the C++ library.
-install(TARGETS anycl_command anycl_loader anycl_probe RUNTIME DESTINATION . COMPONENT command)
+install(TARGETS anycl_command anycl_layer_library anycl_loader anycl_probe
+    RUNTIME DESTINATION . COMPONENT command)
 install(FILES LICENSE DESTINATION . RENAME LICENSE.txt COMPONENT command)
 
 math(EXPR bits "8 * ${CMAKE_SIZEOF_VOID_P}")
@@ -9,7 +10,7 @@ add_custom_target(dist
     COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component library
     COMMAND ${CMAKE_COMMAND} -E chdir ${CMAKE_INSTALL_PREFIX}
         ${CMAKE_COMMAND} -E tar cf anycl-${PROJECT_VERSION}-win${bits}.zip --format=zip
-        OpenCL.dll anycl.exe anycl-probe.exe LICENSE.txt include lib
+        OpenCL.dll anycl.exe anycl-layers.dll anycl-probe.exe LICENSE.txt include lib
     VERBATIM)
 add_dependencies(dist anycl_command anycl)
 
@@ -17,7 +18,7 @@ add_dependencies(dist anycl_command anycl)
 # triples the time that the build takes.
 option(ANYCL_OPTIMISE_COMMAND "Optimise the command's own code" ON)
 if(MINGW)
-    foreach(module IN ITEMS binary cli compiler_log doctor selftest)
+    foreach(module IN ITEMS binary cli compiler_log doctor layer_reports selftest)
         target_compile_options(anycl_${module} PRIVATE $<IF:$<BOOL:${ANYCL_OPTIMISE_COMMAND}>,-Os,-O0>)
     endforeach()
 endif()

@@ -111,6 +111,7 @@ from anycl.typing import CtxFactory
 from anycl.version import VERSION, VERSION_STATUS, VERSION_TEXT
 
 if _typing.TYPE_CHECKING:
+    from anycl._runtime.profiling import Profile
     from anycl._runtime.report import Report
 
 __version__: str = _core.__version__
@@ -135,6 +136,17 @@ def doctor() -> Report:
     from anycl._runtime.doctor import run_doctor
 
     return run_doctor()
+
+
+def profile() -> Profile:
+    """Returns a context manager that records where the time of its block goes.
+
+    After `with anycl.profile() as p:`, `print(p)` shows the table of `anycl trace`, a notebook
+    shows `p` with a timeline, and `p.save(path)` writes that timeline for Perfetto.
+    """
+    from anycl._runtime.profiling import Profile
+
+    return Profile()
 
 
 def fuse(function: _typing.Callable[..., _typing.Any]) -> _typing.Callable[..., _typing.Any]:

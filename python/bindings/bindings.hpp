@@ -36,6 +36,7 @@ void bind_arranging_functions(nb::module_& module);
 void bind_contractions_functions(nb::module_& module);
 void bind_fft_functions(nb::module_& module);
 void bind_linalg_functions(nb::module_& module);
+void bind_profiling(nb::module_& module);
 void bind_random_functions(nb::module_& module);
 void bind_signal_functions(nb::module_& module);
 void bind_statistics_functions(nb::module_& module);

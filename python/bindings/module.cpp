@@ -28,6 +28,7 @@ nb::module_ bind_subject(nb::module_ parent, const std::string& name) {
         {"contractions", bind_contractions_functions},
         {"fft", bind_fft_functions},
         {"linalg", bind_linalg_functions},
+        {"profiling", bind_profiling},
         {"random", bind_random_functions},
         {"signal", bind_signal_functions},
         {"statistics", bind_statistics_functions},

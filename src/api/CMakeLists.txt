@@ -1,5 +1,5 @@
 anycl_module(api
-    SOURCES constants.cpp errors.cpp functions.cpp queries.cpp version.cpp
+    SOURCES constants.cpp errors.cpp functions.cpp queries.cpp version.cpp work_groups.cpp
     USES text
     LIBRARIES OpenCL::Headers)
 

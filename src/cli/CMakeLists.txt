@@ -28,15 +28,18 @@ anycl_module(cli
         own_files.cpp
         run.cpp
         run_on_windows.cpp
+        sanitize.cpp
         selftest.cpp
         terminal.cpp
+        tool_run.cpp
+        trace.cpp
         unpack.cpp
-    USES api binary compiler_log discovery doctor explain runtime selftest
+    USES api binary compiler_log discovery doctor explain layer_reports runtime selftest
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_executable(anycl_command main.cpp)
 target_link_libraries(anycl_command PRIVATE anycl_cli anycl_static_runtime)
-add_dependencies(anycl_command anycl_loader anycl_probe)
+add_dependencies(anycl_command anycl_layer_library anycl_loader anycl_probe)
 if(TARGET anycl_loader_alias)
     add_dependencies(anycl_command anycl_loader_alias)
 endif()

@@ -17,9 +17,12 @@
 #include "cli/info.hpp"
 #include "cli/manual.hpp"
 #include "cli/run.hpp"
+#include "cli/sanitize.hpp"
 #include "cli/selftest.hpp"
 #include "cli/terminal.hpp"
+#include "cli/trace.hpp"
 #include "cli/unpack.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::cli {
 namespace {
@@ -146,31 +149,55 @@ void add_check(CLI::App& app, Job& job, std::vector<std::string> compiler_option
     options.compiler_options = std::move(compiler_options);
 }
 
-/// Removes the program and its arguments from the end of `anycl run ...`, as CLI11 must not parse
-/// them.
+/// Removes the program and its arguments from the end of a command that runs one, as CLI11 must
+/// not parse them.
 std::vector<std::string> take_program(int& argc, const char* const* argv) {
-    if (argc < 2 || std::string_view(argv[1]) != "run") return {};
+    if (argc < 2 || !text::has_word("run trace sanitize", argv[1])) return {};
     int end = 2;
-    while (end < argc && argv[end][0] == '-' && std::string_view(argv[end]) != "--") {
-        const std::string_view option = argv[end];
-        end += option == "--device" || option == "-d" ? 2 : 1;
-    }
+    while (end < argc && argv[end][0] == '-' && std::string_view(argv[end]) != "--")
+        end += text::has_word("-d --device -o --output --json", argv[end]) ? 2 : 1;
     if (end >= argc) return {};
     const int start = end + static_cast<int>(std::string_view(argv[end]) == "--");
     return {argv + start, argv + std::exchange(argc, end)};
 }
 
-void add_run(CLI::App& app, Job& job, std::vector<std::string> program) {
-    auto* command = app.add_subcommand("run", "Run a program on anycl's loader");
-    command->footer("Example: anycl run --device gpu -- clinfo -l");
-    auto& options = bind<RunOptions>(command, job);
+void add_program(CLI::App* command, RunOptions& options, const std::vector<std::string>& program) {
     command
         ->add_option(
             "-d,--device", options.devices,
             "The devices that the program sees, in order: a type, an index or part of a name")
         ->type_name("SPEC");
     command->add_option("program", "The program and its arguments")->type_name("PROGRAM ARGS...");
-    options.program = std::move(program);
+    options.program = program;
+}
+
+void add_run(CLI::App& app, Job& job, const std::vector<std::string>& program) {
+    auto* command = app.add_subcommand("run", "Run a program on anycl's loader");
+    command->footer("Example: anycl run --device gpu -- clinfo -l");
+    add_program(command, bind<RunOptions>(command, job), program);
+}
+
+void add_trace(CLI::App& app, Job& job, const std::vector<std::string>& program) {
+    auto* command = app.add_subcommand("trace", "Run a program, and show where its time goes");
+    command->footer("Example: anycl trace -o timeline.json -- python train.py");
+    auto& options = bind<TraceOptions>(command, job);
+    add_optional(command, "-o,--output", options.timeline, "FILE",
+                 "Write a timeline for Perfetto or Chrome");
+    add_optional(command, "--json", options.json, "FILE", "Also write the report as JSON");
+    command->add_flag("--calls", options.logs_calls, "Log each call with its arguments");
+    add_program(command, options.run, program);
+}
+
+void add_sanitize(CLI::App& app, Job& job, const std::vector<std::string>& program) {
+    auto* command =
+        app.add_subcommand("sanitize", "Run a program, and find its overruns, races and misuse");
+    command->footer("Example: anycl sanitize -- ./simulation");
+    auto& options = bind<SanitizeOptions>(command, job);
+    command->add_flag("--exact", options.is_exact,
+                      "Run on Oclgrind, which is slow and also finds reads and source lines");
+    add_optional(command, "--json", options.json, "FILE", "Also write the report as JSON");
+    command->add_flag("-v,--verbose", options.verbose, "List every leak");
+    add_program(command, options.run, program);
 }
 
 void add_unpack(CLI::App& app, Job& job) {
@@ -217,7 +244,10 @@ Job parse_command_line(int argc, const char* const* argv) {
     add_info(app, job);
     add_deps(app, job);
     add_check(app, job, std::move(compiler_options));
-    add_run(app, job, take_program(argc, argv));
+    const auto program = take_program(argc, argv);
+    add_run(app, job, program);
+    add_trace(app, job, program);
+    add_sanitize(app, job, program);
     add_unpack(app, job);
     add_self_descriptions(app, job);
 

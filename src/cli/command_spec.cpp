@@ -6,6 +6,7 @@
 
 #include "binary/binary.hpp"
 #include "cli/completion.hpp"
+#include "cli/explain.hpp"
 #include "selftest/selftest.hpp"
 
 namespace anycl::cli {
@@ -16,11 +17,8 @@ std::vector<std::string> choices_for(const std::string& value) {
     if (value == "MODE") return binary::load_mode_names();
     if (value == "CHECK") return selftest::check_names();
     if (value == "SPEC") return {"gpu", "cpu", "accelerator", "custom", "all"};
-    if (value != "TEXT") return {};
-    return {
-#define ANYCL_FINDING(enumerator, name) name,
-#include "doctor/findings.def"
-    };
+    if (value == "TEXT") return finding_ids();
+    return {};
 }
 
 CompletionKind completion_for(const std::string& value) {

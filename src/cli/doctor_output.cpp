@@ -17,9 +17,7 @@ namespace {
 using doctor::DeviceResult;
 using doctor::Finding;
 using doctor::Report;
-
-/// A function that formats text: styled(), or one that never adds colour.
-using Painter = std::string (*)(Style, std::string_view);
+using text::Painter;
 
 /// PoCL's platform name is long and its version says more, so PoCL is shown as "PoCL 3.1".
 std::string platform_of(const DeviceResult& device) {
@@ -40,19 +38,8 @@ std::string device_line(const DeviceResult& device, Painter paint) {
 }
 
 std::string finding_block(const Finding& finding, Painter paint) {
-    constexpr std::array marks{"✗", "!", "·"};
-    constexpr std::array styles{Style::bad, Style::warning, Style::dim};
-    const auto level = static_cast<std::size_t>(finding.severity);
-    auto block = fmt::format(
-        "{} {}\n",
-        paint(styles.at(level), fmt::format("{} {}:", marks.at(level), name_of(finding.id))),
-        paint(Style::plain, finding.summary));
-    for (const auto& line : finding.evidence)
-        block += fmt::format("    {}\n", paint(Style::plain, line));
-    if (!finding.fix.empty())
-        block += fmt::format("    {} {}\n", paint(Style::bold, "fix:"),
-                             paint(Style::plain, finding.fix));
-    return block;
+    return text::finding_block(finding.severity, name_of(finding.id), finding.summary,
+                               finding.evidence, finding.fix, paint);
 }
 
 std::string tally(const Report& report) {
@@ -119,10 +106,9 @@ std::string to_text(const Report& report, bool verbose) {
 }
 
 std::string to_markdown(const Report& report, const doctor::Facts& facts) {
-    const auto plain = [](Style, std::string_view text) { return text::printable(text); };
     // The report is for others to read, and the command's path may hold the user's name.
     return fmt::format("### anycl doctor\n\n{}\n\n{}\n### Machine\n\n{}", tally(report),
-                       fenced(render(report, true, plain, "anycl")),
+                       fenced(render(report, true, text::uncoloured, "anycl")),
                        fenced(machine_summary(facts)));
 }
 

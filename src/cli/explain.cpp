@@ -1,12 +1,13 @@
 #include "cli/explain.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "cli/exit_status.hpp"
 #include "cli/input.hpp"
 #include "cli/own_files.hpp"
 #include "cli/terminal.hpp"
-#include "discovery/names.hpp"
 #include "doctor/report.hpp"
 #include "explain/explain.hpp"
 #include "text/encoding.hpp"
@@ -17,11 +18,11 @@ namespace {
 
 using explain::Match;
 
-void print_finding(doctor::Id id, bool as_json) {
+void print_finding(std::string_view id, bool as_json) {
     if (as_json) {
-        print_json({{"schema", 1}, {"id", name_of(id)}, {"explanation", doctor::explain(id)}});
+        print_json({{"schema", 1}, {"id", id}, {"explanation", doctor::explain(id)}});
     } else {
-        print(text::concat(styled(Style::bold, name_of(id)), "\n\n", doctor::explain(id), '\n'));
+        print(text::concat(styled(Style::bold, id), "\n\n", doctor::explain(id), '\n'));
     }
 }
 
@@ -95,13 +96,20 @@ std::string why_unknown(const std::string& word) {
     if (!looks_like_id(word))
         return "this text is not one that anycl knows; " + own_command() +
                " doctor examines the machine itself";
-    doctor::Strings ids;
-    for (int i = 0; !name_of(static_cast<doctor::Id>(i)).empty(); ++i)
-        ids.emplace_back(name_of(static_cast<doctor::Id>(i)));
-    return text::concat("there is no finding '", word, "'; the ids are ", text::join(ids, ", "));
+    return text::concat("there is no finding '", word, "'; the ids are ",
+                        text::join(finding_ids(), ", "));
 }
 
 }  // namespace
+
+std::vector<std::string> finding_ids() {
+    return {
+#define ANYCL_FINDING(enumerator, name) name,
+#include "doctor/findings.def"
+#define ANYCL_FINDING(enumerator, name) name,
+#include "layers/findings.def"
+    };
+}
 
 int execute(const ExplainOptions& options) {
     const auto bytes = options.text == standard_input
@@ -111,8 +119,8 @@ int execute(const ExplainOptions& options) {
         throw UsageError(text::concat("the text is larger than ", explain::largest_text, " bytes"));
     const auto word = text::lower(text::trim(text::decode(bytes).text));
 
-    if (const auto id = discovery::from_name<doctor::Id>(word)) {
-        print_finding(*id, options.json);
+    if (std::ranges::count(finding_ids(), word) > 0) {
+        print_finding(word, options.json);
         return exit_ok;
     }
     const auto matches = explain::recognise(bytes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace anycl::cli {
 
@@ -11,5 +12,8 @@ struct ExplainOptions {
 };
 
 int execute(const ExplainOptions& options);
+
+/// Returns the ids of the findings of the doctor, the sanitizer and the trace.
+std::vector<std::string> finding_ids();
 
 }  // namespace anycl::cli

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace anycl::cli {
 namespace {
@@ -85,20 +86,11 @@ struct ToJson {
     }
 };
 
-std::string binary_size(std::uint64_t bytes) {
-    if (bytes < 1024) return text::counted(static_cast<std::size_t>(bytes), "byte");
-    constexpr std::array names{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    double size = static_cast<double>(bytes) / 1024;
-    std::size_t step = 0;
-    for (; size >= 1024; ++step) size /= 1024;
-    return fmt::format("{:.4g} {}", size, names.at(step));
-}
-
 std::string with_unit(std::uint64_t number, Unit unit) {
     switch (unit) {
         case Unit::bytes:
-            return number < 1024 ? binary_size(number)
-                                 : text::concat(number, " (", binary_size(number), ')');
+            return number < 1024 ? text::binary_size(number)
+                                 : text::concat(number, " (", text::binary_size(number), ')');
         case Unit::kibibytes: return text::concat(number, " KiB");
         case Unit::bits: return text::counted(static_cast<std::size_t>(number), "bit");
         case Unit::megahertz: return text::concat(number, " MHz");
@@ -133,7 +125,7 @@ std::string value_in_full(const Property& property) {
 
 std::string value_in_brief(const Property& property) {
     const auto& [unit, group] = property.query->meaning;
-    if (unit == Unit::bytes) return binary_size(std::get<std::uint64_t>(*property.value));
+    if (unit == Unit::bytes) return text::binary_size(std::get<std::uint64_t>(*property.value));
     const std::string full = value_in_full(property);
     return group ? text::replace_all(full, api::facts_of(*group).prefix, "") : full;
 }

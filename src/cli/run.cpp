@@ -49,19 +49,28 @@ void check_selection(const os::Environment& environment, const std::string& prog
 
 }  // namespace
 
-int execute(const RunOptions& options) {
-    if (options.program.empty())
-        throw UsageError("run needs a program, as in: anycl run -- clinfo -l");
-    auto environment = os::current_environment();
-    if (!options.devices.empty()) {
-        environment.set(discovery::variable::devices, options.devices);
-        check_selection(environment, options.program.front());
+os::Environment environment_for(const RunOptions& options, std::string_view command) {
+    if (options.program.empty()) {
+        throw UsageError(
+            text::concat(command, " needs a program, as in: anycl ", command, " -- clinfo -l"));
     }
+    auto environment = os::current_environment();
+    if (!options.devices.empty()) environment.set(discovery::variable::devices, options.devices);
+    return environment;
+}
+
+int start_on_loader(const RunOptions& options, os::Environment environment, const Starter& start) {
+    if (!options.devices.empty()) check_selection(environment, options.program.front());
     if (os::is_linux()) put_loader_first(environment);
-    const auto failure = os::is_windows() ? run_on_windows(options.program, environment)
-                                          : os::replace_process(options.program, environment);
+    const auto failure = os::is_windows() ? run_on_windows(options.program, environment, start)
+                                          : start(options.program, environment, {});
+    if (failure.reason.empty()) return exit_ok;
     print_error(text::concat("cannot run ", options.program.front(), ": ", failure.reason));
     return failure.not_found ? not_found : cannot_execute;
+}
+
+int execute(const RunOptions& options) {
+    return start_on_loader(options, environment_for(options, "run"), os::replace_process);
 }
 
 }  // namespace anycl::cli

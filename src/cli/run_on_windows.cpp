@@ -49,7 +49,7 @@ std::string advice_for_other_word_size(const std::string& folder) {
 }  // namespace
 
 os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
-                                os::Environment environment) {
+                                os::Environment environment, const Starter& start) {
     const auto loader = os::join(loader_folder(environment), loader_file);
     const auto program = os::find_program(arguments.front(), environment);
     if (program.empty()) return {true, "there is no such program"};
@@ -64,12 +64,11 @@ os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
         os::inspect_library(program).state == os::LibraryFile::State::foreign) {
         advice = advice_for_other_word_size(folder);
     } else {
-        auto failure = os::replace_process(words, environment, loader);
+        auto failure = start(words, environment, loader);
         if (!failure.refuses_dll) return failure;
         advice = advise(failure.reason, copy_command(os::parent(loader), folder));
     }
-    if (is_file_of_anycl(os::join(folder, loader_file)))
-        return os::replace_process(words, environment);
+    if (is_file_of_anycl(os::join(folder, loader_file))) return start(words, environment, {});
     return {.reason = advice};
 }
 

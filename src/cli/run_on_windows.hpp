@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/run.hpp"
 #include "os/process.hpp"
 
 namespace anycl::cli {
@@ -10,6 +11,6 @@ namespace anycl::cli {
 /// Works like os::replace_process(), with anycl's OpenCL.dll ahead of any other. Where only a copy
 /// beside the program can achieve that, the failure says so and gives the command.
 os::StartFailure run_on_windows(const std::vector<std::string>& arguments,
-                                os::Environment environment);
+                                os::Environment environment, const Starter& start);
 
 }  // namespace anycl::cli

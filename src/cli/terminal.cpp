@@ -17,21 +17,32 @@ bool takes_escapes(os::Stream stream) {
     return os::is_terminal(stream) && os::current_environment().get("TERM") != "dumb";
 }
 
-}  // namespace
-
-std::string styled(Style style, std::string_view text) {
+template <os::Stream Destination>
+std::string styled_for(Style style, std::string_view text) {
     static const bool in_colour =
-        takes_escapes(os::Stream::output) && os::current_environment().get("NO_COLOR").empty();
+        takes_escapes(Destination) && os::current_environment().get("NO_COLOR").empty();
     constexpr std::array codes{"0", "1", "2", "32", "33", "1;31"};
     if (!in_colour || style == Style::plain) return text::printable(text);
     return text::concat("\x1b[", codes.at(static_cast<std::size_t>(style)), 'm',
                         text::printable(text), "\x1b[0m");
 }
 
+}  // namespace
+
+std::string styled(Style style, std::string_view text) {
+    return styled_for<os::Stream::output>(style, text);
+}
+
+std::string styled_for_errors(Style style, std::string_view text) {
+    return styled_for<os::Stream::error>(style, text);
+}
+
 void print(std::string_view text) { os::write_output(text); }
 
-void print_json(const Json& report) {
-    print(report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
+void print_json(const Json& report) { print(json_text(report)); }
+
+std::string json_text(const Json& report) {
+    return report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 void print_error(std::string_view message) {

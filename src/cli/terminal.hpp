@@ -6,21 +6,26 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "text/reports.hpp"
+
 namespace anycl::cli {
 
 /// Keys stay in the order in which they were set.
 using Json = nlohmann::ordered_json;
 
-enum class Style { plain, bold, dim, good, warning, bad };
+using text::Style;
 
 /// Returns `text` made printable, and coloured if standard output is a terminal and NO_COLOR is not
 /// set. All text from a user, a file or a driver passes through here or through text::printable.
 std::string styled(Style style, std::string_view text);
+/// Does the same for text that goes to standard error.
+std::string styled_for_errors(Style style, std::string_view text);
 
 void print(std::string_view text);
 /// Prints JSON in ASCII, so that it is safe on a terminal too. Bytes that are not UTF-8 become
 /// U+FFFD.
 void print_json(const Json& report);
+std::string json_text(const Json& report);
 /// Prints "anycl: message" on standard error.
 void print_error(std::string_view message);
 

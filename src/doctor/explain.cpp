@@ -13,15 +13,11 @@ std::string_view name_of(Id id) {
     return discovery::name_in(names, id);
 }
 
-std::string_view name_of(Severity severity) {
-    return discovery::name_in({"error", "warning", "note"}, severity);
-}
-
-std::string explain(Id id) {
+std::string explain(std::string_view id) {
     const auto manual = text::with_unix_line_ends(
 #include "findings.md.inc"
     );
-    const auto heading = text::concat("\n## ", name_of(id), '\n');
+    const auto heading = text::concat("\n## ", id, '\n');
     const auto start = manual.find(heading);
     if (start == std::string::npos) return {};
     const auto section = std::string_view(manual).substr(start + heading.size());

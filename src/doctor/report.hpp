@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "doctor/facts.hpp"
+#include "text/reports.hpp"
 
 namespace anycl::doctor {
 
@@ -14,16 +15,11 @@ enum class Id {
 #include "doctor/findings.def"
 };
 
-enum class Severity {
-    /// A device or the named program cannot work.
-    error,
-    /// anycl works around the problem and other loaders do not, or the problem is only a risk.
-    warning,
-    note,
-};
+/// An error means that a device or the named program cannot work. A warning means that anycl works
+/// around the problem and other loaders do not, or that it is only a risk.
+using text::Severity;
 
 std::string_view name_of(Id id);
-std::string_view name_of(Severity severity);
 
 /// One root cause. Its text is raw: a renderer must make it printable.
 struct Finding {
@@ -65,7 +61,9 @@ struct Report {
 
 Report diagnose(const Facts& facts);
 
-/// Returns the finding's section of docs/findings.md, without its heading.
-std::string explain(Id id);
+/// Returns the section of docs/findings.md for the id of any command's finding, without its
+/// heading.
+std::string explain(std::string_view id);
+inline std::string explain(Id id) { return explain(name_of(id)); }
 
 }  // namespace anycl::doctor

@@ -1,9 +1,9 @@
 #include "runtime/launch_failure.hpp"
 
 #include "api/errors.hpp"
+#include "api/work_groups.hpp"
 #include "runtime/call.hpp"
 #include "runtime/extent.hpp"
-#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::runtime {
@@ -60,53 +60,22 @@ std::string explain_dimensions(const Range& range) {
                         is_local ? local : range.global_offset().dimensions());
 }
 
-/// Returns the rule that the work-group size breaks, or an empty string if it breaks no known one.
-std::string explain_work_group(const Kernel& kernel, const Device& device, const Range& range) {
-    const Extent& local = range.local_size();
-    const Extent required(kernel.work_group_info<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device));
-    if (required[0] != 0 && required.padded(1) != local.padded(1)) {
-        return text::concat("its source requires the work-group size ", describe(required),
-                            ", but got ", local.dimensions() == 0 ? "none" : describe(local));
-    }
-    const std::string size = text::concat("the work-group size ", describe(local));
-    const std::size_t limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device);
-    if (volume(local) > limit) {
-        return text::concat(size, " exceeds the limit of ", limit, " work-items on '",
-                            text::printable(device.name()), '\'');
-    }
-    const auto limits = device.info<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-    for (cl_uint i = 0; i < local.dimensions(); ++i) {
-        if (i < limits.size() && local[i] > limits[i]) {
-            return text::concat(size, " exceeds the limit of ", limits[i], " in dimension ", i);
-        }
-        if (local[i] == 0 || range.global_size()[i] % local[i] != 0) {
-            return text::concat(size, " does not divide the global size ",
-                                describe(range.global_size()));
-        }
-    }
-    return {};
-}
-
-std::string explain_local_memory(const Kernel& kernel, const Device& device) {
-    const auto used = kernel.work_group_info<CL_KERNEL_LOCAL_MEM_SIZE>(device);
-    const auto limit = device.info<CL_DEVICE_LOCAL_MEM_SIZE>();
-    if (used <= limit) return {};
-    return text::concat(used, " bytes of local memory exceed the limit of ", limit, " on '",
-                        text::printable(device.name()), '\'');
-}
-
 std::string explain_launch(const Kernel& kernel, const Queue& queue, const Range& range,
                            cl_int code) {
-    switch (code) {
-        case CL_INVALID_WORK_DIMENSION: return explain_dimensions(range);
-        case CL_INVALID_WORK_GROUP_SIZE:
-        case CL_INVALID_WORK_ITEM_SIZE: return explain_work_group(kernel, queue.device(), range);
-        case CL_OUT_OF_RESOURCES: {
-            const std::string why = explain_local_memory(kernel, queue.device());
-            return why.empty() ? explain_work_group(kernel, queue.device(), range) : why;
-        }
-        default: return {};
-    }
+    if (code == CL_INVALID_WORK_DIMENSION) return explain_dimensions(range);
+    const Device device = queue.device();
+    const api::WorkGroupLimits limits{
+        .device = device.name(),
+        .required_size =
+            Extent(kernel.work_group_info<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)).padded(1),
+        .work_items = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device),
+        .sizes = device.info<CL_DEVICE_MAX_WORK_ITEM_SIZES>(),
+        .local_memory_used = kernel.work_group_info<CL_KERNEL_LOCAL_MEM_SIZE>(device),
+        .local_memory = device.info<CL_DEVICE_LOCAL_MEM_SIZE>()};
+    const auto global = range.global_size().padded(1);
+    const auto local = range.local_size().padded(1);
+    return api::broken_work_group_rule(code, {global.data(), range.global_size().dimensions()},
+                                       {local.data(), range.local_size().dimensions()}, limits);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ target_link_options(anycl_standalone PRIVATE $<$<CONFIG:Release>:-s>)
 set_target_properties(anycl_standalone PROPERTIES
     OUTPUT_NAME anycl RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standalone UNITY_BUILD OFF)
 
-foreach(part IN ITEMS anycl_loader anycl_probe anycl_loader_alias)
+foreach(part IN ITEMS anycl_loader anycl_probe anycl_loader_alias anycl_layer_library)
     if(NOT TARGET ${part})
         continue()
     endif()

@@ -6,7 +6,7 @@
 
 namespace anycl::standalone {
 
-/// Returns the loader, its probe helper and, on Linux, the loader's alias.
+/// Returns the loader, its probe helper, the layer library and, on Linux, the loader's alias.
 std::vector<cli::EmbeddedFile> embedded_files();
 
 }  // namespace anycl::standalone

@@ -1,1 +1,1 @@
-anycl_module(text SOURCES encoding.cpp quoting.cpp strings.cpp)
+anycl_module(text SOURCES encoding.cpp quoting.cpp reports.cpp strings.cpp)

@@ -12,6 +12,7 @@ from anycl._core import (
     contractions as contractions,
     fft as fft,
     linalg as linalg,
+    profiling as profiling,
     random as random,
     signal as signal,
     statistics as statistics,

@@ -111,6 +111,14 @@ std::shared_ptr<ContextState> ContextState::of(const Context& context) {
         context);
 }
 
+void flush_all_streams() {
+    Registry& registry = Registry::instance();
+    std::unique_lock lock(registry.mutex);
+    const auto streams = registry.streams;
+    lock.unlock();
+    for (const auto& stream : streams) stream->queue().flush();
+}
+
 std::unique_lock<std::recursive_mutex> ContextState::lock() {
     runtime::refuse_after_fork("Array");
     return std::unique_lock(mutex);

@@ -201,4 +201,7 @@ inline DeviceState& device_state_of(const Placement& placement) {
     return stream_of(placement).device_state();
 }
 
+/// Enqueues the deferred work of every queue that has arrays, and flushes those queues.
+void flush_all_streams();
+
 }  // namespace anycl::engine

@@ -67,7 +67,8 @@ Module describe_module(HMODULE handle) {
     const auto* headers = reinterpret_cast<const IMAGE_NT_HEADERS*>(
         base + reinterpret_cast<const IMAGE_DOS_HEADER*>(base)->e_lfanew);
     Module module{handle == GetModuleHandleW(nullptr) ? "" : module_path(handle),
-                  {{base, base + headers->OptionalHeader.SizeOfImage}}};
+                  {{base, base + headers->OptionalHeader.SizeOfImage}},
+                  base};
     for (const auto& section :
          std::span(IMAGE_FIRST_SECTION(headers), headers->FileHeader.NumberOfSections)) {
         if ((section.Characteristics & IMAGE_SCN_MEM_EXECUTE) == 0) continue;

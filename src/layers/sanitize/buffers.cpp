@@ -1,0 +1,190 @@
+#include "layers/sanitize/buffers.hpp"
+
+#include <bit>
+
+#include "layers/queries.hpp"
+#include "layers/sanitize/hazards.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::layers::sanitize {
+namespace {
+
+constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+constexpr cl_mem_flags host_access =
+    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags host_pointer_use = CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+bool creates_buffer(const Call& call) {
+    return call.slot == ANYCL_SLOT(clCreateBuffer) ||
+           call.slot == ANYCL_SLOT(clCreateBufferWithProperties);
+}
+
+/// A call that breaks a rule goes to the driver as it is, so that the error is the driver's own.
+bool is_valid_creation(cl_mem_flags flags, Word size, bool has_pointer) {
+    return size > 0 && std::popcount(flags & kernel_access) <= 1 &&
+           std::popcount(flags & host_access) <= 1 &&
+           has_pointer == ((flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0);
+}
+
+/// Returns a sub-buffer's flags with those that it inherits, or nothing if it asks for more access
+/// than its parent allows.
+std::optional<cl_mem_flags> inherited_flags(cl_mem_flags own, cl_mem_flags parents) {
+    for (const cl_mem_flags group : {kernel_access, host_access}) {
+        const cl_mem_flags wanted = own & group;
+        const cl_mem_flags allowed = parents & group;
+        const bool narrows =
+            allowed == 0 || allowed == CL_MEM_READ_WRITE || wanted == CL_MEM_HOST_NO_ACCESS;
+        if (wanted == 0) own |= allowed;
+        if (wanted != 0 && wanted != allowed && !narrows) return std::nullopt;
+    }
+    return own;
+}
+
+/// Memory that comes from elsewhere, as from GL or a pipe's writer, changes unseen.
+bool has_followed_contents(const Call& call) {
+    const std::string_view name = call.signature().name;
+    const auto* properties = call.get<const cl_properties*>(Role::properties);
+    const cl_mem_flags standard =
+        kernel_access | host_access | host_pointer_use | CL_MEM_USE_HOST_PTR;
+    return (creates_buffer(call) || name.starts_with("clCreateImage")) &&
+           !(properties && *properties) && (call.get(Role::flags) & ~standard) == 0;
+}
+
+}  // namespace
+
+std::shared_ptr<Memory> Buffers::create(Call& call, PlaceId place) {
+    auto memory = std::make_shared<Memory>();
+    memory->flags = call.get(Role::flags);
+    const auto parent = state_.find<Memory>(call.object<cl_mem>());
+    if (creates_buffer(call)) {
+        create_buffer(call, *memory);
+    } else if (parent && parent->guarded) {
+        create_in_guarded(call, *memory, *parent);
+    } else {
+        call.forward();
+    }
+    if (!call.succeeded()) return nullptr;
+
+    if (parent) {
+        const auto* region = static_cast<const cl_buffer_region*>(
+            std::get<3>(call.as(&api::Table::clCreateSubBuffer)));
+        memory->parent = parent;
+        memory->allocation = parent->allocation;
+        memory->extent = {region->origin, region->origin + region->size};
+        memory->flags = inherited_flags(memory->flags, parent->flags).value_or(0) |
+                        (parent->flags & host_pointer_use);
+        state_.reporter.leave_unchecked("overruns from a sub-buffer into the rest of its buffer");
+    } else if (has_followed_contents(call)) {
+        add_allocation(call, *memory, place);
+    }
+    return memory;
+}
+
+void Buffers::create_buffer(Call& call, Memory& memory) {
+    std::unique_lock lock(state_.mutex);
+    const auto context = state_.registry.find<Context>(call.object<cl_context>());
+    const auto zones = context ? context->guard_zones : nullptr;
+    lock.unlock();
+    const auto* contents = call.get<const void*>(Role::host_pointer);
+    if (!zones || !is_valid_creation(memory.flags, call.get(Role::size), contents != nullptr) ||
+        !zones->are_usable())
+        return call.forward();
+
+    std::string_view exception;
+    if (memory.flags & CL_MEM_USE_HOST_PTR) {
+        exception = "with CL_MEM_USE_HOST_PTR, which have no room for guard zones";
+    } else if (!has_followed_contents(call)) {
+        exception = "with an extension's flags or properties";
+    } else if (memory.guarded =
+                   zones->create(memory.flags, call.get<std::size_t>(Role::size), contents);
+               !memory.guarded) {
+        exception = "that are too large for the device to add guard zones";
+    }
+    if (memory.guarded) {
+        call.result = to_word(memory.guarded->middle);
+        if (call.get(Role::properties)) memory.properties = {0};
+        return;
+    }
+    call.forward();
+    if (call.succeeded())
+        state_.reporter.leave_unchecked(text::concat("overruns of buffers ", exception));
+}
+
+/// OpenCL has no sub-buffers of sub-buffers, so this one is made from the whole. The rules that the
+/// driver would have checked against the program's buffer are checked here.
+void Buffers::create_in_guarded(Call& call, Memory& memory, const Memory& parent) {
+    const auto [buffer, flags, type, details, error] = call.as(&api::Table::clCreateSubBuffer);
+    const GuardedBuffer& guarded = *parent.guarded;
+    const auto all_flags = inherited_flags(flags, parent.flags);
+    if (type != CL_BUFFER_CREATE_TYPE_REGION || !details || !all_flags)
+        return call.conclude(CL_INVALID_VALUE);
+    auto region = *static_cast<const cl_buffer_region*>(details);
+    if (region.origin > guarded.size || region.size > guarded.size - region.origin)
+        return call.conclude(CL_INVALID_VALUE);
+
+    region.origin += guarded.offset;
+    call.result =
+        to_word(below().clCreateSubBuffer(guarded.whole, *all_flags, type, &region, &call.error));
+    if (call.succeeded()) below().clRetainMemObject(memory.guarded_parent = buffer);
+}
+
+void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
+    const auto handle = from_word<cl_mem>(call.result);
+    const bool is_buffer = creates_buffer(call);
+    memory.extent = {0, is_buffer ? call.get(Role::size) : packed_size_of(handle)};
+    const cl_mem base =
+        is_buffer ? nullptr
+                  : info<cl_mem>(below().clGetMemObjectInfo, handle, CL_MEM_ASSOCIATED_MEMOBJECT);
+    const bool has_levels =
+        !is_buffer && info<cl_uint>(below().clGetImageInfo, handle, CL_IMAGE_NUM_MIP_LEVELS) > 1;
+    const std::uint64_t host_size = memory.flags & CL_MEM_USE_HOST_PTR ? size_of(handle) : 0;
+
+    const std::scoped_lock lock(state_.mutex);
+    // An image's pixels are not traced back to the bytes of the buffer that holds them.
+    if (const auto owner = state_.registry.find<Memory>(base)) {
+        memory.parent = owner;
+        if (owner->allocation) mark_written(*owner->allocation, owner->extent);
+    }
+    if (base || has_levels) return;
+    memory.bytes = memory.extent.end;
+    memory.allocation =
+        std::make_shared<Allocation>(Allocation{is_buffer ? text::concat("buffer ", ++buffer_count_)
+                                                          : text::concat("image ", ++image_count_),
+                                                place});
+    if (const Word pointer = call.get(Role::host_pointer)) {
+        mark_written(*memory.allocation, memory.extent);
+        if (host_size > 0) state_.host_watch.share(&memory, {pointer, pointer + host_size});
+    }
+}
+
+void Buffers::describe(Call& call) {
+    const auto handle = call.object<cl_mem>();
+    const auto memory = state_.find<Memory>(handle);
+    if (!memory || (!memory->guarded && !memory->guarded_parent)) return call.forward();
+    switch (call.get(Role::query)) {
+        case CL_MEM_ASSOCIATED_MEMOBJECT: return call.answer(memory->guarded_parent);
+        case CL_MEM_OFFSET: return call.answer(static_cast<std::size_t>(memory->extent.begin));
+        case CL_MEM_HOST_PTR: return call.answer(static_cast<void*>(nullptr));
+        case CL_MEM_FLAGS: {
+            // Drivers differ on whether they add the default access, so theirs is kept.
+            const auto actual =
+                info<cl_mem_flags>(below().clGetMemObjectInfo, handle, CL_MEM_FLAGS);
+            return call.answer(memory->flags == 0 ? actual & kernel_access : memory->flags);
+        }
+        case CL_MEM_PROPERTIES:
+            if (memory->properties.empty()) break;
+            return call.answer(memory->properties.data(), sizeof(cl_properties));
+        default: break;
+    }
+    call.forward();
+}
+
+void Buffers::dispose(Memory& memory) {
+    if (memory.guarded) below().clReleaseMemObject(memory.guarded->whole);
+    if (memory.guarded_parent) below().clReleaseMemObject(memory.guarded_parent);
+    const std::scoped_lock lock(state_.mutex);
+    state_.host_watch.unshare(&memory);
+    if (memory.allocation && memory.bytes > 0) memory.allocation->pending = {};
+}
+
+}  // namespace anycl::layers::sanitize

@@ -1,0 +1,242 @@
+#include "layers/sanitize/commands.hpp"
+
+#include <algorithm>
+
+#include "layers/queries.hpp"
+#include "layers/sanitize/hazards.hpp"
+
+namespace anycl::layers::sanitize {
+namespace {
+
+constexpr cl_map_flags map_for_writing = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
+
+/// A command that waits for a kernel waits for its check too, so that no later kernel's overrun
+/// is blamed on the earlier one.
+std::vector<cl_event> with_checks(const Call& call, const Queue& queue,
+                                  const std::vector<std::shared_ptr<Launch>>& launches) {
+    std::vector<cl_event> events;
+    for (const auto& launch : launches) {
+        const bool follows_anyway = launch->queue.get() == &queue && queue.order->is_in_order;
+        if (!follows_anyway && launch->done && !launch->receipts.empty())
+            events.push_back(launch->done);
+    }
+    if (!events.empty())
+        events.insert(events.begin(), call.wait_list().begin(), call.wait_list().end());
+    return events;
+}
+
+}  // namespace
+
+void Commands::enqueue(Call& call) {
+    Command command{.function = &call.signature(), .place = state_.places.current()};
+    prepare_host_watch(call);
+    std::unique_lock lock(state_.mutex);
+    const auto queue = state_.registry.find<Queue>(call.object<cl_command_queue>());
+    const auto kernel = state_.registry.find<Kernel>(call.object<cl_kernel>());
+    auto prerequisites = prerequisites_of(call);
+    const bool is_held = queue && Ordering::would_hold(*queue->order, prerequisites.steps);
+    const bool is_known = queue && !queue->is_gone();
+    if (is_known) queue->note_thread();
+    lock.unlock();
+    if (!is_known) return call.forward();
+    command.queue = queue->number;
+    if (kernel) command.kernel = kernel->facts;
+
+    Call changed = call;
+    const auto wait_list = with_checks(call, *queue, prerequisites.launches);
+    if (!wait_list.empty()) {
+        changed.set(Role::wait_count, wait_list.size());
+        changed.set(Role::wait_list, wait_list.data());
+    }
+    std::shared_ptr<Launch> launch;
+    if (kernel) {
+        launch = launches_.forward(changed, *kernel, command, queue, is_held);
+    } else {
+        changed.forward();
+    }
+    call.result = changed.result;
+    call.error = changed.error;
+    if (!call.succeeded()) return;
+    const auto transfer = is_transfer(call.action()) ? transfer_in(call) : Transfer{};
+    const bool blocks = call.get(Role::blocking) != CL_FALSE;
+    const Word mapped = call.action() == Action::map ? call.result : call.get(Role::host_pointer);
+
+    lock.lock();
+    auto accesses = kernel ? accesses_of_launch(call, *kernel, command)
+                    : call.action() == Action::unmap
+                        ? accesses_of_unmap(call, command)
+                        : accesses_of_transfer(call, transfer, command);
+    const auto announcement =
+        launch && is_held ? std::optional(launch->announcement) : std::nullopt;
+    // The program's own code runs in such a command, and may tell the host how far the queue is.
+    const bool runs_host_code = call.get(Role::host_code) != 0;
+    const auto step =
+        state_.ordering.enqueue(queue->order, call.action(), std::move(prerequisites.steps),
+                                [=, this, accesses = std::move(accesses)](const Step& admitted) {
+                                    if (announcement) state_.reporter.send(*announcement);
+                                    if (state_.sees_all) admit(admitted, accesses, mapped, blocks);
+                                    if (runs_host_code) state_.observe(admitted.clock);
+                                });
+    if (transfer.target && !transfer.target->memory && !blocks)
+        state_.host_watch.add_writer(transfer.target->extent, step);
+    if (call.action() == Action::map && !blocks)
+        state_.host_watch.add_writer({mapped, mapped + transfer.bytes}, step);
+    add_event(call, command, queue, step, launch);
+    if (blocks) state_.observe(step->clock);
+    if (launch) launch->step = step;
+    lock.unlock();
+
+    if (launch) launches_.follow(std::move(launch));
+    if (blocks) launches_.collect(Launches::Wait::observed);
+}
+
+Commands::Prerequisites Commands::prerequisites_of(const Call& call) {
+    Prerequisites prerequisites;
+    for (const cl_event handle : call.wait_list()) {
+        const auto event = state_.registry.find<Event>(handle);
+        if (!event || !event->step) continue;
+        prerequisites.steps.push_back(event->step);
+        if (auto launch = event->launch.lock()) prerequisites.launches.push_back(std::move(launch));
+    }
+    return prerequisites;
+}
+
+std::vector<Access> Commands::accesses_of_transfer(const Call& call, const Transfer& transfer,
+                                                   const Command& command) {
+    std::vector<Access> accesses;
+    const auto add = [&](const std::optional<TransferSide>& side, bool writes) {
+        if (!side || side->extent.begin == side->extent.end) return;
+        Use use{command, side->extent, writes ? Certainty::surely : Certainty::never};
+        if (!side->memory) return accesses.push_back({state_.host_memory, use});
+        const auto memory = state_.registry.find<Memory>(side->memory);
+        if (!memory || !memory->allocation) return;
+        use.extent = use.extent.shifted(memory->extent.begin);
+        // Programs map pinned memory for reading, and then use it as the target of their reads.
+        const bool is_staging =
+            call.action() == Action::map && (memory->flags & CL_MEM_ALLOC_HOST_PTR);
+        use.reads_first = !writes && !is_staging;
+        accesses.push_back({memory->allocation, use});
+    };
+    add(transfer.source, call.action() == Action::map && (call.get(Role::flags) & map_for_writing));
+    add(transfer.target, true);
+
+    if (call.slot == ANYCL_SLOT(clEnqueueNativeKernel)) {
+        const auto arguments = call.as(&api::Table::clEnqueueNativeKernel);
+        for (const cl_mem handle : std::span(std::get<5>(arguments), std::get<4>(arguments))) {
+            if (const auto memory = state_.registry.find<Memory>(handle);
+                memory && memory->allocation)
+                mark_written(*memory->allocation, memory->extent);
+        }
+    }
+    return accesses;
+}
+
+/// The unmap of a mapping for writing is what writes the memory.
+std::vector<Access> Commands::accesses_of_unmap(const Call& call, const Command& command) {
+    const auto memory = state_.registry.find<Memory>(call.get<cl_mem>(Role::target));
+    if (!memory || !memory->allocation) return {};
+    const auto& mappings = memory->allocation->mappings;
+    const auto mapping =
+        std::ranges::find(mappings, call.get(Role::host_pointer), &Mapping::pointer);
+    const bool has_written = mapping != mappings.end() && mapping->use.writes == Certainty::surely;
+    return {{memory->allocation,
+             {command, has_written ? mapping->use.extent : Extent{},
+              has_written ? Certainty::surely : Certainty::never}}};
+}
+
+/// A command may change host memory as soon as it is enqueued, so watches on that end before.
+void Commands::prepare_host_watch(const Call& call) {
+    std::unique_lock lock(state_.mutex);
+    if (call.slot == ANYCL_SLOT(clEnqueueNativeKernel)) state_.host_watch.stop("native kernels");
+    if (!state_.sees_all || state_.host_watch.is_idle()) return;
+    const auto memory = state_.registry.find<Memory>(call.object<cl_mem>());
+    if (call.action() == Action::unmap && memory) {
+        const Word pointer = call.get(Role::host_pointer);
+        state_.host_watch.yield_to_command(
+            {pointer, pointer + memory->extent.end - memory->extent.begin});
+    } else if (call.has(Role::host_target) &&
+               (!call.has(Role::source) || (memory && !memory->is_gone()))) {
+        lock.unlock();
+        const auto target = transfer_in(call).target->extent;
+        lock.lock();
+        state_.host_watch.yield_to_command(target);
+    }
+}
+
+void Commands::admit(const Step& step, const std::vector<Access>& accesses, Word mapped_pointer,
+                     bool blocks) {
+    check_races(accesses, step, state_.reporter);
+    check_mappings(accesses, mapped_pointer, state_.reporter);
+    check_contents(accesses, state_.reporter);
+    for (const auto& [allocation, use] : accesses) {
+        if (!blocks && allocation == state_.host_memory &&
+            use.command.function->action == Action::write)
+            state_.host_watch.watch(use, step.stamp);
+    }
+}
+
+void Commands::add_event(const Call& call, const Command& command,
+                         const std::shared_ptr<Queue>& queue, std::shared_ptr<Step> step,
+                         const std::shared_ptr<Launch>& launch) {
+    const auto* handle = call.get<const cl_event*>(Role::event);
+    if (!handle) return;
+    const auto event = std::make_shared<Event>();
+    event->kind = ObjectKind::event;
+    event->handle = *handle;
+    event->parent = queue;
+    event->created = command.place;
+    event->step = std::move(step);
+    event->launch = launch;
+    state_.registry.add(event);
+}
+
+void Commands::wait(Call& call) {
+    // Another thread may release these as soon as the commands have ended.
+    std::unique_lock lock(state_.mutex);
+    const auto queue = state_.registry.find<Queue>(call.object<cl_command_queue>());
+    const auto prerequisites = prerequisites_of(call);
+    lock.unlock();
+    call.forward();
+    if (!call.succeeded()) return;
+    lock.lock();
+    if (queue) state_.observe(queue->order->admitted);
+    for (const auto& step : prerequisites.steps) state_.ordering.observe(step->clock);
+    state_.observe({});
+    lock.unlock();
+    launches_.collect(Launches::Wait::observed);
+}
+
+void Commands::query_event(Call& call) {
+    const auto event = state_.find<Event>(call.object<cl_event>());
+    call.forward();
+    const auto* status = call.get<const cl_int*>(Role::answer);
+    const bool asks_for_status = call.get(Role::query) == CL_EVENT_COMMAND_EXECUTION_STATUS;
+    const bool asks_for_times = call.slot == ANYCL_SLOT(clGetEventProfilingInfo);
+    if (!event || !event->step || !call.succeeded()) return;
+    // Times exist only for a command that has ended.
+    if (!asks_for_times && !(asks_for_status && status && *status <= CL_COMPLETE)) return;
+    {
+        const std::scoped_lock lock(state_.mutex);
+        state_.observe(event->step->clock);
+    }
+    launches_.collect(Launches::Wait::observed);
+}
+
+/// The commands behind the event start during the call, so they are admitted before it.
+void Commands::set_user_event(Call& call) {
+    const auto [handle, status] = call.as(&api::Table::clSetUserEventStatus);
+    {
+        const std::scoped_lock lock(state_.mutex);
+        const auto event = state_.registry.find<Event>(handle);
+        const bool is_unset = event && event->step && event->step->is_held && !event->step->queue;
+        if (is_unset && status < CL_COMPLETE) {
+            state_.has_cancelled = true;
+            state_.lose_sight(
+                "set a user event to an error, after which a driver may drop any command");
+        }
+        if (is_unset && status <= CL_COMPLETE) state_.ordering.set_user_event(*event->step);
+    }
+    call.forward();
+}
+
+}  // namespace anycl::layers::sanitize

@@ -1,0 +1,240 @@
+#include "layers/sanitize/guard_zones.hpp"
+
+#include <algorithm>
+
+#include "api/errors.hpp"
+#include "layers/queries.hpp"
+#include "text/strings.hpp"
+
+namespace anycl::layers::sanitize {
+namespace {
+
+constexpr std::size_t word_size = 16;
+constexpr std::size_t least_front_size = 4096;
+/// A receipt has 16 bits for a position in a zone.
+constexpr std::size_t largest_front_size = 32768;
+/// This includes the word in which the buffer ends, so that at least 8 KiB follow it.
+constexpr std::size_t back_words = 8192 / word_size + 1;
+/// As a float it is an ordinary number, which arithmetic changes, and as an integer a rare one.
+constexpr char intact = '\xA5';
+
+constexpr cl_mem_flags access_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
+                                      CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
+                                      CL_MEM_HOST_NO_ACCESS;
+
+std::size_t back_size_of(const GuardedBuffer& buffer) {
+    return back_words * word_size - buffer.size % word_size;
+}
+
+}  // namespace
+
+GuardZones::~GuardZones() {
+    const auto& cl = below();
+    if (pinned_receipts_) {
+        cl.clEnqueueUnmapMemObject(own_queue_, pinned_receipts_, receipts_.data(), 0, nullptr,
+                                   nullptr);
+        cl.clFinish(own_queue_);
+        cl.clReleaseMemObject(pinned_receipts_);
+    }
+    for (const cl_kernel kernel : idle_kernels_) cl.clReleaseKernel(kernel);
+    if (device_receipts_) cl.clReleaseMemObject(device_receipts_);
+    if (program_) cl.clReleaseProgram(program_);
+    if (own_queue_) cl.clReleaseCommandQueue(own_queue_);
+}
+
+bool GuardZones::are_usable() {
+    const std::scoped_lock lock(start_mutex_);
+    if (!are_usable_) {
+        auto obstacle = start();
+        if (obstacle.empty()) obstacle = try_overrun();
+        if (!obstacle.empty()) reporter_.leave_unchecked("overruns " + obstacle);
+        are_usable_ = obstacle.empty();
+    }
+    return *are_usable_;
+}
+
+std::string GuardZones::start() {
+    const auto& cl = below();
+    const auto devices = info_list<cl_device_id>(cl.clGetContextInfo, context_, CL_CONTEXT_DEVICES);
+    // Devices that work on separate sub-buffers would overwrite each other's copies of the whole.
+    if (devices.size() != 1) return "in a context of several devices";
+    const cl_device_id device = devices.front();
+    const auto failure = [&](std::string_view what, cl_int error) {
+        return text::concat("on '", name_of(device), "', where the check ", what, " (",
+                            api::error_name(error), ')');
+    };
+    const auto alignment =
+        info<cl_uint>(cl.clGetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    front_size_ = std::clamp<std::size_t>(alignment, least_front_size, largest_front_size);
+    largest_buffer_ = std::min<std::uint64_t>(
+        info<cl_ulong>(cl.clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        std::uint64_t{word_size} << 32);
+
+    cl_int error = CL_SUCCESS;
+    const char* source =
+#include "guard_zones.cl.inc"
+        ;
+    const auto options =
+        text::concat("-DFRONT=", front_size_ / word_size, " -DBACK=", back_words,
+                     " -DINTACT=", static_cast<int>(static_cast<unsigned char>(intact)));
+    program_ = cl.clCreateProgramWithSource(context_, 1, &source, nullptr, &error);
+    if (program_)
+        error = cl.clBuildProgram(program_, 0, nullptr, options.c_str(), nullptr, nullptr);
+    const cl_kernel kernel = error == CL_SUCCESS ? borrow_kernel() : nullptr;
+    if (!kernel) return failure("does not build", error);
+    idle_kernels_.push_back(kernel);
+
+    own_queue_ = cl.clCreateCommandQueue(context_, device, 0, &error);
+    if (!own_queue_) return failure("gets no queue", error);
+    device_receipts_ =
+        cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, receipts_.size_bytes(), nullptr, &error);
+    if (!device_receipts_) return failure("gets no memory", error);
+    if (info<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU)
+        return {};
+
+    group_size_ = std::clamp<std::size_t>(
+        info<std::size_t>(cl.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
+        1, 256);
+    // A GPU's read into ordinary memory makes the host wait, even if it is not blocking.
+    const cl_mem pinned =
+        cl.clCreateBuffer(context_, CL_MEM_ALLOC_HOST_PTR, receipts_.size_bytes(), nullptr, &error);
+    if (!pinned) return failure("gets no memory", error);
+    void* mapped = cl.clEnqueueMapBuffer(own_queue_, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                         receipts_.size_bytes(), 0, nullptr, nullptr, &error);
+    if (!mapped) {
+        cl.clReleaseMemObject(pinned);
+        return failure("gets no memory", error);
+    }
+    pinned_receipts_ = pinned;
+    receipts_ = {static_cast<Receipt*>(mapped), receipts_.size()};
+    return {};
+}
+
+std::string GuardZones::try_overrun() {
+    const auto& cl = below();
+    const auto device = name_of(device_of(own_queue_));
+    constexpr cl_int count = 5;
+    const auto buffer = create(CL_MEM_READ_WRITE, count * sizeof(cl_int), nullptr);
+    if (!buffer) return text::concat("on '", device, "', which refuses sub-buffers");
+
+    // The second check must find the zones repaired.
+    std::array<Receipt, 2> results{};
+    const auto checked = [&](Receipt& result) {
+        const cl_event done = enqueue_check(own_queue_, nullptr, {&*buffer, 1}, 0, 1, result);
+        const bool has_run = done && cl.clWaitForEvents(1, &done) == CL_SUCCESS && result[0] == 1;
+        if (done) cl.clReleaseEvent(done);
+        return has_run;
+    };
+    const std::size_t one = 1;
+    const cl_kernel overrun = cl.clCreateKernel(program_, "anycl_overrun", nullptr);
+    cl.clSetKernelArg(overrun, 0, sizeof(cl_mem), &buffer->middle);
+    cl.clSetKernelArg(overrun, 1, sizeof count, &count);
+    cl.clEnqueueNDRangeKernel(own_queue_, overrun, 1, nullptr, &one, &one, 0, nullptr, nullptr);
+    const bool has_run = std::ranges::all_of(results, checked);
+    cl.clReleaseKernel(overrun);
+    cl.clReleaseMemObject(buffer->middle);
+    cl.clReleaseMemObject(buffer->whole);
+
+    const auto damage = damage_in(results[0], 0, *buffer);
+    const bool is_seen = has_run && damage.size() == 2 && damage[0].begin == -4 &&
+                         damage[1].end == 4 * (count + 1) &&
+                         damage_in(results[1], 0, *buffer).empty();
+    return is_seen ? "" : text::concat("on '", device, "', where a deliberate one was not seen");
+}
+
+std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t size,
+                                                const void* contents) {
+    const auto& cl = below();
+    GuardedBuffer buffer{.offset = front_size_, .size = size};
+    const std::size_t back_size = back_size_of(buffer);
+    if (size > largest_buffer_ || largest_buffer_ - size < front_size_ + back_size)
+        return std::nullopt;
+    buffer.whole = cl.clCreateBuffer(context_, CL_MEM_READ_WRITE | (flags & CL_MEM_ALLOC_HOST_PTR),
+                                     front_size_ + size + back_size, nullptr, nullptr);
+    if (!buffer.whole) return std::nullopt;
+
+    const std::string zone(std::max(front_size_, back_size), intact);
+    const auto write = [&](std::size_t offset, std::size_t length, const void* bytes) {
+        return cl.clEnqueueWriteBuffer(own_queue_, buffer.whole, CL_FALSE, offset, length, bytes, 0,
+                                       nullptr, nullptr) == CL_SUCCESS;
+    };
+    const bool is_enqueued = write(0, front_size_, zone.data()) &&
+                             (!contents || write(front_size_, size, contents)) &&
+                             write(front_size_ + size, back_size, zone.data());
+    if (const cl_buffer_region middle{front_size_, size};
+        cl.clFinish(own_queue_) == CL_SUCCESS && is_enqueued) {
+        buffer.middle = cl.clCreateSubBuffer(buffer.whole, flags & access_flags,
+                                             CL_BUFFER_CREATE_TYPE_REGION, &middle, nullptr);
+    }
+    if (buffer.middle) return buffer;
+    cl.clReleaseMemObject(buffer.whole);
+    return std::nullopt;
+}
+
+cl_event GuardZones::check(cl_command_queue queue, cl_event after,
+                           std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
+                           std::uint32_t ticket) {
+    return enqueue_check(queue, after, buffers, receipt, ticket, receipts_[receipt]);
+}
+
+cl_event GuardZones::enqueue_check(cl_command_queue queue, cl_event after,
+                                   std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
+                                   std::uint32_t ticket, Receipt& destination) {
+    const auto& cl = below();
+    const cl_kernel kernel = borrow_kernel();
+    if (!kernel) return nullptr;
+    const std::array<cl_uint, 4> job{receipt, ticket, static_cast<cl_uint>(buffers.size())};
+    cl.clSetKernelArg(kernel, 0, sizeof(cl_mem), &device_receipts_);
+    cl.clSetKernelArg(kernel, 1, sizeof job, &job);
+    for (cl_uint k = 0; k < buffers_per_check; ++k) {
+        const auto buffer = k < buffers.size() ? buffers[k] : GuardedBuffer{device_receipts_};
+        const std::size_t end = buffer.offset + buffer.size;
+        const std::array words{static_cast<cl_uint>(end / word_size),
+                               static_cast<cl_uint>(end % word_size)};
+        cl.clSetKernelArg(kernel, 2 + 2 * k, sizeof(cl_mem), &buffer.whole);
+        cl.clSetKernelArg(kernel, 3 + 2 * k, sizeof words, &words);
+    }
+
+    const cl_uint waits = after ? 1 : 0;
+    cl_event checked = nullptr;
+    cl_event arrived = nullptr;
+    if (cl.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &group_size_, &group_size_, waits,
+                                  after ? &after : nullptr,
+                                  after ? &checked : nullptr) == CL_SUCCESS) {
+        cl.clEnqueueReadBuffer(queue, device_receipts_, CL_FALSE, receipt * sizeof(Receipt),
+                               sizeof(Receipt), &destination, waits, after ? &checked : nullptr,
+                               &arrived);
+    }
+    if (checked) cl.clReleaseEvent(checked);
+    const std::scoped_lock lock(kernels_mutex_);
+    idle_kernels_.push_back(kernel);
+    return arrived;
+}
+
+std::vector<Damage> GuardZones::damage_in(const Receipt& receipt, std::size_t position,
+                                          const GuardedBuffer& buffer) {
+    std::vector<Damage> damage;
+    if (const std::uint32_t front = receipt[2 + 2 * position]) {
+        const auto start = -static_cast<std::int64_t>(buffer.offset);
+        damage.push_back({start + (front >> 16), start + (front & 0xFFFF), front >> 16 == 0});
+    }
+    if (const std::uint32_t back = receipt[3 + 2 * position]) {
+        const auto start = static_cast<std::int64_t>(buffer.size);
+        damage.push_back({start + (back >> 16), start + (back & 0xFFFF),
+                          (back & 0xFFFF) == back_size_of(buffer)});
+    }
+    return damage;
+}
+
+cl_kernel GuardZones::borrow_kernel() {
+    std::unique_lock lock(kernels_mutex_);
+    if (idle_kernels_.empty()) {
+        lock.unlock();
+        return below().clCreateKernel(program_, "anycl_check_guard_zones", nullptr);
+    }
+    const cl_kernel kernel = idle_kernels_.back();
+    idle_kernels_.pop_back();
+    return kernel;
+}
+
+}  // namespace anycl::layers::sanitize

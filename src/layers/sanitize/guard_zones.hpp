@@ -1,0 +1,89 @@
+// Surrounds a context's buffers with zones of known bytes, and checks them after each kernel.
+//
+// The program gets a sub-buffer for the middle of a larger buffer. A kernel of ours then inspects
+// and repairs the zones in the program's own queue, so the host never has to wait for that.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "layers/call.hpp"
+#include "layers/channel.hpp"
+#include "layers/sanitize/reporter.hpp"
+
+namespace anycl::layers::sanitize {
+
+struct GuardedBuffer {
+    /// The buffer with its zones, which the program never sees.
+    cl_mem whole = nullptr;
+    /// The program's part of it.
+    cl_mem middle = nullptr;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+};
+
+/// The bytes that a kernel changed in one zone, counted from the start of the program's buffer.
+struct Damage {
+    std::int64_t begin = 0;
+    std::int64_t end = 0;
+    bool reaches_edge = false;
+};
+
+class GuardZones {
+public:
+    static constexpr std::size_t buffers_per_check = 7;
+
+    /// On a CPU, receipts arrive in `receipts`, where they outlast a crash.
+    GuardZones(cl_context context, std::span<Receipt> receipts, Reporter& reporter)
+        : context_(context), receipts_(receipts), reporter_(reporter) {}
+    ~GuardZones();
+    GuardZones(const GuardZones&) = delete;
+    GuardZones& operator=(const GuardZones&) = delete;
+
+    /// The first call builds the check and tries an overrun. The other functions need a true
+    /// result.
+    bool are_usable();
+
+    /// Returns nothing if the driver refuses, or if the arguments leave no room for zones.
+    std::optional<GuardedBuffer> create(cl_mem_flags flags, std::size_t size, const void* contents);
+
+    /// Enqueues a check of the buffers, and returns the event after which the receipt has arrived.
+    /// `after` is needed only in a queue that is out of order.
+    cl_event check(cl_command_queue queue, cl_event after, std::span<const GuardedBuffer> buffers,
+                   std::uint32_t receipt, std::uint32_t ticket);
+    const Receipt& receipt(std::uint32_t index) const { return receipts_[index]; }
+    /// Returns the damage before and after the buffer at `position` in that check.
+    static std::vector<Damage> damage_in(const Receipt& receipt, std::size_t position,
+                                         const GuardedBuffer& buffer);
+
+private:
+    /// These return what went wrong, if anything did.
+    std::string start();
+    std::string try_overrun();
+    cl_event enqueue_check(cl_command_queue queue, cl_event after,
+                           std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
+                           std::uint32_t ticket, Receipt& destination);
+    cl_kernel borrow_kernel();
+
+    cl_context context_;
+    std::span<Receipt> receipts_;
+    Reporter& reporter_;
+
+    std::mutex start_mutex_;
+    std::optional<bool> are_usable_;
+    std::size_t front_size_ = 0;
+    std::size_t group_size_ = 1;
+    std::uint64_t largest_buffer_ = 0;
+    cl_command_queue own_queue_ = nullptr;
+    cl_program program_ = nullptr;
+    cl_mem device_receipts_ = nullptr;
+    cl_mem pinned_receipts_ = nullptr;
+
+    /// A kernel's arguments belong to one thread at a time.
+    std::mutex kernels_mutex_;
+    std::vector<cl_kernel> idle_kernels_;
+};
+
+}  // namespace anycl::layers::sanitize

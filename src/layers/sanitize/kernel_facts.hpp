@@ -1,0 +1,46 @@
+// What is known of a kernel's parameters, from its source and from the driver.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "layers/call.hpp"
+#include "layers/sanitize/source/program_source.hpp"
+
+namespace anycl::layers::sanitize {
+
+struct KernelFacts {
+    std::string name;
+    std::vector<ParameterUse> parameters;
+
+    /// Returns a text such as "kernel 'axpy'".
+    std::string title() const;
+    /// Returns the parameter's name, or its index where that is not known.
+    std::string parameter_name(std::size_t index) const;
+    /// Returns a text such as "argument 'x'" or "argument 2".
+    std::string argument_title(std::size_t index) const;
+};
+
+/// The kernels of one program. Any thread may use it.
+class ProgramFacts {
+public:
+    explicit ProgramFacts(std::string source = {}) : source_(std::move(source)) {}
+
+    /// Forwards a build of the program, and has the driver keep the parameters' names.
+    void build(Call& call);
+    /// Forwards clGetProgramBuildInfo, and hides that change to the options.
+    void describe_build(Call& call);
+    std::shared_ptr<const KernelFacts> facts_of(cl_kernel kernel);
+
+private:
+    const std::string source_;
+    std::mutex mutex_;
+    std::string options_;
+    bool has_added_option_ = false;
+    std::map<std::string, std::shared_ptr<const KernelFacts>> kernels_;
+};
+
+}  // namespace anycl::layers::sanitize
