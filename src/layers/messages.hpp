@@ -48,7 +48,9 @@ struct Called {
     bool blocks = false;
     Nanoseconds begin = 0;
     Nanoseconds end = 0;
-    ANYCL_FIELDS(slot, error, thread, blocks, begin, end)
+    /// A loop that polls an event sends one message for this many calls, which counts as a wait.
+    std::uint64_t polls = 0;
+    ANYCL_FIELDS(slot, error, thread, blocks, begin, end, polls)
 };
 
 /// A call has enqueued a launch or a transfer.

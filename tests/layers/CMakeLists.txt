@@ -1,3 +1,5 @@
+anycl_tests(layers SOURCES channel_test.cpp ordering_test.cpp source_test.cpp USES sanitizer SHARDS 1)
+
 # A program as users have them, with planted faults. tests/python runs it under both tools.
 include(subject/Sources.cmake)
 add_executable(layers_subject ${layers_subject_sources})

@@ -99,7 +99,13 @@ void ProcessFaults::add_crash(const ProcessEnd& end) {
 
 void ProcessFaults::add_leaks() {
     std::vector<std::pair<std::pair<ObjectKind, PlaceId>, Held>> leaks(held_.begin(), held_.end());
-    std::erase_if(leaks, [](const auto& leak) { return leak.second.objects <= 0; });
+    // An interpreter does not free everything at its exit, and nor do the caches of anycl's
+    // library.
+    std::erase_if(leaks, [this](const auto& leak) {
+        const auto& place = places_[leak.first.second];
+        return leak.second.objects <= 0 || !place.script_line.empty() ||
+               std::ranges::any_of(place.frames, is_anycl_library, &message::Frame::module);
+    });
     if (leaks.empty()) return;
     std::ranges::stable_sort(leaks, std::greater(), [](const auto& leak) {
         return std::pair(leak.second.bytes, leak.second.objects);

@@ -34,14 +34,16 @@ void ProcessTrace::finish() {
 void ProcessTrace::add(const message::Called& call) {
     const Signature& function = signature_of(call.slot);
     const Nanoseconds time = call.end - call.begin;
-    ++totals_.calls;
+    totals_.calls += std::max<std::uint64_t>(call.polls, 1);
     if (call.error != CL_SUCCESS) ++totals_.failures[{function.name, call.error}];
     if (function.action == Action::build) {
         totals_.builds = {totals_.builds.count + 1, totals_.builds.time + time};
         build_time_ += time;
     }
     if (call.blocks) {
-        totals_.waits = {totals_.waits.count + 1, totals_.waits.time + time};
+        // A poll that has seen the end is often followed by a proper wait, and the two are one.
+        const bool was_polling = std::exchange(is_polling_, call.polls > 0);
+        totals_.waits = {totals_.waits.count + (was_polling ? 0 : 1), totals_.waits.time + time};
         if (std::exchange(launches_since_wait_, 0) == 1) {
             ++totals_.lone_launches.count;
             if (const auto launch = pending_.find(last_launch_); launch != pending_.end())
@@ -52,6 +54,7 @@ void ProcessTrace::add(const message::Called& call) {
 }
 
 void ProcessTrace::add(const message::Enqueued& command) {
+    is_polling_ = false;
     add(command.call);
     const bool is_launch = action_of(command) == Action::launch;
     Total& total =
@@ -124,7 +127,8 @@ void ProcessTrace::add(const message::QueueUsed& queue) {
         text::concat(queue.clock == message::Clock::host_without_timer
                          ? text::concat('\'', queue.device, "' has no profiling timer")
                          : "a queue was made without profiling",
-                     ", so these are the host's times, with a wait after each command"));
+                     ", so these are the host's times, with a wait after each command; a kernel's "
+                     "first may include its compilation"));
 }
 
 void ProcessTrace::add(const message::Built& build) {

@@ -42,6 +42,7 @@ private:
     std::set<std::string> fingerprints_;
     Nanoseconds build_time_ = 0;
 
+    bool is_polling_ = false;
     std::uint64_t launches_since_wait_ = 0;
     std::uint64_t last_launch_ = 0;
     Nanoseconds busy_until_ = 0;

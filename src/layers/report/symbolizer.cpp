@@ -14,8 +14,7 @@ namespace {
 
 bool is_module_of_anycl(const std::string& module) {
     const auto name = text::lower(os::file_name(module));
-    return name.starts_with("libopencl") || name == "opencl.dll" || name.starts_with("libanycl") ||
-           (name.starts_with("_core.") && os::file_name(os::parent(module)) == "anycl");
+    return name.starts_with("libopencl") || name == "opencl.dll" || is_anycl_library(module);
 }
 
 bool is_library_header(std::string_view line) {
@@ -30,6 +29,12 @@ std::string without_working_folder(const std::string& line) {
 }
 
 }  // namespace
+
+bool is_anycl_library(const std::string& module) {
+    const auto name = os::file_name(module);
+    return name.starts_with("libanycl.") ||
+           (name.starts_with("_core.") && os::file_name(os::parent(module)) == "anycl");
+}
 
 Symbolizer::Symbolizer(const std::vector<const message::PlaceFound*>& places) {
     const auto environment = os::current_environment();

@@ -8,6 +8,9 @@
 
 namespace anycl::layers::report {
 
+/// Returns whether the file is the C++ library or the Python module.
+bool is_anycl_library(const std::string& module);
+
 class Symbolizer {
 public:
     /// Looks all these places up at once, with addr2line where that is installed.

@@ -35,13 +35,14 @@ Timeline::Timeline(Writer write, std::int64_t process, std::string_view title, N
 void Timeline::add(const message::Called& call) {
     if (threads_.insert(call.thread).second)
         name_track(call.thread, fmt::format("thread {}", call.thread));
-    const auto failure = call.error == CL_SUCCESS ? ""
-                                                  : fmt::format(R"(,"args":{{"error":"{}"}})",
-                                                                api::error_name(call.error));
+    std::string details;
+    if (call.polls > 0) details = fmt::format(R"(,"args":{{"polls":{}}})", call.polls);
+    if (call.error != CL_SUCCESS)
+        details = fmt::format(R"(,"args":{{"error":"{}"}})", api::error_name(call.error));
     write_event(
         call.thread, call.begin,
         fmt::format(R"("ph":"X","cat":"call","name":"{}","dur":{}{})", signature_of(call.slot).name,
-                    microseconds_text(call.end - call.begin), failure));
+                    microseconds_text(call.end - call.begin), details));
 }
 
 void Timeline::add(const message::MemoryInUse& memory) {

@@ -74,13 +74,13 @@ void Commands::enqueue(Call& call) {
         state_.ordering.enqueue(queue->order, call.action(), std::move(prerequisites.steps),
                                 [=, this, accesses = std::move(accesses)](const Step& admitted) {
                                     if (announcement) state_.reporter.send(*announcement);
-                                    if (state_.sees_all) admit(admitted, accesses, mapped, blocks);
+                                    if (!state_.sees_all) return;
+                                    check_races(accesses, admitted, state_.reporter);
+                                    check_mappings(accesses, mapped, state_.reporter);
+                                    check_contents(accesses, state_.reporter);
                                     if (runs_host_code) state_.observe(admitted.clock);
                                 });
-    if (transfer.target && !transfer.target->memory && !blocks)
-        state_.host_watch.add_writer(transfer.target->extent, step);
-    if (call.action() == Action::map && !blocks)
-        state_.host_watch.add_writer({mapped, mapped + transfer.bytes}, step);
+    if (!blocks && state_.sees_all) watch_host_memory(call, transfer, command, step);
     add_event(call, command, queue, step, launch);
     if (blocks) state_.observe(step->clock);
     if (launch) launch->step = step;
@@ -163,15 +163,15 @@ void Commands::prepare_host_watch(const Call& call) {
     }
 }
 
-void Commands::admit(const Step& step, const std::vector<Access>& accesses, Word mapped_pointer,
-                     bool blocks) {
-    check_races(accesses, step, state_.reporter);
-    check_mappings(accesses, mapped_pointer, state_.reporter);
-    check_contents(accesses, state_.reporter);
-    for (const auto& [allocation, use] : accesses) {
-        if (!blocks && allocation == state_.host_memory &&
-            use.command.function->action == Action::write)
-            state_.host_watch.watch(use, step.stamp);
+/// Host memory is the transfer's from the call on, even while a user event holds the command.
+void Commands::watch_host_memory(const Call& call, const Transfer& transfer, const Command& command,
+                                 const std::shared_ptr<Step>& step) {
+    if (call.action() == Action::write) {
+        state_.host_watch.watch({command, transfer.source->extent}, step);
+    } else if (call.action() == Action::map) {
+        state_.host_watch.add_writer({call.result, call.result + transfer.bytes}, step);
+    } else if (transfer.target && !transfer.target->memory) {
+        state_.host_watch.add_writer(transfer.target->extent, step);
     }
 }
 

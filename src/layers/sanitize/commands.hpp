@@ -30,8 +30,8 @@ private:
                                              const Command& command);
     std::vector<Access> accesses_of_unmap(const Call& call, const Command& command);
     void prepare_host_watch(const Call& call);
-    void admit(const Step& step, const std::vector<Access>& accesses, Word mapped_pointer,
-               bool blocks);
+    void watch_host_memory(const Call& call, const Transfer& transfer, const Command& command,
+                           const std::shared_ptr<Step>& step);
     void add_event(const Call& call, const Command& command, const std::shared_ptr<Queue>& queue,
                    std::shared_ptr<Step> step, const std::shared_ptr<Launch>& launch);
 

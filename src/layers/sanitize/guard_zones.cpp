@@ -171,6 +171,23 @@ std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t 
     return std::nullopt;
 }
 
+cl_mem GuardZones::create_alias(const GuardedBuffer& buffer, cl_mem_flags flags) {
+    const auto& cl = below();
+    const auto platform =
+        info<cl_platform_id>(cl.clGetDeviceInfo, device_of(own_queue_), CL_DEVICE_PLATFORM);
+    const bool is_pocl = info_text(cl.clGetPlatformInfo, platform, CL_PLATFORM_NAME) ==
+                         "Portable Computing Language";
+    if (!is_pocl || pinned_receipts_) return nullptr;
+    auto* start =
+        static_cast<char*>(cl.clEnqueueMapBuffer(own_queue_, buffer.whole, CL_TRUE, CL_MAP_READ, 0,
+                                                 buffer.offset, 0, nullptr, nullptr, nullptr));
+    if (!start) return nullptr;
+    cl.clEnqueueUnmapMemObject(own_queue_, buffer.whole, start, 0, nullptr, nullptr);
+    cl.clFinish(own_queue_);
+    return cl.clCreateBuffer(context_, CL_MEM_USE_HOST_PTR | (flags & access_flags), buffer.size,
+                             start + buffer.offset, nullptr);
+}
+
 cl_event GuardZones::check(cl_command_queue queue, cl_event after,
                            std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
                            std::uint32_t ticket) {

@@ -49,6 +49,10 @@ public:
     /// Returns nothing if the driver refuses, or if the arguments leave no room for zones.
     std::optional<GuardedBuffer> create(cl_mem_flags flags, std::size_t size, const void* contents);
 
+    /// Returns a buffer that is no sub-buffer, over the same memory as the program's part. That
+    /// needs a driver whose buffers are host memory, and gives null on any other.
+    cl_mem create_alias(const GuardedBuffer& buffer, cl_mem_flags flags);
+
     /// Enqueues a check of the buffers, and returns the event after which the receipt has arrived.
     /// `after` is needed only in a queue that is out of order.
     cl_event check(cl_command_queue queue, cl_event after, std::span<const GuardedBuffer> buffers,

@@ -30,7 +30,7 @@ std::optional<std::size_t> hash_of(const Extent& extent) {
 
 }  // namespace
 
-void HostWatch::watch(const Use& write, Stamp stamp) {
+void HostWatch::watch(const Use& write, std::shared_ptr<const Step> step) {
     if (!why_stopped_.empty()) {
         return reporter_.leave_unchecked(
             "changes to host memory under a transfer, since the program has " + why_stopped_);
@@ -44,14 +44,14 @@ void HostWatch::watch(const Use& write, Stamp stamp) {
     // The gaps between a rectangle's rows are the program's to change.
     if (may_change || extent.coverage != Extent::Coverage::all || watches_.size() == most_under_way)
         return;
-    if (const auto hash = hash_of(extent)) watches_.push_back({write, stamp, *hash});
+    if (const auto hash = hash_of(extent)) watches_.push_back({write, std::move(step), *hash});
 }
 
 void HostWatch::check_observed(const Ordering& ordering) {
     std::erase_if(writers_,
                   [&](const Writer& writer) { return ordering.is_observed(*writer.step); });
     std::erase_if(watches_, [&](const Watch& watch) {
-        const bool has_ended = ordering.is_observed(watch.stamp);
+        const bool has_ended = ordering.is_observed(*watch.step);
         if (has_ended) check(watch);
         return has_ended;
     });

@@ -17,7 +17,7 @@ public:
     explicit HostWatch(Reporter& reporter) : reporter_(reporter) {}
 
     /// Starts to watch the host memory that a write reads.
-    void watch(const Use& write, Stamp stamp);
+    void watch(const Use& write, std::shared_ptr<const Step> step);
     bool is_idle() const { return watches_.empty(); }
     /// Checks the writes that the host has seen end.
     void check_observed(const Ordering& ordering);
@@ -36,7 +36,7 @@ public:
 private:
     struct Watch {
         Use write;
-        Stamp stamp;
+        std::shared_ptr<const Step> step;
         std::size_t hash = 0;
     };
     struct Writer {

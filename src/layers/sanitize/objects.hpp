@@ -64,7 +64,8 @@ struct Memory : Object {
     cl_mem_flags flags = 0;
     /// This is set for a buffer that is secretly the middle of a larger one.
     std::optional<GuardedBuffer> guarded;
-    /// For a sub-buffer of such a buffer, the handle that the program knows its parent by.
+    /// For a sub-buffer or an image of such a buffer, the handle that the program knows its parent
+    /// by.
     cl_mem guarded_parent = nullptr;
     /// The list that a guarded buffer was created with.
     std::vector<cl_properties> properties;

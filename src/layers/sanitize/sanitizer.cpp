@@ -117,6 +117,7 @@ void Sanitizer::dispatch(Call& call) {
             break;
         case ANYCL_SLOT(clSetKernelArg):
         case ANYCL_SLOT(clSetKernelArgSVMPointer): return set_argument(call);
+        case ANYCL_SLOT(clGetImageInfo):
         case ANYCL_SLOT(clGetMemObjectInfo): return buffers_.describe(call);
         case ANYCL_SLOT(clGetEventInfo):
         case ANYCL_SLOT(clGetEventProfilingInfo): return commands_.query_event(call);

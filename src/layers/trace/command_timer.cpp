@@ -54,10 +54,10 @@ void CommandTimer::note(const Call& call) {
     if (call.signature().result.kind == ObjectKind::queue)
         remove(from_word<cl_command_queue>(call.result));
     // An event keeps its queue and its buffers alive on some drivers.
-    const bool may_follow_work =
-        call.action() == Action::wait || call.slot == ANYCL_SLOT(clReleaseCommandQueue) ||
-        call.slot == ANYCL_SLOT(clReleaseMemObject) ||
-        call.slot == ANYCL_SLOT(clGetCommandQueueInfo) || call.slot == ANYCL_SLOT(clGetEventInfo);
+    const bool may_follow_work = call.action() == Action::wait ||
+                                 call.slot == ANYCL_SLOT(clReleaseCommandQueue) ||
+                                 call.slot == ANYCL_SLOT(clReleaseMemObject) ||
+                                 call.slot == ANYCL_SLOT(clGetCommandQueueInfo);
     if (may_follow_work) collect();
 }
 

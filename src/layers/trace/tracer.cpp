@@ -32,6 +32,22 @@ std::uint32_t thread_number() {
     return number;
 }
 
+/// The event that this thread has just found unfinished, and its further polls of that.
+struct Polling {
+    cl_event event = nullptr;
+    Nanoseconds last_end = 0;
+    message::Called repeats;
+};
+thread_local constinit Polling polling;
+
+/// With a longer pause between two polls, the host may be at work.
+constexpr Nanoseconds longest_polling_pause = 200'000;
+
+bool asks_for_status(const Call& call) {
+    return call.slot == ANYCL_SLOT(clGetEventInfo) && call.get(Role::answer) &&
+           call.get(Role::query) == CL_EVENT_COMMAND_EXECUTION_STATUS;
+}
+
 bool asks_for_label(const Call& call) {
     const auto* name = call.get<const char*>(Role::function_name);
     return name && std::string_view(name) == dispatch::label_function;
@@ -51,7 +67,12 @@ void Tracer::intercept(Call& call) {
         .thread = thread_number(),
         .blocks = action == Action::wait || call.get(Role::blocking) != CL_FALSE,
         .begin = now()};
-    if (action == Action::launch || is_transfer(action)) {
+    const bool polls_again = asks_for_status(call) && call.object<cl_event>() == polling.event &&
+                             called.begin - polling.last_end < longest_polling_pause;
+    if (!polls_again) end_polling();
+    if (asks_for_status(call)) {
+        trace_poll(call, called, polls_again);
+    } else if (action == Action::launch || is_transfer(action)) {
         trace_command(call, called);
     } else {
         trace_other(call, called);
@@ -86,6 +107,31 @@ void Tracer::trace_command(Call& call, message::Called called) {
     }
     if (programs_event) below().clRetainEvent(own_event = *programs_event);
     timer_.follow(call.object<cl_command_queue>(), own_event, std::move(enqueued));
+}
+
+void Tracer::trace_poll(Call& call, message::Called called, bool is_repeat) {
+    call.forward();
+    called.end = now();
+    called.error = call.error;
+    if (!is_repeat || !call.succeeded()) {
+        sink_.send(called);
+    } else {
+        if (polling.repeats.polls == 0) polling.repeats = called;
+        polling.repeats.end = called.end;
+        ++polling.repeats.polls;
+    }
+    polling.event = call.object<cl_event>();
+    polling.last_end = called.end;
+    if (call.succeeded() && *call.get<const cl_int*>(Role::answer) > CL_COMPLETE) return;
+    end_polling();
+    timer_.collect();
+}
+
+void Tracer::end_polling() {
+    if (!polling.event) return;
+    auto repeats = std::exchange(polling, {}).repeats;
+    repeats.blocks = true;
+    if (repeats.polls > 0) sink_.send(repeats);
 }
 
 void Tracer::trace_other(Call& call, message::Called called) {

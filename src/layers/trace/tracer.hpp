@@ -31,6 +31,8 @@ public:
 
 private:
     void trace_command(Call& call, message::Called called);
+    void trace_poll(Call& call, message::Called called, bool is_repeat);
+    void end_polling();
     void trace_other(Call& call, message::Called called);
     void look_up(Call& call);
 
