@@ -208,10 +208,11 @@ std::vector<Source> find_layer_sources(const Host& host) {
     for (const auto& path : host.paths_in(variable::layers)) {
         sources.push_back({Kind::library, Origin::variable, path, variable::layers});
     }
-    // An elevated process can still be traced, as anycl's own layer is no more foreign than this
-    // code.
-    if (host.ignored.has(variable::layers) &&
-        (host.environment.has(variable::trace_to) || host.environment.has(variable::sanitize_to))) {
+    // Under `anycl trace` and `anycl sanitize`, a test harness may have cleared OPENCL_LAYERS, and
+    // an elevated process ignores it. Our own layer is no more foreign than this code.
+    const bool needs_own =
+        host.environment.has(variable::trace_to) || host.environment.has(variable::sanitize_to);
+    if (needs_own && !text::contains(host.environment.get(variable::layers), layers_file)) {
         if (auto own = find_own_file(layers_file); !own.empty())
             sources.push_back({Kind::library, Origin::variable, own, variable::layers});
     }

@@ -3,8 +3,6 @@
 #include <limits>
 #include <utility>
 
-#include "discovery/host.hpp"
-#include "discovery/settings.hpp"
 #include "runtime/call.hpp"
 #include "text/strings.hpp"
 
@@ -24,7 +22,6 @@ MemoryPool::MemoryPool(Source source, Queue queue, unsigned leading_bits)
     : source_(std::move(source)),
       queue_(std::move(queue)),
       bins_{leading_bits},
-      has_exact_sizes_(discovery::Settings(discovery::obeyed_environment()).sanitizing),
       blocks_({.bins = bins_}) {
     if (leading_bits <= max_leading_bits) return;
     throw Error("Pool", CL_INVALID_VALUE,
@@ -46,7 +43,7 @@ Allocation MemoryPool::allocate(std::size_t size) {
     if (!block) {
         block = allocate_block(size);
         // A block that is smaller than its bin could not serve the bin's other sizes.
-        if (block->size() != block_size_for(size)) return std::move(*block);
+        if (block->size() != bins_.round_up(size)) return std::move(*block);
         const std::scoped_lock lock(mutex_);
         blocks_.attach(size);
     }
@@ -57,23 +54,14 @@ Allocation MemoryPool::allocate(std::size_t size) {
 }
 
 std::optional<Allocation> MemoryPool::reuse(std::size_t size) {
-    // Any block of the bin will do, because bind() orders its new queue after its last one.
-    const auto any = [](const Allocation&) { return true; };
-    const auto is_exact = [&](const Allocation& held) { return held.size() == size; };
-    // This outlives the lock, so that the driver is not called under it.
-    std::optional<Allocation> replaced;
     const std::scoped_lock lock(mutex_);
-    if (!has_exact_sizes_) return blocks_.acquire(size, any);
-    if (auto block = blocks_.acquire(size, is_exact)) return block;
-    // The new block replaces one of its bin, or ever new sizes would fill the device.
-    replaced = blocks_.acquire(size, any);
-    if (replaced) blocks_.detach(size);
-    return std::nullopt;
+    // Any block will do, because bind() orders its new queue after its last one.
+    return blocks_.acquire(size, [](const Allocation&) { return true; });
 }
 
 Allocation MemoryPool::allocate_block(std::size_t size) {
     try {
-        return source_(block_size_for(size));
+        return source_(bins_.round_up(size));
     } catch (const Error& error) {
         // Rounding up must not take a size past the device's limit.
         if (error.code() == CL_INVALID_BUFFER_SIZE) return source_(size);
@@ -82,7 +70,7 @@ Allocation MemoryPool::allocate_block(std::size_t size) {
     free_held();
     // The driver frees memory only once the commands that use it are done.
     if (queue_) queue_.finish();
-    return source_(block_size_for(size));
+    return source_(bins_.round_up(size));
 }
 
 void MemoryPool::release(Allocation& block) noexcept {

@@ -16,9 +16,6 @@ bool is_out_of_memory(cl_int code);
 
 /// Puts a BlockPool with size bins and no limit in front of an allocator. Threads may share a
 /// pool, which must be owned by a shared_ptr.
-///
-/// Under `anycl sanitize` each block has exactly the size that was asked for, so that an overrun
-/// meets the guard zone. The pool still counts by bins, so the program sees the usual numbers.
 class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
 public:
     using Source = std::function<Allocation(std::size_t size)>;
@@ -45,14 +42,10 @@ private:
     void release(Allocation& block) noexcept;
     std::optional<Allocation> reuse(std::size_t size);
     Allocation allocate_block(std::size_t size);
-    std::size_t block_size_for(std::size_t size) const {
-        return has_exact_sizes_ ? size : bins_.round_up(size);
-    }
 
     Source source_;
     Queue queue_;
     SizeBins bins_;
-    bool has_exact_sizes_;
 
     mutable std::mutex mutex_;
     BlockPool<Allocation> blocks_;

@@ -21,6 +21,7 @@ import anycl.characterize
 pytest.register_assert_rewrite("kernel_variants")
 
 BUILD = Path(cl.__file__).absolute().parents[2]
+TOOL_VARIABLES = ("ANYCL_TRACE_", "ANYCL_SANITIZE_", "LD_PRELOAD")
 DRIVER_BUGS = os.environ.get("ANYCL_TEST_DRIVER_BUGS", "").split()
 
 # Neither the developer's settings nor their caches may decide a result.
@@ -111,7 +112,9 @@ class Machine:
         self.folder = folder
         self.vendors = folder / "vendors"
         self.vendors.mkdir()
-        self.environment = os.environ | {
+        # The suite may itself run under `anycl trace` or `anycl sanitize`.
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(TOOL_VARIABLES)}
+        self.environment = inherited | {
             "OCL_ICD_VENDORS": str(self.vendors),
             "ANYCL_CACHE_DIR": str(folder / "cache"),
             "PYOPENCL_NO_CACHE": "0",

@@ -1,4 +1,4 @@
-"""What the arrays, the pools and the program cache show to a profiler or a sanitizer."""
+"""What the arrays and the program cache show to a profiler or a sanitizer."""
 
 import pytest
 
@@ -41,28 +41,6 @@ for count in 1001, 1000, 1:
     print(buffer.size, buffer.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT))
 """
     assert pocl_machine.run(code, **sanitizing).split("\n") == ["1001 None", "1000 None", "1 None"]
-
-
-def test_a_memory_pool_has_exact_sizes_for_a_sanitizer_and_counts_as_ever(pocl_machine, sanitizing):
-    code = f"""{START}
-pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
-sizes, handles, counts = [], [], []
-for size in 1000, 1000, 1001:
-    block = pool.allocate(size)
-    sizes.append(block.get_info(cl.mem_info.SIZE))
-    # The reference keeps the driver from giving the handle to a new buffer.
-    handles.append(cl.Buffer.from_int_ptr(block.int_ptr))
-    counts += pool.active_blocks, pool.held_blocks, pool.active_bytes, pool.managed_bytes
-    block.release()
-print(sizes, [each == handles[0] for each in handles])
-print(counts, pool.held_blocks, pool.alloc_size(pool.bin_number(1000)))
-"""
-    blocks, counts = pocl_machine.run(code).split("\n")
-    assert blocks == "[1023, 1023, 1023] [True, True, True]"
-    assert pocl_machine.run(code, **sanitizing).split("\n") == [
-        "[1000, 1000, 1001] [True, True, False]",
-        counts,
-    ]
 
 
 def test_a_sanitizer_gets_each_program_as_source(machine, sanitizing):

@@ -86,7 +86,8 @@ class Tools:
         alone = self.run(SUBJECT, *scenarios, "sound")
         assert alone.status == 0, alone.errors
         run = self.under(tool, SUBJECT, *scenarios, "sound", **settings)
-        assert (run.status, run.output) == (0, alone.output), run.errors
+        assert run.output.splitlines() == alone.output.splitlines(), run.errors[-1000:]
+        assert run.status == 0, run.errors
         return run
 
 

@@ -58,11 +58,10 @@ std::shared_ptr<Memory> Buffers::create(Call& call, PlaceId place) {
     const auto parent = state_.find<Memory>(call.object<cl_mem>());
     if (creates_buffer(call)) {
         create_buffer(call, *memory);
-    } else if (parent && parent->guarded) {
+    } else if (parent && parent->guarded && parent->guarded->is_sub_buffer) {
         create_in_guarded(call, *memory, *parent);
     } else {
         call.forward();
-        if (call.error == CL_INVALID_MEM_OBJECT) create_image_on_alias(call, *memory);
     }
     if (!call.succeeded()) return nullptr;
 
@@ -126,31 +125,7 @@ void Buffers::create_in_guarded(Call& call, Memory& memory, const Memory& parent
     region.origin += guarded.offset;
     call.result =
         to_word(below().clCreateSubBuffer(guarded.whole, *all_flags, type, &region, &call.error));
-    if (call.succeeded()) below().clRetainMemObject(memory.guarded_parent = buffer);
-}
-
-/// PoCL makes no image from a sub-buffer, which a guarded buffer is.
-void Buffers::create_image_on_alias(Call& call, Memory& memory) {
-    const auto* given = call.get<const cl_image_desc*>(Role::image_description);
-    std::unique_lock lock(state_.mutex);
-    const auto parent = given ? state_.registry.find<Memory>(given->buffer) : nullptr;
-    if (!parent || !parent->guarded || parent->is_gone()) return;
-    const auto zones = context_of(*parent)->guard_zones;
-    lock.unlock();
-
-    cl_image_desc description = *given;
-    description.buffer = zones->create_alias(*parent->guarded, parent->flags);
-    if (!description.buffer)
-        return state_.reporter.leave_unchecked(
-            "images made from buffers, which this driver refuses for a buffer with guard zones");
-    call.set(Role::image_description, &description);
-    call.forward();
-    call.set(Role::image_description, given);
-    below().clReleaseMemObject(description.buffer);
-    if (!call.succeeded()) return;
-    below().clRetainMemObject(memory.guarded_parent = given->buffer);
-    memory.flags = inherited_flags(memory.flags, parent->flags).value_or(0) |
-                   (parent->flags & host_pointer_use);
+    if (call.succeeded()) below().clRetainMemObject(memory.retained_parent = buffer);
 }
 
 void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
@@ -158,9 +133,8 @@ void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
     const bool is_buffer = creates_buffer(call);
     memory.extent = {0, is_buffer ? call.get(Role::size) : packed_size_of(handle)};
     const cl_mem base =
-        is_buffer || memory.guarded_parent
-            ? memory.guarded_parent
-            : info<cl_mem>(below().clGetMemObjectInfo, handle, CL_MEM_ASSOCIATED_MEMOBJECT);
+        is_buffer ? nullptr
+                  : info<cl_mem>(below().clGetMemObjectInfo, handle, CL_MEM_ASSOCIATED_MEMOBJECT);
     const bool has_levels =
         !is_buffer && info<cl_uint>(below().clGetImageInfo, handle, CL_IMAGE_NUM_MIP_LEVELS) > 1;
     const std::uint64_t host_size = memory.flags & CL_MEM_USE_HOST_PTR ? size_of(handle) : 0;
@@ -169,6 +143,8 @@ void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
     // An image's pixels are not traced back to the bytes of the buffer that holds them.
     if (const auto owner = state_.registry.find<Memory>(base)) {
         memory.parent = owner;
+        memory.flags = inherited_flags(memory.flags, owner->flags).value_or(0) |
+                       (owner->flags & host_pointer_use);
         if (owner->allocation) mark_written(*owner->allocation, owner->extent);
     }
     if (base || has_levels) return;
@@ -186,12 +162,10 @@ void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
 void Buffers::describe(Call& call) {
     const auto handle = call.object<cl_mem>();
     const auto memory = state_.find<Memory>(handle);
-    if (!memory || (!memory->guarded && !memory->guarded_parent)) return call.forward();
+    if (!memory || !guarded_root_of(*memory)) return call.forward();
     switch (call.get(Role::query)) {
-        case CL_IMAGE_BUFFER:
-            if (!memory->guarded_parent || memory->allocation) break;
-            [[fallthrough]];
-        case CL_MEM_ASSOCIATED_MEMOBJECT: return call.answer(memory->guarded_parent);
+        case CL_MEM_ASSOCIATED_MEMOBJECT:
+            return call.answer(memory->guarded ? nullptr : memory->parent->handle);
         case CL_MEM_OFFSET: return call.answer(static_cast<std::size_t>(memory->extent.begin));
         case CL_MEM_HOST_PTR: return call.answer(static_cast<void*>(nullptr));
         case CL_MEM_FLAGS: {
@@ -209,8 +183,8 @@ void Buffers::describe(Call& call) {
 }
 
 void Buffers::dispose(Memory& memory) {
-    if (memory.guarded) below().clReleaseMemObject(memory.guarded->whole);
-    if (memory.guarded_parent) below().clReleaseMemObject(memory.guarded_parent);
+    if (memory.guarded) memory.guarded->release_whole();
+    if (memory.retained_parent) below().clReleaseMemObject(memory.retained_parent);
     const std::scoped_lock lock(state_.mutex);
     state_.host_watch.unshare(&memory);
     if (memory.allocation && memory.bytes > 0) memory.allocation->pending = {};

@@ -13,7 +13,7 @@ public:
 
     /// Forwards a call that creates a memory object. Returns its record, or null if it failed.
     std::shared_ptr<Memory> create(Call& call, PlaceId place);
-    /// Forwards clGetMemObjectInfo or clGetImageInfo, or answers as the driver would have without
+    /// Forwards clGetMemObjectInfo, or answers as the driver would have without
     /// zones.
     void describe(Call& call);
     /// Lets go of what was held for a memory object that is gone.
@@ -22,7 +22,6 @@ public:
 private:
     void create_buffer(Call& call, Memory& memory);
     static void create_in_guarded(Call& call, Memory& memory, const Memory& parent);
-    void create_image_on_alias(Call& call, Memory& memory);
     void add_allocation(const Call& call, Memory& memory, PlaceId place);
 
     State& state_;

@@ -26,7 +26,22 @@ std::size_t back_size_of(const GuardedBuffer& buffer) {
     return back_words * word_size - buffer.size % word_size;
 }
 
+void CL_CALLBACK release_with_alias(cl_mem, void* whole) {
+    below().clReleaseMemObject(static_cast<cl_mem>(whole));
+}
+
+/// PoCL makes no image from a sub-buffer, and crashes in rectangular copies of one.
+bool mishandles_sub_buffers(cl_device_id device) {
+    const auto platform = info<cl_platform_id>(below().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    return info_text(below().clGetPlatformInfo, platform, CL_PLATFORM_NAME) ==
+           "Portable Computing Language";
+}
+
 }  // namespace
+
+void GuardedBuffer::release_whole() const {
+    if (is_sub_buffer) below().clReleaseMemObject(whole);
+}
 
 GuardZones::~GuardZones() {
     const auto& cl = below();
@@ -59,6 +74,10 @@ std::string GuardZones::start() {
     // Devices that work on separate sub-buffers would overwrite each other's copies of the whole.
     if (devices.size() != 1) return "in a context of several devices";
     const cl_device_id device = devices.front();
+    const bool is_cpu =
+        info<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+    needs_aliases_ = mishandles_sub_buffers(device);
+    if (needs_aliases_ && !is_cpu) return "on PoCL's devices other than the CPU";
     const auto failure = [&](std::string_view what, cl_int error) {
         return text::concat("on '", name_of(device), "', where the check ", what, " (",
                             api::error_name(error), ')');
@@ -89,8 +108,7 @@ std::string GuardZones::start() {
     device_receipts_ =
         cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, receipts_.size_bytes(), nullptr, &error);
     if (!device_receipts_) return failure("gets no memory", error);
-    if (info<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU)
-        return {};
+    if (is_cpu) return {};
 
     group_size_ = std::clamp<std::size_t>(
         info<std::size_t>(cl.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
@@ -115,7 +133,7 @@ std::string GuardZones::try_overrun() {
     const auto device = name_of(device_of(own_queue_));
     constexpr cl_int count = 5;
     const auto buffer = create(CL_MEM_READ_WRITE, count * sizeof(cl_int), nullptr);
-    if (!buffer) return text::concat("on '", device, "', which refuses sub-buffers");
+    if (!buffer) return text::concat("on '", device, "', which refuses a buffer with guard zones");
 
     // The second check must find the zones repaired.
     std::array<Receipt, 2> results{};
@@ -133,7 +151,7 @@ std::string GuardZones::try_overrun() {
     const bool has_run = std::ranges::all_of(results, checked);
     cl.clReleaseKernel(overrun);
     cl.clReleaseMemObject(buffer->middle);
-    cl.clReleaseMemObject(buffer->whole);
+    buffer->release_whole();
 
     const auto damage = damage_in(results[0], 0, *buffer);
     const bool is_seen = has_run && damage.size() == 2 && damage[0].begin == -4 &&
@@ -145,7 +163,7 @@ std::string GuardZones::try_overrun() {
 std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t size,
                                                 const void* contents) {
     const auto& cl = below();
-    GuardedBuffer buffer{.offset = front_size_, .size = size};
+    GuardedBuffer buffer{.offset = front_size_, .size = size, .is_sub_buffer = !needs_aliases_};
     const std::size_t back_size = back_size_of(buffer);
     if (size > largest_buffer_ || largest_buffer_ - size < front_size_ + back_size)
         return std::nullopt;
@@ -163,29 +181,30 @@ std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t 
                              write(front_size_ + size, back_size, zone.data());
     if (const cl_buffer_region middle{front_size_, size};
         cl.clFinish(own_queue_) == CL_SUCCESS && is_enqueued) {
-        buffer.middle = cl.clCreateSubBuffer(buffer.whole, flags & access_flags,
-                                             CL_BUFFER_CREATE_TYPE_REGION, &middle, nullptr);
+        buffer.middle = needs_aliases_
+                            ? create_alias(buffer, flags & access_flags)
+                            : cl.clCreateSubBuffer(buffer.whole, flags & access_flags,
+                                                   CL_BUFFER_CREATE_TYPE_REGION, &middle, nullptr);
     }
     if (buffer.middle) return buffer;
     cl.clReleaseMemObject(buffer.whole);
     return std::nullopt;
 }
 
+/// The trial shows that the two buffers do share their memory.
 cl_mem GuardZones::create_alias(const GuardedBuffer& buffer, cl_mem_flags flags) {
     const auto& cl = below();
-    const auto platform =
-        info<cl_platform_id>(cl.clGetDeviceInfo, device_of(own_queue_), CL_DEVICE_PLATFORM);
-    const bool is_pocl = info_text(cl.clGetPlatformInfo, platform, CL_PLATFORM_NAME) ==
-                         "Portable Computing Language";
-    if (!is_pocl || pinned_receipts_) return nullptr;
     auto* start =
         static_cast<char*>(cl.clEnqueueMapBuffer(own_queue_, buffer.whole, CL_TRUE, CL_MAP_READ, 0,
                                                  buffer.offset, 0, nullptr, nullptr, nullptr));
     if (!start) return nullptr;
     cl.clEnqueueUnmapMemObject(own_queue_, buffer.whole, start, 0, nullptr, nullptr);
     cl.clFinish(own_queue_);
-    return cl.clCreateBuffer(context_, CL_MEM_USE_HOST_PTR | (flags & access_flags), buffer.size,
-                             start + buffer.offset, nullptr);
+    const cl_mem alias = cl.clCreateBuffer(context_, CL_MEM_USE_HOST_PTR | flags, buffer.size,
+                                           start + buffer.offset, nullptr);
+    // Commands may use the alias after its release.
+    if (alias) cl.clSetMemObjectDestructorCallback(alias, release_with_alias, buffer.whole);
+    return alias;
 }
 
 cl_event GuardZones::check(cl_command_queue queue, cl_event after,

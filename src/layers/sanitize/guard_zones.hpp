@@ -1,6 +1,6 @@
 // Surrounds a context's buffers with zones of known bytes, and checks them after each kernel.
 //
-// The program gets a sub-buffer for the middle of a larger buffer. A kernel of ours then inspects
+// The program gets the middle of a larger buffer. A kernel of ours then inspects
 // and repairs the zones in the program's own queue, so the host never has to wait for that.
 #pragma once
 
@@ -22,6 +22,11 @@ struct GuardedBuffer {
     cl_mem middle = nullptr;
     std::size_t offset = 0;
     std::size_t size = 0;
+    /// Otherwise the middle is a buffer of its own that uses the same memory, and frees the whole.
+    bool is_sub_buffer = true;
+
+    /// Call this once the middle has been released.
+    void release_whole() const;
 };
 
 /// The bytes that a kernel changed in one zone, counted from the start of the program's buffer.
@@ -49,10 +54,6 @@ public:
     /// Returns nothing if the driver refuses, or if the arguments leave no room for zones.
     std::optional<GuardedBuffer> create(cl_mem_flags flags, std::size_t size, const void* contents);
 
-    /// Returns a buffer that is no sub-buffer, over the same memory as the program's part. That
-    /// needs a driver whose buffers are host memory, and gives null on any other.
-    cl_mem create_alias(const GuardedBuffer& buffer, cl_mem_flags flags);
-
     /// Enqueues a check of the buffers, and returns the event after which the receipt has arrived.
     /// `after` is needed only in a queue that is out of order.
     cl_event check(cl_command_queue queue, cl_event after, std::span<const GuardedBuffer> buffers,
@@ -66,6 +67,7 @@ private:
     /// These return what went wrong, if anything did.
     std::string start();
     std::string try_overrun();
+    cl_mem create_alias(const GuardedBuffer& buffer, cl_mem_flags flags);
     cl_event enqueue_check(cl_command_queue queue, cl_event after,
                            std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
                            std::uint32_t ticket, Receipt& destination);
@@ -77,6 +79,7 @@ private:
 
     std::mutex start_mutex_;
     std::optional<bool> are_usable_;
+    bool needs_aliases_ = false;
     std::size_t front_size_ = 0;
     std::size_t group_size_ = 1;
     std::uint64_t largest_buffer_ = 0;

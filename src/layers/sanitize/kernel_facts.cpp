@@ -1,23 +1,39 @@
 #include "layers/sanitize/kernel_facts.hpp"
 
-#include <algorithm>
-
 #include "layers/queries.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::layers::sanitize {
 namespace {
 
-constexpr std::string_view keep_names = "-cl-kernel-arg-info";
+/// A driver need give names only after a build with this option. The program's own build is left
+/// as it is, since with that option NVIDIA's compiler fails on a kernel without parameters.
+std::map<std::string, std::vector<std::string>> build_for_names(cl_context context,
+                                                                const std::string& source,
+                                                                const std::string& options) {
+    const auto& cl = below();
+    const char* text = source.c_str();
+    const cl_program copy = cl.clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
+    if (!copy) return {};
+    const auto all_options = "-cl-kernel-arg-info " + options;
+    cl_uint count = 0;
+    if (cl.clBuildProgram(copy, 0, nullptr, all_options.c_str(), nullptr, nullptr) == CL_SUCCESS)
+        cl.clCreateKernelsInProgram(copy, 0, nullptr, &count);
+    std::vector<cl_kernel> kernels(count);
+    if (count > 0 &&
+        cl.clCreateKernelsInProgram(copy, count, kernels.data(), nullptr) != CL_SUCCESS)
+        kernels.clear();
 
-/// The option came with OpenCL 1.2.
-bool can_keep_names(cl_program program) {
-    const auto devices =
-        info_list<cl_device_id>(below().clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-    return std::ranges::all_of(devices, [](cl_device_id device) {
-        return api::Version::parse(info_text(below().clGetDeviceInfo, device, CL_DEVICE_VERSION)) >=
-               api::Version{1, 2};
-    });
+    std::map<std::string, std::vector<std::string>> names;
+    for (const cl_kernel kernel : kernels) {
+        auto& list = names[name_of(kernel)];
+        for (cl_uint index = 0;
+             index < info<cl_uint>(cl.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS); ++index)
+            list.push_back(info_text(cl.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME));
+        cl.clReleaseKernel(kernel);
+    }
+    cl.clReleaseProgram(copy);
+    return names;
 }
 
 /// A const pointer may be cast, so the driver's qualifiers prove less than the source does.
@@ -44,30 +60,24 @@ std::string KernelFacts::argument_title(std::size_t index) const {
     return "argument " + (label == std::to_string(index) ? label : text::concat('\'', label, '\''));
 }
 
-void ProgramFacts::build(Call& call) {
-    const auto* given = call.get<const char*>(Role::options);
-    const std::string options = given ? given : "";
-    const bool adds_option = !source_.empty() && !text::has_word(options, keep_names) &&
-                             can_keep_names(call.object<cl_program>());
-    {
-        const std::scoped_lock lock(mutex_);
-        options_ = options;
-        has_added_option_ = adds_option;
-        kernels_.clear();
-    }
-    // In front, it cannot be taken for the value of a last option that lacks one.
-    const auto changed = text::concat(keep_names, options.empty() ? "" : " ", options);
-    if (adds_option) call.set(Role::options, changed.c_str());
-    call.forward();
-    call.set(Role::options, given);
+void ProgramFacts::note_build(const char* options) {
+    const std::scoped_lock lock(mutex_);
+    options_ = options ? options : "";
+    names_.reset();
+    kernels_.clear();
 }
 
-void ProgramFacts::describe_build(Call& call) {
+std::vector<std::string> ProgramFacts::names_from_copy(cl_kernel kernel, const std::string& name) {
     std::unique_lock lock(mutex_);
-    if (has_added_option_ && call.get(Role::query) == CL_PROGRAM_BUILD_OPTIONS)
-        return call.answer(options_.c_str(), options_.size() + 1);
-    lock.unlock();
-    call.forward();
+    if (!names_) {
+        const auto options = options_;
+        lock.unlock();
+        auto names = build_for_names(
+            info<cl_context>(below().clGetKernelInfo, kernel, CL_KERNEL_CONTEXT), source_, options);
+        lock.lock();
+        names_ = std::move(names);
+    }
+    return (*names_)[name];
 }
 
 std::shared_ptr<const KernelFacts> ProgramFacts::facts_of(cl_kernel kernel) {
@@ -84,6 +94,11 @@ std::shared_ptr<const KernelFacts> ProgramFacts::facts_of(cl_kernel kernel) {
     } else {
         for (cl_uint index = 0; index < count; ++index)
             facts.parameters.push_back(use_by_declaration(kernel, index));
+    }
+    if (count > 0 && facts.parameters[0].name.empty() && !source_.empty()) {
+        const auto names = names_from_copy(kernel, facts.name);
+        for (cl_uint index = 0; index < count && names.size() == count; ++index)
+            facts.parameters[index].name = names[index];
     }
     auto shared = std::make_shared<const KernelFacts>(std::move(facts));
     lock.lock();

@@ -29,17 +29,18 @@ class ProgramFacts {
 public:
     explicit ProgramFacts(std::string source = {}) : source_(std::move(source)) {}
 
-    /// Forwards a build of the program, and has the driver keep the parameters' names.
-    void build(Call& call);
-    /// Forwards clGetProgramBuildInfo, and hides that change to the options.
-    void describe_build(Call& call);
+    /// Takes the options of a build that is about to start.
+    void note_build(const char* options);
     std::shared_ptr<const KernelFacts> facts_of(cl_kernel kernel);
 
 private:
+    std::vector<std::string> names_from_copy(cl_kernel kernel, const std::string& name);
+
     const std::string source_;
     std::mutex mutex_;
     std::string options_;
-    bool has_added_option_ = false;
+    /// The parameters' names by kernel, from a second build.
+    std::optional<std::map<std::string, std::vector<std::string>>> names_;
     std::map<std::string, std::shared_ptr<const KernelFacts>> kernels_;
 };
 

@@ -22,9 +22,8 @@ std::vector<Launch::Checked> guarded_arguments(const Kernel& kernel) {
         if (!memory || memory->is_gone() ||
             kernel.facts->parameters[index].writes == Certainty::never)
             continue;
-        // A sub-buffer shares the zones of its parent.
-        if (memory->guarded_parent) memory = static_cast<const Memory*>(memory->parent.get());
-        if (!memory->guarded) continue;
+        memory = guarded_root_of(*memory);
+        if (!memory) continue;
         const auto is_same = [&](const auto& other) {
             return other.buffer.whole == memory->guarded->whole;
         };

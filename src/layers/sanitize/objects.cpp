@@ -26,6 +26,12 @@ Context* context_of(Object& object) {
     return object.parent ? context_of(*object.parent) : nullptr;
 }
 
+const Memory* guarded_root_of(const Memory& memory) {
+    if (memory.guarded) return &memory;
+    const bool is_part = memory.parent && memory.parent->kind == ObjectKind::memory;
+    return is_part ? guarded_root_of(static_cast<const Memory&>(*memory.parent)) : nullptr;
+}
+
 std::shared_ptr<Object> Registry::find(const void* handle, ObjectKind kind) const {
     const auto found = objects_.find(handle);
     return found != objects_.end() && found->second->kind == kind ? found->second : nullptr;

@@ -64,9 +64,8 @@ struct Memory : Object {
     cl_mem_flags flags = 0;
     /// This is set for a buffer that is secretly the middle of a larger one.
     std::optional<GuardedBuffer> guarded;
-    /// For a sub-buffer or an image of such a buffer, the handle that the program knows its parent
-    /// by.
-    cl_mem guarded_parent = nullptr;
+    /// The driver does not know the parent of a sub-buffer that was made from the whole.
+    cl_mem retained_parent = nullptr;
     /// The list that a guarded buffer was created with.
     std::vector<cl_properties> properties;
 };
@@ -98,6 +97,9 @@ using Objects = std::vector<std::shared_ptr<Object>>;
 std::string title_of(const Object& object);
 /// Returns the context that an object belongs to, or null if that was made unseen.
 Context* context_of(Object& object);
+
+/// Returns the guarded buffer that the memory is, or is a part of, or else null.
+const Memory* guarded_root_of(const Memory& memory);
 
 /// Counts references as the program does. It remembers the last objects that are gone, until the
 /// driver hands out their addresses again.

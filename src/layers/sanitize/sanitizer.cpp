@@ -110,14 +110,11 @@ void Sanitizer::dispatch(Call& call) {
     }
     switch (call.slot) {
         case ANYCL_SLOT(clBuildProgram):
-        case ANYCL_SLOT(clGetProgramBuildInfo):
             if (const auto program = state_.find<Program>(call.object<cl_program>()))
-                return action == Action::build ? program->facts->build(call)
-                                               : program->facts->describe_build(call);
+                program->facts->note_build(call.get<const char*>(Role::options));
             break;
         case ANYCL_SLOT(clSetKernelArg):
         case ANYCL_SLOT(clSetKernelArgSVMPointer): return set_argument(call);
-        case ANYCL_SLOT(clGetImageInfo):
         case ANYCL_SLOT(clGetMemObjectInfo): return buffers_.describe(call);
         case ANYCL_SLOT(clGetEventInfo):
         case ANYCL_SLOT(clGetEventProfilingInfo): return commands_.query_event(call);

@@ -154,6 +154,28 @@ void written_in_every_way(Rig& rig) {
     expect_all(download(queue, rig.sub_buffer(parent, {})), 2);
 }
 
+/// PoCL crashes if either of these copies is given a sub-buffer.
+void copies_of_rectangles(Rig& rig) {
+    auto* queue = rig.queue();
+    auto* copied = rig.buffer(0);
+    const std::size_t origin[] = {0, 0, 0};
+    const std::size_t rows[] = {bytes / 16, 16, 1};
+    check(clEnqueueCopyBufferRect(queue, rig.buffer(7), copied, origin, origin, rows, 0, 0, 0, 0, 0,
+                                  nullptr, nullptr));
+    expect_all(download(queue, copied), 7);
+
+    require(ask<cl_bool>(clGetDeviceInfo, rig.device, CL_DEVICE_IMAGE_SUPPORT), "images");
+    const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
+    const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, length / 16, 16};
+    const std::size_t pixels[] = {length / 16, 16, 1};
+    auto* image = rig.own(clCreateImage(rig.context, 0, &format, &shape, nullptr, nullptr));
+    auto* returned = rig.unwritten_buffer();
+    check(clEnqueueCopyBufferToImage(queue, copied, image, 0, origin, pixels, 0, nullptr, nullptr));
+    check(
+        clEnqueueCopyImageToBuffer(queue, image, returned, origin, pixels, 0, 0, nullptr, nullptr));
+    expect_all(download(queue, returned), 7);
+}
+
 void host_pointer(Rig& rig) {
     alignas(4096) static cl_int host[length];
     std::ranges::fill(host, 1);
@@ -171,6 +193,7 @@ void host_pointer(Rig& rig) {
 Scenarios sharing() {
     return {
         {"disjoint-sub-buffers", disjoint_sub_buffers},
+        {"copies-of-rectangles", copies_of_rectangles},
         {"disjoint-transfers", disjoint_transfers},
         {"disjoint-global-offsets", disjoint_global_offsets},
         {"disjoint-rectangles", disjoint_rectangles},
