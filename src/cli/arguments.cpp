@@ -193,8 +193,13 @@ void add_sanitize(CLI::App& app, Job& job, const std::vector<std::string>& progr
         app.add_subcommand("sanitize", "Run a program, and find its overruns, races and misuse");
     command->footer("Example: anycl sanitize -- ./simulation");
     auto& options = bind<SanitizeOptions>(command, job);
-    command->add_flag("--exact", options.is_exact,
-                      "Run on Oclgrind, which is slow and also finds reads and source lines");
+    auto* exact =
+        command->add_flag("--exact", options.is_exact,
+                          "Run on Oclgrind, which is slow and also finds reads and source lines");
+    command
+        ->add_flag("--no-guards", options.has_no_guards,
+                   "Leave buffers as they are, and look for no overrun")
+        ->excludes(exact);
     add_optional(command, "--json", options.json, "FILE", "Also write the report as JSON");
     command->add_flag("-v,--verbose", options.verbose, "List every leak");
     add_program(command, options.run, program);

@@ -42,7 +42,7 @@ void select_oclgrind(os::Environment& environment) {
     environment.set(variable::vendors, find_oclgrind(environment));
     environment.unset(variable::filenames)
         .unset(variable::devices)
-        .set(layers::exact_variable, "1");
+        .set(layers::overruns_variable, layers::exact_overruns);
     // After its usual 1,000 reports, one kernel's fault would hide all later ones.
     if (!environment.has("OCLGRIND_MAX_ERRORS")) environment.set("OCLGRIND_MAX_ERRORS", "100000");
 }
@@ -94,7 +94,7 @@ int execute(const SanitizeOptions& options) {
     auto environment = environment_for(options.run, "sanitize");
     if (options.is_exact && !options.run.devices.empty())
         throw UsageError("--exact runs on Oclgrind's one device, so it takes no --device");
-    environment.unset(layers::exact_variable);
+    environment.set(layers::overruns_variable, options.has_no_guards ? "unchecked" : "");
     if (options.is_exact) select_oclgrind(environment);
     require_writable(options.json);
 
@@ -102,7 +102,8 @@ int execute(const SanitizeOptions& options) {
     const auto run =
         run_with_layer(options.run, environment, discovery::variable::sanitize_to, listener);
     if (run.start_status != 0) return run.start_status;
-    const auto verdict = listener.conclude(run.completion);
+    auto verdict = listener.conclude(run.completion);
+    if (options.has_no_guards) verdict.unchecked.insert("overruns, as --no-guards was given");
     const bool is_delivered =
         deliver_report(options.json, to_json(verdict),
                        '\n' + to_text(verdict, styled_for_errors, own_command(), options.verbose));

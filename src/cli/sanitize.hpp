@@ -11,6 +11,7 @@ struct SanitizeOptions {
     RunOptions run;
     std::optional<std::string> json;
     bool is_exact = false;
+    bool has_no_guards = false;
     bool verbose = false;
 };
 

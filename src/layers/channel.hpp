@@ -20,8 +20,10 @@ inline constexpr std::size_t receipt_count = 2048;
 
 /// Tells the trace layer to log each call. The other variables are in discovery/settings.hpp.
 inline constexpr const char* log_calls_variable = "ANYCL_TRACE_CALLS";
-/// Tells the sanitizer that the driver is Oclgrind, whose reports replace the guard zones.
-inline constexpr const char* exact_variable = "ANYCL_SANITIZE_EXACT";
+/// Tells the sanitizer to add no guard zones. With `exact_overruns`, the driver is Oclgrind, whose
+/// reports replace them.
+inline constexpr const char* overruns_variable = "ANYCL_SANITIZE_OVERRUNS";
+inline constexpr const char* exact_overruns = "exact";
 
 struct ChannelMemory;
 

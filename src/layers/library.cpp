@@ -31,8 +31,10 @@ public:
         if (sanitize_to.empty()) {
             tool->tracer_.emplace(tool->channel_, environment.has(log_calls_variable));
         } else {
-            tool->sanitizer_.emplace(tool->channel_, tool->channel_.receipts(),
-                                     environment.has(exact_variable) ? folder : "");
+            const auto overruns = environment.get(overruns_variable);
+            tool->sanitizer_.emplace(
+                tool->channel_, overruns.empty() ? tool->channel_.receipts() : std::span<Receipt>(),
+                overruns == exact_overruns ? folder : "");
         }
         return tool.release();
     }

@@ -12,6 +12,26 @@ std::string name_of(cl_device_id device) {
     return info_text(below().clGetDeviceInfo, device, CL_DEVICE_NAME);
 }
 
+bool has_timer(cl_device_id device) {
+    return info<std::size_t>(below().clGetDeviceInfo, device,
+                             CL_DEVICE_PROFILING_TIMER_RESOLUTION) > 0;
+}
+
+std::string platform_name_of(cl_device_id device) {
+    const auto platform = info<cl_platform_id>(below().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    return info_text(below().clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+}
+
+bool is_cpu(cl_device_id device) {
+    return (info<cl_device_type>(below().clGetDeviceInfo, device, CL_DEVICE_TYPE) &
+            CL_DEVICE_TYPE_CPU) != 0;
+}
+
+bool is_in_order(cl_command_queue queue) {
+    return (info<cl_bitfield>(below().clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) &
+            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
 std::size_t size_of(cl_mem memory) {
     return info<std::size_t>(below().clGetMemObjectInfo, memory, CL_MEM_SIZE);
 }

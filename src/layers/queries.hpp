@@ -35,6 +35,11 @@ std::string info_text(auto function, auto... subject_and_query) {
 
 std::string name_of(cl_kernel kernel);
 std::string name_of(cl_device_id device);
+std::string platform_name_of(cl_device_id device);
+bool is_cpu(cl_device_id device);
+/// Mesa 22 accepts profiling, and gives zero for every time.
+bool has_timer(cl_device_id device);
+bool is_in_order(cl_command_queue queue);
 std::size_t size_of(cl_mem memory);
 cl_device_id device_of(cl_command_queue queue);
 

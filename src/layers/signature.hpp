@@ -58,6 +58,7 @@ enum class Role : std::uint8_t {
     flags,
     properties,
     host_pointer,
+    image_description,
     /// A function of the program that runs as a command.
     host_code,
     dimensions,

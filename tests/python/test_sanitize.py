@@ -174,6 +174,25 @@ def test_a_buffer_without_guards_is_reported_as_unchecked(tools):
     assert "overrun" in unchecked(run)
 
 
+def test_without_guards_the_other_checks_remain(tools):
+    run = tools.sanitize("rounded-up-size", "sound", options=["--no-guards"])
+    assert_clean(run)
+    assert "--no-guards" in unchecked(run)
+    the_error(tools.sanitize("race-kernels", options=["--no-guards"]), "command-race")
+
+
+def test_a_kernel_from_a_macro_gets_its_names_and_an_array_has_no_slack(tools):
+    script = (
+        "import anycl as cl, anycl.array as cla\n"
+        "queue = cl.CommandQueue(cl.create_some_context(answers=['0']))\n"
+        "source = '#define K(n) kernel void n(global char* to_##n) { to_##n[5] = 1; }\\nK(f)'\n"
+        "x = cla.zeros(queue, 5, 'i1')\n"
+        "cl.Program(queue.context, source).build('-w').f(queue, (1,), None, x.data).wait()\n"
+    )
+    finding = the_error(tools.under("sanitize", sys.executable, "-c", script), "buffer-overrun")
+    assert (finding["argument"], finding["offset"]) == ("to_f", 5)
+
+
 def test_random_programs_with_every_edge_are_clean(tools):
     seeds = range(1000 if IS_LONG else 20)
     assert_clean(tools.sanitize(*(f"random={seed}" for seed in seeds), "sound"))

@@ -1,8 +1,10 @@
 """`anycl trace` on tests/layers/subject, and what both tools do as commands."""
 
+import os
 import re
 import shutil
 import signal
+import sys
 from collections import Counter, defaultdict
 
 import pytest
@@ -131,6 +133,8 @@ def test_calls_are_logged_with_their_arguments(tools):
     "id", ["repeated-build", "wait-after-launch", "tiny-transfers", "device-idle"]
 )
 def test_a_slow_habit_is_named_and_its_twin_is_not(tools, id):
+    if id == "wait-after-launch" and os.environ.get("ANYCL_TEST_DRIVER_NAME") == "oclgrind":
+        pytest.skip("beside a simulated kernel, a wait costs nothing")
     run = tools.trace(id)
     assert (run.status, run.finding(id)["severity"]) == (0, "note") and run.finding(id)["fix"]
     assert id not in tools.trace(id, "sound").ids
@@ -146,6 +150,19 @@ def test_a_crash_leaves_a_readable_timeline(tools, number):
     assert all("ph" in each for each in events)
     if number != signal.SIGKILL:
         assert launches_in(events) == LAUNCHES
+
+
+def test_a_wait_that_polls_counts_once_and_with_its_time(tools):
+    script = (
+        "import anycl as cl\n"
+        "event = cl.UserEvent(cl.create_some_context(answers=['0']))\n"
+        "for _ in range(1000): event.command_execution_status\n"
+        "event.set_status(0)\n"
+    )
+    run = tools.under("trace", sys.executable, "-c", script, options=TIMELINE)
+    polls = [e for e in slices(events_in(tools), "call") if e["name"] == "clGetEventInfo"]
+    assert sum(each.get("args", {}).get("polls", 1) for each in polls) >= 1000 > len(polls)
+    assert run.report["waits"]["count"] == 1 and run.report["waits"]["seconds"] > 0
 
 
 def test_a_child_gets_a_file_of_its_own(tools):

@@ -50,6 +50,19 @@ bool has_followed_contents(const Call& call) {
            !(properties && *properties) && (call.get(Role::flags) & ~standard) == 0;
 }
 
+/// Drivers differ on whether they report the default access, so a buffer of one byte is asked.
+cl_mem_flags reported_flags(cl_mem memory, cl_mem_flags flags) {
+    if (flags & kernel_access) return flags;
+    const auto context = info<cl_context>(below().clGetMemObjectInfo, memory, CL_MEM_CONTEXT);
+    char byte = 0;
+    const cl_mem sample = below().clCreateBuffer(
+        context, flags, 1, flags & CL_MEM_COPY_HOST_PTR ? &byte : nullptr, nullptr);
+    if (!sample) return flags;
+    const auto reported = info<cl_mem_flags>(below().clGetMemObjectInfo, sample, CL_MEM_FLAGS);
+    below().clReleaseMemObject(sample);
+    return reported;
+}
+
 }  // namespace
 
 std::shared_ptr<Memory> Buffers::create(Call& call, PlaceId place) {
@@ -63,7 +76,10 @@ std::shared_ptr<Memory> Buffers::create(Call& call, PlaceId place) {
     } else {
         call.forward();
     }
-    if (!call.succeeded()) return nullptr;
+    if (!call.succeeded()) {
+        if (call.error == CL_INVALID_OPERATION) excuse_refused_image(call);
+        return nullptr;
+    }
 
     if (parent) {
         const auto* region = static_cast<const cl_buffer_region*>(
@@ -128,6 +144,17 @@ void Buffers::create_in_guarded(Call& call, Memory& memory, const Memory& parent
     if (call.succeeded()) below().clRetainMemObject(memory.retained_parent = buffer);
 }
 
+/// Rusticl 22 makes no working image from either form of a guarded buffer.
+void Buffers::excuse_refused_image(const Call& call) {
+    const auto* description = call.get<const cl_image_desc*>(Role::image_description);
+    const auto buffer = description ? state_.find<Memory>(description->buffer) : nullptr;
+    if (buffer && buffer->guarded) {
+        state_.reporter.leave_unchecked(
+            "an image made from a buffer, which the driver may have refused for its guard zones "
+            "alone; try --no-guards");
+    }
+}
+
 void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
     const auto handle = from_word<cl_mem>(call.result);
     const bool is_buffer = creates_buffer(call);
@@ -168,12 +195,7 @@ void Buffers::describe(Call& call) {
             return call.answer(memory->guarded ? nullptr : memory->parent->handle);
         case CL_MEM_OFFSET: return call.answer(static_cast<std::size_t>(memory->extent.begin));
         case CL_MEM_HOST_PTR: return call.answer(static_cast<void*>(nullptr));
-        case CL_MEM_FLAGS: {
-            // Drivers differ on whether they add the default access, so theirs is kept.
-            const auto actual =
-                info<cl_mem_flags>(below().clGetMemObjectInfo, handle, CL_MEM_FLAGS);
-            return call.answer(memory->flags == 0 ? actual & kernel_access : memory->flags);
-        }
+        case CL_MEM_FLAGS: return call.answer(reported_flags(handle, memory->flags));
         case CL_MEM_PROPERTIES:
             if (memory->properties.empty()) break;
             return call.answer(memory->properties.data(), sizeof(cl_properties));

@@ -22,6 +22,7 @@ public:
 private:
     void create_buffer(Call& call, Memory& memory);
     static void create_in_guarded(Call& call, Memory& memory, const Memory& parent);
+    void excuse_refused_image(const Call& call);
     void add_allocation(const Call& call, Memory& memory, PlaceId place);
 
     State& state_;

@@ -30,13 +30,6 @@ void CL_CALLBACK release_with_alias(cl_mem, void* whole) {
     below().clReleaseMemObject(static_cast<cl_mem>(whole));
 }
 
-/// PoCL makes no image from a sub-buffer, and crashes in rectangular copies of one.
-bool mishandles_sub_buffers(cl_device_id device) {
-    const auto platform = info<cl_platform_id>(below().clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
-    return info_text(below().clGetPlatformInfo, platform, CL_PLATFORM_NAME) ==
-           "Portable Computing Language";
-}
-
 }  // namespace
 
 void GuardedBuffer::release_whole() const {
@@ -61,7 +54,7 @@ bool GuardZones::are_usable() {
     const std::scoped_lock lock(start_mutex_);
     if (!are_usable_) {
         auto obstacle = start();
-        if (obstacle.empty()) obstacle = try_overrun();
+        if (obstacle.empty()) obstacle = choose_by_trial();
         if (!obstacle.empty()) reporter_.leave_unchecked("overruns " + obstacle);
         are_usable_ = obstacle.empty();
     }
@@ -74,10 +67,6 @@ std::string GuardZones::start() {
     // Devices that work on separate sub-buffers would overwrite each other's copies of the whole.
     if (devices.size() != 1) return "in a context of several devices";
     const cl_device_id device = devices.front();
-    const bool is_cpu =
-        info<cl_device_type>(cl.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
-    needs_aliases_ = mishandles_sub_buffers(device);
-    if (needs_aliases_ && !is_cpu) return "on PoCL's devices other than the CPU";
     const auto failure = [&](std::string_view what, cl_int error) {
         return text::concat("on '", name_of(device), "', where the check ", what, " (",
                             api::error_name(error), ')');
@@ -108,7 +97,7 @@ std::string GuardZones::start() {
     device_receipts_ =
         cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, receipts_.size_bytes(), nullptr, &error);
     if (!device_receipts_) return failure("gets no memory", error);
-    if (is_cpu) return {};
+    if (is_cpu(device)) return {};
 
     group_size_ = std::clamp<std::size_t>(
         info<std::size_t>(cl.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
@@ -126,38 +115,6 @@ std::string GuardZones::start() {
     pinned_receipts_ = pinned;
     receipts_ = {static_cast<Receipt*>(mapped), receipts_.size()};
     return {};
-}
-
-std::string GuardZones::try_overrun() {
-    const auto& cl = below();
-    const auto device = name_of(device_of(own_queue_));
-    constexpr cl_int count = 5;
-    const auto buffer = create(CL_MEM_READ_WRITE, count * sizeof(cl_int), nullptr);
-    if (!buffer) return text::concat("on '", device, "', which refuses a buffer with guard zones");
-
-    // The second check must find the zones repaired.
-    std::array<Receipt, 2> results{};
-    const auto checked = [&](Receipt& result) {
-        const cl_event done = enqueue_check(own_queue_, nullptr, {&*buffer, 1}, 0, 1, result);
-        const bool has_run = done && cl.clWaitForEvents(1, &done) == CL_SUCCESS && result[0] == 1;
-        if (done) cl.clReleaseEvent(done);
-        return has_run;
-    };
-    const std::size_t one = 1;
-    const cl_kernel overrun = cl.clCreateKernel(program_, "anycl_overrun", nullptr);
-    cl.clSetKernelArg(overrun, 0, sizeof(cl_mem), &buffer->middle);
-    cl.clSetKernelArg(overrun, 1, sizeof count, &count);
-    cl.clEnqueueNDRangeKernel(own_queue_, overrun, 1, nullptr, &one, &one, 0, nullptr, nullptr);
-    const bool has_run = std::ranges::all_of(results, checked);
-    cl.clReleaseKernel(overrun);
-    cl.clReleaseMemObject(buffer->middle);
-    buffer->release_whole();
-
-    const auto damage = damage_in(results[0], 0, *buffer);
-    const bool is_seen = has_run && damage.size() == 2 && damage[0].begin == -4 &&
-                         damage[1].end == 4 * (count + 1) &&
-                         damage_in(results[1], 0, *buffer).empty();
-    return is_seen ? "" : text::concat("on '", device, "', where a deliberate one was not seen");
 }
 
 std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t size,

@@ -64,9 +64,11 @@ public:
                                          const GuardedBuffer& buffer);
 
 private:
-    /// These return what went wrong, if anything did.
+    /// These two return what stands in the way, if anything does.
     std::string start();
-    std::string try_overrun();
+    std::string choose_by_trial();
+    bool sees_overrun();
+    bool copies_rightly();
     cl_mem create_alias(const GuardedBuffer& buffer, cl_mem_flags flags);
     cl_event enqueue_check(cl_command_queue queue, cl_event after,
                            std::span<const GuardedBuffer> buffers, std::uint32_t receipt,

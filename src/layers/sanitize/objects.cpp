@@ -5,7 +5,7 @@
 namespace anycl::layers::sanitize {
 namespace {
 
-constexpr std::size_t most_remembered = 16'384;
+constexpr std::size_t most_remembered = 8192;
 
 }  // namespace
 

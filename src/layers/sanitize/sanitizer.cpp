@@ -8,14 +8,6 @@
 #include "text/strings.hpp"
 
 namespace anycl::layers::sanitize {
-namespace {
-
-bool is_in_order(cl_command_queue queue) {
-    return (info<cl_bitfield>(below().clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) &
-            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-}
-
-}  // namespace
 
 Sanitizer::Sanitizer(Sink& sink, std::span<Receipt> receipts, const std::string& log_folder)
     : state_(sink),
@@ -176,7 +168,7 @@ std::shared_ptr<Object> Sanitizer::describe_new(const Call& call, ObjectKind kin
     switch (kind) {
         case ObjectKind::context: {
             auto context = std::make_shared<Context>();
-            if (!exact_log_)
+            if (!receipts_.empty())
                 context->guard_zones = std::make_shared<GuardZones>(static_cast<cl_context>(handle),
                                                                     receipts_, state_.reporter);
             return context;
@@ -185,9 +177,7 @@ std::shared_ptr<Object> Sanitizer::describe_new(const Call& call, ObjectKind kin
             const auto raw = static_cast<cl_command_queue>(handle);
             auto queue = std::make_shared<Queue>();
             queue->number = ++queue_count_;
-            queue->is_on_cpu =
-                info<cl_device_type>(below().clGetDeviceInfo, device_of(raw), CL_DEVICE_TYPE) &
-                CL_DEVICE_TYPE_CPU;
+            queue->is_on_cpu = is_cpu(device_of(raw));
             queue->order = std::make_shared<QueueOrder>(QueueOrder{is_in_order(raw)});
             return queue;
         }

@@ -12,7 +12,7 @@ namespace anycl::layers::sanitize {
 
 class Sanitizer : public Layer {
 public:
-    /// With a `log_folder`, the driver is Oclgrind, and its reports replace the guard zones.
+    /// Without `receipts` there are no guard zones. With a `log_folder`, the driver is Oclgrind.
     Sanitizer(Sink& sink, std::span<Receipt> receipts, const std::string& log_folder);
 
     void intercept(Call& call) override;

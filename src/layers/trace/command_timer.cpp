@@ -18,12 +18,6 @@ Nanoseconds device_time(cl_event event, cl_profiling_info query) {
     return static_cast<Nanoseconds>(info<cl_ulong>(below().clGetEventProfilingInfo, event, query));
 }
 
-/// Mesa 22 accepts profiling, and gives zero for this and for every time.
-bool has_timer(cl_device_id device) {
-    return info<std::size_t>(below().clGetDeviceInfo, device,
-                             CL_DEVICE_PROFILING_TIMER_RESOLUTION) > 0;
-}
-
 }  // namespace
 
 void CommandTimer::follow(cl_command_queue handle, cl_event event, message::Enqueued enqueued) {
@@ -112,8 +106,7 @@ std::shared_ptr<CommandTimer::Queue> CommandTimer::find_or_add(cl_command_queue 
         info<cl_bitfield>(below().clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
     const cl_device_id device = device_of(handle);
     auto queue = std::make_shared<Queue>();
-    queue->facts = {.device = name_of(device),
-                    .is_in_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0};
+    queue->facts = {.device = name_of(device), .is_in_order = is_in_order(handle)};
     if ((flags & CL_QUEUE_PROFILING_ENABLE) == 0) {
         queue->facts.clock = Clock::host_without_profiling;
     } else if (!has_timer(device)) {

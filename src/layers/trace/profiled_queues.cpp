@@ -40,6 +40,12 @@ bool create_with_profiling(Call& call) {
     return changed.succeeded();
 }
 
+/// Rusticl 22 and Oclgrind give times without profiling too, and a program may rely on that.
+bool times_every_queue(cl_device_id device) {
+    const auto name = platform_name_of(device);
+    return name == "Oclgrind" || (name == "rusticl" && !has_timer(device));
+}
+
 }  // namespace
 
 void ProfiledQueues::forward(Call& call, bool adds_profiling) {
@@ -48,11 +54,7 @@ void ProfiledQueues::forward(Call& call, bool adds_profiling) {
         case ANYCL_SLOT(clCreateCommandQueueWithProperties): return create(call, adds_profiling);
         case ANYCL_SLOT(clGetCommandQueueInfo): return describe_queue(call);
         case ANYCL_SLOT(clSetCommandQueueProperty): return change_queue(call);
-        case ANYCL_SLOT(clGetEventProfilingInfo):
-            if (hidden_in(info<cl_command_queue>(below().clGetEventInfo, call.object<cl_event>(),
-                                                 CL_EVENT_COMMAND_QUEUE)))
-                return call.conclude(CL_PROFILING_INFO_NOT_AVAILABLE);
-            [[fallthrough]];
+        case ANYCL_SLOT(clGetEventProfilingInfo): return describe_times(call);
         default: return call.forward();
     }
 }
@@ -61,9 +63,12 @@ void ProfiledQueues::create(Call& call, bool adds_profiling) {
     const bool is_hidden = adds_profiling && create_with_profiling(call);
     if (!is_hidden) call.forward();
     const auto queue = from_word<cl_command_queue>(call.result);
+    const bool gives_times_anyway = is_hidden && times_every_queue(device_of(queue));
     const std::scoped_lock lock(mutex_);
     if (is_hidden) {
-        hidden_[queue] = copy_of_properties(call.get<const cl_queue_properties*>(Role::properties));
+        hidden_[queue] = {
+            copy_of_properties(call.get<const cl_queue_properties*>(Role::properties)),
+            gives_times_anyway};
     } else {
         hidden_.erase(queue);
     }
@@ -77,12 +82,22 @@ void ProfiledQueues::describe_queue(Call& call) {
         std::size_t size = 0;
         if (below().clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, 0, nullptr, &size) ==
             CL_SUCCESS)
-            return call.answer(given->data(), given->size() * sizeof(cl_queue_properties));
+            return call.answer(given->list.data(),
+                               given->list.size() * sizeof(cl_queue_properties));
     }
     call.forward();
     auto* const flags = call.get<cl_command_queue_properties*>(Role::answer);
     if (given && flags && call.succeeded() && call.get(Role::query) == CL_QUEUE_PROPERTIES)
         *flags &= ~profiling;
+}
+
+void ProfiledQueues::describe_times(Call& call) {
+    const auto event = call.object<cl_event>();
+    const auto queue =
+        info<cl_command_queue>(below().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
+    const auto given = hidden_in(queue);
+    if (given && !given->gives_times_anyway) return call.conclude(CL_PROFILING_INFO_NOT_AVAILABLE);
+    call.forward();
 }
 
 void ProfiledQueues::change_queue(Call& call) {
@@ -97,7 +112,7 @@ void ProfiledQueues::change_queue(Call& call) {
     if (enable && (flags & profiling)) hidden_.erase(queue);
 }
 
-std::optional<ProfiledQueues::Properties> ProfiledQueues::hidden_in(cl_command_queue queue) {
+std::optional<ProfiledQueues::AsCreated> ProfiledQueues::hidden_in(cl_command_queue queue) {
     const std::scoped_lock lock(mutex_);
     const auto found = hidden_.find(queue);
     return found == hidden_.end() ? std::nullopt : std::optional(found->second);

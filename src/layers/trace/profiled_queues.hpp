@@ -16,17 +16,21 @@ public:
     void forward(Call& call, bool adds_profiling);
 
 private:
-    /// The list with which the program created a queue, which is empty if it gave none.
-    using Properties = std::vector<cl_queue_properties>;
+    struct AsCreated {
+        /// This is empty if the program gave no list of properties.
+        std::vector<cl_queue_properties> list;
+        bool gives_times_anyway = false;
+    };
 
     void create(Call& call, bool adds_profiling);
     void describe_queue(Call& call);
+    void describe_times(Call& call);
     void change_queue(Call& call);
-    std::optional<Properties> hidden_in(cl_command_queue queue);
+    std::optional<AsCreated> hidden_in(cl_command_queue queue);
 
     std::mutex mutex_;
     /// A queue stays here until its address is reused, as its events may outlive its release.
-    std::unordered_map<cl_command_queue, Properties> hidden_;
+    std::unordered_map<cl_command_queue, AsCreated> hidden_;
 };
 
 }  // namespace anycl::layers::trace
