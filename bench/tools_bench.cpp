@@ -2,6 +2,7 @@
 //
 //     tools_bench          prints how many rounds make a kernel take 100 µs, and the time measured
 //     tools_bench ROUNDS   prints each workload's microseconds for one call or launch
+//     tools_bench ROUNDS profiled   does so with the profiled events that any tracer needs
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include <algorithm>
@@ -57,7 +58,7 @@ void report(const char* name, int count, auto step) {
 
 class Bench {
 public:
-    explicit Bench(cl_command_queue_properties properties) {
+    explicit Bench(cl_command_queue_properties properties) : is_profiled_(properties != 0) {
         cl_platform_id platform = nullptr;
         cl_device_id device = nullptr;
         cl_int error = CL_SUCCESS;
@@ -114,8 +115,11 @@ private:
     }
 
     void launch(cl_kernel kernel, std::size_t size, cl_event* event = nullptr) {
+        cl_event unread = nullptr;
+        if (is_profiled_ && !event) event = &unread;
         check(clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &size, &group_size, 0, nullptr,
                                      event));
+        if (unread) check(clReleaseEvent(unread));
     }
 
     double kernel_microseconds(cl_int rounds) {
@@ -135,6 +139,7 @@ private:
         });
     }
 
+    bool is_profiled_;
     cl_command_queue queue_ = nullptr;
     cl_kernel empty_ = nullptr;
     cl_kernel mixers_[2]{};
@@ -146,6 +151,7 @@ int main(int count, char** words) {
     if (count == 1) {
         Bench(CL_QUEUE_PROFILING_ENABLE).calibrate();
     } else {
-        Bench(0).time_workloads(static_cast<cl_int>(std::strtol(words[1], nullptr, 10)));
+        Bench(count > 2 ? CL_QUEUE_PROFILING_ENABLE : 0)
+            .time_workloads(static_cast<cl_int>(std::strtol(words[1], nullptr, 10)));
     }
 }

@@ -22,11 +22,13 @@ class Mode:
     #: The targets: microseconds for a call, and the percentage for kernels of 100 µs.
     call: float | None = None
     share: float | None = None
+    arguments: tuple[str, ...] = ()
 
 
 BASELINE = Mode("Without a tool", ("run",))
 COMPARED = [
     Mode("Without a tool again, which shows the noise", ("run",)),
+    Mode("Added by the driver for profiled events alone", ("run",), arguments=("profiled",)),
     Mode("Added by anycl trace", ("trace",), call=3, share=3),
     Mode("Added by anycl trace -o", ("trace", "-o", "timeline.json"), call=3, share=3),
     Mode("Added by anycl sanitize", ("sanitize",), share=15),
@@ -86,7 +88,7 @@ def main() -> None:
     samples: dict[Mode, list[Times]] = defaultdict(list)
     for _ in range(options.repetitions):
         for mode in random.sample(modes, len(modes)):
-            samples[mode].append(measure(build, mode, options.device, rounds))
+            samples[mode].append(measure(build, mode, options.device, rounds, *mode.arguments))
     print_results(samples)
 
 

@@ -16,6 +16,16 @@ def counts_in(profile):
     return {kernel["name"]: kernel["count"] for kernel in profile.to_dict()["kernels"]}
 
 
+def has_times(event):
+    """Most drivers refuse without profiling."""
+    event.wait()
+    try:
+        event.get_profiling_info(cl.profiling_info.END)
+    except cl.Error:
+        return False
+    return True
+
+
 @pytest.fixture
 def twice(context):
     return cl.Kernel(cl.Program(context, SOURCE).build(), "twice")
@@ -51,8 +61,8 @@ def test_a_queue_from_inside_has_profiling_that_the_program_never_sees(context, 
     assert counts_in(profile) == {"twice": 1}
     assert profile.to_dict()["peak_device_bytes"] == 64
     assert queue.properties == 0
-    with pytest.raises(cl.Error, match="PROFILING_INFO_NOT_AVAILABLE"):
-        event.get_profiling_info(cl.profiling_info.END)
+    plain = twice(cl.CommandQueue(context), (16,), None, x.data)
+    assert has_times(event) == has_times(plain)
 
 
 def test_blocks_nest_and_survive_an_exception(queue, twice):

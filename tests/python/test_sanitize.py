@@ -1,5 +1,6 @@
 """`anycl sanitize` finds each planted fault of tests/layers/subject, and nothing in sound code."""
 
+import os
 import re
 import shutil
 import signal
@@ -146,6 +147,8 @@ def test_a_leak_is_a_note(tools):
 
 @pytest.mark.parametrize("table", ["faults", *SOUND_TABLES])
 def test_sound_programs_are_clean_and_see_no_difference(tools, table):
+    if table == "objects" and os.environ.get("ANYCL_TEST_DRIVER_NAME") == "oclgrind":
+        pytest.skip("its sub-buffers break two rules of the specification that guarded ones keep")
     run = tools.check_unchanged("sanitize", table)
     # One scenario shows that the driver still refuses these.
     refusals = [each for each in run.findings if each["summary"].startswith("clCreateSubBuffer")]

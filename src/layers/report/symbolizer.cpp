@@ -77,6 +77,8 @@ std::vector<std::string> Symbolizer::lines_of(const message::PlaceFound& place) 
     const std::string* first_module = nullptr;
     for (const auto& [module, offset] : place.frames) {
         if (is_module_of_anycl(module)) continue;
+        // The script's line could not be had, and the interpreter's own would tell nothing.
+        if (text::contains(os::file_name(module), "python")) break;
         const auto known = lines_.find({module, offset});
         // The caller is worth showing only if it has a line, and is not the C library's start-up.
         if (!lines.empty() && (known == lines_.end() || *first_module != module)) break;

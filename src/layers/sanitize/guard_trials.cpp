@@ -93,15 +93,19 @@ bool GuardZones::sees_overrun() {
     cl.clSetKernelArg(overrun, 1, sizeof count, &count);
     cl.clEnqueueNDRangeKernel(own_queue_, overrun, 1, nullptr, &one, &one, 0, nullptr, nullptr);
 
+    // All contexts of the CPU share that receipt.
+    static std::mutex one_at_a_time;
+    const std::scoped_lock lock(one_at_a_time);
     // The second check must find the zones repaired.
     std::array<Receipt, 2> receipts{};
-    const bool has_run = std::ranges::all_of(receipts, [&](Receipt& receipt) {
-        const cl_event done = enqueue_check(own_queue_, nullptr, {&buffer.get(), 1}, 0, 1, receipt);
-        const bool has_arrived =
-            done && cl.clWaitForEvents(1, &done) == CL_SUCCESS && receipt[0] == 1;
+    bool has_run = true;
+    for (std::uint32_t ticket = 1; ticket <= receipts.size(); ++ticket) {
+        const cl_event done = check(own_queue_, nullptr, {&buffer.get(), 1}, trial_receipt, ticket);
+        has_run = done && cl.clWaitForEvents(1, &done) == CL_SUCCESS && has_run &&
+                  receipt(trial_receipt)[0] == ticket;
+        receipts[ticket - 1] = receipt(trial_receipt);
         if (done) cl.clReleaseEvent(done);
-        return has_arrived;
-    });
+    }
     cl.clReleaseKernel(overrun);
     const auto damage = damage_in(receipts[0], 0, buffer.get());
     return has_run && damage.size() == 2 && damage[0].begin == -4 &&

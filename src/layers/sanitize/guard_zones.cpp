@@ -30,6 +30,23 @@ void CL_CALLBACK release_with_alias(cl_mem, void* whole) {
     below().clReleaseMemObject(static_cast<cl_mem>(whole));
 }
 
+/// Returns a buffer in host memory that NVIDIA's GPU writes directly, or null. That saves a read
+/// after each check, which would cost more than the check does.
+cl_mem create_on_host(cl_context context, cl_device_id device, std::size_t size) {
+    const auto& cl = below();
+    if (!text::has_word(info_text(cl.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS),
+                        "cl_nv_create_buffer"))
+        return nullptr;
+    using Create =
+        cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
+    constexpr cl_bitfield location_host = 1;
+    const auto platform = info<cl_platform_id>(cl.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    const auto create = reinterpret_cast<Create>(
+        cl.clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV"));
+    return create ? create(context, CL_MEM_READ_WRITE, location_host, size, nullptr, nullptr)
+                  : nullptr;
+}
+
 }  // namespace
 
 void GuardedBuffer::release_whole() const {
@@ -94,8 +111,11 @@ std::string GuardZones::start() {
 
     own_queue_ = cl.clCreateCommandQueue(context_, device, 0, &error);
     if (!own_queue_) return failure("gets no queue", error);
-    device_receipts_ =
-        cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, receipts_.size_bytes(), nullptr, &error);
+    const std::size_t size = receipts_.size_bytes();
+    device_receipts_ = create_on_host(context_, device, size);
+    writes_to_host_ = device_receipts_ != nullptr;
+    if (!writes_to_host_)
+        device_receipts_ = cl.clCreateBuffer(context_, CL_MEM_READ_WRITE, size, nullptr, &error);
     if (!device_receipts_) return failure("gets no memory", error);
     if (is_cpu(device)) return {};
 
@@ -103,11 +123,13 @@ std::string GuardZones::start() {
         info<std::size_t>(cl.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
         1, 256);
     // A GPU's read into ordinary memory makes the host wait, even if it is not blocking.
+    if (writes_to_host_) cl.clRetainMemObject(device_receipts_);
     const cl_mem pinned =
-        cl.clCreateBuffer(context_, CL_MEM_ALLOC_HOST_PTR, receipts_.size_bytes(), nullptr, &error);
+        writes_to_host_ ? device_receipts_
+                        : cl.clCreateBuffer(context_, CL_MEM_ALLOC_HOST_PTR, size, nullptr, &error);
     if (!pinned) return failure("gets no memory", error);
     void* mapped = cl.clEnqueueMapBuffer(own_queue_, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                         receipts_.size_bytes(), 0, nullptr, nullptr, &error);
+                                         size, 0, nullptr, nullptr, &error);
     if (!mapped) {
         cl.clReleaseMemObject(pinned);
         return failure("gets no memory", error);
@@ -167,12 +189,6 @@ cl_mem GuardZones::create_alias(const GuardedBuffer& buffer, cl_mem_flags flags)
 cl_event GuardZones::check(cl_command_queue queue, cl_event after,
                            std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
                            std::uint32_t ticket) {
-    return enqueue_check(queue, after, buffers, receipt, ticket, receipts_[receipt]);
-}
-
-cl_event GuardZones::enqueue_check(cl_command_queue queue, cl_event after,
-                                   std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
-                                   std::uint32_t ticket, Receipt& destination) {
     const auto& cl = below();
     const cl_kernel kernel = borrow_kernel();
     if (!kernel) return nullptr;
@@ -191,12 +207,15 @@ cl_event GuardZones::enqueue_check(cl_command_queue queue, cl_event after,
     const cl_uint waits = after ? 1 : 0;
     cl_event checked = nullptr;
     cl_event arrived = nullptr;
-    if (cl.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &group_size_, &group_size_, waits,
-                                  after ? &after : nullptr,
-                                  after ? &checked : nullptr) == CL_SUCCESS) {
+    const cl_int error = cl.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &group_size_,
+                                                   &group_size_, waits, after ? &after : nullptr,
+                                                   writes_to_host_ ? &arrived
+                                                   : after         ? &checked
+                                                                   : nullptr);
+    if (error == CL_SUCCESS && !writes_to_host_) {
         cl.clEnqueueReadBuffer(queue, device_receipts_, CL_FALSE, receipt * sizeof(Receipt),
-                               sizeof(Receipt), &destination, waits, after ? &checked : nullptr,
-                               &arrived);
+                               sizeof(Receipt), &receipts_[receipt], waits,
+                               after ? &checked : nullptr, &arrived);
     }
     if (checked) cl.clReleaseEvent(checked);
     const std::scoped_lock lock(kernels_mutex_);

@@ -39,6 +39,8 @@ struct Damage {
 class GuardZones {
 public:
     static constexpr std::size_t buffers_per_check = 7;
+    /// Launches use the receipts after this one.
+    static constexpr std::uint32_t trial_receipt = 0;
 
     /// On a CPU, receipts arrive in `receipts`, where they outlast a crash.
     GuardZones(cl_context context, std::span<Receipt> receipts, Reporter& reporter)
@@ -70,9 +72,6 @@ private:
     bool sees_overrun();
     bool copies_rightly();
     cl_mem create_alias(const GuardedBuffer& buffer, cl_mem_flags flags);
-    cl_event enqueue_check(cl_command_queue queue, cl_event after,
-                           std::span<const GuardedBuffer> buffers, std::uint32_t receipt,
-                           std::uint32_t ticket, Receipt& destination);
     cl_kernel borrow_kernel();
 
     cl_context context_;
@@ -82,6 +81,7 @@ private:
     std::mutex start_mutex_;
     std::optional<bool> are_usable_;
     bool needs_aliases_ = false;
+    bool writes_to_host_ = false;
     std::size_t front_size_ = 0;
     std::size_t group_size_ = 1;
     std::uint64_t largest_buffer_ = 0;

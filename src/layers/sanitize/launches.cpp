@@ -37,8 +37,10 @@ std::vector<Launch::Checked> guarded_arguments(const Kernel& kernel) {
 /// commands that had ended from the rest.
 cl_int status_after(cl_event event, bool waits, bool may_block) {
     if (!event) return CL_COMPLETE;
-    const cl_int status = status_of(event);
-    if (status == CL_COMPLETE || (status > CL_COMPLETE && !waits)) return status;
+    cl_int status = CL_COMPLETE;
+    const bool has_status = below().clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                   sizeof status, &status, nullptr) == CL_SUCCESS;
+    if (has_status && (status <= CL_COMPLETE || !waits)) return status;
     if (!may_block) return CL_RUNNING;
     return below().clWaitForEvents(1, &event);
 }
@@ -57,8 +59,8 @@ Launch::~Launch() {
 }
 
 Launches::Launches(State& state, OclgrindLog* exact_log)
-    : state_(state), exact_log_(exact_log), free_receipts_(receipt_count) {
-    std::iota(free_receipts_.rbegin(), free_receipts_.rend(), 0U);
+    : state_(state), exact_log_(exact_log), free_receipts_(receipt_count - 1) {
+    std::iota(free_receipts_.rbegin(), free_receipts_.rend(), GuardZones::trial_receipt + 1);
 }
 
 std::shared_ptr<Launch> Launches::forward(Call& call, const Kernel& kernel, const Command& command,
@@ -103,12 +105,14 @@ std::shared_ptr<Launch> Launches::prepare(const Kernel& kernel, const Command& c
     auto checked = guarded_arguments(kernel);
     const std::size_t needed =
         checked.empty() ? 1 : (checked.size() - 1) / GuardZones::buffers_per_check + 1;
-    if (is_checkable && needed <= free_receipts_.size()) {
+    // On a CPU, an empty check still leaves the receipt that tells how far a crashed program came.
+    const bool needs_check = is_checkable && (queue->is_on_cpu || !checked.empty());
+    if (needs_check && needed <= free_receipts_.size()) {
         launch->checked = std::move(checked);
         launch->receipts.assign(free_receipts_.end() - static_cast<std::ptrdiff_t>(needed),
                                 free_receipts_.end());
         free_receipts_.resize(free_receipts_.size() - needed);
-    } else if (is_checkable) {
+    } else if (needs_check) {
         state_.reporter.leave_unchecked(
             "overruns in some launches, as thousands were waiting for a user event; a later "
             "kernel may be blamed for them");

@@ -5,7 +5,7 @@
 namespace anycl::layers::sanitize {
 namespace {
 
-constexpr std::size_t most_remembered = 8192;
+constexpr std::size_t most_remembered = 4096;
 
 }  // namespace
 

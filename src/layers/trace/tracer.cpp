@@ -44,7 +44,7 @@ thread_local constinit Polling polling;
 constexpr Nanoseconds longest_polling_pause = 200'000;
 
 bool asks_for_status(const Call& call) {
-    return call.slot == ANYCL_SLOT(clGetEventInfo) && call.get(Role::answer) &&
+    return call.slot == ANYCL_SLOT(clGetEventInfo) &&
            call.get(Role::query) == CL_EVENT_COMMAND_EXECUTION_STATUS;
 }
 
@@ -122,7 +122,8 @@ void Tracer::trace_poll(Call& call, message::Called called, bool is_repeat) {
     }
     polling.event = call.object<cl_event>();
     polling.last_end = called.end;
-    if (call.succeeded() && *call.get<const cl_int*>(Role::answer) > CL_COMPLETE) return;
+    const auto* status = call.get<const cl_int*>(Role::answer);
+    if (call.succeeded() && (!status || *status > CL_COMPLETE)) return;
     end_polling();
     timer_.collect();
 }
