@@ -9,7 +9,8 @@ from urllib.parse import unquote
 import pytest
 from pages import BUILD, PAGES, SOURCE, Page
 
-FINDINGS = set(re.findall(r'"([a-z-]+)"', (SOURCE / "src/doctor/findings.def").read_text()))
+TABLES = "".join(path.read_text() for path in SOURCE.glob("src/*/findings.def"))
+FINDINGS = set(re.findall(r'"([a-z-]+)"', TABLES))
 
 
 @pytest.mark.parametrize("name", PAGES)

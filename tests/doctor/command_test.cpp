@@ -94,15 +94,19 @@ TEST_F(Command, BadFilesAreUsageErrors) {
 }
 
 TEST_F(Command, EveryFindingIsExplainedAndEverySectionIsAFinding) {
-    std::size_t sections = 0;
+    const std::vector<std::string> ids{
+#define ANYCL_FINDING(enumerator, name) name,
+#include "doctor/findings.def"
+#define ANYCL_FINDING(enumerator, name) name,
+#include "layers/findings.def"
+    };
+    std::vector<std::string> sections;
     for (const auto& line : text::split(read(ANYCL_SOURCE_DIR "/docs/findings.md"), "\n")) {
-        if (!line.starts_with("## ")) continue;
-        ++sections;
-        const auto id = discovery::from_name<doctor::Id>(line.substr(3));
-        ASSERT_TRUE(id) << line;
-        EXPECT_GT(doctor::explain(*id).size(), 80) << line;
+        if (line.starts_with("## ")) sections.push_back(line.substr(3));
     }
-    EXPECT_EQ(name_of(static_cast<doctor::Id>(sections)), "");
+    EXPECT_THAT(sections, testing::UnorderedElementsAreArray(ids));
+    for (const auto& id : ids) EXPECT_GT(doctor::explain(id).size(), 80) << id;
+    EXPECT_THAT(anycl({"explain", "buffer-overrun"}).output, HasSubstr("guard zone"));
     EXPECT_THAT(anycl({"doctor", "--explain", "driver-conflict"}).output,
                 HasSubstr("two copies of LLVM"));
     const auto unknown = anycl({"doctor", "--explain", "nonsense"});

@@ -43,6 +43,7 @@ def test_the_wheel_holds_the_package_and_four_binaries():
         names = {re.sub(r"\.cpython.*", "", name) for name in wheel.namelist()}
     package = {name[7:] for name in tracked_files() if name.startswith("python/anycl/")}
     carried = ["anycl-command", "anycl-probe", "libOpenCL.so.1", "libOpenCL-alias"]
+    carried.append("libanycl-layers.so")
     package |= {"anycl/_core"} | {f"anycl/anycl/{name}" for name in carried}
     assert {name for name in names if not re.search(r"^anycl-|/$", name)} == package
 

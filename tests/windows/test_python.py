@@ -96,7 +96,7 @@ def test_the_module_imports_no_opencl_dll(site, abi):
     system = {"advapi32.dll", "cfgmgr32.dll", "kernel32.dll", "msvcrt.dll"}
     assert needed - system == {f"python{abi[2:]}.dll"}
     carried = sorted(path.name for path in (site / "anycl/anycl").iterdir())
-    assert carried == ["OpenCL.dll", "anycl-command.exe", "anycl-probe.exe"]
+    assert carried == ["OpenCL.dll", "anycl-command.exe", "anycl-layers.dll", "anycl-probe.exe"]
 
 
 def test_a_pyopencl_program_runs_unchanged_though_the_first_driver_fails(windows, python):

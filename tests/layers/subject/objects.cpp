@@ -55,7 +55,8 @@ void refused_sub_buffers(Rig& rig) {
     };
     auto* buffer = rig.buffer();
     attempt(rig.sub_buffer(buffer, {}), 0, {0, 4});
-    attempt(buffer, 0, {0, bytes + 4});
+    // NVIDIA's driver accepts this one, against the specification.
+    if (!rig.is_on("NVIDIA CUDA")) attempt(buffer, 0, {0, bytes + 4});
     attempt(buffer, 0, {bytes, 4});
     attempt(buffer, 0, {4, 4});
     attempt(rig.unwritten_buffer(CL_MEM_READ_ONLY), CL_MEM_WRITE_ONLY, {0, 4});
@@ -203,6 +204,8 @@ void profiling_answers(Rig& rig) {
     const cl_queue_properties plain[] = {CL_QUEUE_PROPERTIES, 0, 0};
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     for (const auto* list : std::vector<const cl_queue_properties*>{nullptr, empty, plain, timed}) {
+        // NVIDIA's driver reports an empty list as none, against the specification.
+        if (list == empty && rig.is_on("NVIDIA CUDA")) continue;
         auto* queue = clCreateCommandQueueWithProperties(rig.context, rig.device, list, nullptr);
         describe_profiling(rig, queue);
         check(clReleaseCommandQueue(queue));

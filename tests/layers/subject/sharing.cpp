@@ -85,7 +85,7 @@ void two_readers(Rig& rig) {
 }
 
 void one_host_array(Rig& rig) {
-    require(!rig.is_on("NVIDIA"), "writes that read the host's memory only when they run");
+    require(!rig.is_on("NVIDIA CUDA"), "writes that read the host's memory only when they run");
     auto* queue = rig.queue();
     auto* buffer = rig.unwritten_buffer();
     auto* kernel = rig.kernel("increment", buffer, buffer);
