@@ -21,6 +21,11 @@ if(MINGW)
     foreach(module IN ITEMS binary cli compiler_log doctor layer_reports selftest)
         target_compile_options(anycl_${module} PRIVATE $<IF:$<BOOL:${ANYCL_OPTIMISE_COMMAND}>,-Os,-O0>)
     endforeach()
+    # The single file holds most of these several times: in itself, the loader, the helper and the layer.
+    foreach(module IN ITEMS
+            api discovery dispatch explain layer_protocol layers os probing sanitizer text)
+        target_compile_options(anycl_${module} PRIVATE $<$<CONFIG:Release>:-Os>)
+    endforeach()
 endif()
 
 # Its offsets have 64 bits, and are checked against a buffer's size before they index it.
@@ -31,7 +36,7 @@ if(MINGW AND bits EQUAL 32)
         target_compile_options(anycl_${module} PRIVATE -Wno-conversion)
     endforeach()
     # This code is larger for 32 bits, where it would put the single file over 8 MB.
-    foreach(module IN ITEMS array algorithms discovery explain runtime)
+    foreach(module IN ITEMS array algorithms runtime)
         target_compile_options(anycl_${module} PRIVATE $<$<CONFIG:Release>:-Os>)
     endforeach()
 endif()

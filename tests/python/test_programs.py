@@ -87,7 +87,7 @@ def test_compile_and_link(context, queue):
 
 def test_the_compilers_remarks_are_a_warning(context, monkeypatch, tmp_path):
     # The path makes the source new, since a driver's cache may forget the log.
-    source = f"// {tmp_path}\n#warning careful\nkernel void k{abs(hash(tmp_path))}(int n) {{}}"
+    source = f"// {tmp_path}\n#warning careful\nkernel void k{abs(hash(tmp_path))}() {{}}"
     monkeypatch.setenv("PYOPENCL_COMPILER_OUTPUT", "1")
     with warnings.catch_warnings(record=True, action="always") as seen:
         program = cl.Program(context, source).build()

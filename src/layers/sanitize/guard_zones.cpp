@@ -1,6 +1,7 @@
 #include "layers/sanitize/guard_zones.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "api/errors.hpp"
 #include "layers/queries.hpp"
@@ -15,12 +16,19 @@ constexpr std::size_t least_front_size = 4096;
 constexpr std::size_t largest_front_size = 32768;
 /// This includes the word in which the buffer ends, so that at least 8 KiB follow it.
 constexpr std::size_t back_words = 8192 / word_size + 1;
-/// As a float it is an ordinary number, which arithmetic changes, and as an integer a rare one.
-constexpr char intact = '\xA5';
 
 constexpr cl_mem_flags access_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
                                       CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
                                       CL_MEM_HOST_NO_ACCESS;
+
+/// Each buffer gets its own pattern, or a kernel that copies past two ends would change nothing. As
+/// a float it lies between -8 and -512, so that adding or scaling changes it.
+cl_uint next_pattern() {
+    static constinit std::atomic<cl_uint> count{0};
+    const cl_uint number = ++count;
+    const auto byte = [number](cl_uint step) { return 2 + (number % 251 * step + 100) % 251; };
+    return (0xC1 + number % 3) << 24 | byte(29) << 16 | byte(67) << 8 | byte(113);
+}
 
 std::size_t back_size_of(const GuardedBuffer& buffer) {
     return back_words * word_size - buffer.size % word_size;
@@ -99,9 +107,7 @@ std::string GuardZones::start() {
     const char* source =
 #include "guard_zones.cl.inc"
         ;
-    const auto options =
-        text::concat("-DFRONT=", front_size_ / word_size, " -DBACK=", back_words,
-                     " -DINTACT=", static_cast<int>(static_cast<unsigned char>(intact)));
+    const auto options = text::concat("-DFRONT=", front_size_ / word_size, " -DBACK=", back_words);
     program_ = cl.clCreateProgramWithSource(context_, 1, &source, nullptr, &error);
     if (program_)
         error = cl.clBuildProgram(program_, 0, nullptr, options.c_str(), nullptr, nullptr);
@@ -142,7 +148,10 @@ std::string GuardZones::start() {
 std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t size,
                                                 const void* contents) {
     const auto& cl = below();
-    GuardedBuffer buffer{.offset = front_size_, .size = size, .is_sub_buffer = !needs_aliases_};
+    GuardedBuffer buffer{.offset = front_size_,
+                         .size = size,
+                         .pattern = next_pattern(),
+                         .is_sub_buffer = !needs_aliases_};
     const std::size_t back_size = back_size_of(buffer);
     if (size > largest_buffer_ || largest_buffer_ - size < front_size_ + back_size)
         return std::nullopt;
@@ -150,14 +159,16 @@ std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t 
                                      front_size_ + size + back_size, nullptr, nullptr);
     if (!buffer.whole) return std::nullopt;
 
-    const std::string zone(std::max(front_size_, back_size), intact);
+    const std::vector zone(std::max(front_size_, back_words * word_size) / sizeof(cl_uint),
+                           buffer.pattern);
+    const auto* back_zone = reinterpret_cast<const char*>(zone.data()) + size % word_size;
     const auto write = [&](std::size_t offset, std::size_t length, const void* bytes) {
         return cl.clEnqueueWriteBuffer(own_queue_, buffer.whole, CL_FALSE, offset, length, bytes, 0,
                                        nullptr, nullptr) == CL_SUCCESS;
     };
     const bool is_enqueued = write(0, front_size_, zone.data()) &&
                              (!contents || write(front_size_, size, contents)) &&
-                             write(front_size_ + size, back_size, zone.data());
+                             write(front_size_ + size, back_size, back_zone);
     if (const cl_buffer_region middle{front_size_, size};
         cl.clFinish(own_queue_) == CL_SUCCESS && is_enqueued) {
         buffer.middle = needs_aliases_
@@ -198,10 +209,10 @@ cl_event GuardZones::check(cl_command_queue queue, cl_event after,
     for (cl_uint k = 0; k < buffers_per_check; ++k) {
         const auto buffer = k < buffers.size() ? buffers[k] : GuardedBuffer{device_receipts_};
         const std::size_t end = buffer.offset + buffer.size;
-        const std::array words{static_cast<cl_uint>(end / word_size),
-                               static_cast<cl_uint>(end % word_size)};
+        const std::array<cl_uint, 4> zones{static_cast<cl_uint>(end / word_size),
+                                           static_cast<cl_uint>(end % word_size), buffer.pattern};
         cl.clSetKernelArg(kernel, 2 + 2 * k, sizeof(cl_mem), &buffer.whole);
-        cl.clSetKernelArg(kernel, 3 + 2 * k, sizeof words, &words);
+        cl.clSetKernelArg(kernel, 3 + 2 * k, sizeof zones, &zones);
     }
 
     const cl_uint waits = after ? 1 : 0;

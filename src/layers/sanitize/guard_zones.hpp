@@ -22,6 +22,7 @@ struct GuardedBuffer {
     cl_mem middle = nullptr;
     std::size_t offset = 0;
     std::size_t size = 0;
+    cl_uint pattern = 0;
     /// Otherwise the middle is a buffer of its own that uses the same memory, and frees the whole.
     bool is_sub_buffer = true;
 

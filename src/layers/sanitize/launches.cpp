@@ -45,6 +45,17 @@ cl_int status_after(cl_event event, bool waits, bool may_block) {
     return below().clWaitForEvents(1, &event);
 }
 
+/// A write may leave some of an element's bytes as they were.
+void round_to_elements(Damage& damage, std::size_t element_size, std::size_t buffer_size) {
+    if (element_size == 0 || buffer_size % element_size != 0) return;
+    const auto size = static_cast<std::int64_t>(element_size);
+    const auto floor = [size](std::int64_t offset) {
+        return offset - (offset % size + size) % size;
+    };
+    damage.begin = floor(damage.begin);
+    damage.end = floor(damage.end + size - 1);
+}
+
 std::string describe_damage(const Damage& damage, std::int64_t size) {
     const auto reach = damage.begin < 0 ? -damage.begin : damage.end - size;
     return text::concat(damage.reaches_edge ? "at least " : "up to ",
@@ -203,8 +214,10 @@ void Launches::report_overruns(const Launch& launch) {
         if (receipt[0] != launch.announcement.ticket)
             return state_.reporter.leave_unchecked(
                 "overruns in launches whose check the driver refused");
-        for (const Damage& damage :
+        for (Damage damage :
              GuardZones::damage_in(receipt, position % GuardZones::buffers_per_check, buffer)) {
+            round_to_elements(damage, launch.command.kernel->parameters[argument].pointee_size,
+                              buffer.size);
             auto found = finding_about(
                 {.command = launch.command, .writes = Certainty::surely, .argument = argument},
                 FindingId::buffer_overrun,
@@ -213,9 +226,10 @@ void Launches::report_overruns(const Launch& launch) {
                              " of ", launch.command.kernel->argument_title(argument)),
                 "check the index against the buffer's length, or enlarge the buffer; "
                 "sanitize --exact shows the line");
-            found.evidence.push_back({text::concat(
-                "the buffer has ", text::counted(buffer.size, "byte"),
-                ", and the bytes at offsets ", damage.begin, " to ", damage.end - 1, " changed")});
+            found.evidence.push_back(
+                {text::concat("the buffer has ", text::counted(buffer.size, "byte"),
+                              ", and the bytes at offsets ", damage.begin, " to ", damage.end - 1,
+                              " were written")});
             found.evidence.push_back(allocation->describe());
             if (!state_.sees_all)
                 found.evidence.push_back(

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ranges>
 
 namespace subject {
 namespace {
@@ -126,7 +127,8 @@ void Rig::end_scenario() {
         if (each) check(clReleaseEvent(each));
     }
     for (cl_kernel each : kernels_) check(clReleaseKernel(each));
-    for (cl_mem each : memory_) check(clReleaseMemObject(each));
+    // NVIDIA's driver can crash if a buffer is released before its sub-buffers.
+    for (cl_mem each : std::views::reverse(memory_)) check(clReleaseMemObject(each));
     for (cl_command_queue each : queues_) check(clReleaseCommandQueue(each));
     events_.clear();
     kernels_.clear();

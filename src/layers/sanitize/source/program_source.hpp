@@ -21,6 +21,8 @@ struct ParameterUse {
     bool reads_first = false;
     /// Nonzero only if every use is `name[get_global_id(0)]`, and the element's type is built in.
     std::size_t element_size = 0;
+    /// The size of the built-in type that it points to, however it is indexed, or else 0.
+    std::size_t pointee_size = 0;
     /// The scalar steers an if, a loop or a ?:. Nothing is sure in a launch that passes 0 for it.
     bool is_in_condition = false;
 };

@@ -23,6 +23,8 @@ std::vector<ParameterUse> Walk::through(const Function& kernel) {
         ParameterUse use{.name = std::string(tokens_[kernel.parameters[uses.size()].name])};
         use.is_in_condition =
             !found.type.reaches_memory() && (is_lost_ || in_conditions_[uses.size()]);
+        if (found.type.stars == 1 && !found.type.has_unknown_word)
+            use.pointee_size = size_of_type(found.type.base);
         if (!is_lost_) {
             use.reads = found.access.reads;
             use.writes = found.access.writes;
@@ -31,8 +33,7 @@ std::vector<ParameterUse> Walk::through(const Function& kernel) {
                                         std::ranges::all_of(found.indices, [](auto* index) {
                                             return !index || index->is_global_id;
                                         });
-            if (is_elementwise && found.type.stars == 1 && !found.type.has_unknown_word)
-                use.element_size = size_of_type(found.type.base);
+            if (is_elementwise) use.element_size = use.pointee_size;
         }
         if (found.type.forbids_reads) use.reads = Certainty::never;
         if (found.type.forbids_writes) use.writes = Certainty::never;
