@@ -42,7 +42,10 @@ def test_the_command_is_under_8_mb(target):
 @pytest.mark.parametrize("processor", ["x86_64", "aarch64"])
 def test_the_binaries_need_only_old_libraries(processor, tmp_path):
     run("tar", "-C", tmp_path, "-xf", file_of(f"anycl-*-linux-{processor}.tar.gz"))
-    parts = [the(tmp_path, f"*/lib/anycl/{name}") for name in ("libOpenCL.so.1", "libanycl-layers.so", "anycl-probe")]
+    parts = [
+        the(tmp_path, f"*/lib/anycl/{name}")
+        for name in ("libOpenCL.so.1", "libanycl-layers.so", "anycl-probe")
+    ]
     for file in [DIST / f"anycl-linux-{processor}", the(tmp_path, "*/bin/anycl"), *parts]:
         tables = run("readelf", "--dynamic", "--version-info", file)
         needed = set(re.findall(r"Shared library: \[(\w+)", tables))

@@ -63,5 +63,11 @@ def test_the_zip_holds_the_files_beside_it(folder, bits):
         assert (
             len({name.partition("/")[0] for name in archive.namelist()} - {"include", "lib"}) == 4
         )
-        for name in ("OpenCL.dll", "anycl.exe", "anycl-layers.dll", "anycl-probe.exe", "LICENSE.txt"):
+        for name in (
+            "OpenCL.dll",
+            "anycl.exe",
+            "anycl-layers.dll",
+            "anycl-probe.exe",
+            "LICENSE.txt",
+        ):
             assert archive.read(name) == (folder / name).read_bytes()

@@ -84,7 +84,9 @@ def _draw_axis(span: float, scale: float, bottom: int) -> Iterator[str]:
 
 def draw_timeline(events: list[Event]) -> str:
     """Returns a picture with a row for each thread and queue, and a tooltip on each bar."""
-    names = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name" and e["ph"] == "M"}
+    names = {
+        e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name" and e["ph"] == "M"
+    }
     spans = [event for event in events if event["ph"] == "X"]
     start = min((event["ts"] for event in spans), default=0.0)
     span = max([event["ts"] + event["dur"] - start for event in spans] + [1.0])
@@ -95,7 +97,9 @@ def draw_timeline(events: list[Event]) -> str:
     parts = list(_draw_axis(span, scale, bottom))
     for row, track in enumerate(tracks):
         top = row * _TRACK_HEIGHT + 20
-        parts.append(f'<text x="{_MARGIN}" y="{top - 5}" font-weight="bold">{_text(names[track])}</text>')
+        parts.append(
+            f'<text x="{_MARGIN}" y="{top - 5}" font-weight="bold">{_text(names[track])}</text>'
+        )
         for bar in _bars([event for event in spans if event["tid"] == track], start, scale):
             parts += _draw_bar(bar, top)
     return (
