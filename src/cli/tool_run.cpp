@@ -41,7 +41,8 @@ public:
         });
         listener_.flush();
         // Each round takes a core from a CPU device for a moment.
-        return os::Seconds(fullest > 0.5 ? 0 : fullest > 0.05 ? 0.002 : 0.02);
+        if (fullest > 0.5) return {};
+        return os::Seconds(fullest > 0.05 ? 0.002 : 0.02);
     }
 
 private:

@@ -108,12 +108,16 @@ private:
     void adopt_first_timeline() {
         auto file = open_output(*options_.timeline);
         if (other_paths_.empty()) {
-            Timeline([&](std::string_view piece) { file << piece; }, 0,
-                     options_.run.program.front(), start_);
-            return close(file, *options_.timeline);
+            const Timeline empty([&](std::string_view piece) { file << piece; }, 0,
+                                 options_.run.program.front(), start_);
+            close(file, *options_.timeline);
+            return;
         }
         const std::ifstream first(native_path(other_paths_.front()), std::ios::binary);
-        if (!(file << first.rdbuf() << std::flush)) return report_unwritten(*options_.timeline);
+        if (!(file << first.rdbuf() << std::flush)) {
+            report_unwritten(*options_.timeline);
+            return;
+        }
         os::remove_file(other_paths_.front());
         other_paths_.erase(other_paths_.begin());
     }

@@ -90,7 +90,10 @@ std::span<const cl_event> Call::wait_list() const {
 
 void Call::answer(const void* value, std::size_t size) {
     void* const destination = get<void*>(Role::answer);
-    if (destination && get(Role::capacity) < size) return conclude(CL_INVALID_VALUE);
+    if (destination && get(Role::capacity) < size) {
+        conclude(CL_INVALID_VALUE);
+        return;
+    }
     if (destination && size > 0) std::memcpy(destination, value, size);
     if (auto* const actual = get<std::size_t*>(Role::answer_size)) *actual = size;
     error = CL_SUCCESS;

@@ -1,7 +1,6 @@
 #include "layers/messages.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "discovery/names.hpp"
 
@@ -56,8 +55,7 @@ struct Decoder {
     template <Scalar Value>
     Value take() {
         Value value{};
-        if (const auto raw = take(sizeof value); is_sound)
-            std::memcpy(&value, raw.data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
 

@@ -54,8 +54,10 @@ constexpr std::array<Signature, api::slot_count> signatures{{
 #include "layers/parameters.def"
 }};
 
-static_assert(std::ranges::equal(signatures, api::functions, std::equal_to<std::string_view>(),
-                                 &Signature::name, &api::Function::name));
+static_assert(std::ranges::equal(
+    signatures, api::functions,
+    [](std::string_view left, std::string_view right) { return left == right; }, &Signature::name,
+    &api::Function::name));
 
 }  // namespace
 

@@ -92,14 +92,21 @@ enum class ObjectKind : std::uint8_t {
 };
 
 template <typename Handle>
-inline constexpr ObjectKind kind_of = std::is_same_v<Handle, cl_context> ? ObjectKind::context
-                                      : std::is_same_v<Handle, cl_command_queue> ? ObjectKind::queue
-                                      : std::is_same_v<Handle, cl_mem>     ? ObjectKind::memory
-                                      : std::is_same_v<Handle, cl_sampler> ? ObjectKind::sampler
-                                      : std::is_same_v<Handle, cl_program> ? ObjectKind::program
-                                      : std::is_same_v<Handle, cl_kernel>  ? ObjectKind::kernel
-                                      : std::is_same_v<Handle, cl_event>   ? ObjectKind::event
-                                                                           : ObjectKind::none;
+inline constexpr ObjectKind kind_of = ObjectKind::none;
+template <>
+inline constexpr ObjectKind kind_of<cl_context> = ObjectKind::context;
+template <>
+inline constexpr ObjectKind kind_of<cl_command_queue> = ObjectKind::queue;
+template <>
+inline constexpr ObjectKind kind_of<cl_mem> = ObjectKind::memory;
+template <>
+inline constexpr ObjectKind kind_of<cl_sampler> = ObjectKind::sampler;
+template <>
+inline constexpr ObjectKind kind_of<cl_program> = ObjectKind::program;
+template <>
+inline constexpr ObjectKind kind_of<cl_kernel> = ObjectKind::kernel;
+template <>
+inline constexpr ObjectKind kind_of<cl_event> = ObjectKind::event;
 
 std::string_view name_of(ObjectKind kind);
 

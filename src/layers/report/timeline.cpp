@@ -61,9 +61,8 @@ void Timeline::add(const message::Enqueued& command, const message::Completed& t
 
     const Action action = signature_of(command.call.slot).action;
     const bool is_launch = action == Action::launch;
-    const auto details = times.end == 0 ? R"("unfinished":true)"
-                         : is_launch    ? ""
-                                        : fmt::format(R"("bytes":{})", command.bytes);
+    auto details = is_launch ? "" : fmt::format(R"("bytes":{})", command.bytes);
+    if (times.end == 0) details = R"("unfinished":true)";
     write_event(lane.track, begin,
                 fmt::format(R"("ph":"X","cat":"{}","name":{},"dur":{},"args":{{{}}})",
                             is_launch ? "kernel" : "transfer",

@@ -36,7 +36,7 @@ private:
         std::vector<Lane> lanes;
     };
 
-    Lane& lane_for(std::uint32_t queue, Nanoseconds begin);
+    Lane& lane_for(std::uint32_t number, Nanoseconds begin);
     void name_track(std::uint32_t track, const std::string& name);
     void write_event(std::uint32_t track, Nanoseconds time, std::string_view fields);
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
-#include "layers/sanitize/objects.hpp"
+#include "layers/sanitize/hazards.hpp"
+#include "layers/sanitize/state.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::layers::sanitize {
 namespace {
+
+constexpr cl_map_flags map_for_writing = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
 
 /// What the launch's scalars say about the kernel's conditions.
 struct Scalars {
@@ -37,36 +40,6 @@ Certainty writes_through(const ParameterUse& parameter, const Memory& memory) {
     const bool is_output = (memory.flags & CL_MEM_WRITE_ONLY) != 0;
     if (parameter.writes != Certainty::maybe) return parameter.writes;
     return is_output ? Certainty::surely : Certainty::maybe;
-}
-
-}  // namespace
-
-message::Evidence Use::describe() const {
-    const char* verb = " reads";
-    if (command.function->action == Action::map) {
-        verb = writes == Certainty::never ? " maps for reading" : " maps for writing";
-    } else if (writes == Certainty::surely) {
-        verb = " writes";
-    } else if (writes == Certainty::maybe) {
-        verb = " uses";
-    }
-    const auto object =
-        command.kernel ? command.kernel->argument_title(argument)
-                       : text::counted(static_cast<std::size_t>(extent.end - extent.begin), "byte");
-    return {text::concat(command.title(), verb, ' ', object, " on queue ", command.queue),
-            command.place};
-}
-
-message::Found finding_about(const Use& use, FindingId id, std::string summary, std::string fix) {
-    message::Found found{.id = id,
-                         .summary = std::move(summary),
-                         .evidence = {use.describe()},
-                         .fix = std::move(fix)};
-    if (const auto& kernel = use.command.kernel) {
-        found.kernel = kernel->name;
-        found.argument = kernel->parameter_name(use.argument);
-    }
-    return found;
 }
 
 std::vector<Access> accesses_of_launch(const Call& call, const Kernel& kernel,
@@ -105,6 +78,91 @@ std::vector<Access> accesses_of_launch(const Call& call, const Kernel& kernel,
         if (use.extent.begin < use.extent.end) accesses.push_back({memory->allocation, use});
     }
     return accesses;
+}
+
+std::vector<Access> accesses_of_transfer(const Call& call, const Transfer& transfer,
+                                         const Command& command, const State& state) {
+    std::vector<Access> accesses;
+    const auto add = [&](const std::optional<TransferSide>& side, bool writes) {
+        if (!side || side->extent.begin == side->extent.end) return;
+        Use use{command, side->extent, writes ? Certainty::surely : Certainty::never};
+        if (!side->memory) {
+            accesses.push_back({state.host_memory, use});
+            return;
+        }
+        const auto memory = state.registry.find<Memory>(side->memory);
+        if (!memory || !memory->allocation) return;
+        use.extent = use.extent.shifted(memory->extent.begin);
+        // Programs map pinned memory for reading, and then use it as the target of their reads.
+        const bool is_staging =
+            call.action() == Action::map && (memory->flags & CL_MEM_ALLOC_HOST_PTR);
+        use.reads_first = !writes && !is_staging;
+        accesses.push_back({memory->allocation, use});
+    };
+    add(transfer.source, call.action() == Action::map && (call.get(Role::flags) & map_for_writing));
+    add(transfer.target, true);
+
+    if (call.slot == ANYCL_SLOT(clEnqueueNativeKernel)) {
+        const auto arguments = call.as(&api::Table::clEnqueueNativeKernel);
+        for (const cl_mem handle : std::span(std::get<5>(arguments), std::get<4>(arguments))) {
+            if (const auto memory = state.registry.find<Memory>(handle);
+                memory && memory->allocation)
+                mark_written(*memory->allocation, memory->extent);
+        }
+    }
+    return accesses;
+}
+
+/// The unmap of a mapping for writing is what writes the memory.
+std::vector<Access> accesses_of_unmap(const Call& call, const Command& command,
+                                      const State& state) {
+    const auto memory = state.registry.find<Memory>(call.get<cl_mem>(Role::target));
+    if (!memory || !memory->allocation) return {};
+    const auto& mappings = memory->allocation->mappings;
+    const auto mapping =
+        std::ranges::find(mappings, call.get(Role::host_pointer), &Mapping::pointer);
+    const bool has_written = mapping != mappings.end() && mapping->use.writes == Certainty::surely;
+    return {{memory->allocation,
+             {command, has_written ? mapping->use.extent : Extent{},
+              has_written ? Certainty::surely : Certainty::never}}};
+}
+
+}  // namespace
+
+message::Evidence Use::describe() const {
+    const char* verb = " reads";
+    if (command.function->action == Action::map) {
+        verb = writes == Certainty::never ? " maps for reading" : " maps for writing";
+    } else if (writes == Certainty::surely) {
+        verb = " writes";
+    } else if (writes == Certainty::maybe) {
+        verb = " uses";
+    }
+    const auto object =
+        command.kernel ? command.kernel->argument_title(argument)
+                       : text::counted(static_cast<std::size_t>(extent.end - extent.begin), "byte");
+    return {text::concat(command.title(), verb, ' ', object, " on queue ", command.queue),
+            command.place};
+}
+
+message::Found finding_about(const Use& use, FindingId id, std::string summary, std::string fix) {
+    message::Found found{.id = id,
+                         .summary = std::move(summary),
+                         .evidence = {use.describe()},
+                         .fix = std::move(fix)};
+    if (const auto& kernel = use.command.kernel) {
+        found.kernel = kernel->name;
+        found.argument = kernel->parameter_name(use.argument);
+    }
+    return found;
+}
+
+std::vector<Access> accesses_of(const Call& call, const Transfer& transfer, const Command& command,
+                                const State& state) {
+    if (const auto kernel = state.registry.find<Kernel>(call.object<cl_kernel>()))
+        return accesses_of_launch(call, *kernel, command);
+    if (call.action() == Action::unmap) return accesses_of_unmap(call, command, state);
+    return accesses_of_transfer(call, transfer, command, state);
 }
 
 }  // namespace anycl::layers::sanitize

@@ -77,10 +77,11 @@ struct Access {
 /// evidence.
 message::Found finding_about(const Use& use, FindingId id, std::string summary, std::string fix);
 
-struct Kernel;
+struct State;
 
-/// Returns what a launch does to its arguments, as far as the kernel's source tells.
-std::vector<Access> accesses_of_launch(const Call& call, const Kernel& kernel,
-                                       const Command& command);
+/// Returns what a command does to memory. For a launch, that is what the kernel's source tells. The
+/// lock must be held.
+std::vector<Access> accesses_of(const Call& call, const Transfer& transfer, const Command& command,
+                                const State& state);
 
 }  // namespace anycl::layers::sanitize

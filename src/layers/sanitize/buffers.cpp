@@ -103,8 +103,10 @@ void Buffers::create_buffer(Call& call, Memory& memory) {
     lock.unlock();
     const auto* contents = call.get<const void*>(Role::host_pointer);
     if (!zones || !is_valid_creation(memory.flags, call.get(Role::size), contents != nullptr) ||
-        !zones->are_usable())
-        return call.forward();
+        !zones->are_usable()) {
+        call.forward();
+        return;
+    }
 
     std::string_view exception;
     if (memory.flags & CL_MEM_USE_HOST_PTR) {
@@ -118,7 +120,7 @@ void Buffers::create_buffer(Call& call, Memory& memory) {
     }
     if (memory.guarded) {
         call.result = to_word(memory.guarded->middle);
-        if (call.get(Role::properties)) memory.properties = {0};
+        memory.has_empty_properties = call.get(Role::properties) != 0;
         return;
     }
     call.forward();
@@ -132,11 +134,15 @@ void Buffers::create_in_guarded(Call& call, Memory& memory, const Memory& parent
     const auto [buffer, flags, type, details, error] = call.as(&api::Table::clCreateSubBuffer);
     const GuardedBuffer& guarded = *parent.guarded;
     const auto all_flags = inherited_flags(flags, parent.flags);
-    if (type != CL_BUFFER_CREATE_TYPE_REGION || !details || !all_flags)
-        return call.conclude(CL_INVALID_VALUE);
+    if (type != CL_BUFFER_CREATE_TYPE_REGION || !details || !all_flags) {
+        call.conclude(CL_INVALID_VALUE);
+        return;
+    }
     auto region = *static_cast<const cl_buffer_region*>(details);
-    if (region.origin > guarded.size || region.size > guarded.size - region.origin)
-        return call.conclude(CL_INVALID_VALUE);
+    if (region.origin > guarded.size || region.size > guarded.size - region.origin) {
+        call.conclude(CL_INVALID_VALUE);
+        return;
+    }
 
     region.origin += guarded.offset;
     call.result =
@@ -189,19 +195,20 @@ void Buffers::add_allocation(const Call& call, Memory& memory, PlaceId place) {
 void Buffers::describe(Call& call) {
     const auto handle = call.object<cl_mem>();
     const auto memory = state_.find<Memory>(handle);
-    if (!memory || !guarded_root_of(*memory)) return call.forward();
-    switch (call.get(Role::query)) {
-        case CL_MEM_ASSOCIATED_MEMOBJECT:
-            return call.answer(memory->guarded ? nullptr : memory->parent->handle);
-        case CL_MEM_OFFSET: return call.answer(static_cast<std::size_t>(memory->extent.begin));
-        case CL_MEM_HOST_PTR: return call.answer(static_cast<void*>(nullptr));
-        case CL_MEM_FLAGS: return call.answer(reported_flags(handle, memory->flags));
-        case CL_MEM_PROPERTIES:
-            if (memory->properties.empty()) break;
-            return call.answer(memory->properties.data(), sizeof(cl_properties));
-        default: break;
+    const Word query = memory && guarded_root_of(*memory) ? call.get(Role::query) : 0;
+    if (query == CL_MEM_ASSOCIATED_MEMOBJECT) {
+        call.answer(memory->guarded ? nullptr : memory->parent->handle);
+    } else if (query == CL_MEM_OFFSET) {
+        call.answer(static_cast<std::size_t>(memory->extent.begin));
+    } else if (query == CL_MEM_HOST_PTR) {
+        call.answer(static_cast<void*>(nullptr));
+    } else if (query == CL_MEM_FLAGS) {
+        call.answer(reported_flags(handle, memory->flags));
+    } else if (query == CL_MEM_PROPERTIES && memory->has_empty_properties) {
+        call.answer(cl_properties{0});
+    } else {
+        call.forward();
     }
-    call.forward();
 }
 
 void Buffers::dispose(Memory& memory) {

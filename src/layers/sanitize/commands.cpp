@@ -1,14 +1,10 @@
 #include "layers/sanitize/commands.hpp"
 
-#include <algorithm>
-
 #include "layers/queries.hpp"
 #include "layers/sanitize/hazards.hpp"
 
 namespace anycl::layers::sanitize {
 namespace {
-
-constexpr cl_map_flags map_for_writing = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
 
 /// A command that waits for a kernel waits for its check too, so that no later kernel's overrun
 /// is blamed on the earlier one.
@@ -38,7 +34,10 @@ void Commands::enqueue(Call& call) {
     const bool is_known = queue && !queue->is_gone();
     if (is_known) queue->note_thread();
     lock.unlock();
-    if (!is_known) return call.forward();
+    if (!is_known) {
+        call.forward();
+        return;
+    }
     command.queue = queue->number;
     if (kernel) command.kernel = kernel->facts;
 
@@ -62,10 +61,7 @@ void Commands::enqueue(Call& call) {
     const Word mapped = call.action() == Action::map ? call.result : call.get(Role::host_pointer);
 
     lock.lock();
-    auto accesses = kernel ? accesses_of_launch(call, *kernel, command)
-                    : call.action() == Action::unmap
-                        ? accesses_of_unmap(call, command)
-                        : accesses_of_transfer(call, transfer, command);
+    auto accesses = accesses_of(call, transfer, command, state_);
     const auto announcement =
         launch && is_held ? std::optional(launch->announcement) : std::nullopt;
     // The program's own code runs in such a command, and may tell the host how far the queue is.
@@ -90,7 +86,7 @@ void Commands::enqueue(Call& call) {
     if (blocks) launches_.collect(Launches::Wait::observed);
 }
 
-Commands::Prerequisites Commands::prerequisites_of(const Call& call) {
+Commands::Prerequisites Commands::prerequisites_of(const Call& call) const {
     Prerequisites prerequisites;
     for (const cl_event handle : call.wait_list()) {
         const auto event = state_.registry.find<Event>(handle);
@@ -99,49 +95,6 @@ Commands::Prerequisites Commands::prerequisites_of(const Call& call) {
         if (auto launch = event->launch.lock()) prerequisites.launches.push_back(std::move(launch));
     }
     return prerequisites;
-}
-
-std::vector<Access> Commands::accesses_of_transfer(const Call& call, const Transfer& transfer,
-                                                   const Command& command) {
-    std::vector<Access> accesses;
-    const auto add = [&](const std::optional<TransferSide>& side, bool writes) {
-        if (!side || side->extent.begin == side->extent.end) return;
-        Use use{command, side->extent, writes ? Certainty::surely : Certainty::never};
-        if (!side->memory) return accesses.push_back({state_.host_memory, use});
-        const auto memory = state_.registry.find<Memory>(side->memory);
-        if (!memory || !memory->allocation) return;
-        use.extent = use.extent.shifted(memory->extent.begin);
-        // Programs map pinned memory for reading, and then use it as the target of their reads.
-        const bool is_staging =
-            call.action() == Action::map && (memory->flags & CL_MEM_ALLOC_HOST_PTR);
-        use.reads_first = !writes && !is_staging;
-        accesses.push_back({memory->allocation, use});
-    };
-    add(transfer.source, call.action() == Action::map && (call.get(Role::flags) & map_for_writing));
-    add(transfer.target, true);
-
-    if (call.slot == ANYCL_SLOT(clEnqueueNativeKernel)) {
-        const auto arguments = call.as(&api::Table::clEnqueueNativeKernel);
-        for (const cl_mem handle : std::span(std::get<5>(arguments), std::get<4>(arguments))) {
-            if (const auto memory = state_.registry.find<Memory>(handle);
-                memory && memory->allocation)
-                mark_written(*memory->allocation, memory->extent);
-        }
-    }
-    return accesses;
-}
-
-/// The unmap of a mapping for writing is what writes the memory.
-std::vector<Access> Commands::accesses_of_unmap(const Call& call, const Command& command) {
-    const auto memory = state_.registry.find<Memory>(call.get<cl_mem>(Role::target));
-    if (!memory || !memory->allocation) return {};
-    const auto& mappings = memory->allocation->mappings;
-    const auto mapping =
-        std::ranges::find(mappings, call.get(Role::host_pointer), &Mapping::pointer);
-    const bool has_written = mapping != mappings.end() && mapping->use.writes == Certainty::surely;
-    return {{memory->allocation,
-             {command, has_written ? mapping->use.extent : Extent{},
-              has_written ? Certainty::surely : Certainty::never}}};
 }
 
 /// A command may change host memory as soon as it is enqueued, so watches on that end before.
@@ -214,7 +167,8 @@ void Commands::query_event(Call& call) {
     const bool asks_for_times = call.slot == ANYCL_SLOT(clGetEventProfilingInfo);
     if (!event || !event->step || !call.succeeded()) return;
     // Times exist only for a command that has ended.
-    if (!asks_for_times && !(asks_for_status && status && *status <= CL_COMPLETE)) return;
+    const bool has_ended = asks_for_times || (asks_for_status && status && *status <= CL_COMPLETE);
+    if (!has_ended) return;
     {
         const std::scoped_lock lock(state_.mutex);
         state_.observe(event->step->clock);
@@ -237,6 +191,18 @@ void Commands::set_user_event(Call& call) {
         if (is_unset && status <= CL_COMPLETE) state_.ordering.set_user_event(*event->step);
     }
     call.forward();
+}
+
+void Commands::change_queue(Call& call) {
+    const auto handle = call.object<cl_command_queue>();
+    const auto queue = state_.find<Queue>(handle);
+    call.forward();
+    if (!queue || !call.succeeded()) return;
+    const bool in_order = is_in_order(handle);
+    const std::scoped_lock lock(state_.mutex);
+    // A change of the order waits for the queue's commands.
+    if (std::exchange(queue->order->is_in_order, in_order) != in_order)
+        state_.observe(queue->order->admitted);
 }
 
 }  // namespace anycl::layers::sanitize

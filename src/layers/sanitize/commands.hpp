@@ -17,6 +17,8 @@ public:
     /// Forwards a query from which the program may learn that a command has ended.
     void query_event(Call& call);
     void set_user_event(Call& call);
+    /// Forwards clSetCommandQueueProperty.
+    void change_queue(Call& call);
 
 private:
     /// What a command waits for.
@@ -25,10 +27,7 @@ private:
         std::vector<std::shared_ptr<Launch>> launches;
     };
 
-    Prerequisites prerequisites_of(const Call& call);
-    std::vector<Access> accesses_of_transfer(const Call& call, const Transfer& transfer,
-                                             const Command& command);
-    std::vector<Access> accesses_of_unmap(const Call& call, const Command& command);
+    Prerequisites prerequisites_of(const Call& call) const;
     void prepare_host_watch(const Call& call);
     void watch_host_memory(const Call& call, const Transfer& transfer, const Command& command,
                            const std::shared_ptr<Step>& step);

@@ -220,10 +220,10 @@ cl_event GuardZones::check(cl_command_queue queue, cl_event after,
     cl_event arrived = nullptr;
     const cl_int error = cl.clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &group_size_,
                                                    &group_size_, waits, after ? &after : nullptr,
-                                                   writes_to_host_ ? &arrived
-                                                   : after         ? &checked
-                                                                   : nullptr);
-    if (error == CL_SUCCESS && !writes_to_host_) {
+                                                   after || writes_to_host_ ? &checked : nullptr);
+    if (writes_to_host_) {
+        arrived = std::exchange(checked, nullptr);
+    } else if (error == CL_SUCCESS) {
         cl.clEnqueueReadBuffer(queue, device_receipts_, CL_FALSE, receipt * sizeof(Receipt),
                                sizeof(Receipt), &receipts_[receipt], waits,
                                after ? &checked : nullptr, &arrived);

@@ -32,8 +32,9 @@ std::optional<std::size_t> hash_of(const Extent& extent) {
 
 void HostWatch::watch(const Use& write, std::shared_ptr<const Step> step) {
     if (!why_stopped_.empty()) {
-        return reporter_.leave_unchecked(
+        reporter_.leave_unchecked(
             "changes to host memory under a transfer, since the program has " + why_stopped_);
+        return;
     }
     const Extent& extent = write.extent;
     const bool may_change =

@@ -211,9 +211,10 @@ void Launches::report_overruns(const Launch& launch) {
         const auto& [argument, buffer, allocation] = launch.checked[position];
         const Receipt& receipt =
             launch.guard_zones->receipt(launch.receipts[position / GuardZones::buffers_per_check]);
-        if (receipt[0] != launch.announcement.ticket)
-            return state_.reporter.leave_unchecked(
-                "overruns in launches whose check the driver refused");
+        if (receipt[0] != launch.announcement.ticket) {
+            state_.reporter.leave_unchecked("overruns in launches whose check the driver refused");
+            return;
+        }
         for (Damage damage :
              GuardZones::damage_in(receipt, position % GuardZones::buffers_per_check, buffer)) {
             round_to_elements(damage, launch.command.kernel->parameters[argument].pointee_size,

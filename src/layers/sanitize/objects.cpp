@@ -48,7 +48,8 @@ void Registry::retain(Object& object) {
 }
 
 Objects Registry::release(const std::shared_ptr<Object>& object, PlaceId place) {
-    if (object->references == 0 || --object->references > 0) return {};
+    if (object->references == 0) return {};
+    if (--object->references > 0) return {};
     object->released = place;
     count(*object, -1);
     return bury(object);

@@ -66,8 +66,8 @@ struct Memory : Object {
     std::optional<GuardedBuffer> guarded;
     /// The driver does not know the parent of a sub-buffer that was made from the whole.
     cl_mem retained_parent = nullptr;
-    /// The list that a guarded buffer was created with.
-    std::vector<cl_properties> properties;
+    /// A guarded buffer was created with a list of no properties, which is not the same as none.
+    bool has_empty_properties = false;
 };
 
 struct Program : Object {

@@ -101,12 +101,14 @@ void OclgrindLog::report(const Lines& lines) {
     const auto kernel = field_in(lines, "Kernel:");
     const auto launch = launches_.find(kernel);
     // Such lines say that Oclgrind has given up on a kernel, or on reporting.
-    if (launch == launches_.end() || headline.starts_with("OCLGRIND FATAL"))
-        return reporter_.leave_unchecked(
+    if (launch == launches_.end() || headline.starts_with("OCLGRIND FATAL")) {
+        reporter_.leave_unchecked(
             "what Oclgrind could not simulate: " +
             text::join(
                 {lines.begin(), lines.begin() + std::min<std::ptrdiff_t>(std::ssize(lines), 3)},
                 "; "));
+        return;
+    }
     const auto& [command, sizes] = launch->second;
     const auto position = field_in(lines, "At line");
     const auto line_number = position.substr(0, position.find(' '));

@@ -5,7 +5,9 @@
 #include "layers/channel.hpp"
 #include "layers/sanitize/buffers.hpp"
 #include "layers/sanitize/commands.hpp"
+#include "layers/sanitize/creator.hpp"
 #include "layers/sanitize/launches.hpp"
+#include "layers/sanitize/lifetimes.hpp"
 #include "layers/sanitize/state.hpp"
 
 namespace anycl::layers::sanitize {
@@ -20,31 +22,20 @@ public:
     void collect() { launches_.collect(Launches::Wait::observed); }
 
 private:
-    /// The objects that a call names.
-    struct Operands {
-        bool are_all_known = true;
-        bool is_any_gone = false;
-    };
-
-    Operands check_operands(const Call& call);
-    void report_released(const Call& call, const Object& object, const Kernel* kernel = nullptr,
-                         std::size_t argument = 0);
     void dispatch(Call& call);
-    void create(Call& call);
-    std::shared_ptr<Object> describe_new(const Call& call, ObjectKind kind, void* handle);
-    void count_reference(Call& call);
-    void dispose(const Objects& gone);
+    void dispatch_by_function(Call& call);
+    void build(Call& call);
+    void look_up(Call& call);
     void set_argument(Call& call);
-    void set_callback(Call& call);
     void report_failure(const Call& call);
 
     State state_;
-    std::span<Receipt> receipts_;
     std::unique_ptr<OclgrindLog> exact_log_;
     Buffers buffers_;
+    Creator creator_;
+    Lifetimes lifetimes_;
     Launches launches_;
     Commands commands_;
-    std::atomic<std::uint32_t> queue_count_{0};
 };
 
 }  // namespace anycl::layers::sanitize

@@ -17,14 +17,14 @@ public:
     explicit CommandTimer(Sink& sink) : sink_(sink) {}
 
     /// Numbers and announces a command, and takes over one reference to its event.
-    void follow(cl_command_queue queue, cl_event event, message::Enqueued enqueued);
+    void follow(cl_command_queue handle, cl_event event, message::Enqueued enqueued);
     /// Takes any other call that has returned.
     void note(const Call& call);
     /// Reports the commands that have ended, or that end within `patience`.
     void collect(std::chrono::nanoseconds patience = {});
     /// Waits for most of a queue's commands and reports them, before the program waits for all.
     /// The device works on the rest meanwhile, and would stand idle afterwards.
-    void collect_most(cl_command_queue queue);
+    void collect_most(cl_command_queue handle);
     /// Drops all queues and commands.
     void forget();
 

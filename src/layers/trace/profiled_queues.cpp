@@ -51,11 +51,11 @@ bool times_every_queue(cl_device_id device) {
 void ProfiledQueues::forward(Call& call, bool adds_profiling) {
     switch (call.slot) {
         case ANYCL_SLOT(clCreateCommandQueue):
-        case ANYCL_SLOT(clCreateCommandQueueWithProperties): return create(call, adds_profiling);
-        case ANYCL_SLOT(clGetCommandQueueInfo): return describe_queue(call);
-        case ANYCL_SLOT(clSetCommandQueueProperty): return change_queue(call);
-        case ANYCL_SLOT(clGetEventProfilingInfo): return describe_times(call);
-        default: return call.forward();
+        case ANYCL_SLOT(clCreateCommandQueueWithProperties): create(call, adds_profiling); break;
+        case ANYCL_SLOT(clGetCommandQueueInfo): describe_queue(call); break;
+        case ANYCL_SLOT(clSetCommandQueueProperty): change_queue(call); break;
+        case ANYCL_SLOT(clGetEventProfilingInfo): describe_times(call); break;
+        default: call.forward(); break;
     }
 }
 
@@ -81,9 +81,10 @@ void ProfiledQueues::describe_queue(Call& call) {
         // A driver from before OpenCL 3.0 refuses the query.
         std::size_t size = 0;
         if (below().clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, 0, nullptr, &size) ==
-            CL_SUCCESS)
-            return call.answer(given->list.data(),
-                               given->list.size() * sizeof(cl_queue_properties));
+            CL_SUCCESS) {
+            call.answer(given->list.data(), given->list.size() * sizeof(cl_queue_properties));
+            return;
+        }
     }
     call.forward();
     auto* const flags = call.get<cl_command_queue_properties*>(Role::answer);
@@ -96,7 +97,10 @@ void ProfiledQueues::describe_times(Call& call) {
     const auto queue =
         info<cl_command_queue>(below().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
     const auto given = hidden_in(queue);
-    if (given && !given->gives_times_anyway) return call.conclude(CL_PROFILING_INFO_NOT_AVAILABLE);
+    if (given && !given->gives_times_anyway) {
+        call.conclude(CL_PROFILING_INFO_NOT_AVAILABLE);
+        return;
+    }
     call.forward();
 }
 

@@ -56,7 +56,10 @@ bool asks_for_label(const Call& call) {
 }  // namespace
 
 void Tracer::intercept(Call& call) {
-    if (is_paused_) return queues_.forward(call, false);
+    if (is_paused_) {
+        queues_.forward(call, false);
+        return;
+    }
     if (asks_for_label(call)) {
         call.result = to_word(&label_launch);
         return;
@@ -96,7 +99,8 @@ void Tracer::trace_command(Call& call, message::Called called) {
     called.error = call.error;
     if (!call.succeeded()) {
         launch_label = {};
-        return sink_.send(called);
+        sink_.send(called);
+        return;
     }
 
     message::Enqueued enqueued{called};
