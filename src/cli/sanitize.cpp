@@ -51,10 +51,12 @@ ProcessEnd end_of_program(const os::Completion& completion) {
     if (completion.end != os::Completion::End::signalled)
         return {"the program ended abruptly",
                 completion.code == 0 ? Severity::note : Severity::warning};
-    const bool is_fault = os::is_fault(completion.code);
-    return {text::concat("the program ", is_fault ? "crashed" : "was stopped", " (",
-                         os::signal_name(completion.code), ')'),
-            is_fault ? Severity::error : Severity::note};
+    const auto signal = os::signal_name(completion.code);
+    if (!os::is_fault(completion.code))
+        return {text::concat("the program was stopped (", signal, ')'), Severity::note};
+    // An abort comes from host code, such as a failed assertion.
+    return {text::concat("the program crashed (", signal, ')'),
+            signal == "SIGABRT" ? Severity::warning : Severity::error};
 }
 
 class SanitizeListener : public Listener {
@@ -69,6 +71,8 @@ public:
 
     layers::report::Verdict conclude(const os::Completion& completion) {
         layers::report::Verdict verdict;
+        if (completion.end == os::Completion::End::signalled)
+            verdict.abrupt_end = end_of_program(completion).description;
         for (auto& [id, is_program, faults] : processes_) {
             // Only its parent knows how another process ended, and fails too if that was a crash.
             const ProcessEnd other{text::concat("process ", id, " ended abruptly"),

@@ -146,6 +146,12 @@ struct Found {
     ANYCL_FIELDS(id, severity, summary, evidence, fix, kernel, argument, offset, variety)
 };
 
+/// The launch that had just failed at this place has now succeeded there, as in a search for sizes.
+struct Retried {
+    PlaceId place = 0;
+    ANYCL_FIELDS(place)
+};
+
 /// A sentence on something that the sanitizer cannot check.
 struct Unchecked {
     std::string sentence;
@@ -187,8 +193,8 @@ struct Counted {
 using Message =
     std::variant<message::Called, message::Enqueued, message::Completed, message::QueueUsed,
                  message::Built, message::MemoryInUse, message::Logged, message::SightLost,
-                 message::PlaceFound, message::Found, message::Unchecked, message::Launched,
-                 message::Finished, message::Counted>;
+                 message::PlaceFound, message::Found, message::Retried, message::Unchecked,
+                 message::Launched, message::Finished, message::Counted>;
 
 /// Takes messages, from any thread.
 class Sink {

@@ -34,6 +34,15 @@ void ProcessFaults::add(const message::Found& found) {
     ++found_[entry->second].count;
 }
 
+void ProcessFaults::add(const message::Retried& retry) {
+    for (auto& [found, count] : found_) {
+        if (found.id != FindingId::call_failed || found.evidence.at(0).place != retry.place)
+            continue;
+        found.severity = Severity::warning;
+        found.fix = "nothing, if the program tries launches until one succeeds";
+    }
+}
+
 void ProcessFaults::add(const message::SightLost& loss) {
     sees_all_ = false;
     unchecked_.insert(
@@ -84,12 +93,13 @@ void ProcessFaults::add_crash(const ProcessEnd& end) {
             fmt::format("{} {} kernel '{}'{} {}", end.description, is_on_cpu ? "while" : "before",
                         first.kernel, suspects.size() > 1 ? " or another" : "",
                         is_on_cpu ? "was running" : "was seen to end"),
-        .fix = is_on_cpu && end.severity != Severity::note
-                   ? "look for an access far out of bounds, which sanitize --exact finds"
-                   : "",
         .kernel = first.kernel};
-    if (found.fix.empty() && found.severity != Severity::note)
-        found.fix = "look for the cause in the host's code or the driver, with a debugger";
+    if (found.severity != Severity::note) {
+        found.fix = is_on_cpu
+                        ? "unless the host's own code crashed, look for an access far out of "
+                          "bounds with sanitize --exact"
+                        : "look for the cause in the host's code or the driver, with a debugger";
+    }
     for (const auto& suspect : suspects)
         found.evidence.push_back(
             {fmt::format("kernel '{}' was launched on queue {}", suspect.kernel, suspect.queue),

@@ -37,6 +37,7 @@ private:
     void add(const message::Found& found);
     void add(const message::PlaceFound& place) { places_[place.place] = place; }
     void add(const message::Unchecked& note) { unchecked_.insert(note.sentence); }
+    void add(const message::Retried& retry);
     void add(const message::SightLost& loss);
     void add(const message::Launched& launch);
     void add(const message::Finished& launch) { running_.erase(launch.ticket); }

@@ -51,6 +51,8 @@ std::string to_text(const Verdict& verdict, text::Painter paint, const std::stri
     }
     for (const auto& sentence : unchecked_in(verdict))
         report += paint(text::Style::dim, "Not checked: " + sentence + '.') + '\n';
+    if (!verdict.abrupt_end.empty())
+        report += paint(text::Style::warning, "Note: " + verdict.abrupt_end + '.') + '\n';
     const auto launches =
         fmt::format("{} launch{}", verdict.launches, verdict.launches == 1 ? "" : "es");
     if (verdict.ok())

@@ -13,6 +13,8 @@ struct Verdict {
     std::set<std::string> unchecked;
     std::uint64_t launches = 0;
     std::size_t processes = 0;
+    /// A text such as "the program crashed (SIGSEGV)", unless it exited.
+    std::string abrupt_end;
 
     bool ok() const;
     /// Adds a finding, or counts it as a repeat of an equal one.

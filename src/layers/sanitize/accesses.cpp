@@ -13,6 +13,7 @@ constexpr cl_map_flags map_for_writing = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_
 
 /// What the launch's scalars say about the kernel's conditions.
 struct Scalars {
+    /// This one covers the buffers too.
     std::size_t hash = 0;
     std::size_t conditions_hash = 0;
     bool is_any_in_condition = false;
@@ -24,6 +25,8 @@ Scalars scalars_of(const Kernel& kernel) {
     Scalars scalars;
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
         const std::string& value = kernel.arguments[index].value;
+        scalars.hash +=
+            std::hash<const void*>()(kernel.arguments[index].memory.get()) * (2 * index + 1);
         if (value.empty()) continue;
         const std::size_t hash = std::hash<std::string>()(value);
         scalars.hash = scalars.hash * 31 + hash;
@@ -51,6 +54,11 @@ std::vector<Access> accesses_of_launch(const Call& call, const Kernel& kernel,
                           (!size || std::ranges::count(std::span(size, dimensions), 0U) > 0);
     if (is_empty) return {};
     const Scalars scalars = scalars_of(kernel);
+    // The first work-group often skips a load, as of the sum of those before it.
+    const auto* local = call.get<const std::size_t*>(Role::local_size);
+    const bool may_skip_loads =
+        scalars.is_condition_zero ||
+        (kernel.facts->may_test_group && local && std::equal(local, local + dimensions, size));
 
     std::vector<Access> accesses;
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
@@ -62,18 +70,20 @@ std::vector<Access> accesses_of_launch(const Call& call, const Kernel& kernel,
         Use use{.command = command,
                 .extent = {memory->extent.begin, memory->extent.end, Extent::Coverage::unknown},
                 .writes = writes_through(parameter, *memory),
-                .reads_first = parameter.reads_first && !scalars.is_condition_zero,
+                .reads_first = parameter.reads_first && !may_skip_loads,
                 .may_not_happen = scalars.is_condition_zero,
                 .argument = index,
-                .scalars_hash = scalars.hash};
+                .arguments_hash = scalars.hash};
         if (offset) std::copy_n(offset, dimensions, use.global_offset.begin());
+        if (size) std::copy_n(size, dimensions, use.global_size.begin());
         if (const std::uint64_t element = parameter.element_size) {
             const auto begin = use.extent.begin + use.global_offset[0] * element;
             const auto end = std::min(begin + (size ? size[0] : 1) * element, use.extent.end);
             use.extent = {
                 std::min(begin, end), end,
                 scalars.is_any_in_condition ? Extent::Coverage::unknown : Extent::Coverage::all};
-            use.scalars_hash = scalars.conditions_hash;
+            use.arguments_hash = scalars.conditions_hash;
+            use.is_elementwise = true;
         }
         if (use.extent.begin < use.extent.end) accesses.push_back({memory->allocation, use});
     }

@@ -38,7 +38,10 @@ struct Use {
     std::size_t argument = 0;
     /// Launches that differ in these may divide a buffer between them.
     std::array<std::uint64_t, 3> global_offset{};
-    std::size_t scalars_hash = 0;
+    std::array<std::uint64_t, 3> global_size{};
+    std::size_t arguments_hash = 0;
+    /// Each work-item uses only the element at its own id.
+    bool is_elementwise = false;
 
     /// Returns a text such as "kernel 'axpy' writes it as argument 'y', on queue 2".
     message::Evidence describe() const;

@@ -63,6 +63,11 @@ cl_mem_flags reported_flags(cl_mem memory, cl_mem_flags flags) {
     return reported;
 }
 
+void release_guarded(const GuardedBuffer& buffer) {
+    below().clReleaseMemObject(buffer.middle);
+    buffer.release_whole();
+}
+
 }  // namespace
 
 std::shared_ptr<Memory> Buffers::create(Call& call, PlaceId place) {
@@ -111,6 +116,8 @@ void Buffers::create_buffer(Call& call, Memory& memory) {
     std::string_view exception;
     if (memory.flags & CL_MEM_USE_HOST_PTR) {
         exception = "with CL_MEM_USE_HOST_PTR, which have no room for guard zones";
+    } else if (is_in_callback && zones->creation_blocks()) {
+        exception = "made in an event's callback";
     } else if (!has_followed_contents(call)) {
         exception = "with an extension's flags or properties";
     } else if (memory.guarded =
@@ -211,11 +218,40 @@ void Buffers::describe(Call& call) {
     }
 }
 
+void Buffers::quarantine(Memory& memory) {
+    constexpr std::size_t most_buffers = 32;
+    constexpr std::size_t largest_buffer = 1 << 20;
+    if (!memory.guarded || memory.guarded->size > largest_buffer || memory.has_destructor_callback)
+        return;
+    below().clRetainMemObject(memory.guarded->middle);
+    memory.is_in_quarantine = true;
+    std::unique_lock lock(state_.mutex);
+    quarantine_.emplace_back(context_of(memory), *memory.guarded);
+    if (quarantine_.size() <= most_buffers) return;
+    const GuardedBuffer oldest = quarantine_.front().second;
+    quarantine_.pop_front();
+    lock.unlock();
+    release_guarded(oldest);
+}
+
+void Buffers::end_quarantine(const Context& context) {
+    std::vector<GuardedBuffer> ended;
+    std::unique_lock lock(state_.mutex);
+    std::erase_if(quarantine_, [&](const auto& entry) {
+        if (entry.first == &context) ended.push_back(entry.second);
+        return entry.first == &context;
+    });
+    lock.unlock();
+    for (const GuardedBuffer& buffer : ended) release_guarded(buffer);
+}
+
 void Buffers::dispose(Memory& memory) {
-    if (memory.guarded) memory.guarded->release_whole();
+    if (memory.guarded && !memory.is_in_quarantine) memory.guarded->release_whole();
     if (memory.retained_parent) below().clReleaseMemObject(memory.retained_parent);
     const std::scoped_lock lock(state_.mutex);
     state_.host_watch.unshare(&memory);
+    // Its callback will tell the program that all commands on it have ended.
+    if (memory.has_destructor_callback) state_.observe(state_.ordering.all_admitted());
     if (memory.allocation && memory.bytes > 0) memory.allocation->pending = {};
 }
 

@@ -16,6 +16,10 @@ public:
     /// Forwards clGetMemObjectInfo, or answers as the driver would have without
     /// zones.
     void describe(Call& call);
+    /// Keeps the last few small buffers that are gone from the driver. A stale handle then neither
+    /// crashes the program nor comes to mean a new buffer. It must precede the last release.
+    void quarantine(Memory& memory);
+    void end_quarantine(const Context& context);
     /// Lets go of what was held for a memory object that is gone.
     void dispose(Memory& memory);
 
@@ -26,6 +30,7 @@ private:
     void add_allocation(const Call& call, Memory& memory, PlaceId place);
 
     State& state_;
+    std::deque<std::pair<const Context*, GuardedBuffer>> quarantine_;
     std::atomic<std::uint64_t> buffer_count_{0};
     std::atomic<std::uint64_t> image_count_{0};
 };

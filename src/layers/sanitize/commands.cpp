@@ -23,8 +23,8 @@ std::vector<cl_event> with_checks(const Call& call, const Queue& queue,
 
 }  // namespace
 
-void Commands::enqueue(Call& call) {
-    Command command{.function = &call.signature(), .place = state_.places.current()};
+void Commands::enqueue(Call& call, PlaceId place) {
+    Command command{.function = &call.signature(), .place = place};
     prepare_host_watch(call);
     std::unique_lock lock(state_.mutex);
     const auto queue = state_.registry.find<Queue>(call.object<cl_command_queue>());
@@ -124,6 +124,8 @@ void Commands::watch_host_memory(const Call& call, const Transfer& transfer, con
     } else if (call.action() == Action::map) {
         state_.host_watch.add_writer({call.result, call.result + transfer.bytes}, step);
     } else if (transfer.target && !transfer.target->memory) {
+        if (step->is_held && call.action() == Action::read)
+            state_.host_watch.watch({command, transfer.target->extent, Certainty::surely}, step);
         state_.host_watch.add_writer(transfer.target->extent, step);
     }
 }
@@ -189,6 +191,7 @@ void Commands::set_user_event(Call& call) {
                 "set a user event to an error, after which a driver may drop any command");
         }
         if (is_unset && status <= CL_COMPLETE) state_.ordering.set_user_event(*event->step);
+        state_.observe({});
     }
     call.forward();
 }

@@ -11,7 +11,7 @@ class Commands {
 public:
     Commands(State& state, Launches& launches) : state_(state), launches_(launches) {}
 
-    void enqueue(Call& call);
+    void enqueue(Call& call, PlaceId place);
     /// Forwards clFinish or clWaitForEvents.
     void wait(Call& call);
     /// Forwards a query from which the program may learn that a command has ended.

@@ -39,6 +39,19 @@ void Creator::create(Call& call) {
         add(describe_new(call, kind, handle), kind, handle);
 }
 
+std::shared_ptr<ProgramFacts> Creator::facts_of_new_program(const Call& call) {
+    if (call.slot == ANYCL_SLOT(clCreateProgramWithSource))
+        return std::make_shared<ProgramFacts>(source_in(call));
+    std::vector<std::shared_ptr<ProgramFacts>> parts;
+    if (call.slot == ANYCL_SLOT(clLinkProgram)) {
+        const auto arguments = call.as(&api::Table::clLinkProgram);
+        for (const cl_program input : std::span(std::get<5>(arguments), std::get<4>(arguments))) {
+            if (const auto program = state_.find<Program>(input)) parts.push_back(program->facts);
+        }
+    }
+    return ProgramFacts::linked(parts);
+}
+
 std::shared_ptr<Object> Creator::describe_new(const Call& call, ObjectKind kind, void* handle) {
     switch (kind) {
         case ObjectKind::context: {
@@ -58,8 +71,7 @@ std::shared_ptr<Object> Creator::describe_new(const Call& call, ObjectKind kind,
         }
         case ObjectKind::program: {
             auto program = std::make_shared<Program>();
-            const bool has_source = call.slot == ANYCL_SLOT(clCreateProgramWithSource);
-            program->facts = std::make_shared<ProgramFacts>(has_source ? source_in(call) : "");
+            program->facts = facts_of_new_program(call);
             return program;
         }
         case ObjectKind::kernel: {

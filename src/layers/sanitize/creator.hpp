@@ -18,6 +18,7 @@ public:
 
 private:
     std::shared_ptr<Object> describe_new(const Call& call, ObjectKind kind, void* handle);
+    std::shared_ptr<ProgramFacts> facts_of_new_program(const Call& call);
 
     State& state_;
     Buffers& buffers_;

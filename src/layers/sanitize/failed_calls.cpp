@@ -244,7 +244,7 @@ bool may_mean_dead_queue(const Call& call) {
                                   call.error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
 }
 
-message::Found describe_failure(const Call& call, State& state) {
+message::Found describe_failure(const Call& call, PlaceId place, State& state) {
     const auto kernel = state.find<Kernel>(call.object<cl_kernel>());
     auto rule = broken_rule(call, kernel.get(), state);
     if (rule.empty()) rule = api::explain_error(call.error);
@@ -256,7 +256,7 @@ message::Found describe_failure(const Call& call, State& state) {
         .severity = is_easily_missed ? Severity::error : Severity::warning,
         .summary = concat(call.signature().name, kernel ? " for " + kernel->facts->title() : "",
                           " failed with ", error, ": ", rule),
-        .evidence = {{"it was called", state.places.current()}, {describe(call)}},
+        .evidence = {{"it was called", place}, {describe(call)}},
         .fix = is_easily_missed ? "correct the call, and check its result"
                                 : "correct the call, unless the program expects this failure",
         .variety = call.signature().name + error};

@@ -9,6 +9,6 @@ namespace anycl::layers::sanitize {
 bool may_mean_dead_queue(const Call& call);
 
 /// The lock must not be held.
-message::Found describe_failure(const Call& call, State& state);
+message::Found describe_failure(const Call& call, PlaceId place, State& state);
 
 }  // namespace anycl::layers::sanitize

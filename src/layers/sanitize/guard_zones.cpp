@@ -1,7 +1,6 @@
 #include "layers/sanitize/guard_zones.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "api/errors.hpp"
 #include "layers/queries.hpp"
@@ -10,33 +9,9 @@
 namespace anycl::layers::sanitize {
 namespace {
 
-constexpr std::size_t word_size = 16;
 constexpr std::size_t least_front_size = 4096;
 /// A receipt has 16 bits for a position in a zone.
 constexpr std::size_t largest_front_size = 32768;
-/// This includes the word in which the buffer ends, so that at least 8 KiB follow it.
-constexpr std::size_t back_words = 8192 / word_size + 1;
-
-constexpr cl_mem_flags access_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
-                                      CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
-                                      CL_MEM_HOST_NO_ACCESS;
-
-/// Each buffer gets its own pattern, or a kernel that copies past two ends would change nothing. As
-/// a float it lies between -8 and -512, so that adding or scaling changes it.
-cl_uint next_pattern() {
-    static constinit std::atomic<cl_uint> count{0};
-    const cl_uint number = ++count;
-    const auto byte = [number](cl_uint step) { return 2 + (number % 251 * step + 100) % 251; };
-    return (0xC1 + number % 3) << 24 | byte(29) << 16 | byte(67) << 8 | byte(113);
-}
-
-std::size_t back_size_of(const GuardedBuffer& buffer) {
-    return back_words * word_size - buffer.size % word_size;
-}
-
-void CL_CALLBACK release_with_alias(cl_mem, void* whole) {
-    below().clReleaseMemObject(static_cast<cl_mem>(whole));
-}
 
 /// Returns a buffer in host memory that NVIDIA's GPU writes directly, or null. That saves a read
 /// after each check, which would cost more than the check does.
@@ -56,10 +31,6 @@ cl_mem create_on_host(cl_context context, cl_device_id device, std::size_t size)
 }
 
 }  // namespace
-
-void GuardedBuffer::release_whole() const {
-    if (is_sub_buffer) below().clReleaseMemObject(whole);
-}
 
 GuardZones::~GuardZones() {
     const auto& cl = below();
@@ -147,54 +118,11 @@ std::string GuardZones::start() {
 
 std::optional<GuardedBuffer> GuardZones::create(cl_mem_flags flags, std::size_t size,
                                                 const void* contents) {
-    const auto& cl = below();
-    GuardedBuffer buffer{.offset = front_size_,
-                         .size = size,
-                         .pattern = next_pattern(),
-                         .is_sub_buffer = !needs_aliases_};
-    const std::size_t back_size = back_size_of(buffer);
-    if (size > largest_buffer_ || largest_buffer_ - size < front_size_ + back_size)
+    const GuardedBuffer::Request request{context_, flags, front_size_, size, contents};
+    if (size > largest_buffer_ || largest_buffer_ - size < front_size_ + back_words * word_size)
         return std::nullopt;
-    buffer.whole = cl.clCreateBuffer(context_, CL_MEM_READ_WRITE | (flags & CL_MEM_ALLOC_HOST_PTR),
-                                     front_size_ + size + back_size, nullptr, nullptr);
-    if (!buffer.whole) return std::nullopt;
-
-    const std::vector zone(std::max(front_size_, back_words * word_size) / sizeof(cl_uint),
-                           buffer.pattern);
-    const auto* back_zone = reinterpret_cast<const char*>(zone.data()) + size % word_size;
-    const auto write = [&](std::size_t offset, std::size_t length, const void* bytes) {
-        return cl.clEnqueueWriteBuffer(own_queue_, buffer.whole, CL_FALSE, offset, length, bytes, 0,
-                                       nullptr, nullptr) == CL_SUCCESS;
-    };
-    const bool is_enqueued = write(0, front_size_, zone.data()) &&
-                             (!contents || write(front_size_, size, contents)) &&
-                             write(front_size_ + size, back_size, back_zone);
-    if (const cl_buffer_region middle{front_size_, size};
-        cl.clFinish(own_queue_) == CL_SUCCESS && is_enqueued) {
-        buffer.middle = needs_aliases_
-                            ? create_alias(buffer, flags & access_flags)
-                            : cl.clCreateSubBuffer(buffer.whole, flags & access_flags,
-                                                   CL_BUFFER_CREATE_TYPE_REGION, &middle, nullptr);
-    }
-    if (buffer.middle) return buffer;
-    cl.clReleaseMemObject(buffer.whole);
-    return std::nullopt;
-}
-
-/// The trial shows that the two buffers do share their memory.
-cl_mem GuardZones::create_alias(const GuardedBuffer& buffer, cl_mem_flags flags) {
-    const auto& cl = below();
-    auto* start =
-        static_cast<char*>(cl.clEnqueueMapBuffer(own_queue_, buffer.whole, CL_TRUE, CL_MAP_READ, 0,
-                                                 buffer.offset, 0, nullptr, nullptr, nullptr));
-    if (!start) return nullptr;
-    cl.clEnqueueUnmapMemObject(own_queue_, buffer.whole, start, 0, nullptr, nullptr);
-    cl.clFinish(own_queue_);
-    const cl_mem alias = cl.clCreateBuffer(context_, CL_MEM_USE_HOST_PTR | flags, buffer.size,
-                                           start + buffer.offset, nullptr);
-    // Commands may use the alias after its release.
-    if (alias) cl.clSetMemObjectDestructorCallback(alias, release_with_alias, buffer.whole);
-    return alias;
+    return needs_aliases_ ? GuardedBuffer::as_alias(request)
+                          : GuardedBuffer::as_sub_buffer(request, own_queue_);
 }
 
 cl_event GuardZones::check(cl_command_queue queue, cl_event after,
@@ -243,8 +171,8 @@ std::vector<Damage> GuardZones::damage_in(const Receipt& receipt, std::size_t po
     }
     if (const std::uint32_t back = receipt[3 + 2 * position]) {
         const auto start = static_cast<std::int64_t>(buffer.size);
-        damage.push_back({start + (back >> 16), start + (back & 0xFFFF),
-                          (back & 0xFFFF) == back_size_of(buffer)});
+        damage.push_back(
+            {start + (back >> 16), start + (back & 0xFFFF), (back & 0xFFFF) == buffer.back_size()});
     }
     return damage;
 }

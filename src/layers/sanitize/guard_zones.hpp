@@ -11,24 +11,10 @@
 
 #include "layers/call.hpp"
 #include "layers/channel.hpp"
+#include "layers/sanitize/guarded_buffer.hpp"
 #include "layers/sanitize/reporter.hpp"
 
 namespace anycl::layers::sanitize {
-
-struct GuardedBuffer {
-    /// The buffer with its zones, which the program never sees.
-    cl_mem whole = nullptr;
-    /// The program's part of it.
-    cl_mem middle = nullptr;
-    std::size_t offset = 0;
-    std::size_t size = 0;
-    cl_uint pattern = 0;
-    /// Otherwise the middle is a buffer of its own that uses the same memory, and frees the whole.
-    bool is_sub_buffer = true;
-
-    /// Call this once the middle has been released.
-    void release_whole() const;
-};
 
 /// The bytes that a kernel changed in one zone, counted from the start of the program's buffer.
 struct Damage {
@@ -57,6 +43,9 @@ public:
     /// Returns nothing if the driver refuses, or if the arguments leave no room for zones.
     std::optional<GuardedBuffer> create(cl_mem_flags flags, std::size_t size, const void* contents);
 
+    /// Returns whether create() waits for the device.
+    bool creation_blocks() const { return !needs_aliases_; }
+
     /// Enqueues a check of the buffers, and returns the event after which the receipt has arrived.
     /// `after` is needed only in a queue that is out of order.
     cl_event check(cl_command_queue queue, cl_event after, std::span<const GuardedBuffer> buffers,
@@ -72,7 +61,6 @@ private:
     std::string choose_by_trial();
     bool sees_overrun();
     bool copies_rightly();
-    cl_mem create_alias(const GuardedBuffer& buffer, cl_mem_flags flags);
     cl_kernel borrow_kernel();
 
     cl_context context_;

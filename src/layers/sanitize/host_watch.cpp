@@ -30,13 +30,13 @@ std::optional<std::size_t> hash_of(const Extent& extent) {
 
 }  // namespace
 
-void HostWatch::watch(const Use& write, std::shared_ptr<const Step> step) {
+void HostWatch::watch(const Use& transfer, std::shared_ptr<const Step> step) {
     if (!why_stopped_.empty()) {
         reporter_.leave_unchecked(
             "changes to host memory under a transfer, since the program has " + why_stopped_);
         return;
     }
-    const Extent& extent = write.extent;
+    const Extent& extent = transfer.extent;
     const bool may_change =
         std::ranges::any_of(writers_,
                             [&](const auto& other) { return other.extent.intersects(extent); }) ||
@@ -45,14 +45,16 @@ void HostWatch::watch(const Use& write, std::shared_ptr<const Step> step) {
     // The gaps between a rectangle's rows are the program's to change.
     if (may_change || extent.coverage != Extent::Coverage::all || watches_.size() == most_under_way)
         return;
-    if (const auto hash = hash_of(extent)) watches_.push_back({write, std::move(step), *hash});
+    if (const auto hash = hash_of(extent)) watches_.push_back({transfer, std::move(step), *hash});
 }
 
 void HostWatch::check_observed(const Ordering& ordering) {
     std::erase_if(writers_,
                   [&](const Writer& writer) { return ordering.is_observed(*writer.step); });
     std::erase_if(watches_, [&](const Watch& watch) {
-        const bool has_ended = ordering.is_observed(*watch.step);
+        const bool has_ended = watch.transfer.writes == Certainty::never
+                                   ? ordering.is_observed(*watch.step)
+                                   : !watch.step->is_held;
         if (has_ended) check(watch);
         return has_ended;
     });
@@ -60,7 +62,7 @@ void HostWatch::check_observed(const Ordering& ordering) {
 
 void HostWatch::yield_to_command(const Extent& extent) {
     std::erase_if(watches_, [&](const Watch& watch) {
-        const bool is_affected = watch.write.extent.intersects(extent);
+        const bool is_affected = watch.transfer.extent.intersects(extent);
         if (is_affected) check(watch);
         return is_affected;
     });
@@ -78,14 +80,15 @@ void HostWatch::stop(std::string_view cause) {
 }
 
 void HostWatch::check(const Watch& watch) {
-    const auto hash = hash_of(watch.write.extent);
+    const auto hash = hash_of(watch.transfer.extent);
     if (hash == watch.hash) return;
     auto found = finding_about(
-        watch.write, FindingId::host_memory_changed,
+        watch.transfer, FindingId::host_memory_changed,
         text::concat("host memory was ", hash ? "changed" : "freed", " while ",
-                     watch.write.command.title(), " could still read it"),
-        "make the write blocking, or wait for its event before the memory is changed or freed");
-    found.evidence.push_back({"the write does not block, and the program had not waited for it"});
+                     watch.transfer.command.title(), " was under way"),
+        "make the transfer blocking, or wait for its event before the memory is changed or freed");
+    found.evidence.push_back(
+        {"the transfer does not block, and the program had not waited for it"});
     reporter_.send(found);
 }
 

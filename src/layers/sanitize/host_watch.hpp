@@ -16,8 +16,9 @@ class HostWatch {
 public:
     explicit HostWatch(Reporter& reporter) : reporter_(reporter) {}
 
-    /// Starts to watch the host memory that a write reads.
-    void watch(const Use& write, std::shared_ptr<const Step> step);
+    /// Starts to watch the source of a write. The target of a read can be watched only while a user
+    /// event holds that read.
+    void watch(const Use& transfer, std::shared_ptr<const Step> step);
     bool is_idle() const { return watches_.empty(); }
     /// Checks the writes that the host has seen end.
     void check_observed(const Ordering& ordering);
@@ -35,7 +36,7 @@ public:
 
 private:
     struct Watch {
-        Use write;
+        Use transfer;
         std::shared_ptr<const Step> step;
         std::size_t hash = 0;
     };

@@ -60,6 +60,20 @@ std::string KernelFacts::argument_title(std::size_t index) const {
     return "argument " + (label == std::to_string(index) ? label : text::concat('\'', label, '\''));
 }
 
+std::shared_ptr<ProgramFacts> ProgramFacts::linked(
+    const std::vector<std::shared_ptr<ProgramFacts>>& parts) {
+    std::string source;
+    std::string options;
+    for (const auto& part : parts) {
+        const std::scoped_lock lock(part->mutex_);
+        source += part->source_.empty() ? "" : part->source_ + '\n';
+        options += part->options_ + ' ';
+    }
+    auto facts = std::make_shared<ProgramFacts>(std::move(source));
+    facts->note_build(options.c_str());
+    return facts;
+}
+
 void ProgramFacts::note_build(const char* options) {
     const std::scoped_lock lock(mutex_);
     options_ = options ? options : "";
@@ -81,7 +95,8 @@ std::vector<std::string> ProgramFacts::names_from_copy(cl_kernel kernel, const s
 }
 
 std::shared_ptr<const KernelFacts> ProgramFacts::facts_of(cl_kernel kernel) {
-    KernelFacts facts{name_of(kernel)};
+    KernelFacts facts{.name = name_of(kernel),
+                      .may_test_group = text::contains(source_, "get_group_id")};
     std::unique_lock lock(mutex_);
     if (const auto known = kernels_.find(facts.name); known != kernels_.end()) return known->second;
     const auto options = options_;

@@ -15,6 +15,7 @@ namespace anycl::layers::sanitize {
 struct KernelFacts {
     std::string name;
     std::vector<ParameterUse> parameters;
+    bool may_test_group = false;
 
     /// Returns a text such as "kernel 'axpy'".
     std::string title() const;
@@ -28,6 +29,10 @@ struct KernelFacts {
 class ProgramFacts {
 public:
     explicit ProgramFacts(std::string source = {}) : source_(std::move(source)) {}
+
+    /// Makes the facts of a program that was linked from these.
+    static std::shared_ptr<ProgramFacts> linked(
+        const std::vector<std::shared_ptr<ProgramFacts>>& parts);
 
     /// Takes the options of a build that is about to start.
     void note_build(const char* options);

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "api/errors.hpp"
 #include "layers/queries.hpp"
-#include "text/strings.hpp"
 
 namespace anycl::layers::sanitize {
 namespace {
@@ -22,13 +20,18 @@ std::vector<Launch::Checked> guarded_arguments(const Kernel& kernel) {
         if (!memory || memory->is_gone() ||
             kernel.facts->parameters[index].writes == Certainty::never)
             continue;
-        memory = guarded_root_of(*memory);
-        if (!memory) continue;
-        const auto is_same = [&](const auto& other) {
-            return other.buffer.whole == memory->guarded->whole;
-        };
-        if (std::ranges::none_of(checked, is_same))
-            checked.push_back({index, *memory->guarded, memory->allocation});
+        const Memory* root = guarded_root_of(*memory);
+        if (!root) continue;
+        // An image's extent is not one of the buffer's bytes.
+        const Launch::Checked::Part part{index, memory->allocation ? memory->extent : root->extent};
+        const auto known =
+            std::ranges::find(checked, root->allocation, &Launch::Checked::allocation);
+        if (known == checked.end()) {
+            checked.push_back({part, part, *root->guarded, root->allocation});
+        } else {
+            if (part.extent.begin < known->first.extent.begin) known->first = part;
+            if (part.extent.end > known->last.extent.end) known->last = part;
+        }
     }
     return checked;
 }
@@ -43,24 +46,6 @@ cl_int status_after(cl_event event, bool waits, bool may_block) {
     if (has_status && (status <= CL_COMPLETE || !waits)) return status;
     if (!may_block) return CL_RUNNING;
     return below().clWaitForEvents(1, &event);
-}
-
-/// A write may leave some of an element's bytes as they were.
-void round_to_elements(Damage& damage, std::size_t element_size, std::size_t buffer_size) {
-    if (element_size == 0 || buffer_size % element_size != 0) return;
-    const auto size = static_cast<std::int64_t>(element_size);
-    const auto floor = [size](std::int64_t offset) {
-        return offset - (offset % size + size) % size;
-    };
-    damage.begin = floor(damage.begin);
-    damage.end = floor(damage.end + size - 1);
-}
-
-std::string describe_damage(const Damage& damage, std::int64_t size) {
-    const auto reach = damage.begin < 0 ? -damage.begin : damage.end - size;
-    return text::concat(damage.reaches_edge ? "at least " : "up to ",
-                        text::counted(static_cast<std::size_t>(reach), "byte"),
-                        damage.begin < 0 ? " before the start" : " past the end");
 }
 
 }  // namespace
@@ -86,6 +71,9 @@ std::shared_ptr<Launch> Launches::forward(Call& call, const Kernel& kernel, cons
     if (needs_event && !programs_event) call.set(Role::event, &own_event);
     call.forward();
     call.set(Role::event, programs_event);
+    if (last_failure_.exchange(call.succeeded() ? 0 : command.place) == command.place &&
+        call.succeeded() && command.place != 0)
+        state_.reporter.send(message::Retried{command.place});
     if (!call.succeeded()) {
         launch->checked.clear();
         conclude(*launch, CL_COMPLETE);
@@ -204,71 +192,6 @@ void Launches::conclude(const Launch& launch, cl_int status) {
     }
     state_.reporter.send(message::Finished{launch.announcement.ticket});
     free_receipts_.insert(free_receipts_.end(), launch.receipts.begin(), launch.receipts.end());
-}
-
-void Launches::report_overruns(const Launch& launch) {
-    for (std::size_t position = 0; position < launch.checked.size(); ++position) {
-        const auto& [argument, buffer, allocation] = launch.checked[position];
-        const Receipt& receipt =
-            launch.guard_zones->receipt(launch.receipts[position / GuardZones::buffers_per_check]);
-        if (receipt[0] != launch.announcement.ticket) {
-            state_.reporter.leave_unchecked("overruns in launches whose check the driver refused");
-            return;
-        }
-        for (Damage damage :
-             GuardZones::damage_in(receipt, position % GuardZones::buffers_per_check, buffer)) {
-            round_to_elements(damage, launch.command.kernel->parameters[argument].pointee_size,
-                              buffer.size);
-            auto found = finding_about(
-                {.command = launch.command, .writes = Certainty::surely, .argument = argument},
-                FindingId::buffer_overrun,
-                text::concat(launch.command.title(), " wrote ",
-                             describe_damage(damage, static_cast<std::int64_t>(buffer.size)),
-                             " of ", launch.command.kernel->argument_title(argument)),
-                "check the index against the buffer's length, or enlarge the buffer; "
-                "sanitize --exact shows the line");
-            found.evidence.push_back(
-                {text::concat("the buffer has ", text::counted(buffer.size, "byte"),
-                              ", and the bytes at offsets ", damage.begin, " to ", damage.end - 1,
-                              " were written")});
-            found.evidence.push_back(allocation->describe());
-            if (!state_.sees_all)
-                found.evidence.push_back(
-                    {"a command that an extension enqueued earlier may be to blame instead"});
-            found.offset = damage.begin;
-            found.variety = damage.begin < 0 ? "before" : "past";
-            state_.reporter.send(found);
-        }
-    }
-}
-
-void Launches::report_death(const Launch& launch, cl_int error) {
-    Context* context = context_of(*launch.queue);
-    if (context && std::exchange(context->has_died, true)) return;
-    message::Found found{
-        .id = FindingId::queue_died,
-        .summary = text::concat("queue ", launch.command.queue, " died while ",
-                                launch.command.title(), " was running"),
-        .evidence = {{"it is the first kernel that did not end, and was launched",
-                      launch.command.place},
-                     {text::concat("waiting for it gives ", api::error_name(error),
-                                   "; the context's later failures are not listed")}},
-        .fix =
-            "look for an access far out of bounds, which sanitize --exact finds, or for a kernel "
-            "that runs too long",
-        .kernel = launch.command.kernel->name};
-    std::vector<const Queue*> listed{launch.queue.get()};
-    for (const auto& other : pending_) {
-        if (context_of(*other->queue) != context ||
-            std::ranges::count(listed, other->queue.get()) > 0)
-            continue;
-        listed.push_back(other->queue.get());
-        found.evidence.push_back(
-            {text::concat(other->command.title(), " may have been running too, on queue ",
-                          other->command.queue),
-             other->command.place});
-    }
-    state_.reporter.send(found);
 }
 
 }  // namespace anycl::layers::sanitize

@@ -1,6 +1,7 @@
 // Follows each launch until it has ended, and reports what it did to its guard zones or its queue.
 #pragma once
 
+#include <atomic>
 #include <deque>
 
 #include "layers/sanitize/oclgrind_log.hpp"
@@ -10,7 +11,15 @@ namespace anycl::layers::sanitize {
 
 struct Launch {
     struct Checked {
-        std::size_t argument = 0;
+        /// An argument, and its part of the buffer.
+        struct Part {
+            std::size_t argument = 0;
+            Extent extent;
+        };
+
+        /// Of several sub-buffers, those nearest to the zones get the blame.
+        Part first;
+        Part last;
         GuardedBuffer buffer;
         std::shared_ptr<const Allocation> allocation;
     };
@@ -58,6 +67,8 @@ private:
 
     State& state_;
     OclgrindLog* exact_log_;
+    /// The place of the last launch, if that failed.
+    std::atomic<PlaceId> last_failure_{0};
     std::uint32_t last_ticket_ = 0;
     std::vector<std::uint32_t> free_receipts_;
     /// In the order of their calls. A thread takes a launch out before it concludes it.

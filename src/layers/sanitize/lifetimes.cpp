@@ -74,13 +74,24 @@ void Lifetimes::count_reference(Call& call) {
     if (object && !releases) state_.registry.retain(*object);
     const auto gone = object && releases ? state_.registry.release(object, place) : Objects();
     lock.unlock();
+    for (const auto& each : gone) {
+        if (each->kind == ObjectKind::memory) buffers_.quarantine(static_cast<Memory&>(*each));
+    }
     call.forward();
     dispose(gone);
+}
+
+void Lifetimes::set_destructor_callback(Call& call) {
+    if (const auto memory = state_.find<Memory>(call.object<cl_mem>()))
+        memory->has_destructor_callback = true;
+    call.forward();
 }
 
 void Lifetimes::dispose(const Objects& gone) {
     for (const auto& object : gone) {
         if (object->kind == ObjectKind::memory) buffers_.dispose(static_cast<Memory&>(*object));
+        if (object->kind == ObjectKind::context)
+            buffers_.end_quarantine(static_cast<Context&>(*object));
         std::shared_ptr<GuardZones> zones;
         const std::scoped_lock lock(state_.mutex);
         if (object->kind == ObjectKind::context)

@@ -26,6 +26,7 @@ public:
     void count_reference(Call& call);
     /// Forwards clSetEventCallback.
     void set_callback(Call& call);
+    void set_destructor_callback(Call& call);
 
 private:
     void dispose(const Objects& gone);

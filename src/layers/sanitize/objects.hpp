@@ -68,6 +68,8 @@ struct Memory : Object {
     cl_mem retained_parent = nullptr;
     /// A guarded buffer was created with a list of no properties, which is not the same as none.
     bool has_empty_properties = false;
+    bool has_destructor_callback = false;
+    bool is_in_quarantine = false;
 };
 
 struct Program : Object {

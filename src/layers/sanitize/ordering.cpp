@@ -61,6 +61,13 @@ void Ordering::set_user_event(Step& event) {
     std::erase_if(held_, [](const auto& step) { return !step->is_held; });
 }
 
+VectorClock Ordering::all_admitted() const {
+    VectorClock all;
+    for (std::size_t chain = 0; chain < chain_lengths_.size(); ++chain)
+        all.add({chain, chain_lengths_[chain]});
+    return all;
+}
+
 void Ordering::admit(Step& step) {
     step.clock.join(host_);
     for (const auto& earlier : std::exchange(step.predecessors, {}))

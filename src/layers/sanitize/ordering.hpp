@@ -75,6 +75,7 @@ public:
 
     /// The host has learnt that a command, or all of a queue's, has ended.
     void observe(const VectorClock& clock) { host_.join(clock); }
+    VectorClock all_admitted() const;
     bool is_observed(Stamp stamp) const { return host_.includes(stamp); }
     bool is_observed(const Step& step) const { return !step.is_held && is_observed(step.stamp); }
 

@@ -12,12 +12,17 @@ using Coverage = Extent::Coverage;
 /// Beyond this, the oldest uses of an allocation are forgotten.
 constexpr std::size_t most_pending_uses = 64;
 
-/// Two launches share bytes, unless their arguments suggest that each has a part of its own.
+/// Two launches share bytes, unless their ranges or arguments suggest that each has its own part.
 bool seem_to_share(const Use& first, const Use& second) {
+    if (first.is_elementwise != second.is_elementwise) {
+        return first.is_elementwise ? first.extent.spans(second.extent)
+                                    : second.extent.spans(first.extent);
+    }
     const bool is_same_kernel = first.command.kernel->name == second.command.kernel->name;
     return first.extent.begin == second.extent.begin &&
            first.global_offset == second.global_offset &&
-           (!is_same_kernel || first.scalars_hash == second.scalars_hash);
+           (first.is_elementwise || first.global_size == second.global_size) &&
+           (!is_same_kernel || first.arguments_hash == second.arguments_hash);
 }
 
 Certainty overlap_of(const Use& first, const Use& second) {
@@ -61,6 +66,10 @@ void report_race(const Allocation& allocation, const Use& earlier, const Use& la
     found.evidence = {later.describe(), earlier.describe()};
     if (is_one_queue)
         found.evidence.push_back({text::concat("queue ", later.command.queue, " is out of order")});
+    if (!is_one_queue && earlier.command.kernel && later.command.kernel)
+        found.evidence.push_back(
+            {"across two queues, OpenCL leaves this undefined even for separate bytes; sub-buffers "
+             "would define it"});
     if (allocation.created != 0) found.evidence.push_back(allocation.describe());
     found.variety = earlier.command.title() + later.command.title();
     reporter.send(found);

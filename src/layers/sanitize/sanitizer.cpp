@@ -19,19 +19,20 @@ Sanitizer::Sanitizer(Sink& sink, std::span<Receipt> receipts, const std::string&
 
 void Sanitizer::intercept(Call& call) {
     const auto operands = lifetimes_.check_operands(call);
-    dispatch(call);
+    const PlaceId place = is_command(call.action()) ? state_.places.current() : 0;
+    dispatch(call, place);
     if (call.succeeded() && !operands.are_all_known) {
         const std::scoped_lock lock(state_.mutex);
         state_.lose_sight("used an object that it did not make through anycl");
     } else if (!call.succeeded() && !operands.is_any_gone) {
-        report_failure(call);
+        report_failure(call, place);
     }
 }
 
-void Sanitizer::dispatch(Call& call) {
+void Sanitizer::dispatch(Call& call, PlaceId place) {
     const Action action = call.action();
     if (is_command(action)) {
-        commands_.enqueue(call);
+        commands_.enqueue(call, place);
     } else if (action == Action::wait) {
         commands_.wait(call);
     } else if (action == Action::retain || action == Action::release) {
@@ -50,6 +51,7 @@ void Sanitizer::dispatch(Call& call) {
 
 void Sanitizer::dispatch_by_function(Call& call) {
     switch (call.slot) {
+        case ANYCL_SLOT(clCompileProgram):
         case ANYCL_SLOT(clBuildProgram): build(call); break;
         case ANYCL_SLOT(clGetExtensionFunctionAddress):
         case ANYCL_SLOT(clGetExtensionFunctionAddressForPlatform): look_up(call); break;
@@ -61,6 +63,9 @@ void Sanitizer::dispatch_by_function(Call& call) {
         case ANYCL_SLOT(clSetUserEventStatus): commands_.set_user_event(call); break;
         case ANYCL_SLOT(clSetCommandQueueProperty): commands_.change_queue(call); break;
         case ANYCL_SLOT(clSetEventCallback): lifetimes_.set_callback(call); break;
+        case ANYCL_SLOT(clSetMemObjectDestructorCallback):
+            lifetimes_.set_destructor_callback(call);
+            break;
         default: call.forward();
     }
 }
@@ -102,7 +107,7 @@ void Sanitizer::set_argument(Call& call) {
     kernel->arguments[index] = {true, memory, value && !memory ? std::string(value, size) : ""};
 }
 
-void Sanitizer::report_failure(const Call& call) {
+void Sanitizer::report_failure(const Call& call, PlaceId place) {
     // Programs find out what a driver has by asking.
     const bool is_query = call.action() == Action::query;
     if (may_mean_dead_queue(call)) launches_.collect(Launches::Wait::all);
@@ -120,7 +125,8 @@ void Sanitizer::report_failure(const Call& call) {
     }
     if (state_.has_cancelled && call.error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) return;
     lock.unlock();
-    state_.reporter.send(describe_failure(call, state_));
+    state_.reporter.send(
+        describe_failure(call, place != 0 ? place : state_.places.current(), state_));
 }
 
 }  // namespace anycl::layers::sanitize

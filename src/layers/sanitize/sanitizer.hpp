@@ -22,12 +22,13 @@ public:
     void collect() { launches_.collect(Launches::Wait::observed); }
 
 private:
-    void dispatch(Call& call);
+    /// `place` is known only for a command.
+    void dispatch(Call& call, PlaceId place);
     void dispatch_by_function(Call& call);
     void build(Call& call);
     void look_up(Call& call);
     void set_argument(Call& call);
-    void report_failure(const Call& call);
+    void report_failure(const Call& call, PlaceId place);
 
     State state_;
     std::unique_ptr<OclgrindLog> exact_log_;
