@@ -39,8 +39,11 @@ public:
         tracer_.resume();
     }
 
-    void remove(layers::Sink& recording, std::chrono::seconds patience) {
-        tracer_.collect(patience);
+    /// Returns whether all commands have ended.
+    bool collect(std::chrono::milliseconds patience) { return tracer_.collect(patience); }
+
+    void remove(layers::Sink& recording) {
+        tracer_.collect();
         const std::scoped_lock changing(change_mutex_);
         std::unique_lock lock(mutex_);
         std::erase(recordings_, &recording);
@@ -72,12 +75,10 @@ public:
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording() {
-        if (trace_) Recorder::instance().remove(*trace_, {});
+        if (trace_) Recorder::instance().remove(*trace_);
     }
 
-    /// Deferred work belongs to the code that asked for it, so it is enqueued at both ends.
     void start() {
-        engine::flush_all_streams();
         start_ = layers::now();
         trace_.emplace(totals_, report::Timeline([this](std::string_view piece) { keep(piece); },
                                                  os::process_id(), "Python", start_));
@@ -85,19 +86,10 @@ public:
     }
 
     void stop() {
-        // A command that waits for a user event must not hold the program up for ever.
-        constexpr std::chrono::seconds patience{10};
-        std::exception_ptr failure;
-        try {
-            engine::flush_all_streams();
-        } catch (const std::exception&) {
-            failure = std::current_exception();
-        }
-        Recorder::instance().remove(*trace_, patience);
+        Recorder::instance().remove(*trace_);
         trace_->finish();
         trace_.reset();
         totals_.wall_time = layers::now() - start_;
-        if (failure) std::rethrow_exception(failure);
     }
 
     const report::TraceTotals& totals() const { return totals_; }
@@ -124,6 +116,11 @@ private:
 }  // namespace
 
 void bind_profiling(nb::module_& module) {
+    module.def("flush_arrays", [] { without_gil(engine::flush_all_streams); });
+    module.def("await_commands", [](int milliseconds) {
+        return without_gil(
+            [&] { return Recorder::instance().collect(std::chrono::milliseconds(milliseconds)); });
+    });
     nb::class_<Recording>(module, "Recording")
         .def(nb::init<>())
         .def("start", [](Recording& self) { without_gil([&] { self.start(); }); })

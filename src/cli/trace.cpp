@@ -36,8 +36,11 @@ public:
         Process& process =
             processes_.emplace_back(*this, is_program ? "" : text::concat('[', id, "] "));
         std::optional<Timeline> timeline;
-        if (options_.timeline) {
-            process.path = claim_path(id, is_program);
+        if (is_stream_ && has_own_timeline_) {
+            totals_.notes.insert(
+                "only the first process has a timeline, as that goes to no regular file");
+        } else if (options_.timeline) {
+            process.path = claim_path(id, is_program || is_stream_);
             process.file = open_output(process.path);
             timeline.emplace(
                 [&process](std::string_view piece) { process.file << piece; }, id,
@@ -52,11 +55,16 @@ public:
         process.trace->finish();
         if (channel.is_damaged())
             totals_.notes.insert("the program overwrote the trace's memory, so a part is missing");
-        if (options_.timeline) close(process.file, process.path);
+        if (!process.path.empty()) close(process.file, process.path);
         processes_.remove_if([&](const Process& other) { return &other == &process; });
     }
 
     void flush() override {
+        // The file is valid between rounds, in case this command is killed too.
+        for (Process& process : processes_) {
+            if (const auto end = process.file.tellp(); !is_stream_ && process.file.is_open())
+                (process.file << Timeline::ending << std::flush).seekp(end);
+        }
         if (!log_.empty()) os::write_error(std::exchange(log_, {}));
     }
 
@@ -132,6 +140,8 @@ private:
     }
 
     const TraceOptions& options_;
+    bool is_stream_ =
+        options_.timeline && os::exists(*options_.timeline) && !os::is_file(*options_.timeline);
     layers::Nanoseconds start_ = layers::now();
     layers::report::TraceTotals totals_;
     std::list<Process> processes_;
@@ -147,10 +157,13 @@ int execute(const TraceOptions& options) {
     auto environment = environment_for(options.run, "trace");
     environment.unset(layers::log_calls_variable);
     if (options.logs_calls) environment.set(layers::log_calls_variable, "1");
-    if (options.json && options.json == options.timeline)
-        throw UsageError("--json and --output need a file each");
     require_writable(options.timeline);
     require_writable(options.json);
+    const auto identity = [](const std::string& path) {
+        return native_path(os::absolute_path(path)).lexically_normal();
+    };
+    if (options.json && options.timeline && identity(*options.json) == identity(*options.timeline))
+        throw UsageError("--json and --output need a file each");
 
     TraceListener listener(options);
     const auto run =

@@ -42,7 +42,10 @@ public:
     explicit Tool(const std::string& folder) : channel_(folder) {}
 
     void intercept(Call& call) { tracer_ ? tracer_->intercept(call) : sanitizer_->intercept(call); }
-    void collect() { tracer_ ? tracer_->collect() : sanitizer_->collect(); }
+    void collect() {
+        if (tracer_) tracer_->collect();
+        if (sanitizer_) sanitizer_->collect();
+    }
     void mark_exit() { channel_.mark_exit(); }
 
 private:

@@ -53,7 +53,7 @@ struct Called {
     ANYCL_FIELDS(slot, error, thread, blocks, begin, end, polls)
 };
 
-/// A call has enqueued a launch or a transfer.
+/// A call has enqueued a command that does some work.
 struct Enqueued {
     Called call;
     std::uint64_t command = 0;

@@ -5,11 +5,15 @@ from __future__ import annotations
 import html
 import json
 import os
+import time
 from pathlib import Path
 from typing import Any, Self
 
 from anycl import _core
 from anycl._runtime.timeline_picture import draw_timeline
+
+#: A command that waits for a user event must not hold the program up for ever.
+_LONGEST_WAIT_SECONDS = 10
 
 
 class Profile:
@@ -23,14 +27,21 @@ class Profile:
     def __enter__(self) -> Self:
         if self._has_started:
             raise RuntimeError("a profile records one block; call anycl.profile() for another")
+        # Deferred work belongs to the code that asked for it, so it is enqueued at both ends.
+        _core.profiling.flush_arrays()
         self._recording.start()
         self._has_started = True
         return self
 
     def __exit__(self, *exception: object) -> None:
         try:
-            self._recording.stop()
+            _core.profiling.flush_arrays()
+            # Short waits let Ctrl-C in.
+            deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+            while not _core.profiling.await_commands(50) and time.monotonic() < deadline:
+                pass
         finally:
+            self._recording.stop()
             self._has_ended = True
 
     def _result(self) -> _core.profiling.Recording:

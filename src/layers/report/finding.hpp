@@ -33,7 +33,7 @@ Json to_json(const std::vector<Finding>& findings);
 
 /// The sentence for a run in which no call reached the layer.
 inline constexpr std::string_view nothing_seen =
-    "no OpenCL call was seen: the program made none, or has its own loader linked in, or started "
-    "another with a cleared environment";
+    "no OpenCL call was seen: the program made none, or has its own loader linked in, or left "
+    "OpenCL to a process with a cleared environment or to one that outlived it";
 
 }  // namespace anycl::layers::report

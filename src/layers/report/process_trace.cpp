@@ -13,7 +13,7 @@ Action action_of(const message::Enqueued& command) {
 
 bool is_tiny_transfer(const message::Enqueued& command) {
     const Action action = action_of(command);
-    return (action == Action::read || action == Action::write) &&
+    return (action == Action::read || action == Action::write || action == Action::map) &&
            command.bytes < TraceTotals::tiny_transfer_bytes;
 }
 
@@ -41,12 +41,13 @@ void ProcessTrace::add(const message::Called& call) {
         build_time_ += time;
     }
     if (call.blocks) {
+        Thread& thread = threads_[call.thread];
         // A poll that has seen the end is often followed by a proper wait, and the two are one.
-        const bool was_polling = std::exchange(is_polling_, call.polls > 0);
+        const bool was_polling = std::exchange(thread.is_polling, call.polls > 0);
         totals_.waits = {totals_.waits.count + (was_polling ? 0 : 1), totals_.waits.time + time};
-        if (std::exchange(launches_since_wait_, 0) == 1) {
+        if (std::exchange(thread.launches_since_wait, 0) == 1) {
             ++totals_.lone_launches.count;
-            if (const auto launch = pending_.find(last_launch_); launch != pending_.end())
+            if (const auto launch = pending_.find(thread.last_launch); launch != pending_.end())
                 launch->second.waited_until = call.end;
         }
     }
@@ -54,22 +55,22 @@ void ProcessTrace::add(const message::Called& call) {
 }
 
 void ProcessTrace::add(const message::Enqueued& command) {
-    is_polling_ = false;
+    Thread& thread = threads_[command.call.thread];
+    thread.is_polling = false;
     add(command.call);
     const bool is_launch = action_of(command) == Action::launch;
-    Total& total =
-        is_launch ? totals_.kernels[command.kernel] : totals_.transfers[action_of(command)];
-    total.bytes += command.bytes;
-    const bool is_first = ++total.count == 1;
+    Total* total = total_for(command);
+    if (total) *total = {total->count + 1, total->time, total->bytes + command.bytes};
     if (is_launch) {
-        ++launches_since_wait_;
-        last_launch_ = command.command;
+        ++thread.launches_since_wait;
+        thread.last_launch = command.command;
     }
     if (is_tiny_transfer(command)) {
         ++totals_.tiny_transfers.count;
         totals_.tiny_transfers.bytes += command.bytes;
     }
-    pending_.emplace(command.command, Pending{command, build_time_, is_launch && is_first});
+    pending_.emplace(command.command,
+                     Pending{command, build_time_, is_launch && total->count == 1});
 }
 
 void ProcessTrace::add(const message::Completed& times) {
@@ -85,15 +86,20 @@ void ProcessTrace::add(const message::Completed& times) {
         return;
     }
     const Nanoseconds time = times.end - times.begin;
-    const bool is_launch = action_of(command) == Action::launch;
-    (is_launch ? totals_.kernels[command.kernel] : totals_.transfers[action_of(command)]).time +=
-        time;
+    if (Total* total = total_for(command)) total->time += time;
     if (is_tiny_transfer(command))
         totals_.tiny_transfers.time += std::max(time, command.call.end - command.call.begin);
     if (pending.waited_until != 0 && !pending.is_first_of_kernel)
         totals_.lone_launches.time +=
             std::max<Nanoseconds>(pending.waited_until - command.call.begin - time, 0);
     add_gap(pending, times.end, is_oldest);
+}
+
+/// Other commands, such as an unmap, appear only in the timeline.
+Total* ProcessTrace::total_for(const message::Enqueued& command) {
+    const Action action = action_of(command);
+    if (action == Action::launch) return &totals_.kernels[command.kernel];
+    return is_transfer(action) ? &totals_.transfers[action] : nullptr;
 }
 
 /// While an older command is not accounted for, the device may have been busy with that.

@@ -26,6 +26,12 @@ private:
         Nanoseconds waited_until = 0;
     };
 
+    struct Thread {
+        bool is_polling = false;
+        std::uint64_t launches_since_wait = 0;
+        std::uint64_t last_launch = 0;
+    };
+
     void add(const message::Called& call);
     void add(const message::Enqueued& command);
     void add(const message::Completed& times);
@@ -34,6 +40,7 @@ private:
     void add(const message::MemoryInUse& memory);
     void add(const message::SightLost& loss);
     void add(const auto&) {}
+    Total* total_for(const message::Enqueued& command);
     void add_gap(const Pending& pending, Nanoseconds end, bool is_oldest);
 
     TraceTotals& totals_;
@@ -42,9 +49,7 @@ private:
     std::set<std::string> fingerprints_;
     Nanoseconds build_time_ = 0;
 
-    bool is_polling_ = false;
-    std::uint64_t launches_since_wait_ = 0;
-    std::uint64_t last_launch_ = 0;
+    std::map<std::uint32_t, Thread> threads_;
     Nanoseconds busy_until_ = 0;
     Nanoseconds builds_when_busy_ = 0;
 };

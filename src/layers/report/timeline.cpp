@@ -59,14 +59,19 @@ void Timeline::add(const message::Enqueued& command, const message::Completed& t
     begin = std::max(begin, lane.end);
     lane.end = begin + (times.end - times.begin);
 
-    const Action action = signature_of(command.call.slot).action;
-    const bool is_launch = action == Action::launch;
-    auto details = is_launch ? "" : fmt::format(R"("bytes":{})", command.bytes);
+    const Signature& function = signature_of(command.call.slot);
+    std::pair<std::string_view, std::string_view> category_and_name{"command", function.name};
+    std::string details;
+    if (function.action == Action::launch) {
+        category_and_name = {"kernel", command.kernel};
+    } else if (is_transfer(function.action)) {
+        category_and_name = {"transfer", name_of_transfer(function.action)};
+        details = fmt::format(R"("bytes":{})", command.bytes);
+    }
     if (times.end == 0) details = R"("unfinished":true)";
     write_event(lane.track, begin,
                 fmt::format(R"("ph":"X","cat":"{}","name":{},"dur":{},"args":{{{}}})",
-                            is_launch ? "kernel" : "transfer",
-                            json_string(is_launch ? command.kernel : name_of_transfer(action)),
+                            category_and_name.first, json_string(category_and_name.second),
                             microseconds_text(lane.end - begin), details));
     const auto flow =
         fmt::format(R"("cat":"flow","name":"enqueue","id":{},"ph":)", command.command);

@@ -73,7 +73,7 @@ std::optional<Advice> tiny_transfers(const TraceTotals& totals) {
         tiny.time,
         {.id = FindingId::tiny_transfers,
          .summary =
-             fmt::format("{} reads and writes under {} took {}", tiny.count,
+             fmt::format("{} transfers under {} took {}", tiny.count,
                          text::binary_size(TraceTotals::tiny_transfer_bytes), time_text(tiny.time)),
          .evidence = {fmt::format("together they moved only {}", text::binary_size(tiny.bytes))},
          .fix =

@@ -42,7 +42,8 @@ struct TraceTotals {
     /// The launches that were waited for before the next, and the time around them in which no
     /// kernel ran. A kernel's first launch is left out of that time, as a driver may compile then.
     Total lone_launches;
-    /// Reads and writes, with the time of their calls or of their commands, whichever is longer.
+    /// Reads, writes and maps, with the time of their calls or of their commands, whichever is
+    /// longer.
     Total tiny_transfers;
     /// The time from the first command to the end of the last without builds, and that part of it
     /// in which no command was enqueued or running.

@@ -250,8 +250,6 @@ void Buffers::dispose(Memory& memory) {
     if (memory.retained_parent) below().clReleaseMemObject(memory.retained_parent);
     const std::scoped_lock lock(state_.mutex);
     state_.host_watch.unshare(&memory);
-    // Its callback will tell the program that all commands on it have ended.
-    if (memory.has_destructor_callback) state_.observe(state_.ordering.all_admitted());
     if (memory.allocation && memory.bytes > 0) memory.allocation->pending = {};
 }
 

@@ -1,5 +1,7 @@
 #include "layers/sanitize/lifetimes.hpp"
 
+#include <algorithm>
+
 #include "text/strings.hpp"
 
 namespace anycl::layers::sanitize {
@@ -73,6 +75,12 @@ void Lifetimes::count_reference(Call& call) {
     const auto object = state_.registry.find(from_word<void*>(call.arguments[0]), kind);
     if (object && !releases) state_.registry.retain(*object);
     const auto gone = object && releases ? state_.registry.release(object, place) : Objects();
+    // A buffer's destructor callback tells the program that all commands on it have ended.
+    const auto tells_of_end = [](const auto& each) {
+        return each->kind == ObjectKind::memory &&
+               static_cast<Memory&>(*each).has_destructor_callback;
+    };
+    if (std::ranges::any_of(gone, tells_of_end)) state_.observe(state_.ordering.all_admitted());
     lock.unlock();
     for (const auto& each : gone) {
         if (each->kind == ObjectKind::memory) buffers_.quarantine(static_cast<Memory&>(*each));

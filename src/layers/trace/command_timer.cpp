@@ -18,6 +18,10 @@ Nanoseconds device_time(cl_event event, cl_profiling_info query) {
     return static_cast<Nanoseconds>(info<cl_ulong>(below().clGetEventProfilingInfo, event, query));
 }
 
+void CL_CALLBACK collect_in_callback(cl_event, cl_int, void* timer) {
+    static_cast<CommandTimer*>(timer)->collect();
+}
+
 }  // namespace
 
 void CommandTimer::follow(cl_command_queue handle, cl_event event, message::Enqueued enqueued) {
@@ -53,37 +57,61 @@ void CommandTimer::note(const Call& call) {
                                  call.slot == ANYCL_SLOT(clReleaseMemObject) ||
                                  call.slot == ANYCL_SLOT(clGetCommandQueueInfo);
     if (may_follow_work) collect();
+    if (call.slot == ANYCL_SLOT(clReleaseCommandQueue))
+        collect_by_callback(call.object<cl_command_queue>());
 }
 
-void CommandTimer::collect(std::chrono::nanoseconds patience) {
+bool CommandTimer::collect(std::chrono::nanoseconds patience) {
+    for (const auto& queue : busy_queues()) collect(*queue, patience);
+    return busy_queues().empty();
+}
+
+/// The program may make no other call, and yet wait for its objects to be destroyed.
+void CommandTimer::collect_by_callback(cl_command_queue handle) {
+    const cl_event last = retain_pending(handle, 0, 1);
+    if (!last) return;
+    below().clSetEventCallback(last, CL_COMPLETE, collect_in_callback, this);
+    below().clReleaseEvent(last);
+}
+
+std::vector<std::shared_ptr<CommandTimer::Queue>> CommandTimer::busy_queues() {
     std::vector<std::shared_ptr<Queue>> busy;
-    {
-        const std::scoped_lock lock(mutex_);
-        for (const auto& [handle, queue] : queues_) {
-            if (!queue->commands.empty()) busy.push_back(queue);
-        }
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [handle, queue] : queues_) {
+        if (!queue->commands.empty()) busy.push_back(queue);
     }
-    for (const auto& queue : busy) collect(*queue, patience);
+    return busy;
 }
 
 void CommandTimer::collect_most(cl_command_queue handle) {
     const auto queue = find(handle);
-    std::unique_lock lock(mutex_);
-    if (!queue || queue->is_being_collected) return;
+    if (!queue) return;
     // Mesa 22's clFinish does not wait for what was flushed, as the commands that the host times
     // are.
-    const bool needs_all = queue->facts.clock != Clock::device;
-    const std::size_t count = queue->commands.size();
-    if (count < (needs_all ? 1 : polling_interval)) return;
+    const cl_event late = queue->facts.clock == Clock::device
+                              ? retain_pending(handle, polling_interval, 0.875)
+                              : retain_pending(handle, 0, 1);
+    if (!late) return;
+    below().clWaitForEvents(1, &late);
+    below().clReleaseEvent(late);
+    collect(*queue, {});
+}
+
+cl_event CommandTimer::retain_pending(cl_command_queue handle, std::size_t fewest,
+                                      double position) {
+    const auto queue = find(handle);
+    std::unique_lock lock(mutex_);
+    if (!queue || queue->is_being_collected || queue->commands.size() <= fewest) return nullptr;
     // This keeps other threads from releasing the event.
     queue->is_being_collected = true;
-    const cl_event late = queue->commands[needs_all ? count - 1 : count * 7 / 8].event;
+    const auto index =
+        static_cast<std::size_t>(static_cast<double>(queue->commands.size() - 1) * position);
+    const cl_event event = queue->commands[index].event;
     lock.unlock();
-    below().clWaitForEvents(1, &late);
+    below().clRetainEvent(event);
     lock.lock();
     queue->is_being_collected = false;
-    lock.unlock();
-    collect(*queue, {});
+    return event;
 }
 
 void CommandTimer::forget() {
@@ -138,7 +166,9 @@ void CommandTimer::collect(Queue& queue, std::chrono::nanoseconds patience) {
     std::unique_lock lock(mutex_);
     if (std::exchange(queue.is_being_collected, true)) return;
     // Out of order, one command may be held up while any number of later ones end.
-    std::size_t may_skip = queue.facts.is_in_order ? 0 : polling_interval;
+    const bool is_full_scan = queue.commands.size() >= queue.next_full_scan;
+    std::size_t may_skip = is_full_scan ? queue.commands.size() : polling_interval;
+    if (queue.facts.is_in_order) may_skip = 0;
     for (std::size_t index = 0; index < queue.commands.size();) {
         const Command command = queue.commands[index];
         lock.unlock();
@@ -153,6 +183,7 @@ void CommandTimer::collect(Queue& queue, std::chrono::nanoseconds patience) {
             patience = {};
         }
     }
+    if (is_full_scan) queue.next_full_scan = 2 * queue.commands.size();
     queue.is_being_collected = false;
 }
 

@@ -20,8 +20,9 @@ public:
     void follow(cl_command_queue handle, cl_event event, message::Enqueued enqueued);
     /// Takes any other call that has returned.
     void note(const Call& call);
-    /// Reports the commands that have ended, or that end within `patience`.
-    void collect(std::chrono::nanoseconds patience = {});
+    /// Reports the commands that have ended, or that end within `patience`. Returns whether that
+    /// was all.
+    bool collect(std::chrono::nanoseconds patience = {});
     /// Waits for most of a queue's commands and reports them, before the program waits for all.
     /// The device works on the rest meanwhile, and would stand idle afterwards.
     void collect_most(cl_command_queue handle);
@@ -44,10 +45,16 @@ private:
         /// The host's time minus the device's.
         Nanoseconds clock_offset = 0;
         Nanoseconds last_end = 0;
+        /// The number of commands at which all of them are polled, and not only the oldest.
+        std::size_t next_full_scan = 0;
     };
 
     std::shared_ptr<Queue> find(cl_command_queue handle);
     std::shared_ptr<Queue> find_or_add(cl_command_queue handle);
+    std::vector<std::shared_ptr<Queue>> busy_queues();
+    void collect_by_callback(cl_command_queue handle);
+    /// Returns the event at that share of the queue's commands, if there are more than `fewest`.
+    cl_event retain_pending(cl_command_queue handle, std::size_t fewest, double position);
     void remove(cl_command_queue handle);
     void collect(Queue& queue, std::chrono::nanoseconds patience);
     void report(Queue& queue, const Command& command, cl_int status);

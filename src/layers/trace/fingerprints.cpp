@@ -8,16 +8,20 @@ namespace anycl::layers::trace {
 void Fingerprints::note(const Call& call) {
     if (call.signature().result.kind != ObjectKind::program) return;
     const auto program = from_word<cl_program>(call.result);
-    const bool has_source = call.slot == ANYCL_SLOT(clCreateProgramWithSource);
-    auto checksum = has_source ? text::checksum(source_in(call)) : "";
+    const auto source = call.slot == ANYCL_SLOT(clCreateProgramWithSource) ? source_in(call) : "";
+    // An included file may have changed between two builds.
+    auto checksum =
+        source.empty() || text::contains(source, "#include") ? "" : text::checksum(source);
     const std::scoped_lock lock(mutex_);
     sources_[program] = std::move(checksum);
 }
 
 message::Built Fingerprints::describe_build(const Call& call, const message::Called& called) {
-    if (call.slot != ANYCL_SLOT(clBuildProgram)) return {called};
+    if (call.slot == ANYCL_SLOT(clLinkProgram)) return {called};
+    // clCompileProgram starts with the same four parameters.
     const auto [program, count, listed, options, notify, user_data] =
         call.as(&api::Table::clBuildProgram);
+    const bool may_have_kernels = call.slot == ANYCL_SLOT(clBuildProgram) && !notify;
     std::string inputs;
     {
         const std::scoped_lock lock(mutex_);
@@ -32,8 +36,9 @@ message::Built Fingerprints::describe_build(const Call& call, const message::Cal
     for (const cl_device_id device : devices) inputs += text::concat(' ', to_word(device));
     if (options) inputs += text::concat(' ', options);
     // With a callback, the build may still be under way.
-    auto kernels =
-        notify ? "" : info_text(below().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    auto kernels = may_have_kernels
+                       ? info_text(below().clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES)
+                       : "";
     return {called, text::checksum(inputs), std::move(kernels)};
 }
 

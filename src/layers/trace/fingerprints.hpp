@@ -14,7 +14,7 @@ class Fingerprints {
 public:
     /// Takes a successful call, and remembers the source of a program that it created.
     void note(const Call& call);
-    /// Takes a successful build. Only a whole build from source gets a fingerprint.
+    /// Takes a successful build. Only one from source without includes gets a fingerprint.
     message::Built describe_build(const Call& call, const message::Called& called);
 
 private:

@@ -75,7 +75,7 @@ void Tracer::intercept(Call& call) {
     if (!polls_again) end_polling();
     if (asks_for_status(call)) {
         trace_poll(call, called, polls_again);
-    } else if (action == Action::launch || is_transfer(action)) {
+    } else if (is_command(action) && action != Action::marker && action != Action::barrier) {
         trace_command(call, called);
     } else {
         trace_other(call, called);
@@ -106,7 +106,7 @@ void Tracer::trace_command(Call& call, message::Called called) {
     message::Enqueued enqueued{called};
     if (call.action() == Action::launch) {
         enqueued.kernel = take_launch_name(call.object<cl_kernel>());
-    } else {
+    } else if (is_transfer(call.action())) {
         enqueued.bytes = transfer_in(call).bytes;
     }
     if (programs_event) below().clRetainEvent(own_event = *programs_event);

@@ -26,8 +26,9 @@ public:
     /// While it is paused, the layer only hides the profiling that it has turned on.
     void pause();
     void resume() { is_paused_ = false; }
-    /// Reports the commands that have ended, or that end within `patience`.
-    void collect(std::chrono::nanoseconds patience = {}) { timer_.collect(patience); }
+    /// Reports the commands that have ended, or that end within `patience`. Returns whether that
+    /// was all.
+    bool collect(std::chrono::nanoseconds patience = {}) { return timer_.collect(patience); }
 
 private:
     void trace_command(Call& call, message::Called called);

@@ -21,7 +21,8 @@ class HeldSignals {
 public:
     HeldSignals() : on_child_(std::signal(SIGCHLD, SIG_DFL)) {
         sigemptyset(&held_);
-        for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+        for (const int number :
+             {SIGALRM, SIGCHLD, SIGPIPE, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
             sigaddset(&held_, number);
         pthread_sigmask(SIG_BLOCK, &held_, &before_);
     }
@@ -75,6 +76,11 @@ Attendance start_attended(const std::vector<std::string>& arguments, const Envir
 Attendance run_attended(const std::vector<std::string>& arguments, const Environment& environment,
                         const std::string&,
                         const std::function<Seconds(std::int64_t process)>& attend) {
+    // A file of this process must not take the place of a closed stream. For the program it stays
+    // closed.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR | O_CLOEXEC);
+    }
     const HeldSignals signals;
     auto attendance = start_attended(arguments, environment, signals);
     const auto child = static_cast<pid_t>(attendance.process);
@@ -85,7 +91,7 @@ Attendance run_attended(const std::vector<std::string>& arguments, const Environ
         if (const int number = signals.wait(attend(child))) kill(child, number);
     }
     // The Ctrl-C that ended the program must not end this process before its report.
-    for (int pending = 0; pending < 8; ++pending) signals.wait({});
+    for (int pending = 0; pending < NSIG; ++pending) signals.wait({});
     attendance.completion = WIFEXITED(status)
                                 ? Completion{Completion::End::exited, WEXITSTATUS(status)}
                                 : Completion{Completion::End::signalled, WTERMSIG(status)};
