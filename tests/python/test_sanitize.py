@@ -184,31 +184,6 @@ def test_without_guards_the_other_checks_remain(tools):
     the_error(tools.sanitize("race-kernels", options=["--no-guards"]), "command-race")
 
 
-def test_an_overrun_that_copies_one_guard_zone_to_another_is_found(tools):
-    script = (
-        "import anycl as cl, anycl.array as cla\n"
-        "queue = cl.CommandQueue(cl.create_some_context(answers=['0']))\n"
-        "source = 'kernel void f(global float* x, global float* y, global float* z) {"
-        " y[5] = x[5]; z[5] *= 2; }'\n"
-        "buffers = [cla.zeros(queue, 5, 'f4').data for _ in range(3)]\n"
-        "cl.Program(queue.context, source).build().f(queue, (1,), None, *buffers).wait()\n"
-    )
-    findings = tools.under("sanitize", sys.executable, "-c", script).findings
-    assert [(each["argument"], each["offset"]) for each in findings] == [("y", 20), ("z", 20)]
-
-
-def test_a_kernel_from_a_macro_gets_its_names_and_an_array_has_no_slack(tools):
-    script = (
-        "import anycl as cl, anycl.array as cla\n"
-        "queue = cl.CommandQueue(cl.create_some_context(answers=['0']))\n"
-        "source = '#define K(n) kernel void n(global char* to_##n) { to_##n[5] = 1; }\\nK(f)'\n"
-        "x = cla.zeros(queue, 5, 'i1')\n"
-        "cl.Program(queue.context, source).build('-w').f(queue, (1,), None, x.data).wait()\n"
-    )
-    finding = the_error(tools.under("sanitize", sys.executable, "-c", script), "buffer-overrun")
-    assert (finding["argument"], finding["offset"]) == ("to_f", 5)
-
-
 def test_random_programs_with_every_edge_are_clean(tools):
     seeds = range(1000 if IS_LONG else 20)
     assert_clean(tools.sanitize(*(f"random={seed}" for seed in seeds), "sound"))

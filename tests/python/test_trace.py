@@ -165,6 +165,14 @@ def test_a_wait_that_polls_counts_once_and_with_its_time(tools):
     assert run.report["waits"]["count"] == 1 and run.report["waits"]["seconds"] > 0
 
 
+@pytest.mark.parametrize("redirection", ["2>&-", "2>&1 | true"])
+def test_the_files_survive_a_closed_standard_error(tools, redirection):
+    script = f'"$0" trace --calls -o timeline.json --json report.json "$1" known-work {redirection}'
+    assert tools.run("sh", "-c", script, ANYCL, SUBJECT).status == 0
+    assert all("ph" in each for each in events_in(tools))
+    assert read_json(tools.folder / "report.json")["schema"] == 1
+
+
 def test_a_child_gets_a_file_of_its_own(tools):
     assert tools.trace("known-work", "child", options=TIMELINE).status == 0
     [other] = tools.folder.glob("timeline.*.json")

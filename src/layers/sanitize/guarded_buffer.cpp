@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
-#include <new>
 #include <vector>
 
 namespace anycl::layers::sanitize {
 namespace {
 
-constexpr std::align_val_t page{4096};
+constexpr std::size_t page_size = 4096;
 
 constexpr cl_mem_flags access_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY |
                                       CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY |
@@ -39,7 +39,7 @@ private:
     std::size_t back_start_;
 };
 
-void CL_CALLBACK free_block(cl_mem, void* block) { operator delete(block, page); }
+void CL_CALLBACK free_block(cl_mem, void* allocation) { std::free(allocation); }
 
 void CL_CALLBACK release_other(cl_mem, void* other) {
     below().clReleaseMemObject(static_cast<cl_mem>(other));
@@ -82,8 +82,10 @@ std::optional<GuardedBuffer> GuardedBuffer::as_alias(const Request& request) {
                          .size = request.size,
                          .pattern = next_pattern(),
                          .is_sub_buffer = false};
-    auto* block = static_cast<char*>(operator new(buffer.whole_size(), page, std::nothrow));
-    if (!block) return std::nullopt;
+    // An aligned allocation would leave gaps that glibc does not use again.
+    auto* allocation = static_cast<char*>(std::malloc(buffer.whole_size() + page_size));
+    if (!allocation) return std::nullopt;
+    char* block = allocation + (page_size - to_word(allocation) % page_size);
     const Zones zones(buffer);
     std::memcpy(block, zones.front(), buffer.offset);
     if (request.contents) std::memcpy(block + buffer.offset, request.contents, buffer.size);
@@ -94,10 +96,10 @@ std::optional<GuardedBuffer> GuardedBuffer::as_alias(const Request& request) {
     buffer.whole = cl.clCreateBuffer(request.context, CL_MEM_USE_HOST_PTR, buffer.whole_size(),
                                      block, nullptr);
     if (!buffer.whole) {
-        free_block(nullptr, block);
+        std::free(allocation);
         return std::nullopt;
     }
-    cl.clSetMemObjectDestructorCallback(buffer.whole, free_block, block);
+    cl.clSetMemObjectDestructorCallback(buffer.whole, free_block, allocation);
     buffer.middle =
         cl.clCreateBuffer(request.context, CL_MEM_USE_HOST_PTR | (request.flags & access_flags),
                           buffer.size, block + buffer.offset, nullptr);

@@ -53,11 +53,6 @@ bool supersedes(const Use& later, const Use& earlier) {
     return later.extent.spans(earlier.extent) && (overwrites || repeats);
 }
 
-bool may_be_disjoint(const Use& first, const Use& second) {
-    return first.command.kernel && second.command.kernel && !first.is_elementwise &&
-           !second.is_elementwise && first.command.kernel->name != second.command.kernel->name;
-}
-
 void report_race(const Allocation& allocation, const Use& earlier, const Use& later,
                  Reporter& reporter) {
     const bool is_one_queue = earlier.command.queue == later.command.queue;
@@ -71,13 +66,18 @@ void report_race(const Allocation& allocation, const Use& earlier, const Use& la
     found.evidence = {later.describe(), earlier.describe()};
     if (is_one_queue)
         found.evidence.push_back({text::concat("queue ", later.command.queue, " is out of order")});
-    if (may_be_disjoint(earlier, later)) {
-        // OpenCL defines the use of separate bytes within one queue, and not across two.
-        if (is_one_queue) found.severity = Severity::warning;
-        found.evidence.push_back({is_one_queue ? "this is harmless if the kernels use separate "
-                                                 "bytes, which their source does not show"
-                                               : "across two queues, that is undefined even for "
-                                                 "separate bytes, unless each has a sub-buffer"});
+    const bool may_be_disjoint = earlier.command.kernel && later.command.kernel &&
+                                 earlier.command.kernel->name != later.command.kernel->name &&
+                                 earlier.extent.coverage != Coverage::all &&
+                                 later.extent.coverage != Coverage::all;
+    // OpenCL defines the use of separate bytes within one queue, and not across two.
+    if (may_be_disjoint && !is_one_queue) {
+        found.evidence.push_back(
+            {"across two queues, that is undefined even for separate bytes, unless each has a "
+             "sub-buffer"});
+    } else if (may_be_disjoint && !earlier.is_elementwise && !later.is_elementwise) {
+        found.severity = Severity::warning;
+        found.evidence.push_back({"this is harmless if the kernels use separate bytes"});
     }
     if (allocation.created != 0) found.evidence.push_back(allocation.describe());
     found.variety = earlier.command.title() + later.command.title();

@@ -97,6 +97,20 @@ void destructor_callbacks(Rig& rig) {
     while (calls < 2) std::this_thread::yield();
 }
 
+void source_freed_by_destructor(Rig& rig) {
+    auto* queue = rig.queue();
+    auto* source = new Values(length, 1);
+    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+    const auto free_source = [](cl_mem, void* values) CL_CALLBACK {
+        static_cast<Values*>(values)->assign(length, -1);
+        delete static_cast<Values*>(values);
+    };
+    check(clSetMemObjectDestructorCallback(buffer, free_source, source));
+    write(queue, buffer, source->data());
+    check(clReleaseMemObject(buffer));
+    finish(queue);
+}
+
 void image_from_buffer(Rig& rig) {
     require(!rig.is_on("rusticl"), "images made from buffers with guard zones");
     require(ask<cl_bool>(clGetDeviceInfo, rig.device, CL_DEVICE_IMAGE_SUPPORT), "images");
@@ -220,6 +234,7 @@ Scenarios objects() {
         {"refused-sub-buffers", refused_sub_buffers},
         {"no-host-access", no_host_access},
         {"destructor-callbacks", destructor_callbacks},
+        {"source-freed-by-destructor", source_freed_by_destructor},
         {"image-from-buffer", image_from_buffer},
         {"parents-through-children", parents_through_children},
         {"event-in-callback", event_in_callback_after_release},
