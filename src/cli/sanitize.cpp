@@ -107,6 +107,9 @@ int execute(const SanitizeOptions& options) {
         run_with_layer(options.run, environment, discovery::variable::sanitize_to, listener);
     if (run.start_status != 0) return run.start_status;
     auto verdict = listener.conclude(run.completion);
+    if (!options.is_exact && verdict.launches > 0)
+        verdict.unchecked.insert(
+            "reads out of bounds, and local and private memory; --exact covers those");
     if (options.has_no_guards) verdict.unchecked.insert("overruns, as --no-guards was given");
     const bool is_delivered =
         deliver_report(options.json, to_json(verdict),

@@ -209,7 +209,8 @@ def test_memory_stays_bounded(tools, tool, options):
     (tools.folder / "timeline.json").unlink(missing_ok=True)
     if tool == "trace":
         assert run.report["calls"] >= calls
-    allowance = 4 << 20
+    # The channel has 2 MiB, and the sanitizer remembers its last few thousand objects.
+    allowance = (4 if tool == "trace" else 10) << 20
     # Some drivers grow by themselves.
     if growth(run) > allowance:
         assert growth(run) - growth(tools.run(SUBJECT, f"calls={calls}")) <= allowance

@@ -61,7 +61,7 @@ def test_the_zip_holds_the_files_beside_it(folder, bits):
     (archive,) = map(zipfile.ZipFile, folder.glob(f"*-win{bits}.zip"))
     with archive:
         assert (
-            len({name.partition("/")[0] for name in archive.namelist()} - {"include", "lib"}) == 4
+            len({name.partition("/")[0] for name in archive.namelist()} - {"include", "lib"}) == 5
         )
         for name in (
             "OpenCL.dll",
