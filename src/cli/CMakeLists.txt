@@ -37,6 +37,13 @@ anycl_module(cli
     USES api binary compiler_log discovery doctor explain layer_reports runtime selftest
     LIBRARIES CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
+# The command waits for drivers and disks, and its single file must stay under 8 MB.
+if(ANYCL_PORTABLE)
+    foreach(module IN ITEMS binary cli compiler_log doctor explain layer_reports selftest)
+        target_compile_options(anycl_${module} PRIVATE -Os)
+    endforeach()
+endif()
+
 add_executable(anycl_command main.cpp)
 target_link_libraries(anycl_command PRIVATE anycl_cli anycl_static_runtime)
 add_dependencies(anycl_command anycl_layer_library anycl_loader anycl_probe)

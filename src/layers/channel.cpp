@@ -17,7 +17,8 @@ struct ChannelMemory {
     alignas(64) std::atomic<std::uint32_t> written;
     alignas(64) std::atomic<std::uint32_t> read;
     std::atomic<bool> has_exited;
-    alignas(64) std::array<Receipt, receipt_count> receipts;
+    /// A device uses these as a buffer.
+    alignas(4096) std::array<Receipt, receipt_count> receipts;
     std::array<char, capacity> ring;
 };
 

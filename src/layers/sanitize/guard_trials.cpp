@@ -2,6 +2,7 @@
 // each context first shows that guard zones see an overrun, and that they change no result.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "layers/queries.hpp"
 #include "layers/sanitize/guard_zones.hpp"
@@ -43,7 +44,17 @@ std::string GuardZones::choose_by_trial() {
         if (!is_cpu(device) || !copies_rightly())
             return on_device + "guard zones would change the results of copies";
     }
+    if (needs_aliases_) write_receipts_in_place();
     return sees_overrun() ? "" : on_device + "a deliberate one was not seen";
+}
+
+/// A device that uses host memory as it is needs no read after each check.
+void GuardZones::write_receipts_in_place() {
+    const cl_mem in_place = below().clCreateBuffer(
+        context_, CL_MEM_USE_HOST_PTR, receipts_.size_bytes(), receipts_.data(), nullptr);
+    if (!in_place) return;
+    below().clReleaseMemObject(std::exchange(device_receipts_, in_place));
+    writes_to_host_ = true;
 }
 
 /// The bytes go from a buffer through a rectangular copy and an image to another buffer.

@@ -59,6 +59,7 @@ private:
     /// These two return what stands in the way, if anything does.
     std::string start();
     std::string choose_by_trial();
+    void write_receipts_in_place();
     bool sees_overrun();
     bool copies_rightly();
     cl_kernel borrow_kernel();
