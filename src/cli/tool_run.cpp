@@ -126,7 +126,6 @@ std::ofstream open_output(const std::string& path) {
 
 bool deliver_report(const std::optional<std::string>& json_path, const Json& json,
                     const std::string& text) {
-    // The file comes first, as a closed pipe on standard error ends the command.
     const bool is_written = !json_path || open_output(*json_path) << json_text(json) << std::flush;
     os::write_error(text);
     if (!is_written) print_error(text::concat("could not write '", *json_path, '\''));

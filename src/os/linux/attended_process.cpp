@@ -90,7 +90,8 @@ Attendance run_attended(const std::vector<std::string>& arguments, const Environ
     while (waitpid(child, &status, WNOHANG) == 0) {
         if (const int number = signals.wait(attend(child))) kill(child, number);
     }
-    // The Ctrl-C that ended the program must not end this process before its report.
+    // Neither a closed pipe nor the Ctrl-C that ended the program may end this process early.
+    std::signal(SIGPIPE, SIG_IGN);
     for (int pending = 0; pending < NSIG; ++pending) signals.wait({});
     attendance.completion = WIFEXITED(status)
                                 ? Completion{Completion::End::exited, WEXITSTATUS(status)}
