@@ -139,6 +139,11 @@ def test_a_failed_creation_or_build_is_a_warning(tools, scenario, word):
     assert "\x1b" not in run.errors
 
 
+def test_a_second_release_is_found_and_does_no_harm(tools):
+    finding = the_error(tools.sanitize("released-twice"), "use-after-release")
+    assert "clReleaseMemObject" in finding["summary"]
+
+
 def test_a_leak_is_a_note(tools):
     run = tools.sanitize("leak")
     assert (run.ids, run.status, run.report["ok"]) == (["object-leak"], 0, True), run.errors

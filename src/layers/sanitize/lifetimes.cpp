@@ -73,6 +73,12 @@ void Lifetimes::count_reference(Call& call) {
 
     std::unique_lock lock(state_.mutex);
     const auto object = state_.registry.find(from_word<void*>(call.arguments[0]), kind);
+    // The driver would take this release for that of the quarantine's reference.
+    if (object && releases && kind == ObjectKind::memory &&
+        static_cast<Memory&>(*object).is_in_quarantine && state_.sees_all) {
+        call.conclude(CL_INVALID_MEM_OBJECT);
+        return;
+    }
     if (object && !releases) state_.registry.retain(*object);
     const auto gone = object && releases ? state_.registry.release(object, place) : Objects();
     // A buffer's destructor callback tells the program that all commands on it have ended.

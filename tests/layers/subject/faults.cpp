@@ -128,6 +128,13 @@ void use_released_buffer(Rig& rig) {
     expect(!rig.is_sound || size == bytes);
 }
 
+void release_twice(Rig& rig) {
+    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+    if (rig.is_sound) check(clRetainMemObject(buffer));
+    check(clReleaseMemObject(buffer));
+    clReleaseMemObject(buffer);
+}
+
 void use_released_event(Rig& rig) {
     cl_event event = nullptr;
     auto* queue = rig.queue();
@@ -234,6 +241,7 @@ Scenarios faults() {
         {"launch-on-mapped", launch_on_mapped},
         {"change-host-memory", change_host_memory},
         {"released-buffer", use_released_buffer},
+        {"released-twice", release_twice},
         {"released-event", use_released_event},
         {"download-unwritten", download_unwritten},
         {"launch-on-unwritten", launch_on_unwritten},
