@@ -35,6 +35,7 @@ std::vector<std::string> temporary_folders(const os::Environment& environment) {
         case os::System::gnu_linux:
             return {environment.get("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
         case os::System::windows: return {environment.get("TEMP")};
+        case os::System::macos: return {environment.get("TMPDIR"), "/tmp"};
     }
     return {};
 }

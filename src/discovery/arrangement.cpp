@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include "discovery/device_selector.hpp"
@@ -43,6 +44,44 @@ std::vector<Platform> sorted_platforms(const std::vector<Candidate>& candidates,
         });
     }
     return platforms;
+}
+
+bool can_share_a_process(const Platform& left, const Platform& right,
+                         const std::vector<Candidate>& candidates) {
+    return left.candidate == right.candidate ||
+           (!listing_of(left, candidates).is_direct && !listing_of(right, candidates).is_direct);
+}
+
+/// Moves the platforms that can share a process with `leader` to the front, and returns the rest.
+auto partition_by(const Platform leader, std::vector<Platform>& platforms,
+                  const std::vector<Candidate>& candidates) {
+    return std::ranges::stable_partition(platforms, [&](const Platform& platform) {
+        return can_share_a_process(platform, leader, candidates);
+    });
+}
+
+/// Puts the side with the preferred device first, so that the devices which a program sees without
+/// ANYCL_DEVICES are numbered from 0.
+void lead_with_preferred_side(std::vector<Platform>& platforms,
+                              const std::vector<Candidate>& candidates) {
+    const auto best_rank = [&candidates](const Platform& platform) {
+        int rank = std::numeric_limits<int>::max();
+        for (const auto& device : listing_of(platform, candidates).devices)
+            rank = std::min(rank, preference(device));
+        return rank;
+    };
+    if (!platforms.empty())
+        partition_by(std::ranges::min(platforms, {}, best_rank), platforms, candidates);
+}
+
+/// Keeps only the platforms that can share a process with the first.
+void set_other_sides_aside(Arrangement& result, const std::vector<Candidate>& candidates) {
+    if (result.platforms.empty()) return;
+    const auto others = partition_by(result.platforms.front(), result.platforms, candidates);
+    result.set_aside.assign(others.begin(), others.end());
+    result.platforms.erase(others.begin(), others.end());
+    for (const Platform& platform : result.set_aside)
+        result.decisions.push_back(why_set_aside(platform, result, candidates));
 }
 
 std::string no_match_error(const std::string& selector, const std::vector<ListedDevice>& offers) {
@@ -100,6 +139,7 @@ void apply_selector(Arrangement& result, const Settings& settings,
 
 Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& settings) {
     Arrangement result{.platforms = sorted_platforms(candidates, settings.sort_platforms)};
+    lead_with_preferred_side(result.platforms, candidates);
     std::vector<ListedDevice> offers;
     for (Platform& platform : result.platforms) {
         const auto& listing = listing_of(platform, candidates);
@@ -118,7 +158,20 @@ Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& se
         });
     }
     if (!settings.devices.empty()) apply_selector(result, settings, offers);
+    set_other_sides_aside(result, candidates);
     return result;
+}
+
+std::string why_set_aside(const Platform& platform, const Arrangement& arrangement,
+                          const std::vector<Candidate>& candidates) {
+    const auto& own = listing_of(platform, candidates);
+    const auto& chosen = listing_of(arrangement.platforms.front(), candidates);
+    auto why = text::concat("set the platform ", own.name, " aside for ", chosen.name, ": ",
+                            (own.is_direct ? own : chosen).name,
+                            " is no ICD, so one program cannot have both");
+    if (platform.devices.empty()) return why;
+    return text::concat(why, "; ", variable::devices, '=', platform.devices.front().index,
+                        " chooses it instead");
 }
 
 }  // namespace anycl::discovery

@@ -1,4 +1,7 @@
 // Decides which platforms and devices a program sees, and in what order.
+//
+// Nothing in a direct driver's handle tells whose it is, so a program gets either one direct driver
+// or the ICDs. It gets the side that has its default device.
 #pragma once
 
 #include <string>
@@ -29,6 +32,9 @@ struct Arrangement {
     };
 
     std::vector<Platform> platforms;
+    /// The platforms that the program would also see, if a direct driver could share a process with
+    /// another driver. ANYCL_DEVICES can choose them instead.
+    std::vector<Platform> set_aside;
     /// One sentence for each platform or device that is hidden.
     std::vector<std::string> decisions;
     /// If ANYCL_DEVICES selects no device, this message says so and lists the devices that exist.
@@ -36,5 +42,9 @@ struct Arrangement {
 };
 
 Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& settings);
+
+/// Returns the entry of `decisions` for a platform of `set_aside`, which says how to get it.
+std::string why_set_aside(const Arrangement::Platform& platform, const Arrangement& arrangement,
+                          const std::vector<Candidate>& candidates);
 
 }  // namespace anycl::discovery

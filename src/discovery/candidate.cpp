@@ -6,9 +6,10 @@
 namespace anycl::discovery {
 
 std::string_view name_of(Origin origin) {
-    return name_in({"system", "variable", "conda", "virtual-environment", "wheel", "nix", "flatpak",
-                    "unregistered", "last-resort", "adapter", "package", "registry"},
-                   origin);
+    return name_in(
+        {"system", "variable", "conda", "virtual-environment", "wheel", "nix", "flatpak",
+         "unregistered", "last-resort", "adapter", "package", "registry", "framework", "homebrew"},
+        origin);
 }
 
 std::string_view name_of(Fate fate) {

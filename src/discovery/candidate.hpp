@@ -29,6 +29,10 @@ enum class Origin {
     package,
     /// The Khronos keys of Windows' registry.
     registry,
+    /// Apple's OpenCL.framework.
+    framework,
+    /// Homebrew's vendor folder.
+    homebrew,
 };
 
 enum class Fate {

@@ -13,6 +13,7 @@ constexpr std::string_view loader_file_on(os::System system) {
     switch (system) {
         case os::System::gnu_linux: return "libOpenCL.so.1";
         case os::System::windows: return "OpenCL.dll";
+        case os::System::macos: return "libOpenCL.1.dylib";
     }
     return {};
 }
@@ -21,8 +22,14 @@ inline constexpr std::string_view helper_file =
     os::is_windows() ? "anycl-probe.exe" : "anycl-probe";
 inline constexpr std::string_view loader_file = loader_file_on(os::this_system);
 /// The layer behind `anycl trace` and `anycl sanitize`.
-inline constexpr std::string_view layers_file =
-    os::is_windows() ? "anycl-layers.dll" : "libanycl-layers.so";
+inline constexpr std::string_view layers_file = [] {
+    switch (os::this_system) {
+        case os::System::gnu_linux: return "libanycl-layers.so";
+        case os::System::windows: return "anycl-layers.dll";
+        case os::System::macos: return "libanycl-layers.dylib";
+    }
+    return "";
+}();
 inline constexpr std::string_view loader_alias_file = "libOpenCL-alias";
 
 /// Returns the path of a file of lib/anycl, searching from the loader, library or command that

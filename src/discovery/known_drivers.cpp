@@ -76,6 +76,13 @@ constexpr KnownDriver windows_drivers[] = {
     {"PoCL", "pocl.dll", "", never, "", 0, false},
 };
 
+constexpr KnownDriver macos_drivers[] = {
+    {"Apple's OpenCL", "OpenCL", "", never},
+    {"the wrapper of Apple's OpenCL", "libocl_icd_wrapper_apple.dylib", "apple.icd", never},
+    {"PoCL", "libpocl.2.dylib", "pocl.icd", if_there_is_no_device, "opt/homebrew/lib usr/local/lib",
+     0, false},
+};
+
 const KnownDriver* find_stem(std::span<const KnownDriver> drivers, const std::string& stem) {
     const auto found = std::ranges::find_if(drivers, [&stem](const KnownDriver& driver) {
         const auto own = library_stem(driver.library);
@@ -121,6 +128,7 @@ std::span<const KnownDriver> known_drivers(const Host& host) {
     switch (host.system) {
         case os::System::gnu_linux: return linux_drivers;
         case os::System::windows: return windows_drivers;
+        case os::System::macos: return macos_drivers;
     }
     return {};
 }

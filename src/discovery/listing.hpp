@@ -34,6 +34,8 @@ struct PlatformListing {
     std::string vendor;
     std::string version;
     std::vector<DeviceListing> devices;
+    /// Whether its driver is a direct one: no ICD, but a library that exports OpenCL's functions.
+    bool is_direct = false;
 };
 
 using Listing = std::vector<PlatformListing>;

@@ -86,6 +86,7 @@ void drop_for(Candidate& candidate, const Fault& fault) {
         switch (fault.kind) {
             case Fault::Kind::load_failed: return Fate::load_failed;
             case Fault::Kind::not_a_driver: return Fate::invalid_library;
+            case Fault::Kind::is_loader: return Fate::is_loader;
             case Fault::Kind::crashed: return Fate::crashed;
             case Fault::Kind::hung: return Fate::hung;
             default: return Fate::nonsense;

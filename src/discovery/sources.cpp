@@ -37,6 +37,7 @@ public:
         switch (host_.system) {
             case os::System::gnu_linux: add_linux(); break;
             case os::System::windows: add_windows(); break;
+            case os::System::macos: add_macos(); break;
         }
         return std::move(sources_);
     }
@@ -61,7 +62,7 @@ private:
         for (const auto& path : host_.paths_in(variable::vendor_path)) {
             folders.push_back({Kind::folder, Origin::system, path, variable::vendor_path});
         }
-        if (folders.empty() && os::is_linux(host_.system))
+        if (folders.empty() && os::is_posix(host_.system))
             folders.push_back({.path = text::concat(host_.root, system_vendors_folder)});
         return folders;
     }
@@ -141,6 +142,25 @@ private:
         if (!host_.privileged) add_environments();
         add_matches(Origin::nix, "run/opengl-driver/etc/OpenCL/vendors");
         add_flatpak();
+    }
+
+    /// The framework comes last, so that an installed driver wins against an equal device of
+    /// Apple's.
+    void add_macos() {
+        if (!host_.privileged) {
+            add_environments();
+            add_homebrew(host_.environment.get("HOMEBREW_PREFIX"));
+            // These are the prefixes on Apple silicon and on Intel's processors.
+            for (const char* prefix : {"/opt/homebrew", "/usr/local"})
+                add_homebrew(host_.root + prefix);
+        }
+        add({Kind::library, Origin::framework, text::concat(host_.root, apple_framework), "macOS"});
+    }
+
+    void add_homebrew(const std::string& prefix) {
+        if (prefix.empty()) return;
+        add({Kind::folder, Origin::homebrew, os::join(prefix, "etc/OpenCL/vendors"), "",
+             os::join(prefix, "lib")});
     }
 
     void add_windows() {

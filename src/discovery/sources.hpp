@@ -10,6 +10,9 @@
 namespace anycl::discovery {
 
 inline constexpr std::string_view system_vendors_folder = "/etc/OpenCL/vendors";
+/// From macOS 11 on, the framework is no file: it exists only in the dyld shared cache.
+inline constexpr std::string_view apple_framework =
+    "/System/Library/Frameworks/OpenCL.framework/Versions/A/OpenCL";
 
 struct Source {
     enum class Kind { folder, manifest, library };

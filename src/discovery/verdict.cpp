@@ -61,7 +61,7 @@ std::string_view name_of(Stage stage) {
 
 std::string_view name_of(Fault::Kind kind) {
     return name_in({"load-failed", "not-a-driver", "nonsense", "call-failed", "wrong-result",
-                    "crashed", "hung"},
+                    "crashed", "hung", "is-loader"},
                    kind);
 }
 
@@ -72,6 +72,7 @@ std::string describe(const Fault& fault) {
     switch (fault.kind) {
         case load_failed: return "cannot be loaded: " + fault.detail;
         case not_a_driver: return "is not an OpenCL driver: " + fault.detail;
+        case is_loader: return "is an OpenCL loader, not a driver: " + fault.detail;
         case nonsense: return "returns nonsense: " + fault.detail;
         case call_failed: return text::concat("fails", during, ": ", fault.detail);
         case wrong_result: return "computes wrong values: " + fault.detail;
@@ -90,7 +91,8 @@ Record to_record(const Fault& fault) {
 std::vector<Record> to_records(const Listing& listing) {
     std::vector<Record> records;
     for (const auto& platform : listing) {
-        records.push_back({platform_record, platform.name, platform.vendor, platform.version});
+        records.push_back({platform_record, platform.name, platform.vendor, platform.version,
+                           platform.is_direct ? "direct" : "icd"});
         for (const auto& device : platform.devices) {
             records.push_back({device_record, device.name, device.vendor,
                                std::to_string(device.vendor_id), std::string(name_of(device.type)),
@@ -132,7 +134,8 @@ Verdict verdict_of(const std::vector<Record>& transcript) {
         const auto& kind = fields[0];
         if (kind == record::stage) verdict.probed = true;
         if (kind == record::fault) add_fault(verdict, fields);
-        if (kind == platform_record) verdict.listing.push_back({fields[1], fields[2], fields[3]});
+        if (kind == platform_record)
+            verdict.listing.push_back({fields[1], fields[2], fields[3], {}, fields[4] == "direct"});
         if (kind == device_record && !verdict.listing.empty()) {
             verdict.listing.back().devices.push_back(device_of(fields));
         }

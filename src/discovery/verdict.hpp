@@ -24,6 +24,8 @@ struct Fault {
         /// The process died of a signal, or the driver ended it.
         crashed,
         hung,
+        /// The library only hands on the platforms of drivers.
+        is_loader,
     };
 
     Kind kind = Kind::crashed;

@@ -14,7 +14,7 @@ void fields(discovery::DeviceListing& value, auto visit) {
 }
 
 void fields(discovery::PlatformListing& value, auto visit) {
-    FIELD(name), FIELD(vendor), FIELD(version), FIELD(devices);
+    FIELD(name), FIELD(vendor), FIELD(version), FIELD(devices), FIELD(is_direct);
 }
 
 void fields(discovery::Candidate& value, auto visit) {
@@ -40,7 +40,8 @@ void fields(discovery::Verdict& value, auto visit) {
 void system_kind_field(os::System& kind, auto visit) {
     bool is_windows = false;
     switch (kind) {
-        case os::System::gnu_linux: break;
+        case os::System::gnu_linux:
+        case os::System::macos: break;
         case os::System::windows: is_windows = true; break;
     }
     visit("is_windows", is_windows);

@@ -63,6 +63,7 @@ std::unique_ptr<FixBuilder> fix_builder_for(const Facts& facts) {
     switch (facts.system.kind) {
         case os::System::gnu_linux: return linux_fix_builder(facts);
         case os::System::windows: return windows_fix_builder(facts);
+        case os::System::macos: break;
     }
     return nullptr;
 }

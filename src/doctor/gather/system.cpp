@@ -97,6 +97,7 @@ System describe_system(const discovery::Host& host) {
     switch (host.system) {
         case os::System::gnu_linux: return describe_linux(host);
         case os::System::windows: return describe_windows(host);
+        case os::System::macos: break;
     }
     return {};
 }
