@@ -2,6 +2,7 @@ include(GoogleTest)
 
 add_subdirectory(support)
 add_subdirectory(mock)
+add_subdirectory(direct)
 
 # anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]
 # [SHARDS count]) builds NAME_tests and labels its cases NAME. NEEDS lists what the tests run or load.

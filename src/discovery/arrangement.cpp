@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <tuple>
 #include <utility>
 
 #include "discovery/device_selector.hpp"
@@ -65,10 +65,9 @@ auto partition_by(const Platform leader, std::vector<Platform>& platforms,
 void lead_with_preferred_side(std::vector<Platform>& platforms,
                               const std::vector<Candidate>& candidates) {
     const auto best_rank = [&candidates](const Platform& platform) {
-        int rank = std::numeric_limits<int>::max();
-        for (const auto& device : listing_of(platform, candidates).devices)
-            rank = std::min(rank, preference(device));
-        return rank;
+        const auto& devices = listing_of(platform, candidates).devices;
+        return std::tuple(devices.empty(), candidates[platform.candidate].fails_test,
+                          preference_of_best(devices));
     };
     if (!platforms.empty())
         partition_by(std::ranges::min(platforms, {}, best_rank), platforms, candidates);

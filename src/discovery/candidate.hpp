@@ -87,6 +87,9 @@ struct Candidate {
     std::string release;
     /// If this is an older copy of a display adapter's driver, the library of the current one.
     std::string newer_copy;
+    /// Whether the driver's preferred device failed the test kernel. That is tried only where a
+    /// program must choose between a direct driver and others.
+    bool fails_test = false;
 
     bool is_kept() const { return fate == Fate::kept; }
     bool is_registered() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discovery/sources.hpp"
 #include "discovery/vendor_ids.hpp"
 #include "os/files.hpp"
 #include "os/library_file.hpp"
@@ -137,11 +138,13 @@ std::string library_stem(std::string_view library) {
     const auto name = library.substr(library.find_last_of("/\\") + 1);
     const auto lower = text::lower(name);
     if (lower.ends_with(".dll")) return lower.substr(0, lower.size() - 4);
-    return std::string(name.substr(0, name.find(".so")));
+    return std::string(name.substr(0, name.find(name.ends_with(".dylib") ? "." : ".so")));
 }
 
 const KnownDriver* identify(std::string_view library) {
     const auto stem = library_stem(library);
+    if (library.ends_with(".dylib") || is_apple_framework(library))
+        return find_stem(macos_drivers, stem);
     const KnownDriver* found = find_stem(linux_drivers, stem);
     return found ? found : find_stem(windows_drivers, stem);
 }
@@ -159,6 +162,27 @@ std::vector<std::string> find_in_vendor_folders(const KnownDriver& driver, const
             paths.push_back(std::move(path));
     }
     return paths;
+}
+
+std::vector<std::string> find_android_drivers(const Host& host) {
+    // A vendor's libOpenCL.so often just leads to one of the others, so it comes last.
+    constexpr const char* libraries[] = {"egl/libGLES_mali.so", "libOpenCL_adreno.so",
+                                         "libPVROCL.so", "libOpenCL-pixel.so", "libOpenCL.so"};
+    std::vector<std::string> paths;
+    for (const char* vendor : {"/vendor/", "/system/vendor/"}) {
+        const auto folder = text::concat(host.root, vendor, sizeof(void*) == 8 ? "lib64" : "lib");
+        if (!os::is_folder(folder)) continue;
+        for (const char* library : libraries) {
+            if (auto path = os::join(folder, library); os::exists(path))
+                paths.push_back(std::move(path));
+        }
+    }
+    return paths;
+}
+
+bool wraps_apple_framework(std::string_view library) {
+    const auto stem = library_stem(library);
+    return stem == "libocl_icd_wrapper_apple" || stem == "libocl_icd_wrapper";
 }
 
 std::string find_kernel_linker(const os::Environment& environment) {

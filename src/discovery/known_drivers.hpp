@@ -41,8 +41,8 @@ struct KnownDriver {
 /// Returns the known drivers of the host's operating system.
 std::span<const KnownDriver> known_drivers(const Host& host);
 
-/// Returns a library's file name without ".so.1" or ".dll", from a Linux or a Windows path. A DLL's
-/// name is put in lower case.
+/// Returns a library's file name without ".so.1", ".2.dylib" or ".dll", from any system's path. A
+/// DLL's name is put in lower case.
 std::string library_stem(std::string_view library);
 
 /// Returns the known driver, of any system, that a path or name belongs to, or null.
@@ -50,6 +50,12 @@ const KnownDriver* identify(std::string_view library);
 
 /// Returns the driver's files that the dynamic linker would not find by name, the newest first.
 std::vector<std::string> find_in_vendor_folders(const KnownDriver& driver, const Host& host);
+
+/// Returns the libraries in Android's vendor folders that may be drivers. Nothing registers them.
+std::vector<std::string> find_android_drivers(const Host& host);
+
+/// Returns whether the library is the ICD that apple.icd names, which only wraps Apple's framework.
+bool wraps_apple_framework(std::string_view library);
 
 /// Returns the values of LIB and of the dynamic linker's $LIB: "lib/x86_64-linux-gnu", "lib64" and
 /// "lib".

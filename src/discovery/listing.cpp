@@ -1,6 +1,7 @@
 #include "discovery/listing.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "discovery/names.hpp"
 
@@ -35,6 +36,12 @@ bool is_among(const DeviceListing& device, const std::vector<DeviceListing>& dev
 int preference(const DeviceListing& device) {
     const bool discrete = device.type == DeviceType::gpu && !device.shares_host_memory;
     return discrete ? 0 : 1 + static_cast<int>(device.type);
+}
+
+int preference_of_best(const std::vector<DeviceListing>& devices) {
+    int rank = std::numeric_limits<int>::max();
+    for (const auto& device : devices) rank = std::min(rank, preference(device));
+    return rank;
 }
 
 }  // namespace anycl::discovery

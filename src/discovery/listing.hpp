@@ -49,5 +49,7 @@ bool is_among(const DeviceListing& device, const std::vector<DeviceListing>& dev
 /// Returns the device's rank as a default, where lower is better: a discrete GPU, an integrated
 /// one, an accelerator, a CPU, anything else.
 int preference(const DeviceListing& device);
+/// Returns the rank of the best device, which without one is worse than any.
+int preference_of_best(const std::vector<DeviceListing>& devices);
 
 }  // namespace anycl::discovery

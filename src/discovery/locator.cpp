@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discovery/sources.hpp"
 #include "discovery/windows_files.hpp"
 #include "os/files.hpp"
 #include "os/library_file.hpp"
@@ -12,6 +13,8 @@ namespace anycl::discovery {
 namespace {
 
 using State = os::LibraryFile::State;
+
+constexpr std::size_t largest_loader = 8 << 20;
 
 /// Returns the first existing path. Like the dynamic linker, it skips copies for another
 /// architecture, but returns the first of them if there are no others, for the error message.
@@ -89,6 +92,8 @@ std::vector<std::string> Locator::copies_of(const KnownDriver& driver) const {
 
 Locator::Location Locator::locate(const std::string& name, const std::string& manifest,
                                   const std::string& library_folder) const {
+    if (os::is_macos(host_.system) && is_apple_framework(name))
+        return {text::concat(host_.root, apple_framework)};
     const bool bare = os::is_bare_name(name);
     if (bare && !library_folder.empty()) {
         if (auto path = first_usable({os::join(library_folder, name)}); !path.empty())
@@ -124,7 +129,7 @@ Locator::Location Locator::locate(const std::string& name, const std::string& ma
 std::string Locator::why_not_found(const std::string& name) const {
     const auto start = text::concat("names ", name, ", which ");
     if (os::is_bare_name(name)) {
-        if (os::is_linux(host_.system)) return start + "is not on the library path";
+        if (os::is_posix(host_.system)) return start + "is not on the library path";
         return start + (host_.windows.is_elevated ? "is not in the system folder"
                                                   : "is neither in the system folder nor on PATH");
     }
@@ -136,6 +141,7 @@ std::string Locator::why_not_found(const std::string& name) const {
 }
 
 void check_library(Candidate& candidate) {
+    if (is_apple_framework(candidate.library)) return;
     const auto file = os::inspect_library(candidate.library);
     const auto problem = text::concat(candidate.library, ' ', file.problem);
     switch (file.state) {
@@ -144,11 +150,13 @@ void check_library(Candidate& candidate) {
         case State::foreign: candidate.drop(Fate::foreign_library, problem); return;
         case State::loadable: break;
     }
-    // Asking a loader for its platforms would start every driver, the broken ones too. Some
-    // drivers for phones and boards bear a loader's name, but they have a driver's entry point.
+    // The probe tells a loader by its behaviour, but that starts every driver, the broken ones too.
+    // Today's loaders are spared it. Their name alone proves nothing, as drivers bear it too.
     const bool has_loaders_name =
-        file.soname.starts_with("libOpenCL") || text::lower(file.soname) == "opencl.dll";
-    if (has_loaders_name && !os::mentions_symbol(candidate.library, "clIcdGetPlatformIDsKHR")) {
+        text::contains(file.soname, "libOpenCL") || text::lower(file.soname) == "opencl.dll";
+    if (has_loaders_name && !os::mentions_symbol(candidate.library, "clIcdGetPlatformIDsKHR") &&
+        text::contains(os::read_file(candidate.library, largest_loader).value,
+                       loader_info_function)) {
         candidate.drop(Fate::is_loader, candidate.library + " is an OpenCL loader, not a driver");
     }
 }

@@ -10,6 +10,9 @@
 
 namespace anycl::discovery {
 
+/// The extension function by which a loader names itself.
+inline constexpr const char* loader_info_function = "clGetICDLoaderInfoOCLICD";
+
 inline constexpr std::string_view relative_path_refusal =
     "is a relative path, and no driver is taken from the working folder";
 

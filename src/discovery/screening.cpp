@@ -79,6 +79,30 @@ void adopt_if_useful(Candidate& candidate, std::vector<DeviceListing>& offered) 
     }
 }
 
+/// A driver that does not work must not make a program set aside one that does. The drivers are
+/// tried from the most preferred on, and those that a working one outranks are left alone.
+void test_rivals_of_direct_drivers(std::vector<Candidate>& candidates, const Probe& probe) {
+    auto rivals =
+        kept_where(candidates, [](const Candidate& c) { return !devices_of(c.listing).empty(); });
+    const auto is_direct = [](const Candidate* rival) { return rival->listing.front().is_direct; };
+    if (rivals.size() < 2 || std::ranges::none_of(rivals, is_direct)) return;
+    const auto rank = [](const Candidate* rival) {
+        return preference_of_best(devices_of(rival->listing));
+    };
+    std::ranges::stable_sort(rivals, {}, rank);
+    const Candidate* working = nullptr;
+    for (Candidate* rival : rivals) {
+        if (working && rank(working) < rank(rival)) break;
+        const auto devices = devices_of(rival->listing);
+        const std::size_t best =
+            std::ranges::min_element(devices, {}, preference) - devices.begin();
+        const auto fault = probe({{{rival->library}, best}}).front().fault;
+        // A library that only the program can load says nothing of its device.
+        rival->fails_test = fault && fault->kind != Fault::Kind::load_failed;
+        if (!working && !rival->fails_test) working = rival;
+    }
+}
+
 }  // namespace
 
 void drop_for(Candidate& candidate, const Fault& fault) {
@@ -125,6 +149,7 @@ void screen(std::vector<Candidate>& candidates, const Probe& probe) {
         return std::ranges::count(unprobed, &candidate) == 0;
     };
     resolve_conflicts(kept_where(candidates, is_probed), probe);
+    test_rivals_of_direct_drivers(candidates, probe);
 }
 
 }  // namespace anycl::discovery

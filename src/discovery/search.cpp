@@ -43,22 +43,26 @@ public:
             if (driver.adoption == never || !needs_unregistered_search(driver, host_, candidates_))
                 continue;
             const bool eager = driver.adoption == if_it_adds_a_device;
-            for (const auto& path : locator_.copies_of(driver)) {
-                const auto is_it = [&path](const Candidate& other) {
-                    return os::is_same_file(other.library, path);
-                };
-                if (std::ranges::any_of(candidates_, is_it)) continue;
-
-                Candidate candidate{eager ? Origin::unregistered : Origin::last_resort, "",
-                                    os::file_name(path), path};
-                check_library(candidate);
-                // A copy of a driver for another word size is normal, and is not reported.
-                if (candidate.fate != Fate::foreign_library) add(std::move(candidate));
-            }
+            for (const auto& path : locator_.copies_of(driver))
+                add_found(path, eager ? Origin::unregistered : Origin::last_resort);
         }
+        if (!os::is_linux(host_.system)) return;
+        for (const auto& path : find_android_drivers(host_)) add_found(path, Origin::unregistered);
     }
 
 private:
+    void add_found(const std::string& path, Origin origin) {
+        const auto is_it = [&path](const Candidate& other) {
+            return os::is_same_file(other.library, path);
+        };
+        if (std::ranges::any_of(candidates_, is_it)) return;
+
+        Candidate candidate{origin, "", os::file_name(path), path};
+        check_library(candidate);
+        // A copy of a driver for another word size is normal, and is not reported.
+        if (candidate.fate != Fate::foreign_library) add(std::move(candidate));
+    }
+
     void refuse(const Source& source, std::string reason, Fate fate = Fate::bad_manifest) {
         add({.origin = source.origin,
              .source = source.named_by.empty() ? source.path : source.named_by,
@@ -149,6 +153,22 @@ private:
     std::vector<Admitted> admitted_;
 };
 
+/// The wrapper is old code between us and the framework, so it stays only if a variable names it.
+/// Its gain is that it can share a process with other ICDs.
+void keep_apple_framework_once(std::vector<Candidate>& candidates) {
+    const auto framework = std::ranges::find_if(candidates, [](const Candidate& candidate) {
+        return candidate.is_kept() && is_apple_framework(candidate.library);
+    });
+    if (framework == candidates.end()) return;
+    for (Candidate& wrapper : candidates) {
+        if (!wrapper.is_kept() || !wraps_apple_framework(wrapper.library)) continue;
+        const bool is_wanted = wrapper.origin == Origin::variable;
+        Candidate& loser = is_wanted ? *framework : wrapper;
+        loser.rivals = {(is_wanted ? wrapper : *framework).label()};
+        loser.drop(Fate::duplicate, text::concat(wrapper.library, " is Apple's framework again"));
+    }
+}
+
 }  // namespace
 
 std::vector<Candidate> find_candidates(const Host& host) {
@@ -157,6 +177,7 @@ std::vector<Candidate> find_candidates(const Host& host) {
     const bool repairs = !Settings(host.environment).strict;
     if (repairs && host.environment.get(variable::vendors).empty()) search.add_unregistered();
     auto candidates = search.take();
+    keep_apple_framework_once(candidates);
     if (repairs) mark_old_copies(candidates);
     return candidates;
 }

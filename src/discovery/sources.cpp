@@ -1,6 +1,7 @@
 #include "discovery/sources.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "discovery/installation.hpp"
 #include "discovery/known_drivers.hpp"
@@ -211,6 +212,14 @@ private:
 };
 
 }  // namespace
+
+bool is_apple_framework(std::string_view path) {
+    return std::ranges::any_of(
+        std::array{"", "Versions/A/", "Versions/Current/"}, [path](auto version) {
+            return path.ends_with(
+                text::concat("/System/Library/Frameworks/OpenCL.framework/", version, "OpenCL"));
+        });
+}
 
 std::vector<Source> find_sources(const Host& host) { return SourceList(host).collect(); }
 

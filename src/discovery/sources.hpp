@@ -14,6 +14,9 @@ inline constexpr std::string_view system_vendors_folder = "/etc/OpenCL/vendors";
 inline constexpr std::string_view apple_framework =
     "/System/Library/Frameworks/OpenCL.framework/Versions/A/OpenCL";
 
+/// Returns whether the path is one of the names of the system's framework.
+bool is_apple_framework(std::string_view path);
+
 struct Source {
     enum class Kind { folder, manifest, library };
 

@@ -2,11 +2,14 @@ anycl_module(dispatch
     SOURCES
         calls.cpp
         default_device.cpp
+        direct_driver.cpp
         driver.cpp
         driver_listing.cpp
         driver_table.cpp
+        enumeration.cpp
         extension_lookup.cpp
         icd2.cpp
+        icd_driver.cpp
         layers.cpp
         lost_gpu_notice.cpp
         once.cpp

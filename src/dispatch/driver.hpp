@@ -20,6 +20,7 @@ struct Driver {
         cl_platform_id id = nullptr;
         std::string suffix;
         std::vector<cl_device_id> devices;
+        const Route* route = nullptr;
     };
 
     /// `platforms[i]` holds the handles of what `listing[i]` describes.
@@ -27,14 +28,20 @@ struct Driver {
     discovery::Listing listing;
     std::vector<std::string> listing_errors;
     std::optional<discovery::Fault> fault;
+    /// The route of all its objects, if it is a direct driver.
+    const Route* direct_route = nullptr;
 };
 
 using StageObserver = std::function<void(discovery::Stage)>;
 
-/// Loads the library, lists its platforms and devices, and publishes their routes.
+/// Loads the library, lists its platforms and devices, and makes their routes. An ICD can be called
+/// at once, and a direct driver after serve().
 Driver start_driver(const std::string& path, const StageObserver& observer = {});
 
-/// Returns the route of a platform that start_driver() has seen, or null. It never dereferences
+/// Makes calls reach this driver. A direct driver then gets all calls, and an ICD ends that.
+void serve(const Driver& driver);
+
+/// Returns the route of a platform that can be called, or null. It never dereferences
 /// `platform`.
 const Route* known_platform_route(cl_platform_id platform);
 

@@ -50,6 +50,11 @@ void* TableReader::validate(void* address, const char* name) const {
     return is_code ? address : nullptr;
 }
 
+void* TableReader::find(LookUp look_up, const char* name) const {
+    void* function = validate(look_up(name), name);
+    return function ? function : validate(library_.symbol(name), name);
+}
+
 api::Slots TableReader::validate_table(const api::Slots& raw, api::Version version,
                                        std::string_view extensions, const Quirks& quirks) const {
     const auto length = std::max(api::guaranteed_slots(version), quirks.slots);

@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "api/functions.hpp"
-#include "dispatch/quirks.hpp"
+#include "dispatch/route.hpp"
 #include "os/library.hpp"
 #include "os/system.hpp"
 
 namespace anycl::dispatch {
+
+inline constexpr const char* icd_entry_point = "clIcdGetPlatformIDsKHR";
 
 /// Returns whether the loader dispatches the function. On Windows that includes the Direct3D
 /// functions, which are not exported.
@@ -32,6 +34,9 @@ public:
     /// Returns `address` if it is safe to call as the function `name`. If it points back into a
     /// loader, returns the driver's own export of that name. Otherwise returns null.
     void* validate(void* address, const char* name) const;
+
+    /// Returns the function that the driver hands out or exports, if it is safe to call, or null.
+    void* find(LookUp look_up, const char* name) const;
 
     /// Returns the slots that are both within the table and safe to call, with null for the rest.
     api::Slots validate_table(const api::Slots& raw, api::Version version,

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "discovery/locator.hpp"
 #include "dispatch/calls.hpp"
 #include "dispatch/driver_table.hpp"
 #include "dispatch/platform_calls.hpp"
@@ -26,7 +27,7 @@ cl_int CL_API_CALL get_loader_info(cl_uint query, size_t capacity, void* value, 
 /// Returns the loader's own function `name`, or null. Extension functions that have a slot go
 /// through the loader and its layers, whichever driver has them.
 void* find_own(std::string_view name) {
-    if (name == "clGetICDLoaderInfoOCLICD") return reinterpret_cast<void*>(&get_loader_info);
+    if (name == discovery::loader_info_function) return reinterpret_cast<void*>(&get_loader_info);
     const api::Function* function = api::find_in_table(name);
     if (!function || function->is_core() || !is_served(*function)) return nullptr;
     return std::bit_cast<api::Slots>(calls)[api::slot_of(*function)];
@@ -46,8 +47,12 @@ void* CL_API_CALL find_extension_function(const char* name) {
     if (void* own = find_own(name)) return own;
     // Clover and rusticl share a suffix, so the first platform that matches may not be the last.
     for (const Platform& platform : startup().platforms) {
-        if (platform.suffix.empty() || !std::string_view(name).ends_with(platform.suffix)) continue;
-        if (void* function = route_of(platform.id)->look_up(name)) return function;
+        const Route& route = *route_of(platform.id);
+        // A direct driver has no suffix, and needs none, as it is alone.
+        const bool has_suffix =
+            !platform.suffix.empty() && std::string_view(name).ends_with(platform.suffix);
+        if (!route.look_up || (!has_suffix && !route.is_direct())) continue;
+        if (void* function = route.look_up(name)) return function;
     }
     return nullptr;
 }

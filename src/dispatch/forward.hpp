@@ -26,29 +26,35 @@ struct Forward;
 template <typename Result, typename Handle, typename... Rest,
           Result (CL_API_CALL* api::Table::*Slot)(Handle, Rest...)>
 struct Forward<Slot> {
-    /// Both returns are tail calls, so this function needs no stack frame.
-    static Result CL_API_CALL call(Handle handle, Rest... rest) {
-        const Route* route = handle ? cached_route(handle) : nullptr;
-        if (route) [[likely]]
-            return (route->calls.*Slot)(handle, rest...);
-        return call_uncached(handle, rest...);
-    }
-
-    [[gnu::noinline]] static Result CL_API_CALL call_uncached(Handle handle, Rest... rest) {
+    [[gnu::noinline]] static Result CL_API_CALL call(Handle handle, Rest... rest) {
         const Route* route = route_of(handle);
         if (!route) return fail<Result>(invalid(handle), handle, rest...);
         return (route->calls.*Slot)(handle, rest...);
+    }
+
+    /// Both returns are tail calls, so this function needs no stack frame.
+    static Result CL_API_CALL call_icd(Handle handle, Rest... rest) {
+        const Route* route = handle ? cached_route(handle) : nullptr;
+        if (route) [[likely]]
+            return (route->calls.*Slot)(handle, rest...);
+        return call(handle, rest...);
     }
 };
 
 template <auto Slot>
 inline constexpr auto entry = &Forward<Slot>::call;
 
+/// This entry is quicker, but reads through the handle, which must be an ICD's.
+template <auto Slot>
+inline constexpr auto icd_entry = &Forward<Slot>::call_icd;
+
 // These functions have their own entry points, since their first argument is not a handle, or may
 // be a null platform.
-#define ANYCL_ENTRY(name, function) \
-    template <>                     \
-    inline constexpr auto entry<&api::Table::name> = &function
+#define ANYCL_ENTRY(name, function)                             \
+    template <>                                                 \
+    inline constexpr auto entry<&api::Table::name> = &function; \
+    template <>                                                 \
+    inline constexpr auto icd_entry<&api::Table::name> = &function
 ANYCL_ENTRY(clGetPlatformIDs, get_platform_ids);
 ANYCL_ENTRY(clGetPlatformInfo, get_platform_info);
 ANYCL_ENTRY(clGetDeviceIDs, get_device_ids);

@@ -12,8 +12,6 @@
 
 namespace anycl::dispatch {
 
-constinit std::atomic<bool> detail::without_layers{false};
-
 namespace {
 
 constexpr cl_uint api_version_query = 0x4240;
@@ -75,7 +73,7 @@ void load_layers() {
                            : text::concat("skipped the layer ", layer.name, " from ", layer.source,
                                           ": ", problem));
     }
-    detail::without_layers = outermost == &entries;
+    set_detour(Detour::layers, outermost != &entries);
 }
 
 }  // namespace
@@ -89,7 +87,7 @@ const api::Table& outermost_table() {
 
 void add_layer(const api::Table& (*start)(const api::Table& below)) {
     outermost = &start(outermost_table());
-    detail::without_layers = false;
+    set_detour(Detour::layers, true);
 }
 
 void label_next_launch(std::string_view name) {

@@ -1,19 +1,15 @@
 // OpenCL layers, which see each call on its way to the driver.
 #pragma once
 
-#include <atomic>
 #include <string_view>
 
+#include "dispatch/detours.hpp"
 #include "dispatch/forward.hpp"
 
 namespace anycl::dispatch {
 
-namespace detail {
-[[gnu::visibility("hidden")]] extern std::atomic<bool> without_layers;
-}
-
 /// Returns true once it is known that there is no layer.
-inline bool is_without_layers() { return detail::without_layers.load(std::memory_order_relaxed); }
+inline bool is_without_layers() { return !has_detour(Detour::layers); }
 
 /// Returns the dispatch table that a call enters first. The first use loads the layers.
 const api::Table& outermost_table();
@@ -38,12 +34,12 @@ template <typename Result, typename... Arguments,
 struct Layered<Slot> {
     /// Both returns are tail calls.
     [[gnu::always_inline]] static Result CL_API_CALL call(Arguments... arguments) {
-        if (is_without_layers()) [[likely]]
-            return entry<Slot>(arguments...);
-        return call_layers(arguments...);
+        if (!has_detours()) [[likely]]
+            return icd_entry<Slot>(arguments...);
+        return take_detour(arguments...);
     }
 
-    [[gnu::noinline]] static Result CL_API_CALL call_layers(Arguments... arguments) {
+    [[gnu::noinline]] static Result CL_API_CALL take_detour(Arguments... arguments) {
         return (outermost_table().*Slot)(arguments...);
     }
 };

@@ -67,7 +67,12 @@ cl_int selected_devices(const Platform& platform, cl_device_type type,
 
 const Route* platform_route(cl_platform_id& platform) {
     if (!platform) platform = startup().default_platform;
-    if (const Route* route = known_platform_route(platform)) return route;
+    if (!platform) return nullptr;
+    const bool is_direct = direct_route_for(platform) != nullptr;
+    // The devices of a platform that is set aside would reach the wrong driver.
+    if (const Route* route = known_platform_route(platform))
+        return route->is_direct() == is_direct ? route : nullptr;
+    if (is_direct) return nullptr;
     // The handle is either junk, which programs pass as a test, or a platform of another loader.
     if (os::readable_size(platform, sizeof(void*)) < sizeof(void*)) return nullptr;
     const Route* route = route_of(platform);

@@ -4,22 +4,28 @@
 
 #include "discovery/log.hpp"
 #include "dispatch/append_only_list.hpp"
+#include "dispatch/detours.hpp"
 #include "dispatch/driver.hpp"
 #include "dispatch/driver_table.hpp"
 #include "dispatch/emulation/emulation.hpp"
 #include "dispatch/icd2.hpp"
 #include "dispatch/pypi_pocl.hpp"
 #include "dispatch/refusal.hpp"
+#include "dispatch/startup.hpp"
 #include "os/library.hpp"
+#include "os/self.hpp"
 
 namespace anycl::dispatch {
 
 constinit std::array<std::atomic<const Route*>, 256> detail::route_cache{};
+constinit std::atomic<std::uint8_t> detail::detours{static_cast<int>(Detour::layers) |
+                                                    static_cast<int>(Detour::first_handle)};
 
 namespace {
 
 constinit AppendOnlyList<Route> built;
 constinit AppendOnlyList<const Route*> published;
+constinit std::atomic<const Route*> direct_route{nullptr};
 
 /// Returns the library that holds the table, or else the one that holds its functions.
 const os::Module* module_of_table(const void* key, const std::vector<os::Module>& modules) {
@@ -47,8 +53,7 @@ const Route* route_for_unknown_key(const void* key) {
     const Route anonymous{.key = key, .name = "an unknown driver"};
     if (!owner || owner->path.empty()) return route_for_unlisted_table(anonymous, {});
     const auto library = os::Library::open(owner->path).value;
-    const auto look_up =
-        reinterpret_cast<decltype(Route::look_up)>(library.symbol("clGetExtensionFunctionAddress"));
+    const auto look_up = reinterpret_cast<LookUp>(library.symbol("clGetExtensionFunctionAddress"));
     if (!owner->holds(reinterpret_cast<void*>(look_up)))
         return route_for_unlisted_table(anonymous, {});
 
@@ -90,8 +95,30 @@ const Route* published_route(const void* key) {
     return found ? *found : nullptr;
 }
 
+void set_direct_route(const Route* route) {
+    direct_route = route;
+    set_detour(Detour::direct_driver, route != nullptr);
+    set_detour(Detour::first_handle, false);
+}
+
+const Route* direct_route_for(const void* handle) {
+    if (!direct_route && has_detour(Detour::first_handle)) {
+        // The objects of Apple's framework may look like an ICD's.
+        if (os::is_macos() || !has_dispatch_table(handle)) startup();
+        set_detour(Detour::first_handle, false);
+    }
+    return direct_route;
+}
+
+bool has_dispatch_table(const void* handle) {
+    constexpr auto least_table = 4 * sizeof(void*);
+    return os::readable_size(handle, sizeof(void*)) == sizeof(void*) &&
+           os::readable_size(dispatch_key(handle), least_table) == least_table;
+}
+
 const Route* route_of(const void* handle) {
     if (!handle) return nullptr;
+    if (const Route* route = direct_route_for(handle)) return route;
     if (const Route* route = cached_route(handle)) return route;
     const void* key = dispatch_key(handle);
     if (!key) return nullptr;

@@ -2,7 +2,7 @@
 //
 // Handles are the driver's own, and its dispatch table is never written to. Instead the table's
 // address, the dispatch key, selects a route: anycl's copy of the table, in which every slot is
-// safe to call.
+// safe to call. A direct driver's handles have no table, so there one route serves them all.
 #pragma once
 
 #include <array>
@@ -15,9 +15,12 @@
 
 namespace anycl::dispatch {
 
+using LookUp = decltype(&::clGetExtensionFunctionAddress);
+
 /// A route is immutable once it is published, and is never freed.
 struct Route {
-    /// The dispatch key, which is the first word of the driver's objects.
+    /// The dispatch key, which is the first word of the driver's objects. It is null for a
+    /// direct driver.
     const void* key = nullptr;
     /// What programs call: the driver's function, an emulation, or a refusal. No slot is null.
     api::Table calls{};
@@ -30,10 +33,12 @@ struct Route {
     /// The extensions of the platform and of all its devices, separated by spaces.
     std::string extensions;
     /// The driver's exported clGetExtensionFunctionAddress, which also identifies the driver. It is
-    /// null if the table's driver could not be found.
-    decltype(&::clGetExtensionFunctionAddress) look_up = nullptr;
+    /// null if the table's driver could not be found, and a direct driver may lack it.
+    LookUp look_up = nullptr;
     /// Whether the route was made for a driver whose platforms are not known yet.
     bool provisional = false;
+
+    bool is_direct() const { return key == nullptr; }
 };
 
 /// Completes `calls` from `native`, and gives the route its final address.
@@ -45,9 +50,19 @@ void publish(const Route& route);
 /// Returns the route that was last published for a key, or null.
 const Route* published_route(const void* key);
 
+/// Makes every handle take this route from now on, or with null the route of its dispatch key.
+void set_direct_route(const Route* route);
+
+/// Returns the route of the direct driver that this process uses, or null. A program may have got
+/// `handle` from that driver itself, so the drivers start here if it can be no ICD's.
+const Route* direct_route_for(const void* handle);
+
 inline const void* dispatch_key(const void* handle) {
     return *static_cast<const void* const*>(handle);
 }
+
+/// Returns whether an address can be read, and its first word points to memory that can be read.
+bool has_dispatch_table(const void* handle);
 
 namespace detail {
 
@@ -61,8 +76,8 @@ inline std::atomic<const Route*>& cache_slot(const void* key) {
 
 }  // namespace detail
 
-/// Returns the route of a non-null handle, or null on a cache miss. This is the hot path, with no
-/// lock and no call.
+/// Returns the route of an ICD's non-null handle, or null on a cache miss. This is the hot path,
+/// with no lock and no call.
 inline const Route* cached_route(const void* handle) {
     const void* key = dispatch_key(handle);
     const Route* route = detail::cache_slot(key).load(std::memory_order_acquire);

@@ -44,7 +44,7 @@ std::vector<discovery::Verdict> probe_or_load(const std::vector<discovery::Probe
     for (std::size_t i = 0; i < requests.size(); ++i) {
         auto& verdict = verdicts[i];
         const auto& libraries = requests[i].libraries;
-        if (libraries.size() > 1) continue;
+        if (libraries.size() > 1 || requests[i].device) continue;
         if (!verdict.probed)
             log(text::concat("loading ", libraries[0], " without a probe: ", verdict.output));
         // A library that the dynamic linker missed in the helper may be loaded in the program
@@ -85,7 +85,8 @@ void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
             // Only the probe's listing tells whether a GPU is lost with this driver.
             candidate.listing = std::move(probed);
         }
-        if (driver.platforms.empty()) continue;
+        // The handles of two direct drivers may be equal by chance.
+        if (driver.platforms.empty() || driver.direct_route) continue;
         // A thin wrapper library hands out the platforms of the driver behind it.
         const Candidate* owner = owners.emplace(driver.platforms[0].id, &candidate).first->second;
         if (owner != &candidate) {
@@ -110,6 +111,8 @@ void discover(Startup& state, const discovery::Settings& settings) {
 
     const auto arrangement = discovery::arrange(state.candidates, settings);
     for (const auto& decision : arrangement.decisions) log(decision);
+    for (const auto& place : arrangement.set_aside)
+        state.set_aside.push_back(why_set_aside(place, arrangement, state.candidates));
     for (const auto& place : arrangement.platforms) {
         const Candidate& candidate = state.candidates[place.candidate];
         log(text::concat("platform ", state.platforms.size(), " is ",
@@ -123,6 +126,7 @@ void discover(Startup& state, const discovery::Settings& settings) {
         log(state.selection_error.empty() ? "no platform; `anycl doctor` says why"
                                           : state.selection_error);
     } else {
+        serve(drivers.start(state.platforms.front().driver));
         const auto wanted = settings.default_platform;
         state.default_platform = state.platforms[wanted < state.platforms.size() ? wanted : 0].id;
     }

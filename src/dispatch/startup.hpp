@@ -37,6 +37,8 @@ struct Startup {
     std::vector<discovery::Candidate> candidates;
     /// The platforms that programs see, in order.
     std::vector<Platform> platforms;
+    /// One sentence for each platform that programs do not see because one driver is direct.
+    std::vector<std::string> set_aside;
     /// The platform that a null platform argument stands for.
     cl_platform_id default_platform = nullptr;
     /// Whether ANYCL_DEVICES is in force.

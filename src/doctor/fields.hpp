@@ -20,6 +20,7 @@ void fields(discovery::PlatformListing& value, auto visit) {
 void fields(discovery::Candidate& value, auto visit) {
     FIELD(origin), FIELD(source), FIELD(name), FIELD(library), FIELD(repairs), FIELD(fate);
     FIELD(reason), FIELD(rivals), FIELD(listing), FIELD(release), FIELD(newer_copy);
+    FIELD(fails_test);
 }
 
 void fields(discovery::Fault& value, auto visit) {

@@ -1,47 +1,8 @@
-// The 134 exported functions. Each is a layer check and a forward, and ends in a tail call.
-#include <tuple>
-
+// The 134 exported functions. Each is a test for detours and a forward, and ends in a tail call.
+#include "api/define_function.hpp"
 #include "dispatch/layers.hpp"
 
-namespace {
-
-template <typename Pointer>
-struct Signature;
-
-template <typename Result, typename... Arguments>
-struct Signature<Result(CL_API_CALL*)(Arguments...)> {
-    using Returns = Result;
-    template <std::size_t Index>
-    using Takes = std::tuple_element_t<Index, std::tuple<Arguments...>>;
-};
-
-}  // namespace
-
-// ANYCL_EACH_n(item, name) lists item(name, 0) to item(name, n - 1).
-#define ANYCL_EACH_0(item, name)
-#define ANYCL_EACH_1(item, name) item(name, 0)
-#define ANYCL_EACH_2(item, name) ANYCL_EACH_1(item, name), item(name, 1)
-#define ANYCL_EACH_3(item, name) ANYCL_EACH_2(item, name), item(name, 2)
-#define ANYCL_EACH_4(item, name) ANYCL_EACH_3(item, name), item(name, 3)
-#define ANYCL_EACH_5(item, name) ANYCL_EACH_4(item, name), item(name, 4)
-#define ANYCL_EACH_6(item, name) ANYCL_EACH_5(item, name), item(name, 5)
-#define ANYCL_EACH_7(item, name) ANYCL_EACH_6(item, name), item(name, 6)
-#define ANYCL_EACH_8(item, name) ANYCL_EACH_7(item, name), item(name, 7)
-#define ANYCL_EACH_9(item, name) ANYCL_EACH_8(item, name), item(name, 8)
-#define ANYCL_EACH_10(item, name) ANYCL_EACH_9(item, name), item(name, 9)
-#define ANYCL_EACH_11(item, name) ANYCL_EACH_10(item, name), item(name, 10)
-#define ANYCL_EACH_12(item, name) ANYCL_EACH_11(item, name), item(name, 11)
-#define ANYCL_EACH_13(item, name) ANYCL_EACH_12(item, name), item(name, 12)
-#define ANYCL_EACH_14(item, name) ANYCL_EACH_13(item, name), item(name, 13)
-
-#define ANYCL_PARAMETER(name, index) Signature<decltype(&::name)>::Takes<index> argument_##index
-#define ANYCL_ARGUMENT(name, index) argument_##index
-
-#define ANYCL_FUNCTION(name, count, ...)                                 \
-    extern "C" Signature<decltype(&::name)>::Returns CL_API_CALL name(   \
-        ANYCL_EACH_##count(ANYCL_PARAMETER, name)) {                     \
-        return anycl::dispatch::Layered<&anycl::api::Table::name>::call( \
-            ANYCL_EACH_##count(ANYCL_ARGUMENT, name));                   \
-    }
+#define ANYCL_FUNCTION(name, count, ...) \
+    ANYCL_DEFINE_FUNCTION(name, count, anycl::dispatch::Layered)
 #define ANYCL_DIRECT3D(name)
 #include "api/functions.def"

@@ -26,7 +26,7 @@ if(LINUX)
     anycl_os_sources(linux
         attended_process.cpp exec_limits.cpp files.cpp hidden_process.cpp impersonation.cpp
         library.cpp library_file.cpp library_search.cpp limits.cpp memory_limit.cpp notice.cpp
-        process.cpp process_rights.cpp self.cpp supervisor.cpp)
+        own_functions.cpp process.cpp process_rights.cpp self.cpp supervisor.cpp)
     # These stay outside the unity batch, so that the loader does not link them.
     set_source_files_properties(linux/impersonation.cpp linux/process_rights.cpp
         PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

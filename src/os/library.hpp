@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "os/files.hpp"
@@ -52,6 +53,10 @@ std::vector<Module> loaded_modules();
 
 /// Returns the module that holds `address`, or null.
 const Module* module_of(const std::vector<Module>& modules, const void* address);
+
+/// Makes a module's own uses of its functions whose names start with `prefix` reach those
+/// functions. ELF binds them to the first definition in the process. Only Linux needs and has this.
+void bind_to_own_functions(const Module& module, std::string_view prefix);
 
 /// Returns the real path of the program or library that this code is linked into.
 std::string own_module_path();

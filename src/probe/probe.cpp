@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #include "discovery/installation.hpp"
 #include "dispatch/driver.hpp"
@@ -41,6 +42,7 @@ struct Job {
 };
 
 struct Target {
+    std::shared_ptr<const dispatch::Driver> driver;
     cl_platform_id platform;
     cl_device_id device;
 };
@@ -81,17 +83,19 @@ Job parse(std::span<const std::string> arguments) {
 std::vector<Target> start_drivers(const std::vector<std::string>& libraries) {
     std::vector<Target> targets;
     for (const auto& library : libraries) {
-        const auto driver = dispatch::start_driver(library, [](Stage stage) { report(stage); });
-        if (driver.fault) {
-            if (driver.fault->kind == discovery::Fault::Kind::load_failed)
+        const auto driver = std::make_shared<const dispatch::Driver>(
+            dispatch::start_driver(library, [](Stage stage) { report(stage); }));
+        if (driver->fault) {
+            if (driver->fault->kind == discovery::Fault::Kind::load_failed)
                 os::die_of_caught_crash();
-            report(to_record(*driver.fault));
+            report(to_record(*driver->fault));
             return {};
         }
-        for (const auto& fields : to_records(driver.listing)) report(fields);
-        for (const auto& error : driver.listing_errors) report({record::listing_error, error});
-        for (const auto& platform : driver.platforms) {
-            for (cl_device_id device : platform.devices) targets.push_back({platform.id, device});
+        for (const auto& fields : to_records(driver->listing)) report(fields);
+        for (const auto& error : driver->listing_errors) report({record::listing_error, error});
+        for (const auto& platform : driver->platforms) {
+            for (cl_device_id device : platform.devices)
+                targets.push_back({driver, platform.id, device});
         }
     }
     return targets;
@@ -109,7 +113,8 @@ bool test(const std::vector<Target>& targets, std::size_t index, const Job& job)
                                      "clGetDeviceIDs", CL_DEVICE_NOT_FOUND}));
         return false;
     }
-    const auto [platform, device] = targets[index];
+    const auto& [driver, platform, device] = targets[index];
+    dispatch::serve(*driver);
     if (!job.source.empty()) {
         build_on_device(platform, device, job.source, job.options);
         return true;
