@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
 FOLDER = ROOT / "build/drivers"
+BUILD = Path(os.environ.get("ANYCL_TEST_BUILD", ROOT / "build/test")).absolute()
 
 
 class Unavailable(Exception):
@@ -45,6 +46,10 @@ def from_conda_forge(*requirements: str) -> Callable[[Path], None]:
 
 def with_the_hardware(folder: Path) -> None:
     raise Unavailable("it comes with the hardware")
+
+
+def with_the_tests(folder: Path) -> None:
+    raise Unavailable("`make test` builds it")
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,14 @@ DRIVERS = {
             short_cpp_tests="GroupOperations.*:Random.FillsAnyView*:Random.Stays*:"
             "Matmul.StaysInside*:Matmul.Broadcasts*:*Scans.*:ScanLookingBack.Needs*:TiledSort.*:"
             "Sorts.Search*:Histograms.Count*:Histograms.Put*",
+        ),
+        # The two stand-ins for Apple's framework, from tests/direct.
+        Driver("direct", (str(BUILD / "tests/direct/libdirect_driver.so"),), with_the_tests),
+        Driver(
+            "direct-by-kernel",
+            (str(BUILD / "tests/direct/libdirect_driver.so"),),
+            with_the_tests,
+            variables={"DIRECT_GROUPS": "by-kernel"},
         ),
         Driver(
             "nvidia",

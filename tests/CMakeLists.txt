@@ -2,7 +2,6 @@ include(GoogleTest)
 
 add_subdirectory(support)
 add_subdirectory(mock)
-add_subdirectory(direct)
 
 # anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]
 # [SHARDS count]) builds NAME_tests and labels its cases NAME. NEEDS lists what the tests run or load.
@@ -37,6 +36,7 @@ add_subdirectory(os)
 add_subdirectory(api)
 add_subdirectory(discovery)
 add_subdirectory(loader)
+add_subdirectory(direct)
 add_subdirectory(layers)
 add_subdirectory(emulation)
 add_subdirectory(compiler_log)

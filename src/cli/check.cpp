@@ -25,7 +25,10 @@ struct Target {
 
 std::vector<Target> targets_of(const discovery::Survey& survey) {
     std::vector<Target> targets;
-    for (const auto& entry : survey.arrangement.platforms) {
+    // Each build has a process of its own, so it can also use the platforms that are set aside.
+    auto entries = survey.arrangement.platforms;
+    std::ranges::copy(survey.arrangement.set_aside, std::back_inserter(entries));
+    for (const auto& entry : entries) {
         const auto& driver = survey.candidates[entry.candidate];
         const auto& platform = driver.listing[entry.position];
         std::size_t first = 0;

@@ -128,7 +128,7 @@ void print_functions(const PlatformReport& platform) {
 
 void print_platform(const PlatformReport& platform, bool all) {
     Rows rows;
-    rows.add("driver", platform.driver);
+    rows.add("driver", platform.driver + (platform.is_direct ? " (direct: no ICD)" : ""));
     if (all) {
         rows.add_all(platform.properties);
     } else {
@@ -144,6 +144,8 @@ void print_platform(const PlatformReport& platform, bool all) {
 
 void print_report(const InfoReport& report, bool all) {
     for (const PlatformReport& platform : report.platforms) print_platform(platform, all);
+    for (const auto& sentence : report.set_aside)
+        print(styled(Style::warning, "anycl " + sentence) + "\n\n");
     if (all) {
         Rows rows;
         rows.add_all(report.loader);
@@ -172,7 +174,8 @@ Json with_properties(Json object, const Properties& properties) {
 }
 
 Json to_json(const PlatformReport& platform) {
-    Json object = with_properties({{"driver", platform.driver}}, platform.properties);
+    Json object = with_properties({{"driver", platform.driver}, {"is_direct", platform.is_direct}},
+                                  platform.properties);
     Json& devices = object["devices"] = Json::array();
     for (const DeviceReport& device : platform.devices) {
         devices.push_back(with_properties({{"index", device.index}}, device.properties));
@@ -188,6 +191,7 @@ Json to_json(const InfoReport& report) {
     for (const PlatformReport& platform : report.platforms) {
         object["platforms"].push_back(to_json(platform));
     }
+    if (!report.set_aside.empty()) object["set_aside"] = report.set_aside;
     object["loader"] = with_properties(Json::object(), report.loader);
     if (!report.why_no_device.empty()) object["error"] = report.why_no_device;
     return object;

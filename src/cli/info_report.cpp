@@ -61,6 +61,7 @@ PlatformReport gather(const dispatch::Platform& platform) {
                                                         CL_DEVICE_VERSION, CL_DEVICE_EXTENSIONS)});
     }
     const dispatch::Route& route = *dispatch::known_platform_route(platform.id);
+    report.is_direct = route.is_direct();
     for (const api::Function& function : api::functions) {
         if (function.exported)
             report.functions.push_back(
@@ -85,7 +86,7 @@ std::string text_of(const Properties& properties, std::string_view name) {
 
 InfoReport gather_info() {
     const dispatch::Startup& startup = dispatch::startup();
-    InfoReport report;
+    InfoReport report{.set_aside = startup.set_aside};
     for (const dispatch::Platform& platform : startup.platforms) {
         report.platforms.push_back(gather(platform));
     }

@@ -41,10 +41,13 @@ struct PlatformReport {
     Properties properties;
     std::vector<DeviceReport> devices;
     std::vector<FunctionReport> functions;
+    bool is_direct = false;
 };
 
 struct InfoReport {
     std::vector<PlatformReport> platforms;
+    /// One sentence for each platform that cannot share a process with those.
+    std::vector<std::string> set_aside;
     Properties loader;
     /// The reason why there is no device, or empty if there is one.
     std::string why_no_device;

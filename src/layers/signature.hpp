@@ -91,6 +91,8 @@ enum class ObjectKind : std::uint8_t {
     event
 };
 
+inline constexpr std::size_t object_kind_count = static_cast<std::size_t>(ObjectKind::event) + 1;
+
 template <typename Handle>
 inline constexpr ObjectKind kind_of = ObjectKind::none;
 template <>

@@ -40,6 +40,24 @@ TEST(Arrangement, GpuPlatformsComeFirstAndEmptyOnesAreHidden) {
     EXPECT_EQ(arranged({}, {machine[0], machine[0]}), "[][]");
 }
 
+TEST(Arrangement, AProgramGetsOneDirectDriverOrTheIcds) {
+    auto apple =
+        driver("Apple", {{.name = "i7", .type = DeviceType::cpu},
+                         {.name = "Iris", .type = DeviceType::gpu, .shares_host_memory = true}});
+    apple.listing[0].is_direct = true;
+    EXPECT_EQ(arranged({}, {machine[1], apple}), "[i7, Iris]");
+    EXPECT_EQ(arranged({"ANYCL_DEVICES=2"}, {machine[1], apple}), "[EPYC 7]");
+    EXPECT_EQ(arranged({"ANYCL_DEVICES=pocl,gpu"}, {machine[1], apple}), "[EPYC 7]");
+    EXPECT_EQ(arranged({"ANYCL_DEVICES=cpu"}, {machine[1], apple}), "[i7]");
+    // The devices that a program sees are numbered from 0, though Apple sorts between them.
+    EXPECT_EQ(arranged({}, {machine[1], apple, machine[2]}), "[UHD][EPYC 7]");
+    EXPECT_EQ(arranged({"ANYCL_DEVICES=1"}, {machine[1], apple, machine[2]}), "[EPYC 7]");
+
+    apple.fails_test = true;
+    EXPECT_EQ(arranged({}, {machine[1], apple}), "[EPYC 7]");
+    EXPECT_EQ(arranged({}, {machine[0], apple}), "[i7, Iris]");
+}
+
 TEST(Selection, TermsChooseAndOrder) {
     const std::pair<std::string, std::string> cases[] = {
         {"cpu", "[EPYC 7]"},

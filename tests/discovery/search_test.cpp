@@ -58,6 +58,41 @@ TEST_F(Search, TakesTheUnionOfAllSources) {
     for (const auto& candidate : find_candidates(host)) EXPECT_THAT(candidate.repairs, IsEmpty());
 }
 
+TEST_F(Search, AndroidsVendorFoldersAreSearchedUnlessRepairsAreOff) {
+    library("vendor/lib64/libOpenCL.so");
+    library("vendor/lib64/egl/libGLES_mali.so");
+    link(path("vendor"), "system/vendor");
+    EXPECT_THAT(found(), ElementsAre("unregistered:libGLES_mali.so", "unregistered:libOpenCL.so"));
+    host.environment.set("ANYCL_STRICT", "1");
+    EXPECT_THAT(found(), IsEmpty());
+}
+
+TEST_F(Search, AMacHasItsFrameworkThoughThatIsNoFile) {
+    host.system = os::System::macos;
+    registered("opt/homebrew/" + vendors, "a");
+    registered("usr/local/" + vendors, "b");
+    registered("conda/" + vendors, "c");
+    host.environment.set("CONDA_PREFIX", path("conda")).set("HOMEBREW_PREFIX", path("usr/local"));
+    EXPECT_THAT(found(), ElementsAre("conda:c", "homebrew:b", "homebrew:a", "framework:OpenCL"));
+
+    host.environment.set("OCL_ICD_VENDORS", "/System/Library/Frameworks/OpenCL.framework/OpenCL");
+    EXPECT_THAT(found(), ElementsAre("variable:OpenCL"));
+    host.environment.unset("OCL_ICD_VENDORS");
+    host.privileged = true;
+    EXPECT_THAT(found(), ElementsAre("framework:OpenCL"));
+}
+
+TEST_F(Search, AppleIcdIsTheFrameworkAgainUnlessAVariableAsksForIt) {
+    host.system = os::System::macos;
+    host.environment.set("CONDA_PREFIX", path("conda"));
+    const auto manifest = write("conda/" + vendors + "apple.icd",
+                                library("conda/lib/libocl_icd_wrapper_apple.dylib"));
+    EXPECT_THAT(found(), ElementsAre("duplicate:apple.icd", "framework:OpenCL"));
+    host.environment.set("OCL_ICD_FILENAMES", manifest);
+    EXPECT_THAT(found(), ElementsAre("variable:libocl_icd_wrapper_apple.dylib",
+                                     "duplicate:apple.icd", "duplicate:macOS"));
+}
+
 TEST_F(Search, AProgramUsesTheEnvironmentThatItLiesIn) {
     registered("venv/" + vendors, "a");
     write("venv/pyvenv.cfg", "");

@@ -1,6 +1,6 @@
 #include "algorithms/lapack/lapack_library.hpp"
 
-#include <array>
+#include <vector>
 
 #include <anycl/error.hpp>
 
@@ -8,13 +8,26 @@
 #include "text/strings.hpp"
 
 namespace anycl::engine {
+namespace {
+
+/// OpenBLAS comes first, since the other name may stand for the much slower reference library.
+std::vector<const char*> lapack_libraries() {
+    switch (os::this_system) {
+        case os::System::gnu_linux:
+            return {"libopenblas.so.0", "liblapack.so.3", "libflexiblas.so.3"};
+        case os::System::windows: return {"libopenblas.dll", "openblas.dll", "liblapack.dll"};
+        // Every Mac has Accelerate.
+        case os::System::macos:
+            return {"libopenblas.0.dylib",
+                    "/System/Library/Frameworks/Accelerate.framework/Accelerate"};
+    }
+    return {};
+}
+
+}  // namespace
 
 std::optional<LapackLibrary> LapackLibrary::open() {
-    // OpenBLAS comes first, since the other name may stand for the much slower reference library.
-    const std::array names =
-        os::is_windows() ? std::array{"libopenblas.dll", "openblas.dll", "liblapack.dll"}
-                         : std::array{"libopenblas.so.0", "liblapack.so.3", "libflexiblas.so.3"};
-    for (const char* name : names) {
+    for (const char* name : lapack_libraries()) {
         const auto library = os::Library::open(name);
         // OpenBLAS can be built without LAPACK.
         if (library && library.value.symbol("dgesdd_")) return LapackLibrary(library.value);

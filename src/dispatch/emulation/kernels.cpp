@@ -4,15 +4,22 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <tuple>
 #include <unordered_map>
 
 #include "dispatch/emulation/bodies.hpp"
+#include "dispatch/plain_number.hpp"
 
 namespace anycl::dispatch::emulation {
 namespace {
 
 struct Setting {
-    enum class Kind { value, svm_pointer };
+    enum class Kind {
+        value,
+        svm_pointer,
+        /// The value is a released object's number, or an integer that happens to equal it.
+        stale_number,
+    };
 
     Kind kind = Kind::value;
     std::size_t size = 0;
@@ -35,12 +42,15 @@ struct Record {
     Settings exec_info;
 };
 
+/// How often the program has retained each object beyond creating it.
+template <typename Handle>
+using ExtraReferences = std::unordered_map<Handle, std::size_t>;
+
 /// No driver may be called under the lock, because its callbacks take the lock too.
 struct Records {
     std::mutex mutex;
     std::unordered_map<cl_kernel, Record> by_kernel;
-    /// How often the program has retained a memory object or sampler beyond creating it.
-    std::unordered_map<const void*, std::size_t> extra_references;
+    std::tuple<ExtraReferences<cl_mem>, ExtraReferences<cl_sampler>> extra_references;
 };
 
 template <typename Action>
@@ -129,8 +139,22 @@ cl_int set_exec_info(const Route& route, cl_kernel kernel, cl_kernel_exec_info n
 template <auto native, typename Handle>
 cl_int retain_object(const Route& route, Handle object) {
     check((route.native.*native)(object));
-    with_records([&](Records& records) { ++records.extra_references[object]; });
+    with_records([&](Records& records) {
+        ++std::get<ExtraReferences<Handle>>(records.extra_references)[object];
+    });
     return CL_SUCCESS;
+}
+
+void unset(Settings& arguments, const void* object) {
+    const auto holds_it = [object](const auto& each) { return each.second.holds(object); };
+    if (std::ranges::none_of(arguments, holds_it)) return;
+    if (!is_plain_number(object)) {
+        std::erase_if(arguments, holds_it);
+        return;
+    }
+    for (auto& each : arguments) {
+        if (holds_it(each)) each.second.kind = Setting::Kind::stale_number;
+    }
 }
 
 /// Kernels do not keep their arguments alive. So the program's last release unsets the object in
@@ -138,20 +162,18 @@ cl_int retain_object(const Route& route, Handle object) {
 template <auto native, typename Handle>
 cl_int release_object(const Route& route, Handle object) {
     with_records([&](Records& records) {
-        const auto extra = records.extra_references.find(object);
-        if (extra != records.extra_references.end()) {
-            if (--extra->second == 0) records.extra_references.erase(extra);
+        auto& extras = std::get<ExtraReferences<Handle>>(records.extra_references);
+        if (const auto extra = extras.find(object); extra != extras.end()) {
+            if (--extra->second == 0) extras.erase(extra);
             return;
         }
-        for (auto& [kernel, record] : records.by_kernel) {
-            std::erase_if(record.arguments, [&](auto& each) { return each.second.holds(object); });
-        }
+        for (auto& [kernel, record] : records.by_kernel) unset(record.arguments, object);
     });
     return (route.native.*native)(object);
 }
 
-/// The driver has accepted the setting before. If it no longer does, the setting names shared
-/// memory that has been freed, and is of no more use to the source than to the clone.
+/// The driver has accepted the setting before. If it no longer does, the setting names an
+/// object or shared memory that is gone, and is of no more use to the source than to the clone.
 void check_replayed(cl_int code) {
     require(code != CL_OUT_OF_HOST_MEMORY && code != CL_OUT_OF_RESOURCES, code);
 }
@@ -160,6 +182,8 @@ void replay(const api::Table& calls, const Record& record, cl_kernel clone) {
     for (const auto& [index, argument] : record.arguments) {
         if (argument.kind == Setting::Kind::value) {
             check(calls.clSetKernelArg(clone, index, argument.size, argument.data()));
+        } else if (argument.kind == Setting::Kind::stale_number) {
+            check_replayed(calls.clSetKernelArg(clone, index, argument.size, argument.data()));
         } else {
             const void* pointer = nullptr;
             std::memcpy(&pointer, argument.data(), sizeof pointer);

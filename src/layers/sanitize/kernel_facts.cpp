@@ -48,6 +48,14 @@ ParameterUse use_by_declaration(cl_kernel kernel, cl_uint index) {
 
 }  // namespace
 
+bool takes_memory(cl_kernel kernel, cl_uint index) {
+    const auto space =
+        info<cl_uint>(below().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    if (space != 0) return space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    // A driver need not keep that information, but it must refuse null for all but a pointer.
+    return below().clSetKernelArg(kernel, index, sizeof(cl_mem), nullptr) == CL_SUCCESS;
+}
+
 std::string KernelFacts::title() const { return text::concat("kernel '", name, '\''); }
 
 std::string KernelFacts::parameter_name(std::size_t index) const {

@@ -10,17 +10,12 @@ Lifetimes::Operands Lifetimes::check_operands(const Call& call) {
     Operands operands;
     std::vector<std::tuple<std::shared_ptr<Object>, std::shared_ptr<Kernel>, std::size_t>> released;
     std::unique_lock lock(state_.mutex);
-    const auto parameters = call.signature().parameters;
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-        void* storage = nullptr;
-        for (const void* handle : call.objects_at(index, storage)) {
-            const auto object = state_.registry.find(handle, parameters[index].type.kind);
-            operands.are_all_known = operands.are_all_known && object;
-            if (object && (object->is_gone() ||
-                           (call.action() == Action::release && object->references == 0)))
-                released.emplace_back(object, nullptr, 0);
-        }
-    }
+    state_.registry.for_each_operand(call, [&](const std::shared_ptr<Object>& object) {
+        operands.are_all_known = operands.are_all_known && object;
+        if (object &&
+            (object->is_gone() || (call.action() == Action::release && object->references == 0)))
+            released.emplace_back(object, nullptr, 0);
+    });
     // A kernel holds no reference to its arguments.
     if (const auto kernel = call.action() == Action::launch
                                 ? state_.registry.find<Kernel>(call.object<cl_kernel>())

@@ -33,13 +33,14 @@ const Memory* guarded_root_of(const Memory& memory) {
 }
 
 std::shared_ptr<Object> Registry::find(const void* handle, ObjectKind kind) const {
-    const auto found = objects_.find(handle);
-    return found != objects_.end() && found->second->kind == kind ? found->second : nullptr;
+    const auto& objects = objects_[static_cast<std::size_t>(kind)];
+    const auto found = objects.find(handle);
+    return found != objects.end() ? found->second : nullptr;
 }
 
 void Registry::add(const std::shared_ptr<Object>& object) {
     if (object->parent) ++object->parent->holders;
-    objects_[object->handle] = object;
+    objects_[static_cast<std::size_t>(object->kind)][object->handle] = object;
     count(*object, 1);
 }
 
@@ -72,8 +73,9 @@ Objects Registry::bury(std::shared_ptr<Object> object) {
         if (object->parent) --object->parent->holders;
     }
     for (; gone_.size() > most_remembered; gone_.pop_front()) {
-        const auto found = objects_.find(gone_.front()->handle);
-        if (found != objects_.end() && found->second == gone_.front()) objects_.erase(found);
+        const Object& oldest = *gone_.front();
+        if (find(oldest.handle, oldest.kind) == gone_.front())
+            objects_[static_cast<std::size_t>(oldest.kind)].erase(oldest.handle);
     }
     return buried;
 }

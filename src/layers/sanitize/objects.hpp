@@ -2,6 +2,7 @@
 // members that change.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <memory>
@@ -115,6 +116,17 @@ public:
         return std::static_pointer_cast<Record>(find(handle, kind_of<Handle>));
     }
 
+    /// Calls `visit(object)` for each object that a call's arguments name. The object is null
+    /// if it is not known.
+    void for_each_operand(const Call& call, auto visit) const {
+        const auto parameters = call.signature().parameters;
+        for (std::size_t index = 0; index < parameters.size(); ++index) {
+            void* storage = nullptr;
+            for (const void* handle : call.objects_at(index, storage))
+                visit(find(handle, parameters[index].type.kind));
+        }
+    }
+
     void add(const std::shared_ptr<Object>& object);
     void retain(Object& object);
     /// These return the objects that are gone as a result, children first.
@@ -126,7 +138,9 @@ private:
     Objects bury(std::shared_ptr<Object> object);
 
     Sink& sink_;
-    std::unordered_map<const void*, std::shared_ptr<Object>> objects_;
+    /// There is a map for each kind, since a direct driver may number each kind from 1.
+    std::array<std::unordered_map<const void*, std::shared_ptr<Object>>, object_kind_count>
+        objects_;
     std::deque<std::shared_ptr<Object>> gone_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "dispatch/plain_number.hpp"
 #include "layers/extensions.hpp"
 #include "layers/sanitize/failed_calls.hpp"
 
@@ -88,6 +89,9 @@ void Sanitizer::set_argument(Call& call) {
     const auto* value = call.get<const char*>(Role::argument_value);
     cl_mem handle = nullptr;
     if (value && size == sizeof handle) std::memcpy(static_cast<void*>(&handle), value, size);
+    if (state_.find<Memory>(handle) && dispatch::is_plain_number(handle) &&
+        !takes_memory(call.object<cl_kernel>(), index))
+        handle = nullptr;
 
     std::unique_lock lock(state_.mutex);
     const auto kernel = state_.registry.find<Kernel>(call.object<cl_kernel>());
@@ -114,15 +118,12 @@ void Sanitizer::report_failure(const Call& call, PlaceId place) {
     if (is_query) return;
 
     std::unique_lock lock(state_.mutex);
-    const auto parameters = call.signature().parameters;
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-        void* storage = nullptr;
-        for (const void* handle : call.objects_at(index, storage)) {
-            const auto object = state_.registry.find(handle, parameters[index].type.kind);
-            const Context* context = object ? context_of(*object) : nullptr;
-            if (context && context->has_died) return;
-        }
-    }
+    bool has_died = false;
+    state_.registry.for_each_operand(call, [&has_died](const std::shared_ptr<Object>& object) {
+        const Context* context = object ? context_of(*object) : nullptr;
+        has_died = has_died || (context && context->has_died);
+    });
+    if (has_died) return;
     if (state_.has_cancelled && call.error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) return;
     lock.unlock();
     state_.reporter.send(
