@@ -62,6 +62,7 @@ void bind_startup(nb::module_& module) {
     dispatch::leave_lost_gpu_notice_to_caller();
     module.def("take_lost_gpu_notice",
                [] { return to_str(dispatch::take_lost_gpu_notice(dispatch::startup())); });
+    module.def("set_aside", [] { return to_str(text::join(dispatch::startup().set_aside, "\n")); });
     module.def("selection_error", [] { return to_str(dispatch::startup().selection_error); });
     module.def("drivers_without_devices", drivers_without_devices);
 }

@@ -173,4 +173,15 @@ std::string why_set_aside(const Platform& platform, const Arrangement& arrangeme
                         " chooses it instead");
 }
 
+bool takes_a_gpu_away(const Platform& platform, const Arrangement& arrangement,
+                      const std::vector<Candidate>& candidates) {
+    return std::ranges::any_of(listing_of(platform, candidates).devices, [&](const auto& device) {
+        const auto offers_it = [&](const Platform& other) {
+            return is_among(device, listing_of(other, candidates).devices);
+        };
+        return device.type == DeviceType::gpu &&
+               std::ranges::none_of(arrangement.platforms, offers_it);
+    });
+}
+
 }  // namespace anycl::discovery

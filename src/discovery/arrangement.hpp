@@ -47,4 +47,8 @@ Arrangement arrange(const std::vector<Candidate>& candidates, const Settings& se
 std::string why_set_aside(const Arrangement::Platform& platform, const Arrangement& arrangement,
                           const std::vector<Candidate>& candidates);
 
+/// Returns whether a platform of `set_aside` has a GPU that no platform of the program offers.
+bool takes_a_gpu_away(const Arrangement::Platform& platform, const Arrangement& arrangement,
+                      const std::vector<Candidate>& candidates);
+
 }  // namespace anycl::discovery

@@ -5,6 +5,7 @@
 #include "discovery/lost_gpus.hpp"
 #include "discovery/settings.hpp"
 #include "os/notice.hpp"
+#include "text/quoting.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::dispatch {
@@ -19,6 +20,8 @@ std::string take_lost_gpu_notice(const Startup& state) {
     if (state.selects_devices || state.platforms.empty() || notice_is_taken.exchange(true))
         return {};
     auto notice = discovery::describe_lost_gpus(state.candidates);
+    if (notice.empty() && !state.gpu_set_aside.empty())
+        notice = "a GPU is left out: " + text::printable(state.gpu_set_aside);
     if (notice.empty() || discovery::Settings(state.host.environment).quiet) return {};
     // Another copy of anycl in this process may have told the user.
     return os::claim_once("lost-gpu") ? notice : std::string();

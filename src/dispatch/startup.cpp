@@ -111,8 +111,11 @@ void discover(Startup& state, const discovery::Settings& settings) {
 
     const auto arrangement = discovery::arrange(state.candidates, settings);
     for (const auto& decision : arrangement.decisions) log(decision);
-    for (const auto& place : arrangement.set_aside)
+    for (const auto& place : arrangement.set_aside) {
         state.set_aside.push_back(why_set_aside(place, arrangement, state.candidates));
+        if (takes_a_gpu_away(place, arrangement, state.candidates))
+            state.gpu_set_aside = state.set_aside.back();
+    }
     for (const auto& place : arrangement.platforms) {
         const Candidate& candidate = state.candidates[place.candidate];
         log(text::concat("platform ", state.platforms.size(), " is ",

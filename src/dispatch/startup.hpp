@@ -39,6 +39,8 @@ struct Startup {
     std::vector<Platform> platforms;
     /// One sentence for each platform that programs do not see because one driver is direct.
     std::vector<std::string> set_aside;
+    /// One of those sentences, if its platform has a GPU that programs do not get otherwise.
+    std::string gpu_set_aside;
     /// The platform that a null platform argument stands for.
     cl_platform_id default_platform = nullptr;
     /// Whether ANYCL_DEVICES is in force.

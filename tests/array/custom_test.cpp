@@ -133,7 +133,7 @@ TEST_P(CustomKernels, TakesTheFastPathOnlyWithAProof) {
 TEST_P(CustomKernels, RunsCodeAroundEachWorkItemsLoop) {
     const Array x = zeros(queue, 3, DType::int32);
     const Array total = zeros(queue, 1, DType::int32);
-    ElementwiseKernel("int* x, int* total", "x[i] = lid; ++done", {},
+    ElementwiseKernel("int* x, int* total", "x[i] = work_group_start + lid; ++done", {},
                       {.before = "int done = 0", .after = "atomic_add(total, done)"})(x, total);
     EXPECT_THAT(x.to_vector<int>(), ElementsAre(0, 1, 2));
     EXPECT_THAT(total.to_vector<int>(), ElementsAre(3));

@@ -47,11 +47,21 @@ inline Queue with_special_kernels(Queue queue) {
     return queue;
 }
 
+/// On Apple's CPU, a kernel with a barrier gets work-groups of one work-item.
+inline bool has_groups(const Queue& queue) {
+    const Program program(
+        queue.context(),
+        "kernel void wait(global int* a) { barrier(CLK_GLOBAL_MEM_FENCE); *a = 0; }");
+    return program.build().kernel("wait").work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(
+               queue.device()) > 1;
+}
+
 struct InEachVariant : testing::TestWithParam<const char*> {
     Queue queue = queue_with_variant(GetParam());
     std::mt19937_64 random{2026};
 
     bool has_float64() const { return queue.device().has_extension("cl_khr_fp64"); }
+    bool has_groups() const { return test::has_groups(queue); }
 
     template <typename Element>
     std::vector<Element> random_values(std::int64_t count, std::int64_t lowest,

@@ -32,6 +32,7 @@ TEST(GroupOperations, SurviveAKernelWithSubGroupsOfAnotherSize) {
     if (driver_has_bug("misreports_sub_groups"))
         GTEST_SKIP() << "see tests/driver_bugs/misreports_sub_groups.c";
     const Queue queue = queue_with_variant("gpu");
+    if (!has_groups(queue)) GTEST_SKIP() << "the device has groups of one work-item";
     const Placement placement(queue);
     engine::DeviceState& device_state = engine::stream_of(placement).device_state();
     const engine::ProgramSource source{R"(

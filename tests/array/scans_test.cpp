@@ -51,8 +51,9 @@ TEST_P(Scans, SumsFloatsAccurately) {
     double worst = 0;
     for (std::int64_t i = 0; i < size; ++i)
         worst = std::max(worst, std::abs(sums[i] / (0.1 * static_cast<double>(i + 1)) - 1));
-    // A sequential sum would be off by 4e-2. A CPU's long chunks need float64 to do better.
-    const bool adds_in_runs = std::string_view(GetParam()) == "cpu" && !has_float64();
+    // A sequential sum would be off by 4e-2. It takes float64 or work-groups to do best.
+    const bool adds_in_runs =
+        std::string_view(GetParam()) == "cpu" ? !has_float64() : !has_groups();
     EXPECT_LT(worst, adds_in_runs ? 1e-3 : 4e-6);
 }
 

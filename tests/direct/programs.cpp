@@ -23,7 +23,7 @@ constexpr std::string_view source_prefix = R"(
 #line 1
 )";
 
-/// Only the argument info tells a buffer's number from an integer.
+/// Only the argument info tells an image's or a sampler's number from an integer.
 constexpr std::string_view option_prefix =
     "-cl-kernel-arg-info -cl-single-precision-constant -cl-std=CL1.2 ";
 
@@ -39,6 +39,26 @@ std::string text_of(Query query) {
 std::string source_of(cl_program program) {
     return text_of(
         [&](auto... rest) { return pocl().clGetProgramInfo(program, CL_PROGRAM_SOURCE, rest...); });
+}
+
+cl_program program_of(cl_kernel kernel) {
+    cl_program program = nullptr;
+    relay(pocl().clGetKernelInfo, kernel, CL_KERNEL_PROGRAM, sizeof program,
+          static_cast<void*>(&program), nullptr);
+    return program;
+}
+
+/// A program has argument info only if it asked for that itself.
+cl_int CL_API_CALL argument_info(cl_kernel kernel, cl_uint index, cl_uint name, size_t capacity,
+                                 void* value, size_t* size) {
+    cl_device_id device = object_of(reinterpret_cast<cl_device_id>(1));
+    const auto options = text_of([&](auto... rest) {
+        return pocl().clGetProgramBuildInfo(program_of(kernel), device, CL_PROGRAM_BUILD_OPTIONS,
+                                            rest...);
+    });
+    if (options.find("-cl-kernel-arg-info", 1) == std::string::npos)
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    return relay(pocl().clGetKernelArgInfo, kernel, index, name, capacity, value, size);
 }
 
 cl_int answer_without(std::string_view prefix, std::string text, auto... rest) {
@@ -73,20 +93,19 @@ cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id* 
 cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
     if (!value || size != sizeof(void*))
         return relay(pocl().clSetKernelArg, kernel, index, size, value);
-    const auto info = [&](cl_uint name, auto... rest) {
-        return pocl().clGetKernelArgInfo(object_of(kernel), index, name, rest...);
-    };
-    cl_kernel_arg_address_qualifier space = 0;
-    if (const cl_int code = info(CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr))
-        return code;
+    // PoCL takes null for a pointer alone.
+    const bool is_pointer =
+        relay(pocl().clSetKernelArg, kernel, index, size, nullptr) == CL_SUCCESS;
+    const auto type = text_of([&](auto... rest) {
+        return relay(pocl().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME, rest...);
+    });
     void* number = nullptr;
     std::memcpy(static_cast<void*>(&number), value, size);
     void* object = number;
-    if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+    if (is_pointer || type.starts_with("image")) {
         object = object_of(static_cast<cl_mem>(number));
         if (number && !object) return CL_INVALID_MEM_OBJECT;
-    } else if (text_of([&](auto... rest) { return info(CL_KERNEL_ARG_TYPE_NAME, rest...); }) ==
-               "sampler_t") {
+    } else if (type == "sampler_t") {
         object = object_of(static_cast<cl_sampler>(number));
     }
     return relay(pocl().clSetKernelArg, kernel, index, size, static_cast<const void*>(&object));
@@ -96,17 +115,15 @@ cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, co
 
 size_t group_limit(cl_kernel kernel) {
     if (!is_set("DIRECT_GROUPS", "by-kernel")) return 1;
-    cl_program program = nullptr;
-    relay(pocl().clGetKernelInfo, kernel, CL_KERNEL_PROGRAM, sizeof program,
-          static_cast<void*>(&program), nullptr);
     // A program from a binary shows no source, so it may have a barrier.
-    const auto source = source_of(program);
+    const auto source = source_of(program_of(kernel));
     return source.empty() || source.find("barrier(") != std::string::npos ? 1 : 128;
 }
 
 void add_programs(api::Table& table) {
     table.clCreateProgramWithSource = create_from_source;
     table.clBuildProgram = build;
+    table.clGetKernelArgInfo = argument_info;
     table.clSetKernelArg = set_argument;
     table.clCompileProgram = [](auto program, auto count, auto devices, const char* options,
                                 auto header_count, auto headers, auto names, auto notify,

@@ -94,6 +94,15 @@ def needs_float64(context):
 
 
 @pytest.fixture
+def needs_groups(context):
+    source = "kernel void wait(global int* a) { barrier(CLK_GLOBAL_MEM_FENCE); *a = 0; }"
+    kernel = cl.Program(context, source).build().wait
+    query = cl.kernel_work_group_info.WORK_GROUP_SIZE
+    if kernel.get_work_group_info(query, context.devices[0]) == 1:
+        pytest.skip("the device has groups of one work-item")
+
+
+@pytest.fixture
 def needs_threads():
     if "crashes_on_threads" in DRIVER_BUGS:
         pytest.skip("see tests/driver_bugs/crashes_on_threads.c")

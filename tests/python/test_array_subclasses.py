@@ -112,6 +112,7 @@ def test_splay_suits_a_kernel_that_steps_by_the_global_size(queue, size):
     kernel = cl.Program(queue.context, source).build().count
     counts = cla.zeros(queue, size, np.int32)
     sizes = cla._splay(queue.device, size, 8)
-    assert sizes == counts._get_sizes(queue, 8) and sizes[0] >= sizes[1] == (8,)
+    group = min(8, queue.device.max_work_group_size)
+    assert sizes == counts._get_sizes(queue, 8) and sizes[0] >= sizes[1] == (group,)
     kernel(queue, *sizes, counts.data, np.int32(size))
     assert counts.tolist() == [1] * size

@@ -111,7 +111,7 @@ def test_declared_types(program, queue, out):
         kernel(queue, 1, None, out, 1, 2, 3, PAIR)
 
 
-def test_ranges(program, queue, out):
+def test_ranges(program, queue, out, needs_groups):
     scratch = cl.LocalMemory(4)
     program.ids(queue, (2,), (2,), out, scratch, global_offset=(3,), g_times_l=True)
     program.ids(queue, (0,), None, out, scratch).wait()

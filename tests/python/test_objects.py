@@ -33,7 +33,8 @@ def test_answers_are_objects(context, queue):
     assert context.properties == [(cl.context_properties.PLATFORM, device.platform)]
     assert device.parent_device is None
     assert len(device.max_work_item_sizes) == device.max_work_item_dimensions
-    assert device.extensions_with_version[0].name in device.extensions
+    if "cl_khr_extended_versioning" in device.extensions or "OpenCL 3" in device.version:
+        assert device.extensions_with_version[0].name in device.extensions
     assert device.name.strip() in repr(queue)
 
 

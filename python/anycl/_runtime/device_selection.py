@@ -34,11 +34,9 @@ def _pick(choices: Sequence[Choice], answer: str, kind: str) -> Choice:
         for choice in choices:
             if answer.lower() in choice.name.lower():
                 return choice
-    raise RuntimeError(
-        f"no {kind} matches {answer!r}; there are:\n{_menu(choices) or '  none'}",
-        status_code.DEVICE_NOT_FOUND,
-        "choose_devices",
-    )
+    lines = [f"no {kind} matches {answer!r}; there are:", _menu(choices) or "  none"]
+    lines += [f"anycl {_core.printable(why)}" for why in _core.set_aside().splitlines()]
+    raise RuntimeError("\n".join(lines), status_code.DEVICE_NOT_FOUND, "choose_devices")
 
 
 def _pick_devices(platform: Platform, answer: str) -> list[Device]:

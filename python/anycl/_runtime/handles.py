@@ -43,7 +43,9 @@ class Handle:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Handle):
             return NotImplemented
-        return self is other or self._address == other._address != 0
+        # A driver that is no ICD may give objects of two types the same number.
+        is_same_type = self._subject == other._subject
+        return self is other or (is_same_type and self._address == other._address != 0)
 
     def __hash__(self) -> int:
         return hash(self._address)

@@ -20,6 +20,8 @@ namespace {
 /// A CPU offers more of both, but its compiler then takes very long over VkFFT's kernels.
 constexpr std::int64_t max_fft_group_size = 1024;
 constexpr std::int64_t max_fft_local_memory = 64 << 10;
+/// A work-item's share of local memory is unrolled in its code, so a small group gets less.
+constexpr std::int64_t max_local_memory_per_item = 2 << 10;
 /// NVIDIA's compiler keeps this much of the local memory for itself.
 constexpr std::int64_t reserved_local_memory = 16;
 
@@ -39,9 +41,15 @@ struct RecordedKernel {
     std::vector<RecordedBuffer*> arguments = {};
 };
 
+/// This is thrown if a kernel allows a smaller work-group than its device, and than the plan has.
+struct GroupTooLarge {
+    std::int64_t limit;
+};
+
 class PlanRecorder {
 public:
-    explicit PlanRecorder(const DeviceState& device_state) : device_state_(device_state) {}
+    PlanRecorder(const DeviceState& device_state, std::int64_t max_group_size)
+        : device_state_(device_state), max_group_size_(max_group_size) {}
 
     /// VkFFT would reduce a failure to a code. So the first one is kept for finish(), and all later
     /// work is left out.
@@ -82,6 +90,7 @@ public:
     void launch(RecordedKernel& kernel, const Range& range) {
         if (!kernel.built)
             kernel.built = ProgramBuild(device_state_, kernel.source).run().kernels[0];
+        check_group(kernel.built, range.local_size());
         if (is_recording_) {
             record(kernel, range);
             return;
@@ -104,6 +113,14 @@ private:
 
     const Context& context() const { return device_state_.context_state->context; }
 
+    /// NVIDIA's driver launches larger groups than it reports for a kernel.
+    void check_group(const Kernel& kernel, const Extent& group) const {
+        if (device_state_.traits.is_nvidia || max_group_size_ == 1) return;
+        const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device_state_.device);
+        if (group[0] * group[1] * group[2] > limit)
+            throw GroupTooLarge{static_cast<std::int64_t>(limit)};
+    }
+
     void record(const RecordedKernel& kernel, const Range& range) {
         FftPlan::Launch launch{kernel.built, range, {}};
         for (RecordedBuffer* buffer : kernel.arguments) {
@@ -121,6 +138,7 @@ private:
     }
 
     const DeviceState& device_state_;
+    std::int64_t max_group_size_;
     Queue queue_;
     std::unordered_map<void*, std::unique_ptr<void, Free>> host_memory_;
     /// Their addresses are VkFFT's handles.
@@ -137,7 +155,8 @@ cl_mem handle_for(RecordedBuffer& buffer) { return reinterpret_cast<cl_mem>(&buf
 RecordedBuffer& recorded(cl_mem buffer) { return *reinterpret_cast<RecordedBuffer*>(buffer); }
 RecordedKernel& recorded(cl_kernel kernel) { return *reinterpret_cast<RecordedKernel*>(kernel); }
 
-Request request_for(const DeviceState& device_state, const AxisTransform& transform) {
+Request request_for(const DeviceState& device_state, const AxisTransform& transform,
+                    std::int64_t max_group_size) {
     const DeviceTraits& traits = device_state.traits;
     const std::int64_t local_memory =
         traits.local_memory - (traits.is_nvidia ? reserved_local_memory : 0);
@@ -149,10 +168,9 @@ Request request_for(const DeviceState& device_state, const AxisTransform& transf
         .is_real = transform.is_real,
         .is_inverse = transform.is_inverse,
         .is_normalized = transform.is_normalized,
-        .max_group_size =
-            static_cast<std::uint64_t>(std::min(traits.max_group_size, max_fft_group_size)),
-        .max_local_memory =
-            static_cast<std::uint64_t>(std::min(local_memory, max_fft_local_memory)),
+        .max_group_size = static_cast<std::uint64_t>(max_group_size),
+        .max_local_memory = static_cast<std::uint64_t>(std::min(
+            {local_memory, max_fft_local_memory, max_group_size * max_local_memory_per_item})),
         .is_nvidia = traits.is_nvidia,
         .device = device_state.device.raw(),
         .input = handle_for(recorder->add(RecordedBuffer{.operand = FftPlan::Operand::input})),
@@ -223,15 +241,17 @@ cl_int launch_kernel(cl_kernel kernel, const std::size_t* global, const std::siz
 }  // namespace anycl::engine::vkfft
 
 namespace anycl::engine {
+namespace {
 
-FftPlan record_fft_plan(const DeviceState& device_state, const AxisTransform& transform) {
-    vkfft::PlanRecorder recorder(device_state);
+FftPlan record_with_groups_of(std::int64_t max_group_size, const DeviceState& device_state,
+                              const AxisTransform& transform) {
+    vkfft::PlanRecorder recorder(device_state, max_group_size);
     const char* error = nullptr;
     wait_for_compiler([&] {
         // VkFFT writes and reads its constants with the C library.
         const os::PlainNumericLocale locale;
         vkfft::recorder = &recorder;
-        error = vkfft::plan_and_run(vkfft::request_for(device_state, transform));
+        error = vkfft::plan_and_run(vkfft::request_for(device_state, transform, max_group_size));
         vkfft::recorder = nullptr;
     });
     FftPlan plan = recorder.finish();
@@ -241,6 +261,19 @@ FftPlan record_fft_plan(const DeviceState& device_state, const AxisTransform& tr
                                  " on '", device_state.traits.name, "': ", error));
     }
     return plan;
+}
+
+}  // namespace
+
+FftPlan record_fft_plan(const DeviceState& device_state, const AxisTransform& transform) {
+    auto max_group_size = std::min(device_state.traits.max_group_size, vkfft::max_fft_group_size);
+    while (true) {
+        try {
+            return record_with_groups_of(max_group_size, device_state, transform);
+        } catch (const vkfft::GroupTooLarge& refusal) {
+            max_group_size = std::clamp<std::int64_t>(refusal.limit, 1, max_group_size / 2);
+        }
+    }
 }
 
 }  // namespace anycl::engine

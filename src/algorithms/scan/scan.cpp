@@ -1,5 +1,7 @@
 #include "algorithms/scan/scan.hpp"
 
+#include <cmath>
+
 #include "algorithms/group/group.hpp"
 
 namespace anycl::engine {
@@ -205,6 +207,12 @@ std::shared_ptr<const Command> Scanner::run() {
         // Interleaved rows are distributed in blocks that are wide enough to repay a pass over
         // memory.
         split_rows(along_rows_ ? chunks : chunks * std::min(plan_.rows, items_ / 8 + 1));
+        // Without float64, a sum drifts with each step in a split and each carry between splits.
+        if (plan_.splits > 1 && !traits_.has_float64 && !options_.is_exactly_associative) {
+            const auto balanced =
+                static_cast<std::int64_t>(std::sqrt(static_cast<double>(plan_.length)));
+            split_rows(plan_.rows * std::max(plan_.splits, balanced));
+        }
         groups_ = std::min(chunks, plan_.rows * plan_.splits);
         require_loop_iterations(traits_, std::max(plan_.split_size, plan_.splits));
     } else if (method_ == Method::columns) {
