@@ -23,7 +23,7 @@ constexpr std::string_view source_prefix = R"(
 #line 1
 )";
 
-/// Only the argument info tells an image's or a sampler's number from an integer.
+/// Only the argument info tells an object's number from an integer.
 constexpr std::string_view option_prefix =
     "-cl-kernel-arg-info -cl-single-precision-constant -cl-std=CL1.2 ";
 
@@ -93,16 +93,18 @@ cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id* 
 cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
     if (!value || size != sizeof(void*))
         return relay(pocl().clSetKernelArg, kernel, index, size, value);
-    // PoCL takes null for a pointer alone.
-    const bool is_pointer =
-        relay(pocl().clSetKernelArg, kernel, index, size, nullptr) == CL_SUCCESS;
-    const auto type = text_of([&](auto... rest) {
-        return relay(pocl().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME, rest...);
-    });
+    const auto info = [&](cl_uint name, auto... rest) {
+        return relay(pocl().clGetKernelArgInfo, kernel, index, name, rest...);
+    };
+    cl_kernel_arg_address_qualifier space = 0;
+    info(CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr);
+    const auto type = text_of([&](auto... rest) { return info(CL_KERNEL_ARG_TYPE_NAME, rest...); });
     void* number = nullptr;
     std::memcpy(static_cast<void*>(&number), value, size);
     void* object = number;
-    if (is_pointer || type.starts_with("image")) {
+    // PoCL keeps no argument info of a linked program, so there a buffer's number means the buffer.
+    if (space == 0 ? object_of(static_cast<cl_mem>(number)) != nullptr
+                   : space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         object = object_of(static_cast<cl_mem>(number));
         if (number && !object) return CL_INVALID_MEM_OBJECT;
     } else if (type == "sampler_t") {

@@ -74,3 +74,20 @@ def test_what_is_set_aside_is_told(direct):
     failing_gpu = {"DIRECT_TYPE": "gpu", "DIRECT_FAULT": "build"}
     result = direct.python("-c", "import anycl; anycl.get_platforms()", **failing_gpu)
     assert "a GPU is left out: set the platform Direct aside" in result.stderr
+
+
+@pytest.mark.parametrize("groups", ["one", "by-kernel"])
+def test_fourier_transforms_need_no_work_groups(direct, groups):
+    lengths = [1, 2, 7, 12, 64] if groups == "one" else [256]
+    code = f"""
+        import anycl.numpy as anp
+        rng = np.random.default_rng(19)
+        for n in {lengths}:
+            real = rng.standard_normal((2, n, 3), np.float32)
+            noise = real + 1j * rng.standard_normal((2, n, 3), np.float32)
+            for name, host in dict(fft=noise, ifft=noise, rfft=real, irfft=noise).items():
+                got = getattr(anp.fft, name)(anp.asarray(host), n, axis=1).get()
+                exact = getattr(np.fft, name)(host, n, axis=1)
+                assert got.shape == exact.shape and np.allclose(got, exact, atol=1e-4), (name, n)
+    """
+    direct.run(code, ANYCL_KERNEL_VARIANT="gpu", DIRECT_GROUPS=groups)

@@ -118,7 +118,7 @@ def test_each_work_item_runs_loop_prep_and_after_loop_once(queue):
     assert (rounds.get() * size + owners.get() == np.arange(count)).all()
 
 
-def test_a_group_shares_local_memory_from_loop_prep(queue):
+def test_a_group_shares_local_memory_from_loop_prep(queue, needs_groups):
     fill = "__local int doubled[128]; doubled[lid] = 2 * lid; barrier(CLK_LOCAL_MEM_FENCE)"
     (x,) = on(queue, np.int32([3, 1, 0]))
     ElementwiseKernel(queue.context, "int *x", "x[i] = doubled[x[i]]", loop_prep=fill)(x)

@@ -1,5 +1,5 @@
-// Every Fourier transform is a series of transforms along one axis, which a host library or VkFFT
-// computes.
+// Every Fourier transform is a series of transforms along one axis, which a host library, VkFFT or
+// elementwise operations compute.
 #pragma once
 
 #include <cstdint>
@@ -38,6 +38,9 @@ inline void (*host_fft)(const AxisTransform& transform, ConstHostMemory input,
 
 /// Calls host_fft on mapped memory, and so waits for the device.
 Array transform_on_host(const AxisTransform& transform, const Array& input);
+
+/// Needs no work-groups, and is much slower than a plan.
+Array transform_elementwise(const AxisTransform& transform, const Array& input);
 
 /// Launches the kernels of a cached plan. A temporary input may be overwritten, and returned.
 Array transform_on_device(const AxisTransform& transform, const Array& input, bool is_temporary);

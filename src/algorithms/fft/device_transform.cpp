@@ -38,7 +38,7 @@ FftPlan trusted_fft_plan(const Placement& placement, const AxisTransform& transf
     const DeviceState& device_state = device_state_of(placement);
     require_vkfft(device_state.traits);
     FftPlan plan = record_fft_plan(device_state, transform);
-    if (is_trustworthy(plan, transform, placement)) return plan;
+    if (plan.is_elementwise || is_trustworthy(plan, transform, placement)) return plan;
     throw Error("fft", CL_INVALID_OPERATION,
                 text::concat("VkFFT's kernels for a transform of length ", transform.length,
                              " give wrong results on '", device_state.traits.name,
@@ -77,6 +77,7 @@ void clear_ignored_parts(const AxisTransform& transform, const Array& spectrum) 
 Array transform_on_device(const AxisTransform& transform, const Array& input, bool is_temporary) {
     if (transform.is_real && transform.inner > 1) return transform_transposed(transform, input);
     const auto plan = cached_fft_plan(input.placement(), transform);
+    if (plan->is_elementwise) return transform_elementwise(transform, input);
 
     // The kernels take no offset, and may load real values in pairs.
     const bool is_placed =

@@ -31,6 +31,8 @@ struct FftPlan {
     std::int64_t table_bytes = 0;
     /// A long inverse real transform first rearranges its input, in place.
     bool overwrites_input = false;
+    /// The device's work-groups are too small for VkFFT, so there is nothing to launch.
+    bool is_elementwise = false;
 };
 
 /// Has VkFFT plan a transform, and builds its kernels. A real one must have `inner` = 1.

@@ -20,8 +20,8 @@ namespace {
 /// A CPU offers more of both, but its compiler then takes very long over VkFFT's kernels.
 constexpr std::int64_t max_fft_group_size = 1024;
 constexpr std::int64_t max_fft_local_memory = 64 << 10;
-/// A work-item's share of local memory is unrolled in its code, so a small group gets less.
-constexpr std::int64_t max_local_memory_per_item = 2 << 10;
+/// With less, VkFFT unrolls whole transforms in one work-item, or overlooks the limit.
+constexpr std::int64_t min_fft_group_size = 16;
 /// NVIDIA's compiler keeps this much of the local memory for itself.
 constexpr std::int64_t reserved_local_memory = 16;
 
@@ -48,8 +48,7 @@ struct GroupTooLarge {
 
 class PlanRecorder {
 public:
-    PlanRecorder(const DeviceState& device_state, std::int64_t max_group_size)
-        : device_state_(device_state), max_group_size_(max_group_size) {}
+    explicit PlanRecorder(const DeviceState& device_state) : device_state_(device_state) {}
 
     /// VkFFT would reduce a failure to a code. So the first one is kept for finish(), and all later
     /// work is left out.
@@ -115,7 +114,7 @@ private:
 
     /// NVIDIA's driver launches larger groups than it reports for a kernel.
     void check_group(const Kernel& kernel, const Extent& group) const {
-        if (device_state_.traits.is_nvidia || max_group_size_ == 1) return;
+        if (device_state_.traits.is_nvidia) return;
         const auto limit = kernel.work_group_info<CL_KERNEL_WORK_GROUP_SIZE>(device_state_.device);
         if (group[0] * group[1] * group[2] > limit)
             throw GroupTooLarge{static_cast<std::int64_t>(limit)};
@@ -138,7 +137,6 @@ private:
     }
 
     const DeviceState& device_state_;
-    std::int64_t max_group_size_;
     Queue queue_;
     std::unordered_map<void*, std::unique_ptr<void, Free>> host_memory_;
     /// Their addresses are VkFFT's handles.
@@ -169,8 +167,8 @@ Request request_for(const DeviceState& device_state, const AxisTransform& transf
         .is_inverse = transform.is_inverse,
         .is_normalized = transform.is_normalized,
         .max_group_size = static_cast<std::uint64_t>(max_group_size),
-        .max_local_memory = static_cast<std::uint64_t>(std::min(
-            {local_memory, max_fft_local_memory, max_group_size * max_local_memory_per_item})),
+        .max_local_memory =
+            static_cast<std::uint64_t>(std::min(local_memory, max_fft_local_memory)),
         .is_nvidia = traits.is_nvidia,
         .device = device_state.device.raw(),
         .input = handle_for(recorder->add(RecordedBuffer{.operand = FftPlan::Operand::input})),
@@ -245,7 +243,7 @@ namespace {
 
 FftPlan record_with_groups_of(std::int64_t max_group_size, const DeviceState& device_state,
                               const AxisTransform& transform) {
-    vkfft::PlanRecorder recorder(device_state, max_group_size);
+    vkfft::PlanRecorder recorder(device_state);
     const char* error = nullptr;
     wait_for_compiler([&] {
         // VkFFT writes and reads its constants with the C library.
@@ -267,13 +265,14 @@ FftPlan record_with_groups_of(std::int64_t max_group_size, const DeviceState& de
 
 FftPlan record_fft_plan(const DeviceState& device_state, const AxisTransform& transform) {
     auto max_group_size = std::min(device_state.traits.max_group_size, vkfft::max_fft_group_size);
-    while (true) {
+    while (max_group_size >= vkfft::min_fft_group_size) {
         try {
             return record_with_groups_of(max_group_size, device_state, transform);
         } catch (const vkfft::GroupTooLarge& refusal) {
-            max_group_size = std::clamp<std::int64_t>(refusal.limit, 1, max_group_size / 2);
+            max_group_size = std::min(refusal.limit, max_group_size / 2);
         }
     }
+    return {.is_elementwise = true};
 }
 
 }  // namespace anycl::engine

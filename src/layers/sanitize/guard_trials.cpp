@@ -36,15 +36,18 @@ private:
 std::string GuardZones::choose_by_trial() {
     const cl_device_id device = device_of(own_queue_);
     const auto on_device = text::concat("on '", name_of(device), "', where ");
-    // PoCL would not survive the trial: it crashes in a rectangular copy of a sub-buffer.
-    const bool has_sub_buffers =
-        platform_name_of(device) != "Portable Computing Language" && copies_rightly();
-    if (!has_sub_buffers) {
-        needs_aliases_ = true;
-        if (!is_cpu(device) || !copies_rightly())
-            return on_device + "guard zones would change the results of copies";
+    // PoCL crashes in a rectangular copy of a sub-buffer, also behind a driver of another name, so
+    // a CPU tries aliases first. A simulator calls itself a GPU too, and would report their
+    // overrun.
+    const auto type = info<cl_device_type>(below().clGetDeviceInfo, device, CL_DEVICE_TYPE);
+    needs_aliases_ = is_cpu(device) && (type & CL_DEVICE_TYPE_GPU) == 0;
+    if (needs_aliases_ && copies_rightly() && sees_overrun()) {
+        write_receipts_in_place();
+        return {};
     }
-    if (needs_aliases_) write_receipts_in_place();
+    needs_aliases_ = false;
+    if (platform_name_of(device) == "Portable Computing Language" || !copies_rightly())
+        return on_device + "guard zones would change the results of copies";
     return sees_overrun() ? "" : on_device + "a deliberate one was not seen";
 }
 

@@ -40,21 +40,15 @@ std::map<std::string, std::vector<std::string>> build_for_names(cl_context conte
 ParameterUse use_by_declaration(cl_kernel kernel, cl_uint index) {
     const auto ask = below().clGetKernelArgInfo;
     ParameterUse use{info_text(ask, kernel, index, CL_KERNEL_ARG_NAME)};
-    if (info<cl_uint>(ask, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER) ==
-        CL_KERNEL_ARG_ADDRESS_CONSTANT)
-        use.writes = Certainty::never;
+    const auto space = info<cl_uint>(ask, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT) use.writes = Certainty::never;
+    if (space != 0)
+        use.takes_memory =
+            space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Certainty::never : Certainty::surely;
     return use;
 }
 
 }  // namespace
-
-bool takes_memory(cl_kernel kernel, cl_uint index) {
-    const auto space =
-        info<cl_uint>(below().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-    if (space != 0) return space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
-    // A driver need not keep that information, but it must refuse null for all but a pointer.
-    return below().clSetKernelArg(kernel, index, sizeof(cl_mem), nullptr) == CL_SUCCESS;
-}
 
 std::string KernelFacts::title() const { return text::concat("kernel '", name, '\''); }
 

@@ -25,9 +25,6 @@ struct KernelFacts {
     std::string argument_title(std::size_t index) const;
 };
 
-/// Returns whether the parameter takes a memory object. It may lose the argument that was set.
-bool takes_memory(cl_kernel kernel, cl_uint index);
-
 /// The kernels of one program. Any thread may use it.
 class ProgramFacts {
 public:

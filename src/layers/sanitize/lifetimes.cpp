@@ -21,8 +21,9 @@ Lifetimes::Operands Lifetimes::check_operands(const Call& call) {
                                 ? state_.registry.find<Kernel>(call.object<cl_kernel>())
                                 : nullptr) {
         for (std::size_t index = 0; index < kernel->arguments.size(); ++index) {
-            if (const auto& memory = kernel->arguments[index].memory; memory && memory->is_gone())
-                released.emplace_back(memory, kernel, index);
+            const Argument& argument = kernel->arguments[index];
+            if (argument.memory && argument.memory->is_gone() && !argument.may_be_integer)
+                released.emplace_back(argument.memory, kernel, index);
         }
     }
     operands.is_any_gone = !released.empty();

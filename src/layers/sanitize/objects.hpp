@@ -82,6 +82,8 @@ struct Argument {
     std::shared_ptr<Memory> memory;
     /// The bytes of any other value.
     std::string value;
+    /// It is not known whether `memory` was meant, or an integer that equals its handle.
+    bool may_be_integer = false;
 };
 
 struct Kernel : Object {

@@ -89,13 +89,17 @@ void Sanitizer::set_argument(Call& call) {
     const auto* value = call.get<const char*>(Role::argument_value);
     cl_mem handle = nullptr;
     if (value && size == sizeof handle) std::memcpy(static_cast<void*>(&handle), value, size);
-    if (state_.find<Memory>(handle) && dispatch::is_plain_number(handle) &&
-        !takes_memory(call.object<cl_kernel>(), index))
-        handle = nullptr;
 
     std::unique_lock lock(state_.mutex);
     const auto kernel = state_.registry.find<Kernel>(call.object<cl_kernel>());
-    const auto memory = state_.registry.find<Memory>(handle);
+    auto memory = state_.registry.find<Memory>(handle);
+    // An address is proof of a memory object, but an integer can equal a direct driver's number.
+    auto is_memory = Certainty::surely;
+    if (kernel && memory && index < kernel->facts->parameters.size() &&
+        dispatch::is_plain_number(handle))
+        is_memory = kernel->facts->parameters[index].takes_memory;
+    if (is_memory == Certainty::never || (is_memory == Certainty::maybe && memory->is_gone()))
+        memory = nullptr;
     const bool is_released = kernel && memory && memory->is_gone() && state_.sees_all;
     if (call.slot == ANYCL_SLOT(clSetKernelArgSVMPointer)) {
         state_.host_watch.stop("shared virtual memory");
@@ -108,7 +112,8 @@ void Sanitizer::set_argument(Call& call) {
     call.forward();
     if (!kernel || !call.succeeded() || index >= kernel->arguments.size()) return;
     lock.lock();
-    kernel->arguments[index] = {true, memory, value && !memory ? std::string(value, size) : ""};
+    kernel->arguments[index] = {true, memory, value && !memory ? std::string(value, size) : "",
+                                is_memory == Certainty::maybe};
 }
 
 void Sanitizer::report_failure(const Call& call, PlaceId place) {

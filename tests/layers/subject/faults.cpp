@@ -171,7 +171,7 @@ void read_too_much(Rig& rig) {
 }
 
 void launch_huge_group(Rig& rig) {
-    const std::size_t size = rig.is_sound ? group_size : 1048576;
+    const std::size_t size = rig.is_sound ? local_size : 1048576;
     auto* kernel = rig.kernel("poke", rig.buffer(), rig.buffer(), cl_long{0});
     expect_refusal(rig, clEnqueueNDRangeKernel(rig.queue(), kernel, 1, nullptr, &size, &size, 0,
                                                nullptr, nullptr));
@@ -181,7 +181,7 @@ void forget_an_argument(Rig& rig) {
     auto* buffer = rig.buffer();
     auto* kernel = rig.is_sound ? rig.kernel("set", buffer, 1) : rig.kernel("set", buffer);
     expect_refusal(rig, clEnqueueNDRangeKernel(rig.queue(), kernel, 1, nullptr, &length,
-                                               &group_size, 0, nullptr, nullptr));
+                                               &local_size, 0, nullptr, nullptr));
 }
 
 void pass_wrong_size(Rig& rig) {

@@ -60,7 +60,7 @@ void finish(cl_command_queue queue) {
 
 void launch(cl_command_queue queue, cl_kernel kernel, const Order& order, Range range) {
     check(clEnqueueNDRangeKernel(queue, kernel, 1, range.start ? &range.start : nullptr,
-                                 &range.count, &group_size, order.count(), order.list(),
+                                 &range.count, &local_size, order.count(), order.list(),
                                  order.done));
 }
 
@@ -111,6 +111,7 @@ Rig::Rig() {
     check(clGetPlatformIDs(1, &platform, nullptr));
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
     finish_needs_marker = is_on("rusticl");
+    if (is_on("Direct")) local_size = 1;
     cl_int error = CL_SUCCESS;
     context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &error);
     check(error);

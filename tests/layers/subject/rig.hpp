@@ -19,6 +19,8 @@ using Values = std::vector<cl_int>;
 constexpr std::size_t length = 1024;
 constexpr std::size_t bytes = length * sizeof(cl_int);
 constexpr std::size_t group_size = 16;
+/// The size of the launches' groups, which is less if the device needs that.
+inline std::size_t local_size = group_size;
 
 /// Thrown by a scenario that the driver cannot run.
 struct Unsupported {

@@ -25,6 +25,8 @@ struct ParameterUse {
     std::size_t pointee_size = 0;
     /// The scalar steers an if, a loop or a ?:. Nothing is sure in a launch that passes 0 for it.
     bool is_in_condition = false;
+    /// Whether it is a pointer or an image.
+    Certainty takes_memory = Certainty::maybe;
 };
 
 class ProgramSource {

@@ -23,6 +23,11 @@ std::vector<ParameterUse> Walk::through(const Function& kernel) {
         ParameterUse use{.name = std::string(tokens_[kernel.parameters[uses.size()].name])};
         use.is_in_condition =
             !found.type.reaches_memory() && (is_lost_ || in_conditions_[uses.size()]);
+        if (found.type.reaches_memory()) {
+            use.takes_memory = Certainty::surely;
+        } else if (!found.type.has_unknown_word) {
+            use.takes_memory = Certainty::never;
+        }
         if (found.type.stars == 1 && !found.type.has_unknown_word)
             use.pointee_size = size_of_type(found.type.base);
         if (!is_lost_) {
