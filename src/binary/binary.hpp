@@ -1,5 +1,6 @@
 // Works out which libraries a program or library needs, and which files the system's dynamic linker
-// would give it. ELF and PE files of any processor are read on any host, and nothing is ever run.
+// would give it. ELF, PE and Mach-O files of any processor are read on any host, and nothing is
+// ever run.
 #pragma once
 
 #include <optional>
@@ -12,9 +13,10 @@
 
 namespace anycl::binary {
 
-enum class Format { elf, pe };
+enum class Format { elf, pe, macho };
 
-/// The imports and exports of one file.
+/// The imports and exports of one file. Symbols are spelled as for dlsym, so Mach-O's lose their
+/// leading underscore.
 struct Interface {
     struct Export {
         std::string name;
@@ -23,10 +25,12 @@ struct Interface {
     };
 
     Format format = Format::elf;
-    /// The architecture, such as "x86-64", "i386" or "aarch64".
+    /// The architecture, such as "x86-64", "i386" or "aarch64". Apple's x86_64 and arm64 go by
+    /// these names too.
     std::string machine;
     int bits = 64;
     bool is_program = false;
+    /// The soname, or Mach-O's install name.
     std::string soname;
     std::vector<std::string> needs;
     /// The symbol versions that the file defines, such as OPENCL_1.2.
@@ -34,11 +38,15 @@ struct Interface {
     /// The exports, sorted by name.
     std::vector<Export> exports;
     std::vector<std::string> imports;
+    /// For Mach-O, the architecture of each slice. A thin file has one.
+    std::vector<std::string> slices;
 
     bool defines(std::string_view name) const;
 };
 
-os::Outcome<Interface> read_interface(const std::string& path);
+/// `machine` chooses among the slices of a universal file, as Process::machine does. If none fits,
+/// the usual one is read.
+os::Outcome<Interface> read_interface(const std::string& path, const std::string& machine = {});
 
 /// The orders in which Windows searches for a DLL. See docs/deps.md.
 enum class LoadMode { standard, unsafe, altered, dll_directory, search_flags, packaged };
@@ -67,6 +75,12 @@ struct Process {
     std::vector<std::string> path;
     /// For PE, the folders from AddDllDirectory, SetDllDirectory or the package graph.
     std::vector<std::string> dll_folders;
+
+    /// For Mach-O, the architecture of the process, such as "x86-64" under Rosetta. A file without
+    /// it is unusable. If it is empty, the files decide, and aarch64 wins if they have both.
+    std::string machine;
+    /// For Mach-O, the release of macOS, such as "13.6". If it is empty, it is read from the tree.
+    std::string system_version;
 };
 
 /// How a file was found.
@@ -96,13 +110,25 @@ enum class FoundBy {
     windows_folder,
     working_folder,
     path,
+    // Mach-O, which also has own_path and working_folder
+    /// The file is part of macOS, and has no path. Its symbols are not checked.
+    shared_cache,
+    /// The name is an absolute path on a Mac, and no Mac's files are at hand.
+    not_checked,
+    /// The name starts with @rpath, @loader_path or @executable_path.
+    run_path,
+    loader_path,
+    executable_path,
+    dyld_library_path,
+    dyld_framework_path,
+    fallback_path,
 };
 
 /// A file that has the name searched for.
 struct Copy {
     std::string path;
     FoundBy found_by = FoundBy::missing;
-    /// For RPATH and RUNPATH, the file that holds the entry.
+    /// For RPATH, RUNPATH and LC_RPATH, the file that holds the entry.
     std::string named_by;
     /// Why the copy cannot be loaded, in words that follow its path: "is for i386, not x86-64".
     std::string defect;
@@ -113,7 +139,7 @@ struct Copy {
 
 /// One dependency of a module, which is an edge of the graph.
 struct Need {
-    enum class Kind { direct, preloaded, delayed, forwarded };
+    enum class Kind { direct, preloaded, delayed, forwarded, weak, reexported, upward, lazy };
 
     /// The name as the importing file spells it. For an API set, that is not the module's name.
     std::string name;
@@ -123,13 +149,15 @@ struct Need {
 
 struct Module {
     std::string name;
-    /// The copy that the search chose. It has no path if it is missing or assumed.
+    /// The copy that the search chose. It has no path if it is missing or was not looked at.
     Copy file;
     /// The other copies, in the order of the search. Those with a defect were passed over.
     std::vector<Copy> shadowed;
     std::vector<Need> needs;
     /// Whether the host has loaded the module before it opens the file.
     bool in_host = false;
+    /// For Mach-O, the oldest macOS that the file was built for, such as "11.0", if it says.
+    std::string minimum_system;
 };
 
 struct Problem {
@@ -141,15 +169,17 @@ struct Problem {
         missing_symbol,
         /// Symbol versions are asked of a library that has none.
         unversioned_library,
+        /// The file was built for the macOS of `version`, which is later than the one examined.
+        newer_system,
     };
     enum class Effect { stops_load, stops_call, none };
 
     Kind kind = Kind::missing_library;
     Effect effect = Effect::stops_load;
     std::size_t needed_by = 0;
-    /// The module at fault. It is unset only for an ELF symbol that is tied to no one library.
+    /// The module at fault. It is unset only for a symbol that is tied to no one library.
     std::optional<std::size_t> library;
-    /// The symbol's name, or "#7" for an ordinal.
+    /// The symbol's name as the file spells it, such as _clFinish in Mach-O, or "#7" for an ordinal.
     std::string symbol;
     std::string version;
     /// The path of a shadowed copy that has all that is asked of `library`, if there is one.
@@ -172,6 +202,10 @@ struct Graph {
     std::string mode_reason;
     /// For PE, whether the graph was resolved against the Windows that is running.
     bool is_live = false;
+    /// For Mach-O, the architecture of each slice of the root's file.
+    std::vector<std::string> slices;
+    /// For Mach-O, the variables that the program never sees, as it is restricted.
+    std::vector<std::string> ignored_variables;
 
     bool loads() const;
     bool has_host() const { return modules.front().in_host; }
