@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "binary/elf_resolver.hpp"
+#include "binary/macho_resolver.hpp"
+#include "binary/macos_folders.hpp"
 #include "binary/pe_resolver.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -16,13 +18,15 @@ os::Outcome<Format> format_of(const std::string& path) {
     const std::string_view bytes = start.value;
     if (bytes.starts_with("\177ELF")) return {Format::elf};
     if (bytes.starts_with("MZ")) return {Format::pe};
+    if (has_macho_magic(bytes)) return {Format::macho};
+    if (is_java_class(bytes)) return {.error = "is a Java class file"};
     if (bytes.empty()) return {.error = "is empty"};
     if (bytes.starts_with("#!")) {
         const auto program = text::trim(bytes.substr(2, bytes.find('\n') - 2));
         return {.error = text::concat("is a script, run by ", program)};
     }
     if (bytes.starts_with("!<arch>")) return {.error = "is an archive, which is never loaded"};
-    return {.error = "is neither an ELF nor a PE file"};
+    return {.error = "is not an ELF, PE or Mach-O file"};
 }
 
 Interface interface_of(const ElfFile& file) {
@@ -55,6 +59,28 @@ Interface interface_of(const PeFile& file) {
     return result;
 }
 
+Interface interface_of(const MachoFile& file) {
+    Interface result{Format::macho, file.machine, file.bits, file.type == MachoFile::Type::program,
+                     file.install_name};
+    for (const auto& library : file.libraries) result.needs.push_back(library.name);
+    for (const auto& [name, origin] : file.exports) {
+        result.exports.push_back({std::string(without_underscore(name))});
+    }
+    for (const auto& [import, binding] : file.imports) {
+        result.imports.emplace_back(without_underscore(import.name));
+    }
+    // A symbol that is bound in two ways comes twice, and the map has put the two side by side.
+    result.imports.erase(std::ranges::unique(result.imports).begin(), result.imports.end());
+    result.slices = file.slices;
+    return result;
+}
+
+Interface interface_of(Input& input, Format format, const std::string& machine) {
+    if (format == Format::elf) return interface_of(read_elf(input, Detail::symbols));
+    if (format == Format::pe) return interface_of(read_pe(input, Detail::symbols));
+    return interface_of(read_macho(input, Detail::symbols, machine));
+}
+
 /// Returns PREFIX/bin/python3.N for an extension module below PREFIX/lib/python3.N.
 std::string python_of_elf_module(const std::string& path, const FileSystem& file_system) {
     ElfFileCache file_cache(file_system);
@@ -79,17 +105,25 @@ os::Outcome<Graph> resolve_target(const std::string& target, bool by_name, Proce
     if (!process.host.empty()) process.host = os::absolute_path(process.host);
     const auto& first = by_name ? process.host : target;
     const auto format = format_of(file_system.real_path(first));
+    if (!format && is_known_macos_library(first) && !os::exists(first)) {
+        return {.error = first + " has no file to read: macOS keeps it in its shared cache"};
+    }
     if (!format) return {.error = text::concat(first, ' ', format.error)};
     if (!process.host.empty()) {
         const auto host = format_of(file_system.real_path(process.host));
         if (!host) return {.error = text::concat(process.host, ' ', host.error)};
         if (host.value != format.value) {
-            return {.error = text::concat(process.host, " cannot load ", target,
-                                          ": one is for Windows, and the other is not")};
+            const bool has_pe = host.value == Format::pe || format.value == Format::pe;
+            return {.error = text::concat(process.host, " cannot load ", target, ": one is for ",
+                                          has_pe ? "Windows" : "macOS", ", and the other is not")};
         }
     }
     try {
         if (format.value == Format::pe) return {resolve_pe(target, by_name, process)};
+        if (format.value == Format::macho) {
+            if (process.host.empty()) process.host = host_of_macho_library(target, process);
+            return {resolve_macho(target, by_name, process)};
+        }
         if (process.host.empty()) process.host = python_of_elf_module(target, file_system);
         return {resolve_elf(target, by_name, process)};
     } catch (const BadFile& fault) {
@@ -99,14 +133,13 @@ os::Outcome<Graph> resolve_target(const std::string& target, bool by_name, Proce
 
 }  // namespace
 
-os::Outcome<Interface> read_interface(const std::string& path) {
+os::Outcome<Interface> read_interface(const std::string& path, const std::string& machine) {
     const auto format = format_of(path);
     if (!format) return {.error = format.error};
     try {
         const os::InputFile file(path);
         Input input(file);
-        auto result = format.value == Format::elf ? interface_of(read_elf(input, Detail::symbols))
-                                                  : interface_of(read_pe(input, Detail::symbols));
+        auto result = interface_of(input, format.value, machine);
         std::ranges::sort(result.exports);
         return {std::move(result)};
     } catch (const BadFile& fault) {

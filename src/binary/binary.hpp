@@ -3,6 +3,7 @@
 // ever run.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -113,8 +114,10 @@ enum class FoundBy {
     // Mach-O, which also has own_path and working_folder
     /// The file is part of macOS, and has no path. Its symbols are not checked.
     shared_cache,
-    /// The name is an absolute path on a Mac, and no Mac's files are at hand.
+    /// The file would be in a folder of the Mac, whose files are not at hand.
     not_checked,
+    /// Only the program that loads the file can lead to it, and none is known.
+    left_to_host,
     /// The name starts with @rpath, @loader_path or @executable_path.
     run_path,
     loader_path,
@@ -156,6 +159,8 @@ struct Module {
     std::vector<Need> needs;
     /// Whether the host has loaded the module before it opens the file.
     bool in_host = false;
+    /// For Mach-O, the first paths at which a library that is not found was looked for.
+    std::vector<std::string> tried;
     /// For Mach-O, the oldest macOS that the file was built for, such as "11.0", if it says.
     std::string minimum_system;
 };
@@ -179,7 +184,8 @@ struct Problem {
     std::size_t needed_by = 0;
     /// The module at fault. It is unset only for a symbol that is tied to no one library.
     std::optional<std::size_t> library;
-    /// The symbol's name as the file spells it, such as _clFinish in Mach-O, or "#7" for an ordinal.
+    /// The symbol's name as the file spells it, such as _clFinish in Mach-O, or "#7" for an
+    /// ordinal.
     std::string symbol;
     std::string version;
     /// The path of a shadowed copy that has all that is asked of `library`, if there is one.
@@ -200,12 +206,18 @@ struct Graph {
     /// For PE, the search order, and why it was chosen.
     std::optional<LoadMode> mode;
     std::string mode_reason;
-    /// For PE, whether the graph was resolved against the Windows that is running.
+    /// For PE and Mach-O, whether the graph was resolved against the system that is running.
     bool is_live = false;
     /// For Mach-O, the architecture of each slice of the root's file.
     std::vector<std::string> slices;
     /// For Mach-O, the variables that the program never sees, as it is restricted.
     std::vector<std::string> ignored_variables;
+    /// For Mach-O, the symbols that name no library, and that only an unread one can define.
+    std::vector<std::string> unchecked_symbols;
+    /// For Mach-O, the system that the first module was built for, such as "macOS" or "iOS".
+    std::string platform;
+    /// For Mach-O, whether the first module is a program.
+    bool has_program = false;
 
     bool loads() const;
     bool has_host() const { return modules.front().in_host; }
@@ -227,9 +239,14 @@ os::Outcome<Graph> resolve(const std::string& path, const Process& process = {})
 os::Outcome<Graph> resolve_name(const std::string& name, const Process& process);
 
 /// These give the names in JSON and on the command line.
+std::string_view name_of(Format format);
 std::string_view name_of(FoundBy found_by);
 std::string_view name_of(LoadMode mode);
 std::vector<std::string> load_mode_names();
 std::optional<LoadMode> parse_load_mode(std::string_view name);
+/// Returns the name used here for an architecture of macOS, which may be spelled as Apple does.
+std::optional<std::string> parse_macos_machine(std::string_view name);
+/// Packs a release such as "13.6" as Mach-O does, so that releases can be compared.
+std::optional<std::uint32_t> parse_macos_version(std::string_view release);
 
 }  // namespace anycl::binary

@@ -101,8 +101,8 @@ Problem problem_of_absent(const Graph& graph, std::size_t module, std::size_t ne
     const auto& file = graph.modules[module].file;
     const auto& shadowed = graph.modules[module].shadowed;
     const auto sound = std::ranges::find(shadowed, std::string(), &Copy::defect);
-    return {.kind = file.found_by == FoundBy::missing ? Problem::Kind::missing_library
-                                                      : Problem::Kind::unusable_library,
+    return {.kind = file.path.empty() ? Problem::Kind::missing_library
+                                      : Problem::Kind::unusable_library,
             .effect = effect,
             .needed_by = needed_by,
             .library = module,

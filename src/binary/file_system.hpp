@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -43,27 +44,30 @@ private:
     std::unordered_map<std::string, std::map<std::string, std::string>> folders_;
 };
 
-/// A cache of the parsed files of one format. References to them stay valid.
-template <typename File, File (*parse)(Input&, Detail)>
+/// A cache of the parsed files of one format. References to them stay valid. `Options` are
+/// what else the parser takes.
+template <typename File, auto parse, typename... Options>
 class FileCache {
 public:
     explicit FileCache(const FileSystem& file_system) : file_system_(file_system) {}
 
-    const os::Outcome<File>& get(const std::string& path, Detail detail) {
+    const os::Outcome<File>& get(const std::string& path, Detail detail,
+                                 const Options&... options) {
         const auto [real, is_new_path] = real_paths_.try_emplace(path);
         if (is_new_path) real->second = file_system_.real_path(path);
-        const auto [entry, is_new] = files_.try_emplace({real->second, detail});
-        if (is_new) entry->second = read(real->second, detail);
+        const auto [entry, is_new] = files_.try_emplace({real->second, detail, options...});
+        if (is_new) entry->second = read(real->second, detail, options...);
         return entry->second;
     }
 
 private:
-    static os::Outcome<File> read(const std::string& path, Detail detail) {
+    static os::Outcome<File> read(const std::string& path, Detail detail,
+                                  const Options&... options) {
         const os::InputFile file(path);
         if (!file.error().empty()) return {.error = file.error()};
         try {
             Input input(file);
-            return {parse(input, detail)};
+            return {parse(input, detail, options...)};
         } catch (const BadFile& fault) {
             return {.error = fault.what()};
         }
@@ -71,7 +75,7 @@ private:
 
     const FileSystem& file_system_;
     std::unordered_map<std::string, std::string> real_paths_;
-    std::map<std::pair<std::string, Detail>, os::Outcome<File>> files_;
+    std::map<std::tuple<std::string, Detail, Options...>, os::Outcome<File>> files_;
 };
 
 /// Returns the Problem for a module that is missing or unusable.

@@ -36,6 +36,15 @@ constexpr FoundByWords found_by_words[] = {
     {FoundBy::windows_folder, "windows-folder", "Windows folder"},
     {FoundBy::working_folder, "working-folder", "working folder"},
     {FoundBy::path, "path", "PATH"},
+    {FoundBy::shared_cache, "shared-cache", "shared cache"},
+    {FoundBy::not_checked, "not-checked", "not checked"},
+    {FoundBy::left_to_host, "left-to-host", "left to the host"},
+    {FoundBy::run_path, "lc-rpath", "LC_RPATH"},
+    {FoundBy::loader_path, "loader-path", "@loader_path"},
+    {FoundBy::executable_path, "executable-path", "@executable_path"},
+    {FoundBy::dyld_library_path, "dyld-library-path", "DYLD_LIBRARY_PATH"},
+    {FoundBy::dyld_framework_path, "dyld-framework-path", "DYLD_FRAMEWORK_PATH"},
+    {FoundBy::fallback_path, "fallback-path", "fallback path"},
 };
 
 constexpr std::array<std::string_view, 6> mode_names{"standard",      "unsafe",       "altered",
@@ -65,6 +74,11 @@ std::vector<std::size_t> shortest_path(const Graph& graph, std::size_t from, std
 }
 
 }  // namespace
+
+std::string_view name_of(Format format) {
+    constexpr std::array names{"elf", "pe", "macho"};
+    return names.at(static_cast<std::size_t>(format));
+}
 
 std::string_view name_of(FoundBy found_by) { return words_for(found_by).name; }
 

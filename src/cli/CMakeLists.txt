@@ -13,6 +13,7 @@ anycl_module(cli
         deps.cpp
         deps_json.cpp
         deps_problems.cpp
+        deps_remedies.cpp
         deps_tree.cpp
         doctor.cpp
         doctor_output.cpp

@@ -109,7 +109,7 @@ void add_info(CLI::App& app, Job& job) {
 
 void add_deps(CLI::App& app, Job& job) {
     auto* command = app.add_subcommand(
-        "deps", "Show the libraries that an ELF or PE file gets, and what they lack");
+        "deps", "Show the libraries that an ELF, PE or Mach-O file gets, and what they lack");
     auto& options = bind<DepsOptions>(command, job);
     const auto add_list = [command](const char* name, auto& list, const char* help) {
         return command->add_option(name, list, help)->allow_extra_args(false);
@@ -124,7 +124,7 @@ void add_deps(CLI::App& app, Job& job) {
         ->type_name("DIR");
     add_list("--loaded", options.loaded, "A library that the process has loaded already")
         ->type_name("FILE");
-    command->add_flag("--lazy", options.lazy, "ELF: FILE is opened with RTLD_LAZY");
+    command->add_flag("--lazy", options.lazy, "ELF, Mach-O: FILE is opened with RTLD_LAZY");
     command
         ->add_option("--load-mode", options.load_mode,
                      "PE: standard, unsafe, altered, dll-directory, search-flags or packaged")
@@ -132,6 +132,10 @@ void add_deps(CLI::App& app, Job& job) {
     add_list("--path", options.path, "PE: the folders of PATH, separated by ;")->type_name("DIRS");
     add_list("--dll-dir", options.dll_folders, "PE: a folder that the process adds to the search")
         ->type_name("DIR");
+    command->add_option("--arch", options.architecture, "Mach-O: the process is arm64 or x86_64")
+        ->type_name("ARCH");
+    command->add_option("--macos", options.macos, "Mach-O: the release of macOS, such as 13.6")
+        ->type_name("RELEASE");
 }
 
 void add_check(CLI::App& app, Job& job, std::vector<std::string> compiler_options) {

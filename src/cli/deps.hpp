@@ -19,6 +19,8 @@ struct DepsOptions {
     /// Each element of these two may be a list, separated by semicolons.
     std::vector<std::string> path;
     std::vector<std::string> dll_folders;
+    std::string architecture;
+    std::string macos;
 };
 
 int execute(const DepsOptions& options);

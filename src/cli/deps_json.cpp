@@ -22,6 +22,8 @@ Json module_json(const binary::Module& module) {
     Json json{{"name", module.name}};
     json.update(copy_json(module.file));
     json["in_host"] = module.in_host;
+    json["minimum_macos"] = text_or_null(module.minimum_system);
+    json["tried"] = module.tried;
     json["needs"] = Json::array();
     for (const auto& need : module.needs) {
         const auto remark = remark_on(need.kind);
@@ -35,8 +37,8 @@ Json module_json(const binary::Module& module) {
 }
 
 Json problem_json(const Graph& graph, const binary::Problem& problem) {
-    constexpr std::array kinds{"missing-library", "unusable-library", "missing-version",
-                               "missing-symbol", "unversioned-library"};
+    constexpr std::array kinds{"missing-library", "unusable-library",    "missing-version",
+                               "missing-symbol",  "unversioned-library", "newer-system"};
     constexpr std::array effects{"stops-load", "stops-call", "none"};
     return {{"kind", kinds.at(static_cast<std::size_t>(problem.kind))},
             {"effect", effects.at(static_cast<std::size_t>(problem.effect))},
@@ -54,15 +56,19 @@ Json problem_json(const Graph& graph, const binary::Problem& problem) {
 Json dependency_json(const Graph& graph) {
     Json json{{"schema", 1},
               {"file", text_or_null(graph.modules[graph.root].file.path)},
-              {"format", graph.format == binary::Format::elf ? "elf" : "pe"},
+              {"format", name_of(graph.format)},
               {"machine", text_or_null(graph.machine)},
+              {"slices", graph.slices},
+              {"platform", text_or_null(graph.platform)},
               {"loads", graph.loads()},
               {"host", graph.has_host() ? Json(graph.modules[0].file.path) : Json()},
               {"load_mode", graph.mode ? Json(name_of(*graph.mode)) : Json()},
               {"root", graph.root},
               {"modules", Json::array()},
               {"problems", Json::array()},
-              {"left_to_host", graph.left_to_host}};
+              {"left_to_host", graph.left_to_host},
+              {"unchecked_symbols", graph.unchecked_symbols},
+              {"ignored_variables", graph.ignored_variables}};
     for (const auto& module : graph.modules) json["modules"].push_back(module_json(module));
     for (const auto& problem : graph.problems)
         json["problems"].push_back(problem_json(graph, problem));

@@ -5,9 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "binary/windows_dlls.hpp"
 #include "cli/deps_report.hpp"
-#include "os/paths.hpp"
 #include "text/quoting.hpp"
 #include "text/strings.hpp"
 
@@ -29,7 +27,7 @@ bool is_about_whole_file(const Problem& problem) {
 std::vector<ProblemGroup> groups_of(const Graph& graph) {
     using Pair = std::pair<std::optional<std::size_t>, std::size_t>;
     std::set<Pair> lack_versions;
-    std::map<std::tuple<Problem::Effect, bool, Pair>, ProblemGroup> groups;
+    std::map<std::tuple<Problem::Effect, bool, bool, Pair>, ProblemGroup> groups;
     for (const auto& problem : graph.problems) {
         const bool is_whole = is_about_whole_file(problem);
         const Pair pair{problem.library, is_whole ? 0 : problem.needed_by};
@@ -38,7 +36,7 @@ std::vector<ProblemGroup> groups_of(const Graph& graph) {
         }
         const auto effect =
             lack_versions.contains(pair) ? Problem::Effect::stops_load : problem.effect;
-        groups[{effect, !is_whole, pair}].push_back(&problem);
+        groups[{effect, !is_whole, problem.kind == newer_system, pair}].push_back(&problem);
     }
     std::vector<ProblemGroup> ordered;
     ordered.reserve(groups.size());
@@ -55,6 +53,12 @@ std::string line(std::string_view label, const std::string& value) {
 std::string located(const binary::Copy& copy) {
     if (!copy.defect.empty()) return copy.path + ' ' + copy.defect;
     return text::concat(copy.path, "  [", copy.how(), ']');
+}
+
+const char* absence_of(const binary::Copy& copy) {
+    if (copy.found_by == FoundBy::not_checked) return " cannot be checked from here";
+    if (copy.found_by == FoundBy::left_to_host) return " can only be found through a program";
+    return " is not found";
 }
 
 std::string missing_item(const Problem& problem) {
@@ -83,14 +87,26 @@ public:
         if (first_.effect == Problem::Effect::stops_call) {
             result += line("effect:", "the file loads, and the first call that needs this fails");
         }
-        const auto help = remedy();
+        if (is_weak_library())
+            result += line("effect:", "the link is weak, so dyld goes on without it");
+        const auto help = remedy_for(graph_, first_, suggest_commands_);
         return help.empty() ? result : result + line("help:", help);
     }
 
 private:
+    bool is_weak_library() const {
+        return is_about_whole_file(first_) && first_.effect == Problem::Effect::none &&
+               std::ranges::any_of(graph_.modules[first_.needed_by].needs, [&](const auto& need) {
+                   return need.module == first_.library && need.kind == binary::Need::Kind::weak;
+               });
+    }
+
     std::string headline() const {
         const auto& user = graph_.modules[first_.needed_by].name;
-        if (first_.kind == missing_library) return library_->name + " is not found";
+        if (first_.kind == missing_library) return library_->name + absence_of(library_->file);
+        if (first_.kind == newer_system) {
+            return text::concat(user, " is built for macOS ", first_.version, " and later");
+        }
         if (first_.kind == unusable_library) return library_->name + ' ' + library_->file.defect;
         if (first_.kind == unversioned_library) {
             return text::concat(library_->name, " has no symbol versions, though ", user,
@@ -113,6 +129,9 @@ private:
     }
 
     std::string evidence() const {
+        if (first_.kind == newer_system) {
+            return line("effect:", "dyld tries it, and fails if it uses what this macOS lacks");
+        }
         std::string lines;
         for (const auto* problem : group_) {
             if (problem->kind != missing_symbol && problem->kind != missing_version) continue;
@@ -126,7 +145,10 @@ private:
         }
         if (!library_) return lines;
         const auto& file = library_->file;
-        if (file.found_by != FoundBy::missing && file.found_by != FoundBy::given) {
+        for (const auto& path : library_->tried) {
+            lines += line(&path == library_->tried.data() ? "tried:" : "", path);
+        }
+        if (!file.path.empty() && file.found_by != FoundBy::given) {
             lines += line("winner:", located({file.path, file.found_by, file.named_by}));
         }
         for (const auto& copy : library_->shadowed) {
@@ -137,63 +159,6 @@ private:
         return lines;
     }
 
-    std::string remedy() const {
-        if (!library_)
-            return graph_.has_host() ? "" : "if it is a plugin, name its program with --host";
-        const bool is_elf = graph_.format == binary::Format::elf;
-        if (!first_.would_do.empty()) return is_elf ? elf_remedy() : pe_remedy();
-        if (first_.kind == missing_library) return where_it_comes_from();
-        if (first_.kind == unusable_library || first_.effect == Problem::Effect::none) return {};
-        return text::concat("install a newer ", library_->name, ", or a build of ",
-                            graph_.modules[first_.needed_by].name, " that was made for this one");
-    }
-
-    std::string elf_remedy() const {
-        // Only LD_PRELOAD takes precedence over an RPATH.
-        const auto found_by = library_->file.found_by;
-        const bool preloads = found_by == FoundBy::rpath || found_by == FoundBy::own_path ||
-                              found_by == FoundBy::loaded;
-        // LD_PRELOAD and LD_LIBRARY_PATH have no way to quote their separators.
-        const bool fits_list =
-            first_.would_do.find_first_of(preloads ? " :$" : ";:$") == std::string::npos;
-        if (!suggest_commands_ || !fits_list) {
-            return found_by == FoundBy::missing ? "put that copy where the linker looks"
-                                                : "replace the winner with that copy";
-        }
-        if (preloads) return "run with LD_PRELOAD=" + text::shell_quote(first_.would_do);
-        return "run with LD_LIBRARY_PATH=" + text::shell_quote(os::parent(first_.would_do)) +
-               "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}";
-    }
-
-    std::string pe_remedy() const {
-        const auto found_by = library_->file.found_by;
-        if (found_by == FoundBy::known_dll) return {};
-        if (library_->in_host || found_by == FoundBy::loaded || found_by == FoundBy::redirection ||
-            found_by == FoundBy::side_by_side) {
-            return "replace the winner with that copy";
-        }
-        const auto& neighbour = graph_.first_searched_for(*first_.library).file.path;
-        if (!graph_.is_live) return "put that copy beside " + neighbour;
-        return text::concat("copy ", text::cmd_quote(first_.would_do), ' ',
-                            text::cmd_quote(os::parent(neighbour)));
-    }
-
-    std::string where_it_comes_from() const {
-        const auto name = text::lower(library_->name);
-        if (name.starts_with("libopencl.so") || name == "opencl.dll") {
-            if (graph_.is_live) return "it comes with a GPU driver; `anycl doctor --for` has a fix";
-            return graph_.format == binary::Format::elf
-                       ? "install an OpenCL loader, or start the program with `anycl run`"
-                       : "it comes with a GPU driver; --sysroot shows what a given Windows has";
-        }
-        if (binary::is_visual_cpp_runtime(name)) {
-            return "it comes with the Visual C++ Redistributable, which the machine must have";
-        }
-        return graph_.format == binary::Format::pe && !graph_.is_live
-                   ? "if it is on PATH, name its folder with --path"
-                   : "";
-    }
-
     const Graph& graph_;
     const ProblemGroup& group_;
     const Problem& first_;
@@ -201,18 +166,38 @@ private:
     bool suggest_commands_;
 };
 
-std::string note_on_host(const std::vector<std::string>& symbols) {
+std::string line_of_symbols(std::vector<std::string> shown) {
     constexpr std::size_t most_shown = 5;
-    if (symbols.empty()) return {};
-    auto shown = symbols;
     if (shown.size() > most_shown) {
         shown.resize(most_shown);
         shown.emplace_back("...");
     }
+    return line("symbols:", text::join(shown, ", "));
+}
+
+std::string note_on_host(const std::vector<std::string>& symbols) {
+    if (symbols.empty()) return {};
     return text::concat("\nnote: the program that opens this file must define ",
-                        text::counted(symbols.size(), "symbol"), '\n',
-                        line("symbols:", text::join(shown, ", ")),
+                        text::counted(symbols.size(), "symbol"), '\n', line_of_symbols(symbols),
                         line("help:", "name that program with --host to check them"));
+}
+
+bool has_module(const Graph& graph, FoundBy found_by) {
+    return std::ranges::any_of(
+        graph.modules, [&](const auto& module) { return module.file.found_by == found_by; });
+}
+
+std::string note_on_unread(const Graph& graph) {
+    std::string note;
+    if (has_module(graph, FoundBy::shared_cache)) {
+        note =
+            "\nnote: libraries in macOS's shared cache are assumed present, and their symbols "
+            "are not checked\n";
+    }
+    const auto& symbols = graph.unchecked_symbols;
+    if (symbols.empty()) return note;
+    return text::concat(note, "\nnote: a library that was not read must define ",
+                        text::counted(symbols.size(), "symbol"), '\n', line_of_symbols(symbols));
 }
 
 }  // namespace
@@ -224,9 +209,10 @@ std::string dependency_problems(const Graph& graph, bool suggest_commands) {
     }
     const auto& root = graph.modules[graph.root];
     std::string verdict = graph.loads() ? " would load" : " would not load";
-    if (graph.loads() && root.needs.empty()) verdict += "; it needs no libraries";
+    const bool is_unread = root.file.path.empty() && graph.format == binary::Format::macho;
+    if (graph.loads() && root.needs.empty() && !is_unread) verdict += "; it needs no libraries";
     if (graph.loads() && !graph.problems.empty()) verdict += ", but see the warnings";
-    return report + note_on_host(graph.left_to_host) + '\n' +
+    return report + note_on_host(graph.left_to_host) + note_on_unread(graph) + '\n' +
            styled(graph.loads() ? Style::good : Style::bad, root.name + verdict) + '\n';
 }
 

@@ -13,6 +13,9 @@ std::string dependency_tree(const binary::Graph& graph);
 /// Describes the problems, and says whether the file would load. Commands should be suggested only
 /// for files of this machine.
 std::string dependency_problems(const binary::Graph& graph, bool suggest_commands);
+/// Returns what to do about a problem, or an empty string.
+std::string remedy_for(const binary::Graph& graph, const binary::Problem& problem,
+                       bool suggest_commands);
 Json dependency_json(const binary::Graph& graph);
 std::string dependency_dot(const binary::Graph& graph);
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <span>
 
 #include "cli/deps_report.hpp"
@@ -36,7 +38,8 @@ public:
 private:
     void write_heading() {
         const auto& root = graph_.modules[graph_.root];
-        auto facts = text::concat(graph_.format == binary::Format::elf ? "ELF" : "PE",
+        constexpr std::array formats{"ELF", "PE", "Mach-O"};
+        auto facts = text::concat(formats.at(static_cast<std::size_t>(graph_.format)),
                                   graph_.machine.empty() ? "" : ", ", graph_.machine);
         if (root.file.found_by != FoundBy::given) facts += ", " + root.file.how();
         text_ += styled(Style::bold, root.file.path.empty() ? root.name : root.file.path) + "  " +
@@ -46,7 +49,30 @@ private:
             write_note("", text::concat("load mode: ", name_of(*graph_.mode), " (",
                                         graph_.mode_reason, ')'));
         }
+        if (graph_.format == binary::Format::macho) write_mac_facts();
         write_copies(root, "");
+    }
+
+    void write_mac_facts() {
+        if (graph_.slices.size() > 1) {
+            write_note("", "slices: " + text::join(graph_.slices, ", ") + " (--arch chooses)");
+        }
+        const auto& root = graph_.modules[graph_.root];
+        const auto& newest = *std::ranges::max_element(graph_.modules, text::natural_less,
+                                                       &binary::Module::minimum_system);
+        if (!root.minimum_system.empty()) {
+            auto note = "built for: macOS " + root.minimum_system;
+            if (newest.minimum_system != root.minimum_system) {
+                note += text::concat(" (", newest.name, ": ", newest.minimum_system, ')');
+            }
+            write_note("", note);
+        } else if (!graph_.platform.empty()) {
+            write_note("", "built for: " + graph_.platform);
+        }
+        if (!graph_.ignored_variables.empty()) {
+            write_note("", "ignored, as the program is restricted: " +
+                               text::join(graph_.ignored_variables, ", "));
+        }
     }
 
     /// Each module is shown in full where it is nearest to the root.
@@ -70,18 +96,19 @@ private:
     }
 
     /// Dependencies that are assumed present share one line, and so do those that are shown
-    /// elsewhere.
+    /// elsewhere. Nearly every file needs some library of the shared cache, so each comes once.
     void write_needs(std::size_t module, const std::string& indent) {
         std::vector<const binary::Need*> in_full;
         std::vector<std::string> assumed;
         std::vector<std::string> repeats;
         for (const auto& need : needs_of(module)) {
             const bool is_primary = primary_edges_[need.module] == &need;
-            if (graph_.modules[need.module].file.found_by == FoundBy::assumed) {
+            const auto found_by = graph_.modules[need.module].file.found_by;
+            if (found_by == FoundBy::assumed) {
                 if (is_primary) assumed.push_back(text::printable(need.name));
             } else if (is_primary) {
                 in_full.push_back(&need);
-            } else {
+            } else if (found_by != FoundBy::shared_cache) {
                 repeats.push_back(styled(style_of(need.module, Style::dim), need.name));
             }
         }
@@ -122,7 +149,7 @@ private:
     }
 
     void write_copies(const binary::Module& module, const std::string& indent) {
-        if (module.file.found_by == FoundBy::missing) return;
+        if (module.file.path.empty()) return;
         for (const auto& copy : module.shadowed) {
             if (!copy.defect.empty()) continue;
             write_note(indent, text::concat("shadows ", copy.path, "  [", copy.how(), ']'));

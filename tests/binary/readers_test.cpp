@@ -112,7 +112,7 @@ TEST_F(Readers, ImportedNamesHaveALimitOfTheirOwn) {
 TEST_F(Readers, OtherFilesAreNamedForWhatTheyAre) {
     EXPECT_EQ(error_of(""), "is empty");
     EXPECT_EQ(error_of("#!/bin/sh\r\n"), "is a script, run by /bin/sh");
-    EXPECT_EQ(error_of("INPUT(libf.so.1)"), "is neither an ELF nor a PE file");
+    EXPECT_EQ(error_of("INPUT(libf.so.1)"), "is not an ELF, PE or Mach-O file");
     EXPECT_THAT(read_interface(box.compile("f.o", "int f;", {"-c"})).error,
                 HasSubstr("object file"));
     EXPECT_EQ(read_interface(box.root()).error, "is a folder");

@@ -167,7 +167,7 @@ TEST_F(Deps, AUsageErrorSaysWhatIsWrong) {
     const auto program = Pe{}.build(box, "app.exe");
     EXPECT_THAT(deps({box.path("absent")}, 2), HasSubstr("absent does not exist"));
     EXPECT_THAT(deps({"sh"}, 2), HasSubstr("/sh?"));
-    EXPECT_THAT(deps({box.write("notes", "text")}, 2), HasSubstr("neither an ELF nor a PE file"));
+    EXPECT_THAT(deps({box.write("notes", "text")}, 2), HasSubstr("not an ELF, PE or Mach-O file"));
     EXPECT_THAT(deps({program, "--sysroot", program}, 2), HasSubstr("app.exe is not a folder"));
     EXPECT_THAT(deps({program, "--load-mode", "odd"}, 2), HasSubstr("'odd' is none of standard,"));
     EXPECT_THAT(deps({program, "--host", "/bin/sh"}, 2), HasSubstr("one is for Windows"));
