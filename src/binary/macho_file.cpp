@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "binary/machines.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::binary {
@@ -200,6 +201,18 @@ private:
 bool MachoFile::is_python_extension() const {
     const auto is_entry = [](const auto& entry) { return entry.first.starts_with("_PyInit_"); };
     return type != Type::program && std::ranges::any_of(exports, is_entry);
+}
+
+std::string MachoFile::mismatch(const std::string& process_machine,
+                                const std::string& platform) const {
+    if (!macho_slice_fits(machine, process_machine)) {
+        return machine_mismatch(text::join(slices, " and "), process_machine);
+    }
+    const auto is_for = [&](const auto& name) { return std::ranges::count(platforms, name) > 0; };
+    const bool is_ios_on_mac = platform == "Mac Catalyst" || platform == "iOS";
+    const bool fits = platform.empty() || platforms.empty() || is_for(platform) ||
+                      (is_ios_on_mac && (is_for("macOS") || is_for("Mac Catalyst")));
+    return fits ? "" : machine_mismatch(platforms.front(), platform);
 }
 
 MachoFile read_macho(Input& input, Detail detail, const std::string& machine) {

@@ -58,6 +58,9 @@ struct MachoFile {
     std::unordered_map<std::string, Import> exports;
 
     bool is_python_extension() const;
+    /// Returns why the slice cannot be loaded into a process of this architecture and platform, in
+    /// words that follow its path, or an empty string if it can.
+    std::string mismatch(const std::string& process_machine, const std::string& platform) const;
 };
 
 /// Parses the slice that suits `machine`, as MachoLayout chooses it, or throws BadFile.

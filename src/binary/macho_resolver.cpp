@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "binary/machines.hpp"
 #include "binary/macho_search.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
@@ -10,17 +9,6 @@
 
 namespace anycl::binary {
 namespace {
-
-/// Returns why a file cannot join a process of another of Apple's systems, or an empty string.
-std::string platform_mismatch(const MachoFile& file, const std::string& process) {
-    const auto is_for = [&](auto name) { return std::ranges::count(file.platforms, name) > 0; };
-    const bool is_ios_on_mac = process == "Mac Catalyst" || process == "iOS";
-    if (process.empty() || file.platforms.empty() || is_for(process) ||
-        (is_ios_on_mac && (is_for("macOS") || is_for("Mac Catalyst")))) {
-        return {};
-    }
-    return machine_mismatch(file.platforms.front(), process);
-}
 
 class MachoLoader {
 public:
@@ -46,6 +34,7 @@ public:
 
 private:
     using Request = MachoSearch::Request;
+    using Type = MachoFile::Type;
 
     /// A Mac starts a universal program as its own architecture. Elsewhere it is taken to be
     /// started as one that the target has.
@@ -55,7 +44,7 @@ private:
             graph_.machine = headers_of(graph_.is_live ? os::program_path() : target).value.machine;
         }
         const auto& file = headers_of(first).value;
-        const bool is_program = file.type == MachoFile::Type::program;
+        const bool is_program = file.type == Type::program;
         if (process_.machine.empty() ||
             (is_program && macho_slice_fits(file.machine, graph_.machine))) {
             graph_.machine = file.machine;
@@ -212,16 +201,12 @@ private:
 
     Copy with_defect(Copy copy, Request request) {
         if (copy.found_by == FoundBy::shared_cache) return copy;
-        const auto& [file, error] = headers_of(copy.path);
-        if (!error.empty()) {
-            copy.defect = error;
-        } else if (!macho_slice_fits(file.machine, graph_.machine)) {
-            copy.defect = machine_mismatch(text::join(file.slices, " and "), graph_.machine);
-        } else if (request == Request::dependency && file.type != MachoFile::Type::library) {
-            const bool is_program = file.type == MachoFile::Type::program;
-            copy.defect = is_program ? "is a program, not a library" : "is a bundle, not a library";
-        } else {
-            copy.defect = platform_mismatch(file, graph_.platform);
+        const auto& file = headers_of(copy.path);
+        copy.defect = file ? file.value.mismatch(graph_.machine, graph_.platform) : file.error;
+        const auto type = file.value.type;
+        if (copy.defect.empty() && request == Request::dependency && type != Type::library) {
+            copy.defect = text::concat("is a ", type == Type::program ? "program" : "bundle",
+                                       ", not a library");
         }
         return copy;
     }

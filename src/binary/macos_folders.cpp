@@ -23,21 +23,24 @@ bool is_macos_system_path(std::string_view path) {
 
 bool is_known_macos_library(std::string_view path) {
     constexpr std::string_view libraries =
-        "System archive blas bsm bz2 c c++ c++abi cblas charset compression cups curl dl edit "
-        "exslt expat ffi form iconv icucore lapack lzma m ncurses objc pam panel pcap pthread "
-        "resolv sandbox sasl2 sqlite3 util xar xml2 xslt z";
+        "System System.B archive archive.2 blas bz2 bz2.1.0 c c++ c++.1 c++abi cblas charset "
+        "charset.1 compression cups cups.2 curl curl.4 dl edit edit.3 expat expat.1 ffi iconv "
+        "iconv.2 icucore icucore.A lapack lzma lzma.5 m ncurses ncurses.5.4 objc objc.A pthread "
+        "resolv resolv.9 sqlite3 util xml2 xml2.2 xslt xslt.1 z z.1";
     constexpr std::string_view frameworks =
         "AVFoundation Accelerate AppKit ApplicationServices AudioToolbox Carbon Cocoa CoreAudio "
         "CoreFoundation CoreGraphics CoreServices CoreText CoreVideo Foundation GLUT IOKit "
         "IOSurface Metal OpenAL OpenCL OpenGL QuartzCore Security SystemConfiguration";
-    const auto is_listed = [&](std::string_view prefix, std::string_view names) {
+    const auto is_listed = [&](std::string_view prefix, std::string_view names,
+                               std::string_view suffix) {
         if (!path.starts_with(prefix)) return false;
         const auto rest = path.substr(prefix.size());
-        return text::has_word(names, rest.substr(0, rest.find('.')));
+        return text::contains(rest, suffix) &&
+               text::has_word(names, rest.substr(0, rest.find(suffix)));
     };
     return path.starts_with("/usr/lib/swift/libswift") ||
-           (is_listed("/usr/lib/lib", libraries) && path.ends_with(".dylib")) ||
-           is_listed("/System/Library/Frameworks/", frameworks);
+           is_listed("/usr/lib/lib", libraries, ".dylib") ||
+           is_listed("/System/Library/Frameworks/", frameworks, ".framework/");
 }
 
 bool is_macos_owner_path(std::string_view path) {

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "binary/fixtures.hpp"
+#include "binary/macho_fixtures.hpp"
 #include "os/files.hpp"
 #include "text/strings.hpp"
 
@@ -156,6 +157,60 @@ TEST_F(Deps, NamesFromAFileAreEscaped) {
               HasSubstr("n0 -> n1;")));
     EXPECT_EQ(nlohmann::json::parse(deps({program, "--json"}, 1))["problems"][0]["library"],
               "lib\"\x1b[2J\\.so");
+}
+
+TEST_F(Deps, AMacProgramWithAnOldLoader) {
+    const auto loader =
+        test::Macho{.exports = {"clFinish", "clRetainDevice"}}.build(box, "new/libOpenCL.dylib");
+    test::Macho{.exports = {"clFinish"}}.build(box, "old/libOpenCL.dylib");
+    const auto system = test::system_stub(box, "/usr/lib/libz.1.dylib", {"inflate"});
+    const auto program = test::Macho{.imports = {"clRetainDevice", "inflate"},
+                                     .flags = {loader, system, "-rpath", "@loader_path/new"}}
+                             .build(box, "miner");
+    box.environment.set("DYLD_LIBRARY_PATH", box.path("old"));
+    EXPECT_EQ(deps({program}, 1), R"(miner  [Mach-O, aarch64]
+built for: macOS 11.0
+├── @rpath/libOpenCL.dylib => old/libOpenCL.dylib  [DYLD_LIBRARY_PATH]
+│   shadows new/libOpenCL.dylib  [LC_RPATH of miner]
+└── /usr/lib/libz.1.dylib  [shared cache]
+
+error: @rpath/libOpenCL.dylib lacks 1 symbol that miner needs
+  missing:    _clRetainDevice  (since OpenCL 1.2)
+  needed by:  miner
+  winner:     old/libOpenCL.dylib  [DYLD_LIBRARY_PATH]
+  would do:   new/libOpenCL.dylib  [LC_RPATH of miner]
+  help:       take the winner's folder out of DYLD_LIBRARY_PATH
+
+note: libraries in macOS's shared cache are assumed present, and their symbols are not checked
+
+miner would not load
+)");
+}
+
+TEST_F(Deps, AUniversalFileAndTheMacThatItIsFor) {
+    const auto brewed = test::system_stub(box, "/opt/homebrew/lib/libanycl-none.dylib", {"f"});
+    test::Macho program{.imports = {"f"}, .flags = {brewed}};
+    const auto arm = test::read(program.build(box, "arm"));
+    program.arch = "x86_64";
+    const auto both =
+        box.write("both", test::universal({test::read(program.build(box, "intel")), arm}));
+    EXPECT_THAT(deps({both, "--sysroot", box.root(), "--macos", "10.15"}, 1),
+                AllOf(HasSubstr("[Mach-O, aarch64]\nslices: x86-64, aarch64"),
+                      HasSubstr("tried:      opt/homebrew/lib/libanycl-none.dylib"),
+                      HasSubstr("warning: both is built for macOS 11.0 and later")));
+
+    const auto json = nlohmann::json::parse(
+        deps({both, "--arch", "x86_64", "--sysroot", box.root(), "--json"}, 1));
+    EXPECT_EQ(json["format"], "macho");
+    EXPECT_EQ(json["machine"], "x86-64");
+    EXPECT_EQ(json["modules"][0]["minimum_macos"], "11.0");
+    EXPECT_EQ(json["problems"][0]["kind"], "missing-library");
+
+    EXPECT_THAT(deps({box.path("intel"), "--arch", "arm64"}, 1),
+                HasSubstr("is for x86-64, not aarch64"));
+    EXPECT_THAT(deps({both, "--arch", "m1"}, 2), HasSubstr("'m1' is none of arm64"));
+    EXPECT_THAT(deps({both, "--macos", "sonoma"}, 2), HasSubstr("is not a release"));
+    EXPECT_THAT(deps({both, "--host", Pe{}.build(box, "app.exe")}, 2), HasSubstr("cannot load"));
 }
 
 TEST_F(Deps, ADamagedFileWouldNotLoad) {

@@ -23,6 +23,7 @@ else()
 endif()
 
 anycl_fuzzer(elf USES binary binary_fixtures)
+anycl_fuzzer(macho USES binary binary_fixtures)
 anycl_fuzzer(pe USES binary binary_fixtures)
 anycl_fuzzer(library_cache USES os binary_fixtures)
 anycl_fuzzer(manifest USES discovery)
