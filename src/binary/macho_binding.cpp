@@ -89,7 +89,8 @@ private:
             pending.pop_back();
             const MachoFile* file = image_.files[module];
             if (!file) return false;
-            spend(name.size() + file->libraries.size());
+            // A step costs several lookups, as it is remembered.
+            spend(8 + file->libraries.size() / 16, name);
             if (!seen.emplace(module, name).second) continue;
             const auto& libraries = image_.libraries[module];
             if (const auto found = file->exports.find(std::string(name));
@@ -115,7 +116,7 @@ private:
         for (std::size_t i = 0; i < graph_.modules.size(); ++i) {
             // The host was bound before it opened anything.
             if (graph_.modules[reference.user].in_host && !graph_.modules[i].in_host) break;
-            spend(name.size());
+            spend(1, name);
             if (!image_.files[i]) {
                 may_be_unread = may_be_unread || may_define(graph_.modules[i], name);
             } else if (image_.files[i]->exports.contains(name)) {
@@ -153,7 +154,7 @@ private:
     }
 
     bool defines(const std::string& path, const std::string& symbol) {
-        spend(path.size() + symbol.size());
+        spend(8, symbol);
         return file_cache_.get(path, Detail::symbols, graph_.machine)
             .value.exports.contains(symbol);
     }
@@ -200,8 +201,8 @@ private:
     }
 
     /// Re-exports and flat names multiply the lookups, which the limits on each file do not bound.
-    void spend(std::size_t bytes) {
-        lookups_ += 1 + bytes / 256;
+    void spend(std::size_t lookups, std::string_view symbol) {
+        lookups_ += lookups * (1 + symbol.size() / 256);
         check_limit(lookups_, 20'000'000, "lookups of symbols");
     }
 

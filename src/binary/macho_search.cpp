@@ -1,5 +1,7 @@
 #include "binary/macho_search.hpp"
 
+#include <algorithm>
+
 #include "binary/macos_folders.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -76,6 +78,7 @@ private:
         const auto folders = search_.variables_.find(variable);
         if (folders == search_.variables_.end()) return false;
         for (const auto& folder : folders->second) {
+            search_.spend(folder.size() + tail.size());
             try_expanded(os::posix_paths.join(folder, tail), *chain_.back(),
                          {.found_by = found_by});
         }
@@ -87,6 +90,7 @@ private:
         for (const auto* link : chain_) {
             for (const auto& folder : link->file->run_paths) {
                 has_any = true;
+                search_.spend(folder.size() + tail.size());
                 const auto path = os::posix_paths.join(folder, tail);
                 try_expanded(path, *link, {"", FoundBy::run_path, link->path});
                 if (is_out_of_sight(path)) result_.otherwise = FoundBy::not_checked;
@@ -145,10 +149,11 @@ private:
     }
 
     void try_file(std::string path, Copy copy) {
-        check_limit(++search_.attempts_, 2'000'000, "searches for a file");
         const auto folder = os::parent(path);
         if (text::contains(path, "/../") && file_system_.is_folder(folder)) {
-            path = os::join(file_system_.real_path(folder), os::file_name(path));
+            const auto [real, is_new] = search_.real_folders_.try_emplace(folder);
+            if (is_new) real->second = file_system_.real_path(folder);
+            path = os::join(real->second, os::file_name(path));
         }
         copy.path = path;
         // A Mac's disk ignores letter case as a rule, which a copy of its files here does not.
@@ -210,6 +215,13 @@ MachoSearch::Result MachoSearch::find(const std::string& name,
 std::vector<std::string> MachoSearch::inserted() const {
     const auto found = variables_.find("DYLD_INSERT_LIBRARIES");
     return found == variables_.end() ? std::vector<std::string>() : found->second;
+}
+
+void MachoSearch::spend(std::size_t path_size) {
+    // Trying even a short path costs as much as this many bytes.
+    constexpr std::size_t least_cost = 256;
+    spent_ += std::max(path_size, least_cost);
+    check_limit(spent_ >> 20, 128, "MiB of paths to try");
 }
 
 std::string MachoSearch::local(const std::string& path) const {

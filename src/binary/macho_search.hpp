@@ -39,6 +39,8 @@ private:
     class Walk;
 
     void read_variables(const Link& first);
+    /// Bounds the searches, in which every library may try every run path.
+    void spend(std::size_t path_size);
     /// Returns this machine's path for one of the Mac, which may be relative.
     std::string local(const std::string& path) const;
 
@@ -52,7 +54,8 @@ private:
     /// The DYLD_ variables that are in force, each split at its colons.
     std::map<std::string, std::vector<std::string>> variables_;
     std::vector<std::string> ignored_variables_;
-    std::size_t attempts_ = 0;
+    std::map<std::string, std::string> real_folders_;
+    std::uint64_t spent_ = 0;
 };
 
 }  // namespace anycl::binary

@@ -222,6 +222,15 @@ TEST_F(MachoSearching, DlopenTriesRunPathsAndThenTheWorkingFolder) {
     EXPECT_FALSE(resolve_name("libOpenCL.dylib", process).value.loads());
 }
 
+TEST_F(MachoSearching, SearchesAreBounded) {
+    auto file = library();
+    for (int i = 0; i < 200; ++i) {
+        file.needs("@rpath/libf.dylib")
+            .text(run_path, "@executable_path/" + std::string(4000, 'a'));
+    }
+    EXPECT_THAT(resolve(put("liba.dylib", file), process).error, HasSubstr("128 MiB of paths"));
+}
+
 TEST_F(MachoSearching, AFileForALaterSystemIsAWarning) {
     const auto path = put("p", program());
     box.write("System/Library/CoreServices/SystemVersion.plist",
