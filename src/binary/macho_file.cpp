@@ -122,7 +122,8 @@ private:
     void read_segment(Fields command, std::size_t word) {
         command.word_size = word;
         layout_.require(command.word(24 + 2 * word), command.word(24 + 3 * word), "segments");
-        if (command.bytes.substr(8).starts_with(std::string_view("__RESTRICT", 11))) {
+        const auto name = command.bytes.substr(8, 16);
+        if (name.substr(0, name.find('\0')) == "__RESTRICT") {
             file_.is_restricted = true;
         }
     }

@@ -26,9 +26,9 @@ public:
         Fields fields;
     };
 
-    /// Chooses the slice that suits `machine`. If none does, aarch64 comes before x86-64, and that
+    /// Chooses the slice that suits `wanted`. If none does, aarch64 comes before x86-64, and that
     /// before the rest.
-    MachoLayout(Input& file, std::string_view machine);
+    MachoLayout(Input& file, std::string_view wanted);
     MachoLayout(const MachoLayout&) = delete;
     MachoLayout& operator=(const MachoLayout&) = delete;
 

@@ -196,7 +196,10 @@ private:
 
     void read_export(std::string_view name, MachoCursor facts) {
         constexpr std::uint64_t reexported = 0x8;
-        if ((facts.number() & reexported) == 0) return add_export(name, {"", MachoFile::in_itself});
+        if ((facts.number() & reexported) == 0) {
+            add_export(name, {"", MachoFile::in_itself});
+            return;
+        }
         const auto ordinal = facts.number();
         if (ordinal == 0 || ordinal > file_.libraries.size()) {
             damaged("a symbol is re-exported from a library that it does not list");

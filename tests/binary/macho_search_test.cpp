@@ -155,6 +155,8 @@ TEST_F(MachoSearching, ARestrictedProgramIgnoresTheVariables) {
     EXPECT_FALSE(graph_of(put("usr/bin/p", user())).loads());
     EXPECT_THAT(graph_of(put("hardened", user().signature(hardened))).ignored_variables,
                 ElementsAre("DYLD_LIBRARY_PATH"));
+    const auto segment = "__RESTRICT" + std::string(54, '\0');
+    EXPECT_FALSE(graph_of(put("marked", user().command(0x19, segment))).loads());
     const std::string key = "<key>com.apple.security.cs.allow-dyld-environment-variables</key>\n";
     EXPECT_TRUE(graph_of(put("entitled", user().signature(hardened, key + "<true/>"))).loads());
     EXPECT_FALSE(graph_of(put("denied", user().signature(hardened, key + "<false/>"))).loads());
