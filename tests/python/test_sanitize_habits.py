@@ -47,7 +47,7 @@ def test_overruns_that_are_easily_missed_or_misnamed(findings_of):
     assert located == [("y", 20), ("z", 20), ("hi", 4096), ("to_f", 5)]
 
 
-def test_halves_of_a_buffer_and_a_search_for_a_size_are_no_faults(findings_of):
+def test_halves_of_a_buffer_and_a_search_for_a_size_are_no_faults(findings_of, needs_groups):
     code = """
         whole, low = zeros(8192), kernel("low")
         low(first, (1024,), None, whole)
