@@ -42,6 +42,10 @@ if(LINUX)
     target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${multiarch}")
 endif()
 
+if(NOT APPLE)
+    target_sources(anycl_os PRIVATE no_macos_setup.cpp)
+endif()
+
 if(WIN32)
     anycl_os_sources(windows
         accounts.cpp adapters.cpp adapters_of_kernel.cpp console.cpp core_dumps.cpp exceptions.cpp
