@@ -27,6 +27,7 @@ anycl_module(cli
         manual.cpp
         own_files.cpp
         run.cpp
+        run_on_macos.cpp
         run_on_windows.cpp
         sanitize.cpp
         selftest.cpp

@@ -32,8 +32,10 @@ std::string device_line(const DeviceResult& device, Painter paint) {
     return fmt::format(
         "{} {} {}   {}\n", device.works ? paint(Style::good, "✓") : paint(Style::bad, "✗"),
         paint(Style::bold, device.listing.name),
-        paint(Style::plain, fmt::format("({}, {})", platform_of(device),
-                                        types.at(static_cast<std::size_t>(device.listing.type)))),
+        paint(Style::plain, fmt::format("({}, {}{}{})", platform_of(device),
+                                        types.at(static_cast<std::size_t>(device.listing.type)),
+                                        device.is_direct ? ", direct driver" : "",
+                                        device.is_set_aside ? ", set aside" : "")),
         paint(Style::dim, device.outcome));
 }
 
@@ -85,6 +87,8 @@ std::string machine_summary(const doctor::Facts& facts) {
     };
     add("anycl", facts.anycl_version);
     add("system", facts.system.description);
+    add("Rosetta", facts.system.is_translated ? "translates this anycl" : "");
+    add("SDK", facts.system.sdk);
     add("kernel", facts.system.kernel);
     add("container", facts.system.container);
     for (const auto& card : facts.hardware.pci) {
@@ -124,7 +128,9 @@ Json to_json(const Report& report) {
                                    {"type", name_of(device.listing.type)},
                                    {"driver", device.driver},
                                    {"works", device.works},
-                                   {"index", device.index}});
+                                   {"index", device.index},
+                                   {"direct", device.is_direct},
+                                   {"set_aside", device.is_set_aside}});
         if (device.selftest) json["devices"].back()["thorough"] = to_json(*device.selftest);
     }
     for (const auto& finding : report.findings) {

@@ -2,6 +2,7 @@
 
 #include "cli/exit_status.hpp"
 #include "cli/own_files.hpp"
+#include "cli/run_on_macos.hpp"
 #include "cli/run_on_windows.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/installation.hpp"
@@ -34,6 +35,17 @@ void put_loader_first(os::Environment& environment) {
     environment.prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
+os::StartFailure start_with_loader(const std::vector<std::string>& arguments,
+                                   os::Environment environment, const Starter& start) {
+    switch (os::this_system) {
+        case os::System::gnu_linux: break;
+        case os::System::windows: return run_on_windows(arguments, environment, start);
+        case os::System::macos: return run_on_macos(arguments, environment, start);
+    }
+    put_loader_first(environment);
+    return start(arguments, environment, {});
+}
+
 /// Rejects a --device that matches nothing, which the program would only report as "no platform".
 void check_selection(const os::Environment& environment, const std::string& program) {
     auto host = discovery::Host::current();
@@ -61,9 +73,7 @@ os::Environment environment_for(const RunOptions& options, std::string_view comm
 
 int start_on_loader(const RunOptions& options, os::Environment environment, const Starter& start) {
     if (!options.devices.empty()) check_selection(environment, options.program.front());
-    if (os::is_linux()) put_loader_first(environment);
-    const auto failure = os::is_windows() ? run_on_windows(options.program, environment, start)
-                                          : start(options.program, environment, {});
+    const auto failure = start_with_loader(options.program, std::move(environment), start);
     if (failure.reason.empty()) return exit_ok;
     print_error(text::concat("cannot run ", options.program.front(), ": ", failure.reason));
     return failure.not_found ? not_found : cannot_execute;

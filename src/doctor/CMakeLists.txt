@@ -10,12 +10,15 @@ anycl_module(doctor
         checks/device_matching.cpp
         checks/device_nodes.cpp
         checks/devices.cpp
+        checks/direct_drivers.cpp
         checks/duplicates.cpp
         checks/evidence.cpp
         checks/gpu_without_platform.cpp
         checks/limits.cpp
         checks/links.cpp
         checks/loader.cpp
+        checks/macos.cpp
+        checks/macos_program.cpp
         checks/obstacles.cpp
         checks/program.cpp
         checks/program_loader.cpp
@@ -34,6 +37,8 @@ anycl_module(doctor
         gather/hardware.cpp
         gather/links.cpp
         gather/loader.cpp
+        gather/macos.cpp
+        gather/macos_program.cpp
         gather/other_gpus.cpp
         gather/probe_runner.cpp
         gather/program.cpp
@@ -51,11 +56,14 @@ anycl_module(doctor
         linux_deployment.cpp
         linux_fix_builder.cpp
         linux_packages.cpp
+        macos_fix_builder.cpp
+        macos_packages.cpp
         masking.cpp
         packaging/apt_libraries.cpp
         packaging/distribution.cpp
         packaging/environments.cpp
         packaging/names.cpp
+        posix_fix_builder.cpp
         saved_facts.cpp
         vendors.cpp
         windows_fix_builder.cpp

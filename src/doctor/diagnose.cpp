@@ -15,6 +15,7 @@ Report diagnose(const Facts& facts) {
     check_elevation(context);
     check_settings(context);
     check_obstacles(context);
+    check_driver_named_as_loader(context);
     for (const Driver& driver : facts.drivers) {
         check_registration(context, driver);
         check_start(context, driver);
@@ -25,6 +26,8 @@ Report diagnose(const Facts& facts) {
     check_duplicates(context);
     check_absences(context);
     check_default_device(context);
+    check_direct_drivers(context);
+    if (context.is_macos()) check_mac(context);
     if (facts.program) {
         check_program(context, *facts.program);
     } else {

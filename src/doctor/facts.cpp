@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "discovery/names.hpp"
+#include "discovery/sources.hpp"
 
 namespace anycl::doctor {
 
@@ -44,6 +45,13 @@ const Workaround* Driver::find(Workaround::Kind kind) const {
     return found == workarounds.end() ? nullptr : &*found;
 }
 
+bool Driver::is_direct() const {
+    const auto is_direct = &discovery::PlatformListing::is_direct;
+    return candidate.origin == discovery::Origin::framework ||
+           std::ranges::any_of(candidate.listing, is_direct) ||
+           std::ranges::any_of(alone.listing, is_direct);
+}
+
 std::optional<std::size_t> Driver::broken_device() const {
     for (std::size_t i = 0; i < devices.size(); ++i) {
         if (devices[i].fault) return i;
@@ -58,6 +66,10 @@ const discovery::Verdict& Driver::primary_verdict() const {
 
 std::size_t Driver::working_devices() const {
     return std::ranges::count_if(devices, &discovery::Verdict::has_passed);
+}
+
+bool Program::uses_framework() const {
+    return loader && loader->path == discovery::apple_framework;
 }
 
 std::vector<discovery::Candidate> candidates_of(const std::vector<Driver>& drivers) {
@@ -90,7 +102,7 @@ std::string_view name_of(LinkProblem::Kind kind) {
 
 std::string_view name_of(Workaround::Kind kind) {
     return discovery::name_in({"opt-in", "unhide", "fresh-folder", "usual-path", "lifted-limits",
-                               "own-libraries", "supplied-library"},
+                               "own-libraries", "supplied-library", "named-sdk"},
                               kind);
 }
 

@@ -20,7 +20,8 @@ using Variables = std::map<std::string, std::string>;
 struct System {
     /// ID and then ID_LIKE of os-release: {"linuxmint", "ubuntu", "debian"}.
     Strings distributions;
-    /// VERSION_ID of os-release, such as "24.04". It is empty for a rolling release.
+    /// VERSION_ID of os-release, such as "24.04", or the version of macOS. It is empty for a rolling
+    /// release.
     std::string release;
     /// UBUNTU_CODENAME, DEBIAN_CODENAME or else VERSION_CODENAME: "noble", also on Linux Mint.
     std::string codename;
@@ -71,6 +72,12 @@ struct System {
     Strings own_files;
     /// The drivers that the registry names for programs of the other word size.
     Strings other_size_drivers;
+
+    /// Whether a Mac has an Arm processor, and whether the doctor runs on it under Rosetta.
+    bool is_apple_silicon = false;
+    bool is_translated = false;
+    /// The folder of an installed macOS SDK, or empty if there is none.
+    std::string sdk;
 
     // Returns the path rules of the examined system, which may differ from those of this one.
     os::PathRules paths() const { return os::PathRules(kind); }
@@ -196,6 +203,8 @@ struct Workaround {
         /// Each stray library's `own_copy` is loaded in its place.
         own_libraries,
         supplied_library,
+        /// SDKROOT names the macOS SDK.
+        named_sdk,
     };
 
     Kind kind = Kind::opt_in;
@@ -283,6 +292,8 @@ struct Driver {
     bool needs_program = false;
 
     const Workaround* find(Workaround::Kind kind) const;
+    /// Returns whether the driver is no ICD, so that other loaders cannot use it.
+    bool is_direct() const;
     /// Returns the index of the first device that failed the test kernel.
     std::optional<std::size_t> broken_device() const;
     /// Returns the verdict of that broken device, or `alone` if there is none.
@@ -300,13 +311,15 @@ struct OverlookedDriver {
     std::string variable;
 };
 
-/// The ICD loader that a program gets.
+/// The ICD loader that a program gets, or the driver that stands in its place.
 struct Loader {
     std::string path;
     /// How the dynamic linker finds the loader, such as "RPATH of app".
     std::string how;
     Strings shadowed;
     bool is_anycl = false;
+    /// Whether the file is one of the drivers, as Apple's framework is.
+    bool is_driver = false;
     /// Whether the loader is anycl's but lacks anycl-probe, so that it cannot probe drivers in a
     /// child process.
     bool lacks_helper = false;
@@ -330,6 +343,16 @@ struct LibraryClash {
     Strings copies;
     Strings own_copies;
     discovery::Verdict verdict;
+};
+
+/// The reason why macOS removes the DYLD_ variables on the way to a program.
+struct Protection {
+    /// The program itself, or the one that a script's #! line names.
+    std::string file;
+    /// Words that follow the file's name: "is setuid or setgid".
+    std::string reason;
+    /// The script that the program interprets, if any.
+    std::string script;
 };
 
 /// The facts about the program or process that --for or --pid names.
@@ -364,6 +387,12 @@ struct Program {
     std::string winning_folder;
     /// A file of the loader's name in that folder which Windows skips, such as a 32-bit one.
     std::string passed_over;
+    /// Whether the program runs under Rosetta.
+    bool is_translated = false;
+    std::optional<Protection> protection;
+
+    /// Returns whether the program calls Apple's framework, and so meets no loader.
+    bool uses_framework() const;
 };
 
 /// A --pid process that the doctor could not impersonate.

@@ -2,6 +2,7 @@
 // field spells its key out. New fields may be added.
 #pragma once
 
+#include "discovery/names.hpp"
 #include "doctor/facts.hpp"
 
 namespace anycl::doctor {
@@ -36,16 +37,20 @@ void fields(discovery::Verdict& value, auto visit) {
     FIELD(build_log), FIELD(output), FIELD(signals), FIELD(milliseconds), FIELD(failed_files);
 }
 
-/// Format 1 saves the operating system as the boolean "is_windows", where false means Linux.
+/// An os::System as it is saved, with the same values.
+enum class SavedSystem {};
+
+inline std::string_view name_of(SavedSystem system) {
+    return discovery::name_in({"linux", "windows", "macos"}, system);
+}
+
+/// Release 0.1 knows only the boolean "is_windows", where false means Linux. "kind" overrides it.
 void system_kind_field(os::System& kind, auto visit) {
-    bool is_windows = false;
-    switch (kind) {
-        case os::System::gnu_linux:
-        case os::System::macos: break;
-        case os::System::windows: is_windows = true; break;
-    }
+    bool is_windows = os::is_windows(kind);
     visit("is_windows", is_windows);
-    kind = is_windows ? os::System::windows : os::System::gnu_linux;
+    auto saved = static_cast<SavedSystem>(is_windows ? os::System::windows : kind);
+    visit("kind", saved);
+    kind = static_cast<os::System>(saved);
 }
 
 void fields(System& value, auto visit) {
@@ -57,6 +62,7 @@ void fields(System& value, auto visit) {
     FIELD(other_size_drivers), FIELD(release), FIELD(codename), FIELD(app), FIELD(is_of_process);
     FIELD(service), FIELD(limits), FIELD(cgroup_memory_limit), FIELD(vendor_files);
     FIELD(has_no_new_privs), FIELD(standalone_command);
+    FIELD(is_apple_silicon), FIELD(is_translated), FIELD(sdk);
 }
 
 void fields(Gpu& value, auto visit) {
@@ -116,16 +122,19 @@ void fields(OverlookedDriver& value, auto visit) { FIELD(candidate), FIELD(varia
 void fields(Loader& value, auto visit) {
     FIELD(path), FIELD(how), FIELD(shadowed), FIELD(is_anycl), FIELD(folders), FIELD(variables),
         FIELD(verdict);
-    FIELD(version), FIELD(newer_copy), FIELD(lacks_helper);
+    FIELD(version), FIELD(newer_copy), FIELD(lacks_helper), FIELD(is_driver);
 }
 
 void fields(LibraryClash& value, auto visit) { FIELD(copies), FIELD(own_copies), FIELD(verdict); }
+
+void fields(Protection& value, auto visit) { FIELD(file), FIELD(reason), FIELD(script); }
 
 void fields(Program& value, auto visit) {
     FIELD(path), FIELD(user), FIELD(loader_names), FIELD(loader), FIELD(other_loader), FIELD(links);
     FIELD(driver_links), FIELD(clashes), FIELD(functions), FIELD(foreign_machine);
     FIELD(foreign_drivers), FIELD(inherited_driver), FIELD(load_mode), FIELD(winning_folder),
         FIELD(passed_over);
+    FIELD(is_translated), FIELD(protection);
 }
 
 void fields(UnexaminedProcess& value, auto visit) { FIELD(id), FIELD(reason), FIELD(service); }

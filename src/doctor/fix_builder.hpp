@@ -76,6 +76,7 @@ private:
 };
 
 std::unique_ptr<FixBuilder> linux_fix_builder(const Facts& facts);
+std::unique_ptr<FixBuilder> macos_fix_builder(const Facts& facts);
 std::unique_ptr<FixBuilder> windows_fix_builder(const Facts& facts);
 
 }  // namespace anycl::doctor

@@ -4,12 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "discovery/known_drivers.hpp"
 #include "discovery/settings.hpp"
 #include "discovery/sources.hpp"
-#include "doctor/fix_builder.hpp"
 #include "doctor/linux_deployment.hpp"
 #include "doctor/linux_packages.hpp"
+#include "doctor/posix_fix_builder.hpp"
 #include "doctor/shell_advice.hpp"
 #include "doctor/vendors.hpp"
 #include "text/quoting.hpp"
@@ -21,11 +20,9 @@ namespace {
 using os::posix_paths;
 using text::shell_quote;
 
-class LinuxFixBuilder final : public FixBuilder {
+class LinuxFixBuilder final : public PosixFixBuilder {
 public:
-    using FixBuilder::FixBuilder;
-
-    std::string quote(std::string_view text) const override { return shell_quote(text); }
+    using PosixFixBuilder::PosixFixBuilder;
 
     std::string with_advice(const std::string& command, std::string_view advice) const override {
         return commented(command, advice);
@@ -96,20 +93,7 @@ public:
             libraries.push_back(driver.library);
             return deployment_.use_only(libraries);
         }
-        const auto own_folders = system_.entries_of(discovery::variable::vendor_path);
-        const auto folder = own_folders.empty() ? std::string(discovery::system_vendors_folder)
-                                                : own_folders.front();
-        const auto* known = discovery::identify(driver.name);
-        const auto usual = posix_paths.join(folder, known ? known->manifest : "driver.icd");
-        return change_files(folder,
-                            {on_file(folder, "mkdir -p " + shell_quote(folder)),
-                             write_manifest(free_name(stem_of(usual), ".icd"), driver.library)});
-    }
-
-    std::string disable_manifests(const Strings& paths) const override {
-        Strings steps;
-        for (const auto& path : paths) steps.push_back(set_aside(path));
-        return change_files(paths.front(), steps);
+        return add_manifest(driver, discovery::system_vendors_folder);
     }
 
     std::string make_readable(const std::string& path) const override {
@@ -134,12 +118,6 @@ public:
     }
 
 private:
-    std::string rewrite_entry(const Candidate& driver) const override {
-        const auto& path = driver.source;
-        const auto proper = path.ends_with(".icd") ? path : free_name(stem_of(path), ".icd");
-        return change_files(path, {set_aside(path), write_manifest(proper, driver.library)});
-    }
-
     std::string disable_entry(const Candidate& driver) const override {
         if (driver.is_registered()) return disable_manifests({driver.source});
         // A fix must not move an unregistered driver's library, and strict mode would drop the
@@ -153,34 +131,15 @@ private:
                               : set({{discovery::variable::strict, "1"}});
     }
 
-    std::string set_aside(const std::string& path) const {
-        return on_file(path, fmt::format("mv -n {} {}", shell_quote(path),
-                                         shell_quote(free_name(path, ".disabled"))));
+    std::string change_system(const std::string& command) const override {
+        return deployment_.change_system(command);
     }
 
-    /// `path` was unused when the facts were gathered. The fix appends, so it destroys nothing if
-    /// that has changed.
-    std::string write_manifest(const std::string& path, const std::string& library) const {
-        return fmt::format("printf '%s\\n' {} | {}", shell_quote(library),
-                           on_file(path, "tee -a " + shell_quote(path)));
-    }
-
-    std::string change_files(const std::string& path, const Strings& steps) const {
-        const auto command = text::join(steps, " && ");
-        return is_systems(path) ? deployment_.change_system(command) : command;
-    }
-
-    std::string on_file(const std::string& path, const std::string& command) const {
-        return is_systems(path) ? as_root(command) : command;
-    }
-
-    static bool is_systems(const std::string& path) {
+    bool is_systems(const std::string& path) const override {
         return std::ranges::any_of(
             std::array{"/etc", "/usr", "/opt", "/run", "/lib", "/app", "/snap"},
             [&path](auto folder) { return posix_paths.is_within(path, folder); });
     }
-
-    static std::string stem_of(const std::string& path) { return path.substr(0, path.rfind('.')); }
 
     LinuxPackages packages_{facts_};
     LinuxDeployment deployment_{system_};

@@ -11,11 +11,12 @@ namespace {
 
 constexpr std::string_view masked_user = "USER";
 constexpr std::string_view masked_home = "/home/USER";
+constexpr std::string_view masked_mac_home = "/Users/USER";
 constexpr std::string_view masked_profile = R"(C:\Users\USER)";
 
 /// Names that identify nobody, and that the checks need to read.
 constexpr std::string_view impersonal =
-    "root nvidia amd intel ubuntu debian fedora arch video render gpu cpu";
+    "root nvidia amd intel ubuntu debian fedora arch video render gpu cpu apple mac homebrew";
 
 bool continues_a_word(std::string_view text, std::size_t at) {
     return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
@@ -35,8 +36,7 @@ std::string replace_word(std::string_view text, std::string_view word,
 }
 
 /// Other users' homes appear too, in PATH-like variables and shared environments.
-std::string without_home_names(std::string text) {
-    constexpr std::string_view homes = "/home/";
+std::string without_home_names(std::string text, std::string_view homes) {
     for (auto at = text.find(homes); at != std::string::npos; at = text.find(homes, at + 1)) {
         const auto start = at + homes.size();
         const auto end = std::min(text.find_first_of("/: \t\n'\"", start), text.size());
@@ -62,7 +62,8 @@ std::string without_profile_names(std::string text) {
 
 std::string mask_text(std::string text, const PersonalNames& names) {
     for (const auto& home : names.homes) {
-        const auto placeholder = home.starts_with('/') ? masked_home : masked_profile;
+        auto placeholder = home.starts_with('/') ? masked_home : masked_profile;
+        if (home.starts_with("/Users/")) placeholder = masked_mac_home;
         if (home.size() > 1) text = replace_word(text, home, placeholder);
     }
     for (const auto& user : names.users) {
@@ -70,7 +71,9 @@ std::string mask_text(std::string text, const PersonalNames& names) {
             !user.empty() && !text::has_word(impersonal, user) && !text::parse<int>(user);
         if (is_personal) text = replace_word(text, user, masked_user);
     }
-    return without_profile_names(without_home_names(std::move(text)));
+    for (const char* homes : {"/home/", "/Users/"})
+        text = without_home_names(std::move(text), homes);
+    return without_profile_names(std::move(text));
 }
 
 template <typename Value>

@@ -40,6 +40,10 @@ struct DeviceResult {
     std::string driver;
     /// The index that selects the device in ANYCL_DEVICES.
     std::size_t index = 0;
+    bool is_direct = false;
+    /// Whether programs get the device only if ANYCL_DEVICES chooses it, as a direct driver cannot
+    /// share a process with another.
+    bool is_set_aside = false;
     bool works = false;
     /// Text such as "built and ran a kernel in 0.4 s", or a description of the failure.
     std::string outcome;
@@ -49,7 +53,7 @@ struct DeviceResult {
 struct Report {
     /// The version of the anycl that gathered the facts.
     std::string anycl_version;
-    /// The devices, in the order in which programs see them.
+    /// The devices, in the order in which programs see them, and then those that are set aside.
     std::vector<DeviceResult> devices;
     /// The number of devices that no platform offers because of an error.
     std::size_t missing_devices = 0;

@@ -1,5 +1,6 @@
 #include "doctor/saved_facts.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -130,12 +131,22 @@ Json parse(std::string_view bytes) {
     }
 }
 
+/// Release 0.1 would take a Mac for Linux and a direct driver for an ICD, and does not know a fault
+/// of the kind is-loader. It refuses format 2, so only such facts are given that number.
+int format_of(const Facts& facts) {
+    const auto is_new = [](const Driver& driver) {
+        const auto& fault = driver.alone.fault;
+        return driver.is_direct() || (fault && fault->kind == discovery::Fault::Kind::is_loader);
+    };
+    return os::is_macos(facts.system.kind) || std::ranges::any_of(facts.drivers, is_new) ? 2 : 1;
+}
+
 }  // namespace
 
 std::string serialize(const Facts& facts) {
     auto copy = facts;
     auto json = to_json(copy);
-    json[format_key] = facts_format;
+    json[format_key] = format_of(facts);
     return json.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
@@ -146,13 +157,16 @@ os::Outcome<Facts> deserialize(std::string_view bytes) {
             !json[format_key].is_number_unsigned()) {
             throw Malformed(text::concat("it has no number under the key ", format_key));
         }
-        if (const auto format = json[format_key].get<std::uint64_t>(); format != facts_format) {
-            return {.error = text::concat("has format ", format, ", and this anycl reads format ",
-                                          facts_format, "; install a newer anycl")};
+        const auto format = json[format_key].get<std::uint64_t>();
+        if (format == 0 || format > newest_facts_format) {
+            return {.error = text::concat("has format ", format, ", and this anycl reads formats 1 to ",
+                                          newest_facts_format, "; install a newer anycl")};
         }
         for (const char* part : {"system", "hardware", "drivers"}) {
             if (!json.contains(part)) throw Malformed(text::concat("it has no key ", part));
         }
+        if (format > 1 && !json["system"].contains("kind"))
+            throw Malformed("it has no key system.kind");
         Facts facts;
         from_json(json, facts, "facts");
         return {std::move(facts)};

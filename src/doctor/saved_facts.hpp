@@ -9,7 +9,7 @@
 
 namespace anycl::doctor {
 
-inline constexpr int facts_format = 1;
+inline constexpr int newest_facts_format = 2;
 inline constexpr std::size_t largest_facts = 16 << 20;
 
 std::string serialize(const Facts& facts);
@@ -24,7 +24,7 @@ struct PersonalNames {
     Strings users;
 };
 
-/// Returns the facts with each home turned into /home/USER or C:\Users\USER, and each user name
+/// Returns the facts with each home turned into /home/USER, /Users/USER or C:\Users\USER, and each user name
 /// into USER.
 Facts masked(Facts facts, const PersonalNames& names);
 

@@ -176,6 +176,7 @@ bool is_released_with(const discovery::Candidate& driver, const std::string& nam
 }
 
 std::string title_of(const discovery::Candidate& driver) {
+    if (driver.origin == discovery::Origin::framework) return "Apple's OpenCL";
     const auto* known = discovery::identify(driver.name);
     return known ? std::string(known->title) : "the driver " + file_name_of(driver.name);
 }

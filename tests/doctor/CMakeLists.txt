@@ -5,6 +5,7 @@ anycl_tests(doctor
         drivers_test.cpp
         hardware_test.cpp
         intel_gpus_test.cpp
+        macos_test.cpp
         packages_test.cpp
         program_test.cpp
         properties_test.cpp

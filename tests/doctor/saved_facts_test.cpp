@@ -51,6 +51,15 @@ TEST(SavedFacts, TheSystemIsSavedAsTheBooleanOfFormat1) {
                 HasSubstr(R"("is_windows": true)"));
 }
 
+TEST(SavedFacts, OnlyWhatRelease01WouldMisreadHasFormat2) {
+    EXPECT_THAT(serialize(deserialize(fixture("h200.json")).value), HasSubstr(R"("anycl_facts": 1)"));
+    const auto mac = serialize({.system = {.kind = os::System::macos}});
+    EXPECT_THAT(mac, HasSubstr(R"("anycl_facts": 2)"));
+    EXPECT_EQ(deserialize(mac).value.system.kind, os::System::macos);
+    EXPECT_THAT(serialize({.drivers = {{.candidate = {.listing = {{.is_direct = true}}}}}}),
+                HasSubstr(R"("anycl_facts": 2)"));
+}
+
 TEST(SavedFacts, FieldsWithOtherNamesKeepTheirReleasedKeys) {
     const auto facts = deserialize(R"({"anycl_facts": 1, "system": {}, "hardware": {}, "drivers": [
         {"experiments": [{"variable": "A"}], "checkups": [{"kernel_shape": "gpu"}]}]})");
@@ -67,7 +76,10 @@ TEST(SavedFacts, EachDefectIsNamed) {
         {good.substr(0, good.size() / 2), "cut short"},
         {"{}", "anycl_facts"},
         {R"({"anycl_facts": 1})", "no key system"},
-        {R"({"anycl_facts": 2})", "install a newer anycl"},
+        {R"({"anycl_facts": 3})", "install a newer anycl"},
+        {R"({"anycl_facts": 2, "system": {}, "hardware": {}, "drivers": []})", "no key system.kind"},
+        {R"({"anycl_facts": 2, "system": {"kind": "plan9"}, "hardware": {}, "drivers": []})",
+         "facts.system.kind must be"},
         {std::string(100'000, '['), "deeper than 32"},
         {'[' + text::join(Strings(400'000, "{}"), ",") + ']', "more than 100000 values"},
         {text::replace_all(good, R"("fate": "kept")", R"("fate": 7)"),
@@ -87,6 +99,14 @@ TEST(Masking, TakesWholeNamesOnly) {
     facts.system.description = "/srv/al/x /srv/alt al:always /home/bob/y";
     EXPECT_EQ(masked(facts, {{"/srv/al"}, {"al", "root"}}).system.description,
               "/home/USER/x /srv/alt USER:always /home/USER/y");
+}
+
+TEST(Masking, KeepsAMacAMac) {
+    const Facts facts{.system = {.description = "/Users/macos/apple.icd:/Users/bob/y",
+                                 .kind = os::System::macos}};
+    const auto system = masked(facts, {{"/Users/macos"}, {"macos", "apple"}}).system;
+    EXPECT_EQ(system.description, "/Users/USER/apple.icd:/Users/USER/y");
+    EXPECT_EQ(system.kind, os::System::macos);
 }
 
 }  // namespace

@@ -31,10 +31,22 @@ std::string describe_search(const System& system) {
     auto folders = system.variable(discovery::variable::vendors);
     if (folders.empty()) folders = system.variable(discovery::variable::vendor_path);
     if (!folders.empty()) return "no manifest in " + folders;
-    if (os::is_linux(system.kind))
-        return fmt::format("no manifest in {}", discovery::system_vendors_folder);
-    return fmt::format("no display adapter names one, nor does {}",
-                       discovery::vendors_key(system.is_wow));
+    switch (system.kind) {
+        case os::System::gnu_linux:
+            return fmt::format("no manifest in {}", discovery::system_vendors_folder);
+        case os::System::windows:
+            return fmt::format("no display adapter names one, nor does {}",
+                               discovery::vendors_key(system.is_wow));
+        case os::System::macos: return "no manifest in Homebrew's or conda's etc/OpenCL/vendors";
+    }
+    return {};
+}
+
+std::string_view why_without_device(const discovery::Candidate& driver) {
+    if (driver.origin == discovery::Origin::framework)
+        return "that is usual in a virtual machine on Apple silicon";
+    return needs_hardware(driver) ? "no hardware that it supports was found"
+                                  : "the cause is unknown";
 }
 
 void check_no_driver(CheckContext& context) {
@@ -86,9 +98,7 @@ void check_empty(CheckContext& context, const Driver& driver, bool is_only_cause
                                               : fmt::format("the platform {} has no device",
                                                             candidate.listing.front().name),
                     {describe_origin(candidate)}};
-    finding.evidence.emplace_back(needs_hardware(candidate)
-                                      ? "no hardware that it supports was found"
-                                      : "the cause is unknown");
+    finding.evidence.emplace_back(why_without_device(candidate));
     add_observations(finding.evidence, context, driver, driver.alone);
     if (is_only_cause) {
         const auto reinstall = needs_hardware(candidate) ? "" : context.fixes.reinstall(candidate);
@@ -101,7 +111,9 @@ void check_empty(CheckContext& context, const Driver& driver, bool is_only_cause
 
 void check_absences(CheckContext& context) {
     const auto& drivers = context.facts.drivers;
-    if (drivers.empty() && (context.is_linux() || context.report.ok())) check_no_driver(context);
+    // Under the loader's name, a driver may be installed that anycl does not know.
+    const bool is_due = context.is_linux() && !context.has_unknown_driver;
+    if (drivers.empty() && (is_due || context.report.ok())) check_no_driver(context);
     for (const auto& device : context.gpus_without_finding)
         check_gpu_without_platform(context, device);
     check_unknown_nodes(context);

@@ -153,7 +153,7 @@ Cause proven_cause(const CheckContext& context, const Driver& driver) {
     });
     if (!cause) cause = proven_limit(context, driver);
     if (!cause) cause = blame_folder(context, driver);
-    if (!cause) cause = blame_strays(context, driver);
+    if (!cause && context.is_linux()) cause = blame_strays(context, driver);
     return cause;
 }
 

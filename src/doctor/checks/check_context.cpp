@@ -39,6 +39,7 @@ DeviceResult result_of(const Driver& driver, std::size_t platform,
 
     DeviceResult result{listing[platform].devices[entry.position], listing[platform].name,
                         listing[platform].version, driver.candidate.library, entry.index};
+    result.is_direct = listing[platform].is_direct;
     result.works = verdict.has_passed();
     result.outcome = verdict.fault ? describe_fully(*verdict.fault) : "could not be tested";
     for (const DriverConflict& conflict : driver.conflicts) {
@@ -63,7 +64,7 @@ std::unique_ptr<FixBuilder> fix_builder_for(const Facts& facts) {
     switch (facts.system.kind) {
         case os::System::gnu_linux: return linux_fix_builder(facts);
         case os::System::windows: return windows_fix_builder(facts);
-        case os::System::macos: break;
+        case os::System::macos: return macos_fix_builder(facts);
     }
     return nullptr;
 }
@@ -82,10 +83,13 @@ CheckContext::CheckContext(const Facts& known)
       gpus_without_finding(
           gpus_not_among(compute_hardware(known.hardware), offered_devices(known))),
       gpus_without_platform_(gpus_without_finding) {
-    for (const auto& platform : arrangement.platforms) {
-        for (const auto& device : platform.devices) {
-            report.devices.push_back(
-                result_of(facts.drivers[platform.candidate], platform.position, device));
+    for (const bool is_set_aside : {false, true}) {
+        for (const auto& platform : is_set_aside ? arrangement.set_aside : arrangement.platforms) {
+            for (const auto& device : platform.devices) {
+                report.devices.push_back(
+                    result_of(facts.drivers[platform.candidate], platform.position, device));
+                report.devices.back().is_set_aside = is_set_aside;
+            }
         }
     }
     report.missing_devices = gpus_without_finding.size();
@@ -113,6 +117,13 @@ const Driver& CheckContext::driver_of(const DeviceResult& device) const {
     return *std::ranges::find_if(facts.drivers, [&device](const Driver& driver) {
         return driver.candidate.is_kept() && driver.candidate.library == device.driver;
     });
+}
+
+const DeviceResult* CheckContext::working_device_of(const discovery::Candidate& driver) const {
+    const auto found = std::ranges::find_if(report.devices, [&driver](const DeviceResult& device) {
+        return device.works && device.driver == driver.library;
+    });
+    return found == report.devices.end() ? nullptr : &*found;
 }
 
 bool CheckContext::has_working_device() const {

@@ -28,6 +28,8 @@ public:
 
     /// `device` must be one of `report.devices`.
     const Driver& driver_of(const DeviceResult& device) const;
+    /// Returns the driver's first device that works, or null if it has none in the report.
+    const DeviceResult* working_device_of(const discovery::Candidate& driver) const;
     bool has_working_device() const;
     /// Returns whether any driver lists a device, hidden or not.
     bool has_listed_device() const;
@@ -49,6 +51,7 @@ public:
     }
 
     bool is_linux() const { return os::is_linux(facts.system.kind); }
+    bool is_macos() const { return os::is_macos(facts.system.kind); }
     bool is_windows() const { return os::is_windows(facts.system.kind); }
 
     const Facts& facts;
@@ -66,6 +69,8 @@ public:
     /// Vendors whose hardware no driver can reach. `vendor::unknown` stands for a device node of an
     /// unknown vendor.
     std::set<std::uint32_t> blocked_vendors;
+    /// Whether the loader that programs get is a driver itself, and anycl does not use it.
+    bool has_unknown_driver = false;
     Report report;
 
 private:
@@ -99,6 +104,12 @@ void check_absences(CheckContext& context);
 /// Reports a GPU that no platform offers, though nothing is broken.
 void check_gpu_without_platform(CheckContext& context, const Gpu& device);
 void check_default_device(CheckContext& context);
+/// Notes the direct drivers, and the devices that are set aside because of one.
+void check_direct_drivers(CheckContext& context);
+/// Reports a libOpenCL that is a driver itself, and that anycl does not know.
+void check_driver_named_as_loader(CheckContext& context);
+/// Reports a doctor that runs under Rosetta, and notes the limits of Apple's OpenCL.
+void check_mac(CheckContext& context);
 /// Checks the program or process that --for or --pid names.
 void check_program(CheckContext& context, const Program& program);
 /// Checks the loader that most programs get. It runs if no program was named.
@@ -124,11 +135,24 @@ bool concerns_loader(const LinkProblem& link);
 /// Returns a fix that installs the package's build for the program's architecture.
 std::string install_for(const CheckContext& context, const Program& program, Package package);
 
+/// Reports the faults that a program has only on a Mac. Returns whether one of them keeps it from
+/// starting, so that nothing more need be said.
+bool check_mac_program(CheckContext& context, const Program& program);
+/// Returns the fix for a program whose loader dyld does not find.
+std::string supply_mac_loader(const CheckContext& context, const Program& program);
+/// Adapts the finding for a driver of another architecture than the doctor's.
+void explain_mac_architecture(Finding& finding, const CheckContext& context, const Driver& driver);
+/// Returns the finding for a PoCL that cannot link kernels for lack of Apple's linker or SDK.
+std::optional<Finding> blame_sdk(const CheckContext& context, const Driver& driver,
+                                 const discovery::Verdict& verdict);
+
+/// Adds to a fix that uses anycl's loader how to choose the driver, if it is set aside.
+std::string with_choice_of(const CheckContext& context, const discovery::Candidate& driver,
+                           const std::string& fix);
 /// Returns the drivers that anycl keeps, and of whose devices another loader lists none.
-std::vector<const discovery::Candidate*> missed_by(const Loader& loader, const Facts& facts);
-/// Returns why a loader does not find a registered driver, or "" if it should find it.
-std::string why_unseen(const System& system, const Loader& loader,
-                       const discovery::Candidate& driver);
+std::vector<const Driver*> missed_by(const Loader& loader, const Facts& facts);
+/// Returns why a loader misses a driver, or "" if it should find it or nothing registers it.
+std::string why_unseen(const System& system, const Loader& loader, const Driver& missed);
 
 /// Returns the GPUs and accelerators that could run OpenCL, on any bus.
 std::vector<Gpu> compute_hardware(const Hardware& hardware);

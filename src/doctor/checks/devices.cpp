@@ -63,6 +63,9 @@ int llvm_version_of(const Driver& driver, const Verdict& verdict) {
 std::string fix_for(const CheckContext& context, const Driver& driver, const Verdict& verdict,
                     FixKind fix_kind) {
     if (fix_kind == FixKind::install_linker) return context.fixes.install(Package::linker);
+    if (fix_kind == FixKind::newer_pocl && context.is_macos() &&
+        driver.candidate.origin == discovery::Origin::homebrew)
+        return "brew upgrade pocl";
     if (fix_kind == FixKind::newer_pocl && driver.candidate.origin == discovery::Origin::wheel)
         return context.fixes.with_advice(
             "pip install intel-opencl-rt intel-cmplr-lib-rt && pip uninstall "
@@ -130,6 +133,8 @@ Finding failure_of(const CheckContext& context, const Driver& driver, const Devi
     const Fault& fault = *verdict.fault;
     const bool died = fault.kind == Fault::Kind::crashed || fault.kind == Fault::Kind::hung;
     if (auto cause = proven_cause(context, driver)) return *cause;
+    // Some releases of PoCL carry on after their linker has failed, and give wrong values.
+    if (auto cause = blame_sdk(context, driver, verdict)) return *cause;
     if (fault.kind == Fault::Kind::wrong_result) {
         Finding finding{
             Id::wrong_result,
@@ -222,9 +227,13 @@ void check_default_device(CheckContext& context) {
                                     best->listing.type == discovery::DeviceType::gpu &&
                                     context.settings.devices.empty();
     if (first.works && !is_needlessly_slow) return;
+    // Every Intel Mac lists its CPU first, and its programs are written for that.
+    const bool is_apples_order =
+        first.works && first.driver == best->driver &&
+        context.driver_of(first).candidate.origin == discovery::Origin::framework;
     context.add(
         {Id::default_device,
-         Severity::warning,
+         is_apples_order ? Severity::note : Severity::warning,
          fmt::format("the first device, {}, {}, while {} works", first.listing.name,
                      first.works ? "is a CPU" : "is broken", best->listing.name),
          {"many programs take device 0 of platform 0 without looking"},

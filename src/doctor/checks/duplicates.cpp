@@ -29,9 +29,30 @@ std::string disable_duplicates(const CheckContext& context, const Candidate& can
     return context.fixes.disable_manifests(manifests);
 }
 
+/// Returns the driver of which `duplicate` is a second entry, or null.
+const Driver* original_of(const CheckContext& context, const Candidate& duplicate) {
+    for (const Driver& driver : context.facts.drivers) {
+        const Candidate& other = driver.candidate;
+        const bool is_named = other.origin == discovery::Origin::framework &&
+                              std::ranges::count(duplicate.rivals, other.source) +
+                                      std::ranges::count(duplicate.rivals, other.library) > 0;
+        if (other.fate != Fate::duplicate && (is_named || other.library == duplicate.library))
+            return &driver;
+    }
+    return nullptr;
+}
+
 /// Only ocl-icd lists a library twice, and only if both manifests are in its one folder.
 void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
     const auto& first = candidate.rivals.empty() ? candidate.source : candidate.rivals.front();
+    const Driver* original = original_of(context, candidate);
+    if (original && original->candidate.origin == discovery::Origin::framework) {
+        context.add({Id::driver_duplicate,
+                     Severity::note,
+                     candidate.source + " is Apple's OpenCL again, so anycl passes over it",
+                     {"other loaders need it to reach the framework"}});
+        return;
+    }
     const auto& paths = context.paths;
     const bool same_folder = paths.is_absolute(first)
                                  ? paths.parent(first) == paths.parent(candidate.source)
@@ -40,11 +61,12 @@ void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
                     Severity::note,
                     candidate.library + " is registered more than once",
                     {"by " + first, "by " + candidate.source}};
-    if (context.is_linux()) {
+    const bool is_listed_twice = context.is_linux() && !(original && original->is_direct());
+    if (is_listed_twice) {
         finding.evidence.emplace_back(
             "anycl loads it once; ocl-icd lists it once for each manifest in its folder");
     }
-    if (same_folder && context.is_linux()) {
+    if (same_folder && is_listed_twice) {
         finding.severity = Severity::warning;
         finding.fix = disable_duplicates(context, candidate);
     }
@@ -81,7 +103,7 @@ void check_shared_devices(CheckContext& context) {
     for (auto later = devices.begin(); later != devices.end(); ++later) {
         const auto earlier =
             std::find_if(devices.begin(), later, [&later](const DeviceResult& other) {
-                return other.driver != later->driver &&
+                return other.driver != later->driver && !other.is_direct && !later->is_direct &&
                        is_same_device(other.listing, later->listing);
             });
         if (earlier == later) continue;

@@ -64,7 +64,7 @@ Finding missing_dependency(const CheckContext& context, const Driver& driver,
 
 std::string fix_for_clash(const CheckContext& context, const Driver& driver,
                           const LinkProblem& link) {
-    if (context.is_windows()) return context.fixes.supply(driver.candidate, link);
+    if (!context.is_linux()) return context.fixes.supply(driver.candidate, link);
     const auto name = library_of(link);
     if (name.starts_with("libc.so") || name.starts_with("libm.so")) {
         return "use a build of the driver and a build of the program that are made for the same "

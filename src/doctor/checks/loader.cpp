@@ -45,37 +45,17 @@ void check_loader_version(CheckContext& context, const Loader& loader) {
 /// No program is known to need the missed drivers, so the note is shown by default only if the
 /// loader lists no device.
 void check_missed(CheckContext& context, const Loader& loader) {
-    for (const Candidate* driver : missed_by(loader, context.facts)) {
+    for (const Driver* driver : missed_by(loader, context.facts)) {
         const auto reason = why_unseen(context.facts.system, loader, *driver);
-        if (reason.empty()) continue;
+        // A direct driver has a note of its own.
+        if (reason.empty() || driver->is_direct()) continue;
         context.add({Id::loader_looks_elsewhere,
                      Severity::note,
                      fmt::format("the loader {} misses drivers: {}", loader.path, reason),
-                     {describe_origin(*driver)},
-                     any_program_under_anycl(context),
+                     {describe_origin(driver->candidate)},
+                     with_choice_of(context, driver->candidate, any_program_under_anycl(context)),
                      devices_of(loader.verdict.listing).empty()});
     }
-}
-
-/// Vendors of phone and board GPUs ship their driver under the loader's file name.
-void check_driver_named_as_loader(CheckContext& context, const Loader& loader) {
-    const auto devices = devices_of(loader.verdict.listing);
-    const auto is_offered = [&context](const auto& device) {
-        return std::ranges::any_of(context.facts.drivers, [&device](const Driver& driver) {
-            return lists(driver.alone.listing, device);
-        });
-    };
-    if (!loader.folders.empty() || !loader.variables.empty() ||
-        std::ranges::all_of(devices, is_offered))
-        return;
-    context.add(
-        {Id::driver_unregistered,
-         Severity::warning,
-         loader.path + " is a driver under the loader's name",
-         {"it offers " + device_names(loader.verdict.listing),
-          "a program that brings its own loader, as wheels and anycl do, does not see it"},
-         context.fixes.with_advice(context.deployment.prepend("LD_PRELOAD", loader.path),
-                                   "for such a program; anycl itself takes ICD drivers only")});
 }
 
 std::string why_unseen_on_windows(const System& system, const Loader& loader,
@@ -112,7 +92,7 @@ void check_order(CheckContext& context, const Loader& loader, const std::string&
         context.has(Id::default_device) || !context.settings.devices.empty())
         return;
     for (const DeviceResult& device : context.report.devices) {
-        if (!device.works || device.listing.type != discovery::DeviceType::gpu ||
+        if (!device.works || device.is_set_aside || device.listing.type != discovery::DeviceType::gpu ||
             !lists(loader.verdict.listing, device.listing))
             continue;
         context.add({Id::default_device,
@@ -126,26 +106,29 @@ void check_order(CheckContext& context, const Loader& loader, const std::string&
     }
 }
 
-std::vector<const Candidate*> missed_by(const Loader& loader, const Facts& facts) {
+std::vector<const Driver*> missed_by(const Loader& loader, const Facts& facts) {
     const auto is_seen = [&loader](const auto& device) {
         return lists(loader.verdict.listing, device);
     };
     const bool has_gpu =
         std::ranges::count(devices_of(loader.verdict.listing), discovery::DeviceType::gpu,
                            &discovery::DeviceListing::type) > 0;
-    std::vector<const Candidate*> missed;
+    std::vector<const Driver*> missed;
     for (const Driver& driver : facts.drivers) {
         // Microsoft's mapping layer only duplicates GPUs that native drivers support better.
         if (has_gpu && driver.candidate.origin == discovery::Origin::package) continue;
         const auto devices = devices_of(driver.candidate.listing);
         if (driver.candidate.is_kept() && !devices.empty() &&
             std::ranges::none_of(devices, is_seen))
-            missed.push_back(&driver.candidate);
+            missed.push_back(&driver);
     }
     return missed;
 }
 
-std::string why_unseen(const System& system, const Loader& loader, const Candidate& driver) {
+std::string why_unseen(const System& system, const Loader& loader, const Driver& missed) {
+    const Candidate& driver = missed.candidate;
+    if (loader.is_driver) return "it is a driver itself, and loads no others";
+    if (missed.is_direct()) return "it takes only ICDs, and not a direct driver";
     if (!driver.is_registered()) return {};
     if (os::is_windows(system.kind)) return why_unseen_on_windows(system, loader, driver);
     const auto paths = system.paths();
@@ -187,6 +170,8 @@ std::string why_unseen(const System& system, const Loader& loader, const Candida
 }
 
 void check_usual_loader(CheckContext& context) {
+    // On a Mac, most programs are linked to the framework.
+    if (context.is_macos()) return;
     if (!context.facts.system.has_system_loader) {
         context.add({Id::loader_missing,
                      Severity::note,
@@ -202,7 +187,6 @@ void check_usual_loader(CheckContext& context) {
     if (!loader.verdict.fault) {
         check_missed(context, loader);
         check_order(context, loader, any_program_under_anycl(context));
-        if (context.is_linux()) check_driver_named_as_loader(context, loader);
     } else if (context.report.ok()) {
         Strings evidence;
         add_last_lines(evidence, "last output", loader.verdict.output);

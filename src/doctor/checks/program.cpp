@@ -3,6 +3,7 @@
 
 #include "api/functions.hpp"
 #include "doctor/checks/checks.hpp"
+#include "doctor/macos_packages.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -11,7 +12,7 @@ namespace {
 bool is_loader_name(const std::string& name) {
     // The loader that a wheel bundles has a hash in its name.
     const auto lower = text::lower(name);
-    return name.starts_with("libOpenCL") || lower == "opencl.dll" ||
+    return os::posix_paths.file_name(name).starts_with("libOpenCL") || lower == "opencl.dll" ||
            (lower.starts_with("opencl-") && lower.ends_with(".dll"));
 }
 
@@ -64,7 +65,7 @@ void check_driver_in_program(CheckContext& context, const Program& program, cons
         "install the driver and the program from one source, so that they share their libraries"};
     // A preloaded library replaces only a library of the same name.
     const auto name = [&context](const std::string& path) { return context.paths.file_name(path); };
-    if (std::ranges::equal(copies, own_copies, {}, name, name)) {
+    if (context.is_linux() && std::ranges::equal(copies, own_copies, {}, name, name)) {
         finding.fix = context.fixes.with_advice(
             context.deployment.prepend("LD_PRELOAD", text::join(own_copies, ":")),
             "or " + finding.fix);
@@ -104,6 +105,8 @@ void check_fork(CheckContext& context, const Program& program) {
 std::string install_for(const CheckContext& context, const Program& program, Package package) {
     if (program.foreign_machine.empty()) return context.fixes.install(package);
     if (program.foreign_machine == "i386") return context.fixes.install_32_bit(package);
+    if (context.is_macos() && package == Package::pocl)
+        return MacosPackages(context.facts.system).brew_for(program.foreign_machine, "pocl");
     return fmt::format("install a loader and a driver that are built for {}",
                        program.foreign_machine);
 }
@@ -148,6 +151,7 @@ void check_unexamined(CheckContext& context) {
 }
 
 void check_program(CheckContext& context, const Program& program) {
+    if (context.is_macos() && check_mac_program(context, program)) return;
     check_own_libraries(context, program);
     for (const Driver& driver : context.facts.drivers) {
         if (driver.candidate.is_kept()) check_driver_in_program(context, program, driver);

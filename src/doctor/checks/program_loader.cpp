@@ -5,6 +5,7 @@
 #include "api/functions.hpp"
 #include "discovery/host.hpp"
 #include "doctor/checks/checks.hpp"
+#include "doctor/macos_packages.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::doctor {
@@ -26,6 +27,8 @@ void check_missing(CheckContext& context, const Program& program) {
     if (context.is_windows()) {
         finding.evidence.emplace_back("Windows has none of its own: it comes with a GPU's driver");
         finding.fix = fixes.use_anycl(program);
+    } else if (context.is_macos()) {
+        finding.fix = supply_mac_loader(context, program);
     } else if (program.foreign_machine.empty()) {
         finding.fix = fixes.with_advice(finding.fix, "or: " + fixes.use_anycl(program));
     }
@@ -98,25 +101,33 @@ void escalate(CheckContext& context, const Candidate& driver, const std::string&
 }
 
 void check_missed_drivers(CheckContext& context, const Program& program, const Loader& loader) {
-    for (const Candidate* missed : missed_by(loader, context.facts)) {
-        const Candidate& candidate = *missed;
+    for (const Driver* missed : missed_by(loader, context.facts)) {
+        const Candidate& candidate = missed->candidate;
         // The program's own libraries break these drivers, so its loader is not to blame.
         if (program.driver_links.contains(candidate.library) ||
             program.clashes.contains(candidate.library))
             continue;
         const auto loss =
             fmt::format("{} does not get {}", program.path, device_names(candidate.listing));
-        const auto reason = why_unseen(context.facts.system, loader, candidate);
+        const auto reason = why_unseen(context.facts.system, loader, *missed);
         if (reason.empty() && (!candidate.is_registered() || !candidate.repairs.empty())) {
             escalate(context, candidate, loss);
             continue;
         }
+        // Even anycl's loader would give the program only one of the two sides.
+        const bool has_other_side = (missed->is_direct() || (loader.is_driver && !context.arrangement.set_aside.empty())) &&
+                                    !devices_of(loader.verdict.listing).empty();
+        auto fix = with_choice_of(context, candidate, context.fixes.use_anycl(program));
+        if (candidate.origin == discovery::Origin::framework &&
+            MacosPackages(context.facts.system).is_condas(loader.path))
+            fix = context.fixes.with_advice("conda install -c conda-forge ocl_icd_wrapper_apple",
+                                            "it makes an ICD of Apple's OpenCL");
         context.add({Id::loader_looks_elsewhere,
-                     Severity::error,
+                     has_other_side ? Severity::warning : Severity::error,
                      fmt::format("the loader {} misses drivers: {}", loader.path,
                                  reason.empty() ? "the cause is unknown" : reason),
                      {loss, describe_origin(candidate)},
-                     context.fixes.use_anycl(program)});
+                     fix});
     }
 }
 
@@ -134,7 +145,12 @@ void check_first_platform(CheckContext& context, const Program& program, const L
 }
 
 void check_processor(CheckContext& context, const Program& program) {
-    if (program.foreign_machine.empty() || !program.foreign_drivers.empty()) return;
+    // Apple's framework is built for both of a Mac's architectures.
+    if (program.foreign_machine.empty() || !program.foreign_drivers.empty() ||
+        program.uses_framework())
+        return;
+    // Nor does anycl's loader need a registered driver there.
+    if (context.is_macos() && program.loader->is_anycl) return;
     Finding finding{Id::driver_wrong_architecture,
                     Severity::error,
                     fmt::format("{} is for {}, and no registered driver is", program.path,
@@ -144,8 +160,10 @@ void check_processor(CheckContext& context, const Program& program) {
     if (context.is_linux())
         finding.fix =
             context.fixes.with_advice(finding.fix, "or the same build of your GPU's driver");
-    for (const Driver& driver : context.facts.drivers)
-        finding.evidence.push_back(describe_origin(driver.candidate));
+    for (const Driver& driver : context.facts.drivers) {
+        if (driver.candidate.origin != discovery::Origin::framework)
+            finding.evidence.push_back(describe_origin(driver.candidate));
+    }
     context.add(std::move(finding));
 }
 
@@ -185,6 +203,10 @@ void describe_loader(CheckContext& context, const Program& program, const Loader
         finding.fix = context.fixes.use_anycl(program);
     } else if (loader.is_anycl) {
         finding.evidence.emplace_back("that is anycl's loader, so it sees the devices above");
+        if (!context.arrangement.set_aside.empty())
+            finding.evidence.back() += ", apart from those that are set aside";
+    } else if (loader.is_driver && !loader.verdict.fault) {
+        finding.evidence.emplace_back("that is no loader but a driver, so it sees no other");
     } else if (loader.verdict.fault) {
         finding.evidence.push_back("that loader " + describe(*loader.verdict.fault));
     } else if (loader.verdict.probed) {

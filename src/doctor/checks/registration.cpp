@@ -80,13 +80,15 @@ void check_manifest(CheckContext& context, const Driver& driver) {
 void check_architecture(CheckContext& context, const Driver& driver) {
     const Candidate& candidate = driver.candidate;
     const bool is_spare = has_working_duplicate(context, candidate);
-    context.add({Id::driver_wrong_architecture,
-                 is_spare ? Severity::note : Severity::error,
-                 candidate.reason,
-                 {describe_origin(candidate)},
-                 is_spare ? ""
-                          : disable_or_repair(context, driver,
-                                              "then install its build for this architecture")});
+    Finding finding{Id::driver_wrong_architecture,
+                    is_spare ? Severity::note : Severity::error,
+                    candidate.reason,
+                    {describe_origin(candidate)},
+                    is_spare ? ""
+                             : disable_or_repair(context, driver,
+                                                 "then install its build for this architecture")};
+    if (context.is_macos() && !is_spare) explain_mac_architecture(finding, context, driver);
+    context.add(std::move(finding));
 }
 
 /// A manifest for macOS appears when an environment is copied from a Mac.
@@ -169,7 +171,7 @@ std::string_view lack_of_registration(const CheckContext& context) {
 
 void check_registration(CheckContext& context, const Driver& driver) {
     const Candidate& candidate = driver.candidate;
-    if (candidate.library.empty() && is_for_macos(candidate)) {
+    if (!context.is_macos() && candidate.library.empty() && is_for_macos(candidate)) {
         check_foreign_manifest(context, candidate);
         return;
     }
@@ -190,6 +192,8 @@ void check_registration(CheckContext& context, const Driver& driver) {
         case Fate::duplicate:
         case Fate::outdated: return;
         default:
+            // However a direct driver is registered, other loaders cannot use it.
+            if (driver.is_direct()) return;
             if (!candidate.repairs.empty()) check_repairs(context, candidate);
             if (candidate.is_kept()) check_unregistered(context, candidate);
             return;

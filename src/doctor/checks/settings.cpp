@@ -138,6 +138,10 @@ void check_settings(CheckContext& context) {
                      context.fixes.unset(problem.substr(0, problem.find('=')))});
     }
     Strings hidden = context.arrangement.decisions;
+    for (const auto& platform : context.arrangement.set_aside) {
+        std::erase(hidden, discovery::why_set_aside(platform, context.arrangement,
+                                                    candidates_of(context.facts.drivers)));
+    }
     std::erase_if(hidden, [](const auto& line) {
         return !text::contains(line, discovery::variable::devices);
     });

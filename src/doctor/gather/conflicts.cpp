@@ -24,7 +24,8 @@ std::vector<DriverGroup> driver_groups(const std::vector<Driver>& drivers) {
         bool has_more = false;
         for (std::size_t i = 0; i < drivers.size(); ++i) {
             const Driver& driver = drivers[i];
-            if (!driver.candidate.is_kept()) continue;
+            // A direct driver never shares a process with another.
+            if (!driver.candidate.is_kept() || driver.is_direct()) continue;
             const bool exists = device < devices_of(driver.candidate.listing).size();
             const bool is_broken = device < driver.devices.size() && driver.devices[device].fault;
             group.push_back({i, exists && !is_broken ? std::optional(device) : std::nullopt});

@@ -151,7 +151,9 @@ std::vector<OverlookedDriver> gather_overlooked(const discovery::Host& host,
     std::vector<OverlookedDriver> overlooked;
     const auto add = [&](Candidate candidate, const std::string& variable) {
         const auto is_it = [&candidate](const auto& other) {
-            return os::is_same_file(other.candidate.library, candidate.library);
+            // Apple's framework is no file.
+            return other.candidate.library == candidate.library ||
+                   os::is_same_file(other.candidate.library, candidate.library);
         };
         if (candidate.is_kept() && std::ranges::none_of(drivers, is_it) &&
             std::ranges::none_of(overlooked, is_it)) {
@@ -173,7 +175,8 @@ std::vector<OverlookedDriver> gather_overlooked(const discovery::Host& host,
         for (Candidate& candidate : discovery::find_candidates(with_variable))
             add(std::move(candidate), variable);
     }
-    // On Windows, the DLLs that are never adopted are parts of other drivers.
+    // On Windows, the DLLs that are never adopted are parts of other drivers, and on macOS the
+    // libraries are the framework again.
     if (!os::is_linux(host.system)) return overlooked;
     const discovery::Locator locator(host);
     for (const auto& known : discovery::known_drivers(host)) {

@@ -1,5 +1,6 @@
 #include "doctor/gather.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "discovery/installation.hpp"
@@ -37,6 +38,13 @@ void add_names(PersonalNames& names, const os::Environment& environment, std::ui
         names.users.push_back(environment.get(name));
 }
 
+bool is_a_driver(const std::string& library, const std::vector<Driver>& drivers) {
+    return std::ranges::any_of(drivers, [&library](const Driver& driver) {
+        return !driver.alone.listing.empty() && driver.candidate.fate != discovery::Fate::is_loader &&
+               os::is_same_file(driver.candidate.library, library);
+    });
+}
+
 Facts gather_here(const std::optional<Target>& target, const Request& request) {
     const auto host = target ? host_of(*target) : discovery::Host::current();
     Facts facts{ANYCL_VERSION, gather_system(host), gather_hardware(host)};
@@ -49,6 +57,8 @@ Facts gather_here(const std::optional<Target>& target, const Request& request) {
         request.progress("trying the system's loader");
         facts.usual_loader = gather_usual_loader(host, facts.drivers);
     }
+    if (auto& loader = facts.program ? facts.program->loader : facts.usual_loader)
+        loader->is_driver = loader->is_driver || is_a_driver(loader->path, facts.drivers);
     revisit_hardware(facts.hardware, host, facts.drivers);
     facts.system.vendor_files = gather_vendor_files(facts.system, facts.drivers);
     if (request.thorough) gather_selftests(facts.drivers, host, request);

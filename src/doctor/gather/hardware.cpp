@@ -156,7 +156,12 @@ bool is_running(const std::string& root, std::string_view program) {
 }  // namespace
 
 Hardware gather_hardware(const discovery::Host& host) {
-    if (os::is_windows(host.system)) return windows_hardware(host.windows);
+    switch (host.system) {
+        case os::System::gnu_linux: break;
+        case os::System::windows: return windows_hardware(host.windows);
+        // Apple's framework offers every GPU that can compute.
+        case os::System::macos: return {};
+    }
     const auto& root = host.root;
     Hardware hardware{
         .pci = read_pci(root),

@@ -1,6 +1,7 @@
 #include "doctor/gather/links.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "discovery/installation.hpp"
 #include "discovery/known_drivers.hpp"
@@ -55,6 +56,8 @@ std::string unsearched_copy(const binary::Graph& graph, const LinkProblem& link,
 LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) {
     LinkProblem result{
         .symbol = problem.symbol, .version = problem.version, .would_do = problem.would_do};
+    if (graph.format == binary::Format::macho && result.symbol.starts_with('_'))
+        result.symbol.erase(0, 1);
     for (const auto index : graph.chain_to(problem.needed_by)) {
         result.chain.push_back(os::file_name(graph.modules[index].name));
     }
@@ -71,7 +74,16 @@ LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) 
         }
     }
     switch (problem.kind) {
-        case binary::Problem::Kind::unusable_library: result.kind = Kind::damaged_library; break;
+        case binary::Problem::Kind::unusable_library:
+            // dyld stops at a file of another architecture, where the other linkers pass over it.
+            result.kind = graph.format == binary::Format::macho && result.note.starts_with("is for ")
+                              ? Kind::foreign_library
+                              : Kind::damaged_library;
+            break;
+        case binary::Problem::Kind::newer_system:
+            result.kind = Kind::damaged_library;
+            result.note = "needs macOS " + std::exchange(result.version, {});
+            break;
         case binary::Problem::Kind::missing_version: result.kind = Kind::missing_version; break;
         case binary::Problem::Kind::missing_symbol: result.kind = Kind::missing_symbol; break;
         default: result.kind = Kind::missing_library;

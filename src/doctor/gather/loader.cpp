@@ -90,6 +90,7 @@ std::optional<Loader> gather_usual_loader(const discovery::Host& host,
         switch (host.system) {
             case os::System::gnu_linux: return usual_linux_loader(host);
             case os::System::windows: return usual_windows_loader(host);
+            // Most programs are linked to the framework, which is among the drivers.
             case os::System::macos: break;
         }
         return std::nullopt;

@@ -4,6 +4,7 @@
 #include "binary/binary.hpp"
 #include "discovery/host.hpp"
 #include "doctor/gather.hpp"
+#include "os/macos_setup.hpp"
 
 namespace anycl::doctor {
 
@@ -51,7 +52,14 @@ struct Target {
     /// The libraries that its parent has mapped, if the process was forked and has not called exec
     /// since.
     Strings mapped_in_parent;
+    /// The scripts that lead to the binary, starting with the one that was named.
+    Strings scripts;
+    /// Whether the binary is started with the script as its argument, and not by the #! line.
+    bool is_started_directly = false;
 };
+
+/// Returns the words of a script's #! line, or none for any other file.
+Strings interpreter_line_of(const std::string& path);
 
 Target target_of_program(const std::string& name, const os::Environment& environment);
 Target target_of_process(int id);
@@ -61,10 +69,15 @@ Target target_of_process(int id);
 Program gather_program(const Target& target, const discovery::Host& host, Facts& facts,
                        const Progress& progress);
 
+/// Resolves a file's dependencies. Throws BadTarget unless it is a binary of that format.
+binary::Graph graph_in(binary::Format format, const std::string& path,
+                       const binary::Process& process);
 /// Returns the doctor's own architecture, such as "x86-64".
 std::string own_machine();
 /// Returns the OpenCL functions that a binary imports.
 Strings functions_imported_by(const std::string& path);
+/// Returns those of `names` that a file contains as C strings, which it may pass to dlopen().
+Strings names_in(const std::string& path, Strings names);
 
 /// Asks the interpreter for its own path, since "python" is often a script or launcher that picks
 /// one.
@@ -82,6 +95,15 @@ Hardware windows_hardware(const os::WindowsSetup& windows);
 Program gather_windows_program(const Target& target, const discovery::Host& host);
 /// Returns the OpenCL.dll that a program gets if it has none in its own folder.
 std::optional<binary::Module> usual_windows_loader(discovery::Host host);
+
+// And these are macOS's. They decide from the host's tree and from values, on any system.
+System describe_macos(const discovery::Host& host, const os::MacosSetup& setup, bool is_translated);
+/// Returns the folder of an installed SDK, or "" if there is none.
+std::string find_macos_sdk(const discovery::Host& host);
+/// Reads the target's files, and loads none of them. A universal program runs as `machine`.
+Program inspect_macos_program(const Target& target, const discovery::Host& host,
+                              const System& system, std::string_view machine);
+Program gather_macos_program(const Target& target, const discovery::Host& host, const Facts& facts);
 
 /// Runs the test kernel again on each driver, with the host's `program_libraries` preloaded, and
 /// those of `other_libraries` that would replace the driver's own. Returns the failures.

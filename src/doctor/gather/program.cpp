@@ -15,24 +15,6 @@ namespace {
 
 const Strings loader_names{"libOpenCL.so.1", "libOpenCL.so"};
 
-binary::Graph elf_graph(const std::string& path, const binary::Process& process) {
-    auto graph = binary::resolve(path, process);
-    if (!graph) throw BadTarget(graph.error);
-    if (graph.value.format != binary::Format::elf) {
-        throw BadTarget(path + " is for Windows; `anycl deps` can examine it here");
-    }
-    return std::move(graph.value);
-}
-
-/// Returns the loader names that a file contains as C strings, which it may pass to dlopen().
-Strings names_in(const std::string& path) {
-    const auto bytes = os::read_file(path, largest_scanned).value;
-    auto names = loader_names;
-    std::erase_if(names,
-                  [&bytes](const auto& name) { return !text::contains(bytes, name + '\0'); });
-    return names;
-}
-
 std::string inherited_driver(const Target& target, const std::vector<Driver>& drivers) {
     for (const Driver& driver : drivers) {
         if (driver.devices.empty()) continue;
@@ -55,7 +37,7 @@ public:
         if (!interface) throw BadTarget(target.path + ' ' + interface.error);
         const auto extension = find_pyopencl(target);
         if (!extension.empty()) process_.host = target.path;
-        graph_ = elf_graph(extension.empty() ? target.path : extension, process_);
+        graph_ = graph_in(binary::Format::elf, extension.empty() ? target.path : extension, process_);
         if (interface.value.is_program) process_.host = target.path;
         program_.links = link_problems(graph_, target.environment);
         program_.user = extension.empty() ? target.path : extension;
@@ -162,7 +144,7 @@ private:
     void find_opened() {
         for (const auto& module : graph_.modules) {
             if (module.in_host || module.file.path.empty()) continue;
-            const auto names = names_in(module.file.path);
+            const auto names = names_in(module.file.path, loader_names);
             for (const auto& name : names) take(open(name).value_or(binary::Module{name}));
             if (names.empty()) continue;
             program_.user = module.file.path;
@@ -185,6 +167,17 @@ private:
 
 }  // namespace
 
+binary::Graph graph_in(binary::Format format, const std::string& path,
+                       const binary::Process& process) {
+    auto graph = binary::resolve(path, process);
+    if (!graph) throw BadTarget(graph.error);
+    if (graph.value.format == format) return std::move(graph.value);
+    const char* system = graph.value.format == binary::Format::elf  ? "Linux"
+                         : graph.value.format == binary::Format::pe ? "Windows"
+                                                                    : "macOS";
+    throw BadTarget(text::concat(path, " is for ", system, "; `anycl deps` can examine it here"));
+}
+
 std::string own_machine() {
     return binary::read_interface(discovery::find_own_file(discovery::helper_file)).value.machine;
 }
@@ -195,9 +188,20 @@ Strings functions_imported_by(const std::string& path) {
     return names;
 }
 
+Strings names_in(const std::string& path, Strings names) {
+    const auto bytes = os::read_file(path, largest_scanned).value;
+    std::erase_if(names,
+                  [&bytes](const auto& name) { return !text::contains(bytes, name + '\0'); });
+    return names;
+}
+
 Program gather_program(const Target& target, const discovery::Host& host, Facts& facts,
                        const Progress& progress) {
-    if (os::is_windows(host.system)) return gather_windows_program(target, host);
+    switch (host.system) {
+        case os::System::gnu_linux: break;
+        case os::System::windows: return gather_windows_program(target, host);
+        case os::System::macos: return gather_macos_program(target, host, facts);
+    }
     ProgramInspector inspector(target);
     inspector.find_loader();
     const auto as_in_program = inspector.host_as_in_program(host);

@@ -182,8 +182,10 @@ void gather_selftests(std::vector<Driver>& drivers, const discovery::Host& host,
     const discovery::Prober prober(host);
     const auto arrangement =
         discovery::arrange(candidates_of(drivers), discovery::Settings(host.environment));
+    auto platforms = arrangement.platforms;
+    platforms.insert(platforms.end(), arrangement.set_aside.begin(), arrangement.set_aside.end());
     // Devices are checked one at a time, as their compilers would compete for the host's cores.
-    for (const auto& platform : arrangement.platforms) {
+    for (const auto& platform : platforms) {
         Driver& driver = drivers[platform.candidate];
         for (const auto& entry : platform.devices) {
             const auto device = driver.position_of(platform.position, entry.position);

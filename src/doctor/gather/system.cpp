@@ -6,6 +6,7 @@
 #include "discovery/settings.hpp"
 #include "discovery/sources.hpp"
 #include "doctor/gather/parts.hpp"
+#include "doctor/macos_packages.hpp"
 #include "os/accounts.hpp"
 #include "os/impersonation.hpp"
 #include "os/memory_limit.hpp"
@@ -97,7 +98,7 @@ System describe_system(const discovery::Host& host) {
     switch (host.system) {
         case os::System::gnu_linux: return describe_linux(host);
         case os::System::windows: return describe_windows(host);
-        case os::System::macos: break;
+        case os::System::macos: return describe_macos(host, os::macos_setup(), os::is_translated());
     }
     return {};
 }
@@ -105,12 +106,12 @@ System describe_system(const discovery::Host& host) {
 }  // namespace
 
 bool affects_opencl(std::string_view name) {
-    constexpr std::array prefixes{"ANYCL_", "OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "ROC_"};
+    constexpr std::array prefixes{"ANYCL_", "OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "ROC_", "DYLD_"};
     constexpr std::string_view names =
         "CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES NVIDIA_DRIVER_CAPABILITIES "
         "ROCR_VISIBLE_DEVICES "
         "HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK CUDA_CACHE_PATH LD_LIBRARY_PATH "
-        "LD_PRELOAD CONDA_PREFIX VIRTUAL_ENV HOME TMPDIR XDG_CACHE_HOME";
+        "LD_PRELOAD CONDA_PREFIX VIRTUAL_ENV HOME TMPDIR XDG_CACHE_HOME SDKROOT DEVELOPER_DIR HOMEBREW_PREFIX";
     const bool is_secret =
         std::ranges::any_of(std::array{"TOKEN", "SECRET", "PASSWORD", "KEY"},
                             [name](auto word) { return text::contains(name, word); });
@@ -138,6 +139,7 @@ std::string service_of(int process) {
 Strings gather_vendor_files(const System& system, const std::vector<Driver>& drivers) {
     auto folders = system.entries_of(discovery::variable::vendor_path);
     if (os::is_linux(system.kind)) folders.emplace_back(discovery::system_vendors_folder);
+    if (os::is_macos(system.kind)) folders.push_back(MacosPackages(system).vendors_folder());
     for (const Driver& driver : drivers) {
         const auto& source = driver.candidate.source;
         if (os::is_absolute(source) && std::ranges::count(folders, os::parent(source)) == 0)

@@ -1,5 +1,6 @@
 // Resolves the argument of --for or --pid to the binary and environment to examine.
 #include <algorithm>
+#include <utility>
 
 #include "doctor/gather/parts.hpp"
 #include "os/other_process.hpp"
@@ -19,10 +20,8 @@ std::string interpreter_of(const std::string& path, const os::Environment& envir
     // Windows chooses the interpreter by the file's extension alone.
     if (os::is_windows())
         return os::folded(path).ends_with(".py") ? os::find_program("python", environment) : "";
-    const auto start = text::decode(os::InputFile(path).read(0, 1024).value).text;
-    if (!start.starts_with("#!"))
-        return path.ends_with(".py") ? os::find_program("python3", environment) : "";
-    const auto words = text::split(start.substr(2, start.find_first_of("\r\n") - 2), " \t");
+    const auto words = interpreter_line_of(path);
+    if (words.empty()) return path.ends_with(".py") ? os::find_program("python3", environment) : "";
     for (const auto& word : words) {
         if (os::file_name(word) == "env" || word.starts_with('-') || text::contains(word, "="))
             continue;
@@ -66,6 +65,12 @@ Strings mapped_in_forking_parent(const std::string& folder) {
 
 }  // namespace
 
+Strings interpreter_line_of(const std::string& path) {
+    const auto start = text::decode(os::InputFile(path).read(0, 1024).value).text;
+    if (!start.starts_with("#!")) return {};
+    return text::split(start.substr(2, start.find_first_of("\r\n") - 2), " \t");
+}
+
 Target target_of_program(const std::string& name, const os::Environment& environment) {
     auto path = os::find_program(name, environment);
     if (path.empty() && os::exists(name)) path = name;
@@ -80,6 +85,7 @@ Target target_of_program(const std::string& name, const os::Environment& environ
     if (const os::InputFile file(path); !file.error().empty())
         throw BadTarget(path + ' ' + file.error());
 
+    Strings scripts;
     for (int depth = 0; depth < most_interpreters; ++depth) {
         auto interpreter = interpreter_of(path, environment);
         if (interpreter.empty()) break;
@@ -87,13 +93,15 @@ Target target_of_program(const std::string& name, const os::Environment& environ
             !path.ends_with(".py")) {
             interpreter = real_python(os::absolute_path(path), environment);
         }
-        path = interpreter;
+        scripts.push_back(std::exchange(path, interpreter));
     }
     path = os::absolute_path(path);
-    return {.path = path, .started_as = path, .environment = environment};
+    return {.path = path, .started_as = path, .environment = environment, .scripts = scripts};
 }
 
 Target target_of_process(int id) {
+    if (os::is_macos())
+        throw BadTarget("--pid is not available on macOS; name the program with --for");
     if constexpr (os::is_windows()) {
         // Windows documents no way to read another process's variables.
         const auto [files, error] = os::modules_of_process(id);

@@ -42,27 +42,19 @@ std::vector<LinkProblem> problems_that_matter(binary::Graph graph) {
     return link_problems(graph);
 }
 
-binary::Graph pe_graph(const std::string& path, const binary::Process& process) {
-    auto graph = binary::resolve(path, process);
-    if (!graph) throw BadTarget(graph.error);
-    if (graph.value.format != binary::Format::pe)
-        throw BadTarget(path + " is for Linux; `anycl deps` can examine it here");
-    return std::move(graph.value);
-}
-
 /// A Python's files reveal its load mode only roughly, as builds of one release differ and start-up
 /// scripts add folders. So if the interpreter does load some OpenCL.dll, that result overrides the
 /// prediction.
 binary::Graph extension_graph(const Target& python, const std::string& extension,
                               binary::Process& process) {
     process.host = python.path;
-    auto graph = pe_graph(extension, process);
+    auto graph = graph_in(binary::Format::pe, extension, process);
     const auto loader = graph.find(loader_dll);
     if (!loader || !python.mapped.empty()) return graph;
     const auto taken = loader_taken_by(python, extension);
     if (taken.empty() || os::is_same_file(taken, graph.modules[*loader].file.path)) return graph;
     process.loaded.push_back(taken);
-    return pe_graph(extension, process);
+    return graph_in(binary::Format::pe, extension, process);
 }
 
 /// Returns the first of the program's own files that contains the loader's name, which it may pass
@@ -121,7 +113,7 @@ Strings drivers_for_machine(const std::string& machine, discovery::Host host) {
 Program gather_windows_program(const Target& target, const discovery::Host& host) {
     binary::Process process{.environment = target.environment, .loaded = target.mapped};
     const auto extension = find_pyopencl(target);
-    const auto graph = extension.empty() ? pe_graph(target.path, process)
+    const auto graph = extension.empty() ? graph_in(binary::Format::pe, target.path, process)
                                          : extension_graph(target, extension, process);
     Program program{.path = target.started_as,
                     .user = extension.empty() ? target.path : extension,

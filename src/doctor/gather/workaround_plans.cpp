@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "doctor/board_gpus.hpp"
+#include "doctor/gather/parts.hpp"
 #include "doctor/vendors.hpp"
 #include "os/accounts.hpp"
 #include "os/library.hpp"
@@ -25,10 +26,11 @@ std::string dummy_library() {
 
 class Planner {
 public:
-    Planner(const Driver& driver, const os::Environment& environment, std::string scratch)
+    Planner(const Driver& driver, const discovery::Host& host, std::string scratch)
         : driver_(driver),
           verdict_(driver.primary_verdict()),
-          environment_(environment),
+          host_(host),
+          environment_(host.environment),
           scratch_(std::move(scratch)) {}
 
     std::vector<Attempt> plan(const Hardware& hardware) && {
@@ -39,9 +41,10 @@ public:
 
         if (has_no_device) plan_opt_ins(hardware);
         plan_folders();
-        if (!os::is_linux()) return std::move(attempts_);
+        if (os::is_macos(host_.system) && !has_no_device) plan_sdk();
+        if (os::is_posix(host_.system)) plan_limits();
+        if (!os::is_linux(host_.system)) return std::move(attempts_);
         if (!has_no_device) plan_path();
-        plan_limits();
         plan_own_libraries();
         plan_supplies();
         return std::move(attempts_);
@@ -104,6 +107,12 @@ private:
         if (std::ranges::count(text::split(environment_.get("PATH"), ":"), "/usr/bin") == 0)
             add({Change::usual_path, "PATH", "/usr/bin"},
                 {{"PATH", with_entry("PATH", "/usr/bin")}});
+    }
+
+    /// The Clang inside PoCL learns of Apple's SDK only from SDKROOT, or from where it was built.
+    void plan_sdk() {
+        if (const auto sdk = find_macos_sdk(host_); !sdk.empty() && sdk != environment_.get("SDKROOT"))
+            add({Change::named_sdk, "SDKROOT", sdk}, {{"SDKROOT", sdk}});
     }
 
     void plan_limits() {
@@ -177,6 +186,7 @@ private:
 
     const Driver& driver_;
     const discovery::Verdict& verdict_;
+    const discovery::Host& host_;
     const os::Environment& environment_;
     std::string scratch_;
     std::vector<Attempt> attempts_;
@@ -184,10 +194,10 @@ private:
 
 }  // namespace
 
-std::vector<Attempt> plan_workarounds(const Driver& driver, const os::Environment& environment,
+std::vector<Attempt> plan_workarounds(const Driver& driver, const discovery::Host& host,
                                       const Hardware& hardware, const std::string& scratch) {
     if (!driver.alone.probed) return {};
-    return Planner(driver, environment, scratch).plan(hardware);
+    return Planner(driver, host, scratch).plan(hardware);
 }
 
 }  // namespace anycl::doctor

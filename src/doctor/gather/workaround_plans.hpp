@@ -16,7 +16,7 @@ struct Attempt {
 
 /// Returns the attempts, with the likeliest of each kind first. `scratch` is a writable folder, or
 /// empty.
-std::vector<Attempt> plan_workarounds(const Driver& driver, const os::Environment& environment,
+std::vector<Attempt> plan_workarounds(const Driver& driver, const discovery::Host& host,
                                       const Hardware& hardware, const std::string& scratch);
 
 }  // namespace anycl::doctor

@@ -57,7 +57,7 @@ void find_workarounds(std::vector<Driver>& drivers, const discovery::Host& host,
     std::vector<Probe> probes;
     for (Driver& driver : drivers) {
         for (Attempt& attempt :
-             plan_workarounds(driver, host.environment, hardware, scratch.path())) {
+             plan_workarounds(driver, host, hardware, scratch.path())) {
             probes.push_back(attempt.probe);
             attempts.emplace_back(&driver, std::move(attempt));
         }
