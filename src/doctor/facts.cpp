@@ -47,7 +47,7 @@ const Workaround* Driver::find(Workaround::Kind kind) const {
 
 bool Driver::is_direct() const {
     const auto is_direct = &discovery::PlatformListing::is_direct;
-    return candidate.origin == discovery::Origin::framework ||
+    return discovery::is_apple_framework(candidate.library) ||
            std::ranges::any_of(candidate.listing, is_direct) ||
            std::ranges::any_of(alone.listing, is_direct);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "discovery/known_drivers.hpp"
+#include "discovery/sources.hpp"
 #include "doctor/board_gpus.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
@@ -156,6 +157,14 @@ bool is_mesa(const discovery::Candidate& driver) {
     return text::contains(names, "mesa") || text::contains(names, "rusticl");
 }
 
+bool is_apples(const discovery::Candidate& driver) {
+    return discovery::is_apple_framework(driver.library);
+}
+
+bool is_androids(const discovery::Candidate& driver) {
+    return !driver.is_registered() && text::contains(driver.library, "/vendor/lib");
+}
+
 bool needs_hardware(const discovery::Candidate& driver) {
     return vendor_of(driver) != vendor::unknown || is_mesa(driver);
 }
@@ -176,7 +185,7 @@ bool is_released_with(const discovery::Candidate& driver, const std::string& nam
 }
 
 std::string title_of(const discovery::Candidate& driver) {
-    if (driver.origin == discovery::Origin::framework) return "Apple's OpenCL";
+    if (is_apples(driver)) return "Apple's OpenCL";
     const auto* known = discovery::identify(driver.name);
     return known ? std::string(known->title) : "the driver " + file_name_of(driver.name);
 }

@@ -36,6 +36,10 @@ std::uint32_t vendor_of(const discovery::Candidate& driver);
 std::uint32_t vendor_of(const discovery::DeviceListing& device);
 
 bool is_mesa(const discovery::Candidate& driver);
+/// Returns whether the driver is Apple's framework, whatever names it.
+bool is_apples(const discovery::Candidate& driver);
+/// Returns whether the driver lies in one of Android's vendor folders, where none has a manifest.
+bool is_androids(const discovery::Candidate& driver);
 
 /// Returns whether the driver is known to have no device without a GPU or accelerator.
 bool needs_hardware(const discovery::Candidate& driver);

@@ -68,7 +68,7 @@ TEST_F(MacReport, AHealthyMacGetsOnlyItsDevices) {
     load("healthy");
     EXPECT_THAT(shown(), IsEmpty());
     EXPECT_THAT(shown(false),
-                ElementsAre(tells("note driver-duplicate", {"apple.icd is Apple's OpenCL again"}),
+                ElementsAre(tells("note driver-duplicate", {"passed over: ", "apple.icd"}),
                             tells("note driver-direct"),
                             tells("note float64-unsupported",
                                   {"Apple M2", "conda install -c conda-forge pocl"})));

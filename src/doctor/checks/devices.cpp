@@ -230,7 +230,7 @@ void check_default_device(CheckContext& context) {
     // Every Intel Mac lists its CPU first, and its programs are written for that.
     const bool is_apples_order =
         first.works && first.driver == best->driver &&
-        context.driver_of(first).candidate.origin == discovery::Origin::framework;
+        is_apples(context.driver_of(first).candidate);
     context.add(
         {Id::default_device,
          is_apples_order ? Severity::note : Severity::warning,

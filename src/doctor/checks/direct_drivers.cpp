@@ -15,7 +15,7 @@ const std::optional<Loader>& examined_loader(const Facts& facts) {
 void note_direct_driver(CheckContext& context, const discovery::Candidate& driver) {
     const auto& loader = examined_loader(context.facts);
     // Programs need no loader for a driver that they are linked to.
-    const bool is_linked = driver.origin == discovery::Origin::framework ||
+    const bool is_linked = is_apples(driver) ||
                            (loader && loader->is_driver);
     context.add({Id::driver_direct,
                  Severity::note,
@@ -26,11 +26,12 @@ void note_direct_driver(CheckContext& context, const discovery::Candidate& drive
 }
 
 void note_set_aside(CheckContext& context, const discovery::Arrangement::Platform& platform) {
-    if (platform.devices.empty()) return;
     const auto candidates = candidates_of(context.facts.drivers);
     const auto& driver = candidates[platform.candidate];
     const DeviceResult* device = context.working_device_of(driver);
-    const auto index = device ? device->index : platform.devices.front().index;
+    // A broken device has an error of its own, and should not be chosen.
+    if (!device || platform.devices.empty()) return;
+    const auto index = std::max(device->index, platform.devices.front().index);
     context.add({Id::device_set_aside,
                  Severity::note,
                  fmt::format("programs get {} only if {} chooses it",

@@ -1,6 +1,7 @@
 // Reports a driver that is registered twice, and a device that two drivers offer.
 #include <algorithm>
 
+#include "discovery/known_drivers.hpp"
 #include "doctor/checks/checks.hpp"
 #include "text/strings.hpp"
 
@@ -29,30 +30,22 @@ std::string disable_duplicates(const CheckContext& context, const Candidate& can
     return context.fixes.disable_manifests(manifests);
 }
 
-/// Returns the driver of which `duplicate` is a second entry, or null.
-const Driver* original_of(const CheckContext& context, const Candidate& duplicate) {
-    for (const Driver& driver : context.facts.drivers) {
-        const Candidate& other = driver.candidate;
-        const bool is_named = other.origin == discovery::Origin::framework &&
-                              std::ranges::count(duplicate.rivals, other.source) +
-                                      std::ranges::count(duplicate.rivals, other.library) > 0;
-        if (other.fate != Fate::duplicate && (is_named || other.library == duplicate.library))
-            return &driver;
-    }
-    return nullptr;
+bool is_direct_library(const CheckContext& context, const std::string& library) {
+    return std::ranges::any_of(context.facts.drivers, [&library](const Driver& driver) {
+        return driver.candidate.library == library && driver.is_direct();
+    });
+}
+
+void note_framework_again(CheckContext& context, const Candidate& candidate) {
+    context.add({Id::driver_duplicate,
+                 Severity::note,
+                 "Apple's OpenCL is named more than once, and anycl loads it once",
+                 {"passed over: " + describe_origin(candidate)}});
 }
 
 /// Only ocl-icd lists a library twice, and only if both manifests are in its one folder.
 void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
     const auto& first = candidate.rivals.empty() ? candidate.source : candidate.rivals.front();
-    const Driver* original = original_of(context, candidate);
-    if (original && original->candidate.origin == discovery::Origin::framework) {
-        context.add({Id::driver_duplicate,
-                     Severity::note,
-                     candidate.source + " is Apple's OpenCL again, so anycl passes over it",
-                     {"other loaders need it to reach the framework"}});
-        return;
-    }
     const auto& paths = context.paths;
     const bool same_folder = paths.is_absolute(first)
                                  ? paths.parent(first) == paths.parent(candidate.source)
@@ -61,7 +54,7 @@ void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
                     Severity::note,
                     candidate.library + " is registered more than once",
                     {"by " + first, "by " + candidate.source}};
-    const bool is_listed_twice = context.is_linux() && !(original && original->is_direct());
+    const bool is_listed_twice = context.is_linux() && !is_direct_library(context, candidate.library);
     if (is_listed_twice) {
         finding.evidence.emplace_back(
             "anycl loads it once; ocl-icd lists it once for each manifest in its folder");
@@ -157,6 +150,8 @@ void check_duplicates(CheckContext& context) {
             check_leftover(context, candidate);
         } else if (candidate.fate == Fate::outdated) {
             check_old_copy(context, candidate);
+        } else if (is_apples(candidate) || discovery::wraps_apple_framework(candidate.library)) {
+            note_framework_again(context, candidate);
         } else {
             check_duplicate_entry(context, candidate);
         }

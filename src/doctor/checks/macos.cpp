@@ -34,15 +34,12 @@ void check_own_translation(CheckContext& context) {
 void note_float64(CheckContext& context) {
     if (!context.facts.system.is_apple_silicon) return;
     const auto& devices = context.report.devices;
-    const auto is_apples = [&context](const DeviceResult& device) {
-        return context.driver_of(device).candidate.origin == discovery::Origin::framework;
-    };
-    const auto gpu = std::ranges::find_if(devices, [&](const DeviceResult& device) {
-        return is_apples(device) && device.listing.type == discovery::DeviceType::gpu;
+    const auto gpu = std::ranges::find_if(devices, [](const DeviceResult& device) {
+        return device.platform == "Apple" && device.listing.type == discovery::DeviceType::gpu;
     });
     if (gpu == devices.end()) return;
-    const auto cpu = std::ranges::find_if(devices, [&](const DeviceResult& device) {
-        return !is_apples(device) && device.listing.type == discovery::DeviceType::cpu;
+    const auto cpu = std::ranges::find_if(devices, [](const DeviceResult& device) {
+        return device.platform != "Apple" && device.listing.type == discovery::DeviceType::cpu;
     });
     context.add({Id::float64_unsupported,
                  Severity::note,

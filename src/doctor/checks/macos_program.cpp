@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "discovery/host.hpp"
+#include "discovery/known_drivers.hpp"
 #include "doctor/checks/checks.hpp"
 #include "doctor/macos_packages.hpp"
 #include "text/strings.hpp"
@@ -102,8 +103,8 @@ void check_framework_user(CheckContext& context, const Program& program) {
     bool is_left_without_device = false;
     for (const Driver& driver : context.facts.drivers) {
         const auto& candidate = driver.candidate;
-        if (candidate.origin == discovery::Origin::framework) {
-            is_left_without_device = driver.working_devices() == 0;
+        if (is_apples(candidate) || discovery::wraps_apple_framework(candidate.library)) {
+            if (driver.alone.probed) is_left_without_device = driver.working_devices() == 0;
         } else if (candidate.is_kept() && driver.working_devices() > 0) {
             if (std::ranges::count(titles, title_of(candidate)) == 0)
                 titles.push_back(title_of(candidate));

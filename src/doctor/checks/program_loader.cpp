@@ -118,7 +118,7 @@ void check_missed_drivers(CheckContext& context, const Program& program, const L
         const bool has_other_side = (missed->is_direct() || (loader.is_driver && !context.arrangement.set_aside.empty())) &&
                                     !devices_of(loader.verdict.listing).empty();
         auto fix = with_choice_of(context, candidate, context.fixes.use_anycl(program));
-        if (candidate.origin == discovery::Origin::framework &&
+        if (is_apples(candidate) &&
             MacosPackages(context.facts.system).is_condas(loader.path))
             fix = context.fixes.with_advice("conda install -c conda-forge ocl_icd_wrapper_apple",
                                             "it makes an ICD of Apple's OpenCL");
@@ -161,7 +161,7 @@ void check_processor(CheckContext& context, const Program& program) {
         finding.fix =
             context.fixes.with_advice(finding.fix, "or the same build of your GPU's driver");
     for (const Driver& driver : context.facts.drivers) {
-        if (driver.candidate.origin != discovery::Origin::framework)
+        if (!is_apples(driver.candidate))
             finding.evidence.push_back(describe_origin(driver.candidate));
     }
     context.add(std::move(finding));

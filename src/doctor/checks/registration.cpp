@@ -138,6 +138,10 @@ void check_unregistered(CheckContext& context, const Candidate& candidate) {
              ? "only OCL_ICD_FILENAMES names it, which many builds of ocl-icd ignore"
              : "anycl has adopted it; other loaders do not see it"},
         context.fixes.register_driver(candidate)};
+    if (is_androids(candidate)) {
+        finding.severity = Severity::note;
+        finding.fix = context.fixes.anycl("run -- PROGRAM");
+    }
     const auto& hardware = context.facts.hardware;
     if (vendor_of(candidate) == vendor::nvidia && !hardware.nvidia_matching_library.empty() &&
         hardware.nvidia_library_version != hardware.nvidia_module_version) {
@@ -175,6 +179,8 @@ void check_registration(CheckContext& context, const Driver& driver) {
         check_foreign_manifest(context, candidate);
         return;
     }
+    // On Android, the vendor's libOpenCL.so may well be a loader, and nothing says that it is not.
+    if (candidate.fate == Fate::is_loader && !candidate.is_registered()) return;
     switch (candidate.fate) {
         case Fate::bad_manifest:
         case Fate::missing_library:
