@@ -106,10 +106,12 @@ private:
                                "then build the program with that libOpenCL, in place of -framework "
                                "OpenCL");
         }
+        // Without the wrapper, that loader would not offer Apple's devices.
+        const std::string wanted = "pyopencl pocl ocl_icd_wrapper_apple";
         return with_advice(
             packages_.is_condas(program.user)
-                ? "pip uninstall pyopencl && conda install -c conda-forge pyopencl pocl"
-                : packages_.create_environment("pyopencl pocl"),
+                ? "pip uninstall pyopencl && " + packages_.install("", wanted)
+                : packages_.create_environment(wanted),
             "conda-forge's PyOpenCL uses a loader; or, with anycl's package: python -m anycl SCRIPT");
     }
 

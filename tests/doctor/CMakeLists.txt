@@ -1,6 +1,7 @@
 anycl_tests(doctor
     SOURCES
         command_test.cpp
+        direct_test.cpp
         doctor_fixture.cpp
         drivers_test.cpp
         hardware_test.cpp
@@ -14,4 +15,5 @@ anycl_tests(doctor
         thorough_test.cpp
         windows_test.cpp
     USES doctor mock
-    NEEDS anycl_command list_devices)
+    NEEDS anycl_command direct_driver list_devices)
+target_compile_definitions(doctor_tests PRIVATE DIRECT_DRIVER="$<TARGET_FILE:direct_driver>")

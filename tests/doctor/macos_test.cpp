@@ -176,7 +176,7 @@ TEST_F(MacReport, AdviceIsHarmlessWhenPasted) {
     const auto fix = diagnose(facts).findings.front().fix;
     const auto script = "conda() { echo \"$@\"; }\n" + fix;
     const auto result = os::run({{"bash", "-c", script}, os::current_environment(), os::Seconds(60)});
-    EXPECT_EQ(result.output, "create -n opencl -c conda-forge pyopencl pocl\n");
+    EXPECT_EQ(result.output, "create -n opencl -c conda-forge pyopencl pocl ocl_icd_wrapper_apple\n");
     EXPECT_EQ(result.errors, "");
 }
 

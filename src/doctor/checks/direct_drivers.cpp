@@ -26,8 +26,7 @@ void note_direct_driver(CheckContext& context, const discovery::Candidate& drive
 }
 
 void note_set_aside(CheckContext& context, const discovery::Arrangement::Platform& platform) {
-    const auto candidates = candidates_of(context.facts.drivers);
-    const auto& driver = candidates[platform.candidate];
+    const auto& driver = context.facts.drivers[platform.candidate].candidate;
     const DeviceResult* device = context.working_device_of(driver);
     // A broken device has an error of its own, and should not be chosen.
     if (!device || platform.devices.empty()) return;
@@ -37,7 +36,8 @@ void note_set_aside(CheckContext& context, const discovery::Arrangement::Platfor
                  fmt::format("programs get {} only if {} chooses it",
                              device_names({driver.listing[platform.position]}),
                              discovery::variable::devices),
-                 {"anycl has " + discovery::why_set_aside(platform, context.arrangement, candidates)},
+                 {"a direct driver cannot share a process with another driver",
+                  "so a program gets either that or " + context.report.devices.front().listing.name},
                  context.fixes.set({{discovery::variable::devices, std::to_string(index)}}),
                  true});
 }

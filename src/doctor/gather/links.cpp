@@ -1,7 +1,6 @@
 #include "doctor/gather/links.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "discovery/installation.hpp"
 #include "discovery/known_drivers.hpp"
@@ -79,10 +78,6 @@ LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) 
             result.kind = graph.format == binary::Format::macho && result.note.starts_with("is for ")
                               ? Kind::foreign_library
                               : Kind::damaged_library;
-            break;
-        case binary::Problem::Kind::newer_system:
-            result.kind = Kind::damaged_library;
-            result.note = "needs macOS " + std::exchange(result.version, {});
             break;
         case binary::Problem::Kind::missing_version: result.kind = Kind::missing_version; break;
         case binary::Problem::Kind::missing_symbol: result.kind = Kind::missing_symbol; break;

@@ -1,8 +1,8 @@
 // Finds out whether a Mac's program gets a loader or Apple's framework, as which architecture it
 // runs, and whether it is given the DYLD_ variables.
 #include <algorithm>
-#include <array>
 
+#include "binary/macos_folders.hpp"
 #include "discovery/sources.hpp"
 #include "doctor/gather/links.hpp"
 #include "doctor/gather/parts.hpp"
@@ -14,12 +14,6 @@ namespace anycl::doctor {
 namespace {
 
 constexpr std::string_view system_integrity = "is under System Integrity Protection";
-
-bool is_part_of_macos(const std::string& path) {
-    const auto is_in = [&path](const char* folder) { return os::is_within(path, folder); };
-    return std::ranges::any_of(std::array{"/System", "/bin", "/sbin", "/usr"}, is_in) &&
-           !is_in("/usr/local") && !is_in("/System/Volumes/Data");
-}
 
 bool names_framework(const std::string& name) {
     return text::contains(name, "OpenCL.framework/") && name.ends_with("/OpenCL");
@@ -44,7 +38,8 @@ public:
           program_{.path = target.started_as} {
         const auto interface = binary::read_interface(target.path, std::string(machine));
         if (!interface) throw BadTarget(target.path + ' ' + interface.error);
-        process_.machine = interface.value.machine;
+        // Apple builds its own programs for arm64e, a variant that is native all the same.
+        process_.machine = interface.value.machine == "arm64e" ? mac_arm : interface.value.machine;
         is_program_ = interface.value.is_program;
     }
 
@@ -52,7 +47,8 @@ public:
         find_protection();
         const auto extension = find_pyopencl(target_);
         program_.user = extension.empty() ? target_.path : extension;
-        if (!extension.empty()) process_.host = target_.path;
+        // /usr/bin/python3 only starts the Python of the developer tools.
+        if (!extension.empty() && !is_part_of_macos()) process_.host = target_.path;
         const auto graph = graph_in(binary::Format::macho, program_.user, process_);
         if (is_program_) process_.host = target_.path;
         program_.links = link_problems(graph);
@@ -66,15 +62,18 @@ public:
     }
 
 private:
+    bool is_part_of_macos() const {
+        const auto real = os::real_path(target_.path);
+        const auto root = process_.root.empty() ? "" : os::real_path(process_.root);
+        return real.starts_with(root) && binary::is_protected_macos_program(real.substr(root.size()));
+    }
+
     /// Returns why dyld drops the variables for the binary itself, or "" if it does not.
     std::string restriction() const {
         constexpr std::uint32_t setuid_or_setgid = 06000;
         if (!is_program_) return {};
-        const auto real = os::real_path(target_.path);
-        const auto root = process_.root.empty() ? "" : os::real_path(process_.root);
-        if (real.starts_with(root) && is_part_of_macos(real.substr(root.size())))
-            return std::string(system_integrity);
-        if (os::status(real).value_or(os::FileStatus{}).permissions & setuid_or_setgid)
+        if (is_part_of_macos()) return std::string(system_integrity);
+        if (os::status(target_.path).value_or(os::FileStatus{}).permissions & setuid_or_setgid)
             return "is setuid or setgid";
         auto process = process_;
         process.environment.set("DYLD_LIBRARY_PATH", "/var/empty");
@@ -92,7 +91,7 @@ private:
         Protection protection{program_.path, restriction(), is_interpreted ? scripts.front() : ""};
         for (const auto& script : target_.is_started_directly ? Strings{} : scripts) {
             const auto words = interpreter_line_of(script);
-            if (!protection.reason.empty() || words.empty() || !is_part_of_macos(words.front()))
+            if (!protection.reason.empty() || words.empty() || !binary::is_protected_macos_program(words.front()))
                 continue;
             protection.file = words.front();
             protection.reason = system_integrity;
@@ -123,6 +122,8 @@ private:
             program_.loader = framework_as_loader("named by path");
         } else if (!module.file.path.empty()) {
             program_.loader = inspect_loader(module);
+        } else if (module.file.found_by == binary::FoundBy::left_to_host) {
+            program_.loader = {.path = module.name, .how = module.file.how()};
         }
     }
 
@@ -156,9 +157,11 @@ private:
     }
 
     binary::Module open(const std::string& name) const {
-        if (names_framework(name) || process_.host.empty()) return {name};
+        if (process_.host.empty()) return {name, {.found_by = binary::FoundBy::left_to_host}};
         const auto graph = binary::resolve_name(name, process_);
-        return graph ? graph.value.modules[graph.value.root] : binary::Module{name};
+        return graph && graph.value.modules[graph.value.root].file.defect.empty()
+                   ? graph.value.modules[graph.value.root]
+                   : binary::Module{name};
     }
 
     const Target& target_;
