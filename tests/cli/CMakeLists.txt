@@ -4,7 +4,8 @@ anycl_tests(cli
         deps_test.cpp
         explain_test.cpp
         info_test.cpp
+        run_on_macos_test.cpp
         run_test.cpp
-    USES binary_fixtures mock
+    USES binary_fixtures cli mock
     LIBRARIES nlohmann_json::nlohmann_json
     NEEDS anycl_command list_devices)

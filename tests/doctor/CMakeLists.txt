@@ -6,6 +6,7 @@ anycl_tests(doctor
         drivers_test.cpp
         hardware_test.cpp
         intel_gpus_test.cpp
+        macos_files_test.cpp
         macos_test.cpp
         packages_test.cpp
         program_test.cpp
@@ -14,6 +15,6 @@ anycl_tests(doctor
         saved_facts_test.cpp
         thorough_test.cpp
         windows_test.cpp
-    USES doctor mock
+    USES binary_fixtures doctor mock
     NEEDS anycl_command direct_driver list_devices)
 target_compile_definitions(doctor_tests PRIVATE DIRECT_DRIVER="$<TARGET_FILE:direct_driver>")
