@@ -25,8 +25,9 @@ std::string installed_path(std::string_view name) {
     return path;
 }
 
-/// LD_PRELOAD and LD_LIBRARY_PATH have no way to quote these characters.
+/// LD_PRELOAD, LD_LIBRARY_PATH and dyld's variables have no way to quote these characters.
 bool suits_the_linker(const std::string& path) {
+    if (os::is_macos()) return !text::contains(path, ":");
     return !os::is_linux() || path.find_first_of(" :;$") == std::string::npos;
 }
 
@@ -119,7 +120,7 @@ std::string provide_privately(const os::Environment& environment) {
     return {};
 }
 
-/// Windows, and Linux before 3.17, load a library only from a file on a disk.
+/// Windows, macOS, and Linux before 3.17, load a library only from a file on a disk.
 std::string embedded_loader_for_this_process() {
     static const auto path = [] {
         auto in_memory = os::make_memory_file(read_own_file(discovery::loader_file));

@@ -32,6 +32,18 @@ os::Environment helper_environment(const Host& host, const std::string& helper) 
         set_list("LD_LIBRARY_PATH", host.library_search.program_folders);
         set_list("LD_PRELOAD", text::split(environment.get("LD_PRELOAD"), ": "));
     }
+    if (os::is_macos()) {
+        const auto& search = host.library_search;
+        const auto ahead = host.paths_in("DYLD_LIBRARY_PATH");
+        // A driver's @rpath includes the program's run paths, which the helper lacks.
+        auto behind = search.program_folders;
+        std::erase_if(behind,
+                      [&](const auto& path) { return std::ranges::count(ahead, path) > 0; });
+        behind.insert(behind.end(), search.system_folders.begin(), search.system_folders.end());
+        set_list("DYLD_LIBRARY_PATH", ahead);
+        set_list("DYLD_FALLBACK_LIBRARY_PATH", behind);
+        set_list("DYLD_INSERT_LIBRARIES", host.paths_in("DYLD_INSERT_LIBRARIES"));
+    }
     return environment.set(variable::probing, "1").unset(variable::log);
 }
 

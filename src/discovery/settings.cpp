@@ -44,7 +44,8 @@ std::string find_cache_folder(const os::Environment& environment) {
         return os::join(xdg, "anycl");
     }
     const auto home = environment.get("HOME");
-    return os::is_absolute(home) ? os::join(home, ".cache/anycl") : std::string();
+    if (!os::is_absolute(home)) return {};
+    return os::join(home, os::is_macos() ? "Library/Caches/anycl" : ".cache/anycl");
 }
 
 }  // namespace

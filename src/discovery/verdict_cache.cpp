@@ -7,6 +7,7 @@
 #include "discovery/settings.hpp"
 #include "os/files.hpp"
 #include "os/limits.hpp"
+#include "os/macos_setup.hpp"
 #include "os/paths.hpp"
 #include "os/self.hpp"
 #include "text/strings.hpp"
@@ -32,8 +33,8 @@ std::string encode_all(const std::vector<Record>& records) {
 }
 
 /// The dynamic linker and AMD's runtime walk the environment, so the helper cannot see what they
-/// read. On Windows it sees no reads at all, so every variable counts there, except anycl's and
-/// those that shells and terminals set.
+/// read. On Windows and macOS it sees no reads at all, so every variable counts there, except
+/// anycl's and those that shells and terminals set.
 bool is_read_without_getenv(std::string_view name) {
     const auto begins = [folded = os::folded(name)](const char* prefix) {
         return folded.starts_with(prefix);
@@ -41,6 +42,11 @@ bool is_read_without_getenv(std::string_view name) {
     if (os::is_windows()) {
         return std::ranges::none_of(std::array{"anycl_", "=", "_", "prompt", "pwd", "oldpwd",
                                                "shlvl", "term", "wt_", "vscode_", "ssh_"},
+                                    begins);
+    }
+    if (os::is_macos()) {
+        return std::ranges::none_of(std::array{"ANYCL_", "_", "ITERM_", "OLDPWD", "PWD", "SHLVL",
+                                               "SSH_", "TERM", "TMUX", "VSCODE_", "XPC_"},
                                     begins);
     }
     return std::ranges::any_of(std::array{"LD_", "AMD_", "GPU_", "HIP_", "ROC_", "CUDA_VISIBLE_"},
@@ -60,6 +66,9 @@ VerdictCache::VerdictCache(const std::string& cache_folder, os::Environment envi
       machine_(ANYCL_VERSION + os::boot_id()) {
     for (const os::Limit& limit : os::tight_limits())
         limits_ += text::concat(name_of(limit.resource), ' ', limit.soft, '\n');
+    // A universal library has one path for both of a Mac's architectures. Apple's own are no files,
+    // and change only with a system update, which changes the boot's id.
+    if (os::is_translated()) machine_ += " translated";
     if (!os::is_linux()) return;
     // A folder's modification time changes when a device node appears in it.
     for (const char* path : {"/dev", "/dev/dri", "/etc/ld.so.cache"}) machine_ += identity_of(path);

@@ -22,7 +22,7 @@ api::Slots TableReader::copy(const void* table) {
     api::Slots slots{};
     const auto count = os::readable_size(table, sizeof slots) / sizeof(void*);
     // Reading past the table's end is the point, so AddressSanitizer must not look.
-    const auto read = [&] [[gnu::no_sanitize_address]] (std::size_t slot) {
+    const auto read = [&](std::size_t slot) __attribute__((no_sanitize_address)) {
         return static_cast<void* const volatile*>(table)[slot];
     };
     for (std::size_t slot = 0; slot < count; ++slot) slots[slot] = read(slot);

@@ -1,5 +1,5 @@
 # A header in this folder is implemented here as far as it is portable, and for the rest in
-# windows/, or in posix/ and linux/ together. posix/ holds what any POSIX system can compile.
+# windows/, or in posix/ with linux/ or macos/. posix/ holds what any POSIX system can compile.
 anycl_module(os
     SOURCES
         command_line.cpp environment.cpp files.cpp library.cpp library_search.cpp limits.cpp
@@ -17,16 +17,17 @@ endfunction()
 # that links it.
 if(UNIX)
     anycl_os_sources(posix
-        accounts.cpp core_dumps.cpp files.cpp library.cpp limits.cpp notice.cpp numeric_locale.cpp
-        process.cpp scratch_folder.cpp self.cpp shared_file.cpp windows_setup.cpp)
+        accounts.cpp attended_process.cpp core_dumps.cpp exec_limits.cpp files.cpp library.cpp
+        limits.cpp notice.cpp numeric_locale.cpp process.cpp scratch_folder.cpp self.cpp
+        shared_file.cpp windows_setup.cpp)
     anycl_module(os_helper SOURCES posix/helper.cpp USES os)
 endif()
 
 if(LINUX)
     anycl_os_sources(linux
-        attended_process.cpp exec_limits.cpp files.cpp hidden_process.cpp impersonation.cpp
-        library.cpp library_file.cpp library_search.cpp limits.cpp memory_limit.cpp notice.cpp
-        process.cpp process_rights.cpp self.cpp supervisor.cpp)
+        files.cpp hidden_process.cpp impersonation.cpp library.cpp library_file.cpp
+        library_search.cpp limits.cpp memory_limit.cpp notice.cpp process.cpp process_rights.cpp
+        self.cpp supervisor.cpp)
     # These stay outside the unity batch, so that the loader does not link them.
     set_source_files_properties(linux/impersonation.cpp linux/process_rights.cpp
         PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -42,7 +43,13 @@ if(LINUX)
     target_compile_definitions(anycl_os PRIVATE ANYCL_MULTIARCH="${multiarch}")
 endif()
 
-if(NOT APPLE)
+if(APPLE)
+    anycl_os_sources(macos
+        files.cpp hidden_process.cpp impersonation.cpp library.cpp limits.cpp macos_setup.cpp
+        notice.cpp process.cpp replace_process.cpp self.cpp supervisor.cpp)
+    target_sources(anycl_os PRIVATE mach_o.cpp)
+    target_sources(anycl_os_helper PRIVATE macos/helper.cpp)
+else()
     target_sources(anycl_os PRIVATE no_macos_setup.cpp)
 endif()
 

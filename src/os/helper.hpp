@@ -17,11 +17,11 @@ void become_helper();
 void write_to_parent(std::string_view bytes);
 
 /// From now on, calls `observer` the first time that any library reads each variable with getenv().
-/// On Windows it is never called.
+/// Only on Linux is it ever called.
 void watch_variables(void (*observer)(const char* name));
 
 /// From now on, calls `observer` with errno whenever a library fails to open or make a file.
-/// On Windows it is never called.
+/// Only on Linux is it ever called.
 void watch_files(void (*observer)(const char* path, int error));
 
 /// Windows catches a crash in a library's initialiser, and merely fails the load. Called after a

@@ -16,7 +16,7 @@ namespace anycl::os {
 ///
 /// Returns what the child wrote to standard error, which `on_output` sees as it grows. If the child
 /// cannot take on one of those attributes, `work` is not called, and the error is a clause that
-/// says why. The caller must have a single thread. On Windows, the call always fails.
+/// says why. The caller must have a single thread. On other systems than Linux, the call fails.
 Outcome<std::string> run_in_place_of(int id, const std::function<void()>& work,
                                      const std::function<void(const std::string&)>& on_output);
 

@@ -22,9 +22,11 @@ struct LibraryFile {
     std::string soname;
 };
 
+/// On macOS, a library in the system's shared cache is loadable, although it is no file.
 LibraryFile inspect_library(const std::string& path);
 
-/// Returns whether the library's own symbol names, defined or imported, include `name`.
+/// Returns whether the library's own symbol names, defined or imported, include `name`. A library
+/// that is no file has none.
 bool mentions_symbol(const std::string& path, const std::string& name);
 
 }  // namespace anycl::os

@@ -14,8 +14,8 @@ std::string_view multiarch_name();
 
 /// The library search path. Its order is the program's folders, the cache, the system's folders.
 struct LibrarySearch {
-    /// The folders of LD_LIBRARY_PATH and the program's RPATH. On Windows, the program's own
-    /// folder.
+    /// The folders of LD_LIBRARY_PATH and the program's RPATH, or their likes on macOS. On
+    /// Windows, the program's own folder.
     std::vector<std::string> program_folders;
     std::string cache_file;
     /// The linker's built-in folders. On Windows: System32, Windows, and the absolute entries of

@@ -40,8 +40,9 @@ struct Completion {
     bool succeeded() const { return end == End::exited && code == 0; }
 };
 
-/// Runs the commands in parallel, without input, and ends whatever they leave running. The caller
-/// gets no SIGCHLD, its wait() sees no child, and none of its descriptors leaks to them.
+/// Runs the commands in parallel, without input, and ends whatever they leave running. None of the
+/// caller's descriptors leaks to them. Except on macOS, it gets no SIGCHLD and its wait() sees no
+/// child.
 std::vector<Completion> run_all(const std::vector<Command>& commands);
 inline Completion run(const Command& command) { return std::move(run_all({command}).front()); }
 

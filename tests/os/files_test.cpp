@@ -35,6 +35,7 @@ TEST(Files, ReadingNamesTheObstacle) {
 }
 
 TEST(Files, AFileWithoutAStatedSizeIsReadWhole) {
+    if (!is_linux()) GTEST_SKIP() << "only Linux has /proc";
     EXPECT_THAT(read_file("/proc/self/maps", 1 << 20).value, HasSubstr("[stack]"));
 }
 

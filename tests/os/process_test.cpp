@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "os/self.hpp"
+#include "os/system.hpp"
 #include "support/sandbox.hpp"
 #include "text/strings.hpp"
 
@@ -60,6 +61,7 @@ TEST(Process, CommandsRunSideBySide) {
 }
 
 TEST(Process, OnlyAVariableThatIsTooLongToPassIsLeftOut) {
+    if (!is_linux()) GTEST_SKIP() << "only Linux limits a single variable";
     const std::size_t limit = 32 * sysconf(_SC_PAGESIZE);
     auto command = shell("echo ${#A} ${#B}");
     command.environment.set("A", std::string(limit - 3, 'x')).set("B", std::string(limit - 2, 'x'));
@@ -77,6 +79,7 @@ TEST(Process, OfTooManyVariablesTheShortAndTheEssentialArePassed) {
 volatile std::sig_atomic_t child_signals = 0;
 
 TEST(Process, TheHostGetsNoSignalAndHasNoChild) {
+    if (!is_linux()) GTEST_SKIP() << "only Linux can hide a child";
     const auto before = std::signal(SIGCHLD, [](int) { child_signals = 1; });
     auto command = shell("echo started; sleep 0.1");
     command.on_output = [](const std::string&) {
@@ -96,7 +99,7 @@ TEST(Process, TheStatusSurvivesAHostThatIgnoresChildren) {
 
 TEST(Process, TheHostsDescriptorsStayWithTheHost) {
     const int descriptor = open("/dev/null", O_RDONLY);
-    EXPECT_TRUE(run(shell(text::concat("test ! -e /proc/$$/fd/", descriptor))).succeeded());
+    EXPECT_TRUE(run(shell(text::concat("test ! -e /dev/fd/", descriptor))).succeeded());
     close(descriptor);
 }
 

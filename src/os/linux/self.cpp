@@ -11,9 +11,12 @@
 
 #include "os/files.hpp"
 #include "os/library.hpp"
+#include "os/posix/per_system.hpp"
 #include "text/strings.hpp"
 
 namespace anycl::os {
+
+char**& variables_of_process() { return environ; }
 
 bool is_privileged() { return getauxval(AT_SECURE) != 0; }
 

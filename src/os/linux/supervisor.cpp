@@ -7,24 +7,13 @@
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/posix/hidden_process.hpp"
+#include "os/posix/supervisor_steps.hpp"
 
 namespace anycl::os {
 namespace {
-
-constexpr int report_descriptor = 3;
-
-void arrange_descriptors(const SpawnRequest& request) {
-    dup2(request.pipes[0], STDOUT_FILENO);
-    dup2(request.pipes[1], STDERR_FILENO);
-    dup3(request.pipes[2], report_descriptor, O_CLOEXEC);
-    close(STDIN_FILENO);
-    open("/dev/null", O_RDONLY);
-    close_descriptors_from(report_descriptor + 1);
-}
 
 /// Makes a pipe that nobody writes to, and returns its reading end, which the child inherits.
 /// The writing end closes when the supervisor dies, even of SIGKILL, and the kernel then signals
@@ -54,12 +43,6 @@ int spawn(pid_t& child, const SpawnRequest& request) {
                        request.environment);
 }
 
-bool has_ended(pid_t child) {
-    // WNOWAIT keeps the id reserved, so that killing the group cannot hit an unrelated process.
-    siginfo_t info{};
-    return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
 int wait_for(pid_t child) {
     sigset_t events;
     sigemptyset(&events);
@@ -67,25 +50,14 @@ int wait_for(pid_t child) {
     sigaddset(&events, SIGTERM);
     while (!has_ended(child) && sigwaitinfo(&events, nullptr) != SIGTERM) {
     }
-    kill(-child, SIGKILL);
-    kill(child, SIGKILL);
-    // A child that is stuck inside a kernel driver ignores even SIGKILL, and is left behind.
-    constexpr timespec timeout{.tv_sec = 0, .tv_nsec = 100'000'000};
-    for (int tries = 0; tries < 10 && !has_ended(child); ++tries) {
-        sigtimedwait(&events, nullptr, &timeout);
-    }
-    int status = SIGKILL;
-    waitpid(child, &status, WNOHANG);
-    return status;
+    return end_child(
+        child, [&events](const timespec& longest) { sigtimedwait(&events, nullptr, &longest); });
 }
 
 void supervise(const SpawnRequest& request, pid_t host) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (getppid() != host) return;
-    // The child would inherit what the host ignores, and an ignored SIGCHLD would cost us its
-    // status.
-    const struct sigaction standard{};
-    for (int number = 1; number < NSIG; ++number) sigaction(number, &standard, nullptr);
+    reset_signal_handlers();
     arrange_descriptors(request);
     const int kill_pipe = make_kill_pipe();
     pid_t child = 0;

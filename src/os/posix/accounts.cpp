@@ -41,7 +41,8 @@ std::string home_folder(std::uint32_t user) {
 
 std::vector<std::string> configured_groups(std::uint32_t user) {
     const passwd* entry = getpwuid(user);
-    std::vector<gid_t> ids(1024);
+    using Id = std::conditional_t<is_macos(), int, gid_t>;
+    std::vector<Id> ids(1024);
     int count = static_cast<int>(ids.size());
     if (!entry || getgrouplist(entry->pw_name, entry->pw_gid, ids.data(), &count) < 0) return {};
     std::vector<std::string> names(count);

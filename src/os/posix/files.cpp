@@ -33,6 +33,16 @@ std::int64_t nanoseconds(const timespec& time) {
            time.tv_nsec;
 }
 
+/// Returns the times of the last modification and the last change, for which macOS has other names.
+template <typename Facts>
+std::pair<timespec, timespec> times_of(const Facts& facts) {
+    if constexpr (requires { facts.st_mtimespec; }) {
+        return {facts.st_mtimespec, facts.st_ctimespec};
+    } else {
+        return {facts.st_mtim, facts.st_ctim};
+    }
+}
+
 std::string why_unreadable(const std::string& path) {
     if (errno != ENOENT) return "cannot be read: " + error_text();
     const auto target = link_target(path);
@@ -58,11 +68,12 @@ int write_all(int descriptor, std::string_view bytes) {
 std::optional<FileStatus> status(const std::string& path) {
     struct stat facts{};
     if (stat(path.c_str(), &facts) != 0) return std::nullopt;
+    const auto [modified, changed] = times_of(facts);
     return FileStatus{.kind = kind_of(facts.st_mode),
-                      .id = {facts.st_dev, facts.st_ino},
+                      .id = {static_cast<std::uint64_t>(facts.st_dev), facts.st_ino},
                       .size = static_cast<std::uint64_t>(facts.st_size),
-                      .modified_ns = nanoseconds(facts.st_mtim),
-                      .changed_ns = nanoseconds(facts.st_ctim),
+                      .modified_ns = nanoseconds(modified),
+                      .changed_ns = nanoseconds(changed),
                       .owner = facts.st_uid,
                       .group = facts.st_gid,
                       .permissions = facts.st_mode & 07777U};

@@ -1,7 +1,8 @@
 // A hidden process is a copy of this process that the host program does not notice.
 //
-// It has no exit signal and never calls execve(), so the host gets no SIGCHLD and its wait() sees
-// no child. Another thread may have held any lock at the copy, so it must keep to system calls.
+// On Linux it has no exit signal and never calls execve(), so the host gets no SIGCHLD and its
+// wait() sees no child. Another thread may have held any lock at the copy, so it must keep to
+// system calls.
 #pragma once
 
 #include <functional>

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "os/posix/per_system.hpp"
+#include "os/system.hpp"
 
 namespace anycl::os {
 namespace {
@@ -18,10 +19,13 @@ struct Rlimit {
     bool is_tight(rlim_t value) const { return value != RLIM_INFINITY && value < ample; }
 };
 
+/// On macOS that limit counts only processes, and is below 2048 by default on a small machine.
+constexpr std::uint64_t ample_threads = is_macos() ? 0 : 2048;
+
 constexpr Rlimit rlimits[] = {{Limit::Resource::address_space, RLIMIT_AS, 1ULL << 47},
                               {Limit::Resource::data, RLIMIT_DATA, 1ULL << 40},
                               {Limit::Resource::stack, RLIMIT_STACK, 2 << 20},
-                              {Limit::Resource::threads, RLIMIT_NPROC, 2048},
+                              {Limit::Resource::threads, RLIMIT_NPROC, ample_threads},
                               {Limit::Resource::open_files, RLIMIT_NOFILE, 256},
                               {Limit::Resource::file_size, RLIMIT_FSIZE, 1 << 30},
                               {Limit::Resource::cpu_time, RLIMIT_CPU, 120}};
@@ -46,6 +50,9 @@ void lift_limits() {
         rlimit limit{};
         getrlimit(number, &limit);
         limit.rlim_cur = tight.is_excessive() ? rlim_t{usual_stack_limit} : limit.rlim_max;
+        // macOS may refuse more files than OPEN_MAX, although it states no hard limit.
+        if (is_macos() && number == RLIMIT_NOFILE)
+            limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, 10240);
         setrlimit(number, &limit);
         if (tight.is_excessive()) set_stack_of_new_threads(usual_stack_limit);
     }

@@ -1,11 +1,29 @@
 // What the code in posix/ needs and POSIX does not offer. Each system implements these functions in
-// its own folder, as it does those of exec_limits.hpp, hidden_process.hpp and supervisor.hpp.
+// its own folder, as it does those of hidden_process.hpp and supervisor.hpp.
 #pragma once
 
+#include <array>
+#include <csignal>
 #include <cstddef>
 #include <string>
 
+#include "os/process.hpp"
+
 namespace anycl::os {
+
+// No program that this process starts inherits these descriptors. On failure, errno is set.
+bool make_pipe(std::array<int, 2>& ends);
+bool make_socket_pair(std::array<int, 2>& ends);
+
+/// Has the kernel kill this process when its parent ends, if the system can.
+void die_with_parent();
+
+/// Waits at most that long for one of the `held` signals, which must be blocked, and takes it.
+/// Returns it, or 0 if none came or it came from the terminal.
+int wait_for_sent_signal(const sigset_t& held, Seconds longest);
+
+/// Returns `environ`.
+char**& variables_of_process();
 
 bool is_mounted_noexec(const std::string& path);
 

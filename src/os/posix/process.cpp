@@ -15,6 +15,7 @@
 #include "os/posix/errors.hpp"
 #include "os/posix/exec_limits.hpp"
 #include "os/posix/hidden_process.hpp"
+#include "os/posix/per_system.hpp"
 #include "os/posix/string_array.hpp"
 #include "os/posix/supervisor.hpp"
 #include "text/strings.hpp"
@@ -28,7 +29,7 @@ class Pipe {
 public:
     Pipe() {
         std::array<int, 2> ends{};
-        if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
+        if (!make_pipe(ends)) return;
         // A host without standard streams would get those numbers, which the supervisor needs.
         reader = fcntl(ends[0], F_DUPFD_CLOEXEC, 4);
         writer = fcntl(ends[1], F_DUPFD_CLOEXEC, 4);
@@ -138,7 +139,7 @@ std::vector<Completion> run_all(const std::vector<Command>& commands) {
         constexpr int tick_ms = 25;
         std::vector<pollfd> watched;
         for (const Child* child : running) child->watch(watched);
-        poll(watched.data(), watched.size(), tick_ms);
+        poll(watched.data(), static_cast<nfds_t>(watched.size()), tick_ms);
     });
 }
 

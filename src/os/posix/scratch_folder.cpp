@@ -81,7 +81,7 @@ class ScratchFolder::Watcher {
 public:
     explicit Watcher(const std::string& folder) {
         std::array<int, 2> ends{};
-        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+        if (!make_socket_pair(ends)) return;
         // An owner without standard streams would get their numbers, and then print to the socket.
         socket_ = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         close(ends[0]);

@@ -10,12 +10,14 @@
 #include <unistd.h>
 
 #include "os/posix/errors.hpp"
+#include "os/posix/per_system.hpp"
 
 namespace anycl::os {
 
 Environment current_environment() {
     std::vector<std::string> entries;
-    for (char** entry = environ; entry && *entry; ++entry) entries.emplace_back(*entry);
+    for (char** entry = variables_of_process(); entry && *entry; ++entry)
+        entries.emplace_back(*entry);
     return Environment(entries);
 }
 

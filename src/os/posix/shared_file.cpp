@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "os/system.hpp"
+
 namespace anycl::os {
 namespace {
 
@@ -33,8 +35,8 @@ SharedFile::SharedFile(const std::string& path, std::size_t size, Mode mode) : s
         void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
         if (mapped != MAP_FAILED) data_ = mapped;
     }
-    // The mapping keeps the creator's lock, so its program loses no descriptor to this.
-    if (mode == Mode::create) {
+    // On Linux the mapping keeps the creator's lock, so its program loses no descriptor to this.
+    if (mode == Mode::create && is_linux()) {
         close(file);
     } else {
         handle_ = file;

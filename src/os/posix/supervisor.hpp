@@ -2,8 +2,8 @@
 //
 // A child that has called execve() always sends SIGCHLD and is found by the parent's wait(), which
 // would disturb a host that manages children of its own. The supervisor is a hidden process, so the
-// host sees neither it nor its child. The child's whole group is killed as soon as the host or the
-// supervisor ends.
+// host sees neither it nor its child. The child's whole group is killed as soon as the host or, on
+// Linux, the supervisor ends.
 #pragma once
 
 #include <array>

@@ -6,6 +6,8 @@
 
 #include <unistd.h>
 
+#include "os/system.hpp"
+
 namespace anycl::os {
 namespace {
 
@@ -27,8 +29,8 @@ std::size_t exec_capacity() {
 }
 
 bool is_essential(const std::string& entry) {
-    constexpr const char* prefixes[] = {"ANYCL_", "LD_",   "OCL_",   "OPENCL_",
-                                        "HOME=",  "PATH=", "TMPDIR="};
+    constexpr const char* prefixes[] = {"ANYCL_",  "DYLD_", "LD_",   "OCL_",
+                                        "OPENCL_", "HOME=", "PATH=", "TMPDIR="};
     return std::ranges::any_of(prefixes,
                                [&entry](const char* prefix) { return entry.starts_with(prefix); });
 }
@@ -37,8 +39,10 @@ bool is_essential(const std::string& entry) {
 
 std::vector<std::string> passable_variables(const Command& command) {
     auto entries = command.environment.entries();
-    const std::size_t string_limit = 32 * sysconf(_SC_PAGESIZE);  // MAX_ARG_STRLEN
-    std::erase_if(entries, [&](const std::string& entry) { return entry.size() >= string_limit; });
+    if (is_linux()) {
+        const std::size_t longest = 32 * sysconf(_SC_PAGESIZE);  // MAX_ARG_STRLEN
+        std::erase_if(entries, [&](const std::string& entry) { return entry.size() >= longest; });
+    }
 
     const auto capacity = exec_capacity();
     auto size = exec_size(command.arguments) + exec_size(entries);

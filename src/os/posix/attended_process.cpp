@@ -5,12 +5,12 @@
 #include <cstdlib>
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/core_dumps.hpp"
 #include "os/posix/errors.hpp"
+#include "os/posix/per_system.hpp"
 #include "os/process.hpp"
 
 namespace anycl::os {
@@ -37,11 +37,8 @@ public:
 
     /// Returns a signal that another process sent, or 0. The terminal's reach the program anyway.
     int wait(Seconds longest) const {
-        const auto nanoseconds = static_cast<long long>(longest.count() * 1e9);
-        const timespec span{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
-        siginfo_t details{};
-        const int number = sigtimedwait(&held_, &details, &span);
-        return number > 0 && number != SIGCHLD && details.si_code != SI_KERNEL ? number : 0;
+        const int number = wait_for_sent_signal(held_, longest);
+        return number == SIGCHLD ? 0 : number;
     }
 
 private:
@@ -54,10 +51,10 @@ private:
 Attendance start_attended(const std::vector<std::string>& arguments, const Environment& environment,
                           const HeldSignals& signals) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return {{.reason = error_text()}};
+    if (!make_pipe(ends)) return {{.reason = error_text()}};
     const pid_t child = fork();
     if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        die_with_parent();
         signals.restore();
         replace_process(arguments, environment);
         const int error = errno;
