@@ -1,7 +1,7 @@
 # A thin front on the CMake presets. Each target installs what it lacks, and says so.
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
-JOBS ?= $(shell nproc)
+JOBS ?= $(shell nproc 2>/dev/null || sysctl -n hw.ncpu)
 
 .PHONY: run build test install bench compat lint sanitize fuzz clean
 .PHONY: windows test-windows
@@ -52,7 +52,7 @@ test-all:
 
 ## The files that users download, in build/dist. It needs micromamba.
 ## TARGETS picks platforms, and PYTHONS wheels: TARGETS=linux-x86_64 PYTHONS='3.11 3.14t', or none.
-.PHONY: dist test-dist test-dist-linux test-dist-windows
+.PHONY: dist test-dist test-dist-linux test-dist-macos test-dist-windows
 dist:
 	@scripts/install-packages build packages windows dist
 	@scripts/make-venv
@@ -66,6 +66,10 @@ test_dist = ANYCL_TEST_DIST=build/dist build/venv/bin/pytest -q -rfEs -p no:cach
 test-dist-linux: dist
 	@scripts/install-packages test foreign
 	TARGETS='$(TARGETS)' PYTHONS='$(PYTHONS)' $(test_dist) tests/dist
+
+## Only the checks of the files for macOS, which test-dist-linux includes. They need no root.
+test-dist-macos: dist
+	$(test_dist) tests/dist/test_macos.py
 
 test-dist-windows: dist
 	@scripts/install-packages wine foreign

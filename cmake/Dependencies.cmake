@@ -20,7 +20,7 @@ if(ANYCL_BUILD_TESTS)
         RELEASE google/googletest v1.15.2
                 7b42b4d6ed48810c5362c265a17faebe90dc2373c885e5216439d37927f02926)
 endif()
-if(ANYCL_BUILD_BENCHMARKS)
+if(ANYCL_BUILD_BENCHMARKS AND NOT APPLE)
     set(BENCHMARK_ENABLE_TESTING OFF)
     set(BENCHMARK_ENABLE_INSTALL OFF)
     anycl_dependency(benchmark TARGET benchmark::benchmark DEBIAN libbenchmark-dev
@@ -30,7 +30,7 @@ endif()
 anycl_require_dependencies()
 include(${CMAKE_CURRENT_LIST_DIR}/VkFFT.cmake)
 
-if(ANYCL_BUILD_TESTS OR ANYCL_BUILD_BENCHMARKS)
+if(LINUX AND (ANYCL_BUILD_TESTS OR ANYCL_BUILD_BENCHMARKS))
     # The peer that they compare with.
     find_file(ANYCL_SYSTEM_LOADER libOpenCL.so.1 REQUIRED NO_DEFAULT_PATH
         PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib)

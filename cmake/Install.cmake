@@ -1,6 +1,6 @@
 # The folders are fixed, not GNUInstallDirs', since the parts find each other by relative path.
 install(TARGETS anycl_command RUNTIME DESTINATION bin COMPONENT command)
-install(TARGETS anycl_layer_library anycl_loader anycl_loader_alias anycl_probe
+install(TARGETS anycl_layer_library anycl_loader ${ANYCL_LOADER_ALIAS} anycl_probe
     LIBRARY DESTINATION lib/anycl COMPONENT command
     RUNTIME DESTINATION lib/anycl COMPONENT command)
 

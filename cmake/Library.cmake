@@ -13,16 +13,20 @@ else()
     # It is shared so that it can find the probe helper beside itself, wherever the tree is moved.
     add_library(anycl SHARED ${objects})
     target_link_libraries(anycl PRIVATE anycl_runtime)
+    set_target_properties(anycl PROPERTIES
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}
+        LIBRARY_OUTPUT_DIRECTORY ${ANYCL_LIB_DIR})
+endif()
+if(APPLE)
+    anycl_export_only(anycl _ZN5anycl* _ZNK5anycl* _ZT?N5anycl*)
+elseif(UNIX)
     if(ANYCL_PORTABLE)
         target_sources(anycl PRIVATE cmake/portable/older_runtime.cpp)
     endif()
     target_link_options(anycl PRIVATE
         LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/library.map,--exclude-libs,ALL,-z,nodelete)
-    set_target_properties(anycl PROPERTIES
-        VERSION ${PROJECT_VERSION}
-        SOVERSION ${PROJECT_VERSION_MAJOR}
-        LIBRARY_OUTPUT_DIRECTORY ${ANYCL_LIB_DIR}
-        LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/library.map)
+    set_target_properties(anycl PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/library.map)
 endif()
 add_library(anycl::anycl ALIAS anycl)
 target_compile_features(anycl PUBLIC cxx_std_20)

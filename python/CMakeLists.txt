@@ -28,11 +28,15 @@ if(WIN32)
     return()
 endif()
 
-# libgcc stays shared, as NumPy has it: Python ends a daemon thread by unwinding it with that copy.
-target_link_options(anycl_python PRIVATE -static-libstdc++)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
-target_link_options(anycl_python PRIVATE LINKER:--version-script=${exports})
-set_target_properties(anycl_python PROPERTIES LINK_DEPENDS ${exports})
+if(APPLE)
+    anycl_export_only(anycl_python PyInit__core)
+else()
+    # libgcc stays shared, as NumPy has it: Python ends a daemon thread by unwinding it with that copy.
+    target_link_options(anycl_python PRIVATE -static-libstdc++)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
+    target_link_options(anycl_python PRIVATE LINKER:--version-script=${exports})
+    set_target_properties(anycl_python PROPERTIES LINK_DEPENDS ${exports})
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/anycl
     anycl/*.py anycl/*.pyi anycl/py.typed anycl/*.h anycl/*.cl anycl/PKG-INFO)
@@ -52,8 +56,7 @@ if(SKBUILD)
     install(TARGETS anycl_python LIBRARY DESTINATION anycl COMPONENT python)
     install(PROGRAMS $<TARGET_FILE:anycl_command> RENAME anycl-command
         DESTINATION anycl/anycl COMPONENT python)
-    install(TARGETS anycl_loader_alias LIBRARY DESTINATION anycl/anycl COMPONENT python)
-    install(TARGETS anycl_layer_library anycl_loader anycl_probe
+    install(TARGETS anycl_layer_library anycl_loader ${ANYCL_LOADER_ALIAS} anycl_probe
         LIBRARY DESTINATION anycl/anycl COMPONENT python NAMELINK_SKIP
         RUNTIME DESTINATION anycl/anycl COMPONENT python)
 endif()

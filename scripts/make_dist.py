@@ -12,6 +12,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from macos_sdk import OLDEST_MACOS, make_sdk
+
 ROOT = Path(__file__).absolute().parents[1]
 DIST = ROOT / "build/dist"
 CONDA = ROOT / "build/conda"
@@ -52,10 +54,18 @@ class Target:
         return self.name.startswith("windows")
 
     @property
+    def is_macos(self) -> bool:
+        return self.name.startswith("macos")
+
+    @property
     def folder(self) -> Path:
         return ROOT / "build/portable" / self.name
 
     def install_compiler(self) -> None:
+        if self.is_macos:
+            conda_env("lld", "linux-64", *self.compiler)
+            make_sdk(self.name.removeprefix("macos-"))
+            return
         for specs in conda_env(self.name, "linux-64", *self.compiler).glob("lib/gcc/*/*/specs"):
             # conda's GCC would give each binary a run path to the compiler's own libraries.
             specs.write_text(re.sub(r"%\{!static:-rpath [^}]*\}", "", specs.read_text()))
@@ -89,9 +99,12 @@ class Target:
         shutil.rmtree(staged, ignore_errors=True)
         settings = self.start_configuration() | {"CMAKE_INSTALL_PREFIX": str(staged)}
         run("cmake", "-GNinja", "-B", self.folder, *(f"-D{k}={v}" for k, v in settings.items()))
-        targets = ["anycl_standalone", "dist" if self.is_windows else "all"]
-        run("cmake", "--build", self.folder, "--target", *targets)
-        if not self.is_windows:
+        run("cmake", "--build", self.folder, "--target", "anycl_standalone")
+        # macOS has no archive, since a C++ library must use the same libc++ as its programs.
+        if self.is_windows:
+            run("cmake", "--build", self.folder, "--target", "dist")
+        elif not self.is_macos:
+            run("cmake", "--build", self.folder)
             run("cpack", "--config", self.folder / "CPackConfig.cmake", "-B", staged)
         for archive in staged.glob("anycl[-_][0-9]*"):
             shutil.copy(archive, DIST)
@@ -109,12 +122,24 @@ def linux(processor: str, platform: str, gcc: int) -> Target:
     )
 
 
+def macos(architecture: str, platform: str) -> Target:
+    return Target(
+        f"macos-{architecture}",
+        f"cmake/macos/zig-{architecture}.cmake",
+        platform,
+        (f"macosx_{OLDEST_MACOS.replace('.', '_')}_{architecture}",),
+        ("lld=22",),
+    )
+
+
 # The C++ library must load with GCC 12's libstdc++; cmake/portable/older_runtime.cpp sees to that.
 TARGETS = {
     target.name: target
     for target in (
         linux("x86_64", "linux-64", gcc=12),
         linux("aarch64", "linux-aarch64", gcc=14),
+        macos("arm64", "osx-arm64"),
+        macos("x86_64", "osx-64"),
         Target("windows-x86_64", "cmake/windows/mingw-x86_64.cmake", "win-64", ("win_amd64",)),
         Target("windows-x86", "cmake/windows/mingw-i686.cmake"),
     )

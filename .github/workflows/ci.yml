@@ -44,3 +44,80 @@ jobs:
           name: anycl-${{ github.ref_name }}
           path: build/dist
           if-no-files-found: error
+
+  macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 120
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: anycl
+          create-args: python=3.12 pocl cmake ninja
+      - name: Build with Apple's compiler, and run the tests that are not for Linux alone
+        run: |
+          # PoCL links each kernel against the SDK. Apple's compiler may have warnings of its own.
+          SDKROOT=$(xcrun --show-sdk-path) ANYCL_TEST_DRIVER=$CONDA_PREFIX/etc/OpenCL/vendors/pocl.icd \
+            env -u CI make test
+      - name: Show what the doctor makes of this Mac
+        if: ${{ !cancelled() }}
+        run: build/test/bin/anycl doctor || (($? == 1))
+      - name: Install from the source with pip
+        if: ${{ !cancelled() }}
+        run: |
+          python -m pip install .
+          anycl info
+
+  macos-files:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      - name: Install what the make targets need to install the rest
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends \
+            bzip2 ca-certificates curl git make python3 python3-venv
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - name: Build the files for macOS, and check their exports, imports and signatures
+        run: make test-dist-macos TARGETS='macos-arm64 macos-x86_64' PYTHONS=3.12
+      - uses: actions/upload-artifact@v4
+        with:
+          name: macos-files
+          path: build/dist
+          if-no-files-found: error
+
+  try-macos-files:
+    needs: macos-files
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: anycl
+          create-args: python=3.12 pocl clhpp
+      - uses: actions/download-artifact@v4
+        with:
+          name: macos-files
+          path: build/dist
+      - run: SDKROOT=$(xcrun --show-sdk-path) scripts/try-on-macos build/dist

@@ -24,6 +24,10 @@ anycl_embed(anycl_algorithms ${kernels})
 set_source_files_properties(fft/vkfft.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(ANYCL_VKFFT_HEADERS)
     target_include_directories(anycl_algorithms SYSTEM PRIVATE ${ANYCL_VKFFT_HEADERS})
+    if(APPLE)
+        # VkFFT asks for the framework's header there, which would clash with Khronos'.
+        file(CONFIGURE OUTPUT embedded/OpenCL/opencl.h CONTENT "#include <CL/cl.h>\n")
+    endif()
     set_source_files_properties(fft/vkfft.cpp PROPERTIES COMPILE_DEFINITIONS ANYCL_HAS_VKFFT
         COMPILE_OPTIONS "$<$<NOT:$<BOOL:${MSVC}>>:-O0;-g0;-w;-fno-sanitize=all>")
 endif()

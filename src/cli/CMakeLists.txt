@@ -52,3 +52,6 @@ if(TARGET anycl_loader_alias)
 endif()
 set_target_properties(anycl_command PROPERTIES
     OUTPUT_NAME anycl RUNTIME_OUTPUT_DIRECTORY ${ANYCL_BIN_DIR})
+if(APPLE)
+    anycl_export_only(anycl_command _mh_execute_header)
+endif()

@@ -22,6 +22,8 @@ if(WIN32)
     file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n    clGetLayerInfo\n    clInitLayer\n")
     target_sources(anycl_layer_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
     set_target_properties(anycl_layer_library PROPERTIES PREFIX "")
+elseif(APPLE)
+    anycl_export_only(anycl_layer_library clGetLayerInfo clInitLayer)
 else()
     file(CONFIGURE OUTPUT exports.map CONTENT "{ global: clGetLayerInfo; clInitLayer; local: *; };\n")
     target_link_options(anycl_layer_library PRIVATE

@@ -9,6 +9,7 @@ foreach(row IN LISTS rows)
     string(REGEX MATCH [[\(([A-Za-z0-9]+), [0-9]+, ([0-9]), ([0-9]),]] _ "${row}")
     set(node OPENCL_${CMAKE_MATCH_2}.${CMAKE_MATCH_3})
     list(APPEND nodes ${node})
+    list(APPEND functions ${CMAKE_MATCH_1})
     string(APPEND names "    ${CMAKE_MATCH_1}\n")
     string(APPEND symbols_${node} "    ${CMAKE_MATCH_1};\n")
 endforeach()
@@ -19,6 +20,20 @@ if(WIN32)
     target_sources(anycl_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/OpenCL.def)
     set_target_properties(anycl_loader PROPERTIES
         PREFIX "" OUTPUT_NAME OpenCL RUNTIME_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})
+    return()
+endif()
+
+if(APPLE)
+    # dyld refuses a library whose compatibility version is below the one that a program was linked
+    # with. That of Khronos' loader is 1, and that of ocl-icd is 2. dyld never unloads the loader,
+    # because it has thread-local variables.
+    anycl_export_only(anycl_loader ${functions})
+    set_target_properties(anycl_loader PROPERTIES
+        OUTPUT_NAME OpenCL
+        SOVERSION 1
+        MACHO_COMPATIBILITY_VERSION 2.0.0
+        MACHO_CURRENT_VERSION 3.0.0
+        LIBRARY_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})
     return()
 endif()
 
@@ -46,6 +61,7 @@ set_target_properties(anycl_loader PROPERTIES
 # See alias.c.
 file(CONFIGURE OUTPUT alias.map CONTENT "${empty_nodes}")
 add_library(anycl_loader_alias MODULE alias.c)
+set(ANYCL_LOADER_ALIAS anycl_loader_alias PARENT_SCOPE)
 target_link_libraries(anycl_loader_alias PRIVATE anycl_loader)
 target_link_options(anycl_loader_alias PRIVATE
     LINKER:--no-as-needed,-soname,libOpenCL.so,--version-script=${CMAKE_CURRENT_BINARY_DIR}/alias.map)

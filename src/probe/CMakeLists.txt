@@ -7,3 +7,6 @@ add_executable(anycl_probe main.cpp)
 target_link_libraries(anycl_probe PRIVATE anycl_probing anycl_static_runtime)
 set_target_properties(anycl_probe PROPERTIES
     OUTPUT_NAME anycl-probe RUNTIME_OUTPUT_DIRECTORY ${ANYCL_PRIVATE_DIR})
+if(APPLE)
+    anycl_export_only(anycl_probe _mh_execute_header)
+endif()

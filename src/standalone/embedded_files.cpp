@@ -1,7 +1,7 @@
 // The assembler reads the files, since a compiler takes minutes over a literal of that size.
 #include "standalone/embedded_files.hpp"
 
-// ELF and PE both have a section named .data. The assembler labels are explicit, as 32-bit Windows
+// ELF, PE and Mach-O all know .data. The assembler labels are explicit, as 32-bit Windows and macOS
 // would put an underscore in front.
 #define ANYCL_FILE(label, name, path)                                                           \
     __asm__(".data\n.globl " #label "_begin, " #label "_end\n" #label "_begin: .incbin \"" path \

@@ -20,6 +20,8 @@ def test_all_that_was_asked_for_is_there(target):
     patterns += {
         "linux-x86_64": ["anycl-linux-x86_64", "*_amd64.deb", "*-linux-x86_64.tar.gz"],
         "linux-aarch64": ["anycl-linux-aarch64", "*_arm64.deb", "*-linux-aarch64.tar.gz"],
+        "macos-arm64": ["anycl-macos-arm64"],
+        "macos-x86_64": ["anycl-macos-x86_64"],
         "windows-x86_64": ["anycl-windows-x86_64.exe", "*-win64.zip"],
         "windows-x86": ["anycl-windows-x86.exe", "*-win32.zip"],
     }[target]

@@ -126,6 +126,8 @@ def get_gl_sharing_context_properties() -> list[tuple[int, Any]]:
     """Returns the properties that a Context needs to share with this thread's OpenGL context."""
     import ctypes
 
+    if sys.platform == "darwin":
+        get_apple_cgl_share_group()
     keys = context_properties
     systems = (
         [("opengl32", "wglGetCurrentContext", "wglGetCurrentDC", keys.WGL_HDC_KHR)]
@@ -151,5 +153,6 @@ def get_gl_sharing_context_properties() -> list[tuple[int, Any]]:
 
 
 def get_apple_cgl_share_group() -> NoReturn:
-    """Raises, since anycl does not support macOS."""
-    raise usage_error("clCreateContext", "CGL exists only on macOS", status_code.INVALID_OPERATION)
+    """Raises, since anycl does not share with OpenGL on macOS."""
+    problem = "anycl cannot share with CGL, which is OpenGL on macOS"
+    raise usage_error("clCreateContext", problem, status_code.INVALID_OPERATION)
