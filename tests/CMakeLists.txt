@@ -3,6 +3,7 @@ include(GoogleTest)
 add_subdirectory(support)
 if(LINUX)
     add_subdirectory(mock)
+    add_subdirectory(direct)
 endif()
 
 # anycl_tests(NAME SOURCES file... [USES module...] [LIBRARIES target...] [NEEDS target...]
