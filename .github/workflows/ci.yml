@@ -52,6 +52,10 @@ jobs:
         runner: [macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
+    env:
+      # conda's PoCL may bring a compiler of its own.
+      CC: /usr/bin/cc
+      CXX: /usr/bin/c++
     defaults:
       run:
         shell: bash -el {0}
@@ -115,7 +119,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           environment-name: anycl
-          create-args: python=3.12 pocl clhpp
+          create-args: python=3.12 pocl
       - uses: actions/download-artifact@v4
         with:
           name: macos-files
