@@ -43,9 +43,11 @@ std::string why_unreachable(const doctor::Program& program) {
                             protection->reason);
     }
     if (!program.foreign_machine.empty())
-        return text::concat(program.path, " is for ", program.foreign_machine, ", and this anycl is not");
+        return text::concat(program.path, " is for ", program.foreign_machine,
+                            ", and this anycl is not");
     if (program.loader_names.empty()) return {};
-    return text::concat(program.user, " asks for a loader by another name, ", program.loader_names.front());
+    return text::concat(program.user, " asks for a loader by another name, ",
+                        program.loader_names.front());
 }
 
 std::string way_to_loader(const doctor::Program& program, const doctor::System& system,

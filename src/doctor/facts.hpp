@@ -20,8 +20,8 @@ using Variables = std::map<std::string, std::string>;
 struct System {
     /// ID and then ID_LIKE of os-release: {"linuxmint", "ubuntu", "debian"}.
     Strings distributions;
-    /// VERSION_ID of os-release, such as "24.04", or the version of macOS. It is empty for a rolling
-    /// release.
+    /// VERSION_ID of os-release, such as "24.04", or the version of macOS. It is empty for a
+    /// rolling release.
     std::string release;
     /// UBUNTU_CODENAME, DEBIAN_CODENAME or else VERSION_CODENAME: "noble", also on Linux Mint.
     std::string codename;

@@ -44,8 +44,9 @@ public:
     }
 
     std::string set_to_fresh_folder(const std::string& variable) const override {
-        return with_advice(text::concat("export ", quote(variable), "=\"$(mktemp -d /var/tmp/cl.XXXXXX)\""),
-                           "to make it last, make the usual folder one that this user can write");
+        return with_advice(
+            text::concat("export ", quote(variable), "=\"$(mktemp -d /var/tmp/cl.XXXXXX)\""),
+            "to make it last, make the usual folder one that this user can write");
     }
 
     std::string install(Package package) const override {
@@ -78,7 +79,8 @@ public:
     }
 
     std::string make_readable(const std::string& path) const override {
-        return as_root(text::concat("chmod a+rX ", quote(os::posix_paths.parent(path)), ' ', quote(path)));
+        return as_root(
+            text::concat("chmod a+rX ", quote(os::posix_paths.parent(path)), ' ', quote(path)));
     }
 
     std::string use_anycl(const Program& program) const override {
@@ -88,9 +90,10 @@ public:
         const bool is_library = program.path.ends_with(".so") || program.path.ends_with(".dylib");
         auto run = "run -- " + (is_library ? "PROGRAM" : quote(program.path));
         if (protection && !protection->script.empty()) run += ' ' + quote(protection->script);
-        const auto command = program.foreign_machine.empty()
-                                 ? anycl(run)
-                                 : text::concat(macos_command_for(program.foreign_machine), ' ', run);
+        const auto command =
+            program.foreign_machine.empty()
+                ? anycl(run)
+                : text::concat(macos_command_for(program.foreign_machine), ' ', run);
         return with_advice(command, is_library ? "the program that loads this library" : "");
     }
 
@@ -108,11 +111,11 @@ private:
         }
         // Without the wrapper, that loader would not offer Apple's devices.
         const std::string wanted = "pyopencl pocl ocl_icd_wrapper_apple";
-        return with_advice(
-            packages_.is_condas(program.user)
-                ? "pip uninstall pyopencl && " + packages_.install("", wanted)
-                : packages_.create_environment(wanted),
-            "conda-forge's PyOpenCL uses a loader; or, with anycl's package: python -m anycl SCRIPT");
+        return with_advice(packages_.is_condas(program.user)
+                               ? "pip uninstall pyopencl && " + packages_.install("", wanted)
+                               : packages_.create_environment(wanted),
+                           "conda-forge's PyOpenCL uses a loader; or, with anycl's package: python "
+                           "-m anycl SCRIPT");
     }
 
     std::string avoid_protection(const Program& program) const {
@@ -122,7 +125,8 @@ private:
         }
         const auto& script = program.protection->script;
         if (!script.empty() || program.loader_names.empty()) {
-            return text::concat("put `", anycl("run --"), "` directly before the program that uses OpenCL",
+            return text::concat("put `", anycl("run --"),
+                                "` directly before the program that uses OpenCL",
                                 script.empty() ? "" : ", inside " + quote(script));
         }
         return "use a build of the program that is not restricted, such as Homebrew's or conda's";

@@ -159,8 +159,9 @@ os::Outcome<Facts> deserialize(std::string_view bytes) {
         }
         const auto format = json[format_key].get<std::uint64_t>();
         if (format == 0 || format > newest_facts_format) {
-            return {.error = text::concat("has format ", format, ", and this anycl reads formats 1 to ",
-                                          newest_facts_format, "; install a newer anycl")};
+            return {.error =
+                        text::concat("has format ", format, ", and this anycl reads formats 1 to ",
+                                     newest_facts_format, "; install a newer anycl")};
         }
         for (const char* part : {"system", "hardware", "drivers"}) {
             if (!json.contains(part)) throw Malformed(text::concat("it has no key ", part));

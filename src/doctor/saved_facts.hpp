@@ -24,8 +24,8 @@ struct PersonalNames {
     Strings users;
 };
 
-/// Returns the facts with each home turned into /home/USER, /Users/USER or C:\Users\USER, and each user name
-/// into USER.
+/// Returns the facts with each home turned into /home/USER, /Users/USER or C:\Users\USER, and each
+/// user name into USER.
 Facts masked(Facts facts, const PersonalNames& names);
 
 }  // namespace anycl::doctor

@@ -16,7 +16,9 @@ protected:
     /// Returns "refused: OBSTACLE", "started: OBSTACLE", or "" if nothing is in the way.
     std::string outcome_of(const std::string& program) const {
         const auto plan = cli::plan_macos_run({program}, host, system);
-        return plan.obstacle.empty() ? "" : (plan.is_refused ? "refused: " : "started: ") + plan.obstacle;
+        return plan.obstacle.empty()
+                   ? ""
+                   : (plan.is_refused ? "refused: " : "started: ") + plan.obstacle;
     }
 
     static auto is(const char* verdict, const char* reason, const char* fix) {
@@ -32,7 +34,8 @@ TEST_F(RunOnMacos, ALoaderIsReplacedByItsFileName) {
     EXPECT_EQ(outcome_of(Macho{}.build(*this, "plain")), "");
     EXPECT_EQ(outcome_of("absent"), "");
     EXPECT_THAT(outcome_of(user_of(loader("opt/lib/libOpenCL.1.2.dylib"), "odd")),
-                is("refused", "by another name", "mkdir -p ~/.anycl-lib && ln -sf /anycl/libOpenCL.1.dylib"));
+                is("refused", "by another name",
+                   "mkdir -p ~/.anycl-lib && ln -sf /anycl/libOpenCL.1.dylib"));
 }
 
 TEST_F(RunOnMacos, TheFrameworkCannotBeRedirected) {
@@ -56,10 +59,13 @@ TEST_F(RunOnMacos, AProtectedProgramLosesTheVariable) {
 
     constexpr std::uint32_t hardened = 0x10000;
     const auto signed_with = [this](const char* entitlements) {
-        return executable("signed", MachoBytes(MachoBytes::program).signature(hardened, entitlements).bytes());
+        return executable(
+            "signed", MachoBytes(MachoBytes::program).signature(hardened, entitlements).bytes());
     };
     EXPECT_THAT(outcome_of(signed_with("")), is("started", "hardened runtime", ""));
-    EXPECT_EQ(outcome_of(signed_with("<key>com.apple.security.cs.allow-dyld-environment-variables</key><true/>")), "");
+    EXPECT_EQ(outcome_of(signed_with(
+                  "<key>com.apple.security.cs.allow-dyld-environment-variables</key><true/>")),
+              "");
 }
 
 TEST_F(RunOnMacos, AScriptsInterpreterIsStartedWithoutEnv) {

@@ -34,7 +34,8 @@ TEST_F(DirectDriver, IsTestedThoughSetAsideAndTheNoteChoosesIt) {
     EXPECT_THAT(fix_of("note device-set-aside"), testing::StartsWith("export ANYCL_DEVICES=1 "));
     EXPECT_THAT(anycl({"doctor", "--from", saved}).output,
                 HasSubstr("CPU, direct driver, set aside)"));
-    const auto listed = nlohmann::json::parse(anycl({"doctor", "--json", "--from", saved}).output)["devices"];
+    const auto listed =
+        nlohmann::json::parse(anycl({"doctor", "--json", "--from", saved}).output)["devices"];
     for (const char* key : {"direct", "set_aside"}) {
         EXPECT_EQ(listed[0][key], false);
         EXPECT_EQ(listed[1][key], true);

@@ -60,7 +60,8 @@ TEST_F(MacFiles, APyOpenCLOnTheFrameworkIsAFaultOnlyBesidePocl) {
 }
 
 TEST_F(MacFiles, AFrameworkThatIsOpenedByPathCountsToo) {
-    const auto names = std::string("libOpenCL.dylib\0/System/Library/Frameworks/OpenCL.framework/OpenCL\0", 67);
+    const auto names =
+        std::string("libOpenCL.dylib\0/System/Library/Frameworks/OpenCL.framework/OpenCL\0", 67);
     const auto app = write("app", MachoBytes(MachoBytes::program).bytes() + names);
     EXPECT_THAT(faults_of(app), IsEmpty());
     EXPECT_TRUE(program.uses_framework());
@@ -77,7 +78,8 @@ TEST_F(MacFiles, AnIntelProgramNeedsAnIntelDriver) {
     const auto app = user_of(loader("lib/libOpenCL.1.dylib", "x86_64"), "app", "x86_64");
     host.environment.set("DYLD_LIBRARY_PATH", "/lib");
     add_pocl("arm64");
-    EXPECT_THAT(faults_of(app), ElementsAre("error driver-wrong-architecture", "warning under-rosetta"));
+    EXPECT_THAT(faults_of(app),
+                ElementsAre("error driver-wrong-architecture", "warning under-rosetta"));
     add_pocl("x86_64");
     EXPECT_THAT(faults_of(app), ElementsAre("warning under-rosetta"));
 }

@@ -18,7 +18,8 @@ using testing::IsEmpty;
 class MacReport : public testing::Test {
 protected:
     void load(const std::string& name) {
-        auto saved = deserialize(test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/mac-" + name + ".json"));
+        auto saved = deserialize(
+            test::read(ANYCL_SOURCE_DIR "/tests/doctor/fixtures/mac-" + name + ".json"));
         EXPECT_EQ(saved.error, "");
         facts = std::move(saved.value);
     }
@@ -94,7 +95,8 @@ TEST_F(MacReport, AVirtualMachineNeedsPocl) {
     facts.program.reset();
     EXPECT_THAT(shown(), IsEmpty());
     facts.drivers.erase(facts.drivers.begin());
-    EXPECT_THAT(faults(), ElementsAre(tells("error platform-empty", {"virtual", "brew install pocl"})));
+    EXPECT_THAT(faults(),
+                ElementsAre(tells("error platform-empty", {"virtual", "brew install pocl"})));
 }
 
 TEST_F(MacReport, AProgramOnTheFrameworkCannotSeePocl) {
@@ -114,8 +116,9 @@ TEST_F(MacReport, AProgramOnTheFrameworkCannotSeePocl) {
 TEST_F(MacReport, AnotherLoaderMissesOneSide) {
     load("pyopencl-wheel");
     use_loader("/opt/homebrew", pocl().candidate.listing);
-    EXPECT_THAT(faults(), ElementsAre(tells("warning loader-looks-elsewhere",
-                                            {"only ICDs", "| anycl run -- /opt/homebrew/bin/app"})));
+    EXPECT_THAT(faults(),
+                ElementsAre(tells("warning loader-looks-elsewhere",
+                                  {"only ICDs", "| anycl run -- /opt/homebrew/bin/app"})));
     facts.system.variables["CONDA_PREFIX"] = "/conda";
     use_loader("/conda", {});
     EXPECT_THAT(faults(),
@@ -167,16 +170,19 @@ TEST_F(MacReport, AStrippedVariableIsTheOneCauseOfAMissingLoader) {
                                            {"DYLD_LIBRARY_PATH, because /usr/bin/env is",
                                             "| /Users/USER/venv/bin/python3 ./train.py"})));
     facts.system.variables.clear();
-    EXPECT_THAT(faults(), ElementsAre(tells("error loader-missing",
-                                            {"anycl run -- /Users/USER/venv/bin/python3 ./train.py"})));
+    EXPECT_THAT(faults(),
+                ElementsAre(tells("error loader-missing",
+                                  {"anycl run -- /Users/USER/venv/bin/python3 ./train.py"})));
 }
 
 TEST_F(MacReport, AdviceIsHarmlessWhenPasted) {
     load("pyopencl-wheel");
     const auto fix = diagnose(facts).findings.front().fix;
     const auto script = "conda() { echo \"$@\"; }\n" + fix;
-    const auto result = os::run({{"bash", "-c", script}, os::current_environment(), os::Seconds(60)});
-    EXPECT_EQ(result.output, "create -n opencl -c conda-forge pyopencl pocl ocl_icd_wrapper_apple\n");
+    const auto result =
+        os::run({{"bash", "-c", script}, os::current_environment(), os::Seconds(60)});
+    EXPECT_EQ(result.output,
+              "create -n opencl -c conda-forge pyopencl pocl ocl_icd_wrapper_apple\n");
     EXPECT_EQ(result.errors, "");
 }
 

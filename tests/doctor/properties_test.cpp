@@ -35,8 +35,10 @@ public:
                                .sdk = pick<std::string>({"", "/SDK"})}};
         auto& system = facts.system;
         system.is_translated = system.is_apple_silicon && pick({true, false});
-        for (const char* name : {"CONDA_PREFIX", "DYLD_LIBRARY_PATH", "OCL_ICD_VENDORS", "ANYCL_DEVICES"}) {
-            if (pick({true, false, false})) system.variables[name] = pick<std::string>({"/opt/1", "cpu"});
+        for (const char* name :
+             {"CONDA_PREFIX", "DYLD_LIBRARY_PATH", "OCL_ICD_VENDORS", "ANYCL_DEVICES"}) {
+            if (pick({true, false, false}))
+                system.variables[name] = pick<std::string>({"/opt/1", "cpu"});
         }
         if (pick({true, false})) system.limits = {{os::Limit::Resource::open_files, 16}};
         for (int count = pick({0, 1, 1, 2, 3}); count > 0; --count)
@@ -109,8 +111,9 @@ private:
         candidate.library = text::concat("/opt/", number, '/', candidate.name);
         candidate.source = candidate.is_registered() ? text::concat("/opt/", number, "/a.icd") : "";
         for (auto& verdict : mac.devices) {
-            verdict.output = pick<std::string>({"", "linker command failed", "opencl-c.h",
-                                                "unknown target CPU", "library 'System' not found"});
+            verdict.output =
+                pick<std::string>({"", "linker command failed", "opencl-c.h", "unknown target CPU",
+                                   "library 'System' not found"});
         }
         if (number == 1) {
             candidate.origin = Origin::framework;
@@ -136,7 +139,8 @@ private:
                         .foreign_machine = pick<std::string>({"", "", "x86-64", "aarch64"}),
                         .is_translated = pick({true, false})};
         if (pick({true, false}))
-            program.protection = {pick<std::string>({path, "/bin/sh"}), "is odd", pick<std::string>({"", "s"})};
+            program.protection = {pick<std::string>({path, "/bin/sh"}), "is odd",
+                                  pick<std::string>({"", "s"})};
         if (pick({true, true, false})) {
             program.loader = {.path = std::string(pick<std::string_view>(
                                   {discovery::apple_framework, "/opt/1/libOpenCL.1.dylib"}))};
@@ -175,18 +179,21 @@ TEST(AnyReport, HasNoFalseAllClearAndNoHarmfulFix) {
 TEST(AnyReportOfAMac, HasNoFalseAllClearAndNoAdviceForAnotherSystem) {
     const auto foreign = text::split(
         "apt|dnf|pacman|ldconfig|LD_PRELOAD| LD_|/dev/|ELF|.so|dmesg|modprobe|systemctl|service|"
-        "/etc/security|ocl-icd|Linux|~/.profile|#|.dll|registry|winget|& rem", "|");
+        "/etc/security|ocl-icd|Linux|~/.profile|#|.dll|registry|winget|& rem",
+        "|");
     RandomMachines machines;
     for (int round = 0; round < 2000; ++round) {
         const auto report = diagnose(machines.next_mac());
         const auto working = std::ranges::count(report.devices, true, &DeviceResult::works);
-        EXPECT_TRUE(!report.ok() || (working > 0 && working == std::ssize(report.devices))) << round;
+        EXPECT_TRUE(!report.ok() || (working > 0 && working == std::ssize(report.devices)))
+            << round;
         for (const Finding& finding : report.findings) {
-            const auto all = text::concat(finding.summary, " | ", text::join(finding.evidence, "; "),
-                                          " | ", finding.fix);
+            const auto all = text::concat(finding.summary, " | ",
+                                          text::join(finding.evidence, "; "), " | ", finding.fix);
             ASSERT_TRUE(finding.severity == Severity::note || !finding.fix.empty()) << all;
             ASSERT_FALSE(text::contains(finding.fix, "\n")) << all;
-            for (const auto& word : foreign) ASSERT_FALSE(text::contains(all, word)) << word << " in " << all;
+            for (const auto& word : foreign)
+                ASSERT_FALSE(text::contains(all, word)) << word << " in " << all;
         }
     }
 }

@@ -52,7 +52,8 @@ TEST(SavedFacts, TheSystemIsSavedAsTheBooleanOfFormat1) {
 }
 
 TEST(SavedFacts, OnlyWhatRelease01WouldMisreadHasFormat2) {
-    EXPECT_THAT(serialize(deserialize(fixture("h200.json")).value), HasSubstr(R"("anycl_facts": 1)"));
+    EXPECT_THAT(serialize(deserialize(fixture("h200.json")).value),
+                HasSubstr(R"("anycl_facts": 1)"));
     const auto mac = serialize({.system = {.kind = os::System::macos}});
     EXPECT_THAT(mac, HasSubstr(R"("anycl_facts": 2)"));
     EXPECT_EQ(deserialize(mac).value.system.kind, os::System::macos);
@@ -77,7 +78,8 @@ TEST(SavedFacts, EachDefectIsNamed) {
         {"{}", "anycl_facts"},
         {R"({"anycl_facts": 1})", "no key system"},
         {R"({"anycl_facts": 3})", "install a newer anycl"},
-        {R"({"anycl_facts": 2, "system": {}, "hardware": {}, "drivers": []})", "no key system.kind"},
+        {R"({"anycl_facts": 2, "system": {}, "hardware": {}, "drivers": []})",
+         "no key system.kind"},
         {R"({"anycl_facts": 2, "system": {"kind": "plan9"}, "hardware": {}, "drivers": []})",
          "facts.system.kind must be"},
         {std::string(100'000, '['), "deeper than 32"},

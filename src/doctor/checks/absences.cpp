@@ -43,8 +43,7 @@ std::string describe_search(const System& system) {
 }
 
 std::string_view why_without_device(const discovery::Candidate& driver) {
-    if (is_apples(driver))
-        return "that is usual in a virtual machine on Apple silicon";
+    if (is_apples(driver)) return "that is usual in a virtual machine on Apple silicon";
     return needs_hardware(driver) ? "no hardware that it supports was found"
                                   : "the cause is unknown";
 }

@@ -35,8 +35,7 @@ std::string repair(const CheckContext& context, const Driver& driver) {
     if (const auto reinstall = fixes.reinstall(driver.candidate); !reinstall.empty())
         return fixes.with_advice(reinstall, "or try another release");
     auto words = "reinstall or update the driver of " + fixes.quote(driver.candidate.label());
-    if (is_apples(driver.candidate))
-        words = "update macOS, of which Apple's OpenCL is a part";
+    if (is_apples(driver.candidate)) words = "update macOS, of which Apple's OpenCL is a part";
     if (context.has_working_device()) return words;
     return fixes.with_advice(install_pocl(context), "then " + words);
 }

@@ -228,9 +228,8 @@ void check_default_device(CheckContext& context) {
                                     context.settings.devices.empty();
     if (first.works && !is_needlessly_slow) return;
     // Every Intel Mac lists its CPU first, and its programs are written for that.
-    const bool is_apples_order =
-        first.works && first.driver == best->driver &&
-        is_apples(context.driver_of(first).candidate);
+    const bool is_apples_order = first.works && first.driver == best->driver &&
+                                 is_apples(context.driver_of(first).candidate);
     context.add(
         {Id::default_device,
          is_apples_order ? Severity::note : Severity::warning,

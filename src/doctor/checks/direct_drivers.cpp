@@ -15,14 +15,14 @@ const std::optional<Loader>& examined_loader(const Facts& facts) {
 void note_direct_driver(CheckContext& context, const discovery::Candidate& driver) {
     const auto& loader = examined_loader(context.facts);
     // Programs need no loader for a driver that they are linked to.
-    const bool is_linked = is_apples(driver) ||
-                           (loader && loader->is_driver);
-    context.add({Id::driver_direct,
-                 Severity::note,
-                 title_of(driver) + " is a direct driver: it is no ICD, so other loaders cannot use it",
-                 {describe_origin(driver), "anycl calls its functions by name"},
-                 is_linked ? "" : with_choice_of(context, driver, context.fixes.anycl("run -- PROGRAM")),
-                 !is_linked});
+    const bool is_linked = is_apples(driver) || (loader && loader->is_driver);
+    context.add(
+        {Id::driver_direct,
+         Severity::note,
+         title_of(driver) + " is a direct driver: it is no ICD, so other loaders cannot use it",
+         {describe_origin(driver), "anycl calls its functions by name"},
+         is_linked ? "" : with_choice_of(context, driver, context.fixes.anycl("run -- PROGRAM")),
+         !is_linked});
 }
 
 void note_set_aside(CheckContext& context, const discovery::Arrangement::Platform& platform) {
@@ -31,15 +31,16 @@ void note_set_aside(CheckContext& context, const discovery::Arrangement::Platfor
     // A broken device has an error of its own, and should not be chosen.
     if (!device || platform.devices.empty()) return;
     const auto index = std::max(device->index, platform.devices.front().index);
-    context.add({Id::device_set_aside,
-                 Severity::note,
-                 fmt::format("programs get {} only if {} chooses it",
-                             device_names({driver.listing[platform.position]}),
-                             discovery::variable::devices),
-                 {"a direct driver cannot share a process with another driver",
-                  "so a program gets either that or " + context.report.devices.front().listing.name},
-                 context.fixes.set({{discovery::variable::devices, std::to_string(index)}}),
-                 true});
+    context.add(
+        {Id::device_set_aside,
+         Severity::note,
+         fmt::format("programs get {} only if {} chooses it",
+                     device_names({driver.listing[platform.position]}),
+                     discovery::variable::devices),
+         {"a direct driver cannot share a process with another driver",
+          "so a program gets either that or " + context.report.devices.front().listing.name},
+         context.fixes.set({{discovery::variable::devices, std::to_string(index)}}),
+         true});
 }
 
 }  // namespace
@@ -76,15 +77,15 @@ void check_driver_named_as_loader(CheckContext& context) {
         return;
     auto libraries = context.facts.system.entries_of(discovery::variable::filenames);
     libraries.push_back(loader->path);
-    context.add(
-        {Id::driver_unregistered,
-         context.has_listed_device() ? Severity::warning : Severity::error,
-         loader->path + " is a driver under the loader's name",
-         {"it offers " + device_names(loader->verdict.listing),
-          "a program that brings its own loader, as wheels and anycl do, does not see it"},
-         context.fixes.with_advice(
-             context.fixes.set({{discovery::variable::filenames, text::join(libraries, ":")}}),
-             "anycl then uses it, and so does any program under `" + context.fixes.anycl("run") + '`')});
+    context.add({Id::driver_unregistered,
+                 context.has_listed_device() ? Severity::warning : Severity::error,
+                 loader->path + " is a driver under the loader's name",
+                 {"it offers " + device_names(loader->verdict.listing),
+                  "a program that brings its own loader, as wheels and anycl do, does not see it"},
+                 context.fixes.with_advice(context.fixes.set({{discovery::variable::filenames,
+                                                               text::join(libraries, ":")}}),
+                                           "anycl then uses it, and so does any program under `" +
+                                               context.fixes.anycl("run") + '`')});
     context.has_unknown_driver = true;
     context.gpus_without_finding = gpus_not_among(context.gpus_without_finding, devices);
 }

@@ -54,7 +54,8 @@ void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
                     Severity::note,
                     candidate.library + " is registered more than once",
                     {"by " + first, "by " + candidate.source}};
-    const bool is_listed_twice = context.is_linux() && !is_direct_library(context, candidate.library);
+    const bool is_listed_twice =
+        context.is_linux() && !is_direct_library(context, candidate.library);
     if (is_listed_twice) {
         finding.evidence.emplace_back(
             "anycl loads it once; ocl-icd lists it once for each manifest in its folder");

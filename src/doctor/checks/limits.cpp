@@ -88,9 +88,10 @@ std::string raise_limits(const CheckContext& context, const std::vector<os::Limi
     const auto sources =
         context.is_macos()
             ? "it may come from a profile, or from `launchctl limit`"
-            : fmt::format("it may come from a profile, /etc/security/limits.conf, a batch job or a "
-                          "service's {}",
-                          traits_of(limits.front()).systemd_setting);
+            : fmt::format(
+                  "it may come from a profile, /etc/security/limits.conf, a batch job or a "
+                  "service's {}",
+                  traits_of(limits.front()).systemd_setting);
     if (std::ranges::all_of(limits, &os::Limit::can_be_lifted)) {
         return context.fixes.with_advice(text::join(commands, " && "),
                                          "to make it last, change it where it is set: " + sources);

@@ -92,7 +92,8 @@ void check_order(CheckContext& context, const Loader& loader, const std::string&
         context.has(Id::default_device) || !context.settings.devices.empty())
         return;
     for (const DeviceResult& device : context.report.devices) {
-        if (!device.works || device.is_set_aside || device.listing.type != discovery::DeviceType::gpu ||
+        if (!device.works || device.is_set_aside ||
+            device.listing.type != discovery::DeviceType::gpu ||
             !lists(loader.verdict.listing, device.listing))
             continue;
         context.add({Id::default_device,

@@ -45,9 +45,9 @@ void note_float64(CheckContext& context) {
                  Severity::note,
                  gpu->listing.name + " has no float64, like every GPU of Apple silicon",
                  {"a kernel that needs double does not run there, and runs on PoCL"},
-                 cpu == devices.end()
-                     ? install_pocl(context)
-                     : context.fixes.set({{discovery::variable::devices, std::to_string(cpu->index)}})});
+                 cpu == devices.end() ? install_pocl(context)
+                                      : context.fixes.set({{discovery::variable::devices,
+                                                            std::to_string(cpu->index)}})});
 }
 
 std::string fix_for_sdk(Strings& evidence, const CheckContext& context, const Driver& driver) {

@@ -69,14 +69,15 @@ bool check_stripped(CheckContext& context, const Program& program) {
 
 /// Returns whether one of the program's libraries is for another architecture than the program.
 bool check_mixed_architectures(CheckContext& context, const Program& program) {
-    const auto link = std::ranges::find(program.links, LinkProblem::Kind::foreign_library,
-                                        &LinkProblem::kind);
+    const auto link =
+        std::ranges::find(program.links, LinkProblem::Kind::foreign_library, &LinkProblem::kind);
     if (link == program.links.end()) return false;
-    Finding finding{Id::program_broken,
-                    Severity::error,
-                    fmt::format("{} cannot load {}, which {}", program.path, link->path, link->note),
-                    {text::join(link->chain, " → ")},
-                    "install that library's build for the program's architecture"};
+    Finding finding{
+        Id::program_broken,
+        Severity::error,
+        fmt::format("{} cannot load {}, which {}", program.path, link->path, link->note),
+        {text::join(link->chain, " → ")},
+        "install that library's build for the program's architecture"};
     if (program.is_translated) finding.evidence.emplace_back("the program runs under Rosetta");
     if (program.is_translated || is_a_python(program))
         finding.fix = use_native_build(context, program);
@@ -108,7 +109,8 @@ void check_framework_user(CheckContext& context, const Program& program) {
         } else if (candidate.is_kept() && driver.working_devices() > 0) {
             if (std::ranges::count(titles, title_of(candidate)) == 0)
                 titles.push_back(title_of(candidate));
-            evidence.push_back(fmt::format("it does not get {}: {}", device_names(candidate.listing),
+            evidence.push_back(fmt::format("it does not get {}: {}",
+                                           device_names(candidate.listing),
                                            describe_origin(candidate)));
         }
     }

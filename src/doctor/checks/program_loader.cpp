@@ -115,11 +115,11 @@ void check_missed_drivers(CheckContext& context, const Program& program, const L
             continue;
         }
         // Even anycl's loader would give the program only one of the two sides.
-        const bool has_other_side = (missed->is_direct() || (loader.is_driver && !context.arrangement.set_aside.empty())) &&
-                                    !devices_of(loader.verdict.listing).empty();
+        const bool has_other_side =
+            (missed->is_direct() || (loader.is_driver && !context.arrangement.set_aside.empty())) &&
+            !devices_of(loader.verdict.listing).empty();
         auto fix = with_choice_of(context, candidate, context.fixes.use_anycl(program));
-        if (is_apples(candidate) &&
-            MacosPackages(context.facts.system).is_condas(loader.path))
+        if (is_apples(candidate) && MacosPackages(context.facts.system).is_condas(loader.path))
             fix = context.fixes.with_advice("conda install -c conda-forge ocl_icd_wrapper_apple",
                                             "it makes an ICD of Apple's OpenCL");
         context.add({Id::loader_looks_elsewhere,

@@ -40,7 +40,8 @@ void add_names(PersonalNames& names, const os::Environment& environment, std::ui
 
 bool is_a_driver(const std::string& library, const std::vector<Driver>& drivers) {
     return std::ranges::any_of(drivers, [&library](const Driver& driver) {
-        return !driver.alone.listing.empty() && driver.candidate.fate != discovery::Fate::is_loader &&
+        return !driver.alone.listing.empty() &&
+               driver.candidate.fate != discovery::Fate::is_loader &&
                os::is_same_file(driver.candidate.library, library);
     });
 }

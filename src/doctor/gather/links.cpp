@@ -75,9 +75,10 @@ LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) 
     switch (problem.kind) {
         case binary::Problem::Kind::unusable_library:
             // dyld stops at a file of another architecture, where the other linkers pass over it.
-            result.kind = graph.format == binary::Format::macho && result.note.starts_with("is for ")
-                              ? Kind::foreign_library
-                              : Kind::damaged_library;
+            result.kind =
+                graph.format == binary::Format::macho && result.note.starts_with("is for ")
+                    ? Kind::foreign_library
+                    : Kind::damaged_library;
             break;
         case binary::Problem::Kind::missing_version: result.kind = Kind::missing_version; break;
         case binary::Problem::Kind::missing_symbol: result.kind = Kind::missing_symbol; break;

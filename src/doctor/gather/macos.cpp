@@ -9,9 +9,9 @@ namespace anycl::doctor {
 std::string find_macos_sdk(const discovery::Host& host) {
     // `xcode-select --switch` records its choice in this link.
     const auto selected = os::link_target(host.root + "/var/db/xcode_select_link");
-    for (const auto& tools :
-         Strings{host.environment.get("DEVELOPER_DIR"), selected.value_or(""),
-                 "/Applications/Xcode.app/Contents/Developer", "/Library/Developer/CommandLineTools"}) {
+    for (const auto& tools : Strings{host.environment.get("DEVELOPER_DIR"), selected.value_or(""),
+                                     "/Applications/Xcode.app/Contents/Developer",
+                                     "/Library/Developer/CommandLineTools"}) {
         for (const char* sdk :
              {"SDKs/MacOSX.sdk", "Platforms/MacOSX.platform/Developer/SDKs/MacOSX.sdk"}) {
             auto path = os::posix_paths.join(tools, sdk);
@@ -22,7 +22,8 @@ std::string find_macos_sdk(const discovery::Host& host) {
     return {};
 }
 
-System describe_macos(const discovery::Host& host, const os::MacosSetup& setup, bool is_translated) {
+System describe_macos(const discovery::Host& host, const os::MacosSetup& setup,
+                      bool is_translated) {
     return {.release = setup.version,
             .description = "macOS " + setup.version +
                            (setup.is_apple_silicon ? " on Apple silicon" : " on Intel"),

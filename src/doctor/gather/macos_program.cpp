@@ -57,7 +57,8 @@ public:
             program_.foreign_machine = process_.machine;
         program_.is_translated = system_.is_apple_silicon && process_.machine == mac_intel;
         if (!take_linked(graph)) find_opened(graph);
-        if (!program_.loader_names.empty()) program_.functions = functions_imported_by(program_.user);
+        if (!program_.loader_names.empty())
+            program_.functions = functions_imported_by(program_.user);
         return std::move(program_);
     }
 
@@ -65,7 +66,8 @@ private:
     bool is_part_of_macos() const {
         const auto real = os::real_path(target_.path);
         const auto root = process_.root.empty() ? "" : os::real_path(process_.root);
-        return real.starts_with(root) && binary::is_protected_macos_program(real.substr(root.size()));
+        return real.starts_with(root) &&
+               binary::is_protected_macos_program(real.substr(root.size()));
     }
 
     /// Returns why dyld drops the variables for the binary itself, or "" if it does not.
@@ -91,7 +93,8 @@ private:
         Protection protection{program_.path, restriction(), is_interpreted ? scripts.front() : ""};
         for (const auto& script : target_.is_started_directly ? Strings{} : scripts) {
             const auto words = interpreter_line_of(script);
-            if (!protection.reason.empty() || words.empty() || !binary::is_protected_macos_program(words.front()))
+            if (!protection.reason.empty() || words.empty() ||
+                !binary::is_protected_macos_program(words.front()))
                 continue;
             protection.file = words.front();
             protection.reason = system_integrity;
@@ -109,7 +112,8 @@ private:
             for (const char* variable : {"DYLD_FALLBACK_LIBRARY_PATH", "DYLD_LIBRARY_PATH"}) {
                 for (const auto& folder : text::split(target_.environment.get(variable), ":")) {
                     const auto copy = os::join(folder, os::file_name(link.chain.back()));
-                    if (link.path.empty() && os::is_file(process_.root + copy)) link.would_do = copy;
+                    if (link.path.empty() && os::is_file(process_.root + copy))
+                        link.would_do = copy;
                 }
             }
         }
@@ -131,7 +135,8 @@ private:
     bool take_linked(const binary::Graph& graph) {
         const auto& modules = graph.modules;
         auto linked = graph.find("libOpenCL");
-        const auto framework = std::ranges::find_if(modules, names_framework, &binary::Module::name);
+        const auto framework =
+            std::ranges::find_if(modules, names_framework, &binary::Module::name);
         if (!linked && framework != modules.end()) linked = framework - modules.begin();
         if (!linked) return false;
         if (const auto chain = graph.chain_to(*linked); chain.size() > 1)
@@ -178,7 +183,8 @@ Program inspect_macos_program(const Target& target, const discovery::Host& host,
     return MacosInspector(target, host, system, machine).inspect();
 }
 
-Program gather_macos_program(const Target& target, const discovery::Host& host, const Facts& facts) {
+Program gather_macos_program(const Target& target, const discovery::Host& host,
+                             const Facts& facts) {
     const auto machine = MacosPackages(facts.system).native_machine();
     auto program = inspect_macos_program(target, host, facts.system, machine);
     for (const Driver& driver : facts.drivers) {

@@ -37,7 +37,8 @@ public:
         if (!interface) throw BadTarget(target.path + ' ' + interface.error);
         const auto extension = find_pyopencl(target);
         if (!extension.empty()) process_.host = target.path;
-        graph_ = graph_in(binary::Format::elf, extension.empty() ? target.path : extension, process_);
+        graph_ =
+            graph_in(binary::Format::elf, extension.empty() ? target.path : extension, process_);
         if (interface.value.is_program) process_.host = target.path;
         program_.links = link_problems(graph_, target.environment);
         program_.user = extension.empty() ? target.path : extension;

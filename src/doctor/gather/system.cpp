@@ -106,12 +106,14 @@ System describe_system(const discovery::Host& host) {
 }  // namespace
 
 bool affects_opencl(std::string_view name) {
-    constexpr std::array prefixes{"ANYCL_", "OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "ROC_", "DYLD_"};
+    constexpr std::array prefixes{"ANYCL_",   "OCL_ICD_", "OPENCL_", "POCL_",
+                                  "RUSTICL_", "ROC_",     "DYLD_"};
     constexpr std::string_view names =
         "CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES NVIDIA_DRIVER_CAPABILITIES "
         "ROCR_VISIBLE_DEVICES "
         "HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK CUDA_CACHE_PATH LD_LIBRARY_PATH "
-        "LD_PRELOAD CONDA_PREFIX VIRTUAL_ENV HOME TMPDIR XDG_CACHE_HOME SDKROOT DEVELOPER_DIR HOMEBREW_PREFIX";
+        "LD_PRELOAD CONDA_PREFIX VIRTUAL_ENV HOME TMPDIR XDG_CACHE_HOME SDKROOT DEVELOPER_DIR "
+        "HOMEBREW_PREFIX";
     const bool is_secret =
         std::ranges::any_of(std::array{"TOKEN", "SECRET", "PASSWORD", "KEY"},
                             [name](auto word) { return text::contains(name, word); });

@@ -111,7 +111,8 @@ private:
 
     /// The Clang inside PoCL learns of Apple's SDK only from SDKROOT, or from where it was built.
     void plan_sdk() {
-        if (const auto sdk = find_macos_sdk(host_); !sdk.empty() && sdk != environment_.get("SDKROOT"))
+        if (const auto sdk = find_macos_sdk(host_);
+            !sdk.empty() && sdk != environment_.get("SDKROOT"))
             add({Change::named_sdk, "SDKROOT", sdk}, {{"SDKROOT", sdk}});
     }
 

@@ -56,8 +56,7 @@ void find_workarounds(std::vector<Driver>& drivers, const discovery::Host& host,
     std::vector<std::pair<Driver*, Attempt>> attempts;
     std::vector<Probe> probes;
     for (Driver& driver : drivers) {
-        for (Attempt& attempt :
-             plan_workarounds(driver, host, hardware, scratch.path())) {
+        for (Attempt& attempt : plan_workarounds(driver, host, hardware, scratch.path())) {
             probes.push_back(attempt.probe);
             attempts.emplace_back(&driver, std::move(attempt));
         }
