@@ -10,7 +10,6 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
-using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
@@ -28,8 +27,8 @@ TEST_F(DirectDriver, IsTestedThoughSetAsideAndTheNoteChoosesIt) {
     add_manifest("direct", DIRECT_DRIVER "\r");
     const auto saved = path("facts.json");
     EXPECT_THAT(complaints({"--save", saved}), IsEmpty());
-    EXPECT_THAT(devices(), ElementsAre("mock works", EndsWith(" works")));
-    EXPECT_THAT(notes(), Not(Contains(finding("note device-hidden"))));
+    EXPECT_THAT(devices(), ElementsAre("gpu works", "Direct device works"));
+    EXPECT_THAT(notes(), Not(Contains(finding("note device-hidden", {"ANYCL_DEVICES"}))));
     EXPECT_EQ(fix_of("note driver-direct"), "anycl run --device 1 -- PROGRAM");
     EXPECT_THAT(fix_of("note device-set-aside"), testing::StartsWith("export ANYCL_DEVICES=1 "));
     EXPECT_THAT(anycl({"doctor", "--from", saved}).output,
@@ -53,7 +52,7 @@ TEST_F(DirectDriver, ItsFaultIsAnErrorThoughItIsSetAside) {
 TEST_F(DirectDriver, UnderTheLoadersNameItIsFoundByTheFix) {
     environment.set("LD_LIBRARY_PATH", os::parent(copy(DIRECT_DRIVER, "board/libOpenCL.so.1")));
     expect_fixed(finding("error driver-unregistered", {"is a driver under the loader's name"}));
-    EXPECT_THAT(devices(), ElementsAre(EndsWith(" works")));
+    EXPECT_THAT(devices(), ElementsAre("Direct device works"));
     EXPECT_EQ(fix_of("note driver-direct"), "");
 }
 

@@ -3,8 +3,6 @@
 
 #include "doctor/report.hpp"
 #include "doctor/saved_facts.hpp"
-#include "os/process.hpp"
-#include "os/self.hpp"
 #include "support/sandbox.hpp"
 #include "text/strings.hpp"
 
@@ -179,8 +177,7 @@ TEST_F(MacReport, AdviceIsHarmlessWhenPasted) {
     load("pyopencl-wheel");
     const auto fix = diagnose(facts).findings.front().fix;
     const auto script = "conda() { echo \"$@\"; }\n" + fix;
-    const auto result =
-        os::run({{"bash", "-c", script}, os::current_environment(), os::Seconds(60)});
+    const auto result = test::Sandbox().run({"bash", "-c", script});
     EXPECT_EQ(result.output,
               "create -n opencl -c conda-forge pyopencl pocl ocl_icd_wrapper_apple\n");
     EXPECT_EQ(result.errors, "");

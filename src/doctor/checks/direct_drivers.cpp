@@ -19,8 +19,8 @@ void note_direct_driver(CheckContext& context, const discovery::Candidate& drive
     context.add(
         {Id::driver_direct,
          Severity::note,
-         title_of(driver) + " is a direct driver: it is no ICD, so other loaders cannot use it",
-         {describe_origin(driver), "anycl calls its functions by name"},
+         title_of(driver) + " is no ICD: anycl calls it directly, and other loaders cannot use it",
+         {describe_origin(driver), "it is a direct driver, which exports OpenCL's functions"},
          is_linked ? "" : with_choice_of(context, driver, context.fixes.anycl("run -- PROGRAM")),
          !is_linked});
 }

@@ -183,7 +183,8 @@ void check_usual_loader(CheckContext& context) {
     }
     if (!context.facts.usual_loader) return;
     const Loader& loader = *context.facts.usual_loader;
-    check_loader_version(context, loader);
+    // A newer loader in a driver's place would lose that driver.
+    if (!loader.is_driver && !context.has_unknown_driver) check_loader_version(context, loader);
     if (!loader.verdict.probed || context.has(Id::loader_outdated)) return;
     if (!loader.verdict.fault) {
         check_missed(context, loader);

@@ -72,7 +72,8 @@ bool check_outdated(CheckContext& context, const Program& program, const Loader&
     if (!program.load_mode.empty()) finding.evidence.push_back("load mode: " + program.load_mode);
     for (const auto& [what, names] : lacking)
         finding.evidence.push_back(fmt::format("it lacks {}: {}", what, text::join(names, ", ")));
-    if (!would_do.empty()) {
+    // Another loader could not use a driver that stands in the loader's place.
+    if (!would_do.empty() && !loader.is_driver && !context.has_unknown_driver) {
         finding.evidence.push_back(would_do + " would do, and is shadowed");
         const auto other = context.fixes.use_loader(program, would_do);
         finding.fix =

@@ -103,9 +103,11 @@ std::vector<LinkProblem> link_problems(const binary::Graph& graph,
                                        const os::Environment& environment) {
     std::vector<LinkProblem> problems;
     for (const auto& problem : graph.problems) {
-        if (problem.effect == binary::Problem::Effect::none ||
-            graph.modules[problem.needed_by].in_host)
-            continue;
+        // The host's failure to open the root is the root's problem.
+        const bool is_hosts =
+            graph.modules[problem.needed_by].in_host &&
+            (graph.format != binary::Format::macho || problem.library != graph.root);
+        if (problem.effect == binary::Problem::Effect::none || is_hosts) continue;
         if (problems.size() == most_problems) break;
         LinkProblem& link = problems.emplace_back(convert(graph, problem));
         // A library that lacks many symbols is looked for once.
