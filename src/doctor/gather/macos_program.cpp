@@ -124,7 +124,7 @@ private:
         if (program_.loader) return;
         if (names_framework(module.name)) {
             program_.loader = framework_as_loader("named by path");
-        } else if (!module.file.path.empty()) {
+        } else if (!module.file.path.empty() && module.file.defect.empty()) {
             program_.loader = inspect_loader(module);
         } else if (module.file.found_by == binary::FoundBy::left_to_host) {
             program_.loader = {.path = module.name, .how = module.file.how()};
@@ -164,9 +164,7 @@ private:
     binary::Module open(const std::string& name) const {
         if (process_.host.empty()) return {name, {.found_by = binary::FoundBy::left_to_host}};
         const auto graph = binary::resolve_name(name, process_);
-        return graph && graph.value.modules[graph.value.root].file.defect.empty()
-                   ? graph.value.modules[graph.value.root]
-                   : binary::Module{name};
+        return graph ? graph.value.modules[graph.value.root] : binary::Module{name};
     }
 
     const Target& target_;
