@@ -51,7 +51,9 @@ protected:
 
 TEST_F(MacFiles, APyOpenCLOnTheFrameworkIsAFaultOnlyBesidePocl) {
     const auto python = Macho{}.build(*this, "env/bin/python3");
-    const auto module = user_of(framework(), "env/pyopencl/_cl.darwin.so");
+    const auto module = Macho{.imports = {"clFinish", "PyList_New"},
+                              .flags = {framework(), "-undefined", "dynamic_lookup"}}
+                            .build(*this, "env/pyopencl/_cl.darwin.so");
     EXPECT_THAT(faults_of(python, {module}), IsEmpty());
     EXPECT_EQ(program.user, module);
     EXPECT_THAT(program.functions, ElementsAre("clFinish"));
@@ -65,6 +67,9 @@ TEST_F(MacFiles, AFrameworkThatIsOpenedByPathCountsToo) {
     const auto app = write("app", MachoBytes(MachoBytes::program).bytes() + names);
     EXPECT_THAT(faults_of(app), IsEmpty());
     EXPECT_TRUE(program.uses_framework());
+    add_pocl("arm64");
+    const auto with_anycl = write("own", read(app) + "ANYCL_PROBE_TIMEOUT" + '\0');
+    EXPECT_THAT(faults_of(with_anycl), IsEmpty());
 }
 
 TEST_F(MacFiles, AModuleOfTheOtherArchitectureBreaksItsPython) {

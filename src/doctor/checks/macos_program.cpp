@@ -117,11 +117,11 @@ void check_framework_user(CheckContext& context, const Program& program) {
     if (titles.empty()) return;
     if (is_left_without_device) evidence.emplace_back("Apple's OpenCL has no device that works");
     evidence.emplace_back("no variable can redirect it, and neither can `anycl run`");
-    context.add({Id::program_uses_framework,
-                 is_left_without_device ? Severity::error : Severity::warning,
-                 fmt::format("{} is bound to Apple's OpenCL framework, so it cannot see {}",
-                             program.user, text::join(titles, " or ")),
-                 std::move(evidence), context.fixes.use_anycl(program)});
+    context.add(
+        {Id::program_uses_framework, is_left_without_device ? Severity::error : Severity::warning,
+         fmt::format("{} is {}bound to Apple's OpenCL framework, so it cannot see {}", program.user,
+                     program.functions.empty() ? "probably " : "", text::join(titles, " or ")),
+         std::move(evidence), context.fixes.use_anycl(program)});
 }
 
 }  // namespace

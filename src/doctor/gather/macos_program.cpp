@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "binary/macos_folders.hpp"
+#include "discovery/settings.hpp"
 #include "discovery/sources.hpp"
 #include "doctor/gather/links.hpp"
 #include "doctor/gather/parts.hpp"
@@ -17,6 +18,14 @@ constexpr std::string_view system_integrity = "is under System Integrity Protect
 
 bool names_framework(const std::string& name) {
     return text::contains(name, "OpenCL.framework/") && name.ends_with("/OpenCL");
+}
+
+/// A framework build's bin/python3 only starts the real interpreter, which has Python's symbols.
+binary::Graph without_python_api(binary::Graph graph) {
+    std::erase_if(graph.problems, [](const binary::Problem& problem) {
+        return problem.symbol.starts_with("_Py") || problem.symbol.starts_with("__Py");
+    });
+    return graph;
 }
 
 Loader framework_as_loader(std::string how) {
@@ -51,7 +60,7 @@ public:
         if (!extension.empty() && !is_part_of_macos()) process_.host = target_.path;
         const auto graph = graph_in(binary::Format::macho, program_.user, process_);
         if (is_program_) process_.host = target_.path;
-        program_.links = link_problems(graph);
+        program_.links = link_problems(extension.empty() ? graph : without_python_api(graph));
         if (program_.protection) find_libraries_in_variables();
         if (process_.machine != MacosPackages(system_).own_machine())
             program_.foreign_machine = process_.machine;
@@ -154,9 +163,15 @@ private:
         for (const auto& module : graph.modules) {
             if (module.in_host || module.file.path.empty()) continue;
             const auto names = names_in(module.file.path, known);
-            for (const auto& name : names) take(open(name));
             if (names.empty()) continue;
             program_.user = module.file.path;
+            // anycl's own library names the framework as one driver among others.
+            if (!names_in(program_.user, {discovery::variable::probe_timeout}).empty()) {
+                program_.loader_names = {module.name};
+                program_.loader = {.path = program_.user, .how = "built in", .is_anycl = true};
+                return;
+            }
+            for (const auto& name : names) take(open(name));
             return;
         }
     }
