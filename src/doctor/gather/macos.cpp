@@ -2,6 +2,7 @@
 #include "doctor/gather/parts.hpp"
 #include "os/accounts.hpp"
 #include "os/paths.hpp"
+#include "os/self.hpp"
 
 namespace anycl::doctor {
 

@@ -4,6 +4,7 @@
 
 #include "api/functions.hpp"
 #include "discovery/installation.hpp"
+#include "discovery/names.hpp"
 #include "doctor/gather/links.hpp"
 #include "doctor/gather/parts.hpp"
 #include "doctor/gather/program_libraries.hpp"
@@ -173,9 +174,7 @@ binary::Graph graph_in(binary::Format format, const std::string& path,
     auto graph = binary::resolve(path, process);
     if (!graph) throw BadTarget(graph.error);
     if (graph.value.format == format) return std::move(graph.value);
-    const char* system = graph.value.format == binary::Format::elf  ? "Linux"
-                         : graph.value.format == binary::Format::pe ? "Windows"
-                                                                    : "macOS";
+    const auto system = discovery::name_in({"Linux", "Windows", "macOS"}, graph.value.format);
     throw BadTarget(text::concat(path, " is for ", system, "; `anycl deps` can examine it here"));
 }
 
@@ -198,7 +197,8 @@ Strings names_in(const std::string& path, Strings names) {
 
 Program gather_program(const Target& target, const discovery::Host& host, Facts& facts,
                        const Progress& progress) {
-    switch (host.system) {
+    // The switch is on a constant, so that each single file carries only its own system's part.
+    switch (os::this_system) {
         case os::System::gnu_linux: break;
         case os::System::windows: return gather_windows_program(target, host);
         case os::System::macos: return gather_macos_program(target, host, facts);
