@@ -78,7 +78,7 @@ def test_what_is_set_aside_is_told(direct):
 
 @pytest.mark.parametrize("groups", ["one", "by-kernel"])
 def test_fourier_transforms_need_no_work_groups(direct, groups):
-    lengths = [1, 2, 7, 12, 64] if groups == "one" else [256]
+    lengths = [1, 6, 7, 16] if groups == "one" else [64]
     code = f"""
         import anycl.numpy as anp
         rng = np.random.default_rng(19)

@@ -80,13 +80,15 @@ void check_manifest(CheckContext& context, const Driver& driver) {
 void check_architecture(CheckContext& context, const Driver& driver) {
     const Candidate& candidate = driver.candidate;
     const bool is_spare = has_working_duplicate(context, candidate);
-    context.add({Id::driver_wrong_architecture,
-                 is_spare ? Severity::note : Severity::error,
-                 candidate.reason,
-                 {describe_origin(candidate)},
-                 is_spare ? ""
-                          : disable_or_repair(context, driver,
-                                              "then install its build for this architecture")});
+    Finding finding{Id::driver_wrong_architecture,
+                    is_spare ? Severity::note : Severity::error,
+                    candidate.reason,
+                    {describe_origin(candidate)},
+                    is_spare ? ""
+                             : disable_or_repair(context, driver,
+                                                 "then install its build for this architecture")};
+    if (context.is_macos() && !is_spare) explain_mac_architecture(finding, context, driver);
+    context.add(std::move(finding));
 }
 
 /// A manifest for macOS appears when an environment is copied from a Mac.
@@ -136,6 +138,10 @@ void check_unregistered(CheckContext& context, const Candidate& candidate) {
              ? "only OCL_ICD_FILENAMES names it, which many builds of ocl-icd ignore"
              : "anycl has adopted it; other loaders do not see it"},
         context.fixes.register_driver(candidate)};
+    if (is_androids(candidate)) {
+        finding.severity = Severity::note;
+        finding.fix = context.fixes.anycl("run -- PROGRAM");
+    }
     const auto& hardware = context.facts.hardware;
     if (vendor_of(candidate) == vendor::nvidia && !hardware.nvidia_matching_library.empty() &&
         hardware.nvidia_library_version != hardware.nvidia_module_version) {
@@ -169,10 +175,12 @@ std::string_view lack_of_registration(const CheckContext& context) {
 
 void check_registration(CheckContext& context, const Driver& driver) {
     const Candidate& candidate = driver.candidate;
-    if (candidate.library.empty() && is_for_macos(candidate)) {
+    if (!context.is_macos() && candidate.library.empty() && is_for_macos(candidate)) {
         check_foreign_manifest(context, candidate);
         return;
     }
+    // On Android, the vendor's libOpenCL.so may well be a loader, and nothing says that it is not.
+    if (candidate.fate == Fate::is_loader && !candidate.is_registered()) return;
     switch (candidate.fate) {
         case Fate::bad_manifest:
         case Fate::missing_library:
@@ -190,6 +198,8 @@ void check_registration(CheckContext& context, const Driver& driver) {
         case Fate::duplicate:
         case Fate::outdated: return;
         default:
+            // However a direct driver is registered, other loaders cannot use it.
+            if (driver.is_direct()) return;
             if (!candidate.repairs.empty()) check_repairs(context, candidate);
             if (candidate.is_kept()) check_unregistered(context, candidate);
             return;

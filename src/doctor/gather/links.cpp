@@ -55,6 +55,8 @@ std::string unsearched_copy(const binary::Graph& graph, const LinkProblem& link,
 LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) {
     LinkProblem result{
         .symbol = problem.symbol, .version = problem.version, .would_do = problem.would_do};
+    if (graph.format == binary::Format::macho && result.symbol.starts_with('_'))
+        result.symbol.erase(0, 1);
     for (const auto index : graph.chain_to(problem.needed_by)) {
         result.chain.push_back(os::file_name(graph.modules[index].name));
     }
@@ -71,7 +73,13 @@ LinkProblem convert(const binary::Graph& graph, const binary::Problem& problem) 
         }
     }
     switch (problem.kind) {
-        case binary::Problem::Kind::unusable_library: result.kind = Kind::damaged_library; break;
+        case binary::Problem::Kind::unusable_library:
+            // dyld stops at a file of another architecture, where the other linkers pass over it.
+            result.kind =
+                graph.format == binary::Format::macho && result.note.starts_with("is for ")
+                    ? Kind::foreign_library
+                    : Kind::damaged_library;
+            break;
         case binary::Problem::Kind::missing_version: result.kind = Kind::missing_version; break;
         case binary::Problem::Kind::missing_symbol: result.kind = Kind::missing_symbol; break;
         default: result.kind = Kind::missing_library;
@@ -95,9 +103,11 @@ std::vector<LinkProblem> link_problems(const binary::Graph& graph,
                                        const os::Environment& environment) {
     std::vector<LinkProblem> problems;
     for (const auto& problem : graph.problems) {
-        if (problem.effect == binary::Problem::Effect::none ||
-            graph.modules[problem.needed_by].in_host)
-            continue;
+        // The host's failure to open the root is the root's problem.
+        const bool is_hosts =
+            graph.modules[problem.needed_by].in_host &&
+            (graph.format != binary::Format::macho || problem.library != graph.root);
+        if (problem.effect == binary::Problem::Effect::none || is_hosts) continue;
         if (problems.size() == most_problems) break;
         LinkProblem& link = problems.emplace_back(convert(graph, problem));
         // A library that lacks many symbols is looked for once.
