@@ -28,7 +28,9 @@ void send_record(const discovery::Record& record) {
 /// The driver is loaded alone, as it was for the test kernel.
 Device start_device(const SelftestOptions& options) {
     std::size_t position = 0;
-    for (const auto& platform : dispatch::start_driver(options.driver).platforms) {
+    const auto driver = dispatch::start_driver(options.driver);
+    dispatch::serve(driver);
+    for (const auto& platform : driver.platforms) {
         for (cl_device_id device : platform.devices) {
             if (position++ == options.device) return {device, Ownership::retain};
         }

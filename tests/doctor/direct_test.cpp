@@ -41,6 +41,12 @@ TEST_F(DirectDriver, IsTestedThoughSetAsideAndTheNoteChoosesIt) {
     }
 }
 
+TEST_F(DirectDriver, GetsTheThoroughChecks) {
+    add_manifest("direct", DIRECT_DRIVER);
+    EXPECT_THAT(anycl({"doctor", "--thorough", "--checks", "transfers"}).output,
+                HasSubstr("passed 1 of 1 check"));
+}
+
 TEST_F(DirectDriver, ItsFaultIsAnErrorThoughItIsSetAside) {
     add("gpu");
     add_manifest("direct", DIRECT_DRIVER);
