@@ -14,8 +14,8 @@ add_compile_options(-Werror=unguarded-availability)
 add_link_options(LINKER:-dead_strip $<$<CONFIG:Release>:LINKER:-x,-S>)
 set(CMAKE_MACOSX_RPATH ON)
 
-# anycl_export_only(TARGET NAME...) hides all other symbols. A name may end in `*`. dyld would
-# merge an exported inline function or `operator new` with the program's own.
+# anycl_export_only(TARGET NAME...) hides all other symbols. dyld would merge an exported inline
+# function or `operator new` with the program's own.
 function(anycl_export_only target)
     list(TRANSFORM ARGN REPLACE "^.+$" "_\\0\n" OUTPUT_VARIABLE lines)
     list(JOIN lines "" lines)

@@ -16,6 +16,8 @@ foreach(language IN ITEMS C CXX)
     set(CMAKE_${language}_FLAGS_INIT
         "--target=${ANYCL_PROCESSOR}-apple-macos11 \"--config=${tools}/macos-sdk/compiler.cfg\"")
 endforeach()
+# On arm64, libSystem has no function that divides complex numbers. This inlines NumPy's method.
+string(APPEND CMAKE_CXX_FLAGS_INIT " -fcomplex-arithmetic=improved")
 set(CMAKE_CXX_STANDARD_LIBRARIES_INIT "-lc++ -lc++abi")
 # lld signs only for arm64 unless it is asked.
 foreach(kind IN ITEMS EXE SHARED MODULE)
