@@ -13,6 +13,7 @@ anycl_module(cli
         deps.cpp
         deps_json.cpp
         deps_problems.cpp
+        deps_remedies.cpp
         deps_tree.cpp
         doctor.cpp
         doctor_output.cpp
@@ -27,6 +28,7 @@ anycl_module(cli
         manual.cpp
         own_files.cpp
         run.cpp
+        run_on_macos.cpp
         run_on_windows.cpp
         sanitize.cpp
         selftest.cpp

@@ -1,6 +1,7 @@
 // Reports a driver that is registered twice, and a device that two drivers offer.
 #include <algorithm>
 
+#include "discovery/known_drivers.hpp"
 #include "doctor/checks/checks.hpp"
 #include "text/strings.hpp"
 
@@ -29,6 +30,19 @@ std::string disable_duplicates(const CheckContext& context, const Candidate& can
     return context.fixes.disable_manifests(manifests);
 }
 
+bool is_direct_library(const CheckContext& context, const std::string& library) {
+    return std::ranges::any_of(context.facts.drivers, [&library](const Driver& driver) {
+        return driver.candidate.library == library && driver.is_direct();
+    });
+}
+
+void note_framework_again(CheckContext& context, const Candidate& candidate) {
+    context.add({Id::driver_duplicate,
+                 Severity::note,
+                 "Apple's OpenCL is named more than once, and anycl loads it once",
+                 {"passed over: " + describe_origin(candidate)}});
+}
+
 /// Only ocl-icd lists a library twice, and only if both manifests are in its one folder.
 void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
     const auto& first = candidate.rivals.empty() ? candidate.source : candidate.rivals.front();
@@ -40,11 +54,13 @@ void check_duplicate_entry(CheckContext& context, const Candidate& candidate) {
                     Severity::note,
                     candidate.library + " is registered more than once",
                     {"by " + first, "by " + candidate.source}};
-    if (context.is_linux()) {
+    const bool is_listed_twice =
+        context.is_linux() && !is_direct_library(context, candidate.library);
+    if (is_listed_twice) {
         finding.evidence.emplace_back(
             "anycl loads it once; ocl-icd lists it once for each manifest in its folder");
     }
-    if (same_folder && context.is_linux()) {
+    if (same_folder && is_listed_twice) {
         finding.severity = Severity::warning;
         finding.fix = disable_duplicates(context, candidate);
     }
@@ -81,7 +97,7 @@ void check_shared_devices(CheckContext& context) {
     for (auto later = devices.begin(); later != devices.end(); ++later) {
         const auto earlier =
             std::find_if(devices.begin(), later, [&later](const DeviceResult& other) {
-                return other.driver != later->driver &&
+                return other.driver != later->driver && !other.is_direct && !later->is_direct &&
                        is_same_device(other.listing, later->listing);
             });
         if (earlier == later) continue;
@@ -135,6 +151,8 @@ void check_duplicates(CheckContext& context) {
             check_leftover(context, candidate);
         } else if (candidate.fate == Fate::outdated) {
             check_old_copy(context, candidate);
+        } else if (is_apples(candidate) || discovery::wraps_apple_framework(candidate.library)) {
+            note_framework_again(context, candidate);
         } else {
             check_duplicate_entry(context, candidate);
         }
