@@ -59,8 +59,10 @@ def write_compiler_flags() -> None:
     macros = [word for word in command if word.startswith("-D_LIBC")]
     folders = ["libcxx/include", "libcxxabi/include", "include", "libc/include/any-darwin-any"]
     includes = [shlex.quote(f"-isystem{ZIG}/lib/{folder}") for folder in folders]
+    # Where C++20's modules are on, Apple's <math.h> leaves a later <float.h> empty.
+    flags = ["-nostdinc", "-fno-cxx-modules", *includes, *macros]
     SDK.mkdir(parents=True, exist_ok=True)
-    (SDK / "compiler.cfg").write_text("\n".join(["-nostdinc", *includes, *macros, ""]))
+    (SDK / "compiler.cfg").write_text("\n".join(flags) + "\n")
 
 
 def gather_libraries(architecture: str) -> None:
