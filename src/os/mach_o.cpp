@@ -34,9 +34,8 @@ enum CommandKind : std::uint32_t {
 };
 
 struct Header {
-    std::uint32_t magic;
-    Processor processor;
-    std::uint32_t subtype, file_type, command_count, commands_size, flags, reserved;
+    std::uint32_t magic, processor, subtype, file_type, command_count, commands_size, flags,
+        reserved;
 };
 
 struct LoadCommand {
@@ -161,7 +160,8 @@ LibraryFile inspect_header(std::string_view bytes, Processor processor) {
     if (!bytes.starts_with(magic_64)) return {State::invalid, "is not a shared library"};
     if (bytes.size() < sizeof(Header)) return {State::invalid, "is truncated within its header"};
     const auto header = record_at<Header>(bytes);
-    if (header.processor != processor) return built_for({name_of(header.processor)}, processor);
+    if (const Processor found{header.processor}; found != processor)
+        return built_for({name_of(found)}, processor);
     if (header.file_type != dylib && header.file_type != bundle)
         return {State::invalid, "is not a shared library"};
     if (header.commands_size > largest_commands) return {State::invalid, "has a damaged header"};

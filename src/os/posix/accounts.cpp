@@ -44,7 +44,9 @@ std::vector<std::string> configured_groups(std::uint32_t user) {
     using Id = std::conditional_t<is_macos(), int, gid_t>;
     std::vector<Id> ids(1024);
     int count = static_cast<int>(ids.size());
-    if (!entry || getgrouplist(entry->pw_name, entry->pw_gid, ids.data(), &count) < 0) return {};
+    if (!entry ||
+        getgrouplist(entry->pw_name, static_cast<Id>(entry->pw_gid), ids.data(), &count) < 0)
+        return {};
     std::vector<std::string> names(count);
     for (int i = 0; i < count; ++i) names[i] = group_name(ids[i]);
     return names;
