@@ -61,6 +61,10 @@ def check(file, architecture):
     if file.suffix == ".dylib":
         # This keeps dlclose() from unmapping a library into which drivers hold pointers.
         assert "MH_HAS_TLV_DESCRIPTORS" in headers
+        assert f"name @rpath/{file.name} " in headers
+    if file.name == "libOpenCL.1.dylib":
+        # Programs that were linked with Khronos' loader ask for 1, and with ocl-icd for 2.
+        assert ".1.dylib (compatibility version 2.0.0," in objdump(file, "--dylibs-used")
 
     (expected,) = (names for start, names in EXPORTS.items() if file.name.startswith(start))
     assert set(re.findall(r"^0x\w+ +(\S+)", objdump(file, "--exports-trie"), re.M)) == expected
@@ -91,9 +95,6 @@ def test_the_command_and_the_files_within_it(architecture, tmp_path):
     for name, contents in zip(names, embedded_files(command), strict=True):
         (tmp_path / name).write_bytes(contents)
         check(tmp_path / name, architecture)
-    # Programs that were linked with Khronos' loader ask for version 1, and with ocl-icd for 2.
-    own_name = "@rpath/libOpenCL.1.dylib (compatibility version 2.0.0, current version 3.0.0)"
-    assert own_name in objdump(tmp_path / names[0], "--dylibs-used")
 
 
 @pytest.mark.parametrize("wheel", sorted(DIST.glob("*macosx*.whl")), ids=lambda file: file.name)
