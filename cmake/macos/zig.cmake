@@ -8,6 +8,8 @@ set(CMAKE_SYSTEM_VERSION 20)
 set(CMAKE_SYSTEM_PROCESSOR ${ANYCL_PROCESSOR})
 set(CMAKE_OSX_DEPLOYMENT_TARGET 11.0 CACHE STRING "The oldest macOS")
 set(CMAKE_OSX_SYSROOT ${tools}/macos-sdk/${ANYCL_PROCESSOR} CACHE PATH "The SDK")
+# CMake asks sw_vers whether there are run paths, and without them gives a library an absolute name.
+set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
 
 set(clang ${tools}/zig/ziglang/zig clang)
 set(CMAKE_C_COMPILER ${clang})
@@ -16,6 +18,8 @@ foreach(language IN ITEMS C CXX)
     set(CMAKE_${language}_FLAGS_INIT
         "--target=${ANYCL_PROCESSOR}-apple-macos11 \"--config=${tools}/macos-sdk/compiler.cfg\"")
 endforeach()
+# On arm64, libSystem has no function that divides complex numbers. This inlines NumPy's method.
+string(APPEND CMAKE_CXX_FLAGS_INIT " -fcomplex-arithmetic=improved")
 set(CMAKE_CXX_STANDARD_LIBRARIES_INIT "-lc++ -lc++abi")
 # lld signs only for arm64 unless it is asked.
 foreach(kind IN ITEMS EXE SHARED MODULE)
