@@ -116,9 +116,10 @@ Driver start_direct_driver(os::Library library, const std::vector<os::Module>& e
 
     Driver driver;
     for (cl_platform_id id : list_platforms(driver, functions.clGetPlatformIDs)) {
-        refuse_platform_of_icd(id, earlier_modules);
         Route route{.native = functions, .look_up = functions.clGetExtensionFunctionAddress};
         describe_platform(driver, id, route);
+        if (text::has_word(route.extensions, "cl_khr_icd"))
+            refuse_platform_of_icd(id, earlier_modules);
         route.native = usable_functions(slots, route);
         const Route* built = driver.platforms.back().route = &build(std::move(route));
         // An object does not tell its platform, so all take the newest platform's route.
