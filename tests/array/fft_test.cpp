@@ -47,6 +47,7 @@ TEST_F(Fourier, ADelayTurnsEachTerm) {
 }
 
 TEST_F(Fourier, TheTrialRefusesAPlanForAnotherTransformOrWithoutKernels) {
+    if (!has_groups(queue)) GTEST_SKIP() << "the device has groups of one work-item";
     engine::AxisTransform inverse = eight;
     inverse.is_inverse = true;
     const Placement placement(queue);

@@ -10,11 +10,12 @@ namespace {
 using engine::GroupVersion;
 
 TEST(GroupOperations, UseTheVersionThatTheDriverShouldHave) {
-    const Placement placement(queue_with_variant("gpu"));
+    const Queue queue = queue_with_variant("gpu");
+    const Placement placement(queue);
     engine::DeviceState& device_state = engine::stream_of(placement).device_state();
     const char* expected = std::getenv("ANYCL_GROUP_OPERATIONS");
     EXPECT_EQ(name_of_version(group_version(device_state)), expected ? expected : "local-memory");
-    EXPECT_TRUE(passes_trial(device_state, GroupVersion::local_memory));
+    EXPECT_TRUE(passes_trial(device_state, GroupVersion::local_memory) || !has_groups(queue));
 }
 
 TEST(GroupOperations, NeedSubGroupsOfWholeWarps) {

@@ -60,8 +60,9 @@ struct ReductionOrder : InEachVariant {
         const bool is_fused =
             launch_reductions(graph.nodes(), inputs, x.placement(), shape, stored[0].strides(),
                               reduced, outputs, BuildTime::now);
-        // On llvmpipe, a kernel's work-groups are too small for the GPU variant's plan.
-        ASSERT_TRUE(is_fused || graph.device_state().traits.tuning.avoids_padding);
+        // On llvmpipe and Apple's CPU, a kernel's work-groups are too small for the GPU's plan.
+        ASSERT_TRUE(is_fused || graph.device_state().traits.tuning.avoids_padding ||
+                    !test::has_groups(x.queue()));
         for (std::size_t i = 0; is_fused && i < ops.size(); ++i) {
             const Array expected = reduce_array(ops[i], stored[i], options);
             EXPECT_TRUE(bytes_of(results[i]) == bytes_of(expected)) << name_of(ops[i]);
