@@ -13,7 +13,7 @@ public:
     using FoundBy = binary::FoundBy;
     using Graph = binary::Graph;
     using Problem = binary::Problem;
-    using enum Problem::Kind;
+    using Kind = Problem::Kind;
 
     DepsAdvice(const Graph& graph, const Problem& problem, bool suggest_commands)
         : graph_(graph),
@@ -29,8 +29,8 @@ public:
         if (graph_.format == binary::Format::macho) return macho_remedy();
         const bool is_elf = graph_.format == binary::Format::elf;
         if (!problem_.would_do.empty()) return is_elf ? elf_remedy() : pe_remedy();
-        if (problem_.kind == missing_library) return where_it_comes_from();
-        if (problem_.kind == unusable_library || problem_.effect == Problem::Effect::none)
+        if (problem_.kind == Kind::missing_library) return where_it_comes_from();
+        if (problem_.kind == Kind::unusable_library || problem_.effect == Problem::Effect::none)
             return {};
         return newer_library();
     }
@@ -75,7 +75,7 @@ private:
     std::string macho_remedy() const {
         const auto& file = library_->file;
         const bool by_run_path = library_->name.starts_with("@rpath/");
-        if (problem_.kind == newer_system) return {};
+        if (problem_.kind == Kind::newer_system) return {};
         if (file.found_by == FoundBy::not_checked) {
             return graph_.is_live ? ""
                                   : "the Mac must have it; --sysroot checks a copy of its files";

@@ -41,7 +41,7 @@ constinit std::atomic<bool> is_known_to_link{false};
 /// vectors must be passed in their ABI, or null if neither fits. No name may be longer than
 /// `unknown_processor`.
 const char* processor_name() {
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(__ELF__)
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
         !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))

@@ -45,7 +45,8 @@ public:
             [&](auto... words) {
                 reinterpret_cast<void (*)(decltype(words)...)>(address_of(routine))(words...);
             },
-            std::tuple_cat(passed(arguments)..., passed(info), length_if_letter(arguments)...));
+            std::tuple_cat(passed(arguments)..., std::tuple(&info),
+                           length_if_letter(arguments)...));
         require_valid_arguments(routine, info);
         return info;
     }
