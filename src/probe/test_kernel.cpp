@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "api/build_options.hpp"
 #include "discovery/known_drivers.hpp"
 #include "dispatch/calls.hpp"
 #include "os/files.hpp"
@@ -43,8 +44,8 @@ public:
         enter(Stage::build);
         auto program = create("clCreateProgramWithSource", calls.clCreateProgramWithSource,
                               calls.clReleaseProgram, context_.get(), 1U, &source, nullptr);
-        const cl_int code =
-            calls.clBuildProgram(program.get(), 1, &device_, options, nullptr, nullptr);
+        const cl_int code = calls.clBuildProgram(
+            program.get(), 1, &device_, api::single_spaced(options).c_str(), nullptr, nullptr);
         report({discovery::record::build_log, log_of(program.get())});
         check("clBuildProgram", code);
         return program;

@@ -3,6 +3,7 @@
 
 #include <anycl/program.hpp>
 
+#include "api/build_options.hpp"
 #include "runtime/build_failure.hpp"
 #include "runtime/call.hpp"
 #include "runtime/program_origin.hpp"
@@ -57,8 +58,9 @@ cl_int compile_with(const Program& program, const std::string& options,
     }
     const runtime::RawList<cl_program> includes(sources);
     return ANYCL_CALL(clCompileProgram)
-        .attempt(program.raw(), ids.size(), ids.data(), options.c_str(), includes.size(),
-                 includes.data(), names.empty() ? nullptr : names.data(), nullptr, nullptr);
+        .attempt(program.raw(), ids.size(), ids.data(), api::single_spaced(options).c_str(),
+                 includes.size(), includes.data(), names.empty() ? nullptr : names.data(), nullptr,
+                 nullptr);
 }
 
 /// Calls `attempt(options)` with the argument info and, if that fails, as the caller asked.
@@ -118,7 +120,8 @@ Program Program::build(std::string_view options, const std::vector<Device>& devi
     const DeviceList ids(devices);
     const cl_int code =
         with_argument_info_if_possible(options, targets, [&](const std::string& all) {
-            return call.attempt(raw(), ids.size(), ids.data(), all.c_str(), nullptr, nullptr);
+            return call.attempt(raw(), ids.size(), ids.data(), api::single_spaced(all).c_str(),
+                                nullptr, nullptr);
         });
     if (code != CL_SUCCESS) throw runtime::build_failure(call.name, code, *this, targets, options);
     return *this;
@@ -147,7 +150,7 @@ Program Program::link(const std::vector<Program>& programs, std::string_view opt
     const auto link_all = [&](const std::vector<Program>& parts) {
         const runtime::RawList<cl_program> inputs(parts);
         return Program(
-            call.attempt(context.raw(), ids.size(), ids.data(), std::string(options).c_str(),
+            call.attempt(context.raw(), ids.size(), ids.data(), api::single_spaced(options).c_str(),
                          inputs.size(), inputs.data(), nullptr, nullptr, &code),
             Ownership::adopt);
     };

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "api/build_options.hpp"
 #include "api/constants.hpp"
 #include "api/errors.hpp"
 #include "api/queries.hpp"
@@ -20,6 +21,13 @@ std::vector<Query> all_queries() {
         all.insert(all.end(), some.begin(), some.end());
     }
     return all;
+}
+
+TEST(BuildOptions, LoseOnlyTheSpacesThatSeparateNothing) {
+    EXPECT_EQ(single_spaced("  -w   -D A=1 "), "-w -D A=1");
+    EXPECT_EQ(single_spaced("   "), "");
+    for (const char* kept : {R"(-I "a  b's" -w)", R"(-DS='  ' -I a\  -w)", R"(-DS="\"  ")"})
+        EXPECT_EQ(single_spaced(std::string(" ") + kept + "  -w"), std::string(kept) + " -w");
 }
 
 TEST(Tables, HaveTheValuesOfTheKhronosHeaders) {

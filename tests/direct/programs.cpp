@@ -1,4 +1,5 @@
-// The stand-in's programs and kernels. Its compiler knows only OpenCL C 1.2, without float64.
+// The stand-in's programs and kernels. Its compiler knows only OpenCL C 1.2, without float64, and
+// like Apple's it refuses two spaces between options.
 #include <cstring>
 #include <string>
 
@@ -83,8 +84,9 @@ std::string with_prefix(const char* options) {
 cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id* devices,
                          const char* options, Callback<cl_program>::Function notify, void* data) {
     if (is_set("DIRECT_FAULT", "build")) return CL_BUILD_PROGRAM_FAILURE;
-    if (options && (std::strstr(options, "-cl-std=CL2") || std::strstr(options, "-cl-std=CL3")))
-        return CL_INVALID_BUILD_OPTIONS;
+    for (const char* refused : {"-cl-std=CL2", "-cl-std=CL3", "  "}) {
+        if (options && std::strstr(options, refused)) return CL_INVALID_BUILD_OPTIONS;
+    }
     const auto [run, state] = Callback<cl_program>::wrap(notify, data);
     return relay(pocl().clBuildProgram, program, count, devices, with_prefix(options).c_str(), run,
                  state);

@@ -103,6 +103,12 @@ def needs_groups(context):
 
 
 @pytest.fixture
+def needs_groups_in_gpu_variant(request):
+    if os.environ.get("ANYCL_KERNEL_VARIANT") == "gpu":
+        request.getfixturevalue("needs_groups")
+
+
+@pytest.fixture
 def needs_threads():
     if "crashes_on_threads" in DRIVER_BUGS:
         pytest.skip("see tests/driver_bugs/crashes_on_threads.c")

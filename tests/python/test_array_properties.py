@@ -178,7 +178,7 @@ LONG = large_unless_simulated(1 << 22, 1 << 12)
 
 
 @pytest.mark.parametrize("shape", [(8 * LONG,), (LONG, 4), (4, LONG)])
-def test_float32_sums_are_accurate_and_repeatable(queue, shape):
+def test_float32_sums_are_accurate_and_repeatable(queue, shape, needs_groups_in_gpu_variant):
     tenths = cla.full(queue, shape, 0.1, np.float32)
     axis = int(np.argmax(shape))
     total = tenths.sum(axis).get()

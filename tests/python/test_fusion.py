@@ -120,7 +120,7 @@ def test_work_that_nobody_holds_never_runs(queue):
 
 
 @large
-def test_reductions_share_the_kernel_of_their_operand(queue):
+def test_reductions_share_the_kernel_of_their_operand(queue, needs_groups_in_gpu_variant):
     if "llvmpipe" in queue.device.name:
         pytest.skip("its work-groups are too small for a fused kernel to keep a reduction's order")
     points = np.arange(LARGE[1], dtype=np.int32) % 5

@@ -1,5 +1,6 @@
 #include "layers/sanitize/kernel_facts.hpp"
 
+#include "api/build_options.hpp"
 #include "layers/queries.hpp"
 #include "text/strings.hpp"
 
@@ -15,7 +16,7 @@ std::map<std::string, std::vector<std::string>> build_for_names(cl_context conte
     const char* text = source.c_str();
     const cl_program copy = cl.clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
     if (!copy) return {};
-    const auto all_options = "-cl-kernel-arg-info " + options;
+    const auto all_options = api::single_spaced("-cl-kernel-arg-info " + options);
     cl_uint count = 0;
     if (cl.clBuildProgram(copy, 0, nullptr, all_options.c_str(), nullptr, nullptr) == CL_SUCCESS)
         cl.clCreateKernelsInProgram(copy, 0, nullptr, &count);
