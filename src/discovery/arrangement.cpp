@@ -168,6 +168,8 @@ std::string why_set_aside(const Platform& platform, const Arrangement& arrangeme
     auto why = text::concat("set the platform ", own.name, " aside for ", chosen.name, ": ",
                             (own.is_direct ? own : chosen).name,
                             " is no ICD, so one program cannot have both");
+    if (candidates[platform.candidate].fails_test)
+        return text::concat(why, ", and the device of ", own.name, " fails the test kernel");
     if (platform.devices.empty()) return why;
     return text::concat(why, "; ", variable::devices, '=', platform.devices.front().index,
                         " chooses it instead");

@@ -140,6 +140,11 @@ std::string Locator::why_not_found(const std::string& name) const {
     return start + (text::contains(error, "Permission denied") ? error : "does not exist");
 }
 
+bool is_declared_loader(const std::string& path) {
+    return !os::mentions_symbol(path, "clIcdGetPlatformIDsKHR") &&
+           text::contains(os::read_file(path, largest_loader).value, loader_info_function);
+}
+
 void check_library(Candidate& candidate) {
     if (is_apple_framework(candidate.library)) return;
     const auto file = os::inspect_library(candidate.library);
@@ -154,9 +159,7 @@ void check_library(Candidate& candidate) {
     // Today's loaders are spared it. Their name alone proves nothing, as drivers bear it too.
     const bool has_loaders_name =
         text::contains(file.soname, "libOpenCL") || text::lower(file.soname) == "opencl.dll";
-    if (has_loaders_name && !os::mentions_symbol(candidate.library, "clIcdGetPlatformIDsKHR") &&
-        text::contains(os::read_file(candidate.library, largest_loader).value,
-                       loader_info_function)) {
+    if (has_loaders_name && is_declared_loader(candidate.library)) {
         candidate.drop(Fate::is_loader, candidate.library + " is an OpenCL loader, not a driver");
     }
 }

@@ -13,6 +13,9 @@ namespace anycl::discovery {
 /// The extension function by which a loader names itself.
 inline constexpr const char* loader_info_function = "clGetICDLoaderInfoOCLICD";
 
+/// Returns whether the file holds that function's name, and is no ICD. It loads nothing.
+bool is_declared_loader(const std::string& path);
+
 inline constexpr std::string_view relative_path_refusal =
     "is a relative path, and no driver is taken from the working folder";
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "discovery/locator.hpp"
 #include "dispatch/driver_table.hpp"
@@ -16,19 +17,30 @@ Function function_of(os::Library library, const char* name) {
     return reinterpret_cast<Function>(library.symbol(name));
 }
 
-/// Returns the functions of the module that has the library's clGetPlatformIDs. A look-up would
-/// also find those of its dependencies, which know nothing of its handles.
+/// Returns whether a dependency may supply what the library lacks. An ICD or a loader knows nothing
+/// of the library's handles.
+bool is_direct_driver_too(const os::Module& module) {
+    const auto library = os::Library::open(module.path).value;
+    return module.holds_code(library.symbol("clGetPlatformIDs")) &&
+           !library.symbol(icd_entry_point) && !discovery::is_declared_loader(module.path);
+}
+
 api::Slots exported_functions(os::Library library) {
-    api::Slots slots{};
     const auto modules = os::loaded_modules();
-    const os::Module* owner = os::module_of(modules, library.symbol("clGetPlatformIDs"));
-    if (!owner) return slots;
-    // Its calls of its own functions would reach whichever loader the program has.
-    if constexpr (os::is_linux()) os::bind_to_own_functions(*owner, "cl");
+    const os::Module* first = os::module_of(modules, library.symbol("clGetPlatformIDs"));
+    std::map<const os::Module*, bool> is_usable{{nullptr, false}};
+    api::Slots slots{};
     for (const api::Function& function : api::functions) {
-        void* address = library.symbol(function.name);
-        if (function.exported && owner->holds_code(address))
-            slots[api::slot_of(function)] = address;
+        void* address = function.exported ? library.symbol(function.name) : nullptr;
+        const os::Module* owner = os::module_of(modules, address);
+        if (!is_usable.contains(owner)) {
+            is_usable[owner] = owner == first || is_direct_driver_too(*owner);
+            // Its calls of its own functions would reach whichever loader the program has.
+            if constexpr (os::is_linux()) {
+                if (is_usable[owner]) os::bind_to_own_functions(*owner, "cl");
+            }
+        }
+        if (is_usable[owner] && owner->holds_code(address)) slots[api::slot_of(function)] = address;
     }
     return slots;
 }
@@ -121,11 +133,11 @@ Driver start_direct_driver(os::Library library, const std::vector<os::Module>& e
         if (text::has_word(route.extensions, "cl_khr_icd"))
             refuse_platform_of_icd(id, earlier_modules);
         route.native = usable_functions(slots, route);
-        const Route* built = driver.platforms.back().route = &build(std::move(route));
-        // An object does not tell its platform, so all take the newest platform's route.
-        if (!driver.direct_route || built->version > driver.direct_route->version)
-            driver.direct_route = built;
+        // An object does not tell its platform, so all get only what the oldest platform promises.
+        if (!driver.direct_route || route.version < driver.direct_route->version)
+            driver.direct_route = &build(std::move(route));
     }
+    for (auto& platform : driver.platforms) platform.route = driver.direct_route;
     return driver;
 }
 

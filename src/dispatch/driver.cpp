@@ -1,5 +1,6 @@
 #include "dispatch/driver.hpp"
 
+#include "discovery/locator.hpp"
 #include "dispatch/append_only_list.hpp"
 #include "dispatch/direct_driver.hpp"
 #include "dispatch/driver_table.hpp"
@@ -11,35 +12,61 @@ namespace {
 
 using discovery::Fault;
 using discovery::Stage;
+using GetPlatformIds = clIcdGetPlatformIDsKHR_fn;
 
 constinit AppendOnlyList<std::pair<cl_platform_id, const Route*>> platform_routes;
 constinit AppendOnlyList<std::string> started_paths;
 constinit std::atomic<const std::string*> starting_path{nullptr};
 
-/// The functions of one loaded library, without those of a loader that it merely links to.
+/// What the exports of a loaded library make of it. A look-up also finds its dependencies' exports.
 class Exports {
 public:
     Exports(os::Library library, const std::string& path) : library_(library), path_(path) {}
 
-    void* find(const char* name) const {
-        void* address = library_.symbol(name);
-        const os::Module* owner = os::module_of(modules_, address);
-        const bool is_own = owner && (!is_loader(*owner) || os::is_same_file(owner->path, path_));
-        return is_own ? address : nullptr;
+    LookUp look_up() const {
+        void* address = library_.symbol("clGetExtensionFunctionAddress");
+        return is_of_other_loader(address) ? nullptr : reinterpret_cast<LookUp>(address);
+    }
+
+    bool may_be_direct() const {
+        void* address = library_.symbol("clGetPlatformIDs");
+        if (!address) return library_.symbol(pixel_look_up) != nullptr;
+        return !is_of_other_loader(address) ||
+               !discovery::is_declared_loader(owner_of(address)->path);
     }
 
     /// Returns the function that makes the library an ICD, or null.
-    void* icd_entry(LookUp look_up) const {
-        void* entry =
-            TableReader(library_, reinterpret_cast<void*>(look_up)).find(look_up, icd_entry_point);
-        // A direct driver may be built on an ICD, whose export the look-up then finds.
-        const os::Module* direct = os::module_of(modules_, find("clGetPlatformIDs"));
-        const bool is_borrowed =
-            entry && direct && !direct->holds(entry) && !look_up(icd_entry_point);
-        return is_borrowed ? nullptr : entry;
+    GetPlatformIds icd_entry() const {
+        if (!look_up()) return nullptr;
+        const TableReader reader(library_, reinterpret_cast<void*>(look_up()));
+        void* entry = reader.find(look_up(), icd_entry_point);
+        return entry && !is_borrowed(entry) ? reinterpret_cast<GetPlatformIds>(entry) : nullptr;
     }
 
 private:
+    const os::Module* owner_of(const void* address) const {
+        return os::module_of(modules_, address);
+    }
+
+    bool is_of_other_loader(const void* address) const {
+        const os::Module* owner = owner_of(address);
+        return owner && is_loader(*owner) && !os::is_same_file(owner->path, path_);
+    }
+
+    /// A direct driver that is built on an ICD may let that one's entry point show through. Its own
+    /// clGetPlatformIDs then gives another platform.
+    bool is_borrowed(void* entry) const {
+        void* own = library_.symbol("clGetPlatformIDs");
+        if (!own || owner_of(own) == owner_of(entry) || is_of_other_loader(own)) return false;
+        const auto first_platform = [](void* get_ids) {
+            cl_platform_id platform = nullptr;
+            reinterpret_cast<GetPlatformIds>(get_ids)(1, &platform, nullptr);
+            return platform;
+        };
+        const cl_platform_id platform = first_platform(own);
+        return platform && platform != first_platform(entry);
+    }
+
     os::Library library_;
     const std::string& path_;
     std::vector<os::Module> modules_ = os::loaded_modules();
@@ -57,17 +84,16 @@ Driver load_and_list(const std::string& path, const StageObserver& observer) {
     if (!library) throw Fault{Fault::Kind::load_failed, Stage::load, library.error};
 
     const Exports exports(library.value, path);
-    const auto look_up = reinterpret_cast<LookUp>(exports.find("clGetExtensionFunctionAddress"));
-    const bool may_be_direct = exports.find("clGetPlatformIDs") || exports.find(pixel_look_up);
+    const auto look_up = exports.look_up();
+    const bool may_be_direct = exports.may_be_direct();
     if (!look_up && !may_be_direct) {
         throw Fault{Fault::Kind::not_a_driver, Stage::load,
                     "it exports no clGetExtensionFunctionAddress and no clGetPlatformIDs"};
     }
     pypi_pocl::prepare(library.value, path, earlier_modules);
     if (observer) observer(Stage::list);
-    if (void* entry = look_up ? exports.icd_entry(look_up) : nullptr) {
-        auto driver =
-            start_icd(library.value, look_up, reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(entry));
+    if (const auto entry = exports.icd_entry()) {
+        auto driver = start_icd(library.value, look_up, entry);
         add_platforms(driver);
         return driver;
     }

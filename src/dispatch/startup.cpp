@@ -75,7 +75,7 @@ Platform make_platform(const discovery::Arrangement::Platform& place, const Cand
 
 /// Starts each kept driver and takes its listing anew, since a cached probe's may be out of date.
 void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
-    std::map<cl_platform_id, const Candidate*> owners;
+    std::map<const void*, const Candidate*> owners;
     for (Candidate& candidate : candidates) {
         if (!candidate.is_kept()) continue;
         const Driver& driver = drivers.start(candidate.library);
@@ -85,10 +85,13 @@ void start_kept(std::vector<Candidate>& candidates, Drivers& drivers) {
             // Only the probe's listing tells whether a GPU is lost with this driver.
             candidate.listing = std::move(probed);
         }
-        // The handles of two direct drivers may be equal by chance.
-        if (driver.platforms.empty() || driver.direct_route) continue;
-        // A thin wrapper library hands out the platforms of the driver behind it.
-        const Candidate* owner = owners.emplace(driver.platforms[0].id, &candidate).first->second;
+        if (driver.platforms.empty()) continue;
+        // A thin wrapper library hands out the platforms of the driver behind it. Those of two
+        // direct drivers may be equal by chance, so there the function that lists them decides.
+        const void* identity = driver.platforms[0].id;
+        if (driver.direct_route)
+            identity = reinterpret_cast<const void*>(driver.direct_route->native.clGetPlatformIDs);
+        const Candidate* owner = owners.emplace(identity, &candidate).first->second;
         if (owner != &candidate) {
             candidate.drop(discovery::Fate::duplicate,
                            owner->label() + " already gives its platform");

@@ -128,6 +128,28 @@ void* loadOpenCLPointer(const char* name) {
     EXPECT_THAT(devices_on(*this), ElementsAre("Pixel"));
 }
 
+TEST_F(Direct, TheIcdThatADriverIsBuiltOnDoesNotShowThrough) {
+    const auto icd = add("inner");
+    environment.set("OCL_ICD_VENDORS", compile("outer.so", least_driver,
+                                               {"-shared", "-fPIC", "-DNAME=\"Outer\"",
+                                                "-DLINKAGE=", "-Wl,--no-as-needed", icd}));
+    EXPECT_THAT(devices_on(*this), ElementsAre("Outer"));
+}
+
+TEST_F(Direct, AShimGetsItsOtherFunctionsFromTheDriverAndAStubIsThatDriverAgain) {
+    const auto driver = compile("libOpenCL_vendor.so", least_driver,
+                                {"-shared", "-fPIC", "-DNAME=\"Vendor\"", "-DLINKAGE="});
+    const std::vector<std::string> over_it{"-shared", "-fPIC", "-Wl,--no-as-needed", driver};
+    const auto* one_platform =
+        "int clGetPlatformIDs(int n, long* ids, int* count) { if (ids) *ids = 5; if (count) *count "
+        "= 1; return 0; }";
+    environment.set("OCL_ICD_VENDORS", compile("shim.so", one_platform, over_it));
+    EXPECT_THAT(devices_on(*this), ElementsAre("Vendor"));
+    environment.set("OCL_ICD_VENDORS", compile("stub.so", "int unused;", over_it) + ':' + driver);
+    EXPECT_THAT(devices_on(*this), ElementsAre("Vendor"));
+    EXPECT_THAT(log_of(*this), HasSubstr("already gives its platform"));
+}
+
 TEST_F(Direct, TwoDriversWithEqualHandlesAreToldApart) {
     add_manifest("a", compile_driver("a.so", "Alpha"));
     add_manifest("b", compile_driver("b.so", "Beta"));
@@ -153,6 +175,7 @@ TEST_F(Direct, BesideIcdsTheSideWithThePreferredDeviceIsChosen) {
     EXPECT_THAT(check.output, testing::AllOf(HasSubstr("Direct device"), HasSubstr("Portable")));
 
     environment.set("DIRECT_FAULT", "build");
+    EXPECT_THAT(log_of(*this), HasSubstr("the device of Direct fails the test kernel"));
     EXPECT_THAT(devices_on(*this), ElementsAre(Not("Direct device")));
 }
 
