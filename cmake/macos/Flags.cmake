@@ -13,6 +13,9 @@ add_compile_options(-Werror=unguarded-availability)
 # Stripping is left to the linker, which signs the file afterwards.
 add_link_options(LINKER:-dead_strip $<$<CONFIG:Release>:LINKER:-x,-S>)
 set(CMAKE_MACOSX_RPATH ON)
+# On another host, CMake 3 knows no run paths for macOS, and makes install names absolute.
+set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
+set(CMAKE_SHARED_LIBRARY_RUNTIME_CXX_FLAG -Wl,-rpath,)
 
 # anycl_export_only(TARGET NAME...) hides all other symbols. dyld would merge an exported inline
 # function or `operator new` with the program's own.

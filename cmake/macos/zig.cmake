@@ -8,8 +8,6 @@ set(CMAKE_SYSTEM_VERSION 20)
 set(CMAKE_SYSTEM_PROCESSOR ${ANYCL_PROCESSOR})
 set(CMAKE_OSX_DEPLOYMENT_TARGET 11.0 CACHE STRING "The oldest macOS")
 set(CMAKE_OSX_SYSROOT ${tools}/macos-sdk/${ANYCL_PROCESSOR} CACHE PATH "The SDK")
-# CMake asks sw_vers whether there are run paths, and without them gives a library an absolute name.
-set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
 
 set(clang ${tools}/zig/ziglang/zig clang)
 set(CMAKE_C_COMPILER ${clang})
