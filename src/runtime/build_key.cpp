@@ -5,6 +5,7 @@
 #include <set>
 
 #include "discovery/records.hpp"
+#include "os/macos_setup.hpp"
 #include "os/paths.hpp"
 #include "runtime/includes.hpp"
 #include "runtime/sha256.hpp"
@@ -106,6 +107,9 @@ void add_device(Record& inputs, const Device& device) {
                    device.info<CL_DRIVER_VERSION>(), device.info<CL_DEVICE_EXTENSIONS>(),
                    text::concat(device.info<CL_DEVICE_ADDRESS_BITS>(), ' ', driver.size, ' ',
                                 driver.modified_ns)});
+    // Apple's framework is no file. It changes with the system, and has both architectures.
+    if (os::is_macos())
+        inputs.push_back(os::macos_setup().version + (os::is_translated() ? " translated" : ""));
 }
 
 }  // namespace
