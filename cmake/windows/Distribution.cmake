@@ -26,6 +26,8 @@ if(MINGW)
             api discovery dispatch explain layer_protocol layers os probing sanitizer text)
         target_compile_options(anycl_${module} PRIVATE $<$<CONFIG:Release>:-Os>)
     endforeach()
+    # The largest part would put that file over 8 MB. Its time is spent in kernels.
+    target_compile_options(anycl_algorithms PRIVATE $<$<CONFIG:Release>:-Os>)
 endif()
 
 # Its offsets have 64 bits, and are checked against a buffer's size before they index it.
@@ -36,7 +38,7 @@ if(MINGW AND bits EQUAL 32)
         target_compile_options(anycl_${module} PRIVATE -Wno-conversion)
     endforeach()
     # This code is larger for 32 bits, where it would put the single file over 8 MB.
-    foreach(module IN ITEMS array algorithms runtime)
+    foreach(module IN ITEMS array runtime)
         target_compile_options(anycl_${module} PRIVATE $<$<CONFIG:Release>:-Os>)
     endforeach()
 endif()
