@@ -99,8 +99,8 @@ cl_int CL_API_CALL device_info(cl_device_id device, cl_uint name, size_t capacit
                 "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "
                 "cl_khr_local_int32_extended_atomics cl_khr_3d_image_writes");
         case CL_DEVICE_TYPE:
-            return reply(cl_device_type(is_set("DIRECT_TYPE", "gpu") ? CL_DEVICE_TYPE_GPU
-                                                                     : CL_DEVICE_TYPE_CPU));
+            return reply(static_cast<cl_device_type>(
+                is_set("DIRECT_TYPE", "gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU));
         case CL_DEVICE_DOUBLE_FP_CONFIG: return reply(cl_device_fp_config{0});
         case CL_DEVICE_HALF_FP_CONFIG: return CL_INVALID_VALUE;
         case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
