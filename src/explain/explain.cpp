@@ -39,8 +39,8 @@ bool is_more_specific(const SymptomMatch& left, const SymptomMatch& right) {
 
 /// Returns whether `other` only repeats, less exactly, what `best` says.
 bool repeats(const SymptomMatch& other, const SymptomMatch& best, const NormalizedText& input) {
-    // An error code always adds its name and definition.
-    if (other.code) return false;
+    // An error code adds its name and definition, unless the driver misuses it.
+    if (other.code) return other.code->name == best.symptom->overrules;
     if (other.symptom == best.symptom) return true;
     if (other.symptom->rank == Rank::fallback && best.symptom->rank < Rank::fallback) return true;
     // Several patterns often match one message, so each line is explained once.

@@ -60,6 +60,8 @@ void add_field(Symptom& symptom, const Field& field, const WordLists& words) {
         symptom.patterns.push_back(parse_pattern(value, words));
     } else if (name == "keys") {
         symptom.keys = text::split(value, " ");
+    } else if (name == "overrules") {
+        symptom.overrules = value;
     } else {
         throw std::logic_error("a symptom has no field " + name);
     }

@@ -27,6 +27,8 @@ struct Symptom {
     std::vector<Pattern> patterns;
     /// The keys by which the readers of error codes, listings and build logs look the symptom up.
     std::vector<std::string> keys;
+    /// The name of an error code that does not have its usual meaning beside this symptom.
+    std::string overrules;
 };
 
 struct Topic {

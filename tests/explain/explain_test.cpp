@@ -142,6 +142,26 @@ TEST(Explain, NeverGuesses) {
         EXPECT_THAT(recognise(text), IsEmpty()) << text;
 }
 
+TEST(Explain, AMacsMessageGetsNoOtherMeaning) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"ld: library not found for -lOpenCL", "-framework OpenCL"},
+        {"a.c:1:10: fatal error: 'OpenCL/opencl.h' file not found", "xcode-select"},
+        {"Undefined symbols for architecture arm64: \"_clGetPlatformIDs\"", "-framework OpenCL"},
+        {"Undefined symbols for architecture x86_64:\n  \"_clFinish\", referenced from:",
+         "without -framework"},
+        {"Undefined symbols for architecture arm64: \"_clSVMAlloc\"", "stops at OpenCL 1.2"},
+        {"[CL_DEVICE_NOT_AVAILABLE] : OpenCL Error : Error: build program driver returned (-2)",
+         "failed to build"},
+        {"Library not loaded: @rpath/libOpenCL.1.dylib\n  Reason: mapping process and mapped file "
+         "(non-platform) have different Team IDs",
+         "hardened runtime"},
+    };
+    for (const auto& [text, meaning] : cases)
+        EXPECT_THAT(recognise(text),
+                    ElementsAre(testing::Field(&Match::meaning, HasSubstr(meaning))))
+            << text;
+}
+
 TEST(Explain, OtherLanguagesMatch) {
     const std::pair<const char*, const char*> cases[] = {
         {"Unable to open /dev/kfd read-write: Keine Berechtigung", "device-permission"},
