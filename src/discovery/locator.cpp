@@ -14,6 +14,7 @@ namespace {
 
 using State = os::LibraryFile::State;
 
+/// This leaves out debug information, which comes last.
 constexpr std::size_t largest_loader = 8 << 20;
 
 /// Returns the first existing path. Like the dynamic linker, it skips copies for another
@@ -142,7 +143,7 @@ std::string Locator::why_not_found(const std::string& name) const {
 
 bool is_declared_loader(const std::string& path) {
     return !os::mentions_symbol(path, "clIcdGetPlatformIDsKHR") &&
-           text::contains(os::read_file(path, largest_loader).value, loader_info_function);
+           text::contains(os::InputFile(path).read(0, largest_loader).value, loader_info_function);
 }
 
 void check_library(Candidate& candidate) {

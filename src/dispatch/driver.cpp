@@ -31,8 +31,9 @@ public:
     bool may_be_direct() const {
         void* address = library_.symbol("clGetPlatformIDs");
         if (!address) return library_.symbol(pixel_look_up) != nullptr;
-        return !is_of_other_loader(address) ||
-               !discovery::is_declared_loader(owner_of(address)->path);
+        const os::Module* owner = owner_of(address);
+        return owner && (os::is_same_file(owner->path, path_) ||
+                         !discovery::is_declared_loader(owner->path));
     }
 
     /// Returns the function that makes the library an ICD, or null.
@@ -85,8 +86,7 @@ Driver load_and_list(const std::string& path, const StageObserver& observer) {
 
     const Exports exports(library.value, path);
     const auto look_up = exports.look_up();
-    const bool may_be_direct = exports.may_be_direct();
-    if (!look_up && !may_be_direct) {
+    if (!look_up && !exports.may_be_direct()) {
         throw Fault{Fault::Kind::not_a_driver, Stage::load,
                     "it exports no clGetExtensionFunctionAddress and no clGetPlatformIDs"};
     }
@@ -97,7 +97,7 @@ Driver load_and_list(const std::string& path, const StageObserver& observer) {
         add_platforms(driver);
         return driver;
     }
-    if (!may_be_direct)
+    if (!exports.may_be_direct())
         throw Fault{Fault::Kind::not_a_driver, Stage::list, "it has no clIcdGetPlatformIDsKHR"};
     return start_direct_driver(library.value, earlier_modules);
 }

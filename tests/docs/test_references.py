@@ -29,7 +29,7 @@ def test_links_resolve(name):
 def test_troubleshooting_names_real_findings():
     # The quoted messages have brackets of their own, as in [drm].
     prose = re.sub(r"(`+).+?\1", "", PAGES["docs/troubleshooting.md"].prose)
-    named = set(re.findall(r"\[([a-z-]+)\](?![(:])", prose))
+    named = set(re.findall(r"\[([a-z][a-z0-9-]+)\](?![(:])", prose))
     assert named and named <= FINDINGS
     assert dict(re.findall(r"^\[(.+)\]: findings.md#(.+)", prose, re.MULTILINE)) == {
         name: name for name in named
