@@ -87,14 +87,14 @@ public:
         if (program.uses_framework()) return leave_framework(program);
         const auto& protection = program.protection;
         if (protection && protection->file == program.path) return avoid_protection(program);
-        const bool is_library = program.path.ends_with(".so") || program.path.ends_with(".dylib");
-        auto run = "run -- " + (is_library ? "PROGRAM" : quote(program.path));
+        auto run = run_arguments(program);
         if (protection && !protection->script.empty()) run += ' ' + quote(protection->script);
         const auto command =
             program.foreign_machine.empty()
                 ? anycl(run)
                 : text::concat(macos_command_for(program.foreign_machine), ' ', run);
-        return with_advice(command, is_library ? "the program that loads this library" : "");
+        return with_advice(command,
+                           is_library(program) ? "the program that loads this library" : "");
     }
 
     std::string use_loader(const Program&, const std::string& copy) const override {
@@ -102,12 +102,21 @@ public:
     }
 
 private:
+    static bool is_library(const Program& program) {
+        return program.path.ends_with(".so") || program.path.ends_with(".dylib");
+    }
+
+    std::string run_arguments(const Program& program) const {
+        return "run -- " + (is_library(program) ? "PROGRAM" : quote(program.path));
+    }
+
     /// Only another build of the program can reach a loader.
     std::string leave_framework(const Program& program) const {
         if (!text::contains(program.user, "/pyopencl/")) {
             return with_advice("brew install opencl-icd-loader opencl-headers",
                                "then build the program with that libOpenCL, in place of -framework "
-                               "OpenCL");
+                               "OpenCL. That loader cannot see Apple's GPU, so for the GPU use: " +
+                                   anycl(run_arguments(program)));
         }
         // Without the wrapper, that loader would not offer Apple's devices.
         const std::string wanted = "pyopencl pocl ocl_icd_wrapper_apple";

@@ -105,8 +105,10 @@ TEST_F(MacReport, AProgramOnTheFrameworkCannotSeePocl) {
                             tells("note program-loader"),
                             tells("note device-set-aside", {"export ANYCL_DEVICES=1"})));
     facts.program->path = facts.program->user = "/Applications/App";
-    EXPECT_THAT(faults(), ElementsAre(tells("warning program-uses-framework",
-                                            {"| brew install opencl-icd-loader"})));
+    EXPECT_THAT(faults(),
+                ElementsAre(tells("warning program-uses-framework",
+                                  {"| brew install opencl-icd-loader", "cannot see Apple's GPU",
+                                   "anycl run -- /Applications/App"})));
     facts.drivers.erase(facts.drivers.begin());
     EXPECT_THAT(faults(), IsEmpty());
 }
