@@ -13,10 +13,21 @@ bool is_opencl_function(std::string_view symbol) {
     return api::find_function(without_underscore(symbol)) != nullptr;
 }
 
+/// Apple's framework stops at OpenCL 1.2.
+bool is_too_new_for_apple(std::string_view symbol) {
+    const auto* function = api::find_function(without_underscore(symbol));
+    return function && function->is_core() && function->since > api::Version{1, 2};
+}
+
+bool is_apples_opencl(const Module& module) {
+    return module.file.found_by == FoundBy::shared_cache && module.name.ends_with("/OpenCL");
+}
+
 /// Returns whether a library that was not read may define a symbol. The system's libraries have
 /// nothing of Python, and only frameworks bring OpenCL with them.
 bool may_define(const Module& unread, std::string_view symbol) {
     if (unread.file.found_by != FoundBy::shared_cache) return true;
+    if (is_too_new_for_apple(symbol)) return false;
     if (symbol.starts_with("_Py") || symbol.starts_with("__Py")) {
         return text::contains_ignoring_case(unread.name, "python");
     }
@@ -64,7 +75,7 @@ private:
 
     /// A two-level name is looked for in its own library alone, whatever the others define.
     void check_in(std::size_t library, const Reference& reference) {
-        if (image_.files[library]) {
+        if (image_.files[library] || is_apples_opencl(graph_.modules[library])) {
             demands_[library].push_back(&reference.import.name);
             if (lacks(library, reference.import.name)) report(reference, library);
         } else if (is_gone(library) && reference.import.ordinal > 0 &&
@@ -88,7 +99,11 @@ private:
             const auto [module, name] = pending.back();
             pending.pop_back();
             const MachoFile* file = image_.files[module];
-            if (!file) return false;
+            if (!file) {
+                if (is_apples_opencl(graph_.modules[module]) && is_too_new_for_apple(name))
+                    continue;
+                return false;
+            }
             // A step costs several lookups, as it is remembered.
             spend(8 + file->libraries.size() / 16, name);
             if (!seen.emplace(module, name).second) continue;
@@ -181,7 +196,11 @@ private:
         const auto& module = graph_.modules[library];
         for (const auto& copy : module.shadowed) {
             // The system's copy cannot be read, but it is the one that the user was linked with.
-            if (copy.found_by == FoundBy::shared_cache && copy.path == module.name)
+            const auto is_too_new = [](const std::string* symbol) {
+                return is_too_new_for_apple(*symbol);
+            };
+            if (copy.found_by == FoundBy::shared_cache && copy.path == module.name &&
+                std::ranges::none_of(demands_[library], is_too_new))
                 return copy.path;
             const auto has = [&](const std::string* symbol) { return defines(copy.path, *symbol); };
             if (copy.defect.empty() && std::ranges::all_of(demands_[library], has))

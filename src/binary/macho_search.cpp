@@ -104,7 +104,7 @@ private:
         if (name.starts_with("@loader_path")) found_by = FoundBy::loader_path;
         if (name.starts_with("@executable_path")) found_by = FoundBy::executable_path;
         try_expanded(name, *chain_.front(), {.found_by = found_by});
-        if (is_macos_system_path(name)) {
+        if (is_macos_system_path(name) && !is_absent_from_macos(name)) {
             // The file was linked with this very library, which is evidence enough that it exists.
             result_.copies.push_back({name, FoundBy::shared_cache});
         } else if (is_out_of_sight(name)) {

@@ -21,6 +21,10 @@ bool is_macos_system_path(std::string_view path) {
     return lies_in(path, {"/usr/lib/", "/System/"}) && !is_on_data_volume(path);
 }
 
+bool is_absent_from_macos(std::string_view path) {
+    return lies_in(text::lower(path), {"/usr/lib/libopencl", "/usr/lib/libpocl"});
+}
+
 bool is_known_macos_library(std::string_view path) {
     constexpr std::string_view libraries =
         "System System.B archive archive.2 blas bz2 bz2.1.0 c c++ c++.1 c++abi cblas charset "

@@ -9,6 +9,10 @@ namespace anycl::binary {
 /// in the shared cache, and not on disk.
 bool is_macos_system_path(std::string_view path);
 
+/// Returns whether this path puts a loader or PoCL among the system's libraries, as Linux does.
+/// Apple ships neither, and nobody else can write there.
+bool is_absent_from_macos(std::string_view path);
+
 /// Returns whether this is one of the system's libraries that programs commonly use.
 bool is_known_macos_library(std::string_view path);
 

@@ -191,8 +191,8 @@ std::string note_on_unread(const Graph& graph) {
     std::string note;
     if (has_module(graph, FoundBy::shared_cache)) {
         note =
-            "\nnote: libraries in macOS's shared cache are assumed present, and their symbols "
-            "are not checked\n";
+            "\nnote: libraries in macOS's shared cache are assumed present, and few of their "
+            "symbols are checked\n";
     }
     const auto& symbols = graph.unchecked_symbols;
     if (symbols.empty()) return note;

@@ -1,4 +1,5 @@
 // What to do about a problem that `anycl deps` reports.
+#include "binary/macos_folders.hpp"
 #include "binary/windows_dlls.hpp"
 #include "cli/deps_report.hpp"
 #include "os/paths.hpp"
@@ -84,6 +85,10 @@ private:
         if (problem_.would_do.empty()) {
             if (!file.defect.empty()) return {};
             if (!file.path.empty()) return newer_library();
+            if (file.found_by == FoundBy::shared_cache)
+                return "Apple's OpenCL stops at 1.2; build for that, or link with a loader";
+            if (binary::is_absent_from_macos(library_->name))
+                return "no Mac has it there; point to a copy with install_name_tool -change";
             const bool lacks_host = by_run_path && !graph_.has_program && !graph_.has_host();
             return lacks_host ? "if a program's run path leads to it, name that program with --host"
                               : "";

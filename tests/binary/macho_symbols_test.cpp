@@ -60,6 +60,21 @@ TEST_F(MachoSymbols, AWeakLibraryMayBeAbsentIfItsSymbolsAreWeak) {
                 testing::Contains("error: p needs @loader_path/w _f"));
 }
 
+TEST_F(MachoSymbols, ApplesFrameworkLacksTheFunctionsAfterOpenCL12) {
+    const std::string name = "/System/Library/Frameworks/OpenCL.framework/Versions/A/OpenCL";
+    const auto framework = test::system_stub(
+        box, name, {"clRetainDevice", "clSVMAlloc", "clSVMFree", "clCloneKernel"});
+    const auto program =
+        user("p", {"clRetainDevice", "clSVMAlloc", "clSVMFree()", "clCloneKernel?"}, {framework});
+    EXPECT_THAT(problems(graph_of(program)),
+                testing::UnorderedElementsAre("error: p needs " + name + " _clSVMAlloc",
+                                              "at call: p needs " + name + " _clSVMFree"));
+    EXPECT_FALSE(graph_of(user("flat", {"clSVMAlloc"}, {"-flat_namespace", framework})).loads());
+    const auto indirect = user("q", {"clSVMAlloc"}, {library("liba.dylib", {"clSVMAlloc"})});
+    library("liba.dylib", {}, {"-reexport_library", framework});
+    EXPECT_FALSE(graph_of(indirect).loads());
+}
+
 TEST_F(MachoSymbols, ReexportedLibrariesAreSearched) {
     const auto program = user("p", {"f"}, {library("liba.dylib", {"f"})});
     const auto inner = library("libinner.dylib", {"f"});

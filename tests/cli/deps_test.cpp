@@ -181,10 +181,25 @@ error: @rpath/libOpenCL.dylib lacks 1 symbol that miner needs
   would do:   new/libOpenCL.dylib  [LC_RPATH of miner]
   help:       take the winner's folder out of DYLD_LIBRARY_PATH
 
-note: libraries in macOS's shared cache are assumed present, and their symbols are not checked
+note: libraries in macOS's shared cache are assumed present, and few of their symbols are checked
 
 miner would not load
 )");
+}
+
+TEST_F(Deps, WhatNoMacHas) {
+    const auto user_of = [this](const char* library, const char* function) {
+        const auto stub = test::system_stub(box, library, {function});
+        return test::Macho{.imports = {function}, .flags = {stub}}.build(box, "miner");
+    };
+    constexpr auto framework = "/System/Library/Frameworks/OpenCL.framework/Versions/A/OpenCL";
+    EXPECT_THAT(deps({user_of(framework, "clRetainDevice")}, 0), HasSubstr("would load\n"));
+    EXPECT_THAT(deps({user_of(framework, "clSVMAlloc")}, 1),
+                AllOf(HasSubstr("_clSVMAlloc  (since OpenCL 2.0)"), HasSubstr("stops at 1.2")));
+    for (const char* library : {"/usr/lib/libOpenCL.1.dylib", "/usr/lib/libpocl.2.dylib"}) {
+        EXPECT_THAT(deps({user_of(library, "clFinish")}, 1),
+                    AllOf(HasSubstr("dylib is not found"), HasSubstr("no Mac has it there")));
+    }
 }
 
 TEST_F(Deps, AUniversalFileAndTheMacThatItIsFor) {

@@ -61,6 +61,12 @@ TEST_F(MacFiles, APyOpenCLOnTheFrameworkIsAFaultOnlyBesidePocl) {
     EXPECT_THAT(faults_of(python, {module}), ElementsAre("warning program-uses-framework"));
 }
 
+TEST_F(MacFiles, TheFrameworkIsTooOldForOpenCL2) {
+    const auto stub = system_stub(*this, discovery::apple_framework, {"clSVMAlloc"});
+    EXPECT_THAT(faults_of(Macho{.imports = {"clSVMAlloc"}, .flags = {stub}}.build(*this, "app")),
+                ElementsAre("error loader-outdated"));
+}
+
 TEST_F(MacFiles, AFrameworkThatIsOpenedByPathCountsToo) {
     const auto names =
         std::string("libOpenCL.dylib\0/System/Library/Frameworks/OpenCL.framework/OpenCL\0", 67);
