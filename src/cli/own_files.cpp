@@ -109,13 +109,15 @@ std::string provide_below(const std::string& base) {
     return unpack_embedded_files(folder) ? folder : "";
 }
 
-std::string provide_privately(const os::Environment& environment) {
+/// Returns the first folder that `provide` makes below a private one, or "" if it makes none.
+template <typename Provide>
+std::string provide_privately(const os::Environment& environment, Provide provide) {
     for (const auto& base : private_folders(environment)) {
         if (!make_private_folder(base)) continue;
         // A symbolic link in the path might be another user's to change.
         const auto real_base = os::real_path(base);
         if (!suits_the_linker(real_base)) continue;
-        if (auto folder = provide_below(real_base); !folder.empty()) return folder;
+        if (auto folder = provide(real_base); !folder.empty()) return folder;
     }
     return {};
 }
@@ -125,7 +127,7 @@ std::string embedded_loader_for_this_process() {
     static const auto path = [] {
         auto in_memory = os::make_memory_file(read_own_file(discovery::loader_file));
         if (!in_memory.empty()) return in_memory;
-        const auto folder = provide_privately(os::current_environment());
+        const auto folder = provide_privately(os::current_environment(), provide_below);
         return folder.empty() ? folder : os::join(folder, discovery::loader_file);
     }();
     return path;
@@ -154,12 +156,23 @@ std::string loader_folder(const os::Environment& environment) {
         auto folder = os::parent(installed_path(discovery::loader_file));
         if (suits_the_linker(folder)) return folder;
     }
-    if (auto folder = provide_privately(environment); !folder.empty()) return folder;
+    if (auto folder = provide_privately(environment, provide_below); !folder.empty()) return folder;
     throw std::runtime_error(text::concat(
         "the loader needs a private folder, and none of these is usable: ",
         text::join(private_folders(environment), ", "),
         "; set ANYCL_CACHE_DIR to one that only you can write to",
         os::is_linux() ? ", on a mount without noexec, whose path has no space or colon" : ""));
+}
+
+std::string folder_with_link(std::string_view name, const std::string& file,
+                             const os::Environment& environment) {
+    return provide_privately(environment, [&](const std::string& base) -> std::string {
+        const auto folder = os::join(base, "link-" + text::checksum(file));
+        if (!make_private_folder(folder)) return {};
+        const auto link = os::join(folder, name);
+        os::make_link(link, file);
+        return os::link_target(link) == file ? folder : "";
+    });
 }
 
 bool is_file_of_anycl(const std::string& path) {

@@ -24,6 +24,10 @@ std::string read_own_file(std::string_view name);
 /// Returns a folder that holds the files of lib/anycl, under a path that is valid in LD_PRELOAD.
 std::string loader_folder(const os::Environment& environment);
 
+/// Returns a private folder in which `name` is a link to `file`, or "" if none can be made.
+std::string folder_with_link(std::string_view name, const std::string& file,
+                             const os::Environment& environment);
+
 /// Returns whether `path` is anycl's loader or probe helper, of any release and word size.
 bool is_file_of_anycl(const std::string& path);
 

@@ -9,6 +9,7 @@
 #include "doctor/fix_builder.hpp"
 #include "doctor/gather/parts.hpp"
 #include "doctor/macos_packages.hpp"
+#include "os/files.hpp"
 #include "os/paths.hpp"
 #include "text/strings.hpp"
 
@@ -67,6 +68,18 @@ std::string way_to_loader(const doctor::Program& program, const doctor::System& 
 
 }  // namespace
 
+void put_loader_on_dyld_path(const std::string& folder, os::Environment& environment) {
+    // Programs that open the loader ask for this name. It is a link, which neither a wheel nor the
+    // standalone command can hold.
+    constexpr std::string_view unversioned = "libOpenCL.dylib";
+    if (!os::exists(os::join(folder, unversioned))) {
+        const auto loader = os::join(folder, discovery::loader_file_on(os::System::macos));
+        const auto other = folder_with_link(unversioned, loader, environment);
+        if (!other.empty()) environment.prepend("DYLD_LIBRARY_PATH", other);
+    }
+    environment.prepend("DYLD_LIBRARY_PATH", folder);
+}
+
 MacosRun plan_macos_run(const std::vector<std::string>& arguments, const discovery::Host& host,
                         const doctor::System& system) {
     MacosRun run{arguments};
@@ -95,7 +108,7 @@ os::StartFailure run_on_macos(const std::vector<std::string>& arguments,
                               const os::Environment& environment, const Starter& start) {
     auto host = discovery::Host::current();
     host.set_environment(environment);
-    host.environment.prepend("DYLD_LIBRARY_PATH", loader_folder(environment));
+    put_loader_on_dyld_path(loader_folder(environment), host.environment);
     const auto run = plan_macos_run(arguments, host, doctor::gather_system(host));
     if (run.is_refused) return {.reason = run.obstacle};
     if (!run.obstacle.empty())

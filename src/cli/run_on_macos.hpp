@@ -25,6 +25,9 @@ struct MacosRun {
     bool is_refused = false;
 };
 
+/// Makes DYLD_LIBRARY_PATH lead to the loader in `folder`, by both of its usual names.
+void put_loader_on_dyld_path(const std::string& folder, os::Environment& environment);
+
 /// Decides from the files alone. DYLD_LIBRARY_PATH in the host's variables must lead to the loader.
 MacosRun plan_macos_run(const std::vector<std::string>& arguments, const discovery::Host& host,
                         const doctor::System& system);

@@ -38,6 +38,19 @@ TEST_F(RunOnMacos, ALoaderIsReplacedByItsFileName) {
                    "mkdir -p ~/.anycl-lib && ln -sf /anycl/libOpenCL.1.dylib"));
 }
 
+TEST_F(RunOnMacos, AFolderWithoutTheUnversionedNameGetsALinkElsewhere) {
+    const auto app = user_of(loader("opt/lib/libOpenCL.dylib"), "app");
+    host.root.clear();
+    host.environment.set("ANYCL_CACHE_DIR", path("cache"));
+    for (int run = 0; run < 2; ++run) {
+        host.environment.set("DYLD_LIBRARY_PATH", path("anycl"));
+        EXPECT_THAT(outcome_of(app), is("refused", "by another name", "mkdir"));
+        cli::put_loader_on_dyld_path(path("anycl"), host.environment);
+        EXPECT_EQ(outcome_of(app), "");
+    }
+    EXPECT_FALSE(os::exists(path("anycl/libOpenCL.dylib")));
+}
+
 TEST_F(RunOnMacos, TheFrameworkCannotBeRedirected) {
     EXPECT_THAT(outcome_of(user_of(framework(), "app")),
                 is("refused", "Apple's OpenCL framework", "brew install opencl-icd-loader"));
