@@ -30,7 +30,8 @@ TEST_F(DirectDriver, IsTestedThoughSetAsideAndTheNoteChoosesIt) {
     EXPECT_THAT(devices(), ElementsAre("gpu works", "Direct device works"));
     EXPECT_THAT(notes(), Not(Contains(finding("note device-hidden", {"ANYCL_DEVICES"}))));
     EXPECT_EQ(fix_of("note driver-direct"), "anycl run --device 1 -- PROGRAM");
-    EXPECT_THAT(fix_of("note device-set-aside"), testing::StartsWith("export ANYCL_DEVICES=1 "));
+    EXPECT_THAT(fix_of("note device-set-aside"),
+                testing::StartsWith("anycl run --device 1 -- PROGRAM "));
     EXPECT_THAT(anycl({"doctor", "--from", saved}).output,
                 HasSubstr("CPU, direct driver, set aside)"));
     const auto listed =

@@ -103,7 +103,7 @@ TEST_F(MacReport, AProgramOnTheFrameworkCannotSeePocl) {
                 ElementsAre(tells("warning program-uses-framework",
                                   {"cannot see PoCL", "cpu-apple-m2", "conda-forge pyopencl pocl"}),
                             tells("note program-loader"),
-                            tells("note device-set-aside", {"export ANYCL_DEVICES=1"})));
+                            tells("note device-set-aside", {"| anycl run --device pocl -- "})));
     facts.program->path = facts.program->user = "/Applications/App";
     EXPECT_THAT(faults(),
                 ElementsAre(tells("warning program-uses-framework",
@@ -111,6 +111,19 @@ TEST_F(MacReport, AProgramOnTheFrameworkCannotSeePocl) {
                                    "anycl run -- /Applications/App"})));
     facts.drivers.erase(facts.drivers.begin());
     EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(MacReport, PoclIsChosenForOneCommandOnly) {
+    load("pyopencl-wheel");
+    const auto expect_choice = [this](const char* fix) {
+        EXPECT_THAT(shown(), testing::Contains(tells("note device-set-aside", {fix})));
+        EXPECT_THAT(shown(false), testing::Contains(tells("note float64-unsupported", {fix})));
+    };
+    expect_choice("| anycl run --device pocl -- PROGRAM");
+    // The name would now select two devices.
+    pocl().candidate.listing[0].devices.push_back({.name = "basic", .type = DeviceType::cpu});
+    pocl().devices.push_back({.probed = true});
+    expect_choice("| anycl run --device 1 -- PROGRAM");
 }
 
 TEST_F(MacReport, AnotherLoaderMissesOneSide) {
@@ -122,7 +135,7 @@ TEST_F(MacReport, AnotherLoaderMissesOneSide) {
     facts.system.variables["CONDA_PREFIX"] = "/conda";
     use_loader("/conda", {});
     EXPECT_THAT(faults(),
-                ElementsAre(tells("error loader-looks-elsewhere", {"anycl run --device 1 -- "}),
+                ElementsAre(tells("error loader-looks-elsewhere", {"anycl run --device pocl -- "}),
                             tells("error loader-looks-elsewhere", {"ocl_icd_wrapper_apple"})));
 }
 

@@ -146,6 +146,8 @@ void explain_mac_architecture(Finding& finding, const CheckContext& context, con
 std::optional<Finding> blame_sdk(const CheckContext& context, const Driver& driver,
                                  const discovery::Verdict& verdict);
 
+/// Returns the fix that gives one command the device of that index, and no other.
+std::string run_on_device(const CheckContext& context, std::size_t index);
 /// Adds to a fix that uses anycl's loader how to choose the driver, if it is set aside.
 std::string with_choice_of(const CheckContext& context, const discovery::Candidate& driver,
                            const std::string& fix);

@@ -230,15 +230,15 @@ void check_default_device(CheckContext& context) {
     // Every Intel Mac lists its CPU first, and its programs are written for that.
     const bool is_apples_order = first.works && first.driver == best->driver &&
                                  is_apples(context.driver_of(first).candidate);
-    context.add(
-        {Id::default_device,
-         is_apples_order ? Severity::note : Severity::warning,
-         fmt::format("the first device, {}, {}, while {} works", first.listing.name,
-                     first.works ? "is a CPU" : "is broken", best->listing.name),
-         {"many programs take device 0 of platform 0 without looking"},
-         context.fixes.with_advice(context.fixes.set({{discovery::variable::devices,
-                                                       fmt::format("{},all", best->index)}}),
-                                   "for programs under `anycl run`")});
+    const auto put_first = context.fixes.with_advice(
+        context.fixes.set({{discovery::variable::devices, fmt::format("{},all", best->index)}}),
+        "for programs under `anycl run`");
+    context.add({Id::default_device,
+                 is_apples_order ? Severity::note : Severity::warning,
+                 fmt::format("the first device, {}, {}, while {} works", first.listing.name,
+                             first.works ? "is a CPU" : "is broken", best->listing.name),
+                 {"many programs take device 0 of platform 0 without looking"},
+                 best->is_set_aside ? run_on_device(context, best->index) : put_first});
 }
 
 }  // namespace anycl::doctor

@@ -12,6 +12,20 @@ const std::optional<Loader>& examined_loader(const Facts& facts) {
     return facts.program ? facts.program->loader : facts.usual_loader;
 }
 
+/// Returns the selector for the device of that index. A name is safer than the index, which means
+/// another device once the drivers change, as they do outside a conda environment.
+std::string selector_of(const CheckContext& context, std::size_t index) {
+    std::vector<discovery::Candidate> candidates;
+    for (const Driver& driver : context.facts.drivers) candidates.push_back(driver.candidate);
+    auto settings = context.settings;
+    settings.devices = "pocl";
+    const auto chosen = discovery::arrange(candidates, settings);
+    const bool is_exact = chosen.platforms.size() == 1 && chosen.set_aside.empty() &&
+                          chosen.platforms.front().devices.size() == 1 &&
+                          chosen.platforms.front().devices.front().index == index;
+    return is_exact ? settings.devices : std::to_string(index);
+}
+
 void note_direct_driver(CheckContext& context, const discovery::Candidate& driver) {
     const auto& loader = examined_loader(context.facts);
     // Programs need no loader for a driver that they are linked to.
@@ -39,11 +53,17 @@ void note_set_aside(CheckContext& context, const discovery::Arrangement::Platfor
                      discovery::variable::devices),
          {"a direct driver cannot share a process with another driver",
           "so a program gets either that or " + context.report.devices.front().listing.name},
-         context.fixes.set({{discovery::variable::devices, std::to_string(index)}}),
+         run_on_device(context, index),
          true});
 }
 
 }  // namespace
+
+std::string run_on_device(const CheckContext& context, std::size_t index) {
+    return context.fixes.with_advice(
+        context.fixes.anycl(fmt::format("run --device {} -- PROGRAM", selector_of(context, index))),
+        "choose it for one command at a time, as that hides the other devices");
+}
 
 std::string with_choice_of(const CheckContext& context, const discovery::Candidate& driver,
                            const std::string& fix) {
@@ -51,7 +71,8 @@ std::string with_choice_of(const CheckContext& context, const discovery::Candida
     constexpr std::string_view run = " run ";
     const auto at = fix.find(text::concat(run, "-- "));
     if (!device || !device->is_set_aside || at == std::string::npos) return fix;
-    return std::string(fix).insert(at + run.size(), fmt::format("--device {} ", device->index));
+    return std::string(fix).insert(
+        at + run.size(), fmt::format("--device {} ", selector_of(context, device->index)));
 }
 
 void check_direct_drivers(CheckContext& context) {

@@ -41,13 +41,12 @@ void note_float64(CheckContext& context) {
     const auto cpu = std::ranges::find_if(devices, [](const DeviceResult& device) {
         return device.platform != "Apple" && device.listing.type == discovery::DeviceType::cpu;
     });
-    context.add({Id::float64_unsupported,
-                 Severity::note,
-                 gpu->listing.name + " has no float64, like every GPU of Apple silicon",
-                 {"a kernel that needs double does not run there, and runs on PoCL"},
-                 cpu == devices.end() ? install_pocl(context)
-                                      : context.fixes.set({{discovery::variable::devices,
-                                                            std::to_string(cpu->index)}})});
+    context.add(
+        {Id::float64_unsupported,
+         Severity::note,
+         gpu->listing.name + " has no float64, like every GPU of Apple silicon",
+         {"a kernel that needs double does not run there, and runs on PoCL"},
+         cpu == devices.end() ? install_pocl(context) : run_on_device(context, cpu->index)});
 }
 
 std::string fix_for_sdk(Strings& evidence, const CheckContext& context, const Driver& driver) {
