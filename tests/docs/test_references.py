@@ -10,7 +10,7 @@ import pytest
 from pages import BUILD, PAGES, SOURCE, Page
 
 TABLES = "".join(path.read_text() for path in SOURCE.glob("src/*/findings.def"))
-FINDINGS = set(re.findall(r'"([a-z-]+)"', TABLES))
+FINDINGS = set(re.findall(r'"([a-z0-9-]+)"', TABLES))
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -66,7 +66,7 @@ def test_command_lines_parse(name):
         assert not complaint(arguments), arguments
         assert arguments[0].startswith("-") or arguments[0] in commands
         for word, text in itertools.pairwise(arguments):
-            if word in ("explain", "--explain") and re.fullmatch(r"[a-z][a-z-]+", text):
+            if word in ("explain", "--explain") and re.fullmatch(r"[a-z][a-z0-9-]+", text):
                 assert text in FINDINGS
 
 
