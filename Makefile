@@ -48,7 +48,7 @@ test-vendors:
 test-all:
 	ANYCL_TEST_LONG=1 $(MAKE) test
 	ANYCL_TEST_LONG=1 $(MAKE) test-windows
-	$(MAKE) test-drivers test-vendors compat test-packages test-dist
+	$(MAKE) sanitize test-drivers test-vendors compat test-packages test-dist
 
 ## The files that users download, in build/dist. It needs micromamba.
 ## TARGETS picks platforms, and PYTHONS wheels: TARGETS=linux-x86_64 PYTHONS='3.11 3.14t', or none.
@@ -94,16 +94,20 @@ test-packages: packages
 	@scripts/install-packages test
 	ANYCL_TEST_BUILD=build/release ANYCL_TEST_PACKAGES=build/packages build/venv/bin/pytest tests/install
 
-## The tests under ASan and UBSan, and start-up under TSan.
+## The tests under ASan and UBSan, and start-up under TSan. SUITES=short leaves out those that need
+## the arrays or the command, and with them most of the build.
+short_suites = api binary compiler_log discovery emulation explain fuzz_elf fuzz_library_cache \
+	fuzz_macho fuzz_manifest fuzz_pe layers loader os runtime startup text
+suites = $(if $(filter short,$(SUITES)),$(short_suites),$(SUITES))
 sanitize: build-asan
-	ctest --preset asan -j $(JOBS)
+	ctest --preset asan -j $(JOBS) $(if $(suites),-L "^($$(echo $(suites) | tr ' ' '|'))$$")
 	@$(call build,tsan)
 	ctest --preset tsan -j $(JOBS)
 
 .PHONY: build-asan
 build-asan:
 	@scripts/install-packages build test
-	@$(call build,asan)
+	@$(call build,asan) $(if $(suites),--target $(suites:=_tests))
 
 lint:
 	@scripts/install-packages build test lint windows
@@ -151,7 +155,7 @@ test-windows:
 	@scripts/install-packages build windows wine
 	@scripts/make-venv
 	@$(call build,windows) --target dist fixtures anycl_standalone
-	@$(call build,windows32)
+	@$(call build,windows32) $(if $(ANYCL_TEST_LONG),,--target anycl_loader anycl_probe)
 	build/venv/bin/pytest -q -p no:cacheprovider tests/windows $(TESTS)
 
 ## The win_amd64 wheel for Python WINDOWS_PYTHON, in build/dist, and its tests under Wine.

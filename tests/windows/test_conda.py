@@ -4,17 +4,15 @@ The old OpenCL.dll in System32 is a stand-in, as only drivers' installers have r
 """
 
 import json
-import os
 import re
 import shutil
 
 import pytest
 from conda import CURRENT, EARLY_3_8, LATE_3_8, PYTHON_3_7, Conda, carried_loader
 from findings import apply, complaints, cure
-from wine import windows_path
+from wine import long, windows_path
 
 pytestmark = pytest.mark.skipif(not shutil.which("micromamba"), reason="needs micromamba")
-long = pytest.mark.skipif(os.environ.get("ANYCL_TEST_LONG") != "1", reason="make test-all runs it")
 
 SQUARES = """
 import numpy as np

@@ -5,7 +5,7 @@ import subprocess
 import zipfile
 
 import pytest
-from wine import BUILD, DIST, ROOT
+from wine import BUILD, DIST, ROOT, long
 
 PRIVATE = {"pei-x86-64": BUILD / "x64/lib/anycl", "pei-i386": BUILD / "x86/lib/anycl"}
 TABLE = (ROOT / "src/api/functions.def").read_text()
@@ -47,7 +47,7 @@ def test_no_code_of_ours_runs_as_the_dll_loads():
 
 @pytest.mark.parametrize(
     "file",
-    [DIST / "anycl.exe", BUILD / "dist32/anycl.exe"]
+    [DIST / "anycl.exe", pytest.param(BUILD / "dist32/anycl.exe", marks=long)]
     + [folder / name for folder in PRIVATE.values() for name in ("OpenCL.dll", "anycl-probe.exe")],
     ids=lambda file: str(file.relative_to(BUILD)),
 )
@@ -56,7 +56,9 @@ def test_only_the_system_s_dlls_are_needed(file):
     assert {"kernel32.dll"} <= {name.lower() for name in needed} <= SYSTEM_DLLS
 
 
-@pytest.mark.parametrize(("folder", "bits"), [(DIST, 64), (BUILD / "dist32", 32)])
+@pytest.mark.parametrize(
+    ("folder", "bits"), [(DIST, 64), pytest.param(BUILD / "dist32", 32, marks=long)]
+)
 def test_the_zip_holds_the_files_beside_it(folder, bits):
     (archive,) = map(zipfile.ZipFile, folder.glob(f"*-win{bits}.zip"))
     with archive:

@@ -14,8 +14,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/windows"
+long = pytest.mark.skipif(os.environ.get("ANYCL_TEST_LONG") != "1", reason="make test-all runs it")
 IS_32_BIT = os.environ.get("ANYCL_TEST_WINDOWS_BITS") == "32"
 TREE, DIST, PREFIX = (
     BUILD / name for name in (("x86", "dist32", "wine32") if IS_32_BIT else ("x64", "dist", "wine"))
