@@ -14,8 +14,8 @@ namespace {
 
 using State = os::LibraryFile::State;
 
-/// This leaves out debug information, which comes last.
-constexpr std::size_t largest_loader = 8 << 20;
+/// Our own loader is this large only under a sanitizer.
+constexpr std::size_t largest_loader = 64 << 20;
 
 /// Returns the first existing path. Like the dynamic linker, it skips copies for another
 /// architecture, but returns the first of them if there are no others, for the error message.
