@@ -23,3 +23,4 @@ target_precompile_headers(macos_children_tests REUSE_FROM anycl_test_support)
 add_test(NAME os/macos_children
     COMMAND macos_children_tests --gtest_filter=-Process.TheHostGetsNoSignalAndHasNoChild)
 set_tests_properties(os/macos_children PROPERTIES LABELS os)
+add_dependencies(os_tests macos_children_tests)
