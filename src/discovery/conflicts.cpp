@@ -65,14 +65,10 @@ void drop_for_conflict(Candidate& loser, const DriverGroup& winners, const std::
 bool outranks(const Candidate& left, const Candidate& right) {
     const auto rank = [](const Candidate& driver) {
         auto kind = DeviceType::custom;
-        int best = preference({});
         const auto devices = devices_of(driver.listing);
-        for (const auto& device : devices) {
-            kind = std::min(kind, device.type);
-            best = std::min(best, preference(device));
-        }
-        return std::tuple(devices.empty(), kind, !driver.is_of_environment(), best,
-                          -std::ssize(devices));
+        for (const auto& device : devices) kind = std::min(kind, device.type);
+        return std::tuple(devices.empty(), kind, !driver.is_of_environment(),
+                          preference_of_best(devices), -std::ssize(devices));
     };
     return rank(left) < rank(right);
 }
