@@ -1,10 +1,15 @@
 #include "os/files.hpp"
 
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "os/paths.hpp"
+#include "os/scratch_folder.hpp"
+#include "os/self.hpp"
 #include "support/sandbox.hpp"
+#include "text/strings.hpp"
 
 namespace anycl::os {
 namespace {
@@ -55,6 +60,33 @@ TEST(Files, WritingReplacesAFileButNeverAFifo) {
     EXPECT_THAT(list_folder(box.path("out")).value, ElementsAre("file"));
     ASSERT_EQ(mkfifo(box.path("fifo").c_str(), 0600), 0);
     EXPECT_EQ(write_file(box.path("fifo"), "x"), "is a FIFO");
+}
+
+TEST(Scratch, GoesWithAllItHoldsButNotWhatItLinksTo) {
+    const test::Sandbox box;
+    const auto outside = box.write("outside/file", "");
+    std::string path;
+    {
+        const ScratchFolder scratch;
+        path = scratch.path();
+        ASSERT_TRUE(make_own_folders(join(path, "a/b")));
+        for (int i = 0; i < 500; ++i)
+            ASSERT_EQ(write_file(join(path, text::concat("a/b/", i)), ""), "");
+        make_link(join(path, "link"), parent(outside));
+    }
+    EXPECT_FALSE(exists(path));
+    EXPECT_TRUE(exists(outside));
+}
+
+TEST(Memory, ReadableSizeStopsAtAGuardPage) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    auto* memory =
+        static_cast<char*>(mmap(nullptr, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    ASSERT_EQ(mprotect(memory + page, page, PROT_NONE), 0);
+    EXPECT_EQ(readable_size(memory + page - 24, 100), 24);
+    EXPECT_EQ(readable_size(memory, 100), 100);
+    EXPECT_EQ(readable_size(nullptr, 100), 0);
+    munmap(memory, 2 * page);
 }
 
 }  // namespace

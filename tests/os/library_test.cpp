@@ -1,7 +1,6 @@
 #include "os/library.hpp"
 
 #include <gmock/gmock.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "os/library_file.hpp"
@@ -63,17 +62,6 @@ TEST(LibrarySearch, ACutCacheYieldsNoMoreThanAWholeOne) {
     for (std::size_t size = 0; size < cache.size(); size += 997) {
         EXPECT_LE(parse_library_cache(cache.substr(0, size)).size(), count);
     }
-}
-
-TEST(Memory, ReadableSizeStopsAtAGuardPage) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    auto* memory =
-        static_cast<char*>(mmap(nullptr, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-    ASSERT_EQ(mprotect(memory + page, page, PROT_NONE), 0);
-    EXPECT_EQ(readable_size(memory + page - 24, 100), 24);
-    EXPECT_EQ(readable_size(memory, 100), 100);
-    EXPECT_EQ(readable_size(nullptr, 100), 0);
-    munmap(memory, 2 * page);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // The part of os/macos that only a Mac can run.
 #include <gmock/gmock.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,7 +10,6 @@
 #include "os/macos_setup.hpp"
 #include "os/notice.hpp"
 #include "os/paths.hpp"
-#include "os/scratch_folder.hpp"
 #include "os/self.hpp"
 #include "os/shared_file.hpp"
 #include "support/sandbox.hpp"
@@ -63,15 +61,6 @@ TEST(Macos, ALibraryOfApplesLinkerIsInspectedAndLoaded) {
     EXPECT_TRUE(Library::open(path));
 }
 
-TEST(Macos, ReadableSizeStopsAtAGuardPage) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    auto* memory =
-        static_cast<char*>(mmap(nullptr, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANON, -1, 0));
-    ASSERT_EQ(mprotect(memory + page, page, PROT_NONE), 0);
-    EXPECT_EQ(readable_size(memory + page - 24, 100), 24);
-    EXPECT_EQ(readable_size(nullptr, 100), 0);
-}
-
 TEST(Macos, AClaimSucceedsOnce) {
     EXPECT_TRUE(claim_once("a"));
     EXPECT_FALSE(claim_once("a"));
@@ -85,22 +74,6 @@ TEST(Macos, ASharedFileIsAbandonedOnlyWithItsCreator) {
     EXPECT_FALSE(reader.is_abandoned());
     creator.reset();
     EXPECT_TRUE(reader.is_abandoned());
-}
-
-TEST(Macos, AScratchFolderGoesWithAllItHoldsButNotWhatItLinksTo) {
-    const test::Sandbox box;
-    const auto outside = box.write("outside/file", "");
-    std::string path;
-    {
-        const ScratchFolder scratch;
-        path = scratch.path();
-        ASSERT_TRUE(make_own_folders(join(path, "a/b")));
-        for (int i = 0; i < 500; ++i)
-            ASSERT_EQ(write_file(join(path, text::concat("a/b/", i)), ""), "");
-        make_link(join(path, "link"), parent(outside));
-    }
-    EXPECT_FALSE(exists(path));
-    EXPECT_TRUE(exists(outside));
 }
 
 TEST(Macos, TheExitHandlerRunsBeforeThoseOfLaterLibraries) {

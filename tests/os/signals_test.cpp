@@ -106,20 +106,11 @@ TEST_F(HungHelper, DiesWithTheSupervisorWhileTheProgramCannotAct) {
     EXPECT_EQ(fifo.next(), "");
 }
 
-TEST(Scratch, GoesWithAllItHoldsButNotWhatItLinksTo) {
-    const test::Sandbox box;
-    const auto outside = box.write("outside/file", "");
-    std::string path;
+TEST(Scratch, TakesItsWatcherWithIt) {
     {
         const ScratchFolder scratch;
-        path = scratch.path();
-        ASSERT_TRUE(make_own_folders(join(path, "a/b")));
-        for (int i = 0; i < 200; ++i)
-            ASSERT_EQ(write_file(join(path, text::concat("a/b/", i)), ""), "");
-        make_link(join(path, "link"), parent(outside));
+        ASSERT_EQ(write_file(join(scratch.path(), "file"), ""), "");
     }
-    EXPECT_FALSE(exists(path));
-    EXPECT_TRUE(exists(outside));
     EXPECT_EQ(waitpid(-1, nullptr, WNOHANG | __WALL), -1) << "the watcher is still there";
 }
 
